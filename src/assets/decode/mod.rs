@@ -1,0 +1,132 @@
+//! Turns the bytes of a picture file into upright pixels, and shrinks them.
+//!
+//! Colour profiles are ignored: every picture is taken to be sRGB.
+
+#[cfg(not(target_arch = "wasm32"))]
+mod avif;
+mod jpeg;
+mod png;
+mod reader;
+mod shrink;
+#[cfg(test)]
+mod tests;
+mod webp;
+
+use std::fmt;
+
+use image::metadata::Orientation;
+use image::{DynamicImage, ImageDecoder, ImageError, RgbaImage};
+
+pub use shrink::shrink_to_fit;
+
+const MEGABYTE: usize = 1024 * 1024;
+
+/// The size of the largest file that [`decode`] accepts.
+pub const MAX_FILE_BYTES: usize = 25 * MEGABYTE;
+
+const MAX_SIDE: u32 = 16_384;
+
+/// Leaves room for the photos of a 108-megapixel phone camera.
+const MAX_PIXELS: u64 = 110_000_000;
+
+/// Why a file gave no picture.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum DecodeError {
+    /// The file is longer than [`MAX_FILE_BYTES`].
+    FileTooLarge,
+    /// The file does not start like a PNG, JPEG, WebP or AVIF.
+    UnknownFormat,
+    /// The file declares a picture that is empty or too large to hold in memory.
+    AbsurdDimensions {
+        /// The declared width in pixels.
+        width: u32,
+        /// The declared height in pixels.
+        height: u32,
+    },
+    /// The file is cut short or contradicts itself.
+    Damaged,
+    /// The file may be valid, but needs the named feature.
+    Unsupported(&'static str),
+}
+
+impl fmt::Display for DecodeError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::FileTooLarge => {
+                write!(f, "the file is larger than the limit of {} MB", MAX_FILE_BYTES / MEGABYTE)
+            }
+            Self::UnknownFormat => write!(f, "the file is not a PNG, JPEG, WebP or AVIF picture"),
+            Self::AbsurdDimensions { width, height } => write!(
+                f,
+                "the picture is {width} x {height} pixels; the limit is 1 to {MAX_SIDE} a side \
+                 and {} million in all",
+                MAX_PIXELS / 1_000_000
+            ),
+            Self::Damaged => write!(f, "the picture is damaged or incomplete"),
+            Self::Unsupported(feature) => {
+                write!(f, "{feature} is not supported; save the picture as a PNG")
+            }
+        }
+    }
+}
+
+impl std::error::Error for DecodeError {}
+
+/// Decodes a PNG, JPEG, WebP or AVIF file at full size, upright and with straight alpha.
+///
+/// An animation gives its first frame. A large photo takes up to a few seconds.
+pub fn decode(bytes: &[u8]) -> Result<RgbaImage, DecodeError> {
+    if bytes.len() > MAX_FILE_BYTES {
+        return Err(DecodeError::FileTooLarge);
+    }
+    // A codec's bug on a strange file must not end the game.
+    std::panic::catch_unwind(|| decode_by_signature(bytes)).unwrap_or(Err(DecodeError::Damaged))
+}
+
+fn decode_by_signature(bytes: &[u8]) -> Result<RgbaImage, DecodeError> {
+    match bytes {
+        [0x89, b'P', b'N', b'G', ..] => png::decode(bytes),
+        [0xff, 0xd8, 0xff, ..] => jpeg::decode(bytes),
+        [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => webp::decode(bytes),
+        #[cfg(not(target_arch = "wasm32"))]
+        _ if has_avif_brand(bytes) => avif::decode(bytes),
+        #[cfg(target_arch = "wasm32")]
+        _ if has_avif_brand(bytes) => Err(DecodeError::Unsupported("in the web version, AVIF")),
+        _ => Err(DecodeError::UnknownFormat),
+    }
+}
+
+/// HEIC photos and MP4 videos start with the same box, so its list of brands decides.
+fn has_avif_brand(bytes: &[u8]) -> bool {
+    let ([length, [b'f', b't', b'y', b'p'], brands @ ..], _) = bytes.as_chunks::<4>() else {
+        return false;
+    };
+    let count = (u32::from_be_bytes(*length) as usize / 4).saturating_sub(2);
+    brands.iter().take(count).any(|brand| matches!(brand, b"avif" | b"avis"))
+}
+
+fn check_dimensions(width: u32, height: u32) -> Result<(), DecodeError> {
+    let pixels = u64::from(width) * u64::from(height);
+    if width.max(height) > MAX_SIDE || !(1..=MAX_PIXELS).contains(&pixels) {
+        return Err(DecodeError::AbsurdDimensions { width, height });
+    }
+    Ok(())
+}
+
+/// Runs a decoder that has read only its header so far.
+fn read_upright(decoder: impl ImageDecoder, exif: Option<&[u8]>) -> Result<RgbaImage, DecodeError> {
+    let (width, height) = decoder.dimensions();
+    check_dimensions(width, height)?;
+    let mut picture = DynamicImage::from_decoder(decoder).map_err(damaged)?;
+    // Some programs copy JPEG's prefix into the other formats too.
+    let exif = exif.map(|exif| exif.strip_prefix(jpeg::EXIF_PREFIX).unwrap_or(exif));
+    if let Some(orientation) = exif.and_then(Orientation::from_exif_chunk) {
+        picture.apply_orientation(orientation);
+    }
+    Ok(picture.into_rgba8())
+}
+
+/// A codec's own message means nothing to a player.
+fn damaged(_: ImageError) -> DecodeError {
+    DecodeError::Damaged
+}

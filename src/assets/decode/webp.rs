@@ -1,0 +1,77 @@
+//! WebP files.
+
+use std::io::Cursor;
+
+use image::RgbaImage;
+use image::codecs::webp::WebPDecoder;
+
+use super::reader::Reader;
+use super::{DecodeError, check_dimensions, damaged, read_upright};
+
+pub fn decode(bytes: &[u8]) -> Result<RgbaImage, DecodeError> {
+    let exif = check_chunks_and_find_exif(bytes)?;
+    read_upright(WebPDecoder::new(Cursor::new(bytes)).map_err(damaged)?, exif)
+}
+
+/// The codec allocates what a chunk or a lossy frame declares before comparing it with anything.
+fn check_chunks_and_find_exif(bytes: &[u8]) -> Result<Option<&[u8]>, DecodeError> {
+    let (_, mut chunks) = next_chunk(&mut Reader::new(bytes))?;
+    chunks.take(b"WEBP".len())?;
+    let mut exif = None;
+    let mut canvas = None;
+    while !chunks.rest().is_empty() {
+        let (kind, mut chunk) = next_chunk(&mut chunks)?;
+        match &kind {
+            b"VP8X" => {
+                let _flags = chunk.take(4)?;
+                canvas = Some(read_size(&mut chunk)?);
+            }
+            b"VP8 " => check_lossy_frame(chunk, canvas)?,
+            b"ANMF" => check_animation_frame(chunk)?,
+            b"EXIF" => exif = Some(chunk.rest()),
+            _ => {}
+        }
+    }
+    Ok(exif)
+}
+
+fn next_chunk<'a>(chunks: &mut Reader<'a>) -> Result<([u8; 4], Reader<'a>), DecodeError> {
+    let kind = chunks.array()?;
+    let length = chunks.little_endian(4)?;
+    let chunk = Reader::new(chunks.take(length)?);
+    // Some programs leave out the padding after the last chunk.
+    if !chunks.rest().is_empty() {
+        chunks.take(length % 2)?;
+    }
+    Ok((kind, chunk))
+}
+
+fn read_size(chunk: &mut Reader) -> Result<(u32, u32), DecodeError> {
+    let (width, height) = (chunk.little_endian(3)? + 1, chunk.little_endian(3)? + 1);
+    check_dimensions(width, height)?;
+    Ok((width, height))
+}
+
+fn check_animation_frame(mut frame: Reader) -> Result<(), DecodeError> {
+    let _position = frame.take(6)?;
+    let size = read_size(&mut frame)?;
+    let _duration_and_flags = frame.take(4)?;
+    while !frame.rest().is_empty() {
+        let (kind, chunk) = next_chunk(&mut frame)?;
+        if &kind == b"VP8 " {
+            check_lossy_frame(chunk, Some(size))?;
+        }
+    }
+    Ok(())
+}
+
+fn check_lossy_frame(mut frame: Reader, expected: Option<(u32, u32)>) -> Result<(), DecodeError> {
+    const SIDE_MASK: u32 = 0x3fff;
+    let _tag_and_start_code = frame.take(6)?;
+    let (width, height) =
+        (frame.little_endian(2)? & SIDE_MASK, frame.little_endian(2)? & SIDE_MASK);
+    if expected.is_some_and(|expected| expected != (width, height)) {
+        return Err(DecodeError::Damaged);
+    }
+    check_dimensions(width, height)
+}
