@@ -1,0 +1,204 @@
+//! The one definition of each operator, shared by constant folding and the interpreter.
+
+use std::num::NonZeroU32;
+
+use super::{Fault, Outcome, STEPS_PER_SECOND, Value, fail};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operator {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Comparison {
+    Equal,
+    NotEqual,
+    Less,
+    AtMost,
+    Greater,
+    AtLeast,
+}
+
+/// What `"numbers"` in `game.json` does to the result of an operator or a numeric function.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Numbers {
+    /// 64-bit floating point, as in JavaScript.
+    #[default]
+    Float,
+    /// Every result is cut toward zero and wrapped into -32768..32767.
+    Int16,
+}
+
+impl Numbers {
+    pub fn finish(self, value: Value) -> Value {
+        match (self, value) {
+            (Numbers::Int16, Value::Number(number)) => Value::Number(wrap_int16(number)),
+            (Numbers::Int16, Value::Vector(vector)) => Value::Vector(vector.map(wrap_int16)),
+            (_, value) => value,
+        }
+    }
+}
+
+impl Operator {
+    pub const ALL: [Operator; 5] =
+        [Self::Add, Self::Subtract, Self::Multiply, Self::Divide, Self::Remainder];
+    pub const SYMBOLS: [&str; 5] = ["+", "-", "*", "/", "%"];
+
+    pub fn symbol(self) -> &'static str {
+        Self::SYMBOLS[self as usize]
+    }
+
+    #[inline]
+    pub fn on_numbers(self, a: f64, b: f64) -> Outcome<f64> {
+        match self {
+            Self::Add => Ok(a + b),
+            Self::Subtract => Ok(a - b),
+            Self::Multiply => Ok(a * b),
+            Self::Divide | Self::Remainder if b == 0.0 => Err(self.by_zero()),
+            Self::Divide => Ok(a / b),
+            Self::Remainder => Ok(remainder(a, b)),
+        }
+    }
+
+    /// Whether a vector on one side may meet a number on the other.
+    pub fn scales(self) -> bool {
+        !matches!(self, Self::Add | Self::Subtract)
+    }
+
+    pub fn on_values(self, a: &Value, b: &Value) -> Outcome<Value> {
+        let (a, b) = match (a, b) {
+            (&Value::Number(a), &Value::Number(b)) => return Ok(self.on_numbers(a, b)?.into()),
+            (&Value::Vector(a), &Value::Vector(b)) => (a, b),
+            (&Value::Vector(a), &Value::Number(b)) if self.scales() => (a, [b; 2]),
+            (&Value::Number(a), &Value::Vector(b)) if self.scales() => ([a; 2], b),
+            _ => {
+                let (a, b) = (a.described(), b.described());
+                return fail!("`{}` does not work on {a} and {b}", self.symbol());
+            }
+        };
+        Ok(Value::Vector([self.on_numbers(a[0], b[0])?, self.on_numbers(a[1], b[1])?]))
+    }
+
+    #[cold]
+    pub fn by_zero(self) -> Fault {
+        let what = if self == Self::Divide { "division" } else { "remainder of a division" };
+        Fault::new(format!("{what} by zero"))
+    }
+}
+
+impl Comparison {
+    pub const ALL: [Comparison; 6] =
+        [Self::Equal, Self::NotEqual, Self::Less, Self::AtMost, Self::Greater, Self::AtLeast];
+    pub const SYMBOLS: [&str; 6] = ["==", "!=", "<", "<=", ">", ">="];
+
+    pub fn symbol(self) -> &'static str {
+        Self::SYMBOLS[self as usize]
+    }
+
+    pub fn orders(self) -> bool {
+        !matches!(self, Self::Equal | Self::NotEqual)
+    }
+
+    /// The comparison that gives the same answer with its sides exchanged.
+    pub fn mirrored(self) -> Self {
+        match self {
+            Self::Less => Self::Greater,
+            Self::AtMost => Self::AtLeast,
+            Self::Greater => Self::Less,
+            Self::AtLeast => Self::AtMost,
+            same => same,
+        }
+    }
+
+    pub fn holds(self, a: &Value, b: &Value) -> bool {
+        match self {
+            Self::Equal => a == b,
+            Self::NotEqual => a != b,
+            Self::Less => a.to_scalar() < b.to_scalar(),
+            Self::AtMost => a.to_scalar() <= b.to_scalar(),
+            Self::Greater => a.to_scalar() > b.to_scalar(),
+            Self::AtLeast => a.to_scalar() >= b.to_scalar(),
+        }
+    }
+}
+
+/// The number as an index from 0, if it is whole and below 2³².
+#[inline(always)]
+pub fn whole_index(number: f64) -> Option<usize> {
+    // Adding 2⁵² leaves a small whole number in the low bits, more cheaply than a saturating cast.
+    let low = (number + 4_503_599_627_370_496.0).to_bits() as u32;
+    (f64::from(low) == number).then_some(low as usize)
+}
+
+/// `a % b` for a `b` that is not zero. Whole numbers skip the much slower floating-point way.
+#[inline(always)]
+pub fn remainder(a: f64, b: f64) -> f64 {
+    match whole_index(b).and_then(|b| NonZeroU32::new(b as u32)) {
+        Some(b) => remainder_by_whole(a, b),
+        None => libm::fmod(a, b),
+    }
+}
+
+#[inline(always)]
+pub fn remainder_by_whole(a: f64, b: NonZeroU32) -> f64 {
+    match whole_index(a) {
+        Some(a) => f64::from(a as u32 % b),
+        None => libm::fmod(a, b.get().into()),
+    }
+}
+
+#[inline]
+pub fn wrap_int16(number: f64) -> f64 {
+    let near = if number.abs() < 1e18 { number } else { libm::fmod(number, 65_536.0) };
+    f64::from(near as i64 as i16)
+}
+
+/// Rounds halves up, so -2.5 gives -2.
+pub fn round_half_up(number: f64) -> f64 {
+    let below = number.floor();
+    if number - below >= 0.5 { below + 1.0 } else { below }
+}
+
+/// The steps that `seconds` lasts; 0 if it is not positive.
+pub fn steps_in(seconds: f64) -> u64 {
+    // Far beyond any play, and still safe to add to a step's number.
+    const FOREVER: u64 = 1 << 60;
+    ((seconds * f64::from(STEPS_PER_SECOND) - 1e-6).ceil() as u64).min(FOREVER)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_quick_remainder_agrees_with_the_exact_one() {
+        let numbers = [0.0, 1.0, 3.0, -7.0, 5.5, 4294967295.0, 4294967296.0, 9e15, 1e300, -0.25];
+        for a in numbers {
+            for b in numbers.into_iter().filter(|b| *b != 0.0) {
+                assert_eq!(remainder(a, b), libm::fmod(a, b), "{a} % {b}");
+            }
+        }
+    }
+
+    #[test]
+    fn only_whole_numbers_from_zero_are_indexes() {
+        assert_eq!([0.0, -0.0, 7.0].map(whole_index), [Some(0), Some(0), Some(7)]);
+        assert_eq!([-1.0, 0.5, 4294967296.0, f64::NAN, f64::INFINITY].map(whole_index), [None; 5]);
+    }
+
+    #[test]
+    fn int16_wraps_even_huge_numbers() {
+        let wrapped = [32768.0, -3.9, 1e19 + 2048.0, f64::INFINITY].map(wrap_int16);
+        assert_eq!(wrapped, [-32768.0, -3.0, 2048.0, 0.0]);
+    }
+
+    #[test]
+    fn rounding_does_not_lift_the_number_just_below_a_half() {
+        assert_eq!([0.49999999999999994, 0.5, -2.5].map(round_half_up), [0.0, 1.0, -2.0]);
+    }
+}

@@ -1,0 +1,150 @@
+//! Errors and warnings, collected so that one run reports them all.
+
+use std::collections::BTreeSet;
+
+use super::{FileId, Span, Text, words};
+
+/// A kind of warning, which `allow` can name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Lint {
+    /// A node that no trigger reaches.
+    UnusedNode,
+    /// One `random` that feeds two flow nodes, which each get a number of their own.
+    SharedRandom,
+    /// An event or a timer that no trigger listens for.
+    Unheard,
+}
+
+impl Lint {
+    pub const ALL: [Lint; 3] = [Lint::UnusedNode, Lint::SharedRandom, Lint::Unheard];
+    pub const NAMES: [&str; 3] = ["unused_node", "shared_random", "unheard"];
+
+    pub fn name(self) -> &'static str {
+        Self::NAMES[self as usize]
+    }
+}
+
+/// Where something is written, and in which node.
+#[derive(Clone, Debug, Default)]
+pub struct Place {
+    pub span: Span,
+    pub node: Option<Text>,
+}
+
+impl Place {
+    /// Another span in the same node.
+    pub fn at(&self, span: Span) -> Place {
+        Place { span, node: self.node.clone() }
+    }
+}
+
+impl From<Span> for Place {
+    fn from(span: Span) -> Self {
+        Place { span, node: None }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Diagnostic {
+    /// The kind of a warning; `None` for an error.
+    pub lint: Option<Lint>,
+    pub message: String,
+    pub place: Place,
+    pub notes: Vec<String>,
+    pub help: Option<String>,
+}
+
+impl Diagnostic {
+    pub fn error(place: impl Into<Place>, message: impl Into<String>) -> Self {
+        Self {
+            lint: None,
+            message: message.into(),
+            place: place.into(),
+            notes: Vec::new(),
+            help: None,
+        }
+    }
+
+    pub fn help(&mut self, help: impl Into<String>) -> &mut Self {
+        self.help = Some(help.into());
+        self
+    }
+
+    pub fn note(&mut self, note: impl Into<String>) -> &mut Self {
+        self.notes.push(note.into());
+        self
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Diagnostics {
+    found: Vec<Diagnostic>,
+    errors: usize,
+    files_with_errors: BTreeSet<FileId>,
+}
+
+impl Diagnostics {
+    /// The most errors, and the most warnings, that a report spells out.
+    pub const MOST_SHOWN: usize = 100;
+
+    pub fn push(&mut self, diagnostic: Diagnostic) -> &mut Diagnostic {
+        if diagnostic.lint.is_none() {
+            self.errors += 1;
+            self.files_with_errors.insert(diagnostic.place.span.file);
+        }
+        self.found.push_mut(diagnostic)
+    }
+
+    pub fn error(
+        &mut self,
+        place: impl Into<Place>,
+        message: impl Into<String>,
+    ) -> &mut Diagnostic {
+        self.push(Diagnostic::error(place, message))
+    }
+
+    pub fn warn(
+        &mut self,
+        lint: Lint,
+        place: impl Into<Place>,
+        message: String,
+    ) -> &mut Diagnostic {
+        self.push(Diagnostic { lint: Some(lint), ..Diagnostic::error(place, message) })
+    }
+
+    /// Reports that there is no `what` called `name`, with the nearest of the `known` names.
+    pub fn unknown<'a>(
+        &mut self,
+        place: impl Into<Place>,
+        what: &str,
+        name: &str,
+        known: impl IntoIterator<Item = &'a str>,
+    ) -> &mut Diagnostic {
+        let help = self.is_explaining().then(|| words::suggestion(name, known)).flatten();
+        let message = format!("there is no {what} {}", words::quoted(name));
+        self.push(Diagnostic { help, ..Diagnostic::error(place, message) })
+    }
+
+    /// Whether the next error will be shown. Explaining each of a flood would take time by the
+    /// square of the file's size.
+    pub fn is_explaining(&self) -> bool {
+        self.errors < Self::MOST_SHOWN
+    }
+
+    pub fn error_count(&self) -> usize {
+        self.errors
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.errors > 0
+    }
+
+    pub fn has_errors_in(&self, file: FileId) -> bool {
+        self.files_with_errors.contains(&file)
+    }
+
+    pub fn into_vec(self) -> Vec<Diagnostic> {
+        self.found
+    }
+}

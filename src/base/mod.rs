@@ -1,0 +1,33 @@
+//! Ids, types, values, arithmetic and diagnostics: what every other module stands on.
+
+pub mod arithmetic;
+mod color;
+mod diagnostic;
+mod fault;
+mod ids;
+mod key;
+mod limits;
+mod list;
+mod picture;
+mod report;
+mod source;
+mod types;
+mod value;
+pub mod words;
+
+pub use color::Color;
+pub use diagnostic::{Diagnostic, Diagnostics, Lint, Place};
+pub(crate) use fault::fail;
+pub use fault::{Fault, Outcome};
+pub use ids::*;
+pub use key::Key;
+pub use limits::{Budget, Limits};
+pub use list::List;
+pub use picture::{Picture, Region, Sprite};
+pub use report::{Problem, Report};
+pub use source::{FileId, Sources, Span};
+pub use types::{Bank, Fit, Scalar, Type};
+pub use value::{Text, Value};
+
+/// Steps in one second of game time.
+pub const STEPS_PER_SECOND: u32 = 60;

@@ -1,0 +1,142 @@
+//! Pictures, and sprites: the parts of them that objects show.
+
+use std::fmt;
+use std::sync::{Arc, OnceLock};
+
+use super::Text;
+
+/// Pixels that never change: rows from the top, four bytes a pixel, straight alpha.
+pub struct Picture {
+    pub width: u32,
+    pub height: u32,
+    pub rgba: Vec<u8>,
+    half: OnceLock<Arc<Picture>>,
+}
+
+impl Picture {
+    pub fn new(width: u32, height: u32, rgba: Vec<u8>) -> Self {
+        debug_assert_eq!(rgba.len(), width as usize * height as usize * 4);
+        Self { width, height, rgba, half: OnceLock::new() }
+    }
+
+    /// The picture at half its size, from which it is drawn small without shimmer.
+    pub fn half(&self) -> &Arc<Picture> {
+        self.half.get_or_init(|| {
+            let (width, height) = (self.width.div_ceil(2), self.height.div_ceil(2));
+            let places = (0..height).flat_map(|y| (0..width).map(move |x| (2 * x, 2 * y)));
+            Arc::new(Picture::new(
+                width,
+                height,
+                places.flat_map(|(x, y)| self.mean(x, y)).collect(),
+            ))
+        })
+    }
+
+    /// The mean of the two by two pixels from `x`, `y`, in which clear pixels lend no colour.
+    fn mean(&self, x: u32, y: u32) -> [u8; 4] {
+        let (mut sums, mut alpha) = ([0; 3], 0);
+        for (x, y) in [(x, y), (x + 1, y), (x, y + 1), (x + 1, y + 1)] {
+            let at = (y.min(self.height - 1) * self.width + x.min(self.width - 1)) as usize * 4;
+            let weight = u32::from(self.rgba[at + 3]);
+            alpha += weight;
+            for (sum, &channel) in sums.iter_mut().zip(&self.rgba[at..]) {
+                *sum += u32::from(channel) * weight;
+            }
+        }
+        let [red, green, blue] = sums.map(|sum| ((sum + alpha / 2) / alpha.max(1)) as u8);
+        [red, green, blue, ((alpha + 2) / 4) as u8]
+    }
+}
+
+impl fmt::Debug for Picture {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "Picture({}x{})", self.width, self.height)
+    }
+}
+
+/// A rectangle, by its top left corner.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Region {
+    pub x: f64,
+    pub y: f64,
+    pub width: f64,
+    pub height: f64,
+}
+
+impl Region {
+    pub fn around([x, y]: [f64; 2], [width, height]: [f64; 2]) -> Self {
+        Self { x: x - width / 2.0, y: y - height / 2.0, width, height }
+    }
+
+    pub fn center(self) -> [f64; 2] {
+        [self.x + self.width / 2.0, self.y + self.height / 2.0]
+    }
+
+    pub fn scaled(self, across: f64, down: f64) -> Self {
+        let Self { x, y, width, height } = self;
+        Self { x: x * across, y: y * down, width: width * across, height: height * down }
+    }
+
+    /// The left and top edges are inside and the others outside, so neighbours share no point.
+    pub fn contains(self, [x, y]: [f64; 2]) -> bool {
+        x >= self.x && x < self.x + self.width && y >= self.y && y < self.y + self.height
+    }
+
+    pub fn overlaps(self, other: Region) -> bool {
+        self.x < other.x + other.width
+            && other.x < self.x + self.width
+            && self.y < other.y + other.height
+            && other.y < self.y + self.height
+    }
+}
+
+/// A region of a picture, cut into equal frames that count from 0 in reading order.
+#[derive(Clone, Debug)]
+pub struct Sprite {
+    pub name: Text,
+    pub picture: Arc<Picture>,
+    pub region: Region,
+    pub columns: u32,
+    pub rows: u32,
+}
+
+impl Sprite {
+    /// The most columns, and the most rows.
+    pub const MAX_CUTS: u32 = 4096;
+
+    pub fn whole(name: Text, picture: Arc<Picture>) -> Self {
+        let (width, height) = (picture.width.into(), picture.height.into());
+        Self {
+            name,
+            picture,
+            region: Region { x: 0.0, y: 0.0, width, height },
+            columns: 1,
+            rows: 1,
+        }
+    }
+
+    pub fn frame_count(&self) -> u32 {
+        self.columns * self.rows
+    }
+
+    pub fn frame_size(&self) -> [f64; 2] {
+        [self.region.width / f64::from(self.columns), self.region.height / f64::from(self.rows)]
+    }
+
+    /// Where a frame lies in the picture, if the sprite has it.
+    pub fn frame(&self, frame: f64) -> Option<Region> {
+        let frame =
+            (frame >= 0.0).then_some(frame as u32).filter(|&frame| frame < self.frame_count())?;
+        let [width, height] = self.frame_size();
+        let x = self.region.x + f64::from(frame % self.columns) * width;
+        let y = self.region.y + f64::from(frame / self.columns) * height;
+        Some(Region { x, y, width, height })
+    }
+}
+
+impl PartialEq for Sprite {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.picture, &other.picture)
+            && (self.region, self.columns, self.rows) == (other.region, other.columns, other.rows)
+    }
+}

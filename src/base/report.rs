@@ -1,0 +1,155 @@
+//! Diagnostics as a person reads them.
+
+use std::fmt;
+use std::ops::Range;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+
+use super::words::{count, printable, quoted, shortened};
+use super::{Diagnostic, Diagnostics, Lint, Sources};
+
+/// One error or warning, with the file, line and node that it is about.
+#[derive(Clone, Debug)]
+pub struct Problem {
+    pub(crate) lint: Option<Lint>,
+    pub(crate) message: String,
+    pub(crate) path: String,
+    pub(crate) line: usize,
+    pub(crate) column: usize,
+    pub(crate) node: Option<String>,
+    pub(crate) notes: Vec<String>,
+    pub(crate) help: Option<String>,
+    /// The source line, cut down if it is long, and the part of it to underline.
+    excerpt: String,
+    marked: Range<usize>,
+    is_whole_line: bool,
+}
+
+impl Problem {
+    /// Bytes of a source line shown on each side of the fault.
+    const CONTEXT: usize = 240;
+
+    pub(crate) fn new(diagnostic: Diagnostic, sources: &Sources) -> Self {
+        let Diagnostic { lint, message, place, notes, help } = diagnostic;
+        let file = sources.file(place.span.file);
+        let text = &file.text;
+        let (line, bytes) = file.line_at(place.span.start as usize);
+        let start = text.floor_char_boundary((place.span.start as usize).min(bytes.end));
+        let from = text.ceil_char_boundary(start.saturating_sub(Self::CONTEXT).max(bytes.start));
+        let to = text.floor_char_boundary((start + Self::CONTEXT).min(bytes.end));
+        let end = text.floor_char_boundary((place.span.end as usize).clamp(start, to));
+        let tidy = |text: &str| printable(&shortened(text, 600)).into_owned();
+        let blank = |text: &str| text.replace(|c: char| c.is_control() && c != '\t', " ");
+        let [before, marked, after] =
+            [from..start, start..end, end..to].map(|part| blank(&text[part]));
+        Self {
+            lint,
+            message: tidy(&message),
+            path: tidy(&file.path),
+            line,
+            column: text[bytes.start..start].chars().count() + 1,
+            node: place.node.as_deref().map(tidy),
+            notes: notes.iter().map(|note| tidy(note)).collect(),
+            help: help.as_deref().map(tidy),
+            excerpt: format!("{before}{marked}{after}"),
+            marked: before.len()..before.len() + marked.len(),
+            is_whole_line: from == bytes.start,
+        }
+    }
+
+    /// Whether this is an error and not a warning.
+    pub fn is_error(&self) -> bool {
+        self.lint.is_none()
+    }
+
+    /// What is wrong, in one line.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// The problem in rustc's manner, with terminal colours if `styled`.
+    pub(crate) fn render(&self, styled: bool) -> String {
+        let level = if self.is_error() { Level::ERROR } else { Level::WARNING };
+        let mut title = level.primary_title(&self.message);
+        if let Some(lint) = self.lint {
+            title = title.id(lint.name());
+        }
+        let label = self.node.as_ref().map(|node| format!("in node {}", quoted(node)));
+        let mut snippet = Snippet::source(&self.excerpt)
+            .line_start(self.line)
+            .annotation(AnnotationKind::Primary.span(self.marked.clone()).label(label));
+        let mut group = Group::with_title(title);
+        if self.is_whole_line && !self.excerpt.is_empty() {
+            snippet = snippet.path(&self.path);
+        } else {
+            group =
+                group.element(Origin::path(&self.path).line(self.line).char_column(self.column));
+        }
+        if !self.excerpt.is_empty() {
+            group = group.element(snippet);
+        }
+        let group = group
+            .elements(self.notes.iter().map(|note| Level::NOTE.message(note)))
+            .elements(self.help.iter().map(|help| Level::HELP.message(help)));
+        let renderer = if styled { Renderer::styled() } else { Renderer::plain() };
+        renderer.term_width(Self::CONTEXT).render(&[group])
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(&self.render(false))
+    }
+}
+
+/// Everything that loading a game or a script found wrong, in the order of the files.
+#[derive(Clone, Debug, Default)]
+pub struct Report {
+    problems: Vec<Problem>,
+    pub(crate) errors: usize,
+    pub(crate) warnings: usize,
+}
+
+impl Report {
+    pub(crate) fn new(diagnostics: Diagnostics, sources: &Sources) -> Self {
+        let (mut errors, mut warnings): (Vec<_>, Vec<_>) =
+            diagnostics.into_vec().into_iter().partition(|found| found.lint.is_none());
+        let counts = (errors.len(), warnings.len());
+        errors.truncate(Diagnostics::MOST_SHOWN);
+        warnings.truncate(Diagnostics::MOST_SHOWN);
+        // Errors come last, where a terminal leaves them in view.
+        warnings.append(&mut errors);
+        warnings.sort_by_key(|found| (found.lint.is_none(), found.place.span));
+        let problems = warnings.into_iter().map(|found| Problem::new(found, sources)).collect();
+        Self { problems, errors: counts.0, warnings: counts.1 }
+    }
+
+    /// The problems: up to a hundred warnings, then up to a hundred errors.
+    pub fn problems(&self) -> &[Problem] {
+        &self.problems
+    }
+
+    pub(crate) fn render(&self, styled: bool) -> String {
+        let mut text: String =
+            self.problems.iter().map(|problem| problem.render(styled) + "\n\n").collect();
+        let totals = [(self.errors, "error"), (self.warnings, "warning")];
+        let totals: Vec<String> = totals
+            .iter()
+            .filter(|(total, _)| *total > 0)
+            .map(|&(n, noun)| count(n, noun))
+            .collect();
+        text += &totals.join(" and ");
+        match self.errors + self.warnings - self.problems.len() {
+            0 => text,
+            hidden => format!("{text}, of which {hidden} are not shown"),
+        }
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(&self.render(false))
+    }
+}
+
+impl std::error::Error for Report {}

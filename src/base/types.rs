@@ -1,0 +1,197 @@
+//! The types of the graph language.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::{Color, KindId, List, ObjectId, Value};
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Type {
+    Number,
+    Boolean,
+    Text,
+    Object,
+    Kind,
+    Location,
+    Vector,
+    Color,
+    Sprite,
+    List(Arc<Type>),
+    Any,
+    /// The type of the literal `none`, which fits every kind of reference.
+    None,
+    /// Fits everywhere: the items of `[]`, and whatever has already drawn an error.
+    Unknown,
+}
+
+/// Whether a value of one type may go where another is expected.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fit {
+    Always,
+    /// Only some values do, so each is checked while the game runs.
+    Checked,
+    Never,
+}
+
+/// A type whose values are stored as one `f64`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scalar {
+    Number,
+    Boolean,
+    Object,
+    Kind,
+    Color,
+}
+
+/// Where values of a type are stored: registers, variables and columns all come in two banks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Bank {
+    Scalar(Scalar),
+    Boxed,
+}
+
+impl Type {
+    /// The types that files can name, apart from lists.
+    pub const NAMED: [(&str, Type); 10] = [
+        ("number", Type::Number),
+        ("boolean", Type::Boolean),
+        ("text", Type::Text),
+        ("object", Type::Object),
+        ("kind", Type::Kind),
+        ("location", Type::Location),
+        ("vector", Type::Vector),
+        ("color", Type::Color),
+        ("sprite", Type::Sprite),
+        ("any", Type::Any),
+    ];
+
+    pub fn parse(written: &str) -> Option<Type> {
+        let mut rest = written.trim();
+        let mut lists = 0;
+        while let Some(item) = rest.strip_prefix("list<").and_then(|rest| rest.strip_suffix('>')) {
+            rest = item.trim();
+            lists += 1;
+        }
+        let (_, item) = Self::NAMED.into_iter().find(|(name, _)| *name == rest)?;
+        (lists <= List::MAX_DEPTH).then(|| (0..lists).fold(item, |item, _| item.list()))
+    }
+
+    pub fn list(self) -> Type {
+        Type::List(Arc::new(self))
+    }
+
+    /// The type of an item, if a value of this type can be a list.
+    pub fn item(&self) -> Option<Type> {
+        match self {
+            Type::List(item) => Some((**item).clone()),
+            Type::Any | Type::Unknown => Some(self.clone()),
+            _ => None,
+        }
+    }
+
+    pub fn list_depth(&self) -> u32 {
+        match self {
+            Type::List(item) => 1 + item.list_depth(),
+            _ => 0,
+        }
+    }
+
+    pub fn bank(&self) -> Bank {
+        match self {
+            Type::Number => Bank::Scalar(Scalar::Number),
+            Type::Boolean => Bank::Scalar(Scalar::Boolean),
+            Type::Object => Bank::Scalar(Scalar::Object),
+            Type::Kind => Bank::Scalar(Scalar::Kind),
+            Type::Color => Bank::Scalar(Scalar::Color),
+            _ => Bank::Boxed,
+        }
+    }
+
+    pub fn is_reference(&self) -> bool {
+        matches!(self, Type::Object | Type::Kind | Type::Location | Type::Sprite | Type::None)
+    }
+
+    pub fn empty(&self) -> Value {
+        match self {
+            Type::Number | Type::Any | Type::Unknown => Value::Number(0.0),
+            Type::Boolean => Value::Boolean(false),
+            Type::Text => Value::text(""),
+            Type::Vector => Value::Vector([0.0; 2]),
+            Type::Color => Value::Color(Color::CLEAR),
+            Type::List(_) => Value::List(Arc::default()),
+            Type::Object | Type::Kind | Type::Location | Type::Sprite | Type::None => Value::None,
+        }
+    }
+
+    pub fn fit(&self, expected: &Type) -> Fit {
+        match (self, expected) {
+            (Type::Unknown, _) | (_, Type::Unknown | Type::Any) => Fit::Always,
+            (Type::Any, _) => Fit::Checked,
+            (Type::None, expected) if expected.is_reference() => Fit::Always,
+            (Type::List(item), Type::List(expected)) => item.fit(expected),
+            _ if self == expected => Fit::Always,
+            _ => Fit::Never,
+        }
+    }
+
+    /// The narrowest type that holds the values of both.
+    pub fn join(&self, other: &Type) -> Type {
+        match (self, other) {
+            (Type::Unknown, known) | (known, Type::Unknown) => known.clone(),
+            (Type::None, kept) | (kept, Type::None) if kept.is_reference() => kept.clone(),
+            (Type::List(a), Type::List(b)) => a.join(b).list(),
+            _ if self == other => self.clone(),
+            _ => Type::Any,
+        }
+    }
+
+    pub fn holds(&self, value: &Value) -> bool {
+        match (self, value) {
+            (Type::Any | Type::Unknown, _) => true,
+            (Type::List(item), Value::List(list)) => list.iter().all(|value| item.holds(value)),
+            (_, Value::List(_)) => false,
+            (_, Value::None) => self.is_reference(),
+            _ => *self == value.ty(),
+        }
+    }
+
+    /// The type as a message names it: "a number", "text".
+    pub fn described(&self) -> String {
+        match self {
+            Type::Text | Type::None => self.to_string(),
+            Type::Any => "any value".into(),
+            Type::Object => "an object".into(),
+            _ => format!("a {self}"),
+        }
+    }
+}
+
+impl fmt::Display for Type {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Type::List(item) if **item == Type::Unknown => out.write_str("list"),
+            Type::List(item) => write!(out, "list<{item}>"),
+            Type::None => out.write_str("none"),
+            _ => {
+                let named = Self::NAMED.into_iter().find(|(_, ty)| ty == self);
+                out.write_str(named.map_or("any", |(name, _)| name))
+            }
+        }
+    }
+}
+
+impl Scalar {
+    /// The inverse of [`Value::to_scalar`].
+    #[inline]
+    pub fn value(self, scalar: f64) -> Value {
+        match self {
+            Scalar::Number => Value::Number(scalar),
+            Scalar::Boolean => Value::Boolean(scalar != 0.0),
+            Scalar::Object => ObjectId::from_scalar(scalar).map_or(Value::None, Value::Object),
+            Scalar::Kind => {
+                (scalar as u32).checked_sub(1).map_or(Value::None, |id| Value::Kind(KindId(id)))
+            }
+            Scalar::Color => Value::Color(Color((scalar as u32).to_be_bytes())),
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! The values that graphs work with.
+
+use std::sync::Arc;
+
+use super::{Color, KindId, List, ObjectId, Sprite, Type};
+
+pub type Text = Arc<str>;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Value {
+    /// The empty object, kind, location or sprite.
+    #[default]
+    None,
+    Number(f64),
+    Boolean(bool),
+    Object(ObjectId),
+    Kind(KindId),
+    Color(Color),
+    Vector([f64; 2]),
+    Text(Text),
+    Sprite(Arc<Sprite>),
+    List(Arc<List>),
+}
+
+impl Value {
+    pub fn text(text: &str) -> Value {
+        Value::Text(text.into())
+    }
+
+    pub fn list(items: Vec<Value>) -> Value {
+        Value::List(Arc::new(List::new(items)))
+    }
+
+    /// The narrowest type that holds this value.
+    pub fn ty(&self) -> Type {
+        match self {
+            Value::None => Type::None,
+            Value::Number(_) => Type::Number,
+            Value::Boolean(_) => Type::Boolean,
+            Value::Object(_) => Type::Object,
+            Value::Kind(_) => Type::Kind,
+            Value::Color(_) => Type::Color,
+            Value::Vector(_) => Type::Vector,
+            Value::Text(_) => Type::Text,
+            Value::Sprite(_) => Type::Sprite,
+            Value::List(list) => {
+                list.iter().fold(Type::Unknown, |ty, item| ty.join(&item.ty())).list()
+            }
+        }
+    }
+
+    /// The sort of value, as a message names it.
+    pub fn described(&self) -> String {
+        match self {
+            Value::List(_) => "a list".into(),
+            _ => self.ty().described(),
+        }
+    }
+
+    /// The value as the scalar bank stores it. Every empty value is 0.
+    #[inline]
+    pub fn to_scalar(&self) -> f64 {
+        match *self {
+            Value::Number(number) => number,
+            Value::Boolean(boolean) => f64::from(u8::from(boolean)),
+            Value::Object(object) => object.to_scalar(),
+            Value::Kind(kind) => f64::from(kind.0 + 1),
+            Value::Color(color) => f64::from(u32::from_be_bytes(color.0)),
+            _ => 0.0,
+        }
+    }
+
+    /// The bytes that a full copy would take beyond the value's own cell.
+    pub fn weight(&self) -> u64 {
+        match self {
+            Value::Text(text) => text.len() as u64,
+            Value::List(list) => list.weight(),
+            _ => 0,
+        }
+    }
+
+    pub fn as_text(&self) -> Option<&Text> {
+        match self {
+            Value::Text(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    pub fn as_object(&self) -> Option<ObjectId> {
+        match *self {
+            Value::Object(object) => Some(object),
+            _ => None,
+        }
+    }
+
+    pub fn as_sprite(&self) -> Option<&Arc<Sprite>> {
+        match self {
+            Value::Sprite(sprite) => Some(sprite),
+            _ => None,
+        }
+    }
+
+    /// The items of a list; nothing for any other value.
+    pub fn items(&self) -> &[Value] {
+        match self {
+            Value::List(list) => list,
+            _ => &[],
+        }
+    }
+}
+
+impl From<f64> for Value {
+    fn from(number: f64) -> Self {
+        Value::Number(number)
+    }
+}
+
+impl From<bool> for Value {
+    fn from(boolean: bool) -> Self {
+        Value::Boolean(boolean)
+    }
+}
+
+impl From<Option<ObjectId>> for Value {
+    fn from(object: Option<ObjectId>) -> Self {
+        object.map_or(Value::None, Value::Object)
+    }
+}

@@ -1,0 +1,100 @@
+//! Small pieces of messages.
+
+use std::borrow::Cow;
+
+/// A number as JavaScript prints it.
+pub fn number(number: f64) -> String {
+    let mut written = String::new();
+    push_number(&mut written, number);
+    written
+}
+
+pub fn push_number(out: &mut String, number: f64) {
+    out.push_str(ryu_js::Buffer::new().format(number));
+}
+
+/// "1 item", "2 items".
+pub fn count(count: usize, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(count as u64), if count == 1 { "" } else { "s" })
+}
+
+/// "1,000,000".
+pub fn grouped(number: u64) -> String {
+    match number {
+        0..1000 => number.to_string(),
+        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
+    }
+}
+
+/// The first `most` characters of a text, and an ellipsis for any others.
+pub fn shortened(text: &str, most: usize) -> Cow<'_, str> {
+    match text.char_indices().nth(most) {
+        Some((end, _)) => format!("{}…", &text[..end]).into(),
+        None => text.into(),
+    }
+}
+
+/// A name from a file, in backticks and of a length that a message can bear.
+pub fn quoted(name: &str) -> String {
+    format!("`{}`", shortened(name, 80))
+}
+
+/// Spells out control characters, so that a text stays on one line and cannot steer a terminal.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    if !text.contains(char::is_control) {
+        return text.into();
+    }
+    let spell =
+        |c: char| if c.is_control() { c.escape_default().to_string() } else { c.to_string() };
+    text.chars().map(spell).collect()
+}
+
+/// "`a`, `b` or `c`".
+pub fn one_of<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
+    let mut names: Vec<String> = names.into_iter().map(quoted).collect();
+    let last = names.pop().unwrap_or_default();
+    if names.is_empty() { last } else { format!("{} or {last}", names.join(", ")) }
+}
+
+/// Help for a name that is not among `known`: the nearest one, or all of them if they are few.
+pub fn suggestion<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
+    const LONGEST_COMPARED: usize = 100;
+    const MOST_LISTED: usize = 12;
+
+    let mut known: Vec<&str> = known.into_iter().collect();
+    let wanted = shortened(name, LONGEST_COMPARED).to_lowercase();
+    let tolerance = (wanted.chars().count() / 3).max(1);
+    let nearest = known
+        .iter()
+        .filter(|known| known.len().abs_diff(wanted.len()) <= 4 * tolerance)
+        .map(|known| (strsim::osa_distance(&wanted, &known.to_lowercase()), *known))
+        .filter(|(distance, _)| *distance <= tolerance && *distance < wanted.len())
+        .min();
+    if let Some((_, nearest)) = nearest {
+        return Some(format!("did you mean {}?", quoted(nearest)));
+    }
+    known.sort_unstable();
+    known.dedup();
+    if (1..=MOST_LISTED).contains(&known.len()) {
+        return Some(format!("expected {}", one_of(known)));
+    }
+    let shares_a_word = |known: &&str| {
+        let known = known.to_lowercase();
+        known.len().min(wanted.len()) >= 3 && (known.contains(&wanted) || wanted.contains(&known))
+    };
+    let related: Vec<&str> = known.into_iter().filter(shares_a_word).take(4).collect();
+    (!related.is_empty()).then(|| format!("did you mean {}?", one_of(related)))
+}
+
+/// Whether `name` can stand in an expression.
+pub fn is_identifier(name: &str) -> bool {
+    name.starts_with(starts_identifier) && name.chars().all(continues_identifier)
+}
+
+pub fn starts_identifier(c: char) -> bool {
+    c.is_alphabetic() || c == '_'
+}
+
+pub fn continues_identifier(c: char) -> bool {
+    c.is_alphanumeric() || c == '_'
+}

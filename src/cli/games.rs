@@ -1,0 +1,103 @@
+//! Finds the game that a command names: on disk, or among those built into the binary.
+
+use std::borrow::Cow;
+use std::path::{Path, PathBuf};
+
+use include_dir::{Dir, DirEntry, include_dir};
+
+use super::Refusal;
+use crate::base::Report;
+use crate::base::words::{quoted, suggestion};
+use crate::format::{Files, Folder};
+use crate::game::Game;
+use crate::host::DiskFolder;
+
+static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/graphs");
+
+pub const DEFAULT: &str = "picture-puzzle";
+pub const HELP: &str =
+    "A game's folder, or a name to look up under ./graphs and then among the built-in games";
+
+#[derive(Clone, Debug)]
+pub enum Found {
+    Disk(DiskFolder),
+    BuiltIn(Files),
+}
+
+impl Found {
+    pub fn folder(&self) -> &dyn Folder {
+        match self {
+            Found::Disk(folder) => folder,
+            Found::BuiltIn(files) => files,
+        }
+    }
+
+    pub fn on_disk(&self) -> Option<&DiskFolder> {
+        if let Found::Disk(folder) = self { Some(folder) } else { None }
+    }
+
+    pub fn load(&self) -> Result<Game, Report> {
+        Game::from_folder(self.folder())
+    }
+}
+
+pub fn find(game: &Path) -> Result<Found, Refusal> {
+    let is_game_file = game.file_name().is_some_and(|name| name == "game.json") && game.is_file();
+    let folder = game.parent().filter(|_| is_game_file).unwrap_or(game);
+    let on_disk: [PathBuf; 2] = [folder.into(), Path::new("graphs").join(game)];
+    if let Some(folder) =
+        on_disk.iter().find(|folder| folder.join("game.json").symlink_metadata().is_ok())
+    {
+        return Ok(Found::Disk(DiskFolder::new(folder)));
+    }
+    let name = game.to_string_lossy();
+    if let Some(files) = built_in(&name) {
+        return Ok(Found::BuiltIn(files));
+    }
+    if game.exists() {
+        let message =
+            format!("{} is not a game: that is a folder with a game.json in it", quoted(&name));
+        let enclosing = game.ancestors().skip(1).find(|folder| folder.join("game.json").is_file());
+        return Err(Refusal::with_help(
+            message,
+            enclosing
+                .map(|folder| format!("did you mean `{}`?", Path::new(".").join(folder).display())),
+        ));
+    }
+    let nearby = [".", "graphs"]
+        .into_iter()
+        .filter_map(|folder| std::fs::read_dir(folder).ok())
+        .flatten()
+        .flatten();
+    let nearby: Vec<String> = nearby
+        .filter(|entry| entry.path().join("game.json").is_file())
+        .map(|entry| entry.file_name().to_string_lossy().into())
+        .collect();
+    let commands = <super::Arguments as clap::CommandFactory>::command();
+    let games = || built_in_names().chain(nearby.iter().map(String::as_str));
+    let near_command = suggestion(&name, commands.get_subcommands().map(clap::Command::get_name))
+        .filter(|help| help.starts_with("did"));
+    Err(Refusal::with_help(
+        format!("there is no game {}", quoted(&name)),
+        near_command.or_else(|| suggestion(&name, games())),
+    ))
+}
+
+pub fn built_in_names<'a>() -> impl Iterator<Item = &'a str> {
+    BUILT_IN.dirs().filter_map(|game| game.path().to_str())
+}
+
+pub fn built_in(name: &str) -> Option<Files> {
+    let game = BUILT_IN.dirs().find(|game| game.path() == Path::new(name))?;
+    let mut files = Files { prefix: format!("builtin:{name}/"), ..Files::new() };
+    let mut entries: Vec<&DirEntry> = game.entries().iter().collect();
+    while let Some(entry) = entries.pop() {
+        entries.extend(entry.children());
+        if let (Some(file), Ok(path)) = (entry.as_file(), entry.path().strip_prefix(name)) {
+            files
+                .contents
+                .insert(path.to_string_lossy().replace('\\', "/"), Cow::Borrowed(file.contents()));
+        }
+    }
+    Some(files)
+}

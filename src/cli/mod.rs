@@ -1,0 +1,89 @@
+//! The `wireplay` command, a file for each subcommand.
+
+mod check;
+mod games;
+mod run;
+mod terminal;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::base::Report;
+
+/// Plays, checks and tests games whose logic is JSON node graphs.
+#[derive(Parser)]
+#[command(name = "wireplay", version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    run: run::Arguments,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  wireplay                  Play Picture Puzzle
+  wireplay my-game          Play the game in the folder my-game
+  wireplay check my-game    Find its mistakes
+
+Exit status: 0 if all went well, 1 for a run error or a failed test, 2 if nothing could be run.";
+
+#[derive(Subcommand)]
+enum Command {
+    Run(run::Arguments),
+    Check(check::Arguments),
+}
+
+/// How a command that could run has ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Ending {
+    Passed = 0,
+    Failed = 1,
+}
+
+/// Why a command could not run.
+#[derive(Debug)]
+enum Refusal {
+    Report(Report),
+    Message { message: String, help: Option<String> },
+}
+
+impl Refusal {
+    const STATUS: u8 = 2;
+
+    fn with_help(message: impl Into<String>, help: impl Into<Option<String>>) -> Self {
+        Refusal::Message { message: message.into(), help: help.into() }
+    }
+}
+
+impl From<Report> for Refusal {
+    fn from(report: Report) -> Self {
+        Refusal::Report(report)
+    }
+}
+
+impl From<String> for Refusal {
+    fn from(message: String) -> Self {
+        Refusal::with_help(message, None)
+    }
+}
+
+/// Runs the `wireplay` command with the program's arguments.
+pub fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    ExitCode::from(exit_status(match arguments.command.unwrap_or(Command::Run(arguments.run)) {
+        Command::Run(arguments) => run::run(arguments),
+        Command::Check(arguments) => check::check(&arguments),
+    }))
+}
+
+/// Says why a command was refused, if it was.
+fn exit_status(outcome: Result<Ending, Refusal>) -> u8 {
+    match outcome {
+        Ok(ending) => return ending as u8,
+        Err(Refusal::Report(report)) => terminal::report(&report),
+        Err(Refusal::Message { message, help }) => terminal::error(&message, help.as_deref()),
+    }
+    Refusal::STATUS
+}

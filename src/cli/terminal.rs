@@ -1,0 +1,38 @@
+//! Standard output and standard error. A closed pipe is never an error, and colour is dropped
+//! where it is not wanted.
+
+use std::io::{self, Write};
+
+use annotate_snippets::{Group, Level, Renderer};
+
+use crate::base::words::printable;
+use crate::base::{Problem, Report};
+
+/// Writes to standard output exactly. Gives false if no one is reading any more.
+pub fn print(text: &str) -> bool {
+    let mut out = io::stdout().lock();
+    out.write_all(text.as_bytes()).and_then(|()| out.flush()).is_ok()
+}
+
+/// Writes a line to standard error.
+pub fn tell(styled: &str) {
+    let _ = writeln!(anstream::stderr(), "{styled}");
+}
+
+pub fn report(report: &Report) {
+    if !report.problems().is_empty() {
+        tell(&report.render(true));
+    }
+}
+
+pub fn problem(problem: &Problem) {
+    tell(&(problem.render(true) + "\n"));
+}
+
+pub fn error(message: &str, help: Option<&str>) {
+    let help = help.map(|help| Level::HELP.message(printable(help)));
+    tell(
+        &Renderer::styled()
+            .render(&[Group::with_title(Level::ERROR.primary_title(message)).elements(help)]),
+    );
+}

@@ -1,0 +1,92 @@
+//! Lowers changes to variables.
+
+use petgraph::graph::NodeIndex;
+
+use super::Lowering;
+use super::frame::NUMBER;
+use crate::base::Type;
+use crate::base::arithmetic::Operator;
+use crate::graph::{Member, Operation};
+use crate::program::{Access, Action, Change, Root, Source, Target};
+
+impl Lowering<'_> {
+    pub(super) fn assign(
+        &mut self,
+        operator: Option<Operator>,
+        variable: NodeIndex,
+        value: NodeIndex,
+    ) {
+        let appended = self.appended_item(variable, value).filter(|_| operator.is_none());
+        // A trace shows the old value and the new, which only the general action can tell.
+        match (self.cell(variable).filter(|_| !self.has_probes && appended.is_none()), operator) {
+            (Some(cell), None) => self.value_into(value, cell),
+            (Some(cell), Some(operator)) if cell.bank == NUMBER => {
+                let value = self.value(value);
+                self.operate_in_place(cell, operator, value);
+            }
+            _ => {
+                let target = self.target(variable);
+                let value = self.value(appended.unwrap_or(value));
+                let change = if appended.is_some() {
+                    Change::Append
+                } else {
+                    operator.map_or(Change::Set, Change::Operate)
+                };
+                self.probe(&[]);
+                self.act(Action::Assign { target, change, value });
+            }
+        }
+    }
+
+    /// Lowers the owner and the indexes of a variable, in the order they are written.
+    pub(super) fn target(&mut self, variable: NodeIndex) -> Target {
+        let graph = self.graph;
+        let (root, steps) = graph.variable_path(variable);
+        let is_checked = matches!(graph.operation(root), Operation::Field(_))
+            && graph.model[root].ty == Type::Any;
+        let mut owner = || self.value(graph.inputs(root)[0]);
+        let root = match *graph.operation(root) {
+            Operation::Global(id) => Root::Global(id),
+            Operation::Own(field, _) => Root::Member(Source::This, Member::Field(field)),
+            Operation::Field(field) => Root::Member(owner(), Member::Field(field)),
+            Operation::Property(property) => Root::Member(owner(), Member::Property(property)),
+            Operation::Local(id) => Root::Local(id, self.frame.locals[&id]),
+            _ => unreachable!("the checker lets only a variable be changed"),
+        };
+        let access = |step: NodeIndex| match *graph.operation(step) {
+            Operation::Axis(axis) => Access::Axis(axis),
+            _ => Access::Item(self.value(graph.inputs(step)[1])),
+        };
+        Target { root, path: steps.into_iter().map(access).collect(), is_checked }
+    }
+
+    /// The item, if `value` is the variable's own list with one more.
+    fn appended_item(&self, variable: NodeIndex, value: NodeIndex) -> Option<NodeIndex> {
+        let Operation::Native(node) = self.graph.operation(value) else { return None };
+        let [mut list, item] = self.graph.inputs(value)[..] else { return None };
+        if let Operation::Check = self.graph.operation(list) {
+            list = self.graph.inputs(list)[0];
+        }
+        (node.appends
+            && !self.analysis.work.is_shared(value)
+            && self.is_same_read(variable, list, 8))
+        .then_some(item)
+    }
+
+    /// Whether two vertices are sure to give the same value, looking at most `depth` inputs deep.
+    fn is_same_read(&self, a: NodeIndex, b: NodeIndex, depth: u32) -> bool {
+        use Operation::{Axis, Constant, Field, Item, LoopIndex, This};
+        if let (Some(a), Some(b)) = (self.cell(a), self.cell(b)) {
+            return a == b;
+        }
+        let is_same_step = match (self.graph.operation(a), self.graph.operation(b)) {
+            (This, This) | (Item, Item) | (LoopIndex, LoopIndex) => true,
+            (Constant(a), Constant(b)) => a == b,
+            (Field(a), Field(b)) => a == b,
+            (Axis(a), Axis(b)) => a == b,
+            _ => false,
+        };
+        let mut inputs = self.graph.inputs(a).into_iter().zip(self.graph.inputs(b));
+        is_same_step && depth > 0 && inputs.all(|(a, b)| self.is_same_read(a, b, depth - 1))
+    }
+}

@@ -1,0 +1,188 @@
+//! Gives out an island's registers.
+//!
+//! A frame holds, in this order: inputs, locals and outputs; the state of loops and shared tails,
+//! stacked by how deep they nest; and the temporaries of the node that is reading its inputs.
+
+use std::collections::BTreeMap;
+
+use petgraph::graph::NodeIndex;
+use rustc_hash::FxHashMap;
+
+use super::Analysis;
+use super::flow::Routes;
+use super::islands::Island;
+use crate::base::{Bank, Id, LocalId, Scalar, Type, Value};
+use crate::graph::{Enclosure, Exit, Operation};
+use crate::program::{Cell, Register};
+
+pub const NUMBER: Bank = Bank::Scalar(Scalar::Number);
+
+/// A count of registers in each bank.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Height {
+    pub scalars: u32,
+    pub boxed: u32,
+}
+
+impl Height {
+    pub fn max(self, other: Height) -> Height {
+        Height { scalars: self.scalars.max(other.scalars), boxed: self.boxed.max(other.boxed) }
+    }
+
+    fn take(&mut self, bank: Bank) -> Cell {
+        let next = if bank == Bank::Boxed { &mut self.boxed } else { &mut self.scalars };
+        *next += 1;
+        Cell::register(bank, *next - 1)
+    }
+}
+
+#[derive(Default)]
+pub struct Frame {
+    pub locals: FxHashMap<LocalId, Cell>,
+    /// The outputs that are read, by node and position.
+    pub outputs: BTreeMap<(NodeIndex, usize), Cell>,
+    pub starts: Vec<(Cell, Value)>,
+    /// Where a `break` or `local.index` is in more than one loop: the index and the exit of
+    /// whichever loop is innermost.
+    pub innermost: Option<[Register; 2]>,
+    /// By flow node: the first registers that are free for its own state.
+    levels: FxHashMap<NodeIndex, Height>,
+    /// Everything but the temporaries.
+    kept: Height,
+    /// The first free registers.
+    pub top: Height,
+    pub most_scalars: u32,
+    pub most_boxed: u32,
+}
+
+/// The registers of a running loop.
+pub struct LoopState {
+    pub passes: Register,
+    pub limit: Register,
+    pub index: Register,
+    /// What `innermost` was before the loop.
+    pub outer: [Register; 2],
+    pub list: Cell,
+}
+
+impl Frame {
+    pub fn new(analysis: &Analysis, island: &Island, routes: &Routes) -> Self {
+        let graph = analysis.graph;
+        let mut frame = Self::default();
+        for id in (0..graph.inputs).map(LocalId::from_index) {
+            frame.locals.insert(id, frame.top.take(graph.locals[id].ty.bank()));
+        }
+        for &vertex in &island.data_vertices {
+            frame.place(analysis, vertex, &graph.model[vertex].ty);
+        }
+        let varies = |vertex: &NodeIndex| {
+            matches!(graph.operation(*vertex), Operation::Break | Operation::LoopIndex)
+                && analysis.enclosures[vertex.index()] == Some(Enclosure::Varies)
+        };
+        if island.flow_nodes.iter().chain(&island.data_vertices).any(varies) {
+            frame.innermost = Some([(); 2].map(|()| frame.top.take(NUMBER).at as Register));
+        }
+        frame.kept = frame.top;
+        for &node in &island.flow_nodes {
+            let through = |(from, exit): (NodeIndex, Exit)| match exit {
+                Exit::Branch(_) => frame.above_state(from, graph.operation(from)),
+                Exit::Next => frame.levels[&from],
+            };
+            let mut level = graph.entrances(node).map(through).fold(frame.top, Height::max);
+            level.scalars += u32::from(routes.has_link(node));
+            frame.levels.insert(node, level);
+            frame.kept = frame.kept.max(frame.above_state(node, graph.operation(node)));
+        }
+        frame.release(frame.kept);
+        frame
+    }
+
+    /// Gives a register to the local or the output that a data vertex reads, if it reads one.
+    fn place(&mut self, analysis: &Analysis, vertex: NodeIndex, ty: &Type) {
+        let graph = analysis.graph;
+        match (graph.operation(vertex), graph.producer(vertex)) {
+            (&Operation::Local(id), _) if !self.locals.contains_key(&id) => {
+                let cell = self.top.take(ty.bank());
+                self.locals.insert(id, cell);
+                self.starts.push((cell, graph.locals[id].start.clone()));
+            }
+            (&Operation::Output(port), Some(node)) if !self.outputs.contains_key(&(node, port)) => {
+                let cell = self.top.take(ty.bank());
+                self.outputs.insert((node, port), cell);
+                // A loop that has run may still have made no pass.
+                if graph.operation(node).is_loop()
+                    || analysis.reads.uncertain.binary_search(&node).is_ok()
+                {
+                    self.starts.push((cell, ty.empty()));
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn above_state(&self, node: NodeIndex, operation: &Operation) -> Height {
+        let Height { scalars, boxed } = self.levels[&node];
+        let own_scalars = match operation {
+            Operation::WaitUntil => 1,
+            _ if operation.is_loop() => 3 + 2 * u32::from(self.innermost.is_some()),
+            _ => 0,
+        };
+        Height {
+            scalars: scalars + own_scalars,
+            boxed: boxed + u32::from(matches!(operation, Operation::ForEach)),
+        }
+    }
+
+    pub fn loop_state(&self, node: NodeIndex) -> LoopState {
+        let register = |nth: u32| (self.levels[&node].scalars + nth) as Register;
+        LoopState {
+            passes: register(0),
+            limit: register(1),
+            index: self.outputs.get(&(node, 0)).map_or(register(2), |cell| cell.at as Register),
+            outer: [register(3), register(4)],
+            list: Cell::register(Bank::Boxed, self.levels[&node].boxed),
+        }
+    }
+
+    /// Where a `wait_until` keeps its turn.
+    pub fn turn(&self, node: NodeIndex) -> Register {
+        self.levels[&node].scalars as Register
+    }
+
+    /// Where a shared tail finds what to go on with.
+    pub fn link(&self, node: NodeIndex) -> Register {
+        (self.levels[&node].scalars - 1) as Register
+    }
+
+    pub fn output(&self, node: NodeIndex, port: usize) -> Option<Cell> {
+        self.outputs.get(&(node, port)).copied()
+    }
+
+    /// How many scalar registers last from node to node.
+    pub fn size(&self) -> Register {
+        self.kept.scalars as Register
+    }
+
+    pub fn temporary(&mut self, bank: Bank) -> Cell {
+        let cell = self.top.take(bank);
+        self.release(self.top);
+        cell
+    }
+
+    pub fn is_temporary(&self, cell: Cell) -> bool {
+        cell.home == crate::program::Home::Frame
+            && cell.bank == Bank::Boxed
+            && cell.at >= self.kept.boxed
+    }
+
+    /// Frees every register from `top` up.
+    pub fn release(&mut self, top: Height) {
+        self.top = top;
+        self.most_scalars = self.most_scalars.max(top.scalars);
+        self.most_boxed = self.most_boxed.max(top.boxed);
+    }
+
+    pub fn release_temporaries(&mut self) {
+        self.top = self.kept;
+    }
+}

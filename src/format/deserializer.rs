@@ -1,0 +1,338 @@
+//! A serde deserializer over `serde_json`'s raw values that gives spans and never gives up.
+//!
+//! A value of the wrong sort is reported and read as an empty one, so one pass finds every error
+//! in a file. An `Option`, a list or a map may be left out; anything else is required.
+
+use std::borrow::Cow;
+use std::cell::{RefCell, RefMut};
+use std::fmt;
+
+use rustc_hash::FxHashSet;
+use serde::de::value::{Error, StrDeserializer, U32Deserializer};
+use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde_json::value::RawValue;
+
+use super::json::SPANNED;
+use crate::base::words::quoted;
+use crate::base::{Diagnostics, FileId, Span};
+
+/// How deep JSON may nest.
+const MAX_DEPTH: u32 = 64;
+
+pub struct Reader<'a> {
+    /// Strict JSON, with every value at the offset that it has in the file.
+    pub text: &'a str,
+    pub file: FileId,
+    pub diagnostics: RefCell<&'a mut Diagnostics>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Cursor<'a, 'r> {
+    reader: &'r Reader<'a>,
+    /// The value's text; for a key that was left out, the first byte of its object.
+    raw: &'a str,
+    left_out: Option<&'static str>,
+    /// Set inside a value that has drawn an error already.
+    is_quiet: bool,
+    depth: u32,
+}
+
+impl<'a> Reader<'a> {
+    pub fn root(&self) -> Cursor<'a, '_> {
+        Cursor { reader: self, raw: self.text.trim(), left_out: None, is_quiet: false, depth: 0 }
+    }
+}
+
+impl<'a, 'r> Cursor<'a, 'r> {
+    fn span(self) -> Span {
+        let start = self.raw.as_ptr() as usize - self.reader.text.as_ptr() as usize;
+        Span::new(self.reader.file, start..start + self.raw.len())
+    }
+
+    fn diagnostics(self) -> RefMut<'r, &'a mut Diagnostics> {
+        self.reader.diagnostics.borrow_mut()
+    }
+
+    fn child(self, raw: &'a RawValue) -> Self {
+        Self { raw: raw.get(), depth: self.depth + 1, ..self }
+    }
+
+    fn first_byte(self) -> Option<u8> {
+        self.raw.bytes().next().filter(|_| self.left_out.is_none())
+    }
+
+    fn expected(self, wanted: &str) {
+        if self.is_quiet {
+            return;
+        }
+        let found = match self.first_byte() {
+            Some(b'{') => "a JSON object",
+            Some(b'[') => "an array",
+            Some(b'"') => "text",
+            _ => &quoted(self.raw),
+        };
+        let message = match self.left_out {
+            Some(key) => format!("the key `{key}` is missing"),
+            None => format!("expected {wanted}, found {found}"),
+        };
+        self.diagnostics().error(self.span(), message);
+    }
+
+    fn parse<T: de::Deserialize<'a> + Default>(self, wanted: &str) -> T {
+        let parsed = self.first_byte().and_then(|_| serde_json::from_str(self.raw).ok());
+        parsed.unwrap_or_else(|| {
+            self.expected(wanted);
+            T::default()
+        })
+    }
+
+    fn text(self) -> Cow<'a, str> {
+        match self.first_byte() {
+            Some(b'"') if !self.raw.contains('\\') => self.raw[1..self.raw.len() - 1].into(),
+            Some(b'"') => {
+                self.parse::<String>("text whose `\\u` escapes are whole characters").into()
+            }
+            _ => self.parse::<String>("text").into(),
+        }
+    }
+
+    /// The values inside an array or an object, if this is one; keys count as values.
+    fn children(self, opening: u8, wanted: &str) -> Option<Vec<Self>> {
+        if self.first_byte() != Some(opening) {
+            if self.left_out.is_none() {
+                self.expected(wanted);
+            }
+            return None;
+        }
+        if self.depth >= MAX_DEPTH {
+            self.diagnostics().error(self.span(), format!("JSON nests more than {MAX_DEPTH} deep"));
+            return None;
+        }
+        serde_json::Deserializer::from_str(self.raw).deserialize_any(Children(self)).ok()
+    }
+
+    /// An object's keys and values by turns, without repeated keys or keys that are not `known`.
+    fn entries(self, known: Option<&[&str]>) -> Option<Vec<Self>> {
+        let children = self.children(b'{', "a JSON object")?;
+        let mut seen = FxHashSet::default();
+        let mut kept = Vec::with_capacity(children.len());
+        for entry in children.chunks(2) {
+            let (name, span) = (entry[0].text(), entry[0].span());
+            if let Some(known) = known.filter(|known| !known.contains(&&*name)) {
+                self.diagnostics().unknown(span, "key", &name, known.iter().copied());
+            } else if seen.insert(name.clone()) {
+                kept.extend(entry);
+            } else {
+                self.diagnostics()
+                    .error(span, format!("the key {} is repeated", quoted(&name)))
+                    .help("remove or rename one of them");
+            }
+        }
+        Some(kept)
+    }
+}
+
+struct Children<'a, 'r>(Cursor<'a, 'r>);
+
+impl<'a, 'r> Visitor<'a> for Children<'a, 'r> {
+    type Value = Vec<Cursor<'a, 'r>>;
+
+    fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str("an array or an object")
+    }
+
+    fn visit_seq<A: SeqAccess<'a>>(self, mut items: A) -> Result<Self::Value, A::Error> {
+        let items = std::iter::from_fn(|| items.next_element().transpose());
+        items.map(|item| item.map(|raw| self.0.child(raw))).collect()
+    }
+
+    fn visit_map<A: MapAccess<'a>>(self, mut map: A) -> Result<Self::Value, A::Error> {
+        let mut children = Vec::new();
+        while let Some((key, value)) = map.next_entry()? {
+            children.extend([self.0.child(key), self.0.child(value)]);
+        }
+        Ok(children)
+    }
+}
+
+/// Hands out the children of an array or an object.
+struct Walk<'a, 'r>(std::vec::IntoIter<Cursor<'a, 'r>>);
+
+impl<'a, 'r> Walk<'a, 'r> {
+    fn over(children: Option<Vec<Cursor<'a, 'r>>>) -> Self {
+        Self(children.unwrap_or_default().into_iter())
+    }
+}
+
+impl<'a> SeqAccess<'a> for Walk<'a, '_> {
+    type Error = Error;
+
+    fn next_element_seed<T: DeserializeSeed<'a>>(
+        &mut self,
+        seed: T,
+    ) -> Result<Option<T::Value>, Error> {
+        self.0.next().map(|child| seed.deserialize(child)).transpose()
+    }
+}
+
+/// Hands out the numbers of a span, and then its value.
+struct SpanThenValue<'a, 'r>(std::array::IntoIter<u32, 3>, Cursor<'a, 'r>);
+
+impl<'a> SeqAccess<'a> for SpanThenValue<'a, '_> {
+    type Error = Error;
+
+    fn next_element_seed<T: DeserializeSeed<'a>>(
+        &mut self,
+        seed: T,
+    ) -> Result<Option<T::Value>, Error> {
+        match self.0.next() {
+            Some(number) => seed.deserialize(U32Deserializer::new(number)).map(Some),
+            None => seed.deserialize(self.1).map(Some),
+        }
+    }
+}
+
+impl<'a> MapAccess<'a> for Walk<'a, '_> {
+    type Error = Error;
+
+    fn next_key_seed<K: DeserializeSeed<'a>>(
+        &mut self,
+        seed: K,
+    ) -> Result<Option<K::Value>, Error> {
+        self.next_element_seed(seed)
+    }
+
+    fn next_value_seed<V: DeserializeSeed<'a>>(&mut self, seed: V) -> Result<V::Value, Error> {
+        self.next_element_seed(seed)?.ok_or_else(|| de::Error::custom("a key has no value"))
+    }
+
+    fn size_hint(&self) -> Option<usize> {
+        Some(self.0.len() / 2)
+    }
+}
+
+impl<'a> Deserializer<'a> for Cursor<'a, '_> {
+    type Error = Error;
+
+    fn deserialize_any<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Error> {
+        match self.first_byte() {
+            Some(b'{') => self.deserialize_map(visitor),
+            Some(b'[') => self.deserialize_seq(visitor),
+            Some(b'"') => self.deserialize_str(visitor),
+            Some(b't' | b'f') => self.deserialize_bool(visitor),
+            Some(b'n') => visitor.visit_unit(),
+            _ => self.deserialize_f64(visitor),
+        }
+    }
+
+    fn deserialize_bool<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Error> {
+        visitor.visit_bool(self.parse("`true` or `false`"))
+    }
+
+    fn deserialize_u64<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Error> {
+        // `2.0` and `1e6` are whole numbers too, though `serde_json` reads them as fractions.
+        let written = serde_json::from_str::<f64>(self.raw).ok();
+        match written.filter(|number| (0.0..9e15).contains(number) && number.fract() == 0.0) {
+            Some(number) => visitor.visit_u64(number as u64),
+            None => visitor.visit_u64(self.parse("a whole number from 0")),
+        }
+    }
+
+    fn deserialize_f64<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Error> {
+        visitor.visit_f64(self.parse("a number between -1e308 and 1e308"))
+    }
+
+    fn deserialize_str<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Error> {
+        visitor.visit_str(&self.text())
+    }
+
+    fn deserialize_string<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Error> {
+        self.deserialize_str(visitor)
+    }
+
+    fn deserialize_identifier<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Error> {
+        match self.left_out {
+            Some(key) => visitor.visit_str(key),
+            None => self.deserialize_str(visitor),
+        }
+    }
+
+    fn deserialize_option<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Error> {
+        if self.left_out.is_some() { visitor.visit_none() } else { visitor.visit_some(self) }
+    }
+
+    fn deserialize_newtype_struct<V: Visitor<'a>>(
+        self,
+        name: &str,
+        visitor: V,
+    ) -> Result<V::Value, Error> {
+        if name != SPANNED {
+            return visitor.visit_newtype_struct(self);
+        }
+        if self.left_out.is_some() {
+            self.expected("");
+        }
+        let Span { file, start, end } = self.span();
+        let value = Self { is_quiet: self.is_quiet || self.left_out.is_some(), ..self };
+        visitor.visit_seq(SpanThenValue([file.0, start, end].into_iter(), value))
+    }
+
+    fn deserialize_seq<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Error> {
+        visitor.visit_seq(Walk::over(self.children(b'[', "an array")))
+    }
+
+    fn deserialize_tuple<V: Visitor<'a>>(
+        self,
+        length: usize,
+        visitor: V,
+    ) -> Result<V::Value, Error> {
+        let wanted = format!("an array of {length}");
+        let mut items = self.children(b'[', &wanted);
+        if items.take_if(|items| items.len() != length).is_some() {
+            self.diagnostics().error(self.span(), format!("expected {wanted}"));
+        }
+        let blank = Self { left_out: Some(""), is_quiet: true, ..self };
+        visitor.visit_seq(Walk::over(items.or_else(|| Some(vec![blank; length]))))
+    }
+
+    fn deserialize_map<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Error> {
+        visitor.visit_map(Walk::over(self.entries(None)))
+    }
+
+    fn deserialize_struct<V: Visitor<'a>>(
+        self,
+        _name: &str,
+        fields: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, Error> {
+        let errors_before = self.diagnostics().error_count();
+        let mut entries = self.entries(Some(fields)).unwrap_or_default();
+        // A misspelt key is one mistake, not an unknown key and a missing one.
+        let is_quiet = self.is_quiet || self.diagnostics().error_count() > errors_before;
+        let written: Vec<_> = entries.iter().step_by(2).map(|key| key.text()).collect();
+        let opening = &self.raw[..self.raw.ceil_char_boundary(1)];
+        for &field in fields.iter().filter(|&&field| !written.iter().any(|key| key == field)) {
+            entries.extend([Self { raw: opening, left_out: Some(field), is_quiet, ..self }; 2]);
+        }
+        visitor.visit_map(Walk::over(Some(entries)))
+    }
+
+    fn deserialize_enum<V: Visitor<'a>>(
+        self,
+        _name: &str,
+        variants: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, Error> {
+        let written = self.text();
+        let variant = variants.iter().find(|variant| **variant == written);
+        if variant.is_none() && self.first_byte() == Some(b'"') {
+            self.diagnostics().unknown(self.span(), "choice", &written, variants.iter().copied());
+        }
+        visitor.visit_enum(StrDeserializer::new(variant.unwrap_or(&variants[0])))
+    }
+
+    serde::forward_to_deserialize_any! {
+        <V: Visitor<'a>>
+        i8 i16 i32 i64 u8 u16 u32 f32 char bytes byte_buf unit unit_struct tuple_struct ignored_any
+    }
+}

@@ -1,0 +1,148 @@
+//! `game.json`. The doc comments here are the help that a text editor shows.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::{Json, Named, Spanned, Version};
+use crate::base::arithmetic::Numbers;
+
+/// A wireplay game: its variables, tables, objects and scene.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct GameFile {
+    /// The JSON Schema that a text editor checks this file with.
+    #[serde(rename = "$schema")]
+    pub _schema: Option<String>,
+    #[serde(rename = "format")]
+    pub _format: Version,
+    /// The game's name, which is the window's title.
+    pub name: String,
+    /// What the game is.
+    #[serde(rename = "about")]
+    pub _about: Option<String>,
+    /// What arithmetic gives.
+    pub numbers: Option<Numbers>,
+    /// Changes the limits that stop a runaway game.
+    pub limits: Option<LimitsEntry>,
+    /// The size and the background of the game's picture.
+    pub screen: Option<ScreenEntry>,
+    /// Game variables, written `$name` in graphs.
+    #[serde(default)]
+    pub variables: Named<Declaration>,
+    /// Named groups of Per Instance Variables, which a component lists under `uses`.
+    #[serde(default)]
+    pub structures: Named<Named<Declaration>>,
+    /// The events that carry values: each value's name and type.
+    #[serde(default)]
+    pub events: Named<Named<TypeName>>,
+    /// The game's states. It starts in the first.
+    #[serde(default)]
+    pub states: Vec<Spanned<String>>,
+    /// Input contexts, which switch groups of key triggers on and off, and whether each starts on.
+    #[serde(default)]
+    pub contexts: Named<bool>,
+    /// Pictures that objects can show.
+    #[serde(default)]
+    pub sprites: Named<SpriteEntry>,
+    /// Tables of data, which graphs read and change.
+    #[serde(default)]
+    pub tables: Named<TableEntry>,
+    /// The kinds of object.
+    #[serde(default)]
+    pub objects: Named<ObjectEntry>,
+    /// The objects that exist when the game starts, in the order they are made.
+    #[serde(default)]
+    pub scene: Vec<PlacementEntry>,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct LimitsEntry {
+    /// Units of work in one step; a pass of a short loop is one.
+    pub work: Option<Spanned<u64>>,
+    /// How deep calls, events and `create_object` nest.
+    pub depth: Option<Spanned<u64>>,
+    /// Bytes in one text.
+    pub text: Option<Spanned<u64>>,
+    /// Items in one list, and rows in one table.
+    pub items: Option<Spanned<u64>>,
+    /// Objects at one time.
+    pub objects: Option<Spanned<u64>>,
+    /// Waits and timers at one time; also tweens, and cooldowns.
+    pub waits: Option<Spanned<u64>>,
+    /// Bytes in all values together.
+    pub bytes: Option<Spanned<u64>>,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ScreenEntry {
+    /// Width and height in game pixels; 960 by 720 if left out.
+    pub size: Option<Spanned<[u64; 2]>>,
+    /// The colour behind everything, as `#RRGGBB`.
+    pub background: Option<Spanned<String>>,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct SpriteEntry {
+    /// A PNG, JPEG, WebP or AVIF file inside the game's folder.
+    pub picture: Spanned<String>,
+    /// Frames across the picture; 1 if left out.
+    pub columns: Option<Spanned<u64>>,
+    /// Frames down the picture; 1 if left out.
+    pub rows: Option<Spanned<u64>>,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct TableEntry {
+    /// Each column's name and type.
+    #[serde(default)]
+    pub columns: Named<TypeName>,
+    /// The rows: a value for any of the columns, and a `name` if the row has one.
+    #[serde(default)]
+    pub rows: Vec<Named<Spanned<Json>>>,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ObjectEntry {
+    /// The Logic Components of each such object, in the order they hear events.
+    #[serde(default)]
+    pub components: Vec<Spanned<String>>,
+    /// Start values for the components' Shared Variables.
+    #[serde(default)]
+    pub shared: Named<Spanned<Json>>,
+    /// Start values for the components' Per Instance Variables.
+    #[serde(default)]
+    pub instance: Named<Spanned<Json>>,
+    #[serde(default)]
+    pub transform: TransformEntry,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct PlacementEntry {
+    /// The kind of object: an entry of `objects`.
+    pub object: Spanned<String>,
+    /// The name by which graphs and scripts find this object.
+    pub name: Option<Spanned<String>>,
+    /// Start values for this object's Per Instance Variables.
+    #[serde(default)]
+    pub instance: Named<Spanned<Json>>,
+    #[serde(default)]
+    pub transform: TransformEntry,
+}
+
+/// Where an object is and how it looks. A property given as `{ "expr": … }` follows that expression.
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+pub struct TransformEntry(pub Named<Spanned<Json>>);
+
+/// A variable: its start value, or `{ "type": …, "value": … }`.
+#[derive(Debug, Deserialize, JsonSchema)]
+pub struct Declaration(pub Spanned<Json>);
+
+/// A type, such as `number`, `object` or `list<text>`.
+#[derive(Debug, Deserialize, JsonSchema)]
+pub struct TypeName(pub Spanned<String>);

@@ -1,0 +1,38 @@
+//! What a game's files hold, and reading them with every error collected.
+
+mod deserializer;
+mod folder;
+mod game;
+mod graph;
+mod json;
+mod read;
+mod script;
+mod text;
+
+pub use folder::{Files, Folder, MAX_FILE_BYTES, is_inside, is_litter};
+pub use game::*;
+pub use graph::*;
+pub use json::{Json, Named, Spanned};
+pub use read::{Documents, read_documents, read_file};
+pub use script::*;
+
+/// The format version that this release reads and writes.
+pub const FORMAT: u64 = 1;
+
+/// The `format` key of a file.
+#[derive(Clone, Copy, Debug, serde::Deserialize)]
+pub struct Version(pub u64);
+
+impl schemars::JsonSchema for Version {
+    fn schema_name() -> std::borrow::Cow<'static, str> {
+        "Version".into()
+    }
+
+    fn inline_schema() -> bool {
+        true
+    }
+
+    fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        schemars::json_schema!({ "const": FORMAT, "description": "The version of the file format." })
+    }
+}

@@ -1,0 +1,139 @@
+//! Reads files into documents.
+
+use std::cell::RefCell;
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+use super::deserializer::Reader;
+use super::{FORMAT, Folder, GameFile, GraphFile, MAX_FILE_BYTES, Spanned, text};
+use crate::base::{Diagnostics, FileId, Sources, Span};
+
+/// The most components and functions that a game may have.
+const MAX_GRAPHS: usize = 100_000;
+/// The most that a game's components and functions may hold together.
+const MAX_GRAPH_BYTES: usize = 64 << 20;
+
+pub struct Documents {
+    pub game: Option<GameFile>,
+    pub graphs: Vec<Spanned<GraphFile>>,
+    /// Whether a graph could not be read at all, so that names which it declares are missing.
+    pub is_partial: bool,
+}
+
+pub fn read_documents(
+    folder: &dyn Folder,
+    sources: &mut Sources,
+    diagnostics: &mut Diagnostics,
+) -> Documents {
+    let game = read_file(folder.shown("game.json"), folder.read("game.json"), sources, diagnostics);
+    let mut documents = Documents { game, graphs: Vec::new(), is_partial: false };
+    let (mut files, mut bytes) = (0, 0);
+    for name in ["components", "functions"] {
+        let paths = folder.list(name).unwrap_or_else(|cause| {
+            unreadable(folder.shown(name), &cause, sources, diagnostics);
+            documents.is_partial = true;
+            Vec::new()
+        });
+        for path in paths.iter().filter(|path| path.to_ascii_lowercase().ends_with(".json")) {
+            let contents = folder.read(path);
+            files += 1;
+            bytes += contents.as_ref().map_or(0, |contents| contents.len());
+            if files > MAX_GRAPHS || bytes > MAX_GRAPH_BYTES {
+                let megabytes = MAX_GRAPH_BYTES >> 20;
+                let cause =
+                    format!("a game has at most {MAX_GRAPHS} graphs, of {megabytes} MB in all");
+                unreadable(folder.shown(path), &cause, sources, diagnostics);
+                return Documents { game: None, ..documents };
+            }
+            let graph = read_file(folder.shown(path), contents, sources, diagnostics);
+            documents.is_partial |= graph.is_none();
+            documents.graphs.extend(graph);
+        }
+    }
+    documents
+}
+
+fn unreadable(path: String, cause: &str, sources: &mut Sources, diagnostics: &mut Diagnostics) {
+    let message = format!("cannot read {path}: {cause}");
+    diagnostics.error(Span::new(sources.add(path, String::new()), 0..0), message);
+}
+
+/// Reads one JSON file. Gives nothing only if it is not JSON of a format that this release knows.
+pub fn read_file<T: DeserializeOwned>(
+    path: String,
+    contents: Result<impl AsRef<[u8]>, String>,
+    sources: &mut Sources,
+    diagnostics: &mut Diagnostics,
+) -> Option<T> {
+    let contents = contents.and_then(|bytes| match bytes.as_ref().len() {
+        ..=MAX_FILE_BYTES => Ok(bytes),
+        _ => Err(format!("it is larger than {} MB", MAX_FILE_BYTES >> 20)),
+    });
+    let (decoded, bad_byte) = match contents {
+        Ok(bytes) => text::decode(bytes.as_ref()),
+        Err(cause) => {
+            unreadable(path, &cause, sources, diagnostics);
+            return None;
+        }
+    };
+    let file = sources.add(path, decoded);
+    if let Some(at) = bad_byte {
+        diagnostics
+            .error(Span::new(file, at..at + 3), "this file is not UTF-8")
+            .help("save it as UTF-8");
+        return None;
+    }
+    let strict = text::to_strict_json(&sources.file(file).text);
+    if let Some(error) = text::syntax_error(&strict, file) {
+        diagnostics.push(error);
+        return None;
+    }
+    if !has_known_format(&strict, file, diagnostics) {
+        return None;
+    }
+    let reader = Reader { text: &strict, file, diagnostics: RefCell::new(diagnostics) };
+    let document = T::deserialize(reader.root());
+    document
+        .map_err(|error| {
+            reader.diagnostics.into_inner().error(Span::new(file, 0..0), error.to_string())
+        })
+        .ok()
+}
+
+/// A newer file may have any keys, so its version is the one error worth reporting.
+fn has_known_format(strict: &str, file: FileId, diagnostics: &mut Diagnostics) -> bool {
+    #[derive(Deserialize)]
+    struct Header<'a> {
+        #[serde(borrow)]
+        format: &'a serde_json::value::RawValue,
+    }
+
+    let opening = strict.len() - strict.trim_start().len();
+    if !strict[opening..].starts_with('{') {
+        diagnostics
+            .error(Span::new(file, opening..opening + 1), "this file should hold one JSON object")
+            .help("write `{ \"format\": 1, … }`");
+        return false;
+    }
+    let Ok(Header { format }) = serde_json::from_str(strict) else { return true };
+    let Ok(version) = format.get().parse::<f64>() else { return true };
+    if version == FORMAT as f64 {
+        return true;
+    }
+    let start = format.get().as_ptr() as usize - strict.as_ptr() as usize;
+    let span = Span::new(file, start..start + format.get().len());
+    if version > FORMAT as f64 {
+        diagnostics
+            .error(
+                span,
+                format!("this file has format {version}, which is newer than this wireplay"),
+            )
+            .help(format!("this release reads format {FORMAT}; upgrade wireplay to open the file"));
+    } else {
+        diagnostics
+            .error(span, format!("there is no format {version}"))
+            .help(format!("write {FORMAT}"));
+    }
+    false
+}

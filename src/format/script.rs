@@ -1,0 +1,146 @@
+//! Scripts. The doc comments here are the help that a text editor shows.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::{Json, Named, Spanned, Version};
+
+/// A wireplay script: inputs and checks that play a game.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ScriptFile {
+    /// The JSON Schema that a text editor checks this file with.
+    #[serde(rename = "$schema")]
+    pub _schema: Option<String>,
+    #[serde(rename = "format")]
+    pub _format: Version,
+    /// What the script shows.
+    #[serde(rename = "about")]
+    pub _about: Option<String>,
+    /// The seed of the game's random numbers; 0 if left out.
+    pub seed: Option<u64>,
+    /// The commands, in order.
+    #[serde(default)]
+    pub script: Vec<Spanned<CommandEntry>>,
+}
+
+/// One command of a script.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct CommandEntry {
+    /// A remark for whoever reads the script.
+    #[serde(rename = "note")]
+    pub _note: Option<String>,
+    /// Runs this many steps.
+    pub steps: Option<u64>,
+    /// Presses a key, steps, releases it and steps again.
+    pub key: Option<KeyName>,
+    /// Presses a key at the next step.
+    pub key_down: Option<KeyName>,
+    /// Releases a key at the next step.
+    pub key_up: Option<KeyName>,
+    /// Types this text at the next step.
+    #[serde(rename = "type")]
+    pub typed: Option<String>,
+    /// Presses the pointer, steps, releases it and steps again.
+    pub click: Option<PointerPosition>,
+    /// Presses the pointer at the next step.
+    pub pointer_down: Option<PointerPosition>,
+    /// Releases the pointer at the next step.
+    pub pointer_up: Option<PointerPosition>,
+    /// Moves the pointer at the next step.
+    pub pointer_move: Option<PointerPosition>,
+    /// With `click`, `pointer_down` or `pointer_up`: which button; the left one if left out.
+    pub button: Option<Spanned<Button>>,
+    /// Cuts a press of the pointer off at the next step, as a system gesture cuts off a touch.
+    pub pointer_cancel: Option<bool>,
+    /// With `false`, the window loses focus at the next step.
+    pub focus: Option<bool>,
+    /// Gives the game this file at the next step, as its chooser or a drop would. The path starts
+    /// from the script's folder.
+    pub picture: Option<Spanned<String>>,
+    /// Steps until this expression is true, testing before each step.
+    pub until: Option<Spanned<String>>,
+    /// With `until`: the most steps to wait.
+    pub within: Option<Spanned<u64>>,
+    /// Stops the script, and fails, unless this expression is true.
+    pub expect: Option<Spanned<String>>,
+    /// Prints the value of this expression.
+    pub print: Option<Spanned<String>>,
+    /// Sets this variable.
+    pub set: Option<Spanned<Json>>,
+    /// With `set`: a literal, or `{ "expr": … }`.
+    pub value: Option<Spanned<Json>>,
+    /// Sends this event at once.
+    pub send: Option<Spanned<String>>,
+    /// With `send`: the placement that hears it; every object if left out.
+    pub target: Option<Spanned<Json>>,
+    /// With `send`: the event's values.
+    pub args: Option<Spanned<Named<Spanned<Json>>>>,
+}
+
+impl CommandEntry {
+    /// The keys that name a command, and whether the entry has each.
+    pub fn verbs(&self) -> [(&'static str, bool); 17] {
+        [
+            ("steps", self.steps.is_some()),
+            ("key", self.key.is_some()),
+            ("key_down", self.key_down.is_some()),
+            ("key_up", self.key_up.is_some()),
+            ("type", self.typed.is_some()),
+            ("click", self.click.is_some()),
+            ("pointer_down", self.pointer_down.is_some()),
+            ("pointer_up", self.pointer_up.is_some()),
+            ("pointer_move", self.pointer_move.is_some()),
+            ("pointer_cancel", self.pointer_cancel.is_some()),
+            ("focus", self.focus.is_some()),
+            ("picture", self.picture.is_some()),
+            ("until", self.until.is_some()),
+            ("expect", self.expect.is_some()),
+            ("print", self.print.is_some()),
+            ("set", self.set.is_some()),
+            ("send", self.send.is_some()),
+        ]
+    }
+}
+
+/// A key: `A`, `1`, `Space`, `Enter`, `Escape`, `Left`, …, in any letter case.
+#[derive(Debug, Deserialize, JsonSchema)]
+pub struct KeyName(pub Spanned<String>);
+
+/// `[x, y]` in game pixels, or the name of a placement.
+#[derive(Debug, Deserialize, JsonSchema)]
+pub struct PointerPosition(pub Spanned<Json>);
+
+/// A button of the pointer. A touch is the left button.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Button {
+    /// The main button.
+    #[default]
+    Left,
+    /// The second button.
+    Right,
+    /// The wheel, pressed.
+    Middle,
+}
+
+impl Button {
+    pub(crate) const ALL: [Button; 3] = [Button::Left, Button::Right, Button::Middle];
+    pub(crate) const NAMES: [&str; 3] = ["left", "right", "middle"];
+}
+
+/// How much a trace shows. Each level shows all that those before it do.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum TraceLevel {
+    /// Inputs, timers and events, who hears them, logged lines and errors.
+    Events,
+    /// Also every variable and table cell that changes.
+    Changes,
+    /// Also every flow node that runs, and calls by function name.
+    #[default]
+    Nodes,
+    /// Also the value of every data node.
+    Values,
+}

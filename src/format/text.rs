@@ -1,0 +1,167 @@
+//! From the bytes that an editor saved to strict JSON, with the cause named when that fails.
+
+use std::borrow::Cow;
+
+use serde::de::IgnoredAny;
+
+use crate::base::{Diagnostic, FileId, Span};
+
+/// Reads UTF-8 or UTF-16, with or without a byte order mark. Bytes that are neither come back as
+/// replacement characters, with the offset of the first.
+pub fn decode(bytes: &[u8]) -> (String, Option<usize>) {
+    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
+        let units: Vec<u16> = bytes.as_chunks().0.iter().map(|&pair| unit(pair)).collect();
+        String::from_utf16(&units).map_err(|_| String::from_utf16_lossy(&units))
+    };
+    let decoded = match bytes {
+        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
+        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
+        [1..=0x7F, 0, ..] => utf16(bytes, u16::from_le_bytes),
+        [0, 1..=0x7F, ..] => utf16(bytes, u16::from_be_bytes),
+        [0xEF, 0xBB, 0xBF, rest @ ..] | rest => {
+            str::from_utf8(rest).map(String::from).map_err(|_| String::from_utf8_lossy(rest).into())
+        }
+    };
+    match decoded {
+        Ok(text) => (text, None),
+        Err(lossy) => {
+            let first = lossy.find(char::REPLACEMENT_CHARACTER);
+            (lossy, first)
+        }
+    }
+}
+
+/// Turns comments and trailing commas into spaces, which keeps every offset.
+pub fn to_strict_json(text: &str) -> Cow<'_, str> {
+    let bytes = text.as_bytes();
+    let mut blanks = Vec::new();
+    // The last byte outside a comment that is not white space, and the one before it.
+    let (mut last, mut before_last) = (0, 0);
+    let mut at = 0;
+    while let Some(&byte) = bytes.get(at) {
+        let end = match (byte, bytes.get(at + 1)) {
+            (b' ' | b'\t' | b'\r' | b'\n', _) => {
+                at += 1;
+                continue;
+            }
+            (b'/', Some(b'/' | b'*')) if let Some(length) = comment_length(&text[at..]) => {
+                blanks.push(at..at + length);
+                at += length;
+                continue;
+            }
+            (b'"', _) => string_end(bytes, at),
+            (b'}' | b']', _) if bytes[last] == b',' && !b"{[,".contains(&bytes[before_last]) => {
+                blanks.push(last..last + 1);
+                at + 1
+            }
+            _ => at + 1,
+        };
+        (before_last, last, at) = (last, at, end);
+    }
+    if blanks.is_empty() {
+        return text.into();
+    }
+    let mut strict = bytes.to_vec();
+    for at in blanks.into_iter().flatten().filter(|&at| bytes[at] != b'\n') {
+        strict[at] = b' ';
+    }
+    String::from_utf8_lossy(&strict).into_owned().into()
+}
+
+fn comment_length(rest: &str) -> Option<usize> {
+    match rest.strip_prefix("/*") {
+        Some(inside) => inside.find("*/").map(|end| end + 4),
+        None => Some(rest.find(['\n', '\r']).unwrap_or(rest.len())),
+    }
+}
+
+fn string_end(bytes: &[u8], opening: usize) -> usize {
+    let mut at = opening + 1;
+    while let Some(&byte) = bytes.get(at) {
+        at += if byte == b'\\' { 2 } else { 1 };
+        if byte == b'"' || byte == b'\n' {
+            break;
+        }
+    }
+    at
+}
+
+/// The first place where `strict` is not JSON.
+pub fn syntax_error(strict: &str, file: FileId) -> Option<Diagnostic> {
+    let error = serde_json::from_str::<IgnoredAny>(strict).err()?;
+    let at = |start: usize, message: &str, help: &str| {
+        let start = strict.floor_char_boundary(start);
+        let span = Span::new(file, start..strict.ceil_char_boundary(start + 1));
+        Diagnostic { help: Some(help.into()), ..Diagnostic::error(span, message) }
+    };
+    if let Some(marker) = conflict_marker(strict) {
+        let help = "keep one side of the conflict, and delete the `<<<<<<<`, `=======` and `>>>>>>>` lines";
+        return Some(at(marker, "this file has an unresolved merge conflict", help));
+    }
+    if strict.trim().is_empty() {
+        return Some(at(
+            0,
+            "this file is empty",
+            "it should hold one JSON object: `{ \"format\": 1, … }`",
+        ));
+    }
+    if error.is_eof() {
+        let end = strict.trim_end().len() - 1;
+        return Some(at(end, "the file ends too soon", "a closing `}`, `]` or `\"` is missing"));
+    }
+    let line_start: usize = strict.split_inclusive('\n').take(error.line() - 1).map(str::len).sum();
+    let offset = strict.floor_char_boundary((line_start + error.column()).saturating_sub(1));
+    let complaint = error.to_string();
+    let complaint = complaint.split(" at line ").next().unwrap_or_default();
+    let (message, help) = explain(complaint, &strict[offset..]);
+    Some(at(offset, message, help))
+}
+
+fn conflict_marker(text: &str) -> Option<usize> {
+    ["<<<<<<<", "=======", ">>>>>>>"].into_iter().find_map(|marker| {
+        let mut places = text.match_indices(marker).map(|(at, _)| at);
+        places.find(|&at| at == 0 || text[..at].ends_with('\n'))
+    })
+}
+
+/// A message and help for one of `serde_json`'s complaints about the start of `rest`.
+fn explain<'a>(complaint: &'a str, rest: &str) -> (&'a str, &'static str) {
+    let line = rest.lines().next().unwrap_or_default();
+    match rest.chars().next().unwrap_or_default() {
+        '“' | '”' | '„' | '‘' | '’' => {
+            ("this is a curly quote", "JSON takes only the straight quote: `\"`")
+        }
+        '\'' => ("this is a single quote", "JSON puts text in double quotes: `\"`"),
+        space if space.is_whitespace() && !space.is_ascii() => {
+            ("this is a special space, such as a no-break space", "replace it with a plain space")
+        }
+        '/' if line.starts_with("/*") => ("this comment never ends", "end it with `*/`"),
+        _ if complaint.starts_with("control character") => (
+            "this text has no closing quote on its line, or holds a control character",
+            "end it with a straight `\"`; write a new line as `\\n` and a tab as `\\t`",
+        ),
+        _ if complaint.starts_with("expected `,`") => {
+            (complaint, "a comma is missing before this, or a quote inside text needs a backslash")
+        }
+        _ if complaint == "expected `:`" => {
+            (complaint, "a key is followed by a colon and its value")
+        }
+        _ if complaint == "invalid escape" => (complaint, "write a backslash in text as `\\\\`"),
+        _ if complaint == "invalid number" => {
+            (complaint, "write numbers like `5`, `-0.5` or `1e6`")
+        }
+        _ if complaint == "trailing characters" => {
+            ("there is more after the file's last `}`", "look for one `}` too many, here or above")
+        }
+        ',' => {
+            ("there is no value before this comma", "remove the comma, or put a value before it")
+        }
+        _ if complaint == "key must be a string" => {
+            ("expected a key", "put the key in double quotes")
+        }
+        _ => (
+            "expected a value",
+            "put text in double quotes; write `true`, `false` and `null` in lower case",
+        ),
+    }
+}

@@ -1,0 +1,177 @@
+//! Turns inputs into signals. A script's click and a real one both come this way.
+
+use std::sync::Arc;
+
+use super::Play;
+use crate::base::words::number;
+use crate::base::{Key, ObjectId, Sprite, Value};
+use crate::format::Button;
+use crate::registry::{PointerEvent, Signal};
+use crate::vm::InputGate;
+use crate::world::{ChosenPicture, Input, World};
+
+impl Play {
+    pub(super) fn receive(&mut self, input: Input) {
+        let gate = self.gate();
+        match input {
+            Input::KeyDown(key) => self.key(key, true),
+            Input::KeyUp(key) => self.key(key, false),
+            Input::Text(text) => {
+                let text = Value::text(
+                    &text[..text.floor_char_boundary(self.world().budget.limits.text as usize)],
+                );
+                self.input_signal(&Signal::Text, std::slice::from_ref(&text), gate, |world| {
+                    format!("type {}", world.show(&text))
+                });
+            }
+            Input::PointerMove(position) => _ = self.move_pointer(position, gate),
+            Input::PointerDown(position, button) => {
+                let over = self.move_pointer(position, gate);
+                if self.pressed_on(button).is_none() {
+                    *self.pressed_on(button) = Some(over);
+                    self.pointer_signal(PointerEvent::Pressed, button, over, gate);
+                }
+            }
+            Input::PointerUp(position, button) => {
+                let over = self.move_pointer(position, gate);
+                let Some(pressed_on) = self.pressed_on(button).take() else { return };
+                self.pointer_signal(PointerEvent::Released, button, over, gate);
+                if pressed_on == over {
+                    self.pointer_signal(PointerEvent::Clicked, button, over, gate);
+                }
+            }
+            Input::PointerCancel => self.cancel_pointer(true),
+            Input::FocusLost => {
+                for key in self.world().keyboard.held.clone() {
+                    self.key(key, false);
+                }
+                self.cancel_pointer(false);
+                self.input_signal(&Signal::FocusLost, &[], self.gate(), |_| "focus lost".into());
+            }
+            Input::Picture(ChosenPicture(Ok(picture))) => {
+                let cause = format!("picture chosen, {} by {}", picture.width, picture.height);
+                let sprite =
+                    Value::Sprite(Arc::new(Sprite::whole("chosen picture".into(), picture)));
+                self.input_signal(&Signal::PictureLoaded, &[sprite], gate, |_| cause);
+            }
+            Input::Picture(ChosenPicture(Err(reason))) => {
+                self.input_signal(&Signal::PictureFailed, &[Value::text(&reason)], gate, |_| {
+                    "picture failed".into()
+                });
+            }
+        }
+    }
+
+    fn gate(&self) -> InputGate {
+        InputGate { state: self.world().state, contexts: self.world().contexts, pointer_on: None }
+    }
+
+    fn input_signal(
+        &mut self,
+        signal: &Signal,
+        values: &[Value],
+        gate: InputGate,
+        cause: impl FnOnce(&World) -> String,
+    ) {
+        self.machine.signal(&self.program, signal, None, values, Some(gate), cause);
+    }
+
+    fn key(&mut self, key: Key, is_pressed: bool) {
+        let held = &mut self.machine.state.world.keyboard.held;
+        if held.contains(&key) == is_pressed {
+            return;
+        }
+        held.retain(|held| *held != key);
+        held.extend(is_pressed.then_some(key));
+        let cause =
+            |_: &World| format!("key {key} {}", if is_pressed { "pressed" } else { "released" });
+        self.input_signal(&Signal::Key { key, is_pressed }, &[], self.gate(), cause);
+    }
+
+    fn pressed_on(&mut self, button: Button) -> &mut Option<Option<ObjectId>> {
+        &mut self.machine.state.world.pointer.pressed_on[button as usize]
+    }
+
+    /// Gives what the pointer is on at its new position.
+    fn move_pointer(&mut self, position: [f64; 2], gate: InputGate) -> Option<ObjectId> {
+        let has_moved =
+            self.machine.state.world.pointer.position.replace(position) != Some(position);
+        let over = self.under_pointer();
+        self.hover(over, gate);
+        if has_moved {
+            self.pointer_signal(PointerEvent::Moved, Button::Left, over, gate);
+        }
+        over
+    }
+
+    /// Objects can also come and go under a pointer that keeps still.
+    pub(super) fn follow_pointer(&mut self) {
+        if self.program.hears_hovering {
+            self.hover(self.under_pointer(), self.gate());
+        }
+    }
+
+    fn under_pointer(&self) -> Option<ObjectId> {
+        self.world()
+            .hit(self.world().pointer.position?, self.machine.pointer_targets(&self.program))
+    }
+
+    fn hover(&mut self, over: Option<ObjectId>, gate: InputGate) {
+        let before = std::mem::replace(&mut self.machine.state.world.pointer.over, over);
+        for (event, object) in [(PointerEvent::Left, before), (PointerEvent::Entered, over)] {
+            if before != over && object.is_some() {
+                self.pointer_signal(event, Button::Left, object, gate);
+            }
+        }
+    }
+
+    /// Forgets the buttons that are down. Losing focus cancels only a press that is under way.
+    fn cancel_pointer(&mut self, is_always_heard: bool) {
+        let gate = self.gate();
+        let was_pressed = std::mem::take(&mut self.machine.state.world.pointer.pressed_on)
+            .iter()
+            .any(Option::is_some);
+        self.hover(None, gate);
+        self.machine.state.world.pointer.position = None;
+        if was_pressed || is_always_heard {
+            self.input_signal(&Signal::PointerCancel, &[], gate, |_| "pointer cancelled".into());
+        }
+    }
+
+    fn pointer_signal(
+        &mut self,
+        event: PointerEvent,
+        button: Button,
+        on: Option<ObjectId>,
+        gate: InputGate,
+    ) {
+        let [x, y] = self.world().pointer.position.unwrap_or_default();
+        let cause = |world: &World| {
+            let button = if button == Button::Left {
+                "pointer".into()
+            } else {
+                format!("{} button", Button::NAMES[button as usize])
+            };
+            let word = if matches!(event, PointerEvent::Entered | PointerEvent::Left) {
+                ""
+            } else {
+                " on"
+            };
+            let object =
+                on.map_or(String::new(), |object| format!("{word} {}", world.object_name(object)));
+            format!(
+                "{button} {}{object} at {}, {}",
+                PointerEvent::NAMES[event as usize],
+                number(x),
+                number(y)
+            )
+        };
+        let gate = InputGate { pointer_on: on, ..gate };
+        self.input_signal(
+            &Signal::pointer(event, button),
+            &[Value::Vector([x, y]), on.into()],
+            gate,
+            cause,
+        );
+    }
+}

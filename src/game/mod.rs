@@ -1,0 +1,132 @@
+//! The public face: load a game, and step a play of it.
+
+mod inputs;
+mod play;
+
+use std::sync::{Arc, OnceLock};
+
+pub use play::Play;
+
+use crate::base::{Diagnostics, Report, Sources};
+use crate::compile::{compile, link};
+use crate::format::{Documents, Files, Folder, read_documents};
+use crate::graph::{self, Checked, Graph};
+use crate::program::Program;
+use crate::registry::Registry;
+use crate::vm::trace::TraceOptions;
+use crate::world::Catalog;
+
+/// A game that has been loaded and checked. It never changes, and is cheap to clone.
+#[derive(Clone)]
+pub struct Game(Arc<Loaded>);
+
+struct Loaded {
+    registry: Arc<Registry>,
+    catalog: Arc<Catalog>,
+    warnings: Report,
+    program: Arc<Program>,
+    /// The same program with probes, lowered when a trace is first wanted.
+    traced_program: OnceLock<Arc<Program>>,
+}
+
+impl Game {
+    /// Loads a game from files in memory.
+    ///
+    /// # Errors
+    /// Gives every error in its files at once.
+    pub fn load(files: &Files) -> Result<Game, Report> {
+        Self::from_folder(files)
+    }
+
+    pub(crate) fn from_folder(folder: &dyn Folder) -> Result<Game, Report> {
+        let registry = crate::nodes::built_in();
+        let (mut sources, mut diagnostics) = (Sources::default(), Diagnostics::default());
+        let Documents { game, graphs, is_partial } =
+            read_documents(folder, &mut sources, &mut diagnostics);
+        let checked = game.as_ref().map(|game| {
+            let inputs = graph::Inputs {
+                game,
+                graphs: &graphs,
+                is_partial,
+                folder,
+                registry: &registry,
+                sources: &sources,
+            };
+            graph::check(inputs, &mut diagnostics)
+        });
+        drop((game, graphs));
+        let Some(Checked { catalog, graphs }) = checked.filter(|_| !diagnostics.has_errors())
+        else {
+            return Err(Report::new(diagnostics, &sources));
+        };
+        let program = lower(graphs.into(), sources, &catalog, false, &mut diagnostics);
+        let warnings = Report::new(diagnostics, &program.sources);
+        if warnings.errors > 0 {
+            return Err(warnings);
+        }
+        Ok(Game(Arc::new(Loaded {
+            registry,
+            catalog: Arc::new(catalog),
+            warnings,
+            program,
+            traced_program: OnceLock::new(),
+        })))
+    }
+
+    /// The game's name.
+    pub fn name(&self) -> &str {
+        &self.0.catalog.name
+    }
+
+    /// What checking found that is probably a mistake.
+    pub fn warnings(&self) -> &Report {
+        &self.0.warnings
+    }
+
+    /// Starts a play, and runs its step 0. The same seed and inputs always give the same play.
+    pub fn start(&self, seed: u64) -> Play {
+        Play::new(self, seed, None)
+    }
+
+    /// The same, keeping a trace for [`Play::take_trace`].
+    pub fn start_traced(&self, seed: u64, options: TraceOptions) -> Play {
+        Play::new(self, seed, Some(options))
+    }
+
+    pub(crate) fn catalog(&self) -> &Arc<Catalog> {
+        &self.0.catalog
+    }
+
+    pub(crate) fn registry(&self) -> &Registry {
+        &self.0.registry
+    }
+
+    pub(crate) fn program(&self, has_probes: bool) -> &Arc<Program> {
+        let Loaded { program, catalog, traced_program, .. } = &*self.0;
+        if !has_probes {
+            return program;
+        }
+        let (graphs, sources) = (&program.graphs, &program.sources);
+        traced_program.get_or_init(|| {
+            lower(Arc::clone(graphs), sources.clone(), catalog, true, &mut Diagnostics::default())
+        })
+    }
+}
+
+fn lower(
+    graphs: Arc<[Graph]>,
+    sources: Sources,
+    catalog: &Catalog,
+    has_probes: bool,
+    diagnostics: &mut Diagnostics,
+) -> Arc<Program> {
+    let mut program = compile(graphs, sources, catalog, has_probes, diagnostics);
+    link(&mut program, catalog);
+    Arc::new(program)
+}
+
+impl std::fmt::Debug for Game {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.debug_tuple("Game").field(&self.name()).finish()
+    }
+}

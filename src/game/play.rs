@@ -1,0 +1,149 @@
+//! One play of a game, and the order of a step.
+
+use std::sync::Arc;
+
+use super::Game;
+use crate::base::{GraphId, ObjectId, PlacementId, Problem, Value};
+use crate::program::Program;
+use crate::registry::Signal;
+use crate::vm::trace::{TraceOptions, TraceText, Tracer};
+use crate::vm::{Machine, RunError};
+use crate::world::{Effect, Input, World};
+
+/// A running game.
+pub struct Play {
+    pub(super) program: Arc<Program>,
+    pub(super) machine: Machine,
+    queued: Vec<Input>,
+    trace_text: TraceText,
+}
+
+impl Play {
+    pub(super) fn new(game: &Game, seed: u64, trace: Option<TraceOptions>) -> Self {
+        let program = Arc::clone(game.program(trace.is_some()));
+        let mut machine = Machine::new(World::new(Arc::clone(game.catalog()), seed), &program);
+        machine.tracer = trace.map(Tracer::new);
+        machine.renew_work();
+        machine.make_scene(&program);
+        let mut play =
+            Self { program, machine, queued: Vec::new(), trace_text: TraceText::default() };
+        let placed = (0..game.catalog().scene.len() as u32)
+            .map(|index| ObjectId::placed(PlacementId(index)));
+        play.machine.start(&play.program, placed);
+        play.settle();
+        play
+    }
+
+    /// Queues an input for the next step.
+    pub fn queue(&mut self, input: Input) {
+        self.queued.push(input);
+    }
+
+    /// Runs one step: a sixtieth of a second.
+    pub fn step(&mut self) {
+        self.machine.state.world.step += 1;
+        self.machine.renew_work();
+        let mut queued = std::mem::take(&mut self.queued);
+        queued.drain(..).for_each(|input| self.receive(input));
+        self.queued = queued;
+        self.follow_pointer();
+        self.machine.wake_due(&self.program);
+        self.announce(&Signal::Step, "every step");
+        crate::systems::advance(&mut self.machine.state.world);
+        self.announce(&Signal::EndStep, "end of step");
+        self.settle();
+    }
+
+    fn announce(&mut self, signal: &Signal, cause: &str) {
+        self.machine.signal(&self.program, signal, None, &[], None, |_| cause.into());
+    }
+
+    /// Leaves the world as it is to be drawn.
+    fn settle(&mut self) {
+        self.announce(&Signal::Follow, "follow");
+        self.machine.sweep();
+    }
+
+    /// The number of the last step that has run.
+    pub fn steps(&self) -> u64 {
+        self.world().step
+    }
+
+    /// Takes what the game has asked of its front end since this was last called.
+    pub fn take_effects(&mut self) -> Vec<Effect> {
+        std::mem::take(&mut self.machine.state.world.effects)
+    }
+
+    /// Takes the trace since this was last called; nothing unless the play was started with one.
+    pub fn take_trace(&mut self) -> String {
+        let mut text = String::new();
+        if let Some(tracer) = &mut self.machine.tracer {
+            self.trace_text.write(&tracer.take_lines(), &mut text);
+        }
+        text
+    }
+
+    /// The run errors so far, one for each place that has failed, with how often it has.
+    pub fn errors(&self) -> impl ExactSizeIterator<Item = (&Problem, u64)> {
+        self.machine.errors.found.iter().map(|RunError { problem, times }| (problem, *times))
+    }
+
+    pub(crate) fn world(&self) -> &World {
+        &self.machine.state.world
+    }
+
+    /// Between steps, calls a function of another program. Gives its outputs, unless it failed.
+    pub(crate) fn evaluate(&mut self, program: &Program, function: GraphId) -> Option<Vec<Value>> {
+        self.machine.renew_work();
+        self.machine.evaluate(program, function)
+    }
+
+    /// The same, for a function that changes the world.
+    pub(crate) fn perform(&mut self, program: &Program, function: GraphId, cause: &str) {
+        self.machine.trace_note(cause);
+        self.evaluate(program, function);
+        self.settle();
+    }
+
+    /// The same, for a value that is only looked at: failing to give one is no run error.
+    pub(crate) fn inspect(&mut self, program: &Program, function: GraphId) -> Option<Value> {
+        let errors = std::mem::take(&mut self.machine.errors);
+        let outputs = self.evaluate(program, function);
+        self.machine.errors = errors;
+        outputs?.pop()
+    }
+
+    /// Prints a value as a `log` node would.
+    pub(crate) fn print(&mut self, value: &Value) {
+        let (world, mut line) = (&mut self.machine.state.world, String::new());
+        world.print(value, &mut line, World::LONGEST_LINE);
+        world.log(&line);
+    }
+
+    /// Between steps, sends an event to one object or else to all.
+    pub(crate) fn send(&mut self, event: &str, target: Option<ObjectId>, values: &[Value]) {
+        self.machine.renew_work();
+        self.machine.signal(
+            &self.program,
+            &Signal::Event(event.into()),
+            target,
+            values,
+            None,
+            |world| {
+                let to = target
+                    .map_or(String::new(), |target| format!(" to {}", world.object_name(target)));
+                format!("send {}{to}", world.show_event(event, values))
+            },
+        );
+        self.settle();
+    }
+}
+
+impl std::fmt::Debug for Play {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.debug_struct("Play")
+            .field("game", &self.world().catalog.name)
+            .field("step", &self.steps())
+            .finish()
+    }
+}

@@ -1,0 +1,313 @@
+//! Checks the nodes that a trigger reaches, and builds the graph's model from them.
+
+mod actions;
+mod calls;
+mod expressions;
+mod operand;
+mod operators;
+mod paths;
+mod ports;
+mod triggers;
+
+use std::sync::Arc;
+
+use petgraph::algo::toposort;
+use petgraph::graph::NodeIndex;
+use petgraph::visit::{EdgeFiltered, EdgeRef};
+use rustc_hash::FxHashMap;
+
+pub use operand::Operand;
+
+use super::declare::{Interface, declared_variable};
+use super::draft::{Draft, DraftId, Drafts};
+use super::model::{Graph, Local, Operation, Vertex, Wire};
+use super::names::check_variable;
+use super::shape::{Shape, shape};
+use super::{Scope, loops, outputs};
+use crate::base::words::quoted;
+use crate::base::{Diagnostic, Diagnostics, FieldId, KindId, Lint, Place, Span, Text, Type};
+use crate::format::GraphFile;
+use crate::registry::{Intrinsic, Role};
+
+/// What `self` is in a graph.
+pub enum Owner<'a> {
+    Component {
+        fields: FxHashMap<FieldId, Type>,
+        kinds: &'a [KindId],
+    },
+    /// Any object at all.
+    Caller,
+    Nobody,
+}
+
+pub struct Builder<'a, 'd> {
+    scope: Scope<'a>,
+    diagnostics: &'d mut Diagnostics,
+    drafts: Drafts<'a>,
+    owner: Owner<'a>,
+    pub graph: Graph,
+    /// The node that is being built.
+    pub place: Place,
+    /// By draft: a flow node's vertex from the start, and a data node's once it is built.
+    vertices: Vec<Option<NodeIndex>>,
+    /// By draft: the type of a flow node's output that depends on its inputs, once it is known.
+    inferred: Vec<Option<Type>>,
+}
+
+pub fn graph<'a>(
+    file: &'a GraphFile,
+    interface: &Interface,
+    kinds: &'a [KindId],
+    scope: Scope<'a>,
+    diagnostics: &mut Diagnostics,
+) -> Graph {
+    let mut drafts = Drafts::read(file, scope.registry, diagnostics);
+    let shape = shape(&mut drafts, diagnostics);
+    let owner = if file.is_function() {
+        Owner::Caller
+    } else {
+        Owner::Component { fields: interface.types(), kinds }
+    };
+    let mut builder = Builder::new(drafts, owner, scope, diagnostics);
+    builder.declare(file);
+    builder.check_triggers(file);
+    builder.lay_out_flow(&shape);
+    for &id in &shape.order {
+        builder.build(id);
+    }
+    if !shape.has_cycle {
+        builder.order_flow(&shape);
+        loops::check(&builder.graph, builder.diagnostics);
+        outputs::check(&builder.graph, builder.diagnostics);
+    }
+    // Warnings about a graph with errors are mostly echoes of those errors.
+    if !builder.diagnostics.has_errors_in(file.nodes.span.file) {
+        builder.warn_of_unused_nodes(&shape);
+        builder.warn_of_shared_randoms();
+    }
+    builder.graph
+}
+
+impl<'a, 'd> Builder<'a, 'd> {
+    pub fn new(
+        drafts: Drafts<'a>,
+        owner: Owner<'a>,
+        scope: Scope<'a>,
+        diagnostics: &'d mut Diagnostics,
+    ) -> Self {
+        let (vertices, inferred) = (vec![None; drafts.nodes.len()], vec![None; drafts.nodes.len()]);
+        Self {
+            scope,
+            diagnostics,
+            drafts,
+            owner,
+            graph: Graph::default(),
+            place: Place::default(),
+            vertices,
+            inferred,
+        }
+    }
+
+    fn error(&mut self, span: Span, message: impl Into<String>) -> &mut Diagnostic {
+        self.diagnostics.error(self.place.at(span), message)
+    }
+
+    fn declare(&mut self, file: &GraphFile) {
+        self.graph.name = file.name().map_or(Text::default(), |name| name.as_str().into());
+        let signature = self
+            .scope
+            .functions
+            .filter(|_| file.is_function())
+            .and_then(|known| known.get(&self.graph.name));
+        if let Some(signature) = signature {
+            for (name, ty) in &signature.inputs {
+                self.graph.locals.add(name, Local { ty: ty.clone(), start: ty.empty() });
+            }
+            self.graph.inputs = signature.inputs.len();
+            self.graph.outputs = signature.outputs.clone();
+        }
+        for (name, declaration) in file.locals.sorted() {
+            check_variable(name, self.diagnostics);
+            if self.graph.locals.find(name).is_some() {
+                self.diagnostics
+                    .error(name.span, format!("{} is both an input and a local", quoted(name)));
+            }
+            let (ty, start) = declared_variable(declaration, self.scope.catalog, self.diagnostics);
+            self.graph.locals.add(name, Local { ty, start });
+        }
+        for (id, local) in self.graph.locals.iter().map(|(id, _)| (id, self.graph.locals.name(id)))
+        {
+            if let Some(draft) = self.drafts.nodes.get(local) {
+                let what = if (id.0 as usize) < self.graph.inputs { "an input" } else { "a local" };
+                let message = format!("{} is the name of both a node and {what}", quoted(local));
+                self.diagnostics
+                    .error(draft.place.clone(), message)
+                    .help("give the node another id");
+            }
+        }
+    }
+
+    fn check_triggers(&mut self, file: &GraphFile) {
+        let mut has_entry = false;
+        for (_, draft) in
+            self.drafts.nodes.iter().filter(|(_, draft)| draft.role() == Some(Role::Trigger))
+        {
+            let is_entry = draft.node.and_then(|node| node.intrinsic()) == Some(Intrinsic::FlowIn);
+            let (message, help) = match (file.is_function(), is_entry) {
+                (true, true) if !std::mem::replace(&mut has_entry, true) => continue,
+                (false, false) => continue,
+                (true, true) => ("a function has only one `flow_in`", "remove this one"),
+                (true, false) => {
+                    ("a function's only trigger is `flow_in`", "move this trigger to a component")
+                }
+                (false, true) => (
+                    "only a function has a `flow_in`",
+                    "use a trigger such as `on_start` or `on_event`",
+                ),
+            };
+            self.diagnostics.error(draft.place.clone(), message).help(help);
+        }
+        if file.is_function() && !has_entry && !self.diagnostics.has_errors_in(file.nodes.span.file)
+        {
+            let help = "add a node such as `\"start\": { \"type\": \"flow_in\", \"next\": … }`";
+            self.diagnostics.error(file.nodes.span, "this function has no `flow_in`").help(help);
+        }
+    }
+
+    /// Gives every flow node its vertex, since an input may name one that is built later.
+    fn lay_out_flow(&mut self, shape: &Shape) {
+        for id in 0..self.drafts.nodes.len() {
+            let Draft { place, node, .. } = &self.drafts.nodes[id];
+            if node.is_none_or(|node| node.role != Role::Data) {
+                let node = node.cloned();
+                self.place = place.clone();
+                let vertex = self.add_flow_node(Operation::Invalid);
+                self.graph.model[vertex].node = node;
+                self.vertices[id] = Some(vertex);
+                self.inferred[id] = shape.feeds_itself[id].then_some(Type::Any);
+            }
+        }
+        for &(from, exit, to) in &shape.flow_wires {
+            if let (Some(from), Some(to)) = (self.vertices[from], self.vertices[to]) {
+                self.graph.model.add_edge(from, to, Wire::Flow(exit));
+            }
+        }
+    }
+
+    /// Flow nodes must all be added before any data vertex.
+    pub fn add_flow_node(&mut self, operation: Operation) -> NodeIndex {
+        self.graph.flow_nodes += 1;
+        self.graph.model.add_node(Vertex {
+            operation,
+            ty: Type::None,
+            place: self.place.clone(),
+            node: None,
+        })
+    }
+
+    /// Says what a flow node does, and wires its inputs.
+    pub fn fill(&mut self, node: NodeIndex, operation: Operation, inputs: Vec<Operand>) {
+        let inputs: Vec<NodeIndex> = inputs.into_iter().map(|input| self.settle(input)).collect();
+        self.graph.model[node].operation = operation;
+        self.connect(inputs, node);
+    }
+
+    fn build(&mut self, id: DraftId) {
+        let draft = &self.drafts.nodes[id];
+        let Some(node) = draft.node else { return };
+        self.place = draft.place.clone();
+        let mut ports = self.read_ports(node, draft.entry);
+        match (node.role, self.vertices[id]) {
+            (Role::Trigger, Some(vertex)) => {
+                self.graph.model[vertex].operation = self.trigger(id, node, &ports)
+            }
+            (Role::Action, Some(vertex)) => {
+                let (operation, inputs) = self.action(id, node, &mut ports);
+                self.fill(vertex, operation, inputs);
+            }
+            _ => {
+                let built_from = self.graph.model.node_count();
+                let mut value = self.data_node(node, ports, self.place.span);
+                if value.vertex().is_some_and(|vertex| vertex.index() < built_from) {
+                    value = self.vertex(
+                        Operation::Same,
+                        value.ty.clone(),
+                        vec![value],
+                        self.place.span,
+                    );
+                }
+                let vertex = self.settle(value);
+                self.graph.model[vertex].node = Some(Arc::clone(node));
+                self.vertices[id] = Some(vertex);
+            }
+        }
+    }
+
+    fn order_flow(&mut self, shape: &Shape) {
+        let mut is_run = vec![false; self.graph.model.node_count()];
+        for vertex in shape.order.iter().filter_map(|&id| self.vertices[id]) {
+            is_run[vertex.index()] = self.graph.is_flow_node(vertex);
+        }
+        let flow = EdgeFiltered::from_fn(&self.graph.model, |edge| {
+            matches!(edge.weight(), Wire::Flow(_)) && is_run[edge.source().index()]
+        });
+        let mut order = toposort(&flow, None).unwrap_or_default();
+        order.retain(|vertex| is_run[vertex.index()]);
+        self.graph.flow_order = order;
+    }
+
+    fn warn(&mut self, id: DraftId, lint: Lint, message: String, help: &str) {
+        let draft = &self.drafts.nodes[id];
+        if !draft.allowed.contains(&lint) {
+            self.diagnostics.warn(lint, draft.place.clone(), message).help(help);
+        }
+    }
+
+    fn warn_of_unused_nodes(&mut self, shape: &Shape) {
+        for id in (0..self.drafts.nodes.len()).filter(|&id| !shape.is_reached[id]) {
+            let message = format!(
+                "no trigger reaches {}, so it never runs",
+                quoted(self.drafts.nodes.name(id))
+            );
+            let help = match self.drafts.nodes[id].role() {
+                Some(Role::Data) => "wire it to an input with `{ \"from\": … }`, or remove it",
+                _ => "name it in another node's `next`, or remove it",
+            };
+            self.warn(id, Lint::UnusedNode, message, help);
+        }
+    }
+
+    fn warn_of_shared_randoms(&mut self) {
+        let graph = &self.graph;
+        let is_random = |vertex: NodeIndex| matches!(graph.operation(vertex), Operation::Native(node) if node.is_random);
+        if !graph.data_vertices().any(is_random) {
+            return;
+        }
+        // The first and the last flow node that read each vertex.
+        let mut fed: Vec<_> =
+            graph.model.node_indices().map(|vertex| Some((vertex, vertex))).collect();
+        let mut shared = Vec::new();
+        for vertex in graph.data_vertices().rev() {
+            let readers = graph.readers(vertex).filter_map(|reader| fed[reader.index()]);
+            fed[vertex.index()] = readers.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
+            if let Some((first, last)) =
+                fed[vertex.index()].filter(|(first, last)| first != last && is_random(vertex))
+            {
+                let [id, first, last] =
+                    [vertex, first, last].map(|vertex| quoted(graph.id(vertex)));
+                let message =
+                    format!("{id} feeds both {first} and {last}, and draws again for each");
+                shared.extend(self.drafts.nodes.find(graph.id(vertex)).map(|id| (id, message)));
+            }
+        }
+        shared.dedup_by_key(|(id, _)| *id);
+        for (id, message) in shared {
+            self.warn(
+                id,
+                Lint::SharedRandom,
+                message,
+                "to use one number twice, keep it with a `store_value` node",
+            );
+        }
+    }
+}

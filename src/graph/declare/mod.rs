@@ -1,0 +1,155 @@
+//! Turns what `game.json` and the graphs declare into the catalog.
+
+mod fields;
+mod objects;
+mod settings;
+mod sprites;
+mod tables;
+mod variables;
+
+pub use fields::{Interface, mode_field};
+pub use variables::{declared_types, declared_variable};
+
+use super::names::check_variable;
+use crate::base::words::quoted;
+use crate::base::{Diagnostics, GraphId, Id, Names, PlacementId, Sources, Text, Type};
+use crate::format::{Folder, GameFile, GraphFile, Json, Spanned};
+use crate::world::{Catalog, Kind, Property, Slot};
+
+pub struct Declarations<'a> {
+    pub catalog: Catalog,
+    /// The graphs that have a name of their own, by id.
+    pub graphs: Vec<&'a GraphFile>,
+    /// For each of `graphs`, the variables that it gives an object.
+    pub interfaces: Vec<Interface>,
+    pub functions: Names<usize, Signature>,
+    /// The properties that follow an expression. Their graphs' ids go on from the last of `graphs`.
+    pub follows: Vec<(Property, &'a Spanned<Json>)>,
+}
+
+pub struct Signature {
+    pub graph: GraphId,
+    pub inputs: Vec<(Text, Type)>,
+    pub outputs: Vec<(Text, Type)>,
+}
+
+/// What the parts of declaring share.
+pub struct Context<'a, 'd> {
+    pub game: &'a GameFile,
+    pub sources: &'d Sources,
+    /// Whether a graph could not be read, so that a name may be missing through no fault of its user.
+    pub is_partial: bool,
+    /// Whether a kind lists a component that is missing, and so may lack variables in the same way.
+    pub lacks_components: bool,
+    pub diagnostics: &'d mut Diagnostics,
+}
+
+pub fn declare<'a>(
+    graphs: &'a [Spanned<GraphFile>],
+    folder: &dyn Folder,
+    context: &mut Context<'a, '_>,
+) -> Declarations<'a> {
+    let game = context.game;
+    let mut catalog = settings::empty_catalog(game, context.diagnostics);
+    // Any start value may name a sprite, a kind or a placement, so those names come first.
+    sprites::declare(&mut catalog, folder, context);
+    name_objects(&mut catalog, context);
+    for (name, declaration) in game.variables.sorted() {
+        check_variable(name, context.diagnostics);
+        let (ty, start) = declared_variable(declaration, &catalog, context.diagnostics);
+        let offset = catalog.start_globals.push(ty.bank(), start);
+        catalog.globals.add(name, Slot { ty, offset, is_global: true });
+    }
+    for (name, values) in game.events.sorted() {
+        catalog.events.add(name, declared_types(values, "an event's value", context.diagnostics));
+    }
+    tables::declare(&mut catalog, context);
+
+    let graphs = named_graphs(graphs, context);
+    let interfaces = fields::interfaces(&graphs, &mut catalog, context);
+    let follows = objects::declare(&graphs, &interfaces, &mut catalog, context);
+    let mut functions = Names::default();
+    for (id, file) in graphs.iter().enumerate() {
+        if let Some(name) = file.function.as_ref().filter(|_| file.is_function()) {
+            let inputs = declared_types(&file.inputs, "an input", context.diagnostics);
+            let outputs = declared_types(&file.outputs, "an output", context.diagnostics);
+            functions.add(name, Signature { graph: GraphId::from_index(id), inputs, outputs });
+        }
+    }
+    Declarations { catalog, graphs, interfaces, functions, follows }
+}
+
+fn name_objects(catalog: &mut Catalog, context: &mut Context) {
+    for (name, _) in context.game.objects.sorted() {
+        catalog.kinds.add(name, Kind::default());
+    }
+    for (index, placement) in context.game.scene.iter().enumerate() {
+        let Some(name) = &placement.name else { continue };
+        if catalog.placement_names.find(name).is_some() {
+            context
+                .diagnostics
+                .error(name.span, format!("two placements are named {}", quoted(name)));
+        }
+        catalog.placement_names.add(name, PlacementId::from_index(index));
+    }
+}
+
+/// Components and then functions, by name, so that the names of their files change nothing.
+fn named_graphs<'a>(files: &'a [Spanned<GraphFile>], context: &mut Context) -> Vec<&'a GraphFile> {
+    let mut named = Vec::new();
+    for file in files {
+        match (&file.component, &file.function) {
+            (None, None) => {
+                context.is_partial = true;
+                // A misspelt key has been reported already, and is the same mistake.
+                if !context.diagnostics.has_errors_in(file.span.file) {
+                    let message = "this graph has no name";
+                    let help = "add `\"component\": \"Its Name\"` or `\"function\": \"Its Name\"`";
+                    context.diagnostics.error(file.span, message).help(help);
+                }
+            }
+            (Some(_), Some(function)) => {
+                context
+                    .diagnostics
+                    .error(function.span, "a graph is a component or a function, not both");
+            }
+            _ => check_sections(file, context.diagnostics),
+        }
+        named.extend(
+            file.name().map(|name| ((file.is_function(), name.as_str()), name.span, &file.value)),
+        );
+    }
+    named.sort_by_key(|&(key, span, _)| (key, span));
+    named.dedup_by(|(key, span, _), (kept, kept_span, _)| {
+        if key == kept {
+            let what = if key.0 { "functions" } else { "components" };
+            context
+                .diagnostics
+                .error(*span, format!("two {what} are named {}", quoted(key.1)))
+                .note(format!("the other is at {}", context.sources.locate(*kept_span)));
+        }
+        key == kept
+    });
+    named.into_iter().map(|(_, _, file)| file).collect()
+}
+
+/// Reports the sections that only the other sort of graph may have.
+fn check_sections(file: &GraphFile, diagnostics: &mut Diagnostics) {
+    let misplaced = match file.is_function() {
+        true => vec![
+            ("shared", file.shared.iter().next().map(|(name, _)| name)),
+            ("instance", file.instance.iter().next().map(|(name, _)| name)),
+            ("uses", file.uses.first()),
+        ],
+        false => vec![
+            ("inputs", file.inputs.iter().next().map(|(name, _)| name)),
+            ("outputs", file.outputs.iter().next().map(|(name, _)| name)),
+        ],
+    };
+    let owner = if file.is_function() { "component" } else { "function" };
+    for (section, first) in misplaced {
+        if let Some(first) = first {
+            diagnostics.error(first.span, format!("only a {owner} has `{section}`"));
+        }
+    }
+}

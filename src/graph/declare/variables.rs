@@ -1,0 +1,76 @@
+//! Declarations of variables and types.
+
+use crate::base::words::{quoted, suggestion};
+use crate::base::{Diagnostics, Span, Text, Type, Value};
+use crate::format::{Declaration, Json, Named, TypeName};
+use crate::graph::literal;
+use crate::graph::names::check_identifier;
+use crate::world::Catalog;
+
+pub fn declared_type(written: &str, span: Span, diagnostics: &mut Diagnostics) -> Type {
+    Type::parse(written).unwrap_or_else(|| {
+        let item = written.trim_start_matches("list<").trim_end_matches('>');
+        let help = match item {
+            "string" | "str" => Some("write `text`".into()),
+            "int" | "integer" | "float" => Some("write `number`".into()),
+            "bool" => Some("write `boolean`".into()),
+            "list" | "array" => {
+                Some("a list names the type of its items, as in `list<number>`".into())
+            }
+            _ => suggestion(item, Type::NAMED.iter().map(|(name, _)| *name).chain(["list<…>"])),
+        };
+        diagnostics.error(span, format!("there is no type {}", quoted(written))).help = help;
+        Type::Unknown
+    })
+}
+
+/// Named ports and their types, in order of name.
+pub fn declared_types(
+    written: &Named<TypeName>,
+    what: &str,
+    diagnostics: &mut Diagnostics,
+) -> Vec<(Text, Type)> {
+    let declare = |(name, TypeName(ty)): &(_, TypeName)| {
+        check_identifier(name, what, diagnostics);
+        (name.as_str().into(), declared_type(ty, ty.span, diagnostics))
+    };
+    written.sorted().into_iter().map(declare).collect()
+}
+
+/// The type and start value of a variable.
+pub fn declared_variable(
+    Declaration(json): &Declaration,
+    catalog: &Catalog,
+    diagnostics: &mut Diagnostics,
+) -> (Type, Value) {
+    const LONG_FORM: &str =
+        "write `{ \"type\": …, \"value\": … }`, with a type such as `object` or `list<number>`";
+    let unknown = (Type::Unknown, Type::Unknown.empty());
+    let Json::Object(entries) = &json.value else {
+        let Some(value) = literal::plain(json, &json.span.into(), diagnostics) else {
+            return unknown;
+        };
+        let ty = value.ty();
+        if !matches!(ty.item().unwrap_or(ty.clone()), Type::Number | Type::Boolean | Type::Text) {
+            diagnostics
+                .error(json.span, "this start value does not tell the variable's type")
+                .help(LONG_FORM);
+            return unknown;
+        }
+        return (ty.clone(), literal::typed(json, &ty, catalog, diagnostics));
+    };
+    const KEYS: [&str; 2] = ["type", "value"];
+    if let Some((key, _)) = entries.iter().find(|(key, _)| !KEYS.contains(&key.as_str())) {
+        diagnostics.unknown(key.span, "key", key, KEYS);
+        return unknown;
+    }
+    let Some((ty, span)) = entries.get("type").and_then(|ty| Some((ty.as_text()?, ty.span))) else {
+        diagnostics.error(json.span, "this variable has no type").help(LONG_FORM);
+        return unknown;
+    };
+    let ty = declared_type(ty, span, diagnostics);
+    let start = entries
+        .get("value")
+        .map_or(ty.empty(), |value| literal::typed(value, &ty, catalog, diagnostics));
+    (ty, start)
+}

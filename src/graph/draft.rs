@@ -1,0 +1,213 @@
+//! A first reading of a graph's nodes: their types, and which nodes each one names. It is enough
+//! to tell which nodes a trigger reaches, and only those are checked further.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::expression::{self, Expression, SyntaxError};
+use super::model::Exit;
+use super::names::check_identifier;
+use crate::base::words::quoted;
+use crate::base::{Diagnostics, Lint, Names, Place, Span};
+use crate::format::{GraphFile, Json, Named, NodeEntry, Spanned};
+use crate::registry::{NameOf, Node, PortType, Registry, Role, Sort};
+
+/// A node's position among the drafts of its graph, which are in order of id.
+pub type DraftId = usize;
+
+pub struct Draft<'a> {
+    /// The span is the node's id.
+    pub place: Place,
+    pub entry: &'a Named<Spanned<Json>>,
+    /// `None` if the type is unknown.
+    pub node: Option<&'a Arc<Node>>,
+    pub allowed: Vec<Lint>,
+}
+
+pub type Parsed = Result<Expression, SyntaxError>;
+
+pub struct Drafts<'a> {
+    pub nodes: Names<DraftId, Draft<'a>>,
+    /// Expressions by the span of their JSON text, so that each is parsed once.
+    pub expressions: FxHashMap<Span, Parsed>,
+}
+
+impl<'a> Draft<'a> {
+    pub fn role(&self) -> Option<Role> {
+        self.node.map(|node| node.role)
+    }
+
+    pub fn type_name(&self) -> &'a str {
+        self.entry.get("type").and_then(|ty| ty.as_text()).unwrap_or_default()
+    }
+
+    /// What is written in each flow output, whether or not it names a node.
+    pub fn exits(&self) -> Vec<(Exit, &'a Spanned<Json>)> {
+        // A node of unknown type keeps the usual outputs, so that the nodes after it are checked.
+        let usual = ["true", "false", "body", "steps", "next"];
+        let names: Vec<&str> = self
+            .node
+            .map_or(usual.to_vec(), |node| node.flows.iter().map(|flow| flow.name).collect());
+        let mut exits = Vec::new();
+        for (position, name) in (0..).zip(names) {
+            match self.entry.get(name) {
+                Some(Spanned { value: Json::Array(steps), .. }) if name == "steps" => {
+                    exits.extend((0..).map(Exit::Branch).zip(steps));
+                }
+                Some(json) if name == "next" => exits.push((Exit::Next, json)),
+                Some(json) => exits.push((Exit::Branch(position), json)),
+                None => {}
+            }
+        }
+        let modes =
+            self.entry.get("modes").filter(|_| self.node.is_none_or(|node| node.has_modes()));
+        if let Some(Json::Object(modes)) = modes.map(|modes| &modes.value) {
+            exits.extend(
+                (0..).map(Exit::Branch).zip(modes.sorted().into_iter().map(|(_, json)| json)),
+            );
+        }
+        exits
+    }
+
+    /// Each wire (`false`) and expression (`true`) in the node's inputs.
+    fn sources(&self) -> Vec<(bool, &'a Spanned<Json>)> {
+        let mut sources = Vec::new();
+        for (key, json) in self.entry.iter() {
+            let port =
+                self.node.and_then(|node| node.inputs.iter().find(|port| port.name == key.value));
+            let inputs = match (port, &json.value) {
+                (Some(port), _) if port.ty == PortType::Name(NameOf::Variable) => {
+                    sources.push((true, json));
+                    continue;
+                }
+                (Some(port), Json::Object(values)) if port.sort == Sort::Values => {
+                    values.iter().map(|(_, value)| value).collect()
+                }
+                _ => vec![json],
+            };
+            for input in inputs {
+                sources.extend(input.get("from").map(|wire| (false, wire)));
+                sources.extend(input.get("expr").map(|expression| (true, expression)));
+            }
+        }
+        sources
+    }
+}
+
+impl<'a> Drafts<'a> {
+    pub fn empty() -> Self {
+        Self { nodes: Names::default(), expressions: FxHashMap::default() }
+    }
+
+    pub fn read(
+        file: &'a GraphFile,
+        registry: &'a Registry,
+        diagnostics: &mut Diagnostics,
+    ) -> Self {
+        let mut drafts = Self::empty();
+        for (id, NodeEntry(entry)) in file.nodes.sorted() {
+            check_identifier(id, "a node", diagnostics);
+            let place = Place { span: id.span, node: Some(id.as_str().into()) };
+            let node = definition(entry, &place, registry, diagnostics);
+            for (key, json) in entry.iter() {
+                if let Some(node) = node.filter(|node| !node.keys().any(|known| known == key.value))
+                {
+                    unknown_port(node, key, entry, &place, diagnostics);
+                } else if key.value == "note" && json.as_text().is_none() {
+                    diagnostics.error(
+                        place.at(json.span),
+                        format!("expected text, found {}", json.described()),
+                    );
+                }
+            }
+            let mut allowed = file.allow.clone();
+            allowed.extend(
+                entry.get("allow").map_or(Vec::new(), |json| lints(json, &place, diagnostics)),
+            );
+            drafts.nodes.add(id, Draft { place, entry, node, allowed });
+        }
+        drafts
+    }
+
+    /// The nodes whose outputs a node's inputs name.
+    pub fn reads(&mut self, id: DraftId) -> Vec<DraftId> {
+        let mut reads = Vec::new();
+        for (is_expression, json) in self.nodes[id].sources() {
+            let Some(text) = json.as_text() else { continue };
+            if is_expression {
+                let parsed =
+                    self.expressions.entry(json.span).or_insert_with(|| expression::parse(text));
+                let names = parsed.iter().flat_map(Expression::names);
+                reads.extend(names.filter_map(|name| self.nodes.find(&name.text)));
+            } else {
+                reads.extend(text.split('.').next().and_then(|node| self.nodes.find(node)));
+            }
+        }
+        reads
+    }
+}
+
+fn definition<'a>(
+    entry: &Spanned<Named<Spanned<Json>>>,
+    place: &Place,
+    registry: &'a Registry,
+    diagnostics: &mut Diagnostics,
+) -> Option<&'a Arc<Node>> {
+    let Some((name, span)) = entry.get("type").and_then(|ty| Some((ty.as_text()?, ty.span))) else {
+        diagnostics
+            .error(place.clone(), "this node has no type")
+            .help("a node is a JSON object such as `{ \"type\": \"log\", \"value\": 1 }`");
+        return None;
+    };
+    let node = registry.get(name);
+    if node.is_none() {
+        let error = diagnostics.unknown(
+            place.at(span),
+            "type of node",
+            name,
+            registry.iter().map(|node| node.name),
+        );
+        error.help.get_or_insert_with(|| "`wireplay nodes` lists them all".into());
+    }
+    node
+}
+
+fn unknown_port(
+    node: &Node,
+    key: &Spanned<String>,
+    entry: &Named<Spanned<Json>>,
+    place: &Place,
+    diagnostics: &mut Diagnostics,
+) {
+    let unused = node.keys().filter(|known| entry.get(known).is_none());
+    let error = diagnostics.unknown(place.at(key.span), "port", key, unused);
+    error.message = format!("`{}` has no port {}", node.name, quoted(key));
+    if key.value == "next" {
+        error.help(match node.role {
+            Role::Data => {
+                "a data node is not in a flow; it is evaluated when another node reads it"
+            }
+            _ => "the flow does not come back from this node",
+        });
+    }
+}
+
+fn lints(json: &Spanned<Json>, place: &Place, diagnostics: &mut Diagnostics) -> Vec<Lint> {
+    let Json::Array(names) = &json.value else {
+        diagnostics.error(
+            place.at(json.span),
+            format!("expected an array of warnings, found {}", json.described()),
+        );
+        return Vec::new();
+    };
+    let lint = |name: &Spanned<Json>| {
+        let written = name.as_text().unwrap_or_default();
+        let lint = Lint::ALL.into_iter().find(|lint| lint.name() == written);
+        if lint.is_none() {
+            diagnostics.unknown(place.at(name.span), "warning", written, Lint::NAMES);
+        }
+        lint
+    };
+    names.iter().filter_map(lint).collect()
+}

@@ -1,0 +1,223 @@
+//! Parses an expression by precedence climbing.
+
+use std::ops::Range;
+
+use super::lexer::{Token, next_token};
+use super::{Binary, Expression, Form, Path, Root, Step, SyntaxError, Term, TermId, Word};
+use crate::base::Value;
+use crate::base::arithmetic::{Comparison, Operator};
+use crate::base::words::{grouped, quoted};
+
+/// How deep brackets, signs and `?:` may nest, which bounds the parser's recursion.
+const MAX_DEPTH: usize = 200;
+const MAX_TOKENS: usize = 200_000;
+
+type Parsed<T> = Result<T, SyntaxError>;
+
+pub fn parse(text: &str) -> Parsed<Expression> {
+    let (token, range) = next_token(text, 0)?;
+    if token == Token::End {
+        return Err(SyntaxError::new(range, "this expression is empty"));
+    }
+    let mut parser =
+        Parser { text, token, range, last_end: 0, terms: Vec::new(), depth: 0, tokens: 0 };
+    parser.choice()?;
+    if parser.token != Token::End {
+        return Err(parser.unexpected("an operator"));
+    }
+    Ok(Expression { terms: parser.terms })
+}
+
+struct Parser<'a> {
+    text: &'a str,
+    /// The token that has not been taken yet, and its bytes.
+    token: Token<'a>,
+    range: Range<usize>,
+    last_end: usize,
+    terms: Vec<Term>,
+    depth: usize,
+    tokens: usize,
+}
+
+impl<'a> Parser<'a> {
+    fn take(&mut self) -> Parsed<Token<'a>> {
+        self.tokens += 1;
+        if self.tokens > MAX_TOKENS {
+            let message =
+                format!("this expression has more than {} tokens", grouped(MAX_TOKENS as u64));
+            return Err(
+                SyntaxError::new(self.range.clone(), message).help("split it over several nodes")
+            );
+        }
+        self.last_end = self.range.end;
+        let (token, range) = next_token(self.text, self.range.end)?;
+        self.range = range;
+        Ok(std::mem::replace(&mut self.token, token))
+    }
+
+    fn takes(&mut self, symbol: &'static str) -> Parsed<bool> {
+        let is_next = self.token == Token::Symbol(symbol);
+        if is_next {
+            self.take()?;
+        }
+        Ok(is_next)
+    }
+
+    fn expect(&mut self, symbol: &'static str) -> Parsed<()> {
+        if self.takes(symbol)? { Ok(()) } else { Err(self.unexpected(&quoted(symbol))) }
+    }
+
+    fn unexpected(&self, wanted: &str) -> SyntaxError {
+        let found = match self.token {
+            Token::End => "the end of the expression".into(),
+            _ => quoted(&self.text[self.range.clone()]),
+        };
+        let error =
+            SyntaxError::new(self.range.clone(), format!("expected {wanted}, found {found}"));
+        match self.token {
+            Token::Name("and") => error.help("write `&&`"),
+            Token::Name("or") => error.help("write `||`"),
+            _ => error,
+        }
+    }
+
+    fn add(&mut self, form: Form, start: usize) -> TermId {
+        self.terms.push(Term { form, range: start..self.last_end });
+        self.terms.len() - 1
+    }
+
+    fn nested(&mut self, parse: fn(&mut Self) -> Parsed<TermId>) -> Parsed<TermId> {
+        if self.depth >= MAX_DEPTH {
+            let message = format!("this expression nests more than {MAX_DEPTH} deep");
+            return Err(
+                SyntaxError::new(self.range.clone(), message).help("split it over several nodes")
+            );
+        }
+        self.depth += 1;
+        let term = parse(self);
+        self.depth -= 1;
+        term
+    }
+
+    fn choice(&mut self) -> Parsed<TermId> {
+        let start = self.range.start;
+        let condition = self.binary(0)?;
+        if !self.takes("?")? {
+            return Ok(condition);
+        }
+        let when_true = self.nested(Self::choice)?;
+        self.expect(":")?;
+        let when_false = self.nested(Self::choice)?;
+        Ok(self.add(Form::Choose([condition, when_true, when_false]), start))
+    }
+
+    fn binary(&mut self, loosest: u8) -> Parsed<TermId> {
+        let start = self.range.start;
+        let mut left = self.unary()?;
+        while let Some((operator, tightness)) =
+            self.operator().filter(|(_, found)| *found >= loosest)
+        {
+            self.take()?;
+            let right = self.binary(tightness + 1)?;
+            left = self.add(Form::Binary(operator, left, right), start);
+        }
+        Ok(left)
+    }
+
+    /// The next token as an operator, and how tightly it binds.
+    fn operator(&self) -> Option<(Binary, u8)> {
+        let Token::Symbol(symbol) = self.token else { return None };
+        if let Some(found) = Comparison::ALL.into_iter().find(|known| known.symbol() == symbol) {
+            return Some((Binary::Compare(found), if found.orders() { 3 } else { 2 }));
+        }
+        if let Some(found) = Operator::ALL.into_iter().find(|known| known.symbol() == symbol) {
+            return Some((Binary::Arithmetic(found), if found.scales() { 5 } else { 4 }));
+        }
+        match symbol {
+            "||" => Some((Binary::Or, 0)),
+            "&&" => Some((Binary::And, 1)),
+            _ => None,
+        }
+    }
+
+    fn unary(&mut self) -> Parsed<TermId> {
+        let start = self.range.start;
+        if self.takes("!")? {
+            let operand = self.nested(Self::unary)?;
+            return Ok(self.add(Form::Not(operand), start));
+        }
+        if !self.takes("-")? {
+            return self.path();
+        }
+        if let Token::Number(number) = self.token {
+            self.take()?;
+            return Ok(self.add(Form::Literal(Value::Number(-number)), start));
+        }
+        let operand = self.nested(Self::unary)?;
+        Ok(self.add(Form::Negate(operand), start))
+    }
+
+    fn path(&mut self) -> Parsed<TermId> {
+        let start = self.range.start;
+        let is_shared = self.takes("@")?;
+        let root = self.root()?;
+        let mut steps = Vec::new();
+        loop {
+            if self.takes(".")? {
+                let Token::Name(name) = self.token else { return Err(self.unexpected("a name")) };
+                steps.push(Step::Field(Word { text: name.into(), range: self.range.clone() }));
+                self.take()?;
+            } else if self.takes("[")? {
+                let index = self.nested(Self::choice)?;
+                self.expect("]")?;
+                steps.push(Step::Item(index, self.last_end));
+            } else {
+                break;
+            }
+        }
+        Ok(match root {
+            Root::Term(term) if steps.is_empty() && !is_shared => term,
+            _ => self.add(Form::Path(Path { is_shared, root, steps }), start),
+        })
+    }
+
+    fn root(&mut self) -> Parsed<Root> {
+        if matches!(self.token, Token::End)
+            || matches!(self.token, Token::Symbol(s) if s != "(" && s != "[")
+        {
+            return Err(self.unexpected("a value"));
+        }
+        let range = self.range.clone();
+        let start = range.start;
+        let form = match self.take()? {
+            Token::Number(number) => Form::Literal(Value::Number(number)),
+            Token::Text(text) => Form::Literal(Value::text(&text)),
+            Token::Name("true") => Form::Literal(Value::Boolean(true)),
+            Token::Name("false") => Form::Literal(Value::Boolean(false)),
+            Token::Name("none") => Form::Literal(Value::None),
+            Token::Global(name) => return Ok(Root::Global(Word { text: name.into(), range })),
+            Token::Name(name) if self.takes("(")? => {
+                Form::Call(Word { text: name.into(), range }, self.items(")")?)
+            }
+            Token::Name(name) => return Ok(Root::Name(Word { text: name.into(), range })),
+            Token::Symbol("[") => Form::List(self.items("]")?),
+            Token::Symbol(_) | Token::End => {
+                let inner = self.nested(Self::choice)?;
+                self.expect(")")?;
+                return Ok(Root::Term(inner));
+            }
+        };
+        Ok(Root::Term(self.add(form, start)))
+    }
+
+    fn items(&mut self, closing: &'static str) -> Parsed<Vec<TermId>> {
+        let mut items = Vec::new();
+        while !self.takes(closing)? {
+            items.push(self.nested(Self::choice)?);
+            if !self.takes(",")? && self.token != Token::Symbol(closing) {
+                return Err(self.unexpected(&format!("`,` or `{closing}`")));
+            }
+        }
+        Ok(items)
+    }
+}

@@ -1,0 +1,76 @@
+//! Checks a game's documents, and turns each graph into a typed petgraph.
+
+mod build;
+mod declare;
+mod draft;
+mod expression;
+mod literal;
+mod loops;
+mod model;
+mod names;
+mod outputs;
+mod shape;
+mod snippet;
+
+pub use loops::{Enclosure, enclosures};
+pub use model::*;
+pub use outputs::OutputReads;
+pub use snippet::Snippets;
+
+use crate::base::{Diagnostics, Id, KindId, Names, Sources};
+use crate::format::{Folder, GameFile, GraphFile, Spanned};
+use crate::registry::Registry;
+use crate::world::Catalog;
+use declare::{Context, Declarations, Signature};
+
+/// What the names in a graph can mean.
+#[derive(Clone, Copy)]
+struct Scope<'a> {
+    catalog: &'a Catalog,
+    registry: &'a Registry,
+    sources: &'a Sources,
+    functions: Option<&'a Names<usize, Signature>>,
+    /// Whether a graph could not be read, so that the functions or variables of one may be missing.
+    is_partial: bool,
+    lacks_components: bool,
+}
+
+pub struct Checked {
+    pub catalog: Catalog,
+    /// By id. They can be lowered only if checking found no error.
+    pub graphs: Vec<Graph>,
+}
+
+pub struct Inputs<'a> {
+    pub game: &'a GameFile,
+    pub graphs: &'a [Spanned<GraphFile>],
+    /// Whether `graphs` lacks one that could not be read.
+    pub is_partial: bool,
+    pub folder: &'a dyn Folder,
+    pub registry: &'a Registry,
+    pub sources: &'a Sources,
+}
+
+pub fn check(inputs: Inputs, diagnostics: &mut Diagnostics) -> Checked {
+    let Inputs { game, graphs, is_partial, folder, registry, sources } = inputs;
+    let mut context = Context { game, sources, is_partial, lacks_components: false, diagnostics };
+    let Declarations { catalog, graphs: files, interfaces, functions, follows } =
+        declare::declare(graphs, folder, &mut context);
+    let Context { is_partial, lacks_components, .. } = context;
+    let functions = Some(&functions);
+    let scope =
+        Scope { catalog: &catalog, registry, sources, functions, is_partial, lacks_components };
+
+    let mut users: Vec<Vec<KindId>> = vec![Vec::new(); files.len()];
+    for (id, kind) in catalog.kinds.iter() {
+        kind.components.iter().for_each(|component| users[component.index()].push(id));
+    }
+    let mut graphs = Vec::with_capacity(files.len() + follows.len());
+    for ((file, interface), kinds) in files.into_iter().zip(&interfaces).zip(&users) {
+        graphs.push(build::graph(file, interface, kinds, scope, diagnostics));
+    }
+    for (property, json) in follows {
+        graphs.push(snippet::follower(property, json, scope, diagnostics));
+    }
+    Checked { catalog, graphs }
+}

@@ -1,0 +1,214 @@
+//! The shape of a graph before types: what its triggers reach, its cycles, and an order to check it in.
+
+use petgraph::algo::kosaraju_scc;
+use petgraph::graph::{DiGraph, NodeIndex};
+use petgraph::visit::{
+    Dfs, DfsPostOrder, EdgeFiltered, EdgeRef, IntoNeighbors, IntoNeighborsDirected,
+    IntoNodeIdentifiers, Visitable,
+};
+
+use super::draft::{Draft, DraftId, Drafts};
+use super::model::Exit;
+use crate::base::Diagnostics;
+use crate::base::words::{quoted, shortened};
+use crate::format::{Json, Spanned};
+use crate::registry::{PortType, Role};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Link {
+    Flow(Exit),
+    /// To a data node that this one reads.
+    Reads,
+    /// To a flow node whose output this one reads, and whose inputs decide that output's type.
+    ReadsInferred,
+}
+
+pub struct Shape {
+    /// The nodes that a trigger reaches, each after those that its type depends on.
+    pub order: Vec<DraftId>,
+    pub is_reached: Vec<bool>,
+    /// Nodes whose output feeds their own input, so that it can only have the type `any`.
+    pub feeds_itself: Vec<bool>,
+    pub flow_wires: Vec<(DraftId, Exit, DraftId)>,
+    pub has_cycle: bool,
+}
+
+pub fn shape(drafts: &mut Drafts, diagnostics: &mut Diagnostics) -> Shape {
+    let links = links(drafts);
+    let is_reached = reached(&links, drafts);
+    for (_, draft) in drafts.nodes.iter().filter(|(id, _)| is_reached[*id]) {
+        check_exits(draft, drafts, diagnostics);
+    }
+    let among = |keep: fn(Link) -> bool| {
+        let is_reached = &is_reached;
+        EdgeFiltered::from_fn(&links, move |edge| {
+            keep(*edge.weight()) && is_reached[edge.source().index()]
+        })
+    };
+
+    let flow_cycles = cycles(&among(|link| matches!(link, Link::Flow(_))));
+    let data_cycles = cycles(&among(|link| link == Link::Reads));
+    for cycle in &flow_cycles {
+        let help = "to repeat nodes, wire them to the `body` of a `repeat`, `while` or `for_each`";
+        report_cycle(cycle, "flow wires", help, drafts, diagnostics);
+    }
+    for cycle in &data_cycles {
+        report_cycle(
+            cycle,
+            "data wires",
+            "keep a value from before in a variable",
+            drafts,
+            diagnostics,
+        );
+    }
+
+    let mut feeds_itself = vec![false; is_reached.len()];
+    for id in cycles(&among(|link| !matches!(link, Link::Flow(_)))).into_iter().flatten() {
+        feeds_itself[id] = true;
+    }
+    let typing = EdgeFiltered::from_fn(&links, |edge| match edge.weight() {
+        Link::Flow(_) => false,
+        Link::Reads => true,
+        Link::ReadsInferred => {
+            is_reached[edge.target().index()] && !feeds_itself[edge.target().index()]
+        }
+    });
+    let mut order = Vec::new();
+    let mut walk = DfsPostOrder::empty(&typing);
+    for start in links.node_indices().filter(|node| is_reached[node.index()]) {
+        walk.move_to(start);
+        order.extend(std::iter::from_fn(|| walk.next(&typing)).map(NodeIndex::index));
+    }
+
+    let wires = links.edge_references().filter(|edge| is_reached[edge.source().index()]);
+    let flow_wire = |edge: petgraph::graph::EdgeReference<Link>| match *edge.weight() {
+        Link::Flow(exit) => Some((edge.source().index(), exit, edge.target().index())),
+        _ => None,
+    };
+    let flow_wires = wires.filter_map(flow_wire).collect();
+    let has_cycle = !flow_cycles.is_empty() || !data_cycles.is_empty();
+    Shape { order, is_reached, feeds_itself, flow_wires, has_cycle }
+}
+
+fn links(drafts: &mut Drafts) -> DiGraph<(), Link> {
+    let mut links = DiGraph::with_capacity(drafts.nodes.len(), drafts.nodes.len());
+    (0..drafts.nodes.len()).for_each(|_| _ = links.add_node(()));
+    for id in 0..drafts.nodes.len() {
+        let mut link =
+            |to: DraftId, link| _ = links.add_edge(NodeIndex::new(id), NodeIndex::new(to), link);
+        for (exit, json) in drafts.nodes[id].exits() {
+            let target = json.as_text().and_then(|name| drafts.nodes.find(name));
+            if let Some(to) =
+                target.filter(|&to| matches!(drafts.nodes[to].role(), None | Some(Role::Action)))
+            {
+                link(to, Link::Flow(exit));
+            }
+        }
+        for read in drafts.reads(id) {
+            match drafts.nodes[read].node {
+                Some(node) if node.role == Role::Data => link(read, Link::Reads),
+                Some(node)
+                    if node.outputs.iter().any(|output| !matches!(output.ty, PortType::Is(_))) =>
+                {
+                    link(read, Link::ReadsInferred);
+                }
+                _ => {}
+            }
+        }
+    }
+    links
+}
+
+fn reached(links: &DiGraph<(), Link>, drafts: &Drafts) -> Vec<bool> {
+    let followed = EdgeFiltered::from_fn(links, |edge| *edge.weight() != Link::ReadsInferred);
+    let mut is_reached = vec![false; drafts.nodes.len()];
+    let mut walk = Dfs::empty(&followed);
+    let may_be_trigger = |draft: &Draft| match draft.role() {
+        Some(role) => role == Role::Trigger,
+        None => draft.type_name().to_lowercase().starts_with("on"),
+    };
+    for (id, _) in drafts.nodes.iter().filter(|(_, draft)| may_be_trigger(draft)) {
+        walk.move_to(NodeIndex::new(id));
+        while let Some(node) = walk.next(&followed) {
+            is_reached[node.index()] = true;
+        }
+    }
+    is_reached
+}
+
+fn check_exits(draft: &Draft, drafts: &Drafts, diagnostics: &mut Diagnostics) {
+    if let Some(steps) = draft.entry.get("steps").filter(|steps| steps.as_text().is_some()) {
+        diagnostics.error(draft.place.at(steps.span), "expected an array of node ids, found text");
+    }
+    for (_, Spanned { value, span }) in draft.exits() {
+        let place = draft.place.at(*span);
+        let Json::Text(name) = value else {
+            if !matches!(value, Json::Null) {
+                let error = diagnostics.error(
+                    place,
+                    format!("expected the id of a node, found {}", value.described()),
+                );
+                if let Json::Array(_) = value {
+                    error.help(
+                        "one wire leaves a flow output; a `sequence` node runs several in turn",
+                    );
+                }
+            }
+            continue;
+        };
+        let (what, help) = match drafts.nodes.get(name).map(Draft::role) {
+            Some(Some(Role::Data)) => (
+                "a data node",
+                format!("read it from an input: `{{ \"from\": \"{}\" }}`", shortened(name, 80)),
+            ),
+            Some(Some(Role::Trigger)) => ("a trigger", "wire this to the node after it".into()),
+            Some(_) => continue,
+            None => {
+                let actions =
+                    drafts.nodes.iter().filter(|(_, draft)| draft.role() == Some(Role::Action));
+                diagnostics.unknown(
+                    place,
+                    "node",
+                    name,
+                    actions.map(|(id, _)| &**drafts.nodes.name(id)),
+                );
+                continue;
+            }
+        };
+        diagnostics
+            .error(place, format!("{} is {what}, which no flow wire can enter", quoted(name)))
+            .help(help);
+    }
+}
+
+/// Each set of nodes that lead round to one another, in order of id.
+fn cycles<G>(links: G) -> Vec<Vec<DraftId>>
+where
+    G: IntoNeighborsDirected<NodeId = NodeIndex> + IntoNeighbors + IntoNodeIdentifiers + Visitable,
+{
+    let is_cycle = |nodes: &Vec<NodeIndex>| {
+        nodes.len() > 1 || links.neighbors(nodes[0]).any(|to| to == nodes[0])
+    };
+    let in_order = |mut nodes: Vec<NodeIndex>| {
+        nodes.sort_unstable();
+        nodes.into_iter().map(NodeIndex::index).collect()
+    };
+    kosaraju_scc(links).into_iter().filter(is_cycle).map(in_order).collect()
+}
+
+fn report_cycle(
+    cycle: &[DraftId],
+    wires: &str,
+    help: &str,
+    drafts: &Drafts,
+    diagnostics: &mut Diagnostics,
+) {
+    const MOST_NAMED: usize = 8;
+    let mut names: Vec<String> =
+        cycle.iter().take(MOST_NAMED).map(|&id| quoted(drafts.nodes.name(id))).collect();
+    if cycle.len() > MOST_NAMED {
+        names.push(format!("and {} more", cycle.len() - MOST_NAMED));
+    }
+    let message = format!("{wires} go round in a cycle through {}", names.join(", "));
+    diagnostics.error(drafts.nodes[cycle[0]].place.clone(), message).help(help);
+}

@@ -1,0 +1,155 @@
+//! Tiny graphs for the expressions that stand outside any graph file: in scripts, and in
+//! properties that follow an expression. They run on the same interpreter as all others.
+
+use std::sync::Arc;
+
+use super::build::{Builder, Operand, Owner};
+use super::draft::Drafts;
+use super::model::{Exit, Graph, Operation, Trigger, Wire};
+use super::{Scope, expression, loops};
+use crate::base::{Diagnostics, GraphId, Id, Sources, Span, Type};
+use crate::format::{Json, Named, Spanned};
+use crate::registry::{Registry, Signal};
+use crate::world::{Catalog, Property};
+
+/// A graph of `trigger` and the one action that `action` gives with its inputs.
+fn snippet(
+    trigger: Operation,
+    owner: Owner,
+    span: Span,
+    scope: Scope,
+    diagnostics: &mut Diagnostics,
+    action: impl FnOnce(&mut Builder) -> (Operation, Vec<Operand>),
+) -> Graph {
+    let mut builder = Builder::new(Drafts::empty(), owner, scope, diagnostics);
+    builder.place = span.into();
+    let [first, second] =
+        [trigger, Operation::Invalid].map(|operation| builder.add_flow_node(operation));
+    let (operation, inputs) = action(&mut builder);
+    if let Operation::Return = operation {
+        builder.graph.outputs =
+            inputs.iter().map(|input| (Arc::default(), input.ty.clone())).collect();
+    }
+    builder.fill(second, operation, inputs);
+    let mut graph = builder.graph;
+    graph.model.add_edge(first, second, Wire::Flow(Exit::Next));
+    graph.flow_order = vec![first, second];
+    loops::check(&graph, diagnostics);
+    graph
+}
+
+pub(super) fn follower(
+    property: Property,
+    json: &Spanned<Json>,
+    scope: Scope,
+    diagnostics: &mut Diagnostics,
+) -> Graph {
+    let trigger = Operation::Trigger(Box::new(Trigger::always(Signal::Follow)));
+    let graph = snippet(trigger, Owner::Caller, json.span, scope, diagnostics, |builder| {
+        let mut value = builder.source(json);
+        if property == Property::Text && value.ty != Type::Text {
+            value = builder.call("text", json.span, vec![value], json.span);
+        }
+        let this = builder.this(json.span);
+        let variable =
+            builder.vertex(Operation::Property(property), property.ty(), vec![this], json.span);
+        (Operation::Assign(None), vec![variable, builder.convert(value, &property.ty())])
+    });
+    let is_random =
+        |operation: &Operation| matches!(operation, Operation::Native(node) if node.is_random);
+    if let Some(vertex) = graph.model.node_weights().find(|vertex| is_random(&vertex.operation)) {
+        diagnostics
+            .error(vertex.place.clone(), "a property cannot follow a random number")
+            .help("draw the number in a graph, keep it in a variable, and follow that");
+    }
+    graph
+}
+
+/// Collects a script's expressions, each as a function with no inputs.
+pub struct Snippets<'a> {
+    scope: Scope<'a>,
+    pub diagnostics: &'a mut Diagnostics,
+    pub graphs: Vec<Graph>,
+}
+
+impl<'a> Snippets<'a> {
+    pub fn new(
+        catalog: &'a Catalog,
+        registry: &'a Registry,
+        sources: &'a Sources,
+        diagnostics: &'a mut Diagnostics,
+    ) -> Self {
+        let scope = Scope {
+            catalog,
+            registry,
+            sources,
+            functions: None,
+            is_partial: false,
+            lacks_components: false,
+        };
+        Self { scope, diagnostics, graphs: Vec::new() }
+    }
+
+    fn add(
+        &mut self,
+        span: Span,
+        action: impl FnOnce(&mut Builder) -> (Operation, Vec<Operand>),
+    ) -> GraphId {
+        self.graphs.push(snippet(
+            Operation::FlowIn,
+            Owner::Nobody,
+            span,
+            self.scope,
+            self.diagnostics,
+            action,
+        ));
+        GraphId::from_index(self.graphs.len() - 1)
+    }
+
+    /// Gives the value of an expression.
+    pub fn expression(&mut self, text: &Spanned<String>, expected: &Type) -> GraphId {
+        self.add(text.span, |builder| {
+            let value = builder.expression(text, text.span);
+            (Operation::Return, vec![builder.convert(value, expected)])
+        })
+    }
+
+    /// Gives the value of a literal or of `{ "expr": … }`.
+    pub fn input(&mut self, json: &Spanned<Json>, expected: &Type) -> GraphId {
+        self.add(json.span, |builder| {
+            let value = builder.source(json);
+            (Operation::Return, vec![builder.convert(value, expected)])
+        })
+    }
+
+    /// Gives an event's values, in order of name.
+    pub fn event_values(
+        &mut self,
+        event: &str,
+        args: Option<&Named<Spanned<Json>>>,
+        span: Span,
+    ) -> GraphId {
+        self.add(span, |builder| (Operation::Return, builder.event_values(event, args)))
+    }
+
+    pub fn assignment(&mut self, variable: &Spanned<Json>, value: &Spanned<Json>) -> GraphId {
+        self.add(variable.span, |builder| {
+            let variable = builder.variable(variable);
+            let value = builder.source(value);
+            let value = builder.convert(value, &variable.ty);
+            (Operation::Assign(None), vec![variable, value])
+        })
+    }
+
+    /// The parts of an expression whose values explain its result, as written.
+    pub fn telling_parts(text: &str) -> Vec<&str> {
+        const MOST: usize = 8;
+        let mut parts: Vec<&str> = Vec::new();
+        for range in expression::parse(text).map_or(Vec::new(), |parsed| parsed.telling_parts()) {
+            if parts.len() < MOST && !parts.contains(&&text[range.clone()]) {
+                parts.push(&text[range]);
+            }
+        }
+        parts
+    }
+}

@@ -1,0 +1,154 @@
+//! Reads games and scripts from disk, without leaving their folders.
+
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use crate::assets::MAX_PICTURE_BYTES;
+use crate::base::Report;
+use crate::format::{Folder, MAX_FILE_BYTES, is_litter};
+use crate::game::Game;
+use crate::script::Script;
+
+/// The most files and folders that are looked through for graphs or scripts.
+const MAX_ENTRIES: usize = 200_000;
+
+#[derive(Clone, Debug)]
+pub struct DiskFolder {
+    pub path: PathBuf,
+}
+
+impl DiskFolder {
+    pub fn new(path: &Path) -> Self {
+        Self { path: path.into() }
+    }
+
+    /// Whether a path leads to a file that the game is made of.
+    pub fn is_source(&self, path: &Path) -> bool {
+        let Ok(real) = self.resolve(path) else { return false };
+        let parts = ["game.json", "components", "functions", "assets", "tables"];
+        parts.iter().any(|part| {
+            self.resolve(&self.path.join(part)).is_ok_and(|part| real.starts_with(part))
+        })
+    }
+
+    /// Where a path really leads once links are followed, if that is inside the folder.
+    fn resolve(&self, path: &Path) -> Result<PathBuf, String> {
+        let real = path.canonicalize().map_err(|error| cause(&error))?;
+        let root = if self.path.as_os_str().is_empty() { Path::new(".") } else { &self.path };
+        let is_inside = root.canonicalize().is_ok_and(|root| real.starts_with(root));
+        if is_inside { Ok(real) } else { Err("it leads outside the game's folder".into()) }
+    }
+}
+
+impl Folder for DiskFolder {
+    fn read(&self, path: &str) -> Result<Cow<'_, [u8]>, String> {
+        read_limited(&self.resolve(&self.path.join(path))?, MAX_FILE_BYTES).map(Cow::Owned)
+    }
+
+    fn list(&self, folder: &str) -> Result<Vec<String>, String> {
+        let (mut files, mut seen, mut entries) = (Vec::new(), BTreeSet::new(), 0);
+        let mut folders = Vec::from_iter(
+            self.path.join(folder).symlink_metadata().is_ok().then(|| folder.to_string()),
+        );
+        while let Some(folder) = folders.pop() {
+            let real = self
+                .resolve(&self.path.join(&folder))
+                .map_err(|cause| format!("{folder}: {cause}"))?;
+            // A link may lead back to a folder that has been listed, even to one that holds it.
+            if !seen.insert(real.clone()) {
+                continue;
+            }
+            for entry in fs::read_dir(real).map_err(|error| cause(&error))? {
+                let entry = entry.map_err(|error| cause(&error))?;
+                let name = entry.file_name().to_string_lossy().into_owned();
+                entries += 1;
+                if entries > MAX_ENTRIES {
+                    return Err(format!("it holds more than {MAX_ENTRIES} files"));
+                }
+                if !is_litter(&name) {
+                    if entry.path().is_dir() { &mut folders } else { &mut files }
+                        .push(format!("{folder}/{name}"));
+                }
+            }
+            folders.sort_unstable_by(|a, b| b.cmp(a));
+        }
+        files.sort_unstable();
+        Ok(files)
+    }
+
+    fn shown(&self, path: &str) -> String {
+        self.path.join(path).display().to_string()
+    }
+}
+
+/// Reads an ordinary file, up to one byte past `limit` so that the caller can tell it is too large.
+pub fn read_limited(path: &Path, limit: usize) -> Result<Vec<u8>, String> {
+    // Opening a pipe would wait for a writer.
+    let metadata = path.metadata().map_err(|error| cause(&error))?;
+    if !metadata.is_file() {
+        return Err(if metadata.is_dir() {
+            "it is a folder"
+        } else {
+            "it is not an ordinary file"
+        }
+        .into());
+    }
+    let mut bytes = Vec::with_capacity(metadata.len().min(limit as u64) as usize + 1);
+    let read =
+        File::open(path).and_then(|file| file.take(limit as u64 + 1).read_to_end(&mut bytes));
+    read.map(|_| bytes).map_err(|error| cause(&error))
+}
+
+pub fn cause(error: &io::Error) -> String {
+    match error.kind() {
+        io::ErrorKind::NotFound => "there is no such file or folder".into(),
+        _ => error.to_string().split(" (os error").next().unwrap_or_default().to_lowercase(),
+    }
+}
+
+impl Game {
+    /// Loads the game in a folder.
+    ///
+    /// # Errors
+    /// Gives every error in its files at once.
+    pub fn open(folder: impl AsRef<Path>) -> Result<Game, Report> {
+        Game::from_folder(&DiskFolder::new(folder.as_ref()))
+    }
+}
+
+impl Script {
+    /// Reads a script for `game` from a file. The pictures that it names lie in or below its folder.
+    ///
+    /// # Errors
+    /// Gives every error in it at once.
+    pub fn open(game: &Game, file: impl AsRef<Path>) -> Result<Script, Report> {
+        Self::open_in(game, file.as_ref(), None)
+    }
+
+    /// The same, for a script whose pictures may also lie anywhere in its game's folder.
+    pub(crate) fn open_in(
+        game: &Game,
+        file: &Path,
+        game_folder: Option<&DiskFolder>,
+    ) -> Result<Script, Report> {
+        let own_folder = DiskFolder::new(file.parent().unwrap_or(Path::new("")));
+        let attachment = |name: &str| {
+            let path = own_folder.path.join(name);
+            path.metadata().map_err(|error| cause(&error))?;
+            let real = own_folder.resolve(&path).ok().or_else(|| game_folder?.resolve(&path).ok());
+            read_limited(
+                &real.ok_or("it lies outside the script's folder and the game's")?,
+                MAX_PICTURE_BYTES,
+            )
+        };
+        Script::load(
+            game,
+            file.display().to_string(),
+            read_limited(file, MAX_FILE_BYTES),
+            &attachment,
+        )
+    }
+}

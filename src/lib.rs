@@ -1,0 +1,51 @@
+//! A runtime for games whose logic is JSON node graphs.
+//!
+//! Load a [`Game`], start a [`Play`] of it, and step that 60 times a second:
+//!
+//! ```
+//! use wireplay::{Effect, Files, Game};
+//!
+//! let mut files = Files::new();
+//! files.insert("game.json", r#"{ "format": 1, "name": "Hello",
+//!     "objects": { "Greeter": { "components": ["Greet"] } }, "scene": [{ "object": "Greeter" }] }"#);
+//! files.insert("components/greet.json", r#"{ "format": 1, "component": "Greet", "nodes": {
+//!     "tick": { "type": "on_step", "next": "say" },
+//!     "say": { "type": "log", "value": { "expr": "text('step ', step())" } } } }"#);
+//!
+//! let mut play = Game::load(&files)?.start(0);
+//! play.step();
+//! assert_eq!(play.take_effects(), [Effect::Log("step 1\n".into())]);
+//! # Ok::<(), wireplay::Report>(())
+//! ```
+
+mod assets;
+mod authoring;
+mod base;
+#[cfg(feature = "cli")]
+mod cli;
+mod compile;
+mod format;
+mod game;
+mod graph;
+mod host;
+mod nodes;
+mod program;
+mod registry;
+mod render;
+mod script;
+mod systems;
+mod vm;
+#[cfg(feature = "window")]
+mod window;
+mod world;
+
+pub use base::{Key, Problem, Report};
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use cli::main as command_line;
+pub use format::{Button, Files, TraceLevel};
+pub use game::{Game, Play};
+pub use render::Screenshot;
+pub use script::Script;
+pub use vm::trace::TraceOptions;
+pub use world::{ChosenPicture, Effect, Input};

@@ -1,0 +1,5 @@
+//! The `wireplay` command.
+
+fn main() -> std::process::ExitCode {
+    wireplay::command_line()
+}

@@ -1,0 +1,40 @@
+//! The built-in nodes, a file for each family.
+
+mod events;
+mod flow;
+mod input;
+mod lists;
+mod logic;
+mod looks;
+mod numbers;
+mod objects;
+mod pictures;
+mod tables;
+mod text;
+mod time;
+mod variables;
+
+use std::sync::{Arc, LazyLock};
+
+use crate::registry::Registry;
+
+pub fn built_in() -> Arc<Registry> {
+    static REGISTRY: LazyLock<Arc<Registry>> = LazyLock::new(|| {
+        let mut registry = Registry::default();
+        registry.add_family("Flow", flow::nodes());
+        registry.add_family("Events and states", events::nodes());
+        registry.add_family("Time", time::nodes());
+        registry.add_family("Variables", variables::nodes());
+        registry.add_family("Logic", logic::nodes());
+        registry.add_family("Numbers", numbers::nodes());
+        registry.add_family("Text", text::nodes());
+        registry.add_family("Lists", lists::nodes());
+        registry.add_family("Tables", tables::nodes());
+        registry.add_family("Objects", objects::nodes());
+        registry.add_family("Looks", looks::nodes());
+        registry.add_family("Pictures", pictures::nodes());
+        registry.add_family("Input", input::nodes());
+        Arc::new(registry)
+    });
+    Arc::clone(&REGISTRY)
+}

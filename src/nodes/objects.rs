@@ -1,0 +1,36 @@
+//! Making, finding and destroying objects.
+
+use crate::base::{ObjectId, Outcome, Type, Value};
+use crate::registry::Behaviour::Native;
+use crate::registry::{Call, Intrinsic, NameOf, Node, Port};
+use crate::world::no_such;
+
+pub fn nodes() -> Vec<Node> {
+    let instance =
+        "Start values, by names such as `bonus`, `slotNumber.slot` and `transform.position`.";
+    vec![
+        Node::action("create_object", "Makes an object, whose `on_start` runs before `next` does.", Intrinsic::CreateObject)
+            .input(Port::data("object", Type::Kind, "Its kind: an entry of `objects` in game.json."))
+            .input(Port::values("instance", instance))
+            .output("value", Type::Object, "The new object."),
+        Node::action(
+            "destroy_object",
+            "Removes an object with its waits, timers and tweens. Its variables last to the end of the step.",
+            Intrinsic::DestroyObject,
+        )
+        .input(Port::target("The object.")),
+        Node::data("exists", "Whether an object is neither `none` nor destroyed.", Type::Boolean, Native(|call| Ok(call.living(0).is_some().into())))
+            .input(Port::data("object", Type::Object, "The object.")),
+        Node::data("placed", "The object that the scene places under a name.", Type::Object, Native(placed))
+            .input(Port::data("name", NameOf::Placement, "The placement's `name`.")),
+    ]
+}
+
+fn placed(call: &mut Call) -> Outcome<Value> {
+    let name = call.text(0)?;
+    let placements = &call.world.catalog.placement_names;
+    let placement = placements
+        .get(&name)
+        .ok_or_else(|| no_such("placement named", &name, placements.names()))?;
+    Ok(Value::Object(ObjectId::placed(*placement)))
+}

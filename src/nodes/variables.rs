@@ -1,0 +1,46 @@
+//! Variables, kept values and tweens.
+
+use crate::base::{Type, Value};
+use crate::registry::Behaviour::Native;
+use crate::registry::{Intrinsic, NameOf, Node, Port, PortType};
+use crate::world::Easing;
+
+pub fn nodes() -> Vec<Node> {
+    let variable = || {
+        let help = "Written as in an expression: `$score`, `self.speed`, `@self.goal`, a local, `$path[i]`.";
+        Port::parameter("variable", NameOf::Variable, help)
+    };
+    let easing = "How the speed changes: not at all, starting slowly (`in`), ending slowly (`out`), both, \
+                  overshooting (`back`) or bouncing.";
+    vec![
+        Node::action("set_variable", "Changes a variable.", Intrinsic::SetVariable)
+            .input(variable())
+            .input(Port::choice("op", &["=", "+=", "-=", "*=", "/="], "How the value is applied."))
+            .input(Port::data("value", PortType::Inferred, "The new value, or the operator's right side.")),
+        Node::data("get_variable", "The value of a variable.", PortType::Inferred, Intrinsic::GetVariable).input(variable()),
+        Node::action("store_value", "Reads a value once, and keeps it for the rest of this run.", Intrinsic::StoreValue)
+            .input(Port::data("value", PortType::Inferred, "What to keep."))
+            .output("value", PortType::Inferred, "What it last kept."),
+        Node::data("value", "Gives its input unchanged, so that one value can feed several nodes.", PortType::Inferred, Intrinsic::Value)
+            .input(Port::data("value", PortType::Inferred, "Any value.")),
+        Node::action(
+            "tween",
+            "Moves a number, a vector or a colour to a value over time, ending any other tween of it. \
+             The flow goes on at once.",
+            Intrinsic::Tween,
+        )
+        .input(variable())
+        .input(Port::data("to", PortType::Inferred, "The value that it ends on, exactly."))
+        .input(Port::data("seconds", Type::Number, "How long it takes; with 0 it is there at once."))
+        .input(Port::choice("easing", &Easing::NAMES, easing)),
+        Node::action(
+            "stop_tweens",
+            "Ends the tweens of an object's variables and transform where they are.",
+            Native(|call| {
+                call.living(0).into_iter().for_each(|owner| call.world.tweens.stop(owner));
+                Ok(Value::None)
+            }),
+        )
+        .input(Port::target("The object.")),
+    ]
+}

@@ -1,0 +1,207 @@
+//! The instructions that work on any value, or reach beyond the running frame.
+
+use super::Register;
+use crate::base::arithmetic::Operator;
+use crate::base::{Bank, GlobalId, HandlerId, LocalId, SignalId, StateId, Type, Value};
+use crate::graph::Member;
+use crate::registry::Native;
+use crate::world::Easing;
+
+/// A place for a value that is known at load.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Cell {
+    pub home: Home,
+    pub bank: Bank,
+    pub at: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Home {
+    Frame,
+    Global,
+    /// Among the variables of `self`.
+    Own,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Source {
+    Constant(Value),
+    Cell(Cell),
+    /// A boxed register that is read once. Its value is moved out, so it keeps no list shared.
+    Temporary(u32),
+    This,
+}
+
+/// A variable, or a part of one.
+#[derive(Debug)]
+pub struct Target {
+    pub root: Root,
+    pub path: Vec<Access>,
+    /// Whether the variable's type depends on the object, so that a new value must be checked.
+    pub is_checked: bool,
+}
+
+#[derive(Debug)]
+pub enum Root {
+    Local(LocalId, Cell),
+    Global(GlobalId),
+    Member(Source, Member),
+}
+
+#[derive(Debug)]
+pub enum Access {
+    Item(Source),
+    Axis(usize),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Change {
+    Set,
+    Operate(Operator),
+    /// `x = append(x, value)`, done in place.
+    Append,
+}
+
+/// `frame` is how many scalar registers the running frame keeps from node to node.
+#[derive(Debug)]
+pub enum Action {
+    /// Makes room for a frame's boxed registers, and gives registers their start values.
+    Open {
+        boxed: u32,
+        starts: Vec<(Cell, Value)>,
+    },
+    Close {
+        boxed: u32,
+    },
+    /// Puts values on the argument stack, for a function or its caller.
+    Push(Vec<Source>),
+    Pop(Vec<Option<Cell>>),
+    /// Copies the values that the running trigger was fired with.
+    Receive(Vec<(usize, Cell)>),
+
+    Copy {
+        from: Source,
+        to: Cell,
+    },
+    Check {
+        from: Source,
+        ty: Type,
+        to: Cell,
+    },
+    Read {
+        owner: Source,
+        member: Member,
+        to: Cell,
+    },
+    Access {
+        from: Source,
+        access: Access,
+        to: Cell,
+    },
+    Arithmetic {
+        operator: Operator,
+        a: Source,
+        b: Source,
+        to: Cell,
+    },
+    Equal {
+        a: Source,
+        b: Source,
+        to: Cell,
+    },
+    List {
+        items: Vec<Source>,
+        to: Cell,
+    },
+    Length {
+        list: Source,
+        to: Cell,
+    },
+    /// `numeric` is the node's name, if its result must be finite.
+    Native {
+        run: Native,
+        numeric: Option<&'static str>,
+        inputs: Vec<Source>,
+        to: Option<Cell>,
+    },
+    /// Table, row and column.
+    ReadCell {
+        place: [Source; 3],
+        to: Cell,
+    },
+    WriteCell {
+        place: [Source; 3],
+        value: Source,
+    },
+    Assign {
+        target: Target,
+        change: Change,
+        value: Source,
+    },
+    Tween {
+        target: Target,
+        to: Source,
+        seconds: Source,
+        easing: Easing,
+    },
+
+    /// Forgets the values of shared data vertices, before a flow node reads its inputs.
+    Forget,
+    /// Ends the code of a shared data vertex.
+    Remember {
+        memo: u32,
+        value: Source,
+    },
+    Recall {
+        memo: u32,
+        to: Cell,
+    },
+
+    /// To every object, if there is no target.
+    Send {
+        signal: SignalId,
+        target: Option<Source>,
+        values: Vec<Source>,
+        frame: Register,
+    },
+    SetState {
+        state: StateId,
+        frame: Register,
+    },
+    Create {
+        kind: Source,
+        starts: Vec<(Member, Source)>,
+        to: Option<Cell>,
+        frame: Register,
+    },
+    Destroy(Source),
+    Wait {
+        seconds: Source,
+        frame: Register,
+    },
+    /// Waits one step. `turn` keeps the flow's place among the waiting, and is 0 at first.
+    Poll {
+        turn: Register,
+        frame: Register,
+    },
+    StopFlows(HandlerId),
+    StartTimer {
+        signal: SignalId,
+        seconds: Source,
+        repeats: Source,
+        target: Source,
+    },
+    StopTimer {
+        signal: SignalId,
+        target: Source,
+    },
+
+    /// Shows a flow node and its inputs, or a data node and its value, to the tracer.
+    Probe(Vec<Source>),
+}
+
+impl Cell {
+    pub fn register(bank: Bank, at: u32) -> Self {
+        Self { home: Home::Frame, bank, at }
+    }
+}

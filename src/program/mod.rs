@@ -1,0 +1,91 @@
+//! The instruction set, and its map back to the nodes of the graphs.
+
+mod action;
+mod op;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+use petgraph::graph::NodeIndex;
+use rustc_hash::FxBuildHasher;
+
+pub use action::{Access, Action, Cell, Change, Home, Root, Source, Target};
+pub use op::{Op, REGISTERS, Register};
+
+use crate::base::{GraphId, HandlerId, Id, KindId, SignalId, Sources};
+use crate::graph::{Graph, Trigger, Vertex};
+use crate::registry::Signal;
+
+#[derive(Debug, Default)]
+pub struct Program {
+    /// Starts with an [`Op::End`], which a function that no node called returns to.
+    pub ops: Vec<Op>,
+    /// For each op, the vertex that it was lowered from.
+    pub sites: Vec<Site>,
+    pub actions: Vec<Action>,
+    pub graphs: Arc<[Graph]>,
+    pub sources: Sources,
+    /// By graph: where a call to it starts.
+    pub functions: Vec<Entry>,
+    pub handlers: Vec<Handler>,
+    /// By graph: its handlers, in the order they fire together.
+    pub graph_handlers: Vec<Range<u32>>,
+    /// By kind: its handlers in order of signal, and for one signal in the order they fire.
+    pub kind_handlers: Vec<Vec<(SignalId, HandlerId)>>,
+    pub signals: IndexSet<Signal, FxBuildHasher>,
+    pub pointer_signals: Vec<SignalId>,
+    /// Whether any trigger listens for the pointer entering or leaving an object.
+    pub hears_hovering: bool,
+    /// The ids of [`Signal::Start`] and [`Signal::StateChanged`], which actions send, if any trigger listens.
+    pub start: Option<SignalId>,
+    pub state_changed: Option<SignalId>,
+    /// How many data vertices keep their value while a flow node reads its inputs.
+    pub memos: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Site {
+    pub graph: GraphId,
+    pub vertex: NodeIndex,
+}
+
+/// Where a run starts, and the work that it counts until its next loop pass, call or merge.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Entry {
+    pub op: u32,
+    pub work: u32,
+}
+
+#[derive(Debug)]
+pub struct Handler {
+    pub site: Site,
+    pub signal: SignalId,
+    pub trigger: Trigger,
+    /// One for each mode, or one in all; `None` for a mode in which it does not fire.
+    pub entries: Vec<Option<Entry>>,
+    /// Its one entry, if it fires every time that it hears its signal.
+    pub unconditional: Option<Entry>,
+}
+
+impl Program {
+    pub fn signal(&self, signal: &Signal) -> Option<SignalId> {
+        self.signals.get_index_of(signal).map(SignalId::from_index)
+    }
+
+    pub fn graph(&self, site: Site) -> &Graph {
+        &self.graphs[site.graph.index()]
+    }
+
+    pub fn vertex(&self, site: Site) -> &Vertex {
+        &self.graph(site).model[site.vertex]
+    }
+
+    /// The positions in a kind's handlers of those that listen for `signal`.
+    #[inline]
+    pub fn handlers_for(&self, kind: KindId, signal: SignalId) -> Range<usize> {
+        let handlers = &self.kind_handlers[kind.index()];
+        handlers.partition_point(|(heard, _)| *heard < signal)
+            ..handlers.partition_point(|(heard, _)| *heard <= signal)
+    }
+}

@@ -1,0 +1,257 @@
+//! The instructions that the interpreter's inner loop runs. All work on plain `f64`s.
+
+use std::num::NonZeroU32;
+
+/// A scalar register, counted from the start of the running frame.
+pub type Register = u16;
+
+/// A frame sees this many registers, so no register needs a bounds check.
+pub const REGISTERS: usize = 1 << Register::BITS;
+
+/// `at` is an offset among the globals or the variables of `self`. A conditional jump is taken if
+/// its comparison comes out as `when`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Op {
+    Load {
+        to: Register,
+        number: f64,
+    },
+    Move {
+        to: Register,
+        from: Register,
+    },
+    LoadSelf {
+        to: Register,
+    },
+    LoadGlobal {
+        to: Register,
+        at: u32,
+    },
+    StoreGlobal {
+        at: u32,
+        from: Register,
+    },
+    AddToGlobal {
+        at: u32,
+        from: Register,
+    },
+    AddNumberToGlobal {
+        at: u32,
+        number: f64,
+    },
+    LoadOwn {
+        to: Register,
+        at: u32,
+    },
+    StoreOwn {
+        at: u32,
+        from: Register,
+    },
+    AddToOwn {
+        at: u32,
+        from: Register,
+    },
+    AddNumberToOwn {
+        at: u32,
+        number: f64,
+    },
+    AddOwnToOwn {
+        at: u32,
+        from_at: u32,
+    },
+    LoadCell {
+        to: Register,
+        row: Register,
+        table: u32,
+        column: u32,
+    },
+    StoreCell {
+        from: Register,
+        row: Register,
+        table: u32,
+        column: u32,
+    },
+
+    Add {
+        to: Register,
+        a: Register,
+        b: Register,
+    },
+    Subtract {
+        to: Register,
+        a: Register,
+        b: Register,
+    },
+    Multiply {
+        to: Register,
+        a: Register,
+        b: Register,
+    },
+    Divide {
+        to: Register,
+        a: Register,
+        b: Register,
+    },
+    Remainder {
+        to: Register,
+        a: Register,
+        b: Register,
+    },
+    AddNumber {
+        to: Register,
+        a: Register,
+        number: f64,
+    },
+    SubtractFromNumber {
+        to: Register,
+        a: Register,
+        number: f64,
+    },
+    MultiplyByNumber {
+        to: Register,
+        a: Register,
+        number: f64,
+    },
+    /// The number is not zero.
+    DivideByNumber {
+        to: Register,
+        a: Register,
+        number: f64,
+    },
+    RemainderByWhole {
+        to: Register,
+        a: Register,
+        divisor: NonZeroU32,
+    },
+    WrapInt16 {
+        to: Register,
+    },
+
+    Jump {
+        target: u32,
+    },
+    JumpEqual {
+        a: Register,
+        b: Register,
+        when: bool,
+        target: u32,
+    },
+    JumpLess {
+        a: Register,
+        b: Register,
+        when: bool,
+        target: u32,
+    },
+    JumpAtMost {
+        a: Register,
+        b: Register,
+        when: bool,
+        target: u32,
+    },
+    JumpEqualNumber {
+        a: Register,
+        number: f64,
+        when: bool,
+        target: u32,
+    },
+    JumpLessNumber {
+        a: Register,
+        number: f64,
+        when: bool,
+        target: u32,
+    },
+    JumpAtMostNumber {
+        a: Register,
+        number: f64,
+        when: bool,
+        target: u32,
+    },
+    JumpGreaterNumber {
+        a: Register,
+        number: f64,
+        when: bool,
+        target: u32,
+    },
+    JumpAtLeastNumber {
+        a: Register,
+        number: f64,
+        when: bool,
+        target: u32,
+    },
+    /// Notes where a tail that several wires enter goes on when it ends.
+    Link {
+        to: Register,
+        target: u32,
+    },
+    JumpToLink {
+        link: Register,
+    },
+    /// Starts a loop's next pass, or leaves it. `passes` counts those begun, and the register
+    /// after it holds how many there may be.
+    Pass {
+        passes: Register,
+        index: Register,
+        work: u16,
+        target: u32,
+        exit: u32,
+    },
+    Spend {
+        work: u32,
+    },
+
+    /// The callee's frame starts at `frame`, where its scalar inputs are already.
+    Call {
+        frame: Register,
+        result: Register,
+        work: u32,
+        target: u32,
+    },
+    Return,
+    /// Returns from a function whose one output is a scalar.
+    ReturnScalar {
+        from: Register,
+    },
+    /// Ends a trigger's flow.
+    End,
+    /// Runs the code of a shared data vertex, unless its value is remembered.
+    Evaluate {
+        memo: u32,
+        target: u32,
+    },
+    /// Leaves the inner loop for one of the program's actions.
+    Act {
+        action: u32,
+    },
+}
+
+impl Op {
+    /// The places in the same graph that the op can go to.
+    pub fn targets_mut(&mut self) -> [Option<&mut u32>; 2] {
+        match self {
+            Op::Pass { target, exit, .. } => [Some(target), Some(exit)],
+            Op::Jump { target }
+            | Op::JumpEqual { target, .. }
+            | Op::JumpLess { target, .. }
+            | Op::JumpAtMost { target, .. }
+            | Op::JumpEqualNumber { target, .. }
+            | Op::JumpLessNumber { target, .. }
+            | Op::JumpAtMostNumber { target, .. }
+            | Op::JumpGreaterNumber { target, .. }
+            | Op::JumpAtLeastNumber { target, .. }
+            | Op::Link { target, .. }
+            | Op::Evaluate { target, .. } => [Some(target), None],
+            _ => [None, None],
+        }
+    }
+
+    /// Whether the op after this one never runs next.
+    pub fn always_leaves(self) -> bool {
+        use Op::{End, Jump, JumpToLink, Pass, Return, ReturnScalar};
+        matches!(
+            self,
+            Jump { .. } | JumpToLink { .. } | Pass { .. } | Return | ReturnScalar { .. } | End
+        )
+    }
+}
+
+const _: () = assert!(size_of::<Op>() == 16);

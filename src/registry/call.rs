@@ -1,0 +1,46 @@
+//! What a native node is given when it runs.
+
+use std::sync::Arc;
+
+use crate::base::{ObjectId, Outcome, Sprite, Text, Value, fail};
+use crate::world::World;
+
+/// The checker has seen to it that each input has the type of its port.
+pub struct Call<'a> {
+    pub world: &'a mut World,
+    pub inputs: &'a mut [Value],
+}
+
+impl Call<'_> {
+    pub fn number(&self, input: usize) -> f64 {
+        self.inputs[input].to_scalar()
+    }
+
+    pub fn boolean(&self, input: usize) -> bool {
+        self.inputs[input] == Value::Boolean(true)
+    }
+
+    pub fn vector(&self, input: usize) -> [f64; 2] {
+        if let Value::Vector(vector) = self.inputs[input] { vector } else { [0.0; 2] }
+    }
+
+    /// A text, with the work of reading through it counted.
+    pub fn text(&mut self, input: usize) -> Outcome<Text> {
+        self.world.budget.go_through(self.inputs[input].weight())?;
+        Ok(self.inputs[input].as_text().cloned().unwrap_or_default())
+    }
+
+    /// The object in a port, unless it is `none` or has been destroyed.
+    pub fn living(&self, input: usize) -> Option<ObjectId> {
+        self.inputs[input].as_object().filter(|&object| self.world.objects.exists(object))
+    }
+
+    pub fn sprite(&self, input: usize) -> Outcome<&Arc<Sprite>> {
+        self.inputs[input].as_sprite().map_or_else(|| fail!("the sprite is `none`"), Ok)
+    }
+
+    /// Moves an input out, so that a list which nothing else holds can change in place.
+    pub fn take(&mut self, input: usize) -> Value {
+        std::mem::take(&mut self.inputs[input])
+    }
+}

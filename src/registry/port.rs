@@ -1,0 +1,137 @@
+//! The inputs of a node.
+
+use crate::base::{Type, Value};
+
+#[derive(Clone, Debug)]
+pub struct Port {
+    pub name: &'static str,
+    pub sort: Sort,
+    pub ty: PortType,
+    pub fallback: Fallback,
+    pub help: &'static str,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sort {
+    /// A literal, a wire or an expression.
+    Data,
+    /// A wire or an expression.
+    PortOnly,
+    /// A literal.
+    Parameter,
+    /// Data inputs by name. Which names there are depends on the node's other ports.
+    Values,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum PortType {
+    Is(Type),
+    /// Any one type, the same in all of the node's ports that say `Item` or `Items`.
+    Item,
+    Items,
+    /// A type that the node works out from its other ports.
+    Inferred,
+    /// One of these words. The node is given its position.
+    Choice(&'static [&'static str]),
+    Name(NameOf),
+}
+
+/// What a port names. A node is given the id of a state or a context, and of a table or a column
+/// whose name is a literal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NameOf {
+    Variable,
+    Function,
+    Event,
+    Timer,
+    Trigger,
+    Mode,
+    Key,
+    State,
+    /// An array of states.
+    States,
+    Context,
+    /// A literal here is looked up at load, and stands for the node.
+    Placement,
+    Table,
+    Column,
+    /// A row's name, or its index.
+    Row,
+    /// The `value` of a cell, which has the type of its column.
+    Cell,
+}
+
+/// What a port holds when a file leaves it out.
+#[derive(Clone, Debug)]
+pub enum Fallback {
+    Required,
+    Literal(Value),
+    /// The object that the flow runs on.
+    This,
+    /// The node is given `none`; a node that takes any number of inputs is given one fewer.
+    Nothing,
+}
+
+impl From<Type> for PortType {
+    fn from(ty: Type) -> Self {
+        PortType::Is(ty)
+    }
+}
+
+impl From<NameOf> for PortType {
+    fn from(name: NameOf) -> Self {
+        PortType::Name(name)
+    }
+}
+
+impl Port {
+    fn new(name: &'static str, sort: Sort, ty: PortType, help: &'static str) -> Self {
+        Self { name, sort, ty, fallback: Fallback::Required, help }
+    }
+
+    pub fn data(name: &'static str, ty: impl Into<PortType>, help: &'static str) -> Self {
+        Self::new(name, Sort::Data, ty.into(), help)
+    }
+
+    pub fn wired(name: &'static str, ty: impl Into<PortType>, help: &'static str) -> Self {
+        Self::new(name, Sort::PortOnly, ty.into(), help)
+    }
+
+    pub fn parameter(name: &'static str, ty: impl Into<PortType>, help: &'static str) -> Self {
+        Self::new(name, Sort::Parameter, ty.into(), help)
+    }
+
+    /// A parameter that is one of `choices`, and the first if left out.
+    pub fn choice(
+        name: &'static str,
+        choices: &'static [&'static str],
+        help: &'static str,
+    ) -> Self {
+        Self::parameter(name, PortType::Choice(choices), help).or(Value::text(choices[0]))
+    }
+
+    pub fn values(name: &'static str, help: &'static str) -> Self {
+        Self::new(name, Sort::Values, PortType::Inferred, help).optional()
+    }
+
+    /// The object that a node acts on, which is `self` if left out.
+    pub fn target(help: &'static str) -> Self {
+        Self { fallback: Fallback::This, ..Self::data("target", Type::Object, help) }
+    }
+
+    pub fn or(self, literal: impl Into<Value>) -> Self {
+        Self { fallback: Fallback::Literal(literal.into()), ..self }
+    }
+
+    pub fn optional(self) -> Self {
+        Self { fallback: Fallback::Nothing, ..self }
+    }
+
+    pub fn required(self) -> Self {
+        Self { fallback: Fallback::Required, ..self }
+    }
+
+    pub fn is_required(&self) -> bool {
+        matches!(self.fallback, Fallback::Required)
+    }
+}

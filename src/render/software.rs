@@ -1,0 +1,150 @@
+//! The renderer for screenshots.
+
+use std::sync::Arc;
+
+use tiny_skia::{FillRule, Paint, PathBuilder, Pixmap, Transform};
+
+use super::{letter, outline, reduced};
+use crate::assets::TextBlock;
+use crate::base::{Color, Picture, Region};
+use crate::world::{Drawing, Figure};
+
+/// Gives rows from the top, four bytes a pixel. The background is solid, so every pixel is.
+pub fn draw(drawing: &Drawing) -> Vec<u8> {
+    let [width, height] = drawing.screen.size;
+    let Some(mut canvas) = Pixmap::new(width, height) else { return Vec::new() };
+    let Color([red, green, blue, _]) = drawing.screen.background;
+    canvas.fill(tiny_skia::Color::from_rgba8(red, green, blue, 255));
+    for figure in &drawing.figures {
+        match *figure {
+            Figure::Shape { area, radii, fill, border_width, border_color } => {
+                fill_between(&mut canvas, &[outline(area, radii, 0.0)], fill);
+                if border_width > 0.0 {
+                    fill_between(
+                        &mut canvas,
+                        &[0.0, border_width].map(|inset| outline(area, radii, inset)),
+                        border_color,
+                    );
+                }
+            }
+            Figure::Sprite { area, ref picture, source, flipped, tint } => {
+                draw_sprite(&mut canvas, area, picture, source, flipped, tint)
+            }
+            Figure::Text { center, ref block, color } => {
+                draw_text(&mut canvas, center, block, color)
+            }
+        }
+    }
+    canvas.take()
+}
+
+/// Fills one outline, or the band between two.
+fn fill_between(
+    canvas: &mut Pixmap,
+    outlines: &[Vec<[f32; 2]>],
+    Color([red, green, blue, alpha]): Color,
+) {
+    let mut path = PathBuilder::new();
+    for outline in outlines {
+        path.move_to(outline[0][0], outline[0][1]);
+        outline[1..].iter().for_each(|&[x, y]| path.line_to(x, y));
+        path.close();
+    }
+    let mut paint = Paint::default();
+    paint.set_color_rgba8(red, green, blue, alpha);
+    if let Some(path) = path.finish() {
+        canvas.fill_path(&path, &paint, FillRule::EvenOdd, Transform::identity(), None);
+    }
+}
+
+fn blend(canvas: &mut Pixmap, [x, y]: [usize; 2], Color(color): Color) {
+    let at = (y * canvas.width() as usize + x) * 4;
+    let alpha = u32::from(color[3]);
+    for (under, &over) in canvas.data_mut()[at..at + 3].iter_mut().zip(&color) {
+        *under = ((u32::from(over) * alpha + u32::from(*under) * (255 - alpha) + 127) / 255) as u8;
+    }
+}
+
+/// Covers the pixels whose middles lie in `area`, as a graphics card does.
+fn draw_sprite(
+    canvas: &mut Pixmap,
+    area: Region,
+    picture: &Arc<Picture>,
+    source: Region,
+    flipped: [bool; 2],
+    tint: Color,
+) {
+    let (picture, source) = reduced(picture, source, [area.width, area.height]);
+    let columns = taps(
+        [area.x, area.width],
+        [source.x, source.width],
+        flipped[0],
+        canvas.width(),
+        picture.width,
+    );
+    let rows = taps(
+        [area.y, area.height],
+        [source.y, source.height],
+        flipped[1],
+        canvas.height(),
+        picture.height,
+    );
+    for &(y, row_taps) in &rows {
+        for &(x, column_taps) in &columns {
+            let (mut sums, mut alpha) = ([0u64; 3], 0);
+            for ((row, row_weight), (column, weight)) in
+                row_taps.into_iter().flat_map(|row| column_taps.map(|column| (row, column)))
+            {
+                let pixel = &picture.rgba[(row * picture.width as usize + column) * 4..][..4];
+                let weight = row_weight * weight * u64::from(pixel[3]);
+                alpha += weight;
+                sums.iter_mut()
+                    .zip(pixel)
+                    .for_each(|(sum, &channel)| *sum += weight * u64::from(channel));
+            }
+            let [red, green, blue] = sums.map(|sum| ((sum + alpha / 2) / alpha.max(1)) as u8);
+            blend(canvas, [x, y], Color([red, green, blue, (alpha >> 16) as u8]).tinted(tint));
+        }
+    }
+}
+
+/// Along one axis: each covered pixel of the screen, with the two pixels of the picture that it
+/// blends and their weights out of 256. Neither lies outside the frame.
+fn taps(
+    [start, length]: [f64; 2],
+    [from, span]: [f64; 2],
+    is_flipped: bool,
+    screen: u32,
+    picture: u32,
+) -> Vec<(usize, [(usize, u64); 2])> {
+    let [first, end] =
+        [start, start + length].map(|edge| (edge - 0.5).ceil().clamp(0.0, screen.into()) as usize);
+    let last_pixel = ((from + span).ceil() - 1.0).clamp(0.0, f64::from(picture - 1));
+    let tap = |pixel: usize| {
+        let along = (pixel as f64 + 0.5 - start) / length;
+        let at = (from + span * if is_flipped { 1.0 - along } else { along } - 0.5)
+            .max(from.floor())
+            .min(last_pixel);
+        let weight = (at.fract() * 256.0) as u64;
+        (pixel, [(at as usize, 256 - weight), ((at + 1.0).min(last_pixel) as usize, weight)])
+    };
+    (first..end).map(tap).collect()
+}
+
+fn draw_text(canvas: &mut Pixmap, center: [f64; 2], block: &TextBlock, color: Color) {
+    let [x, y] = center.map(f64::round);
+    let visible =
+        Region { x: -x, y: -y, width: canvas.width().into(), height: canvas.height().into() };
+    let Some(lettering) = letter(block, 1.0, visible) else { return };
+    let [left, top] =
+        [x as i32 + lettering.corner[0], y as i32 + lettering.corner[1]].map(|edge| edge as usize);
+    for (row, line) in lettering.coverage.chunks(lettering.size[0]).enumerate() {
+        for (column, &coverage) in line.iter().enumerate().filter(|(_, coverage)| **coverage > 0) {
+            blend(
+                canvas,
+                [left + column, top + row],
+                color.tinted(Color([255, 255, 255, coverage])),
+            );
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! Turns a block of text into pixels at the size that it is seen at, which keeps it sharp.
+
+use crate::assets::TextBlock;
+use crate::base::Region;
+
+/// How much of each pixel of a rectangle the letters cover.
+#[derive(Debug)]
+pub struct Lettering {
+    /// The top left corner, in pixels from the middle of the block.
+    pub corner: [i32; 2],
+    pub size: [usize; 2],
+    pub coverage: Vec<u8>,
+}
+
+/// Draws `block` at `scale` pixels to a game pixel, leaving out what lies outside `visible`, which
+/// is in pixels from the middle of the block.
+pub fn letter(block: &TextBlock, scale: f32, visible: Region) -> Option<Lettering> {
+    /// Glyphs are drawn this many times too wide and then narrowed, so each can stand between pixels.
+    const FINENESS: i32 = 3;
+    let (face, size) = (block.font.face(), block.size * scale);
+    let layout = block.layout();
+    let (bounds, margin) =
+        (layout.bounds().scaled(scale.into(), scale.into()), f64::from(size) / 2.0 + 1.0);
+    let [left, top] = [(bounds.x - margin).max(visible.x), (bounds.y - margin).max(visible.y)]
+        .map(|edge| edge.floor() as i32);
+    let right = (bounds.x + bounds.width + margin).min(visible.x + visible.width).ceil() as i32;
+    let bottom = (bounds.y + bounds.height + margin).min(visible.y + visible.height).ceil() as i32;
+    if layout.glyphs.is_empty() || right <= left || bottom <= top {
+        return None;
+    }
+    let (width, height) = (right - left, bottom - top);
+    let mut sums = vec![0u16; width as usize * height as usize];
+    for (glyph, [x, y]) in layout.glyphs {
+        let metrics = face.metrics_indexed(glyph, size);
+        let x = (x * scale * FINENESS as f32).round() as i32 + (metrics.xmin - left) * FINENESS;
+        let y = (y * scale).round() as i32 - metrics.ymin - metrics.height as i32 - top;
+        let fine_width = metrics.width as i32 * FINENESS;
+        if fine_width == 0
+            || x >= width * FINENESS
+            || y >= height
+            || x + fine_width <= 0
+            || y + metrics.height as i32 <= 0
+        {
+            continue;
+        }
+        let (_, fine) = face.rasterize_indexed_subpixel(glyph, size);
+        for (row, line) in
+            (y..).zip(fine.chunks(fine_width as usize)).filter(|(row, _)| (0..height).contains(row))
+        {
+            for (column, &coverage) in
+                (x..).zip(line).filter(|(column, _)| (0..width * FINENESS).contains(column))
+            {
+                let sum = &mut sums[(row * width + column / FINENESS) as usize];
+                *sum = sum.saturating_add(coverage.into());
+            }
+        }
+    }
+    let coverage = sums.into_iter().map(|sum| (sum / FINENESS as u16).min(255) as u8).collect();
+    Some(Lettering { corner: [left, top], size: [width as usize, height as usize], coverage })
+}

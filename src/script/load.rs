@@ -1,0 +1,265 @@
+//! Checks a script against its game, before any of it runs.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::{Command, Script};
+use crate::base::words::{one_of, quoted, suggestion};
+use crate::base::{Diagnostics, GraphId, Key, Lint, Report, Sources, Span, Type};
+use crate::compile::compile;
+use crate::format::{
+    Button, CommandEntry, Json, KeyName, PointerPosition, ScriptFile, Spanned, read_file,
+};
+use crate::game::Game;
+use crate::graph::Snippets;
+use crate::registry::Signal;
+use crate::world::{ChosenPicture, Input};
+
+/// Reads a file that a script names, or says why it cannot.
+pub type Attachments<'a> = &'a dyn Fn(&str) -> Result<Vec<u8>, String>;
+
+pub fn load(
+    game: &Game,
+    name: String,
+    contents: Result<Vec<u8>, String>,
+    files: Attachments,
+) -> Result<Script, Report> {
+    let (mut sources, mut diagnostics) =
+        (game.program(false).sources.clone(), Diagnostics::default());
+    let Some(file): Option<ScriptFile> = read_file(name, contents, &mut sources, &mut diagnostics)
+    else {
+        return Err(Report::new(diagnostics, &sources));
+    };
+    let is_well_formed = !diagnostics.has_errors();
+    let snippets = Snippets::new(game.catalog(), game.registry(), &sources, &mut diagnostics);
+    let mut reader = Reader {
+        game,
+        sources: &sources,
+        snippets,
+        files,
+        pictures: BTreeMap::new(),
+        commands: Vec::new(),
+    };
+    for entry in &file.script {
+        if is_well_formed {
+            check_keys(entry, reader.snippets.diagnostics);
+        }
+        reader.command(entry);
+    }
+    let Reader { snippets: Snippets { graphs, .. }, commands, .. } = reader;
+    if diagnostics.has_errors() {
+        return Err(Report::new(diagnostics, &sources));
+    }
+    let program =
+        Arc::new(compile(graphs.into(), sources, game.catalog(), false, &mut diagnostics));
+    let warnings = Report::new(diagnostics, &program.sources);
+    if warnings.errors > 0 {
+        return Err(warnings);
+    }
+    Ok(Script {
+        game: game.clone(),
+        program,
+        commands: commands.into(),
+        seed: file.seed.unwrap_or(0),
+        warnings,
+    })
+}
+
+/// Checks that an entry is one command, with what that needs and nothing that belongs to another.
+fn check_keys(entry: &Spanned<CommandEntry>, diagnostics: &mut Diagnostics) {
+    let verbs = entry.verbs();
+    let given: Vec<&str> =
+        verbs.iter().filter(|(_, is_given)| *is_given).map(|(verb, _)| *verb).collect();
+    let [verb] = given[..] else {
+        let (message, help) = match given.is_empty() {
+            true => (
+                "this entry has no command".into(),
+                format!("expected {}", one_of(verbs.map(|(verb, _)| verb))),
+            ),
+            false => (
+                format!("this entry has both `{}` and `{}`", given[0], given[1]),
+                "give each command an entry of its own".into(),
+            ),
+        };
+        diagnostics.error(entry.span, message).help(help);
+        return;
+    };
+    let companions: [(&str, Option<Span>, &[&str], bool); 5] = [
+        ("within", entry.within.as_ref().map(|given| given.span), &["until"], true),
+        ("value", entry.value.value.as_ref().map(|given| given.span), &["set"], true),
+        ("target", entry.target.as_ref().map(|given| given.span), &["send"], false),
+        ("args", entry.args.as_ref().map(|given| given.span), &["send"], false),
+        (
+            "button",
+            entry.button.as_ref().map(|given| given.span),
+            &["click", "pointer_down", "pointer_up"],
+            false,
+        ),
+    ];
+    for (key, span, verbs, is_required) in companions {
+        match (span, verbs.contains(&verb)) {
+            (Some(span), false) => {
+                _ = diagnostics
+                    .error(span, format!("`{key}` goes with {}", one_of(verbs.iter().copied())))
+            }
+            (None, true) if is_required => {
+                _ = diagnostics.error(entry.span, format!("`{verb}` needs `{key}` beside it"))
+            }
+            _ => {}
+        }
+    }
+}
+
+struct Reader<'a> {
+    game: &'a Game,
+    sources: &'a Sources,
+    snippets: Snippets<'a>,
+    files: Attachments<'a>,
+    pictures: BTreeMap<String, ChosenPicture>,
+    commands: Vec<Command>,
+}
+
+impl Reader<'_> {
+    fn command(&mut self, entry: &CommandEntry) {
+        self.commands.extend(entry.steps.map(Command::Steps));
+        self.keys(entry);
+        self.pointer(entry);
+        let inputs = [
+            entry.typed.clone().map(Input::Text),
+            entry.pointer_cancel.filter(|&is_cancelled| is_cancelled).map(|_| Input::PointerCancel),
+            entry.focus.filter(|&has_focus| !has_focus).map(|_| Input::FocusLost),
+            entry.picture.as_ref().and_then(|path| self.picture(path)).map(Input::Picture),
+        ];
+        self.commands.extend(inputs.into_iter().flatten().map(Command::Input));
+        let within = entry.within.as_ref().map(|within| within.value);
+        for (text, within) in [(&entry.until, within), (&entry.expect, None)] {
+            if let Some(text) = text {
+                let condition = self.snippets.expression(text, &Type::Boolean);
+                self.commands.push(Command::Check {
+                    condition,
+                    text: text.value.clone(),
+                    span: text.span,
+                    within,
+                });
+            }
+        }
+        if let Some(text) = &entry.print {
+            self.commands.push(Command::Print(self.snippets.expression(text, &Type::Any)));
+        }
+        if let (Some(variable), Some(value)) = (&entry.set, &entry.value) {
+            let written = value
+                .get("expr")
+                .and_then(|text| text.as_text())
+                .map_or_else(|| self.compact(value), String::from);
+            let note = format!("set {} = {written}", variable.as_text().unwrap_or_default());
+            self.commands
+                .push(Command::Set { assignment: self.snippets.assignment(variable, value), note });
+        }
+        if let Some(event) = &entry.send {
+            self.send(event, entry);
+        }
+    }
+
+    /// A literal without its layout, so that a trace does not depend on how the script is formatted.
+    fn compact(&self, literal: &Spanned<Json>) -> String {
+        match &literal.value {
+            Json::Array(items) => format!(
+                "[{}]",
+                items.iter().map(|item| self.compact(item)).collect::<Vec<_>>().join(", ")
+            ),
+            Json::Number(number) => crate::base::words::number(*number),
+            Json::Text(text) => serde_json::Value::from(text.as_str()).to_string(),
+            _ => self.sources.text(literal.span).into(),
+        }
+    }
+
+    fn keys(&mut self, entry: &CommandEntry) {
+        let mut key = |name: &Option<KeyName>| {
+            let KeyName(name) = name.as_ref()?;
+            let key = Key::named(name);
+            if key.is_none() && !name.is_empty() {
+                let error = self.snippets.diagnostics.unknown(
+                    name.span,
+                    "key",
+                    name,
+                    Key::NAMES.iter().copied(),
+                );
+                error.help.get_or_insert_with(|| Key::HELP.into());
+            } else if key.is_none() && self.sources.text(name.span) == "\"\"" {
+                self.snippets.diagnostics.error(name.span, "this key has no name").help(Key::HELP);
+            }
+            key
+        };
+        let (tapped, down, up) = (key(&entry.key), key(&entry.key_down), key(&entry.key_up));
+        self.commands.extend(
+            down.map(Input::KeyDown).into_iter().chain(up.map(Input::KeyUp)).map(Command::Input),
+        );
+        if let Some(key) = tapped {
+            let halves = [Input::KeyDown(key), Input::KeyUp(key)];
+            self.commands.extend(
+                halves.into_iter().flat_map(|half| [Command::Input(half), Command::Steps(1)]),
+            );
+        }
+    }
+
+    fn pointer(&mut self, entry: &CommandEntry) {
+        let button = entry.button.as_ref().map_or(Button::Left, |button| button.value);
+        let moved: fn(_, _) -> Input = |position, _| Input::PointerMove(position);
+        for (position, input) in [
+            (&entry.pointer_down, Input::PointerDown as _),
+            (&entry.pointer_up, Input::PointerUp as _),
+            (&entry.pointer_move, moved),
+        ] {
+            let position = self.position(position.as_ref());
+            self.commands
+                .extend(position.map(|position| Command::Pointer(position, input, button)));
+        }
+        if let Some(position) = self.position(entry.click.as_ref()) {
+            self.commands.push(Command::Click(position, button));
+        }
+    }
+
+    fn position(&mut self, written: Option<&PointerPosition>) -> Option<GraphId> {
+        let PointerPosition(json) = written?;
+        Some(
+            self.snippets
+                .input(json, if json.as_text().is_some() { &Type::Object } else { &Type::Vector }),
+        )
+    }
+
+    fn picture(&mut self, path: &Spanned<String>) -> Option<ChosenPicture> {
+        if !self.pictures.contains_key(&path.value) {
+            let report = |cause| {
+                _ = self
+                    .snippets
+                    .diagnostics
+                    .error(path.span, format!("cannot read {}: {cause}", quoted(path)))
+            };
+            let picture = ChosenPicture::decode(&(self.files)(path).map_err(report).ok()?);
+            self.pictures.insert(path.value.clone(), picture);
+        }
+        self.pictures.get(&path.value).cloned()
+    }
+
+    fn send(&mut self, event: &Spanned<String>, entry: &CommandEntry) {
+        let program = self.game.program(false);
+        let heard = program.handlers.iter().filter_map(|handler| match &handler.trigger.signal {
+            Signal::Event(name) => Some(&**name),
+            _ => None,
+        });
+        if program.signal(&Signal::Event(event.as_str().into())).is_none()
+            && self.snippets.diagnostics.is_explaining()
+        {
+            let message = format!("no trigger listens for the event {}", quoted(event));
+            self.snippets.diagnostics.warn(Lint::Unheard, event.span, message).help =
+                suggestion(event, heard);
+        }
+        let target = entry.target.as_ref().map(|target| self.snippets.input(target, &Type::Object));
+        let values = self.snippets.event_values(
+            event,
+            entry.args.as_ref().map(|args| &args.value),
+            event.span,
+        );
+        self.commands.push(Command::Send { event: event.value.clone(), target, values });
+    }
+}

@@ -1,0 +1,161 @@
+//! Runs a script a step at a time, so that a front end can show it or write its trace as it goes.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use super::{Command, Script};
+use crate::base::words::{count, quoted};
+use crate::base::{Diagnostic, Diagnostics, GraphId, Problem, Span, Type, Value};
+use crate::compile::compile;
+use crate::format::Spanned;
+use crate::game::Play;
+use crate::graph::Snippets;
+use crate::world::{Input, Property, Variable};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Progress {
+    Stepped,
+    Finished,
+}
+
+pub struct Runner {
+    script: Script,
+    next: usize,
+    /// The steps that the next command has taken so far.
+    steps_taken: u64,
+    /// The halves of a click that are still to come, each of which takes a step.
+    click: VecDeque<Input>,
+}
+
+impl Runner {
+    pub fn new(script: Script) -> Self {
+        Self { script, next: 0, steps_taken: 0, click: VecDeque::new() }
+    }
+
+    /// Runs commands up to and through the script's next step.
+    pub fn advance(&mut self, play: &mut Play) -> Result<Progress, Box<Problem>> {
+        assert!(
+            Arc::ptr_eq(self.script.game.catalog(), &play.world().catalog),
+            "a script runs on the game that it was read for"
+        );
+        let commands = Arc::clone(&self.script.commands);
+        loop {
+            let needs_step = match (self.click.pop_front(), commands.get(self.next)) {
+                (Some(input), _) => {
+                    play.queue(input);
+                    play.step();
+                    return Ok(Progress::Stepped);
+                }
+                (None, Some(command)) => self.needs_step(command, play)?,
+                (None, None) => return Ok(Progress::Finished),
+            };
+            if needs_step {
+                self.steps_taken += 1;
+                play.step();
+                return Ok(Progress::Stepped);
+            }
+            (self.next, self.steps_taken) = (self.next + 1, 0);
+        }
+    }
+
+    /// Runs a command, or says that it is waiting for a step. An expression that fails has been
+    /// recorded as a run error, and its command does nothing.
+    fn needs_step(&mut self, command: &Command, play: &mut Play) -> Result<bool, Box<Problem>> {
+        let program = &*self.script.program;
+        match *command {
+            Command::Steps(steps) => return Ok(self.steps_taken < steps),
+            Command::Input(ref input) => play.queue(input.clone()),
+            Command::Pointer(position, input, button) => {
+                self.position(position, play)
+                    .into_iter()
+                    .for_each(|position| play.queue(input(position, button)));
+            }
+            Command::Click(position, button) => {
+                let halves = |position| {
+                    [Input::PointerDown(position, button), Input::PointerUp(position, button)]
+                };
+                self.click.extend(self.position(position, play).into_iter().flat_map(halves));
+            }
+            Command::Check { condition, ref text, span, within } => match self
+                .value(condition, play)
+            {
+                Some(Value::Boolean(true)) => {}
+                Some(_) if self.steps_taken < within.unwrap_or(0) => return Ok(true),
+                answer => {
+                    return Err(Box::new(self.failure(text, span, within, answer.is_some(), play)));
+                }
+            },
+            Command::Print(value) => {
+                self.value(value, play).into_iter().for_each(|value| play.print(&value))
+            }
+            Command::Set { assignment, ref note } => play.perform(program, assignment, note),
+            Command::Send { ref event, target, values } => {
+                let target = target
+                    .map(|target| self.value(target, play).and_then(|target| target.as_object()));
+                if let Some(values) =
+                    play.evaluate(program, values).filter(|_| target != Some(None))
+                {
+                    play.send(event, target.flatten(), &values);
+                }
+            }
+        }
+        Ok(false)
+    }
+
+    fn value(&self, function: GraphId, play: &mut Play) -> Option<Value> {
+        play.evaluate(&self.script.program, function)?.pop()
+    }
+
+    fn position(&self, function: GraphId, play: &mut Play) -> Option<[f64; 2]> {
+        let position = match self.value(function, play)? {
+            // A placement that has been destroyed is nowhere, and a click on it does nothing.
+            Value::Object(object) => {
+                play.world().read(Variable::Transform(object, Property::Position)).ok()?
+            }
+            position => position,
+        };
+        if let Value::Vector(position) = position { Some(position) } else { None }
+    }
+
+    fn failure(
+        &self,
+        text: &str,
+        span: Span,
+        within: Option<u64>,
+        was_answered: bool,
+        play: &mut Play,
+    ) -> Problem {
+        let (condition, step) = (quoted(text), play.steps());
+        let message = match within {
+            _ if !was_answered => format!("{condition} could not be worked out after step {step}"),
+            Some(within) => format!(
+                "{condition} is still false after {}, in step {step}",
+                count(within as usize, "step")
+            ),
+            None => format!("expected {condition} after step {step}, but it is false"),
+        };
+        let mut diagnostic = Diagnostic::error(span, message);
+        let Script { game, program, .. } = &self.script;
+        for part in Snippets::telling_parts(text).into_iter().filter(|_| was_answered) {
+            let mut diagnostics = Diagnostics::default();
+            let mut snippets =
+                Snippets::new(game.catalog(), game.registry(), &program.sources, &mut diagnostics);
+            let function = snippets.expression(&Spanned { value: part.into(), span }, &Type::Any);
+            let graphs = snippets.graphs.into();
+            if !diagnostics.has_errors() {
+                let part_program = compile(
+                    graphs,
+                    program.sources.clone(),
+                    game.catalog(),
+                    false,
+                    &mut diagnostics,
+                );
+                let value = play.inspect(&part_program, function);
+                diagnostic.notes.extend(
+                    value.map(|value| format!("{} is {}", quoted(part), play.world().show(&value))),
+                );
+            }
+        }
+        Problem::new(diagnostic, &program.sources)
+    }
+}

@@ -1,0 +1,134 @@
+//! Ends a flow that has failed, and keeps the record of where and why.
+
+use rustc_hash::FxHashMap;
+
+use super::Machine;
+use crate::base::words::quoted;
+use crate::base::{Diagnostic, Fault, Problem, Span};
+use crate::graph::{Exit, Graph};
+use crate::program::{Program, Site};
+use crate::registry::Signal;
+
+/// The work that reporting an error counts as.
+const ERROR_WORK: i64 = 200;
+
+#[derive(Clone, Debug)]
+pub struct RunError {
+    /// The first time that it happened.
+    pub problem: Problem,
+    pub times: u64,
+}
+
+/// One entry for each place that has failed, however often.
+#[derive(Debug, Default)]
+pub struct Errors {
+    pub found: Vec<RunError>,
+    by_place: FxHashMap<Span, usize>,
+    total: u64,
+}
+
+impl Errors {
+    pub fn total(&self) -> u64 {
+        self.total
+    }
+}
+
+impl Machine {
+    /// Reports a fault and drops the running flow; if a limit was passed, its senders too.
+    #[cold]
+    pub(super) fn abort(&mut self, program: &Program, fault: Fault) {
+        let site = program.sites[self.cursor.op - 1];
+        self.trace_error(program, site, fault.message());
+        self.errors.total += 1;
+        let span = program.vertex(site).place.span;
+        match self.errors.by_place.get(&span) {
+            Some(&known) => self.errors.found[known].times += 1,
+            None => {
+                self.errors.by_place.insert(span, self.errors.found.len());
+                self.errors.found.push(self.describe(program, site, &fault));
+            }
+        }
+        if fault.is_limit() {
+            self.dispatches.truncate(1);
+        }
+        if let Some(dispatch) = self.dispatches.last() {
+            self.calls.truncate(dispatch.calls);
+            self.boxed.truncate(dispatch.boxed);
+            self.arguments.truncate(dispatch.arguments.end);
+        }
+        self.memos.forget();
+        let work = &mut self.state.world.budget.work;
+        if *work < 0 && fault.is_limit() {
+            // The flows that come later in the step still get to run, but all of them together
+            // cannot take more than a quarter of the limit again.
+            (*work, self.spare_work) = (self.spare_work as i64, self.spare_work / 2);
+        } else {
+            *work -= ERROR_WORK.min(*work / 16).max(1);
+        }
+    }
+
+    fn describe(&self, program: &Program, site: Site, fault: &Fault) -> RunError {
+        const MOST_LINKS: usize = 12;
+        let world = &self.state.world;
+        let mut diagnostic = Diagnostic::error(program.vertex(site).place.clone(), fault.message());
+        diagnostic.help = fault.help().map(String::from);
+        let graph = program.graph(site);
+        let mut whereabouts = format!("in step {}", world.step);
+        whereabouts.extend(
+            self.cursor.this.map(|this| format!(", on {}", quoted(&world.object_name(this)))),
+        );
+        whereabouts
+            .extend((!graph.name.is_empty()).then(|| format!(", in {}", quoted(&graph.name))));
+        whereabouts
+            .extend(enclosing_loop(graph, site).map(|id| format!(", inside the loop `{id}`")));
+        diagnostic.note(whereabouts);
+
+        let mut links = Vec::new();
+        let mut calls = &self.calls[..];
+        for (depth, dispatch) in self.dispatches.iter().enumerate().rev() {
+            let (outer, own) = calls.split_at(dispatch.calls);
+            let callers = own.iter().rev().filter(|call| call.return_to > 0);
+            links.extend(
+                callers.map(|call| ("called by", program.sites[call.return_to as usize - 1])),
+            );
+            let handler = program
+                .handlers
+                .get(dispatch.handler.0 as usize)
+                .filter(|handler| handler.trigger.signal != Signal::Follow);
+            links.extend(handler.map(|handler| ("started by", handler.site)));
+            links
+                .extend((depth > 0).then(|| ("set off by", program.sites[dispatch.sender.op - 1])));
+            calls = outer;
+        }
+        for &(how, site) in links.iter().take(MOST_LINKS) {
+            let (graph, place) =
+                (program.graph(site), program.sources.locate(program.vertex(site).place.span));
+            diagnostic.note(format!(
+                "{how} {} of {} at {place}",
+                quoted(graph.id(site.vertex)),
+                quoted(&graph.name)
+            ));
+        }
+        if let Some(more @ 1..) = links.len().checked_sub(MOST_LINKS) {
+            diagnostic.note(format!("and so on, {more} more deep"));
+        }
+        RunError { problem: Problem::new(diagnostic, &program.sources), times: 1 }
+    }
+}
+
+/// The id of a loop that the site is in, on the first path that leads to it.
+fn enclosing_loop(graph: &Graph, site: Site) -> Option<&str> {
+    const FURTHEST: usize = 1000;
+    let mut vertex = site.vertex;
+    for _ in 0..FURTHEST {
+        vertex = match graph.entrances(vertex).next() {
+            Some((from, Exit::Branch(_))) if graph.operation(from).is_loop() => {
+                return Some(graph.id(from));
+            }
+            Some((from, _)) => from,
+            None if graph.is_flow_node(vertex) => return None,
+            None => graph.readers(vertex).next()?,
+        };
+    }
+    None
+}

@@ -1,0 +1,173 @@
+//! Waiting flows and timers, in the order they fall due. Sleepers cost a step nothing until then.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::CallFrame;
+use crate::base::{HandlerId, ObjectId, SignalId, Value};
+use crate::world::Census;
+
+/// What an object's sleepers are grouped by, so that a group can be dropped at once.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Group {
+    Flows(HandlerId),
+    Timer(SignalId),
+}
+
+/// A waiting flow: all of its frames, from the trigger's up.
+#[derive(Clone, Debug, Default)]
+pub struct Frames {
+    pub op: usize,
+    /// Where the innermost frame starts among `scalars`.
+    pub base: usize,
+    pub scalars: Vec<f64>,
+    pub boxed: Vec<Value>,
+    pub calls: Vec<CallFrame>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Sleeper {
+    pub owner: ObjectId,
+    pub group: Group,
+    /// Of those that are due in one step, lower turns go first. No two have the same.
+    pub turn: u64,
+    /// The steps between the rings of a repeating timer.
+    pub period: Option<u64>,
+    /// Empty for a timer.
+    pub frames: Frames,
+}
+
+#[derive(Clone, Debug)]
+struct Linked {
+    sleeper: Sleeper,
+    /// Its neighbours in its group.
+    previous: Option<u32>,
+    next: Option<u32>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Schedule {
+    slots: Vec<Option<Linked>>,
+    free: Vec<u32>,
+    /// The step that each is due in, its turn and its slot. A dropped sleeper's entry stays a while.
+    queue: BinaryHeap<Reverse<(u64, u64, u32)>>,
+    /// By object slot: the first sleeper of each of its groups, in order of group.
+    groups: Vec<Vec<(Group, u32)>>,
+    turns: u64,
+}
+
+impl Frames {
+    pub fn bytes(&self) -> u64 {
+        (size_of_val(&*self.scalars) + size_of_val(&*self.boxed) + size_of_val(&*self.calls)) as u64
+    }
+}
+
+impl Schedule {
+    pub const SLEEPER_BYTES: u64 = size_of::<Linked>() as u64 + 64;
+
+    pub fn len(&self) -> usize {
+        self.slots.len() - self.free.len()
+    }
+
+    /// A turn after all that have been given out; never 0.
+    pub fn new_turn(&mut self) -> u64 {
+        self.turns += 1;
+        self.turns
+    }
+
+    fn find(&self, owner: ObjectId, group: Group) -> Result<usize, usize> {
+        self.groups
+            .get(owner.slot as usize)
+            .map_or(Err(0), |groups| groups.binary_search_by_key(&group, |(known, _)| *known))
+    }
+
+    pub fn has(&self, owner: ObjectId, group: Group) -> bool {
+        self.find(owner, group).is_ok()
+    }
+
+    pub fn add(&mut self, sleeper: Sleeper, due: u64) {
+        let slot = self.free.pop().unwrap_or_else(|| {
+            self.slots.push(None);
+            self.slots.len() as u32 - 1
+        });
+        let (owner, found) = (sleeper.owner.slot as usize, self.find(sleeper.owner, sleeper.group));
+        if self.groups.len() <= owner {
+            self.groups.resize(owner + 1, Vec::new());
+        }
+        let next = match found {
+            Ok(at) => Some(std::mem::replace(&mut self.groups[owner][at].1, slot)),
+            Err(at) => {
+                self.groups[owner].insert(at, (sleeper.group, slot));
+                None
+            }
+        };
+        if let Some(next) = self.linked(next) {
+            next.previous = Some(slot);
+        }
+        self.queue.push(Reverse((due, sleeper.turn, slot)));
+        self.slots[slot as usize] = Some(Linked { sleeper, previous: None, next });
+    }
+
+    fn linked(&mut self, slot: Option<u32>) -> Option<&mut Linked> {
+        self.slots[slot? as usize].as_mut()
+    }
+
+    fn remove(&mut self, slot: u32) -> Option<Sleeper> {
+        let Linked { sleeper, previous, next } = self.slots[slot as usize].take()?;
+        self.free.push(slot);
+        if let Some(after) = self.linked(next) {
+            after.previous = previous;
+        }
+        if let Some(before) = self.linked(previous) {
+            before.next = next;
+        } else if let Ok(at) = self.find(sleeper.owner, sleeper.group) {
+            let groups = &mut self.groups[sleeper.owner.slot as usize];
+            match next {
+                Some(next) => groups[at].1 = next,
+                None => _ = groups.remove(at),
+            }
+        }
+        Some(sleeper)
+    }
+
+    /// Takes out the next sleeper that is due by `step`.
+    pub fn pop_due(&mut self, step: u64) -> Option<Sleeper> {
+        loop {
+            let Reverse((_, turn, slot)) =
+                *self.queue.peek().filter(|Reverse((due, ..))| *due <= step)?;
+            self.queue.pop();
+            if holds(&self.slots, slot, turn) {
+                return self.remove(slot);
+            }
+        }
+    }
+
+    pub fn drop_group(&mut self, owner: ObjectId, group: Group) {
+        while let Ok(at) = self.find(owner, group) {
+            self.remove(self.groups[owner.slot as usize][at].1);
+        }
+        if self.queue.len() > 2 * self.len() + 64 {
+            self.queue.retain(|&Reverse((_, turn, slot))| holds(&self.slots, slot, turn));
+        }
+    }
+
+    pub fn drop_all(&mut self, owner: ObjectId) {
+        while let Some(&(group, _)) =
+            self.groups.get(owner.slot as usize).and_then(|groups| groups.last())
+        {
+            self.drop_group(owner, group);
+        }
+    }
+
+    pub fn count(&self, census: &mut Census) {
+        census.visited += self.slots.len() as u64;
+        for Linked { sleeper, .. } in self.slots.iter().flatten() {
+            census.bytes += Self::SLEEPER_BYTES + sleeper.frames.bytes();
+            census.values(&sleeper.frames.boxed);
+        }
+    }
+}
+
+fn holds(slots: &[Option<Linked>], slot: u32, turn: u64) -> bool {
+    slots[slot as usize].as_ref().is_some_and(|linked| linked.sleeper.turn == turn)
+}

@@ -1,0 +1,63 @@
+//! Writes a trace's lines as indented text.
+
+use std::fmt::Write;
+
+use super::{Line, Sort};
+use crate::base::words::printable;
+
+/// Remembers which step's heading was written last.
+#[derive(Debug, Default)]
+pub struct TraceText {
+    step: Option<u64>,
+}
+
+impl TraceText {
+    /// Longer ids and types push their own line out, and not every line around it.
+    const WIDEST_COLUMN: usize = 32;
+    /// Keeps deep recursion from taking room by the square of its depth.
+    const DEEPEST: usize = 100;
+
+    pub fn write(&mut self, lines: &[Line], out: &mut String) {
+        for (line, [id_width, type_width]) in lines.iter().zip(column_widths(lines)) {
+            if self.step.replace(line.step) != Some(line.step) {
+                let _ = writeln!(out, "step {}", line.step);
+            }
+            let text = match &line.sort {
+                Sort::Cause | Sort::Cut => line.detail.clone(),
+                Sort::Flow if line.graph.is_empty() => line.object.clone(),
+                Sort::Flow => format!("{} / {}", line.object, line.graph),
+                Sort::Node { id, ty, .. } => {
+                    format!("{id:id_width$} {ty:type_width$}  {}", line.detail)
+                }
+                Sort::Error { id, .. } if id.is_empty() => format!("error: {}", line.detail),
+                Sort::Error { id, .. } => format!("error in {id}: {}", line.detail),
+            };
+            let indent = 2 * (line.depth.min(Self::DEEPEST) + 1);
+            let _ = writeln!(out, "{:indent$}{}", "", printable(text.trim_end()));
+        }
+    }
+}
+
+/// For each line, the widths of the id and type columns among the nodes that stand side by side.
+fn column_widths(lines: &[Line]) -> Vec<[usize; 2]> {
+    let (mut blocks, mut block_of_line) =
+        (Vec::<[usize; 2]>::new(), Vec::with_capacity(lines.len()));
+    let mut open: Vec<(usize, usize)> = Vec::new();
+    for line in lines {
+        open.truncate(open.partition_point(|&(depth, _)| depth <= line.depth));
+        let block = match open.last() {
+            Some(&(depth, block)) if depth == line.depth => block,
+            _ => {
+                blocks.push([0; 2]);
+                open.push_mut((line.depth, blocks.len() - 1)).1
+            }
+        };
+        if let Sort::Node { id, ty, .. } = &line.sort {
+            for (widest, width) in blocks[block].iter_mut().zip([id.chars().count(), ty.len()]) {
+                *widest = width.min(TraceText::WIDEST_COLUMN).max(*widest);
+            }
+        }
+        block_of_line.push(block);
+    }
+    block_of_line.into_iter().map(|block| blocks[block]).collect()
+}

@@ -1,0 +1,121 @@
+//! Turns the window's events into the game's inputs, in the order they came.
+
+use macroquad::input::is_mouse_button_down;
+use macroquad::input::utils::{register_input_subscriber, repeat_all_miniquad_input};
+use macroquad::miniquad::{EventHandler, KeyCode, KeyMods, MouseButton, TouchPhase};
+
+use super::keys::key;
+use super::viewport::Viewport;
+use crate::format::Button;
+use crate::world::Input;
+
+const BUTTONS: [(MouseButton, Button); 3] = [
+    (MouseButton::Left, Button::Left),
+    (MouseButton::Right, Button::Right),
+    (MouseButton::Middle, Button::Middle),
+];
+
+pub struct Events {
+    subscriber: usize,
+    was_covered: bool,
+}
+
+impl Events {
+    pub fn new() -> Self {
+        Self { subscriber: register_input_subscriber(), was_covered: false }
+    }
+
+    /// The inputs since the last frame. While a dialog covers the game it has lost focus.
+    pub fn take(&mut self, viewport: Viewport, is_covered: bool) -> Vec<Input> {
+        let mut collector = Collector { viewport, inputs: Vec::new() };
+        repeat_all_miniquad_input(&mut collector, self.subscriber);
+        let was_covered = std::mem::replace(&mut self.was_covered, is_covered);
+        if is_covered {
+            return Vec::from_iter((!was_covered).then_some(Input::FocusLost));
+        }
+        collector.drop_false_releases();
+        collector.inputs
+    }
+}
+
+struct Collector {
+    viewport: Viewport,
+    inputs: Vec<Input>,
+}
+
+impl Collector {
+    fn button(
+        &mut self,
+        pressed: MouseButton,
+        position: [f32; 2],
+        input: fn([f64; 2], Button) -> Input,
+    ) {
+        let button = BUTTONS.into_iter().find(|(known, _)| *known == pressed);
+        self.inputs
+            .extend(button.map(|(_, button)| input(self.viewport.to_game(position), button)));
+    }
+
+    /// macroquad reports a release when a drag comes back into the window with its button still down.
+    fn drop_false_releases(&mut self) {
+        for (_, held) in BUTTONS.into_iter().filter(|(known, _)| is_mouse_button_down(*known)) {
+            let is_press =
+                |input: &Input| matches!(input, Input::PointerDown(_, button) if *button == held);
+            let since_press = self.inputs.iter().rposition(is_press).unwrap_or(0);
+            let is_release =
+                |input: &mut Input| matches!(input, Input::PointerUp(_, button) if *button == held);
+            self.inputs.extract_if(since_press.., is_release).for_each(drop);
+        }
+    }
+}
+
+impl EventHandler for Collector {
+    fn update(&mut self) {}
+
+    fn draw(&mut self) {}
+
+    fn mouse_motion_event(&mut self, x: f32, y: f32) {
+        // A mouse can report a thousand times a second, and a step has use for only the last.
+        self.inputs.pop_if(|last| matches!(last, Input::PointerMove(_)));
+        self.inputs.push(Input::PointerMove(self.viewport.to_game([x, y])));
+    }
+
+    fn mouse_button_down_event(&mut self, button: MouseButton, x: f32, y: f32) {
+        self.button(button, [x, y], Input::PointerDown);
+    }
+
+    fn mouse_button_up_event(&mut self, button: MouseButton, x: f32, y: f32) {
+        self.button(button, [x, y], Input::PointerUp);
+    }
+
+    /// macroquad repeats a touch as mouse events, all but its cancelling.
+    fn touch_event(&mut self, phase: TouchPhase, _id: u64, _x: f32, _y: f32) {
+        self.inputs.extend((phase == TouchPhase::Cancelled).then_some(Input::PointerCancel));
+    }
+
+    fn char_event(&mut self, character: char, modifiers: KeyMods, _is_repeat: bool) {
+        // Windows reports AltGr, which types characters, as Control and Alt together.
+        let is_shortcut = modifiers.logo || (modifiers.ctrl && !modifiers.alt);
+        // macOS gives arrows and function keys characters in the private use area.
+        if !is_shortcut
+            && !character.is_control()
+            && !('\u{E000}'..='\u{F8FF}').contains(&character)
+        {
+            self.inputs.push(Input::Text(character.into()));
+        }
+    }
+
+    /// A key that was released in another window comes back as a repeat, so repeats are passed on.
+    /// The game ignores the press of a key that it knows to be held.
+    fn key_down_event(&mut self, code: KeyCode, _: KeyMods, _is_repeat: bool) {
+        self.inputs.extend(key(code).map(Input::KeyDown));
+    }
+
+    fn key_up_event(&mut self, code: KeyCode, _: KeyMods) {
+        self.inputs.extend(key(code).map(Input::KeyUp));
+    }
+
+    /// This is how miniquad reports lost focus. No release of a held key follows it.
+    fn window_minimized_event(&mut self) {
+        self.inputs.push(Input::FocusLost);
+    }
+}

@@ -1,0 +1,65 @@
+//! Gets a picture from the player, by a chooser or a drop, and decodes it while the window goes on.
+
+use std::path::PathBuf;
+use std::thread::{self, JoinHandle};
+
+use macroquad::input::get_dropped_files;
+
+use super::chooser::Chooser;
+use crate::assets::MAX_PICTURE_BYTES;
+use crate::host::read_limited;
+use crate::world::{ChosenPicture, Input};
+
+pub struct Pictures {
+    chooser: Chooser,
+    /// Only the file that was chosen last is waited for.
+    decoding: Option<JoinHandle<ChosenPicture>>,
+}
+
+impl Pictures {
+    pub fn new() -> Self {
+        Self { chooser: Chooser::new(), decoding: None }
+    }
+
+    pub fn choose(&mut self) {
+        self.chooser.open();
+    }
+
+    pub fn is_covering_game(&self) -> bool {
+        self.chooser.is_in_window()
+    }
+
+    pub fn draw(&mut self) {
+        self.chooser.draw();
+    }
+
+    /// Starts on any new file, and gives a picture that has become ready.
+    pub fn poll(&mut self) -> Option<Input> {
+        if let Some(path) = self.chooser.poll() {
+            self.decode(move || read(path));
+        }
+        if let Some(dropped) = get_dropped_files().into_iter().next() {
+            self.decode(move || {
+                dropped.bytes.map_or_else(|| read(dropped.path.unwrap_or_default()), Ok)
+            });
+        }
+        let decoded = self.decoding.take_if(|thread| thread.is_finished())?.join();
+        Some(Input::Picture(
+            decoded.unwrap_or_else(|_| ChosenPicture(Err("the picture is damaged".into()))),
+        ))
+    }
+
+    fn decode(&mut self, file: impl FnOnce() -> Result<Vec<u8>, String> + Send + 'static) {
+        let decode = || {
+            file().map_or_else(
+                |cause| ChosenPicture(Err(cause)),
+                |bytes| ChosenPicture::decode(&bytes),
+            )
+        };
+        self.decoding = Some(thread::spawn(decode));
+    }
+}
+
+fn read(path: PathBuf) -> Result<Vec<u8>, String> {
+    read_limited(&path, MAX_PICTURE_BYTES)
+}

@@ -1,0 +1,127 @@
+//! What a game declares: the fixed part of its world.
+
+use std::sync::Arc;
+
+use super::{Store, Table, Transform};
+use crate::base::arithmetic::Numbers;
+use crate::base::words::{quoted, suggestion};
+use crate::base::{
+    Bank, Color, ColumnId, ContextId, Fault, FieldId, GlobalId, GraphId, KindId, Limits, Names,
+    Outcome, PlacementId, Sprite, StateId, TableId, Text, Type, Value,
+};
+
+#[derive(Debug)]
+pub struct Catalog {
+    pub name: String,
+    pub numbers: Numbers,
+    pub limits: Limits,
+    pub screen: Screen,
+    pub globals: Names<GlobalId, Slot>,
+    pub start_globals: Store,
+    /// Each name that some object has a variable by (`bonus`, `@goal`, `slotNumber.slot`), with
+    /// the type that all its declarations agree on, or else `any`.
+    pub fields: Names<FieldId, Type>,
+    pub kinds: Names<KindId, Kind>,
+    pub scene: Vec<Placement>,
+    pub placement_names: Names<usize, PlacementId>,
+    pub tables: Names<TableId, TableShape>,
+    /// The values that each declared event carries, in order of name.
+    pub events: Names<usize, Vec<(Text, Type)>>,
+    pub states: Names<StateId, ()>,
+    /// Whether each starts on.
+    pub contexts: Names<ContextId, bool>,
+    pub sprites: Names<usize, Option<Arc<Sprite>>>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Screen {
+    pub size: [u32; 2],
+    pub background: Color,
+}
+
+/// Where a variable is kept, in the bank of its type.
+#[derive(Clone, Debug)]
+pub struct Slot {
+    pub ty: Type,
+    pub offset: u32,
+    /// Whether the offset counts in the world's globals and not in an object's own variables.
+    pub is_global: bool,
+}
+
+#[derive(Debug, Default)]
+pub struct Kind {
+    pub components: Vec<GraphId>,
+    /// In order of id. A Per Instance Variable has the same offset in every kind that has it with
+    /// the same bank, so that one lowering of a component serves them all.
+    pub fields: Vec<(FieldId, Slot)>,
+    pub start: Store,
+    pub transform: Arc<Transform>,
+    /// The graphs that keep properties of the transform equal to expressions.
+    pub follows: Vec<GraphId>,
+}
+
+#[derive(Debug)]
+pub struct Placement {
+    pub kind: KindId,
+    pub name: Option<Text>,
+    pub instance: Vec<(FieldId, Value)>,
+    pub transform: Arc<Transform>,
+    /// The graphs that keep properties of the transform equal to expressions.
+    pub follows: Vec<GraphId>,
+}
+
+#[derive(Debug, Default)]
+pub struct TableShape {
+    pub columns: Names<ColumnId, Type>,
+    pub start: Table,
+}
+
+impl Slot {
+    pub fn bank(&self) -> Bank {
+        self.ty.bank()
+    }
+}
+
+impl Kind {
+    #[inline]
+    pub fn slot(&self, field: FieldId) -> Option<&Slot> {
+        let at = self.fields.binary_search_by_key(&field, |(id, _)| *id).ok()?;
+        Some(&self.fields[at].1)
+    }
+}
+
+impl Catalog {
+    /// The most input contexts that a game may have.
+    pub const MAX_CONTEXTS: usize = 64;
+
+    /// The names of those `fields` that are Shared Variables if `prefix` is `@`, or else Per Instance.
+    pub fn field_names(
+        &self,
+        fields: impl Iterator<Item = FieldId>,
+        prefix: &str,
+    ) -> impl Iterator<Item = &str> {
+        let names = fields.filter_map(move |id| self.fields.name(id).strip_prefix(prefix));
+        names.filter(|name| !name.contains(['@', '/']))
+    }
+
+    /// The table that a port holds: its name, or its id if the name was known at load.
+    pub fn table(&self, port: &Value) -> Outcome<TableId> {
+        let Value::Text(name) = port else { return Ok(TableId(port.to_scalar() as u32)) };
+        self.tables.find(name).ok_or_else(|| no_such("table", name, self.tables.names()))
+    }
+
+    /// The column that a port holds, in the same way.
+    pub fn column(&self, table: TableId, port: &Value) -> Outcome<ColumnId> {
+        let Value::Text(name) = port else { return Ok(ColumnId(port.to_scalar() as u32)) };
+        let columns = &self.tables[table].columns;
+        columns.find(name).ok_or_else(|| no_such("column", name, columns.names()))
+    }
+}
+
+/// The run error for a name that was computed while the game ran.
+#[cold]
+pub fn no_such<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a str>) -> Fault {
+    // A flow may fail again and again, so the search for a near name is kept short.
+    let help = suggestion(name, known.take(30));
+    Fault::new(format!("there is no {what} {}", quoted(name))).with_help(help)
+}

@@ -1,0 +1,50 @@
+//! Cooldowns: the step from which each key of each object is ready again.
+
+use std::collections::BTreeMap;
+
+use super::World;
+use crate::base::{Limits, ObjectId, Outcome, Text};
+
+#[derive(Clone, Debug, Default)]
+pub struct Cooldowns {
+    pub ready_from: BTreeMap<(ObjectId, Text), u64>,
+    /// Ended cooldowns are cleared out when there are this many entries.
+    tidy_at: usize,
+}
+
+impl Cooldowns {
+    pub const ENTRY_BYTES: u64 = 64;
+}
+
+impl World {
+    pub fn is_cooldown_ready(&self, owner: ObjectId, key: Text) -> bool {
+        self.cooldowns.ready_from.get(&(owner, key)).is_none_or(|&step| step <= self.step)
+    }
+
+    pub fn start_cooldown(&mut self, owner: ObjectId, key: Text, steps: u64) -> Outcome {
+        let Cooldowns { ready_from, tidy_at } = &mut self.cooldowns;
+        let key = (owner, key);
+        if ready_from.remove(&key).is_none() && steps > 0 {
+            let most = self.budget.limits.waits;
+            if ready_from.len() >= (*tidy_at).min(most as usize) {
+                self.budget.spend(ready_from.len() as u64)?;
+                ready_from
+                    .retain(|(owner, _), step| *step > self.step && self.objects.exists(*owner));
+                *tidy_at = 2 * ready_from.len() + 64;
+            }
+            if ready_from.len() as u64 >= most {
+                return Err(Limits::passed(
+                    "waits",
+                    "a game has at most",
+                    most,
+                    "cooldowns running",
+                ));
+            }
+            self.budget.allocate(Cooldowns::ENTRY_BYTES)?;
+        }
+        if steps > 0 {
+            ready_from.insert(key, self.step + steps);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,56 @@
+//! What reaches a game from outside, and what the world remembers of it.
+
+use std::sync::Arc;
+
+use crate::base::{Key, ObjectId, Picture};
+use crate::format::Button;
+
+/// Something that the player did. Positions are in game pixels from the top left.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Input {
+    /// A key was pressed. Pressing a held key does nothing.
+    KeyDown(Key),
+    /// A key was released.
+    KeyUp(Key),
+    /// Text was typed.
+    Text(String),
+    /// A button of the pointer was pressed here.
+    PointerDown([f64; 2], Button),
+    /// A button of the pointer was released here.
+    PointerUp([f64; 2], Button),
+    /// The pointer moved here.
+    PointerMove([f64; 2]),
+    /// A press was cut off, as a system gesture cuts off a touch.
+    PointerCancel,
+    /// The window lost focus, which releases the held keys and cancels a press.
+    FocusLost,
+    /// The player chose or dropped a file.
+    Picture(ChosenPicture),
+}
+
+/// A file that the player chose: its picture, or why it has none.
+#[derive(Clone, Debug)]
+pub struct ChosenPicture(pub(crate) Result<Arc<Picture>, String>);
+
+impl ChosenPicture {
+    /// Decodes a PNG, JPEG, WebP or AVIF file. A large one takes seconds, so use a thread.
+    pub fn decode(file: &[u8]) -> Self {
+        Self(crate::assets::chosen_picture(file).map(Arc::new))
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Keyboard {
+    /// In the order they were pressed.
+    pub held: Vec<Key>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Pointer {
+    /// Unknown until it first moves, and after it is cancelled.
+    pub position: Option<[f64; 2]>,
+    pub over: Option<ObjectId>,
+    /// For each button that is down, what it was pressed on.
+    pub pressed_on: [Option<Option<ObjectId>>; 3],
+}

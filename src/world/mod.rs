@@ -1,0 +1,104 @@
+//! All of a game's state, as plain data. Nothing here runs logic.
+
+mod catalog;
+mod cooldowns;
+mod draw;
+mod input;
+mod memory;
+mod objects;
+mod print;
+mod store;
+mod tables;
+mod transform;
+mod tweens;
+mod variables;
+
+use std::sync::Arc;
+
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{Rng, SeedableRng};
+
+pub use catalog::*;
+pub use draw::{Drawing, Figure};
+pub use input::{ChosenPicture, Input, Keyboard, Pointer};
+pub use memory::Census;
+pub use objects::{Objects, Status};
+pub use store::Store;
+pub use tables::Table;
+pub use transform::{Property, Shape, Transform};
+pub use tweens::{Easing, Tween};
+pub use variables::Variable;
+
+use crate::base::{Budget, StateId};
+
+#[derive(Clone, Debug)]
+pub struct World {
+    pub catalog: Arc<Catalog>,
+    /// The number of the step that is running, or of the last one between steps.
+    pub step: u64,
+    pub state: StateId,
+    /// A bit for each input context that is on.
+    pub contexts: u64,
+    /// Game variables, and after them Shared Variables.
+    pub globals: Store,
+    pub objects: Objects,
+    pub tables: Vec<Table>,
+    pub cooldowns: cooldowns::Cooldowns,
+    pub tweens: tweens::Tweens,
+    pub keyboard: Keyboard,
+    pub pointer: Pointer,
+    pub budget: Budget,
+    /// What the game has asked of the outside, until a front end takes it.
+    pub effects: Vec<Effect>,
+    generator: Xoshiro256PlusPlus,
+}
+
+/// Something that a step asks its front end to do.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Effect {
+    /// Print these lines, each of which ends in a new line.
+    Log(String),
+    /// Let the player choose a picture file, and answer with [`Input::Picture`] if they do.
+    ChoosePicture,
+}
+
+impl World {
+    /// Where a printed list is cut short.
+    pub const LONGEST_LINE: usize = 64 << 20;
+
+    /// The world before step 0, with no objects yet.
+    pub fn new(catalog: Arc<Catalog>, seed: u64) -> Self {
+        let contexts = catalog.contexts.iter().map(|(id, &on)| u64::from(on) << id.0).sum();
+        Self {
+            step: 0,
+            state: StateId(0),
+            contexts,
+            globals: catalog.start_globals.clone(),
+            objects: Objects::new(catalog.kinds.len()),
+            tables: catalog.tables.iter().map(|(_, table)| table.start.clone()).collect(),
+            cooldowns: Default::default(),
+            tweens: Default::default(),
+            keyboard: Keyboard::default(),
+            pointer: Pointer::default(),
+            budget: Budget::new(catalog.limits),
+            effects: Vec::new(),
+            generator: Xoshiro256PlusPlus::seed_from_u64(seed),
+            catalog,
+        }
+    }
+
+    /// Draws a number from 0 up to 1. The method is part of the format, so that snapshots last.
+    pub fn draw_fraction(&mut self) -> f64 {
+        (self.generator.next_u64() >> 11) as f64 / (1u64 << 53) as f64
+    }
+
+    pub fn log(&mut self, line: &str) {
+        if !matches!(self.effects.last(), Some(Effect::Log(_))) {
+            self.effects.push(Effect::Log(String::new()));
+        }
+        if let Some(Effect::Log(lines)) = self.effects.last_mut() {
+            lines.extend([line, "\n"]);
+        }
+    }
+}

@@ -1,0 +1,144 @@
+//! The objects that exist, and their Per Instance Variables.
+
+use std::sync::Arc;
+
+use super::{Kind, Store, Transform};
+use crate::base::{Bank, Id, KindId, Names, ObjectId, Value};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    Alive,
+    /// Destroyed in this step: it hears nothing, but its variables are still there.
+    Destroyed,
+    /// The slot is free.
+    Gone,
+}
+
+#[derive(Clone, Debug)]
+pub struct Object {
+    pub kind: KindId,
+    pub generation: u32,
+    pub status: Status,
+    /// Where its variables start in each bank of [`Objects::variables`].
+    pub scalars: u32,
+    pub values: u32,
+    /// How many objects were made before it, in all and of its kind.
+    pub serial: u64,
+    pub serial_in_kind: u64,
+    /// Shared with its kind until either changes.
+    pub transform: Arc<Transform>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Objects {
+    pub slots: Vec<Object>,
+    pub variables: Store,
+    /// A slot stays with one kind, so that it keeps its room in `variables`.
+    free_by_kind: Vec<Vec<u32>>,
+    made_by_kind: Vec<u64>,
+    made: u64,
+    alive: u64,
+    destroyed: Vec<u32>,
+}
+
+impl Object {
+    pub fn base(&self, bank: Bank) -> usize {
+        (if bank == Bank::Boxed { self.values } else { self.scalars }) as usize
+    }
+}
+
+impl Objects {
+    /// What a slot takes, counting a transform of its own.
+    pub const SLOT_BYTES: u64 = (size_of::<Object>() + size_of::<Transform>()) as u64;
+
+    pub fn new(kinds: usize) -> Self {
+        Self {
+            slots: Vec::new(),
+            variables: Store::default(),
+            free_by_kind: vec![Vec::new(); kinds],
+            made_by_kind: vec![0; kinds],
+            made: 0,
+            alive: 0,
+            destroyed: Vec::new(),
+        }
+    }
+
+    pub fn alive(&self) -> u64 {
+        self.alive
+    }
+
+    pub fn has_free_slot(&self, kind: KindId) -> bool {
+        !self.free_by_kind[kind.index()].is_empty()
+    }
+
+    /// The object, unless it was destroyed in an earlier step.
+    #[inline]
+    pub fn get(&self, id: ObjectId) -> Option<&Object> {
+        self.slots.get(id.slot as usize).filter(|object| object.generation == id.generation)
+    }
+
+    #[inline]
+    pub fn exists(&self, id: ObjectId) -> bool {
+        self.get(id).is_some_and(|object| object.status == Status::Alive)
+    }
+
+    /// The objects that exist, in no meaningful order.
+    pub fn iter(&self) -> impl Iterator<Item = &Object> {
+        self.slots.iter().filter(|object| object.status == Status::Alive)
+    }
+
+    pub fn create(&mut self, id: KindId, kind: &Kind) -> ObjectId {
+        let Store { scalars, values } = &mut self.variables;
+        let mut object = Object {
+            kind: id,
+            generation: 0,
+            status: Status::Alive,
+            scalars: scalars.len() as u32,
+            values: values.len() as u32,
+            serial: self.made,
+            serial_in_kind: self.made_by_kind[id.index()],
+            transform: Arc::clone(&kind.transform),
+        };
+        self.made += 1;
+        self.made_by_kind[id.index()] += 1;
+        self.alive += 1;
+        let Some(slot) = self.free_by_kind[id.index()].pop() else {
+            scalars.extend_from_slice(&kind.start.scalars);
+            values.extend_from_slice(&kind.start.values);
+            self.slots.push(object);
+            return ObjectId { slot: self.slots.len() as u32 - 1, generation: 0 };
+        };
+        let old = &mut self.slots[slot as usize];
+        (object.generation, object.scalars, object.values) =
+            (old.generation, old.scalars, old.values);
+        scalars[old.scalars as usize..][..kind.start.scalars.len()]
+            .copy_from_slice(&kind.start.scalars);
+        values[old.values as usize..][..kind.start.values.len()]
+            .clone_from_slice(&kind.start.values);
+        *old = object;
+        ObjectId { slot, generation: old.generation }
+    }
+
+    /// Destroys an object that exists.
+    pub fn destroy(&mut self, id: ObjectId) {
+        self.slots[id.slot as usize].status = Status::Destroyed;
+        self.destroyed.push(id.slot);
+        self.alive -= 1;
+    }
+
+    /// Frees the objects destroyed in this step.
+    pub fn sweep(&mut self, kinds: &Names<KindId, Kind>) {
+        for slot in self.destroyed.drain(..) {
+            let object = &mut self.slots[slot as usize];
+            let kind = &kinds[object.kind];
+            self.variables.values[object.values as usize..][..kind.start.values.len()]
+                .fill(Value::None);
+            object.transform = Arc::clone(&kind.transform);
+            object.status = Status::Gone;
+            object.generation += 1;
+            if object.generation < ObjectId::LAST_GENERATION {
+                self.free_by_kind[object.kind.index()].push(slot);
+            }
+        }
+    }
+}

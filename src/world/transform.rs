@@ -1,0 +1,187 @@
+//! What the engine keeps for every object: where it is and how it looks.
+
+use std::sync::Arc;
+
+use super::no_such;
+use crate::assets::{Align, Font};
+use crate::base::{Color, Outcome, Sprite, Text, Type, Value};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shape {
+    None,
+    Rectangle,
+    Ellipse,
+}
+
+impl Shape {
+    const ALL: [Shape; 3] = [Shape::None, Shape::Rectangle, Shape::Ellipse];
+    const NAMES: [&str; 3] = ["none", "rectangle", "ellipse"];
+}
+
+/// A Rust type that a property is kept as. `from_value` is only given values of type `TYPE`.
+trait Kept: Sized {
+    const TYPE: Type;
+    const CHOICES: &[&str] = &[];
+
+    fn to_value(&self) -> Value;
+    fn from_value(value: Value) -> Outcome<Self>;
+}
+
+macro_rules! kept_as_value {
+    ($($rust:ty => $variant:ident or $empty:expr),*) => {$(
+        impl Kept for $rust {
+            const TYPE: Type = Type::$variant;
+
+            fn to_value(&self) -> Value {
+                Value::$variant(self.clone())
+            }
+
+            fn from_value(value: Value) -> Outcome<Self> {
+                Ok(if let Value::$variant(inner) = value { inner } else { $empty })
+            }
+        }
+    )*};
+}
+
+kept_as_value!(
+    f64 => Number or 0.0,
+    bool => Boolean or false,
+    [f64; 2] => Vector or [0.0; 2],
+    Color => Color or Color::CLEAR,
+    Text => Text or Text::default()
+);
+
+macro_rules! kept_as_choice {
+    ($($rust:ty => $what:literal),*) => {$(
+        impl Kept for $rust {
+            const TYPE: Type = Type::Text;
+            const CHOICES: &[&str] = &Self::NAMES;
+
+            fn to_value(&self) -> Value {
+                Value::text(Self::NAMES[*self as usize])
+            }
+
+            fn from_value(value: Value) -> Outcome<Self> {
+                let name = Text::from_value(value)?;
+                let at = Self::NAMES.iter().position(|known| **known == *name);
+                at.map(|at| Self::ALL[at]).ok_or_else(|| no_such($what, &name, Self::NAMES.into_iter()))
+            }
+        }
+    )*};
+}
+
+kept_as_choice!(Shape => "shape", Align => "alignment", Font => "font");
+
+impl Kept for Option<Arc<Sprite>> {
+    const TYPE: Type = Type::Sprite;
+
+    fn to_value(&self) -> Value {
+        self.clone().map_or(Value::None, Value::Sprite)
+    }
+
+    fn from_value(value: Value) -> Outcome<Self> {
+        Ok(value.as_sprite().cloned())
+    }
+}
+
+macro_rules! properties {
+    ($($variant:ident $name:ident: $rust:ty = $start:expr, $help:literal;)*) => {
+        #[derive(Clone, Debug)]
+        pub struct Transform {
+            $(pub $name: $rust,)*
+        }
+
+        impl Default for Transform {
+            fn default() -> Self {
+                Self { $($name: $start,)* }
+            }
+        }
+
+        /// One property of a [`Transform`].
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+        pub enum Property {
+            $($variant,)*
+        }
+
+        impl Property {
+            pub const ALL: &[Property] = &[$(Property::$variant,)*];
+
+            pub fn name(self) -> &'static str {
+                match self { $(Property::$variant => stringify!($name),)* }
+            }
+
+            pub fn help(self) -> &'static str {
+                match self { $(Property::$variant => $help,)* }
+            }
+
+            pub fn ty(self) -> Type {
+                match self { $(Property::$variant => <$rust>::TYPE,)* }
+            }
+
+            /// The only texts that the property takes, if it is one of a few.
+            pub fn choices(self) -> &'static [&'static str] {
+                match self { $(Property::$variant => <$rust>::CHOICES,)* }
+            }
+        }
+
+        impl Transform {
+            pub fn get(&self, property: Property) -> Value {
+                match property { $(Property::$variant => self.$name.to_value(),)* }
+            }
+
+            pub fn set(&mut self, property: Property, value: Value) -> Outcome {
+                match property { $(Property::$variant => self.$name = Kept::from_value(value)?,)* }
+                Ok(())
+            }
+        }
+    };
+}
+
+properties! {
+    Position position: [f64; 2] = [0.0; 2],
+        "Where the object's middle is, in game pixels from the top left.";
+    Size size: [f64; 2] = [0.0; 2],
+        "Width and height before `scale`. A 0 stands for the size of the sprite's frame.";
+    Scale scale: [f64; 2] = [1.0; 2],
+        "Stretches the object about its middle. Text and borders follow the smaller of the two.";
+    Depth depth: f64 = 0.0,
+        "Objects of greater depth are in front; among equals, those made later.";
+    Visible visible: bool = true,
+        "A hidden object is not drawn and the pointer passes through it.";
+    Opacity opacity: f64 = 1.0,
+        "From 0, clear, to 1, solid.";
+    Color color: Color = Color::WHITE,
+        "Fills the shape. On an object with no shape it tints the sprite and the text.";
+    Shape shape: Shape = Shape::None,
+        "A shape of the object's size, behind its sprite and its text.";
+    CornerRadius corner_radius: f64 = 0.0,
+        "Rounds the corners of a rectangle.";
+    BorderWidth border_width: f64 = 0.0,
+        "The width of a line just inside the shape's edge.";
+    BorderColor border_color: Color = Color::BLACK,
+        "The colour of the border.";
+    Sprite sprite: Option<Arc<Sprite>> = None,
+        "The sprite that the object shows, stretched to its size.";
+    Frame frame: f64 = 0.0,
+        "The frame of the sprite, from 0 in reading order. One that the sprite lacks shows nothing.";
+    Text text: Text = Text::default(),
+        "Words in front of the shape and the sprite. They wrap at the object's width, if it has one.";
+    TextSize text_size: f64 = 20.0,
+        "The size of the text, in game pixels.";
+    TextColor text_color: Color = Color::WHITE,
+        "The colour of the text.";
+    Align align: Align = Align::Center,
+        "Where lines lie within the object's width or, if it has none, beside its position.";
+    Font font: Font = Font::Sans,
+        "The font of the text.";
+}
+
+impl Property {
+    pub fn named(name: &str) -> Option<Property> {
+        Self::ALL.iter().copied().find(|property| property.name() == name)
+    }
+
+    pub fn names() -> impl Iterator<Item = &'static str> {
+        Self::ALL.iter().map(|property| property.name())
+    }
+}

@@ -1,0 +1,91 @@
+//! Reading and changing the world's variables, wherever they are kept.
+
+use std::sync::Arc;
+
+use super::objects::Object;
+use super::{Property, Slot, Transform, World};
+use crate::base::words::quoted;
+use crate::base::{Budget, FieldId, GlobalId, ObjectId, Outcome, Type, Value, fail};
+
+/// One variable of a running game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Variable {
+    Global(GlobalId),
+    Field(ObjectId, FieldId),
+    Transform(ObjectId, Property),
+}
+
+impl Variable {
+    pub fn owner(self) -> Option<ObjectId> {
+        match self {
+            Variable::Global(_) => None,
+            Variable::Field(owner, _) | Variable::Transform(owner, _) => Some(owner),
+        }
+    }
+}
+
+impl World {
+    #[inline]
+    fn object(&self, id: ObjectId) -> Outcome<&Object> {
+        match self.objects.get(id) {
+            Some(object) => Ok(object),
+            None => fail!(
+                "the variables of {} are gone: it was destroyed in an earlier step",
+                self.object_name(id)
+            ),
+        }
+    }
+
+    /// An object's variable, and its position in the store and bank that the slot names.
+    #[inline]
+    fn field(&self, id: ObjectId, field: FieldId) -> Outcome<(&Slot, usize)> {
+        let object = self.object(id)?;
+        let Some(slot) = self.catalog.kinds[object.kind].slot(field) else {
+            let name = quoted(self.catalog.fields.name(field));
+            return fail!("{} has no variable {name}", self.object_name(id));
+        };
+        let base = if slot.is_global { 0 } else { object.base(slot.bank()) };
+        Ok((slot, base + slot.offset as usize))
+    }
+
+    pub fn transform_mut(&mut self, id: ObjectId) -> Outcome<&mut Transform> {
+        self.object(id)?;
+        Ok(Arc::make_mut(&mut self.objects.slots[id.slot as usize].transform))
+    }
+
+    pub fn read(&self, variable: Variable) -> Outcome<Value> {
+        let (slot, at) = match variable {
+            Variable::Transform(owner, property) => {
+                return Ok(self.object(owner)?.transform.get(property));
+            }
+            Variable::Field(owner, field) => self.field(owner, field)?,
+            Variable::Global(id) => {
+                (&self.catalog.globals[id], self.catalog.globals[id].offset as usize)
+            }
+        };
+        Ok(if slot.is_global { &self.globals } else { &self.objects.variables }
+            .get(slot.bank(), at))
+    }
+
+    /// Lets `change` work on a variable in place. It must leave a value of the type that it is given.
+    pub fn change(
+        &mut self,
+        variable: Variable,
+        change: impl FnOnce(&mut Value, &Type, &mut Budget) -> Outcome,
+    ) -> Outcome {
+        let (slot, at) = match variable {
+            Variable::Transform(owner, property) => {
+                let mut value = self.read(variable)?;
+                change(&mut value, &property.ty(), &mut self.budget)?;
+                return self.transform_mut(owner)?.set(property, value);
+            }
+            Variable::Field(owner, field) => self.field(owner, field)?,
+            Variable::Global(id) => {
+                (&self.catalog.globals[id], self.catalog.globals[id].offset as usize)
+            }
+        };
+        let Slot { ty, is_global, .. } = slot.clone();
+        let store = if is_global { &mut self.globals } else { &mut self.objects.variables };
+        store.change(ty.bank(), at, |value| change(value, &ty, &mut self.budget))
+    }
+}
