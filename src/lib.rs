@@ -19,6 +19,7 @@
 //! ```
 
 mod assets;
+#[cfg(feature = "cli")]
 mod authoring;
 mod base;
 #[cfg(feature = "cli")]

@@ -1,1 +1,6 @@
-//! Tools for authors.
+//! Tools that read and write a game's files for its author.
+
+pub mod format;
+pub mod reference;
+pub mod rename;
+pub mod schema;

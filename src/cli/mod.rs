@@ -1,9 +1,15 @@
 //! The `wireplay` command, a file for each subcommand.
 
 mod check;
+mod fmt;
 mod games;
+mod new;
+mod nodes;
+mod rename;
 mod run;
+mod schema;
 mod terminal;
+mod test;
 
 use std::process::ExitCode;
 
@@ -33,6 +39,12 @@ Exit status: 0 if all went well, 1 for a run error or a failed test, 2 if nothin
 enum Command {
     Run(run::Arguments),
     Check(check::Arguments),
+    Test(test::Arguments),
+    New(new::Arguments),
+    Nodes(nodes::Arguments),
+    Fmt(fmt::Arguments),
+    Rename(rename::Arguments),
+    Schema(schema::Arguments),
 }
 
 /// How a command that could run has ended.
@@ -75,6 +87,12 @@ pub fn main() -> ExitCode {
     ExitCode::from(exit_status(match arguments.command.unwrap_or(Command::Run(arguments.run)) {
         Command::Run(arguments) => run::run(arguments),
         Command::Check(arguments) => check::check(&arguments),
+        Command::Test(arguments) => test::test(&arguments),
+        Command::New(arguments) => new::new(&arguments),
+        Command::Nodes(arguments) => nodes::nodes(&arguments),
+        Command::Fmt(arguments) => fmt::fmt(&arguments),
+        Command::Rename(arguments) => rename::rename(&arguments),
+        Command::Schema(arguments) => schema::schema(&arguments),
     }))
 }
 

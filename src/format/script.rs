@@ -19,9 +19,27 @@ pub struct ScriptFile {
     pub _about: Option<String>,
     /// The seed of the game's random numbers; 0 if left out.
     pub seed: Option<u64>,
+    /// What the script's trace shows, in `wireplay test` and with `--trace`.
+    pub trace: Option<TraceEntry>,
     /// The commands, in order.
     #[serde(default)]
     pub script: Vec<Spanned<CommandEntry>>,
+}
+
+/// What a trace shows. The calls and events that led to a line are always shown with it.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct TraceEntry {
+    /// How much to show; `nodes` if left out.
+    pub level: Option<TraceLevel>,
+    /// Only what runs on the placements with these names, or on objects of these kinds.
+    #[serde(default)]
+    pub objects: Vec<Spanned<String>>,
+    /// Only what runs in the components and functions with these names.
+    #[serde(default)]
+    pub graphs: Vec<Spanned<String>>,
+    /// Only these steps: `"7"`, `"7..20"` with both ends, `"7.."` or `"..20"`.
+    pub steps: Option<Spanned<String>>,
 }
 
 /// One command of a script.
@@ -67,6 +85,10 @@ pub struct CommandEntry {
     pub expect: Option<Spanned<String>>,
     /// Prints the value of this expression.
     pub print: Option<Spanned<String>>,
+    /// In `wireplay test`, compares the picture with the one of this name beside the script.
+    pub screenshot: Option<Spanned<String>>,
+    /// Fails unless the game's state has this checksum. Recordings have these.
+    pub checksum: Option<Spanned<String>>,
     /// Sets this variable.
     pub set: Option<Spanned<Json>>,
     /// With `set`: a literal, or `{ "expr": … }`.
@@ -81,7 +103,7 @@ pub struct CommandEntry {
 
 impl CommandEntry {
     /// The keys that name a command, and whether the entry has each.
-    pub fn verbs(&self) -> [(&'static str, bool); 17] {
+    pub fn verbs(&self) -> [(&'static str, bool); 19] {
         [
             ("steps", self.steps.is_some()),
             ("key", self.key.is_some()),
@@ -98,6 +120,8 @@ impl CommandEntry {
             ("until", self.until.is_some()),
             ("expect", self.expect.is_some()),
             ("print", self.print.is_some()),
+            ("screenshot", self.screenshot.is_some()),
+            ("checksum", self.checksum.is_some()),
             ("set", self.set.is_some()),
             ("send", self.send.is_some()),
         ]

@@ -3,7 +3,7 @@
 mod build;
 mod declare;
 mod draft;
-mod expression;
+pub mod expression;
 mod literal;
 mod loops;
 mod model;

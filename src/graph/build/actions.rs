@@ -47,7 +47,10 @@ impl Builder<'_, '_> {
                 );
             }
             Intrinsic::Broadcast => {
-                return (Operation::Broadcast(name.clone()), self.event_values(&name, ports.values));
+                return (
+                    Operation::Broadcast(name.clone()),
+                    self.event_values(&name, ports.values),
+                );
             }
             Intrinsic::StoreValue => {
                 let ty = ports.get("value").map(|value| value.ty.clone());

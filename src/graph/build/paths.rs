@@ -1,12 +1,12 @@
 //! What names mean: variables of every sort, and the outputs of nodes.
 
-use super::expressions::{Built, Locator};
+use super::expressions::Built;
 use super::{Builder, Operand, Owner};
 use crate::base::words::quoted;
 use crate::base::{FieldId, Span, Text, Type};
 use crate::format::{Json, Spanned};
 use crate::graph::draft::DraftId;
-use crate::graph::expression::{Path, Root, Step, Word};
+use crate::graph::expression::{Locator, Path, Root, Step, Word};
 use crate::graph::model::{Operation, Wire};
 use crate::registry::{Intrinsic, PortType, Role};
 use crate::world::Property;

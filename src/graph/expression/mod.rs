@@ -1,10 +1,12 @@
 //! The syntax of expressions.
 
 mod lexer;
+mod locator;
 mod parser;
 
 use std::ops::Range;
 
+pub use locator::Locator;
 pub use parser::parse;
 
 use crate::base::Value;
