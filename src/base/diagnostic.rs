@@ -14,11 +14,51 @@ pub enum Lint {
     SharedRandom,
     /// An event or a timer that no trigger listens for.
     Unheard,
+    /// A trigger for an event that nothing sends, or for a timer that nothing starts.
+    Unsent,
+    /// A timer that two components of one Object start, so that each restarts the other's.
+    SharedTimer,
+    /// A variable that two components of one Object give different start values.
+    ConflictingStart,
+    /// Plain text, such as `"$score"`, where an expression was probably meant.
+    MissingExpr,
+    /// A mode that its trigger never enters.
+    UnusedMode,
+    /// A variable or an input that nothing reads or sets.
+    UnusedVariable,
+    /// A function that nothing calls.
+    UnusedFunction,
+    /// A component that no Object lists.
+    UnusedComponent,
 }
 
 impl Lint {
-    pub const ALL: [Lint; 3] = [Lint::UnusedNode, Lint::SharedRandom, Lint::Unheard];
-    pub const NAMES: [&str; 3] = ["unused_node", "shared_random", "unheard"];
+    pub const ALL: [Lint; 11] = [
+        Lint::UnusedNode,
+        Lint::SharedRandom,
+        Lint::Unheard,
+        Lint::Unsent,
+        Lint::SharedTimer,
+        Lint::ConflictingStart,
+        Lint::MissingExpr,
+        Lint::UnusedMode,
+        Lint::UnusedVariable,
+        Lint::UnusedFunction,
+        Lint::UnusedComponent,
+    ];
+    pub const NAMES: [&str; 11] = [
+        "unused_node",
+        "shared_random",
+        "unheard",
+        "unsent",
+        "shared_timer",
+        "conflicting_start",
+        "missing_expr",
+        "unused_mode",
+        "unused_variable",
+        "unused_function",
+        "unused_component",
+    ];
 
     pub fn name(self) -> &'static str {
         Self::NAMES[self as usize]
@@ -81,7 +121,7 @@ impl Diagnostic {
 pub struct Diagnostics {
     found: Vec<Diagnostic>,
     errors: usize,
-    files_with_errors: BTreeSet<FileId>,
+    wrong: BTreeSet<Span>,
 }
 
 impl Diagnostics {
@@ -91,7 +131,7 @@ impl Diagnostics {
     pub fn push(&mut self, diagnostic: Diagnostic) -> &mut Diagnostic {
         if diagnostic.lint.is_none() {
             self.errors += 1;
-            self.files_with_errors.insert(diagnostic.place.span.file);
+            self.wrong.insert(diagnostic.place.span);
         }
         self.found.push_mut(diagnostic)
     }
@@ -141,7 +181,23 @@ impl Diagnostics {
     }
 
     pub fn has_errors_in(&self, file: FileId) -> bool {
-        self.files_with_errors.contains(&file)
+        self.has_errors_within(Span { file, start: 0, end: u32::MAX })
+    }
+
+    /// Whether an error starts inside `span`.
+    pub fn has_errors_within(&self, span: Span) -> bool {
+        let first = self.wrong.range(Span { end: 0, ..span }..).next();
+        first.is_some_and(|first| first.file == span.file && first.start < span.end)
+    }
+
+    /// Whether an error points at exactly this.
+    pub fn is_wrong(&self, span: Span) -> bool {
+        self.wrong.contains(&span)
+    }
+
+    /// The latest diagnostic, for a caller that knows more about it.
+    pub fn last_mut(&mut self) -> Option<&mut Diagnostic> {
+        self.found.last_mut()
     }
 
     pub fn into_vec(self) -> Vec<Diagnostic> {

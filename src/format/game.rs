@@ -5,6 +5,7 @@ use serde::Deserialize;
 
 use super::{Json, Named, Spanned, Version};
 use crate::base::arithmetic::Numbers;
+use crate::base::{FileId, Lint};
 
 /// A wireplay game: its variables, tables, objects and scene.
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -20,6 +21,9 @@ pub struct GameFile {
     /// What the game is.
     #[serde(rename = "about")]
     pub _about: Option<String>,
+    /// Warnings that are meant, about what this file declares.
+    #[serde(default)]
+    pub allow: Vec<Lint>,
     /// What arithmetic gives.
     pub numbers: Option<Numbers>,
     /// Changes the limits that stop a runaway game.
@@ -103,6 +107,12 @@ pub struct TableEntry {
     /// The rows: a value for any of the columns, and a `name` if the row has one.
     #[serde(default)]
     pub rows: Vec<Named<Spanned<Json>>>,
+    /// In place of `rows`: a CSV or TSV file under `tables/`, whose header names the columns, and
+    /// `name` if the rows have names.
+    pub file: Option<Spanned<String>>,
+    /// The text of `file`, if it could be read.
+    #[serde(skip)]
+    pub sheet: Option<FileId>,
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]

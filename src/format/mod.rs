@@ -7,6 +7,7 @@ mod graph;
 mod json;
 mod read;
 mod script;
+pub mod sheet;
 mod text;
 
 pub use folder::{Files, Folder, MAX_FILE_BYTES, is_inside, is_litter};

@@ -6,13 +6,16 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use super::deserializer::Reader;
-use super::{FORMAT, Folder, GameFile, GraphFile, MAX_FILE_BYTES, Spanned, text};
+use super::{FORMAT, Folder, GameFile, GraphFile, MAX_FILE_BYTES, Spanned, is_inside, sheet, text};
+use crate::base::words::{quoted, suggestion};
 use crate::base::{Diagnostics, FileId, Sources, Span};
 
 /// The most components and functions that a game may have.
 const MAX_GRAPHS: usize = 100_000;
 /// The most that a game's components and functions may hold together.
 const MAX_GRAPH_BYTES: usize = 64 << 20;
+/// The most that the files of a game's tables may hold together.
+const MAX_SHEET_BYTES: usize = 64 << 20;
 
 pub struct Documents {
     pub game: Option<GameFile>,
@@ -26,7 +29,11 @@ pub fn read_documents(
     sources: &mut Sources,
     diagnostics: &mut Diagnostics,
 ) -> Documents {
-    let game = read_file(folder.shown("game.json"), folder.read("game.json"), sources, diagnostics);
+    let mut game =
+        read_file(folder.shown("game.json"), folder.read("game.json"), sources, diagnostics);
+    if let Some(game) = &mut game {
+        read_sheets(game, folder, sources, diagnostics);
+    }
     let mut documents = Documents { game, graphs: Vec::new(), is_partial: false };
     let (mut files, mut bytes) = (0, 0);
     for name in ["components", "functions"] {
@@ -54,6 +61,50 @@ pub fn read_documents(
     documents
 }
 
+fn read_sheets(
+    game: &mut GameFile,
+    folder: &dyn Folder,
+    sources: &mut Sources,
+    diagnostics: &mut Diagnostics,
+) {
+    let mut bytes = 0;
+    for (_, table) in &mut game.tables.0 {
+        let Some(file) = table.file.as_ref().filter(|file| !diagnostics.is_wrong(file.span)) else {
+            continue;
+        };
+        let path = file.trim_start_matches("./");
+        let is_well_placed = is_inside(path) && path.starts_with("tables/");
+        let text = if !is_well_placed {
+            Err("a table's file is under `tables/`, with `/` between the parts of its path".into())
+        } else if bytes > MAX_SHEET_BYTES {
+            Err(format!("a game's tables may hold {} MB in all", MAX_SHEET_BYTES >> 20))
+        } else {
+            folder.read(path).and_then(|contents| {
+                bytes += contents.len();
+                sheet::decode(&within_limit(contents)?)
+            })
+        };
+        match text {
+            Ok(text) => table.sheet = Some(sources.add(folder.shown(path), text)),
+            Err(cause) => {
+                let known = diagnostics.is_explaining().then(|| folder.list("tables").ok());
+                let known =
+                    known.flatten().filter(|known| !known.iter().any(|known| known == path));
+                diagnostics
+                    .error(file.span, format!("cannot read {}: {cause}", quoted(file)))
+                    .help = suggestion(path, known.iter().flatten().map(String::as_str));
+            }
+        }
+    }
+}
+
+fn within_limit<T: AsRef<[u8]>>(bytes: T) -> Result<T, String> {
+    match bytes.as_ref().len() {
+        ..=MAX_FILE_BYTES => Ok(bytes),
+        _ => Err(format!("it is larger than {} MB", MAX_FILE_BYTES >> 20)),
+    }
+}
+
 fn unreadable(path: String, cause: &str, sources: &mut Sources, diagnostics: &mut Diagnostics) {
     let message = format!("cannot read {path}: {cause}");
     diagnostics.error(Span::new(sources.add(path, String::new()), 0..0), message);
@@ -66,11 +117,7 @@ pub fn read_file<T: DeserializeOwned>(
     sources: &mut Sources,
     diagnostics: &mut Diagnostics,
 ) -> Option<T> {
-    let contents = contents.and_then(|bytes| match bytes.as_ref().len() {
-        ..=MAX_FILE_BYTES => Ok(bytes),
-        _ => Err(format!("it is larger than {} MB", MAX_FILE_BYTES >> 20)),
-    });
-    let (decoded, bad_byte) = match contents {
+    let (decoded, bad_byte) = match contents.and_then(within_limit) {
         Ok(bytes) => text::decode(bytes.as_ref()),
         Err(cause) => {
             unreadable(path, &cause, sources, diagnostics);

@@ -3,6 +3,7 @@
 mod fields;
 mod objects;
 mod settings;
+mod sheets;
 mod sprites;
 mod tables;
 mod variables;

@@ -1,6 +1,7 @@
 //! The columns and first rows of `tables`.
 
 use super::Context;
+use super::sheets::SheetReader;
 use super::variables::declared_type;
 use crate::base::words::grouped;
 use crate::base::{ColumnId, Diagnostics, Id, Names, Text, Type};
@@ -26,8 +27,16 @@ pub fn declare(catalog: &mut Catalog, context: &mut Context) {
             }
         }
         let mut start = Table::with_columns(columns.len());
-        cells += columns.len() * entry.rows.len();
-        if entry.rows.len() as u64 > catalog.limits.items || cells > MAX_CELLS {
+        let most_rows =
+            (catalog.limits.items as usize).min((MAX_CELLS - cells) / columns.len().max(1));
+        if let Some(file) = entry.file.as_ref().filter(|_| !entry.rows.is_empty()) {
+            diagnostics
+                .error(file.span, "a table has `rows` or a `file`, not both")
+                .help("move the rows into the file");
+        } else if let Some(file) = entry.sheet {
+            let mut reader = SheetReader { file, columns: &columns, catalog, diagnostics };
+            reader.fill(&mut start, &context.sources.file(file).text, most_rows);
+        } else if entry.rows.len() > most_rows {
             let (rows, cells) = (grouped(catalog.limits.items), grouped(MAX_CELLS as u64));
             diagnostics.error(
                 name.span,
@@ -39,6 +48,7 @@ pub fn declare(catalog: &mut Catalog, context: &mut Context) {
                 .iter()
                 .for_each(|row| add_row(&mut start, &columns, row, catalog, diagnostics));
         }
+        cells += columns.len() * start.rows();
         catalog.tables.add(name, TableShape { columns, start });
     }
 }
