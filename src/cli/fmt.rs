@@ -1,11 +1,161 @@
 //! `wireplay fmt`.
 
-use super::{Ending, Refusal};
+use std::path::{Path, PathBuf};
 
-/// Not available yet
+use super::games::{self, Found};
+use super::{Ending, Refusal, terminal};
+use crate::authoring::format::{formatted, is_same_layout};
+use crate::base::words::{count, printable, quoted};
+use crate::format::{Folder, MAX_FILE_BYTES};
+use crate::host::{read_limited, write_atomically};
+
+/// Gives a game's files the standard layout, with nodes in flow order
+///
+/// Rewrites game.json, the components, the functions and the scripts under tests/. Comments stay,
+/// and so does the order of variables, inputs and columns. The game behaves as before.
 #[derive(clap::Args)]
-pub struct Arguments {}
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    /// Games, or single files of one [default: the game in this folder, or else those in ./graphs]
+    #[arg(value_name = "GAME")]
+    paths: Vec<PathBuf>,
+    /// Write nothing; name the files that would change, and exit with 1 if there are any
+    #[arg(long)]
+    check: bool,
+}
 
-pub fn fmt(_: &Arguments) -> Result<Ending, Refusal> {
-    Err(String::from("`wireplay fmt` is not available yet").into())
+const EXAMPLES: &str = "\
+Examples:
+  wireplay fmt my-game                         Format a whole game
+  wireplay fmt my-game/components/main.json    Format one file
+  wireplay fmt my-game --check                 Fail if a file is not formatted";
+
+pub fn fmt(arguments: &Arguments) -> Result<Ending, Refusal> {
+    let paths = if arguments.paths.is_empty() { games_here()? } else { arguments.paths.clone() };
+    let targets: Vec<Target> =
+        paths.iter().map(|path| Target::find(path, arguments.check)).collect::<Result<_, _>>()?;
+    let mut run = Run { only_checks: arguments.check, files: 0, changed: 0, refused: 0 };
+    for target in &targets {
+        match target {
+            Target::File(path) => {
+                run.file(path, &|| read_limited(path, MAX_FILE_BYTES));
+            }
+            Target::Game(folder, files) => {
+                let folder = folder.folder();
+                for file in files {
+                    run.file(Path::new(&folder.shown(file)), &|| folder.read(file).map(Vec::from));
+                }
+            }
+        }
+    }
+    run.finish()
+}
+
+fn games_here() -> Result<Vec<PathBuf>, Refusal> {
+    let is_game = |folder: &PathBuf| folder.join("game.json").is_file();
+    if is_game(&PathBuf::new()) {
+        return Ok(vec![PathBuf::new()]);
+    }
+    let entries = std::fs::read_dir("graphs").into_iter().flatten().flatten();
+    let mut games: Vec<PathBuf> = entries.map(|entry| entry.path()).filter(is_game).collect();
+    games.sort_unstable();
+    if games.is_empty() {
+        let help = String::from("name a game or a file: `wireplay fmt my-game`");
+        return Err(Refusal::with_help("there is no game.json in this folder", help));
+    }
+    Ok(games)
+}
+
+enum Target {
+    File(PathBuf),
+    /// With the paths of its JSON files.
+    Game(Found, Vec<String>),
+}
+
+impl Target {
+    fn find(path: &Path, only_checks: bool) -> Result<Self, Refusal> {
+        if path.is_file() && is_json(&path.to_string_lossy()) {
+            return Ok(Target::File(path.into()));
+        }
+        let found = games::find(path)?;
+        if found.on_disk().is_none() && !only_checks {
+            let name = path.to_string_lossy();
+            return Err(Refusal::with_help(
+                format!("{} is built in, so its files cannot be changed", quoted(&name)),
+                format!("make a copy of your own: `wireplay new my-game --from {name}`"),
+            ));
+        }
+        let files = json_files(found.folder())?;
+        Ok(Target::Game(found, files))
+    }
+}
+
+fn json_files(folder: &dyn Folder) -> Result<Vec<String>, String> {
+    let mut files = vec![String::from("game.json")];
+    for name in ["components", "functions", "tests"] {
+        let unreadable = |cause| format!("cannot read {}: {cause}", folder.shown(name));
+        files.extend(folder.list(name).map_err(unreadable)?.into_iter().filter(|it| is_json(it)));
+    }
+    Ok(files)
+}
+
+fn is_json(path: &str) -> bool {
+    path.to_ascii_lowercase().ends_with(".json")
+}
+
+type Read<'a> = &'a dyn Fn() -> Result<Vec<u8>, String>;
+
+struct Run {
+    only_checks: bool,
+    files: usize,
+    changed: usize,
+    refused: usize,
+}
+
+impl Run {
+    /// A file that cannot be formatted is reported, and does not hold up the others.
+    fn file(&mut self, path: &Path, read: Read) {
+        self.files += 1;
+        let outcome = self.format(path, read);
+        self.refused += usize::from(outcome.is_err());
+        match outcome {
+            Ok(()) => {}
+            Err(Refusal::Report(report)) => report.problems().iter().for_each(terminal::problem),
+            Err(Refusal::Message { message, help }) => terminal::error(&message, help.as_deref()),
+        }
+    }
+
+    fn format(&mut self, path: &Path, read: Read) -> Result<(), Refusal> {
+        let shown = path.display().to_string();
+        let before = read().map_err(|cause| format!("cannot read {shown}: {cause}"))?;
+        let after = formatted(&shown, &before)?;
+        if is_same_layout(&before, &after) {
+            return Ok(());
+        }
+        if !self.only_checks {
+            if path.metadata().is_ok_and(|metadata| metadata.permissions().readonly()) {
+                return Err(format!("cannot write {shown}: it is read-only").into());
+            }
+            if read() != Ok(before) {
+                return Err(format!("{shown} changed while it was being formatted").into());
+            }
+            write_atomically(path, after.as_bytes())?;
+        }
+        self.changed += 1;
+        let verb = if self.only_checks { "would format" } else { "formatted" };
+        terminal::print(&format!("{verb} {}\n", printable(&shown)));
+        Ok(())
+    }
+
+    fn finish(self) -> Result<Ending, Refusal> {
+        if self.refused > 0 {
+            return Err(format!("{} could not be formatted", count(self.refused, "file")).into());
+        }
+        if self.only_checks && self.changed > 0 {
+            let message = format!("{} of {} would change", self.changed, count(self.files, "file"));
+            terminal::error(&message, Some("run the same command without `--check`"));
+            return Ok(Ending::Failed);
+        }
+        Ok(Ending::Passed)
+    }
 }

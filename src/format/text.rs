@@ -68,7 +68,7 @@ pub fn to_strict_json(text: &str) -> Cow<'_, str> {
     String::from_utf8_lossy(&strict).into_owned().into()
 }
 
-fn comment_length(rest: &str) -> Option<usize> {
+pub fn comment_length(rest: &str) -> Option<usize> {
     match rest.strip_prefix("/*") {
         Some(inside) => inside.find("*/").map(|end| end + 4),
         None => Some(rest.find(['\n', '\r']).unwrap_or(rest.len())),

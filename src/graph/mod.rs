@@ -12,6 +12,7 @@ mod outputs;
 mod shape;
 mod snippet;
 
+pub use draft::{Draft, DraftId, Drafts};
 pub use loops::{Enclosure, enclosures};
 pub use model::*;
 pub use outputs::OutputReads;
