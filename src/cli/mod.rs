@@ -20,6 +20,7 @@ use crate::base::Report;
 /// Plays, checks and tests games whose logic is JSON node graphs.
 #[derive(Parser)]
 #[command(name = "wireplay", version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
+#[group(skip)]
 struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,
