@@ -69,6 +69,11 @@ impl Sources {
         self.file(span.file).text.get(span.range()).unwrap_or_default()
     }
 
+    /// Whether a span is in one of these files, and not in a script that was read after them.
+    pub fn has(&self, span: Span) -> bool {
+        (span.file.0 as usize) < self.files.len()
+    }
+
     /// `path:line`.
     pub fn locate(&self, span: Span) -> String {
         let file = self.file(span.file);

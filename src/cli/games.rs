@@ -15,8 +15,8 @@ use crate::host::DiskFolder;
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/graphs");
 
 pub const DEFAULT: &str = "picture-puzzle";
-pub const HELP: &str =
-    "A game's folder, or a name to look up under ./graphs and then among the built-in games";
+pub const HELP: &str = "A game's folder, or a name to look up under ./graphs and then among the built-in games \
+                        [default: the current folder if it is a game, else picture-puzzle]";
 
 #[derive(Clone, Debug)]
 pub enum Found {
@@ -36,9 +36,23 @@ impl Found {
         if let Found::Disk(folder) = self { Some(folder) } else { None }
     }
 
+    /// Refuses to write a command's output over a file of the game.
+    pub fn check_output(&self, path: &Path) -> Result<(), Refusal> {
+        if self.on_disk().is_some_and(|folder| folder.is_source(path)) {
+            let message = format!("{} is one of the game's own files", path.display());
+            return Err(Refusal::with_help(message, "write to another file".to_string()));
+        }
+        Ok(())
+    }
+
     pub fn load(&self) -> Result<Game, Report> {
         Game::from_folder(self.folder())
     }
+}
+
+/// With no game named: the one in the current folder, or else the default.
+pub fn find_or_default(game: Option<&Path>) -> Result<Found, Refusal> {
+    find(game.unwrap_or(Path::new(if Path::new("game.json").is_file() { "." } else { DEFAULT })))
 }
 
 pub fn find(game: &Path) -> Result<Found, Refusal> {

@@ -53,6 +53,8 @@ enum Command {
 enum Ending {
     Passed = 0,
     Failed = 1,
+    /// A part of it could not run, and has said why.
+    Refused = 2,
 }
 
 /// Why a command could not run.
@@ -63,8 +65,6 @@ enum Refusal {
 }
 
 impl Refusal {
-    const STATUS: u8 = 2;
-
     fn with_help(message: impl Into<String>, help: impl Into<Option<String>>) -> Self {
         Refusal::Message { message: message.into(), help: help.into() }
     }
@@ -104,5 +104,5 @@ fn exit_status(outcome: Result<Ending, Refusal>) -> u8 {
         Err(Refusal::Report(report)) => terminal::report(&report),
         Err(Refusal::Message { message, help }) => terminal::error(&message, help.as_deref()),
     }
-    Refusal::STATUS
+    Ending::Refused as u8
 }

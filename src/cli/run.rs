@@ -102,7 +102,12 @@ impl Run {
             .unwrap_or_else(|| if is_headless { 0 } else { fresh_seed() });
         let mut run = Self {
             play: if trace.is_some() {
-                game.start_traced(seed, TraceOptions::default())
+                game.start_traced(
+                    seed,
+                    script
+                        .as_ref()
+                        .map_or(TraceOptions::default(), |script| script.trace_options().clone()),
+                )
             } else {
                 game.start(seed)
             },
@@ -123,7 +128,7 @@ impl Run {
     /// Runs the script up to its next step, or else one more step. Gives false at the end.
     fn advance(&mut self) -> bool {
         match self.script.as_mut().map(|script| script.advance(&mut self.play)) {
-            Some(Ok(Progress::Stepped)) => return true,
+            Some(Ok(Progress::Stepped | Progress::Screenshot(_))) => return true,
             Some(Err(problem)) => {
                 self.deliver();
                 terminal::problem(&problem);

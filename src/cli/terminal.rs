@@ -14,6 +14,25 @@ pub fn print(text: &str) -> bool {
     out.write_all(text.as_bytes()).and_then(|()| out.flush()).is_ok()
 }
 
+/// Writes text that may have colours to standard output.
+pub fn print_styled(styled: &str) {
+    let mut out = anstream::stdout().lock();
+    let _ = out.write_all(styled.as_bytes()).and_then(|()| out.flush());
+}
+
+#[derive(Clone, Copy)]
+pub enum Paint {
+    Red = 31,
+    Green = 32,
+    Yellow = 33,
+}
+
+impl Paint {
+    pub fn on(self, text: &str) -> String {
+        format!("\x1b[{}m{text}\x1b[0m", self as u8)
+    }
+}
+
 /// Writes a line to standard error.
 pub fn tell(styled: &str) {
     let _ = writeln!(anstream::stderr(), "{styled}");

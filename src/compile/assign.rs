@@ -26,6 +26,9 @@ impl Lowering<'_> {
             }
             _ => {
                 let target = self.target(variable);
+                if appended.is_some() {
+                    self.probe_unevaluated(value);
+                }
                 let value = self.value(appended.unwrap_or(value));
                 let change = if appended.is_some() {
                     Change::Append
@@ -58,6 +61,20 @@ impl Lowering<'_> {
             _ => Access::Item(self.value(graph.inputs(step)[1])),
         };
         Target { root, path: steps.into_iter().map(access).collect(), is_checked }
+    }
+
+    /// Tells coverage of the nodes that an append in place stands for.
+    fn probe_unevaluated(&mut self, append: NodeIndex) {
+        let reader = self.code.vertex;
+        let mut passed = vec![self.graph.inputs(append)[0]];
+        self.code.vertex = append;
+        self.probe(&[]);
+        while let Some(vertex) = passed.pop() {
+            self.code.vertex = vertex;
+            self.probe(&[]);
+            passed.extend(self.graph.inputs(vertex));
+        }
+        self.code.vertex = reader;
     }
 
     /// The item, if `value` is the variable's own list with one more.

@@ -17,6 +17,7 @@ pub use json::{Json, Named, Spanned};
 pub use read::{Documents, read_documents, read_file};
 pub use script::*;
 pub use text::comment_length;
+pub use text::decode as decode_text;
 
 /// The format version that this release reads and writes.
 pub const FORMAT: u64 = 1;

@@ -51,6 +51,8 @@ pub struct CommandEntry {
     pub _note: Option<String>,
     /// Runs this many steps.
     pub steps: Option<u64>,
+    /// With `steps`, in a recording: the state's checksum after each, where `*9` repeats one.
+    pub checksums: Option<Spanned<String>>,
     /// Presses a key, steps, releases it and steps again.
     pub key: Option<KeyName>,
     /// Presses a key at the next step.
@@ -87,8 +89,7 @@ pub struct CommandEntry {
     pub print: Option<Spanned<String>>,
     /// In `wireplay test`, compares the picture with the one of this name beside the script.
     pub screenshot: Option<Spanned<String>>,
-    /// Fails unless the game's state has this checksum. Recordings have these.
-    pub checksum: Option<Spanned<String>>,
+
     /// Sets this variable.
     pub set: Option<Spanned<Json>>,
     /// With `set`: a literal, or `{ "expr": … }`.
@@ -103,7 +104,7 @@ pub struct CommandEntry {
 
 impl CommandEntry {
     /// The keys that name a command, and whether the entry has each.
-    pub fn verbs(&self) -> [(&'static str, bool); 19] {
+    pub fn verbs(&self) -> [(&'static str, bool); 18] {
         [
             ("steps", self.steps.is_some()),
             ("key", self.key.is_some()),
@@ -121,7 +122,6 @@ impl CommandEntry {
             ("expect", self.expect.is_some()),
             ("print", self.print.is_some()),
             ("screenshot", self.screenshot.is_some()),
-            ("checksum", self.checksum.is_some()),
             ("set", self.set.is_some()),
             ("send", self.send.is_some()),
         ]

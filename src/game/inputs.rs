@@ -48,13 +48,13 @@ impl Play {
                 self.cancel_pointer(false);
                 self.input_signal(&Signal::FocusLost, &[], self.gate(), |_| "focus lost".into());
             }
-            Input::Picture(ChosenPicture(Ok(picture))) => {
+            Input::Picture(ChosenPicture { picture: Ok(picture), .. }) => {
                 let cause = format!("picture chosen, {} by {}", picture.width, picture.height);
                 let sprite =
                     Value::Sprite(Arc::new(Sprite::whole("chosen picture".into(), picture)));
                 self.input_signal(&Signal::PictureLoaded, &[sprite], gate, |_| cause);
             }
-            Input::Picture(ChosenPicture(Err(reason))) => {
+            Input::Picture(ChosenPicture { picture: Err(reason), .. }) => {
                 self.input_signal(&Signal::PictureFailed, &[Value::text(&reason)], gate, |_| {
                     "picture failed".into()
                 });

@@ -13,7 +13,7 @@ use crate::format::{Documents, Files, Folder, read_documents};
 use crate::graph::{self, Checked, Graph};
 use crate::program::Program;
 use crate::registry::Registry;
-use crate::vm::trace::TraceOptions;
+use crate::vm::trace::{TraceOptions, Tracer};
 use crate::world::Catalog;
 
 /// A game that has been loaded and checked. It never changes, and is cheap to clone.
@@ -90,7 +90,7 @@ impl Game {
 
     /// The same, keeping a trace for [`Play::take_trace`].
     pub fn start_traced(&self, seed: u64, options: TraceOptions) -> Play {
-        Play::new(self, seed, Some(options))
+        Play::new(self, seed, Some(Tracer::new(options)))
     }
 
     pub(crate) fn catalog(&self) -> &Arc<Catalog> {

@@ -6,12 +6,13 @@ use super::Game;
 use crate::base::{GraphId, ObjectId, PlacementId, Problem, Value};
 use crate::program::Program;
 use crate::registry::Signal;
-use crate::vm::trace::{TraceOptions, TraceText, Tracer};
+use crate::vm::trace::{Line, Runs, TraceText, Tracer};
 use crate::vm::{Machine, RunError};
 use crate::world::{Effect, Input, World};
 
 /// A running game.
 pub struct Play {
+    pub(super) game: Game,
     pub(super) program: Arc<Program>,
     pub(super) machine: Machine,
     queued: Vec<Input>,
@@ -19,14 +20,19 @@ pub struct Play {
 }
 
 impl Play {
-    pub(super) fn new(game: &Game, seed: u64, trace: Option<TraceOptions>) -> Self {
-        let program = Arc::clone(game.program(trace.is_some()));
+    pub(crate) fn new(game: &Game, seed: u64, tracer: Option<Tracer>) -> Self {
+        let program = Arc::clone(game.program(tracer.is_some()));
         let mut machine = Machine::new(World::new(Arc::clone(game.catalog()), seed), &program);
-        machine.tracer = trace.map(Tracer::new);
+        machine.tracer = tracer;
         machine.renew_work();
         machine.make_scene(&program);
-        let mut play =
-            Self { program, machine, queued: Vec::new(), trace_text: TraceText::default() };
+        let mut play = Self {
+            game: game.clone(),
+            program,
+            machine,
+            queued: Vec::new(),
+            trace_text: TraceText::default(),
+        };
         let placed = (0..game.catalog().scene.len() as u32)
             .map(|index| ObjectId::placed(PlacementId(index)));
         play.machine.start(&play.program, placed);
@@ -77,10 +83,27 @@ impl Play {
     /// Takes the trace since this was last called; nothing unless the play was started with one.
     pub fn take_trace(&mut self) -> String {
         let mut text = String::new();
-        if let Some(tracer) = &mut self.machine.tracer {
-            self.trace_text.write(&tracer.take_lines(), &mut text);
-        }
+        let lines = self.take_trace_lines();
+        self.trace_text.write(&lines, &mut text);
         text
+    }
+
+    pub(crate) fn take_trace_lines(&mut self) -> Vec<Line> {
+        self.machine.tracer.as_mut().map_or(Vec::new(), Tracer::take_lines)
+    }
+
+    /// How often each node has run, if the play's tracer counts that.
+    pub(crate) fn take_runs(&mut self) -> Runs {
+        self.machine.tracer.as_mut().and_then(|tracer| tracer.runs.take()).unwrap_or_default()
+    }
+
+    pub(crate) fn game(&self) -> &Game {
+        &self.game
+    }
+
+    /// The inputs that the next step will get.
+    pub(crate) fn queued(&self) -> &[Input] {
+        &self.queued
     }
 
     /// The run errors so far, one for each place that has failed, with how often it has.
@@ -118,6 +141,8 @@ impl Play {
         let (world, mut line) = (&mut self.machine.state.world, String::new());
         world.print(value, &mut line, World::LONGEST_LINE);
         world.log(&line);
+        let note = format!("print {}", world.show(value));
+        self.machine.trace_note(&note);
     }
 
     /// Between steps, sends an event to one object or else to all.

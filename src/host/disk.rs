@@ -34,6 +34,16 @@ impl DiskFolder {
         })
     }
 
+    /// Writes a file of the game. A link may not lead the write out of the folder.
+    pub fn write(&self, path: &str, bytes: &[u8]) -> Result<(), String> {
+        let path = self.path.join(path);
+        let nearest =
+            path.ancestors().find(|path| path.symlink_metadata().is_ok()).unwrap_or(&path);
+        self.resolve(nearest)
+            .map_err(|cause| format!("cannot write {}: {cause}", path.display()))?;
+        super::write_atomically(&path, bytes)
+    }
+
     /// Where a path really leads once links are followed, if that is inside the folder.
     fn resolve(&self, path: &Path) -> Result<PathBuf, String> {
         let real = path.canonicalize().map_err(|error| cause(&error))?;

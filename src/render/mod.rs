@@ -24,7 +24,7 @@ pub struct Screenshot {
 }
 
 impl Play {
-    /// Draws the game as it stands. It needs no display, and is the same on every machine.
+    /// Draws the game as it stands. It needs no display.
     pub fn screenshot(&self) -> Screenshot {
         let drawing = self.world().drawing();
         let [width, height] = drawing.screen.size;
@@ -41,6 +41,12 @@ impl Screenshot {
     /// Rows from the top, four bytes a pixel.
     pub fn rgba(&self) -> &[u8] {
         &self.rgba
+    }
+
+    /// Reads a picture file, to compare a screenshot with.
+    pub(crate) fn decode(file: &[u8]) -> Result<Self, String> {
+        let picture = crate::assets::game_picture(file)?;
+        Ok(Self { width: picture.width, height: picture.height, rgba: picture.rgba.clone() })
     }
 
     /// The picture as a PNG file.

@@ -1,18 +1,20 @@
 //! Checks a script against its game, before any of it runs.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::{Command, Script};
-use crate::base::words::{one_of, quoted, suggestion};
+use super::{Command, Script, checksums};
+use crate::base::words::{count, one_of, quoted, suggestion};
 use crate::base::{Diagnostics, GraphId, Key, Lint, Report, Sources, Span, Type};
 use crate::compile::compile;
 use crate::format::{
-    Button, CommandEntry, Json, KeyName, PointerPosition, ScriptFile, Spanned, read_file,
+    Button, CommandEntry, Json, KeyName, PointerPosition, ScriptFile, Spanned, TraceEntry,
+    read_file,
 };
 use crate::game::Game;
 use crate::graph::Snippets;
 use crate::registry::Signal;
+use crate::vm::trace::{TraceOptions, check_graph_filter, check_object_filter, parse_steps};
 use crate::world::{ChosenPicture, Input};
 
 /// Reads a file that a script names, or says why it cannot.
@@ -38,15 +40,22 @@ pub fn load(
         snippets,
         files,
         pictures: BTreeMap::new(),
+        screenshots: BTreeSet::new(),
         commands: Vec::new(),
     };
+    let mut commands = Vec::new();
     for entry in &file.script {
         if is_well_formed {
             check_keys(entry, reader.snippets.diagnostics);
         }
         reader.command(entry);
+        commands.extend(reader.commands.drain(..).map(|command| (command, entry.span)));
     }
-    let Reader { snippets: Snippets { graphs, .. }, commands, .. } = reader;
+    let Reader { snippets: Snippets { graphs, .. }, .. } = reader;
+    let trace = file
+        .trace
+        .as_ref()
+        .map_or_else(TraceOptions::default, |entry| trace_options(entry, game, &mut diagnostics));
     if diagnostics.has_errors() {
         return Err(Report::new(diagnostics, &sources));
     }
@@ -60,9 +69,36 @@ pub fn load(
         game: game.clone(),
         program,
         commands: commands.into(),
+        trace,
         seed: file.seed.unwrap_or(0),
         warnings,
     })
+}
+
+fn trace_options(entry: &TraceEntry, game: &Game, diagnostics: &mut Diagnostics) -> TraceOptions {
+    let objects =
+        entry.objects.iter().map(|name| (name.span, check_object_filter(name, game.catalog())));
+    let graphs = entry
+        .graphs
+        .iter()
+        .map(|name| (name.span, check_graph_filter(name, &game.program(false).graphs)));
+    for (span, (message, help)) in objects
+        .chain(graphs)
+        .filter_map(|(span, checked)| Some((span, checked.err()?)))
+        .take(Diagnostics::MOST_SHOWN)
+    {
+        diagnostics.error(span, message).help = help;
+    }
+    let steps = entry.steps.as_ref().and_then(|steps| {
+        parse_steps(steps).map_err(|message| _ = diagnostics.error(steps.span, message)).ok()
+    });
+    let names = |names: &[Spanned<String>]| names.iter().map(|name| name.value.clone()).collect();
+    TraceOptions {
+        level: entry.level.unwrap_or_default(),
+        objects: names(&entry.objects),
+        graphs: names(&entry.graphs),
+        steps,
+    }
 }
 
 /// Checks that an entry is one command, with what that needs and nothing that belongs to another.
@@ -84,7 +120,8 @@ fn check_keys(entry: &Spanned<CommandEntry>, diagnostics: &mut Diagnostics) {
         diagnostics.error(entry.span, message).help(help);
         return;
     };
-    let companions: [(&str, Option<Span>, &[&str], bool); 5] = [
+    let companions: [(&str, Option<Span>, &[&str], bool); 6] = [
+        ("checksums", entry.checksums.as_ref().map(|given| given.span), &["steps"], false),
         ("within", entry.within.as_ref().map(|given| given.span), &["until"], true),
         ("value", entry.value.value.as_ref().map(|given| given.span), &["set"], true),
         ("target", entry.target.as_ref().map(|given| given.span), &["send"], false),
@@ -116,12 +153,15 @@ struct Reader<'a> {
     snippets: Snippets<'a>,
     files: Attachments<'a>,
     pictures: BTreeMap<String, ChosenPicture>,
+    screenshots: BTreeSet<String>,
+    /// Those of the entry that is being read.
     commands: Vec<Command>,
 }
 
 impl Reader<'_> {
     fn command(&mut self, entry: &CommandEntry) {
-        self.commands.extend(entry.steps.map(Command::Steps));
+        self.steps(entry);
+        entry.screenshot.iter().for_each(|label| self.screenshot(label));
         self.keys(entry);
         self.pointer(entry);
         let inputs = [
@@ -135,12 +175,7 @@ impl Reader<'_> {
         for (text, within) in [(&entry.until, within), (&entry.expect, None)] {
             if let Some(text) = text {
                 let condition = self.snippets.expression(text, &Type::Boolean);
-                self.commands.push(Command::Check {
-                    condition,
-                    text: text.value.clone(),
-                    span: text.span,
-                    within,
-                });
+                self.commands.push(Command::Check { condition, text: text.clone(), within });
             }
         }
         if let Some(text) = &entry.print {
@@ -158,6 +193,42 @@ impl Reader<'_> {
         if let Some(event) = &entry.send {
             self.send(event, entry);
         }
+    }
+
+    fn steps(&mut self, entry: &CommandEntry) {
+        let (Some(steps), Some(written)) = (entry.steps, &entry.checksums) else {
+            return self.commands.extend(entry.steps.map(Command::Steps));
+        };
+        match checksums::parse(written).filter(|runs| checksums::steps_in(runs) == steps) {
+            Some(runs) => self.commands.extend(
+                runs.into_iter().map(|(checksum, steps)| Command::Recorded { steps, checksum }),
+            ),
+            None => {
+                let message =
+                    format!("these are not the checksums of {}", count(steps as usize, "step"));
+                self.snippets
+                    .diagnostics
+                    .error(written.span, message)
+                    .help("to change a recording's steps, remove their `checksums`");
+            }
+        }
+    }
+
+    fn screenshot(&mut self, label: &Spanned<String>) {
+        // It becomes part of a file's name, on systems that ignore letter case too.
+        let is_plain = (1..=60).contains(&label.len())
+            && label.chars().all(|c| c.is_alphanumeric() || "-_ ".contains(c));
+        if !is_plain {
+            self.snippets.diagnostics.error(
+                label.span,
+                "a screenshot's name is up to 60 letters, digits, spaces, `-` and `_`",
+            );
+        } else if !self.screenshots.insert(label.to_lowercase()) {
+            self.snippets
+                .diagnostics
+                .error(label.span, format!("two screenshots are named {}", quoted(label)));
+        }
+        self.commands.push(Command::Screenshot(label.value.clone()));
     }
 
     /// A literal without its layout, so that a trace does not depend on how the script is formatted.

@@ -1,17 +1,23 @@
 //! Scripts: inputs and checks that play a game with no player.
 
+mod checksums;
+mod coverage;
 mod load;
+mod recording;
 mod runner;
 
 use std::sync::Arc;
 
+pub use coverage::{GraphCoverage, coverage};
 pub use load::Attachments;
+pub use recording::Recording;
 pub use runner::{Progress, Runner};
 
 use crate::base::{GraphId, Problem, Report, Span};
-use crate::format::Button;
+use crate::format::{Button, Folder, Spanned};
 use crate::game::{Game, Play};
 use crate::program::Program;
+use crate::vm::trace::TraceOptions;
 use crate::world::Input;
 
 /// A script that has been checked against one game.
@@ -20,7 +26,9 @@ pub struct Script {
     game: Game,
     /// Its expressions, each as a function.
     program: Arc<Program>,
-    commands: Arc<[Command]>,
+    /// Each with the entry that it comes from.
+    commands: Arc<[(Command, Span)]>,
+    trace: TraceOptions,
     seed: u64,
     warnings: Report,
 }
@@ -28,6 +36,12 @@ pub struct Script {
 #[derive(Debug)]
 enum Command {
     Steps(u64),
+    /// Steps after each of which the state must have this checksum.
+    Recorded {
+        steps: u64,
+        checksum: u32,
+    },
+    Screenshot(String),
     Input(Input),
     /// The function gives the position, when the command's turn comes.
     Pointer(GraphId, fn([f64; 2], Button) -> Input, Button),
@@ -36,8 +50,7 @@ enum Command {
     /// Fails unless the condition holds within so many steps; an `expect` has none.
     Check {
         condition: GraphId,
-        text: String,
-        span: Span,
+        text: Spanned<String>,
         within: Option<u64>,
     },
     Print(GraphId),
@@ -70,6 +83,32 @@ impl Script {
         load::load(game, name, contents, files)
     }
 
+    /// Reads one of a game's own scripts, whose pictures may lie anywhere in the game's folder.
+    pub(crate) fn in_folder(
+        game: &Game,
+        folder: &dyn Folder,
+        path: &str,
+    ) -> Result<Script, Report> {
+        let attachment = |name: &str| {
+            let mut parts: Vec<&str> = path.split('/').collect();
+            for part in [".."].into_iter().chain(name.split('/')) {
+                match part {
+                    "." => {}
+                    ".." if parts.pop().is_some() => {}
+                    _ if crate::format::is_inside(part) => parts.push(part),
+                    _ => return Err("it lies outside the game's folder".to_string()),
+                }
+            }
+            folder.read(&parts.join("/")).map(Vec::from)
+        };
+        load::load(game, folder.shown(path), folder.read(path).map(Vec::from), &attachment)
+    }
+
+    /// What the script's `trace` asks to be shown.
+    pub fn trace_options(&self) -> &TraceOptions {
+        &self.trace
+    }
+
     /// The seed that the script asks for.
     pub fn seed(&self) -> u64 {
         self.seed
@@ -89,13 +128,13 @@ impl Script {
     /// If the play is of another game than the script was read for.
     pub fn run(&self, play: &mut Play) -> Result<(), Box<Problem>> {
         let mut runner = Runner::new(self.clone());
-        while runner.advance(play)? == Progress::Stepped {}
+        while runner.advance(play)? != Progress::Finished {}
         Ok(())
     }
 }
 
 impl std::fmt::Debug for Script {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        out.debug_list().entries(self.commands.iter()).finish()
+        out.debug_list().entries(self.commands.iter().map(|(command, _)| command)).finish()
     }
 }

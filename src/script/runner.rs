@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use super::{Command, Script};
+use super::{Command, Recording, Script};
 use crate::base::words::{count, quoted};
 use crate::base::{Diagnostic, Diagnostics, GraphId, Problem, Span, Type, Value};
 use crate::compile::compile;
@@ -12,9 +12,11 @@ use crate::game::Play;
 use crate::graph::Snippets;
 use crate::world::{Input, Property, Variable};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Progress {
     Stepped,
+    /// The script asks for a screenshot of this name.
+    Screenshot(String),
     Finished,
 }
 
@@ -34,28 +36,66 @@ impl Runner {
 
     /// Runs commands up to and through the script's next step.
     pub fn advance(&mut self, play: &mut Play) -> Result<Progress, Box<Problem>> {
+        self.advance_recording(play, None)
+    }
+
+    /// The same, adding what it does to a recording.
+    pub fn advance_recording(
+        &mut self,
+        play: &mut Play,
+        mut recording: Option<&mut Recording>,
+    ) -> Result<Progress, Box<Problem>> {
         assert!(
             Arc::ptr_eq(self.script.game.catalog(), &play.world().catalog),
             "a script runs on the game that it was read for"
         );
         let commands = Arc::clone(&self.script.commands);
         loop {
-            let needs_step = match (self.click.pop_front(), commands.get(self.next)) {
-                (Some(input), _) => {
-                    play.queue(input);
-                    play.step();
-                    return Ok(Progress::Stepped);
-                }
-                (None, Some(command)) => self.needs_step(command, play)?,
-                (None, None) => return Ok(Progress::Finished),
-            };
-            if needs_step {
-                self.steps_taken += 1;
-                play.step();
+            if let Some(input) = self.click.pop_front() {
+                play.queue(input);
+                Recording::step(recording, play);
                 return Ok(Progress::Stepped);
             }
+            let Some((command, entry)) = commands.get(self.next) else {
+                return Ok(Progress::Finished);
+            };
+            if self.needs_step(command, play)? {
+                self.steps_taken += 1;
+                Recording::step(recording, play);
+                return self.check_checksum(command, *entry, play).map(|()| Progress::Stepped);
+            }
             (self.next, self.steps_taken) = (self.next + 1, 0);
+            match (command, &mut recording) {
+                (Command::Screenshot(label), _) => return Ok(Progress::Screenshot(label.clone())),
+                (
+                    Command::Print(_) | Command::Set { .. } | Command::Send { .. },
+                    Some(recording),
+                ) => {
+                    recording.add_entry(self.script.program.sources.text(*entry));
+                }
+                _ => {}
+            }
         }
+    }
+
+    fn check_checksum(
+        &self,
+        command: &Command,
+        entry: Span,
+        play: &Play,
+    ) -> Result<(), Box<Problem>> {
+        if !matches!(command, Command::Recorded { checksum, .. } if *checksum != play.world().checksum())
+        {
+            return Ok(());
+        }
+        let mut diagnostic = Diagnostic::error(
+            entry,
+            format!("the replay drifts from the recording at step {}", play.steps()),
+        );
+        diagnostic
+            .note("the game's state after this step is not what it was then: its graphs, data or seed have changed")
+            .help(format!("see what ran with `--trace - --trace-steps {}`; if the change is meant, record again", play.steps()));
+        Err(Box::new(Problem::new(diagnostic, &self.script.program.sources)))
     }
 
     /// Runs a command, or says that it is waiting for a step. An expression that fails has been
@@ -63,7 +103,10 @@ impl Runner {
     fn needs_step(&mut self, command: &Command, play: &mut Play) -> Result<bool, Box<Problem>> {
         let program = &*self.script.program;
         match *command {
-            Command::Steps(steps) => return Ok(self.steps_taken < steps),
+            Command::Screenshot(_) => {}
+            Command::Steps(steps) | Command::Recorded { steps, .. } => {
+                return Ok(self.steps_taken < steps);
+            }
             Command::Input(ref input) => play.queue(input.clone()),
             Command::Pointer(position, input, button) => {
                 self.position(position, play)
@@ -76,13 +119,17 @@ impl Runner {
                 };
                 self.click.extend(self.position(position, play).into_iter().flat_map(halves));
             }
-            Command::Check { condition, ref text, span, within } => match self
-                .value(condition, play)
-            {
+            Command::Check { condition, ref text, within } => match self.value(condition, play) {
                 Some(Value::Boolean(true)) => {}
                 Some(_) if self.steps_taken < within.unwrap_or(0) => return Ok(true),
                 answer => {
-                    return Err(Box::new(self.failure(text, span, within, answer.is_some(), play)));
+                    return Err(Box::new(self.failure(
+                        text,
+                        text.span,
+                        within,
+                        answer.is_some(),
+                        play,
+                    )));
                 }
             },
             Command::Print(value) => {

@@ -113,7 +113,9 @@ impl Machine {
             self.recount_if_due()?;
         }
         let variable = self.variable(target)?;
-        let before = self.tracer.is_some().then(|| self.show_target(target, variable));
+        let before = (self.is_node_traced()
+            && program.vertex(program.sites[self.cursor.op - 1]).node.is_some())
+        .then(|| self.show_target(target, variable));
         let first_index = self.arguments.len();
         for access in &target.path {
             if let Access::Item(index) = access {

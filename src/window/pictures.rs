@@ -40,26 +40,19 @@ impl Pictures {
         }
         if let Some(dropped) = get_dropped_files().into_iter().next() {
             self.decode(move || {
-                dropped.bytes.map_or_else(|| read(dropped.path.unwrap_or_default()), Ok)
+                dropped.bytes.unwrap_or_else(|| read(dropped.path.unwrap_or_default()))
             });
         }
         let decoded = self.decoding.take_if(|thread| thread.is_finished())?.join();
-        Some(Input::Picture(
-            decoded.unwrap_or_else(|_| ChosenPicture(Err("the picture is damaged".into()))),
-        ))
+        Some(Input::Picture(decoded.unwrap_or_else(|_| ChosenPicture::decode(&[]))))
     }
 
-    fn decode(&mut self, file: impl FnOnce() -> Result<Vec<u8>, String> + Send + 'static) {
-        let decode = || {
-            file().map_or_else(
-                |cause| ChosenPicture(Err(cause)),
-                |bytes| ChosenPicture::decode(&bytes),
-            )
-        };
-        self.decoding = Some(thread::spawn(decode));
+    fn decode(&mut self, file: impl FnOnce() -> Vec<u8> + Send + 'static) {
+        self.decoding = Some(thread::spawn(|| ChosenPicture::decode(&file())));
     }
 }
 
-fn read(path: PathBuf) -> Result<Vec<u8>, String> {
-    read_limited(&path, MAX_PICTURE_BYTES)
+/// To the game, a file that cannot be read is one with no picture in it.
+fn read(path: PathBuf) -> Vec<u8> {
+    read_limited(&path, MAX_PICTURE_BYTES).unwrap_or_default()
 }

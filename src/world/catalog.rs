@@ -104,6 +104,11 @@ impl Catalog {
         names.filter(|name| !name.contains(['@', '/']))
     }
 
+    /// Whether a field keeps the mode of a trigger, which no expression can name.
+    pub fn is_mode(&self, field: FieldId) -> bool {
+        self.fields.name(field).contains('/')
+    }
+
     /// The table that a port holds: its name, or its id if the name was known at load.
     pub fn table(&self, port: &Value) -> Outcome<TableId> {
         let Value::Text(name) = port else { return Ok(TableId(port.to_scalar() as u32)) };

@@ -30,13 +30,23 @@ pub enum Input {
 }
 
 /// A file that the player chose: its picture, or why it has none.
-#[derive(Clone, Debug)]
-pub struct ChosenPicture(pub(crate) Result<Arc<Picture>, String>);
+#[derive(Clone)]
+pub struct ChosenPicture {
+    pub(crate) picture: Result<Arc<Picture>, String>,
+    /// Kept for a recording to store.
+    pub(crate) file: Arc<[u8]>,
+}
+
+impl std::fmt::Debug for ChosenPicture {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        self.picture.fmt(out)
+    }
+}
 
 impl ChosenPicture {
     /// Decodes a PNG, JPEG, WebP or AVIF file. A large one takes seconds, so use a thread.
     pub fn decode(file: &[u8]) -> Self {
-        Self(crate::assets::chosen_picture(file).map(Arc::new))
+        Self { picture: crate::assets::chosen_picture(file).map(Arc::new), file: file.into() }
     }
 }
 

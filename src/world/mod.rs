@@ -1,6 +1,7 @@
 //! All of a game's state, as plain data. Nothing here runs logic.
 
 mod catalog;
+mod checksum;
 mod cooldowns;
 mod draw;
 mod input;

@@ -24,7 +24,11 @@ pub struct Ran {
 impl Ran {
     #[track_caller]
     pub fn exits(self, status: i32) -> Self {
-        assert_eq!(self.status, status, "\n--- stdout\n{}\n--- stderr\n{}", self.stdout, self.stderr);
+        assert_eq!(
+            self.status, status,
+            "\n--- stdout\n{}\n--- stderr\n{}",
+            self.stdout, self.stderr
+        );
         self
     }
 
@@ -32,7 +36,11 @@ impl Ran {
     #[track_caller]
     pub fn says(self, text: &str) -> Self {
         let is_said = self.stdout.contains(text) || self.stderr.contains(text);
-        assert!(is_said, "expected {text:?} in\n--- stdout\n{}\n--- stderr\n{}", self.stdout, self.stderr);
+        assert!(
+            is_said,
+            "expected {text:?} in\n--- stdout\n{}\n--- stderr\n{}",
+            self.stdout, self.stderr
+        );
         self
     }
 }
@@ -57,7 +65,10 @@ impl Scratch {
         game.as_object_mut().unwrap().extend(extra.as_object().unwrap().clone());
         let scratch = Self::new();
         scratch.write_json("game/game.json", &game);
-        scratch.write_json("game/components/main.json", &json!({ "format": 1, "component": "Main", "nodes": nodes }));
+        scratch.write_json(
+            "game/components/main.json",
+            &json!({ "format": 1, "component": "Main", "nodes": nodes }),
+        );
         scratch
     }
 

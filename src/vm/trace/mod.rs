@@ -1,30 +1,23 @@
 //! The trace: what ran, as lines that a person can read and a test can keep.
 
+mod changes;
 mod describe;
+mod json;
+mod options;
+mod probes;
 mod text;
 
+pub use json::write_json_lines;
+pub use options::{
+    FilterError, TraceOptions, check_graph_filter, check_object_filter, parse_steps,
+};
 pub use text::TraceText;
-
-use std::ops::RangeInclusive;
 
 use rustc_hash::FxHashMap;
 
 use crate::base::{Span, Text};
 use crate::format::TraceLevel;
-
-/// What a trace shows. The calls and events that led to a line are always shown with it.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct TraceOptions {
-    /// How much to show.
-    pub level: TraceLevel,
-    /// Only what runs on the objects with these names or of these kinds; all, if empty.
-    pub objects: Vec<String>,
-    /// Only what runs in the components and functions with these names; all, if empty.
-    pub graphs: Vec<String>,
-    /// Only these steps.
-    pub steps: Option<RangeInclusive<u64>>,
-}
+use crate::program::Site;
 
 #[derive(Clone, Debug)]
 pub struct Line {
@@ -35,11 +28,13 @@ pub struct Line {
     pub object: String,
     pub graph: Text,
     pub detail: String,
+    /// What `detail` says has changed: its name, its old value and its new one.
+    pub change: Option<Box<[String; 3]>>,
 }
 
 #[derive(Clone, Debug)]
 pub enum Sort {
-    /// What made triggers fire from outside any flow.
+    /// What made triggers fire from outside any flow, or what a script did.
     Cause,
     /// A flow starts or goes on.
     Flow,
@@ -56,16 +51,30 @@ pub enum Sort {
     Cut,
 }
 
+impl Line {
+    /// Where the line's node is written.
+    pub fn span(&self) -> Option<Span> {
+        if let Sort::Node { span, .. } | Sort::Error { span, .. } = self.sort {
+            Some(span)
+        } else {
+            None
+        }
+    }
+}
+
+/// How often each node has run, by the branch or the mode that it took; 0 for one with neither.
+pub type Runs = FxHashMap<(Site, u32), u64>;
+
 #[derive(Debug)]
 pub struct Tracer {
     pub options: TraceOptions,
+    /// Counted whatever the options leave out, once this is `Some`.
+    pub runs: Option<Runs>,
     lines: Vec<Line>,
     /// The newest line and those that it stands under, each with its place in `lines` once it has one.
     open: Vec<(Line, Option<usize>)>,
-    /// Whether the filters let the newest line through.
+    /// Whether the filters let through the node that is running.
     is_newest_wanted: bool,
-    /// How often each flow node has run, and each way out of it was taken, by where it is written.
-    pub runs: FxHashMap<(Span, Option<bool>), u64>,
 }
 
 impl Tracer {
@@ -73,13 +82,7 @@ impl Tracer {
     const MOST_LINES: usize = 1_000_000;
 
     pub fn new(options: TraceOptions) -> Self {
-        Self {
-            options,
-            lines: Vec::new(),
-            open: Vec::new(),
-            is_newest_wanted: false,
-            runs: FxHashMap::default(),
-        }
+        Self { options, runs: None, lines: Vec::new(), open: Vec::new(), is_newest_wanted: false }
     }
 
     /// Takes the lines so far. No flow may be running.
@@ -102,11 +105,11 @@ impl Tracer {
     }
 
     /// Says more about the newest line, which now shows from `level` up.
-    fn amend(&mut self, level: TraceLevel, change: impl FnOnce(&mut String)) {
+    fn amend(&mut self, level: TraceLevel, change: impl FnOnce(&mut Line)) {
         let Some((line, place)) = self.open.last_mut() else { return };
-        change(&mut line.detail);
+        change(line);
         match place.and_then(|place| self.lines.get_mut(place)) {
-            Some(shown) => shown.detail.clone_from(&line.detail),
+            Some(shown) => shown.clone_from(line),
             None => self.show_newest(level),
         }
     }
@@ -122,7 +125,13 @@ impl Tracer {
         }
         if let Some(last) = self.lines.get(Self::MOST_LINES..).and_then(<[Line]>::last) {
             let detail = "… the rest of this step is too long to trace".into();
-            self.lines.push(Line { depth: 0, sort: Sort::Cut, detail, ..last.clone() });
+            self.lines.push(Line {
+                depth: 0,
+                sort: Sort::Cut,
+                detail,
+                change: None,
+                ..last.clone()
+            });
         }
     }
 }

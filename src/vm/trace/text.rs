@@ -17,6 +17,7 @@ impl TraceText {
     /// Keeps deep recursion from taking room by the square of its depth.
     const DEEPEST: usize = 100;
 
+    /// Each line takes one line of text, and so does each step's heading.
     pub fn write(&mut self, lines: &[Line], out: &mut String) {
         for (line, [id_width, type_width]) in lines.iter().zip(column_widths(lines)) {
             if self.step.replace(line.step) != Some(line.step) {

@@ -1,0 +1,87 @@
+//! Coverage, for a person and as LCOV.
+
+use std::fmt::Write;
+
+use crate::base::words::printable;
+use crate::cli::terminal::Paint;
+use crate::script::GraphCoverage;
+
+/// How many have run and how many there are, of nodes and then of branches.
+fn tally(graph: &GraphCoverage) -> [usize; 4] {
+    let branches = || graph.nodes.iter().flat_map(|node| &node.branches);
+    let nodes_run = graph.nodes.iter().filter(|node| node.runs > 0).count();
+    [
+        nodes_run,
+        graph.nodes.len(),
+        branches().filter(|(_, runs)| *runs > 0).count(),
+        branches().count(),
+    ]
+}
+
+pub fn table(graphs: &[GraphCoverage]) -> String {
+    let width =
+        graphs.iter().map(|graph| graph.name.chars().count()).max().unwrap_or(0).clamp(8, 40);
+    let row = |name: &str, [nodes_run, nodes, taken, branches]: [usize; 4]| {
+        let row = format!(
+            "{:width$}  {:>9}  {:>9}",
+            printable(name),
+            format!("{nodes_run}/{nodes}"),
+            format!("{taken}/{branches}")
+        );
+        if (nodes_run, taken) == (nodes, branches) {
+            row + "\n"
+        } else {
+            Paint::Yellow.on(&row) + "\n"
+        }
+    };
+    let mut text = format!("{:width$}  {:>9}  {:>9}\n", "coverage", "nodes", "branches");
+    let mut total = [0; 4];
+    for graph in graphs {
+        text += &row(&graph.name, tally(graph));
+        total.iter_mut().zip(tally(graph)).for_each(|(total, count)| *total += count);
+        for node in &graph.nodes {
+            let place = format!("{}:{}", printable(&graph.path), node.line);
+            if node.runs == 0 {
+                let _ = writeln!(text, "    never ran: `{}`, {place}", node.id);
+            }
+            for (branch, _) in node.branches.iter().filter(|(_, runs)| *runs == 0 && node.runs > 0)
+            {
+                let _ = writeln!(
+                    text,
+                    "    never taken: {} of `{}`, {place}",
+                    printable(branch),
+                    node.id
+                );
+            }
+        }
+    }
+    text + &row("total", total) + "\n"
+}
+
+pub fn lcov(graphs: &[GraphCoverage]) -> String {
+    let mut text = String::new();
+    for graph in graphs {
+        let _ = writeln!(text, "TN:\nSF:{}", printable(&graph.path));
+        for (block, node) in graph.nodes.iter().enumerate() {
+            for (branch, (_, runs)) in node.branches.iter().enumerate() {
+                let taken = if node.runs == 0 { "-".into() } else { runs.to_string() };
+                let _ = writeln!(text, "BRDA:{},{block},{branch},{taken}", node.line);
+            }
+        }
+        let [.., taken, branches] = tally(graph);
+        let _ = writeln!(text, "BRF:{branches}\nBRH:{taken}");
+        // A line with several nodes on it has run only as often as the least of them.
+        let lines = graph.nodes.chunk_by(|a, b| a.line == b.line);
+        let lines: Vec<(usize, u64)> = lines
+            .map(|nodes| (nodes[0].line, nodes.iter().map(|node| node.runs).min().unwrap_or(0)))
+            .collect();
+        text.extend(lines.iter().map(|(line, runs)| format!("DA:{line},{runs}\n")));
+        let _ = writeln!(
+            text,
+            "LF:{}\nLH:{}\nend_of_record",
+            lines.len(),
+            lines.iter().filter(|(_, runs)| *runs > 0).count()
+        );
+    }
+    text
+}

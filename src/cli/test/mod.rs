@@ -1,0 +1,149 @@
+//! `wireplay test`.
+
+mod case;
+mod coverage;
+mod diff;
+mod junit;
+
+use std::path::PathBuf;
+use std::time::Instant;
+
+use super::terminal::{self, Paint};
+use super::{Ending, Refusal, games};
+use crate::base::words::{count, printable, quoted, suggestion};
+use crate::host::write_atomically;
+use crate::vm::trace::Runs;
+use case::{Case, Outcome};
+
+/// Runs a game's scripts, and compares their traces and screenshots with the snapshots beside them
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    #[arg(help = games::HELP)]
+    game: Option<PathBuf>,
+    /// Run only the scripts under tests/ whose name has this in it
+    filter: Option<String>,
+    /// Accept what the scripts give now as their snapshots
+    #[arg(long)]
+    update: bool,
+    /// Show the nodes and branches that no test ran
+    #[arg(long)]
+    coverage: bool,
+    /// Write the coverage as LCOV
+    #[arg(long, value_name = "FILE")]
+    lcov: Option<PathBuf>,
+    /// Write the results as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  wireplay test my-game                   Run every script under my-game/tests
+  wireplay test my-game jump --update     Accept the new trace of tests/jump.json
+  wireplay test my-game --coverage        See what is not tested yet";
+
+pub fn test(arguments: &Arguments) -> Result<Ending, Refusal> {
+    let found = games::find_or_default(arguments.game.as_deref())?;
+    let writable = found.on_disk();
+    if arguments.update && writable.is_none() {
+        let help = "copy it first, with `wireplay new FOLDER --from NAME`".to_string();
+        return Err(Refusal::with_help("a built-in game's snapshots cannot be updated", help));
+    }
+    [&arguments.lcov, &arguments.junit]
+        .into_iter()
+        .flatten()
+        .try_for_each(|path| found.check_output(path))?;
+    let game = found.load()?;
+    terminal::report(game.warnings());
+    let scripts = found
+        .folder()
+        .list("tests")
+        .map_err(|cause| format!("cannot read {}: {cause}", found.folder().shown("tests")))?;
+    let names: Vec<&str> = scripts
+        .iter()
+        .filter_map(|path| path.strip_prefix("tests/")?.strip_suffix(".json"))
+        .collect();
+    let filter = arguments.filter.as_deref().unwrap_or_default();
+    let chosen: Vec<&str> = names
+        .iter()
+        .copied()
+        .filter(|name| {
+            format!("tests/{name}.json").ends_with(filter) && filter.ends_with(".json")
+                || name.contains(filter)
+        })
+        .collect();
+
+    terminal::print_styled(&format!("\nrunning {}\n", count(chosen.len(), "test")));
+    let (started, mut runs) =
+        (Instant::now(), (arguments.coverage || arguments.lcov.is_some()).then(Runs::default));
+    let mut outcomes = Vec::new();
+    for name in &chosen {
+        terminal::print_styled(&format!("test {} ... ", printable(name)));
+        let outcome =
+            Case { game: &game, found: &found, name, updates: arguments.update }.run(&mut runs);
+        terminal::print_styled(&format!(
+            "{}{}\n",
+            verdict(outcome.failures.is_empty()),
+            if outcome.is_updated { " (updated)" } else { "" }
+        ));
+        outcomes.push(outcome);
+    }
+    terminal::print_styled(&summary(&outcomes, names.len() - chosen.len(), started));
+    if chosen.is_empty() {
+        let hint = suggestion(filter, names.iter().copied())
+            .map_or("a test is a script under tests/".into(), |hint| {
+                format!("no test matches {}; {hint}", quoted(filter))
+            });
+        terminal::tell(&printable(&hint));
+    }
+
+    let covered =
+        runs.map_or(Vec::new(), |runs| crate::script::coverage(game.program(true), &runs));
+    if arguments.coverage {
+        terminal::print_styled(&coverage::table(&covered));
+    }
+    arguments
+        .lcov
+        .iter()
+        .try_for_each(|path| write_atomically(path, coverage::lcov(&covered).as_bytes()))?;
+    arguments
+        .junit
+        .iter()
+        .try_for_each(|path| write_atomically(path, &junit::report(game.name(), &outcomes)))?;
+    Ok(
+        match outcomes
+            .iter()
+            .filter(|outcome| !outcome.failures.is_empty())
+            .map(|outcome| outcome.could_run)
+            .min()
+        {
+            None => Ending::Passed,
+            Some(true) => Ending::Failed,
+            Some(false) => Ending::Refused,
+        },
+    )
+}
+
+fn verdict(has_passed: bool) -> String {
+    if has_passed { Paint::Green.on("ok") } else { Paint::Red.on("FAILED") }
+}
+
+fn summary(outcomes: &[Outcome], filtered_out: usize, started: Instant) -> String {
+    let failed: Vec<&Outcome> =
+        outcomes.iter().filter(|outcome| !outcome.failures.is_empty()).collect();
+    let mut text = String::new();
+    if !failed.is_empty() {
+        text += "\nfailures:\n";
+        text.extend(failed.iter().map(|outcome| {
+            format!("\n---- {} ----\n{}\n", printable(&outcome.name), outcome.details())
+        }));
+        text += "\nfailures:\n";
+        text.extend(failed.iter().map(|outcome| format!("    {}\n", printable(&outcome.name))));
+    }
+    let (verdict, seconds) = (verdict(failed.is_empty()), started.elapsed().as_secs_f64());
+    let (passed, failed) = (outcomes.len() - failed.len(), failed.len());
+    text + &format!(
+        "\ntest result: {verdict}. {passed} passed; {failed} failed; 0 ignored; 0 measured; {filtered_out} filtered out; finished in {seconds:.2}s\n\n"
+    )
+}

@@ -1,0 +1,146 @@
+//! Writes down a play as a script. The text only ever grows at its end, and is whole JSON after
+//! every step, so it can be kept on disk as the play goes on.
+
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::checksums::{self, Runs};
+use crate::base::words::number;
+use crate::format::{Button, FORMAT};
+use crate::game::Play;
+use crate::world::Input;
+
+/// The most checksums on one line.
+const RUNS_IN_ENTRY: usize = 6;
+
+pub struct Recording {
+    /// Text that will not change again, and has not been taken yet.
+    settled: String,
+    has_entries: bool,
+    /// The last steps, whose entry may yet grow.
+    runs: Runs,
+    /// What the names of its pictures start with.
+    stem: String,
+    pictures: usize,
+    new_files: Vec<(String, Arc<[u8]>)>,
+}
+
+/// What has been added to a recording.
+pub struct Addition {
+    /// Goes after the `settled` text of all earlier additions.
+    pub settled: String,
+    /// Goes after that, until the next addition replaces it. The whole never gets shorter.
+    pub ending: String,
+    /// Files that the script names, which belong beside it.
+    pub files: Vec<(String, Arc<[u8]>)>,
+}
+
+impl Recording {
+    /// `stem` is the name of the recording's file without its extension.
+    pub fn new(seed: u64, stem: &str) -> Self {
+        let settled = format!("{{\n  \"format\": {FORMAT},\n  \"seed\": {seed},\n  \"script\": [");
+        Self {
+            settled,
+            has_entries: false,
+            runs: Runs::new(),
+            stem: stem.into(),
+            pictures: 0,
+            new_files: Vec::new(),
+        }
+    }
+
+    /// Runs a step of the play, and records it if there is a recording.
+    pub fn step(recording: Option<&mut Recording>, play: &mut Play) {
+        let Some(recording) = recording else { return play.step() };
+        play.queued().iter().for_each(|input| recording.add_input(input));
+        play.step();
+        recording.add_step(play.world().checksum());
+    }
+
+    fn add_step(&mut self, checksum: u32) {
+        if let Some((_, steps)) = self.runs.last_mut().filter(|(last, _)| *last == checksum) {
+            *steps += 1;
+            return;
+        }
+        if self.runs.len() == RUNS_IN_ENTRY {
+            self.settle_steps();
+        }
+        self.runs.push((checksum, 1));
+    }
+
+    fn add_input(&mut self, input: &Input) {
+        let text = |text: &str| Value::from(text).to_string();
+        let pointer = |[x, y]: [f64; 2], button: Button| {
+            let named = if button == Button::Left {
+                String::new()
+            } else {
+                format!(", \"button\": \"{}\"", Button::NAMES[button as usize])
+            };
+            format!("[{}, {}]{named}", number(x), number(y))
+        };
+        let (command, value) = match *input {
+            Input::KeyDown(key) => ("key_down", text(&key.to_string())),
+            Input::KeyUp(key) => ("key_up", text(&key.to_string())),
+            Input::Text(ref typed) => ("type", text(typed)),
+            Input::PointerDown(position, button) => ("pointer_down", pointer(position, button)),
+            Input::PointerUp(position, button) => ("pointer_up", pointer(position, button)),
+            Input::PointerMove(position) => ("pointer_move", pointer(position, Button::Left)),
+            Input::PointerCancel => ("pointer_cancel", "true".into()),
+            Input::FocusLost => ("focus", "false".into()),
+            Input::Picture(ref chosen) => {
+                self.pictures += 1;
+                let extension = image::guess_format(&chosen.file)
+                    .ok()
+                    .and_then(|format| format.extensions_str().first().copied());
+                let name = format!(
+                    "{}.picture-{}.{}",
+                    self.stem,
+                    self.pictures,
+                    extension.unwrap_or("bin")
+                );
+                ("picture", text(&self.new_files.push_mut((name, Arc::clone(&chosen.file))).0))
+            }
+        };
+        self.add_entry(&format!("{{ \"{command}\": {value} }}"));
+    }
+
+    /// Adds one entry of a script, given as JSON.
+    pub fn add_entry(&mut self, entry: &str) {
+        self.settle_steps();
+        self.settle(entry);
+    }
+
+    fn settle_steps(&mut self) {
+        if let Some(entry) = self.steps_entry() {
+            self.settle(&entry);
+            self.runs.clear();
+        }
+    }
+
+    fn settle(&mut self, entry: &str) {
+        self.settled += &self.on_next_line(entry);
+        self.has_entries = true;
+    }
+
+    fn on_next_line(&self, entry: &str) -> String {
+        format!("{}\n    {entry}", if self.has_entries { "," } else { "" })
+    }
+
+    fn steps_entry(&self) -> Option<String> {
+        let steps = checksums::steps_in(&self.runs);
+        (steps > 0).then(|| {
+            format!("{{ \"steps\": {steps}, \"checksums\": \"{}\" }}", checksums::write(&self.runs))
+        })
+    }
+
+    pub fn take_addition(&mut self) -> Addition {
+        let ending = self.steps_entry().map_or(String::new(), |entry| self.on_next_line(&entry))
+            + "\n  ]\n}\n";
+        Addition {
+            settled: std::mem::take(&mut self.settled),
+            ending,
+            files: std::mem::take(&mut self.new_files),
+        }
+    }
+}

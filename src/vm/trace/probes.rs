@@ -1,0 +1,211 @@
+//! Notes a line for each cause, flow, node and error, if the trace's filters may want it.
+
+use super::{Line, Sort};
+use crate::base::{HandlerId, Id, SignalId, Text, Value};
+use crate::format::TraceLevel;
+use crate::graph::Operation;
+use crate::program::{Program, Site, Source};
+use crate::registry::{Role, Signal};
+use crate::vm::Machine;
+use crate::world::World;
+
+impl Machine {
+    pub(super) fn is_tracing(&self) -> bool {
+        self.tracer.as_ref().is_some_and(|tracer| tracer.is_on(self.state.world.step))
+    }
+
+    /// Whether the filters let through what runs in `graph` on the running flow's object.
+    fn is_wanted(&self, graph: &str) -> bool {
+        let (world, Some(tracer)) = (&self.state.world, &self.tracer) else { return false };
+        let (graphs, objects) = (&tracer.options.graphs, &tracer.options.objects);
+        let names_object = |this: crate::base::ObjectId| {
+            let kind = world.catalog.kinds.name(world.objects.slots[this.slot as usize].kind);
+            objects.iter().any(|name| **name == **kind)
+                || objects.contains(&world.object_name(this))
+        };
+        (graphs.is_empty() || graphs.iter().any(|name| name == graph))
+            && (objects.is_empty() || self.cursor.this.is_some_and(names_object))
+    }
+
+    fn note(
+        &mut self,
+        depth: usize,
+        sort: Sort,
+        graph: &Text,
+        detail: String,
+        level: Option<TraceLevel>,
+    ) {
+        // What a script does and what goes wrong are part of every trace.
+        let is_wanted = matches!(sort, Sort::Cause | Sort::Error { .. }) || self.is_wanted(graph);
+        let world = &self.state.world;
+        let object = self
+            .cursor
+            .this
+            .filter(|_| depth > 0)
+            .map_or(String::new(), |this| world.object_name(this));
+        let line = Line {
+            step: world.step,
+            depth,
+            sort,
+            object,
+            graph: Text::clone(graph),
+            detail,
+            change: None,
+        };
+        if let Some(tracer) = &mut self.tracer {
+            tracer.note(line, level, is_wanted);
+        }
+    }
+
+    fn note_node(
+        &mut self,
+        program: &Program,
+        site: Site,
+        depth: usize,
+        detail: String,
+        level: Option<TraceLevel>,
+    ) {
+        let vertex = program.vertex(site);
+        let (id, ty) = (
+            vertex.place.node.clone().unwrap_or_default(),
+            vertex.node.as_ref().map_or("", |node| node.name),
+        );
+        self.note(
+            depth,
+            Sort::Node { id, ty, span: vertex.place.span },
+            &program.graph(site).name,
+            detail,
+            level,
+        );
+    }
+
+    /// The depth of the running flow's nodes.
+    fn depth(&self) -> usize {
+        2 * self.dispatches.len() + self.calls.len()
+    }
+
+    pub(in crate::vm) fn trace_cause(
+        &mut self,
+        signal: &Signal,
+        cause: impl FnOnce(&World) -> String,
+    ) {
+        if self.is_tracing() {
+            // An input that nothing hears is left out, but an event that a script sent is not.
+            let level = matches!(signal, Signal::Event(_)).then_some(TraceLevel::Events);
+            self.note(0, Sort::Cause, &Text::default(), cause(&self.state.world), level);
+        }
+    }
+
+    /// Notes something that is done from outside the game.
+    pub fn trace_note(&mut self, note: &str) {
+        if self.is_tracing() {
+            self.note(0, Sort::Cause, &Text::default(), note.into(), Some(TraceLevel::Events));
+        }
+    }
+
+    pub(in crate::vm) fn trace_timer(&mut self, program: &Program, signal: SignalId) {
+        if let signal @ Signal::Timer(name) = &program.signals[signal.index()] {
+            self.trace_cause(signal, |_| format!("timer {name}"));
+        }
+    }
+
+    pub(in crate::vm) fn trace_flow(&mut self, program: &Program, handler: HandlerId) {
+        if self.is_tracing() {
+            let handler = &program.handlers[handler.index()];
+            let is_routine =
+                matches!(handler.trigger.signal, Signal::Step | Signal::EndStep | Signal::Follow);
+            let level = (!is_routine).then_some(TraceLevel::Events);
+            self.note(
+                self.depth() - 1,
+                Sort::Flow,
+                &program.graph(handler.site).name,
+                String::new(),
+                level,
+            );
+        }
+    }
+
+    pub(in crate::vm) fn trace_resume(&mut self, program: &Program, handler: HandlerId) {
+        if !self.is_tracing() {
+            return;
+        }
+        self.note(0, Sort::Cause, &Text::default(), "resume".into(), None);
+        self.note(
+            1,
+            Sort::Flow,
+            &program.graph(program.handlers[handler.index()].site).name,
+            String::new(),
+            None,
+        );
+        let calls = self.calls.iter().map(|call| call.return_to as usize);
+        for (depth, op) in (2..).zip(calls.chain([self.cursor.op]).collect::<Vec<_>>()) {
+            let site = program.sites[op - 1];
+            let (detail, level) = match program.vertex(site).operation {
+                Operation::Call(function) => {
+                    (program.graphs[function.index()].name.to_string(), None)
+                }
+                Operation::Wait => ("over".into(), Some(TraceLevel::Nodes)),
+                // A `wait_until` wakes in every step, mostly to wait again.
+                _ => ("over".into(), None),
+            };
+            self.note_node(program, site, depth, detail, level);
+        }
+    }
+
+    pub(in crate::vm) fn trace_error(&mut self, program: &Program, site: Site, message: &str) {
+        if self.is_tracing() {
+            let place = &program.vertex(site).place;
+            let sort = Sort::Error { id: place.node.clone().unwrap_or_default(), span: place.span };
+            self.note(
+                self.depth(),
+                sort,
+                &program.graph(site).name,
+                message.into(),
+                Some(TraceLevel::Events),
+            );
+        }
+    }
+
+    pub(in crate::vm) fn trace_probe(&mut self, program: &Program, sources: &[Source]) {
+        let site = program.sites[self.cursor.op - 1];
+        let vertex = program.vertex(site);
+        let Some(node) = &vertex.node else { return };
+        let branch = match (&vertex.operation, sources) {
+            (Operation::If(comparison), [a, b]) => {
+                u32::from(!comparison.holds(&self.peek(a), &self.peek(b)))
+            }
+            (Operation::Branch, [condition]) => {
+                u32::from(self.peek(condition) != Value::Boolean(true))
+            }
+            (Operation::Trigger(trigger), _) if let Some(modes) = &trigger.modes => {
+                self.state.world.objects.variables.scalars[self.cursor.own + modes.offset as usize]
+                    as u32
+            }
+            _ => 0,
+        };
+        let is_tracing = self.is_tracing();
+        let Some(tracer) = &mut self.tracer else { return };
+        if let Some(runs) = &mut tracer.runs {
+            *runs.entry((site, branch)).or_default() += 1;
+        }
+        tracer.is_newest_wanted = false;
+        use Operation::{Branch, Broadcast, Call, Create, If, Send, SetState};
+        let lowest = match (node.role, &vertex.operation) {
+            (Role::Data, _) if sources.is_empty() => return,
+            (Role::Data, _) => TraceLevel::Values,
+            (Role::Trigger, _) | (_, If(_) | Branch) => TraceLevel::Nodes,
+            _ => TraceLevel::Events,
+        };
+        let may_show = lowest <= tracer.options.level;
+        let has_lines_under_it =
+            matches!(vertex.operation, Call(_) | Send(_) | Broadcast(_) | Create(_) | SetState(_));
+        if is_tracing
+            && may_show
+            && (has_lines_under_it || self.is_wanted(&program.graph(site).name))
+        {
+            let values: Vec<Value> = sources.iter().map(|source| self.peek(source)).collect();
+            let (detail, level) = self.describe_node(program, site, node, &values, branch);
+            self.note_node(program, site, self.depth(), detail, Some(level));
+        }
+    }
+}

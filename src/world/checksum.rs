@@ -1,0 +1,111 @@
+//! A checksum of what a game's graphs can see. Recordings store it, so the method is part of the format.
+//!
+//! It takes in no name, and nothing that is empty or at its default. So it outlives renaming
+//! things, adding a variable that stays empty, and a later release that has more properties.
+
+use rand::Rng;
+
+use super::{Property, Slot, Store, Transform, World};
+use crate::base::{Id, Value};
+
+/// The finaliser of SplitMix64, over two words.
+fn mix(a: u64, b: u64) -> u64 {
+    let mut mixed = a.rotate_left(23).wrapping_add(b).wrapping_add(0x9E37_79B9_7F4A_7C15);
+    mixed = (mixed ^ mixed >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+    mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
+    mixed ^ mixed >> 31
+}
+
+fn of_text(text: &str) -> u64 {
+    text.bytes().fold(0, |sum, byte| mix(sum, byte.into()))
+}
+
+fn of_number(number: f64) -> u64 {
+    // The bits of a NaN differ between machines, and -0 prints as 0.
+    if number == 0.0 { 0 } else { mix(1, if number.is_nan() { 0 } else { number.to_bits() }) }
+}
+
+/// The same for any order of its parts.
+fn unordered(parts: impl Iterator<Item = u64>) -> u64 {
+    parts.fold(0, u64::wrapping_add)
+}
+
+/// Ties a sum to where it is, but leaves an empty one empty.
+fn at(place: u64, sum: u64) -> u64 {
+    if sum == 0 { 0 } else { mix(place, sum) }
+}
+
+impl World {
+    pub fn checksum(&self) -> u32 {
+        let catalog = &self.catalog;
+        let global = |slot: &Slot| self.sum(&self.globals.get(slot.bank(), slot.offset as usize));
+        let shared = catalog
+            .kinds
+            .iter()
+            .flat_map(|(_, kind)| &kind.fields)
+            .map(|(_, slot)| slot)
+            .filter(|slot| slot.is_global);
+        let table = |(id, shape): (crate::base::TableId, &super::TableShape)| {
+            let (rows, columns) = (self.tables[id.index()].rows(), &shape.columns);
+            let row = |row: usize| {
+                at(
+                    row as u64,
+                    unordered(
+                        columns.iter().map(|(column, _)| self.sum(&self.cell(id, row, column))),
+                    ),
+                )
+            };
+            unordered((0..rows).map(row)).wrapping_add(at(0, rows as u64))
+        };
+        let parts = [
+            self.generator.clone().next_u64(),
+            self.state.0.into(),
+            self.contexts.count_ones().into(),
+            unordered(catalog.globals.iter().map(|(_, slot)| global(slot))),
+            unordered(shared.map(global)),
+            unordered(catalog.tables.iter().map(table)),
+            self.sum_of_objects(&self.objects.variables),
+        ];
+        (unordered((1..).zip(parts).map(|(place, sum)| at(place, sum))) >> 32) as u32
+    }
+
+    fn sum_of_objects(&self, variables: &Store) -> u64 {
+        let default = Transform::default();
+        unordered(self.objects.iter().map(|object| {
+            let fields = self.catalog.kinds[object.kind].fields.iter();
+            let own =
+                fields.filter(|(field, slot)| !slot.is_global && !self.catalog.is_mode(*field));
+            let own = own.map(|(_, slot)| {
+                self.sum(
+                    &variables.get(slot.bank(), object.base(slot.bank()) + slot.offset as usize),
+                )
+            });
+            let property = |&property: &Property| {
+                let value = object.transform.get(property);
+                if value == default.get(property) {
+                    0
+                } else {
+                    mix(of_text(property.name()), self.sum(&value))
+                }
+            };
+            mix(object.serial, unordered(own.chain(Property::ALL.iter().map(property))))
+        }))
+    }
+
+    fn sum(&self, value: &Value) -> u64 {
+        match value {
+            Value::None | Value::Boolean(false) => 0,
+            Value::Number(number) => of_number(*number),
+            Value::Boolean(true) => mix(2, 0),
+            Value::Text(text) => at(3, of_text(text)),
+            Value::Object(id) => {
+                mix(4, self.objects.get(*id).map_or(u64::MAX, |object| object.serial))
+            }
+            Value::Kind(_) => mix(5, 0),
+            Value::Color(color) => at(6, u32::from_be_bytes(color.0).into()),
+            Value::Vector([x, y]) => at(7, of_number(*x)).wrapping_add(at(8, of_number(*y))),
+            Value::Sprite(sprite) => mix(9, sprite.frame_count().into()),
+            Value::List(list) => list.iter().fold(0, |sum, item| mix(sum, self.sum(item))),
+        }
+    }
+}
