@@ -2,4 +2,5 @@
 
 fn main() {
     println!("cargo::rerun-if-changed=graphs");
+    println!("cargo::rerun-if-changed=assets/starter");
 }

@@ -103,15 +103,19 @@ pub fn built_in_names<'a>() -> impl Iterator<Item = &'a str> {
 
 pub fn built_in(name: &str) -> Option<Files> {
     let game = BUILT_IN.dirs().find(|game| game.path() == Path::new(name))?;
+    Some(embedded(game, name))
+}
+
+pub fn embedded(game: &Dir<'static>, name: &str) -> Files {
     let mut files = Files { prefix: format!("builtin:{name}/"), ..Files::new() };
     let mut entries: Vec<&DirEntry> = game.entries().iter().collect();
     while let Some(entry) = entries.pop() {
         entries.extend(entry.children());
-        if let (Some(file), Ok(path)) = (entry.as_file(), entry.path().strip_prefix(name)) {
+        if let (Some(file), Ok(path)) = (entry.as_file(), entry.path().strip_prefix(game.path())) {
             files
                 .contents
                 .insert(path.to_string_lossy().replace('\\', "/"), Cow::Borrowed(file.contents()));
         }
     }
-    Some(files)
+    files
 }

@@ -1,11 +1,87 @@
 //! `wireplay new`.
 
-use super::{Ending, Refusal};
+use std::path::{Path, PathBuf};
 
-/// Not available yet
+use include_dir::{Dir, include_dir};
+
+use super::{Ending, Refusal, games, terminal};
+use crate::authoring::schema::{FOLDER, FileKind, linked_files, with_link};
+use crate::base::words::{printable, quoted, suggestion};
+use crate::format::{Files, is_litter};
+use crate::host::write_new_folder;
+
+static STARTER: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/starter");
+
+/// Starts a game of your own: a small playable one, with a test
 #[derive(clap::Args)]
-pub struct Arguments {}
+#[command(
+    after_help = "Examples:\n  wireplay new my-game\n  wireplay new \"My Puzzle\" --from picture-puzzle"
+)]
+pub struct Arguments {
+    /// Where to write it: a new folder, or an empty one
+    folder: PathBuf,
+    /// Copy this built-in game, with its tests
+    #[arg(long, value_name = "NAME")]
+    from: Option<String>,
+}
 
-pub fn new(_: &Arguments) -> Result<Ending, Refusal> {
-    Err(String::from("`wireplay new` is not available yet").into())
+pub fn new(Arguments { folder, from }: &Arguments) -> Result<Ending, Refusal> {
+    let template = match from {
+        None => games::embedded(&STARTER, "starter"),
+        Some(name) => games::built_in(name).ok_or_else(|| {
+            let message = format!("there is no built-in game {}", quoted(name));
+            Refusal::with_help(message, suggestion(name, games::built_in_names()))
+        })?,
+    };
+    if folder.read_dir().is_ok_and(|mut entries| entries.next().is_some()) {
+        return Err(Refusal::with_help(
+            format!("{} is not empty", quoted(&printable(&folder.to_string_lossy()))),
+            String::from("name a new folder, or an empty one; nothing was written"),
+        ));
+    }
+    write_new_folder(folder, &standing_alone(template)?)?;
+
+    let game = shell_word(folder);
+    terminal::print(&format!(
+        "Made a game in {game}. Next:\n\n  \
+         # Play it. Save a file under components/ meanwhile, and the change shows at once.\n  \
+         wireplay run {game}\n\n  \
+         # Find mistakes, and run its tests.\n  \
+         wireplay check {game}\n  \
+         wireplay test {game}\n\n  \
+         # See the nodes that graphs can use.\n  \
+         wireplay nodes\n"
+    ));
+    Ok(Ending::Passed)
+}
+
+/// Gives a game schemas of its own, in place of its links to the repository's.
+fn standing_alone(mut game: Files) -> Result<Files, Refusal> {
+    game.contents.retain(|path, _| !path.split('/').any(is_litter));
+    for (path, kind) in linked_files(&game)? {
+        if let Some(bytes) = with_link(&game, &path, kind)? {
+            game.insert(&path, bytes);
+        }
+    }
+    let registry = crate::nodes::built_in();
+    for kind in FileKind::ALL {
+        game.insert(&format!("{FOLDER}/{}", kind.schema_name()), kind.schema(&registry));
+    }
+    Ok(game)
+}
+
+/// A path as one argument that can be pasted into a shell.
+fn shell_word(path: &Path) -> String {
+    let path = path.to_string_lossy();
+    let word = printable(&path);
+    let word = if word.starts_with('-') { format!("./{word}") } else { word.into() };
+    let is_plain =
+        |c: char| c.is_alphanumeric() || "-_./:".contains(c) || (cfg!(windows) && c == '\\');
+    if word.chars().all(is_plain) {
+        word
+    } else if cfg!(windows) {
+        format!("\"{word}\"")
+    } else {
+        format!("'{}'", word.replace('\'', r"'\''"))
+    }
 }

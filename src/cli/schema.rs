@@ -1,11 +1,94 @@
 //! `wireplay schema`.
 
-use super::{Ending, Refusal};
+use std::fs;
+use std::path::{Path, PathBuf};
 
-/// Not available yet
+use super::{Ending, Refusal, games, terminal};
+use crate::authoring::schema::{FOLDER, FileKind, linked_files, with_link};
+use crate::base::words::{count, quoted};
+use crate::format::Folder;
+use crate::host::{DiskFolder, cause, write_atomically};
+
+/// Writes the JSON Schemas that let a text editor check and complete a game's files
+///
+/// They go into the game's schema/ folder, and the "$schema" link of each game file, graph and test
+/// script is pointed at them. Nothing else in a file changes. Run it after upgrading wireplay or
+/// moving a file.
 #[derive(clap::Args)]
-pub struct Arguments {}
+#[command(after_help = "Examples:\n  wireplay schema my-game\n  wireplay schema --out schemas")]
+pub struct Arguments {
+    /// A game's folder
+    #[arg(default_value = ".")]
+    game: PathBuf,
+    /// Only write the three schemas, into this folder
+    #[arg(long, value_name = "FOLDER", conflicts_with = "game")]
+    out: Option<PathBuf>,
+}
 
-pub fn schema(_: &Arguments) -> Result<Ending, Refusal> {
-    Err(String::from("`wireplay schema` is not available yet").into())
+pub fn schema(arguments: &Arguments) -> Result<Ending, Refusal> {
+    if let Some(folder) = &arguments.out {
+        write_schemas(folder)?;
+        return Ok(Ending::Passed);
+    }
+    let found = games::find(&arguments.game)?;
+    let Some(game) = found.on_disk() else {
+        let name = arguments.game.to_string_lossy();
+        return Err(Refusal::with_help(
+            format!("{} is built in, and has no folder to write to", quoted(&name)),
+            format!("make a copy with `wireplay new FOLDER --from {name}`"),
+        ));
+    };
+    let files = linked_files(game)?;
+    // A game of a newer format must keep its newer schemas.
+    with_link(game, "game.json", FileKind::Game)?;
+    check_stays_inside(game)?;
+    write_schemas(&game.path.join(FOLDER))?;
+
+    let (mut mended, mut ending) = (0, Ending::Passed);
+    for (path, kind) in files {
+        match mend_link(game, &path, kind) {
+            Ok(has_changed) => mended += usize::from(has_changed),
+            Err(refusal) => {
+                // One broken file does not hold up the others.
+                super::exit_status(Err(refusal));
+                ending = Ending::Failed;
+            }
+        }
+    }
+    terminal::print(&format!("Mended the link in {}.\n", count(mended, "file")));
+    Ok(ending)
+}
+
+/// Says whether the file had to change.
+fn mend_link(game: &DiskFolder, path: &str, kind: FileKind) -> Result<bool, Refusal> {
+    let Some(bytes) = with_link(game, path, kind)? else { return Ok(false) };
+    let file = game.path.join(path);
+    if file.metadata().is_ok_and(|metadata| metadata.permissions().readonly()) {
+        return Err(format!("cannot write {}: it is read-only", file.display()).into());
+    }
+    write_atomically(&file, &bytes)?;
+    Ok(true)
+}
+
+/// A game may come from a stranger, so no symbolic link in it gets to choose what is overwritten.
+fn check_stays_inside(game: &DiskFolder) -> Result<(), String> {
+    let files = FileKind::ALL.map(|kind| format!("{FOLDER}/{}", kind.schema_name()));
+    let mut paths = std::iter::once(FOLDER).chain(files.iter().map(String::as_str));
+    match paths.find(|path| game.path.join(path).is_symlink()) {
+        Some(link) => Err(format!("cannot write {}: it is a symbolic link", game.shown(link))),
+        None => Ok(()),
+    }
+}
+
+fn write_schemas(folder: &Path) -> Result<(), String> {
+    fs::create_dir_all(folder).map_err(|error| {
+        format!("cannot make the folder {}: {}", folder.display(), cause(&error))
+    })?;
+    let registry = crate::nodes::built_in();
+    for kind in FileKind::ALL {
+        let path = folder.join(kind.schema_name());
+        write_atomically(&path, kind.schema(&registry).as_bytes())?;
+        terminal::print(&format!("Wrote {}\n", path.display()));
+    }
+    Ok(())
 }

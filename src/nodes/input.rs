@@ -1,9 +1,10 @@
 //! Keys, the pointer, focus and input contexts.
 
+use super::declarations::CONTEXTS;
 use crate::base::{Key, Outcome, Type, Value};
 use crate::format::Button;
 use crate::registry::Behaviour::Native;
-use crate::registry::{Call, NameOf, Node, Parameters, PointerEvent, Port, Signal};
+use crate::registry::{Call, Example, NameOf, Node, Parameters, PointerEvent, Port, Signal};
 
 pub fn nodes() -> Vec<Node> {
     let gate = || {
@@ -39,12 +40,16 @@ pub fn nodes() -> Vec<Node> {
         gate(),
     ];
     vec![
-        Node::trigger("on_key", "Fires when a key is pressed or released.", key, key_signal),
+        Node::trigger("on_key", "Fires when a key is pressed or released.", key, key_signal)
+        .example(Example::graph(r#""jump": { "type": "on_key", "key": "Space", "next": "say" }
+                   "say": { "type": "log", "value": "Jump" }"#, "Jump").played(r#"{ "key": "Space" }"#)),
         Node::trigger("on_text", "Fires when text is typed.", [gate()], |_| Signal::Text).output(
             "text",
             Type::Text,
             "What was typed.",
-        ),
+        )
+        .example(Example::graph(r#""typed": { "type": "on_text", "next": "say" }
+                   "say": { "type": "log", "value": { "from": "typed.text" } }"#, "hi").played(r#"{ "type": "hi" }, { "steps": 1 }"#)),
         Node::trigger(
             "on_pointer",
             "Fires when the mouse or a finger does something.",
@@ -57,33 +62,43 @@ pub fn nodes() -> Vec<Node> {
             },
         )
         .output("position", Type::Vector, "Where the pointer is, in game pixels.")
-        .output("object", Type::Object, "What it is on, or has just left."),
+        .output("object", Type::Object, "What it is on, or has just left.")
+        .example(Example::graph(r#""tap": { "type": "on_pointer", "when": "clicked", "next": "say" }
+                   "say": { "type": "log", "value": { "expr": "text(tap.object, ' at ', tap.position)" } }"#, "Hero at vec(110, 90)").played(r#"{ "click": [110, 90] }, { "click": [500, 500] }"#)),
         Node::trigger(
             "on_pointer_cancel",
             "Fires when a press is cut off and will have no release.",
             [],
             |_| Signal::PointerCancel,
-        ),
+        )
+        .example(Example::graph(r#""cut": { "type": "on_pointer_cancel", "next": "say" }
+                   "say": { "type": "log", "value": "Put it back" }"#, "Put it back").played(r#"{ "pointer_down": "Hero" }, { "pointer_cancel": true }, { "steps": 1 }"#)),
         Node::trigger(
             "on_focus_lost",
             "Fires when the window loses focus, after the held keys are released.",
             [],
             |_| Signal::FocusLost,
-        ),
+        )
+        .example(Example::graph(r#""away": { "type": "on_focus_lost", "next": "say" }
+                   "say": { "type": "log", "value": "Paused" }"#, "Paused").played(r#"{ "focus": false }, { "steps": 1 }"#)),
         Node::action(
             "set_context",
             "Turns an input context on or off, from the next input on.",
             Native(set_context),
         )
         .input(context())
-        .input(Port::data("active", Type::Boolean, "Whether it is on.").or(true)),
+        .input(Port::data("active", Type::Boolean, "Whether it is on.").or(true))
+        .example(Example::graph(r#""close": { "type": "on_key", "key": "Escape", "context": "Menu", "next": "leave" }
+                   "leave": { "type": "set_context", "context": "Menu", "active": false, "next": "say" }
+                   "say": { "type": "log", "value": "Closed" }"#, "Closed").declaring(CONTEXTS).played(r#"{ "key": "Escape" }, { "key": "Escape" }"#)),
         Node::data(
             "context_active",
             "Whether an input context is on.",
             Type::Boolean,
             Native(|call| Ok((call.world.contexts & context_bit(call) != 0).into())),
         )
-        .input(context()),
+        .input(context())
+        .example(Example::expression("context_active('Menu')", "true").declaring(CONTEXTS)),
     ]
 }
 

@@ -13,7 +13,8 @@ pub fn nodes() -> Vec<Node> {
             PortType::Inferred,
             Intrinsic::List,
         )
-        .any_number_of(PortType::Inferred, 0, "An item."),
+        .any_number_of(PortType::Inferred, 0, "An item.")
+        .gives("list(1, 2, 3)", "[1, 2, 3]"),
         Node::data(
             "item",
             "One item of a list, as `list[index]`.",
@@ -21,7 +22,8 @@ pub fn nodes() -> Vec<Node> {
             Intrinsic::Item,
         )
         .input(list())
-        .input(Port::data("index", Type::Number, "Which item, from 0.")),
+        .input(Port::data("index", Type::Number, "Which item, from 0."))
+        .gives("item([10, 20, 30], 1)", "20"),
         Node::data(
             "length",
             "How many items a list has.",
@@ -29,7 +31,8 @@ pub fn nodes() -> Vec<Node> {
             Native(|call| Ok((call.inputs[0].items().len() as f64).into())),
         )
         .numeric()
-        .input(list()),
+        .input(list())
+        .gives("length([10, 20, 30])", "3"),
         Node::data(
             "append",
             "A new list, with one more item at its end.",
@@ -38,7 +41,8 @@ pub fn nodes() -> Vec<Node> {
         )
         .appending()
         .input(list())
-        .input(Port::data("item", PortType::Item, "The item to add.")),
+        .input(Port::data("item", PortType::Item, "The item to add."))
+        .gives("append([1, 2], 3)", "[1, 2, 3]"),
     ]
 }
 

@@ -1,5 +1,6 @@
 //! The built-in nodes, a file for each family.
 
+mod declarations;
 mod events;
 mod flow;
 mod input;

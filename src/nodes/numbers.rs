@@ -34,26 +34,35 @@ pub fn nodes() -> Vec<Node> {
             )
             .required(),
         )
-        .input(Port::data("b", PortType::Inferred, "The right side.")),
-        of_one("floor", "A number rounded down.", |call| Ok(call.number(0).floor().into())),
-        of_one("ceil", "A number rounded up.", |call| Ok(call.number(0).ceil().into())),
+        .input(Port::data("b", PortType::Inferred, "The right side."))
+        .gives("math(7, '%', 4)", "3"),
+        of_one("floor", "A number rounded down.", |call| Ok(call.number(0).floor().into()))
+            .gives("floor(2.7)", "2"),
+        of_one("ceil", "A number rounded up.", |call| Ok(call.number(0).ceil().into()))
+            .gives("ceil(2.1)", "3"),
         of_one("round", "The nearest whole number; halves go up.", |call| {
             Ok(round_half_up(call.number(0)).into())
-        }),
-        of_one("abs", "A number without its sign.", |call| Ok(call.number(0).abs().into())),
-        of_one("sqrt", "The square root of a number.", |call| Ok(call.number(0).sqrt().into())),
+        })
+        .gives("round(2.5)", "3"),
+        of_one("abs", "A number without its sign.", |call| Ok(call.number(0).abs().into()))
+            .gives("abs(-4)", "4"),
+        of_one("sqrt", "The square root of a number.", |call| Ok(call.number(0).sqrt().into()))
+            .gives("sqrt(81)", "9"),
         function("min", "The smallest of two or more numbers.", |call| {
             Ok(extreme(call, f64::min).into())
         })
-        .any_number_of(Type::Number, 2, "A number."),
+        .any_number_of(Type::Number, 2, "A number.")
+        .gives("min(4, 2, 8)", "2"),
         function("max", "The largest of two or more numbers.", |call| {
             Ok(extreme(call, f64::max).into())
         })
-        .any_number_of(Type::Number, 2, "A number."),
+        .any_number_of(Type::Number, 2, "A number.")
+        .gives("max(4, 2, 8)", "8"),
         function("clamp", "A number held between two others.", clamp)
             .input(input("value", "The number."))
             .input(input("min", "The least that it may be, which is tested first."))
-            .input(input("max", "The most that it may be.")),
+            .input(input("max", "The most that it may be."))
+            .gives("clamp(120, 0, 100)", "100"),
         function(
             "random",
             "A whole number drawn at random. It is drawn again for each flow node that reads it.",
@@ -61,7 +70,8 @@ pub fn nodes() -> Vec<Node> {
         )
         .random()
         .input(input("min", "The least, rounded up."))
-        .input(input("max", "The most, rounded down.")),
+        .input(input("max", "The most, rounded down."))
+        .gives("random(1, 6)", "2"),
         Node::data(
             "vec",
             "A vector. Its parts are read as `v.x` and `v.y`.",
@@ -69,7 +79,8 @@ pub fn nodes() -> Vec<Node> {
             Behaviour::Native(vector),
         )
         .input(input("x", "To the right."))
-        .input(input("y", "Downward.")),
+        .input(input("y", "Downward."))
+        .gives("vec(3, 4)", "vec(3, 4)"),
     ]
 }
 

@@ -2,7 +2,7 @@
 
 use crate::base::{ObjectId, Outcome, Type, Value};
 use crate::registry::Behaviour::Native;
-use crate::registry::{Call, Intrinsic, NameOf, Node, Port};
+use crate::registry::{Call, Example, Intrinsic, NameOf, Node, Port};
 use crate::world::no_such;
 
 pub fn nodes() -> Vec<Node> {
@@ -12,17 +12,24 @@ pub fn nodes() -> Vec<Node> {
         Node::action("create_object", "Makes an object, whose `on_start` runs before `next` does.", Intrinsic::CreateObject)
             .input(Port::data("object", Type::Kind, "Its kind: an entry of `objects` in game.json."))
             .input(Port::values("instance", instance))
-            .output("value", Type::Object, "The new object."),
+            .output("value", Type::Object, "The new object.")
+        .example(Example::flow(r#""make": { "type": "create_object", "object": "Coin", "instance": { "transform.position": [40, 60] }, "next": "say" }
+                   "say": { "type": "log", "value": { "expr": "text(make.value, ' at ', make.value.transform.position)" } }"#, "Coin#1 at vec(40, 60)")),
         Node::action(
             "destroy_object",
             "Removes an object with its waits, timers and tweens. Its variables last to the end of the step.",
             Intrinsic::DestroyObject,
         )
-        .input(Port::target("The object.")),
+        .input(Port::target("The object."))
+        .example(Example::flow(r#""make": { "type": "create_object", "object": "Coin", "next": "take" }
+                   "take": { "type": "destroy_object", "target": { "from": "make" }, "next": "say" }
+                   "say": { "type": "log", "value": { "expr": "exists(make.value)" } }"#, "false")),
         Node::data("exists", "Whether an object is neither `none` nor destroyed.", Type::Boolean, Native(|call| Ok(call.living(0).is_some().into())))
-            .input(Port::data("object", Type::Object, "The object.")),
+            .input(Port::data("object", Type::Object, "The object."))
+        .gives("exists(self)", "true"),
         Node::data("placed", "The object that the scene places under a name.", Type::Object, Native(placed))
-            .input(Port::data("name", NameOf::Placement, "The placement's `name`.")),
+            .input(Port::data("name", NameOf::Placement, "The placement's `name`."))
+        .gives("placed('Hero')", "Hero"),
     ]
 }
 

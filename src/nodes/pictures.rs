@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use super::declarations::TILES;
 use crate::base::words::number;
 use crate::base::{Outcome, Region, Sprite, Type, Value, fail};
 use crate::registry::Behaviour::Native;
-use crate::registry::{Call, Node, Port, Signal};
+use crate::registry::{Call, Example, Node, Port, Signal};
 use crate::world::Effect;
 
 pub fn nodes() -> Vec<Node> {
@@ -17,19 +18,28 @@ pub fn nodes() -> Vec<Node> {
             "Lets the player choose a PNG, JPEG, WebP or AVIF file. The game goes on meanwhile.",
             Native(choose),
         )
-        .effect(),
+        .effect()
+        .example(Example::graph(r#""open": { "type": "on_key", "key": "O", "next": "ask" }
+                   "ask": { "type": "choose_picture", "next": "waiting" }
+                   "waiting": { "type": "log", "value": "Choose a picture" }
+                   "loaded": { "type": "on_picture_loaded", "next": "thank" }
+                   "thank": { "type": "log", "value": "Thank you" }"#, "Choose a picture\nThank you").played(r#"{ "key": "O" }, { "picture": "assets/tiles.png" }, { "steps": 1 }"#)),
         Node::trigger("on_picture_loaded", loaded, [], |_| Signal::PictureLoaded).output(
             "picture",
             Type::Sprite,
             "The whole picture, upright, as a sprite of one frame.",
-        ),
+        )
+        .example(Example::graph(r#""loaded": { "type": "on_picture_loaded", "next": "say" }
+                   "say": { "type": "log", "value": { "expr": "sprite_size(loaded.picture)" } }"#, "vec(64, 32)").played(r#"{ "picture": "assets/tiles.png" }, { "steps": 1 }"#)),
         Node::trigger(
             "on_picture_failed",
             "Fires when a chosen file cannot be opened. Cancelling fires nothing.",
             [],
             |_| Signal::PictureFailed,
         )
-        .output("reason", Type::Text, "What was wrong with the file."),
+        .output("reason", Type::Text, "What was wrong with the file.")
+        .example(Example::graph(r#""failed": { "type": "on_picture_failed", "next": "say" }
+                   "say": { "type": "log", "value": { "from": "failed.reason" } }"#, "the file is not a PNG, JPEG, WebP or AVIF picture").played(r#"{ "picture": "game.json" }, { "steps": 1 }"#)),
         Node::data(
             "sprite_size",
             "The width and height of one frame of a sprite, in its pixels.",
@@ -37,7 +47,8 @@ pub fn nodes() -> Vec<Node> {
             Native(|call| Ok(Value::Vector(call.sprite(0)?.frame_size()))),
         )
         .numeric()
-        .input(sprite()),
+        .input(sprite())
+        .example(Example::expression("sprite_size('Tiles')", "vec(16, 16)").declaring(TILES)),
         Node::data(
             "frame_count",
             "How many frames a sprite has.",
@@ -45,7 +56,8 @@ pub fn nodes() -> Vec<Node> {
             Native(|call| Ok(f64::from(call.sprite(0)?.frame_count()).into())),
         )
         .numeric()
-        .input(sprite()),
+        .input(sprite())
+        .example(Example::expression("frame_count('Tiles')", "8").declaring(TILES)),
         Node::data(
             "crop",
             "A rectangle of a sprite, as a sprite of one frame.",
@@ -62,7 +74,10 @@ pub fn nodes() -> Vec<Node> {
             "size",
             Type::Vector,
             "Its width and height. What lies outside the sprite is left off.",
-        )),
+        ))
+        .example(Example::flow(r#""dress": { "type": "set_sprite", "sprite": { "from": "corner" }, "next": "say" }
+                   "corner": { "type": "crop", "sprite": "Tiles", "position": [0, 0], "size": [24, 10] }
+                   "say": { "type": "log", "value": { "expr": "sprite_size(self.transform.sprite)" } }"#, "vec(24, 10)").declaring(TILES)),
         Node::data(
             "cut_frames",
             "A sprite cut into equal frames, which count from 0 in reading order.",
@@ -71,7 +86,10 @@ pub fn nodes() -> Vec<Node> {
         )
         .input(sprite())
         .input(Port::data("columns", Type::Number, "Frames across."))
-        .input(Port::data("rows", Type::Number, "Frames down.")),
+        .input(Port::data("rows", Type::Number, "Frames down."))
+        .example(Example::flow(r#""dress": { "type": "set_sprite", "sprite": { "from": "halves" }, "next": "say" }
+                   "halves": { "type": "cut_frames", "sprite": "Tiles", "columns": 2, "rows": 1 }
+                   "say": { "type": "log", "value": { "expr": "sprite_size(self.transform.sprite)" } }"#, "vec(32, 32)").declaring(TILES)),
     ]
 }
 

@@ -1,8 +1,9 @@
 //! Tables.
 
+use super::declarations::SHOP;
 use crate::base::{Id, List, Outcome, Type, Value};
 use crate::registry::Behaviour::Native;
-use crate::registry::{Call, Intrinsic, NameOf, Node, Port, PortType};
+use crate::registry::{Call, Example, Intrinsic, NameOf, Node, Port, PortType};
 use crate::world::Table;
 
 pub fn nodes() -> Vec<Node> {
@@ -18,10 +19,12 @@ pub fn nodes() -> Vec<Node> {
         )
         .input(table())
         .input(row())
-        .input(column()),
+        .input(column())
+        .example(Example::expression("data('Shop', 'sword', 'price')", "30").declaring(SHOP)),
         Node::data("dataCount", "How many rows a table has.", Type::Number, Native(count))
             .numeric()
-            .input(table()),
+            .input(table())
+        .example(Example::expression("dataCount('Shop')", "2").declaring(SHOP)),
         Node::data(
             "dataFind",
             "The index of the first row that has a value in a column, or -1.",
@@ -31,12 +34,15 @@ pub fn nodes() -> Vec<Node> {
         .numeric()
         .input(table())
         .input(column())
-        .input(Port::data("value", NameOf::Cell, "The value to look for.")),
+        .input(Port::data("value", NameOf::Cell, "The value to look for."))
+        .example(Example::expression("dataFind('Shop', 'price', 30)", "1").declaring(SHOP)),
         Node::action("set_data", "Changes one cell of a table.", Intrinsic::SetData)
             .input(table())
             .input(row())
             .input(column())
-            .input(Port::data("value", NameOf::Cell, "The new value.")),
+            .input(Port::data("value", NameOf::Cell, "The new value."))
+        .example(Example::flow(r#""sale": { "type": "set_data", "table": "Shop", "row": "sword", "column": "price", "value": 20, "next": "say" }
+                   "say": { "type": "log", "value": { "expr": "data('Shop', 'sword', 'price')" } }"#, "20").declaring(SHOP)),
         Node::action(
             "add_row",
             "Adds a row of empty cells at the end of a table.",
@@ -44,7 +50,9 @@ pub fn nodes() -> Vec<Node> {
         )
         .input(table())
         .input(Port::data("row", Type::Text, "A name that no row of the table has yet.").optional())
-        .output("value", Type::Number, "The new row's index."),
+        .output("value", Type::Number, "The new row's index.")
+        .example(Example::flow(r#""stock": { "type": "add_row", "table": "Shop", "row": "shield", "next": "say" }
+                   "say": { "type": "log", "value": { "from": "stock" } }"#, "2").declaring(SHOP)),
     ]
 }
 

@@ -1,22 +1,32 @@
 //! Making and printing text.
 
+use super::declarations::SCORE;
 use crate::base::{Outcome, Type, Value};
 use crate::registry::Behaviour::Native;
-use crate::registry::{Call, Node, Port};
+use crate::registry::{Call, Example, Node, Port};
 use crate::world::World;
 
 pub fn nodes() -> Vec<Node> {
     vec![
         Node::action("log", "Prints a value as one line of standard output.", Native(log))
             .effect()
-            .input(Port::data("value", Type::Any, "What to print.")),
+            .input(Port::data("value", Type::Any, "What to print."))
+            .example(
+                Example::flow(
+                    r#""say": { "type": "log", "value": "The score is", "next": "show" }
+                   "show": { "type": "log", "value": { "expr": "$score" } }"#,
+                    "The score is\n3",
+                )
+                .declaring(SCORE),
+            ),
         Node::data(
             "text",
             "Any number of values, written one after another.",
             Type::Text,
             Native(join),
         )
-        .any_number_of(Type::Any, 0, "A value."),
+        .any_number_of(Type::Any, 0, "A value.")
+        .example(Example::expression("text('Score: ', $score)", "Score: 3").declaring(SCORE)),
     ]
 }
 

@@ -1,8 +1,9 @@
 //! Variables, kept values and tweens.
 
+use super::declarations::SCORE;
 use crate::base::{Type, Value};
 use crate::registry::Behaviour::Native;
-use crate::registry::{Intrinsic, NameOf, Node, Port, PortType};
+use crate::registry::{Example, Intrinsic, NameOf, Node, Port, PortType};
 use crate::world::Easing;
 
 pub fn nodes() -> Vec<Node> {
@@ -16,13 +17,20 @@ pub fn nodes() -> Vec<Node> {
         Node::action("set_variable", "Changes a variable.", Intrinsic::SetVariable)
             .input(variable())
             .input(Port::choice("op", &["=", "+=", "-=", "*=", "/="], "How the value is applied."))
-            .input(Port::data("value", PortType::Inferred, "The new value, or the operator's right side.")),
-        Node::data("get_variable", "The value of a variable.", PortType::Inferred, Intrinsic::GetVariable).input(variable()),
+            .input(Port::data("value", PortType::Inferred, "The new value, or the operator's right side."))
+        .example(Example::flow(r#""add": { "type": "set_variable", "variable": "$score", "op": "+=", "value": 2, "next": "say" }
+                   "say": { "type": "log", "value": { "expr": "$score" } }"#, "5").declaring(SCORE)),
+        Node::data("get_variable", "The value of a variable.", PortType::Inferred, Intrinsic::GetVariable).input(variable())
+        .example(Example::expression("get_variable($score)", "3").declaring(SCORE)),
         Node::action("store_value", "Reads a value once, and keeps it for the rest of this run.", Intrinsic::StoreValue)
             .input(Port::data("value", PortType::Inferred, "What to keep."))
-            .output("value", PortType::Inferred, "What it last kept."),
+            .output("value", PortType::Inferred, "What it last kept.")
+        .example(Example::flow(r#""before": { "type": "store_value", "value": { "expr": "$score" }, "next": "clear" }
+                   "clear": { "type": "set_variable", "variable": "$score", "value": 0, "next": "say" }
+                   "say": { "type": "log", "value": { "from": "before" } }"#, "3").declaring(SCORE)),
         Node::data("value", "Gives its input unchanged, so that one value can feed several nodes.", PortType::Inferred, Intrinsic::Value)
-            .input(Port::data("value", PortType::Inferred, "Any value.")),
+            .input(Port::data("value", PortType::Inferred, "Any value."))
+        .example(Example::expression("value($score * 2)", "6").declaring(SCORE)),
         Node::action(
             "tween",
             "Moves a number, a vector or a colour to a value over time, ending any other tween of it. \
@@ -32,7 +40,10 @@ pub fn nodes() -> Vec<Node> {
         .input(variable())
         .input(Port::data("to", PortType::Inferred, "The value that it ends on, exactly."))
         .input(Port::data("seconds", Type::Number, "How long it takes; with 0 it is there at once."))
-        .input(Port::choice("easing", &Easing::NAMES, easing)),
+        .input(Port::choice("easing", &Easing::NAMES, easing))
+        .example(Example::flow(r#""slide": { "type": "tween", "variable": "self.transform.position", "to": [300, 100], "seconds": 1 }
+                   "look": { "type": "on_key", "key": "Space", "next": "say" }
+                   "say": { "type": "log", "value": { "expr": "self.transform.position" } }"#, "vec(200, 100)\nvec(300, 100)").played(r#"{ "steps": 30 }, { "key": "Space" }, { "steps": 30 }, { "key": "Space" }"#)),
         Node::action(
             "stop_tweens",
             "Ends the tweens of an object's variables and transform where they are.",
@@ -41,6 +52,9 @@ pub fn nodes() -> Vec<Node> {
                 Ok(Value::None)
             }),
         )
-        .input(Port::target("The object.")),
+        .input(Port::target("The object."))
+        .example(Example::flow(r#""fade": { "type": "tween", "variable": "self.transform.opacity", "to": 0, "seconds": 1 }
+                   "halt": { "type": "on_key", "key": "Space", "next": "stop" }
+                   "stop": { "type": "stop_tweens" }"#, "0.5").played(r#"{ "steps": 30 }, { "key": "Space" }, { "steps": 60 }, { "print": "placed('Hero').transform.opacity" }"#)),
     ]
 }

@@ -1,6 +1,7 @@
 //! What a node definition is. The checker, the schema and expressions all read these.
 
 mod call;
+mod example;
 mod node;
 mod port;
 mod signal;
@@ -8,6 +9,7 @@ mod signal;
 use std::sync::Arc;
 
 pub use call::Call;
+pub use example::Example;
 pub use node::{Behaviour, Flow, Intrinsic, Native, Node, Output, Role};
 pub use port::{Fallback, NameOf, Port, PortType, Sort};
 pub use signal::{Parameters, PointerEvent, Signal};

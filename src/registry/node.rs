@@ -1,6 +1,6 @@
-//! One type of node: its name, ports, help and behaviour together.
+//! One type of node: its name, ports, help, example and behaviour together.
 
-use super::{Call, NameOf, Parameters, Port, PortType, Signal};
+use super::{Call, Example, NameOf, Parameters, Port, PortType, Signal};
 use crate::base::{Outcome, Type, Value};
 use crate::format::TraceLevel;
 use crate::world::Property;
@@ -12,6 +12,7 @@ pub struct Node {
     pub family: &'static str,
     pub role: Role,
     pub help: &'static str,
+    pub example: Option<Example>,
     /// In the order they are read.
     pub inputs: Vec<Port>,
     pub outputs: Vec<Output>,
@@ -113,6 +114,8 @@ impl From<Intrinsic> for Behaviour {
 
 impl Node {
     pub const OVERLAPS: [&str; 3] = ["parallel", "skip", "restart"];
+    pub const MODES_HELP: &str = "In place of `next`: the node that runs in each mode, by the mode's \
+                                  name. In a `null` mode the trigger does not fire.";
 
     fn new(name: &'static str, role: Role, help: &'static str, behaviour: Behaviour) -> Self {
         let (inputs, outputs, flows) = Default::default();
@@ -122,6 +125,7 @@ impl Node {
             family: "",
             role,
             help,
+            example: None,
             inputs,
             outputs,
             flows,
@@ -249,6 +253,15 @@ impl Node {
         self
     }
 
+    pub fn example(self, example: Example) -> Self {
+        Self { example: Some(example), ..self }
+    }
+
+    /// Makes the example of a data node an expression that calls it.
+    pub fn gives(self, expression: &'static str, value: &str) -> Self {
+        self.example(Example::expression(expression, value))
+    }
+
     pub fn numeric(self) -> Self {
         Self { is_numeric: true, ..self }
     }
@@ -269,6 +282,14 @@ impl Node {
     pub fn intrinsic(&self) -> Option<Intrinsic> {
         match self.behaviour {
             Behaviour::Intrinsic(intrinsic) => Some(intrinsic),
+            _ => None,
+        }
+    }
+
+    /// The property of a transform that a port's value goes into.
+    pub fn property_set_by(&self, port: &Port) -> Option<Property> {
+        match self.intrinsic()? {
+            Intrinsic::SetProperty(property) if property.name() == port.name => Some(property),
             _ => None,
         }
     }

@@ -1,0 +1,73 @@
+//! The `$schema` links from a game's files to its own `schema/` folder.
+
+use super::{FOLDER, FileKind};
+use crate::base::{Diagnostics, Report, Sources};
+use crate::format::{Folder, Json, Named, Spanned, read_file};
+
+/// Every file of a game that has a schema, `game.json` first.
+pub fn linked_files(folder: &dyn Folder) -> Result<Vec<(String, FileKind)>, String> {
+    let mut files = vec![("game.json".into(), FileKind::Game)];
+    let kinds = [
+        ("components", FileKind::Graph),
+        ("functions", FileKind::Graph),
+        ("tests", FileKind::Script),
+    ];
+    for (name, kind) in kinds {
+        let paths = folder
+            .list(name)
+            .map_err(|cause| format!("cannot read {}: {cause}", folder.shown(name)))?;
+        let is_json = |path: &String| path.to_ascii_lowercase().ends_with(".json");
+        files.extend(paths.into_iter().filter(is_json).map(|path| (path, kind)));
+    }
+    Ok(files)
+}
+
+/// A file with its link mended or added and every other byte as it was, unless the link is right.
+pub fn with_link(
+    folder: &dyn Folder,
+    path: &str,
+    kind: FileKind,
+) -> Result<Option<Vec<u8>>, Report> {
+    let (mut sources, mut diagnostics) = (Sources::default(), Diagnostics::default());
+    let bytes = folder.read(path);
+    let root: Option<Spanned<Named<Spanned<Json>>>> =
+        read_file(folder.shown(path), bytes.clone(), &mut sources, &mut diagnostics);
+    let (Some(root), Ok(bytes)) = (root, bytes) else {
+        return Err(Report::new(diagnostics, &sources));
+    };
+    let link =
+        format!("{}{FOLDER}/{}", "../".repeat(path.matches('/').count()), kind.schema_name());
+    let mut text = sources.file(root.span.file).text.clone();
+    let inside = root.span.range().start + 1;
+    match (root.get("$schema"), root.iter().next()) {
+        (Some(old), _) if old.as_text() == Some(&link) => return Ok(None),
+        (Some(old), _) => text.replace_range(old.span.range(), &format!("\"{link}\"")),
+        (None, Some((first_key, _))) => {
+            let space = space_before_key(&text[inside..first_key.span.range().start]);
+            text.insert_str(inside, &format!("{space}\"$schema\": \"{link}\","));
+        }
+        (None, None) => text.insert_str(inside, &format!("\"$schema\": \"{link}\"")),
+    }
+    Ok(Some(encoded_like(&bytes, &text)))
+}
+
+/// The line ending and indentation that a file's first key has, given all that comes before it.
+fn space_before_key(before: &str) -> &str {
+    let space = &before[before.trim_end().len()..];
+    let line_ending =
+        space.rfind('\n').map_or(0, |at| space[..at].strip_suffix('\r').map_or(at, str::len));
+    &space[line_ending..]
+}
+
+fn encoded_like(original: &[u8], text: &str) -> Vec<u8> {
+    let utf16 = |unit: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(unit).collect::<Vec<u8>>();
+    let (mark, body) = match original {
+        [0xFF, 0xFE, ..] => (2, utf16(u16::to_le_bytes)),
+        [0xFE, 0xFF, ..] => (2, utf16(u16::to_be_bytes)),
+        [_, 0, ..] => (0, utf16(u16::to_le_bytes)),
+        [0, ..] => (0, utf16(u16::to_be_bytes)),
+        [0xEF, 0xBB, 0xBF, ..] => (3, text.into()),
+        _ => (0, text.into()),
+    };
+    [&original[..mark], &body].concat()
+}

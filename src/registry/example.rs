@@ -1,0 +1,48 @@
+//! The example that shows a node at work.
+
+/// Runs in a component of the example game's one placement, `Hero`. The reference describes that game.
+#[derive(Debug, Default)]
+pub struct Example {
+    /// A call of a data node, if the example is only that.
+    pub expression: &'static str,
+    /// Otherwise the component's nodes, one on each line and with no commas between them.
+    pub nodes: String,
+    /// What it needs in game.json besides.
+    pub declarations: &'static str,
+    /// The keys of a function that it calls, and that function's nodes.
+    pub function: Option<(&'static str, &'static str)>,
+    /// The commands of a script that plays it.
+    pub script: &'static str,
+    /// The lines that are printed, or the expression's value.
+    pub output: String,
+}
+
+impl Example {
+    pub fn expression(expression: &'static str, value: &str) -> Self {
+        Self { expression, output: value.into(), ..Self::default() }
+    }
+
+    /// Nodes that have triggers of their own.
+    pub fn graph(nodes: &str, prints: &str) -> Self {
+        Self { nodes: nodes.into(), output: prints.into(), ..Self::default() }
+    }
+
+    /// Nodes of which the first runs when the game starts.
+    pub fn flow(nodes: &str, prints: &str) -> Self {
+        let first = nodes.split('"').nth(1).unwrap_or_default();
+        let start = format!(r#""start": {{ "type": "on_start", "next": "{first}" }}"#);
+        Self::graph(&format!("{start}\n{nodes}"), prints)
+    }
+
+    pub fn declaring(self, declarations: &'static str) -> Self {
+        Self { declarations, ..self }
+    }
+
+    pub fn calling(self, keys: &'static str, nodes: &'static str) -> Self {
+        Self { function: Some((keys, nodes)), ..self }
+    }
+
+    pub fn played(self, script: &'static str) -> Self {
+        Self { script, ..self }
+    }
+}
