@@ -9,7 +9,7 @@ pub fn nodes() -> Vec<Node> {
     let instance =
         "Start values, by names such as `bonus`, `slotNumber.slot` and `transform.position`.";
     vec![
-        Node::action("create_object", "Makes an object, whose `on_start` runs before `next` does.", Intrinsic::CreateObject)
+        Node::action("create_object", "Spawns an object, whose `on_start` runs before `next` does.", Intrinsic::CreateObject)
             .input(Port::data("object", Type::Kind, "Its kind: an entry of `objects` in game.json."))
             .input(Port::values("instance", instance))
             .output("value", Type::Object, "The new object.")

@@ -41,7 +41,7 @@ pub fn nodes() -> Vec<Node> {
             Native(|call| Ok((call.world.step as f64).into())),
         )
         .gives("step()", "0"),
-        Node::action("wait", "Suspends the whole flow, with its loops and calls.", Intrinsic::Wait)
+        Node::action("wait", "Delays the whole flow, with its loops and calls.", Intrinsic::Wait)
             .input(Port::data(
                 "seconds",
                 Type::Number,

@@ -33,7 +33,7 @@ pub fn nodes() -> Vec<Node> {
         .example(Example::expression("value($score * 2)", "6").declaring(SCORE)),
         Node::action(
             "tween",
-            "Moves a number, a vector or a colour to a value over time, ending any other tween of it. \
+            "Animates a number, a vector or a colour toward a value, ending any other tween of it. \
              The flow goes on at once.",
             Intrinsic::Tween,
         )

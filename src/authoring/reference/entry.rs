@@ -45,7 +45,7 @@ pub fn transform(page: &mut Page) {
     page.heading(2, "The transform");
     page.paragraph(
         "Every object has these properties. Give them start values under `transform` in game.json, \
-         where one written as `{\"expr\":…}` follows that expression. In a graph they are variables, \
+         where one written as `{ \"expr\": … }` follows that expression. In a graph they are variables, \
          such as `self.transform.position`, for expressions, `set_variable` and `tween`.",
     );
     let row = |&property: &Property| {

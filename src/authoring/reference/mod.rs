@@ -82,7 +82,7 @@ pub fn manual(registry: &Registry) -> Page {
     page.paragraph(
         "A trigger starts a flow, an action runs when a flow reaches it, and a data node is worked \
          out when another node reads it. Each input says what it takes: a literal such as `3`, a wire \
-         `{\"from\":\"node.port\"}` or an expression `{\"expr\":\"$score+1\"}`. A flow output holds the \
+         `{ \"from\": \"node.port\" }` or an expression `{ \"expr\": \"$score + 1\" }`. A flow output holds the \
          id of the node that runs next.",
     );
     page.paragraph(

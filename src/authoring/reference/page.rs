@@ -95,11 +95,16 @@ fn plain_table(headers: &[&str], rows: &[Vec<String>]) -> String {
     rows().map(line).collect()
 }
 
-/// `text` after `start`, with each further line indented as far.
+/// `text` after `start`, with each further line indented as far. Code stays on one line.
 fn wrapped(start: &str, text: &str) -> String {
     let indent = start.chars().count();
     let (mut out, mut column) = (start.to_string(), indent);
-    for word in text.split(' ') {
+    let mut is_in_code = false;
+    let is_break = |c: char| {
+        is_in_code ^= c == '`';
+        c == ' ' && !is_in_code
+    };
+    for word in text.split(is_break) {
         let length = word.chars().count();
         if column > indent && column + 1 + length > WIDTH {
             out.push('\n');
