@@ -1,11 +1,99 @@
 //! `wireplay rename`.
 
-use super::{Ending, Refusal};
+use std::path::PathBuf;
 
-/// Not available yet
+use similar::TextDiff;
+
+use super::{Ending, Refusal, games, terminal};
+use crate::authoring::rename::{self, ChangedFile, Objection, Request, What};
+use crate::base::words::{count, printable, quoted};
+use crate::format::Folder;
+use crate::host::{DiskFolder, Replacement, replace_all};
+
+/// Renames something throughout a game and its tests, keeping what the game does
 #[derive(clap::Args)]
-pub struct Arguments {}
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    /// A game's folder, or a name to look up under ./graphs
+    game: PathBuf,
+    /// What sort of thing to rename
+    kind: What,
+    /// Its name now
+    old: String,
+    /// Its new name
+    new: String,
+    /// The graph (by name or file), event, structure or table that has it, if several have the name
+    #[arg(long = "in", value_name = "OWNER")]
+    within: Option<String>,
+    /// Show the changes as a diff, and write nothing
+    #[arg(long)]
+    dry_run: bool,
+}
 
-pub fn rename(_: &Arguments) -> Result<Ending, Refusal> {
-    Err(String::from("`wireplay rename` is not available yet").into())
+const EXAMPLES: &str = "\
+Examples:
+  wireplay rename my-game variable '$score' points
+  wireplay rename my-game function 'Add Points' 'Score Points'
+  wireplay rename my-game node say announce --in 'Keep Score' --dry-run
+
+Put a name with `$` or a space in single quotes. Every file is changed, or none.";
+
+pub fn rename(arguments: &Arguments) -> Result<Ending, Refusal> {
+    let found = games::find(&arguments.game)?;
+    let game = arguments.game.to_string_lossy();
+    let folder = found.on_disk().ok_or_else(|| {
+        Refusal::with_help(
+            format!("{} is built in, and cannot be changed", quoted(&game)),
+            format!("make a copy of your own with `wireplay new FOLDER --from {game}`"),
+        )
+    })?;
+    let Arguments { kind, old, new, within, dry_run, .. } = arguments;
+    let request = Request { what: *kind, old, new, within: within.as_deref() };
+    let plan = rename::plan(folder, &request).map_err(|Objection { report, message, help }| {
+        report.iter().for_each(terminal::report);
+        Refusal::with_help(message, help)
+    })?;
+
+    let mut out = String::new();
+    for file in &plan.files {
+        let shown = folder.shown(&file.path);
+        out += &match dry_run {
+            true => diff(file, &shown),
+            false => format!("{}: {}\n", printable(&shown), count(file.edits, "change")),
+        };
+    }
+    let (verb, files) =
+        (if *dry_run { "would rename" } else { "renamed" }, count(plan.files.len(), "file"));
+    out += &format!("{verb} {} in {files}\n", printable(&plan.summary));
+    if !dry_run {
+        write(plan.files, folder)?;
+    }
+    terminal::print(&out);
+    plan.warnings
+        .iter()
+        .for_each(|warning| terminal::tell(&format!("warning: {}", printable(warning))));
+    plan.notes.iter().for_each(|note| terminal::tell(&format!("note: {}", printable(note))));
+    if plan.has_snapshots && !dry_run {
+        let game = if game.contains(' ') { format!("'{game}'") } else { game.into() };
+        terminal::tell(&format!(
+            "note: traces hold names, so run `wireplay test {} --update`",
+            printable(&game)
+        ));
+    }
+    Ok(Ending::Passed)
+}
+
+fn diff(file: &ChangedFile, shown: &str) -> String {
+    let lines = TextDiff::from_lines(&file.old.text, &file.new.text);
+    lines.unified_diff().context_radius(1).header(shown, shown).to_string()
+}
+
+fn write(files: Vec<ChangedFile>, folder: &DiskFolder) -> Result<(), Refusal> {
+    let replacement = |file: ChangedFile| Replacement {
+        path: folder.path.join(file.path),
+        old: file.old.bytes,
+        new: file.new.bytes,
+    };
+    let replacements: Vec<Replacement> = files.into_iter().map(replacement).collect();
+    replace_all(&replacements).map_err(|failure| format!("nothing was renamed: {failure}").into())
 }

@@ -15,6 +15,7 @@ mod snippet;
 pub use draft::{Draft, DraftId, Drafts};
 pub use loops::{Enclosure, enclosures};
 pub use model::*;
+pub use names::{check_identifier, check_variable};
 pub use outputs::OutputReads;
 pub use snippet::Snippets;
 

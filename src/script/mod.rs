@@ -25,7 +25,7 @@ use crate::world::Input;
 pub struct Script {
     game: Game,
     /// Its expressions, each as a function.
-    program: Arc<Program>,
+    pub(crate) program: Arc<Program>,
     /// Each with the entry that it comes from.
     commands: Arc<[(Command, Span)]>,
     trace: TraceOptions,

@@ -60,13 +60,21 @@ impl<'a> Sheet<'a> {
 
     /// The rows below the header, without blank ones and without repeats of the header.
     pub fn rows(&self) -> impl Iterator<Item = Row> {
-        let header = &self.header;
-        let repeats_header = |row: &Row| {
-            header.cells.len() > 1
-                && row.cells.iter().map(Cell::content).eq(header.cells.iter().map(Cell::content))
-        };
+        self.rows_with_headers().filter(|row| !self.is_header(row))
+    }
+
+    /// The header, and every row below it that is not blank.
+    pub fn rows_with_headers(&self) -> impl Iterator<Item = Row> {
         rows::read(self.text, self.delimiter, usize::MAX)
-            .filter(move |row| row.number > header.number && !repeats_header(row))
+            .filter(|row| row.number >= self.header.number)
+    }
+
+    /// Whether a row is the header or a repeat of it.
+    pub fn is_header(&self, row: &Row) -> bool {
+        let Row { number, cells, .. } = &self.header;
+        row.number == *number
+            || cells.len() > 1
+                && row.cells.iter().map(Cell::content).eq(cells.iter().map(Cell::content))
     }
 
     /// What `1.234` means if no other number tells: a comma-separated file is not from a place

@@ -1,0 +1,129 @@
+//! Holds the renamed game against the old one, to be sure that it does the same.
+
+use petgraph::graph::NodeIndex;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::survey::{Survey, report};
+use super::symbol::Use;
+use crate::base::{Diagnostic, Place, Report, Span};
+use crate::graph::{Graph, Operation};
+use crate::program::Program;
+
+pub fn check_is_same(before: &Survey, after: &Survey) -> Result<(), Report> {
+    check_meanings(before, after)?;
+    for (old, new) in before.programs.iter().zip(&after.programs) {
+        if let Some(place) = first_reordered(old, new, draws) {
+            let mut error =
+                Diagnostic::error(place, "the new name would reorder the random draws here");
+            error
+                .note("named values are read in order of name, so each would get another's number")
+                .help("choose a name that sorts as the old one does, or draw the numbers first with `store_value` nodes");
+            return Err(report(error, &old.sources));
+        }
+        if let Some(place) = first_reordered(old, new, firings) {
+            let mut error = Diagnostic::error(
+                place,
+                "the new id would reorder the triggers that fire with this one",
+            );
+            error.help("give them `order` numbers that are further apart");
+            return Err(report(error, &old.sources));
+        }
+    }
+    Ok(())
+}
+
+/// The names that meant one thing must still mean one thing, and no others may join them.
+fn check_meanings(before: &Survey, after: &Survey) -> Result<(), Report> {
+    let pattern = |uses: &[Use]| -> Vec<(usize, _)> {
+        let mut firsts = FxHashMap::default();
+        let first = |(at, used): (usize, &Use)| {
+            (*firsts.entry(used.symbol.clone()).or_insert(at), used.symbol.sort)
+        };
+        uses.iter().enumerate().map(first).collect()
+    };
+    let (old, new) = (pattern(&before.found.uses), pattern(&after.found.uses));
+    let Some(at) = (0..old.len().max(new.len())).find(|&at| old.get(at) != new.get(at)) else {
+        return Ok(());
+    };
+    let survey = if new.len() > old.len() { after } else { before };
+    let mut error =
+        Diagnostic::error(survey.found.uses[at].span, "the new name would change what this means");
+    error.help("choose another name, or change this first");
+    Err(report(error, &survey.sources))
+}
+
+/// Somewhere that things happen in an order, and where each of them is written, in that order.
+type Sequence = (Place, Vec<Span>);
+
+/// Edits move spans but never past one another, so sequences are compared by the ranks of theirs.
+fn first_reordered(
+    old: &Program,
+    new: &Program,
+    sequences: fn(&Graph) -> Vec<Sequence>,
+) -> Option<Place> {
+    let [old, new] = [old, new].map(|program| {
+        let mut all: Vec<Sequence> = program.graphs.iter().flat_map(sequences).collect();
+        all.sort_by_key(|(place, _)| place.span);
+        all
+    });
+    let ranks = |spans: &[Span]| {
+        let mut ranks: Vec<usize> = (0..spans.len()).collect();
+        ranks.sort_by_key(|&at| spans[at]);
+        ranks
+    };
+    old.into_iter().zip(new).find(|(old, new)| ranks(&old.1) != ranks(&new.1)).map(|(old, _)| old.0)
+}
+
+fn firings(graph: &Graph) -> Vec<Sequence> {
+    let mut by_signal: FxHashMap<_, Vec<&Place>> = FxHashMap::default();
+    for (node, trigger) in graph.triggers() {
+        by_signal.entry(&trigger.signal).or_default().push(&graph.model[node].place);
+    }
+    let sequence = |places: Vec<&Place>| {
+        let first = places.iter().copied().min_by_key(|place| place.span)?;
+        Some((first.clone(), places.iter().map(|place| place.span).collect()))
+    };
+    by_signal.into_values().filter_map(sequence).collect()
+}
+
+/// The random draws of each node that has named values.
+fn draws(graph: &Graph) -> Vec<Sequence> {
+    let is_random =
+        |vertex| matches!(graph.operation(vertex), Operation::Native(node) if node.is_random);
+    let mut may_draw = vec![false; graph.model.node_count()];
+    for vertex in graph.data_vertices() {
+        may_draw[vertex.index()] =
+            is_random(vertex) || graph.inputs(vertex).iter().any(|input| may_draw[input.index()]);
+    }
+    let drawing_inputs =
+        |vertex| graph.inputs(vertex).into_iter().filter(|input| may_draw[input.index()]);
+    let sequence = |&node: &NodeIndex| {
+        let (mut drawn, mut seen, mut may_skip) = (Vec::new(), FxHashSet::default(), false);
+        let mut stack: Vec<_> = drawing_inputs(node).rev().map(|input| (input, false)).collect();
+        while let Some((vertex, has_inputs)) = stack.pop() {
+            if has_inputs {
+                drawn.extend(is_random(vertex).then_some(vertex));
+            } else if seen.insert(vertex) {
+                may_skip |= matches!(
+                    graph.operation(vertex),
+                    Operation::And | Operation::Or | Operation::Choose
+                );
+                stack.push((vertex, true));
+                stack.extend(drawing_inputs(vertex).rev().map(|input| (input, false)));
+            }
+        }
+        // Where a side may be skipped, which value gets to a shared draw first is not known.
+        if may_skip && drawn.len() > 1 {
+            drawn.extend(drawing_inputs(node));
+        }
+        (
+            graph.model[node].place.clone(),
+            drawn.iter().map(|&vertex| graph.model[vertex].place.span).collect(),
+        )
+    };
+    let has_named_values = |node: &&NodeIndex| {
+        use Operation::{Broadcast, Call, Create, Return, Send};
+        matches!(graph.operation(**node), Call(_) | Return | Send(_) | Broadcast(_) | Create(_))
+    };
+    graph.flow_order.iter().filter(has_named_values).map(sequence).collect()
+}

@@ -1,0 +1,93 @@
+//! Replaces parts of files, and leaves every other byte as it is.
+
+use std::collections::BTreeMap;
+
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+use super::snapshot::Snapshot;
+use crate::base::{Sources, Span};
+use crate::format::Folder;
+
+pub struct Edit {
+    pub span: Span,
+    pub text: String,
+}
+
+pub struct ChangedFile {
+    /// Inside the game's folder.
+    pub path: String,
+    pub edits: usize,
+    pub old: Contents,
+    pub new: Contents,
+}
+
+pub struct Contents {
+    pub text: String,
+    pub bytes: Vec<u8>,
+}
+
+/// What replaces each range of a text, by its start and end.
+type Splices = BTreeMap<(usize, usize), String>;
+
+pub fn apply(
+    edits: Vec<Edit>,
+    sources: &Sources,
+    files: &Snapshot,
+) -> Result<Vec<ChangedFile>, String> {
+    // By path, because two tables may each have read the same file.
+    let mut by_file: BTreeMap<&str, (&str, Splices)> = BTreeMap::new();
+    for Edit { span, text } in edits {
+        let source = sources.file(span.file);
+        let (_, splices) = by_file.entry(&source.path).or_insert((&source.text, Splices::new()));
+        splices.insert((span.range().start, span.range().end), text);
+    }
+    let paths = files.paths();
+    let change = |(shown, (loaded, splices)): (&str, (&str, Splices))| {
+        let path = paths[shown].clone();
+        let (old, new) = rewrite(files.read(&path)?.into(), loaded, &splices).ok_or_else(|| {
+            format!("the new name cannot be written in the encoding of {shown}; save that as UTF-8")
+        })?;
+        Ok(ChangedFile { path, edits: splices.len(), old, new })
+    };
+    by_file.into_iter().map(change).collect()
+}
+
+/// `splices` count in `loaded`, the text that the loader made of `bytes`.
+fn rewrite(bytes: Vec<u8>, loaded: &str, splices: &Splices) -> Option<(Contents, Contents)> {
+    let (mark, body) = bytes.split_at(Encoding::for_bom(&bytes).map_or(0, |(_, length)| length));
+    let is_kept = |c: &char| !matches!(c, '\r' | '\n' | '\x1A');
+    let (encoding, old) =
+        [UTF_8, UTF_16LE, UTF_16BE, WINDOWS_1252].into_iter().find_map(|encoding| {
+            let text = encoding.decode_without_bom_handling(body).0;
+            text.chars()
+                .filter(is_kept)
+                .eq(loaded.chars().filter(is_kept))
+                .then(|| (encoding, text.into_owned()))
+        })?;
+    // A table's file is loaded with each CRLF as one byte. These are their places in `loaded`.
+    let shortened: Vec<usize> = match loaded.contains('\r') {
+        true => Vec::new(),
+        false => {
+            old.match_indices("\r\n").enumerate().map(|(before, (at, _))| at - before).collect()
+        }
+    };
+    let in_old = |at: usize| at + shortened.partition_point(|&ending| ending < at);
+    let (mut text, mut copied) = (String::new(), 0);
+    for (&(start, end), replacement) in splices {
+        text += &old[copied..in_old(start)];
+        text += replacement;
+        copied = in_old(end);
+    }
+    text += &old[copied..];
+    let new = Contents { bytes: [mark, &encode(&text, encoding)?].concat(), text };
+    Some((Contents { text: old, bytes }, new))
+}
+
+fn encode(text: &str, encoding: &'static Encoding) -> Option<Vec<u8>> {
+    if encoding == UTF_16LE || encoding == UTF_16BE {
+        let unit = if encoding == UTF_16LE { u16::to_le_bytes } else { u16::to_be_bytes };
+        return Some(text.encode_utf16().flat_map(unit).collect());
+    }
+    let (bytes, _, lacks_a_character) = encoding.encode(text);
+    (!lacks_a_character).then(|| bytes.into())
+}
