@@ -122,6 +122,12 @@ pub struct Diagnostics {
     found: Vec<Diagnostic>,
     errors: usize,
     wrong: BTreeSet<Span>,
+    /// Values that could not be read, and were taken as empty.
+    unreadable: BTreeSet<Span>,
+    /// Names that may be declared by something that could not be read.
+    lost_names: BTreeSet<String>,
+    /// The latest error that only followed from another. It is never shown.
+    echo: Option<Diagnostic>,
 }
 
 impl Diagnostics {
@@ -129,6 +135,31 @@ impl Diagnostics {
     pub const MOST_SHOWN: usize = 100;
 
     pub fn push(&mut self, diagnostic: Diagnostic) -> &mut Diagnostic {
+        let span = diagnostic.place.span;
+        let before_end = Span { start: span.end.max(span.start + 1), end: 0, ..span };
+        let last = self.unreadable.range(..before_end).next_back();
+        if last.is_some_and(|last| last.file == span.file && last.end > span.start) {
+            return self.echo.insert(diagnostic);
+        }
+        self.keep(diagnostic)
+    }
+
+    /// Reports a value that cannot be read. Later errors about it would be echoes, and are dropped.
+    pub fn unreadable(&mut self, error: Diagnostic) -> &mut Diagnostic {
+        self.unreadable.insert(error.place.span);
+        self.keep(error)
+    }
+
+    /// Notes that an error hides what may declare these names, so that using them is no new mistake.
+    pub fn lose<'a>(&mut self, names: impl IntoIterator<Item = &'a str>) {
+        self.lost_names.extend(names.into_iter().map(String::from));
+    }
+
+    pub fn has_lost_names(&self) -> bool {
+        !self.lost_names.is_empty()
+    }
+
+    fn keep(&mut self, diagnostic: Diagnostic) -> &mut Diagnostic {
         if diagnostic.lint.is_none() {
             self.errors += 1;
             self.wrong.insert(diagnostic.place.span);
@@ -161,15 +192,21 @@ impl Diagnostics {
         name: &str,
         known: impl IntoIterator<Item = &'a str>,
     ) -> &mut Diagnostic {
-        let help = self.is_explaining().then(|| words::suggestion(name, known)).flatten();
+        let is_shown = self.is_explaining() && !self.lost_names.contains(name);
+        let help = is_shown.then(|| words::suggestion(name, known)).flatten();
         let message = format!("there is no {what} {}", words::quoted(name));
-        self.push(Diagnostic { help, ..Diagnostic::error(place, message) })
+        let error = Diagnostic { help, ..Diagnostic::error(place, message) };
+        if self.lost_names.contains(name) { self.echo.insert(error) } else { self.push(error) }
     }
 
     /// Whether the next error will be shown. Explaining each of a flood would take time by the
     /// square of the file's size.
     pub fn is_explaining(&self) -> bool {
         self.errors < Self::MOST_SHOWN
+    }
+
+    pub fn is_explaining_warnings(&self) -> bool {
+        self.found.len() - self.errors < Self::MOST_SHOWN
     }
 
     pub fn error_count(&self) -> usize {

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
-use super::words::{count, printable, quoted, shortened};
+use super::words::{count, grouped, printable, quoted, shortened};
 use super::{Diagnostic, Diagnostics, Lint, Sources};
 
 /// One error or warning, with the file, line and node that it is about.
@@ -16,6 +16,8 @@ pub struct Problem {
     pub(crate) path: String,
     pub(crate) line: usize,
     pub(crate) column: usize,
+    /// The line and the column just after the fault.
+    pub(crate) end: (usize, usize),
     pub(crate) node: Option<String>,
     pub(crate) notes: Vec<String>,
     pub(crate) help: Option<String>,
@@ -38,6 +40,8 @@ impl Problem {
         let from = text.ceil_char_boundary(start.saturating_sub(Self::CONTEXT).max(bytes.start));
         let to = text.floor_char_boundary((start + Self::CONTEXT).min(bytes.end));
         let end = text.floor_char_boundary((place.span.end as usize).clamp(start, to));
+        let last = text.floor_char_boundary((place.span.end as usize).max(start));
+        let (end_line, end_bytes) = file.line_at(last);
         let tidy = |text: &str| printable(&shortened(text, 600)).into_owned();
         let blank = |text: &str| text.replace(|c: char| c.is_control() && c != '\t', " ");
         let [before, marked, after] =
@@ -48,6 +52,7 @@ impl Problem {
             path: tidy(&file.path),
             line,
             column: text[bytes.start..start].chars().count() + 1,
+            end: (end_line, text[end_bytes.start..last].chars().count() + 1),
             node: place.node.as_deref().map(tidy),
             notes: notes.iter().map(|note| tidy(note)).collect(),
             help: help.as_deref().map(tidy),
@@ -124,6 +129,17 @@ impl Report {
         Self { problems, errors: counts.0, warnings: counts.1 }
     }
 
+    /// Adds what checking another file has found.
+    pub(crate) fn append(&mut self, other: Report) {
+        let all = std::mem::take(&mut self.problems).into_iter().chain(other.problems);
+        let (errors, warnings): (Vec<_>, Vec<_>) = all.partition(Problem::is_error);
+        for problems in [warnings, errors] {
+            self.problems.extend(problems.into_iter().take(Diagnostics::MOST_SHOWN));
+        }
+        self.errors += other.errors;
+        self.warnings += other.warnings;
+    }
+
     /// The problems: up to a hundred warnings, then up to a hundred errors.
     pub fn problems(&self) -> &[Problem] {
         &self.problems
@@ -141,7 +157,7 @@ impl Report {
         text += &totals.join(" and ");
         match self.errors + self.warnings - self.problems.len() {
             0 => text,
-            hidden => format!("{text}, of which {hidden} are not shown"),
+            hidden => format!("{text}, with {} not shown", grouped(hidden as u64)),
         }
     }
 }

@@ -56,23 +56,40 @@ pub fn one_of<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
     if names.is_empty() { last } else { format!("{} or {last}", names.join(", ")) }
 }
 
+/// "`a`, `b` and `c`", with a count in place of any after the first few.
+pub fn listed<'a>(names: impl ExactSizeIterator<Item = &'a str>) -> String {
+    const MOST_NAMED: usize = 8;
+    let others = names.len().saturating_sub(MOST_NAMED);
+    let mut names: Vec<String> = names.take(MOST_NAMED).map(quoted).collect();
+    names.extend((others > 0).then(|| format!("{} more", grouped(others as u64))));
+    let last = names.pop().unwrap_or_default();
+    if names.is_empty() { last } else { format!("{} and {last}", names.join(", ")) }
+}
+
+const LONGEST_COMPARED: usize = 100;
+
+/// The one of `known` that `name` is probably a slip for.
+pub fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let wanted = shortened(name, LONGEST_COMPARED).to_lowercase();
+    let tolerance = (wanted.chars().count() / 3).max(1);
+    let (_, nearest) = known
+        .into_iter()
+        .filter(|known| known.len().abs_diff(wanted.len()) <= 4 * tolerance)
+        .map(|known| (strsim::osa_distance(&wanted, &known.to_lowercase()), known))
+        .filter(|(distance, _)| *distance <= tolerance && *distance < wanted.len())
+        .min()?;
+    Some(nearest)
+}
+
 /// Help for a name that is not among `known`: the nearest one, or all of them if they are few.
 pub fn suggestion<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
-    const LONGEST_COMPARED: usize = 100;
     const MOST_LISTED: usize = 12;
 
     let mut known: Vec<&str> = known.into_iter().collect();
-    let wanted = shortened(name, LONGEST_COMPARED).to_lowercase();
-    let tolerance = (wanted.chars().count() / 3).max(1);
-    let nearest = known
-        .iter()
-        .filter(|known| known.len().abs_diff(wanted.len()) <= 4 * tolerance)
-        .map(|known| (strsim::osa_distance(&wanted, &known.to_lowercase()), *known))
-        .filter(|(distance, _)| *distance <= tolerance && *distance < wanted.len())
-        .min();
-    if let Some((_, nearest)) = nearest {
+    if let Some(nearest) = nearest(name, known.iter().copied()) {
         return Some(format!("did you mean {}?", quoted(nearest)));
     }
+    let wanted = shortened(name, LONGEST_COMPARED).to_lowercase();
     known.sort_unstable();
     known.dedup();
     if (1..=MOST_LISTED).contains(&known.len()) {

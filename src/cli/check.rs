@@ -1,18 +1,156 @@
 //! `wireplay check`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use super::{Ending, Refusal, games, terminal};
+use serde_json::{Value, json};
 
-/// Finds a game's errors and warnings without running it
+use super::games::{self, Found};
+use super::{Ending, Refusal, terminal};
+use crate::base::words::{count, printable};
+use crate::base::{Diagnostics, Problem, Report, Sources};
+use crate::format::{ScriptFile, read_file, script_paths};
+use crate::game::Game;
+use crate::script::Script;
+
+/// Finds the errors and warnings in a game and its tests, without running them
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  wireplay check my-game")]
+#[command(after_help = "\
+Examples:
+  wireplay check my-game
+  wireplay check my-game --deny-warnings --format json
+
+Exit status: 0 with no errors, 1 for warnings under --deny-warnings, 2 for errors.")]
 pub struct Arguments {
-    #[arg(default_value = games::DEFAULT, help = games::HELP)]
-    game: PathBuf,
+    #[arg(help = games::HELP)]
+    game: Option<PathBuf>,
+    /// How to report
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    /// Fail if there is any warning
+    #[arg(long)]
+    deny_warnings: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
+enum Format {
+    /// For people, on standard error
+    #[default]
+    Text,
+    /// One JSON object on standard output, for editors and CI
+    Json,
 }
 
 pub fn check(arguments: &Arguments) -> Result<Ending, Refusal> {
-    terminal::report(games::find(&arguments.game)?.load()?.warnings());
-    Ok(Ending::Passed)
+    let here = if Path::new("game.json").is_file() { "." } else { games::DEFAULT };
+    let checked = games::find(arguments.game.as_deref().unwrap_or(Path::new(here)))
+        .and_then(|found| examine(&found));
+    if arguments.format == Format::Json {
+        terminal::print(&format!("{:#}\n", as_json(&checked)));
+    }
+    let Checked { report, summary } = checked?;
+    let is_denied = arguments.deny_warnings && report.warnings > 0;
+    if arguments.format == Format::Text {
+        terminal::report(&report);
+        if let (Some(summary), 0) = (summary, report.errors + report.warnings) {
+            terminal::tell(&printable(&summary));
+        } else if is_denied && report.errors == 0 {
+            let help = "mend each warning, or name it in `allow` where it is meant";
+            terminal::error("`--deny-warnings` makes these warnings fail the check", Some(help));
+        }
+    }
+    match report.errors {
+        0 if is_denied => Ok(Ending::Failed),
+        0 => Ok(Ending::Passed),
+        // Every error has been told, so the refusal has none to add.
+        _ => Err(Report::default().into()),
+    }
+}
+
+struct Checked {
+    report: Report,
+    /// What to say if the report is empty.
+    summary: Option<String>,
+}
+
+fn examine(found: &Found) -> Result<Checked, Refusal> {
+    let folder = found.folder();
+    let scripts = script_paths(folder)
+        .map_err(|cause| format!("cannot read {}: {cause}", folder.shown("tests")))?;
+    let (game, mut report) = match found.load() {
+        Ok(game) => (Some(game.clone()), game.warnings().clone()),
+        Err(report) => (None, report),
+    };
+    for path in &scripts {
+        report.append(match &game {
+            Some(game) => load_script(game, found, path)
+                .map_or_else(|errors| errors, |script| script.warnings().clone()),
+            // With no game to look names up in, a script's own form can still be checked.
+            None => {
+                let (mut sources, mut diagnostics) = (Sources::default(), Diagnostics::default());
+                let contents = folder.read(path);
+                read_file::<ScriptFile>(
+                    folder.shown(path),
+                    contents,
+                    &mut sources,
+                    &mut diagnostics,
+                );
+                Report::new(diagnostics, &sources)
+            }
+        });
+    }
+    let tests = count(scripts.len(), "test");
+    let summary = game.map(|game| format!("Checked {} and {tests}: no problems", game.name()));
+    Ok(Checked { report, summary })
+}
+
+fn load_script(game: &Game, found: &Found, path: &str) -> Result<Script, Report> {
+    if let Some(disk) = found.on_disk() {
+        return Script::open_in(game, &disk.path.join(path), Some(disk));
+    }
+    let folder = found.folder();
+    let read = |path: &str| folder.read(path).map(Vec::from);
+    let beside = |name: &str| {
+        let mut parts: Vec<&str> = path.split('/').collect();
+        parts.pop();
+        for part in name.split('/').filter(|part| *part != ".") {
+            if part == ".." { _ = parts.pop() } else { parts.push(part) }
+        }
+        read(&parts.join("/"))
+    };
+    Script::load(game, folder.shown(path), read(path), &beside)
+}
+
+fn as_json(checked: &Result<Checked, Refusal>) -> Value {
+    match checked {
+        Ok(Checked { report, .. }) | Err(Refusal::Report(report)) => json!({
+            "errors": report.errors,
+            "warnings": report.warnings,
+            "diagnostics": Vec::from_iter(report.problems().iter().map(problem_as_json)),
+        }),
+        Err(Refusal::Message { message, help }) => json!({
+            "errors": 1,
+            "warnings": 0,
+            "diagnostics": [{
+                "severity": "error", "code": null, "message": message, "file": null,
+                "line": null, "column": null, "end_line": null, "end_column": null,
+                "node": null, "notes": [], "help": help,
+            }],
+        }),
+    }
+}
+
+fn problem_as_json(problem: &Problem) -> Value {
+    json!({
+        "severity": if problem.is_error() { "error" } else { "warning" },
+        "code": problem.lint.map(|lint| lint.name()),
+        "message": problem.message,
+        "file": problem.path,
+        "line": problem.line,
+        "column": problem.column,
+        "end_line": problem.end.0,
+        "end_column": problem.end.1,
+        "node": problem.node,
+        "notes": problem.notes,
+        "help": problem.help,
+    })
 }

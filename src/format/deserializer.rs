@@ -12,9 +12,10 @@ use serde::de::value::{Error, StrDeserializer, U32Deserializer};
 use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
+use super::FORMAT;
 use super::json::SPANNED;
 use crate::base::words::quoted;
-use crate::base::{Diagnostics, FileId, Span};
+use crate::base::{Diagnostic, Diagnostics, FileId, Span};
 
 /// How deep JSON may nest.
 const MAX_DEPTH: u32 = 64;
@@ -75,7 +76,30 @@ impl<'a, 'r> Cursor<'a, 'r> {
             Some(key) => format!("the key `{key}` is missing"),
             None => format!("expected {wanted}, found {found}"),
         };
-        self.diagnostics().error(self.span(), message);
+        let help = match (self.left_out, self.first_byte(), wanted) {
+            (Some("format"), ..) => Some(format!("add `\"format\": {FORMAT}`")),
+            (Some(key), ..) => Some(format!("add `\"{key}\": …`")),
+            (_, Some(b'{' | b'[' | b'n'), "text") => None,
+            (_, _, "text") => Some("put it in quotes".into()),
+            (_, Some(b'"' | b'{'), "an array") => {
+                Some("an array is written `[…, …]`, even for one item".into())
+            }
+            (_, _, "a JSON object") => Some("write `{ \"name\": …, … }`".into()),
+            (_, Some(b'"'), _) => {
+                let inside = serde_json::from_str::<serde_json::Value>(self.raw.trim_matches('"'));
+                inside.is_ok().then(|| "remove the quotes".into())
+            }
+            _ => None,
+        };
+        self.diagnostics()
+            .unreadable(Diagnostic { help, ..Diagnostic::error(self.span(), message) });
+        self.discard();
+    }
+
+    /// Passes over a value, whose keys and texts may have been meant to declare names.
+    fn discard(self) {
+        let texts = self.raw.split('"').skip(1).step_by(2);
+        self.diagnostics().lose(texts);
     }
 
     fn parse<T: de::Deserialize<'a> + Default>(self, wanted: &str) -> T {
@@ -105,7 +129,8 @@ impl<'a, 'r> Cursor<'a, 'r> {
             return None;
         }
         if self.depth >= MAX_DEPTH {
-            self.diagnostics().error(self.span(), format!("JSON nests more than {MAX_DEPTH} deep"));
+            let message = format!("JSON nests more than {MAX_DEPTH} deep");
+            self.diagnostics().unreadable(Diagnostic::error(self.span(), message));
             return None;
         }
         serde_json::Deserializer::from_str(self.raw).deserialize_any(Children(self)).ok()
@@ -120,12 +145,14 @@ impl<'a, 'r> Cursor<'a, 'r> {
             let (name, span) = (entry[0].text(), entry[0].span());
             if let Some(known) = known.filter(|known| !known.contains(&&*name)) {
                 self.diagnostics().unknown(span, "key", &name, known.iter().copied());
+                entry[1].discard();
             } else if seen.insert(name.clone()) {
                 kept.extend(entry);
             } else {
                 self.diagnostics()
                     .error(span, format!("the key {} is repeated", quoted(&name)))
                     .help("remove or rename one of them");
+                entry[1].discard();
             }
         }
         Some(kept)
@@ -289,7 +316,8 @@ impl<'a> Deserializer<'a> for Cursor<'a, '_> {
         let wanted = format!("an array of {length}");
         let mut items = self.children(b'[', &wanted);
         if items.take_if(|items| items.len() != length).is_some() {
-            self.diagnostics().error(self.span(), format!("expected {wanted}"));
+            self.diagnostics()
+                .unreadable(Diagnostic::error(self.span(), format!("expected {wanted}")));
         }
         let blank = Self { left_out: Some(""), is_quiet: true, ..self };
         visitor.visit_seq(Walk::over(items.or_else(|| Some(vec![blank; length]))))
@@ -319,14 +347,15 @@ impl<'a> Deserializer<'a> for Cursor<'a, '_> {
 
     fn deserialize_enum<V: Visitor<'a>>(
         self,
-        _name: &str,
+        name: &str,
         variants: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, Error> {
         let written = self.text();
         let variant = variants.iter().find(|variant| **variant == written);
         if variant.is_none() && self.first_byte() == Some(b'"') {
-            self.diagnostics().unknown(self.span(), "choice", &written, variants.iter().copied());
+            let what = if name == "Lint" { "warning" } else { "choice" };
+            self.diagnostics().unknown(self.span(), what, &written, variants.iter().copied());
         }
         visitor.visit_enum(StrDeserializer::new(variant.unwrap_or(&variants[0])))
     }

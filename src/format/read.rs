@@ -61,6 +61,11 @@ pub fn read_documents(
     documents
 }
 
+/// The scripts under a game's `tests/`.
+pub fn script_paths(folder: &dyn Folder) -> Result<Vec<String>, String> {
+    Ok(folder.list("tests")?.into_iter().filter(|path| path.ends_with(".json")).collect())
+}
+
 fn read_sheets(
     game: &mut GameFile,
     folder: &dyn Folder,

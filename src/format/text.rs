@@ -6,6 +6,9 @@ use serde::de::IgnoredAny;
 
 use crate::base::{Diagnostic, FileId, Span};
 
+const CURLY_QUOTE: (&str, &str) =
+    ("this is a curly quote", "JSON takes only the straight quote: `\"`");
+
 /// Reads UTF-8 or UTF-16, with or without a byte order mark. Bytes that are neither come back as
 /// replacement characters, with the offset of the first.
 pub fn decode(bytes: &[u8]) -> (String, Option<usize>) {
@@ -105,16 +108,35 @@ pub fn syntax_error(strict: &str, file: FileId) -> Option<Diagnostic> {
             "it should hold one JSON object: `{ \"format\": 1, … }`",
         ));
     }
+    let line_start: usize = strict.split_inclusive('\n').take(error.line() - 1).map(str::len).sum();
+    let offset = strict.floor_char_boundary((line_start + error.column()).saturating_sub(1));
+    if let Some(quote) = curly_closing_quote(strict, offset) {
+        return Some(at(quote, CURLY_QUOTE.0, CURLY_QUOTE.1));
+    }
     if error.is_eof() {
         let end = strict.trim_end().len() - 1;
         return Some(at(end, "the file ends too soon", "a closing `}`, `]` or `\"` is missing"));
     }
-    let line_start: usize = strict.split_inclusive('\n').take(error.line() - 1).map(str::len).sum();
-    let offset = strict.floor_char_boundary((line_start + error.column()).saturating_sub(1));
     let complaint = error.to_string();
     let complaint = complaint.split(" at line ").next().unwrap_or_default();
     let (message, help) = explain(complaint, &strict[offset..]);
     Some(at(offset, message, help))
+}
+
+/// A curly quote before `offset` on its line that stands where a text should have ended, which
+/// made that text run on into the next.
+fn curly_closing_quote(text: &str, offset: usize) -> Option<usize> {
+    let before = &text[..text.ceil_char_boundary(offset + 1)].trim_end();
+    let start = before.rfind('\n').map_or(0, |at| at + 1);
+    let line = text[start..].lines().next()?;
+    let is_unpaired = (line.matches('"').count() - line.matches("\\\"").count()) % 2 == 1;
+    let ends_a_text = |(at, quote): &(usize, &str)| {
+        let rest = line[at + quote.len()..].trim_start();
+        rest.is_empty() || rest.starts_with([',', ':', '}', ']'])
+    };
+    let (at, _) =
+        line.match_indices(['“', '”']).filter(|(at, _)| start + at < offset).rfind(ends_a_text)?;
+    is_unpaired.then_some(start + at)
 }
 
 fn conflict_marker(text: &str) -> Option<usize> {
@@ -128,14 +150,18 @@ fn conflict_marker(text: &str) -> Option<usize> {
 fn explain<'a>(complaint: &'a str, rest: &str) -> (&'a str, &'static str) {
     let line = rest.lines().next().unwrap_or_default();
     match rest.chars().next().unwrap_or_default() {
-        '“' | '”' | '„' | '‘' | '’' => {
-            ("this is a curly quote", "JSON takes only the straight quote: `\"`")
-        }
+        '“' | '”' | '„' | '‘' | '’' | '«' | '»' => CURLY_QUOTE,
         '\'' => ("this is a single quote", "JSON puts text in double quotes: `\"`"),
         space if space.is_whitespace() && !space.is_ascii() => {
             ("this is a special space, such as a no-break space", "replace it with a plain space")
         }
         '/' if line.starts_with("/*") => ("this comment never ends", "end it with `*/`"),
+        '#' => {
+            ("JSON has no `#` comments", "start a comment with `//`, and put a colour in quotes")
+        }
+        '}' | ']' if complaint.starts_with("expected `,`") => {
+            (complaint, "this bracket does not match the one that is open")
+        }
         _ if complaint.starts_with("control character") => (
             "this text has no closing quote on its line, or holds a control character",
             "end it with a straight `\"`; write a new line as `\\n` and a tab as `\\t`",

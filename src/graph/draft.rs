@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::expression::{self, Expression, SyntaxError};
 use super::model::Exit;
 use super::names::check_identifier;
-use crate::base::words::quoted;
+use crate::base::words::{nearest, quoted};
 use crate::base::{Diagnostics, Lint, Names, Place, Span};
 use crate::format::{GraphFile, Json, Named, NodeEntry, Spanned};
 use crate::registry::{NameOf, Node, PortType, Registry, Role, Sort};
@@ -22,7 +22,6 @@ pub struct Draft<'a> {
     pub entry: &'a Named<Spanned<Json>>,
     /// `None` if the type is unknown.
     pub node: Option<&'a Arc<Node>>,
-    pub allowed: Vec<Lint>,
 }
 
 pub type Parsed = Result<Expression, SyntaxError>;
@@ -40,6 +39,13 @@ impl<'a> Draft<'a> {
 
     pub fn type_name(&self) -> &'a str {
         self.entry.get("type").and_then(|ty| ty.as_text()).unwrap_or_default()
+    }
+
+    /// The keys that are no port of its type, each of which has drawn an error.
+    pub fn unknown_ports(&self) -> impl Iterator<Item = &'a Spanned<Json>> {
+        let is_unknown =
+            |key: &str| self.node.is_some_and(|node| !node.keys().any(|known| known == key));
+        self.entry.iter().filter(move |(key, _)| is_unknown(key)).map(|(_, json)| json)
     }
 
     /// What is written in each flow output, whether or not it names a node.
@@ -121,11 +127,10 @@ impl<'a> Drafts<'a> {
                     );
                 }
             }
-            let mut allowed = file.allow.clone();
-            allowed.extend(
-                entry.get("allow").map_or(Vec::new(), |json| lints(json, &place, diagnostics)),
-            );
-            drafts.nodes.add(id, Draft { place, entry, node, allowed });
+            if let Some(allow) = entry.get("allow") {
+                check_allow(allow, &place, diagnostics);
+            }
+            drafts.nodes.add(id, Draft { place, entry, node });
         }
         drafts
     }
@@ -155,9 +160,16 @@ fn definition<'a>(
     diagnostics: &mut Diagnostics,
 ) -> Option<&'a Arc<Node>> {
     let Some((name, span)) = entry.get("type").and_then(|ty| Some((ty.as_text()?, ty.span))) else {
-        diagnostics
-            .error(place.clone(), "this node has no type")
-            .help("a node is a JSON object such as `{ \"type\": \"log\", \"value\": 1 }`");
+        let misspelt = entry.iter().find(|(key, _)| nearest(key, ["type"]).is_some());
+        let (span, help) = match misspelt {
+            Some((key, _)) if key.value != "type" => (key.span, "did you mean `type`?"),
+            Some((_, ty)) => (ty.span, "a type is a name in quotes, such as `\"log\"`"),
+            None if diagnostics.is_wrong(entry.span) => return None,
+            None => {
+                (place.span, "add one, such as `\"type\": \"log\"`; `wireplay nodes` lists them")
+            }
+        };
+        diagnostics.error(place.at(span), "this node has no type").help(help);
         return None;
     };
     let node = registry.get(name);
@@ -193,21 +205,19 @@ fn unknown_port(
     }
 }
 
-fn lints(json: &Spanned<Json>, place: &Place, diagnostics: &mut Diagnostics) -> Vec<Lint> {
+fn check_allow(json: &Spanned<Json>, place: &Place, diagnostics: &mut Diagnostics) {
     let Json::Array(names) = &json.value else {
-        diagnostics.error(
-            place.at(json.span),
-            format!("expected an array of warnings, found {}", json.described()),
-        );
-        return Vec::new();
+        let message = format!("expected an array of warnings, found {}", json.described());
+        let example = json.as_text().filter(|name| Lint::NAMES.contains(name));
+        diagnostics
+            .error(place.at(json.span), message)
+            .help(format!("write `[\"{}\"]`", example.unwrap_or(Lint::NAMES[0])));
+        return;
     };
-    let lint = |name: &Spanned<Json>| {
-        let written = name.as_text().unwrap_or_default();
-        let lint = Lint::ALL.into_iter().find(|lint| lint.name() == written);
-        if lint.is_none() {
+    for name in names {
+        let written = name.as_text().unwrap_or(name.described());
+        if !Lint::NAMES.contains(&written) {
             diagnostics.unknown(place.at(name.span), "warning", written, Lint::NAMES);
         }
-        lint
-    };
-    names.iter().filter_map(lint).collect()
+    }
 }

@@ -4,6 +4,7 @@ mod build;
 mod declare;
 mod draft;
 pub mod expression;
+mod lints;
 mod literal;
 mod loops;
 mod model;
@@ -55,7 +56,8 @@ pub struct Inputs<'a> {
 
 pub fn check(inputs: Inputs, diagnostics: &mut Diagnostics) -> Checked {
     let Inputs { game, graphs, is_partial, folder, registry, sources } = inputs;
-    let mut context = Context { game, sources, is_partial, lacks_components: false, diagnostics };
+    let lacks_components = diagnostics.has_lost_names();
+    let mut context = Context { game, sources, is_partial, lacks_components, diagnostics };
     let Declarations { catalog, graphs: files, interfaces, functions, follows } =
         declare::declare(graphs, folder, &mut context);
     let Context { is_partial, lacks_components, .. } = context;
@@ -67,12 +69,25 @@ pub fn check(inputs: Inputs, diagnostics: &mut Diagnostics) -> Checked {
     for (id, kind) in catalog.kinds.iter() {
         kind.components.iter().for_each(|component| users[component.index()].push(id));
     }
-    let mut graphs = Vec::with_capacity(files.len() + follows.len());
-    for ((file, interface), kinds) in files.into_iter().zip(&interfaces).zip(&users) {
-        graphs.push(build::graph(file, interface, kinds, scope, diagnostics));
+    let (mut graphs, mut shapes) = (Vec::new(), Vec::new());
+    for ((file, interface), kinds) in files.iter().zip(&interfaces).zip(&users) {
+        let (graph, shape) = build::graph(file, interface, kinds, scope, diagnostics);
+        graphs.push(graph);
+        shapes.push(shape);
     }
     for (property, json) in follows {
         graphs.push(snippet::follower(property, json, scope, diagnostics));
     }
+    let unit = |(id, shape): (usize, _)| lints::Unit {
+        file: files[id],
+        nodes: files[id].nodes.sorted(),
+        shape,
+        graph: &graphs[id],
+        interface: &interfaces[id],
+        kinds: &users[id],
+    };
+    let units: Vec<_> = shapes.into_iter().enumerate().map(unit).collect();
+    let subject = lints::Subject { game, units: &units, followers: &graphs[units.len()..], scope };
+    lints::check(&subject, folder, diagnostics);
     Checked { catalog, graphs }
 }

@@ -1,6 +1,6 @@
 //! The rules for names that expressions must be able to write.
 
-use crate::base::words::{is_identifier, quoted};
+use crate::base::words::{continues_identifier, is_identifier, quoted};
 use crate::base::{Diagnostics, Place, Span};
 use crate::format::Spanned;
 
@@ -17,6 +17,7 @@ pub fn check_identifier(name: &Spanned<String>, what: &str, diagnostics: &mut Di
         diagnostics
             .error(name.span, format!("{} cannot be the name of {what}", quoted(name)))
             .help(help);
+        diagnostics.lose(name.split(|c| !continues_identifier(c)));
     } else if RESERVED.contains(&name.as_str()) {
         reserved(name, name.span, what, diagnostics);
     }

@@ -1,5 +1,6 @@
 //! The shape of a graph before types: what its triggers reach, its cycles, and an order to check it in.
 
+use petgraph::Direction::Incoming;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::{
@@ -9,8 +10,8 @@ use petgraph::visit::{
 
 use super::draft::{Draft, DraftId, Drafts};
 use super::model::Exit;
-use crate::base::Diagnostics;
-use crate::base::words::{quoted, shortened};
+use crate::base::words::{listed, quoted, shortened};
+use crate::base::{Diagnostic, Diagnostics, Place};
 use crate::format::{Json, Spanned};
 use crate::registry::{PortType, Role};
 
@@ -31,14 +32,30 @@ pub struct Shape {
     pub feeds_itself: Vec<bool>,
     pub flow_wires: Vec<(DraftId, Exit, DraftId)>,
     pub has_cycle: bool,
+    /// Whether an error may hide a flow wire, or what a node does with one.
+    pub lacks_wires: bool,
+    pub is_data: Vec<bool>,
+    links: DiGraph<(), Link>,
+}
+
+impl Shape {
+    /// An edge from each node to those that it runs or evaluates.
+    pub fn uses(&self) -> DiGraph<(), ()> {
+        self.links
+            .filter_map(|_, _| Some(()), |_, link| (*link != Link::ReadsInferred).then_some(()))
+    }
 }
 
 pub fn shape(drafts: &mut Drafts, diagnostics: &mut Diagnostics) -> Shape {
     let links = links(drafts);
     let is_reached = reached(&links, drafts);
+    let errors = diagnostics.error_count();
     for (_, draft) in drafts.nodes.iter().filter(|(id, _)| is_reached[*id]) {
         check_exits(draft, drafts, diagnostics);
     }
+    let lacks_wires = diagnostics.error_count() > errors
+        || diagnostics.has_lost_names()
+        || drafts.nodes.iter().any(|(_, draft)| may_hide_wire(draft, drafts));
     let among = |keep: fn(Link) -> bool| {
         let is_reached = &is_reached;
         EdgeFiltered::from_fn(&links, move |edge| {
@@ -50,16 +67,13 @@ pub fn shape(drafts: &mut Drafts, diagnostics: &mut Diagnostics) -> Shape {
     let data_cycles = cycles(&among(|link| link == Link::Reads));
     for cycle in &flow_cycles {
         let help = "to repeat nodes, wire them to the `body` of a `repeat`, `while` or `for_each`";
-        report_cycle(cycle, "flow wires", help, drafts, diagnostics);
+        let place = closing_wire(cycle, &links, drafts);
+        report_cycle(cycle, "flow wires", place, drafts, diagnostics).help(help);
     }
     for cycle in &data_cycles {
-        report_cycle(
-            cycle,
-            "data wires",
-            "keep a value from before in a variable",
-            drafts,
-            diagnostics,
-        );
+        let place = drafts.nodes[cycle[0]].place.clone();
+        report_cycle(cycle, "data wires", place, drafts, diagnostics)
+            .help("keep a value from before in a variable");
     }
 
     let mut feeds_itself = vec![false; is_reached.len()];
@@ -87,7 +101,17 @@ pub fn shape(drafts: &mut Drafts, diagnostics: &mut Diagnostics) -> Shape {
     };
     let flow_wires = wires.filter_map(flow_wire).collect();
     let has_cycle = !flow_cycles.is_empty() || !data_cycles.is_empty();
-    Shape { order, is_reached, feeds_itself, flow_wires, has_cycle }
+    let is_data = drafts.nodes.iter().map(|(_, draft)| draft.role() == Some(Role::Data)).collect();
+    Shape { order, is_reached, feeds_itself, flow_wires, has_cycle, lacks_wires, is_data, links }
+}
+
+fn may_hide_wire(draft: &Draft, drafts: &Drafts) -> bool {
+    let may_be_wire = |json: &Spanned<Json>| match &json.value {
+        Json::Text(name) => drafts.nodes.find(name).is_some(),
+        Json::Array(_) | Json::Object(_) => json.get("expr").or(json.get("from")).is_none(),
+        _ => false,
+    };
+    draft.node.is_none() || draft.unknown_ports().any(may_be_wire)
 }
 
 fn links(drafts: &mut Drafts) -> DiGraph<(), Link> {
@@ -137,8 +161,12 @@ fn reached(links: &DiGraph<(), Link>, drafts: &Drafts) -> Vec<bool> {
 }
 
 fn check_exits(draft: &Draft, drafts: &Drafts, diagnostics: &mut Diagnostics) {
-    if let Some(steps) = draft.entry.get("steps").filter(|steps| steps.as_text().is_some()) {
-        diagnostics.error(draft.place.at(steps.span), "expected an array of node ids, found text");
+    let steps = draft.entry.get("steps").filter(|_| draft.type_name() == "sequence");
+    if let Some(steps) = steps.filter(|steps| steps.as_text().is_some()) {
+        diagnostics
+            .error(draft.place.at(steps.span), "expected an array of node ids, found text")
+            .help("write `[\"first\", \"second\"]`");
+        return;
     }
     for (_, Spanned { value, span }) in draft.exits() {
         let place = draft.place.at(*span);
@@ -148,11 +176,12 @@ fn check_exits(draft: &Draft, drafts: &Drafts, diagnostics: &mut Diagnostics) {
                     place,
                     format!("expected the id of a node, found {}", value.described()),
                 );
-                if let Json::Array(_) = value {
-                    error.help(
-                        "one wire leaves a flow output; a `sequence` node runs several in turn",
-                    );
-                }
+                error.help(match value {
+                    Json::Array(_) => {
+                        "one wire leaves a flow output; a `sequence` node runs several in turn"
+                    }
+                    _ => "write the id of the node that runs next, in quotes",
+                });
             }
             continue;
         };
@@ -166,12 +195,12 @@ fn check_exits(draft: &Draft, drafts: &Drafts, diagnostics: &mut Diagnostics) {
             None => {
                 let actions =
                     drafts.nodes.iter().filter(|(_, draft)| draft.role() == Some(Role::Action));
-                diagnostics.unknown(
-                    place,
-                    "node",
-                    name,
-                    actions.map(|(id, _)| &**drafts.nodes.name(id)),
-                );
+                diagnostics
+                    .unknown(place, "node", name, actions.map(|(id, _)| &**drafts.nodes.name(id)))
+                    .help
+                    .get_or_insert_with(|| {
+                        "add that node, or remove this wire to end the flow here".into()
+                    });
                 continue;
             }
         };
@@ -196,19 +225,30 @@ where
     kosaraju_scc(links).into_iter().filter(is_cycle).map(in_order).collect()
 }
 
-fn report_cycle(
+/// The wire that leads back to where the flow enters a cycle.
+fn closing_wire(cycle: &[DraftId], links: &DiGraph<(), Link>, drafts: &Drafts) -> Place {
+    let wires_into = |id: DraftId| {
+        links.edges_directed(NodeIndex::new(id), Incoming).filter_map(|edge| match *edge.weight() {
+            Link::Flow(exit) => Some((edge.source().index(), exit)),
+            _ => None,
+        })
+    };
+    let is_inside = |(from, _): &(DraftId, Exit)| cycle.binary_search(from).is_ok();
+    let entry = cycle.iter().find(|&&id| !wires_into(id).all(|wire| is_inside(&wire)));
+    let wire = entry.and_then(|&id| wires_into(id).find(is_inside)).and_then(|(from, exit)| {
+        let (_, json) = drafts.nodes[from].exits().into_iter().find(|(known, _)| *known == exit)?;
+        Some(drafts.nodes[from].place.at(json.span))
+    });
+    wire.unwrap_or_else(|| drafts.nodes[cycle[0]].place.clone())
+}
+
+fn report_cycle<'d>(
     cycle: &[DraftId],
     wires: &str,
-    help: &str,
+    place: Place,
     drafts: &Drafts,
-    diagnostics: &mut Diagnostics,
-) {
-    const MOST_NAMED: usize = 8;
-    let mut names: Vec<String> =
-        cycle.iter().take(MOST_NAMED).map(|&id| quoted(drafts.nodes.name(id))).collect();
-    if cycle.len() > MOST_NAMED {
-        names.push(format!("and {} more", cycle.len() - MOST_NAMED));
-    }
-    let message = format!("{wires} go round in a cycle through {}", names.join(", "));
-    diagnostics.error(drafts.nodes[cycle[0]].place.clone(), message).help(help);
+    diagnostics: &'d mut Diagnostics,
+) -> &'d mut Diagnostic {
+    let names = listed(cycle.iter().map(|&id| &**drafts.nodes.name(id)));
+    diagnostics.error(place, format!("{wires} go round in a cycle through {names}"))
 }

@@ -187,10 +187,11 @@ impl Builder<'_, '_> {
             }
             return (Operation::Invalid, Vec::new());
         };
+        let are_required = !ports.has_unknown_key && ports.get("args").is_none();
         let owner = format!("the function {} has no input", quoted(&name));
         (
             Operation::Call(signature.graph),
-            self.named_values(ports.values, &signature.inputs, &owner, true),
+            self.named_values(ports.values, &signature.inputs, &owner, are_required),
         )
     }
 

@@ -25,7 +25,7 @@ use super::names::check_variable;
 use super::shape::{Shape, shape};
 use super::{Scope, loops, outputs};
 use crate::base::words::quoted;
-use crate::base::{Diagnostic, Diagnostics, FieldId, KindId, Lint, Place, Span, Text, Type};
+use crate::base::{Diagnostic, Diagnostics, FieldId, KindId, Place, Span, Text, Type};
 use crate::format::GraphFile;
 use crate::registry::{Intrinsic, Role};
 
@@ -60,7 +60,7 @@ pub fn graph<'a>(
     kinds: &'a [KindId],
     scope: Scope<'a>,
     diagnostics: &mut Diagnostics,
-) -> Graph {
+) -> (Graph, Shape) {
     let mut drafts = Drafts::read(file, scope.registry, diagnostics);
     let shape = shape(&mut drafts, diagnostics);
     let owner = if file.is_function() {
@@ -77,15 +77,13 @@ pub fn graph<'a>(
     }
     if !shape.has_cycle {
         builder.order_flow(&shape);
+    }
+    // Where a flow wire has gone astray, so has every conclusion about what runs when.
+    if !shape.has_cycle && !shape.lacks_wires {
         loops::check(&builder.graph, builder.diagnostics);
         outputs::check(&builder.graph, builder.diagnostics);
     }
-    // Warnings about a graph with errors are mostly echoes of those errors.
-    if !builder.diagnostics.has_errors_in(file.nodes.span.file) {
-        builder.warn_of_unused_nodes(&shape);
-        builder.warn_of_shared_randoms();
-    }
-    builder.graph
+    (builder.graph, shape)
 }
 
 impl<'a, 'd> Builder<'a, 'd> {
@@ -130,7 +128,8 @@ impl<'a, 'd> Builder<'a, 'd> {
             check_variable(name, self.diagnostics);
             if self.graph.locals.find(name).is_some() {
                 self.diagnostics
-                    .error(name.span, format!("{} is both an input and a local", quoted(name)));
+                    .error(name.span, format!("{} is both an input and a local", quoted(name)))
+                    .help("rename or remove the local");
             }
             let (ty, start) = declared_variable(declaration, self.scope.catalog, self.diagnostics);
             self.graph.locals.add(name, Local { ty, start });
@@ -254,60 +253,5 @@ impl<'a, 'd> Builder<'a, 'd> {
         let mut order = toposort(&flow, None).unwrap_or_default();
         order.retain(|vertex| is_run[vertex.index()]);
         self.graph.flow_order = order;
-    }
-
-    fn warn(&mut self, id: DraftId, lint: Lint, message: String, help: &str) {
-        let draft = &self.drafts.nodes[id];
-        if !draft.allowed.contains(&lint) {
-            self.diagnostics.warn(lint, draft.place.clone(), message).help(help);
-        }
-    }
-
-    fn warn_of_unused_nodes(&mut self, shape: &Shape) {
-        for id in (0..self.drafts.nodes.len()).filter(|&id| !shape.is_reached[id]) {
-            let message = format!(
-                "no trigger reaches {}, so it never runs",
-                quoted(self.drafts.nodes.name(id))
-            );
-            let help = match self.drafts.nodes[id].role() {
-                Some(Role::Data) => "wire it to an input with `{ \"from\": … }`, or remove it",
-                _ => "name it in another node's `next`, or remove it",
-            };
-            self.warn(id, Lint::UnusedNode, message, help);
-        }
-    }
-
-    fn warn_of_shared_randoms(&mut self) {
-        let graph = &self.graph;
-        let is_random = |vertex: NodeIndex| matches!(graph.operation(vertex), Operation::Native(node) if node.is_random);
-        if !graph.data_vertices().any(is_random) {
-            return;
-        }
-        // The first and the last flow node that read each vertex.
-        let mut fed: Vec<_> =
-            graph.model.node_indices().map(|vertex| Some((vertex, vertex))).collect();
-        let mut shared = Vec::new();
-        for vertex in graph.data_vertices().rev() {
-            let readers = graph.readers(vertex).filter_map(|reader| fed[reader.index()]);
-            fed[vertex.index()] = readers.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
-            if let Some((first, last)) =
-                fed[vertex.index()].filter(|(first, last)| first != last && is_random(vertex))
-            {
-                let [id, first, last] =
-                    [vertex, first, last].map(|vertex| quoted(graph.id(vertex)));
-                let message =
-                    format!("{id} feeds both {first} and {last}, and draws again for each");
-                shared.extend(self.drafts.nodes.find(graph.id(vertex)).map(|id| (id, message)));
-            }
-        }
-        shared.dedup_by_key(|(id, _)| *id);
-        for (id, message) in shared {
-            self.warn(
-                id,
-                Lint::SharedRandom,
-                message,
-                "to use one number twice, keep it with a `store_value` node",
-            );
-        }
     }
 }

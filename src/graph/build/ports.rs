@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Builder, Operand};
-use crate::base::words::{one_of, quoted, suggestion};
+use crate::base::words::{listed, one_of, quoted, shortened, suggestion};
 use crate::base::{Id, Key, Span, Text, Type, Value};
 use crate::format::{Json, Named, Spanned};
 use crate::graph::literal;
@@ -17,6 +17,8 @@ pub struct Ports<'a> {
     pub operands: Vec<(&'static str, Operand)>,
     /// What its one port of named values holds, if the file has that.
     pub values: Option<&'a Entries>,
+    /// Whether a port is misspelt. One that seems to be missing is then no second mistake.
+    pub has_unknown_key: bool,
 }
 
 impl Ports<'_> {
@@ -51,7 +53,7 @@ impl Ports<'_> {
 
 impl<'a> Builder<'a, '_> {
     pub(super) fn read_ports(&mut self, node: &Arc<Node>, entry: &'a Entries) -> Ports<'a> {
-        let mut ports = Ports::default();
+        let mut ports = Ports { has_unknown_key: has_unknown_key(node, entry), ..Ports::default() };
         for port in &node.inputs {
             let operand = match (entry.get(port.name), port.sort) {
                 (Some(Spanned { value: Json::Object(values), .. }), Sort::Values) => {
@@ -59,8 +61,7 @@ impl<'a> Builder<'a, '_> {
                     continue;
                 }
                 (Some(json), _) => self.written_input(port, json),
-                // A misspelt port has been reported, and this is probably the one that it meant.
-                (None, _) if port.is_required() && has_unknown_key(node, entry) => {
+                (None, _) if port.is_required() && ports.has_unknown_key => {
                     Operand::invalid(self.place.span)
                 }
                 (None, _) if port.is_required() => {
@@ -92,6 +93,16 @@ impl<'a> Builder<'a, '_> {
         let is_computed = matches!(json.value, Json::Object(_));
         let name = port.name;
         let (message, help) = match port.sort {
+            Sort::PortOnly if let Some(text) = json.as_text() => {
+                let key = if self.drafts.nodes.find(text).is_some() { "from" } else { "expr" };
+                let written = serde_json::Value::from(shortened(text, 80));
+                self.error(
+                    json.span,
+                    format!("`{name}` takes a wire or an expression, not a literal"),
+                )
+                .help(format!("write `{{ \"{key}\": {written} }}`"));
+                return Operand::invalid(json.span);
+            }
             Sort::Values => (
                 format!("expected names and their values, found {}", json.described()),
                 "write `{ \"name\": value }`",
@@ -248,8 +259,9 @@ impl<'a> Builder<'a, '_> {
             .map(|((name, _), _)| &**name)
             .collect();
         if are_required && !has_unknown && !missing.is_empty() {
-            let names: Vec<String> = missing.into_iter().map(quoted).collect();
-            self.error(span, format!("this call's `args` lack {}", names.join(", ")));
+            let help = format!("give every input a value: `\"args\": {{ \"{}\": … }}`", missing[0]);
+            self.error(span, format!("this call's `args` lack {}", listed(missing.into_iter())))
+                .help(help);
         }
         let or_empty = |(given, (_, ty)): (Option<Operand>, &(Text, Type))| {
             given

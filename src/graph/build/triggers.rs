@@ -58,6 +58,7 @@ impl Builder<'_, '_> {
         let modes = self.modes(id);
         match (entry.get("modes"), &modes, entry.get("mode")) {
             (None, _, None) => {}
+            (None, ..) | (_, Some(_), None) if ports.has_unknown_key => {}
             (None, _, Some(mode)) => {
                 self.error(mode.span, "this trigger has a `mode` but no `modes`")
                     .help("add `\"modes\": { \"Name\": \"node id\", … }` in place of `next`");
@@ -75,7 +76,8 @@ impl Builder<'_, '_> {
             (Some(_), Some(modes), Some(_)) => {
                 self.mode_position(modes, ports);
                 if let Some(next) = entry.get("next") {
-                    self.error(next.span, "a trigger has `modes` or `next`, not both");
+                    self.error(next.span, "a trigger has `modes` or `next`, not both")
+                        .help("move this wire into one of the modes");
                 }
             }
         }
@@ -116,9 +118,14 @@ impl Builder<'_, '_> {
     pub(super) fn set_mode(&mut self, ports: &Ports) -> Option<Operation> {
         let (id, vertex) = self.named_trigger(ports)?;
         let Some(modes) = self.modes(id) else {
-            let message =
-                format!("the trigger {} has no `modes`", quoted(self.drafts.nodes.name(id)));
-            self.error(ports.span("trigger"), message);
+            let draft = &self.drafts.nodes[id];
+            // With either of these, the trigger has drawn the error.
+            if draft.entry.get("mode").or(draft.entry.get("modes")).is_none() {
+                let message =
+                    format!("the trigger {} has no `modes`", quoted(self.drafts.nodes.name(id)));
+                self.error(ports.span("trigger"), message)
+                    .help("give it `mode` and `modes` in place of `next`");
+            }
             return None;
         };
         Some(Operation::SetMode(vertex, modes.offset, self.mode_position(&modes, ports)?))

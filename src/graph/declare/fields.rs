@@ -18,6 +18,8 @@ pub struct Field {
     pub ty: Type,
     pub start: Value,
     pub span: Span,
+    /// Where the start value is written, unless it is left empty.
+    pub start_span: Option<Span>,
 }
 
 /// A component's variables, in groups so that a structure's are not copied for each user.
@@ -74,7 +76,12 @@ pub fn interfaces(
             match structures.get(name) {
                 Some(fields) => groups.push(Arc::clone(fields)),
                 None => {
-                    context.diagnostics.unknown(span, "structure", name, structures.names());
+                    context
+                        .diagnostics
+                        .unknown(span, "structure", name, structures.names())
+                        .help
+                        .get_or_insert_with(|| "declare it under `structures` in game.json".into());
+                    context.lacks_components = true;
                 }
             }
         }
@@ -102,7 +109,9 @@ fn declare(
         if catalog.fields[id] != ty {
             catalog.fields[id] = Type::Any;
         }
-        Field { id, ty, start, span: name.span }
+        let Declaration(json) = declaration;
+        let written = if let Json::Object(_) = json.value { json.get("value") } else { Some(json) };
+        Field { id, ty, start, span: name.span, start_span: written.map(|json| json.span) }
     };
     written.sorted().into_iter().map(field).collect()
 }
@@ -119,6 +128,7 @@ fn modes(component: &str, file: &GraphFile, catalog: &mut Catalog) -> Arc<[Field
             ty: Type::Number,
             start: Value::Number(position as f64),
             span: id.span,
+            start_span: None,
         })
     };
     file.nodes.sorted().into_iter().filter_map(field).collect()

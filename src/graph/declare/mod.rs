@@ -8,13 +8,13 @@ mod sprites;
 mod tables;
 mod variables;
 
-pub use fields::{Interface, mode_field};
+pub use fields::{Field, Interface, mode_field};
 pub use variables::{declared_types, declared_variable};
 
 use super::names::check_variable;
 use crate::base::words::quoted;
 use crate::base::{Diagnostics, GraphId, Id, Names, PlacementId, Sources, Text, Type};
-use crate::format::{Folder, GameFile, GraphFile, Json, Spanned};
+use crate::format::{Folder, GameFile, GraphFile, Json, Named, Spanned};
 use crate::world::{Catalog, Kind, Property, Slot};
 
 pub struct Declarations<'a> {
@@ -89,7 +89,8 @@ fn name_objects(catalog: &mut Catalog, context: &mut Context) {
         if catalog.placement_names.find(name).is_some() {
             context
                 .diagnostics
-                .error(name.span, format!("two placements are named {}", quoted(name)));
+                .error(name.span, format!("two placements are named {}", quoted(name)))
+                .help("give each a name of its own, or none");
         }
         catalog.placement_names.add(name, PlacementId::from_index(index));
     }
@@ -112,7 +113,10 @@ fn named_graphs<'a>(files: &'a [Spanned<GraphFile>], context: &mut Context) -> V
             (Some(_), Some(function)) => {
                 context
                     .diagnostics
-                    .error(function.span, "a graph is a component or a function, not both");
+                    .error(function.span, "a graph is a component or a function, not both")
+                    .help("remove `component` or `function`");
+                context.is_partial = true;
+                continue;
             }
             _ => check_sections(file, context.diagnostics),
         }
@@ -127,7 +131,9 @@ fn named_graphs<'a>(files: &'a [Spanned<GraphFile>], context: &mut Context) -> V
             context
                 .diagnostics
                 .error(*span, format!("two {what} are named {}", quoted(key.1)))
-                .note(format!("the other is at {}", context.sources.locate(*kept_span)));
+                .note(format!("the other is at {}", context.sources.locate(*kept_span)))
+                .help("rename one, or remove the file if it is a copy");
+            context.is_partial = true;
         }
         key == kept
     });
@@ -136,21 +142,29 @@ fn named_graphs<'a>(files: &'a [Spanned<GraphFile>], context: &mut Context) -> V
 
 /// Reports the sections that only the other sort of graph may have.
 fn check_sections(file: &GraphFile, diagnostics: &mut Diagnostics) {
-    let misplaced = match file.is_function() {
-        true => vec![
-            ("shared", file.shared.iter().next().map(|(name, _)| name)),
-            ("instance", file.instance.iter().next().map(|(name, _)| name)),
-            ("uses", file.uses.first()),
-        ],
-        false => vec![
-            ("inputs", file.inputs.iter().next().map(|(name, _)| name)),
-            ("outputs", file.outputs.iter().next().map(|(name, _)| name)),
-        ],
+    fn names<T>(section: &Named<T>) -> Vec<&Spanned<String>> {
+        section.iter().map(|(name, _)| name).collect()
+    }
+    let (owner, help, misplaced) = match file.is_function() {
+        true => (
+            "component",
+            "a function uses the variables of its caller's object, and has `locals` of its own",
+            vec![
+                ("shared", names(&file.shared)),
+                ("instance", names(&file.instance)),
+                ("uses", file.uses.iter().collect()),
+            ],
+        ),
+        false => (
+            "function",
+            "a component keeps its values under `instance`, `shared` or `locals`",
+            vec![("inputs", names(&file.inputs)), ("outputs", names(&file.outputs))],
+        ),
     };
-    let owner = if file.is_function() { "component" } else { "function" };
-    for (section, first) in misplaced {
-        if let Some(first) = first {
-            diagnostics.error(first.span, format!("only a {owner} has `{section}`"));
+    for (section, names) in misplaced {
+        if let Some(first) = names.first() {
+            diagnostics.error(first.span, format!("only a {owner} has `{section}`")).help(help);
+            diagnostics.lose(names.iter().map(|name| name.as_str()));
         }
     }
 }

@@ -11,7 +11,9 @@ pub fn empty_catalog(game: &GameFile, diagnostics: &mut Diagnostics) -> Catalog 
     let mut states = Names::default();
     for state in &game.states {
         if states.find(state).is_some() {
-            diagnostics.error(state.span, format!("the state {} is listed twice", quoted(state)));
+            diagnostics
+                .error(state.span, format!("the state {} is listed twice", quoted(state)))
+                .help("remove one");
         }
         states.add(state, ());
     }
@@ -46,6 +48,7 @@ pub fn empty_catalog(game: &GameFile, diagnostics: &mut Diagnostics) -> Catalog 
 
 fn limits(entry: &LimitsEntry, diagnostics: &mut Diagnostics) -> Limits {
     let mut limit = |written: &Option<Spanned<u64>>, of: fn(Limits) -> u64| match written {
+        Some(written) if diagnostics.is_wrong(written.span) => of(Limits::DEFAULT),
         Some(written) if written.value > of(Limits::CEILING) => {
             let ceiling = grouped(of(Limits::CEILING));
             diagnostics

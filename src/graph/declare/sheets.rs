@@ -183,6 +183,7 @@ impl SheetReader<'_> {
         for cell in &row.cells {
             let Purpose::Column(column) = purposes[&cell.position] else { continue };
             let (ty, place) = (&columns[column], Span::new(self.file, cell.range.clone()).into());
+            let errors = self.diagnostics.error_count();
             let value = match plain(&cell.text, ty, marks[column.index()], has_plain_points) {
                 Ok(value) => literal::resolve(&value, ty, self.catalog, &place, self.diagnostics),
                 Err((message, help)) => {
@@ -192,7 +193,9 @@ impl SheetReader<'_> {
             };
             if let Some(value) = value {
                 table.columns[column.index()].set(ty.bank(), index, value);
-            } else if let Some(error) = self.diagnostics.last_mut() {
+            } else if self.diagnostics.error_count() > errors
+                && let Some(error) = self.diagnostics.last_mut()
+            {
                 let column = quoted(columns.name(column));
                 error.message = format!("row {}, column {column}: {}", row.number, error.message);
             }

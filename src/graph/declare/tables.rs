@@ -22,6 +22,7 @@ pub fn declare(catalog: &mut Catalog, context: &mut Context) {
                 diagnostics.error(column.span, "no column may be called `name`").help(
                     "a row's `name` is how graphs find the row; call the column something else",
                 );
+                diagnostics.lose(["name"]);
             } else {
                 columns.add(column, declared_type(ty, ty.span, diagnostics));
             }
@@ -33,7 +34,7 @@ pub fn declare(catalog: &mut Catalog, context: &mut Context) {
             diagnostics
                 .error(file.span, "a table has `rows` or a `file`, not both")
                 .help("move the rows into the file");
-        } else if let Some(file) = entry.sheet {
+        } else if let Some(file) = entry.sheet.filter(|_| !diagnostics.has_lost_names()) {
             let mut reader = SheetReader { file, columns: &columns, catalog, diagnostics };
             reader.fill(&mut start, &context.sources.file(file).text, most_rows);
         } else if entry.rows.len() > most_rows {
