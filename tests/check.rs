@@ -203,11 +203,10 @@ fn mistakes_in_functions_and_scripts() {
         ("misspelt outputs", r#""outputs""#, r#""returns""#),
         ("wrong type returned", r#""amount * 2""#, r#""amount > 2""#),
     ];
-    let in_script = [
-        ("unknown variable", "$score", "$scroe"),
-        ("unknown command", r#""key""#, r#""press""#),
-    ];
-    let reports = reports("functions/double.json", &in_function) + &reports("tests/win.json", &in_script);
+    let in_script =
+        [("unknown variable", "$score", "$scroe"), ("unknown command", r#""key""#, r#""press""#)];
+    let reports =
+        reports("functions/double.json", &in_function) + &reports("tests/win.json", &in_script);
     insta::assert_snapshot!(reports);
 }
 
@@ -218,7 +217,8 @@ fn pointers(json: &Value, prefix: &str) -> Vec<String> {
         Value::Array(items) => (0..).zip(items).map(|(at, item)| (format!("{at}"), item)).collect(),
         _ => Vec::new(),
     };
-    let inner = children.into_iter().flat_map(|(key, item)| pointers(item, &format!("{prefix}/{key}")));
+    let inner =
+        children.into_iter().flat_map(|(key, item)| pointers(item, &format!("{prefix}/{key}")));
     inner.chain([prefix.to_string()]).collect()
 }
 
@@ -234,11 +234,21 @@ fn a_value_of_the_wrong_sort_anywhere_gives_one_error() {
         for pointer in pointers(&sound, "") {
             let old = sound.pointer(&pointer).unwrap();
             // Wrapping keeps the names that the value declares; any other change also removes them.
-            for (wrong, keeps_names) in [(json!([[old]]), true), (json!(null), false), (json!(true), false), (json!(-1.5), false), (json!(""), false), (json!({ "x": 1 }), false)] {
+            for (wrong, keeps_names) in [
+                (json!([[old]]), true),
+                (json!(null), false),
+                (json!(true), false),
+                (json!(-1.5), false),
+                (json!(""), false),
+                (json!({ "x": 1 }), false),
+            ] {
                 let mut broken = sound.clone();
                 *broken.pointer_mut(&pointer).unwrap() = wrong.clone();
                 let mut files = files.clone();
-                let Err(report) = wireplay::Game::load(files.insert(file, format!("{broken:#}"))) else { continue };
+                let Err(report) = wireplay::Game::load(files.insert(file, format!("{broken:#}")))
+                else {
+                    continue;
+                };
                 refused += 1;
                 let errors = report.problems().iter().filter(|problem| problem.is_error());
                 let errors: Vec<&str> = errors.map(|problem| problem.message()).collect();
@@ -316,7 +326,11 @@ fn the_shipped_games_check_clean() {
 fn json_has_every_part_of_a_problem() {
     let scratch = sound_game();
     scratch.edit("game/components/score.json", "self.bonus", "'é' == '' ? 1 : $scroe");
-    scratch.edit("game/functions/double.json", r#""nodes": {"#, r#""nodes": { "spare": { "type": "log" },"#);
+    scratch.edit(
+        "game/functions/double.json",
+        r#""nodes": {"#,
+        r#""nodes": { "spare": { "type": "log" },"#,
+    );
     let ran = scratch.run(&["check", "game", "--format", "json"]).exits(2);
     assert_eq!(ran.stderr, "");
     insta::assert_snapshot!(ran.stdout);

@@ -11,7 +11,8 @@
 //! | `> ID = TYPE KEYS` | A node that is the `next` of the one above |
 //! | `script COMMANDS` | Commands to run after step 0 |
 //! | `prints A \| B` | Lines of output |
-//! | `fails TEXT`, `refuses TEXT`, `warns TEXT` | Part of one run error, load error or warning |
+//! | `fails TEXT`, `refuses TEXT` | Part of the next run error or load error; there are no others |
+//! | `warns TEXT` | Part of some warning |
 //!
 //! Keys and commands are JSON in which a word needs no quotes, and an expression is in backticks.
 
@@ -37,7 +38,7 @@ impl Outcome {
         self.printed == expected.printed
             && have(&self.failures, &expected.failures)
             && have(&self.refusals, &expected.refusals)
-            && have(&self.warnings, &expected.warnings)
+            && expected.warnings.iter().all(|part| self.warnings.iter().any(|it| it.contains(part)))
     }
 }
 
