@@ -6,12 +6,29 @@ mod text_layout;
 
 pub use decode::MAX_FILE_BYTES as MAX_PICTURE_BYTES;
 pub use font::Font;
-pub use text_layout::{Align, TextBlock, TextLayout};
+pub use text_layout::{Align, TextBlock};
+
+use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use crate::base::Picture;
 
 /// Decodes a picture that a game names, at its full size.
-pub fn game_picture(bytes: &[u8]) -> Result<Picture, String> {
+/// A file that is in use already gives the same picture, which makes a reload quick.
+pub fn game_picture(bytes: &[u8]) -> Result<Arc<Picture>, String> {
+    static IN_USE: Mutex<Vec<(Vec<u8>, Weak<Picture>)>> = Mutex::new(Vec::new());
+    let in_use = || IN_USE.lock().unwrap_or_else(PoisonError::into_inner);
+    in_use().retain(|(_, picture)| picture.strong_count() > 0);
+    if let Some(picture) =
+        in_use().iter().find(|(file, _)| file == bytes).and_then(|(_, picture)| picture.upgrade())
+    {
+        return Ok(picture);
+    }
+    let picture = Arc::new(decode_whole(bytes)?);
+    in_use().push((bytes.into(), Arc::downgrade(&picture)));
+    Ok(picture)
+}
+
+fn decode_whole(bytes: &[u8]) -> Result<Picture, String> {
     const LONGEST_SIDE: u32 = 8192;
     let image = decode::decode(bytes).map_err(|error| error.to_string())?;
     let (width, height) = image.dimensions();

@@ -77,13 +77,19 @@ pub struct ObjectId {
 
 impl ObjectId {
     const SLOT_BITS: u32 = 24;
-    pub const SLOTS: usize = 1 << Self::SLOT_BITS;
+    /// The slot after these is for [`Self::gone`].
+    pub const SLOTS: usize = (1 << Self::SLOT_BITS) - 1;
     /// Keeps [`Self::to_scalar`] exact.
     pub const LAST_GENERATION: u32 = (1 << (52 - Self::SLOT_BITS)) - 1;
 
     /// The scene's objects are made first and in order, so they are known before the game runs.
     pub fn placed(placement: PlacementId) -> Self {
         Self { slot: placement.0, generation: 0 }
+    }
+
+    /// Stands for one of the objects that no slot remembers, since a reload left them behind.
+    pub fn gone(which: u32) -> Self {
+        Self { slot: Self::SLOTS as u32, generation: which % Self::LAST_GENERATION }
     }
 
     /// The reference as a whole number from 1, which leaves 0 for `none`.

@@ -67,6 +67,11 @@ impl Problem {
         self.lint.is_none()
     }
 
+    /// `file:line:column`.
+    pub fn location(&self) -> String {
+        format!("{}:{}:{}", self.path, self.line, self.column)
+    }
+
     /// What is wrong, in one line.
     pub fn message(&self) -> &str {
         &self.message

@@ -31,8 +31,10 @@ struct Arguments {
 const EXAMPLES: &str = "\
 Examples:
   wireplay                  Play Picture Puzzle
-  wireplay my-game          Play the game in the folder my-game
+  wireplay new my-game      Start a game of your own
+  wireplay my-game          Play it, and edit its files meanwhile
   wireplay check my-game    Find its mistakes
+  wireplay test my-game     Run its tests
 
 Exit status: 0 if all went well, 1 for a run error or a failed test, 2 if nothing could be run.";
 

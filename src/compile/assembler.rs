@@ -42,13 +42,18 @@ impl Assembler {
         self.retain(
             |at, op| !matches!(op, Op::Jump { target } if labels[target as usize] == at + 1),
         );
-        let places: Vec<u32> =
-            self.labels.iter().map(|at| (program.ops.len() + at) as u32).collect();
+        let first = program.ops.len() as u32;
+        let places: Vec<u32> = self.labels.iter().map(|&at| first + at as u32).collect();
         for (mut op, vertex) in self.ops.drain(..) {
             op.targets_mut()
                 .into_iter()
                 .flatten()
                 .for_each(|target| *target = places[*target as usize]);
+            match &mut op {
+                Op::Link { target, .. } => *target -= first,
+                Op::JumpToLink { island, .. } => *island = first,
+                _ => {}
+            }
             program.ops.push(op);
             program.sites.push(Site { graph, vertex });
         }

@@ -142,7 +142,17 @@ impl Lowering<'_> {
             .collect();
         self.program.actions[open as usize] = Action::Open { boxed, starts };
         self.program.actions[close as usize] = Action::Close { boxed };
+        let first = self.program.ops.len();
         let places = self.code.assemble(&needless, self.analysis.id, self.program);
+        let (ops, variables) =
+            (first..self.program.ops.len(), std::mem::take(&mut self.frame.variables));
+        self.program.islands.push(crate::program::Island {
+            graph: self.analysis.id,
+            ops,
+            variables,
+            size: self.frame.size(),
+            boxed,
+        });
         for (root, exit, label, work) in entries {
             let entry = Entry { op: places[label as usize], work };
             let mode = if let Exit::Branch(mode) = exit { mode as usize } else { 0 };
@@ -231,7 +241,7 @@ impl Lowering<'_> {
                 Task::RestoreLoop(node) => self.restore_loop(node),
                 Task::EndTail(node) => {
                     self.bind(Point::Linked(node));
-                    self.emit(Op::JumpToLink { link: self.frame.link(node) });
+                    self.emit(Op::JumpToLink { link: self.frame.link(node), island: 0 });
                 }
             }
         }
@@ -378,7 +388,7 @@ impl Lowering<'_> {
         if let Some(Enclosure::Loop(innermost)) = self.analysis.enclosures[node.index()] {
             self.jump(Point::Before(innermost, Exit::Next));
         } else if let Some([_, link]) = self.frame.innermost {
-            self.emit(Op::JumpToLink { link });
+            self.emit(Op::JumpToLink { link, island: 0 });
         }
     }
 }

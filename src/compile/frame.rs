@@ -41,6 +41,8 @@ pub struct Frame {
     pub locals: FxHashMap<LocalId, Cell>,
     /// The outputs that are read, by node and position.
     pub outputs: BTreeMap<(NodeIndex, usize), Cell>,
+    /// The registers of all the inputs, locals and outputs.
+    pub variables: Vec<(Cell, Type)>,
     pub starts: Vec<(Cell, Value)>,
     /// Where a `break` or `local.index` is in more than one loop: the index and the exit of
     /// whichever loop is innermost.
@@ -70,7 +72,8 @@ impl Frame {
         let graph = analysis.graph;
         let mut frame = Self::default();
         for id in (0..graph.inputs).map(LocalId::from_index) {
-            frame.locals.insert(id, frame.top.take(graph.locals[id].ty.bank()));
+            let cell = frame.variable(&graph.locals[id].ty);
+            frame.locals.insert(id, cell);
         }
         for &vertex in &island.data_vertices {
             frame.place(analysis, vertex, &graph.model[vertex].ty);
@@ -97,17 +100,21 @@ impl Frame {
         frame
     }
 
+    fn variable(&mut self, ty: &Type) -> Cell {
+        self.variables.push_mut((self.top.take(ty.bank()), ty.clone())).0
+    }
+
     /// Gives a register to the local or the output that a data vertex reads, if it reads one.
     fn place(&mut self, analysis: &Analysis, vertex: NodeIndex, ty: &Type) {
         let graph = analysis.graph;
         match (graph.operation(vertex), graph.producer(vertex)) {
             (&Operation::Local(id), _) if !self.locals.contains_key(&id) => {
-                let cell = self.top.take(ty.bank());
+                let cell = self.variable(ty);
                 self.locals.insert(id, cell);
                 self.starts.push((cell, graph.locals[id].start.clone()));
             }
             (&Operation::Output(port), Some(node)) if !self.outputs.contains_key(&(node, port)) => {
-                let cell = self.top.take(ty.bank());
+                let cell = self.variable(ty);
                 self.outputs.insert((node, port), cell);
                 // A loop that has run may still have made no pass.
                 if graph.operation(node).is_loop()

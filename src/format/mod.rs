@@ -1,5 +1,6 @@
 //! What a game's files hold, and reading them with every error collected.
 
+mod compare;
 mod deserializer;
 mod folder;
 mod game;
@@ -10,6 +11,7 @@ mod script;
 pub mod sheet;
 mod text;
 
+pub use compare::same_logic;
 pub use folder::{Files, Folder, MAX_FILE_BYTES, is_inside, is_litter};
 pub use game::*;
 pub use graph::*;

@@ -25,7 +25,8 @@ impl Play {
         let mut machine = Machine::new(World::new(Arc::clone(game.catalog()), seed), &program);
         machine.tracer = tracer;
         machine.renew_work();
-        machine.make_scene(&program);
+        machine.state.world.make_scene();
+        machine.add_listeners(&program);
         let mut play = Self {
             game: game.clone(),
             program,
@@ -38,6 +39,21 @@ impl Play {
         play.machine.start(&play.program, placed);
         play.settle();
         play
+    }
+
+    /// Goes on, between steps, with a new version of the game. State is kept by name and type, and
+    /// a waiting flow goes on if its graphs are unchanged. Gives a line for each thing that is not kept.
+    pub fn reload(&mut self, game: &Game) -> Vec<String> {
+        let program = Arc::clone(game.program(self.machine.tracer.is_some()));
+        let (newcomers, resets) =
+            self.machine.reload(&self.program, &program, Arc::clone(game.catalog()));
+        (self.game, self.program) = (game.clone(), program);
+        self.machine.errors.forget_places();
+        self.machine.renew_work();
+        self.machine.trace_note("reload");
+        self.machine.start(&self.program, newcomers.into_iter());
+        self.settle();
+        resets
     }
 
     /// Queues an input for the next step.
@@ -109,6 +125,10 @@ impl Play {
     /// The run errors so far, one for each place that has failed, with how often it has.
     pub fn errors(&self) -> impl ExactSizeIterator<Item = (&Problem, u64)> {
         self.machine.errors.found.iter().map(|RunError { problem, times }| (problem, *times))
+    }
+
+    pub(crate) fn forget_errors(&mut self) {
+        self.machine.errors = Default::default();
     }
 
     pub(crate) fn world(&self) -> &World {

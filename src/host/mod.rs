@@ -5,9 +5,13 @@ mod new_folder;
 mod output;
 #[cfg(feature = "cli")]
 mod transaction;
+#[cfg(feature = "cli")]
+mod watch;
 
 pub use disk::{DiskFolder, cause, read_limited};
 pub use new_folder::write_new_folder;
 pub use output::{OutputFile, write_atomically};
 #[cfg(feature = "cli")]
 pub use transaction::{Replacement, replace_all};
+#[cfg(feature = "cli")]
+pub use watch::{GameWatcher, Reads, load_noting};

@@ -1,7 +1,7 @@
 //! Writes files so that a reader finds the old content or the new, whole.
 
 use std::fs::File;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
@@ -11,8 +11,12 @@ use super::disk::cause;
 /// A file that is written beside its destination, and takes its place when it is finished.
 pub struct OutputFile {
     writer: BufWriter<File>,
-    /// `None` for a terminal or a pipe, which cannot be replaced and is written to directly.
+    /// `None` once the file is in its place.
     temporary: Option<TempPath>,
+    /// A terminal or a pipe cannot be replaced or rewound, and is written to directly.
+    is_stream: bool,
+    /// What the file ends with until it grows again.
+    ending: Vec<u8>,
     destination: PathBuf,
     shown: String,
 }
@@ -24,36 +28,76 @@ impl OutputFile {
         let destination = path.canonicalize().unwrap_or_else(|_| path.into());
         let (file, temporary) =
             open(path, &destination).map_err(|error| failure(&shown, &error))?;
-        Ok(Self { writer: BufWriter::new(file), temporary, destination, shown })
+        Ok(Self {
+            writer: BufWriter::new(file),
+            is_stream: temporary.is_none(),
+            temporary,
+            ending: Vec::new(),
+            destination,
+            shown,
+        })
     }
 
     pub fn write(&mut self, bytes: &[u8]) -> Result<(), String> {
-        let written = self
-            .writer
-            .write_all(bytes)
-            .and_then(|()| if self.temporary.is_none() { self.writer.flush() } else { Ok(()) });
-        written.or_else(|error| {
-            if error.kind() == io::ErrorKind::BrokenPipe {
-                Ok(())
-            } else {
-                Err(failure(&self.shown, &error))
+        self.attempt(|file| {
+            file.writer
+                .write_all(bytes)
+                .and_then(|()| if file.is_stream { file.writer.flush() } else { Ok(()) })
+        })
+    }
+
+    /// Adds `bytes` and then an `ending`, in place of the last ending, and has the file in its
+    /// place from now on. That is one write, so the file is whole even if the program is killed.
+    pub fn grow(&mut self, bytes: &[u8], ending: &[u8]) -> Result<(), String> {
+        let old_ending = std::mem::replace(&mut self.ending, ending.into());
+        if self.is_stream {
+            return self.write(bytes);
+        }
+        self.attempt(|file| {
+            let disk = file.writer.get_mut();
+            let start = disk.seek(SeekFrom::End(-(old_ending.len() as i64)))?;
+            if let Err(error) = disk.write_all(&[bytes, ending].concat()) {
+                // On a full disk the old ending still has its room.
+                disk.seek(SeekFrom::Start(start))?;
+                disk.write_all(&old_ending)?;
+                return disk.set_len(start + old_ending.len() as u64).and(Err(error));
             }
+            file.put_in_place()
         })
     }
 
     pub fn finish(mut self) -> Result<(), String> {
-        let Some(temporary) = self.temporary else { return Ok(()) };
-        let stored = self.writer.flush().and_then(|()| self.writer.get_ref().sync_all());
-        drop(self.writer);
-        stored
-            .and_then(|()| Ok(temporary.persist(&self.destination)?))
-            .map_err(|error| failure(&self.shown, &error))
+        if self.is_stream {
+            return self.write(&self.ending.clone());
+        }
+        self.attempt(|file| {
+            file.writer
+                .flush()
+                .and_then(|()| file.writer.get_ref().sync_all())
+                .and_then(|()| file.put_in_place())
+        })
+    }
+
+    fn put_in_place(&mut self) -> io::Result<()> {
+        self.temporary.take().map_or(Ok(()), |temporary| Ok(temporary.persist(&self.destination)?))
+    }
+
+    fn attempt(&mut self, action: impl FnOnce(&mut Self) -> io::Result<()>) -> Result<(), String> {
+        match action(self) {
+            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+                Err(failure(&self.shown, &error))
+            }
+            _ => Ok(()),
+        }
     }
 }
 
 fn open(path: &Path, destination: &Path) -> io::Result<(File, Option<TempPath>)> {
     let existing = path.metadata().ok();
-    if path.starts_with("/dev") || existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
+    // `/dev/stdout` may lead to an ordinary file that the shell has open.
+    let is_own_stream =
+        ["/dev/stdout", "/dev/stderr", "/dev/fd"].iter().any(|stream| path.starts_with(stream));
+    if is_own_stream || existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
         return Ok((File::options().append(true).open(path)?, None));
     }
     let folder = destination

@@ -13,7 +13,7 @@ use rustc_hash::FxBuildHasher;
 pub use action::{Access, Action, Cell, Change, Home, Root, Source, Target};
 pub use op::{Op, REGISTERS, Register};
 
-use crate::base::{GraphId, HandlerId, Id, KindId, SignalId, Sources};
+use crate::base::{GraphId, HandlerId, Id, KindId, SignalId, Sources, Type};
 use crate::graph::{Graph, Trigger, Vertex};
 use crate::registry::Signal;
 
@@ -24,6 +24,8 @@ pub struct Program {
     /// For each op, the vertex that it was lowered from.
     pub sites: Vec<Site>,
     pub actions: Vec<Action>,
+    /// In the order of their ops, which is also that of their graphs.
+    pub islands: Vec<Island>,
     pub graphs: Arc<[Graph]>,
     pub sources: Sources,
     /// By graph: where a call to it starts.
@@ -48,6 +50,17 @@ pub struct Program {
 pub struct Site {
     pub graph: GraphId,
     pub vertex: NodeIndex,
+}
+
+/// The code of a part of a graph that shares no node with the rest, and the layout of its frame.
+#[derive(Debug)]
+pub struct Island {
+    pub graph: GraphId,
+    pub ops: Range<usize>,
+    /// The registers of its inputs, locals and outputs.
+    pub variables: Vec<(Cell, Type)>,
+    pub size: Register,
+    pub boxed: u32,
 }
 
 /// Where a run starts, and the work that it counts until its next loop pass, call or merge.

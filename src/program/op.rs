@@ -178,13 +178,15 @@ pub enum Op {
         when: bool,
         target: u32,
     },
-    /// Notes where a tail that several wires enter goes on when it ends.
+    /// Notes where a tail that several wires enter goes on when it ends. Here `target` counts from
+    /// the island's first op, so that a waiting frame still holds when a reload moves the island.
     Link {
         to: Register,
         target: u32,
     },
     JumpToLink {
         link: Register,
+        island: u32,
     },
     /// Starts a loop's next pass, or leaves it. `passes` counts those begun, and the register
     /// after it holds how many there may be.

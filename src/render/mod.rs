@@ -10,7 +10,7 @@ use image::ImageEncoder;
 use image::codecs::png::PngEncoder;
 
 pub use shapes::outline;
-pub use text::{Lettering, letter};
+pub use text::letter;
 
 use crate::base::{Picture, Region};
 use crate::game::Play;

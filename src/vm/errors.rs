@@ -28,6 +28,11 @@ pub struct Errors {
 }
 
 impl Errors {
+    /// After a reload, a place in the new files is not the place that it was in the old.
+    pub fn forget_places(&mut self) {
+        self.by_place.clear();
+    }
+
     pub fn total(&self) -> u64 {
         self.total
     }

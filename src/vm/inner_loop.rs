@@ -149,7 +149,9 @@ impl Machine {
                     jump_if!(r!(a) >= number, when, target)
                 }
                 Op::Link { to, target } => r!(to) = f64::from_bits(target.into()),
-                Op::JumpToLink { link } => next = r!(link).to_bits() as usize,
+                Op::JumpToLink { link, island } => {
+                    next = island as usize + r!(link).to_bits() as usize
+                }
                 Op::Pass { passes, index, work, target, exit } => {
                     let (begun, limit) = (r!(passes), r!(passes.wrapping_add(1)));
                     if begun + 1.0 <= limit {

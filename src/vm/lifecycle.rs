@@ -1,38 +1,28 @@
 //! Makes and destroys objects.
 
-use std::sync::Arc;
-
-use super::Machine;
 use super::dispatch::Then;
 use super::listeners::Listeners;
+use super::{Machine, State};
 use crate::base::words::quoted;
 use crate::base::{GraphId, HandlerId, Id, KindId, Limits, ObjectId, Outcome, Value, fail};
 use crate::graph::Member;
 use crate::program::{Cell, Program, Register, Source};
 use crate::registry::Signal;
-use crate::world::{Objects, Transform, Variable};
+use crate::world::{Objects, Property, Transform, Variable};
 
 impl Machine {
-    /// Makes the scene's objects. None of them hears `on_start` yet.
-    pub fn make_scene(&mut self, program: &Program) {
-        let catalog = Arc::clone(&self.state.world.catalog);
-        for placement in &catalog.scene {
-            let id = self.add_object(program, placement.kind, &placement.follows);
-            let objects = &mut self.state.world.objects;
-            let object = &mut objects.slots[id.slot as usize];
-            object.transform = Arc::clone(&placement.transform);
-            for (field, value) in &placement.instance {
-                if let Some(slot) = catalog.kinds[placement.kind].slot(*field) {
-                    objects.variables.set(
-                        slot.bank(),
-                        object.base(slot.bank()) + slot.offset as usize,
-                        value.clone(),
-                    );
-                }
-            }
+    /// Makes every object of a new world listen, and counts what the world takes.
+    pub fn add_listeners(&mut self, program: &Program) {
+        let State { world, listeners, .. } = &mut self.state;
+        for object in world.objects.in_order() {
+            let kind = world.objects.slots[object.slot as usize].kind;
+            let follows = world
+                .placement(object)
+                .map_or(&world.catalog.kinds[kind].follows, |placement| &placement.follows);
+            handlers(program, kind, follows)
+                .for_each(|handler| listeners.add(object, handler, program));
         }
-        self.state.world.budget.bytes =
-            self.state.world.census().bytes + self.state.listeners.bytes();
+        self.state.world.budget.bytes = self.census().bytes;
     }
 
     /// Fires `on_start` on each of the scene's objects in turn.
@@ -40,15 +30,6 @@ impl Machine {
         let Some(start) = program.start else { return };
         self.trace_cause(&Signal::Start, |_| "start".into());
         objects.for_each(|object| self.fire_from_outside(program, start, Some(object), None));
-    }
-
-    fn add_object(&mut self, program: &Program, kind: KindId, follows: &[GraphId]) -> ObjectId {
-        let world = &mut self.state.world;
-        let object = world.objects.create(kind, &world.catalog.kinds[kind]);
-        for handler in handlers(program, kind, follows) {
-            self.state.listeners.add(object, handler, program);
-        }
-        object
     }
 
     pub(super) fn create(
@@ -71,16 +52,18 @@ impl Machine {
             return Err(Limits::passed("objects", "a game has at most", most, "objects"));
         }
         let declared = &world.catalog.kinds[kind];
-        let follows = declared.follows.clone();
+        let follows = &declared.follows;
         let listeners = (program.kind_handlers[kind.index()].len() + follows.len()) as u64;
         world.budget.allocate(
             Objects::SLOT_BYTES + declared.start.bytes() + Listeners::BYTES * listeners,
         )?;
 
-        let object = self.add_object(program, kind, &follows);
+        let object = world.objects.create(kind, declared);
+        handlers(program, kind, follows)
+            .for_each(|handler| self.state.listeners.add(object, handler, program));
         for (member, value) in starts {
             let value = self.take(value);
-            self.state.world.change(member.of(object), |variable, _, _| Ok(*variable = value))?;
+            self.state.world.write(member.of(object), value)?;
         }
         if let Some(to) = to {
             self.put(to, Value::Object(object));
@@ -134,10 +117,10 @@ impl Machine {
 fn handlers(
     program: &Program,
     kind: KindId,
-    follows: &[GraphId],
+    follows: &[(Property, GraphId)],
 ) -> impl Iterator<Item = HandlerId> {
     let followers =
-        follows.iter().map(|graph| HandlerId(program.graph_handlers[graph.index()].start));
+        follows.iter().map(|(_, graph)| HandlerId(program.graph_handlers[graph.index()].start));
     program.kind_handlers[kind.index()].iter().map(|(_, handler)| *handler).chain(followers)
 }
 

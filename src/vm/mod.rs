@@ -10,6 +10,7 @@ mod inner_loop;
 mod lifecycle;
 mod listeners;
 mod registers;
+mod reload;
 mod schedule;
 pub mod trace;
 mod waiting;

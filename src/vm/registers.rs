@@ -3,6 +3,7 @@
 use super::Machine;
 use crate::base::{Bank, Outcome, Value};
 use crate::program::{Cell, Home, REGISTERS, Source};
+use crate::world::Census;
 
 /// The values of shared data vertices, for as long as one flow node reads its inputs.
 #[derive(Default)]
@@ -119,6 +120,13 @@ impl Machine {
     #[cold]
     fn recount(&mut self) -> Outcome {
         self.state.world.budget.spend(0)?;
+        let census = self.census();
+        let budget = &mut self.state.world.budget;
+        (budget.bytes, budget.is_full) = (census.bytes, census.bytes > budget.limits.bytes);
+        budget.spend(census.visited / 2)
+    }
+
+    pub(super) fn census(&self) -> Census {
         let mut census = self.state.world.census();
         self.state.schedule.count(&mut census);
         census.bytes += self.state.listeners.bytes();
@@ -127,9 +135,7 @@ impl Machine {
         for &memo in &self.memos.remembered {
             census.values(self.memos.values[memo as usize].as_slice());
         }
-        let budget = &mut self.state.world.budget;
-        (budget.bytes, budget.is_full) = (census.bytes, census.bytes > budget.limits.bytes);
-        budget.spend(census.visited / 2)
+        census
     }
 }
 

@@ -65,6 +65,20 @@ impl Frames {
 impl Schedule {
     pub const SLEEPER_BYTES: u64 = size_of::<Linked>() as u64 + 64;
 
+    /// An empty schedule whose turns go on from those of `earlier`.
+    pub fn after(earlier: &Schedule) -> Self {
+        Self { turns: earlier.turns, ..Self::default() }
+    }
+
+    /// Each sleeper with the step that it is due in, in no meaningful order.
+    pub fn sleepers(&self) -> impl Iterator<Item = (u64, &Sleeper)> {
+        let queued =
+            self.queue.iter().filter(|&&Reverse((_, turn, slot))| holds(&self.slots, slot, turn));
+        queued.filter_map(|&Reverse((due, _, slot))| {
+            Some((due, &self.slots[slot as usize].as_ref()?.sleeper))
+        })
+    }
+
     pub fn len(&self) -> usize {
         self.slots.len() - self.free.len()
     }

@@ -1,5 +1,6 @@
 //! The macroquad window: it draws the world's figures, forwards events and keeps time.
 
+mod banner;
 mod chooser;
 mod clock;
 mod events;
@@ -16,7 +17,11 @@ use macroquad::input::{is_quit_requested, prevent_quit};
 use macroquad::miniquad::conf::{Conf, LinuxBackend, Platform};
 use macroquad::window::next_frame;
 
+pub use banner::Notice;
+
+use crate::base::Key;
 use crate::game::Play;
+use crate::world::Input;
 use clock::Clock;
 use events::Events;
 use painter::Painter;
@@ -25,7 +30,17 @@ use viewport::Viewport;
 
 /// What the window plays, and what happens around each step.
 pub trait Host {
-    fn play(&mut self) -> &mut Play;
+    fn play(&self) -> &Play;
+
+    /// Comes between steps, before a frame's inputs.
+    fn begin_frame(&mut self);
+
+    fn receive(&mut self, input: Input);
+
+    fn restart(&mut self);
+
+    /// What to show over the game in this frame.
+    fn notices(&mut self) -> Vec<Notice>;
 
     /// Runs one step. Gives false when there is to be no other.
     fn step(&mut self) -> bool;
@@ -87,11 +102,30 @@ async fn run(host: &mut impl Host) {
     prevent_quit();
     let (mut events, mut painter, mut pictures, mut clock) =
         (Events::new(), Painter::default(), Pictures::new(), Clock::new());
+    let (restart_key, mut is_restart_held) = (Key::named("F5"), false);
     while !is_quit_requested() {
         clock.wait_for_step();
+        host.begin_frame();
         let viewport = Viewport::fitting(host.play().world().catalog.screen.size);
-        let inputs = events.take(viewport, pictures.is_covering_game());
-        inputs.into_iter().chain(pictures.poll()).for_each(|input| host.play().queue(input));
+        for input in
+            events.take(viewport, pictures.is_covering_game()).into_iter().chain(pictures.poll())
+        {
+            match input {
+                Input::KeyDown(key)
+                    if Some(key) == restart_key
+                        && !std::mem::replace(&mut is_restart_held, true) =>
+                {
+                    host.restart()
+                }
+                Input::KeyDown(key) if Some(key) == restart_key => {}
+                Input::KeyUp(key) if Some(key) == restart_key => is_restart_held = false,
+                Input::FocusLost => {
+                    is_restart_held = false;
+                    host.receive(input);
+                }
+                _ => host.receive(input),
+            }
+        }
         while clock.take_step() {
             if !host.step() {
                 return;
@@ -101,6 +135,7 @@ async fn run(host: &mut impl Host) {
             pictures.choose();
         }
         painter.draw(&host.play().world().drawing(), viewport);
+        banner::draw(&host.notices(), &mut painter, viewport.window);
         pictures.draw();
         painter.end_frame();
         next_frame().await;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Store, Table, Transform};
+use super::{Property, Store, Table, Transform};
 use crate::base::arithmetic::Numbers;
 use crate::base::words::{quoted, suggestion};
 use crate::base::{
@@ -57,7 +57,7 @@ pub struct Kind {
     pub start: Store,
     pub transform: Arc<Transform>,
     /// The graphs that keep properties of the transform equal to expressions.
-    pub follows: Vec<GraphId>,
+    pub follows: Vec<(Property, GraphId)>,
 }
 
 #[derive(Debug)]
@@ -67,7 +67,7 @@ pub struct Placement {
     pub instance: Vec<(FieldId, Value)>,
     pub transform: Arc<Transform>,
     /// The graphs that keep properties of the transform equal to expressions.
-    pub follows: Vec<GraphId>,
+    pub follows: Vec<(Property, GraphId)>,
 }
 
 #[derive(Debug, Default)]

@@ -8,6 +8,7 @@ mod input;
 mod memory;
 mod objects;
 mod print;
+mod reload;
 mod store;
 mod tables;
 mod transform;
@@ -24,13 +25,14 @@ pub use draw::{Drawing, Figure};
 pub use input::{ChosenPicture, Input, Keyboard, Pointer};
 pub use memory::Census;
 pub use objects::{Objects, Status};
+pub use reload::Carrier;
 pub use store::Store;
 pub use tables::Table;
 pub use transform::{Property, Shape, Transform};
 pub use tweens::{Easing, Tween};
 pub use variables::Variable;
 
-use crate::base::{Budget, StateId};
+use crate::base::{Budget, ObjectId, StateId};
 
 #[derive(Clone, Debug)]
 pub struct World {
@@ -87,6 +89,32 @@ impl World {
             generator: Xoshiro256PlusPlus::seed_from_u64(seed),
             catalog,
         }
+    }
+
+    /// Makes the scene's objects, which must be the first.
+    pub fn make_scene(&mut self) {
+        for placement in &self.catalog.scene {
+            let kind = &self.catalog.kinds[placement.kind];
+            let id = self.objects.create(placement.kind, kind);
+            let object = &mut self.objects.slots[id.slot as usize];
+            object.transform = Arc::clone(&placement.transform);
+            for (slot, value) in placement
+                .instance
+                .iter()
+                .filter_map(|(field, value)| Some((kind.slot(*field)?, value)))
+            {
+                self.objects.variables.set(
+                    slot.bank(),
+                    object.base(slot.bank()) + slot.offset as usize,
+                    value.clone(),
+                );
+            }
+        }
+    }
+
+    /// The entry of the scene that an object is, if it is one.
+    pub fn placement(&self, id: ObjectId) -> Option<&Placement> {
+        self.catalog.scene.get(id.slot as usize).filter(|_| id.generation == 0)
     }
 
     /// Draws a number from 0 up to 1. The method is part of the format, so that snapshots last.

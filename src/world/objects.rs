@@ -35,10 +35,16 @@ pub struct Objects {
     pub variables: Store,
     /// A slot stays with one kind, so that it keeps its room in `variables`.
     free_by_kind: Vec<Vec<u32>>,
-    made_by_kind: Vec<u64>,
-    made: u64,
+    pub counts: Counts,
     alive: u64,
     destroyed: Vec<u32>,
+}
+
+/// How many objects have ever been made.
+#[derive(Clone, Debug)]
+pub struct Counts {
+    pub all: u64,
+    pub by_kind: Vec<u64>,
 }
 
 impl Object {
@@ -56,8 +62,7 @@ impl Objects {
             slots: Vec::new(),
             variables: Store::default(),
             free_by_kind: vec![Vec::new(); kinds],
-            made_by_kind: vec![0; kinds],
-            made: 0,
+            counts: Counts { all: 0, by_kind: vec![0; kinds] },
             alive: 0,
             destroyed: Vec::new(),
         }
@@ -87,6 +92,16 @@ impl Objects {
         self.slots.iter().filter(|object| object.status == Status::Alive)
     }
 
+    /// The objects that exist, in the order they were made.
+    pub fn in_order(&self) -> Vec<ObjectId> {
+        let ids = (0..)
+            .zip(&self.slots)
+            .map(|(slot, object)| ObjectId { slot, generation: object.generation });
+        let mut ids: Vec<ObjectId> = ids.filter(|&id| self.exists(id)).collect();
+        ids.sort_by_key(|id| self.slots[id.slot as usize].serial);
+        ids
+    }
+
     pub fn create(&mut self, id: KindId, kind: &Kind) -> ObjectId {
         let Store { scalars, values } = &mut self.variables;
         let mut object = Object {
@@ -95,12 +110,12 @@ impl Objects {
             status: Status::Alive,
             scalars: scalars.len() as u32,
             values: values.len() as u32,
-            serial: self.made,
-            serial_in_kind: self.made_by_kind[id.index()],
+            serial: self.counts.all,
+            serial_in_kind: self.counts.by_kind[id.index()],
             transform: Arc::clone(&kind.transform),
         };
-        self.made += 1;
-        self.made_by_kind[id.index()] += 1;
+        self.counts.all += 1;
+        self.counts.by_kind[id.index()] += 1;
         self.alive += 1;
         let Some(slot) = self.free_by_kind[id.index()].pop() else {
             scalars.extend_from_slice(&kind.start.scalars);

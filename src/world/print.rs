@@ -9,11 +9,12 @@ use crate::base::{ObjectId, Value};
 impl World {
     /// A placement's name, or else the kind and which one of its kind the object is.
     pub fn object_name(&self, id: ObjectId) -> String {
-        let placement = self.catalog.scene.get(id.slot as usize).filter(|_| id.generation == 0);
-        if let Some(name) = placement.and_then(|placement| placement.name.as_ref()) {
+        if let Some(name) = self.placement(id).and_then(|placement| placement.name.as_ref()) {
             return name.to_string();
         }
-        let Some(slot) = self.objects.slots.get(id.slot as usize) else { return "none".into() };
+        let Some(slot) = self.objects.slots.get(id.slot as usize) else {
+            return "a destroyed object".into();
+        };
         let kind = self.catalog.kinds.name(slot.kind);
         match self.objects.get(id) {
             Some(object) => format!("{kind}#{}", object.serial_in_kind + 1),

@@ -67,6 +67,14 @@ impl World {
             .get(slot.bank(), at))
     }
 
+    /// Gives a variable a value of its type.
+    pub fn write(&mut self, variable: Variable, value: Value) -> Outcome {
+        self.change(variable, |old, _, _| {
+            *old = value;
+            Ok(())
+        })
+    }
+
     /// Lets `change` work on a variable in place. It must leave a value of the type that it is given.
     pub fn change(
         &mut self,

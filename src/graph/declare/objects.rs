@@ -206,9 +206,9 @@ impl<'a, 'c> Declarer<'a, 'c, '_> {
         &mut self,
         TransformEntry(written): &'a TransformEntry,
         inherited: &Arc<Transform>,
-        inherited_follows: &[GraphId],
+        inherited_follows: &[(Property, GraphId)],
         catalog: &Catalog,
-    ) -> (Arc<Transform>, Vec<GraphId>) {
+    ) -> (Arc<Transform>, Vec<(Property, GraphId)>) {
         let (mut transform, mut follows) = (Arc::clone(inherited), inherited_follows.to_vec());
         let diagnostics = &mut *self.context.diagnostics;
         for (name, json) in written.sorted() {
@@ -216,9 +216,10 @@ impl<'a, 'c> Declarer<'a, 'c, '_> {
                 diagnostics.unknown(name.span, "property", name, Property::names());
                 continue;
             };
-            follows.retain(|id| self.follows[id.index() - self.graphs.len()].0 != property);
+            follows.retain(|(followed, _)| *followed != property);
             if let Json::Object(_) = json.value {
-                follows.push(GraphId::from_index(self.graphs.len() + self.follows.len()));
+                follows
+                    .push((property, GraphId::from_index(self.graphs.len() + self.follows.len())));
                 self.follows.push((property, json));
                 continue;
             }

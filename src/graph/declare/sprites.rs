@@ -19,7 +19,7 @@ pub fn declare(catalog: &mut Catalog, folder: &dyn Folder, context: &mut Context
     for (name, entry) in context.game.sprites.sorted() {
         let path = &entry.picture;
         let picture = pictures.entry(path.as_str()).or_insert_with(|| {
-            let loaded = load(path, folder, &mut bytes).map(Arc::new);
+            let loaded = load(path, folder, &mut bytes);
             let report = |cause| {
                 _ = context
                     .diagnostics
@@ -43,7 +43,7 @@ pub fn declare(catalog: &mut Catalog, folder: &dyn Folder, context: &mut Context
     }
 }
 
-fn load(path: &str, folder: &dyn Folder, bytes_so_far: &mut usize) -> Result<Picture, String> {
+fn load(path: &str, folder: &dyn Folder, bytes_so_far: &mut usize) -> Result<Arc<Picture>, String> {
     if path.starts_with("builtin:") {
         return Err("there is no such built-in picture".into());
     }

@@ -35,7 +35,8 @@ struct Change<'a> {
     to: &'a str,
 }
 
-pub fn write_json_lines(lines: &[Line], sources: &Sources, out: &mut String) {
+pub fn write_json_lines(lines: &[Line], sources: &Sources) -> String {
+    let mut out = String::new();
     for line in lines {
         let (kind, node, ty) = match &line.sort {
             Sort::Cause => ("cause", "", ""),
@@ -63,4 +64,5 @@ pub fn write_json_lines(lines: &[Line], sources: &Sources, out: &mut String) {
         };
         out.extend(serde_json::to_string(&record).map(|record| record + "\n"));
     }
+    out
 }

@@ -1,0 +1,164 @@
+//! A run in a window: it reloads saved files, and tells the author how that went.
+
+use std::time::{Duration, Instant};
+
+use super::playback::Playback;
+use crate::base::words::{count, grouped, printable};
+use crate::base::{Problem, Report};
+use crate::cli::{exit_status, terminal};
+use crate::game::{Game, Play};
+use crate::host::{DiskFolder, GameWatcher, Reads};
+use crate::window::{Host, Notice};
+use crate::world::Input;
+
+/// The most problems or notes in one banner; the terminal has them all.
+const MOST_LISTED: usize = 3;
+/// How long a run error stays in view after it last happened.
+const ERROR_TIME: Duration = Duration::from_secs(10);
+
+pub struct Live {
+    playback: Playback,
+    watcher: Option<GameWatcher>,
+    /// A good save that waits for the script to end, since a script is checked against one version.
+    waiting: Option<Game>,
+    broken_save: Option<Notice>,
+    /// What last happened, and until when it is shown.
+    news: Option<(Notice, Instant)>,
+    /// How many run errors there have been, and when the last was.
+    errors: (u64, Instant),
+}
+
+impl Live {
+    pub fn new(playback: Playback, folder: Option<DiskFolder>, reads: Reads) -> Self {
+        let warn = |cause| {
+            terminal::tell(&format!(
+                "saved files will not be reloaded, because they cannot be watched: {cause}"
+            ))
+        };
+        let watcher =
+            folder.and_then(|folder| GameWatcher::start(folder, reads).map_err(warn).ok());
+        Self {
+            playback,
+            watcher,
+            waiting: None,
+            broken_save: None,
+            news: None,
+            errors: (0, Instant::now()),
+        }
+    }
+
+    fn announce(&mut self, title: String, notes: Vec<String>) {
+        terminal::tell(
+            &notes
+                .iter()
+                .fold(title.to_lowercase(), |text, note| format!("{text}\n  {}", printable(note))),
+        );
+        let until =
+            Instant::now() + Duration::from_millis(if notes.is_empty() { 1200 } else { 6000 });
+        self.news = Some((
+            Notice { title, lines: listed(notes.len(), notes.into_iter()), is_error: false },
+            until,
+        ));
+    }
+
+    fn refuse(&mut self, report: &Report) {
+        terminal::report(report);
+        terminal::tell("not reloaded: the last good version runs on");
+        let errors = report.problems().iter().filter(|problem| problem.is_error());
+        let title = format!(
+            "Not reloaded: {}. The last good version runs on.",
+            count(report.errors, "error")
+        );
+        self.broken_save = Some(Notice {
+            title,
+            lines: listed(report.errors, errors.map(in_brief)),
+            is_error: true,
+        });
+    }
+
+    fn run_errors(&mut self) -> Option<Notice> {
+        let play = &self.playback.play;
+        let total = play.errors().map(|(_, times)| times).sum();
+        if total != self.errors.0 {
+            self.errors = (total, Instant::now());
+        }
+        let line = |(problem, times): (&Problem, u64)| {
+            if times == 1 {
+                in_brief(problem)
+            } else {
+                format!("{}  ×{}", in_brief(problem), grouped(times))
+            }
+        };
+        let title = if play.errors().len() == 1 { "Run error" } else { "Run errors" }.into();
+        (total > 0 && self.errors.1.elapsed() < ERROR_TIME).then(|| Notice {
+            title,
+            lines: listed(play.errors().len(), play.errors().map(line)),
+            is_error: true,
+        })
+    }
+}
+
+fn listed(total: usize, lines: impl Iterator<Item = String>) -> Vec<String> {
+    let more =
+        (total > MOST_LISTED).then(|| format!("and {} more in the terminal", total - MOST_LISTED));
+    lines.take(MOST_LISTED).chain(more).collect()
+}
+
+fn in_brief(problem: &Problem) -> String {
+    let node = problem.node.as_ref().map_or(String::new(), |node| format!(", node {node}"));
+    let help = problem.help.as_ref().map_or(String::new(), |help| format!(" — {help}"));
+    format!("{}{node}: {}{help}", problem.location(), problem.message)
+}
+
+impl Host for Live {
+    fn play(&self) -> &Play {
+        &self.playback.play
+    }
+
+    fn receive(&mut self, input: Input) {
+        if !self.playback.is_scripted() {
+            self.playback.play.queue(input);
+        }
+    }
+
+    fn begin_frame(&mut self) {
+        match self.watcher.as_ref().and_then(GameWatcher::poll) {
+            Some(Ok(game)) => {
+                terminal::report(game.warnings());
+                (self.waiting, self.broken_save) = (Some(game), None);
+            }
+            Some(Err(report)) => self.refuse(&report),
+            None => {}
+        }
+        if let Some(game) = self.waiting.take_if(|_| !self.playback.is_scripted()) {
+            let notes = self.playback.reload(&game);
+            self.announce(format!("Reloaded after step {}", self.play().steps()), notes);
+        }
+    }
+
+    fn restart(&mut self) {
+        let game = self.waiting.take().unwrap_or_else(|| self.play().game().clone());
+        let notes = self.playback.restart(&game);
+        self.announce("Restarted".into(), notes);
+    }
+
+    fn step(&mut self) -> bool {
+        self.playback.step()
+    }
+
+    fn take_picture_request(&mut self) -> bool {
+        std::mem::take(&mut self.playback.wants_picture)
+    }
+
+    fn notices(&mut self) -> Vec<Notice> {
+        self.news.take_if(|(_, until)| *until < Instant::now());
+        [self.broken_save.clone(), self.run_errors(), self.news.clone().map(|(notice, _)| notice)]
+            .into_iter()
+            .flatten()
+            .collect()
+    }
+
+    fn finish(&mut self) -> u8 {
+        exit_status(self.playback.finish())
+    }
+}

@@ -1,0 +1,158 @@
+//! `wireplay run`.
+
+mod live;
+mod outputs;
+mod playback;
+
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+use std::time::SystemTime;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+use super::{Ending, Refusal, games, terminal};
+use crate::format::TraceLevel;
+use crate::game::Game;
+use crate::host::load_noting;
+use crate::script::Script;
+use crate::vm::trace::{
+    FilterError, TraceOptions, check_graph_filter, check_object_filter, parse_steps,
+};
+use crate::window;
+use live::Live;
+use outputs::{Outputs, TraceFormat};
+use playback::{End, Playback};
+
+/// Plays a game, in a window or with none
+///
+/// In a window, saving one of the game's files reloads it with its state kept, and F5 restarts it.
+#[derive(clap::Args, Clone)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    #[arg(help = games::HELP)]
+    game: Option<PathBuf>,
+    /// Run with no window, as fast as possible: step 0, the script, and then --steps more
+    #[arg(long)]
+    headless: bool,
+    /// Headless, run N steps after the script; in a window, close after step N
+    #[arg(long, value_name = "N")]
+    steps: Option<u64>,
+    /// The seed of the random numbers [default: the script's; else 0, or a new one in a window]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Play a script or a recording, and run its checks
+    #[arg(long, value_name = "FILE")]
+    script: Option<PathBuf>,
+    /// Write the play down as a script, until the first reload or restart
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    /// Write a PNG of the game after its last step; needs no display
+    #[arg(long, value_name = "FILE")]
+    screenshot: Option<PathBuf>,
+    /// Write a trace of what runs; `-` is standard output
+    #[arg(long, value_name = "FILE", help_heading = "Trace")]
+    trace: Option<PathBuf>,
+    /// How much the trace shows [default: the script's, else nodes]
+    #[arg(long, value_name = "LEVEL", value_parser = level_parser(), requires = "trace", help_heading = "Trace")]
+    trace_level: Option<TraceLevel>,
+    /// Trace only this placement or kind of object; may be repeated
+    #[arg(long, value_name = "NAME", requires = "trace", help_heading = "Trace")]
+    trace_object: Vec<String>,
+    /// Trace only this component or function; may be repeated
+    #[arg(long, value_name = "NAME", requires = "trace", help_heading = "Trace")]
+    trace_graph: Vec<String>,
+    /// Trace only these steps: 7, 7..20, 7.. or ..20
+    #[arg(long, value_name = "RANGE", value_parser = parse_steps, requires = "trace", help_heading = "Trace")]
+    trace_steps: Option<RangeInclusive<u64>>,
+    /// Indented text, or JSON Lines [default: jsonl if FILE ends in .jsonl, else text]
+    #[arg(long, value_name = "FORMAT", requires = "trace", help_heading = "Trace")]
+    trace_format: Option<TraceFormat>,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  wireplay run my-game                                  Play, and edit its files meanwhile
+  wireplay run my-game --record my-game/tests/win.json  Turn a play into a test
+  wireplay run my-game --script my-game/tests/win.json  Watch it again
+  wireplay run my-game --headless --steps 60 --trace -  See what the first second does";
+
+fn level_parser() -> impl TypedValueParser<Value = TraceLevel> {
+    use TraceLevel::{Changes, Events, Nodes, Values};
+    const LEVELS: [(&str, TraceLevel); 4] =
+        [("events", Events), ("changes", Changes), ("nodes", Nodes), ("values", Values)];
+    let level = |name: String| {
+        LEVELS.into_iter().find(|(known, _)| *known == name).map_or(Nodes, |(_, level)| level)
+    };
+    PossibleValuesParser::new(LEVELS.map(|(name, _)| name)).map(level)
+}
+
+pub fn run(arguments: Arguments) -> Result<Ending, Refusal> {
+    let found = games::find_or_default(arguments.game.as_deref())?;
+    let has_no_display = cfg!(all(unix, not(target_os = "macos")))
+        && ["DISPLAY", "WAYLAND_DISPLAY"]
+            .iter()
+            .all(|name| std::env::var_os(name).is_none_or(|value| value.is_empty()));
+    let is_headless = arguments.headless || (arguments.screenshot.is_some() && has_no_display);
+    let (game, reads) = load_noting(found.folder());
+    let game = game?;
+    terminal::report(game.warnings());
+    let script = arguments
+        .script
+        .as_ref()
+        .map(|file| Script::open_in(&game, file, found.on_disk()))
+        .transpose()?;
+    script.iter().for_each(|script| terminal::report(script.warnings()));
+    let trace = arguments
+        .trace
+        .as_ref()
+        .map(|_| trace_options(&arguments, &game, script.as_ref()))
+        .transpose()?;
+    let fresh_seed = || {
+        SystemTime::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_micros() as u64 % 1_000_000_000)
+    };
+    let seed = arguments
+        .seed
+        .or(script.as_ref().map(Script::seed))
+        .unwrap_or_else(|| if is_headless { 0 } else { fresh_seed() });
+    let outputs = Outputs::open(&arguments, &found, seed, !is_headless)?;
+    let end = if is_headless {
+        End::StepsAfterScript(arguments.steps.unwrap_or(0))
+    } else {
+        End::AtStep(arguments.steps)
+    };
+    let mut playback = Playback::start(&game, seed, trace, script, end, outputs);
+    if is_headless {
+        while playback.step() {}
+        return playback.finish();
+    }
+    let window::NoWindow = window::play(Live::new(playback, found.on_disk().cloned(), reads));
+    let help = "to run the game without a window, add `--headless`".to_string();
+    Err(Refusal::with_help("cannot open a window: there is no display, or it has no OpenGL", help))
+}
+
+/// The script's options, but for those that flags give.
+fn trace_options(
+    arguments: &Arguments,
+    game: &Game,
+    script: Option<&Script>,
+) -> Result<TraceOptions, Refusal> {
+    let objects =
+        arguments.trace_object.iter().map(|name| check_object_filter(name, game.catalog()));
+    let graphs = arguments
+        .trace_graph
+        .iter()
+        .map(|name| check_graph_filter(name, &game.program(false).graphs));
+    objects
+        .chain(graphs)
+        .collect::<Result<(), FilterError>>()
+        .map_err(|(message, help)| Refusal::with_help(message, help))?;
+    let TraceOptions { level, objects, graphs, steps } =
+        script.map(Script::trace_options).cloned().unwrap_or_default();
+    let or = |flags: &Vec<String>, written| if flags.is_empty() { written } else { flags.clone() };
+    Ok(TraceOptions {
+        level: arguments.trace_level.unwrap_or(level),
+        objects: or(&arguments.trace_object, objects),
+        graphs: or(&arguments.trace_graph, graphs),
+        steps: arguments.trace_steps.clone().or(steps),
+    })
+}

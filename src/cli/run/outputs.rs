@@ -1,0 +1,140 @@
+//! The files that a run writes: its trace, its recording and its screenshot.
+
+use std::path::{Path, PathBuf};
+
+use super::Arguments;
+use crate::cli::games::Found;
+use crate::cli::{Refusal, terminal};
+use crate::game::Play;
+use crate::host::{OutputFile, write_atomically};
+use crate::script::Recording;
+use crate::vm::trace::write_json_lines;
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum TraceFormat {
+    Text,
+    Jsonl,
+}
+
+pub struct Outputs {
+    /// With no file, the trace goes to standard output.
+    trace: Option<(Option<OutputFile>, TraceFormat)>,
+    recording: Option<(Recording, OutputFile, PathBuf)>,
+    screenshot: Option<PathBuf>,
+    /// Whether the trace is kept on disk as it grows, because a window may be closed in any way.
+    is_live: bool,
+}
+
+impl Outputs {
+    /// Tries each path before the game runs, so that a bad one costs no play.
+    pub fn open(
+        arguments: &Arguments,
+        found: &Found,
+        seed: u64,
+        is_live: bool,
+    ) -> Result<Self, Refusal> {
+        let trace_file = arguments.trace.as_deref().filter(|path| *path != Path::new("-"));
+        let mut taken: Vec<PathBuf> = arguments.script.iter().map(|path| identity(path)).collect();
+        let mut create = |path: &Path| {
+            found.check_output(path)?;
+            if taken.contains(&identity(path)) && !path.starts_with("/dev") {
+                let message =
+                    format!("{} is named twice, so this run would write over it", path.display());
+                return Err(Refusal::with_help(
+                    message,
+                    "give each flag a file of its own".to_string(),
+                ));
+            }
+            taken.push(identity(path));
+            Ok(OutputFile::create(path)?)
+        };
+        let by_name = |path: &Path| {
+            if path.extension().is_some_and(|found| found == "jsonl") {
+                TraceFormat::Jsonl
+            } else {
+                TraceFormat::Text
+            }
+        };
+        let format =
+            arguments.trace.as_deref().map(|path| arguments.trace_format.unwrap_or(by_name(path)));
+        let trace_file = trace_file.map(&mut create).transpose()?;
+        arguments.screenshot.as_deref().map(&mut create).transpose()?;
+        let record = |path: &PathBuf| {
+            let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+            // A game's first recording is often its first test.
+            if let Some(tests) = path.parent().filter(|folder| folder.ends_with("tests")) {
+                let _ = std::fs::create_dir(tests);
+            }
+            create(path).map(|file| (Recording::new(seed, &stem), file, path.clone()))
+        };
+        let recording = arguments.record.as_ref().map(record).transpose()?;
+        Ok(Self {
+            trace: format.map(|format| (trace_file, format)),
+            recording,
+            screenshot: arguments.screenshot.clone(),
+            is_live,
+        })
+    }
+
+    pub fn has_files(&self) -> bool {
+        matches!(self.trace, Some((Some(_), _)))
+            || self.recording.is_some()
+            || self.screenshot.is_some()
+    }
+
+    pub fn recording(&mut self) -> Option<&mut Recording> {
+        self.recording.as_mut().map(|(recording, ..)| recording)
+    }
+
+    /// Writes what is new. Gives false if it is for standard output, and no one reads that any more.
+    pub fn write(&mut self, play: &mut Play) -> Result<bool, String> {
+        self.write_recording()?;
+        let text = match self.trace {
+            None => return Ok(true),
+            Some((_, TraceFormat::Text)) => play.take_trace(),
+            Some((_, TraceFormat::Jsonl)) => {
+                write_json_lines(&play.take_trace_lines(), &play.game().program(true).sources)
+            }
+        };
+        match &mut self.trace {
+            Some((Some(file), _)) if self.is_live => file.grow(text.as_bytes(), &[]).map(|()| true),
+            Some((Some(file), _)) => file.write(text.as_bytes()).map(|()| true),
+            _ => Ok(text.is_empty() || terminal::print(&text)),
+        }
+    }
+
+    fn write_recording(&mut self) -> Result<(), String> {
+        let Some((recording, file, path)) = &mut self.recording else { return Ok(()) };
+        let addition = recording.take_addition();
+        // Pictures go first, so that the script on disk never names one that is not there.
+        addition
+            .files
+            .iter()
+            .try_for_each(|(name, bytes)| write_atomically(&path.with_file_name(name), bytes))?;
+        file.grow(addition.settled.as_bytes(), addition.ending.as_bytes())
+    }
+
+    /// Gives the recording's path, if there was one.
+    pub fn end_recording(&mut self) -> Result<Option<PathBuf>, String> {
+        self.write_recording()?;
+        self.recording.take().map(|(_, file, path)| file.finish().map(|()| path)).transpose()
+    }
+
+    /// Finishes every file that it can, and gives the first failure.
+    pub fn finish(&mut self, play: &Play) -> Result<(), String> {
+        let recording = self.end_recording().map(drop);
+        let trace = self.trace.take().and_then(|(file, _)| file).map_or(Ok(()), OutputFile::finish);
+        let screenshot = self
+            .screenshot
+            .take()
+            .map_or(Ok(()), |path| write_atomically(&path, &play.screenshot().to_png()));
+        recording.and(trace).and(screenshot)
+    }
+}
+
+/// The same for every way of writing one path, whether or not its file exists yet.
+fn identity(path: &Path) -> PathBuf {
+    let in_real_folder =
+        || Some(Path::new(".").join(path.parent()?).canonicalize().ok()?.join(path.file_name()?));
+    path.canonicalize().ok().or_else(in_real_folder).unwrap_or_else(|| path.into())
+}

@@ -1,0 +1,181 @@
+//! A play with its script, and where what it gives goes. A window and a headless run share this.
+
+use super::outputs::Outputs;
+use crate::base::Diagnostics;
+use crate::base::words::{count, grouped};
+use crate::cli::{Ending, Refusal, terminal};
+use crate::game::{Game, Play};
+use crate::script::{Progress, Recording, Runner, Script};
+use crate::vm::trace::{TraceOptions, Tracer};
+use crate::world::Effect;
+
+/// When a run is over. A script always runs to its end first.
+#[derive(Clone, Copy)]
+pub enum End {
+    StepsAfterScript(u64),
+    /// Or never, for `None`.
+    AtStep(Option<u64>),
+}
+
+pub struct Playback {
+    pub play: Play,
+    pub wants_picture: bool,
+    seed: u64,
+    trace: Option<TraceOptions>,
+    script: Option<Runner>,
+    end: End,
+    outputs: Outputs,
+    errors_told: usize,
+    has_failed: bool,
+    /// Why an output is incomplete.
+    write_failure: Option<String>,
+    is_output_closed: bool,
+}
+
+impl Playback {
+    pub fn start(
+        game: &Game,
+        seed: u64,
+        trace: Option<TraceOptions>,
+        script: Option<Script>,
+        end: End,
+        outputs: Outputs,
+    ) -> Self {
+        Self {
+            play: Play::new(game, seed, trace.clone().map(Tracer::new)),
+            wants_picture: false,
+            seed,
+            trace,
+            script: script.map(Runner::new),
+            end,
+            outputs,
+            errors_told: 0,
+            has_failed: false,
+            write_failure: None,
+            is_output_closed: false,
+        }
+    }
+
+    pub fn is_scripted(&self) -> bool {
+        self.script.is_some()
+    }
+
+    /// Runs one step, with what the script does before it. Gives false at the end.
+    pub fn step(&mut self) -> bool {
+        let goes_on = self.advance();
+        self.deliver();
+        // With no reader and no file to write, the rest of the run would be for no one.
+        goes_on
+            && self.write_failure.is_none()
+            && (!self.is_output_closed || self.outputs.has_files())
+    }
+
+    fn advance(&mut self) -> bool {
+        while let Some(script) = &mut self.script {
+            match script.advance_recording(&mut self.play, self.outputs.recording()) {
+                Ok(Progress::Stepped) => return true,
+                Ok(Progress::Screenshot(_)) => {}
+                Ok(Progress::Finished) => self.script = None,
+                Err(problem) => {
+                    self.deliver();
+                    terminal::problem(&problem);
+                    self.has_failed = true;
+                    return false;
+                }
+            }
+        }
+        match &mut self.end {
+            End::StepsAfterScript(0) => return false,
+            End::StepsAfterScript(steps) => *steps -= 1,
+            End::AtStep(last) if last.is_some_and(|last| self.play.steps() >= last) => {
+                return false;
+            }
+            End::AtStep(_) => {}
+        }
+        Recording::step(self.outputs.recording(), &mut self.play);
+        true
+    }
+
+    /// Hands on what the play has given since the last time.
+    fn deliver(&mut self) {
+        for effect in self.play.take_effects() {
+            match effect {
+                Effect::Log(lines) => self.is_output_closed |= !terminal::print(&lines),
+                // A script brings its own pictures.
+                Effect::ChoosePicture => self.wants_picture = self.script.is_none(),
+            }
+        }
+        let errors = self.play.errors();
+        let told = std::mem::replace(&mut self.errors_told, errors.len());
+        errors
+            .take(Diagnostics::MOST_SHOWN)
+            .skip(told)
+            .for_each(|(problem, _)| terminal::problem(problem));
+        match self.outputs.write(&mut self.play) {
+            Ok(is_read) => self.is_output_closed |= !is_read,
+            Err(cause) => _ = self.write_failure.get_or_insert(cause),
+        }
+    }
+
+    /// Goes on with a new version of the game. Gives what the author should know.
+    pub fn reload(&mut self, game: &Game) -> Vec<String> {
+        let mut notes = self.leave_version("the game has changed");
+        notes.extend(self.play.reload(game));
+        notes
+    }
+
+    /// Starts again from step 0, with the same seed.
+    pub fn restart(&mut self, game: &Game) -> Vec<String> {
+        let notes = self.leave_version("the game has been restarted");
+        (self.play, self.script) =
+            (Play::new(game, self.seed, self.trace.clone().map(Tracer::new)), None);
+        notes
+    }
+
+    /// A recording can be replayed only on one version of the files, from one start.
+    fn leave_version(&mut self, reason: &str) -> Vec<String> {
+        self.sum_up_errors();
+        let ended = self
+            .outputs
+            .end_recording()
+            .map_err(|cause| self.write_failure = Some(cause))
+            .ok()
+            .flatten();
+        let step = self.play.steps();
+        Vec::from_iter(ended.map(|path| {
+            format!("the recording {} ends at step {step}, because {reason}", path.display())
+        }))
+    }
+
+    /// Each error was shown when it first happened; this says which happened again.
+    fn sum_up_errors(&mut self) {
+        self.deliver();
+        let errors = self.play.errors();
+        let (places, total) =
+            (errors.len(), self.play.errors().map(|(_, times)| times).sum::<u64>());
+        for (problem, times) in errors.take(Diagnostics::MOST_SHOWN).filter(|(_, times)| *times > 1)
+        {
+            terminal::tell(&format!(
+                "the error at {} happened {} times",
+                problem.location(),
+                grouped(times)
+            ));
+        }
+        if places > 0 {
+            terminal::tell(&format!(
+                "{}, in {}",
+                count(total as usize, "run error"),
+                count(places, "place")
+            ));
+        }
+        (self.has_failed, self.errors_told) = (self.has_failed || places > 0, 0);
+        self.play.forget_errors();
+    }
+
+    pub fn finish(&mut self) -> Result<Ending, Refusal> {
+        self.sum_up_errors();
+        // A file that could not be written whole is dropped, and leaves what was there before.
+        self.write_failure.take().map_or_else(|| self.outputs.finish(&self.play), Err)?;
+        Ok(if self.has_failed { Ending::Failed } else { Ending::Passed })
+    }
+}

@@ -1,0 +1,141 @@
+//! Carries objects over: the new scene's first, as in any play, and then those that graphs made.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::Carrier;
+use crate::base::words::quoted;
+use crate::base::{Id, ObjectId, PlacementId, Text};
+use crate::world::{Catalog, Property, Variable};
+
+/// A placement is known by its kind and its name, or else by which of its kind's unnamed ones it is.
+fn placements(catalog: &Catalog) -> BTreeMap<(&Text, Result<&Text, usize>), ObjectId> {
+    let mut unnamed = vec![0; catalog.kinds.len()];
+    let mut known = BTreeMap::new();
+    for (index, placement) in catalog.scene.iter().enumerate() {
+        let count = &mut unnamed[placement.kind.index()];
+        *count += usize::from(placement.name.is_none());
+        let key = (catalog.kinds.name(placement.kind), placement.name.as_ref().ok_or(*count));
+        known.insert(key, ObjectId::placed(PlacementId::from_index(index)));
+    }
+    known
+}
+
+impl Carrier<'_> {
+    /// Gives each object that lives on, as it was and as it is.
+    pub(super) fn make_objects(&mut self) -> Vec<[ObjectId; 2]> {
+        let (old, catalog) = (self.old, Arc::clone(&self.new.catalog));
+        self.new.make_scene();
+        let (mut pairs, mut before) = (Vec::new(), placements(&old.catalog));
+        for (key, new) in placements(&catalog) {
+            let Some(was) = before.remove(&key) else {
+                self.newcomers.push(new);
+                continue;
+            };
+            self.references.insert(was, new);
+            if old.objects.exists(was) {
+                pairs.push([was, new])
+            } else {
+                self.new.objects.destroy(new)
+            }
+        }
+        self.newcomers.sort_unstable();
+        self.new.objects.sweep(&catalog.kinds);
+        for was in before.into_values().filter(|&was| old.objects.exists(was)) {
+            self.resets.insert(format!("{} has left the scene", quoted(&old.object_name(was))));
+        }
+
+        // Made objects keep their numbers, and their place after the scene's.
+        let shift =
+            |serial: u64| serial + catalog.scene.len() as u64 - old.catalog.scene.len() as u64;
+        let scene_counts = self.new.objects.counts.clone();
+        for was in old.objects.in_order().into_iter().filter(|&was| old.placement(was).is_none()) {
+            let object = &old.objects.slots[was.slot as usize];
+            let Some(kind) = self.kind(object.kind) else {
+                self.resets.insert(format!(
+                    "the kind {} is gone, and its objects with it",
+                    quoted(old.catalog.kinds.name(object.kind))
+                ));
+                continue;
+            };
+            let new = self.new.objects.create(kind, &catalog.kinds[kind]);
+            let made = &mut self.new.objects.slots[new.slot as usize];
+            (made.serial, made.serial_in_kind) = (shift(object.serial), object.serial_in_kind);
+            self.references.insert(was, new);
+            pairs.push([was, new]);
+        }
+        self.new.objects.counts = scene_counts;
+        self.new.objects.counts.all = shift(old.objects.counts.all);
+        for (id, _) in old.catalog.kinds.iter() {
+            if let Some(kind) = self.kind(id) {
+                let count = &mut self.new.objects.counts.by_kind[kind.index()];
+                *count = old.objects.counts.by_kind[id.index()].max(*count);
+            }
+        }
+        pairs
+    }
+
+    pub(super) fn fill_objects(&mut self, pairs: &[[ObjectId; 2]]) {
+        let (old, catalog) = (self.old, Arc::clone(&self.new.catalog));
+        for &[was, new] in pairs {
+            let (object, placement) = (&old.objects.slots[was.slot as usize], old.placement(was));
+            let (kind, new_kind) = (
+                &old.catalog.kinds[object.kind],
+                &catalog.kinds[self.new.objects.slots[new.slot as usize].kind],
+            );
+            let mut changed = Vec::new();
+            for (field, slot) in kind
+                .fields
+                .iter()
+                .filter(|(field, slot)| !slot.is_global && !old.catalog.is_mode(*field))
+            {
+                let name = old.catalog.fields.name(*field);
+                let new_field = catalog.fields.find(name);
+                let described = || {
+                    format!("{} of {}", quoted(name), quoted(old.catalog.kinds.name(object.kind)))
+                };
+                if self.is_kept(
+                    described,
+                    &slot.ty,
+                    new_field.and_then(|field| new_kind.slot(field)).map(|slot| &slot.ty),
+                ) {
+                    let placed = placement.and_then(|placement| {
+                        placement.instance.iter().find(|(known, _)| known == field)
+                    });
+                    let start = placed.map_or_else(
+                        || kind.start.get(slot.bank(), slot.offset as usize),
+                        |(_, value)| value.clone(),
+                    );
+                    let current = old
+                        .objects
+                        .variables
+                        .get(slot.bank(), object.base(slot.bank()) + slot.offset as usize);
+                    changed.extend(
+                        new_field
+                            .filter(|_| current != start)
+                            .map(|field| (Variable::Field(new, field), current)),
+                    );
+                }
+            }
+            let (start, followed) = placement
+                .map_or((&kind.transform, &kind.follows), |placement| {
+                    (&placement.transform, &placement.follows)
+                });
+            for &property in Property::ALL.iter().filter(|_| !Arc::ptr_eq(start, &object.transform))
+            {
+                let current = object.transform.get(property);
+                // What followed an expression was not changed by play.
+                if current != start.get(property)
+                    && !followed.iter().any(|(known, _)| *known == property)
+                {
+                    changed.push((Variable::Transform(new, property), current));
+                }
+            }
+            for (variable, value) in changed {
+                let value = self.value(&value);
+                // The object exists and the variable has this type, so nothing can fail.
+                let _ = self.new.write(variable, value);
+            }
+        }
+    }
+}

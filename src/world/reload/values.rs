@@ -1,0 +1,58 @@
+//! Translates values, whose objects, kinds and sprites have other ids in the new game.
+
+use std::sync::Arc;
+
+use super::Carrier;
+use crate::base::{KindId, ObjectId, Sprite, Value};
+
+impl Carrier<'_> {
+    pub fn value(&mut self, value: &Value) -> Value {
+        match value {
+            Value::Object(object) => Value::Object(self.reference(*object)),
+            Value::Kind(kind) => self.kind(*kind).map_or(Value::None, Value::Kind),
+            Value::Sprite(sprite) => Value::Sprite(self.sprite(sprite)),
+            Value::List(list) => {
+                let address = Arc::as_ptr(list).addr();
+                if !self.lists.contains_key(&address) {
+                    let carried = Value::list(list.iter().map(|item| self.value(item)).collect());
+                    self.lists.insert(address, carried);
+                }
+                self.lists[&address].clone()
+            }
+            _ => value.clone(),
+        }
+    }
+
+    /// A reference to an object that is no more stays unlike every other.
+    pub(super) fn reference(&mut self, object: ObjectId) -> ObjectId {
+        let gone = ObjectId::gone(self.references.len() as u32);
+        *self.references.entry(object).or_insert(gone)
+    }
+
+    /// What an object has become, if it still exists.
+    pub fn survivor(&self, object: ObjectId) -> Option<ObjectId> {
+        self.references.get(&object).copied().filter(|&object| self.new.objects.exists(object))
+    }
+
+    pub(super) fn kind(&self, kind: KindId) -> Option<KindId> {
+        // A register that a waiting flow has not written yet may hold any number.
+        let kinds = &self.old.catalog.kinds;
+        self.new.catalog.kinds.find(((kind.0 as usize) < kinds.len()).then(|| kinds.name(kind))?)
+    }
+
+    /// A sprite of the game's gets its new picture, and so does one that was cut from it.
+    fn sprite(&self, sprite: &Arc<Sprite>) -> Arc<Sprite> {
+        let declared = [&self.old.catalog, &self.new.catalog]
+            .map(|catalog| catalog.sprites.get(&sprite.name).and_then(Option::as_ref));
+        let size = |sprite: &Sprite| (sprite.picture.width, sprite.picture.height);
+        match declared {
+            [Some(old), Some(new)] if old == sprite => Arc::clone(new),
+            [Some(old), Some(new)]
+                if Arc::ptr_eq(&old.picture, &sprite.picture) && size(old) == size(new) =>
+            {
+                Arc::new(Sprite { picture: Arc::clone(&new.picture), ..Sprite::clone(sprite) })
+            }
+            _ => Arc::clone(sprite),
+        }
+    }
+}
