@@ -1,0 +1,243 @@
+//! What a play keeps when it goes on with a new version of its game.
+
+use serde_json::{Value, json};
+use wireplay::{Effect, Files, Game, Input, Key, Play, Script, TraceOptions};
+
+/// A play, and the files that its next reload will read.
+struct Author {
+    game: Value,
+    graphs: Vec<Value>,
+    loaded: Game,
+    play: Play,
+}
+
+fn load(game: &Value, graphs: &[Value]) -> Game {
+    let mut files = Files::new();
+    let with_format = |file: &Value, extra: Value| {
+        let mut whole = extra;
+        whole.as_object_mut().unwrap().extend(file.as_object().unwrap().clone());
+        whole.to_string()
+    };
+    let main = json!({ "format": 1, "name": "Test", "objects": { "Main": { "components": ["Main"] } }, "scene": [{ "object": "Main", "name": "Main" }] });
+    files.insert("game.json", with_format(game, main));
+    for (index, graph) in graphs.iter().enumerate() {
+        files.insert(
+            &format!("components/{index}.json"),
+            with_format(graph, json!({ "format": 1 })),
+        );
+    }
+    Game::load(&files).unwrap_or_else(|report| panic!("{report}"))
+}
+
+impl Author {
+    fn new(game: Value, graphs: Vec<Value>) -> Self {
+        let loaded = load(&game, &graphs);
+        Self { play: loaded.start(0), loaded, game, graphs }
+    }
+
+    fn save(&mut self) -> Vec<String> {
+        self.loaded = load(&self.game, &self.graphs);
+        self.play.reload(&self.loaded)
+    }
+
+    /// Runs commands, and gives what has been printed since the last time.
+    fn run(&mut self, commands: Value) -> Vec<String> {
+        let script = Script::parse(
+            &self.loaded,
+            "test",
+            &json!({ "format": 1, "script": commands }).to_string(),
+        );
+        script.unwrap_or_else(|report| panic!("{report}")).run(&mut self.play).unwrap();
+        assert_eq!(
+            self.play.errors().map(|(problem, _)| problem.to_string()).collect::<String>(),
+            ""
+        );
+        let lines = |effect| if let Effect::Log(lines) = effect { lines } else { String::new() };
+        self.play
+            .take_effects()
+            .into_iter()
+            .map(lines)
+            .collect::<String>()
+            .lines()
+            .map(String::from)
+            .collect()
+    }
+
+    fn show(&mut self, expression: &str) -> String {
+        self.run(json!([{ "print": expression }])).join("\n")
+    }
+}
+
+fn idle() -> Value {
+    json!({ "component": "Main", "nodes": {} })
+}
+
+#[test]
+fn what_play_changed_is_kept_and_the_rest_follows_the_files() {
+    let mut author = Author::new(
+        json!({ "variables": { "score": 0, "gravity": 5, "title": 1, "old": 0 } }),
+        vec![idle()],
+    );
+    author.run(
+        json!([{ "set": "$score", "value": 7 }, { "set": "$title", "value": 2 }, { "steps": 3 }]),
+    );
+    author.game["variables"] =
+        json!({ "added": "new", "score": 100, "gravity": 9, "title": "words" });
+    assert_eq!(author.save(), ["`$old` is gone", "`$title` is now text and starts again"]);
+    assert_eq!(author.show("[$added, $score, $gravity, $title, step()]"), "[new, 7, 9, words, 3]");
+}
+
+#[test]
+fn objects_keep_their_variables_and_references_when_the_scene_changes() {
+    let coin = json!({ "component": "Coin", "shared": { "worth": 1 }, "instance": { "size": 0 }, "nodes": {
+        "start": { "type": "on_start", "next": "say" }, "say": { "type": "log", "value": { "expr": "text('start ', self)" } } } });
+    let main = json!({ "component": "Main", "nodes": {
+        "start": { "type": "on_start", "next": "made" },
+        "made": { "type": "create_object", "object": "Coin", "instance": { "size": 4 }, "next": "keep" },
+        "keep": { "type": "set_variable", "variable": "$all", "value": { "expr": "[made.value, 'First', 'Leaving', 'Eaten']" }, "next": "eat" },
+        "eat": { "type": "destroy_object", "target": "Eaten" } } });
+    let place = |name: &str| json!({ "object": "Coin", "name": name });
+    let game = json!({
+        "variables": { "all": { "type": "list<object>" }, "prize": { "type": "kind" } },
+        "objects": { "Main": { "components": ["Main"] }, "Coin": { "components": ["Coin"] } },
+        "scene": [place("First"), place("Leaving"), place("Eaten"), { "object": "Main" }]
+    });
+    let mut author = Author::new(game, vec![main, coin]);
+    author.run(json!([{ "set": "$prize", "value": "Coin" }, { "set": "@$all[0].worth", "value": 3 }, { "set": "$all[1].transform.depth", "value": 2 }]));
+
+    author.graphs[0] = idle();
+    author.graphs[1]["instance"] = json!({ "added": 8, "size": 1 });
+    author.game["objects"]["Apple"] = json!({});
+    author.game["scene"] = json!([place("Newcomer"), place("Eaten"), { "object": "Main" }, { "object": "Coin", "name": "First", "transform": { "position": [5, 6] } }]);
+    assert_eq!(author.save(), ["`Leaving` has left the scene"]);
+    assert_eq!(author.run(json!([])), ["start Newcomer"]);
+    assert_eq!(author.show("[$all, $prize]"), "[[Coin#4, First, a destroyed object, Eaten], Coin]");
+    assert_eq!(author.show("[exists($all[2]), exists($all[3]), $all[0].size, $all[1].size, $all[0].added, @$all[1].worth]"), "[false, false, 4, 1, 8, 3]");
+    assert_eq!(
+        author.show("[$all[1].transform.depth, $all[1].transform.position]"),
+        "[2, vec(5, 6)]"
+    );
+}
+
+#[test]
+fn a_table_takes_the_saved_cells_and_keeps_those_that_play_changed_or_added() {
+    let main = json!({ "component": "Main", "nodes": {
+        "start": { "type": "on_start", "next": "add" },
+        "add": { "type": "add_row", "table": "Shop", "row": "map", "next": "fill" },
+        "fill": { "type": "set_data", "table": "Shop", "row": "map", "column": "price", "value": 9, "next": "sale" },
+        "sale": { "type": "set_data", "table": "Shop", "row": "bow", "column": "price", "value": 1 } } });
+    let shop = |rows: Value| json!({ "Shop": { "columns": { "price": "number" }, "rows": rows } });
+    let mut author = Author::new(
+        json!({ "tables": shop(json!([{ "name": "axe", "price": 5 }, { "name": "bow", "price": 8 }])) }),
+        vec![main],
+    );
+    author.game["tables"] = shop(
+        json!([{ "name": "cap", "price": 2 }, { "name": "bow", "price": 8 }, { "name": "axe", "price": 6 }]),
+    );
+    assert_eq!(author.save(), [""; 0]);
+    let prices = ["cap", "bow", "axe", "map"]
+        .map(|row| author.show(&format!("data('Shop', '{row}', 'price')")));
+    assert_eq!(prices, ["2", "1", "6", "9"]);
+}
+
+/// Waits inside a call inside a loop inside a tail that two wires enter, with an object in a local.
+fn waiting() -> Author {
+    let main = json!({ "component": "Main", "locals": { "friend": { "type": "object", "value": "Main" } }, "nodes": {
+        "start": { "type": "on_start", "next": "both" },
+        "both": { "type": "sequence", "steps": ["each", "each"], "next": "done" },
+        "each": { "type": "for_each", "list": ["a", "b"], "body": "rest" },
+        "rest": { "type": "call", "function": "Rest", "next": "say" },
+        "say": { "type": "log", "value": { "expr": "text(each.item, ' ', friend, ' ', step())" } },
+        "done": { "type": "log", "value": "done" } } });
+    let rest = json!({ "function": "Rest", "nodes": { "enter": { "type": "flow_in", "next": "pause" }, "pause": { "type": "wait", "seconds": 0.05 } } });
+    let mut author = Author::new(json!({}), vec![main, rest]);
+    assert_eq!(author.run(json!([{ "steps": 4 }])), ["a Main 3"]);
+    author
+}
+
+#[test]
+fn a_waiting_flow_goes_on_when_other_graphs_or_only_remarks_change() {
+    let mut author = waiting();
+    author.graphs[0]["about"] = json!("Now with a remark.");
+    author.graphs[1]["nodes"]["pause"]["note"] = json!("Rests.");
+    author.graphs.push(json!({ "component": "Earlier", "nodes": { "tick": { "type": "on_event", "event": "x", "next": "say" }, "say": { "type": "log", "value": 1 } } }));
+    author.game["objects"] =
+        json!({ "Main": { "components": ["Main"] }, "Other": { "components": ["Earlier"] } });
+    author.game["scene"] = json!([{ "object": "Other" }, { "object": "Main", "name": "Main" }]);
+    assert_eq!(author.save(), [""; 0]);
+    assert_eq!(author.run(json!([{ "steps": 20 }])), ["b Main 6", "a Main 9", "b Main 12", "done"]);
+}
+
+#[test]
+fn a_flow_that_waits_in_a_changed_graph_is_dropped_and_reported() {
+    for (graph, node, port, value) in
+        [(0, "done", "value", json!("over")), (1, "pause", "seconds", json!(1))]
+    {
+        let mut author = waiting();
+        author.graphs[graph]["nodes"][node][port] = value;
+        assert_eq!(
+            author.save(),
+            ["the flow from `start` of `Main` was waiting in a graph that changed, and is dropped"]
+        );
+        assert_eq!(author.run(json!([{ "steps": 200 }])), [""; 0]);
+    }
+}
+
+#[test]
+fn modes_timers_cooldowns_tweens_and_the_state_last_through_a_changed_graph() {
+    let main = json!({ "component": "Main", "nodes": {
+        "start": { "type": "on_start", "next": "arm" },
+        "arm": { "type": "start_timer", "timer": "bell", "seconds": 0.1, "next": "switch" },
+        "switch": { "type": "set_mode", "trigger": "rang", "mode": "Loud", "next": "hold" },
+        "hold": { "type": "start_cooldown", "key": "gun", "seconds": 1, "next": "grow" },
+        "grow": { "type": "tween", "variable": "$size", "to": 10, "seconds": { "expr": "10 / 60" }, "next": "win" },
+        "win": { "type": "set_state", "state": "Won" },
+        "rang": { "type": "on_timer", "timer": "bell", "mode": "Quiet", "modes": { "Quiet": null, "Loud": "say" } },
+        "say": { "type": "log", "value": "old" } } });
+    let mut author = Author::new(
+        json!({ "variables": { "size": 0 }, "states": ["Playing", "Won"] }),
+        vec![main],
+    );
+    author.run(json!([{ "steps": 2 }]));
+    author.graphs[0]["nodes"]["rang"]["modes"]["Asleep"] = json!(null);
+    author.graphs[0]["nodes"]["say"]["value"] =
+        json!({ "expr": "[step(), $size, state(), cooldown_ready('gun')]" });
+    author.game =
+        json!({ "variables": { "first": 1, "size": 0 }, "states": ["Title", "Playing", "Won"] });
+    assert_eq!(author.save(), [""; 0]);
+    assert_eq!(author.run(json!([{ "steps": 10 }])), ["[6, 5, Won, false]"]);
+}
+
+#[test]
+fn reloading_the_same_puzzle_at_every_step_changes_nothing() {
+    let open =
+        || Game::open(concat!(env!("CARGO_MANIFEST_DIR"), "/graphs/picture-puzzle")).unwrap();
+    let games = [open(), open()];
+    let [plain, reloaded] = [false, true].map(|reloads| {
+        let mut play = games[0].start_traced(3, TraceOptions::default());
+        for (step, key) in ["N", "1", "5", "Right"]
+            .into_iter()
+            .chain(["F"; 2])
+            .chain(["H"; 12])
+            .chain(["A"; 25])
+            .enumerate()
+        {
+            let key = Key::named(key).unwrap();
+            play.queue(Input::KeyDown(key));
+            play.queue(if step < 18 {
+                Input::KeyUp(key)
+            } else {
+                Input::PointerMove([700.0, 500.0])
+            });
+            play.step();
+            if reloads {
+                assert_eq!(play.reload(&games[step % 2]), [""; 0]);
+            }
+        }
+        let trace = play.take_trace();
+        let is_kept = |line: &&str| *line != "  reload" && !line.starts_with("step ");
+        (trace.lines().filter(is_kept).collect::<Vec<_>>().join("\n"), play.screenshot())
+    });
+    assert!(plain.0.contains("$comparisons 0 -> 1"));
+    assert!(plain == reloaded);
+}
