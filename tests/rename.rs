@@ -169,7 +169,7 @@ fn an_old_name_must_mean_one_thing() {
         .says("did you mean `Keep Score`?");
     refused(&scratch, &["function", "Shine", "n"]).says("there is the component `Shine`");
     refused(&scratch, &["variable", "self.score", "n", "--in", "Shine"])
-        .says("one name in the whole game");
+        .says("may be the variable of another component");
     scratch.run(&["rename", "picture-puzzle", "node", "a", "b"]).exits(2).says("is built in");
 }
 
@@ -236,6 +236,41 @@ fn a_wire_that_names_no_port_gets_one() {
     rename(&scratch, &["output", "value", "total"]).exits(0);
     assert!(files(&scratch) == files(&unchanged_game()));
     assert_eq!(play(&scratch), played);
+}
+
+#[test]
+fn in_leaves_the_variable_of_an_unrelated_component() {
+    let game = |name: &str| {
+        let scratch = Scratch::new();
+        let graph = |component: &str, declared: Value, read: String| {
+            let nodes = json!({
+                "start": { "type": "on_start", "next": "say" },
+                "say": { "type": "log", "value": { "expr": read } }
+            });
+            let file = json!({ "format": 1, "component": component, "instance": declared, "nodes": nodes });
+            scratch.write_json(&format!("game/components/{component}.json"), &file);
+        };
+        graph("Drive", json!({ name: 1 }), format!("self.{name} + placed('Cloud').speed"));
+        graph("Brake", json!({}), format!("self.{name}"));
+        graph("Drift", json!({ "speed": 2 }), format!("self.speed + placed('Car').{name}"));
+        let objects = json!({
+            "Car": { "components": ["Drive", "Brake"], "instance": { name: 3 } },
+            "Cloud": { "components": ["Drift"], "transform": { "text": { "expr": "self.speed" } } }
+        });
+        let scene = json!([
+            { "object": "Car", "name": "Car", "instance": { name: 4 } },
+            { "object": "Cloud", "name": "Cloud", "instance": { "speed": 5 } }
+        ]);
+        scratch.write_json(
+            "game/game.json",
+            &json!({ "format": 1, "name": "Two", "objects": objects, "scene": scene }),
+        );
+        scratch
+    };
+    let scratch = game("speed");
+    rename(&scratch, &["variable", "speed", "pace", "--in", "Drive"]).exits(0);
+    assert!(files(&scratch) == files(&game("pace")));
+    assert_eq!(logged(&scratch), "9\n4\n9\n");
 }
 
 /// Triggers with these ids and orders, each of which logs its id.

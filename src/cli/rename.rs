@@ -6,6 +6,7 @@ use similar::TextDiff;
 
 use super::{Ending, Refusal, games, terminal};
 use crate::authoring::rename::{self, ChangedFile, Objection, Request, What};
+use crate::base::Report;
 use crate::base::words::{count, printable, quoted};
 use crate::format::Folder;
 use crate::host::{DiskFolder, Replacement, replace_all};
@@ -50,7 +51,8 @@ pub fn rename(arguments: &Arguments) -> Result<Ending, Refusal> {
     let Arguments { kind, old, new, within, dry_run, .. } = arguments;
     let request = Request { what: *kind, old, new, within: within.as_deref() };
     let plan = rename::plan(folder, &request).map_err(|Objection { report, message, help }| {
-        report.iter().for_each(terminal::report);
+        let problems = report.iter().flat_map(Report::problems);
+        problems.filter(|problem| problem.is_error()).for_each(terminal::problem);
         Refusal::with_help(message, help)
     })?;
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::survey::Survey;
-use super::symbol::{Sort, Symbol};
+use super::symbol::{Sort, Symbol, Use};
 use crate::base::Span;
 use crate::base::words::{continues_identifier, quoted};
 
@@ -46,17 +46,14 @@ pub fn warnings(old: &Symbol, survey: &Survey) -> Vec<String> {
 }
 
 /// Says so if the rename reaches further, or less far, than its user may think.
-pub fn notes(old: &Symbol, survey: &Survey) -> Vec<String> {
-    let declared = |symbol: Symbol| {
-        let uses = survey.found.uses.iter();
-        uses.filter(move |used| used.is_declaration && used.symbol == symbol).map(|used| used.span)
-    };
+pub fn notes(old: &Symbol, uses: &[&Use], survey: &Survey) -> Vec<String> {
     let mut notes = Vec::new();
-    if declared(old.clone()).count() > 1 {
-        let places = listed(declared(old.clone()), survey).unwrap_or_default();
-        notes.push(format!("every declaration of the name changes: {places}"));
+    let declarations = || uses.iter().filter(|used| used.is_declaration).map(|used| used.span);
+    if let Some(places) = listed(declarations(), survey).filter(|_| declarations().count() > 1) {
+        notes.push(format!("several components declare it: {places}"));
     }
-    if old.sort == Sort::Kind && declared(Sort::Placement.named(&old.name)).count() > 0 {
+    let namesake = Sort::Placement.named(&old.name);
+    if old.sort == Sort::Kind && survey.found.uses.iter().any(|used| used.symbol == namesake) {
         notes.push(format!(
             "the placement {} keeps its name; rename it as a `placement`",
             quoted(&old.name)

@@ -4,13 +4,14 @@ use petgraph::graph::NodeIndex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::survey::{Survey, report};
-use super::symbol::Use;
+use super::symbol::{Sort, Use};
 use crate::base::{Diagnostic, Place, Report, Span};
 use crate::graph::{Graph, Operation};
 use crate::program::Program;
 
-pub fn check_is_same(before: &Survey, after: &Survey) -> Result<(), Report> {
-    check_meanings(before, after)?;
+/// `edited` are the uses in `before` that were renamed.
+pub fn check_is_same(before: &Survey, after: &Survey, edited: &[&Use]) -> Result<(), Report> {
+    check_meanings(before, after, edited)?;
     for (old, new) in before.programs.iter().zip(&after.programs) {
         if let Some(place) = first_reordered(old, new, draws) {
             let mut error =
@@ -33,15 +34,10 @@ pub fn check_is_same(before: &Survey, after: &Survey) -> Result<(), Report> {
 }
 
 /// The names that meant one thing must still mean one thing, and no others may join them.
-fn check_meanings(before: &Survey, after: &Survey) -> Result<(), Report> {
-    let pattern = |uses: &[Use]| -> Vec<(usize, _)> {
-        let mut firsts = FxHashMap::default();
-        let first = |(at, used): (usize, &Use)| {
-            (*firsts.entry(used.symbol.clone()).or_insert(at), used.symbol.sort)
-        };
-        uses.iter().enumerate().map(first).collect()
-    };
-    let (old, new) = (pattern(&before.found.uses), pattern(&after.found.uses));
+fn check_meanings(before: &Survey, after: &Survey, edited: &[&Use]) -> Result<(), Report> {
+    let edited: FxHashSet<_> = edited.iter().map(|used| (used.span, &used.symbol)).collect();
+    let old = pattern(&before.found.uses, |used| edited.contains(&(used.span, &used.symbol)));
+    let new = pattern(&after.found.uses, |_| false);
     let Some(at) = (0..old.len().max(new.len())).find(|&at| old.get(at) != new.get(at)) else {
         return Ok(());
     };
@@ -50,6 +46,14 @@ fn check_meanings(before: &Survey, after: &Survey) -> Result<(), Report> {
         Diagnostic::error(survey.found.uses[at].span, "the new name would change what this means");
     error.help("choose another name, or change this first");
     Err(report(error, &survey.sources))
+}
+
+/// For each use, its sort and the position of the first that means the same.
+fn pattern(uses: &[Use], is_set_apart: impl Fn(&Use) -> bool) -> Vec<(Sort, usize)> {
+    let mut firsts = FxHashMap::default();
+    let mut first =
+        |at, used: &Use| *firsts.entry((used.symbol.clone(), is_set_apart(used))).or_insert(at);
+    uses.iter().enumerate().map(|(at, used)| (used.symbol.sort, first(at, used))).collect()
 }
 
 /// Somewhere that things happen in an order, and where each of them is written, in that order.

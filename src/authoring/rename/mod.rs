@@ -7,6 +7,7 @@ mod cautions;
 mod compare;
 mod edits;
 mod find;
+mod holders;
 mod request;
 mod snapshot;
 mod survey;
@@ -80,7 +81,10 @@ pub fn plan(folder: &dyn Folder, request: &Request) -> Result<Plan, Objection> {
 
     let subject = request.subject(&before)?;
     let (old, new) = (&subject.symbol, request.renamed(subject, &before)?);
-    let uses: Vec<&Use> = before.found.uses.iter().filter(|used| used.symbol == *old).collect();
+    let mut uses: Vec<&Use> = before.found.uses.iter().filter(|used| used.symbol == *old).collect();
+    if request.within.is_some() {
+        uses = holders::sharing(subject, uses, &before)?;
+    }
     check_are_certain(&uses, &before)?;
     let (ordered, mut edits): (Vec<String>, Vec<Edit>) =
         triggers::keep_order(old, &new.name, subject.span, &before).into_iter().unzip();
@@ -94,9 +98,9 @@ pub fn plan(folder: &dyn Folder, request: &Request) -> Result<Plan, Objection> {
         "nothing was renamed, because the game would then have the errors above",
         "choose another name, or change those places first",
     ))?;
-    compare::check_is_same(&before, &after)?;
+    compare::check_is_same(&before, &after, &uses)?;
 
-    let mut notes = cautions::notes(old, &before);
+    let mut notes = cautions::notes(old, &uses, &before);
     if !ordered.is_empty() {
         let ids: Vec<String> = ordered.iter().map(|id| quoted(id)).collect();
         notes.push(format!(

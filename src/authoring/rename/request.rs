@@ -102,7 +102,7 @@ impl Request<'_> {
                 .collect();
             match meant[..] {
                 [] => {}
-                [only] => return self.check_is_only_within(only, survey).map(|()| only),
+                [only] => return Ok(only),
                 _ => return Err(self.ambiguous(&meant, survey)),
             }
         }
@@ -135,19 +135,6 @@ impl Request<'_> {
             return Err(Objection::new(message, suggestion(within, owners())));
         }
         Ok(in_reach)
-    }
-
-    /// Any object's variable can be read through any reference, so its name cannot be split in two.
-    fn check_is_only_within(&self, subject: &Use, survey: &Survey) -> Result<(), Objection> {
-        let Some(within) = self.within else { return Ok(()) };
-        let is_elsewhere =
-            |used: &&Use| used.symbol == subject.symbol && !lies_within(used, within, survey);
-        let Some(other) = definitions(survey).find(is_elsewhere) else { return Ok(()) };
-        let (symbol, place) = (&subject.symbol, survey.sources.locate(other.span));
-        Err(Objection::new(
-            format!("{symbol} is one name in the whole game, and {place} has it too"),
-            "leave out `--in` to rename it everywhere".to_string(),
-        ))
     }
 
     fn ambiguous(&self, meant: &[&Use], survey: &Survey) -> Objection {

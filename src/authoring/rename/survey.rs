@@ -11,6 +11,7 @@ use crate::program::Program;
 use crate::script::Script;
 
 pub struct Survey {
+    pub game: Game,
     pub sources: Sources,
     pub graphs: Vec<Spanned<GraphFile>>,
     /// The game's, and then each script's. Each has sources of its own.
@@ -63,7 +64,7 @@ impl Survey {
                 .for_each(|graph| types.learn(graph, None));
         }
         types.settle(&mut found);
-        Ok(Survey { sources, graphs, programs, found })
+        Ok(Survey { game, sources, graphs, programs, found })
     }
 }
 

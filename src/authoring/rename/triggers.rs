@@ -10,7 +10,7 @@ use crate::format::{Json, Named, Spanned};
 /// The `order` to give each trigger, by id, so that all fire as before once `old` is called `new`.
 pub fn keep_order(old: &Symbol, new: &str, id_span: Span, survey: &Survey) -> Vec<(String, Edit)> {
     let file = survey.graphs.iter().find(|file| file.span.file == id_span.file);
-    let graph = survey.programs[0].graphs.iter().find(|graph| {
+    let graph = survey.game.program(false).graphs.iter().find(|graph| {
         graph
             .flow_order
             .first()

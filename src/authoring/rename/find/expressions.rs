@@ -1,8 +1,8 @@
 //! The names in expressions.
 
 use super::{Finder, Written};
-use crate::authoring::rename::symbol::{Mention, Sort, Spelling};
-use crate::base::{Span, Type, Value};
+use crate::authoring::rename::symbol::{Mention, Sort, Spelling, Symbol};
+use crate::base::{Id, Span, Type, Value};
 use crate::graph::expression::{self, Form, Path, Root, Step, Term, TermId};
 use crate::registry::PortType;
 use crate::world::Property;
@@ -14,7 +14,7 @@ impl<'a> Finder<'a> {
         let written = self.string(text, span);
         for term in &parsed.terms {
             match &term.form {
-                Form::Path(path) => self.path(path, &written),
+                Form::Path(path) => self.path(path, &parsed.terms, &written),
                 Form::Call(name, inputs) => self.call(&name.text, inputs, &parsed.terms, &written),
                 _ => self.found.texts.extend(text_literal(term, &written)),
             }
@@ -32,8 +32,30 @@ impl<'a> Finder<'a> {
         }
     }
 
+    /// What is known of the object that a path starts from: `self`, or `placed('Its Name')`.
+    fn holder(&self, root: &Root, terms: &[Term]) -> Option<Symbol> {
+        match root {
+            Root::Name(word) if word.text == "self" => self.this.clone(),
+            Root::Term(term)
+                if let Form::Call(function, inputs) = &terms[*term].form
+                    && function.text == "placed" =>
+            {
+                let Form::Literal(Value::Text(name)) = &terms[*inputs.first()?].form else {
+                    return None;
+                };
+                let placement =
+                    &self.catalog.scene[self.catalog.placement_names.get(name)?.index()];
+                Some(Sort::Kind.named(self.catalog.kinds.name(placement.kind)))
+            }
+            _ => None,
+        }
+    }
+
     /// Binds each name as the checker does, except that it takes every `.x` for a variable.
-    fn path(&mut self, path: &Path, written: &Written) {
+    fn path(&mut self, path: &Path, terms: &[Term], written: &Written) {
+        if let Some(Step::Field(first)) = path.steps.first() {
+            self.hold(written.locator.span(&first.range), self.holder(&path.root, terms));
+        }
         let field = |step: &Step| match step {
             Step::Field(word) => Some(written.part(word.range.clone())),
             Step::Item(..) => None,

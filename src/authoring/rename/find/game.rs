@@ -1,7 +1,7 @@
 //! The names in `game.json`.
 
 use super::typing::named_by;
-use super::{Finder, texts};
+use super::{Finder, inside, texts};
 use crate::authoring::rename::symbol::{Mention, Sort, Symbol};
 use crate::base::Type;
 use crate::format::{Declaration, GameFile, Json, Named, Spanned, TableEntry, TransformEntry};
@@ -35,6 +35,7 @@ impl<'a> Finder<'a> {
             }
             for (name, value) in object.shared.iter() {
                 self.refer(Sort::Shared.named(name), name.span);
+                self.hold(inside(name.span), Some(Sort::Kind.named(kind)));
                 self.start_value(kind, &format!("@{}", name.value), value);
             }
             self.start_values(kind, &object.instance, &object.transform);
@@ -86,15 +87,17 @@ impl<'a> Finder<'a> {
         TransformEntry(transform): &'a TransformEntry,
     ) {
         for (key, value) in instance.iter() {
-            self.instance_key(key);
+            self.instance_key(key, Some(kind));
             self.start_value(kind, key, value);
         }
+        self.this = Some(Sort::Kind.named(kind));
         for (property, value) in transform.iter() {
             match value.value {
                 Json::Object(_) => self.input(value),
                 _ => self.literal(value, Property::named(property).map(Property::ty).as_ref()),
             }
         }
+        self.this = None;
     }
 
     fn start_value(&mut self, kind: &str, field: &str, value: &Spanned<Json>) {

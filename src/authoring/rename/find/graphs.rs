@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::expressions::possible_texts;
-use super::{Finder, texts};
+use super::{Finder, inside, texts};
 use crate::authoring::rename::symbol::{Mention, Sort, Spelling, Symbol};
 use crate::base::Span;
 use crate::format::{GraphFile, Json, Named, NodeEntry, Spanned};
@@ -35,6 +35,10 @@ impl<'a> Finder<'a> {
         for structure in &file.uses {
             self.refer(Sort::Structure.named(structure), structure.span);
         }
+        self.this = Some(graph.clone()).filter(|_| !file.is_function());
+        for (name, _) in file.shared.iter().chain(file.instance.iter()) {
+            self.hold(inside(name.span), self.this.clone());
+        }
         self.variables(&file.shared, |name| Sort::Shared.named(name));
         self.variables(&file.instance, |name| Sort::Instance.named(name));
         self.variables(&file.locals, |name| graph.member(Sort::Local, name));
@@ -60,7 +64,7 @@ impl<'a> Finder<'a> {
                 self.inputs(node, ports, &graph);
             }
         }
-        self.scope = None;
+        (self.scope, self.this) = (None, None);
     }
 
     fn definition(&self, ports: &Ports) -> Option<&'a Node> {
@@ -106,7 +110,9 @@ impl<'a> Finder<'a> {
         for (key, value) in values.iter() {
             match &owner {
                 Some((owner, sort)) => self.refer(owner.member(*sort, key), key.span),
-                None if node.intrinsic() == Some(Intrinsic::CreateObject) => self.instance_key(key),
+                None if node.intrinsic() == Some(Intrinsic::CreateObject) => {
+                    self.instance_key(key, ports.get("object").and_then(|kind| kind.as_text()))
+                }
                 None => {}
             }
             self.input(value);

@@ -7,6 +7,7 @@ mod scripts;
 mod sheets;
 mod typing;
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 pub use typing::{Types, reach_every_node};
@@ -22,6 +23,8 @@ use crate::world::Catalog;
 pub struct Found {
     /// In order of file and position.
     pub uses: Vec<Use>,
+    /// For the uses of an object's variable, the component or the kind whose it is, if that is known.
+    pub holders: BTreeMap<Span, Symbol>,
     /// Text literals that name nothing.
     pub texts: Vec<Mention>,
     /// Where a name of some sort is worked out, or turned into text, while the game runs.
@@ -40,12 +43,14 @@ pub struct Finder<'a> {
     sources: &'a Sources,
     /// The graph that is being gone through, if it is one.
     scope: Option<graphs::Scope<'a>>,
+    /// The component or the kind that `self` has, if that is known.
+    this: Option<Symbol>,
     found: Found,
 }
 
 impl<'a> Finder<'a> {
     pub fn new(catalog: &'a Catalog, registry: &'a Registry, sources: &'a Sources) -> Self {
-        Self { catalog, registry, sources, scope: None, found: Found::default() }
+        Self { catalog, registry, sources, scope: None, this: None, found: Found::default() }
     }
 
     pub fn finish(self) -> Found {
@@ -68,12 +73,17 @@ impl<'a> Finder<'a> {
         self.found.uses.push(Use { symbol, span, spelling, is_declaration: true });
     }
 
+    fn hold(&mut self, name: Span, holder: Option<Symbol>) {
+        self.found.holders.extend(holder.map(|holder| (name, holder)));
+    }
+
     fn string(&self, text: &'a str, span: Span) -> Written<'a> {
         Written { text, locator: Locator::new(self.sources.text(span), span, text) }
     }
 
     /// The key of a start value: `bonus` or `slotNumber.slot`.
-    fn instance_key(&mut self, key: &'a Spanned<String>) {
+    fn instance_key(&mut self, key: &'a Spanned<String>, kind: Option<&str>) {
+        self.hold(inside(key.span), kind.map(|kind| Sort::Kind.named(kind)));
         match key.split_once('.') {
             None => self.refer(Sort::Instance.named(key), key.span),
             Some(("transform", _)) => {}

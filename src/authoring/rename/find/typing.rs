@@ -110,7 +110,7 @@ impl Types {
 fn compared_text(graph: &Graph, vertex: NodeIndex) -> Option<NodeIndex> {
     let is_comparison = matches!(graph.operation(vertex), Operation::Compare(_) | Operation::If(_));
     graph.inputs(vertex).into_iter().find(|&side| {
-        // A `value` node has the span of its literal, but may have other readers too.
+        // The text of a `value` node may have other readers, to which it is only text.
         is_comparison
             && matches!(graph.operation(side), Operation::Constant(Value::Text(_)))
             && graph.readers(side).count() == 1
