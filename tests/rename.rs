@@ -390,6 +390,14 @@ fn what_cannot_be_followed_is_told() {
 }
 
 #[test]
+fn a_computed_column_is_told_only_for_its_own_table() {
+    let scratch = unchanged_game();
+    scratch.edit("game/tests/deep/play.json", "dataCount('Loot')", "data('Shop', 0, $scores)");
+    assert_eq!(rename(&scratch, &["column", "label", "a", "--in", "Loot"]).exits(0).stderr, "");
+    rename(&scratch, &["column", "label", "a", "--in", "Shop"]).exits(0).says("is computed");
+}
+
+#[test]
 fn picture_puzzle_plays_the_same_and_renaming_back_restores_it() {
     let scratch = Scratch::new();
     scratch.copy("graphs/picture-puzzle", "game");

@@ -12,7 +12,9 @@ pub fn warnings(old: &Symbol, survey: &Survey) -> Vec<String> {
     let mut warnings = Vec::new();
     let computed =
         found.computed.iter().filter(|(sort, _)| *sort == old.sort).map(|(_, span)| *span);
-    if let Some(places) = listed(computed, survey) {
+    let is_its_table = |table: &Symbol| table.member(Sort::Column, &old.name) == *old;
+    let columns = found.computed_columns.iter().filter(|(table, _)| is_its_table(table));
+    if let Some(places) = listed(computed.chain(columns.map(|(_, span)| *span)), survey) {
         let (noun, verb) = (
             old.sort.noun(),
             match old.sort {

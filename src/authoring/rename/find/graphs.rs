@@ -140,7 +140,10 @@ impl<'a> Finder<'a> {
             _ => return,
         };
         let Some(names) = names.filter(|_| sort != Sort::Column || owner.is_some()) else {
-            return self.found.computed.push((sort, span));
+            return match owner {
+                Some(table) => self.found.computed_columns.push((table, span)),
+                None => self.found.computed.push((sort, span)),
+            };
         };
         for mention in &names {
             let member = owner.as_ref().map(|owner| owner.member(sort, &mention.name));

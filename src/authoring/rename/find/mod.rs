@@ -29,6 +29,8 @@ pub struct Found {
     pub texts: Vec<Mention>,
     /// Where a name of some sort is worked out, or turned into text, while the game runs.
     pub computed: Vec<(Sort, Span)>,
+    /// Where the name of a column is worked out and its table is known.
+    pub computed_columns: Vec<(Symbol, Span)>,
     /// Where each `.x` or `.y` ends that is read from an `any`, which may be a vector or an object.
     pub axes_or_variables: Vec<Span>,
     /// Expressions with a syntax error, which a node that no trigger reaches may have.
