@@ -30,23 +30,12 @@ pub enum Lint {
     UnusedFunction,
     /// A component that no Object lists.
     UnusedComponent,
+    /// In a table's file, a column that is not declared or a last row that holds totals.
+    StrayCells,
 }
 
 impl Lint {
-    pub const ALL: [Lint; 11] = [
-        Lint::UnusedNode,
-        Lint::SharedRandom,
-        Lint::Unheard,
-        Lint::Unsent,
-        Lint::SharedTimer,
-        Lint::ConflictingStart,
-        Lint::MissingExpr,
-        Lint::UnusedMode,
-        Lint::UnusedVariable,
-        Lint::UnusedFunction,
-        Lint::UnusedComponent,
-    ];
-    pub const NAMES: [&str; 11] = [
+    pub const NAMES: [&str; 12] = [
         "unused_node",
         "shared_random",
         "unheard",
@@ -58,6 +47,7 @@ impl Lint {
         "unused_variable",
         "unused_function",
         "unused_component",
+        "stray_cells",
     ];
 
     pub fn name(self) -> &'static str {
@@ -218,13 +208,8 @@ impl Diagnostics {
     }
 
     pub fn has_errors_in(&self, file: FileId) -> bool {
-        self.has_errors_within(Span { file, start: 0, end: u32::MAX })
-    }
-
-    /// Whether an error starts inside `span`.
-    pub fn has_errors_within(&self, span: Span) -> bool {
-        let first = self.wrong.range(Span { end: 0, ..span }..).next();
-        first.is_some_and(|first| first.file == span.file && first.start < span.end)
+        let first = self.wrong.range(Span::new(file, 0..0)..).next();
+        first.is_some_and(|first| first.file == file)
     }
 
     /// Whether an error points at exactly this.

@@ -1,6 +1,6 @@
 //! `wireplay check`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
@@ -9,7 +9,6 @@ use super::{Ending, Refusal, terminal};
 use crate::base::words::{count, printable};
 use crate::base::{Diagnostics, Problem, Report, Sources};
 use crate::format::{ScriptFile, read_file, script_paths};
-use crate::game::Game;
 use crate::script::Script;
 
 /// Finds the errors and warnings in a game and its tests, without running them
@@ -41,9 +40,8 @@ enum Format {
 }
 
 pub fn check(arguments: &Arguments) -> Result<Ending, Refusal> {
-    let here = if Path::new("game.json").is_file() { "." } else { games::DEFAULT };
-    let checked = games::find(arguments.game.as_deref().unwrap_or(Path::new(here)))
-        .and_then(|found| examine(&found));
+    let checked =
+        games::find_or_default(arguments.game.as_deref()).and_then(|found| examine(&found));
     if arguments.format == Format::Json {
         terminal::print(&format!("{:#}\n", as_json(&checked)));
     }
@@ -82,7 +80,7 @@ fn examine(found: &Found) -> Result<Checked, Refusal> {
     };
     for path in &scripts {
         report.append(match &game {
-            Some(game) => load_script(game, found, path)
+            Some(game) => Script::in_folder(game, folder, path)
                 .map_or_else(|errors| errors, |script| script.warnings().clone()),
             // With no game to look names up in, a script's own form can still be checked.
             None => {
@@ -101,23 +99,6 @@ fn examine(found: &Found) -> Result<Checked, Refusal> {
     let tests = count(scripts.len(), "test");
     let summary = game.map(|game| format!("Checked {} and {tests}: no problems", game.name()));
     Ok(Checked { report, summary })
-}
-
-fn load_script(game: &Game, found: &Found, path: &str) -> Result<Script, Report> {
-    if let Some(disk) = found.on_disk() {
-        return Script::open_in(game, &disk.path.join(path), Some(disk));
-    }
-    let folder = found.folder();
-    let read = |path: &str| folder.read(path).map(Vec::from);
-    let beside = |name: &str| {
-        let mut parts: Vec<&str> = path.split('/').collect();
-        parts.pop();
-        for part in name.split('/').filter(|part| *part != ".") {
-            if part == ".." { _ = parts.pop() } else { parts.push(part) }
-        }
-        read(&parts.join("/"))
-    };
-    Script::load(game, folder.shown(path), read(path), &beside)
 }
 
 fn as_json(checked: &Result<Checked, Refusal>) -> Value {

@@ -14,7 +14,7 @@ use serde_json::value::RawValue;
 
 use super::FORMAT;
 use super::json::SPANNED;
-use crate::base::words::quoted;
+use crate::base::words::{one_of, quoted};
 use crate::base::{Diagnostic, Diagnostics, FileId, Span};
 
 /// How deep JSON may nest.
@@ -144,7 +144,10 @@ impl<'a, 'r> Cursor<'a, 'r> {
         for entry in children.chunks(2) {
             let (name, span) = (entry[0].text(), entry[0].span());
             if let Some(known) = known.filter(|known| !known.contains(&&*name)) {
-                self.diagnostics().unknown(span, "key", &name, known.iter().copied());
+                self.diagnostics()
+                    .unknown(span, "key", &name, known.iter().copied())
+                    .help
+                    .get_or_insert_with(|| format!("expected {}", one_of(known.iter().copied())));
                 entry[1].discard();
             } else if seen.insert(name.clone()) {
                 kept.extend(entry);
@@ -294,7 +297,17 @@ impl<'a> Deserializer<'a> for Cursor<'a, '_> {
         visitor: V,
     ) -> Result<V::Value, Error> {
         if name != SPANNED {
-            return visitor.visit_newtype_struct(self);
+            let wanted = match (name, self.first_byte()) {
+                (_, None) | ("TypeName", Some(b'"')) | ("NodeEntry", Some(b'{')) => None,
+                ("TypeName", _) => Some("the name of a type, such as `\"number\"`"),
+                ("NodeEntry", _) => Some("a node, such as `{ \"type\": \"log\", \"value\": 1 }`"),
+                _ => None,
+            };
+            wanted.into_iter().for_each(|wanted| self.expected(wanted));
+            return visitor.visit_newtype_struct(Self {
+                is_quiet: self.is_quiet || wanted.is_some(),
+                ..self
+            });
         }
         if self.left_out.is_some() {
             self.expected("");
@@ -313,7 +326,7 @@ impl<'a> Deserializer<'a> for Cursor<'a, '_> {
         length: usize,
         visitor: V,
     ) -> Result<V::Value, Error> {
-        let wanted = format!("an array of {length}");
+        let wanted = format!("an array of {length} numbers");
         let mut items = self.children(b'[', &wanted);
         if items.take_if(|items| items.len() != length).is_some() {
             self.diagnostics()

@@ -1,5 +1,6 @@
 //! What a game's files hold, and reading them with every error collected.
 
+mod brackets;
 mod compare;
 mod deserializer;
 mod folder;
@@ -26,7 +27,7 @@ pub const FORMAT: u64 = 1;
 
 /// The `format` key of a file.
 #[derive(Clone, Copy, Debug, serde::Deserialize)]
-pub struct Version(pub u64);
+pub struct Version(#[expect(dead_code, reason = "it is checked before the file is read")] u64);
 
 impl schemars::JsonSchema for Version {
     fn schema_name() -> std::borrow::Cow<'static, str> {

@@ -90,7 +90,13 @@ fn read_sheets(
             })
         };
         match text {
-            Ok(text) => table.sheet = Some(sources.add(folder.shown(path), text)),
+            Ok(text) => {
+                let sheet = sources.add(folder.shown(path), text);
+                match text::merge_conflict(&sources.file(sheet).text, sheet) {
+                    Some(conflict) => _ = diagnostics.push(conflict),
+                    None => table.sheet = Some(sheet),
+                }
+            }
             Err(cause) => {
                 let known = diagnostics.is_explaining().then(|| folder.list("tables").ok());
                 let known =

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use serde::de::IgnoredAny;
 
+use super::brackets::{Suspect, suspect};
 use crate::base::{Diagnostic, FileId, Span};
 
 const CURLY_QUOTE: (&str, &str) =
@@ -26,6 +27,8 @@ pub fn decode(bytes: &[u8]) -> (String, Option<usize>) {
         }
     };
     match decoded {
+        // Lines are counted by `\n`, which a classic Mac file has none of.
+        Ok(text) if !text.contains('\n') => (text.replace('\r', "\n"), None),
         Ok(text) => (text, None),
         Err(lossy) => {
             let first = lossy.find(char::REPLACEMENT_CHARACTER);
@@ -78,7 +81,7 @@ pub fn comment_length(rest: &str) -> Option<usize> {
     }
 }
 
-fn string_end(bytes: &[u8], opening: usize) -> usize {
+pub(super) fn string_end(bytes: &[u8], opening: usize) -> usize {
     let mut at = opening + 1;
     while let Some(&byte) = bytes.get(at) {
         at += if byte == b'\\' { 2 } else { 1 };
@@ -97,9 +100,8 @@ pub fn syntax_error(strict: &str, file: FileId) -> Option<Diagnostic> {
         let span = Span::new(file, start..strict.ceil_char_boundary(start + 1));
         Diagnostic { help: Some(help.into()), ..Diagnostic::error(span, message) }
     };
-    if let Some(marker) = conflict_marker(strict) {
-        let help = "keep one side of the conflict, and delete the `<<<<<<<`, `=======` and `>>>>>>>` lines";
-        return Some(at(marker, "this file has an unresolved merge conflict", help));
+    if let Some(conflict) = merge_conflict(strict, file) {
+        return Some(conflict);
     }
     if strict.trim().is_empty() {
         return Some(at(
@@ -113,12 +115,23 @@ pub fn syntax_error(strict: &str, file: FileId) -> Option<Diagnostic> {
     if let Some(quote) = curly_closing_quote(strict, offset) {
         return Some(at(quote, CURLY_QUOTE.0, CURLY_QUOTE.1));
     }
+    let complaint = error.to_string();
+    let complaint = complaint.split(" at line ").next().unwrap_or_default();
+    match suspect(strict) {
+        Some(Suspect::Unclosed(bracket)) if error.is_eof() => {
+            let help = "going by the indentation, a closing `}` or `]` is missing after it";
+            return Some(at(bracket, "this bracket is never closed", help));
+        }
+        Some(Suspect::Extra(bracket)) if complaint == "trailing characters" && bracket < offset => {
+            let help = "going by the indentation, it is one too many; remove it";
+            return Some(at(bracket, "this bracket closes too much", help));
+        }
+        _ => {}
+    }
     if error.is_eof() {
         let end = strict.trim_end().len() - 1;
         return Some(at(end, "the file ends too soon", "a closing `}`, `]` or `\"` is missing"));
     }
-    let complaint = error.to_string();
-    let complaint = complaint.split(" at line ").next().unwrap_or_default();
     let (message, help) = explain(complaint, &strict[offset..]);
     Some(at(offset, message, help))
 }
@@ -139,11 +152,18 @@ fn curly_closing_quote(text: &str, offset: usize) -> Option<usize> {
     is_unpaired.then_some(start + at)
 }
 
-fn conflict_marker(text: &str) -> Option<usize> {
-    ["<<<<<<<", "=======", ">>>>>>>"].into_iter().find_map(|marker| {
+/// The first line that a merge has left as a marker.
+pub fn merge_conflict(text: &str, file: FileId) -> Option<Diagnostic> {
+    let start = ["<<<<<<<", ">>>>>>>"].into_iter().find_map(|marker| {
         let mut places = text.match_indices(marker).map(|(at, _)| at);
         places.find(|&at| at == 0 || text[..at].ends_with('\n'))
-    })
+    })?;
+    let span = Span::new(file, start..start + "<<<<<<<".len());
+    let mut error = Diagnostic::error(span, "this file has an unresolved merge conflict");
+    error.help(
+        "keep one side of the conflict, and delete the `<<<<<<<`, `=======` and `>>>>>>>` lines",
+    );
+    Some(error)
 }
 
 /// A message and help for one of `serde_json`'s complaints about the start of `rest`.
@@ -161,6 +181,14 @@ fn explain<'a>(complaint: &'a str, rest: &str) -> (&'a str, &'static str) {
         }
         '}' | ']' if complaint.starts_with("expected `,`") => {
             (complaint, "this bracket does not match the one that is open")
+        }
+        '=' if line.starts_with("=======") => (
+            "this line is left from a merge conflict",
+            "delete it, and one of the sides that it parts",
+        ),
+        '`' => ("this is a Markdown fence or a backtick", "remove it, and put text in `\"`"),
+        '.' | '+' if complaint == "expected value" => {
+            ("invalid number", "write numbers like `5`, `-0.5` or `1e6`")
         }
         _ if complaint.starts_with("control character") => (
             "this text has no closing quote on its line, or holds a control character",

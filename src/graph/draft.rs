@@ -41,13 +41,6 @@ impl<'a> Draft<'a> {
         self.entry.get("type").and_then(|ty| ty.as_text()).unwrap_or_default()
     }
 
-    /// The keys that are no port of its type, each of which has drawn an error.
-    pub fn unknown_ports(&self) -> impl Iterator<Item = &'a Spanned<Json>> {
-        let is_unknown =
-            |key: &str| self.node.is_some_and(|node| !node.keys().any(|known| known == key));
-        self.entry.iter().filter(move |(key, _)| is_unknown(key)).map(|(_, json)| json)
-    }
-
     /// What is written in each flow output, whether or not it names a node.
     pub fn exits(&self) -> Vec<(Exit, &'a Spanned<Json>)> {
         // A node of unknown type keeps the usual outputs, so that the nodes after it are checked.
@@ -193,7 +186,12 @@ fn unknown_port(
     diagnostics: &mut Diagnostics,
 ) {
     let unused = node.keys().filter(|known| entry.get(known).is_none());
-    let error = diagnostics.unknown(place.at(key.span), "port", key, unused);
+    let is_offered =
+        |known: &&str| !["note", "allow"].contains(known) || nearest(key, [*known]).is_some();
+    let error = diagnostics.unknown(place.at(key.span), "port", key, unused.filter(is_offered));
+    error.help.get_or_insert_with(|| {
+        format!("remove it; `wireplay nodes {}` shows the ports", node.name)
+    });
     error.message = format!("`{}` has no port {}", node.name, quoted(key));
     if key.value == "next" {
         error.help(match node.role {

@@ -65,6 +65,12 @@ pub fn resolve(
         (Value::Text(name), Type::Object) => {
             return match catalog.placement_names.get(name) {
                 Some(&placement) => Some(Value::Object(ObjectId::placed(placement))),
+                None if catalog.kinds.find(name).is_some() => {
+                    diagnostics.unknown(place.clone(), "placement named", name, []).help(
+                        "that is a kind of object; give one of them a `name` in the `scene`, and use that",
+                    );
+                    None
+                }
                 None => unknown("placement named", name, &mut catalog.placement_names.names()),
             };
         }
@@ -127,6 +133,7 @@ fn advice(value: &Value, expected: &Type) -> Option<&'static str> {
             Some("to use a variable write `{ \"expr\": … }`, and to use a node `{ \"from\": … }`")
         }
         (Value::Number(_) | Value::Boolean(_), Type::Text) => Some("put it in quotes"),
+        (_, Type::List(_)) => Some("a list is written in brackets, even with one item: `[…]`"),
         (_, Type::Vector) => Some("write two numbers: `[x, y]`"),
         _ => None,
     }

@@ -54,7 +54,6 @@ pub fn shape(drafts: &mut Drafts, diagnostics: &mut Diagnostics) -> Shape {
         check_exits(draft, drafts, diagnostics);
     }
     let lacks_wires = diagnostics.error_count() > errors
-        || diagnostics.has_lost_names()
         || drafts.nodes.iter().any(|(_, draft)| may_hide_wire(draft, drafts));
     let among = |keep: fn(Link) -> bool| {
         let is_reached = &is_reached;
@@ -111,7 +110,12 @@ fn may_hide_wire(draft: &Draft, drafts: &Drafts) -> bool {
         Json::Array(_) | Json::Object(_) => json.get("expr").or(json.get("from")).is_none(),
         _ => false,
     };
-    draft.node.is_none() || draft.unknown_ports().any(may_be_wire)
+    // What a `body` or `steps` means depends on the type.
+    let is_understood = |key: &str| match draft.node {
+        Some(node) => node.keys().any(|known| known == key),
+        None => ["type", "next", "true", "false"].contains(&key),
+    };
+    draft.entry.iter().any(|(key, json)| !is_understood(key) && may_be_wire(json))
 }
 
 fn links(drafts: &mut Drafts) -> DiGraph<(), Link> {

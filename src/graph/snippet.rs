@@ -129,7 +129,7 @@ impl<'a> Snippets<'a> {
         args: Option<&Named<Spanned<Json>>>,
         span: Span,
     ) -> GraphId {
-        self.add(span, |builder| (Operation::Return, builder.event_values(event, args)))
+        self.add(span, |builder| (Operation::Return, builder.event_values(event, span, args)))
     }
 
     pub fn assignment(&mut self, variable: &Spanned<Json>, value: &Spanned<Json>) -> GraphId {

@@ -60,7 +60,9 @@ impl<'a> Sheet<'a> {
 
     /// The rows below the header, without blank ones and without repeats of the header.
     pub fn rows(&self) -> impl Iterator<Item = Row> {
-        self.rows_with_headers().filter(|row| !self.is_header(row))
+        // A table that was copied from Markdown may still have its fence.
+        let is_fence = |row: &Row| matches!(&row.cells[..], [only] if only.text == "```");
+        self.rows_with_headers().filter(move |row| !self.is_header(row) && !is_fence(row))
     }
 
     /// The header, and every row below it that is not blank.

@@ -28,7 +28,8 @@ pub fn read_number(written: &str) -> Option<Reading> {
 }
 
 fn read_with(written: &str, decimal: char, grouping: char) -> Option<f64> {
-    let (sign, rest) = match written.strip_prefix(['-', '−', '–']) {
+    let bracketed = || written.strip_prefix('(')?.strip_suffix(')');
+    let (sign, rest) = match written.strip_prefix(['-', '−', '–']).or_else(bracketed) {
         Some(rest) => ("-", rest),
         None => ("", written.strip_prefix('+').unwrap_or(written)),
     };

@@ -21,6 +21,8 @@ pub struct Row {
     pub number: usize,
     /// Those that are not empty.
     pub cells: Vec<Cell>,
+    /// How many cells it has, with the empty ones.
+    pub width: usize,
     /// The column and the bytes of a cell whose quotes do not pair up.
     pub broken: Option<(usize, Range<usize>)>,
 }
@@ -103,7 +105,7 @@ impl Iterator for Outlines<'_> {
             return None;
         }
         self.rows += 1;
-        let mut row = Row { number: self.rows, cells: Vec::new(), broken: None };
+        let mut row = Row { number: self.rows, cells: Vec::new(), width: 0, broken: None };
         for position in 0.. {
             self.skip_padding();
             let start = self.at;
@@ -115,6 +117,7 @@ impl Iterator for Outlines<'_> {
                     row.broken = Some((position, start..self.at));
                 }
             }
+            row.width += 1;
             let ending = self.text.as_bytes().get(self.at);
             self.at += 1;
             if ending.is_none_or(|&byte| byte == b'\n') {

@@ -40,7 +40,7 @@ impl Builder<'_, '_> {
                 (Operation::Invalid, &[])
             }
             Intrinsic::SendEvent => {
-                let values = self.event_values(&name, ports.values);
+                let values = self.event_values(&name, ports.span("event"), ports.values);
                 return (
                     Operation::Send(name),
                     [ports.take("target")].into_iter().chain(values).collect(),
@@ -49,7 +49,7 @@ impl Builder<'_, '_> {
             Intrinsic::Broadcast => {
                 return (
                     Operation::Broadcast(name.clone()),
-                    self.event_values(&name, ports.values),
+                    self.event_values(&name, ports.span("event"), ports.values),
                 );
             }
             Intrinsic::StoreValue => {

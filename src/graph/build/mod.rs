@@ -9,6 +9,7 @@ mod paths;
 mod ports;
 mod triggers;
 
+use std::rc::Rc;
 use std::sync::Arc;
 
 use petgraph::algo::toposort;
@@ -20,7 +21,7 @@ pub use operand::Operand;
 
 use super::declare::{Interface, declared_variable};
 use super::draft::{Draft, DraftId, Drafts};
-use super::model::{Graph, Local, Operation, Vertex, Wire};
+use super::model::{Graph, Local, Modes, Operation, Vertex, Wire};
 use super::names::check_variable;
 use super::shape::{Shape, shape};
 use super::{Scope, loops, outputs};
@@ -52,6 +53,8 @@ pub struct Builder<'a, 'd> {
     vertices: Vec<Option<NodeIndex>>,
     /// By draft: the type of a flow node's output that depends on its inputs, once it is known.
     inferred: Vec<Option<Type>>,
+    /// The modes of the triggers that a `set_mode` has named, so that each is sorted once.
+    modes: FxHashMap<DraftId, Option<Rc<Modes>>>,
 }
 
 pub fn graph<'a>(
@@ -103,6 +106,7 @@ impl<'a, 'd> Builder<'a, 'd> {
             place: Place::default(),
             vertices,
             inferred,
+            modes: FxHashMap::default(),
         }
     }
 

@@ -118,7 +118,7 @@ impl Builder<'_, '_> {
         let (span, is_open) = (operand.span, operand.is_open());
         let origin = match (operand.origin, expected) {
             (Origin::Literal(value), _) => {
-                let place = self.place.at(span);
+                let (place, errors) = (self.place.at(span), self.diagnostics.error_count());
                 match literal::resolve(
                     &value,
                     expected,
@@ -127,7 +127,12 @@ impl Builder<'_, '_> {
                     self.diagnostics,
                 ) {
                     Some(value) => Origin::Literal(value),
-                    None => return Operand::invalid(span),
+                    None => {
+                        if self.diagnostics.error_count() > errors {
+                            self.advise_on_text(&value, expected, span);
+                        }
+                        return Operand::invalid(span);
+                    }
                 }
             }
             (Origin::Choice(condition, sides), _) => {
@@ -141,6 +146,21 @@ impl Builder<'_, '_> {
             (origin, _) => return self.convert_computed(Operand { origin, ..operand }, expected),
         };
         Operand { ty: expected.clone(), span, origin }
+    }
+
+    /// Betters the help for a text that did not fit, from where it stands and what it names.
+    fn advise_on_text(&mut self, value: &Value, expected: &Type, span: Span) {
+        let (Value::Text(text), Type::Number | Type::Boolean) = (value, expected) else { return };
+        let help = if !self.scope.sources.text(span).starts_with('"') {
+            "what is in quotes is text, and nothing converts by itself".into()
+        } else if self.drafts.nodes.find(text).is_some() {
+            format!("to read that node, write `{{ \"from\": \"{text}\" }}`")
+        } else {
+            return;
+        };
+        if let Some(error) = self.diagnostics.last_mut() {
+            error.help(help);
+        }
     }
 
     fn convert_computed(&mut self, operand: Operand, expected: &Type) -> Operand {
@@ -159,6 +179,7 @@ impl Builder<'_, '_> {
                 error.help = match (&operand.ty, expected) {
                     (_, Type::Text) => Some("`text(…)` turns any value into text"),
                     (Type::Number, Type::Boolean) => Some("compare it, as in `… != 0`"),
+                    (Type::Boolean, Type::Number) => Some("choose a number, as in `… ? 1 : 0`"),
                     (Type::Object, Type::Boolean) => {
                         Some("`exists(…)` tells whether an object is there")
                     }

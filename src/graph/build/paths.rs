@@ -2,7 +2,7 @@
 
 use super::expressions::Built;
 use super::{Builder, Operand, Owner};
-use crate::base::words::quoted;
+use crate::base::words::{nearest, quoted};
 use crate::base::{FieldId, Span, Text, Type};
 use crate::format::{Json, Spanned};
 use crate::graph::draft::DraftId;
@@ -172,6 +172,9 @@ impl<'a> Builder<'a, '_> {
         let (Some(outputs), Some(vertex)) = (self.outputs_of(id), self.vertices[id]) else {
             return Operand::invalid(span);
         };
+        if outputs.is_empty() && self.has_misspelt_event(id) {
+            return Operand::invalid(span);
+        }
         let Some(position) = outputs.iter().position(|(name, _)| **name == *port) else {
             let draft = &self.drafts.nodes[id];
             let error = self.diagnostics.unknown(
@@ -199,6 +202,31 @@ impl<'a> Builder<'a, '_> {
         let reader = self.settle(read.clone());
         self.graph.model.add_edge(vertex, reader, Wire::Output);
         read
+    }
+
+    /// Reports, once, an `on_event` whose values are read and whose event is nearly a declared one.
+    fn has_misspelt_event(&mut self, id: DraftId) -> bool {
+        let (draft, events) = (&self.drafts.nodes[id], &self.scope.catalog.events);
+        let Some(json) = draft.entry.get("event").filter(|_| draft.role() == Some(Role::Trigger))
+        else {
+            return false;
+        };
+        let event = json.as_text().unwrap_or_default();
+        if self.diagnostics.is_wrong(json.span) {
+            return true;
+        }
+        let is_misspelt = self.diagnostics.is_explaining()
+            && events.find(event).is_none()
+            && nearest(event, events.names()).is_some();
+        if is_misspelt {
+            self.diagnostics.unknown(
+                draft.place.at(json.span),
+                "declared event",
+                event,
+                events.names(),
+            );
+        }
+        is_misspelt
     }
 
     fn member(&mut self, owner: Operand, name: &str, span: Span, steps: &mut Steps) -> Operand {

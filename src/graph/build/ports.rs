@@ -131,7 +131,10 @@ impl<'a> Builder<'a, '_> {
                 .map_or(Operand::invalid(json.span), |value| Operand::literal(value, json.span));
         };
         if let Some((key, _)) = entries.iter().find(|(key, _)| !KEYS.contains(&key.as_str())) {
-            self.diagnostics.unknown(self.place.at(key.span), "key", key, KEYS);
+            let error = self.diagnostics.unknown(self.place.at(key.span), "key", key, KEYS);
+            if matches!(key.as_str(), "x" | "y") {
+                error.help("write a vector as two numbers: `[x, y]`");
+            }
             return Operand::invalid(json.span);
         }
         match &entries.0[..] {
@@ -203,6 +206,10 @@ impl<'a> Builder<'a, '_> {
                 _ => return Some(name.clone()),
             };
             if id.is_none() {
+                // In an array of names, the one that is wrong.
+                let item = self.scope.sources.text(span).find(&format!("\"{text}\""));
+                let item = item.map(|at| span.start as usize + at);
+                let span = item.map_or(span, |at| Span::new(span.file, at..at + text.len() + 2));
                 let error = self.diagnostics.unknown(self.place.at(span), what, text, known);
                 match ty {
                     // Operators are all a letter apart, so the nearest says nothing.
@@ -270,12 +277,16 @@ impl<'a> Builder<'a, '_> {
         operands.into_iter().zip(wanted).map(or_empty).collect()
     }
 
-    pub fn event_values(&mut self, event: &str, written: Option<&Entries>) -> Vec<Operand> {
+    pub fn event_values(
+        &mut self,
+        event: &str,
+        span: Span,
+        written: Option<&Entries>,
+    ) -> Vec<Operand> {
         let events = &self.scope.catalog.events;
-        let first_value = written.and_then(|values| values.iter().next());
-        if let (None, Some((name, _))) = (events.find(event), first_value) {
+        if events.find(event).is_none() && written.is_some_and(|values| !values.0.is_empty()) {
             let error = self.diagnostics.unknown(
-                self.place.at(name.span),
+                self.place.at(span),
                 "declared event",
                 event,
                 events.names(),

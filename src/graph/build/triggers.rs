@@ -1,6 +1,7 @@
 //! Triggers, their modes, and the nodes that name a trigger.
 
 use std::collections::BTreeSet;
+use std::rc::Rc;
 
 use petgraph::graph::NodeIndex;
 
@@ -39,7 +40,14 @@ impl Builder<'_, '_> {
         }))
     }
 
-    fn modes(&self, id: DraftId) -> Option<Modes> {
+    fn modes(&mut self, id: DraftId) -> Option<Rc<Modes>> {
+        if !self.modes.contains_key(&id) {
+            self.modes.insert(id, self.read_modes(id).map(Rc::new));
+        }
+        self.modes[&id].clone()
+    }
+
+    fn read_modes(&self, id: DraftId) -> Option<Modes> {
         let Json::Object(modes) = &self.drafts.nodes[id].entry.get("modes")?.value else {
             return None;
         };
@@ -55,7 +63,7 @@ impl Builder<'_, '_> {
 
     fn checked_modes(&mut self, id: DraftId, ports: &Ports) -> Option<Modes> {
         let entry = self.drafts.nodes[id].entry;
-        let modes = self.modes(id);
+        let modes = self.read_modes(id);
         match (entry.get("modes"), &modes, entry.get("mode")) {
             (None, _, None) => {}
             (None, ..) | (_, Some(_), None) if ports.has_unknown_key => {}

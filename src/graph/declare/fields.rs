@@ -57,6 +57,9 @@ pub fn interfaces(
     let mut structures: Names<usize, Arc<[Field]>> = Names::default();
     for (name, fields) in context.game.structures.sorted() {
         check_variable(name, context.diagnostics);
+        if fields.0.is_empty() && context.diagnostics.has_lost_names() {
+            context.diagnostics.lose([name.as_str()]);
+        }
         structures.add(name, declare(fields, &format!("{}.", name.value), catalog, context));
     }
     let mut interface = |file: &&GraphFile| {

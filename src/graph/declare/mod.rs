@@ -1,5 +1,6 @@
 //! Turns what `game.json` and the graphs declare into the catalog.
 
+mod cells;
 mod fields;
 mod objects;
 mod settings;
@@ -100,6 +101,8 @@ fn name_objects(catalog: &mut Catalog, context: &mut Context) {
 fn named_graphs<'a>(files: &'a [Spanned<GraphFile>], context: &mut Context) -> Vec<&'a GraphFile> {
     let mut named = Vec::new();
     for file in files {
+        context.is_partial |=
+            file.name().is_some_and(|name| context.diagnostics.is_wrong(name.span));
         match (&file.component, &file.function) {
             (None, None) => {
                 context.is_partial = true;

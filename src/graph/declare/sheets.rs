@@ -4,29 +4,15 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use crate::base::words::{grouped, number, one_of, quoted, suggestion};
-use crate::base::{ColumnId, Diagnostic, Diagnostics, FileId, Id, List, Names, Span, Type, Value};
+use super::cells::{Marks, plain};
+use crate::base::words::{grouped, nearest, one_of, quoted};
+use crate::base::{ColumnId, Diagnostic, Diagnostics, FileId, Id, Lint, Names, Span, Type};
 use crate::format::sheet::{self, Cell, DecimalMark, Headings, Reading, Row, Sheet, read_number};
 use crate::graph::literal;
 use crate::world::{Catalog, Table};
 
-/// How spreadsheets and people write `true` and `false`.
-const BOOLEANS: [[&str; 2]; 14] = [
-    ["true", "false"],
-    ["yes", "no"],
-    ["y", "n"],
-    ["1", "0"],
-    ["wahr", "falsch"],
-    ["vrai", "faux"],
-    ["verdadero", "falso"],
-    ["verdadeiro", "falso"],
-    ["vero", "falso"],
-    ["waar", "onwaar"],
-    ["sant", "falskt"],
-    ["prawda", "fałsz"],
-    ["tosi", "epätosi"],
-    ["истина", "ложь"],
-];
+const TOTALS: [&str; 8] =
+    ["total", "totals", "grand total", "sum", "summe", "gesamt", "totale", "totaal"];
 
 /// What a column of the file is for.
 #[derive(Clone, Copy)]
@@ -36,14 +22,12 @@ enum Purpose {
     Ignored,
 }
 
-/// Which decimal marks some numbers have shown: the point, and the comma.
-#[derive(Clone, Copy, Default)]
-struct Marks([bool; 2]);
-
 pub struct SheetReader<'a> {
     pub file: FileId,
     pub columns: &'a Names<ColumnId, Type>,
     pub catalog: &'a Catalog,
+    /// Whether to warn of stray cells.
+    pub warns: bool,
     pub diagnostics: &'a mut Diagnostics,
 }
 
@@ -58,6 +42,7 @@ impl SheetReader<'_> {
         };
         let Some(purposes) = self.purposes(&sheet.header, &headings) else { return };
         let marks = self.decimal_marks(&sheet, &purposes);
+        let mut last = None;
         for row in sheet.rows() {
             if table.rows() == most_rows {
                 let range = row.cells.first().map_or(0..0, |cell| cell.range.clone());
@@ -72,6 +57,53 @@ impl SheetReader<'_> {
             if self.is_well_formed(&row, &purposes) {
                 self.add_row(table, &row, &purposes, &marks, sheet.has_plain_points());
             }
+            if let (1, 2.., [only]) = (row.width, sheet.header.cells.len(), &row.cells[..]) {
+                self.warn_of_remark(row.number, only);
+            }
+            last = Some(row);
+        }
+        if let Some(row) = last.filter(|_| self.warns) {
+            self.warn_of_totals(table, &row);
+        }
+    }
+
+    /// A line with no delimiter in it is more often a remark than a row.
+    fn warn_of_remark(&mut self, row: usize, cell: &Cell) {
+        let span = Span::new(self.file, cell.range.clone());
+        if self.warns && !self.diagnostics.is_wrong(span) {
+            self.diagnostics
+                .warn(
+                    Lint::StrayCells,
+                    span,
+                    format!("row {row} has only one cell, and is read as a row"),
+                )
+                .help("if it is a remark, move it above the header; if not, add its delimiters");
+        }
+    }
+
+    /// A last row such as `Total,,1200` is read like any other, since it may be meant.
+    fn warn_of_totals(&mut self, table: &Table, row: &Row) {
+        let is_label =
+            |cell: &&Cell| TOTALS.contains(&cell.text.to_lowercase().trim_end_matches(':'));
+        let is_summed = |(column, ty): (ColumnId, &Type)| match table.columns[column.index()]
+            .scalars
+            .split_last()
+        {
+            Some((&total, above)) if *ty == Type::Number && above.len() > 1 && total != 0.0 => {
+                (above.iter().sum::<f64>() - total).abs() < 0.01
+            }
+            _ => false,
+        };
+        if let Some(label) = row.cells.first().filter(is_label)
+            && self.columns.iter().any(is_summed)
+        {
+            let message = format!(
+                "row {} holds the totals of the others, and is read as one more row",
+                row.number
+            );
+            self.diagnostics
+                .warn(Lint::StrayCells, Span::new(self.file, label.range.clone()), message)
+                .help("remove it from the file");
         }
     }
 
@@ -96,27 +128,34 @@ impl SheetReader<'_> {
                 }
                 Some(found) if found == columns.len() => Purpose::RowName,
                 Some(found) => Purpose::Column(ColumnId::from_index(found)),
-                None if cell.text.starts_with('#') => Purpose::Ignored,
                 None => {
                     unknown.push(cell);
-                    continue;
+                    Purpose::Ignored
                 }
             };
             purposes.insert(cell.position, purpose);
         }
-        let missing: Vec<&str> =
-            columns.names().zip(&is_found).filter(|(_, found)| !**found).map(|(n, _)| n).collect();
-        for cell in &unknown {
-            let is_explained = self.diagnostics.is_explaining();
-            let near = is_explained.then(|| suggestion(&cell.text, missing.iter().copied()));
+        let names = columns.names().chain(["name"]).zip(is_found);
+        let mut missing: Vec<&str> =
+            names.filter(|(_, found)| !found).map(|(name, _)| name).collect();
+        for cell in unknown {
+            let is_explained =
+                self.diagnostics.is_explaining() && self.diagnostics.is_explaining_warnings();
+            let near = is_explained.then(|| nearest(&cell.text, missing.iter().copied())).flatten();
             let message = format!("row {row}: the table has no column {}", quoted(&cell.text));
-            self.error(cell.range.clone(), message).help(near.flatten().unwrap_or_else(|| {
-                "declare it under the table's `columns`, or start it with `#` to skip it".into()
-            }));
+            if let Some(near) = near {
+                self.error(cell.range.clone(), message)
+                    .help(format!("did you mean {}?", quoted(near)));
+                missing.retain(|name| *name != near);
+            } else if self.warns {
+                let span = Span::new(self.file, cell.range.clone());
+                self.diagnostics
+                    .warn(Lint::StrayCells, span, message + ", so its cells are not read")
+                    .help("declare it under the table's `columns` in game.json, or remove it");
+            }
         }
-        if let (false, true, Some(last)) =
-            (missing.is_empty(), unknown.is_empty(), header.cells.last())
-        {
+        missing.retain(|name| *name != "name");
+        if let (false, Some(last)) = (missing.is_empty(), header.cells.last()) {
             let message = format!("row {row}: the header has no column {}", one_of(missing));
             self.error(header.cells[0].range.start..last.range.end, message)
                 .help("add it here, or remove it from the table's `columns` in game.json");
@@ -201,72 +240,4 @@ impl SheetReader<'_> {
             }
         }
     }
-}
-
-/// A cell as the literal that JSON would have for it, or a message and its help.
-fn plain(
-    written: &str,
-    ty: &Type,
-    marks: Marks,
-    has_plain_points: bool,
-) -> Result<Value, (String, String)> {
-    let text = written.trim();
-    let wrong = |help: &str| (format!("{} is not {}", quoted(text), ty.described()), help.into());
-    let as_number = || {
-        Some(match (read_number(text)?, marks.0) {
-            (Reading::Certain(value, _), _)
-            | (Reading::Either(value, _), [true, false])
-            | (Reading::Either(_, value), [false, true]) => Ok(value.into()),
-            (Reading::Either(value, _), [false, false])
-                if has_plain_points && text.contains('.') =>
-            {
-                Ok(value.into())
-            }
-            (Reading::Either(a, b), _) => {
-                let [small, large] = if a.abs() < b.abs() { [a, b] } else { [b, a] }.map(number);
-                Err((
-                    format!("{} could be {small} or {large}", quoted(text)),
-                    format!("write `{large}` for the whole number, or `{text}0` for the fraction"),
-                ))
-            }
-        })
-    };
-    let as_boolean = |words: &[[&str; 2]]| {
-        let word = text.to_lowercase();
-        let side = words.iter().find_map(|pair| pair.iter().position(|known| *known == word));
-        side.map(|side| Value::Boolean(side == 0))
-    };
-    let as_list = || {
-        let list = from_json(serde_json::from_str(text).ok().filter(serde_json::Value::is_array)?)?;
-        (list.ty().list_depth() <= List::MAX_DEPTH).then_some(list)
-    };
-    match ty {
-        Type::Text => Ok(Value::text(written)),
-        _ if text.is_empty() => Ok(ty.empty()),
-        Type::Number => as_number().unwrap_or_else(|| {
-            Err(wrong("write a plain number, such as `12` or `-0.5`, with no unit or `%`"))
-        }),
-        Type::Boolean => as_boolean(&BOOLEANS).ok_or_else(|| wrong("write `true` or `false`")),
-        Type::Vector => as_list().ok_or_else(|| wrong("write two numbers: `[x, y]`")),
-        Type::List(_) => {
-            as_list().ok_or_else(|| wrong("write it as JSON does: `[1, 2.5]` or `[\"a\", \"b\"]`"))
-        }
-        Type::Any => as_number().unwrap_or_else(|| {
-            Ok(as_boolean(&BOOLEANS[..1]).or_else(as_list).unwrap_or_else(|| Value::text(written)))
-        }),
-        _ => Ok(Value::text(text)),
-    }
-}
-
-/// `serde_json` has bounded the depth.
-fn from_json(json: serde_json::Value) -> Option<Value> {
-    use serde_json::Value as Json;
-    Some(match json {
-        Json::Null => Value::None,
-        Json::Bool(boolean) => Value::Boolean(boolean),
-        Json::Number(number) => Value::Number(number.as_f64()?),
-        Json::String(text) => Value::text(&text),
-        Json::Array(items) => Value::list(items.into_iter().map(from_json).collect::<Option<_>>()?),
-        Json::Object(_) => return None,
-    })
 }

@@ -4,7 +4,7 @@ use super::Context;
 use super::sheets::SheetReader;
 use super::variables::declared_type;
 use crate::base::words::grouped;
-use crate::base::{ColumnId, Diagnostics, Id, Names, Text, Type};
+use crate::base::{ColumnId, Diagnostics, Id, Lint, Names, Text, Type};
 use crate::format::{Json, Named, Spanned, TypeName};
 use crate::graph::literal;
 use crate::world::{Catalog, Table, TableShape};
@@ -34,8 +34,11 @@ pub fn declare(catalog: &mut Catalog, context: &mut Context) {
             diagnostics
                 .error(file.span, "a table has `rows` or a `file`, not both")
                 .help("move the rows into the file");
-        } else if let Some(file) = entry.sheet.filter(|_| !diagnostics.has_lost_names()) {
-            let mut reader = SheetReader { file, columns: &columns, catalog, diagnostics };
+        } else if let Some(file) =
+            entry.sheet.filter(|_| columns.len() > 0 || !diagnostics.has_lost_names())
+        {
+            let warns = !context.game.allow.contains(&Lint::StrayCells);
+            let mut reader = SheetReader { file, columns: &columns, catalog, warns, diagnostics };
             reader.fill(&mut start, &context.sources.file(file).text, most_rows);
         } else if entry.rows.len() > most_rows {
             let (rows, cells) = (grouped(catalog.limits.items), grouped(MAX_CELLS as u64));

@@ -119,5 +119,6 @@ fn quoted_text(rest: &str, start: usize) -> Result<(Token<'static>, usize), Synt
             }
         });
     }
-    Err(SyntaxError::new(start..start + rest.len(), "this text has no closing quote"))
+    Err(SyntaxError::new(start..start + rest.len(), "this text has no closing quote")
+        .help("end it with the quote that it starts with; write one inside it as `\\\\'`"))
 }

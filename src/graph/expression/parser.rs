@@ -6,7 +6,7 @@ use super::lexer::{Token, next_token};
 use super::{Binary, Expression, Form, Path, Root, Step, SyntaxError, Term, TermId, Word};
 use crate::base::Value;
 use crate::base::arithmetic::{Comparison, Operator};
-use crate::base::words::{grouped, quoted};
+use crate::base::words::{continues_identifier, grouped, quoted};
 
 /// How deep brackets, signs and `?:` may nest, which bounds the parser's recursion.
 const MAX_DEPTH: usize = 200;
@@ -17,7 +17,8 @@ type Parsed<T> = Result<T, SyntaxError>;
 pub fn parse(text: &str) -> Parsed<Expression> {
     let (token, range) = next_token(text, 0)?;
     if token == Token::End {
-        return Err(SyntaxError::new(range, "this expression is empty"));
+        return Err(SyntaxError::new(range, "this expression is empty")
+            .help("write a value, such as `0` or `$score`"));
     }
     let mut parser =
         Parser { text, token, range, last_end: 0, terms: Vec::new(), depth: 0, tokens: 0 };
@@ -74,9 +75,17 @@ impl<'a> Parser<'a> {
         };
         let error =
             SyntaxError::new(self.range.clone(), format!("expected {wanted}, found {found}"));
+        let before = self.text[..self.range.start].trim_end();
         match self.token {
+            _ if before.rsplit(|c| !continues_identifier(c)).next() == Some("not") => error.help("write `!` for `not`"),
             Token::Name("and") => error.help("write `&&`"),
             Token::Name("or") => error.help("write `||`"),
+            Token::Symbol("(") => error.help("a function has no `.` before it: write `floor(x)`, `length(list)`; and `*` multiplies"),
+            Token::Symbol(")" | "]") if wanted == "an operator" => error.help("no bracket is open here; remove this one"),
+            Token::End if wanted == "a value" => error.help("add a value, or remove what comes before"),
+            _ if wanted == "`:`" => error.help("a choice has both sides: `condition ? a : b`"),
+            Token::End => error.help("add what is missing at the end"),
+            _ if wanted == "an operator" => error.help("put an operator between two values, join text with `text(a, b)`, and put plain words in `'`"),
             _ => error,
         }
     }

@@ -93,22 +93,22 @@ fn advice(text: &str, unit: Option<&Unit>, scope: Scope) -> Option<String> {
 fn is_known(path: &Path, unit: Option<&Unit>, scope: Scope) -> bool {
     let (root, step) = match (&path.root, path.steps.first()) {
         (Root::Global(name), _) => return scope.catalog.globals.find(&name.text).is_some(),
-        (Root::Name(root), Some(Step::Field(step))) => (&*root.text, &*step.text),
+        // In a sentence, a space follows the full stop.
+        (Root::Name(root), Some(Step::Field(step))) if root.range.end + 1 == step.range.start => {
+            (&*root.text, &*step.text)
+        }
         _ => return false,
     };
     let has_output = |ty: &str| {
         let outputs = scope.registry.get(ty).map_or(&[][..], |node| &node.outputs);
         matches!(ty, "on_event" | "call") || outputs.iter().any(|output| output.name == step)
     };
-    // In a sentence, a space follows the full stop.
-    let is_joined = matches!((&path.root, &path.steps[0]), (Root::Name(a), Step::Field(b)) if a.range.end + 1 == b.range.start);
-    is_joined
-        && match root {
-            "self" => true,
-            "local" => step == "index",
-            _ => unit.is_some_and(|unit| {
-                let ty = unit.node(root).and_then(|node| node.0.get("type")?.as_text());
-                ty.is_some_and(has_output) || unit.graph.locals.find(root).is_some()
-            }),
-        }
+    match root {
+        "self" => true,
+        "local" => step == "index",
+        _ => unit.is_some_and(|unit| {
+            let ty = unit.node(root).and_then(|node| node.0.get("type")?.as_text());
+            ty.is_some_and(has_output) || unit.graph.locals.find(root).is_some()
+        }),
+    }
 }

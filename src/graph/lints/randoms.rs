@@ -10,7 +10,10 @@ use crate::graph::Operation;
 
 pub fn check(unit: &Unit, diagnostics: &mut Diagnostics) {
     let graph = unit.graph;
-    let is_random = |vertex: NodeIndex| matches!(graph.operation(vertex), Operation::Native(node) if node.is_random);
+    let is_random = |vertex: NodeIndex| match graph.operation(vertex) {
+        Operation::Native(node) => node.is_random,
+        _ => false,
+    };
     if !graph.data_vertices().any(is_random) {
         return;
     }

@@ -159,7 +159,7 @@ pub fn conflicting_starts(subject: &Subject, diagnostics: &mut Diagnostics) {
                     .warn(LINT, field.span, message)
                     .note(format!("{giver} is listed first, so it starts {start}, as at {place}"))
                     .help(format!(
-                        "they share the variable: rename one, make them agree, or set it in the object's `{section}`"
+                        "they share it: rename one, make them agree, or set it in the object's `{section}`"
                     ));
             }
         }
