@@ -262,3 +262,17 @@ fn every_command_has_an_example_and_colour_only_when_wanted() {
         [false, true, false]
     );
 }
+
+#[test]
+fn the_readmes_edit_solves_the_puzzle_with_no_rebuild() {
+    let scratch = Scratch::new();
+    scratch.copy("graphs/picture-puzzle", "graphs/picture-puzzle");
+    scratch.copy("README.md", "README.md");
+    let readme = scratch.read("README.md");
+    let edit = readme.split("```json").nth(1).unwrap().split("```").next().unwrap();
+    scratch.write_json("play.json", &json!({ "format": 1, "script": [{ "key": "S" }, { "print": "state()" }] }));
+    let state = || scratch.run(&["--headless", "--script", "play.json"]).exits(0).stdout;
+    assert_eq!(state(), "Playing\n");
+    scratch.edit("graphs/picture-puzzle/components/puzzle-commands.json", "\"nodes\": {", &format!("\"nodes\": {{{edit}"));
+    assert_eq!(state(), "Solved\n");
+}
