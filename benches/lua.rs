@@ -3,7 +3,8 @@
 use std::process::Command;
 use std::time::{Duration, Instant};
 
-const WORKLOADS: [(&str, &str); 4] = [("loop", "0"), ("calls", "0"), ("table", "0"), ("objects", "300")];
+const WORKLOADS: [(&str, &str); 4] =
+    [("loop", "0"), ("calls", "0"), ("table", "0"), ("objects", "300")];
 const RUNS: usize = 9;
 
 /// The time that a whole process takes, and what it prints.
@@ -21,7 +22,12 @@ fn main() {
         let (mut ours, mut lua) = (Duration::MAX, Duration::MAX);
         // Taking turns spreads a busy machine's noise over both.
         for _ in 0..RUNS {
-            let (time, printed) = timed(Command::new(env!("CARGO_BIN_EXE_wireplay")).args([&game, "--headless", "--steps", steps]));
+            let (time, printed) = timed(Command::new(env!("CARGO_BIN_EXE_wireplay")).args([
+                &game,
+                "--headless",
+                "--steps",
+                steps,
+            ]));
             let (lua_time, expected) = timed(Command::new("lua5.4").arg(format!("{game}.lua")));
             assert_eq!(printed, expected, "{name} gives another answer than its twin");
             (ours, lua) = (ours.min(time), lua.min(lua_time));

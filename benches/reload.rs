@@ -16,7 +16,8 @@ fn main() -> std::io::Result<()> {
     Command::new(BINARY).arg("new").arg(game).args(["--from", "picture-puzzle"]).output()?;
     let mut window = Command::new(BINARY).arg(game).stderr(Stdio::piped()).spawn()?;
     let mut messages = BufReader::new(window.stderr.take().expect("it is piped")).lines();
-    let (graph, temporary) = (game.join("functions/exchange-slots.json"), game.join("functions/.save"));
+    let (graph, temporary) =
+        (game.join("functions/exchange-slots.json"), game.join("functions/.save"));
     let mut text = fs::read_to_string(&graph)?;
     sleep(Duration::from_secs(2));
     for (how, renames) in [("written in place", false), ("renamed into place", true)] {

@@ -18,6 +18,11 @@
 //! # Ok::<(), wireplay::Report>(())
 //! ```
 
+#![cfg_attr(
+    not(feature = "cli"),
+    allow(dead_code, unused_imports, reason = "only the command uses some parts")
+)]
+
 mod assets;
 #[cfg(feature = "cli")]
 mod authoring;

@@ -270,9 +270,34 @@ fn the_readmes_edit_solves_the_puzzle_with_no_rebuild() {
     scratch.copy("README.md", "README.md");
     let readme = scratch.read("README.md");
     let edit = readme.split("```json").nth(1).unwrap().split("```").next().unwrap();
-    scratch.write_json("play.json", &json!({ "format": 1, "script": [{ "key": "S" }, { "print": "state()" }] }));
+    scratch.write_json(
+        "play.json",
+        &json!({ "format": 1, "script": [{ "key": "S" }, { "print": "state()" }] }),
+    );
     let state = || scratch.run(&["--headless", "--script", "play.json"]).exits(0).stdout;
     assert_eq!(state(), "Playing\n");
-    scratch.edit("graphs/picture-puzzle/components/puzzle-commands.json", "\"nodes\": {", &format!("\"nodes\": {{{edit}"));
+    scratch.edit(
+        "graphs/picture-puzzle/components/puzzle-commands.json",
+        "\"nodes\": {",
+        &format!("\"nodes\": {{{edit}"),
+    );
     assert_eq!(state(), "Solved\n");
+}
+
+#[test]
+fn an_object_that_a_script_destroys_keeps_its_variables_until_the_next_step() {
+    let scratch = Scratch::with_game(
+        json!({}),
+        json!({ "pop": { "type": "on_event", "event": "pop", "next": "go" }, "go": { "type": "destroy_object" } }),
+    );
+    let depth = json!({ "print": "placed('Main').transform.depth" });
+    scratch.write_json(
+        "play.json",
+        &json!({ "format": 1, "script": [{ "send": "pop" }, depth, { "steps": 1 }, depth] }),
+    );
+    let ran = scratch
+        .run(&["game", "--headless", "--script", "play.json"])
+        .exits(1)
+        .says("destroyed in an earlier step");
+    assert_eq!(ran.stdout, "0\n");
 }

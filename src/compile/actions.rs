@@ -17,8 +17,17 @@ use crate::registry::Signal;
 impl Lowering<'_> {
     /// Shows the vertex that is being lowered to the tracer, with these values.
     pub(super) fn probe(&mut self, values: &[Source]) {
-        if self.has_probes && self.graph.model[self.code.vertex].node.is_some() {
+        if self.is_probed(self.code.vertex) {
+            let after = self.code.label();
+            // The action after such a probe adds to its line, so the tracer must always hear of it.
+            if !matches!(
+                self.graph.operation(self.code.vertex),
+                Operation::Assign(_) | Operation::Tween(_) | Operation::WriteCell
+            ) {
+                self.emit(Op::SkipProbe { target: after });
+            }
             self.act(Action::Probe(values.to_vec()));
+            self.code.bind(after);
         }
     }
 

@@ -7,7 +7,7 @@ use super::frame::NUMBER;
 use crate::base::Type;
 use crate::base::arithmetic::Operator;
 use crate::graph::{Member, Operation};
-use crate::program::{Access, Action, Change, Root, Source, Target};
+use crate::program::{Access, Action, Cell, Change, Op, Root, Source, Target};
 
 impl Lowering<'_> {
     pub(super) fn assign(
@@ -17,28 +17,37 @@ impl Lowering<'_> {
         value: NodeIndex,
     ) {
         let appended = self.appended_item(variable, value).filter(|_| operator.is_none());
-        // A trace shows the old value and the new, which only the general action can tell.
-        match (self.cell(variable).filter(|_| !self.has_probes && appended.is_none()), operator) {
-            (Some(cell), None) => self.value_into(value, cell),
-            (Some(cell), Some(operator)) if cell.bank == NUMBER => {
-                let value = self.value(value);
-                self.operate_in_place(cell, operator, value);
-            }
-            _ => {
-                let target = self.target(variable);
-                if appended.is_some() {
-                    self.probe_unevaluated(value);
-                }
-                let value = self.value(appended.unwrap_or(value));
-                let change = if appended.is_some() {
-                    Change::Append
-                } else {
-                    operator.map_or(Change::Set, Change::Operate)
-                };
-                self.probe(&[]);
-                self.act(Action::Assign { target, change, value });
-            }
+        let is_plain =
+            |cell: &Cell| appended.is_none() && (operator.is_none() || cell.bank == NUMBER);
+        let Some(cell) = self.cell(variable).filter(is_plain) else {
+            let target = self.target(variable);
+            appended.iter().for_each(|_| self.probe_unevaluated(value));
+            let value = self.value(appended.unwrap_or(value));
+            let change = if appended.is_some() { Change::Append } else { change(operator) };
+            return self.assign_generally(target, change, value);
+        };
+        if operator.is_none() && !self.has_probes {
+            return self.value_into(value, cell);
         }
+        let (value, done) = (self.value(value), self.code.label());
+        // A trace shows the old value and the new, which only the general action can tell.
+        if self.is_probed(self.code.vertex) {
+            let (untraced, target) = (self.code.label(), self.target(variable));
+            self.emit(Op::SkipProbe { target: untraced });
+            self.assign_generally(target, change(operator), value.clone());
+            self.emit(Op::Jump { target: done });
+            self.code.bind(untraced);
+        }
+        match operator {
+            Some(operator) => self.operate_in_place(cell, operator, value),
+            None => self.store(value, cell),
+        }
+        self.code.bind(done);
+    }
+
+    fn assign_generally(&mut self, target: Target, change: Change, value: Source) {
+        self.probe(&[]);
+        self.act(Action::Assign { target, change, value });
     }
 
     /// Lowers the owner and the indexes of a variable, in the order they are written.
@@ -106,4 +115,8 @@ impl Lowering<'_> {
         let mut inputs = self.graph.inputs(a).into_iter().zip(self.graph.inputs(b));
         is_same_step && depth > 0 && inputs.all(|(a, b)| self.is_same_read(a, b, depth - 1))
     }
+}
+
+fn change(operator: Option<Operator>) -> Change {
+    operator.map_or(Change::Set, Change::Operate)
 }

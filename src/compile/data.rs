@@ -156,7 +156,7 @@ impl Lowering<'_> {
         }
     }
 
-    fn is_probed(&self, vertex: NodeIndex) -> bool {
+    pub(super) fn is_probed(&self, vertex: NodeIndex) -> bool {
         self.has_probes && self.graph.model[vertex].node.is_some()
     }
 

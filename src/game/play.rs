@@ -37,7 +37,7 @@ impl Play {
         let placed = (0..game.catalog().scene.len() as u32)
             .map(|index| ObjectId::placed(PlacementId(index)));
         play.machine.start(&play.program, placed);
-        play.settle();
+        play.end_step();
         play
     }
 
@@ -52,7 +52,7 @@ impl Play {
         self.machine.renew_work();
         self.machine.trace_note("reload");
         self.machine.start(&self.program, newcomers.into_iter());
-        self.settle();
+        self.follow();
         resets
     }
 
@@ -63,6 +63,8 @@ impl Play {
 
     /// Runs one step: a sixtieth of a second.
     pub fn step(&mut self) {
+        // A script may have destroyed something since the last step.
+        self.machine.sweep();
         self.machine.state.world.step += 1;
         self.machine.renew_work();
         let mut queued = std::mem::take(&mut self.queued);
@@ -73,16 +75,20 @@ impl Play {
         self.announce(&Signal::Step, "every step");
         crate::systems::advance(&mut self.machine.state.world);
         self.announce(&Signal::EndStep, "end of step");
-        self.settle();
+        self.end_step();
     }
 
     fn announce(&mut self, signal: &Signal, cause: &str) {
         self.machine.signal(&self.program, signal, None, &[], None, |_| cause.into());
     }
 
-    /// Leaves the world as it is to be drawn.
-    fn settle(&mut self) {
+    /// Brings the properties that follow an expression up to date, for drawing.
+    fn follow(&mut self) {
         self.announce(&Signal::Follow, "follow");
+    }
+
+    fn end_step(&mut self) {
+        self.follow();
         self.machine.sweep();
     }
 
@@ -145,7 +151,7 @@ impl Play {
     pub(crate) fn perform(&mut self, program: &Program, function: GraphId, cause: &str) {
         self.machine.trace_note(cause);
         self.evaluate(program, function);
-        self.settle();
+        self.follow();
     }
 
     /// The same, for a value that is only looked at: failing to give one is no run error.
@@ -180,7 +186,7 @@ impl Play {
                 format!("send {}{to}", world.show_event(event, values))
             },
         );
-        self.settle();
+        self.follow();
     }
 }
 

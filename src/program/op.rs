@@ -220,6 +220,10 @@ pub enum Op {
         memo: u32,
         target: u32,
     },
+    /// Jumps over the probe that follows, if the tracer has no use for it.
+    SkipProbe {
+        target: u32,
+    },
     /// Leaves the inner loop for one of the program's actions.
     Act {
         action: u32,
@@ -240,6 +244,7 @@ impl Op {
             | Op::JumpAtMostNumber { target, .. }
             | Op::JumpGreaterNumber { target, .. }
             | Op::JumpAtLeastNumber { target, .. }
+            | Op::SkipProbe { target }
             | Op::Link { target, .. }
             | Op::Evaluate { target, .. } => [Some(target), None],
             _ => [None, None],

@@ -34,6 +34,8 @@ impl Machine {
     /// One long `match`, because each call out of it would cost more than the op itself.
     pub(super) fn run_ops(&mut self, program: &Program) -> Stop {
         let most_calls = self.most_calls();
+        let probes =
+            self.tracer.as_ref().and_then(|tracer| tracer.muted_probes(self.state.world.step));
         let State { world: World { globals, objects, tables, budget, .. }, listeners, .. } =
             &mut self.state;
         let (ops, scalars, calls) = (&program.ops[..], &mut self.scalars[..], &mut self.calls);
@@ -203,6 +205,11 @@ impl Machine {
                         (entry.op as usize, found.scalars as usize, Some(object));
                 }
                 Op::Evaluate { memo, target } => break Stop::Evaluate { memo, target },
+                Op::SkipProbe { target } => jump_if!(
+                    probes.is_none_or(|muted| muted.get(next) == Some(&true)),
+                    true,
+                    target
+                ),
                 Op::Act { action } => break Stop::Act(action),
             }
         };

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::listeners::Listeners;
 use super::schedule::{Frames, Group, Schedule, Sleeper};
+use super::trace::Tracer;
 use super::{Machine, State};
 use crate::base::words::quoted;
 use crate::base::{Bank, GraphId, HandlerId, Id, ObjectId, Scalar};
@@ -56,6 +57,7 @@ impl Machine {
         let Carrier { new: world, newcomers, resets, .. } = mover.carrier;
         self.state = State { world, listeners: Listeners::new(new), schedule };
         self.add_listeners(new);
+        self.tracer.iter_mut().for_each(Tracer::unmute);
         (newcomers, resets.into_iter().collect())
     }
 }

@@ -19,7 +19,8 @@ const QUICKEST_CANCEL: Duration = Duration::from_millis(400);
 type Asking = Pin<Box<dyn Future<Output = Option<FileHandle>>>>;
 
 pub struct Chooser {
-    system: Option<(Asking, Instant)>,
+    /// With when it was opened, and how many frames ago.
+    system: Option<(Asking, Instant, u32)>,
     /// Made when the system turns out to have no chooser.
     own: Option<(Gui, FileDialog)>,
 }
@@ -40,7 +41,7 @@ impl Chooser {
         let extensions: Vec<String> =
             EXTENSIONS.iter().flat_map(|known| [known.to_string(), known.to_uppercase()]).collect();
         let dialog = AsyncFileDialog::new().set_title(TITLE).add_filter("Pictures", &extensions);
-        self.system = Some((Box::pin(dialog.pick_file()), Instant::now()));
+        self.system = Some((Box::pin(dialog.pick_file()), Instant::now(), 0));
     }
 
     pub fn is_in_window(&self) -> bool {
@@ -52,12 +53,13 @@ impl Chooser {
         if let Some((_, dialog)) = &mut self.own {
             return dialog.take_picked();
         }
-        let (asking, since) = self.system.as_mut()?;
+        let (asking, since, frames) = self.system.as_mut()?;
+        *frames += 1;
         let Poll::Ready(answer) = asking.as_mut().poll(&mut Context::from_waker(Waker::noop()))
         else {
             return None;
         };
-        let is_missing = answer.is_none() && since.elapsed() < QUICKEST_CANCEL;
+        let is_missing = answer.is_none() && (since.elapsed() < QUICKEST_CANCEL || *frames <= 3);
         self.system = None;
         if is_missing {
             self.own = Some((Gui::new(), own_dialog()));

@@ -75,6 +75,8 @@ pub struct Tracer {
     open: Vec<(Line, Option<usize>)>,
     /// Whether the filters let through the node that is running.
     is_newest_wanted: bool,
+    /// By op: whether it is a probe that these options can never show, which is then skipped.
+    muted: Vec<bool>,
 }
 
 impl Tracer {
@@ -82,13 +84,30 @@ impl Tracer {
     const MOST_LINES: usize = 1_000_000;
 
     pub fn new(options: TraceOptions) -> Self {
-        Self { options, runs: None, lines: Vec::new(), open: Vec::new(), is_newest_wanted: false }
+        Self {
+            options,
+            runs: None,
+            lines: Vec::new(),
+            open: Vec::new(),
+            is_newest_wanted: false,
+            muted: Vec::new(),
+        }
     }
 
     /// Takes the lines so far. No flow may be running.
     pub fn take_lines(&mut self) -> Vec<Line> {
         self.open.clear();
         std::mem::take(&mut self.lines)
+    }
+
+    /// The probes that can be skipped in this step; `None` if all can.
+    pub(super) fn muted_probes(&self, step: u64) -> Option<&[bool]> {
+        (self.runs.is_some() || self.is_on(step)).then_some(&self.muted)
+    }
+
+    /// Forgets which probes are muted, for a new program.
+    pub(super) fn unmute(&mut self) {
+        self.muted.clear();
     }
 
     fn is_on(&self, step: u64) -> bool {

@@ -21,6 +21,12 @@ pub struct TraceOptions {
     pub steps: Option<RangeInclusive<u64>>,
 }
 
+impl TraceOptions {
+    pub(super) fn shows_graph(&self, graph: &str) -> bool {
+        self.graphs.is_empty() || self.graphs.iter().any(|name| name == graph)
+    }
+}
+
 /// What is wrong with a filter, and help.
 pub type FilterError = (String, Option<String>);
 

@@ -17,13 +17,13 @@ impl Machine {
     /// Whether the filters let through what runs in `graph` on the running flow's object.
     fn is_wanted(&self, graph: &str) -> bool {
         let (world, Some(tracer)) = (&self.state.world, &self.tracer) else { return false };
-        let (graphs, objects) = (&tracer.options.graphs, &tracer.options.objects);
+        let objects = &tracer.options.objects;
         let names_object = |this: crate::base::ObjectId| {
             let kind = world.catalog.kinds.name(world.objects.slots[this.slot as usize].kind);
             objects.iter().any(|name| **name == **kind)
                 || objects.contains(&world.object_name(this))
         };
-        (graphs.is_empty() || graphs.iter().any(|name| name == graph))
+        tracer.options.shows_graph(graph)
             && (objects.is_empty() || self.cursor.this.is_some_and(names_object))
     }
 
@@ -189,20 +189,27 @@ impl Machine {
             *runs.entry((site, branch)).or_default() += 1;
         }
         tracer.is_newest_wanted = false;
-        use Operation::{Branch, Broadcast, Call, Create, If, Send, SetState};
-        let lowest = match (node.role, &vertex.operation) {
-            (Role::Data, _) if sources.is_empty() => return,
-            (Role::Data, _) => TraceLevel::Values,
-            (Role::Trigger, _) | (_, If(_) | Branch) => TraceLevel::Nodes,
-            _ => TraceLevel::Events,
+        use Operation::{
+            Assign, Broadcast, Call, Create, Destroy, Native, Send, SetMode, SetState, Tween,
+            WriteCell,
         };
-        let may_show = lowest <= tracer.options.level;
         let has_lines_under_it =
             matches!(vertex.operation, Call(_) | Send(_) | Broadcast(_) | Create(_) | SetState(_));
-        if is_tracing
-            && may_show
-            && (has_lines_under_it || self.is_wanted(&program.graph(site).name))
-        {
+        let lowest = match &vertex.operation {
+            _ if node.role == Role::Data => TraceLevel::Values,
+            Assign(_) | WriteCell | Tween(_) | SetMode(..) | Destroy => TraceLevel::Changes,
+            Native(_) => node.trace_level,
+            _ => TraceLevel::Nodes,
+        };
+        let (options, graph) = (&tracer.options, &*program.graph(site).name);
+        let is_passed_over = node.role == Role::Data && sources.is_empty();
+        let may_show = has_lines_under_it
+            || (lowest <= options.level && options.shows_graph(graph) && !is_passed_over);
+        if !may_show && tracer.runs.is_none() {
+            tracer.muted.resize(program.ops.len(), false);
+            tracer.muted[self.cursor.op - 1] = true;
+        }
+        if is_tracing && may_show && (has_lines_under_it || self.is_wanted(graph)) {
             let values: Vec<Value> = sources.iter().map(|source| self.peek(source)).collect();
             let (detail, level) = self.describe_node(program, site, node, &values, branch);
             self.note_node(program, site, self.depth(), detail, Some(level));
