@@ -211,7 +211,7 @@ fn a_killed_recording_replays_to_the_same_trace_headless_and_in_a_window() {
 
 fn counter() -> Scratch {
     Scratch::with_game(
-        json!({ "variables": { "count": 0, "one": 1 }, "screen": { "size": [640, 480] } }),
+        json!({ "variables": { "count": 0, "one": 1, "unused": 0 }, "screen": { "size": [640, 480] } }),
         json!({
             "tick": { "type": "on_step", "next": "count" },
             "count": { "type": "set_variable", "variable": "$count", "op": "+=", "value": { "expr": "1 / $one" }, "next": "say" },
@@ -227,11 +227,13 @@ fn counter() -> Scratch {
 fn saves_are_picked_up_with_the_state_kept_and_a_broken_one_shows_a_banner() {
     const MAIN: &str = "game/components/main.json";
     let scratch = counter();
-    let window = Window::open(&scratch, "Test", &["game", "--record", "play.json"]);
-    window.wait_for("stdout", "old true");
+    let window = Window::open(&scratch, "Test", &["game", "--record", "game/tests/play.json"]);
+    window.wait_for("game/tests/play.json", "\"steps\": 6");
+    eventually("half a second has passed", || scratch.read("stdout").lines().count() > 30);
+    assert!(!scratch.read("stderr").contains("reloaded"), "the recording itself caused a reload");
     scratch.edit(MAIN, "'old '", "'in place '");
     window.wait_for("stdout", "in place true");
-    window.wait_for("stderr", "the recording play.json ends at step");
+    window.wait_for("stderr", "the recording game/tests/play.json ends at step");
 
     scratch.edit(MAIN, "$count ==", "$cuont ==");
     window.wait_for("stderr", "did you mean `count`?");

@@ -59,8 +59,7 @@ pub fn check(arguments: &Arguments) -> Result<Ending, Refusal> {
     match report.errors {
         0 if is_denied => Ok(Ending::Failed),
         0 => Ok(Ending::Passed),
-        // Every error has been told, so the refusal has none to add.
-        _ => Err(Report::default().into()),
+        _ => Ok(Ending::Refused),
     }
 }
 
@@ -72,8 +71,7 @@ struct Checked {
 
 fn examine(found: &Found) -> Result<Checked, Refusal> {
     let folder = found.folder();
-    let scripts = script_paths(folder)
-        .map_err(|cause| format!("cannot read {}: {cause}", folder.shown("tests")))?;
+    let scripts = script_paths(folder)?;
     let (game, mut report) = match found.load() {
         Ok(game) => (Some(game.clone()), game.warnings().clone()),
         Err(report) => (None, report),

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use super::games::{self, Found};
 use super::{Ending, Refusal, terminal};
 use crate::authoring::format::{formatted, is_same_layout};
+use crate::authoring::schema::linked_files;
 use crate::base::words::{count, printable, quoted};
-use crate::format::{Folder, MAX_FILE_BYTES};
+use crate::format::{MAX_FILE_BYTES, is_json};
 use crate::host::{read_limited, write_atomically};
 
 /// Gives a game's files the standard layout, with nodes in flow order
@@ -85,22 +86,9 @@ impl Target {
                 format!("make a copy of your own: `wireplay new my-game --from {name}`"),
             ));
         }
-        let files = json_files(found.folder())?;
+        let files = linked_files(found.folder())?.into_iter().map(|(path, _)| path).collect();
         Ok(Target::Game(found, files))
     }
-}
-
-fn json_files(folder: &dyn Folder) -> Result<Vec<String>, String> {
-    let mut files = vec![String::from("game.json")];
-    for name in ["components", "functions", "tests"] {
-        let unreadable = |cause| format!("cannot read {}: {cause}", folder.shown(name));
-        files.extend(folder.list(name).map_err(unreadable)?.into_iter().filter(|it| is_json(it)));
-    }
-    Ok(files)
-}
-
-fn is_json(path: &str) -> bool {
-    path.to_ascii_lowercase().ends_with(".json")
 }
 
 type Read<'a> = &'a dyn Fn() -> Result<Vec<u8>, String>;

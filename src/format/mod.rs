@@ -17,7 +17,7 @@ pub use folder::{Files, Folder, MAX_FILE_BYTES, is_inside, is_litter};
 pub use game::*;
 pub use graph::*;
 pub use json::{Json, Named, Spanned};
-pub use read::{Documents, read_documents, read_file, script_paths};
+pub use read::{Documents, is_json, read_documents, read_file, script_paths};
 pub use script::*;
 pub use text::comment_length;
 pub use text::decode as decode_text;

@@ -42,7 +42,7 @@ pub fn read_documents(
             documents.is_partial = true;
             Vec::new()
         });
-        for path in paths.iter().filter(|path| path.to_ascii_lowercase().ends_with(".json")) {
+        for path in paths.iter().filter(|path| is_json(path)) {
             let contents = folder.read(path);
             files += 1;
             bytes += contents.as_ref().map_or(0, |contents| contents.len());
@@ -63,7 +63,14 @@ pub fn read_documents(
 
 /// The scripts under a game's `tests/`.
 pub fn script_paths(folder: &dyn Folder) -> Result<Vec<String>, String> {
-    Ok(folder.list("tests")?.into_iter().filter(|path| path.ends_with(".json")).collect())
+    let paths = folder
+        .list("tests")
+        .map_err(|cause| format!("cannot read {}: {cause}", folder.shown("tests")))?;
+    Ok(paths.into_iter().filter(|path| is_json(path)).collect())
+}
+
+pub fn is_json(path: &str) -> bool {
+    path.to_ascii_lowercase().ends_with(".json")
 }
 
 fn read_sheets(

@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Json, Named, Spanned, Version};
+use crate::base::Lint;
 
 /// A wireplay script: inputs and checks that play a game.
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -17,6 +18,9 @@ pub struct ScriptFile {
     /// What the script shows.
     #[serde(rename = "about")]
     pub _about: Option<String>,
+    /// Warnings that are meant, anywhere in this script.
+    #[serde(default)]
+    pub allow: Vec<Lint>,
     /// The seed of the game's random numbers; 0 if left out.
     pub seed: Option<u64>,
     /// What the script's trace shows, in `wireplay test` and with `--trace`.

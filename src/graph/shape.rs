@@ -28,7 +28,7 @@ pub struct Shape {
     /// The nodes that a trigger reaches, each after those that its type depends on.
     pub order: Vec<DraftId>,
     pub is_reached: Vec<bool>,
-    /// Nodes whose output feeds their own input, so that it can only have the type `any`.
+    /// Nodes whose output feeds their own input, so that its type is needed before it is known.
     pub feeds_itself: Vec<bool>,
     pub flow_wires: Vec<(DraftId, Exit, DraftId)>,
     pub has_cycle: bool,

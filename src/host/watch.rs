@@ -13,7 +13,7 @@ use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 
 use super::DiskFolder;
 use crate::base::Report;
-use crate::format::{Folder, is_litter};
+use crate::format::{Folder, is_json, is_litter};
 use crate::game::Game;
 
 /// One save is several events, so loading waits until they have stopped for this long.
@@ -41,6 +41,10 @@ struct Noting<'a> {
 
 impl Noting<'_> {
     fn note(&self, path: &str, found: impl Hash) {
+        // Scripts are read only for warnings, and a recording among them changes in every step.
+        if path == "tests" || (path.starts_with("tests/") && is_json(path)) {
+            return;
+        }
         let mut hasher = DefaultHasher::new();
         found.hash(&mut hasher);
         self.reads.borrow_mut().0.insert(path.into(), hasher.finish());

@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::{Command, Script, checksums};
+use super::{Command, Position, Script, checksums};
 use crate::base::words::{count, one_of, quoted, suggestion};
-use crate::base::{Diagnostics, GraphId, Key, Lint, Report, Sources, Span, Type};
+use crate::base::{Diagnostics, Key, Lint, Report, Sources, Span, Type};
 use crate::compile::compile;
 use crate::format::{
     Button, CommandEntry, Json, KeyName, PointerPosition, ScriptFile, Spanned, TraceEntry,
@@ -39,6 +39,7 @@ pub fn load(
         sources: &sources,
         snippets,
         files,
+        allowed: &file.allow,
         pictures: BTreeMap::new(),
         screenshots: BTreeSet::new(),
         commands: Vec::new(),
@@ -152,6 +153,7 @@ struct Reader<'a> {
     sources: &'a Sources,
     snippets: Snippets<'a>,
     files: Attachments<'a>,
+    allowed: &'a [Lint],
     pictures: BTreeMap<String, ChosenPicture>,
     screenshots: BTreeSet<String>,
     /// Those of the entry that is being read.
@@ -290,12 +292,20 @@ impl Reader<'_> {
         }
     }
 
-    fn position(&mut self, written: Option<&PointerPosition>) -> Option<GraphId> {
+    fn position(&mut self, written: Option<&PointerPosition>) -> Option<Position> {
         let PointerPosition(json) = written?;
-        Some(
-            self.snippets
-                .input(json, if json.as_text().is_some() { &Type::Object } else { &Type::Vector }),
-        )
+        Some(match &json.value {
+            Json::Array(axes)
+                if let [
+                    Spanned { value: Json::Number(x), .. },
+                    Spanned { value: Json::Number(y), .. },
+                ] = axes[..] =>
+            {
+                Position::At([x, y])
+            }
+            Json::Text(_) => Position::Computed(self.snippets.input(json, &Type::Object)),
+            _ => Position::Computed(self.snippets.input(json, &Type::Vector)),
+        })
     }
 
     fn picture(&mut self, path: &Spanned<String>) -> Option<ChosenPicture> {
@@ -318,7 +328,8 @@ impl Reader<'_> {
             Signal::Event(name) => Some(&**name),
             _ => None,
         });
-        if program.signal(&Signal::Event(event.as_str().into())).is_none()
+        if !heard.clone().any(|name| *name == event.value)
+            && !self.allowed.contains(&Lint::Unheard)
             && self.snippets.diagnostics.is_explaining()
         {
             let message = format!("no trigger listens for the event {}", quoted(event));

@@ -43,10 +43,9 @@ enum Command {
     },
     Screenshot(String),
     Input(Input),
-    /// The function gives the position, when the command's turn comes.
-    Pointer(GraphId, fn([f64; 2], Button) -> Input, Button),
+    Pointer(Position, fn([f64; 2], Button) -> Input, Button),
     /// Presses and releases at one position, even if what was there moves.
-    Click(GraphId, Button),
+    Click(Position, Button),
     /// Fails unless the condition holds within so many steps; an `expect` has none.
     Check {
         condition: GraphId,
@@ -63,6 +62,13 @@ enum Command {
         target: Option<GraphId>,
         values: GraphId,
     },
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Position {
+    At([f64; 2]),
+    /// The function gives a vector or an object, when the command's turn comes.
+    Computed(GraphId),
 }
 
 impl Script {

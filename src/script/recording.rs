@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::checksums::{self, Runs};
 use crate::base::words::number;
-use crate::format::{Button, FORMAT};
+use crate::format::{Button, FORMAT, MAX_FILE_BYTES};
 use crate::game::Play;
 use crate::world::Input;
 
@@ -17,6 +17,8 @@ const RUNS_IN_ENTRY: usize = 6;
 pub struct Recording {
     /// Text that will not change again, and has not been taken yet.
     settled: String,
+    /// The bytes of all the settled text that has been taken.
+    taken: usize,
     has_entries: bool,
     /// The last steps, whose entry may yet grow.
     runs: Runs,
@@ -42,6 +44,7 @@ impl Recording {
         let settled = format!("{{\n  \"format\": {FORMAT},\n  \"seed\": {seed},\n  \"script\": [");
         Self {
             settled,
+            taken: 0,
             has_entries: false,
             runs: Runs::new(),
             stem: stem.into(),
@@ -134,7 +137,13 @@ impl Recording {
         })
     }
 
+    /// Whether it is nearly as long as a script may be.
+    pub fn is_full(&self) -> bool {
+        self.taken > MAX_FILE_BYTES - (1 << 20)
+    }
+
     pub fn take_addition(&mut self) -> Addition {
+        self.taken += self.settled.len();
         let ending = self.steps_entry().map_or(String::new(), |entry| self.on_next_line(&entry))
             + "\n  ]\n}\n";
         Addition {

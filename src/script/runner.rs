@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use super::{Command, Recording, Script};
+use super::{Command, Position, Recording, Script};
 use crate::base::words::{count, quoted};
 use crate::base::{Diagnostic, Diagnostics, GraphId, Problem, Span, Type, Value};
 use crate::compile::compile;
@@ -153,7 +153,11 @@ impl Runner {
         play.evaluate(&self.script.program, function)?.pop()
     }
 
-    fn position(&self, function: GraphId, play: &mut Play) -> Option<[f64; 2]> {
+    fn position(&self, position: Position, play: &mut Play) -> Option<[f64; 2]> {
+        let function = match position {
+            Position::At(position) => return Some(position),
+            Position::Computed(function) => function,
+        };
         let position = match self.value(function, play)? {
             // A placement that has been destroyed is nowhere, and a click on it does nothing.
             Value::Object(object) => {

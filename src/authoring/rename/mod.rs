@@ -68,12 +68,9 @@ impl From<Report> for Objection {
 
 pub fn plan(folder: &dyn Folder, request: &Request) -> Result<Plan, Objection> {
     let mut files = Snapshot::new(folder);
-    let tests = folder
-        .list("tests")
-        .map_err(|cause| format!("cannot read {}: {cause}", folder.shown("tests")))?;
-    let has_snapshots = tests.iter().any(|path| path.ends_with(".trace"));
-    let scripts: Vec<String> =
-        tests.into_iter().filter(|path| path.to_ascii_lowercase().ends_with(".json")).collect();
+    let scripts = crate::format::script_paths(folder)?;
+    let has_snapshots =
+        folder.list("tests").is_ok_and(|paths| paths.iter().any(|path| path.ends_with(".trace")));
     let before = Survey::take(&files, &scripts).map_err(Objection::of_errors(
         "nothing was renamed",
         "mend the errors first: until then, not every use of a name can be found",

@@ -2,7 +2,7 @@
 
 use super::{FOLDER, FileKind};
 use crate::base::{Diagnostics, Report, Sources};
-use crate::format::{Folder, Json, Named, Spanned, read_file};
+use crate::format::{Folder, Json, Named, Spanned, is_json, read_file};
 
 /// Every file of a game that has a schema, `game.json` first.
 pub fn linked_files(folder: &dyn Folder) -> Result<Vec<(String, FileKind)>, String> {
@@ -16,8 +16,8 @@ pub fn linked_files(folder: &dyn Folder) -> Result<Vec<(String, FileKind)>, Stri
         let paths = folder
             .list(name)
             .map_err(|cause| format!("cannot read {}: {cause}", folder.shown(name)))?;
-        let is_json = |path: &String| path.to_ascii_lowercase().ends_with(".json");
-        files.extend(paths.into_iter().filter(is_json).map(|path| (path, kind)));
+
+        files.extend(paths.into_iter().filter(|path| is_json(path)).map(|path| (path, kind)));
     }
     Ok(files)
 }

@@ -89,6 +89,11 @@ impl Outputs {
     /// Writes what is new. Gives false if it is for standard output, and no one reads that any more.
     pub fn write(&mut self, play: &mut Play) -> Result<bool, String> {
         self.write_recording()?;
+        if self.recording().is_some_and(|recording| recording.is_full()) {
+            self.end_recording(play, "a script can be no longer")?
+                .iter()
+                .for_each(|words| terminal::tell(words));
+        }
         let text = match self.trace {
             None => return Ok(true),
             Some((_, TraceFormat::Text)) => play.take_trace(),
@@ -107,22 +112,32 @@ impl Outputs {
         let Some((recording, file, path)) = &mut self.recording else { return Ok(()) };
         let addition = recording.take_addition();
         // Pictures go first, so that the script on disk never names one that is not there.
-        addition
-            .files
-            .iter()
-            .try_for_each(|(name, bytes)| write_atomically(&path.with_file_name(name), bytes))?;
+        for (name, bytes) in &addition.files {
+            let copy = path.with_file_name(name);
+            write_atomically(&copy, bytes)?;
+            terminal::tell(&format!(
+                "the recording needs the chosen file, so it is copied to {}",
+                copy.display()
+            ));
+        }
         file.grow(addition.settled.as_bytes(), addition.ending.as_bytes())
     }
 
-    /// Gives the recording's path, if there was one.
-    pub fn end_recording(&mut self) -> Result<Option<PathBuf>, String> {
+    /// If there is a recording, ends it after the play's last step and gives words that say so.
+    pub fn end_recording(&mut self, play: &Play, reason: &str) -> Result<Option<String>, String> {
         self.write_recording()?;
-        self.recording.take().map(|(_, file, path)| file.finish().map(|()| path)).transpose()
+        let Some((_, file, path)) = self.recording.take() else { return Ok(None) };
+        file.finish()?;
+        Ok(Some(format!(
+            "the recording {} ends at step {}, because {reason}",
+            path.display(),
+            play.steps()
+        )))
     }
 
     /// Finishes every file that it can, and gives the first failure.
     pub fn finish(&mut self, play: &Play) -> Result<(), String> {
-        let recording = self.end_recording().map(drop);
+        let recording = self.end_recording(play, "the game has ended").map(drop);
         let trace = self.trace.take().and_then(|(file, _)| file).map_or(Ok(()), OutputFile::finish);
         let screenshot = self
             .screenshot

@@ -135,16 +135,8 @@ impl Playback {
     /// A recording can be replayed only on one version of the files, from one start.
     fn leave_version(&mut self, reason: &str) -> Vec<String> {
         self.sum_up_errors();
-        let ended = self
-            .outputs
-            .end_recording()
-            .map_err(|cause| self.write_failure = Some(cause))
-            .ok()
-            .flatten();
-        let step = self.play.steps();
-        Vec::from_iter(ended.map(|path| {
-            format!("the recording {} ends at step {step}, because {reason}", path.display())
-        }))
+        let ended = self.outputs.end_recording(&self.play, reason);
+        Vec::from_iter(ended.map_err(|cause| self.write_failure = Some(cause)).ok().flatten())
     }
 
     /// Each error was shown when it first happened; this says which happened again.

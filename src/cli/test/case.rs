@@ -16,6 +16,7 @@ use crate::world::Effect;
 pub struct Case<'a> {
     pub game: &'a Game,
     pub found: &'a Found,
+    pub script: &'a str,
     /// The script's path under `tests/`, without `.json`.
     pub name: &'a str,
     pub updates: bool,
@@ -58,7 +59,7 @@ impl Case<'_> {
     pub fn run(&self, runs: &mut Option<Runs>) -> Outcome {
         let started = Instant::now();
         let mut outcome = Outcome { name: self.name.into(), ..Outcome::default() };
-        match Script::in_folder(self.game, self.found.folder(), &self.path("json")) {
+        match Script::in_folder(self.game, self.found.folder(), self.script) {
             Err(report) => outcome.failures.push(report.render(true)),
             Ok(script) => {
                 crate::cli::terminal::report(script.warnings());

@@ -11,6 +11,7 @@ use std::time::Instant;
 use super::terminal::{self, Paint};
 use super::{Ending, Refusal, games};
 use crate::base::words::{count, printable, quoted, suggestion};
+use crate::format::{is_json, script_paths};
 use crate::host::write_atomically;
 use crate::vm::trace::Runs;
 use case::{Case, Outcome};
@@ -56,32 +57,25 @@ pub fn test(arguments: &Arguments) -> Result<Ending, Refusal> {
         .try_for_each(|path| found.check_output(path))?;
     let game = found.load()?;
     terminal::report(game.warnings());
-    let scripts = found
-        .folder()
-        .list("tests")
-        .map_err(|cause| format!("cannot read {}: {cause}", found.folder().shown("tests")))?;
-    let names: Vec<&str> = scripts
-        .iter()
-        .filter_map(|path| path.strip_prefix("tests/")?.strip_suffix(".json"))
-        .collect();
+    let scripts = script_paths(found.folder())?;
+    let names: Vec<&str> = scripts.iter().map(|path| name_of(path)).collect();
     let filter = arguments.filter.as_deref().unwrap_or_default();
-    let chosen: Vec<&str> = names
-        .iter()
-        .copied()
-        .filter(|name| {
-            format!("tests/{name}.json").ends_with(filter) && filter.ends_with(".json")
-                || name.contains(filter)
-        })
-        .collect();
+    // A shell completes a filter to the script's whole path.
+    let is_chosen = |path: &&String| {
+        name_of(path).contains(filter)
+            || (is_json(filter) && (path.ends_with(filter) || filter.ends_with(*path)))
+    };
+    let chosen: Vec<&String> = scripts.iter().filter(is_chosen).collect();
 
     terminal::print_styled(&format!("\nrunning {}\n", count(chosen.len(), "test")));
     let (started, mut runs) =
         (Instant::now(), (arguments.coverage || arguments.lcov.is_some()).then(Runs::default));
     let mut outcomes = Vec::new();
-    for name in &chosen {
+    for &script in &chosen {
+        let name = name_of(script);
         terminal::print_styled(&format!("test {} ... ", printable(name)));
-        let outcome =
-            Case { game: &game, found: &found, name, updates: arguments.update }.run(&mut runs);
+        let outcome = Case { game: &game, found: &found, script, name, updates: arguments.update }
+            .run(&mut runs);
         terminal::print_styled(&format!(
             "{}{}\n",
             verdict(outcome.failures.is_empty()),
@@ -123,6 +117,11 @@ pub fn test(arguments: &Arguments) -> Result<Ending, Refusal> {
             Some(false) => Ending::Refused,
         },
     )
+}
+
+/// A script's path without its folder and its extension.
+fn name_of(script: &str) -> &str {
+    &script["tests/".len()..script.len() - ".json".len()]
 }
 
 fn verdict(has_passed: bool) -> String {

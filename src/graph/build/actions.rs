@@ -53,9 +53,12 @@ impl Builder<'_, '_> {
                 );
             }
             Intrinsic::StoreValue => {
-                let ty = ports.get("value").map(|value| value.ty.clone());
-                self.inferred[id] = self.inferred[id].take().or(ty);
-                (Operation::Store, &["value"])
+                let mut value = ports.take("value");
+                match self.inferred[id].clone() {
+                    Some(assumed) => value = self.convert(value, &assumed),
+                    None => self.inferred[id] = Some(value.ty.clone()),
+                }
+                return (Operation::Store, vec![value]);
             }
             Intrinsic::ForEach => {
                 let ty = ports.get("list").and_then(|list| match list.ty.item() {

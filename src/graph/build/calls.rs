@@ -50,6 +50,11 @@ impl Builder<'_, '_> {
         for (position, operand) in inputs.into_iter().enumerate() {
             let port = &node.inputs[position.min(node.inputs.len() - 1)];
             let is_variable = port.ty == PortType::Name(NameOf::Variable);
+            if is_variable && operand.as_literal().is_some() {
+                self.error(operand.span, "expected a variable, found a literal")
+                    .help("in an expression, a variable has no quotes");
+                return Operand::invalid(span);
+            }
             if port.sort == Sort::Parameter
                 && !is_variable
                 && operand.as_literal().is_none()

@@ -66,18 +66,24 @@ pub fn graph<'a>(
 ) -> (Graph, Shape) {
     let mut drafts = Drafts::read(file, scope.registry, diagnostics);
     let shape = shape(&mut drafts, diagnostics);
-    let owner = if file.is_function() {
-        Owner::Caller
-    } else {
-        Owner::Component { fields: interface.types(), kinds }
+    let owner = || match file.is_function() {
+        true => Owner::Caller,
+        false => Owner::Component { fields: interface.types(), kinds },
     };
-    let mut builder = Builder::new(drafts, owner, scope, diagnostics);
-    builder.declare(file);
-    builder.check_triggers(file);
-    builder.lay_out_flow(&shape);
-    for &id in &shape.order {
-        builder.build(id);
+    let mut assumed: Vec<_> =
+        shape.feeds_itself.iter().map(|feeds| feeds.then_some(Type::Any)).collect();
+    // A trial with `any` for each output that feeds itself shows what type it really has.
+    if shape.feeds_itself.contains(&true) {
+        let mut unheard = Diagnostics::default();
+        let drafts = Drafts::read(file, scope.registry, &mut unheard);
+        let mut trial = Builder::new(drafts, owner(), scope, &mut unheard);
+        trial.build_all(file, &shape, assumed.clone());
+        for (id, ty) in assumed.iter_mut().enumerate().filter(|(_, ty)| ty.is_some()) {
+            *ty = trial.stored_type(id).or(ty.take());
+        }
     }
+    let mut builder = Builder::new(drafts, owner(), scope, diagnostics);
+    builder.build_all(file, &shape, assumed);
     if !shape.has_cycle {
         builder.order_flow(&shape);
     }
@@ -112,6 +118,23 @@ impl<'a, 'd> Builder<'a, 'd> {
 
     fn error(&mut self, span: Span, message: impl Into<String>) -> &mut Diagnostic {
         self.diagnostics.error(self.place.at(span), message)
+    }
+
+    /// `assumed` has, by draft, the type of each output that is read before its node can be built.
+    fn build_all(&mut self, file: &GraphFile, shape: &Shape, assumed: Vec<Option<Type>>) {
+        self.inferred = assumed;
+        self.declare(file);
+        self.check_triggers(file);
+        self.lay_out_flow(shape);
+        shape.order.iter().for_each(|&id| self.build(id));
+    }
+
+    /// The type of what a `store_value` node is given.
+    fn stored_type(&self, id: DraftId) -> Option<Type> {
+        let node = self.vertices[id]
+            .filter(|&node| matches!(self.graph.operation(node), Operation::Store))?;
+        Some(self.graph.model[*self.graph.inputs(node).first()?].ty.clone())
+            .filter(|ty| *ty != Type::Unknown)
     }
 
     fn declare(&mut self, file: &GraphFile) {
@@ -187,7 +210,6 @@ impl<'a, 'd> Builder<'a, 'd> {
                 let vertex = self.add_flow_node(Operation::Invalid);
                 self.graph.model[vertex].node = node;
                 self.vertices[id] = Some(vertex);
-                self.inferred[id] = shape.feeds_itself[id].then_some(Type::Any);
             }
         }
         for &(from, exit, to) in &shape.flow_wires {

@@ -25,10 +25,20 @@ impl Builder<'_, '_> {
             }
         }
         let has_vector = sides.iter().any(|side| side.ty == Type::Vector);
-        let mut ty = if has_vector { Type::Vector } else { Type::Number };
+        // An `any` may hold a number or a vector, and unless the other side settles which, so may the result.
+        let anys = sides.iter().filter(|side| side.ty == Type::Any).count();
+        let is_open = !has_vector && (anys == 2 || (anys == 1 && operator.scales()));
+        let mut ty = if has_vector {
+            Type::Vector
+        } else if is_open {
+            Type::Any
+        } else {
+            Type::Number
+        };
         let mut fit = |side: Operand| {
             let expected = match side.ty {
                 Type::Number | Type::Any if has_vector && operator.scales() => side.ty.clone(),
+                Type::Any if is_open => Type::Any,
                 _ if has_vector => Type::Vector,
                 _ => Type::Number,
             };
@@ -53,8 +63,11 @@ impl Builder<'_, '_> {
     }
 
     pub(super) fn negate(&mut self, value: Operand, span: Span) -> Operand {
-        let value =
-            if value.ty == Type::Vector { value } else { self.convert(value, &Type::Number) };
+        let value = if matches!(value.ty, Type::Vector | Type::Any) {
+            value
+        } else {
+            self.convert(value, &Type::Number)
+        };
         self.vertex(Operation::Negate, value.ty.clone(), vec![value], span)
     }
 
