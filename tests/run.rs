@@ -208,6 +208,18 @@ fn an_output_never_replaces_what_the_run_reads() {
         .run(&["game", "--headless", "--screenshot", "missing/shot.png"])
         .exits(2)
         .says("cannot write missing/shot.png");
+    scratch.write("game/tests/mine.json", &before[1]);
+    for (record, status) in [
+        ("tests/mine.json", 2),
+        ("components/new.json", 2),
+        ("tests/take.json", 0),
+        ("tests/take.json", 0),
+    ] {
+        scratch
+            .run(&["game", "--headless", "--steps", "1", "--record", &format!("game/{record}")])
+            .exits(status);
+    }
+    assert_eq!(scratch.read("game/tests/mine.json"), before[1]);
     assert_eq!(["game/game.json", "play.json"].map(|path| scratch.read(path)), before);
 }
 
@@ -233,6 +245,10 @@ fn a_game_is_a_folder_or_a_name() {
     }
     scratch.run(&["picture-puzle", "--headless"]).exits(2).says("did you mean `picture-puzzle`?");
     scratch.run(&["chek"]).exits(2).says("did you mean `check`?");
+    scratch.run(&["chek", "game"]).exits(2).says("did you mean `check`?");
+    let inside =
+        scratch.command(&["check"]).current_dir(scratch.path("game/components")).output().unwrap();
+    assert!(String::from_utf8_lossy(&inside.stderr).contains("Checked Test"));
     scratch.run(&["game/components"]).exits(2).says("not a game");
 }
 

@@ -162,3 +162,44 @@ fn every_shipped_game_checks_clean_and_passes_its_tests_in_a_copy() {
         );
     }
 }
+
+#[test]
+fn update_renews_the_checksums_of_a_recording() {
+    let scratch = accepted();
+    scratch
+        .run(&[
+            "game",
+            "--headless",
+            "--script",
+            "game/tests/more/twice.json",
+            "--record",
+            "game/tests/take.json",
+        ])
+        .exits(0);
+    scratch.run(&["test", "game", "take", "--update"]).exits(0);
+    scratch.edit("game/game.json", "\"rectangle\"", "\"ellipse\"");
+    let failed =
+        scratch.run(&["test", "game", "take"]).exits(1).says("drifts from the recording at step 1");
+    assert!(!failed.stdout.contains("- snapshot"));
+    scratch.run(&["test", "game", "take", "--update"]).exits(0).says("(updated)");
+    scratch.run(&["test", "game", "game/tests/take.json"]).exits(0).says("1 passed");
+    scratch
+        .run(&[
+            "game",
+            "--headless",
+            "--script",
+            "game/tests/more/twice.json",
+            "--record",
+            "again.json",
+        ])
+        .exits(0);
+    assert_eq!(
+        scratch.read("game/tests/take.json").replace("take", ""),
+        scratch.read("again.json")
+    );
+}
+
+#[test]
+fn a_filter_that_matches_nothing_is_no_pass() {
+    accepted().run(&["test", "game", "onec"]).exits(2).says("did you mean `once`?");
+}

@@ -288,3 +288,23 @@ fn a_run_tells_of_warnings_on_standard_error() {
     let ran = scratch.run(&["game", "--headless"]).exits(0).says("warning[unused_variable]");
     assert_eq!(ran.stdout, "1\n");
 }
+
+#[test]
+fn a_state_or_a_row_that_is_not_there() {
+    let game = json!({ "states": ["Playing"], "tables": { "Levels": { "columns": { "speed": "number" }, "rows": [{ "name": "easy" }] } } });
+    let nodes = |expression: &str, next: Value| {
+        let nodes = json!({
+            "start": { "type": "on_start", "next": "say" },
+            "say": { "type": "log", "value": { "expr": expression }, "next": next },
+            "add": { "type": "add_row", "table": "Levels", "allow": ["unused_node"] }
+        });
+        common::Scratch::with_game(game.clone(), nodes).run(&["check", "game", "--deny-warnings"])
+    };
+    nodes("state() == 'Playng'", Value::Null)
+        .exits(1)
+        .says("unknown_name")
+        .says("did you mean `Playing`?");
+    nodes("data('Levels', 'esy', 'speed')", Value::Null).exits(1).says("did you mean `easy`?");
+    nodes("'Playing' == state() && data('Levels', 'easy', 'speed') == 0", Value::Null).exits(0);
+    nodes("data('Levels', 'later', 'speed')", json!("add")).exits(0);
+}

@@ -32,10 +32,12 @@ pub enum Lint {
     UnusedComponent,
     /// In a table's file, a column that is not declared or a last row that holds totals.
     StrayCells,
+    /// Text that stands for a state or a table's row, and names none.
+    UnknownName,
 }
 
 impl Lint {
-    pub const NAMES: [&str; 12] = [
+    pub const NAMES: [&str; 13] = [
         "unused_node",
         "shared_random",
         "unheard",
@@ -48,6 +50,7 @@ impl Lint {
         "unused_function",
         "unused_component",
         "stray_cells",
+        "unknown_name",
     ];
 
     pub fn name(self) -> &'static str {

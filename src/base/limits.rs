@@ -44,7 +44,8 @@ impl Limits {
 
     #[cold]
     pub fn out_of_work(&self) -> Fault {
-        Self::passed("work", "this step took more than", self.work, "units of work")
+        Self::passed("work", "this step took more than", self.work, "units of work").with_help(
+"look for a loop that never ends or lacks a `wait`; if so much is meant, raise `limits.work` in game.json".to_string())
     }
 
     #[cold]

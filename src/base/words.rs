@@ -86,7 +86,7 @@ pub fn suggestion<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> O
     const MOST_LISTED: usize = 12;
 
     let mut known: Vec<&str> = known.into_iter().collect();
-    if let Some(nearest) = nearest(name, known.iter().copied()) {
+    if let Some(nearest) = our_word(name, &known).or_else(|| nearest(name, known.iter().copied())) {
         return Some(format!("did you mean {}?", quoted(nearest)));
     }
     let wanted = shortened(name, LONGEST_COMPARED).to_lowercase();
@@ -114,4 +114,28 @@ pub fn starts_identifier(c: char) -> bool {
 
 pub fn continues_identifier(c: char) -> bool {
     c.is_alphanumeric() || c == '_'
+}
+
+/// The `known` name for what other tools and languages call `name`.
+fn our_word<'a>(name: &str, known: &[&'a str]) -> Option<&'a str> {
+    const HABITS: [(&str, &[&str]); 15] = [
+        ("log", &["print", "say", "debug"]),
+        ("wait", &["delay", "sleep", "pause"]),
+        ("repeat", &["for", "loop"]),
+        ("set_variable", &["set", "assign"]),
+        ("send_event", &["send", "emit"]),
+        ("create_object", &["spawn", "instantiate"]),
+        ("destroy_object", &["kill", "delete"]),
+        ("on_step", &["onupdate", "ontick", "onframe"]),
+        ("on_key", &["onkeydown", "onkeyup", "onkeypress"]),
+        ("on_pointer", &["onclick", "onmouse", "ontap"]),
+        ("true", &["then"]),
+        ("false", &["else"]),
+        ("steps", &["wait", "frames"]),
+        ("key", &["press"]),
+        ("expect", &["assert", "check"]),
+    ];
+    let bare = shortened(name, LONGEST_COMPARED).to_lowercase().replace('_', "");
+    let ours = HABITS.iter().filter(|(_, habits)| habits.contains(&bare.as_str()));
+    ours.filter_map(|(ours, _)| known.iter().find(|known| *known == ours)).copied().next()
 }

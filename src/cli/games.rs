@@ -7,7 +7,7 @@ use include_dir::{Dir, DirEntry, include_dir};
 
 use super::Refusal;
 use crate::base::Report;
-use crate::base::words::{quoted, suggestion};
+use crate::base::words::{nearest, quoted, suggestion};
 use crate::format::{Files, Folder};
 use crate::game::Game;
 use crate::host::DiskFolder;
@@ -16,7 +16,7 @@ static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/graphs");
 
 pub const DEFAULT: &str = "picture-puzzle";
 pub const HELP: &str = "A game's folder, or a name to look up under ./graphs and then among the built-in games \
-                        [default: the current folder if it is a game, else picture-puzzle]";
+                        [default: the game that the current folder is in, else picture-puzzle]";
 
 #[derive(Clone, Debug)]
 pub enum Found {
@@ -39,7 +39,7 @@ impl Found {
     /// Refuses to write a command's output over a file of the game.
     pub fn check_output(&self, path: &Path) -> Result<(), Refusal> {
         if self.on_disk().is_some_and(|folder| folder.is_source(path)) {
-            let message = format!("{} is one of the game's own files", path.display());
+            let message = format!("{} would be written among the game's own files", path.display());
             return Err(Refusal::with_help(message, "write to another file".to_string()));
         }
         Ok(())
@@ -50,9 +50,26 @@ impl Found {
     }
 }
 
-/// With no game named: the one in the current folder, or else the default.
+/// With no game named: the one that the current folder is in, or else the default.
 pub fn find_or_default(game: Option<&Path>) -> Result<Found, Refusal> {
-    find(game.unwrap_or(Path::new(if Path::new("game.json").is_file() { "." } else { DEFAULT })))
+    find(&game.map(Path::to_path_buf).or_else(enclosing).unwrap_or(DEFAULT.into()))
+}
+
+/// The way from the current folder to the game that it is in, if it is in one.
+pub fn enclosing() -> Option<PathBuf> {
+    let levels = std::env::current_dir()
+        .ok()?
+        .ancestors()
+        .position(|folder| folder.join("game.json").is_file())?;
+    Some(if levels == 0 { ".".into() } else { vec![".."; levels].into_iter().collect() })
+}
+
+/// Help for a word that was taken for a game, if it is nearly a command.
+pub fn near_command(word: &str) -> Option<String> {
+    let commands = <super::Arguments as clap::CommandFactory>::command();
+    let names = commands.get_subcommands().map(clap::Command::get_name);
+    let meant = if word == "play" { Some("run") } else { nearest(word, names) };
+    meant.map(|meant| format!("did you mean `{meant}`?"))
 }
 
 pub fn find(game: &Path) -> Result<Found, Refusal> {
@@ -87,13 +104,10 @@ pub fn find(game: &Path) -> Result<Found, Refusal> {
         .filter(|entry| entry.path().join("game.json").is_file())
         .map(|entry| entry.file_name().to_string_lossy().into())
         .collect();
-    let commands = <super::Arguments as clap::CommandFactory>::command();
     let games = || built_in_names().chain(nearby.iter().map(String::as_str));
-    let near_command = suggestion(&name, commands.get_subcommands().map(clap::Command::get_name))
-        .filter(|help| help.starts_with("did"));
     Err(Refusal::with_help(
         format!("there is no game {}", quoted(&name)),
-        near_command.or_else(|| suggestion(&name, games())),
+        near_command(&name).or_else(|| suggestion(&name, games())),
     ))
 }
 

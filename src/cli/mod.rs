@@ -11,11 +11,13 @@ mod schema;
 mod terminal;
 mod test;
 
+use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
 use crate::base::Report;
+use crate::base::words::quoted;
 
 /// Plays, checks and tests games whose logic is JSON node graphs.
 #[derive(Parser)]
@@ -86,7 +88,14 @@ impl From<String> for Refusal {
 
 /// Runs the `wireplay` command with the program's arguments.
 pub fn main() -> ExitCode {
-    let arguments = Arguments::parse();
+    let arguments = match Arguments::try_parse() {
+        Ok(arguments) => arguments,
+        Err(error) => {
+            return ExitCode::from(exit_status(Err(
+                misspelt_command().unwrap_or_else(|| error.exit())
+            )));
+        }
+    };
     ExitCode::from(exit_status(match arguments.command.unwrap_or(Command::Run(arguments.run)) {
         Command::Run(arguments) => run::run(arguments),
         Command::Check(arguments) => check::check(&arguments),
@@ -97,6 +106,15 @@ pub fn main() -> ExitCode {
         Command::Rename(arguments) => rename::rename(&arguments),
         Command::Schema(arguments) => schema::schema(&arguments),
     }))
+}
+
+/// clap takes an unknown first word for a game, and then blames the word after it.
+fn misspelt_command() -> Option<Refusal> {
+    let word = std::env::args_os().nth(1)?.into_string().ok()?;
+    let is_command = <Command as Subcommand>::has_subcommand(&word) || word == "help";
+    let help = games::near_command(&word)
+        .filter(|_| !is_command && !word.starts_with('-') && !Path::new(&word).exists())?;
+    Some(Refusal::with_help(format!("there is no command {}", quoted(&word)), help))
 }
 
 /// Says why a command was refused, if it was.

@@ -79,6 +79,9 @@ impl<'a, 'r> Cursor<'a, 'r> {
         let help = match (self.left_out, self.first_byte(), wanted) {
             (Some("format"), ..) => Some(format!("add `\"format\": {FORMAT}`")),
             (Some(key), ..) => Some(format!("add `\"{key}\": …`")),
+            (_, Some(b'{'), "text") if self.raw.contains("\"expr\"") => Some(
+                "write the text or the expression itself here, with no `{ \"expr\": … }`".into(),
+            ),
             (_, Some(b'{' | b'[' | b'n'), "text") => None,
             (_, _, "text") => Some("put it in quotes".into()),
             (_, Some(b'"' | b'{'), "an array") => {

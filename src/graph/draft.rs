@@ -193,7 +193,9 @@ fn unknown_port(
         format!("remove it; `wireplay nodes {}` shows the ports", node.name)
     });
     error.message = format!("`{}` has no port {}", node.name, quoted(key));
-    if key.value == "next" {
+    if (node.name, key.as_str()) == ("if", "condition") {
+        error.help("`if` compares `a` with `b`; a `branch` node takes a `condition`");
+    } else if key.value == "next" {
         error.help(match node.role {
             Role::Data => {
                 "a data node is not in a flow; it is evaluated when another node reads it"

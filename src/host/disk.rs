@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use crate::assets::MAX_PICTURE_BYTES;
 use crate::base::Report;
-use crate::format::{Folder, MAX_FILE_BYTES, is_litter};
+use crate::format::{Folder, MAX_FILE_BYTES, is_json, is_litter};
 use crate::game::Game;
 use crate::script::Script;
 
@@ -25,13 +25,28 @@ impl DiskFolder {
         Self { path: path.into() }
     }
 
-    /// Whether a path leads to a file that the game is made of.
+    /// Whether a path leads to a file that the game is made of, or to one that would become a graph.
     pub fn is_source(&self, path: &Path) -> bool {
-        let Ok(real) = self.resolve(path) else { return false };
-        let parts = ["game.json", "components", "functions", "assets", "tables"];
-        parts.iter().any(|part| {
-            self.resolve(&self.path.join(part)).is_ok_and(|part| real.starts_with(part))
-        })
+        let is_in = |real: &Path, parts: &[&str]| {
+            parts.iter().any(|part| {
+                self.resolve(&self.path.join(part)).is_ok_and(|part| real.starts_with(part))
+            })
+        };
+        match self.resolve(path) {
+            Ok(real) => {
+                is_in(&real, &["game.json", "components", "functions", "assets", "tables"])
+                    || (is_in(&real, &["tests"])
+                        && is_json(&real.to_string_lossy())
+                        && !is_recording(&real))
+            }
+            Err(_) => {
+                let folder = path
+                    .parent()
+                    .and_then(|folder| self.resolve(&Path::new(".").join(folder)).ok());
+                is_json(&path.to_string_lossy())
+                    && folder.is_some_and(|folder| is_in(&folder, &["components", "functions"]))
+            }
+        }
     }
 
     /// Writes a file of the game. A link may not lead the write out of the folder.
@@ -92,6 +107,15 @@ impl Folder for DiskFolder {
     fn shown(&self, path: &str) -> String {
         self.path.join(path).display().to_string()
     }
+}
+
+/// Whether a script is as `--record` wrote it, so that recording over it loses no one's writing.
+fn is_recording(script: &Path) -> bool {
+    let text = String::from_utf8_lossy(&read_limited(script, MAX_FILE_BYTES).unwrap_or_default())
+        .into_owned();
+    let has_key = |key: &str| text.contains(&format!("\"{key}\""));
+    has_key("checksums")
+        && !["about", "note", "trace", "expect", "until", "screenshot"].into_iter().any(has_key)
 }
 
 /// Reads an ordinary file, up to one byte past `limit` so that the caller can tell it is too large.

@@ -16,7 +16,7 @@ pub fn nodes() -> Vec<Node> {
         Port::parameter(
             "key",
             NameOf::Key,
-            "The key: `A`, `1`, `Space`, `Enter`, `Escape`, `Left`, …",
+            "The key: `A`, `1`, `Space`, `Enter`, `Escape`, `Left`, … The window keeps `F5` for restarting.",
         ),
         Port::choice(
             "when",

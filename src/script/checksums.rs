@@ -21,3 +21,11 @@ pub fn write(runs: &Runs) -> String {
 pub fn steps_in(runs: &Runs) -> u64 {
     runs.iter().fold(0, |sum, (_, steps)| sum.saturating_add(*steps))
 }
+
+/// Adds one more step.
+pub fn push(runs: &mut Runs, checksum: u32) {
+    match runs.last_mut() {
+        Some((last, steps)) if *last == checksum => *steps += 1,
+        _ => runs.push((checksum, 1)),
+    }
+}

@@ -202,9 +202,9 @@ impl Reader<'_> {
             return self.commands.extend(entry.steps.map(Command::Steps));
         };
         match checksums::parse(written).filter(|runs| checksums::steps_in(runs) == steps) {
-            Some(runs) => self.commands.extend(
-                runs.into_iter().map(|(checksum, steps)| Command::Recorded { steps, checksum }),
-            ),
+            Some(runs) => self.commands.extend(runs.into_iter().map(|(checksum, steps)| {
+                Command::Recorded { steps, checksum, written: written.span }
+            })),
             None => {
                 let message =
                     format!("these are not the checksums of {}", count(steps as usize, "step"));

@@ -36,10 +36,11 @@ pub struct Script {
 #[derive(Debug)]
 enum Command {
     Steps(u64),
-    /// Steps after each of which the state must have this checksum.
+    /// Steps after each of which the state must have this checksum, one of those `written` there.
     Recorded {
         steps: u64,
         checksum: u32,
+        written: Span,
     },
     Screenshot(String),
     Input(Input),

@@ -62,14 +62,12 @@ impl Recording {
     }
 
     fn add_step(&mut self, checksum: u32) {
-        if let Some((_, steps)) = self.runs.last_mut().filter(|(last, _)| *last == checksum) {
-            *steps += 1;
-            return;
-        }
-        if self.runs.len() == RUNS_IN_ENTRY {
+        if self.runs.len() == RUNS_IN_ENTRY
+            && self.runs.last().is_some_and(|(last, _)| *last != checksum)
+        {
             self.settle_steps();
         }
-        self.runs.push((checksum, 1));
+        checksums::push(&mut self.runs, checksum);
     }
 
     fn add_input(&mut self, input: &Input) {

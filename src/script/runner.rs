@@ -1,8 +1,9 @@
 //! Runs a script a step at a time, so that a front end can show it or write its trace as it goes.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
+use super::checksums::{self, Runs};
 use super::{Command, Position, Recording, Script};
 use crate::base::words::{count, quoted};
 use crate::base::{Diagnostic, Diagnostics, GraphId, Problem, Span, Type, Value};
@@ -27,11 +28,43 @@ pub struct Runner {
     steps_taken: u64,
     /// The halves of a click that are still to come, each of which takes a step.
     click: VecDeque<Input>,
+    /// If checksums are being renewed and not checked: the new ones, by where the old are written.
+    renewed: Option<BTreeMap<Span, Runs>>,
+    has_drifted: bool,
 }
 
 impl Runner {
     pub fn new(script: Script) -> Self {
-        Self { script, next: 0, steps_taken: 0, click: VecDeque::new() }
+        Self {
+            script,
+            next: 0,
+            steps_taken: 0,
+            click: VecDeque::new(),
+            renewed: None,
+            has_drifted: false,
+        }
+    }
+
+    /// A runner that lets a recording play on where it drifts, for [`Self::renewed_script`].
+    pub fn renewing(script: Script) -> Self {
+        Self { renewed: Some(BTreeMap::new()), ..Self::new(script) }
+    }
+
+    /// The script's text with the checksums that it has just given, if they are not those that it has.
+    pub fn renewed_script(&self) -> Option<String> {
+        let renewed = self.renewed.as_ref().filter(|_| self.has_drifted)?;
+        let old = &self.script.program.sources.file(renewed.keys().next()?.file).text;
+        let (mut text, mut kept_from) = (String::new(), 0);
+        for (written, runs) in renewed {
+            text.extend([
+                &old[kept_from..written.range().start],
+                "\"",
+                &checksums::write(runs),
+                "\"",
+            ]);
+            kept_from = written.range().end;
+        }
+        Some(text + &old[kept_from..])
     }
 
     /// Runs commands up to and through the script's next step.
@@ -62,7 +95,7 @@ impl Runner {
             if self.needs_step(command, play)? {
                 self.steps_taken += 1;
                 Recording::step(recording, play);
-                return self.check_checksum(command, *entry, play).map(|()| Progress::Stepped);
+                return self.check_checksum(command, play).map(|()| Progress::Stepped);
             }
             (self.next, self.steps_taken) = (self.next + 1, 0);
             match (command, &mut recording) {
@@ -78,24 +111,25 @@ impl Runner {
         }
     }
 
-    fn check_checksum(
-        &self,
-        command: &Command,
-        entry: Span,
-        play: &Play,
-    ) -> Result<(), Box<Problem>> {
-        if !matches!(command, Command::Recorded { checksum, .. } if *checksum != play.world().checksum())
-        {
-            return Ok(());
+    fn check_checksum(&mut self, command: &Command, play: &Play) -> Result<(), Box<Problem>> {
+        let &Command::Recorded { checksum, written, .. } = command else { return Ok(()) };
+        let found = play.world().checksum();
+        self.has_drifted |= found != checksum;
+        if let Some(renewed) = &mut self.renewed {
+            checksums::push(renewed.entry(written).or_default(), found);
+        } else if self.has_drifted {
+            let step = play.steps();
+            let mut diagnostic = Diagnostic::error(
+                written,
+                format!("the replay drifts from the recording at step {step}"),
+            );
+            diagnostic
+                .note("a variable, a table, an object's place or look, or the random numbers are not what they were then")
+                .note(format!("`wireplay run` with `--script` and `--trace - --trace-steps ..{step}` shows what led to it"))
+                .help("if the change is meant, `wireplay test --update` renews the checksums of a recording under tests/");
+            return Err(Box::new(Problem::new(diagnostic, &self.script.program.sources)));
         }
-        let mut diagnostic = Diagnostic::error(
-            entry,
-            format!("the replay drifts from the recording at step {}", play.steps()),
-        );
-        diagnostic
-            .note("the game's state after this step is not what it was then: its graphs, data or seed have changed")
-            .help(format!("see what ran with `--trace - --trace-steps {}`; if the change is meant, record again", play.steps()));
-        Err(Box::new(Problem::new(diagnostic, &self.script.program.sources)))
+        Ok(())
     }
 
     /// Runs a command, or says that it is waiting for a step. An expression that fails has been
@@ -186,6 +220,11 @@ impl Runner {
             None => format!("expected {condition} after step {step}, but it is false"),
         };
         let mut diagnostic = Diagnostic::error(span, message);
+        if !play.queued().is_empty() {
+            diagnostic.help(
+                "an input is still waiting for the next step; put `{ \"steps\": 1 }` before this",
+            );
+        }
         let Script { game, program, .. } = &self.script;
         for part in Snippets::telling_parts(text).into_iter().filter(|_| was_answered) {
             let mut diagnostics = Diagnostics::default();

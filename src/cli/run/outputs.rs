@@ -58,6 +58,16 @@ impl Outputs {
         let format =
             arguments.trace.as_deref().map(|path| arguments.trace_format.unwrap_or(by_name(path)));
         let trace_file = trace_file.map(&mut create).transpose()?;
+        let is_other_picture = |path: &&PathBuf| {
+            image::ImageFormat::from_path(path)
+                .is_ok_and(|format| format != image::ImageFormat::Png)
+        };
+        if let Some(path) = arguments.screenshot.iter().find(is_other_picture) {
+            return Err(Refusal::with_help(
+                "a screenshot is a PNG",
+                format!("write to {}", path.with_extension("png").display()),
+            ));
+        }
         arguments.screenshot.as_deref().map(&mut create).transpose()?;
         let record = |path: &PathBuf| {
             let stem = path.file_stem().unwrap_or_default().to_string_lossy();

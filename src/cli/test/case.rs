@@ -73,20 +73,26 @@ impl Case<'_> {
     fn run_script(&self, script: Script, runs: &mut Option<Runs>, outcome: &mut Outcome) {
         // Read first, so that one which changes while the script runs is not written over.
         let trace_path = self.path("trace");
-        let old_trace = self.read(&trace_path);
+        let (old_script, old_trace) = (self.read(self.script), self.read(&trace_path));
         let mut tracer = Tracer::new(script.trace_options().clone());
         let is_counting = runs.is_some();
         tracer.runs = runs.take();
         let mut play = Play::new(self.game, script.seed(), Some(tracer));
-        let given = play_through(script, &mut play, outcome);
+        let mut runner = if self.updates { Runner::renewing(script) } else { Runner::new(script) };
+        let given = play_through(&mut runner, &mut play, outcome);
         *runs = is_counting.then(|| play.take_runs());
         // A snapshot of a play that went wrong is nothing to accept.
         let may_update = self.updates && outcome.failures.is_empty();
-        if !outcome.failures.is_empty() && old_trace.is_none() {
+        if let Some(renewed) = runner.renewed_script().filter(|_| may_update) {
+            self.settle(self.script, old_script, None, Some(&|| renewed.clone().into()), outcome);
+        }
+        let expected = old_trace.as_deref().map(|bytes| decode_text(bytes).0.replace("\r\n", "\n"));
+        // That a script which stopped early has a shorter trace is no news.
+        if !outcome.failures.is_empty()
+            && expected.as_ref().is_none_or(|expected| expected.starts_with(&given.trace))
+        {
             return;
         }
-
-        let expected = old_trace.as_deref().map(|bytes| decode_text(bytes).0);
         let sources = &self.game.program(true).sources;
         let difference = expected
             .map(|expected| diff::difference(&expected, &given.trace, &given.lines, sources));
@@ -159,11 +165,10 @@ impl Case<'_> {
     }
 }
 
-fn play_through(script: Script, play: &mut Play, outcome: &mut Outcome) -> Given {
+fn play_through(runner: &mut Runner, play: &mut Play, outcome: &mut Outcome) -> Given {
     const MOST_PRINTED: usize = 8 << 10;
     const MOST_ERRORS: usize = 5;
-    let (mut given, mut text, mut runner) =
-        (Given::default(), TraceText::default(), Runner::new(script));
+    let (mut given, mut text) = (Given::default(), TraceText::default());
     let mut failure = None;
     loop {
         let progress = runner.advance(play);

@@ -45,7 +45,17 @@ Examples:
   wireplay test my-game --coverage        See what is not tested yet";
 
 pub fn test(arguments: &Arguments) -> Result<Ending, Refusal> {
-    let found = games::find_or_default(arguments.game.as_deref())?;
+    let (found, filter) = match (
+        games::find_or_default(arguments.game.as_deref()),
+        &arguments.game,
+        games::enclosing(),
+    ) {
+        // Inside a game, one word that names no game is a filter.
+        (Err(_), Some(word), Some(game)) if arguments.filter.is_none() => {
+            (games::find(&game)?, word.to_string_lossy().into())
+        }
+        (found, ..) => (found?, arguments.filter.clone().unwrap_or_default()),
+    };
     let writable = found.on_disk();
     if arguments.update && writable.is_none() {
         let help = "copy it first, with `wireplay new FOLDER --from NAME`".to_string();
@@ -59,13 +69,20 @@ pub fn test(arguments: &Arguments) -> Result<Ending, Refusal> {
     terminal::report(game.warnings());
     let scripts = script_paths(found.folder())?;
     let names: Vec<&str> = scripts.iter().map(|path| name_of(path)).collect();
-    let filter = arguments.filter.as_deref().unwrap_or_default();
+    let filter = filter.as_str();
     // A shell completes a filter to the script's whole path.
     let is_chosen = |path: &&String| {
         name_of(path).contains(filter)
             || (is_json(filter) && (path.ends_with(filter) || filter.ends_with(*path)))
     };
     let chosen: Vec<&String> = scripts.iter().filter(is_chosen).collect();
+
+    if chosen.is_empty() && !filter.is_empty() {
+        return Err(Refusal::with_help(
+            format!("no test matches {}", quoted(filter)),
+            suggestion(filter, names),
+        ));
+    }
 
     terminal::print_styled(&format!("\nrunning {}\n", count(chosen.len(), "test")));
     let (started, mut runs) =
@@ -84,12 +101,10 @@ pub fn test(arguments: &Arguments) -> Result<Ending, Refusal> {
         outcomes.push(outcome);
     }
     terminal::print_styled(&summary(&outcomes, names.len() - chosen.len(), started));
-    if chosen.is_empty() {
-        let hint = suggestion(filter, names.iter().copied())
-            .map_or("a test is a script under tests/".into(), |hint| {
-                format!("no test matches {}; {hint}", quoted(filter))
-            });
-        terminal::tell(&printable(&hint));
+    if scripts.is_empty() {
+        terminal::tell(
+            "a test is a script under tests/; `wireplay run --record tests/NAME.json` makes one",
+        );
     }
 
     let covered =

@@ -256,7 +256,7 @@ impl<'a> Builder<'a, '_> {
             (ty, _) => {
                 let help = match ty {
                     Type::Vector => Some("a vector has `x` and `y`"),
-                    Type::List(_) | Type::Text if name == "length" => Some("write `length(…)`"),
+                    Type::List(_) if name == "length" => Some("write `length(…)`"),
                     _ => None,
                 };
                 self.error(span, format!("{} has no {}", ty.described(), quoted(name))).help =
@@ -329,6 +329,8 @@ impl<'a> Builder<'a, '_> {
                 ));
             } else if own.is_some() {
                 error.help("it is a Per Instance Variable, so leave out the `@`");
+            } else if matches!(&*name, "x" | "y") {
+                error.help(format!("did you mean `transform.position.{name}`?"));
             } else if Property::named(&name).is_some() {
                 error.help(format!("did you mean `transform.{name}`?"));
             }

@@ -174,6 +174,11 @@ impl<'a> Builder<'a, '_> {
                 self.error(span, "a key is named by text").help(format!("write `\"{digit}\"`"));
                 return Operand::invalid(span);
             }
+            (PortType::Name(NameOf::Key), Some(Value::List(_))) => {
+                self.error(span, "a trigger listens for one key")
+                    .help("write one for each key; their `next` may be the same node");
+                return Operand::invalid(span);
+            }
             _ => self.convert(operand, &wanted),
         };
         let Some(written) = self.constant(&operand).cloned() else { return operand };

@@ -2,6 +2,7 @@
 
 mod literals;
 mod mentions;
+mod names;
 mod randoms;
 mod signals;
 mod unused;
@@ -55,6 +56,7 @@ pub fn check(subject: &Subject, folder: &dyn Folder, diagnostics: &mut Diagnosti
     unused::graphs(subject, &mentions, diagnostics);
     variables::unused(subject, &mentions, diagnostics);
     variables::conflicting_starts(subject, diagnostics);
+    names::check(subject, diagnostics);
     signals::check(subject, &mentions, diagnostics);
 }
 

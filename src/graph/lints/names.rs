@@ -1,0 +1,95 @@
+//! Text that should name a state or a row, and does not. Neither is an error by its type.
+
+use std::collections::BTreeSet;
+
+use petgraph::graph::NodeIndex;
+
+use super::Subject;
+use crate::base::words::{quoted, suggestion};
+use crate::base::{Diagnostics, Lint, TableId, Value};
+use crate::graph::{Graph, Operation};
+use crate::registry::{NameOf, PortType};
+use crate::world::Catalog;
+
+fn constant(graph: &Graph, vertex: NodeIndex) -> Option<&Value> {
+    if let Operation::Constant(value) = graph.operation(vertex) { Some(value) } else { None }
+}
+
+/// The table in an input, if it is known at load.
+fn table(graph: &Graph, vertex: NodeIndex) -> Option<TableId> {
+    constant(graph, vertex).map(|id| TableId(id.to_scalar() as u32))
+}
+
+pub fn check(subject: &Subject, diagnostics: &mut Diagnostics) {
+    let units = subject.units.iter().map(|unit| (unit.graph, Some(unit)));
+    let graphs: Vec<_> = units.chain(subject.followers.iter().map(|graph| (graph, None))).collect();
+    let growing: BTreeSet<Option<TableId>> =
+        graphs.iter().flat_map(|(graph, _)| growing_tables(graph)).collect();
+    let mut explained = 0;
+    for (graph, unit) in graphs {
+        for vertex in graph.model.node_indices() {
+            let Some((text, what, known)) =
+                wanted_name(graph, vertex, subject.scope.catalog, &growing)
+            else {
+                continue;
+            };
+            let Some(Value::Text(name)) = constant(graph, text) else { continue };
+            let is_allowed = match unit {
+                Some(unit) => unit.allows(Lint::UnknownName, graph.id(text)),
+                None => subject.game.allow.contains(&Lint::UnknownName),
+            };
+            if !is_allowed {
+                let message = format!("there is no {what} {}", quoted(name));
+                let warning =
+                    diagnostics.warn(Lint::UnknownName, graph.model[text].place.clone(), message);
+                warning.help = (explained < Diagnostics::MOST_SHOWN)
+                    .then(|| suggestion(name, known))
+                    .flatten();
+                explained += 1;
+            }
+        }
+    }
+}
+
+/// The tables that a graph adds rows to; `None` for one whose name is computed.
+fn growing_tables(graph: &Graph) -> impl Iterator<Item = Option<TableId>> {
+    let adds_row = |node: &&NodeIndex| matches!(graph.operation(**node), Operation::Native(node) if node.inputs.first().is_some_and(|port| port.ty == PortType::Name(NameOf::Table)));
+    graph.flow_order.iter().filter(adds_row).map(|&node| table(graph, graph.inputs(node)[0]))
+}
+
+type Wanted<'a> = (NodeIndex, String, Box<dyn Iterator<Item = &'a str> + 'a>);
+
+/// An input of `vertex` that is wrong if it is a text constant: what it should name, and the names there are.
+fn wanted_name<'a>(
+    graph: &Graph,
+    vertex: NodeIndex,
+    catalog: &'a Catalog,
+    growing: &BTreeSet<Option<TableId>>,
+) -> Option<Wanted<'a>> {
+    match graph.operation(vertex) {
+        Operation::If(_) | Operation::Compare(_) => {
+            let is_state = |side: NodeIndex| matches!(graph.operation(side), Operation::Native(node) if node.name == "state");
+            let sides = graph.inputs(vertex);
+            let other = sides[1 - sides.iter().position(|&side| is_state(side))?];
+            let name = constant(graph, other)?.as_text().filter(|name| !name.is_empty())?;
+            catalog
+                .states
+                .find(name)
+                .is_none()
+                .then(|| (other, "state".into(), Box::new(catalog.states.names()) as _))
+        }
+        // The name of a row that the table starts with has become its index.
+        Operation::ReadCell | Operation::WriteCell => {
+            let inputs = graph.inputs(vertex);
+            let id = table(graph, inputs[0])
+                .filter(|&id| !growing.contains(&Some(id)) && !growing.contains(&None))?;
+            let names = catalog.tables[id].start.row_names.iter().flatten().map(|name| &**name);
+            Some((
+                inputs[1],
+                format!("row of {} called", quoted(catalog.tables.name(id))),
+                Box::new(names),
+            ))
+        }
+        _ => None,
+    }
+}
