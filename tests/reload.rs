@@ -134,7 +134,7 @@ fn a_table_takes_the_saved_cells_and_keeps_those_that_play_changed_or_added() {
     author.game["tables"] = shop(
         json!([{ "name": "cap", "price": 2 }, { "name": "bow", "price": 8 }, { "name": "axe", "price": 6 }]),
     );
-    assert_eq!(author.save(), [""; 0]);
+    assert_eq!(author.save(), ["the rows that play added to `Shop` have new indexes"]);
     let prices = ["cap", "bow", "axe", "map"]
         .map(|row| author.show(&format!("data('Shop', '{row}', 'price')")));
     assert_eq!(prices, ["2", "1", "6", "9"]);
@@ -240,4 +240,22 @@ fn reloading_the_same_puzzle_at_every_step_changes_nothing() {
     });
     assert!(plain.0.contains("$comparisons 0 -> 1"));
     assert!(plain == reloaded);
+}
+
+#[test]
+fn a_row_with_no_name_is_followed_when_another_is_put_before_it() {
+    let main = json!({ "component": "Main", "nodes": {
+        "start": { "type": "on_start", "next": "hurt" },
+        "hurt": { "type": "set_data", "table": "Foes", "row": 1, "column": "health", "value": 1, "next": "add" },
+        "add": { "type": "add_row", "table": "Foes" } } });
+    let foes = |healths: &[u32]| json!({ "Foes": { "columns": { "health": "number" }, "rows": Vec::from_iter(healths.iter().map(|health| json!({ "health": health }))) } });
+    let mut author = Author::new(json!({ "tables": foes(&[5, 9]) }), vec![main]);
+    author.game["tables"] = foes(&[2, 5, 9]);
+    assert_eq!(author.save(), ["the rows that play added to `Foes` have new indexes"]);
+    assert_eq!(
+        [0, 1, 2, 3].map(|row| author.show(&format!("data('Foes', {row}, 'health')"))),
+        ["2", "5", "1", "0"]
+    );
+    author.game["tables"] = foes(&[2, 5]);
+    assert!(author.save().contains(&"a row of `Foes` that play had changed is gone".into()));
 }

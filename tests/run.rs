@@ -317,3 +317,39 @@ fn an_object_that_a_script_destroys_keeps_its_variables_until_the_next_step() {
         .says("destroyed in an earlier step");
     assert_eq!(ran.stdout, "0\n");
 }
+
+#[test]
+fn a_trace_does_not_change_the_work_that_a_wait_counts() {
+    let scratch = Scratch::with_game(
+        json!({ "limits": { "work": 1000 }, "variables": { "passes": 0, "a": [0], "b": "" } }),
+        json!({
+            "first": { "type": "on_start", "next": "rest" },
+            "rest": { "type": "wait", "seconds": 0, "next": "keep" },
+            "keep": { "type": "set_variable", "variable": "$a", "value": { "expr": "$passes > 0 ? [$passes] : [1, $passes]" }, "next": "name" },
+            "name": { "type": "set_variable", "variable": "$b", "value": { "expr": "text($passes)" } },
+            "second": { "type": "on_start", "next": "forever" },
+            "forever": { "type": "while", "condition": true, "body": "count" },
+            "count": { "type": "set_variable", "variable": "$passes", "op": "+=", "value": 1 }
+        }),
+    );
+    scratch.write_json("play.json", &json!({ "format": 1, "script": [{ "print": "$passes" }] }));
+    let passes = |more: &[&str]| {
+        scratch
+            .run(&[&["game", "--headless", "--script", "play.json"], more].concat())
+            .exits(1)
+            .stdout
+    };
+    assert_eq!(passes(&[]), passes(&["--trace", "trace"]));
+}
+
+#[test]
+fn a_picture_anywhere_in_the_game_is_safe_from_outputs() {
+    let scratch =
+        Scratch::with_game(json!({ "sprites": { "Hero": { "picture": "hero.png" } } }), json!({}));
+    scratch.copy("tests/fixtures/pictures/wide.png", "game/hero.png");
+    scratch
+        .run(&["game", "--headless", "--screenshot", "game/hero.png"])
+        .exits(2)
+        .says("the game's own files");
+    scratch.run(&["game", "--headless", "--screenshot", "game/shot.png"]).exits(0);
+}

@@ -10,7 +10,7 @@ use crate::base::Report;
 use crate::base::words::{nearest, quoted, suggestion};
 use crate::format::{Files, Folder};
 use crate::game::Game;
-use crate::host::DiskFolder;
+use crate::host::{DiskFolder, Reads};
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/graphs");
 
@@ -37,8 +37,8 @@ impl Found {
     }
 
     /// Refuses to write a command's output over a file of the game.
-    pub fn check_output(&self, path: &Path) -> Result<(), Refusal> {
-        if self.on_disk().is_some_and(|folder| folder.is_source(path)) {
+    pub fn check_output(&self, path: &Path, reads: &Reads) -> Result<(), Refusal> {
+        if self.on_disk().is_some_and(|folder| folder.is_source(path, reads.paths())) {
             let message = format!("{} would be written among the game's own files", path.display());
             return Err(Refusal::with_help(message, "write to another file".to_string()));
         }

@@ -4,8 +4,9 @@ use petgraph::graph::NodeIndex;
 
 use super::Lowering;
 use super::frame::NUMBER;
-use crate::base::Type;
+
 use crate::base::arithmetic::Operator;
+use crate::base::{Bank, Type};
 use crate::graph::{Member, Operation};
 use crate::program::{Access, Action, Cell, Change, Op, Root, Source, Target};
 
@@ -26,7 +27,8 @@ impl Lowering<'_> {
             let change = if appended.is_some() { Change::Append } else { change(operator) };
             return self.assign_generally(target, change, value);
         };
-        if operator.is_none() && !self.has_probes {
+        // A waiting flow's work counts its boxed registers, so probes may not change how many it has.
+        if operator.is_none() && !self.has_probes && cell.bank != Bank::Boxed {
             return self.value_into(value, cell);
         }
         let (value, done) = (self.value(value), self.code.label());

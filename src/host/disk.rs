@@ -26,7 +26,9 @@ impl DiskFolder {
     }
 
     /// Whether a path leads to a file that the game is made of, or to one that would become a graph.
-    pub fn is_source(&self, path: &Path) -> bool {
+    /// `read` is what loading the game has read.
+    pub fn is_source<'a>(&self, path: &Path, read: impl Iterator<Item = &'a str>) -> bool {
+        let sources: Vec<&str> = read.chain(["assets", "tables"]).collect();
         let is_in = |real: &Path, parts: &[&str]| {
             parts.iter().any(|part| {
                 self.resolve(&self.path.join(part)).is_ok_and(|part| real.starts_with(part))
@@ -34,7 +36,7 @@ impl DiskFolder {
         };
         match self.resolve(path) {
             Ok(real) => {
-                is_in(&real, &["game.json", "components", "functions", "assets", "tables"])
+                is_in(&real, &sources)
                     || (is_in(&real, &["tests"])
                         && is_json(&real.to_string_lossy())
                         && !is_recording(&real))

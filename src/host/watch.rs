@@ -28,6 +28,12 @@ pub type Loaded = Result<Game, Report>;
 #[derive(Debug, Default, PartialEq)]
 pub struct Reads(BTreeMap<String, u64>);
 
+impl Reads {
+    pub fn paths(&self) -> impl Iterator<Item = &str> {
+        self.0.keys().map(String::as_str)
+    }
+}
+
 /// Loads a game, and notes what that read.
 pub fn load_noting(folder: &dyn Folder) -> (Loaded, Reads) {
     let noting = Noting { folder, reads: RefCell::default() };
@@ -135,7 +141,7 @@ fn matters(event: &notify::Result<Event>, root: &Path, reads: &Reads) -> bool {
         let is_litter = path.iter().any(|part| is_litter(&part.to_string_lossy()));
         let is_read =
             |read: &Path| read.starts_with(path) || (path.starts_with(read) && !is_litter);
-        reads.0.keys().any(|read| is_read(Path::new(read.trim_start_matches("./"))))
+        reads.paths().any(|read| is_read(Path::new(read.trim_start_matches("./"))))
     };
     // Loading reads files, and every read is an event too.
     event.need_rescan()

@@ -17,6 +17,9 @@ use crate::registry::Signal;
 use crate::vm::trace::{TraceOptions, check_graph_filter, check_object_filter, parse_steps};
 use crate::world::{ChosenPicture, Input};
 
+/// A test holds them all in memory until its script has ended.
+const MOST_SCREENSHOTS: usize = 50;
+
 /// Reads a file that a script names, or says why it cannot.
 pub type Attachments<'a> = &'a dyn Fn(&str) -> Result<Vec<u8>, String>;
 
@@ -224,6 +227,11 @@ impl Reader<'_> {
             self.snippets.diagnostics.error(
                 label.span,
                 "a screenshot's name is up to 60 letters, digits, spaces, `-` and `_`",
+            );
+        } else if self.screenshots.len() >= MOST_SCREENSHOTS {
+            self.snippets.diagnostics.error(
+                label.span,
+                format!("a script takes at most {MOST_SCREENSHOTS} screenshots"),
             );
         } else if !self.screenshots.insert(label.to_lowercase()) {
             self.snippets

@@ -16,6 +16,7 @@ pub use runner::{Progress, Runner};
 use crate::base::{GraphId, Problem, Report, Span};
 use crate::format::{Button, Folder, Spanned};
 use crate::game::{Game, Play};
+use crate::graph::Operation;
 use crate::program::Program;
 use crate::vm::trace::TraceOptions;
 use crate::world::Input;
@@ -114,6 +115,13 @@ impl Script {
     /// What the script's `trace` asks to be shown.
     pub fn trace_options(&self) -> &TraceOptions {
         &self.trace
+    }
+
+    /// Whether one of its expressions draws from the game's random numbers.
+    pub(crate) fn draws(&self) -> bool {
+        let mut vertices = self.program.graphs.iter().flat_map(|graph| graph.model.node_weights());
+        vertices
+            .any(|vertex| matches!(&vertex.operation, Operation::Native(node) if node.is_random))
     }
 
     /// The seed that the script asks for.

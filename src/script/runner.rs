@@ -199,7 +199,8 @@ impl Runner {
             }
             position => position,
         };
-        if let Value::Vector(position) = position { Some(position) } else { None }
+        let Value::Vector(position) = position else { return None };
+        position.iter().all(|axis| axis.is_finite()).then_some(position)
     }
 
     fn failure(

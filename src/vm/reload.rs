@@ -12,6 +12,7 @@ use crate::base::words::quoted;
 use crate::base::{Bank, GraphId, HandlerId, Id, ObjectId, Scalar};
 use crate::format::same_logic;
 use crate::program::{Island, Program};
+use crate::registry::Signal;
 use crate::world::{Carrier, Catalog};
 
 struct Mover<'a> {
@@ -123,10 +124,13 @@ impl<'a> Mover<'a> {
     fn sleeper(&mut self, sleeper: &Sleeper) -> Option<Sleeper> {
         let owner = self.carrier.survivor(sleeper.owner)?;
         let (group, frames) = match sleeper.group {
-            Group::Timer(signal) => (
-                Group::Timer(self.new.signal(&self.old.signals[signal.index()])?),
-                Frames::default(),
-            ),
+            Group::Timer(signal) => {
+                let signal = &self.old.signals[signal.index()];
+                if let (Signal::Timer(name), None) = (signal, self.new.signal(signal)) {
+                    self.carrier.resets.insert(format!("the timer {} is gone", quoted(name)));
+                }
+                (Group::Timer(self.new.signal(signal)?), Frames::default())
+            }
             Group::Flows(handler) => {
                 let moved = self.handler(owner, handler).and_then(|handler| {
                     Some((Group::Flows(handler), self.frames(&sleeper.frames)?))

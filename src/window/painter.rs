@@ -128,10 +128,15 @@ impl Painter {
     fn text(&mut self, center: [f64; 2], block: &TextBlock, color: Color, viewport: Viewport) {
         /// The visible part grows by this much at a time, so moving text is seldom drawn anew.
         const TILE: f64 = 512.0;
+        /// Larger letters are drawn at this size and stretched.
+        const LARGEST_GLYPH: f64 = 1024.0;
         let [x, y] = center.map(f64::round);
         let [left, top] = [-x, -y].map(|edge| (edge / TILE).floor() * TILE);
         let [width, height] = viewport.window.map(|side| ((side / TILE).ceil() + 1.0) * TILE);
-        let (scale, visible) = (viewport.scale as f32, Region { x: left, y: top, width, height });
+        let stretch = (f64::from(block.size) * viewport.scale / LARGEST_GLYPH).max(1.0);
+        let scale = (viewport.scale / stretch) as f32;
+        let visible =
+            Region { x: left, y: top, width, height }.scaled(stretch.recip(), stretch.recip());
         let lengths = [block.size, block.width, scale].map(f32::to_bits);
         let key = (
             Text::clone(&block.text),
@@ -152,8 +157,9 @@ impl Painter {
             ))
         };
         if let Some((texture, area)) = self.texts.get(key, upload) {
+            let area = area.scaled(stretch, stretch);
             quad(
-                Region { x: x + area.x, y: y + area.y, ..*area },
+                Region { x: x + area.x, y: y + area.y, ..area },
                 [[0.0, 1.0]; 2],
                 color,
                 Some(texture),

@@ -3,7 +3,11 @@
 //! It takes in no name, and nothing that is empty or at its default. So it outlives renaming
 //! things, adding a variable that stays empty, and a later release that has more properties.
 
+use std::cell::RefCell;
+use std::sync::Arc;
+
 use rand::Rng;
+use rustc_hash::FxHashMap;
 
 use super::{Property, Slot, Store, Transform, World};
 use crate::base::{Id, Value};
@@ -37,8 +41,21 @@ fn at(place: u64, sum: u64) -> u64 {
 
 impl World {
     pub fn checksum(&self) -> u32 {
-        let catalog = &self.catalog;
-        let global = |slot: &Slot| self.sum(&self.globals.get(slot.bank(), slot.offset as usize));
+        Summer { world: self, known: RefCell::default() }.checksum()
+    }
+}
+
+struct Summer<'a> {
+    world: &'a World,
+    /// The sums of texts and lists that the world holds, by address.
+    known: RefCell<FxHashMap<usize, u64>>,
+}
+
+impl Summer<'_> {
+    fn checksum(&self) -> u32 {
+        let catalog = &self.world.catalog;
+        let global =
+            |slot: &Slot| self.sum(&self.world.globals.get(slot.bank(), slot.offset as usize));
         let shared = catalog
             .kinds
             .iter()
@@ -46,35 +63,37 @@ impl World {
             .map(|(_, slot)| slot)
             .filter(|slot| slot.is_global);
         let table = |(id, shape): (crate::base::TableId, &super::TableShape)| {
-            let (rows, columns) = (self.tables[id.index()].rows(), &shape.columns);
+            let (rows, columns) = (self.world.tables[id.index()].rows(), &shape.columns);
             let row = |row: usize| {
                 at(
                     row as u64,
                     unordered(
-                        columns.iter().map(|(column, _)| self.sum(&self.cell(id, row, column))),
+                        columns
+                            .iter()
+                            .map(|(column, _)| self.sum(&self.world.cell(id, row, column))),
                     ),
                 )
             };
             unordered((0..rows).map(row)).wrapping_add(at(0, rows as u64))
         };
         let parts = [
-            self.generator.clone().next_u64(),
-            self.state.0.into(),
-            self.contexts.count_ones().into(),
+            self.world.generator.clone().next_u64(),
+            self.world.state.0.into(),
+            self.world.contexts.count_ones().into(),
             unordered(catalog.globals.iter().map(|(_, slot)| global(slot))),
             unordered(shared.map(global)),
             unordered(catalog.tables.iter().map(table)),
-            self.sum_of_objects(&self.objects.variables),
+            self.sum_of_objects(&self.world.objects.variables),
         ];
         (unordered((1..).zip(parts).map(|(place, sum)| at(place, sum))) >> 32) as u32
     }
 
     fn sum_of_objects(&self, variables: &Store) -> u64 {
         let default = Transform::default();
-        unordered(self.objects.iter().map(|object| {
-            let fields = self.catalog.kinds[object.kind].fields.iter();
-            let own =
-                fields.filter(|(field, slot)| !slot.is_global && !self.catalog.is_mode(*field));
+        unordered(self.world.objects.iter().map(|object| {
+            let fields = self.world.catalog.kinds[object.kind].fields.iter();
+            let own = fields
+                .filter(|(field, slot)| !slot.is_global && !self.world.catalog.is_mode(*field));
             let own = own.map(|(_, slot)| {
                 self.sum(
                     &variables.get(slot.bank(), object.base(slot.bank()) + slot.offset as usize),
@@ -82,14 +101,26 @@ impl World {
             });
             let property = |&property: &Property| {
                 let value = object.transform.get(property);
-                if value == default.get(property) {
-                    0
-                } else {
-                    mix(of_text(property.name()), self.sum(&value))
+                match &value {
+                    _ if value == default.get(property) => 0,
+                    // The text of a choice is made afresh each time, so its address means nothing.
+                    Value::Text(choice) if !property.choices().is_empty() => {
+                        mix(of_text(property.name()), at(3, of_text(choice)))
+                    }
+                    _ => mix(of_text(property.name()), self.sum(&value)),
                 }
             };
             mix(object.serial, unordered(own.chain(Property::ALL.iter().map(property))))
         }))
+    }
+
+    /// A list can hold another many times over, so what is shared is summed only once.
+    fn once<T: ?Sized>(&self, shared: &Arc<T>, sum: impl FnOnce() -> u64) -> u64 {
+        let address = Arc::as_ptr(shared).addr();
+        let known = self.known.borrow().get(&address).copied();
+        let sum = known.unwrap_or_else(sum);
+        self.known.borrow_mut().insert(address, sum);
+        sum
     }
 
     fn sum(&self, value: &Value) -> u64 {
@@ -97,15 +128,17 @@ impl World {
             Value::None | Value::Boolean(false) => 0,
             Value::Number(number) => of_number(*number),
             Value::Boolean(true) => mix(2, 0),
-            Value::Text(text) => at(3, of_text(text)),
+            Value::Text(text) => self.once(text, || at(3, of_text(text))),
             Value::Object(id) => {
-                mix(4, self.objects.get(*id).map_or(u64::MAX, |object| object.serial))
+                mix(4, self.world.objects.get(*id).map_or(u64::MAX, |object| object.serial))
             }
             Value::Kind(_) => mix(5, 0),
             Value::Color(color) => at(6, u32::from_be_bytes(color.0).into()),
             Value::Vector([x, y]) => at(7, of_number(*x)).wrapping_add(at(8, of_number(*y))),
             Value::Sprite(sprite) => mix(9, sprite.frame_count().into()),
-            Value::List(list) => list.iter().fold(0, |sum, item| mix(sum, self.sum(item))),
+            Value::List(list) => {
+                self.once(list, || list.iter().fold(0, |sum, item| mix(sum, self.sum(item))))
+            }
         }
     }
 }

@@ -78,6 +78,8 @@ impl Transform {
     /// Sizes are held to this, which renderers can still work with exactly.
     const LARGEST: f64 = 1e6;
     const LARGEST_TEXT: f64 = 512.0;
+    /// Laying text out is slow, and every move of the pointer asks each object whether it is hit.
+    const LONGEST_HIT_TEXT: usize = 256;
 
     fn shows(&self) -> bool {
         self.visible
@@ -115,6 +117,7 @@ impl Transform {
         if area.width == 0.0 || area.height == 0.0 {
             return self
                 .text_block()
+                .filter(|block| block.text.len() <= Self::LONGEST_HIT_TEXT)
                 .is_some_and(|block| block.layout().bounds().contains([across, down]));
         }
         let [across, down] = [2.0 * across / area.width, 2.0 * down / area.height];

@@ -114,7 +114,10 @@ pub fn run(arguments: Arguments) -> Result<Ending, Refusal> {
         .seed
         .or(script.as_ref().map(Script::seed))
         .unwrap_or_else(|| if is_headless { 0 } else { fresh_seed() });
-    let outputs = Outputs::open(&arguments, &found, seed, !is_headless)?;
+    if arguments.record.is_some() && script.as_ref().is_some_and(Script::draws) {
+        return Err(String::from("a script that uses `random` cannot be recorded, since a replay would not make its draws").into());
+    }
+    let outputs = Outputs::open(&arguments, &found, &reads, seed, !is_headless)?;
     let end = if is_headless {
         End::StepsAfterScript(arguments.steps.unwrap_or(0))
     } else {

@@ -6,7 +6,7 @@ use super::Arguments;
 use crate::cli::games::Found;
 use crate::cli::{Refusal, terminal};
 use crate::game::Play;
-use crate::host::{OutputFile, write_atomically};
+use crate::host::{OutputFile, Reads, write_atomically};
 use crate::script::Recording;
 use crate::vm::trace::write_json_lines;
 
@@ -30,13 +30,14 @@ impl Outputs {
     pub fn open(
         arguments: &Arguments,
         found: &Found,
+        reads: &Reads,
         seed: u64,
         is_live: bool,
     ) -> Result<Self, Refusal> {
         let trace_file = arguments.trace.as_deref().filter(|path| *path != Path::new("-"));
         let mut taken: Vec<PathBuf> = arguments.script.iter().map(|path| identity(path)).collect();
         let mut create = |path: &Path| {
-            found.check_output(path)?;
+            found.check_output(path, reads)?;
             if taken.contains(&identity(path)) && !path.starts_with("/dev") {
                 let message =
                     format!("{} is named twice, so this run would write over it", path.display());

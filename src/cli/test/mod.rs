@@ -12,7 +12,7 @@ use super::terminal::{self, Paint};
 use super::{Ending, Refusal, games};
 use crate::base::words::{count, printable, quoted, suggestion};
 use crate::format::{is_json, script_paths};
-use crate::host::write_atomically;
+use crate::host::{load_noting, write_atomically};
 use crate::vm::trace::Runs;
 use case::{Case, Outcome};
 
@@ -61,11 +61,12 @@ pub fn test(arguments: &Arguments) -> Result<Ending, Refusal> {
         let help = "copy it first, with `wireplay new FOLDER --from NAME`".to_string();
         return Err(Refusal::with_help("a built-in game's snapshots cannot be updated", help));
     }
+    let (game, reads) = load_noting(found.folder());
+    let game = game?;
     [&arguments.lcov, &arguments.junit]
         .into_iter()
         .flatten()
-        .try_for_each(|path| found.check_output(path))?;
-    let game = found.load()?;
+        .try_for_each(|path| found.check_output(path, &reads))?;
     terminal::report(game.warnings());
     let scripts = script_paths(found.folder())?;
     let names: Vec<&str> = scripts.iter().map(|path| name_of(path)).collect();

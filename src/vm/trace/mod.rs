@@ -71,6 +71,9 @@ pub struct Tracer {
     /// Counted whatever the options leave out, once this is `Some`.
     pub runs: Option<Runs>,
     lines: Vec<Line>,
+    /// How many lines have been put into words since the last were taken, shown or not.
+    noted: usize,
+    is_cut: bool,
     /// The newest line and those that it stands under, each with its place in `lines` once it has one.
     open: Vec<(Line, Option<usize>)>,
     /// Whether the filters let through the node that is running.
@@ -80,14 +83,17 @@ pub struct Tracer {
 }
 
 impl Tracer {
-    /// Bounds what a runaway step can make a trace hold.
+    /// These bound the memory and the time that tracing a runaway step takes.
     const MOST_LINES: usize = 1_000_000;
+    const MOST_NOTED: usize = 4_000_000;
 
     pub fn new(options: TraceOptions) -> Self {
         Self {
             options,
             runs: None,
             lines: Vec::new(),
+            noted: 0,
+            is_cut: false,
             open: Vec::new(),
             is_newest_wanted: false,
             muted: Vec::new(),
@@ -97,6 +103,7 @@ impl Tracer {
     /// Takes the lines so far. No flow may be running.
     pub fn take_lines(&mut self) -> Vec<Line> {
         self.open.clear();
+        (self.noted, self.is_cut) = (0, false);
         std::mem::take(&mut self.lines)
     }
 
@@ -111,16 +118,34 @@ impl Tracer {
     }
 
     fn is_on(&self, step: u64) -> bool {
-        self.options.steps.as_ref().is_none_or(|steps| steps.contains(&step))
-            && self.lines.len() <= Self::MOST_LINES
+        self.options.steps.as_ref().is_none_or(|steps| steps.contains(&step)) && !self.is_cut
     }
 
     /// Notes a line, which shows from `level` up if it `is_wanted`, or else only above one that shows.
     fn note(&mut self, line: Line, level: Option<TraceLevel>, is_wanted: bool) {
         self.open.truncate(self.open.partition_point(|(open, _)| open.depth < line.depth));
+        let step = line.step;
         self.open.push((line, None));
         self.is_newest_wanted = is_wanted;
         level.into_iter().for_each(|level| self.show_newest(level));
+        self.noted += 1;
+        if self.lines.len() >= Self::MOST_LINES || self.noted >= Self::MOST_NOTED {
+            let (object, graph, detail) = (
+                String::new(),
+                Text::default(),
+                "… the rest of this step is too long to trace".into(),
+            );
+            self.lines.push(Line {
+                step,
+                depth: 0,
+                sort: Sort::Cut,
+                object,
+                graph,
+                detail,
+                change: None,
+            });
+            self.is_cut = true;
+        }
     }
 
     /// Says more about the newest line, which now shows from `level` up.
@@ -141,16 +166,6 @@ impl Tracer {
         for (line, place) in &mut self.open[first_hidden..] {
             *place = Some(self.lines.len());
             self.lines.push(line.clone());
-        }
-        if let Some(last) = self.lines.get(Self::MOST_LINES..).and_then(<[Line]>::last) {
-            let detail = "… the rest of this step is too long to trace".into();
-            self.lines.push(Line {
-                depth: 0,
-                sort: Sort::Cut,
-                detail,
-                change: None,
-                ..last.clone()
-            });
         }
     }
 }

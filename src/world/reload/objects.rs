@@ -48,7 +48,7 @@ impl Carrier<'_> {
         // Made objects keep their numbers, and their place after the scene's.
         let shift =
             |serial: u64| serial + catalog.scene.len() as u64 - old.catalog.scene.len() as u64;
-        let scene_counts = self.new.objects.counts.clone();
+
         for was in old.objects.in_order().into_iter().filter(|&was| old.placement(was).is_none()) {
             let object = &old.objects.slots[was.slot as usize];
             let Some(kind) = self.kind(object.kind) else {
@@ -59,18 +59,26 @@ impl Carrier<'_> {
                 continue;
             };
             let new = self.new.objects.create(kind, &catalog.kinds[kind]);
-            let made = &mut self.new.objects.slots[new.slot as usize];
-            (made.serial, made.serial_in_kind) = (shift(object.serial), object.serial_in_kind);
+            self.new.objects.slots[new.slot as usize].serial = shift(object.serial);
             self.references.insert(was, new);
             pairs.push([was, new]);
         }
-        self.new.objects.counts = scene_counts;
+        self.new.objects.counts.by_kind.fill(0);
         self.new.objects.counts.all = shift(old.objects.counts.all);
         for (id, _) in old.catalog.kinds.iter() {
             if let Some(kind) = self.kind(id) {
-                let count = &mut self.new.objects.counts.by_kind[kind.index()];
-                *count = old.objects.counts.by_kind[id.index()].max(*count);
+                self.new.objects.counts.by_kind[kind.index()] =
+                    old.objects.counts.by_kind[id.index()];
             }
+        }
+        for newcomer in &self.newcomers {
+            let object = &mut self.new.objects.slots[newcomer.slot as usize];
+            let count = &mut self.new.objects.counts.by_kind[object.kind.index()];
+            (object.serial_in_kind, *count) = (*count, *count + 1);
+        }
+        for [was, new] in &pairs {
+            self.new.objects.slots[new.slot as usize].serial_in_kind =
+                old.objects.slots[was.slot as usize].serial_in_kind;
         }
         pairs
     }

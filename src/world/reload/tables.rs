@@ -1,10 +1,12 @@
 //! Carries tables over: the new file's rows, with the cells and rows that play has changed or added.
 
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use super::Carrier;
 use crate::base::words::quoted;
 use crate::base::{Id, TableId};
+use crate::world::{TableShape, World};
 
 impl Carrier<'_> {
     pub(super) fn tables(&mut self) {
@@ -15,7 +17,9 @@ impl Carrier<'_> {
                 self.resets.insert(format!("the table {} is gone", quoted(name)));
                 continue;
             };
-            let (rows, new_columns) = (self.rows(id, new_id), &catalog.tables[new_id].columns);
+            let mut rows = self.start_rows(id, new_id);
+            self.add_rows(id, new_id, &mut rows);
+            let new_columns = &catalog.tables[new_id].columns;
             for (column, ty) in shape.columns.iter() {
                 let column_name = shape.columns.name(column);
                 let described =
@@ -24,37 +28,69 @@ impl Carrier<'_> {
                 let Some(new_column) = new_columns.find(column_name).filter(|_| is_kept) else {
                     continue;
                 };
-                for &[row, new_row] in &rows {
+                for (row, new_row) in rows.iter().enumerate() {
                     let current = old.cell(id, row, column);
-                    if row >= shape.start.rows()
-                        || current != shape.start.columns[column.index()].get(ty.bank(), row)
+                    if row < shape.start.rows()
+                        && current == shape.start.columns[column.index()].get(ty.bank(), row)
                     {
-                        let value = self.value(&current);
-                        self.new.tables[new_id.index()].columns[new_column.index()].set(
-                            ty.bank(),
-                            new_row,
-                            value,
-                        );
+                        continue;
+                    }
+                    let value = self.value(&current);
+                    match *new_row {
+                        Some(row) => self.new.tables[new_id.index()].columns[new_column.index()]
+                            .set(ty.bank(), row, value),
+                        None => {
+                            _ = self.resets.insert(format!(
+                                "a row of {} that play had changed is gone",
+                                quoted(name)
+                            ))
+                        }
                     }
                 }
             }
         }
     }
 
-    /// Adds the rows that play added, and gives each old row that lives on with its new index.
-    fn rows(&mut self, id: TableId, new_id: TableId) -> Vec<[usize; 2]> {
-        let (table, started_with) =
-            (&self.old.tables[id.index()], self.old.catalog.tables[id].start.rows());
-        let (new, shape) = (&mut self.new.tables[new_id.index()], &self.new.catalog.tables[new_id]);
-        let place = |(row, name): (usize, &Option<crate::base::Text>)| {
-            let found = match name {
-                Some(name) => new.row_named(name),
-                None => (row < started_with && shape.start.row_names.get(row) == Some(&None))
-                    .then_some(row),
+    /// For each row that the old table started with, its index in the new. A row with no name is
+    /// known by its index or, once rows have been put in or taken out, by its cells.
+    fn start_rows(&self, id: TableId, new_id: TableId) -> Vec<Option<usize>> {
+        let (old, new) = (&self.old.catalog.tables[id], &self.new.catalog.tables[new_id]);
+        let is_same_length = old.start.rows() == new.start.rows();
+        let columns: Vec<&str> =
+            old.columns.names().filter(|name| new.columns.find(name).is_some()).collect();
+        let key = |world: &World, shape: &TableShape, row: usize| {
+            let cell = |name: &&str| {
+                let column = shape.columns.find(name)?;
+                Some(world.show(
+                    &shape.start.columns[column.index()].get(shape.columns[column].bank(), row),
+                ))
             };
-            let added = || new.add_row(name.clone(), shape.columns.iter().map(|(_, ty)| ty)).ok();
-            Some([row, found.or_else(|| (row >= started_with).then(added).flatten())?])
+            if is_same_length { Ok(row) } else { Err(columns.iter().map(cell).collect::<Vec<_>>()) }
         };
-        table.row_names.iter().enumerate().filter_map(place).collect()
+        let mut unnamed: BTreeMap<_, VecDeque<usize>> = BTreeMap::new();
+        for row in (0..new.start.rows()).filter(|&row| new.start.row_names[row].is_none()) {
+            unnamed.entry(key(&self.new, new, row)).or_default().push_back(row);
+        }
+        let find = |row: usize| match &old.start.row_names[row] {
+            Some(name) => new.start.row_named(name),
+            None => unnamed.get_mut(&key(self.old, old, row))?.pop_front(),
+        };
+        (0..old.start.rows()).map(find).collect()
+    }
+
+    /// Adds the rows that play added, and their new indexes to `rows`.
+    fn add_rows(&mut self, id: TableId, new_id: TableId, rows: &mut Vec<Option<usize>>) {
+        let (table, columns) =
+            (&mut self.new.tables[new_id.index()], &self.new.catalog.tables[new_id].columns);
+        for name in &self.old.tables[id.index()].row_names[rows.len()..] {
+            let found = name.as_ref().and_then(|name| table.row_named(name));
+            let row = found
+                .or_else(|| table.add_row(name.clone(), columns.iter().map(|(_, ty)| ty)).ok());
+            if row != Some(rows.len()) {
+                let table = quoted(self.old.catalog.tables.name(id));
+                self.resets.insert(format!("the rows that play added to {table} have new indexes"));
+            }
+            rows.push(row);
+        }
     }
 }
