@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 const WORKLOADS: [(&str, &str); 4] =
     [("loop", "0"), ("calls", "0"), ("table", "0"), ("objects", "300")];
-const RUNS: usize = 9;
+const RUNS: usize = 41;
 
 /// The time that a whole process takes, and what it prints.
 fn timed(command: &mut Command) -> (Duration, Vec<u8>) {
