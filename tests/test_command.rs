@@ -166,16 +166,11 @@ fn every_shipped_game_checks_clean_and_passes_its_tests_in_a_copy() {
 #[test]
 fn update_renews_the_checksums_of_a_recording() {
     let scratch = accepted();
-    scratch
-        .run(&[
-            "game",
-            "--headless",
-            "--script",
-            "game/tests/more/twice.json",
-            "--record",
-            "game/tests/take.json",
-        ])
-        .exits(0);
+    let record = |file: &str| {
+        let script = "game/tests/more/twice.json";
+        scratch.run(&["game", "--headless", "--script", script, "--record", file]).exits(0);
+    };
+    record("game/tests/take.json");
     scratch.run(&["test", "game", "take", "--update"]).exits(0);
     scratch.edit("game/game.json", "\"rectangle\"", "\"ellipse\"");
     let failed =
@@ -183,16 +178,7 @@ fn update_renews_the_checksums_of_a_recording() {
     assert!(!failed.stdout.contains("- snapshot"));
     scratch.run(&["test", "game", "take", "--update"]).exits(0).says("(updated)");
     scratch.run(&["test", "game", "game/tests/take.json"]).exits(0).says("1 passed");
-    scratch
-        .run(&[
-            "game",
-            "--headless",
-            "--script",
-            "game/tests/more/twice.json",
-            "--record",
-            "again.json",
-        ])
-        .exits(0);
+    record("again.json");
     assert_eq!(
         scratch.read("game/tests/take.json").replace("take", ""),
         scratch.read("again.json")

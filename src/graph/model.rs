@@ -209,6 +209,10 @@ impl Operation {
     pub fn is_loop(&self) -> bool {
         matches!(self, Operation::Repeat | Operation::While | Operation::ForEach)
     }
+
+    pub fn is_random(&self) -> bool {
+        matches!(self, Operation::Native(node) if node.is_random)
+    }
 }
 
 impl Graph {

@@ -16,7 +16,6 @@ pub use runner::{Progress, Runner};
 use crate::base::{GraphId, Problem, Report, Span};
 use crate::format::{Button, Folder, Spanned};
 use crate::game::{Game, Play};
-use crate::graph::Operation;
 use crate::program::Program;
 use crate::vm::trace::TraceOptions;
 use crate::world::Input;
@@ -120,8 +119,7 @@ impl Script {
     /// Whether one of its expressions draws from the game's random numbers.
     pub(crate) fn draws(&self) -> bool {
         let mut vertices = self.program.graphs.iter().flat_map(|graph| graph.model.node_weights());
-        vertices
-            .any(|vertex| matches!(&vertex.operation, Operation::Native(node) if node.is_random))
+        vertices.any(|vertex| vertex.operation.is_random())
     }
 
     /// The seed that the script asks for.

@@ -101,7 +101,12 @@ impl Catalog {
         prefix: &str,
     ) -> impl Iterator<Item = &str> {
         let names = fields.filter_map(move |id| self.fields.name(id).strip_prefix(prefix));
-        names.filter(|name| !name.contains(['@', '/']))
+        names.filter(|name| Self::can_name_field(name))
+    }
+
+    /// Whether a file may name this field: `/` and `@` mark the names that the engine makes up.
+    pub fn can_name_field(name: &str) -> bool {
+        !name.contains(['@', '/'])
     }
 
     /// Whether a field keeps the mode of a trigger, which no expression can name.

@@ -92,8 +92,7 @@ fn firings(graph: &Graph) -> Vec<Sequence> {
 
 /// The random draws of each node that has named values.
 fn draws(graph: &Graph) -> Vec<Sequence> {
-    let is_random =
-        |vertex| matches!(graph.operation(vertex), Operation::Native(node) if node.is_random);
+    let is_random = |vertex| graph.operation(vertex).is_random();
     let mut may_draw = vec![false; graph.model.node_count()];
     for vertex in graph.data_vertices() {
         may_draw[vertex.index()] =

@@ -11,7 +11,7 @@ use crate::format::{Named, Spanned};
 use crate::graph::draft::DraftId;
 use crate::graph::model::{Member, Operation};
 use crate::registry::{Intrinsic, Node};
-use crate::world::{Easing, Property, Transform};
+use crate::world::{Catalog, Easing, Property, Transform};
 
 type Built = (Operation, Vec<Operand>);
 
@@ -247,7 +247,7 @@ impl Builder<'_, '_> {
         let ty = |field| {
             kind.map_or(Some(&catalog.fields[field]), |kind| kind.slot(field).map(|slot| &slot.ty))
         };
-        let field = catalog.fields.find(name).filter(|_| !name.contains(['@', '/']));
+        let field = catalog.fields.find(name).filter(|_| Catalog::can_name_field(name));
         let found = field.and_then(|field| Some((Member::Field(field), ty(field)?.clone())));
         if found.is_none() && !self.scope.is_partial && !self.scope.lacks_components {
             let known = catalog.field_names(

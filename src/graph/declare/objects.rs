@@ -167,7 +167,8 @@ impl<'a, 'c> Declarer<'a, 'c, '_> {
                 catalog.fields.find(name).and_then(|id| Some((id, catalog.kinds[kind].slot(id)?)))
             };
             let diagnostics = &mut *self.context.diagnostics;
-            match slot(&format!("{prefix}{}", name.value)).filter(|_| !name.contains(['/', '@'])) {
+            match slot(&format!("{prefix}{}", name.value)).filter(|_| Catalog::can_name_field(name))
+            {
                 Some((field, slot)) => {
                     values.push((field, literal::typed(json, &slot.ty, catalog, diagnostics)))
                 }

@@ -6,14 +6,10 @@ use rustc_hash::FxHashSet;
 use super::Unit;
 use crate::base::words::quoted;
 use crate::base::{Diagnostics, Lint};
-use crate::graph::Operation;
 
 pub fn check(unit: &Unit, diagnostics: &mut Diagnostics) {
     let graph = unit.graph;
-    let is_random = |vertex: NodeIndex| match graph.operation(vertex) {
-        Operation::Native(node) => node.is_random,
-        _ => false,
-    };
+    let is_random = |vertex: NodeIndex| graph.operation(vertex).is_random();
     if !graph.data_vertices().any(is_random) {
         return;
     }
