@@ -351,3 +351,42 @@ fn warnings_fail_only_when_denied() {
     scratch.run(&["check", "game", "--deny-warnings"]).exits(1).says("--deny-warnings");
     scratch.run(&["check", "game", "--deny-warnings", "--format", "json"]).exits(1);
 }
+
+#[test]
+fn a_graph_outside_its_folder_is_told_where_to_go() {
+    for (path, folder) in
+        [("components/score.json", "components"), ("functions/double.json", "functions")]
+    {
+        let scratch = sound_game();
+        std::fs::rename(scratch.path(&format!("game/{path}")), scratch.path("game/stray.json"))
+            .unwrap();
+        scratch.run(&["check", "game"]).exits(2).says(&format!("files under `{folder}/`"));
+    }
+}
+
+#[test]
+fn a_misspelt_picture_path_gets_the_right_one() {
+    let scratch = Scratch::with_game(
+        json!({ "sprites": { "Hero": { "picture": "Assets/Herro.PNG" } } }),
+        json!({}),
+    );
+    scratch.write("game/assets/hero.png", "");
+    scratch.run(&["check", "game"]).exits(2).says("did you mean `assets/hero.png`?");
+}
+
+#[test]
+fn row_names_under_another_heading_are_told_the_right_one() {
+    let tables = json!({ "Foes": { "columns": { "speed": "number" }, "file": "tables/foes.csv" } });
+    let scratch = Scratch::with_game(json!({ "tables": tables }), json!({}));
+    scratch.write("game/tables/foes.csv", "Foe,speed\nBat,3\n");
+    scratch.run(&["check", "game"]).exits(0).says("its heading must be `name`");
+}
+
+#[test]
+fn a_short_word_with_another_first_letter_is_no_slip() {
+    for (name, help) in [("sin", "`wireplay nodes` lists"), ("imn", "did you mean `min`?")] {
+        let value = json!({ "expr": format!("{name}(1, 2)") });
+        let nodes = json!({ "start": { "type": "on_start", "next": "say" }, "say": { "type": "log", "value": value } });
+        Scratch::with_game(json!({}), nodes).run(&["check", "game"]).exits(2).says(help);
+    }
+}

@@ -72,9 +72,12 @@ const LONGEST_COMPARED: usize = 100;
 pub fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let wanted = shortened(name, LONGEST_COMPARED).to_lowercase();
     let tolerance = (wanted.chars().count() / 3).max(1);
+    // A short word with another first letter is another word: `sin` is no slip for `min`.
+    let initial = wanted.chars().next().filter(|_| wanted.chars().count() <= 3);
     let (_, nearest) = known
         .into_iter()
         .filter(|known| known.len().abs_diff(wanted.len()) <= 4 * tolerance)
+        .filter(|known| initial.is_none_or(|initial| known.to_lowercase().contains(initial)))
         .map(|known| (strsim::osa_distance(&wanted, &known.to_lowercase()), known))
         .filter(|(distance, _)| *distance <= tolerance && *distance < wanted.len())
         .min()?;

@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
+use crate::base::words::suggestion;
+
 /// The most that any one file of a game may hold.
 pub const MAX_FILE_BYTES: usize = 32 << 20;
 
@@ -16,6 +18,13 @@ pub trait Folder {
 
     /// The path as messages show it.
     fn shown(&self, path: &str) -> String;
+
+    /// Help for a path that is not among the files below `folder`.
+    fn suggestion(&self, folder: &str, path: &str) -> Option<String> {
+        let known =
+            self.list(folder).ok().filter(|known| !known.iter().any(|known| known == path))?;
+        suggestion(path, known.iter().map(String::as_str))
+    }
 }
 
 /// A game's files in memory.

@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 
 use super::deserializer::Reader;
 use super::{FORMAT, Folder, GameFile, GraphFile, MAX_FILE_BYTES, Spanned, is_inside, sheet, text};
-use crate::base::words::{quoted, suggestion};
+use crate::base::words::quoted;
 use crate::base::{Diagnostics, FileId, Sources, Span};
 
 /// The most components and functions that a game may have.
@@ -105,12 +105,10 @@ fn read_sheets(
                 }
             }
             Err(cause) => {
-                let known = diagnostics.is_explaining().then(|| folder.list("tables").ok());
-                let known =
-                    known.flatten().filter(|known| !known.iter().any(|known| known == path));
+                let help = diagnostics.is_explaining().then(|| folder.suggestion("tables", path));
                 diagnostics
                     .error(file.span, format!("cannot read {}: {cause}", quoted(file)))
-                    .help = suggestion(path, known.iter().flatten().map(String::as_str));
+                    .help = help.flatten();
             }
         }
     }

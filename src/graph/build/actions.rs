@@ -186,7 +186,7 @@ impl Builder<'_, '_> {
                     &name,
                     functions.names(),
                 );
-                error.help.get_or_insert_with(|| "a function is a file under `functions/`".into());
+                error.note("functions are read from the `.json` files under `functions/`");
             }
             return (Operation::Invalid, Vec::new());
         };

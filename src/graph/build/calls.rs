@@ -28,6 +28,7 @@ impl Builder<'_, '_> {
             } else if self.scope.functions.is_some_and(|functions| functions.find(name).is_some()) {
                 error.help("run it with a `call` node, and read that node's outputs");
             }
+            error.help.get_or_insert_with(|| "`wireplay nodes` lists what can be called".into());
             return Operand::invalid(span);
         };
         let fewest =

@@ -99,6 +99,9 @@ impl<'a, 'c> Declarer<'a, 'c, '_> {
                     };
                     if error.help.is_some() && self.graphs.iter().any(is_function) {
                         error.help("that is a function, which a `call` node runs");
+                    } else {
+                        error
+                            .note("components are read from the `.json` files under `components/`");
                     }
                 }
             }

@@ -149,9 +149,13 @@ impl SheetReader<'_> {
                 missing.retain(|name| *name != near);
             } else if self.warns {
                 let span = Span::new(self.file, cell.range.clone());
-                self.diagnostics
+                let warning = self
+                    .diagnostics
                     .warn(Lint::StrayCells, span, message + ", so its cells are not read")
                     .help("declare it under the table's `columns` in game.json, or remove it");
+                if missing.last() == Some(&"name") {
+                    warning.note("if it holds the names of the rows, its heading must be `name`");
+                }
             }
         }
         missing.retain(|name| *name != "name");

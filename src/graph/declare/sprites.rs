@@ -21,9 +21,12 @@ pub fn declare(catalog: &mut Catalog, folder: &dyn Folder, context: &mut Context
         let picture = pictures.entry(path.as_str()).or_insert_with(|| {
             let loaded = load(path, folder, &mut bytes);
             let report = |cause| {
-                _ = context
-                    .diagnostics
+                let diagnostics = &mut *context.diagnostics;
+                let is_missing =
+                    diagnostics.is_explaining() && is_inside(path) && folder.read(path).is_err();
+                diagnostics
                     .error(path.span, format!("cannot load {}: {cause}", quoted(path)))
+                    .help = is_missing.then(|| folder.suggestion("assets", path)).flatten();
             };
             loaded.map_err(report).ok()
         });
