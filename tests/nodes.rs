@@ -7,6 +7,8 @@ use std::fs;
 use common::{Scratch, repository};
 use serde_json::{Value, json};
 
+const ELEMENT_NODES: &str = "Nodes of `Sand`";
+
 fn nodes(arguments: &[&str]) -> String {
     Scratch::new().run(&[&["nodes"], arguments].concat()).exits(0).stdout
 }
@@ -41,6 +43,7 @@ fn forms(section: &str) -> Vec<Value> {
     let expression = piece(section, "As an expression");
     let forms = [
         keys("Nodes"),
+        keys(ELEMENT_NODES),
         keys("As a node").map(|node| printing(node, json!({ "from": "result" }))),
         expression.map(|expression| printing(json!({}), json!({ "expr": expression }))),
     ];
@@ -48,11 +51,20 @@ fn forms(section: &str) -> Vec<Value> {
 }
 
 /// What an example prints, when it is put together from only what the reference shows.
-fn output_of(section: &str, game: &str, component: &Value) -> String {
-    let scratch = Scratch::new();
+fn output_of(section: &str, manual: &str, component: &Value) -> String {
+    let (scratch, game) = (Scratch::new(), piece(manual, "game.json").unwrap());
+    let mut component = component.clone();
+    for name in ["Air", "Wall", "Sand"].into_iter().filter(|_| section.contains("\"grid\": {")) {
+        let mut element =
+            parsed(&piece(manual, "elements/sand.json").unwrap().replace("Sand", name));
+        if name == "Sand" && piece(section, ELEMENT_NODES).is_some() {
+            std::mem::swap(&mut element["nodes"], &mut component["nodes"]);
+        }
+        scratch.write_json(&format!("elements/{name}.json"), &element);
+    }
     let declarations = piece(section, "In game.json").map(|keys| format!("{{{keys},"));
     scratch.write("game.json", game.replacen('{', declarations.as_deref().unwrap_or("{"), 1));
-    scratch.write_json("components/example.json", component);
+    scratch.write_json("components/example.json", &component);
     if let Some(function) = piece(section, "In a file under functions/") {
         scratch.write("functions/example.json", function);
     }
@@ -67,7 +79,7 @@ fn output_of(section: &str, game: &str, component: &Value) -> String {
 #[test]
 fn every_node_has_an_example_that_uses_it_and_prints_what_it_says() {
     let (manual, index) = (nodes(&["--markdown"]), nodes(&[]));
-    let game = piece(&manual, "game.json").unwrap();
+
     let schema = fs::read_to_string(repository().join("schema/graph.schema.json")).unwrap();
     let validator = jsonschema::draft7::new(&parsed(&schema)).unwrap();
     assert_eq!(names(&index).len(), manual.matches("\n### ").count());
@@ -86,7 +98,7 @@ fn every_node_has_an_example_that_uses_it_and_prints_what_it_says() {
         for nodes in forms(section) {
             let component = json!({ "format": 1, "component": "Example", "nodes": nodes });
             assert!(validator.is_valid(&component), "the schema refuses {component}");
-            let output = output_of(section, game, &component);
+            let output = output_of(section, &manual, &component);
             if output != expected {
                 failures.push(format!("`{name}` should print\n{expected}but gave\n{output}"));
             }

@@ -2,10 +2,12 @@
 
 mod decode;
 mod font;
+mod scene;
 mod text_layout;
 
 pub use decode::MAX_FILE_BYTES as MAX_PICTURE_BYTES;
 pub use font::Font;
+pub use scene::{png, read_scene, write_scene};
 pub use text_layout::{Align, TextBlock};
 
 use std::sync::{Arc, Mutex, PoisonError, Weak};

@@ -164,6 +164,14 @@ pub fn round_half_up(number: f64) -> f64 {
     if number - below >= 0.5 { below + 1.0 } else { below }
 }
 
+/// The finaliser of SplitMix64, over two words.
+pub fn mix(a: u64, b: u64) -> u64 {
+    let mut mixed = a.rotate_left(23).wrapping_add(b).wrapping_add(0x9E37_79B9_7F4A_7C15);
+    mixed = (mixed ^ mixed >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+    mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
+    mixed ^ mixed >> 31
+}
+
 /// The steps that `seconds` lasts; 0 if it is not positive.
 pub fn steps_in(seconds: f64) -> u64 {
     // Far beyond any play, and still safe to add to a step's number.

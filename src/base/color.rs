@@ -35,6 +35,24 @@ impl Color {
         }))
     }
 
+    /// The colour with its HSL hue turned on by `share` of the wheel.
+    pub fn hue_turned(self, share: f64) -> Color {
+        let [red, green, blue, _] = self.0.map(f64::from);
+        let (most, least) = (red.max(green).max(blue), red.min(green).min(blue));
+        let chroma = most - least;
+        let sixths = match most {
+            _ if chroma == 0.0 => return self,
+            _ if most == red => (green - blue) / chroma,
+            _ if most == green => (blue - red) / chroma + 2.0,
+            _ => (red - green) / chroma + 4.0,
+        };
+        let [red, green, blue] = [5.0, 3.0, 1.0].map(|start: f64| {
+            let along = (start + sixths + 6.0 * share).rem_euclid(6.0);
+            (most - chroma * along.min(4.0 - along).clamp(0.0, 1.0) + 0.5) as u8
+        });
+        Color([red, green, blue, self.0[3]])
+    }
+
     pub fn tinted(self, tint: Color) -> Color {
         Color(std::array::from_fn(|channel| {
             ((u32::from(self.0[channel]) * u32::from(tint.0[channel]) + 127) / 255) as u8

@@ -21,8 +21,19 @@ const NAMES: &[&str] = &[
 
 impl Key {
     pub(crate) const NAMES: &[&str] = NAMES;
+    /// Left, right, up and down.
+    pub(crate) const ARROWS: [Key; 4] = [Key(43), Key(44), Key(45), Key(46)];
     pub(crate) const HELP: &str =
         "keys are named like `A`, `1`, `Space`, `Enter`, `Escape` and `Left`";
+
+    /// Its position among [`Self::NAMES`].
+    pub(crate) fn number(self) -> usize {
+        self.0.into()
+    }
+
+    pub(crate) fn numbered(number: usize) -> Key {
+        Key(number.min(NAMES.len() - 1) as u8)
+    }
 
     /// The key with this name (`A`, `1`, `Space`, `Left`, …), in any letter case.
     pub fn named(name: &str) -> Option<Key> {

@@ -6,6 +6,7 @@ use super::{Fault, Outcome};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits {
     pub work: u64,
+    pub visit: u64,
     pub depth: u64,
     pub text: u64,
     pub items: u64,
@@ -17,6 +18,7 @@ pub struct Limits {
 impl Limits {
     pub const DEFAULT: Limits = Limits {
         work: 100_000_000,
+        visit: 1_000_000,
         depth: 1024,
         text: 1 << 20,
         items: 1_000_000,
@@ -27,6 +29,7 @@ impl Limits {
 
     pub const CEILING: Limits = Limits {
         work: 10_000_000_000,
+        visit: 10_000_000_000,
         depth: 100_000,
         text: 64 << 20,
         items: 16_000_000,

@@ -1,6 +1,7 @@
 //! Ids, types, values, arithmetic and diagnostics: what every other module stands on.
 
 pub mod arithmetic;
+mod cells;
 mod color;
 mod diagnostic;
 mod fault;
@@ -15,6 +16,7 @@ mod types;
 mod value;
 pub mod words;
 
+pub use cells::{DIRECTIONS, Datum, GridCell, GridCopy, element_numbered};
 pub use color::Color;
 pub use diagnostic::{Diagnostic, Diagnostics, Lint, Place};
 pub(crate) use fault::fail;

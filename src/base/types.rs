@@ -16,6 +16,8 @@ pub enum Type {
     Vector,
     Color,
     Sprite,
+    Element,
+    Grid,
     List(Arc<Type>),
     Any,
     /// The type of the literal `none`, which fits every kind of reference.
@@ -41,6 +43,7 @@ pub enum Scalar {
     Object,
     Kind,
     Color,
+    Element,
 }
 
 /// Where values of a type are stored: registers, variables and columns all come in two banks.
@@ -52,7 +55,7 @@ pub enum Bank {
 
 impl Type {
     /// The types that files can name, apart from lists.
-    pub const NAMED: [(&str, Type); 10] = [
+    pub const NAMED: [(&str, Type); 12] = [
         ("number", Type::Number),
         ("boolean", Type::Boolean),
         ("text", Type::Text),
@@ -62,6 +65,8 @@ impl Type {
         ("vector", Type::Vector),
         ("color", Type::Color),
         ("sprite", Type::Sprite),
+        ("element", Type::Element),
+        ("grid", Type::Grid),
         ("any", Type::Any),
     ];
 
@@ -103,12 +108,16 @@ impl Type {
             Type::Object => Bank::Scalar(Scalar::Object),
             Type::Kind => Bank::Scalar(Scalar::Kind),
             Type::Color => Bank::Scalar(Scalar::Color),
+            Type::Element => Bank::Scalar(Scalar::Element),
             _ => Bank::Boxed,
         }
     }
 
     pub fn is_reference(&self) -> bool {
-        matches!(self, Type::Object | Type::Kind | Type::Location | Type::Sprite | Type::None)
+        matches!(
+            self,
+            Type::Object | Type::Kind | Type::Location | Type::Sprite | Type::Grid | Type::None
+        )
     }
 
     pub fn empty(&self) -> Value {
@@ -119,7 +128,10 @@ impl Type {
             Type::Vector => Value::Vector([0.0; 2]),
             Type::Color => Value::Color(Color::CLEAR),
             Type::List(_) => Value::List(Arc::default()),
-            Type::Object | Type::Kind | Type::Location | Type::Sprite | Type::None => Value::None,
+            Type::Element => Value::Element(0),
+            Type::Object | Type::Kind | Type::Location | Type::Sprite | Type::Grid | Type::None => {
+                Value::None
+            }
         }
     }
 
@@ -160,7 +172,7 @@ impl Type {
         match self {
             Type::Text | Type::None => self.to_string(),
             Type::Any => "any value".into(),
-            Type::Object => "an object".into(),
+            Type::Object | Type::Element => format!("an {self}"),
             _ => format!("a {self}"),
         }
     }
@@ -191,6 +203,7 @@ impl Scalar {
             Scalar::Kind => {
                 (scalar as u32).checked_sub(1).map_or(Value::None, |id| Value::Kind(KindId(id)))
             }
+            Scalar::Element => Value::Element(scalar as u8),
             Scalar::Color => Value::Color(Color((scalar as u32).to_be_bytes())),
         }
     }

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use super::{Color, KindId, List, ObjectId, Sprite, Type};
+use super::{Color, GridCopy, KindId, List, ObjectId, Sprite, Type};
 
 pub type Text = Arc<str>;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Value {
-    /// The empty object, kind, location or sprite.
+    /// The empty object, kind, location, sprite or grid.
     #[default]
     None,
     Number(f64),
@@ -16,6 +16,9 @@ pub enum Value {
     Object(ObjectId),
     Kind(KindId),
     Color(Color),
+    /// By its number, which the game may have no element for.
+    Element(u8),
+    Grid(Arc<GridCopy>),
     Vector([f64; 2]),
     Text(Text),
     Sprite(Arc<Sprite>),
@@ -40,6 +43,8 @@ impl Value {
             Value::Object(_) => Type::Object,
             Value::Kind(_) => Type::Kind,
             Value::Color(_) => Type::Color,
+            Value::Element(_) => Type::Element,
+            Value::Grid(_) => Type::Grid,
             Value::Vector(_) => Type::Vector,
             Value::Text(_) => Type::Text,
             Value::Sprite(_) => Type::Sprite,
@@ -65,6 +70,7 @@ impl Value {
             Value::Boolean(boolean) => f64::from(u8::from(boolean)),
             Value::Object(object) => object.to_scalar(),
             Value::Kind(kind) => f64::from(kind.0 + 1),
+            Value::Element(element) => element.into(),
             Value::Color(color) => f64::from(u32::from_be_bytes(color.0)),
             _ => 0.0,
         }
@@ -75,6 +81,7 @@ impl Value {
         match self {
             Value::Text(text) => text.len() as u64,
             Value::List(list) => list.weight(),
+            Value::Grid(copy) => copy.bytes(),
             _ => 0,
         }
     }

@@ -106,6 +106,20 @@ pub fn suggestion<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> O
     (!related.is_empty()).then(|| format!("did you mean {}?", one_of(related)))
 }
 
+/// The letters and digits of a name in lower case, with `-` between its words: a file's name on any system.
+pub fn slug(name: &str) -> String {
+    const DEVICES: [&str; 6] = ["con", "prn", "aux", "nul", "com", "lpt"];
+    let name = shortened(name, 40).to_ascii_lowercase();
+    let words = name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    let slug = words.collect::<Vec<_>>().join("-");
+    match slug.trim_end_matches(|c: char| c.is_ascii_digit()) {
+        "" if slug.is_empty() => "unnamed".into(),
+        // Windows keeps these names for devices.
+        bare if DEVICES.contains(&bare) => slug + "-0",
+        _ => slug,
+    }
+}
+
 /// Whether `name` can stand in an expression.
 pub fn is_identifier(name: &str) -> bool {
     name.starts_with(starts_identifier) && name.chars().all(continues_identifier)

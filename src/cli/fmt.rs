@@ -12,7 +12,7 @@ use crate::host::{read_limited, write_atomically};
 
 /// Gives a game's files the standard layout, with nodes in flow order
 ///
-/// Rewrites game.json, the components, the functions and the scripts under tests/. Comments stay,
+/// Rewrites game.json, the graphs and the scripts under tests/. Comments stay,
 /// and so does the order of variables, inputs and columns. The game behaves as before.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]

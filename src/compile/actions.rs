@@ -81,6 +81,11 @@ impl Lowering<'_> {
 
     /// Lowers an action that needs only the values of its inputs.
     fn plain_action(&mut self, operation: &Operation, values: Vec<Source>, to: Option<Cell>) {
+        if let Operation::Native(node) = operation
+            && let Some(op) = self.shortcut(node, &values)
+        {
+            return self.emit(op);
+        }
         let frame = self.frame.size();
         let input = |position: usize| values[position].clone();
         let mut signal = |signal| signal_id(self.program, signal);
@@ -163,7 +168,7 @@ impl Lowering<'_> {
     }
 
     fn wait_until(&mut self, node: NodeIndex, condition: NodeIndex) {
-        let (turn, again, done) = (self.frame.turn(node), self.code.label(), self.code.label());
+        let (turn, again, done) = (self.frame.state(node), self.code.label(), self.code.label());
         self.probe(&[]);
         self.emit(Op::Load { to: turn, number: 0.0 });
         self.code.bind(again);

@@ -233,6 +233,9 @@ impl Lowering<'_> {
     fn decide(&mut self, vertex: NodeIndex, when: bool, target: Label) -> Vec<Task> {
         let inputs = self.graph.inputs(vertex);
         match *self.graph.operation(vertex) {
+            Operation::Native(_) if let Some(jump) = self.cell_jump(vertex, when, target) => {
+                vec![Task::Emit(jump)]
+            }
             Operation::Not => vec![Task::Test(inputs[0], !when, target)],
             ref logic @ (Operation::And | Operation::Or) => {
                 // The answer of the first side that leaves the second unasked.
@@ -304,8 +307,17 @@ impl Lowering<'_> {
         }
         let known_cell =
             matches!(operation, Operation::ReadCell).then(|| self.scalar_column(&inputs)).flatten();
+        let shortcut = if let Operation::Native(node) = operation {
+            self.shortcut(node, &inputs)
+        } else {
+            None
+        };
         self.frame.release(top);
         let to = self.destination(ty.bank(), wanted);
+        if let Some(op) = shortcut {
+            self.emit_shortcut(op, to);
+            return Source::Cell(to);
+        }
         if let Some((table, column, row)) = known_cell {
             self.emit(Op::LoadCell { to: to.at as u16, row, table, column });
             return Source::Cell(to);

@@ -12,6 +12,7 @@ use super::frame::NUMBER;
 use super::islands::Island;
 use super::work::units;
 use crate::base::{Bank, Id, LocalId};
+use crate::format::GraphKind;
 use crate::graph::{Enclosure, Exit, Graph, Operation};
 use crate::program::{Access, Action, Cell, Entry, Op, Register, Source};
 
@@ -48,6 +49,8 @@ fn wires(graph: &Graph, node: NodeIndex, onward: Point) -> Vec<(Exit, NodeIndex,
         let following = match (exit, operation) {
             (Exit::Next, _) => None,
             _ if operation.is_loop() => return (exit, to, Point::Test(node)),
+            _ if operation.is_turn() => return (exit, to, Point::Before(node, Exit::Next)),
+            (_, Operation::EndOfFrame) => return (exit, to, Point::End),
             (_, Operation::Sequence) => exits.get(position + 1),
             _ => next,
         };
@@ -84,6 +87,7 @@ enum Task {
     Jump(Point),
     EndLoop(NodeIndex, Label),
     RestoreLoop(NodeIndex),
+    RestoreTurn(Option<Register>),
     EndTail(NodeIndex),
 }
 
@@ -178,13 +182,14 @@ impl Lowering<'_> {
         if !boxed.is_empty() {
             self.act(Action::Pop(boxed));
         }
+        self.save_turn(self.frame.callers_turn);
         self.probe(&[]);
         4 * count as u64
     }
 
     /// The code at [`Point::End`].
     fn finish(&mut self, root: NodeIndex) {
-        if let Operation::FlowIn = self.graph.operation(root) {
+        if let Operation::FlowIn | Operation::Visit = self.graph.operation(root) {
             self.frame.release_temporaries();
             let empties = self.graph.outputs.iter().map(|(_, ty)| Source::Constant(ty.empty()));
             self.return_with(empties.collect());
@@ -199,9 +204,12 @@ impl Lowering<'_> {
             && let Some(value) = values.pop()
         {
             Op::ReturnScalar { from: self.register(value) }
+        } else if self.graph.kind == GraphKind::Element {
+            Op::EndVisit
         } else {
             Op::Return
         };
+        self.restore_turn(self.frame.callers_turn);
         if !values.is_empty() {
             self.act(Action::Push(values));
         }
@@ -239,6 +247,7 @@ impl Lowering<'_> {
                 Task::Jump(point) => self.jump(point),
                 Task::EndLoop(node, body) => self.end_loop(node, body),
                 Task::RestoreLoop(node) => self.restore_loop(node),
+                Task::RestoreTurn(from) => self.restore_turn(from),
                 Task::EndTail(node) => {
                     self.bind(Point::Linked(node));
                     self.emit(Op::JumpToLink { link: self.frame.link(node), island: 0 });
@@ -289,6 +298,15 @@ impl Lowering<'_> {
                 self.condition(node, skips_first, target);
             }
             Operation::Break => self.leave_loop(node),
+            operation if operation.is_turn() => self.begin_turn(node),
+            Operation::EndOfFrame => {
+                self.probe(&[]);
+                if let Some(&(exit, ..)) = branches.first() {
+                    let target = self.label(Point::Before(node, exit));
+                    self.emit(Op::Defer { target });
+                    self.jump(after);
+                }
+            }
             operation if operation.is_loop() => {
                 let body = self.begin_loop(node);
                 tasks.push(Task::EndLoop(node, body));
@@ -298,7 +316,14 @@ impl Lowering<'_> {
         tasks.push(Task::Bind(after));
         if self.graph.operation(node).is_loop() {
             // Every way out of a loop comes to `after`, where the loop around it is innermost again.
-            tasks.push(Task::RestoreLoop(node));
+            tasks.extend([
+                Task::RestoreLoop(node),
+                Task::RestoreTurn(self.frame.loop_state(node).turn),
+            ]);
+        } else if self.graph.operation(node).is_turn() && !(next.is_empty() && onward == Point::End)
+        {
+            // The end of a function puts the turn back, and that of a visit has no need to.
+            tasks.push(Task::RestoreTurn(Some(self.frame.state(node))));
         }
         tasks.push(
             next.first().map_or(Task::Jump(onward), |&(_, to, onward)| Task::Follow(to, onward)),
@@ -316,6 +341,9 @@ impl Lowering<'_> {
                 self.probe(&[]);
                 self.emit(Op::Load { to: state.limit, number: f64::INFINITY });
             }
+            Operation::ForEachTurn(turns) => {
+                self.emit(Op::Load { to: state.limit, number: turns.members().len() as f64 });
+            }
             operation => {
                 let is_over_list = matches!(operation, Operation::ForEach);
                 let kept = if is_over_list { state.list } else { limit };
@@ -329,6 +357,7 @@ impl Lowering<'_> {
         }
         self.emit(Op::Load { to: state.passes, number: 0.0 });
         self.move_pair(self.frame.innermost, Some(state.outer));
+        self.save_turn(state.turn);
         self.jump(Point::Test(node));
 
         let body = self.code.label();
@@ -340,6 +369,9 @@ impl Lowering<'_> {
             let target = self.label(Point::Before(node, Exit::Next));
             self.emit(Op::Move { to: index, from: state.index });
             self.emit(Op::Link { to: exit, target });
+        }
+        if let &Operation::ForEachTurn(turns) = self.graph.operation(node) {
+            self.begin_turn_pass(turns, state.index);
         }
         if let Some(to) = self.frame.output(node, 1) {
             let access = Access::Item(Source::Cell(Cell::register(NUMBER, state.index.into())));

@@ -12,6 +12,7 @@ use super::Analysis;
 use super::flow::Routes;
 use super::islands::Island;
 use crate::base::{Bank, Id, LocalId, Scalar, Type, Value};
+use crate::format::GraphKind;
 use crate::graph::{Enclosure, Exit, Operation};
 use crate::program::{Cell, Register};
 
@@ -47,6 +48,10 @@ pub struct Frame {
     /// Where a `break` or `local.index` is in more than one loop: the index and the exit of
     /// whichever loop is innermost.
     pub innermost: Option<[Register; 2]>,
+    /// Whether a node changes the transformation, which `break` and `return` must then put back.
+    has_turns: bool,
+    /// In a function that has such a node: the transformation that it was called with.
+    pub callers_turn: Option<Register>,
     /// By flow node: the first registers that are free for its own state.
     levels: FxHashMap<NodeIndex, Height>,
     /// Everything but the temporaries.
@@ -65,6 +70,8 @@ pub struct LoopState {
     /// What `innermost` was before the loop.
     pub outer: [Register; 2],
     pub list: Cell,
+    /// The transformation before the loop.
+    pub turn: Option<Register>,
 }
 
 impl Frame {
@@ -85,6 +92,12 @@ impl Frame {
         if island.flow_nodes.iter().chain(&island.data_vertices).any(varies) {
             frame.innermost = Some([(); 2].map(|()| frame.top.take(NUMBER).at as Register));
         }
+        let turns = |operation: &Operation| {
+            operation.is_turn() || matches!(operation, Operation::ForEachTurn(_))
+        };
+        frame.has_turns = island.flow_nodes.iter().any(|&node| turns(graph.operation(node)));
+        let is_left_turned = frame.has_turns && graph.kind == GraphKind::Function;
+        frame.callers_turn = is_left_turned.then(|| frame.top.take(NUMBER).at as Register);
         frame.kept = frame.top;
         for &node in &island.flow_nodes {
             let through = |(from, exit): (NodeIndex, Exit)| match exit {
@@ -131,13 +144,18 @@ impl Frame {
         let Height { scalars, boxed } = self.levels[&node];
         let own_scalars = match operation {
             Operation::WaitUntil => 1,
-            _ if operation.is_loop() => 3 + 2 * u32::from(self.innermost.is_some()),
+            _ if operation.is_turn() => 1,
+            _ if operation.is_loop() => self.loop_size() + u32::from(self.has_turns),
             _ => 0,
         };
         Height {
             scalars: scalars + own_scalars,
             boxed: boxed + u32::from(matches!(operation, Operation::ForEach)),
         }
+    }
+
+    fn loop_size(&self) -> u32 {
+        3 + 2 * u32::from(self.innermost.is_some())
     }
 
     pub fn loop_state(&self, node: NodeIndex) -> LoopState {
@@ -147,12 +165,13 @@ impl Frame {
             limit: register(1),
             index: self.outputs.get(&(node, 0)).map_or(register(2), |cell| cell.at as Register),
             outer: [register(3), register(4)],
+            turn: self.has_turns.then(|| register(self.loop_size())),
             list: Cell::register(Bank::Boxed, self.levels[&node].boxed),
         }
     }
 
-    /// Where a `wait_until` keeps its turn.
-    pub fn turn(&self, node: NodeIndex) -> Register {
+    /// Where a `wait_until` keeps its place among the waiting, or a transformation the one before it.
+    pub fn state(&self, node: NodeIndex) -> Register {
         self.levels[&node].scalars as Register
     }
 

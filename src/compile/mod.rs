@@ -6,6 +6,7 @@ mod assign;
 mod data;
 mod flow;
 mod frame;
+mod grid;
 mod islands;
 mod scalars;
 mod work;
@@ -127,6 +128,11 @@ pub fn link(program: &mut Program, catalog: &Catalog) {
         matches!(signal, Signal::Pointer(PointerEvent::Entered | PointerEvent::Left, _))
     };
     program.hears_hovering = program.signals.iter().any(is_of_hovering);
+    program.elements = catalog
+        .elements
+        .iter()
+        .map(|(_, element)| program.functions[element.graph.index()])
+        .collect();
     for (_, kind) in catalog.kinds.iter() {
         let ids =
             kind.components.iter().flat_map(|graph| program.graph_handlers[graph.index()].clone());

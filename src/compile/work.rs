@@ -109,8 +109,10 @@ fn own_weight(operation: &Operation, bank: Bank, inputs: usize) -> u64 {
     use Operation::*;
     match operation {
         Constant(_) | This | Local(_) | Output(_) | LoopIndex | Same => 0,
-        Global(_) | Own(..) | Trigger(_) | FlowIn | Sequence | Break | SetMode(..) | And | Or
-        | Not => 1,
+        InARandom(_) | ForEachTurn(_) | RotatedBy => 4,
+        EndOfFrame => 2 * UNIT,
+        Global(_) | Own(..) | Trigger(_) | FlowIn | Visit | Sequence | Break | SetMode(..)
+        | And | Or | Not => 1,
         Arithmetic(crate::base::arithmetic::Operator::Remainder) | ReadCell | WriteCell => 4,
         Arithmetic(_) | Negate | Compare(_) | Choose | Assign(_) | Store | If(_) | Branch
         | Repeat | While => {

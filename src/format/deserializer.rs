@@ -329,7 +329,7 @@ impl<'a> Deserializer<'a> for Cursor<'a, '_> {
         length: usize,
         visitor: V,
     ) -> Result<V::Value, Error> {
-        let wanted = format!("an array of {length} numbers");
+        let wanted = format!("an array of {length} values");
         let mut items = self.children(b'[', &wanted);
         if items.take_if(|items| items.len() != length).is_some() {
             self.diagnostics()

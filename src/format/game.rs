@@ -51,6 +51,8 @@ pub struct GameFile {
     /// Tables of data, which graphs read and change.
     #[serde(default)]
     pub tables: Named<TableEntry>,
+    /// A grid of cells, on which the graphs under `elements/` run.
+    pub grid: Option<Spanned<GridEntry>>,
     /// The kinds of object.
     #[serde(default)]
     pub objects: Named<ObjectEntry>,
@@ -64,6 +66,8 @@ pub struct GameFile {
 pub struct LimitsEntry {
     /// Units of work in one step; a pass of a short loop is one.
     pub work: Option<Spanned<u64>>,
+    /// Units of work in one visit of an element to a cell.
+    pub visit: Option<Spanned<u64>>,
     /// How deep calls, events and `create_object` nest.
     pub depth: Option<Spanned<u64>>,
     /// Bytes in one text.
@@ -114,6 +118,46 @@ pub struct TableEntry {
     #[serde(skip)]
     pub sheet: Option<FileId>,
 }
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct GridEntry {
+    /// Cells across and down.
+    pub size: Spanned<[u64; 2]>,
+    /// What the grid's edges do; they are walls if this is left out.
+    pub edges: Option<Edges>,
+    /// The cell that is read where there is none, as beyond a wall; element 1 if left out.
+    pub outside: Option<CellEntry>,
+    /// Where a new cell's fade comes from; `random` if left out.
+    pub fade: Option<Fade>,
+    /// The first elements, numbered from 0. The others follow in order of name. The grid starts as element 0.
+    #[serde(default)]
+    pub elements: Vec<Spanned<String>>,
+    /// The cells to start with: a PNG whose red, green, blue and alpha are type, fade, hue and extra.
+    pub scene: Option<Spanned<String>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Edges {
+    /// Nothing gets past an edge.
+    Walls,
+    /// Each edge leads to the opposite one.
+    Wrap,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Fade {
+    /// Each cell draws its own.
+    Random,
+    /// Cells that are made close together, at about one time, get nearly the same.
+    Smooth,
+}
+
+/// A cell: an element's name or number, or `{ "type": …, "fade": …, "hue": …, "extra": … }`.
+#[derive(Debug, Deserialize, JsonSchema)]
+pub struct CellEntry(pub Spanned<Json>);
 
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

@@ -1,4 +1,4 @@
-//! Components and functions. The doc comments here are the help that a text editor shows.
+//! Components, functions and elements. The doc comments here are the help that a text editor shows.
 
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -6,7 +6,7 @@ use serde::Deserialize;
 use super::{Declaration, Json, Named, Spanned, TypeName, Version};
 use crate::base::Lint;
 
-/// A wireplay graph: one Logic Component or one Function.
+/// A wireplay graph: one Logic Component, Function or element.
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct GraphFile {
@@ -19,9 +19,14 @@ pub struct GraphFile {
     pub component: Option<Spanned<String>>,
     /// The name of this Function.
     pub function: Option<Spanned<String>>,
+    /// The name of this element of the grid.
+    pub element: Option<Spanned<String>>,
     /// What the graph is for.
-    #[serde(rename = "about")]
-    pub _about: Option<String>,
+    pub about: Option<String>,
+    /// An element's two colours, between which each cell's fade chooses.
+    pub colors: Option<Spanned<[Spanned<String>; 2]>>,
+    /// Whether an element is left out of `elements()`, and so of a palette.
+    pub hidden: Option<Spanned<bool>>,
     /// Warnings that are meant, anywhere in this graph.
     #[serde(default)]
     pub allow: Vec<Lint>,
@@ -54,12 +59,48 @@ pub struct GraphFile {
 #[derive(Debug, Deserialize, JsonSchema)]
 pub struct NodeEntry(pub Spanned<Named<Spanned<Json>>>);
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum GraphKind {
+    #[default]
+    Component,
+    Function,
+    Element,
+}
+
+impl GraphKind {
+    pub const ALL: [GraphKind; 3] = [Self::Component, Self::Function, Self::Element];
+    /// The key that names a graph of each kind.
+    pub const KEYS: [&str; 3] = ["component", "function", "element"];
+    pub const FOLDERS: [&str; 3] = ["components", "functions", "elements"];
+
+    pub fn key(self) -> &'static str {
+        Self::KEYS[self as usize]
+    }
+
+    pub fn described(self) -> &'static str {
+        ["a component", "a function", "an element"][self as usize]
+    }
+}
+
 impl GraphFile {
+    /// Each name that the file gives itself. It should have one.
+    pub fn names(&self) -> impl Iterator<Item = (GraphKind, &Spanned<String>)> {
+        let names = [&self.component, &self.function, &self.element];
+        GraphKind::ALL
+            .into_iter()
+            .zip(names)
+            .filter_map(|(kind, name)| Some((kind, name.as_ref()?)))
+    }
+
     pub fn name(&self) -> Option<&Spanned<String>> {
-        self.component.as_ref().or(self.function.as_ref())
+        self.names().next().map(|(_, name)| name)
+    }
+
+    pub fn kind(&self) -> GraphKind {
+        self.names().next().map_or(GraphKind::Function, |(kind, _)| kind)
     }
 
     pub fn is_function(&self) -> bool {
-        self.component.is_none()
+        self.kind() == GraphKind::Function
     }
 }

@@ -6,13 +6,15 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use super::deserializer::Reader;
-use super::{FORMAT, Folder, GameFile, GraphFile, MAX_FILE_BYTES, Spanned, is_inside, sheet, text};
+use super::{
+    FORMAT, Folder, GameFile, GraphFile, GraphKind, MAX_FILE_BYTES, Spanned, is_inside, sheet, text,
+};
 use crate::base::words::quoted;
 use crate::base::{Diagnostics, FileId, Sources, Span};
 
-/// The most components and functions that a game may have.
+/// The most graphs that a game may have.
 const MAX_GRAPHS: usize = 100_000;
-/// The most that a game's components and functions may hold together.
+/// The most that a game's graphs may hold together.
 const MAX_GRAPH_BYTES: usize = 64 << 20;
 /// The most that the files of a game's tables may hold together.
 const MAX_SHEET_BYTES: usize = 64 << 20;
@@ -36,7 +38,7 @@ pub fn read_documents(
     }
     let mut documents = Documents { game, graphs: Vec::new(), is_partial: false };
     let (mut files, mut bytes) = (0, 0);
-    for name in ["components", "functions"] {
+    for name in GraphKind::FOLDERS {
         let paths = folder.list(name).unwrap_or_else(|cause| {
             unreadable(folder.shown(name), &cause, sources, diagnostics);
             documents.is_partial = true;

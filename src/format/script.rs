@@ -3,8 +3,8 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Json, Named, Spanned, Version};
-use crate::base::Lint;
+use super::{CellEntry, Json, Named, Spanned, Version};
+use crate::base::{Datum, Lint};
 
 /// A wireplay script: inputs and checks that play a game.
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -25,6 +25,9 @@ pub struct ScriptFile {
     pub seed: Option<u64>,
     /// What the script's trace shows, in `wireplay test` and with `--trace`.
     pub trace: Option<TraceEntry>,
+    /// The saved values that the game starts with, by name, as their files hold them.
+    #[serde(default)]
+    pub saves: Named<Spanned<Json>>,
     /// The commands, in order.
     #[serde(default)]
     pub script: Vec<Spanned<CommandEntry>>,
@@ -42,6 +45,12 @@ pub struct TraceEntry {
     /// Only what runs in the components and functions with these names.
     #[serde(default)]
     pub graphs: Vec<Spanned<String>>,
+    /// The visits of these elements. With neither this nor `cells`, visits are left out.
+    #[serde(default)]
+    pub elements: Vec<Spanned<String>>,
+    /// The visits that start at these cells, each `[x, y]`.
+    #[serde(default)]
+    pub cells: Vec<Spanned<[u64; 2]>>,
     /// Only these steps: `"7"`, `"7..20"` with both ends, `"7.."` or `"..20"`.
     pub steps: Option<Spanned<String>>,
 }
@@ -91,6 +100,12 @@ pub struct CommandEntry {
     pub expect: Option<Spanned<String>>,
     /// Prints the value of this expression.
     pub print: Option<Spanned<String>>,
+    /// Fills cells of the grid at once, from rows of characters.
+    pub set_cells: Option<Spanned<CellsEntry>>,
+    /// Prints this of every cell: a line of numbers for each row.
+    pub print_cells: Option<Spanned<Datum>>,
+    /// With `print_cells`: only the cells of this rectangle, `[x, y, width, height]`.
+    pub area: Option<Spanned<[u64; 4]>>,
     /// In `wireplay test`, compares the picture with the one of this name beside the script.
     pub screenshot: Option<Spanned<String>>,
 
@@ -106,9 +121,20 @@ pub struct CommandEntry {
     pub args: Option<Spanned<Named<Spanned<Json>>>>,
 }
 
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct CellsEntry {
+    /// The cell that the first row starts at, `[x, y]`; the top left if left out.
+    pub at: Option<[u64; 2]>,
+    /// The cell that each character stands for.
+    pub legend: Named<CellEntry>,
+    /// The rows from the top, with a character for each cell.
+    pub rows: Vec<Spanned<String>>,
+}
+
 impl CommandEntry {
     /// The keys that name a command, and whether the entry has each.
-    pub fn verbs(&self) -> [(&'static str, bool); 18] {
+    pub fn verbs(&self) -> [(&'static str, bool); 20] {
         [
             ("steps", self.steps.is_some()),
             ("key", self.key.is_some()),
@@ -125,6 +151,8 @@ impl CommandEntry {
             ("until", self.until.is_some()),
             ("expect", self.expect.is_some()),
             ("print", self.print.is_some()),
+            ("set_cells", self.set_cells.is_some()),
+            ("print_cells", self.print_cells.is_some()),
             ("screenshot", self.screenshot.is_some()),
             ("set", self.set.is_some()),
             ("send", self.send.is_some()),

@@ -2,10 +2,12 @@
 
 mod inputs;
 mod play;
+pub(crate) mod saves;
 
 use std::sync::{Arc, OnceLock};
 
 pub use play::Play;
+use saves::SavedValues;
 
 use crate::base::{Diagnostics, Report, Sources};
 use crate::compile::{compile, link};
@@ -85,12 +87,12 @@ impl Game {
 
     /// Starts a play, and runs its step 0. The same seed and inputs always give the same play.
     pub fn start(&self, seed: u64) -> Play {
-        Play::new(self, seed, None)
+        Play::new(self, seed, SavedValues::new(), None)
     }
 
     /// The same, keeping a trace for [`Play::take_trace`].
     pub fn start_traced(&self, seed: u64, options: TraceOptions) -> Play {
-        Play::new(self, seed, Some(Tracer::new(options)))
+        Play::new(self, seed, SavedValues::new(), Some(Tracer::new(options)))
     }
 
     pub(crate) fn catalog(&self) -> &Arc<Catalog> {

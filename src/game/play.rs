@@ -1,9 +1,11 @@
 //! One play of a game, and the order of a step.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::Game;
-use crate::base::{GraphId, ObjectId, PlacementId, Problem, Value};
+use super::saves::SavedValues;
+use crate::base::{GraphId, ObjectId, PlacementId, Problem, Text, Value};
 use crate::program::Program;
 use crate::registry::Signal;
 use crate::vm::trace::{Line, Runs, TraceText, Tracer};
@@ -20,10 +22,11 @@ pub struct Play {
 }
 
 impl Play {
-    pub(crate) fn new(game: &Game, seed: u64, tracer: Option<Tracer>) -> Self {
+    pub(crate) fn new(game: &Game, seed: u64, saves: SavedValues, tracer: Option<Tracer>) -> Self {
         let program = Arc::clone(game.program(tracer.is_some()));
         let mut machine = Machine::new(World::new(Arc::clone(game.catalog()), seed), &program);
         machine.tracer = tracer;
+        machine.state.world.saves.values = saves;
         machine.renew_work();
         machine.state.world.make_scene();
         machine.add_listeners(&program);
@@ -74,6 +77,7 @@ impl Play {
         self.machine.wake_due(&self.program);
         self.announce(&Signal::Step, "every step");
         crate::systems::advance(&mut self.machine.state.world);
+        self.machine.run_frame(&self.program);
         self.announce(&Signal::EndStep, "end of step");
         self.end_step();
     }
@@ -154,7 +158,15 @@ impl Play {
         self.follow();
     }
 
-    /// The same, for a value that is only looked at: failing to give one is no run error.
+    /// Between steps, changes the world.
+    pub(crate) fn alter(&mut self, cause: &str, change: impl FnOnce(&mut World)) {
+        self.machine.renew_work();
+        self.machine.trace_note(cause);
+        change(&mut self.machine.state.world);
+        self.follow();
+    }
+
+    /// Calls a function as [`Self::evaluate`] does, for a value that is only looked at: failing to give one is no run error.
     pub(crate) fn inspect(&mut self, program: &Program, function: GraphId) -> Option<Value> {
         let errors = std::mem::take(&mut self.machine.errors);
         let outputs = self.evaluate(program, function);
@@ -169,6 +181,16 @@ impl Play {
         world.log(&line);
         let note = format!("print {}", world.show(value));
         self.machine.trace_note(&note);
+    }
+
+    pub(crate) fn print_line(&mut self, line: &str) {
+        self.machine.state.world.log(line);
+        self.machine.trace_note(&format!("print {line}"));
+    }
+
+    /// Takes the names that have been saved since this was last called.
+    pub(crate) fn take_unwritten_saves(&mut self) -> BTreeSet<Text> {
+        std::mem::take(&mut self.machine.state.world.saves.unwritten)
     }
 
     /// Between steps, sends an event to one object or else to all.

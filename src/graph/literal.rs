@@ -1,7 +1,7 @@
 //! Literals: from JSON to a value, and from there to the type that is expected of it.
 
 use crate::base::words::{grouped, quoted};
-use crate::base::{Color, Diagnostics, List, ObjectId, Place, Type, Value};
+use crate::base::{Color, DIRECTIONS, Diagnostics, List, ObjectId, Place, Type, Value};
 use crate::format::{Json, Spanned};
 use crate::world::Catalog;
 
@@ -47,8 +47,8 @@ pub fn typed(
     value.unwrap_or_else(|| expected.empty())
 }
 
-/// Makes a literal the `expected` type: text may name a placement, a kind, a sprite or a colour,
-/// and two numbers may be a vector.
+/// Makes a literal the `expected` type: text may name a placement, a kind, a sprite, an element, a
+/// direction or a colour, and two numbers may be a vector.
 pub fn resolve(
     value: &Value,
     expected: &Type,
@@ -77,6 +77,17 @@ pub fn resolve(
         (Value::Text(name), Type::Kind) => {
             let kind = catalog.kinds.find(name).map(Value::Kind);
             return kind.or_else(|| unknown("kind of object", name, &mut catalog.kinds.names()));
+        }
+        (Value::Text(name), Type::Element) => {
+            let element = catalog.elements.find(name).map(|number| Value::Element(number as u8));
+            return element.or_else(|| unknown("element", name, &mut catalog.elements.names()));
+        }
+        (Value::Text(name), Type::Vector) if !looks_computed(name) => {
+            let found = DIRECTIONS.iter().find(|(known, _)| **known == **name);
+            let vector = found.map(|(_, vector)| Value::Vector(vector.map(f64::from)));
+            return vector.or_else(|| {
+                unknown("direction", name, &mut DIRECTIONS.iter().map(|(known, _)| *known))
+            });
         }
         (Value::Text(name), Type::Sprite) => {
             return match catalog.sprites.get(name) {
@@ -133,6 +144,7 @@ fn advice(value: &Value, expected: &Type) -> Option<&'static str> {
             Some("to use a variable write `{ \"expr\": … }`, and to use a node `{ \"from\": … }`")
         }
         (Value::Number(_) | Value::Boolean(_), Type::Text) => Some("put it in quotes"),
+        (Value::Number(_), Type::Element) => Some("write its name, or make it with `element(…)`"),
         (_, Type::List(_)) => Some("a list is written in brackets, even with one item: `[…]`"),
         (_, Type::Vector) => Some("write two numbers: `[x, y]`"),
         _ => None,

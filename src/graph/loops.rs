@@ -32,6 +32,9 @@ pub fn enclosures(graph: &Graph) -> Vec<Option<Enclosure>> {
     for &node in &graph.flow_order {
         let through = |(from, exit): (NodeIndex, Exit)| match exit {
             Exit::Branch(_) if graph.operation(from).is_loop() => Some(Enclosure::Loop(from)),
+            Exit::Branch(_) if let Operation::EndOfFrame = graph.operation(from) => {
+                Some(Enclosure::Outside)
+            }
             _ => found[from.index()],
         };
         let merged = graph.entrances(node).filter_map(through).reduce(Enclosure::merge);

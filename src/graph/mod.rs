@@ -12,7 +12,9 @@ mod names;
 mod outputs;
 mod shape;
 mod snippet;
+mod visits;
 
+pub use declare::{NO_GRID, declared_cell};
 pub use draft::{Draft, DraftId, Drafts};
 pub use loops::{Enclosure, enclosures};
 pub use model::*;
@@ -75,6 +77,7 @@ pub fn check(inputs: Inputs, diagnostics: &mut Diagnostics) -> Checked {
         graphs.push(graph);
         shapes.push(shape);
     }
+    visits::check(&graphs, diagnostics);
     for (property, json) in follows {
         graphs.push(snippet::follower(property, json, scope, diagnostics));
     }

@@ -11,12 +11,14 @@ use crate::base::arithmetic::{Comparison, Operator};
 use crate::base::{
     ContextId, FieldId, GlobalId, GraphId, LocalId, Names, Place, StateId, Text, Type, Value,
 };
+use crate::format::GraphKind;
 use crate::registry::{Node, Signal};
-use crate::world::{Easing, Property};
+use crate::world::{Easing, Property, Turns};
 
 #[derive(Debug, Default)]
 pub struct Graph {
     pub name: Text,
+    pub kind: GraphKind,
     /// A function's inputs in order of name, and then the locals.
     pub locals: Names<LocalId, Local>,
     pub inputs: usize,
@@ -107,6 +109,12 @@ pub enum Operation {
 
     Trigger(Box<Trigger>),
     FlowIn,
+    Visit,
+    InARandom(Turns),
+    ForEachTurn(Turns),
+    /// steps
+    RotatedBy,
+    EndOfFrame,
     /// variable, value. The variable is given as the vertices that would read it.
     Assign(Option<Operator>),
     /// variable, end value, seconds
@@ -207,7 +215,15 @@ impl Trigger {
 
 impl Operation {
     pub fn is_loop(&self) -> bool {
-        matches!(self, Operation::Repeat | Operation::While | Operation::ForEach)
+        matches!(
+            self,
+            Operation::Repeat | Operation::While | Operation::ForEach | Operation::ForEachTurn(_)
+        )
+    }
+
+    /// Whether it runs its body once, under another transformation.
+    pub fn is_turn(&self) -> bool {
+        matches!(self, Operation::InARandom(_) | Operation::RotatedBy)
     }
 
     pub fn is_random(&self) -> bool {

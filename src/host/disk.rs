@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use crate::assets::MAX_PICTURE_BYTES;
 use crate::base::Report;
-use crate::format::{Folder, MAX_FILE_BYTES, is_json, is_litter};
+use crate::format::{Folder, GraphKind, MAX_FILE_BYTES, is_json, is_litter};
 use crate::game::Game;
 use crate::script::Script;
 
@@ -46,7 +46,7 @@ impl DiskFolder {
                     .parent()
                     .and_then(|folder| self.resolve(&Path::new(".").join(folder)).ok());
                 is_json(&path.to_string_lossy())
-                    && folder.is_some_and(|folder| is_in(&folder, &["components", "functions"]))
+                    && folder.is_some_and(|folder| is_in(&folder, &GraphKind::FOLDERS))
             }
         }
     }

@@ -1,5 +1,7 @@
 //! The parts of `game.json` that the nodes' examples draw on.
 
+use crate::registry::Example;
+
 pub const SCORE: &str = r#""variables": { "score": 3 }"#;
 pub const SCORED: &str = r#""events": { "scored": { "points": "number" } }"#;
 pub const STATES: &str = r#""states": ["Playing", "Won"]"#;
@@ -10,3 +12,24 @@ pub const SHOP: &str = r#""tables": { "Shop": {
   "columns": { "price": "number" },
   "rows": [{ "name": "apple", "price": 2 }, { "name": "sword", "price": 30 }]
 } }"#;
+
+pub const GRID: &str = r#""grid": { "size": [3, 3], "elements": ["Air", "Wall", "Sand"] }"#;
+
+/// The script that lays out `rows`, which have spaces between them, and runs one frame.
+fn one_frame(rows: &str) -> String {
+    let rows = rows.replace(' ', r#"", ""#);
+    let legend = r##"{ ".": "Air", "#": "Wall", "s": "Sand" }"##;
+    format!(r#"{{ "set_cells": {{ "legend": {legend}, "rows": ["{rows}"] }} }}, {{ "steps": 1 }}"#)
+}
+
+/// An example of an element that prints something in one frame.
+pub fn visiting(nodes: &str, rows: &str, prints: &str) -> Example {
+    Example::visit(nodes, prints).declaring(GRID).played(&one_frame(rows))
+}
+
+/// An example of an element, after one frame of which the top row has these `data`.
+pub fn on_cells(nodes: &str, row: &str, datum: &str, data: &str) -> Example {
+    let script =
+        format!(r#"{}, {{ "print_cells": "{datum}", "area": [0, 0, 3, 1] }}"#, one_frame(row));
+    Example::visit(nodes, data).declaring(GRID).played(&script)
+}

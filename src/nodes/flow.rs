@@ -88,10 +88,7 @@ pub fn nodes() -> Vec<Node> {
                    "test": { "type": "if", "a": { "from": "loop.item" }, "compare": ">", "b": 5, "true": "found" }
                    "found": { "type": "break" }
                    "say": { "type": "log", "value": { "from": "loop.item" } }"#, "9")),
-        Node::flow_in(
-            "flow_in",
-            "Starts a function. The function's inputs are read by name, like locals.",
-        )
+        Node::entry("flow_in", "Starts a function. The function's inputs are read by name, like locals.", Intrinsic::FlowIn)
         .example(Example::flow(r#""greet": { "type": "call", "function": "Greet", "args": { "name": "Ada" } }"#, "Hello, Ada").calling(r#""function": "Greet", "inputs": { "name": "text" }"#, r#""begin": { "type": "flow_in", "next": "say" }
                    "say": { "type": "log", "value": { "expr": "text('Hello, ', name)" } }"#)),
         Node::action(

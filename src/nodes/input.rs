@@ -5,6 +5,16 @@ use crate::base::{Key, Outcome, Type, Value};
 use crate::format::Button;
 use crate::registry::Behaviour::Native;
 use crate::registry::{Call, Example, NameOf, Node, Parameters, PointerEvent, Port, Signal};
+use crate::world::no_such;
+
+/// An example that prints an expression in each step of a script.
+fn watching(expression: &str, script: &str, prints: &str) -> Example {
+    let nodes = format!(
+        r#""tick": {{ "type": "on_step", "next": "say" }}
+        "say": {{ "type": "log", "value": {{ "expr": "{expression}" }} }}"#
+    );
+    Example::graph(&nodes, prints).played(script)
+}
 
 pub fn nodes() -> Vec<Node> {
     let gate = || {
@@ -43,7 +53,12 @@ pub fn nodes() -> Vec<Node> {
         Node::trigger("on_key", "Fires when a key is pressed or released.", key, key_signal)
         .example(Example::graph(r#""jump": { "type": "on_key", "key": "Space", "next": "say" }
                    "say": { "type": "log", "value": "Jump" }"#, "Jump").played(r#"{ "key": "Space" }"#)),
-        Node::trigger("on_text", "Fires when text is typed.", [gate()], |_| Signal::Text).output(
+        Node::data("key_held", "Whether a key is down.", Type::Boolean, Native(key_held))
+.input(Port::data("key", NameOf::Key, "The key: `A`, `1`, `Space`, `Enter`, `Shift`, `Left`, …"))
+.example(watching("key_held('Space')", r#"{ "key": "Space" }"#, "true\nfalse")),
+Node::data("arrow_keys", "The direction that the held arrow keys point in. Opposite keys cancel.", Type::Vector, Native(arrow_keys))
+.example(watching("arrow_keys()", r#"{ "key_down": "Right" }, { "key": "Up" }"#, "vec(1, -1)\nvec(1, 0)")),
+Node::trigger("on_text", "Fires when text is typed.", [gate()], |_| Signal::Text).output(
             "text",
             Type::Text,
             "What was typed.",
@@ -65,8 +80,12 @@ pub fn nodes() -> Vec<Node> {
         .output("object", Type::Object, "What it is on, or has just left.")
         .example(Example::graph(r#""tap": { "type": "on_pointer", "when": "clicked", "next": "say" }
                    "say": { "type": "log", "value": { "expr": "text(tap.object, ' at ', tap.position)" } }"#, "Hero at vec(110, 90)").played(r#"{ "click": [110, 90] }, { "click": [500, 500] }"#)),
-        Node::trigger(
-            "on_pointer_cancel",
+        Node::data("pointer_position", "Where the pointer is, in game pixels; `[-1, -1]` until it has come into the game.", Type::Vector, Native(|call| Ok(Value::Vector(call.world.pointer.position.unwrap_or([-1.0; 2])))))
+.example(watching("pointer_position()", r#"{ "pointer_move": [40, 60] }, { "steps": 1 }"#, "vec(40, 60)")),
+Node::data("pointer_held", "Whether a button of the pointer is down.", Type::Boolean, Native(|call| Ok(call.world.pointer.pressed_on[call.number(0) as usize].is_some().into())))
+.input(Port::choice("button", &Button::NAMES, "Which button. A touch is the left one."))
+.example(watching("pointer_held('left')", r#"{ "click": [40, 60] }"#, "true\nfalse")),
+Node::trigger( "on_pointer_cancel",
             "Fires when a press is cut off and will have no release.",
             [],
             |_| Signal::PointerCancel,
@@ -103,11 +122,23 @@ pub fn nodes() -> Vec<Node> {
 }
 
 fn key_signal(given: &Parameters) -> Signal {
-    match Key::named(&given.text("key")) {
-        Some(key) => Signal::Key { key, is_pressed: given.index("when") == 0 },
-        // The checker has reported the key, so this graph never runs.
-        None => Signal::FocusLost,
-    }
+    Signal::Key { key: Key::numbered(given.index("key")), is_pressed: given.index("when") == 0 }
+}
+
+fn key_held(call: &mut Call) -> Outcome<Value> {
+    let key = match &call.inputs[0] {
+        Value::Text(name) => {
+            Key::named(name).ok_or_else(|| no_such("key", name, Key::NAMES.iter().copied()))?
+        }
+        known => Key::numbered(known.to_scalar() as usize),
+    };
+    Ok(call.world.keyboard.held.contains(&key).into())
+}
+
+fn arrow_keys(call: &mut Call) -> Outcome<Value> {
+    let held = |key: Key| f64::from(u8::from(call.world.keyboard.held.contains(&key)));
+    let [left, right, up, down] = Key::ARROWS.map(held);
+    Ok(Value::Vector([right - left, down - up]))
 }
 
 fn context_bit(call: &Call) -> u64 {

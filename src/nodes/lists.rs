@@ -43,6 +43,31 @@ pub fn nodes() -> Vec<Node> {
         .input(list())
         .input(Port::data("item", PortType::Item, "The item to add."))
         .gives("append([1, 2], 3)", "[1, 2, 3]"),
+        Node::data("slice", "A part of a list, as a new one.", PortType::Items, Native(slice))
+            .input(list())
+            .input(Port::data(
+                "start",
+                Type::Number,
+                "The index of its first item. One below 0 counts from the end.",
+            ))
+            .input(
+                Port::data(
+                    "end",
+                    Type::Number,
+                    "The index after its last, in the same way; the list's end if left out.",
+                )
+                .optional(),
+            )
+            .gives("slice([10, 20, 30], 0, -1)", "[10, 20]"),
+        Node::data(
+            "contains",
+            "Whether a list has an item.",
+            Type::Boolean,
+            Native(|call| Ok(find(call)?.is_some().into())),
+        )
+        .input(list())
+        .input(Port::data("item", PortType::Item, "What to look for."))
+        .gives("contains([10, 20], 20)", "true"),
     ]
 }
 
@@ -52,4 +77,20 @@ fn append(call: &mut Call) -> Outcome<Value> {
     };
     List::push(&mut list, item, &mut call.world.budget)?;
     Ok(Value::List(list))
+}
+
+fn slice(call: &mut Call) -> Outcome<Value> {
+    let items = call.inputs[0].items();
+    let bound = |index: f64| {
+        let index = index.trunc();
+        ((if index < 0.0 { items.len() as f64 + index } else { index }) as usize).min(items.len())
+    };
+    let end = if call.inputs[2] == Value::None { items.len() } else { bound(call.number(2)) };
+    let part = items[bound(call.number(1)).min(end)..end].to_vec();
+    List::counted(part, &mut call.world.budget)
+}
+
+fn find(call: &mut Call) -> Outcome<Option<usize>> {
+    call.world.budget.go_through(call.inputs[0].weight())?;
+    Ok(call.inputs[0].items().iter().position(|item| *item == call.inputs[1]))
 }

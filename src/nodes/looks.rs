@@ -58,7 +58,7 @@ pub fn nodes() -> Vec<Node> {
         setter(
             "set_shape",
             Property::Shape,
-            "Makes an object a `rectangle`, an `ellipse` or no shape (`none`).",
+            "Makes an object a `rectangle`, an `ellipse`, a view of the `grid` or no shape (`none`).",
             ["\"ellipse\"", "ellipse"],
         ),
         setter(

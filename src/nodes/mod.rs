@@ -1,8 +1,11 @@
 //! The built-in nodes, a file for each family.
 
+mod cells;
+mod chance;
 mod declarations;
 mod events;
 mod flow;
+mod grid;
 mod input;
 mod lists;
 mod logic;
@@ -10,10 +13,12 @@ mod looks;
 mod numbers;
 mod objects;
 mod pictures;
+mod saves;
 mod tables;
 mod text;
 mod time;
 mod variables;
+mod visits;
 
 use std::sync::{Arc, LazyLock};
 
@@ -28,6 +33,7 @@ pub fn built_in() -> Arc<Registry> {
         registry.add_family("Variables", variables::nodes());
         registry.add_family("Logic", logic::nodes());
         registry.add_family("Numbers", numbers::nodes());
+        registry.add_family("Chance", chance::nodes());
         registry.add_family("Text", text::nodes());
         registry.add_family("Lists", lists::nodes());
         registry.add_family("Tables", tables::nodes());
@@ -35,6 +41,10 @@ pub fn built_in() -> Arc<Registry> {
         registry.add_family("Looks", looks::nodes());
         registry.add_family("Pictures", pictures::nodes());
         registry.add_family("Input", input::nodes());
+        registry.add_family("Saves", saves::nodes());
+        registry.add_family("Cells", cells::nodes());
+        registry.add_family("Elements", visits::nodes());
+        registry.add_family("The grid", grid::nodes());
         Arc::new(registry)
     });
     Arc::clone(&REGISTRY)

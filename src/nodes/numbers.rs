@@ -1,16 +1,22 @@
-//! Arithmetic, rounding, random numbers and vectors.
+//! Arithmetic, rounding and vectors.
 
 use crate::base::arithmetic::{Operator, round_half_up};
-use crate::base::words::number;
-use crate::base::{Outcome, Type, Value, fail};
+use crate::base::{Outcome, Type, Value};
 use crate::registry::{Behaviour, Call, Intrinsic, Native, Node, Port, PortType};
+use crate::world::turned;
 
 fn function(name: &'static str, help: &'static str, run: Native) -> Node {
     Node::data(name, help, Type::Number, Behaviour::Native(run)).numeric()
 }
 
-fn of_one(name: &'static str, help: &'static str, run: Native) -> Node {
-    function(name, help, run).input(input("value", "The number."))
+fn of_each_part(name: &'static str, help: &'static str, run: Native) -> Node {
+    Node::data(name, help, PortType::Measure, Behaviour::Native(run))
+        .numeric()
+        .input(measure("value", "The number, or a vector of two."))
+}
+
+fn measure(name: &'static str, help: &'static str) -> Port {
+    Port::data(name, PortType::Measure, help)
 }
 
 fn input(name: &'static str, help: &'static str) -> Port {
@@ -36,17 +42,17 @@ pub fn nodes() -> Vec<Node> {
         )
         .input(Port::data("b", PortType::Inferred, "The right side."))
         .gives("math(7, '%', 4)", "3"),
-        of_one("floor", "A number rounded down.", |call| Ok(call.number(0).floor().into()))
-            .gives("floor(2.7)", "2"),
-        of_one("ceil", "A number rounded up.", |call| Ok(call.number(0).ceil().into()))
-            .gives("ceil(2.1)", "3"),
-        of_one("round", "The nearest whole number; halves go up.", |call| {
-            Ok(round_half_up(call.number(0)).into())
-        })
-        .gives("round(2.5)", "3"),
-        of_one("abs", "A number without its sign.", |call| Ok(call.number(0).abs().into()))
-            .gives("abs(-4)", "4"),
-        of_one("sqrt", "The square root of a number.", |call| Ok(call.number(0).sqrt().into()))
+Node::data("unchecked_math", "As `math`, but dividing by zero gives `Infinity` or `NaN`, as in JavaScript, and is no error.", PortType::Measure, Behaviour::Native(unchecked_math))
+.input(measure("a", "The left side.")).input(Port::choice("op", &["/", "%"], "The operator.").required()).input(measure("b", "The right side.")).gives("unchecked_math(1, '/', 0)", "Infinity"),
+Node::data("is_finite", "Whether a number is neither infinite nor `NaN`.", Type::Boolean, Behaviour::Native(|call| Ok(call.number(0).is_finite().into())))
+.input(input("value", "The number.")).gives("is_finite(1e308 * 10)", "false"),
+Node::data("difference", "How far apart two numbers are, or each part of two vectors.", PortType::Measure, Behaviour::Native(|call| Ok(by_parts(call, [0, 1], |a, b| (a - b).abs()))))
+.input(measure("a", "One side.")).input(measure("b", "The other. A number beside a vector meets both its parts.")).gives("difference(3, 5)", "2"),
+of_each_part("floor", "A number rounded down.", |call| each_part(call, f64::floor)).gives("floor(2.7)", "2"),
+of_each_part("ceil", "A number rounded up.", |call| each_part(call, f64::ceil)).gives("ceil(2.1)", "3"),
+of_each_part("round", "The nearest whole number; halves go up.", |call| each_part(call, round_half_up)).gives("round(2.5)", "3"),
+of_each_part("abs", "A number without its sign.", |call| each_part(call, f64::abs)).gives("abs(-4)", "4"),
+        function("sqrt", "The square root of a number.", |call| Ok(call.number(0).sqrt().into())).input(input("value", "The number."))
             .gives("sqrt(81)", "9"),
         function("min", "The smallest of two or more numbers.", |call| {
             Ok(extreme(call, f64::min).into())
@@ -63,15 +69,6 @@ pub fn nodes() -> Vec<Node> {
             .input(input("min", "The least that it may be, which is tested first."))
             .input(input("max", "The most that it may be."))
             .gives("clamp(120, 0, 100)", "100"),
-        function(
-            "random",
-            "A whole number drawn at random. It is drawn again for each flow node that reads it.",
-            random,
-        )
-        .random()
-        .input(input("min", "The least, rounded up."))
-        .input(input("max", "The most, rounded down."))
-        .gives("random(1, 6)", "2"),
         Node::data(
             "vec",
             "A vector. Its parts are read as `v.x` and `v.y`.",
@@ -81,6 +78,10 @@ pub fn nodes() -> Vec<Node> {
         .input(input("x", "To the right."))
         .input(input("y", "Downward."))
         .gives("vec(3, 4)", "vec(3, 4)"),
+Node::data("magnitude", "The length of a vector.", Type::Number, Behaviour::Native(magnitude))
+.input(Port::data("vector", Type::Vector, "The vector.")).gives("magnitude([3,4])", "5"),
+Node::data("turn_direction", "A vector turned by steps of 45° along the square that it lies on, so that it leads from cell to cell.", Type::Vector, Behaviour::Native(turn_direction))
+.input(Port::data("vector", Type::Vector, "The vector.")).input(input("steps", "How many steps: clockwise, or the other way if negative.")).gives("turn_direction('right', 1)", "vec(1, 1)"),
     ]
 }
 
@@ -103,18 +104,37 @@ fn clamp(call: &mut Call) -> Outcome<Value> {
     }))
 }
 
-fn random(call: &mut Call) -> Outcome<Value> {
-    let (min, max) = (call.number(0).ceil(), call.number(1).floor());
-    if min > max {
-        return fail!(
-            "there is no whole number from {} to {}",
-            number(call.number(0)),
-            number(call.number(1))
-        );
-    }
-    Ok((min + (call.world.draw_fraction() * (max - min + 1.0)).floor()).into())
-}
-
 fn vector(call: &mut Call) -> Outcome<Value> {
     Ok(Value::Vector([call.number(0), call.number(1)]))
+}
+
+fn each_part(call: &Call, function: fn(f64) -> f64) -> Outcome<Value> {
+    Ok(match call.inputs[0] {
+        Value::Vector(vector) => Value::Vector(vector.map(function)),
+        _ => Value::Number(function(call.number(0))),
+    })
+}
+
+/// A function of two inputs that are numbers or vectors. Its answer need not be finite.
+fn by_parts(call: &Call, sides: [usize; 2], function: fn(f64, f64) -> f64) -> Value {
+    let parts = |side: &Value| {
+        if let Value::Vector(vector) = *side { vector } else { [side.to_scalar(); 2] }
+    };
+    call.world.catalog.numbers.finish(match sides.map(|side| &call.inputs[side]) {
+        [&Value::Number(a), &Value::Number(b)] => Value::Number(function(a, b)),
+        [a, b] => Value::Vector([0, 1].map(|axis| function(parts(a)[axis], parts(b)[axis]))),
+    })
+}
+
+fn unchecked_math(call: &mut Call) -> Outcome<Value> {
+    Ok(by_parts(call, [0, 2], if call.number(1) == 0.0 { |a, b| a / b } else { libm::fmod }))
+}
+
+fn magnitude(call: &mut Call) -> Outcome<Value> {
+    let [x, y] = call.vector(0);
+    Ok(call.world.catalog.numbers.finish(libm::hypot(x, y).into()))
+}
+
+fn turn_direction(call: &mut Call) -> Outcome<Value> {
+    Ok(call.world.catalog.numbers.finish(Value::Vector(turned(call.vector(0), call.number(1)))))
 }

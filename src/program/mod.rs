@@ -1,6 +1,7 @@
 //! The instruction set, and its map back to the nodes of the graphs.
 
 mod action;
+mod grid_op;
 mod op;
 
 use std::ops::Range;
@@ -11,6 +12,7 @@ use petgraph::graph::NodeIndex;
 use rustc_hash::FxBuildHasher;
 
 pub use action::{Access, Action, Cell, Change, Home, Root, Source, Target};
+pub use grid_op::{GridConstants, GridOp, Group, Offset};
 pub use op::{Op, REGISTERS, Register};
 
 use crate::base::{GraphId, HandlerId, Id, KindId, SignalId, Sources, Type};
@@ -28,8 +30,11 @@ pub struct Program {
     pub islands: Vec<Island>,
     pub graphs: Arc<[Graph]>,
     pub sources: Sources,
-    /// By graph: where a call to it starts.
+    /// By graph: where a call to it starts, or a visit.
     pub functions: Vec<Entry>,
+    /// By element: where its visit starts, which is op 0 if it makes none.
+    pub elements: Vec<Entry>,
+    pub grid: GridConstants,
     pub handlers: Vec<Handler>,
     /// By graph: its handlers, in the order they fire together.
     pub graph_handlers: Vec<Range<u32>>,
@@ -88,6 +93,11 @@ impl Program {
 
     pub fn graph(&self, site: Site) -> &Graph {
         &self.graphs[site.graph.index()]
+    }
+
+    /// The position of the island that has an op.
+    pub fn island_of(&self, op: usize) -> usize {
+        self.islands.partition_point(|island| island.ops.end <= op)
     }
 
     pub fn vertex(&self, site: Site) -> &Vertex {

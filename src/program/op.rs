@@ -2,6 +2,9 @@
 
 use std::num::NonZeroU32;
 
+use super::{GridOp, Group, Offset};
+use crate::world::Turns;
+
 /// A scalar register, counted from the start of the running frame.
 pub type Register = u16;
 
@@ -215,6 +218,29 @@ pub enum Op {
     },
     /// Ends a trigger's flow.
     End,
+    /// Ends an element's flow.
+    EndVisit,
+
+    JumpCellIs {
+        at: Offset,
+        group: Group,
+        when: bool,
+        target: u32,
+    },
+    SwapMe {
+        with: Offset,
+    },
+    /// Keeps the turn in `saved`, and picks another.
+    RandomTurn {
+        turns: Turns,
+        saved: Register,
+    },
+    Grid(GridOp),
+    /// Queues the code at `target` for the end of the grid's frame.
+    Defer {
+        target: u32,
+    },
+
     /// Runs the code of a shared data vertex, unless its value is remembered.
     Evaluate {
         memo: u32,
@@ -244,6 +270,8 @@ impl Op {
             | Op::JumpAtMostNumber { target, .. }
             | Op::JumpGreaterNumber { target, .. }
             | Op::JumpAtLeastNumber { target, .. }
+            | Op::JumpCellIs { target, .. }
+            | Op::Defer { target }
             | Op::SkipProbe { target }
             | Op::Link { target, .. }
             | Op::Evaluate { target, .. } => [Some(target), None],
@@ -253,10 +281,16 @@ impl Op {
 
     /// Whether the op after this one never runs next.
     pub fn always_leaves(self) -> bool {
-        use Op::{End, Jump, JumpToLink, Pass, Return, ReturnScalar};
+        use Op::{End, EndVisit, Jump, JumpToLink, Pass, Return, ReturnScalar};
         matches!(
             self,
-            Jump { .. } | JumpToLink { .. } | Pass { .. } | Return | ReturnScalar { .. } | End
+            Jump { .. }
+                | JumpToLink { .. }
+                | Pass { .. }
+                | Return
+                | ReturnScalar { .. }
+                | End
+                | EndVisit
         )
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::base::{ObjectId, Outcome, Sprite, Text, Value, fail};
-use crate::world::World;
+use crate::world::{ElementSet, Spot, World};
 
 /// The checker has seen to it that each input has the type of its port.
 pub struct Call<'a> {
@@ -22,6 +22,25 @@ impl Call<'_> {
 
     pub fn vector(&self, input: usize) -> [f64; 2] {
         if let Value::Vector(vector) = self.inputs[input] { vector } else { [0.0; 2] }
+    }
+
+    /// The cell that a vector addresses, if there is one.
+    pub fn spot(&self, input: usize) -> Option<Spot> {
+        self.world.grid.aim(self.vector(input))
+    }
+
+    pub fn element(&self, input: usize) -> u8 {
+        self.number(input) as u8
+    }
+
+    pub fn group_work(group: &Value) -> u64 {
+        group.items().len() as u64 / 32
+    }
+
+    /// A group of elements, with the work of reading through it counted.
+    pub fn group(&mut self, input: usize) -> Outcome<ElementSet> {
+        self.world.budget.spend(Self::group_work(&self.inputs[input]))?;
+        Ok(ElementSet::of(&self.inputs[input]))
     }
 
     /// A text, with the work of reading through it counted.

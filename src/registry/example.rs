@@ -11,8 +11,10 @@ pub struct Example {
     pub declarations: &'static str,
     /// The keys of a function that it calls, and that function's nodes.
     pub function: Option<(&'static str, &'static str)>,
+    /// Whether the nodes are those of an element, and not of the component.
+    pub is_element: bool,
     /// The commands of a script that plays it.
-    pub script: &'static str,
+    pub script: String,
     /// The lines that are printed, or the expression's value.
     pub output: String,
 }
@@ -29,9 +31,20 @@ impl Example {
 
     /// Nodes of which the first runs when the game starts.
     pub fn flow(nodes: &str, prints: &str) -> Self {
+        Self::started(r#""start": { "type": "on_start""#, nodes, prints)
+    }
+
+    /// The nodes of an element, of which the first runs in each visit.
+    pub fn visit(nodes: &str, prints: &str) -> Self {
+        Self {
+            is_element: true,
+            ..Self::started(r#""visit": { "type": "on_visit""#, nodes, prints)
+        }
+    }
+
+    fn started(trigger: &str, nodes: &str, prints: &str) -> Self {
         let first = nodes.split('"').nth(1).unwrap_or_default();
-        let start = format!(r#""start": {{ "type": "on_start", "next": "{first}" }}"#);
-        Self::graph(&format!("{start}\n{nodes}"), prints)
+        Self::graph(&format!("{trigger}, \"next\": \"{first}\" }}\n{nodes}"), prints)
     }
 
     pub fn declaring(self, declarations: &'static str) -> Self {
@@ -42,7 +55,7 @@ impl Example {
         Self { function: Some((keys, nodes)), ..self }
     }
 
-    pub fn played(self, script: &'static str) -> Self {
-        Self { script, ..self }
+    pub fn played(self, script: &str) -> Self {
+        Self { script: script.into(), ..self }
     }
 }

@@ -28,6 +28,36 @@ pub struct Node {
     pub appends: bool,
     /// The lowest level of trace that shows a native action.
     pub trace_level: TraceLevel,
+    pub needs: Needs,
+    /// What the compiler may put in place of a native node whose inputs are simple enough.
+    pub shortcut: Option<Shortcut>,
+}
+
+/// What a game must have, or a flow must be, for a node to run in it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Needs {
+    Nothing,
+    Grid,
+    /// An element's visit to a cell.
+    Visit,
+}
+
+/// A native node that has an op of its own. The two do the same, and count the same work.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shortcut {
+    CellIs,
+    CellElement,
+    CellData,
+    Touching,
+    CountTouching,
+    Swap,
+    SwapCells,
+    CopyCell,
+    ChangeInto,
+    SetCellData,
+    IncreaseCellData,
+    EveryNFrames,
+    OneIn,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,6 +98,11 @@ pub enum Behaviour {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Intrinsic {
     FlowIn,
+    OnVisit,
+    InARandom,
+    ForEachTurn,
+    RotatedBy,
+    EndOfFrame,
     SetVariable,
     SetProperty(Property),
     Tween,
@@ -135,6 +170,8 @@ impl Node {
             is_random,
             appends,
             trace_level: TraceLevel::Changes,
+            needs: Needs::Nothing,
+            shortcut: None,
         }
     }
 
@@ -168,8 +205,9 @@ impl Node {
         )
     }
 
-    pub fn flow_in(name: &'static str, help: &'static str) -> Self {
-        Self::new(name, Role::Trigger, help, Intrinsic::FlowIn.into()).next()
+    /// The one trigger of a function or of an element.
+    pub fn entry(name: &'static str, help: &'static str, intrinsic: Intrinsic) -> Self {
+        Self::new(name, Role::Trigger, help, intrinsic.into()).next()
     }
 
     pub fn action(name: &'static str, help: &'static str, behaviour: impl Into<Behaviour>) -> Self {
@@ -268,6 +306,10 @@ impl Node {
 
     pub fn random(self) -> Self {
         Self { is_random: true, ..self }
+    }
+
+    pub fn with_shortcut(self, shortcut: Shortcut) -> Self {
+        Self { shortcut: Some(shortcut), ..self }
     }
 
     pub fn appending(self) -> Self {

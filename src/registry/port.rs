@@ -29,6 +29,12 @@ pub enum PortType {
     /// Any one type, the same in all of the node's ports that say `Item` or `Items`.
     Item,
     Items,
+    /// A vector that addresses a cell of the grid.
+    Spot,
+    /// An element, or a list of them.
+    Group,
+    /// A number or a vector. As an output, it is a vector if any such input is.
+    Measure,
     /// A type that the node works out from its other ports.
     Inferred,
     /// One of these words. The node is given its position.
@@ -36,8 +42,8 @@ pub enum PortType {
     Name(NameOf),
 }
 
-/// What a port names. A node is given the id of a state or a context, and of a table or a column
-/// whose name is a literal.
+/// What a port names. A node is given the id of a state or a context, and of a key, a table or a
+/// column whose name is a literal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum NameOf {
     Variable,

@@ -6,9 +6,6 @@ mod text;
 
 use std::sync::Arc;
 
-use image::ImageEncoder;
-use image::codecs::png::PngEncoder;
-
 pub use shapes::outline;
 pub use text::letter;
 
@@ -52,11 +49,7 @@ impl Screenshot {
     /// The picture as a PNG file.
     pub fn to_png(&self) -> Vec<u8> {
         let rgb: Vec<u8> = self.rgba.chunks(4).flat_map(|pixel| &pixel[..3]).copied().collect();
-        let mut file = Vec::new();
-        PngEncoder::new(&mut file)
-            .write_image(&rgb, self.width, self.height, image::ExtendedColorType::Rgb8)
-            .expect("a screen has a size that PNG allows, and memory takes every write");
-        file
+        crate::assets::png(self.size(), &rgb, image::ExtendedColorType::Rgb8)
     }
 }
 

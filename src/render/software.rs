@@ -1,5 +1,6 @@
 //! The renderer for screenshots.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use tiny_skia::{FillRule, Paint, PathBuilder, Pixmap, Transform};
@@ -29,6 +30,9 @@ pub fn draw(drawing: &Drawing) -> Vec<u8> {
             }
             Figure::Sprite { area, ref picture, source, flipped, tint } => {
                 draw_sprite(&mut canvas, area, picture, source, flipped, tint)
+            }
+            Figure::Cells { area, tint } => {
+                drawing.cells.iter().for_each(|cells| draw_cells(&mut canvas, area, cells, tint))
             }
             Figure::Text { center, ref block, color } => {
                 draw_text(&mut canvas, center, block, color)
@@ -108,6 +112,28 @@ fn draw_sprite(
     }
 }
 
+fn draw_cells(canvas: &mut Pixmap, area: Region, cells: &Picture, tint: Color) {
+    let along = |[start, length]: [f64; 2], screen: u32, count: u32| {
+        covered(start, length, screen).map(move |pixel| {
+            let cell = (pixel as f64 + 0.5 - start) * f64::from(count) / length;
+            (pixel, (cell as usize).min(count as usize - 1))
+        })
+    };
+    let (pixels, _) = cells.rgba.as_chunks();
+    for (y, row) in along([area.y, area.height], canvas.height(), cells.height) {
+        for (x, column) in along([area.x, area.width], canvas.width(), cells.width) {
+            blend(canvas, [x, y], Color(pixels[row * cells.width as usize + column]).tinted(tint));
+        }
+    }
+}
+
+/// Along one axis, the pixels of the screen whose middles lie in a stretch.
+fn covered(start: f64, length: f64, screen: u32) -> Range<usize> {
+    let [first, end] =
+        [start, start + length].map(|edge| (edge - 0.5).ceil().clamp(0.0, screen.into()) as usize);
+    first..end
+}
+
 /// Along one axis: each covered pixel of the screen, with the two pixels of the picture that it
 /// blends and their weights out of 256. Neither lies outside the frame.
 fn taps(
@@ -117,8 +143,6 @@ fn taps(
     screen: u32,
     picture: u32,
 ) -> Vec<(usize, [(usize, u64); 2])> {
-    let [first, end] =
-        [start, start + length].map(|edge| (edge - 0.5).ceil().clamp(0.0, screen.into()) as usize);
     let last_pixel = ((from + span).ceil() - 1.0).clamp(0.0, f64::from(picture - 1));
     let tap = |pixel: usize| {
         let along = (pixel as f64 + 0.5 - start) / length;
@@ -128,7 +152,7 @@ fn taps(
         let weight = (at.fract() * 256.0) as u64;
         (pixel, [(at as usize, 256 - weight), ((at + 1.0).min(last_pixel) as usize, weight)])
     };
-    (first..end).map(tap).collect()
+    covered(start, length, screen).map(tap).collect()
 }
 
 fn draw_text(canvas: &mut Pixmap, center: [f64; 2], block: &TextBlock, color: Color) {

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use super::cells::CellCommand;
 use super::{Command, Position, Script, checksums};
 use crate::base::words::{count, one_of, quoted, suggestion};
 use crate::base::{Diagnostics, Key, Lint, Report, Sources, Span, Type};
@@ -12,10 +13,14 @@ use crate::format::{
     read_file,
 };
 use crate::game::Game;
+use crate::game::saves::Decoder;
 use crate::graph::Snippets;
 use crate::registry::Signal;
-use crate::vm::trace::{TraceOptions, check_graph_filter, check_object_filter, parse_steps};
-use crate::world::{ChosenPicture, Input};
+use crate::vm::trace::{
+    TraceOptions, check_cell_filter, check_element_filter, check_graph_filter, check_object_filter,
+    parse_steps,
+};
+use crate::world::{ChosenPicture, Input, Saves};
 
 /// A test holds them all in memory until its script has ended.
 const MOST_SCREENSHOTS: usize = 50;
@@ -60,6 +65,12 @@ pub fn load(
         .trace
         .as_ref()
         .map_or_else(TraceOptions::default, |entry| trace_options(entry, game, &mut diagnostics));
+    let mut decoder = Decoder { catalog: game.catalog(), room: Saves::MOST_BYTES };
+    let saved = |(name, json): &(Spanned<String>, _)| {
+        let value = decoder.value(json).map_err(|error| _ = diagnostics.push(*error));
+        Some((name.as_str().into(), value.ok()?))
+    };
+    let saves = file.saves.iter().filter_map(saved).collect();
     if diagnostics.has_errors() {
         return Err(Report::new(diagnostics, &sources));
     }
@@ -75,6 +86,7 @@ pub fn load(
         commands: commands.into(),
         trace,
         seed: file.seed.unwrap_or(0),
+        saves,
         warnings,
     })
 }
@@ -86,8 +98,14 @@ fn trace_options(entry: &TraceEntry, game: &Game, diagnostics: &mut Diagnostics)
         .graphs
         .iter()
         .map(|name| (name.span, check_graph_filter(name, &game.program(false).graphs)));
+    let elements =
+        entry.elements.iter().map(|name| (name.span, check_element_filter(name, game.catalog())));
+    let cells =
+        entry.cells.iter().map(|cell| (cell.span, check_cell_filter(cell.value, game.catalog())));
     for (span, (message, help)) in objects
         .chain(graphs)
+        .chain(elements)
+        .chain(cells)
         .filter_map(|(span, checked)| Some((span, checked.err()?)))
         .take(Diagnostics::MOST_SHOWN)
     {
@@ -101,6 +119,8 @@ fn trace_options(entry: &TraceEntry, game: &Game, diagnostics: &mut Diagnostics)
         level: entry.level.unwrap_or_default(),
         objects: names(&entry.objects),
         graphs: names(&entry.graphs),
+        elements: names(&entry.elements),
+        cells: entry.cells.iter().map(|cell| cell.map(|along| along as u32)).collect(),
         steps,
     }
 }
@@ -124,7 +144,8 @@ fn check_keys(entry: &Spanned<CommandEntry>, diagnostics: &mut Diagnostics) {
         diagnostics.error(entry.span, message).help(help);
         return;
     };
-    let companions: [(&str, Option<Span>, &[&str], bool); 6] = [
+    let companions: [(&str, Option<Span>, &[&str], bool); 7] = [
+        ("area", entry.area.as_ref().map(|given| given.span), &["print_cells"], false),
         ("checksums", entry.checksums.as_ref().map(|given| given.span), &["steps"], false),
         ("within", entry.within.as_ref().map(|given| given.span), &["until"], true),
         ("value", entry.value.value.as_ref().map(|given| given.span), &["set"], true),
@@ -167,6 +188,7 @@ impl Reader<'_> {
     fn command(&mut self, entry: &CommandEntry) {
         self.steps(entry);
         entry.screenshot.iter().for_each(|label| self.screenshot(label));
+        self.cells(entry);
         self.keys(entry);
         self.pointer(entry);
         let inputs = [
@@ -217,6 +239,18 @@ impl Reader<'_> {
                     .help("to change a recording's steps, remove their `checksums`");
             }
         }
+    }
+
+    fn cells(&mut self, entry: &CommandEntry) {
+        let (catalog, diagnostics) = (self.game.catalog(), &mut *self.snippets.diagnostics);
+        let set = entry
+            .set_cells
+            .as_ref()
+            .and_then(|cells| CellCommand::set(cells, catalog, diagnostics));
+        let print = |datum| CellCommand::print(datum, entry.area.as_ref(), catalog, diagnostics);
+        self.commands.extend(
+            set.into_iter().chain(entry.print_cells.as_ref().and_then(print)).map(Command::Cells),
+        );
     }
 
     fn screenshot(&mut self, label: &Spanned<String>) {

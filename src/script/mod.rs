@@ -1,5 +1,6 @@
 //! Scripts: inputs and checks that play a game with no player.
 
+mod cells;
 mod checksums;
 mod coverage;
 mod load;
@@ -15,9 +16,10 @@ pub use runner::{Progress, Runner};
 
 use crate::base::{GraphId, Problem, Report, Span};
 use crate::format::{Button, Folder, Spanned};
+use crate::game::saves::SavedValues;
 use crate::game::{Game, Play};
 use crate::program::Program;
-use crate::vm::trace::TraceOptions;
+use crate::vm::trace::{TraceOptions, Tracer};
 use crate::world::Input;
 
 /// A script that has been checked against one game.
@@ -30,6 +32,7 @@ pub struct Script {
     commands: Arc<[(Command, Span)]>,
     trace: TraceOptions,
     seed: u64,
+    pub(crate) saves: SavedValues,
     warnings: Report,
 }
 
@@ -54,6 +57,7 @@ enum Command {
         within: Option<u64>,
     },
     Print(GraphId),
+    Cells(cells::CellCommand),
     Set {
         assignment: GraphId,
         note: String,
@@ -125,6 +129,11 @@ impl Script {
     /// The seed that the script asks for.
     pub fn seed(&self) -> u64 {
         self.seed
+    }
+
+    /// Starts a play of its game as the script asks: with its seed, its saved values and its trace.
+    pub fn start(&self) -> Play {
+        Play::new(&self.game, self.seed, self.saves.clone(), Some(Tracer::new(self.trace.clone())))
     }
 
     /// What checking found that is probably a mistake.

@@ -6,10 +6,12 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::checksums::{self, Runs};
+use crate::base::Text;
 use crate::base::words::number;
 use crate::format::{Button, FORMAT, MAX_FILE_BYTES};
 use crate::game::Play;
-use crate::world::Input;
+use crate::game::saves::{SavedValues, encode};
+use crate::world::{Catalog, Input};
 
 /// The most checksums on one line.
 const RUNS_IN_ENTRY: usize = 6;
@@ -40,8 +42,16 @@ pub struct Addition {
 
 impl Recording {
     /// `stem` is the name of the recording's file without its extension.
-    pub fn new(seed: u64, stem: &str) -> Self {
-        let settled = format!("{{\n  \"format\": {FORMAT},\n  \"seed\": {seed},\n  \"script\": [");
+    pub fn new(seed: u64, saves: &SavedValues, catalog: &Catalog, stem: &str) -> Self {
+        let saved = |(name, value): (&Text, _)| (name.to_string(), encode(value, catalog));
+        let saves = match saves.is_empty() {
+            true => String::new(),
+            false => {
+                format!("\n  \"saves\": {},", Value::Object(saves.iter().map(saved).collect()))
+            }
+        };
+        let settled =
+            format!("{{\n  \"format\": {FORMAT},\n  \"seed\": {seed},{saves}\n  \"script\": [");
         Self {
             settled,
             taken: 0,

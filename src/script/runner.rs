@@ -101,7 +101,10 @@ impl Runner {
             match (command, &mut recording) {
                 (Command::Screenshot(label), _) => return Ok(Progress::Screenshot(label.clone())),
                 (
-                    Command::Print(_) | Command::Set { .. } | Command::Send { .. },
+                    Command::Print(_)
+                    | Command::Cells(_)
+                    | Command::Set { .. }
+                    | Command::Send { .. },
                     Some(recording),
                 ) => {
                     recording.add_entry(self.script.program.sources.text(*entry));
@@ -124,7 +127,7 @@ impl Runner {
                 format!("the replay drifts from the recording at step {step}"),
             );
             diagnostic
-                .note("a variable, a table, an object's place or look, or the random numbers are not what they were then")
+                .note("a variable, a table, a cell, an object's place or look, or the random numbers are not what they were then")
                 .note(format!("`wireplay run` with `--script` and `--trace - --trace-steps ..{step}` shows what led to it"))
                 .help("if the change is meant, `wireplay test --update` renews the checksums of a recording under tests/");
             return Err(Box::new(Problem::new(diagnostic, &self.script.program.sources)));
@@ -138,6 +141,7 @@ impl Runner {
         let program = &*self.script.program;
         match *command {
             Command::Screenshot(_) => {}
+            Command::Cells(ref command) => command.run(play),
             Command::Steps(steps) | Command::Recorded { steps, .. } => {
                 return Ok(self.steps_taken < steps);
             }

@@ -19,6 +19,8 @@ pub enum Audience {
     Everyone(SignalId),
     /// Positions count in the handlers of the object's kind.
     One(ObjectId),
+    /// The cells of the grid, in a frame.
+    Cells,
     /// No trigger is to fire: the dispatch only carries a flow that has been waiting, or a script's.
     Nobody,
 }
@@ -221,6 +223,7 @@ impl Machine {
                             .push(std::mem::replace(&mut self.cursor.op, target as usize));
                     }
                 }
+                Stop::Defer(op) => self.defer(program, op)?,
                 Stop::NeedsRoom => {
                     self.reserve_scalars(self.cursor.base).inspect_err(|_| self.cursor.op += 1)?
                 }
@@ -239,6 +242,11 @@ impl Machine {
     /// Puts the cursor on the next flow of the innermost dispatch, or else back on its sender.
     /// Gives false if it had none.
     fn next_flow(&mut self, program: &Program) -> Outcome<bool> {
+        if let Some(Dispatch { audience: Audience::Cells, .. }) = self.dispatches.last()
+            && self.next_visit()?
+        {
+            return Ok(true);
+        }
         while let Some(dispatch) =
             self.dispatches.last_mut().filter(|dispatch| dispatch.next < dispatch.end)
         {
@@ -254,7 +262,7 @@ impl Machine {
                         [dispatch.next]
                         .1,
                 ),
-                Audience::Nobody => break,
+                Audience::Cells | Audience::Nobody => break,
             };
             (dispatch.next, dispatch.handler) = (dispatch.next + 1, handler);
             let (base, gate) = (dispatch.base, dispatch.gate);

@@ -3,8 +3,10 @@
 use rustc_hash::FxHashMap;
 
 use super::Machine;
+use super::visits::Visit;
 use crate::base::words::quoted;
 use crate::base::{Diagnostic, Fault, Problem, Span};
+use crate::format::GraphKind;
 use crate::graph::{Exit, Graph};
 use crate::program::{Program, Site};
 use crate::registry::Signal;
@@ -42,7 +44,7 @@ impl Machine {
     /// Reports a fault and drops the running flow; if a limit was passed, its senders too.
     #[cold]
     pub(super) fn abort(&mut self, program: &Program, fault: Fault) {
-        let site = program.sites[self.cursor.op - 1];
+        let (site, fault) = (program.sites[self.cursor.op - 1], self.stop_element(fault));
         self.trace_error(program, site, fault.message());
         self.errors.total += 1;
         let span = program.vertex(site).place.span;
@@ -82,8 +84,16 @@ impl Machine {
         whereabouts.extend(
             self.cursor.this.map(|this| format!(", on {}", quoted(&world.object_name(this)))),
         );
-        whereabouts
-            .extend((!graph.name.is_empty()).then(|| format!(", in {}", quoted(&graph.name))));
+        whereabouts.extend(self.visits.current.map(|Visit { element, origin: [x, y] }| {
+            format!(
+                ", in the visit of {} to cell [{x}, {y}]",
+                quoted(&world.catalog.element_name(element))
+            )
+        }));
+        whereabouts.extend(
+            (!graph.name.is_empty() && graph.kind != GraphKind::Element)
+                .then(|| format!(", in {}", quoted(&graph.name))),
+        );
         whereabouts
             .extend(enclosing_loop(graph, site).map(|id| format!(", inside the loop `{id}`")));
         diagnostic.note(whereabouts);

@@ -2,7 +2,7 @@
 
 use super::dispatch::Audience;
 use super::listeners::Listener;
-use super::{CallFrame, Cursor, Machine, State};
+use super::{CallFrame, Cursor, Machine, State, grid_ops};
 use crate::base::arithmetic::{Operator, remainder, remainder_by_whole, whole_index, wrap_int16};
 use crate::program::{Op, Program, REGISTERS};
 use crate::world::{Status, World};
@@ -15,6 +15,7 @@ pub enum Stop {
         memo: u32,
         target: u32,
     },
+    Defer(u32),
     /// The cursor is at the start of a frame that the scalar stack has no room for.
     NeedsRoom,
     OutOfWork,
@@ -36,8 +37,11 @@ impl Machine {
         let most_calls = self.most_calls();
         let probes =
             self.tracer.as_ref().and_then(|tracer| tracer.muted_probes(self.state.world.step));
-        let State { world: World { globals, objects, tables, budget, .. }, listeners, .. } =
-            &mut self.state;
+        let State {
+            world: World { globals, objects, tables, budget, grid, generator, .. },
+            listeners,
+            ..
+        } = &mut self.state;
         let (ops, scalars, calls) = (&program.ops[..], &mut self.scalars[..], &mut self.calls);
         let (globals, variables) = (&mut globals.scalars[..], &mut objects.variables.scalars[..]);
         let Cursor { op: mut next, mut base, mut own, .. } = self.cursor;
@@ -48,6 +52,7 @@ impl Machine {
             }
             _ => &[],
         };
+        let runs_visits_in_turn = self.tracer.as_ref().is_none_or(|tracer| !tracer.watches_visits);
         let mut work_left = budget.work;
         let Some(mut registers) = window(scalars, base) else { return Stop::NeedsRoom };
 
@@ -204,6 +209,28 @@ impl Machine {
                     (next, own, self.cursor.this) =
                         (entry.op as usize, found.scalars as usize, Some(object));
                 }
+                Op::EndVisit => {
+                    let begun =
+                        runs_visits_in_turn.then(|| self.visits.next(grid, generator, work_left));
+                    let Some(Some(visit)) = begun else { break Stop::End };
+                    (next, work_left) = visit;
+                    if work_left < 0 {
+                        next += 1;
+                        break Stop::OutOfWork;
+                    }
+                }
+                Op::JumpCellIs { at, group, when, target } => {
+                    let cell = grid.read(grid_ops::aim(grid, &program.grid, at));
+                    jump_if!(program.grid.groups[usize::from(group)].has(cell), when, target)
+                }
+                Op::SwapMe { with } => grid.swap_me(grid_ops::aim(grid, &program.grid, with)),
+                Op::RandomTurn { turns, saved } => {
+                    r!(saved) = grid.turn.0.into();
+                    grid.turn = turns.members()[generator.below(turns.members().len())];
+                }
+                Op::Grid(ref op) => grid_ops::run(op, registers, grid, generator, &program.grid),
+                Op::Defer { target } => break Stop::Defer(target),
+
                 Op::Evaluate { memo, target } => break Stop::Evaluate { memo, target },
                 Op::SkipProbe { target } => jump_if!(
                     probes.is_none_or(|muted| muted.get(next) == Some(&true)),

@@ -6,6 +6,7 @@ mod actions;
 mod assign;
 mod dispatch;
 mod errors;
+mod grid_ops;
 mod inner_loop;
 mod lifecycle;
 mod listeners;
@@ -13,6 +14,7 @@ mod registers;
 mod reload;
 mod schedule;
 pub mod trace;
+mod visits;
 mod waiting;
 
 pub use dispatch::InputGate;
@@ -27,6 +29,7 @@ use listeners::Listeners;
 use registers::Memos;
 use schedule::Schedule;
 use trace::Tracer;
+use visits::Visits;
 
 /// Everything that a step depends on, beside the program and that step's inputs.
 #[derive(Clone, Debug)]
@@ -53,6 +56,7 @@ pub struct Machine {
     calls: Vec<CallFrame>,
     dispatches: Vec<Dispatch>,
     memos: Memos,
+    visits: Box<Visits>,
 }
 
 /// Where the running flow is.
@@ -62,7 +66,7 @@ struct Cursor {
     op: usize,
     /// Where the running frame starts among the scalars.
     base: usize,
-    /// `None` only in a script's expression.
+    /// `None` in an element's visit, and in a script's expression.
     this: Option<ObjectId>,
     /// Where the scalar variables of `this` start.
     own: usize,
@@ -96,6 +100,7 @@ impl Machine {
             calls: Vec::new(),
             dispatches: Vec::new(),
             memos: Memos::default(),
+            visits: Box::default(),
         }
     }
 

@@ -132,6 +132,8 @@ impl Machine {
         census.bytes += self.state.listeners.bytes();
         census.values(&self.boxed);
         census.values(&self.arguments);
+        let (front, back) = self.visits.deferred_boxed.as_slices();
+        [front, back].into_iter().for_each(|values| census.values(values));
         for &memo in &self.memos.remembered {
             census.values(self.memos.values[memo as usize].as_slice());
         }

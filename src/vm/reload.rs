@@ -10,7 +10,7 @@ use super::trace::Tracer;
 use super::{Machine, State};
 use crate::base::words::quoted;
 use crate::base::{Bank, GraphId, HandlerId, Id, ObjectId, Scalar};
-use crate::format::same_logic;
+use crate::format::{GraphKind, same_logic};
 use crate::program::{Island, Program};
 use crate::registry::Signal;
 use crate::world::{Carrier, Catalog};
@@ -23,8 +23,7 @@ struct Mover<'a> {
     handlers: Vec<Option<HandlerId>>,
     /// By old island: the new one, if its graph is unchanged; worked out when first asked for.
     islands: FxHashMap<usize, Option<&'a Island>>,
-    /// By whether it is a component, and its name.
-    graphs: FxHashMap<(bool, &'a str), GraphId>,
+    graphs: FxHashMap<(GraphKind, &'a str), GraphId>,
 }
 
 impl Machine {
@@ -36,11 +35,11 @@ impl Machine {
         new: &Program,
         catalog: Arc<Catalog>,
     ) -> (Vec<ObjectId>, Vec<String>) {
-        let key = |program: &'_ Program, index: usize| !program.graph_handlers[index].is_empty();
-        let graphs =
-            new.graphs.iter().enumerate().map(|(index, graph)| {
-                ((key(new, index), &*graph.name), GraphId::from_index(index))
-            });
+        let graphs = new
+            .graphs
+            .iter()
+            .enumerate()
+            .map(|(index, graph)| ((graph.kind, &*graph.name), GraphId::from_index(index)));
         let carrier = Carrier::carry(&self.state.world, catalog);
         let mut mover = Mover {
             old,
@@ -160,14 +159,16 @@ impl<'a> Mover<'a> {
 
     /// Translates one frame's references, and gives the op that it now goes on at.
     fn frame(&mut self, op: usize, registers: &mut [f64]) -> Option<usize> {
-        let index = self.old.islands.partition_point(|island| island.ops.end < op);
+        let index = self.old.island_of(op - 1);
         let old = &self.old.islands[index];
         if !self.islands.contains_key(&index) {
             self.islands.insert(index, self.unchanged(index));
         }
         let new = self.islands[&index]?;
         for (cell, _) in &old.variables {
-            if let Bank::Scalar(scalar @ (Scalar::Object | Scalar::Kind)) = cell.bank {
+            if let Bank::Scalar(scalar @ (Scalar::Object | Scalar::Kind | Scalar::Element)) =
+                cell.bank
+            {
                 let register = &mut registers[cell.at as usize];
                 *register = self.carrier.value(&scalar.value(*register)).to_scalar();
             }
@@ -178,8 +179,8 @@ impl<'a> Mover<'a> {
     /// A graph that reads the same can still be lowered differently, if a type that it uses has changed.
     fn unchanged(&self, index: usize) -> Option<&'a Island> {
         let old = &self.old.islands[index];
-        let is_component = !self.old.graph_handlers[old.graph.index()].is_empty();
-        let graph = *self.graphs.get(&(is_component, &*self.old.graphs[old.graph.index()].name))?;
+        let was = &self.old.graphs[old.graph.index()];
+        let graph = *self.graphs.get(&(was.kind, &*was.name))?;
         let first_of = |program: &Program, graph| {
             program.islands.partition_point(|island| island.graph < graph)
         };

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use macroquad::camera::{Camera2D, set_camera};
 use macroquad::math::{Vec4, vec2, vec3};
 use macroquad::models::{Mesh, Vertex, draw_mesh};
-use macroquad::texture::Texture2D;
+use macroquad::texture::{FilterMode, Texture2D};
 use macroquad::window::clear_background;
 use rustc_hash::FxHashMap;
 
@@ -23,6 +23,8 @@ pub struct Painter {
     /// By the picture's address, which the entry keeps from being reused.
     pictures: Cache<usize, (Texture2D, Arc<Picture>)>,
     texts: Cache<TextKey, Option<(Texture2D, Region)>>,
+    /// The grid of the drawing, which is written over in each frame.
+    cells: Option<Texture2D>,
 }
 
 /// Keeps what has been drawn lately.
@@ -56,6 +58,7 @@ impl Painter {
         set_camera(&Camera2D { target: half, zoom: half.recip(), ..Camera2D::default() });
         let background = drawing.screen.background;
         clear_background(background.0.into());
+        self.cells = drawing.cells.as_ref().map(|cells| refill(self.cells.take(), cells));
         self.figures(&drawing.figures, viewport);
         // Whatever reaches past the game's screen is covered again.
         let Region { x, y, .. } = viewport.area;
@@ -80,6 +83,11 @@ impl Painter {
                 }
                 Figure::Sprite { area, ref picture, source, flipped, tint } => {
                     self.sprite(viewport.region_to_window(area), picture, source, flipped, tint);
+                }
+                Figure::Cells { area, tint } => {
+                    if let Some(cells) = &self.cells {
+                        quad(viewport.region_to_window(area), [[0.0, 1.0]; 2], tint, Some(cells));
+                    }
                 }
                 Figure::Text { center, ref block, color } => {
                     self.text(viewport.to_window(center), block, color, viewport)
@@ -166,6 +174,18 @@ impl Painter {
             );
         }
     }
+}
+
+/// A texture with sharp pixels that holds `picture`: the old one, if that has its size.
+fn refill(old: Option<Texture2D>, picture: &Picture) -> Texture2D {
+    let Picture { width, height, ref rgba, .. } = *picture;
+    if let Some(old) = old.filter(|old| old.size() == vec2(width as f32, height as f32)) {
+        old.update_from_bytes(width, height, rgba);
+        return old;
+    }
+    let texture = Texture2D::from_rgba8(width as u16, height as u16, rgba);
+    texture.set_filter(FilterMode::Nearest);
+    texture
 }
 
 fn vertex([x, y]: [f32; 2], uv: [f32; 2], Color(color): Color) -> Vertex {

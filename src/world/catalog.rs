@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Property, Store, Table, Transform};
+use super::{Element, GridShape, Property, Store, Table, Transform};
 use crate::base::arithmetic::Numbers;
 use crate::base::words::{quoted, suggestion};
 use crate::base::{
@@ -31,6 +31,9 @@ pub struct Catalog {
     /// Whether each starts on.
     pub contexts: Names<ContextId, bool>,
     pub sprites: Names<usize, Option<Arc<Sprite>>>,
+    pub grid: GridShape,
+    /// By number.
+    pub elements: Names<usize, Element>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -112,6 +115,15 @@ impl Catalog {
     /// Whether a field keeps the mode of a trigger, which no expression can name.
     pub fn is_mode(&self, field: FieldId) -> bool {
         self.fields.name(field).contains('/')
+    }
+
+    /// An element's name, or its number if the game has none for that.
+    pub fn element_name(&self, element: u8) -> Text {
+        self.grid
+            .names
+            .get(usize::from(element))
+            .cloned()
+            .unwrap_or_else(|| format!("element {element}").into())
     }
 
     /// The table that a port holds: its name, or its id if the name was known at load.

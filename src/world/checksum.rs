@@ -6,19 +6,11 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use rand::Rng;
 use rustc_hash::FxHashMap;
 
 use super::{Property, Slot, Store, Transform, World};
-use crate::base::{Id, Value};
-
-/// The finaliser of SplitMix64, over two words.
-fn mix(a: u64, b: u64) -> u64 {
-    let mut mixed = a.rotate_left(23).wrapping_add(b).wrapping_add(0x9E37_79B9_7F4A_7C15);
-    mixed = (mixed ^ mixed >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
-    mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
-    mixed ^ mixed >> 31
-}
+use crate::base::arithmetic::mix;
+use crate::base::{GridCell, Id, Value};
 
 fn of_text(text: &str) -> u64 {
     text.bytes().fold(0, |sum, byte| mix(sum, byte.into()))
@@ -27,6 +19,10 @@ fn of_text(text: &str) -> u64 {
 fn of_number(number: f64) -> u64 {
     // The bits of a NaN differ between machines, and -0 prints as 0.
     if number == 0.0 { 0 } else { mix(1, if number.is_nan() { 0 } else { number.to_bits() }) }
+}
+
+fn of_cells(cells: &[GridCell]) -> u64 {
+    unordered((0..).zip(cells).map(|(place, cell)| at(place, u32::from_le_bytes(cell.0).into())))
 }
 
 /// The same for any order of its parts.
@@ -77,13 +73,16 @@ impl Summer<'_> {
             unordered((0..rows).map(row)).wrapping_add(at(0, rows as u64))
         };
         let parts = [
-            self.world.generator.clone().next_u64(),
+            self.world.generator.peek(),
             self.world.state.0.into(),
             self.world.contexts.count_ones().into(),
             unordered(catalog.globals.iter().map(|(_, slot)| global(slot))),
             unordered(shared.map(global)),
             unordered(catalog.tables.iter().map(table)),
             self.sum_of_objects(&self.world.objects.variables),
+            of_cells(&self.world.grid.cells),
+            2 * self.world.grid.frame + u64::from(self.world.grid.is_paused),
+            unordered(self.world.saves.values.values().map(|value| self.sum(value))),
         ];
         (unordered((1..).zip(parts).map(|(place, sum)| at(place, sum))) >> 32) as u32
     }
@@ -136,6 +135,8 @@ impl Summer<'_> {
             Value::Color(color) => at(6, u32::from_be_bytes(color.0).into()),
             Value::Vector([x, y]) => at(7, of_number(*x)).wrapping_add(at(8, of_number(*y))),
             Value::Sprite(sprite) => mix(9, sprite.frame_count().into()),
+            Value::Element(element) => at(10, (*element).into()),
+            Value::Grid(copy) => mix(11, *copy.sum.get_or_init(|| of_cells(&copy.cells))),
             Value::List(list) => {
                 self.once(list, || list.iter().fold(0, |sum, item| mix(sum, self.sum(item))))
             }

@@ -8,11 +8,13 @@ use crate::assets::TextBlock;
 use crate::base::{Color, ObjectId, Picture, Region};
 
 /// One picture of the game, in game pixels.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Drawing {
     pub screen: Screen,
     /// From back to front.
     pub figures: Vec<Figure>,
+    /// The grid, if a figure shows it.
+    pub cells: Option<Picture>,
 }
 
 #[derive(Clone, Debug)]
@@ -37,6 +39,11 @@ pub enum Figure {
         block: TextBlock,
         color: Color,
     },
+    /// The drawing's cells, each a sharp rectangle.
+    Cells {
+        area: Region,
+        tint: Color,
+    },
 }
 
 impl World {
@@ -50,7 +57,9 @@ impl World {
         for object in shown {
             object.transform.draw(Region { x: 0.0, y: 0.0, width, height }, &mut figures);
         }
-        Drawing { screen, figures }
+        let shows_cells = !self.grid.cells.is_empty()
+            && figures.iter().any(|figure| matches!(figure, Figure::Cells { .. }));
+        Drawing { screen, figures, cells: shows_cells.then(|| self.grid_picture()) }
     }
 
     /// The topmost of `candidates` that is visible and covers `point`.
@@ -149,6 +158,9 @@ impl Transform {
     }
 
     fn shape_figure(&self, area: Region) -> Figure {
+        if self.shape == Shape::Grid {
+            return Figure::Cells { area, tint: self.color.faded(self.opacity) };
+        }
         let within = |length: f64| {
             (length * self.even_scale()).max(0.0).min(area.width.min(area.height) / 2.0)
         };

@@ -32,6 +32,7 @@ impl Census {
                     self.bytes += size_of::<List>() as u64 + List::ITEM_BYTES * list.len() as u64;
                     self.values(list);
                 }
+                Value::Grid(copy) if self.is_new(copy) => self.bytes += copy.bytes(),
                 Value::Sprite(sprite) if self.is_new(sprite) => {
                     self.bytes += size_of::<Sprite>() as u64
                 }
@@ -55,6 +56,8 @@ impl World {
     pub fn census(&self) -> Census {
         let mut census = Census::default();
         census.store(&self.globals);
+        census.bytes += size_of_val(&*self.grid.cells) as u64;
+        self.saves.values.values().for_each(|value| census.values(std::slice::from_ref(value)));
         census.store(&self.objects.variables);
         for object in &self.objects.slots {
             census.bytes += Objects::SLOT_BYTES;

@@ -4,11 +4,14 @@ mod catalog;
 mod checksum;
 mod cooldowns;
 mod draw;
+mod generator;
+mod grid;
 mod input;
 mod memory;
 mod objects;
 mod print;
 mod reload;
+mod saves;
 mod store;
 mod tables;
 mod transform;
@@ -17,15 +20,15 @@ mod variables;
 
 use std::sync::Arc;
 
-use rand::rngs::Xoshiro256PlusPlus;
-use rand::{Rng, SeedableRng};
-
 pub use catalog::*;
 pub use draw::{Drawing, Figure};
+pub use generator::Generator;
+pub use grid::{Element, ElementSet, Grid, GridShape, Spot, Stroke, Sweep, Turn, Turns, turned};
 pub use input::{ChosenPicture, Input, Keyboard, Pointer};
 pub use memory::Census;
 pub use objects::{Objects, Status};
 pub use reload::Carrier;
+pub use saves::Saves;
 pub use store::Store;
 pub use tables::Table;
 pub use transform::{Property, Shape, Transform};
@@ -46,6 +49,8 @@ pub struct World {
     pub globals: Store,
     pub objects: Objects,
     pub tables: Vec<Table>,
+    pub grid: Grid,
+    pub saves: Saves,
     pub cooldowns: cooldowns::Cooldowns,
     pub tweens: tweens::Tweens,
     pub keyboard: Keyboard,
@@ -53,7 +58,7 @@ pub struct World {
     pub budget: Budget,
     /// What the game has asked of the outside, until a front end takes it.
     pub effects: Vec<Effect>,
-    generator: Xoshiro256PlusPlus,
+    pub generator: Generator,
 }
 
 /// Something that a step asks its front end to do.
@@ -80,13 +85,15 @@ impl World {
             globals: catalog.start_globals.clone(),
             objects: Objects::new(catalog.kinds.len()),
             tables: catalog.tables.iter().map(|(_, table)| table.start.clone()).collect(),
+            grid: Grid::new(&catalog.grid),
+            saves: Saves::default(),
             cooldowns: Default::default(),
             tweens: Default::default(),
             keyboard: Keyboard::default(),
             pointer: Pointer::default(),
             budget: Budget::new(catalog.limits),
             effects: Vec::new(),
-            generator: Xoshiro256PlusPlus::seed_from_u64(seed),
+            generator: Generator::new(seed),
             catalog,
         }
     }
@@ -115,11 +122,6 @@ impl World {
     /// The entry of the scene that an object is, if it is one.
     pub fn placement(&self, id: ObjectId) -> Option<&Placement> {
         self.catalog.scene.get(id.slot as usize).filter(|_| id.generation == 0)
-    }
-
-    /// Draws a number from 0 up to 1. The method is part of the format, so that snapshots last.
-    pub fn draw_fraction(&mut self) -> f64 {
-        (self.generator.next_u64() >> 11) as f64 / (1u64 << 53) as f64
     }
 
     pub fn log(&mut self, line: &str) {

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::{Variable, World};
+use super::{Spot, Variable, World};
 use crate::base::words::{printable, push_number, shortened};
 use crate::base::{ObjectId, Value};
 
@@ -48,6 +48,8 @@ impl World {
             Value::Kind(kind) => out.push_str(self.catalog.kinds.name(*kind)),
             Value::Color(color) => out.push_str(&color.to_string()),
             Value::Sprite(sprite) => out.push_str(&sprite.name),
+            Value::Element(element) => out.push_str(&self.catalog.element_name(*element)),
+            Value::Grid(copy) => _ = write!(out, "grid({} by {})", copy.size[0], copy.size[1]),
             Value::Vector([x, y]) => {
                 out.push_str("vec(");
                 push_number(out, *x);
@@ -66,6 +68,12 @@ impl World {
         let mut shown = String::new();
         self.show_into(value, &mut shown);
         shown
+    }
+
+    /// A cell as traces show it.
+    pub fn show_cell(&self, at: Option<Spot>) -> String {
+        let name = self.catalog.element_name(self.grid.read(at).element());
+        at.map_or(format!("{name} outside"), |[x, y]| format!("{name} at [{x}, {y}]"))
     }
 
     /// An event with its values, which are in order of name.

@@ -11,11 +11,12 @@ pub enum Shape {
     None,
     Rectangle,
     Ellipse,
+    Grid,
 }
 
 impl Shape {
-    const ALL: [Shape; 3] = [Shape::None, Shape::Rectangle, Shape::Ellipse];
-    const NAMES: [&str; 3] = ["none", "rectangle", "ellipse"];
+    const ALL: [Shape; 4] = [Shape::None, Shape::Rectangle, Shape::Ellipse, Shape::Grid];
+    const NAMES: [&str; 4] = ["none", "rectangle", "ellipse", "grid"];
 }
 
 /// A Rust type that a property is kept as. `from_value` is only given values of type `TYPE`.
@@ -153,7 +154,7 @@ properties! {
     Color color: Color = Color::WHITE,
         "Fills the shape. On an object with no shape it tints the sprite and the text.";
     Shape shape: Shape = Shape::None,
-        "A shape of the object's size, behind its sprite and its text.";
+        "A shape of the object's size, behind its sprite and its text. `grid` shows the game's cells.";
     CornerRadius corner_radius: f64 = 0.0,
         "Rounds the corners of a rectangle.";
     BorderWidth border_width: f64 = 0.0,

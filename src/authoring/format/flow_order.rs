@@ -39,7 +39,7 @@ pub fn ids(file: &GraphFile) -> Vec<&str> {
 /// Triggers stand roughly as they fire in a game: by phase, then by `order`, then by id.
 fn trigger_rank(trigger: &Draft) -> (u8, f64) {
     let phase = match trigger.type_name() {
-        "flow_in" | "on_start" => 0,
+        "flow_in" | "on_visit" | "on_start" => 0,
         "on_step" => 2,
         "on_end_step" => 3,
         _ => 1,

@@ -5,8 +5,8 @@ use serde::de::{self, Deserialize, Deserializer, Visitor};
 
 use super::tree::{Entry, Value};
 use crate::format::{
-    CommandEntry, GameFile, GraphFile, Json, LimitsEntry, ObjectEntry, PlacementEntry, ScreenEntry,
-    ScriptFile, SpriteEntry, TableEntry, TraceEntry,
+    CellsEntry, CommandEntry, GameFile, GraphFile, GridEntry, Json, LimitsEntry, ObjectEntry,
+    PlacementEntry, ScreenEntry, ScriptFile, SpriteEntry, TableEntry, TraceEntry,
 };
 use crate::nodes;
 use crate::world::Property;
@@ -16,6 +16,7 @@ pub fn arrange_game(file: &mut Entry) {
         match part.name {
             "limits" => _ = order_like::<LimitsEntry>(part),
             "screen" => _ = order_like::<ScreenEntry>(part),
+            "grid" => _ = order_like::<GridEntry>(part),
             "variables" => declarations(part),
             "structures" => part.entries().iter_mut().for_each(declarations),
             "sprites" => part.entries().iter_mut().for_each(|it| _ = order_like::<SpriteEntry>(it)),
@@ -48,10 +49,23 @@ pub fn arrange_script(file: &mut Entry) {
     for part in tall(order_like::<ScriptFile>(file)) {
         match part.name {
             "trace" => _ = order_like::<TraceEntry>(part),
-            "script" => tall(part).for_each(|entry| command.apply(entry)),
+            "script" => tall(part).for_each(|entry| {
+                command.apply(entry);
+                entry
+                    .entries()
+                    .iter_mut()
+                    .filter(|part| part.name == "set_cells")
+                    .for_each(cell_rows);
+            }),
             _ => {}
         }
     }
+}
+
+/// Rows of cells stand one under another, as on the grid.
+fn cell_rows(cells: &mut Entry) {
+    let parts = order_like::<CellsEntry>(cells).entries().iter_mut();
+    parts.filter(|part| part.name == "rows").for_each(|rows| _ = tall(rows));
 }
 
 fn node(entry: &mut Entry) {

@@ -6,7 +6,7 @@ mod print;
 mod tree;
 
 use crate::base::{Diagnostics, Report, Sources};
-use crate::format::{GraphFile, Json, MAX_FILE_BYTES, Spanned, read_file};
+use crate::format::{GraphFile, GraphKind, Json, MAX_FILE_BYTES, Spanned, read_file};
 use tree::Document;
 
 /// A `game.json`, a graph or a script in the standard layout. Messages call the file `path`.
@@ -22,7 +22,7 @@ pub fn formatted(path: &str, contents: &[u8]) -> Result<String, Report> {
     };
     let mut document = Document::new(&json, &sources.file(json.span.file).text);
     let has_any = |keys: &[&str]| keys.iter().any(|key| json.get(key).is_some());
-    if has_any(&["nodes", "component", "function"]) {
+    if has_any(&["nodes"]) || has_any(&GraphKind::KEYS) {
         let graph: Option<GraphFile> =
             read_file(path.into(), Ok(contents), &mut Sources::default(), &mut Default::default());
         keys::arrange_graph(

@@ -36,7 +36,11 @@ pub fn node(page: &mut Page, node: &Node) {
     let row = |(name, ty, help): (&str, String, &str)| vec![code(name), ty, help.into()];
     page.table(&["Output", "Type", "Meaning"], outputs.chain(flows).chain(modes).map(row));
     if let Some(shown) = &node.example {
-        page.paragraph("Example, in a component of the placement `Hero`:");
+        page.paragraph(if shown.is_element {
+            "Example, in an element:"
+        } else {
+            "Example, in a component of the placement `Hero`:"
+        });
         page.code(example::pieces(node, shown));
     }
 }
@@ -95,6 +99,9 @@ fn sort_name(sort: Sort) -> &'static str {
 fn type_name(ty: &PortType) -> String {
     match ty {
         PortType::Is(ty) => return ty.to_string(),
+        PortType::Spot => "vector",
+        PortType::Group => "element or `list<element>`",
+        PortType::Measure => "number or vector",
         PortType::Item => "T",
         PortType::Items => "`list<T>`",
         PortType::Inferred | PortType::Name(NameOf::Cell) => "varies",

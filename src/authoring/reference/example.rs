@@ -15,9 +15,12 @@ pub const GAME: &str = r#"{
   ]
 }"#;
 
+/// Each element of an example that has a grid, but for its name and any nodes.
+pub const ELEMENT: &str = r##"{ "format": 1, "element": "Sand", "about": "An example.", "colors": ["#000000", "#FFFFFF"], "nodes": {} }"##;
+
 /// Each piece of code with its caption. Those that the example has no use for are empty.
 pub fn pieces(node: &Node, example: &Example) -> Vec<(&'static str, String)> {
-    let Example { expression, nodes, declarations, function, script, output } = example;
+    let Example { expression, nodes, declarations, function, is_element, script, output } = example;
     let function = function.map(|(keys, nodes)| {
         let nodes = with_commas(nodes).replace('\n', "\n    ");
         format!("{{\n  \"format\": 1, {keys},\n  \"nodes\": {{\n    {nodes}\n  }}\n}}")
@@ -27,7 +30,7 @@ pub fn pieces(node: &Node, example: &Example) -> Vec<(&'static str, String)> {
         ("In a file under functions/", function.unwrap_or_default()),
         ("As an expression", expression.to_string()),
         ("As a node", as_node(node, expression).unwrap_or_default()),
-        ("Nodes", with_commas(nodes)),
+        (if *is_element { "Nodes of `Sand`" } else { "Nodes" }, with_commas(nodes)),
         (
             "Played by the script",
             if script.is_empty() { String::new() } else { format!("[{script}]") },

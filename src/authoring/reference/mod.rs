@@ -87,9 +87,11 @@ pub fn manual(registry: &Registry) -> Page {
     );
     page.paragraph(
         "The examples run in the component `Example` of the game below, with seed 0. Some use \
-         `assets/tiles.png`, a picture of 64 by 32 pixels.",
-    );
-    page.code(vec![("game.json", example::GAME.into())]);
+         `assets/tiles.png`, a picture of 64 by 32 pixels. Those with a grid have the elements `Air`, `Wall` and `Sand`, each like the one below.", );
+    page.code(vec![
+        ("game.json", example::GAME.into()),
+        ("elements/sand.json", example::ELEMENT.into()),
+    ]);
     entry::transform(&mut page);
     for (family, nodes) in families {
         page.heading(2, format!("Family: {family}"));

@@ -18,7 +18,7 @@ pub fn warnings(old: &Symbol, survey: &Survey) -> Vec<String> {
         let (noun, verb) = (
             old.sort.noun(),
             match old.sort {
-                Sort::Kind | Sort::State => "printed or used as text",
+                Sort::Kind | Sort::State | Sort::Element => "printed or used as text",
                 Sort::Placement => "computed or printed",
                 _ => "computed",
             },

@@ -12,6 +12,7 @@ use crate::program::Program;
 /// `edited` are the uses in `before` that were renamed.
 pub fn check_is_same(before: &Survey, after: &Survey, edited: &[&Use]) -> Result<(), Report> {
     check_meanings(before, after, edited)?;
+    check_element_numbers(before, after, edited)?;
     for (old, new) in before.programs.iter().zip(&after.programs) {
         if let Some(place) = first_reordered(old, new, draws) {
             let mut error =
@@ -31,6 +32,20 @@ pub fn check_is_same(before: &Survey, after: &Survey, edited: &[&Use]) -> Result
         }
     }
     Ok(())
+}
+
+/// The elements that game.json does not list are numbered in order of name.
+fn check_element_numbers(before: &Survey, after: &Survey, edited: &[&Use]) -> Result<(), Report> {
+    let [old, new] = [before, after].map(|survey| &survey.game.catalog().grid.names);
+    let changed = old.iter().zip(new.iter()).filter(|(old, new)| old != new).count();
+    let Some(renamed) = edited.iter().find(|used| used.is_declaration).filter(|_| changed > 1)
+    else {
+        return Ok(());
+    };
+    let mut error =
+        Diagnostic::error(renamed.span, "the new name would give elements other numbers");
+    error.help("list them in order under `grid.elements` in game.json first");
+    Err(report(error, &before.sources))
 }
 
 /// The names that meant one thing must still mean one thing, and no others may join them.

@@ -30,6 +30,8 @@ pub enum What {
     Timer,
     /// A Logic Component
     Component,
+    /// An element of the grid
+    Element,
     /// An entry of `objects`, or else a placement
     Object,
     /// The `name` of an entry of `scene`
@@ -65,6 +67,7 @@ impl What {
             What::Event => &[&[Sort::Event]],
             What::Timer => &[&[Sort::Timer]],
             What::Component => &[&[Sort::Component]],
+            What::Element => &[&[Sort::Element]],
             What::Object => &[&[Sort::Kind], &[Sort::Placement]],
             What::Placement => &[&[Sort::Placement]],
             What::Node => &[&[Sort::Node]],
@@ -121,7 +124,12 @@ impl Request<'_> {
         let is_owner = |sort| {
             matches!(
                 sort,
-                Sort::Component | Sort::Function | Sort::Event | Sort::Structure | Sort::Table
+                Sort::Component
+                    | Sort::Function
+                    | Sort::Element
+                    | Sort::Event
+                    | Sort::Structure
+                    | Sort::Table
             )
         };
         let owners = || {

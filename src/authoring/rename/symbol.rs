@@ -4,6 +4,7 @@ use std::fmt;
 
 use crate::base::words::quoted;
 use crate::base::{Span, Text};
+use crate::format::GraphKind;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Sort {
@@ -19,6 +20,7 @@ pub enum Sort {
     EventValue,
     Function,
     Component,
+    Element,
     Event,
     Timer,
     Kind,
@@ -83,6 +85,7 @@ impl Sort {
             Sort::EventValue => "value",
             Sort::Function => "function",
             Sort::Component => "component",
+            Sort::Element => "element",
             Sort::Event => "event",
             Sort::Timer => "timer",
             Sort::Kind => "kind of object",
@@ -94,12 +97,31 @@ impl Sort {
         }
     }
 
+    pub fn of_graph(kind: GraphKind) -> Sort {
+        match kind {
+            GraphKind::Component => Sort::Component,
+            GraphKind::Function => Sort::Function,
+            GraphKind::Element => Sort::Element,
+        }
+    }
+
     /// Whether the name is free text, and need not be an identifier.
     pub fn is_free_text(self) -> bool {
-        use Sort::{Column, Component, Event, Function, Kind, Placement, State, Table, Timer};
+        use Sort::{
+            Column, Component, Element, Event, Function, Kind, Placement, State, Table, Timer,
+        };
         matches!(
             self,
-            Function | Component | Event | Timer | Kind | Placement | Table | Column | State
+            Function
+                | Component
+                | Element
+                | Event
+                | Timer
+                | Kind
+                | Placement
+                | Table
+                | Column
+                | State
         )
     }
 

@@ -2,17 +2,13 @@
 
 use super::{FOLDER, FileKind};
 use crate::base::{Diagnostics, Report, Sources};
-use crate::format::{Folder, Json, Named, Spanned, is_json, read_file};
+use crate::format::{Folder, GraphKind, Json, Named, Spanned, is_json, read_file};
 
 /// Every file of a game that has a schema, `game.json` first.
 pub fn linked_files(folder: &dyn Folder) -> Result<Vec<(String, FileKind)>, String> {
     let mut files = vec![("game.json".into(), FileKind::Game)];
-    let kinds = [
-        ("components", FileKind::Graph),
-        ("functions", FileKind::Graph),
-        ("tests", FileKind::Script),
-    ];
-    for (name, kind) in kinds {
+    let graphs = GraphKind::FOLDERS.map(|name| (name, FileKind::Graph));
+    for (name, kind) in graphs.into_iter().chain([("tests", FileKind::Script)]) {
         let paths = folder
             .list(name)
             .map_err(|cause| format!("cannot read {}: {cause}", folder.shown(name)))?;

@@ -14,7 +14,8 @@ use serde_json::{Value, json};
 
 pub use links::{linked_files, with_link};
 
-use crate::format::{CommandEntry, GameFile, GraphFile, ScriptFile};
+use crate::base::Type;
+use crate::format::{CommandEntry, GameFile, GraphFile, GraphKind, ScriptFile};
 use crate::registry::Registry;
 
 /// The folder of a game that holds its schemas.
@@ -54,12 +55,15 @@ fn game() -> Value {
     define(&mut schema, "Declaration", values::declaration());
     define(&mut schema, "TypeName", values::type_name());
     define(&mut schema, "TransformEntry", values::transform());
+    define(&mut schema, "CellEntry", values::cell());
     schema
 }
 
 fn graph(registry: &Registry) -> Value {
     let mut schema = outline::<GraphFile>("wireplay graph");
-    schema["oneOf"] = one_key_of(["component", "function"]);
+    schema["oneOf"] = one_key_of(GraphKind::KEYS);
+    schema["dependencies"] = json!({ "element": ["colors"] });
+    schema["properties"]["colors"]["items"] = values::literal(&Type::Color);
     define(&mut schema, "Declaration", values::declaration());
     define(&mut schema, "TypeName", values::type_name());
     define(&mut schema, "KeyName", values::key_name());
@@ -75,6 +79,7 @@ fn script() -> Value {
     let mut schema = outline::<ScriptFile>("wireplay script");
     define(&mut schema, "KeyName", values::key_name());
     define(&mut schema, "PointerPosition", values::pointer_position());
+    define(&mut schema, "CellEntry", values::cell());
     let blank: CommandEntry = serde_json::from_str("{}").expect("every key is optional");
     let command = &mut schema["definitions"]["CommandEntry"];
     command["oneOf"] = one_key_of(blank.verbs().map(|(verb, _)| verb));

@@ -105,6 +105,11 @@ fn port_literal(node: &Node, port: &Port) -> Value {
     match &port.ty {
         PortType::Is(ty) => literal(ty),
         PortType::Item | PortType::Inferred | PortType::Name(NameOf::Cell) => literal(&Type::Any),
+        PortType::Spot => literal(&Type::Vector),
+        PortType::Group => {
+            json!({ "anyOf": [literal(&Type::Element), literal(&Type::Element.list())] })
+        }
+        PortType::Measure => json!({ "anyOf": [literal(&Type::Number), literal(&Type::Vector)] }),
         PortType::Items => json!({ "type": "array" }),
         PortType::Choice(choices) => json!({ "enum": choices }),
         PortType::Name(NameOf::Key) => defined("KeyName"),

@@ -4,7 +4,7 @@ use serde_json::{Map, Value, json};
 
 use super::{defined, described};
 use crate::authoring::reference::literal_json;
-use crate::base::{Key, Type};
+use crate::base::{DIRECTIONS, GridCell, Key, Type};
 use crate::world::{Property, Transform};
 
 /// What a file may write for a value of a type.
@@ -12,13 +12,12 @@ pub fn literal(ty: &Type) -> Value {
     match ty {
         Type::Number => json!({ "type": "number" }),
         Type::Boolean => json!({ "type": "boolean" }),
-        Type::Text => json!({ "type": "string" }),
+        Type::Text | Type::Element => json!({ "type": "string" }),
+        Type::Grid => json!({ "type": "null" }),
         Type::Object | Type::Kind | Type::Location | Type::Sprite => {
             json!({ "type": ["string", "null"] })
         }
-        Type::Vector => {
-            json!({ "type": "array", "items": { "type": "number" }, "minItems": 2, "maxItems": 2 })
-        }
+        Type::Vector => json!({ "anyOf": [pair(), { "enum": DIRECTIONS.map(|(name, _)| name) }] }),
         Type::Color => {
             json!({ "type": "string", "pattern": "^#([0-9A-Fa-f]{3,4}|[0-9A-Fa-f]{6}|[0-9A-Fa-f]{8})$" })
         }
@@ -27,6 +26,25 @@ pub fn literal(ty: &Type) -> Value {
             json!({ "type": ["number", "string", "boolean", "array", "null"] })
         }
     }
+}
+
+fn pair() -> Value {
+    json!({ "type": "array", "items": { "type": "number" }, "minItems": 2, "maxItems": 2 })
+}
+
+pub fn cell() -> Value {
+    let byte = |most: usize| json!({ "type": "integer", "minimum": 0, "maximum": most });
+    let element = json!({ "anyOf": [literal(&Type::Element), byte(GridCell::ELEMENTS - 1)] });
+    let datum = byte(GridCell::MOST.into());
+    json!({
+        "description": "A cell: an element's name or number, or that under `type` with the cell's other data.",
+        "anyOf": [element, {
+            "type": "object",
+            "properties": { "type": element, "fade": datum, "hue": datum, "extra": datum },
+            "required": ["type"],
+            "additionalProperties": false
+        }]
+    })
 }
 
 pub fn property_literal(property: Property) -> Value {
@@ -100,7 +118,7 @@ pub fn key_name() -> Value {
 pub fn pointer_position() -> Value {
     json!({
         "anyOf": [
-            described(literal(&Type::Vector), "`[x, y]` in game pixels, from the top left."),
+            described(pair(), "`[x, y]` in game pixels, from the top left."),
             described(literal(&Type::Text), "The name of a placement."),
             expression("An expression that gives a vector.")
         ]

@@ -130,6 +130,15 @@ impl Host for Live {
             Some(Err(report)) => self.refuse(&report),
             None => {}
         }
+        let lines = std::mem::take(&mut self.playback.save_notes);
+        if !lines.is_empty() {
+            let notice = Notice {
+                title: "Saves".into(),
+                lines: listed(lines.len(), lines.into_iter()),
+                is_error: true,
+            };
+            self.news = Some((notice, Instant::now() + ERROR_TIME));
+        }
         if let Some(game) = self.waiting.take_if(|_| !self.playback.is_scripted()) {
             let notes = self.playback.reload(&game);
             self.announce(format!("Reloaded after step {}", self.play().steps()), notes);

@@ -11,17 +11,19 @@ use std::time::SystemTime;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::{Ending, Refusal, games, terminal};
+use crate::base::words::printable;
 use crate::format::TraceLevel;
 use crate::game::Game;
-use crate::host::load_noting;
+use crate::host::{SaveFolder, load_noting};
 use crate::script::Script;
 use crate::vm::trace::{
-    FilterError, TraceOptions, check_graph_filter, check_object_filter, parse_steps,
+    FilterError, TraceOptions, check_cell_filter, check_element_filter, check_graph_filter,
+    check_object_filter, parse_steps,
 };
 use crate::window;
 use live::Live;
 use outputs::{Outputs, TraceFormat};
-use playback::{End, Playback};
+use playback::{End, Playback, Start};
 
 /// Plays a game, in a window or with none
 ///
@@ -49,6 +51,10 @@ pub struct Arguments {
     /// Write a PNG of the game after its last step; needs no display
     #[arg(long, value_name = "FILE")]
     screenshot: Option<PathBuf>,
+    /// Keep saved values here [default: the user's data folder in a window; nowhere if headless or scripted]
+    #[arg(long, value_name = "FOLDER")]
+    saves: Option<PathBuf>,
+
     /// Write a trace of what runs; `-` is standard output
     #[arg(long, value_name = "FILE", help_heading = "Trace")]
     trace: Option<PathBuf>,
@@ -58,9 +64,17 @@ pub struct Arguments {
     /// Trace only this placement or kind of object; may be repeated
     #[arg(long, value_name = "NAME", requires = "trace", help_heading = "Trace")]
     trace_object: Vec<String>,
-    /// Trace only this component or function; may be repeated
+    /// Trace only this component, function or element; may be repeated
     #[arg(long, value_name = "NAME", requires = "trace", help_heading = "Trace")]
     trace_graph: Vec<String>,
+    /// Trace the visits of this element; may be repeated
+    #[arg(long, value_name = "NAME", requires = "trace", help_heading = "Trace")]
+    trace_element: Vec<String>,
+
+    /// Trace the visits that start at this cell of the grid; may be repeated
+    #[arg(long, value_name = "X,Y", value_parser = parse_cell, requires = "trace", help_heading = "Trace")]
+    trace_cell: Vec<[u32; 2]>,
+
     /// Trace only these steps: 7, 7..20, 7.. or ..20
     #[arg(long, value_name = "RANGE", value_parser = parse_steps, requires = "trace", help_heading = "Trace")]
     trace_steps: Option<RangeInclusive<u64>>,
@@ -84,6 +98,12 @@ fn level_parser() -> impl TypedValueParser<Value = TraceLevel> {
         LEVELS.into_iter().find(|(known, _)| *known == name).map_or(Nodes, |(_, level)| level)
     };
     PossibleValuesParser::new(LEVELS.map(|(name, _)| name)).map(level)
+}
+
+fn parse_cell(written: &str) -> Result<[u32; 2], &'static str> {
+    let parts = written.trim_matches(['[', ']']).split_once(',');
+    let cell = parts.and_then(|(x, y)| Some([x.trim().parse().ok()?, y.trim().parse().ok()?]));
+    cell.ok_or("a cell is written as its column and row, from 0: `12,40`")
 }
 
 pub fn run(arguments: Arguments) -> Result<Ending, Refusal> {
@@ -117,13 +137,22 @@ pub fn run(arguments: Arguments) -> Result<Ending, Refusal> {
     if arguments.record.is_some() && script.as_ref().is_some_and(Script::draws) {
         return Err(String::from("a script that uses `random` cannot be recorded, since a replay would not make its draws").into());
     }
-    let outputs = Outputs::open(&arguments, &found, &reads, seed, !is_headless)?;
+    let is_played = !is_headless && script.is_none();
+    let usual_folder = || SaveFolder::usual_path(game.name()).filter(|_| is_played);
+    let mut save_folder = arguments.saves.clone().or_else(usual_folder).map(SaveFolder::new);
+    let (mut saves, save_notes) =
+        save_folder.as_mut().map(|folder| folder.read(game.catalog())).unwrap_or_default();
+    save_notes.iter().for_each(|note| terminal::tell(&printable(note)));
+    saves.extend(script.iter().flat_map(|script| script.saves.clone()));
+    let start = Start { game, seed, saves, trace };
+    let outputs = Outputs::open(&arguments, &found, &reads, &start, !is_headless)?;
     let end = if is_headless {
         End::StepsAfterScript(arguments.steps.unwrap_or(0))
     } else {
         End::AtStep(arguments.steps)
     };
-    let mut playback = Playback::start(&game, seed, trace, script, end, outputs);
+    let mut playback = Playback::start(start, save_folder, script, end, outputs);
+    playback.save_notes = save_notes;
     if is_headless {
         while playback.step() {}
         return playback.finish();
@@ -145,17 +174,29 @@ fn trace_options(
         .trace_graph
         .iter()
         .map(|name| check_graph_filter(name, &game.program(false).graphs));
+    let elements =
+        arguments.trace_element.iter().map(|name| check_element_filter(name, game.catalog()));
+    let cells = arguments
+        .trace_cell
+        .iter()
+        .map(|cell| check_cell_filter(cell.map(u64::from), game.catalog()));
     objects
         .chain(graphs)
+        .chain(elements)
+        .chain(cells)
         .collect::<Result<(), FilterError>>()
         .map_err(|(message, help)| Refusal::with_help(message, help))?;
-    let TraceOptions { level, objects, graphs, steps } =
+    let TraceOptions { level, objects, graphs, elements, cells, steps } =
         script.map(Script::trace_options).cloned().unwrap_or_default();
-    let or = |flags: &Vec<String>, written| if flags.is_empty() { written } else { flags.clone() };
+    fn or<T: Clone>(flags: &[T], written: Vec<T>) -> Vec<T> {
+        if flags.is_empty() { written } else { flags.into() }
+    }
     Ok(TraceOptions {
         level: arguments.trace_level.unwrap_or(level),
         objects: or(&arguments.trace_object, objects),
         graphs: or(&arguments.trace_graph, graphs),
+        elements: or(&arguments.trace_element, elements),
+        cells: or(&arguments.trace_cell, cells),
         steps: arguments.trace_steps.clone().or(steps),
     })
 }

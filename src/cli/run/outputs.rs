@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::Arguments;
+use super::playback::Start;
 use crate::cli::games::Found;
 use crate::cli::{Refusal, terminal};
 use crate::game::Play;
@@ -31,7 +32,7 @@ impl Outputs {
         arguments: &Arguments,
         found: &Found,
         reads: &Reads,
-        seed: u64,
+        start: &Start,
         is_live: bool,
     ) -> Result<Self, Refusal> {
         let trace_file = arguments.trace.as_deref().filter(|path| *path != Path::new("-"));
@@ -76,7 +77,13 @@ impl Outputs {
             if let Some(tests) = path.parent().filter(|folder| folder.ends_with("tests")) {
                 let _ = std::fs::create_dir(tests);
             }
-            create(path).map(|file| (Recording::new(seed, &stem), file, path.clone()))
+            create(path).map(|file| {
+                (
+                    Recording::new(start.seed, &start.saves, start.game.catalog(), &stem),
+                    file,
+                    path.clone(),
+                )
+            })
         };
         let recording = arguments.record.as_ref().map(record).transpose()?;
         Ok(Self {

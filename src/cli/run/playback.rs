@@ -1,10 +1,14 @@
 //! A play with its script, and where what it gives goes. A window and a headless run share this.
 
+use std::sync::Arc;
+
 use super::outputs::Outputs;
 use crate::base::Diagnostics;
-use crate::base::words::{count, grouped};
+use crate::base::words::{count, grouped, printable};
 use crate::cli::{Ending, Refusal, terminal};
+use crate::game::saves::SavedValues;
 use crate::game::{Game, Play};
+use crate::host::SaveFolder;
 use crate::script::{Progress, Recording, Runner, Script};
 use crate::vm::trace::{TraceOptions, Tracer};
 use crate::world::Effect;
@@ -17,11 +21,27 @@ pub enum End {
     AtStep(Option<u64>),
 }
 
+/// What a play starts from.
+pub struct Start {
+    pub game: Game,
+    pub seed: u64,
+    pub saves: SavedValues,
+    pub trace: Option<TraceOptions>,
+}
+
+impl Start {
+    fn play(&self) -> Play {
+        Play::new(&self.game, self.seed, self.saves.clone(), self.trace.clone().map(Tracer::new))
+    }
+}
+
 pub struct Playback {
     pub play: Play,
     pub wants_picture: bool,
-    seed: u64,
-    trace: Option<TraceOptions>,
+    /// What has gone wrong with saves, until a window takes it.
+    pub save_notes: Vec<String>,
+    start: Start,
+    save_folder: Option<SaveFolder>,
     script: Option<Runner>,
     end: End,
     outputs: Outputs,
@@ -34,18 +54,18 @@ pub struct Playback {
 
 impl Playback {
     pub fn start(
-        game: &Game,
-        seed: u64,
-        trace: Option<TraceOptions>,
+        start: Start,
+        save_folder: Option<SaveFolder>,
         script: Option<Script>,
         end: End,
         outputs: Outputs,
     ) -> Self {
         Self {
-            play: Play::new(game, seed, trace.clone().map(Tracer::new)),
+            play: start.play(),
             wants_picture: false,
-            seed,
-            trace,
+            save_notes: Vec::new(),
+            start,
+            save_folder,
             script: script.map(Runner::new),
             end,
             outputs,
@@ -105,6 +125,7 @@ impl Playback {
                 Effect::ChoosePicture => self.wants_picture = self.script.is_none(),
             }
         }
+        self.write_saves();
         let errors = self.play.errors();
         let told = std::mem::replace(&mut self.errors_told, errors.len());
         errors
@@ -117,6 +138,19 @@ impl Playback {
         }
     }
 
+    /// The game goes on if one cannot be written, since the next try may work.
+    fn write_saves(&mut self) {
+        let (names, world) = (self.play.take_unwritten_saves(), self.play.world());
+        let Some(folder) = &mut self.save_folder else { return };
+        for name in names {
+            let written = folder.write(&name, &world.saves.values[&name], &world.catalog);
+            self.has_failed |= written.is_err();
+            let note = written.unwrap_or_else(Some).filter(|note| !self.save_notes.contains(note));
+            note.iter().for_each(|note| terminal::tell(&printable(note)));
+            self.save_notes.extend(note);
+        }
+    }
+
     /// Goes on with a new version of the game. Gives what the author should know.
     pub fn reload(&mut self, game: &Game) -> Vec<String> {
         let mut notes = self.leave_version("the game has changed");
@@ -124,11 +158,16 @@ impl Playback {
         notes
     }
 
-    /// Starts again from step 0, with the same seed.
+    /// Starts again from step 0, with the same seed and what has been saved so far.
     pub fn restart(&mut self, game: &Game) -> Vec<String> {
         let notes = self.leave_version("the game has been restarted");
-        (self.play, self.script) =
-            (Play::new(game, self.seed, self.trace.clone().map(Tracer::new)), None);
+        if !Arc::ptr_eq(game.catalog(), &self.play.world().catalog) {
+            // Saved values may hold kinds and elements, whose numbers are not those of the new version.
+            self.play.reload(game);
+        }
+        (self.start.game, self.start.saves) =
+            (game.clone(), self.play.world().saves.values.clone());
+        (self.play, self.script) = (self.start.play(), None);
         notes
     }
 

@@ -77,7 +77,7 @@ impl Case<'_> {
         let mut tracer = Tracer::new(script.trace_options().clone());
         let is_counting = runs.is_some();
         tracer.runs = runs.take();
-        let mut play = Play::new(self.game, script.seed(), Some(tracer));
+        let mut play = Play::new(self.game, script.seed(), script.saves.clone(), Some(tracer));
         let mut runner = if self.updates { Runner::renewing(script) } else { Runner::new(script) };
         let given = play_through(&mut runner, &mut play, outcome);
         *runs = is_counting.then(|| play.take_runs());

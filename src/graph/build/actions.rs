@@ -11,7 +11,7 @@ use crate::format::{Named, Spanned};
 use crate::graph::draft::DraftId;
 use crate::graph::model::{Member, Operation};
 use crate::registry::{Intrinsic, Node};
-use crate::world::{Catalog, Easing, Property, Transform};
+use crate::world::{Catalog, Easing, Property, Transform, Turns};
 
 type Built = (Operation, Vec<Operand>);
 
@@ -72,6 +72,14 @@ impl Builder<'_, '_> {
             Intrinsic::Sequence => (Operation::Sequence, &[]),
             Intrinsic::Repeat => (Operation::Repeat, &["times"]),
             Intrinsic::While => (Operation::While, &["condition"]),
+            Intrinsic::InARandom => {
+                (Operation::InARandom(Turns::ALL[ports.index("transformation")]), &[])
+            }
+            Intrinsic::ForEachTurn => {
+                (Operation::ForEachTurn(Turns::ALL[ports.index("transformation")]), &[])
+            }
+            Intrinsic::RotatedBy => (Operation::RotatedBy, &["steps"]),
+            Intrinsic::EndOfFrame => (Operation::EndOfFrame, &[]),
             Intrinsic::Break => (Operation::Break, &[]),
             Intrinsic::SetMode => (self.set_mode(ports).unwrap_or(Operation::Invalid), &[]),
             Intrinsic::StopFlows => (
@@ -200,7 +208,7 @@ impl Builder<'_, '_> {
 
     fn return_values(&mut self, ports: &mut Ports) -> Built {
         if let Owner::Component { .. } = self.owner {
-            self.error(self.place.span, "only a function can `return`")
+            self.error(self.place.span, "only a function or an element can `return`")
                 .help("a flow ends at an output with no wire");
             return (Operation::Invalid, Vec::new());
         }

@@ -7,8 +7,9 @@ use super::{Builder, Operand};
 use crate::base::arithmetic::{Comparison, Operator};
 use crate::base::words::{count, quoted};
 use crate::base::{Id, Span, TableId, Type, Value};
+use crate::graph::declare::NO_GRID;
 use crate::graph::model::Operation;
-use crate::registry::{Intrinsic, NameOf, Node, Port, PortType, Role, Sort};
+use crate::registry::{Intrinsic, NameOf, Needs, Node, Port, PortType, Role, Sort};
 
 impl Builder<'_, '_> {
     pub fn call(
@@ -78,6 +79,9 @@ impl Builder<'_, '_> {
 
     /// Fits each input to its port's type, where the port has one.
     pub(super) fn fit_ports(&mut self, node: &Node, ports: &mut Ports) {
+        if node.needs != Needs::Nothing && self.scope.catalog.grid.cell_count() == 0 {
+            return self.refuse_without_grid(node, ports);
+        }
         let mut table = None;
         let mut cell = Type::Any;
         let mut item = Type::Unknown;
@@ -86,6 +90,15 @@ impl Builder<'_, '_> {
             let operand = std::mem::replace(slot, Operand::invalid(slot.span));
             *slot = match &port.ty {
                 PortType::Is(ty) => self.convert(operand, ty),
+                PortType::Spot => self.convert(operand, &Type::Vector),
+                PortType::Group if let Type::List(_) = operand.ty => {
+                    self.convert(operand, &Type::Element.list())
+                }
+                PortType::Group => self.convert(operand, &Type::Element),
+                PortType::Measure if let Type::Vector | Type::List(_) = operand.ty => {
+                    self.convert(operand, &Type::Vector)
+                }
+                PortType::Measure => self.convert(operand, &Type::Number),
                 PortType::Inferred | PortType::Name(NameOf::Variable) => operand,
                 PortType::Items => {
                     item = operand.ty.item().unwrap_or_else(|| self.item_type(&operand));
@@ -109,6 +122,21 @@ impl Builder<'_, '_> {
                 table = known_id(slot).map(TableId::from_index);
             }
         }
+    }
+
+    fn refuse_without_grid(&mut self, node: &Node, ports: &mut Ports) {
+        // An element with no grid has drawn the error already, and so has a misspelt key.
+        if !self.diagnostics.has_lost_names() && !self.diagnostics.is_wrong(self.place.span) {
+            self.error(
+                self.place.span,
+                format!("`{}` needs a grid, and this game has none", node.name),
+            )
+            .help(NO_GRID);
+        }
+        ports
+            .operands
+            .iter_mut()
+            .for_each(|(_, operand)| *operand = Operand::invalid(operand.span));
     }
 
     /// Rows are never removed, so one that a table starts with keeps its index.
@@ -221,6 +249,12 @@ impl Builder<'_, '_> {
         });
         let ty = match node.outputs.first().map(|output| &output.ty) {
             Some(PortType::Is(ty)) => ty.clone(),
+            Some(PortType::Measure)
+                if ports.operands.iter().any(|(_, input)| input.ty == Type::Vector) =>
+            {
+                Type::Vector
+            }
+            Some(PortType::Measure) => Type::Number,
             Some(PortType::Items) => item.list(),
             Some(PortType::Item) if item != Type::Unknown => item,
             _ => Type::Any,

@@ -27,7 +27,7 @@ use super::shape::{Shape, shape};
 use super::{Scope, loops, outputs};
 use crate::base::words::quoted;
 use crate::base::{Diagnostic, Diagnostics, FieldId, KindId, Place, Span, Text, Type};
-use crate::format::GraphFile;
+use crate::format::{GraphFile, GraphKind};
 use crate::registry::{Intrinsic, Role};
 
 /// What `self` is in a graph.
@@ -66,9 +66,9 @@ pub fn graph<'a>(
 ) -> (Graph, Shape) {
     let mut drafts = Drafts::read(file, scope.registry, diagnostics);
     let shape = shape(&mut drafts, diagnostics);
-    let owner = || match file.is_function() {
-        true => Owner::Caller,
-        false => Owner::Component { fields: interface.types(), kinds },
+    let owner = || match file.kind() {
+        GraphKind::Component => Owner::Component { fields: interface.types(), kinds },
+        GraphKind::Function | GraphKind::Element => Owner::Caller,
     };
     let mut assumed: Vec<_> =
         shape.feeds_itself.iter().map(|feeds| feeds.then_some(Type::Any)).collect();
@@ -139,6 +139,7 @@ impl<'a, 'd> Builder<'a, 'd> {
 
     fn declare(&mut self, file: &GraphFile) {
         self.graph.name = file.name().map_or(Text::default(), |name| name.as_str().into());
+        self.graph.kind = file.kind();
         let signature = self
             .scope
             .functions
@@ -178,18 +179,27 @@ impl<'a, 'd> Builder<'a, 'd> {
         for (_, draft) in
             self.drafts.nodes.iter().filter(|(_, draft)| draft.role() == Some(Role::Trigger))
         {
-            let is_entry = draft.node.and_then(|node| node.intrinsic()) == Some(Intrinsic::FlowIn);
-            let (message, help) = match (file.is_function(), is_entry) {
-                (true, true) if !std::mem::replace(&mut has_entry, true) => continue,
-                (false, false) => continue,
-                (true, true) => ("a function has only one `flow_in`", "remove this one"),
-                (true, false) => {
-                    ("a function's only trigger is `flow_in`", "move this trigger to a component")
-                }
-                (false, true) => (
-                    "only a function has a `flow_in`",
-                    "use a trigger such as `on_start` or `on_event`",
+            let belongs_to = match draft.node.and_then(|node| node.intrinsic()) {
+                Some(Intrinsic::FlowIn) => GraphKind::Function,
+                Some(Intrinsic::OnVisit) => GraphKind::Element,
+                _ => GraphKind::Component,
+            };
+            let entry = |kind| if kind == GraphKind::Element { "on_visit" } else { "flow_in" };
+            let (kind, own) = (file.kind(), entry(file.kind()));
+            let (message, help) = match kind {
+                GraphKind::Component if kind == belongs_to => continue,
+                GraphKind::Component => (
+                    format!("only {} has `{}`", belongs_to.described(), entry(belongs_to)),
+                    "use a trigger such as `on_start` or `on_event`".into(),
                 ),
+                _ if kind != belongs_to => (
+                    format!("{}'s only trigger is `{own}`", kind.described()),
+                    format!("move this trigger to {}", belongs_to.described()),
+                ),
+                _ if !std::mem::replace(&mut has_entry, true) => continue,
+                _ => {
+                    (format!("{} has only one `{own}`", kind.described()), "remove this one".into())
+                }
             };
             self.diagnostics.error(draft.place.clone(), message).help(help);
         }

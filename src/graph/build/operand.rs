@@ -186,6 +186,10 @@ impl Builder<'_, '_> {
                     (Type::Text, Type::Object) => {
                         Some("`placed(…)` finds a placement by a computed name")
                     }
+                    (Type::Element, Type::Number) => Some("`element_number(…)` gives its number"),
+                    (Type::Number, Type::Element) => {
+                        Some("`element(…)` gives the element with that number")
+                    }
                     (Type::List(_), Type::Vector) => Some("make a vector with `vec(x, y)`"),
                     _ => None,
                 }

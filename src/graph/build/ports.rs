@@ -163,6 +163,11 @@ impl<'a> Builder<'a, '_> {
         Operand::invalid(span)
     }
 
+    fn is_trigger(&self) -> bool {
+        let draft = self.place.node.as_ref().and_then(|id| self.drafts.nodes.get(id));
+        draft.is_some_and(|draft| draft.role() == Some(crate::registry::Role::Trigger))
+    }
+
     /// Turns a port's name or choice into what the node is given for it.
     pub(super) fn named(&mut self, operand: Operand, ty: &PortType) -> Operand {
         let span = operand.span;
@@ -174,7 +179,7 @@ impl<'a> Builder<'a, '_> {
                 self.error(span, "a key is named by text").help(format!("write `\"{digit}\"`"));
                 return Operand::invalid(span);
             }
-            (PortType::Name(NameOf::Key), Some(Value::List(_))) => {
+            (PortType::Name(NameOf::Key), Some(Value::List(_))) if self.is_trigger() => {
                 self.error(span, "a trigger listens for one key")
                     .help("write one for each key; their `next` may be the same node");
                 return Operand::invalid(span);
@@ -205,8 +210,8 @@ impl<'a> Builder<'a, '_> {
                     catalog.tables.find(text).map(Id::index),
                     Box::new(catalog.tables.names()),
                 ),
-                PortType::Name(NameOf::Key) if Key::named(text).is_none() => {
-                    ("key", None, Box::new(Key::NAMES.iter().copied()))
+                PortType::Name(NameOf::Key) => {
+                    ("key", Key::named(text).map(Key::number), Box::new(Key::NAMES.iter().copied()))
                 }
                 _ => return Some(name.clone()),
             };

@@ -13,11 +13,15 @@ use crate::format::Json;
 use crate::graph::declare::mode_field;
 use crate::graph::draft::DraftId;
 use crate::graph::model::{Modes, Operation, Overlap, Trigger};
-use crate::registry::{Behaviour, Node};
+use crate::registry::{Behaviour, Intrinsic, Node};
 
 impl Builder<'_, '_> {
     pub(super) fn trigger(&mut self, id: DraftId, node: &Node, ports: &Ports) -> Operation {
-        let Behaviour::Listens(signal) = node.behaviour else { return Operation::FlowIn };
+        let signal = match node.behaviour {
+            Behaviour::Listens(signal) => signal,
+            Behaviour::Intrinsic(Intrinsic::OnVisit) => return Operation::Visit,
+            _ => return Operation::FlowIn,
+        };
         let parameters = ports.parameters();
         let given = |name| Some(parameters.get(name)).filter(|value| **value != Value::None);
         let every = given("every").map_or(1.0, Value::to_scalar);

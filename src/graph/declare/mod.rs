@@ -2,6 +2,7 @@
 
 mod cells;
 mod fields;
+mod grid;
 mod objects;
 mod settings;
 mod sheets;
@@ -10,12 +11,13 @@ mod tables;
 mod variables;
 
 pub use fields::{Field, Interface, mode_field};
+pub use grid::{NO_GRID, declared_cell};
 pub use variables::{declared_types, declared_variable};
 
 use super::names::check_variable;
 use crate::base::words::quoted;
 use crate::base::{Diagnostics, GraphId, Id, Names, PlacementId, Sources, Text, Type};
-use crate::format::{Folder, GameFile, GraphFile, Json, Named, Spanned};
+use crate::format::{Folder, GameFile, GraphFile, GraphKind, Json, Named, Spanned};
 use crate::world::{Catalog, Kind, Property, Slot};
 
 pub struct Declarations<'a> {
@@ -53,7 +55,9 @@ pub fn declare<'a>(
 ) -> Declarations<'a> {
     let game = context.game;
     let mut catalog = settings::empty_catalog(game, context.diagnostics);
-    // Any start value may name a sprite, a kind or a placement, so those names come first.
+    let graphs = named_graphs(graphs, context);
+    // Any start value may name an element, a sprite, a kind or a placement, so those names come first.
+    grid::declare(&graphs, &mut catalog, folder, context);
     sprites::declare(&mut catalog, folder, context);
     name_objects(&mut catalog, context);
     for (name, declaration) in game.variables.sorted() {
@@ -67,7 +71,6 @@ pub fn declare<'a>(
     }
     tables::declare(&mut catalog, context);
 
-    let graphs = named_graphs(graphs, context);
     let interfaces = fields::interfaces(&graphs, &mut catalog, context);
     let follows = objects::declare(&graphs, &interfaces, &mut catalog, context);
     let mut functions = Names::default();
@@ -97,40 +100,46 @@ fn name_objects(catalog: &mut Catalog, context: &mut Context) {
     }
 }
 
-/// Components and then functions, by name, so that the names of their files change nothing.
+/// Components, functions and then elements, by name, so that the names of their files change nothing.
 fn named_graphs<'a>(files: &'a [Spanned<GraphFile>], context: &mut Context) -> Vec<&'a GraphFile> {
     let mut named = Vec::new();
     for file in files {
         context.is_partial |=
             file.name().is_some_and(|name| context.diagnostics.is_wrong(name.span));
-        match (&file.component, &file.function) {
-            (None, None) => {
+        match file.names().collect::<Vec<_>>()[..] {
+            [] => {
                 context.is_partial = true;
                 // A misspelt key has been reported already, and is the same mistake.
                 if !context.diagnostics.has_errors_in(file.span.file) {
                     let message = "this graph has no name";
-                    let help = "add `\"component\": \"Its Name\"` or `\"function\": \"Its Name\"`";
+                    let help = "add `\"component\": \"Its Name\"`, or the same with `function` or `element`";
                     context.diagnostics.error(file.span, message).help(help);
                 }
             }
-            (Some(_), Some(function)) => {
+            [(first, _), (second, name), ..] => {
                 context
                     .diagnostics
-                    .error(function.span, "a graph is a component or a function, not both")
-                    .help("remove `component` or `function`");
+                    .error(
+                        name.span,
+                        format!(
+                            "a graph is {} or {}, not both",
+                            first.described(),
+                            second.described()
+                        ),
+                    )
+                    .help(format!("remove `{}` or `{}`", first.key(), second.key()));
                 context.is_partial = true;
                 continue;
             }
             _ => check_sections(file, context.diagnostics),
         }
-        named.extend(
-            file.name().map(|name| ((file.is_function(), name.as_str()), name.span, &file.value)),
-        );
+        named
+            .extend(file.name().map(|name| ((file.kind(), name.as_str()), name.span, &file.value)));
     }
     named.sort_by_key(|&(key, span, _)| (key, span));
     named.dedup_by(|(key, span, _), (kept, kept_span, _)| {
         if key == kept {
-            let what = if key.0 { "functions" } else { "components" };
+            let what = GraphKind::FOLDERS[key.0 as usize];
             context
                 .diagnostics
                 .error(*span, format!("two {what} are named {}", quoted(key.1)))
@@ -143,31 +152,40 @@ fn named_graphs<'a>(files: &'a [Spanned<GraphFile>], context: &mut Context) -> V
     named.into_iter().map(|(_, _, file)| file).collect()
 }
 
-/// Reports the sections that only the other sort of graph may have.
+/// Reports the sections that only another kind of graph may have.
 fn check_sections(file: &GraphFile, diagnostics: &mut Diagnostics) {
+    use GraphKind::{Component, Element, Function};
     fn names<T>(section: &Named<T>) -> Vec<&Spanned<String>> {
         section.iter().map(|(name, _)| name).collect()
     }
-    let (owner, help, misplaced) = match file.is_function() {
-        true => (
-            "component",
-            "a function uses the variables of its caller's object, and has `locals` of its own",
-            vec![
-                ("shared", names(&file.shared)),
-                ("instance", names(&file.instance)),
-                ("uses", file.uses.iter().collect()),
-            ],
-        ),
-        false => (
-            "function",
-            "a component keeps its values under `instance`, `shared` or `locals`",
-            vec![("inputs", names(&file.inputs)), ("outputs", names(&file.outputs))],
-        ),
+    let help = match file.kind() {
+        Component => "a component keeps its values under `instance`, `shared` or `locals`",
+        Function => {
+            "a function uses the variables of its caller's object, and has `locals` of its own"
+        }
+        Element => {
+            "an element keeps its values in its cells' data, in game variables or under `locals`"
+        }
     };
-    for (section, names) in misplaced {
-        if let Some(first) = names.first() {
-            diagnostics.error(first.span, format!("only a {owner} has `{section}`")).help(help);
+    let sections = [
+        (Component, "shared", names(&file.shared)),
+        (Component, "instance", names(&file.instance)),
+        (Component, "uses", file.uses.iter().collect()),
+        (Function, "inputs", names(&file.inputs)),
+        (Function, "outputs", names(&file.outputs)),
+    ];
+    let only = |owner: GraphKind, key: &str| format!("only {} has `{key}`", owner.described());
+    for (owner, section, names) in sections {
+        if let Some(first) = names.first().filter(|_| owner != file.kind()) {
+            diagnostics.error(first.span, only(owner, section)).help(help);
             diagnostics.lose(names.iter().map(|name| name.as_str()));
         }
+    }
+    let looks = [
+        ("colors", file.colors.as_ref().map(|it| it.span)),
+        ("hidden", file.hidden.as_ref().map(|it| it.span)),
+    ];
+    for (key, span) in looks.into_iter().filter(|_| file.kind() != Element) {
+        span.into_iter().for_each(|span| _ = diagnostics.error(span, only(Element, key)));
     }
 }

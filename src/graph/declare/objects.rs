@@ -95,7 +95,7 @@ impl<'a, 'c> Declarer<'a, 'c, '_> {
                     let error =
                         diagnostics.unknown(name.span, "component", name, self.components.names());
                     let is_function = |file: &&GraphFile| {
-                        file.name().is_some_and(|known| known.value == name.value)
+                        file.function.as_ref().is_some_and(|known| known.value == name.value)
                     };
                     if error.help.is_some() && self.graphs.iter().any(is_function) {
                         error.help("that is a function, which a `call` node runs");

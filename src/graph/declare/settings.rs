@@ -43,6 +43,8 @@ pub fn empty_catalog(game: &GameFile, diagnostics: &mut Diagnostics) -> Catalog 
         tables: Names::default(),
         events: Names::default(),
         sprites: Names::default(),
+        grid: Default::default(),
+        elements: Names::default(),
     }
 }
 
@@ -60,6 +62,7 @@ fn limits(entry: &LimitsEntry, diagnostics: &mut Diagnostics) -> Limits {
     };
     Limits {
         work: limit(&entry.work, |limits| limits.work),
+        visit: limit(&entry.visit, |limits| limits.visit),
         depth: limit(&entry.depth, |limits| limits.depth),
         text: limit(&entry.text, |limits| limits.text),
         items: limit(&entry.items, |limits| limits.items),
@@ -85,15 +88,16 @@ fn screen(entry: Option<&ScreenEntry>, diagnostics: &mut Diagnostics) -> Screen 
         None => {}
     }
     if let Some(written) = background {
-        match Color::parse(written) {
-            Some(Color([red, green, blue, _])) => {
-                screen.background = Color([red, green, blue, 255])
-            }
-            None => {
-                let message = format!("{} is not a colour", quoted(written));
-                diagnostics.error(written.span, message).help("write `#RRGGBB`");
-            }
-        }
+        let Color([red, green, blue, _]) = color(written, diagnostics);
+        screen.background = Color([red, green, blue, 255]);
     }
     screen
+}
+
+pub fn color(written: &Spanned<String>, diagnostics: &mut Diagnostics) -> Color {
+    Color::parse(written).unwrap_or_else(|| {
+        let message = format!("{} is not a colour", quoted(written));
+        diagnostics.error(written.span, message).help("write `#RRGGBB`");
+        Color::BLACK
+    })
 }

@@ -13,6 +13,8 @@ use crate::world::Catalog;
 /// The most that all of a game's pictures may take once decoded.
 const MAX_PICTURE_MEGABYTES: usize = 512;
 
+pub const OUTSIDE: &str = "a path stays inside the game's folder, with `/` between its parts";
+
 pub fn declare(catalog: &mut Catalog, folder: &dyn Folder, context: &mut Context) {
     let mut pictures = BTreeMap::new();
     let mut bytes = 0;
@@ -51,7 +53,7 @@ fn load(path: &str, folder: &dyn Folder, bytes_so_far: &mut usize) -> Result<Arc
         return Err("there is no such built-in picture".into());
     }
     if !is_inside(path) {
-        return Err("a path stays inside the game's folder, with `/` between its parts".into());
+        return Err(OUTSIDE.into());
     }
     let too_much =
         || format!("a game's pictures may take {MAX_PICTURE_MEGABYTES} MB in all, once decoded");

@@ -104,6 +104,9 @@ impl Machine {
             Operation::Repeat => format!("{} times", world.show(&values[0])),
             Operation::Destroy => return (world.show(&values[0]), TraceLevel::Changes),
             Operation::Native(_) => return (self.describe_inputs(node, values), node.trace_level),
+            Operation::InARandom(_) | Operation::ForEachTurn(_) | Operation::RotatedBy => {
+                world.grid.turn.described()
+            }
             Operation::WriteCell => String::new(),
             _ => values.first().map_or(String::new(), |value| world.show(value)),
         };
@@ -126,6 +129,7 @@ impl Machine {
                 {
                     continue;
                 }
+                (PortType::Spot, &Value::Vector(vector)) => world.show_cell(world.grid.aim(vector)),
                 (PortType::Choice(choices), _) => choices[position].to_string(),
                 (PortType::Name(NameOf::Table), Value::Number(_)) => {
                     world.catalog.tables.name(TableId::from_index(position)).to_string()

@@ -6,10 +6,12 @@ mod json;
 mod options;
 mod probes;
 mod text;
+mod visits;
 
 pub use json::write_json_lines;
 pub use options::{
-    FilterError, TraceOptions, check_graph_filter, check_object_filter, parse_steps,
+    FilterError, TraceOptions, check_cell_filter, check_element_filter, check_graph_filter,
+    check_object_filter, parse_steps,
 };
 pub use text::TraceText;
 
@@ -80,6 +82,10 @@ pub struct Tracer {
     is_newest_wanted: bool,
     /// By op: whether it is a probe that these options can never show, which is then skipped.
     muted: Vec<bool>,
+    /// Whether a frame of the grid is running whose visits may show, so that each must be looked at.
+    pub(super) watches_visits: bool,
+    /// Whether a visit is running that does not show.
+    is_aside: bool,
 }
 
 impl Tracer {
@@ -97,6 +103,8 @@ impl Tracer {
             open: Vec::new(),
             is_newest_wanted: false,
             muted: Vec::new(),
+            watches_visits: false,
+            is_aside: false,
         }
     }
 
@@ -118,7 +126,9 @@ impl Tracer {
     }
 
     fn is_on(&self, step: u64) -> bool {
-        self.options.steps.as_ref().is_none_or(|steps| steps.contains(&step)) && !self.is_cut
+        self.options.steps.as_ref().is_none_or(|steps| steps.contains(&step))
+            && !self.is_cut
+            && !self.is_aside
     }
 
     /// Notes a line, which shows from `level` up if it `is_wanted`, or else only above one that shows.

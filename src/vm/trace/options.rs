@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use crate::base::Text;
 use crate::base::words::{quoted, suggestion};
 use crate::format::TraceLevel;
 use crate::graph::Graph;
@@ -15,13 +16,37 @@ pub struct TraceOptions {
     pub level: TraceLevel,
     /// Only what runs on the objects with these names or of these kinds; all, if empty.
     pub objects: Vec<String>,
-    /// Only what runs in the components and functions with these names; all, if empty.
+    /// Only what runs in the graphs with these names; all, if empty.
     pub graphs: Vec<String>,
+    /// The visits of the elements with these names. With neither this nor `cells`, visits are left out.
+    pub elements: Vec<String>,
+    /// The visits that start at these cells of the grid, by column and row.
+    pub cells: Vec<[u32; 2]>,
     /// Only these steps.
     pub steps: Option<RangeInclusive<u64>>,
 }
 
 impl TraceOptions {
+    pub(super) fn has_filter(&self) -> bool {
+        self.names_visits() || !self.objects.is_empty() || !self.graphs.is_empty()
+    }
+
+    pub(super) fn names_visits(&self) -> bool {
+        !self.elements.is_empty() || !self.cells.is_empty()
+    }
+
+    pub(super) fn shows_some_visits(&self, elements: &[Text]) -> bool {
+        self.names_visits() || elements.iter().any(|element| self.shows_visit(element, [0; 2]))
+    }
+
+    /// An element that `graphs` names is asked for as well.
+    pub(super) fn shows_visit(&self, element: &str, origin: [u32; 2]) -> bool {
+        let names = if self.names_visits() { &self.elements } else { &self.graphs };
+        let is_named = names.iter().any(|name| name == element)
+            || (self.elements.is_empty() && !self.cells.is_empty());
+        is_named && (self.cells.is_empty() || self.cells.contains(&origin))
+    }
+
     pub(super) fn shows_graph(&self, graph: &str) -> bool {
         self.graphs.is_empty() || self.graphs.iter().any(|name| name == graph)
     }
@@ -70,8 +95,26 @@ pub fn check_graph_filter(name: &str, graphs: &[Graph]) -> Result<(), FilterErro
     if known().any(|known| known == name) {
         return Ok(());
     }
-    Err((
-        format!("there is no component or function {} to trace", quoted(name)),
-        suggestion(name, known()),
-    ))
+    Err((format!("there is no graph {} to trace", quoted(name)), suggestion(name, known())))
+}
+
+pub fn check_element_filter(name: &str, catalog: &Catalog) -> Result<(), FilterError> {
+    match catalog.elements.find(name) {
+        Some(_) => Ok(()),
+        None => Err((
+            format!("there is no element {} to trace", quoted(name)),
+            suggestion(name, catalog.elements.names()),
+        )),
+    }
+}
+
+pub fn check_cell_filter([x, y]: [u64; 2], catalog: &Catalog) -> Result<(), FilterError> {
+    let [width, height] = catalog.grid.size;
+    match x < width.into() && y < height.into() {
+        true => Ok(()),
+        false => Err((
+            format!("there is no cell [{x}, {y}] to trace"),
+            Some(format!("the grid is {width} by {height}, and cells count from 0")),
+        )),
+    }
 }

@@ -7,6 +7,7 @@ use crate::graph::Operation;
 use crate::program::{Program, Site, Source};
 use crate::registry::{Role, Signal};
 use crate::vm::Machine;
+use crate::vm::visits::Visit;
 use crate::world::World;
 
 impl Machine {
@@ -23,11 +24,15 @@ impl Machine {
             objects.iter().any(|name| **name == **kind)
                 || objects.contains(&world.object_name(this))
         };
-        tracer.options.shows_graph(graph)
-            && (objects.is_empty() || self.cursor.this.is_some_and(names_object))
+        let is_chosen = match self.visits.current {
+            Some(_) => !tracer.is_aside,
+            None if objects.is_empty() => !tracer.options.names_visits(),
+            None => self.cursor.this.is_some_and(names_object),
+        };
+        is_chosen && tracer.options.shows_graph(graph)
     }
 
-    fn note(
+    pub(super) fn note(
         &mut self,
         depth: usize,
         sort: Sort,
@@ -38,11 +43,11 @@ impl Machine {
         // What a script does and what goes wrong are part of every trace.
         let is_wanted = matches!(sort, Sort::Cause | Sort::Error { .. }) || self.is_wanted(graph);
         let world = &self.state.world;
-        let object = self
-            .cursor
-            .this
-            .filter(|_| depth > 0)
-            .map_or(String::new(), |this| world.object_name(this));
+        let object = match (self.cursor.this, self.visits.current) {
+            (Some(this), _) if depth > 0 => world.object_name(this),
+            (_, Some(Visit { origin: [x, y], .. })) if depth > 0 => format!("cell [{x}, {y}]"),
+            _ => String::new(),
+        };
         let line = Line {
             step: world.step,
             depth,
@@ -153,7 +158,13 @@ impl Machine {
     }
 
     pub(in crate::vm) fn trace_error(&mut self, program: &Program, site: Site, message: &str) {
+        // An error shows even in a visit that does not.
+        let is_aside =
+            self.tracer.as_mut().is_some_and(|tracer| std::mem::take(&mut tracer.is_aside));
         if self.is_tracing() {
+            if is_aside {
+                self.note_visit(false);
+            }
             let place = &program.vertex(site).place;
             let sort = Sort::Error { id: place.node.clone().unwrap_or_default(), span: place.span };
             self.note(
@@ -164,6 +175,7 @@ impl Machine {
                 Some(TraceLevel::Events),
             );
         }
+        self.tracer.iter_mut().for_each(|tracer| tracer.is_aside = is_aside);
     }
 
     pub(in crate::vm) fn trace_probe(&mut self, program: &Program, sources: &[Source]) {

@@ -3,6 +3,7 @@
 //! Things are matched by name and type. What play has changed is kept; what still has its start
 //! value follows the files, so editing a start value or a table shows at once.
 
+mod grid;
 mod objects;
 mod tables;
 mod values;
@@ -12,9 +13,10 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::grid::renumbering;
 use super::{Catalog, Slot, Variable, World};
 use crate::base::words::quoted;
-use crate::base::{ObjectId, Type, Value};
+use crate::base::{GridCell, ObjectId, Type, Value};
 
 pub struct Carrier<'a> {
     old: &'a World,
@@ -23,6 +25,8 @@ pub struct Carrier<'a> {
     references: FxHashMap<ObjectId, ObjectId>,
     /// Lists by their old address, so that one which was shared stays shared.
     lists: FxHashMap<usize, Value>,
+    /// What each old element has become.
+    elements: [Option<u8>; GridCell::ELEMENTS],
     /// The placements that the old scene did not have.
     pub newcomers: Vec<ObjectId>,
     /// What could not be kept, for the author.
@@ -35,12 +39,15 @@ impl<'a> Carrier<'a> {
         (new.step, new.generator) = (old.step, old.generator.clone());
         (new.keyboard, new.effects) = (old.keyboard.clone(), old.effects.clone());
         let (references, lists, newcomers, resets) = Default::default();
-        let mut carrier = Self { old, new, references, lists, newcomers, resets };
+        let elements = renumbering(&old.catalog.grid.names, &new.catalog.grid.names);
+        let mut carrier = Self { old, new, references, lists, elements, newcomers, resets };
         // Any value may refer to an object, so the objects are made before any value is carried.
         let pairs = carrier.make_objects();
         carrier.fill_objects(&pairs);
         carrier.globals();
         carrier.tables();
+        carrier.grid();
+        carrier.saves();
         carrier.settings();
         carrier.motion();
         carrier

@@ -1,4 +1,4 @@
-//! Translates values, whose objects, kinds and sprites have other ids in the new game.
+//! Translates values, whose objects, kinds, sprites and elements have other ids in the new game.
 
 use std::sync::Arc;
 
@@ -11,6 +11,9 @@ impl Carrier<'_> {
             Value::Object(object) => Value::Object(self.reference(*object)),
             Value::Kind(kind) => self.kind(*kind).map_or(Value::None, Value::Kind),
             Value::Sprite(sprite) => Value::Sprite(self.sprite(sprite)),
+            &Value::Element(element) => {
+                Value::Element(self.elements[usize::from(element)].unwrap_or(0))
+            }
             Value::List(list) => {
                 let address = Arc::as_ptr(list).addr();
                 if !self.lists.contains_key(&address) {

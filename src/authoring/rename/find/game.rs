@@ -4,7 +4,9 @@ use super::typing::named_by;
 use super::{Finder, inside, texts};
 use crate::authoring::rename::symbol::{Mention, Sort, Symbol};
 use crate::base::Type;
-use crate::format::{Declaration, GameFile, Json, Named, Spanned, TableEntry, TransformEntry};
+use crate::format::{
+    CellEntry, Declaration, GameFile, Json, Named, Spanned, TableEntry, TransformEntry,
+};
 use crate::world::Property;
 
 impl<'a> Finder<'a> {
@@ -24,6 +26,10 @@ impl<'a> Finder<'a> {
         }
         for state in &game.states {
             self.declare(Sort::State.named(state), state.span);
+        }
+        if let Some(grid) = &game.grid {
+            grid.elements.iter().for_each(|name| self.refer(Sort::Element.named(name), name.span));
+            grid.outside.iter().for_each(|cell| self.cell(cell));
         }
         for (name, table) in game.tables.iter() {
             self.table(name, table);
@@ -59,6 +65,10 @@ impl<'a> Finder<'a> {
             let ty = json.get("type").and_then(|ty| Type::parse(ty.as_text()?));
             self.literal(json.get("value").unwrap_or(json), ty.as_ref());
         }
+    }
+
+    pub(super) fn cell(&mut self, CellEntry(json): &CellEntry) {
+        self.literal(json.get("type").unwrap_or(json), Some(&Type::Element));
     }
 
     fn table(&mut self, name: &Spanned<String>, entry: &TableEntry) {

@@ -30,12 +30,12 @@ impl Scope<'_> {
 impl<'a> Finder<'a> {
     pub fn graph(&mut self, file: &'a GraphFile) {
         let Some(name) = file.name() else { return };
-        let graph = if file.is_function() { Sort::Function } else { Sort::Component }.named(name);
+        let graph = Sort::of_graph(file.kind()).named(name);
         self.declare(graph.clone(), name.span);
         for structure in &file.uses {
             self.refer(Sort::Structure.named(structure), structure.span);
         }
-        self.this = Some(graph.clone()).filter(|_| !file.is_function());
+        self.this = Some(graph.clone()).filter(|graph| graph.sort == Sort::Component);
         for (name, _) in file.shared.iter().chain(file.instance.iter()) {
             self.hold(inside(name.span), self.this.clone());
         }

@@ -28,13 +28,15 @@ impl<'a> Finder<'a> {
                 self.refer(Sort::Placement.named(name), name.span);
             }
         }
+        for name in &trace.elements {
+            self.refer(Sort::Element.named(name), name.span);
+        }
         for name in &trace.graphs {
             let is_named = |graph: &&Spanned<GraphFile>| {
                 graph.name().is_some_and(|own| own.value == name.value)
             };
             for graph in graphs.iter().filter(is_named) {
-                let sort = if graph.is_function() { Sort::Function } else { Sort::Component };
-                self.refer(sort.named(name), name.span);
+                self.refer(Sort::of_graph(graph.kind()).named(name), name.span);
             }
         }
     }
@@ -43,6 +45,11 @@ impl<'a> Finder<'a> {
         for text in [&command.until, &command.expect, &command.print].into_iter().flatten() {
             self.expression(text, text.span);
         }
+        command
+            .set_cells
+            .iter()
+            .flat_map(|cells| cells.legend.iter())
+            .for_each(|(_, cell)| self.cell(cell));
         if let Some(variable) = &command.set {
             self.expression(variable.as_text().unwrap_or_default(), variable.span);
         }

@@ -33,7 +33,7 @@ impl Finder<'_> {
                     ty @ Some(Type::List(_)) => {
                         self.typed_texts(items(&cell.text, span, is_quoted), ty)
                     }
-                    ty @ Some(Type::Kind | Type::Object | Type::Text) => {
+                    ty @ Some(Type::Kind | Type::Object | Type::Element | Type::Text) => {
                         self.typed_texts(vec![whole()], ty)
                     }
                     _ => {}

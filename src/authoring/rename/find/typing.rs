@@ -27,6 +27,7 @@ pub fn named_by(ty: &Type) -> Option<Sort> {
     match ty {
         Type::Kind => Some(Sort::Kind),
         Type::Object => Some(Sort::Placement),
+        Type::Element => Some(Sort::Element),
         Type::List(item) => named_by(item),
         _ => None,
     }
@@ -54,7 +55,9 @@ impl Types {
                 Operation::Native(node) if matches!(node.name, "log" | "text") => {
                     // An object with no name of its own is printed by its kind.
                     for sort in input_types().filter_map(named_by) {
-                        self.printed.extend([(sort, span), (Sort::Kind, span)]);
+                        self.printed.push((sort, span));
+                        self.printed
+                            .extend((sort == Sort::Placement).then_some((Sort::Kind, span)));
                     }
                 }
                 Operation::Native(node) if node.name == "state" => {

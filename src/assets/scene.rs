@@ -1,0 +1,30 @@
+//! Scenes: PNG files whose red, green, blue and alpha are the four bytes of each cell of a grid.
+
+use image::codecs::png::PngEncoder;
+use image::{ExtendedColorType, ImageEncoder, ImageFormat};
+
+use crate::base::GridCell;
+
+/// The size of a scene, and its cells in rows from the top.
+pub fn read_scene(file: &[u8]) -> Result<([u32; 2], Vec<GridCell>), String> {
+    // The other formats that are decoded change bytes to save room.
+    if image::guess_format(file).ok() != Some(ImageFormat::Png) {
+        return Err("a scene is a PNG file, and this is not".into());
+    }
+    let picture = super::decode_whole(file)?;
+    let cells = picture.rgba.as_chunks().0.iter().map(|&bytes| GridCell::from_bytes(bytes));
+    Ok(([picture.width, picture.height], cells.collect()))
+}
+
+pub fn write_scene(size: [u32; 2], cells: &[GridCell]) -> Vec<u8> {
+    png(size, &Vec::from_iter(cells.iter().flat_map(|cell| cell.0)), ExtendedColorType::Rgba8)
+}
+
+/// A PNG file of pixels whose size is that of a screen or a grid.
+pub fn png([width, height]: [u32; 2], pixels: &[u8], layout: ExtendedColorType) -> Vec<u8> {
+    let mut file = Vec::new();
+    PngEncoder::new(&mut file)
+        .write_image(pixels, width, height, layout)
+        .expect("PNG allows such a size, and memory takes every write");
+    file
+}

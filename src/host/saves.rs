@@ -1,0 +1,152 @@
+//! The folder that keeps a game's saved values, a file for each.
+//!
+//! Nothing in it is lost: a file that cannot be read, or that something else has written since it was
+//! read, is set aside before another takes its name.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use serde_json::json;
+
+use super::{cause, read_limited, write_atomically};
+use crate::base::words::quoted;
+use crate::base::{Diagnostics, Report, Sources, Text, Value};
+use crate::format::{FORMAT, Json, MAX_FILE_BYTES, Spanned, Version, read_file};
+use crate::game::saves::{Decoder, SavedValues, encode};
+use crate::world::{Catalog, Saves};
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct SaveFile {
+    #[serde(rename = "format")]
+    _format: Version,
+    name: String,
+    value: Spanned<Json>,
+}
+
+pub struct SaveFolder {
+    path: PathBuf,
+    /// What each file held when it was last read or written.
+    known: BTreeMap<PathBuf, Vec<u8>>,
+}
+
+impl SaveFolder {
+    pub fn new(path: PathBuf) -> Self {
+        Self { path, known: BTreeMap::new() }
+    }
+
+    /// The folder of the game with this name, in the user's data folder.
+    pub fn usual_path(game: &str) -> Option<PathBuf> {
+        Some(directories::BaseDirs::new()?.data_dir().join("wireplay").join(file_stem(game)))
+    }
+
+    /// The saved values, and a line for each file that has been set aside.
+    pub fn read(&mut self, catalog: &Catalog) -> (SavedValues, Vec<String>) {
+        let entries = fs::read_dir(&self.path).into_iter().flatten().flatten();
+        let is_save = |path: &PathBuf| path.extension().is_some_and(|found| found == "json");
+        let mut paths: Vec<PathBuf> = entries.map(|entry| entry.path()).filter(is_save).collect();
+        paths.sort_unstable();
+        let (mut values, mut notes) = (SavedValues::new(), Vec::new());
+        let mut decoder = Decoder { catalog, room: Saves::MOST_BYTES };
+        for path in paths.into_iter().take(Saves::MOST) {
+            let contents = read_limited(&path, MAX_FILE_BYTES);
+            match decode(&path, contents.as_deref().map_err(String::clone), &mut decoder) {
+                // A copy that the player has made under another name is theirs.
+                Ok((name, _)) if path != self.file(&name) => {}
+                Ok((name, value)) => {
+                    values.insert(name, value);
+                    self.known.insert(path, contents.unwrap_or_default());
+                }
+                Err(problem) => notes.push(match set_aside(&path, "damaged") {
+                    Ok(aside) => {
+                        format!("a damaged save is set aside as {}: {problem}", aside.display())
+                    }
+                    Err(cause) => format!("a save is damaged: {problem}; {cause}"),
+                }),
+            }
+        }
+        (values, notes)
+    }
+
+    /// Gives a line to tell the player, if the file had to be set aside first.
+    pub fn write(
+        &mut self,
+        name: &str,
+        value: &Value,
+        catalog: &Catalog,
+    ) -> Result<Option<String>, String> {
+        let path = self.file(name);
+        let contents = format!(
+            "{}\n",
+            json!({ "format": FORMAT, "name": name, "value": encode(value, catalog) })
+        );
+        if contents.len() > MAX_FILE_BYTES {
+            return Err(format!(
+                "cannot save {}: its file would pass {} MB",
+                quoted(name),
+                MAX_FILE_BYTES >> 20
+            ));
+        }
+        fs::create_dir_all(&self.path)
+            .map_err(|error| format!("cannot write {}: {}", self.path.display(), cause(&error)))?;
+        let is_ours = self
+            .known
+            .get(&path)
+            .is_some_and(|known| read_limited(&path, MAX_FILE_BYTES).as_ref() == Ok(known));
+        let aside = (path.symlink_metadata().is_ok() && !is_ours)
+            .then(|| set_aside(&path, "other"))
+            .transpose()?;
+        write_atomically(&path, contents.as_bytes())?;
+        self.known.insert(path, contents.into());
+        Ok(aside.map(|aside| {
+            format!(
+                "the save {} had changed on disk, and that is kept as {}",
+                quoted(name),
+                aside.display()
+            )
+        }))
+    }
+
+    fn file(&self, name: &str) -> PathBuf {
+        self.path.join(file_stem(name) + ".json")
+    }
+}
+
+fn decode(
+    path: &Path,
+    contents: Result<&[u8], String>,
+    decoder: &mut Decoder,
+) -> Result<(Text, Value), String> {
+    let (mut sources, mut diagnostics) = (Sources::default(), Diagnostics::default());
+    let file: Option<SaveFile> =
+        read_file(path.display().to_string(), contents, &mut sources, &mut diagnostics);
+    if let Some(file) = file.filter(|_| !diagnostics.has_errors()) {
+        match decoder.value(&file.value) {
+            Ok(value) => return Ok((file.name.into(), value)),
+            Err(error) => _ = diagnostics.push(*error),
+        }
+    }
+    let report = Report::new(diagnostics, &sources);
+    Err(report
+        .problems()
+        .first()
+        .map_or(String::new(), |problem| format!("{}: {}", problem.location(), problem.message())))
+}
+
+fn set_aside(path: &Path, label: &str) -> Result<PathBuf, String> {
+    let mut names = (1..).map(|count: u64| path.with_added_extension(format!("{label}-{count}")));
+    let aside = names.find(|aside| aside.symlink_metadata().is_err()).unwrap_or_default();
+    fs::rename(path, &aside)
+        .map_err(|error| format!("cannot set {} aside: {}", path.display(), cause(&error)))?;
+    Ok(aside)
+}
+
+/// A name that every file system takes, and that no other text has. Any that is not plain already ends
+/// in a hash of the text.
+fn file_stem(name: &str) -> String {
+    let stem = crate::base::words::slug(name);
+    let hash = name.bytes().fold(0, |hash, byte| crate::base::arithmetic::mix(hash, byte.into()));
+    if stem == name { stem } else { format!("{stem}.{:08x}", hash >> 32) }
+}

@@ -1,0 +1,57 @@
+//! Values that a game keeps from one play to the next.
+
+use crate::base::{Outcome, Type, Value};
+use crate::registry::Behaviour::Native;
+use crate::registry::{Call, Example, Node, Port};
+
+pub fn nodes() -> Vec<Node> {
+    let name = || Port::data("name", Type::Text, "The save's name, of up to 40 bytes.");
+    vec![
+        Node::action(
+            "save_value",
+            "Keeps a value in the player's data folder, in place of any of that name.",
+            Native(save),
+        )
+        .effect()
+        .input(name())
+        .input(Port::data("value", Type::Any, "What to keep: anything but an object or a sprite."))
+        .example(Example::flow(
+            r#""keep": { "type": "save_value", "name": "best", "value": 120, "next": "say" }
+                "say": { "type": "log", "value": { "expr": "saved_value('best')" } }"#,
+            "120",
+        )),
+        Node::data(
+            "saved_value",
+            "The value that was last saved under a name, in this play or an earlier one.",
+            Type::Any,
+            Native(saved),
+        )
+        .input(name())
+        .input(Port::data("otherwise", Type::Any, "What it gives if there is none.").or(0.0))
+        .gives("saved_value('best', 100)", "100"),
+        Node::data(
+            "has_saved_value",
+            "Whether a value has been saved under a name.",
+            Type::Boolean,
+            Native(has_saved),
+        )
+        .input(name())
+        .gives("has_saved_value('best')", "false"),
+    ]
+}
+
+fn save(call: &mut Call) -> Outcome<Value> {
+    let (name, value) = (call.text(0)?, call.take(1));
+    call.world.saves.save(name, value, &mut call.world.budget)?;
+    Ok(Value::None)
+}
+
+fn saved(call: &mut Call) -> Outcome<Value> {
+    let name = call.text(0)?;
+    Ok(call.world.saves.values.get(&name).unwrap_or(&call.inputs[1]).clone())
+}
+
+fn has_saved(call: &mut Call) -> Outcome<Value> {
+    let name = call.text(0)?;
+    Ok(call.world.saves.values.contains_key(&name).into())
+}

@@ -1,0 +1,29 @@
+//! Carries the grid and the saved values over.
+
+use super::Carrier;
+use crate::base::words::quoted;
+use crate::world::Grid;
+
+impl Carrier<'_> {
+    pub(super) fn grid(&mut self) {
+        let (old, new) = (&self.old.grid, &mut self.new.grid);
+        (new.frame, new.is_paused, new.is_stepping) = (old.frame, old.is_paused, old.is_stepping);
+        if old.cells == Grid::new(&old.shape).cells {
+            return;
+        }
+        if (0..2).any(|axis| new.shape.size[axis] < old.shape.size[axis]) {
+            self.resets.insert("the grid is smaller, and the cells beyond it are gone".into());
+        }
+        for name in new.restore(&old.copy()) {
+            self.resets
+                .insert(format!("the element {} is gone, and its cells with it", quoted(&name)));
+        }
+    }
+
+    pub(super) fn saves(&mut self) {
+        let saves = &self.old.saves;
+        self.new.saves.unwritten.clone_from(&saves.unwritten);
+        self.new.saves.values =
+            saves.values.iter().map(|(name, value)| (name.clone(), self.value(value))).collect();
+    }
+}

@@ -1,0 +1,52 @@
+//! Saved values: what a game keeps from one play to the next. A front end reads and writes their files.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::base::words::{grouped, quoted};
+use crate::base::{Budget, Fault, List, Outcome, Text, Value, fail};
+
+#[derive(Clone, Debug, Default)]
+pub struct Saves {
+    pub values: BTreeMap<Text, Value>,
+    /// The names that have been saved since a front end last took these.
+    pub unwritten: BTreeSet<Text>,
+}
+
+impl Saves {
+    pub const MOST: usize = 256;
+    /// In all saved values together: a little more than a copy of the largest grid.
+    pub const MOST_BYTES: u64 = 80 << 20;
+    const LONGEST_NAME: usize = 40;
+
+    pub fn save(&mut self, name: Text, value: Value, budget: &mut Budget) -> Outcome {
+        if !(1..=Self::LONGEST_NAME).contains(&name.len()) {
+            return fail!(
+                "a save's name is 1 to {} bytes, unlike {}",
+                Self::LONGEST_NAME,
+                quoted(&name)
+            );
+        }
+        budget.spend(self.values.len() as u64 + value.weight() / List::ITEM_BYTES)?;
+        check_lasts(&value)?;
+        let others = || self.values.iter().filter(|(known, _)| **known != name);
+        let bytes = others().map(|(_, other)| other.weight()).sum::<u64>() + value.weight();
+        if others().count() >= Self::MOST || bytes > Self::MOST_BYTES {
+            let bytes = grouped(Self::MOST_BYTES);
+            return Err(Fault::limit(format!(
+                "a game has at most {} saves, of {bytes} bytes in all",
+                Self::MOST
+            )));
+        }
+        self.unwritten.insert(Text::clone(&name));
+        self.values.insert(name, value);
+        Ok(())
+    }
+}
+
+/// Objects and sprites belong to one play.
+fn check_lasts(value: &Value) -> Outcome {
+    match value {
+        Value::Object(_) | Value::Sprite(_) => fail!("{} cannot be saved", value.described()),
+        _ => value.items().iter().try_for_each(check_lasts),
+    }
+}
