@@ -34,6 +34,8 @@ mod format;
 mod game;
 mod graph;
 mod host;
+#[cfg(feature = "cli")]
+mod import;
 mod nodes;
 mod program;
 mod registry;

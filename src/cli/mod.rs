@@ -3,6 +3,7 @@
 mod check;
 mod fmt;
 mod games;
+mod import;
 mod new;
 mod nodes;
 mod rename;
@@ -46,6 +47,7 @@ enum Command {
     Check(check::Arguments),
     Test(test::Arguments),
     New(new::Arguments),
+    Import(import::Arguments),
     Nodes(nodes::Arguments),
     Fmt(fmt::Arguments),
     Rename(rename::Arguments),
@@ -101,6 +103,7 @@ pub fn main() -> ExitCode {
         Command::Check(arguments) => check::check(&arguments),
         Command::Test(arguments) => test::test(&arguments),
         Command::New(arguments) => new::new(&arguments),
+        Command::Import(arguments) => import::import(&arguments),
         Command::Nodes(arguments) => nodes::nodes(&arguments),
         Command::Fmt(arguments) => fmt::fmt(&arguments),
         Command::Rename(arguments) => rename::rename(&arguments),

@@ -33,12 +33,7 @@ pub fn new(Arguments { folder, from }: &Arguments) -> Result<Ending, Refusal> {
             Refusal::with_help(message, suggestion(name, games::built_in_names()))
         })?,
     };
-    if folder.read_dir().is_ok_and(|mut entries| entries.next().is_some()) {
-        return Err(Refusal::with_help(
-            format!("{} is not empty", quoted(&printable(&folder.to_string_lossy()))),
-            String::from("name a new folder, or an empty one; nothing was written"),
-        ));
-    }
+    check_is_free(folder)?;
     write_new_folder(folder, &standing_alone(template)?)?;
 
     let game = shell_word(folder);
@@ -55,8 +50,18 @@ pub fn new(Arguments { folder, from }: &Arguments) -> Result<Ending, Refusal> {
     Ok(Ending::Passed)
 }
 
+pub fn check_is_free(folder: &Path) -> Result<(), Refusal> {
+    if folder.read_dir().is_ok_and(|mut entries| entries.next().is_some()) {
+        return Err(Refusal::with_help(
+            format!("{} is not empty", quoted(&printable(&folder.to_string_lossy()))),
+            String::from("name a new folder, or an empty one; nothing was written"),
+        ));
+    }
+    Ok(())
+}
+
 /// Gives a game schemas of its own, in place of its links to the repository's.
-fn standing_alone(mut game: Files) -> Result<Files, Refusal> {
+pub fn standing_alone(mut game: Files) -> Result<Files, Refusal> {
     game.contents.retain(|path, _| !path.split('/').any(is_litter));
     for (path, kind) in linked_files(&game)? {
         if let Some(bytes) = with_link(&game, &path, kind)? {
@@ -71,7 +76,7 @@ fn standing_alone(mut game: Files) -> Result<Files, Refusal> {
 }
 
 /// A path as one argument that can be pasted into a shell.
-fn shell_word(path: &Path) -> String {
+pub fn shell_word(path: &Path) -> String {
     let path = path.to_string_lossy();
     let word = printable(&path);
     let word = if word.starts_with('-') { format!("./{word}") } else { word.into() };

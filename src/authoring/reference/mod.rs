@@ -100,9 +100,9 @@ pub fn manual(registry: &Registry) -> Page {
     page
 }
 
-/// A default, as a file would write it.
+/// A value as a file would write it.
 pub fn literal_json(value: &Value) -> Json {
-    let number = |number: f64| match number.fract() == 0.0 {
+    let number = |number: f64| match number.fract() == 0.0 && number.abs() < 1e15 {
         true => Json::from(number as i64),
         false => Json::from(number),
     };

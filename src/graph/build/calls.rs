@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::operand::Origin;
 use super::ports::Ports;
 use super::{Builder, Operand};
 use crate::base::arithmetic::{Comparison, Operator};
@@ -262,7 +263,18 @@ impl Builder<'_, '_> {
         if !self.allows_depth(&ty, span) {
             return Operand::invalid(span);
         }
-        self.vertex(Operation::Native(Arc::clone(node)), ty, self.native_inputs(node, ports), span)
+        let mut inputs = self.native_inputs(node, ports);
+        let gives_item = node.outputs.first().is_some_and(|output| output.ty == PortType::Item);
+        if let ([list], true) = (&inputs[..], gives_item)
+            && list.is_open()
+        {
+            return Operand {
+                ty,
+                span,
+                origin: Origin::ItemOf(Arc::clone(node), Box::new(inputs.remove(0))),
+            };
+        }
+        self.vertex(Operation::Native(Arc::clone(node)), ty, inputs, span)
     }
 }
 

@@ -1,11 +1,14 @@
 //! Values on their way into an input, and fitting them to its type.
 
+use std::sync::Arc;
+
 use petgraph::graph::NodeIndex;
 
 use super::Builder;
 use crate::base::{Fit, Span, Type, Value};
 use crate::graph::literal;
 use crate::graph::model::{Operation, Vertex, Wire};
+use crate::registry::Node;
 
 #[derive(Clone, Debug)]
 pub struct Operand {
@@ -22,6 +25,8 @@ pub(super) enum Origin {
     Choice(NodeIndex, Box<[Operand; 2]>),
     /// A list of which not every item is a literal.
     List(Vec<Operand>),
+    /// A node that gives one item of a list, which has literals in it.
+    ItemOf(Arc<Node>, Box<Operand>),
     Vertex(NodeIndex),
     /// It has drawn an error already.
     Invalid,
@@ -54,6 +59,7 @@ impl Operand {
             Origin::Literal(value) => matches!(value, Value::Text(_) | Value::List(_)),
             Origin::Choice(_, sides) => sides.iter().any(Operand::is_open),
             Origin::List(items) => items.iter().any(Operand::is_open),
+            Origin::ItemOf(..) => true,
             Origin::Vertex(_) | Origin::Invalid => false,
         }
     }
@@ -93,6 +99,7 @@ impl Builder<'_, '_> {
             Origin::Literal(value) => (Operation::Constant(value), Vec::new()),
             Origin::Invalid => (Operation::Invalid, Vec::new()),
             Origin::List(items) => (Operation::List, items),
+            Origin::ItemOf(node, list) => (Operation::Native(node), vec![*list]),
             Origin::Choice(condition, sides) => (
                 Operation::Choose,
                 [self.wired(condition, span)].into_iter().chain(*sides).collect(),
@@ -142,6 +149,9 @@ impl Builder<'_, '_> {
                 if is_open || operand.ty.fit(expected) != Fit::Always =>
             {
                 Origin::List(items.into_iter().map(|operand| self.convert(operand, item)).collect())
+            }
+            (Origin::ItemOf(node, list), _) => {
+                Origin::ItemOf(node, Box::new(self.convert(*list, &expected.clone().list())))
             }
             (origin, _) => return self.convert_computed(Operand { origin, ..operand }, expected),
         };

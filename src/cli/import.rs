@@ -1,0 +1,93 @@
+//! `wireplay import`.
+
+use std::path::{Path, PathBuf};
+
+use super::new::{check_is_free, shell_word, standing_alone};
+use super::{Ending, Refusal, games, terminal};
+use crate::assets::{MAX_PICTURE_BYTES, read_scene};
+use crate::base::GridCell;
+use crate::base::words::{count, printable};
+use crate::format::MAX_FILE_BYTES;
+use crate::game::Game;
+use crate::host::{read_limited, write_new_folder};
+use crate::import::sandspiel::{self, Imported, Request};
+use crate::world::GridShape;
+
+/// The built-in game whose interface an imported one gets.
+const PAINTER: &str = "sand";
+const MOST_ERRORS: usize = 20;
+
+/// Makes a game from another tool's file
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(subcommand)]
+    tool: Tool,
+}
+
+#[derive(clap::Subcommand)]
+enum Tool {
+    /// Makes a game that paints the elements of a Sandspiel Studio export or saved post
+    #[command(
+        after_help = "Examples:\n  wireplay import sandspiel export.json my-sand --size 300\n  wireplay import sandspiel post.json my-sand --scene post.data.png"
+    )]
+    Sandspiel {
+        /// The export or the post, a JSON file
+        file: PathBuf,
+
+        /// Where to write the game: a new folder, or an empty one
+        folder: PathBuf,
+
+        /// Cells on each side of the grid [default: the post's, else the scene's, else 150]
+        #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(GridShape::LONGEST_SIDE)))]
+        size: Option<u32>,
+
+        /// The cells to start with: the post's PNG of type, fade, hue and extra
+        #[arg(long, value_name = "PNG")]
+        scene: Option<PathBuf>,
+    },
+}
+
+pub fn import(
+    Arguments { tool: Tool::Sandspiel { file, folder, size, scene } }: &Arguments,
+) -> Result<Ending, Refusal> {
+    check_is_free(folder)?;
+    let whole_path = std::path::absolute(folder).unwrap_or_else(|_| folder.clone());
+    let request = Request {
+        file: &read_limited(file, MAX_FILE_BYTES).map_err(|cause| unreadable(file, &cause))?,
+        name: &whole_path.file_name().map_or("Imported".into(), |name| name.to_string_lossy()),
+        size: *size,
+        scene: scene
+            .as_deref()
+            .map(|path| cells(path).map_err(|cause| unreadable(path, &cause)))
+            .transpose()?,
+        painter: &games::built_in(PAINTER).unwrap_or_default(),
+    };
+    let Imported { files, elements, size, warnings } =
+        sandspiel::import(&request).map_err(|errors| {
+            errors
+                .iter()
+                .take(MOST_ERRORS)
+                .for_each(|error| terminal::error(&format!("{}: {error}", file.display()), None));
+            Refusal::from("nothing was imported".to_string())
+        })?;
+    Game::load(&files)?;
+    write_new_folder(folder, &standing_alone(files)?)?;
+    warnings.iter().for_each(|warning| terminal::tell(&format!("warning: {}", printable(warning))));
+    let (elements, game) = (count(elements, "element"), shell_word(folder));
+    terminal::print(&format!(
+        "Imported {elements} on a grid of {size} by {size}. To play:\n\n  wireplay run {game}\n"
+    ));
+    Ok(Ending::Passed)
+}
+
+fn unreadable(path: &Path, cause: &str) -> String {
+    format!("cannot read {}: {cause}", path.display())
+}
+
+fn cells(path: &Path) -> Result<([u32; 2], Vec<GridCell>), String> {
+    let (size, cells) = read_scene(&read_limited(path, MAX_PICTURE_BYTES)?)?;
+    match size.iter().all(|side| *side <= GridShape::LONGEST_SIDE) {
+        true => Ok((size, cells)),
+        false => Err(format!("a side of a scene may be {} at most", GridShape::LONGEST_SIDE)),
+    }
+}

@@ -1,0 +1,3 @@
+//! Turns other tools' files into games.
+
+pub mod sandspiel;
