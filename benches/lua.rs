@@ -3,8 +3,8 @@
 use std::process::Command;
 use std::time::{Duration, Instant};
 
-const WORKLOADS: [(&str, &str); 4] =
-    [("loop", "0"), ("calls", "0"), ("table", "0"), ("objects", "300")];
+const WORKLOADS: [(&str, &str); 5] =
+    [("loop", "0"), ("calls", "0"), ("table", "0"), ("objects", "300"), ("sand", "200")];
 const RUNS: usize = 41;
 
 /// The time that a whole process takes, and what it prints.

@@ -6,10 +6,12 @@
 //! | Line | Means |
 //! |---|---|
 //! | `game KEYS` | Keys of game.json. Unless they say otherwise, it places one `Main` |
-//! | `component NAME KEYS`, `function NAME KEYS` | The graph of the nodes below; `Main` at first |
+//! | `cells ROWS`, `grid KEYS` | A grid of `.` Air, `#` Wall, `s` Sand and `w` Water, and more keys for it |
+//! | `component NAME KEYS`, `function …`, `element …` | The graph of the nodes below; `Main` at first |
 //! | `ID = TYPE KEYS` | A node. The id is optional, and so is `value:` before a lone value |
 //! | `> ID = TYPE KEYS` | A node that is the `next` of the one above |
 //! | `script COMMANDS` | Commands to run after step 0 |
+//! | `frames N`, `leaves ROWS` | Steps to run, and the cells after them |
 //! | `prints A \| B` | Lines of output |
 //! | `fails TEXT`, `refuses TEXT` | Part of the next run error or load error; there are no others |
 //! | `warns TEXT` | Part of some warning |
@@ -20,6 +22,9 @@ use std::fs;
 
 use serde_json::{Map, Value, json};
 use wireplay::{Effect, Files, Game, Problem, Script, TraceLevel, TraceOptions};
+
+const ELEMENTS: [&str; 4] = ["Air", "Wall", "Sand", "Water"];
+const LEGEND: &str = ".#sw";
 
 #[derive(Debug, Default, PartialEq)]
 struct Outcome {
@@ -61,7 +66,13 @@ impl Case {
         for line in lines.lines().map(str::trim).filter(|line| !line.is_empty()) {
             match first_word(line) {
                 ("game", rest) => case.game.as_object_mut().unwrap().extend(keys(rest)),
-                (sort @ ("component" | "function"), rest) => case.add_graph(sort, rest),
+                ("cells", rows) => case.add_grid(rows),
+                ("grid", rest) => case.game["grid"].as_object_mut().unwrap().extend(keys(rest)),
+                ("frames", count) => {
+                    case.script.push(json!({ "steps": parse::<Value>(&format!("[{count}]"))[0] }))
+                }
+                ("leaves", rows) => case.expect_cells(rows),
+                (sort @ ("component" | "function" | "element"), rest) => case.add_graph(sort, rest),
                 ("script", rest) => case.script.extend(parse::<Vec<Value>>(&format!("[{rest}]"))),
                 ("prints", rest) => case.expected.printed.extend(rest.split(" | ").map(Into::into)),
                 ("fails", rest) => case.expected.failures.push(rest.into()),
@@ -71,12 +82,47 @@ impl Case {
                 _ => case.add_node(line, false),
             }
         }
+        case.add_missing_graphs();
         case
+    }
+
+    fn add_grid(&mut self, rows: &str) {
+        let rows: Vec<&str> = rows.split(' ').collect();
+        self.game["grid"] = json!({ "size": [rows[0].len(), rows.len()], "elements": ELEMENTS });
+        let legend: Map<_, _> =
+            LEGEND.chars().map(String::from).zip(ELEMENTS.map(Value::from)).collect();
+        self.script.push(json!({ "set_cells": { "legend": legend, "rows": rows } }));
+    }
+
+    fn expect_cells(&mut self, rows: &str) {
+        self.script.push(json!({ "print_cells": "type" }));
+        let number = |cell| LEGEND.find(cell).unwrap().to_string();
+        let line = |row: &str| Vec::from_iter(row.chars().map(number)).join(" ");
+        self.expected.printed.extend(rows.split(' ').map(line));
+    }
+
+    /// Adds, with no nodes, the graphs that game.json names and the case has not written.
+    fn add_missing_graphs(&mut self) {
+        let elements = ELEMENTS
+            .map(|name| ("element", name))
+            .into_iter()
+            .filter(|_| !self.game["grid"].is_null());
+        let has_main = self.game["objects"]["Main"]["components"] == json!(["Main"]);
+        for (sort, name) in
+            Vec::from_iter(elements.chain(has_main.then_some(("component", "Main"))))
+        {
+            if !self.graphs.iter().any(|graph| graph[sort] == name) {
+                self.add_graph(sort, name);
+            }
+        }
     }
 
     fn add_graph(&mut self, sort: &str, line: &str) {
         let (name, rest) = first_word(line);
         let mut graph = json!({ "format": 1, sort: name, "nodes": {} });
+        if sort == "element" {
+            graph["colors"] = json!(["#000", "#FFF"]);
+        }
         graph.as_object_mut().unwrap().extend(keys(rest));
         self.graphs.push(graph);
     }
@@ -104,8 +150,7 @@ impl Case {
         let mut files = Files::new();
         files.insert("game.json", format!("{:#}", self.game));
         for (index, graph) in self.graphs.iter().enumerate() {
-            let folder = if graph["function"].is_null() { "components" } else { "functions" };
-            files.insert(&format!("{folder}/{index}.json"), format!("{graph:#}"));
+            files.insert(&format!("components/{index}.json"), format!("{graph:#}"));
         }
         let script = format!("{:#}", json!({ "format": 1, "script": self.script }));
         let loaded = Game::load(&files)
@@ -168,17 +213,26 @@ fn parse<T: serde::de::DeserializeOwned>(text: &str) -> T {
     serde_json::from_str(&strict).expect(text)
 }
 
+fn read(path: &str) -> String {
+    format!("\n{}", fs::read_to_string(format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))).unwrap())
+}
+
 fn check(topic: &str) {
-    let path = format!("{}/tests/language/{topic}.txt", env!("CARGO_MANIFEST_DIR"));
-    let text = format!("\n{}", fs::read_to_string(path).unwrap());
+    let text = read(&format!("tests/language/{topic}.txt"));
     let mut every_value = TraceOptions::default();
     every_value.level = TraceLevel::Values;
+
     let mut wrong = Vec::new();
     for case in text.split("\n== ").skip(1) {
         let (title, lines) = case.split_once('\n').unwrap();
         let case = Case::read(lines);
         assert_ne!(case.expected, Outcome::default(), "{title}: it expects nothing");
-        let (plain, traced) = (case.play(None), case.play(Some(every_value.clone())));
+        let mut options = every_value.clone();
+        if !case.game["grid"].is_null() {
+            (options.elements, options.objects) =
+                (ELEMENTS.map(String::from).into(), vec!["Main".into()]);
+        }
+        let (plain, traced) = (case.play(None), case.play(Some(options)));
         if !plain.meets(&case.expected) {
             wrong.push(format!("{title}\n  expected {:?}\n  found    {plain:?}", case.expected));
         } else if traced != plain {
@@ -197,4 +251,21 @@ macro_rules! topics {
     )*};
 }
 
-topics!(values, flow, time, objects, input, errors);
+topics!(values, flow, time, objects, input, errors, cells, blocks);
+
+#[test]
+fn each_row_of_the_manuals_table_of_blocks_has_a_case_that_uses_its_nodes() {
+    let (manual, cases) = (read("docs/sandspiel.md"), read("tests/language/blocks.txt"));
+    let table = manual.split("\n## ").nth(1).unwrap();
+    let rows: Vec<&str> =
+        table.lines().filter_map(|line| line.strip_prefix("| ")).skip(1).collect();
+    assert_eq!(rows.len(), cases.matches("\n== ").count());
+    for row in rows {
+        let [block, nodes, _] = row.split(" | ").collect::<Vec<_>>()[..] else { panic!("{row}") };
+        let case =
+            cases.split("\n== ").find(|case| case.lines().next() == Some(block)).expect(block);
+        for node in nodes.split('`').skip(1).step_by(2) {
+            assert!(case.contains(node), "the case for {block} has no `{node}`");
+        }
+    }
+}

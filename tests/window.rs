@@ -64,6 +64,7 @@ impl<'a> Window<'a> {
         let mut game = scratch.command(arguments);
         // With no desktop portal and no zenity, the chooser is the one that the window draws.
         game.env("DISPLAY", &display).env("PATH", "").env("DBUS_SESSION_BUS_ADDRESS", "disabled:");
+        game.env("XDG_DATA_HOME", scratch.path("data"));
         game.stdout(File::create(scratch.path("stdout")).unwrap())
             .stderr(File::create(scratch.path("stderr")).unwrap());
         Self {
@@ -295,4 +296,29 @@ fn steps_closes_the_window_with_the_status_of_a_headless_run() {
     assert_eq!(Window::start(&scratch, &["game", "--steps", "30"]).status(), 1);
     assert_eq!(scratch.read("stderr").matches("division by zero").count(), 1);
     assert!(scratch.read("stderr").contains("happened 30 times"));
+}
+
+#[test]
+#[ignore = "needs a display"]
+fn sand_is_painted_without_gaps_and_its_scene_is_there_in_the_next_window() {
+    let is_wall = |window: &Window, x: u32| {
+        let (picture, beside) = (window.picture(), 60);
+        picture.get_pixel(x, 100).0[2] > picture.get_pixel(x, beside).0[2] + 60
+    };
+    let scratch = Scratch::new();
+    let arguments = ["sand", "--trace", "trace", "--trace-level", "events"];
+    let window = Window::open(&scratch, "Sand", &arguments);
+    window.drive(
+        "key c mousemove 830 90 click 1 mousemove 60 100 mousedown 1 mousemove 560 100 mouseup 1",
+    );
+    window.drive("mousemove 320 500 key s");
+    eventually("the stroke shows", || [60, 200, 333, 560].iter().all(|&x| is_wall(&window, x)));
+    eventually("the scene is saved", || {
+        let games = fs::read_dir(scratch.path("data/wireplay")).into_iter().flatten().flatten();
+        games.into_iter().any(|game| game.path().join("scene.json").exists())
+    });
+    drop(window);
+    let window = Window::open(&scratch, "Sand", &arguments);
+    window.drive("key o");
+    eventually("the scene is back", || [60, 200, 333, 560].iter().all(|&x| is_wall(&window, x)));
 }

@@ -29,7 +29,10 @@ pub fn nodes() -> Vec<Node> {
 
 fn readers() -> Vec<Node> {
     let asking = |question: &str| {
-        format!(r#""say": {{ "type": "log", "value": {{ "expr": "{question}" }} }}"#)
+        format!(
+            r#""say": {{ "type": "log", "value": {{ "from": "ask" }} }}
+        "ask": {{ "type": {question} }}"#
+        )
     };
     vec![
         Node::data(
@@ -41,7 +44,11 @@ fn readers() -> Vec<Node> {
         .with_shortcut(Shortcut::CellIs)
         .input(at().required())
         .input(group())
-        .example(visiting(&asking("cell_is('down', ['Air', 'Wall'])"), "s.. #..", "true")),
+        .example(visiting(
+            &asking(r#""cell_is", "at": "down", "elements": ["Air", "Wall"]"#),
+            "s.. #..",
+            "true",
+        )),
         Node::data(
             "cell_element",
             "The element that a cell is of.",
@@ -50,7 +57,7 @@ fn readers() -> Vec<Node> {
         )
         .with_shortcut(Shortcut::CellElement)
         .input(at())
-        .example(visiting(&asking("cell_element('SE')"), "s.. .#.", "Wall")),
+        .example(visiting(&asking(r#""cell_element", "at": "SE""#), "s.. .#.", "Wall")),
         Node::data(
             "cell_data",
             "One of the four numbers that a cell stores.",
@@ -60,7 +67,11 @@ fn readers() -> Vec<Node> {
         .with_shortcut(Shortcut::CellData)
         .input(datum())
         .input(at())
-        .example(visiting(&asking("cell_data('type', 'right')"), "s#. ...", "1")),
+        .example(visiting(
+            &asking(r#""cell_data", "data": "type", "at": "right""#),
+            "s#. ...",
+            "1",
+        )),
         Node::data(
             "touching",
             "Whether any of the eight cells around one is of an element, or of a group.",
@@ -70,7 +81,11 @@ fn readers() -> Vec<Node> {
         .with_shortcut(Shortcut::Touching)
         .input(group())
         .input(at())
-        .example(visiting(&asking("touching('Wall')"), "... .s. ...", "false")),
+        .example(visiting(
+            &asking(r#""touching", "elements": "Wall""#),
+            "... .s. ...",
+            "false",
+        )),
         Node::data(
             "count_touching",
             "How many of the eight cells around one are of an element, or of a group.",
@@ -80,7 +95,11 @@ fn readers() -> Vec<Node> {
         .with_shortcut(Shortcut::CountTouching)
         .input(group())
         .input(at())
-        .example(visiting(&asking("count_touching('Wall')"), "... .s. ###", "3")),
+        .example(visiting(
+            &asking(r#""count_touching", "elements": "Wall""#),
+            "... .s. ###",
+            "3",
+        )),
         Node::data(
             "cell_position",
             "The column and row of a cell. Beyond a wall, they are off the grid.",
@@ -88,7 +107,11 @@ fn readers() -> Vec<Node> {
             Native(position),
         )
         .input(at())
-        .example(visiting(&asking("cell_position('down')"), ".s. ...", "vec(1, 1)")),
+        .example(visiting(
+            &asking(r#""cell_position", "at": "down""#),
+            ".s. ...",
+            "vec(1, 1)",
+        )),
         Node::data(
             "cell_color",
             "The colour that a cell is drawn in.",

@@ -135,7 +135,8 @@ fn frames() -> Vec<Node> {
         .example(
             Example::graph(
                 r#""late": { "type": "on_end_step", "next": "say" }
-                "say": { "type": "log", "value": { "expr": "every_n_frames(3)" } }"#,
+                "say": { "type": "log", "value": { "from": "third" } }
+                "third": { "type": "every_n_frames", "frames": 3 }"#,
                 "false\nfalse\ntrue",
             )
             .declaring(GRID)

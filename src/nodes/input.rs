@@ -7,11 +7,12 @@ use crate::registry::Behaviour::Native;
 use crate::registry::{Call, Example, NameOf, Node, Parameters, PointerEvent, Port, Signal};
 use crate::world::no_such;
 
-/// An example that prints an expression in each step of a script.
-fn watching(expression: &str, script: &str, prints: &str) -> Example {
+/// An example that prints a data node in each step of a script.
+fn watching(ty: &str, ports: &str, script: &str, prints: &str) -> Example {
     let nodes = format!(
         r#""tick": {{ "type": "on_step", "next": "say" }}
-        "say": {{ "type": "log", "value": {{ "expr": "{expression}" }} }}"#
+        "say": {{ "type": "log", "value": {{ "from": "now" }} }}
+        "now": {{ "type": "{ty}"{ports} }}"#
     );
     Example::graph(&nodes, prints).played(script)
 }
@@ -55,9 +56,9 @@ pub fn nodes() -> Vec<Node> {
                    "say": { "type": "log", "value": "Jump" }"#, "Jump").played(r#"{ "key": "Space" }"#)),
         Node::data("key_held", "Whether a key is down.", Type::Boolean, Native(key_held))
 .input(Port::data("key", NameOf::Key, "The key: `A`, `1`, `Space`, `Enter`, `Shift`, `Left`, …"))
-.example(watching("key_held('Space')", r#"{ "key": "Space" }"#, "true\nfalse")),
+.example(watching("key_held", r#", "key": "Space""#, r#"{ "key": "Space" }"#, "true\nfalse")),
 Node::data("arrow_keys", "The direction that the held arrow keys point in. Opposite keys cancel.", Type::Vector, Native(arrow_keys))
-.example(watching("arrow_keys()", r#"{ "key_down": "Right" }, { "key": "Up" }"#, "vec(1, -1)\nvec(1, 0)")),
+.example(watching("arrow_keys", "", r#"{ "key_down": "Right" }, { "key": "Up" }"#, "vec(1, -1)\nvec(1, 0)")),
 Node::trigger("on_text", "Fires when text is typed.", [gate()], |_| Signal::Text).output(
             "text",
             Type::Text,
@@ -81,10 +82,10 @@ Node::trigger("on_text", "Fires when text is typed.", [gate()], |_| Signal::Text
         .example(Example::graph(r#""tap": { "type": "on_pointer", "when": "clicked", "next": "say" }
                    "say": { "type": "log", "value": { "expr": "text(tap.object, ' at ', tap.position)" } }"#, "Hero at vec(110, 90)").played(r#"{ "click": [110, 90] }, { "click": [500, 500] }"#)),
         Node::data("pointer_position", "Where the pointer is, in game pixels; `[-1, -1]` until it has come into the game.", Type::Vector, Native(|call| Ok(Value::Vector(call.world.pointer.position.unwrap_or([-1.0; 2])))))
-.example(watching("pointer_position()", r#"{ "pointer_move": [40, 60] }, { "steps": 1 }"#, "vec(40, 60)")),
+.example(watching("pointer_position", "", r#"{ "pointer_move": [40, 60] }, { "steps": 1 }"#, "vec(40, 60)")),
 Node::data("pointer_held", "Whether a button of the pointer is down.", Type::Boolean, Native(|call| Ok(call.world.pointer.pressed_on[call.number(0) as usize].is_some().into())))
 .input(Port::choice("button", &Button::NAMES, "Which button. A touch is the left one."))
-.example(watching("pointer_held('left')", r#"{ "click": [40, 60] }"#, "true\nfalse")),
+.example(watching("pointer_held", "", r#"{ "click": [40, 60] }"#, "true\nfalse")),
 Node::trigger( "on_pointer_cancel",
             "Fires when a press is cut off and will have no release.",
             [],

@@ -47,11 +47,13 @@ pub fn nodes() -> Vec<Node> {
         Node::data("transformed", "A vector as the running transformation turns it.", Type::Vector, Native(|call| Ok(Value::Vector(call.world.grid.turn.apply(call.vector(0))))))
             .input(vector())
             .example(visiting(r#""turn": { "type": "rotated_by", "steps": 1, "body": "say" }
-                "say": { "type": "log", "value": { "expr": "transformed('right')" } }"#, "s..", "vec(1, 1)")),
+                "say": { "type": "log", "value": { "from": "turned" } }
+                "turned": { "type": "transformed", "vector": "right" }"#, "s..", "vec(1, 1)")),
         Node::data("untransformed", "The vector that the running transformation turns into this one.", Type::Vector, Native(|call| Ok(Value::Vector(call.world.grid.turn.inverse().apply(call.vector(0))))))
             .input(vector())
             .example(visiting(r#""turn": { "type": "rotated_by", "steps": 3, "body": "say" }
-                "say": { "type": "log", "value": { "expr": "cell_element(untransformed('right'))" } }"#, "s#.", "Wall")),
+                "say": { "type": "log", "value": { "expr": "cell_element(real.value)" } }
+                "real": { "type": "untransformed", "vector": "right" }"#, "s#.", "Wall")),
         Node::action("end_of_frame", "Leaves its body until every cell has had its visit, and goes on with `next` at once.", Intrinsic::EndOfFrame)
             .flow("body", "The node that runs then, with the place, the transformation and a copy of the locals and outputs of now.")
             .example(visiting(r#""later": { "type": "end_of_frame", "body": "second", "next": "first" }

@@ -13,7 +13,9 @@ impl Builder<'_, '_> {
         operator: Operator,
         sides: [Operand; 2],
     ) -> (Vec<Operand>, Type) {
+        let has_vector = sides.iter().any(|side| side.ty == Type::Vector);
         if operator == Operator::Add
+            && !has_vector
             && let Some(text) = sides.iter().find(|side| side.ty == Type::Text)
         {
             let is_number = |text: &str| {
@@ -24,7 +26,7 @@ impl Builder<'_, '_> {
                 return (sides.to_vec(), Type::Unknown);
             }
         }
-        let has_vector = sides.iter().any(|side| side.ty == Type::Vector);
+
         // An `any` may hold a number or a vector, and unless the other side settles which, so may the result.
         let anys = sides.iter().filter(|side| side.ty == Type::Any).count();
         let is_open = !has_vector && (anys == 2 || (anys == 1 && operator.scales()));

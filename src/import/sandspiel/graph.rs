@@ -1,11 +1,12 @@
 //! The graph of one element, as it is being written.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Map, Value as Json, json};
 
 use super::term::{Binding, Sort, Term};
 use super::xml::{Block, Flaw};
+use crate::base::words::continues_identifier;
 
 pub struct Writer<'a> {
     /// The game's elements, by number.
@@ -71,6 +72,22 @@ impl<'a> Writer<'a> {
         notes.splice(0..0, self.nodes[id]["note"].as_str().map(String::from));
         self.nodes[id]["note"] = notes.join("\n").into();
         None
+    }
+
+    /// Drops the data nodes of values that turned out not to matter, such as a side of a comparison that is always false.
+    pub fn drop_unread(&mut self) {
+        let mut read = BTreeSet::new();
+        // A data node is added before those that read it.
+        for (id, node) in self.nodes.iter().rev() {
+            if node["type"] != "value" || read.contains(id) {
+                let text = node.to_string();
+                let owners = text
+                    .split(".value")
+                    .filter_map(|before| before.rsplit(|c| !continues_identifier(c)).next());
+                read.extend(owners.map(String::from));
+            }
+        }
+        self.nodes.retain(|id, node| node["type"] != "value" || read.contains(id));
     }
 
     pub fn wire(&mut self, from: &str, output: &str, to: Option<String>) {

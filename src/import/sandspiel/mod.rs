@@ -136,6 +136,7 @@ fn element(
     post: &Post,
 ) -> Result<Json, Flaw> {
     let first = writer.chain(&base.map_or(Vec::new(), Block::following), true)?;
+    writer.drop_unread();
     let about = writer.settle_notes().filter(|notes| !notes.is_empty());
     if let Some(first) = first {
         writer.nodes.insert("visit".into(), json!({ "type": "on_visit", "next": first }));

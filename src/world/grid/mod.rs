@@ -148,6 +148,17 @@ impl Grid {
     /// How many of the eight cells around one are of these elements.
     #[inline]
     pub fn count_around(&self, at: Option<Spot>, elements: &ElementSet) -> u8 {
+        let [width, height] = self.shape.size;
+        if let Some([x, y]) = at.filter(|&[x, y]| x > 0 && y > 0 && x + 1 < width && y + 1 < height)
+        {
+            let row = |y: u32| {
+                self.cells[self.index([x - 1, y])..][..3]
+                    .iter()
+                    .map(|&cell| u8::from(elements.has(cell)))
+                    .sum::<u8>()
+            };
+            return row(y - 1) + row(y) + row(y + 1) - u8::from(elements.has(self.read(at)));
+        }
         let neighbor = |offset| self.read(at.and_then(|at| self.beside(at, offset)));
         DIRECTIONS[1..].iter().map(|&(_, offset)| u8::from(elements.has(neighbor(offset)))).sum()
     }

@@ -1,0 +1,171 @@
+//! Saved values, and the files that keep them.
+
+mod common;
+
+use std::fs;
+
+use common::{Ran, Scratch};
+use serde_json::json;
+
+/// A game that prints the value saved as `name`, and saves `value` there when S is pressed.
+fn saver(name: &str, value: &str) -> Scratch {
+    let scratch = Scratch::with_game(
+        json!({ "grid": { "size": [2, 1] } }),
+        json!({
+            "start": { "type": "on_start", "next": "say" },
+            "say": { "type": "log", "value": { "from": "old" } },
+            "old": { "type": "saved_value", "name": name, "otherwise": "nothing" },
+            "press": { "type": "on_key", "key": "S", "next": "keep" },
+            "keep": { "type": "save_value", "name": name, "value": { "expr": value } }
+        }),
+    );
+    for name in ["Air", "Sand"] {
+        let element =
+            json!({ "format": 1, "element": name, "colors": ["#000", "#FFF"], "nodes": {} });
+        scratch.write_json(&format!("game/elements/{name}.json"), &element);
+    }
+    let cells = json!({ "legend": { "s": { "type": "Sand", "extra": 7 } }, "rows": ["s"] });
+    scratch.write_json(
+        "save.json",
+        &json!({ "format": 1, "script": [{ "set_cells": cells }, { "key": "S" }] }),
+    );
+    scratch
+}
+
+fn play(scratch: &Scratch, more: &[&str]) -> Ran {
+    scratch.run(&[&["game", "--headless", "--saves", "saves"], more].concat())
+}
+
+fn files(scratch: &Scratch) -> Vec<String> {
+    let entries = fs::read_dir(scratch.path("saves")).unwrap();
+    let mut names: Vec<String> =
+        entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+    names.sort_unstable();
+    names
+}
+
+#[test]
+fn every_sort_of_value_comes_back_in_the_next_play() {
+    let scratch = saver(
+        "all",
+        "[0.1, -1e999, 'a\"b', true, none, vec(1, 1e999), rgb(1, 2, 3), cell_element(), element(9), [[]], copy_grid()]",
+    );
+    assert_eq!(play(&scratch, &["--script", "save.json"]).exits(0).stdout, "nothing\n");
+    let expected = "[0.1, -Infinity, a\"b, true, none, vec(1, Infinity), #010203, Sand, element 9, [[]], grid(2 by 1)]\n";
+    assert_eq!(play(&scratch, &[]).exits(0).stdout, expected);
+    assert_eq!(files(&scratch), ["all.json"]);
+}
+
+#[test]
+fn a_saved_grid_opens_after_its_elements_have_new_numbers() {
+    let scratch = saver("scene", "copy_grid()");
+    play(&scratch, &["--script", "save.json"]).exits(0);
+    scratch.write(
+        "game/elements/clay.json",
+        scratch.read("game/elements/Sand.json").replace("Sand", "Clay"),
+    );
+    scratch.edit(
+        "game/components/main.json",
+        "\"type\": \"log\",\n      \"value\"",
+        "\"type\": \"restore_grid\",\n      \"copy\"",
+    );
+    scratch.write_json(
+        "look.json",
+        &json!({ "format": 1, "script": [{ "print_cells": "type" }, { "print_cells": "extra" }] }),
+    );
+    assert_eq!(play(&scratch, &["--script", "look.json"]).exits(0).stdout, "2 0\n7 0\n");
+}
+
+#[test]
+fn a_save_of_format_1_opens() {
+    let scratch = saver("best", "0");
+    scratch.write("saves/best.json", r##"{"format":1,"name":"best","value":[120,{"vector":[3,{"number":"NaN"}]},{"color":"#FF8800"},{"kind":"Main"},{"element":"Sand"},{"element":"Gone"}]}"##);
+    assert_eq!(
+        play(&scratch, &[]).exits(0).stdout,
+        "[120, vec(3, NaN), #FF8800, Main, Sand, Air]\n"
+    );
+}
+
+#[test]
+fn a_headless_run_leaves_the_real_saves_alone() {
+    let scratch = saver("best", "1");
+    let mut command = scratch.command(&["game", "--headless", "--script", "save.json"]);
+    assert!(
+        command
+            .env("XDG_DATA_HOME", scratch.path("data"))
+            .env("HOME", scratch.path("data"))
+            .output()
+            .unwrap()
+            .status
+            .success()
+    );
+    assert!(!scratch.path("data").exists());
+}
+
+#[test]
+fn a_damaged_save_is_set_aside_and_reported() {
+    let scratch = saver("best", "1");
+    let damaged = [
+        "{ \"format\": 1, \"na",
+        r#"{"format":2}"#,
+        r#"{"format":1,"name":"best","value":{"grid":{"elements":[],"scene":"AAAA"}}}"#,
+    ];
+    for (count, contents) in (1..).zip(damaged) {
+        scratch.write("saves/best.json", contents);
+        play(&scratch, &["--script", "save.json"])
+            .exits(0)
+            .says("nothing")
+            .says("a damaged save is set aside");
+        assert_eq!(scratch.read(&format!("saves/best.json.damaged-{count}")), contents);
+        assert_eq!(play(&scratch, &[]).exits(0).stdout, "1\n");
+    }
+}
+
+#[test]
+fn a_file_that_this_run_has_not_read_is_not_written_over() {
+    let scratch = saver("best", "1");
+    let other = r#"{"format":1,"name":"a copy","value":5}"#;
+    scratch.write("saves/best.json", other);
+    play(&scratch, &["--script", "save.json"]).exits(0).says("had changed on disk");
+    assert_eq!(scratch.read("saves/best.json.other-1"), other);
+}
+
+#[test]
+fn a_name_cannot_steer_a_path_or_meet_another() {
+    let scratch = saver("x", "1");
+    for name in ["../../up", "/tmp/x", "Best", "best", "con", "…"] {
+        let game = saver(name, "1");
+        fs::copy(game.path("game/components/main.json"), scratch.path("game/components/main.json"))
+            .unwrap();
+        assert_eq!(
+            play(&scratch, &["--script", "save.json"]).exits(0).stdout,
+            "nothing\n",
+            "{name}"
+        );
+        assert_eq!(play(&scratch, &[]).exits(0).stdout, "1\n", "{name}");
+    }
+    assert_eq!(files(&scratch).len(), 6);
+}
+
+#[test]
+fn a_save_that_cannot_be_written_is_reported() {
+    let scratch = saver("best", "1");
+    scratch.write("saves", "a file");
+    play(&scratch, &["--script", "save.json"]).exits(1).says("cannot write saves");
+}
+
+#[test]
+fn an_object_cannot_be_saved() {
+    play(&saver("best", "[self]"), &["--script", "save.json"])
+        .exits(1)
+        .says("an object cannot be saved");
+}
+
+#[test]
+fn a_recording_carries_the_saves_that_it_started_with() {
+    let scratch = saver("scene", "[copy_grid(), 3]");
+    play(&scratch, &["--script", "save.json"]).exits(0);
+    play(&scratch, &["--steps", "2", "--record", "again.json"]).exits(0);
+    let ran = scratch.run(&["game", "--headless", "--script", "again.json"]);
+    assert_eq!(ran.exits(0).stdout, "[grid(2 by 1), 3]\n");
+}
