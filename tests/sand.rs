@@ -35,16 +35,21 @@ fn the_elements_use_every_block() {
             ["set", "increase"].map(|verb| format!("\"{verb}_cell_data\",\"data\":\"{datum}\"")),
         );
     }
-    wanted.extend(
-        "\"note\" ==' )> )< && || (! :true :false )+ )- )* )/ )% ['".split(' ').map(String::from),
-    );
-    let graphs = element_graphs().replace("\"!", "(!");
+    wanted.extend(["\"note\"", "!cell_is", ":true", ":false", "['"].map(String::from));
+    let text = element_graphs();
+    let graphs: String = text.split_whitespace().collect();
     wanted.retain(|part| !graphs.contains(part));
     let directions = ["me", "right", "SE", "down", "SW", "left", "NW", "up", "NE"];
     let is_used = |name: &&str| {
         graphs.contains(&format!("'{name}'")) || graphs.contains(&format!("\"{name}\""))
     };
     wanted.extend(directions.into_iter().filter(|name| !is_used(name)).map(String::from));
+    let expressions: String =
+        text.split("\"expr\"").skip(1).filter_map(|rest| rest.split('"').nth(1)).collect();
+    let operators = [" == ", " > ", " < ", " && ", " || ", " + ", " - ", " * ", " / ", " % "];
+    wanted.extend(
+        operators.into_iter().filter(|operator| !expressions.contains(operator)).map(String::from),
+    );
     assert_eq!(wanted, [""; 0]);
 }
 
