@@ -2,6 +2,7 @@
 
 mod decode;
 mod font;
+pub mod pixel_font;
 mod scene;
 mod text_layout;
 
@@ -40,6 +41,14 @@ fn decode_whole(bytes: &[u8]) -> Result<Picture, String> {
         ));
     }
     Ok(Picture::new(width, height, image.into_raw()))
+}
+
+/// Decodes a canvas that has been saved.
+pub fn read_canvas(bytes: &[u8]) -> Option<Picture> {
+    let mut canvas =
+        decode_whole(bytes).ok().filter(|it| it.width.max(it.height) <= Picture::LONGEST_CANVAS)?;
+    canvas.is_canvas = true;
+    Some(canvas)
 }
 
 /// Decodes a picture that the player chose, shrunk to a size that any graphics card takes.

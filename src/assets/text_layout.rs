@@ -49,22 +49,21 @@ impl TextLayout {
 
 impl TextBlock {
     /// More than fits on any screen at a size that can be read.
-    const MOST_SHOWN: usize = 20_000;
-    const LINE_HEIGHT: f32 = 1.4;
-    /// How far the baseline lies below the middle of its line, which centres capital letters.
-    const BASELINE: f32 = 0.36;
+    pub const MOST_SHOWN: usize = 20_000;
+
+    pub fn lines(&self) -> Vec<&str> {
+        let shown = &self.text[..self.text.floor_char_boundary(Self::MOST_SHOWN)];
+        shown.lines().flat_map(|paragraph| self.wrap(paragraph)).collect()
+    }
 
     pub fn layout(&self) -> TextLayout {
-        let shown = &self.text[..self.text.floor_char_boundary(Self::MOST_SHOWN)];
-        let lines: Vec<&str> = shown.lines().flat_map(|paragraph| self.wrap(paragraph)).collect();
-        let line_height = self.size * Self::LINE_HEIGHT;
+        let (lines, (line_height, below_middle)) = (self.lines(), self.font.line(self.size));
         let height = line_height * lines.len() as f32;
         let mut layout = TextLayout { height, left: f32::MAX, right: f32::MIN, glyphs: Vec::new() };
         for (row, line) in lines.into_iter().enumerate() {
             let width = self.pens(line).last().map_or(0.0, |pen| pen.end);
             let left = (self.width - width) * self.align.share() - self.width / 2.0;
-            let baseline =
-                (row as f32 + 0.5) * line_height - height / 2.0 + self.size * Self::BASELINE;
+            let baseline = (row as f32 + 0.5) * line_height - height / 2.0 + below_middle;
             layout
                 .glyphs
                 .extend(self.pens(line).map(|pen| (pen.glyph, [left + pen.start, baseline])));
@@ -91,14 +90,12 @@ impl TextBlock {
     }
 
     fn pens(&self, line: &str) -> impl Iterator<Item = Pen> {
-        let face = self.font.face();
         line.char_indices().scan(None::<Pen>, move |last, (offset, character)| {
-            let glyph =
-                face.lookup_glyph_index(if character.is_control() { ' ' } else { character });
-            let start = last.map_or(0.0, |last| {
-                last.end + face.horizontal_kern_indexed(last.glyph, glyph, self.size).unwrap_or(0.0)
-            });
-            let end = start + face.metrics_indexed(glyph, self.size).advance_width;
+            let shown = if character.is_control() { ' ' } else { character };
+            let (glyph, kerning, width) =
+                self.font.measure(shown, last.map(|last| last.glyph), self.size);
+            let start = last.map_or(0.0, |last| last.end + kerning);
+            let end = start + width;
             *last = Some(Pen { offset, glyph, start, end });
             *last
         })

@@ -1,6 +1,7 @@
 //! Tools that read and write a game's files for its author.
 
 pub mod format;
+mod library;
 pub mod reference;
 pub mod rename;
 pub mod schema;

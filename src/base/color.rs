@@ -53,6 +53,25 @@ impl Color {
         Color([red, green, blue, self.0[3]])
     }
 
+    /// This colour laid on another, which shows through as far as this one is clear.
+    pub fn over(self, under: Color) -> Color {
+        let top = u32::from(self.0[3]) * 255;
+        let rest = u32::from(under.0[3]) * u32::from(255 - self.0[3]);
+        match self.0[3] {
+            0 => under,
+            255 => self,
+            _ => Color(std::array::from_fn(|channel| match channel {
+                3 => (top + rest + 127) / 255,
+                _ => {
+                    (u32::from(self.0[channel]) * top
+                        + u32::from(under.0[channel]) * rest
+                        + (top + rest) / 2)
+                        / (top + rest)
+                }
+            } as u8)),
+        }
+    }
+
     pub fn tinted(self, tint: Color) -> Color {
         Color(std::array::from_fn(|channel| {
             ((u32::from(self.0[channel]) * u32::from(tint.0[channel]) + 127) / 255) as u8

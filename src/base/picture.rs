@@ -3,20 +3,55 @@
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-use super::Text;
+use super::{Color, Text};
 
-/// Pixels that never change: rows from the top, four bytes a pixel, straight alpha.
+/// Rows from the top, four bytes a pixel, straight alpha.
+#[derive(Clone)]
 pub struct Picture {
     pub width: u32,
     pub height: u32,
     pub rgba: Vec<u8>,
+    /// Whether a game made it, so that its bytes count among the game's values.
+    pub is_canvas: bool,
+    /// Its part of a state's checksum, once that has been worked out.
+    pub sum: OnceLock<u64>,
     half: OnceLock<Arc<Picture>>,
 }
 
 impl Picture {
+    /// Every graphics card takes a texture of this size.
+    pub const LONGEST_CANVAS: u32 = 4096;
+
     pub fn new(width: u32, height: u32, rgba: Vec<u8>) -> Self {
         debug_assert_eq!(rgba.len(), width as usize * height as usize * 4);
-        Self { width, height, rgba, half: OnceLock::new() }
+        Self { width, height, rgba, is_canvas: false, sum: OnceLock::new(), half: OnceLock::new() }
+    }
+
+    pub fn canvas([width, height]: [u32; 2], color: Color) -> Self {
+        Self {
+            is_canvas: true,
+            ..Self::new(width, height, color.0.repeat(width as usize * height as usize))
+        }
+    }
+
+    pub fn size(&self) -> [u32; 2] {
+        [self.width, self.height]
+    }
+
+    /// Clear, outside the picture.
+    pub fn pixel(&self, [x, y]: [i64; 2]) -> Color {
+        let (width, height) = (i64::from(self.width), i64::from(self.height));
+        let is_inside = (0..width).contains(&x) && (0..height).contains(&y);
+        if is_inside {
+            Color(self.rgba.as_chunks().0[(y * width + x) as usize])
+        } else {
+            Color::CLEAR
+        }
+    }
+
+    pub fn pixels_mut(&mut self) -> &mut [[u8; 4]] {
+        (self.sum, self.half) = Default::default();
+        self.rgba.as_chunks_mut().0
     }
 
     /// The picture at half its size, from which it is drawn small without shimmer.
@@ -45,6 +80,12 @@ impl Picture {
         }
         let [red, green, blue] = sums.map(|sum| ((sum + alpha / 2) / alpha.max(1)) as u8);
         [red, green, blue, ((alpha + 2) / 4) as u8]
+    }
+}
+
+impl PartialEq for Picture {
+    fn eq(&self, other: &Self) -> bool {
+        self.size() == other.size() && self.rgba == other.rgba
     }
 }
 

@@ -18,6 +18,7 @@ pub enum Type {
     Sprite,
     Element,
     Grid,
+    Canvas,
     List(Arc<Type>),
     Any,
     /// The type of the literal `none`, which fits every kind of reference.
@@ -55,7 +56,7 @@ pub enum Bank {
 
 impl Type {
     /// The types that files can name, apart from lists.
-    pub const NAMED: [(&str, Type); 12] = [
+    pub const NAMED: [(&str, Type); 13] = [
         ("number", Type::Number),
         ("boolean", Type::Boolean),
         ("text", Type::Text),
@@ -67,6 +68,7 @@ impl Type {
         ("sprite", Type::Sprite),
         ("element", Type::Element),
         ("grid", Type::Grid),
+        ("canvas", Type::Canvas),
         ("any", Type::Any),
     ];
 
@@ -116,7 +118,13 @@ impl Type {
     pub fn is_reference(&self) -> bool {
         matches!(
             self,
-            Type::Object | Type::Kind | Type::Location | Type::Sprite | Type::Grid | Type::None
+            Type::Object
+                | Type::Kind
+                | Type::Location
+                | Type::Sprite
+                | Type::Grid
+                | Type::Canvas
+                | Type::None
         )
     }
 
@@ -129,9 +137,13 @@ impl Type {
             Type::Color => Value::Color(Color::CLEAR),
             Type::List(_) => Value::List(Arc::default()),
             Type::Element => Value::Element(0),
-            Type::Object | Type::Kind | Type::Location | Type::Sprite | Type::Grid | Type::None => {
-                Value::None
-            }
+            Type::Object
+            | Type::Kind
+            | Type::Location
+            | Type::Sprite
+            | Type::Grid
+            | Type::Canvas
+            | Type::None => Value::None,
         }
     }
 

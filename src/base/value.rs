@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use super::{Color, GridCopy, KindId, List, ObjectId, Sprite, Type};
+use super::{Color, GridCopy, KindId, List, ObjectId, Picture, Sprite, Type};
 
 pub type Text = Arc<str>;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Value {
-    /// The empty object, kind, location, sprite or grid.
+    /// The empty object, kind, location, sprite, grid or canvas.
     #[default]
     None,
     Number(f64),
@@ -19,6 +19,7 @@ pub enum Value {
     /// By its number, which the game may have no element for.
     Element(u8),
     Grid(Arc<GridCopy>),
+    Canvas(Arc<Picture>),
     Vector([f64; 2]),
     Text(Text),
     Sprite(Arc<Sprite>),
@@ -45,6 +46,7 @@ impl Value {
             Value::Color(_) => Type::Color,
             Value::Element(_) => Type::Element,
             Value::Grid(_) => Type::Grid,
+            Value::Canvas(_) => Type::Canvas,
             Value::Vector(_) => Type::Vector,
             Value::Text(_) => Type::Text,
             Value::Sprite(_) => Type::Sprite,
@@ -82,6 +84,7 @@ impl Value {
             Value::Text(text) => text.len() as u64,
             Value::List(list) => list.weight(),
             Value::Grid(copy) => copy.bytes(),
+            Value::Canvas(canvas) => canvas.rgba.len() as u64,
             _ => 0,
         }
     }

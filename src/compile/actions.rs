@@ -12,7 +12,7 @@ use crate::base::arithmetic::Comparison;
 use crate::base::{Bank, GraphId, Id, Value};
 use crate::graph::Operation;
 use crate::program::{Action, Cell, Home, Op, Register, Source};
-use crate::registry::Signal;
+use crate::registry::{Behaviour, Signal};
 
 impl Lowering<'_> {
     /// Shows the vertex that is being lowered to the tracer, with these values.
@@ -56,6 +56,11 @@ impl Lowering<'_> {
         match (operation, self.frame.output(node, 0)) {
             (&Operation::Assign(operator), _) => self.assign(operator, inputs[0], inputs[1]),
             (&Operation::Call(function), _) => self.call(node, function, &inputs),
+            (Operation::Native(node), _) if let Behaviour::Edit(_, edit) = node.behaviour => {
+                let (target, values) = (self.target(inputs[0]), self.values(&inputs[1..]));
+                self.probe(&values);
+                self.act(Action::Edit { target, edit, inputs: values });
+            }
             (Operation::Store, Some(kept)) => {
                 self.value_into(inputs[0], kept);
                 self.probe(&[Source::Cell(kept)]);

@@ -174,6 +174,7 @@ fn unconditional_entry(
     can_wait: bool,
 ) -> Option<Entry> {
     let is_gated = trigger.every > 1
+        || trigger.repeat.is_some()
         || trigger.during.is_some()
         || trigger.context.is_some()
         || trigger.needs_pointer_on_self

@@ -89,6 +89,8 @@ pub struct ScreenEntry {
     pub size: Option<Spanned<[u64; 2]>>,
     /// The colour behind everything, as `#RRGGBB`.
     pub background: Option<Spanned<String>>,
+    /// Whether everything is drawn on whole pixels with hard edges, and scaled by whole numbers with no blur.
+    pub pixel_art: Option<bool>,
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]

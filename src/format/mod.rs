@@ -7,6 +7,7 @@ mod folder;
 mod game;
 mod graph;
 mod json;
+pub mod library;
 mod read;
 mod script;
 pub mod sheet;

@@ -7,7 +7,8 @@ use serde::de::DeserializeOwned;
 
 use super::deserializer::Reader;
 use super::{
-    FORMAT, Folder, GameFile, GraphFile, GraphKind, MAX_FILE_BYTES, Spanned, is_inside, sheet, text,
+    FORMAT, Folder, GameFile, GraphFile, GraphKind, MAX_FILE_BYTES, Spanned, is_inside, library,
+    sheet, text,
 };
 use crate::base::words::quoted;
 use crate::base::{Diagnostics, FileId, Sources, Span};
@@ -60,6 +61,7 @@ pub fn read_documents(
             documents.graphs.extend(graph);
         }
     }
+    library::add(&mut documents, sources, diagnostics);
     documents
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Play;
 use crate::base::words::number;
-use crate::base::{Key, ObjectId, Sprite, Value};
+use crate::base::{ObjectId, Sprite, Value};
 use crate::format::Button;
 use crate::registry::{PointerEvent, Signal};
 use crate::vm::InputGate;
@@ -12,18 +12,12 @@ use crate::world::{ChosenPicture, Input, World};
 
 impl Play {
     pub(super) fn receive(&mut self, input: Input) {
+        self.settle_captor();
         let gate = self.gate();
         match input {
             Input::KeyDown(key) => self.key(key, true),
             Input::KeyUp(key) => self.key(key, false),
-            Input::Text(text) => {
-                let text = Value::text(
-                    &text[..text.floor_char_boundary(self.world().budget.limits.text as usize)],
-                );
-                self.input_signal(&Signal::Text, std::slice::from_ref(&text), gate, |world| {
-                    format!("type {}", world.show(&text))
-                });
-            }
+            Input::Text(text) => self.type_text(&text),
             Input::PointerMove(position) => _ = self.move_pointer(position, gate),
             Input::PointerDown(position, button) => {
                 let over = self.move_pointer(position, gate);
@@ -42,8 +36,8 @@ impl Play {
             }
             Input::PointerCancel => self.cancel_pointer(true),
             Input::FocusLost => {
-                for key in self.world().keyboard.held.clone() {
-                    self.key(key, false);
+                for held in self.world().keyboard.held.clone() {
+                    self.key(held.key, false);
                 }
                 self.cancel_pointer(false);
                 self.input_signal(&Signal::FocusLost, &[], self.gate(), |_| "focus lost".into());
@@ -62,30 +56,26 @@ impl Play {
         }
     }
 
-    fn gate(&self) -> InputGate {
-        InputGate { state: self.world().state, contexts: self.world().contexts, pointer_on: None }
+    pub(super) fn gate(&self) -> InputGate {
+        InputGate {
+            state: self.world().state,
+            contexts: self.world().contexts,
+            pointer_on: None,
+            held_for: 0,
+        }
     }
 
-    fn input_signal(
+    pub(super) fn input_signal(
         &mut self,
         signal: &Signal,
         values: &[Value],
         gate: InputGate,
         cause: impl FnOnce(&World) -> String,
     ) {
-        self.machine.signal(&self.program, signal, None, values, Some(gate), cause);
-    }
-
-    fn key(&mut self, key: Key, is_pressed: bool) {
-        let held = &mut self.machine.state.world.keyboard.held;
-        if held.contains(&key) == is_pressed {
-            return;
-        }
-        held.retain(|held| *held != key);
-        held.extend(is_pressed.then_some(key));
-        let cause =
-            |_: &World| format!("key {key} {}", if is_pressed { "pressed" } else { "released" });
-        self.input_signal(&Signal::Key { key, is_pressed }, &[], self.gate(), cause);
+        let is_for_all =
+            matches!(signal, Signal::FocusLost | Signal::PictureLoaded | Signal::PictureFailed);
+        let target = self.world().capture.captor.filter(|_| !is_for_all);
+        self.machine.signal(&self.program, signal, target, values, Some(gate), cause);
     }
 
     fn pressed_on(&mut self, button: Button) -> &mut Option<Option<ObjectId>> {
@@ -112,8 +102,11 @@ impl Play {
     }
 
     fn under_pointer(&self) -> Option<ObjectId> {
-        self.world()
-            .hit(self.world().pointer.position?, self.machine.pointer_targets(&self.program))
+        let (world, targets) = (self.world(), self.machine.pointer_targets(&self.program));
+        world.hit(
+            world.pointer.position?,
+            targets.filter(|&target| world.capture.captor.is_none_or(|captor| captor == target)),
+        )
     }
 
     fn hover(&mut self, over: Option<ObjectId>, gate: InputGate) {
@@ -126,7 +119,7 @@ impl Play {
     }
 
     /// Forgets the buttons that are down. Losing focus cancels only a press that is under way.
-    fn cancel_pointer(&mut self, is_always_heard: bool) {
+    pub(super) fn cancel_pointer(&mut self, is_always_heard: bool) {
         let gate = self.gate();
         let was_pressed = std::mem::take(&mut self.machine.state.world.pointer.pressed_on)
             .iter()

@@ -1,6 +1,7 @@
 //! The public face: load a game, and step a play of it.
 
 mod inputs;
+mod keys;
 mod play;
 pub(crate) mod saves;
 

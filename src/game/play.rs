@@ -73,6 +73,8 @@ impl Play {
         let mut queued = std::mem::take(&mut self.queued);
         queued.drain(..).for_each(|input| self.receive(input));
         self.queued = queued;
+        self.repeat_keys();
+        self.settle_captor();
         self.follow_pointer();
         self.machine.wake_due(&self.program);
         self.announce(&Signal::Step, "every step");

@@ -7,9 +7,10 @@ use std::sync::Arc;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
+use image::ExtendedColorType;
 use serde_json::json;
 
-use crate::assets::{read_scene, write_scene};
+use crate::assets::{png, read_canvas, read_scene, write_scene};
 use crate::base::words::{number, quoted};
 use crate::base::{Color, Diagnostic, GridCopy, List, Text, Value};
 use crate::format::{Json, Spanned};
@@ -34,6 +35,9 @@ pub fn encode(value: &Value, catalog: &Catalog) -> serde_json::Value {
         &Value::Element(element) => {
             let name = catalog.grid.names.get(usize::from(element));
             json!({ "element": name.map_or(json!(element), |name| json!(**name)) })
+        }
+        Value::Canvas(canvas) => {
+            json!({ "canvas": BASE64.encode(png(canvas.size(), &canvas.rgba, ExtendedColorType::Rgba8)) })
         }
         Value::Grid(copy) => {
             let elements: Vec<&str> = copy.elements.iter().map(|name| &**name).collect();
@@ -102,6 +106,9 @@ impl Decoder<'_> {
                 Value::Element(self.catalog.elements.find(name).unwrap_or(0) as u8)
             }
             ("element", &Json::Number(number)) => Value::Element(number as u8),
+            ("canvas", Json::Text(file)) => {
+                Value::Canvas(Arc::new(read_canvas(&BASE64.decode(file).ok()?)?))
+            }
             ("grid", _) if let Json::Array(names) = &json.get("elements")?.value => {
                 let names = names.iter().map(|name| name.as_text().map(Text::from));
                 let (size, cells) =

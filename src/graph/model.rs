@@ -104,7 +104,7 @@ pub enum Operation {
     List,
     /// table, row, column
     ReadCell,
-    /// The node's inputs; a data vertex or an action.
+    /// The node's inputs; a data vertex or an action. A variable to edit is given as for `Assign`.
     Native(Arc<Node>),
 
     Trigger(Box<Trigger>),
@@ -174,6 +174,8 @@ pub struct Trigger {
     pub order: f64,
     /// It fires only in steps whose number this divides.
     pub every: u64,
+    /// For a held key: the steps until it first fires, and then between firings.
+    pub repeat: Option<[u64; 2]>,
     /// In order of id.
     pub during: Option<Vec<StateId>>,
     pub context: Option<ContextId>,
@@ -204,6 +206,7 @@ impl Trigger {
             signal,
             order: 0.0,
             every: 1,
+            repeat: None,
             during: None,
             context: None,
             needs_pointer_on_self: false,

@@ -4,6 +4,8 @@ mod disk;
 mod new_folder;
 mod output;
 #[cfg(feature = "cli")]
+mod pictures;
+#[cfg(feature = "cli")]
 mod saves;
 #[cfg(feature = "cli")]
 mod transaction;
@@ -13,6 +15,8 @@ mod watch;
 pub use disk::{DiskFolder, cause, read_limited};
 pub use new_folder::write_new_folder;
 pub use output::{OutputFile, write_atomically};
+#[cfg(feature = "cli")]
+pub use pictures::PictureFolder;
 #[cfg(feature = "cli")]
 pub use saves::SaveFolder;
 #[cfg(feature = "cli")]

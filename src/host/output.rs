@@ -104,15 +104,19 @@ fn open(path: &Path, destination: &Path) -> io::Result<(File, Option<TempPath>)>
         .parent()
         .filter(|folder| !folder.as_os_str().is_empty())
         .unwrap_or(Path::new("."));
-    // `File::create_new` gives the usual permissions, where a plain temporary file would be private.
-    let (file, temporary) = tempfile::Builder::new()
-        .prefix(".wireplay-")
-        .make_in(folder, |path| File::create_new(path))?
-        .into_parts();
+    let (file, temporary) = temporary_in(folder)?;
     if let Some(metadata) = existing {
         file.set_permissions(metadata.permissions())?;
     }
     Ok((file, Some(temporary)))
+}
+
+pub fn temporary_in(folder: &Path) -> io::Result<(File, TempPath)> {
+    // `File::create_new` gives the usual permissions, where a plain temporary file would be private.
+    Ok(tempfile::Builder::new()
+        .prefix(".wireplay-")
+        .make_in(folder, |path| File::create_new(path))?
+        .into_parts())
 }
 
 fn failure(shown: &str, error: &io::Error) -> String {

@@ -31,9 +31,21 @@ pub fn nodes() -> Vec<Node> {
         ),
         Port::choice(
             "when",
-            &["pressed", "released"],
-            "Which change of the key fires it. A held key does not repeat.",
+            &["pressed", "released", "repeated"],
+            "What the key does. It is `repeated` again and again once it has been held a while.",
         ),
+        Port::parameter(
+            "delay",
+            Type::Number,
+            "For `repeated`: the seconds from the press until it first fires.",
+        )
+        .or(0.5),
+        Port::parameter(
+            "interval",
+            Type::Number,
+            "For `repeated`: the seconds from then on between firings.",
+        )
+        .or(0.03),
         gate(),
     ];
     let pointer = [
@@ -51,7 +63,7 @@ pub fn nodes() -> Vec<Node> {
         gate(),
     ];
     vec![
-        Node::trigger("on_key", "Fires when a key is pressed or released.", key, key_signal)
+        Node::trigger("on_key", "Fires when a key is pressed, released or held.", key, key_signal)
         .example(Example::graph(r#""jump": { "type": "on_key", "key": "Space", "next": "say" }
                    "say": { "type": "log", "value": "Jump" }"#, "Jump").played(r#"{ "key": "Space" }"#)),
         Node::data("key_held", "Whether a key is down.", Type::Boolean, Native(key_held))
@@ -83,7 +95,7 @@ Node::trigger("on_text", "Fires when text is typed.", [gate()], |_| Signal::Text
                    "say": { "type": "log", "value": { "expr": "text(tap.object, ' at ', tap.position)" } }"#, "Hero at vec(110, 90)").played(r#"{ "click": [110, 90] }, { "click": [500, 500] }"#)),
         Node::data("pointer_position", "Where the pointer is, in game pixels; `[-1, -1]` until it has come into the game.", Type::Vector, Native(|call| Ok(Value::Vector(call.world.pointer.position.unwrap_or([-1.0; 2])))))
 .example(watching("pointer_position", "", r#"{ "pointer_move": [40, 60] }, { "steps": 1 }"#, "vec(40, 60)")),
-Node::data("pointer_held", "Whether a button of the pointer is down.", Type::Boolean, Native(|call| Ok(call.world.pointer.pressed_on[call.number(0) as usize].is_some().into())))
+Node::data("pointer_held", "Whether a button of the pointer is down.", Type::Boolean, Native(|call| Ok((call.world.capture.claims.is_empty() && call.world.pointer.pressed_on[call.number(0) as usize].is_some()).into())))
 .input(Port::choice("button", &Button::NAMES, "Which button. A touch is the left one."))
 .example(watching("pointer_held", "", r#"{ "click": [40, 60] }"#, "true\nfalse")),
 Node::trigger( "on_pointer_cancel",
@@ -101,8 +113,15 @@ Node::trigger( "on_pointer_cancel",
         )
         .example(Example::graph(r#""away": { "type": "on_focus_lost", "next": "say" }
                    "say": { "type": "log", "value": "Paused" }"#, "Paused").played(r#"{ "focus": false }, { "steps": 1 }"#)),
-        Node::action(
-            "set_context",
+        Node::action("capture_input", "Gives one object all keys, text and pointer input, until it is destroyed or gives them back.", Native(capture_input))
+.input(Port::data("active", Type::Boolean, "Whether it takes them, or gives them back.").or(true))
+.input(Port::target("The object."))
+.example(Example::flow(r#""make": { "type": "create_object", "object": "Coin", "next": "take" }
+    "take": { "type": "capture_input", "target": { "from": "make" }, "next": "say" }
+    "say": { "type": "log", "value": "Muted" }
+    "jump": { "type": "on_key", "key": "Space", "next": "never" }
+    "never": { "type": "log", "value": "Jump" }"#, "Muted").played(r#"{ "key": "Space" }"#)),
+Node::action( "set_context",
             "Turns an input context on or off, from the next input on.",
             Native(set_context),
         )
@@ -123,7 +142,11 @@ Node::trigger( "on_pointer_cancel",
 }
 
 fn key_signal(given: &Parameters) -> Signal {
-    Signal::Key { key: Key::numbered(given.index("key")), is_pressed: given.index("when") == 0 }
+    let key = Key::numbered(given.index("key"));
+    match given.index("when") {
+        2 => Signal::KeyRepeat(key),
+        when => Signal::Key { key, is_pressed: when == 0 },
+    }
 }
 
 fn key_held(call: &mut Call) -> Outcome<Value> {
@@ -133,13 +156,21 @@ fn key_held(call: &mut Call) -> Outcome<Value> {
         }
         known => Key::numbered(known.to_scalar() as usize),
     };
-    Ok(call.world.keyboard.held.contains(&key).into())
+    Ok(call.world.is_key_held(key).into())
 }
 
 fn arrow_keys(call: &mut Call) -> Outcome<Value> {
-    let held = |key: Key| f64::from(u8::from(call.world.keyboard.held.contains(&key)));
+    let held = |key: Key| f64::from(u8::from(call.world.is_key_held(key)));
     let [left, right, up, down] = Key::ARROWS.map(held);
     Ok(Value::Vector([right - left, down - up]))
+}
+
+fn capture_input(call: &mut Call) -> Outcome<Value> {
+    let (target, is_active, world) = (call.living(1), call.boolean(0), &mut *call.world);
+    world.budget.spend(world.capture.claims.len() as u64 / 4)?;
+    world.capture.claims.retain(|&claimant| Some(claimant) != target);
+    world.capture.claims.extend(target.filter(|_| is_active));
+    Ok(Value::None)
 }
 
 fn context_bit(call: &Call) -> u64 {

@@ -1,7 +1,9 @@
 //! The built-in nodes, a file for each family.
 
+mod canvases;
 mod cells;
 mod chance;
+mod characters;
 mod declarations;
 mod events;
 mod flow;
@@ -14,6 +16,7 @@ mod numbers;
 mod objects;
 mod pictures;
 mod saves;
+mod screen;
 mod tables;
 mod text;
 mod time;
@@ -34,12 +37,14 @@ pub fn built_in() -> Arc<Registry> {
         registry.add_family("Logic", logic::nodes());
         registry.add_family("Numbers", numbers::nodes());
         registry.add_family("Chance", chance::nodes());
-        registry.add_family("Text", text::nodes());
+        registry.add_family("Text", text::nodes().into_iter().chain(characters::nodes()).collect());
         registry.add_family("Lists", lists::nodes());
         registry.add_family("Tables", tables::nodes());
         registry.add_family("Objects", objects::nodes());
         registry.add_family("Looks", looks::nodes());
+        registry.add_family("The screen", screen::nodes());
         registry.add_family("Pictures", pictures::nodes());
+        registry.add_family("Canvases", canvases::nodes());
         registry.add_family("Input", input::nodes());
         registry.add_family("Saves", saves::nodes());
         registry.add_family("Cells", cells::nodes());

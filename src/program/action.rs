@@ -4,7 +4,7 @@ use super::Register;
 use crate::base::arithmetic::Operator;
 use crate::base::{Bank, GlobalId, HandlerId, LocalId, SignalId, StateId, Type, Value};
 use crate::graph::Member;
-use crate::registry::Native;
+use crate::registry::{Edit, Native};
 use crate::world::Easing;
 
 /// A place for a value that is known at load.
@@ -60,6 +60,8 @@ pub enum Change {
     Operate(Operator),
     /// `x = append(x, value)`, done in place.
     Append,
+    /// What a node does to the value where it is.
+    Edit(Edit),
 }
 
 /// `frame` is how many scalar registers the running frame keeps from node to node.
@@ -137,6 +139,11 @@ pub enum Action {
         target: Target,
         change: Change,
         value: Source,
+    },
+    Edit {
+        target: Target,
+        edit: Edit,
+        inputs: Vec<Source>,
     },
     Tween {
         target: Target,

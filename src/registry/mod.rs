@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 pub use call::Call;
 pub use example::Example;
-pub use node::{Behaviour, Intrinsic, Native, Needs, Node, Role, Shortcut};
+pub use node::{Behaviour, Edit, Intrinsic, Native, Needs, Node, Role, Shortcut};
 pub use port::{Fallback, NameOf, Port, PortType, Sort};
 pub use signal::{Parameters, PointerEvent, Signal};
 

@@ -1,7 +1,7 @@
 //! One type of node: its name, ports, help, example and behaviour together.
 
 use super::{Call, Example, NameOf, Parameters, Port, PortType, Signal};
-use crate::base::{Outcome, Type, Value};
+use crate::base::{Budget, Outcome, Type, Value};
 use crate::format::TraceLevel;
 use crate::world::Property;
 
@@ -86,9 +86,14 @@ pub struct Flow {
 /// Gives the node's output, or `none` if it has no output.
 pub type Native = fn(&mut Call) -> Outcome<Value>;
 
-#[derive(Clone, Copy, Debug)]
+/// Changes the value of a variable where it is, given the node's other inputs.
+pub type Edit = fn(&mut Value, &[Value], &mut Budget) -> Outcome;
+
+#[derive(Clone, Debug)]
 pub enum Behaviour {
     Native(Native),
+    /// An action whose first port names a variable of this type.
+    Edit(Type, Edit),
     /// A trigger, and what its parameters make it listen for.
     Listens(fn(&Parameters) -> Signal),
     Intrinsic(Intrinsic),

@@ -15,6 +15,7 @@ pub enum Signal {
         key: Key,
         is_pressed: bool,
     },
+    KeyRepeat(Key),
     Text,
     Pointer(PointerEvent, Button),
     PointerCancel,

@@ -29,7 +29,19 @@ pub fn draw(drawing: &Drawing) -> Vec<u8> {
                 }
             }
             Figure::Sprite { area, ref picture, source, flipped, tint } => {
-                draw_sprite(&mut canvas, area, picture, source, flipped, tint)
+                let (picture, source) = match drawing.screen.is_pixel_art {
+                    true => (picture, source),
+                    false => reduced(picture, source, [area.width, area.height]),
+                };
+                draw_sprite(
+                    &mut canvas,
+                    area,
+                    picture,
+                    source,
+                    flipped,
+                    tint,
+                    drawing.screen.is_pixel_art,
+                )
             }
             Figure::Cells { area, tint } => {
                 drawing.cells.iter().for_each(|cells| draw_cells(&mut canvas, area, cells, tint))
@@ -77,14 +89,15 @@ fn draw_sprite(
     source: Region,
     flipped: [bool; 2],
     tint: Color,
+    is_sharp: bool,
 ) {
-    let (picture, source) = reduced(picture, source, [area.width, area.height]);
     let columns = taps(
         [area.x, area.width],
         [source.x, source.width],
         flipped[0],
         canvas.width(),
         picture.width,
+        is_sharp,
     );
     let rows = taps(
         [area.y, area.height],
@@ -92,6 +105,7 @@ fn draw_sprite(
         flipped[1],
         canvas.height(),
         picture.height,
+        is_sharp,
     );
     for &(y, row_taps) in &rows {
         for &(x, column_taps) in &columns {
@@ -142,6 +156,7 @@ fn taps(
     is_flipped: bool,
     screen: u32,
     picture: u32,
+    is_sharp: bool,
 ) -> Vec<(usize, [(usize, u64); 2])> {
     let last_pixel = ((from + span).ceil() - 1.0).clamp(0.0, f64::from(picture - 1));
     let tap = |pixel: usize| {
@@ -149,6 +164,7 @@ fn taps(
         let at = (from + span * if is_flipped { 1.0 - along } else { along } - 0.5)
             .max(from.floor())
             .min(last_pixel);
+        let at = if is_sharp { (at + 0.5).floor() } else { at };
         let weight = (at.fract() * 256.0) as u64;
         (pixel, [(at as usize, 256 - weight), ((at + 1.0).min(last_pixel) as usize, weight)])
     };

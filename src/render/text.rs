@@ -1,6 +1,6 @@
 //! Turns a block of text into pixels at the size that it is seen at, which keeps it sharp.
 
-use crate::assets::TextBlock;
+use crate::assets::{TextBlock, pixel_font};
 use crate::base::Region;
 
 /// How much of each pixel of a rectangle the letters cover.
@@ -10,6 +10,28 @@ pub struct Lettering {
     pub corner: [i32; 2],
     pub size: [usize; 2],
     pub coverage: Vec<u8>,
+}
+
+impl Lettering {
+    /// Adds a letter of the pixel font, each of whose pixels is `zoom` game pixels wide.
+    fn add_pixels(&mut self, glyph: u16, [x, y]: [f32; 2], zoom: f32, scale: f32) {
+        let origin = [x.floor(), y.floor() - zoom * pixel_font::ASCENT as f32];
+        let covered = |axis: usize, pixel: usize| {
+            let edge = |pixel: usize| {
+                ((origin[axis] + pixel as f32 * zoom) * scale).round() as i32 - self.corner[axis]
+            };
+            let [first, end] =
+                [pixel, pixel + 1].map(|pixel| (edge(pixel).max(0) as usize).min(self.size[axis]));
+            first..end
+        };
+        for (row, bits) in pixel_font::glyph(glyph).rows.into_iter().enumerate() {
+            for column in (0..8).filter(|column| bits & 0x80 >> column != 0) {
+                covered(1, row).for_each(|y| {
+                    self.coverage[y * self.size[0]..][covered(0, column)].fill(u8::MAX)
+                });
+            }
+        }
+    }
 }
 
 /// Draws `block` at `scale` pixels to a game pixel, leaving out what lies outside `visible`, which
@@ -29,6 +51,17 @@ pub fn letter(block: &TextBlock, scale: f32, visible: Region) -> Option<Letterin
         return None;
     }
     let (width, height) = (right - left, bottom - top);
+    let Some(face) = face else {
+        let mut lettering = Lettering {
+            corner: [left, top],
+            size: [width as usize, height as usize],
+            coverage: vec![0; width as usize * height as usize],
+        };
+        layout.glyphs.into_iter().for_each(|(glyph, pen)| {
+            lettering.add_pixels(glyph, pen, pixel_font::zoom(block.size), scale)
+        });
+        return Some(lettering);
+    };
     let mut sums = vec![0u16; width as usize * height as usize];
     for (glyph, [x, y]) in layout.glyphs {
         let metrics = face.metrics_indexed(glyph, size);

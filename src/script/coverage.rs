@@ -3,6 +3,7 @@
 use petgraph::graph::NodeIndex;
 
 use crate::base::{GraphId, Id, Text};
+use crate::format::library;
 use crate::graph::{Exit, Graph, Operation};
 use crate::program::{Program, Site};
 use crate::vm::trace::Runs;
@@ -24,7 +25,7 @@ pub struct NodeCoverage {
     pub branches: Vec<(String, u64)>,
 }
 
-/// One for each graph that has a node, components first, by name.
+/// One for each of the game's own graphs that has a node, components first, by name.
 pub fn coverage(program: &Program, runs: &Runs) -> Vec<GraphCoverage> {
     let of_graph = |(index, graph): (usize, &Graph)| {
         // A data node with no reader held only a name, which was looked up at load.
@@ -35,6 +36,9 @@ pub fn coverage(program: &Program, runs: &Runs) -> Vec<GraphCoverage> {
         let mut vertices: Vec<NodeIndex> = graph.model.node_indices().filter(is_counted).collect();
         vertices.sort_by_key(|&vertex| graph.model[vertex].place.span);
         let file = program.sources.file(graph.model[*vertices.first()?].place.span.file);
+        if library::has_path(&file.path) {
+            return None;
+        }
         let node = |vertex: NodeIndex| {
             let count = |branch: u32| {
                 runs.get(&(Site { graph: GraphId::from_index(index), vertex }, branch))

@@ -6,7 +6,7 @@ use super::schedule::Group;
 use crate::base::arithmetic::steps_in;
 use crate::base::{Budget, ColumnId, Id, List, ObjectId, Outcome, TableId, Type, Value, fail};
 use crate::graph::Member;
-use crate::program::{Access, Action, Cell, Program, Source};
+use crate::program::{Access, Action, Cell, Change, Program, Source};
 use crate::registry::{Call, Native};
 
 impl Machine {
@@ -70,7 +70,10 @@ impl Machine {
             })?,
             Action::WriteCell { ref place, ref value } => self.write_cell(place, value)?,
             Action::Assign { ref target, change, ref value } => {
-                self.assign(program, target, change, value)?
+                self.assign(program, target, change, std::slice::from_ref(value))?
+            }
+            Action::Edit { ref target, edit, ref inputs } => {
+                self.assign(program, target, Change::Edit(edit), inputs)?
             }
             Action::Tween { ref target, ref to, ref seconds, easing } => {
                 self.tween(target, to, seconds, easing)?

@@ -15,6 +15,8 @@ struct Descent<'a> {
     value: Value,
     /// The value of each index on the way.
     indexes: &'a [Value],
+    /// The inputs of an edit.
+    inputs: &'a [Value],
     numbers: Numbers,
     is_checked: bool,
 }
@@ -56,6 +58,7 @@ impl Descent<'_> {
             (Change::Operate(operator), old) => {
                 (self.numbers.finish(operator.on_values(old, &self.value)?), true)
             }
+            (Change::Edit(edit), part) => return edit(part, self.inputs, budget),
             (Change::Append, Value::List(list)) => {
                 if self.is_checked {
                     check(&self.value, &ty.item().unwrap_or(Type::Any), budget)?;
@@ -105,15 +108,18 @@ impl Machine {
         program: &Program,
         target: &Target,
         change: Change,
-        value: &Source,
+        values: &[Source],
     ) -> Outcome {
-        if matches!(change, Change::Append)
+        let is_edit = matches!(change, Change::Edit(_));
+        if is_edit
+            || matches!(change, Change::Append)
             || target.path.iter().any(|access| matches!(access, Access::Item(_)))
         {
             self.recount_if_due()?;
         }
         let variable = self.variable(target)?;
-        let before = (self.is_node_traced()
+        let before = (!is_edit
+            && self.is_node_traced()
             && program.vertex(program.sites[self.cursor.op - 1]).node.is_some())
         .then(|| self.show_target(target, variable));
         let first_index = self.arguments.len();
@@ -122,11 +128,20 @@ impl Machine {
                 self.arguments.push(self.peek(index));
             }
         }
-        let (value, numbers) = (self.take(value), self.state.world.catalog.numbers);
+        let first_input = self.arguments.len();
+        let value = match values {
+            [value] if !is_edit => self.take(value),
+            inputs => {
+                self.push_arguments(inputs);
+                Value::None
+            }
+        };
+        let numbers = self.state.world.catalog.numbers;
         let descent = Descent {
             change,
             value,
-            indexes: &self.arguments[first_index..],
+            indexes: &self.arguments[first_index..first_input],
+            inputs: &self.arguments[first_input..],
             numbers,
             is_checked: target.is_checked,
         };

@@ -31,6 +31,8 @@ pub struct InputGate {
     pub state: StateId,
     pub contexts: u64,
     pub pointer_on: Option<ObjectId>,
+    /// The steps since the key that repeats was pressed.
+    pub held_for: u64,
 }
 
 #[derive(Debug)]
@@ -316,6 +318,7 @@ impl Machine {
             state: world.state,
             contexts: world.contexts,
             pointer_on: None,
+            held_for: 0,
         });
         let is_open = (trigger.every == 1 || world.step.is_multiple_of(trigger.every))
             && trigger
@@ -323,6 +326,9 @@ impl Machine {
                 .as_ref()
                 .is_none_or(|states| states.binary_search(&gate.state).is_ok())
             && trigger.context.is_none_or(|context| gate.contexts >> context.0 & 1 == 1)
+            && trigger.repeat.is_none_or(|[delay, interval]| {
+                gate.held_for >= delay && (gate.held_for - delay).is_multiple_of(interval)
+            })
             && (!trigger.needs_pointer_on_self || gate.pointer_on == Some(object));
         let own = world.objects.slots[object.slot as usize].scalars;
         let mode = trigger

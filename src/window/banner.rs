@@ -23,6 +23,7 @@ pub fn draw(notices: &[Notice], painter: &mut Painter, window: [f64; 2]) {
         window,
         area: Region { x: 0.0, y: 0.0, width: window[0], height: window[1] },
         scale,
+        is_pixel_art: false,
     };
     let (width, mut top) = ((window[0] / scale - 2.0 * MARGIN).max(100.0), MARGIN);
     for notice in notices {

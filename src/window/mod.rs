@@ -106,7 +106,7 @@ async fn run(host: &mut impl Host) {
     while !is_quit_requested() {
         clock.wait_for_step();
         host.begin_frame();
-        let viewport = Viewport::fitting(host.play().world().catalog.screen.size);
+        let viewport = Viewport::fitting(host.play().world().catalog.screen);
         for input in
             events.take(viewport, pictures.is_covering_game()).into_iter().chain(pictures.poll())
         {

@@ -1,6 +1,6 @@
 //! Draws figures with the graphics card, at the display's own resolution.
 
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use macroquad::camera::{Camera2D, set_camera};
 use macroquad::math::{Vec4, vec2, vec3};
@@ -16,12 +16,13 @@ use crate::render::{letter, outline, reduced};
 use crate::world::{Drawing, Figure};
 
 /// All that decides a text's pixels: the block, the bits of its lengths, and the part that is visible.
-type TextKey = (Text, Font, Align, [u32; 3], [i32; 4]);
+type TextKey = (Text, Font, Align, [u32; 4], [i32; 4]);
 
 #[derive(Default)]
 pub struct Painter {
-    /// By the picture's address, which the entry keeps from being reused.
-    pictures: Cache<usize, (Texture2D, Arc<Picture>)>,
+    /// By the picture's address, which the entry keeps from being reused, and whether it is sharp. A canvas that
+    /// is drawn on gets a new address, so only one that has changed is uploaded again.
+    pictures: Cache<(usize, bool), (Texture2D, Weak<Picture>)>,
     texts: Cache<TextKey, Option<(Texture2D, Region)>>,
     /// The grid of the drawing, which is written over in each frame.
     cells: Option<Texture2D>,
@@ -82,7 +83,14 @@ impl Painter {
                     }
                 }
                 Figure::Sprite { area, ref picture, source, flipped, tint } => {
-                    self.sprite(viewport.region_to_window(area), picture, source, flipped, tint);
+                    self.sprite(
+                        viewport.region_to_window(area),
+                        picture,
+                        source,
+                        flipped,
+                        tint,
+                        viewport.is_pixel_art,
+                    );
                 }
                 Figure::Cells { area, tint } => {
                     if let Some(cells) = &self.cells {
@@ -97,6 +105,7 @@ impl Painter {
     }
 
     pub fn end_frame(&mut self) {
+        self.pictures.entries.retain(|_, ((_, picture), _)| picture.strong_count() > 0);
         self.pictures.age(600);
         self.texts.age(2);
     }
@@ -108,18 +117,19 @@ impl Painter {
         source: Region,
         flipped: [bool; 2],
         tint: Color,
+        is_sharp: bool,
     ) {
-        let (picture, source) = reduced(picture, source, [area.width, area.height]);
-        let upload = || {
-            (
-                Texture2D::from_rgba8(picture.width as u16, picture.height as u16, &picture.rgba),
-                Arc::clone(picture),
-            )
+        let (picture, source) = if is_sharp {
+            (picture, source)
+        } else {
+            reduced(picture, source, [area.width, area.height])
         };
-        let (texture, _) = self.pictures.get(Arc::as_ptr(picture).addr(), upload);
+        let upload = || (texture(picture.size(), &picture.rgba, is_sharp), Arc::downgrade(picture));
+        let (texture, _) = self.pictures.get((Arc::as_ptr(picture).addr(), is_sharp), upload);
         let ends = |start: f64, length: f64, whole: u32, is_flipped: bool| {
             // Staying half a pixel inside a frame keeps its neighbours from bleeding in.
-            let inset = if length < whole.into() { length.min(1.0) / 2.0 } else { 0.0 };
+            let inset =
+                if length < whole.into() && !is_sharp { length.min(1.0) / 2.0 } else { 0.0 };
             let [near, far] = [start + inset, start + length - inset]
                 .map(|edge| (edge / f64::from(whole)) as f32);
             if is_flipped { [far, near] } else { [near, far] }
@@ -141,11 +151,14 @@ impl Painter {
         let [x, y] = center.map(f64::round);
         let [left, top] = [-x, -y].map(|edge| (edge / TILE).floor() * TILE);
         let [width, height] = viewport.window.map(|side| ((side / TILE).ceil() + 1.0) * TILE);
-        let stretch = (f64::from(block.size) * viewport.scale / LARGEST_GLYPH).max(1.0);
+        let stretch = match viewport.is_pixel_art {
+            true => viewport.scale,
+            false => (f64::from(block.size) * viewport.scale / LARGEST_GLYPH).max(1.0),
+        };
         let scale = (viewport.scale / stretch) as f32;
         let visible =
             Region { x: left, y: top, width, height }.scaled(stretch.recip(), stretch.recip());
-        let lengths = [block.size, block.width, scale].map(f32::to_bits);
+        let lengths = [block.size, block.width, scale, stretch as f32].map(f32::to_bits);
         let key = (
             Text::clone(&block.text),
             block.font,
@@ -158,9 +171,9 @@ impl Painter {
             let rgba: Vec<u8> =
                 lettering.coverage.iter().flat_map(|&coverage| [255, 255, 255, coverage]).collect();
             let ([x, y], [width, height]) =
-                (lettering.corner.map(f64::from), lettering.size.map(|side| side as u16));
+                (lettering.corner.map(f64::from), lettering.size.map(|side| side as u32));
             Some((
-                Texture2D::from_rgba8(width, height, &rgba),
+                texture([width, height], &rgba, viewport.is_pixel_art),
                 Region { x, y, width: width.into(), height: height.into() },
             ))
         };
@@ -183,8 +196,12 @@ fn refill(old: Option<Texture2D>, picture: &Picture) -> Texture2D {
         old.update_from_bytes(width, height, rgba);
         return old;
     }
+    texture([width, height], rgba, true)
+}
+
+fn texture([width, height]: [u32; 2], rgba: &[u8], is_sharp: bool) -> Texture2D {
     let texture = Texture2D::from_rgba8(width as u16, height as u16, rgba);
-    texture.set_filter(FilterMode::Nearest);
+    texture.set_filter(if is_sharp { FilterMode::Nearest } else { FilterMode::Linear });
     texture
 }
 

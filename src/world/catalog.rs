@@ -40,6 +40,7 @@ pub struct Catalog {
 pub struct Screen {
     pub size: [u32; 2],
     pub background: Color,
+    pub is_pixel_art: bool,
 }
 
 /// Where a variable is kept, in the bank of its type.

@@ -22,7 +22,11 @@ fn of_number(number: f64) -> u64 {
 }
 
 fn of_cells(cells: &[GridCell]) -> u64 {
-    unordered((0..).zip(cells).map(|(place, cell)| at(place, u32::from_le_bytes(cell.0).into())))
+    of_words(cells.iter().map(|cell| cell.0))
+}
+
+fn of_words(words: impl Iterator<Item = [u8; 4]>) -> u64 {
+    unordered((0..).zip(words).map(|(place, word)| at(place, u32::from_le_bytes(word).into())))
 }
 
 /// The same for any order of its parts.
@@ -135,6 +139,10 @@ impl Summer<'_> {
             Value::Color(color) => at(6, u32::from_be_bytes(color.0).into()),
             Value::Vector([x, y]) => at(7, of_number(*x)).wrapping_add(at(8, of_number(*y))),
             Value::Sprite(sprite) => mix(9, sprite.frame_count().into()),
+            Value::Canvas(canvas) => {
+                let pixels = || of_words(canvas.rgba.as_chunks().0.iter().copied());
+                mix(mix(12, canvas.width.into()), *canvas.sum.get_or_init(pixels))
+            }
             Value::Element(element) => at(10, (*element).into()),
             Value::Grid(copy) => mix(11, *copy.sum.get_or_init(|| of_cells(&copy.cells))),
             Value::List(list) => {

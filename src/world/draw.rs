@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::objects::Object;
+use super::pixel_art::add_snapped;
 use super::{Screen, Shape, Transform, World};
 use crate::assets::TextBlock;
 use crate::base::{Color, ObjectId, Picture, Region};
@@ -54,8 +55,12 @@ impl World {
         let screen = self.catalog.screen;
         let [width, height] = screen.size.map(f64::from);
         let mut figures = Vec::with_capacity(shown.len());
-        for object in shown {
-            object.transform.draw(Region { x: 0.0, y: 0.0, width, height }, &mut figures);
+        let whole = Region { x: 0.0, y: 0.0, width, height };
+        shown.into_iter().for_each(|object| object.transform.draw(whole, &mut figures));
+        if screen.is_pixel_art {
+            std::mem::take(&mut figures)
+                .into_iter()
+                .for_each(|figure| add_snapped(figure, whole, &mut figures));
         }
         let shows_cells = !self.grid.cells.is_empty()
             && figures.iter().any(|figure| matches!(figure, Figure::Cells { .. }));
@@ -109,7 +114,7 @@ impl Transform {
         self.scale[0].abs().min(self.scale[1].abs())
     }
 
-    fn text_block(&self) -> Option<TextBlock> {
+    pub fn text_block(&self) -> Option<TextBlock> {
         let size = (self.text_size * self.even_scale()).min(Self::LARGEST_TEXT) as f32;
         (size > 0.0 && !self.text.is_empty()).then(|| TextBlock {
             text: Arc::clone(&self.text),

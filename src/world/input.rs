@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::World;
 use crate::base::{Key, ObjectId, Picture};
 use crate::format::Button;
 
@@ -53,7 +54,32 @@ impl ChosenPicture {
 #[derive(Clone, Debug, Default)]
 pub struct Keyboard {
     /// In the order they were pressed.
-    pub held: Vec<Key>,
+    pub held: Vec<HeldKey>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct HeldKey {
+    pub key: Key,
+    /// The step that it was pressed in.
+    pub since: u64,
+    /// Whether input has changed hands since then.
+    pub is_muted: bool,
+}
+
+/// The objects that have asked for all input.
+#[derive(Clone, Debug, Default)]
+pub struct Capture {
+    /// The last has it, from the next input on.
+    pub claims: Vec<ObjectId>,
+    pub captor: Option<ObjectId>,
+}
+
+impl World {
+    /// Whether the game at large sees a key as down.
+    pub fn is_key_held(&self, key: Key) -> bool {
+        self.capture.claims.is_empty()
+            && self.keyboard.held.iter().any(|held| held.key == key && !held.is_muted)
+    }
 }
 
 #[derive(Clone, Debug, Default)]

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::cooldowns::Cooldowns;
 use super::{Objects, Store, Table, Tween, World};
-use crate::base::{List, Sprite, Value};
+use crate::base::{List, Picture, Sprite, Value};
 
 /// A running total in which a text or a list that several values share counts once.
 #[derive(Default)]
@@ -33,11 +33,23 @@ impl Census {
                     self.values(list);
                 }
                 Value::Grid(copy) if self.is_new(copy) => self.bytes += copy.bytes(),
-                Value::Sprite(sprite) if self.is_new(sprite) => {
-                    self.bytes += size_of::<Sprite>() as u64
-                }
+                Value::Sprite(sprite) => self.sprite(sprite),
+                Value::Canvas(canvas) => self.canvas(canvas),
                 _ => {}
             }
+        }
+    }
+
+    fn sprite(&mut self, sprite: &Arc<Sprite>) {
+        if self.is_new(sprite) {
+            self.bytes += size_of::<Sprite>() as u64;
+            self.canvas(&sprite.picture);
+        }
+    }
+
+    fn canvas(&mut self, picture: &Arc<Picture>) {
+        if picture.is_canvas && self.is_new(picture) {
+            self.bytes += (size_of::<Picture>() + picture.rgba.len()) as u64;
         }
     }
 
@@ -62,6 +74,7 @@ impl World {
         for object in &self.objects.slots {
             census.bytes += Objects::SLOT_BYTES;
             census.text(&object.transform.text);
+            object.transform.sprite.iter().for_each(|sprite| census.sprite(sprite));
         }
         for table in &self.tables {
             census.bytes += Table::ROW_BYTES * table.rows() as u64;

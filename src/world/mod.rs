@@ -1,5 +1,6 @@
 //! All of a game's state, as plain data. Nothing here runs logic.
 
+mod canvas;
 mod catalog;
 mod checksum;
 mod cooldowns;
@@ -9,6 +10,7 @@ mod grid;
 mod input;
 mod memory;
 mod objects;
+mod pixel_art;
 mod print;
 mod reload;
 mod saves;
@@ -20,11 +22,12 @@ mod variables;
 
 use std::sync::Arc;
 
+pub use canvas::{Painting, pixel_at};
 pub use catalog::*;
 pub use draw::{Drawing, Figure};
 pub use generator::Generator;
 pub use grid::{Element, ElementSet, Grid, GridShape, Spot, Stroke, Sweep, Turn, Turns, turned};
-pub use input::{ChosenPicture, Input, Keyboard, Pointer};
+pub use input::{Capture, ChosenPicture, HeldKey, Input, Keyboard, Pointer};
 pub use memory::Census;
 pub use objects::{Objects, Status};
 pub use reload::Carrier;
@@ -55,6 +58,7 @@ pub struct World {
     pub tweens: tweens::Tweens,
     pub keyboard: Keyboard,
     pub pointer: Pointer,
+    pub capture: Capture,
     pub budget: Budget,
     /// What the game has asked of the outside, until a front end takes it.
     pub effects: Vec<Effect>,
@@ -69,6 +73,13 @@ pub enum Effect {
     Log(String),
     /// Let the player choose a picture file, and answer with [`Input::Picture`] if they do.
     ChoosePicture,
+    /// Keep a picture for the player.
+    SavePicture {
+        /// What the game would like it to be called. It may be any text.
+        name: String,
+        /// A PNG file.
+        png: Vec<u8>,
+    },
 }
 
 impl World {
@@ -91,6 +102,7 @@ impl World {
             tweens: Default::default(),
             keyboard: Keyboard::default(),
             pointer: Pointer::default(),
+            capture: Capture::default(),
             budget: Budget::new(catalog.limits),
             effects: Vec::new(),
             generator: Generator::new(seed),

@@ -50,6 +50,9 @@ impl World {
             Value::Sprite(sprite) => out.push_str(&sprite.name),
             Value::Element(element) => out.push_str(&self.catalog.element_name(*element)),
             Value::Grid(copy) => _ = write!(out, "grid({} by {})", copy.size[0], copy.size[1]),
+            Value::Canvas(canvas) => {
+                _ = write!(out, "canvas({} by {})", canvas.width, canvas.height)
+            }
             Value::Vector([x, y]) => {
                 out.push_str("vec(");
                 push_number(out, *x);

@@ -7,6 +7,7 @@ mod page;
 use indexmap::IndexMap;
 use serde_json::Value as Json;
 
+use super::library::{self, Function};
 use crate::base::Value;
 use crate::registry::{Node, PortType, Registry};
 use crate::world::Property;
@@ -20,8 +21,9 @@ pub fn index(registry: &Registry) -> Page {
         page.heading(2, family);
         page.table(&[], nodes.iter().map(|node| vec![code(node.name), node.help.into()]));
     }
-    page.paragraph(
-        "`wireplay nodes NAME` shows a node's ports and an example, `wireplay nodes WORD` searches, \
+    page.heading(2, "The library");
+    library::functions().iter().for_each(|function| page.paragraph(described(function)));
+    page.paragraph( "`wireplay nodes NAME` shows a node's ports and an example, `wireplay nodes WORD` searches, \
          and `wireplay nodes transform` shows the properties that every object has.",
     );
     page
@@ -55,14 +57,26 @@ pub fn look_up(registry: &Registry, query: &str) -> Option<Page> {
             (TRANSFORM, TRANSFORM_HELP, Vec::from_iter(properties.chain([TRANSFORM])).join(" "));
         let mut found: Vec<_> =
             nodes.chain([transform]).filter(|(_, _, text)| has_words(text)).collect();
-        if found.is_empty() {
+        let functions: Vec<String> =
+            library::functions().iter().map(described).filter(|text| has_words(text)).collect();
+        if found.is_empty() && functions.is_empty() {
             return None;
         }
         found.sort_by_key(|(name, help, _)| (!has_words(name), !has_words(help)));
         page.table(&[], found.into_iter().map(|(name, help, _)| vec![code(name), help.into()]));
+        functions.into_iter().for_each(|function| page.paragraph(function));
         page.paragraph("`wireplay nodes NAME` shows a node's ports and an example.");
     }
     Some(page)
+}
+
+fn described(function: &Function) -> String {
+    format!(
+        "`{}` is a function for a `call` node, `{}`. {}",
+        function.name,
+        function.signature(),
+        function.about
+    )
 }
 
 /// The whole reference.

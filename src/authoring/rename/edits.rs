@@ -43,7 +43,10 @@ pub fn apply(
     }
     let paths = files.paths();
     let change = |(shown, (loaded, splices)): (&str, (&str, Splices))| {
-        let path = paths[shown].clone();
+        let path = paths
+            .get(shown)
+            .ok_or_else(|| format!("{shown} has that name too, and is built in"))?
+            .clone();
         let (old, new) = rewrite(files.read(&path)?.into(), loaded, &splices).ok_or_else(|| {
             format!("the new name cannot be written in the encoding of {shown}; save that as UTF-8")
         })?;

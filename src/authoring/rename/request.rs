@@ -8,7 +8,7 @@ use super::survey::{Survey, report};
 use super::symbol::{Sort, Symbol, Use};
 use crate::base::words::{one_of, quoted, suggestion};
 use crate::base::{Diagnostic, Diagnostics};
-use crate::format::Spanned;
+use crate::format::{Spanned, library};
 use crate::graph::{check_identifier, check_variable};
 
 /// The doc comments here are the command's help.
@@ -86,7 +86,8 @@ impl What {
 fn definitions(survey: &Survey) -> impl Iterator<Item = &Use> {
     let defines =
         |used: &&Use| used.is_declaration || matches!(used.symbol.sort, Sort::Event | Sort::Timer);
-    survey.found.uses.iter().filter(defines)
+    let is_own = |used: &&Use| !library::has_path(&survey.sources.file(used.span.file).path);
+    survey.found.uses.iter().filter(defines).filter(is_own)
 }
 
 impl Request<'_> {

@@ -4,6 +4,7 @@ use serde_json::{Map, Value, json};
 
 use super::values::{literal, property_literal};
 use super::{defined, described};
+use crate::authoring::library::{self, Function};
 use crate::authoring::reference::literal_json;
 use crate::base::Type;
 use crate::registry::{Fallback, Intrinsic, NameOf, Node, Port, PortType, Registry, Sort};
@@ -53,6 +54,9 @@ pub fn one_node(node: &Node) -> Value {
     if required.clone().next().is_some() {
         schema["required"] = required.collect();
     }
+    if node.intrinsic() == Some(Intrinsic::Call) {
+        schema["allOf"] = library::functions().iter().map(library_call).collect();
+    }
     if node.has_modes() {
         let modes = json!({ "type": "object", "additionalProperties": wire });
         schema["properties"]["modes"] = described(modes, Node::MODES_HELP);
@@ -62,6 +66,19 @@ pub fn one_node(node: &Node) -> Value {
         });
     }
     schema
+}
+
+/// The `args` of a call to one of the library's functions.
+fn library_call(function: &Function) -> Value {
+    let input = |(name, ty): &(String, String)| {
+        (name.clone(), or_computed(literal(&Type::parse(ty).unwrap_or(Type::Any))))
+    };
+    let inputs: Map<String, Value> = function.inputs.iter().map(input).collect();
+    let args = json!({ "required": Vec::from_iter(inputs.keys()), "properties": inputs, "additionalProperties": false });
+    json!({
+        "if": { "properties": { "function": { "const": function.name } }, "required": ["function"] },
+        "then": { "properties": { "args": args } }
+    })
 }
 
 /// A wire or an expression.
@@ -112,6 +129,10 @@ fn port_literal(node: &Node, port: &Port) -> Value {
         PortType::Measure => json!({ "anyOf": [literal(&Type::Number), literal(&Type::Vector)] }),
         PortType::Items => json!({ "type": "array" }),
         PortType::Choice(choices) => json!({ "enum": choices }),
+        PortType::Name(NameOf::Function) => {
+            let offered = |function: Function| json!({ "const": function.name, "description": function.about });
+            json!({ "anyOf": Value::from_iter(library::functions().into_iter().map(offered).chain([literal(&Type::Text)])) })
+        }
         PortType::Name(NameOf::Key) => defined("KeyName"),
         PortType::Name(NameOf::States) => literal(&Type::Text.list()),
         PortType::Name(NameOf::Row) => json!({ "type": ["string", "number"] }),

@@ -13,7 +13,7 @@ pub fn literal(ty: &Type) -> Value {
         Type::Number => json!({ "type": "number" }),
         Type::Boolean => json!({ "type": "boolean" }),
         Type::Text | Type::Element => json!({ "type": "string" }),
-        Type::Grid => json!({ "type": "null" }),
+        Type::Grid | Type::Canvas => json!({ "type": "null" }),
         Type::Object | Type::Kind | Type::Location | Type::Sprite => {
             json!({ "type": ["string", "null"] })
         }

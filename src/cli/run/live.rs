@@ -130,14 +130,16 @@ impl Host for Live {
             Some(Err(report)) => self.refuse(&report),
             None => {}
         }
-        let lines = std::mem::take(&mut self.playback.save_notes);
+        let (lines, problems): (Vec<_>, Vec<_>) = self.playback.keeping.notes.drain(..).unzip();
+        let is_error = problems.contains(&true);
         if !lines.is_empty() {
             let notice = Notice {
-                title: "Saves".into(),
+                title: if is_error { "Saves" } else { "Picture saved" }.into(),
                 lines: listed(lines.len(), lines.into_iter()),
-                is_error: true,
+                is_error,
             };
-            self.news = Some((notice, Instant::now() + ERROR_TIME));
+            self.news =
+                Some((notice, Instant::now() + if is_error { ERROR_TIME } else { ERROR_TIME / 3 }));
         }
         if let Some(game) = self.waiting.take_if(|_| !self.playback.is_scripted()) {
             let notes = self.playback.reload(&game);

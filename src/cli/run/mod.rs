@@ -1,5 +1,6 @@
 //! `wireplay run`.
 
+mod keeping;
 mod live;
 mod outputs;
 mod playback;
@@ -11,16 +12,17 @@ use std::time::SystemTime;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::{Ending, Refusal, games, terminal};
-use crate::base::words::printable;
+
 use crate::format::TraceLevel;
 use crate::game::Game;
-use crate::host::{SaveFolder, load_noting};
+use crate::host::load_noting;
 use crate::script::Script;
 use crate::vm::trace::{
     FilterError, TraceOptions, check_cell_filter, check_element_filter, check_graph_filter,
     check_object_filter, parse_steps,
 };
 use crate::window;
+use keeping::Keeping;
 use live::Live;
 use outputs::{Outputs, TraceFormat};
 use playback::{End, Playback, Start};
@@ -51,7 +53,7 @@ pub struct Arguments {
     /// Write a PNG of the game after its last step; needs no display
     #[arg(long, value_name = "FILE")]
     screenshot: Option<PathBuf>,
-    /// Keep saved values here [default: the user's data folder in a window; nowhere if headless or scripted]
+    /// Keep saved values and pictures here [default: the user's own folders in a window; nowhere if headless or scripted]
     #[arg(long, value_name = "FOLDER")]
     saves: Option<PathBuf>,
 
@@ -138,11 +140,7 @@ pub fn run(arguments: Arguments) -> Result<Ending, Refusal> {
         return Err(String::from("a script that uses `random` cannot be recorded, since a replay would not make its draws").into());
     }
     let is_played = !is_headless && script.is_none();
-    let usual_folder = || SaveFolder::usual_path(game.name()).filter(|_| is_played);
-    let mut save_folder = arguments.saves.clone().or_else(usual_folder).map(SaveFolder::new);
-    let (mut saves, save_notes) =
-        save_folder.as_mut().map(|folder| folder.read(game.catalog())).unwrap_or_default();
-    save_notes.iter().for_each(|note| terminal::tell(&printable(note)));
+    let (keeping, mut saves) = Keeping::open(&game, arguments.saves.as_deref(), is_played);
     saves.extend(script.iter().flat_map(|script| script.saves.clone()));
     let start = Start { game, seed, saves, trace };
     let outputs = Outputs::open(&arguments, &found, &reads, &start, !is_headless)?;
@@ -151,8 +149,7 @@ pub fn run(arguments: Arguments) -> Result<Ending, Refusal> {
     } else {
         End::AtStep(arguments.steps)
     };
-    let mut playback = Playback::start(start, save_folder, script, end, outputs);
-    playback.save_notes = save_notes;
+    let mut playback = Playback::start(start, keeping, script, end, outputs);
     if is_headless {
         while playback.step() {}
         return playback.finish();

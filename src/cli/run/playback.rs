@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
+use super::keeping::Keeping;
 use super::outputs::Outputs;
 use crate::base::Diagnostics;
-use crate::base::words::{count, grouped, printable};
+use crate::base::words::{count, grouped};
 use crate::cli::{Ending, Refusal, terminal};
 use crate::game::saves::SavedValues;
 use crate::game::{Game, Play};
-use crate::host::SaveFolder;
+
 use crate::script::{Progress, Recording, Runner, Script};
 use crate::vm::trace::{TraceOptions, Tracer};
 use crate::world::Effect;
@@ -38,10 +39,8 @@ impl Start {
 pub struct Playback {
     pub play: Play,
     pub wants_picture: bool,
-    /// What has gone wrong with saves, until a window takes it.
-    pub save_notes: Vec<String>,
+    pub keeping: Keeping,
     start: Start,
-    save_folder: Option<SaveFolder>,
     script: Option<Runner>,
     end: End,
     outputs: Outputs,
@@ -55,7 +54,7 @@ pub struct Playback {
 impl Playback {
     pub fn start(
         start: Start,
-        save_folder: Option<SaveFolder>,
+        keeping: Keeping,
         script: Option<Script>,
         end: End,
         outputs: Outputs,
@@ -63,9 +62,8 @@ impl Playback {
         Self {
             play: start.play(),
             wants_picture: false,
-            save_notes: Vec::new(),
+            keeping,
             start,
-            save_folder,
             script: script.map(Runner::new),
             end,
             outputs,
@@ -121,11 +119,12 @@ impl Playback {
         for effect in self.play.take_effects() {
             match effect {
                 Effect::Log(lines) => self.is_output_closed |= !terminal::print(&lines),
+                Effect::SavePicture { name, png } => self.keeping.write_picture(&name, &png),
                 // A script brings its own pictures.
                 Effect::ChoosePicture => self.wants_picture = self.script.is_none(),
             }
         }
-        self.write_saves();
+        self.keeping.write_saves(&mut self.play);
         let errors = self.play.errors();
         let told = std::mem::replace(&mut self.errors_told, errors.len());
         errors
@@ -135,19 +134,6 @@ impl Playback {
         match self.outputs.write(&mut self.play) {
             Ok(is_read) => self.is_output_closed |= !is_read,
             Err(cause) => _ = self.write_failure.get_or_insert(cause),
-        }
-    }
-
-    /// The game goes on if one cannot be written, since the next try may work.
-    fn write_saves(&mut self) {
-        let (names, world) = (self.play.take_unwritten_saves(), self.play.world());
-        let Some(folder) = &mut self.save_folder else { return };
-        for name in names {
-            let written = folder.write(&name, &world.saves.values[&name], &world.catalog);
-            self.has_failed |= written.is_err();
-            let note = written.unwrap_or_else(Some).filter(|note| !self.save_notes.contains(note));
-            note.iter().for_each(|note| terminal::tell(&printable(note)));
-            self.save_notes.extend(note);
         }
     }
 
@@ -207,6 +193,6 @@ impl Playback {
         self.sum_up_errors();
         // A file that could not be written whole is dropped, and leaves what was there before.
         self.write_failure.take().map_or_else(|| self.outputs.finish(&self.play), Err)?;
-        Ok(if self.has_failed { Ending::Failed } else { Ending::Passed })
+        Ok(if self.has_failed || self.keeping.has_failed { Ending::Failed } else { Ending::Passed })
     }
 }

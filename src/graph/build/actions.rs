@@ -6,17 +6,30 @@ use super::ports::Ports;
 use super::{Builder, Operand, Owner};
 use crate::base::arithmetic::{Comparison, Operator};
 use crate::base::words::quoted;
-use crate::base::{Id, StateId, Type, Value};
-use crate::format::{Named, Spanned};
+use crate::base::{Fit, Id, StateId, Type, Value};
+use crate::format::{Named, Spanned, library};
 use crate::graph::draft::DraftId;
 use crate::graph::model::{Member, Operation};
-use crate::registry::{Intrinsic, Node};
+use crate::registry::{Behaviour, Intrinsic, Node};
 use crate::world::{Catalog, Easing, Property, Transform, Turns};
 
 type Built = (Operation, Vec<Operand>);
 
 impl Builder<'_, '_> {
     pub(super) fn action(&mut self, id: DraftId, node: &Arc<Node>, ports: &mut Ports) -> Built {
+        if let (Behaviour::Edit(ty, _), Some((_, variable))) =
+            (&node.behaviour, ports.operands.first())
+            && variable.ty.fit(ty) == Fit::Never
+        {
+            self.error(
+                variable.span,
+                format!(
+                    "expected a variable that holds {}, and this holds {}",
+                    ty.described(),
+                    variable.ty.described()
+                ),
+            );
+        }
         let Some(intrinsic) = node.intrinsic() else {
             return (
                 Operation::Native(Arc::clone(node)),
@@ -186,13 +199,15 @@ impl Builder<'_, '_> {
         let (Some(name), Some(functions)) = (ports.name("function"), self.scope.functions) else {
             return (Operation::Invalid, Vec::new());
         };
-        let Some(signature) = functions.get(&name) else {
+        let is_in_library = self.graph.name.starts_with(library::PREFIX);
+        let is_in_reach = |name: &&str| is_in_library || !library::is_internal(name);
+        let Some(signature) = functions.get(&name).filter(|_| is_in_reach(&&*name)) else {
             if !self.scope.is_partial {
                 let error = self.diagnostics.unknown(
                     self.place.at(ports.span("function")),
                     "function",
                     &name,
-                    functions.names(),
+                    functions.names().filter(is_in_reach),
                 );
                 error.note("functions are read from the `.json` files under `functions/`");
             }

@@ -101,6 +101,18 @@ impl Builder<'_, '_> {
                 }
                 PortType::Measure => self.convert(operand, &Type::Number),
                 PortType::Inferred | PortType::Name(NameOf::Variable) => operand,
+                PortType::Items
+                    if operand.ty == Type::Text
+                        && self.scope.registry.get(&format!("text_{}", node.name)).is_some() =>
+                {
+                    self.error(operand.span, "expected a list, found text")
+                        .help(format!("for a text, use `text_{}`", node.name));
+                    Operand::invalid(operand.span)
+                }
+                // A second list must have the items of the first.
+                PortType::Items if item != Type::Unknown => {
+                    self.convert(operand, &item.clone().list())
+                }
                 PortType::Items => {
                     item = operand.ty.item().unwrap_or_else(|| self.item_type(&operand));
                     if operand.ty == Type::Any {

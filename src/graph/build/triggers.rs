@@ -7,13 +7,14 @@ use petgraph::graph::NodeIndex;
 
 use super::ports::Ports;
 use super::{Builder, Owner};
+use crate::base::arithmetic::steps_in;
 use crate::base::words::quoted;
 use crate::base::{ContextId, Id, StateId, Text, Value};
 use crate::format::Json;
 use crate::graph::declare::mode_field;
 use crate::graph::draft::DraftId;
 use crate::graph::model::{Modes, Operation, Overlap, Trigger};
-use crate::registry::{Behaviour, Intrinsic, Node};
+use crate::registry::{Behaviour, Intrinsic, Node, Signal};
 
 impl Builder<'_, '_> {
     pub(super) fn trigger(&mut self, id: DraftId, node: &Node, ports: &Ports) -> Operation {
@@ -29,8 +30,12 @@ impl Builder<'_, '_> {
             self.error(ports.span("every"), "`every` is a whole number of steps, from 1");
         }
         let state = |state: &Value| StateId::from_index(state.to_scalar() as usize);
+        let signal = signal(&parameters);
+        let steps = |port| steps_in(parameters.get(port).to_scalar()).max(1);
         Operation::Trigger(Box::new(Trigger {
-            signal: signal(&parameters),
+            repeat: matches!(signal, Signal::KeyRepeat(_))
+                .then(|| ["delay", "interval"].map(steps)),
+            signal,
             order: parameters.get("order").to_scalar(),
             every: every as u64,
             during: given("during").map(|states| {

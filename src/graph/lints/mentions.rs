@@ -91,7 +91,7 @@ impl Found {
             }
             let Some(text) = json.as_text() else { continue };
             let mention = match (ty, key.as_str()) {
-                (_, "expr" | "variable" | "expect" | "until" | "print" | "set") => {
+                (_, "expr" | "variable" | "canvas" | "expect" | "until" | "print" | "set") => {
                     self.add_expression(text);
                     continue;
                 }

@@ -6,7 +6,7 @@ use crate::base::{ContextId, Id, TableId, Value};
 use crate::format::TraceLevel;
 use crate::graph::{Member, Operation};
 use crate::program::{Program, Site};
-use crate::registry::{NameOf, Node, PortType, Role, Sort as PortSort};
+use crate::registry::{Behaviour, NameOf, Node, PortType, Role, Sort as PortSort};
 use crate::vm::Machine;
 
 impl Machine {
@@ -103,6 +103,12 @@ impl Machine {
             Operation::Wait => format!("{} s", world.show(&values[0])),
             Operation::Repeat => format!("{} times", world.show(&values[0])),
             Operation::Destroy => return (world.show(&values[0]), TraceLevel::Changes),
+            Operation::Native(_) if let Behaviour::Edit(..) = node.behaviour => {
+                let variable =
+                    program.sources.text(graph.model[graph.inputs(site.vertex)[0]].place.span);
+                let names = &mut node.inputs[1..].iter().map(|port| port.name);
+                return (format!("{variable}, {}", named(names, values)), node.trace_level);
+            }
             Operation::Native(_) => return (self.describe_inputs(node, values), node.trace_level),
             Operation::InARandom(_) | Operation::ForEachTurn(_) | Operation::RotatedBy => {
                 world.grid.turn.described()

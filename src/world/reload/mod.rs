@@ -141,6 +141,9 @@ impl<'a> Carrier<'a> {
                 self.new.tweens.0.insert((variable, axis), tween.clone());
             }
         }
+        self.new.capture.claims =
+            old.capture.claims.iter().filter_map(|&object| self.survivor(object)).collect();
+        self.new.capture.captor = old.capture.captor.map(|object| self.reference(object));
         self.new.pointer.position = old.pointer.position;
         self.new.pointer.over = old.pointer.over.and_then(|object| self.survivor(object));
         self.new.pointer.pressed_on = old

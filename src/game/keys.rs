@@ -1,0 +1,68 @@
+//! Keys and typed text, and the objects that capture all input.
+
+use super::Play;
+use crate::base::{Key, Value};
+use crate::registry::Signal;
+use crate::vm::InputGate;
+use crate::world::{HeldKey, World};
+
+impl Play {
+    /// When input passes to another captor, or back to the game, whatever is down is cut off: no one hears
+    /// of it again until it is pressed anew.
+    pub(super) fn settle_captor(&mut self) {
+        let world = &mut self.machine.state.world;
+        // One that was destroyed in this step keeps the rest of the step's input, such as the text of its last key.
+        world.capture.claims.retain(|&claimant| world.objects.get(claimant).is_some());
+        let captor = world.capture.claims.last().copied();
+        if captor != world.capture.captor {
+            world.keyboard.held.iter_mut().for_each(|held| held.is_muted = true);
+            let position = world.pointer.position;
+            self.cancel_pointer(false);
+            let world = &mut self.machine.state.world;
+            (world.capture.captor, world.pointer.position) = (captor, position);
+        }
+    }
+
+    pub(super) fn key(&mut self, key: Key, is_pressed: bool) {
+        let world = &mut self.machine.state.world;
+        let held = &mut world.keyboard.held;
+        let is_heard = match held.iter().position(|held| held.key == key) {
+            None if is_pressed => {
+                !held.push_mut(HeldKey { key, since: world.step, is_muted: false }).is_muted
+            }
+            Some(position) if !is_pressed => !held.remove(position).is_muted,
+            _ => false,
+        };
+        if is_heard {
+            let cause = |_: &World| {
+                format!("key {key} {}", if is_pressed { "pressed" } else { "released" })
+            };
+            self.input_signal(&Signal::Key { key, is_pressed }, &[], self.gate(), cause);
+        }
+    }
+
+    pub(super) fn repeat_keys(&mut self) {
+        for position in 0..self.world().keyboard.held.len() {
+            self.settle_captor();
+            let HeldKey { key, since, is_muted } = self.world().keyboard.held[position];
+            let signal = Signal::KeyRepeat(key);
+            if !is_muted && self.program.signal(&signal).is_some() {
+                let gate = InputGate { held_for: self.steps() - since, ..self.gate() };
+                self.input_signal(&signal, &[], gate, |_| format!("key {key} repeated"));
+            }
+        }
+    }
+
+    pub(super) fn type_text(&mut self, text: &str) {
+        // The system goes on typing the last key for as long as it is held.
+        if self.world().keyboard.held.last().is_some_and(|held| held.is_muted) {
+            return;
+        }
+        let text = Value::text(
+            &text[..text.floor_char_boundary(self.world().budget.limits.text as usize)],
+        );
+        self.input_signal(&Signal::Text, std::slice::from_ref(&text), self.gate(), |world| {
+            format!("type {}", world.show(&text))
+        });
+    }
+}

@@ -1,0 +1,62 @@
+//! The folder for the pictures that a game saves.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use super::cause;
+use super::output::temporary_in;
+use crate::base::words::slug;
+
+/// Keeps a runaway game from filling the disk.
+const MOST_IN_A_RUN: usize = 1000;
+const MOST_BYTES: usize = 1 << 30;
+
+pub struct PictureFolder {
+    path: PathBuf,
+    count: usize,
+    bytes: usize,
+}
+
+impl PictureFolder {
+    pub fn new(path: PathBuf) -> Self {
+        Self { path, count: 0, bytes: 0 }
+    }
+
+    /// The folder of the game with this name among the user's pictures, if they have such a folder.
+    pub fn usual_path(game: &str) -> Option<PathBuf> {
+        Some(directories::UserDirs::new()?.picture_dir()?.join(slug(game)))
+    }
+
+    /// Writes a PNG under the first free name that starts with `name`, and gives its path.
+    pub fn write(&mut self, name: &str, png: &[u8]) -> Result<PathBuf, String> {
+        (self.count, self.bytes) = (self.count + 1, self.bytes.saturating_add(png.len()));
+        if self.count > MOST_IN_A_RUN || self.bytes > MOST_BYTES {
+            return Err(format!(
+                "one run saves at most {MOST_IN_A_RUN} pictures, of {} MB in all",
+                MOST_BYTES >> 20
+            ));
+        }
+        write_new(&self.path, &slug(name), png).map_err(|error| {
+            format!("cannot save a picture in {}: {}", self.path.display(), cause(&error))
+        })
+    }
+}
+
+fn write_new(folder: &Path, stem: &str, png: &[u8]) -> io::Result<PathBuf> {
+    fs::create_dir_all(folder)?;
+    let (mut file, mut temporary) = temporary_in(folder)?;
+    file.write_all(png).and_then(|()| file.sync_all())?;
+    let mut number: u64 = 0;
+    loop {
+        number += 1;
+        let path = folder.join(format!("{stem}-{number}.png"));
+        match temporary.persist_noclobber(&path) {
+            Ok(()) => return Ok(path),
+            Err(refusal) if refusal.error.kind() == io::ErrorKind::AlreadyExists => {
+                temporary = refusal.path
+            }
+            Err(refusal) => return Err(refusal.error),
+        }
+    }
+}
