@@ -377,3 +377,16 @@ fn the_manuals_game_pours_sand() {
     scratch.run(&["test", "game", "--update"]).exits(0);
     assert!(scratch.read("game/tests/fall.trace").contains("fall swap  Air at [11, 148]"));
 }
+
+#[test]
+fn a_trace_tells_once_a_frame_of_an_error_that_every_cell_has() {
+    let scratch = sandbox([4, 1], "walls");
+    scratch.edit("game/elements/water.json", "random(1, 40)", "random(2, 1)");
+    let commands = json!([set_cells(&["wwww"]), { "steps": 3 }]);
+    scratch.write_json("play.json", &json!({ "format": 1, "script": commands }));
+    let errors = |filter: &[&str]| {
+        let arguments = ["game", "--headless", "--script", "play.json", "--trace", "-"];
+        scratch.run(&[&arguments, filter].concat()).exits(1).stdout.matches("error").count()
+    };
+    assert_eq!([errors(&[]), errors(&["--trace-element", "Water"])], [3, 12]);
+}

@@ -408,6 +408,7 @@ fn what_cannot_be_imported_is_named_and_leaves_nothing_behind() {
         export(&xml("move(DIRECTION=3)")),
         export(&xml("move(DIRECTION=SIDEWAYS)")),
         export(&xml("change_into(CELL=me, ELEMENT=group(@itemCount:999999999))")),
+        export(&xml("if(@elseIds:0|1|0)")),
         export(&xml("comment(COMMENT:&bomb;)")),
         export(r#"<block type="move"></shadow>"#),
         export(&nested),
@@ -439,4 +440,20 @@ fn a_runaway_element_is_stopped_by_name() {
         .run(&["game", "--headless", "--script", "play.json"])
         .exits(1)
         .says("the element `Actor` took more than");
+}
+
+#[test]
+fn a_block_with_no_effect_may_stand_anywhere() {
+    for idle in ["statement_value", "statement_value_shadow"] {
+        assert!(!holds(idle));
+        assert_eq!(own(&format!("{idle}; {}", mark("HERE")), "extra"), "1");
+    }
+}
+
+#[test]
+fn a_product_that_overflows_is_no_error() {
+    let huge = (0..9).fold("100".to_string(), |factor, _| op(&factor, "MULTIPLY", &factor));
+    assert!(holds(&format!(
+        "comparison(COMPARISON:BIGGER, A=random_number(MIN=0, MAX={huge}), B=1)"
+    )));
 }

@@ -251,7 +251,7 @@ macro_rules! topics {
     )*};
 }
 
-topics!(values, flow, time, objects, input, errors, cells, blocks);
+topics!(values, flow, time, objects, input, errors, cells, blocks, lists, canvases, dialogs);
 
 #[test]
 fn each_row_of_the_manuals_table_of_blocks_has_a_case_that_uses_its_nodes() {

@@ -48,10 +48,10 @@ fn files(scratch: &Scratch) -> Vec<String> {
 fn every_sort_of_value_comes_back_in_the_next_play() {
     let scratch = saver(
         "all",
-        "[0.1, -1e999, 'a\"b', true, none, vec(1, 1e999), rgb(1, 2, 3), cell_element(), element(9), [[]], copy_grid()]",
+        "[0.1, -1e999, 'a\"b', true, none, vec(1, 1e999), rgb(1, 2, 3), cell_element(), element(9), [[]], copy_grid(), make_canvas([3, 2])]",
     );
     assert_eq!(play(&scratch, &["--script", "save.json"]).exits(0).stdout, "nothing\n");
-    let expected = "[0.1, -Infinity, a\"b, true, none, vec(1, Infinity), #010203, Sand, element 9, [[]], grid(2 by 1)]\n";
+    let expected = "[0.1, -Infinity, a\"b, true, none, vec(1, Infinity), #010203, Sand, element 9, [[]], grid(2 by 1), canvas(3 by 2)]\n";
     assert_eq!(play(&scratch, &[]).exits(0).stdout, expected);
     assert_eq!(files(&scratch), ["all.json"]);
 }
@@ -115,7 +115,8 @@ fn a_damaged_save_is_set_aside_and_reported() {
         play(&scratch, &["--script", "save.json"])
             .exits(0)
             .says("nothing")
-            .says("a damaged save is set aside");
+            .says("a save that cannot be read")
+            .says("was damaged, and that is kept as");
         assert_eq!(scratch.read(&format!("saves/best.json.damaged-{count}")), contents);
         assert_eq!(play(&scratch, &[]).exits(0).stdout, "1\n");
     }
@@ -168,4 +169,23 @@ fn a_recording_carries_the_saves_that_it_started_with() {
     play(&scratch, &["--steps", "2", "--record", "again.json"]).exits(0);
     let ran = scratch.run(&["game", "--headless", "--script", "again.json"]);
     assert_eq!(ran.exits(0).stdout, "[grid(2 by 1), 3]\n");
+}
+
+#[test]
+fn other_files_in_the_folder_are_left_alone_and_hide_no_save() {
+    let scratch = saver("scene", "1");
+    play(&scratch, &["--script", "save.json"]).exits(0);
+    for copy in 0..300 {
+        scratch.write(&format!("saves/copy{copy}.json"), scratch.read("saves/scene.json"));
+    }
+    scratch.write("saves/game.json", "{}");
+    let before = files(&scratch);
+    assert_eq!(play(&scratch, &["--script", "save.json"]).exits(0).stdout, "1\n");
+    assert_eq!(files(&scratch), before);
+}
+
+#[test]
+fn a_value_too_large_for_a_file_fails_where_it_is_saved() {
+    let scratch = saver("art", "make_canvas([4096, 2048])");
+    play(&scratch, &["--script", "save.json"]).exits(1).says("a save holds at most").says("keep");
 }

@@ -3,7 +3,7 @@
 //! Nothing in it is lost: a file that cannot be read, or that something else has written since it was
 //! read, is set aside before another takes its name.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -30,11 +30,12 @@ pub struct SaveFolder {
     path: PathBuf,
     /// What each file held when it was last read or written.
     known: BTreeMap<PathBuf, Vec<u8>>,
+    damaged: BTreeSet<PathBuf>,
 }
 
 impl SaveFolder {
     pub fn new(path: PathBuf) -> Self {
-        Self { path, known: BTreeMap::new() }
+        Self { path, known: BTreeMap::new(), damaged: BTreeSet::new() }
     }
 
     /// The folder of the game with this name, in the user's data folder.
@@ -42,7 +43,8 @@ impl SaveFolder {
         Some(directories::BaseDirs::new()?.data_dir().join("wireplay").join(file_stem(game)))
     }
 
-    /// The saved values, and a line for each file that has been set aside.
+    /// The saved values, and a line for each file that cannot be read. It changes nothing, since the
+    /// folder may hold files that are no saves at all.
     pub fn read(&mut self, catalog: &Catalog) -> (SavedValues, Vec<String>) {
         let entries = fs::read_dir(&self.path).into_iter().flatten().flatten();
         let is_save = |path: &PathBuf| path.extension().is_some_and(|found| found == "json");
@@ -50,21 +52,27 @@ impl SaveFolder {
         paths.sort_unstable();
         let (mut values, mut notes) = (SavedValues::new(), Vec::new());
         let mut decoder = Decoder { catalog, room: Saves::MOST_BYTES };
-        for path in paths.into_iter().take(Saves::MOST) {
-            let contents = read_limited(&path, MAX_FILE_BYTES);
+        for path in paths {
+            let (contents, room) = (read_limited(&path, MAX_FILE_BYTES), decoder.room);
             match decode(&path, contents.as_deref().map_err(String::clone), &mut decoder) {
                 // A copy that the player has made under another name is theirs.
-                Ok((name, _)) if path != self.file(&name) => {}
+                Ok((name, _)) if path != self.file(&name) => decoder.room = room,
+                Ok((name, _)) if values.len() == Saves::MOST => notes.push(format!(
+                    "the game starts without the save {}: it has {} others",
+                    quoted(&name),
+                    Saves::MOST
+                )),
                 Ok((name, value)) => {
                     values.insert(name, value);
                     self.known.insert(path, contents.unwrap_or_default());
                 }
-                Err(problem) => notes.push(match set_aside(&path, "damaged") {
-                    Ok(aside) => {
-                        format!("a damaged save is set aside as {}: {problem}", aside.display())
-                    }
-                    Err(cause) => format!("a save is damaged: {problem}; {cause}"),
-                }),
+                Err(problem) => {
+                    notes.push(format!(
+                        "the game starts without a save that cannot be read: {problem}"
+                    ));
+                    decoder.room = room;
+                    self.damaged.insert(path);
+                }
             }
         }
         (values, notes)
@@ -95,17 +103,17 @@ impl SaveFolder {
             .known
             .get(&path)
             .is_some_and(|known| read_limited(&path, MAX_FILE_BYTES).as_ref() == Ok(known));
+        let (label, why) = match self.damaged.remove(&path) {
+            true => ("damaged", "was damaged"),
+            false => ("other", "had changed on disk"),
+        };
         let aside = (path.symlink_metadata().is_ok() && !is_ours)
-            .then(|| set_aside(&path, "other"))
+            .then(|| set_aside(&path, label))
             .transpose()?;
         write_atomically(&path, contents.as_bytes())?;
         self.known.insert(path, contents.into());
         Ok(aside.map(|aside| {
-            format!(
-                "the save {} had changed on disk, and that is kept as {}",
-                quoted(name),
-                aside.display()
-            )
+            format!("the save {} {why}, and that is kept as {}", quoted(name), aside.display())
         }))
     }
 

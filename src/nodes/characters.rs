@@ -130,5 +130,8 @@ fn fixed(call: &mut Call) -> Outcome<Value> {
         );
     };
     call.world.budget.spend(8)?;
-    call.new_text(ryu_js::Buffer::new().format_to_fixed(call.number(0), decimals as u8))
+    let mut buffer = ryu_js::Buffer::new();
+    let written = buffer.format_to_fixed(call.number(0), decimals as u8);
+    let is_zero = written.bytes().all(|byte| b"-0.".contains(&byte));
+    call.new_text(if is_zero { written.trim_start_matches('-') } else { written })
 }

@@ -26,6 +26,8 @@ pub struct RunError {
 pub struct Errors {
     pub found: Vec<RunError>,
     by_place: FxHashMap<Span, usize>,
+    /// The last frame of the grid in which each place failed.
+    last_frames: FxHashMap<Span, u64>,
     total: u64,
 }
 
@@ -33,6 +35,7 @@ impl Errors {
     /// After a reload, a place in the new files is not the place that it was in the old.
     pub fn forget_places(&mut self) {
         self.by_place.clear();
+        self.last_frames.clear();
     }
 
     pub fn total(&self) -> u64 {
@@ -45,9 +48,14 @@ impl Machine {
     #[cold]
     pub(super) fn abort(&mut self, program: &Program, fault: Fault) {
         let (site, fault) = (program.sites[self.cursor.op - 1], self.stop_element(fault));
-        self.trace_error(program, site, fault.message());
+        let (span, frame) = (program.vertex(site).place.span, self.state.world.grid.frame);
+        // Every cell of an element may fail in the same way, which a trace tells once in a frame.
+        let is_told = self.visits.current.is_some()
+            && self.errors.last_frames.insert(span, frame) == Some(frame);
+        if !is_told || self.is_tracing() {
+            self.trace_error(program, site, fault.message());
+        }
         self.errors.total += 1;
-        let span = program.vertex(site).place.span;
         match self.errors.by_place.get(&span) {
             Some(&known) => self.errors.found[known].times += 1,
             None => {

@@ -14,7 +14,9 @@ pub struct Saves {
 
 impl Saves {
     pub const MOST: usize = 256;
-    /// In all saved values together: a little more than a copy of the largest grid.
+    /// In one saved value, so that its file stays small enough to be read.
+    const MOST_BYTES_EACH: u64 = 20 << 20;
+    /// In all saved values together.
     pub const MOST_BYTES: u64 = 80 << 20;
     const LONGEST_NAME: usize = 40;
 
@@ -28,6 +30,12 @@ impl Saves {
         }
         budget.spend(self.values.len() as u64 + value.weight() / List::ITEM_BYTES)?;
         check_lasts(&value)?;
+        if value.weight() > Self::MOST_BYTES_EACH {
+            let [most, bytes] = [Self::MOST_BYTES_EACH, value.weight()].map(grouped);
+            return Err(Fault::limit(format!(
+                "a save holds at most {most} bytes, and this has {bytes}"
+            )));
+        }
         let others = || self.values.iter().filter(|(known, _)| **known != name);
         let bytes = others().map(|(_, other)| other.weight()).sum::<u64>() + value.weight();
         if others().count() >= Self::MOST || bytes > Self::MOST_BYTES {

@@ -40,6 +40,7 @@ fn arithmetic(a: &Term, operator: Operator, b: &Term) -> Term {
             let term = Term::infix(a.sort, a, operator.symbol(), b);
             Term {
                 may_have_fraction: term.may_have_fraction || operator == Operator::Divide,
+                may_be_wild: term.may_be_wild || term.bits >= f64::MAX_EXP.into(),
                 ..term
             }
         }

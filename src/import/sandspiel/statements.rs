@@ -1,5 +1,7 @@
 //! Translates the blocks that do things.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Value as Json, json};
 
 use super::graph::Writer;
@@ -25,8 +27,7 @@ fn with_cell(mut node: Json, at: &Term) -> Json {
 impl Writer<'_> {
     /// Gives the id of a chain's first action. `ends_visit` says that nothing runs after the chain.
     pub fn chain(&mut self, blocks: &[Block], ends_visit: bool) -> Result<Option<String>, Flaw> {
-        let last =
-            blocks.iter().rposition(|block| !matches!(block.ty(), "comment" | "statement_value"));
+        let last = blocks.iter().rposition(|block| block.ty() != "comment" && !block.is_idle());
         let mut actions = Vec::new();
         for (position, &block) in blocks.iter().enumerate() {
             block.remark().into_iter().for_each(|remark| self.note(remark));
@@ -60,7 +61,7 @@ impl Writer<'_> {
                 self.note(block.field("COMMENT").unwrap_or_default());
                 return Ok(Vec::new());
             }
-            "statement_value" => return Ok(Vec::new()),
+            _ if block.is_idle() => return Ok(Vec::new()),
             "if" | "controls_if" => return self.branches(block, ends_visit),
             "move" => return self.move_me(block, ends_visit),
             "repeat" => return self.repeat(block),
@@ -131,6 +132,9 @@ impl Writer<'_> {
         };
         if self.make_room(sockets.len(), block)? > Block::MOST_PARTS + 2 {
             return Err(block.flaw(format!("it has more than {} branches", Block::MOST_PARTS)));
+        }
+        if sockets.iter().collect::<BTreeSet<_>>().len() < sockets.len() {
+            return Err(block.flaw("its elseIds name a branch twice"));
         }
         let mut tests: Vec<String> = Vec::new();
         for (socket, body) in sockets {

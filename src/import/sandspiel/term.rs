@@ -38,6 +38,8 @@ pub struct Term {
     pub may_have_fraction: bool,
     /// Whether it may be infinite or `NaN`, which most numeric functions refuse.
     pub may_be_wild: bool,
+    /// It is less than 2 to this power, unless it is wild.
+    pub bits: f64,
 }
 
 impl Term {
@@ -53,6 +55,8 @@ impl Term {
             is_random: any(|part| part.is_random),
             may_have_fraction: any(|part| part.may_have_fraction),
             may_be_wild: any(|part| part.may_be_wild),
+            // No function reads more than 16 bits from the grid, and no operator outgrows a product.
+            bits: parts.iter().map(|part| part.bits).sum::<f64>() + 16.0,
         }
     }
 
@@ -113,6 +117,12 @@ impl Term {
         Term {
             constant: Some(value),
             may_have_fraction,
+            // A small divisor enlarges as much as a large factor.
+            bits: parts
+                .iter()
+                .filter(|part| **part != 0.0)
+                .map(|part| part.abs().log2().abs().ceil())
+                .fold(1.0, f64::max),
             ..Term::of(sort, Binding::Atom, text, &[])
         }
     }

@@ -59,7 +59,6 @@ impl Writer<'_> {
         self.make_room(1, inner)?;
         inner.remark().into_iter().for_each(|remark| self.note(remark));
         Ok(match inner.ty() {
-            "statement_value_shadow" => Plugged::Nothing,
             "group" => Plugged::Group(self.group(inner)?),
             _ => {
                 let term = self.term(inner)?;

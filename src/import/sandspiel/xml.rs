@@ -178,6 +178,11 @@ impl<'a> Block<'a> {
             && self.tag.attribute("disabled-reasons").is_none()
     }
 
+    /// Whether it is one of the legacy blocks that have no effect, wherever they stand.
+    pub fn is_idle(self) -> bool {
+        matches!(self.ty(), "statement_value" | "statement_value_shadow")
+    }
+
     pub fn ty(self) -> &'a str {
         self.tag.attribute("type").unwrap_or_default()
     }
@@ -200,7 +205,7 @@ impl<'a> Block<'a> {
     }
 
     pub fn value(self, name: &str) -> Option<Block<'a>> {
-        self.part("value", name)?.plugged().filter(Block::is_enabled)
+        self.part("value", name)?.plugged().filter(|block| block.is_enabled() && !block.is_idle())
     }
 
     pub fn statements(self, name: &str) -> Vec<Block<'a>> {

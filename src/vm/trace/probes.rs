@@ -11,7 +11,7 @@ use crate::vm::visits::Visit;
 use crate::world::World;
 
 impl Machine {
-    pub(super) fn is_tracing(&self) -> bool {
+    pub(in crate::vm) fn is_tracing(&self) -> bool {
         self.tracer.as_ref().is_some_and(|tracer| tracer.is_on(self.state.world.step))
     }
 
