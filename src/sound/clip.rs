@@ -99,13 +99,13 @@ impl ClipBuilder {
         Ok(Self { clip, max_frames })
     }
 
-    pub fn max_frames(&self) -> usize {
-        self.max_frames
+    pub fn frames(&self) -> usize {
+        self.clip.frames()
     }
 
     /// Adds one sample of each of the file's channels.
     pub fn push(&mut self, frame: impl ExactSizeIterator<Item = f32>) -> Result<(), String> {
-        if self.clip.frames() == self.max_frames {
+        if self.frames() == self.max_frames {
             return Err(self.too_long());
         }
         let channels = frame.len() as f32;
@@ -170,7 +170,7 @@ mod tests {
             let error = Clip::decode(&file).unwrap_err();
             assert!(error.contains(expected), "{error}");
         }
-        assert!(ClipBuilder::new(48_000, 2, 5000).unwrap().max_frames() * 4 < 20 << 20);
+        assert!(ClipBuilder::new(48_000, 2, 5000).unwrap().max_frames * 4 < 20 << 20);
     }
 
     #[test]

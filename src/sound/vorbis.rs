@@ -2,16 +2,17 @@
 
 use std::io::{Cursor, ErrorKind};
 
-use symphonia::core::codecs::audio::AudioDecoder;
-use symphonia::core::errors::Error;
-use symphonia::core::formats::FormatReader;
-use symphonia::core::io::MediaSourceStream;
+use ogg::{OggReadError, PacketReader};
+use symphonia::core::codecs::audio::well_known::CODEC_ID_VORBIS;
+use symphonia::core::codecs::audio::{AudioCodecParameters, AudioDecoder};
+use symphonia::core::packet::Packet;
+use symphonia::core::units::{Duration, Timestamp};
 use symphonia::default::codecs::VorbisDecoder;
-use symphonia::default::formats::OggReader;
 
 use super::clip::{Clip, ClipBuilder, unsupported};
 
 const DAMAGED: &str = "the Ogg file is damaged";
+const IDENTITY_BYTES: usize = 30;
 /// Many times what encoders use.
 const MAX_CODEBOOK_VALUES: u64 = 4 << 20;
 
@@ -32,51 +33,64 @@ fn first_packet(file: &[u8]) -> Option<&[u8]> {
     rest.get(segments.into()..)
 }
 
+// Symphonia's own Ogg reader panics on some damaged codebooks, so only its decoder is used.
 fn decode_packets(file: &[u8]) -> Result<Clip, String> {
-    let source = MediaSourceStream::new(Box::new(Cursor::new(file)), Default::default());
-    let mut reader = OggReader::try_new(source, Default::default()).map_err(|_| DAMAGED)?;
-    let track = reader.tracks().first().ok_or(DAMAGED)?.clone();
-    let codec = track.codec_params.as_ref().and_then(|codec| codec.audio()).ok_or(DAMAGED)?;
-    if codebook_values(codec.extra_data.as_deref().ok_or(DAMAGED)?) > MAX_CODEBOOK_VALUES {
-        return Err(DAMAGED.into());
-    }
-    let channels = codec.channels.as_ref().ok_or(DAMAGED)?.count();
-    let mut clip = ClipBuilder::new(codec.sample_rate.ok_or(DAMAGED)?, channels, file.len())?;
-    let mut decoder = VorbisDecoder::try_new(codec, &Default::default()).map_err(|_| DAMAGED)?;
+    let mut reader = PacketReader::new(Cursor::new(file));
+    let mut header = || reader.read_packet_expected().map_err(|_| DAMAGED);
+    let (identity, _comments, setup) = (header()?, header()?, header()?);
+    let mut decoder = start_decoder(&identity.data, &setup.data).ok_or(DAMAGED)?;
+    let format = decoder.last_decoded().spec().clone();
+    let channels = format.channels().count();
+    let mut clip = ClipBuilder::new(format.rate(), channels, file.len())?;
 
     let mut samples = Vec::<f32>::new();
-    let mut trimmed_frames = 0;
-    loop {
-        let packet = match reader.next_packet() {
-            Ok(Some(packet)) if packet.track_id == track.id => packet,
-            Ok(Some(_)) => continue,
-            Ok(None) => break,
-            // Recordings often lack the mark on their last page.
-            Err(Error::IoError(error)) if error.kind() == ErrorKind::UnexpectedEof => break,
-            Err(Error::ResetRequired) => {
-                return Err("the Ogg file is several joined end to end; save it as one".into());
-            }
-            Err(_) => return Err(DAMAGED.into()),
-        };
-        // These take time to decode without bringing the clip nearer to its limit.
-        trimmed_frames += packet.trim_start.get() + packet.trim_end.get();
-        if trimmed_frames > clip.max_frames() as u64 {
-            return Err(DAMAGED.into());
+    while let Some(packet) = next_packet(&mut reader)? {
+        if packet.stream_serial() != identity.stream_serial() || packet.first_in_stream() {
+            return Err("the Ogg file holds several streams; save it as one".into());
         }
+        if packet.data.is_empty() {
+            continue;
+        }
+        let length = packet.last_in_stream().then(|| packet.absgp_page());
+        let packet = Packet::new(0, Timestamp::ZERO, Duration::ZERO, packet.data);
         decoder.decode(&packet).map_err(|_| DAMAGED)?.copy_to_vec_interleaved(&mut samples);
         for frame in samples.chunks_exact(channels) {
+            // The last packet is padded, which would put a gap in a loop.
+            if length == Some(clip.frames() as u64) {
+                break;
+            }
             clip.push(frame.iter().copied())?;
         }
     }
     clip.finish()
 }
 
-/// How many numbers the codebooks in the headers unpack to. The decoder limits each book but not
+fn start_decoder(identity: &[u8], setup: &[u8]) -> Option<VorbisDecoder> {
+    if codebook_values(setup) > MAX_CODEBOOK_VALUES {
+        return None;
+    }
+    let headers = [identity.get(..IDENTITY_BYTES)?, setup].concat();
+    let mut codec = AudioCodecParameters::new();
+    codec.for_codec(CODEC_ID_VORBIS).with_extra_data(headers.into());
+    VorbisDecoder::try_new(&codec, &Default::default()).ok()
+}
+
+fn next_packet(reader: &mut PacketReader<Cursor<&[u8]>>) -> Result<Option<ogg::Packet>, String> {
+    match reader.read_packet() {
+        Ok(packet) => Ok(packet),
+        // A recording may break off, and a tag editor may add something after the last page.
+        Err(OggReadError::ReadError(error)) if error.kind() == ErrorKind::UnexpectedEof => Ok(None),
+        Err(OggReadError::NoCapturePatternFound) => Ok(None),
+        Err(_) => Err(DAMAGED.into()),
+    }
+}
+
+/// How many numbers the codebooks in a header unpack to. The decoder limits each book but not
 /// their sum, so a few kilobytes could ask for gigabytes. A book may start at any bit, and looking
 /// for its mark at every one saves parsing it.
-fn codebook_values(headers: &[u8]) -> u64 {
+fn codebook_values(header: &[u8]) -> u64 {
     const MARK: u64 = 0x56_4342;
-    let bits = headers.iter().flat_map(|&byte| (0..8).map(move |bit| u64::from(byte >> bit & 1)));
+    let bits = header.iter().flat_map(|&byte| (0..8).map(move |bit| u64::from(byte >> bit & 1)));
     let windows = bits.scan(0, |window, bit| {
         *window = *window >> 1 | bit << 63;
         Some(*window)
