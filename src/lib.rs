@@ -41,6 +41,7 @@ mod program;
 mod registry;
 mod render;
 mod script;
+mod sound;
 mod systems;
 mod vm;
 #[cfg(feature = "window")]
@@ -55,5 +56,6 @@ pub use format::{Button, Files, TraceLevel};
 pub use game::{Game, Play};
 pub use render::Screenshot;
 pub use script::Script;
+pub use sound::{Cue, Mixer};
 pub use vm::trace::TraceOptions;
 pub use world::{ChosenPicture, Effect, Input};

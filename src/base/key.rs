@@ -31,6 +31,12 @@ impl Key {
         self.0.into()
     }
 
+    /// Each once, in the order that they first come.
+    pub(crate) fn distinct(keys: impl Iterator<Item = Key>) -> Vec<Key> {
+        let mut seen = [false; NAMES.len()];
+        keys.filter(|key| !std::mem::replace(&mut seen[key.number()], true)).collect()
+    }
+
     pub(crate) fn numbered(number: usize) -> Key {
         Key(number.min(NAMES.len() - 1) as u8)
     }

@@ -12,8 +12,10 @@ mod list;
 mod picture;
 mod report;
 mod source;
+pub mod tiles;
 mod types;
 mod value;
+pub mod vectors;
 pub mod words;
 
 pub use cells::{DIRECTIONS, Datum, GridCell, GridCopy, element_numbered};

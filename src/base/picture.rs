@@ -123,6 +123,15 @@ impl Region {
         x >= self.x && x < self.x + self.width && y >= self.y && y < self.y + self.height
     }
 
+    pub fn intersection(self, other: Region) -> Option<Region> {
+        let (x, y) = (self.x.max(other.x), self.y.max(other.y));
+        let (right, bottom) = (
+            (self.x + self.width).min(other.x + other.width),
+            (self.y + self.height).min(other.y + other.height),
+        );
+        self.overlaps(other).then_some(Self { x, y, width: right - x, height: bottom - y })
+    }
+
     pub fn overlaps(self, other: Region) -> bool {
         self.x < other.x + other.width
             && other.x < self.x + self.width

@@ -19,6 +19,7 @@ pub enum Type {
     Element,
     Grid,
     Canvas,
+    Tilemap,
     List(Arc<Type>),
     Any,
     /// The type of the literal `none`, which fits every kind of reference.
@@ -56,7 +57,7 @@ pub enum Bank {
 
 impl Type {
     /// The types that files can name, apart from lists.
-    pub const NAMED: [(&str, Type); 13] = [
+    pub const NAMED: [(&str, Type); 14] = [
         ("number", Type::Number),
         ("boolean", Type::Boolean),
         ("text", Type::Text),
@@ -69,6 +70,7 @@ impl Type {
         ("element", Type::Element),
         ("grid", Type::Grid),
         ("canvas", Type::Canvas),
+        ("tilemap", Type::Tilemap),
         ("any", Type::Any),
     ];
 
@@ -107,7 +109,7 @@ impl Type {
         match self {
             Type::Number => Bank::Scalar(Scalar::Number),
             Type::Boolean => Bank::Scalar(Scalar::Boolean),
-            Type::Object => Bank::Scalar(Scalar::Object),
+            Type::Object | Type::Location => Bank::Scalar(Scalar::Object),
             Type::Kind => Bank::Scalar(Scalar::Kind),
             Type::Color => Bank::Scalar(Scalar::Color),
             Type::Element => Bank::Scalar(Scalar::Element),
@@ -124,6 +126,7 @@ impl Type {
                 | Type::Sprite
                 | Type::Grid
                 | Type::Canvas
+                | Type::Tilemap
                 | Type::None
         )
     }
@@ -143,6 +146,7 @@ impl Type {
             | Type::Sprite
             | Type::Grid
             | Type::Canvas
+            | Type::Tilemap
             | Type::None => Value::None,
         }
     }
@@ -151,6 +155,7 @@ impl Type {
         match (self, expected) {
             (Type::Unknown, _) | (_, Type::Unknown | Type::Any) => Fit::Always,
             (Type::Any, _) => Fit::Checked,
+            (Type::Location, Type::Object) => Fit::Always,
             (Type::None, expected) if expected.is_reference() => Fit::Always,
             (Type::List(item), Type::List(expected)) => item.fit(expected),
             _ if self == expected => Fit::Always,
@@ -163,6 +168,7 @@ impl Type {
         match (self, other) {
             (Type::Unknown, known) | (known, Type::Unknown) => known.clone(),
             (Type::None, kept) | (kept, Type::None) if kept.is_reference() => kept.clone(),
+            (Type::Location, Type::Object) | (Type::Object, Type::Location) => Type::Object,
             (Type::List(a), Type::List(b)) => a.join(b).list(),
             _ if self == other => self.clone(),
             _ => Type::Any,
@@ -175,6 +181,8 @@ impl Type {
             (Type::List(item), Value::List(list)) => list.iter().all(|value| item.holds(value)),
             (_, Value::List(_)) => false,
             (_, Value::None) => self.is_reference(),
+            // Only the world knows which objects are locations, so the nodes that take one check that.
+            (Type::Location, Value::Object(_)) => true,
             _ => *self == value.ty(),
         }
     }

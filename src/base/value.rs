@@ -2,17 +2,19 @@
 
 use std::sync::Arc;
 
+use super::tiles::Tilemap;
 use super::{Color, GridCopy, KindId, List, ObjectId, Picture, Sprite, Type};
 
 pub type Text = Arc<str>;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Value {
-    /// The empty object, kind, location, sprite, grid or canvas.
+    /// The empty object, kind, location, sprite, grid, canvas or tilemap.
     #[default]
     None,
     Number(f64),
     Boolean(bool),
+    /// Also a location, which is an object.
     Object(ObjectId),
     Kind(KindId),
     Color(Color),
@@ -20,6 +22,7 @@ pub enum Value {
     Element(u8),
     Grid(Arc<GridCopy>),
     Canvas(Arc<Picture>),
+    Tilemap(Arc<Tilemap>),
     Vector([f64; 2]),
     Text(Text),
     Sprite(Arc<Sprite>),
@@ -47,6 +50,7 @@ impl Value {
             Value::Element(_) => Type::Element,
             Value::Grid(_) => Type::Grid,
             Value::Canvas(_) => Type::Canvas,
+            Value::Tilemap(_) => Type::Tilemap,
             Value::Vector(_) => Type::Vector,
             Value::Text(_) => Type::Text,
             Value::Sprite(_) => Type::Sprite,
@@ -84,6 +88,7 @@ impl Value {
             Value::Text(text) => text.len() as u64,
             Value::List(list) => list.weight(),
             Value::Grid(copy) => copy.bytes(),
+            Value::Tilemap(tilemap) => tilemap.bytes(),
             Value::Canvas(canvas) => canvas.rgba.len() as u64,
             _ => 0,
         }

@@ -95,6 +95,10 @@ impl Lowering<'_> {
         let input = |position: usize| values[position].clone();
         let mut signal = |signal| signal_id(self.program, signal);
         let action = match operation {
+            Operation::Native(node) if node.may_be_blocked => {
+                self.act(native(node, values, to));
+                return self.act(Action::TellBlocked { frame });
+            }
             Operation::Native(node) => native(node, values.clone(), to),
             Operation::Send(event) => Action::Send {
                 signal: signal(Signal::Event(event.clone())),

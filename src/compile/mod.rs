@@ -121,6 +121,7 @@ pub fn compile(
 pub fn link(program: &mut Program, catalog: &Catalog) {
     (program.start, program.state_changed) =
         (program.signal(&Signal::Start), program.signal(&Signal::StateChanged));
+    program.blocked = program.signal(&Signal::Blocked);
     let is_of_pointer = |id: &SignalId| matches!(program.signals[id.index()], Signal::Pointer(..));
     program.pointer_signals =
         (0..program.signals.len()).map(SignalId::from_index).filter(is_of_pointer).collect();
@@ -174,6 +175,7 @@ fn unconditional_entry(
     can_wait: bool,
 ) -> Option<Entry> {
     let is_gated = trigger.every > 1
+        || trigger.filter.is_some()
         || trigger.repeat.is_some()
         || trigger.during.is_some()
         || trigger.context.is_some()

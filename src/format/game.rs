@@ -3,7 +3,10 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Json, Named, Spanned, Version};
+use super::{
+    AnimationEntry, Json, KeyName, MapEntry, Named, SoundEntry, Spanned, TilemapEntry,
+    TilesetEntry, TimelineEntry, Version,
+};
 use crate::base::arithmetic::Numbers;
 use crate::base::{FileId, Lint};
 
@@ -45,9 +48,27 @@ pub struct GameFile {
     /// Input contexts, which switch groups of key triggers on and off, and whether each starts on.
     #[serde(default)]
     pub contexts: Named<bool>,
+    /// Named inputs, and the keys that each starts with.
+    #[serde(default)]
+    pub inputs: Named<Vec<KeyName>>,
     /// Pictures that objects can show.
     #[serde(default)]
     pub sprites: Named<SpriteEntry>,
+    /// Frames of a sprite that an object can show in turn.
+    #[serde(default)]
+    pub animations: Named<AnimationEntry>,
+    /// Paths that an object can move along, with tags on the way.
+    #[serde(default)]
+    pub timelines: Named<TimelineEntry>,
+    /// Sounds, from files or from notes.
+    #[serde(default)]
+    pub sounds: Named<SoundEntry>,
+    /// Legends for tilemaps.
+    #[serde(default)]
+    pub tilesets: Named<TilesetEntry>,
+    /// Rows of tiles, for an object to show or for a graph to paste.
+    #[serde(default)]
+    pub tilemaps: Named<TilemapEntry>,
     /// Tables of data, which graphs read and change.
     #[serde(default)]
     pub tables: Named<TableEntry>,
@@ -56,9 +77,23 @@ pub struct GameFile {
     /// The kinds of object.
     #[serde(default)]
     pub objects: Named<ObjectEntry>,
-    /// The objects that exist when the game starts, in the order they are made.
+    /// The objects that are in play from the start and in every scene, in the order they are made.
     #[serde(default)]
     pub scene: Vec<PlacementEntry>,
+    /// Placements that are scenes, with the `contents` of their kinds. One is current, at first the first.
+    #[serde(default)]
+    pub scenes: Vec<PlacementEntry>,
+    /// Locations, and the objects that go between them.
+    pub map: Option<MapEntry>,
+}
+
+impl GameFile {
+    /// Each placement once, wherever it is written.
+    pub fn placements(&self) -> impl Iterator<Item = &PlacementEntry> {
+        let on_map = self.map.iter().flat_map(|map| map.locations.iter().chain(&map.contents));
+        let contents = self.objects.iter().flat_map(|(_, kind)| &kind.contents);
+        self.scene.iter().chain(&self.scenes).chain(on_map).chain(contents)
+    }
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -175,6 +210,12 @@ pub struct ObjectEntry {
     pub instance: Named<Spanned<Json>>,
     #[serde(default)]
     pub transform: TransformEntry,
+    /// Named points, from the object's position.
+    #[serde(default)]
+    pub markers: Named<[f64; 2]>,
+    /// For a scene or a location: the objects in it. In a location, positions count from its top left corner.
+    #[serde(default)]
+    pub contents: Vec<PlacementEntry>,
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -184,6 +225,8 @@ pub struct PlacementEntry {
     pub object: Spanned<String>,
     /// The name by which graphs and scripts find this object.
     pub name: Option<Spanned<String>>,
+    /// For one of `scenes`: the map is in play, and the world is seen in `[x, y, width, height]` of the screen.
+    pub window: Option<Spanned<[u64; 4]>>,
     /// Start values for this object's Per Instance Variables.
     #[serde(default)]
     pub instance: Named<Spanned<Json>>,

@@ -12,6 +12,7 @@ mod read;
 mod script;
 pub mod sheet;
 mod text;
+mod world;
 
 pub use compare::same_logic;
 pub use folder::{Files, Folder, MAX_FILE_BYTES, is_inside, is_litter};
@@ -22,6 +23,7 @@ pub use read::{Documents, is_json, read_documents, read_file, script_paths};
 pub use script::*;
 pub use text::comment_length;
 pub use text::decode as decode_text;
+pub use world::*;
 
 /// The format version that this release reads and writes.
 pub const FORMAT: u64 = 1;

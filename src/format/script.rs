@@ -85,6 +85,8 @@ pub struct CommandEntry {
     pub pointer_move: Option<PointerPosition>,
     /// With `click`, `pointer_down` or `pointer_up`: which button; the left one if left out.
     pub button: Option<Spanned<Button>>,
+    /// Turns the wheel at the next step, by `[right, down]` notches.
+    pub wheel: Option<[f64; 2]>,
     /// Cuts a press of the pointer off at the next step, as a system gesture cuts off a touch.
     pub pointer_cancel: Option<bool>,
     /// With `false`, the window loses focus at the next step.
@@ -134,7 +136,7 @@ pub struct CellsEntry {
 
 impl CommandEntry {
     /// The keys that name a command, and whether the entry has each.
-    pub fn verbs(&self) -> [(&'static str, bool); 20] {
+    pub fn verbs(&self) -> [(&'static str, bool); 21] {
         [
             ("steps", self.steps.is_some()),
             ("key", self.key.is_some()),
@@ -145,6 +147,7 @@ impl CommandEntry {
             ("pointer_down", self.pointer_down.is_some()),
             ("pointer_up", self.pointer_up.is_some()),
             ("pointer_move", self.pointer_move.is_some()),
+            ("wheel", self.wheel.is_some()),
             ("pointer_cancel", self.pointer_cancel.is_some()),
             ("focus", self.focus.is_some()),
             ("picture", self.picture.is_some()),

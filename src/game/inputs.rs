@@ -34,6 +34,10 @@ impl Play {
                     self.pointer_signal(PointerEvent::Clicked, button, over, gate);
                 }
             }
+            Input::Wheel(notches @ [x, y]) => {
+                let cause = |_: &World| format!("wheel {}, {}", number(x), number(y));
+                self.input_signal(&Signal::Wheel, &[Value::Vector(notches)], gate, cause);
+            }
             Input::PointerCancel => self.cancel_pointer(true),
             Input::FocusLost => {
                 for held in self.world().keyboard.held.clone() {

@@ -12,7 +12,9 @@ impl Play {
     pub(super) fn settle_captor(&mut self) {
         let world = &mut self.machine.state.world;
         // One that was destroyed in this step keeps the rest of the step's input, such as the text of its last key.
-        world.capture.claims.retain(|&claimant| world.objects.get(claimant).is_some());
+        world.capture.claims.retain(|&claimant| {
+            world.objects.get(claimant).is_some_and(|object| object.is_in_play())
+        });
         let captor = world.capture.claims.last().copied();
         if captor != world.capture.captor {
             world.keyboard.held.iter_mut().for_each(|held| held.is_muted = true);
@@ -37,8 +39,30 @@ impl Play {
             let cause = |_: &World| {
                 format!("key {key} {}", if is_pressed { "pressed" } else { "released" })
             };
-            self.input_signal(&Signal::Key { key, is_pressed }, &[], self.gate(), cause);
+            let (gate, inputs) = (self.gate(), self.note_key(key, is_pressed));
+            self.input_signal(&Signal::Key { key, is_pressed }, &[], gate, cause);
+            for input in inputs {
+                let name = self.world().catalog.inputs.name(input).clone();
+                let cause =
+                    format!("input {name} {}", if is_pressed { "pressed" } else { "released" });
+                self.input_signal(&Signal::Input { name, is_pressed }, &[], gate, |_| cause);
+            }
         }
+    }
+
+    /// Gives the named inputs that go down with their first key, or come up with their last.
+    fn note_key(&mut self, key: Key, is_pressed: bool) -> Vec<usize> {
+        let World { keyboard, capture, .. } = &mut self.machine.state.world;
+        let changes = |&input: &usize| {
+            keyboard.bindings[input].contains(&key)
+                && keyboard.keys_down(input) == usize::from(is_pressed)
+        };
+        let inputs: Vec<usize> = (0..keyboard.bindings.len()).filter(changes).collect();
+        if capture.captor.is_none() {
+            keyboard.key_changes.push((key, is_pressed));
+            keyboard.input_changes.extend(inputs.iter().map(|&input| (input, is_pressed)));
+        }
+        inputs
     }
 
     pub(super) fn repeat_keys(&mut self) {

@@ -2,8 +2,10 @@
 
 mod inputs;
 mod keys;
+mod motion;
 mod play;
 pub(crate) mod saves;
+mod stage;
 
 use std::sync::{Arc, OnceLock};
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::Game;
 use super::saves::SavedValues;
-use crate::base::{GraphId, ObjectId, PlacementId, Problem, Text, Value};
+use crate::base::{GraphId, ObjectId, Problem, Text, Value};
 use crate::program::Program;
 use crate::registry::Signal;
 use crate::vm::trace::{Line, Runs, TraceText, Tracer};
@@ -28,8 +28,6 @@ impl Play {
         machine.tracer = tracer;
         machine.state.world.saves.values = saves;
         machine.renew_work();
-        machine.state.world.make_scene();
-        machine.add_listeners(&program);
         let mut play = Self {
             game: game.clone(),
             program,
@@ -37,9 +35,7 @@ impl Play {
             queued: Vec::new(),
             trace_text: TraceText::default(),
         };
-        let placed = (0..game.catalog().scene.len() as u32)
-            .map(|index| ObjectId::placed(PlacementId(index)));
-        play.machine.start(&play.program, placed);
+        play.begin();
         play.end_step();
         play
     }
@@ -69,16 +65,23 @@ impl Play {
         // A script may have destroyed something since the last step.
         self.machine.sweep();
         self.machine.state.world.step += 1;
+        if self.world().stage.has_quit {
+            return self.queued.clear();
+        }
         self.machine.renew_work();
+        let keyboard = &mut self.machine.state.world.keyboard;
+        keyboard.key_changes.clear();
+        keyboard.input_changes.clear();
         let mut queued = std::mem::take(&mut self.queued);
         queued.drain(..).for_each(|input| self.receive(input));
         self.queued = queued;
         self.repeat_keys();
+        self.change_stage(self.steps() - 1);
         self.settle_captor();
         self.follow_pointer();
         self.machine.wake_due(&self.program);
         self.announce(&Signal::Step, "every step");
-        crate::systems::advance(&mut self.machine.state.world);
+        self.move_world();
         self.machine.run_frame(&self.program);
         self.announce(&Signal::EndStep, "end of step");
         self.end_step();
@@ -94,7 +97,13 @@ impl Play {
     }
 
     fn end_step(&mut self) {
+        self.follow_player();
+        self.change_stage(self.steps());
+        self.machine.state.world.move_camera();
         self.follow();
+        if let Err(fault) = self.machine.state.world.store_saved_variables() {
+            self.machine.report_outside_flows(&self.program, &fault, "while saving a variable");
+        }
         self.machine.sweep();
     }
 

@@ -24,7 +24,7 @@ pub fn encode(value: &Value, catalog: &Catalog) -> serde_json::Value {
         written => json!({ "number": written }),
     };
     match value {
-        Value::None | Value::Object(_) | Value::Sprite(_) => json!(null),
+        Value::None | Value::Object(_) | Value::Sprite(_) | Value::Tilemap(_) => json!(null),
         Value::Number(value) => numeric(*value),
         Value::Boolean(boolean) => json!(boolean),
         Value::Text(text) => json!(**text),

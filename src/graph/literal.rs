@@ -74,6 +74,28 @@ pub fn resolve(
                 None => unknown("placement named", name, &mut catalog.placement_names.names()),
             };
         }
+        (Value::Text(name), Type::Location) => {
+            let is_location = |name: &&str| {
+                catalog
+                    .placement_names
+                    .get(name)
+                    .is_some_and(|id| catalog.locations.binary_search(id).is_ok())
+            };
+            return match catalog.placement_names.get(name).filter(|_| is_location(&&**name)) {
+                Some(&placement) => Some(Value::Object(ObjectId::placed(placement))),
+                None => unknown(
+                    "location",
+                    name,
+                    &mut catalog.placement_names.names().filter(is_location),
+                ),
+            };
+        }
+        (Value::Text(name), Type::Tilemap) => {
+            return match catalog.tilemaps.get(name) {
+                Some(tilemap) => Some(tilemap.clone().map_or(Value::None, Value::Tilemap)),
+                None => unknown("tilemap", name, &mut catalog.tilemaps.names()),
+            };
+        }
         (Value::Text(name), Type::Kind) => {
             let kind = catalog.kinds.find(name).map(Value::Kind);
             return kind.or_else(|| unknown("kind of object", name, &mut catalog.kinds.names()));

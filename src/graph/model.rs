@@ -171,6 +171,8 @@ pub enum Member {
 #[derive(Clone, Debug)]
 pub struct Trigger {
     pub signal: Signal,
+    /// It fires only if its first value is this, or an object of this kind.
+    pub filter: Option<Value>,
     pub order: f64,
     /// It fires only in steps whose number this divides.
     pub every: u64,
@@ -204,6 +206,7 @@ impl Trigger {
     pub fn always(signal: Signal) -> Self {
         Self {
             signal,
+            filter: None,
             order: 0.0,
             every: 1,
             repeat: None,

@@ -48,19 +48,20 @@ pub fn check(graphs: &[Graph], diagnostics: &mut Diagnostics) {
 
 fn needs_an_object(operation: &Operation) -> bool {
     use Operation::*;
-    matches!(
-        operation,
-        This | Send(_)
-            | Broadcast(_)
-            | SetState(_)
-            | Create(_)
-            | Destroy
-            | Tween(_)
-            | Wait
-            | WaitUntil
-            | StartTimer(_)
-            | StopTimer(_)
-    )
+    matches!(operation, Native(node) if node.may_be_blocked)
+        || matches!(
+            operation,
+            This | Send(_)
+                | Broadcast(_)
+                | SetState(_)
+                | Create(_)
+                | Destroy
+                | Tween(_)
+                | Wait
+                | WaitUntil
+                | StartTimer(_)
+                | StopTimer(_)
+        )
 }
 
 fn called_from(first: &Graph, graph: &Graph) -> Option<String> {

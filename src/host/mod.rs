@@ -7,6 +7,8 @@ mod output;
 mod pictures;
 #[cfg(feature = "cli")]
 mod saves;
+#[cfg(feature = "window")]
+mod speaker;
 #[cfg(feature = "cli")]
 mod transaction;
 #[cfg(feature = "cli")]
@@ -19,6 +21,8 @@ pub use output::{OutputFile, write_atomically};
 pub use pictures::PictureFolder;
 #[cfg(feature = "cli")]
 pub use saves::SaveFolder;
+#[cfg(feature = "window")]
+pub use speaker::Speaker;
 #[cfg(feature = "cli")]
 pub use transaction::{Replacement, replace_all};
 #[cfg(feature = "cli")]

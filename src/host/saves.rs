@@ -132,7 +132,17 @@ fn decode(
         read_file(path.display().to_string(), contents, &mut sources, &mut diagnostics);
     if let Some(file) = file.filter(|_| !diagnostics.has_errors()) {
         match decoder.value(&file.value) {
-            Ok(value) => return Ok((file.name.into(), value)),
+            Ok(value) => {
+                match decoder.catalog.saved_type(&file.name).filter(|ty| !ty.holds(&value)) {
+                    Some(ty) => {
+                        _ = diagnostics.error(
+                            file.value.span,
+                            format!("expected {}, found {}", ty.described(), value.described()),
+                        )
+                    }
+                    None => return Ok((file.name.into(), value)),
+                }
+            }
             Err(error) => _ = diagnostics.push(*error),
         }
     }

@@ -33,3 +33,22 @@ pub fn on_cells(nodes: &str, row: &str, datum: &str, data: &str) -> Example {
         format!(r#"{}, {{ "print_cells": "{datum}", "area": [0, 0, 3, 1] }}"#, one_frame(row));
     Example::visit(nodes, data).declaring(GRID).played(&script)
 }
+
+pub const INPUTS: &str =
+    r#""inputs": { "jump": ["Space", "Z"], "left": ["Left"], "right": ["Right"] }"#;
+pub const SOUNDS: &str = r#""sounds": { "Jump": { "notes": [[440, 0.05], [660, 0.1]] } }"#;
+pub const ANIMATIONS: &str =
+    r#""animations": { "Burst": { "frames": [4, 5, 6], "steps": 5, "loop": false } }"#;
+pub const TIMELINES: &str = r#""timelines": { "Patrol": { "keys": [
+  { "step": 0, "offset": [0, 0] }, { "step": 30, "offset": [60, 0], "tag": "turn" }, { "step": 60, "offset": [0, 0] }
+] } }"#;
+pub const SCENES: &str = r#""scenes": [{ "object": "Screen", "name": "Title" }, { "object": "Screen", "name": "Level" }]"#;
+pub const MAP: &str = r#""map": { "locations": [
+  { "object": "Room", "name": "Hall" },
+  { "object": "Room", "name": "Cave", "transform": { "position": [960, 0] } }
+] }"#;
+pub const TILEMAPS: &str = r##""tilesets": { "Rock": { "size": [100, 100], "legend": {
+  "#": { "color": "#888", "blocks": true }, "~": { "color": "#F40", "type": "lava" }
+} } },
+"tilemaps": { "Pit": { "tileset": "Rock", "rows": ["...", "#~#"] } },
+"map": { "locations": [{ "object": "Room", "name": "Cave", "transform": { "tilemap": "Pit" } }] }"##;

@@ -8,7 +8,7 @@ use crate::registry::{Call, Example, NameOf, Node, Parameters, PointerEvent, Por
 use crate::world::no_such;
 
 /// An example that prints a data node in each step of a script.
-fn watching(ty: &str, ports: &str, script: &str, prints: &str) -> Example {
+pub fn watching(ty: &str, ports: &str, script: &str, prints: &str) -> Example {
     let nodes = format!(
         r#""tick": {{ "type": "on_step", "next": "say" }}
         "say": {{ "type": "log", "value": {{ "from": "now" }} }}
@@ -17,11 +17,12 @@ fn watching(ty: &str, ports: &str, script: &str, prints: &str) -> Example {
     Example::graph(&nodes, prints).played(script)
 }
 
+pub fn gate() -> Port {
+    Port::parameter("context", NameOf::Context, "It fires only while this input context is on.")
+        .optional()
+}
+
 pub fn nodes() -> Vec<Node> {
-    let gate = || {
-        Port::parameter("context", NameOf::Context, "It fires only while this input context is on.")
-            .optional()
-    };
     let context = || Port::parameter("context", NameOf::Context, "One of `contexts` in game.json.");
     let key = [
         Port::parameter(

@@ -42,6 +42,15 @@ pub fn nodes() -> Vec<Node> {
         Node::data("list", "A list of its inputs, as `[a, b]`.", PortType::Inferred, Intrinsic::List)
             .any_number_of(PortType::Inferred, 0, "An item.")
             .gives("list(1, 2, 3)", "[1, 2, 3]"),
+        Node::data("range", "The numbers from one up to another, which is left out.", Type::Number.list(), Native(range))
+            .input(Port::data("start", Type::Number, "The first."))
+            .input(Port::data("end", Type::Number, "The one that it stops before."))
+            .input(Port::data("by", Type::Number, "From each to the next. It may be negative, but not 0.").or(1.0))
+            .gives("range(10, 0, -3)", "[10, 7, 4, 1]"),
+        Node::data("points_in", "The whole points of a rectangle in reading order, such as the tiles of an area.", Type::Vector.list(), Native(points_in))
+            .input(Port::data("corner", Type::Vector, "The first, at the top left."))
+            .input(Port::data("size", Type::Vector, "How many columns and rows."))
+            .gives("points_in([4,0], [1,2])", "[vec(4, 0), vec(4, 1)]"),
         Node::data("item", "One item of a list, as `list[index]`.", PortType::Item, Intrinsic::Item)
             .input(list())
             .input(index("Which item, from 0."))
@@ -184,4 +193,28 @@ fn shuffle(call: &mut Call) -> Outcome<Value> {
     let mut items = copied(call)?;
     call.world.generator.shuffle(&mut items);
     List::counted(items, &mut call.world.budget)
+}
+
+/// A list of so many items, which is refused before it is made if it would pass a limit.
+fn generated(call: &mut Call, count: f64, item: impl Fn(f64) -> Value) -> Outcome<Value> {
+    let (count, budget) = (count as u32, &mut call.world.budget);
+    budget.allow_items(count as usize)?;
+    budget.spend(u64::from(count) / 2)?;
+    List::counted((0..count).map(|position| item(position.into())).collect(), budget)
+}
+
+fn range(call: &mut Call) -> Outcome<Value> {
+    let [start, end, by] = [0, 1, 2].map(|input| call.number(input));
+    if by == 0.0 {
+        return fail!("a range cannot go by 0");
+    }
+    generated(call, ((end - start) / by).ceil(), |position| (start + position * by).into())
+}
+
+fn points_in(call: &mut Call) -> Outcome<Value> {
+    let ([x, y], [columns, rows]) =
+        (call.vector(0), call.vector(1).map(|side| side.floor().max(0.0)));
+    generated(call, columns * rows, |position| {
+        Value::Vector([x + position % columns, y + (position / columns).floor()])
+    })
 }

@@ -48,6 +48,12 @@ pub fn nodes() -> Vec<Node> {
             ["[-1, 1]", "vec(-1, 1)"],
         ),
         setter(
+            "set_rotation",
+            Property::Rotation,
+            "Turns an object about its middle.",
+            ["45", "45"],
+        ),
+        setter(
             "set_depth",
             Property::Depth,
             "Moves an object in front of others, or behind them.",

@@ -1,9 +1,13 @@
 //! The built-in nodes, a file for each family.
 
+mod angles;
+mod animations;
+mod camera;
 mod canvases;
 mod cells;
 mod chance;
 mod characters;
+mod controls;
 mod declarations;
 mod events;
 mod flow;
@@ -12,13 +16,17 @@ mod input;
 mod lists;
 mod logic;
 mod looks;
+mod motion;
 mod numbers;
 mod objects;
 mod pictures;
 mod saves;
 mod screen;
+mod sounds;
+mod stage;
 mod tables;
 mod text;
+mod tiles;
 mod time;
 mod variables;
 mod visits;
@@ -35,17 +43,28 @@ pub fn built_in() -> Arc<Registry> {
         registry.add_family("Time", time::nodes());
         registry.add_family("Variables", variables::nodes());
         registry.add_family("Logic", logic::nodes());
-        registry.add_family("Numbers", numbers::nodes());
+        registry
+            .add_family("Numbers", numbers::nodes().into_iter().chain(angles::numbers()).collect());
+        registry.add_family(
+            "Vectors",
+            numbers::vectors().into_iter().chain(angles::vectors()).collect(),
+        );
         registry.add_family("Chance", chance::nodes());
         registry.add_family("Text", text::nodes().into_iter().chain(characters::nodes()).collect());
         registry.add_family("Lists", lists::nodes());
         registry.add_family("Tables", tables::nodes());
         registry.add_family("Objects", objects::nodes());
         registry.add_family("Looks", looks::nodes());
-        registry.add_family("The screen", screen::nodes());
+        registry.add_family("Animation", animations::nodes());
+        registry.add_family("Motion and overlaps", motion::nodes());
+        registry.add_family("Tiles", tiles::nodes());
+        registry.add_family("Scenes and locations", stage::nodes());
+        registry
+            .add_family("The screen", screen::nodes().into_iter().chain(camera::nodes()).collect());
         registry.add_family("Pictures", pictures::nodes());
         registry.add_family("Canvases", canvases::nodes());
-        registry.add_family("Input", input::nodes());
+        registry.add_family("Sound", sounds::nodes());
+        registry.add_family("Input", input::nodes().into_iter().chain(controls::nodes()).collect());
         registry.add_family("Saves", saves::nodes());
         registry.add_family("Cells", cells::nodes());
         registry.add_family("Elements", visits::nodes());

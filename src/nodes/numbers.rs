@@ -69,8 +69,12 @@ of_each_part("abs", "A number without its sign.", |call| each_part(call, f64::ab
             .input(input("min", "The least that it may be, which is tested first."))
             .input(input("max", "The most that it may be."))
             .gives("clamp(120, 0, 100)", "100"),
-        Node::data(
-            "vec",
+        ]
+}
+
+pub fn vectors() -> Vec<Node> {
+    vec![
+        Node::data("vec",
             "A vector. Its parts are read as `v.x` and `v.y`.",
             Type::Vector,
             Behaviour::Native(vector),

@@ -1,6 +1,6 @@
 //! Making, finding and destroying objects.
 
-use crate::base::{ObjectId, Outcome, Type, Value};
+use crate::base::{ObjectId, Outcome, Type, Value, fail};
 use crate::registry::Behaviour::Native;
 use crate::registry::{Call, Example, Intrinsic, NameOf, Node, Port};
 use crate::world::no_such;
@@ -30,6 +30,15 @@ pub fn nodes() -> Vec<Node> {
         Node::data("placed", "The object that the scene places under a name.", Type::Object, Native(placed))
             .input(Port::data("name", NameOf::Placement, "The placement's `name`."))
         .gives("placed('Hero')", "Hero"),
+        Node::data("this_object", "The object that the flow runs on, as `self`.", Type::Object, Native(|call| Ok(call.take(0))))
+            .input(Port::target("An object to give in its place."))
+            .gives("this_object()", "Hero"),
+        Node::data("kind_of", "The kind of an object; `none` for none.", Type::Kind, Native(kind_of))
+            .input(Port::target("The object."))
+            .gives("kind_of()", "Hero"),
+        Node::data("start_position", "Where a placement is written to start, in the world.", Type::Vector, Native(start_position))
+            .input(Port::target("The placement."))
+            .gives("start_position()", "vec(100, 100)"),
     ]
 }
 
@@ -40,4 +49,20 @@ fn placed(call: &mut Call) -> Outcome<Value> {
         .get(&name)
         .ok_or_else(|| no_such("placement named", &name, placements.names()))?;
     Ok(Value::Object(ObjectId::placed(*placement)))
+}
+
+fn kind_of(call: &mut Call) -> Outcome<Value> {
+    let object =
+        call.inputs[0].as_object().and_then(|id| call.world.objects.slots.get(id.slot as usize));
+    Ok(object.map_or(Value::None, |object| Value::Kind(object.kind)))
+}
+
+fn start_position(call: &mut Call) -> Outcome<Value> {
+    match call.inputs[0].as_object().and_then(|id| call.world.placement(id)) {
+        Some(placement) => Ok(Value::Vector(placement.transform.position)),
+        None => fail!(
+            "{} is no placement, so it has no start position",
+            call.world.show(&call.inputs[0])
+        ),
+    }
 }

@@ -181,6 +181,10 @@ pub enum Action {
         to: Option<Cell>,
         frame: Register,
     },
+    /// Fires `on_blocked`, if the action before this was.
+    TellBlocked {
+        frame: Register,
+    },
     Destroy(Source),
     Wait {
         seconds: Source,

@@ -44,9 +44,10 @@ pub struct Program {
     pub pointer_signals: Vec<SignalId>,
     /// Whether any trigger listens for the pointer entering or leaving an object.
     pub hears_hovering: bool,
-    /// The ids of [`Signal::Start`] and [`Signal::StateChanged`], which actions send, if any trigger listens.
+    /// The ids of the signals that actions send, if any trigger listens.
     pub start: Option<SignalId>,
     pub state_changed: Option<SignalId>,
+    pub blocked: Option<SignalId>,
     /// How many data vertices keep their value while a flow node reads its inputs.
     pub memos: usize,
 }

@@ -16,6 +16,11 @@ impl Call<'_> {
         self.inputs[input].to_scalar()
     }
 
+    /// Whether an optional input has a value.
+    pub fn is_given(&self, input: usize) -> bool {
+        !matches!(self.inputs[input], Value::None)
+    }
+
     pub fn boolean(&self, input: usize) -> bool {
         self.inputs[input] == Value::Boolean(true)
     }

@@ -26,6 +26,8 @@ pub struct Node {
     pub is_random: bool,
     /// Whether it gives its first input, a list, with its second at the end. That can be done in place.
     pub appends: bool,
+    /// Whether `on_blocked` may fire before its `next`.
+    pub may_be_blocked: bool,
     /// The lowest level of trace that shows a native action.
     pub trace_level: TraceLevel,
     pub needs: Needs,
@@ -174,6 +176,7 @@ impl Node {
             is_numeric,
             is_random,
             appends,
+            may_be_blocked: false,
             trace_level: TraceLevel::Changes,
             needs: Needs::Nothing,
             shortcut: None,
@@ -315,6 +318,10 @@ impl Node {
 
     pub fn with_shortcut(self, shortcut: Shortcut) -> Self {
         Self { shortcut: Some(shortcut), ..self }
+    }
+
+    pub fn blocking(self) -> Self {
+        Self { may_be_blocked: true, ..self }
     }
 
     pub fn appending(self) -> Self {

@@ -1,6 +1,7 @@
 //! The inputs of a node.
 
-use crate::base::{Type, Value};
+use crate::base::{Outcome, Type, Value};
+use crate::world::Catalog;
 
 #[derive(Clone, Debug)]
 pub struct Port {
@@ -9,7 +10,13 @@ pub struct Port {
     pub ty: PortType,
     pub fallback: Fallback,
     pub help: &'static str,
+    /// Refuses, at load, a literal that has the right type and could still never work.
+    pub check: Option<Check>,
+    /// For a trigger's parameter: it fires only if its first output is this, or an object of this kind.
+    pub is_filter: bool,
 }
+
+pub type Check = fn(&Catalog, &Value) -> Outcome;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sort {
@@ -92,7 +99,7 @@ impl From<NameOf> for PortType {
 
 impl Port {
     fn new(name: &'static str, sort: Sort, ty: PortType, help: &'static str) -> Self {
-        Self { name, sort, ty, fallback: Fallback::Required, help }
+        Self { name, sort, ty, fallback: Fallback::Required, help, check: None, is_filter: false }
     }
 
     pub fn data(name: &'static str, ty: impl Into<PortType>, help: &'static str) -> Self {
@@ -127,6 +134,14 @@ impl Port {
 
     pub fn or(self, literal: impl Into<Value>) -> Self {
         Self { fallback: Fallback::Literal(literal.into()), ..self }
+    }
+
+    pub fn checked(self, check: Check) -> Self {
+        Self { check: Some(check), ..self }
+    }
+
+    pub fn filter(name: &'static str, ty: Type, help: &'static str) -> Self {
+        Self { is_filter: true, ..Self::parameter(name, ty, help).optional() }
     }
 
     pub fn optional(self) -> Self {

@@ -16,12 +16,26 @@ pub enum Signal {
         is_pressed: bool,
     },
     KeyRepeat(Key),
+    Input {
+        name: Text,
+        is_pressed: bool,
+    },
+    Wheel,
     Text,
     Pointer(PointerEvent, Button),
     PointerCancel,
     FocusLost,
     PictureLoaded,
     PictureFailed,
+    Enter,
+    Exit,
+    Blocked,
+    Overlap {
+        has_begun: bool,
+    },
+    Tile,
+    Keyframe,
+    AnimationEnd,
     /// Brings up to date the properties that follow an expression. No node listens for it.
     Follow,
 }
@@ -50,9 +64,13 @@ impl Signal {
         Self::Pointer(event, if is_of_a_button { button } else { Button::Left })
     }
 
-    /// Whether it is ever sent to every object at once.
+    /// Whether all who listen for it are ever wanted at once.
     pub fn reaches_many(&self) -> bool {
-        !matches!(self, Signal::Start | Signal::Timer(_))
+        use Signal::{AnimationEnd, Blocked, Enter, Exit, Keyframe, Overlap, Start, Timer};
+        !matches!(
+            self,
+            Start | Timer(_) | Enter | Exit | Blocked | Overlap { .. } | Keyframe | AnimationEnd
+        )
     }
 }
 

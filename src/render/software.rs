@@ -3,10 +3,11 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use tiny_skia::{FillRule, Paint, PathBuilder, Pixmap, Transform};
+use tiny_skia::{FillRule, FilterQuality, Paint, PathBuilder, Pixmap, PixmapPaint, Transform};
 
 use super::{letter, outline, reduced};
 use crate::assets::TextBlock;
+use crate::base::vectors::{minus, plus, rotated};
 use crate::base::{Color, Picture, Region};
 use crate::world::{Drawing, Figure};
 
@@ -16,13 +17,18 @@ pub fn draw(drawing: &Drawing) -> Vec<u8> {
     let Some(mut canvas) = Pixmap::new(width, height) else { return Vec::new() };
     let Color([red, green, blue, _]) = drawing.screen.background;
     canvas.fill(tiny_skia::Color::from_rgba8(red, green, blue, 255));
-    for figure in &drawing.figures {
+    draw_figures(&mut canvas, &drawing.figures, drawing);
+    canvas.take()
+}
+
+fn draw_figures(canvas: &mut Pixmap, figures: &[Figure], drawing: &Drawing) {
+    for figure in figures {
         match *figure {
             Figure::Shape { area, radii, fill, border_width, border_color } => {
-                fill_between(&mut canvas, &[outline(area, radii, 0.0)], fill);
+                fill_between(canvas, &[outline(area, radii, 0.0)], fill);
                 if border_width > 0.0 {
                     fill_between(
-                        &mut canvas,
+                        canvas,
                         &[0.0, border_width].map(|inset| outline(area, radii, inset)),
                         border_color,
                     );
@@ -34,7 +40,7 @@ pub fn draw(drawing: &Drawing) -> Vec<u8> {
                     false => reduced(picture, source, [area.width, area.height]),
                 };
                 draw_sprite(
-                    &mut canvas,
+                    canvas,
                     area,
                     picture,
                     source,
@@ -43,15 +49,46 @@ pub fn draw(drawing: &Drawing) -> Vec<u8> {
                     drawing.screen.is_pixel_art,
                 )
             }
+            Figure::Turned { center, degrees, bounds, ref figures } => {
+                draw_turned(canvas, center, degrees, bounds, figures, drawing)
+            }
             Figure::Cells { area, tint } => {
-                drawing.cells.iter().for_each(|cells| draw_cells(&mut canvas, area, cells, tint))
+                drawing.cells.iter().for_each(|cells| draw_cells(canvas, area, cells, tint))
             }
-            Figure::Text { center, ref block, color } => {
-                draw_text(&mut canvas, center, block, color)
-            }
+            Figure::Text { center, ref block, color } => draw_text(canvas, center, block, color),
         }
     }
-    canvas.take()
+}
+
+/// Draws the figures upright on a clear sheet, and lays that on at an angle.
+fn draw_turned(
+    canvas: &mut Pixmap,
+    center: [f64; 2],
+    degrees: f64,
+    bounds: Region,
+    figures: &[Figure],
+    drawing: &Drawing,
+) {
+    let corner = [bounds.x.floor(), bounds.y.floor()];
+    let Some(mut sheet) = Pixmap::new(bounds.width as u32 + 2, bounds.height as u32 + 2) else {
+        return;
+    };
+    let mut figures = figures.to_vec();
+    figures.iter_mut().for_each(|figure| figure.shift(corner.map(|along| -along)));
+    draw_figures(&mut sheet, &figures, drawing);
+    let [cosine, sine] = rotated([1.0, 0.0], degrees).map(|part| part as f32);
+    let [x, y] = plus(center, rotated(minus(corner, center), degrees)).map(|along| along as f32);
+    let quality =
+        if drawing.screen.is_pixel_art { FilterQuality::Nearest } else { FilterQuality::Bilinear };
+    let paint = PixmapPaint { quality, ..PixmapPaint::default() };
+    canvas.draw_pixmap(
+        0,
+        0,
+        sheet.as_ref(),
+        &paint,
+        Transform::from_row(cosine, sine, -sine, cosine, x, y),
+        None,
+    );
 }
 
 /// Fills one outline, or the band between two.
@@ -76,7 +113,9 @@ fn fill_between(
 fn blend(canvas: &mut Pixmap, [x, y]: [usize; 2], Color(color): Color) {
     let at = (y * canvas.width() as usize + x) * 4;
     let alpha = u32::from(color[3]);
-    for (under, &over) in canvas.data_mut()[at..at + 3].iter_mut().zip(&color) {
+    for (under, &over) in
+        canvas.data_mut()[at..at + 4].iter_mut().zip(&[color[0], color[1], color[2], 255])
+    {
         *under = ((u32::from(over) * alpha + u32::from(*under) * (255 - alpha) + 127) / 255) as u8;
     }
 }

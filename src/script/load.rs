@@ -329,6 +329,7 @@ impl Reader<'_> {
             self.commands
                 .extend(position.map(|position| Command::Pointer(position, input, button)));
         }
+        self.commands.extend(entry.wheel.map(Input::Wheel).map(Command::Input));
         if let Some(position) = self.position(entry.click.as_ref()) {
             self.commands.push(Command::Click(position, button));
         }

@@ -97,6 +97,7 @@ impl Recording {
             Input::PointerDown(position, button) => ("pointer_down", pointer(position, button)),
             Input::PointerUp(position, button) => ("pointer_up", pointer(position, button)),
             Input::PointerMove(position) => ("pointer_move", pointer(position, Button::Left)),
+            Input::Wheel(notches) => ("wheel", pointer(notches, Button::Left)),
             Input::PointerCancel => ("pointer_cancel", "true".into()),
             Input::FocusLost => ("focus", "false".into()),
             Input::Picture(ref chosen) => {

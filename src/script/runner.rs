@@ -11,7 +11,7 @@ use crate::compile::compile;
 use crate::format::Spanned;
 use crate::game::Play;
 use crate::graph::Snippets;
-use crate::world::{Input, Property, Variable};
+use crate::world::Input;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Progress {
@@ -198,9 +198,7 @@ impl Runner {
         };
         let position = match self.value(function, play)? {
             // A placement that has been destroyed is nowhere, and a click on it does nothing.
-            Value::Object(object) => {
-                play.world().read(Variable::Transform(object, Property::Position)).ok()?
-            }
+            Value::Object(object) => Value::Vector(play.world().position_on_screen(object)?),
             position => position,
         };
         let Value::Vector(position) = position else { return None };

@@ -1,9 +1,39 @@
 //! What moves the world in each step, between `on_step` and `on_end_step`.
 
+mod animations;
+mod motion;
+mod overlaps;
 mod tweens;
 
-use crate::world::World;
+pub use overlaps::{find_overlaps, touched_tiles};
 
-pub fn advance(world: &mut World) {
+use crate::base::{ObjectId, Outcome, Value};
+use crate::registry::Signal;
+use crate::world::{Cast, Presence, World};
+
+/// Something that has happened to an object, for its triggers to hear.
+pub struct News {
+    pub signal: Signal,
+    pub target: ObjectId,
+    pub values: Vec<Value>,
+}
+
+/// Moves the tweens. Gives the objects that move by themselves, oldest first.
+pub fn begin(world: &mut World) -> Vec<ObjectId> {
     tweens::advance(world);
+    world.refresh_space();
+    world.space.cast(Cast::Moving).collect()
+}
+
+/// Takes one object a step along its animation, its timeline and its velocity.
+pub fn advance(world: &mut World, id: ObjectId, news: &mut Vec<News>) -> Outcome {
+    if world.objects.exists(id)
+        && world.objects.slots[id.slot as usize].presence == Presence::Running
+    {
+        world.budget.spend(4)?;
+        animations::advance_animation(world, id, news)?;
+        animations::advance_timeline(world, id, news)?;
+        motion::advance(world, id, news)?;
+    }
+    Ok(())
 }

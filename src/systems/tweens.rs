@@ -1,6 +1,6 @@
 //! Moves every tween on by one step.
 
-use crate::world::World;
+use crate::world::{Presence, World};
 
 pub fn advance(world: &mut World) {
     if world.tweens.0.is_empty() {
@@ -9,6 +9,13 @@ pub fn advance(world: &mut World) {
     let numbers = world.catalog.numbers;
     let mut tweens = std::mem::take(&mut world.tweens);
     tweens.0.retain(|&(variable, axis), tween| {
+        let is_held = match variable.owner().and_then(|owner| world.objects.get(owner)) {
+            Some(owner) => owner.presence != Presence::Running,
+            None => world.stage.is_paused && tween.is_pausable,
+        };
+        if is_held {
+            return true;
+        }
         tween.steps_done += 1;
         let current =
             if tween.has_ended() { tween.current() } else { numbers.finish(tween.current()) };

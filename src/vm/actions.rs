@@ -107,6 +107,18 @@ impl Machine {
             Action::Create { ref kind, ref starts, to, frame } => {
                 return self.create(program, kind, starts, to, frame);
             }
+            Action::TellBlocked { frame } => {
+                if let Some((stop, signal)) = self.state.world.blocked.take().zip(program.blocked) {
+                    self.arguments.extend(stop.values());
+                    return self.fire(
+                        program,
+                        signal,
+                        Some(stop.mover),
+                        stop.values().len(),
+                        frame,
+                    );
+                }
+            }
             Action::Destroy(ref target) => {
                 self.living(target).into_iter().for_each(|object| self.destroy(program, object))
             }

@@ -187,6 +187,8 @@ impl Machine {
         let axis = if let [Access::Axis(axis)] = target.path[..] { Some(axis) } else { None };
         self.trace_tween(variable, axis, &to, seconds);
         let world = &mut self.state.world;
+        let starter = self.cursor.this.and_then(|this| world.objects.get(this));
+        let is_pausable = starter.is_none_or(|starter| starter.transform.pausable);
         let pairs = match (world.read(variable)?, axis, to) {
             (Value::Vector(from), None, Value::Vector(to)) => {
                 [0, 1].map(|axis| Some((Some(axis), from[axis].into(), to[axis].into())))
@@ -203,7 +205,8 @@ impl Machine {
             }
         };
         for (axis, from, to) in pairs.into_iter().flatten() {
-            let tween = Tween { from, to, easing, steps: steps_in(seconds), steps_done: 0 };
+            let tween =
+                Tween { from, to, easing, steps: steps_in(seconds), steps_done: 0, is_pausable };
             world.tweens.0.remove(&(variable, axis));
             let most = world.budget.limits.waits;
             if tween.has_ended() {

@@ -325,6 +325,19 @@ impl Machine {
                 .during
                 .as_ref()
                 .is_none_or(|states| states.binary_search(&gate.state).is_ok())
+            && trigger.filter.as_ref().is_none_or(|wanted| {
+                match (
+                    wanted,
+                    self.dispatches.last().and_then(|it| self.arguments.get(it.arguments.start)),
+                ) {
+                    (&Value::Kind(kind), Some(Value::Object(other))) => world
+                        .objects
+                        .slots
+                        .get(other.slot as usize)
+                        .is_some_and(|other| other.kind == kind),
+                    (wanted, first) => first == Some(wanted),
+                }
+            })
             && trigger.context.is_none_or(|context| gate.contexts >> context.0 & 1 == 1)
             && trigger.repeat.is_none_or(|[delay, interval]| {
                 gate.held_for >= delay && (gate.held_for - delay).is_multiple_of(interval)
@@ -342,6 +355,16 @@ impl Machine {
             Overlap::Skip | Overlap::Parallel => {}
         }
         Some(entry)
+    }
+
+    /// The objects that listen for a signal and whose clocks run, oldest first.
+    pub fn running_listeners(&self, program: &Program, signal: &Signal) -> Vec<ObjectId> {
+        let listeners =
+            program.signal(signal).map_or(&[][..], |signal| self.state.listeners.of(signal));
+        let mut objects: Vec<ObjectId> = listeners.iter().map(|listener| listener.object).collect();
+        objects.dedup();
+        objects.retain(|&object| self.state.world.objects.exists(object));
+        objects
     }
 
     /// Every object that has a trigger for the pointer being on it.

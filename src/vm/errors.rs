@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::Machine;
 use super::visits::Visit;
 use crate::base::words::quoted;
-use crate::base::{Diagnostic, Fault, Problem, Span};
+use crate::base::{Diagnostic, Fault, FileId, Problem, Span};
 use crate::format::GraphKind;
 use crate::graph::{Exit, Graph};
 use crate::program::{Program, Site};
@@ -38,6 +38,17 @@ impl Errors {
         self.last_frames.clear();
     }
 
+    fn count(&mut self, span: Span, describe: impl FnOnce() -> RunError) {
+        self.total += 1;
+        match self.by_place.get(&span) {
+            Some(&known) => self.found[known].times += 1,
+            None => {
+                self.by_place.insert(span, self.found.len());
+                self.found.push(describe());
+            }
+        }
+    }
+
     pub fn total(&self) -> u64 {
         self.total
     }
@@ -55,14 +66,9 @@ impl Machine {
         if !is_told || self.is_tracing() {
             self.trace_error(program, site, fault.message());
         }
-        self.errors.total += 1;
-        match self.errors.by_place.get(&span) {
-            Some(&known) => self.errors.found[known].times += 1,
-            None => {
-                self.errors.by_place.insert(span, self.errors.found.len());
-                self.errors.found.push(self.describe(program, site, &fault));
-            }
-        }
+        let mut errors = std::mem::take(&mut self.errors);
+        errors.count(span, || self.describe(program, site, &fault));
+        self.errors = errors;
         if fault.is_limit() {
             self.dispatches.truncate(1);
         }
@@ -72,6 +78,10 @@ impl Machine {
             self.arguments.truncate(dispatch.arguments.end);
         }
         self.memos.forget();
+        self.spare_some_work(&fault);
+    }
+
+    fn spare_some_work(&mut self, fault: &Fault) {
         let work = &mut self.state.world.budget.work;
         if *work < 0 && fault.is_limit() {
             // The flows that come later in the step still get to run, but all of them together
@@ -80,6 +90,19 @@ impl Machine {
         } else {
             *work -= ERROR_WORK.min(*work / 16).max(1);
         }
+    }
+
+    /// Reports a fault that no node is to blame for, at the top of `game.json`.
+    pub fn report_outside_flows(&mut self, program: &Program, fault: &Fault, during: &str) {
+        let span = Span::new(FileId(0), 0..0);
+        self.trace_note(&format!("error: {}", fault.message()));
+        self.errors.count(span, || {
+            let mut diagnostic = Diagnostic::error(span, fault.message());
+            diagnostic.note(format!("in step {}, {during}", self.state.world.step)).help =
+                fault.help().map(String::from);
+            RunError { problem: Problem::new(diagnostic, &program.sources), times: 1 }
+        });
+        self.spare_some_work(fault);
     }
 
     fn describe(&self, program: &Program, site: Site, fault: &Fault) -> RunError {

@@ -8,28 +8,47 @@ use crate::base::{GraphId, HandlerId, Id, KindId, Limits, ObjectId, Outcome, Val
 use crate::graph::Member;
 use crate::program::{Cell, Program, Register, Source};
 use crate::registry::Signal;
-use crate::world::{Objects, Property, Transform, Variable};
+use crate::world::{Object, Objects, Property, Transform, Variable};
 
 impl Machine {
     /// Makes every object of a new world listen, and counts what the world takes.
     pub fn add_listeners(&mut self, program: &Program) {
-        let State { world, listeners, .. } = &mut self.state;
+        self.relist(program);
+        let is_heard = |has_begun| program.signal(&Signal::Overlap { has_begun }).is_some();
+        self.state.world.space.watches_overlaps = is_heard(true) || is_heard(false);
+        self.state.world.budget.bytes = self.census().bytes;
+    }
+
+    /// Works out anew who listens and when each sleeper is due. No flow may be running.
+    pub(super) fn relist(&mut self, program: &Program) {
+        let State { world, listeners, schedule } = &mut self.state;
+        *listeners = Listeners::new(program);
         for object in world.objects.in_order() {
-            let kind = world.objects.slots[object.slot as usize].kind;
+            let Object { kind, presence, .. } = world.objects.slots[object.slot as usize];
             let follows = world
                 .placement(object)
                 .map_or(&world.catalog.kinds[kind].follows, |placement| &placement.follows);
             handlers(program, kind, follows)
-                .for_each(|handler| listeners.add(object, handler, program));
+                .for_each(|handler| listeners.add(object, presence, handler, program));
         }
-        self.state.world.budget.bytes = self.census().bytes;
+        schedule.requeue(&world.objects);
     }
 
-    /// Fires `on_start` on each of the scene's objects in turn.
+    /// Fires `on_start` on each of these placements in turn.
     pub fn start(&mut self, program: &Program, objects: impl Iterator<Item = ObjectId>) {
-        let Some(start) = program.start else { return };
         self.trace_cause(&Signal::Start, |_| "start".into());
-        objects.for_each(|object| self.fire_from_outside(program, start, Some(object), None));
+        self.fire_on_each(program, &Signal::Start, objects);
+    }
+
+    pub fn fire_on_each(
+        &mut self,
+        program: &Program,
+        signal: &Signal,
+        objects: impl Iterator<Item = ObjectId>,
+    ) {
+        if let Some(signal) = program.signal(signal) {
+            objects.for_each(|object| self.fire_from_outside(program, signal, Some(object), None));
+        }
     }
 
     pub(super) fn create(
@@ -58,13 +77,19 @@ impl Machine {
             Objects::SLOT_BYTES + declared.start.bytes() + Listeners::BYTES * listeners,
         )?;
 
-        let object = world.objects.create(kind, declared);
-        handlers(program, kind, follows)
-            .for_each(|handler| self.state.listeners.add(object, handler, program));
+        let (scope, was_unsettled) =
+            (world.scope_for_made(self.cursor.this), world.stage.is_unsettled);
+        let object = world.objects.create(kind, declared, scope);
         for (member, value) in starts {
             let value = self.take(value);
             self.state.world.write(member.of(object), value)?;
         }
+        let State { world, listeners, .. } = &mut self.state;
+        let presence = world.due_presence(&world.objects.slots[object.slot as usize]);
+        world.objects.slots[object.slot as usize].set_presence(presence, world.step);
+        world.stage.is_unsettled = was_unsettled;
+        handlers(program, kind, &world.catalog.kinds[kind].follows)
+            .for_each(|handler| listeners.add(object, presence, handler, program));
         if let Some(to) = to {
             self.put(to, Value::Object(object));
         }
@@ -79,7 +104,9 @@ impl Machine {
         for (member, value) in starts {
             let (value, world) = (self.peek(value), &mut self.state.world);
             match *member {
-                Member::Property(property) if property.choices().is_empty() => {}
+                Member::Property(property) if property.choices().is_empty() => {
+                    world.catalog.check_property(property, &value)?
+                }
                 Member::Property(property) => Transform::default().set(property, value)?,
                 Member::Field(field) => match world.catalog.kinds[kind].slot(field) {
                     Some(slot) if slot.ty == world.catalog.fields[field] => {}

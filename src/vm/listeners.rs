@@ -2,7 +2,8 @@
 
 use crate::base::{HandlerId, Id, ObjectId, SignalId};
 use crate::program::{Entry, Program};
-use crate::world::Objects;
+use crate::registry::Signal;
+use crate::world::{Objects, Presence};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Listener {
@@ -40,9 +41,23 @@ impl Listeners {
         self.audiences[signal.index()].as_ref().map_or(&[], |audience| &audience.listeners)
     }
 
-    pub fn add(&mut self, object: ObjectId, handler: HandlerId, program: &Program) {
+    /// An object listens only for what reaches it in its `presence`.
+    pub fn add(
+        &mut self,
+        object: ObjectId,
+        presence: Presence,
+        handler: HandlerId,
+        program: &Program,
+    ) {
         let found = &program.handlers[handler.index()];
-        if let Some(audience) = &mut self.audiences[found.signal.index()] {
+        let furthest = match found.trigger.signal {
+            Signal::Step | Signal::EndStep | Signal::Tile => Presence::Running,
+            Signal::Follow => Presence::Inactive,
+            _ => Presence::Paused,
+        };
+        if let Some(audience) =
+            self.audiences[found.signal.index()].as_mut().filter(|_| presence <= furthest)
+        {
             audience.listeners.push(Listener { object, handler, entry: found.unconditional });
         }
     }

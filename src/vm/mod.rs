@@ -13,6 +13,7 @@ mod listeners;
 mod registers;
 mod reload;
 mod schedule;
+mod stage;
 pub mod trace;
 mod visits;
 mod waiting;

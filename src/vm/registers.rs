@@ -112,7 +112,7 @@ impl Machine {
     /// Comes before anything that may allocate. Freeing is not counted as it happens, so when the
     /// running total passes the limit, what is really in use is counted.
     #[inline]
-    pub(super) fn recount_if_due(&mut self) -> Outcome {
+    pub fn recount_if_due(&mut self) -> Outcome {
         let budget = &self.state.world.budget;
         if budget.bytes > budget.limits.bytes { self.recount() } else { Ok(()) }
     }

@@ -51,8 +51,10 @@ impl Machine {
         };
         mover.modes(&self.state);
         let mut schedule = Schedule::after(&self.state.schedule);
-        for (due, sleeper) in self.state.schedule.sleepers() {
-            mover.sleeper(sleeper).into_iter().for_each(|sleeper| schedule.add(sleeper, due));
+        for sleeper in self.state.schedule.sleepers() {
+            if let Some(sleeper) = mover.sleeper(sleeper) {
+                schedule.add(sleeper, &mover.carrier.new.objects);
+            }
         }
         let Carrier { new: world, newcomers, resets, .. } = mover.carrier;
         self.state = State { world, listeners: Listeners::new(new), schedule };

@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 
 use super::CallFrame;
 use crate::base::{HandlerId, ObjectId, SignalId, Value};
-use crate::world::Census;
+use crate::world::{Census, Objects};
 
 /// What an object's sleepers are grouped by, so that a group can be dropped at once.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -29,6 +29,8 @@ pub struct Frames {
 pub struct Sleeper {
     pub owner: ObjectId,
     pub group: Group,
+    /// By its owner's clock.
+    pub due: u64,
     /// Of those that are due in one step, lower turns go first. No two have the same.
     pub turn: u64,
     /// The steps between the rings of a repeating timer.
@@ -56,6 +58,12 @@ pub struct Schedule {
     turns: u64,
 }
 
+impl Sleeper {
+    fn queued(&self, slot: u32, objects: &Objects) -> Reverse<(u64, u64, u32)> {
+        Reverse((objects.slots[self.owner.slot as usize].step_at(self.due), self.turn, slot))
+    }
+}
+
 impl Frames {
     pub fn bytes(&self) -> u64 {
         (size_of_val(&*self.scalars) + size_of_val(&*self.boxed) + size_of_val(&*self.calls)) as u64
@@ -70,13 +78,17 @@ impl Schedule {
         Self { turns: earlier.turns, ..Self::default() }
     }
 
-    /// Each sleeper with the step that it is due in, in no meaningful order.
-    pub fn sleepers(&self) -> impl Iterator<Item = (u64, &Sleeper)> {
-        let queued =
-            self.queue.iter().filter(|&&Reverse((_, turn, slot))| holds(&self.slots, slot, turn));
-        queued.filter_map(|&Reverse((due, _, slot))| {
-            Some((due, &self.slots[slot as usize].as_ref()?.sleeper))
-        })
+    /// In no meaningful order.
+    pub fn sleepers(&self) -> impl Iterator<Item = &Sleeper> {
+        self.slots.iter().flatten().map(|linked| &linked.sleeper)
+    }
+
+    /// Must follow the starting or stopping of a clock.
+    pub fn requeue(&mut self, objects: &Objects) {
+        let queued = |(slot, linked): (u32, &Option<Linked>)| {
+            Some(linked.as_ref()?.sleeper.queued(slot, objects))
+        };
+        self.queue = (0..).zip(&self.slots).filter_map(queued).collect();
     }
 
     pub fn len(&self) -> usize {
@@ -99,7 +111,7 @@ impl Schedule {
         self.find(owner, group).is_ok()
     }
 
-    pub fn add(&mut self, sleeper: Sleeper, due: u64) {
+    pub fn add(&mut self, sleeper: Sleeper, objects: &Objects) {
         let slot = self.free.pop().unwrap_or_else(|| {
             self.slots.push(None);
             self.slots.len() as u32 - 1
@@ -118,7 +130,7 @@ impl Schedule {
         if let Some(next) = self.linked(next) {
             next.previous = Some(slot);
         }
-        self.queue.push(Reverse((due, sleeper.turn, slot)));
+        self.queue.push(sleeper.queued(slot, objects));
         self.slots[slot as usize] = Some(Linked { sleeper, previous: None, next });
     }
 

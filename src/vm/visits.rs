@@ -100,7 +100,7 @@ impl Machine {
     /// Runs a frame of the grid, if one is due.
     pub fn run_frame(&mut self, program: &Program) {
         let (world, visits) = (&mut self.state.world, &mut *self.visits);
-        if !world.grid.begin_frame() {
+        if world.stage.is_paused || !world.grid.begin_frame() {
             return;
         }
         visits.entries.fill(Entry::default());

@@ -22,7 +22,14 @@ impl Machine {
                 boxed: self.boxed.split_off(boxed),
                 calls: self.calls[calls..].to_vec(),
             };
-            self.schedule(Sleeper { owner, group, turn, period: None, frames }, steps)?;
+            self.schedule(Sleeper {
+                owner,
+                group,
+                due: self.time_of(owner) + steps,
+                turn,
+                period: None,
+                frames,
+            })?;
         }
         self.boxed.truncate(boxed);
         self.calls.truncate(calls);
@@ -40,17 +47,28 @@ impl Machine {
         let (group, schedule) = (Group::Timer(signal), &mut self.state.schedule);
         schedule.drop_group(owner, group);
         let (turn, period) = (schedule.new_turn(), repeats.then_some(steps));
-        self.schedule(Sleeper { owner, group, turn, period, frames: Frames::default() }, steps)
+        self.schedule(Sleeper {
+            owner,
+            group,
+            due: self.time_of(owner) + steps,
+            turn,
+            period,
+            frames: Frames::default(),
+        })
     }
 
-    fn schedule(&mut self, sleeper: Sleeper, steps: u64) -> Outcome {
+    fn time_of(&self, owner: ObjectId) -> u64 {
+        self.state.world.objects.slots[owner.slot as usize].time(self.state.world.step)
+    }
+
+    fn schedule(&mut self, sleeper: Sleeper) -> Outcome {
         let world = &mut self.state.world;
         let most = world.budget.limits.waits;
         if self.state.schedule.len() as u64 >= most {
             return Err(Limits::passed("waits", "a game has at most", most, "waits and timers"));
         }
         world.budget.allocate(Schedule::SLEEPER_BYTES + sleeper.frames.bytes())?;
-        self.state.schedule.add(sleeper, world.step + steps);
+        self.state.schedule.add(sleeper, &world.objects);
         Ok(())
     }
 
@@ -62,7 +80,10 @@ impl Machine {
             match sleeper.group {
                 Group::Timer(signal) => {
                     if let Some(period) = sleeper.period {
-                        self.state.schedule.add(sleeper, step + period);
+                        self.state.schedule.add(
+                            Sleeper { due: sleeper.due + period, ..sleeper },
+                            &self.state.world.objects,
+                        );
                     }
                     self.trace_timer(program, signal);
                     self.fire_from_outside(program, signal, Some(owner), None);

@@ -87,6 +87,12 @@ impl EventHandler for Collector {
         self.button(button, [x, y], Input::PointerUp);
     }
 
+    /// Systems differ in how much a notch is, so each event counts as one.
+    fn mouse_wheel_event(&mut self, x: f32, y: f32) {
+        let notch = |along: f32| f64::from(i8::from(along < 0.0) - i8::from(along > 0.0));
+        self.inputs.push(Input::Wheel([x, y].map(notch)));
+    }
+
     /// macroquad repeats a touch as mouse events, all but its cancelling.
     fn touch_event(&mut self, phase: TouchPhase, _id: u64, _x: f32, _y: f32) {
         self.inputs.extend((phase == TouchPhase::Cancelled).then_some(Input::PointerCancel));

@@ -3,7 +3,7 @@
 use std::sync::{Arc, Weak};
 
 use macroquad::camera::{Camera2D, set_camera};
-use macroquad::math::{Vec4, vec2, vec3};
+use macroquad::math::{Affine2, Vec2, Vec4, vec2};
 use macroquad::models::{Mesh, Vertex, draw_mesh};
 use macroquad::texture::{FilterMode, Texture2D};
 use macroquad::window::clear_background;
@@ -26,6 +26,8 @@ pub struct Painter {
     texts: Cache<TextKey, Option<(Texture2D, Region)>>,
     /// The grid of the drawing, which is written over in each frame.
     cells: Option<Texture2D>,
+    /// How the figure that is being drawn is turned.
+    turn: Affine2,
 }
 
 /// Keeps what has been drawn lately.
@@ -65,7 +67,7 @@ impl Painter {
         let Region { x, y, .. } = viewport.area;
         let (right, bottom) = (x + viewport.area.width, y + viewport.area.height);
         for [x, y] in [[x - width, 0.0], [right, 0.0], [0.0, y - height], [0.0, bottom]] {
-            quad(Region { x, y, width, height }, [[0.0; 2]; 2], background, None);
+            quad(self.turn, Region { x, y, width, height }, [[0.0; 2]; 2], background, None);
         }
     }
 
@@ -77,9 +79,15 @@ impl Painter {
                         viewport.region_to_window(area),
                         radii.map(|radius| radius * viewport.scale),
                     );
-                    shape(area, radii, None, fill);
+                    shape(self.turn, area, radii, None, fill);
                     if border_width > 0.0 {
-                        shape(area, radii, Some(border_width * viewport.scale), border_color);
+                        shape(
+                            self.turn,
+                            area,
+                            radii,
+                            Some(border_width * viewport.scale),
+                            border_color,
+                        );
                     }
                 }
                 Figure::Sprite { area, ref picture, source, flipped, tint } => {
@@ -92,9 +100,26 @@ impl Painter {
                         viewport.is_pixel_art,
                     );
                 }
+                Figure::Turned { center, degrees, ref figures, .. } => {
+                    let center = Vec2::from(viewport.to_window(center).map(|along| along as f32));
+                    let turn = Affine2::from_angle_translation(
+                        (degrees % 360.0).to_radians() as f32,
+                        center,
+                    );
+                    let about = turn * Affine2::from_translation(-center);
+                    let outer = std::mem::replace(&mut self.turn, about);
+                    self.figures(figures, viewport);
+                    self.turn = outer;
+                }
                 Figure::Cells { area, tint } => {
                     if let Some(cells) = &self.cells {
-                        quad(viewport.region_to_window(area), [[0.0, 1.0]; 2], tint, Some(cells));
+                        quad(
+                            self.turn,
+                            viewport.region_to_window(area),
+                            [[0.0, 1.0]; 2],
+                            tint,
+                            Some(cells),
+                        );
                     }
                 }
                 Figure::Text { center, ref block, color } => {
@@ -136,6 +161,7 @@ impl Painter {
         };
         let across = ends(source.x, source.width, picture.width, flipped[0]);
         quad(
+            self.turn,
             area,
             [across, ends(source.y, source.height, picture.height, flipped[1])],
             tint,
@@ -180,6 +206,7 @@ impl Painter {
         if let Some((texture, area)) = self.texts.get(key, upload) {
             let area = area.scaled(stretch, stretch);
             quad(
+                self.turn,
                 Region { x: x + area.x, y: y + area.y, ..area },
                 [[0.0, 1.0]; 2],
                 color,
@@ -205,22 +232,33 @@ fn texture([width, height]: [u32; 2], rgba: &[u8], is_sharp: bool) -> Texture2D 
     texture
 }
 
-fn vertex([x, y]: [f32; 2], uv: [f32; 2], Color(color): Color) -> Vertex {
-    Vertex { position: vec3(x, y, 0.0), uv: uv.into(), color, normal: Vec4::ZERO }
+fn vertex(turn: Affine2, point: [f32; 2], uv: [f32; 2], Color(color): Color) -> Vertex {
+    Vertex {
+        position: turn.transform_point2(point.into()).extend(0.0),
+        uv: uv.into(),
+        color,
+        normal: Vec4::ZERO,
+    }
 }
 
 /// `across` and `down` are where the quad's edges lie in its texture.
-fn quad(area: Region, [across, down]: [[f32; 2]; 2], color: Color, texture: Option<&Texture2D>) {
+fn quad(
+    turn: Affine2,
+    area: Region,
+    [across, down]: [[f32; 2]; 2],
+    color: Color,
+    texture: Option<&Texture2D>,
+) {
     let corner = |(column, row): (usize, usize)| {
         let position = [area.x + area.width * column as f64, area.y + area.height * row as f64];
-        vertex(position.map(|along| along as f32), [across[column], down[row]], color)
+        vertex(turn, position.map(|along| along as f32), [across[column], down[row]], color)
     };
     let vertices = [(0, 0), (1, 0), (1, 1), (0, 1)].map(corner).into();
     draw_mesh(&Mesh { vertices, indices: vec![0, 1, 2, 0, 2, 3], texture: texture.cloned() });
 }
 
 /// Fills a shape, or a border of this width inside its edge. Each edge fades out over one pixel.
-fn shape(area: Region, radii: [f64; 2], border: Option<f64>, color: Color) {
+fn shape(turn: Affine2, area: Region, radii: [f64; 2], border: Option<f64>, color: Color) {
     if color.is_clear() {
         return;
     }
@@ -233,7 +271,9 @@ fn shape(area: Region, radii: [f64; 2], border: Option<f64>, color: Color) {
             .flat_map(|width| [((width - 0.5).max(0.5), solid), ((width + 0.5).max(1.5), clear)]),
     );
     let ring = |&(inset, color): &(f64, Color)| {
-        outline(area, radii, inset).into_iter().map(move |point| vertex(point, [0.0; 2], color))
+        outline(area, radii, inset)
+            .into_iter()
+            .map(move |point| vertex(turn, point, [0.0; 2], color))
     };
     let vertices: Vec<Vertex> = rings.iter().flat_map(ring).collect();
     let points = (vertices.len() / rings.len()) as u16;

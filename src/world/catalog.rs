@@ -2,13 +2,16 @@
 
 use std::sync::Arc;
 
-use super::{Element, GridShape, Property, Store, Table, Transform};
+use super::{Animation, Element, GridShape, Property, Scope, Store, Table, Timeline, Transform};
 use crate::base::arithmetic::Numbers;
+use crate::base::tiles::Tilemap;
 use crate::base::words::{quoted, suggestion};
 use crate::base::{
     Bank, Color, ColumnId, ContextId, Fault, FieldId, GlobalId, GraphId, KindId, Limits, Names,
     Outcome, PlacementId, Sprite, StateId, TableId, Text, Type, Value,
 };
+use crate::base::{Key, Region};
+use crate::sound::Sound;
 
 #[derive(Debug)]
 pub struct Catalog {
@@ -18,11 +21,17 @@ pub struct Catalog {
     pub screen: Screen,
     pub globals: Names<GlobalId, Slot>,
     pub start_globals: Store,
+    /// The game variables that last from play to play.
+    pub saved: Vec<GlobalId>,
     /// Each name that some object has a variable by (`bonus`, `@goal`, `slotNumber.slot`), with
     /// the type that all its declarations agree on, or else `any`.
     pub fields: Names<FieldId, Type>,
     pub kinds: Names<KindId, Kind>,
+    /// Every placement, wherever it is written.
     pub scene: Vec<Placement>,
+    /// Those that are scenes, and those that are locations, in order.
+    pub scenes: Vec<PlacementId>,
+    pub locations: Vec<PlacementId>,
     pub placement_names: Names<usize, PlacementId>,
     pub tables: Names<TableId, TableShape>,
     /// The values that each declared event carries, in order of name.
@@ -31,6 +40,12 @@ pub struct Catalog {
     /// Whether each starts on.
     pub contexts: Names<ContextId, bool>,
     pub sprites: Names<usize, Option<Arc<Sprite>>>,
+    pub tilemaps: Names<usize, Option<Arc<Tilemap>>>,
+    pub animations: Names<usize, Animation>,
+    pub timelines: Names<usize, Timeline>,
+    pub sounds: Names<usize, Sound>,
+    /// The keys that each named input starts with.
+    pub inputs: Names<usize, Vec<Key>>,
     pub grid: GridShape,
     /// By number.
     pub elements: Names<usize, Element>,
@@ -59,6 +74,8 @@ pub struct Kind {
     /// the same bank, so that one lowering of a component serves them all.
     pub fields: Vec<(FieldId, Slot)>,
     pub start: Store,
+    /// Points from the object's position.
+    pub markers: Names<usize, [f64; 2]>,
     pub transform: Arc<Transform>,
     /// The graphs that keep properties of the transform equal to expressions.
     pub follows: Vec<(Property, GraphId)>,
@@ -68,16 +85,33 @@ pub struct Kind {
 pub struct Placement {
     pub kind: KindId,
     pub name: Option<Text>,
+    pub scope: Scope,
+    pub role: Role,
     pub instance: Vec<(FieldId, Value)>,
     pub transform: Arc<Transform>,
     /// The graphs that keep properties of the transform equal to expressions.
     pub follows: Vec<(Property, GraphId)>,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Role {
+    Plain,
+    /// With the part of the screen that shows the map, if any does.
+    Scene(Option<Region>),
+    /// With its part of the map.
+    Location(Region),
+}
+
 #[derive(Debug, Default)]
 pub struct TableShape {
     pub columns: Names<ColumnId, Type>,
     pub start: Table,
+}
+
+impl Screen {
+    pub fn area(self) -> Region {
+        Region { x: 0.0, y: 0.0, width: self.size[0].into(), height: self.size[1].into() }
+    }
 }
 
 impl Slot {
@@ -116,6 +150,11 @@ impl Catalog {
     /// Whether a field keeps the mode of a trigger, which no expression can name.
     pub fn is_mode(&self, field: FieldId) -> bool {
         self.fields.name(field).contains('/')
+    }
+
+    /// The type of the saved variable with this name, if there is one.
+    pub fn saved_type(&self, name: &str) -> Option<&Type> {
+        self.globals.find(name).filter(|id| self.saved.contains(id)).map(|id| &self.globals[id].ty)
     }
 
     /// An element's name, or its number if the game has none for that.

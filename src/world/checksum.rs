@@ -53,7 +53,7 @@ struct Summer<'a> {
 
 impl Summer<'_> {
     fn checksum(&self) -> u32 {
-        let catalog = &self.world.catalog;
+        let (catalog, stage) = (&self.world.catalog, &self.world.stage);
         let global =
             |slot: &Slot| self.sum(&self.world.globals.get(slot.bank(), slot.offset as usize));
         let shared = catalog
@@ -87,6 +87,14 @@ impl Summer<'_> {
             of_cells(&self.world.grid.cells),
             2 * self.world.grid.frame + u64::from(self.world.grid.is_paused),
             unordered(self.world.saves.values.values().map(|value| self.sum(value))),
+            stage
+                .scene
+                .map_or(0, |scene| catalog.scenes.partition_point(|other| *other < scene) as u64),
+            stage.location.map_or(0, |location| {
+                catalog.locations.partition_point(|other| *other < location) as u64
+            }),
+            u64::from(stage.is_paused) + 2 * u64::from(stage.has_quit),
+            self.sum(&Value::Vector(self.world.scroll())),
         ];
         (unordered((1..).zip(parts).map(|(place, sum)| at(place, sum))) >> 32) as u32
     }
@@ -142,6 +150,19 @@ impl Summer<'_> {
             Value::Canvas(canvas) => {
                 let pixels = || of_words(canvas.rgba.as_chunks().0.iter().copied());
                 mix(mix(12, canvas.width.into()), *canvas.sum.get_or_init(pixels))
+            }
+            Value::Tilemap(tilemap) => {
+                let word = |tile: &crate::base::tiles::Tile| {
+                    [
+                        tile.color.0,
+                        (u32::from(tilemap.look(*tile).character) << 4 | u32::from(tile.blocks))
+                            .to_le_bytes(),
+                    ]
+                };
+                mix(
+                    13,
+                    *tilemap.sum.get_or_init(|| of_words(tilemap.tiles().iter().flat_map(word))),
+                )
             }
             Value::Element(element) => at(10, (*element).into()),
             Value::Grid(copy) => mix(11, *copy.sum.get_or_init(|| of_cells(&copy.cells))),

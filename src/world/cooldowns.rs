@@ -1,4 +1,4 @@
-//! Cooldowns: the step from which each key of each object is ready again.
+//! Cooldowns: the time, by its own clock, from which each key of each object is ready again.
 
 use std::collections::BTreeMap;
 
@@ -18,18 +18,22 @@ impl Cooldowns {
 
 impl World {
     pub fn is_cooldown_ready(&self, owner: ObjectId, key: Text) -> bool {
-        self.cooldowns.ready_from.get(&(owner, key)).is_none_or(|&step| step <= self.step)
+        self.cooldowns
+            .ready_from
+            .get(&(owner, key))
+            .is_none_or(|&time| time <= self.objects.slots[owner.slot as usize].time(self.step))
     }
 
     pub fn start_cooldown(&mut self, owner: ObjectId, key: Text, steps: u64) -> Outcome {
         let Cooldowns { ready_from, tidy_at } = &mut self.cooldowns;
         let key = (owner, key);
+        let now = |owner: ObjectId| self.objects.slots[owner.slot as usize].time(self.step);
         if ready_from.remove(&key).is_none() && steps > 0 {
             let most = self.budget.limits.waits;
             if ready_from.len() >= (*tidy_at).min(most as usize) {
                 self.budget.spend(ready_from.len() as u64)?;
                 ready_from
-                    .retain(|(owner, _), step| *step > self.step && self.objects.exists(*owner));
+                    .retain(|(owner, _), time| self.objects.exists(*owner) && *time > now(*owner));
                 *tidy_at = 2 * ready_from.len() + 64;
             }
             if ready_from.len() as u64 >= most {
@@ -43,7 +47,7 @@ impl World {
             self.budget.allocate(Cooldowns::ENTRY_BYTES)?;
         }
         if steps > 0 {
-            ready_from.insert(key, self.step + steps);
+            ready_from.insert(key, now(owner) + steps);
         }
         Ok(())
     }

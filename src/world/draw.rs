@@ -1,12 +1,13 @@
-//! What the world looks like: a list of figures for a renderer, and what lies under a point.
+//! What things look like: the figures of one object for a renderer, and whether it covers a point.
 
 use std::sync::Arc;
 
-use super::objects::Object;
 use super::pixel_art::add_snapped;
-use super::{Screen, Shape, Transform, World};
+use super::{Screen, Shape, Transform};
 use crate::assets::TextBlock;
-use crate::base::{Color, ObjectId, Picture, Region};
+use crate::base::tiles::Tilemap;
+use crate::base::vectors::{Vector, minus, plus, rotated};
+use crate::base::{Color, Picture, Region};
 
 /// One picture of the game, in game pixels.
 #[derive(Debug)]
@@ -40,6 +41,13 @@ pub enum Figure {
         block: TextBlock,
         color: Color,
     },
+    /// Other figures, turned clockwise about a point. What can be seen of them lies in `bounds` before that.
+    Turned {
+        center: [f64; 2],
+        degrees: f64,
+        bounds: Region,
+        figures: Vec<Figure>,
+    },
     /// The drawing's cells, each a sharp rectangle.
     Cells {
         area: Region,
@@ -47,45 +55,26 @@ pub enum Figure {
     },
 }
 
-impl World {
-    pub fn drawing(&self) -> Drawing {
-        let mut shown: Vec<&Object> =
-            self.objects.iter().filter(|object| object.transform.shows()).collect();
-        shown.sort_unstable_by(|a, b| stacking(a, b));
-        let screen = self.catalog.screen;
-        let [width, height] = screen.size.map(f64::from);
-        let mut figures = Vec::with_capacity(shown.len());
-        let whole = Region { x: 0.0, y: 0.0, width, height };
-        shown.into_iter().for_each(|object| object.transform.draw(whole, &mut figures));
-        if screen.is_pixel_art {
-            std::mem::take(&mut figures)
-                .into_iter()
-                .for_each(|figure| add_snapped(figure, whole, &mut figures));
+impl Figure {
+    pub fn plain(area: Region, fill: Color) -> Self {
+        Self::Shape { area, radii: [0.0; 2], fill, border_width: 0.0, border_color: Color::CLEAR }
+    }
+
+    pub fn shift(&mut self, by: Vector) {
+        match self {
+            Self::Shape { area, .. } | Self::Sprite { area, .. } | Self::Cells { area, .. } => {
+                [area.x, area.y] = plus([area.x, area.y], by)
+            }
+            Self::Text { center, .. } | Self::Turned { center, .. } => *center = plus(*center, by),
         }
-        let shows_cells = !self.grid.cells.is_empty()
-            && figures.iter().any(|figure| matches!(figure, Figure::Cells { .. }));
-        Drawing { screen, figures, cells: shows_cells.then(|| self.grid_picture()) }
     }
 
-    /// The topmost of `candidates` that is visible and covers `point`.
-    pub fn hit(
-        &self,
-        point: [f64; 2],
-        candidates: impl Iterator<Item = ObjectId>,
-    ) -> Option<ObjectId> {
-        candidates
-            .filter(|&id| self.objects.exists(id))
-            .map(|id| (id, &self.objects.slots[id.slot as usize]))
-            .filter(|(_, object)| object.transform.visible && object.transform.covers(point))
-            .max_by(|(_, a), (_, b)| stacking(a, b))
-            .map(|(id, _)| id)
+    pub(super) fn shows_cells(&self) -> bool {
+        match self {
+            Self::Turned { figures, .. } => figures.iter().any(Self::shows_cells),
+            _ => matches!(self, Self::Cells { .. }),
+        }
     }
-}
-
-fn stacking(a: &Object, b: &Object) -> std::cmp::Ordering {
-    // Adding 0 turns -0 into 0, and every NaN counts as one depth whatever its bits.
-    let depth = |object: &Object| object.transform.depth.max(f64::NEG_INFINITY) + 0.0;
-    depth(a).total_cmp(&depth(b)).then(a.serial.cmp(&b.serial))
 }
 
 impl Transform {
@@ -95,19 +84,30 @@ impl Transform {
     /// Laying text out is slow, and every move of the pointer asks each object whether it is hit.
     const LONGEST_HIT_TEXT: usize = 256;
 
-    fn shows(&self) -> bool {
+    pub(super) fn shows(&self) -> bool {
         self.visible
             && self.opacity > 0.0
-            && (self.shape != Shape::None || self.sprite.is_some() || !self.text.is_empty())
+            && (self.shape != Shape::None
+                || self.sprite.is_some()
+                || self.tilemap.is_some()
+                || !self.text.is_empty())
     }
 
-    fn area(&self) -> Region {
-        let natural = self.sprite.as_ref().map_or([0.0; 2], |sprite| sprite.frame_size());
-        let side = |axis: usize| {
-            let size = if self.size[axis] == 0.0 { natural[axis] } else { self.size[axis] };
-            (size * self.scale[axis]).abs().min(Self::LARGEST)
-        };
-        Region::around(self.position, [side(0), side(1)])
+    /// Its width and height on the screen, or those of `instead` where that has any.
+    pub fn scaled_size(&self, instead: Vector) -> Vector {
+        [0, 1].map(|axis| {
+            let natural = || self.sprite.as_ref().map_or(0.0, |sprite| sprite.frame_size()[axis]);
+            let side = [instead[axis], self.size[axis]].into_iter().find(|side| *side != 0.0);
+            (side.unwrap_or_else(natural) * self.scale[axis]).abs().min(Self::LARGEST)
+        })
+    }
+
+    pub fn area(&self) -> Region {
+        Region::around(self.position, self.scaled_size([0.0; 2]))
+    }
+
+    fn is_turned(&self) -> bool {
+        self.rotation.is_finite() && self.rotation % 360.0 != 0.0
     }
 
     fn even_scale(&self) -> f64 {
@@ -125,7 +125,11 @@ impl Transform {
         })
     }
 
-    fn covers(&self, [x, y]: [f64; 2]) -> bool {
+    pub(super) fn covers(&self, point: Vector) -> bool {
+        let [x, y] = match self.is_turned() {
+            true => plus(self.position, rotated(minus(point, self.position), -self.rotation)),
+            false => point,
+        };
         let area = self.area();
         let [across, down] = [x - self.position[0], y - self.position[1]];
         if area.width == 0.0 || area.height == 0.0 {
@@ -139,13 +143,91 @@ impl Transform {
             && (self.shape != Shape::Ellipse || across * across + down * down <= 1.0)
     }
 
-    fn draw(&self, screen: Region, figures: &mut Vec<Figure>) {
-        let area = self.area();
+    /// Adds the figures that may be seen in `view`, once it has been moved by `scroll`.
+    pub(super) fn draw(
+        &self,
+        scroll: Vector,
+        view: Region,
+        is_pixel_art: bool,
+        figures: &mut Vec<Figure>,
+    ) {
+        let center = plus(self.position, scroll);
+        let add = |figure, view, figures: &mut Vec<_>| {
+            if is_pixel_art { add_snapped(figure, view, figures) } else { figures.push(figure) }
+        };
+        if let Some(tilemap) = &self.tilemap {
+            self.draw_tiles(tilemap, center, view, |figure| add(figure, view, figures));
+        }
+        if !self.is_turned() {
+            return self.draw_upright(center, view, |figure| add(figure, view, figures));
+        }
+        let [across, down] = [[view.width, 0.0], [0.0, view.height]]
+            .map(|side| rotated(side, -self.rotation).map(f64::abs));
+        let view = Region::around(
+            plus(center, rotated(minus(view.center(), center), -self.rotation)),
+            plus(across, down),
+        );
+        let mut inner = Vec::new();
+        self.draw_upright(center, view, |figure| add(figure, view, &mut inner));
+        let text = self.text_block().map(|block| block.layout().bounds());
+        let reach = text.map_or([0.0; 2], |it| {
+            [it.x.abs().max(it.x + it.width), it.y.abs().max(it.y + it.height)]
+        });
+        let size = self.scaled_size([0.0; 2]);
+        let bounds =
+            Region::around(center, [0, 1].map(|axis| size[axis].max(2.4 * reach[axis]) + 4.0));
+        if let Some(bounds) = bounds.intersection(view).filter(|_| !inner.is_empty()) {
+            figures.push(Figure::Turned { center, degrees: self.rotation, bounds, figures: inner });
+        }
+    }
+
+    fn draw_tiles(
+        &self,
+        tilemap: &Tilemap,
+        corner: Vector,
+        view: Region,
+        mut add: impl FnMut(Figure),
+    ) {
+        let ([left, top], [width, height]) =
+            (minus([view.x, view.y], corner), tilemap.tileset.size);
+        let columns = tilemap.span(0, left, left + view.width);
+        for [x, y] in tilemap
+            .span(1, top, top + view.height)
+            .flat_map(|y| columns.clone().map(move |x| [x, y]))
+        {
+            let Some(tile) = tilemap.get([x, y]).filter(|tile| !tile.color.is_clear()) else {
+                continue;
+            };
+            let area = Region {
+                x: corner[0] + x as f64 * width,
+                y: corner[1] + y as f64 * height,
+                width,
+                height,
+            };
+            let tint = tile.color.tinted(self.color).faded(self.opacity);
+            let sprite = tilemap.tileset.sprite.as_ref().zip(tilemap.look(tile).frame);
+            add(
+                match sprite.and_then(|(sprite, frame)| Some((sprite, sprite.frame(frame.into())?)))
+                {
+                    Some((sprite, source)) => Figure::Sprite {
+                        area,
+                        picture: Arc::clone(&sprite.picture),
+                        source,
+                        flipped: [false; 2],
+                        tint,
+                    },
+                    None => Figure::plain(area, tint),
+                },
+            );
+        }
+    }
+
+    fn draw_upright(&self, center: Vector, screen: Region, mut add: impl FnMut(Figure)) {
+        let area = Region::around(center, self.scaled_size([0.0; 2]));
         let has_shape = self.shape != Shape::None;
         let tint = if has_shape { Color::WHITE } else { self.color }.faded(self.opacity);
         if area.overlaps(screen) && area.width > 0.0 && area.height > 0.0 {
-            figures.extend(has_shape.then(|| self.shape_figure(area)));
-            figures.extend(self.sprite.as_ref().and_then(|sprite| {
+            let sprite = self.sprite.as_ref().and_then(|sprite| {
                 let (picture, source) = (Arc::clone(&sprite.picture), sprite.frame(self.frame)?);
                 Some(Figure::Sprite {
                     area,
@@ -154,11 +236,14 @@ impl Transform {
                     flipped: self.scale.map(|by| by < 0.0),
                     tint,
                 })
-            }));
+            });
+            has_shape.then(|| self.shape_figure(area)).into_iter().chain(sprite).for_each(&mut add);
         }
-        if self.position.iter().all(|along| along.abs() < Self::LARGEST) {
-            let (center, color) = (self.position, self.text_color.tinted(tint));
-            figures.extend(self.text_block().map(|block| Figure::Text { center, block, color }));
+        if center.iter().all(|along| along.abs() < Self::LARGEST) {
+            let color = self.text_color.tinted(tint);
+            self.text_block()
+                .into_iter()
+                .for_each(|block| add(Figure::Text { center, block, color }));
         }
     }
 

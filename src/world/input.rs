@@ -22,6 +22,8 @@ pub enum Input {
     PointerUp([f64; 2], Button),
     /// The pointer moved here.
     PointerMove([f64; 2]),
+    /// The wheel was turned by so many notches, to the right and downward.
+    Wheel([f64; 2]),
     /// A press was cut off, as a system gesture cuts off a touch.
     PointerCancel,
     /// The window lost focus, which releases the held keys and cancels a press.
@@ -55,6 +57,11 @@ impl ChosenPicture {
 pub struct Keyboard {
     /// In the order they were pressed.
     pub held: Vec<HeldKey>,
+    /// By named input.
+    pub bindings: Vec<Vec<Key>>,
+    /// The keys, and the named inputs, that the game at large has seen go down (true) or up in this step.
+    pub key_changes: Vec<(Key, bool)>,
+    pub input_changes: Vec<(usize, bool)>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -72,6 +79,16 @@ pub struct Capture {
     /// The last has it, from the next input on.
     pub claims: Vec<ObjectId>,
     pub captor: Option<ObjectId>,
+}
+
+impl Keyboard {
+    /// How many of a named input's keys are down.
+    pub fn keys_down(&self, input: usize) -> usize {
+        self.held
+            .iter()
+            .filter(|held| !held.is_muted && self.bindings[input].contains(&held.key))
+            .count()
+    }
 }
 
 impl World {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::cooldowns::Cooldowns;
-use super::{Objects, Store, Table, Tween, World};
+use super::{Objects, Space, Store, Table, Tween, World};
 use crate::base::{List, Picture, Sprite, Value};
 
 /// A running total in which a text or a list that several values share counts once.
@@ -33,6 +33,7 @@ impl Census {
                     self.values(list);
                 }
                 Value::Grid(copy) if self.is_new(copy) => self.bytes += copy.bytes(),
+                Value::Tilemap(tilemap) if self.is_new(tilemap) => self.bytes += tilemap.bytes(),
                 Value::Sprite(sprite) => self.sprite(sprite),
                 Value::Canvas(canvas) => self.canvas(canvas),
                 _ => {}
@@ -74,6 +75,10 @@ impl World {
         for object in &self.objects.slots {
             census.bytes += Objects::SLOT_BYTES;
             census.text(&object.transform.text);
+            if let Some(tilemap) = object.transform.tilemap.as_ref().filter(|it| census.is_new(it))
+            {
+                census.bytes += tilemap.bytes();
+            }
             object.transform.sprite.iter().for_each(|sprite| census.sprite(sprite));
         }
         for table in &self.tables {
@@ -86,6 +91,8 @@ impl World {
             census.bytes += Cooldowns::ENTRY_BYTES;
             census.text(key);
         }
+        let contacts: usize = self.space.contacts.values().map(|others| others.len()).sum();
+        census.bytes += Space::CONTACT_BYTES * contacts as u64;
         census.bytes += Tween::BYTES * self.tweens.0.len() as u64;
         census.visited += (self.objects.slots.len() + self.cooldowns.ready_from.len()) as u64;
         census

@@ -1,5 +1,7 @@
 //! All of a game's state, as plain data. Nothing here runs logic.
 
+mod animation;
+mod camera;
 mod canvas;
 mod catalog;
 mod checksum;
@@ -14,14 +16,19 @@ mod pixel_art;
 mod print;
 mod reload;
 mod saves;
+mod space;
+mod stage;
 mod store;
 mod tables;
 mod transform;
 mod tweens;
 mod variables;
+mod view;
 
 use std::sync::Arc;
 
+pub use animation::{Animation, Timeline};
+pub use camera::Camera;
 pub use canvas::{Painting, pixel_at};
 pub use catalog::*;
 pub use draw::{Drawing, Figure};
@@ -29,16 +36,19 @@ pub use generator::Generator;
 pub use grid::{Element, ElementSet, Grid, GridShape, Spot, Stroke, Sweep, Turn, Turns, turned};
 pub use input::{Capture, ChosenPicture, HeldKey, Input, Keyboard, Pointer};
 pub use memory::Census;
-pub use objects::{Objects, Status};
+pub use objects::{Object, Objects, Status};
 pub use reload::Carrier;
 pub use saves::Saves;
+pub use space::{Blocked, Body, Cast, SLACK, Space};
+pub use stage::{Presence, Requests, Scope, Stage};
 pub use store::Store;
 pub use tables::Table;
-pub use transform::{Property, Shape, Transform};
+pub use transform::{Collider, Property, Shape, Transform};
 pub use tweens::{Easing, Tween};
 pub use variables::Variable;
 
-use crate::base::{Budget, ObjectId, StateId};
+use crate::base::{Budget, Id, ObjectId, PlacementId, StateId};
+use crate::sound::Cue;
 
 #[derive(Clone, Debug)]
 pub struct World {
@@ -51,6 +61,11 @@ pub struct World {
     /// Game variables, and after them Shared Variables.
     pub globals: Store,
     pub objects: Objects,
+    pub stage: Stage,
+    pub camera: Camera,
+    pub space: Space,
+    /// What has just stopped a `move_object`, until its triggers fire.
+    pub blocked: Option<Blocked>,
     pub tables: Vec<Table>,
     pub grid: Grid,
     pub saves: Saves,
@@ -73,6 +88,10 @@ pub enum Effect {
     Log(String),
     /// Let the player choose a picture file, and answer with [`Input::Picture`] if they do.
     ChoosePicture,
+    /// Start or stop a sound, or change its volume. A [`Mixer`](crate::Mixer) does that.
+    Sound(Cue),
+    /// End the game. Later steps do nothing.
+    Quit,
     /// Keep a picture for the player.
     SavePicture {
         /// What the game would like it to be called. It may be any text.
@@ -94,13 +113,25 @@ impl World {
             state: StateId(0),
             contexts,
             globals: catalog.start_globals.clone(),
-            objects: Objects::new(catalog.kinds.len()),
+            objects: Objects::new(catalog.kinds.len(), catalog.scene.len()),
+            stage: Stage {
+                scene: catalog.scenes.first().copied(),
+                location: catalog.locations.first().copied(),
+                is_unsettled: true,
+                ..Stage::default()
+            },
+            camera: Camera::default(),
+            space: Space::default(),
+            blocked: None,
             tables: catalog.tables.iter().map(|(_, table)| table.start.clone()).collect(),
             grid: Grid::new(&catalog.grid),
             saves: Saves::default(),
             cooldowns: Default::default(),
             tweens: Default::default(),
-            keyboard: Keyboard::default(),
+            keyboard: Keyboard {
+                bindings: catalog.inputs.iter().map(|(_, keys)| keys.clone()).collect(),
+                ..Keyboard::default()
+            },
             pointer: Pointer::default(),
             capture: Capture::default(),
             budget: Budget::new(catalog.limits),
@@ -110,24 +141,44 @@ impl World {
         }
     }
 
-    /// Makes the scene's objects, which must be the first.
+    /// The same world as before step 0, but for what belongs to the player and not to one play.
+    pub fn restarted(&mut self) -> World {
+        use std::mem::take;
+        World {
+            step: self.step,
+            generator: self.generator.clone(),
+            budget: self.budget.clone(),
+            saves: take(&mut self.saves),
+            keyboard: take(&mut self.keyboard),
+            effects: take(&mut self.effects),
+            pointer: Pointer { position: self.pointer.position, ..Pointer::default() },
+            ..World::new(Arc::clone(&self.catalog), 0)
+        }
+    }
+
+    /// Makes the placements, which must be the first objects.
     pub fn make_scene(&mut self) {
-        for placement in &self.catalog.scene {
-            let kind = &self.catalog.kinds[placement.kind];
-            let id = self.objects.create(placement.kind, kind);
-            let object = &mut self.objects.slots[id.slot as usize];
-            object.transform = Arc::clone(&placement.transform);
-            for (slot, value) in placement
-                .instance
-                .iter()
-                .filter_map(|(field, value)| Some((kind.slot(*field)?, value)))
-            {
-                self.objects.variables.set(
-                    slot.bank(),
-                    object.base(slot.bank()) + slot.offset as usize,
-                    value.clone(),
-                );
-            }
+        for index in 0..self.catalog.scene.len() {
+            let Placement { kind, scope, .. } = self.catalog.scene[index];
+            self.objects.create(kind, &self.catalog.kinds[kind], scope);
+            self.set_up(PlacementId::from_index(index));
+        }
+    }
+
+    /// Gives a placement what is written for it, on top of what its kind has.
+    pub fn set_up(&mut self, id: PlacementId) {
+        let placement = &self.catalog.scene[id.index()];
+        let (kind, object) =
+            (&self.catalog.kinds[placement.kind], &mut self.objects.slots[id.index()]);
+        object.transform = Arc::clone(&placement.transform);
+        for (slot, value) in
+            placement.instance.iter().filter_map(|(field, value)| Some((kind.slot(*field)?, value)))
+        {
+            self.objects.variables.set(
+                slot.bank(),
+                object.base(slot.bank()) + slot.offset as usize,
+                value.clone(),
+            );
         }
     }
 

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Kind, Store, Transform};
+use super::stage::Clock;
+use super::{Kind, Presence, Scope, Store, Transform};
 use crate::base::{Bank, Id, KindId, Names, ObjectId, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,6 +20,11 @@ pub struct Object {
     pub kind: KindId,
     pub generation: u32,
     pub status: Status,
+    pub scope: Scope,
+    pub presence: Presence,
+    pub clock: Clock,
+    /// Whether its slot is among [`Objects::touched`].
+    is_touched: bool,
     /// Where its variables start in each bank of [`Objects::variables`].
     pub scalars: u32,
     pub values: u32,
@@ -38,6 +44,10 @@ pub struct Objects {
     pub counts: Counts,
     alive: u64,
     destroyed: Vec<u32>,
+    /// The slots whose place, look or presence may have changed since they were last taken.
+    touched: Vec<u32>,
+    /// The first slots are those of placements, which no other object ever takes.
+    placements: usize,
 }
 
 /// How many objects have ever been made.
@@ -57,7 +67,7 @@ impl Objects {
     /// What a slot takes, counting a transform of its own.
     pub const SLOT_BYTES: u64 = (size_of::<Object>() + size_of::<Transform>()) as u64;
 
-    pub fn new(kinds: usize) -> Self {
+    pub fn new(kinds: usize, placements: usize) -> Self {
         Self {
             slots: Vec::new(),
             variables: Store::default(),
@@ -65,6 +75,8 @@ impl Objects {
             counts: Counts { all: 0, by_kind: vec![0; kinds] },
             alive: 0,
             destroyed: Vec::new(),
+            touched: Vec::new(),
+            placements,
         }
     }
 
@@ -94,20 +106,61 @@ impl Objects {
 
     /// The objects that exist, in the order they were made.
     pub fn in_order(&self) -> Vec<ObjectId> {
+        self.matching(|_| true)
+    }
+
+    /// The same, for those that pass a test.
+    pub fn matching(&self, test: impl Fn(&Object) -> bool) -> Vec<ObjectId> {
         let ids = (0..)
             .zip(&self.slots)
             .map(|(slot, object)| ObjectId { slot, generation: object.generation });
-        let mut ids: Vec<ObjectId> = ids.filter(|&id| self.exists(id)).collect();
+        let mut ids: Vec<ObjectId> =
+            ids.filter(|&id| self.exists(id) && test(&self.slots[id.slot as usize])).collect();
         ids.sort_by_key(|id| self.slots[id.slot as usize].serial);
         ids
     }
 
-    pub fn create(&mut self, id: KindId, kind: &Kind) -> ObjectId {
+    /// An object that is about to change.
+    #[inline]
+    pub fn touch(&mut self, slot: u32) -> &mut Object {
+        let object = &mut self.slots[slot as usize];
+        if !std::mem::replace(&mut object.is_touched, true) {
+            self.touched.push(slot);
+        }
+        object
+    }
+
+    pub fn take_touched(&mut self) -> Option<(ObjectId, &Object)> {
+        let slot = self.touched.pop()?;
+        let object = &mut self.slots[slot as usize];
+        object.is_touched = false;
+        Some((ObjectId { slot, generation: object.generation }, object))
+    }
+
+    /// Brings back a placement that has been swept away, with the variables of its kind.
+    pub fn revive(&mut self, id: ObjectId, kind: &Kind) {
+        self.alive += 1;
+        let object = self.touch(id.slot);
+        (object.status, object.generation) = (Status::Alive, id.generation);
+        self.restore_variables(id.slot, kind);
+    }
+
+    fn restore_variables(&mut self, slot: u32, Kind { start, .. }: &Kind) {
+        let (object, Store { scalars, values }) = (&self.slots[slot as usize], &mut self.variables);
+        scalars[object.scalars as usize..][..start.scalars.len()].copy_from_slice(&start.scalars);
+        values[object.values as usize..][..start.values.len()].clone_from_slice(&start.values);
+    }
+
+    pub fn create(&mut self, id: KindId, kind: &Kind, scope: Scope) -> ObjectId {
         let Store { scalars, values } = &mut self.variables;
         let mut object = Object {
             kind: id,
             generation: 0,
             status: Status::Alive,
+            scope,
+            presence: Presence::Running,
+            clock: Clock::default(),
+            is_touched: false,
             scalars: scalars.len() as u32,
             values: values.len() as u32,
             serial: self.counts.all,
@@ -121,22 +174,22 @@ impl Objects {
             scalars.extend_from_slice(&kind.start.scalars);
             values.extend_from_slice(&kind.start.values);
             self.slots.push(object);
-            return ObjectId { slot: self.slots.len() as u32 - 1, generation: 0 };
+            let slot = self.slots.len() as u32 - 1;
+            self.touch(slot);
+            return ObjectId { slot, generation: 0 };
         };
         let old = &mut self.slots[slot as usize];
         (object.generation, object.scalars, object.values) =
             (old.generation, old.scalars, old.values);
-        scalars[old.scalars as usize..][..kind.start.scalars.len()]
-            .copy_from_slice(&kind.start.scalars);
-        values[old.values as usize..][..kind.start.values.len()]
-            .clone_from_slice(&kind.start.values);
+        object.is_touched = old.is_touched;
         *old = object;
-        ObjectId { slot, generation: old.generation }
+        self.restore_variables(slot, kind);
+        ObjectId { slot, generation: self.touch(slot).generation }
     }
 
     /// Destroys an object that exists.
     pub fn destroy(&mut self, id: ObjectId) {
-        self.slots[id.slot as usize].status = Status::Destroyed;
+        self.touch(id.slot).status = Status::Destroyed;
         self.destroyed.push(id.slot);
         self.alive -= 1;
     }
@@ -151,7 +204,7 @@ impl Objects {
             object.transform = Arc::clone(&kind.transform);
             object.status = Status::Gone;
             object.generation += 1;
-            if object.generation < ObjectId::LAST_GENERATION {
+            if object.generation < ObjectId::LAST_GENERATION && slot as usize >= self.placements {
                 self.free_by_kind[object.kind.index()].push(slot);
             }
         }

@@ -13,6 +13,7 @@ fn snapped(Region { x, y, width, height }: Region) -> Region {
 pub fn add_snapped(mut figure: Figure, screen: Region, figures: &mut Vec<Figure>) {
     match &mut figure {
         Figure::Sprite { area, .. } | Figure::Cells { area, .. } => *area = snapped(*area),
+        Figure::Turned { .. } => {}
         Figure::Text { center, .. } => *center = center.map(f64::round),
         &mut Figure::Shape { area, radii, fill, border_width, border_color } => {
             let area = snapped(area);
@@ -49,19 +50,16 @@ fn add_rows(
     figures: &mut Vec<Figure>,
     spans: impl Fn(f64) -> [Option<[f64; 2]>; 2],
 ) {
-    let (mut top, bottom) = (area.y.max(0.0), (area.y + area.height).min(screen.height));
+    let (mut top, bottom) =
+        (area.y.max(screen.y.floor()), (area.y + area.height).min(screen.y + screen.height));
     while top < bottom && !fill.is_clear() {
         let (same, mut height) = (spans(top), 1.0);
         while top + height < bottom && spans(top + height) == same {
             height += 1.0;
         }
         figures.extend(same.into_iter().flatten().filter(|[left, right]| left < right).map(
-            |[left, right]| Figure::Shape {
-                area: Region { x: left, y: top, width: right - left, height },
-                radii: [0.0; 2],
-                fill,
-                border_width: 0.0,
-                border_color: Color::CLEAR,
+            |[left, right]| {
+                Figure::plain(Region { x: left, y: top, width: right - left, height }, fill)
             },
         ));
         top += height;

@@ -50,6 +50,7 @@ impl World {
             Value::Sprite(sprite) => out.push_str(&sprite.name),
             Value::Element(element) => out.push_str(&self.catalog.element_name(*element)),
             Value::Grid(copy) => _ = write!(out, "grid({} by {})", copy.size[0], copy.size[1]),
+            Value::Tilemap(tilemap) => out.push_str(&tilemap.name),
             Value::Canvas(canvas) => {
                 _ = write!(out, "canvas({} by {})", canvas.width, canvas.height)
             }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::no_such;
 use crate::assets::{Align, Font};
+use crate::base::tiles::Tilemap;
 use crate::base::{Color, Outcome, Sprite, Text, Type, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,6 +18,18 @@ pub enum Shape {
 impl Shape {
     const ALL: [Shape; 4] = [Shape::None, Shape::Rectangle, Shape::Ellipse, Shape::Grid];
     const NAMES: [&str; 4] = ["none", "rectangle", "ellipse", "grid"];
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Collider {
+    None,
+    Box,
+    Circle,
+}
+
+impl Collider {
+    const ALL: [Collider; 3] = [Collider::None, Collider::Box, Collider::Circle];
+    const NAMES: [&str; 3] = ["none", "box", "circle"];
 }
 
 /// A Rust type that a property is kept as. `from_value` is only given values of type `TYPE`.
@@ -71,7 +84,7 @@ macro_rules! kept_as_choice {
     )*};
 }
 
-kept_as_choice!(Shape => "shape", Align => "alignment", Font => "font");
+kept_as_choice!(Shape => "shape", Align => "alignment", Font => "font", Collider => "collider");
 
 impl Kept for Option<Arc<Sprite>> {
     const TYPE: Type = Type::Sprite;
@@ -82,6 +95,18 @@ impl Kept for Option<Arc<Sprite>> {
 
     fn from_value(value: Value) -> Outcome<Self> {
         Ok(value.as_sprite().cloned())
+    }
+}
+
+impl Kept for Option<Arc<Tilemap>> {
+    const TYPE: Type = Type::Tilemap;
+
+    fn to_value(&self) -> Value {
+        self.clone().map_or(Value::None, Value::Tilemap)
+    }
+
+    fn from_value(value: Value) -> Outcome<Self> {
+        Ok(if let Value::Tilemap(tilemap) = value { Some(tilemap) } else { None })
     }
 }
 
@@ -145,6 +170,8 @@ properties! {
         "Width and height before `scale`. A 0 stands for the size of the sprite's frame.";
     Scale scale: [f64; 2] = [1.0; 2],
         "Stretches the object about its middle. Text and borders follow the smaller of the two.";
+    Rotation rotation: f64 = 0.0,
+        "Degrees that it is turned clockwise about its middle. Its collider does not turn.";
     Depth depth: f64 = 0.0,
         "Objects of greater depth are in front; among equals, those made later.";
     Visible visible: bool = true,
@@ -175,6 +202,44 @@ properties! {
         "Where lines lie within the object's width or, if it has none, beside its position.";
     Font font: Font = Font::Sans,
         "The font of the text.";
+    Tilemap tilemap: Option<Arc<Tilemap>> = None,
+        "Tiles, with their top left corner at the object's position. They are not scaled or turned.";
+    Scrolls scrolls: bool = true,
+        "If false, it is on the screen layer: in front of the world, and not moved by the camera.";
+    Animation animation: Text = Text::default(),
+        "The entry of `animations` that sets its frame, or an empty text. A new one starts at its beginning.";
+    AnimationStep animation_step: f64 = 0.0,
+        "How many steps of its animation have passed.";
+    AnimationSpeed animation_speed: f64 = 1.0,
+        "Multiplies the speed of its animation; 0 holds it.";
+    Timeline timeline: Text = Text::default(),
+        "The entry of `timelines` that moves it, or an empty text. A new one starts at its beginning.";
+    TimelineStep timeline_step: f64 = 0.0,
+        "How many steps of its timeline have passed.";
+    Velocity velocity: [f64; 2] = [0.0; 2],
+        "How fast it moves by itself, in game pixels a second.";
+    Acceleration acceleration: [f64; 2] = [0.0; 2],
+        "What its velocity gains in a second, as from gravity.";
+    Bounce bounce: f64 = 0.0,
+        "The share of its velocity that it comes back with when it is blocked.";
+    Blocked blocked: bool = false,
+        "Whether tiles and solid objects stop its velocity and its `move_object`.";
+    Collider collider: Collider = Collider::None,
+        "The shape with which it overlaps others. With `none`, it fires no `on_overlap`.";
+    Hitbox hitbox: [f64; 2] = [0.0; 2],
+        "The width and height of its collider and of its moves, before `scale`. A 0 stands for its size.";
+    Solid solid: bool = false,
+        "Whether the box round its collider stops objects that are `blocked`.";
+    Layers layers: f64 = 1.0,
+        "The layers that it is on: a sum of 1, 2, 4, 8 and so on.";
+    Checks checks: f64 = 1.0,
+        "The layers that it looks at. Two colliders overlap only if one checks a layer of the other.";
+    Player player: bool = false,
+        "If true, the location that it walks into becomes the current one.";
+    Active active: bool = true,
+        "If false, it is still drawn, but it is still and hears only what is sent to it.";
+    Pausable pausable: bool = true,
+        "If false, it goes on while the game is paused.";
 }
 
 impl Property {

@@ -51,6 +51,8 @@ pub struct Tween {
     pub easing: Easing,
     pub steps: u64,
     pub steps_done: u64,
+    /// For a game variable: whether the object that started it is. Any other goes by its owner's clock.
+    pub is_pausable: bool,
 }
 
 impl Tween {

@@ -50,7 +50,7 @@ impl World {
 
     pub fn transform_mut(&mut self, id: ObjectId) -> Outcome<&mut Transform> {
         self.object(id)?;
-        Ok(Arc::make_mut(&mut self.objects.slots[id.slot as usize].transform))
+        Ok(Arc::make_mut(&mut self.objects.touch(id.slot).transform))
     }
 
     pub fn read(&self, variable: Variable) -> Outcome<Value> {
@@ -85,7 +85,11 @@ impl World {
             Variable::Transform(owner, property) => {
                 let mut value = self.read(variable)?;
                 change(&mut value, &property.ty(), &mut self.budget)?;
-                return self.transform_mut(owner)?.set(property, value);
+                if let Property::Active | Property::Pausable = property {
+                    self.stage.is_unsettled |= self.read(variable)? != value;
+                }
+                let transform = Arc::make_mut(&mut self.objects.touch(owner.slot).transform);
+                return self.catalog.set_property(transform, property, value);
             }
             Variable::Field(owner, field) => self.field(owner, field)?,
             Variable::Global(id) => {

@@ -5,8 +5,9 @@ use serde::de::{self, Deserialize, Deserializer, Visitor};
 
 use super::tree::{Entry, Value};
 use crate::format::{
-    CellsEntry, CommandEntry, GameFile, GraphFile, GridEntry, Json, LimitsEntry, ObjectEntry,
-    PlacementEntry, ScreenEntry, ScriptFile, SpriteEntry, TableEntry, TraceEntry,
+    AnimationEntry, CellsEntry, CommandEntry, GameFile, GraphFile, GridEntry, Json, KeyframeEntry,
+    LimitsEntry, MapEntry, ObjectEntry, PlacementEntry, ScreenEntry, ScriptFile, SoundEntry,
+    SpriteEntry, TableEntry, TileEntry, TilemapEntry, TilesetEntry, TimelineEntry, TraceEntry,
 };
 use crate::nodes;
 use crate::world::Property;
@@ -21,8 +22,23 @@ pub fn arrange_game(file: &mut Entry) {
             "structures" => part.entries().iter_mut().for_each(declarations),
             "sprites" => part.entries().iter_mut().for_each(|it| _ = order_like::<SpriteEntry>(it)),
             "tables" => tall(part).for_each(table),
-            "objects" => tall(part).map(order_like::<ObjectEntry>).for_each(transform),
-            "scene" => tall(part).map(order_like::<PlacementEntry>).for_each(transform),
+            "animations" => tall(part).for_each(|it| _ = order_like::<AnimationEntry>(it)),
+            "sounds" => tall(part).for_each(|it| _ = order_like::<SoundEntry>(it)),
+            "timelines" => tall(part)
+                .flat_map(|it| tall_part::<TimelineEntry>(it, "keys"))
+                .for_each(|it| _ = order_like::<KeyframeEntry>(it)),
+            "tilesets" => tall(part)
+                .flat_map(|it| tall_part::<TilesetEntry>(it, "legend"))
+                .for_each(|it| _ = order_like::<TileEntry>(it)),
+            "tilemaps" => {
+                tall(part).flat_map(|it| tall_part::<TilemapEntry>(it, "rows")).for_each(drop)
+            }
+            "objects" => tall(part).for_each(|kind| {
+                transform(kind);
+                tall_part::<ObjectEntry>(kind, "contents").for_each(placement);
+            }),
+            "scene" | "scenes" => tall(part).for_each(placement),
+            "map" => tall(order_like::<MapEntry>(part)).flat_map(tall).for_each(placement),
             _ => {}
         }
     }
@@ -76,7 +92,7 @@ fn node(entry: &mut Entry) {
 }
 
 fn declarations(variables: &mut Entry) {
-    let order = Order::of(["type", "value"]);
+    let order = Order::of(["type", "value", "saved"]);
     variables.entries().iter_mut().for_each(|variable| order.apply(variable));
 }
 
@@ -88,6 +104,18 @@ fn table(table: &mut Entry) {
     let order = Order::of(cells);
     let parts = order_like::<TableEntry>(table).entries().iter_mut();
     parts.filter(|part| part.name == "rows").flat_map(tall).for_each(|row| order.apply(row));
+}
+
+fn placement(entry: &mut Entry) {
+    transform(order_like::<PlacementEntry>(entry));
+}
+
+/// Orders an entry, and gives a line of its own to each of the entries in one of its parts.
+fn tall_part<'e, 'a, T: Deserialize<'static>>(
+    entry: &'e mut Entry<'a>,
+    name: &str,
+) -> impl Iterator<Item = &'e mut Entry<'a>> {
+    order_like::<T>(entry).entries().iter_mut().filter(move |part| part.name == name).flat_map(tall)
 }
 
 fn transform(owner: &mut Entry) {

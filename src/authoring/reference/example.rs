@@ -9,7 +9,12 @@ use crate::registry::{Example, NameOf, Node, Port, PortType};
 pub const GAME: &str = r#"{
   "format": 1,
   "name": "Example",
-  "objects": { "Hero": { "components": ["Example"] }, "Coin": {} },
+  "objects": {
+    "Hero": { "components": ["Example"] },
+    "Coin": {},
+    "Screen": {},
+    "Room": { "markers": { "door": [16, 32] }, "contents": [{ "object": "Coin", "name": "Prize" }] }
+  },
   "scene": [
     { "object": "Hero", "name": "Hero", "transform": { "position": [100, 100], "size": [50, 50] } }
   ]

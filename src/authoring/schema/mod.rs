@@ -54,6 +54,7 @@ fn game() -> Value {
     let mut schema = outline::<GameFile>("wireplay game");
     define(&mut schema, "Declaration", values::declaration());
     define(&mut schema, "TypeName", values::type_name());
+    define(&mut schema, "KeyName", values::key_name());
     define(&mut schema, "TransformEntry", values::transform());
     define(&mut schema, "CellEntry", values::cell());
     schema

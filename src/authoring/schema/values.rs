@@ -14,7 +14,7 @@ pub fn literal(ty: &Type) -> Value {
         Type::Boolean => json!({ "type": "boolean" }),
         Type::Text | Type::Element => json!({ "type": "string" }),
         Type::Grid | Type::Canvas => json!({ "type": "null" }),
-        Type::Object | Type::Kind | Type::Location | Type::Sprite => {
+        Type::Object | Type::Kind | Type::Location | Type::Sprite | Type::Tilemap => {
             json!({ "type": ["string", "null"] })
         }
         Type::Vector => json!({ "anyOf": [pair(), { "enum": DIRECTIONS.map(|(name, _)| name) }] }),
@@ -85,6 +85,10 @@ pub fn type_name() -> Value {
 }
 
 pub fn declaration() -> Value {
+    let saved = described(
+        literal(&Type::Boolean),
+        "For a game variable: whether it lasts from play to play.",
+    );
     let start =
         described(literal(&Type::Any), "The start value; the type's empty value if left out.");
     json!({
@@ -93,7 +97,7 @@ pub fn declaration() -> Value {
             { "type": ["number", "string", "boolean", "array"] },
             {
                 "type": "object",
-                "properties": { "type": defined("TypeName"), "value": start },
+                "properties": { "type": defined("TypeName"), "value": start, "saved": saved },
                 "required": ["type"],
                 "additionalProperties": false
             }

@@ -1,6 +1,7 @@
 //! What a run keeps for its player: saved values and pictures.
 
 use std::path::Path;
+use std::time::{Duration, Instant};
 
 use crate::base::words::printable;
 use crate::cli::terminal;
@@ -15,6 +16,7 @@ pub struct Keeping {
     /// What the player should know, until a window takes it, and whether each is a problem.
     pub notes: Vec<(String, bool)>,
     pub has_failed: bool,
+    last_write: Option<Instant>,
 }
 
 impl Keeping {
@@ -33,8 +35,17 @@ impl Keeping {
         (keeping, values)
     }
 
+    /// Writes at once, unless it has just done so: a saved variable may change in every step.
+    pub fn write_saves_soon(&mut self, play: &mut Play) {
+        const REST: Duration = Duration::from_millis(500);
+        if self.last_write.is_none_or(|time| time.elapsed() >= REST) {
+            self.write_saves(play);
+        }
+    }
+
     pub fn write_saves(&mut self, play: &mut Play) {
         for name in play.take_unwritten_saves() {
+            self.last_write = Some(Instant::now());
             let (Some((saves, _)), world) = (&mut self.folders, play.world()) else { return };
             let written = saves.write(&name, &world.saves.values[&name], &world.catalog);
             self.has_failed |= written.is_err();

@@ -10,7 +10,9 @@ use crate::cli::{Ending, Refusal, terminal};
 use crate::game::saves::SavedValues;
 use crate::game::{Game, Play};
 
+use crate::host::Speaker;
 use crate::script::{Progress, Recording, Runner, Script};
+use crate::sound::{Command, Cue};
 use crate::vm::trace::{TraceOptions, Tracer};
 use crate::world::Effect;
 
@@ -40,6 +42,8 @@ pub struct Playback {
     pub play: Play,
     pub wants_picture: bool,
     pub keeping: Keeping,
+    /// Only a window has one.
+    pub speaker: Option<Speaker>,
     start: Start,
     script: Option<Runner>,
     end: End,
@@ -63,6 +67,7 @@ impl Playback {
             play: start.play(),
             wants_picture: false,
             keeping,
+            speaker: None,
             start,
             script: script.map(Runner::new),
             end,
@@ -103,6 +108,7 @@ impl Playback {
             }
         }
         match &mut self.end {
+            _ if self.play.world().stage.has_quit => return false,
             End::StepsAfterScript(0) => return false,
             End::StepsAfterScript(steps) => *steps -= 1,
             End::AtStep(last) if last.is_some_and(|last| self.play.steps() >= last) => {
@@ -120,11 +126,17 @@ impl Playback {
             match effect {
                 Effect::Log(lines) => self.is_output_closed |= !terminal::print(&lines),
                 Effect::SavePicture { name, png } => self.keeping.write_picture(&name, &png),
+                Effect::Sound(cue) => {
+                    if let Some(speaker) = &mut self.speaker {
+                        speaker.play(cue)
+                    }
+                }
+                Effect::Quit => {}
                 // A script brings its own pictures.
                 Effect::ChoosePicture => self.wants_picture = self.script.is_none(),
             }
         }
-        self.keeping.write_saves(&mut self.play);
+        self.keeping.write_saves_soon(&mut self.play);
         let errors = self.play.errors();
         let told = std::mem::replace(&mut self.errors_told, errors.len());
         errors
@@ -154,6 +166,7 @@ impl Playback {
         (self.start.game, self.start.saves) =
             (game.clone(), self.play.world().saves.values.clone());
         (self.play, self.script) = (self.start.play(), None);
+        self.speaker.iter_mut().for_each(|speaker| speaker.play(Cue(Command::Stop(None))));
         notes
     }
 
@@ -167,6 +180,7 @@ impl Playback {
     /// Each error was shown when it first happened; this says which happened again.
     fn sum_up_errors(&mut self) {
         self.deliver();
+        self.keeping.write_saves(&mut self.play);
         let errors = self.play.errors();
         let (places, total) =
             (errors.len(), self.play.errors().map(|(_, times)| times).sum::<u64>());

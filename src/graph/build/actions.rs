@@ -153,10 +153,11 @@ impl Builder<'_, '_> {
     }
 
     fn check_choice(&mut self, property: Property, value: &Operand) {
-        let literal = value.as_literal().filter(|_| !property.choices().is_empty());
-        if let Some(Err(fault)) =
-            literal.map(|literal| Transform::default().set(property, literal.clone()))
-        {
+        let catalog = self.scope.catalog;
+        let literal = value.as_literal().filter(|literal| literal.as_text().is_some());
+        if let Some(Err(fault)) = literal.map(|literal| {
+            catalog.set_property(&mut Transform::default(), property, literal.clone())
+        }) {
             self.error(value.span, fault.message()).help = fault.help().map(String::from);
         }
     }

@@ -131,6 +131,13 @@ impl Builder<'_, '_> {
                 PortType::Name(NameOf::Cell) => self.convert(operand, &cell),
                 ty => self.named(operand, ty),
             };
+            let checked = port
+                .check
+                .zip(self.constant(slot))
+                .map(|(check, value)| check(self.scope.catalog, value));
+            if let Some(Err(fault)) = checked {
+                self.error(slot.span, fault.message()).help = fault.help().map(String::from);
+            }
             if port.ty == PortType::Name(NameOf::Table) {
                 table = known_id(slot).map(TableId::from_index);
             }

@@ -246,13 +246,15 @@ impl<'a> Builder<'a, '_> {
                 let ty = fields[field].join(&Type::Number);
                 self.vertex(Operation::Field(field), ty, vec![owner], steps.so_far)
             }
-            (Type::Object | Type::Any, _) if name == "transform" => {
+            (Type::Object | Type::Location | Type::Any, _) if name == "transform" => {
                 self.property(owner, span, steps)
             }
-            (Type::Object | Type::Any, _) => match self.field_named(name, span, steps) {
-                Some(field) => self.field(owner, field, steps.so_far),
-                None => Operand::invalid(span),
-            },
+            (Type::Object | Type::Location | Type::Any, _) => {
+                match self.field_named(name, span, steps) {
+                    Some(field) => self.field(owner, field, steps.so_far),
+                    None => Operand::invalid(span),
+                }
+            }
             (ty, _) => {
                 let help = match ty {
                     Type::Vector => Some("a vector has `x` and `y`"),

@@ -36,6 +36,12 @@ impl Builder<'_, '_> {
             repeat: matches!(signal, Signal::KeyRepeat(_))
                 .then(|| ["delay", "interval"].map(steps)),
             signal,
+            filter: node
+                .inputs
+                .iter()
+                .filter(|port| port.is_filter)
+                .find_map(|port| given(port.name))
+                .cloned(),
             order: parameters.get("order").to_scalar(),
             every: every as u64,
             during: given("during").map(|states| {

@@ -1,24 +1,27 @@
 //! Turns what `game.json` and the graphs declare into the catalog.
 
+mod animations;
 mod cells;
 mod fields;
 mod grid;
+mod layout;
 mod objects;
 mod settings;
 mod sheets;
+mod sounds;
 mod sprites;
 mod tables;
+mod tiles;
 mod variables;
 
 pub use fields::{Field, Interface, mode_field};
 pub use grid::{NO_GRID, declared_cell};
 pub use variables::{declared_types, declared_variable};
 
-use super::names::check_variable;
 use crate::base::words::quoted;
-use crate::base::{Diagnostics, GraphId, Id, Names, PlacementId, Sources, Text, Type};
+use crate::base::{Diagnostics, GraphId, Id, Names, Sources, Text, Type};
 use crate::format::{Folder, GameFile, GraphFile, GraphKind, Json, Named, Spanned};
-use crate::world::{Catalog, Kind, Property, Slot};
+use crate::world::{Catalog, Kind, Property};
 
 pub struct Declarations<'a> {
     pub catalog: Catalog,
@@ -59,12 +62,15 @@ pub fn declare<'a>(
     // Any start value may name an element, a sprite, a kind or a placement, so those names come first.
     grid::declare(&graphs, &mut catalog, folder, context);
     sprites::declare(&mut catalog, folder, context);
-    name_objects(&mut catalog, context);
+    tiles::declare(&mut catalog, context);
+    animations::declare(&mut catalog, context);
+    sounds::declare(&mut catalog, folder, context);
+    for (name, _) in game.objects.sorted() {
+        catalog.kinds.add(name, Kind::default());
+    }
+    let placements = layout::placements(&mut catalog, context);
     for (name, declaration) in game.variables.sorted() {
-        check_variable(name, context.diagnostics);
-        let (ty, start) = declared_variable(declaration, &catalog, context.diagnostics);
-        let offset = catalog.start_globals.push(ty.bank(), start);
-        catalog.globals.add(name, Slot { ty, offset, is_global: true });
+        variables::declare_global(name, declaration, &mut catalog, context.diagnostics);
     }
     for (name, values) in game.events.sorted() {
         catalog.events.add(name, declared_types(values, "an event's value", context.diagnostics));
@@ -72,7 +78,7 @@ pub fn declare<'a>(
     tables::declare(&mut catalog, context);
 
     let interfaces = fields::interfaces(&graphs, &mut catalog, context);
-    let follows = objects::declare(&graphs, &interfaces, &mut catalog, context);
+    let follows = objects::declare(&graphs, &interfaces, &placements, &mut catalog, context);
     let mut functions = Names::default();
     for (id, file) in graphs.iter().enumerate() {
         if let Some(name) = file.function.as_ref().filter(|_| file.is_function()) {
@@ -82,22 +88,6 @@ pub fn declare<'a>(
         }
     }
     Declarations { catalog, graphs, interfaces, functions, follows }
-}
-
-fn name_objects(catalog: &mut Catalog, context: &mut Context) {
-    for (name, _) in context.game.objects.sorted() {
-        catalog.kinds.add(name, Kind::default());
-    }
-    for (index, placement) in context.game.scene.iter().enumerate() {
-        let Some(name) = &placement.name else { continue };
-        if catalog.placement_names.find(name).is_some() {
-            context
-                .diagnostics
-                .error(name.span, format!("two placements are named {}", quoted(name)))
-                .help("give each a name of its own, or none");
-        }
-        catalog.placement_names.add(name, PlacementId::from_index(index));
-    }
 }
 
 /// Components, functions and then elements, by name, so that the names of their files change nothing.

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::fields::Field;
+use super::layout::Placed;
 use super::{Context, Interface};
 use crate::base::words::{grouped, quoted};
 use crate::base::{Bank, FieldId, GraphId, Id, KindId, Names, Value};
@@ -20,6 +21,7 @@ type Follows<'a> = Vec<(Property, &'a Spanned<Json>)>;
 pub fn declare<'a>(
     graphs: &[&GraphFile],
     interfaces: &[Interface],
+    placements: &[Placed<'a>],
     catalog: &mut Catalog,
     context: &mut Context<'a, '_>,
 ) -> Follows<'a> {
@@ -47,7 +49,7 @@ pub fn declare<'a>(
             declarer.start_values(id, entry, catalog);
         }
     }
-    declarer.scene(catalog);
+    declarer.place(placements, catalog);
     declarer.follows
 }
 
@@ -149,6 +151,11 @@ impl<'a, 'c> Declarer<'a, 'c, '_> {
         let (transform, follows) = self.transform(&entry.transform, &Arc::default(), &[], catalog);
         let kind = &mut catalog.kinds[id];
         (kind.transform, kind.follows) = (transform, follows);
+        entry
+            .markers
+            .sorted()
+            .into_iter()
+            .for_each(|(name, point)| _ = kind.markers.add(name, *point));
         for (field, value) in values {
             let Some(Slot { ty, offset, is_global }) = kind.slot(field).cloned() else { continue };
             let store = if is_global { &mut catalog.start_globals } else { &mut kind.start };
@@ -229,7 +236,7 @@ impl<'a, 'c> Declarer<'a, 'c, '_> {
             }
             let errors = diagnostics.error_count();
             let value = literal::typed(json, &property.ty(), catalog, diagnostics);
-            let outcome = Arc::make_mut(&mut transform).set(property, value);
+            let outcome = catalog.set_property(Arc::make_mut(&mut transform), property, value);
             if let Some(fault) = outcome.err().filter(|_| errors == diagnostics.error_count()) {
                 diagnostics.error(json.span, fault.message()).help = fault.help().map(String::from);
             }
@@ -237,25 +244,21 @@ impl<'a, 'c> Declarer<'a, 'c, '_> {
         (transform, follows)
     }
 
-    fn scene(&mut self, catalog: &mut Catalog) {
-        for (index, entry) in self.context.game.scene.iter().enumerate() {
+    fn place(&mut self, placements: &[Placed<'a>], catalog: &mut Catalog) {
+        // An entry in the contents of several locations is read, and blamed, only once.
+        let mut read = BTreeMap::new();
+        for placed @ &Placed { entry, scope, .. } in placements {
             let Some(kind) = catalog.kinds.find(&entry.object) else {
-                self.context.diagnostics.unknown(
-                    entry.object.span,
-                    "kind of object",
-                    &entry.object,
-                    catalog.kinds.names(),
-                );
+                if !self.context.diagnostics.is_wrong(entry.object.span) {
+                    self.context.diagnostics.unknown(
+                        entry.object.span,
+                        "kind of object",
+                        &entry.object,
+                        catalog.kinds.names(),
+                    );
+                }
                 continue;
             };
-            if index as u64 == catalog.limits.objects {
-                let message =
-                    format!("a game has at most {} objects", grouped(catalog.limits.objects));
-                self.context
-                    .diagnostics
-                    .error(entry.object.span, message)
-                    .help("raise `limits.objects`");
-            }
             let Kind { transform, follows, start, components, .. } = &catalog.kinds[kind];
             let triggers: usize =
                 components.iter().map(|id| self.interfaces[id.index()].triggers).sum();
@@ -265,11 +268,25 @@ impl<'a, 'c> Declarer<'a, 'c, '_> {
             ) {
                 return;
             }
-            let (transform, follows) =
-                self.transform(&entry.transform, transform, follows, catalog);
-            let instance = self.overrides(kind, &entry.instance, "", catalog);
-            let name = entry.name.as_ref().map(|name| name.as_str().into());
-            catalog.scene.push(Placement { kind, name, instance, transform, follows });
+            let ((mut transform, follows), instance) = read
+                .entry(entry.object.span)
+                .or_insert_with(|| {
+                    (
+                        self.transform(&entry.transform, transform, follows, catalog),
+                        self.overrides(kind, &entry.instance, "", catalog),
+                    )
+                })
+                .clone();
+            let role = placed.lay(&mut transform, catalog, self.context.diagnostics);
+            catalog.scene.push(Placement {
+                kind,
+                name: placed.name.clone(),
+                scope,
+                role,
+                instance,
+                transform,
+                follows,
+            });
         }
     }
 }

@@ -1,8 +1,8 @@
 //! The parts of `game.json` that name nothing else: limits, the screen, states and contexts.
 
 use crate::base::words::{grouped, quoted};
-use crate::base::{Color, Diagnostics, Limits, Names};
-use crate::format::{GameFile, LimitsEntry, ScreenEntry, Spanned};
+use crate::base::{Color, Diagnostics, Key, Limits, Names};
+use crate::format::{GameFile, KeyName, LimitsEntry, ScreenEntry, Spanned};
 use crate::world::{Catalog, Screen, Store};
 
 const LONGEST_SCREEN_SIDE: u64 = 4096;
@@ -39,6 +39,14 @@ pub fn empty_catalog(game: &GameFile, diagnostics: &mut Diagnostics) -> Catalog 
         fields: Names::default(),
         kinds: Names::default(),
         scene: Vec::new(),
+        scenes: Vec::new(),
+        locations: Vec::new(),
+        saved: Vec::new(),
+        tilemaps: Names::default(),
+        animations: Names::default(),
+        timelines: Names::default(),
+        sounds: Names::default(),
+        inputs: inputs(game, diagnostics),
         placement_names: Names::default(),
         tables: Names::default(),
         events: Names::default(),
@@ -46,6 +54,28 @@ pub fn empty_catalog(game: &GameFile, diagnostics: &mut Diagnostics) -> Catalog 
         grid: Default::default(),
         elements: Names::default(),
     }
+}
+
+fn inputs(game: &GameFile, diagnostics: &mut Diagnostics) -> Names<usize, Vec<Key>> {
+    const MOST: usize = 1024;
+    let mut inputs = Names::default();
+    for (name, keys) in game.inputs.sorted() {
+        if inputs.len() == MOST {
+            diagnostics.error(name.span, format!("a game has at most {MOST} named inputs"));
+        }
+        let key = |KeyName(name): &KeyName| {
+            let key = Key::named(name);
+            if key.is_none() && !diagnostics.is_wrong(name.span) {
+                diagnostics
+                    .unknown(name.span, "key", name, Key::NAMES.iter().copied())
+                    .help
+                    .get_or_insert_with(|| Key::HELP.into());
+            }
+            key
+        };
+        inputs.add(name, Key::distinct(keys.iter().filter_map(key)));
+    }
+    inputs
 }
 
 fn limits(entry: &LimitsEntry, diagnostics: &mut Diagnostics) -> Limits {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::Context;
 use crate::assets;
 use crate::base::words::quoted;
-use crate::base::{Picture, Sprite};
+use crate::base::{Diagnostics, Picture, Sprite};
 use crate::format::{Folder, Spanned, is_inside};
 use crate::world::Catalog;
 
@@ -22,15 +22,7 @@ pub fn declare(catalog: &mut Catalog, folder: &dyn Folder, context: &mut Context
         let path = &entry.picture;
         let picture = pictures.entry(path.as_str()).or_insert_with(|| {
             let loaded = load(path, folder, &mut bytes);
-            let report = |cause| {
-                let diagnostics = &mut *context.diagnostics;
-                let is_missing =
-                    diagnostics.is_explaining() && is_inside(path) && folder.read(path).is_err();
-                diagnostics
-                    .error(path.span, format!("cannot load {}: {cause}", quoted(path)))
-                    .help = is_missing.then(|| folder.suggestion("assets", path)).flatten();
-            };
-            loaded.map_err(report).ok()
+            loaded.map_err(|cause| report_unloaded(path, &cause, folder, context.diagnostics)).ok()
         });
         let mut cuts = |written: &Option<Spanned<u64>>| match written {
             Some(cuts) if (1..=Sprite::MAX_CUTS.into()).contains(&cuts.value) => cuts.value as u32,
@@ -45,6 +37,38 @@ pub fn declare(catalog: &mut Catalog, folder: &dyn Folder, context: &mut Context
         let (columns, rows) = (cuts(&entry.columns), cuts(&entry.rows));
         let whole = picture.clone().map(|picture| Sprite::whole(name.as_str().into(), picture));
         catalog.sprites.add(name, whole.map(|whole| Arc::new(Sprite { columns, rows, ..whole })));
+    }
+}
+
+pub fn report_unloaded(
+    path: &Spanned<String>,
+    cause: &str,
+    folder: &dyn Folder,
+    diagnostics: &mut Diagnostics,
+) {
+    let is_missing = diagnostics.is_explaining() && is_inside(path) && folder.read(path).is_err();
+    diagnostics.error(path.span, format!("cannot load {}: {cause}", quoted(path))).help =
+        is_missing.then(|| folder.suggestion("assets", path)).flatten();
+}
+
+pub fn named_sprite(
+    name: &Spanned<String>,
+    catalog: &Catalog,
+    diagnostics: &mut Diagnostics,
+) -> Option<Arc<Sprite>> {
+    let found = catalog.sprites.get(name);
+    if found.is_none() {
+        diagnostics.unknown(name.span, "sprite", name, catalog.sprites.names());
+    }
+    found?.clone()
+}
+
+pub fn check_frame(frame: &Spanned<u64>, sprite: Option<&Sprite>, diagnostics: &mut Diagnostics) {
+    if let Some(sprite) = sprite.filter(|sprite| frame.value >= sprite.frame_count().into()) {
+        diagnostics.error(
+            frame.span,
+            format!("the frames of {} are 0 to {}", quoted(&sprite.name), sprite.frame_count() - 1),
+        );
     }
 }
 

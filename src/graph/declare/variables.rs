@@ -2,10 +2,10 @@
 
 use crate::base::words::{quoted, suggestion};
 use crate::base::{Diagnostics, Span, Text, Type, Value};
-use crate::format::{Declaration, Json, Named, TypeName};
+use crate::format::{Declaration, Json, Named, Spanned, TypeName};
 use crate::graph::literal;
-use crate::graph::names::check_identifier;
-use crate::world::Catalog;
+use crate::graph::names::{check_identifier, check_variable};
+use crate::world::{Catalog, Saves, Slot};
 
 pub fn declared_type(written: &str, span: Span, diagnostics: &mut Diagnostics) -> Type {
     Type::parse(written).unwrap_or_else(|| {
@@ -37,9 +37,47 @@ pub fn declared_types(
     written.sorted().into_iter().map(declare).collect()
 }
 
+/// A game variable, which alone may be `saved`.
+pub fn declare_global(
+    name: &Spanned<String>,
+    Declaration(json): &Declaration,
+    catalog: &mut Catalog,
+    diagnostics: &mut Diagnostics,
+) {
+    check_variable(name, diagnostics);
+    let (ty, start) = variable(json, &["type", "value", "saved"], catalog, diagnostics);
+    let offset = catalog.start_globals.push(ty.bank(), start);
+    let id = catalog.globals.add(name, Slot { ty: ty.clone(), offset, is_global: true });
+    let Some(saved) = json.get("saved") else { return };
+    let item = (0..ty.list_depth()).fold(ty.clone(), |list, _| list.item().unwrap_or(list));
+    let mistake = match saved.value {
+        Json::Boolean(false) => return,
+        Json::Boolean(true)
+            if matches!(item, Type::Object | Type::Location | Type::Sprite | Type::Tilemap) =>
+        {
+            format!("{} cannot be saved", item.described())
+        }
+        Json::Boolean(true) if name.len() > Saves::LONGEST_NAME => {
+            format!("a saved variable's name has at most {} bytes", Saves::LONGEST_NAME)
+        }
+        Json::Boolean(true) => return catalog.saved.push(id),
+        _ => "expected `true` or `false`".into(),
+    };
+    diagnostics.error(saved.span, mistake);
+}
+
 /// The type and start value of a variable.
 pub fn declared_variable(
     Declaration(json): &Declaration,
+    catalog: &Catalog,
+    diagnostics: &mut Diagnostics,
+) -> (Type, Value) {
+    variable(json, &["type", "value"], catalog, diagnostics)
+}
+
+fn variable(
+    json: &Spanned<Json>,
+    keys: &[&str],
     catalog: &Catalog,
     diagnostics: &mut Diagnostics,
 ) -> (Type, Value) {
@@ -59,9 +97,12 @@ pub fn declared_variable(
         }
         return (ty.clone(), literal::typed(json, &ty, catalog, diagnostics));
     };
-    const KEYS: [&str; 2] = ["type", "value"];
-    if let Some((key, _)) = entries.iter().find(|(key, _)| !KEYS.contains(&key.as_str())) {
-        diagnostics.unknown(key.span, "key", key, KEYS);
+
+    if let Some((key, _)) = entries.iter().find(|(key, _)| !keys.contains(&key.as_str())) {
+        diagnostics
+            .unknown(key.span, "key", key, keys.iter().copied())
+            .notes
+            .extend((key.value == "saved").then(|| "only a game variable can be saved".into()));
         return unknown;
     }
     let Some((ty, span)) = entries.get("type").and_then(|ty| Some((ty.as_text()?, ty.span))) else {

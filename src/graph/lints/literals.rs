@@ -47,7 +47,7 @@ pub fn in_game(subject: &Subject, mentions: &mut Mentions, diagnostics: &mut Dia
         return;
     }
     let of_kinds = game.objects.iter().map(|(_, object)| &object.transform);
-    let transforms = of_kinds.chain(game.scene.iter().map(|placement| &placement.transform));
+    let transforms = of_kinds.chain(game.placements().map(|placement| &placement.transform));
     for (_, json) in transforms.flat_map(|transform| transform.0.iter()) {
         if let Some(text) = json.as_text()
             && let Some(help) = advice(text, None, subject.scope)

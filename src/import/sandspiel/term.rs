@@ -121,7 +121,7 @@ impl Term {
             bits: parts
                 .iter()
                 .filter(|part| **part != 0.0)
-                .map(|part| part.abs().log2().abs().ceil())
+                .map(|part| libm::log2(part.abs()).abs().ceil())
                 .fold(1.0, f64::max),
             ..Term::of(sort, Binding::Atom, text, &[])
         }

@@ -5,6 +5,7 @@
 
 mod grid;
 mod objects;
+mod stage;
 mod tables;
 mod values;
 
@@ -37,7 +38,7 @@ impl<'a> Carrier<'a> {
     pub fn carry(old: &'a World, catalog: Arc<Catalog>) -> Self {
         let mut new = World::new(catalog, 0);
         (new.step, new.generator) = (old.step, old.generator.clone());
-        (new.keyboard, new.effects) = (old.keyboard.clone(), old.effects.clone());
+        (new.keyboard.held, new.effects) = (old.keyboard.held.clone(), old.effects.clone());
         let (references, lists, newcomers, resets) = Default::default();
         let elements = renumbering(&old.catalog.grid.names, &new.catalog.grid.names);
         let mut carrier = Self { old, new, references, lists, elements, newcomers, resets };
@@ -50,6 +51,8 @@ impl<'a> Carrier<'a> {
         carrier.saves();
         carrier.settings();
         carrier.motion();
+        carrier.stage();
+        carrier.bindings();
         carrier
     }
 

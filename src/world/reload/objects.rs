@@ -6,16 +6,24 @@ use std::sync::Arc;
 use super::Carrier;
 use crate::base::words::quoted;
 use crate::base::{Id, ObjectId, PlacementId, Text};
-use crate::world::{Catalog, Property, Variable};
+use crate::world::{Catalog, Property, Scope, Variable};
 
-/// A placement is known by its kind and its name, or else by which of its kind's unnamed ones it is.
-fn placements(catalog: &Catalog) -> BTreeMap<(&Text, Result<&Text, usize>), ObjectId> {
-    let mut unnamed = vec![0; catalog.kinds.len()];
-    let mut known = BTreeMap::new();
+type PlacementKey<'a> = (Option<&'a Text>, &'a Text, Result<&'a Text, usize>);
+
+/// A placement is known by its scene or location, its kind and its name, or else by which of the unnamed
+/// ones of that kind it is there.
+fn placements(catalog: &Catalog) -> BTreeMap<PlacementKey<'_>, ObjectId> {
+    let (mut unnamed, mut known) = (BTreeMap::new(), BTreeMap::new());
     for (index, placement) in catalog.scene.iter().enumerate() {
-        let count = &mut unnamed[placement.kind.index()];
+        let place = if let Scope::Within(place) = placement.scope {
+            catalog.scene[place.index()].name.as_ref()
+        } else {
+            None
+        };
+        let count: &mut usize = unnamed.entry((place, placement.kind)).or_default();
         *count += usize::from(placement.name.is_none());
-        let key = (catalog.kinds.name(placement.kind), placement.name.as_ref().ok_or(*count));
+        let key =
+            (place, catalog.kinds.name(placement.kind), placement.name.as_ref().ok_or(*count));
         known.insert(key, ObjectId::placed(PlacementId::from_index(index)));
     }
     known
@@ -58,7 +66,12 @@ impl Carrier<'_> {
                 ));
                 continue;
             };
-            let new = self.new.objects.create(kind, &catalog.kinds[kind]);
+            let scope = match object.scope {
+                Scope::Within(place) => self.place(place, &catalog.scenes).map(Scope::Within),
+                scope => Some(scope),
+            };
+            let Some(scope) = scope else { continue };
+            let new = self.new.objects.create(kind, &catalog.kinds[kind], scope);
             self.new.objects.slots[new.slot as usize].serial = shift(object.serial);
             self.references.insert(was, new);
             pairs.push([was, new]);
@@ -77,8 +90,12 @@ impl Carrier<'_> {
             (object.serial_in_kind, *count) = (*count, *count + 1);
         }
         for [was, new] in &pairs {
-            self.new.objects.slots[new.slot as usize].serial_in_kind =
-                old.objects.slots[was.slot as usize].serial_in_kind;
+            let (was, new) = (
+                &old.objects.slots[was.slot as usize],
+                &mut self.new.objects.slots[new.slot as usize],
+            );
+            (new.serial_in_kind, new.presence, new.clock) =
+                (was.serial_in_kind, was.presence, was.clock);
         }
         pairs
     }
@@ -142,7 +159,14 @@ impl Carrier<'_> {
             for (variable, value) in changed {
                 let value = self.value(&value);
                 // The object exists and the variable has this type, so nothing can fail.
-                let _ = self.new.write(variable, value);
+                let _ = match variable {
+                    // Not through `write`, which would start an animation again or move it along a timeline.
+                    Variable::Transform(_, property) => self
+                        .new
+                        .transform_mut(new)
+                        .and_then(|transform| transform.set(property, value)),
+                    _ => self.new.write(variable, value),
+                };
             }
         }
     }

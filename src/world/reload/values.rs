@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::Carrier;
+use crate::base::tiles::{Tile, Tilemap};
 use crate::base::{KindId, ObjectId, Sprite, Value};
 
 impl Carrier<'_> {
@@ -11,6 +12,7 @@ impl Carrier<'_> {
             Value::Object(object) => Value::Object(self.reference(*object)),
             Value::Kind(kind) => self.kind(*kind).map_or(Value::None, Value::Kind),
             Value::Sprite(sprite) => Value::Sprite(self.sprite(sprite)),
+            Value::Tilemap(tilemap) => self.tilemap(tilemap),
             &Value::Element(element) => {
                 Value::Element(self.elements[usize::from(element)].unwrap_or(0))
             }
@@ -41,6 +43,23 @@ impl Carrier<'_> {
         // A register that a waiting flow has not written yet may hold any number.
         let kinds = &self.old.catalog.kinds;
         self.new.catalog.kinds.find(((kind.0 as usize) < kinds.len()).then(|| kinds.name(kind))?)
+    }
+
+    /// The new tilemap of its name, with the tiles that play has changed.
+    fn tilemap(&self, played: &Arc<Tilemap>) -> Value {
+        let declared = [&self.old.catalog, &self.new.catalog]
+            .map(|catalog| catalog.tilemaps.get(&played.name).and_then(Option::as_ref));
+        let [Some(old), Some(new)] = declared else { return Value::Tilemap(Arc::clone(played)) };
+        let mut merged = Arc::clone(new);
+        for (at, tile) in played.iter().filter(|&(at, tile)| old.get(at) != Some(tile)) {
+            let look = new.tileset.tile(played.look(tile).character);
+            if let (Some(Tile { look, .. }), Some(kept)) =
+                (look, Arc::make_mut(&mut merged).get_mut(at))
+            {
+                *kept = Tile { look, ..tile };
+            }
+        }
+        Value::Tilemap(merged)
     }
 
     /// A sprite of the game's gets its new picture, and so does one that was cut from it.

@@ -46,7 +46,7 @@ impl<'a> Finder<'a> {
             }
             self.start_values(kind, &object.instance, &object.transform);
         }
-        for placement in &game.scene {
+        for placement in game.placements() {
             self.refer(Sort::Kind.named(&placement.object), placement.object.span);
             if let Some(name) = &placement.name {
                 self.declare(Sort::Placement.named(name), name.span);

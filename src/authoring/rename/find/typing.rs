@@ -26,7 +26,7 @@ pub struct Types {
 pub fn named_by(ty: &Type) -> Option<Sort> {
     match ty {
         Type::Kind => Some(Sort::Kind),
-        Type::Object => Some(Sort::Placement),
+        Type::Object | Type::Location => Some(Sort::Placement),
         Type::Element => Some(Sort::Element),
         Type::List(item) => named_by(item),
         _ => None,

@@ -1,0 +1,224 @@
+//! Angles, powers, bits and vectors. Each gives the same bits on every machine.
+
+use crate::base::vectors::{self, Vector, dot, length, minus, plus, rotated, times};
+use crate::base::{Outcome, Type, Value, fail};
+use crate::registry::{Behaviour, Call, Native, Node, Port, PortType};
+
+fn function(name: &'static str, help: &'static str, ty: impl Into<PortType>, run: Native) -> Node {
+    Node::data(name, help, ty, Behaviour::Native(run)).numeric()
+}
+
+fn number(name: &'static str, help: &'static str) -> Port {
+    Port::data(name, Type::Number, help)
+}
+
+fn vector(name: &'static str, help: &'static str) -> Port {
+    Port::data(name, Type::Vector, help)
+}
+
+fn measure(name: &'static str, help: &'static str) -> Port {
+    Port::data(name, PortType::Measure, help)
+}
+
+fn of_one(call: &Call, function: fn(f64) -> f64) -> Outcome<Value> {
+    Ok(function(call.number(0)).into())
+}
+
+pub fn numbers() -> Vec<Node> {
+    let of_number = |name, help, run| {
+        function(name, help, Type::Number, run).input(number("value", "The number."))
+    };
+    let of_angle = |name, help, run| {
+        function(name, help, Type::Number, run).input(number("angle", "In radians."))
+    };
+    vec![
+        of_number("sign", "-1 for a number below 0, 1 for one above, and 0 for 0.", |call| {
+            of_one(call, |x| if x == 0.0 { 0.0 } else { x.signum() })
+        })
+        .gives("sign(-7)", "-1"),
+        of_number(
+            "wrap",
+            "A number taken round into the range from 0 up to another, which is left out.",
+            wrap,
+        )
+        .input(number("end", "Where it starts again at 0."))
+        .gives("wrap(-1, 4)", "3"),
+        of_number("pow", "A number to a power.", |call| {
+            Ok(libm::pow(call.number(0), call.number(1)).into())
+        })
+        .input(number("exponent", "The power."))
+        .gives("pow(2, 10)", "1024"),
+        of_number("exp", "e to the power of a number.", |call| of_one(call, libm::exp))
+            .gives("exp(0)", "1"),
+        of_number("ln", "The natural logarithm of a number.", |call| of_one(call, libm::log))
+            .gives("ln(1)", "0"),
+        function(
+            "lerp",
+            "The number or the vector that is a share of the way from one to another.",
+            PortType::Measure,
+            lerp,
+        )
+        .input(measure("a", "What it gives at 0."))
+        .input(measure("b", "What it gives at 1."))
+        .input(number("share", "How far along. It may lie outside 0 to 1."))
+        .gives("lerp(10, 20, 0.25)", "12.5"),
+        function(
+            "move_toward",
+            "A number or a vector moved toward another, by at most a distance.",
+            PortType::Measure,
+            move_toward,
+        )
+        .input(measure("a", "Where it is."))
+        .input(measure("b", "Where it is going."))
+        .input(number("distance", "The most that it moves."))
+        .gives("move_toward(0, 10, 3)", "3"),
+        function(
+            "bitwise",
+            "Combines the bits of two whole numbers. `xor` with -1 turns every bit over.",
+            Type::Number,
+            bitwise,
+        )
+        .input(number("a", "One side."))
+        .input(Port::choice("op", &["and", "or", "xor"], "The operator.").required())
+        .input(number("b", "The other."))
+        .gives("bitwise(10, 'and', 2)", "2"),
+        of_angle("sin", "The sine of an angle.", |call| of_one(call, libm::sin))
+            .gives("sin(1)", "0.8414709848078965"),
+        of_angle("cos", "The cosine of an angle.", |call| of_one(call, libm::cos))
+            .gives("cos(0)", "1"),
+        of_angle("tan", "The tangent of an angle.", |call| of_one(call, libm::tan))
+            .gives("tan(0)", "0"),
+        function(
+            "atan2",
+            "The angle of a point from the x axis, in radians.",
+            Type::Number,
+            |call| Ok(libm::atan2(call.number(0), call.number(1)).into()),
+        )
+        .input(number("y", "Downward."))
+        .input(number("x", "To the right."))
+        .gives("atan2(0, -1)", "3.141592653589793"),
+        of_angle("degrees", "An angle in degrees.", |call| of_one(call, f64::to_degrees))
+            .gives("degrees(3.141592653589793)", "180"),
+        function("radians", "An angle in radians.", Type::Number, |call| {
+            of_one(call, f64::to_radians)
+        })
+        .input(number("degrees", "The angle."))
+        .gives("radians(180)", "3.141592653589793"),
+    ]
+}
+
+pub fn vectors() -> Vec<Node> {
+    let of_vector =
+        |name, help, ty, run| function(name, help, ty, run).input(vector("vector", "The vector."));
+    let of_two = |name, help, run| {
+        function(name, help, Type::Number, run)
+            .input(vector("a", "One."))
+            .input(vector("b", "The other."))
+    };
+    let degrees = || number("degrees", "Clockwise on the screen.");
+    vec![
+        Node::data(
+            "vector_part",
+            "The x or the y of a vector, as `v.x`.",
+            Type::Number,
+            Behaviour::Native(|call| Ok(call.vector(0)[call.number(1) as usize].into())),
+        )
+        .input(vector("vector", "The vector."))
+        .input(Port::choice("part", &["x", "y"], "Which.").required())
+        .gives("vector_part([3,4], 'y')", "4"),
+        of_two("distance", "How far apart two points are.", |call| {
+            Ok(length(minus(call.vector(0), call.vector(1))).into())
+        })
+        .gives("distance([1,1], [4,5])", "5"),
+        of_two("dot", "The dot product of two vectors.", |call| {
+            Ok(dot(call.vector(0), call.vector(1)).into())
+        })
+        .gives("dot([1,2], [3,4])", "11"),
+        of_vector(
+            "normalize",
+            "A vector in the same direction with another length. One of no length stays so.",
+            Type::Vector,
+            |call| Ok(Value::Vector(with_length(call.vector(0), call.number(1)))),
+        )
+        .input(number("length", "The length that it is to have.").or(1.0))
+        .gives("normalize([3,4], 10)", "vec(6, 8)"),
+        of_vector("rotate", "A vector turned by an angle.", Type::Vector, |call| {
+            Ok(Value::Vector(rotated(call.vector(0), call.number(1))))
+        })
+        .input(degrees())
+        .gives("rotate([2,0], 90)", "vec(0, 2)"),
+        of_vector("reflect", "A vector as it bounces off a surface.", Type::Vector, reflect)
+            .input(vector("normal", "The direction that the surface faces."))
+            .gives("reflect([3,4], [0,-1])", "vec(3, -4)"),
+        of_vector(
+            "angle_of",
+            "The direction of a vector, in degrees clockwise from the right: from -180 to 180.",
+            Type::Number,
+            |call| Ok(libm::atan2(call.vector(0)[1], call.vector(0)[0]).to_degrees().into()),
+        )
+        .gives("angle_of([0,5])", "90"),
+        function(
+            "from_angle",
+            "The vector with a direction, where 0 is to the right, and a length.",
+            Type::Vector,
+            |call| Ok(Value::Vector(rotated([call.number(1), 0.0], call.number(0)))),
+        )
+        .input(degrees())
+        .input(number("length", "Its length.").or(1.0))
+        .gives("from_angle(-90, 3)", "vec(0, -3)"),
+    ]
+}
+
+fn wrap(call: &mut Call) -> Outcome<Value> {
+    let (rest, end) = (libm::fmod(call.number(0), call.number(1)), call.number(1).abs());
+    // A tiny negative rest would otherwise round up to the end itself.
+    Ok(libm::fmod(if rest < 0.0 { rest + end } else { rest + 0.0 }, end).into())
+}
+
+fn bitwise(call: &mut Call) -> Outcome<Value> {
+    const EXACT: f64 = (1u64 << 53) as f64;
+    let sides = [call.number(0), call.number(2)];
+    if let Some(side) = sides.into_iter().find(|side| side.fract() != 0.0 || side.abs() > EXACT) {
+        return fail!(
+            "`bitwise` takes whole numbers, and not {}",
+            crate::base::words::number(side)
+        );
+    }
+    let [a, b] = sides.map(|side| side as i64);
+    Ok(([a & b, a | b, a ^ b][call.number(1) as usize] as f64).into())
+}
+
+fn with_length(vector: Vector, wanted: f64) -> Vector {
+    let length = vectors::length(vector);
+    if length == 0.0 { vector } else { vector.map(|part| part * wanted / length) }
+}
+
+/// A function of two numbers or two vectors. A number beside a vector stands for both its parts.
+fn of_measures(call: &Call, function: impl Fn(Vector, Vector) -> Vector) -> Outcome<Value> {
+    let parts = |side: &Value| {
+        if let Value::Vector(vector) = *side { vector } else { [side.to_scalar(); 2] }
+    };
+    Ok(match &call.inputs[..2] {
+        &[Value::Number(a), Value::Number(b)] => function([a, 0.0], [b, 0.0])[0].into(),
+        sides => Value::Vector(function(parts(&sides[0]), parts(&sides[1]))),
+    })
+}
+
+fn lerp(call: &mut Call) -> Outcome<Value> {
+    let share = call.number(2);
+    of_measures(call, |a, b| if share == 1.0 { b } else { plus(a, times(minus(b, a), share)) })
+}
+
+fn move_toward(call: &mut Call) -> Outcome<Value> {
+    let most = call.number(2);
+    of_measures(call, |a, b| match minus(b, a) {
+        way if length(way) <= most => b,
+        [x, 0.0] => [a[0] + x.signum() * most, a[1]],
+        way => plus(a, with_length(way, most)),
+    })
+}
+
+fn reflect(call: &mut Call) -> Outcome<Value> {
+    let (vector, normal) = (call.vector(0), with_length(call.vector(1), 1.0));
+    Ok(Value::Vector(minus(vector, times(normal, 2.0 * dot(vector, normal)))))
+}

@@ -1,0 +1,107 @@
+//! Sprite animations and timelines, and what starting one does to an object.
+
+use std::sync::Arc;
+
+use super::{Catalog, Property, Transform, no_such};
+use crate::base::arithmetic::Numbers;
+use crate::base::vectors::{Vector, minus, plus, times};
+use crate::base::{Outcome, Sprite, Text, Value};
+
+#[derive(Debug)]
+pub struct Animation {
+    pub sprite: Option<Arc<Sprite>>,
+    /// Never empty.
+    pub frames: Vec<f64>,
+    pub steps_each: f64,
+    pub loops: bool,
+}
+
+#[derive(Debug)]
+pub struct Timeline {
+    /// Both in order of step.
+    pub offsets: Vec<(f64, Vector)>,
+    pub tags: Vec<(f64, Text)>,
+    pub steps: f64,
+    pub loops: bool,
+}
+
+impl Animation {
+    pub fn steps(&self) -> f64 {
+        self.frames.len() as f64 * self.steps_each
+    }
+
+    pub fn show(&self, transform: &mut Transform) {
+        let position = (transform.animation_step / self.steps_each) as usize;
+        transform.frame = self.frames[position.min(self.frames.len() - 1)];
+        if self.sprite.is_some() {
+            transform.sprite.clone_from(&self.sprite);
+        }
+    }
+}
+
+impl Timeline {
+    /// It is rounded, so that adding up the differences of a loop leaves an object where it began.
+    pub fn offset(&self, step: f64, numbers: Numbers) -> Vector {
+        let after = self.offsets.partition_point(|(at, _)| *at <= step);
+        let offset =
+            match (after.checked_sub(1).map(|at| self.offsets[at]), self.offsets.get(after)) {
+                (Some((start, from)), Some(&(end, to))) => {
+                    plus(from, times(minus(to, from), (step - start) / (end - start)))
+                }
+                (Some((_, only)), None) | (None, Some(&(_, only))) => only,
+                (None, None) => [0.0; 2],
+            };
+        let parts = if numbers == Numbers::Int16 { 1.0 } else { 1024.0 };
+        offset.map(|along| (along * parts).round() / parts)
+    }
+}
+
+impl Catalog {
+    /// Refuses a value of a property that should name something and does not.
+    pub fn check_property(&self, property: Property, value: &Value) -> Outcome {
+        let Some(name) = value.as_text().filter(|name| !name.is_empty()) else { return Ok(()) };
+        match property {
+            Property::Animation if self.animations.find(name).is_none() => {
+                Err(no_such("animation", name, self.animations.names()))
+            }
+            Property::Timeline if self.timelines.find(name).is_none() => {
+                Err(no_such("timeline", name, self.timelines.names()))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Sets a property, and those that follow from it.
+    pub fn set_property(
+        &self,
+        transform: &mut Transform,
+        property: Property,
+        value: Value,
+    ) -> Outcome {
+        use Property::{Animation, AnimationStep, Timeline, TimelineStep};
+        if !matches!(property, Animation | AnimationStep | Timeline | TimelineStep) {
+            return transform.set(property, value);
+        }
+        self.check_property(property, &value)?;
+        let (before, is_new) = (self.timeline_offset(transform), transform.get(property) != value);
+        transform.set(property, value)?;
+        match property {
+            Animation if is_new => transform.animation_step = 0.0,
+            Timeline if is_new => transform.timeline_step = 0.0,
+            _ => {}
+        }
+        if let (Animation | AnimationStep, Some(animation)) =
+            (property, self.animations.get(&transform.animation))
+        {
+            animation.show(transform);
+        }
+        if let Some(now) = self.timeline_offset(transform) {
+            transform.position = plus(transform.position, minus(now, before.unwrap_or_default()));
+        }
+        Ok(())
+    }
+
+    pub fn timeline_offset(&self, transform: &Transform) -> Option<Vector> {
+        Some(self.timelines.get(&transform.timeline)?.offset(transform.timeline_step, self.numbers))
+    }
+}

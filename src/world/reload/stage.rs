@@ -1,0 +1,60 @@
+//! Carries over the scene, the location, the camera, overlaps and the keys of named inputs.
+
+use std::sync::Arc;
+
+use super::Carrier;
+use crate::base::words::quoted;
+use crate::base::{ObjectId, PlacementId};
+use crate::world::Camera;
+
+impl Carrier<'_> {
+    /// What a scene or a location has become, if it is still among `places`.
+    pub(super) fn place(&self, old: PlacementId, places: &[PlacementId]) -> Option<PlacementId> {
+        let new = PlacementId(self.references.get(&ObjectId::placed(old))?.slot);
+        places.binary_search(&new).is_ok().then_some(new)
+    }
+
+    pub(super) fn stage(&mut self) {
+        let (old, catalog) = (self.old, Arc::clone(&self.new.catalog));
+        let mut current = |was: Option<PlacementId>, places: &[PlacementId]| {
+            let new = was.and_then(|was| self.place(was, places));
+            if let (Some(was), None) = (was, new) {
+                let name = quoted(&old.object_name(ObjectId::placed(was)));
+                self.resets.insert(format!("{name} is gone, so the game is in the first"));
+            }
+            new.or(places.first().copied())
+        };
+        let places = (
+            current(old.stage.scene, &catalog.scenes),
+            current(old.stage.location, &catalog.locations),
+        );
+        let target = old.camera.target.and_then(|target| self.survivor(target));
+        self.new.camera = Camera { target, ..old.camera };
+        let stage = &mut self.new.stage;
+        (stage.scene, stage.location) = places;
+        (stage.is_paused, stage.has_quit, stage.is_unsettled) =
+            (old.stage.is_paused, old.stage.has_quit, true);
+        self.new.settle_presence(old.step);
+
+        for (&id, others) in &old.space.contacts {
+            let with_serial = |id: ObjectId| (self.new.objects.slots[id.slot as usize].serial, id);
+            let others = others
+                .iter()
+                .filter_map(|(_, other)| self.survivor(*other))
+                .map(with_serial)
+                .collect();
+            self.new.space.contacts.extend(self.survivor(id).map(|id| (id, others)));
+        }
+    }
+
+    pub(super) fn bindings(&mut self) {
+        let inputs = &self.old.catalog.inputs;
+        for ((input, start), keys) in inputs.iter().zip(&self.old.keyboard.bindings) {
+            if let Some(new) =
+                self.new.catalog.inputs.find(inputs.name(input)).filter(|_| keys != start)
+            {
+                self.new.keyboard.bindings[new].clone_from(keys);
+            }
+        }
+    }
+}

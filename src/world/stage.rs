@@ -1,0 +1,156 @@
+//! Which objects are in play: the current scene and location, the pause, and each object's own clock.
+
+use super::objects::Object;
+use super::{Placement, Role, World};
+use crate::base::{Id, ObjectId, PlacementId, Region};
+
+/// What an object comes into play with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scope {
+    Always,
+    Map,
+    /// A scene or a location.
+    Within(PlacementId),
+}
+
+/// How much of the game reaches an object. Each loses what the one before has lost.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Presence {
+    Running,
+    /// Its clock has stopped, and it hears no step.
+    Paused,
+    /// It hears only what is sent to it, and nothing meets it.
+    Inactive,
+    /// It is not drawn.
+    Away,
+}
+
+/// An object's own count of steps: while it runs, how many it has missed, and else the count itself.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Clock(u64);
+
+#[derive(Clone, Debug, Default)]
+pub struct Stage {
+    pub scene: Option<PlacementId>,
+    pub location: Option<PlacementId>,
+    pub is_paused: bool,
+    pub has_quit: bool,
+    pub requests: Requests,
+    /// Whether some object's presence may be out of date.
+    pub is_unsettled: bool,
+}
+
+/// What graphs have asked for, which happens once no flow is running.
+#[derive(Clone, Debug, Default)]
+pub struct Requests {
+    pub scene: Option<PlacementId>,
+    pub resets_scene: bool,
+    pub location: Option<PlacementId>,
+    pub restarts: bool,
+}
+
+impl Object {
+    /// Its own time in a step of the game.
+    pub fn time(&self, step: u64) -> u64 {
+        if self.presence == Presence::Running {
+            step.wrapping_sub(self.clock.0)
+        } else {
+            self.clock.0
+        }
+    }
+
+    /// The step of the game in which its clock will reach `time`; never, while that has stopped.
+    pub fn step_at(&self, time: u64) -> u64 {
+        if self.presence == Presence::Running { time.wrapping_add(self.clock.0) } else { u64::MAX }
+    }
+
+    /// Starts or stops its clock, as of the end of the step `done`.
+    pub fn set_presence(&mut self, presence: Presence, done: u64) {
+        if (presence == Presence::Running) != (self.presence == Presence::Running) {
+            self.clock = Clock(done.wrapping_sub(self.clock.0));
+        }
+        self.presence = presence;
+    }
+
+    /// Whether it can be met, hit and found.
+    pub fn is_in_play(&self) -> bool {
+        self.presence <= Presence::Paused && self.transform.active
+    }
+}
+
+impl World {
+    fn placed(&self, id: Option<PlacementId>) -> Option<&Placement> {
+        Some(&self.catalog.scene[id?.index()])
+    }
+
+    /// The part of the screen that the world is seen through.
+    pub fn window(&self) -> Region {
+        match self.placed(self.stage.scene).map(|scene| scene.role) {
+            Some(Role::Scene(Some(window))) => window,
+            _ => self.catalog.screen.area(),
+        }
+    }
+
+    pub fn shows_map(&self) -> bool {
+        self.placed(self.stage.scene).is_none_or(|scene| scene.role != Role::Scene(None))
+    }
+
+    /// The current location, if the map is in play.
+    pub fn shown_location(&self) -> Option<PlacementId> {
+        self.stage.location.filter(|_| self.shows_map())
+    }
+
+    pub fn location_area(&self, location: PlacementId) -> Option<Region> {
+        if let Role::Location(area) = self.placed(Some(location))?.role { Some(area) } else { None }
+    }
+
+    /// The location that covers a point: the current one if it does, and else the first.
+    pub fn location_at(&self, point: [f64; 2]) -> Option<PlacementId> {
+        let mut all = self.stage.location.iter().chain(&self.catalog.locations).copied();
+        all.find(|&location| self.location_area(location).is_some_and(|area| area.contains(point)))
+    }
+
+    /// The scope of what an object makes. That outlives a location, but not a scene.
+    pub fn scope_for_made(&self, maker: Option<ObjectId>) -> Scope {
+        match maker.map(|maker| self.objects.slots[maker.slot as usize].scope) {
+            Some(Scope::Within(place)) if self.location_area(place).is_some() => Scope::Map,
+            scope => scope.unwrap_or(Scope::Always),
+        }
+    }
+
+    pub fn due_presence(&self, object: &Object) -> Presence {
+        let is_here = match object.scope {
+            Scope::Always => true,
+            Scope::Map => self.shows_map(),
+            Scope::Within(place) => {
+                [self.stage.scene, self.shown_location()].contains(&Some(place))
+            }
+        };
+        match &object.transform {
+            _ if !is_here => Presence::Away,
+            transform if !transform.active => Presence::Inactive,
+            transform if transform.pausable && self.stage.is_paused => Presence::Paused,
+            _ => Presence::Running,
+        }
+    }
+
+    /// Brings every object's presence up to date, as of the end of the step `done`. Gives whether any changed.
+    pub fn settle_presence(&mut self, done: u64) -> bool {
+        let mut has_changed = false;
+        if std::mem::take(&mut self.stage.is_unsettled) {
+            for slot in 0..self.objects.slots.len() {
+                let presence = self.due_presence(&self.objects.slots[slot]);
+                if presence != self.objects.slots[slot].presence {
+                    self.objects.touch(slot as u32).set_presence(presence, done);
+                    has_changed = true;
+                }
+            }
+        }
+        has_changed
+    }
+
+    /// The objects of a scene or a location, itself first.
+    pub fn objects_within(&self, place: PlacementId) -> Vec<ObjectId> {
+        self.objects.matching(|object| object.scope == Scope::Within(place))
+    }
+}
