@@ -384,7 +384,7 @@ fn row_names_under_another_heading_are_told_the_right_one() {
 
 #[test]
 fn a_short_word_with_another_first_letter_is_no_slip() {
-    for (name, help) in [("sin", "`wireplay nodes` lists"), ("imn", "did you mean `min`?")] {
+    for (name, help) in [("zin", "`wireplay nodes` lists"), ("imn", "did you mean `min`?")] {
         let value = json!({ "expr": format!("{name}(1, 2)") });
         let nodes = json!({ "start": { "type": "on_start", "next": "say" }, "say": { "type": "log", "value": value } });
         Scratch::with_game(json!({}), nodes).run(&["check", "game"]).exits(2).says(help);

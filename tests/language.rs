@@ -200,7 +200,8 @@ fn parse<T: serde::de::DeserializeOwned>(text: &str) -> T {
             _ => rest.find(is_punctuation).expect(text).max(1),
         };
         let (token, after) = rest.split_at(length);
-        let is_literal = !after.starts_with(':') && serde_json::from_str::<Value>(token).is_ok();
+        let is_literal = (first == '"' || !after.starts_with(':'))
+            && serde_json::from_str::<Value>(token).is_ok();
         if first == '`' {
             strict += &json!({ "expr": token.trim_matches('`') }).to_string();
         } else if is_literal || is_punctuation(first) {
@@ -251,7 +252,10 @@ macro_rules! topics {
     )*};
 }
 
-topics!(values, flow, time, objects, input, errors, cells, blocks, lists, canvases, dialogs);
+topics!(
+    values, flow, time, objects, input, errors, cells, blocks, lists, canvases, dialogs, kwyll,
+    scenes, motion
+);
 
 #[test]
 fn each_row_of_the_manuals_table_of_blocks_has_a_case_that_uses_its_nodes() {
@@ -266,6 +270,24 @@ fn each_row_of_the_manuals_table_of_blocks_has_a_case_that_uses_its_nodes() {
             cases.split("\n== ").find(|case| case.lines().next() == Some(block)).expect(block);
         for node in nodes.split('`').skip(1).step_by(2) {
             assert!(case.contains(node), "the case for {block} has no `{node}`");
+        }
+    }
+}
+
+#[test]
+fn each_of_kwylls_nodes_has_a_row_in_the_manual_and_a_case_that_uses_its_counterpart() {
+    let (manual, cases) = (read("docs/kwyll.md"), read("tests/language/kwyll.txt"));
+    let table = manual.split("\n## ").find(|part| part.starts_with("Nodes")).unwrap();
+    let rows: Vec<&str> =
+        table.lines().filter_map(|line| line.strip_prefix("| ")).skip(1).collect();
+    assert_eq!(rows.len(), 79);
+    for row in rows.into_iter().filter(|row| !row.starts_with("Z80 Out")) {
+        let [name, nodes, ..] = row.split(" | ").collect::<Vec<_>>()[..] else { panic!("{row}") };
+        let case =
+            cases.split("\n== ").find(|case| case.starts_with(&format!("{name}:"))).expect(name);
+        assert!(nodes.contains('`'), "{name} has no counterpart");
+        for node in nodes.split('`').skip(1).step_by(2) {
+            assert!(case.contains(node), "the case for {name} has no `{node}`");
         }
     }
 }

@@ -189,3 +189,27 @@ fn a_value_too_large_for_a_file_fails_where_it_is_saved() {
     let scratch = saver("art", "make_canvas([4096, 2048])");
     play(&scratch, &["--script", "save.json"]).exits(1).says("a save holds at most").says("keep");
 }
+
+#[test]
+fn a_saved_variable_lasts_and_a_save_of_another_type_is_set_aside() {
+    let scratch = Scratch::with_game(
+        json!({ "variables": { "best": { "type": "number", "value": 5, "saved": true } } }),
+        json!({
+            "start": { "type": "on_start", "next": "say" },
+            "say": { "type": "log", "value": { "expr": "$best" } },
+            "tick": { "type": "on_step", "next": "raise" },
+            "raise": { "type": "set_variable", "variable": "$best", "op": "+=", "value": 1 }
+        }),
+    );
+    play(&scratch, &[]).exits(0);
+    assert!(!scratch.path("saves").exists());
+    play(&scratch, &["--steps", "100"]).exits(0);
+    assert_eq!(play(&scratch, &["--record", "again.json"]).exits(0).stdout, "105\n");
+    assert_eq!(scratch.run(&["game", "--headless"]).stdout, "5\n");
+    assert_eq!(scratch.run(&["game", "--headless", "--script", "again.json"]).stdout, "105\n");
+
+    let wrong = r#"{"format":1,"name":"best","value":"high"}"#;
+    scratch.write("saves/best.json", wrong);
+    play(&scratch, &["--steps", "1"]).exits(0).says("expected a number, found text");
+    assert_eq!(scratch.read("saves/best.json.damaged-1"), wrong);
+}

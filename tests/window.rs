@@ -64,7 +64,8 @@ impl<'a> Window<'a> {
         let mut game = scratch.command(arguments);
         // With no desktop portal and no zenity, the chooser is the one that the window draws.
         game.env("DISPLAY", &display).env("PATH", "").env("DBUS_SESSION_BUS_ADDRESS", "disabled:");
-        game.env("XDG_DATA_HOME", scratch.path("data"));
+        game.env("XDG_DATA_HOME", scratch.path("data"))
+            .env("ALSA_CONFIG_PATH", scratch.path("alsa.conf"));
         game.stdout(File::create(scratch.path("stdout")).unwrap())
             .stderr(File::create(scratch.path("stderr")).unwrap());
         Self {
@@ -321,4 +322,63 @@ fn sand_is_painted_without_gaps_and_its_scene_is_there_in_the_next_window() {
     let window = Window::open(&scratch, "Sand", &arguments);
     window.drive("key o");
     eventually("the scene is back", || [60, 200, 333, 560].iter().all(|&x| is_wall(&window, x)));
+}
+
+#[test]
+#[ignore = "needs a display"]
+fn kaleidoscope_is_sharp_and_saves_its_pattern() {
+    let scratch = Scratch::new();
+    let arguments =
+        ["kaleidoscope", "--saves", "saves", "--trace", "trace", "--trace-level", "changes"];
+    let window = Window::open(&scratch, "Kaleidoscope", &arguments);
+    eventually("the question is answered", || {
+        window.drive("key x");
+        scratch.path("trace").exists() && scratch.read("trace").contains("$patternsDrawn 0 -> 1")
+    });
+    let picture = window.picture();
+    let is_sharp = |(x, y): (u32, u32)| picture[(x, y)] == picture[(x - x % 5, y - y % 5)];
+    assert!((0..800).flat_map(|x| (0..600).map(move |y| (x, y))).all(is_sharp));
+    window.drive("key s");
+    window.wait_for("stderr", "-1.png");
+    let saved = fs::read_dir(scratch.path("saves/pictures")).unwrap().next().unwrap().unwrap();
+    assert_eq!(image::image_dimensions(saved.path()).unwrap(), (159, 119));
+}
+
+#[test]
+#[ignore = "needs a display"]
+fn the_wheel_turns_an_object_a_beep_reaches_the_device_and_a_graph_quits() {
+    let bar = json!({ "position": [200, 200], "size": [200, 20], "shape": "rectangle", "color": "#FFD700" });
+    let scratch = Scratch::with_game(
+        json!({ "name": "Dial", "scene": [{ "object": "Main", "transform": bar }] }),
+        json!({
+            "wheel": { "type": "on_wheel", "next": "turn" },
+            "turn": { "type": "set_rotation", "rotation": { "expr": "45 * wheel.notches.y" }, "next": "tone" },
+            "tone": { "type": "beep", "hertz": 400, "seconds": 0.25 },
+            "press": { "type": "on_key", "key": "Q", "next": "leave" },
+            "leave": { "type": "quit_game" }
+        }),
+    );
+    let device = format!(
+        "type file; slave.pcm {{ type null }}; file {:?}; format raw",
+        scratch.path("sound.raw")
+    );
+    scratch.write("alsa.conf", format!("pcm.!default {{ {device} }}"));
+    let mut window = Window::open(&scratch, "Dial", &["game"]);
+    window.wait_for_pixel([290, 200], GOLD);
+    window.drive("mousemove 50 50 click 5");
+    window.wait_for_pixel([260, 260], GOLD);
+    // A second of 16-bit stereo.
+    eventually("the beep has played", || {
+        fs::metadata(scratch.path("sound.raw")).is_ok_and(|file| file.len() > 192_000)
+    });
+    let frames = fs::read(scratch.path("sound.raw")).unwrap();
+    let left: Vec<i16> = frames
+        .as_chunks::<4>()
+        .0
+        .iter()
+        .map(|frame| i16::from_le_bytes([frame[0], frame[1]]))
+        .collect();
+    assert!(left.windows(2).filter(|pair| pair[0] > 0 && pair[1] <= 0).count().abs_diff(100) <= 1);
+    window.drive("key q");
+    assert_eq!(window.status(), 0);
 }

@@ -39,7 +39,7 @@ ids! {
     FieldId,
     /// An entry of `objects`.
     KindId,
-    /// An entry of `scene`.
+    /// An object that `game.json` places.
     PlacementId,
     /// A component or a function.
     GraphId,

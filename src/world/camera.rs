@@ -6,7 +6,8 @@ use crate::base::{ObjectId, Region};
 
 #[derive(Clone, Debug, Default)]
 pub struct Camera {
-    /// The point at the middle of the window. Until it is set, the world lies on the screen as it is.
+    /// The point at the middle of the window. Until it is set, that shows the location's top left
+    /// corner or, with no location, the world as it lies on the screen.
     pub position: Option<Vector>,
     pub target: Option<ObjectId>,
     /// The share of the way to its target that it leaves for the next step.
@@ -18,10 +19,13 @@ pub struct Camera {
 impl World {
     pub fn camera_position(&self) -> Vector {
         let window = self.window();
-        let [x, y] = self.camera.position.unwrap_or(window.center());
-        let location = || self.location_area(self.shown_location()?);
+        let location = self.shown_location().and_then(|location| self.location_area(location));
+        let [x, y] = self
+            .camera
+            .position
+            .unwrap_or(location.map_or(window.center(), |area| [area.x, area.y]));
         let Some(bounds) =
-            self.camera.bounds.filter(|_| self.camera.position.is_some()).or_else(location)
+            self.camera.bounds.filter(|_| self.camera.position.is_some()).or(location)
         else {
             return [x, y];
         };

@@ -34,7 +34,7 @@ pub enum What {
     Element,
     /// An entry of `objects`, or else a placement
     Object,
-    /// The `name` of an entry of `scene`
+    /// The `name` of a placed object, a scene or a location
     Placement,
     /// A node's id
     Node,

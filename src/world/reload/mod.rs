@@ -45,10 +45,13 @@ impl<'a> Carrier<'a> {
         // Any value may refer to an object, so the objects are made before any value is carried.
         let pairs = carrier.make_objects();
         carrier.fill_objects(&pairs);
+        carrier.saves();
+        // Or a variable that is new would write its start value over its save.
+        carrier.new.load_saved_variables();
         carrier.globals();
         carrier.tables();
         carrier.grid();
-        carrier.saves();
+
         carrier.settings();
         carrier.motion();
         carrier.stage();

@@ -59,10 +59,7 @@ impl Sweep {
         let [near, far] = [from - half - center, to + half - center];
         let reach = |gap: f64| if gap.abs() <= SLACK { 0.0 } else { gap / way };
         match way {
-            // A body with no width still meets the one tile that it lies on.
-            0.0 if (near < -SLACK || (half < SLACK && near <= 0.0)) && far > SLACK => {
-                [f64::NEG_INFINITY, f64::INFINITY]
-            }
+            0.0 if near < -SLACK && far > SLACK => [f64::NEG_INFINITY, f64::INFINITY],
             0.0 => [f64::INFINITY, f64::NEG_INFINITY],
             _ if way > 0.0 => [reach(near), reach(far)],
             _ => [reach(far), reach(near)],
@@ -140,6 +137,8 @@ impl World {
     ) -> Outcome<Option<Blocked>> {
         let object = &self.objects.slots[mover.slot as usize];
         let (mut body, mut blocked) = (Body::of(&object.transform), None);
+        // A mere point would slip through the seams between tiles.
+        body.half = body.half.map(|half| half.max(1.0 / 1024.0));
         let own =
             (object.transform.blocked && object.is_in_play()).then(|| object.transform.clone());
         // Each hit ends the move on one axis.

@@ -92,6 +92,7 @@ impl<'a> Finder<'a> {
                 (PortType::Name(NameOf::Variable), Json::Text(text)) => {
                     self.expression(text, json.span)
                 }
+                (PortType::Is(ty), _) if port.is_filter => self.typed_texts(texts(json), Some(ty)),
                 (PortType::Name(of), _) => {
                     self.input(json);
                     self.names_in_port(*of, self.possible_texts(json), json.span, &mut table);

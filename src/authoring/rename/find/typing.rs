@@ -33,6 +33,32 @@ pub fn named_by(ty: &Type) -> Option<Sort> {
     }
 }
 
+/// `East/Bat` is a use of the location's name and of the placement's.
+fn split_names_in_locations(uses: &mut Vec<Use>) {
+    let is_placement = |used: &Use| used.symbol.sort == Sort::Placement;
+    let declared: BTreeSet<_> = uses
+        .iter()
+        .filter(|used| is_placement(used) && used.is_declaration)
+        .map(|used| used.symbol.name.clone())
+        .collect();
+    let mut parts = Vec::new();
+    for used in
+        uses.iter().filter(|used| is_placement(used) && !declared.contains(&used.symbol.name))
+    {
+        let (name, range) = (&*used.symbol.name, used.span.range());
+        let Some((location, own)) = name.rsplit_once('/').filter(|_| name.len() == range.len())
+        else {
+            continue;
+        };
+        for (name, start) in [(location, range.start), (own, range.end - own.len())] {
+            let (symbol, span) =
+                (Sort::Placement.named(name), Span::new(used.span.file, start..start + name.len()));
+            parts.push(Use { symbol, span, spelling: used.spelling, is_declaration: false });
+        }
+    }
+    uses.append(&mut parts);
+}
+
 impl Types {
     /// `file` is where the graph was written, if its own spans number that file differently.
     pub fn learn(&mut self, graph: &Graph, file: Option<FileId>) {
@@ -58,6 +84,15 @@ impl Types {
                         self.printed.push((sort, span));
                         self.printed
                             .extend((sort == Sort::Placement).then_some((Sort::Kind, span)));
+                    }
+                }
+                Operation::Native(node) if node.name == "placed_in" => {
+                    let name = graph.inputs(vertex)[0];
+                    match graph.operation(name) {
+                        Operation::Constant(_) => {
+                            _ = self.names.insert(span_of(name), Sort::Placement)
+                        }
+                        _ => self.printed.push((Sort::Placement, span)),
                     }
                 }
                 Operation::Native(node) if node.name == "state" => {
@@ -100,6 +135,7 @@ impl Types {
                 });
             }
         }
+        split_names_in_locations(&mut found.uses);
         found.uses.sort_by(|a, b| (a.span, &a.symbol).cmp(&(b.span, &b.symbol)));
         found.uses.dedup_by(|a, b| (a.span, &a.symbol) == (b.span, &b.symbol));
         found
