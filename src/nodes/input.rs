@@ -68,11 +68,11 @@ pub fn nodes() -> Vec<Node> {
         .example(Example::graph(r#""jump": { "type": "on_key", "key": "Space", "next": "say" }
                    "say": { "type": "log", "value": "Jump" }"#, "Jump").played(r#"{ "key": "Space" }"#)),
         Node::data("key_held", "Whether a key is down.", Type::Boolean, Native(key_held))
-.input(Port::data("key", NameOf::Key, "The key: `A`, `1`, `Space`, `Enter`, `Shift`, `Left`, …"))
-.example(watching("key_held", r#", "key": "Space""#, r#"{ "key": "Space" }"#, "true\nfalse")),
-Node::data("arrow_keys", "The direction that the held arrow keys point in. Opposite keys cancel.", Type::Vector, Native(arrow_keys))
-.example(watching("arrow_keys", "", r#"{ "key_down": "Right" }, { "key": "Up" }"#, "vec(1, -1)\nvec(1, 0)")),
-Node::trigger("on_text", "Fires when text is typed.", [gate()], |_| Signal::Text).output(
+            .input(Port::data("key", NameOf::Key, "The key: `A`, `1`, `Space`, `Enter`, `Shift`, `Left`, …"))
+            .example(watching("key_held", r#", "key": "Space""#, r#"{ "key": "Space" }"#, "true\nfalse")),
+        Node::data("arrow_keys", "The direction that the held arrow keys point in. Opposite keys cancel.", Type::Vector, Native(arrow_keys))
+            .example(watching("arrow_keys", "", r#"{ "key_down": "Right" }, { "key": "Up" }"#, "vec(1, -1)\nvec(1, 0)")),
+        Node::trigger("on_text", "Fires when text is typed.", [gate()], |_| Signal::Text).output(
             "text",
             Type::Text,
             "What was typed.",
@@ -95,11 +95,11 @@ Node::trigger("on_text", "Fires when text is typed.", [gate()], |_| Signal::Text
         .example(Example::graph(r#""tap": { "type": "on_pointer", "when": "clicked", "next": "say" }
                    "say": { "type": "log", "value": { "expr": "text(tap.object, ' at ', tap.position)" } }"#, "Hero at vec(110, 90)").played(r#"{ "click": [110, 90] }, { "click": [500, 500] }"#)),
         Node::data("pointer_position", "Where the pointer is, in game pixels; `[-1, -1]` until it has come into the game.", Type::Vector, Native(|call| Ok(Value::Vector(call.world.pointer.position.unwrap_or([-1.0; 2])))))
-.example(watching("pointer_position", "", r#"{ "pointer_move": [40, 60] }, { "steps": 1 }"#, "vec(40, 60)")),
-Node::data("pointer_held", "Whether a button of the pointer is down.", Type::Boolean, Native(|call| Ok((call.world.capture.claims.is_empty() && call.world.pointer.pressed_on[call.number(0) as usize].is_some()).into())))
-.input(Port::choice("button", &Button::NAMES, "Which button. A touch is the left one."))
-.example(watching("pointer_held", "", r#"{ "click": [40, 60] }"#, "true\nfalse")),
-Node::trigger( "on_pointer_cancel",
+            .example(watching("pointer_position", "", r#"{ "pointer_move": [40, 60] }, { "steps": 1 }"#, "vec(40, 60)")),
+        Node::data("pointer_held", "Whether a button of the pointer is down.", Type::Boolean, Native(|call| Ok((call.world.capture.claims.is_empty() && call.world.pointer.pressed_on[call.number(0) as usize].is_some()).into())))
+            .input(Port::choice("button", &Button::NAMES, "Which button. A touch is the left one."))
+            .example(watching("pointer_held", "", r#"{ "click": [40, 60] }"#, "true\nfalse")),
+        Node::trigger("on_pointer_cancel",
             "Fires when a press is cut off and will have no release.",
             [],
             |_| Signal::PointerCancel,
@@ -115,14 +115,14 @@ Node::trigger( "on_pointer_cancel",
         .example(Example::graph(r#""away": { "type": "on_focus_lost", "next": "say" }
                    "say": { "type": "log", "value": "Paused" }"#, "Paused").played(r#"{ "focus": false }, { "steps": 1 }"#)),
         Node::action("capture_input", "Gives one object all keys, text and pointer input, until it is destroyed or gives them back.", Native(capture_input))
-.input(Port::data("active", Type::Boolean, "Whether it takes them, or gives them back.").or(true))
-.input(Port::target("The object."))
-.example(Example::flow(r#""make": { "type": "create_object", "object": "Coin", "next": "take" }
-    "take": { "type": "capture_input", "target": { "from": "make" }, "next": "say" }
-    "say": { "type": "log", "value": "Muted" }
-    "jump": { "type": "on_key", "key": "Space", "next": "never" }
-    "never": { "type": "log", "value": "Jump" }"#, "Muted").played(r#"{ "key": "Space" }"#)),
-Node::action( "set_context",
+            .input(Port::data("active", Type::Boolean, "Whether it takes them, or gives them back.").or(true))
+            .input(Port::target("The object."))
+            .example(Example::flow(r#""make": { "type": "create_object", "object": "Coin", "next": "take" }
+                "take": { "type": "capture_input", "target": { "from": "make" }, "next": "say" }
+                "say": { "type": "log", "value": "Muted" }
+                "jump": { "type": "on_key", "key": "Space", "next": "never" }
+                "never": { "type": "log", "value": "Jump" }"#, "Muted").played(r#"{ "key": "Space" }"#)),
+        Node::action("set_context",
             "Turns an input context on or off, from the next input on.",
             Native(set_context),
         )

@@ -42,16 +42,19 @@ pub fn nodes() -> Vec<Node> {
         )
         .input(Port::data("b", PortType::Inferred, "The right side."))
         .gives("math(7, '%', 4)", "3"),
-Node::data("unchecked_math", "As `math`, but dividing by zero gives `Infinity` or `NaN`, as in JavaScript, and is no error.", PortType::Measure, Behaviour::Native(unchecked_math))
-.input(measure("a", "The left side.")).input(Port::choice("op", &["/", "%"], "The operator.").required()).input(measure("b", "The right side.")).gives("unchecked_math(1, '/', 0)", "Infinity"),
-Node::data("is_finite", "Whether a number is neither infinite nor `NaN`.", Type::Boolean, Behaviour::Native(|call| Ok(call.number(0).is_finite().into())))
-.input(input("value", "The number.")).gives("is_finite(1e308 * 10)", "false"),
-Node::data("difference", "How far apart two numbers are, or each part of two vectors.", PortType::Measure, Behaviour::Native(|call| Ok(by_parts(call, [0, 1], |a, b| (a - b).abs()))))
-.input(measure("a", "One side.")).input(measure("b", "The other. A number beside a vector meets both its parts.")).gives("difference(3, 5)", "2"),
-of_each_part("floor", "A number rounded down.", |call| each_part(call, f64::floor)).gives("floor(2.7)", "2"),
-of_each_part("ceil", "A number rounded up.", |call| each_part(call, f64::ceil)).gives("ceil(2.1)", "3"),
-of_each_part("round", "The nearest whole number; halves go up.", |call| each_part(call, round_half_up)).gives("round(2.5)", "3"),
-of_each_part("abs", "A number without its sign.", |call| each_part(call, f64::abs)).gives("abs(-4)", "4"),
+        Node::data("unchecked_math", "As `math`, but dividing by zero gives `Infinity` or `NaN`, as in JavaScript, and is no error.", PortType::Measure, Behaviour::Native(unchecked_math))
+            .input(measure("a", "The left side."))
+            .input(Port::choice("op", &["/", "%"], "The operator.").required())
+            .input(measure("b", "The right side."))
+            .gives("unchecked_math(1, '/', 0)", "Infinity"),
+        Node::data("is_finite", "Whether a number is neither infinite nor `NaN`.", Type::Boolean, Behaviour::Native(|call| Ok(call.number(0).is_finite().into())))
+            .input(input("value", "The number.")).gives("is_finite(1e308 * 10)", "false"),
+        Node::data("difference", "How far apart two numbers are, or each part of two vectors.", PortType::Measure, Behaviour::Native(|call| Ok(by_parts(call, [0, 1], |a, b| (a - b).abs()))))
+            .input(measure("a", "One side.")).input(measure("b", "The other. A number beside a vector meets both its parts.")).gives("difference(3, 5)", "2"),
+        of_each_part("floor", "A number rounded down.", |call| each_part(call, f64::floor)).gives("floor(2.7)", "2"),
+        of_each_part("ceil", "A number rounded up.", |call| each_part(call, f64::ceil)).gives("ceil(2.1)", "3"),
+        of_each_part("round", "The nearest whole number; halves go up.", |call| each_part(call, round_half_up)).gives("round(2.5)", "3"),
+        of_each_part("abs", "A number without its sign.", |call| each_part(call, f64::abs)).gives("abs(-4)", "4"),
         function("sqrt", "The square root of a number.", |call| Ok(call.number(0).sqrt().into())).input(input("value", "The number."))
             .gives("sqrt(81)", "9"),
         function("min", "The smallest of two or more numbers.", |call| {
@@ -69,7 +72,7 @@ of_each_part("abs", "A number without its sign.", |call| each_part(call, f64::ab
             .input(input("min", "The least that it may be, which is tested first."))
             .input(input("max", "The most that it may be."))
             .gives("clamp(120, 0, 100)", "100"),
-        ]
+    ]
 }
 
 pub fn vectors() -> Vec<Node> {
@@ -82,10 +85,12 @@ pub fn vectors() -> Vec<Node> {
         .input(input("x", "To the right."))
         .input(input("y", "Downward."))
         .gives("vec(3, 4)", "vec(3, 4)"),
-Node::data("magnitude", "The length of a vector.", Type::Number, Behaviour::Native(magnitude))
-.input(Port::data("vector", Type::Vector, "The vector.")).gives("magnitude([3,4])", "5"),
-Node::data("turn_direction", "A vector turned by steps of 45° along the square that it lies on, so that it leads from cell to cell.", Type::Vector, Behaviour::Native(turn_direction))
-.input(Port::data("vector", Type::Vector, "The vector.")).input(input("steps", "How many steps: clockwise, or the other way if negative.")).gives("turn_direction('right', 1)", "vec(1, 1)"),
+        Node::data("magnitude", "The length of a vector.", Type::Number, Behaviour::Native(magnitude))
+            .input(Port::data("vector", Type::Vector, "The vector.")).gives("magnitude([3,4])", "5"),
+        Node::data("turn_direction", "A vector turned by steps of 45° along the square that it lies on, so that it leads from cell to cell.", Type::Vector, Behaviour::Native(turn_direction))
+            .input(Port::data("vector", Type::Vector, "The vector."))
+            .input(input("steps", "How many steps: clockwise, or the other way if negative."))
+            .gives("turn_direction('right', 1)", "vec(1, 1)"),
     ]
 }
 

@@ -38,7 +38,7 @@ pub fn nodes() -> Vec<Node> {
             Intrinsic::Tween,
         )
         .input(Port::parameter("variable", NameOf::Variable, "A variable of the game or of an object, such as `$score` or `self.transform.position.x`."))
-.input(Port::data("to", PortType::Inferred, "The value that it ends on, exactly."))
+            .input(Port::data("to", PortType::Inferred, "The value that it ends on, exactly."))
         .input(Port::data("seconds", Type::Number, "How long it takes; with 0 it is there at once."))
         .input(Port::choice("easing", &Easing::NAMES, easing))
         .example(Example::flow(r#""slide": { "type": "tween", "variable": "self.transform.position", "to": [300, 100], "seconds": 1 }
