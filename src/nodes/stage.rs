@@ -65,6 +65,7 @@ pub fn nodes() -> Vec<Node> {
             .input(within())
             .example(on_map("placed_in('Prize', 'Cave')", "Cave/Prize")),
         Node::action("pause_game", "Stops the clocks of all `pausable` objects, or lets them go on.", Native(pause_game))
+            .effect()
             .input(Port::data("paused", Type::Boolean, "Whether they are to stop.").or(true))
             .example(Example::flow(r#""hold": { "type": "pause_game", "next": "rest" }
                 "rest": { "type": "wait", "seconds": 0.5, "next": "say" }
