@@ -1,5 +1,7 @@
 //! Tools that read and write a game's files for its author.
 
+pub mod diagram;
+pub mod edit;
 pub mod format;
 mod library;
 pub mod reference;

@@ -1,0 +1,30 @@
+//! Where in a node something is written.
+
+use std::fmt;
+
+/// A place in a node that holds one input or one flow output.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Slot {
+    /// A key of the node, such as `value` or `next`.
+    Key(String),
+    /// An entry of an object, such as `args.amount` or `modes.Open`.
+    Entry(String, String),
+    /// An item of an array, such as `steps[2]`.
+    Item(String, usize),
+}
+
+impl Slot {
+    pub fn key(key: &str) -> Self {
+        Self::Key(key.into())
+    }
+}
+
+impl fmt::Display for Slot {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Key(key) => write!(out, "{key}"),
+            Self::Entry(key, name) => write!(out, "{key}.{name}"),
+            Self::Item(key, index) => write!(out, "{key}[{index}]"),
+        }
+    }
+}
