@@ -30,6 +30,8 @@ mod base;
 #[cfg(feature = "cli")]
 mod cli;
 mod compile;
+#[cfg(feature = "cli")]
+mod debug;
 mod format;
 mod game;
 mod graph;

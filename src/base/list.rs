@@ -64,6 +64,11 @@ impl List {
         outcome
     }
 
+    /// Lets `replace` put an equal value in the place of each item.
+    pub fn replace_by_equals(&mut self, replace: impl FnMut(&mut Value)) {
+        self.items.iter_mut().for_each(replace);
+    }
+
     /// Makes the list safe to change: within the limits, and shared with nothing.
     fn prepare<'a>(
         list: &'a mut Arc<List>,

@@ -150,10 +150,15 @@ impl Lowering<'_> {
         let places = self.code.assemble(&needless, self.analysis.id, self.program);
         let (ops, variables) =
             (first..self.program.ops.len(), std::mem::take(&mut self.frame.variables));
+        let mut locals: Vec<_> = self.frame.locals.iter().map(|(&id, &cell)| (id, cell)).collect();
+        locals.sort_unstable_by_key(|(id, _)| *id);
+        let outputs = self.frame.outputs.iter().map(|(&(node, port), &cell)| (node, port, cell));
         self.program.islands.push(crate::program::Island {
             graph: self.analysis.id,
             ops,
             variables,
+            locals,
+            outputs: outputs.collect(),
             size: self.frame.size(),
             boxed,
         });

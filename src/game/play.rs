@@ -9,7 +9,7 @@ use crate::base::{GraphId, ObjectId, Problem, Text, Value};
 use crate::program::Program;
 use crate::registry::Signal;
 use crate::vm::trace::{Line, Runs, TraceText, Tracer};
-use crate::vm::{Machine, RunError};
+use crate::vm::{Machine, RunError, Snapshot, State};
 use crate::world::{Effect, Input, World};
 
 /// A running game.
@@ -136,6 +136,25 @@ impl Play {
 
     pub(crate) fn game(&self) -> &Game {
         &self.game
+    }
+
+    pub(crate) fn tracer(&mut self) -> &mut Option<Tracer> {
+        &mut self.machine.tracer
+    }
+
+    pub(crate) fn state(&self) -> &State {
+        &self.machine.state
+    }
+
+    pub(crate) fn snapshot(&self) -> Snapshot {
+        self.machine.snapshot()
+    }
+
+    /// Goes back, or on, to where a traced play of `game` was between two steps.
+    pub(crate) fn restore(&mut self, game: &Game, snapshot: &Snapshot) {
+        (self.game, self.program) = (game.clone(), Arc::clone(game.program(true)));
+        self.machine.restore(snapshot);
+        self.queued.clear();
     }
 
     /// The inputs that the next step will get.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::build::{Builder, Operand, Owner};
 use super::draft::Drafts;
-use super::model::{Exit, Graph, Operation, Trigger, Wire};
+use super::model::{Exit, Graph, Local, Operation, Trigger, Wire};
 use super::{Scope, expression, loops};
 use crate::base::{Diagnostics, GraphId, Id, Sources, Span, Type};
 use crate::format::{Json, Named, Spanned};
@@ -110,6 +110,25 @@ impl<'a> Snippets<'a> {
             let value = builder.expression(text, text.span);
             (Operation::Return, vec![builder.convert(value, expected)])
         })
+    }
+
+    /// Gives the value of an expression that may name `self` and these inputs.
+    pub fn question<'i>(
+        &mut self,
+        text: &Spanned<String>,
+        expected: &Type,
+        inputs: impl Iterator<Item = (&'i str, &'i Type)>,
+    ) {
+        let action = |builder: &mut Builder| {
+            for (name, ty) in inputs {
+                builder.graph.locals.add(name, Local { ty: ty.clone(), start: ty.empty() });
+                builder.graph.inputs += 1;
+            }
+            let value = builder.expression(text, text.span);
+            (Operation::Return, vec![builder.convert(value, expected)])
+        };
+        let (entry, owner) = (Operation::FlowIn, Owner::Caller);
+        self.graphs.push(snippet(entry, owner, text.span, self.scope, self.diagnostics, action));
     }
 
     /// Gives the value of a literal or of `{ "expr": … }`.

@@ -15,7 +15,7 @@ pub use action::{Access, Action, Cell, Change, Home, Root, Source, Target};
 pub use grid_op::{GridConstants, GridOp, Group, Offset};
 pub use op::{Op, REGISTERS, Register};
 
-use crate::base::{GraphId, HandlerId, Id, KindId, SignalId, Sources, Type};
+use crate::base::{GraphId, HandlerId, Id, KindId, LocalId, SignalId, Sources, Type};
 use crate::graph::{Graph, Trigger, Vertex};
 use crate::registry::Signal;
 
@@ -65,6 +65,9 @@ pub struct Island {
     pub ops: Range<usize>,
     /// The registers of its inputs, locals and outputs.
     pub variables: Vec<(Cell, Type)>,
+    /// Which of those are inputs and locals, and which are outputs, by node and position.
+    pub locals: Vec<(LocalId, Cell)>,
+    pub outputs: Vec<(NodeIndex, usize, Cell)>,
     pub size: Register,
     pub boxed: u32,
 }

@@ -115,6 +115,10 @@ impl Script {
         load::load(game, folder.shown(path), folder.read(path).map(Vec::from), &attachment)
     }
 
+    pub(crate) fn game(&self) -> &Game {
+        &self.game
+    }
+
     /// What the script's `trace` asks to be shown.
     pub fn trace_options(&self) -> &TraceOptions {
         &self.trace

@@ -63,6 +63,13 @@ impl Recording {
         }
     }
 
+    /// Makes the script ask for a trace of this level. Nothing may have been added yet.
+    pub fn with_trace_level(mut self, level: &str) -> Self {
+        let at = self.settled.rfind('\n').unwrap_or(0);
+        self.settled.insert_str(at, &format!("\n  \"trace\": {{ \"level\": \"{level}\" }},"));
+        self
+    }
+
     /// Runs a step of the play, and records it if there is a recording.
     pub fn step(recording: Option<&mut Recording>, play: &mut Play) {
         let Some(recording) = recording else { return play.step() };

@@ -21,6 +21,7 @@ pub enum Progress {
     Finished,
 }
 
+#[derive(Clone)]
 pub struct Runner {
     script: Script,
     next: usize,

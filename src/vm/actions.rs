@@ -8,6 +8,7 @@ use crate::base::{Budget, ColumnId, Id, List, ObjectId, Outcome, TableId, Type, 
 use crate::graph::Member;
 use crate::program::{Access, Action, Cell, Change, Program, Source};
 use crate::registry::{Call, Native};
+use crate::world::Subject;
 
 impl Machine {
     #[inline]
@@ -88,7 +89,10 @@ impl Machine {
             Action::Recall { memo, to } => {
                 self.put(to, self.memos.values[memo as usize].clone().unwrap_or_default())
             }
-            Action::Probe(ref values) => self.trace_probe(program, values),
+            Action::Probe(ref values) => {
+                self.watch_probe(program, values);
+                self.trace_probe(program, values)
+            }
 
             Action::Send { signal, ref target, ref values, frame } => {
                 let target = target.as_ref().map(|target| self.living(target));
@@ -242,6 +246,9 @@ impl Machine {
             check(&value, ty, &mut world.budget)?;
         }
         let bank = ty.bank();
+        self.watch_write(Some(Subject::Cell(table, row, column)), |_| {
+            vec![("value", value.clone())]
+        });
         self.trace_cell(table, row, column, &value);
         self.state.world.tables[table.index()].columns[column.index()].set(bank, row, value);
         Ok(())

@@ -7,7 +7,7 @@ use crate::base::words::quoted;
 use crate::base::{Bank, Budget, Limits, List, Outcome, Type, Value, fail};
 use crate::graph::Member;
 use crate::program::{Access, Change, Program, Root, Source, Target};
-use crate::world::{Easing, Tween, Variable};
+use crate::world::{Easing, Subject, Tween, Variable};
 
 /// One change on its way down to the part of a variable that it is for.
 struct Descent<'a> {
@@ -122,6 +122,10 @@ impl Machine {
             && self.is_node_traced()
             && program.vertex(program.sites[self.cursor.op - 1]).node.is_some())
         .then(|| self.show_target(target, variable));
+        self.watch_write(variable.map(Subject::Variable), |machine| match (change, values) {
+            (Change::Set | Change::Operate(_), [value]) => vec![("value", machine.peek(value))],
+            _ => Vec::new(),
+        });
         let first_index = self.arguments.len();
         for access in &target.path {
             if let Access::Item(index) = access {
@@ -185,6 +189,9 @@ impl Machine {
         let Some(variable) = self.variable(target)? else { return Ok(()) };
         let (to, seconds) = (self.take(to), self.take(seconds).to_scalar());
         let axis = if let [Access::Axis(axis)] = target.path[..] { Some(axis) } else { None };
+        self.watch_write(Some(Subject::Variable(variable)), |_| {
+            vec![("to", to.clone()), ("seconds", seconds.into())]
+        });
         self.trace_tween(variable, axis, &to, seconds);
         let world = &mut self.state.world;
         let starter = self.cursor.this.and_then(|this| world.objects.get(this));

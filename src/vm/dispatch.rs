@@ -95,12 +95,33 @@ impl Machine {
 
     /// Calls a function that takes no inputs and never waits. Gives its outputs, unless it failed.
     pub fn evaluate(&mut self, program: &Program, function: GraphId) -> Option<Vec<Value>> {
+        self.evaluate_on(program, function, None, Vec::new())
+    }
+
+    /// The same, on an object and with inputs.
+    pub(super) fn evaluate_on(
+        &mut self,
+        program: &Program,
+        function: GraphId,
+        this: Option<ObjectId>,
+        inputs: Vec<Value>,
+    ) -> Option<Vec<Value>> {
         let errors = self.errors.total();
         let tracer = self.tracer.take();
         self.push_dispatch(Audience::Nobody, 0..0, 0, 0);
         self.calls.push(CallFrame { return_to: 0, frame: 0, result: 0 });
+        let mut registers = self.scalars.iter_mut();
+        for ((_, local), value) in program.graphs[function.index()].locals.iter().zip(inputs) {
+            match local.ty.bank() {
+                Bank::Boxed => self.arguments.push(value),
+                Bank::Scalar(_) => {
+                    registers.next().into_iter().for_each(|it| *it = value.to_scalar())
+                }
+            }
+        }
+        let op = program.functions[function.index()].op as usize;
         self.cursor =
-            Cursor { op: program.functions[function.index()].op as usize, ..Cursor::default() };
+            this.map_or(Cursor { op, ..Cursor::default() }, |this| self.cursor_on(this, op, 0));
         if let Err(fault) = self.run_flow(program) {
             self.abort(program, fault);
         }
@@ -194,7 +215,10 @@ impl Machine {
                 Then::GoOn => self.run_flow(program),
                 Then::Dispatch => match self.next_flow(program) {
                     Ok(true) => self.run_flow(program),
-                    Ok(false) => return self.memos.forget(),
+                    Ok(false) => {
+                        self.watch_rest();
+                        return self.memos.forget();
+                    }
                     Err(fault) => Err(fault),
                 },
             };

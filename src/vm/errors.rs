@@ -22,7 +22,7 @@ pub struct RunError {
 }
 
 /// One entry for each place that has failed, however often.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Errors {
     pub found: Vec<RunError>,
     by_place: FxHashMap<Span, usize>,
@@ -66,6 +66,7 @@ impl Machine {
         if !is_told || self.is_tracing() {
             self.trace_error(program, site, fault.message());
         }
+        self.watch_error(program, &fault, !self.errors.by_place.contains_key(&span));
         let mut errors = std::mem::take(&mut self.errors);
         errors.count(span, || self.describe(program, site, &fault));
         self.errors = errors;
@@ -105,6 +106,28 @@ impl Machine {
         self.spare_some_work(fault);
     }
 
+    /// The calls and events that led to the running node, innermost first.
+    pub(super) fn links(&self, program: &Program) -> Vec<(&'static str, Site)> {
+        let mut links = Vec::new();
+        let mut calls = &self.calls[..];
+        for (depth, dispatch) in self.dispatches.iter().enumerate().rev() {
+            let (outer, own) = calls.split_at(dispatch.calls);
+            let callers = own.iter().rev().filter(|call| call.return_to > 0);
+            links.extend(
+                callers.map(|call| ("called by", program.sites[call.return_to as usize - 1])),
+            );
+            let handler = program
+                .handlers
+                .get(dispatch.handler.0 as usize)
+                .filter(|handler| handler.trigger.signal != Signal::Follow);
+            links.extend(handler.map(|handler| ("started by", handler.site)));
+            links
+                .extend((depth > 0).then(|| ("set off by", program.sites[dispatch.sender.op - 1])));
+            calls = outer;
+        }
+        links
+    }
+
     fn describe(&self, program: &Program, site: Site, fault: &Fault) -> RunError {
         const MOST_LINKS: usize = 12;
         let world = &self.state.world;
@@ -129,23 +152,7 @@ impl Machine {
             .extend(enclosing_loop(graph, site).map(|id| format!(", inside the loop `{id}`")));
         diagnostic.note(whereabouts);
 
-        let mut links = Vec::new();
-        let mut calls = &self.calls[..];
-        for (depth, dispatch) in self.dispatches.iter().enumerate().rev() {
-            let (outer, own) = calls.split_at(dispatch.calls);
-            let callers = own.iter().rev().filter(|call| call.return_to > 0);
-            links.extend(
-                callers.map(|call| ("called by", program.sites[call.return_to as usize - 1])),
-            );
-            let handler = program
-                .handlers
-                .get(dispatch.handler.0 as usize)
-                .filter(|handler| handler.trigger.signal != Signal::Follow);
-            links.extend(handler.map(|handler| ("started by", handler.site)));
-            links
-                .extend((depth > 0).then(|| ("set off by", program.sites[dispatch.sender.op - 1])));
-            calls = outer;
-        }
+        let links = self.links(program);
         for &(how, site) in links.iter().take(MOST_LINKS) {
             let (graph, place) =
                 (program.graph(site), program.sources.locate(program.vertex(site).place.span));

@@ -13,13 +13,16 @@ mod listeners;
 mod registers;
 mod reload;
 mod schedule;
+mod snapshot;
 mod stage;
 pub mod trace;
 mod visits;
 mod waiting;
+pub mod watch;
 
 pub use dispatch::InputGate;
 pub use errors::RunError;
+pub use snapshot::Snapshot;
 
 use crate::base::{ObjectId, Value};
 use crate::program::{Program, REGISTERS, Register};

@@ -83,6 +83,11 @@ impl Schedule {
         self.slots.iter().flatten().map(|linked| &linked.sleeper)
     }
 
+    /// The boxed registers of all waiting flows.
+    pub fn values_mut(&mut self) -> impl Iterator<Item = &mut Value> {
+        self.slots.iter_mut().flatten().flat_map(|linked| &mut linked.sleeper.frames.boxed)
+    }
+
     /// Must follow the starting or stopping of a clock.
     pub fn requeue(&mut self, objects: &Objects) {
         let queued = |(slot, linked): (u32, &Option<Linked>)| {

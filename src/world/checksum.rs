@@ -43,6 +43,10 @@ impl World {
     pub fn checksum(&self) -> u32 {
         Summer { world: self, known: RefCell::default() }.checksum()
     }
+
+    pub fn checksum_of(&self, value: &Value) -> u64 {
+        Summer { world: self, known: RefCell::default() }.sum(value)
+    }
 }
 
 struct Summer<'a> {

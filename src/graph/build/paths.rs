@@ -98,7 +98,16 @@ impl<'a> Builder<'a, '_> {
                 .help("write a local by its bare name");
             return Operand::invalid(span);
         }
-        if let Some(id) = self.graph.locals.find(name) {
+        // A debugger's expression is given the outputs of nodes as inputs with such names.
+        let output = |steps: &mut Steps| match steps.rest {
+            [Step::Field(port), ..] if self.drafts.nodes.len() == 0 => self
+                .graph
+                .locals
+                .find(&format!("{name}.{}", port.text))
+                .inspect(|_| _ = steps.field()),
+            _ => None,
+        };
+        if let Some(id) = self.graph.locals.find(name).or_else(|| output(steps)) {
             return self.vertex(
                 Operation::Local(id),
                 self.graph.locals[id].ty.clone(),

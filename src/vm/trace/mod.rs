@@ -17,6 +17,7 @@ pub use text::TraceText;
 
 use rustc_hash::FxHashMap;
 
+use super::watch::Watch;
 use crate::base::{Span, Text};
 use crate::format::TraceLevel;
 use crate::program::Site;
@@ -72,6 +73,8 @@ pub struct Tracer {
     pub options: TraceOptions,
     /// Counted whatever the options leave out, once this is `Some`.
     pub runs: Option<Runs>,
+    /// What a debugger asks of the step.
+    pub watch: Option<Box<Watch>>,
     lines: Vec<Line>,
     /// How many lines have been put into words since the last were taken, shown or not.
     noted: usize,
@@ -97,6 +100,7 @@ impl Tracer {
         Self {
             options,
             runs: None,
+            watch: None,
             lines: Vec::new(),
             noted: 0,
             is_cut: false,
@@ -117,7 +121,11 @@ impl Tracer {
 
     /// The probes that can be skipped in this step; `None` if all can.
     pub(super) fn muted_probes(&self, step: u64) -> Option<&[bool]> {
-        (self.runs.is_some() || self.is_on(step)).then_some(&self.muted)
+        match (&self.watch, self.runs.is_some() || self.is_on(step)) {
+            (None, is_wanted) => is_wanted.then_some(&self.muted),
+            (Some(watch), false) => Some(watch.muted()),
+            (Some(_), true) => Some(&[]),
+        }
     }
 
     /// Forgets which probes are muted, for a new program.

@@ -3,7 +3,7 @@
 use super::{Line, Sort};
 use crate::base::{HandlerId, Id, SignalId, Text, Value};
 use crate::format::TraceLevel;
-use crate::graph::Operation;
+use crate::graph::{Operation, Vertex};
 use crate::program::{Program, Site, Source};
 use crate::registry::{Role, Signal};
 use crate::vm::Machine;
@@ -85,7 +85,7 @@ impl Machine {
     }
 
     /// The depth of the running flow's nodes.
-    fn depth(&self) -> usize {
+    pub(in crate::vm) fn depth(&self) -> usize {
         2 * self.dispatches.len() + self.calls.len()
     }
 
@@ -178,23 +178,28 @@ impl Machine {
         self.tracer.iter_mut().for_each(|tracer| tracer.is_aside = is_aside);
     }
 
+    /// The branch or the mode that a node with such a probe takes, if it has any.
+    pub(in crate::vm) fn branch_taken(&self, vertex: &Vertex, sources: &[Source]) -> Option<u32> {
+        match (&vertex.operation, sources) {
+            (Operation::If(comparison), [a, b]) => {
+                Some(u32::from(!comparison.holds(&self.peek(a), &self.peek(b))))
+            }
+            (Operation::Branch, [condition]) => {
+                Some(u32::from(self.peek(condition) != Value::Boolean(true)))
+            }
+            (Operation::Trigger(trigger), _) if let Some(modes) = &trigger.modes => {
+                let variables = &self.state.world.objects.variables;
+                Some(variables.scalars[self.cursor.own + modes.offset as usize] as u32)
+            }
+            _ => None,
+        }
+    }
+
     pub(in crate::vm) fn trace_probe(&mut self, program: &Program, sources: &[Source]) {
         let site = program.sites[self.cursor.op - 1];
         let vertex = program.vertex(site);
         let Some(node) = &vertex.node else { return };
-        let branch = match (&vertex.operation, sources) {
-            (Operation::If(comparison), [a, b]) => {
-                u32::from(!comparison.holds(&self.peek(a), &self.peek(b)))
-            }
-            (Operation::Branch, [condition]) => {
-                u32::from(self.peek(condition) != Value::Boolean(true))
-            }
-            (Operation::Trigger(trigger), _) if let Some(modes) = &trigger.modes => {
-                self.state.world.objects.variables.scalars[self.cursor.own + modes.offset as usize]
-                    as u32
-            }
-            _ => 0,
-        };
+        let branch = self.branch_taken(vertex, sources).unwrap_or(0);
         let is_tracing = self.is_tracing();
         let Some(tracer) = &mut self.tracer else { return };
         if let Some(runs) = &mut tracer.runs {

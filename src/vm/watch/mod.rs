@@ -1,0 +1,277 @@
+//! What a debugger asks of one step: where to stop, what to note and what to change.
+//!
+//! A step is never suspended. To stop at a node, the watch copies the state as the node is about
+//! to act, and the step runs on to its end. To go on from there, the step is run again.
+
+mod activity;
+mod halt;
+mod question;
+mod writes;
+
+use rustc_hash::FxHashMap;
+
+pub use activity::{Activity, Instance, Seen};
+pub use halt::{Halt, Held, Reason, Waiting, held_at};
+pub use question::Question;
+pub use writes::{Write, Writes};
+
+use super::Machine;
+use crate::base::Value;
+use crate::format::GraphKind;
+use crate::program::{Action, Cell, Op, Program, Site, Source};
+use crate::registry::Role;
+use crate::world::Subject;
+
+/// A moment in a step: one of the times that an op runs, or one of the step's errors.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mark {
+    Probe { op: u32, nth: u32 },
+    Error { nth: u32 },
+}
+
+/// Which flow node a debugger that is stepping stops at next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stride {
+    Any,
+    /// One that is no deeper in calls and events than this.
+    Within(usize),
+    /// One that is less deep than this, or the trigger of another flow.
+    OutOf(usize),
+}
+
+/// A change that is made in the middle of a step.
+#[derive(Clone, Debug)]
+pub enum Poke {
+    World(Subject, Value),
+    Register(Cell, Value),
+}
+
+#[derive(Default)]
+pub struct Watch {
+    /// Nothing stops the step until this has been passed.
+    pub after: Option<Mark>,
+    pub goal: Option<Mark>,
+    pub stride: Option<Stride>,
+    /// Each with its condition.
+    pub breakpoints: FxHashMap<Site, Option<Question>>,
+    /// Whether the first error at each place stops the step.
+    pub stops_at_errors: bool,
+    /// Whether a stride, and the search for the last node, go into the visits of a frame.
+    pub enters_visits: bool,
+    pub pokes: Vec<(Mark, Poke)>,
+    pub activity: Option<Activity>,
+    pub writes: Option<Writes>,
+    /// If `Some`, the last flow node before the goal is noted here.
+    pub last_node: Option<Option<Mark>>,
+    pub halt: Option<Halt>,
+    /// The first error of the step at a place that had none before.
+    pub new_error: Option<Mark>,
+    /// By op: whether it is a probe that nothing here needs.
+    muted: Vec<bool>,
+    /// By op: how often it has run.
+    counts: Vec<u32>,
+    errors: u32,
+    /// Works out conditions.
+    clerk: Option<Box<Machine>>,
+}
+
+impl std::fmt::Debug for Watch {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.debug_struct("Watch").field("goal", &self.goal).finish_non_exhaustive()
+    }
+}
+
+impl Watch {
+    /// Gets ready for one step of a program that has probes.
+    pub fn arm(&mut self, program: &Program) {
+        self.counts = vec![0; program.ops.len()];
+        let is_probe = |op: &Op| matches!(*op, Op::Act { action } if matches!(program.actions[action as usize], Action::Probe(_)));
+        let is_shown = |site: Site| self.activity.as_ref().is_some_and(|it| it.graph == site.graph);
+        let is_muted = |(at, op)| {
+            !is_probe(op) || !(self.must_count(program, at) || is_shown(program.sites[at]))
+        };
+        self.muted = program.ops.iter().enumerate().map(is_muted).collect();
+    }
+
+    pub(super) fn muted(&self) -> &[bool] {
+        &self.muted
+    }
+
+    /// Whether a mark may be made at an op, so that every run of it has to be counted.
+    fn must_count(&self, program: &Program, at: usize) -> bool {
+        let site = program.sites[at];
+        let graph = program.graph(site);
+        let poked = self.pokes.iter().map(|(mark, _)| *mark);
+        let mut marks = self.after.into_iter().chain(self.goal).chain(poked);
+        let is_walked = (self.stride.is_some() || self.last_node.is_some())
+            && graph.is_flow_node(site.vertex)
+            && (self.enters_visits || graph.kind != GraphKind::Element);
+        is_walked
+            || marks.any(|mark| matches!(mark, Mark::Probe { op, .. } if op as usize == at))
+            || self.breakpoints.contains_key(&site)
+            || (self.writes.is_some() && writes::may_write(program.vertex(site)))
+    }
+}
+
+impl Machine {
+    /// Lends the watch out beside the machine, if there is one.
+    #[inline]
+    fn with_watch(&mut self, look: impl FnOnce(&mut Machine, &mut Watch)) {
+        let Some(mut watch) = self.tracer.as_mut().and_then(|tracer| tracer.watch.take()) else {
+            return;
+        };
+        look(self, &mut watch);
+        if let Some(tracer) = &mut self.tracer {
+            tracer.watch = Some(watch);
+        }
+    }
+
+    pub(super) fn watch_probe(&mut self, program: &Program, sources: &[Source]) {
+        self.with_watch(|machine, watch| {
+            let op = machine.cursor.op - 1;
+            if watch.muted[op] {
+                return;
+            }
+            let mark = Mark::Probe { op: op as u32, nth: watch.counts[op] };
+            watch.counts[op] += 1;
+            if let Some(writes) = watch.writes.as_mut().filter(|_| watch.halt.is_none()) {
+                writes.settle(&machine.state.world, false);
+            }
+            for (_, poke) in watch.pokes.iter().filter(|(at, _)| *at == mark) {
+                machine.poke(poke);
+                watch.writes.iter_mut().for_each(|writes| writes.poked(poke, mark));
+            }
+            if watch.halt.is_none() {
+                machine.look_at_node(program, watch, mark, sources);
+            }
+        });
+    }
+
+    fn poke(&mut self, poke: &Poke) {
+        match poke {
+            Poke::World(subject, value) => {
+                // An earlier change may have led to a step in which the object is gone.
+                let _ = self.state.world.write_subject(*subject, value.clone());
+            }
+            Poke::Register(cell, value) => self.put(*cell, value.clone()),
+        }
+    }
+
+    fn look_at_node(
+        &mut self,
+        program: &Program,
+        watch: &mut Watch,
+        mark: Mark,
+        sources: &[Source],
+    ) {
+        let op = self.cursor.op - 1;
+        let site = program.sites[op];
+        if let Some(activity) = &mut watch.activity
+            && self.note_activity(program, activity, sources, watch.counts[op])
+        {
+            watch.muted[op] = !watch.must_count(program, op);
+        }
+        let is_walked = program.graph(site).is_flow_node(site.vertex)
+            && (watch.enters_visits || self.visits.current.is_none());
+        if let Some(reason) = self.reason_to_stop(program, watch, mark, is_walked) {
+            watch.halt = Some(self.halt(program, mark, reason, true));
+            return;
+        }
+        if let Some(last) = watch.last_node.as_mut().filter(|_| is_walked) {
+            *last = Some(mark);
+        }
+        if let Some(writes) =
+            watch.writes.as_mut().filter(|_| writes::may_write(program.vertex(site)))
+        {
+            writes.suspect(mark);
+        }
+    }
+
+    fn reason_to_stop(
+        &mut self,
+        program: &Program,
+        watch: &mut Watch,
+        mark: Mark,
+        is_walked: bool,
+    ) -> Option<Reason> {
+        if watch.goal == Some(mark) {
+            return Some(Reason::Asked);
+        }
+        if let Some(after) = watch.after {
+            watch.after = (after != mark).then_some(after);
+            return None;
+        }
+        let site = program.sites[self.cursor.op - 1];
+        match watch.breakpoints.get(&site) {
+            Some(None) => return Some(Reason::Breakpoint),
+            Some(Some(condition)) => match self.ask_here(condition, &mut watch.clerk) {
+                Ok(Value::Boolean(false)) => {}
+                Ok(_) => return Some(Reason::Breakpoint),
+                Err(message) => return Some(Reason::BadCondition(message)),
+            },
+            None => {}
+        }
+        let is_trigger =
+            program.vertex(site).node.as_ref().is_some_and(|it| it.role == Role::Trigger);
+        let depth = self.depth();
+        let is_far_enough = match watch.stride.filter(|_| is_walked)? {
+            Stride::Any => true,
+            Stride::Within(most) => depth <= most,
+            Stride::OutOf(from) => depth < from || (depth == from && is_trigger),
+        };
+        is_far_enough.then_some(Reason::Asked)
+    }
+
+    pub(super) fn watch_error(
+        &mut self,
+        program: &Program,
+        fault: &crate::base::Fault,
+        is_new: bool,
+    ) {
+        self.with_watch(|machine, watch| {
+            let mark = Mark::Error { nth: watch.errors };
+            watch.errors += 1;
+            watch.new_error = watch.new_error.or(is_new.then_some(mark));
+            let is_heeded = watch.after.is_none()
+                && (watch.stride.is_some() || (is_new && watch.stops_at_errors));
+            watch.after.take_if(|after| *after == mark);
+            if watch.halt.is_some() {
+                return;
+            }
+            if is_heeded || watch.goal == Some(mark) {
+                watch.writes.iter_mut().for_each(|it| it.settle(&machine.state.world, true));
+                let reason = Reason::Error(fault.message().into());
+                // A limit can be passed before a frame has been set up.
+                watch.halt = Some(machine.halt(program, mark, reason, !fault.is_limit()));
+            } else if let Some(last) = &mut watch.last_node {
+                *last = Some(mark);
+            }
+        });
+    }
+
+    /// Comes just before the running node sets `subject`, or starts a tween of it.
+    #[inline]
+    pub(super) fn watch_write(
+        &mut self,
+        subject: Option<Subject>,
+        value: impl FnOnce(&Machine) -> Vec<(&'static str, Value)>,
+    ) {
+        self.with_watch(|machine, watch| {
+            if watch.halt.is_none() {
+                watch.writes.iter_mut().zip(subject).for_each(|(writes, it)| writes.aimed_at(it));
+                if let Some(activity) = &mut watch.activity {
+                    activity.add_inputs(&machine.state.world, || value(machine));
+                }
+            }
+        });
+    }
+
+    /// Comes when no flow is running any more.
+    pub(super) fn watch_rest(&mut self) {
+        self.with_watch(|machine, watch| {
+            if let Some(writes) = watch.writes.as_mut().filter(|_| watch.halt.is_none()) {
+                writes.settle(&machine.state.world, false);
+            }
+        });
+    }
+}
