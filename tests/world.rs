@@ -254,3 +254,23 @@ fn locations_and_the_kinds_in_them_are_renamed() {
     let game = open(&scratch);
     assert_eq!(run(&game, &mut game.start(0), json!([{ "key": "G" }])), "Vault/Ruby\n");
 }
+
+#[test]
+fn the_platformer_has_whole_numbers_and_no_expressions() {
+    let game = repository().join("graphs/platformer");
+    let declared = std::fs::read_to_string(game.join("game.json")).unwrap();
+    assert_eq!(serde_json::from_str::<Value>(&declared).unwrap()["numbers"], "int16");
+
+    let mut paths = vec![game.clone()];
+    let mut files = 0;
+    while let Some(path) = paths.pop() {
+        if path.is_dir() && path != game.join("tests") {
+            paths.extend(std::fs::read_dir(&path).unwrap().map(|entry| entry.unwrap().path()));
+        } else if path.extension().is_some_and(|extension| extension == "json") {
+            let text = std::fs::read_to_string(&path).unwrap();
+            assert!(!text.contains("\"expr\""), "{} has an expression", path.display());
+            files += 1;
+        }
+    }
+    assert!(files > 1, "no graph was read");
+}
