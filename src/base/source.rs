@@ -69,6 +69,11 @@ impl Sources {
         self.file(span.file).text.get(span.range()).unwrap_or_default()
     }
 
+    /// The text of the file that messages show as `path`.
+    pub fn text_at(&self, path: &str) -> Option<&str> {
+        self.files.iter().find(|file| file.path == path).map(|file| &*file.text)
+    }
+
     /// Whether a span is in one of these files, and not in a script that was read after them.
     pub fn has(&self, span: Span) -> bool {
         (span.file.0 as usize) < self.files.len()

@@ -2,6 +2,7 @@
 
 mod build;
 mod declare;
+mod declared;
 mod draft;
 pub mod expression;
 mod lints;
@@ -14,7 +15,9 @@ mod shape;
 mod snippet;
 mod visits;
 
+pub use build::{NodeOutline, Outline};
 pub use declare::{NO_GRID, declared_cell};
+pub use declared::Declared;
 pub use draft::{Draft, DraftId, Drafts};
 pub use loops::{Enclosure, enclosures};
 pub use model::*;
@@ -57,15 +60,26 @@ pub struct Inputs<'a> {
 }
 
 pub fn check(inputs: Inputs, diagnostics: &mut Diagnostics) -> Checked {
+    check_keeping(inputs, diagnostics).0
+}
+
+/// Checks a game, and keeps what it takes to check one of its graphs again.
+pub fn check_keeping(inputs: Inputs, diagnostics: &mut Diagnostics) -> (Checked, Declared) {
     let Inputs { game, graphs, is_partial, folder, registry, sources } = inputs;
     let lacks_components = diagnostics.has_lost_names();
     let mut context = Context { game, sources, is_partial, lacks_components, diagnostics };
     let Declarations { catalog, graphs: files, interfaces, functions, follows } =
         declare::declare(graphs, folder, &mut context);
     let Context { is_partial, lacks_components, .. } = context;
-    let functions = Some(&functions);
-    let scope =
-        Scope { catalog: &catalog, registry, sources, functions, is_partial, lacks_components };
+    let known = Some(&functions);
+    let scope = Scope {
+        catalog: &catalog,
+        registry,
+        sources,
+        functions: known,
+        is_partial,
+        lacks_components,
+    };
 
     let mut users: Vec<Vec<KindId>> = vec![Vec::new(); files.len()];
     for (id, kind) in catalog.kinds.iter() {
@@ -92,5 +106,12 @@ pub fn check(inputs: Inputs, diagnostics: &mut Diagnostics) -> Checked {
     let units: Vec<_> = shapes.into_iter().enumerate().map(unit).collect();
     let subject = lints::Subject { game, units: &units, followers: &graphs[units.len()..], scope };
     lints::check(&subject, folder, diagnostics);
-    Checked { catalog, graphs }
+
+    let mut components = Names::default();
+    for (file, owner) in files.iter().zip(interfaces.into_iter().zip(users)) {
+        if let Some(name) = &file.component {
+            components.add(name, owner);
+        }
+    }
+    (Checked { catalog, graphs }, Declared { functions, components, is_partial, lacks_components })
 }

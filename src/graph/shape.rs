@@ -49,6 +49,20 @@ impl Shape {
 pub fn shape(drafts: &mut Drafts, diagnostics: &mut Diagnostics) -> Shape {
     let links = links(drafts);
     let is_reached = reached(&links, drafts);
+    shape_of(links, is_reached, drafts, diagnostics)
+}
+
+/// The shape that a graph would have if a trigger reached every node.
+pub fn whole_shape(drafts: &mut Drafts, diagnostics: &mut Diagnostics) -> Shape {
+    shape_of(links(drafts), vec![true; drafts.nodes.len()], drafts, diagnostics)
+}
+
+fn shape_of(
+    links: DiGraph<(), Link>,
+    is_reached: Vec<bool>,
+    drafts: &Drafts,
+    diagnostics: &mut Diagnostics,
+) -> Shape {
     let errors = diagnostics.error_count();
     for (_, draft) in drafts.nodes.iter().filter(|(id, _)| is_reached[*id]) {
         check_exits(draft, drafts, diagnostics);

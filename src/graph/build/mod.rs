@@ -5,6 +5,7 @@ mod calls;
 mod expressions;
 mod operand;
 mod operators;
+mod outline;
 mod paths;
 mod ports;
 mod triggers;
@@ -18,6 +19,7 @@ use petgraph::visit::{EdgeFiltered, EdgeRef};
 use rustc_hash::FxHashMap;
 
 pub use operand::Operand;
+pub use outline::{NodeOutline, Outline, outline};
 
 use super::declare::{Interface, declared_variable};
 use super::draft::{Draft, DraftId, Drafts};
@@ -55,6 +57,8 @@ pub struct Builder<'a, 'd> {
     inferred: Vec<Option<Type>>,
     /// The modes of the triggers that a `set_mode` has named, so that each is sorted once.
     modes: FxHashMap<DraftId, Option<Rc<Modes>>>,
+    /// The type of what is in each input, if an outline is wanted.
+    given: Option<Vec<(DraftId, &'static str, Type)>>,
 }
 
 pub fn graph<'a>(
@@ -66,22 +70,8 @@ pub fn graph<'a>(
 ) -> (Graph, Shape) {
     let mut drafts = Drafts::read(file, scope.registry, diagnostics);
     let shape = shape(&mut drafts, diagnostics);
-    let owner = || match file.kind() {
-        GraphKind::Component => Owner::Component { fields: interface.types(), kinds },
-        GraphKind::Function | GraphKind::Element => Owner::Caller,
-    };
-    let mut assumed: Vec<_> =
-        shape.feeds_itself.iter().map(|feeds| feeds.then_some(Type::Any)).collect();
-    // A trial with `any` for each output that feeds itself shows what type it really has.
-    if shape.feeds_itself.contains(&true) {
-        let mut unheard = Diagnostics::default();
-        let drafts = Drafts::read(file, scope.registry, &mut unheard);
-        let mut trial = Builder::new(drafts, owner(), scope, &mut unheard);
-        trial.build_all(file, &shape, assumed.clone());
-        for (id, ty) in assumed.iter_mut().enumerate().filter(|(_, ty)| ty.is_some()) {
-            *ty = trial.stored_type(id).or(ty.take());
-        }
-    }
+    let owner = || Owner::of(file, interface, kinds);
+    let assumed = assumed_types(file, &shape, owner, scope);
     let mut builder = Builder::new(drafts, owner(), scope, diagnostics);
     builder.build_all(file, &shape, assumed);
     if !shape.has_cycle {
@@ -93,6 +83,36 @@ pub fn graph<'a>(
         outputs::check(&builder.graph, builder.diagnostics);
     }
     (builder.graph, shape)
+}
+
+/// By draft, the type of each output that feeds itself. A trial with `any` shows what it really is.
+fn assumed_types<'a>(
+    file: &'a GraphFile,
+    shape: &Shape,
+    owner: impl FnOnce() -> Owner<'a>,
+    scope: Scope<'a>,
+) -> Vec<Option<Type>> {
+    let mut assumed: Vec<_> =
+        shape.feeds_itself.iter().map(|feeds| feeds.then_some(Type::Any)).collect();
+    if shape.feeds_itself.contains(&true) {
+        let mut unheard = Diagnostics::default();
+        let drafts = Drafts::read(file, scope.registry, &mut unheard);
+        let mut trial = Builder::new(drafts, owner(), scope, &mut unheard);
+        trial.build_all(file, shape, assumed.clone());
+        for (id, ty) in assumed.iter_mut().enumerate().filter(|(_, ty)| ty.is_some()) {
+            *ty = trial.stored_type(id).or(ty.take());
+        }
+    }
+    assumed
+}
+
+impl<'a> Owner<'a> {
+    fn of(file: &GraphFile, interface: &Interface, kinds: &'a [KindId]) -> Self {
+        match file.kind() {
+            GraphKind::Component => Owner::Component { fields: interface.types(), kinds },
+            GraphKind::Function | GraphKind::Element => Owner::Caller,
+        }
+    }
 }
 
 impl<'a, 'd> Builder<'a, 'd> {
@@ -113,6 +133,7 @@ impl<'a, 'd> Builder<'a, 'd> {
             vertices,
             inferred,
             modes: FxHashMap::default(),
+            given: None,
         }
     }
 
@@ -252,6 +273,9 @@ impl<'a, 'd> Builder<'a, 'd> {
         let Some(node) = draft.node else { return };
         self.place = draft.place.clone();
         let mut ports = self.read_ports(node, draft.entry);
+        if let Some(given) = &mut self.given {
+            given.extend(ports.operands.iter().map(|(port, input)| (id, *port, input.ty.clone())));
+        }
         match (node.role, self.vertices[id]) {
             (Role::Trigger, Some(vertex)) => {
                 self.graph.model[vertex].operation = self.trigger(id, node, &ports)

@@ -149,7 +149,7 @@ impl<'a> Builder<'a, '_> {
     }
 
     /// The outputs of a node, or `None` if an error hides them.
-    fn outputs_of(&self, id: DraftId) -> Option<Vec<(Text, Type)>> {
+    pub(super) fn outputs_of(&self, id: DraftId) -> Option<Vec<(Text, Type)>> {
         let draft = &self.drafts.nodes[id];
         let node = draft.node?;
         let named = |port: &str| draft.entry.get(port).and_then(|json| json.as_text());
