@@ -1,5 +1,26 @@
 //! Reading a graph as cards and wires, and what may be done to them.
 
+mod analysis;
+mod candidates;
+mod cards;
+mod choices;
+mod expects;
+mod facts;
+mod field;
+mod inputs;
+mod link;
 mod model;
+mod palette;
+mod scope;
+mod search;
+#[cfg(test)]
+mod tests;
+mod typed;
+mod wires;
 
+pub use analysis::{Analysis, Finding};
+pub use field::Field;
+pub use link::Link;
 pub use model::*;
+pub use palette::{Joint, Offer};
+pub use scope::last_word;

@@ -1,5 +1,6 @@
 //! A graph as a person sees it: cards with rows of ports, and the wires between them.
 
+use super::facts::Facts;
 use crate::authoring::edit::Slot;
 use crate::base::Type;
 use crate::format::GraphKind;
@@ -18,6 +19,8 @@ pub struct Diagram {
     pub cards: Vec<Card>,
     pub wires: Vec<Wire>,
     pub comments: Vec<Comment>,
+    /// What editing needs to know and drawing does not.
+    pub facts: Facts,
 }
 
 /// A node.

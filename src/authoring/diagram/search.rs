@@ -1,0 +1,47 @@
+//! How well a search matches an entry of the palette.
+
+/// The best is the least.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Relevance {
+    Exact,
+    Prefix,
+    /// Each word of the search starts a word of the title.
+    Words,
+    /// The title has each, perhaps inside a word.
+    Parts,
+    Help,
+}
+
+pub struct Search(Vec<String>);
+
+impl Search {
+    pub fn new(typed: &str) -> Self {
+        Self(words(typed))
+    }
+
+    /// An empty search matches everything alike.
+    pub fn relevance(&self, title: &str, help: &str) -> Option<Relevance> {
+        let Self(wanted) = self;
+        let title = words(title);
+        let (whole, start) = (title.join(" "), wanted.join(" "));
+        let starts_one =
+            |word: &String, among: &[String]| among.iter().any(|it| it.starts_with(word));
+        if wanted.is_empty() || whole == start {
+            Some(Relevance::Exact)
+        } else if whole.starts_with(&start) {
+            Some(Relevance::Prefix)
+        } else if wanted.iter().all(|word| starts_one(word, &title)) {
+            Some(Relevance::Words)
+        } else if wanted.iter().all(|word| whole.contains(word)) {
+            Some(Relevance::Parts)
+        } else {
+            let all = [title, words(help)].concat();
+            wanted.iter().all(|word| starts_one(word, &all)).then_some(Relevance::Help)
+        }
+    }
+}
+
+fn words(text: &str) -> Vec<String> {
+    let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    words.map(str::to_lowercase).collect()
+}
