@@ -13,35 +13,52 @@ use crate::registry::Needs;
 
 pub fn check(graphs: &[Graph], diagnostics: &mut Diagnostics) {
     for (graph, first) in run_by(GraphKind::Element, graphs) {
-        let mut refused = BTreeSet::new();
-        for vertex in
-            graph.model.node_indices().filter(|&vertex| needs_an_object(graph.operation(vertex)))
-        {
-            // Flow nodes come first, so a node is not blamed again for the `self` in it.
-            if refused.insert(graph.id(vertex)) {
-                let what = graph.model[vertex].node.as_ref().filter(|_| graph.is_flow_node(vertex));
-                let message =
-                    format!("an element cannot use `{}`", what.map_or("self", |node| node.name));
-                diagnostics
-                    .error(graph.model[vertex].place.clone(), message)
-                    .help("a visit runs on a cell and ends at once; set a game variable, and let a component act on that")
-                    .notes
-                    .extend(called_from(first, graph));
-            }
-        }
+        refuse_objects(graph, first, diagnostics);
     }
     for (graph, first) in run_by(GraphKind::Component, graphs) {
-        for vertex in graph.model.node_weights() {
-            let is_action = !matches!(vertex.operation, Operation::Visit);
-            if let Some(node) =
-                vertex.node.as_ref().filter(|node| node.needs == Needs::Visit && is_action)
-            {
-                diagnostics
-                    .error(vertex.place.clone(), format!("only an element can use `{}`", node.name))
-                    .help("a component names cells by column and row, as in `swap_cells` and `change_into`")
-                    .notes
-                    .extend(called_from(first, graph));
-            }
+        refuse_visits(graph, first, diagnostics);
+    }
+}
+
+/// Checks as much as can be without the other graphs: what a function may do depends on its callers.
+pub fn check_alone(graph: &Graph, diagnostics: &mut Diagnostics) {
+    match graph.kind {
+        GraphKind::Element => refuse_objects(graph, graph, diagnostics),
+        GraphKind::Component => refuse_visits(graph, graph, diagnostics),
+        GraphKind::Function => {}
+    }
+}
+
+fn refuse_objects(graph: &Graph, first: &Graph, diagnostics: &mut Diagnostics) {
+    let mut refused = BTreeSet::new();
+    for vertex in
+        graph.model.node_indices().filter(|&vertex| needs_an_object(graph.operation(vertex)))
+    {
+        // Flow nodes come first, so a node is not blamed again for the `self` in it.
+        if refused.insert(graph.id(vertex)) {
+            let what = graph.model[vertex].node.as_ref().filter(|_| graph.is_flow_node(vertex));
+            let message =
+                format!("an element cannot use `{}`", what.map_or("self", |node| node.name));
+            diagnostics
+                .error(graph.model[vertex].place.clone(), message)
+                .help("a visit runs on a cell and ends at once; set a game variable, and let a component act on that")
+                .notes
+                .extend(called_from(first, graph));
+        }
+    }
+}
+
+fn refuse_visits(graph: &Graph, first: &Graph, diagnostics: &mut Diagnostics) {
+    for vertex in graph.model.node_weights() {
+        let is_action = !matches!(vertex.operation, Operation::Visit);
+        if let Some(node) =
+            vertex.node.as_ref().filter(|node| node.needs == Needs::Visit && is_action)
+        {
+            diagnostics
+                .error(vertex.place.clone(), format!("only an element can use `{}`", node.name))
+                .help("a component names cells by column and row, as in `swap_cells` and `change_into`")
+                .notes
+                .extend(called_from(first, graph));
         }
     }
 }

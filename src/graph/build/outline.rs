@@ -6,10 +6,10 @@ use std::collections::BTreeMap;
 use super::{Builder, Owner, assumed_types};
 use crate::base::{Diagnostic, Diagnostics, KindId, Text, Type};
 use crate::format::GraphFile;
-use crate::graph::Scope;
 use crate::graph::declare::Interface;
 use crate::graph::draft::{DraftId, Drafts};
 use crate::graph::shape::whole_shape;
+use crate::graph::{Scope, visits};
 
 #[derive(Debug, Default)]
 pub struct Outline {
@@ -38,7 +38,8 @@ pub fn outline<'a>(
     scope: Scope<'a>,
 ) -> Outline {
     let (mut of_reached, mut of_all) = (Diagnostics::default(), Diagnostics::default());
-    let (_, loaded) = super::graph(file, interface, kinds, scope, &mut of_reached);
+    let (graph, loaded) = super::graph(file, interface, kinds, scope, &mut of_reached);
+    visits::check_alone(&graph, &mut of_reached);
 
     let mut drafts = Drafts::read(file, scope.registry, &mut of_all);
     let shape = whole_shape(&mut drafts, &mut of_all);
@@ -47,6 +48,7 @@ pub fn outline<'a>(
     let mut builder = Builder::new(drafts, owner(), scope, &mut of_all);
     builder.given = Some(Vec::new());
     builder.build_all(file, &shape, assumed);
+    visits::check_alone(&builder.graph, builder.diagnostics);
 
     let node = |(id, &is_reached): (DraftId, &bool)| NodeOutline {
         is_reached,

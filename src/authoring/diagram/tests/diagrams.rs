@@ -9,6 +9,8 @@ use crate::format::GraphKind;
 fn wires_in(node: &Value) -> usize {
     let ids = |json: &Value| match json {
         Value::Array(steps) => steps.iter().filter(|to| to.is_string()).count(),
+        // The `steps` of `rotated_by` is an input.
+        _ if json.get("expr").or(json.get("from")).is_some() => 0,
         Value::Object(modes) => modes.values().filter(|to| to.is_string()).count(),
         to => usize::from(to.is_string()),
     };

@@ -146,3 +146,17 @@ fn the_last_word_is_finished() {
     assert!(finish("spee").contains(&"self.speed".into()));
     assert!(finish("text('the sc").is_empty() && finish("1 + ").is_empty());
 }
+
+#[test]
+fn an_element_has_no_self() {
+    const AIR: &str = "elements/air.json";
+    let mut files = Files::new();
+    let grid = r#""grid": { "size": [3, 3], "elements": ["Air"] }"#;
+    files.insert("game.json", format!(r#"{{ "format": 1, "name": "Test", {grid} }}"#));
+    files
+        .insert(AIR, r#"{ "format": 1, "element": "Air", "nodes": { "say": { "type": "log" } } }"#);
+    let analysis = Analysis::of(&files);
+    let diagram = analysis.diagram(AIR).unwrap();
+    let error = analysis.check_field(&files, AIR, &diagram, 0, 0, "self").unwrap_err();
+    assert!(error.starts_with("an element cannot use `self`"), "{error}");
+}
