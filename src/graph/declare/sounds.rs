@@ -1,7 +1,7 @@
 //! Loads the files and the notes that `sounds` names.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use super::Context;
 use super::sprites::{OUTSIDE, report_unloaded};
@@ -56,7 +56,22 @@ fn load(path: &str, folder: &dyn Folder, bytes_so_far: &mut usize) -> Result<Arc
             .ok_or(format!("a game's sounds may take {MAX_MEGABYTES} MB in all, once decoded"))
     };
     within(*bytes_so_far)?;
-    let clip = Clip::decode(&folder.read(path)?)?;
+    let clip = decoded(&folder.read(path)?)?;
     *bytes_so_far += clip.bytes();
-    within(*bytes_so_far).map(|()| Arc::new(clip))
+    within(*bytes_so_far).map(|()| clip)
+}
+
+/// A file that is in use already gives the same clip, which makes checking a game again quick.
+fn decoded(bytes: &[u8]) -> Result<Arc<Clip>, String> {
+    static IN_USE: Mutex<Vec<(Vec<u8>, Weak<Clip>)>> = Mutex::new(Vec::new());
+    let in_use = || IN_USE.lock().unwrap_or_else(PoisonError::into_inner);
+    in_use().retain(|(_, clip)| clip.strong_count() > 0);
+    if let Some(clip) =
+        in_use().iter().find(|(file, _)| file == bytes).and_then(|(_, clip)| clip.upgrade())
+    {
+        return Ok(clip);
+    }
+    let clip = Arc::new(Clip::decode(bytes)?);
+    in_use().push((bytes.into(), Arc::downgrade(&clip)));
+    Ok(clip)
 }
