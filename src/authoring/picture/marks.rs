@@ -1,0 +1,147 @@
+//! The few shapes that a picture is made of, and those of wires and comments.
+
+use super::area::{Area, sum};
+use super::face::{COMMENT_PADDING, comment_face};
+use super::geometry::Geometry;
+use super::text::Style;
+use super::theme;
+use crate::authoring::diagram::{Diagram, End, Pin, Point, Wire};
+use crate::base::{Color, Type};
+
+/// A stroke is a width and a colour, and is centred on the outline.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Mark {
+    /// `radii` go clockwise from the top left.
+    Box {
+        area: Area,
+        radii: [f32; 4],
+        fill: Color,
+        stroke: Option<(f32, Color)>,
+    },
+    Dot {
+        center: Point,
+        radius: f32,
+        fill: Color,
+        stroke: Option<(f32, Color)>,
+    },
+    /// Convex, and clockwise.
+    Polygon {
+        points: Vec<Point>,
+        fill: Color,
+    },
+    /// A cubic Bézier curve whose colour fades from one end to the other.
+    Curve {
+        points: [Point; 4],
+        width: f32,
+        from: Color,
+        to: Color,
+        is_dashed: bool,
+    },
+    /// One line. `at` is its left end, in the middle of its height.
+    Label {
+        at: Point,
+        text: String,
+        size: f32,
+        color: Color,
+        is_bold: bool,
+    },
+}
+
+impl Mark {
+    /// The length of a dash, and of the gap after it.
+    pub const DASHES: [f32; 2] = [5.0, 4.0];
+
+    pub(super) fn dim(&mut self) {
+        let dim = |color: &mut Color| *color = theme::dimmed(*color);
+        match self {
+            Mark::Box { fill, stroke, .. } | Mark::Dot { fill, stroke, .. } => {
+                dim(fill);
+                stroke.iter_mut().for_each(|(_, color)| dim(color));
+            }
+            Mark::Curve { from, to, .. } => [from, to].into_iter().for_each(dim),
+            Mark::Polygon { fill: color, .. } | Mark::Label { color, .. } => dim(color),
+        }
+    }
+}
+
+/// Marks from back to front. The lines of a wrapped text are one group, and any other mark is its own.
+#[derive(Default)]
+pub(super) struct Marks {
+    pub groups: Vec<Vec<Mark>>,
+}
+
+impl Marks {
+    pub fn push(&mut self, mark: Mark) {
+        self.groups.push(vec![mark]);
+    }
+
+    pub fn fill(&mut self, area: Area, radii: [f32; 4], fill: Color) {
+        self.push(Mark::Box { area, radii, fill, stroke: None });
+    }
+
+    pub fn label(&mut self, at: Point, text: &str, style: Style, color: Color) {
+        self.lines(at, &[text.into()], style, color);
+    }
+
+    /// `at` is that of the first line.
+    pub fn lines(&mut self, at: Point, lines: &[String], style: Style, color: Color) {
+        let labels = lines.iter().enumerate().map(|(row, line)| Mark::Label {
+            at: sum(at, [0.0, row as f32 * style.line_height]),
+            text: line.clone(),
+            size: style.size,
+            color,
+            is_bold: style.is_bold,
+        });
+        if lines.iter().any(|line| !line.is_empty()) {
+            self.groups.push(labels.collect());
+        }
+    }
+
+    pub fn into_vec(self) -> Vec<Mark> {
+        self.groups.into_iter().flatten().collect()
+    }
+}
+
+/// The type of a data port; `None` for a flow port.
+pub(super) fn pin_type(diagram: &Diagram, end: End) -> Option<&Type> {
+    let card = &diagram.cards[end.card];
+    match end.pin {
+        Pin::FlowIn | Pin::Exit(_) => None,
+        Pin::Input(row) => Some(card.inputs.get(row).map_or(&Type::Any, |input| &input.ty)),
+        Pin::Output(row) => Some(card.outputs.get(row).map_or(&Type::Any, |output| &output.ty)),
+    }
+}
+
+pub fn pin_color(diagram: &Diagram, end: End) -> Color {
+    pin_type(diagram, end).map_or(theme::FLOW, theme::type_color)
+}
+
+pub fn wire_mark(diagram: &Diagram, geometry: &Geometry, wire: &Wire) -> Mark {
+    let [from, to] = [wire.from, wire.to].map(|end| pin_color(diagram, end));
+    let (width, from, to) = match wire.to.pin {
+        Pin::FlowIn => (2.2, theme::FLOW_WIRE, theme::FLOW_WIRE),
+        // The expression stands between the two ports, so the input's type says nothing of the wire.
+        _ if wire.is_mention => (1.2, from, from),
+        _ => (2.0, from, to),
+    };
+    let points = geometry.curve(wire);
+    let mut mark = Mark::Curve { points, width, from, to, is_dashed: wire.is_mention };
+    if [wire.from, wire.to].iter().any(|end| !diagram.cards[end.card].is_reached) {
+        mark.dim();
+    }
+    mark
+}
+
+pub fn comment_marks(diagram: &Diagram, geometry: &Geometry, comment: usize) -> Vec<Mark> {
+    grouped_comment_marks(diagram, geometry, comment).into_vec()
+}
+
+pub(super) fn grouped_comment_marks(diagram: &Diagram, geometry: &Geometry, at: usize) -> Marks {
+    let (area, (_, lines)) = (geometry.comments[at], comment_face(&diagram.comments[at].text));
+    let mut marks = Marks::default();
+    let stroke = Some((1.0, theme::COMMENT_BORDER));
+    marks.push(Mark::Box { area, radii: [3.0; 4], fill: theme::COMMENT, stroke });
+    let start = sum(area.min, [COMMENT_PADDING, COMMENT_PADDING + Style::PROSE.line_height / 2.0]);
+    marks.lines(start, &lines, Style::PROSE, theme::COMMENT_TEXT);
+    marks
+}
