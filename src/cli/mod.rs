@@ -1,6 +1,7 @@
 //! The `wireplay` command, a file for each subcommand.
 
 mod check;
+mod draw;
 mod fmt;
 mod games;
 mod import;
@@ -49,6 +50,7 @@ enum Command {
     New(new::Arguments),
     Import(import::Arguments),
     Nodes(nodes::Arguments),
+    Draw(draw::Arguments),
     Fmt(fmt::Arguments),
     Rename(rename::Arguments),
     Schema(schema::Arguments),
@@ -105,6 +107,7 @@ pub fn main() -> ExitCode {
         Command::New(arguments) => new::new(&arguments),
         Command::Import(arguments) => import::import(&arguments),
         Command::Nodes(arguments) => nodes::nodes(&arguments),
+        Command::Draw(arguments) => draw::draw(&arguments),
         Command::Fmt(arguments) => fmt::fmt(&arguments),
         Command::Rename(arguments) => rename::rename(&arguments),
         Command::Schema(arguments) => schema::schema(&arguments),

@@ -49,9 +49,17 @@ pub fn problem(problem: &Problem) {
 }
 
 pub fn error(message: &str, help: Option<&str>) {
+    announce(Level::ERROR, message, help);
+}
+
+pub fn warning(message: &str, help: Option<&str>) {
+    announce(Level::WARNING, message, help);
+}
+
+fn announce(level: Level, message: &str, help: Option<&str>) {
     let help = help.map(|help| Level::HELP.message(printable(help)));
     tell(
         &Renderer::styled()
-            .render(&[Group::with_title(Level::ERROR.primary_title(message)).elements(help)]),
+            .render(&[Group::with_title(level.primary_title(message)).elements(help)]),
     );
 }

@@ -12,6 +12,8 @@ mod marks;
 mod png;
 mod sheet;
 mod svg;
+#[cfg(test)]
+mod tests;
 mod text;
 pub mod theme;
 
