@@ -32,6 +32,8 @@ mod cli;
 mod compile;
 #[cfg(feature = "cli")]
 mod debug;
+#[cfg(feature = "cli")]
+mod editor;
 mod format;
 mod game;
 mod graph;

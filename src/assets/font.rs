@@ -16,18 +16,23 @@ impl Font {
     pub const NAMES: [&str; 3] =
         ["builtin:fonts/sans.otf", "builtin:fonts/sans-bold.otf", "builtin:fonts/pixel"];
 
-    /// The outlines of a font that has them.
-    pub fn face(self) -> Option<&'static fontdue::Font> {
-        const FILES: [&[u8]; 2] = [
+    /// The OpenType file of a font that has one.
+    pub fn file(self) -> Option<&'static [u8]> {
+        static FILES: [&[u8]; 2] = [
             include_bytes!("../../assets/fonts/sans.otf"),
             include_bytes!("../../assets/fonts/sans-bold.otf"),
         ];
+        FILES.get(self as usize).copied()
+    }
+
+    /// The outlines of a font that has them.
+    pub fn face(self) -> Option<&'static fontdue::Font> {
+        let file = self.file()?;
         static FACES: [OnceLock<fontdue::Font>; 2] = [OnceLock::new(), OnceLock::new()];
         Some(FACES.get(self as usize)?.get_or_init(|| {
             // Curves are flattened for this size, so it is the largest that looks perfectly round.
             let settings = fontdue::FontSettings { scale: 160.0, ..Default::default() };
-            fontdue::Font::from_bytes(FILES[self as usize], settings)
-                .expect("a built-in font is valid")
+            fontdue::Font::from_bytes(file, settings).expect("a built-in font is valid")
         }))
     }
 

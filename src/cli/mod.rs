@@ -2,6 +2,7 @@
 
 mod check;
 mod draw;
+mod edit;
 mod fmt;
 mod games;
 mod import;
@@ -37,6 +38,7 @@ Examples:
   wireplay                  Play Picture Puzzle
   wireplay new my-game      Start a game of your own
   wireplay my-game          Play it, and edit its files meanwhile
+  wireplay edit my-game     See its graphs, change them and debug them
   wireplay check my-game    Find its mistakes
   wireplay test my-game     Run its tests
 
@@ -45,6 +47,7 @@ Exit status: 0 if all went well, 1 for a run error or a failed test, 2 if nothin
 #[derive(Subcommand)]
 enum Command {
     Run(run::Arguments),
+    Edit(edit::Arguments),
     Check(check::Arguments),
     Test(test::Arguments),
     New(new::Arguments),
@@ -102,6 +105,7 @@ pub fn main() -> ExitCode {
     };
     ExitCode::from(exit_status(match arguments.command.unwrap_or(Command::Run(arguments.run)) {
         Command::Run(arguments) => run::run(arguments),
+        Command::Edit(arguments) => edit::edit(arguments),
         Command::Check(arguments) => check::check(&arguments),
         Command::Test(arguments) => test::test(&arguments),
         Command::New(arguments) => new::new(&arguments),

@@ -43,6 +43,10 @@ impl Debugger {
         }
     }
 
+    pub fn is_pointer_down(&self) -> bool {
+        self.hands.buttons_down.contains(&true)
+    }
+
     /// Lets go of every key and button, as the player's hands are now elsewhere.
     pub fn let_go(&mut self) {
         (self.hands.keys_down, self.hands.buttons_down) = Default::default();

@@ -48,7 +48,7 @@ impl Rehearsal {
             if wanted.as_deref() != text {
                 let (wanted, text) = (told(wanted.as_deref()), told(text));
                 let message = format!("The trace has {text} where its snapshot has {wanted}");
-                let node = line.and_then(|line| node_of(program, line));
+                let node = line.and_then(|line| NodeName::traced(program, line));
                 self.difference = Some((line.map_or(step, |line| line.step), message, node));
                 self.expected = None;
                 return;
@@ -57,13 +57,18 @@ impl Rehearsal {
     }
 }
 
-fn node_of(program: &Program, line: &Line) -> Option<NodeName> {
-    let (Sort::Node { id, span, .. } | Sort::Error { id, span }) = &line.sort else { return None };
-    let is_its = |graph: &&crate::graph::Graph| {
-        graph.name == line.graph && graph.model.node_weights().any(|it| it.place.span == *span)
-    };
-    let graph = program.graphs.iter().find(is_its)?;
-    Some(NodeName { kind: graph.kind, graph: graph.name.clone(), id: id.to_string() })
+impl NodeName {
+    /// The node that a line of a trace tells of.
+    pub fn traced(program: &Program, line: &Line) -> Option<Self> {
+        let (Sort::Node { id, span, .. } | Sort::Error { id, span }) = &line.sort else {
+            return None;
+        };
+        let is_its = |graph: &&crate::graph::Graph| {
+            graph.name == line.graph && graph.model.node_weights().any(|it| it.place.span == *span)
+        };
+        let graph = program.graphs.iter().find(is_its)?;
+        Some(Self { kind: graph.kind, graph: graph.name.clone(), id: id.to_string() })
+    }
 }
 
 impl Debugger {

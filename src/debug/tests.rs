@@ -13,7 +13,7 @@ use crate::world::{Input, Property, Subject, Variable};
 
 const GAME: &str = r#"{ "format": 1, "name": "Test",
     "variables": { "score": 0, "ticks": 0, "same": 0, "glide": 0, "seen": { "type": "list<number>" } },
-    "tables": { "Prices": { "columns": { "gold": "number" }, "rows": { "sword": { "gold": 5 } } } },
+    "tables": { "Prices": { "columns": { "gold": "number" }, "rows": [{ "name": "sword", "gold": 5 }] } },
     "objects": { "Hero": { "components": ["Main", "Listen"] } },
     "scene": [{ "object": "Hero", "name": "A", "instance": { "bonus": 1 } },
               { "object": "Hero", "name": "B", "instance": { "bonus": 10 }, "transform": { "velocity": [60, 0] } }] }"#;

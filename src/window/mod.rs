@@ -8,6 +8,8 @@ mod gui;
 mod keys;
 mod painter;
 mod pictures;
+#[cfg(feature = "cli")]
+mod title;
 mod viewport;
 
 use std::panic::{self, AssertUnwindSafe};
@@ -18,15 +20,18 @@ use macroquad::miniquad::conf::{Conf, LinuxBackend, Platform};
 use macroquad::window::next_frame;
 
 pub use banner::Notice;
+pub use clock::Clock;
+pub use events::Events;
+pub use gui::{Gui, Hearing};
+pub use painter::Painter;
+pub use pictures::Pictures;
+#[cfg(feature = "cli")]
+pub use title::Title;
+pub use viewport::Viewport;
 
 use crate::base::Key;
 use crate::game::Play;
 use crate::world::Input;
-use clock::Clock;
-use events::Events;
-use painter::Painter;
-use pictures::Pictures;
-use viewport::Viewport;
 
 /// What the window plays, and what happens around each step.
 pub trait Host {
@@ -52,18 +57,29 @@ pub trait Host {
     fn finish(&mut self) -> u8;
 }
 
-/// Plays until the window is closed, and then ends the program, since on some systems a window's
-/// loop never returns. So this comes back only if no window could be opened.
+/// Plays until the window is closed, and then ends the program.
 pub fn play(mut host: impl Host + 'static) -> NoWindow {
-    static HAS_OPENED: AtomicBool = AtomicBool::new(false);
     let catalog = &host.play().world().catalog;
-    let [window_width, window_height] = first_size(catalog.screen.size);
+    open(catalog.name.replace(char::is_control, " "), first_size(catalog.screen.size), async move {
+        run(&mut host).await;
+        host.finish()
+    })
+}
+
+/// Runs `frames` in a window, and then ends the program with the status that it gives, since on some
+/// systems a window's loop never returns. So this comes back only if no window could be opened.
+pub fn open(
+    window_title: String,
+    [window_width, window_height]: [i32; 2],
+    frames: impl Future<Output = u8> + 'static,
+) -> NoWindow {
+    static HAS_OPENED: AtomicBool = AtomicBool::new(false);
     let is_wayland_only =
         std::env::var_os("DISPLAY").is_none() && std::env::var_os("WAYLAND_DISPLAY").is_some();
     let linux_backend =
         if is_wayland_only { LinuxBackend::WaylandOnly } else { LinuxBackend::X11Only };
     let conf = Conf {
-        window_title: catalog.name.replace(char::is_control, " "),
+        window_title,
         window_width,
         window_height,
         high_dpi: true,
@@ -80,8 +96,7 @@ pub fn play(mut host: impl Host + 'static) -> NoWindow {
     }));
     let frames = async move {
         HAS_OPENED.store(true, Ordering::Relaxed);
-        run(&mut host).await;
-        std::process::exit(host.finish().into());
+        std::process::exit(frames.await.into());
     };
     match panic::catch_unwind(AssertUnwindSafe(|| macroquad::Window::from_config(conf, frames))) {
         Err(panic) if HAS_OPENED.load(Ordering::Relaxed) => panic::resume_unwind(panic),
@@ -91,6 +106,10 @@ pub fn play(mut host: impl Host + 'static) -> NoWindow {
 
 #[derive(Debug)]
 pub struct NoWindow;
+
+impl NoWindow {
+    pub const MESSAGE: &str = "cannot open a window: there is no display, or it has no OpenGL";
+}
 
 /// The game's own size, or a whole multiple of it if that is too small to play in.
 fn first_size([width, height]: [u32; 2]) -> [i32; 2] {

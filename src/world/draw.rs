@@ -84,7 +84,7 @@ impl Transform {
     /// Laying text out is slow, and every move of the pointer asks each object whether it is hit.
     const LONGEST_HIT_TEXT: usize = 256;
 
-    pub(super) fn shows(&self) -> bool {
+    pub fn shows(&self) -> bool {
         self.visible
             && self.opacity > 0.0
             && (self.shape != Shape::None

@@ -157,7 +157,7 @@ pub fn run(arguments: Arguments) -> Result<Ending, Refusal> {
     playback.speaker = Some(Default::default());
     let window::NoWindow = window::play(Live::new(playback, found.on_disk().cloned(), reads));
     let help = "to run the game without a window, add `--headless`".to_string();
-    Err(Refusal::with_help("cannot open a window: there is no display, or it has no OpenGL", help))
+    Err(Refusal::with_help(window::NoWindow::MESSAGE, help))
 }
 
 /// The script's options, but for those that flags give.

@@ -1,0 +1,44 @@
+//! `wireplay edit`.
+
+use std::path::PathBuf;
+
+use super::{Ending, Refusal, games, terminal};
+use crate::editor::{self, Editor, Project, Session};
+use crate::host::load_noting;
+use crate::window::NoWindow;
+
+/// Opens a game's graphs on a canvas, with the game running beside them under a debugger
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  wireplay edit my-game\n  wireplay edit my-game --script my-game/tests/jump.json"
+)]
+pub struct Arguments {
+    /// A game's folder, or a name to look up under ./graphs [default: the game that the current folder is in]
+    game: Option<PathBuf>,
+    /// Put this test or recording on the timeline, and go to where it first goes wrong
+    #[arg(long, value_name = "FILE")]
+    script: Option<PathBuf>,
+    /// The seed of the game's random numbers
+    #[arg(long, default_value_t = 0, conflicts_with = "script")]
+    seed: u64,
+}
+
+pub fn edit(Arguments { game, script, seed }: Arguments) -> Result<Ending, Refusal> {
+    let found = games::find_or_default(game.as_deref())?;
+    let Some(folder) = found.on_disk() else {
+        let name = game.map_or(games::DEFAULT.into(), |game| game.display().to_string());
+        let help = format!(
+            "make a copy of your own with `wireplay new my-game --from {name}`, and edit that"
+        );
+        return Err(Refusal::with_help("a built-in game has no files to edit", help));
+    };
+    let (loaded, reads) = load_noting(folder);
+    let mut session = Session::new(seed, script);
+    match loaded {
+        Ok(game) => session.start(game, folder)?,
+        Err(report) => terminal::report(&report),
+    }
+    let NoWindow = editor::open(Editor::new(Project::open(folder.clone(), reads)?, session));
+    let help = "`wireplay draw` makes a picture of a graph without one".to_string();
+    Err(Refusal::with_help(NoWindow::MESSAGE, help))
+}

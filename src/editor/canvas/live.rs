@@ -1,0 +1,185 @@
+//! The running game on the canvas: wires that fire, last values, breakpoints and the stop.
+
+use std::collections::{BTreeMap, HashMap};
+
+use egui::{Align2, Color32, Rect, Stroke, vec2};
+
+use super::paint::Brush;
+use crate::authoring::diagram::{Card, Content, End, Look, Pin, Wire};
+use crate::authoring::edit::Slot;
+use crate::base::words::shortened;
+use crate::debug::NodeName;
+use crate::editor::widgets::capitalised;
+use crate::editor::{Editor, style};
+use crate::graph::Exit;
+use crate::vm::watch::{Reason, Seen};
+
+/// The steps over which what has fired fades while the game runs.
+const AFTERGLOW: f32 = 40.0;
+
+#[derive(Default)]
+pub struct Live {
+    /// By wire and by card: how brightly each is lit, from 0 to 1.
+    pub wires: Vec<f32>,
+    cards: Vec<f32>,
+    pub values: BTreeMap<End, String>,
+}
+
+/// Whether a card's flow output is the one that the interpreter calls `exit`.
+fn is_exit(card: &Card, row: usize, exit: Exit) -> bool {
+    let next = Slot::key("next");
+    let Exit::Branch(branch) = exit else { return card.exits[row].slot == next };
+    let mut branches: Vec<&Slot> =
+        card.exits.iter().map(|it| &it.slot).filter(|slot| **slot != next).collect();
+    if matches!(branches.first(), Some(Slot::Entry(..))) {
+        branches.sort();
+    }
+    branches.get(branch as usize) == Some(&&card.exits[row].slot)
+}
+
+impl Editor {
+    pub(in crate::editor) fn live(&self) -> Live {
+        let diagram = &self.graph.diagram;
+        let mut live = Live { wires: vec![0.0; diagram.wires.len()], ..Live::default() };
+        let Some(debugger) = &self.session.debugger else { return live };
+        let shown = debugger.activity().filter(|(graph, _)| *graph.name == *diagram.name);
+        let Some((graph, activity)) = shown else { return live };
+        let by_id: HashMap<&str, &Seen> =
+            activity.seen.iter().map(|(&vertex, seen)| (graph.id(vertex), seen)).collect();
+        let seen: Vec<Option<&Seen>> =
+            diagram.cards.iter().map(|card| by_id.get(&*card.id).copied()).collect();
+        let glow = |seen: &Seen| match debugger.world().step.saturating_sub(seen.step) {
+            age if debugger.is_running() => (1.0 - age as f32 / AFTERGLOW).max(0.0),
+            age => f32::from(age == 0),
+        };
+        live.cards = seen.iter().map(|seen| seen.map_or(0.0, glow)).collect();
+        let fired = |&Wire { from, to, .. }: &Wire| {
+            let source = &diagram.cards[from.card];
+            let Pin::Exit(row) = from.pin else {
+                return live.cards[to.card].min(if source.look == Look::Data {
+                    live.cards[from.card]
+                } else {
+                    1.0
+                });
+            };
+            let entrance = seen[to.card].and_then(|seen| seen.entrance);
+            let is_taken = entrance.is_some_and(|(node, exit)| {
+                graph.id(node) == source.id && is_exit(source, row, exit)
+            });
+            if is_taken { live.cards[to.card] } else { 0.0 }
+        };
+        live.wires = diagram.wires.iter().map(fired).collect();
+        for (index, (card, seen)) in diagram.cards.iter().zip(seen).enumerate() {
+            let Some(Seen { inputs, outputs, .. }) = seen else { continue };
+            let input = |port: &str| {
+                card.inputs.iter().position(|row| row.slot.to_string() == port).map(Pin::Input)
+            };
+            let output =
+                |port: &str| card.outputs.iter().position(|row| row.name == port).map(Pin::Output);
+            let inputs = inputs.iter().map(|(port, value)| (input(port), value));
+            let pins = inputs.chain(outputs.iter().map(|(port, value)| (output(port), value)));
+            live.values.extend(
+                pins.filter_map(|(pin, value)| {
+                    Some((End { card: index, pin: pin? }, value.clone()))
+                }),
+            );
+        }
+        live
+    }
+
+    pub(super) fn paint_live(&self, brush: &Brush, live: &Live) {
+        let (diagram, geometry, view) = (&self.graph.diagram, &self.graph.geometry, brush.view);
+        let Some(debugger) = &self.session.debugger else { return };
+        let zoom = view.camera.zoom;
+        for (frame, glow) in geometry.cards.iter().zip(&live.cards).filter(|(_, glow)| **glow > 0.0)
+        {
+            let title = view.rect(frame.title);
+            brush.painter.hline(
+                title.x_range(),
+                title.bottom(),
+                Stroke::new(2.0 * zoom, style::LIVE.gamma_multiply(*glow)),
+            );
+        }
+        for (&end, value) in live.values.iter().filter(|_| zoom > 0.5) {
+            let side = match end.pin {
+                Pin::Input(row)
+                    if matches!(
+                        diagram.cards[end.card].inputs[row].content,
+                        Content::Expression(_)
+                    ) =>
+                {
+                    -1.0
+                }
+                Pin::Output(_) => 1.0,
+                _ => continue,
+            };
+            let color = style::LIVE.lerp_to_gamma(style::DIM, 0.7 * (1.0 - live.cards[end.card]));
+            value_tag(brush, view.to_screen(geometry.pin(end)), side, value, color);
+        }
+        let area_of = |node: &NodeName| {
+            let card = self.graph.card(&node.id).filter(|_| *node == self.node_name(&node.id))?;
+            Some(view.rect(geometry.cards[card].area))
+        };
+        if let Some(halt) = debugger.stop().map(|stop| &stop.halt)
+            && let Some(area) = area_of(&NodeName::of(debugger.program(), halt.site))
+        {
+            let trouble = match &halt.reason {
+                Reason::Error(cause) => Some(capitalised(cause)),
+                Reason::BadCondition(cause) => Some(format!("The condition failed: {cause}")),
+                Reason::Asked | Reason::Breakpoint => None,
+            };
+            brush.ring(area, 0.0, if trouble.is_some() { style::ERROR } else { style::LIVE });
+            if let Some(trouble) = trouble.filter(|_| view.area.intersects(area)) {
+                brush.remark(area.left_bottom() + vec2(0.0, 10.0), &trouble, style::ERROR);
+            }
+        }
+        for (area, condition) in
+            debugger.breakpoints.iter().filter_map(|(node, it)| Some((area_of(node)?, it)))
+        {
+            let radius = 7.0 * zoom.max(0.7);
+            brush.painter.circle(
+                area.min,
+                radius,
+                Color32::from_rgb(0xE5, 0x3B, 0x3B),
+                Stroke::new(1.5, style::TEXT),
+            );
+            if !condition.is_empty() {
+                brush.painter.text(
+                    area.min,
+                    Align2::CENTER_CENTER,
+                    "?",
+                    style::font(11.0, true),
+                    style::TEXT,
+                );
+            }
+        }
+    }
+}
+
+/// A value just outside a port, on its left if `side` is -1 and its right if that is 1.
+fn value_tag(brush: &Brush, port: egui::Pos2, side: f32, value: &str, color: Color32) {
+    let zoom = brush.view.camera.zoom;
+    let font = style::font((11.0 * zoom).round().max(9.0), false);
+    let galley = brush.painter.layout_no_wrap(shortened(&rounded(value), 22).into(), font, color);
+    let size = galley.size() + vec2(8.0, 2.0);
+    let area = Rect::from_center_size(port + vec2(side * (size.x / 2.0 + 9.0 * zoom), 0.0), size);
+    brush.painter.rect_filled(area, 4, Color32::from_rgba_unmultiplied(0x0B, 0x0B, 0x0D, 235));
+    brush.painter.galley(area.min + vec2(4.0, 1.0), galley, color);
+}
+
+/// Cuts each number in a value's words to two decimals, unless it is in a text or has an exponent.
+fn rounded(value: &str) -> String {
+    if value.contains('"') || value.contains("e-") || value.contains("e+") {
+        return value.into();
+    }
+    let mut decimals: Option<u32> = None;
+    let is_kept = |character: &char| {
+        decimals = match character {
+            '.' => Some(0),
+            '0'..='9' => decimals.map(|count| count + 1),
+            _ => None,
+        };
+        decimals.is_none_or(|count| count <= 2)
+    };
+    value.chars().filter(is_kept).collect()
+}

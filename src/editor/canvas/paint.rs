@@ -1,0 +1,212 @@
+//! Paints a picture's marks with egui.
+
+use egui::epaint::{PathShape, PathStroke};
+use egui::{Color32, CornerRadius, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, vec2};
+
+use super::live::Live;
+use super::{Target, View};
+use crate::authoring::diagram::{End, Pin, Point, Wire};
+use crate::authoring::picture::{
+    Mark, card_marks, comment_marks, curve_between, pin_color, point_on, theme, wire_mark,
+};
+use crate::editor::open_graph::OpenGraph;
+use crate::editor::style::{self, paint};
+
+/// Smaller text cannot be read, and is left out.
+const SMALLEST_TEXT: f32 = 4.0;
+const CARD_RADIUS: f32 = 8.0;
+
+pub struct Brush {
+    pub painter: Painter,
+    pub view: View,
+}
+
+impl Brush {
+    pub fn grid(&self) {
+        let (View { area, camera }, visible) = (self.view, self.view.visible());
+        let levels = [(theme::GRID_STEP, theme::GRID), (theme::GRID_MAJOR_STEP, theme::GRID_MAJOR)];
+        for (step, color) in levels.into_iter().filter(|(step, _)| step * camera.zoom >= 9.0) {
+            let lines = |axis: usize| {
+                let [first, last] =
+                    [visible.min, visible.max].map(|corner| (corner[axis] / step).ceil() as i64);
+                (first..last).take(2000).map(move |line| {
+                    self.view.to_screen([line as f32 * step; 2])[axis].round() + 0.5
+                })
+            };
+            let stroke = Stroke::new(1.0, paint(color));
+            lines(0).for_each(|x| _ = self.painter.vline(x, area.y_range(), stroke));
+            lines(1).for_each(|y| _ = self.painter.hline(area.x_range(), y, stroke));
+        }
+    }
+
+    fn mark(&self, mark: &Mark) {
+        let (view, zoom) = (self.view, self.view.camera.zoom);
+        let outline = |stroke: &Option<(f32, _)>| {
+            stroke.map_or(Stroke::NONE, |(width, color)| Stroke::new(width * zoom, paint(color)))
+        };
+        match mark {
+            Mark::Box { area, radii, fill, stroke } => {
+                let [nw, ne, se, sw] = radii.map(|radius| (radius * zoom).round() as u8);
+                let radii = CornerRadius { nw, ne, sw, se };
+                self.painter.rect(
+                    view.rect(*area),
+                    radii,
+                    paint(*fill),
+                    outline(stroke),
+                    StrokeKind::Middle,
+                );
+            }
+            Mark::Dot { center, radius, fill, stroke } => {
+                self.painter.circle(
+                    view.to_screen(*center),
+                    radius * zoom,
+                    paint(*fill),
+                    outline(stroke),
+                );
+            }
+            Mark::Polygon { points, fill } => {
+                let points = points.iter().map(|point| view.to_screen(*point)).collect();
+                self.painter.add(Shape::convex_polygon(points, paint(*fill), Stroke::NONE));
+            }
+            Mark::Curve { points, width, from, to, is_dashed } => {
+                self.curve(*points, width * zoom, [*from, *to].map(paint), *is_dashed);
+            }
+            Mark::Label { at, text, size, color, is_bold } if size * zoom >= SMALLEST_TEXT => {
+                self.label(*at, text, *size, paint(*color), *is_bold);
+            }
+            Mark::Label { .. } => {}
+        }
+    }
+
+    /// Letters come in whole sizes and whole pixels, so a label is squeezed if it would be too wide.
+    fn label(&self, at: Point, text: &str, size: f32, color: Color32, is_bold: bool) {
+        let zoom = self.view.camera.zoom;
+        let room = crate::authoring::picture::text_width(text, size, is_bold) * zoom;
+        let lay_out =
+            |size: f32| self.painter.layout_no_wrap(text.into(), style::font(size, is_bold), color);
+        let galley = lay_out((size * zoom).round());
+        let squeeze = ((room + 3.0 * zoom) / galley.size().x.max(1.0)).min(1.0);
+        let corner = self.view.to_screen(at) - vec2(0.0, squeeze * galley.size().y / 2.0);
+        let mut shape = Shape::galley(Pos2::ZERO, galley, color);
+        if squeeze < 1.0 {
+            shape.transform(egui::emath::TSTransform::from_scaling(squeeze));
+        }
+        shape.translate(corner.to_vec2());
+        self.painter.add(shape);
+    }
+
+    fn curve(&self, curve: [Point; 4], width: f32, [from, to]: [Color32; 2], is_dashed: bool) {
+        const PIECES: u8 = 40;
+        let hull = curve.map(|point| self.view.to_screen(point));
+        if !Rect::from_points(&hull).expand(width).intersects(self.view.area) {
+            return;
+        }
+        let along =
+            |piece: u8| self.view.to_screen(point_on(curve, f32::from(piece) / f32::from(PIECES)));
+        let (points, [start, .., end]): (Vec<Pos2>, _) = ((0..=PIECES).map(along).collect(), hull);
+        if is_dashed && start.distance(end) < 20_000.0 {
+            let [dash, gap] = Mark::DASHES.map(|length| (length * self.view.camera.zoom).max(2.0));
+            self.painter.extend(Shape::dashed_line(&points, Stroke::new(width, from), dash, gap));
+            return;
+        }
+        let fade = move |_, point: Pos2| {
+            let share = (point - start).dot(end - start) / (end - start).length_sq().max(1.0);
+            from.lerp_to_gamma(to, share.clamp(0.0, 1.0))
+        };
+        let stroke =
+            if from == to { PathStroke::new(width, from) } else { PathStroke::new_uv(width, fade) };
+        self.painter.add(PathShape::line(points, stroke));
+    }
+
+    pub fn wires(&self, graph: &OpenGraph, lifted: Option<Wire>, live: &Live) {
+        let zoom = self.view.camera.zoom;
+        for (wire, glow) in
+            graph.diagram.wires.iter().zip(&live.wires).filter(|(wire, _)| Some(**wire) != lifted)
+        {
+            let mark = wire_mark(&graph.diagram, &graph.geometry, wire);
+            let Mark::Curve { points, width, from, to, is_dashed } = mark else { continue };
+            if graph.selected_wire == Some(*wire) {
+                self.curve(points, (width + 5.0) * zoom, [style::ACCENT; 2], false);
+            }
+            let is_flow = wire.to.pin == Pin::FlowIn;
+            let lit = [from, to].map(|color| if is_flow { style::LIVE } else { paint(color) });
+            if *glow > 0.0 && !is_dashed {
+                self.curve(
+                    points,
+                    (width + 7.0) * zoom,
+                    lit.map(|it| it.gamma_multiply(0.28 * glow)),
+                    false,
+                );
+            }
+            let colors = [(from, lit[0]), (to, lit[1])]
+                .map(|(usual, lit)| paint(usual).lerp_to_gamma(lit, *glow));
+            self.curve(points, (width + glow) * zoom, colors, is_dashed);
+        }
+    }
+
+    pub fn cards(&self, graph: &OpenGraph, hovered: &Target) {
+        let (diagram, geometry, visible) =
+            (&graph.diagram, &graph.geometry, self.view.visible().grown(20.0));
+        for (comment, area) in
+            geometry.comments.iter().enumerate().filter(|(_, area)| area.overlaps(visible))
+        {
+            comment_marks(diagram, geometry, comment).iter().for_each(|mark| self.mark(mark));
+            if graph.selection.contains(&diagram.comments[comment].id) {
+                self.ring(self.view.rect(*area), 0.0, style::ACCENT);
+            }
+        }
+        for (card, frame) in
+            geometry.cards.iter().enumerate().filter(|(_, it)| it.area.overlaps(visible))
+        {
+            if graph.selection.contains(&diagram.cards[card].id) {
+                self.ring(self.view.rect(frame.area), 0.0, style::ACCENT);
+            }
+            card_marks(diagram, geometry, card).iter().for_each(|mark| self.mark(mark));
+        }
+        let stroke = Stroke::new(1.0, style::ACCENT);
+        match *hovered {
+            Target::Field { area, .. } => {
+                _ = self.painter.rect_stroke(self.view.rect(area), 3, stroke, StrokeKind::Outside)
+            }
+            Target::Pin(end) => {
+                self.painter.circle_stroke(
+                    self.view.to_screen(geometry.pin(end)),
+                    10.0 * self.view.camera.zoom,
+                    stroke,
+                );
+            }
+            _ => {}
+        }
+    }
+
+    pub fn ring(&self, area: Rect, gap: f32, color: Color32) {
+        let radius = CARD_RADIUS * self.view.camera.zoom + gap;
+        self.painter.rect_stroke(
+            area.expand(gap),
+            radius,
+            Stroke::new(2.5, color),
+            StrokeKind::Outside,
+        );
+    }
+
+    /// A wire with one end at a port and the other in the air.
+    pub fn loose_wire(&self, graph: &OpenGraph, anchor: End, other: Point, color: Option<Color32>) {
+        let own = graph.geometry.pin(anchor);
+        let is_output = matches!(anchor.pin, Pin::Exit(_) | Pin::Output(_));
+        let curve = if is_output { curve_between(own, other) } else { curve_between(other, own) };
+        let color = color.unwrap_or(paint(pin_color(&graph.diagram, anchor)));
+        self.curve(curve, 2.5 * self.view.camera.zoom.max(0.6), [color; 2], false);
+    }
+
+    /// Words in a box, which keep their size at any zoom and stay in view.
+    pub fn remark(&self, corner: Pos2, text: &str, color: Color32) {
+        let galley = self.painter.layout(text.into(), style::font(13.0, false), style::TEXT, 320.0);
+        let (area, room) = (
+            Rect::from_min_size(corner, galley.size() + vec2(16.0, 10.0)),
+            self.view.area.shrink(4.0),
+        );
+        let area = area.translate((room.max - area.max).min(vec2(0.0, 0.0)));
+        self.painter.rect(area, 6, style::RAISED, Stroke::new(1.0, color), StrokeKind::Inside);
+        self.painter.galley(area.min + vec2(8.0, 5.0), galley, style::TEXT);
+    }
+}

@@ -1,0 +1,209 @@
+//! What can be done to the open graph, each as one step that can be undone.
+
+use serde_json::{Value, json};
+
+use super::Editor;
+use crate::authoring::diagram::{Diagram, End, Joint, Link, Offer, Pin, Point, Wire};
+use crate::authoring::edit::{Edit, Slot};
+use crate::authoring::picture::arrange;
+use crate::debug::NodeName;
+use crate::format::GraphKind;
+
+impl Editor {
+    pub(super) fn edit_graph(&mut self, edits: Vec<Edit>) -> bool {
+        if self.graph.is_built_in() {
+            self.notices.refuse("A built-in function cannot be changed");
+            self.graph.read(&self.project);
+            return false;
+        }
+        self.apply(edits)
+    }
+
+    fn path(&self) -> String {
+        self.graph.path.clone()
+    }
+
+    /// Once anything is placed by hand, all else must keep the place that it is shown in.
+    fn pinning(&self) -> Edit {
+        Edit::Place { path: self.path(), places: self.graph.unplaced() }
+    }
+
+    pub(super) fn setting(&self, node: &str, slot: Slot, value: Option<Value>) -> Edit {
+        let (path, node) = (self.path(), node.into());
+        match value {
+            Some(value) => Edit::SetSlot { path, node, slot, value },
+            None => Edit::ClearSlot { path, node, slot },
+        }
+    }
+
+    pub(super) fn linking(&self, Link { node, slot, value }: Link) -> Edit {
+        self.setting(&node, slot, Some(value))
+    }
+
+    /// The card and the slot that a wire is written in.
+    pub(super) fn slot_of(&self, wire: Wire) -> Option<(&str, &Slot)> {
+        let cards = &self.graph.diagram.cards;
+        let (from, to) = (&cards[wire.from.card], &cards[wire.to.card]);
+        match (wire.from.pin, wire.to.pin) {
+            (Pin::Exit(row), _) => Some((&from.id, &from.exits[row].slot)),
+            (_, Pin::Input(row)) if !wire.is_mention => Some((&to.id, &to.inputs[row].slot)),
+            _ => None,
+        }
+    }
+
+    pub(super) fn unlinking(&self, wire: Wire) -> Option<Edit> {
+        self.slot_of(wire).map(|(node, slot)| self.setting(node, slot.clone(), None))
+    }
+
+    pub(super) fn unlink_all(&mut self, is_meant: impl Fn(End) -> bool) {
+        let mut wires = self.graph.diagram.wires.clone();
+        wires.retain(|wire| is_meant(wire.from) || is_meant(wire.to));
+        // The later steps of a sequence go first, so that the earlier keep their numbers.
+        wires.sort_by_key(|wire| std::cmp::Reverse(wire.from));
+        let edits = wires.into_iter().filter_map(|wire| self.unlinking(wire)).collect();
+        self.edit_graph(edits);
+    }
+
+    pub(super) fn commit_move(&mut self) {
+        let places = self.graph.selected_places();
+        self.edit_graph(vec![self.pinning(), Edit::Place { path: self.path(), places }]);
+    }
+
+    /// Adds a node with its top left corner at a point, and wires it to `wire` if it was dropped there.
+    pub(super) fn add_node(&mut self, offer: &Offer, at: Point, wire: Option<End>) {
+        let id = self.project.workspace.free_id(&self.graph.path, &offer.id);
+        let add = Edit::AddNode { path: self.path(), id: id.clone(), node: offer.node.clone(), at };
+        let joint =
+            wire.zip(offer.joins.as_ref()).and_then(|(end, joint)| self.joining(&id, joint, end));
+        if self.edit_graph([self.pinning(), add].into_iter().chain(joint).collect()) {
+            self.graph.select([id]);
+        }
+    }
+
+    fn joining(&self, new: &str, joint: &Joint, End { card, pin }: End) -> Option<Edit> {
+        let old = &self.graph.diagram.cards[card];
+        let from = |node: &str, port: &str| match port {
+            "value" => json!({ "from": node }),
+            port => json!({ "from": format!("{node}.{port}") }),
+        };
+        let (node, slot, value) = match (pin, joint) {
+            (Pin::Exit(row), Joint::FlowIn) => (old.id.as_str(), &old.exits[row].slot, json!(new)),
+            (Pin::FlowIn, Joint::Exit(slot)) => (new, slot, json!(old.id)),
+            (Pin::Output(row), Joint::Input(slot)) => {
+                (new, slot, from(&old.id, &old.outputs[row].name))
+            }
+            (Pin::Input(row), Joint::Output(port)) => {
+                (old.id.as_str(), &old.inputs[row].slot, from(new, port))
+            }
+            _ => return None,
+        };
+        Some(self.setting(node, slot.clone(), Some(value)))
+    }
+
+    pub(super) fn add_comment(&mut self, text: &str, at: Point) {
+        let id = self.project.workspace.free_id(&self.graph.path, "comment");
+        let add = Edit::AddComment { path: self.path(), id: id.clone(), text: text.into(), at };
+        if self.edit_graph(vec![self.pinning(), add]) {
+            self.graph.select([id]);
+        }
+    }
+
+    pub(super) fn delete_selection(&mut self) {
+        let ids = Vec::from_iter(self.graph.selection.clone());
+        let nodes = (!ids.is_empty()).then(|| Edit::Delete { path: self.path(), ids });
+        let wire = self.graph.selected_wire.and_then(|wire| self.unlinking(wire));
+        self.edit_graph(wire.into_iter().chain(nodes).collect());
+    }
+
+    pub(super) fn copied(&self) -> Option<String> {
+        let places = self.graph.selected_places();
+        (!places.is_empty()).then(|| self.project.workspace.copy(&self.graph.path, &places))
+    }
+
+    pub(super) fn paste(&mut self, text: &str, at: Point) {
+        match self.project.workspace.read_clip(&self.graph.path, text, at) {
+            Err(cause) => self.notices.refuse(cause),
+            Ok(clip) => {
+                let ids = clip.ids();
+                if self.edit_graph(vec![self.pinning(), Edit::Paste { path: self.path(), clip }]) {
+                    self.graph.select(ids);
+                }
+            }
+        }
+    }
+
+    pub(super) fn duplicate(&mut self) {
+        let corners =
+            self.graph.selected_places().into_iter().map(|(_, place)| egui::Pos2::from(place));
+        if let Some((text, corner)) = self.copied().zip(corners.reduce(egui::Pos2::min)) {
+            self.paste(&text, [corner.x + 40.0, corner.y + 40.0]);
+        }
+    }
+
+    /// Lays the whole graph out afresh.
+    pub(super) fn tidy(&mut self) {
+        let mut loose = Diagram::clone(&self.graph.diagram);
+        loose.cards.iter_mut().for_each(|card| card.position = None);
+        loose.comments.iter_mut().for_each(|comment| comment.position = None);
+        let arranged = arrange(&loose);
+        let ids = self.graph.areas().map(|(id, _)| id.clone());
+        let places = ids.zip(arranged.cards.into_iter().chain(arranged.comments)).collect();
+        if self.edit_graph(vec![Edit::Place { path: self.path(), places }]) {
+            self.graph.select([]);
+            self.graph.fit(self.canvas_area.size());
+        }
+    }
+
+    pub(super) fn rename_node(&mut self, old: &str, new: &str) {
+        self.graph.carry_place(old, new);
+        let was = self.node_name(old);
+        if self.edit_graph(vec![Edit::rename_node(&self.graph.path, old, new)]) {
+            self.graph.select([new.into()]);
+            let now = self.node_name(new);
+            if let Some(breakpoints) = self.session.debugger.as_mut().map(|it| &mut it.breakpoints)
+            {
+                breakpoints.set(now, breakpoints.condition(&was).map(String::from));
+                breakpoints.set(was, None);
+            }
+        }
+    }
+
+    /// Undoes or redoes, and shows the file in which that happened.
+    pub(super) fn retrace(&mut self, is_redo: bool) {
+        let workspace = &mut self.project.workspace;
+        if let Some(path) = if is_redo { workspace.redo() } else { workspace.undo() } {
+            self.read_back();
+            self.open_file(&path);
+        }
+    }
+
+    /// The path of the function that a node calls.
+    pub(super) fn callee(&self, card: usize) -> Option<String> {
+        let card = Some(&self.graph.diagram.cards[card]).filter(|card| card.type_name == "call")?;
+        let name = card.inputs.iter().find_map(|row| match &row.content {
+            crate::authoring::diagram::Content::Literal(name)
+                if row.slot == Slot::key("function") =>
+            {
+                Some(name)
+            }
+            _ => None,
+        });
+        self.project.analysis.path_of(GraphKind::Function, name?).map(String::from)
+    }
+
+    pub(super) fn node_name(&self, id: &str) -> NodeName {
+        let diagram = &self.graph.diagram;
+        NodeName { kind: diagram.kind, graph: diagram.name.as_str().into(), id: id.into() }
+    }
+
+    pub(super) fn toggle_breakpoint(&mut self, id: &str) {
+        let node = self.node_name(id);
+        match self.session.debugger.as_mut().map(|debugger| &mut debugger.breakpoints) {
+            Some(breakpoints) => {
+                let condition = breakpoints.condition(&node).is_none().then(String::new);
+                breakpoints.set(node, condition);
+            }
+            None => self.notices.refuse("The game is not running"),
+        }
+    }
+}

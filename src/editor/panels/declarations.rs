@@ -1,0 +1,238 @@
+//! Lists of things with a name and a type: variables, a function's inputs and outputs, an event's values.
+
+use egui::{Id, Ui};
+use serde_json::{Value, json};
+
+use super::graph::choice_menu;
+use crate::authoring::edit::Edit;
+use crate::base::Type;
+use crate::editor::widgets::{Entry, focus, icon_button, section};
+use crate::editor::{Editor, GAME_FILE};
+
+pub struct Declarations<'a> {
+    pub path: &'a str,
+    /// The keys that lead to the list in its file.
+    pub at: Vec<String>,
+    pub form: Form<'a>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Form<'a> {
+    /// With what an expression writes before its name.
+    Variable(&'a str),
+    Input,
+    Output,
+    ValueOf(&'a str),
+}
+
+/// A variable, whichever way it is written.
+#[derive(Clone, Debug, PartialEq)]
+struct Variable {
+    ty: String,
+    start: Option<Value>,
+    is_saved: bool,
+}
+
+pub fn keys(keys: &[&str]) -> Vec<String> {
+    keys.iter().map(|key| key.to_string()).collect()
+}
+
+/// `stem`, with a number if that is needed to make it no key of `object`.
+pub fn free_key(object: &Value, stem: &str) -> String {
+    let names = (1..).map(|nth| if nth == 1 { stem.into() } else { format!("{stem}{nth}") });
+    names.into_iter().find(|name: &String| object.get(name).is_none()).unwrap_or_default()
+}
+
+/// The type that a start value shows by itself, if it shows any.
+fn shown_type(start: &Value) -> Option<String> {
+    match start {
+        Value::Number(_) => Some("number".into()),
+        Value::Bool(_) => Some("boolean".into()),
+        Value::String(_) => Some("text".into()),
+        Value::Array(items) => {
+            let first = shown_type(items.first().filter(|item| !item.is_array())?);
+            items
+                .iter()
+                .all(|item| shown_type(item) == first)
+                .then_some(format!("list<{}>", first?))
+        }
+        _ => None,
+    }
+}
+
+impl Variable {
+    fn read(json: &Value) -> Self {
+        match json["type"].as_str() {
+            Some(ty) => Self {
+                ty: ty.into(),
+                start: json.get("value").cloned(),
+                is_saved: json["saved"] == true,
+            },
+            None => Self {
+                ty: shown_type(json).unwrap_or("any".into()),
+                start: Some(json.clone()),
+                is_saved: false,
+            },
+        }
+    }
+
+    /// Short if that says all, unless it was long before.
+    fn written(&self, was_long: bool) -> Value {
+        let empty = [json!(0), json!(false), json!("")]
+            .into_iter()
+            .find(|it| shown_type(it).as_ref() == Some(&self.ty));
+        match self
+            .start
+            .clone()
+            .or(empty)
+            .filter(|start| shown_type(start).as_ref() == Some(&self.ty))
+        {
+            Some(start) if !was_long && !self.is_saved => start,
+            _ => {
+                let entries = [
+                    ("type", Some(json!(self.ty))),
+                    ("value", self.start.clone()),
+                    ("saved", self.is_saved.then_some(json!(true))),
+                ];
+                Value::Object(
+                    entries
+                        .into_iter()
+                        .filter_map(|(key, value)| Some((key.into(), value?)))
+                        .collect(),
+                )
+            }
+        }
+    }
+
+    fn typed(&self) -> String {
+        match &self.start {
+            Some(Value::String(text)) if self.ty != "any" => text.clone(),
+            start => start.as_ref().map_or(String::new(), Value::to_string),
+        }
+    }
+
+    /// What is no JSON is a text or a name, and needs no quotes.
+    fn with_typed(self, typed: &str) -> Self {
+        let parsed = serde_json::from_str(typed).ok().filter(|_| self.ty != "text");
+        Self { start: (!typed.is_empty()).then(|| parsed.unwrap_or_else(|| json!(typed))), ..self }
+    }
+}
+
+impl Declarations<'_> {
+    fn at(&self, name: &str) -> Vec<String> {
+        [self.at.clone(), vec![name.into()]].concat()
+    }
+
+    fn set(&self, name: &str, value: Value) -> Edit {
+        Edit::Set { path: self.path.into(), at: self.at(name), value }
+    }
+
+    fn rename(&self, old: &str, new: &str) -> Edit {
+        match self.form {
+            Form::Variable(prefix) => {
+                Edit::rename_variable(self.path, &format!("{prefix}{old}"), new)
+            }
+            Form::Input => Edit::rename_input(self.path, old, new),
+            Form::Output => Edit::rename_output(self.path, old, new),
+            Form::ValueOf(event) => Edit::rename_event_value(event, old, new),
+        }
+    }
+
+    fn id(&self, name: &str, part: &str) -> (String, Vec<String>, String) {
+        (self.path.into(), self.at(name), part.into())
+    }
+}
+
+impl Editor {
+    pub(super) fn declarations(&mut self, ui: &mut Ui, title: &str, list: &Declarations) {
+        if section(ui, title, |ui| icon_button(ui, "+", "Add one")) {
+            self.declare(ui, list);
+        }
+        self.declaration_rows(ui, list);
+    }
+
+    fn declared(&self, list: &Declarations) -> Value {
+        let file = self.project.workspace.json(list.path).unwrap_or_default();
+        list.at.iter().fold(&*file, |json, key| &json[key]).clone()
+    }
+
+    /// Adds one, with its name ready to be typed over.
+    pub(super) fn declare(&mut self, ui: &Ui, list: &Declarations) {
+        let (stem, value) = match list.form {
+            Form::Variable(_) => ("newVariable", json!(0)),
+            Form::Input => ("newInput", json!("number")),
+            Form::Output => ("result", json!("number")),
+            Form::ValueOf(_) => ("newValue", json!("number")),
+        };
+        let name = free_key(&self.declared(list), stem);
+        if self.apply(vec![list.set(&name, value)]) {
+            focus(ui.ctx(), Id::new(list.id(&name, "name")), &name);
+        }
+    }
+
+    pub(super) fn declaration_rows(&mut self, ui: &mut Ui, list: &Declarations) {
+        for (name, json) in self.declared(list).as_object().into_iter().flatten() {
+            if let Some(edit) = ui.horizontal(|ui| row(ui, list, name, json)).inner {
+                self.apply(vec![edit]);
+            }
+        }
+    }
+}
+
+fn row(ui: &mut Ui, list: &Declarations, name: &str, json: &Value) -> Option<Edit> {
+    let variable = matches!(list.form, Form::Variable(_)).then(|| Variable::read(json));
+    let can_be_saved = variable.is_some() && list.path == GAME_FILE;
+    ui.spacing_mut().item_spacing.x = 3.0;
+    let room = ui.available_width() - 100.0 - if can_be_saved { 64.0 } else { 0.0 };
+    let renamed = Entry::new(name, "name", if variable.is_some() { 0.6 * room } else { room })
+        .show(ui, list.id(name, "name"));
+    let mut edit = renamed.map(|new| list.rename(name, new.trim()));
+    let plain = Type::NAMED.map(|(name, _)| name.to_string());
+    let types =
+        [plain.to_vec(), plain.iter().map(|item| format!("list<{item}>")).collect()].concat();
+    let ty = variable.as_ref().map_or(json.as_str().unwrap_or("any"), |variable| &variable.ty);
+    let chosen = ui.allocate_ui_with_layout(
+        egui::vec2(72.0, 22.0),
+        egui::Layout::top_down_justified(egui::Align::Min),
+        |ui| {
+            ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
+            choice_menu(ui, ty, types.iter().map(String::as_str))
+        },
+    );
+    let retyped = chosen.inner.map(|at| types[at].clone()).filter(|new| new != ty);
+    if let Some(old) = variable {
+        let typed = Entry::new(&old.typed(), "start", 0.4 * room).show(ui, list.id(name, "start"));
+        let mut new = typed.map_or(old.clone(), |typed| old.clone().with_typed(typed.trim()));
+        if can_be_saved {
+            ui.checkbox(&mut new.is_saved, "Saved").on_hover_text("It lasts from play to play");
+        }
+        let was_long = json.is_object() && retyped.is_none();
+        let new = retyped.map_or(new.clone(), |ty| Variable { ty, start: None, ..new });
+        edit = edit.or((new != old).then(|| list.set(name, new.written(was_long))));
+    } else {
+        edit = edit.or(retyped.map(|ty| list.set(name, json!(ty))));
+    }
+    let removal = || Edit::Remove { path: list.path.into(), at: list.at(name) };
+    edit.or(icon_button(ui, "×", "Delete it").then(removal))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_variable_keeps_its_form_unless_that_cannot_hold_it() {
+        let retyped = |json: Value, typed: &str| {
+            Variable::read(&json).with_typed(typed).written(json.is_object())
+        };
+        assert_eq!(retyped(json!(3), "4.5"), json!(4.5));
+        assert_eq!(retyped(json!("a"), "12"), json!("12"));
+        assert_eq!(retyped(json!([1, 2]), "[]"), json!({ "type": "list<number>", "value": [] }));
+        assert_eq!(
+            retyped(json!({ "type": "color" }), "#F80"),
+            json!({ "type": "color", "value": "#F80" })
+        );
+        let saved = json!({ "type": "number", "value": 1, "saved": true });
+        assert_eq!(retyped(saved, ""), json!({ "type": "number", "saved": true }));
+    }
+}

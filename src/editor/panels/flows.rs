@@ -1,0 +1,89 @@
+//! The call chain at a stop, the flows that are waiting, and the breakpoints.
+
+use egui::Ui;
+
+use super::none_yet;
+use crate::base::words::count;
+use crate::debug::NodeName;
+use crate::editor::widgets::{icon_button, line, section, tinted};
+use crate::editor::{Editor, style};
+use crate::vm::watch::Waiting;
+
+const MOST_LISTED: usize = 100;
+
+/// A line about a node, which gives the node if it is clicked.
+fn node_line(ui: &mut Ui, before: &str, node: NodeName, after: &str) -> Option<NodeName> {
+    let words = tinted(&[
+        (before, style::DIM),
+        (&node.id, style::TEXT),
+        (&node.graph, style::ACCENT),
+        (after, style::DIM),
+    ]);
+    line(ui, words, false).clicked().then_some(node)
+}
+
+fn tell_of_more(ui: &mut Ui, total: usize) {
+    if total > MOST_LISTED {
+        none_yet(ui, &format!("and {} more", total - MOST_LISTED));
+    }
+}
+
+impl Editor {
+    pub(super) fn flows(&mut self, ui: &mut Ui) {
+        let Some(debugger) = &mut self.session.debugger else { return };
+        let (program, world, mut clicked) = (debugger.program(), debugger.world(), None);
+        ui.spacing_mut().item_spacing.y = 0.0;
+        section(ui, "Call chain", |_| {});
+        if let Some(halt) = debugger.stop().map(|stop| &stop.halt) {
+            for &(how, site) in
+                [("stopped at", halt.site)].iter().chain(&halt.chain).take(MOST_LISTED)
+            {
+                clicked = node_line(ui, how, NodeName::of(program, site), "").or(clicked);
+            }
+            tell_of_more(ui, halt.chain.len() + 1);
+        } else {
+            none_yet(ui, "Stop at a node to see what led to it.");
+        }
+        section(ui, "Waiting flows and timers", |_| {});
+        let waiting = debugger.state().waiting(program);
+        for Waiting { owner, what, steps_left } in waiting.iter().take(MOST_LISTED) {
+            let (owner, left) =
+                (world.object_name(*owner), format!("in {}", count(*steps_left as usize, "step")));
+            match what {
+                Ok(site) => {
+                    clicked = node_line(ui, &owner, NodeName::of(program, *site), &left).or(clicked)
+                }
+                Err(timer) => {
+                    _ = line(
+                        ui,
+                        tinted(&[
+                            (&owner, style::DIM),
+                            (&format!("timer {timer}"), style::TEXT),
+                            (&left, style::DIM),
+                        ]),
+                        false,
+                    )
+                }
+            }
+        }
+        tell_of_more(ui, waiting.len());
+        if waiting.is_empty() {
+            none_yet(ui, "Nothing is waiting.");
+        }
+        section(ui, "Breakpoints", |_| {});
+        let breakpoints: Vec<_> =
+            debugger.breakpoints.iter().map(|(node, it)| (node.clone(), it.to_string())).collect();
+        if breakpoints.is_empty() {
+            none_yet(ui, "Select a node and press F9.");
+        }
+        for (node, condition) in breakpoints {
+            ui.horizontal(|ui| {
+                if icon_button(ui, "×", "Remove it") {
+                    debugger.breakpoints.set(node.clone(), None);
+                }
+                clicked = node_line(ui, "", node, &condition).or(clicked.take());
+            });
+        }
+        clicked.iter().for_each(|node| self.reveal_node(node));
+    }
+}

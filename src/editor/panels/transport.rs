@@ -1,0 +1,158 @@
+//! The debugger's buttons, and the timeline.
+
+use egui::{Align, Align2, Button, Layout, Rect, RichText, Sense, Stroke, Ui, pos2, vec2};
+
+use super::toolbar::tool;
+use crate::base::STEPS_PER_SECOND;
+use crate::base::words::grouped;
+use crate::debug::Debugger;
+use crate::editor::dialogs::{Dialog, Purpose};
+use crate::editor::keys::{back_one_step, toggle_pause};
+use crate::editor::widgets::dim;
+use crate::editor::{Editor, style};
+
+type Tool = (&'static str, &'static str, fn(&mut Debugger));
+
+const STEPS: [Tool; 2] = [
+    ("⏴ Step", "Back one game step (Shift+F7)", back_one_step),
+    ("Step ⏵", "Forward one game step (F7)", Debugger::advance_step),
+];
+const NODES: [Tool; 4] = [
+    ("Back", "Back to the node that ran before (F8)", Debugger::step_back),
+    ("Into", "To the next node that runs (F11)", Debugger::step_into),
+    ("Over", "To the next node, past calls and events (F10)", Debugger::step_over),
+    ("Out", "To the end of this function or flow (Shift+F11)", Debugger::step_out),
+];
+
+fn clock(step: u64) -> String {
+    let seconds = step / STEPS_PER_SECOND as u64;
+    format!("{}:{:02}", seconds / 60, seconds % 60)
+}
+
+impl Editor {
+    pub(in crate::editor) fn transport(&mut self, ui: &mut Ui) {
+        let is_making_test = self.session.is_making_test();
+        let Some(debugger) = &mut self.session.debugger else {
+            ui.label(dim("The game is not running."));
+            return;
+        };
+        let (mut restarts, mut hushes) = (false, false);
+        ui.horizontal(|ui| {
+            let label = match (debugger.is_running(), debugger.is_in_the_past()) {
+                (true, _) => "⏸ Pause",
+                (false, true) => "⏵ Replay",
+                (false, false) => "⏵ Play",
+            };
+            let play =
+                Button::new(label).min_size(vec2(80.0, 0.0)).selected(!debugger.is_running());
+            if ui.add(play).on_hover_text("F6").clicked() {
+                toggle_pause(debugger);
+            }
+            restarts = tool(ui, "Restart", "Start again from step 0 (F5)", true);
+            for tools in [&STEPS[..], &NODES] {
+                ui.separator();
+                tools
+                    .iter()
+                    .filter(|(label, help, _)| tool(ui, label, help, true))
+                    .for_each(|(.., act)| act(debugger));
+            }
+            ui.separator();
+            let help = "Drop what was recorded after this step, and take the game over";
+            if tool(ui, "Play on from here", help, debugger.is_in_the_past()) {
+                debugger.play_on_from_here();
+                self.game_has_keys = true;
+            }
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                let label = if is_making_test { "Saving…" } else { "Save as test" };
+                if tool(ui, label, "Turn the play up to this step into a test", !is_making_test) {
+                    debugger.pause();
+                    self.dialog = Some(Dialog::prompt(Purpose::SaveTest, ""));
+                }
+                hushes = ui.toggle_value(&mut self.session.is_muted, "Mute").changed();
+                ui.with_layout(Layout::left_to_right(Align::Center), |ui| status(ui, debugger));
+            });
+        });
+        timeline(ui, debugger);
+        if hushes {
+            self.session.hush();
+        }
+        if restarts {
+            self.restart();
+        }
+    }
+}
+
+fn status(ui: &mut Ui, debugger: &mut Debugger) {
+    ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
+    if let Some(step) = debugger.busy_at() {
+        if ui.button("Stop").clicked() {
+            debugger.stop_rehearsing();
+            debugger.pause();
+        }
+        let doing = if debugger.is_rehearsing() { "Playing the script" } else { "Looking back" };
+        ui.label(RichText::new(format!("{doing}: step {}", grouped(step))).color(style::LIVE));
+        return;
+    }
+    let step = grouped(debugger.step());
+    let words = match debugger.stop() {
+        Some(_) => format!("Stopped in step {step}"),
+        None if debugger.world().stage.has_quit => format!("The game has quit, by step {step}"),
+        None if debugger.is_running() => format!("Step {step}"),
+        None => format!("Paused after step {step}"),
+    };
+    let words =
+        RichText::new(words).color(if debugger.is_running() { style::DIM } else { style::LIVE });
+    ui.label(words)
+        .on_hover_text(format!("Going back takes {} MB of memory", debugger.bytes() >> 20));
+}
+
+fn timeline(ui: &mut Ui, debugger: &mut Debugger) {
+    let (area, response) =
+        ui.allocate_exact_size(vec2(ui.available_width(), 20.0), Sense::CLICK | Sense::DRAG);
+    let (first, last) = debugger.steps().into_inner();
+    let track = Rect::from_center_size(area.center(), vec2(area.width() - 96.0, 6.0));
+    let x_of = |step: u64| {
+        track.left()
+            + track.width() * (step.saturating_sub(first)) as f32 / (last - first).max(1) as f32
+    };
+    let step_at = |x: f32| {
+        first
+            + (((x - track.left()) / track.width()).clamp(0.0, 1.0) * (last - first) as f32).round()
+                as u64
+    };
+    if let Some(pointer) = response.interact_pointer_pos() {
+        let error = debugger
+            .error_steps()
+            .find(|(step, _)| response.clicked() && (x_of(*step) - pointer.x).abs() < 4.0);
+        let (step, mark) =
+            error.map_or((step_at(pointer.x), None), |(step, mark)| (step, Some(mark)));
+        if step != debugger.step() || mark.is_some() || debugger.is_running() {
+            debugger.go_to(step, mark);
+        }
+    }
+    let (painter, now) = (ui.painter(), x_of(debugger.step()));
+    let color = if debugger.is_running() { style::ACCENT } else { style::LIVE };
+    painter.rect_filled(track, 3, style::LINE);
+    painter.rect_filled(track.with_max_x(now), 3, color.gamma_multiply(0.55));
+    let changes = debugger.changed_steps().map(|step| (step, style::GOOD));
+    for (step, color) in changes.chain(debugger.error_steps().map(|(step, _)| (step, style::ERROR)))
+    {
+        painter.vline(x_of(step), area.shrink(3.0).y_range(), Stroke::new(2.0, color));
+    }
+    painter.circle_filled(pos2(now, track.center().y), 7.0, color);
+    let font = style::font(12.0, false);
+    painter.text(
+        area.left_center(),
+        Align2::LEFT_CENTER,
+        clock(debugger.step()),
+        font.clone(),
+        style::TEXT,
+    );
+    painter.text(area.right_center(), Align2::RIGHT_CENTER, clock(last), font, style::DIM);
+    if let Some(pointer) = response.hover_pos().filter(|_| !response.dragged()) {
+        response.on_hover_text_at_pointer(format!(
+            "Drag to rewind. This is step {}",
+            grouped(step_at(pointer.x))
+        ));
+    }
+}

@@ -1,0 +1,131 @@
+//! The game's files: as they are being edited, and on disk.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::dialogs::Dialog;
+use super::{Editor, GAME_FILE};
+use crate::authoring::diagram::Analysis;
+use crate::authoring::edit::Workspace;
+use crate::base::Report;
+use crate::base::words::count;
+use crate::game::Game;
+use crate::host::{DiskFolder, GameWatcher, Reads, save_changes};
+
+/// How often the files are read again, in case a change was not told of.
+const LOOK_AGAIN: Duration = Duration::from_secs(2);
+
+pub struct Project {
+    pub folder: DiskFolder,
+    pub workspace: Workspace,
+    /// Of the files with their unsaved edits.
+    pub analysis: Analysis,
+    watcher: Option<GameWatcher>,
+    last_look: Instant,
+}
+
+impl Project {
+    /// `reads` is what the running game was loaded from.
+    pub fn open(folder: DiskFolder, reads: Reads) -> Result<Self, String> {
+        let workspace = Workspace::open(Arc::new(folder.clone()))?;
+        let analysis = Analysis::of(&workspace.draft());
+        let watcher = GameWatcher::start(folder.clone(), reads).ok();
+        Ok(Self { folder, workspace, analysis, watcher, last_look: Instant::now() })
+    }
+
+    pub fn name(&self) -> String {
+        let named =
+            self.workspace.json(GAME_FILE).and_then(|game| game["name"].as_str().map(String::from));
+        named.unwrap_or_else(|| self.folder.path.display().to_string())
+    }
+
+    pub(super) fn analyse(&mut self) {
+        self.analysis = Analysis::of(&self.workspace.draft());
+    }
+}
+
+impl Editor {
+    /// Takes in what has been saved, here or in another editor.
+    pub(super) fn follow_disk(&mut self) {
+        let project = &mut self.project;
+        let mut loaded = project.watcher.as_ref().and_then(GameWatcher::poll);
+        if loaded.is_some() || project.last_look.elapsed() > LOOK_AGAIN {
+            project.last_look = Instant::now();
+            let changed = project.workspace.refresh();
+            if project.watcher.is_none() && !changed.is_empty() {
+                loaded = Some(Game::from_folder(&project.folder));
+            }
+            self.take_changed_files(&changed, loaded.is_some());
+        }
+        loaded.into_iter().for_each(|loaded| self.take_game(loaded));
+    }
+
+    fn take_changed_files(&mut self, changed: &[String], may_assets_differ: bool) {
+        if !changed.is_empty() {
+            self.parked
+                .values_mut()
+                .chain([&mut self.graph])
+                .for_each(|graph| graph.forget_places(changed));
+            self.read_back();
+            self.notices.tell(format!("Read {} again from disk", changed.join(", ")));
+        } else if may_assets_differ {
+            self.project.analyse();
+        }
+        if self.dialog.is_none() {
+            self.dialog =
+                self.project.workspace.conflicts().into_iter().next().map(Dialog::Conflict);
+        }
+    }
+
+    fn take_game(&mut self, loaded: Result<Game, Report>) {
+        match loaded.map(|game| self.session.reload(game, &self.project.folder)) {
+            Ok(notes) if notes.is_empty() => self.notices.tell("The game has been reloaded"),
+            Ok(notes) => {
+                self.notices.tell(format!("The game has been reloaded: {}", notes.join("; ")))
+            }
+            Err(report) => {
+                let errors = count(report.errors, "error");
+                self.notices.refuse(format!(
+                    "The saved files have {errors}, so the game has not been reloaded"
+                ));
+                self.panels.show_problems();
+            }
+        }
+    }
+
+    pub(super) fn save_if_due(&mut self) {
+        self.save_in = self.save_in.and_then(|frames| frames.checked_sub(1));
+        if self.save_in == Some(0) {
+            self.save();
+        }
+    }
+
+    /// Says whether all is saved now.
+    pub(super) fn save(&mut self) -> bool {
+        self.dialog = None;
+        let changed = self.project.workspace.refresh();
+        self.take_changed_files(&changed, false);
+        let changes = self.project.workspace.changes();
+        if self.dialog.is_some() || changes.is_empty() {
+            return self.dialog.is_none();
+        }
+        if let Err(cause) = save_changes(&self.project.folder.path, &changes) {
+            self.notices.refuse(format!("Nothing was saved: {cause}"));
+            return false;
+        }
+        self.project.workspace.mark_saved();
+        self.notices.tell(format!("Saved {}", count(changes.len(), "file")));
+        if self.project.watcher.is_none() {
+            self.take_game(Game::from_folder(&self.project.folder));
+        }
+        true
+    }
+
+    pub(super) fn ask_to_close(&mut self) {
+        self.commit_field();
+        match self.project.workspace.is_unsaved() {
+            true => self.dialog = Some(Dialog::Close),
+            false => self.is_closing = true,
+        }
+    }
+}

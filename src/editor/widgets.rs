@@ -1,0 +1,170 @@
+//! Small pieces that several panels are made of.
+
+use std::hash::Hash;
+
+use egui::text::{CCursor, CCursorRange};
+use egui::{
+    Align, Button, Color32, Context, Id, Key, Label, Layout, Modifiers, Response, RichText, Sense,
+    TextEdit, Ui, vec2,
+};
+
+use super::style;
+
+pub fn bold(text: impl Into<String>) -> RichText {
+    RichText::new(text).font(style::font(13.0, true)).color(style::TEXT)
+}
+
+pub fn dim(text: impl Into<String>) -> RichText {
+    RichText::new(text).color(style::DIM)
+}
+
+/// A message of the checker's, as a sentence begins.
+pub fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().map(|first| first.to_ascii_uppercase()).into_iter().chain(letters).collect()
+}
+
+pub fn icon_button(ui: &mut Ui, icon: &str, help: &str) -> bool {
+    ui.add(Button::new(icon).frame(false).min_size(vec2(18.0, 18.0))).on_hover_text(help).clicked()
+}
+
+/// A heading, with whatever `right` adds at its right end.
+pub fn section<R>(ui: &mut Ui, title: &str, right: impl FnOnce(&mut Ui) -> R) -> R {
+    ui.add_space(4.0);
+    let heading =
+        RichText::new(title.to_uppercase()).font(style::font(11.0, true)).color(style::DIM);
+    let row = ui.horizontal(|ui| {
+        ui.label(heading);
+        ui.with_layout(Layout::right_to_left(Align::Center), right).inner
+    });
+    row.inner
+}
+
+/// A line as wide as there is room for, cut short if need be, that can be clicked.
+pub fn line(ui: &mut Ui, text: impl Into<egui::WidgetText>, is_chosen: bool) -> Response {
+    let (area, response) = ui.allocate_exact_size(vec2(ui.available_width(), 21.0), Sense::click());
+    if ui.is_rect_visible(area) {
+        let hovered = response.hovered().then_some(ui.visuals().widgets.inactive.bg_fill);
+        let fill = is_chosen.then_some(ui.visuals().selection.bg_fill).or(hovered);
+        ui.painter().rect_filled(area, 4, fill.unwrap_or(Color32::TRANSPARENT));
+        let cut = Some(egui::TextWrapMode::Truncate);
+        let galley = text.into().into_galley(ui, cut, area.width() - 12.0, egui::TextStyle::Body);
+        let corner = area.left_center() + vec2(6.0, -galley.size().y / 2.0);
+        ui.painter().galley(
+            corner,
+            galley,
+            if is_chosen { style::TEXT } else { ui.visuals().text_color() },
+        );
+    }
+    response
+}
+
+/// Text in several colours, for a [`line`].
+pub fn tinted(parts: &[(&str, Color32)]) -> egui::text::LayoutJob {
+    let mut job = egui::text::LayoutJob::default();
+    for (text, color) in parts.iter().filter(|(text, _)| !text.is_empty()) {
+        let gap = if job.is_empty() { 0.0 } else { 8.0 };
+        job.append(text, gap, egui::TextFormat::simple(style::font(13.0, false), *color));
+    }
+    job
+}
+
+/// A name that takes just `width`.
+pub fn caption(ui: &mut Ui, text: impl Into<egui::WidgetText>, width: f32) -> Response {
+    let layout = Layout::left_to_right(Align::Center);
+    let cell = ui.allocate_ui_with_layout(vec2(width, 20.0), layout, |ui| {
+        ui.set_width(width);
+        ui.add(Label::new(text).truncate().sense(Sense::click()))
+    });
+    cell.inner
+}
+
+pub fn select(context: &Context, id: Id, characters: std::ops::Range<usize>) {
+    let mut state = TextEdit::load_state(context, id).unwrap_or_default();
+    let [start, end] = [characters.start, characters.end].map(CCursor::new);
+    state.cursor.set_char_range(Some(CCursorRange::two(start, end)));
+    state.store(context, id);
+}
+
+/// Gives the keys to a box of text, with all of it selected.
+pub fn focus(context: &Context, id: Id, text: &str) {
+    context.memory_mut(|memory| memory.request_focus(id));
+    select(context, id, 0..text.chars().count());
+}
+
+pub fn take_key(context: &Context, key: Key) -> bool {
+    context.input_mut(|input| input.consume_key(Modifiers::NONE, key))
+}
+
+/// Moves a choice among `count` by the arrow keys. Says whether it moved.
+pub fn arrow_through(context: &Context, chosen: &mut Option<usize>, count: usize) -> bool {
+    let (is_down, is_up) = (take_key(context, Key::ArrowDown), take_key(context, Key::ArrowUp));
+    let last = count.checked_sub(1);
+    *chosen = match *chosen {
+        None if is_down => last.map(|_| 0),
+        Some(at) if is_down => last.map(|last| last.min(at + 1)),
+        Some(at) if is_up => last.map(|_| at.saturating_sub(1)),
+        other => other.filter(|&at| at < count),
+    };
+    is_down || is_up
+}
+
+/// A box of text that gives what was typed once it is left, unless that was by Escape.
+pub struct Entry<'a> {
+    pub current: &'a str,
+    pub hint: &'a str,
+    pub width: f32,
+    pub is_prose: bool,
+}
+
+impl<'a> Entry<'a> {
+    pub fn new(current: &'a str, hint: &'a str, width: f32) -> Self {
+        Self { current, hint, width, is_prose: false }
+    }
+
+    pub fn prose(current: &'a str, hint: &'a str) -> Self {
+        Self { is_prose: true, ..Self::new(current, hint, f32::INFINITY) }
+    }
+
+    /// What is in the box with this key while it is being typed in.
+    pub fn typed(ui: &Ui, key: impl Hash) -> Option<String> {
+        ui.data(|data| data.get_temp(Id::new(key)))
+    }
+
+    pub fn show(self, ui: &mut Ui, key: impl Hash) -> Option<String> {
+        let id = Id::new(key);
+        let typed: Option<String> = ui.data_mut(|data| data.remove_temp(id));
+        let was_typing = typed.is_some();
+        let mut text = typed.unwrap_or_else(|| self.current.into());
+        let edit = match self.is_prose {
+            true => TextEdit::multiline(&mut text).desired_rows(2),
+            false => TextEdit::singleline(&mut text),
+        };
+        let response = ui.add(
+            edit.id(id).hint_text(self.hint).desired_width(self.width - 8.0).margin(vec2(4.0, 3.0)),
+        );
+        if response.has_focus() {
+            if !was_typing && !self.is_prose {
+                select(ui.ctx(), id, 0..text.chars().count());
+            }
+            ui.data_mut(|data| data.insert_temp(id, text));
+            return None;
+        }
+        let is_cancelled = ui.input(|input| input.key_pressed(Key::Escape));
+        (was_typing && !is_cancelled && text != self.current).then_some(text)
+    }
+}
+
+pub fn tabs<T: Copy + PartialEq>(
+    ui: &mut Ui,
+    chosen: Option<T>,
+    tabs: &[(T, RichText)],
+) -> Option<T> {
+    let mut clicked = None;
+    for (tab, title) in tabs {
+        if ui.selectable_label(chosen == Some(*tab), title.clone()).clicked() {
+            clicked = Some(*tab);
+        }
+    }
+    clicked
+}
