@@ -11,9 +11,9 @@ pub fn same_logic(a: &str, b: &str) -> bool {
 
 fn logic(text: &str) -> Option<Value> {
     let mut graph: Value = serde_json::from_str(&to_strict_json(text)).ok()?;
-    graph
-        .as_object_mut()?
-        .retain(|key, _| !["$schema", "about", "allow", "layout"].contains(&key.as_str()));
+    graph.as_object_mut()?.retain(|key, _| {
+        !["$schema", "about", "allow", "comments", "layout"].contains(&key.as_str())
+    });
     for node in
         graph.get_mut("nodes")?.as_object_mut()?.values_mut().filter_map(Value::as_object_mut)
     {

@@ -50,7 +50,10 @@ pub struct GraphFile {
     pub locals: Named<Declaration>,
     /// The nodes, by id.
     pub nodes: Spanned<Named<NodeEntry>>,
-    /// Where an editor draws each node: `[x, y]` by id.
+    /// Words that stand by themselves in the drawing of the graph, by id.
+    #[serde(default)]
+    pub comments: Named<String>,
+    /// Where an editor draws each node and comment: `[x, y]` by id.
     #[serde(default, rename = "layout")]
     pub _layout: Named<[f64; 2]>,
 }

@@ -21,8 +21,8 @@ pub use graph::*;
 pub use json::{Json, Named, Spanned};
 pub use read::{Documents, is_json, read_documents, read_file, script_paths};
 pub use script::*;
-pub use text::comment_length;
 pub use text::decode as decode_text;
+pub use text::{comment_length, encoded_like, to_strict_json};
 pub use world::*;
 
 /// The format version that this release reads and writes.

@@ -37,6 +37,20 @@ pub fn decode(bytes: &[u8]) -> (String, Option<usize>) {
     }
 }
 
+/// `text` in the encoding of `original`, with its byte order mark if it has one.
+pub fn encoded_like(original: &[u8], text: &str) -> Vec<u8> {
+    let utf16 = |unit: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(unit).collect::<Vec<u8>>();
+    let (mark, body) = match original {
+        [0xFF, 0xFE, ..] => (2, utf16(u16::to_le_bytes)),
+        [0xFE, 0xFF, ..] => (2, utf16(u16::to_be_bytes)),
+        [_, 0, ..] => (0, utf16(u16::to_le_bytes)),
+        [0, ..] => (0, utf16(u16::to_be_bytes)),
+        [0xEF, 0xBB, 0xBF, ..] => (3, text.into()),
+        _ => (0, text.into()),
+    };
+    [&original[..mark], &body].concat()
+}
+
 /// Turns comments and trailing commas into spaces, which keeps every offset.
 pub fn to_strict_json(text: &str) -> Cow<'_, str> {
     let bytes = text.as_bytes();

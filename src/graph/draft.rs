@@ -125,6 +125,17 @@ impl<'a> Drafts<'a> {
             }
             drafts.nodes.add(id, Draft { place, entry, node });
         }
+        for (id, _) in file.comments.iter() {
+            check_identifier(id, "a comment", diagnostics);
+            if drafts.nodes.find(id).is_some() {
+                diagnostics
+                    .error(
+                        id.span,
+                        format!("{} is the id of both a node and a comment", quoted(id)),
+                    )
+                    .help("give the comment another id, so that `layout` can tell them apart");
+            }
+        }
         drafts
     }
 

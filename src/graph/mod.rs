@@ -18,7 +18,7 @@ pub use declare::{NO_GRID, declared_cell};
 pub use draft::{Draft, DraftId, Drafts};
 pub use loops::{Enclosure, enclosures};
 pub use model::*;
-pub use names::{check_identifier, check_variable};
+pub use names::{check_identifier, check_variable, is_allowed_name};
 pub use outputs::OutputReads;
 pub use snippet::Snippets;
 

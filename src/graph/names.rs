@@ -6,6 +6,11 @@ use crate::format::Spanned;
 
 const RESERVED: [&str; 5] = ["self", "local", "none", "true", "false"];
 
+/// Whether `check_identifier` would pass a name.
+pub fn is_allowed_name(name: &str) -> bool {
+    is_identifier(name) && !RESERVED.contains(&name)
+}
+
 /// Checks the id of a node, or the name of a port.
 pub fn check_identifier(name: &Spanned<String>, what: &str, diagnostics: &mut Diagnostics) {
     if !is_identifier(name) {

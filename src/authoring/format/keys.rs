@@ -52,6 +52,7 @@ pub fn arrange_graph(file: &mut Entry, flow_order: &[&str]) {
                 Order::of(flow_order.iter().copied()).apply(part);
                 tall(part).for_each(node);
             }
+            "comments" => _ = tall(part),
             // By id, so that rewiring nodes leaves it as it is.
             "layout" => tall(part).into_slice().sort_by_key(|place| place.name),
             _ => {}

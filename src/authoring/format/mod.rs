@@ -41,6 +41,21 @@ pub fn formatted(path: &str, contents: &[u8]) -> Result<String, Report> {
     })
 }
 
+/// An extract of a graph or of a `game.json` in the standard layout, with its nodes in the order
+/// given. Gives nothing for a text that `formatted` would refuse.
+pub fn formatted_extract(text: &str, is_graph: bool) -> Option<String> {
+    let (mut sources, mut diagnostics) = (Sources::default(), Diagnostics::default());
+    let json: Option<Spanned<Json>> =
+        read_file(String::new(), Ok(text), &mut sources, &mut diagnostics);
+    let json = json.filter(|_| !diagnostics.has_errors())?;
+    let mut document = Document::new(&json, &sources.file(json.span.file).text);
+    match is_graph {
+        true => keys::arrange_graph(&mut document.root, &[]),
+        false => keys::arrange_game(&mut document.root),
+    }
+    print::print(&document, MAX_FILE_BYTES)
+}
+
 /// Whether a file holds its `formatted` text, with either sort of line ending: git may check it
 /// out with CRLF.
 pub fn is_same_layout(contents: &[u8], formatted: &str) -> bool {

@@ -2,7 +2,7 @@
 
 use super::{FOLDER, FileKind};
 use crate::base::{Diagnostics, Report, Sources};
-use crate::format::{Folder, GraphKind, Json, Named, Spanned, is_json, read_file};
+use crate::format::{Folder, GraphKind, Json, Named, Spanned, encoded_like, is_json, read_file};
 
 /// Every file of a game that has a schema, `game.json` first.
 pub fn linked_files(folder: &dyn Folder) -> Result<Vec<(String, FileKind)>, String> {
@@ -53,17 +53,4 @@ fn space_before_key(before: &str) -> &str {
     let line_ending =
         space.rfind('\n').map_or(0, |at| space[..at].strip_suffix('\r').map_or(at, str::len));
     &space[line_ending..]
-}
-
-fn encoded_like(original: &[u8], text: &str) -> Vec<u8> {
-    let utf16 = |unit: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(unit).collect::<Vec<u8>>();
-    let (mark, body) = match original {
-        [0xFF, 0xFE, ..] => (2, utf16(u16::to_le_bytes)),
-        [0xFE, 0xFF, ..] => (2, utf16(u16::to_be_bytes)),
-        [_, 0, ..] => (0, utf16(u16::to_le_bytes)),
-        [0, ..] => (0, utf16(u16::to_be_bytes)),
-        [0xEF, 0xBB, 0xBF, ..] => (3, text.into()),
-        _ => (0, text.into()),
-    };
-    [&original[..mark], &body].concat()
 }
