@@ -53,12 +53,18 @@ impl DiskFolder {
 
     /// Writes a file of the game. A link may not lead the write out of the folder.
     pub fn write(&self, path: &str, bytes: &[u8]) -> Result<(), String> {
-        let path = self.path.join(path);
+        super::write_atomically(&self.place_to_write(path)?, bytes)
+    }
+
+    /// The whole path of a file that may not exist yet, unless a link leads it out of the folder.
+    pub(super) fn place_to_write(&self, path: &str) -> Result<PathBuf, String> {
+        let root = if self.path.as_os_str().is_empty() { Path::new(".") } else { &self.path };
+        let path = root.join(path);
         let nearest =
             path.ancestors().find(|path| path.symlink_metadata().is_ok()).unwrap_or(&path);
         self.resolve(nearest)
             .map_err(|cause| format!("cannot write {}: {cause}", path.display()))?;
-        super::write_atomically(&path, bytes)
+        Ok(path)
     }
 
     /// Where a path really leads once links are followed, if that is inside the folder.

@@ -1,5 +1,7 @@
 //! The file system. Nothing above this module touches it.
 
+#[cfg(feature = "cli")]
+mod changes;
 mod disk;
 mod new_folder;
 mod output;
@@ -14,6 +16,8 @@ mod transaction;
 #[cfg(feature = "cli")]
 mod watch;
 
+#[cfg(feature = "cli")]
+pub use changes::save_changes;
 pub use disk::{DiskFolder, cause, read_limited};
 pub use new_folder::write_new_folder;
 pub use output::{OutputFile, write_atomically};

@@ -57,7 +57,7 @@ fn write_beside(real: &Path, bytes: &[u8]) -> io::Result<TempPath> {
     Ok(file.into_temp_path())
 }
 
-fn failure(path: &Path, error: &io::Error) -> String {
+pub(super) fn failure(path: &Path, error: &io::Error) -> String {
     format!("cannot write {}: {}", path.display(), cause(error))
 }
 

@@ -114,6 +114,11 @@ pub fn plan(folder: &dyn Folder, request: &Request) -> Result<Plan, Objection> {
     })
 }
 
+/// Whether the game and its scripts load, as they must for there to be any plan.
+pub fn can_plan(folder: &dyn Folder) -> bool {
+    crate::format::script_paths(folder).is_ok_and(|scripts| Survey::take(folder, &scripts).is_ok())
+}
+
 fn check_are_certain(uses: &[&Use], survey: &Survey) -> Result<(), Report> {
     let is_unsure = |used: &&&Use| survey.found.axes_or_variables.binary_search(&used.span).is_ok();
     let Some(unsure) = uses.iter().find(is_unsure) else { return Ok(()) };

@@ -1,0 +1,128 @@
+//! Edits to the nodes and comments of one graph.
+
+use serde_json::{Map, Value, json};
+
+use super::document::Document;
+use super::file::entries;
+use super::mentions::{Way, mentions};
+use super::{Point, Slot, ids};
+use crate::base::words::quoted;
+
+/// The keys that lead to a slot from the top of its file.
+fn with_keys<T>(node: &str, slot: &Slot, action: impl FnOnce(&[&str]) -> T) -> T {
+    match slot {
+        Slot::Key(key) => action(&["nodes", node, key]),
+        Slot::Entry(key, name) => action(&["nodes", node, key, name]),
+        Slot::Item(key, index) => action(&["nodes", node, key, &index.to_string()]),
+    }
+}
+
+fn node_in(file: &Document, id: &str) -> Result<Value, String> {
+    let node = file.get(&["nodes", id]).filter(Value::is_object);
+    node.ok_or_else(|| format!("There is no node {}.", quoted(id)))
+}
+
+pub fn set_slot(file: &mut Document, id: &str, slot: &Slot, value: &Value) -> Result<(), String> {
+    let node = node_in(file, id)?;
+    match slot {
+        Slot::Entry(key, name) if !node[key].is_object() => {
+            file.set(&["nodes", id, key], &json!({ name: value }))
+        }
+        Slot::Item(key, 0) if !node[key].is_array() => {
+            file.set(&["nodes", id, key], &json!([value]))
+        }
+        Slot::Item(key, _) if !node[key].is_array() => {
+            Err(format!("The node {} has no `{slot}`.", quoted(id)))
+        }
+        _ => with_keys(id, slot, |at| file.set(at, value)),
+    }
+}
+
+pub fn clear_slot(file: &mut Document, id: &str, slot: &Slot) -> Result<(), String> {
+    node_in(file, id)?;
+    let is_mode = matches!(slot, Slot::Entry(key, _) if key == "modes");
+    with_keys(id, slot, |at| {
+        if is_mode && file.has(at) { file.set(at, &Value::Null) } else { file.remove(at) }
+    })
+}
+
+/// `part` is `nodes` or `comments`.
+pub fn add(
+    file: &mut Document,
+    graph: &Value,
+    part: &str,
+    id: &str,
+    value: &Value,
+    at: Point,
+) -> Result<(), String> {
+    ids::check_is_free(graph, id)?;
+    if part == "nodes" && !value.is_object() {
+        return Err("A node must be a JSON object.".into());
+    }
+    file.set(&[part, id], value)?;
+    place(file, &[(id.into(), at)])
+}
+
+pub fn written(point: Point) -> Value {
+    json!(point.map(|part| part.round() as i32))
+}
+
+pub fn point(json: &Value) -> Option<Point> {
+    let [x, y] = json.as_array()?.as_slice() else { return None };
+    Some([x.as_f64()? as f32, y.as_f64()? as f32])
+}
+
+pub fn place(file: &mut Document, places: &[(String, Point)]) -> Result<(), String> {
+    let is_missing = |id: &str| !file.has(&["nodes", id]) && !file.has(&["comments", id]);
+    if let Some((id, _)) = places.iter().find(|(id, _)| is_missing(id)) {
+        return Err(format!("There is no node or comment {}.", quoted(id)));
+    }
+    let places: Map<String, Value> =
+        places.iter().map(|(id, at)| (id.clone(), written(*at))).collect();
+    if !places.is_empty() && !file.has(&["layout"]) {
+        return file.set(&["layout"], &places.into());
+    }
+    for (id, new) in &places {
+        let old = file.get(&["layout", id]).as_ref().and_then(point).map(written);
+        if old.as_ref() != Some(new) {
+            file.set(&["layout", id], new)?;
+        }
+    }
+    Ok(())
+}
+
+pub fn delete(file: &mut Document, graph: &Value, ids: &[String]) -> Result<(), String> {
+    let is_deleted = |id: &str| ids.iter().any(|it| it == id) && graph["nodes"].get(id).is_some();
+    for (id, node) in entries(graph, "nodes").filter(|(id, _)| !is_deleted(id)) {
+        // Backwards, because clearing an item moves those after it.
+        for mention in mentions(node).iter().rev() {
+            if matches!(mention.way, Way::Flow | Way::Wire) && is_deleted(mention.target()) {
+                clear_slot(file, id, &mention.slot)?;
+            }
+        }
+    }
+    for id in ids {
+        ["nodes", "comments", "layout"]
+            .into_iter()
+            .try_for_each(|part| file.remove(&[part, id]))?;
+    }
+    Ok(())
+}
+
+/// Goes by the text of this graph alone, so the game need not load.
+pub fn rename(file: &mut Document, graph: &Value, old: &str, new: &str) -> Result<(), String> {
+    // Of a node and a comment that clash, only the node is renamed, which mends that.
+    let Some(part) = ["nodes", "comments"].into_iter().find(|part| file.has(&[part, old])) else {
+        return Err(format!("There is no node or comment {}.", quoted(old)));
+    };
+    for (id, node) in entries(graph, "nodes").filter(|_| part == "nodes") {
+        for mention in mentions(node) {
+            if let Some(value) = mention.renamed(node, |name| (name == old).then_some(new)) {
+                set_slot(file, id, &mention.slot, &value)?;
+            }
+        }
+    }
+    file.rename_key(&[part, old], new)?;
+    file.remove(&["layout", new])?;
+    file.rename_key(&["layout", old], new)
+}
