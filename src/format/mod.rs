@@ -22,7 +22,7 @@ pub use json::{Json, Named, Spanned};
 pub use read::{Documents, is_json, read_documents, read_file, script_paths};
 pub use script::*;
 pub use text::decode as decode_text;
-pub use text::{comment_length, to_strict_json};
+pub use text::{comment_length, encoded_like, to_strict_json};
 pub use world::*;
 
 /// The format version that this release reads and writes.
