@@ -157,6 +157,9 @@ impl History {
     /// Keeps a checkpoint, and makes room by dropping those that are missed least.
     pub fn keep(&mut self, step: u64, checkpoint: Checkpoint) {
         self.checkpoints.insert(step, checkpoint);
+        if step == self.last {
+            self.forget_the_oldest();
+        }
         while self.checkpoint_bytes() > self.bounds.checkpoint_bytes {
             let steps: Vec<u64> = self.checkpoints.keys().copied().collect();
             let loss = |at: usize| {
@@ -179,7 +182,6 @@ impl History {
         let tick = self.ticks.entry(step).or_default();
         change(tick);
         self.tick_bytes += tick.bytes();
-        self.forget_the_oldest();
     }
 
     fn forget_the_oldest(&mut self) {

@@ -18,7 +18,7 @@ use std::sync::Arc;
 
 pub use breakpoints::{Breakpoints, NodeName};
 pub use edits::Settable;
-pub use export::{SavedTest, TestPlan};
+pub use export::SavedTest;
 pub use history::{Act, Bounds, Start};
 pub use search::Answer;
 

@@ -44,8 +44,12 @@ const DOUBLE: &str = r#"{ "format": 1, "function": "Double", "inputs": { "amount
                "out": { "type": "return", "values": { "result": { "expr": "amount * 2" } } } } }"#;
 
 fn game_with(double: &str) -> Game {
+    game_of(MAIN, double)
+}
+
+fn game_of(main: &str, double: &str) -> Game {
     let mut files = Files::new();
-    files.insert("game.json", GAME).insert("components/main.json", MAIN);
+    files.insert("game.json", GAME).insert("components/main.json", main);
     files.insert("components/listen.json", LISTEN).insert("functions/double.json", double);
     Game::load(&files).unwrap()
 }
@@ -326,20 +330,22 @@ fn ports_show_the_last_values_of_the_chosen_object() {
 
 #[test]
 fn memory_stays_within_its_bound_and_every_recent_step_can_be_reached() {
-    let bounds = Bounds { checkpoint_bytes: 4 << 20, tick_bytes: 200 << 10 };
-    let start = Start::of(game_with(DOUBLE), 1);
+    let bounds = Bounds { checkpoint_bytes: 200 << 10, tick_bytes: 200 << 10 };
+    let start = Start::of(
+        game_of(&MAIN.replace("append($seen, random(1, 9))", "[random(1, 9)]"), DOUBLE),
+        1,
+    );
     let mut debugger = Debugger::new(start, Breakpoints::default(), Focus::default(), bounds);
     let mut sums = BTreeMap::new();
-    for step in 1..=history::RECENT_STEPS + 3000 {
+    for step in 1..=history::RECENT_STEPS + 5000 {
         if step < 3000 {
             debugger.receive(Input::PointerMove([step as f64, 0.0]));
         }
-        debugger.receive(Input::Wheel([0.0; 2]));
         debugger.tick();
         sums.extend((step % 4567 == 0).then(|| (step, debugger.world().checksum())));
     }
-    assert!(debugger.bytes() < 8 << 20, "{}", debugger.bytes());
-    assert!((1..=3000).contains(debugger.steps().start()), "{:?}", debugger.steps());
+    assert!(debugger.bytes() <= 400 << 10, "{}", debugger.bytes());
+    assert!((1..=5000).contains(debugger.steps().start()), "{:?}", debugger.steps());
     for (step, sum) in sums {
         debugger.go_to(step, None);
         assert_eq!((debugger.step(), debugger.world().checksum()), (step, sum));
@@ -483,6 +489,7 @@ fn a_failing_script_opens_where_it_first_goes_wrong() {
     let mut plain = script.start();
     script.run(&mut plain).unwrap();
     let snapshot = plain.take_trace();
+    assert!(snapshot.contains("12 -> 78"), "{snapshot}");
     assert!(rehearsed(play, Some(&snapshot)).1.is_none());
     let (debugger, fault) = rehearsed(play, Some(&snapshot.replace("12 -> 78", "12 -> 79")));
     assert_eq!(

@@ -1,11 +1,15 @@
 //! What can be done to the open graph, each as one step that can be undone.
 
+use std::sync::Arc;
+
 use serde_json::{Value, json};
 
 use super::Editor;
-use crate::authoring::diagram::{Diagram, End, Joint, Link, Offer, Pin, Point, Wire};
-use crate::authoring::edit::{Edit, Slot};
-use crate::authoring::picture::arrange;
+use crate::authoring::diagram::{
+    Analysis, Card, Content, Diagram, End, Joint, Link, Offer, Pin, Point, Wire,
+};
+use crate::authoring::edit::{Edit, Slot, Workspace};
+use crate::authoring::picture::{Geometry, arrange};
 use crate::debug::NodeName;
 use crate::format::GraphKind;
 
@@ -69,15 +73,52 @@ impl Editor {
         self.edit_graph(vec![self.pinning(), Edit::Place { path: self.path(), places }]);
     }
 
-    /// Adds a node with its top left corner at a point, and wires it to `wire` if it was dropped there.
+    /// Adds a node at a point, and asks for the first input that it lacks. If a wire was dropped
+    /// there, the point is where that joins it.
     pub(super) fn add_node(&mut self, offer: &Offer, at: Point, wire: Option<End>) {
         let id = self.project.workspace.free_id(&self.graph.path, &offer.id);
+        let joint = wire.zip(offer.joins.as_ref());
+        let port = joint.and_then(|(_, joint)| self.port_offset(offer, &id, joint));
+        let at = self.snapped(port.map_or(at, |[x, y]| [at[0] - x, at[1] - y]));
         let add = Edit::AddNode { path: self.path(), id: id.clone(), node: offer.node.clone(), at };
-        let joint =
-            wire.zip(offer.joins.as_ref()).and_then(|(end, joint)| self.joining(&id, joint, end));
-        if self.edit_graph([self.pinning(), add].into_iter().chain(joint).collect()) {
-            self.graph.select([id]);
+        let joint = joint.and_then(|(end, joint)| self.joining(&id, joint, end));
+        if !self.edit_graph([self.pinning(), add].into_iter().chain(joint).collect()) {
+            return;
         }
+        let lacking = self.graph.card(&id).and_then(|card| {
+            let (inputs, fields) =
+                (&self.graph.diagram.cards[card].inputs, &self.graph.geometry.cards[card].fields);
+            let (row, area) =
+                fields.iter().find(|(row, _)| inputs[*row].content == Content::Missing)?;
+            Some((card, *row, area.min))
+        });
+        self.graph.select([id]);
+        if let Some((card, row, corner)) = lacking {
+            let corner = self.view().to_screen(corner);
+            self.open_field(card, row, corner);
+        }
+    }
+
+    /// Where a port would be on the card of a node that has not been added yet.
+    fn port_offset(&self, offer: &Offer, id: &str, joint: &Joint) -> Option<Point> {
+        let add = Edit::AddNode {
+            path: self.path(),
+            id: id.into(),
+            node: offer.node.clone(),
+            at: [0.0; 2],
+        };
+        let mut trial = Workspace::open(Arc::new(self.project.workspace.draft())).ok()?;
+        trial.apply(vec![add]).ok()?;
+        let diagram = Analysis::of(&trial.draft()).diagram(&self.graph.path).ok()?;
+        let card = diagram.cards.iter().position(|card| card.id == id)?;
+        let Card { exits, inputs, outputs, .. } = &diagram.cards[card];
+        let pin = match joint {
+            Joint::FlowIn => Pin::FlowIn,
+            Joint::Exit(slot) => Pin::Exit(exits.iter().position(|row| row.slot == *slot)?),
+            Joint::Input(slot) => Pin::Input(inputs.iter().position(|row| row.slot == *slot)?),
+            Joint::Output(name) => Pin::Output(outputs.iter().position(|row| row.name == *name)?),
+        };
+        Some(Geometry::new(&diagram, &arrange(&diagram)).pin(End { card, pin }))
     }
 
     fn joining(&self, new: &str, joint: &Joint, End { card, pin }: End) -> Option<Edit> {
@@ -174,6 +215,7 @@ impl Editor {
         if let Some(path) = if is_redo { workspace.redo() } else { workspace.undo() } {
             self.read_back();
             self.open_file(&path);
+            self.ask_about_conflicts();
         }
     }
 
@@ -181,11 +223,7 @@ impl Editor {
     pub(super) fn callee(&self, card: usize) -> Option<String> {
         let card = Some(&self.graph.diagram.cards[card]).filter(|card| card.type_name == "call")?;
         let name = card.inputs.iter().find_map(|row| match &row.content {
-            crate::authoring::diagram::Content::Literal(name)
-                if row.slot == Slot::key("function") =>
-            {
-                Some(name)
-            }
+            Content::Literal(name) if row.slot == Slot::key("function") => Some(name),
             _ => None,
         });
         self.project.analysis.path_of(GraphKind::Function, name?).map(String::from)

@@ -73,8 +73,14 @@ impl Editor {
         let verdict =
             analysis.check_field(&self.project.workspace.draft(), path, diagram, *card, *row, text);
         // Enter takes the best choice only in place of what could not stand as it is.
-        editor.chosen =
-            (has_choice && !is_untouched && !sought.is_empty() && verdict.is_err()).then_some(0);
+        let is_miscased = offered
+            .first()
+            .is_some_and(|(choice, ..)| field.is_closed && choice.to_lowercase() == sought);
+        editor.chosen = (has_choice
+            && !is_untouched
+            && !sought.is_empty()
+            && (verdict.is_err() || is_miscased))
+            .then_some(0);
         (editor.offered, editor.verdict) = (offered, verdict);
     }
 

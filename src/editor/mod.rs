@@ -16,6 +16,8 @@ mod panels;
 mod project;
 mod session;
 mod style;
+#[cfg(test)]
+mod tests;
 mod widgets;
 
 use std::collections::HashMap;

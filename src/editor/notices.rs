@@ -32,6 +32,11 @@ impl Notices {
         self.pass(text.into(), style::ERROR);
     }
 
+    #[cfg(test)]
+    pub fn last(&self) -> Option<&str> {
+        self.passing.as_ref().map(|(text, ..)| text.as_str())
+    }
+
     fn pass(&mut self, text: String, color: Color32) {
         let reading = Duration::from_millis(1500 + 55 * text.len().min(200) as u64);
         self.passing = Some((capitalised(&text), color, Instant::now() + reading));

@@ -12,7 +12,7 @@ use crate::format::library;
 
 const ZOOMS: std::ops::RangeInclusive<f32> = 0.1..=2.0;
 /// The least zoom at which text can be read.
-const READABLE: f32 = 0.7;
+const READABLE: f32 = 0.77;
 const MARGIN: f32 = 40.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -4,13 +4,11 @@ use egui::{Area, Context, Id, Key, Order, RichText, ScrollArea, TextEdit, Ui, ve
 
 use super::widgets::{arrow_through, bold, dim, focus, line, section, take_key, tinted};
 use super::{Editor, style};
-use crate::authoring::diagram::{End, Offer, Pin, Point};
+use crate::authoring::diagram::{End, Offer, Point};
 
 const LIST_WIDTH: f32 = 250.0;
 const HELP_WIDTH: f32 = 290.0;
 const HEIGHT: f32 = 340.0;
-/// A guess at the width of a new card, which is put to the left of the input that it feeds.
-const CARD_WIDTH: f32 = 180.0;
 
 pub struct Palette {
     at: Point,
@@ -152,11 +150,7 @@ impl Editor {
         if let Some(offer) =
             picked.or(palette.chosen.filter(|_| is_entered)).and_then(|at| offers.get(at))
         {
-            let is_to_the_left =
-                matches!(palette.wire, Some(End { pin: Pin::FlowIn | Pin::Input(_), .. }));
-            let [x, y] = palette.at;
-            let at = if is_to_the_left { [x - CARD_WIDTH, y] } else { [x, y] };
-            self.add_node(offer, at, palette.wire);
+            self.add_node(offer, palette.at, palette.wire);
         } else if !is_escaped && (is_new || !is_pressed_outside(context, shown.response.rect)) {
             self.palette = Some(Palette { offers: Some(offers), ..palette });
         }

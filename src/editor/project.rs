@@ -71,6 +71,10 @@ impl Editor {
         } else if may_assets_differ {
             self.project.analyse();
         }
+        self.ask_about_conflicts();
+    }
+
+    pub(super) fn ask_about_conflicts(&mut self) {
         if self.dialog.is_none() {
             self.dialog =
                 self.project.workspace.conflicts().into_iter().next().map(Dialog::Conflict);

@@ -1,5 +1,7 @@
 //! Runs egui inside macroquad's window.
 
+use std::collections::VecDeque;
+
 use egui_miniquad::EguiMq;
 use macroquad::input::utils::{register_input_subscriber, repeat_all_miniquad_input};
 use macroquad::miniquad::window::clipboard_get;
@@ -9,6 +11,8 @@ use macroquad::window::{InternalGlContext, get_internal_gl};
 pub struct Gui {
     egui: EguiMq,
     subscriber: usize,
+    /// What has happened, and egui has not been told yet.
+    queue: VecDeque<Event>,
     pub hearing: Hearing,
 }
 
@@ -19,6 +23,17 @@ pub enum Hearing {
     /// The pointer, the function keys and keys with Control; the other keys are the game's.
     Shortcuts,
     Nothing,
+}
+
+#[derive(Clone, Copy)]
+enum Event {
+    Move([f32; 2]),
+    Wheel([f32; 2]),
+    Press(MouseButton, [f32; 2]),
+    Release(MouseButton, [f32; 2]),
+    Character(char),
+    KeyDown(KeyCode, KeyMods),
+    KeyUp(KeyCode, KeyMods),
 }
 
 #[expect(unsafe_code, reason = "macroquad gives its graphics context in no other way")]
@@ -32,7 +47,8 @@ impl Gui {
     pub fn new() -> Self {
         let egui = EguiMq::new(graphics().quad_context);
         egui.egui_ctx().set_theme(egui::Theme::Dark);
-        Self { egui, subscriber: register_input_subscriber(), hearing: Hearing::All }
+        let subscriber = register_input_subscriber();
+        Self { egui, subscriber, queue: VecDeque::new(), hearing: Hearing::All }
     }
 
     pub fn context(&self) -> egui::Context {
@@ -41,7 +57,10 @@ impl Gui {
 
     /// Draws the interface over everything that has been drawn in this frame.
     pub fn frame(&mut self, mut interface: impl FnMut(&egui::Context)) {
-        let mut extras = self.pass_events(self.hearing);
+        self.listen(self.hearing);
+        let count = due(&self.queue, self.egui.egui_ctx().wants_keyboard_input());
+        let events = self.queue.drain(..count);
+        let mut extras: Vec<_> = events.filter_map(|event| pass(&mut self.egui, event)).collect();
         graphics().flush();
         let context = graphics().quad_context;
         self.egui.run(context, |_, egui| {
@@ -53,28 +72,89 @@ impl Gui {
 
     /// Drops this frame's events, which would otherwise pile up.
     pub fn skip_frame(&mut self) {
-        self.pass_events(Hearing::Nothing);
+        self.listen(Hearing::Nothing);
     }
 
-    fn pass_events(&mut self, hearing: Hearing) -> Vec<egui::Event> {
-        let mut bridge = Bridge { egui: &mut self.egui, hearing, extras: Vec::new() };
-        repeat_all_miniquad_input(&mut bridge, self.subscriber);
-        bridge.extras
+    fn listen(&mut self, hearing: Hearing) {
+        repeat_all_miniquad_input(
+            &mut Listener { queue: &mut self.queue, hearing },
+            self.subscriber,
+        );
     }
 }
 
-struct Bridge<'a> {
-    egui: &'a mut EguiMq,
-    hearing: Hearing,
-    /// What egui-miniquad drops or mistakes: function keys, and pasting.
-    extras: Vec<egui::Event>,
-}
-
-impl Bridge<'_> {
-    fn pass(&mut self, event: impl FnOnce(&mut EguiMq)) {
-        if self.hearing != Hearing::Nothing {
-            event(self.egui);
+/// How many events one frame may be given. egui takes a frame's events in no order, so in a slow
+/// frame a click or a command would overtake what was typed before it.
+fn due(queue: &VecDeque<Event>, is_typing: bool) -> usize {
+    let (mut has_typed, mut has_pressed) = (false, false);
+    for (at, event) in queue.iter().enumerate() {
+        match *event {
+            Event::Move(_) | Event::KeyUp(..) if has_pressed => return at,
+            Event::Move(_) | Event::Wheel(_) | Event::KeyUp(..) => {}
+            Event::Character(_) if has_pressed => return at,
+            Event::Character(_) => has_typed = true,
+            Event::KeyDown(code, modifiers) if is_typing && is_text(code, modifiers) => {}
+            Event::Press(..) | Event::KeyDown(..) if has_typed || has_pressed => return at,
+            Event::Press(..) => has_pressed = true,
+            Event::Release(..) => return at + 1,
+            Event::KeyDown(..) => {
+                return at
+                    + 1
+                    + usize::from(matches!(queue.get(at + 1), Some(Event::Character(_))));
+            }
         }
+    }
+    queue.len()
+}
+
+fn is_command(modifiers: KeyMods) -> bool {
+    if cfg!(target_os = "macos") { modifiers.logo } else { modifiers.ctrl }
+}
+
+/// Whether a key only types. miniquad numbers keys as X11 does, with characters first.
+fn is_text(code: KeyCode, modifiers: KeyMods) -> bool {
+    let is_shift = matches!(code, KeyCode::LeftShift | KeyCode::RightShift);
+    !is_command(modifiers) && ((code as u16) < 0xFF00 || is_shift)
+}
+
+fn function_key(code: KeyCode) -> Option<egui::Key> {
+    let name = format!("{code:?}");
+    egui::Key::from_name(&name).filter(|_| name.len() > 1 && name.starts_with('F'))
+}
+
+/// Gives back what egui-miniquad would drop or mistake: function keys, and pasting.
+fn pass(egui: &mut EguiMq, event: Event) -> Option<egui::Event> {
+    match event {
+        Event::Move([x, y]) => egui.mouse_motion_event(x, y),
+        Event::Wheel([across, down]) => egui.mouse_wheel_event(across, down),
+        Event::Press(button, [x, y]) => egui.mouse_button_down_event(button, x, y),
+        Event::Release(button, [x, y]) => egui.mouse_button_up_event(button, x, y),
+        Event::Character(character) => egui.char_event(character),
+        Event::KeyUp(code, modifiers) => egui.key_up_event(code, modifiers),
+        Event::KeyDown(KeyCode::V, modifiers) if is_command(modifiers) => {
+            return clipboard_get().map(egui::Event::Paste);
+        }
+        Event::KeyDown(code, modifiers) if let Some(key) = function_key(code) => {
+            let modifiers = egui::Modifiers { shift: modifiers.shift, ..Default::default() };
+            let (physical_key, pressed, repeat) = (None, true, false);
+            return Some(egui::Event::Key { key, physical_key, pressed, repeat, modifiers });
+        }
+        Event::KeyDown(KeyCode::KpEnter, modifiers) => {
+            egui.key_down_event(KeyCode::Enter, modifiers)
+        }
+        Event::KeyDown(code, modifiers) => egui.key_down_event(code, modifiers),
+    }
+    None
+}
+
+struct Listener<'a> {
+    queue: &'a mut VecDeque<Event>,
+    hearing: Hearing,
+}
+
+impl Listener<'_> {
+    fn hear(&mut self, event: Event) {
+        self.queue.extend((self.hearing != Hearing::Nothing).then_some(event));
     }
 }
 
@@ -89,70 +169,79 @@ fn with_key(mut modifiers: KeyMods, code: KeyCode, is_down: bool) -> KeyMods {
     modifiers
 }
 
-impl EventHandler for Bridge<'_> {
+impl EventHandler for Listener<'_> {
     fn update(&mut self) {}
 
     fn draw(&mut self) {}
 
     fn mouse_motion_event(&mut self, x: f32, y: f32) {
-        self.pass(|egui| egui.mouse_motion_event(x, y));
+        self.hear(Event::Move([x, y]));
     }
 
     /// Systems disagree a hundredfold on the size of one notch.
     fn mouse_wheel_event(&mut self, across: f32, down: f32) {
-        self.pass(|egui| egui.mouse_wheel_event(across.clamp(-1.0, 1.0), down.clamp(-1.0, 1.0)));
+        self.hear(Event::Wheel([across, down].map(|along| along.clamp(-1.0, 1.0))));
     }
 
     fn mouse_button_down_event(&mut self, button: MouseButton, x: f32, y: f32) {
-        self.pass(|egui| egui.mouse_button_down_event(button, x, y));
+        self.hear(Event::Press(button, [x, y]));
     }
 
     /// macroquad reports the pointer coming into the window as the release of an unknown button.
     fn mouse_button_up_event(&mut self, button: MouseButton, x: f32, y: f32) {
         if button != MouseButton::Unknown {
-            self.pass(|egui| egui.mouse_button_up_event(button, x, y));
+            self.hear(Event::Release(button, [x, y]));
         }
     }
 
     fn char_event(&mut self, character: char, _: KeyMods, _is_repeat: bool) {
         if self.hearing == Hearing::All {
-            self.egui.char_event(character);
+            self.hear(Event::Character(character));
         }
     }
 
-    fn key_down_event(&mut self, code: KeyCode, before: KeyMods, _is_repeat: bool) {
-        let (modifiers, name) = (with_key(before, code, true), format!("{code:?}"));
-        let is_command = if cfg!(target_os = "macos") { modifiers.logo } else { modifiers.ctrl };
-        let function_key =
-            egui::Key::from_name(&name).filter(|_| name.len() > 1 && name.starts_with('F'));
-        match function_key {
-            _ if self.hearing == Hearing::Nothing => {}
-            Some(key) => {
-                let modifiers = egui::Modifiers { shift: modifiers.shift, ..Default::default() };
-                self.extras.push(egui::Event::Key {
-                    key,
-                    physical_key: None,
-                    pressed: true,
-                    repeat: false,
-                    modifiers,
-                });
-            }
-            None if is_command && code == KeyCode::V => {
-                self.extras.extend(clipboard_get().map(egui::Event::Paste))
-            }
-            None if is_command || self.hearing == Hearing::All => {
-                self.egui.key_down_event(code, modifiers)
-            }
-            None => {}
+    /// A held key must not run ahead of the frames.
+    fn key_down_event(&mut self, code: KeyCode, modifiers: KeyMods, is_repeat: bool) {
+        let modifiers = with_key(modifiers, code, true);
+        let is_queued =
+            |event: &Event| matches!(event, Event::KeyDown(queued, _) if *queued == code);
+        let is_shortcut = is_command(modifiers) || function_key(code).is_some();
+        if (is_shortcut || self.hearing == Hearing::All)
+            && !(is_repeat && self.queue.iter().any(is_queued))
+        {
+            self.hear(Event::KeyDown(code, modifiers));
         }
     }
 
     fn key_up_event(&mut self, code: KeyCode, modifiers: KeyMods) {
-        self.egui.key_up_event(code, with_key(modifiers, code, false));
+        self.hear(Event::KeyUp(code, with_key(modifiers, code, false)));
     }
 
     /// Focus is lost, and no release follows for the Alt of an Alt+Tab.
     fn window_minimized_event(&mut self) {
-        self.egui.key_up_event(KeyCode::Unknown, KeyMods::default());
+        self.hear(Event::KeyUp(KeyCode::Unknown, KeyMods::default()));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_click_or_a_command_has_a_frame_to_itself() {
+        let key = |code| Event::KeyDown(code, KeyMods::default());
+        let (press, release) = (
+            Event::Press(MouseButton::Left, [0.0; 2]),
+            Event::Release(MouseButton::Left, [0.0; 2]),
+        );
+        let typed =
+            [key(KeyCode::A), Event::Character('a'), key(KeyCode::B), Event::Character('b')];
+        let drag = [press, Event::Move([9.0; 2]), release];
+        let mut queue =
+            VecDeque::from([&[press, release][..], &typed, &[key(KeyCode::Enter)], &drag].concat());
+        let frames = std::iter::from_fn(|| {
+            Some(queue.drain(..due(&queue, true)).count()).filter(|count| *count > 0)
+        });
+        assert_eq!(frames.collect::<Vec<_>>(), [2, 4, 1, 1, 2]);
     }
 }

@@ -18,7 +18,7 @@ mod tests;
 mod typed;
 mod wires;
 
-pub use analysis::{Analysis, Finding};
+pub use analysis::Analysis;
 pub use field::Field;
 pub use link::Link;
 pub use model::*;

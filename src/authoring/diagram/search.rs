@@ -4,6 +4,8 @@
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Relevance {
     Exact,
+    /// The title is the search with `on` before it.
+    Trigger,
     Prefix,
     /// Each word of the search starts a word of the title.
     Words,
@@ -28,6 +30,8 @@ impl Search {
             |word: &String, among: &[String]| among.iter().any(|it| it.starts_with(word));
         if wanted.is_empty() || whole == start {
             Some(Relevance::Exact)
+        } else if whole.strip_prefix("on ") == Some(&start) {
+            Some(Relevance::Trigger)
         } else if whole.starts_with(&start) {
             Some(Relevance::Prefix)
         } else if wanted.iter().all(|word| starts_one(word, &title)) {

@@ -27,7 +27,6 @@ pub struct Workspace {
     /// the editor's text comes from, which saving will expect and not find.
     pub(super) conflicts: BTreeMap<String, Version>,
     history: History,
-    revision: u64,
     remarks: Vec<String>,
 }
 
@@ -41,7 +40,6 @@ impl Workspace {
             on_disk: BTreeMap::new(),
             conflicts: BTreeMap::new(),
             history: History::default(),
-            revision: 0,
             remarks: Vec::new(),
         };
         workspace.refresh();
@@ -52,11 +50,6 @@ impl Workspace {
         self.draft.clone()
     }
 
-    /// Changes whenever any text does.
-    pub fn revision(&self) -> u64 {
-        self.revision
-    }
-
     /// By kind, and then by name.
     pub fn graphs(&self) -> Vec<GraphEntry> {
         let mut graphs: Vec<GraphEntry> = self.draft.graphs().collect();
@@ -65,6 +58,7 @@ impl Workspace {
         graphs
     }
 
+    #[cfg(test)]
     pub fn text(&self, path: &str) -> Option<&str> {
         Some(&self.draft.file(path)?.text)
     }
@@ -164,7 +158,6 @@ impl Workspace {
 
     fn put(&mut self, path: &str, version: Version) {
         self.draft.put(path, version);
-        self.revision += 1;
         if !self.differs_from_disk(path) {
             self.conflicts.remove(path);
         }

@@ -21,7 +21,7 @@ pub use area::Area;
 pub use arrange::arrange;
 pub use card::card_marks;
 pub use curve::{curve_between, point_on};
-pub use geometry::{CardFrame, Geometry, Places};
+pub use geometry::{Geometry, Places};
 pub use marks::{Mark, comment_marks, pin_color, wire_mark};
 pub use sheet::Sheet;
 pub use text::width as text_width;

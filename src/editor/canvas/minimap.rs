@@ -43,7 +43,7 @@ impl Editor {
         painter.rect(
             seen,
             2,
-            Color32::from_white_alpha(4),
+            Color32::TRANSPARENT,
             Stroke::new(1.0, style::DIM),
             StrokeKind::Inside,
         );

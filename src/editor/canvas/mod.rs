@@ -70,7 +70,7 @@ impl Editor {
         self.snapped(point)
     }
 
-    fn snapped(&self, point: Point) -> Point {
+    pub(super) fn snapped(&self, point: Point) -> Point {
         let step = if self.panels.snaps { 10.0 } else { 1.0 };
         point.map(|along| (along / step).round() * step + 0.0)
     }
@@ -193,7 +193,9 @@ impl Editor {
                 &card.outputs[row].help,
             ),
             Some(Pin::Exit(row)) => (card.exits[row].slot.to_string(), &card.exits[row].help),
-            _ if card.error.is_some() => (card.id.clone(), &String::new()),
+            _ if card.error.is_some() && !self.graph.selection.contains(&card.id) => {
+                (card.id.clone(), &String::new())
+            }
             _ => return,
         };
         if response.ctx.input(|input| input.pointer.time_since_last_movement()) < 0.5 {

@@ -77,8 +77,7 @@ impl Editor {
                 if view.area.contains(pointer)
                     && self.target_at(view, pointer) == Target::Nothing =>
             {
-                let [x, y] = view.to_canvas(pointer);
-                self.open_palette(self.snapped([x, y]), Some(wiring.anchor));
+                self.open_palette(view.to_canvas(pointer), Some(wiring.anchor));
             }
             Landing::Nowhere => {}
         }

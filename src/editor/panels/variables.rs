@@ -153,7 +153,7 @@ impl Editor {
                 ui.spacing_mut().item_spacing.x = 3.0;
                 caption(ui, RichText::new(name).color(style::TEXT), 0.38 * ui.available_width())
                     .on_hover_text(name);
-                self.value_box(ui, words, place, ui.available_width() - 48.0);
+                self.value_box(ui, words, place, ui.available_width() - 60.0);
                 if let Settable::World(subject) = place
                     && ui.small_button("Who?").on_hover_text("Who changed this?").clicked()
                 {
