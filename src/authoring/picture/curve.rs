@@ -29,9 +29,10 @@ pub fn curve_around(from: Point, to: Point, cards: impl Iterator<Item = Area>) -
     /// How far a handle may be moved up or down.
     const BOWS: [f32; 8] = [0.0, 50.0, -50.0, 110.0, -110.0, 190.0, -190.0, 300.0];
     /// Bowing a handle by 1 is as bad as hiding this much of the wire.
-    const BOW_COST: f32 = 0.12;
-    /// The lengths of the handles, as shares of the way across: even, turning late, turning early.
-    const HANDLES: [[f32; 2]; 3] = [[0.35, 0.35], [1.0, 0.0], [0.0, 1.0]];
+    const BOW_COST: f32 = 0.1;
+    /// The lengths of the handles, as shares of the way across: even, turning late, turning early,
+    /// and turning at both ends.
+    const HANDLES: [[f32; 2]; 4] = [[0.35, 0.35], [1.0, 0.0], [0.0, 1.0], [0.0, 0.0]];
 
     let plain = curve_between(from, to);
     let across = to[0] - from[0];
@@ -51,11 +52,9 @@ pub fn curve_around(from: Point, to: Point, cards: impl Iterator<Item = Area>) -
                 if bent >= best.0 {
                     break;
                 }
-                let [out, back] = handles.map(|share| (share * across).max(50.0));
                 // A steep end would hide which port the wire belongs to.
-                if leaving.abs() > 2.3 * out || entering.abs() > 2.3 * back {
-                    continue;
-                }
+                let [out, back] = [(handles[0], leaving), (handles[1], entering)]
+                    .map(|(share, bow)| (share * across).max(bow.abs() / 3.0).max(40.0));
                 let curve = [
                     from,
                     [from[0] + out, from[1] + leaving],
@@ -73,11 +72,13 @@ pub fn curve_around(from: Point, to: Point, cards: impl Iterator<Item = Area>) -
 }
 
 /// Roughly how much of a curve lies behind cards. It stops counting at `enough`.
-fn hidden_length(curve: [Point; 4], cards: &[Area], enough: f32) -> f32 {
-    const SAMPLES: usize = 32;
+pub fn hidden_length(curve: [Point; 4], cards: &[Area], enough: f32) -> f32 {
+    const SAMPLES: usize = 40;
     let (mut hidden, mut last) = (0.0, curve[0]);
     for sample in 1..SAMPLES {
-        let point = point_on(curve, sample as f32 / SAMPLES as f32);
+        // Samples crowd toward the ends, where a wire is most likely to clip a corner.
+        let even = sample as f32 / SAMPLES as f32;
+        let point = point_on(curve, even * even * (3.0 - 2.0 * even));
         if cards.iter().any(|card| card.contains(point)) {
             let [across, down] = difference(point, last);
             hidden += across.abs() + down.abs();

@@ -27,6 +27,7 @@ const WIDEST: f32 = 300.0;
 const WIDEST_NAME: f32 = 420.0;
 const WIDEST_LABEL: f32 = 150.0;
 const NARROWEST_FIELD: f32 = 40.0;
+const LEAST_WRAPPING_WIDTH: f32 = 180.0;
 const FIELD_MARGIN: f32 = 8.0;
 const NOTE_WIDTH: f32 = 210.0;
 const MOST_LINES: usize = 12;
@@ -120,7 +121,7 @@ impl Face {
         for (index, input) in shown() {
             let (top, swatch) = (self.size[1], swatch(input));
             let trim = 2.0 * FIELD_PADDING + swatch.map_or(0.0, |_| SWATCH_ROOM);
-            let room = WIDEST - left - trim - FIELD_MARGIN;
+            let room = (WIDEST - left - trim - FIELD_MARGIN).max(LEAST_WRAPPING_WIDTH);
             let lines = field_text(input)
                 .map_or(Vec::new(), |text| Style::PLAIN.wrap(&text, room, MOST_LINES));
             let more_lines = lines.len().saturating_sub(1) as f32;

@@ -121,7 +121,10 @@ pub fn wire_mark(diagram: &Diagram, geometry: &Geometry, wire: &Wire) -> Mark {
     let (width, from, to) = match wire.to.pin {
         Pin::FlowIn => (2.2, theme::FLOW_WIRE, theme::FLOW_WIRE),
         // The expression stands between the two ports, so the input's type says nothing of the wire.
-        _ if wire.is_mention => (1.2, from, from),
+        _ if wire.is_mention => {
+            let faint = from.mix(theme::BACKGROUND, 0.2);
+            (1.2, faint, faint)
+        }
         _ => (2.0, from, to),
     };
     let points = geometry.curve(wire);

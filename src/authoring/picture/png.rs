@@ -6,6 +6,7 @@ use tiny_skia::{
 };
 
 use super::area::{Area, difference};
+use super::curve::point_on;
 use super::marks::Mark;
 use super::sheet::Sheet;
 use super::{text, theme};
@@ -82,13 +83,14 @@ impl Painter {
             Mark::Dot { center: [x, y], radius, fill, stroke } => {
                 self.shape(&PathBuilder::from_circle(x, y, radius)?, fill, stroke)
             }
-            Mark::Polygon { ref points, fill } => self.shape(&polygon(points)?, fill, None),
+            Mark::Polygon { ref points, fill } => {
+                self.shape(&polyline(points.iter().copied()).finish()?, fill, None)
+            }
             Mark::Curve { points, width, from, to, is_dashed } => {
-                let [a, b, c, d] = points;
-                let mut path = PathBuilder::new();
-                path.move_to(a[0], a[1]);
-                path.cubic_to(b[0], b[1], c[0], c[1], d[0], d[1]);
-                let paint = Paint { shader: fade([a, d], [from, to])?, ..Paint::default() };
+                // The stroke of a long cubic comes out uneven, and that of short lines does not.
+                let path = polyline((0..=96).map(|step| point_on(points, step as f32 / 96.0)));
+                let paint =
+                    Paint { shader: fade([points[0], points[3]], [from, to])?, ..Paint::default() };
                 // Dashes smaller than a pixel cannot be seen, and there may be millions.
                 let is_dashed = is_dashed && self.scale > 0.2;
                 let dash = StrokeDash::new(Mark::DASHES.into(), 0.0).filter(|_| is_dashed);
@@ -157,13 +159,12 @@ fn fade(ends: [Point; 2], [from, to]: [Color; 2]) -> Option<Shader<'static>> {
     LinearGradient::new(start, end, stops.into(), SpreadMode::Pad, Transform::identity())
 }
 
-fn polygon(points: &[Point]) -> Option<Path> {
-    let (first, rest) = points.split_first()?;
+fn polyline(points: impl Iterator<Item = Point>) -> PathBuilder {
     let mut path = PathBuilder::new();
-    path.move_to(first[0], first[1]);
-    rest.iter().for_each(|&[x, y]| path.line_to(x, y));
-    path.close();
-    path.finish()
+    for [x, y] in points {
+        if path.is_empty() { path.move_to(x, y) } else { path.line_to(x, y) }
+    }
+    path
 }
 
 fn rounded(area: Area, [a, b, c, d]: [f32; 4]) -> Option<Path> {

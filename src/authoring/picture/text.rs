@@ -64,12 +64,8 @@ impl Style {
         if text[end..].starts_with([' ', '\n']) {
             return end + 1;
         }
-        let after = |marks: &[char]| fits.rfind(marks).map(|mark| mark + 1);
-        // A space near the start would leave a line of little but `=`.
-        let space = after(&[' ']);
-        let late_space = space.filter(|&space| 3 * space > end);
-        let joint = after(&[' ', '.', ',', '(', '[', '/', '_']).filter(|&joint| joint > 2);
-        late_space.or(joint).unwrap_or(end)
+        let joint = fits.rfind([' ', '.', ',', '(', '[', '/', '_']).filter(|&joint| joint > 1);
+        outermost_late_space(fits).or(joint).map_or(end, |last| last + 1)
     }
 
     /// How many bytes of `text` fit in `room`.
@@ -90,6 +86,23 @@ pub fn font(is_bold: bool) -> Font {
 
 pub fn width(text: &str, size: f32, is_bold: bool) -> f32 {
     text.chars().map(|character| advance(character, is_bold)).sum::<f32>() * size
+}
+
+/// The last of the spaces in the fewest brackets, which keeps a call on one line if it can be.
+/// One near the start would leave a line of little but `=`.
+fn outermost_late_space(line: &str) -> Option<usize> {
+    let (mut depth, mut best) = (0, None);
+    for (offset, byte) in line.bytes().enumerate() {
+        match byte {
+            b'(' | b'[' => depth += 1,
+            b')' | b']' => depth -= 1,
+            b' ' if 5 * offset > 2 * line.len() && best.is_none_or(|(least, _)| depth <= least) => {
+                best = Some((depth, offset));
+            }
+            _ => {}
+        }
+    }
+    best.map(|(_, offset)| offset)
 }
 
 fn blanked(text: &str) -> String {

@@ -5,6 +5,7 @@ use petgraph::unionfind::UnionFind;
 use super::blocks::{Blocks, DATA_GAP};
 use super::order::{Order, order};
 use super::skyline::Skyline;
+use super::tangles::least_tangled;
 use super::wiring::{Wiring, is_flow};
 use crate::authoring::diagram::{Point, Wire};
 use crate::authoring::picture::Area;
@@ -13,6 +14,10 @@ use crate::authoring::picture::area::{difference, snapped, snapped_up, sum};
 const FLOW_GAP: f32 = 50.0;
 /// Wires that fan out or come together need more room than a level one.
 const FORK_GAP: f32 = 70.0;
+/// A wire that skips cards needs room to get round the first of them.
+const BYPASS_GAP: f32 = 100.0;
+/// Sets each trigger's lanes a little apart from those above.
+const TRIGGER_GAP: f32 = 20.0;
 /// Kept clear round each card, so lanes lie twice this apart.
 const CLEARANCE: f32 = 12.0;
 
@@ -43,7 +48,7 @@ pub fn bands(wiring: &Wiring) -> Vec<Band> {
         groups.resize_with(groups.len().max(group + 1), Vec::new);
         groups[group].push(root);
     }
-    groups.iter().map(|roots| tree.band(roots)).collect()
+    groups.into_iter().map(|roots| least_tangled(wiring, roots, |roots| tree.band(roots))).collect()
 }
 
 /// The blocks, with one flow wire chosen to lead to each.
@@ -76,11 +81,20 @@ impl<'a> Tree<'a> {
     /// Puts each block just right of all its sources, and has it follow the nearest in the flow.
     fn spread(&mut self, order: &Order) {
         let Tree { wiring, blocks, .. } = *self;
-        let flows_out: Vec<usize> =
-            (0..wiring.count()).map(|card| wiring.flows_from(card).count()).collect();
+        let is_join: Vec<bool> = wiring
+            .incoming
+            .iter()
+            .map(|wires| wires.iter().filter(|it| is_flow(it)).count() > 1)
+            .collect();
+        let gap_after = |card| match wiring.flows_from(card).count() {
+            0 | 1 => FLOW_GAP,
+            _ if wiring.flows_from(card).any(|wire| is_join[wire.to.card]) => BYPASS_GAP,
+            _ => FORK_GAP,
+        };
+        let gaps: Vec<f32> = (0..wiring.count()).map(gap_after).collect();
         for &head in order.cards.iter().filter(|&&card| blocks.head[card] == card) {
             let reach = blocks.reach(head);
-            let is_join = wiring.incoming[head].iter().filter(|it| is_flow(it)).count() > 1;
+            let least_gap = if is_join[head] { FORK_GAP } else { FLOW_GAP };
             let wires = blocks.members[head].iter().flat_map(|&card| &wiring.incoming[card]);
             let mut x = reach;
             for wire in wires.filter(|it| order.rank[blocks.head[it.from.card]] < order.rank[head])
@@ -90,8 +104,7 @@ impl<'a> Tree<'a> {
                     x = x.max(start + DATA_GAP - blocks.offset[wire.to.card][0]);
                     continue;
                 }
-                let is_fork = is_join || flows_out[wire.from.card] > 1;
-                x = x.max(start + reach + if is_fork { FORK_GAP } else { FLOW_GAP });
+                x = x.max(start + reach + gaps[wire.from.card].max(least_gap));
                 if self.entry[head].is_none_or(|entry| start > self.right_of(entry.from.card)) {
                     self.entry[head] = Some(*wire);
                 }
@@ -150,7 +163,8 @@ impl<'a> Tree<'a> {
         let mut pending: Vec<(usize, f32)> = roots.iter().rev().map(|&root| (root, 0.0)).collect();
         while let Some((first, highest)) = pending.pop() {
             let lane = self.lane(first);
-            let pushes = lane.areas.iter().map(|&area| skyline.push_needed(area));
+            let apart = if self.entry[first].is_none() { TRIGGER_GAP } else { 0.0 };
+            let pushes = lane.areas.iter().map(|&area| skyline.push_needed(area) + apart);
             let top = snapped_up(pushes.fold(highest, f32::max));
             lane.areas.iter().for_each(|area| skyline.cover(area.moved([0.0, top])));
             for &(head, y) in &lane.heads {

@@ -2,8 +2,8 @@
 //!
 //! Cards are put in an order that wires run forward in (`order`). Each flow card and the data that
 //! it reads make a block (`blocks`). Blocks are strung into lanes along the flow, and the lanes of
-//! all that is wired together are stacked into a band (`bands`). Bands are packed into columns
-//! (`packing`), or fitted round the cards that have a position (`settling`).
+//! all that is wired together are stacked into a band (`bands`, `tangles`). Bands are packed into
+//! columns (`packing`), or fitted round the cards that have a position (`settling`).
 
 mod bands;
 mod blocks;
@@ -11,6 +11,7 @@ mod order;
 mod packing;
 mod settling;
 mod skyline;
+mod tangles;
 mod wiring;
 
 use super::area::{Area, snapped, snapped_up, sum};
