@@ -33,29 +33,25 @@ pub const COMMENT_TEXT: Color = rgb(0xE6E4C3);
 pub const FLOW: Color = Color::WHITE;
 pub const FLOW_WIRE: Color = rgb(0xDADDE3);
 
-pub fn type_color(mut ty: &Type) -> Color {
-    loop {
-        return rgb(match ty {
-            Type::List(item) => {
-                ty = item;
-                continue;
-            }
-            Type::Number => 0x4FD66B,
-            Type::Object => 0x4C9AFF,
-            Type::Location => 0xEE4FE0,
-            Type::Boolean => 0xFF7F6E,
-            Type::Text => 0xFFAFD2,
-            Type::Vector => 0xFFD83D,
-            Type::Color => 0xFF9A2E,
-            Type::Kind => 0xA47DFF,
-            Type::Sprite => 0x3FDDF0,
-            Type::Element => 0xD2B48C,
-            Type::Grid => 0x1FA596,
-            Type::Canvas => 0xBCCBFF,
-            Type::Tilemap => 0xC2E860,
-            Type::Any | Type::None | Type::Unknown => 0xA0A6B1,
-        });
-    }
+/// A list has the colour of its items.
+pub fn type_color(ty: &Type) -> Color {
+    rgb(match ty {
+        Type::List(item) => return type_color(item),
+        Type::Number => 0x4FD66B,
+        Type::Object => 0x4C9AFF,
+        Type::Location => 0xEE4FE0,
+        Type::Boolean => 0xFF7F6E,
+        Type::Text => 0xFFAFD2,
+        Type::Vector => 0xFFD83D,
+        Type::Color => 0xFF9A2E,
+        Type::Kind => 0xA47DFF,
+        Type::Sprite => 0x3FDDF0,
+        Type::Element => 0xD2B48C,
+        Type::Grid => 0x1FA596,
+        Type::Canvas => 0xBCCBFF,
+        Type::Tilemap => 0xC2E860,
+        Type::Any | Type::None | Type::Unknown => 0xA0A6B1,
+    })
 }
 
 pub fn title_color(look: Look) -> Color {
@@ -70,5 +66,5 @@ pub fn title_color(look: Look) -> Color {
 
 /// A colour as it is on what no trigger reaches. It stays opaque, so wires do not show through.
 pub fn dimmed(color: Color) -> Color {
-    color.mix(BACKGROUND.faded(f64::from(color.0[3]) / 255.0), 0.55)
+    color.mix(BACKGROUND.faded(f64::from(color.0[3]) / 255.0), 0.5)
 }
