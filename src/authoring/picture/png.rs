@@ -17,6 +17,8 @@ use crate::render::letter;
 
 const MOST_PIXELS: f64 = 32_000_000.0;
 const LONGEST_SIDE: f64 = 16_000.0;
+/// Below this a card is a speck, and wires are slow to paint for nothing.
+const LEAST_SCALE: f32 = 0.02;
 
 impl Sheet {
     /// Pixels to a unit of the canvas: 2, unless the picture would be too large.
@@ -34,7 +36,7 @@ impl Sheet {
         painter.pixmap.fill(skia_color(theme::BACKGROUND));
         painter.grid(theme::GRID_STEP, theme::GRID);
         painter.grid(theme::GRID_MAJOR_STEP, theme::GRID_MAJOR);
-        for mark in self.marks.groups.iter().flatten() {
+        for mark in self.marks.groups.iter().flatten().filter(|_| scale >= LEAST_SCALE) {
             painter.mark(mark);
         }
         assets::png([width, height], painter.pixmap.data(), image::ExtendedColorType::Rgba8)

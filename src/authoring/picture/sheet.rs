@@ -11,6 +11,8 @@ use super::theme;
 use crate::authoring::diagram::{Diagram, Point};
 
 const BORDER: f32 = 40.0;
+/// `layout` may hold any number, and much beyond this a card's size is lost in rounding.
+const FARTHEST: f32 = 3e7;
 
 pub struct Sheet {
     pub(super) title: String,
@@ -20,7 +22,11 @@ pub struct Sheet {
 
 impl Sheet {
     pub fn of(diagram: &Diagram) -> Sheet {
-        let geometry = Geometry::new(diagram, &arrange(diagram));
+        let mut places = arrange(diagram);
+        for edge in places.cards.iter_mut().chain(&mut places.comments).flatten() {
+            *edge = edge.clamp(-FARTHEST, FARTHEST);
+        }
+        let geometry = Geometry::new(diagram, &places);
         let wires: Vec<Mark> =
             diagram.wires.iter().map(|wire| wire_mark(diagram, &geometry, wire)).collect();
         let drawn = wires.iter().filter_map(curve_bounds).fold(geometry.bounds(), Area::union);
@@ -39,9 +45,8 @@ impl Sheet {
         Sheet { title: diagram.name.clone(), area, marks }
     }
 
-    /// Far from the origin a sum loses the border, so a side is never taken to be less than that.
     pub(super) fn size(&self) -> Point {
-        self.area.size().map(|side| side.max(BORDER).min(f32::MAX))
+        self.area.size()
     }
 }
 

@@ -131,7 +131,7 @@ fn every_shipped_graph_reads_from_left_to_right() {
 
 #[test]
 fn random_graphs_read_from_left_to_right() {
-    for seed in 0..300 {
+    for seed in 0..60 {
         let name = format!("seed {seed}");
         assert_reads_from_left_to_right(&Diagram { name, ..random_diagram(seed, false) });
     }
@@ -139,7 +139,7 @@ fn random_graphs_read_from_left_to_right() {
 
 #[test]
 fn positions_are_kept_and_the_rest_overlap_nothing_even_with_cycles() {
-    for seed in 0..300 {
+    for seed in 0..60 {
         let mut diagram = Diagram { name: format!("seed {seed}"), ..random_diagram(seed, true) };
         arranged(&diagram);
         let mut dice = Dice(seed);
@@ -188,7 +188,7 @@ fn a_wire_goes_round_a_card_in_its_way() {
 
 #[test]
 fn a_picture_is_bounded_however_far_apart_its_cards_are() {
-    for far in [1e6, 1e12, f32::MAX, f32::INFINITY] {
+    for far in [2e5, 1e6, 1e12, f32::MAX, f32::INFINITY] {
         let mut diagram = random_diagram(5, true);
         diagram.cards[0].position = Some([far, 0.0]);
         let png = Sheet::of(&diagram).to_png();

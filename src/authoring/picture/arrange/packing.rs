@@ -30,11 +30,13 @@ pub fn packed(bands: Vec<Band>) -> Vec<(usize, Point)> {
 fn best_columns(bands: &[Band]) -> (Vec<Point>, Point) {
     let extent = |[width, height]: Point| (width / SHAPE).max(height);
     let mut best = columns(bands, f32::INFINITY);
-    let mut limit = best.1[1];
+    // More columns have to be worth it, or a few small bands would stand far off by themselves.
+    let (mut limit, mut to_beat) = (best.1[1], 0.75 * extent(best.1));
     while limit > COMFORTABLE_HEIGHT {
         limit *= 0.95;
         let shorter = columns(bands, limit);
-        if extent(shorter.1) < 0.95 * extent(best.1) {
+        if extent(shorter.1) < to_beat {
+            to_beat = 0.95 * extent(shorter.1);
             best = shorter;
         }
     }
