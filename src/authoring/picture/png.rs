@@ -6,6 +6,7 @@ use tiny_skia::{
 };
 
 use super::area::{Area, difference};
+use super::curve::point_on;
 use super::marks::Mark;
 use super::sheet::Sheet;
 use super::{text, theme};
@@ -16,6 +17,8 @@ use crate::render::letter;
 
 const MOST_PIXELS: f64 = 32_000_000.0;
 const LONGEST_SIDE: f64 = 16_000.0;
+/// Below this a card is a speck, and wires are slow to paint for nothing.
+const LEAST_SCALE: f32 = 0.02;
 
 impl Sheet {
     /// Pixels to a unit of the canvas: 2, unless the picture would be too large.
@@ -33,7 +36,7 @@ impl Sheet {
         painter.pixmap.fill(skia_color(theme::BACKGROUND));
         painter.grid(theme::GRID_STEP, theme::GRID);
         painter.grid(theme::GRID_MAJOR_STEP, theme::GRID_MAJOR);
-        for mark in self.marks.groups.iter().flatten() {
+        for mark in self.marks.groups.iter().flatten().filter(|_| scale >= LEAST_SCALE) {
             painter.mark(mark);
         }
         assets::png([width, height], painter.pixmap.data(), image::ExtendedColorType::Rgba8)
@@ -82,13 +85,14 @@ impl Painter {
             Mark::Dot { center: [x, y], radius, fill, stroke } => {
                 self.shape(&PathBuilder::from_circle(x, y, radius)?, fill, stroke)
             }
-            Mark::Polygon { ref points, fill } => self.shape(&polygon(points)?, fill, None),
+            Mark::Polygon { ref points, fill } => {
+                self.shape(&polyline(points.iter().copied()).finish()?, fill, None)
+            }
             Mark::Curve { points, width, from, to, is_dashed } => {
-                let [a, b, c, d] = points;
-                let mut path = PathBuilder::new();
-                path.move_to(a[0], a[1]);
-                path.cubic_to(b[0], b[1], c[0], c[1], d[0], d[1]);
-                let paint = Paint { shader: fade([a, d], [from, to])?, ..Paint::default() };
+                // The stroke of a long cubic comes out uneven, and that of short lines does not.
+                let path = polyline((0..=96).map(|step| point_on(points, step as f32 / 96.0)));
+                let paint =
+                    Paint { shader: fade([points[0], points[3]], [from, to])?, ..Paint::default() };
                 // Dashes smaller than a pixel cannot be seen, and there may be millions.
                 let is_dashed = is_dashed && self.scale > 0.2;
                 let dash = StrokeDash::new(Mark::DASHES.into(), 0.0).filter(|_| is_dashed);
@@ -157,13 +161,12 @@ fn fade(ends: [Point; 2], [from, to]: [Color; 2]) -> Option<Shader<'static>> {
     LinearGradient::new(start, end, stops.into(), SpreadMode::Pad, Transform::identity())
 }
 
-fn polygon(points: &[Point]) -> Option<Path> {
-    let (first, rest) = points.split_first()?;
+fn polyline(points: impl Iterator<Item = Point>) -> PathBuilder {
     let mut path = PathBuilder::new();
-    path.move_to(first[0], first[1]);
-    rest.iter().for_each(|&[x, y]| path.line_to(x, y));
-    path.close();
-    path.finish()
+    for [x, y] in points {
+        if path.is_empty() { path.move_to(x, y) } else { path.line_to(x, y) }
+    }
+    path
 }
 
 fn rounded(area: Area, [a, b, c, d]: [f32; 4]) -> Option<Path> {
