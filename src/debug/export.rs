@@ -12,7 +12,7 @@ use crate::script::{Progress, Recording, Runner, Script};
 use crate::vm::trace::{TraceOptions, Tracer};
 
 /// A trace of every change that is longer than this is too long to review, so events alone are kept.
-const LONGEST_DETAILED: usize = 256 << 10;
+const LONGEST_DETAILED: usize = 64 << 10;
 
 /// All that making a test needs, which takes as long as playing it and so belongs on a thread.
 pub struct TestPlan {

@@ -68,6 +68,9 @@ pub struct Debugger {
     news: Vec<News>,
 }
 
+/// A step, and a mark in it or else its end.
+pub type Moment = (u64, Option<Mark>);
+
 /// A stop in the middle of a step.
 pub struct Stop {
     pub halt: Halt,
@@ -129,6 +132,10 @@ impl Debugger {
     /// The step that is shown: at its end, unless there is a stop.
     pub fn step(&self) -> u64 {
         self.player.play.steps()
+    }
+
+    pub fn moment(&self) -> Moment {
+        (self.step(), self.stop.as_ref().map(|stop| stop.halt.mark))
     }
 
     /// The steps that can be gone to.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::history::{Act, History};
 use super::player::Player;
-use super::{Debugger, News};
+use super::{Debugger, Moment, News};
 use crate::vm::watch::{Mark, Poke, Watch, Write, Writes};
 use crate::world::{Copier, Subject, World};
 
@@ -34,7 +34,7 @@ enum Sought {
 pub struct Search {
     sought: Sought,
     /// Only what came before this counts.
-    before: (u64, Option<Mark>),
+    before: Moment,
     /// The first and the last step of the stretch that is being played, and the next to look at.
     stretch: [u64; 2],
     next: u64,
@@ -117,8 +117,7 @@ impl Debugger {
     fn begin_search(&mut self, sought: Sought) {
         if self.rehearsal.is_none() {
             self.pause();
-            let step = self.step();
-            let before = (step, self.stop.as_ref().map(|stop| stop.halt.mark));
+            let before @ (step, _) = self.moment();
             self.search =
                 Some(Search { sought, before, stretch: [step; 2], next: step, found: None });
         }

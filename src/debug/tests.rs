@@ -477,10 +477,11 @@ fn a_failing_script_opens_where_it_first_goes_wrong() {
         (75, 78.0, 4.0)
     );
 
-    let (debugger, fault) = rehearsed(&format!(r#"{{ "key": "E" }}, {play}"#), None);
+    let (debugger, fault) =
+        rehearsed(&format!(r#"{{ "steps": 1 }}, {{ "key": "E" }}, {play}"#), None);
     assert_eq!(
         (debugger.place().as_str(), fault.unwrap().0.starts_with("Run error")),
-        ("1 A fail", true)
+        ("2 A fail", true)
     );
 
     let text =

@@ -68,7 +68,8 @@ impl Editor {
         let [x, y, width, height] =
             [area.min.x, area.min.y, area.width(), area.height()].map(f64::from);
         let size = self.session.debugger.as_ref().map(|debugger| debugger.world().catalog.screen);
-        Viewport::at(Region { x, y, width, height }, size)
+        let window = context.screen_rect().size() * context.pixels_per_point();
+        Viewport::at([window.x, window.y].map(f64::from), Region { x, y, width, height }, size)
     }
 
     /// The game hears the pointer while that is on it, and the keys from a click on it until one elsewhere.

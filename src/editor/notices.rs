@@ -6,7 +6,7 @@ use egui::{Align2, Area, Color32, Context, Id, Order, RichText, Stroke, vec2};
 
 use super::widgets::{capitalised, icon_button};
 use super::{Editor, style};
-use crate::debug::Answer;
+use crate::debug::{Answer, Moment};
 use crate::vm::watch::Write;
 use crate::world::Subject;
 
@@ -21,6 +21,8 @@ pub struct Banner {
     color: Color32,
     /// What can be asked about again, and whether the write that was found changed it.
     asked: Option<(Subject, bool)>,
+    /// The only moment of the play at which it is true, if there is one.
+    moment: Option<Moment>,
 }
 
 impl Notices {
@@ -45,14 +47,14 @@ impl Notices {
 
 impl Banner {
     pub fn good(text: impl Into<String>) -> Self {
-        Self { text: text.into(), color: style::GOOD, asked: None }
+        Self { text: text.into(), color: style::GOOD, asked: None, moment: None }
     }
 
     pub fn bad(text: String) -> Self {
-        Self { text, color: style::ERROR, asked: None }
+        Self { text, color: style::ERROR, asked: None, moment: None }
     }
 
-    pub fn answer(Answer { subject, name, write }: Answer) -> Self {
+    pub fn answer(Answer { subject, name, write }: Answer, moment: Option<Moment>) -> Self {
         let asked = write
             .as_ref()
             .filter(|(_, it)| it.mark.is_some())
@@ -79,7 +81,7 @@ impl Banner {
                 }
             }
         };
-        Self { text, color: style::LIVE, asked }
+        Self { text, color: style::LIVE, asked, moment }
     }
 }
 
@@ -100,7 +102,9 @@ impl Editor {
                     frame.show(ui, |ui| ui.label(RichText::new(text).color(style::TEXT)));
                 });
         }
-        let Some(Banner { text, color, asked }) = &self.notices.banner else { return };
+        let now = self.session.debugger.as_ref().map(|debugger| debugger.moment());
+        self.notices.banner.take_if(|banner| banner.moment.is_some() && banner.moment != now);
+        let Some(Banner { text, color, asked, .. }) = &self.notices.banner else { return };
         let (mut is_closed, mut question) = (false, None);
         let place = Area::new(Id::new(("banner", text))).pivot(Align2::CENTER_TOP);
         place.fixed_pos(area.center_top() + vec2(0.0, 12.0)).show(context, |ui| {

@@ -7,7 +7,7 @@ use egui::{Pos2, Rect, Vec2, vec2};
 
 use super::Project;
 use crate::authoring::diagram::{Card, Diagram, Point, Wire};
-use crate::authoring::picture::{Area, Geometry, Places, arrange};
+use crate::authoring::picture::{Area, Geometry, Mark, Places, arrange, wire_mark};
 use crate::format::library;
 
 const ZOOMS: std::ops::RangeInclusive<f32> = 0.1..=2.0;
@@ -29,6 +29,8 @@ pub struct OpenGraph {
     /// Why the file has no diagram.
     pub failure: Option<String>,
     pub geometry: Rc<Geometry>,
+    /// By wire. Finding a way past the cards is too slow to do in each frame.
+    pub wires: Vec<Mark>,
     /// The ids of nodes and comments.
     pub selection: BTreeSet<String>,
     pub selected_wire: Option<Wire>,
@@ -82,7 +84,7 @@ impl OpenGraph {
         for (id, position) in cards.chain(comments) {
             *position = position.or(self.arranged.get(id).copied());
         }
-        self.geometry = Rc::new(Geometry::new(&self.diagram, &arrange(&placed)));
+        self.put_at(&arrange(&placed));
         let unplaced = self.unplaced();
         self.arranged.extend(unplaced);
         let ids: BTreeSet<String> = self.areas().map(|(id, _)| id.clone()).collect();
@@ -126,7 +128,14 @@ impl OpenGraph {
         let mut cards: Vec<Point> =
             self.areas().map(|(id, area)| *moved.get(id).unwrap_or(&area.min)).collect();
         let comments = cards.split_off(self.diagram.cards.len());
-        self.geometry = Rc::new(Geometry::new(&self.diagram, &Places { cards, comments }));
+        self.put_at(&Places { cards, comments });
+    }
+
+    fn put_at(&mut self, places: &Places) {
+        let geometry = Geometry::new(&self.diagram, places);
+        let wires = self.diagram.wires.iter().map(|wire| wire_mark(&self.diagram, &geometry, wire));
+        self.wires = wires.collect();
+        self.geometry = Rc::new(geometry);
     }
 
     pub fn card(&self, id: &str) -> Option<usize> {
@@ -166,10 +175,15 @@ impl OpenGraph {
             return;
         };
         self.select([id.into()]);
+        let bounds = rect(self.geometry.bounds()).expand(MARGIN);
         let camera = self.camera(view);
         let in_view = Rect::from_min_size(camera.corner, view / camera.zoom);
-        if camera.zoom < READABLE || !in_view.shrink(2.0 * MARGIN).contains_rect(area) {
-            *camera = Camera::around(area.center(), camera.zoom.max(0.85), view);
+        if camera.zoom < READABLE || !in_view.shrink(MARGIN - 1.0).contains_rect(area) {
+            let zoom = camera.zoom.max(READABLE);
+            // As much of the graph as can be is kept in view around it.
+            let leeway = ((bounds.size() - view / zoom) / 2.0).max(Vec2::ZERO);
+            let middle = area.center().clamp(bounds.center() - leeway, bounds.center() + leeway);
+            *camera = Camera::around(middle, zoom, view);
         }
     }
 }

@@ -150,7 +150,10 @@ impl Editor {
         for news in self.session.debugger.as_mut().map(Debugger::take_news).unwrap_or_default() {
             match news {
                 News::Stopped => self.go_to_stop(),
-                News::Answer(answer) => self.notices.banner = Some(Banner::answer(answer)),
+                News::Answer(answer) => {
+                    let moment = self.session.debugger.as_ref().map(Debugger::moment);
+                    self.notices.banner = Some(Banner::answer(answer, moment));
+                }
                 News::Rehearsed(None) => {
                     self.notices.banner =
                         Some(Banner::good("The script has played to its end, and passes"));

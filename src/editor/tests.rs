@@ -55,6 +55,9 @@ impl Desk {
     fn new() -> Self {
         let folder = tempfile::tempdir().unwrap();
         let disk = DiskFolder::new(folder.path());
+        ["components", "functions"]
+            .iter()
+            .for_each(|it| fs::create_dir(disk.path.join(it)).unwrap());
         FILES.iter().for_each(|(path, text)| disk.write(path, text.as_bytes()).unwrap());
         let ((game, reads), mut session) = (load_noting(&disk), Session::default());
         session.start(game.unwrap(), &disk).unwrap();

@@ -15,18 +15,18 @@ pub struct Viewport {
     pub is_pixel_art: bool,
 }
 
-fn window_size() -> [f64; 2] {
-    let (width, height) = macroquad::miniquad::window::screen_size();
-    [width, height].map(|side| f64::from(side).max(1.0))
-}
-
 impl Viewport {
     pub fn fitting(screen: Screen) -> Self {
-        Self::new(window_size(), screen.size, screen.is_pixel_art)
+        let (width, height) = macroquad::miniquad::window::screen_size();
+        Self::new(
+            [width, height].map(|side| f64::from(side).max(1.0)),
+            screen.size,
+            screen.is_pixel_art,
+        )
     }
 
     /// Within a part of the window. With no screen, there is no game to show.
-    pub fn at(part: Region, screen: Option<Screen>) -> Self {
+    pub fn at(window: [f64; 2], part: Region, screen: Option<Screen>) -> Self {
         let (size, is_pixel_art) = screen.map_or(([1, 1], false), |it| (it.size, it.is_pixel_art));
         let inner = Self::new([part.width.max(1.0), part.height.max(1.0)], size, is_pixel_art);
         let area = Region {
@@ -34,7 +34,7 @@ impl Viewport {
             y: inner.area.y + part.y.round(),
             ..inner.area
         };
-        Self { window: window_size(), area, ..inner }
+        Self { window, area, ..inner }
     }
 
     fn new(window: [f64; 2], screen: [u32; 2], is_pixel_art: bool) -> Self {

@@ -15,7 +15,7 @@ use super::open_graph::{Camera, rect};
 use super::widgets::{bold, capitalised, dim};
 use super::{Editor, style};
 use crate::authoring::diagram::{Content, End, Pin, Point, Wire};
-use crate::authoring::picture::{Area, point_on};
+use crate::authoring::picture::{Area, Mark, point_on};
 use paint::Brush;
 
 /// How near to a port or a wire the pointer must be, in points of the screen.
@@ -153,8 +153,8 @@ impl Editor {
         if let Some(comment) = geometry.comments.iter().rposition(|area| area.contains(point)) {
             return Target::Comment(comment);
         }
-        let is_touched = |wire: &&Wire| {
-            let curve = geometry.curve(wire);
+        let is_touched = |&(wire, mark): &(&Wire, &Mark)| {
+            let Mark::Curve { points: curve, .. } = *mark else { return false };
             let is_near = |step: u8| {
                 view.to_screen(point_on(curve, f32::from(step) / 200.0)).distance(pointer)
                     < REACH / 2.0
@@ -165,12 +165,8 @@ impl Editor {
                     .contains(pointer)
                 && (0..=200).any(is_near)
         };
-        self.graph
-            .diagram
-            .wires
-            .iter()
-            .find(is_touched)
-            .map_or(Target::Nothing, |&wire| Target::Wire(wire))
+        let mut wires = self.graph.diagram.wires.iter().zip(&self.graph.wires);
+        wires.find(is_touched).map_or(Target::Nothing, |(&wire, _)| Target::Wire(wire))
     }
 
     /// Says what a port is for and what it last held, or what is wrong with a node.

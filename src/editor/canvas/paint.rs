@@ -7,7 +7,7 @@ use super::live::Live;
 use super::{Target, View};
 use crate::authoring::diagram::{End, Pin, Point, Wire};
 use crate::authoring::picture::{
-    Mark, card_marks, comment_marks, curve_between, pin_color, point_on, theme, wire_mark,
+    Mark, card_marks, comment_marks, curve_between, pin_color, point_on, theme,
 };
 use crate::editor::open_graph::OpenGraph;
 use crate::editor::style::{self, paint};
@@ -120,11 +120,9 @@ impl Brush {
 
     pub fn wires(&self, graph: &OpenGraph, lifted: Option<Wire>, live: &Live) {
         let zoom = self.view.camera.zoom;
-        for (wire, glow) in
-            graph.diagram.wires.iter().zip(&live.wires).filter(|(wire, _)| Some(**wire) != lifted)
-        {
-            let mark = wire_mark(&graph.diagram, &graph.geometry, wire);
-            let Mark::Curve { points, width, from, to, is_dashed } = mark else { continue };
+        let wires = graph.diagram.wires.iter().zip(&graph.wires).zip(&live.wires);
+        for ((wire, mark), glow) in wires.filter(|((wire, _), _)| Some(**wire) != lifted) {
+            let Mark::Curve { points, width, from, to, is_dashed } = *mark else { continue };
             if graph.selected_wire == Some(*wire) {
                 self.curve(points, (width + 5.0) * zoom, [style::ACCENT; 2], false);
             }

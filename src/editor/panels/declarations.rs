@@ -204,7 +204,7 @@ fn row(ui: &mut Ui, list: &Declarations, name: &str, json: &Value) -> Option<Edi
         let typed = Entry::new(&old.typed(), "start", 0.4 * room).show(ui, list.id(name, "start"));
         let mut new = typed.map_or(old.clone(), |typed| old.clone().with_typed(typed.trim()));
         if can_be_saved {
-            ui.checkbox(&mut new.is_saved, "Saved").on_hover_text("It lasts from play to play");
+            ui.checkbox(&mut new.is_saved, "saved").on_hover_text("It lasts from play to play");
         }
         let was_long = json.is_object() && retyped.is_none();
         let new = retyped.map_or(new.clone(), |ty| Variable { ty, start: None, ..new });

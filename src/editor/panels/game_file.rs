@@ -7,7 +7,7 @@ use super::declarations::{Declarations, Form, free_key, keys};
 use super::graph::{choice_menu, components, text_edit};
 use super::none_yet;
 use crate::authoring::edit::Edit;
-use crate::editor::widgets::{Entry, bold, caption, dim, focus, icon_button, section};
+use crate::editor::widgets::{Entry, bold, caption, focus, icon_button, section};
 use crate::editor::{Editor, GAME_FILE, style};
 use crate::format::GraphKind;
 
@@ -105,9 +105,7 @@ impl Editor {
                     .map(|it| it.name.as_str())
                     .filter(|it| !old.iter().any(|own| own == it))
                     .collect();
-                if lacking.is_empty() {
-                    ui.label(dim(""));
-                } else {
+                if !lacking.is_empty() {
                     new.extend(
                         choice_menu(ui, "+", lacking.iter().copied())
                             .map(|at| lacking[at].to_string()),

@@ -98,8 +98,8 @@ impl Editor {
                 for (instance, color) in
                     [(debugger.focus().instance, style::ACCENT), (running, style::LIVE)]
                 {
-                    if let Some(own) =
-                        instance.and_then(|instance| area_of(debugger.world(), instance))
+                    let own = instance.and_then(|instance| area_of(debugger.world(), instance));
+                    if let Some(own) = own.filter(|own| own.is_positive() || own.min != Pos2::ZERO)
                     {
                         let own = Rect::from_min_max(to_view(own.min), to_view(own.max));
                         painter.rect_stroke(
