@@ -2,6 +2,8 @@
 //! ImageMagick, so they are ignored unless asked for: `cargo test --test window -- --ignored`.
 
 mod common;
+#[path = "window/editor.rs"]
+mod editor;
 
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
@@ -50,7 +52,7 @@ impl<'a> Window<'a> {
             "1",
             "-screen",
             "0",
-            "1500x800x24",
+            "1500x900x24",
             "-nolisten",
             "tcp",
             "-noreset",

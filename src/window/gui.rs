@@ -96,6 +96,8 @@ fn due(queue: &VecDeque<Event>, is_typing: bool) -> usize {
             Event::KeyDown(code, modifiers) if is_typing && is_text(code, modifiers) => {}
             Event::Press(..) | Event::KeyDown(..) if has_typed || has_pressed => return at,
             Event::Press(..) => has_pressed = true,
+            // A drag must be seen to start before it ends.
+            Event::Release(..) if at > 0 && !has_pressed => return at,
             Event::Release(..) => return at + 1,
             Event::KeyDown(..) => {
                 return at
@@ -242,6 +244,6 @@ mod tests {
         let frames = std::iter::from_fn(|| {
             Some(queue.drain(..due(&queue, true)).count()).filter(|count| *count > 0)
         });
-        assert_eq!(frames.collect::<Vec<_>>(), [2, 4, 1, 1, 2]);
+        assert_eq!(frames.collect::<Vec<_>>(), [2, 4, 1, 1, 1, 1]);
     }
 }
