@@ -32,7 +32,7 @@ impl Window<'_> {
         eventually(&format!("the canvas has {color:?}"), || {
             let picture = self.picture();
             let canvas = (270..1040).flat_map(|x| (120..640).map(move |y| [x, y]));
-            found = canvas.filter(|&[x, y]| picture.get_pixel(x, y).0 == color).last();
+            found = canvas.rev().find(|&[x, y]| picture.get_pixel(x, y).0 == color);
             found.is_some()
         });
         found.unwrap()
@@ -83,7 +83,7 @@ fn a_script_opens_on_the_timeline_and_is_rewound_and_saved_as_a_test() {
         "paint": { "type": "set_color", "color": "#0000FF" },
     }));
     let script = json!([{ "steps": 300 }, { "key": "Space" }, { "steps": 300 }, { "expect": "$count == 1" }]);
-    scratch.write("play.json", &json!({ "format": 1, "script": script }).to_string());
+    scratch.write_json("play.json", &json!({ "format": 1, "script": script }));
     let window = edit(&scratch, &["--script", "play.json"]);
     window.wait_for_pixel(GAME, [0, 0, 255]);
     window.drive("mousemove 1300 843 mousedown 1 mousemove 800 843 mousemove 400 843 mouseup 1");
