@@ -52,6 +52,8 @@ pub struct Debugger {
     is_running: bool,
     stride: Option<Stride>,
     focus: Focus,
+    /// Whose flows are looked at in place of the chosen instance's, while another is stopped.
+    spotlight: Option<Instance>,
     /// With the version of the game that its vertices belong to.
     activity: Option<(Game, Activity)>,
     lines: Vec<Line>,
@@ -113,6 +115,7 @@ impl Debugger {
             is_running: true,
             stride: None,
             focus,
+            spotlight: None,
             activity: None,
             lines: Vec::new(),
             hands: Hands::default(),
@@ -246,7 +249,7 @@ impl Debugger {
         let kept = self.activity.take().filter(|(of, _)| is_same_version(of, &game));
         watch.activity = kept
             .map(|(_, activity)| activity)
-            .or_else(|| self.focus.activity(&game, self.player.play.world()));
+            .or_else(|| self.focus.activity(&game, self.player.play.world(), self.spotlight));
         let scripts = self.rehearsal.as_ref().and_then(Rehearsal::trace_options);
         let trace = scripts.or(self.focus.trace.as_ref().filter(|_| is_traced));
         let mut ran = self.player.run(&mut self.history, watch, trace);
@@ -286,7 +289,12 @@ impl Debugger {
 }
 
 impl Focus {
-    fn activity(&self, game: &Game, world: &World) -> Option<Activity> {
+    fn activity(
+        &self,
+        game: &Game,
+        world: &World,
+        spotlight: Option<Instance>,
+    ) -> Option<Activity> {
         let (kind, name) = self.graph.as_ref()?;
         let graphs = &game.program(true).graphs;
         let graph = graphs.iter().position(|graph| graph.kind == *kind && graph.name == *name)?;
@@ -295,7 +303,7 @@ impl Focus {
             Instance::Cell(_) => true,
             Instance::Object(object) => can_run(game, world, object, graph),
         });
-        Some(Activity::new(graph, instance))
+        Some(Activity::new(graph, spotlight.or(instance)))
     }
 }
 

@@ -1,8 +1,8 @@
 //! Moving through a play: running, stepping and jumping.
 
-use super::{Debugger, News};
+use super::{Debugger, News, Stop};
 use crate::format::GraphKind;
-use crate::vm::watch::{Mark, Stride, Watch};
+use crate::vm::watch::{Instance, Mark, Stride, Watch};
 
 impl Debugger {
     /// Runs a step, or the rest of one, if the game is running.
@@ -34,6 +34,21 @@ impl Debugger {
         let ran = self.run(watch, true);
         if !is_again {
             self.effects.extend(ran.effects);
+        }
+        self.arrive();
+    }
+
+    /// At a stop, the ports show the values of whatever is stopped.
+    fn arrive(&mut self) {
+        let spotlight = self.stop.as_ref().and_then(|Stop { halt, .. }| {
+            let object = self.focus.instance.and(halt.this).map(Instance::Object);
+            halt.cell.map(Instance::Cell).or(object).filter(|&it| Some(it) != self.focus.instance)
+        });
+        if std::mem::replace(&mut self.spotlight, spotlight) != spotlight {
+            self.activity = None;
+            if self.stop.is_some() {
+                self.show_again();
+            }
         }
         self.news.extend(self.stop.is_some().then_some(News::Stopped));
     }
@@ -87,7 +102,7 @@ impl Debugger {
         if self.rehearsal.is_none() {
             self.pause();
             self.show(step.clamp(self.history.first(), self.history.last), mark);
-            self.news.extend(self.stop.is_some().then_some(News::Stopped));
+            self.arrive();
         }
     }
 
@@ -102,7 +117,8 @@ impl Debugger {
     pub(super) fn show_again(&mut self) {
         const LEAD: u64 = 20;
         let (step, stop) = (self.step(), self.stop.take());
-        self.go_before(step.saturating_sub(LEAD).max(self.history.first()), false);
+        let lead = if self.spotlight.is_some() { 0 } else { LEAD };
+        self.go_before(step.saturating_sub(lead).max(self.history.first()), false);
         while self.player.next() < step {
             self.run(Watch::default(), false);
         }

@@ -260,6 +260,7 @@ fn a_variable_set_at_a_stop_changes_the_rest_of_the_step_and_every_replay() {
     debugger.set(&Settable::World(debugger.global("score")), "500 * 2").unwrap();
     assert_eq!((debugger.place().as_str(), debugger.number("score")), ("41 A out", 1000.0));
     assert!(debugger.set(&Settable::World(debugger.global("score")), "'many'").is_err());
+    assert!(debugger.ask_who(debugger.global("score"), true).unwrap().is_by_hand);
     debugger.after(Debugger::step_over);
     let result =
         debugger.stop().unwrap().halt.held.iter().find(|(held, _)| held.name == "twice.result");

@@ -28,7 +28,7 @@ impl Editor {
     }
 
     /// Once anything is placed by hand, all else must keep the place that it is shown in.
-    fn pinning(&self) -> Edit {
+    pub(super) fn pinning(&self) -> Edit {
         Edit::Place { path: self.path(), places: self.graph.unplaced() }
     }
 

@@ -1,7 +1,7 @@
 //! The questions that hold everything else up.
 
 use egui::{Context, Grid, Id, Key, Modal, RichText, TextEdit, Ui, vec2};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::keys::GUIDE;
 use super::widgets::{capitalised, dim, focus, section};
@@ -32,6 +32,13 @@ pub enum Purpose {
     RenameNode(String),
     NewComment(Point),
     EditComment(String),
+    /// `at` is the keys of a list in the file, and `value` is what a new entry starts as.
+    Declare {
+        what: &'static str,
+        path: String,
+        at: Vec<String>,
+        value: Value,
+    },
     SaveTest,
 }
 
@@ -64,6 +71,7 @@ impl Purpose {
             Self::RenameNode(_) => ("Rename the node".into(), RENAMING, "Rename"),
             Self::NewComment(_) => ("New comment".into(), COMMENTING, "Add"),
             Self::EditComment(_) => ("Comment".into(), COMMENTING, "Change"),
+            Self::Declare { what, .. } => (format!("New {what}"), "Its name.", "Add"),
             Self::SaveTest => (
                 "Save as test".into(),
                 "The play up to this step becomes a script in tests/, with the snapshot of its trace.",
@@ -191,6 +199,7 @@ impl Editor {
                     value: json!(text),
                 }]);
             }
+            Purpose::Declare { path, at, value, .. } => self.declare(path, at, text, value)?,
             Purpose::SaveTest => self.begin_test(text)?,
         }
         Ok(())

@@ -1,9 +1,12 @@
 //! The editor's window: each frame's inputs, steps and drawing.
 
+use std::time::Duration;
+
 use egui::{Context, Order, Pos2};
 use macroquad::input::{KeyCode, is_key_down, is_quit_requested, prevent_quit};
 use macroquad::window::next_frame;
 
+use super::project::Errand;
 use super::{Editor, style};
 use crate::base::Region;
 use crate::window::{
@@ -11,6 +14,9 @@ use crate::window::{
 };
 use crate::world::Input;
 
+/// With the game paused and the hands still, frames are drawn seldom, to spare a battery.
+const DOZE_AFTER: Duration = Duration::from_secs(3);
+const DOZE: Duration = Duration::from_millis(80);
 const SIZE: [i32; 2] = [1440, 860];
 
 /// Edits until the window is closed, and then ends the program. It comes back only if there is no window.
@@ -29,8 +35,11 @@ async fn run(editor: &mut Editor, mut title: Title) {
     style::install(&context);
     while !editor.is_closing {
         clock.wait_for_step();
+        if editor.is_at_rest() && gui.quiet_time() > DOZE_AFTER {
+            std::thread::sleep(DOZE);
+        }
         if is_quit_requested() {
-            editor.ask_to_close();
+            editor.ask_to(Errand::Close, &context);
         }
         let viewport = editor.viewport(&context);
         for input in
@@ -62,6 +71,10 @@ async fn run(editor: &mut Editor, mut title: Title) {
 }
 
 impl Editor {
+    fn is_at_rest(&self) -> bool {
+        self.session.debugger.as_ref().is_none_or(|it| !it.is_running() && it.busy_at().is_none())
+    }
+
     pub(super) fn viewport(&self, context: &Context) -> Viewport {
         let area = if self.game_area.is_positive() { self.game_area } else { egui::Rect::ZERO };
         let area = area * context.pixels_per_point();

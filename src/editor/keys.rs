@@ -4,6 +4,7 @@ use egui::{Context, Event, Key, Modifiers};
 
 use super::Editor;
 use super::dialogs::Dialog;
+use super::project::Errand;
 use crate::debug::Debugger;
 
 /// For the help dialog.
@@ -84,12 +85,6 @@ impl Editor {
         }
     }
 
-    pub(super) fn ask_to_save(&mut self, context: &Context) {
-        self.commit_field();
-        context.memory_mut(|memory| memory.stop_text_input());
-        self.save_in = Some(2);
-    }
-
     fn press_anywhere(&mut self, context: &Context, key: Key, modifiers: Modifiers) -> bool {
         let stride = match (key, modifiers.shift) {
             (Key::F6, _) => Some(toggle_pause as fn(&mut Debugger)),
@@ -102,8 +97,8 @@ impl Editor {
             _ => None,
         };
         match (key, modifiers.command) {
-            (Key::S, true) => self.ask_to_save(context),
-            (Key::Q, true) => self.ask_to_close(),
+            (Key::S, true) => self.ask_to(Errand::Save, context),
+            (Key::Q, true) => self.ask_to(Errand::Close, context),
             (Key::F, true) => self.panels.focus_search(context),
             (Key::F1, _) => self.dialog = Some(Dialog::Help),
             (Key::F5, _) => self.restart(),

@@ -22,7 +22,7 @@ mod widgets;
 
 use std::collections::HashMap;
 
-use egui::{CentralPanel, Context, Frame, Rect, SidePanel, TopBottomPanel};
+use egui::{CentralPanel, Context, Frame, Id, Rect, SidePanel, TopBottomPanel};
 
 pub use frames::open;
 pub use project::Project;
@@ -37,6 +37,7 @@ use notices::Notices;
 use open_graph::OpenGraph;
 use palette::Palette;
 use panels::Panels;
+use project::Errand;
 
 const GAME_FILE: &str = "game.json";
 
@@ -60,8 +61,8 @@ pub struct Editor {
     canvas_area: Rect,
     game_area: Rect,
     game_has_keys: bool,
-    /// The frames until a save that has been asked for, in which what is being typed is taken in.
-    save_in: Option<u8>,
+    /// What has been asked for, and the frames until it is done.
+    errand: Option<(Errand, u8)>,
     is_closing: bool,
 }
 
@@ -84,7 +85,7 @@ impl Editor {
             canvas_area: Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(800.0, 600.0)),
             game_area: Rect::NOTHING,
             game_has_keys: false,
-            save_in: None,
+            errand: None,
             is_closing: false,
         };
         first.iter().for_each(|path| editor.open_file(path));
@@ -104,12 +105,14 @@ impl Editor {
         TopBottomPanel::top("toolbar").frame(side).show(context, |ui| self.toolbar(ui));
         TopBottomPanel::bottom("transport").frame(side).show(context, |ui| self.transport(ui));
         let width = context.screen_rect().width();
-        SidePanel::left("graphs")
+        // A window of quite another width gives the panels their usual shares again.
+        let size_class = (width / 150.0) as u32;
+        SidePanel::left(Id::new(("graphs", size_class)))
             .frame(side)
-            .default_width((0.18 * width).max(230.0))
+            .default_width((0.18 * width).max(210.0))
             .width_range(200.0..=500.0)
             .show(context, |ui| self.left_panel(ui));
-        SidePanel::right("game")
+        SidePanel::right(Id::new(("game", size_class)))
             .frame(Frame::NONE)
             .default_width((0.27 * width).max(260.0))
             .width_range(240.0..=(0.6 * width).max(240.0))
@@ -124,7 +127,7 @@ impl Editor {
         self.show_field(context);
         self.show_notices(context);
         self.show_dialog(context);
-        self.save_if_due();
+        self.run_errand();
         self.tell_debugger();
     }
 
@@ -147,6 +150,7 @@ impl Editor {
     /// Brings all that is shown up to the files.
     fn read_back(&mut self) {
         self.project.analyse();
+        self.notices.banner = None;
         (self.gesture, self.field, self.palette) = (Gesture::None, None, None);
         self.graph.read(&self.project);
         self.shows_game_file |= !self.graph.exists(&self.project);

@@ -138,6 +138,16 @@ impl OpenGraph {
         self.geometry = Rc::new(geometry);
     }
 
+    /// The cards from back to front. Those that are selected are in front.
+    pub fn stacking(&self) -> impl DoubleEndedIterator<Item = usize> {
+        let layer = |is_selected| {
+            (0..self.diagram.cards.len()).filter(move |&card| {
+                self.selection.contains(&self.diagram.cards[card].id) == is_selected
+            })
+        };
+        layer(false).chain(layer(true))
+    }
+
     pub fn card(&self, id: &str) -> Option<usize> {
         self.diagram.cards.iter().position(|card| card.id == id)
     }

@@ -15,6 +15,12 @@ use crate::host::{DiskFolder, GameWatcher, Reads, save_changes};
 /// How often the files are read again, in case a change was not told of.
 const LOOK_AGAIN: Duration = Duration::from_secs(2);
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Errand {
+    Save,
+    Close,
+}
+
 pub struct Project {
     pub folder: DiskFolder,
     pub workspace: Workspace,
@@ -97,10 +103,22 @@ impl Editor {
         }
     }
 
-    pub(super) fn save_if_due(&mut self) {
-        self.save_in = self.save_in.and_then(|frames| frames.checked_sub(1));
-        if self.save_in == Some(0) {
+    /// A box of text gives up what is in it only a frame after it is left.
+    pub(super) fn ask_to(&mut self, errand: Errand, context: &egui::Context) {
+        self.commit_field();
+        context.memory_mut(|memory| memory.stop_text_input());
+        if self.errand.replace((errand, 2)).is_some_and(|(earlier, _)| earlier == Errand::Save) {
             self.save();
+        }
+    }
+
+    pub(super) fn run_errand(&mut self) {
+        self.errand.iter_mut().for_each(|(_, frames)| *frames -= 1);
+        match self.errand.take_if(|(_, frames)| *frames == 0) {
+            Some((Errand::Save, _)) => _ = self.save(),
+            Some(_) if self.project.workspace.is_unsaved() => self.dialog = Some(Dialog::Close),
+            Some(_) => self.is_closing = true,
+            None => {}
         }
     }
 
@@ -123,13 +141,5 @@ impl Editor {
             self.take_game(Game::from_folder(&self.project.folder));
         }
         true
-    }
-
-    pub(super) fn ask_to_close(&mut self) {
-        self.commit_field();
-        match self.project.workspace.is_unsaved() {
-            true => self.dialog = Some(Dialog::Close),
-            false => self.is_closing = true,
-        }
     }
 }

@@ -345,3 +345,35 @@ fn nothing_that_hands_can_do_panics_and_undo_takes_it_all_back() {
         FILES.iter().for_each(|(path, text)| assert_eq!(workspace.text(path), Some(*text)));
     }
 }
+
+#[test]
+fn a_note_that_is_still_being_typed_is_not_lost_by_closing() {
+    let mut desk = Desk::new();
+    let dice = desk.title_of("dice");
+    desk.click(dice);
+    desk.context.memory_mut(|memory| memory.request_focus(Id::new((MAIN, "dice", "note"))));
+    desk.send([Event::Text("A die.".into())]);
+    desk.key(Modifiers::COMMAND, Key::Q);
+    assert!(matches!(desk.editor.dialog, Some(Dialog::Close)));
+    assert_eq!(desk.json(MAIN)["nodes"]["dice"]["note"], "A die.");
+}
+
+#[test]
+fn a_missing_variable_can_be_declared_while_it_is_an_error() {
+    let mut desk = Desk::new();
+    desk.type_in("add", "value", "=self.bonus");
+    let errors = |desk: &Desk| {
+        desk.editor.project.analysis.problems().iter().filter(|it| it.is_error).count()
+    };
+    assert_eq!(errors(&desk), 1);
+    let purpose = dialogs::Purpose::Declare {
+        what: "variable",
+        path: MAIN.into(),
+        at: vec!["instance".into()],
+        value: json!(0),
+    };
+    desk.editor.dialog = Some(Dialog::prompt(purpose, ""));
+    desk.send([]);
+    desk.enter("bonus");
+    assert_eq!((errors(&desk), &desk.json(MAIN)["instance"]), (0, &json!({ "bonus": 0 })));
+}

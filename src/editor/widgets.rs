@@ -168,3 +168,20 @@ pub fn tabs<T: Copy + PartialEq>(
     }
     clicked
 }
+
+/// Cuts each number in a value's words to two decimals, unless it is in a text or has an exponent.
+pub fn rounded(value: &str) -> String {
+    if value.contains('"') || value.contains("e-") || value.contains("e+") {
+        return value.into();
+    }
+    let mut decimals: Option<u32> = None;
+    let is_kept = |character: &char| {
+        decimals = match character {
+            '.' => Some(0),
+            '0'..='9' => decimals.map(|count| count + 1),
+            _ => None,
+        };
+        decimals.is_none_or(|count| count <= 2)
+    };
+    value.chars().filter(is_kept).collect()
+}

@@ -1,6 +1,7 @@
 //! Runs egui inside macroquad's window.
 
 use std::collections::VecDeque;
+use std::time::{Duration, Instant};
 
 use egui_miniquad::EguiMq;
 use macroquad::input::utils::{register_input_subscriber, repeat_all_miniquad_input};
@@ -13,6 +14,7 @@ pub struct Gui {
     subscriber: usize,
     /// What has happened, and egui has not been told yet.
     queue: VecDeque<Event>,
+    last_event: Instant,
     pub hearing: Hearing,
 }
 
@@ -48,16 +50,29 @@ impl Gui {
         let egui = EguiMq::new(graphics().quad_context);
         egui.egui_ctx().set_theme(egui::Theme::Dark);
         let subscriber = register_input_subscriber();
-        Self { egui, subscriber, queue: VecDeque::new(), hearing: Hearing::All }
+        Self {
+            egui,
+            subscriber,
+            queue: VecDeque::new(),
+            last_event: Instant::now(),
+            hearing: Hearing::All,
+        }
     }
 
     pub fn context(&self) -> egui::Context {
         self.egui.egui_ctx().clone()
     }
 
+    pub fn quiet_time(&self) -> Duration {
+        self.last_event.elapsed()
+    }
+
     /// Draws the interface over everything that has been drawn in this frame.
     pub fn frame(&mut self, mut interface: impl FnMut(&egui::Context)) {
         self.listen(self.hearing);
+        if !self.queue.is_empty() {
+            self.last_event = Instant::now();
+        }
         let count = due(&self.queue, self.egui.egui_ctx().wants_keyboard_input());
         let events = self.queue.drain(..count);
         let mut extras: Vec<_> = events.filter_map(|event| pass(&mut self.egui, event)).collect();

@@ -140,7 +140,7 @@ impl Workspace {
         self.draft.files.keys().filter(|path| self.differs_from_disk(path))
     }
 
-    pub(super) fn differs_from_disk(&self, path: &str) -> bool {
+    pub fn differs_from_disk(&self, path: &str) -> bool {
         self.draft.file(path).map(|file| &file.bytes) != self.on_disk.get(path)
     }
 

@@ -9,7 +9,7 @@ use crate::authoring::diagram::{Card, Content, End, Look, Pin, Wire};
 use crate::authoring::edit::Slot;
 use crate::base::words::shortened;
 use crate::debug::NodeName;
-use crate::editor::widgets::capitalised;
+use crate::editor::widgets::{capitalised, rounded};
 use crate::editor::{Editor, style};
 use crate::graph::Exit;
 use crate::vm::watch::{Reason, Seen};
@@ -160,26 +160,9 @@ impl Editor {
 fn value_tag(brush: &Brush, port: egui::Pos2, side: f32, value: &str, color: Color32) {
     let zoom = brush.view.camera.zoom;
     let font = style::font((11.0 * zoom).round().max(9.0), false);
-    let galley = brush.painter.layout_no_wrap(shortened(&rounded(value), 22).into(), font, color);
+    let galley = brush.painter.layout_no_wrap(shortened(&rounded(value), 16).into(), font, color);
     let size = galley.size() + vec2(8.0, 2.0);
     let area = Rect::from_center_size(port + vec2(side * (size.x / 2.0 + 9.0 * zoom), 0.0), size);
     brush.painter.rect_filled(area, 4, Color32::from_rgba_unmultiplied(0x0B, 0x0B, 0x0D, 235));
     brush.painter.galley(area.min + vec2(4.0, 1.0), galley, color);
-}
-
-/// Cuts each number in a value's words to two decimals, unless it is in a text or has an exponent.
-fn rounded(value: &str) -> String {
-    if value.contains('"') || value.contains("e-") || value.contains("e+") {
-        return value.into();
-    }
-    let mut decimals: Option<u32> = None;
-    let is_kept = |character: &char| {
-        decimals = match character {
-            '.' => Some(0),
-            '0'..='9' => decimals.map(|count| count + 1),
-            _ => None,
-        };
-        decimals.is_none_or(|count| count <= 2)
-    };
-    value.chars().filter(is_kept).collect()
 }

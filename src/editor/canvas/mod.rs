@@ -135,8 +135,8 @@ impl Editor {
 
     fn target_at(&self, view: View, pointer: Pos2) -> Target {
         let (geometry, point) = (&self.graph.geometry, view.to_canvas(pointer));
-        let card = geometry.cards.iter().rposition(|frame| frame.area.contains(point));
-        let is_uncovered = |end: End| card.is_none_or(|card| card <= end.card);
+        let card = self.graph.stacking().rfind(|&card| geometry.cards[card].area.contains(point));
+        let is_uncovered = |end: End| card.is_none_or(|card| card == end.card);
         if let Some(end) =
             self.pin_near(view, pointer, REACH * view.camera.zoom.clamp(0.4, 1.2), is_uncovered)
         {

@@ -153,11 +153,9 @@ impl Brush {
                 self.ring(self.view.rect(*area), 0.0, style::ACCENT);
             }
         }
-        for (card, frame) in
-            geometry.cards.iter().enumerate().filter(|(_, it)| it.area.overlaps(visible))
-        {
+        for card in graph.stacking().filter(|&card| geometry.cards[card].area.overlaps(visible)) {
             if graph.selection.contains(&diagram.cards[card].id) {
-                self.ring(self.view.rect(frame.area), 0.0, style::ACCENT);
+                self.ring(self.view.rect(geometry.cards[card].area), 0.0, style::ACCENT);
             }
             card_marks(diagram, geometry, card).iter().for_each(|mark| self.mark(mark));
         }

@@ -1,12 +1,14 @@
 //! Lists of things with a name and a type: variables, a function's inputs and outputs, an event's values.
 
-use egui::{Id, Ui};
+use egui::Ui;
 use serde_json::{Value, json};
 
 use super::graph::choice_menu;
 use crate::authoring::edit::Edit;
 use crate::base::Type;
-use crate::editor::widgets::{Entry, focus, icon_button, section};
+use crate::base::words::is_identifier;
+use crate::editor::dialogs::{Dialog, Purpose};
+use crate::editor::widgets::{Entry, icon_button, section};
 use crate::editor::{Editor, GAME_FILE};
 
 pub struct Declarations<'a> {
@@ -35,12 +37,6 @@ struct Variable {
 
 pub fn keys(keys: &[&str]) -> Vec<String> {
     keys.iter().map(|key| key.to_string()).collect()
-}
-
-/// `stem`, with a number if that is needed to make it no key of `object`.
-pub fn free_key(object: &Value, stem: &str) -> String {
-    let names = (1..).map(|nth| if nth == 1 { stem.into() } else { format!("{stem}{nth}") });
-    names.into_iter().find(|name: &String| object.get(name).is_none()).unwrap_or_default()
 }
 
 /// The type that a start value shows by itself, if it shows any.
@@ -146,7 +142,7 @@ impl Declarations<'_> {
 impl Editor {
     pub(super) fn declarations(&mut self, ui: &mut Ui, title: &str, list: &Declarations) {
         if section(ui, title, |ui| icon_button(ui, "+", "Add one")) {
-            self.declare(ui, list);
+            self.ask_for_name(list);
         }
         self.declaration_rows(ui, list);
     }
@@ -156,23 +152,55 @@ impl Editor {
         list.at.iter().fold(&*file, |json, key| &json[key]).clone()
     }
 
-    /// Adds one, with its name ready to be typed over.
-    pub(super) fn declare(&mut self, ui: &Ui, list: &Declarations) {
-        let (stem, value) = match list.form {
-            Form::Variable(_) => ("newVariable", json!(0)),
-            Form::Input => ("newInput", json!("number")),
-            Form::Output => ("result", json!("number")),
-            Form::ValueOf(_) => ("newValue", json!("number")),
+    pub(super) fn ask_for_name(&mut self, list: &Declarations) {
+        let (what, value) = match list.form {
+            Form::Variable(_) => ("variable", json!(0)),
+            Form::Input => ("input", json!("number")),
+            Form::Output => ("output", json!("number")),
+            Form::ValueOf(_) => ("value", json!("number")),
         };
-        let name = free_key(&self.declared(list), stem);
-        if self.apply(vec![list.set(&name, value)]) {
-            focus(ui.ctx(), Id::new(list.id(&name, "name")), &name);
+        let (path, at) = (list.path.into(), list.at.clone());
+        self.dialog = Some(Dialog::prompt(Purpose::Declare { what, path, at, value }, ""));
+    }
+
+    pub(in crate::editor) fn declare(
+        &mut self,
+        path: String,
+        mut at: Vec<String>,
+        name: &str,
+        value: Value,
+    ) -> Result<(), String> {
+        let file = self.project.workspace.json(&path).unwrap_or_default();
+        if name.is_empty() || (at != ["events"] && !is_identifier(name)) {
+            return Err("Use letters, digits and _, with no digit first.".into());
         }
+        if at.iter().fold(&*file, |json, key| &json[key]).get(name).is_some() {
+            return Err("There is one of that name already.".into());
+        }
+        // An output is given by a `return`, so the first brings one along.
+        let mut nodes = file["nodes"].as_object().into_iter().flat_map(|nodes| nodes.values());
+        let lacks_return = at == ["outputs"] && !nodes.any(|node| node["type"] == "return");
+        let way_out = lacks_return.then(|| {
+            let (id, bounds) =
+                (self.project.workspace.free_id(&path, "out"), self.graph.geometry.bounds());
+            let at = [bounds.max[0] + 200.0, bounds.min[1]];
+            [
+                self.pinning(),
+                Edit::AddNode { path: path.clone(), id, node: json!({ "type": "return" }), at },
+            ]
+        });
+        at.push(name.into());
+        self.try_apply(
+            [Edit::Set { path, at, value }]
+                .into_iter()
+                .chain(way_out.into_iter().flatten())
+                .collect(),
+        )
     }
 
     pub(super) fn declaration_rows(&mut self, ui: &mut Ui, list: &Declarations) {
         for (name, json) in self.declared(list).as_object().into_iter().flatten() {
-            if let Some(edit) = ui.horizontal(|ui| row(ui, list, name, json)).inner {
+            if let Some(edit) = ui.horizontal_wrapped(|ui| row(ui, list, name, json)).inner {
                 self.apply(vec![edit]);
             }
         }
@@ -183,9 +211,15 @@ fn row(ui: &mut Ui, list: &Declarations, name: &str, json: &Value) -> Option<Edi
     let variable = matches!(list.form, Form::Variable(_)).then(|| Variable::read(json));
     let can_be_saved = variable.is_some() && list.path == GAME_FILE;
     ui.spacing_mut().item_spacing.x = 3.0;
-    let room = ui.available_width() - 100.0 - if can_be_saved { 64.0 } else { 0.0 };
-    let renamed = Entry::new(name, "name", if variable.is_some() { 0.6 * room } else { room })
-        .show(ui, list.id(name, "name"));
+    let width = ui.available_width();
+    let room = width - 106.0 - if can_be_saved { 64.0 } else { 0.0 };
+    // In a narrow panel a variable's name has a line to itself.
+    let [name_width, start_width] = match variable {
+        Some(_) if room < 220.0 => [width - 2.0, room.max(40.0)],
+        Some(_) => [0.5 * room; 2],
+        None => [room; 2],
+    };
+    let renamed = Entry::new(name, "name", name_width).show(ui, list.id(name, "name"));
     let mut edit = renamed.map(|new| list.rename(name, new.trim()));
     let plain = Type::NAMED.map(|(name, _)| name.to_string());
     let types =
@@ -201,7 +235,7 @@ fn row(ui: &mut Ui, list: &Declarations, name: &str, json: &Value) -> Option<Edi
     );
     let retyped = chosen.inner.map(|at| types[at].clone()).filter(|new| new != ty);
     if let Some(old) = variable {
-        let typed = Entry::new(&old.typed(), "start", 0.4 * room).show(ui, list.id(name, "start"));
+        let typed = Entry::new(&old.typed(), "start", start_width).show(ui, list.id(name, "start"));
         let mut new = typed.map_or(old.clone(), |typed| old.clone().with_typed(typed.trim()));
         if can_be_saved {
             ui.checkbox(&mut new.is_saved, "saved").on_hover_text("It lasts from play to play");

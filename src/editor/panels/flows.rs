@@ -7,6 +7,7 @@ use crate::base::words::count;
 use crate::debug::NodeName;
 use crate::editor::widgets::{icon_button, line, section, tinted};
 use crate::editor::{Editor, style};
+use crate::graph::Operation;
 use crate::vm::watch::Waiting;
 
 const MOST_LISTED: usize = 100;
@@ -35,8 +36,10 @@ impl Editor {
         ui.spacing_mut().item_spacing.y = 0.0;
         section(ui, "Call chain", |_| {});
         if let Some(halt) = debugger.stop().map(|stop| &stop.halt) {
-            for &(how, site) in
-                [("stopped at", halt.site)].iter().chain(&halt.chain).take(MOST_LISTED)
+            for &(how, site) in [("stopped at", halt.site)]
+                .iter()
+                .chain(halt.chain.iter().filter(|link| **link != ("started by", halt.site)))
+                .take(MOST_LISTED)
             {
                 clicked = node_line(ui, how, NodeName::of(program, site), "").or(clicked);
             }
@@ -51,6 +54,9 @@ impl Editor {
                 (world.object_name(*owner), format!("in {}", count(*steps_left as usize, "step")));
             match what {
                 Ok(site) => {
+                    let is_polling =
+                        matches!(program.vertex(*site).operation, Operation::WaitUntil);
+                    let left = if is_polling { "until it holds".into() } else { left };
                     clicked = node_line(ui, &owner, NodeName::of(program, *site), &left).or(clicked)
                 }
                 Err(timer) => {

@@ -1,13 +1,14 @@
 //! The page of `game.json`: the game's variables, its events, and the components of its objects.
 
-use egui::{Frame, Id, RichText, ScrollArea, Ui};
+use egui::{Frame, RichText, ScrollArea, Ui};
 use serde_json::{Value, json};
 
-use super::declarations::{Declarations, Form, free_key, keys};
+use super::declarations::{Declarations, Form, keys};
 use super::graph::{choice_menu, components, text_edit};
 use super::none_yet;
 use crate::authoring::edit::Edit;
-use crate::editor::widgets::{Entry, bold, caption, focus, icon_button, section};
+use crate::editor::dialogs::{Dialog, Purpose};
+use crate::editor::widgets::{Entry, bold, caption, icon_button, section};
 use crate::editor::{Editor, GAME_FILE, style};
 use crate::format::GraphKind;
 
@@ -39,14 +40,11 @@ impl Editor {
 
     fn events(&mut self, ui: &mut Ui, events: &Value) {
         if section(ui, "Events", |ui| icon_button(ui, "+", "Declare an event")) {
-            let name = free_key(events, "new event");
-            if self.apply(vec![Edit::Set {
-                path: GAME_FILE.into(),
-                at: keys(&["events", &name]),
-                value: json!({}),
-            }]) {
-                focus(ui.ctx(), Id::new(("event", &name)), &name);
-            }
+            let (path, at) = (GAME_FILE.into(), keys(&["events"]));
+            self.dialog = Some(Dialog::prompt(
+                Purpose::Declare { what: "event", path, at, value: json!({}) },
+                "",
+            ));
         }
         if events.as_object().is_none_or(|events| events.is_empty()) {
             none_yet(ui, "An event needs declaring only if it carries values.");
@@ -58,11 +56,14 @@ impl Editor {
                 form: Form::ValueOf(name),
             };
             ui.horizontal(|ui| {
-                if let Some(new) = Entry::new(name, "name", 240.0).show(ui, ("event", name)) {
+                if let Some(new) =
+                    Entry::new(name, "name", (ui.available_width() - 130.0).min(240.0))
+                        .show(ui, ("event", name))
+                {
                     self.apply(vec![Edit::rename_event(name, new.trim())]);
                 }
                 if ui.button("Add a value").clicked() {
-                    self.declare(ui, &values);
+                    self.ask_for_name(&values);
                 }
                 if icon_button(ui, "×", "Delete its declaration") {
                     self.apply(vec![Edit::Remove {

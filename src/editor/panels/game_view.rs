@@ -35,6 +35,13 @@ fn instance_at(world: &World, point: [f64; 2]) -> Option<Instance> {
     ))
 }
 
+fn has_logic(world: &World, id: ObjectId) -> bool {
+    world
+        .objects
+        .get(id)
+        .is_some_and(|object| !world.catalog.kinds[object.kind].components.is_empty())
+}
+
 /// Where on the game's screen it is.
 fn area_of(world: &World, instance: Instance) -> Option<Rect> {
     let of_object = |id: ObjectId| {
@@ -128,7 +135,8 @@ impl Editor {
         let is_running = debugger.is_running();
         match instance_at(debugger.world(), point) {
             // Painting cells would otherwise leave an element's graph dark, but for one cell.
-            Some(Instance::Cell(_)) if is_running => {}
+            Some(Instance::Cell(_)) | None if is_running => {}
+            Some(Instance::Object(id)) if is_running && !has_logic(debugger.world(), id) => {}
             instance => self.choose(instance, !is_running),
         }
         is_running

@@ -42,6 +42,10 @@ impl Editor {
                 ]
             }
             GraphKind::Function => {
+                none_yet(
+                    ui,
+                    "Read an input by its name, in an expression or with its Get node. A return node gives the outputs.",
+                );
                 &[("Inputs", "inputs", Form::Input), ("Outputs", "outputs", Form::Output)]
             }
             GraphKind::Element => &[],

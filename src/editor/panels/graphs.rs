@@ -37,7 +37,11 @@ impl Editor {
             if sought.is_empty()
                 && line(
                     ui,
-                    self.file_words(GAME_FILE, &self.project.name(), GAME_FILE),
+                    self.file_words(
+                        GAME_FILE,
+                        &self.project.name(),
+                        self.project.workspace.differs_from_disk(GAME_FILE),
+                    ),
                     self.shows_game_file,
                 )
                 .clicked()
@@ -82,15 +86,14 @@ impl Editor {
         found
     }
 
-    fn file_words(&self, path: &str, name: &str, detail: &str) -> egui::text::LayoutJob {
+    fn file_words(&self, path: &str, name: &str, is_unsaved: bool) -> egui::text::LayoutJob {
         let problems = self.project.analysis.problems().iter();
         let has_error =
             problems.filter(|it| it.is_error).any(|it| it.path.as_deref() == Some(path));
         let color = if has_error { style::ERROR } else { style::TEXT };
-        tinted(&[
-            (name, color),
-            (detail, if detail == GAME_FILE { style::DIM } else { style::WARNING }),
-        ])
+        let (file, dot) =
+            (if path == GAME_FILE { path } else { "" }, if is_unsaved { "•" } else { "" });
+        tinted(&[(name, color), (file, style::DIM), (dot, style::WARNING)])
     }
 
     fn graphs_of_kind(
@@ -115,8 +118,7 @@ impl Editor {
             graphs.iter().filter(|graph| graph.kind == kind)
         {
             let is_open = !self.shows_game_file && self.graph.path == *path;
-            let row =
-                line(ui, self.file_words(path, name, if *is_unsaved { "•" } else { "" }), is_open);
+            let row = line(ui, self.file_words(path, name, *is_unsaved), is_open);
             if is_open
                 && ui.data_mut(|data| {
                     std::mem::replace(

@@ -76,7 +76,9 @@ impl Editor {
         section(ui, "Modes", |_| {});
         for name in &names {
             ui.horizontal(|ui| {
-                caption(ui, *name, ui.available_width() - 26.0);
+                let renamed = Entry::new(name, "name", ui.available_width() - 26.0)
+                    .show(ui, (&path, &card.id, "modes", name));
+                renamed.iter().for_each(|new| self.rename_mode(&card.id, name, new.trim()));
                 if !icon_button(ui, "×", "Delete this mode") {
                     return;
                 }
@@ -109,6 +111,31 @@ impl Editor {
             edits.extend(names.is_empty().then(|| set(self, Slot::key("mode"), Some(json!(name)))));
             self.edit_graph(edits);
         }
+    }
+
+    fn rename_mode(&mut self, trigger: &str, old: &str, new: &str) {
+        let (path, file) = (
+            self.graph.path.clone(),
+            self.project.workspace.json(&self.graph.path).unwrap_or_default(),
+        );
+        let modes = &file["nodes"][trigger]["modes"];
+        if new.is_empty() || modes.get(new).is_some() {
+            return self.notices.refuse("A mode needs a name of its own");
+        }
+        let mut edits = vec![
+            self.setting(
+                trigger,
+                Slot::Entry("modes".into(), new.into()),
+                Some(modes[old].clone()),
+            ),
+            Edit::Remove { path, at: keys(&["nodes", trigger, "modes", old]) },
+        ];
+        let nodes = file["nodes"].as_object().into_iter().flatten();
+        let naming = nodes.filter(|(id, node)| {
+            (*id == trigger || node["trigger"] == trigger) && node["mode"] == old
+        });
+        edits.extend(naming.map(|(id, _)| self.setting(id, Slot::key("mode"), Some(json!(new)))));
+        self.edit_graph(edits);
     }
 
     fn breakpoint(&mut self, ui: &mut Ui, card: &Card) {

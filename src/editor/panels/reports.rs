@@ -103,6 +103,7 @@ impl Editor {
                 (word, color),
                 (node, style::ACCENT),
                 (&message, style::TEXT),
+                (help, style::DIM),
                 (&place, style::DIM),
             ]);
             if line(ui, words, false)
@@ -111,6 +112,22 @@ impl Editor {
             {
                 clicked = Some((path.to_string(), problem.node.clone()));
             }
+        }
+        let unreached = self
+            .graph
+            .diagram
+            .cards
+            .iter()
+            .filter(|card| !card.is_reached && !self.shows_game_file);
+        for (card, error) in unreached.filter_map(|card| Some((card, card.error.as_ref()?))) {
+            let words = tinted(&[
+                ("once wired", style::DIM),
+                (&card.id, style::ACCENT),
+                (&capitalised(error), style::TEXT),
+            ]);
+            clicked = clicked.or(line(ui, words, false)
+                .clicked()
+                .then(|| (self.graph.path.clone(), Some(card.id.clone()))));
         }
         let is_clean = problems.is_empty();
         if let Some((path, node)) = clicked {

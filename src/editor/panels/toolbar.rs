@@ -3,6 +3,7 @@
 use egui::{Align, Button, Layout, RichText, Ui};
 
 use crate::editor::dialogs::Dialog;
+use crate::editor::project::Errand;
 use crate::editor::widgets::{bold, dim};
 use crate::editor::{Editor, style};
 
@@ -39,7 +40,7 @@ impl Editor {
             (workspace.is_unsaved(), workspace.can_undo(), workspace.can_redo());
         let save = Button::new("Save").selected(is_unsaved);
         if ui.add(save).on_hover_text("Save all files, and reload the game (Ctrl+S)").clicked() {
-            self.ask_to_save(ui.ctx());
+            self.ask_to(Errand::Save, ui.ctx());
         }
         if tool(ui, "Undo", "Ctrl+Z", can_undo) {
             self.retrace(false);

@@ -6,7 +6,7 @@ use super::graph::choice_menu;
 use super::none_yet;
 use crate::base::{Id, ObjectId};
 use crate::debug::Settable;
-use crate::editor::widgets::{Entry, caption, icon_button, section};
+use crate::editor::widgets::{Entry, caption, icon_button, rounded, section};
 use crate::editor::{Editor, style};
 use crate::graph::Operation;
 use crate::program::Program;
@@ -152,7 +152,7 @@ impl Editor {
             ui.horizontal(|ui| {
                 ui.spacing_mut().item_spacing.x = 3.0;
                 caption(ui, RichText::new(name).color(style::TEXT), 0.38 * ui.available_width())
-                    .on_hover_text(name);
+                    .on_hover_text(format!("{name} = {words}"));
                 self.value_box(ui, words, place, ui.available_width() - 60.0);
                 if let Settable::World(subject) = place
                     && ui.small_button("Who?").on_hover_text("Who changed this?").clicked()
@@ -168,7 +168,7 @@ impl Editor {
     }
 
     pub(super) fn value_box(&mut self, ui: &mut Ui, words: &str, place: &Settable, width: f32) {
-        let typed = Entry::new(words, "", width).show(ui, format!("{place:?}"));
+        let typed = Entry::new(&rounded(words), "", width).show(ui, format!("{place:?}"));
         if let Some((typed, debugger)) = typed.zip(self.session.debugger.as_mut())
             && let Err(cause) = debugger.set(place, &typed)
         {

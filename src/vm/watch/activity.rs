@@ -43,8 +43,8 @@ pub struct Activity {
     pub graph: GraphId,
     pub instance: Option<Instance>,
     pub seen: FxHashMap<NodeIndex, Seen>,
-    /// The node whose probe came last, if it was noted.
-    newest: Option<NodeIndex>,
+    /// The probe that came last and its node, if that was noted.
+    newest: Option<(usize, NodeIndex)>,
     order: u64,
     /// By op: the names of its probe's values, and the outputs that its frame holds.
     names: FxHashMap<usize, (Vec<Text>, Vec<Held>)>,
@@ -56,13 +56,15 @@ impl Activity {
         Self { graph, instance, seen, newest: None, order: 0, names }
     }
 
-    /// Adds the inputs that only the action of the newest node can tell.
+    /// Adds the inputs that only the action at `op` can tell, if that follows the newest probe.
     pub(super) fn add_inputs(
         &mut self,
+        op: usize,
         world: &World,
         values: impl FnOnce() -> Vec<(&'static str, Value)>,
     ) {
-        if let Some(seen) = self.newest.take().and_then(|node| self.seen.get_mut(&node)) {
+        let newest = self.newest.take().filter(|(probe, _)| probe + 1 == op);
+        if let Some(seen) = newest.and_then(|(_, node)| self.seen.get_mut(&node)) {
             seen.inputs
                 .extend(values().iter().map(|(port, value)| ((*port).into(), world.show(value))));
         }
@@ -167,7 +169,7 @@ impl Machine {
         (seen.step, seen.order, seen.entrance) = (world.step, activity.order, entrance);
         seen.branch = self.branch_taken(vertex, sources);
         *(if is_data { &mut seen.outputs } else { &mut seen.inputs }) = values;
-        activity.newest = Some(site.vertex);
+        activity.newest = Some((op, site.vertex));
         runs >= most
     }
 }

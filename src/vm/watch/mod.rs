@@ -139,7 +139,10 @@ impl Machine {
             }
             for (_, poke) in watch.pokes.iter().filter(|(at, _)| *at == mark) {
                 machine.poke(poke);
-                watch.writes.iter_mut().for_each(|writes| writes.poked(poke, mark));
+                if let Some(writes) = watch.writes.as_mut().filter(|_| watch.halt.is_none()) {
+                    writes.poked(poke, mark);
+                    writes.settle(&machine.state.world, true);
+                }
             }
             if watch.halt.is_none() {
                 machine.look_at_node(program, watch, mark, sources);
@@ -259,9 +262,9 @@ impl Machine {
         self.with_watch(|machine, watch| {
             if watch.halt.is_none() {
                 watch.writes.iter_mut().zip(subject).for_each(|(writes, it)| writes.aimed_at(it));
-                if let Some(activity) = &mut watch.activity {
-                    activity.add_inputs(&machine.state.world, || value(machine));
-                }
+            }
+            if let Some(activity) = &mut watch.activity {
+                activity.add_inputs(machine.cursor.op - 1, &machine.state.world, || value(machine));
             }
         });
     }
