@@ -140,7 +140,7 @@ pub fn whole_index(number: f64) -> Option<usize> {
 pub fn remainder(a: f64, b: f64) -> f64 {
     match whole_index(b).and_then(|b| NonZeroU32::new(b as u32)) {
         Some(b) => remainder_by_whole(a, b),
-        None => libm::fmod(a, b),
+        None => exact_remainder(a, b),
     }
 }
 
@@ -148,13 +148,19 @@ pub fn remainder(a: f64, b: f64) -> f64 {
 pub fn remainder_by_whole(a: f64, b: NonZeroU32) -> f64 {
     match whole_index(a) {
         Some(a) => f64::from(a as u32 % b),
-        None => libm::fmod(a, b.get().into()),
+        None => exact_remainder(a, b.get().into()),
     }
+}
+
+#[cold]
+#[inline(never)]
+fn exact_remainder(a: f64, b: f64) -> f64 {
+    libm::fmod(a, b)
 }
 
 #[inline]
 pub fn wrap_int16(number: f64) -> f64 {
-    let near = if number.abs() < 1e18 { number } else { libm::fmod(number, 65_536.0) };
+    let near = if number.abs() < 1e18 { number } else { exact_remainder(number, 65_536.0) };
     f64::from(near as i64 as i16)
 }
 
@@ -176,7 +182,10 @@ pub fn mix(a: u64, b: u64) -> u64 {
 pub fn steps_in(seconds: f64) -> u64 {
     // Far beyond any play, and still safe to add to a step's number.
     const FOREVER: u64 = 1 << 60;
-    ((seconds * f64::from(STEPS_PER_SECOND) - 1e-6).ceil() as u64).min(FOREVER)
+    let exact = seconds * f64::from(STEPS_PER_SECOND) - 1e-6;
+    // Rounds up without `ceil`, which is a call on most processors.
+    let below = (exact as i64).clamp(0, FOREVER as i64);
+    (below as u64 + u64::from((below as f64) < exact)).min(FOREVER)
 }
 
 #[cfg(test)]

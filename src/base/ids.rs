@@ -97,8 +97,10 @@ impl ObjectId {
         ((i64::from(self.generation) << Self::SLOT_BITS | i64::from(self.slot)) + 1) as f64
     }
 
+    #[inline]
     pub fn from_scalar(scalar: f64) -> Option<Self> {
-        let bits = (scalar as u64).checked_sub(1)?;
+        // A signed cast is the quicker, and every reference fits one.
+        let bits = u64::try_from((scalar as i64).wrapping_sub(1)).ok()?;
         let slot = (bits & ((1 << Self::SLOT_BITS) - 1)) as u32;
         Some(Self { slot, generation: (bits >> Self::SLOT_BITS) as u32 })
     }

@@ -46,6 +46,32 @@ impl List {
         Ok(())
     }
 
+    /// Adds a scalar, if the list is not shared and no limit is near.
+    #[inline]
+    pub fn push_scalar(list: &mut Arc<List>, item: Value, budget: &mut Budget) -> Option<()> {
+        let (limits, weight) = (&budget.limits, list.weight + Self::ITEM_BYTES);
+        if budget.is_full || list.len() as u64 >= limits.items || weight > limits.bytes {
+            return None;
+        }
+        let list = Arc::get_mut(list)?;
+        (list.weight, budget.bytes) = (weight, budget.bytes + Self::ITEM_BYTES);
+        list.items.push(item);
+        Some(())
+    }
+
+    /// Puts one scalar in the place of another, on the same terms.
+    #[inline]
+    pub fn set_scalar(
+        list: &mut Arc<List>,
+        position: usize,
+        item: Value,
+        budget: &Budget,
+    ) -> Option<()> {
+        let list = Arc::get_mut(list).filter(|list| list.weight <= budget.limits.bytes)?;
+        *list.items.get_mut(position)? = item;
+        Some(())
+    }
+
     /// Lets `change` work on one item in place, putting `grown_by` into it `levels_below` lists down.
     pub fn change_item(
         list: &mut Arc<List>,

@@ -10,7 +10,10 @@ pub fn number(number: f64) -> String {
 }
 
 pub fn push_number(out: &mut String, number: f64) {
-    out.push_str(ryu_js::Buffer::new().format(number));
+    let Some(whole) = super::arithmetic::whole_index(number) else {
+        return out.push_str(ryu_js::Buffer::new().format(number));
+    };
+    out.push_str(itoa::Buffer::new().format(whole));
 }
 
 /// "1 item", "2 items".

@@ -12,13 +12,15 @@ pub struct Assembler {
     ops: Vec<(Op, NodeIndex)>,
     /// By label: the position of the op that it is bound to.
     labels: Vec<usize>,
+    /// The position that a label was last bound to.
+    last_bound: usize,
     /// The vertex that new ops belong to.
     pub vertex: NodeIndex,
 }
 
 impl Assembler {
     pub fn new(vertex: NodeIndex) -> Self {
-        Self { ops: Vec::new(), labels: Vec::new(), vertex }
+        Self { ops: Vec::new(), labels: Vec::new(), last_bound: 0, vertex }
     }
 
     pub fn emit(&mut self, op: Op) {
@@ -31,7 +33,17 @@ impl Assembler {
     }
 
     pub fn bind(&mut self, label: Label) {
-        self.labels[label as usize] = self.ops.len();
+        self.last_bound = self.ops.len();
+        self.labels[label as usize] = self.last_bound;
+    }
+
+    /// The last op, unless the next can also be come to by a jump.
+    pub fn last_in_line(&self) -> Option<Op> {
+        self.ops.last().filter(|_| self.last_bound < self.ops.len()).map(|(op, _)| *op)
+    }
+
+    pub fn insert_before_last(&mut self, op: Op) {
+        self.ops.insert(self.ops.len() - 1, (op, self.vertex));
     }
 
     /// Adds the code to the program without the ops that are `needless`, and gives each label's place.

@@ -8,7 +8,7 @@ use super::frame::NUMBER;
 use crate::base::arithmetic::Operator;
 use crate::base::{Bank, Type};
 use crate::graph::{Member, Operation};
-use crate::program::{Access, Action, Cell, Change, Op, Root, Source, Target};
+use crate::program::{Access, Action, Cell, Change, Home, Op, Root, Source, Target};
 
 impl Lowering<'_> {
     pub(super) fn assign(
@@ -21,10 +21,16 @@ impl Lowering<'_> {
         let is_plain =
             |cell: &Cell| appended.is_none() && (operator.is_none() || cell.bank == NUMBER);
         let Some(cell) = self.cell(variable).filter(is_plain) else {
-            let target = self.target(variable);
+            let mut target = self.target(variable);
             appended.iter().for_each(|_| self.probe_unevaluated(value));
-            let value = self.value(appended.unwrap_or(value));
+            let mut value = self.value(appended.unwrap_or(value));
             let change = if appended.is_some() { Change::Append } else { change(operator) };
+            if !self.is_probed(self.code.vertex) {
+                let ty = &self.graph.model[self.graph.variable_path(variable).0].ty;
+                self.quick_change(&mut target, change, &mut value, ty)
+                    .into_iter()
+                    .for_each(|op| self.emit(op));
+            }
             return self.assign_generally(target, change, value);
         };
         // A waiting flow's work counts its boxed registers, so probes may not change how many it has.
@@ -58,6 +64,7 @@ impl Lowering<'_> {
         let (root, steps) = graph.variable_path(variable);
         let is_checked = matches!(graph.operation(root), Operation::Field(_))
             && graph.model[root].ty == Type::Any;
+        let own = self.cell(root).filter(|cell| cell.home == Home::Own);
         let mut owner = || self.value(graph.inputs(root)[0]);
         let root = match *graph.operation(root) {
             Operation::Global(id) => Root::Global(id),
@@ -71,7 +78,7 @@ impl Lowering<'_> {
             Operation::Axis(axis) => Access::Axis(axis),
             _ => Access::Item(self.value(graph.inputs(step)[1])),
         };
-        Target { root, path: steps.into_iter().map(access).collect(), is_checked }
+        Target { root, path: steps.into_iter().map(access).collect(), is_checked, own }
     }
 
     /// Tells coverage of the nodes that an append in place stands for.

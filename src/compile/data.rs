@@ -284,7 +284,7 @@ impl Lowering<'_> {
     fn combine(
         &mut self,
         vertex: NodeIndex,
-        inputs: Vec<Source>,
+        mut inputs: Vec<Source>,
         wanted: Option<Cell>,
         top: Height,
     ) -> Source {
@@ -292,6 +292,15 @@ impl Lowering<'_> {
             return Source::Cell(cell);
         }
         let (operation, ty) = (self.graph.operation(vertex), &self.graph.model[vertex].ty);
+        let plan = match (operation, &mut inputs[..]) {
+            (&Operation::Field(field), [owner]) => self.plan_member(owner, Member::Field(field)),
+            (&Operation::Property(property), [owner]) => {
+                self.plan_member(owner, Member::Property(property))
+            }
+            (Operation::Item, [list, index]) => self.plan_item(list, index),
+            (Operation::Native(node), inputs) => self.plan_native(node, inputs),
+            _ => None,
+        };
         let input = |position: usize| inputs[position].clone();
         let arithmetic = match operation {
             Operation::Constant(value) => return Source::Constant(value.clone()),
@@ -331,6 +340,7 @@ impl Lowering<'_> {
                 Action::Read { owner: input(0), member: Member::Property(property), to }
             }
             (&Operation::Axis(axis), _) => {
+                self.fuse_axis(&inputs[0], axis, to);
                 Action::Access { from: input(0), access: Access::Axis(axis), to }
             }
             (Operation::Item, _) => {
@@ -341,7 +351,7 @@ impl Lowering<'_> {
             (Operation::Native(node), _) => native(node, inputs, Some(to)),
             _ => Action::Check { from: input(0), ty: ty.clone(), to },
         };
-        self.act(action);
+        self.act_quickly(action, plan, to);
         self.source(to)
     }
 

@@ -181,6 +181,11 @@ impl Lowering<'_> {
             (0..self.graph.inputs).map(|input| self.frame.locals[&LocalId::from_index(input)]);
         let boxed: Vec<_> = inputs.filter(|cell| cell.bank == Bank::Boxed).map(Some).collect();
         let count = values.len() + boxed.len();
+        let (values, scalars): (Vec<_>, Vec<_>) =
+            values.into_iter().partition(|(_, cell)| cell.bank == Bank::Boxed);
+        for (position, cell) in scalars {
+            self.emit(Op::Receive { to: cell.at as Register, position: position as u32 });
+        }
         if !values.is_empty() {
             self.act(Action::Receive(values));
         }
@@ -379,8 +384,12 @@ impl Lowering<'_> {
             self.begin_turn_pass(turns, state.index);
         }
         if let Some(to) = self.frame.output(node, 1) {
-            let access = Access::Item(Source::Cell(Cell::register(NUMBER, state.index.into())));
-            self.act(Action::Access { from: Source::Cell(state.list), access, to });
+            let (from, mut index) = (
+                Source::Cell(state.list),
+                Source::Cell(Cell::register(NUMBER, state.index.into())),
+            );
+            let plan = self.plan_item(&from, &mut index);
+            self.act_quickly(Action::Access { from, access: Access::Item(index), to }, plan, to);
         }
         body
     }

@@ -8,6 +8,7 @@ mod flow;
 mod frame;
 mod grid;
 mod islands;
+mod quick;
 mod scalars;
 mod work;
 

@@ -11,7 +11,7 @@ use crate::program::{Action, Cell, Home, Op, Register, Source};
 
 impl Source {
     /// The sort of scalar that the source holds, if it holds one for certain.
-    fn scalar(&self) -> Option<Scalar> {
+    pub(super) fn scalar(&self) -> Option<Scalar> {
         let bank = match self {
             Source::Constant(Value::List(_)) | Source::Temporary(_) => Bank::Boxed,
             Source::Constant(value) => value.ty().bank(),
@@ -181,8 +181,20 @@ impl Lowering<'_> {
         }
         let (comparison, a, b) =
             if a.number().is_some() { (comparison.mirrored(), b, a) } else { (comparison, a, b) };
-        let a = self.register(a);
         let when = when != (comparison == NotEqual);
+        if let (&Source::Cell(Cell { home: Home::Own, bank: Bank::Scalar(_), at }), Some(number)) =
+            (&a, b.number())
+            && let Ok(at) = at.try_into()
+        {
+            return self.emit(match comparison {
+                Equal | NotEqual => Op::JumpOwnEqual { at, number, when, target },
+                Less => Op::JumpOwnLess { at, number, when, target },
+                AtMost => Op::JumpOwnAtMost { at, number, when, target },
+                Greater => Op::JumpOwnGreater { at, number, when, target },
+                AtLeast => Op::JumpOwnAtLeast { at, number, when, target },
+            });
+        }
+        let a = self.register(a);
         let op = match (comparison, b.number()) {
             (Equal | NotEqual, Some(number)) => Op::JumpEqualNumber { a, number, when, target },
             (Less, Some(number)) => Op::JumpLessNumber { a, number, when, target },

@@ -1,7 +1,7 @@
 //! Angles, powers, bits and vectors. Each gives the same bits on every machine.
 
 use crate::base::vectors::{self, Vector, dot, length, minus, plus, rotated, times};
-use crate::base::{Outcome, Type, Value, fail};
+use crate::base::{Formula, Outcome, Type, Value, fail};
 use crate::registry::{Behaviour, Call, Native, Node, Port, PortType};
 
 fn function(name: &'static str, help: &'static str, ty: impl Into<PortType>, run: Native) -> Node {
@@ -33,8 +33,9 @@ pub fn numbers() -> Vec<Node> {
     };
     vec![
         of_number("sign", "-1 for a number below 0, 1 for one above, and 0 for 0.", |call| {
-            of_one(call, |x| if x == 0.0 { 0.0 } else { x.signum() })
+            call.by(Formula::Sign)
         })
+        .by(Formula::Sign)
         .gives("sign(-7)", "-1"),
         of_number(
             "wrap",
@@ -43,11 +44,10 @@ pub fn numbers() -> Vec<Node> {
         )
         .input(number("end", "Where it starts again at 0."))
         .gives("wrap(-1, 4)", "3"),
-        of_number("pow", "A number to a power.", |call| {
-            Ok(libm::pow(call.number(0), call.number(1)).into())
-        })
-        .input(number("exponent", "The power."))
-        .gives("pow(2, 10)", "1024"),
+        of_number("pow", "A number to a power.", |call| call.by(Formula::Pow))
+            .by(Formula::Pow)
+            .input(number("exponent", "The power."))
+            .gives("pow(2, 10)", "1024"),
         of_number("exp", "e to the power of a number.", |call| of_one(call, libm::exp))
             .gives("exp(0)", "1"),
         of_number("ln", "The natural logarithm of a number.", |call| of_one(call, libm::log))
@@ -82,9 +82,11 @@ pub fn numbers() -> Vec<Node> {
         .input(Port::choice("op", &["and", "or", "xor"], "The operator.").required())
         .input(number("b", "The other."))
         .gives("bitwise(10, 'and', 2)", "2"),
-        of_angle("sin", "The sine of an angle.", |call| of_one(call, libm::sin))
+        of_angle("sin", "The sine of an angle.", |call| call.by(Formula::Sin))
+            .by(Formula::Sin)
             .gives("sin(1)", "0.8414709848078965"),
-        of_angle("cos", "The cosine of an angle.", |call| of_one(call, libm::cos))
+        of_angle("cos", "The cosine of an angle.", |call| call.by(Formula::Cos))
+            .by(Formula::Cos)
             .gives("cos(0)", "1"),
         of_angle("tan", "The tangent of an angle.", |call| of_one(call, libm::tan))
             .gives("tan(0)", "0"),
@@ -92,8 +94,9 @@ pub fn numbers() -> Vec<Node> {
             "atan2",
             "The angle of a point from the x axis, in radians.",
             Type::Number,
-            |call| Ok(libm::atan2(call.number(0), call.number(1)).into()),
+            |call| call.by(Formula::Atan2),
         )
+        .by(Formula::Atan2)
         .input(number("y", "Downward."))
         .input(number("x", "To the right."))
         .gives("atan2(0, -1)", "3.141592653589793"),

@@ -14,6 +14,7 @@ pub fn nodes() -> Vec<Node> {
             Type::Number,
             Native(random),
         )
+        .with_shortcut(Shortcut::Random)
         .numeric()
         .input(input("min", "The least, rounded up."))
         .input(input("max", "The most, rounded down."))
@@ -60,7 +61,7 @@ fn random(call: &mut Call) -> Outcome<Value> {
             number(call.number(1))
         );
     }
-    Ok((min + (call.world.generator.fraction() * (max - min + 1.0)).floor()).into())
+    Ok(call.world.generator.whole(min, max).into())
 }
 
 fn random_neighbor(call: &mut Call) -> Outcome<Value> {

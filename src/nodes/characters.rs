@@ -49,8 +49,11 @@ pub fn nodes() -> Vec<Node> {
 
 /// A text, with the work of going through it a character at a time counted.
 fn read(call: &mut Call, input: usize) -> Outcome<Text> {
-    call.world.budget.spend(call.inputs[input].weight() / 8)?;
-    call.text(input)
+    let bytes = call.inputs[input].weight();
+    call.world.budget.spend(bytes / 8)?;
+    call.world.budget.go_through(bytes)?;
+    // It is moved out, since counting one more holder of it takes longer than most of these nodes.
+    Ok(if let Value::Text(text) = call.take(input) { text } else { Text::default() })
 }
 
 fn changed(call: &mut Call, change: fn(&str) -> String) -> Outcome<Value> {
@@ -94,6 +97,9 @@ pub fn new_texts<'a>(call: &mut Call, texts: impl Iterator<Item = &'a str>) -> O
 
 fn split(call: &mut Call) -> Outcome<Value> {
     let (text, separator) = (read(call, 0)?, read(call, 1)?);
+    if let &[byte] = separator.as_bytes() {
+        return new_texts(call, text.split(|character| character == char::from(byte)));
+    }
     new_texts(
         call,
         text.split(&*separator).filter(|piece| !(piece.is_empty() && separator.is_empty())),

@@ -7,7 +7,7 @@ use crate::base::arithmetic::whole_index;
 use crate::base::words::{count, number};
 use crate::base::{List, Outcome, Type, Value, fail};
 use crate::registry::Behaviour::Native;
-use crate::registry::{Call, Intrinsic, Node, Port, PortType};
+use crate::registry::{Call, Intrinsic, Node, Port, PortType, Shortcut};
 
 fn list() -> Port {
     Port::data("list", PortType::Items, "The list.")
@@ -56,6 +56,7 @@ pub fn nodes() -> Vec<Node> {
             .input(index("Which item, from 0."))
             .gives("item([10, 20, 30], 1)", "20"),
         Node::data("length", "How many items a list has.", Type::Number, Native(|call| Ok((call.inputs[0].items().len() as f64).into())))
+            .with_shortcut(Shortcut::Length)
             .numeric()
             .input(list())
             .gives("length([10, 20, 30])", "3"),

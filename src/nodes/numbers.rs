@@ -1,7 +1,7 @@
 //! Arithmetic, rounding and vectors.
 
-use crate::base::arithmetic::{Operator, round_half_up};
-use crate::base::{Outcome, Type, Value};
+use crate::base::arithmetic::Operator;
+use crate::base::{Formula, Outcome, Type, Value};
 use crate::registry::{Behaviour, Call, Intrinsic, Native, Node, Port, PortType};
 use crate::world::turned;
 
@@ -49,25 +49,28 @@ pub fn nodes() -> Vec<Node> {
             .gives("unchecked_math(1, '/', 0)", "Infinity"),
         Node::data("is_finite", "Whether a number is neither infinite nor `NaN`.", Type::Boolean, Behaviour::Native(|call| Ok(call.number(0).is_finite().into())))
             .input(input("value", "The number.")).gives("is_finite(1e308 * 10)", "false"),
-        Node::data("difference", "How far apart two numbers are, or each part of two vectors.", PortType::Measure, Behaviour::Native(|call| Ok(by_parts(call, [0, 1], |a, b| (a - b).abs()))))
+        Node::data("difference", "How far apart two numbers are, or each part of two vectors.", PortType::Measure, Behaviour::Native(|call| Ok(by_parts(call, [0, 1], |a, b| Formula::Difference.of(a, b, 0.0))))).by(Formula::Difference)
             .input(measure("a", "One side.")).input(measure("b", "The other. A number beside a vector meets both its parts.")).gives("difference(3, 5)", "2"),
-        of_each_part("floor", "A number rounded down.", |call| each_part(call, f64::floor)).gives("floor(2.7)", "2"),
-        of_each_part("ceil", "A number rounded up.", |call| each_part(call, f64::ceil)).gives("ceil(2.1)", "3"),
-        of_each_part("round", "The nearest whole number; halves go up.", |call| each_part(call, round_half_up)).gives("round(2.5)", "3"),
-        of_each_part("abs", "A number without its sign.", |call| each_part(call, f64::abs)).gives("abs(-4)", "4"),
-        function("sqrt", "The square root of a number.", |call| Ok(call.number(0).sqrt().into())).input(input("value", "The number."))
+        of_each_part("floor", "A number rounded down.", |call| each_part(call, Formula::Floor)).by(Formula::Floor).gives("floor(2.7)", "2"),
+        of_each_part("ceil", "A number rounded up.", |call| each_part(call, Formula::Ceil)).by(Formula::Ceil).gives("ceil(2.1)", "3"),
+        of_each_part("round", "The nearest whole number; halves go up.", |call| each_part(call, Formula::Round)).by(Formula::Round).gives("round(2.5)", "3"),
+        of_each_part("abs", "A number without its sign.", |call| each_part(call, Formula::Abs)).by(Formula::Abs).gives("abs(-4)", "4"),
+        function("sqrt", "The square root of a number.", |call| call.by(Formula::Sqrt)).by(Formula::Sqrt).input(input("value", "The number."))
             .gives("sqrt(81)", "9"),
         function("min", "The smallest of two or more numbers.", |call| {
-            Ok(extreme(call, f64::min).into())
+            Ok(extreme(call, Formula::Min).into())
         })
+        .by(Formula::Min)
         .any_number_of(Type::Number, 2, "A number.")
         .gives("min(4, 2, 8)", "2"),
         function("max", "The largest of two or more numbers.", |call| {
-            Ok(extreme(call, f64::max).into())
+            Ok(extreme(call, Formula::Max).into())
         })
+        .by(Formula::Max)
         .any_number_of(Type::Number, 2, "A number.")
         .gives("max(4, 2, 8)", "8"),
-        function("clamp", "A number held between two others.", clamp)
+        function("clamp", "A number held between two others.", |call| call.by(Formula::Clamp))
+            .by(Formula::Clamp)
             .input(input("value", "The number."))
             .input(input("min", "The least that it may be, which is tested first."))
             .input(input("max", "The most that it may be."))
@@ -94,30 +97,16 @@ pub fn vectors() -> Vec<Node> {
     ]
 }
 
-/// A NaN among the inputs is the answer, as in JavaScript, and so an error.
-fn extreme(call: &Call, pick: fn(f64, f64) -> f64) -> f64 {
-    let numbers = call.inputs.iter().map(Value::to_scalar);
-    numbers
-        .reduce(|a, b| if a.is_nan() || b.is_nan() { f64::NAN } else { pick(a, b) })
-        .unwrap_or(f64::NAN)
-}
-
-fn clamp(call: &mut Call) -> Outcome<Value> {
-    let [value, min, max] = [0, 1, 2].map(|input| call.number(input));
-    Ok(Value::Number(if value < min {
-        min
-    } else if value > max {
-        max
-    } else {
-        value
-    }))
+fn extreme(call: &Call, pick: Formula) -> f64 {
+    call.inputs.iter().map(Value::to_scalar).reduce(|a, b| pick.of(a, b, 0.0)).unwrap_or(f64::NAN)
 }
 
 fn vector(call: &mut Call) -> Outcome<Value> {
     Ok(Value::Vector([call.number(0), call.number(1)]))
 }
 
-fn each_part(call: &Call, function: fn(f64) -> f64) -> Outcome<Value> {
+fn each_part(call: &Call, formula: Formula) -> Outcome<Value> {
+    let function = |part| formula.of(part, 0.0, 0.0);
     Ok(match call.inputs[0] {
         Value::Vector(vector) => Value::Vector(vector.map(function)),
         _ => Value::Number(function(call.number(0))),

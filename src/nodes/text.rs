@@ -43,7 +43,7 @@ pub fn nodes() -> Vec<Node> {
 
 /// Writes values one after another, stopping soon after `most` bytes.
 fn written(values: &[Value], separator: &str, world: &mut World, most: u64) -> Outcome<String> {
-    let mut text = String::new();
+    let mut text = String::with_capacity(64);
     for (position, value) in values.iter().enumerate() {
         if text.len() as u64 > most {
             break;
@@ -53,7 +53,9 @@ fn written(values: &[Value], separator: &str, world: &mut World, most: u64) -> O
             Value::Text(_) => 1,
             _ => 3 + value.weight() / 8,
         })?;
-        text += if position > 0 { separator } else { "" };
+        if position > 0 && !separator.is_empty() {
+            text += separator;
+        }
         world.print(value, &mut text, most as usize);
     }
     Ok(text)

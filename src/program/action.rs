@@ -39,6 +39,8 @@ pub struct Target {
     pub path: Vec<Access>,
     /// Whether the variable's type depends on the object, so that a new value must be checked.
     pub is_checked: bool,
+    /// Where the variable is, if it is one of `self` whose place is known at load.
+    pub own: Option<Cell>,
 }
 
 #[derive(Debug)]

@@ -3,6 +3,7 @@
 mod action;
 mod grid_op;
 mod op;
+mod quick;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -14,6 +15,7 @@ use rustc_hash::FxBuildHasher;
 pub use action::{Access, Action, Cell, Change, Home, Root, Source, Target};
 pub use grid_op::{GridConstants, GridOp, Group, Offset};
 pub use op::{Op, REGISTERS, Register};
+pub use quick::{Boxed, Owner};
 
 use crate::base::{GraphId, HandlerId, Id, KindId, LocalId, SignalId, Sources, Type};
 use crate::graph::{Graph, Trigger, Vertex};
@@ -112,7 +114,7 @@ impl Program {
     #[inline]
     pub fn handlers_for(&self, kind: KindId, signal: SignalId) -> Range<usize> {
         let handlers = &self.kind_handlers[kind.index()];
-        handlers.partition_point(|(heard, _)| *heard < signal)
-            ..handlers.partition_point(|(heard, _)| *heard <= signal)
+        let first = handlers.partition_point(|(heard, _)| *heard < signal);
+        first..first + handlers[first..].iter().take_while(|(heard, _)| *heard == signal).count()
     }
 }

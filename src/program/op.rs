@@ -2,8 +2,9 @@
 
 use std::num::NonZeroU32;
 
-use super::{GridOp, Group, Offset};
-use crate::world::Turns;
+use super::{Boxed, GridOp, Group, Offset, Owner};
+use crate::base::{Formula, Scalar};
+use crate::world::{Property, Turns};
 
 /// A scalar register, counted from the start of the running frame.
 pub type Register = u16;
@@ -181,6 +182,36 @@ pub enum Op {
         when: bool,
         target: u32,
     },
+    JumpOwnEqual {
+        at: u16,
+        number: f64,
+        when: bool,
+        target: u32,
+    },
+    JumpOwnLess {
+        at: u16,
+        number: f64,
+        when: bool,
+        target: u32,
+    },
+    JumpOwnAtMost {
+        at: u16,
+        number: f64,
+        when: bool,
+        target: u32,
+    },
+    JumpOwnGreater {
+        at: u16,
+        number: f64,
+        when: bool,
+        target: u32,
+    },
+    JumpOwnAtLeast {
+        at: u16,
+        number: f64,
+        when: bool,
+        target: u32,
+    },
     /// Notes where a tail that several wires enter goes on when it ends. Here `target` counts from
     /// the island's first op, so that a waiting frame still holds when a reload moves the island.
     Link {
@@ -220,6 +251,65 @@ pub enum Op {
     End,
     /// Ends an element's flow.
     EndVisit,
+
+    /// Copies a scalar that the running trigger was fired with.
+    Receive {
+        to: Register,
+        position: u32,
+    },
+
+    // These are the [quick ops](super::quick).
+    LoadItem {
+        to: Register,
+        index: Register,
+        list: Boxed,
+    },
+    LoadLength {
+        to: Register,
+        list: Boxed,
+    },
+    StoreItem {
+        from: Register,
+        scalar: Scalar,
+        index: Register,
+        list: Boxed,
+    },
+    AppendItem {
+        from: Register,
+        scalar: Scalar,
+        list: Boxed,
+    },
+    LoadField {
+        to: Register,
+        owner: Owner,
+        field: u32,
+    },
+    StoreField {
+        from: Register,
+        owner: Owner,
+        field: u32,
+        adds: bool,
+    },
+    /// It stands in front of so many `actions`.
+    LoadProperty {
+        to: Register,
+        owner: Owner,
+        property: Property,
+        axis: u8,
+        actions: u8,
+    },
+    Calculate {
+        to: Register,
+        formula: Formula,
+        a: Register,
+        b: Register,
+        c: Register,
+    },
+    Random {
+        to: Register,
+        min: Register,
+        max: Register,
+    },
 
     JumpCellIs {
         at: Offset,
@@ -270,6 +360,11 @@ impl Op {
             | Op::JumpAtMostNumber { target, .. }
             | Op::JumpGreaterNumber { target, .. }
             | Op::JumpAtLeastNumber { target, .. }
+            | Op::JumpOwnEqual { target, .. }
+            | Op::JumpOwnLess { target, .. }
+            | Op::JumpOwnAtMost { target, .. }
+            | Op::JumpOwnGreater { target, .. }
+            | Op::JumpOwnAtLeast { target, .. }
             | Op::JumpCellIs { target, .. }
             | Op::Defer { target }
             | Op::SkipProbe { target }

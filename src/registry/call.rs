@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::base::{ObjectId, Outcome, Sprite, Text, Value, fail};
+use crate::base::{Formula, ObjectId, Outcome, Sprite, Text, Value, fail};
 use crate::world::{ElementSet, Spot, World};
 
 /// The checker has seen to it that each input has the type of its port.
@@ -16,13 +16,19 @@ impl Call<'_> {
         self.inputs[input].to_scalar()
     }
 
+    /// A formula of the inputs, which are numbers.
+    pub fn by(&self, formula: Formula) -> Outcome<Value> {
+        let [a, b, c] = [0, 1, 2].map(|input| self.inputs.get(input).map_or(0.0, Value::to_scalar));
+        Ok(formula.of(a, b, c).into())
+    }
+
     /// Whether an optional input has a value.
     pub fn is_given(&self, input: usize) -> bool {
         !matches!(self.inputs[input], Value::None)
     }
 
     pub fn boolean(&self, input: usize) -> bool {
-        self.inputs[input] == Value::Boolean(true)
+        matches!(self.inputs[input], Value::Boolean(true))
     }
 
     pub fn vector(&self, input: usize) -> [f64; 2] {

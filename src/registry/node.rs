@@ -1,7 +1,7 @@
 //! One type of node: its name, ports, help, example and behaviour together.
 
 use super::{Call, Example, NameOf, Parameters, Port, PortType, Signal};
-use crate::base::{Budget, Outcome, Type, Value};
+use crate::base::{Budget, Formula, Outcome, Type, Value};
 use crate::format::TraceLevel;
 use crate::world::Property;
 
@@ -60,6 +60,10 @@ pub enum Shortcut {
     IncreaseCellData,
     EveryNFrames,
     OneIn,
+    Length,
+    Random,
+    /// When its inputs are just so many numbers.
+    Formula(Formula),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -318,6 +322,10 @@ impl Node {
 
     pub fn with_shortcut(self, shortcut: Shortcut) -> Self {
         Self { shortcut: Some(shortcut), ..self }
+    }
+
+    pub fn by(self, formula: Formula) -> Self {
+        self.with_shortcut(Shortcut::Formula(formula))
     }
 
     pub fn blocking(self) -> Self {

@@ -190,6 +190,9 @@ impl Machine {
     }
 
     fn access(&mut self, from: &Source, access: &Access) -> Outcome<Value> {
+        if let (Some(Value::List(list)), Access::Item(index)) = (self.borrow(from), access) {
+            return Ok(list[list.position(self.peek(index).to_scalar())?].clone());
+        }
         match (self.take(from), access) {
             (Value::List(list), Access::Item(index)) => {
                 Ok(list[list.position(self.take(index).to_scalar())?].clone())

@@ -10,7 +10,7 @@ use crate::base::{
     Bank, GraphId, HandlerId, Id, Limits, ObjectId, Outcome, SignalId, StateId, TableId, Value,
 };
 use crate::graph::Overlap;
-use crate::program::{Entry, Program, Register};
+use crate::program::{Entry, Op, Program, Register};
 use crate::registry::Signal;
 
 #[derive(Clone, Copy, Debug)]
@@ -232,7 +232,15 @@ impl Machine {
     /// Runs the flow at the cursor until it ends, waits or starts a dispatch.
     fn run_flow(&mut self, program: &Program) -> Outcome {
         loop {
-            match self.run_ops(program) {
+            // Getting the inner loop ready costs more than most actions.
+            let stop = match program.ops[self.cursor.op] {
+                Op::Act { action } => {
+                    self.cursor.op += 1;
+                    Stop::Act(action)
+                }
+                _ => self.run_ops(program),
+            };
+            match stop {
                 Stop::End => return Ok(()),
                 Stop::Act(action) => {
                     if let Then::Dispatch = self.act(program, &program.actions[action as usize])? {

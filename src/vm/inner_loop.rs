@@ -1,10 +1,13 @@
 //! The inner loop: scalar ops, calls, and one trigger after another, with all state in registers.
 
+use std::hint::cold_path;
+
 use super::dispatch::Audience;
 use super::listeners::Listener;
-use super::{CallFrame, Cursor, Machine, State, grid_ops};
+use super::{CallFrame, Cursor, Machine, State, grid_ops, quick};
+use crate::base::FieldId;
 use crate::base::arithmetic::{Operator, remainder, remainder_by_whole, whole_index, wrap_int16};
-use crate::program::{Op, Program, REGISTERS};
+use crate::program::{Boxed, Home, Op, Program, REGISTERS};
 use crate::world::{Status, World};
 
 /// Why the inner loop has stopped. The cursor is just past the op that stopped it.
@@ -32,19 +35,27 @@ fn window(scalars: &mut [f64], base: usize) -> Option<&mut [f64; REGISTERS]> {
 }
 
 impl Machine {
-    /// One long `match`, because each call out of it would cost more than the op itself.
+    /// One long `match`, because each call out of it would cost more than the op itself. An arm
+    /// that does call out is marked cold, so that only it pays for saving the loop's registers.
+    #[inline(never)]
     pub(super) fn run_ops(&mut self, program: &Program) -> Stop {
         let most_calls = self.most_calls();
         let probes =
             self.tracer.as_ref().and_then(|tracer| tracer.muted_probes(self.state.world.step));
         let State {
-            world: World { globals, objects, tables, budget, grid, generator, .. },
+            world:
+                World {
+                    catalog, globals: all_globals, objects, tables, budget, grid, generator, ..
+                },
             listeners,
             ..
         } = &mut self.state;
         let (ops, scalars, calls) = (&program.ops[..], &mut self.scalars[..], &mut self.calls);
-        let (globals, variables) = (&mut globals.scalars[..], &mut objects.variables.scalars[..]);
-        let Cursor { op: mut next, mut base, mut own, .. } = self.cursor;
+        let (globals, variables) =
+            (&mut all_globals.scalars[..], &mut objects.variables.scalars[..]);
+        let Cursor { op: first, mut base, mut own, .. } = self.cursor;
+        // The ops to come. Walking a slice takes fewer instructions and registers than an index.
+        let mut ahead = ops[first..].iter();
         let Some(dispatch) = self.dispatches.last_mut() else { return Stop::End };
         let audience: &[Listener] = match dispatch.audience {
             Audience::Everyone(signal) if self.tracer.is_none() => {
@@ -61,12 +72,22 @@ impl Machine {
                 registers[usize::from($register)]
             };
         }
+        macro_rules! next {
+            () => {
+                ops.len() - ahead.len()
+            };
+        }
+        macro_rules! go_to {
+            ($target:expr) => {
+                ahead = ops[$target as usize..].iter()
+            };
+        }
         macro_rules! jump_if {
             ($holds:expr, $when:expr, $target:expr) => {
                 if ($holds) == $when {
                     // Keeps this a branch. A conditional move would stall the next fetch.
-                    std::hint::cold_path();
-                    next = $target as usize;
+                    cold_path();
+                    go_to!($target);
                 }
             };
         }
@@ -88,6 +109,32 @@ impl Machine {
                 }
             }};
         }
+        macro_rules! boxed {
+            ($place:expr) => {{
+                let Boxed { home, at } = $place;
+                match home {
+                    Home::Frame => self.boxed.iter_mut().nth_back(at.into()),
+                    Home::Global => all_globals.values.get_mut(usize::from(at)),
+                    Home::Own => self.cursor.this.and_then(|this| {
+                        let first = objects.slots.get(this.slot as usize)?.values;
+                        objects.variables.values.get_mut(first as usize + usize::from(at))
+                    }),
+                }
+            }};
+        }
+        macro_rules! object {
+            ($owner:expr) => {
+                quick::object($owner, self.cursor.this, registers, &objects.slots)
+            };
+        }
+        macro_rules! quickly {
+            ($to:expr, $value:expr) => {
+                if let Some(value) = $value {
+                    r!($to) = value;
+                    ahead.next();
+                }
+            };
+        }
         macro_rules! enter_frame {
             () => {
                 match window(scalars, base) {
@@ -98,8 +145,7 @@ impl Machine {
         }
 
         let stop = loop {
-            let op = &ops[next];
-            next += 1;
+            let Some(op) = ahead.next() else { break Stop::End };
             match *op {
                 Op::Load { to, number } => r!(to) = number,
                 Op::Move { to, from } => r!(to) = r!(from),
@@ -136,7 +182,7 @@ impl Machine {
                 }
                 Op::WrapInt16 { to } => r!(to) = wrap_int16(r!(to)),
 
-                Op::Jump { target } => next = target as usize,
+                Op::Jump { target } => go_to!(target),
                 Op::JumpEqual { a, b, when, target } => jump_if!(r!(a) == r!(b), when, target),
                 Op::JumpLess { a, b, when, target } => jump_if!(r!(a) < r!(b), when, target),
                 Op::JumpAtMost { a, b, when, target } => jump_if!(r!(a) <= r!(b), when, target),
@@ -155,17 +201,33 @@ impl Machine {
                 Op::JumpAtLeastNumber { a, number, when, target } => {
                     jump_if!(r!(a) >= number, when, target)
                 }
+                Op::JumpOwnEqual { at, number, when, target } => {
+                    jump_if!(variables[own + usize::from(at)] == number, when, target)
+                }
+                Op::JumpOwnLess { at, number, when, target } => {
+                    jump_if!(variables[own + usize::from(at)] < number, when, target)
+                }
+                Op::JumpOwnAtMost { at, number, when, target } => {
+                    jump_if!(variables[own + usize::from(at)] <= number, when, target)
+                }
+                Op::JumpOwnGreater { at, number, when, target } => {
+                    jump_if!(variables[own + usize::from(at)] > number, when, target)
+                }
+                Op::JumpOwnAtLeast { at, number, when, target } => {
+                    jump_if!(variables[own + usize::from(at)] >= number, when, target)
+                }
                 Op::Link { to, target } => r!(to) = f64::from_bits(target.into()),
                 Op::JumpToLink { link, island } => {
-                    next = island as usize + r!(link).to_bits() as usize
+                    go_to!(island as usize + r!(link).to_bits() as usize)
                 }
                 Op::Pass { passes, index, work, target, exit } => {
                     let (begun, limit) = (r!(passes), r!(passes.wrapping_add(1)));
                     if begun + 1.0 <= limit {
                         spend!(work);
-                        (r!(index), r!(passes), next) = (begun, begun + 1.0, target as usize);
+                        (r!(index), r!(passes)) = (begun, begun + 1.0);
+                        go_to!(target);
                     } else {
-                        next = exit as usize;
+                        go_to!(exit);
                     }
                 }
                 Op::Spend { work } => spend!(work),
@@ -175,18 +237,21 @@ impl Machine {
                     if calls.len() >= most_calls {
                         break Stop::TooDeep;
                     }
-                    calls.push(CallFrame { return_to: next as u32, frame, result });
-                    (next, base) = (target as usize, base + usize::from(frame));
+                    calls.push(CallFrame { return_to: next!() as u32, frame, result });
+                    base += usize::from(frame);
+                    go_to!(target);
                     enter_frame!();
                 }
                 Op::Return => {
                     let Some(caller) = calls.pop() else { break Stop::End };
-                    (next, base) = (caller.return_to as usize, base - usize::from(caller.frame));
+                    base -= usize::from(caller.frame);
+                    go_to!(caller.return_to);
                     enter_frame!();
                 }
                 Op::ReturnScalar { from } => {
                     let (value, Some(caller)) = (r!(from), calls.pop()) else { break Stop::End };
-                    (next, base) = (caller.return_to as usize, base - usize::from(caller.frame));
+                    base -= usize::from(caller.frame);
+                    go_to!(caller.return_to);
                     enter_frame!();
                     r!(caller.result) = value;
                 }
@@ -206,19 +271,79 @@ impl Machine {
                     }
                     work_left -= i64::from(entry.work);
                     (dispatch.next, dispatch.handler) = (dispatch.next + 1, handler);
-                    (next, own, self.cursor.this) =
-                        (entry.op as usize, found.scalars as usize, Some(object));
+                    (own, self.cursor.this) = (found.scalars as usize, Some(object));
+                    go_to!(entry.op);
                 }
                 Op::EndVisit => {
+                    cold_path();
                     let begun =
                         runs_visits_in_turn.then(|| self.visits.next(grid, generator, work_left));
-                    let Some(Some(visit)) = begun else { break Stop::End };
-                    (next, work_left) = visit;
+                    let Some(Some((op, work))) = begun else { break Stop::End };
+                    work_left = work;
+                    go_to!(op);
                     if work_left < 0 {
-                        next += 1;
+                        ahead.next();
                         break Stop::OutOfWork;
                     }
                 }
+                Op::Receive { to, position } => {
+                    r!(to) =
+                        quick::scalar(&self.arguments[dispatch.arguments.start + position as usize])
+                }
+
+                Op::LoadItem { to, index, list } => {
+                    quickly!(to, boxed!(list).and_then(|list| quick::item(list, r!(index))))
+                }
+                Op::LoadLength { to, list } => {
+                    let list = boxed!(list).filter(|_| !quick::is_count_due(budget));
+                    quickly!(to, list.map(|list| list.items().len() as f64))
+                }
+                Op::StoreItem { from, scalar, index, list } => {
+                    cold_path();
+                    let store =
+                        |list| quick::set_item(list, r!(index), scalar.value(r!(from)), budget);
+                    if boxed!(list).and_then(store).is_some() {
+                        ahead.next();
+                    }
+                }
+                Op::AppendItem { from, scalar, list } => {
+                    cold_path();
+                    let append = |list| quick::append(list, scalar.value(r!(from)), budget);
+                    if boxed!(list).filter(|_| work_left >= 0).and_then(append).is_some() {
+                        ahead.next();
+                    }
+                }
+                Op::LoadField { to, owner, field } => {
+                    cold_path();
+                    let at =
+                        object!(owner).and_then(|it| quick::field(it, FieldId(field), catalog));
+                    quickly!(to, at.map(|at| variables[at]))
+                }
+                Op::StoreField { from, owner, field, adds } => {
+                    cold_path();
+                    if let Some(at) =
+                        object!(owner).and_then(|it| quick::field(it, FieldId(field), catalog))
+                    {
+                        variables[at] = if adds { variables[at] + r!(from) } else { r!(from) };
+                        ahead.next();
+                    }
+                }
+                Op::LoadProperty { to, owner, property, axis, actions } => {
+                    cold_path();
+                    if let Some(object) = object!(owner) {
+                        r!(to) = quick::property(object, property, axis);
+                        ahead.nth(usize::from(actions) - 1);
+                    }
+                }
+                Op::Calculate { to, formula, a, b, c } => {
+                    cold_path();
+                    quickly!(to, quick::calculate(formula, r!(a), r!(b), r!(c), budget))
+                }
+                Op::Random { to, min, max } => {
+                    cold_path();
+                    quickly!(to, quick::random(r!(min), r!(max), generator, budget))
+                }
+
                 Op::JumpCellIs { at, group, when, target } => {
                     let cell = grid.read(grid_ops::aim(grid, &program.grid, at));
                     jump_if!(program.grid.groups[usize::from(group)].has(cell), when, target)
@@ -228,12 +353,15 @@ impl Machine {
                     r!(saved) = grid.turn.0.into();
                     grid.turn = turns.members()[generator.below(turns.members().len())];
                 }
-                Op::Grid(ref op) => grid_ops::run(op, registers, grid, generator, &program.grid),
+                Op::Grid(ref op) => {
+                    cold_path();
+                    grid_ops::run(op, registers, grid, generator, &program.grid)
+                }
                 Op::Defer { target } => break Stop::Defer(target),
 
                 Op::Evaluate { memo, target } => break Stop::Evaluate { memo, target },
                 Op::SkipProbe { target } => jump_if!(
-                    probes.is_none_or(|muted| muted.get(next) == Some(&true)),
+                    probes.is_none_or(|muted| muted.get(next!()) == Some(&true)),
                     true,
                     target
                 ),
@@ -241,7 +369,7 @@ impl Machine {
             }
         };
         budget.work = work_left;
-        (self.cursor.op, self.cursor.base, self.cursor.own) = (next, base, own);
+        (self.cursor.op, self.cursor.base, self.cursor.own) = (next!(), base, own);
         stop
     }
 }

@@ -4,12 +4,14 @@
 
 mod actions;
 mod assign;
+mod calendar;
 mod dispatch;
 mod errors;
 mod grid_ops;
 mod inner_loop;
 mod lifecycle;
 mod listeners;
+mod quick;
 mod registers;
 mod reload;
 mod schedule;
@@ -31,7 +33,7 @@ use dispatch::Dispatch;
 use errors::Errors;
 use listeners::Listeners;
 use registers::Memos;
-use schedule::Schedule;
+use schedule::{Frames, Schedule};
 use trace::Tracer;
 use visits::Visits;
 
@@ -60,6 +62,8 @@ pub struct Machine {
     calls: Vec<CallFrame>,
     dispatches: Vec<Dispatch>,
     memos: Memos,
+    /// What a flow that has woken no longer needs, for the next one that waits.
+    spare_frames: Frames,
     visits: Box<Visits>,
 }
 
@@ -104,6 +108,7 @@ impl Machine {
             calls: Vec::new(),
             dispatches: Vec::new(),
             memos: Memos::default(),
+            spare_frames: Frames::default(),
             visits: Box::default(),
         }
     }

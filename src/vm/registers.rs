@@ -72,6 +72,22 @@ impl Machine {
         }
     }
 
+    /// A boxed value where it is, which saves counting one more holder of it.
+    #[inline]
+    pub(super) fn borrow<'a>(&'a self, source: &'a Source) -> Option<&'a Value> {
+        let (world, &Source::Cell(Cell { home, bank: Bank::Boxed, at })) =
+            (&self.state.world, source)
+        else {
+            return if let Source::Constant(value) = source { Some(value) } else { None };
+        };
+        Some(match home {
+            Home::Frame => &self.boxed[self.boxed.len() - 1 - at as usize],
+            Home::Global => &world.globals.values[at as usize],
+            Home::Own => &world.objects.variables.values[self.own_base(Bank::Boxed) + at as usize],
+        })
+    }
+
+    #[inline]
     pub(super) fn push_arguments(&mut self, sources: &[Source]) {
         for source in sources {
             let value = self.take(source);

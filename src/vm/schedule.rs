@@ -1,9 +1,7 @@
 //! Waiting flows and timers, in the order they fall due. Sleepers cost a step nothing until then.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
 use super::CallFrame;
+use super::calendar::{Booking, Calendar};
 use crate::base::{HandlerId, ObjectId, SignalId, Value};
 use crate::world::{Census, Objects};
 
@@ -51,16 +49,16 @@ struct Linked {
 pub struct Schedule {
     slots: Vec<Option<Linked>>,
     free: Vec<u32>,
-    /// The step that each is due in, its turn and its slot. A dropped sleeper's entry stays a while.
-    queue: BinaryHeap<Reverse<(u64, u64, u32)>>,
+    pub calendar: Calendar,
     /// By object slot: the first sleeper of each of its groups, in order of group.
     groups: Vec<Vec<(Group, u32)>>,
     turns: u64,
 }
 
 impl Sleeper {
-    fn queued(&self, slot: u32, objects: &Objects) -> Reverse<(u64, u64, u32)> {
-        Reverse((objects.slots[self.owner.slot as usize].step_at(self.due), self.turn, slot))
+    #[inline]
+    fn book(&self, slot: u32, objects: &Objects, calendar: &mut Calendar) {
+        calendar.book(objects.slots[self.owner.slot as usize].step_at(self.due), (self.turn, slot));
     }
 }
 
@@ -71,11 +69,12 @@ impl Frames {
 }
 
 impl Schedule {
-    pub const SLEEPER_BYTES: u64 = size_of::<Linked>() as u64 + 64;
+    /// What a sleeper counts as, beside its frames.
+    pub const SLEEPER_BYTES: u64 = 216;
 
     /// An empty schedule whose turns go on from those of `earlier`.
     pub fn after(earlier: &Schedule) -> Self {
-        Self { turns: earlier.turns, ..Self::default() }
+        Self { turns: earlier.turns, calendar: earlier.calendar.emptied(), ..Self::default() }
     }
 
     /// In no meaningful order.
@@ -90,10 +89,10 @@ impl Schedule {
 
     /// Must follow the starting or stopping of a clock.
     pub fn requeue(&mut self, objects: &Objects) {
-        let queued = |(slot, linked): (u32, &Option<Linked>)| {
-            Some(linked.as_ref()?.sleeper.queued(slot, objects))
-        };
-        self.queue = (0..).zip(&self.slots).filter_map(queued).collect();
+        self.calendar = self.calendar.emptied();
+        for (slot, linked) in (0..).zip(&self.slots) {
+            linked.iter().for_each(|it| it.sleeper.book(slot, objects, &mut self.calendar));
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -135,7 +134,7 @@ impl Schedule {
         if let Some(next) = self.linked(next) {
             next.previous = Some(slot);
         }
-        self.queue.push(sleeper.queued(slot, objects));
+        sleeper.book(slot, objects, &mut self.calendar);
         self.slots[slot as usize] = Some(Linked { sleeper, previous: None, next });
     }
 
@@ -161,24 +160,29 @@ impl Schedule {
         Some(sleeper)
     }
 
-    /// Takes out the next sleeper that is due by `step`.
-    pub fn pop_due(&mut self, step: u64) -> Option<Sleeper> {
-        loop {
-            let Reverse((_, turn, slot)) =
-                *self.queue.peek().filter(|Reverse((due, ..))| *due <= step)?;
-            self.queue.pop();
-            if holds(&self.slots, slot, turn) {
-                return self.remove(slot);
-            }
-        }
+    /// Wakes the sleeper of a booking, if it is still there. A repeating timer stays, and is booked again.
+    #[inline]
+    pub fn wake(
+        &mut self,
+        (turn, slot): Booking,
+        objects: &Objects,
+    ) -> Option<(ObjectId, Group, Option<Frames>)> {
+        let sleeper =
+            &mut self.slots[slot as usize].as_mut().filter(|it| it.sleeper.turn == turn)?.sleeper;
+        let Some(period) = sleeper.period else {
+            return self.remove(slot).map(|it| (it.owner, it.group, Some(it.frames)));
+        };
+        sleeper.due += period;
+        sleeper.book(slot, objects, &mut self.calendar);
+        Some((sleeper.owner, sleeper.group, None))
     }
 
     pub fn drop_group(&mut self, owner: ObjectId, group: Group) {
         while let Ok(at) = self.find(owner, group) {
             self.remove(self.groups[owner.slot as usize][at].1);
         }
-        if self.queue.len() > 2 * self.len() + 64 {
-            self.queue.retain(|&Reverse((_, turn, slot))| holds(&self.slots, slot, turn));
+        if self.calendar.bookings() > 2 * self.len() + 512 {
+            self.calendar.retain(|&(turn, slot)| holds(&self.slots, slot, turn));
         }
     }
 

@@ -3,8 +3,10 @@
 use super::Machine;
 use super::dispatch::{Audience, Then};
 use super::schedule::{Frames, Group, Schedule, Sleeper};
-use crate::base::{Limits, ObjectId, Outcome, SignalId};
-use crate::program::{Program, Register};
+use crate::base::{HandlerId, Limits, ObjectId, Outcome, SignalId};
+use crate::program::{Program, REGISTERS, Register};
+
+const MOST_SPARE: usize = 48;
 
 impl Machine {
     /// Moves the running flow off the stacks, to go on after `steps`. A destroyed object's ends here.
@@ -15,13 +17,13 @@ impl Machine {
         let (base, boxed, calls, group) =
             (dispatch.base, dispatch.boxed, dispatch.calls, Group::Flows(dispatch.handler));
         if let Some(owner) = owner {
-            let frames = Frames {
-                op: self.cursor.op,
-                base: self.cursor.base - base,
-                scalars: self.scalars[base..self.cursor.base + usize::from(frame)].to_vec(),
-                boxed: self.boxed.split_off(boxed),
-                calls: self.calls[calls..].to_vec(),
-            };
+            let mut frames = std::mem::take(&mut self.spare_frames);
+            (frames.op, frames.base) = (self.cursor.op, self.cursor.base - base);
+            refill(&mut frames.scalars, &self.scalars[base..self.cursor.base + usize::from(frame)]);
+            refill(&mut frames.calls, &self.calls[calls..]);
+            if self.boxed.len() > boxed {
+                frames.boxed.extend(self.boxed.drain(boxed..));
+            }
             self.schedule(Sleeper {
                 owner,
                 group,
@@ -74,32 +76,57 @@ impl Machine {
 
     /// Rings the timers and resumes the flows that are due in this step, in the order they started.
     pub fn wake_due(&mut self, program: &Program) {
-        let step = self.state.world.step;
-        while let Some(sleeper) = self.state.schedule.pop_due(step) {
-            let owner = sleeper.owner;
-            match sleeper.group {
-                Group::Timer(signal) => {
-                    if let Some(period) = sleeper.period {
-                        self.state.schedule.add(
-                            Sleeper { due: sleeper.due + period, ..sleeper },
-                            &self.state.world.objects,
-                        );
-                    }
+        let page = self.state.schedule.calendar.take(self.state.world.step);
+        for &booking in &page {
+            match self.state.schedule.wake(booking, &self.state.world.objects) {
+                Some((owner, Group::Timer(signal), _)) => {
                     self.trace_timer(program, signal);
                     self.fire_from_outside(program, signal, Some(owner), None);
                 }
-                Group::Flows(handler) => {
-                    let Frames { op, base, scalars, mut boxed, calls } = sleeper.frames;
-                    self.push_dispatch(Audience::Nobody, 0..0, 0, 0).handler = handler;
-                    self.scalars.resize(self.scalars.len().max(scalars.len()), 0.0);
-                    self.scalars[..scalars.len()].copy_from_slice(&scalars);
-                    self.boxed.append(&mut boxed);
-                    self.calls.extend(calls);
-                    self.cursor = self.cursor_on(owner, op, base);
-                    self.trace_resume(program, handler);
-                    self.run(program, Then::GoOn);
+                Some((owner, Group::Flows(handler), Some(frames))) => {
+                    self.resume(program, owner, handler, frames)
                 }
+                _ => {}
             }
         }
+        self.state.schedule.calendar.give_back(page);
+    }
+
+    #[inline]
+    fn resume(
+        &mut self,
+        program: &Program,
+        owner: ObjectId,
+        handler: HandlerId,
+        mut frames: Frames,
+    ) {
+        self.push_dispatch(Audience::Nobody, 0..0, 0, 0).handler = handler;
+        if self.scalars.len() < frames.base + REGISTERS {
+            self.scalars.resize(frames.base + REGISTERS, 0.0);
+        }
+        self.scalars[..frames.scalars.len()].copy_from_slice(&frames.scalars);
+        if !frames.boxed.is_empty() {
+            self.boxed.append(&mut frames.boxed);
+        }
+        if !frames.calls.is_empty() {
+            self.calls.extend_from_slice(&frames.calls);
+        }
+        self.cursor = self.cursor_on(owner, frames.op, frames.base);
+        // A sleeper counts only what it holds, so it is given no great room to spare.
+        if frames.scalars.capacity() + frames.boxed.capacity() + frames.calls.capacity()
+            <= MOST_SPARE
+        {
+            self.spare_frames = frames;
+        }
+        self.trace_resume(program, handler);
+        self.run(program, Then::GoOn);
+    }
+}
+
+#[inline]
+fn refill<T: Copy>(kept: &mut Vec<T>, with: &[T]) {
+    kept.clear();
+    if !with.is_empty() {
+        kept.extend_from_slice(with);
     }
 }

@@ -28,6 +28,12 @@ impl Generator {
         ((u128::from(self.0.next_u64()) * count as u128) >> 64) as usize
     }
 
+    /// A whole number from one to another, both included.
+    #[inline]
+    pub fn whole(&mut self, min: f64, max: f64) -> f64 {
+        min + (self.fraction() * (max - min + 1.0)).floor()
+    }
+
     #[inline]
     pub fn one_in(&mut self, chances: f64) -> bool {
         self.fraction() < 1.0 / chances

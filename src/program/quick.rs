@@ -1,0 +1,27 @@
+//! Ops that stand in front of an action, and do its usual case without leaving the inner loop.
+//!
+//! One that succeeds skips its action. One that cannot changes nothing, and the action then runs,
+//! so errors and limits have one home.
+
+use super::{Cell, Home, Register};
+use crate::base::Bank;
+
+/// Where a boxed value is kept.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Boxed {
+    pub home: Home,
+    pub at: u16,
+}
+
+impl Boxed {
+    pub fn of(Cell { home, bank, at }: Cell) -> Option<Self> {
+        Some(Self { home, at: at.try_into().ok().filter(|_| bank == Bank::Boxed)? })
+    }
+}
+
+/// The object whose variable is meant.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Owner {
+    This,
+    In(Register),
+}
