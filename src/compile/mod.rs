@@ -9,6 +9,7 @@ mod frame;
 mod grid;
 mod islands;
 mod scalars;
+mod stretch;
 mod work;
 
 use std::sync::Arc;
@@ -26,6 +27,7 @@ use assembler::Assembler;
 use data::Shared;
 use flow::Routes;
 use frame::Frame;
+pub use stretch::{Stretch, Stretches};
 use work::Work;
 
 /// What is known of one graph before any of it is lowered.
@@ -215,7 +217,24 @@ fn graphs_that_wait(graphs: &[Graph]) -> Vec<bool> {
 
 impl Lowering<'_> {
     fn emit(&mut self, op: Op) {
+        use Op::{Call, Defer, End, EndVisit, Pass, Spend};
+        let is_metered = match op {
+            Op::Act { action } => self.program.actions[action as usize].is_metered(),
+            Pass { .. } | Spend { .. } | Call { .. } | Defer { .. } | End | EndVisit => true,
+            _ => false,
+        };
+        if is_metered && self.has_probes {
+            self.meter();
+        }
         self.code.emit(op);
+    }
+
+    /// A profile needs one before each op that counts work or ends a flow.
+    fn meter(&mut self) {
+        let after = self.code.label();
+        self.emit(Op::SkipProbe { target: after });
+        self.act(Action::Meter);
+        self.code.bind(after);
     }
 
     fn add_action(&mut self, action: Action) -> u32 {

@@ -18,6 +18,8 @@ const MOST_REPEATED: u32 = 8;
 pub struct Work {
     /// By vertex: the weight of a data vertex with its inputs, or of a flow node with its stretch.
     weights: Vec<u64>,
+    /// By vertex: the part of that which is for the vertex alone.
+    own_weights: Vec<u64>,
     /// By vertex: whether several wires enter a flow node, or a data vertex keeps its value.
     is_shared: Vec<bool>,
     reads_shared: Vec<bool>,
@@ -28,6 +30,7 @@ impl Work {
         let count = graph.model.node_count();
         let mut work = Self {
             weights: vec![0; count],
+            own_weights: vec![0; count],
             is_shared: vec![false; count],
             reads_shared: vec![false; count],
         };
@@ -68,8 +71,15 @@ impl Work {
 
     fn weigh_inputs(&mut self, vertex: NodeIndex, inputs: &[NodeIndex], own: u64) {
         self.weights[vertex.index()] = own + self.inputs(inputs);
+        let recalled = inputs.iter().filter(|&&input| self.is_shared(input)).count();
+        self.own_weights[vertex.index()] = own + UNIT * recalled as u64;
         self.reads_shared[vertex.index()] =
             inputs.iter().any(|&input| self.is_shared(input) || self.reads_shared(input));
+    }
+
+    /// The weight of a vertex, without those that it reads or leads to.
+    pub fn own(&self, vertex: NodeIndex) -> u64 {
+        self.own_weights[vertex.index()]
     }
 
     /// The weight of reading these data vertices.

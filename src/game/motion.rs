@@ -4,13 +4,19 @@ use super::Play;
 use crate::base::{ObjectId, Outcome, Value};
 use crate::registry::Signal;
 use crate::systems::{self, News};
+use crate::vm::meters::Chore;
 use crate::world::World;
 
 impl Play {
     pub(super) fn move_world(&mut self) {
-        let movers = systems::begin(&mut self.machine.state.world);
+        self.machine.meter_chore(Chore::Tweens);
+        systems::advance_tweens(&mut self.machine.state.world);
+
+        self.machine.meter_chore(Chore::Motion);
+        let movers = systems::movers(&mut self.machine.state.world);
         self.run_system("moving", movers, systems::advance);
 
+        self.machine.meter_chore(Chore::Overlaps);
         let world = &mut self.machine.state.world;
         world.refresh_space();
         let mut untested = std::mem::take(&mut world.space.untested);
@@ -18,6 +24,7 @@ impl Play {
         untested.dedup();
         self.run_system("testing overlaps of", untested, systems::find_overlaps);
 
+        self.machine.meter_chore(Chore::Tiles);
         let listeners = self.machine.running_listeners(&self.program, &Signal::Tile);
         self.run_system("finding the tiles under", listeners, systems::touched_tiles);
     }

@@ -8,6 +8,7 @@ use super::saves::SavedValues;
 use crate::base::{GraphId, ObjectId, Problem, Text, Value};
 use crate::program::Program;
 use crate::registry::Signal;
+use crate::vm::meters::{Chore, Meters};
 use crate::vm::trace::{Line, Runs, TraceText, Tracer};
 use crate::vm::{Machine, RunError, Snapshot, State};
 use crate::world::{Effect, Input, World};
@@ -28,6 +29,7 @@ impl Play {
         machine.tracer = tracer;
         machine.state.world.saves.values = saves;
         machine.renew_work();
+        machine.meter_step(Chore::Upkeep);
         let mut play = Self {
             game: game.clone(),
             program,
@@ -69,6 +71,7 @@ impl Play {
             return self.queued.clear();
         }
         self.machine.renew_work();
+        self.machine.meter_step(Chore::Input);
         let keyboard = &mut self.machine.state.world.keyboard;
         keyboard.key_changes.clear();
         keyboard.input_changes.clear();
@@ -79,10 +82,14 @@ impl Play {
         self.change_stage(self.steps() - 1);
         self.settle_captor();
         self.follow_pointer();
+        self.machine.meter_chore(Chore::Waking);
         self.machine.wake_due(&self.program);
+        self.machine.meter_chore(Chore::Triggers);
         self.announce(&Signal::Step, "every step");
         self.move_world();
+        self.machine.meter_chore(Chore::Sweep);
         self.machine.run_frame(&self.program);
+        self.machine.meter_chore(Chore::Triggers);
         self.announce(&Signal::EndStep, "end of step");
         self.end_step();
     }
@@ -97,14 +104,18 @@ impl Play {
     }
 
     fn end_step(&mut self) {
+        self.machine.meter_chore(Chore::Upkeep);
         self.follow_player();
         self.change_stage(self.steps());
         self.machine.state.world.move_camera();
+        self.machine.meter_chore(Chore::Following);
         self.follow();
+        self.machine.meter_chore(Chore::Upkeep);
         if let Err(fault) = self.machine.state.world.store_saved_variables() {
             self.machine.report_outside_flows(&self.program, &fault, "while saving a variable");
         }
         self.machine.sweep();
+        self.machine.meter_end_of_step();
     }
 
     /// The number of the last step that has run.
@@ -132,6 +143,11 @@ impl Play {
     /// How often each node has run, if the play's tracer counts that.
     pub(crate) fn take_runs(&mut self) -> Runs {
         self.machine.tracer.as_mut().and_then(|tracer| tracer.runs.take()).unwrap_or_default()
+    }
+
+    /// Gives a play that has a tracer these meters between steps, and gives back those that it had.
+    pub(crate) fn swap_meters(&mut self, meters: Option<Box<Meters>>) -> Option<Box<Meters>> {
+        std::mem::replace(&mut self.machine.tracer.as_mut()?.meters, meters)
     }
 
     pub(crate) fn game(&self) -> &Game {

@@ -209,6 +209,16 @@ pub enum Action {
 
     /// Shows a flow node and its inputs, or a data node and its value, to the tracer.
     Probe(Vec<Source>),
+    /// Tells a profile that the work and the time from here on are the next op's.
+    Meter,
+}
+
+impl Action {
+    /// Whether it does a part of a node's job, so that a meter comes before it.
+    pub fn is_metered(&self) -> bool {
+        use Action::{Close, Forget, Meter, Open, Probe};
+        !matches!(self, Open { .. } | Close { .. } | Forget | Probe(_) | Meter)
+    }
 }
 
 impl Cell {

@@ -6,6 +6,7 @@ mod overlaps;
 mod tweens;
 
 pub use overlaps::{find_overlaps, touched_tiles};
+pub use tweens::advance as advance_tweens;
 
 use crate::base::{ObjectId, Outcome, Value};
 use crate::registry::Signal;
@@ -18,9 +19,8 @@ pub struct News {
     pub values: Vec<Value>,
 }
 
-/// Moves the tweens. Gives the objects that move by themselves, oldest first.
-pub fn begin(world: &mut World) -> Vec<ObjectId> {
-    tweens::advance(world);
+/// The objects that move by themselves, oldest first.
+pub fn movers(world: &mut World) -> Vec<ObjectId> {
     world.refresh_space();
     world.space.cast(Cast::Moving).collect()
 }

@@ -89,7 +89,9 @@ impl Machine {
             Action::Recall { memo, to } => {
                 self.put(to, self.memos.values[memo as usize].clone().unwrap_or_default())
             }
+            Action::Meter => self.meter_op(program),
             Action::Probe(ref values) => {
+                self.meter_probe();
                 self.watch_probe(program, values);
                 self.trace_probe(program, values)
             }

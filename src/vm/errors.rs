@@ -83,6 +83,7 @@ impl Machine {
     }
 
     fn spare_some_work(&mut self, fault: &Fault) {
+        self.meter_fault();
         let work = &mut self.state.world.budget.work;
         if *work < 0 && fault.is_limit() {
             // The flows that come later in the step still get to run, but all of them together

@@ -10,6 +10,7 @@ mod grid_ops;
 mod inner_loop;
 mod lifecycle;
 mod listeners;
+pub mod meters;
 mod registers;
 mod reload;
 mod schedule;

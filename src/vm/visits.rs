@@ -67,6 +67,15 @@ impl Default for Visits {
 }
 
 impl Visits {
+    /// The work that the frame has left, when the running visit has `work_left`.
+    pub fn left_in_frame(&self, work_left: i64) -> i64 {
+        self.frame_work - (self.share - work_left)
+    }
+
+    pub fn left_before_visit(&self) -> i64 {
+        self.frame_work
+    }
+
     /// Settles for the visit that has `work_left`, and gives the next one's share.
     #[inline(always)]
     fn next_share(&mut self, work_left: i64) -> i64 {

@@ -17,10 +17,11 @@ pub use text::TraceText;
 
 use rustc_hash::FxHashMap;
 
+use super::meters::Meters;
 use super::watch::Watch;
 use crate::base::{Span, Text};
 use crate::format::TraceLevel;
-use crate::program::Site;
+use crate::program::{Program, Site};
 
 #[derive(Clone, Debug)]
 pub struct Line {
@@ -75,6 +76,8 @@ pub struct Tracer {
     pub runs: Option<Runs>,
     /// What a debugger asks of the step.
     pub watch: Option<Box<Watch>>,
+    /// What a profile is made from. They are good for one program only.
+    pub meters: Option<Box<Meters>>,
     lines: Vec<Line>,
     /// How many lines have been put into words since the last were taken, shown or not.
     noted: usize,
@@ -85,8 +88,10 @@ pub struct Tracer {
     is_newest_wanted: bool,
     /// By op: whether it is a probe that these options can never show, which is then skipped.
     muted: Vec<bool>,
-    /// Whether a frame of the grid is running whose visits may show, so that each must be looked at.
+    /// Whether a frame of the grid is running whose visits must each be looked at or metered.
     pub(super) watches_visits: bool,
+    /// Whether any of them may show.
+    shows_visits: bool,
     /// Whether a visit is running that does not show.
     is_aside: bool,
 }
@@ -101,6 +106,7 @@ impl Tracer {
             options,
             runs: None,
             watch: None,
+            meters: None,
             lines: Vec::new(),
             noted: 0,
             is_cut: false,
@@ -108,8 +114,14 @@ impl Tracer {
             is_newest_wanted: false,
             muted: Vec::new(),
             watches_visits: false,
+            shows_visits: false,
             is_aside: false,
         }
+    }
+
+    /// A tracer that shows nothing, so that a play has probes for a watch or for meters to use.
+    pub fn silent() -> Self {
+        Self::new(TraceOptions { steps: Some(u64::MAX..=u64::MAX), ..TraceOptions::default() })
     }
 
     /// Takes the lines so far. No flow may be running.
@@ -122,10 +134,16 @@ impl Tracer {
     /// The probes that can be skipped in this step; `None` if all can.
     pub(super) fn muted_probes(&self, step: u64) -> Option<&[bool]> {
         match (&self.watch, self.runs.is_some() || self.is_on(step)) {
+            _ if self.meters.is_some() => Some(&[]),
             (None, is_wanted) => is_wanted.then_some(&self.muted),
             (Some(watch), false) => Some(watch.muted()),
             (Some(_), true) => Some(&[]),
         }
+    }
+
+    pub(super) fn mute(&mut self, program: &Program, op: usize) {
+        self.muted.resize(program.ops.len(), false);
+        self.muted[op] = true;
     }
 
     /// Forgets which probes are muted, for a new program.

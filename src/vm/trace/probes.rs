@@ -1,6 +1,6 @@
 //! Notes a line for each cause, flow, node and error, if the trace's filters may want it.
 
-use super::{Line, Sort};
+use super::{Line, Sort, Tracer};
 use crate::base::{HandlerId, Id, SignalId, Text, Value};
 use crate::format::TraceLevel;
 use crate::graph::{Operation, Vertex};
@@ -115,6 +115,10 @@ impl Machine {
     }
 
     pub(in crate::vm) fn trace_flow(&mut self, program: &Program, handler: HandlerId) {
+        if self.tracer.is_none() {
+            return;
+        }
+        self.meter_flow(program, handler);
         if self.is_tracing() {
             let handler = &program.handlers[handler.index()];
             let is_routine =
@@ -196,6 +200,10 @@ impl Machine {
     }
 
     pub(in crate::vm) fn trace_probe(&mut self, program: &Program, sources: &[Source]) {
+        let is_only_metered = |tracer: &Tracer| tracer.meters.is_some() && tracer.runs.is_none();
+        if self.tracer.as_ref().is_some_and(is_only_metered) && !self.is_tracing() {
+            return;
+        }
         let site = program.sites[self.cursor.op - 1];
         let vertex = program.vertex(site);
         let Some(node) = &vertex.node else { return };
@@ -224,8 +232,7 @@ impl Machine {
         let may_show = has_lines_under_it
             || (lowest <= options.level && options.shows_graph(graph) && !is_passed_over);
         if !may_show && tracer.runs.is_none() {
-            tracer.muted.resize(program.ops.len(), false);
-            tracer.muted[self.cursor.op - 1] = true;
+            tracer.mute(program, self.cursor.op - 1);
         }
         if is_tracing && may_show && (has_lines_under_it || self.is_wanted(graph)) {
             let values: Vec<Value> = sources.iter().map(|source| self.peek(source)).collect();

@@ -15,14 +15,17 @@ impl Machine {
         }
         let (step, names) = (self.state.world.step, &self.state.world.catalog.grid.names);
         if let Some(tracer) = &mut self.tracer {
-            tracer.watches_visits = tracer.is_on(step) && tracer.options.shows_some_visits(names);
+            tracer.shows_visits = tracer.is_on(step) && tracer.options.shows_some_visits(names);
+            tracer.watches_visits = tracer.shows_visits || tracer.meters.is_some();
             tracer.is_aside = true;
+            self.meter_frame(true);
         }
     }
 
     pub(in crate::vm) fn trace_visit(&mut self, is_deferred: bool) {
+        self.meter_visit(is_deferred);
         let (Some(tracer), Some(visit)) = (&mut self.tracer, self.visits.current) else { return };
-        if tracer.watches_visits {
+        if tracer.shows_visits {
             let name = &self.state.world.catalog.grid.names[usize::from(visit.element)];
             tracer.is_aside = !tracer.options.shows_visit(name, visit.origin);
             if self.is_tracing() {
@@ -41,7 +44,9 @@ impl Machine {
     /// With no filter, one line tells how many visits each element made.
     pub(in crate::vm) fn trace_end_of_frame(&mut self) {
         let Some(tracer) = &mut self.tracer else { return };
-        (tracer.watches_visits, tracer.is_aside) = (false, false);
+        (tracer.watches_visits, tracer.shows_visits, tracer.is_aside) = (false, false, false);
+        let has_filter = tracer.options.has_filter();
+        self.meter_frame(false);
         let world = &self.state.world;
         let made = world
             .catalog
@@ -52,7 +57,7 @@ impl Machine {
             .filter(|(_, visits)| *visits > 0);
         let made: Vec<String> =
             made.map(|(name, visits)| format!("{name} {}", grouped(visits.into()))).collect();
-        if !made.is_empty() && !tracer.options.has_filter() && self.is_tracing() {
+        if !made.is_empty() && !has_filter && self.is_tracing() {
             let line = format!("frame {}: {}", self.state.world.grid.frame, made.join("; "));
             self.note(0, Sort::Cause, &Text::default(), line, Some(TraceLevel::Nodes));
         }

@@ -267,7 +267,12 @@ impl Machine {
     }
 
     /// Comes when no flow is running any more.
+    #[inline]
     pub(super) fn watch_rest(&mut self) {
+        if self.tracer.is_none() {
+            return;
+        }
+        self.meter_rest();
         self.with_watch(|machine, watch| {
             if let Some(writes) = watch.writes.as_mut().filter(|_| watch.halt.is_none()) {
                 writes.settle(&machine.state.world, false);
