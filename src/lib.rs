@@ -41,6 +41,8 @@ mod host;
 #[cfg(feature = "cli")]
 mod import;
 mod nodes;
+#[cfg(feature = "cli")]
+mod profile;
 mod program;
 mod registry;
 mod render;

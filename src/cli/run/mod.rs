@@ -56,6 +56,9 @@ pub struct Arguments {
     /// Keep saved values and pictures here [default: the user's own folders in a window; nowhere if headless or scripted]
     #[arg(long, value_name = "FOLDER")]
     saves: Option<PathBuf>,
+    /// At the end, print the graphs and nodes that cost most, by counted work and by time
+    #[arg(long)]
+    profile: bool,
 
     /// Write a trace of what runs; `-` is standard output
     #[arg(long, value_name = "FILE", help_heading = "Trace")]
@@ -90,7 +93,8 @@ Examples:
   wireplay run my-game                                  Play, and edit its files meanwhile
   wireplay run my-game --record my-game/tests/win.json  Turn a play into a test
   wireplay run my-game --script my-game/tests/win.json  Watch it again
-  wireplay run my-game --headless --steps 60 --trace -  See what the first second does";
+  wireplay run my-game --headless --steps 60 --trace -  See what the first second does
+  wireplay run my-game --profile                        Find out what is slow";
 
 fn level_parser() -> impl TypedValueParser<Value = TraceLevel> {
     use TraceLevel::{Changes, Events, Nodes, Values};
@@ -142,7 +146,7 @@ pub fn run(arguments: Arguments) -> Result<Ending, Refusal> {
     let is_played = !is_headless && script.is_none();
     let (keeping, mut saves) = Keeping::open(&game, arguments.saves.as_deref(), is_played);
     saves.extend(script.iter().flat_map(|script| script.saves.clone()));
-    let start = Start { game, seed, saves, trace };
+    let start = Start { game, seed, saves, trace, is_profiled: arguments.profile };
     let outputs = Outputs::open(&arguments, &found, &reads, &start, !is_headless)?;
     let end = if is_headless {
         End::StepsAfterScript(arguments.steps.unwrap_or(0))

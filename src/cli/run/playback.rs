@@ -11,6 +11,7 @@ use crate::game::saves::SavedValues;
 use crate::game::{Game, Play};
 
 use crate::host::Speaker;
+use crate::profile::{Profile, meters_for};
 use crate::script::{Progress, Recording, Runner, Script};
 use crate::sound::{Command, Cue};
 use crate::vm::trace::{TraceOptions, Tracer};
@@ -30,11 +31,16 @@ pub struct Start {
     pub seed: u64,
     pub saves: SavedValues,
     pub trace: Option<TraceOptions>,
+    pub is_profiled: bool,
 }
 
 impl Start {
     fn play(&self) -> Play {
-        Play::new(&self.game, self.seed, self.saves.clone(), self.trace.clone().map(Tracer::new))
+        let mut tracer = self.trace.clone().map(Tracer::new);
+        if self.is_profiled {
+            tracer.get_or_insert_with(Tracer::silent).meters = Some(meters_for(&self.game));
+        }
+        Play::new(&self.game, self.seed, self.saves.clone(), tracer)
     }
 }
 
@@ -153,6 +159,7 @@ impl Playback {
     pub fn reload(&mut self, game: &Game) -> Vec<String> {
         let mut notes = self.leave_version("the game has changed");
         notes.extend(self.play.reload(game));
+        self.play.swap_meters(self.start.is_profiled.then(|| meters_for(game)));
         notes
     }
 
@@ -173,6 +180,7 @@ impl Playback {
     /// A recording can be replayed only on one version of the files, from one start.
     fn leave_version(&mut self, reason: &str) -> Vec<String> {
         self.sum_up_errors();
+        self.print_profile();
         let ended = self.outputs.end_recording(&self.play, reason);
         Vec::from_iter(ended.map_err(|cause| self.write_failure = Some(cause)).ok().flatten())
     }
@@ -203,8 +211,17 @@ impl Playback {
         self.play.forget_errors();
     }
 
+    /// A profile is of one version of the game, so this ends it.
+    fn print_profile(&mut self) {
+        if let Some(meters) = self.play.swap_meters(None) {
+            let game = self.play.game();
+            terminal::tell(&Profile::new(game, &meters).to_text(&game.program(true).sources));
+        }
+    }
+
     pub fn finish(&mut self) -> Result<Ending, Refusal> {
         self.sum_up_errors();
+        self.print_profile();
         // A file that could not be written whole is dropped, and leaves what was there before.
         self.write_failure.take().map_or_else(|| self.outputs.finish(&self.play), Err)?;
         Ok(if self.has_failed || self.keeping.has_failed { Ending::Failed } else { Ending::Passed })
