@@ -7,6 +7,7 @@ mod export;
 mod history;
 mod inputs;
 mod player;
+mod profiling;
 mod rehearsal;
 mod search;
 mod stepping;
@@ -28,6 +29,7 @@ use crate::game::Game;
 use crate::graph::Operation;
 use crate::program::Program;
 use crate::vm::State;
+use crate::vm::meters::Meters;
 use crate::vm::trace::{Line, TraceOptions};
 use crate::vm::watch::{Activity, Halt, Instance, Mark, Stride, Watch};
 use crate::world::{Effect, World};
@@ -54,6 +56,7 @@ pub struct Debugger {
     focus: Focus,
     /// With the version of the game that its vertices belong to.
     activity: Option<(Game, Activity)>,
+    meters: Option<(Game, Box<Meters>)>,
     lines: Vec<Line>,
     hands: Hands,
     effects: Vec<Effect>,
@@ -84,6 +87,8 @@ pub struct Focus {
     pub instance: Option<Instance>,
     /// If `Some`, the trace of each step is kept.
     pub trace: Option<TraceOptions>,
+    /// Whether the steps that are played add to the profile.
+    pub is_profiled: bool,
 }
 
 /// Something for a front end to show.
@@ -114,6 +119,7 @@ impl Debugger {
             stride: None,
             focus,
             activity: None,
+            meters: None,
             lines: Vec::new(),
             hands: Hands::default(),
             effects: Vec::new(),
@@ -229,7 +235,8 @@ impl Debugger {
     }
 
     pub fn look_at(&mut self, focus: Focus) {
-        let Focus { graph, instance, trace } = &self.focus;
+        self.focus.is_profiled = focus.is_profiled;
+        let Focus { graph, instance, trace, .. } = &self.focus;
         let level = |trace: &Option<TraceOptions>| trace.as_ref().map(|trace| trace.level);
         if (graph, instance, level(trace)) == (&focus.graph, &focus.instance, level(&focus.trace)) {
             return;

@@ -4,6 +4,7 @@ use super::history::{Act, Checkpoint, History, Start};
 use crate::base::Problem;
 use crate::game::{Game, Play};
 use crate::script::{Progress, Runner};
+use crate::vm::meters::Meters;
 use crate::vm::trace::{Line, TraceOptions, Tracer};
 use crate::vm::watch::{Poke, Watch};
 use crate::world::Effect;
@@ -13,6 +14,8 @@ pub struct Player {
     /// The step that is to run next, if `play` is true to the history.
     next: Option<u64>,
     runner: Option<Runner>,
+    /// Meters for the next step, which are here again after it.
+    pub meters: Option<Box<Meters>>,
 }
 
 /// What came of running a step.
@@ -24,15 +27,10 @@ pub struct Ran {
     pub script_end: Option<Result<(), Box<Problem>>>,
 }
 
-/// A tracer that shows nothing, so that a play has probes for a watch to use.
-fn silent() -> Tracer {
-    Tracer::new(TraceOptions { steps: Some(u64::MAX..=u64::MAX), ..TraceOptions::default() })
-}
-
 impl Player {
     pub fn new(start: &Start) -> Self {
-        let play = Play::new(&start.game, start.seed, start.saves.clone(), Some(silent()));
-        Self { play, next: None, runner: None }
+        let play = Play::new(&start.game, start.seed, start.saves.clone(), Some(Tracer::silent()));
+        Self { play, next: None, runner: None, meters: None }
     }
 
     pub fn next(&self) -> u64 {
@@ -83,8 +81,9 @@ impl Player {
         let tick = history.ticks.get(&step).cloned().unwrap_or_default();
         watch.pokes = tick.pokes.into_iter().map(|(mark, edit)| (mark, edit.poke)).collect();
         watch.arm(self.game(history).program(true));
-        let mut tracer = trace.cloned().map_or_else(silent, Tracer::new);
+        let mut tracer = trace.cloned().map_or_else(Tracer::silent, Tracer::new);
         tracer.watch = Some(Box::new(watch));
+        tracer.meters = self.meters.take();
         let mut script_end = None;
         if step == 0 {
             let Start { game, seed, saves, script } = &history.start;
@@ -99,6 +98,7 @@ impl Player {
                 self.play.step();
             }
         }
+        self.meters = self.play.swap_meters(None);
         let watch = self.play.tracer().as_mut().and_then(|tracer| tracer.watch.take());
         let mut watch = watch.map_or_else(Watch::default, |watch| *watch);
         if let Some(writes) = watch.writes.as_mut().filter(|_| watch.halt.is_none()) {

@@ -31,7 +31,7 @@ impl Debugger {
         if heeds_breakpoints {
             watch.breakpoints = self.breakpoints.armed(self.player.game(&self.history));
         }
-        let ran = self.run(watch, true);
+        let ran = if is_again { self.run(watch, true) } else { self.play(watch) };
         if !is_again {
             self.effects.extend(ran.effects);
         }

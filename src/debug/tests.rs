@@ -317,7 +317,7 @@ fn ports_show_the_last_values_of_the_chosen_object() {
         debugger.look_at(Focus {
             graph: Some((GraphKind::Component, "Main".into())),
             instance,
-            trace: None,
+            ..Focus::default()
         });
         let (graph, activity) = debugger.activity().unwrap();
         let (_, seen) =
@@ -517,4 +517,26 @@ fn a_saved_test_plays_as_the_play_did_and_gives_its_snapshot() {
     assert_eq!(play.take_trace(), str::from_utf8(snapshot).unwrap());
     assert_eq!(play.world().checksum(), debugger.world().checksum());
     assert_eq!(play.world().read(bonus).unwrap(), Value::Number(100.0));
+}
+
+#[test]
+fn a_profile_has_the_steps_that_are_played_and_not_those_that_are_run_again() {
+    let focus = Focus { is_profiled: true, ..Focus::default() };
+    let start = Start::of(game_with(DOUBLE), 0);
+    let mut debugger = Debugger::new(start, Breakpoints::default(), focus, Bounds::default());
+    (0..9).for_each(|_| debugger.tick());
+    let counts = |debugger: &Debugger| {
+        let profile = debugger.profile().unwrap();
+        (profile.steps, profile.nodes.iter().find(|node| &*node.id == "count").unwrap().runs)
+    };
+    assert_eq!(counts(&debugger), (10, 18));
+    debugger.go_to(3, None);
+    debugger.go_to(9, None);
+    assert_eq!(counts(&debugger), (10, 18));
+    (0..3).for_each(|_| debugger.step_into());
+    assert_eq!(counts(&debugger), (11, 20));
+    debugger.advance_step();
+    debugger.reload(game_with(&DOUBLE.replace("* 2", "* 3")));
+    debugger.advance_step();
+    assert_eq!(counts(&debugger), (1, 2));
 }

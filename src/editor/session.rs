@@ -178,6 +178,7 @@ impl Editor {
         let diagram = &self.graph.diagram;
         let graph = (!self.shows_game_file).then(|| (diagram.kind, diagram.name.as_str().into()));
         let trace = (self.panels.wants_trace() && !debugger.is_running()).then(Default::default);
-        debugger.look_at(Focus { graph, trace, ..debugger.focus().clone() });
+        let is_profiled = self.panels.wants_profile();
+        debugger.look_at(Focus { graph, trace, is_profiled, ..debugger.focus().clone() });
     }
 }

@@ -34,6 +34,22 @@ pub fn paint(Color([red, green, blue, alpha]): Color) -> Color32 {
     Color32::from_rgba_unmultiplied(red, green, blue, alpha)
 }
 
+/// How hot a share of a profile looks, from 0 to 1. Few nodes of a real game reach a quarter.
+pub fn warmth(share: f64) -> f32 {
+    (share as f32 * 4.0).sqrt().min(1.0)
+}
+
+/// From sand through orange to red.
+pub fn heat(share: f64) -> Color32 {
+    const MILD: Color32 = Color32::from_rgb(0xB8, 0xA2, 0x7C);
+    const WARM: Color32 = Color32::from_rgb(0xFF, 0x96, 0x32);
+    const HOT: Color32 = Color32::from_rgb(0xFF, 0x4D, 0x2E);
+    match 2.0 * warmth(share) {
+        low @ ..1.0 => MILD.lerp_to_gamma(WARM, low),
+        high => WARM.lerp_to_gamma(HOT, high - 1.0),
+    }
+}
+
 pub fn font(size: f32, is_bold: bool) -> FontId {
     FontId::new(
         size,

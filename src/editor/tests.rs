@@ -49,6 +49,8 @@ struct Desk {
     folder: tempfile::TempDir,
     time: f64,
     clipboard: String,
+    /// The texts of the last frame, each with its middle.
+    texts: Vec<(String, Pos2)>,
 }
 
 impl Desk {
@@ -68,6 +70,7 @@ impl Desk {
             folder,
             time: 0.0,
             clipboard: String::new(),
+            texts: Vec::new(),
         };
         style::install(&desk.context);
         desk.send([]);
@@ -87,12 +90,15 @@ impl Desk {
             };
             self.editor.session.debugger.iter_mut().for_each(|debugger| debugger.tick());
             self.editor.session.work();
-            for command in self
-                .context
-                .run(input, |context| self.editor.show(context))
-                .platform_output
-                .commands
-            {
+            let output = self.context.run(input, |context| self.editor.show(context));
+            let text = |clipped: &egui::epaint::ClippedShape| match &clipped.shape {
+                egui::Shape::Text(it) => {
+                    Some((it.galley.text().into(), it.pos + it.galley.size() / 2.0))
+                }
+                _ => None,
+            };
+            self.texts = output.shapes.iter().filter_map(text).collect();
+            for command in output.platform_output.commands {
                 if let egui::OutputCommand::CopyText(text) = command {
                     self.clipboard = text;
                 }
@@ -118,6 +124,11 @@ impl Desk {
 
     fn click(&mut self, at: Pos2) {
         self.drag(at, at);
+    }
+
+    fn click_text(&mut self, text: &str) {
+        let found = self.texts.iter().find(|(shown, _)| shown == text);
+        self.click(found.unwrap_or_else(|| panic!("no {text:?} in {:?}", self.texts)).1);
     }
 
     fn key(&mut self, modifiers: Modifiers, key: Key) {
@@ -309,6 +320,34 @@ fn a_breakpoint_opens_its_graph_and_the_wires_that_fired_are_lit() {
     );
     desk.key(Modifiers::NONE, Key::F8);
     assert_eq!(desk.editor.graph.selected_card().unwrap().1.id, "twice");
+}
+
+#[test]
+fn the_profile_tab_heats_the_cards_and_leads_to_the_nodes() {
+    let mut desk = Desk::new();
+    let steps = |desk: &Desk| desk.editor.session.debugger.as_ref().unwrap().profiled_steps();
+    assert_eq!(steps(&desk), 0);
+    desk.click_text("Profile");
+    (0..10).for_each(|_| desk.send([]));
+    desk.key(Modifiers::NONE, Key::F6);
+    let heat = desk.editor.heat();
+    let &(hottest, share) = heat.iter().max_by(|a, b| a.1.total_cmp(&b.1)).unwrap();
+    assert_eq!(desk.editor.graph.diagram.cards[hottest].id, "dice");
+    let badge = crate::profile::percent(share);
+    assert_eq!(desk.texts.iter().filter(|(text, _)| *text == badge).count(), 2, "a row and a card");
+
+    desk.click_text("outDoublereturn");
+    assert_eq!(desk.editor.graph.diagram.name, "Double");
+    assert_eq!(desk.editor.graph.selected_card().unwrap().1.id, "out");
+    desk.click_text("Time");
+    assert_eq!(desk.editor.panels.profile.measure, crate::profile::Measure::Time);
+    desk.click_text("Reset");
+    assert!(steps(&desk) == 0 && desk.editor.heat().is_empty());
+
+    desk.key(Modifiers::NONE, Key::F7);
+    desk.click_text("Profile");
+    desk.key(Modifiers::NONE, Key::F7);
+    assert!(steps(&desk) == 1 && desk.editor.heat().is_empty());
 }
 
 #[test]

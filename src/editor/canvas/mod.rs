@@ -1,6 +1,7 @@
 //! The canvas: the open graph's picture, and what the pointer does to it.
 
 mod gestures;
+mod heat;
 mod live;
 mod menu;
 mod minimap;
@@ -91,10 +92,12 @@ impl Editor {
         let brush = Brush { painter: ui.painter_at(view.area), view };
         let pointer = response.hover_pos().filter(|_| matches!(self.gesture, Gesture::None));
         let hovered = pointer.map_or(Target::Nothing, |pointer| self.target_at(view, pointer));
-        let live = self.live();
+        let (live, heat) = (self.live(), self.heat());
         brush.grid();
+        self.paint_glow(&brush, &heat);
         brush.wires(&self.graph, self.gesture.lifted_wire(), &live);
         brush.cards(&self.graph, &hovered);
+        self.paint_heat(&brush, &heat);
         self.paint_live(&brush, &live);
         self.paint_gesture(&brush, ui.ctx());
         if self.graph.diagram.cards.is_empty() {

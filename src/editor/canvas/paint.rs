@@ -14,7 +14,7 @@ use crate::editor::style::{self, paint};
 
 /// Smaller text cannot be read, and is left out.
 const SMALLEST_TEXT: f32 = 4.0;
-const CARD_RADIUS: f32 = 8.0;
+pub const CARD_RADIUS: f32 = 8.0;
 
 pub struct Brush {
     pub painter: Painter,

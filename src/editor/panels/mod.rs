@@ -7,6 +7,7 @@ mod game_view;
 mod graph;
 mod graphs;
 mod node;
+mod profile;
 mod reports;
 mod tables;
 mod toolbar;
@@ -17,12 +18,14 @@ use egui::{CentralPanel, Context, Frame, Id, ScrollArea, TopBottomPanel, Ui};
 
 use super::widgets::{dim, focus, tabs};
 use super::{Editor, style};
+use profile::ProfileTab;
 use reports::Report;
 
 const SEARCH_ID: &str = "graph search";
 
 pub struct Panels {
     pub snaps: bool,
+    pub profile: ProfileTab,
     search: String,
     state: State,
     /// `None` while the reports are folded away.
@@ -39,7 +42,13 @@ enum State {
 
 impl Default for Panels {
     fn default() -> Self {
-        Self { snaps: true, search: String::new(), state: State::Variables, report: None }
+        Self {
+            snaps: true,
+            profile: ProfileTab::default(),
+            search: String::new(),
+            state: State::Variables,
+            report: None,
+        }
     }
 }
 
@@ -50,6 +59,10 @@ impl Panels {
 
     pub fn wants_trace(&self) -> bool {
         self.report == Some(Report::Trace)
+    }
+
+    pub fn wants_profile(&self) -> bool {
+        self.report == Some(Report::Profile)
     }
 
     pub fn focus_search(&self, context: &Context) {

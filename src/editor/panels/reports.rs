@@ -1,4 +1,4 @@
-//! Under the canvas: the problems, the log, and the trace of a step.
+//! Under the canvas: the problems, the log, the trace of a step, and the profile.
 
 use egui::{Context, RichText, ScrollArea, TopBottomPanel, Ui};
 
@@ -17,6 +17,7 @@ pub enum Report {
     Problems,
     Log,
     Trace,
+    Profile,
 }
 
 impl Editor {
@@ -35,9 +36,17 @@ impl Editor {
                     (Report::Problems, self.problems_title()),
                     (Report::Log, self.log_title()),
                     (Report::Trace, "Trace".into()),
+                    (Report::Profile, "Profile".into()),
                 ];
                 let shown = self.panels.report;
-                if let Some(clicked) = ui.horizontal(|ui| tabs(ui, shown, &titles)).inner {
+                let bar = ui.horizontal(|ui| {
+                    let clicked = tabs(ui, shown, &titles);
+                    if self.panels.wants_profile() {
+                        self.profile_controls(ui);
+                    }
+                    clicked
+                });
+                if let Some(clicked) = bar.inner {
                     self.panels.report = Some(clicked).filter(|clicked| Some(*clicked) != shown);
                 }
                 ui.spacing_mut().item_spacing.y = 0.0;
@@ -47,6 +56,7 @@ impl Editor {
                     Some(Report::Problems) => _ = scroll.show(ui, |ui| self.problems(ui)),
                     Some(Report::Log) => self.log(ui, scroll),
                     Some(Report::Trace) => self.trace(ui, scroll),
+                    Some(Report::Profile) => self.profile_lists(ui),
                     None => {}
                 }
             },
