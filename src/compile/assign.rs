@@ -25,7 +25,7 @@ impl Lowering<'_> {
             appended.iter().for_each(|_| self.probe_unevaluated(value));
             let mut value = self.value(appended.unwrap_or(value));
             let change = if appended.is_some() { Change::Append } else { change(operator) };
-            if !self.is_probed(self.code.vertex) {
+            if !self.has_probes {
                 let ty = &self.graph.model[self.graph.variable_path(variable).0].ty;
                 self.quick_change(&mut target, change, &mut value, ty)
                     .into_iter()

@@ -1,4 +1,4 @@
-//! Puts quick ops in front of the actions whose usual case they can do.
+//! Puts quick ops in front of the actions whose usual case they can do. A program with probes has none.
 
 use super::Lowering;
 use super::frame::NUMBER;
@@ -79,7 +79,10 @@ impl Lowering<'_> {
 
     /// Lowers an action that gives a value, behind the quick op of `plan` if its value is a scalar.
     pub(super) fn act_quickly(&mut self, action: Action, plan: Option<Plan>, result: Cell) {
-        let Some((plan, to)) = plan.zip(scalar_register(result)) else { return self.act(action) };
+        let Some((plan, to)) = plan.filter(|_| !self.has_probes).zip(scalar_register(result))
+        else {
+            return self.act(action);
+        };
         let is_numeric = matches!(plan, Plan::Length(_) | Plan::Calculate(..) | Plan::Random(_));
         self.emit(match plan {
             Plan::Item(list, index) => Op::LoadItem { to, index, list },
@@ -99,7 +102,9 @@ impl Lowering<'_> {
 
     /// If the vector whose axis is about to be taken has just been read from a transform, one op does both.
     pub(super) fn fuse_axis(&mut self, vector: &Source, axis: usize, result: Cell) -> Option<()> {
-        let Op::Act { action } = self.code.last_in_line()? else { return None };
+        let Op::Act { action } = self.code.last_in_line().filter(|_| !self.has_probes)? else {
+            return None;
+        };
         let &Action::Read { ref owner, member: Member::Property(property), to } =
             &self.program.actions[action as usize]
         else {

@@ -7,6 +7,7 @@ mod export;
 mod history;
 mod inputs;
 mod player;
+mod profiling;
 mod rehearsal;
 mod search;
 mod stepping;
@@ -28,6 +29,7 @@ use crate::game::Game;
 use crate::graph::Operation;
 use crate::program::Program;
 use crate::vm::State;
+use crate::vm::meters::Meters;
 use crate::vm::trace::{Line, TraceOptions};
 use crate::vm::watch::{Activity, Halt, Instance, Mark, Stride, Watch};
 use crate::world::{Effect, World};
@@ -56,6 +58,7 @@ pub struct Debugger {
     spotlight: Option<Instance>,
     /// With the version of the game that its vertices belong to.
     activity: Option<(Game, Activity)>,
+    meters: Option<(Game, Box<Meters>)>,
     lines: Vec<Line>,
     hands: Hands,
     effects: Vec<Effect>,
@@ -86,6 +89,8 @@ pub struct Focus {
     pub instance: Option<Instance>,
     /// If `Some`, the trace of each step is kept.
     pub trace: Option<TraceOptions>,
+    /// Whether the steps that are played add to the profile.
+    pub is_profiled: bool,
 }
 
 /// Something for a front end to show.
@@ -117,6 +122,7 @@ impl Debugger {
             focus,
             spotlight: None,
             activity: None,
+            meters: None,
             lines: Vec::new(),
             hands: Hands::default(),
             effects: Vec::new(),
@@ -232,7 +238,8 @@ impl Debugger {
     }
 
     pub fn look_at(&mut self, focus: Focus) {
-        let Focus { graph, instance, trace } = &self.focus;
+        self.focus.is_profiled = focus.is_profiled;
+        let Focus { graph, instance, trace, .. } = &self.focus;
         let level = |trace: &Option<TraceOptions>| trace.as_ref().map(|trace| trace.level);
         if (graph, instance, level(trace)) == (&focus.graph, &focus.instance, level(&focus.trace)) {
             return;

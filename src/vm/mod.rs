@@ -11,6 +11,7 @@ mod grid_ops;
 mod inner_loop;
 mod lifecycle;
 mod listeners;
+pub mod meters;
 mod quick;
 mod registers;
 mod reload;

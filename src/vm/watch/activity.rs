@@ -43,8 +43,8 @@ pub struct Activity {
     pub graph: GraphId,
     pub instance: Option<Instance>,
     pub seen: FxHashMap<NodeIndex, Seen>,
-    /// The probe that came last and its node, if that was noted.
-    newest: Option<(usize, NodeIndex)>,
+    /// The node whose probe came last in the running flow, if it was noted.
+    pub(super) newest: Option<NodeIndex>,
     order: u64,
     /// By op: the names of its probe's values, and the outputs that its frame holds.
     names: FxHashMap<usize, (Vec<Text>, Vec<Held>)>,
@@ -56,15 +56,13 @@ impl Activity {
         Self { graph, instance, seen, newest: None, order: 0, names }
     }
 
-    /// Adds the inputs that only the action at `op` can tell, if that follows the newest probe.
+    /// Adds the inputs that only the action of the newest node can tell.
     pub(super) fn add_inputs(
         &mut self,
-        op: usize,
         world: &World,
         values: impl FnOnce() -> Vec<(&'static str, Value)>,
     ) {
-        let newest = self.newest.take().filter(|(probe, _)| probe + 1 == op);
-        if let Some(seen) = newest.and_then(|(_, node)| self.seen.get_mut(&node)) {
+        if let Some(seen) = self.newest.take().and_then(|node| self.seen.get_mut(&node)) {
             seen.inputs
                 .extend(values().iter().map(|(port, value)| ((*port).into(), world.show(value))));
         }
@@ -134,7 +132,6 @@ impl Machine {
             (Some(Instance::Object(object)), None) => (self.cursor.this == Some(object), u32::MAX),
             (_, None) => (true, MOST_RUNS),
         };
-        activity.newest = None;
         if site.graph != activity.graph || !is_chosen {
             return false;
         }
@@ -169,7 +166,7 @@ impl Machine {
         (seen.step, seen.order, seen.entrance) = (world.step, activity.order, entrance);
         seen.branch = self.branch_taken(vertex, sources);
         *(if is_data { &mut seen.outputs } else { &mut seen.inputs }) = values;
-        activity.newest = Some((op, site.vertex));
+        activity.newest = Some(site.vertex);
         runs >= most
     }
 }

@@ -129,6 +129,7 @@ impl Machine {
     pub(super) fn watch_probe(&mut self, program: &Program, sources: &[Source]) {
         self.with_watch(|machine, watch| {
             let op = machine.cursor.op - 1;
+            watch.activity.iter_mut().for_each(|activity| activity.newest = None);
             if watch.muted[op] {
                 return;
             }
@@ -264,13 +265,18 @@ impl Machine {
                 watch.writes.iter_mut().zip(subject).for_each(|(writes, it)| writes.aimed_at(it));
             }
             if let Some(activity) = &mut watch.activity {
-                activity.add_inputs(machine.cursor.op - 1, &machine.state.world, || value(machine));
+                activity.add_inputs(&machine.state.world, || value(machine));
             }
         });
     }
 
     /// Comes when no flow is running any more.
+    #[inline]
     pub(super) fn watch_rest(&mut self) {
+        if self.tracer.is_none() {
+            return;
+        }
+        self.meter_rest();
         self.with_watch(|machine, watch| {
             if let Some(writes) = watch.writes.as_mut().filter(|_| watch.halt.is_none()) {
                 writes.settle(&machine.state.world, false);
