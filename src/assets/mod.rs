@@ -4,6 +4,7 @@ mod decode;
 mod font;
 pub mod pixel_font;
 mod scene;
+mod text_bounds;
 mod text_layout;
 
 pub use decode::MAX_FILE_BYTES as MAX_PICTURE_BYTES;

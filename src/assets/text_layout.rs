@@ -51,9 +51,12 @@ impl TextBlock {
     /// More than fits on any screen at a size that can be read.
     pub const MOST_SHOWN: usize = 20_000;
 
+    pub(super) fn shown(&self) -> &str {
+        &self.text[..self.text.floor_char_boundary(Self::MOST_SHOWN)]
+    }
+
     pub fn lines(&self) -> Vec<&str> {
-        let shown = &self.text[..self.text.floor_char_boundary(Self::MOST_SHOWN)];
-        shown.lines().flat_map(|paragraph| self.wrap(paragraph)).collect()
+        self.shown().lines().flat_map(|paragraph| self.wrap(paragraph)).collect()
     }
 
     pub fn layout(&self) -> TextLayout {
