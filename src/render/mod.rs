@@ -8,6 +8,8 @@ use std::sync::Arc;
 
 pub use shapes::outline;
 pub use text::letter;
+#[cfg(feature = "window")]
+pub use text::lettered_part;
 
 use crate::base::{Picture, Region};
 use crate::game::Play;

@@ -21,20 +21,20 @@ pub fn draw(drawing: &Drawing) -> Vec<u8> {
     canvas.take()
 }
 
-fn draw_figures(canvas: &mut Pixmap, figures: &[Figure], drawing: &Drawing) {
-    for figure in figures {
+fn draw_figures(canvas: &mut Pixmap, mut figures: &[Figure], drawing: &Drawing) {
+    while let Some(figure) = figures.split_off_first() {
         match *figure {
             Figure::Shape { area, radii, fill, border_width, border_color } => {
-                fill_between(canvas, &[outline(area, radii, 0.0)], fill);
+                fill_between(canvas, [outline(area, radii, 0.0)], fill);
                 if border_width > 0.0 {
                     fill_between(
                         canvas,
-                        &[0.0, border_width].map(|inset| outline(area, radii, inset)),
+                        [0.0, border_width].map(|inset| outline(area, radii, inset)),
                         border_color,
                     );
                 }
             }
-            Figure::Sprite { area, ref picture, source, flipped, tint } => {
+            Figure::Sprite { area, picture, source, flipped, tint } => {
                 let (picture, source) = match drawing.screen.is_pixel_art {
                     true => (picture, source),
                     false => reduced(picture, source, [area.width, area.height]),
@@ -49,8 +49,10 @@ fn draw_figures(canvas: &mut Pixmap, figures: &[Figure], drawing: &Drawing) {
                     drawing.screen.is_pixel_art,
                 )
             }
-            Figure::Turned { center, degrees, bounds, ref figures } => {
-                draw_turned(canvas, center, degrees, bounds, figures, drawing)
+            Figure::Turned { center, degrees, bounds, count } => {
+                let (turned, rest) = figures.split_at(count);
+                draw_turned(canvas, center, degrees, bounds, turned, drawing);
+                figures = rest;
             }
             Figure::Cells { area, tint } => {
                 drawing.cells.iter().for_each(|cells| draw_cells(canvas, area, cells, tint))
@@ -94,13 +96,14 @@ fn draw_turned(
 /// Fills one outline, or the band between two.
 fn fill_between(
     canvas: &mut Pixmap,
-    outlines: &[Vec<[f32; 2]>],
+    outlines: impl IntoIterator<Item = impl Iterator<Item = [f32; 2]>>,
     Color([red, green, blue, alpha]): Color,
 ) {
     let mut path = PathBuilder::new();
     for outline in outlines {
-        path.move_to(outline[0][0], outline[0][1]);
-        outline[1..].iter().for_each(|&[x, y]| path.line_to(x, y));
+        for (at, [x, y]) in outline.enumerate() {
+            if at == 0 { path.move_to(x, y) } else { path.line_to(x, y) }
+        }
         path.close();
     }
     let mut paint = Paint::default();

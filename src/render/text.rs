@@ -34,20 +34,28 @@ impl Lettering {
     }
 }
 
+/// The left, top, right and bottom of what [`letter`] draws. It stays the same while a text moves in full view.
+pub fn lettered_part(block: &TextBlock, scale: f32, visible: Region) -> Option<[i32; 4]> {
+    let (bounds, margin) = (
+        block.bounds().scaled(scale.into(), scale.into()),
+        f64::from(block.size * scale) / 2.0 + 1.0,
+    );
+    let [left, top] = [(bounds.x - margin).max(visible.x), (bounds.y - margin).max(visible.y)]
+        .map(|edge| edge.floor() as i32);
+    let right = (bounds.x + bounds.width + margin).min(visible.x + visible.width).ceil() as i32;
+    let bottom = (bounds.y + bounds.height + margin).min(visible.y + visible.height).ceil() as i32;
+    (left < right && top < bottom).then_some([left, top, right, bottom])
+}
+
 /// Draws `block` at `scale` pixels to a game pixel, leaving out what lies outside `visible`, which
 /// is in pixels from the middle of the block.
 pub fn letter(block: &TextBlock, scale: f32, visible: Region) -> Option<Lettering> {
     /// Glyphs are drawn this many times too wide and then narrowed, so each can stand between pixels.
     const FINENESS: i32 = 3;
     let (face, size) = (block.font.face(), block.size * scale);
+    let [left, top, right, bottom] = lettered_part(block, scale, visible)?;
     let layout = block.layout();
-    let (bounds, margin) =
-        (layout.bounds().scaled(scale.into(), scale.into()), f64::from(size) / 2.0 + 1.0);
-    let [left, top] = [(bounds.x - margin).max(visible.x), (bounds.y - margin).max(visible.y)]
-        .map(|edge| edge.floor() as i32);
-    let right = (bounds.x + bounds.width + margin).min(visible.x + visible.width).ceil() as i32;
-    let bottom = (bounds.y + bounds.height + margin).min(visible.y + visible.height).ceil() as i32;
-    if layout.glyphs.is_empty() || right <= left || bottom <= top {
+    if layout.glyphs.is_empty() {
         return None;
     }
     let (width, height) = (right - left, bottom - top);

@@ -33,7 +33,7 @@ pub fn draw(notices: &[Notice], painter: &mut Painter, window: [f64; 2]) {
     }
 }
 
-fn lay_out(notice: &Notice, top: f64, room: f64) -> (Vec<Figure>, f64) {
+fn lay_out(notice: &Notice, top: f64, room: f64) -> (Vec<Figure<'static>>, f64) {
     let (fill, border_color) = match notice.is_error {
         true => (Color([64, 14, 20, 245]), Color([255, 107, 107, 255])),
         false => (Color([14, 48, 30, 245]), Color([63, 185, 80, 255])),
@@ -51,7 +51,7 @@ fn lay_out(notice: &Notice, top: f64, room: f64) -> (Vec<Figure>, f64) {
             align: Align::Left,
             width: (room - 2.0 * PADDING) as f32,
         };
-        let bounds = block.layout().bounds();
+        let bounds = block.bounds();
         figures.push(Figure::Text {
             center: [MARGIN + room / 2.0, bottom + bounds.height / 2.0],
             block,

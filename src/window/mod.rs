@@ -1,6 +1,7 @@
 //! The macroquad window: it draws the world's figures, forwards events and keeps time.
 
 mod banner;
+mod batch;
 mod chooser;
 mod clock;
 mod events;
@@ -8,6 +9,7 @@ mod gui;
 mod keys;
 mod painter;
 mod pictures;
+mod textures;
 #[cfg(feature = "cli")]
 mod title;
 mod viewport;
@@ -29,9 +31,10 @@ pub use pictures::Pictures;
 pub use title::Title;
 pub use viewport::Viewport;
 
+use self::batch::Batch;
 use crate::base::Key;
 use crate::game::Play;
-use crate::world::Input;
+use crate::world::{DrawingOrder, Input};
 
 /// What the window plays, and what happens around each step.
 pub trait Host {
@@ -78,7 +81,7 @@ pub fn open(
         std::env::var_os("DISPLAY").is_none() && std::env::var_os("WAYLAND_DISPLAY").is_some();
     let linux_backend =
         if is_wayland_only { LinuxBackend::WaylandOnly } else { LinuxBackend::X11Only };
-    let conf = Conf {
+    let miniquad_conf = Conf {
         window_title,
         window_width,
         window_height,
@@ -86,6 +89,11 @@ pub fn open(
         platform: Platform { linux_backend, linux_wm_class: "wireplay", ..Platform::default() },
         icon: None,
         ..Conf::default()
+    };
+    let conf = macroquad::conf::Conf {
+        draw_call_vertex_capacity: Batch::VERTEX_CAPACITY,
+        draw_call_index_capacity: Batch::INDEX_CAPACITY,
+        ..miniquad_conf.into()
     };
     // miniquad panics when it finds no display or no OpenGL, and has no way to ask first.
     let usual_hook = panic::take_hook();
@@ -122,6 +130,7 @@ async fn run(host: &mut impl Host) {
     let (mut events, mut painter, mut pictures, mut clock) =
         (Events::new(), Painter::default(), Pictures::new(), Clock::new());
     let (restart_key, mut is_restart_held) = (Key::named("F5"), false);
+    let mut order = DrawingOrder::default();
     while !is_quit_requested() {
         clock.wait_for_step();
         host.begin_frame();
@@ -153,7 +162,7 @@ async fn run(host: &mut impl Host) {
         if host.take_picture_request() {
             pictures.choose();
         }
-        painter.draw(&host.play().world().drawing(), viewport);
+        painter.draw(&host.play().world().drawing_after(&mut order), viewport);
         banner::draw(&host.notices(), &mut painter, viewport.window);
         pictures.draw();
         painter.end_frame();

@@ -11,16 +11,16 @@ use crate::base::{Color, Picture, Region};
 
 /// One picture of the game, in game pixels.
 #[derive(Debug)]
-pub struct Drawing {
+pub struct Drawing<'a> {
     pub screen: Screen,
     /// From back to front.
-    pub figures: Vec<Figure>,
+    pub figures: Vec<Figure<'a>>,
     /// The grid, if a figure shows it.
     pub cells: Option<Picture>,
 }
 
 #[derive(Clone, Debug)]
-pub enum Figure {
+pub enum Figure<'a> {
     /// A rectangle whose corners are quarters of an ellipse with these radii.
     Shape {
         area: Region,
@@ -31,7 +31,7 @@ pub enum Figure {
     },
     Sprite {
         area: Region,
-        picture: Arc<Picture>,
+        picture: &'a Arc<Picture>,
         source: Region,
         flipped: [bool; 2],
         tint: Color,
@@ -41,12 +41,13 @@ pub enum Figure {
         block: TextBlock,
         color: Color,
     },
-    /// Other figures, turned clockwise about a point. What can be seen of them lies in `bounds` before that.
+    /// Turns the next `count` figures, of which none is `Turned`, clockwise about a point. What can be seen of
+    /// them lies in `bounds` before that.
     Turned {
         center: [f64; 2],
         degrees: f64,
         bounds: Region,
-        figures: Vec<Figure>,
+        count: usize,
     },
     /// The drawing's cells, each a sharp rectangle.
     Cells {
@@ -55,7 +56,7 @@ pub enum Figure {
     },
 }
 
-impl Figure {
+impl Figure<'_> {
     pub fn plain(area: Region, fill: Color) -> Self {
         Self::Shape { area, radii: [0.0; 2], fill, border_width: 0.0, border_color: Color::CLEAR }
     }
@@ -70,10 +71,7 @@ impl Figure {
     }
 
     pub(super) fn shows_cells(&self) -> bool {
-        match self {
-            Self::Turned { figures, .. } => figures.iter().any(Self::shows_cells),
-            _ => matches!(self, Self::Cells { .. }),
-        }
+        matches!(self, Self::Cells { .. })
     }
 }
 
@@ -107,7 +105,8 @@ impl Transform {
     }
 
     fn is_turned(&self) -> bool {
-        self.rotation.is_finite() && self.rotation % 360.0 != 0.0
+        // A remainder is slow, and most objects can do without it.
+        self.rotation != 0.0 && self.rotation.is_finite() && self.rotation % 360.0 != 0.0
     }
 
     fn even_scale(&self) -> f64 {
@@ -136,7 +135,7 @@ impl Transform {
             return self
                 .text_block()
                 .filter(|block| block.text.len() <= Self::LONGEST_HIT_TEXT)
-                .is_some_and(|block| block.layout().bounds().contains([across, down]));
+                .is_some_and(|block| block.bounds().contains([across, down]));
         }
         let [across, down] = [2.0 * across / area.width, 2.0 * down / area.height];
         area.contains([x, y])
@@ -144,12 +143,12 @@ impl Transform {
     }
 
     /// Adds the figures that may be seen in `view`, once it has been moved by `scroll`.
-    pub(super) fn draw(
-        &self,
+    pub(super) fn draw<'a>(
+        &'a self,
         scroll: Vector,
         view: Region,
         is_pixel_art: bool,
-        figures: &mut Vec<Figure>,
+        figures: &mut Vec<Figure<'a>>,
     ) {
         let center = plus(self.position, scroll);
         let add = |figure, view, figures: &mut Vec<_>| {
@@ -161,32 +160,38 @@ impl Transform {
         if !self.is_turned() {
             return self.draw_upright(center, view, |figure| add(figure, view, figures));
         }
-        let [across, down] = [[view.width, 0.0], [0.0, view.height]]
-            .map(|side| rotated(side, -self.rotation).map(f64::abs));
+        let [cosine, sine] = rotated([1.0, 0.0], -self.rotation);
+        let turned_back = |[x, y]: Vector| [x * cosine - y * sine, x * sine + y * cosine];
+        let [across, down] =
+            [[view.width, 0.0], [0.0, view.height]].map(|side| turned_back(side).map(f64::abs));
         let view = Region::around(
-            plus(center, rotated(minus(view.center(), center), -self.rotation)),
+            plus(center, turned_back(minus(view.center(), center))),
             plus(across, down),
         );
-        let mut inner = Vec::new();
-        self.draw_upright(center, view, |figure| add(figure, view, &mut inner));
-        let text = self.text_block().map(|block| block.layout().bounds());
+        let first = figures.len();
+        self.draw_upright(center, view, |figure| add(figure, view, figures));
+        let text = self.text_block().map(|block| block.bounds());
         let reach = text.map_or([0.0; 2], |it| {
             [it.x.abs().max(it.x + it.width), it.y.abs().max(it.y + it.height)]
         });
         let size = self.scaled_size([0.0; 2]);
         let bounds =
             Region::around(center, [0, 1].map(|axis| size[axis].max(2.4 * reach[axis]) + 4.0));
-        if let Some(bounds) = bounds.intersection(view).filter(|_| !inner.is_empty()) {
-            figures.push(Figure::Turned { center, degrees: self.rotation, bounds, figures: inner });
+        let (degrees, count) = (self.rotation, figures.len() - first);
+        match bounds.intersection(view).filter(|_| count > 0) {
+            Some(bounds) => {
+                figures.insert(first, Figure::Turned { center, degrees, bounds, count })
+            }
+            None => figures.truncate(first),
         }
     }
 
-    fn draw_tiles(
+    fn draw_tiles<'a>(
         &self,
-        tilemap: &Tilemap,
+        tilemap: &'a Tilemap,
         corner: Vector,
         view: Region,
-        mut add: impl FnMut(Figure),
+        mut add: impl FnMut(Figure<'a>),
     ) {
         let ([left, top], [width, height]) =
             (minus([view.x, view.y], corner), tilemap.tileset.size);
@@ -211,7 +216,7 @@ impl Transform {
                 {
                     Some((sprite, source)) => Figure::Sprite {
                         area,
-                        picture: Arc::clone(&sprite.picture),
+                        picture: &sprite.picture,
                         source,
                         flipped: [false; 2],
                         tint,
@@ -222,32 +227,30 @@ impl Transform {
         }
     }
 
-    fn draw_upright(&self, center: Vector, screen: Region, mut add: impl FnMut(Figure)) {
+    fn draw_upright<'a>(&'a self, center: Vector, screen: Region, mut add: impl FnMut(Figure<'a>)) {
         let area = Region::around(center, self.scaled_size([0.0; 2]));
         let has_shape = self.shape != Shape::None;
         let tint = if has_shape { Color::WHITE } else { self.color }.faded(self.opacity);
         if area.overlaps(screen) && area.width > 0.0 && area.height > 0.0 {
-            let sprite = self.sprite.as_ref().and_then(|sprite| {
-                let (picture, source) = (Arc::clone(&sprite.picture), sprite.frame(self.frame)?);
-                Some(Figure::Sprite {
-                    area,
-                    picture,
-                    source,
-                    flipped: self.scale.map(|by| by < 0.0),
-                    tint,
-                })
-            });
-            has_shape.then(|| self.shape_figure(area)).into_iter().chain(sprite).for_each(&mut add);
+            if has_shape {
+                add(self.shape_figure(area));
+            }
+            if let Some(sprite) = &self.sprite
+                && let Some(source) = sprite.frame(self.frame)
+            {
+                let flipped = self.scale.map(|by| by < 0.0);
+                add(Figure::Sprite { area, picture: &sprite.picture, source, flipped, tint });
+            }
         }
-        if center.iter().all(|along| along.abs() < Self::LARGEST) {
-            let color = self.text_color.tinted(tint);
-            self.text_block()
-                .into_iter()
-                .for_each(|block| add(Figure::Text { center, block, color }));
+        if !self.text.is_empty()
+            && center.iter().all(|along| along.abs() < Self::LARGEST)
+            && let Some(block) = self.text_block()
+        {
+            add(Figure::Text { center, block, color: self.text_color.tinted(tint) });
         }
     }
 
-    fn shape_figure(&self, area: Region) -> Figure {
+    fn shape_figure(&self, area: Region) -> Figure<'static> {
         if self.shape == Shape::Grid {
             return Figure::Cells { area, tint: self.color.faded(self.opacity) };
         }

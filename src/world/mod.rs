@@ -50,6 +50,8 @@ pub use tables::Table;
 pub use transform::{Collider, Property, Shape, Transform};
 pub use tweens::{Easing, Tween};
 pub use variables::Variable;
+#[cfg(feature = "window")]
+pub use view::DrawingOrder;
 
 use crate::base::{Budget, Id, ObjectId, PlacementId, StateId};
 use crate::sound::Cue;

@@ -10,7 +10,7 @@ fn snapped(Region { x, y, width, height }: Region) -> Region {
 }
 
 /// Adds a figure, with a shape as plain rectangles, so that no renderer smooths it.
-pub fn add_snapped(mut figure: Figure, screen: Region, figures: &mut Vec<Figure>) {
+pub fn add_snapped<'a>(mut figure: Figure<'a>, screen: Region, figures: &mut Vec<Figure<'a>>) {
     match &mut figure {
         Figure::Sprite { area, .. } | Figure::Cells { area, .. } => *area = snapped(*area),
         Figure::Turned { .. } => {}

@@ -1,0 +1,112 @@
+//! Gathers triangles that follow one another with one texture, and gives them to macroquad together.
+
+use macroquad::math::{Affine2, Vec4};
+use macroquad::models::{Mesh, Vertex, draw_mesh};
+use macroquad::texture::Texture2D;
+
+use crate::base::{Color, Region};
+use crate::render::outline;
+
+pub struct Batch {
+    mesh: Mesh,
+    /// How the figure that is being added is turned.
+    pub turn: Option<Affine2>,
+}
+
+impl Default for Batch {
+    fn default() -> Self {
+        Self { mesh: Mesh { vertices: Vec::new(), indices: Vec::new(), texture: None }, turn: None }
+    }
+}
+
+impl Batch {
+    /// The size of a draw call, which holds 2,500 quads. macroquad takes up to 65,536 vertices, but
+    /// reserves this many on the graphics card for every call, even one that draws a single text.
+    pub const VERTEX_CAPACITY: usize = 10_001;
+    /// Enough that shapes, which have more indices to a vertex than quads, fill a call too.
+    pub const INDEX_CAPACITY: usize = 3 * Self::VERTEX_CAPACITY;
+
+    /// `across` and `down` are where the quad's edges lie in its texture.
+    pub fn quad(
+        &mut self,
+        area: Region,
+        [across, down]: [[f32; 2]; 2],
+        color: Color,
+        texture: Option<&Texture2D>,
+    ) {
+        let first = self.make_room(4, 6, texture);
+        let [left, top, right, bottom] =
+            [area.x, area.y, area.x + area.width, area.y + area.height].map(|edge| edge as f32);
+        self.mesh.vertices.extend([
+            vertex(self.turn, [left, top], [across[0], down[0]], color),
+            vertex(self.turn, [right, top], [across[1], down[0]], color),
+            vertex(self.turn, [right, bottom], [across[1], down[1]], color),
+            vertex(self.turn, [left, bottom], [across[0], down[1]], color),
+        ]);
+        self.mesh.indices.extend([0, 1, 2, 0, 2, 3].map(|corner| first + corner));
+    }
+
+    /// Fills a shape, or a border of this width inside its edge. Each edge fades out over one pixel.
+    pub fn shape(&mut self, area: Region, radii: [f64; 2], border: Option<f64>, color: Color) {
+        if color.is_clear() {
+            return;
+        }
+        let thickness = border.unwrap_or(area.width.min(area.height));
+        let (solid, clear) = (color.faded(thickness), color.faded(0.0));
+        let rings = [
+            (-0.5, clear),
+            (0.5, solid),
+            ((thickness - 0.5).max(0.5), solid),
+            ((thickness + 0.5).max(1.5), clear),
+        ];
+        let rings = if border.is_some() { &rings[..] } else { &rings[..2] };
+        let points = outline(area, radii, 0.0).len();
+        let first = self.make_room(rings.len() * points, 6 * rings.len() * points, None);
+        let (Mesh { vertices, indices, .. }, turn) = (&mut self.mesh, self.turn);
+        for &(inset, color) in rings {
+            let ring = outline(area, radii, inset);
+            vertices.extend(ring.map(|point| vertex(turn, point, [0.0; 2], color)));
+        }
+        let points = points as u16;
+        for band in 0..rings.len() as u16 - 1 {
+            let (outer, inner) = (first + band * points, first + (band + 1) * points);
+            for at in 0..points {
+                let next = if at + 1 == points { 0 } else { at + 1 };
+                indices.extend([outer + at, outer + next, inner + at]);
+                indices.extend([outer + next, inner + next, inner + at]);
+            }
+        }
+        if border.is_none() {
+            let inner = first + points;
+            indices.extend((inner + 1..inner + points - 1).flat_map(|at| [inner, at, at + 1]));
+        }
+    }
+
+    pub fn flush(&mut self) {
+        if !self.mesh.indices.is_empty() {
+            draw_mesh(&self.mesh);
+        }
+        self.mesh.vertices.clear();
+        self.mesh.indices.clear();
+        self.mesh.texture = None;
+    }
+
+    /// Gives the index of the next vertex. macroquad drops what a mesh has past its capacities, and
+    /// warns of one that reaches them.
+    #[inline]
+    fn make_room(&mut self, vertices: usize, indices: usize, texture: Option<&Texture2D>) -> u16 {
+        let fits = self.mesh.vertices.len() + vertices < Self::VERTEX_CAPACITY
+            && self.mesh.indices.len() + indices < Self::INDEX_CAPACITY;
+        if !fits || self.mesh.texture.as_ref() != texture {
+            self.flush();
+            self.mesh.texture = texture.cloned();
+        }
+        self.mesh.vertices.len() as u16
+    }
+}
+
+#[inline]
+fn vertex(turn: Option<Affine2>, point: [f32; 2], uv: [f32; 2], Color(color): Color) -> Vertex {
+    let position = turn.map_or(point.into(), |turn| turn.transform_point2(point.into()));
+    Vertex { position: position.extend(0.0), uv: uv.into(), color, normal: Vec4::ZERO }
+}
