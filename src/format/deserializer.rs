@@ -1,28 +1,28 @@
-//! A serde deserializer over `serde_json`'s raw values that gives spans and never gives up.
+//! A serde deserializer over checked JSON text that gives spans and never gives up.
 //!
 //! A value of the wrong sort is reported and read as an empty one, so one pass finds every error
 //! in a file. An `Option`, a list or a map may be left out; anything else is required.
 
 use std::borrow::Cow;
 use std::cell::{RefCell, RefMut};
-use std::fmt;
 
 use rustc_hash::FxHashSet;
 use serde::de::value::{Error, StrDeserializer, U32Deserializer};
 use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
-use serde_json::value::RawValue;
 
 use super::FORMAT;
+use super::extents::{Extents, ValueId};
 use super::json::SPANNED;
 use crate::base::words::{one_of, quoted};
 use crate::base::{Diagnostic, Diagnostics, FileId, Span};
 
 /// How deep JSON may nest.
 const MAX_DEPTH: u32 = 64;
+const FEW_KEYS: usize = 16;
 
 pub struct Reader<'a> {
     /// Strict JSON, with every value at the offset that it has in the file.
-    pub text: &'a str,
+    pub values: Extents<'a>,
     pub file: FileId,
     pub diagnostics: RefCell<&'a mut Diagnostics>,
 }
@@ -30,6 +30,8 @@ pub struct Reader<'a> {
 #[derive(Clone, Copy)]
 pub struct Cursor<'a, 'r> {
     reader: &'r Reader<'a>,
+    /// Means nothing for a key that was left out.
+    id: ValueId,
     /// The value's text; for a key that was left out, the first byte of its object.
     raw: &'a str,
     left_out: Option<&'static str>,
@@ -40,13 +42,14 @@ pub struct Cursor<'a, 'r> {
 
 impl<'a> Reader<'a> {
     pub fn root(&self) -> Cursor<'a, '_> {
-        Cursor { reader: self, raw: self.text.trim(), left_out: None, is_quiet: false, depth: 0 }
+        let (id, raw) = (Extents::ROOT, self.values.raw(Extents::ROOT));
+        Cursor { reader: self, id, raw, left_out: None, is_quiet: false, depth: 0 }
     }
 }
 
 impl<'a, 'r> Cursor<'a, 'r> {
     fn span(self) -> Span {
-        let start = self.raw.as_ptr() as usize - self.reader.text.as_ptr() as usize;
+        let start = self.raw.as_ptr() as usize - self.reader.values.text.as_ptr() as usize;
         Span::new(self.reader.file, start..start + self.raw.len())
     }
 
@@ -54,8 +57,8 @@ impl<'a, 'r> Cursor<'a, 'r> {
         self.reader.diagnostics.borrow_mut()
     }
 
-    fn child(self, raw: &'a RawValue) -> Self {
-        Self { raw: raw.get(), depth: self.depth + 1, ..self }
+    fn child(self, id: ValueId) -> Self {
+        Self { id, raw: self.reader.values.raw(id), depth: self.depth + 1, ..self }
     }
 
     fn first_byte(self) -> Option<u8> {
@@ -115,7 +118,7 @@ impl<'a, 'r> Cursor<'a, 'r> {
 
     fn text(self) -> Cow<'a, str> {
         match self.first_byte() {
-            Some(b'"') if !self.raw.contains('\\') => self.raw[1..self.raw.len() - 1].into(),
+            Some(b'"') if !has_escape(self.raw) => self.raw[1..self.raw.len() - 1].into(),
             Some(b'"') => {
                 self.parse::<String>("text whose `\\u` escapes are whole characters").into()
             }
@@ -136,12 +139,18 @@ impl<'a, 'r> Cursor<'a, 'r> {
             self.diagnostics().unreadable(Diagnostic::error(self.span(), message));
             return None;
         }
-        serde_json::Deserializer::from_str(self.raw).deserialize_any(Children(self)).ok()
+        let ids = || self.reader.values.children(self.id);
+        let mut children = Vec::with_capacity(ids().count());
+        children.extend(ids().map(|id| self.child(id)));
+        Some(children)
     }
 
     /// An object's keys and values by turns, without repeated keys or keys that are not `known`.
     fn entries(self, known: Option<&[&str]>) -> Option<Vec<Self>> {
         let children = self.children(b'{', "a JSON object")?;
+        if Self::are_plainly_right(&children, known) {
+            return Some(children);
+        }
         let mut seen = FxHashSet::default();
         let mut kept = Vec::with_capacity(children.len());
         for entry in children.chunks(2) {
@@ -163,29 +172,20 @@ impl<'a, 'r> Cursor<'a, 'r> {
         }
         Some(kept)
     }
+
+    /// Most objects have a few keys with no escapes, which are quicker to compare than to hash.
+    fn are_plainly_right(entries: &[Self], known: Option<&[&str]>) -> bool {
+        let keys = || entries.iter().step_by(2).map(|key| &key.raw[1..key.raw.len() - 1]);
+        entries.len() <= 2 * FEW_KEYS
+            && keys().enumerate().all(|(position, key)| {
+                known.map_or_else(|| !has_escape(key), |known| known.contains(&key))
+                    && keys().take(position).all(|earlier| earlier != key)
+            })
+    }
 }
 
-struct Children<'a, 'r>(Cursor<'a, 'r>);
-
-impl<'a, 'r> Visitor<'a> for Children<'a, 'r> {
-    type Value = Vec<Cursor<'a, 'r>>;
-
-    fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str("an array or an object")
-    }
-
-    fn visit_seq<A: SeqAccess<'a>>(self, mut items: A) -> Result<Self::Value, A::Error> {
-        let items = std::iter::from_fn(|| items.next_element().transpose());
-        items.map(|item| item.map(|raw| self.0.child(raw))).collect()
-    }
-
-    fn visit_map<A: MapAccess<'a>>(self, mut map: A) -> Result<Self::Value, A::Error> {
-        let mut children = Vec::new();
-        while let Some((key, value)) = map.next_entry()? {
-            children.extend([self.0.child(key), self.0.child(value)]);
-        }
-        Ok(children)
-    }
+fn has_escape(raw: &str) -> bool {
+    raw.as_bytes().contains(&b'\\')
 }
 
 /// Hands out the children of an array or an object.
@@ -205,6 +205,10 @@ impl<'a> SeqAccess<'a> for Walk<'a, '_> {
         seed: T,
     ) -> Result<Option<T::Value>, Error> {
         self.0.next().map(|child| seed.deserialize(child)).transpose()
+    }
+
+    fn size_hint(&self) -> Option<usize> {
+        Some(self.0.len())
     }
 }
 
@@ -354,6 +358,7 @@ impl<'a> Deserializer<'a> for Cursor<'a, '_> {
         // A misspelt key is one mistake, not an unknown key and a missing one.
         let is_quiet = self.is_quiet || self.diagnostics().error_count() > errors_before;
         let written: Vec<_> = entries.iter().step_by(2).map(|key| key.text()).collect();
+        entries.reserve_exact(2 * fields.len() - entries.len());
         let opening = &self.raw[..self.raw.ceil_char_boundary(1)];
         for &field in fields.iter().filter(|&&field| !written.iter().any(|key| key == field)) {
             entries.extend([Self { raw: opening, left_out: Some(field), is_quiet, ..self }; 2]);

@@ -3,6 +3,7 @@
 mod brackets;
 mod compare;
 mod deserializer;
+mod extents;
 mod folder;
 mod game;
 mod graph;

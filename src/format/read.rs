@@ -6,6 +6,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use super::deserializer::Reader;
+use super::extents::Extents;
 use super::{
     FORMAT, Folder, GameFile, GraphFile, GraphKind, MAX_FILE_BYTES, Spanned, is_inside, library,
     sheet, text,
@@ -151,21 +152,28 @@ pub fn read_file<T: DeserializeOwned>(
             .help("save it as UTF-8");
         return None;
     }
-    let strict = text::to_strict_json(&sources.file(file).text);
-    if let Some(error) = text::syntax_error(&strict, file) {
-        diagnostics.push(error);
+    let strict = text::checked_json(&sources.file(file).text, file)
+        .map_err(|error| _ = diagnostics.push(*error))
+        .ok()?;
+    let values = Extents::of(&strict);
+    if !has_plain_format(&values) && !has_known_format(&strict, file, diagnostics) {
         return None;
     }
-    if !has_known_format(&strict, file, diagnostics) {
-        return None;
-    }
-    let reader = Reader { text: &strict, file, diagnostics: RefCell::new(diagnostics) };
+    let reader = Reader { values, file, diagnostics: RefCell::new(diagnostics) };
     let document = T::deserialize(reader.root());
     document
         .map_err(|error| {
             reader.diagnostics.into_inner().error(Span::new(file, 0..0), error.to_string())
         })
         .ok()
+}
+
+/// Whether the file gives this release's format in the usual way, which spares parsing it for that.
+fn has_plain_format(values: &Extents) -> bool {
+    let mut children = values.children(Extents::ROOT).map(|id| values.raw(id));
+    let mut entries = std::iter::from_fn(|| children.next().zip(children.next()));
+    values.raw(Extents::ROOT).starts_with('{')
+        && entries.any(|(key, value)| key == "\"format\"" && value.parse() == Ok(FORMAT))
 }
 
 /// A newer file may have any keys, so its version is the one error worth reporting.

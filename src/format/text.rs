@@ -106,8 +106,18 @@ pub(super) fn string_end(bytes: &[u8], opening: usize) -> usize {
     at
 }
 
+/// `text` as strict JSON, or its first syntax error.
+pub fn checked_json(text: &str, file: FileId) -> Result<Cow<'_, str>, Box<Diagnostic>> {
+    // Most files have no comment and no trailing comma, and then one pass is enough.
+    if serde_json::from_str::<IgnoredAny>(text).is_ok() {
+        return Ok(text.into());
+    }
+    let strict = to_strict_json(text);
+    syntax_error(&strict, file).map_or(Ok(strict), |error| Err(error.into()))
+}
+
 /// The first place where `strict` is not JSON.
-pub fn syntax_error(strict: &str, file: FileId) -> Option<Diagnostic> {
+fn syntax_error(strict: &str, file: FileId) -> Option<Diagnostic> {
     let error = serde_json::from_str::<IgnoredAny>(strict).err()?;
     let at = |start: usize, message: &str, help: &str| {
         let start = strict.floor_char_boundary(start);
