@@ -45,9 +45,8 @@ impl<'a> Draft<'a> {
     pub fn exits(&self) -> Vec<(Exit, &'a Spanned<Json>)> {
         // A node of unknown type keeps the usual outputs, so that the nodes after it are checked.
         let usual = ["true", "false", "body", "steps", "next"];
-        let names: Vec<&str> = self
-            .node
-            .map_or(usual.to_vec(), |node| node.flows.iter().map(|flow| flow.name).collect());
+        let own = self.node.iter().flat_map(|node| &node.flows).map(|flow| flow.name);
+        let names = own.chain(usual.into_iter().filter(|_| self.node.is_none()));
         let mut exits = Vec::new();
         for (position, name) in (0..).zip(names) {
             match self.entry.get(name) {
@@ -75,19 +74,18 @@ impl<'a> Draft<'a> {
         for (key, json) in self.entry.iter() {
             let port =
                 self.node.and_then(|node| node.inputs.iter().find(|port| port.name == key.value));
-            let inputs = match (port, &json.value) {
-                (Some(port), _) if port.ty == PortType::Name(NameOf::Variable) => {
-                    sources.push((true, json));
-                    continue;
-                }
-                (Some(port), Json::Object(values)) if port.sort == Sort::Values => {
-                    values.iter().map(|(_, value)| value).collect()
-                }
-                _ => vec![json],
-            };
-            for input in inputs {
+            let mut add = |input: &'a Spanned<Json>| {
                 sources.extend(input.get("from").map(|wire| (false, wire)));
                 sources.extend(input.get("expr").map(|expression| (true, expression)));
+            };
+            match (port, &json.value) {
+                (Some(port), _) if port.ty == PortType::Name(NameOf::Variable) => {
+                    sources.push((true, json))
+                }
+                (Some(port), Json::Object(values)) if port.sort == Sort::Values => {
+                    values.iter().for_each(|(_, value)| add(value))
+                }
+                _ => add(json),
             }
         }
         sources

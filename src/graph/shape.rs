@@ -1,7 +1,7 @@
 //! The shape of a graph before types: what its triggers reach, its cycles, and an order to check it in.
 
 use petgraph::Direction::Incoming;
-use petgraph::algo::kosaraju_scc;
+use petgraph::algo::{kosaraju_scc, toposort};
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::{
     Dfs, DfsPostOrder, EdgeFiltered, EdgeRef, IntoNeighbors, IntoNeighborsDirected,
@@ -77,7 +77,12 @@ fn shape_of(
     };
 
     let flow_cycles = cycles(&among(|link| matches!(link, Link::Flow(_))));
-    let data_cycles = cycles(&among(|link| link == Link::Reads));
+    let typing_cycles = cycles(&among(|link| !matches!(link, Link::Flow(_))));
+    // A cycle of data wires is one of those too.
+    let data_cycles = match typing_cycles.is_empty() {
+        true => Vec::new(),
+        false => cycles(&among(|link| link == Link::Reads)),
+    };
     for cycle in &flow_cycles {
         let help = "to repeat nodes, wire them to the `body` of a `repeat`, `while` or `for_each`";
         let place = closing_wire(cycle, &links, drafts);
@@ -90,7 +95,7 @@ fn shape_of(
     }
 
     let mut feeds_itself = vec![false; is_reached.len()];
-    for id in cycles(&among(|link| !matches!(link, Link::Flow(_)))).into_iter().flatten() {
+    for id in typing_cycles.into_iter().flatten() {
         feeds_itself[id] = true;
     }
     let typing = EdgeFiltered::from_fn(&links, |edge| match edge.weight() {
@@ -233,6 +238,10 @@ fn cycles<G>(links: G) -> Vec<Vec<DraftId>>
 where
     G: IntoNeighborsDirected<NodeId = NodeIndex> + IntoNeighbors + IntoNodeIdentifiers + Visitable,
 {
+    // There is seldom one, and this finds that out without a list for each node.
+    if toposort(links, None).is_ok() {
+        return Vec::new();
+    }
     let is_cycle = |nodes: &Vec<NodeIndex>| {
         nodes.len() > 1 || links.neighbors(nodes[0]).any(|to| to == nodes[0])
     };
