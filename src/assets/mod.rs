@@ -1,34 +1,45 @@
 //! Pictures and fonts.
 
+mod ahead;
 mod decode;
 mod font;
 pub mod pixel_font;
 mod scene;
 mod text_layout;
 
+pub use ahead::decode_ahead;
 pub use decode::MAX_FILE_BYTES as MAX_PICTURE_BYTES;
 pub use font::Font;
 pub use scene::{png, read_scene, write_scene};
 pub use text_layout::{Align, TextBlock};
 
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 use crate::base::Picture;
 
 /// Decodes a picture that a game names, at its full size.
 /// A file that is in use already gives the same picture, which makes a reload quick.
 pub fn game_picture(bytes: &[u8]) -> Result<Arc<Picture>, String> {
-    static IN_USE: Mutex<Vec<(Vec<u8>, Weak<Picture>)>> = Mutex::new(Vec::new());
-    let in_use = || IN_USE.lock().unwrap_or_else(PoisonError::into_inner);
-    in_use().retain(|(_, picture)| picture.strong_count() > 0);
-    if let Some(picture) =
-        in_use().iter().find(|(file, _)| file == bytes).and_then(|(_, picture)| picture.upgrade())
-    {
+    if let Some(picture) = picture_in_use(bytes) {
         return Ok(picture);
     }
     let picture = Arc::new(decode_whole(bytes)?);
     in_use().push((bytes.into(), Arc::downgrade(&picture)));
     Ok(picture)
+}
+
+/// Files, and the pictures that they gave.
+type Decoded = Vec<(Vec<u8>, Weak<Picture>)>;
+
+fn in_use() -> MutexGuard<'static, Decoded> {
+    static IN_USE: Mutex<Decoded> = Mutex::new(Vec::new());
+    IN_USE.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn picture_in_use(bytes: &[u8]) -> Option<Arc<Picture>> {
+    let mut known = in_use();
+    known.retain(|(_, picture)| picture.strong_count() > 0);
+    known.iter().find(|(file, _)| file == bytes)?.1.upgrade()
 }
 
 fn decode_whole(bytes: &[u8]) -> Result<Picture, String> {

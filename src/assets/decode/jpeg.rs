@@ -2,11 +2,10 @@
 
 use std::io::Cursor;
 
-use image::RgbaImage;
 use image::codecs::jpeg::JpegDecoder;
 
 use super::reader::Reader;
-use super::{DecodeError, check_dimensions, damaged, read_upright};
+use super::{DecodeError, Opened, check_dimensions, damaged};
 
 pub const EXIF_PREFIX: &[u8] = b"Exif\0\0";
 
@@ -15,9 +14,9 @@ const END_OF_IMAGE: u8 = 0xd9;
 const START_OF_SCAN: u8 = 0xda;
 const APPLICATION_1: u8 = 0xe1;
 
-pub fn decode(bytes: &[u8]) -> Result<RgbaImage, DecodeError> {
+pub fn open(bytes: &[u8]) -> Result<Opened<'_>, DecodeError> {
     let exif = check_segments_and_find_exif(bytes)?;
-    read_upright(JpegDecoder::new(Cursor::new(bytes)).map_err(damaged)?, exif)
+    Ok(Opened { decoder: Box::new(JpegDecoder::new(Cursor::new(bytes)).map_err(damaged)?), exif })
 }
 
 /// The codec paints missing data grey, so this makes sure that the file reaches its end marker.

@@ -83,11 +83,32 @@ pub fn decode(bytes: &[u8]) -> Result<RgbaImage, DecodeError> {
     std::panic::catch_unwind(|| decode_by_signature(bytes)).unwrap_or(Err(DecodeError::Damaged))
 }
 
-fn decode_by_signature(bytes: &[u8]) -> Result<RgbaImage, DecodeError> {
+/// How many pixels a PNG, JPEG or WebP file says that it has, without decoding them.
+pub fn declared_pixels(bytes: &[u8]) -> Option<u64> {
+    let size = || Some(open(bytes)?.ok()?.decoder.dimensions());
+    let (width, height) = std::panic::catch_unwind(size).ok()??;
+    Some(u64::from(width) * u64::from(height))
+}
+
+/// A file of which only the header has been read.
+struct Opened<'a> {
+    decoder: Box<dyn ImageDecoder + 'a>,
+    exif: Option<&'a [u8]>,
+}
+
+/// Gives nothing for a file that does not start like a PNG, JPEG or WebP.
+fn open(bytes: &[u8]) -> Option<Result<Opened<'_>, DecodeError>> {
     match bytes {
-        [0x89, b'P', b'N', b'G', ..] => png::decode(bytes),
-        [0xff, 0xd8, 0xff, ..] => jpeg::decode(bytes),
-        [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => webp::decode(bytes),
+        [0x89, b'P', b'N', b'G', ..] => Some(png::open(bytes)),
+        [0xff, 0xd8, 0xff, ..] => Some(jpeg::open(bytes)),
+        [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => Some(webp::open(bytes)),
+        _ => None,
+    }
+}
+
+fn decode_by_signature(bytes: &[u8]) -> Result<RgbaImage, DecodeError> {
+    match open(bytes) {
+        Some(opened) => read_upright(opened?),
         #[cfg(not(target_arch = "wasm32"))]
         _ if has_avif_brand(bytes) => avif::decode(bytes),
         #[cfg(target_arch = "wasm32")]
@@ -113,8 +134,7 @@ fn check_dimensions(width: u32, height: u32) -> Result<(), DecodeError> {
     Ok(())
 }
 
-/// Runs a decoder that has read only its header so far.
-fn read_upright(decoder: impl ImageDecoder, exif: Option<&[u8]>) -> Result<RgbaImage, DecodeError> {
+fn read_upright(Opened { decoder, exif }: Opened) -> Result<RgbaImage, DecodeError> {
     let (width, height) = decoder.dimensions();
     check_dimensions(width, height)?;
     let mut picture = DynamicImage::from_decoder(decoder).map_err(damaged)?;

@@ -2,11 +2,11 @@
 
 use std::io::Cursor;
 
+use image::Limits;
 use image::codecs::png::PngDecoder;
-use image::{Limits, RgbaImage};
 
 use super::reader::Reader;
-use super::{DecodeError, MEGABYTE, check_dimensions, damaged, read_upright};
+use super::{DecodeError, MEGABYTE, Opened, check_dimensions, damaged};
 
 const SIGNATURE_BYTES: usize = 8;
 const CHECKSUM_BYTES: usize = 4;
@@ -14,11 +14,14 @@ const CHECKSUM_BYTES: usize = 4;
 /// Bounds what compressed text and colour profiles may inflate to. Pixels do not count.
 const MAX_METADATA_BYTES: u64 = 64 * MEGABYTE as u64;
 
-pub fn decode(bytes: &[u8]) -> Result<RgbaImage, DecodeError> {
+pub fn open(bytes: &[u8]) -> Result<Opened<'_>, DecodeError> {
     let exif = check_chunks_and_find_exif(bytes)?;
     let mut limits = Limits::no_limits();
     limits.max_alloc = Some(MAX_METADATA_BYTES);
-    read_upright(PngDecoder::with_limits(Cursor::new(bytes), limits).map_err(damaged)?, exif)
+    Ok(Opened {
+        decoder: Box::new(PngDecoder::with_limits(Cursor::new(bytes), limits).map_err(damaged)?),
+        exif,
+    })
 }
 
 /// The codec stops at the last pixel, but ImageMagick writes the EXIF chunk after it.

@@ -2,15 +2,14 @@
 
 use std::io::Cursor;
 
-use image::RgbaImage;
 use image::codecs::webp::WebPDecoder;
 
 use super::reader::Reader;
-use super::{DecodeError, check_dimensions, damaged, read_upright};
+use super::{DecodeError, Opened, check_dimensions, damaged};
 
-pub fn decode(bytes: &[u8]) -> Result<RgbaImage, DecodeError> {
+pub fn open(bytes: &[u8]) -> Result<Opened<'_>, DecodeError> {
     let exif = check_chunks_and_find_exif(bytes)?;
-    read_upright(WebPDecoder::new(Cursor::new(bytes)).map_err(damaged)?, exif)
+    Ok(Opened { decoder: Box::new(WebPDecoder::new(Cursor::new(bytes)).map_err(damaged)?), exif })
 }
 
 /// The codec allocates what a chunk or a lossy frame declares before comparing it with anything.

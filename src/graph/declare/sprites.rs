@@ -1,6 +1,6 @@
 //! Loads the pictures that `sprites` names.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::Context;
@@ -16,6 +16,10 @@ const MAX_PICTURE_MEGABYTES: usize = 512;
 pub const OUTSIDE: &str = "a path stays inside the game's folder, with `/` between its parts";
 
 pub fn declare(catalog: &mut Catalog, folder: &dyn Folder, context: &mut Context) {
+    let paths: BTreeSet<&str> =
+        context.game.sprites.iter().map(|(_, entry)| entry.picture.as_str()).collect();
+    let files = paths.into_iter().filter(|path| is_inside(path)).map(|path| folder.read(path));
+    let _decoded = assets::decode_ahead(files.flatten());
     let mut pictures = BTreeMap::new();
     let mut bytes = 0;
     for (name, entry) in context.game.sprites.sorted() {

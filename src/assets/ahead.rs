@@ -1,0 +1,47 @@
+//! Decodes a game's pictures side by side, since that is most of the time that it takes to start.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
+
+use super::{decode, game_picture, picture_in_use};
+use crate::base::Picture;
+
+const MOST_THREADS: usize = 8;
+/// Files and pixels together. The rest are left to be decoded in turn, so that a game with too many
+/// is refused before they fill memory.
+const MOST_BYTES: u64 = 256 << 20;
+
+/// While the result is held, [`game_picture`] has these files at once. It also reports their faults.
+pub fn decode_ahead<F: AsRef<[u8]> + Sync>(files: impl Iterator<Item = F>) -> Vec<Arc<Picture>> {
+    let mut bytes = 0;
+    let files: Vec<F> = files
+        .map(|file| {
+            let is_new = picture_in_use(file.as_ref()).is_none();
+            (is_new.then(|| decode::declared_pixels(file.as_ref())).flatten(), file)
+        })
+        .take_while(|(pixels, file)| {
+            bytes += 4 * pixels.unwrap_or(0) + file.as_ref().len() as u64;
+            bytes <= MOST_BYTES
+        })
+        .filter_map(|(pixels, file)| pixels.and(Some(file)))
+        .collect();
+    if files.len() < 2 {
+        return Vec::new();
+    }
+    let next = AtomicUsize::new(0);
+    let work = || -> Vec<Arc<Picture>> {
+        let own = std::iter::from_fn(|| files.get(next.fetch_add(1, Ordering::Relaxed)));
+        own.filter_map(|file| game_picture(file.as_ref()).ok()).collect()
+    };
+    let cores = thread::available_parallelism().map_or(1, usize::from);
+    thread::scope(|scope| {
+        // Where no thread can be had, as on the web, this one does it all.
+        let others: Vec<_> = (1..cores.min(files.len()).min(MOST_THREADS))
+            .filter_map(|_| thread::Builder::new().spawn_scoped(scope, work).ok())
+            .collect();
+        let mut pictures = work();
+        pictures.extend(others.into_iter().flat_map(|other| other.join().unwrap_or_default()));
+        pictures
+    })
+}
