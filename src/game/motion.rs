@@ -13,8 +13,10 @@ impl Play {
         systems::advance_tweens(&mut self.machine.state.world);
 
         self.machine.meter_chore(Chore::Motion);
-        let movers = systems::movers(&mut self.machine.state.world);
-        self.run_system("moving", movers, systems::advance);
+        let mut movers = std::mem::take(&mut self.movers);
+        systems::list_movers(&mut self.machine.state.world, &mut movers);
+        self.run_system("moving", &movers, systems::advance);
+        self.movers = movers;
 
         self.machine.meter_chore(Chore::Overlaps);
         let world = &mut self.machine.state.world;
@@ -22,22 +24,22 @@ impl Play {
         let mut untested = std::mem::take(&mut world.space.untested);
         untested.sort_unstable();
         untested.dedup();
-        self.run_system("testing overlaps of", untested, systems::find_overlaps);
+        self.run_system("testing overlaps of", &untested, systems::find_overlaps);
 
         self.machine.meter_chore(Chore::Tiles);
         let listeners = self.machine.running_listeners(&self.program, &Signal::Tile);
-        self.run_system("finding the tiles under", listeners, systems::touched_tiles);
+        self.run_system("finding the tiles under", &listeners, systems::touched_tiles);
     }
 
     /// Each object hears its news before the next one's turn.
     fn run_system<T: Copy + Turn>(
         &mut self,
         doing: &str,
-        turns: Vec<T>,
+        turns: &[T],
         system: fn(&mut World, T, &mut Vec<News>) -> Outcome,
     ) {
         let mut news = Vec::new();
-        for turn in turns {
+        for &turn in turns {
             let outcome = self
                 .machine
                 .recount_if_due()

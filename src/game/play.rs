@@ -19,6 +19,8 @@ pub struct Play {
     pub(super) program: Arc<Program>,
     pub(super) machine: Machine,
     queued: Vec<Input>,
+    /// The objects that move by themselves in a step. Between steps it is kept only for its room.
+    pub(super) movers: Vec<ObjectId>,
     trace_text: TraceText,
 }
 
@@ -35,6 +37,7 @@ impl Play {
             program,
             machine,
             queued: Vec::new(),
+            movers: Vec::new(),
             trace_text: TraceText::default(),
         };
         play.begin();

@@ -19,10 +19,11 @@ pub struct News {
     pub values: Vec<Value>,
 }
 
-/// The objects that move by themselves, oldest first.
-pub fn movers(world: &mut World) -> Vec<ObjectId> {
+/// Lists the objects that move by themselves, oldest first.
+pub fn list_movers(world: &mut World, movers: &mut Vec<ObjectId>) {
     world.refresh_space();
-    world.space.cast(Cast::Moving).collect()
+    movers.clear();
+    movers.extend(world.space.cast(Cast::Moving));
 }
 
 /// Takes one object a step along its animation, its timeline and its velocity.

@@ -278,6 +278,7 @@ impl Machine {
         }
         self.meter_rest();
         self.with_watch(|machine, watch| {
+            watch.activity.iter_mut().for_each(|activity| activity.newest = None);
             if let Some(writes) = watch.writes.as_mut().filter(|_| watch.halt.is_none()) {
                 writes.settle(&machine.state.world, false);
             }
