@@ -1,22 +1,29 @@
 //! The whole picture: the world through its window with the screen layer over it, and what lies under a point.
 
-use super::{Drawing, Figure, Object, Presence, Transform, World};
+use std::ops::Range;
+
+use super::{Drawing, Figure, Object, Presence, World};
 use crate::base::vectors::minus;
 use crate::base::{ObjectId, Region};
 
-/// How the shown objects were last stacked, as their places in the order of slots. Any order gives
-/// the same drawing, but one that is still right is checked in a single pass.
+/// What one frame's drawing leaves for the next, which is quicker for it but no different.
 #[derive(Default)]
-pub struct DrawingOrder(Vec<u32>);
+pub struct DrawingOrder {
+    /// The shown objects from back to front, by their places in the order of slots. While that is
+    /// still right, a single pass checks it.
+    stacked: Vec<u32>,
+    /// How many figures to make room for.
+    figures: usize,
+}
 
 impl DrawingOrder {
-    fn sort(&mut self, shown: &[(Stacking, &Transform)]) -> &[u32] {
+    fn sort(&mut self, shown: &[(Stacking, Range<usize>)]) -> &[u32] {
         let count = shown.len() as u32;
-        self.0.retain(|&at| at < count);
-        self.0.extend(self.0.len() as u32..count);
+        self.stacked.retain(|&at| at < count);
+        self.stacked.extend(self.stacked.len() as u32..count);
         // The stable sort is the one that makes use of runs that are in order.
-        self.0.sort_by_key(|&at| shown[at as usize].0);
-        &self.0
+        self.stacked.sort_by_key(|&at| shown[at as usize].0);
+        &self.stacked
     }
 }
 
@@ -27,31 +34,40 @@ impl World {
 
     /// The same, for one frame after another.
     pub fn drawing_after(&self, order: &mut DrawingOrder) -> Drawing<'_> {
-        let is_shown =
-            |object: &&Object| object.presence != Presence::Away && object.transform.shows();
-        let mut shown: Vec<(Stacking, &Transform)> = Vec::with_capacity(order.0.len());
-        shown.extend(
-            self.objects.iter().filter(is_shown).map(|it| (Stacking::of(it), &*it.transform)),
-        );
-        let (order, transform) = (order.sort(&shown), |&at: &u32| shown[at as usize].1);
-        let (world, fixed) = order.split_at(order.partition_point(|at| transform(at).scrolls));
         let (screen, window, scroll) = (self.catalog.screen, self.window(), self.scroll());
-        let mut figures = Vec::with_capacity(shown.len());
-        for at in world {
-            transform(at).draw(scroll, window, screen.is_pixel_art, &mut figures);
+        let mut figures = Vec::with_capacity(order.figures);
+        let mut shown = Vec::with_capacity(order.figures);
+        // Figures are made in the order of slots and stacked afterwards, since reading transforms in
+        // the order of depth would wait for memory at each.
+        for object in self.objects.iter().filter(|object| object.presence != Presence::Away) {
+            let (transform, first) = (&object.transform, figures.len());
+            if transform.shows() {
+                let (scroll, view) =
+                    if transform.scrolls { (scroll, window) } else { ([0.0; 2], screen.area()) };
+                transform.draw(scroll, view, screen.is_pixel_art, &mut figures);
+            }
+            if figures.len() > first {
+                shown.push((Stacking::of(object), first..figures.len()));
+            }
         }
         if window != screen.area() {
             let Region { width, height, .. } = screen.area();
             let (right, bottom) = (window.x + window.width, window.y + window.height);
             let bars =
                 [[window.x - width, 0.0], [right, 0.0], [0.0, window.y - height], [0.0, bottom]];
+            shown.push((Stacking::BETWEEN_LAYERS, figures.len()..figures.len() + bars.len()));
             figures.extend(
                 bars.map(|[x, y]| Figure::plain(Region { x, y, width, height }, screen.background)),
             );
         }
-        for at in fixed {
-            transform(at).draw([0.0; 2], screen.area(), screen.is_pixel_art, &mut figures);
+        if !shown.is_sorted_by_key(|&(stacking, _)| stacking) {
+            let unstacked = figures;
+            figures = Vec::with_capacity(unstacked.len());
+            for &at in order.sort(&shown) {
+                figures.extend_from_slice(&unstacked[shown[at as usize].1.clone()]);
+            }
         }
+        order.figures = figures.len();
         let shows_cells = !self.grid.cells.is_empty() && figures.iter().any(Figure::shows_cells);
         Drawing { screen, figures, cells: shows_cells.then(|| self.grid_picture()) }
     }
@@ -83,6 +99,9 @@ impl World {
 struct Stacking(u128);
 
 impl Stacking {
+    /// In front of the whole world, and behind the whole screen layer.
+    const BETWEEN_LAYERS: Self = Self(1 << 127);
+
     fn of(Object { transform, serial, .. }: &Object) -> Self {
         // Adding 0 turns -0 into 0, and every NaN counts as one depth whatever its bits.
         let depth = transform.depth.max(f64::NEG_INFINITY) + 0.0;
@@ -97,9 +116,9 @@ mod tests {
 
     #[test]
     fn the_last_order_makes_no_difference() {
-        let (transform, mut order) = (Transform::default(), DrawingOrder::default());
+        let mut order = DrawingOrder::default();
         let mut sorted = |keys: &[u128]| {
-            let shown: Vec<_> = keys.iter().map(|&key| (Stacking(key), &transform)).collect();
+            let shown: Vec<_> = keys.iter().map(|&key| (Stacking(key), 0..0)).collect();
             order.sort(&shown).to_vec()
         };
         assert_eq!(sorted(&[30, 10, 20]), [1, 2, 0]);
