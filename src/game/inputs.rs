@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Play;
 use crate::base::words::number;
-use crate::base::{ObjectId, Sprite, Value};
+use crate::base::{Id, ObjectId, Sprite, Value};
 use crate::format::Button;
 use crate::registry::{PointerEvent, Signal};
 use crate::vm::InputGate;
@@ -101,16 +101,23 @@ impl Play {
     /// Objects can also come and go under a pointer that keeps still.
     pub(super) fn follow_pointer(&mut self) {
         if self.program.hears_hovering {
-            self.hover(self.under_pointer(), self.gate());
+            let over = self.under_pointer();
+            self.hover(over, self.gate());
         }
     }
 
-    fn under_pointer(&self) -> Option<ObjectId> {
-        let (world, targets) = (self.world(), self.machine.pointer_targets(&self.program));
-        world.hit(
-            world.pointer.position?,
-            targets.filter(|&target| world.capture.captor.is_none_or(|captor| captor == target)),
-        )
+    fn under_pointer(&mut self) -> Option<ObjectId> {
+        let (program, world) = (&self.program, &mut self.machine.state.world);
+        let point = world.pointer.position?;
+        let found = world.pointer_target(point, |kind| {
+            let mut handlers = program.kind_handlers[kind.index()].iter();
+            handlers.any(|(_, id)| program.handlers[id.index()].trigger.needs_pointer_on_self)
+        });
+        debug_assert_eq!(found, {
+            let (world, all) = (self.world(), self.machine.pointer_targets(program));
+            world.hit(point, all.filter(|&target| world.may_hear(target)))
+        });
+        found
     }
 
     fn hover(&mut self, over: Option<ObjectId>, gate: InputGate) {

@@ -130,6 +130,10 @@ impl Objects {
         object
     }
 
+    pub fn touched(&self) -> &[u32] {
+        &self.touched
+    }
+
     pub fn take_touched(&mut self) -> Option<(ObjectId, &Object)> {
         let slot = self.touched.pop()?;
         let object = &mut self.slots[slot as usize];

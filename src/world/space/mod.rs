@@ -3,6 +3,7 @@
 mod body;
 mod index;
 mod sweep;
+mod targets;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -10,6 +11,7 @@ pub use body::{Body, SLACK};
 use index::Index;
 use rustc_hash::FxHashMap;
 pub use sweep::Blocked;
+use targets::Targets;
 
 use super::objects::Object;
 use super::{Collider, Objects, Status, Transform, World};
@@ -29,6 +31,8 @@ pub struct Space {
     colliders: Index,
     /// The objects with no collider, once a graph has looked for any.
     others: Option<Index>,
+    /// What the pointer can be on, once it has been anywhere.
+    targets: Option<Targets>,
     /// By [`Cast`]: the objects in play, by serial.
     casts: [BTreeMap<u64, ObjectId>; 3],
     /// By slot: what it last held, if that was in a cast or had a collider.
@@ -84,6 +88,9 @@ impl Space {
         let has_collider = is_here && transform.collider != Collider::None;
         if let Some(others) = &mut self.others {
             others.put(id.slot, (is_here && !has_collider).then(|| Body::of(transform)));
+        }
+        if let Some(targets) = &mut self.targets {
+            targets.note(id.slot, object);
         }
         let known = Known { id, serial: object.serial, casts: transform.casts(), has_collider };
         let new = (is_here && (has_collider || known.casts.contains(&true))).then_some(known);

@@ -1,0 +1,116 @@
+//! Finds what the pointer is on without asking every object that it could be on.
+
+use super::{Body, Index};
+use crate::base::vectors::{Vector, dot, minus};
+use crate::base::{Id, KindId, ObjectId};
+use crate::world::{Object, Presence, Status, Transform, World};
+
+/// Laying text out is slow, so a longer one is taken to reach as far as any can.
+const LONGEST_MEASURED_TEXT: usize = 256;
+const FURTHEST_TEXT: f64 = 1e8;
+
+/// The objects that the pointer can be on. Changes are only listed until it is next looked for.
+#[derive(Clone, Debug, Default)]
+pub struct Targets {
+    /// By kind: whether it has a trigger for the pointer being on it.
+    kinds: Vec<bool>,
+    /// Holds the world and the screen layer alike, each by its own coordinates.
+    index: Index,
+    changed: Vec<u32>,
+    by_slot: Vec<Target>,
+    /// Kept only for its room.
+    near: Vec<u32>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Target {
+    /// Whether it is among [`Targets::changed`].
+    has_changed: bool,
+    reach: f64,
+}
+
+impl Targets {
+    pub fn note(&mut self, slot: u32, object: &Object) {
+        if self.kinds[object.kind.index()] {
+            self.by_slot.resize(self.by_slot.len().max(slot as usize + 1), Target::default());
+            if !std::mem::replace(&mut self.by_slot[slot as usize].has_changed, true) {
+                self.changed.push(slot);
+            }
+        }
+    }
+
+    fn catch_up(&mut self, objects: &[Object]) {
+        for slot in self.changed.drain(..) {
+            let Object { status, presence, transform, .. } = &objects[slot as usize];
+            let is_here =
+                *status == Status::Alive && *presence <= Presence::Paused && transform.visible;
+            let reach = is_here.then(|| reach(transform)).flatten();
+            let body =
+                |half| Body { center: transform.position, half: [half; 2], is_circle: false };
+            self.index.put(slot, reach.map(body));
+            self.by_slot[slot as usize] =
+                Target { has_changed: false, reach: reach.unwrap_or(0.0) };
+        }
+    }
+}
+
+/// How far from its position an object may cover a point, however it is turned.
+fn reach(transform: &Transform) -> Option<f64> {
+    let area = transform.area();
+    let corner = if area.width != 0.0 && area.height != 0.0 {
+        [area.width / 2.0, area.height / 2.0]
+    } else if transform.text.len() > LONGEST_MEASURED_TEXT {
+        [FURTHEST_TEXT; 2]
+    } else {
+        let text = transform.text_block()?.layout().bounds();
+        [text.x.abs().max(text.x + text.width), text.y.abs().max(text.y + text.height)]
+    };
+    // The extra pixel is for rounding.
+    Some(dot(corner, corner).sqrt() + 1.0)
+}
+
+impl World {
+    /// The topmost object at a point of the screen that listens for input, and is of a kind that
+    /// `is_target`. That is asked only once in a world's life.
+    pub fn pointer_target(
+        &mut self,
+        point: Vector,
+        is_target: impl Fn(KindId) -> bool,
+    ) -> Option<ObjectId> {
+        let objects = &self.objects.slots;
+        let mut targets = self.space.targets.take().unwrap_or_else(|| {
+            let kinds = self.catalog.kinds.iter().map(|(kind, _)| is_target(kind)).collect();
+            let mut targets = Targets { kinds, ..Targets::default() };
+            (0..).zip(objects).for_each(|(slot, object)| targets.note(slot, object));
+            targets
+        });
+        // These are left for the next refresh, so that the pointer has no effect on overlaps.
+        for &slot in self.objects.touched() {
+            targets.note(slot, &objects[slot as usize]);
+        }
+        targets.catch_up(objects);
+
+        targets.near.clear();
+        let in_world = minus(point, self.scroll());
+        targets.index.find(point, point, &mut targets.near);
+        if in_world != point {
+            targets.index.find(in_world, in_world, &mut targets.near);
+        }
+        // The index also gives neighbours, and the exact test may have to lay their text out.
+        targets.near.retain(|&slot| {
+            let transform = &objects[slot as usize].transform;
+            let offset =
+                minus(if transform.scrolls { in_world } else { point }, transform.position);
+            offset.iter().all(|along| along.abs() <= targets.by_slot[slot as usize].reach)
+        });
+        let id = |&slot: &u32| ObjectId { slot, generation: objects[slot as usize].generation };
+        let found = self.hit(point, targets.near.iter().map(id).filter(|&id| self.may_hear(id)));
+        self.space.targets = Some(targets);
+        found
+    }
+
+    /// Whether no other object has captured the input.
+    pub fn may_hear(&self, id: ObjectId) -> bool {
+        self.capture.captor.is_none_or(|captor| captor == id)
+    }
+}
