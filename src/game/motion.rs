@@ -8,29 +8,31 @@ use crate::world::World;
 
 impl Play {
     pub(super) fn move_world(&mut self) {
-        let movers = systems::begin(&mut self.machine.state.world);
-        self.run_system("moving", movers, systems::advance);
+        let mut movers = std::mem::take(&mut self.movers);
+        systems::begin(&mut self.machine.state.world, &mut movers);
+        self.run_system("moving", &movers, systems::advance);
+        self.movers = movers;
 
         let world = &mut self.machine.state.world;
         world.refresh_space();
         let mut untested = std::mem::take(&mut world.space.untested);
         untested.sort_unstable();
         untested.dedup();
-        self.run_system("testing overlaps of", untested, systems::find_overlaps);
+        self.run_system("testing overlaps of", &untested, systems::find_overlaps);
 
         let listeners = self.machine.running_listeners(&self.program, &Signal::Tile);
-        self.run_system("finding the tiles under", listeners, systems::touched_tiles);
+        self.run_system("finding the tiles under", &listeners, systems::touched_tiles);
     }
 
     /// Each object hears its news before the next one's turn.
     fn run_system<T: Copy + Turn>(
         &mut self,
         doing: &str,
-        turns: Vec<T>,
+        turns: &[T],
         system: fn(&mut World, T, &mut Vec<News>) -> Outcome,
     ) {
         let mut news = Vec::new();
-        for turn in turns {
+        for &turn in turns {
             let outcome = self
                 .machine
                 .recount_if_due()

@@ -18,6 +18,8 @@ pub struct Play {
     pub(super) program: Arc<Program>,
     pub(super) machine: Machine,
     queued: Vec<Input>,
+    /// The objects that move by themselves in a step. Between steps it is kept only for its room.
+    pub(super) movers: Vec<ObjectId>,
     trace_text: TraceText,
 }
 
@@ -33,6 +35,7 @@ impl Play {
             program,
             machine,
             queued: Vec::new(),
+            movers: Vec::new(),
             trace_text: TraceText::default(),
         };
         play.begin();

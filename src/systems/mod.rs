@@ -18,11 +18,12 @@ pub struct News {
     pub values: Vec<Value>,
 }
 
-/// Moves the tweens. Gives the objects that move by themselves, oldest first.
-pub fn begin(world: &mut World) -> Vec<ObjectId> {
+/// Moves the tweens. Lists the objects that move by themselves, oldest first.
+pub fn begin(world: &mut World, movers: &mut Vec<ObjectId>) {
     tweens::advance(world);
     world.refresh_space();
-    world.space.cast(Cast::Moving).collect()
+    movers.clear();
+    movers.extend(world.space.cast(Cast::Moving));
 }
 
 /// Takes one object a step along its animation, its timeline and its velocity.
