@@ -1,0 +1,27 @@
+//! Shows how time and memory grow with a game: `cargo bench --bench scale`. Name `idle`, `tenfold`
+//! or `memory` after `--` for one part alone. Memory is measured only on Linux.
+
+mod games;
+mod idle;
+mod measure;
+mod memory;
+mod tenfold;
+
+fn main() {
+    let arguments: Vec<String> = std::env::args().skip(1).filter(|it| it != "--bench").collect();
+    match &arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        [measure::ALONE, "tenfold", case, count] => tenfold::alone(case, count.parse().unwrap()),
+        [measure::ALONE, "crowd", case] => memory::crowd_alone(case),
+        [measure::ALONE, "hour"] => memory::hour_alone(),
+        wanted => {
+            let parts: [(&str, fn()); 3] =
+                [("idle", idle::report), ("tenfold", tenfold::report), ("memory", memory::report)];
+            for (name, report) in parts {
+                if wanted.is_empty() || wanted.contains(&name) {
+                    report();
+                    println!();
+                }
+            }
+        }
+    }
+}
