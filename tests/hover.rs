@@ -8,7 +8,8 @@ fn heard(transform: Value, property: &str, value: Value) -> String {
     let game = json!({ "format": 1, "name": "Hover", "scene": [{ "object": "Thing" }],
         "objects": { "Thing": { "components": ["Hover"], "transform": transform } } });
     let hover = json!({ "format": 1, "component": "Hover", "nodes": {
-        "late": { "type": "on_end_step", "every": 2, "next": "change" },
+        "late": { "type": "on_end_step", "next": "second" },
+        "second": { "type": "if", "a": { "expr": "step()" }, "b": 2, "true": "change" },
         "change": { "type": "set_variable", "variable": format!("self.transform.{property}"), "value": value },
         "enter": { "type": "on_pointer", "when": "entered", "next": "entered" },
         "entered": { "type": "log", "value": { "expr": "text('entered ', step())" } },

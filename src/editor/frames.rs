@@ -12,7 +12,7 @@ use crate::base::Region;
 use crate::window::{
     self, Clock, Events, Gui, Hearing, NoWindow, Painter, Pictures, Title, Viewport,
 };
-use crate::world::Input;
+use crate::world::{DrawingOrder, Input};
 
 /// With the game paused and the hands still, frames are drawn seldom, to spare a battery.
 const DOZE_AFTER: Duration = Duration::from_secs(3);
@@ -32,6 +32,7 @@ async fn run(editor: &mut Editor, mut title: Title) {
     prevent_quit();
     let (mut gui, mut events, mut painter) = (Gui::new(), Events::new(), Painter::default());
     let (mut pictures, mut clock, context) = (Pictures::new(), Clock::new(), gui.context());
+    let mut order = DrawingOrder::default();
     style::install(&context);
     while !editor.is_closing {
         clock.wait_for_step();
@@ -55,7 +56,7 @@ async fn run(editor: &mut Editor, mut title: Title) {
             pictures.choose();
         }
         if let Some(debugger) = &editor.session.debugger {
-            painter.draw(&debugger.world().drawing(), viewport);
+            painter.draw(&debugger.world().drawing_after(&mut order), viewport);
         }
         gui.hearing = match () {
             _ if pictures.is_covering_game() => Hearing::Nothing,

@@ -60,7 +60,7 @@ fn block(call: &mut Call) -> Outcome<Option<TextBlock>> {
 }
 
 fn measure_text(call: &mut Call) -> Outcome<Value> {
-    let bounds = block(call)?.map(|block| block.layout().bounds());
+    let bounds = block(call)?.map(|block| block.bounds());
     Ok(Value::Vector(bounds.map_or([0.0; 2], |bounds| [bounds.width.ceil(), bounds.height.ceil()])))
 }
 
