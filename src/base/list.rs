@@ -3,7 +3,7 @@
 use std::ops::Deref;
 use std::sync::Arc;
 
-use super::{Budget, Outcome, Value, fail};
+use super::{Budget, Outcome, Scalar, Value, fail};
 
 #[derive(Clone, Debug, Default)]
 pub struct List {
@@ -48,14 +48,23 @@ impl List {
 
     /// Adds a scalar, if the list is not shared and no limit is near.
     #[inline]
-    pub fn push_scalar(list: &mut Arc<List>, item: Value, budget: &mut Budget) -> Option<()> {
+    pub fn push_scalar(
+        list: &mut Arc<List>,
+        sort: Scalar,
+        item: f64,
+        budget: &mut Budget,
+    ) -> Option<()> {
         let (limits, weight) = (&budget.limits, list.weight + Self::ITEM_BYTES);
         if budget.is_full || list.len() as u64 >= limits.items || weight > limits.bytes {
             return None;
         }
         let list = Arc::get_mut(list)?;
         (list.weight, budget.bytes) = (weight, budget.bytes + Self::ITEM_BYTES);
-        list.items.push(item);
+        list.items.push(if sort == Scalar::Number {
+            Value::Number(item)
+        } else {
+            sort.value(item)
+        });
         Some(())
     }
 
@@ -64,11 +73,15 @@ impl List {
     pub fn set_scalar(
         list: &mut Arc<List>,
         position: usize,
-        item: Value,
+        sort: Scalar,
+        item: f64,
         budget: &Budget,
     ) -> Option<()> {
         let list = Arc::get_mut(list).filter(|list| list.weight <= budget.limits.bytes)?;
-        *list.items.get_mut(position)? = item;
+        match list.items.get_mut(position)? {
+            Value::Number(number) if sort == Scalar::Number => *number = item,
+            other => *other = sort.value(item),
+        }
         Some(())
     }
 

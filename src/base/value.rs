@@ -83,6 +83,7 @@ impl Value {
     }
 
     /// The bytes that a full copy would take beyond the value's own cell.
+    #[inline]
     pub fn weight(&self) -> u64 {
         match self {
             Value::Text(text) => text.len() as u64,

@@ -300,15 +300,14 @@ impl Machine {
                 }
                 Op::StoreItem { from, scalar, index, list } => {
                     cold_path();
-                    let store =
-                        |list| quick::set_item(list, r!(index), scalar.value(r!(from)), budget);
+                    let store = |list| quick::set_item(list, r!(index), scalar, r!(from), budget);
                     if boxed!(list).and_then(store).is_some() {
                         ahead.next();
                     }
                 }
                 Op::AppendItem { from, scalar, list } => {
                     cold_path();
-                    let append = |list| quick::append(list, scalar.value(r!(from)), budget);
+                    let append = |list| quick::append(list, scalar, r!(from), budget);
                     if boxed!(list).filter(|_| work_left >= 0).and_then(append).is_some() {
                         ahead.next();
                     }

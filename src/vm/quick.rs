@@ -1,7 +1,7 @@
 //! What the quick ops do. Each gives `None`, having changed nothing, to leave the case to its action.
 
 use crate::base::arithmetic::whole_index;
-use crate::base::{Budget, FieldId, Formula, List, ObjectId, Value};
+use crate::base::{Budget, FieldId, Formula, List, ObjectId, Scalar, Value};
 use crate::program::{Owner, REGISTERS};
 use crate::world::{Catalog, Generator, Object, Property};
 
@@ -23,15 +23,27 @@ pub fn is_count_due(budget: &Budget) -> bool {
 }
 
 #[inline(never)]
-pub fn set_item(list: &mut Value, index: f64, item: Value, budget: &Budget) -> Option<()> {
+pub fn set_item(
+    list: &mut Value,
+    index: f64,
+    sort: Scalar,
+    item: f64,
+    budget: &Budget,
+) -> Option<()> {
     let Value::List(list) = list else { return None };
-    List::set_scalar(list, whole_index(index).filter(|_| !is_count_due(budget))?, item, budget)
+    List::set_scalar(
+        list,
+        whole_index(index).filter(|_| !is_count_due(budget))?,
+        sort,
+        item,
+        budget,
+    )
 }
 
 #[inline(never)]
-pub fn append(list: &mut Value, item: Value, budget: &mut Budget) -> Option<()> {
+pub fn append(list: &mut Value, sort: Scalar, item: f64, budget: &mut Budget) -> Option<()> {
     let Value::List(list) = list else { return None };
-    (!is_count_due(budget)).then(|| List::push_scalar(list, item, budget))?
+    (!is_count_due(budget)).then(|| List::push_scalar(list, sort, item, budget))?
 }
 
 #[inline(never)]

@@ -1,7 +1,7 @@
 //! Reading and writing the places that actions name, and keeping memory within its limit.
 
 use super::Machine;
-use crate::base::{Bank, Outcome, Value};
+use crate::base::{Bank, Outcome, Scalar, Value};
 use crate::program::{Cell, Home, REGISTERS, Source};
 use crate::world::Census;
 
@@ -90,7 +90,14 @@ impl Machine {
     #[inline]
     pub(super) fn push_arguments(&mut self, sources: &[Source]) {
         for source in sources {
-            let value = self.take(source);
+            let value = match *source {
+                Source::Cell(Cell {
+                    home: Home::Frame,
+                    bank: Bank::Scalar(Scalar::Number),
+                    at,
+                }) => Value::Number(self.scalars[self.cursor.base + at as usize]),
+                _ => self.take(source),
+            };
             self.arguments.push(value);
         }
     }
