@@ -16,6 +16,12 @@ pub fn push_number(out: &mut String, number: f64) {
     out.push_str(itoa::Buffer::new().format(whole));
 }
 
+/// A message, as a sentence begins.
+pub fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().map(|first| first.to_ascii_uppercase()).into_iter().chain(letters).collect()
+}
+
 /// "1 item", "2 items".
 pub fn count(count: usize, noun: &str) -> String {
     format!("{} {noun}{}", grouped(count as u64), if count == 1 { "" } else { "s" })

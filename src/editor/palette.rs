@@ -89,19 +89,22 @@ impl Editor {
         self.palette = Some(Palette { at, wire, search, offers, chosen, family, is_new: true });
     }
 
+    /// The offers for the palette's search, of which the best is then chosen.
+    fn look_up(&self, palette: &mut Palette) -> Vec<Offer> {
+        palette.chosen = (!palette.is_tree()).then_some(0);
+        self.project.analysis.offers(
+            &self.graph.path,
+            &self.graph.diagram,
+            &palette.search,
+            palette.wire,
+        )
+    }
+
     pub(super) fn show_palette(&mut self, context: &Context) {
         let Some(mut palette) = self.palette.take() else { return };
         let (search_id, is_new) = (Id::new("palette search"), std::mem::take(&mut palette.is_new));
         focus_unless_typing(context, search_id);
-        let offers = palette.offers.take().unwrap_or_else(|| {
-            palette.chosen = (!palette.is_tree()).then_some(0);
-            self.project.analysis.offers(
-                &self.graph.path,
-                &self.graph.diagram,
-                &palette.search,
-                palette.wire,
-            )
-        });
+        let mut offers = palette.offers.take().unwrap_or_else(|| self.look_up(&mut palette));
         let has_moved = arrow_through(context, &mut palette.chosen, offers.len());
         if has_moved {
             palette.family = palette.chosen.map(|at| offers[at].family.clone());
@@ -135,18 +138,9 @@ impl Editor {
                 });
             });
         });
-        let offers = match is_stale {
-            true => {
-                palette.chosen = (!palette.is_tree()).then_some(0);
-                self.project.analysis.offers(
-                    &self.graph.path,
-                    &self.graph.diagram,
-                    &palette.search,
-                    palette.wire,
-                )
-            }
-            false => offers,
-        };
+        if is_stale {
+            offers = self.look_up(&mut palette);
+        }
         if let Some(offer) =
             picked.or(palette.chosen.filter(|_| is_entered)).and_then(|at| offers.get(at))
         {

@@ -9,6 +9,7 @@ use egui::{
 };
 
 use super::style;
+pub use crate::base::words::capitalised;
 
 pub fn bold(text: impl Into<String>) -> RichText {
     RichText::new(text).font(style::font(13.0, true)).color(style::TEXT)
@@ -16,12 +17,6 @@ pub fn bold(text: impl Into<String>) -> RichText {
 
 pub fn dim(text: impl Into<String>) -> RichText {
     RichText::new(text).color(style::DIM)
-}
-
-/// A message of the checker's, as a sentence begins.
-pub fn capitalised(text: &str) -> String {
-    let mut letters = text.chars();
-    letters.next().map(|first| first.to_ascii_uppercase()).into_iter().chain(letters).collect()
 }
 
 pub fn icon_button(ui: &mut Ui, icon: &str, help: &str) -> bool {

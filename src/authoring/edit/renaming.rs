@@ -3,6 +3,7 @@
 use super::batch::Batch;
 use super::{ids, nodes};
 use crate::authoring::rename::{self, Objection, Request, What};
+use crate::base::words::capitalised;
 
 impl Batch {
     pub fn rename(&mut self, request: &Request) -> Result<(), String> {
@@ -54,8 +55,5 @@ fn explained(Objection { report, message, help }: Objection) -> String {
 }
 
 fn sentence(text: &str) -> String {
-    let mut letters = text.chars();
-    let first = letters.next().map(|first| first.to_ascii_uppercase());
-    let stop = (!text.ends_with(['.', '?'])).then_some('.');
-    first.into_iter().chain(letters).chain(stop).collect()
+    capitalised(text) + if text.ends_with(['.', '?']) { "" } else { "." }
 }
