@@ -435,18 +435,26 @@ fn assert_debugging_changes_nothing(game: &Game, steps: u64, keys: &[&str]) {
     assert!(stops > 4, "{}", game.name());
 }
 
+/// The fixture gives each game of a group its steps, and the keys that mean something to it.
+fn debug_shipped_games(group: &str) {
+    let listed = include_str!("../../tests/fixtures/debugged-games.json");
+    type Listed = (String, u64, Vec<String>);
+    let groups: BTreeMap<&str, Vec<Listed>> = serde_json::from_str(listed).unwrap();
+    for (name, steps, keys) in &groups[group] {
+        let keys: Vec<&str> = keys.iter().map(String::as_str).collect();
+        assert_debugging_changes_nothing(&shipped(name), *steps, &keys);
+    }
+}
+
 #[test]
 fn debugging_changes_nothing() {
     assert_debugging_changes_nothing(&game_with(DOUBLE), 200, &["Space", "T"]);
-    assert_debugging_changes_nothing(&shipped("breakout"), 200, &["Space", "Left"]);
-    assert_debugging_changes_nothing(&shipped("platformer"), 150, &["Enter", "Space", "Right"]);
-    assert_debugging_changes_nothing(&shipped("picture-puzzle"), 100, &["Left"]);
+    debug_shipped_games("objects");
 }
 
 #[test]
 fn debugging_changes_nothing_on_a_canvas_or_a_grid() {
-    assert_debugging_changes_nothing(&shipped("kaleidoscope"), 70, &["Enter"]);
-    assert_debugging_changes_nothing(&shipped("sand"), 36, &["Right"]);
+    debug_shipped_games("pixels");
 }
 
 fn rehearsed(

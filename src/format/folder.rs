@@ -75,3 +75,14 @@ pub fn is_litter(name: &str) -> bool {
 pub fn is_inside(path: &str) -> bool {
     !path.contains(['\\', ':']) && path.split('/').all(|part| !matches!(part, "" | ".."))
 }
+
+/// The names of the folders under `graphs/`, in order.
+#[cfg(test)]
+pub fn shipped_games() -> Vec<String> {
+    let folders = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/graphs")).unwrap();
+    let name = |entry: std::io::Result<std::fs::DirEntry>| entry.unwrap().file_name().into_string();
+    let mut names: Vec<String> = folders.map(|entry| name(entry).unwrap()).collect();
+    names.sort();
+    assert!(!names.is_empty());
+    names
+}

@@ -16,6 +16,8 @@ mod text;
 mod world;
 
 pub use compare::same_logic;
+#[cfg(test)]
+pub use folder::shipped_games;
 pub use folder::{Files, Folder, MAX_FILE_BYTES, is_inside, is_litter};
 pub use game::*;
 pub use graph::*;

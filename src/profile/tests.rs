@@ -81,19 +81,19 @@ fn a_runaway_loop_is_charged_with_the_whole_limit() {
 
 #[test]
 fn visits_add_up_to_what_the_limit_of_a_frame_counts() {
-    let sand = json!({ "format": 1, "element": "Sand", "colors": ["#000000", "#FFFFFF"], "nodes": {
+    let grain = json!({ "format": 1, "element": "Grain", "colors": ["#000000", "#FFFFFF"], "nodes": {
         "visit": { "type": "on_visit", "next": "each" },
         "each": { "type": "repeat", "times": 20, "next": "later" },
         "later": { "type": "end_of_frame", "body": "fall" },
         "fall": { "type": "swap", "with": "down" } } });
     let with_limit = |work: u64| {
-        let grid = json!({ "size": [8, 8], "elements": ["Sand"] });
+        let grid = json!({ "size": [8, 8], "elements": ["Grain"] });
         let mut files = files(json!({ "grid": grid, "limits": { "work": work } }), json!({}));
-        files.insert("elements/sand.json", sand.to_string());
+        files.insert("elements/grain.json", grain.to_string());
         files
     };
     let profile = profile_of(&with_limit(1_000_000), 1);
-    assert_eq!((&*profile.graphs[0].name, profile.graphs[0].runs), ("Sand", 64));
+    assert_eq!((&*profile.graphs[0].name, profile.graphs[0].runs), ("Grain", 64));
     assert_eq!(profile.graphs[0].cost.work, profile.total.work);
     let errors = [profile.total.work, profile.total.work - 1].map(|work| {
         let mut play = Game::load(&with_limit(work)).unwrap().start(0);
@@ -105,7 +105,7 @@ fn visits_add_up_to_what_the_limit_of_a_frame_counts() {
 
 #[test]
 fn meters_change_nothing_and_add_up_to_what_the_steps_counted() {
-    for name in ["breakout", "platformer", "picture-puzzle", "kaleidoscope", "sand"] {
+    for name in crate::format::shipped_games() {
         let game = Game::open(format!("{}/graphs/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap();
         let options = TraceOptions { level: TraceLevel::Changes, ..TraceOptions::default() };
         let (mut plain, mut traced) = (game.start(0), game.start_traced(0, options.clone()));

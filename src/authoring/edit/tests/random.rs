@@ -194,9 +194,7 @@ fn random_edits_to_awkward_texts_match_the_model_and_undo() {
 
 #[test]
 fn random_edits_to_the_shipped_games_match_the_model_and_undo() {
-    for (seed, game) in
-        (0..).zip(["breakout", "kaleidoscope", "picture-puzzle", "platformer", "sand"])
-    {
+    for (seed, game) in (0..).zip(crate::format::shipped_games()) {
         let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("graphs").join(game);
         let workspace = Workspace::open(Arc::new(DiskFolder::new(&folder))).unwrap();
         let paths: Vec<String> = workspace.graphs().into_iter().map(|graph| graph.path).collect();
