@@ -1,8 +1,9 @@
 //! Times steps of moving colliders at one density, to show that their cost grows in step with their
 //! number: `cargo bench --bench overlaps`.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use cpu_time::ProcessTime;
 use serde_json::json;
 use wireplay::{Effect, Files, Game};
 
@@ -48,11 +49,11 @@ fn game(count: u32) -> Game {
     Game::load(&folder).unwrap_or_else(|report| panic!("{report}"))
 }
 
-/// The time of a step after the first, which fills the index, and how many overlaps began.
+/// The CPU time of a step after the first, which fills the index, and how many overlaps began.
 fn timed(game: &Game) -> (Duration, String) {
     let mut play = game.start(1);
     play.step();
-    let start = Instant::now();
+    let start = ProcessTime::now();
     (0..STEPS).for_each(|_| play.step());
     let time = start.elapsed() / STEPS;
     let [Effect::Log(overlaps)] = &play.take_effects()[..] else {

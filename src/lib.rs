@@ -34,6 +34,7 @@ mod compile;
 mod debug;
 #[cfg(feature = "cli")]
 mod editor;
+mod embed;
 mod format;
 mod game;
 mod graph;
@@ -58,10 +59,12 @@ pub use base::{Key, Problem, Report};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main as command_line;
+pub use embed::{Error, Node, Runtime};
 pub use format::{Button, Files, TraceLevel};
 pub use game::{Game, Play};
 pub use render::Screenshot;
 pub use script::Script;
 pub use sound::{Cue, Mixer};
 pub use vm::trace::TraceOptions;
+pub use world::outside::{Object, Value};
 pub use world::{ChosenPicture, Effect, Input};

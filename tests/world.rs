@@ -121,7 +121,7 @@ fn the_picture_has_tiles_through_a_window_turned_objects_and_the_screen_layer_on
                 { "object": "Cave", "name": "Away", "transform": { "position": [101, 1] } }
             ] }
         }),
-        json!({ "start": { "type": "on_start", "next": "look" }, "look": { "type": "move_camera", "point": [999, 0] } }),
+        json!({ "start": { "type": "on_start", "next": "look" }, "look": { "type": "move_camera", "to": [999, 0] } }),
     );
     let screenshot = open(&scratch).start(0).screenshot();
     let letter = |pixel: &[u8]| {

@@ -17,7 +17,9 @@ pub struct List {
 impl List {
     /// Bounds every recursion over values and types.
     pub const MAX_DEPTH: u32 = 32;
-    pub const ITEM_BYTES: u64 = size_of::<Value>() as u64;
+    /// What a list counts as, and each value anywhere. Counts are the same on every machine, so no size comes from `size_of`.
+    pub const BYTES: u64 = 40;
+    pub const ITEM_BYTES: u64 = 24;
 
     pub fn new(items: Vec<Value>) -> Self {
         let weight = items.iter().map(|item| Self::ITEM_BYTES + item.weight()).sum();
@@ -34,7 +36,7 @@ impl List {
         let list = Self::new(items);
         budget.allow_items(list.len())?;
         check_size(list.weight, list.item_depth, budget)?;
-        budget.allocate(size_of::<Self>() as u64 + Self::ITEM_BYTES * list.len() as u64)?;
+        budget.allocate(Self::BYTES + Self::ITEM_BYTES * list.len() as u64)?;
         Ok(Value::List(Arc::new(list)))
     }
 

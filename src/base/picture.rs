@@ -19,6 +19,8 @@ pub struct Picture {
 }
 
 impl Picture {
+    /// What it counts as, beside its pixels.
+    pub const BYTES: u64 = 72;
     /// Every graphics card takes a texture of this size.
     pub const LONGEST_CANVAS: u32 = 4096;
 
@@ -151,6 +153,8 @@ pub struct Sprite {
 }
 
 impl Sprite {
+    /// What it counts as, beside its picture.
+    pub const BYTES: u64 = 64;
     /// The most columns, and the most rows.
     pub const MAX_CUTS: u32 = 4096;
 

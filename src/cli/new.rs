@@ -68,7 +68,7 @@ pub fn standing_alone(mut game: Files) -> Result<Files, Refusal> {
             game.insert(&path, bytes);
         }
     }
-    let registry = crate::nodes::built_in();
+    let registry = crate::nodes::offered();
     for kind in FileKind::ALL {
         game.insert(&format!("{FOLDER}/{}", kind.schema_name()), kind.schema(&registry));
     }

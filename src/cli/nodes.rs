@@ -24,7 +24,7 @@ Examples:
   wireplay nodes transform    Show the properties that every object has";
 
 pub fn nodes(arguments: &Arguments) -> Result<Ending, Refusal> {
-    let registry = crate::nodes::built_in();
+    let registry = crate::nodes::offered();
     let query = arguments.words.join(" ");
     let text = if arguments.markdown {
         reference::manual(&registry).markdown()

@@ -84,7 +84,7 @@ fn write_schemas(folder: &Path) -> Result<(), String> {
     fs::create_dir_all(folder).map_err(|error| {
         format!("cannot make the folder {}: {}", folder.display(), cause(&error))
     })?;
-    let registry = crate::nodes::built_in();
+    let registry = crate::nodes::offered();
     for kind in FileKind::ALL {
         let path = folder.join(kind.schema_name());
         write_atomically(&path, kind.schema(&registry).as_bytes())?;

@@ -368,8 +368,11 @@ impl Lowering<'_> {
 }
 
 pub fn native(node: &Node, inputs: Vec<Source>, to: Option<Cell>) -> Action {
-    let Behaviour::Native(run) = node.behaviour else {
-        unreachable!("only a native node becomes a native vertex")
-    };
-    Action::Native { run, numeric: node.is_numeric.then_some(node.name), inputs, to }
+    match node.behaviour {
+        Behaviour::Native(run) => {
+            Action::Native { run, numeric: node.is_numeric.then_some(node.name), inputs, to }
+        }
+        Behaviour::Custom(ref run) => Action::Custom { run: run.clone(), inputs, to },
+        _ => unreachable!("only a native node becomes a native vertex"),
+    }
 }

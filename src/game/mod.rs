@@ -44,7 +44,10 @@ impl Game {
     }
 
     pub(crate) fn from_folder(folder: &dyn Folder) -> Result<Game, Report> {
-        let registry = crate::nodes::built_in();
+        Self::with_nodes(folder, crate::nodes::offered())
+    }
+
+    pub(crate) fn with_nodes(folder: &dyn Folder, registry: Arc<Registry>) -> Result<Game, Report> {
         let (mut sources, mut diagnostics) = (Sources::default(), Diagnostics::default());
         let Documents { game, graphs, is_partial } =
             read_documents(folder, &mut sources, &mut diagnostics);

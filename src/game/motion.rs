@@ -5,7 +5,7 @@ use crate::base::{ObjectId, Outcome, Value};
 use crate::registry::Signal;
 use crate::systems::{self, News};
 use crate::vm::meters::Chore;
-use crate::world::World;
+use crate::world::{Aged, World};
 
 impl Play {
     pub(super) fn move_world(&mut self) {
@@ -19,12 +19,12 @@ impl Play {
         self.movers = movers;
 
         self.machine.meter_chore(Chore::Overlaps);
-        let world = &mut self.machine.state.world;
-        world.refresh_space();
-        let mut untested = std::mem::take(&mut world.space.untested);
-        untested.sort_unstable();
-        untested.dedup();
-        self.run_system("testing overlaps of", &untested, systems::find_overlaps);
+        let (mut overlaps, mut turns) = std::mem::take(&mut self.overlaps);
+        overlaps.begin(&mut self.machine.state.world, &mut turns);
+        self.run_system("testing overlaps of", &turns, |world, _, news| {
+            overlaps.test_next(world, &turns, news)
+        });
+        self.overlaps = (overlaps, turns);
 
         self.machine.meter_chore(Chore::Tiles);
         let listeners = self.machine.running_listeners(&self.program, &Signal::Tile);
@@ -36,7 +36,7 @@ impl Play {
         &mut self,
         doing: &str,
         turns: &[T],
-        system: fn(&mut World, T, &mut Vec<News>) -> Outcome,
+        mut system: impl FnMut(&mut World, T, &mut Vec<News>) -> Outcome,
     ) {
         let mut news = Vec::new();
         for &turn in turns {
@@ -68,14 +68,7 @@ impl Play {
         let has_lapsed = !pair.iter().all(|&id| world.objects.exists(id));
         for [id, other] in [pair, [pair[1], pair[0]]].into_iter().filter(|_| has_lapsed) {
             let other = (world.objects.slots[other.slot as usize].serial, other);
-            if world
-                .space
-                .contacts
-                .get_mut(&id)
-                .is_some_and(|known| known.remove(&other) && known.is_empty())
-            {
-                world.space.contacts.remove(&id);
-            }
+            world.space.contacts.remove(id, other);
         }
         has_lapsed
     }
@@ -107,7 +100,7 @@ impl Turn for ObjectId {
     }
 }
 
-impl Turn for (u64, ObjectId) {
+impl Turn for Aged {
     fn object(self) -> ObjectId {
         self.1
     }

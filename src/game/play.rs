@@ -5,13 +5,14 @@ use std::sync::Arc;
 
 use super::Game;
 use super::saves::SavedValues;
-use crate::base::{GraphId, ObjectId, Problem, Text, Value};
+use crate::base::{GraphId, ObjectId, Outcome, Problem, Text, Value};
 use crate::program::Program;
 use crate::registry::Signal;
+use crate::systems::Overlaps;
 use crate::vm::meters::{Chore, Meters};
 use crate::vm::trace::{Line, Runs, TraceText, Tracer};
 use crate::vm::{Machine, RunError, Snapshot, State};
-use crate::world::{Effect, Input, World};
+use crate::world::{Aged, Effect, Input, World, outside};
 
 /// A running game.
 pub struct Play {
@@ -21,6 +22,7 @@ pub struct Play {
     queued: Vec<Input>,
     /// The objects that move by themselves in a step. Between steps it is kept only for its room.
     pub(super) movers: Vec<ObjectId>,
+    pub(super) overlaps: (Overlaps, Vec<Aged>),
     trace_text: TraceText,
 }
 
@@ -38,6 +40,7 @@ impl Play {
             machine,
             queued: Vec::new(),
             movers: Vec::new(),
+            overlaps: Default::default(),
             trace_text: TraceText::default(),
         };
         play.begin();
@@ -242,8 +245,15 @@ impl Play {
         std::mem::take(&mut self.machine.state.world.saves.unwritten)
     }
 
+    /// Between steps, takes in a value of the host's.
+    pub(crate) fn import(&mut self, value: &outside::Value) -> Outcome<Value> {
+        self.machine.renew_work();
+        self.machine.recount_if_due()?;
+        self.machine.state.world.import(value)
+    }
+
     /// Between steps, sends an event to one object or else to all.
-    pub(crate) fn send(&mut self, event: &str, target: Option<ObjectId>, values: &[Value]) {
+    pub(crate) fn deliver(&mut self, event: &str, target: Option<ObjectId>, values: &[Value]) {
         self.machine.renew_work();
         self.machine.signal(
             &self.program,

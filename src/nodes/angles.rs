@@ -100,8 +100,11 @@ pub fn numbers() -> Vec<Node> {
         .input(number("y", "Downward."))
         .input(number("x", "To the right."))
         .gives("atan2(0, -1)", "3.141592653589793"),
-        of_angle("degrees", "An angle in degrees.", |call| of_one(call, f64::to_degrees))
-            .gives("degrees(3.141592653589793)", "180"),
+        function("degrees", "An angle in degrees.", Type::Number, |call| {
+            of_one(call, f64::to_degrees)
+        })
+        .input(number("radians", "The angle."))
+        .gives("degrees(3.141592653589793)", "180"),
         function("radians", "An angle in radians.", Type::Number, |call| {
             of_one(call, f64::to_radians)
         })

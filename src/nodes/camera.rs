@@ -15,8 +15,8 @@ pub fn nodes() -> Vec<Node> {
     let point = |help| Port::data("point", Type::Vector, help);
     vec![
         Node::action("move_camera", "Puts a point of the world in the middle of the view, and stops following.", Native(move_camera))
-            .input(point("The point."))
-            .example(then_printing(r#""type": "move_camera", "point": [2000, 360]"#, "vec(2000, 360)")),
+            .input(Port::data("to", Type::Vector, "The point."))
+            .example(then_printing(r#""type": "move_camera", "to": [2000, 360]"#, "vec(2000, 360)")),
         Node::action("camera_follow", "Keeps an object in the middle of the view, as far as the camera's bounds allow.", Native(camera_follow))
             .input(Port::target("The object; with `none` the camera stays where it is."))
             .input(Port::data("lag", Type::Number, "The share of the way that it leaves for the next step, from 0 to 1.").or(0.0))

@@ -130,7 +130,7 @@ fn make_canvas(call: &mut Call) -> Outcome<Value> {
     }
     let bytes = (size[0] * size[1]) as u64 * 4;
     call.world.budget.allow_bytes(bytes)?;
-    call.world.budget.allocate(bytes + size_of::<Picture>() as u64)?;
+    call.world.budget.allocate(bytes + Picture::BYTES)?;
     Ok(Value::Canvas(Arc::new(Picture::canvas(
         size.map(|side| side as u32),
         color_in(&call.inputs[1]),
@@ -176,7 +176,7 @@ fn draw_canvas(canvas: &mut Value, inputs: &[Value], budget: &mut Budget) -> Out
 
 fn canvas_sprite(call: &mut Call) -> Outcome<Value> {
     let Value::Canvas(canvas) = call.take(0) else { return Ok(Value::None) };
-    call.world.budget.allocate(size_of::<Sprite>() as u64)?;
+    call.world.budget.allocate(Sprite::BYTES)?;
     Ok(Value::Sprite(Arc::new(Sprite::whole("canvas".into(), canvas))))
 }
 

@@ -31,9 +31,21 @@ mod time;
 mod variables;
 mod visits;
 
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use crate::registry::Registry;
+
+static OFFERED: OnceLock<Arc<Registry>> = OnceLock::new();
+
+/// The nodes that this program offers: the built-in ones, unless it is a command with more.
+pub fn offered() -> Arc<Registry> {
+    OFFERED.get().cloned().unwrap_or_else(built_in)
+}
+
+#[cfg(feature = "cli")]
+pub fn offer(registry: Arc<Registry>) {
+    _ = OFFERED.set(registry);
+}
 
 pub fn built_in() -> Arc<Registry> {
     static REGISTRY: LazyLock<Arc<Registry>> = LazyLock::new(|| {

@@ -102,7 +102,7 @@ fn choose(call: &mut Call) -> Outcome<Value> {
 }
 
 fn counted(sprite: Sprite, call: &mut Call) -> Outcome<Value> {
-    call.world.budget.allocate(size_of::<Sprite>() as u64)?;
+    call.world.budget.allocate(Sprite::BYTES)?;
     Ok(Value::Sprite(Arc::new(sprite)))
 }
 

@@ -4,7 +4,7 @@ use super::Register;
 use crate::base::arithmetic::Operator;
 use crate::base::{Bank, GlobalId, HandlerId, LocalId, SignalId, StateId, Type, Value};
 use crate::graph::Member;
-use crate::registry::{Edit, Native};
+use crate::registry::{Custom, Edit, Native};
 use crate::world::Easing;
 
 /// A place for a value that is known at load.
@@ -125,6 +125,11 @@ pub enum Action {
     Native {
         run: Native,
         numeric: Option<&'static str>,
+        inputs: Vec<Source>,
+        to: Option<Cell>,
+    },
+    Custom {
+        run: Custom,
         inputs: Vec<Source>,
         to: Option<Cell>,
     },

@@ -10,14 +10,14 @@ use std::sync::Arc;
 
 pub use call::Call;
 pub use example::Example;
-pub use node::{Behaviour, Edit, Intrinsic, Native, Needs, Node, Role, Shortcut};
+pub use node::{Behaviour, Custom, Edit, Intrinsic, Native, Needs, Node, Role, Shortcut};
 pub use port::{Fallback, NameOf, Port, PortType, Sort};
 pub use signal::{Parameters, PointerEvent, Signal};
 
 use crate::base::Names;
 
 /// The nodes that graphs may use, by type name.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Registry {
     nodes: Names<usize, Arc<Node>>,
 }

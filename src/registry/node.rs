@@ -1,5 +1,7 @@
 //! One type of node: its name, ports, help, example and behaviour together.
 
+use std::sync::Arc;
+
 use super::{Call, Example, NameOf, Parameters, Port, PortType, Signal};
 use crate::base::{Budget, Formula, Outcome, Type, Value};
 use crate::format::TraceLevel;
@@ -92,12 +94,23 @@ pub struct Flow {
 /// Gives the node's output, or `none` if it has no output.
 pub type Native = fn(&mut Call) -> Outcome<Value>;
 
+/// The same for a node that a host program has added, which may keep things of its own.
+#[derive(Clone)]
+pub struct Custom(pub Arc<dyn Fn(&mut Call) -> Outcome<Value> + Send + Sync>);
+
+impl std::fmt::Debug for Custom {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.write_str("Custom")
+    }
+}
+
 /// Changes the value of a variable where it is, given the node's other inputs.
 pub type Edit = fn(&mut Value, &[Value], &mut Budget) -> Outcome;
 
 #[derive(Clone, Debug)]
 pub enum Behaviour {
     Native(Native),
+    Custom(Custom),
     /// An action whose first port names a variable of this type.
     Edit(Type, Edit),
     /// A trigger, and what its parameters make it listen for.

@@ -181,7 +181,7 @@ impl Runner {
                 if let Some(values) =
                     play.evaluate(program, values).filter(|_| target != Some(None))
                 {
-                    play.send(event, target.flatten(), &values);
+                    play.deliver(event, target.flatten(), &values);
                 }
             }
         }

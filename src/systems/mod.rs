@@ -5,7 +5,7 @@ mod motion;
 mod overlaps;
 mod tweens;
 
-pub use overlaps::{find_overlaps, touched_tiles};
+pub use overlaps::{Overlaps, touched_tiles};
 pub use tweens::advance as advance_tweens;
 
 use crate::base::{ObjectId, Outcome, Value};
@@ -35,6 +35,8 @@ pub fn advance(world: &mut World, id: ObjectId, news: &mut Vec<News>) -> Outcome
         animations::advance_animation(world, id, news)?;
         animations::advance_timeline(world, id, news)?;
         motion::advance(world, id, news)?;
+        // Later, among many objects, its transform would have left the processor's cache.
+        world.refresh_space();
     }
     Ok(())
 }

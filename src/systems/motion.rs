@@ -26,6 +26,8 @@ pub fn advance(world: &mut World, id: ObjectId, news: &mut Vec<News>) -> Outcome
         }
         news.push(News { signal: Signal::Blocked, target: id, values: stop.values().into() });
     }
-    world.transform_mut(id)?.velocity = velocity;
+    if world.objects.slots[id.slot as usize].transform.velocity != velocity {
+        world.transform_mut(id)?.velocity = velocity;
+    }
     Ok(())
 }

@@ -1,50 +1,71 @@
 //! Finds which overlaps have begun and ended, and which tiles an object touches.
 
-use std::collections::BTreeSet;
-
 use super::News;
 use crate::base::{ObjectId, Outcome, Value};
 use crate::registry::Signal;
-use crate::world::{Body, Cast, Collider, SLACK, Space, World};
+use crate::world::{Aged, Body, Cast, Contacts, Lookahead, SLACK, World};
 
-/// Tests one collider that has changed, and tells both of each pair.
-pub fn find_overlaps(world: &mut World, own: (u64, ObjectId), news: &mut Vec<News>) -> Outcome {
-    let id = own.1;
-    let has_collider =
-        world.objects.get(id).is_some_and(|object| object.transform.collider != Collider::None);
-    let found = if has_collider { world.overlapping(id)? } else { Vec::new() };
-    let contacts = &mut world.space.contacts;
-    if found.is_empty() && !contacts.contains_key(&id) {
-        return Ok(());
+/// Goes through the colliders that have changed. Between steps it is kept only for its room.
+#[derive(Default)]
+pub struct Overlaps {
+    lookahead: Lookahead,
+    /// How many have had their turn.
+    tested: usize,
+    /// What one overlaps now, and what it did before.
+    now: Vec<Aged>,
+    before: Vec<Aged>,
+}
+
+impl Overlaps {
+    /// Fills `turns` with the colliders to test, oldest first.
+    pub fn begin(&mut self, world: &mut World, turns: &mut Vec<Aged>) {
+        world.refresh_space();
+        turns.clear();
+        std::mem::swap(turns, &mut world.space.untested);
+        turns.sort_unstable();
+        turns.dedup();
+        self.lookahead.forget();
+        self.tested = 0;
     }
-    let with_serial = |other: ObjectId| (world.objects.slots[other.slot as usize].serial, other);
-    let now: BTreeSet<_> = found.into_iter().map(with_serial).collect();
-    let before = contacts.get(&id).cloned().unwrap_or_default();
-    let (ended, begun) = (before.difference(&now), now.difference(&before));
-    let bytes = 2 * Space::CONTACT_BYTES * begun.clone().count() as u64;
-    world.budget.spend(8 * (now.len() + before.len()) as u64)?;
-    if bytes > 0 {
-        world.budget.allocate(bytes)?;
-    }
-    for (&other, has_begun) in
-        ended.map(|other| (other, false)).chain(begun.map(|other| (other, true)))
-    {
-        for ((_, target), other) in
-            [(own.min(other), own.max(other)), (own.max(other), own.min(other))]
-        {
-            let known = contacts.entry(target).or_default();
-            _ = if has_begun { known.insert(other) } else { known.remove(&other) };
-            if known.is_empty() {
-                contacts.remove(&target);
-            }
-            news.push(News {
-                signal: Signal::Overlap { has_begun },
-                target,
-                values: vec![Value::Object(other.1)],
-            });
+
+    /// Tests the next of them, and tells both of each pair.
+    pub fn test_next(
+        &mut self,
+        world: &mut World,
+        turns: &[Aged],
+        news: &mut Vec<News>,
+    ) -> Outcome {
+        let Self { lookahead, tested, now, before } = self;
+        let own = turns[*tested];
+        lookahead.take(world, &turns[*tested..], now)?;
+        *tested += 1;
+        world.space.contacts.list(own.1, before);
+        if now.is_empty() && before.is_empty() {
+            return Ok(());
         }
+        world.budget.spend(8 * (now.len() + before.len()) as u64)?;
+        let bytes = 2 * Contacts::BYTES * lacking(now, before).count() as u64;
+        if bytes > 0 {
+            world.budget.allocate(bytes)?;
+        }
+        for (others, known, has_begun) in [(&*before, &*now, false), (now, before, true)] {
+            for other in lacking(others, known) {
+                let (older, newer) = (own.min(other), own.max(other));
+                for ((_, target), other) in [(older, newer), (newer, older)] {
+                    let change = if has_begun { Contacts::insert } else { Contacts::remove };
+                    change(&mut world.space.contacts, target, other);
+                    let values = vec![Value::Object(other.1)];
+                    news.push(News { signal: Signal::Overlap { has_begun }, target, values });
+                }
+            }
+        }
+        Ok(())
     }
-    Ok(())
+}
+
+/// Those of `all` that the sorted `known` lacks.
+fn lacking(all: &[Aged], known: &[Aged]) -> impl Iterator<Item = Aged> {
+    all.iter().copied().filter(|other| known.binary_search(other).is_err())
 }
 
 /// The tiles with a type that an object's box overlaps, or rests against if they block.

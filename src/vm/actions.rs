@@ -7,7 +7,7 @@ use crate::base::arithmetic::steps_in;
 use crate::base::{Budget, ColumnId, Id, List, ObjectId, Outcome, TableId, Type, Value, fail};
 use crate::graph::Member;
 use crate::program::{Access, Action, Cell, Change, Program, Source};
-use crate::registry::{Call, Native};
+use crate::registry::Call;
 use crate::world::Subject;
 
 impl Machine {
@@ -65,6 +65,7 @@ impl Machine {
             Action::Native { run, numeric, ref inputs, to } => {
                 self.native(run, numeric, inputs, to)?
             }
+            Action::Custom { ref run, ref inputs, to } => self.native(&*run.0, None, inputs, to)?,
             Action::ReadCell { ref place, to } => self.produce(to, |machine| {
                 let (table, row, column) = machine.find_cell(place)?;
                 Ok(machine.state.world.cell(table, row, column))
@@ -206,7 +207,7 @@ impl Machine {
 
     fn native(
         &mut self,
-        run: Native,
+        run: impl FnOnce(&mut Call) -> Outcome<Value>,
         numeric: Option<&str>,
         inputs: &[Source],
         to: Option<Cell>,

@@ -257,7 +257,7 @@ impl Machine {
                 }
                 // Going straight on to the next listener saves leaving the loop for each object.
                 Op::End => {
-                    let Some(&Listener { object, handler, entry: Some(entry) }) =
+                    let Some(&Listener { object, handler, entry: Some(entry), .. }) =
                         audience.get(dispatch.next)
                     else {
                         break Stop::End;

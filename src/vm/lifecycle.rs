@@ -8,7 +8,7 @@ use crate::base::{GraphId, HandlerId, Id, KindId, Limits, ObjectId, Outcome, Val
 use crate::graph::Member;
 use crate::program::{Cell, Program, Register, Source};
 use crate::registry::Signal;
-use crate::world::{Object, Objects, Property, Transform, Variable};
+use crate::world::{Objects, Property, Transform, Variable, World};
 
 impl Machine {
     /// Makes every object of a new world listen, and counts what the world takes.
@@ -24,14 +24,20 @@ impl Machine {
         let State { world, listeners, schedule } = &mut self.state;
         *listeners = Listeners::new(program);
         for object in world.objects.in_order() {
-            let Object { kind, presence, .. } = world.objects.slots[object.slot as usize];
-            let follows = world
-                .placement(object)
-                .map_or(&world.catalog.kinds[kind].follows, |placement| &placement.follows);
-            handlers(program, kind, follows)
-                .for_each(|handler| listeners.add(object, presence, handler, program));
+            handlers_of(program, world, object)
+                .for_each(|handler| listeners.add(object, &world.objects, handler, program));
         }
         schedule.requeue(&world.objects);
+    }
+
+    /// The same for only these objects, oldest first, whose presence has changed.
+    pub(super) fn relist_some(&mut self, program: &Program, changed: &[ObjectId]) {
+        let State { world, listeners, schedule } = &mut self.state;
+        let handlers = changed.iter().flat_map(|&object| {
+            handlers_of(program, world, object).map(move |handler| (object, handler))
+        });
+        listeners.renew(handlers, &world.objects, program);
+        changed.iter().for_each(|&object| schedule.requeue_one(object, &world.objects));
     }
 
     /// Fires `on_start` on each of these placements in turn.
@@ -77,8 +83,7 @@ impl Machine {
             Objects::SLOT_BYTES + declared.start.bytes() + Listeners::BYTES * listeners,
         )?;
 
-        let (scope, was_unsettled) =
-            (world.scope_for_made(self.cursor.this), world.stage.is_unsettled);
+        let scope = world.scope_for_made(self.cursor.this);
         let object = world.objects.create(kind, declared, scope);
         for (member, value) in starts {
             let value = self.take(value);
@@ -87,9 +92,8 @@ impl Machine {
         let State { world, listeners, .. } = &mut self.state;
         let presence = world.due_presence(&world.objects.slots[object.slot as usize]);
         world.objects.slots[object.slot as usize].set_presence(presence, world.step);
-        world.stage.is_unsettled = was_unsettled;
         handlers(program, kind, &world.catalog.kinds[kind].follows)
-            .for_each(|handler| listeners.add(object, presence, handler, program));
+            .for_each(|handler| listeners.add(object, &world.objects, handler, program));
         if let Some(to) = to {
             self.put(to, Value::Object(object));
         }
@@ -139,6 +143,18 @@ impl Machine {
         world.objects.sweep(&world.catalog.kinds);
         self.state.listeners.tidy(&world.objects);
     }
+}
+
+fn handlers_of(
+    program: &Program,
+    world: &World,
+    object: ObjectId,
+) -> impl Iterator<Item = HandlerId> {
+    let kind = world.objects.slots[object.slot as usize].kind;
+    let follows = world
+        .placement(object)
+        .map_or(&world.catalog.kinds[kind].follows, |placement| &placement.follows);
+    handlers(program, kind, follows)
 }
 
 fn handlers(

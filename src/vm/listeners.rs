@@ -3,7 +3,7 @@
 use crate::base::{HandlerId, Id, ObjectId, SignalId};
 use crate::program::{Entry, Program};
 use crate::registry::Signal;
-use crate::world::{Objects, Presence};
+use crate::world::{Object, Objects, Presence};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Listener {
@@ -11,6 +11,32 @@ pub struct Listener {
     pub handler: HandlerId,
     /// A copy of the handler's unconditional entry.
     pub entry: Option<Entry>,
+    /// The object's, which a destroyed one no longer has.
+    serial: u64,
+}
+
+impl Listener {
+    /// An object listens only for what reaches it in its presence.
+    fn new(
+        object: ObjectId,
+        objects: &Objects,
+        handler: HandlerId,
+        program: &Program,
+    ) -> Option<Self> {
+        let (found, Object { presence, serial, .. }) =
+            (&program.handlers[handler.index()], &objects.slots[object.slot as usize]);
+        let furthest = match found.trigger.signal {
+            Signal::Step | Signal::EndStep | Signal::Tile => Presence::Running,
+            Signal::Follow => Presence::Inactive,
+            _ => Presence::Paused,
+        };
+        (*presence <= furthest).then_some(Self {
+            object,
+            handler,
+            entry: found.unconditional,
+            serial: *serial,
+        })
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -28,7 +54,8 @@ pub struct Listeners {
 }
 
 impl Listeners {
-    pub const BYTES: u64 = size_of::<Listener>() as u64;
+    /// What a listener counts as.
+    pub const BYTES: u64 = 24;
 
     pub fn new(program: &Program) -> Self {
         let audiences =
@@ -41,24 +68,51 @@ impl Listeners {
         self.audiences[signal.index()].as_ref().map_or(&[], |audience| &audience.listeners)
     }
 
-    /// An object listens only for what reaches it in its `presence`.
+    /// Adds a handler of an object that is no older than any that listens.
     pub fn add(
         &mut self,
         object: ObjectId,
-        presence: Presence,
+        objects: &Objects,
         handler: HandlerId,
         program: &Program,
     ) {
-        let found = &program.handlers[handler.index()];
-        let furthest = match found.trigger.signal {
-            Signal::Step | Signal::EndStep | Signal::Tile => Presence::Running,
-            Signal::Follow => Presence::Inactive,
-            _ => Presence::Paused,
-        };
         if let Some(audience) =
-            self.audiences[found.signal.index()].as_mut().filter(|_| presence <= furthest)
+            &mut self.audiences[program.handlers[handler.index()].signal.index()]
         {
-            audience.listeners.push(Listener { object, handler, entry: found.unconditional });
+            audience.listeners.extend(Listener::new(object, objects, handler, program));
+        }
+    }
+
+    /// Lists some objects anew, given oldest first with all their handlers. No dispatch may be running.
+    pub fn renew(
+        &mut self,
+        handlers: impl Iterator<Item = (ObjectId, HandlerId)>,
+        objects: &Objects,
+        program: &Program,
+    ) {
+        let signal =
+            |(_, handler): &(ObjectId, HandlerId)| program.handlers[handler.index()].signal;
+        let serial =
+            |(object, _): &(ObjectId, HandlerId)| objects.slots[object.slot as usize].serial;
+        let mut all: Vec<_> = handlers.collect();
+        all.sort_by_key(signal);
+        for group in all.chunk_by(|a, b| signal(a) == signal(b)) {
+            let Some(Audience { listeners, .. }) = &mut self.audiences[signal(&group[0]).index()]
+            else {
+                continue;
+            };
+            let serials: Vec<u64> = group.iter().map(serial).collect();
+            let range = listeners.partition_point(|it| it.serial < serials[0])
+                ..listeners.partition_point(|it| it.serial <= serials[serials.len() - 1]);
+            let kept = listeners[range.clone()]
+                .iter()
+                .filter(|it| serials.binary_search(&it.serial).is_err());
+            let renewed = group
+                .iter()
+                .filter_map(|&(object, handler)| Listener::new(object, objects, handler, program));
+            let mut between: Vec<Listener> = kept.copied().chain(renewed).collect();
+            between.sort_by_key(|it| it.serial);
+            listeners.splice(range, between);
         }
     }
 

@@ -3,7 +3,7 @@
 use super::CallFrame;
 use super::calendar::{Booking, Calendar};
 use crate::base::{HandlerId, ObjectId, SignalId, Value};
-use crate::world::{Census, Objects};
+use crate::world::{Census, Objects, Store};
 
 /// What an object's sleepers are grouped by, so that a group can be dropped at once.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -50,6 +50,8 @@ pub struct Schedule {
     slots: Vec<Option<Linked>>,
     free: Vec<u32>,
     pub calendar: Calendar,
+    /// How many bookings were left when the calendar was last cleared of those that wake nothing.
+    calendar_floor: usize,
     /// By object slot: the first sleeper of each of its groups, in order of group.
     groups: Vec<Vec<(Group, u32)>>,
     turns: u64,
@@ -58,13 +60,19 @@ pub struct Schedule {
 impl Sleeper {
     #[inline]
     fn book(&self, slot: u32, objects: &Objects, calendar: &mut Calendar) {
-        calendar.book(objects.slots[self.owner.slot as usize].step_at(self.due), (self.turn, slot));
+        self.step(objects).into_iter().for_each(|step| calendar.book(step, (self.turn, slot)));
+    }
+
+    /// The step in which it is due, unless its owner's clock has stopped.
+    #[inline]
+    fn step(&self, objects: &Objects) -> Option<u64> {
+        objects.slots[self.owner.slot as usize].step_at(self.due)
     }
 }
 
 impl Frames {
     pub fn bytes(&self) -> u64 {
-        (size_of_val(&*self.scalars) + size_of_val(&*self.boxed) + size_of_val(&*self.calls)) as u64
+        Store::bytes_of(self.scalars.len() + self.calls.len(), self.boxed.len())
     }
 }
 
@@ -87,12 +95,32 @@ impl Schedule {
         self.slots.iter_mut().flatten().flat_map(|linked| &mut linked.sleeper.frames.boxed)
     }
 
-    /// Must follow the starting or stopping of a clock.
+    /// Books every sleeper anew.
     pub fn requeue(&mut self, objects: &Objects) {
-        self.calendar = self.calendar.emptied();
+        (self.calendar, self.calendar_floor) = (self.calendar.emptied(), 0);
         for (slot, linked) in (0..).zip(&self.slots) {
             linked.iter().for_each(|it| it.sleeper.book(slot, objects, &mut self.calendar));
         }
+    }
+
+    /// Must follow the starting of an object's clock. Its old bookings stay, and wake nothing.
+    pub fn requeue_one(&mut self, owner: ObjectId, objects: &Objects) {
+        for &(_, first) in self.groups.get(owner.slot as usize).into_iter().flatten() {
+            let mut next = Some(first);
+            while let Some(slot) = next
+                && let Some(linked) = &self.slots[slot as usize]
+            {
+                linked.sleeper.book(slot, objects, &mut self.calendar);
+                next = linked.next;
+            }
+        }
+        if self.is_overbooked() {
+            self.requeue(objects);
+        }
+    }
+
+    fn is_overbooked(&self) -> bool {
+        self.calendar.bookings() > 2 * self.len().max(self.calendar_floor) + 512
     }
 
     pub fn len(&self) -> usize {
@@ -160,15 +188,17 @@ impl Schedule {
         Some(sleeper)
     }
 
-    /// Wakes the sleeper of a booking, if it is still there. A repeating timer stays, and is booked again.
+    /// Wakes the sleeper of a booking, if it is still there and due. A repeating timer stays, and is booked again.
     #[inline]
     pub fn wake(
         &mut self,
         (turn, slot): Booking,
+        now: u64,
         objects: &Objects,
     ) -> Option<(ObjectId, Group, Option<Frames>)> {
         let sleeper =
             &mut self.slots[slot as usize].as_mut().filter(|it| it.sleeper.turn == turn)?.sleeper;
+        sleeper.step(objects).filter(|&due| due <= now)?;
         let Some(period) = sleeper.period else {
             return self.remove(slot).map(|it| (it.owner, it.group, Some(it.frames)));
         };
@@ -181,8 +211,9 @@ impl Schedule {
         while let Ok(at) = self.find(owner, group) {
             self.remove(self.groups[owner.slot as usize][at].1);
         }
-        if self.calendar.bookings() > 2 * self.len() + 512 {
+        if self.is_overbooked() {
             self.calendar.retain(|&(turn, slot)| holds(&self.slots, slot, turn));
+            self.calendar_floor = self.calendar.bookings();
         }
     }
 

@@ -10,8 +10,10 @@ use crate::world::{Effect, Scope, World};
 impl Machine {
     /// Clocks start and stop as of the end of the step `done`.
     pub fn settle_presence(&mut self, program: &Program, done: u64) {
-        if self.state.world.settle_presence(done) {
-            self.relist(program);
+        let stage = &self.state.world.stage;
+        if stage.is_unsettled || !stage.unsettled.is_empty() {
+            let changed = self.state.world.settle_presence(done);
+            self.relist_some(program, &changed);
         }
     }
 
@@ -43,8 +45,11 @@ impl Machine {
         let World { objects, cooldowns, space, capture, .. } = world;
         cooldowns.ready_from.retain(|(owner, _), _| objects.exists(*owner));
         capture.claims.retain(|claimant| objects.exists(*claimant));
-        space.contacts.retain(|id, _| objects.exists(*id));
-        space.contacts.values_mut().for_each(|others| others.retain(|(_, id)| objects.exists(*id)));
+        for (id, other) in std::mem::take(&mut space.contacts).pairs() {
+            if objects.exists(id) && objects.exists(other.1) {
+                space.contacts.insert(id, other);
+            }
+        }
 
         let all = (0..world.catalog.scene.len()).map(PlacementId::from_index);
         let placements: Vec<_> =

@@ -9,7 +9,7 @@ use super::{Cursor, Machine};
 use crate::base::words::quoted;
 use crate::base::{Fault, GridCell, HandlerId, Limits, Outcome, Value};
 use crate::program::{Entry, Program};
-use crate::world::{Generator, Grid, Spot, Sweep, Turn};
+use crate::world::{Generator, Grid, Spot, Store, Sweep, Turn};
 
 /// One visit: the element that makes it, and the cell that it started at.
 #[derive(Clone, Copy, Debug, Default)]
@@ -28,6 +28,11 @@ struct Deferred {
     /// How many registers of each bank it has waiting with it.
     scalars: u16,
     boxed: u32,
+}
+
+impl Deferred {
+    /// What it counts as, beside its registers.
+    const BYTES: u64 = 40;
 }
 
 pub struct Visits {
@@ -176,14 +181,11 @@ impl Machine {
                 "bodies wait for the end of a frame",
             ));
         }
-        world.budget.go_through(
-            (size_of::<Deferred>() + size_of_val(scalars) + size_of_val(boxed)) as u64,
-        )?;
-        let bytes = size_of::<Deferred>() * visits.deferred.len()
-            + size_of::<f64>() * visits.deferred_scalars.len()
-            + size_of::<Value>() * visits.deferred_boxed.len();
+        world.budget.go_through(Deferred::BYTES + Store::bytes_of(scalars.len(), boxed.len()))?;
+        let bytes = Deferred::BYTES * visits.deferred.len() as u64
+            + Store::bytes_of(visits.deferred_scalars.len(), visits.deferred_boxed.len());
         // A queue doubles its room when it grows.
-        world.budget.allow_bytes(2 * bytes as u64)?;
+        world.budget.allow_bytes(2 * bytes)?;
         let (visit, Grid { me, turn, .. }) = (visits.current.unwrap_or_default(), &world.grid);
         visits.deferred.push_back(Deferred {
             visit,

@@ -78,7 +78,11 @@ impl Machine {
     pub fn wake_due(&mut self, program: &Program) {
         let page = self.state.schedule.calendar.take(self.state.world.step);
         for &booking in &page {
-            match self.state.schedule.wake(booking, &self.state.world.objects) {
+            match self.state.schedule.wake(
+                booking,
+                self.state.world.step,
+                &self.state.world.objects,
+            ) {
                 Some((owner, Group::Timer(signal), _)) => {
                     self.trace_timer(program, signal);
                     self.fire_from_outside(program, signal, Some(owner), None);

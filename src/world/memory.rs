@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::cooldowns::Cooldowns;
-use super::{Objects, Space, Store, Table, Tween, World};
+use super::{Objects, Store, Table, Tween, World};
 use crate::base::{List, Picture, Sprite, Value};
 
 /// A running total in which a text or a list that several values share counts once.
@@ -29,7 +29,7 @@ impl Census {
             match value {
                 Value::Text(text) => self.text(text),
                 Value::List(list) if self.is_new(list) => {
-                    self.bytes += size_of::<List>() as u64 + List::ITEM_BYTES * list.len() as u64;
+                    self.bytes += List::BYTES + List::ITEM_BYTES * list.len() as u64;
                     self.values(list);
                 }
                 Value::Grid(copy) if self.is_new(copy) => self.bytes += copy.bytes(),
@@ -43,14 +43,14 @@ impl Census {
 
     fn sprite(&mut self, sprite: &Arc<Sprite>) {
         if self.is_new(sprite) {
-            self.bytes += size_of::<Sprite>() as u64;
+            self.bytes += Sprite::BYTES;
             self.canvas(&sprite.picture);
         }
     }
 
     fn canvas(&mut self, picture: &Arc<Picture>) {
         if picture.is_canvas && self.is_new(picture) {
-            self.bytes += (size_of::<Picture>() + picture.rgba.len()) as u64;
+            self.bytes += Picture::BYTES + picture.rgba.len() as u64;
         }
     }
 
@@ -91,8 +91,7 @@ impl World {
             census.bytes += Cooldowns::ENTRY_BYTES;
             census.text(key);
         }
-        let contacts: usize = self.space.contacts.values().map(|others| others.len()).sum();
-        census.bytes += Space::CONTACT_BYTES * contacts as u64;
+        census.bytes += self.space.contacts.bytes();
         census.bytes += Tween::BYTES * self.tweens.0.len() as u64;
         census.visited += (self.objects.slots.len() + self.cooldowns.ready_from.len()) as u64;
         census

@@ -13,6 +13,7 @@ mod grid;
 mod input;
 mod memory;
 mod objects;
+pub mod outside;
 mod pixel_art;
 mod print;
 mod reload;
@@ -42,7 +43,7 @@ pub use memory::Census;
 pub use objects::{Object, Objects, Status};
 pub use reload::Carrier;
 pub use saves::Saves;
-pub use space::{Blocked, Body, Cast, SLACK, Space};
+pub use space::{Aged, Blocked, Body, Cast, Contacts, Lookahead, SLACK, Space};
 pub use stage::{Presence, Requests, Scope, Stage};
 pub use store::Store;
 pub use subject::Subject;
@@ -104,6 +105,13 @@ pub enum Effect {
         name: String,
         /// A PNG file.
         png: Vec<u8>,
+    },
+    /// Do what an [action of your own](crate::Node::action) stands for.
+    Action {
+        /// The node's type.
+        node: &'static str,
+        /// Its inputs, in the order they were declared.
+        inputs: Vec<outside::Value>,
     },
 }
 

@@ -64,8 +64,8 @@ impl Object {
 }
 
 impl Objects {
-    /// What a slot takes, counting a transform of its own.
-    pub const SLOT_BYTES: u64 = (size_of::<Object>() + size_of::<Transform>()) as u64;
+    /// What a slot counts as, with a transform of its own.
+    pub const SLOT_BYTES: u64 = 384;
 
     pub fn new(kinds: usize, placements: usize) -> Self {
         Self {

@@ -1,5 +1,7 @@
 //! Which objects are in play: the current scene and location, the pause, and each object's own clock.
 
+use std::collections::BTreeSet;
+
 use super::objects::Object;
 use super::{Placement, Role, World};
 use crate::base::{Id, ObjectId, PlacementId, Region};
@@ -36,8 +38,10 @@ pub struct Stage {
     pub is_paused: bool,
     pub has_quit: bool,
     pub requests: Requests,
-    /// Whether some object's presence may be out of date.
+    /// Whether any object's presence may be out of date.
     pub is_unsettled: bool,
+    /// The slots of those whose own properties have made it so.
+    pub unsettled: BTreeSet<u32>,
 }
 
 /// What graphs have asked for, which happens once no flow is running.
@@ -59,9 +63,9 @@ impl Object {
         }
     }
 
-    /// The step of the game in which its clock will reach `time`; never, while that has stopped.
-    pub fn step_at(&self, time: u64) -> u64 {
-        if self.presence == Presence::Running { time.wrapping_add(self.clock.0) } else { u64::MAX }
+    /// The step of the game in which its clock will reach `time`, unless that has stopped.
+    pub fn step_at(&self, time: u64) -> Option<u64> {
+        (self.presence == Presence::Running).then_some(time.wrapping_add(self.clock.0))
     }
 
     /// Starts or stops its clock, as of the end of the step `done`.
@@ -134,19 +138,23 @@ impl World {
         }
     }
 
-    /// Brings every object's presence up to date, as of the end of the step `done`. Gives whether any changed.
-    pub fn settle_presence(&mut self, done: u64) -> bool {
-        let mut has_changed = false;
-        if std::mem::take(&mut self.stage.is_unsettled) {
-            for slot in 0..self.objects.slots.len() {
-                let presence = self.due_presence(&self.objects.slots[slot]);
-                if presence != self.objects.slots[slot].presence {
-                    self.objects.touch(slot as u32).set_presence(presence, done);
-                    has_changed = true;
-                }
+    /// Brings every object's presence up to date, as of the end of the step `done`. Gives those for
+    /// which it has changed, oldest first.
+    pub fn settle_presence(&mut self, done: u64) -> Vec<ObjectId> {
+        let (mut changed, some) = (Vec::new(), std::mem::take(&mut self.stage.unsettled));
+        let all =
+            if std::mem::take(&mut self.stage.is_unsettled) { self.objects.slots.len() } else { 0 };
+        for slot in (0..all as u32).chain(some) {
+            let object = &self.objects.slots[slot as usize];
+            let (presence, generation) = (self.due_presence(object), object.generation);
+            if presence != object.presence {
+                self.objects.touch(slot).set_presence(presence, done);
+                changed.push(ObjectId { slot, generation });
             }
         }
-        has_changed
+        changed.retain(|&id| self.objects.exists(id));
+        changed.sort_by_key(|id| self.objects.slots[id.slot as usize].serial);
+        changed
     }
 
     /// The objects of a scene or a location, itself first.

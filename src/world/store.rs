@@ -59,6 +59,11 @@ impl Store {
 
     /// The bytes of the cells themselves, without what their values point to.
     pub fn bytes(&self) -> u64 {
-        (size_of_val(&*self.scalars) + size_of_val(&*self.values)) as u64
+        Self::bytes_of(self.scalars.len(), self.values.len())
+    }
+
+    /// What so many scalars and other values count as.
+    pub fn bytes_of(scalars: usize, values: usize) -> u64 {
+        8 * scalars as u64 + crate::base::List::ITEM_BYTES * values as u64
     }
 }

@@ -85,8 +85,10 @@ impl World {
             Variable::Transform(owner, property) => {
                 let mut value = self.read(variable)?;
                 change(&mut value, &property.ty(), &mut self.budget)?;
-                if let Property::Active | Property::Pausable = property {
-                    self.stage.is_unsettled |= self.read(variable)? != value;
+                if matches!(property, Property::Active | Property::Pausable)
+                    && self.read(variable)? != value
+                {
+                    self.stage.unsettled.insert(owner.slot);
                 }
                 let transform = Arc::make_mut(&mut self.objects.touch(owner.slot).transform);
                 return self.catalog.set_property(transform, property, value);

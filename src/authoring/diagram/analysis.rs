@@ -52,7 +52,7 @@ struct Listing {
 impl Analysis {
     /// Pictures and sounds are not decoded again while an earlier analysis is kept.
     pub fn of(folder: &dyn Folder) -> Analysis {
-        let (folder, registry) = (&Unprefixed(folder), crate::nodes::built_in());
+        let (folder, registry) = (&Unprefixed(folder), crate::nodes::offered());
         let (mut sources, mut diagnostics) = (Sources::default(), Diagnostics::default());
         let Documents { game, graphs: files, is_partial } =
             read_documents(folder, &mut sources, &mut diagnostics);

@@ -34,7 +34,7 @@ pub struct Mention<'a> {
 }
 
 pub fn mentions(node: &Value) -> Vec<Mention<'_>> {
-    let registry = nodes::built_in();
+    let registry = nodes::offered();
     let definition = node["type"].as_str().and_then(|ty| registry.get(ty));
     let mut found = Vec::new();
     for (key, json) in node.as_object().into_iter().flatten() {

@@ -12,7 +12,7 @@ use crate::registry::Role;
 
 /// Each trigger and its flow, with data nodes after their first reader; then all the rest.
 pub fn ids(file: &GraphFile) -> Vec<&str> {
-    let registry = nodes::built_in();
+    let registry = nodes::offered();
     let mut drafts = Drafts::read(file, &registry, &mut Diagnostics::default());
     let links = Links::new(&mut drafts);
     let all = || 0..drafts.nodes.len();

@@ -86,7 +86,7 @@ fn cell_rows(cells: &mut Entry) {
 }
 
 fn node(entry: &mut Entry) {
-    let registry = nodes::built_in();
+    let registry = nodes::offered();
     let definition = entry.json.get("type").and_then(|ty| registry.get(ty.as_text()?));
     Order::of(["type"].into_iter().chain(definition.iter().flat_map(|node| node.keys())))
         .apply(entry);

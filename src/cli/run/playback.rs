@@ -137,7 +137,7 @@ impl Playback {
                         speaker.play(cue)
                     }
                 }
-                Effect::Quit => {}
+                Effect::Quit | Effect::Action { .. } => {}
                 // A script brings its own pictures.
                 Effect::ChoosePicture => self.wants_picture = self.script.is_none(),
             }

@@ -36,14 +36,11 @@ impl Carrier<'_> {
             (old.stage.is_paused, old.stage.has_quit, true);
         self.new.settle_presence(old.step);
 
-        for (&id, others) in &old.space.contacts {
-            let with_serial = |id: ObjectId| (self.new.objects.slots[id.slot as usize].serial, id);
-            let others = others
-                .iter()
-                .filter_map(|(_, other)| self.survivor(*other))
-                .map(with_serial)
-                .collect();
-            self.new.space.contacts.extend(self.survivor(id).map(|id| (id, others)));
+        for (id, (_, other)) in old.space.contacts.pairs() {
+            if let Some((id, other)) = self.survivor(id).zip(self.survivor(other)) {
+                let serial = self.new.objects.slots[other.slot as usize].serial;
+                self.new.space.contacts.insert(id, (serial, other));
+            }
         }
     }
 

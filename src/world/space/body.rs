@@ -14,6 +14,31 @@ pub struct Body {
     pub is_circle: bool,
 }
 
+/// All that decides whether two objects overlap.
+#[derive(Clone, Copy, Debug)]
+pub struct Hull {
+    pub body: Body,
+    pub scrolls: bool,
+    layers: i64,
+    checks: i64,
+}
+
+impl Hull {
+    pub fn of(transform: &Transform) -> Self {
+        let Transform { scrolls, layers, checks, .. } = *transform;
+        Self { body: Body::of(transform), scrolls, layers: layers as i64, checks: checks as i64 }
+    }
+
+    /// Whether one of this object's `checks` is one of the other's `layers`.
+    pub fn checks(&self, other: &Hull) -> bool {
+        self.scrolls == other.scrolls && self.checks & other.layers != 0
+    }
+
+    pub fn meets(&self, other: &Hull) -> bool {
+        (self.checks(other) || other.checks(self)) && self.body.overlaps(other.body)
+    }
+}
+
 impl Body {
     pub fn of(transform: &Transform) -> Self {
         let half = transform.scaled_size(transform.hitbox).map(|side| side / 2.0);
@@ -28,6 +53,10 @@ impl Body {
 
     pub fn most(self) -> Vector {
         plus(self.center, self.half)
+    }
+
+    pub fn corners(self) -> [Vector; 2] {
+        [self.least(), self.most()]
     }
 
     /// A body is a box, which may have no size, grown by a radius, which may be 0.

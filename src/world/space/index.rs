@@ -6,12 +6,9 @@
 
 use std::collections::BTreeMap;
 
-use rustc_hash::FxHashMap;
-
 use super::Body;
+use super::squares::{Square, Squares};
 use crate::base::vectors::{Vector, is_finite};
-
-type Square = [i32; 2];
 
 /// Ends a list of slots.
 const NO_SLOT: u32 = u32::MAX;
@@ -31,9 +28,23 @@ struct Entry {
 #[derive(Clone, Debug, Default)]
 pub struct Index {
     /// The first slot of each square. No level and no square here is empty.
-    levels: BTreeMap<u8, FxHashMap<Square, u32>>,
+    levels: BTreeMap<u8, Squares>,
     /// By object slot.
     entries: Vec<Entry>,
+}
+
+/// What is looked for and what is found. It is kept only for its room.
+#[derive(Clone, Debug, Default)]
+pub struct Search {
+    /// Each as two corners.
+    pub boxes: Vec<[Vector; 2]>,
+    /// By box: the work that it took, which does not depend on the order of anything.
+    pub work: Vec<u64>,
+    /// The position of a box, with a slot found for it.
+    pub hits: Vec<(u32, u32)>,
+    bounds: Vec<[[f32; 2]; 2]>,
+    /// The slots to look at next.
+    open: Vec<(u32, u32)>,
 }
 
 fn side(level: u8) -> f64 {
@@ -42,7 +53,11 @@ fn side(level: u8) -> f64 {
 
 fn square(point: Vector, level: u8) -> Square {
     // Held well inside the type, so that squares can be counted without overflow.
-    point.map(|along| (along / side(level)).floor().clamp(-1e9, 1e9) as i32)
+    point.map(|along| {
+        // Rounding down by hand saves a call on processors that have no instruction for it.
+        let exact = (along / side(level)).clamp(-1e9, 1e9);
+        exact as i32 - i32::from(exact < f64::from(exact as i32))
+    })
 }
 
 /// A corner, moved in a `direction` by more than rounding can take back.
@@ -91,46 +106,73 @@ impl Index {
         if let Some(before) = self.entries.get_mut(previous as usize) {
             before.next = next;
         } else if let Some(squares) = self.levels.get_mut(&level) {
-            _ = if next == NO_SLOT {
-                squares.remove(&square)
-            } else {
-                squares.insert(square, next)
-            };
+            match next {
+                NO_SLOT => squares.remove(square),
+                _ => _ = squares.insert(square, next),
+            }
             if squares.is_empty() {
                 self.levels.remove(&level);
             }
         }
     }
 
-    /// Adds, in no meaningful order, the slots of all boxes that reach between two corners, and some
-    /// that are near. Gives the work that it took, which does not depend on that order.
-    pub fn find(&self, least: Vector, most: Vector, found: &mut Vec<u32>) -> u64 {
-        let (mut work, mut looked_at) = (0, 0);
-        let (low, high) = (outside(least, -1.0), outside(most, 1.0));
-        let mut look_in = |&first: &u32| {
-            let mut slot = first;
-            while let Some(entry) = self.entries.get(slot as usize) {
-                let is_apart =
-                    |axis: usize| entry.most[axis] < low[axis] || entry.least[axis] > high[axis];
-                found.extend((!is_apart(0) && !is_apart(1)).then_some(slot));
-                (slot, looked_at) = (entry.next, looked_at + 1);
-            }
-        };
+    /// Finds, for each of the search's boxes, the slots of all that reach into it and of some that are near.
+    /// Gives up, with false, if there are several and it has looked at more than `most` slots.
+    ///
+    /// It goes a stage at a time over all of them, and takes no branch on what it has just read. So
+    /// the processor waits for much memory at once, and a large index is nearly as quick as a small one.
+    pub fn search(&self, search: &mut Search, most: usize) -> bool {
+        let Search { boxes, work, hits, bounds, open } = search;
+        bounds.clear();
+        bounds
+            .extend(boxes.iter().map(|&[least, most]| [outside(least, -1.0), outside(most, 1.0)]));
+        work.clear();
+        work.resize(boxes.len(), 0);
+        hits.clear();
+        open.clear();
+        let mut left = if boxes.len() > 1 { most } else { usize::MAX };
         for (&level, squares) in &self.levels {
-            let reach = side(level) / 2.0;
-            let [left, top] = square(least.map(|along| along - reach), level);
-            let [right, bottom] = square(most.map(|along| along + reach), level);
-            let count = (right - left + 1).max(0) as u64 * (bottom - top + 1).max(0) as u64;
-            work += count.min(squares.len() as u64);
-            if count > squares.len() as u64 {
-                let is_near =
-                    |[x, y]: &Square| (left..=right).contains(x) && (top..=bottom).contains(y);
-                squares.iter().filter(|(at, _)| is_near(at)).for_each(|(_, first)| look_in(first));
-            } else if count > 0 {
-                let near = (top..=bottom).flat_map(|y| (left..=right).map(move |x| [x, y]));
-                near.filter_map(|at| squares.get(&at)).for_each(&mut look_in);
+            let (first, reach) = (open.len(), side(level) / 2.0);
+            for (query, [least, most]) in (0..).zip(&*boxes) {
+                let corners = [least.map(|along| along - reach), most.map(|along| along + reach)];
+                let corners = corners.map(|corner| square(corner, level));
+                work[query as usize] += squares.visit(corners, |place| open.push((query, place)));
+                if open.len() > left {
+                    return false;
+                }
             }
+            open[first..].iter_mut().for_each(|(_, place)| *place = squares.slot_at(*place));
         }
-        work + looked_at
+        while !open.is_empty() {
+            let Some(rest) = left.checked_sub(open.len()) else { return false };
+            left = rest;
+            let (mut found, mut going_on) = (hits.len(), 0);
+            hits.resize(found + open.len(), (0, 0));
+            for at in 0..open.len() {
+                let (query, slot) = open[at];
+                let (entry, [low, high]) = (&self.entries[slot as usize], bounds[query as usize]);
+                let is_apart =
+                    |axis: usize| (entry.most[axis] < low[axis]) | (entry.least[axis] > high[axis]);
+                (hits[found], open[going_on]) = ((query, slot), (query, entry.next));
+                found += usize::from(!(is_apart(0) | is_apart(1)));
+                going_on += usize::from(entry.next != NO_SLOT);
+                work[query as usize] += 1;
+            }
+            hits.truncate(found);
+            open.truncate(going_on);
+        }
+        true
+    }
+
+    /// The same for one box. Gives the work that it took, and the slots in no meaningful order.
+    pub fn find<'a>(
+        &self,
+        corners: [Vector; 2],
+        search: &'a mut Search,
+    ) -> (u64, impl Iterator<Item = u32> + use<'a>) {
+        search.boxes.clear();
+        search.boxes.push(corners);
+        self.search(search, usize::MAX);
+        (search.work[0], search.hits.iter().map(|(_, slot)| *slot))
     }
 }

@@ -1,15 +1,20 @@
 //! Where objects are to one another. It is brought up to date only for those that have changed.
 
 mod body;
+mod contacts;
 mod index;
+mod lookahead;
+mod squares;
 mod sweep;
 mod targets;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
+use body::Hull;
 pub use body::{Body, SLACK};
-use index::Index;
-use rustc_hash::FxHashMap;
+pub use contacts::{Aged, Contacts};
+use index::{Index, Search};
+pub use lookahead::Lookahead;
 pub use sweep::Blocked;
 use targets::Targets;
 
@@ -40,9 +45,11 @@ pub struct Space {
     /// Whether `untested` is kept, since some graph listens for overlaps.
     pub watches_overlaps: bool,
     /// The colliders whose overlaps may have changed, by serial.
-    pub untested: Vec<(u64, ObjectId)>,
-    /// What each collider overlapped when it was last tested, by serial.
-    pub contacts: FxHashMap<ObjectId, BTreeSet<(u64, ObjectId)>>,
+    pub untested: Vec<Aged>,
+    pub contacts: Contacts,
+    /// How often a collider has changed.
+    changes: u64,
+    search: Search,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -50,7 +57,15 @@ struct Known {
     id: ObjectId,
     serial: u64,
     casts: [bool; 3],
-    has_collider: bool,
+    /// A copy of its collider, which spares a search from looking at the object.
+    hull: Option<Hull>,
+}
+
+impl Known {
+    /// The object, if it has a collider that `hull` meets.
+    fn met_by(&self, hull: &Hull) -> Option<Aged> {
+        hull.meets(self.hull.as_ref()?).then_some((self.serial, self.id))
+    }
 }
 
 impl Transform {
@@ -62,16 +77,9 @@ impl Transform {
             self.player,
         ]
     }
-
-    /// Whether one of this object's `checks` is one of the other's `layers`.
-    pub fn checks(&self, other: &Transform) -> bool {
-        self.scrolls == other.scrolls && (self.checks as i64 & other.layers as i64) != 0
-    }
 }
 
 impl Space {
-    pub const CONTACT_BYTES: u64 = 128;
-
     pub fn cast(&self, cast: Cast) -> impl Iterator<Item = ObjectId> {
         self.casts[cast as usize].values().copied()
     }
@@ -92,24 +100,29 @@ impl Space {
         if let Some(targets) = &mut self.targets {
             targets.note(id.slot, object);
         }
-        let known = Known { id, serial: object.serial, casts: transform.casts(), has_collider };
+        let hull = has_collider.then(|| Hull::of(transform));
+        let known = Known { id, serial: object.serial, casts: transform.casts(), hull };
         let new = (is_here && (has_collider || known.casts.contains(&true))).then_some(known);
-        let old = self.known.get(slot).copied().flatten();
-        if old.is_none() && new.is_none() {
+        if new.is_none() && self.known.get(slot).is_none_or(Option::is_none) {
             return;
         }
-        self.known.resize(self.known.len().max(slot + 1), None);
-        self.known[slot] = new;
-        self.colliders.put(id.slot, has_collider.then(|| Body::of(transform)));
+        if self.known.len() <= slot {
+            self.known.resize(slot + 1, None);
+        }
+        let old = std::mem::replace(&mut self.known[slot], new);
+        self.colliders.put(id.slot, hull.map(|hull| hull.body));
         for (position, cast) in self.casts.iter_mut().enumerate() {
-            let member = |known: Option<Known>| Some(known.filter(|it| it.casts[position])?.serial);
-            if member(old) != member(new) {
-                member(old).map(|serial| cast.remove(&serial));
-                cast.extend(member(new).map(|serial| (serial, id)));
+            let member = |known: &Option<Known>| {
+                Some(known.as_ref().filter(|it| it.casts[position])?.serial)
+            };
+            if member(&old) != member(&new) {
+                member(&old).map(|serial| cast.remove(&serial));
+                cast.extend(member(&new).map(|serial| (serial, id)));
             }
         }
-        let colliders = [old, new].into_iter().flatten().filter(|known| known.has_collider);
+        let colliders = [&old, &new].into_iter().flatten().filter(|known| known.hull.is_some());
         for known in colliders.filter(|_| self.watches_overlaps) {
+            self.changes += 1;
             if self.untested.last() != Some(&(known.serial, known.id)) {
                 self.untested.push((known.serial, known.id));
             }
@@ -132,7 +145,7 @@ impl World {
     /// The objects in play that may reach between two corners and pass `test`, oldest first.
     pub fn find_objects(
         &mut self,
-        [least, most]: [Vector; 2],
+        corners: [Vector; 2],
         needs_collider: bool,
         test: impl Fn(ObjectId, &Object) -> bool,
     ) -> Outcome<Vec<ObjectId>> {
@@ -144,7 +157,9 @@ impl World {
         let (mut slots, others) =
             (Vec::new(), self.space.others.iter().filter(|_| !needs_collider));
         for index in [&self.space.colliders].into_iter().chain(others) {
-            self.budget.spend(index.find(least, most, &mut slots))?;
+            let (work, found) = index.find(corners, &mut self.space.search);
+            self.budget.spend(work)?;
+            slots.extend(found);
         }
         let all = &self.objects.slots;
         let id = |slot: u32| ObjectId { slot, generation: all[slot as usize].generation };
@@ -155,16 +170,19 @@ impl World {
 
     /// The colliders that an object in play overlaps, where either checks a layer of the other.
     pub fn overlapping(&mut self, id: ObjectId) -> Outcome<Vec<ObjectId>> {
+        self.refresh_space();
         let object =
             self.objects.get(id).filter(|object| self.objects.exists(id) && object.is_in_play());
-        let Some(own) = object.map(|object| object.transform.clone()) else {
+        let Some(own) = object.map(|object| Hull::of(&object.transform)) else {
             return Ok(Vec::new());
         };
-        let body = Body::of(&own);
-        self.find_objects([body.least(), body.most()], true, |other, Object { transform, .. }| {
-            other != id
-                && (own.checks(transform) || transform.checks(&own))
-                && body.overlaps(Body::of(transform))
-        })
+        let Space { colliders, known, search, .. } = &mut self.space;
+        let (work, near) = colliders.find(own.body.corners(), search);
+        self.budget.spend(work)?;
+        let others = near.filter(|&slot| slot != id.slot);
+        let mut found: Vec<Aged> =
+            others.filter_map(|slot| known[slot as usize]?.met_by(&own)).collect();
+        found.sort_unstable();
+        Ok(found.into_iter().map(|(_, other)| other).collect())
     }
 }

@@ -1,12 +1,12 @@
 //! Moves a box along a line until a tile or a solid object stops it. Nothing is stepped over, since the
 //! whole line is tested.
 
-use super::{Body, Cast, SLACK};
+use super::{Body, Cast, Hull, SLACK};
 use crate::base::arithmetic::Numbers;
 use crate::base::tiles::{ALL_SIDES, Tilemap};
 use crate::base::vectors::{Vector, minus, plus, times};
 use crate::base::{ObjectId, Outcome, Value};
-use crate::world::{Transform, World};
+use crate::world::World;
 
 /// What stopped a move.
 #[derive(Clone, Copy, Debug)]
@@ -140,7 +140,7 @@ impl World {
         // A mere point would slip through the seams between tiles.
         body.half = body.half.map(|half| half.max(1.0 / 1024.0));
         let own =
-            (object.transform.blocked && object.is_in_play()).then(|| object.transform.clone());
+            (object.transform.blocked && object.is_in_play()).then(|| Hull::of(&object.transform));
         // Each hit ends the move on one axis.
         while let Some(own) = own.as_ref().filter(|_| body.center != goal)
             && let Some(Hit { time, axis, stop, other, .. }) =
@@ -164,7 +164,6 @@ impl World {
                 goal = body.center;
             }
         }
-        drop(own);
         self.transform_mut(mover)?.position = goal;
         Ok(blocked)
     }
@@ -172,14 +171,14 @@ impl World {
     fn first_hit(
         &mut self,
         mover: ObjectId,
-        own: &Transform,
+        own: &Hull,
         body: Body,
         goal: Vector,
     ) -> Outcome<Option<Hit>> {
         let mut sweep = Sweep { body, way: minus(goal, body.center), first: None };
         let [[left, right], [top, bottom]] = [0, 1].map(|axis| sweep.covered(axis, [0.0, 1.0]));
         let solids = self.find_objects([[left, top], [right, bottom]], true, |other, object| {
-            other != mover && object.transform.solid && own.checks(&object.transform)
+            other != mover && object.transform.solid && own.checks(&Hull::of(&object.transform))
         })?;
         for other in solids {
             let solid = Body::of(&self.objects.slots[other.slot as usize].transform);

@@ -92,9 +92,8 @@ impl World {
 
         targets.near.clear();
         let in_world = minus(point, self.scroll());
-        targets.index.find(point, point, &mut targets.near);
-        if in_world != point {
-            targets.index.find(in_world, in_world, &mut targets.near);
+        for spot in [point].into_iter().chain((in_world != point).then_some(in_world)) {
+            targets.near.extend(targets.index.find([spot; 2], &mut self.space.search).1);
         }
         // The index also gives neighbours, and the exact test may have to lay their text out.
         targets.near.retain(|&slot| {
