@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 const BINARY: &str = env!("CARGO_BIN_EXE_wireplay");
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 /// Each with its steps.
-const WORKLOADS: [(&str, &str); 10] = [
+const WORKLOADS: [(&str, &str); 12] = [
     ("loop", "0"),
     ("calls", "0"),
     ("table", "0"),
@@ -18,6 +18,8 @@ const WORKLOADS: [(&str, &str); 10] = [
     ("waits", "500"),
     ("churn", "400"),
     ("lists", "100"),
+    ("vectors", "300"),
+    ("boards", "300"),
 ];
 const PEERS: [(&str, &[&str]); 3] =
     [("Lua 5.4", &["lua5.4"]), ("LuaJIT -joff", &["luajit", "-joff"]), ("LuaJIT", &["luajit"])];

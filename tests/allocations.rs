@@ -11,6 +11,8 @@ const WORKLOADS: &[(&str, u32, u32)] = &[
     ("timers", 250, 20),
     ("waits", 250, 20),
     ("churn", 20, 10),
+    ("vectors", 2, 10),
+    ("boards", 2, 10),
 ];
 
 #[test]

@@ -70,21 +70,17 @@ impl List {
         Some(())
     }
 
-    /// Puts one scalar in the place of another, on the same terms.
+    /// An item to change into another of the same weight, on the same terms.
     #[inline]
-    pub fn set_scalar(
-        list: &mut Arc<List>,
+    pub fn item_mut<'a>(
+        list: &'a mut Arc<List>,
         position: usize,
-        sort: Scalar,
-        item: f64,
         budget: &Budget,
-    ) -> Option<()> {
-        let list = Arc::get_mut(list).filter(|list| list.weight <= budget.limits.bytes)?;
-        match list.items.get_mut(position)? {
-            Value::Number(number) if sort == Scalar::Number => *number = item,
-            other => *other = sort.value(item),
-        }
-        Some(())
+    ) -> Option<&'a mut Value> {
+        Arc::get_mut(list)
+            .filter(|list| list.weight <= budget.limits.bytes)?
+            .items
+            .get_mut(position)
     }
 
     /// Lets `change` work on one item in place, putting `grown_by` into it `levels_below` lists down.

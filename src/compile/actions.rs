@@ -54,7 +54,11 @@ impl Lowering<'_> {
         }
         self.begin_reading(node);
         match (operation, self.frame.output(node, 0)) {
-            (&Operation::Assign(operator), _) => self.assign(operator, inputs[0], inputs[1]),
+            (&Operation::Assign(operator), _) => {
+                let done = self.assign_vector(operator, inputs[0], inputs[1]);
+                self.assign(operator, inputs[0], inputs[1]);
+                done.into_iter().for_each(|done| self.code.bind(done));
+            }
             (&Operation::Call(function), _) => self.call(node, function, &inputs),
             (Operation::Native(node), _) if let Behaviour::Edit(_, edit) = node.behaviour => {
                 let (target, values) = (self.target(inputs[0]), self.values(&inputs[1..]));

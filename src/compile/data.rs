@@ -11,7 +11,7 @@ use crate::base::arithmetic::{Comparison, Operator};
 use crate::base::{Bank, Value};
 use crate::graph::{Enclosure, Member, Operation};
 use crate::program::{Access, Action, Cell, Home, Op, Source};
-use crate::registry::{Behaviour, Node};
+use crate::registry::{Behaviour, Node, Shortcut};
 
 /// The data vertices that keep their value, whose code is lowered once, after all that reads them.
 #[derive(Default)]
@@ -199,8 +199,10 @@ impl Lowering<'_> {
                 )
             }
             _ => {
-                let combine = Task::Combine(vertex, inputs.len(), wanted, self.frame.top);
-                inputs.into_iter().map(|input| Task::Value(input, None)).chain([combine]).collect()
+                let (to, done) = self.read_inner_item(vertex, wanted).unzip();
+                let combine = Task::Combine(vertex, inputs.len(), to.or(wanted), self.frame.top);
+                let values = inputs.into_iter().map(|input| Task::Value(input, None));
+                values.chain([combine]).chain(done.map(Task::Bind)).collect()
             }
         };
         tasks.extend(self.is_probed(vertex).then_some(Task::Probe(vertex)));
@@ -331,6 +333,13 @@ impl Lowering<'_> {
             self.emit(Op::LoadCell { to: to.at as u16, row, table, column });
             return Source::Cell(to);
         }
+        if let Operation::Axis(axis) = *operation
+            && let Some(vector) =
+                self.vector_in(self.graph.inputs(vertex)[0]).filter(|_| to.bank == NUMBER)
+        {
+            self.emit(Op::LoadAxis { to: to.at as u16, vector, axis: axis as u8 });
+            return Source::Cell(to);
+        }
         let action = match (operation, arithmetic) {
             (_, Some((operator, [a, b]))) => Action::Arithmetic { operator, a, b, to },
             (&Operation::Field(field), _) => {
@@ -348,6 +357,9 @@ impl Lowering<'_> {
             }
             (Operation::List, _) => Action::List { items: inputs, to },
             (Operation::ReadCell, _) => Action::ReadCell { place: [0, 1, 2].map(input), to },
+            (Operation::Native(node), _) if node.shortcut == Some(Shortcut::Vector) => {
+                Action::Vector { parts: [0, 1].map(input), to }
+            }
             (Operation::Native(node), _) => native(node, inputs, Some(to)),
             _ => Action::Check { from: input(0), ty: ty.clone(), to },
         };

@@ -144,10 +144,20 @@ impl Lowering<'_> {
             .filter(|(_, is)| *is)
             .map(|(action, _)| Op::Act { action })
             .collect();
+        let has_starts = !starts.is_empty();
         self.program.actions[open as usize] = Action::Open { boxed, starts };
         self.program.actions[close as usize] = Action::Close { boxed };
         let first = self.program.ops.len();
         let places = self.code.assemble(&needless, self.analysis.id, self.program);
+        for op in &mut self.program.ops[first..] {
+            match *op {
+                Op::Act { action } if action == open && !has_starts => {
+                    *op = Op::Open { boxed, action }
+                }
+                Op::Act { action } if action == close => *op = Op::Close { boxed },
+                _ => {}
+            }
+        }
         let (ops, variables) =
             (first..self.program.ops.len(), std::mem::take(&mut self.frame.variables));
         let mut locals: Vec<_> = self.frame.locals.iter().map(|(&id, &cell)| (id, cell)).collect();

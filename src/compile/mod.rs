@@ -11,6 +11,7 @@ mod islands;
 mod quick;
 mod scalars;
 mod stretch;
+mod trials;
 mod work;
 
 use std::sync::Arc;

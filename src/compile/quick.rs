@@ -6,7 +6,7 @@ use crate::base::arithmetic::{Numbers, Operator};
 use crate::base::{Bank, Scalar, Type};
 use crate::graph::Member;
 use crate::program::{
-    Access, Action, Boxed, Cell, Change, Home, Op, Owner, Register, Root, Source, Target,
+    Access, Action, Boxed, Cell, Change, Home, Op, Owner, Parts, Register, Root, Source, Target,
 };
 use crate::registry::{Node, Shortcut};
 
@@ -129,7 +129,7 @@ impl Lowering<'_> {
         Some(())
     }
 
-    /// The quick op for a change to a scalar in a list or in another object, if there is one.
+    /// The quick op for a change to a scalar in a list, a vector, a transform or another object, if there is one.
     pub(super) fn quick_change(
         &mut self,
         target: &mut Target,
@@ -138,7 +138,7 @@ impl Lowering<'_> {
         variable: &Type,
     ) -> Option<Op> {
         let scalar = value.scalar().filter(|_| !target.is_checked)?;
-        let list = match &target.root {
+        let place = match &target.root {
             &Root::Local(_, cell) => Boxed::of(cell),
             &Root::Global(id) => Boxed::of(Cell {
                 home: Home::Global,
@@ -147,18 +147,59 @@ impl Lowering<'_> {
             }),
             Root::Member(..) => target.own.and_then(Boxed::of),
         };
-        let list = list
+        let list = place
             .filter(|_| variable.item().is_some_and(|item| item.bank() == Bank::Scalar(scalar)));
         let is_addition = matches!(change, Change::Operate(Operator::Add))
             && variable.bank() == NUMBER
             && self.catalog.numbers == Numbers::Float;
+        let operator = if let Change::Operate(operator) = change { Some(operator) } else { None };
+        let is_number = scalar == Scalar::Number && !matches!(change, Change::Append);
+        let parts = match target.path[..] {
+            [Access::Axis(axis)] if is_number && *variable == Type::Vector => {
+                Some([Parts::X, Parts::Y][axis])
+            }
+            [] if is_number && *variable == Type::Number => Some(Parts::X),
+            _ => None,
+        };
         match (change, &mut target.root, &mut target.path[..]) {
+            (_, &mut Root::Member(ref mut owner, Member::Property(property)), _) => {
+                let parts = parts.filter(|_| property.is_plain())?;
+                let (owner, from) = (self.owner(owner)?, [self.settle(value, scalar)?; 2]);
+                Some(Op::StoreProperty { from, owner, property, parts, operator })
+            }
+            (_, _, [Access::Axis(_)]) => {
+                let (vector, parts) = (place?, parts?);
+                Some(Op::StoreVector {
+                    from: [self.settle(value, scalar)?; 2],
+                    vector,
+                    parts,
+                    operator,
+                })
+            }
             (Change::Append, _, []) => {
                 Some(Op::AppendItem { list: list?, scalar, from: self.settle(value, scalar)? })
             }
             (Change::Set, _, [Access::Item(index)]) => {
                 let (list, index) = (list?, self.settle(index, Scalar::Number)?);
                 Some(Op::StoreItem { list, index, scalar, from: self.settle(value, scalar)? })
+            }
+            (_, _, [Access::Item(index)]) if is_number => {
+                let (list, index) = (list?, self.settle(index, Scalar::Number)?);
+                let from = self.settle(value, scalar)?;
+                Some(Op::ChangeItem { from, indexes: [index; 2], is_inner: false, list, operator })
+            }
+            (_, _, [Access::Item(outer), Access::Item(inner)])
+                if is_number && *variable == Type::Number.list().list() =>
+            {
+                let (list, outer) = (place?, self.settle(outer, Scalar::Number)?);
+                let indexes = [outer, self.settle(inner, Scalar::Number)?];
+                Some(Op::ChangeItem {
+                    from: self.settle(value, scalar)?,
+                    indexes,
+                    is_inner: true,
+                    list,
+                    operator,
+                })
             }
             (_, Root::Member(owner, Member::Field(field)), [])
                 if variable.bank() == Bank::Scalar(scalar)

@@ -2,7 +2,7 @@
 
 use crate::base::arithmetic::Operator;
 use crate::base::{Formula, Outcome, Type, Value};
-use crate::registry::{Behaviour, Call, Intrinsic, Native, Node, Port, PortType};
+use crate::registry::{Behaviour, Call, Intrinsic, Native, Node, Port, PortType, Shortcut};
 use crate::world::turned;
 
 fn function(name: &'static str, help: &'static str, run: Native) -> Node {
@@ -85,6 +85,7 @@ pub fn vectors() -> Vec<Node> {
             Type::Vector,
             Behaviour::Native(vector),
         )
+        .with_shortcut(Shortcut::Vector)
         .input(input("x", "To the right."))
         .input(input("y", "Downward."))
         .gives("vec(3, 4)", "vec(3, 4)"),

@@ -117,6 +117,10 @@ pub enum Action {
         items: Vec<Source>,
         to: Cell,
     },
+    Vector {
+        parts: [Source; 2],
+        to: Cell,
+    },
     Length {
         list: Source,
         to: Cell,

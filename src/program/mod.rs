@@ -15,7 +15,7 @@ use rustc_hash::FxBuildHasher;
 pub use action::{Access, Action, Cell, Change, Home, Root, Source, Target};
 pub use grid_op::{GridConstants, GridOp, Group, Offset};
 pub use op::{Op, REGISTERS, Register};
-pub use quick::{Boxed, Owner};
+pub use quick::{Boxed, Owner, Parts};
 
 use crate::base::{GraphId, HandlerId, Id, KindId, LocalId, SignalId, Sources, Type};
 use crate::graph::{Graph, Trigger, Vertex};

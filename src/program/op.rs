@@ -2,7 +2,8 @@
 
 use std::num::NonZeroU32;
 
-use super::{Boxed, GridOp, Group, Offset, Owner};
+use super::{Boxed, GridOp, Group, Offset, Owner, Parts};
+use crate::base::arithmetic::Operator;
 use crate::base::{Formula, Scalar};
 use crate::world::{Property, Turns};
 
@@ -274,6 +275,19 @@ pub enum Op {
         index: Register,
         list: Boxed,
     },
+    LoadInnerItem {
+        to: Register,
+        indexes: [Register; 2],
+        list: Boxed,
+    },
+    /// Changes a number in a list or, if it `is_inner`, in a list of lists.
+    ChangeItem {
+        from: Register,
+        indexes: [Register; 2],
+        is_inner: bool,
+        list: Boxed,
+        operator: Option<Operator>,
+    },
     AppendItem {
         from: Register,
         scalar: Scalar,
@@ -298,6 +312,25 @@ pub enum Op {
         axis: u8,
         actions: u8,
     },
+    /// Into `to` and the next register; a number goes into both.
+    LoadPropertyParts {
+        to: Register,
+        owner: Owner,
+        property: Property,
+    },
+    StoreProperty {
+        from: [Register; 2],
+        owner: Owner,
+        property: Property,
+        parts: Parts,
+        operator: Option<Operator>,
+    },
+    StoreVector {
+        from: [Register; 2],
+        vector: Boxed,
+        parts: Parts,
+        operator: Option<Operator>,
+    },
     Calculate {
         to: Register,
         formula: Formula,
@@ -309,6 +342,25 @@ pub enum Op {
         to: Register,
         min: Register,
         max: Register,
+    },
+
+    /// Into `to` and the next register.
+    LoadVector {
+        to: Register,
+        vector: Boxed,
+    },
+    LoadAxis {
+        to: Register,
+        vector: Boxed,
+        axis: u8,
+    },
+    /// Makes room for a frame's boxed registers, or else leaves that to the `action`.
+    Open {
+        boxed: u32,
+        action: u32,
+    },
+    Close {
+        boxed: u32,
     },
 
     JumpCellIs {

@@ -25,3 +25,11 @@ pub enum Owner {
     This,
     In(Register),
 }
+
+/// The parts of a vector that a change is for. A number counts as an x.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Parts {
+    X,
+    Y,
+    Both,
+}

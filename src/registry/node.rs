@@ -64,6 +64,7 @@ pub enum Shortcut {
     OneIn,
     Length,
     Random,
+    Vector,
     /// When its inputs are just so many numbers.
     Formula(Formula),
 }

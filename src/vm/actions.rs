@@ -18,7 +18,7 @@ impl Machine {
                 self.reserve_boxed(boxed as usize)?;
                 starts.iter().for_each(|(cell, value)| self.put(*cell, value.clone()));
             }
-            Action::Close { boxed } => self.boxed.truncate(self.boxed.len() - boxed as usize),
+            Action::Close { boxed } => super::quick::close(&mut self.boxed, boxed as usize),
             Action::Push(ref values) => self.push_arguments(values),
             Action::Pop(ref cells) => {
                 for cell in cells.iter().rev() {
@@ -59,6 +59,9 @@ impl Machine {
                 let items = items.iter().map(|item| machine.take(item)).collect();
                 List::counted(items, &mut machine.state.world.budget)
             })?,
+            Action::Vector { ref parts, to } => {
+                self.put(to, Value::Vector([0, 1].map(|axis| self.peek(&parts[axis]).to_scalar())))
+            }
             Action::Length { ref list, to } => {
                 self.put(to, Value::Number(self.peek(list).items().len() as f64))
             }

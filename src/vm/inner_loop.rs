@@ -7,7 +7,7 @@ use super::listeners::Listener;
 use super::{CallFrame, Cursor, Machine, State, grid_ops, quick};
 use crate::base::FieldId;
 use crate::base::arithmetic::{Operator, remainder, remainder_by_whole, whole_index, wrap_int16};
-use crate::program::{Boxed, Home, Op, Program, REGISTERS};
+use crate::program::{Boxed, Home, Op, Parts, Program, REGISTERS};
 use crate::world::{Status, World};
 
 /// Why the inner loop has stopped. The cursor is just past the op that stopped it.
@@ -124,7 +124,17 @@ impl Machine {
         }
         macro_rules! object {
             ($owner:expr) => {
-                quick::object($owner, self.cursor.this, registers, &objects.slots)
+                quick::object(quick::owner($owner, self.cursor.this, registers), &objects.slots)
+            };
+        }
+        macro_rules! change {
+            ($from:expr, $parts:expr, $operator:expr) => {
+                quick::Change {
+                    values: [r!($from[0]), r!($from[1])],
+                    parts: $parts,
+                    operator: $operator,
+                    numbers: catalog.numbers,
+                }
             };
         }
         macro_rules! quickly {
@@ -305,6 +315,22 @@ impl Machine {
                         ahead.next();
                     }
                 }
+                Op::LoadInnerItem { to, indexes: [outer, inner], list } => {
+                    let row =
+                        boxed!(list).and_then(|list| list.items().get(whole_index(r!(outer))?));
+                    quickly!(to, row.and_then(|row| quick::item(row, r!(inner))))
+                }
+                Op::ChangeItem { from, indexes: [outer, inner], is_inner, list, operator } => {
+                    cold_path();
+                    let change = change!([from; 2], Parts::X, operator);
+                    let indexes = &[r!(outer), r!(inner)][..1 + usize::from(is_inner)];
+                    if boxed!(list)
+                        .and_then(|it| quick::change_item(it, indexes, change, budget))
+                        .is_some()
+                    {
+                        ahead.next();
+                    }
+                }
                 Op::AppendItem { from, scalar, list } => {
                     cold_path();
                     let append = |list| quick::append(list, scalar, r!(from), budget);
@@ -333,6 +359,47 @@ impl Machine {
                         r!(to) = quick::property(object, property, axis);
                         ahead.nth(usize::from(actions) - 1);
                     }
+                }
+                Op::LoadPropertyParts { to, owner, property } => {
+                    cold_path();
+                    if let Some(parts) =
+                        object!(owner).and_then(|it| quick::property_parts(it, property))
+                    {
+                        [r!(to), r!(to.wrapping_add(1))] = parts;
+                        ahead.next();
+                    }
+                }
+                Op::StoreProperty { from, owner, property, parts, operator } => {
+                    cold_path();
+                    let (change, slots, touched) =
+                        (change!(from, parts, operator), &mut objects.slots, &mut objects.touched);
+                    let store = |id| quick::change_property(id, property, change, slots, touched);
+                    if quick::owner(owner, self.cursor.this, registers).and_then(store).is_some() {
+                        ahead.next();
+                    }
+                }
+                Op::StoreVector { from, vector, parts, operator } => {
+                    cold_path();
+                    let change = change!(from, parts, operator);
+                    if boxed!(vector).and_then(|it| quick::change_vector(it, change)).is_some() {
+                        ahead.next();
+                    }
+                }
+                Op::LoadVector { to, vector } => {
+                    [r!(to), r!(to.wrapping_add(1))] = quick::vector(boxed!(vector))
+                }
+                Op::LoadAxis { to, vector, axis } => {
+                    r!(to) = quick::vector(boxed!(vector))[usize::from(axis & 1)]
+                }
+                Op::Open { boxed, action } => {
+                    cold_path();
+                    if quick::open(&mut self.boxed, boxed as usize, Self::MOST_BOXED).is_none() {
+                        break Stop::Act(action);
+                    }
+                }
+                Op::Close { boxed } => {
+                    cold_path();
+                    quick::close(&mut self.boxed, boxed as usize)
                 }
                 Op::Calculate { to, formula, a, b, c } => {
                     cold_path();

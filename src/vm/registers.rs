@@ -26,7 +26,7 @@ impl Memos {
 impl Machine {
     /// The most scalar registers that all running frames may hold together.
     const MOST_SCALARS: usize = 16 << 20;
-    const MOST_BOXED: usize = 8 << 20;
+    pub(super) const MOST_BOXED: usize = 8 << 20;
 
     /// Reads a source, moving the value out of a temporary.
     #[inline]
@@ -125,11 +125,7 @@ impl Machine {
     }
 
     pub(super) fn reserve_boxed(&mut self, count: usize) -> Outcome {
-        if self.boxed.len() + count > Self::MOST_BOXED {
-            return Err(frames_too_large());
-        }
-        self.boxed.resize(self.boxed.len() + count, Value::None);
-        Ok(())
+        super::quick::open(&mut self.boxed, count, Self::MOST_BOXED).ok_or_else(frames_too_large)
     }
 
     /// Comes before anything that may allocate. Freeing is not counted as it happens, so when the

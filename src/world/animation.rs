@@ -78,8 +78,8 @@ impl Catalog {
         property: Property,
         value: Value,
     ) -> Outcome {
-        use Property::{Animation, AnimationStep, Timeline, TimelineStep};
-        if !matches!(property, Animation | AnimationStep | Timeline | TimelineStep) {
+        use Property::{Animation, AnimationStep, Timeline};
+        if property.is_plain() {
             return transform.set(property, value);
         }
         self.check_property(property, &value)?;

@@ -45,7 +45,7 @@ pub struct Objects {
     alive: u64,
     destroyed: Vec<u32>,
     /// The slots whose place, look or presence may have changed since they were last taken.
-    touched: Vec<u32>,
+    pub touched: Vec<u32>,
     /// The first slots are those of placements, which no other object ever takes.
     placements: usize,
 }
@@ -58,6 +58,14 @@ pub struct Counts {
 }
 
 impl Object {
+    #[inline]
+    pub fn touch(&mut self, slot: u32, touched: &mut Vec<u32>) -> &mut Self {
+        if !std::mem::replace(&mut self.is_touched, true) {
+            touched.push(slot);
+        }
+        self
+    }
+
     pub fn base(&self, bank: Bank) -> usize {
         (if bank == Bank::Boxed { self.values } else { self.scalars }) as usize
     }
@@ -123,15 +131,7 @@ impl Objects {
     /// An object that is about to change.
     #[inline]
     pub fn touch(&mut self, slot: u32) -> &mut Object {
-        let object = &mut self.slots[slot as usize];
-        if !std::mem::replace(&mut object.is_touched, true) {
-            self.touched.push(slot);
-        }
-        object
-    }
-
-    pub fn touched(&self) -> &[u32] {
-        &self.touched
+        self.slots[slot as usize].touch(slot, &mut self.touched)
     }
 
     pub fn take_touched(&mut self) -> Option<(ObjectId, &Object)> {

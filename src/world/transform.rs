@@ -39,10 +39,19 @@ trait Kept: Sized {
 
     fn to_value(&self) -> Value;
     fn from_value(value: Value) -> Outcome<Self>;
+
+    /// The parts of a vector, or a number as the only one.
+    fn numbers(&self) -> &[f64] {
+        &[]
+    }
+
+    fn numbers_mut(&mut self) -> &mut [f64] {
+        &mut []
+    }
 }
 
 macro_rules! kept_as_value {
-    ($($rust:ty => $variant:ident or $empty:expr),*) => {$(
+    ($($rust:ty => $variant:ident or $empty:expr $(; $view:expr, $view_mut:expr)?),*) => {$(
         impl Kept for $rust {
             const TYPE: Type = Type::$variant;
 
@@ -53,14 +62,22 @@ macro_rules! kept_as_value {
             fn from_value(value: Value) -> Outcome<Self> {
                 Ok(if let Value::$variant(inner) = value { inner } else { $empty })
             }
+
+            $(fn numbers(&self) -> &[f64] {
+                $view(self)
+            }
+
+            fn numbers_mut(&mut self) -> &mut [f64] {
+                $view_mut(self)
+            })?
         }
     )*};
 }
 
 kept_as_value!(
-    f64 => Number or 0.0,
+    f64 => Number or 0.0; std::slice::from_ref, std::slice::from_mut,
     bool => Boolean or false,
-    [f64; 2] => Vector or [0.0; 2],
+    [f64; 2] => Vector or [0.0; 2]; <[f64; 2]>::as_slice, <[f64; 2]>::as_mut_slice,
     Color => Color or Color::CLEAR,
     Text => Text or Text::default()
 );
@@ -155,6 +172,17 @@ macro_rules! properties {
                 match property { $(Property::$variant => self.$name.to_value(),)* }
             }
 
+            /// The parts of a vector, or a number as the only one; nothing for any other property.
+            #[inline]
+            pub fn numbers(&self, property: Property) -> &[f64] {
+                match property { $(Property::$variant => self.$name.numbers(),)* }
+            }
+
+            #[inline]
+            pub fn numbers_mut(&mut self, property: Property) -> &mut [f64] {
+                match property { $(Property::$variant => self.$name.numbers_mut(),)* }
+            }
+
             pub fn set(&mut self, property: Property, value: Value) -> Outcome {
                 match property { $(Property::$variant => self.$name = Kept::from_value(value)?,)* }
                 Ok(())
@@ -243,6 +271,12 @@ properties! {
 }
 
 impl Property {
+    /// Whether setting it changes no other property.
+    pub fn is_plain(self) -> bool {
+        use Property::{Animation, AnimationStep, Timeline, TimelineStep};
+        !matches!(self, Animation | AnimationStep | Timeline | TimelineStep)
+    }
+
     pub fn named(name: &str) -> Option<Property> {
         Self::ALL.iter().copied().find(|property| property.name() == name)
     }

@@ -13,24 +13,31 @@ use crate::base::vectors::{Vector, is_finite};
 /// Ends a list of slots.
 const NO_SLOT: u32 = u32::MAX;
 
+/// What a search reads of a slot.
 #[derive(Clone, Copy, Debug, Default)]
 struct Entry {
-    /// Its level and its square, if the slot has a box.
-    home: Option<(u8, Square)>,
-    /// Its neighbours among the slots of that square.
-    previous: u32,
-    next: u32,
     /// Two corners that lie just outside its box.
     least: [f32; 2],
     most: [f32; 2],
+    /// The slot after it in its square.
+    next: u32,
+}
+
+/// What only a change needs.
+#[derive(Clone, Copy, Debug, Default)]
+struct Address {
+    /// Its level and its square, if the slot has a box.
+    home: Option<(u8, Square)>,
+    previous: u32,
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Index {
     /// The first slot of each square. No level and no square here is empty.
     levels: BTreeMap<u8, Squares>,
-    /// By object slot.
+    /// Both by object slot.
     entries: Vec<Entry>,
+    addresses: Vec<Address>,
 }
 
 /// What is looked for and what is found. It is kept only for its room.
@@ -79,28 +86,30 @@ impl Index {
                 return;
             }
             self.entries.resize(slot as usize + 1, Entry::default());
+            self.addresses.resize(slot as usize + 1, Address::default());
         }
         let entry = &mut self.entries[slot as usize];
         if let Some(body) = body {
             (entry.least, entry.most) = (outside(body.least(), -1.0), outside(body.most(), 1.0));
         }
-        if entry.home == home {
+        let old = self.addresses[slot as usize];
+        if old.home == home {
             return;
         }
-        let old = *entry;
-        self.remove(old);
+        self.remove(old, self.entries[slot as usize].next);
         let next = home
             .and_then(|(level, square)| self.levels.entry(level).or_default().insert(square, slot))
             .unwrap_or(NO_SLOT);
-        self.entries[slot as usize] = Entry { home, previous: NO_SLOT, next, ..old };
-        if let Some(after) = self.entries.get_mut(next as usize) {
+        self.entries[slot as usize].next = next;
+        self.addresses[slot as usize] = Address { home, previous: NO_SLOT };
+        if let Some(after) = self.addresses.get_mut(next as usize) {
             after.previous = slot;
         }
     }
 
-    fn remove(&mut self, Entry { home, previous, next, .. }: Entry) {
+    fn remove(&mut self, Address { home, previous }: Address, next: u32) {
         let Some((level, square)) = home else { return };
-        if let Some(after) = self.entries.get_mut(next as usize) {
+        if let Some(after) = self.addresses.get_mut(next as usize) {
             after.previous = previous;
         }
         if let Some(before) = self.entries.get_mut(previous as usize) {

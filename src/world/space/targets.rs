@@ -85,7 +85,7 @@ impl World {
             targets
         });
         // These are left for the next refresh, so that the pointer has no effect on overlaps.
-        for &slot in self.objects.touched() {
+        for &slot in &self.objects.touched {
             targets.note(slot, &objects[slot as usize]);
         }
         targets.catch_up(objects);
