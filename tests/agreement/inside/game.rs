@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{Game, Play};
+use crate::base::Limits;
 use crate::program::Program;
 use crate::vm::Snapshot;
 
@@ -10,6 +11,11 @@ impl Game {
     /// Changes the untraced program of a game that nothing else holds yet.
     pub(crate) fn alter_program(&mut self, change: impl FnOnce(&mut Program)) {
         change(Arc::get_mut(&mut Arc::get_mut(&mut self.0).unwrap().program).unwrap());
+    }
+
+    /// Changes the limits of a game that nothing else holds, which saves loading it for each.
+    pub(crate) fn alter_limits(&mut self, change: impl FnOnce(&mut Limits)) {
+        change(&mut Arc::get_mut(&mut Arc::get_mut(&mut self.0).unwrap().catalog).unwrap().limits);
     }
 }
 

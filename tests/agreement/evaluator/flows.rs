@@ -1,0 +1,179 @@
+//! The nodes that steer a flow. A flow is a future that recurses along the wires, so a wait is an `await`.
+
+use std::collections::BTreeMap;
+use std::pin::Pin;
+use std::rc::Rc;
+
+use serde_json::Value as Json;
+
+use super::Evaluator;
+use super::functions::compare;
+use super::reading::{Failure, Outcome, Reading};
+use super::value::Value;
+use super::world::{Variable, Variables, graph_named, items, text};
+
+/// One run of a trigger, or one call.
+pub struct Frame {
+    pub graph: usize,
+    pub this: usize,
+    pub locals: Variables,
+    /// By node and port.
+    pub outputs: BTreeMap<(String, String), Value>,
+    /// The index of each loop whose body is running.
+    pub passes: Vec<f64>,
+    /// The functions that led here.
+    callers: Vec<usize>,
+}
+
+/// Why the nodes that are left are skipped.
+pub enum Exit {
+    Break,
+    Return(BTreeMap<String, Value>),
+    Failure(Failure),
+}
+
+impl From<Failure> for Exit {
+    fn from(failure: Failure) -> Self {
+        Exit::Failure(failure)
+    }
+}
+
+impl Frame {
+    pub fn give(&mut self, node: &str, port: &str, value: Value) {
+        self.outputs.insert((node.into(), port.into()), value);
+    }
+}
+
+impl Evaluator {
+    pub fn frame(&self, graph: usize, this: usize) -> Frame {
+        let locals = self.world.borrow().declare(&self.case.graphs[graph]["locals"], "");
+        Frame { graph, this, locals, outputs: BTreeMap::new(), passes: Vec::new(), callers: Vec::new() }
+    }
+
+    /// The type of a flow node's output; nothing for a data node. A node's `note` says what would need inferring.
+    pub fn output_type<'a>(&'a self, node: &'a Json, port: &str) -> Option<&'a str> {
+        Some(match text(&node["type"]) {
+            "repeat" | "while" | "for_each" if port == "index" => "number",
+            "add_row" => "number",
+            "create_object" => "object",
+            "store_value" | "for_each" => text(&node["note"]),
+            "on_event" => text(&self.case.game["events"][text(&node["event"])][port]),
+            "call" => text(&self.case.graphs[graph_named(&self.case, "function", &node["function"])]["outputs"][port]),
+            _ => return None,
+        })
+    }
+
+    pub fn follow<'a>(self: &'a Rc<Self>, frame: &'a mut Frame, wire: &'a Json) -> Pin<Box<dyn Future<Output = Result<(), Exit>> + 'a>> {
+        Box::pin(async move {
+            let mut wire = wire;
+            while let Some(id) = wire.as_str().filter(|_| !self.has_given_up()) {
+                let node = &self.case.graphs[frame.graph]["nodes"][id];
+                self.note_entry(frame.graph, id, wire);
+                self.run(frame, id, node).await?;
+                wire = &node["next"];
+            }
+            Ok(())
+        })
+    }
+
+    async fn run(self: &Rc<Self>, frame: &mut Frame, id: &str, node: &Json) -> Result<(), Exit> {
+        self.note(text(&node["type"]));
+        self.spend(4);
+        let mut reading = Reading::new(self, frame, id);
+        match text(&node["type"]) {
+            "if" => {
+                let (a, b) = (reading.port("a", "any")?, reading.port("b", "any")?);
+                let holds = reading.or_fail(compare(&a, node["compare"].as_str().unwrap_or("=="), &b), "type")?;
+                self.follow(frame, &node[holds.to_string()]).await?;
+            }
+            "branch" => {
+                let holds = reading.port("condition", "boolean")?.is_true();
+                self.follow(frame, &node[holds.to_string()]).await?;
+            }
+            "sequence" => {
+                for step in items(&node["steps"]) {
+                    self.follow(frame, step).await?;
+                }
+            }
+            "repeat" | "while" | "for_each" => self.run_loop(frame, id, node).await?,
+            "break" => return Err(Exit::Break),
+            "return" => {
+                let types = &self.case.graphs[reading.frame.graph]["outputs"];
+                return Err(Exit::Return(reading.by_name(&node["values"], types)?));
+            }
+            "call" => self.call(frame, id, node).await?,
+            "wait" => {
+                let countdown = self.countdown(reading.number("seconds")?, 1.0);
+                self.note_wait(frame);
+                self.sleep(countdown, self.new_turn()).await;
+            }
+            "wait_until" => {
+                let turn = self.new_turn();
+                while !Reading::new(self, frame, id).port("condition", "boolean")?.is_true() {
+                    self.note_wait(frame);
+                    self.sleep(self.countdown(0.0, 1.0), turn).await;
+                }
+            }
+            _ => self.act(reading, id, node)?,
+        }
+        Ok(())
+    }
+
+    fn note_wait(&self, frame: &Frame) {
+        self.note(if frame.passes.is_empty() { "wait outside a loop" } else { "wait in a loop" });
+        self.note(if frame.callers.is_empty() { "wait outside a call" } else { "wait in a call" });
+    }
+
+    async fn run_loop(self: &Rc<Self>, frame: &mut Frame, id: &str, node: &Json) -> Result<(), Exit> {
+        let mut reading = Reading::new(self, frame, id);
+        let (times, list) = match text(&node["type"]) {
+            "repeat" => (reading.number("times")?.floor(), Vec::new()),
+            "while" => (f64::INFINITY, Vec::new()),
+            _ => match reading.port("list", "list<any>")? {
+                Value::List(list) => (list.len() as f64, list),
+                _ => unreachable!(),
+            },
+        };
+        let mut index = 0.0;
+        while index < times && !self.has_given_up() {
+            if node["type"] == "while" && !Reading::new(self, frame, id).port("condition", "boolean")?.is_true() {
+                break;
+            }
+            self.spend(1);
+            frame.give(id, "index", Value::Number(index));
+            if let Some(item) = list.get(index as usize) {
+                frame.give(id, "item", item.clone());
+            }
+            frame.passes.push(index);
+            let ended = self.follow(frame, &node["body"]).await;
+            frame.passes.pop();
+            match ended {
+                Err(Exit::Break) => break,
+                other => other?,
+            }
+            index += 1.0;
+        }
+        Ok(())
+    }
+
+    async fn call(self: &Rc<Self>, frame: &mut Frame, id: &str, node: &Json) -> Outcome {
+        let graph = graph_named(&self.case, "function", &node["function"]);
+        let (function, mut callee) = (&self.case.graphs[graph], self.frame(graph, frame.this));
+        for (name, value) in Reading::new(self, frame, id).by_name(&node["args"], &function["inputs"])? {
+            callee.locals.insert(name.clone(), Variable { ty: text(&function["inputs"][name]).into(), value });
+        }
+        callee.callers = [&frame.callers[..], &[frame.graph]].concat();
+        if callee.callers.contains(&graph) {
+            self.note("recursion");
+        }
+        self.spend(callee.callers.len() * 4);
+        let start = function["nodes"].as_object().unwrap().values().find(|node| node["type"] == "flow_in");
+        let outputs = match self.follow(&mut callee, &start.unwrap()["next"]).await {
+            Err(Exit::Failure(failure)) => return Err(failure),
+            Err(Exit::Return(outputs)) => outputs,
+            _ => Reading::new(self, frame, id).by_name(&Json::Null, &function["outputs"])?,
+        };
+        outputs.into_iter().for_each(|(port, value)| frame.give(id, &port, value));
+        Ok(())
+    }
+}
