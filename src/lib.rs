@@ -35,6 +35,8 @@ mod debug;
 #[cfg(feature = "cli")]
 mod editor;
 mod format;
+#[cfg(all(feature = "cli", any(test, fuzzing)))]
+pub mod fuzzing;
 mod game;
 mod graph;
 mod host;

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
-use super::words::{count, grouped, printable, quoted, shortened};
+use super::words::{count, grouped, is_unprintable, quoted, tidied};
 use super::{Diagnostic, Diagnostics, Lint, Sources};
 
 /// One error or warning, with the file, line and node that it is about.
@@ -42,8 +42,8 @@ impl Problem {
         let end = text.floor_char_boundary((place.span.end as usize).clamp(start, to));
         let last = text.floor_char_boundary((place.span.end as usize).max(start));
         let (end_line, end_bytes) = file.line_at(last);
-        let tidy = |text: &str| printable(&shortened(text, 600)).into_owned();
-        let blank = |text: &str| text.replace(|c: char| c.is_control() && c != '\t', " ");
+        let tidy = |text: &str| tidied(text, 900);
+        let blank = |text: &str| text.replace(|c: char| is_unprintable(c) && c != '\t', " ");
         let [before, marked, after] =
             [from..start, start..end, end..to].map(|part| blank(&text[part]));
         Self {
@@ -54,7 +54,7 @@ impl Problem {
             column: text[bytes.start..start].chars().count() + 1,
             end: (end_line, text[end_bytes.start..last].chars().count() + 1),
             node: place.node.as_deref().map(tidy),
-            notes: notes.iter().map(|note| tidy(note)).collect(),
+            notes: notes.iter().map(|note| tidied(note, 400)).collect(),
             help: help.as_deref().map(tidy),
             excerpt: format!("{before}{marked}{after}"),
             marked: before.len()..before.len() + marked.len(),
@@ -121,6 +121,9 @@ pub struct Report {
 }
 
 impl Report {
+    /// The most that is spelled out for a reader. The rest is only counted.
+    pub(crate) const MOST_BYTES: usize = 16_000;
+
     pub(crate) fn new(diagnostics: Diagnostics, sources: &Sources) -> Self {
         let (mut errors, mut warnings): (Vec<_>, Vec<_>) =
             diagnostics.into_vec().into_iter().partition(|found| found.lint.is_none());
@@ -150,9 +153,30 @@ impl Report {
         &self.problems
     }
 
+    /// The problems as `write` gives them, as many as fit in one report. Errors have the first claim.
+    pub(crate) fn spelled_out<T>(&self, write: impl Fn(&Problem) -> (T, usize)) -> Vec<T> {
+        let mut bytes = 0;
+        let mut fitting = |problems: &[Problem]| {
+            let fits = |(written, length)| {
+                let is_first = bytes == 0;
+                bytes += length;
+                (is_first || bytes <= Self::MOST_BYTES).then_some(written)
+            };
+            Vec::from_iter(problems.iter().map(&write).map_while(fits))
+        };
+        let (warnings, errors) =
+            self.problems.split_at(self.problems.partition_point(|problem| !problem.is_error()));
+        let errors = fitting(errors);
+        fitting(warnings).into_iter().chain(errors).collect()
+    }
+
     pub(crate) fn render(&self, styled: bool) -> String {
-        let mut text: String =
-            self.problems.iter().map(|problem| problem.render(styled) + "\n\n").collect();
+        let shown = self.spelled_out(|problem| {
+            let plain = problem.render(false) + "\n\n";
+            let length = plain.len();
+            (if styled { problem.render(true) + "\n\n" } else { plain }, length)
+        });
+        let mut text = shown.concat();
         let totals = [(self.errors, "error"), (self.warnings, "warning")];
         let totals: Vec<String> = totals
             .iter()
@@ -160,7 +184,7 @@ impl Report {
             .map(|&(n, noun)| count(n, noun))
             .collect();
         text += &totals.join(" and ");
-        match self.errors + self.warnings - self.problems.len() {
+        match self.errors + self.warnings - shown.len() {
             0 => text,
             hidden => format!("{text}, with {} not shown", grouped(hidden as u64)),
         }

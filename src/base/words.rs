@@ -48,14 +48,27 @@ pub fn quoted(name: &str) -> String {
     format!("`{}`", shortened(name, 80))
 }
 
+/// Whether a character could steer a terminal, end a line, or make one read in another order.
+pub fn is_unprintable(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+}
+
 /// Spells out control characters, so that a text stays on one line and cannot steer a terminal.
 pub fn printable(text: &str) -> Cow<'_, str> {
-    if !text.contains(char::is_control) {
+    if !text.contains(is_unprintable) {
         return text.into();
     }
     let spell =
-        |c: char| if c.is_control() { c.escape_default().to_string() } else { c.to_string() };
+        |c: char| if is_unprintable(c) { c.escape_default().to_string() } else { c.to_string() };
     text.chars().map(spell).collect()
+}
+
+/// One line of a message: printable, and cut after so many bytes.
+pub fn tidied(text: &str, most_bytes: usize) -> String {
+    match printable(&shortened(text, most_bytes)) {
+        text if text.len() <= most_bytes => text.into(),
+        text => format!("{}…", &text[..text.floor_char_boundary(most_bytes)]),
+    }
 }
 
 /// "`a`, `b` or `c`".

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::games::{self, Found};
 use super::{Ending, Refusal, terminal};
-use crate::base::words::{count, printable};
+use crate::base::words::{count, shortened, tidied};
 use crate::base::{Diagnostics, Problem, Report, Sources};
 use crate::format::{ScriptFile, read_file, script_paths};
 use crate::script::Script;
@@ -50,7 +50,7 @@ pub fn check(arguments: &Arguments) -> Result<Ending, Refusal> {
     if arguments.format == Format::Text {
         terminal::report(&report);
         if let (Some(summary), 0) = (summary, report.errors + report.warnings) {
-            terminal::tell(&printable(&summary));
+            terminal::tell(&tidied(&summary, terminal::LONGEST_LINE));
         } else if is_denied && report.errors == 0 {
             let help = "mend each warning, or name it in `allow` where it is meant";
             terminal::error("`--deny-warnings` makes these warnings fail the check", Some(help));
@@ -95,7 +95,8 @@ fn examine(found: &Found) -> Result<Checked, Refusal> {
         });
     }
     let tests = count(scripts.len(), "test");
-    let summary = game.map(|game| format!("Checked {} and {tests}: no problems", game.name()));
+    let summary =
+        game.map(|game| format!("Checked {} and {tests}: no problems", shortened(game.name(), 80)));
     Ok(Checked { report, summary })
 }
 
@@ -104,18 +105,24 @@ fn as_json(checked: &Result<Checked, Refusal>) -> Value {
         Ok(Checked { report, .. }) | Err(Refusal::Report(report)) => json!({
             "errors": report.errors,
             "warnings": report.warnings,
-            "diagnostics": Vec::from_iter(report.problems().iter().map(problem_as_json)),
+            "diagnostics": report.spelled_out(|problem| measured(problem_as_json(problem))),
         }),
         Err(Refusal::Message { message, help }) => json!({
             "errors": 1,
             "warnings": 0,
             "diagnostics": [{
-                "severity": "error", "code": null, "message": message, "file": null,
+                "severity": "error", "code": null, "message": tidied(message, terminal::LONGEST_LINE), "file": null,
                 "line": null, "column": null, "end_line": null, "end_column": null,
-                "node": null, "notes": [], "help": help,
+                "node": null, "notes": [], "help": help.as_ref().map(|help| tidied(help, terminal::LONGEST_LINE)),
             }],
         }),
     }
+}
+
+/// A diagnostic, and the bytes that it takes once it is indented.
+fn measured(diagnostic: Value) -> (Value, usize) {
+    let written = format!("{diagnostic:#}");
+    (diagnostic, written.len() + 4 * written.lines().count())
 }
 
 fn problem_as_json(problem: &Problem) -> Value {

@@ -1,23 +1,48 @@
-//! Standard output and standard error. A closed pipe is never an error, and colour is dropped
-//! where it is not wanted.
+//! Standard output and standard error. A closed pipe is never an error, colour is dropped where it
+//! is not wanted, and no text that a game supplies can steer the terminal.
 
+use std::borrow::Cow;
 use std::io::{self, Write};
 
 use annotate_snippets::{Group, Level, Renderer};
 
-use crate::base::words::printable;
+use crate::base::words::{grouped, is_unprintable, tidied};
 use crate::base::{Problem, Report};
 
-/// Writes to standard output exactly. Gives false if no one is reading any more.
+/// Bytes of a message or of its help.
+pub const LONGEST_LINE: usize = 4000;
+
+/// Writes to standard output. Gives false if no one is reading any more.
 pub fn print(text: &str) -> bool {
     let mut out = io::stdout().lock();
-    out.write_all(text.as_bytes()).and_then(|()| out.flush()).is_ok()
+    out.write_all(harmless(text, false).as_bytes()).and_then(|()| out.flush()).is_ok()
 }
 
 /// Writes text that may have colours to standard output.
 pub fn print_styled(styled: &str) {
     let mut out = anstream::stdout().lock();
-    let _ = out.write_all(styled.as_bytes()).and_then(|()| out.flush());
+    let _ = out.write_all(harmless(styled, true).as_bytes()).and_then(|()| out.flush());
+}
+
+/// Spells out control characters other than tabs and line endings. It does so as JSON would, which
+/// leaves the meaning of JSON output as it is.
+fn harmless(text: &str, has_colors: bool) -> Cow<'_, str> {
+    let (mut spelled, mut kept_from) = (String::new(), 0);
+    for (at, character) in text.match_indices(|c| c != '\n' && c != '\t' && is_unprintable(c)) {
+        if !text[at..].starts_with("\r\n") && !(has_colors && starts_with_color(&text[at..])) {
+            spelled += &text[kept_from..at];
+            spelled.extend(character.encode_utf16().map(|unit| format!("\\u{unit:04x}")));
+            kept_from = at + character.len();
+        }
+    }
+    if spelled.is_empty() { text.into() } else { (spelled + &text[kept_from..]).into() }
+}
+
+fn starts_with_color(text: &str) -> bool {
+    matches!(
+        text.as_bytes(),
+        [0x1B, b'[', b'0' | b'1', b'm', ..] | [0x1B, b'[', b'3' | b'9', b'1'..=b'7', b'm', ..]
+    )
 }
 
 #[derive(Clone, Copy)]
@@ -35,7 +60,7 @@ impl Paint {
 
 /// Writes a line to standard error.
 pub fn tell(styled: &str) {
-    let _ = writeln!(anstream::stderr(), "{styled}");
+    let _ = writeln!(anstream::stderr(), "{}", harmless(styled, true));
 }
 
 pub fn report(report: &Report) {
@@ -49,17 +74,54 @@ pub fn problem(problem: &Problem) {
 }
 
 pub fn error(message: &str, help: Option<&str>) {
-    announce(Level::ERROR, message, help);
+    tell(&announcement(Level::ERROR, message, help));
 }
 
 pub fn warning(message: &str, help: Option<&str>) {
-    announce(Level::WARNING, message, help);
+    tell(&announcement(Level::WARNING, message, help));
 }
 
-fn announce(level: Level, message: &str, help: Option<&str>) {
-    let help = help.map(|help| Level::HELP.message(printable(help)));
-    tell(
-        &Renderer::styled()
-            .render(&[Group::with_title(level.primary_title(message)).elements(help)]),
-    );
+fn announcement(level: Level, message: &str, help: Option<&str>) -> String {
+    let help = help.map(|help| Level::HELP.message(tidied(help, LONGEST_LINE)));
+    let title = level.primary_title(tidied(message, LONGEST_LINE));
+    Renderer::styled().render(&[Group::with_title(title).elements(help)])
+}
+
+/// Messages of which there may be any number. Once they fill a report, the rest are only counted.
+#[derive(Default)]
+pub struct Flood {
+    bytes: usize,
+    hidden: u64,
+}
+
+impl Flood {
+    pub fn problem(&mut self, problem: &Problem) {
+        self.tell(|| problem.render(true) + "\n");
+    }
+
+    pub fn error(&mut self, message: &str, help: Option<&str>) {
+        self.tell(|| announcement(Level::ERROR, message, help));
+    }
+
+    pub fn warning(&mut self, message: &str, help: Option<&str>) {
+        self.tell(|| announcement(Level::WARNING, message, help));
+    }
+
+    pub fn line(&mut self, line: &str) {
+        self.tell(|| tidied(line, LONGEST_LINE));
+    }
+
+    fn tell(&mut self, styled: impl FnOnce() -> String) {
+        let is_first = self.bytes == 0;
+        let styled = (self.hidden == 0).then(styled).unwrap_or_default();
+        self.bytes += anstream::adapter::strip_str(&styled).map(str::len).sum::<usize>() + 1;
+        if is_first || self.bytes <= Report::MOST_BYTES { tell(&styled) } else { self.hidden += 1 }
+    }
+
+    /// Says how many were not shown, if any, and starts again.
+    pub fn end(&mut self) {
+        if let Flood { hidden: hidden @ 1.., .. } = std::mem::take(self) {
+            tell(&format!("and {} more, not shown", grouped(hidden)));
+        }
+    }
 }

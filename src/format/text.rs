@@ -1,10 +1,12 @@
 //! From the bytes that an editor saved to strict JSON, with the cause named when that fails.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use serde::de::IgnoredAny;
 
 use super::brackets::{Suspect, suspect};
+use crate::base::words::quoted;
 use crate::base::{Diagnostic, FileId, Span};
 
 const CURLY_QUOTE: (&str, &str) =
@@ -156,8 +158,24 @@ fn syntax_error(strict: &str, file: FileId) -> Option<Diagnostic> {
         let end = strict.trim_end().len() - 1;
         return Some(at(end, "the file ends too soon", "a closing `}`, `]` or `\"` is missing"));
     }
+    if let Some(word) = endless_number(strict, offset) {
+        let message = format!("JSON has no {}", quoted(&strict[word.clone()]));
+        let mut error = Diagnostic::error(Span::new(file, word), message);
+        error.help("write a finite number, such as `0` or `1e308`");
+        return Some(error);
+    }
     let (message, help) = explain(complaint, &strict[offset..]);
     Some(at(offset, message, help))
+}
+
+/// The word at `offset`, if it is what other programs write for a number that is not finite.
+fn endless_number(text: &str, offset: usize) -> Option<Range<usize>> {
+    let is_in_word = |c: char| c.is_ascii_alphabetic() || c == '-' || c == '+';
+    let start = text[..offset].trim_end_matches(is_in_word).len();
+    let end = text.len() - text[offset..].trim_start_matches(is_in_word).len();
+    let is_value = text[..start].trim_end().ends_with([':', ',', '[']);
+    let is_number = text[start..end].parse::<f64>().is_ok();
+    (is_value && is_number).then_some(start..end)
 }
 
 /// A curly quote before `offset` on its line that stands where a text should have ended, which

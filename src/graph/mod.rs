@@ -95,6 +95,7 @@ pub fn check_keeping(inputs: Inputs, diagnostics: &mut Diagnostics) -> (Checked,
     for (property, json) in follows {
         graphs.push(snippet::follower(property, json, scope, diagnostics));
     }
+    graphs.iter().for_each(|graph| outputs::check_none_is_hidden(graph, diagnostics));
     let unit = |(id, shape): (usize, _)| lints::Unit {
         file: files[id],
         nodes: files[id].nodes.sorted(),

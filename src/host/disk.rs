@@ -14,6 +14,9 @@ use crate::script::Script;
 
 /// The most files and folders that are looked through for graphs or scripts.
 const MAX_ENTRIES: usize = 200_000;
+/// The most that the JSON files among them may hold. Links can give one large file many names.
+const MAX_LISTED_BYTES: u64 = 256 << 20;
+const NOT_ORDINARY: &str = "it is not an ordinary file";
 
 #[derive(Clone, Debug)]
 pub struct DiskFolder {
@@ -56,22 +59,33 @@ impl DiskFolder {
         super::write_atomically(&self.place_to_write(path)?, bytes)
     }
 
-    /// The whole path of a file that may not exist yet, unless a link leads it out of the folder.
-    pub(super) fn place_to_write(&self, path: &str) -> Result<PathBuf, String> {
-        let root = if self.path.as_os_str().is_empty() { Path::new(".") } else { &self.path };
-        let path = root.join(path);
+    /// The whole path of a file that may not exist yet, unless writing there would reach anything
+    /// but an ordinary file of the game.
+    pub fn place_to_write(&self, path: &str) -> Result<PathBuf, String> {
+        let path = self.root().join(path);
+        let refusal = |cause: &str| format!("cannot write {}: {cause}", path.display());
         let nearest =
             path.ancestors().find(|path| path.symlink_metadata().is_ok()).unwrap_or(&path);
-        self.resolve(nearest)
-            .map_err(|cause| format!("cannot write {}: {cause}", path.display()))?;
-        Ok(path)
+        let real = self.resolve(nearest).map_err(|cause| refusal(&cause))?;
+        // A hidden folder such as `.git` holds files that other programs run.
+        let mut parts = real.iter().skip(self.resolve(self.root())?.iter().count());
+        if parts.any(|part| part.to_string_lossy().starts_with('.')) {
+            return Err(refusal("it leads to a hidden file"));
+        }
+        match real.is_file() || real.is_dir() {
+            true => Ok(path),
+            false => Err(refusal(NOT_ORDINARY)),
+        }
+    }
+
+    fn root(&self) -> &Path {
+        if self.path.as_os_str().is_empty() { Path::new(".") } else { &self.path }
     }
 
     /// Where a path really leads once links are followed, if that is inside the folder.
     fn resolve(&self, path: &Path) -> Result<PathBuf, String> {
         let real = path.canonicalize().map_err(|error| cause(&error))?;
-        let root = if self.path.as_os_str().is_empty() { Path::new(".") } else { &self.path };
-        let is_inside = root.canonicalize().is_ok_and(|root| real.starts_with(root));
+        let is_inside = self.root().canonicalize().is_ok_and(|root| real.starts_with(root));
         if is_inside { Ok(real) } else { Err("it leads outside the game's folder".into()) }
     }
 }
@@ -83,6 +97,7 @@ impl Folder for DiskFolder {
 
     fn list(&self, folder: &str) -> Result<Vec<String>, String> {
         let (mut files, mut seen, mut entries) = (Vec::new(), BTreeSet::new(), 0);
+        let mut bytes = 0;
         let mut folders = Vec::from_iter(
             self.path.join(folder).symlink_metadata().is_ok().then(|| folder.to_string()),
         );
@@ -101,10 +116,24 @@ impl Folder for DiskFolder {
                 if entries > MAX_ENTRIES {
                     return Err(format!("it holds more than {MAX_ENTRIES} files"));
                 }
-                if !is_litter(&name) {
-                    if entry.path().is_dir() { &mut folders } else { &mut files }
-                        .push(format!("{folder}/{name}"));
+                if is_litter(&name) {
+                    continue;
                 }
+                let metadata = entry.path().metadata().ok();
+                if metadata.as_ref().is_some_and(|metadata| metadata.is_dir()) {
+                    folders.push(format!("{folder}/{name}"));
+                    continue;
+                }
+                // A file that is too large by itself has an error of its own.
+                let length = metadata.filter(|_| is_json(&name)).map_or(0, |it| it.len());
+                bytes += length.min(MAX_FILE_BYTES as u64);
+                if bytes > MAX_LISTED_BYTES {
+                    return Err(format!(
+                        "it holds more than {} MB of JSON",
+                        MAX_LISTED_BYTES >> 20
+                    ));
+                }
+                files.push(format!("{folder}/{name}"));
             }
             folders.sort_unstable_by(|a, b| b.cmp(a));
         }
@@ -131,12 +160,7 @@ pub fn read_limited(path: &Path, limit: usize) -> Result<Vec<u8>, String> {
     // Opening a pipe would wait for a writer.
     let metadata = path.metadata().map_err(|error| cause(&error))?;
     if !metadata.is_file() {
-        return Err(if metadata.is_dir() {
-            "it is a folder"
-        } else {
-            "it is not an ordinary file"
-        }
-        .into());
+        return Err(if metadata.is_dir() { "it is a folder" } else { NOT_ORDINARY }.into());
     }
     let mut bytes = Vec::with_capacity(metadata.len().min(limit as u64) as usize + 1);
     let read =
@@ -179,6 +203,10 @@ impl Script {
         let own_folder = DiskFolder::new(file.parent().unwrap_or(Path::new("")));
         let attachment = |name: &str| {
             let path = own_folder.path.join(name);
+            // On Windows, merely looking at `//server/share` makes a connection.
+            if name.starts_with('/') || name.contains(['\\', ':']) {
+                return Err("a path is relative, with `/` between its parts".into());
+            }
             path.metadata().map_err(|error| cause(&error))?;
             let real = own_folder.resolve(&path).ok().or_else(|| game_folder?.resolve(&path).ok());
             read_limited(

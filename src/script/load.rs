@@ -24,6 +24,9 @@ use crate::world::{ChosenPicture, Input, Saves};
 
 /// A test holds them all in memory until its script has ended.
 const MOST_SCREENSHOTS: usize = 50;
+const MOST_PICTURES: usize = 100;
+/// Files and pixels together, since a script holds both.
+const MOST_PICTURE_BYTES: usize = 1 << 30;
 
 /// Reads a file that a script names, or says why it cannot.
 pub type Attachments<'a> = &'a dyn Fn(&str) -> Result<Vec<u8>, String>;
@@ -352,17 +355,27 @@ impl Reader<'_> {
     }
 
     fn picture(&mut self, path: &Spanned<String>) -> Option<ChosenPicture> {
-        if !self.pictures.contains_key(&path.value) {
-            let report = |cause| {
-                _ = self
-                    .snippets
-                    .diagnostics
-                    .error(path.span, format!("cannot read {}: {cause}", quoted(path)))
-            };
-            let picture = ChosenPicture::decode(&(self.files)(path).map_err(report).ok()?);
-            self.pictures.insert(path.value.clone(), picture);
+        let error = |reader: &mut Self, cause: String| {
+            let message = format!("cannot read {}: {cause}", quoted(path));
+            reader.snippets.diagnostics.error(path.span, message);
+        };
+        if !self.pictures.contains_key(&path.value) && !self.has_too_many_pictures() {
+            let file = (self.files)(path).map_err(|cause| error(self, cause)).ok()?;
+            self.pictures.insert(path.value.clone(), ChosenPicture::decode(&file));
+            if self.has_too_many_pictures() {
+                let most = format!("{MOST_PICTURES} pictures, of {} MB", MOST_PICTURE_BYTES >> 20);
+                error(self, format!("a script names at most {most} in all once decoded"));
+            }
         }
         self.pictures.get(&path.value).cloned()
+    }
+
+    fn has_too_many_pictures(&self) -> bool {
+        let bytes = |ChosenPicture { picture, file }: &ChosenPicture| {
+            file.len() + picture.as_ref().map_or(0, |picture| picture.rgba.len())
+        };
+        self.pictures.len() > MOST_PICTURES
+            || self.pictures.values().map(bytes).sum::<usize>() > MOST_PICTURE_BYTES
     }
 
     fn send(&mut self, event: &Spanned<String>, entry: &CommandEntry) {

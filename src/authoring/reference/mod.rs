@@ -1,7 +1,7 @@
 //! The reference of nodes, made from their definitions: `wireplay nodes` and `docs/nodes.md`.
 
 mod entry;
-mod example;
+pub mod example;
 mod page;
 
 use indexmap::IndexMap;

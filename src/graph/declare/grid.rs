@@ -136,7 +136,7 @@ fn size(entry: &GridEntry, catalog: &Catalog, diagnostics: &mut Diagnostics) -> 
 
 fn scene(path: &str, folder: &dyn Folder, grid: &GridShape) -> Result<GridCopy, String> {
     if !is_inside(path) {
-        return Err(super::sprites::OUTSIDE.into());
+        return Err(super::asset_files::OUTSIDE.into());
     }
     let ([width, height], cells) = read_scene(&folder.read(path)?)?;
     if width > grid.size[0] || height > grid.size[1] {

@@ -1,6 +1,7 @@
 //! Turns what `game.json` and the graphs declare into the catalog.
 
 mod animations;
+mod asset_files;
 mod cells;
 mod fields;
 mod grid;

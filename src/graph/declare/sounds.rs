@@ -4,16 +4,13 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use super::Context;
-use super::sprites::{OUTSIDE, report_unloaded};
-use crate::format::{Folder, is_inside};
+use super::asset_files::AssetFiles;
+use crate::format::Folder;
 use crate::sound::{Clip, Sound};
 use crate::world::Catalog;
 
-/// The most that all of a game's sounds may take once decoded.
-const MAX_MEGABYTES: usize = 512;
-
 pub fn declare(catalog: &mut Catalog, folder: &dyn Folder, context: &mut Context) {
-    let (mut clips, mut bytes) = (BTreeMap::new(), 0);
+    let (mut clips, mut files) = (BTreeMap::new(), AssetFiles::new(folder, "sounds"));
     for (name, entry) in context.game.sounds.sorted() {
         let diagnostics = &mut *context.diagnostics;
         if entry.file.is_some() != entry.notes.is_empty()
@@ -31,11 +28,8 @@ pub fn declare(catalog: &mut Catalog, folder: &dyn Folder, context: &mut Context
             }
         }
         let clip = entry.file.as_ref().and_then(|path| {
-            let load = || {
-                load(path, folder, &mut bytes)
-                    .map_err(|cause| report_unloaded(path, &cause, folder, diagnostics))
-                    .ok()
-            };
+            let decode = |file: &[u8]| decoded(file).map(|clip| (Arc::clone(&clip), clip.bytes()));
+            let load = || files.load(path, diagnostics, decode);
             clips.entry(path.as_str()).or_insert_with(load).clone()
         });
         let notes = || Sound::Notes {
@@ -44,21 +38,6 @@ pub fn declare(catalog: &mut Catalog, folder: &dyn Folder, context: &mut Context
         };
         catalog.sounds.add(name, clip.map_or_else(notes, Sound::Clip));
     }
-}
-
-fn load(path: &str, folder: &dyn Folder, bytes_so_far: &mut usize) -> Result<Arc<Clip>, String> {
-    if !is_inside(path) {
-        return Err(OUTSIDE.into());
-    }
-    let within = |bytes: usize| {
-        (bytes <= MAX_MEGABYTES << 20)
-            .then_some(())
-            .ok_or(format!("a game's sounds may take {MAX_MEGABYTES} MB in all, once decoded"))
-    };
-    within(*bytes_so_far)?;
-    let clip = decoded(&folder.read(path)?)?;
-    *bytes_so_far += clip.bytes();
-    within(*bytes_so_far).map(|()| clip)
 }
 
 /// A file that is in use already gives the same clip, which makes checking a game again quick.

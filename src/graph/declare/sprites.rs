@@ -4,30 +4,24 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::Context;
+use super::asset_files::AssetFiles;
 use crate::assets;
 use crate::base::words::quoted;
 use crate::base::{Diagnostics, Picture, Sprite};
 use crate::format::{Folder, Spanned, is_inside};
 use crate::world::Catalog;
 
-/// The most that all of a game's pictures may take once decoded.
-const MAX_PICTURE_MEGABYTES: usize = 512;
-
-pub const OUTSIDE: &str = "a path stays inside the game's folder, with `/` between its parts";
-
 pub fn declare(catalog: &mut Catalog, folder: &dyn Folder, context: &mut Context) {
     let paths: BTreeSet<&str> =
         context.game.sprites.iter().map(|(_, entry)| entry.picture.as_str()).collect();
     let files = paths.into_iter().filter(|path| is_inside(path)).map(|path| folder.read(path));
-    let _decoded = assets::decode_ahead(files.flatten());
-    let mut pictures = BTreeMap::new();
-    let mut bytes = 0;
+    let _decoded = assets::decode_ahead(files.take(AssetFiles::MOST_FILES).flatten());
+    let (mut pictures, mut files) = (BTreeMap::new(), AssetFiles::new(folder, "pictures"));
     for (name, entry) in context.game.sprites.sorted() {
         let path = &entry.picture;
-        let picture = pictures.entry(path.as_str()).or_insert_with(|| {
-            let loaded = load(path, folder, &mut bytes);
-            loaded.map_err(|cause| report_unloaded(path, &cause, folder, context.diagnostics)).ok()
-        });
+        let picture = pictures
+            .entry(path.as_str())
+            .or_insert_with(|| files.load(path, context.diagnostics, decode));
         let mut cuts = |written: &Option<Spanned<u64>>| match written {
             Some(cuts) if (1..=Sprite::MAX_CUTS.into()).contains(&cuts.value) => cuts.value as u32,
             Some(cuts) => {
@@ -42,17 +36,6 @@ pub fn declare(catalog: &mut Catalog, folder: &dyn Folder, context: &mut Context
         let whole = picture.clone().map(|picture| Sprite::whole(name.as_str().into(), picture));
         catalog.sprites.add(name, whole.map(|whole| Arc::new(Sprite { columns, rows, ..whole })));
     }
-}
-
-pub fn report_unloaded(
-    path: &Spanned<String>,
-    cause: &str,
-    folder: &dyn Folder,
-    diagnostics: &mut Diagnostics,
-) {
-    let is_missing = diagnostics.is_explaining() && is_inside(path) && folder.read(path).is_err();
-    diagnostics.error(path.span, format!("cannot load {}: {cause}", quoted(path))).help =
-        is_missing.then(|| folder.suggestion("assets", path)).flatten();
 }
 
 pub fn named_sprite(
@@ -76,19 +59,6 @@ pub fn check_frame(frame: &Spanned<u64>, sprite: Option<&Sprite>, diagnostics: &
     }
 }
 
-fn load(path: &str, folder: &dyn Folder, bytes_so_far: &mut usize) -> Result<Arc<Picture>, String> {
-    if path.starts_with("builtin:") {
-        return Err("there is no such built-in picture".into());
-    }
-    if !is_inside(path) {
-        return Err(OUTSIDE.into());
-    }
-    let too_much =
-        || format!("a game's pictures may take {MAX_PICTURE_MEGABYTES} MB in all, once decoded");
-    if *bytes_so_far > MAX_PICTURE_MEGABYTES << 20 {
-        return Err(too_much());
-    }
-    let picture = assets::game_picture(&folder.read(path)?)?;
-    *bytes_so_far += picture.rgba.len();
-    if *bytes_so_far > MAX_PICTURE_MEGABYTES << 20 { Err(too_much()) } else { Ok(picture) }
+fn decode(file: &[u8]) -> Result<(Arc<Picture>, usize), String> {
+    assets::game_picture(file).map(|picture| (Arc::clone(&picture), picture.rgba.len()))
 }
