@@ -34,7 +34,7 @@ const LEAST_LEGIBLE_SCALE: f32 = 0.6;
 pub fn draw(arguments: &Arguments) -> Result<Ending, Refusal> {
     let is_png = is_png(&arguments.out)?;
     let found = games::find(&arguments.game)?;
-    if arguments.out.exists() {
+    if arguments.out.symlink_metadata().is_ok() {
         found.check_output(&arguments.out, &load_noting(found.folder()).1)?;
     }
     let analysis = Analysis::of(found.folder());

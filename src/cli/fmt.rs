@@ -8,7 +8,7 @@ use crate::authoring::format::{formatted, is_same_layout};
 use crate::authoring::schema::linked_files;
 use crate::base::words::{count, printable, quoted};
 use crate::format::{MAX_FILE_BYTES, is_json};
-use crate::host::{read_limited, write_atomically};
+use crate::host::{read_limited, write_if_unchanged};
 
 /// Gives a game's files the standard layout, with nodes in flow order
 ///
@@ -121,13 +121,7 @@ impl Run {
             return Ok(());
         }
         if !self.only_checks {
-            if path.metadata().is_ok_and(|metadata| metadata.permissions().readonly()) {
-                return Err(format!("cannot write {shown}: it is read-only").into());
-            }
-            if read() != Ok(before) {
-                return Err(format!("{shown} changed while it was being formatted").into());
-            }
-            write_atomically(path, after.as_bytes())?;
+            write_if_unchanged(path, Some(&before), after.as_bytes())?;
         }
         self.changed += 1;
         let verb = if self.only_checks { "would format" } else { "formatted" };

@@ -8,7 +8,7 @@ use super::{Ending, Refusal, games, terminal};
 use crate::authoring::schema::{FOLDER, FileKind, linked_files, with_link};
 use crate::base::words::{printable, quoted, suggestion};
 use crate::format::{Files, is_litter};
-use crate::host::write_new_folder;
+use crate::host::{destinations, has_contents, recover, write_new_folder};
 
 static STARTER: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/starter");
 
@@ -51,13 +51,20 @@ pub fn new(Arguments { folder, from }: &Arguments) -> Result<Ending, Refusal> {
 }
 
 pub fn check_is_free(folder: &Path) -> Result<(), Refusal> {
-    if folder.read_dir().is_ok_and(|mut entries| entries.next().is_some()) {
+    destinations::check_folder(folder)?;
+    mend_half_made_changes(folder);
+    if has_contents(folder) {
         return Err(Refusal::with_help(
             format!("{} is not empty", quoted(&printable(&folder.to_string_lossy()))),
             String::from("name a new folder, or an empty one; nothing was written"),
         ));
     }
     Ok(())
+}
+
+/// Sees to any change in a folder that a killed command has left half made, and says so.
+pub fn mend_half_made_changes(folder: &Path) {
+    recover(folder).iter().for_each(|note| terminal::warning(&printable(note), None));
 }
 
 /// Gives a game schemas of its own, in place of its links to the repository's.

@@ -5,11 +5,12 @@ use std::path::PathBuf;
 use similar::TextDiff;
 
 use super::{Ending, Refusal, games, terminal};
+use crate::authoring::edit::Change;
 use crate::authoring::rename::{self, ChangedFile, Objection, Request, What};
 use crate::base::Report;
 use crate::base::words::{count, printable, quoted};
 use crate::format::Folder;
-use crate::host::{DiskFolder, Replacement, replace_all};
+use crate::host::{DiskFolder, save_changes};
 
 /// Renames something throughout a game and its tests, keeping what the game does
 #[derive(clap::Args)]
@@ -91,11 +92,11 @@ fn diff(file: &ChangedFile, shown: &str) -> String {
 }
 
 fn write(files: Vec<ChangedFile>, folder: &DiskFolder) -> Result<(), Refusal> {
-    let replacement = |file: ChangedFile| Replacement {
-        path: folder.path.join(file.path),
-        old: file.old.bytes,
-        new: file.new.bytes,
+    let change = |ChangedFile { path, old, new, .. }| Change {
+        path,
+        old: Some(old.bytes),
+        new: Some(new.bytes),
     };
-    let replacements: Vec<Replacement> = files.into_iter().map(replacement).collect();
-    replace_all(&replacements).map_err(|failure| format!("nothing was renamed: {failure}").into())
+    let saved = save_changes(&folder.path, &Vec::from_iter(files.into_iter().map(change)));
+    saved.map_err(|unsaved| unsaved.explained("nothing was renamed").into())
 }

@@ -1,13 +1,12 @@
 //! `wireplay schema`.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::{Ending, Refusal, games, terminal};
 use crate::authoring::schema::{FOLDER, FileKind, linked_files, with_link};
 use crate::base::words::{count, quoted};
 use crate::format::Folder;
-use crate::host::{DiskFolder, cause, write_atomically};
+use crate::host::{DiskFolder, cause, destinations, make_folders, write_under_name};
 
 /// Writes the JSON Schemas that let a text editor check and complete a game's files
 ///
@@ -27,6 +26,7 @@ pub struct Arguments {
 
 pub fn schema(arguments: &Arguments) -> Result<Ending, Refusal> {
     if let Some(folder) = &arguments.out {
+        destinations::check_folder(folder)?;
         write_schemas(folder)?;
         return Ok(Ending::Passed);
     }
@@ -61,12 +61,9 @@ pub fn schema(arguments: &Arguments) -> Result<Ending, Refusal> {
 
 /// Says whether the file had to change.
 fn mend_link(game: &DiskFolder, path: &str, kind: FileKind) -> Result<bool, Refusal> {
-    let Some(bytes) = with_link(game, path, kind)? else { return Ok(false) };
-    let file = game.path.join(path);
-    if file.metadata().is_ok_and(|metadata| metadata.permissions().readonly()) {
-        return Err(format!("cannot write {}: it is read-only", file.display()).into());
-    }
-    write_atomically(&file, &bytes)?;
+    let old = game.read(path).ok();
+    let Some(new) = with_link(game, path, kind)? else { return Ok(false) };
+    game.replace(path, old.as_deref(), &new)?;
     Ok(true)
 }
 
@@ -81,13 +78,13 @@ fn check_stays_inside(game: &DiskFolder) -> Result<(), String> {
 }
 
 fn write_schemas(folder: &Path) -> Result<(), String> {
-    fs::create_dir_all(folder).map_err(|error| {
+    make_folders(folder, &mut Vec::new()).map_err(|error| {
         format!("cannot make the folder {}: {}", folder.display(), cause(&error))
     })?;
     let registry = crate::nodes::built_in();
     for kind in FileKind::ALL {
         let path = folder.join(kind.schema_name());
-        write_atomically(&path, kind.schema(&registry).as_bytes())?;
+        write_under_name(&path, kind.schema(&registry).as_bytes())?;
         terminal::print(&format!("Wrote {}\n", path.display()));
     }
     Ok(())

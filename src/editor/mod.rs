@@ -6,6 +6,8 @@
 mod canvas;
 mod commands;
 mod dialogs;
+#[cfg(all(test, target_os = "linux", target_env = "gnu"))]
+mod fault_tests;
 mod field;
 mod frames;
 mod keys;

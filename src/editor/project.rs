@@ -10,7 +10,7 @@ use crate::authoring::edit::Workspace;
 use crate::base::Report;
 use crate::base::words::count;
 use crate::game::Game;
-use crate::host::{DiskFolder, GameWatcher, Reads, save_changes};
+use crate::host::{DiskFolder, GameWatcher, Reads, recover, save_changes};
 
 /// How often the files are read again, in case a change was not told of.
 const LOOK_AGAIN: Duration = Duration::from_secs(2);
@@ -26,7 +26,7 @@ pub struct Project {
     pub workspace: Workspace,
     /// Of the files with their unsaved edits.
     pub analysis: Analysis,
-    watcher: Option<GameWatcher>,
+    watcher: GameWatcher,
     last_look: Instant,
 }
 
@@ -35,7 +35,7 @@ impl Project {
     pub fn open(folder: DiskFolder, reads: Reads) -> Result<Self, String> {
         let workspace = Workspace::open(Arc::new(folder.clone()))?;
         let analysis = Analysis::of(&workspace.draft());
-        let watcher = GameWatcher::start(folder.clone(), reads).ok();
+        let watcher = GameWatcher::start(folder.clone(), reads);
         Ok(Self { folder, workspace, analysis, watcher, last_look: Instant::now() })
     }
 
@@ -54,13 +54,10 @@ impl Editor {
     /// Takes in what has been saved, here or in another editor.
     pub(super) fn follow_disk(&mut self) {
         let project = &mut self.project;
-        let mut loaded = project.watcher.as_ref().and_then(GameWatcher::poll);
+        let loaded = project.watcher.poll();
         if loaded.is_some() || project.last_look.elapsed() > LOOK_AGAIN {
             project.last_look = Instant::now();
             let changed = project.workspace.refresh();
-            if project.watcher.is_none() && !changed.is_empty() {
-                loaded = Some(Game::from_folder(&project.folder));
-            }
             self.take_changed_files(&changed, loaded.is_some());
         }
         loaded.into_iter().for_each(|loaded| self.take_game(loaded));
@@ -125,21 +122,19 @@ impl Editor {
     /// Says whether all is saved now.
     pub(super) fn save(&mut self) -> bool {
         self.dialog = None;
+        recover(&self.project.folder.path).into_iter().for_each(|note| self.notices.tell(note));
         let changed = self.project.workspace.refresh();
         self.take_changed_files(&changed, false);
         let changes = self.project.workspace.changes();
         if self.dialog.is_some() || changes.is_empty() {
             return self.dialog.is_none();
         }
-        if let Err(cause) = save_changes(&self.project.folder.path, &changes) {
-            self.notices.refuse(format!("Nothing was saved: {cause}"));
+        if let Err(unsaved) = save_changes(&self.project.folder.path, &changes) {
+            self.notices.refuse(unsaved.explained("nothing was saved"));
             return false;
         }
         self.project.workspace.mark_saved();
         self.notices.tell(format!("Saved {}", count(changes.len(), "file")));
-        if self.project.watcher.is_none() {
-            self.take_game(Game::from_folder(&self.project.folder));
-        }
         true
     }
 }

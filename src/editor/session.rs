@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::Editor;
 use super::notices::Banner;
+use super::widgets::capitalised;
 use crate::authoring::edit::Change;
 use crate::base::Report;
 use crate::base::words::slug;
@@ -19,6 +20,7 @@ use crate::world::Effect;
 
 /// How much of a frame a search, or the playing of a script, may take.
 const WORK_TIME: Duration = Duration::from_millis(40);
+const NO_TEST: &str = "no test was saved";
 
 #[derive(Default)]
 pub struct Session {
@@ -30,7 +32,7 @@ pub struct Session {
     script: Option<PathBuf>,
     /// Made at the first sound.
     speaker: Option<Speaker>,
-    test_in_the_making: Option<JoinHandle<Result<SavedTest, String>>>,
+    pub(super) test_in_the_making: Option<JoinHandle<Result<SavedTest, String>>>,
 }
 
 impl Session {
@@ -126,15 +128,18 @@ impl Editor {
         Ok(())
     }
 
-    fn finish_test(&mut self, made: Result<SavedTest, String>) -> Result<String, String> {
-        let SavedTest { files, cautions } = made?;
+    pub(super) fn finish_test(
+        &mut self,
+        made: Result<SavedTest, String>,
+    ) -> Result<String, String> {
+        let SavedTest { files, cautions } = made.map_err(|cause| format!("{NO_TEST}: {cause}"))?;
         let new = |(name, bytes): &(String, std::sync::Arc<[u8]>)| Change {
             path: format!("tests/{name}"),
             old: None,
             new: Some(bytes.to_vec()),
         };
         let changes: Vec<Change> = files.iter().map(new).collect();
-        save_changes(&self.project.folder.path, &changes)?;
+        save_changes(&self.project.folder.path, &changes).map_err(|it| it.explained(NO_TEST))?;
         let saved = format!("Saved {} with its snapshot", changes[0].path);
         Ok([saved].into_iter().chain(cautions).collect::<Vec<_>>().join("; "))
     }
@@ -144,7 +149,7 @@ impl Editor {
             let made = thread.join().unwrap_or_else(|_| Err("the play failed".into()));
             self.notices.banner = Some(match self.finish_test(made) {
                 Ok(words) => Banner::good(words),
-                Err(cause) => Banner::bad(format!("No test was saved: {cause}")),
+                Err(cause) => Banner::bad(capitalised(&cause)),
             });
         }
         for news in self.session.debugger.as_mut().map(Debugger::take_news).unwrap_or_default() {

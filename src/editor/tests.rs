@@ -60,7 +60,7 @@ impl Desk {
         ["components", "functions"]
             .iter()
             .for_each(|it| fs::create_dir(disk.path.join(it)).unwrap());
-        FILES.iter().for_each(|(path, text)| disk.write(path, text.as_bytes()).unwrap());
+        FILES.iter().for_each(|(path, text)| disk.replace(path, None, text.as_bytes()).unwrap());
         let ((game, reads), mut session) = (load_noting(&disk), Session::default());
         session.start(game.unwrap(), &disk).unwrap();
         let editor = Editor::new(Project::open(disk, reads).unwrap(), session);

@@ -1,109 +1,187 @@
-//! Saves an editor's changes: makes, replaces and deletes files, all of them or none.
+//! Makes, replaces and deletes files in a folder, all of them or none.
+//!
+//! Both versions of each file are first written to a stage, so that neither the change nor its undoing
+//! needs room. Then comes the plan, from which [`recover`](super::recover) goes on after a kill.
 
-use std::fs;
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::{self, File, Metadata};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use tempfile::TempPath;
-
-use super::disk::{DiskFolder, read_limited};
-use super::output::temporary_in;
-use super::transaction::{Replacement, failure, replace_all};
+use super::disk::DiskFolder;
+use super::output::{check_holds, failure, holds};
+use super::place::{add_name, folder_of, make_folders, real_path, sync_folder};
+use super::plan;
+use super::temporary::{Stage, Temporary, inherit, writable};
 use crate::authoring::edit::Change;
 use crate::format::is_inside;
 
-/// Something done to the disk, with what it takes to put it back.
-enum Done {
-    MadeFolder(PathBuf),
-    MadeFile(PathBuf),
-    /// The file lies at the temporary path, and goes when that is dropped.
-    Deleted(PathBuf, TempPath),
+#[derive(Debug)]
+pub struct Unsaved {
+    pub cause: String,
+    /// Whether some file could not be put back, which leaves the rest to the next command.
+    pub is_half_made: bool,
+}
+
+impl Unsaved {
+    /// `nothing` says that nothing was done, in the caller's words.
+    pub fn explained(&self, nothing: &str) -> String {
+        let half = "only some files were changed, and the next command will see to the rest";
+        format!("{}: {}", if self.is_half_made { half } else { nothing }, self.cause)
+    }
 }
 
 /// Fails, and leaves every file as it was, if any of them does not hold its `old` bytes.
-pub fn save_changes(folder: &Path, changes: &[Change]) -> Result<(), String> {
-    let folder = DiskFolder::new(folder);
-    let mut placed = Vec::new();
-    for change in changes {
+pub fn save_changes(folder: &Path, changes: &[Change]) -> Result<(), Unsaved> {
+    if changes.iter().all(|change| change.old == change.new) {
+        return Ok(());
+    }
+    let folder = if folder.as_os_str().is_empty() { Path::new(".") } else { folder };
+    let prepared = Transaction::prepare(folder, changes);
+    prepared.map_err(|cause| Unsaved { cause, is_half_made: false })?.carry_out()
+}
+
+/// Where the old and the new version of a plan's nth file wait. The old one of a file that is to be
+/// deleted is the file itself, once it has been.
+pub(super) fn staged(stage: &Stage, index: usize) -> [PathBuf; 2] {
+    ["old", "new"].map(|version| stage.path.join(format!("{index}.{version}")))
+}
+
+struct Transaction<'a> {
+    stage: Stage,
+    steps: Vec<Step<'a>>,
+}
+
+struct Step<'a> {
+    change: &'a Change,
+    shown: PathBuf,
+    /// A link is followed to change a file, but not to delete one.
+    real: PathBuf,
+    staged: [PathBuf; 2],
+}
+
+impl<'a> Transaction<'a> {
+    fn prepare(folder: &Path, changes: &'a [Change]) -> Result<Self, String> {
+        let folder = DiskFolder::new(folder);
+        let in_folder = |error| failure(&folder.path, &error);
+        let stage = Stage::new(&folder.path).map_err(in_folder)?;
+        let mut changes = Vec::from_iter(changes.iter().filter(|it| it.old != it.new));
+        // Until a command has finished the change, too much is better than too little.
+        changes.sort_by_key(|change| change.new.is_none());
+        let (mut steps, mut seen) = (Vec::new(), BTreeMap::new());
+        for change in changes {
+            let step = Step::new(&folder, change, staged(&stage, steps.len()))?;
+            match seen.insert(step.real.clone(), change) {
+                None => steps.push(step),
+                Some(other) if other.new == change.new => {}
+                Some(other) => {
+                    let (first, second) = (&other.path, &change.path);
+                    return Err(format!("{first} and {second} are one file, by way of a link"));
+                }
+            }
+        }
+        for step in &steps {
+            step.stage().map_err(|error| failure(&step.shown, &error))?;
+        }
+        let draft = stage.path.join("draft");
+        let plan = plan::write(&Vec::from_iter(steps.iter().map(|step| step.change)));
+        write_new(&draft, &plan, None).map_err(in_folder)?;
+        steps.iter().try_for_each(|step| check_holds(&step.shown, step.change.old.as_deref()))?;
+        fs::rename(draft, stage.plan()).map_err(in_folder)?;
+        [&stage.path, &folder.path].into_iter().for_each(|folder| sync_folder(folder));
+        Ok(Self { stage, steps })
+    }
+
+    fn carry_out(self) -> Result<(), Unsaved> {
+        let (mut folders, mut outcome) = (Vec::new(), Ok(()));
+        for (done, step) in self.steps.iter().enumerate() {
+            let unchanged = check_holds(&step.shown, step.change.old.as_deref());
+            let begun = done + usize::from(unchanged.is_ok());
+            if let Err(cause) = unchanged.and_then(|()| step.take(&mut folders)) {
+                let stuck = self.steps[..begun].iter().rev().filter(|step| step.undo().is_err());
+                if stuck.count() > 0 {
+                    return Err(Unsaved { cause, is_half_made: true });
+                }
+                folders.iter().rev().for_each(|folder| _ = fs::remove_dir(folder));
+                outcome = Err(Unsaved { cause, is_half_made: false });
+                break;
+            }
+        }
+        let changed = BTreeSet::from_iter(self.steps.iter().map(|step| folder_of(&step.real)));
+        changed.into_iter().for_each(sync_folder);
+        // A plan that stays is found to be over by the next command.
+        let _ = fs::remove_file(self.stage.plan());
+        outcome
+    }
+}
+
+impl<'a> Step<'a> {
+    fn new(folder: &DiskFolder, change: &'a Change, staged: [PathBuf; 2]) -> Result<Self, String> {
         if !is_inside(&change.path) {
             return Err(format!("cannot write {}: it is outside the game's folder", change.path));
         }
-        let path = folder.place_to_write(&change.path)?;
-        check_holds(&path, change.old.as_deref())?;
-        placed.push((path, change));
+        let shown = folder.place_to_write(&change.path)?;
+        check_holds(&shown, change.old.as_deref())?;
+        let real = match change.new {
+            Some(_) => real_path(&shown),
+            None => real_path(folder_of(&shown)).join(shown.file_name().unwrap_or_default()),
+        };
+        Ok(Self { change, shown, real, staged })
     }
-    let mut done = Vec::new();
-    carry_out(placed, &mut done).map_err(|mut message| {
-        for stuck in done.into_iter().rev().filter_map(|done| put_back(done).err()) {
-            message += &format!("; and one change could not be undone: {stuck}");
+
+    fn stage(&self) -> io::Result<()> {
+        let (like, [old, new]) = (writable(&self.real)?, &self.staged);
+        let Some(contents) = &self.change.new else { return Ok(()) };
+        write_new(new, contents, like.as_ref())?;
+        self.change.old.iter().try_for_each(|contents| write_new(old, contents, like.as_ref()))
+    }
+
+    fn take(&self, folders: &mut Vec<PathBuf>) -> Result<(), String> {
+        let [old, new] = &self.staged;
+        match (&self.change.old, &self.change.new) {
+            (Some(_), Some(_)) => move_file(new, &self.real),
+            (Some(_), None) => move_file(&self.real, old),
+            (None, _) => make_folders(folder_of(&self.real), folders)
+                .and_then(|()| move_to_free_name(new, &self.real)),
         }
-        message
-    })
-}
-
-fn check_holds(path: &Path, old: Option<&[u8]>) -> Result<(), String> {
-    let is_unchanged = match old {
-        Some(old) => read_limited(path, old.len()).is_ok_and(|bytes| bytes == old),
-        None => path.symlink_metadata().is_err(),
-    };
-    match is_unchanged {
-        true => Ok(()),
-        false => Err(format!("{} has changed on disk since it was read", path.display())),
+        .map_err(|error| failure(&self.shown, &error))
     }
-}
 
-fn carry_out(placed: Vec<(PathBuf, &Change)>, done: &mut Vec<Done>) -> Result<(), String> {
-    let mut replacements = Vec::new();
-    for (path, change) in placed.into_iter().filter(|(_, change)| change.old != change.new) {
-        match (&change.old, &change.new) {
-            (Some(old), Some(new)) => {
-                replacements.push(Replacement { path, old: old.clone(), new: new.clone() })
-            }
-            (None, Some(new)) => make(&path, new, done).map_err(|error| failure(&path, &error))?,
-            (old, None) => {
-                check_holds(&path, old.as_deref())?;
-                let aside = set_aside(&path).map_err(|error| failure(&path, &error))?;
-                done.push(Done::Deleted(path, aside));
-            }
+    /// A file that does not hold the new version was not reached, or has been saved by someone since.
+    fn undo(&self) -> io::Result<()> {
+        match self.change.old {
+            _ if !holds(&self.shown, self.change.new.as_deref()) => Ok(()),
+            Some(_) => move_file(&self.staged[0], &self.real),
+            None => fs::remove_file(&self.real),
         }
     }
-    // Last, because it puts its own files back if it fails.
-    replace_all(&replacements)
 }
 
-fn make(path: &Path, bytes: &[u8], done: &mut Vec<Done>) -> io::Result<()> {
-    let is_missing = |folder: &&Path| folder.symlink_metadata().is_err();
-    let missing: Vec<&Path> = path.ancestors().skip(1).take_while(is_missing).collect();
-    for folder in missing.into_iter().rev() {
-        fs::create_dir(folder)?;
-        done.push(Done::MadeFolder(folder.into()));
-    }
-    let (mut file, temporary) = temporary_in(path.parent().unwrap_or(path))?;
-    file.write_all(bytes)?;
-    file.sync_all()?;
-    temporary.persist_noclobber(path)?;
-    done.push(Done::MadeFile(path.into()));
+fn write_new(path: &Path, contents: &[u8], like: Option<&Metadata>) -> io::Result<()> {
+    let mut file = File::create_new(path)?;
+    like.map_or(Ok(()), |like| inherit(&file, like))?;
+    file.write_all(contents).and_then(|()| file.sync_all())
+}
+
+fn move_file(from: &Path, to: &Path) -> io::Result<()> {
+    fs::rename(from, to).or_else(|error| move_to_other_disk(error, from, to))
+}
+
+fn move_to_free_name(from: &Path, to: &Path) -> io::Result<()> {
+    add_name(from, to).or_else(|error| move_to_other_disk(error, from, to))?;
+    let _ = fs::remove_file(from);
     Ok(())
 }
 
-fn set_aside(path: &Path) -> io::Result<TempPath> {
-    if path.metadata()?.permissions().readonly() {
-        return Err(io::Error::other("it is read-only"));
+/// A part of a game may be mounted from elsewhere.
+fn move_to_other_disk(refusal: io::Error, from: &Path, to: &Path) -> io::Result<()> {
+    if refusal.kind() != io::ErrorKind::CrossesDevices {
+        return Err(refusal);
     }
-    let (_, aside) = temporary_in(path.parent().unwrap_or(path))?;
-    fs::rename(path, &aside)?;
-    Ok(aside)
-}
-
-fn put_back(done: Done) -> Result<(), String> {
-    match done {
-        Done::MadeFolder(path) => fs::remove_dir(&path).map_err(|error| failure(&path, &error)),
-        Done::MadeFile(path) => fs::remove_file(&path).map_err(|error| failure(&path, &error)),
-        Done::Deleted(path, aside) => aside.persist_noclobber(&path).map_err(|mut stuck| {
-            stuck.path.disable_cleanup(true);
-            format!("{}; it is kept as {}", failure(&path, &stuck.error), stuck.path.display())
-        }),
-    }
+    let copy = Temporary::new(folder_of(to))?;
+    inherit(&copy.file, &from.metadata()?)?;
+    copy.holding(&fs::read(from)?)?.replace(to)?;
+    fs::remove_file(from)
 }
 
 #[cfg(test)]
@@ -121,8 +199,8 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let disk = DiskFolder::new(folder.path());
         fs::create_dir(folder.path().join("components")).unwrap();
-        disk.write("game.json", GAME.as_bytes()).unwrap();
-        disk.write("components/main.json", MAIN.as_bytes()).unwrap();
+        disk.replace("game.json", None, GAME.as_bytes()).unwrap();
+        disk.replace("components/main.json", None, MAIN.as_bytes()).unwrap();
         (folder, Workspace::open(Arc::new(disk)).unwrap())
     }
 
@@ -187,7 +265,7 @@ mod tests {
             let before = everything(folder.path());
             for _ in 0..2 {
                 let error = save_changes(folder.path(), &workspace.changes()).unwrap_err();
-                assert!(error.contains("has changed on disk"), "{error}");
+                assert!(error.cause.contains("has changed on disk"), "{error:?}");
                 assert_eq!(everything(folder.path()), before);
                 workspace.refresh();
             }
@@ -195,7 +273,7 @@ mod tests {
     }
 
     #[test]
-    fn a_failure_part_way_puts_everything_back() {
+    fn a_read_only_file_stops_the_save() {
         let (folder, workspace) = edited_game();
         let game = folder.path().join("game.json");
         let mut permissions = game.metadata().unwrap().permissions();
@@ -203,7 +281,39 @@ mod tests {
         fs::set_permissions(game, permissions).unwrap();
         let before = everything(folder.path());
         let error = save_changes(folder.path(), &workspace.changes()).unwrap_err();
-        assert!(error.contains("read-only"), "{error}");
+        assert!(error.cause.contains("read-only"), "{error:?}");
         assert_eq!(everything(folder.path()), before);
+    }
+
+    #[test]
+    fn a_file_that_changes_at_the_last_moment_has_the_earlier_ones_put_back() {
+        let (folder, workspace) = edited_game();
+        let (before, changes) = (everything(folder.path()), workspace.changes());
+        let transaction = Transaction::prepare(folder.path(), &changes).unwrap();
+        let last = transaction.steps.last().unwrap().real.clone();
+        let old = fs::read(&last).unwrap();
+        fs::write(&last, "saved").unwrap();
+        assert!(!transaction.carry_out().unwrap_err().is_half_made);
+        assert_eq!(fs::read_to_string(&last).unwrap(), "saved");
+        fs::write(&last, old).unwrap();
+        assert_eq!(everything(folder.path()), before);
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn two_names_of_one_file_cannot_be_given_different_contents() {
+        let (folder, _) = game();
+        std::os::unix::fs::symlink("game.json", folder.path().join("link.json")).unwrap();
+        let change = |path: &str, new: &str| Change {
+            path: path.into(),
+            old: Some(GAME.into()),
+            new: Some(new.into()),
+        };
+        let save = |new| {
+            save_changes(folder.path(), &[change("game.json", "a"), change("link.json", new)])
+        };
+        assert!(save("b").unwrap_err().cause.contains("one file"));
+        save("a").unwrap();
+        assert_eq!(fs::read_to_string(folder.path().join("link.json")).unwrap(), "a");
     }
 }

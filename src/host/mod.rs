@@ -2,32 +2,46 @@
 
 #[cfg(feature = "cli")]
 mod changes;
+#[cfg(feature = "cli")]
+pub mod destinations;
 mod disk;
+mod growth;
+#[cfg(feature = "cli")]
 mod new_folder;
 mod output;
 #[cfg(feature = "cli")]
 mod pictures;
+mod place;
+#[cfg(feature = "cli")]
+mod plan;
+#[cfg(feature = "cli")]
+mod recovery;
 #[cfg(feature = "cli")]
 mod saves;
+#[cfg(feature = "cli")]
+mod sources;
 #[cfg(feature = "window")]
 mod speaker;
-#[cfg(feature = "cli")]
-mod transaction;
+mod temporary;
 #[cfg(feature = "cli")]
 mod watch;
 
 #[cfg(feature = "cli")]
 pub use changes::save_changes;
 pub use disk::{DiskFolder, cause, read_limited};
-pub use new_folder::write_new_folder;
-pub use output::{OutputFile, write_atomically};
+#[cfg(feature = "cli")]
+pub use new_folder::{has_contents, write_new_folder};
+pub use output::{OutputFile, write_atomically, write_if_unchanged, write_under_name};
 #[cfg(feature = "cli")]
 pub use pictures::PictureFolder;
+pub use place::make_folders;
+#[cfg(feature = "cli")]
+pub use recovery::recover;
 #[cfg(feature = "cli")]
 pub use saves::SaveFolder;
+#[cfg(feature = "cli")]
+pub use sources::{is_game_file, is_place_for_recording};
 #[cfg(feature = "window")]
 pub use speaker::Speaker;
-#[cfg(feature = "cli")]
-pub use transaction::{Replacement, replace_all};
 #[cfg(feature = "cli")]
 pub use watch::{GameWatcher, Reads, load_noting};

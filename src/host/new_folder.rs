@@ -1,21 +1,42 @@
 //! Writes a folder of files, all of them or none.
 
-use std::fs;
-use std::io;
+use std::collections::BTreeSet;
+use std::fs::{self, File};
+use std::io::{self, Write};
 use std::path::{Component, Path, PathBuf};
 
-use super::disk::cause;
+use super::changes::save_changes;
+use super::output::failure;
+use super::place::{folder_of, sync_folder};
+use super::temporary::{Stage, is_temporary};
+use crate::authoring::edit::Change;
 use crate::format::Files;
 
 /// Fills a folder that is empty or does not exist yet.
 pub fn write_new_folder(folder: &Path, files: &Files) -> Result<(), String> {
-    write(folder, files)
-        .map_err(|error| format!("cannot write {}: {}", folder.display(), cause(&error)))
+    if !Path::new(".").join(folder).is_dir() {
+        return make(folder, files).map_err(|error| failure(folder, &error));
+    }
+    if has_contents(folder) {
+        return Err(failure(folder, &io::Error::other("it is not empty")));
+    }
+    // It may be a shell's working folder, and so cannot be replaced.
+    let new =
+        |path: &str, new: &[u8]| Change { path: path.into(), old: None, new: Some(new.into()) };
+    let mut changes = Vec::from_iter(files.contents.iter().map(|(path, it)| new(path, it)));
+    // Once it is a game, any command finishes it.
+    changes.sort_by_key(|change| change.path != "game.json");
+    save_changes(folder, &changes).map_err(|unsaved| unsaved.explained("nothing was written"))
 }
 
-/// The files are gathered in a hidden folder, whose entries are then moved up. That is one move
-/// unless the folder exists: it may be a shell's working folder, and so cannot be replaced.
-fn write(folder: &Path, files: &Files) -> io::Result<()> {
+/// Whether there is a folder here with anything in it but temporary files.
+pub fn has_contents(folder: &Path) -> bool {
+    let mut entries = Path::new(".").join(folder).read_dir().into_iter().flatten().flatten();
+    entries.any(|entry| !is_temporary(&entry.file_name()))
+}
+
+/// The files are gathered in a stage, and come out of it in one move.
+fn make(folder: &Path, files: &Files) -> io::Result<()> {
     // With `./` before it, even a bare name has an ancestor that exists.
     let folder: PathBuf = Path::new(".").join(folder).components().collect();
     let existing =
@@ -27,34 +48,20 @@ fn write(folder: &Path, files: &Files) -> io::Result<()> {
     if !existing.metadata()?.is_dir() {
         return Err(io::Error::other("a file is in the way"));
     }
-    if existing == folder && fs::read_dir(existing)?.next().is_some() {
-        return Err(io::Error::other("it is not empty"));
-    }
-    // The temporary folder's name would otherwise end up in the message.
-    let stage = tempfile::Builder::new()
-        .prefix(".wireplay-")
-        .tempdir_in(existing)
-        .map_err(|error| io::Error::from(error.kind()))?;
+    let (stage, mut parts) = (Stage::new(existing)?, missing.components());
+    let top = existing.join(parts.next().ok_or(io::ErrorKind::AlreadyExists)?);
+    let (gathered, mut folders) = (stage.path.join("new"), BTreeSet::new());
     for (path, contents) in &files.contents {
-        let path = stage.path().join(missing).join(path);
-        path.parent().map_or(Ok(()), fs::create_dir_all)?;
-        fs::write(path, contents)?;
+        let path = gathered.join(parts.as_path()).join(path);
+        fs::create_dir_all(folder_of(&path))?;
+        let mut file = File::create_new(&path)?;
+        file.write_all(contents).and_then(|()| file.sync_all())?;
+        let above = path.ancestors().skip(1).take_while(|folder| *folder != stage.path);
+        folders.extend(above.map(Path::to_path_buf));
     }
-    move_entries(stage.path(), existing)
-}
-
-fn move_entries(from: &Path, to: &Path) -> io::Result<()> {
-    let names: Vec<_> =
-        fs::read_dir(from)?.map(|entry| Ok(entry?.file_name())).collect::<io::Result<_>>()?;
-    for (moved, name) in names.iter().enumerate() {
-        let outcome = match to.join(name).symlink_metadata() {
-            Ok(_) => Err(io::ErrorKind::AlreadyExists.into()),
-            Err(_) => fs::rename(from.join(name), to.join(name)),
-        };
-        if outcome.is_err() {
-            names[..moved].iter().for_each(|name| _ = fs::rename(to.join(name), from.join(name)));
-            return outcome;
-        }
-    }
+    folders.iter().for_each(|folder| sync_folder(folder));
+    // A folder is never moved over a file, or over a folder with something in it.
+    fs::rename(gathered, top)?;
+    sync_folder(existing);
     Ok(())
 }

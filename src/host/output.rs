@@ -1,41 +1,42 @@
 //! Writes files so that a reader finds the old content or the new, whole.
 
 use std::fs::File;
-use std::io::{self, BufWriter, Seek, SeekFrom, Write};
-use std::path::{Path, PathBuf};
+use std::io::{self, BufWriter, Write};
+use std::path::{Component, Path, PathBuf, Prefix};
 
-use tempfile::TempPath;
+use super::disk::{DiskFolder, cause, read_limited};
+use super::growth::Growth;
+use super::place::{folder_of, real_path, sync_folder};
+use super::temporary::Temporary;
 
-use super::disk::cause;
-
-/// A file that is written beside its destination, and takes its place when it is finished.
+/// A file that is written beside its destination, and takes its place when it is finished. After a
+/// failure it is good only for dropping.
 pub struct OutputFile {
     writer: BufWriter<File>,
     /// `None` once the file is in its place.
-    temporary: Option<TempPath>,
+    temporary: Option<Temporary>,
     /// A terminal or a pipe cannot be replaced or rewound, and is written to directly.
     is_stream: bool,
-    /// What the file ends with until it grows again.
-    ending: Vec<u8>,
+    growth: Growth,
     destination: PathBuf,
-    shown: String,
+    shown: PathBuf,
 }
 
 impl OutputFile {
     pub fn create(path: &Path) -> Result<Self, String> {
-        let shown = path.display().to_string();
+        Self::open(path).map_err(|error| failure(path, &error))
+    }
+
+    fn open(path: &Path) -> io::Result<Self> {
         // Replacing a link would leave the file that it leads to as it was.
-        let destination = path.canonicalize().unwrap_or_else(|_| path.into());
-        let (file, temporary) =
-            open(path, &destination).map_err(|error| failure(&shown, &error))?;
-        Ok(Self {
-            writer: BufWriter::new(file),
-            is_stream: temporary.is_none(),
-            temporary,
-            ending: Vec::new(),
-            destination,
-            shown,
-        })
+        let (destination, is_stream) = (real_path(path), is_stream(path));
+        let temporary = (!is_stream).then(|| Temporary::to_replace(&destination)).transpose()?;
+        let file = match &temporary {
+            Some(temporary) => temporary.file.try_clone()?,
+            None => File::options().append(true).open(path)?,
+        };
+        let (writer, growth) = (BufWriter::new(file), Growth::default());
+        Ok(Self { writer, temporary, is_stream, growth, destination, shown: path.into() })
     }
 
     pub fn write(&mut self, bytes: &[u8]) -> Result<(), String> {
@@ -47,44 +48,36 @@ impl OutputFile {
     }
 
     /// Adds `bytes` and then an `ending`, in place of the last ending, and has the file in its
-    /// place from now on. That is one write, so the file is whole even if the program is killed.
+    /// place from now on. One with an ending is whole even if the program is killed.
     pub fn grow(&mut self, bytes: &[u8], ending: &[u8]) -> Result<(), String> {
-        let old_ending = std::mem::replace(&mut self.ending, ending.into());
         if self.is_stream {
+            self.growth.ending = ending.into();
             return self.write(bytes);
         }
         self.attempt(|file| {
-            let disk = file.writer.get_mut();
-            let start = disk.seek(SeekFrom::End(-(old_ending.len() as i64)))?;
-            if let Err(error) = disk.write_all(&[bytes, ending].concat()) {
-                // On a full disk the old ending still has its room.
-                disk.seek(SeekFrom::Start(start))?;
-                disk.write_all(&old_ending)?;
-                return disk.set_len(start + old_ending.len() as u64).and(Err(error));
-            }
-            file.put_in_place()
+            file.growth.add(file.writer.get_mut(), &file.destination, bytes, ending)?;
+            if file.temporary.is_some() { file.put_in_place() } else { Ok(()) }
         })
     }
 
     pub fn finish(mut self) -> Result<(), String> {
         if self.is_stream {
-            return self.write(&self.ending.clone());
+            return self.write(&self.growth.ending.clone());
         }
-        self.attempt(|file| {
-            file.writer
-                .flush()
-                .and_then(|()| file.writer.get_ref().sync_all())
-                .and_then(|()| file.put_in_place())
-        })
+        self.attempt(Self::put_in_place)
     }
 
     fn put_in_place(&mut self) -> io::Result<()> {
-        self.temporary.take().map_or(Ok(()), |temporary| Ok(temporary.persist(&self.destination)?))
+        self.writer.flush()?;
+        self.writer.get_ref().sync_all()?;
+        self.temporary.take().map(|temporary| temporary.rename(&self.destination)).transpose()?;
+        sync_folder(folder_of(&self.destination));
+        Ok(())
     }
 
     fn attempt(&mut self, action: impl FnOnce(&mut Self) -> io::Result<()>) -> Result<(), String> {
         match action(self) {
-            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(error) if !self.is_stream || error.kind() != io::ErrorKind::BrokenPipe => {
                 Err(failure(&self.shown, &error))
             }
             _ => Ok(()),
@@ -92,39 +85,61 @@ impl OutputFile {
     }
 }
 
-fn open(path: &Path, destination: &Path) -> io::Result<(File, Option<TempPath>)> {
-    let existing = path.metadata().ok();
+/// Whether a path names something that can only be written to as it is, such as a terminal or a pipe.
+pub fn is_stream(path: &Path) -> bool {
     // `/dev/stdout` may lead to an ordinary file that the shell has open.
-    let is_own_stream =
-        ["/dev/stdout", "/dev/stderr", "/dev/fd"].iter().any(|stream| path.starts_with(stream));
-    if is_own_stream || existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
-        return Ok((File::options().append(true).open(path)?, None));
-    }
-    let folder = destination
-        .parent()
-        .filter(|folder| !folder.as_os_str().is_empty())
-        .unwrap_or(Path::new("."));
-    let (file, temporary) = temporary_in(folder)?;
-    if let Some(metadata) = existing {
-        file.set_permissions(metadata.permissions())?;
-    }
-    Ok((file, Some(temporary)))
+    let is_own_stream = [Path::new("/dev/stdout"), Path::new("/dev/stderr")].contains(&path)
+        || path.parent() == Some(Path::new("/dev/fd"));
+    // Windows takes `NUL` and `CON` for devices, in any folder.
+    let is_device = std::path::absolute(path).is_ok_and(|whole| match whole.components().next() {
+        Some(Component::Prefix(prefix)) => matches!(prefix.kind(), Prefix::DeviceNS(_)),
+        _ => false,
+    });
+    is_own_stream || is_device || path.metadata().is_ok_and(|metadata| !metadata.is_file())
 }
 
-pub fn temporary_in(folder: &Path) -> io::Result<(File, TempPath)> {
-    // `File::create_new` gives the usual permissions, where a plain temporary file would be private.
-    Ok(tempfile::Builder::new()
-        .prefix(".wireplay-")
-        .make_in(folder, |path| File::create_new(path))?
-        .into_parts())
-}
-
-fn failure(shown: &str, error: &io::Error) -> String {
-    format!("cannot write {shown}: {}", cause(error))
+pub(super) fn failure(path: &Path, error: &io::Error) -> String {
+    format!("cannot write {}: {}", path.display(), cause(error))
 }
 
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), String> {
     let mut file = OutputFile::create(path)?;
     file.write(bytes)?;
     file.finish()
+}
+
+/// For a name that the user did not choose. A link there may be a stranger's, so it is replaced
+/// and not followed.
+pub fn write_under_name(path: &Path, bytes: &[u8]) -> Result<(), String> {
+    let written = Temporary::to_replace(path).and_then(|new| new.holding(bytes)?.replace(path));
+    written.map(drop).map_err(|error| failure(path, &error))
+}
+
+/// Writes a file only if, once the new content is ready, it still holds the `old`, or is still missing.
+pub fn write_if_unchanged(path: &Path, old: Option<&[u8]>, new: &[u8]) -> Result<(), String> {
+    let (real, failure) = (real_path(path), |error| failure(path, &error));
+    let ready = Temporary::to_replace(&real).and_then(|file| file.holding(new)).map_err(failure)?;
+    check_holds(path, old)?;
+    ready.replace(&real).map(drop).map_err(failure)
+}
+
+impl DiskFolder {
+    /// [`write_if_unchanged`], for a file of the game. A link may not lead the write out of the folder.
+    pub fn replace(&self, path: &str, old: Option<&[u8]>, new: &[u8]) -> Result<(), String> {
+        write_if_unchanged(&self.place_to_write(path)?, old, new)
+    }
+}
+
+pub(super) fn holds(path: &Path, contents: Option<&[u8]>) -> bool {
+    match contents {
+        Some(contents) => read_limited(path, contents.len()).is_ok_and(|bytes| bytes == contents),
+        None => path.symlink_metadata().is_err(),
+    }
+}
+
+pub(super) fn check_holds(path: &Path, old: Option<&[u8]>) -> Result<(), String> {
+    match holds(path, old) {
+        true => Ok(()),
+        false => Err(format!("{} has changed on disk since it was read", path.display())),
+    }
 }

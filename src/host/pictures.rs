@@ -1,11 +1,11 @@
 //! The folder for the pictures that a game saves.
 
-use std::fs;
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use super::cause;
-use super::output::temporary_in;
+use super::place::{add_name, make_folders, sync_folder};
+use super::temporary::Temporary;
 use crate::base::words::slug;
 
 /// Keeps a runaway game from filling the disk.
@@ -44,19 +44,15 @@ impl PictureFolder {
 }
 
 fn write_new(folder: &Path, stem: &str, png: &[u8]) -> io::Result<PathBuf> {
-    fs::create_dir_all(folder)?;
-    let (mut file, mut temporary) = temporary_in(folder)?;
-    file.write_all(png).and_then(|()| file.sync_all())?;
+    make_folders(folder, &mut Vec::new())?;
+    let temporary = Temporary::new(folder)?.holding(png)?;
     let mut number: u64 = 0;
     loop {
         number += 1;
         let path = folder.join(format!("{stem}-{number}.png"));
-        match temporary.persist_noclobber(&path) {
-            Ok(()) => return Ok(path),
-            Err(refusal) if refusal.error.kind() == io::ErrorKind::AlreadyExists => {
-                temporary = refusal.path
-            }
-            Err(refusal) => return Err(refusal.error),
+        match add_name(&temporary.path, &path) {
+            Err(refusal) if refusal.kind() == io::ErrorKind::AlreadyExists => {}
+            added => return added.map(|()| path).inspect(|_| sync_folder(folder)),
         }
     }
 }

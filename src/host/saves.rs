@@ -4,14 +4,17 @@
 //! read, is set aside before another takes its name.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use serde::Deserialize;
 use serde_json::json;
 
+use super::output::{failure, holds};
+use super::place::{add_name, folder_of, make_folders};
+use super::temporary::Temporary;
 use super::{cause, read_limited, write_atomically};
-use crate::base::words::quoted;
+use crate::base::words::{count, quoted};
 use crate::base::{Diagnostics, Report, Sources, Text, Value};
 use crate::format::{FORMAT, Json, MAX_FILE_BYTES, Spanned, Version, read_file};
 use crate::game::saves::{Decoder, SavedValues, encode};
@@ -46,17 +49,27 @@ impl SaveFolder {
     /// The saved values, and a line for each file that cannot be read. It changes nothing, since the
     /// folder may hold files that are no saves at all.
     pub fn read(&mut self, catalog: &Catalog) -> (SavedValues, Vec<String>) {
-        let entries = fs::read_dir(&self.path).into_iter().flatten().flatten();
+        let (mut values, mut notes, mut misnamed) = (SavedValues::new(), Vec::new(), Vec::new());
+        let listing = fs::read_dir(&self.path);
+        if let Some(error) =
+            listing.as_ref().err().filter(|it| it.kind() != io::ErrorKind::NotFound)
+        {
+            let (path, cause) = (self.path.display(), cause(error));
+            notes.push(format!("the game starts without its saves: cannot read {path}: {cause}"));
+        }
+        let entries = listing.into_iter().flatten().flatten();
         let is_save = |path: &PathBuf| path.extension().is_some_and(|found| found == "json");
         let mut paths: Vec<PathBuf> = entries.map(|entry| entry.path()).filter(is_save).collect();
         paths.sort_unstable();
-        let (mut values, mut notes) = (SavedValues::new(), Vec::new());
         let mut decoder = Decoder { catalog, room: Saves::MOST_BYTES };
         for path in paths {
             let (contents, room) = (read_limited(&path, MAX_FILE_BYTES), decoder.room);
             match decode(&path, contents.as_deref().map_err(String::clone), &mut decoder) {
                 // A copy that the player has made under another name is theirs.
-                Ok((name, _)) if path != self.file(&name) => decoder.room = room,
+                Ok((name, _)) if path != self.file(&name) => {
+                    decoder.room = room;
+                    misnamed.push((path, name));
+                }
                 Ok((name, _)) if values.len() == Saves::MOST => notes.push(format!(
                     "the game starts without the save {}: it has {} others",
                     quoted(&name),
@@ -74,6 +87,17 @@ impl SaveFolder {
                     self.damaged.insert(path);
                 }
             }
+        }
+        if let [(path, name), others @ ..] = &misnamed[..] {
+            let (own, name) = (self.file(name), quoted(name));
+            let others = match others.len() {
+                0 => String::new(),
+                others => format!("; the same goes for {}", count(others, "other file")),
+            };
+            let (path, own) = (path.display(), own.display());
+            notes.push(format!(
+                "{path} is not read: it holds the save {name}, whose file is {own}{others}"
+            ));
         }
         (values, notes)
     }
@@ -97,20 +121,17 @@ impl SaveFolder {
                 MAX_FILE_BYTES >> 20
             ));
         }
-        fs::create_dir_all(&self.path)
-            .map_err(|error| format!("cannot write {}: {}", self.path.display(), cause(&error)))?;
-        let is_ours = self
-            .known
-            .get(&path)
-            .is_some_and(|known| read_limited(&path, MAX_FILE_BYTES).as_ref() == Ok(known));
-        let (label, why) = match self.damaged.remove(&path) {
+        make_folders(&self.path, &mut Vec::new()).map_err(|error| failure(&self.path, &error))?;
+        let (label, why) = match self.damaged.contains(&path) {
             true => ("damaged", "was damaged"),
             false => ("other", "had changed on disk"),
         };
-        let aside = (path.symlink_metadata().is_ok() && !is_ours)
-            .then(|| set_aside(&path, label))
-            .transpose()?;
-        write_atomically(&path, contents.as_bytes())?;
+        let is_ours = self.known.get(&path).is_some_and(|known| holds(&path, Some(known)));
+        let aside = match is_ours || holds(&path, None) {
+            true => write_atomically(&path, contents.as_bytes()).map(|()| None),
+            false => displace(&path, label, &contents).map(Some).map_err(|it| failure(&path, &it)),
+        }?;
+        self.damaged.remove(&path);
         self.known.insert(path, contents.into());
         Ok(aside.map(|aside| {
             format!("the save {} {why}, and that is kept as {}", quoted(name), aside.display())
@@ -120,6 +141,11 @@ impl SaveFolder {
     fn file(&self, name: &str) -> PathBuf {
         self.path.join(file_stem(name) + ".json")
     }
+}
+
+pub fn is_save(file: &[u8]) -> bool {
+    let json = serde_json::from_slice::<serde_json::Value>(file);
+    json.is_ok_and(|json| json.get("value").is_some())
 }
 
 fn decode(
@@ -153,11 +179,17 @@ fn decode(
         .map_or(String::new(), |problem| format!("{}: {}", problem.location(), problem.message())))
 }
 
-fn set_aside(path: &Path, label: &str) -> Result<PathBuf, String> {
+/// Writes a file, and gives the name under which the old one is kept. That stays in its place until the
+/// new one is ready.
+fn displace(path: &Path, label: &str, contents: &str) -> io::Result<PathBuf> {
+    let new = Temporary::new(folder_of(path))?.holding(contents.as_bytes())?;
     let mut names = (1..).map(|count: u64| path.with_added_extension(format!("{label}-{count}")));
-    let aside = names.find(|aside| aside.symlink_metadata().is_err()).unwrap_or_default();
-    fs::rename(path, &aside)
-        .map_err(|error| format!("cannot set {} aside: {}", path.display(), cause(&error)))?;
+    let aside = names.find(|aside| holds(aside, None)).unwrap_or_default();
+    add_name(path, &aside)?;
+    let put_back = |_: &io::Error| {
+        let _ = if holds(path, None) { fs::rename(&aside, path) } else { fs::remove_file(&aside) };
+    };
+    new.replace(path).inspect_err(put_back)?;
     Ok(aside)
 }
 

@@ -30,11 +30,16 @@ impl Mixer {
     /// A silent mixer that gives `rate` frames for each second.
     pub fn new(rate: u32) -> Self {
         Self {
-            frame_seconds: 1.0 / f64::from(rate.max(1)),
+            frame_seconds: frame_seconds(rate),
             voices: Vec::with_capacity(MAX_VOICES),
             levels: Levels { master: 1.0, named: BTreeMap::new() },
             limiter_gain: 1.0,
         }
+    }
+
+    /// Goes on with the same sounds on a device of another rate.
+    pub(crate) fn set_rate(&mut self, rate: u32) {
+        self.frame_seconds = frame_seconds(rate);
     }
 
     /// Acts on a cue, from the next frame on.
@@ -130,6 +135,10 @@ impl Levels {
             Some(_) => {}
         }
     }
+}
+
+fn frame_seconds(rate: u32) -> f64 {
+    1.0 / f64::from(rate.max(1))
 }
 
 fn sane_volume(volume: f64) -> f64 {

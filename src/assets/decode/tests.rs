@@ -308,8 +308,9 @@ fn a_thumbnail_does_not_hide_that_a_jpeg_is_cut_off() {
 #[test]
 fn corrupted_files_do_not_panic() {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
+    let rounds = std::env::var("WIREPLAY_CORRUPTIONS").map_or(40, |it| it.parse().unwrap());
     for name in LAYOUTS {
-        for _ in 0..40 {
+        for _ in 0..rounds {
             let mut bytes = fixture(name);
             let index = random.random_range(0..bytes.len());
             bytes[index] ^= 1 << random.random_range(0..8);

@@ -1,8 +1,10 @@
 //! What a run keeps for its player: saved values and pictures.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+use crate::base::Text;
 use crate::base::words::printable;
 use crate::cli::terminal;
 use crate::game::saves::SavedValues;
@@ -17,6 +19,8 @@ pub struct Keeping {
     pub notes: Vec<(String, bool)>,
     pub has_failed: bool,
     last_write: Option<Instant>,
+    /// The saves that could not be written, which are tried again.
+    owed: BTreeSet<Text>,
 }
 
 impl Keeping {
@@ -44,11 +48,14 @@ impl Keeping {
     }
 
     pub fn write_saves(&mut self, play: &mut Play) {
-        for name in play.take_unwritten_saves() {
+        self.owed.extend(play.take_unwritten_saves());
+        for name in std::mem::take(&mut self.owed) {
             self.last_write = Some(Instant::now());
             let (Some((saves, _)), world) = (&mut self.folders, play.world()) else { return };
-            let written = saves.write(&name, &world.saves.values[&name], &world.catalog);
+            let Some(value) = world.saves.values.get(&name) else { continue };
+            let written = saves.write(&name, value, &world.catalog);
             self.has_failed |= written.is_err();
+            self.owed.extend(written.is_err().then_some(name));
             written.unwrap_or_else(Some).into_iter().for_each(|problem| self.tell(problem, true));
         }
     }

@@ -30,13 +30,7 @@ pub struct Live {
 
 impl Live {
     pub fn new(playback: Playback, folder: Option<DiskFolder>, reads: Reads) -> Self {
-        let warn = |cause| {
-            terminal::tell(&format!(
-                "saved files will not be reloaded, because they cannot be watched: {cause}"
-            ))
-        };
-        let watcher =
-            folder.and_then(|folder| GameWatcher::start(folder, reads).map_err(warn).ok());
+        let watcher = folder.map(|folder| GameWatcher::start(folder, reads));
         Self {
             playback,
             watcher,

@@ -15,7 +15,7 @@ use super::{Ending, Refusal, games, terminal};
 
 use crate::format::TraceLevel;
 use crate::game::Game;
-use crate::host::load_noting;
+use crate::host::{destinations, load_noting};
 use crate::script::Script;
 use crate::vm::trace::{
     FilterError, TraceOptions, check_cell_filter, check_element_filter, check_graph_filter,
@@ -144,6 +144,7 @@ pub fn run(arguments: Arguments) -> Result<Ending, Refusal> {
         return Err(String::from("a script that uses `random` cannot be recorded, since a replay would not make its draws").into());
     }
     let is_played = !is_headless && script.is_none();
+    arguments.saves.as_deref().map(destinations::check_saves_folder).transpose()?;
     let (keeping, mut saves) = Keeping::open(&game, arguments.saves.as_deref(), is_played);
     saves.extend(script.iter().flat_map(|script| script.saves.clone()));
     let start = Start { game, seed, saves, trace, is_profiled: arguments.profile };

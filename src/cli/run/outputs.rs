@@ -7,7 +7,9 @@ use super::playback::Start;
 use crate::cli::games::Found;
 use crate::cli::{Refusal, terminal};
 use crate::game::Play;
-use crate::host::{OutputFile, Reads, write_atomically};
+use crate::host::{
+    OutputFile, Reads, destinations, is_place_for_recording, write_atomically, write_under_name,
+};
 use crate::script::Recording;
 use crate::vm::trace::write_json_lines;
 
@@ -36,20 +38,15 @@ impl Outputs {
         is_live: bool,
     ) -> Result<Self, Refusal> {
         let trace_file = arguments.trace.as_deref().filter(|path| *path != Path::new("-"));
-        let mut taken: Vec<PathBuf> = arguments.script.iter().map(|path| identity(path)).collect();
-        let mut create = |path: &Path| {
+        let record = arguments.record.as_deref();
+        let others = [trace_file, arguments.screenshot.as_deref()];
+        let not_a_test = record.filter(|path| !is_place_for_recording(path));
+        for path in others.into_iter().chain([not_a_test]).flatten() {
             found.check_output(path, reads)?;
-            if taken.contains(&identity(path)) && !path.starts_with("/dev") {
-                let message =
-                    format!("{} is named twice, so this run would write over it", path.display());
-                return Err(Refusal::with_help(
-                    message,
-                    "give each flag a file of its own".to_string(),
-                ));
-            }
-            taken.push(identity(path));
-            Ok(OutputFile::create(path)?)
-        };
+        }
+        destinations::check_distinct(
+            others.into_iter().chain([record, arguments.script.as_deref()]),
+        )?;
         let by_name = |path: &Path| {
             if path.extension().is_some_and(|found| found == "jsonl") {
                 TraceFormat::Jsonl
@@ -59,7 +56,7 @@ impl Outputs {
         };
         let format =
             arguments.trace.as_deref().map(|path| arguments.trace_format.unwrap_or(by_name(path)));
-        let trace_file = trace_file.map(&mut create).transpose()?;
+        let trace_file = trace_file.map(OutputFile::create).transpose()?;
         let is_other_picture = |path: &&PathBuf| {
             image::ImageFormat::from_path(path)
                 .is_ok_and(|format| format != image::ImageFormat::Png)
@@ -70,20 +67,20 @@ impl Outputs {
                 format!("write to {}", path.with_extension("png").display()),
             ));
         }
-        arguments.screenshot.as_deref().map(&mut create).transpose()?;
+        arguments.screenshot.as_deref().map(OutputFile::create).transpose()?;
         let record = |path: &PathBuf| {
             let stem = path.file_stem().unwrap_or_default().to_string_lossy();
             // A game's first recording is often its first test.
             if let Some(tests) = path.parent().filter(|folder| folder.ends_with("tests")) {
                 let _ = std::fs::create_dir(tests);
             }
-            create(path).map(|file| {
+            Ok::<_, Refusal>(OutputFile::create(path).map(|file| {
                 (
                     Recording::new(start.seed, &start.saves, start.game.catalog(), &stem),
                     file,
                     path.clone(),
                 )
-            })
+            })?)
         };
         let recording = arguments.record.as_ref().map(record).transpose()?;
         Ok(Self {
@@ -119,20 +116,26 @@ impl Outputs {
                 write_json_lines(&play.take_trace_lines(), &play.game().program(true).sources)
             }
         };
-        match &mut self.trace {
+        let written = match &mut self.trace {
             Some((Some(file), _)) if self.is_live => file.grow(text.as_bytes(), &[]).map(|()| true),
             Some((Some(file), _)) => file.write(text.as_bytes()).map(|()| true),
             _ => Ok(text.is_empty() || terminal::print(&text)),
-        }
+        };
+        written.inspect_err(|_| self.trace = None)
     }
 
+    /// A failure ends the recording, since anything added later would come after a gap.
     fn write_recording(&mut self) -> Result<(), String> {
+        self.grow_recording().inspect_err(|_| self.recording = None)
+    }
+
+    fn grow_recording(&mut self) -> Result<(), String> {
         let Some((recording, file, path)) = &mut self.recording else { return Ok(()) };
         let addition = recording.take_addition();
         // Pictures go first, so that the script on disk never names one that is not there.
         for (name, bytes) in &addition.files {
             let copy = path.with_file_name(name);
-            write_atomically(&copy, bytes)?;
+            write_under_name(&copy, bytes)?;
             terminal::tell(&format!(
                 "the recording needs the chosen file, so it is copied to {}",
                 copy.display()
@@ -163,11 +166,4 @@ impl Outputs {
             .map_or(Ok(()), |path| write_atomically(&path, &play.screenshot().to_png()));
         recording.and(trace).and(screenshot)
     }
-}
-
-/// The same for every way of writing one path, whether or not its file exists yet.
-fn identity(path: &Path) -> PathBuf {
-    let in_real_folder =
-        || Some(Path::new(".").join(path.parent()?).canonicalize().ok()?.join(path.file_name()?));
-    path.canonicalize().ok().or_else(in_real_folder).unwrap_or_else(|| path.into())
 }

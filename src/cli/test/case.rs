@@ -7,7 +7,7 @@ use crate::base::words::{count, grouped, printable, shortened};
 use crate::cli::games::Found;
 use crate::format::{MAX_FILE_BYTES, decode_text};
 use crate::game::{Game, Play};
-use crate::host::write_atomically;
+use crate::host::write_under_name;
 use crate::render::Screenshot;
 use crate::script::{Progress, Runner, Script};
 use crate::vm::trace::{Line, Runs, TraceText, Tracer};
@@ -110,7 +110,7 @@ impl Case<'_> {
             if let Some(folder) = self.found.on_disk() {
                 let new = folder.path.join(self.path(&format!("{label}.new.png")));
                 match difference.as_mut().and_then(Option::as_mut).filter(|_| !may_update) {
-                    Some(words) if write_atomically(&new, &screenshot.to_png()).is_ok() => {
+                    Some(words) if write_under_name(&new, &screenshot.to_png()).is_ok() => {
                         *words += &format!("\nthe new picture is {}", new.display())
                     }
                     _ => _ = std::fs::remove_file(new),
@@ -138,13 +138,12 @@ impl Case<'_> {
         let shown = printable(&self.found.folder().shown(path)).into_owned();
         let failure = match (difference, update.zip(self.found.on_disk())) {
             (Some(None), _) => return,
-            (_, Some(_)) if self.read(path) != old => {
-                format!("{shown} changed while the test ran, and is left as it is")
+            (_, Some((contents, folder))) => {
+                match folder.replace(path, old.as_deref(), &contents()) {
+                    Ok(()) => return outcome.is_updated = true,
+                    Err(cause) => cause,
+                }
             }
-            (_, Some((contents, folder))) => match folder.write(path, &contents()) {
-                Ok(()) => return outcome.is_updated = true,
-                Err(cause) => cause,
-            },
             (None, None) => format!(
                 "there is no snapshot {shown} yet\nrun again with `--update` to write it, and then read it"
             ),

@@ -12,7 +12,7 @@ use super::terminal::{self, Paint};
 use super::{Ending, Refusal, games};
 use crate::base::words::{count, printable, quoted, suggestion};
 use crate::format::{is_json, script_paths};
-use crate::host::{load_noting, write_atomically};
+use crate::host::{destinations, load_noting, write_atomically};
 use crate::vm::trace::Runs;
 use case::{Case, Outcome};
 
@@ -63,10 +63,9 @@ pub fn test(arguments: &Arguments) -> Result<Ending, Refusal> {
     }
     let (game, reads) = load_noting(found.folder());
     let game = game?;
-    [&arguments.lcov, &arguments.junit]
-        .into_iter()
-        .flatten()
-        .try_for_each(|path| found.check_output(path, &reads))?;
+    let reports = [arguments.lcov.as_deref(), arguments.junit.as_deref()];
+    reports.into_iter().flatten().try_for_each(|path| found.check_output(path, &reads))?;
+    destinations::check_distinct(reports)?;
     terminal::report(game.warnings());
     let scripts = script_paths(found.folder())?;
     let names: Vec<&str> = scripts.iter().map(|path| name_of(path)).collect();

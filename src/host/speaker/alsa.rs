@@ -3,13 +3,13 @@
 
 use std::ffi::{c_char, c_int, c_long, c_uint, c_ulong, c_void};
 use std::mem::ManuallyDrop;
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 use std::{ptr, thread};
 
 use libloading::Library;
 
-use super::feed::Feed;
-use crate::sound::Mixer;
+use super::{Source, fill};
 
 const RATE: u32 = 48_000;
 const LATENCY_MICROSECONDS: c_uint = 40_000;
@@ -38,14 +38,12 @@ type Recover = unsafe extern "C" fn(Pcm, c_int, c_int) -> c_int;
 type Close = unsafe extern "C" fn(Pcm) -> c_int;
 
 /// Returns when the speaker is dropped or there is no device to play on.
-pub fn play_until_closed(feed: Feed) -> Option<()> {
+pub(super) fn play_on_device(source: &Arc<Mutex<Source>>) -> Option<()> {
     let mut device = Device::open()?;
-    let mut mixer = Mixer::new(RATE);
     let mut block = [[0.0; 2]; BLOCK_FRAMES];
     let mut mixed_until = Instant::now();
     loop {
-        feed.deliver(&mut mixer)?;
-        mixer.fill(&mut block);
+        fill(source, RATE, &mut block)?;
         device.write(&block.map(|frame| frame.map(|sample| (sample * 32767.0).round() as i16)))?;
         // A sound card makes the write wait, but a `null` or `file` device takes all it is given.
         let now = Instant::now();

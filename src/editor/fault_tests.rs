@@ -1,0 +1,70 @@
+//! The editor's two writers, under a failed write, a full disk, a lost disk and a kill.
+
+#[path = "../../tests/loss/sweep.rs"]
+mod sweep;
+
+use std::path::Path;
+use std::process::Command;
+use std::{env, fs, thread};
+
+use super::{Edit, Editor, GAME_FILE, Project, Session};
+use crate::format::GraphKind;
+use crate::host::{DiskFolder, load_noting, recover};
+use sweep::Sweep;
+
+const IS_CHILD: &str = "WIREPLAY_TEST_EDITOR";
+
+/// Runs the calling test again in other processes, where it only does its `work` in an editor. That
+/// gives what the editor said if it failed.
+fn is_all_or_none(work: fn(&mut Editor) -> Result<(), String>) {
+    if env::var_os(IS_CHILD).is_some() {
+        let folder = DiskFolder::new(Path::new("."));
+        let ((game, reads), mut session) = (load_noting(&folder), Session::default());
+        session.start(game.unwrap(), &folder).unwrap();
+        let outcome = work(&mut Editor::new(Project::open(folder, reads).unwrap(), session));
+        std::process::exit(outcome.inspect_err(|said| eprintln!("{said}")).is_err().into());
+    }
+    let folder = tempfile::tempdir().unwrap();
+    fs::create_dir(folder.path().join("components")).unwrap();
+    for (path, text) in [
+        (GAME_FILE, r#"{ "format": 1, "name": "Game" }"#),
+        ("components/old.json", r#"{ "format": 1, "component": "Old", "nodes": {} }"#),
+    ] {
+        fs::write(folder.path().join(path), text).unwrap();
+    }
+    let sweep = Sweep::new(folder.path(), || {
+        let mut command = Command::new(env::current_exe().unwrap());
+        command.args(["--exact", "--nocapture", thread::current().name().unwrap()]);
+        command.env(IS_CHILD, "1").current_dir(&folder);
+        command
+    });
+    sweep.assert_durable();
+    for trial in sweep.trials(60) {
+        sweep.assert_all_or_none(&trial, || recover(folder.path()).concat());
+    }
+}
+
+#[test]
+fn a_save_that_makes_changes_and_deletes() {
+    is_all_or_none(|editor| {
+        let (path, kind) = ("functions/jump.json".into(), GraphKind::Function);
+        assert!(editor.apply(vec![
+            Edit::Set { path: GAME_FILE.into(), at: vec!["name".into()], value: "New".into() },
+            Edit::MakeGraph { path, kind, name: "Jump".into() },
+            Edit::DeleteGraph { path: "components/old.json".into() },
+        ]));
+        let is_saved = editor.save();
+        assert_ne!(is_saved, editor.project.workspace.is_unsaved());
+        if is_saved { Ok(()) } else { Err(editor.notices.last().unwrap().into()) }
+    });
+}
+
+#[test]
+fn saving_as_a_test() {
+    is_all_or_none(|editor| {
+        editor.session.debugger.iter_mut().for_each(|debugger| debugger.tick());
+        editor.begin_test("Take").unwrap();
+        let made = editor.session.test_in_the_making.take().unwrap().join().unwrap();
+        editor.finish_test(made).map(drop)
+    });
+}
