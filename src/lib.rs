@@ -27,6 +27,8 @@ mod assets;
 #[cfg(feature = "cli")]
 mod authoring;
 mod base;
+#[cfg(feature = "window")]
+mod bundle;
 #[cfg(feature = "cli")]
 mod cli;
 mod compile;
@@ -34,9 +36,12 @@ mod compile;
 mod debug;
 #[cfg(feature = "cli")]
 mod editor;
+#[cfg(feature = "cli")]
+mod export;
 mod format;
 mod game;
 mod graph;
+#[cfg(not(target_arch = "wasm32"))]
 mod host;
 #[cfg(feature = "cli")]
 mod import;
@@ -50,6 +55,8 @@ mod script;
 mod sound;
 mod systems;
 mod vm;
+#[cfg(all(feature = "window", target_arch = "wasm32"))]
+mod web;
 #[cfg(feature = "window")]
 mod window;
 mod world;

@@ -1,18 +1,20 @@
 //! Finds the game that a command names: on disk, or among those built into the binary.
 
-use std::borrow::Cow;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
-use include_dir::{Dir, DirEntry, include_dir};
+use include_dir::{Dir, include_dir};
 
-use super::Refusal;
+use super::{Ending, Refusal, terminal};
 use crate::base::Report;
-use crate::base::words::{nearest, quoted, suggestion};
-use crate::format::{Files, Folder};
+use crate::base::words::{nearest, printable, quoted, suggestion};
+use crate::format::{Files, Folder, GameFile, read_file};
 use crate::game::Game;
 use crate::host::{DiskFolder, Reads};
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/graphs");
+/// The one game of an exported executable.
+static CARRIED: OnceLock<Files> = OnceLock::new();
 
 pub const DEFAULT: &str = "picture-puzzle";
 pub const HELP: &str = "A game's folder, or a name to look up under ./graphs and then among the built-in games \
@@ -38,7 +40,22 @@ impl Found {
 
     /// Refuses to write a command's output over a file of the game.
     pub fn check_output(&self, path: &Path, reads: &Reads) -> Result<(), Refusal> {
-        if self.on_disk().is_some_and(|folder| folder.is_source(path, reads.paths())) {
+        self.check_is_no_source(path, reads.paths())
+    }
+
+    /// The same, given the paths of what loading the game has read.
+    pub fn check_is_no_source<'a>(
+        &self,
+        path: &Path,
+        read: impl Iterator<Item = &'a str>,
+    ) -> Result<(), Refusal> {
+        let is_this_program = || {
+            let program = std::env::current_exe().and_then(|program| program.canonicalize());
+            path.canonicalize().is_ok_and(|path| program.is_ok_and(|program| program == path))
+        };
+        if self.on_disk().is_some_and(|folder| folder.is_source(path, read))
+            || (CARRIED.get().is_some() && is_this_program())
+        {
             let message = format!("{} would be written among the game's own files", path.display());
             return Err(Refusal::with_help(message, "write to another file".to_string()));
         }
@@ -50,8 +67,16 @@ impl Found {
     }
 }
 
+/// Makes this the game that is played, whatever the current folder holds.
+pub fn carry(game: Files) {
+    CARRIED.get_or_init(|| game);
+}
+
 /// With no game named: the one that the current folder is in, or else the default.
 pub fn find_or_default(game: Option<&Path>) -> Result<Found, Refusal> {
+    if let Some(carried) = CARRIED.get() {
+        return Ok(Found::BuiltIn(carried.clone()));
+    }
     find(&game.map(Path::to_path_buf).or_else(enclosing).unwrap_or(DEFAULT.into()))
 }
 
@@ -121,15 +146,27 @@ pub fn built_in(name: &str) -> Option<Files> {
 }
 
 pub fn embedded(game: &Dir<'static>, name: &str) -> Files {
-    let mut files = Files { prefix: format!("builtin:{name}/"), ..Files::new() };
-    let mut entries: Vec<&DirEntry> = game.entries().iter().collect();
-    while let Some(entry) = entries.pop() {
-        entries.extend(entry.children());
-        if let (Some(file), Ok(path)) = (entry.as_file(), entry.path().strip_prefix(game.path())) {
-            files
-                .contents
-                .insert(path.to_string_lossy().replace('\\', "/"), Cow::Borrowed(file.contents()));
-        }
+    Files { prefix: format!("builtin:{name}/"), ..crate::export::embedded(game) }
+}
+
+/// `wireplay games`.
+pub fn list() -> Ending {
+    let mut text = String::new();
+    for game in BUILT_IN.dirs() {
+        let (title, about) = heading(&crate::export::embedded(game));
+        let first_sentence = about.split_inclusive(". ").next().unwrap_or_default().trim_end();
+        text += &format!("{:16}{title}: {first_sentence}\n", game.path().display());
     }
-    files
+    terminal::print(&text);
+    terminal::tell("\n`wireplay NAME` plays one, and `wireplay new FOLDER --from NAME` copies it.");
+    Ending::Passed
+}
+
+/// A game's name and its `about`, without loading it.
+pub fn heading(game: &Files) -> (String, String) {
+    let (mut sources, mut diagnostics) = Default::default();
+    let file: Option<GameFile> =
+        read_file(String::new(), game.read("game.json"), &mut sources, &mut diagnostics);
+    let heading = |file: GameFile| (printable(&file.name).into(), file._about.unwrap_or_default());
+    file.map(heading).unwrap_or_default()
 }

@@ -1,8 +1,11 @@
 //! The `wireplay` command, a file for each subcommand.
 
 mod check;
+mod completions;
 mod draw;
 mod edit;
+mod export;
+mod exported;
 mod fmt;
 mod games;
 mod import;
@@ -13,6 +16,7 @@ mod run;
 mod schema;
 mod terminal;
 mod test;
+mod web_player;
 
 use std::path::Path;
 use std::process::ExitCode;
@@ -41,6 +45,7 @@ Examples:
   wireplay edit my-game     See its graphs, change them and debug them
   wireplay check my-game    Find its mistakes
   wireplay test my-game     Run its tests
+  wireplay games            List the built-in games
 
 Exit status: 0 if all went well, 1 for a run error or a failed test, 2 if nothing could be run.";
 
@@ -51,12 +56,20 @@ enum Command {
     Check(check::Arguments),
     Test(test::Arguments),
     New(new::Arguments),
+    /// Lists the built-in games
+    Games,
+    Export(export::Arguments),
+    WebPlayer(web_player::Arguments),
     Import(import::Arguments),
     Nodes(nodes::Arguments),
     Draw(draw::Arguments),
     Fmt(fmt::Arguments),
     Rename(rename::Arguments),
     Schema(schema::Arguments),
+    Completions(completions::Arguments),
+    /// Prints the licences of wireplay, and of the crates and fonts in it
+    #[command(alias = "licenses")]
+    Licences,
 }
 
 /// How a command that could run has ended.
@@ -95,6 +108,9 @@ impl From<String> for Refusal {
 
 /// Runs the `wireplay` command with the program's arguments.
 pub fn main() -> ExitCode {
+    if let Some(carried) = crate::export::executable::carried() {
+        return ExitCode::from(exit_status(exported::play(carried)));
+    }
     let arguments = match Arguments::try_parse() {
         Ok(arguments) => arguments,
         Err(error) => {
@@ -109,13 +125,23 @@ pub fn main() -> ExitCode {
         Command::Check(arguments) => check::check(&arguments),
         Command::Test(arguments) => test::test(&arguments),
         Command::New(arguments) => new::new(&arguments),
+        Command::Games => Ok(games::list()),
+        Command::Export(arguments) => export::export(&arguments),
+        Command::WebPlayer(_) => web_player::web_player(),
         Command::Import(arguments) => import::import(&arguments),
         Command::Nodes(arguments) => nodes::nodes(&arguments),
         Command::Draw(arguments) => draw::draw(&arguments),
         Command::Fmt(arguments) => fmt::fmt(&arguments),
         Command::Rename(arguments) => rename::rename(&arguments),
         Command::Schema(arguments) => schema::schema(&arguments),
+        Command::Completions(arguments) => Ok(completions::completions(&arguments)),
+        Command::Licences => Ok(licences()),
     }))
+}
+
+fn licences() -> Ending {
+    terminal::print(crate::export::LICENCES);
+    Ending::Passed
 }
 
 /// clap takes an unknown first word for a game, and then blames the word after it.

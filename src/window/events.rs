@@ -1,7 +1,7 @@
 //! Turns the window's events into the game's inputs, in the order they came.
 
-use macroquad::input::is_mouse_button_down;
 use macroquad::input::utils::{register_input_subscriber, repeat_all_miniquad_input};
+use macroquad::input::{is_mouse_button_down, is_simulating_mouse_with_touch};
 use macroquad::miniquad::{EventHandler, KeyCode, KeyMods, MouseButton, TouchPhase};
 
 use super::keys::key;
@@ -18,17 +18,20 @@ const BUTTONS: [(MouseButton, Button); 3] = [
 pub struct Events {
     subscriber: usize,
     was_covered: bool,
+    /// The touch that is the pointer. Others are ignored until it ends.
+    finger: Option<u64>,
 }
 
 impl Events {
     pub fn new() -> Self {
-        Self { subscriber: register_input_subscriber(), was_covered: false }
+        Self { subscriber: register_input_subscriber(), was_covered: false, finger: None }
     }
 
     /// The inputs since the last frame. While a dialog covers the game it has lost focus.
     pub fn take(&mut self, viewport: Viewport, is_covered: bool) -> Vec<Input> {
-        let mut collector = Collector { viewport, inputs: Vec::new() };
+        let mut collector = Collector { viewport, inputs: Vec::new(), finger: self.finger };
         repeat_all_miniquad_input(&mut collector, self.subscriber);
+        self.finger = collector.finger;
         let was_covered = std::mem::replace(&mut self.was_covered, is_covered);
         if is_covered {
             return Vec::from_iter((!was_covered).then_some(Input::FocusLost));
@@ -41,6 +44,7 @@ impl Events {
 struct Collector {
     viewport: Viewport,
     inputs: Vec<Input>,
+    finger: Option<u64>,
 }
 
 impl Collector {
@@ -93,9 +97,22 @@ impl EventHandler for Collector {
         self.inputs.push(Input::Wheel([x, y].map(notch)));
     }
 
-    /// macroquad repeats a touch as mouse events, all but its cancelling.
-    fn touch_event(&mut self, phase: TouchPhase, _id: u64, _x: f32, _y: f32) {
-        self.inputs.extend((phase == TouchPhase::Cancelled).then_some(Input::PointerCancel));
+    /// Unless told not to, macroquad repeats every finger's touch as mouse events, all but its cancelling.
+    fn touch_event(&mut self, phase: TouchPhase, id: u64, x: f32, y: f32) {
+        if phase == TouchPhase::Started {
+            self.finger.get_or_insert(id);
+        }
+        if self.finger != Some(id) {
+            return;
+        }
+        self.finger.take_if(|_| matches!(phase, TouchPhase::Ended | TouchPhase::Cancelled));
+        match phase {
+            TouchPhase::Cancelled => self.inputs.push(Input::PointerCancel),
+            _ if is_simulating_mouse_with_touch() => {}
+            TouchPhase::Started => self.mouse_button_down_event(MouseButton::Left, x, y),
+            TouchPhase::Moved => self.mouse_motion_event(x, y),
+            TouchPhase::Ended => self.mouse_button_up_event(MouseButton::Left, x, y),
+        }
     }
 
     fn char_event(&mut self, character: char, modifiers: KeyMods, _is_repeat: bool) {
@@ -122,6 +139,7 @@ impl EventHandler for Collector {
 
     /// This is how miniquad reports lost focus. No release of a held key follows it.
     fn window_minimized_event(&mut self) {
+        self.finger = None;
         self.inputs.push(Input::FocusLost);
     }
 }

@@ -1,0 +1,46 @@
+// Mends what miniquad's gl.js does with the browser's events, once it has started to listen.
+
+function adjustInput() {
+  // A drag may end outside the canvas.
+  canvas.addEventListener("pointerdown", (event) => {
+    canvas.focus();
+    canvas.setPointerCapture(event.pointerId);
+  });
+  canvas.addEventListener("contextmenu", (event) => event.preventDefault());
+
+  // gl.js types a space, a quote or a slash by the key's place, whatever the layout and Shift say.
+  const keyDown = canvas.onkeydown, exports = wasm_exports;
+  wasm_exports = { ...exports, key_press() {} };
+  canvas.onkeypress = null;
+  canvas.onkeydown = (event) => {
+    keyDown(event);
+    const isShortcut = event.metaKey || (event.ctrlKey && !event.altKey);
+    if (!isShortcut && [...event.key].length === 1) exports.key_press(event.key.codePointAt(0));
+  };
+  // Keys that are released elsewhere in the page would stay held.
+  canvas.addEventListener("blur", () => exports.focus(false));
+
+  // The runtime takes each event for a notch, but a touchpad sends dozens of small ones.
+  const NOTCH = 50;
+  const scrolled = [0, 0];
+  addEventListener("wheel", (event) => {
+    if (event.target !== canvas) return;
+    event.preventDefault();
+    event.stopPropagation();
+    const unit = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : NOTCH;
+    const notches = [event.deltaX, event.deltaY].map((delta, axis) => {
+      scrolled[axis] += delta * unit;
+      const notch = Math.abs(scrolled[axis]) >= NOTCH ? Math.sign(scrolled[axis]) : 0;
+      if (notch) scrolled[axis] = 0;
+      return notch;
+    });
+    if (notches.some(Boolean)) exports.mouse_wheel(-notches[0], -notches[1]);
+  }, { capture: true, passive: false });
+
+  element("fullscreen").hidden = !document.fullscreenEnabled;
+  element("fullscreen").onclick = () => {
+    canvas.parentElement.requestFullscreen();
+    canvas.focus();
+  };
+  new ResizeObserver(() => onresize()).observe(canvas);
+}

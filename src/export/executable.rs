@@ -1,0 +1,85 @@
+//! A copy of this program with a game's bundle at its end.
+
+use std::fs::{self, File};
+use std::hint::black_box;
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::path::Path;
+
+use crate::bundle::{self, TRAILER_BYTES};
+use crate::format::Files;
+use crate::host::cause;
+
+/// An export has 1 for the last byte, so it knows that it is one even when its end has been cut off.
+static MARK: [u8; 24] = *b"wireplay\xF7\x1Bcarries game:\0";
+/// macOS kills a program that has changed since it was signed, so there only the trailer tells.
+const CAN_MARK: bool = !cfg!(target_os = "macos");
+
+/// The compiler must not take its value for granted, nor make a copy of it.
+fn mark() -> &'static [u8; 24] {
+    black_box(&MARK)
+}
+
+/// The game that this program carries, or why that cannot be read; nothing if it is no export.
+pub fn carried() -> Option<Result<Files, String>> {
+    let is_marked = mark()[MARK.len() - 1] == 1;
+    if CAN_MARK && !is_marked {
+        return None;
+    }
+    let damaged = || "the game in this program is damaged or incomplete".to_string();
+    match std::env::current_exe().and_then(|program| read_bundle(&program)) {
+        Ok(Some(bytes)) => Some(bundle::unpack(&bytes).ok_or_else(damaged)),
+        Ok(None) => is_marked.then(|| Err(damaged())),
+        Err(error) => is_marked
+            .then(|| Err(format!("cannot read the game in this program: {}", cause(&error)))),
+    }
+}
+
+fn read_bundle(path: &Path) -> io::Result<Option<Vec<u8>>> {
+    let mut file = File::open(path)?;
+    let (size, mut trailer) = (file.metadata()?.len(), [0; TRAILER_BYTES]);
+    if size < TRAILER_BYTES as u64 {
+        return Ok(None);
+    }
+    file.seek(SeekFrom::End(-(TRAILER_BYTES as i64)))?;
+    file.read_exact(&mut trailer)?;
+    let Some(length) = bundle::length(&trailer) else { return Ok(None) };
+    let mut bytes = Vec::new();
+    file.seek(SeekFrom::Start(size.saturating_sub(length)))?;
+    file.read_to_end(&mut bytes)?;
+    Ok(Some(bytes))
+}
+
+/// Whether a path leads to an export, which a new one may replace.
+pub fn is_export(path: &Path) -> bool {
+    path.is_file() && matches!(read_bundle(path), Ok(Some(_)))
+}
+
+/// Writes the export whole or not at all, and gives its size.
+pub fn write(path: &Path, files: &Files) -> Result<usize, String> {
+    let mut program = std::env::current_exe()
+        .and_then(fs::read)
+        .map_err(|error| format!("cannot read this program, to copy it: {}", cause(&error)))?;
+    if CAN_MARK {
+        let at = memchr::memmem::find(&program, mark())
+            .ok_or("this program cannot be copied: its file is compressed, or has been replaced")?;
+        program[at + MARK.len() - 1] = 1;
+    }
+    program.extend(bundle::pack(files));
+    put(&path.canonicalize().unwrap_or_else(|_| path.into()), &program)
+        .map_err(|error| format!("cannot write {}: {}", path.display(), cause(&error)))?;
+    Ok(program.len())
+}
+
+fn put(path: &Path, program: &[u8]) -> io::Result<()> {
+    let mut builder = tempfile::Builder::new();
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o777));
+    let folder = Path::new(".").join(path.parent().unwrap_or(path));
+    let mut file = builder
+        .prefix(".wireplay-")
+        .tempfile_in(folder)
+        .map_err(|error| io::Error::from(error.kind()))?;
+    file.as_file_mut().write_all(program).and_then(|()| file.as_file().sync_all())?;
+    if is_export(path) { file.persist(path) } else { file.persist_noclobber(path) }?;
+    Ok(())
+}

@@ -1,0 +1,105 @@
+//! A static web site that plays a game.
+
+use std::path::Path;
+
+use image::ExtendedColorType;
+
+use super::Export;
+use super::web_player::WebPlayer;
+use crate::assets::{game_picture, png};
+use crate::base::Report;
+use crate::base::words::printable;
+use crate::bundle;
+use crate::format::Files;
+use crate::game::Game;
+use crate::host::{Replacement, read_limited, replace_all, write_atomically, write_new_folder};
+
+const PAGE: &str = include_str!("../../assets/web/index.html");
+/// One script, in a block so that its names meet none of gl.js's.
+const SCRIPT: &str = concat!(
+    "\"use strict\";\n{\n",
+    include_str!("../../assets/web/sound.js"),
+    include_str!("../../assets/web/pictures.js"),
+    include_str!("../../assets/web/services.js"),
+    include_str!("../../assets/web/input.js"),
+    include_str!("../../assets/web/start.js"),
+    "}\n"
+);
+const LICENCES: &str = include_str!("../../assets/licences/web.txt");
+
+/// Lists the other files, which tells a later export what it may replace.
+const LIST: &str = "export.txt";
+const LIST_HEADING: &str = "`wireplay export` wrote these files, with these checksums:\n";
+const MOST_BYTES: usize = 1 << 31;
+
+pub fn files(export: &Export, player: WebPlayer) -> Result<Files, Report> {
+    let mut site = Files::new();
+    site.insert("game.bin", bundle::pack(&without_avif(export.files.clone())?))
+        .insert("player.wasm", player.wasm)
+        .insert("gl.js", player.gl_js)
+        .insert("player.js", SCRIPT)
+        .insert("licences.txt", LICENCES);
+    site.insert("index.html", page(export.game.name(), &site));
+    let lines: String = site.contents.iter().map(|(name, bytes)| listed(name, bytes)).collect();
+    site.insert(LIST, LIST_HEADING.to_string() + &lines);
+    Ok(site)
+}
+
+fn listed(name: &str, bytes: &[u8]) -> String {
+    format!("{:08x} {name}\n", crc32fast::hash(bytes))
+}
+
+/// The web player has no AVIF decoder. Pictures are told apart by their contents, so the paths can stay.
+fn without_avif(mut files: Files) -> Result<Files, Report> {
+    for bytes in files.contents.values_mut().filter(|bytes| bytes.get(4..8) == Some(b"ftyp")) {
+        if let Ok(picture) = game_picture(bytes) {
+            *bytes = png(picture.size(), &picture.rgba, ExtendedColorType::Rgba8).into();
+        }
+    }
+    Game::load(&files).map(|_| files)
+}
+
+/// Fills the page's `{{holes}}` in one pass, so that a name which looks like one stays as it is.
+fn page(name: &str, site: &Files) -> String {
+    let fill = |hole: &str| match hole {
+        "name" => quick_xml::escape::escape(printable(name)).into_owned(),
+        "version" => env!("CARGO_PKG_VERSION").into(),
+        "bytes" => {
+            (site.contents["player.wasm"].len() + site.contents["game.bin"].len()).to_string()
+        }
+        // A browser's cache then cannot mix the files of two exports.
+        file => format!("{file}?{:08x}", crc32fast::hash(&site.contents[file])),
+    };
+    let filled = |piece: &str| match piece.split_once("}}") {
+        Some((hole, rest)) => fill(hole) + rest,
+        None => piece.into(),
+    };
+    PAGE.split("{{").map(filled).collect()
+}
+
+/// Fills a new or empty folder, or replaces the files of an earlier export and leaves any others.
+pub fn write(folder: &Path, site: &Files) -> Result<(), String> {
+    if folder.read_dir().map_or(true, |mut entries| entries.next().is_none()) {
+        return write_new_folder(folder, site);
+    }
+    let list = read_limited(&folder.join(LIST), MOST_BYTES).unwrap_or_default();
+    let list = String::from_utf8_lossy(&list);
+    if !list.starts_with(LIST_HEADING) {
+        return Err(format!("{} is not empty, and is not an earlier export", folder.display()));
+    }
+    let (mut missing, mut replacements) = (Vec::new(), Vec::new());
+    for (name, new) in &site.contents {
+        let path = folder.join(name);
+        match read_limited(&path, MOST_BYTES) {
+            _ if path.symlink_metadata().is_err() => missing.push((path, new)),
+            Ok(old) if name == LIST || old == **new || list.contains(&listed(name, &old)) => {
+                replacements.push(Replacement { path, old, new: new.to_vec() })
+            }
+            _ => return Err(format!("{} has changed since it was exported", path.display())),
+        }
+    }
+    // Until the list is replaced it vouches for the old files, so an export that is cut off can be run again.
+    replacements.sort_by_key(|replacement| replacement.path.ends_with(LIST));
+    missing.into_iter().try_for_each(|(path, bytes)| write_atomically(&path, bytes))?;
+    replace_all(&replacements)
+}
