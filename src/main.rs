@@ -1,5 +1,5 @@
 //! The `wireplay` command.
 
 fn main() -> std::process::ExitCode {
-    wireplay::command_line()
+    wireplay::Runtime::new().command_line()
 }

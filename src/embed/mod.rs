@@ -3,7 +3,6 @@
 mod access;
 mod node;
 
-use std::path::Path;
 use std::sync::Arc;
 
 pub use node::Node;
@@ -11,7 +10,6 @@ pub use node::Node;
 use crate::base::{Fault, Report};
 use crate::format::Files;
 use crate::game::Game;
-use crate::host::DiskFolder;
 use crate::registry::Registry;
 
 /// The built-in nodes, together with nodes of your own.
@@ -74,8 +72,9 @@ impl Runtime {
     ///
     /// # Errors
     /// Gives every error in its files at once.
-    pub fn open(&self, folder: impl AsRef<Path>) -> Result<Game, Report> {
-        Game::with_nodes(&DiskFolder::new(folder.as_ref()), Arc::clone(&self.0))
+    #[cfg(not(target_arch = "wasm32"))]
+    pub fn open(&self, folder: impl AsRef<std::path::Path>) -> Result<Game, Report> {
+        Game::with_nodes(&crate::host::DiskFolder::new(folder.as_ref()), Arc::clone(&self.0))
     }
 
     /// Is the `wireplay` command, with these nodes in `check`, `nodes`, `schema`, the editor and the rest.

@@ -1,5 +1,8 @@
 //! The public face: load a game, and step a play of it.
 
+#[cfg(all(test, feature = "cli"))]
+#[path = "../../tests/agreement/inside/game.rs"]
+mod agreement;
 mod inputs;
 mod keys;
 mod motion;

@@ -3,6 +3,9 @@
 //! Frames live on the machine's own stacks and never on Rust's, so a flow can wait anywhere.
 
 mod actions;
+#[cfg(all(test, feature = "cli"))]
+#[path = "../../tests/agreement/inside/vm.rs"]
+mod agreement;
 mod assign;
 mod calendar;
 mod dispatch;

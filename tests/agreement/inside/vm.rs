@@ -63,7 +63,7 @@ impl Machine {
             require!(schedule.has(sleeper.owner, sleeper.group));
             let owner = &world.objects.slots[sleeper.owner.slot as usize];
             let is_running = owner.presence == Presence::Running && !world.stage.has_quit;
-            require!(!is_running || owner.step_at(sleeper.due) > world.step);
+            require!(!is_running || owner.step_at(sleeper.due) > Some(world.step));
             if let Group::Flows(handler) = sleeper.group {
                 let handlers = &program.kind_handlers[owner.kind.index()];
                 require!(handlers.iter().any(|(_, known)| *known == handler));
