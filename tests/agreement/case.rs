@@ -14,6 +14,16 @@ pub struct Case {
     pub keys: Vec<Vec<String>>,
 }
 
+/// The smallest inputs of the faults that have been found, by file name.
+pub fn once_failed() -> BTreeMap<String, Case> {
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/agreement/once-failed");
+    let read = |entry: std::fs::DirEntry| {
+        let case = serde_json::from_slice(&std::fs::read(entry.path()).unwrap()).unwrap();
+        (entry.file_name().into_string().unwrap(), case)
+    };
+    std::fs::read_dir(folder).unwrap().map(|entry| read(entry.unwrap())).collect()
+}
+
 /// How things stand after a step.
 #[derive(Debug, Default, PartialEq)]
 pub struct Sight {
@@ -26,9 +36,10 @@ pub struct Sight {
 }
 
 /// The transform's properties that generated games use, with their types.
-pub const PROPERTIES: [(&str, &str); 6] = [
+pub const PROPERTIES: [(&str, &str); 7] = [
     ("position", "vector"),
-    ("scale", "vector"),
+    ("size", "vector"),
+    ("collider", "text"),
     ("rotation", "number"),
     ("depth", "number"),
     ("visible", "boolean"),

@@ -1,14 +1,31 @@
 //! The interpreter against the naive evaluator.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::case::Case;
+use super::case::{Case, once_failed};
 use super::engine::{difference, files_of, load};
-use super::evaluator::evaluate;
+use super::evaluator::{Evaluation, evaluate};
 use super::generator::generate;
-use super::shrinker::shrink;
 use super::seeds;
+use super::shrinker::shrink;
 use crate::Game;
+
+/// Each of these must happen in at least one game of twenty.
+#[rustfmt::skip]
+const MUST_REACH: &[&str] = &[
+    "on_start", "on_step", "on_end_step", "on_event", "on_timer", "on_key", "on_state_changed",
+    "event's value", "changed mode", "order", "held back by every", "held back by during",
+    "held back by a null mode", "overlap: parallel", "overlap: skip", "overlap: restart",
+    "wait", "wait_until", "wait in a loop", "wait in a call", "waiting flow dropped",
+    "repeating timer", "running timer dropped", "cooldown_ready",
+    "repeat", "while", "for_each", "break", "local.index", "call", "return", "recursion",
+    "tail entered by a second wire", "data node read again", "output of a node that has not run",
+    "set an item", "set x or y", "append", "text", "vec", "random", "data", "set_data", "add_row",
+    "read another's variable", "set another's variable", "set another's shared variable",
+    "read another's property", "set another's property", "overlapping", "objects_near",
+    "out of play", "back in play", "create_object", "destroy_object", "int16",
+    "error: math", "error: item", "error: data", "error: type", "error: variable",
+];
 
 fn disagreement(case: &Case) -> Option<String> {
     let game = Game::load(&files_of(case)).ok()?;
@@ -17,34 +34,49 @@ fn disagreement(case: &Case) -> Option<String> {
     difference(&game, case, &sights)
 }
 
+fn is_trivial(Evaluation { sights, reached }: &Evaluation) -> bool {
+    let lines = BTreeSet::from_iter(sights.iter().flat_map(|sight| &sight.log));
+    sights.len() < 4 || lines.len() < 3 || reached.get("any action").is_none_or(|&runs| runs < 100)
+}
+
 #[test]
-fn explore() {
-    let mut reached = BTreeMap::<String, u64>::new();
-    let mut shrunk: u64 = std::env::var("SHRINK").map_or(0, |it| it.parse().unwrap());
-    let (mut bad, mut steps, mut nodes) = (0, 0, 0);
-    for seed in seeds(100) {
+fn generated_games_do_what_the_evaluator_does() {
+    let mut games_with = BTreeMap::<String, u64>::new();
+    let (mut games, mut trivial, mut actions, mut failed) = (0, 0, 0, Vec::new());
+    for seed in seeds(150) {
         let case = generate(seed);
-        nodes += case.graphs.iter().map(|it| it["nodes"].as_object().unwrap().len()).sum::<usize>();
-        let game = match Game::load(&files_of(&case)) {
-            Ok(game) => game,
-            Err(report) => {
-                report.problems().iter().filter(|it| it.is_error()).take(1).for_each(|it| println!("LOAD {seed} {it}"));
-                continue;
-            }
-        };
         let evaluation = evaluate(&case);
-        steps += evaluation.sights.len();
-        evaluation.reached.into_keys().for_each(|it| *reached.entry(it).or_default() += 1);
-        if let Some(found) = difference(&game, &case, &evaluation.sights) {
-            bad += 1;
-            println!("DIFF {seed} {found}");
-            if shrunk > 0 {
-                shrunk -= 1;
-                let small = shrink(&case, &|case| disagreement(case).is_some());
-                println!("SMALL {}\n{}", serde_json::json!(small), disagreement(&small).unwrap());
-            }
+        if let Some(found) = difference(&load(&files_of(&case)), &case, &evaluation.sights) {
+            println!("seed {seed}, {found}");
+            failed.push(seed);
+        }
+        (games, trivial) = (games + 1, trivial + u64::from(is_trivial(&evaluation)));
+        actions += evaluation.reached.get("any action").unwrap_or(&0);
+        let numbers = case.game["numbers"].as_str().map(String::from);
+        for reached in evaluation.reached.into_keys().chain(numbers) {
+            *games_with.entry(reached).or_default() += 1;
         }
     }
-    let _ = load;
-    println!("bad {bad} steps {steps} nodes {nodes} {reached:?}");
+    println!(
+        "{games} games, {trivial} of them trivial, ran {actions} actions. Games with each: {games_with:?}"
+    );
+    if let Some(&first) = failed.first() {
+        let small = shrink(&generate(first), &|case| disagreement(case).is_some());
+        let (json, found) = (serde_json::json!(small), disagreement(&small).unwrap());
+        panic!(
+            "seeds {failed:?} disagree. The first, cut down for `once-failed/`:\n{json}\n{found}"
+        );
+    }
+    let is_rare = |what: &&&str| games_with.get(**what).is_none_or(|&count| count * 20 < games);
+    assert_eq!(Vec::from_iter(MUST_REACH.iter().filter(is_rare)), [&""; 0], "these are rare");
+    assert!(trivial * 7 < games, "{trivial} of {games} games are trivial");
+}
+
+#[test]
+fn games_that_once_failed_do_what_the_evaluator_does() {
+    for (name, case) in once_failed() {
+        let sights = evaluate(&case).sights;
+        assert_eq!(sights.len(), case.keys.len() + 1, "{name}");
+        assert_eq!(difference(&load(&files_of(&case)), &case, &sights), None, "{name}");
+    }
 }

@@ -28,7 +28,11 @@ pub fn inputs_of(case: &Case) -> Vec<Vec<Input>> {
     let mut held = BTreeSet::new();
     let mut toggle = |name: &String| {
         let key = Key::named(name).unwrap();
-        if held.remove(name) || !held.insert(name.clone()) { Input::KeyUp(key) } else { Input::KeyDown(key) }
+        if held.remove(name) || !held.insert(name.clone()) {
+            Input::KeyUp(key)
+        } else {
+            Input::KeyDown(key)
+        }
     };
     case.keys.iter().map(|keys| keys.iter().map(&mut toggle).collect()).collect()
 }
@@ -39,14 +43,18 @@ pub fn step(play: &mut Play, inputs: &[Input]) {
 }
 
 pub fn take_log(play: &mut Play) -> Vec<String> {
-    let logs = play.take_effects().into_iter().filter_map(|effect| if let Effect::Log(lines) = effect { Some(lines) } else { None });
+    let logs = play
+        .take_effects()
+        .into_iter()
+        .filter_map(|effect| if let Effect::Log(lines) = effect { Some(lines) } else { None });
     String::from_iter(logs).lines().map(String::from).collect()
 }
 
 pub fn sight(play: &mut Play) -> Sight {
     let mut errors = BTreeMap::new();
     for (problem, times) in play.errors() {
-        let graph = problem.path.trim_matches(|letter: char| !letter.is_ascii_digit()).parse().unwrap();
+        let graph =
+            problem.path.trim_matches(|letter: char| !letter.is_ascii_digit()).parse().unwrap();
         *errors.entry((graph, problem.node.clone().unwrap())).or_default() += times;
     }
     Sight { log: take_log(play), errors, variables: variables(play.world()) }
@@ -56,16 +64,24 @@ fn variables(world: &World) -> BTreeMap<String, String> {
     let catalog = &world.catalog;
     let state = catalog.states.names().nth(world.state.index()).unwrap_or_default();
     let mut printed = BTreeMap::from([("state".into(), state.into())]);
-    let mut add = |name: String, value: Value| world.print(&value, printed.entry(name).or_default(), usize::MAX);
+    let mut add = |name: String, value: Value| {
+        world.print(&value, printed.entry(name).or_default(), usize::MAX)
+    };
     for (id, _) in catalog.globals.iter() {
         add(format!("${}", catalog.globals.name(id)), world.read(Variable::Global(id)).unwrap());
     }
-    let is_used = |property: &&Property| PROPERTIES.iter().any(|(name, _)| *name == property.name());
+    let is_used =
+        |property: &&Property| PROPERTIES.iter().any(|(name, _)| *name == property.name());
     let properties: Vec<&Property> = Property::ALL.iter().filter(is_used).collect();
     for id in world.objects.in_order() {
         let (name, object) = (world.object_name(id), world.objects.get(id).unwrap());
-        for &(field, _) in catalog.kinds[object.kind].fields.iter().filter(|it| !catalog.is_mode(it.0)) {
-            add(format!("{name}.{}", catalog.fields.name(field)), world.read(Variable::Field(id, field)).unwrap());
+        for &(field, _) in
+            catalog.kinds[object.kind].fields.iter().filter(|it| !catalog.is_mode(it.0))
+        {
+            add(
+                format!("{name}.{}", catalog.fields.name(field)),
+                world.read(Variable::Field(id, field)).unwrap(),
+            );
         }
         for &property in &properties {
             add(format!("{name}.transform.{}", property.name()), object.transform.get(*property));
@@ -74,7 +90,8 @@ fn variables(world: &World) -> BTreeMap<String, String> {
     for (id, table) in catalog.tables.iter() {
         for row in 0..world.tables[id.index()].rows() {
             for (column, _) in table.columns.iter() {
-                let name = format!("{}[{row}].{}", catalog.tables.name(id), table.columns.name(column));
+                let name =
+                    format!("{}[{row}].{}", catalog.tables.name(id), table.columns.name(column));
                 add(name, world.cell(id, row, column));
             }
         }
@@ -98,14 +115,19 @@ pub fn difference(game: &Game, case: &Case, expected: &[Sight]) -> Option<String
             ("log", format!("{:?}", found.log), format!("{:?}", expected.log))
         } else if found.variables != expected.variables {
             let only = |a: &Sight, b: &Sight| {
-                let differing = a.variables.iter().filter(|(name, value)| b.variables.get(*name) != Some(value));
+                let differing = a
+                    .variables
+                    .iter()
+                    .filter(|(name, value)| b.variables.get(*name) != Some(value));
                 format!("{:?}", Vec::from_iter(differing))
             };
             ("variables", only(&found, expected), only(expected, &found))
         } else {
             continue;
         };
-        return Some(format!("step {at}, {what}:\n  engine:    {engine}\n  evaluator: {evaluator}"));
+        return Some(format!(
+            "step {at}, {what}:\n  engine:    {engine}\n  evaluator: {evaluator}"
+        ));
     }
     None
 }

@@ -20,7 +20,8 @@ pub fn rename_one(files: &mut Files, dice: &mut Dice) -> Option<What> {
     let (what, old, within) = dice.pick_if(&names, |(what, ..)| *what == sort)?;
     // It goes to one end of the alphabet or the other.
     let new = format!("{}{}", dice.pick(&["AA", "zz"]), old.rsplit(['.', '$']).next()?);
-    let plan = plan(files, &Request { what, old: &old, new: &new, within: within.as_deref() }).ok()?;
+    let plan =
+        plan(files, &Request { what, old: &old, new: &new, within: within.as_deref() }).ok()?;
     plan.warnings.is_empty().then(|| {
         plan.files.into_iter().for_each(|file| _ = files.insert(&file.path, file.new.bytes));
         what
@@ -30,10 +31,14 @@ pub fn rename_one(files: &mut Files, dice: &mut Dice) -> Option<What> {
 /// In order of sort.
 fn names(files: &Files) -> Vec<Name> {
     let mut names = Vec::new();
-    let keys = |json: &Json| -> Vec<String> { json.as_object().into_iter().flat_map(|map| map.keys().cloned()).collect() };
+    let keys = |json: &Json| -> Vec<String> {
+        json.as_object().into_iter().flat_map(|map| map.keys().cloned()).collect()
+    };
     let texts = |json: &Json| Vec::from_iter(json.as_str().map(String::from));
     let mut add = |what: What, prefix: &str, found: Vec<String>, within: Option<&str>| {
-        names.extend(found.iter().map(|name| (what, format!("{prefix}{name}"), within.map(String::from))));
+        names.extend(
+            found.iter().map(|name| (what, format!("{prefix}{name}"), within.map(String::from))),
+        );
     };
     for (_, bytes) in files.contents.iter().filter(|(path, _)| is_json(path)) {
         let json = json_of(bytes);

@@ -6,7 +6,7 @@ use super::dice::Dice;
 use super::engine::{load, step};
 use super::renaming::rename_one;
 use super::rewriting::{laid_out, shuffled};
-use super::trial::{Record, Trial, tracing_all};
+use super::trial::{Record, Trial, tracing_all, without_work};
 use super::{scaled, seeds};
 use crate::base::arithmetic::mix;
 use crate::format::shipped_games;
@@ -21,7 +21,10 @@ impl Trial {
 
     fn check_all_but_renaming(&self) {
         let mut dice = Dice::new(self.seed);
-        self.check("traced", &self.play(self.game.start_traced(self.seed, tracing_all()), |_, _| {}));
+        self.check(
+            "traced",
+            &self.play(self.game.start_traced(self.seed, tracing_all()), |_, _| {}),
+        );
         let files = shuffled(&self.files, &mut dice);
         let other = load(&files);
         self.check("shuffled", &self.play(other.start(self.seed), |_, _| {}));
@@ -38,7 +41,9 @@ impl Trial {
                 assert!(lost.is_empty(), "{}: a reload after step {at} lost {lost:?}", self.name);
             }
         };
-        self.check("reloaded", &self.play(self.game.start(self.seed), reload));
+        // A reload makes the spatial index anew and copies lists, which shows in the next step's work.
+        let records = self.play(self.game.start(self.seed), reload);
+        self.assert_same("reloaded", &without_work(&self.records), &without_work(&records));
     }
 
     /// Now and then it plays some steps ahead, with the right inputs or with others, and goes back.
@@ -47,7 +52,10 @@ impl Trial {
             if dice.below(self.inputs.len()) < 3 {
                 let (snapshot, is_right) = (play.snapshot(), dice.percent(50));
                 for ahead in (at..self.inputs.len()).take(dice.between(1, 6)) {
-                    step(play, &self.inputs[if is_right { ahead } else { dice.below(self.inputs.len()) }]);
+                    step(
+                        play,
+                        &self.inputs[if is_right { ahead } else { dice.below(self.inputs.len()) }],
+                    );
                 }
                 play.roll_back(&snapshot);
             }
@@ -58,10 +66,18 @@ impl Trial {
     /// Gives the sorts of thing that it has renamed.
     fn check_renaming(&self, tries: usize) -> Vec<String> {
         let (mut files, mut dice) = (self.files.clone(), Dice::new(self.seed));
-        let renamed = Vec::from_iter((0..tries).filter_map(|_| rename_one(&mut files, &mut dice)).map(|what| format!("{what:?}")));
+        let renamed = Vec::from_iter(
+            (0..tries)
+                .filter_map(|_| rename_one(&mut files, &mut dice))
+                .map(|what| format!("{what:?}")),
+        );
         let without_ids = |records: &[Record]| -> Vec<Record> {
-            let total = |record: &Record| BTreeMap::from([(String::new(), record.errors.values().sum())]);
-            records.iter().map(|record| Record { errors: total(record), ..record.clone() }).collect()
+            let total =
+                |record: &Record| BTreeMap::from([(String::new(), record.errors.values().sum())]);
+            records
+                .iter()
+                .map(|record| Record { errors: total(record), ..record.clone() })
+                .collect()
         };
         let how = format!("with a new name for {renamed:?}");
         self.assert_same(&how, &without_ids(&self.records), &without_ids(&self.play_files(&files)));
@@ -70,8 +86,12 @@ impl Trial {
 
     /// It leaves out counted work and the words of errors, which a release may change.
     fn digest(&self) -> u64 {
-        let of_record = |Record { log, checksum, errors, .. }: &Record| format!("{}{checksum}{errors:?}", log.join("\n"));
-        String::from_iter(self.records.iter().map(of_record)).bytes().fold(0, |sum, byte| mix(sum, byte.into()))
+        let of_record = |Record { log, checksum, errors, .. }: &Record| {
+            format!("{}{checksum}{errors:?}", log.join("\n"))
+        };
+        String::from_iter(self.records.iter().map(of_record))
+            .bytes()
+            .fold(0, |sum, byte| mix(sum, byte.into()))
     }
 }
 
@@ -93,13 +113,10 @@ fn generated_games_agree_after_renaming() {
 #[test]
 fn shipped_games_agree_traced_shuffled_formatted_reloaded_rolled_back_and_renamed() {
     for name in shipped_games() {
-        let time = std::time::Instant::now();
         let trial = Trial::shipped(&name, seeds(1).start, scaled(SHIPPED_STEPS));
-        println!("{name} made {:?}", time.elapsed());
         trial.check_all_but_renaming();
-        println!("{name} checked {:?}", time.elapsed());
         let renamed = trial.check_renaming(1 + scaled(1) as usize);
-        println!("{name}: {} steps, renamed {renamed:?} {:?}", trial.inputs.len(), time.elapsed());
+        println!("{name}: {} steps, renamed {renamed:?}", trial.inputs.len());
     }
 }
 
@@ -107,8 +124,10 @@ fn shipped_games_agree_traced_shuffled_formatted_reloaded_rolled_back_and_rename
 #[test]
 fn digests_are_the_same_in_every_build() {
     let generated = (0..40).map(|seed| Trial::generated(1_000_000 + seed));
-    let shipped = shipped_games().into_iter().map(|name| Trial::shipped(&name, 1, 3 * SHIPPED_STEPS));
-    let lines = generated.chain(shipped).map(|trial| format!("{:016x} {}\n", trial.digest(), trial.name));
+    let shipped =
+        shipped_games().into_iter().map(|name| Trial::shipped(&name, 1, 3 * SHIPPED_STEPS));
+    let lines =
+        generated.chain(shipped).map(|trial| format!("{:016x} {}\n", trial.digest(), trial.name));
     insta::with_settings!({ prepend_module_to_snapshot => false, omit_expression => true }, {
         insta::assert_snapshot!("digests", String::from_iter(lines));
     });

@@ -31,11 +31,18 @@ pub fn shrink(case: &Case, fails: &dyn Fn(&Case) -> bool) -> Case {
 /// A JSON pointer to each thing inside, with the graphs before the declarations that they need.
 fn places(json: &Json, path: &str) -> Vec<String> {
     let inside: Vec<(String, &Json)> = match json {
-        Json::Object(entries) => entries.iter().rev().map(|(key, it)| (format!("{path}/{key}"), it)).collect(),
-        Json::Array(items) => items.iter().enumerate().rev().map(|(at, it)| (format!("{path}/{at}"), it)).collect(),
+        Json::Object(entries) => {
+            entries.iter().rev().map(|(key, it)| (format!("{path}/{key}"), it)).collect()
+        }
+        Json::Array(items) => {
+            items.iter().enumerate().rev().map(|(at, it)| (format!("{path}/{at}"), it)).collect()
+        }
         _ => Vec::new(),
     };
-    inside.into_iter().flat_map(|(path, json)| [vec![path.clone()], places(json, &path)].concat()).collect()
+    inside
+        .into_iter()
+        .flat_map(|(path, json)| [vec![path.clone()], places(json, &path)].concat())
+        .collect()
 }
 
 fn cuts<'a>(whole: &'a Json, place: &'a str, is_fine: bool) -> impl Iterator<Item = Json> + 'a {
@@ -47,8 +54,14 @@ fn cuts<'a>(whole: &'a Json, place: &'a str, is_fine: bool) -> impl Iterator<Ite
     if let Some(old) = whole.pointer(place).filter(|_| is_fine != is_coarse && key != "note") {
         replacements.push(None);
         match old {
-            _ if is_node => replacements.extend(["true", "false", "body"].iter().filter_map(|port| old.get(port).cloned().map(Some))),
-            Json::String(text) if key == "expr" || key == "variable" => replacements.extend(shorter(text).into_iter().map(|text| Some(json!(text)))),
+            _ if is_node => replacements.extend(
+                ["true", "false", "body"]
+                    .iter()
+                    .filter_map(|port| old.get(port).cloned().map(Some)),
+            ),
+            Json::String(text) if key == "expr" || key == "variable" => {
+                replacements.extend(shorter(text).into_iter().map(|text| Some(json!(text))))
+            }
             Json::Object(input) if input.contains_key("from") || input.contains_key("expr") => {
                 replacements.extend([json!(1), json!(true)].map(Some));
             }
@@ -88,7 +101,12 @@ fn shorter(text: &str) -> Vec<String> {
 }
 
 fn rewire(node: &mut Json, from: &str, to: &Json) {
-    for (_, port) in node.as_object_mut().into_iter().flatten().filter(|(port, _)| FLOW_PORTS.contains(&&***port)) {
+    for (_, port) in node
+        .as_object_mut()
+        .into_iter()
+        .flatten()
+        .filter(|(port, _)| FLOW_PORTS.contains(&&***port))
+    {
         let wires: Vec<&mut Json> = match port {
             Json::Array(steps) => steps.iter_mut().collect(),
             Json::Object(modes) => modes.values_mut().collect(),
@@ -100,8 +118,11 @@ fn rewire(node: &mut Json, from: &str, to: &Json) {
 
 fn drop_unused_nodes(graph: &mut Json) {
     let Some(nodes) = graph.get_mut("nodes").and_then(Json::as_object_mut) else { return };
-    let is_trigger = |node: &Json| node["type"].as_str().is_some_and(|ty| ty.starts_with("on_") || ty == "flow_in");
-    let mut used: Vec<String> = nodes.iter().filter(|(_, node)| is_trigger(node)).map(|(id, _)| id.clone()).collect();
+    let is_trigger = |node: &Json| {
+        node["type"].as_str().is_some_and(|ty| ty.starts_with("on_") || ty == "flow_in")
+    };
+    let mut used: Vec<String> =
+        nodes.iter().filter(|(_, node)| is_trigger(node)).map(|(id, _)| id.clone()).collect();
     let mut done = 0;
     while let Some(text) = used.get(done).map(|id| nodes[id].to_string()) {
         for word in text.split(|letter: char| !letter.is_alphanumeric() && letter != '_') {

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use super::case::Case;
 use super::engine::{files_of, inputs_of, load, step, take_log};
 use super::evaluator::evaluate;
 use super::generator::generate;
@@ -46,6 +47,10 @@ impl Record {
     }
 }
 
+pub fn without_work(records: &[Record]) -> Vec<Record> {
+    records.iter().map(|record| Record { work_left: 0, ..record.clone() }).collect()
+}
+
 pub fn shipped_files(name: &str) -> Files {
     let folder = DiskFolder::new(&Path::new(env!("CARGO_MANIFEST_DIR")).join("graphs").join(name));
     let inside = ["assets", "components", "elements", "functions", "tables", "tests"];
@@ -66,13 +71,16 @@ pub fn tracing_all() -> TraceOptions {
 }
 
 impl Trial {
-    /// It stops short of a step that would run away.
     pub fn generated(seed: u64) -> Trial {
-        let case = generate(seed);
-        let (files, mut inputs) = (files_of(&case), inputs_of(&case));
-        inputs.truncate(evaluate(&case).sights.len().saturating_sub(1));
-        let game = load(&files);
-        let mut trial = Trial { name: format!("seed {seed}"), files, game, seed, inputs, records: Vec::new() };
+        Trial::of(format!("seed {seed}"), &generate(seed))
+    }
+
+    /// It stops short of a step that would run away.
+    pub fn of(name: String, case: &Case) -> Trial {
+        let (files, mut inputs) = (files_of(case), inputs_of(case));
+        inputs.truncate(evaluate(case).sights.len().saturating_sub(1));
+        let (game, seed) = (load(&files), case.seed);
+        let mut trial = Trial { name, files, game, seed, inputs, records: Vec::new() };
         trial.records = trial.play(trial.game.start(seed), |_, _| {});
         trial
     }
@@ -93,7 +101,9 @@ impl Trial {
 
     /// `before` is called ahead of each step's inputs, with their position.
     pub fn play(&self, mut play: Play, mut before: impl FnMut(&mut Play, usize)) -> Vec<Record> {
-        let record = |play: &mut Play| Record::take(play).unwrap_or_else(|why| panic!("{}: {why}", self.name));
+        let record = |play: &mut Play| {
+            Record::take(play).unwrap_or_else(|why| panic!("{}: {why}", self.name))
+        };
         let mut records = vec![record(&mut play)];
         for (at, inputs) in self.inputs.iter().enumerate() {
             before(&mut play, at);

@@ -29,9 +29,19 @@ impl Evaluator {
                 reading.frame.give(id, "value", value);
             }
             sort @ ("send_event" | "broadcast") => {
-                let audience = if sort == "broadcast" { self.in_play() } else { Vec::from_iter(target(&mut reading)?) };
-                let values = reading.by_name(&node["args"], &self.case.game["events"][text(&node["event"])])?;
-                self.fire(&audience, "on_event", &|trigger| trigger["event"] == node["event"], &values);
+                let audience = if sort == "broadcast" {
+                    self.in_play()
+                } else {
+                    Vec::from_iter(target(&mut reading)?)
+                };
+                let values = reading
+                    .by_name(&node["args"], &self.case.game["events"][text(&node["event"])])?;
+                self.fire(
+                    &audience,
+                    "on_event",
+                    &|trigger| trigger["event"] == node["event"],
+                    &values,
+                );
             }
             "set_state" => {
                 let state = text(&node["state"]);
@@ -43,7 +53,9 @@ impl Evaluator {
                 let modes = &mut self.world.borrow_mut().objects[this].modes;
                 modes.insert((graph, text(&node["trigger"]).into()), text(&node["mode"]).into());
             }
-            "stop_flows" => self.drop_sleepers(this, &What::Flow(graph, text(&node["trigger"]).into())),
+            "stop_flows" => {
+                self.drop_sleepers(this, &What::Flow(graph, text(&node["trigger"]).into()))
+            }
             "create_object" => self.create(reading, id, node)?,
             "destroy_object" => {
                 if let Some(object) = target(&mut reading)? {
@@ -67,18 +79,25 @@ impl Evaluator {
             "start_cooldown" => {
                 let countdown = self.countdown(reading.number("seconds")?, 0.0);
                 if let Some(object) = target(&mut reading)? {
-                    self.world.borrow_mut().objects[object].cooldowns.insert(text(&node["key"]).into(), countdown);
+                    self.world.borrow_mut().objects[object]
+                        .cooldowns
+                        .insert(text(&node["key"]).into(), countdown);
                 }
             }
             "set_data" => {
                 let (table, column) = (text(&node["table"]), text(&node["column"]));
                 let row = reading.port("row", "any")?;
-                let value = reading.port("value", text(&self.case.game["tables"][table]["columns"][column]))?;
-                reading.or_fail(self.world.borrow_mut().cell(table, &row, column), "data")?.value = value;
+                let value = reading
+                    .port("value", text(&self.case.game["tables"][table]["columns"][column]))?;
+                reading.or_fail(self.world.borrow_mut().cell(table, &row, column), "data")?.value =
+                    value;
             }
             "add_row" => {
                 let (table, mut world) = (text(&node["table"]), self.world.borrow_mut());
-                let row = world.row(&self.case.game["tables"][table]["columns"], &json!({ "name": node["row"] }));
+                let row = world.row(
+                    &self.case.game["tables"][table]["columns"],
+                    &json!({ "name": node["row"] }),
+                );
                 let rows = world.tables.get_mut(table).unwrap();
                 let is_free = row.name.is_none() || rows.iter().all(|other| other.name != row.name);
                 reading.or_fail(is_free.then_some(()), "add_row")?;
@@ -96,7 +115,10 @@ impl Evaluator {
         for (name, input) in entries(&node["instance"]) {
             starts.push((name, reading.input(input, self.declared_type(name))?));
         }
-        let kind = reading.or_fail(if let Value::Kind(kind) = kind { Some(kind) } else { None }, "create_object")?;
+        let kind = reading.or_fail(
+            if let Value::Kind(kind) = kind { Some(kind) } else { None },
+            "create_object",
+        )?;
         let mut object = self.world.borrow().new_object(&self.case, &kind);
         for (name, value) in starts {
             reading.or_fail(object.variables.get_mut(name), "create_object")?.value = value;
@@ -113,9 +135,18 @@ impl Evaluator {
     /// Of a name in `instance`, on which all declarations agree.
     fn declared_type(&self, name: &str) -> &str {
         match name.split_once('.') {
-            Some(("transform", property)) => PROPERTIES.iter().find(|it| it.0 == property).unwrap().1,
-            Some((structure, field)) => text(&self.case.game["structures"][structure][field]["type"]),
-            None => self.case.graphs.iter().find_map(|graph| graph["instance"][name]["type"].as_str()).unwrap(),
+            Some(("transform", property)) => {
+                PROPERTIES.iter().find(|it| it.0 == property).unwrap().1
+            }
+            Some((structure, field)) => {
+                text(&self.case.game["structures"][structure][field]["type"])
+            }
+            None => self
+                .case
+                .graphs
+                .iter()
+                .find_map(|graph| graph["instance"][name]["type"].as_str())
+                .unwrap(),
         }
     }
 }

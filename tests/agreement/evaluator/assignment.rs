@@ -22,8 +22,11 @@ enum Part {
 impl Reading<'_> {
     pub fn assign(&mut self, node: &Json) -> Outcome {
         let (root, path) = self.locate(&parse(text(&node["variable"])))?;
-        let (op, old) = (node["op"].as_str().unwrap_or("="), self.with(&root, |variable| variable.clone()));
-        let ty = path.iter().fold(old.as_ref().map_or("any", |old| &old.ty), |ty, _| item_type(ty).unwrap_or("number"));
+        let (op, old) =
+            (node["op"].as_str().unwrap_or("="), self.with(&root, |variable| variable.clone()));
+        let ty = path.iter().fold(old.as_ref().map_or("any", |old| &old.ty), |ty, _| {
+            item_type(ty).unwrap_or("number")
+        });
         let given = self.port("value", if op == "=" { ty } else { "any" })?;
         let old = self.or_fail(old, "variable")?;
         let change = |old: &Value| match op {
@@ -63,7 +66,9 @@ impl Reading<'_> {
                 let (owner, name) = self.owner_and_name(of, name);
                 return Ok((Root::Member(self.evaluate(owner)?, name), Vec::new()));
             }
-            Term::Call(_, inputs) => (self.locate(&inputs[0])?, Part::Item(self.evaluate(&inputs[1])?)),
+            Term::Call(_, inputs) => {
+                (self.locate(&inputs[0])?, Part::Item(self.evaluate(&inputs[1])?))
+            }
             Term::Literal(_) => panic!("a literal is no variable"),
         };
         path.push(part);

@@ -47,7 +47,14 @@ impl Frame {
 impl Evaluator {
     pub fn frame(&self, graph: usize, this: usize) -> Frame {
         let locals = self.world.borrow().declare(&self.case.graphs[graph]["locals"], "");
-        Frame { graph, this, locals, outputs: BTreeMap::new(), passes: Vec::new(), callers: Vec::new() }
+        Frame {
+            graph,
+            this,
+            locals,
+            outputs: BTreeMap::new(),
+            passes: Vec::new(),
+            callers: Vec::new(),
+        }
     }
 
     /// The type of a flow node's output; nothing for a data node. A node's `note` says what would need inferring.
@@ -58,12 +65,19 @@ impl Evaluator {
             "create_object" => "object",
             "store_value" | "for_each" => text(&node["note"]),
             "on_event" => text(&self.case.game["events"][text(&node["event"])][port]),
-            "call" => text(&self.case.graphs[graph_named(&self.case, "function", &node["function"])]["outputs"][port]),
+            "call" => text(
+                &self.case.graphs[graph_named(&self.case, "function", &node["function"])]["outputs"]
+                    [port],
+            ),
             _ => return None,
         })
     }
 
-    pub fn follow<'a>(self: &'a Rc<Self>, frame: &'a mut Frame, wire: &'a Json) -> Pin<Box<dyn Future<Output = Result<(), Exit>> + 'a>> {
+    pub fn follow<'a>(
+        self: &'a Rc<Self>,
+        frame: &'a mut Frame,
+        wire: &'a Json,
+    ) -> Pin<Box<dyn Future<Output = Result<(), Exit>> + 'a>> {
         Box::pin(async move {
             let mut wire = wire;
             while let Some(id) = wire.as_str().filter(|_| !self.has_given_up()) {
@@ -78,12 +92,14 @@ impl Evaluator {
 
     async fn run(self: &Rc<Self>, frame: &mut Frame, id: &str, node: &Json) -> Result<(), Exit> {
         self.note(text(&node["type"]));
+        self.note("any action");
         self.spend(4);
         let mut reading = Reading::new(self, frame, id);
         match text(&node["type"]) {
             "if" => {
                 let (a, b) = (reading.port("a", "any")?, reading.port("b", "any")?);
-                let holds = reading.or_fail(compare(&a, node["compare"].as_str().unwrap_or("=="), &b), "type")?;
+                let holds = reading
+                    .or_fail(compare(&a, node["compare"].as_str().unwrap_or("=="), &b), "type")?;
                 self.follow(frame, &node[holds.to_string()]).await?;
             }
             "branch" => {
@@ -124,7 +140,12 @@ impl Evaluator {
         self.note(if frame.callers.is_empty() { "wait outside a call" } else { "wait in a call" });
     }
 
-    async fn run_loop(self: &Rc<Self>, frame: &mut Frame, id: &str, node: &Json) -> Result<(), Exit> {
+    async fn run_loop(
+        self: &Rc<Self>,
+        frame: &mut Frame,
+        id: &str,
+        node: &Json,
+    ) -> Result<(), Exit> {
         let mut reading = Reading::new(self, frame, id);
         let (times, list) = match text(&node["type"]) {
             "repeat" => (reading.number("times")?.floor(), Vec::new()),
@@ -136,7 +157,9 @@ impl Evaluator {
         };
         let mut index = 0.0;
         while index < times && !self.has_given_up() {
-            if node["type"] == "while" && !Reading::new(self, frame, id).port("condition", "boolean")?.is_true() {
+            if node["type"] == "while"
+                && !Reading::new(self, frame, id).port("condition", "boolean")?.is_true()
+            {
                 break;
             }
             self.spend(1);
@@ -159,15 +182,21 @@ impl Evaluator {
     async fn call(self: &Rc<Self>, frame: &mut Frame, id: &str, node: &Json) -> Outcome {
         let graph = graph_named(&self.case, "function", &node["function"]);
         let (function, mut callee) = (&self.case.graphs[graph], self.frame(graph, frame.this));
-        for (name, value) in Reading::new(self, frame, id).by_name(&node["args"], &function["inputs"])? {
-            callee.locals.insert(name.clone(), Variable { ty: text(&function["inputs"][name]).into(), value });
+        for (name, value) in
+            Reading::new(self, frame, id).by_name(&node["args"], &function["inputs"])?
+        {
+            callee.locals.insert(
+                name.clone(),
+                Variable { ty: text(&function["inputs"][name]).into(), value },
+            );
         }
         callee.callers = [&frame.callers[..], &[frame.graph]].concat();
         if callee.callers.contains(&graph) {
             self.note("recursion");
         }
         self.spend(callee.callers.len() * 4);
-        let start = function["nodes"].as_object().unwrap().values().find(|node| node["type"] == "flow_in");
+        let start =
+            function["nodes"].as_object().unwrap().values().find(|node| node["type"] == "flow_in");
         let outputs = match self.follow(&mut callee, &start.unwrap()["next"]).await {
             Err(Exit::Failure(failure)) => return Err(failure),
             Err(Exit::Return(outputs)) => outputs,

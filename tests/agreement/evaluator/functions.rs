@@ -35,6 +35,7 @@ impl World {
                 let fraction = (self.draw() >> 11) as f64 / (1_u64 << 53) as f64;
                 Number(self.finite(min + (fraction * (max - min + 1.0)).floor())?)
             }
+            ("difference", [Number(a), Number(b)]) => Number(self.wrapped((a - b).abs())),
             ("vec", [Number(x), Number(y)]) => Vector(*x, *y),
             ("dot", [Vector(a, b), Vector(x, y)]) => Number(self.finite(a * x + b * y)?),
             ("floor" | "abs", [Vector(x, y)]) => {
@@ -42,10 +43,14 @@ impl World {
             }
 
             ("text", _) => Text(self.print_each(inputs).concat()),
-            ("join", [List(items), Text(separator)]) => Text(self.print_each(items).join(separator)),
+            ("join", [List(items), Text(separator)]) => {
+                Text(self.print_each(items).join(separator))
+            }
             ("text_length", [Text(text)]) => count(text.chars().count()),
             ("uppercase", [Text(text)]) => Text(text.to_uppercase()),
-            ("text_slice", [Text(text), ends @ ..]) => Text(slice(&Vec::from_iter(text.chars()), ends).into_iter().collect()),
+            ("text_slice", [Text(text), ends @ ..]) => {
+                Text(slice(&Vec::from_iter(text.chars()), ends).into_iter().collect())
+            }
 
             ("list", _) => List(inputs.to_vec()),
             ("item", [List(items), index]) => items[index.index_among(items.len())?].clone(),
@@ -67,34 +72,37 @@ impl World {
             }
             ("sort", [List(items)]) => {
                 let mut items = items.clone();
-                let key = |item: &Value| item.number().map(|it| if it.is_nan() { (1, 0.0) } else { (0, it) });
+                let key = |item: &Value| {
+                    item.number().map(|it| if it.is_nan() { (1, 0.0) } else { (0, it) })
+                };
                 items.sort_by(|a, b| key(a).partial_cmp(&key(b)).unwrap());
                 List(items)
             }
 
-            ("data", [Text(table), row, Text(column)]) => self.cell(table, row, column)?.value.clone(),
-            ("dataCount", [Text(table)]) => count(self.tables[table].len()),
-            ("dataFind", [Text(table), Text(column), value]) => {
-                position(self.tables[table].iter().position(|row| row.cells[column].value == *value))
+            ("data", [Text(table), row, Text(column)]) => {
+                self.cell(table, row, column)?.value.clone()
             }
+            ("dataCount", [Text(table)]) => count(self.tables[table].len()),
+            ("dataFind", [Text(table), Text(column), value]) => position(
+                self.tables[table].iter().position(|row| row.cells[column].value == *value),
+            ),
 
             ("placed", [Text(name)]) => self.placed(name)?,
             ("exists", [object]) => Boolean(self.existing(object).is_some()),
             ("kind_of", [Object(object)]) => Kind(self.objects[*object].kind.clone()),
             ("kind_of", [Value::None]) => Value::None,
-            ("objects_of", _) => {
-                let found = self.objects.iter().enumerate().filter(|(_, object)| {
-                    let is_of_kind = inputs.iter().all(|kind| *kind == Text(object.kind.clone()));
-                    is_of_kind && object.destroyed_in.is_none() && object.is_in_play && object.is_active()
-                });
-                List(found.map(|(at, _)| Object(at)).collect())
+            ("objects_of" | "objects_near" | "overlapping", _) => {
+                List(self.search(name, inputs).into_iter().map(Object).collect())
             }
             ("cooldown_ready", [Text(key), target]) => {
-                let cooldown = self.lasting(target).and_then(|object| self.objects[object].cooldowns.get(key));
+                let cooldown = self
+                    .existing(target)
+                    .and_then(|object| self.objects[object].cooldowns.get(key));
                 Boolean(cooldown.is_none_or(|cooldown| cooldown.left <= 0.0))
             }
             _ => {
-                let numbers: Vec<f64> = inputs.iter().map(|input| input.number().unwrap()).collect();
+                let numbers: Vec<f64> =
+                    inputs.iter().map(|input| input.number().unwrap()).collect();
                 Number(self.finite(calculate(name, &numbers))?)
             }
         })
@@ -151,7 +159,6 @@ fn calculate(name: &str, numbers: &[f64]) -> f64 {
         ("round", [a]) => a.floor(),
         ("abs", [a]) => a.abs(),
         ("sqrt", [a]) => a.sqrt(),
-        ("difference", [a, b]) => (a - b).abs(),
         ("clamp", &[value, min, _]) if value < min => min,
         ("clamp", &[value, _, max]) if value > max => max,
         ("clamp", &[value, _, _]) => value,
@@ -165,7 +172,11 @@ fn calculate(name: &str, numbers: &[f64]) -> f64 {
 
 fn slice<T: Clone>(items: &[T], ends: &[Value]) -> Vec<T> {
     let length = items.len() as f64;
-    let end = |at: usize| ends.get(at).and_then(Value::number).map_or(length, |it| if it < 0.0 { length + it } else { it });
+    let end = |at: usize| {
+        ends.get(at)
+            .and_then(Value::number)
+            .map_or(length, |it| if it < 0.0 { length + it } else { it })
+    };
     let kept = (0..).zip(items).filter(|(at, _)| (end(0)..end(1)).contains(&f64::from(*at)));
     kept.map(|(_, item)| item.clone()).collect()
 }

@@ -9,6 +9,7 @@ mod flows;
 mod functions;
 pub mod parser;
 mod reading;
+mod searches;
 mod time;
 mod triggers;
 mod value;
@@ -81,8 +82,11 @@ impl Evaluator {
     fn step<'a>(self: &Rc<Self>, keys: &'a [String], held: &mut BTreeSet<&'a str>) {
         self.count_down_cooldowns(1.0);
         for key in keys {
-            let when = if held.remove(&**key) || !held.insert(key) { "released" } else { "pressed" };
-            let hears = |trigger: &Json| trigger["key"] == **key && trigger["when"].as_str().unwrap_or("pressed") == when;
+            let when =
+                if held.remove(&**key) || !held.insert(key) { "released" } else { "pressed" };
+            let hears = |trigger: &Json| {
+                trigger["key"] == **key && trigger["when"].as_str().unwrap_or("pressed") == when
+            };
             self.fire(&self.in_play(), "on_key", &hears, &BTreeMap::new());
         }
         // The step counts for those that are in play after its inputs.
@@ -111,14 +115,22 @@ impl Evaluator {
         // From here on, what was destroyed is gone.
         self.world.borrow_mut().step += 1;
         let mut sight = self.sight.borrow_mut();
-        Sight { log: std::mem::take(&mut sight.log), errors: sight.errors.clone(), variables: self.variables() }
+        Sight {
+            log: std::mem::take(&mut sight.log),
+            errors: sight.errors.clone(),
+            variables: self.variables(),
+        }
     }
 
     fn variables(&self) -> BTreeMap<String, String> {
         let world = self.world.borrow();
         let mut printed = BTreeMap::from([("state".into(), world.state.clone())]);
         let mut add = |prefix: &str, variables: &Variables| {
-            printed.extend(variables.iter().map(|(name, it)| (format!("{prefix}{name}"), world.print(&it.value))));
+            printed.extend(
+                variables
+                    .iter()
+                    .map(|(name, it)| (format!("{prefix}{name}"), world.print(&it.value))),
+            );
         };
         add("$", &world.globals);
         for object in world.objects.iter().filter(|object| object.destroyed_in.is_none()) {
@@ -126,7 +138,9 @@ impl Evaluator {
             add(&format!("{}.", object.name), &world.shared[&object.kind]);
         }
         for (table, rows) in &world.tables {
-            rows.iter().enumerate().for_each(|(at, row)| add(&format!("{table}[{at}]."), &row.cells));
+            rows.iter()
+                .enumerate()
+                .for_each(|(at, row)| add(&format!("{table}[{at}]."), &row.cells));
         }
         printed
     }
@@ -144,7 +158,10 @@ impl Evaluator {
     }
 
     fn note_entry(&self, graph: usize, id: &str, wire: &Json) {
-        if !std::ptr::eq(*self.first_wires.borrow_mut().entry((graph, id.into())).or_insert(wire), wire) {
+        if !std::ptr::eq(
+            *self.first_wires.borrow_mut().entry((graph, id.into())).or_insert(wire),
+            wire,
+        ) {
             self.note("tail entered by a second wire");
         }
     }

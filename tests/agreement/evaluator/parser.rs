@@ -81,7 +81,8 @@ impl<'a> Parser<'a> {
         };
         let mut left = self.operation(level + 1);
         while let Some(&operator) = operators.iter().find(|operator| self.eat(operator)) {
-            let (right, written) = (self.operation(level + 1), Term::Literal(Value::Text(operator.into())));
+            let (right, written) =
+                (self.operation(level + 1), Term::Literal(Value::Text(operator.into())));
             left = match level {
                 0 => call("or", [left, right]),
                 1 => call("and", [left, right]),
@@ -98,8 +99,12 @@ impl<'a> Parser<'a> {
             return call("not", [self.signed()]);
         }
         if self.eat("-") {
+            let is_literal =
+                self.text[self.at..].starts_with(|letter: char| letter.is_ascii_digit());
             return match self.signed() {
-                Term::Literal(Value::Number(number)) => Term::Literal(Value::Number(-number)),
+                Term::Literal(Value::Number(number)) if is_literal => {
+                    Term::Literal(Value::Number(-number))
+                }
                 term => call("negate", [term]),
             };
         }
@@ -107,7 +112,10 @@ impl<'a> Parser<'a> {
         let mut term = self.primary();
         loop {
             if self.eat(".") {
-                term = Term::Member(Box::new(term), format!("{}{}", std::mem::take(&mut prefix), self.name()));
+                term = Term::Member(
+                    Box::new(term),
+                    format!("{}{}", std::mem::take(&mut prefix), self.name()),
+                );
             } else if self.eat("[") {
                 term = call("item", [term, self.list("]").remove(0)]);
             } else {

@@ -53,7 +53,10 @@ impl<'a> Reading<'a> {
 
     /// A value for each name that `types` has, in order of name.
     pub fn by_name(&mut self, inputs: &Json, types: &Json) -> Outcome<BTreeMap<String, Value>> {
-        entries(types).into_iter().map(|(name, ty)| Ok((name.into(), self.input(&inputs[name], text(ty))?))).collect()
+        entries(types)
+            .into_iter()
+            .map(|(name, ty)| Ok((name.into(), self.input(&inputs[name], text(ty))?)))
+            .collect()
     }
 
     pub fn input(&mut self, input: &Json, ty: &str) -> Outcome<Value> {
@@ -81,10 +84,13 @@ impl<'a> Reading<'a> {
                 _ => {
                     let (owner, name) = self.owner_and_name(of, port);
                     match (self.evaluate(owner)?, &*name) {
-                        (Value::Vector(part, _), "x") | (Value::Vector(_, part), "y") => Ok(Value::Number(part)),
+                        (Value::Vector(part, _), "x") | (Value::Vector(_, part), "y") => {
+                            Ok(Value::Number(part))
+                        }
                         (owner, _) => {
                             self.note_member("read", &owner, &name);
-                            let value = world.borrow_mut().member(&owner, &name).map(|it| it.value.clone());
+                            let value =
+                                world.borrow_mut().member(&owner, &name).map(|it| it.value.clone());
                             self.or_fail(value, "variable")
                         }
                     }
@@ -96,7 +102,10 @@ impl<'a> Reading<'a> {
     /// Joins the two words of `transform.position` or `health.now`.
     pub fn owner_and_name<'t>(&self, of: &'t Term, name: &str) -> (&'t Term, String) {
         match of {
-            Term::Member(owner, group) if group == "transform" || !self.evaluator.case.game["structures"][group].is_null() => {
+            Term::Member(owner, group)
+                if group == "transform"
+                    || !self.evaluator.case.game["structures"][group].is_null() =>
+            {
                 (owner, format!("{group}.{name}"))
             }
             _ => (of, name.into()),
@@ -123,7 +132,9 @@ impl<'a> Reading<'a> {
                 _ => self.evaluate(&inputs[1]),
             };
         }
-        let inputs: Vec<Value> = inputs.iter().map(|input| self.evaluate(input)).collect::<Outcome<_>>()?;
+        let mut inputs: Vec<Value> =
+            inputs.iter().map(|input| self.evaluate(input)).collect::<Outcome<_>>()?;
+        inputs.extend((name == "overlapping").then_some(Value::Object(self.frame.this)));
         let result = self.evaluator.world.borrow_mut().apply(name, &inputs);
         self.evaluator.spend(result.as_ref().map_or(0, Value::size));
         self.or_fail(result, name)
@@ -133,7 +144,11 @@ impl<'a> Reading<'a> {
         let node = self.node(id);
         if let Some(ty) = self.evaluator.output_type(node, port) {
             let kept = self.frame.outputs.get(&(id.into(), port.into())).cloned();
-            self.evaluator.note(if kept.is_some() { "output" } else { "output of a node that has not run" });
+            self.evaluator.note(if kept.is_some() {
+                "output"
+            } else {
+                "output of a node that has not run"
+            });
             return Ok(kept.unwrap_or_else(|| Value::empty(ty)));
         }
         if let Some(value) = self.known.get(id) {
@@ -145,8 +160,16 @@ impl<'a> Reading<'a> {
             "get_variable" => parse(text(&node["variable"])),
             name => {
                 let given = ports(name).iter().filter_map(|port| node.get(port));
-                let literal = |input| Term::Literal(self.evaluator.world.borrow().literal(input, "any"));
-                Term::Call(name.into(), given.map(|input| if input.is_object() { term_of(input) } else { literal(input) }).collect())
+                let literal =
+                    |input| Term::Literal(self.evaluator.world.borrow().literal(input, "any"));
+                Term::Call(
+                    name.into(),
+                    given
+                        .map(
+                            |input| if input.is_object() { term_of(input) } else { literal(input) },
+                        )
+                        .collect(),
+                )
             }
         };
         let reader = std::mem::replace(&mut self.node, id.into());

@@ -30,7 +30,10 @@ pub struct Sleeper {
 
 impl Evaluator {
     pub fn countdown(&self, seconds: f64, least: f64) -> Countdown {
-        Countdown { left: (seconds * 60.0 - 1e-6).ceil().max(least), started_in: self.world.borrow().step }
+        Countdown {
+            left: (seconds * 60.0 - 1e-6).ceil().max(least),
+            started_in: self.world.borrow().step,
+        }
     }
 
     pub fn new_turn(&self) -> u64 {
@@ -40,7 +43,10 @@ impl Evaluator {
     pub async fn sleep(&self, countdown: Countdown, turn: u64) {
         self.asked_wait.set(Some((countdown, turn)));
         let mut has_slept = false;
-        std::future::poll_fn(|_| if std::mem::replace(&mut has_slept, true) { Poll::Ready(()) } else { Poll::Pending }).await;
+        std::future::poll_fn(|_| {
+            if std::mem::replace(&mut has_slept, true) { Poll::Ready(()) } else { Poll::Pending }
+        })
+        .await;
     }
 
     /// Runs a flow until it ends or waits.
@@ -50,10 +56,19 @@ impl Evaluator {
                 *self.sight.borrow_mut().errors.entry((graph, node)).or_default() += 1;
             }
             Poll::Ready(_) => {}
-            Poll::Pending if self.world.borrow().objects[owner].destroyed_in.is_some() => self.note("wait of a destroyed object"),
+            Poll::Pending if self.world.borrow().objects[owner].destroyed_in.is_some() => {
+                self.note("wait of a destroyed object")
+            }
             Poll::Pending => {
                 let (countdown, turn) = self.asked_wait.take().unwrap();
-                self.sleepers.borrow_mut().push(Sleeper { owner, what, turn, countdown, period: None, flow: Some(flow) });
+                self.sleepers.borrow_mut().push(Sleeper {
+                    owner,
+                    what,
+                    turn,
+                    countdown,
+                    period: None,
+                    flow: Some(flow),
+                });
             }
         }
     }
@@ -61,7 +76,14 @@ impl Evaluator {
     pub fn start_timer(&self, owner: usize, name: &str, countdown: Countdown, repeats: bool) {
         let (what, period) = (What::Timer(name.into()), repeats.then_some(countdown.left));
         self.drop_sleepers(owner, &what);
-        self.sleepers.borrow_mut().push(Sleeper { owner, what, turn: self.new_turn(), countdown, period, flow: None });
+        self.sleepers.borrow_mut().push(Sleeper {
+            owner,
+            what,
+            turn: self.new_turn(),
+            countdown,
+            period,
+            flow: None,
+        });
     }
 
     pub fn has_sleepers(&self, owner: usize, what: &What) -> bool {
@@ -70,9 +92,15 @@ impl Evaluator {
 
     pub fn drop_sleepers(&self, owner: usize, what: &What) {
         if self.has_sleepers(owner, what) {
-            self.note(if let What::Flow(..) = what { "waiting flow dropped" } else { "running timer dropped" });
+            self.note(if let What::Flow(..) = what {
+                "waiting flow dropped"
+            } else {
+                "running timer dropped"
+            });
         }
-        self.sleepers.borrow_mut().retain(|sleeper| sleeper.owner != owner || sleeper.what != *what);
+        self.sleepers
+            .borrow_mut()
+            .retain(|sleeper| sleeper.owner != owner || sleeper.what != *what);
     }
 
     pub fn count_down_cooldowns(&self, steps: f64) {
@@ -85,7 +113,9 @@ impl Evaluator {
     pub fn count_down_sleepers(&self) {
         let (world, mut sleepers) = (self.world.borrow(), self.sleepers.borrow_mut());
         let in_play = sleepers.iter_mut().filter(|it| world.objects[it.owner].is_in_play);
-        in_play.filter(|it| it.countdown.started_in < world.step).for_each(|it| it.countdown.left -= 1.0);
+        in_play
+            .filter(|it| it.countdown.started_in < world.step)
+            .for_each(|it| it.countdown.left -= 1.0);
     }
 
     pub fn wake(self: &Rc<Self>) {
@@ -96,12 +126,24 @@ impl Evaluator {
             let Sleeper { owner, what, turn, mut countdown, period, flow } = sleepers.remove(first);
             if let Some(period) = period {
                 countdown.left = period;
-                sleepers.push(Sleeper { owner, what: what.clone(), turn, countdown, period: Some(period), flow: None });
+                sleepers.push(Sleeper {
+                    owner,
+                    what: what.clone(),
+                    turn,
+                    countdown,
+                    period: Some(period),
+                    flow: None,
+                });
                 self.note("repeating timer");
             }
             drop(sleepers);
             match &what {
-                What::Timer(name) => self.fire(&[owner], "on_timer", &|trigger| trigger["timer"] == **name, &BTreeMap::new()),
+                What::Timer(name) => self.fire(
+                    &[owner],
+                    "on_timer",
+                    &|trigger| trigger["timer"] == **name,
+                    &BTreeMap::new(),
+                ),
                 What::Flow(..) => self.resume(owner, what, flow.unwrap()),
             }
         }

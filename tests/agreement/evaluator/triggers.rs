@@ -20,14 +20,26 @@ impl Evaluator {
         self.fire(audience, sort, &|_| true, &BTreeMap::new());
     }
 
-    pub fn fire(self: &Rc<Self>, audience: &[usize], sort: &str, hears: &dyn Fn(&Json) -> bool, values: &BTreeMap<String, Value>) {
+    pub fn fire(
+        self: &Rc<Self>,
+        audience: &[usize],
+        sort: &str,
+        hears: &dyn Fn(&Json) -> bool,
+        values: &BTreeMap<String, Value>,
+    ) {
         let state_before = self.world.borrow().state.clone();
         for &object in audience {
             let kind = self.world.borrow().objects[object].kind.clone();
             for graph in components(&self.case, &kind) {
-                let heard = self.triggers[graph].iter().map(|id| (id, &self.case.graphs[graph]["nodes"][id]));
+                let heard = self.triggers[graph]
+                    .iter()
+                    .map(|id| (id, &self.case.graphs[graph]["nodes"][id]));
                 for (id, trigger) in heard.filter(|(_, node)| node["type"] == sort && hears(node)) {
-                    let state = if sort == "on_key" { state_before.clone() } else { self.world.borrow().state.clone() };
+                    let state = if sort == "on_key" {
+                        state_before.clone()
+                    } else {
+                        self.world.borrow().state.clone()
+                    };
                     if let Some(wire) = self.wire_to_follow(object, graph, id, trigger, &state) {
                         self.note(sort);
                         self.start_flow(object, graph, id, wire, values);
@@ -37,7 +49,14 @@ impl Evaluator {
         }
     }
 
-    fn start_flow(self: &Rc<Self>, object: usize, graph: usize, id: &str, wire: String, values: &BTreeMap<String, Value>) {
+    fn start_flow(
+        self: &Rc<Self>,
+        object: usize,
+        graph: usize,
+        id: &str,
+        wire: String,
+        values: &BTreeMap<String, Value>,
+    ) {
         let (evaluator, mut frame) = (Rc::clone(self), self.frame(graph, object));
         for (port, value) in values {
             self.note("event's value");
@@ -45,12 +64,30 @@ impl Evaluator {
         }
         let depth = self.depth.replace(self.depth.get() + 1);
         self.spend(depth * 8);
-        self.resume(object, What::Flow(graph, id.into()), Box::pin(async move { evaluator.follow(&mut frame, evaluator.case.graphs[graph].pointer(&wire).unwrap_or(&Json::Null)).await }));
+        self.resume(
+            object,
+            What::Flow(graph, id.into()),
+            Box::pin(async move {
+                evaluator
+                    .follow(
+                        &mut frame,
+                        evaluator.case.graphs[graph].pointer(&wire).unwrap_or(&Json::Null),
+                    )
+                    .await
+            }),
+        );
         self.depth.set(depth);
     }
 
     /// Gives the wire as a JSON pointer into its graph.
-    fn wire_to_follow(&self, object: usize, graph: usize, id: &str, trigger: &Json, state: &str) -> Option<String> {
+    fn wire_to_follow(
+        &self,
+        object: usize,
+        graph: usize,
+        id: &str,
+        trigger: &Json,
+        state: &str,
+    ) -> Option<String> {
         let world = self.world.borrow();
         let held_back = |by: &str| {
             self.note(&format!("held back by {by}"));
@@ -60,7 +97,9 @@ impl Evaluator {
         if !world.step.is_multiple_of(trigger["every"].as_u64().unwrap_or(1)) {
             return held_back("every");
         }
-        if trigger["during"].is_array() && !items(&trigger["during"]).iter().any(|during| during == state) {
+        if trigger["during"].is_array()
+            && !items(&trigger["during"]).iter().any(|during| during == state)
+        {
             return held_back("during");
         }
         let set_mode = world.objects[object].modes.get(&(graph, id.into())).map(|mode| &**mode);
@@ -74,7 +113,11 @@ impl Evaluator {
         }
         let what = What::Flow(graph, id.into());
         if self.has_sleepers(object, &what) {
-            let usual = if let "on_step" | "on_end_step" = text(&trigger["type"]) { "skip" } else { "parallel" };
+            let usual = if let "on_step" | "on_end_step" = text(&trigger["type"]) {
+                "skip"
+            } else {
+                "parallel"
+            };
             let overlap = trigger["overlap"].as_str().unwrap_or(usual);
             self.note(&format!("overlap: {overlap}"));
             match overlap {

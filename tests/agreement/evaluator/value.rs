@@ -31,7 +31,9 @@ impl Value {
 
     pub fn fits(&self, ty: &str) -> bool {
         match (self, ty) {
-            (Value::List(items), _) if let Some(ty) = item_type(ty) => items.iter().all(|item| item.fits(ty)),
+            (Value::List(items), _) if let Some(ty) = item_type(ty) => {
+                items.iter().all(|item| item.fits(ty))
+            }
             (_, "any")
             | (Value::None, "object" | "kind")
             | (Value::Number(_), "number")

@@ -74,7 +74,10 @@ pub fn graph_named(case: &Case, sort: &str, name: &Json) -> usize {
 }
 
 pub fn components(case: &Case, kind: &str) -> Vec<usize> {
-    items(&case.game["objects"][kind]["components"]).iter().map(|name| graph_named(case, "component", name)).collect()
+    items(&case.game["objects"][kind]["components"])
+        .iter()
+        .map(|name| graph_named(case, "component", name))
+        .collect()
 }
 
 impl World {
@@ -83,19 +86,25 @@ impl World {
         let mut world = World {
             state: game["states"][0].as_str().unwrap_or_default().into(),
             is_int16: game["numbers"] == "int16",
-            placements: items(&game["scene"]).iter().map(|it| it["name"].as_str().map(String::from)).collect(),
+            placements: items(&game["scene"])
+                .iter()
+                .map(|it| it["name"].as_str().map(String::from))
+                .collect(),
             generator: [(); 4].map(|()| mixer.next()),
             ..World::default()
         };
         world.globals = world.declare(&game["variables"], "");
         for (kind, written) in entries(&game["objects"]) {
             let declared = components(case, kind).into_iter().rev();
-            let mut shared = declared.flat_map(|graph| world.declare(&case.graphs[graph]["shared"], "@")).collect();
+            let mut shared = declared
+                .flat_map(|graph| world.declare(&case.graphs[graph]["shared"], "@"))
+                .collect();
             world.give_starts(&mut shared, &written["shared"], "@");
             world.shared.insert(kind.into(), shared);
         }
         for (name, table) in entries(&game["tables"]) {
-            let rows = items(&table["rows"]).iter().map(|row| world.row(&table["columns"], row)).collect();
+            let rows =
+                items(&table["rows"]).iter().map(|row| world.row(&table["columns"], row)).collect();
             world.tables.insert(name.into(), rows);
         }
         for placement in items(&game["scene"]) {
@@ -118,7 +127,12 @@ impl World {
             (Json::String(name), "kind") => Value::Kind(name.clone()),
             (Json::String(text), _) => Value::Text(text.clone()),
             (_, "vector") => Value::Vector(json[0].as_f64().unwrap(), json[1].as_f64().unwrap()),
-            _ => Value::List(items(json).iter().map(|item| self.literal(item, item_type(ty).unwrap_or("any"))).collect()),
+            _ => Value::List(
+                items(json)
+                    .iter()
+                    .map(|item| self.literal(item, item_type(ty).unwrap_or("any")))
+                    .collect(),
+            ),
         }
     }
 
@@ -130,16 +144,27 @@ impl World {
     pub fn declare(&self, declared: &Json, prefix: &str) -> Variables {
         let variable = |written: &Json| match written["type"].as_str() {
             Some(ty) => Variable { ty: ty.into(), value: self.literal(&written["value"], ty) },
-            None => Variable { ty: "number".into(), value: Value::Number(written.as_f64().unwrap()) },
+            None => {
+                Variable { ty: "number".into(), value: Value::Number(written.as_f64().unwrap()) }
+            }
         };
-        entries(declared).into_iter().map(|(name, written)| (format!("{prefix}{name}"), variable(written))).collect()
+        entries(declared)
+            .into_iter()
+            .map(|(name, written)| (format!("{prefix}{name}"), variable(written)))
+            .collect()
     }
 
     pub fn row(&self, columns: &Json, written: &Json) -> Row {
         let cell = |(name, ty): (&str, &Json)| {
-            (name.into(), Variable { ty: text(ty).into(), value: self.literal(&written[name], text(ty)) })
+            (
+                name.into(),
+                Variable { ty: text(ty).into(), value: self.literal(&written[name], text(ty)) },
+            )
         };
-        Row { name: written["name"].as_str().map(String::from), cells: entries(columns).into_iter().map(cell).collect() }
+        Row {
+            name: written["name"].as_str().map(String::from),
+            cells: entries(columns).into_iter().map(cell).collect(),
+        }
     }
 
     fn give_starts(&self, variables: &mut Variables, starts: &Json, prefix: &str) {
@@ -160,7 +185,7 @@ impl World {
         let mut variables = Variables::new();
         for (name, ty) in PROPERTIES {
             let value = match name {
-                "scale" => Value::Vector(1.0, 1.0),
+                "collider" => Value::Text("none".into()),
                 "visible" | "active" => Value::Boolean(true),
                 _ => Value::empty(ty),
             };
@@ -169,12 +194,17 @@ impl World {
         for graph in components(case, kind).into_iter().rev().map(|graph| &case.graphs[graph]) {
             variables.extend(self.declare(&graph["instance"], ""));
             for structure in items(&graph["uses"]).iter().map(text) {
-                variables.extend(self.declare(&case.game["structures"][structure], &format!("{structure}.")));
+                variables.extend(
+                    self.declare(&case.game["structures"][structure], &format!("{structure}.")),
+                );
             }
         }
         let mut object = Object {
             kind: kind.into(),
-            name: format!("{kind}#{}", 1 + self.objects.iter().filter(|other| other.kind == kind).count()),
+            name: format!(
+                "{kind}#{}",
+                1 + self.objects.iter().filter(|other| other.kind == kind).count()
+            ),
             is_placed: false,
             variables,
             modes: BTreeMap::new(),

@@ -25,6 +25,8 @@ const ACTIONS: &[(usize, &str)] = &[
     (3, "set_data"),
     (1, "add_row"),
     (2, "activate"),
+    (3, "move"),
+    (2, "search"),
 ];
 
 impl Builder<'_> {
@@ -47,18 +49,28 @@ impl Builder<'_> {
             "destroy_object" => {
                 // Mostly an object that a graph has made, or else the game would soon be over.
                 let made = self.dice.pick_if(&scope.outputs, |(_, ty)| *ty == "object");
-                let target = made.map_or_else(|| self.operand(scope, "object", 1), |(name, _)| name);
+                let target =
+                    made.map_or_else(|| self.operand(scope, "object", 1), |(name, _)| name);
                 let destroy = self.add(json!({ "type": sort, "target": { "expr": target } }));
                 json!({ "type": "if", "a": { "expr": "length(objects_of())" }, "compare": ">", "b": 3, "true": destroy })
             }
-            "set_mode" if let Some((trigger, _)) = self.dice.pick_if(&self.triggers, |(_, has_modes)| *has_modes) => {
+            "set_mode"
+                if let Some((trigger, _)) =
+                    self.dice.pick_if(&self.triggers, |(_, has_modes)| *has_modes) =>
+            {
                 json!({ "type": sort, "trigger": trigger, "mode": self.dice.pick(&MODES) })
             }
-            "stop_flows" if !self.triggers.is_empty() => json!({ "type": sort, "trigger": self.dice.pick(&self.triggers).0 }),
+            "stop_flows" if !self.triggers.is_empty() => {
+                json!({ "type": sort, "trigger": self.dice.pick(&self.triggers).0 })
+            }
             "wait" => json!({ "type": sort, "seconds": self.seconds(scope) }),
             "wait_until" => {
                 let condition = format!("{} || step() % 4 == 0", self.operand(scope, "boolean", 1));
-                let condition = if self.dice.percent(50) { json!({ "expr": condition }) } else { self.computed(scope, "boolean") };
+                let condition = if self.dice.percent(50) {
+                    json!({ "expr": condition })
+                } else {
+                    self.computed(scope, "boolean")
+                };
                 json!({ "type": sort, "condition": condition })
             }
             "start_timer" => json!({
@@ -68,7 +80,9 @@ impl Builder<'_> {
                 "repeat": self.optional(scope, "boolean"),
                 "target": self.optional(scope, "object"),
             }),
-            "stop_timer" => json!({ "type": sort, "timer": self.dice.pick(&TIMERS), "target": self.optional(scope, "object") }),
+            "stop_timer" => {
+                json!({ "type": sort, "timer": self.dice.pick(&TIMERS), "target": self.optional(scope, "object") })
+            }
             "start_cooldown" => {
                 json!({ "type": sort, "key": "rest", "seconds": self.seconds(scope), "target": self.optional(scope, "object") })
             }
@@ -77,14 +91,34 @@ impl Builder<'_> {
                 json!({ "type": sort, "table": "Stock", "row": { "expr": row }, "column": column, "value": self.input(scope, ty) })
             }
             "add_row" => {
-                let node = json!({ "type": sort, "table": "Stock", "row": self.dares().then_some("new") });
+                let node =
+                    json!({ "type": sort, "table": "Stock", "row": self.dares().then_some("new") });
                 scope.outputs.push((format!("{id}.value"), "number"));
                 node
             }
             "activate" => {
                 let variable = format!("{}.transform.active", self.owner(scope, 1));
-                let value = self.dice.pick(&["step() % 2 == 0", "step() % 3 > 0", &format!("!{variable}")]).to_string();
+                let value = self
+                    .dice
+                    .pick(&["step() % 2 == 0", "step() % 3 > 0", &format!("!{variable}")])
+                    .to_string();
                 json!({ "type": "set_variable", "variable": variable, "value": { "expr": value } })
+            }
+            "move" => {
+                let variable = format!(
+                    "{}.transform.position.{}",
+                    self.owner(scope, 1),
+                    self.dice.pick(&['x', 'y'])
+                );
+                let by = self.dice.pick(&["random(-3, 3)", "random(-90, 90)", "1"]);
+                json!({ "type": "set_variable", "variable": variable, "op": "+=", "value": { "expr": by } })
+            }
+            "search" => {
+                let near = format!(
+                    "objects_near(self.transform.position, {})",
+                    self.dice.pick(&[0.3, 3.3, 300.3])
+                );
+                json!({ "type": "log", "value": { "expr": self.dice.pick(&["overlapping()", &near]) } })
             }
             _ => {
                 let ty = any_type(self.dice);
@@ -97,15 +131,21 @@ impl Builder<'_> {
     fn nesting(&mut self, sort: &str, id: &str, scope: &mut Scope) -> Json {
         match sort {
             "call" => {
-                let function = &self.declared.functions[self.dice.below(self.declared.functions.len())];
+                let function =
+                    &self.declared.functions[self.dice.below(self.declared.functions.len())];
                 let args = self.inputs_by_name(scope, &function.inputs, 100);
-                scope.outputs.extend(function.outputs.iter().map(|(name, ty)| (format!("{id}.{name}"), *ty)));
+                scope.outputs.extend(
+                    function.outputs.iter().map(|(name, ty)| (format!("{id}.{name}"), *ty)),
+                );
                 json!({ "type": sort, "function": function.name, "args": args })
             }
             "create_object" => {
                 let fields = FIELDS.iter().filter(|(name, _)| !name.starts_with('@'));
                 let mut fields: Vec<Named> = fields.map(|&(name, ty)| (name.into(), ty)).collect();
-                fields.extend([("transform.position".into(), "vector"), ("transform.active".into(), "boolean")]);
+                fields.extend([
+                    ("transform.position".into(), "vector"),
+                    ("transform.active".into(), "boolean"),
+                ]);
                 // The first kind has every variable, and a kind that is named must have those that are given.
                 let (object, share) = match self.dice.below(3) {
                     0 => (json!("Ant"), 25),
@@ -119,7 +159,8 @@ impl Builder<'_> {
             "set_state" => json!({ "type": sort, "state": self.dice.pick(&STATES) }),
             _ => {
                 let (event, values) = self.dice.pick(&self.declared.events);
-                let target = if sort == "send_event" { self.optional(scope, "object") } else { Json::Null };
+                let target =
+                    if sort == "send_event" { self.optional(scope, "object") } else { Json::Null };
                 json!({ "type": sort, "event": event, "target": target, "args": self.inputs_by_name(scope, &values, 85) })
             }
         }
@@ -135,7 +176,11 @@ impl Builder<'_> {
         // A new value that is made from the old one is what the optimiser changes in place.
         let value = match (ty, item_type(ty)) {
             _ if op == "/=" && !self.dares() => json!(self.dice.pick(&[2, 3, -4])),
-            (_, Some(item)) if self.dice.percent(60) => {
+            // Two variables then hold one list, until either is changed.
+            (_, Some(_)) if self.dice.percent(25) => {
+                json!({ "expr": self.place(scope, ty, 0, false) })
+            }
+            (_, Some(item)) if self.dice.percent(70) => {
                 let item = self.operand(scope, item, 1);
                 json!({ "expr": match self.dice.below(8) {
                     0 => format!("insert({variable}, 1, {item})"),
@@ -147,10 +192,13 @@ impl Builder<'_> {
                 } })
             }
             ("number", _) if op == "=" && self.dice.percent(40) => {
-                let (other, op) = (self.operand(scope, ty, 1), self.dice.pick(&['+', '+', '-', '*']));
+                let (other, op) =
+                    (self.operand(scope, ty, 1), self.dice.pick(&['+', '+', '-', '*']));
                 json!({ "expr": if self.dice.percent(70) { format!("{variable} {op} {other}") } else { format!("{other} {op} {variable}") } })
             }
-            ("number", _) if self.dice.percent(30) => json!({ "expr": self.place(scope, ty, 0, false) }),
+            ("number", _) if self.dice.percent(30) => {
+                json!({ "expr": self.place(scope, ty, 0, false) })
+            }
             _ if op == "=" => self.input(scope, ty),
             _ => self.untyped(scope, ty),
         };

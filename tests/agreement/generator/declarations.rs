@@ -39,8 +39,13 @@ pub const FIELDS: &[(&str, Type)] = &[
     ("@stock", "list<number>"),
 ];
 
-pub const COLUMNS: &[(&str, Type)] =
-    &[("cost", "number"), ("weight", "number"), ("sold", "boolean"), ("word", "text"), ("parts", "list<number>")];
+pub const COLUMNS: &[(&str, Type)] = &[
+    ("cost", "number"),
+    ("weight", "number"),
+    ("sold", "boolean"),
+    ("word", "text"),
+    ("parts", "list<number>"),
+];
 
 pub const PLACEMENTS: [&str; 3] = ["Ada", "Bob", "Cyd"];
 pub const KINDS: [&str; 3] = ["Ant", "Bee", "Cat"];
@@ -108,7 +113,11 @@ pub fn literal(dice: &mut Dice, ty: Type) -> Json {
 pub fn variables<'a>(dice: &mut Dice, named: impl Iterator<Item = &'a Named>) -> Json {
     let declare = |(name, ty): &Named| {
         let is_empty = dice.percent(if *ty == "number" { 20 } else { 4 });
-        let long = if is_empty { json!({ "type": ty }) } else { json!({ "type": ty, "value": literal(dice, ty) }) };
+        let long = if is_empty {
+            json!({ "type": ty })
+        } else {
+            json!({ "type": ty, "value": literal(dice, ty) })
+        };
         (name.trim_start_matches('@').to_string(), long)
     };
     Json::Object(named.map(declare).collect())
@@ -138,15 +147,23 @@ impl Declarations {
             outputs: some_typed(dice, &["result", "extra"], 2),
         });
         let functions = functions.collect();
-        let events = ["ping", "pong"].map(|name| (name, some_typed(dice, &["what", "much", "by"], 3)));
-        Self { is_int16: dice.percent(25), globals: owned(GLOBALS), components, functions, events: events.into() }
+        let events =
+            ["ping", "pong"].map(|name| (name, some_typed(dice, &["what", "much", "by"], 3)));
+        Self {
+            is_int16: dice.percent(25),
+            globals: owned(GLOBALS),
+            components,
+            functions,
+            events: events.into(),
+        }
     }
 
     pub fn game(&self, dice: &mut Dice) -> Json {
         let mut globals = variables(dice, self.globals.iter());
         globals["fuel"] = json!(12);
         let events = self.events.iter().filter(|(_, values)| !values.is_empty());
-        let events: Map<_, _> = events.map(|(name, values)| (name.to_string(), types(values))).collect();
+        let events: Map<_, _> =
+            events.map(|(name, values)| (name.to_string(), types(values))).collect();
         let rows = ["top", "mid", "low"].map(|name| {
             let mut row = json!({ "name": name });
             COLUMNS.iter().for_each(|(column, ty)| row[column] = literal(dice, ty));
@@ -164,13 +181,19 @@ impl Declarations {
                 "components": names,
                 "instance": starts(dice, &parts[0].fields, false),
                 "shared": starts(dice, &parts[0].fields, true),
-                "transform": { "position": literal(dice, "vector") },
+                "transform": {
+                    "position": literal(dice, "vector"),
+                    "size": vec![dice.pick(&[1.37, 4.63, 150.3]); 2],
+                    "collider": dice.pick(&["box", "box", "circle", "none"]),
+                },
             });
             let instance = starts(dice, &parts[0].fields, false);
             scene.push(json!({ "object": kind, "name": PLACEMENTS[at], "instance": instance }));
         }
         if dice.percent(30) {
-            scene.push(json!({ "object": dice.pick(&KINDS), "transform": { "active": dice.percent(50) } }));
+            scene.push(
+                json!({ "object": dice.pick(&KINDS), "transform": { "active": dice.percent(50) } }),
+            );
         }
         dice.shuffle(&mut scene[1..]);
         json!({

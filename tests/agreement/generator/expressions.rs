@@ -28,7 +28,10 @@ fn binary(a: Expression, op: &str, b: Expression) -> Expression {
         "*" | "/" | "%" => 6,
         _ => 4,
     };
-    Expression { text: format!("{} {op} {}", a.at_least(tightness), b.at_least(tightness + 1)), tightness }
+    Expression {
+        text: format!("{} {op} {}", a.at_least(tightness), b.at_least(tightness + 1)),
+        tightness,
+    }
 }
 
 impl Expression {
@@ -59,7 +62,8 @@ impl Builder<'_> {
                 whole(format!("data('Stock', {}, '{column}')", self.row(scope)))
             }
             6..9 if let Some((name, ports)) = self.signature(ty) => {
-                let inputs: Vec<_> = ports.iter().map(|(_, ty)| self.expression(scope, ty, depth).text).collect();
+                let inputs: Vec<_> =
+                    ports.iter().map(|(_, ty)| self.expression(scope, ty, depth).text).collect();
                 whole(format!("{name}({})", inputs.join(", ")))
             }
             _ => match ty {
@@ -72,10 +76,20 @@ impl Builder<'_> {
 
     fn leaf(&mut self, scope: &mut Scope, ty: Type) -> Expression {
         whole(match (self.dice.below(20), ty) {
-            (0..5, _) if let Some((output, _)) = self.dice.pick_if(&scope.outputs, |it| it.1 == ty) => output,
-            (5..8, _) if let Some((id, _)) = self.dice.pick_if(&scope.data_nodes, |it| it.1 == ty) => format!("{id}.value"),
+            (0..5, _)
+                if let Some((output, _)) = self.dice.pick_if(&scope.outputs, |it| it.1 == ty) =>
+            {
+                output
+            }
+            (5..8, _)
+                if let Some((id, _)) = self.dice.pick_if(&scope.data_nodes, |it| it.1 == ty) =>
+            {
+                format!("{id}.value")
+            }
             (8, "number") if scope.is_in_loop => "local.index".into(),
-            (9..14, "number") => return Expression { text: format!("{:?}", number(self.dice)), tightness: SIGNED },
+            (9..14, "number") => {
+                return Expression { text: format!("{:?}", number(self.dice)), tightness: SIGNED };
+            }
             (9..12, "boolean" | "text") => literal(self.dice, ty).to_string(),
             (8..13, "object") => "self".into(),
             (13..16, "object") => format!("placed('{}')", self.dice.pick(&PLACEMENTS)),
@@ -87,7 +101,9 @@ impl Builder<'_> {
         let a = self.expression(scope, "number", depth);
         match self.dice.below(20) {
             0 => Expression { text: format!("-{}", a.at_least(WHOLE)), tightness: SIGNED },
-            1 if self.dares() => whole(format!("{}{})", self.dice.pick(&["sqrt(", "random(1, "]), a.text)),
+            1 if self.dares() => {
+                whole(format!("{}{})", self.dice.pick(&["sqrt(", "random(1, "]), a.text))
+            }
             1 => whole(format!("sqrt(abs({}))", a.text)),
             2 => binary(whole("random(-2, 6)".into()), "+", a),
             3 => whole(format!("dataFind('Stock', 'cost', {})", a.text)),
@@ -104,7 +120,11 @@ impl Builder<'_> {
                 };
                 binary(a, self.dice.pick(&["/", "%", "%"]), divisor)
             }
-            _ => binary(a, self.dice.pick(&["+", "+", "-", "-", "*"]), self.expression(scope, "number", depth)),
+            _ => binary(
+                a,
+                self.dice.pick(&["+", "+", "-", "-", "*"]),
+                self.expression(scope, "number", depth),
+            ),
         }
     }
 
@@ -114,7 +134,10 @@ impl Builder<'_> {
 
     fn condition(&mut self, scope: &mut Scope, depth: usize) -> Expression {
         match self.dice.below(20) {
-            0 | 1 => Expression { text: format!("!{}", self.operand(scope, "boolean", depth)), tightness: SIGNED },
+            0 | 1 => Expression {
+                text: format!("!{}", self.operand(scope, "boolean", depth)),
+                tightness: SIGNED,
+            },
             2 => whole(format!("cooldown_ready('rest', {})", self.operand(scope, "object", depth))),
             3 => binary(self.expression(scope, "object", depth), "!=", whole("none".into())),
             4..9 => {
@@ -149,10 +172,16 @@ impl Builder<'_> {
                 let (a, b) = (self.operand(scope, ty, depth), self.operand(scope, other, depth));
                 whole(format!("text_slice(text({a}, {b}), {})", self.dice.pick(&[cut, "-12"])))
             }
-            (_, Some("object")) if self.dice.percent(40) => whole(format!("objects_of('{}')", self.dice.pick(&KINDS))),
-            (_, Some(_)) if self.dice.percent(30) => whole(format!("slice({}, {cut})", self.operand(scope, ty, depth))),
+            (_, Some("object")) if self.dice.percent(40) => {
+                whole(format!("objects_of('{}')", self.dice.pick(&KINDS)))
+            }
+            (_, Some(_)) if self.dice.percent(30) => {
+                whole(format!("slice({}, {cut})", self.operand(scope, ty, depth)))
+            }
             (_, Some(item)) => {
-                let items: Vec<_> = (0..self.dice.between(2, 3)).map(|_| self.expression(scope, item, depth).text).collect();
+                let items: Vec<_> = (0..self.dice.between(2, 3))
+                    .map(|_| self.expression(scope, item, depth).text)
+                    .collect();
                 whole(format!("[{}]", items.join(", ")))
             }
             _ => whole(self.place(scope, ty, depth + 1, false)),
@@ -160,7 +189,10 @@ impl Builder<'_> {
     }
 
     /// A data node that gives the type, and its ports.
-    pub(super) fn signature(&mut self, ty: Type) -> Option<(&'static str, Vec<(&'static str, Type)>)> {
+    pub(super) fn signature(
+        &mut self,
+        ty: Type,
+    ) -> Option<(&'static str, Vec<(&'static str, Type)>)> {
         let gives = |result: Type| result == ty || (result == "list<T>" && item_type(ty).is_some());
         let all: Vec<_> = SIGNATURES.iter().collect();
         let signature = self.dice.pick_if(&all, |signature| gives(signature.result))?;

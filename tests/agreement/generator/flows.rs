@@ -36,7 +36,8 @@ impl Builder<'_> {
 
     fn tail(&mut self, scope: &Scope) -> Option<String> {
         self.exits += 1;
-        let tail = self.dice.pick_if(&self.tails, |(_, needs_loop)| scope.is_in_loop || !needs_loop);
+        let tail =
+            self.dice.pick_if(&self.tails, |(_, needs_loop)| scope.is_in_loop || !needs_loop);
         tail.map(|(id, _)| id)
     }
 
@@ -54,7 +55,10 @@ impl Builder<'_> {
                 return self.add(leave);
             }
         }
-        if may_leave && self.dice.percent(15) && let Some(tail) = self.tail(scope) {
+        if may_leave
+            && self.dice.percent(15)
+            && let Some(tail) = self.tail(scope)
+        {
             return tail;
         }
         let first = self.flow(&mut inner, 3, depth);
@@ -82,14 +86,21 @@ impl Builder<'_> {
 
     fn looping(&mut self, id: &str, scope: &mut Scope, depth: usize) -> Json {
         let mut node = match self.dice.below(3) {
-            0 if self.dice.percent(50) => json!({ "type": "repeat", "times": self.dice.pick(&[0.0, 2.0, 2.5, 3.0]) }),
-            0 => json!({ "type": "repeat", "times": { "expr": format!("{} % 4", self.operand(scope, "number", 1)) } }),
+            0 if self.dice.percent(50) => {
+                json!({ "type": "repeat", "times": self.dice.pick(&[0.0, 2.0, 2.5, 3.0]) })
+            }
+            0 => {
+                json!({ "type": "repeat", "times": { "expr": format!("{} % 4", self.operand(scope, "number", 1)) } })
+            }
             1 => {
                 let condition = format!("$fuel > 0 && {}", self.operand(scope, "boolean", 2));
                 json!({ "type": "while", "condition": { "expr": condition } })
             }
             _ => {
-                let (_, list) = self.dice.pick_if(&self.declared.globals, |(_, ty)| item_type(ty).is_some()).unwrap();
+                let (_, list) = self
+                    .dice
+                    .pick_if(&self.declared.globals, |(_, ty)| item_type(ty).is_some())
+                    .unwrap();
                 let (input, item) = (self.computed(scope, list), item_type(list).unwrap());
                 scope.outputs.push((format!("{id}.item"), item));
                 json!({ "type": "for_each", "list": input, "note": item })

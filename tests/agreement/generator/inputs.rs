@@ -11,7 +11,9 @@ impl Builder<'_> {
     pub(super) fn input(&mut self, scope: &mut Scope, ty: Type) -> Json {
         match ty {
             _ if self.dice.percent(20) => literal(self.dice, ty),
-            _ if self.dares() && self.dice.percent(30) => json!({ "expr": self.place(scope, "any", 1, false) }),
+            _ if self.dares() && self.dice.percent(30) => {
+                json!({ "expr": self.place(scope, "any", 1, false) })
+            }
             "any" => {
                 let ty = any_type(self.dice);
                 self.computed(scope, ty)
@@ -23,7 +25,11 @@ impl Builder<'_> {
     /// For a port that takes the type of what it is given, so that only a plain literal will do.
     pub(super) fn untyped(&mut self, scope: &mut Scope, ty: Type) -> Json {
         let is_plain = matches!(ty, "number" | "boolean" | "text");
-        if is_plain && self.dice.percent(45) { literal(self.dice, ty) } else { self.computed(scope, ty) }
+        if is_plain && self.dice.percent(45) {
+            literal(self.dice, ty)
+        } else {
+            self.computed(scope, ty)
+        }
     }
 
     pub(super) fn optional(&mut self, scope: &mut Scope, ty: Type) -> Json {
@@ -31,7 +37,12 @@ impl Builder<'_> {
     }
 
     /// For `share` percent of the names.
-    pub(super) fn inputs_by_name(&mut self, scope: &mut Scope, named: &[Named], share: usize) -> Json {
+    pub(super) fn inputs_by_name(
+        &mut self,
+        scope: &mut Scope,
+        named: &[Named],
+        share: usize,
+    ) -> Json {
         let mut inputs = Map::new();
         for (name, ty) in named {
             if self.dice.percent(share) {
@@ -45,7 +56,9 @@ impl Builder<'_> {
     pub(super) fn computed(&mut self, scope: &mut Scope, ty: Type) -> Json {
         match self.dice.below(10) {
             0 | 1 => json!({ "from": self.data_node(scope, ty, 2) }),
-            2 if let Some((output, _)) = self.dice.pick_if(&scope.outputs, |it| it.1 == ty) => json!({ "from": output }),
+            2 if let Some((output, _)) = self.dice.pick_if(&scope.outputs, |it| it.1 == ty) => {
+                json!({ "from": output })
+            }
             _ => {
                 let depth = self.dice.between(0, 3);
                 json!({ "expr": self.expression(scope, ty, depth).text })
@@ -55,7 +68,9 @@ impl Builder<'_> {
 
     /// The id of a data node, which may be one that is read already.
     pub(super) fn data_node(&mut self, scope: &mut Scope, ty: Type, depth: usize) -> String {
-        if self.dice.percent(50) && let Some((id, _)) = self.dice.pick_if(&scope.data_nodes, |it| it.1 == ty) {
+        if self.dice.percent(50)
+            && let Some((id, _)) = self.dice.pick_if(&scope.data_nodes, |it| it.1 == ty)
+        {
             return id;
         }
         let node = self.new_data_node(scope, ty, depth);
@@ -73,7 +88,9 @@ impl Builder<'_> {
 
     fn new_data_node(&mut self, scope: &mut Scope, ty: Type, depth: usize) -> Json {
         match (self.dice.below(10), ty) {
-            (0..3, "number") => json!({ "type": "random", "min": 0, "max": self.dice.between(1, 9) }),
+            (0..3, "number") => {
+                json!({ "type": "random", "min": 0, "max": self.dice.between(1, 9) })
+            }
             (3..6, "number") | (0..3, "vector") => {
                 let (a, b) = (self.wire(scope, ty, depth), self.wire(scope, ty, depth));
                 json!({ "type": "math", "a": a, "op": self.dice.pick(&["+", "-", "*"]), "b": b })
@@ -86,7 +103,9 @@ impl Builder<'_> {
                 let condition = self.wire(scope, "boolean", depth);
                 json!({ "type": "choose", "condition": condition, "a": self.wire(scope, ty, depth), "b": self.wire(scope, ty, depth) })
             }
-            (7, _) => json!({ "type": "get_variable", "variable": self.place(scope, ty, depth, false) }),
+            (7, _) => {
+                json!({ "type": "get_variable", "variable": self.place(scope, ty, depth, false) })
+            }
             (4 | 5 | 8, _) if let Some((name, ports)) = self.signature(ty) => {
                 let mut node = json!({ "type": name });
                 ports.into_iter().for_each(|(port, ty)| node[port] = self.wire(scope, ty, depth));

@@ -39,7 +39,8 @@ pub fn generate(seed: u64) -> Case {
         graphs.push(Builder::new(&mut dice, &declared).function(function));
     }
     let game = declared.game(&mut dice);
-    let keys = (0..12).map(|_| KEYS.iter().filter(|_| dice.percent(40)).map(|&key| key.into()).collect());
+    let keys =
+        (0..12).map(|_| KEYS.iter().filter(|_| dice.percent(40)).map(|&key| key.into()).collect());
     Case { game, graphs, seed, keys: keys.collect() }
 }
 

@@ -10,22 +10,45 @@ pub fn member(owner: &str, field: &str) -> String {
 }
 
 impl Builder<'_> {
-    pub(super) fn place(&mut self, scope: &mut Scope, ty: Type, depth: usize, is_set: bool) -> String {
-        let list = self.dice.pick_if(&self.declared.globals, |(_, list)| item_type(list) == Some(ty));
-        let is_property = |&(name, other): &(&str, Type)| other == ty && !(is_set && name == "active");
+    pub(super) fn place(
+        &mut self,
+        scope: &mut Scope,
+        ty: Type,
+        depth: usize,
+        is_set: bool,
+    ) -> String {
+        let list =
+            self.dice.pick_if(&self.declared.globals, |(_, list)| item_type(list) == Some(ty));
+        let is_property = |&(name, other): &(&str, Type)| {
+            other == ty && !(is_set && ["active", "size", "collider"].contains(&name))
+        };
         match self.dice.below(20) {
-            0..9 if let Some((name, _)) = self.dice.pick_if(&self.variables, |it| it.1 == ty) => name,
-            9..12 if depth > 0 && let Some((field, _)) = self.dice.pick_if(FIELDS, |it| it.1 == ty) => {
+            0..9 if let Some((name, _)) = self.dice.pick_if(&self.variables, |it| it.1 == ty) => {
+                name
+            }
+            9..12
+                if depth > 0
+                    && let Some((field, _)) = self.dice.pick_if(FIELDS, |it| it.1 == ty) =>
+            {
                 // `@` takes a plain variable as its object.
-                let owner = if field.starts_with('@') { if self.outputs.is_some() { "self" } else { "$leader" }.into() } else { self.owner(scope, depth - 1) };
+                let owner = if field.starts_with('@') {
+                    if self.outputs.is_some() { "self" } else { "$leader" }.into()
+                } else {
+                    self.owner(scope, depth - 1)
+                };
                 member(&owner, field)
             }
             9..12 if depth > 0 && ty == "any" => member("$leader", "mixed"),
-            12 | 13 if depth > 0 && let Some((_, list)) = list => {
+            12 | 13
+                if depth > 0
+                    && let Some((_, list)) = list =>
+            {
                 let list = self.place(scope, list, depth - 1, is_set);
                 format!("{list}[{}]", self.index(scope, depth - 1))
             }
-            14 if depth > 0 && let Some((property, _)) = self.dice.pick_if(&PROPERTIES, is_property) => {
+            14 if depth > 0
+                && let Some((property, _)) = self.dice.pick_if(&PROPERTIES, is_property) =>
+            {
                 format!("{}.transform.{property}", self.owner(scope, depth - 1))
             }
             15 if depth > 0 && ty == "number" => {
@@ -36,7 +59,10 @@ impl Builder<'_> {
                 format!("{vector}.{}", self.dice.pick(&['x', 'y']))
             }
             0..8 if ty == "any" => member("$leader", "mixed"),
-            _ => format!("${}", self.dice.pick_if(&self.declared.globals, |it| it.1 == ty).unwrap().0),
+            _ => format!(
+                "${}",
+                self.dice.pick_if(&self.declared.globals, |it| it.1 == ty).unwrap().0
+            ),
         }
     }
 
@@ -44,7 +70,11 @@ impl Builder<'_> {
     pub(super) fn owner(&mut self, scope: &mut Scope, depth: usize) -> String {
         match self.dice.below(6) {
             0 | 1 => format!("placed('{}')", self.dice.pick(&PLACEMENTS)),
-            2 if let Some((output, _)) = self.dice.pick_if(&scope.outputs, |it| it.1 == "object") => output,
+            2 if let Some((output, _)) =
+                self.dice.pick_if(&scope.outputs, |it| it.1 == "object") =>
+            {
+                output
+            }
             // A component may name only those variables of `self` that it declares.
             3 if self.outputs.is_some() => "self".into(),
             _ => self.place(scope, "object", depth, false),

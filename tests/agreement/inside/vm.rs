@@ -8,6 +8,9 @@ use crate::base::{Bank, Id, Scalar, SignalId, Type};
 use crate::program::Program;
 use crate::world::{Presence, Status, Store};
 
+/// How far the calendar is read.
+const STEPS_AHEAD: u64 = 8;
+
 macro_rules! require {
     ($holds:expr) => {
         if !$holds {
@@ -54,16 +57,21 @@ impl Machine {
         let (world, schedule) = (&self.state.world, &self.state.schedule);
         let turns: BTreeSet<u64> = schedule.sleepers().map(|sleeper| sleeper.turn).collect();
         let mut calendar = schedule.calendar.clone();
-        calendar.retain(|(turn, _)| turns.contains(turn));
+        let pages =
+            Vec::from_iter((1..=STEPS_AHEAD).map(|ahead| calendar.take(world.step + ahead)));
         require!(turns.len() == schedule.len());
-        require!(calendar.bookings() == schedule.len());
         require!(schedule.len() as u64 <= world.budget.limits.waits);
         for sleeper in schedule.sleepers() {
             require!(world.objects.exists(sleeper.owner));
             require!(schedule.has(sleeper.owner, sleeper.group));
             let owner = &world.objects.slots[sleeper.owner.slot as usize];
-            let is_running = owner.presence == Presence::Running && !world.stage.has_quit;
-            require!(!is_running || owner.step_at(sleeper.due) > world.step);
+            if owner.presence == Presence::Running && !world.stage.has_quit {
+                require!(sleeper.due > owner.time(world.step));
+                let page = pages.get((sleeper.due - owner.time(world.step) - 1) as usize);
+                require!(
+                    page.is_none_or(|page| page.iter().any(|(turn, _)| *turn == sleeper.turn))
+                );
+            }
             if let Group::Flows(handler) = sleeper.group {
                 let handlers = &program.kind_handlers[owner.kind.index()];
                 require!(handlers.iter().any(|(_, known)| *known == handler));
