@@ -36,6 +36,8 @@ mod debug;
 mod editor;
 mod embed;
 mod format;
+#[cfg(all(feature = "cli", any(test, fuzzing)))]
+pub mod fuzzing;
 mod game;
 mod graph;
 mod host;
