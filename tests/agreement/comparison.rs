@@ -9,6 +9,7 @@ use super::generator::generate;
 use super::seeds;
 use super::shrinker::shrink;
 use crate::Game;
+use crate::program::Op;
 
 /// Each of these must happen in at least one game of twenty.
 #[rustfmt::skip]
@@ -34,6 +35,11 @@ fn disagreement(case: &Case) -> Option<String> {
     difference(&game, case, &sights)
 }
 
+/// For seeing which of the optimiser's ops the generator leads it to.
+fn name_of(op: &Op) -> String {
+    format!("Op::{op:?}").split([' ', '(']).next().unwrap().into()
+}
+
 fn is_trivial(Evaluation { sights, reached }: &Evaluation) -> bool {
     let lines = BTreeSet::from_iter(sights.iter().flat_map(|sight| &sight.log));
     sights.len() < 4 || lines.len() < 3 || reached.get("any action").is_none_or(|&runs| runs < 100)
@@ -46,14 +52,16 @@ fn generated_games_do_what_the_evaluator_does() {
     for seed in seeds(150) {
         let case = generate(seed);
         let evaluation = evaluate(&case);
-        if let Some(found) = difference(&load(&files_of(&case)), &case, &evaluation.sights) {
+        let game = load(&files_of(&case));
+        if let Some(found) = difference(&game, &case, &evaluation.sights) {
             println!("seed {seed}, {found}");
             failed.push(seed);
         }
         (games, trivial) = (games + 1, trivial + u64::from(is_trivial(&evaluation)));
         actions += evaluation.reached.get("any action").unwrap_or(&0);
         let numbers = case.game["numbers"].as_str().map(String::from);
-        for reached in evaluation.reached.into_keys().chain(numbers) {
+        let ops = BTreeSet::from_iter(game.program(false).ops.iter().map(name_of));
+        for reached in evaluation.reached.into_keys().chain(numbers).chain(ops) {
             *games_with.entry(reached).or_default() += 1;
         }
     }

@@ -7,8 +7,9 @@ use super::generator::generate;
 use super::shrinker::shrink;
 use crate::Game;
 use crate::base::{Formula, Scalar};
-use crate::program::{Action, Home, Op, Program};
+use crate::program::{Action, Home, Op, Parts, Program};
 
+/// It changes only ops.
 type Fault = fn(&mut Program);
 
 /// Replaces each op that matches.
@@ -25,8 +26,13 @@ macro_rules! each_op {
 }
 
 const MEMO_KEPT: Fault = |program| {
-    let forgets = program.actions.iter_mut().filter(|action| matches!(action, Action::Forget));
-    forgets.for_each(|action| *action = Action::Close { boxed: 0 });
+    for (next, op) in (1..).zip(&mut program.ops) {
+        if let Op::Act { action } = *op
+            && let Action::Forget = program.actions[action as usize]
+        {
+            *op = Op::Jump { target: next };
+        }
+    }
 };
 
 const FAULTS: &[(&str, Fault)] = &[
@@ -78,9 +84,14 @@ const FAULTS: &[(&str, Fault)] = &[
         let mut first = None;
         lists.for_each(|list| *list = *first.get_or_insert(*list));
     }),
-    ("a trigger skips its conditions", |program| {
-        program.handlers.iter_mut().for_each(|handler| handler.unconditional = handler.entries[0]);
-    }),
+    (
+        "a quick op changes both parts of a vector",
+        each_op!(&mut Op::StoreVector { from, vector, operator, .. } => Op::StoreVector { from, vector, operator, parts: Parts::Both }),
+    ),
+    (
+        "a quick op swaps the indexes into a list of lists",
+        each_op!(&mut Op::LoadInnerItem { to, indexes: [a, b], list } => Op::LoadInnerItem { to, indexes: [b, a], list }),
+    ),
 ];
 
 fn with_fault(case: &Case, fault: Fault) -> Option<Game> {
@@ -100,14 +111,18 @@ fn is_caught(case: &Case, fault: Fault) -> bool {
 #[test]
 fn each_planted_fault_is_caught() {
     let mut uncaught = FAULTS.to_vec();
-    for seed in 0..200 {
+    for seed in 0..300 {
         let case = generate(seed);
         let sights = evaluate(&case).sights;
-        let difference = |fault| difference(&with_fault(&case, fault).unwrap(), &case, &sights);
+        let mut game = with_fault(&case, |_| {}).unwrap();
+        let sound_ops = game.program(false).ops.clone();
         uncaught.retain(|&(name, fault)| {
-            let is_caught = difference(fault).is_some();
+            game.alter_program(fault);
+            let is_caught =
+                game.program(false).ops != sound_ops && difference(&game, &case, &sights).is_some();
+            game.alter_program(|program| program.ops.clone_from(&sound_ops));
             if is_caught {
-                assert_eq!(difference(|_| {}), None, "seed {seed}, with no fault");
+                assert_eq!(difference(&game, &case, &sights), None, "seed {seed}, with no fault");
                 println!("seed {seed}: {name}");
             }
             !is_caught

@@ -2,7 +2,7 @@
 
 use serde_json::{Value as Json, json};
 
-use super::declarations::{COLUMNS, FIELDS, any_type, item_type};
+use super::declarations::{COLUMNS, FIELDS, item_type};
 use super::{Builder, MODES, Named, STATES, Scope, TIMERS};
 
 const ACTIONS: &[(usize, &str)] = &[
@@ -25,6 +25,7 @@ const ACTIONS: &[(usize, &str)] = &[
     (3, "set_data"),
     (1, "add_row"),
     (2, "activate"),
+    (2, "add"),
     (3, "move"),
     (2, "search"),
 ];
@@ -41,7 +42,7 @@ impl Builder<'_> {
                 json!({ "type": "if", "a": { "expr": "$fuel" }, "compare": ">", "b": 0, "true": self.burn_fuel(&inner) })
             }
             "store_value" => {
-                let ty = any_type(self.dice);
+                let ty = self.any_type();
                 let node = json!({ "type": sort, "value": self.computed(scope, ty), "note": ty });
                 scope.outputs.push((format!("{id}.value"), ty));
                 node
@@ -104,6 +105,9 @@ impl Builder<'_> {
                     .to_string();
                 json!({ "type": "set_variable", "variable": variable, "value": { "expr": value } })
             }
+            "add" => {
+                json!({ "type": "set_variable", "variable": self.near_number(), "op": "+=", "value": { "expr": self.near_number() } })
+            }
             "move" => {
                 let variable = format!(
                     "{}.transform.position.{}",
@@ -121,7 +125,7 @@ impl Builder<'_> {
                 json!({ "type": "log", "value": { "expr": self.dice.pick(&["overlapping()", &near]) } })
             }
             _ => {
-                let ty = any_type(self.dice);
+                let ty = self.any_type();
                 json!({ "type": "log", "value": self.computed(scope, ty) })
             }
         }
@@ -167,7 +171,7 @@ impl Builder<'_> {
     }
 
     fn assignment(&mut self, scope: &mut Scope) -> Json {
-        let ty = any_type(self.dice);
+        let ty = self.any_type();
         let variable = self.place(scope, ty, 2, true);
         let op = match ty {
             "number" | "vector" => self.dice.pick(&["=", "=", "+=", "+=", "+=", "-=", "*=", "/="]),

@@ -52,6 +52,9 @@ pub const KINDS: [&str; 3] = ["Ant", "Bee", "Cat"];
 
 pub struct Declarations {
     pub is_int16: bool,
+    /// Each game leans to one type and one sort of variable, so that rare forms meet in it.
+    pub favourite_type: Type,
+    pub favourite_place: usize,
     pub globals: Vec<Named>,
     pub components: Vec<Component>,
     pub functions: Vec<Function>,
@@ -151,6 +154,12 @@ impl Declarations {
             ["ping", "pong"].map(|name| (name, some_typed(dice, &["what", "much", "by"], 3)));
         Self {
             is_int16: dice.percent(25),
+            favourite_type: if dice.percent(70) {
+                dice.pick(&["number", "vector", "list<number>"])
+            } else {
+                any_type(dice)
+            },
+            favourite_place: dice.pick(&[0, 9, 12, 12, 14, 15, 19]),
             globals: owned(GLOBALS),
             components,
             functions,

@@ -1,6 +1,6 @@
 //! Expressions of a given type, with only the brackets that precedence needs.
 
-use super::declarations::{COLUMNS, KINDS, PLACEMENTS, any_type, item_type, literal, number};
+use super::declarations::{COLUMNS, KINDS, PLACEMENTS, item_type, literal, number};
 use super::signatures::SIGNATURES;
 use super::{Builder, Scope, Type};
 
@@ -93,6 +93,8 @@ impl Builder<'_> {
             (9..12, "boolean" | "text") => literal(self.dice, ty).to_string(),
             (8..13, "object") => "self".into(),
             (13..16, "object") => format!("placed('{}')", self.dice.pick(&PLACEMENTS)),
+            (14..18, "vector") => "self.transform.position".into(),
+            (18.., _) => self.place(scope, ty, 1, false),
             _ => self.place(scope, ty, 0, false),
         })
     }
@@ -114,6 +116,7 @@ impl Builder<'_> {
             }
             6..10 => {
                 let divisor = match self.dice.below(3) {
+                    0 if self.dares() => whole("(step() % 3)".into()),
                     _ if self.dares() => self.expression(scope, "number", depth),
                     0 => whole(format!("max({}, 2)", self.expression(scope, "number", depth).text)),
                     _ => whole(self.dice.pick(&["2", "3", "7", "2.5", "-3"]).into()),
@@ -129,7 +132,7 @@ impl Builder<'_> {
     }
 
     pub(super) fn compared_type(&mut self) -> Type {
-        if self.dice.percent(60) { "number" } else { any_type(self.dice) }
+        if self.dice.percent(60) { "number" } else { self.any_type() }
     }
 
     fn condition(&mut self, scope: &mut Scope, depth: usize) -> Expression {
@@ -168,7 +171,7 @@ impl Builder<'_> {
                 binary(self.expression(scope, ty, depth), op, b)
             }
             ("text", _) => {
-                let other = any_type(self.dice);
+                let other = self.any_type();
                 let (a, b) = (self.operand(scope, ty, depth), self.operand(scope, other, depth));
                 whole(format!("text_slice(text({a}, {b}), {})", self.dice.pick(&[cut, "-12"])))
             }
@@ -203,7 +206,7 @@ impl Builder<'_> {
         let ports = signature.ports.iter().map(|&(port, ty)| match ty {
             "T" => (port, item_type(list).unwrap()),
             "list<T>" => (port, list),
-            "any" => (port, any_type(self.dice)),
+            "any" => (port, self.any_type()),
             _ => (port, ty),
         });
         Some((signature.name, ports.collect()))

@@ -71,6 +71,10 @@ impl Builder<'_> {
     fn choice(&mut self, scope: &mut Scope, depth: usize) -> Json {
         let mut node = if self.dice.percent(40) {
             json!({ "type": "branch", "condition": self.computed(scope, "boolean") })
+        } else if self.dice.percent(35) {
+            // This is what a fused branch is for.
+            let (variable, compare) = (self.near_number(), self.dice.pick(&COMPARISONS));
+            json!({ "type": "if", "a": { "expr": variable }, "compare": compare, "b": self.dice.below(4) })
         } else {
             let ty = self.compared_type();
             let compare = self.dice.pick(&COMPARISONS[..if ty == "number" { 6 } else { 2 }]);

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value as Json, json};
 
-use super::declarations::{any_type, literal};
+use super::declarations::literal;
 use super::expressions::COMPARISONS;
 use super::{Builder, Named, Scope, Type};
 
@@ -15,7 +15,7 @@ impl Builder<'_> {
                 json!({ "expr": self.place(scope, "any", 1, false) })
             }
             "any" => {
-                let ty = any_type(self.dice);
+                let ty = self.any_type();
                 self.computed(scope, ty)
             }
             _ => self.computed(scope, ty),

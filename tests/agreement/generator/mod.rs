@@ -15,7 +15,7 @@ use serde_json::{Map, Value as Json};
 
 use super::case::Case;
 use super::dice::Dice;
-use declarations::Declarations;
+use declarations::{Declarations, any_type};
 
 /// A type, as files write it.
 type Type = &'static str;
@@ -105,6 +105,10 @@ impl<'a> Builder<'a> {
     fn put(&mut self, id: &str, mut node: Json) {
         node.as_object_mut().unwrap().retain(|_, port| !port.is_null());
         self.nodes.insert(id.into(), node);
+    }
+
+    fn any_type(&mut self) -> Type {
+        if self.dice.percent(30) { self.declared.favourite_type } else { any_type(self.dice) }
     }
 
     fn dares(&mut self) -> bool {

@@ -22,7 +22,9 @@ impl Builder<'_> {
         let is_property = |&(name, other): &(&str, Type)| {
             other == ty && !(is_set && ["active", "size", "collider"].contains(&name))
         };
-        match self.dice.below(20) {
+        let sort =
+            if self.dice.percent(35) { self.declared.favourite_place } else { self.dice.below(20) };
+        match sort {
             0..9 if let Some((name, _)) = self.dice.pick_if(&self.variables, |it| it.1 == ty) => {
                 name
             }
@@ -39,6 +41,13 @@ impl Builder<'_> {
                 member(&owner, field)
             }
             9..12 if depth > 0 && ty == "any" => member("$leader", "mixed"),
+            12 | 13 if depth > 0 && ty == "number" && self.dice.percent(35) => {
+                format!(
+                    "$board[{}][{}]",
+                    self.index(scope, depth - 1),
+                    self.index(scope, depth - 1)
+                )
+            }
             12 | 13
                 if depth > 0
                     && let Some((_, list)) = list =>
@@ -64,6 +73,11 @@ impl Builder<'_> {
                 self.dice.pick_if(&self.declared.globals, |it| it.1 == ty).unwrap().0
             ),
         }
+    }
+
+    /// A local, an input or a variable of `self`.
+    pub(super) fn near_number(&mut self) -> String {
+        self.dice.pick_if(&self.variables, |it| it.1 == "number").unwrap().0
     }
 
     /// An object, written so that `.name` can follow.
