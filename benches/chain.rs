@@ -38,11 +38,15 @@ fn main() {
         let mut times = [Duration::MAX; 2];
         // Taking turns spreads a busy machine's noise over both.
         for size in (0..RUNS).flat_map(|_| [0, 1]) {
-            times[size] = times[size].min(load_and_run(&games[size].0, shape.prints(LENGTHS[size])));
+            times[size] =
+                times[size].min(load_and_run(&games[size].0, shape.prints(LENGTHS[size])));
         }
         let ([short, long], megabytes) = (times, games[1].1 as f64 / 1e6);
         let growth = long.div_duration_f64(short);
-        println!("{:22} {megabytes:>5.1} MB {short:>10.2?} {long:>10.2?} {growth:>6.1}", shape.name);
+        println!(
+            "{:22} {megabytes:>5.1} MB {short:>10.2?} {long:>10.2?} {growth:>6.1}",
+            shape.name
+        );
         steepest = steepest.max(growth);
     }
     assert!(steepest < MOST_GROWTH, "ten times the nodes took {steepest:.1} times as long");

@@ -112,15 +112,18 @@ impl Diagnostic {
 
 #[derive(Debug, Default)]
 pub struct Diagnostics {
+    /// Only those that a report can spell out, since a small file can draw millions.
     found: Vec<Diagnostic>,
     errors: usize,
+    warnings: usize,
     wrong: BTreeSet<Span>,
     /// Values that could not be read, and were taken as empty.
     unreadable: BTreeSet<Span>,
     /// Names that may be declared by something that could not be read.
     lost_names: BTreeSet<String>,
-    /// The latest error that only followed from another. It is never shown.
+    /// The latest diagnostic that is never shown: it only followed from another, or came too late.
     echo: Option<Diagnostic>,
+    is_latest_kept: bool,
 }
 
 impl Diagnostics {
@@ -153,11 +156,19 @@ impl Diagnostics {
     }
 
     fn keep(&mut self, diagnostic: Diagnostic) -> &mut Diagnostic {
-        if diagnostic.lint.is_none() {
-            self.errors += 1;
+        let count = if diagnostic.lint.is_none() {
             self.wrong.insert(diagnostic.place.span);
+            &mut self.errors
+        } else {
+            &mut self.warnings
+        };
+        *count += 1;
+        self.is_latest_kept = *count <= Self::MOST_SHOWN;
+        if self.is_latest_kept {
+            self.found.push_mut(diagnostic)
+        } else {
+            self.echo.insert(diagnostic)
         }
-        self.found.push_mut(diagnostic)
     }
 
     pub fn error(
@@ -199,11 +210,15 @@ impl Diagnostics {
     }
 
     pub fn is_explaining_warnings(&self) -> bool {
-        self.found.len() - self.errors < Self::MOST_SHOWN
+        self.warnings < Self::MOST_SHOWN
     }
 
     pub fn error_count(&self) -> usize {
         self.errors
+    }
+
+    pub fn warning_count(&self) -> usize {
+        self.warnings
     }
 
     pub fn has_errors(&self) -> bool {
@@ -222,7 +237,7 @@ impl Diagnostics {
 
     /// The latest diagnostic, for a caller that knows more about it.
     pub fn last_mut(&mut self) -> Option<&mut Diagnostic> {
-        self.found.last_mut()
+        self.found.last_mut().filter(|_| self.is_latest_kept)
     }
 
     pub fn into_vec(self) -> Vec<Diagnostic> {

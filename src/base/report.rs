@@ -125,16 +125,12 @@ impl Report {
     pub(crate) const MOST_BYTES: usize = 16_000;
 
     pub(crate) fn new(diagnostics: Diagnostics, sources: &Sources) -> Self {
-        let (mut errors, mut warnings): (Vec<_>, Vec<_>) =
-            diagnostics.into_vec().into_iter().partition(|found| found.lint.is_none());
-        let counts = (errors.len(), warnings.len());
-        errors.truncate(Diagnostics::MOST_SHOWN);
-        warnings.truncate(Diagnostics::MOST_SHOWN);
+        let (errors, warnings) = (diagnostics.error_count(), diagnostics.warning_count());
+        let mut found = diagnostics.into_vec();
         // Errors come last, where a terminal leaves them in view.
-        warnings.append(&mut errors);
-        warnings.sort_by_key(|found| (found.lint.is_none(), found.place.span));
-        let problems = warnings.into_iter().map(|found| Problem::new(found, sources)).collect();
-        Self { problems, errors: counts.0, warnings: counts.1 }
+        found.sort_by_key(|found| (found.lint.is_none(), found.place.span));
+        let problems = found.into_iter().map(|found| Problem::new(found, sources)).collect();
+        Self { problems, errors, warnings }
     }
 
     /// Adds what checking another file has found.

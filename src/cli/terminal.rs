@@ -6,6 +6,7 @@ use std::io::{self, Write};
 
 use annotate_snippets::{Group, Level, Renderer};
 
+use super::Refusal;
 use crate::base::words::{grouped, is_unprintable, tidied};
 use crate::base::{Problem, Report};
 
@@ -107,13 +108,20 @@ impl Flood {
         self.tell(|| announcement(Level::WARNING, message, help));
     }
 
+    pub(super) fn refusal(&mut self, refusal: &Refusal) {
+        match refusal {
+            Refusal::Report(report) => report.problems().iter().for_each(|it| self.problem(it)),
+            Refusal::Message { message, help } => self.error(message, help.as_deref()),
+        }
+    }
+
     pub fn line(&mut self, line: &str) {
         self.tell(|| tidied(line, LONGEST_LINE));
     }
 
     fn tell(&mut self, styled: impl FnOnce() -> String) {
         let is_first = self.bytes == 0;
-        let styled = (self.hidden == 0).then(styled).unwrap_or_default();
+        let styled = if self.hidden == 0 { styled() } else { String::new() };
         self.bytes += anstream::adapter::strip_str(&styled).map(str::len).sum::<usize>() + 1;
         if is_first || self.bytes <= Report::MOST_BYTES { tell(&styled) } else { self.hidden += 1 }
     }

@@ -13,11 +13,13 @@ use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visit
 use super::FORMAT;
 use super::extents::{Extents, ValueId};
 use super::json::SPANNED;
-use crate::base::words::{one_of, quoted};
+use crate::base::words::{grouped, one_of, quoted};
 use crate::base::{Diagnostic, Diagnostics, FileId, Span};
 
 /// How deep JSON may nest.
 const MAX_DEPTH: u32 = 64;
+/// The most items in one array. An item of a few bytes may be read as a struct of a thousand.
+const MAX_ITEMS: usize = 2_000_000;
 const FEW_KEYS: usize = 16;
 
 pub struct Reader<'a> {
@@ -140,7 +142,13 @@ impl<'a, 'r> Cursor<'a, 'r> {
             return None;
         }
         let ids = || self.reader.values.children(self.id);
-        let mut children = Vec::with_capacity(ids().count());
+        let count = ids().count();
+        if opening == b'[' && count > MAX_ITEMS {
+            let message = format!("this array has more than {} items", grouped(MAX_ITEMS as u64));
+            self.diagnostics().unreadable(Diagnostic::error(self.span(), message));
+            return None;
+        }
+        let mut children = Vec::with_capacity(count);
         children.extend(ids().map(|id| self.child(id)));
         Some(children)
     }

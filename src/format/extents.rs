@@ -55,6 +55,21 @@ impl<'a> Extents<'a> {
         &self.text[start as usize..end as usize]
     }
 
+    /// How many values and keys there are, and bytes of expressions. Each takes up to a few hundred
+    /// bytes while a game loads.
+    pub fn weight(&self) -> usize {
+        let raw = |id: usize| self.raw(ValueId(id as u32));
+        let may_name_expression = |key: &str| match key.strip_prefix('"') {
+            Some("expr\"" | "variable\"" | "expect\"" | "until\"" | "print\"" | "set\"") => true,
+            Some(key) => key.len() < 50 && key.contains("\\u00"),
+            None => false,
+        };
+        let is_expression =
+            |id: &usize| may_name_expression(raw(id - 1)) && raw(*id).starts_with('"');
+        self.all.len()
+            + (1..self.all.len()).filter(is_expression).map(|id| raw(id).len() - 2).sum::<usize>()
+    }
+
     /// The items of an array, or an object's keys and values by turns.
     pub fn children(&self, ValueId(id): ValueId) -> impl Iterator<Item = ValueId> {
         let (mut next, end) = (id + 1, self.all[id as usize].after);

@@ -11,7 +11,7 @@ use super::{
     FORMAT, Folder, GameFile, GraphFile, GraphKind, MAX_FILE_BYTES, Spanned, is_inside, library,
     sheet, text,
 };
-use crate::base::words::quoted;
+use crate::base::words::{grouped, quoted};
 use crate::base::{Diagnostics, FileId, Sources, Span};
 
 /// The most graphs that a game may have.
@@ -20,6 +20,8 @@ const MAX_GRAPHS: usize = 100_000;
 const MAX_GRAPH_BYTES: usize = 64 << 20;
 /// The most that the files of a game's tables may hold together.
 const MAX_SHEET_BYTES: usize = 64 << 20;
+/// The most [weight](Extents::weight) of any one file, and of all graphs together.
+const MAX_WEIGHT: usize = 8_000_000;
 
 pub struct Documents {
     pub game: Option<GameFile>,
@@ -39,7 +41,7 @@ pub fn read_documents(
         read_sheets(game, folder, sources, diagnostics);
     }
     let mut documents = Documents { game, graphs: Vec::new(), is_partial: false };
-    let (mut files, mut bytes) = (0, 0);
+    let (mut files, mut bytes, mut weight) = (0, 0, 0);
     for name in GraphKind::FOLDERS {
         let paths = folder.list(name).unwrap_or_else(|cause| {
             unreadable(folder.shown(name), &cause, sources, diagnostics);
@@ -51,13 +53,16 @@ pub fn read_documents(
             files += 1;
             bytes += contents.as_ref().map_or(0, |contents| contents.len());
             if files > MAX_GRAPHS || bytes > MAX_GRAPH_BYTES {
-                let megabytes = MAX_GRAPH_BYTES >> 20;
-                let cause =
-                    format!("a game has at most {MAX_GRAPHS} graphs, of {megabytes} MB in all");
+                let (most, megabytes) = (grouped(MAX_GRAPHS as u64), MAX_GRAPH_BYTES >> 20);
+                let cause = format!("a game has at most {most} graphs, of {megabytes} MB in all");
                 unreadable(folder.shown(path), &cause, sources, diagnostics);
                 return Documents { game: None, ..documents };
             }
-            let graph = read_file(folder.shown(path), contents, sources, diagnostics);
+            let graph =
+                read_weighed(folder.shown(path), contents, &mut weight, sources, diagnostics);
+            if weight > MAX_WEIGHT {
+                return Documents { game: None, ..documents };
+            }
             documents.is_partial |= graph.is_none();
             documents.graphs.extend(graph);
         }
@@ -93,12 +98,15 @@ fn read_sheets(
         let is_well_placed = is_inside(path) && path.starts_with("tables/");
         let text = if !is_well_placed {
             Err("a table's file is under `tables/`, with `/` between the parts of its path".into())
-        } else if bytes > MAX_SHEET_BYTES {
-            Err(format!("a game's tables may hold {} MB in all", MAX_SHEET_BYTES >> 20))
         } else {
-            folder.read(path).and_then(|contents| {
+            let has_room = |bytes: usize| match bytes {
+                ..=MAX_SHEET_BYTES => Ok(()),
+                _ => Err(format!("a game's tables may hold {} MB in all", MAX_SHEET_BYTES >> 20)),
+            };
+            has_room(bytes).and_then(|()| folder.read(path)).and_then(|contents| {
                 bytes += contents.len();
-                sheet::decode(&within_limit(contents)?)
+                let contents = within_limit(contents)?;
+                has_room(bytes).and_then(|()| sheet::decode(&contents))
             })
         };
         match text {
@@ -138,6 +146,17 @@ pub fn read_file<T: DeserializeOwned>(
     sources: &mut Sources,
     diagnostics: &mut Diagnostics,
 ) -> Option<T> {
+    read_weighed(path, contents, &mut 0, sources, diagnostics)
+}
+
+/// The same, for one of several files whose `weight` is limited in all.
+fn read_weighed<T: DeserializeOwned>(
+    path: String,
+    contents: Result<impl AsRef<[u8]>, String>,
+    weight: &mut usize,
+    sources: &mut Sources,
+    diagnostics: &mut Diagnostics,
+) -> Option<T> {
     let (decoded, bad_byte) = match contents.and_then(within_limit) {
         Ok(bytes) => text::decode(bytes.as_ref()),
         Err(cause) => {
@@ -157,6 +176,14 @@ pub fn read_file<T: DeserializeOwned>(
         .ok()?;
     let values = Extents::of(&strict);
     if !has_plain_format(&values) && !has_known_format(&strict, file, diagnostics) {
+        return None;
+    }
+    let subject = if *weight == 0 { "this file has" } else { "with this file, the graphs have" };
+    *weight += values.weight();
+    if *weight > MAX_WEIGHT {
+        let most = grouped(MAX_WEIGHT as u64);
+        let message = format!("{subject} more than {most} keys, values and bytes of expressions");
+        diagnostics.error(Span::new(file, 0..0), message).help("keep large data in a CSV file");
         return None;
     }
     let reader = Reader { values, file, diagnostics: RefCell::new(diagnostics) };

@@ -92,7 +92,10 @@ pub fn check_keeping(inputs: Inputs, diagnostics: &mut Diagnostics) -> (Checked,
         shapes.push(shape);
     }
     visits::check(&graphs, diagnostics);
-    for (property, json) in follows {
+    for (count, (property, json)) in follows.into_iter().enumerate() {
+        if !snippet::has_room(count, json.span, diagnostics) {
+            break;
+        }
         graphs.push(snippet::follower(property, json, scope, diagnostics));
     }
     graphs.iter().for_each(|graph| outputs::check_none_is_hidden(graph, diagnostics));

@@ -102,8 +102,7 @@ pub fn check(graph: &Graph, diagnostics: &mut Diagnostics) {
 pub fn check_none_is_hidden(graph: &Graph, diagnostics: &mut Diagnostics) {
     let is_hidden = |vertex: &NodeIndex| matches!(graph.operation(*vertex), Operation::Invalid);
     let mut vertices = graph.data_vertices().chain(graph.flow_order.iter().copied());
-    if let Some(vertex) = vertices.find(is_hidden).filter(|_| !diagnostics.has_errors())
-    {
+    if let Some(vertex) = vertices.find(is_hidden).filter(|_| !diagnostics.has_errors()) {
         diagnostics
             .error(graph.model[vertex].place.clone(), "this reads a node that no trigger reaches")
             .help("wire that node into a flow, and its own mistakes will be shown");

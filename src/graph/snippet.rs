@@ -7,10 +7,23 @@ use super::build::{Builder, Operand, Owner};
 use super::draft::Drafts;
 use super::model::{Exit, Graph, Local, Operation, Trigger, Wire};
 use super::{Scope, expression, loops};
+use crate::base::words::grouped;
 use crate::base::{Diagnostics, GraphId, Id, Sources, Span, Type};
 use crate::format::{Json, Named, Spanned};
 use crate::registry::{Registry, Signal};
 use crate::world::{Catalog, Property};
+
+/// The most in one script, or in `game.json`. Each takes kilobytes.
+const MOST_SNIPPETS: usize = 200_000;
+
+/// Whether there is room for one more after `count`. The first that has none draws an error.
+pub(super) fn has_room(count: usize, span: Span, diagnostics: &mut Diagnostics) -> bool {
+    if count == MOST_SNIPPETS {
+        let most = grouped(MOST_SNIPPETS as u64);
+        diagnostics.error(span, format!("this file has more than {most} expressions"));
+    }
+    count < MOST_SNIPPETS
+}
 
 /// A graph of `trigger` and the one action that `action` gives with its inputs.
 fn snippet(
@@ -68,6 +81,7 @@ pub struct Snippets<'a> {
     scope: Scope<'a>,
     pub diagnostics: &'a mut Diagnostics,
     pub graphs: Vec<Graph>,
+    asked: usize,
 }
 
 impl<'a> Snippets<'a> {
@@ -85,7 +99,7 @@ impl<'a> Snippets<'a> {
             is_partial: false,
             lacks_components: false,
         };
-        Self { scope, diagnostics, graphs: Vec::new() }
+        Self { scope, diagnostics, graphs: Vec::new(), asked: 0 }
     }
 
     fn add(
@@ -93,6 +107,10 @@ impl<'a> Snippets<'a> {
         span: Span,
         action: impl FnOnce(&mut Builder) -> (Operation, Vec<Operand>),
     ) -> GraphId {
+        self.asked += 1;
+        if !has_room(self.asked - 1, span, self.diagnostics) {
+            return GraphId::from_index(0);
+        }
         self.graphs.push(snippet(
             Operation::FlowIn,
             Owner::Nobody,

@@ -29,23 +29,37 @@ fn add_one(next: Option<&str>) -> Value {
 pub const SHAPES: [Shape; 9] = [
     flow("flow", true, |next| add_one(Some(next))),
     data("data", true, |next| json!({ "type": "math", "a": { "from": next }, "op": "+", "b": 1 })),
-    flow("nested branches", false, |next| {
-        json!({ "type": "branch", "condition": { "expr": "$n == 0" }, "true": next })
-    }),
+    flow(
+        "nested branches",
+        false,
+        |next| json!({ "type": "branch", "condition": { "expr": "$n == 0" }, "true": next }),
+    ),
     flow("nested sequences", false, |next| json!({ "type": "sequence", "steps": [next] })),
-    flow("branches that rejoin", false, |next| {
-        json!({ "type": "branch", "condition": { "expr": "$n == 0" }, "true": next, "false": next })
-    }),
-    data("nested choices", false, |next| {
-        json!({ "type": "choose", "condition": { "expr": "$n == 0" }, "a": { "from": next }, "b": 0 })
-    }),
-    data("expressions", true, |next| json!({ "type": "value", "value": { "expr": format!("1 + {next}.value") } })),
-    data("data read twice", false, |next| {
-        json!({ "type": "max", "a": { "from": next }, "b": { "from": next } })
-    }),
-    data("through lists", false, |next| {
-        json!({ "type": "value", "value": { "expr": format!("[{next}.value, 0][0]") } })
-    }),
+    flow(
+        "branches that rejoin",
+        false,
+        |next| json!({ "type": "branch", "condition": { "expr": "$n == 0" }, "true": next, "false": next }),
+    ),
+    data(
+        "nested choices",
+        false,
+        |next| json!({ "type": "choose", "condition": { "expr": "$n == 0" }, "a": { "from": next }, "b": 0 }),
+    ),
+    data(
+        "expressions",
+        true,
+        |next| json!({ "type": "value", "value": { "expr": format!("1 + {next}.value") } }),
+    ),
+    data(
+        "data read twice",
+        false,
+        |next| json!({ "type": "max", "a": { "from": next }, "b": { "from": next } }),
+    ),
+    data(
+        "through lists",
+        false,
+        |next| json!({ "type": "value", "value": { "expr": format!("[{next}.value, 0][0]") } }),
+    ),
 ];
 
 impl Shape {
