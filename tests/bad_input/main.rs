@@ -1,0 +1,16 @@
+//! No file can crash the real binary, hang it, flood its terminal or lead it out of the game's folder.
+//!
+//! The tests that a debug build would take minutes over are ignored. To run all on a release build:
+//! `cargo test --release --test bad_input -- --include-ignored`.
+
+#![cfg(unix)]
+
+mod capped;
+#[path = "../common/mod.rs"]
+mod common;
+mod depth;
+mod folder;
+mod limits;
+mod messages;
+mod mistakes;
+mod shapes;
