@@ -13,6 +13,7 @@ use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visit
 use super::FORMAT;
 use super::extents::{Extents, ValueId};
 use super::json::SPANNED;
+use super::names::{LONGEST_NAME, check_length};
 use crate::base::words::{grouped, one_of, quoted};
 use crate::base::{Diagnostic, Diagnostics, FileId, Span};
 
@@ -170,6 +171,7 @@ impl<'a, 'r> Cursor<'a, 'r> {
                     .get_or_insert_with(|| format!("expected {}", one_of(known.iter().copied())));
                 entry[1].discard();
             } else if seen.insert(name.clone()) {
+                check_length(&name, span, &mut self.diagnostics());
                 kept.extend(entry);
             } else {
                 self.diagnostics()
@@ -186,8 +188,10 @@ impl<'a, 'r> Cursor<'a, 'r> {
         let keys = || entries.iter().step_by(2).map(|key| &key.raw[1..key.raw.len() - 1]);
         entries.len() <= 2 * FEW_KEYS
             && keys().enumerate().all(|(position, key)| {
-                known.map_or_else(|| !has_escape(key), |known| known.contains(&key))
-                    && keys().take(position).all(|earlier| earlier != key)
+                known.map_or_else(
+                    || key.len() <= LONGEST_NAME && !has_escape(key),
+                    |known| known.contains(&key),
+                ) && keys().take(position).all(|earlier| earlier != key)
             })
     }
 }

@@ -9,6 +9,7 @@ mod game;
 mod graph;
 mod json;
 pub mod library;
+mod names;
 mod read;
 mod script;
 pub mod sheet;
@@ -22,10 +23,11 @@ pub use folder::{Files, Folder, MAX_FILE_BYTES, is_inside, is_litter};
 pub use game::*;
 pub use graph::*;
 pub use json::{Json, Named, Spanned};
+pub use names::{LONGEST_NAME, check_length};
 pub use read::{Documents, is_json, read_documents, read_file, script_paths};
 pub use script::*;
 pub use text::decode as decode_text;
-pub use text::{comment_length, encoded_like, to_strict_json};
+pub use text::{checked_json, comment_length, encoded_like, to_strict_json};
 pub use world::*;
 
 /// The format version that this release reads and writes.

@@ -85,9 +85,10 @@ pub fn check_keeping(inputs: Inputs, diagnostics: &mut Diagnostics) -> (Checked,
     for (id, kind) in catalog.kinds.iter() {
         kind.components.iter().for_each(|component| users[component.index()].push(id));
     }
-    let (mut graphs, mut shapes) = (Vec::new(), Vec::new());
+    let (mut graphs, mut shapes, mut room) = (Vec::new(), Vec::new(), build::MOST_VERTICES);
     for ((file, interface), kinds) in files.iter().zip(&interfaces).zip(&users) {
-        let (graph, shape) = build::graph(file, interface, kinds, scope, diagnostics);
+        let (graph, shape) = build::graph(file, interface, kinds, scope, room, diagnostics);
+        room = room.saturating_sub(graph.model.node_count());
         graphs.push(graph);
         shapes.push(shape);
     }

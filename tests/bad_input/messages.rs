@@ -70,20 +70,16 @@ fn named(text: &str) -> Scratch {
     scratch
 }
 
-fn texts() -> [String; 2] {
-    [STEERING.into(), "𝒜".repeat(20_000)]
-}
-
 #[test]
 fn names_in_a_game_that_runs_are_tamed() {
-    texts()
+    [STEERING.into(), "𝒜".repeat(250)]
         .iter()
         .for_each(|text| assert_fit(&named(text), &[&[COVERAGE], &COMMANDS[..]].concat()));
 }
 
 #[test]
 fn what_is_wrong_in_a_file_is_tamed() {
-    for text in texts() {
+    for text in [STEERING.into(), "𝒜".repeat(20_000)] {
         let declared = json!({ &text: 1, "sprites": { "S": { "picture": text } },
             "tables": { "T": { "columns": { "a": "number" }, "file": "tables/t.csv" } } });
         let scratch =

@@ -37,3 +37,12 @@ fn after_many_damaged_pictures_the_rest_are_not_decoded() {
     scratch.write("game/assets/a.png", "damaged");
     scratch.capped(CHECK).exits(2).says("\n16 errors\n");
 }
+
+#[test]
+fn an_export_is_read_as_a_games_files_are() {
+    let (scratch, import) = (Scratch::new(), ["import", "sandspiel", "export.json", "game"]);
+    scratch.write("export.json", "\n```json\n[null]\n```");
+    scratch.capped(&import).exits(2).says("on line 2, this is a Markdown fence");
+    scratch.write("export.json", "// Mine\n[null, null,]");
+    scratch.capped(&import).exits(0).says("Imported 2 elements");
+}

@@ -27,10 +27,13 @@ use super::model::{Graph, Local, Modes, Operation, Vertex, Wire};
 use super::names::check_variable;
 use super::shape::{Shape, shape};
 use super::{Scope, loops, outputs};
-use crate::base::words::quoted;
+use crate::base::words::{grouped, quoted};
 use crate::base::{Diagnostic, Diagnostics, FieldId, KindId, Place, Span, Text, Type};
 use crate::format::{GraphFile, GraphKind};
 use crate::registry::{Intrinsic, Role};
+
+/// The most in all graphs. An input that is left out is a vertex too, so a file's size does not bound them.
+pub const MOST_VERTICES: usize = 10_000_000;
 
 /// What `self` is in a graph.
 pub enum Owner<'a> {
@@ -59,6 +62,8 @@ pub struct Builder<'a, 'd> {
     modes: FxHashMap<DraftId, Option<Rc<Modes>>>,
     /// The type of what is in each input, if an outline is wanted.
     given: Option<Vec<(DraftId, &'static str, Type)>>,
+    /// How many vertices the graph may have.
+    room: usize,
 }
 
 pub fn graph<'a>(
@@ -66,13 +71,14 @@ pub fn graph<'a>(
     interface: &Interface,
     kinds: &'a [KindId],
     scope: Scope<'a>,
+    room: usize,
     diagnostics: &mut Diagnostics,
 ) -> (Graph, Shape) {
     let mut drafts = Drafts::read(file, scope.registry, diagnostics);
     let shape = shape(&mut drafts, diagnostics);
     let owner = || Owner::of(file, interface, kinds);
     let assumed = assumed_types(file, &shape, owner, scope);
-    let mut builder = Builder::new(drafts, owner(), scope, diagnostics);
+    let mut builder = Builder { room, ..Builder::new(drafts, owner(), scope, diagnostics) };
     builder.build_all(file, &shape, assumed);
     if !shape.has_cycle {
         builder.order_flow(&shape);
@@ -134,6 +140,7 @@ impl<'a, 'd> Builder<'a, 'd> {
             inferred,
             modes: FxHashMap::default(),
             given: None,
+            room: MOST_VERTICES,
         }
     }
 
@@ -147,7 +154,17 @@ impl<'a, 'd> Builder<'a, 'd> {
         self.declare(file);
         self.check_triggers(file);
         self.lay_out_flow(shape);
-        shape.order.iter().for_each(|&id| self.build(id));
+        for &id in &shape.order {
+            self.build(id);
+            if self.graph.model.node_count() > self.room {
+                if !self.diagnostics.has_errors() {
+                    let most = grouped(MOST_VERTICES as u64);
+                    self.error(self.place.span, format!("the graphs have more than {most} parts"))
+                        .note("each node, each term of an expression and each input is a part");
+                }
+                return;
+            }
+        }
     }
 
     /// The type of what a `store_value` node is given.

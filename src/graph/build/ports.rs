@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Builder, Operand};
 use crate::base::words::{listed, one_of, quoted, shortened, suggestion};
 use crate::base::{Id, Key, Span, Text, Type, Value};
-use crate::format::{Json, Named, Spanned};
+use crate::format::{Json, Named, Spanned, check_length};
 use crate::graph::literal;
 use crate::registry::{Fallback, NameOf, Node, Parameters, Port, PortType, Sort};
 
@@ -212,6 +212,10 @@ impl<'a> Builder<'a, '_> {
                 ),
                 PortType::Name(NameOf::Key) => {
                     ("key", Key::named(text).map(Key::number), Box::new(Key::NAMES.iter().copied()))
+                }
+                PortType::Name(NameOf::Event | NameOf::Timer) => {
+                    check_length(text, self.place.at(span), self.diagnostics);
+                    return Some(name.clone());
                 }
                 _ => return Some(name.clone()),
             };

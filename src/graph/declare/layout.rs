@@ -3,11 +3,13 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::Context;
 use crate::base::vectors::plus;
-use crate::base::words::{grouped, quoted};
+use crate::base::words::{grouped, quoted, shortened};
 use crate::base::{Diagnostics, Id, PlacementId, Region, Text};
-use crate::format::PlacementEntry;
+use crate::format::{LONGEST_NAME, PlacementEntry, check_length};
 use crate::world::{Catalog, Role, Scope, Transform};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -80,7 +82,9 @@ pub fn placements<'a>(catalog: &mut Catalog, context: &mut Context<'a, '_>) -> V
     let game = context.game;
     let (locations, on_map) =
         game.map.as_ref().map_or((&[][..], &[][..]), |map| (&map.locations, &map.contents));
-    let mut lister = Lister { all: Vec::new(), catalog, context };
+    let contents =
+        game.objects.iter().map(|(name, kind)| (name.as_str(), &kind.contents[..])).collect();
+    let mut lister = Lister { all: Vec::new(), contents, catalog, context };
     game.scene.iter().for_each(|entry| lister.add(entry, "", Scope::Always, Part::Plain));
     game.scenes.iter().for_each(|entry| lister.add_with_contents(entry, Part::Scene));
     locations.iter().for_each(|entry| lister.add_with_contents(entry, Part::Location));
@@ -96,6 +100,8 @@ pub fn placements<'a>(catalog: &mut Catalog, context: &mut Context<'a, '_>) -> V
 
 struct Lister<'a, 'c, 'd> {
     all: Vec<Placed<'a>>,
+    /// By kind.
+    contents: FxHashMap<&'a str, &'a [PlacementEntry]>,
     catalog: &'c mut Catalog,
     context: &'c mut Context<'a, 'd>,
 }
@@ -115,10 +121,9 @@ impl<'a> Lister<'a, '_, '_> {
         }
         // Locations of one kind would otherwise give their objects the same names.
         let name = entry.name.as_ref().filter(|_| part == Part::Location);
-        let prefix = name.map_or(String::new(), |name| format!("{}/", name.value));
-        for inner in
-            self.context.game.objects.get(&entry.object).iter().flat_map(|kind| &kind.contents)
-        {
+        let prefix =
+            name.map_or(String::new(), |name| format!("{}/", shortened(name, LONGEST_NAME)));
+        for inner in self.contents.get(entry.object.as_str()).copied().unwrap_or_default() {
             if self.all.len() as u64 > self.catalog.limits.objects {
                 break;
             }
@@ -133,8 +138,7 @@ impl<'a> Lister<'a, '_, '_> {
                 format!("a game has at most {} objects", grouped(self.catalog.limits.objects));
             diagnostics.error(kind.span, message).help("raise `limits.objects`");
         }
-        let has_contents =
-            self.context.game.objects.get(kind).is_some_and(|kind| !kind.contents.is_empty());
+        let has_contents = self.contents.get(kind.as_str()).is_some_and(|inner| !inner.is_empty());
         if has_contents && part == Part::Plain && !diagnostics.is_wrong(kind.span) {
             diagnostics
                 .error(
@@ -151,7 +155,8 @@ impl<'a> Lister<'a, '_, '_> {
             diagnostics.error(window.span, "only an entry of `scenes` has a `window`");
         }
         let name = entry.name.as_ref().map(|written| {
-            let name = format!("{prefix}{}", written.value);
+            check_length(written, written.span, diagnostics);
+            let name = format!("{prefix}{}", shortened(written, LONGEST_NAME));
             if self.catalog.placement_names.find(&name).is_some() {
                 diagnostics
                     .error(written.span, format!("two placements are named {}", quoted(&name)))

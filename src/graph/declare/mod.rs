@@ -122,7 +122,10 @@ fn named_graphs<'a>(files: &'a [Spanned<GraphFile>], context: &mut Context) -> V
                 context.is_partial = true;
                 continue;
             }
-            _ => check_sections(file, context.diagnostics),
+            [(_, name)] => {
+                crate::format::check_length(name, name.span, context.diagnostics);
+                check_sections(file, context.diagnostics);
+            }
         }
         named
             .extend(file.name().map(|name| ((file.kind(), name.as_str()), name.span, &file.value)));

@@ -2,7 +2,7 @@
 
 use crate::base::words::{grouped, quoted};
 use crate::base::{Color, Diagnostics, Key, Limits, Names};
-use crate::format::{GameFile, KeyName, LimitsEntry, ScreenEntry, Spanned};
+use crate::format::{GameFile, KeyName, LimitsEntry, ScreenEntry, Spanned, check_length};
 use crate::world::{Catalog, Screen, Store};
 
 const LONGEST_SCREEN_SIDE: u64 = 4096;
@@ -10,6 +10,7 @@ const LONGEST_SCREEN_SIDE: u64 = 4096;
 pub fn empty_catalog(game: &GameFile, diagnostics: &mut Diagnostics) -> Catalog {
     let mut states = Names::default();
     for state in &game.states {
+        check_length(state, state.span, diagnostics);
         if states.find(state).is_some() {
             diagnostics
                 .error(state.span, format!("the state {} is listed twice", quoted(state)))

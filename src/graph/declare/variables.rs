@@ -30,11 +30,20 @@ pub fn declared_types(
     what: &str,
     diagnostics: &mut Diagnostics,
 ) -> Vec<(Text, Type)> {
+    /// Each call, `return` and send has an input for every one.
+    const MOST: usize = 100;
     let declare = |(name, TypeName(ty)): &(_, TypeName)| {
         check_identifier(name, what, diagnostics);
         (name.as_str().into(), declared_type(ty, ty.span, diagnostics))
     };
-    written.sorted().into_iter().map(declare).collect()
+    let declared = written.sorted().into_iter().take(MOST).map(declare).collect();
+    if let Some((name, _)) = written.0.get(MOST) {
+        diagnostics
+            .error(name.span, format!("there may be at most {MOST} of these"))
+            .help("put some in a list");
+        diagnostics.lose(written.iter().map(|(name, _)| name.as_str()));
+    }
+    declared
 }
 
 /// A game variable, which alone may be `saved`.

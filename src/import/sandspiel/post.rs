@@ -2,8 +2,8 @@
 
 use serde_json::Value as Json;
 
-use crate::base::GridCell;
-use crate::format::{MAX_FILE_BYTES, decode_text};
+use crate::base::{FileId, GridCell};
+use crate::format::{MAX_FILE_BYTES, checked_json, decode_text};
 use crate::world::GridShape;
 
 const LAST_WITH_WALLS: f64 = 938.0;
@@ -26,8 +26,12 @@ impl Post {
             return Err(format!("it is larger than {} MB", MAX_FILE_BYTES >> 20));
         }
         let (text, None) = decode_text(file) else { return Err("it is not UTF-8".into()) };
+        let strict = checked_json(&text, FileId(0)).map_err(|error| {
+            let line = text[..error.place.span.range().start].split('\n').count();
+            format!("it is not JSON: on line {line}, {}", error.message)
+        })?;
         let root: Json =
-            serde_json::from_str(&text).map_err(|error| format!("it is not JSON: {error}"))?;
+            serde_json::from_str(&strict).map_err(|error| format!("it is not JSON: {error}"))?;
         if root.is_array() {
             return Ok(Post {
                 elements: elements(&root)?,

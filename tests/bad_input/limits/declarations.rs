@@ -3,8 +3,10 @@
 use serde_json::{Value, json};
 
 use super::{Limit, limit};
-use crate::capped::{GRAPH, RUN, declaring, numbered, printing, with_script};
+use crate::capped::{GRAPH, RUN, declaring, doing, numbered, printing, with_script};
 use crate::common::Scratch;
+
+const TOO_LONG: &str = "longer than 1,000 bytes";
 
 fn with_grid(size: [usize; 2], elements: usize) -> Scratch {
     let names = Vec::from_iter((0..elements).map(|at| format!("e{at}")));
@@ -26,6 +28,42 @@ fn with_tiles(tile: usize, legend: usize, [columns, rows]: [usize; 2]) -> Scratc
 
 pub fn limits() -> Vec<Limit> {
     vec![
+        limit("A name", 1000, TOO_LONG, |bytes| {
+            declaring(json!({ "objects": { "a".repeat(bytes): {} }, "scene": [] }))
+        }),
+        limit("A name", 1000, TOO_LONG, |bytes| {
+            declaring(json!({ "states": ["a".repeat(bytes)] }))
+        }),
+        limit("A name", 1000, TOO_LONG, |bytes| {
+            declaring(json!({ "scene": [{ "object": "Main", "name": "a".repeat(bytes) }] }))
+        }),
+        limit("A name", 1000, TOO_LONG, |bytes| {
+            doing(json!({}), json!({ "type": "broadcast", "event": "a".repeat(bytes) }))
+        }),
+        limit("A name", 1000, TOO_LONG, |bytes| {
+            let (scratch, name) = (declaring(json!({})), "a".repeat(bytes));
+            scratch.write_json(
+                "game/components/other.json",
+                &json!({ "format": 1, "component": name, "nodes": {} }),
+            );
+            scratch
+        }),
+        limit("Inputs of a function", 100, "at most 100 of these", |count| {
+            declaring(json!({ "events": { "e": numbered(count, |_| json!("number")) } }))
+        }),
+        limit("Parts of all graphs", 98_039, "more than 10,000,000 parts", |sends| {
+            // Each has 100 values, a `target` and itself.
+            let send =
+                |at| json!({ "type": "send_event", "event": "e", "next": format!("k{}", at + 1) });
+            let mut nodes = numbered(sends, send);
+            nodes[format!("k{sends}")] = json!({ "type": "log", "value": 1 });
+            nodes["start"] = json!({ "type": "on_start", "next": "k0" });
+            Scratch::with_game(
+                json!({ "events": { "e": numbered(100, |_| json!("number")) } }),
+                nodes,
+            )
+        })
+        .slow(),
         limit("Input contexts", 64, "at most 64 input contexts", |count| {
             declaring(json!({ "contexts": numbered(count, |_| json!(true)) }))
         }),
