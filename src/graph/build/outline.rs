@@ -38,7 +38,8 @@ pub fn outline<'a>(
     scope: Scope<'a>,
 ) -> Outline {
     let (mut of_reached, mut of_all) = (Diagnostics::default(), Diagnostics::default());
-    let (graph, loaded) = super::graph(file, interface, kinds, scope, &mut of_reached);
+    let (graph, loaded) =
+        super::graph(file, interface, kinds, scope, super::MOST_VERTICES, &mut of_reached);
     visits::check_alone(&graph, &mut of_reached);
 
     let mut drafts = Drafts::read(file, scope.registry, &mut of_all);
