@@ -13,11 +13,14 @@ use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visit
 use super::FORMAT;
 use super::extents::{Extents, ValueId};
 use super::json::SPANNED;
-use crate::base::words::{one_of, quoted};
+use super::names::{LONGEST_NAME, check_length};
+use crate::base::words::{grouped, one_of, quoted};
 use crate::base::{Diagnostic, Diagnostics, FileId, Span};
 
 /// How deep JSON may nest.
 const MAX_DEPTH: u32 = 64;
+/// The most items in one array. An item of a few bytes may be read as a struct of a thousand.
+const MAX_ITEMS: usize = 2_000_000;
 const FEW_KEYS: usize = 16;
 
 pub struct Reader<'a> {
@@ -140,7 +143,13 @@ impl<'a, 'r> Cursor<'a, 'r> {
             return None;
         }
         let ids = || self.reader.values.children(self.id);
-        let mut children = Vec::with_capacity(ids().count());
+        let count = ids().count();
+        if opening == b'[' && count > MAX_ITEMS {
+            let message = format!("this array has more than {} items", grouped(MAX_ITEMS as u64));
+            self.diagnostics().unreadable(Diagnostic::error(self.span(), message));
+            return None;
+        }
+        let mut children = Vec::with_capacity(count);
         children.extend(ids().map(|id| self.child(id)));
         Some(children)
     }
@@ -162,6 +171,7 @@ impl<'a, 'r> Cursor<'a, 'r> {
                     .get_or_insert_with(|| format!("expected {}", one_of(known.iter().copied())));
                 entry[1].discard();
             } else if seen.insert(name.clone()) {
+                check_length(&name, span, &mut self.diagnostics());
                 kept.extend(entry);
             } else {
                 self.diagnostics()
@@ -178,8 +188,10 @@ impl<'a, 'r> Cursor<'a, 'r> {
         let keys = || entries.iter().step_by(2).map(|key| &key.raw[1..key.raw.len() - 1]);
         entries.len() <= 2 * FEW_KEYS
             && keys().enumerate().all(|(position, key)| {
-                known.map_or_else(|| !has_escape(key), |known| known.contains(&key))
-                    && keys().take(position).all(|earlier| earlier != key)
+                known.map_or_else(
+                    || key.len() <= LONGEST_NAME && !has_escape(key),
+                    |known| known.contains(&key),
+                ) && keys().take(position).all(|earlier| earlier != key)
             })
     }
 }

@@ -85,14 +85,18 @@ pub fn check_keeping(inputs: Inputs, diagnostics: &mut Diagnostics) -> (Checked,
     for (id, kind) in catalog.kinds.iter() {
         kind.components.iter().for_each(|component| users[component.index()].push(id));
     }
-    let (mut graphs, mut shapes) = (Vec::new(), Vec::new());
+    let (mut graphs, mut shapes, mut room) = (Vec::new(), Vec::new(), build::MOST_VERTICES);
     for ((file, interface), kinds) in files.iter().zip(&interfaces).zip(&users) {
-        let (graph, shape) = build::graph(file, interface, kinds, scope, diagnostics);
+        let (graph, shape) = build::graph(file, interface, kinds, scope, room, diagnostics);
+        room = room.saturating_sub(graph.model.node_count());
         graphs.push(graph);
         shapes.push(shape);
     }
     visits::check(&graphs, diagnostics);
-    for (property, json) in follows {
+    for (count, (property, json)) in follows.into_iter().enumerate() {
+        if !snippet::has_room(count, json.span, diagnostics) {
+            break;
+        }
         graphs.push(snippet::follower(property, json, scope, diagnostics));
     }
     graphs.iter().for_each(|graph| outputs::check_none_is_hidden(graph, diagnostics));
