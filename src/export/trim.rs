@@ -11,7 +11,7 @@ use crate::format::{
 };
 use crate::game::Game;
 
-const FOR_AUTHORS: [&str; 4] = ["$schema", "about", "comments", "layout"];
+const FOR_AUTHORS: [&str; 3] = ["$schema", "comments", "layout"];
 
 type Entry = (Spanned<String>, Spanned<Json>);
 
@@ -41,9 +41,11 @@ pub fn trim(files: &mut Files, game: &Game, folder: &dyn Folder) -> usize {
 
     let mut left_out = 0;
     for (path, root) in &documents {
-        let mut cuts = Vec::from_iter(
-            entries(Some(root)).filter(|(key, _)| FOR_AUTHORS.contains(&key.as_str())),
-        );
+        // A game can show an element's `about`.
+        let is_for_authors = |key: &str| {
+            FOR_AUTHORS.contains(&key) || (key == "about" && root.get("element").is_none())
+        };
+        let mut cuts = Vec::from_iter(entries(Some(root)).filter(|(key, _)| is_for_authors(key)));
         for node in entries(root.get("nodes")) {
             if kept.contains(&name(node)) {
                 cuts.extend(entries(Some(&node.1)).filter(|(key, _)| key.value == "note"));
