@@ -20,23 +20,6 @@ function adjustInput() {
   // Keys that are released elsewhere in the page would stay held.
   canvas.addEventListener("blur", () => exports.focus(false));
 
-  // The runtime takes each event for a notch, but a touchpad sends dozens of small ones.
-  const NOTCH = 50;
-  const scrolled = [0, 0];
-  addEventListener("wheel", (event) => {
-    if (event.target !== canvas) return;
-    event.preventDefault();
-    event.stopPropagation();
-    const unit = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : NOTCH;
-    const notches = [event.deltaX, event.deltaY].map((delta, axis) => {
-      scrolled[axis] += delta * unit;
-      const notch = Math.abs(scrolled[axis]) >= NOTCH ? Math.sign(scrolled[axis]) : 0;
-      if (notch) scrolled[axis] = 0;
-      return notch;
-    });
-    if (notches.some(Boolean)) exports.mouse_wheel(-notches[0], -notches[1]);
-  }, { capture: true, passive: false });
-
   element("fullscreen").hidden = !document.fullscreenEnabled;
   element("fullscreen").onclick = () => {
     canvas.parentElement.requestFullscreen();

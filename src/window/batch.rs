@@ -4,18 +4,25 @@ use macroquad::math::{Affine2, Vec4};
 use macroquad::models::{Mesh, Vertex, draw_mesh};
 use macroquad::texture::Texture2D;
 
+use super::atlas::Patch;
 use crate::base::{Color, Region};
 use crate::render::outline;
 
 pub struct Batch {
     mesh: Mesh,
+    /// Whether the mesh has no texture, or one that plain shapes can be drawn with.
+    takes_shapes: bool,
     /// How the figure that is being added is turned.
     pub turn: Option<Affine2>,
 }
 
 impl Default for Batch {
     fn default() -> Self {
-        Self { mesh: Mesh { vertices: Vec::new(), indices: Vec::new(), texture: None }, turn: None }
+        Self {
+            mesh: Mesh { vertices: Vec::new(), indices: Vec::new(), texture: None },
+            takes_shapes: true,
+            turn: None,
+        }
     }
 }
 
@@ -26,15 +33,15 @@ impl Batch {
     /// Enough that shapes, which have more indices to a vertex than quads, fill a call too.
     pub const INDEX_CAPACITY: usize = 3 * Self::VERTEX_CAPACITY;
 
-    /// `across` and `down` are where the quad's edges lie in its texture.
+    /// `edges` are where the quad's edges lie in its texture, across and down.
     pub fn quad(
         &mut self,
         area: Region,
-        [across, down]: [[f32; 2]; 2],
+        edges: [[f32; 2]; 2],
         color: Color,
         texture: Option<&Texture2D>,
     ) {
-        let first = self.make_room(4, 6, texture);
+        let (first, [across, down]) = (self.make_room(4, 6, texture), edges);
         let [left, top, right, bottom] =
             [area.x, area.y, area.x + area.width, area.y + area.height].map(|edge| edge as f32);
         self.mesh.vertices.extend([
@@ -44,6 +51,15 @@ impl Batch {
             vertex(self.turn, [left, bottom], [across[0], down[1]], color),
         ]);
         self.mesh.indices.extend([0, 1, 2, 0, 2, 3].map(|corner| first + corner));
+    }
+
+    /// One of an atlas's pages shares a draw call with the shapes before and after it.
+    pub fn patch(&mut self, area: Region, patch: &Patch, color: Color) {
+        if patch.page.is_some() && self.mesh.texture.is_none() {
+            self.mesh.texture = Some(patch.texture.clone());
+        }
+        self.quad(area, patch.edges, color, Some(&patch.texture));
+        self.takes_shapes = patch.page.is_some();
     }
 
     /// Fills a shape, or a border of this width inside its edge. Each edge fades out over one pixel.
@@ -88,7 +104,7 @@ impl Batch {
         }
         self.mesh.vertices.clear();
         self.mesh.indices.clear();
-        self.mesh.texture = None;
+        (self.mesh.texture, self.takes_shapes) = (None, true);
     }
 
     /// Gives the index of the next vertex. macroquad drops what a mesh has past its capacities, and
@@ -97,9 +113,14 @@ impl Batch {
     fn make_room(&mut self, vertices: usize, indices: usize, texture: Option<&Texture2D>) -> u16 {
         let fits = self.mesh.vertices.len() + vertices < Self::VERTEX_CAPACITY
             && self.mesh.indices.len() + indices < Self::INDEX_CAPACITY;
-        if !fits || self.mesh.texture.as_ref() != texture {
+        let is_alike = if texture.is_none() {
+            self.takes_shapes
+        } else {
+            self.mesh.texture.as_ref() == texture
+        };
+        if !fits || !is_alike {
             self.flush();
-            self.mesh.texture = texture.cloned();
+            (self.mesh.texture, self.takes_shapes) = (texture.cloned(), texture.is_none());
         }
         self.mesh.vertices.len() as u16
     }

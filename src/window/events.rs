@@ -1,11 +1,13 @@
 //! Turns the window's events into the game's inputs, in the order they came.
 
 use macroquad::input::utils::{register_input_subscriber, repeat_all_miniquad_input};
-use macroquad::input::{is_mouse_button_down, is_simulating_mouse_with_touch};
+use macroquad::input::{clear_input_queue, is_mouse_button_down, is_simulating_mouse_with_touch};
 use macroquad::miniquad::{EventHandler, KeyCode, KeyMods, MouseButton, TouchPhase};
 
+use super::clock::now;
 use super::keys::key;
 use super::viewport::Viewport;
+use super::wheel::Wheel;
 use crate::format::Button;
 use crate::world::Input;
 
@@ -20,18 +22,27 @@ pub struct Events {
     was_covered: bool,
     /// The touch that is the pointer. Others are ignored until it ends.
     finger: Option<u64>,
+    wheel: Wheel,
 }
 
 impl Events {
     pub fn new() -> Self {
-        Self { subscriber: register_input_subscriber(), was_covered: false, finger: None }
+        Self {
+            subscriber: register_input_subscriber(),
+            was_covered: false,
+            finger: None,
+            wheel: Wheel::default(),
+        }
     }
 
     /// The inputs since the last frame. While a dialog covers the game it has lost focus.
     pub fn take(&mut self, viewport: Viewport, is_covered: bool) -> Vec<Input> {
-        let mut collector = Collector { viewport, inputs: Vec::new(), finger: self.finger };
+        let mut collector =
+            Collector { viewport, inputs: Vec::new(), finger: self.finger, wheel: self.wheel };
         repeat_all_miniquad_input(&mut collector, self.subscriber);
-        self.finger = collector.finger;
+        (self.finger, self.wheel) = (collector.finger, collector.wheel);
+        // macroquad also keeps every typed character for a way of reading them that we do not use.
+        clear_input_queue();
         let was_covered = std::mem::replace(&mut self.was_covered, is_covered);
         if is_covered {
             return Vec::from_iter((!was_covered).then_some(Input::FocusLost));
@@ -45,6 +56,7 @@ struct Collector {
     viewport: Viewport,
     inputs: Vec<Input>,
     finger: Option<u64>,
+    wheel: Wheel,
 }
 
 impl Collector {
@@ -91,10 +103,8 @@ impl EventHandler for Collector {
         self.button(button, [x, y], Input::PointerUp);
     }
 
-    /// Systems differ in how much a notch is, so each event counts as one.
     fn mouse_wheel_event(&mut self, x: f32, y: f32) {
-        let notch = |along: f32| f64::from(i8::from(along < 0.0) - i8::from(along > 0.0));
-        self.inputs.push(Input::Wheel([x, y].map(notch)));
+        self.inputs.extend(self.wheel.turn([x, y], now()).map(Input::Wheel));
     }
 
     /// Unless told not to, macroquad repeats every finger's touch as mouse events, all but its cancelling.

@@ -1,7 +1,9 @@
 //! The macroquad window: it draws the world's figures, forwards events and keeps time.
 
+mod atlas;
 mod banner;
 mod batch;
+mod card;
 #[cfg(not(target_arch = "wasm32"))]
 mod chooser;
 mod clock;
@@ -19,6 +21,7 @@ mod textures;
 #[cfg(feature = "cli")]
 mod title;
 mod viewport;
+mod wheel;
 
 use macroquad::miniquad::conf::Conf;
 

@@ -1,22 +1,23 @@
 //! Draws figures with the graphics card, at the display's own resolution.
 
+use std::cell::OnceCell;
 use std::sync::Arc;
 
 use macroquad::camera::{Camera2D, set_camera};
+use macroquad::material::{Material, gl_use_material};
 use macroquad::math::{Affine2, Vec2, vec2};
 use macroquad::texture::Texture2D;
 use macroquad::window::clear_background;
 
+use super::atlas::Patch;
 use super::batch::Batch;
+use super::card::{largest_texture, precise_material};
 use super::textures::{Textures, refill};
 use super::viewport::Viewport;
 use crate::assets::TextBlock;
 use crate::base::{Color, Picture, Region};
-use crate::render::reduced;
+use crate::render::{lettered_part, reduced};
 use crate::world::{Drawing, Figure};
-
-/// Where a quad's edges lie in a texture that it shows all of.
-const WHOLE: [[f32; 2]; 2] = [[0.0, 1.0]; 2];
 
 #[derive(Default)]
 pub struct Painter {
@@ -24,6 +25,7 @@ pub struct Painter {
     textures: Textures,
     /// The grid of the drawing, which is written over in each frame.
     cells: Option<Texture2D>,
+    material: OnceCell<Option<Material>>,
 }
 
 impl Painter {
@@ -33,6 +35,7 @@ impl Painter {
         set_camera(&Camera2D { target: half, zoom: half.recip(), ..Camera2D::default() });
         let background = drawing.screen.background;
         clear_background(background.0.into());
+        self.material.get_or_init(precise_material).iter().for_each(gl_use_material);
         self.cells = drawing.cells.as_ref().map(|cells| refill(self.cells.take(), cells));
         self.add(&drawing.figures, viewport);
         // Whatever reaches past the game's screen is covered again.
@@ -94,7 +97,12 @@ impl Painter {
                 }
                 Figure::Cells { area, tint } => {
                     if let Some(cells) = &self.cells {
-                        self.batch.quad(viewport.region_to_window(area), WHOLE, tint, Some(cells));
+                        self.batch.quad(
+                            viewport.region_to_window(area),
+                            Patch::WHOLE,
+                            tint,
+                            Some(cells),
+                        );
                     }
                 }
                 Figure::Text { center, ref block, color } => {
@@ -113,11 +121,14 @@ impl Painter {
         tint: Color,
         is_sharp: bool,
     ) {
-        let (picture, source) = if is_sharp {
+        let (mut picture, mut source) = if is_sharp {
             (picture, source)
         } else {
             reduced(picture, source, [area.width, area.height])
         };
+        while picture.width.max(picture.height) > largest_texture() {
+            (picture, source) = (picture.half(), source.scaled(0.5, 0.5));
+        }
         let texture = self.textures.picture(picture, is_sharp);
         let ends = |start: f64, length: f64, whole: u32, is_flipped: bool| {
             // Staying half a pixel inside a frame keeps its neighbours from bleeding in.
@@ -144,23 +155,27 @@ impl Painter {
         let [x, y] = center.map(f64::round);
         let [left, top] = [-x, -y].map(|edge| (edge / TILE).floor() * TILE);
         let [width, height] = viewport.window.map(|side| ((side / TILE).ceil() + 1.0) * TILE);
-        let stretch = match viewport.is_pixel_art {
+        let mut stretch = match viewport.is_pixel_art {
             true => viewport.scale,
             false => (f64::from(block.size) * viewport.scale / LARGEST_GLYPH).max(1.0),
         };
+        let visible = |stretch: f64| {
+            Region { x: left, y: top, width, height }.scaled(stretch.recip(), stretch.recip())
+        };
+        // Only in a very large window can the visible part of a text be more than a texture holds.
+        let largest = f64::from(largest_texture() - 2);
+        if width.max(height) > largest * stretch {
+            let part = lettered_part(block, (viewport.scale / stretch) as f32, visible(stretch));
+            let longest =
+                part.map_or(0, |[left, top, right, bottom]| (right - left).max(bottom - top));
+            stretch *= (f64::from(longest) / largest).ceil().max(1.0);
+        }
         let scale = (viewport.scale / stretch) as f32;
-        let visible =
-            Region { x: left, y: top, width, height }.scaled(stretch.recip(), stretch.recip());
-        if let Some((texture, area)) =
-            self.textures.text(block, scale, visible, viewport.is_pixel_art)
+        if let Some((patch, area)) =
+            self.textures.text(block, scale, visible(stretch), viewport.is_pixel_art)
         {
             let area = area.scaled(stretch, stretch);
-            self.batch.quad(
-                Region { x: x + area.x, y: y + area.y, ..area },
-                WHOLE,
-                color,
-                Some(texture),
-            );
+            self.batch.patch(Region { x: x + area.x, y: y + area.y, ..area }, patch, color);
         }
     }
 }

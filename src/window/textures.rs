@@ -6,6 +6,7 @@ use macroquad::math::vec2;
 use macroquad::texture::{FilterMode, Texture2D};
 use rustc_hash::FxHashMap;
 
+use super::atlas::{Atlas, Patch};
 use crate::assets::{Align, Font, TextBlock};
 use crate::base::{Picture, Region, Text};
 use crate::render::{letter, lettered_part};
@@ -22,7 +23,11 @@ pub struct Textures {
     pictures: Cache<PictureKey, (Texture2D, Weak<Picture>)>,
     /// The picture that was last asked for in this frame, which spares a run of sprites the look-up.
     last_picture: Option<(PictureKey, Texture2D)>,
-    texts: Cache<TextKey, Option<(Texture2D, Region)>>,
+    texts: Cache<TextKey, Option<(Patch, Region)>>,
+    /// For smooth texts, and for sharp ones.
+    atlases: [Atlas; 2],
+    /// Their open pages when texts were last gathered.
+    gathered_at: [u64; 2],
 }
 
 impl Textures {
@@ -42,7 +47,7 @@ impl Textures {
         scale: f32,
         visible: Region,
         is_sharp: bool,
-    ) -> Option<&(Texture2D, Region)> {
+    ) -> Option<&(Patch, Region)> {
         let part = lettered_part(block, scale, visible)?;
         let lengths = [block.size, block.width, scale].map(f32::to_bits);
         let key = (Text::clone(&block.text), block.font, block.align, lengths, part, is_sharp);
@@ -53,7 +58,7 @@ impl Textures {
             let ([x, y], [width, height]) =
                 (lettering.corner.map(f64::from), lettering.size.map(|side| side as u32));
             Some((
-                texture([width, height], &rgba, is_sharp),
+                self.atlases[usize::from(is_sharp)].add([width, height], rgba, is_sharp),
                 Region { x, y, width: width.into(), height: height.into() },
             ))
         };
@@ -65,6 +70,28 @@ impl Textures {
         self.pictures.entries.retain(|_, ((_, picture), _)| picture.strong_count() > 0);
         self.pictures.age(600);
         self.texts.age(2);
+        let open = self.atlases.each_ref().map(|atlas| atlas.page);
+        if std::mem::replace(&mut self.gathered_at, open) != open {
+            self.gather_texts(open);
+        }
+    }
+
+    /// Forgets the texts that keep a nearly empty page alive, so that they are lettered anew on an open one.
+    fn gather_texts(&mut self, open: [u64; 2]) {
+        let full_page = |&(.., is_sharp): &TextKey, text: &Option<(Patch, Region)>| {
+            let (patch, _) = text.as_ref()?;
+            let page = patch.page.filter(|page| *page != open[usize::from(is_sharp)])?;
+            Some(((page, is_sharp), patch.share()))
+        };
+        let mut used = FxHashMap::<_, f32>::default();
+        for (key, (text, _)) in &self.texts.entries {
+            full_page(key, text)
+                .into_iter()
+                .for_each(|(page, share)| *used.entry(page).or_default() += share);
+        }
+        self.texts.entries.retain(|key, (text, _)| {
+            full_page(key, text).is_none_or(|(page, _)| used[&page] > 0.1)
+        });
     }
 }
 
@@ -102,7 +129,7 @@ pub fn refill(old: Option<Texture2D>, picture: &Picture) -> Texture2D {
     texture([width, height], rgba, true)
 }
 
-fn texture([width, height]: [u32; 2], rgba: &[u8], is_sharp: bool) -> Texture2D {
+pub fn texture([width, height]: [u32; 2], rgba: &[u8], is_sharp: bool) -> Texture2D {
     let texture = Texture2D::from_rgba8(width as u16, height as u16, rgba);
     texture.set_filter(if is_sharp { FilterMode::Nearest } else { FilterMode::Linear });
     texture
