@@ -36,9 +36,12 @@ mod compile;
 mod debug;
 #[cfg(feature = "cli")]
 mod editor;
+mod embed;
 #[cfg(feature = "cli")]
 mod export;
 mod format;
+#[cfg(all(feature = "cli", any(test, fuzzing)))]
+pub mod fuzzing;
 mod game;
 mod graph;
 #[cfg(not(target_arch = "wasm32"))]
@@ -65,10 +68,12 @@ pub use base::{Key, Problem, Report};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main as command_line;
+pub use embed::{Error, Node, Runtime};
 pub use format::{Button, Files, TraceLevel};
 pub use game::{Game, Play};
 pub use render::Screenshot;
 pub use script::Script;
 pub use sound::{Cue, Mixer};
 pub use vm::trace::TraceOptions;
+pub use world::outside::{Object, Value};
 pub use world::{ChosenPicture, Effect, Input};

@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use super::games::Found;
-use super::new::shell_word;
+use super::new::{mend_half_made_changes, shell_word};
 use super::{Ending, Refusal, games, terminal};
 use crate::base::words::{count, printable};
 use crate::export::web_player::{self, WebPlayer};
 use crate::export::{Export, executable, site};
+use crate::host::destinations::check_folder;
 
 /// Writes a game as one executable, or as a web site, for others to play
 #[derive(clap::Args)]
@@ -40,7 +40,8 @@ pub fn export(Arguments { game, form }: &Arguments) -> Result<Ending, Refusal> {
     let export = Export::of(found.folder())?;
     terminal::report(export.game.warnings());
     for path in form.out.iter().chain(&form.web) {
-        check_is_outside_game(path, &found, &export)?;
+        found.check_is_no_source(path, export.files.contents.keys().map(String::as_str))?;
+        check_folder(path)?;
     }
     if let Some(file) = &form.out {
         write_executable(file, &export)?;
@@ -49,13 +50,6 @@ pub fn export(Arguments { game, form }: &Arguments) -> Result<Ending, Refusal> {
         write_site(folder, &export)?;
     }
     Ok(Ending::Passed)
-}
-
-fn check_is_outside_game(path: &Path, found: &Found, export: &Export) -> Result<(), Refusal> {
-    let path = Path::new(".").join(path);
-    let existing = path.ancestors().find(|path| path.exists()).unwrap_or(&path);
-    let read = export.files.contents.keys().map(String::as_str);
-    found.check_is_no_source(existing, read.chain(crate::format::GraphKind::FOLDERS))
 }
 
 fn write_executable(file: &Path, export: &Export) -> Result<(), Refusal> {
@@ -79,7 +73,11 @@ fn write_site(folder: &Path, export: &Export) -> Result<(), Refusal> {
     let player = WebPlayer::open(&web_player::path()?).map_err(|message| {
         Refusal::with_help(message, "build it, once, with `wireplay web-player`".to_string())
     })?;
-    let site = site::files(export, player)?;
+    let site = site::files(export, player).map_err(|report| {
+        terminal::report(&report);
+        String::from("the web player cannot play this game; it has only the built-in nodes")
+    })?;
+    mend_half_made_changes(folder);
     site::write(folder, &site).map_err(|message| {
         Refusal::with_help(message, "name a new folder, or an empty one".to_string())
     })?;

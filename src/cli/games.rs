@@ -10,7 +10,7 @@ use crate::base::Report;
 use crate::base::words::{nearest, printable, quoted, suggestion};
 use crate::format::{Files, Folder, GameFile, read_file};
 use crate::game::Game;
-use crate::host::{DiskFolder, Reads};
+use crate::host::{DiskFolder, Reads, is_game_file};
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/graphs");
 /// The one game of an exported executable.
@@ -53,7 +53,7 @@ impl Found {
             let program = std::env::current_exe().and_then(|program| program.canonicalize());
             path.canonicalize().is_ok_and(|path| program.is_ok_and(|program| program == path))
         };
-        if self.on_disk().is_some_and(|folder| folder.is_source(path, read))
+        if is_game_file(path, self.on_disk().map(|folder| (folder, read)))
             || (CARRIED.get().is_some() && is_this_program())
         {
             let message = format!("{} would be written among the game's own files", path.display());
@@ -104,6 +104,7 @@ pub fn find(game: &Path) -> Result<Found, Refusal> {
     if let Some(folder) =
         on_disk.iter().find(|folder| folder.join("game.json").symlink_metadata().is_ok())
     {
+        super::new::mend_half_made_changes(folder);
         return Ok(Found::Disk(DiskFolder::new(folder)));
     }
     let name = game.to_string_lossy();

@@ -1,5 +1,6 @@
 //! A static web site that plays a game.
 
+use std::borrow::Cow;
 use std::path::Path;
 
 use image::ExtendedColorType;
@@ -7,12 +8,13 @@ use image::ExtendedColorType;
 use super::Export;
 use super::web_player::WebPlayer;
 use crate::assets::{game_picture, png};
+use crate::authoring::edit::Change;
 use crate::base::Report;
 use crate::base::words::printable;
 use crate::bundle;
 use crate::format::Files;
 use crate::game::Game;
-use crate::host::{Replacement, read_limited, replace_all, write_atomically, write_new_folder};
+use crate::host::{has_contents, read_limited, save_changes, write_new_folder};
 
 const PAGE: &str = include_str!("../../assets/web/index.html");
 /// One script, in a block so that its names meet none of gl.js's.
@@ -33,8 +35,10 @@ const LIST_HEADING: &str = "`wireplay export` wrote these files, with these chec
 const MOST_BYTES: usize = 1 << 31;
 
 pub fn files(export: &Export, player: WebPlayer) -> Result<Files, Report> {
-    let mut site = Files::new();
-    site.insert("game.bin", bundle::pack(&without_avif(export.files.clone())?))
+    let (game, mut site) = (without_avif(export.files.clone()), Files::new());
+    // The command may have more nodes than the player.
+    Game::with_nodes(&game, crate::nodes::built_in())?;
+    site.insert("game.bin", bundle::pack(&game))
         .insert("player.wasm", player.wasm)
         .insert("gl.js", player.gl_js)
         .insert("player.js", SCRIPT)
@@ -50,13 +54,13 @@ fn listed(name: &str, bytes: &[u8]) -> String {
 }
 
 /// The web player has no AVIF decoder. Pictures are told apart by their contents, so the paths can stay.
-fn without_avif(mut files: Files) -> Result<Files, Report> {
+fn without_avif(mut files: Files) -> Files {
     for bytes in files.contents.values_mut().filter(|bytes| bytes.get(4..8) == Some(b"ftyp")) {
         if let Ok(picture) = game_picture(bytes) {
             *bytes = png(picture.size(), &picture.rgba, ExtendedColorType::Rgba8).into();
         }
     }
-    Game::load(&files).map(|_| files)
+    files
 }
 
 /// Fills the page's `{{holes}}` in one pass, so that a name which looks like one stays as it is.
@@ -79,7 +83,7 @@ fn page(name: &str, site: &Files) -> String {
 
 /// Fills a new or empty folder, or replaces the files of an earlier export and leaves any others.
 pub fn write(folder: &Path, site: &Files) -> Result<(), String> {
-    if folder.read_dir().map_or(true, |mut entries| entries.next().is_none()) {
+    if !has_contents(folder) {
         return write_new_folder(folder, site);
     }
     let list = read_limited(&folder.join(LIST), MOST_BYTES).unwrap_or_default();
@@ -87,19 +91,15 @@ pub fn write(folder: &Path, site: &Files) -> Result<(), String> {
     if !list.starts_with(LIST_HEADING) {
         return Err(format!("{} is not empty, and is not an earlier export", folder.display()));
     }
-    let (mut missing, mut replacements) = (Vec::new(), Vec::new());
-    for (name, new) in &site.contents {
+    let change = |(name, new): (&String, &Cow<[u8]>)| {
         let path = folder.join(name);
-        match read_limited(&path, MOST_BYTES) {
-            _ if path.symlink_metadata().is_err() => missing.push((path, new)),
-            Ok(old) if name == LIST || old == **new || list.contains(&listed(name, &old)) => {
-                replacements.push(Replacement { path, old, new: new.to_vec() })
-            }
+        let old = match read_limited(&path, MOST_BYTES) {
+            _ if path.symlink_metadata().is_err() => None,
+            Ok(old) if name == LIST || list.contains(&listed(name, &old)) => Some(old),
             _ => return Err(format!("{} has changed since it was exported", path.display())),
-        }
-    }
-    // Until the list is replaced it vouches for the old files, so an export that is cut off can be run again.
-    replacements.sort_by_key(|replacement| replacement.path.ends_with(LIST));
-    missing.into_iter().try_for_each(|(path, bytes)| write_atomically(&path, bytes))?;
-    replace_all(&replacements)
+        };
+        Ok(Change { path: name.clone(), old, new: Some(new.to_vec()) })
+    };
+    let changes: Vec<Change> = site.contents.iter().map(change).collect::<Result<_, _>>()?;
+    save_changes(folder, &changes).map_err(|unsaved| unsaved.explained("nothing was written"))
 }

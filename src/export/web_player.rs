@@ -82,15 +82,16 @@ impl WebPlayer {
         package
             .insert("Cargo.toml", library_manifest(include_str!("../../Cargo.toml")))
             .insert("Cargo.lock", include_str!("../../Cargo.lock"));
-        write_new_folder(scratch.path(), &package)?;
-        add_target(scratch.path())?;
+        let folder = scratch.path().join("wireplay");
+        write_new_folder(&folder, &package)?;
+        add_target(&folder)?;
         let mut cargo = Command::new("cargo");
         cargo
             .args(["rustc", "--lib", "--crate-type=cdylib", "--locked", "--profile=web"])
             .args(["--no-default-features", "--features=window", "--target", TARGET])
             .arg("--message-format=json-render-diagnostics")
             .env("CARGO_ENCODED_RUSTFLAGS", compiler_flag());
-        let messages = output(cargo.current_dir(scratch.path()))?;
+        let messages = output(cargo.current_dir(&folder))?;
         let messages: Vec<Value> = messages.lines().flat_map(serde_json::from_str).collect();
         let path_in = |library: &str, pointer: &str| {
             let message = messages.iter().find(|message| message["target"]["name"] == library);

@@ -7,7 +7,7 @@ use crate::base::arithmetic::steps_in;
 use crate::base::{Budget, ColumnId, Id, List, ObjectId, Outcome, TableId, Type, Value, fail};
 use crate::graph::Member;
 use crate::program::{Access, Action, Cell, Change, Program, Source};
-use crate::registry::{Call, Native};
+use crate::registry::Call;
 use crate::world::Subject;
 
 impl Machine {
@@ -18,7 +18,7 @@ impl Machine {
                 self.reserve_boxed(boxed as usize)?;
                 starts.iter().for_each(|(cell, value)| self.put(*cell, value.clone()));
             }
-            Action::Close { boxed } => self.boxed.truncate(self.boxed.len() - boxed as usize),
+            Action::Close { boxed } => super::quick::close(&mut self.boxed, boxed as usize),
             Action::Push(ref values) => self.push_arguments(values),
             Action::Pop(ref cells) => {
                 for cell in cells.iter().rev() {
@@ -59,12 +59,16 @@ impl Machine {
                 let items = items.iter().map(|item| machine.take(item)).collect();
                 List::counted(items, &mut machine.state.world.budget)
             })?,
+            Action::Vector { ref parts, to } => {
+                self.put(to, Value::Vector([0, 1].map(|axis| self.peek(&parts[axis]).to_scalar())))
+            }
             Action::Length { ref list, to } => {
                 self.put(to, Value::Number(self.peek(list).items().len() as f64))
             }
             Action::Native { run, numeric, ref inputs, to } => {
                 self.native(run, numeric, inputs, to)?
             }
+            Action::Custom { ref run, ref inputs, to } => self.native(&*run.0, None, inputs, to)?,
             Action::ReadCell { ref place, to } => self.produce(to, |machine| {
                 let (table, row, column) = machine.find_cell(place)?;
                 Ok(machine.state.world.cell(table, row, column))
@@ -206,7 +210,7 @@ impl Machine {
 
     fn native(
         &mut self,
-        run: Native,
+        run: impl FnOnce(&mut Call) -> Outcome<Value>,
         numeric: Option<&str>,
         inputs: &[Source],
         to: Option<Cell>,

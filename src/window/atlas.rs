@@ -3,7 +3,7 @@
 
 use macroquad::texture::{Image, Texture2D};
 
-use super::textures::texture;
+use super::card::texture;
 
 /// Every graphics card takes a texture of this size.
 const SIDE: u32 = 1024;

@@ -1,5 +1,6 @@
 //! Gathers triangles that follow one another with one texture, and gives them to macroquad together.
 
+use macroquad::camera::{pop_camera_state, push_camera_state};
 use macroquad::math::{Affine2, Vec4};
 use macroquad::models::{Mesh, Vertex, draw_mesh};
 use macroquad::texture::Texture2D;
@@ -12,6 +13,8 @@ pub struct Batch {
     mesh: Mesh,
     /// Whether the mesh has no texture, or one that plain shapes can be drawn with.
     takes_shapes: bool,
+    /// How many meshes macroquad has been given.
+    given: u64,
     /// How the figure that is being added is turned.
     pub turn: Option<Affine2>,
 }
@@ -21,6 +24,7 @@ impl Default for Batch {
         Self {
             mesh: Mesh { vertices: Vec::new(), indices: Vec::new(), texture: None },
             takes_shapes: true,
+            given: 0,
             turn: None,
         }
     }
@@ -32,6 +36,8 @@ impl Batch {
     pub const VERTEX_CAPACITY: usize = 10_001;
     /// Enough that shapes, which have more indices to a vertex than quads, fill a call too.
     pub const INDEX_CAPACITY: usize = 3 * Self::VERTEX_CAPACITY;
+    /// macroquad keeps half a megabyte for each call that waits, so it is made to draw after this many.
+    const MOST_WAITING: u64 = 128;
 
     /// `edges` are where the quad's edges lie in its texture, across and down.
     pub fn quad(
@@ -101,6 +107,11 @@ impl Batch {
     pub fn flush(&mut self) {
         if !self.mesh.indices.is_empty() {
             draw_mesh(&self.mesh);
+            self.given += 1;
+            if self.given.is_multiple_of(Self::MOST_WAITING) {
+                push_camera_state();
+                pop_camera_state();
+            }
         }
         self.mesh.vertices.clear();
         self.mesh.indices.clear();

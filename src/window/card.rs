@@ -1,13 +1,26 @@
-//! What macroquad does not ask of the graphics card.
+//! Textures and a shader that mind the limits of the graphics card, which macroquad does not.
 
 use std::sync::LazyLock;
 
 use macroquad::material::{Material, MaterialParams, load_material};
 use macroquad::miniquad::gl::{GL_MAX_TEXTURE_SIZE, glGetIntegerv};
 use macroquad::miniquad::{BlendFactor, BlendState, BlendValue, Equation, ShaderSource};
+use macroquad::texture::{FilterMode, Texture2D};
 
-/// The longest side of a texture. A larger one is drawn black, with no error.
-pub fn largest_texture() -> u32 {
+use crate::base::Picture;
+
+/// What is too large for the card would be drawn black, with no error, so it is halved until it fits.
+pub fn texture([width, height]: [u32; 2], rgba: &[u8], is_sharp: bool) -> Texture2D {
+    if width.max(height) > largest_texture() {
+        let whole = Picture::new(width, height, rgba.into());
+        return texture(whole.half().size(), &whole.half().rgba, is_sharp);
+    }
+    let texture = Texture2D::from_rgba8(width as u16, height as u16, rgba);
+    texture.set_filter(if is_sharp { FilterMode::Nearest } else { FilterMode::Linear });
+    texture
+}
+
+fn largest_texture() -> u32 {
     static LARGEST: LazyLock<u32> = LazyLock::new(|| {
         let mut side = 0;
         #[expect(unsafe_code, reason = "miniquad gives this in no other way")]

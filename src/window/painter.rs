@@ -11,12 +11,12 @@ use macroquad::window::clear_background;
 
 use super::atlas::Patch;
 use super::batch::Batch;
-use super::card::{largest_texture, precise_material};
+use super::card::precise_material;
 use super::textures::{Textures, refill};
 use super::viewport::Viewport;
 use crate::assets::TextBlock;
 use crate::base::{Color, Picture, Region};
-use crate::render::{lettered_part, reduced};
+use crate::render::reduced;
 use crate::world::{Drawing, Figure};
 
 #[derive(Default)]
@@ -121,14 +121,11 @@ impl Painter {
         tint: Color,
         is_sharp: bool,
     ) {
-        let (mut picture, mut source) = if is_sharp {
+        let (picture, source) = if is_sharp {
             (picture, source)
         } else {
             reduced(picture, source, [area.width, area.height])
         };
-        while picture.width.max(picture.height) > largest_texture() {
-            (picture, source) = (picture.half(), source.scaled(0.5, 0.5));
-        }
         let texture = self.textures.picture(picture, is_sharp);
         let ends = |start: f64, length: f64, whole: u32, is_flipped: bool| {
             // Staying half a pixel inside a frame keeps its neighbours from bleeding in.
@@ -155,24 +152,15 @@ impl Painter {
         let [x, y] = center.map(f64::round);
         let [left, top] = [-x, -y].map(|edge| (edge / TILE).floor() * TILE);
         let [width, height] = viewport.window.map(|side| ((side / TILE).ceil() + 1.0) * TILE);
-        let mut stretch = match viewport.is_pixel_art {
+        let stretch = match viewport.is_pixel_art {
             true => viewport.scale,
             false => (f64::from(block.size) * viewport.scale / LARGEST_GLYPH).max(1.0),
         };
-        let visible = |stretch: f64| {
-            Region { x: left, y: top, width, height }.scaled(stretch.recip(), stretch.recip())
-        };
-        // Only in a very large window can the visible part of a text be more than a texture holds.
-        let largest = f64::from(largest_texture() - 2);
-        if width.max(height) > largest * stretch {
-            let part = lettered_part(block, (viewport.scale / stretch) as f32, visible(stretch));
-            let longest =
-                part.map_or(0, |[left, top, right, bottom]| (right - left).max(bottom - top));
-            stretch *= (f64::from(longest) / largest).ceil().max(1.0);
-        }
         let scale = (viewport.scale / stretch) as f32;
+        let visible =
+            Region { x: left, y: top, width, height }.scaled(stretch.recip(), stretch.recip());
         if let Some((patch, area)) =
-            self.textures.text(block, scale, visible(stretch), viewport.is_pixel_art)
+            self.textures.text(block, scale, visible, viewport.is_pixel_art)
         {
             let area = area.scaled(stretch, stretch);
             self.batch.patch(Region { x: x + area.x, y: y + area.y, ..area }, patch, color);

@@ -3,10 +3,11 @@
 use std::sync::{Arc, Weak};
 
 use macroquad::math::vec2;
-use macroquad::texture::{FilterMode, Texture2D};
+use macroquad::texture::Texture2D;
 use rustc_hash::FxHashMap;
 
 use super::atlas::{Atlas, Patch};
+use super::card::texture;
 use crate::assets::{Align, Font, TextBlock};
 use crate::base::{Picture, Region, Text};
 use crate::render::{letter, lettered_part};
@@ -127,10 +128,4 @@ pub fn refill(old: Option<Texture2D>, picture: &Picture) -> Texture2D {
         return old;
     }
     texture([width, height], rgba, true)
-}
-
-pub fn texture([width, height]: [u32; 2], rgba: &[u8], is_sharp: bool) -> Texture2D {
-    let texture = Texture2D::from_rgba8(width as u16, height as u16, rgba);
-    texture.set_filter(if is_sharp { FilterMode::Nearest } else { FilterMode::Linear });
-    texture
 }

@@ -85,16 +85,15 @@ impl World {
             targets
         });
         // These are left for the next refresh, so that the pointer has no effect on overlaps.
-        for &slot in self.objects.touched() {
+        for &slot in &self.objects.touched {
             targets.note(slot, &objects[slot as usize]);
         }
         targets.catch_up(objects);
 
         targets.near.clear();
         let in_world = minus(point, self.scroll());
-        targets.index.find(point, point, &mut targets.near);
-        if in_world != point {
-            targets.index.find(in_world, in_world, &mut targets.near);
+        for spot in [point].into_iter().chain((in_world != point).then_some(in_world)) {
+            targets.near.extend(targets.index.find([spot; 2], &mut self.space.search).1);
         }
         // The index also gives neighbours, and the exact test may have to lay their text out.
         targets.near.retain(|&slot| {
