@@ -2,12 +2,12 @@
 
 use std::fs::{self, File};
 use std::hint::black_box;
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
 
 use crate::bundle::{self, TRAILER_BYTES};
 use crate::format::Files;
-use crate::host::cause;
+use crate::host::{cause, write_atomically};
 
 /// An export has 1 for the last byte, so it knows that it is one even when its end has been cut off.
 static MARK: [u8; 24] = *b"wireplay\xF7\x1Bcarries game:\0";
@@ -65,21 +65,19 @@ pub fn write(path: &Path, files: &Files) -> Result<usize, String> {
         program[at + MARK.len() - 1] = 1;
     }
     program.extend(bundle::pack(files));
-    put(&path.canonicalize().unwrap_or_else(|_| path.into()), &program)
-        .map_err(|error| format!("cannot write {}: {}", path.display(), cause(&error)))?;
+    write_atomically(path, &program)?;
+    #[cfg(unix)]
+    let_readers_run(path)
+        .map_err(|error| format!("cannot make {} executable: {}", path.display(), cause(&error)))?;
     Ok(program.len())
 }
 
-fn put(path: &Path, program: &[u8]) -> io::Result<()> {
-    let mut builder = tempfile::Builder::new();
-    #[cfg(unix)]
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o777));
-    let folder = Path::new(".").join(path.parent().unwrap_or(path));
-    let mut file = builder
-        .prefix(".wireplay-")
-        .tempfile_in(folder)
-        .map_err(|error| io::Error::from(error.kind()))?;
-    file.as_file_mut().write_all(program).and_then(|()| file.as_file().sync_all())?;
-    if is_export(path) { file.persist(path) } else { file.persist_noclobber(path) }?;
-    Ok(())
+#[cfg(unix)]
+fn let_readers_run(path: &Path) -> io::Result<()> {
+    use std::os::unix::fs::PermissionsExt;
+    let mode = path.metadata()?.permissions().mode();
+    match mode | (mode & 0o444) >> 2 {
+        wanted if wanted == mode => Ok(()),
+        wanted => fs::set_permissions(path, fs::Permissions::from_mode(wanted)),
+    }
 }

@@ -1,13 +1,17 @@
 //! Draws figures with the graphics card, at the display's own resolution.
 
+use std::cell::OnceCell;
 use std::sync::Arc;
 
 use macroquad::camera::{Camera2D, set_camera};
+use macroquad::material::{Material, gl_use_material};
 use macroquad::math::{Affine2, Vec2, vec2};
 use macroquad::texture::Texture2D;
 use macroquad::window::clear_background;
 
+use super::atlas::Patch;
 use super::batch::Batch;
+use super::card::precise_material;
 use super::textures::{Textures, refill};
 use super::viewport::Viewport;
 use crate::assets::TextBlock;
@@ -15,15 +19,13 @@ use crate::base::{Color, Picture, Region};
 use crate::render::reduced;
 use crate::world::{Drawing, Figure};
 
-/// Where a quad's edges lie in a texture that it shows all of.
-const WHOLE: [[f32; 2]; 2] = [[0.0, 1.0]; 2];
-
 #[derive(Default)]
 pub struct Painter {
     batch: Batch,
     textures: Textures,
     /// The grid of the drawing, which is written over in each frame.
     cells: Option<Texture2D>,
+    material: OnceCell<Option<Material>>,
 }
 
 impl Painter {
@@ -33,6 +35,7 @@ impl Painter {
         set_camera(&Camera2D { target: half, zoom: half.recip(), ..Camera2D::default() });
         let background = drawing.screen.background;
         clear_background(background.0.into());
+        self.material.get_or_init(precise_material).iter().for_each(gl_use_material);
         self.cells = drawing.cells.as_ref().map(|cells| refill(self.cells.take(), cells));
         self.add(&drawing.figures, viewport);
         // Whatever reaches past the game's screen is covered again.
@@ -94,7 +97,12 @@ impl Painter {
                 }
                 Figure::Cells { area, tint } => {
                     if let Some(cells) = &self.cells {
-                        self.batch.quad(viewport.region_to_window(area), WHOLE, tint, Some(cells));
+                        self.batch.quad(
+                            viewport.region_to_window(area),
+                            Patch::WHOLE,
+                            tint,
+                            Some(cells),
+                        );
                     }
                 }
                 Figure::Text { center, ref block, color } => {
@@ -151,16 +159,11 @@ impl Painter {
         let scale = (viewport.scale / stretch) as f32;
         let visible =
             Region { x: left, y: top, width, height }.scaled(stretch.recip(), stretch.recip());
-        if let Some((texture, area)) =
+        if let Some((patch, area)) =
             self.textures.text(block, scale, visible, viewport.is_pixel_art)
         {
             let area = area.scaled(stretch, stretch);
-            self.batch.quad(
-                Region { x: x + area.x, y: y + area.y, ..area },
-                WHOLE,
-                color,
-                Some(texture),
-            );
+            self.batch.patch(Region { x: x + area.x, y: y + area.y, ..area }, patch, color);
         }
     }
 }
