@@ -99,12 +99,14 @@ fn names(analysis: &Analysis, wanted: &str) -> String {
 
 /// Tells what is wrong in the graph, and in `game.json`, which gives its ports their types.
 fn warn_of_problems(analysis: &Analysis, graph: &str) {
+    let mut flood = terminal::Flood::default();
     for problem in analysis.problems() {
         let path = problem.path.as_deref().unwrap_or("game.json");
         if path == graph || (path == "game.json" && problem.is_error) {
             let line = problem.line.map_or(String::new(), |line| format!(":{line}"));
             let message = format!("{path}{line}: {}", problem.message);
-            terminal::warning(&message, problem.help.as_deref());
+            flood.warning(&message, problem.help.as_deref());
         }
     }
+    flood.end();
 }

@@ -35,7 +35,7 @@ pub fn fmt(arguments: &Arguments) -> Result<Ending, Refusal> {
     let paths = if arguments.paths.is_empty() { games_here()? } else { arguments.paths.clone() };
     let targets: Vec<Target> =
         paths.iter().map(|path| Target::find(path, arguments.check)).collect::<Result<_, _>>()?;
-    let mut run = Run { only_checks: arguments.check, files: 0, changed: 0, refused: 0 };
+    let mut run = Run { only_checks: arguments.check, ..Run::default() };
     for target in &targets {
         match target {
             Target::File(path) => {
@@ -93,7 +93,9 @@ impl Target {
 
 type Read<'a> = &'a dyn Fn() -> Result<Vec<u8>, String>;
 
+#[derive(Default)]
 struct Run {
+    flood: terminal::Flood,
     only_checks: bool,
     files: usize,
     changed: usize,
@@ -106,11 +108,7 @@ impl Run {
         self.files += 1;
         let outcome = self.format(path, read);
         self.refused += usize::from(outcome.is_err());
-        match outcome {
-            Ok(()) => {}
-            Err(Refusal::Report(report)) => report.problems().iter().for_each(terminal::problem),
-            Err(Refusal::Message { message, help }) => terminal::error(&message, help.as_deref()),
-        }
+        outcome.err().iter().for_each(|refusal| self.flood.refusal(refusal));
     }
 
     fn format(&mut self, path: &Path, read: Read) -> Result<(), Refusal> {
@@ -129,7 +127,8 @@ impl Run {
         Ok(())
     }
 
-    fn finish(self) -> Result<Ending, Refusal> {
+    fn finish(mut self) -> Result<Ending, Refusal> {
+        self.flood.end();
         if self.refused > 0 {
             return Err(format!("{} could not be formatted", count(self.refused, "file")).into());
         }

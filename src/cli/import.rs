@@ -6,7 +6,7 @@ use super::new::{check_is_free, shell_word, standing_alone};
 use super::{Ending, Refusal, games, terminal};
 use crate::assets::{MAX_PICTURE_BYTES, read_scene};
 use crate::base::GridCell;
-use crate::base::words::{count, printable};
+use crate::base::words::count;
 use crate::format::MAX_FILE_BYTES;
 use crate::game::Game;
 use crate::host::{read_limited, write_new_folder};
@@ -15,7 +15,6 @@ use crate::world::GridShape;
 
 /// The built-in game whose interface an imported one gets.
 const PAINTER: &str = "sand";
-const MOST_ERRORS: usize = 20;
 
 /// Makes a game from another tool's file
 #[derive(clap::Args)]
@@ -62,17 +61,19 @@ pub fn import(
             .transpose()?,
         painter: &games::built_in(PAINTER).unwrap_or_default(),
     };
+    let mut flood = terminal::Flood::default();
     let Imported { files, elements, size, warnings } =
         sandspiel::import(&request).map_err(|errors| {
-            errors
-                .iter()
-                .take(MOST_ERRORS)
-                .for_each(|error| terminal::error(&format!("{}: {error}", file.display()), None));
+            for error in errors {
+                flood.error(&format!("{}: {error}", file.display()), None);
+            }
+            flood.end();
             Refusal::from("nothing was imported".to_string())
         })?;
     Game::load(&files)?;
     write_new_folder(folder, &standing_alone(files)?)?;
-    warnings.iter().for_each(|warning| terminal::tell(&format!("warning: {}", printable(warning))));
+    warnings.iter().for_each(|warning| flood.line(&format!("warning: {warning}")));
+    flood.end();
     let (elements, game) = (count(elements, "element"), shell_word(folder));
     terminal::print(&format!(
         "Imported {elements} on a grid of {size} by {size}. To play:\n\n  wireplay run {game}\n"

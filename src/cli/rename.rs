@@ -52,8 +52,10 @@ pub fn rename(arguments: &Arguments) -> Result<Ending, Refusal> {
     let Arguments { kind, old, new, within, dry_run, .. } = arguments;
     let request = Request { what: *kind, old, new, within: within.as_deref() };
     let plan = rename::plan(folder, &request).map_err(|Objection { report, message, help }| {
+        let mut flood = terminal::Flood::default();
         let problems = report.iter().flat_map(Report::problems);
-        problems.filter(|problem| problem.is_error()).for_each(terminal::problem);
+        problems.filter(|problem| problem.is_error()).for_each(|problem| flood.problem(problem));
+        flood.end();
         Refusal::with_help(message, help)
     })?;
 
@@ -72,10 +74,10 @@ pub fn rename(arguments: &Arguments) -> Result<Ending, Refusal> {
         write(plan.files, folder)?;
     }
     terminal::print(&out);
-    plan.warnings
-        .iter()
-        .for_each(|warning| terminal::tell(&format!("warning: {}", printable(warning))));
-    plan.notes.iter().for_each(|note| terminal::tell(&format!("note: {}", printable(note))));
+    let mut flood = terminal::Flood::default();
+    plan.warnings.iter().for_each(|warning| flood.line(&format!("warning: {warning}")));
+    plan.notes.iter().for_each(|note| flood.line(&format!("note: {note}")));
+    flood.end();
     if plan.has_snapshots && !dry_run {
         let game = if game.contains(' ') { format!("'{game}'") } else { game.into() };
         terminal::tell(&format!(

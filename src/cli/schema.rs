@@ -45,16 +45,18 @@ pub fn schema(arguments: &Arguments) -> Result<Ending, Refusal> {
     write_schemas(&game.path.join(FOLDER))?;
 
     let (mut mended, mut ending) = (0, Ending::Passed);
+    let mut flood = terminal::Flood::default();
     for (path, kind) in files {
         match mend_link(game, &path, kind) {
             Ok(has_changed) => mended += usize::from(has_changed),
             Err(refusal) => {
                 // One broken file does not hold up the others.
-                super::exit_status(Err(refusal));
+                flood.refusal(&refusal);
                 ending = Ending::Failed;
             }
         }
     }
+    flood.end();
     terminal::print(&format!("Mended the link in {}.\n", count(mended, "file")));
     Ok(ending)
 }

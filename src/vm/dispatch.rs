@@ -219,7 +219,10 @@ impl Machine {
                         self.watch_rest();
                         return self.memos.forget();
                     }
-                    Err(fault) => Err(fault),
+                    Err(fault) => {
+                        self.abort_start(program, fault);
+                        Ok(())
+                    }
                 },
             };
             if let Err(fault) = outcome {
@@ -262,6 +265,10 @@ impl Machine {
                     self.reserve_scalars(self.cursor.base).inspect_err(|_| self.cursor.op += 1)?
                 }
                 Stop::OutOfWork => return Err(self.state.world.budget.limits.out_of_work()),
+                Stop::NoWorkToStart => {
+                    self.abort_start(program, self.state.world.budget.limits.out_of_work());
+                    return Ok(());
+                }
                 Stop::TooDeep => return Err(self.too_deep()),
                 Stop::ByZero(operator) => return Err(operator.by_zero()),
                 Stop::NoRow { table, row } => {
@@ -306,7 +313,7 @@ impl Machine {
             };
             self.cursor = self.cursor_on(object, entry.op as usize, base);
             self.trace_flow(program, handler);
-            // An error is blamed on the op before the cursor.
+            // A flow that fails has its cursor past an op.
             self.state
                 .world
                 .budget

@@ -7,7 +7,7 @@ use super::visits::Visit;
 use crate::base::words::quoted;
 use crate::base::{Diagnostic, Fault, FileId, Problem, Span};
 use crate::format::GraphKind;
-use crate::graph::{Exit, Graph};
+use crate::graph::{Exit, Graph, Operation};
 use crate::program::{Program, Site};
 use crate::registry::Signal;
 
@@ -58,7 +58,28 @@ impl Machine {
     /// Reports a fault and drops the running flow; if a limit was passed, its senders too.
     #[cold]
     pub(super) fn abort(&mut self, program: &Program, fault: Fault) {
-        let (site, fault) = (program.sites[self.cursor.op - 1], self.stop_element(fault));
+        self.abort_at(program, program.sites[self.cursor.op - 1], fault);
+    }
+
+    /// The same for a flow that has no work left to start with. Its trigger is blamed, because what
+    /// its first op belongs to depends on the lowering.
+    #[cold]
+    pub(super) fn abort_start(&mut self, program: &Program, fault: Fault) {
+        let of_visit = |visit: Visit| {
+            let first = program.sites[program.elements[usize::from(visit.element)].op as usize];
+            let graph = program.graph(first);
+            let is_visit = |node: &&_| matches!(graph.operation(**node), Operation::Visit);
+            Some(Site { vertex: *graph.flow_order.iter().find(is_visit)?, ..first })
+        };
+        let trigger = match self.visits.current {
+            Some(visit) => of_visit(visit),
+            None => self.dispatches.last().map(|it| program.handlers[it.handler.0 as usize].site),
+        };
+        self.abort_at(program, trigger.unwrap_or(program.sites[self.cursor.op - 1]), fault);
+    }
+
+    fn abort_at(&mut self, program: &Program, site: Site, fault: Fault) {
+        let fault = self.stop_element(fault);
         let (span, frame) = (program.vertex(site).place.span, self.state.world.grid.frame);
         // Every cell of an element may fail in the same way, which a trace tells once in a frame.
         let is_told = self.visits.current.is_some()

@@ -22,6 +22,8 @@ pub enum Stop {
     /// The cursor is at the start of a frame that the scalar stack has no room for.
     NeedsRoom,
     OutOfWork,
+    /// The next visit cannot begin.
+    NoWorkToStart,
     TooDeep,
     ByZero(Operator),
     NoRow {
@@ -293,7 +295,7 @@ impl Machine {
                     go_to!(op);
                     if work_left < 0 {
                         ahead.next();
-                        break Stop::OutOfWork;
+                        break Stop::NoWorkToStart;
                     }
                 }
                 Op::Receive { to, position } => {

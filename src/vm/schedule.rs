@@ -29,6 +29,8 @@ pub struct Sleeper {
     pub group: Group,
     /// By its owner's clock.
     pub due: u64,
+    /// The step of the game.
+    pub started_in: u64,
     /// Of those that are due in one step, lower turns go first. No two have the same.
     pub turn: u64,
     /// The steps between the rings of a repeating timer.
@@ -100,6 +102,19 @@ impl Schedule {
         (self.calendar, self.calendar_floor) = (self.calendar.emptied(), 0);
         for (slot, linked) in (0..).zip(&self.slots) {
             linked.iter().for_each(|it| it.sleeper.book(slot, objects, &mut self.calendar));
+        }
+    }
+
+    /// Moves those of an object's sleepers that started in this step. They must then be booked again.
+    pub fn shift_new(&mut self, owner: ObjectId, step: u64, by: i64) {
+        for &(_, first) in self.groups.get(owner.slot as usize).into_iter().flatten() {
+            let mut next = Some(first);
+            while let Some(linked) = next.and_then(|slot| self.slots[slot as usize].as_mut()) {
+                if linked.sleeper.started_in == step {
+                    linked.sleeper.due = linked.sleeper.due.wrapping_add_signed(by);
+                }
+                next = linked.next;
+            }
         }
     }
 

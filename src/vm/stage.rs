@@ -12,9 +12,18 @@ impl Machine {
     pub fn settle_presence(&mut self, program: &Program, done: u64) {
         let stage = &self.state.world.stage;
         if stage.is_unsettled || !stage.unsettled.is_empty() {
-            let changed = self.state.world.settle_presence(done);
+            let changed = self.settle_clocks(done);
             self.relist_some(program, &changed);
         }
+    }
+
+    /// Gives the objects whose presence has changed.
+    fn settle_clocks(&mut self, done: u64) -> Vec<ObjectId> {
+        let (changed, step) = (self.state.world.settle_presence(done), self.state.world.step);
+        for &(object, jump) in changed.iter().filter(|(_, jump)| *jump != 0) {
+            self.state.schedule.shift_new(object, step, jump);
+        }
+        changed.into_iter().map(|(object, _)| object).collect()
     }
 
     /// Leaves a world with no objects yet, in the first scene or in `scene`.
@@ -60,7 +69,7 @@ impl Machine {
             world.set_up(id);
         }
         world.stage.is_unsettled = true;
-        world.settle_presence(done);
+        self.settle_clocks(done);
         self.relist(program);
         placements.into_iter().map(ObjectId::placed).collect()
     }

@@ -7,21 +7,31 @@ use crate::base::{Limits, ObjectId, Outcome, Text};
 
 #[derive(Clone, Debug, Default)]
 pub struct Cooldowns {
-    pub ready_from: BTreeMap<(ObjectId, Text), u64>,
+    /// Each with the step of the game that it started in.
+    pub ready_from: BTreeMap<(ObjectId, Text), (u64, u64)>,
     /// Ended cooldowns are cleared out when there are this many entries.
     tidy_at: usize,
 }
 
 impl Cooldowns {
     pub const ENTRY_BYTES: u64 = 64;
+
+    /// Moves those of an object's cooldowns that started in this step.
+    pub fn shift_new(&mut self, owner: ObjectId, step: u64, by: i64) {
+        if by != 0 && !self.ready_from.is_empty() {
+            let from_owner = self.ready_from.range_mut((owner, Text::from(""))..);
+            for (_, (time, started_in)) in from_owner.take_while(|((id, _), _)| *id == owner) {
+                *time = time.wrapping_add_signed(if *started_in == step { by } else { 0 });
+            }
+        }
+    }
 }
 
 impl World {
     pub fn is_cooldown_ready(&self, owner: ObjectId, key: Text) -> bool {
-        self.cooldowns
-            .ready_from
-            .get(&(owner, key))
-            .is_none_or(|&time| time <= self.objects.slots[owner.slot as usize].time(self.step))
+        self.cooldowns.ready_from.get(&(owner, key)).is_none_or(|&(time, _)| {
+            time <= self.objects.slots[owner.slot as usize].time(self.step)
+        })
     }
 
     pub fn start_cooldown(&mut self, owner: ObjectId, key: Text, steps: u64) -> Outcome {
@@ -32,8 +42,9 @@ impl World {
             let most = self.budget.limits.waits;
             if ready_from.len() >= (*tidy_at).min(most as usize) {
                 self.budget.spend(ready_from.len() as u64)?;
-                ready_from
-                    .retain(|(owner, _), time| self.objects.exists(*owner) && *time > now(*owner));
+                ready_from.retain(|(owner, _), (time, _)| {
+                    self.objects.exists(*owner) && *time > now(*owner)
+                });
                 *tidy_at = 2 * ready_from.len() + 64;
             }
             if ready_from.len() as u64 >= most {
@@ -47,7 +58,7 @@ impl World {
             self.budget.allocate(Cooldowns::ENTRY_BYTES)?;
         }
         if steps > 0 {
-            ready_from.insert(key, now(owner) + steps);
+            ready_from.insert(key, (now(owner) + steps, self.step));
         }
         Ok(())
     }

@@ -140,7 +140,10 @@ impl World {
 
     /// Brings every object's presence up to date, as of the end of the step `done`. Gives those for
     /// which it has changed, oldest first.
-    pub fn settle_presence(&mut self, done: u64) -> Vec<ObjectId> {
+    ///
+    /// Each comes with the jump of its clock, which gains or loses the running step if it starts or stops
+    /// after the inputs. What the inputs have started must jump with it, to be as long as it was meant to be.
+    pub fn settle_presence(&mut self, done: u64) -> Vec<(ObjectId, i64)> {
         let (mut changed, some) = (Vec::new(), std::mem::take(&mut self.stage.unsettled));
         let all =
             if std::mem::take(&mut self.stage.is_unsettled) { self.objects.slots.len() } else { 0 };
@@ -148,12 +151,16 @@ impl World {
             let object = &self.objects.slots[slot as usize];
             let (presence, generation) = (self.due_presence(object), object.generation);
             if presence != object.presence {
-                self.objects.touch(slot).set_presence(presence, done);
-                changed.push(ObjectId { slot, generation });
+                let (id, object) = (ObjectId { slot, generation }, self.objects.touch(slot));
+                let before = object.time(self.step);
+                object.set_presence(presence, done);
+                let jump = object.time(self.step).wrapping_sub(before) as i64;
+                self.cooldowns.shift_new(id, self.step, jump);
+                changed.push((id, jump));
             }
         }
-        changed.retain(|&id| self.objects.exists(id));
-        changed.sort_by_key(|id| self.objects.slots[id.slot as usize].serial);
+        changed.retain(|&(id, _)| self.objects.exists(id));
+        changed.sort_by_key(|(id, _)| self.objects.slots[id.slot as usize].serial);
         changed
     }
 

@@ -19,6 +19,7 @@ pub struct Keeping {
     pub notes: Vec<(String, bool)>,
     pub has_failed: bool,
     last_write: Option<Instant>,
+    flood: terminal::Flood,
     /// The saves that could not be written, which are tried again.
     owed: BTreeSet<Text>,
 }
@@ -36,6 +37,7 @@ impl Keeping {
         let (values, problems) = saves.read(game.catalog());
         let mut keeping = Self { folders: Some((saves, pictures)), ..Self::default() };
         problems.into_iter().for_each(|problem| keeping.tell(problem, true));
+        keeping.flood.end();
         (keeping, values)
     }
 
@@ -70,7 +72,11 @@ impl Keeping {
 
     fn tell(&mut self, note: String, is_problem: bool) {
         if self.notes.iter().all(|(told, _)| *told != note) {
-            terminal::tell(&printable(&note));
+            if is_problem {
+                self.flood.line(&note)
+            } else {
+                terminal::tell(&printable(&note))
+            }
             self.notes.push((note, is_problem));
         }
     }

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use super::keeping::Keeping;
 use super::outputs::Outputs;
-use crate::base::Diagnostics;
 use crate::base::words::{count, grouped};
 use crate::cli::{Ending, Refusal, terminal};
 use crate::game::saves::SavedValues;
@@ -55,6 +54,7 @@ pub struct Playback {
     end: End,
     outputs: Outputs,
     errors_told: usize,
+    flood: terminal::Flood,
     has_failed: bool,
     /// Why an output is incomplete.
     write_failure: Option<String>,
@@ -79,6 +79,7 @@ impl Playback {
             end,
             outputs,
             errors_told: 0,
+            flood: Default::default(),
             has_failed: false,
             write_failure: None,
             is_output_closed: false,
@@ -145,10 +146,7 @@ impl Playback {
         self.keeping.write_saves_soon(&mut self.play);
         let errors = self.play.errors();
         let told = std::mem::replace(&mut self.errors_told, errors.len());
-        errors
-            .take(Diagnostics::MOST_SHOWN)
-            .skip(told)
-            .for_each(|(problem, _)| terminal::problem(problem));
+        errors.skip(told).for_each(|(problem, _)| self.flood.problem(problem));
         match self.outputs.write(&mut self.play) {
             Ok(is_read) => self.is_output_closed |= !is_read,
             Err(cause) => _ = self.write_failure.get_or_insert(cause),
@@ -192,14 +190,11 @@ impl Playback {
         let errors = self.play.errors();
         let (places, total) =
             (errors.len(), self.play.errors().map(|(_, times)| times).sum::<u64>());
-        for (problem, times) in errors.take(Diagnostics::MOST_SHOWN).filter(|(_, times)| *times > 1)
-        {
-            terminal::tell(&format!(
-                "the error at {} happened {} times",
-                problem.location(),
-                grouped(times)
-            ));
+        for (problem, times) in errors.filter(|(_, times)| *times > 1) {
+            let (place, times) = (problem.location(), grouped(times));
+            self.flood.line(&format!("the error at {place} happened {times} times"));
         }
+        self.flood.end();
         if places > 0 {
             terminal::tell(&format!(
                 "{}, in {}",

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use crate::base::words::printable;
+use crate::base::words::{printable, quoted, tidied};
 use crate::cli::terminal::Paint;
 use crate::script::GraphCoverage;
 
@@ -19,12 +19,13 @@ fn tally(graph: &GraphCoverage) -> [usize; 4] {
 }
 
 pub fn table(graphs: &[GraphCoverage]) -> String {
+    const LONGEST_NAME: usize = 200;
     let width =
         graphs.iter().map(|graph| graph.name.chars().count()).max().unwrap_or(0).clamp(8, 40);
     let row = |name: &str, [nodes_run, nodes, taken, branches]: [usize; 4]| {
         let row = format!(
             "{:width$}  {:>9}  {:>9}",
-            printable(name),
+            tidied(name, LONGEST_NAME),
             format!("{nodes_run}/{nodes}"),
             format!("{taken}/{branches}")
         );
@@ -42,15 +43,15 @@ pub fn table(graphs: &[GraphCoverage]) -> String {
         for node in &graph.nodes {
             let place = format!("{}:{}", printable(&graph.path), node.line);
             if node.runs == 0 {
-                let _ = writeln!(text, "    never ran: `{}`, {place}", node.id);
+                let _ = writeln!(text, "    never ran: {}, {place}", quoted(&node.id));
             }
             for (branch, _) in node.branches.iter().filter(|(_, runs)| *runs == 0 && node.runs > 0)
             {
                 let _ = writeln!(
                     text,
-                    "    never taken: {} of `{}`, {place}",
-                    printable(branch),
-                    node.id
+                    "    never taken: {} of {}, {place}",
+                    tidied(branch, LONGEST_NAME),
+                    quoted(&node.id)
                 );
             }
         }

@@ -130,9 +130,9 @@ impl<'a> Carrier<'a> {
     /// Cooldowns, tweens and the pointer.
     fn motion(&mut self) {
         let old = self.old;
-        for ((owner, key), &step) in &old.cooldowns.ready_from {
+        for ((owner, key), &times) in &old.cooldowns.ready_from {
             if let Some(owner) = self.survivor(*owner) {
-                self.new.cooldowns.ready_from.insert((owner, key.clone()), step);
+                self.new.cooldowns.ready_from.insert((owner, key.clone()), times);
             }
         }
         for (&(variable, axis), tween) in &old.tweens.0 {
