@@ -18,15 +18,7 @@ fn main() -> ExitCode {
     scratch.copy("examples/hills", "hills");
     let run = |arguments: &[&str]| {
         let mut command = Command::new(std::env::current_exe().unwrap());
-        let output = command
-            .args(arguments)
-            .env(AS_COMMAND, "1")
-            .current_dir(scratch.path(""))
-            .output()
-            .unwrap();
-        let [stdout, stderr] =
-            [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
-        Ran { status: output.status.code().unwrap(), stdout, stderr }
+        Ran::of(command.args(arguments).env(AS_COMMAND, "1").current_dir(scratch.path("")))
     };
     scratch.run(&["check", "hills"]).exits(2).says("Noise");
     run(&["check", "hills"]).exits(0);

@@ -72,7 +72,7 @@ fn an_action_comes_out_as_an_effect_and_shows_in_the_trace() {
 #[test]
 fn a_node_that_fails_or_gives_the_wrong_type_is_a_run_error() {
     for (amount, message) in
-        [(13.0, "that is unlucky"), (0.0, "`Halve` must give a number, and gave a text")]
+        [(13.0, "that is unlucky"), (0.0, "`Halve` must give a number, and gave text")]
     {
         let mut play = play();
         play.send("give", None, &[("amount", amount.into())]).unwrap();
