@@ -27,6 +27,8 @@ mod assets;
 #[cfg(feature = "cli")]
 mod authoring;
 mod base;
+#[cfg(feature = "window")]
+mod bundle;
 #[cfg(feature = "cli")]
 mod cli;
 mod compile;
@@ -35,11 +37,14 @@ mod debug;
 #[cfg(feature = "cli")]
 mod editor;
 mod embed;
+#[cfg(feature = "cli")]
+mod export;
 mod format;
 #[cfg(all(feature = "cli", any(test, fuzzing)))]
 pub mod fuzzing;
 mod game;
 mod graph;
+#[cfg(not(target_arch = "wasm32"))]
 mod host;
 #[cfg(feature = "cli")]
 mod import;
@@ -53,14 +58,13 @@ mod script;
 mod sound;
 mod systems;
 mod vm;
+#[cfg(all(feature = "window", target_arch = "wasm32"))]
+mod web;
 #[cfg(feature = "window")]
 mod window;
 mod world;
 
 pub use base::{Key, Problem, Report};
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub use cli::main as command_line;
 pub use embed::{Error, Node, Runtime};
 pub use format::{Button, Files, TraceLevel};
 pub use game::{Game, Play};

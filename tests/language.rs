@@ -47,15 +47,15 @@ impl Outcome {
     }
 }
 
-struct Case {
-    game: Value,
-    graphs: Vec<Value>,
-    script: Vec<Value>,
+pub struct Case {
+    pub game: Value,
+    pub graphs: Vec<Value>,
+    pub script: Vec<Value>,
     expected: Outcome,
 }
 
 impl Case {
-    fn read(lines: &str) -> Case {
+    pub fn read(lines: &str) -> Case {
         let game = json!({
             "format": 1,
             "name": "Case",

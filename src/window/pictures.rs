@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::thread::{self, JoinHandle};
 
 use macroquad::input::get_dropped_files;
+use macroquad::miniquad::window::dropped_file_path;
 
 use super::chooser::Chooser;
 use crate::assets::MAX_PICTURE_BYTES;
@@ -12,13 +13,14 @@ use crate::world::{ChosenPicture, Input};
 
 pub struct Pictures {
     chooser: Chooser,
+    last_drop: Option<PathBuf>,
     /// Only the file that was chosen last is waited for.
     decoding: Option<JoinHandle<ChosenPicture>>,
 }
 
 impl Pictures {
     pub fn new() -> Self {
-        Self { chooser: Chooser::new(), decoding: None }
+        Self { chooser: Chooser::new(), last_drop: None, decoding: None }
     }
 
     pub fn choose(&mut self) {
@@ -42,6 +44,13 @@ impl Pictures {
             self.decode(move || {
                 dropped.bytes.unwrap_or_else(|| read(dropped.path.unwrap_or_default()))
             });
+        }
+        // On Windows miniquad notes a drop but sends no event, so only another path tells of one.
+        if cfg!(windows)
+            && let Some(path) = dropped_file_path(0)
+            && self.last_drop.replace(path.clone()).as_ref() != Some(&path)
+        {
+            self.decode(move || read(path));
         }
         let decoded = self.decoding.take_if(|thread| thread.is_finished())?.join();
         Some(Input::Picture(decoded.unwrap_or_else(|_| ChosenPicture::decode(&[]))))

@@ -121,7 +121,10 @@ pub fn run(arguments: Arguments) -> Result<Ending, Refusal> {
     let is_headless = arguments.headless || (arguments.screenshot.is_some() && has_no_display);
     let (game, reads) = load_noting(found.folder());
     let game = game?;
-    terminal::report(game.warnings());
+    // Warnings are for an author, who has the files.
+    if found.on_disk().is_some() {
+        terminal::report(game.warnings());
+    }
     let script = arguments
         .script
         .as_ref()

@@ -39,14 +39,22 @@ pub const FIELDS: &[(&str, Type)] = &[
     ("@stock", "list<number>"),
 ];
 
-pub const COLUMNS: &[(&str, Type)] =
-    &[("cost", "number"), ("weight", "number"), ("sold", "boolean"), ("word", "text"), ("parts", "list<number>")];
+pub const COLUMNS: &[(&str, Type)] = &[
+    ("cost", "number"),
+    ("weight", "number"),
+    ("sold", "boolean"),
+    ("word", "text"),
+    ("parts", "list<number>"),
+];
 
 pub const PLACEMENTS: [&str; 3] = ["Ada", "Bob", "Cyd"];
 pub const KINDS: [&str; 3] = ["Ant", "Bee", "Cat"];
 
 pub struct Declarations {
     pub is_int16: bool,
+    /// Each game leans to one type and one sort of variable, so that rare forms meet in it.
+    pub favourite_type: Type,
+    pub favourite_place: usize,
     pub globals: Vec<Named>,
     pub components: Vec<Component>,
     pub functions: Vec<Function>,
@@ -108,7 +116,11 @@ pub fn literal(dice: &mut Dice, ty: Type) -> Json {
 pub fn variables<'a>(dice: &mut Dice, named: impl Iterator<Item = &'a Named>) -> Json {
     let declare = |(name, ty): &Named| {
         let is_empty = dice.percent(if *ty == "number" { 20 } else { 4 });
-        let long = if is_empty { json!({ "type": ty }) } else { json!({ "type": ty, "value": literal(dice, ty) }) };
+        let long = if is_empty {
+            json!({ "type": ty })
+        } else {
+            json!({ "type": ty, "value": literal(dice, ty) })
+        };
         (name.trim_start_matches('@').to_string(), long)
     };
     Json::Object(named.map(declare).collect())
@@ -138,15 +150,29 @@ impl Declarations {
             outputs: some_typed(dice, &["result", "extra"], 2),
         });
         let functions = functions.collect();
-        let events = ["ping", "pong"].map(|name| (name, some_typed(dice, &["what", "much", "by"], 3)));
-        Self { is_int16: dice.percent(25), globals: owned(GLOBALS), components, functions, events: events.into() }
+        let events =
+            ["ping", "pong"].map(|name| (name, some_typed(dice, &["what", "much", "by"], 3)));
+        Self {
+            is_int16: dice.percent(25),
+            favourite_type: if dice.percent(70) {
+                dice.pick(&["number", "vector", "list<number>"])
+            } else {
+                any_type(dice)
+            },
+            favourite_place: dice.pick(&[0, 9, 12, 12, 14, 15, 19]),
+            globals: owned(GLOBALS),
+            components,
+            functions,
+            events: events.into(),
+        }
     }
 
     pub fn game(&self, dice: &mut Dice) -> Json {
         let mut globals = variables(dice, self.globals.iter());
         globals["fuel"] = json!(12);
         let events = self.events.iter().filter(|(_, values)| !values.is_empty());
-        let events: Map<_, _> = events.map(|(name, values)| (name.to_string(), types(values))).collect();
+        let events: Map<_, _> =
+            events.map(|(name, values)| (name.to_string(), types(values))).collect();
         let rows = ["top", "mid", "low"].map(|name| {
             let mut row = json!({ "name": name });
             COLUMNS.iter().for_each(|(column, ty)| row[column] = literal(dice, ty));
@@ -164,13 +190,19 @@ impl Declarations {
                 "components": names,
                 "instance": starts(dice, &parts[0].fields, false),
                 "shared": starts(dice, &parts[0].fields, true),
-                "transform": { "position": literal(dice, "vector") },
+                "transform": {
+                    "position": literal(dice, "vector"),
+                    "size": vec![dice.pick(&[1.37, 4.63, 150.3]); 2],
+                    "collider": dice.pick(&["box", "box", "circle", "none"]),
+                },
             });
             let instance = starts(dice, &parts[0].fields, false);
             scene.push(json!({ "object": kind, "name": PLACEMENTS[at], "instance": instance }));
         }
         if dice.percent(30) {
-            scene.push(json!({ "object": dice.pick(&KINDS), "transform": { "active": dice.percent(50) } }));
+            scene.push(
+                json!({ "object": dice.pick(&KINDS), "transform": { "active": dice.percent(50) } }),
+            );
         }
         dice.shuffle(&mut scene[1..]);
         json!({

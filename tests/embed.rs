@@ -1,0 +1,126 @@
+//! What a host program can do: add nodes, send events and read variables.
+
+use serde_json::json;
+use wireplay::{Effect, Files, Node, Play, Runtime, TraceOptions, Value};
+
+fn runtime() -> Runtime {
+    let halve = Node::data("Halve", "Half of a number.", "number", |inputs| match inputs {
+        [Value::Number(13.0)] => Err("that is unlucky".into()),
+        [Value::Number(0.0)] => Ok("nothing".into()),
+        [Value::Number(number)] => Ok((number / 2.0).into()),
+        _ => unreachable!(),
+    });
+    let ring = Node::action("Ring", "Rings a bell.")
+        .input("bells", "list<text>", "Which.")
+        .input_or("loudness", "number", 1.0, "How hard.");
+    Runtime::new().with(halve.input("value", "number", "It.")).unwrap().with(ring).unwrap()
+}
+
+fn files() -> Files {
+    let game = json!({ "format": 1, "name": "Host", "variables": { "total": 0 },
+        "events": { "give": { "amount": "number", "friend": "object" } },
+        "objects": { "Box": { "components": ["Keep"], "transform": { "position": [3, 4] } } },
+        "scene": [{ "object": "Box", "name": "First" }, { "object": "Box", "name": "Second" }] });
+    let keep = json!({ "format": 1, "component": "Keep", "shared": { "goal": 9 },
+        "instance": { "held": 0, "friend": { "type": "object" } }, "nodes": {
+        "given": { "type": "on_event", "event": "give", "next": "hold" },
+        "hold": { "type": "set_variable", "variable": "self.held", "value": { "expr": "Halve(given.amount)" }, "next": "meet" },
+        "meet": { "type": "set_variable", "variable": "self.friend", "value": { "from": "given.friend" }, "next": "add" },
+        "add": { "type": "set_variable", "variable": "$total", "op": "+=", "value": { "expr": "self.held" } },
+        "leave": { "type": "on_event", "event": "leave", "next": "ring" },
+        "ring": { "type": "Ring", "bells": ["front", "back"], "next": "go" },
+        "go": { "type": "destroy_object" } } });
+    let mut files = Files::new();
+    files.insert("game.json", game.to_string()).insert("components/keep.json", keep.to_string());
+    files
+}
+
+fn play() -> Play {
+    runtime().load(&files()).unwrap().start_traced(0, TraceOptions::default())
+}
+
+#[test]
+fn events_go_to_one_object_or_to_all() {
+    let mut play = play();
+    let [first, second] = ["First", "Second"].map(|name| play.placed(name).unwrap());
+    assert_eq!(play.objects_of("Box"), [first, second]);
+    play.send("give", None, &[("amount", 4.0.into())]).unwrap();
+    play.send("give", Some(second), &[("friend", first.into()), ("amount", 10.0.into())]).unwrap();
+    assert_eq!(play.variable("total"), Some(9.0.into()));
+    assert_eq!(play.variable_of(first, "held"), Some(2.0.into()));
+    assert_eq!(play.variable_of(first, "friend"), Some(Value::None));
+    assert_eq!(play.variable_of(second, "friend"), Some(first.into()));
+    assert_eq!(play.variable_of(second, "@goal"), Some(9.0.into()));
+    assert_eq!(play.variable_of(second, "transform.position"), Some([3.0, 4.0].into()));
+    assert_eq!([play.variable("held"), play.variable_of(first, "total")], [None, None]);
+}
+
+#[test]
+fn an_action_comes_out_as_an_effect_and_shows_in_the_trace() {
+    let mut play = play();
+    let first = play.placed("First").unwrap();
+    play.send("leave", Some(first), &[]).unwrap();
+    let inputs = vec![Value::List(vec!["front".into(), "back".into()]), 1.0.into()];
+    assert_eq!(play.take_effects(), [Effect::Action { node: "Ring", inputs }]);
+    assert!(play.take_trace().contains("Ring"));
+    play.step();
+    play.send("leave", Some(first), &[]).unwrap();
+    assert_eq!(play.take_effects(), []);
+    assert_eq!((play.placed("First"), play.variable_of(first, "held")), (None, None));
+}
+
+#[test]
+fn a_node_that_fails_or_gives_the_wrong_type_is_a_run_error() {
+    for (amount, message) in
+        [(13.0, "that is unlucky"), (0.0, "`Halve` must give a number, and gave a text")]
+    {
+        let mut play = play();
+        play.send("give", None, &[("amount", amount.into())]).unwrap();
+        let errors: Vec<_> =
+            play.errors().map(|(problem, times)| (problem.message(), times)).collect();
+        assert_eq!(errors, [(message, 2)]);
+    }
+}
+
+#[test]
+fn a_mistaken_event_is_refused() {
+    let refusal =
+        |event, args: &[(&str, Value)]| play().send(event, None, args).unwrap_err().to_string();
+    assert_eq!(refusal("leafe", &[]), "there is no event `leafe`: did you mean `leave`?");
+    assert!(refusal("give", &[("amont", 1.0.into())]).ends_with("did you mean `amount`?"));
+    assert_eq!(
+        refusal("give", &[("amount", true.into())]),
+        "`amount` must be a number, and is a boolean"
+    );
+    let deep = (0..40).fold(Value::None, |inner, _| Value::List(vec![inner]));
+    assert_eq!(refusal("give", &[("amount", deep)]), "lists nest more than 32 deep");
+}
+
+#[test]
+fn a_mistaken_node_is_refused() {
+    let action = |name| Node::action(name, "");
+    for (node, message) in [
+        (action("ring"), "capital letter"),
+        (action("Ring"), "already a node"),
+        (action("Beep").input("next", "number", ""), "is taken"),
+        (action("Beep").input("pitch", "float", ""), "no type `float`"),
+        (action("Beep").input_or("pitch", "number", "high", ""), "must be a plain `number`"),
+    ] {
+        let refusal = runtime().with(node).unwrap_err().to_string();
+        assert!(refusal.contains(message), "{refusal}");
+    }
+    assert!(Runtime::new().load(&files()).unwrap_err().to_string().contains("Halve"));
+}
+
+#[test]
+fn the_graphs_of_the_host_example_ask_for_a_star_for_each_spark() {
+    let star = Node::action("DrawStar", "")
+        .input("position", "vector", "")
+        .input("radius", "number", "")
+        .input("color", "color", "");
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/fireworks");
+    let mut play = Runtime::new().with(star).unwrap().open(folder).unwrap().start(0);
+    play.send("launch", None, &[("at", [9.0, 9.0].into())]).unwrap();
+    play.step();
+    assert_eq!((play.take_effects().len(), play.objects_of("Spark").len()), (96, 96));
+}
