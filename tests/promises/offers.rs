@@ -147,7 +147,8 @@ fn the_stored_game_uses_every_node_and_port_of_its_release() {
             let graph: Value = serde_json::from_str(&text).unwrap();
             for (id, node) in graph["nodes"].as_object().unwrap() {
                 let owner = format!("node {}", node["type"].as_str().unwrap());
-                let reads = text.split(&format!("{id}.")).skip(1);
+                let owned = format!("{id}.");
+                let reads = text.split(&owned).skip(1);
                 let read = reads.filter_map(|rest| {
                     rest.split(|c: char| !c.is_alphanumeric() && c != '_').next()
                 });
