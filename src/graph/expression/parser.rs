@@ -110,7 +110,7 @@ impl<'a> Parser<'a> {
 
     fn choice(&mut self) -> Parsed<TermId> {
         let start = self.range.start;
-        let condition = self.binary(0)?;
+        let condition = self.binary()?;
         if !self.takes("?")? {
             return Ok(condition);
         }
@@ -120,17 +120,24 @@ impl<'a> Parser<'a> {
         Ok(self.add(Form::Choose([condition, when_true, when_false]), start))
     }
 
-    fn binary(&mut self, loosest: u8) -> Parsed<TermId> {
-        let start = self.range.start;
-        let mut left = self.unary()?;
-        while let Some((operator, tightness)) =
-            self.operator().filter(|(_, found)| *found >= loosest)
-        {
+    /// A loop, since recursing for each tightness would multiply the stack that brackets take.
+    fn binary(&mut self) -> Parsed<TermId> {
+        // Left sides that wait for their right: where each starts, its operator and how tight that is.
+        let mut waiting: Vec<(usize, TermId, Binary, u8)> = Vec::new();
+        loop {
+            let mut start = self.range.start;
+            let mut right = self.unary()?;
+            let next = self.operator();
+            let is_whole =
+                |(.., own): &mut (_, _, _, u8)| next.is_none_or(|(_, next)| next <= *own);
+            while let Some((left_start, left, operator, _)) = waiting.pop_if(is_whole) {
+                start = left_start;
+                right = self.add(Form::Binary(operator, left, right), start);
+            }
+            let Some((operator, tightness)) = next else { return Ok(right) };
             self.take()?;
-            let right = self.binary(tightness + 1)?;
-            left = self.add(Form::Binary(operator, left, right), start);
+            waiting.push((start, right, operator, tightness));
         }
-        Ok(left)
     }
 
     /// The next token as an operator, and how tightly it binds.
