@@ -51,7 +51,7 @@ impl Machine {
             (Home::Frame, Bank::Scalar(scalar)) => {
                 scalar.value(self.scalars[self.cursor.base + at])
             }
-            (Home::Frame, Bank::Boxed) => self.boxed[self.boxed.len() - 1 - at].clone(),
+            (_, Bank::Boxed) => self.boxed_value(home, at).clone(),
             (Home::Global, _) => world.globals.get(bank, at),
             (Home::Own, _) => world.objects.variables.get(bank, self.own_base(bank) + at),
         }
@@ -75,16 +75,23 @@ impl Machine {
     /// A boxed value where it is, which saves counting one more holder of it.
     #[inline]
     pub(super) fn borrow<'a>(&'a self, source: &'a Source) -> Option<&'a Value> {
-        let (world, &Source::Cell(Cell { home, bank: Bank::Boxed, at })) =
-            (&self.state.world, source)
-        else {
-            return if let Source::Constant(value) = source { Some(value) } else { None };
-        };
-        Some(match home {
-            Home::Frame => &self.boxed[self.boxed.len() - 1 - at as usize],
-            Home::Global => &world.globals.values[at as usize],
-            Home::Own => &world.objects.variables.values[self.own_base(Bank::Boxed) + at as usize],
-        })
+        match *source {
+            Source::Constant(ref value) => Some(value),
+            Source::Cell(Cell { home, bank: Bank::Boxed, at }) => {
+                Some(self.boxed_value(home, at as usize))
+            }
+            _ => None,
+        }
+    }
+
+    #[inline]
+    fn boxed_value(&self, home: Home, at: usize) -> &Value {
+        let world = &self.state.world;
+        match home {
+            Home::Frame => &self.boxed[self.boxed.len() - 1 - at],
+            Home::Global => &world.globals.values[at],
+            Home::Own => &world.objects.variables.values[self.own_base(Bank::Boxed) + at],
+        }
     }
 
     #[inline]
