@@ -14,6 +14,7 @@ mod grid_ops;
 mod inner_loop;
 mod lifecycle;
 mod listeners;
+mod memory;
 pub mod meters;
 mod quick;
 mod registers;

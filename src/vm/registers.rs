@@ -1,9 +1,8 @@
-//! Reading and writing the places that actions name, and keeping memory within its limit.
+//! Reading and writing the places that actions name.
 
 use super::Machine;
-use crate::base::{Bank, Outcome, Scalar, Value};
-use crate::program::{Cell, Home, REGISTERS, Source};
-use crate::world::Census;
+use crate::base::{Bank, Scalar, Value};
+use crate::program::{Cell, Home, Source};
 
 /// The values of shared data vertices, for as long as one flow node reads its inputs.
 #[derive(Default)]
@@ -24,10 +23,6 @@ impl Memos {
 }
 
 impl Machine {
-    /// The most scalar registers that all running frames may hold together.
-    const MOST_SCALARS: usize = 16 << 20;
-    pub(super) const MOST_BOXED: usize = 8 << 20;
-
     /// Reads a source, moving the value out of a temporary.
     #[inline]
     pub(super) fn take(&mut self, source: &Source) -> Value {
@@ -119,57 +114,4 @@ impl Machine {
         let last = self.boxed.len() - 1;
         &mut self.boxed[last - at as usize]
     }
-
-    /// Makes sure that a frame which starts at `base` has all its registers.
-    pub(super) fn reserve_scalars(&mut self, base: usize) -> Outcome {
-        if base > Self::MOST_SCALARS {
-            return Err(frames_too_large());
-        }
-        if self.scalars.len() < base + REGISTERS {
-            self.scalars.resize(base + 2 * REGISTERS, 0.0);
-        }
-        Ok(())
-    }
-
-    pub(super) fn reserve_boxed(&mut self, count: usize) -> Outcome {
-        super::quick::open(&mut self.boxed, count, Self::MOST_BOXED).ok_or_else(frames_too_large)
-    }
-
-    /// Comes before anything that may allocate. Freeing is not counted as it happens, so when the
-    /// running total passes the limit, what is really in use is counted.
-    #[inline]
-    pub fn recount_if_due(&mut self) -> Outcome {
-        let budget = &self.state.world.budget;
-        if budget.bytes > budget.limits.bytes { self.recount() } else { Ok(()) }
-    }
-
-    #[cold]
-    fn recount(&mut self) -> Outcome {
-        self.state.world.budget.spend(0)?;
-        let census = self.census();
-        let budget = &mut self.state.world.budget;
-        (budget.bytes, budget.is_full) = (census.bytes, census.bytes > budget.limits.bytes);
-        budget.spend(census.visited / 2)
-    }
-
-    pub(super) fn census(&self) -> Census {
-        let mut census = self.state.world.census();
-        self.state.schedule.count(&mut census);
-        census.bytes += self.state.listeners.bytes();
-        census.values(&self.boxed);
-        census.values(&self.arguments);
-        let (front, back) = self.visits.deferred_boxed.as_slices();
-        [front, back].into_iter().for_each(|values| census.values(values));
-        for &memo in &self.memos.remembered {
-            census.values(self.memos.values[memo as usize].as_slice());
-        }
-        census
-    }
-}
-
-#[cold]
-fn frames_too_large() -> crate::base::Fault {
-    crate::base::Fault::limit(
-        "the calls and events that are running hold too many values at once".into(),
-    )
 }
