@@ -70,8 +70,8 @@ impl Calendar {
         self.blanks.extend((page.capacity() > 0).then_some(page));
     }
 
-    pub fn retain(&mut self, holds: impl Fn(&Booking) -> bool) {
-        self.pages.iter_mut().for_each(|page| page.retain(&holds));
+    pub fn retain(&mut self, mut holds: impl FnMut(&Booking) -> bool) {
+        self.pages.iter_mut().for_each(|page| page.retain(&mut holds));
         self.later.retain(|Reverse((_, booking))| holds(booking));
         self.bookings = self.later.len() + self.pages.iter().map(Vec::len).sum::<usize>();
     }

@@ -207,12 +207,11 @@ impl Schedule {
     #[inline]
     pub fn wake(
         &mut self,
-        (turn, slot): Booking,
+        booking @ (_, slot): Booking,
         now: u64,
         objects: &Objects,
     ) -> Option<(ObjectId, Group, Option<Frames>)> {
-        let sleeper =
-            &mut self.slots[slot as usize].as_mut().filter(|it| it.sleeper.turn == turn)?.sleeper;
+        let sleeper = booked(&mut self.slots, booking)?;
         sleeper.step(objects).filter(|&due| due <= now)?;
         let Some(period) = sleeper.period else {
             return self.remove(slot).map(|it| (it.owner, it.group, Some(it.frames)));
@@ -227,7 +226,7 @@ impl Schedule {
             self.remove(self.groups[owner.slot as usize][at].1);
         }
         if self.is_overbooked() {
-            self.calendar.retain(|&(turn, slot)| holds(&self.slots, slot, turn));
+            self.calendar.retain(|&booking| booked(&mut self.slots, booking).is_some());
             self.calendar_floor = self.calendar.bookings();
         }
     }
@@ -249,6 +248,8 @@ impl Schedule {
     }
 }
 
-fn holds(slots: &[Option<Linked>], slot: u32, turn: u64) -> bool {
-    slots[slot as usize].as_ref().is_some_and(|linked| linked.sleeper.turn == turn)
+/// The sleeper that a booking was made for, unless it has been dropped since.
+#[inline]
+fn booked(slots: &mut [Option<Linked>], (turn, slot): Booking) -> Option<&mut Sleeper> {
+    Some(&mut slots[slot as usize].as_mut()?.sleeper).filter(|sleeper| sleeper.turn == turn)
 }
