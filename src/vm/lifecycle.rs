@@ -8,7 +8,7 @@ use crate::base::{GraphId, HandlerId, Id, KindId, Limits, ObjectId, Outcome, Val
 use crate::graph::Member;
 use crate::program::{Cell, Program, Register, Source};
 use crate::registry::Signal;
-use crate::world::{Objects, Property, Transform, Variable, World};
+use crate::world::{Catalog, Objects, Property, Transform, Variable, World};
 
 impl Machine {
     /// Makes every object of a new world listen, and counts what the world takes.
@@ -168,6 +168,14 @@ fn handlers(
 }
 
 impl Member {
+    /// As a key of `instance` has it.
+    pub(super) fn written(self, catalog: &Catalog) -> String {
+        match self {
+            Member::Field(field) => catalog.fields.name(field).to_string(),
+            Member::Property(property) => format!("transform.{}", property.name()),
+        }
+    }
+
     pub(super) fn of(self, owner: ObjectId) -> Variable {
         match self {
             Member::Field(field) => Variable::Field(owner, field),

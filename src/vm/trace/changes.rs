@@ -2,11 +2,11 @@
 
 use super::Line;
 use crate::base::words::number;
-use crate::base::{ColumnId, Id, StateId, TableId, Value};
+use crate::base::{ColumnId, StateId, TableId, Value};
 use crate::format::TraceLevel;
 use crate::program::{Access, Program, Root, Source, Target};
 use crate::vm::Machine;
-use crate::world::{Variable, World};
+use crate::world::{Subject, Variable, World};
 
 const AXES: [&str; 2] = [".x", ".y"];
 
@@ -66,13 +66,7 @@ impl Machine {
     ) {
         if self.is_node_traced() {
             let world = &self.state.world;
-            let row_name = world.tables[table.index()].row_names[row].clone();
-            let shown_row = row_name.map_or(row.to_string(), |name| world.show(&Value::Text(name)));
-            let name = format!(
-                "{}[{shown_row}].{}",
-                world.catalog.tables.name(table),
-                world.catalog.tables[table].columns.name(column)
-            );
+            let name = world.subject_name(Subject::Cell(table, row, column));
             self.trace_change(
                 [name, world.show(&world.cell(table, row, column)), world.show(value)],
                 TraceLevel::Changes,

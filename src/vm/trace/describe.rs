@@ -4,7 +4,7 @@
 use super::changes::change;
 use crate::base::{ContextId, Id, TableId, Value};
 use crate::format::TraceLevel;
-use crate::graph::{Member, Operation};
+use crate::graph::Operation;
 use crate::program::{Program, Site};
 use crate::registry::{Behaviour, NameOf, Node, PortType, Role, Sort as PortSort};
 use crate::vm::Machine;
@@ -69,11 +69,8 @@ impl Machine {
             }
             Operation::Return => named(&mut graph.outputs.iter().map(|(name, _)| &**name), values),
             Operation::Create(members) => {
-                let name = |member: &Member| match *member {
-                    Member::Field(field) => world.catalog.fields.name(field).to_string(),
-                    Member::Property(property) => format!("transform.{}", property.name()),
-                };
-                let names: Vec<String> = members.iter().map(name).collect();
+                let names: Vec<String> =
+                    members.iter().map(|it| it.written(&world.catalog)).collect();
                 let starts = named(&mut names.iter().map(String::as_str), &values[1..]);
                 world.show(&values[0])
                     + &if starts.is_empty() { starts } else { format!("({starts})") }

@@ -105,10 +105,7 @@ fn port_names(program: &Program, catalog: &Catalog, graph: GraphId, vertex: &Ver
             .map(|(name, _)| entry("values", name))
             .collect(),
         Operation::Create(members) => {
-            let start = |member: &Member| match *member {
-                Member::Field(field) => entry("instance", catalog.fields.name(field)),
-                Member::Property(property) => entry("instance.transform", property.name()),
-            };
+            let start = |member: &Member| entry("instance", &member.written(catalog));
             own.take(1).chain(members.iter().map(start)).collect()
         }
         _ => own.collect(),
