@@ -117,9 +117,7 @@ impl Play {
         self.machine.meter_chore(Chore::Following);
         self.follow();
         self.machine.meter_chore(Chore::Upkeep);
-        if let Err(fault) = self.machine.state.world.store_saved_variables() {
-            self.machine.report_outside_flows(&self.program, &fault, "while saving a variable");
-        }
+        self.machine.store_saved_variables(&self.program);
         self.machine.sweep();
         self.machine.meter_end_of_step();
     }

@@ -26,11 +26,15 @@ impl Machine {
         changed.into_iter().map(|(object, _)| object).collect()
     }
 
-    /// Leaves a world with no objects yet, in the first scene or in `scene`.
-    pub fn restart(&mut self, program: &Program, scene: Option<PlacementId>) {
+    pub fn store_saved_variables(&mut self, program: &Program) {
         if let Err(fault) = self.state.world.store_saved_variables() {
             self.report_outside_flows(program, &fault, "while saving a variable");
         }
+    }
+
+    /// Leaves a world with no objects yet, in the first scene or in `scene`.
+    pub fn restart(&mut self, program: &Program, scene: Option<PlacementId>) {
+        self.store_saved_variables(program);
         let mut world = self.state.world.restarted();
         world.stage.scene = scene.or(world.stage.scene);
         world.effects.push(Effect::Sound(Cue(Command::Stop(None))));
