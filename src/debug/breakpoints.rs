@@ -10,7 +10,7 @@ use crate::compile::compile;
 use crate::format::{GraphKind, Spanned};
 use crate::game::Game;
 use crate::graph::Snippets;
-use crate::program::{Action, Op, Program, Site};
+use crate::program::{Program, Site};
 use crate::vm::watch::{Held, Question, held_at};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -38,13 +38,12 @@ impl NodeName {
     /// The ops at which a watch hears of this node.
     fn probes<'a>(&'a self, program: &'a Program) -> impl Iterator<Item = usize> + 'a {
         (0..program.ops.len()).filter(move |&at| {
-            let (site, Op::Act { action }) = (program.sites[at], program.ops[at]) else {
-                return false;
-            };
-            let graph = program.graph(site);
-            matches!(program.actions[action as usize], Action::Probe(_))
-                && (graph.kind, &graph.name, graph.id(site.vertex))
+            let site = program.sites[at];
+            program.is_probe(at) && {
+                let graph = program.graph(site);
+                (graph.kind, &graph.name, graph.id(site.vertex))
                     == (self.kind, &self.graph, &self.id)
+            }
         })
     }
 }

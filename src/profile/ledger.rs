@@ -13,7 +13,7 @@ use crate::compile::{Stretch, Stretches};
 use crate::format::GraphKind;
 use crate::game::Game;
 use crate::graph::{Graph, Operation};
-use crate::program::{Action, Op, Program, Site};
+use crate::program::{Op, Program, Site};
 use crate::vm::meters::{Chore, Meters, Reading};
 
 /// The accounts of one graph that has run.
@@ -83,9 +83,7 @@ impl<'a> Ledgers<'a> {
                 }
                 (Op::Pass { .. }, _) => (site.graph, Stretch::Pass(site.vertex)),
                 (Op::Spend { .. }, _) => (site.graph, Stretch::At(site.vertex)),
-                (Op::Act { action }, _)
-                    if matches!(program.actions[action as usize], Action::Probe(_)) =>
-                {
+                _ if program.is_probe(op) => {
                     self.of(site.graph).runs[site.vertex.index()] += reading.runs;
                     continue;
                 }

@@ -106,6 +106,11 @@ impl Program {
         self.islands.partition_point(|island| island.ops.end <= op)
     }
 
+    pub fn is_probe(&self, op: usize) -> bool {
+        let Op::Act { action } = self.ops[op] else { return false };
+        matches!(self.actions[action as usize], Action::Probe(_))
+    }
+
     pub fn vertex(&self, site: Site) -> &Vertex {
         &self.graph(site).model[site.vertex]
     }

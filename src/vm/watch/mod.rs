@@ -18,7 +18,7 @@ pub use writes::{Write, Writes};
 use super::Machine;
 use crate::base::Value;
 use crate::format::GraphKind;
-use crate::program::{Action, Cell, Op, Program, Site, Source};
+use crate::program::{Cell, Program, Site, Source};
 use crate::registry::Role;
 use crate::world::Subject;
 
@@ -85,12 +85,12 @@ impl Watch {
     /// Gets ready for one step of a program that has probes.
     pub fn arm(&mut self, program: &Program) {
         self.counts = vec![0; program.ops.len()];
-        let is_probe = |op: &Op| matches!(*op, Op::Act { action } if matches!(program.actions[action as usize], Action::Probe(_)));
+
         let is_shown = |site: Site| self.activity.as_ref().is_some_and(|it| it.graph == site.graph);
-        let is_muted = |(at, op)| {
-            !is_probe(op) || !(self.must_count(program, at) || is_shown(program.sites[at]))
+        let is_muted = |at| {
+            !program.is_probe(at) || !(self.must_count(program, at) || is_shown(program.sites[at]))
         };
-        self.muted = program.ops.iter().enumerate().map(is_muted).collect();
+        self.muted = (0..program.ops.len()).map(is_muted).collect();
     }
 
     pub(super) fn muted(&self) -> &[bool] {
