@@ -22,7 +22,9 @@ impl Lowering<'_> {
             |cell: &Cell| appended.is_none() && (operator.is_none() || cell.bank == NUMBER);
         let Some(cell) = self.cell(variable).filter(is_plain) else {
             let mut target = self.target(variable);
-            appended.iter().for_each(|_| self.probe_unevaluated(value));
+            if appended.is_some() {
+                self.probe_unevaluated(value);
+            }
             let mut value = self.value(appended.unwrap_or(value));
             let change = if appended.is_some() { Change::Append } else { change(operator) };
             if !self.has_probes {

@@ -30,7 +30,8 @@ impl Play {
         let held = &mut world.keyboard.held;
         let is_heard = match held.iter().position(|held| held.key == key) {
             None if is_pressed => {
-                !held.push_mut(HeldKey { key, since: world.step, is_muted: false }).is_muted
+                held.push(HeldKey { key, since: world.step, is_muted: false });
+                true
             }
             Some(position) if !is_pressed => !held.remove(position).is_muted,
             _ => false,
