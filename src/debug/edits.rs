@@ -90,10 +90,8 @@ impl Debugger {
         let chosen = self.focus.instance.and_then(name);
         let notes = self.act_now(Act::Reload(game));
         if let Some(name) = chosen {
-            let world = self.player.play.world();
-            let mut objects = world.objects.in_order().into_iter();
             self.focus.instance =
-                objects.find(|&it| world.object_name(it) == name).map(Instance::Object);
+                self.player.play.world().object_named(&name).map(Instance::Object);
         }
         notes
     }

@@ -22,6 +22,11 @@ impl World {
         }
     }
 
+    /// The oldest object that [`Self::object_name`] calls this.
+    pub fn object_named(&self, name: &str) -> Option<ObjectId> {
+        self.objects.in_order().into_iter().find(|&id| self.object_name(id) == name)
+    }
+
     /// A variable as a graph running on `this` would write it.
     pub fn variable_name(&self, variable: Variable, this: Option<ObjectId>) -> String {
         let owner = |id| if Some(id) == this { "self".into() } else { self.object_name(id) };

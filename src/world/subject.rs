@@ -65,20 +65,10 @@ impl World {
     /// What has the same name here as `subject` has in a play of another version of the game.
     pub fn same_subject(&self, subject: Subject, other: &World) -> Option<Subject> {
         let (ours, theirs) = (&self.catalog, &other.catalog);
-        let object = |id| {
-            let name = other.object_name(id);
-            self.objects.in_order().into_iter().find(|&own| self.object_name(own) == name)
-        };
+        let object = |id| self.object_named(&other.object_name(id));
         Some(match subject {
-            Subject::Variable(Variable::Global(id)) => {
-                Subject::Variable(Variable::Global(ours.globals.find(theirs.globals.name(id))?))
-            }
-            Subject::Variable(Variable::Field(owner, field)) => {
-                let field = ours.fields.find(theirs.fields.name(field))?;
-                Subject::Variable(Variable::Field(object(owner)?, field))
-            }
-            Subject::Variable(Variable::Transform(owner, property)) => {
-                Subject::Variable(Variable::Transform(object(owner)?, property))
+            Subject::Variable(variable) => {
+                Subject::Variable(variable.carried(theirs, ours, object)?)
             }
             Subject::Cell(table, row, column) => {
                 let own = ours.tables.find(theirs.tables.name(table))?;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::objects::Object;
-use super::{Property, Slot, Transform, World};
+use super::{Catalog, Property, Slot, Transform, World};
 use crate::base::words::quoted;
 use crate::base::{Budget, FieldId, GlobalId, ObjectId, Outcome, Type, Value, fail};
 
@@ -16,6 +16,22 @@ pub enum Variable {
 }
 
 impl Variable {
+    /// The variable with the same name in another version of the game, on what its owner has become.
+    pub(super) fn carried(
+        self,
+        old: &Catalog,
+        new: &Catalog,
+        owner: impl Fn(ObjectId) -> Option<ObjectId>,
+    ) -> Option<Variable> {
+        Some(match self {
+            Self::Global(id) => Self::Global(new.globals.find(old.globals.name(id))?),
+            Self::Field(object, id) => {
+                Self::Field(owner(object)?, new.fields.find(old.fields.name(id))?)
+            }
+            Self::Transform(object, property) => Self::Transform(owner(object)?, property),
+        })
+    }
+
     pub fn owner(self) -> Option<ObjectId> {
         match self {
             Variable::Global(_) => None,
@@ -48,6 +64,12 @@ impl World {
         Ok((slot, base + slot.offset as usize))
     }
 
+    #[inline]
+    fn global(&self, id: GlobalId) -> (&Slot, usize) {
+        let slot = &self.catalog.globals[id];
+        (slot, slot.offset as usize)
+    }
+
     pub fn transform_mut(&mut self, id: ObjectId) -> Outcome<&mut Transform> {
         self.object(id)?;
         Ok(Arc::make_mut(&mut self.objects.touch(id.slot).transform))
@@ -59,9 +81,7 @@ impl World {
                 return Ok(self.object(owner)?.transform.get(property));
             }
             Variable::Field(owner, field) => self.field(owner, field)?,
-            Variable::Global(id) => {
-                (&self.catalog.globals[id], self.catalog.globals[id].offset as usize)
-            }
+            Variable::Global(id) => self.global(id),
         };
         Ok(if slot.is_global { &self.globals } else { &self.objects.variables }
             .get(slot.bank(), at))
@@ -94,9 +114,7 @@ impl World {
                 return self.catalog.set_property(transform, property, value);
             }
             Variable::Field(owner, field) => self.field(owner, field)?,
-            Variable::Global(id) => {
-                (&self.catalog.globals[id], self.catalog.globals[id].offset as usize)
-            }
+            Variable::Global(id) => self.global(id),
         };
         let Slot { ty, is_global, .. } = slot.clone();
         let store = if is_global { &mut self.globals } else { &mut self.objects.variables };

@@ -143,7 +143,8 @@ impl<'a> Carrier<'a> {
                     .zip(old.read(variable).ok())
                     .is_some_and(|(a, b)| a.described() == b.described())
             };
-            if let Some(variable) = self.variable(variable).filter(is_same_sort) {
+            let carried = variable.carried(&old.catalog, &self.new.catalog, |id| self.survivor(id));
+            if let Some(variable) = carried.filter(is_same_sort) {
                 self.new.tweens.0.insert((variable, axis), tween.clone());
             }
         }
@@ -156,18 +157,5 @@ impl<'a> Carrier<'a> {
             .pointer
             .pressed_on
             .map(|press| press.map(|on| on.map(|object| self.reference(object))));
-    }
-
-    fn variable(&self, variable: Variable) -> Option<Variable> {
-        let (old, new) = (&self.old.catalog, &self.new.catalog);
-        Some(match variable {
-            Variable::Global(id) => Variable::Global(new.globals.find(old.globals.name(id))?),
-            Variable::Field(owner, id) => {
-                Variable::Field(self.survivor(owner)?, new.fields.find(old.fields.name(id))?)
-            }
-            Variable::Transform(owner, property) => {
-                Variable::Transform(self.survivor(owner)?, property)
-            }
-        })
     }
 }
