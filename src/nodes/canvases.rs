@@ -176,8 +176,7 @@ fn draw_canvas(canvas: &mut Value, inputs: &[Value], budget: &mut Budget) -> Out
 
 fn canvas_sprite(call: &mut Call) -> Outcome<Value> {
     let Value::Canvas(canvas) = call.take(0) else { return Ok(Value::None) };
-    call.world.budget.allocate(Sprite::BYTES)?;
-    Ok(Value::Sprite(Arc::new(Sprite::whole("canvas".into(), canvas))))
+    call.new_sprite(Sprite::whole("canvas".into(), canvas))
 }
 
 fn save_picture(call: &mut Call) -> Outcome<Value> {

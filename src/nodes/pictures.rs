@@ -1,7 +1,5 @@
 //! Choosing a picture file, and cutting sprites.
 
-use std::sync::Arc;
-
 use super::declarations::TILES;
 use crate::base::words::number;
 use crate::base::{Outcome, Region, Sprite, Type, Value, fail};
@@ -101,11 +99,6 @@ fn choose(call: &mut Call) -> Outcome<Value> {
     Ok(Value::None)
 }
 
-fn counted(sprite: Sprite, call: &mut Call) -> Outcome<Value> {
-    call.world.budget.allocate(Sprite::BYTES)?;
-    Ok(Value::Sprite(Arc::new(sprite)))
-}
-
 fn crop(call: &mut Call) -> Outcome<Value> {
     let (sprite, [x, y], [width, height]) = (call.sprite(0)?, call.vector(1), call.vector(2));
     let (whole, wanted) = (sprite.region, Region { x, y, width, height });
@@ -120,7 +113,8 @@ fn crop(call: &mut Call) -> Outcome<Value> {
     let (width, height) =
         ((x + width).min(whole.width) - left, (y + height).min(whole.height) - top);
     let region = Region { x: whole.x + left, y: whole.y + top, width, height };
-    counted(Sprite { region, columns: 1, rows: 1, ..Sprite::clone(sprite) }, call)
+    let cropped = Sprite { region, columns: 1, rows: 1, ..Sprite::clone(sprite) };
+    call.new_sprite(cropped)
 }
 
 fn cut_frames(call: &mut Call) -> Outcome<Value> {
@@ -136,5 +130,6 @@ fn cut_frames(call: &mut Call) -> Outcome<Value> {
         );
     }
     let [columns, rows] = cuts.map(|cuts| cuts as u32);
-    counted(Sprite { columns, rows, ..Sprite::clone(call.sprite(0)?) }, call)
+    let cut = Sprite { columns, rows, ..Sprite::clone(call.sprite(0)?) };
+    call.new_sprite(cut)
 }

@@ -60,16 +60,18 @@ impl Call<'_> {
         Ok(self.inputs[input].as_text().cloned().unwrap_or_default())
     }
 
-    /// Makes a text, within the game's limits.
     pub fn new_text(&mut self, text: &str) -> Outcome<Value> {
-        self.world.budget.allow_text(text.len())?;
-        self.world.budget.allocate(text.len() as u64)?;
-        Ok(Value::text(text))
+        self.world.new_text(text)
+    }
+
+    pub fn new_sprite(&mut self, sprite: Sprite) -> Outcome<Value> {
+        self.world.budget.allocate(Sprite::BYTES)?;
+        Ok(Value::Sprite(Arc::new(sprite)))
     }
 
     /// The object in a port, unless it is `none` or has been destroyed.
     pub fn living(&self, input: usize) -> Option<ObjectId> {
-        self.inputs[input].as_object().filter(|&object| self.world.objects.exists(object))
+        self.world.objects.living(&self.inputs[input])
     }
 
     pub fn sprite(&self, input: usize) -> Outcome<&Arc<Sprite>> {

@@ -166,9 +166,9 @@ impl Machine {
         Ok(())
     }
 
-    /// The object in a source, unless it is `none` or has been destroyed.
     fn living(&mut self, source: &Source) -> Option<ObjectId> {
-        self.take(source).as_object().filter(|&object| self.state.world.objects.exists(object))
+        let value = self.take(source);
+        self.state.world.objects.living(&value)
     }
 
     fn steps(&mut self, seconds: &Source) -> u64 {

@@ -54,7 +54,7 @@ pub use variables::Variable;
 #[cfg(feature = "window")]
 pub use view::DrawingOrder;
 
-use crate::base::{Budget, Id, ObjectId, PlacementId, StateId};
+use crate::base::{Budget, Id, ObjectId, Outcome, PlacementId, StateId, Value};
 use crate::sound::Cue;
 
 #[derive(Clone, Debug)]
@@ -199,6 +199,14 @@ impl World {
     /// The entry of the scene that an object is, if it is one.
     pub fn placement(&self, id: ObjectId) -> Option<&Placement> {
         self.catalog.scene.get(id.slot as usize).filter(|_| id.generation == 0)
+    }
+
+    /// Makes a text, within the game's limits.
+    #[inline]
+    pub fn new_text(&mut self, text: &str) -> Outcome<Value> {
+        self.budget.allow_text(text.len())?;
+        self.budget.allocate(text.len() as u64)?;
+        Ok(Value::text(text))
     }
 
     pub fn log(&mut self, line: &str) {

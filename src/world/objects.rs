@@ -107,6 +107,12 @@ impl Objects {
         self.get(id).is_some_and(|object| object.status == Status::Alive)
     }
 
+    /// The object that a value is, unless it is `none` or has been destroyed.
+    #[inline]
+    pub fn living(&self, value: &Value) -> Option<ObjectId> {
+        value.as_object().filter(|&id| self.exists(id))
+    }
+
     /// The objects that exist, in no meaningful order.
     pub fn iter(&self) -> impl Iterator<Item = &Object> {
         self.slots.iter().filter(|object| object.status == Status::Alive)

@@ -85,11 +85,7 @@ impl World {
                 }
                 _ => base::Value::None,
             },
-            Value::Text(ref text) => {
-                self.budget.allow_text(text.len())?;
-                self.budget.allocate(text.len() as u64)?;
-                base::Value::text(text)
-            }
+            Value::Text(ref text) => self.new_text(text)?,
             Value::List(_) if depth >= List::MAX_DEPTH => {
                 return fail!("lists nest more than {} deep", List::MAX_DEPTH);
             }
