@@ -2,8 +2,8 @@
 
 use super::characters::new_texts;
 use super::declarations::INPUTS;
-use super::input::{gate, watching};
-use crate::base::{Key, Outcome, Text, Type, Value};
+use super::input::{gate, key_named, watching};
+use crate::base::{Key, Outcome, Type, Value};
 use crate::registry::Behaviour::Native;
 use crate::registry::{Call, Example, Node, Port, Signal};
 use crate::world::{Catalog, no_such};
@@ -62,10 +62,7 @@ fn input_named(catalog: &Catalog, name: &Value) -> Outcome<usize> {
 }
 
 fn keys_named(names: &Value) -> Outcome<Vec<Key>> {
-    let key = |name: &Text| {
-        Key::named(name).ok_or_else(|| no_such("key", name, Key::NAMES.iter().copied()))
-    };
-    names.items().iter().filter_map(Value::as_text).map(key).collect()
+    names.items().iter().filter_map(Value::as_text).map(|name| key_named(name)).collect()
 }
 
 fn is(call: &Call, port: usize, state: usize) -> Outcome<bool> {

@@ -198,13 +198,13 @@ fn count_cells(call: &mut Call) -> Outcome<Value> {
 }
 
 fn paint_cells(call: &mut Call) -> Outcome<Value> {
-    let is_given = |input: usize| call.inputs[input] != Value::None;
     let stroke = Stroke {
         from: call.vector(1),
-        to: call.vector(if is_given(2) { 2 } else { 1 }),
+        to: call.vector(if call.is_given(2) { 2 } else { 1 }),
         radius: call.number(3),
     };
-    let (element, over) = (call.element(0), if is_given(4) { Some(call.group(4)?) } else { None });
+    let (element, over) =
+        (call.element(0), if call.is_given(4) { Some(call.group(4)?) } else { None });
     let world = &mut *call.world;
     world.grid.paint(&stroke, element, over.as_ref(), &mut world.generator, &mut world.budget)?;
     Ok(Value::None)

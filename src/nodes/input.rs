@@ -150,11 +150,13 @@ fn key_signal(given: &Parameters) -> Signal {
     }
 }
 
+pub fn key_named(name: &str) -> Outcome<Key> {
+    Key::named(name).ok_or_else(|| no_such("key", name, Key::NAMES.iter().copied()))
+}
+
 fn key_held(call: &mut Call) -> Outcome<Value> {
     let key = match &call.inputs[0] {
-        Value::Text(name) => {
-            Key::named(name).ok_or_else(|| no_such("key", name, Key::NAMES.iter().copied()))?
-        }
+        Value::Text(name) => key_named(name)?,
         known => Key::numbered(known.to_scalar() as usize),
     };
     Ok(call.world.is_key_held(key).into())

@@ -140,7 +140,7 @@ pub fn part(call: &Call, length: usize) -> Range<usize> {
     let bound = |index: f64| {
         ((if index < 0.0 { length as f64 + index } else { index }) as usize).min(length)
     };
-    let end = if call.inputs[2] == Value::None { length } else { bound(call.number(2).trunc()) };
+    let end = if call.is_given(2) { bound(call.number(2).trunc()) } else { length };
     bound(call.number(1).trunc()).min(end)..end
 }
 
@@ -155,8 +155,7 @@ fn find(call: &mut Call) -> Outcome<Option<usize>> {
 }
 
 fn sort(call: &mut Call) -> Outcome<Value> {
-    let (items, keys) =
-        (call.inputs[0].items(), &call.inputs[usize::from(call.inputs[1] != Value::None)]);
+    let (items, keys) = (call.inputs[0].items(), &call.inputs[usize::from(call.is_given(1))]);
     let rounds = u64::from(items.len().max(1).ilog2() + 1);
     call.world.budget.go_through(2 * rounds * keys.weight())?;
     let keys = keys.items();
