@@ -1,30 +1,25 @@
-//! Angles, powers, bits and vectors. Each gives the same bits on every machine.
+//! Angles, powers, bits and blends. Each gives the same bits on every machine.
 
-use crate::base::vectors::{self, Vector, dot, length, minus, plus, rotated, times};
+use super::numbers::{measure, number, parts};
+use super::vectors::with_length;
+use crate::base::vectors::{Vector, length, minus, plus, times};
 use crate::base::{Formula, Outcome, Type, Value, fail};
 use crate::registry::{Behaviour, Call, Native, Node, Port, PortType};
 
-fn function(name: &'static str, help: &'static str, ty: impl Into<PortType>, run: Native) -> Node {
+pub fn function(
+    name: &'static str,
+    help: &'static str,
+    ty: impl Into<PortType>,
+    run: Native,
+) -> Node {
     Node::data(name, help, ty, Behaviour::Native(run)).numeric()
-}
-
-fn number(name: &'static str, help: &'static str) -> Port {
-    Port::data(name, Type::Number, help)
-}
-
-fn vector(name: &'static str, help: &'static str) -> Port {
-    Port::data(name, Type::Vector, help)
-}
-
-fn measure(name: &'static str, help: &'static str) -> Port {
-    Port::data(name, PortType::Measure, help)
 }
 
 fn of_one(call: &Call, function: fn(f64) -> f64) -> Outcome<Value> {
     Ok(function(call.number(0)).into())
 }
 
-pub fn numbers() -> Vec<Node> {
+pub fn nodes() -> Vec<Node> {
     let of_number = |name, help, run| {
         function(name, help, Type::Number, run).input(number("value", "The number."))
     };
@@ -113,68 +108,6 @@ pub fn numbers() -> Vec<Node> {
     ]
 }
 
-pub fn vectors() -> Vec<Node> {
-    let of_vector =
-        |name, help, ty, run| function(name, help, ty, run).input(vector("vector", "The vector."));
-    let of_two = |name, help, run| {
-        function(name, help, Type::Number, run)
-            .input(vector("a", "One."))
-            .input(vector("b", "The other."))
-    };
-    let degrees = || number("degrees", "Clockwise on the screen.");
-    vec![
-        Node::data(
-            "vector_part",
-            "The x or the y of a vector, as `v.x`.",
-            Type::Number,
-            Behaviour::Native(|call| Ok(call.vector(0)[call.number(1) as usize].into())),
-        )
-        .input(vector("vector", "The vector."))
-        .input(Port::choice("part", &["x", "y"], "Which.").required())
-        .gives("vector_part([3,4], 'y')", "4"),
-        of_two("distance", "How far apart two points are.", |call| {
-            Ok(length(minus(call.vector(0), call.vector(1))).into())
-        })
-        .gives("distance([1,1], [4,5])", "5"),
-        of_two("dot", "The dot product of two vectors.", |call| {
-            Ok(dot(call.vector(0), call.vector(1)).into())
-        })
-        .gives("dot([1,2], [3,4])", "11"),
-        of_vector(
-            "normalize",
-            "A vector in the same direction with another length. One of no length stays so.",
-            Type::Vector,
-            |call| Ok(Value::Vector(with_length(call.vector(0), call.number(1)))),
-        )
-        .input(number("length", "The length that it is to have.").or(1.0))
-        .gives("normalize([3,4], 10)", "vec(6, 8)"),
-        of_vector("rotate", "A vector turned by an angle.", Type::Vector, |call| {
-            Ok(Value::Vector(rotated(call.vector(0), call.number(1))))
-        })
-        .input(degrees())
-        .gives("rotate([2,0], 90)", "vec(0, 2)"),
-        of_vector("reflect", "A vector as it bounces off a surface.", Type::Vector, reflect)
-            .input(vector("normal", "The direction that the surface faces."))
-            .gives("reflect([3,4], [0,-1])", "vec(3, -4)"),
-        of_vector(
-            "angle_of",
-            "The direction of a vector, in degrees clockwise from the right: from -180 to 180.",
-            Type::Number,
-            |call| Ok(libm::atan2(call.vector(0)[1], call.vector(0)[0]).to_degrees().into()),
-        )
-        .gives("angle_of([0,5])", "90"),
-        function(
-            "from_angle",
-            "The vector with a direction, where 0 is to the right, and a length.",
-            Type::Vector,
-            |call| Ok(Value::Vector(rotated([call.number(1), 0.0], call.number(0)))),
-        )
-        .input(degrees())
-        .input(number("length", "Its length.").or(1.0))
-        .gives("from_angle(-90, 3)", "vec(0, -3)"),
-    ]
-}
-
 fn wrap(call: &mut Call) -> Outcome<Value> {
     let (rest, end) = (libm::fmod(call.number(0), call.number(1)), call.number(1).abs());
     // A tiny negative rest would otherwise round up to the end itself.
@@ -194,16 +127,8 @@ fn bitwise(call: &mut Call) -> Outcome<Value> {
     Ok(([a & b, a | b, a ^ b][call.number(1) as usize] as f64).into())
 }
 
-fn with_length(vector: Vector, wanted: f64) -> Vector {
-    let length = vectors::length(vector);
-    if length == 0.0 { vector } else { vector.map(|part| part * wanted / length) }
-}
-
-/// A function of two numbers or two vectors. A number beside a vector stands for both its parts.
+/// A function of two numbers or two vectors.
 fn of_measures(call: &Call, function: impl Fn(Vector, Vector) -> Vector) -> Outcome<Value> {
-    let parts = |side: &Value| {
-        if let Value::Vector(vector) = *side { vector } else { [side.to_scalar(); 2] }
-    };
     Ok(match &call.inputs[..2] {
         &[Value::Number(a), Value::Number(b)] => function([a, 0.0], [b, 0.0])[0].into(),
         sides => Value::Vector(function(parts(&sides[0]), parts(&sides[1]))),
@@ -222,9 +147,4 @@ fn move_toward(call: &mut Call) -> Outcome<Value> {
         [x, 0.0] => [a[0] + x.signum() * most, a[1]],
         way => plus(a, with_length(way, most)),
     })
-}
-
-fn reflect(call: &mut Call) -> Outcome<Value> {
-    let (vector, normal) = (call.vector(0), with_length(call.vector(1), 1.0));
-    Ok(Value::Vector(minus(vector, times(normal, 2.0 * dot(vector, normal)))))
 }

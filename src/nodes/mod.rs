@@ -29,6 +29,7 @@ mod text;
 mod tiles;
 mod time;
 mod variables;
+mod vectors;
 mod visits;
 
 use std::sync::{Arc, LazyLock, OnceLock};
@@ -56,11 +57,8 @@ pub fn built_in() -> Arc<Registry> {
         registry.add_family("Variables", variables::nodes());
         registry.add_family("Logic", logic::nodes());
         registry
-            .add_family("Numbers", numbers::nodes().into_iter().chain(angles::numbers()).collect());
-        registry.add_family(
-            "Vectors",
-            numbers::vectors().into_iter().chain(angles::vectors()).collect(),
-        );
+            .add_family("Numbers", numbers::nodes().into_iter().chain(angles::nodes()).collect());
+        registry.add_family("Vectors", vectors::nodes());
         registry.add_family("Chance", chance::nodes());
         registry.add_family("Text", text::nodes().into_iter().chain(characters::nodes()).collect());
         registry.add_family("Lists", lists::nodes());

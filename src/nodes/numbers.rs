@@ -1,9 +1,8 @@
-//! Arithmetic, rounding and vectors.
+//! Arithmetic and rounding.
 
 use crate::base::arithmetic::Operator;
 use crate::base::{Formula, Outcome, Type, Value};
-use crate::registry::{Behaviour, Call, Intrinsic, Native, Node, Port, PortType, Shortcut};
-use crate::world::turned;
+use crate::registry::{Behaviour, Call, Intrinsic, Native, Node, Port, PortType};
 
 fn function(name: &'static str, help: &'static str, run: Native) -> Node {
     Node::data(name, help, Type::Number, Behaviour::Native(run)).numeric()
@@ -15,11 +14,11 @@ fn of_each_part(name: &'static str, help: &'static str, run: Native) -> Node {
         .input(measure("value", "The number, or a vector of two."))
 }
 
-fn measure(name: &'static str, help: &'static str) -> Port {
+pub fn measure(name: &'static str, help: &'static str) -> Port {
     Port::data(name, PortType::Measure, help)
 }
 
-fn input(name: &'static str, help: &'static str) -> Port {
+pub fn number(name: &'static str, help: &'static str) -> Port {
     Port::data(name, Type::Number, help)
 }
 
@@ -48,14 +47,14 @@ pub fn nodes() -> Vec<Node> {
             .input(measure("b", "The right side."))
             .gives("unchecked_math(1, '/', 0)", "Infinity"),
         Node::data("is_finite", "Whether a number is neither infinite nor `NaN`.", Type::Boolean, Behaviour::Native(|call| Ok(call.number(0).is_finite().into())))
-            .input(input("value", "The number.")).gives("is_finite(1e308 * 10)", "false"),
+            .input(number("value", "The number.")).gives("is_finite(1e308 * 10)", "false"),
         Node::data("difference", "How far apart two numbers are, or each part of two vectors.", PortType::Measure, Behaviour::Native(|call| Ok(by_parts(call, [0, 1], |a, b| Formula::Difference.of(a, b, 0.0))))).by(Formula::Difference)
             .input(measure("a", "One side.")).input(measure("b", "The other. A number beside a vector meets both its parts.")).gives("difference(3, 5)", "2"),
         of_each_part("floor", "A number rounded down.", |call| each_part(call, Formula::Floor)).by(Formula::Floor).gives("floor(2.7)", "2"),
         of_each_part("ceil", "A number rounded up.", |call| each_part(call, Formula::Ceil)).by(Formula::Ceil).gives("ceil(2.1)", "3"),
         of_each_part("round", "The nearest whole number; halves go up.", |call| each_part(call, Formula::Round)).by(Formula::Round).gives("round(2.5)", "3"),
         of_each_part("abs", "A number without its sign.", |call| each_part(call, Formula::Abs)).by(Formula::Abs).gives("abs(-4)", "4"),
-        function("sqrt", "The square root of a number.", |call| call.by(Formula::Sqrt)).by(Formula::Sqrt).input(input("value", "The number."))
+        function("sqrt", "The square root of a number.", |call| call.by(Formula::Sqrt)).by(Formula::Sqrt).input(number("value", "The number."))
             .gives("sqrt(81)", "9"),
         function("min", "The smallest of two or more numbers.", |call| {
             Ok(extreme(call, Formula::Min).into())
@@ -71,39 +70,15 @@ pub fn nodes() -> Vec<Node> {
         .gives("max(4, 2, 8)", "8"),
         function("clamp", "A number held between two others.", |call| call.by(Formula::Clamp))
             .by(Formula::Clamp)
-            .input(input("value", "The number."))
-            .input(input("min", "The least that it may be, which is tested first."))
-            .input(input("max", "The most that it may be."))
+            .input(number("value", "The number."))
+            .input(number("min", "The least that it may be, which is tested first."))
+            .input(number("max", "The most that it may be."))
             .gives("clamp(120, 0, 100)", "100"),
-    ]
-}
-
-pub fn vectors() -> Vec<Node> {
-    vec![
-        Node::data("vec",
-            "A vector. Its parts are read as `v.x` and `v.y`.",
-            Type::Vector,
-            Behaviour::Native(vector),
-        )
-        .with_shortcut(Shortcut::Vector)
-        .input(input("x", "To the right."))
-        .input(input("y", "Downward."))
-        .gives("vec(3, 4)", "vec(3, 4)"),
-        Node::data("magnitude", "The length of a vector.", Type::Number, Behaviour::Native(magnitude))
-            .input(Port::data("vector", Type::Vector, "The vector.")).gives("magnitude([3,4])", "5"),
-        Node::data("turn_direction", "A vector turned by steps of 45° along the square that it lies on, so that it leads from cell to cell.", Type::Vector, Behaviour::Native(turn_direction))
-            .input(Port::data("vector", Type::Vector, "The vector."))
-            .input(input("steps", "How many steps: clockwise, or the other way if negative."))
-            .gives("turn_direction('right', 1)", "vec(1, 1)"),
     ]
 }
 
 fn extreme(call: &Call, pick: Formula) -> f64 {
     call.inputs.iter().map(Value::to_scalar).reduce(|a, b| pick.of(a, b, 0.0)).unwrap_or(f64::NAN)
-}
-
-fn vector(call: &mut Call) -> Outcome<Value> {
-    Ok(Value::Vector([call.number(0), call.number(1)]))
 }
 
 fn each_part(call: &Call, formula: Formula) -> Outcome<Value> {
@@ -114,11 +89,13 @@ fn each_part(call: &Call, formula: Formula) -> Outcome<Value> {
     })
 }
 
+/// A number beside a vector stands for both its parts.
+pub fn parts(side: &Value) -> [f64; 2] {
+    if let Value::Vector(vector) = *side { vector } else { [side.to_scalar(); 2] }
+}
+
 /// A function of two inputs that are numbers or vectors. Its answer need not be finite.
 fn by_parts(call: &Call, sides: [usize; 2], function: fn(f64, f64) -> f64) -> Value {
-    let parts = |side: &Value| {
-        if let Value::Vector(vector) = *side { vector } else { [side.to_scalar(); 2] }
-    };
     call.world.catalog.numbers.finish(match sides.map(|side| &call.inputs[side]) {
         [&Value::Number(a), &Value::Number(b)] => Value::Number(function(a, b)),
         [a, b] => Value::Vector([0, 1].map(|axis| function(parts(a)[axis], parts(b)[axis]))),
@@ -127,13 +104,4 @@ fn by_parts(call: &Call, sides: [usize; 2], function: fn(f64, f64) -> f64) -> Va
 
 fn unchecked_math(call: &mut Call) -> Outcome<Value> {
     Ok(by_parts(call, [0, 2], if call.number(1) == 0.0 { |a, b| a / b } else { libm::fmod }))
-}
-
-fn magnitude(call: &mut Call) -> Outcome<Value> {
-    let [x, y] = call.vector(0);
-    Ok(call.world.catalog.numbers.finish(libm::hypot(x, y).into()))
-}
-
-fn turn_direction(call: &mut Call) -> Outcome<Value> {
-    Ok(call.world.catalog.numbers.finish(Value::Vector(turned(call.vector(0), call.number(1)))))
 }
