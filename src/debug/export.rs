@@ -74,7 +74,7 @@ impl TestPlan {
     ) -> Option<SavedTest> {
         let Start { game, seed, saves, script } = &self.start;
         let tracer = Tracer::new(TraceOptions { level, ..TraceOptions::default() });
-        let mut play = Play::new(game, *seed, saves.clone(), Some(tracer));
+        let mut play = self.start.play(tracer);
         let mut recording =
             Recording::new(*seed, saves, game.catalog(), stem).with_trace_level(level_name);
         let (mut runner, mut trace, mut cautions) =

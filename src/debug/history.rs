@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 
 use crate::base::STEPS_PER_SECOND;
-use crate::game::Game;
 use crate::game::saves::SavedValues;
+use crate::game::{Game, Play};
 use crate::script::{Runner, Script};
 use crate::vm::Snapshot;
+use crate::vm::trace::Tracer;
 use crate::vm::watch::{Mark, Poke};
 use crate::world::Input;
 
@@ -90,6 +91,11 @@ impl Default for Bounds {
 impl Start {
     pub fn of(game: Game, seed: u64) -> Self {
         Self { game, seed, saves: SavedValues::new(), script: None }
+    }
+
+    /// Runs step 0.
+    pub(super) fn play(&self, tracer: Tracer) -> Play {
+        Play::new(&self.game, self.seed, self.saves.clone(), Some(tracer))
     }
 
     pub fn scripted(script: Script) -> Self {

@@ -29,8 +29,7 @@ pub struct Ran {
 
 impl Player {
     pub fn new(start: &Start) -> Self {
-        let play = Play::new(&start.game, start.seed, start.saves.clone(), Some(Tracer::silent()));
-        Self { play, next: None, runner: None, meters: None }
+        Self { play: start.play(Tracer::silent()), next: None, runner: None, meters: None }
     }
 
     pub fn next(&self) -> u64 {
@@ -86,9 +85,8 @@ impl Player {
         tracer.meters = self.meters.take();
         let mut script_end = None;
         if step == 0 {
-            let Start { game, seed, saves, script } = &history.start;
-            self.play = Play::new(game, *seed, saves.clone(), Some(tracer));
-            self.runner = script.clone().map(Runner::new);
+            self.play = history.start.play(tracer);
+            self.runner = history.start.script.clone().map(Runner::new);
         } else {
             *self.play.tracer() = Some(tracer);
             if step <= history.scripted_until {
