@@ -62,10 +62,7 @@ impl Debugger {
 
     /// The value, and the expression that gave it.
     fn value_of(&self, typed: &str, ty: &Type) -> Result<(Value, String), String> {
-        let chosen = self.focus.instance.and_then(|instance| match instance {
-            Instance::Object(object) => Some(object),
-            Instance::Cell(_) => None,
-        });
+        let chosen = self.focus.instance.and_then(Instance::object);
         let this = self.stop.as_ref().map_or(chosen, |stop| stop.halt.this);
         let this = this.filter(|&this| self.world().objects.get(this).is_some());
         let read = |text: String| question(self.game(), &text, ty, &[]).map(|it| (it, text));
@@ -83,11 +80,8 @@ impl Debugger {
         if self.stop.is_some() {
             self.show(self.step().saturating_sub(1).max(self.history.first()), None);
         }
-        let name = |instance| match instance {
-            Instance::Object(object) => Some(self.world().object_name(object)),
-            Instance::Cell(_) => None,
-        };
-        let chosen = self.focus.instance.and_then(name);
+        let chosen = self.focus.instance.and_then(Instance::object);
+        let chosen = chosen.map(|object| self.world().object_name(object));
         let notes = self.act_now(Act::Reload(game));
         if let Some(name) = chosen {
             self.focus.instance =

@@ -94,9 +94,7 @@ impl Editor {
                     return;
                 };
                 let stop = debugger.stop().map(|stop| &stop.halt);
-                let running = stop.and_then(|halt| {
-                    halt.this.map(Instance::Object).or(halt.cell.map(Instance::Cell))
-                });
+                let running = stop.and_then(|halt| halt.instance());
                 let viewport = self.viewport(ui.ctx());
                 let to_view = |point: Pos2| {
                     let point = viewport.to_window([point.x.into(), point.y.into()]);

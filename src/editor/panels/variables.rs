@@ -62,8 +62,7 @@ impl Editor {
         });
         let globals: Vec<Row> =
             row(world, "state", Subject::State).into_iter().chain(globals).collect();
-        let running =
-            halt.and_then(|halt| halt.this.map(Instance::Object).or(halt.cell.map(Instance::Cell)));
+        let running = halt.and_then(|halt| halt.instance());
         let chosen = debugger.focus().instance;
         if !held.is_empty() {
             section(ui, "In this flow", |_| {});

@@ -23,6 +23,12 @@ pub enum Instance {
     Cell(Spot),
 }
 
+impl Instance {
+    pub fn object(self) -> Option<ObjectId> {
+        if let Self::Object(object) = self { Some(object) } else { None }
+    }
+}
+
 /// The last run of a node.
 #[derive(Clone, Debug, Default)]
 pub struct Seen {

@@ -3,7 +3,7 @@
 use petgraph::graph::NodeIndex;
 use rustc_hash::FxHashSet;
 
-use super::Mark;
+use super::{Instance, Mark};
 use crate::base::{Id, ObjectId, Text, Type};
 use crate::graph::{Graph, Operation};
 use crate::program::{Cell, Program, Site, Source};
@@ -36,6 +36,13 @@ pub struct Halt {
     pub chain: Vec<(&'static str, Site)>,
     /// Each with its value in words.
     pub held: Vec<(Held, String)>,
+}
+
+impl Halt {
+    /// What the flow runs on.
+    pub fn instance(&self) -> Option<Instance> {
+        self.this.map(Instance::Object).or(self.cell.map(Instance::Cell))
+    }
 }
 
 /// An input, a local or a node's output in the running frame.
