@@ -26,7 +26,7 @@ pub struct FieldEditor {
 
 impl Editor {
     pub(super) fn open_field(&mut self, card: usize, row: usize, corner: Pos2) {
-        let field = self.project.analysis.field(&self.graph.path, &self.graph.diagram, card, row);
+        let field = self.project.analysis.field(&self.graph.diagram, card, row);
         let (text, offered, chosen) = (field.typed.clone(), Vec::new(), None);
         let mut editor = FieldEditor {
             card,
@@ -63,7 +63,7 @@ impl Editor {
         let has_choice = !offered.is_empty();
         let stem = &text[..text.len() - last_word(text).len()];
         if field.takes_expression && !is_untouched && stem.len() < text.len() {
-            let words = analysis.completions(path, diagram, text).into_iter();
+            let words = analysis.completions(diagram, text).into_iter();
             offered.extend(
                 words
                     .map(|word| (word.clone(), format!("{stem}{word}"), false))

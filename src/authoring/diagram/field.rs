@@ -28,7 +28,7 @@ pub struct Field {
 const NO_INPUT: &str = "this node has no such input";
 
 impl Analysis {
-    pub fn field(&self, _path: &str, diagram: &Diagram, card: usize, row: usize) -> Field {
+    pub fn field(&self, diagram: &Diagram, card: usize, row: usize) -> Field {
         let Some((input, _)) = diagram.input(card, row) else { return Field::default() };
         let Choices { literals, is_closed } = self.choices(diagram, card, row);
         let shown = |reader: Reader| literals.iter().map(|literal| reader.show(literal)).collect();

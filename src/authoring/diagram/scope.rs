@@ -16,7 +16,7 @@ pub fn last_word(typed: &str) -> &str {
 impl Analysis {
     /// What could take the place of the last word of an expression, best first. A function ends in
     /// `(`, or in `()` if it takes nothing.
-    pub fn completions(&self, _path: &str, diagram: &Diagram, typed: &str) -> Vec<String> {
+    pub fn completions(&self, diagram: &Diagram, typed: &str) -> Vec<String> {
         let word = last_word(typed);
         if word.is_empty() || word.starts_with(|c: char| c.is_ascii_digit()) || ends_in_text(typed)
         {

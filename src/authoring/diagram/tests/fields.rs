@@ -25,7 +25,7 @@ impl Opened {
 
     fn field(&self, input: &str) -> Field {
         let (card, row) = self.row(input);
-        self.analysis.field(MAIN, &self.diagram, card, row)
+        self.analysis.field(&self.diagram, card, row)
     }
 }
 
@@ -37,7 +37,7 @@ fn every_shipped_input_reads_back() {
             let diagram = analysis.diagram(path).unwrap();
             for (at, card) in diagram.cards.iter().enumerate() {
                 for row in 0..card.inputs.len() {
-                    let Field { typed, .. } = analysis.field(path, &diagram, at, row);
+                    let Field { typed, .. } = analysis.field(&diagram, at, row);
                     let read = analysis.read_field(&diagram, at, row, &typed);
                     let written = diagram.input(at, row).unwrap().1.written.clone();
                     assert_eq!(read, Ok(written), "{path} {} {typed}", card.id);
@@ -138,7 +138,7 @@ fn choices_are_the_names_that_fit() {
 #[test]
 fn the_last_word_is_finished() {
     let Opened { analysis, diagram, .. } = open(NODES);
-    let finish = |typed| analysis.completions(MAIN, &diagram, typed);
+    let finish = |typed| analysis.completions(&diagram, typed);
     assert_eq!(last_word("=1 + @self.go"), "@self.go");
     assert_eq!(finish("=1 + $sc"), ["$score"]);
     assert_eq!(finish("twice."), ["twice.result"]);
