@@ -4,6 +4,7 @@ pub mod diagram;
 pub mod edit;
 pub mod format;
 mod library;
+mod literals;
 pub mod picture;
 pub mod reference;
 pub mod rename;

@@ -4,9 +4,10 @@ use serde_json::{Value, json};
 
 use super::expects::{Expects, Subject};
 use super::facts::InputFacts;
-use super::typed::{Reader, json_number, one_line};
+use super::typed::{Reader, one_line};
 use super::{Analysis, Content, InputRow};
 use crate::authoring::edit::Slot;
+use crate::authoring::literals;
 use crate::base::{self, Text, Type};
 use crate::graph::Outline;
 use crate::registry::{Fallback, Intrinsic, NameOf, Port, PortType, Role, Sort};
@@ -208,13 +209,8 @@ fn shown_default(value: &base::Value, catalog: &Catalog) -> String {
 /// A value as a file would write it, or `null` if none can.
 pub fn literal_json(value: &base::Value, catalog: &Catalog) -> Value {
     match value {
-        base::Value::Number(number) => json_number(*number),
-        base::Value::Boolean(boolean) => json!(boolean),
-        base::Value::Text(text) => json!(**text),
-        base::Value::Vector(parts) => parts.iter().copied().map(json_number).collect(),
-        base::Value::Color(color) => json!(color.to_string()),
         base::Value::Element(element) => json!(*catalog.element_name(*element)),
         base::Value::List(items) => items.iter().map(|item| literal_json(item, catalog)).collect(),
-        _ => Value::Null,
+        _ => literals::literal_json(value),
     }
 }

@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::facts::InputFacts;
+use crate::authoring::literals::json_number;
 use crate::base::words::{continues_identifier, is_identifier};
 use crate::base::{DIRECTIONS, Type};
 use crate::registry::Sort;
@@ -134,11 +135,6 @@ fn looks_computed(typed: &str) -> bool {
 fn number(typed: &str) -> Option<Value> {
     let loose = || typed.parse().ok().filter(|number: &f64| number.is_finite()).map(json_number);
     serde_json::from_str(typed).ok().filter(Value::is_number).or_else(loose)
-}
-
-/// A whole number is written with no point.
-pub fn json_number(number: f64) -> Value {
-    if number.fract() == 0.0 && number.abs() < 1e15 { json!(number as i64) } else { json!(number) }
 }
 
 fn vector(typed: &str) -> Option<Value> {

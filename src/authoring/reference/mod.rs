@@ -5,10 +5,9 @@ pub mod example;
 mod page;
 
 use indexmap::IndexMap;
-use serde_json::Value as Json;
 
 use super::library::{self, Function};
-use crate::base::Value;
+pub use super::literals::literal_json;
 use crate::registry::{Node, PortType, Registry};
 use crate::world::Property;
 use entry::{TRANSFORM, TRANSFORM_HELP, code};
@@ -112,23 +111,6 @@ pub fn manual(registry: &Registry) -> Page {
         nodes.into_iter().for_each(|node| entry::node(&mut page, node));
     }
     page
-}
-
-/// A value as a file would write it.
-pub fn literal_json(value: &Value) -> Json {
-    let number = |number: f64| match number.fract() == 0.0 && number.abs() < 1e15 {
-        true => Json::from(number as i64),
-        false => Json::from(number),
-    };
-    match value {
-        Value::Number(value) => number(*value),
-        Value::Boolean(boolean) => (*boolean).into(),
-        Value::Text(text) => (**text).into(),
-        Value::Color(color) => color.to_string().into(),
-        Value::Vector(vector) => vector.iter().copied().map(number).collect(),
-        Value::List(items) => items.iter().map(literal_json).collect(),
-        _ => Json::Null,
-    }
 }
 
 fn families(registry: &Registry) -> IndexMap<&'static str, Vec<&Node>> {

@@ -5,7 +5,7 @@ use serde_json::{Map, Value, json};
 use super::values::{literal, property_literal};
 use super::{defined, described};
 use crate::authoring::library::{self, Function};
-use crate::authoring::reference::literal_json;
+use crate::authoring::literals::literal_json;
 use crate::base::Type;
 use crate::registry::{Fallback, Intrinsic, NameOf, Node, Port, PortType, Registry, Sort};
 use crate::world::Property;

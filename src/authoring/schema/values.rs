@@ -3,7 +3,7 @@
 use serde_json::{Map, Value, json};
 
 use super::{defined, described};
-use crate::authoring::reference::literal_json;
+use crate::authoring::literals::literal_json;
 use crate::base::{DIRECTIONS, GridCell, Key, Type};
 use crate::world::{Property, Transform};
 

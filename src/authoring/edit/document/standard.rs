@@ -7,6 +7,7 @@ use super::Document;
 use super::splices::{indentation, starts_line};
 use super::tree::{Item, Shape};
 use crate::authoring::format::formatted_extract;
+use crate::authoring::literals::whole;
 
 const STANDARD_INDENT: &str = "  ";
 
@@ -99,10 +100,9 @@ pub fn on_one_line(lines: &str) -> String {
 /// `3.0` becomes `3`, which is both how people write it and what makes equal numbers compare equal.
 pub fn with_whole_numbers(value: &Value) -> Value {
     match value {
-        Value::Number(number) => match number.as_f64() {
-            Some(float) if float.fract() == 0.0 && float.abs() < 1e15 => (float as i64).into(),
-            _ => value.clone(),
-        },
+        Value::Number(number) => {
+            number.as_f64().and_then(whole).map_or_else(|| value.clone(), Value::from)
+        }
         Value::Array(items) => items.iter().map(with_whole_numbers).collect(),
         Value::Object(entries) => {
             entries.iter().map(|(key, value)| (key.clone(), with_whole_numbers(value))).collect()
