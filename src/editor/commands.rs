@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::Editor;
 use crate::authoring::diagram::{
-    Analysis, Card, Content, Diagram, End, Joint, Link, Offer, Pin, Point, Wire,
+    Analysis, Card, Content, Diagram, End, Joint, Link, Offer, Pin, Point, Wire, wire_from,
 };
 use crate::authoring::edit::{Edit, Slot, Workspace};
 use crate::authoring::picture::{Geometry, arrange};
@@ -123,18 +123,15 @@ impl Editor {
 
     fn joining(&self, new: &str, joint: &Joint, End { card, pin }: End) -> Option<Edit> {
         let old = &self.graph.diagram.cards[card];
-        let from = |node: &str, port: &str| match port {
-            "value" => json!({ "from": node }),
-            port => json!({ "from": format!("{node}.{port}") }),
-        };
+
         let (node, slot, value) = match (pin, joint) {
             (Pin::Exit(row), Joint::FlowIn) => (old.id.as_str(), &old.exits[row].slot, json!(new)),
             (Pin::FlowIn, Joint::Exit(slot)) => (new, slot, json!(old.id)),
             (Pin::Output(row), Joint::Input(slot)) => {
-                (new, slot, from(&old.id, &old.outputs[row].name))
+                (new, slot, wire_from(&old.id, &old.outputs[row].name))
             }
             (Pin::Input(row), Joint::Output(port)) => {
-                (old.id.as_str(), &old.inputs[row].slot, from(new, port))
+                (old.id.as_str(), &old.inputs[row].slot, wire_from(new, port))
             }
             _ => return None,
         };

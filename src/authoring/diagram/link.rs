@@ -28,11 +28,18 @@ pub enum Match {
 
 const NO_PORT: &str = "There is no such port.";
 
+/// What an input holds to read an output. The port `value` goes without saying.
+pub fn wire_from(node: &str, port: &str) -> Value {
+    match port {
+        "value" => json!({ "from": node }),
+        _ => json!({ "from": format!("{node}.{port}") }),
+    }
+}
+
 impl Diagram {
     /// The wire between two ends, given in either order, or why there can be none.
     pub fn link(&self, a: End, b: End) -> Result<Link, String> {
-        let (from, to) =
-            if matches!(a.pin, Pin::Exit(_) | Pin::Output(_)) { (a, b) } else { (b, a) };
+        let (from, to) = if a.pin.is_output() { (a, b) } else { (b, a) };
         let refusal = match (from.pin, to.pin) {
             _ if a.card == b.card => "A node cannot be wired to itself.",
             (Pin::Exit(row), Pin::FlowIn) => return self.flow_link(from.card, row, to.card),
@@ -76,12 +83,9 @@ impl Diagram {
             return Err(format!("{label} takes {takes}, and this is {gives}."));
         }
         self.refuse_data_cycle(from.0, to.0)?;
-        let written = match &*output.name {
-            "value" => source.id.clone(),
-            port => format!("{}.{port}", source.id),
-        };
+
         let node = self.cards[to.0].id.clone();
-        Ok(Link { node, slot: input.slot.clone(), value: json!({ "from": written }) })
+        Ok(Link { node, slot: input.slot.clone(), value: wire_from(&source.id, &output.name) })
     }
 
     /// How an output of this diagram suits an input of `other`, if it can. Each is a card and a row.

@@ -20,7 +20,7 @@ mod wires;
 
 pub use analysis::Analysis;
 pub use field::Field;
-pub use link::Link;
+pub use link::{Link, wire_from};
 pub use model::*;
 pub use palette::{Joint, Offer};
 pub use scope::last_word;

@@ -1,13 +1,11 @@
 //! A graph as a person sees it: cards with rows of ports, and the wires between them.
 
 use super::facts::Facts;
+pub use crate::authoring::edit::Point;
 use crate::authoring::edit::Slot;
 use crate::base::Type;
 use crate::format::GraphKind;
 use crate::registry::Sort;
-
-/// A place on the canvas. x grows to the right and y downward.
-pub type Point = [f32; 2];
 
 /// One graph file, whatever errors it has.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -112,6 +110,12 @@ pub enum Pin {
     Exit(usize),
     Input(usize),
     Output(usize),
+}
+
+impl Pin {
+    pub fn is_output(self) -> bool {
+        matches!(self, Self::Exit(_) | Self::Output(_))
+    }
 }
 
 /// One end of a wire.

@@ -6,7 +6,7 @@ use super::{Clip, GAME_FILE, Slot};
 use crate::authoring::rename::What;
 use crate::format::GraphKind;
 
-/// A place on the canvas. It is written as whole numbers.
+/// A place on the canvas. x grows to the right and y downward. It is written as whole numbers.
 pub type Point = [f32; 2];
 
 /// Each `path` is that of a file inside the game's folder.

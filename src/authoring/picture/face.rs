@@ -185,7 +185,7 @@ impl Face {
 }
 
 pub fn is_on_left(pin: Pin) -> bool {
-    matches!(pin, Pin::FlowIn | Pin::Input(_))
+    !pin.is_output()
 }
 
 /// A comment's size and lines.

@@ -188,7 +188,7 @@ impl Brush {
     /// A wire with one end at a port and the other in the air.
     pub fn loose_wire(&self, graph: &OpenGraph, anchor: End, other: Point, color: Option<Color32>) {
         let own = graph.geometry.pin(anchor);
-        let is_output = matches!(anchor.pin, Pin::Exit(_) | Pin::Output(_));
+        let is_output = anchor.pin.is_output();
         let curve = if is_output { curve_between(own, other) } else { curve_between(other, own) };
         let color = color.unwrap_or(paint(pin_color(&graph.diagram, anchor)));
         self.curve(curve, 2.5 * self.view.camera.zoom.max(0.6), [color; 2], false);
