@@ -145,11 +145,11 @@ impl Inputs<'_> {
 
     fn add(&mut self, blank: Blank) {
         let Blank { slot, help, sort, expects, is_variable, left_out } = blank;
-        let (label, written) = match &slot {
-            Slot::Key(key) => (key.clone(), self.json.get(key)),
-            Slot::Entry(key, name) => (name.clone(), self.json[key].get(name)),
-            Slot::Item(key, index) => (slot.to_string(), self.json[key].get(index)),
+        let label = match &slot {
+            Slot::Key(name) | Slot::Entry(_, name) => name.clone(),
+            Slot::Item(..) => slot.to_string(),
         };
+        let written = slot.read(self.json);
         let facts = InputFacts {
             wires: expects.wires,
             literals: expects.literals,

@@ -110,11 +110,7 @@ impl Mention<'_> {
         if text == self.text {
             return None;
         }
-        let mut value = match &self.slot {
-            Slot::Key(key) => node[key].clone(),
-            Slot::Entry(key, name) => node[key][name].clone(),
-            Slot::Item(key, index) => node[key][index].clone(),
-        };
+        let mut value = self.slot.read(node)?.clone();
         *match self.way {
             Way::Wire => value.get_mut("from")?,
             Way::Expression => value.get_mut("expr")?,

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use serde_json::Value;
+
 /// A place in a node that holds one input or one flow output.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Slot {
@@ -16,6 +18,15 @@ pub enum Slot {
 impl Slot {
     pub fn key(key: &str) -> Self {
         Self::Key(key.into())
+    }
+
+    /// What a node has in this slot.
+    pub fn read<'a>(&self, node: &'a Value) -> Option<&'a Value> {
+        match self {
+            Self::Key(key) => node.get(key),
+            Self::Entry(key, name) => node[key].get(name),
+            Self::Item(key, index) => node[key].get(index),
+        }
     }
 }
 
