@@ -9,3 +9,5 @@ pub mod picture;
 pub mod reference;
 pub mod rename;
 pub mod schema;
+#[cfg(test)]
+mod shipped;

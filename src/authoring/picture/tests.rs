@@ -3,8 +3,8 @@
 use super::*;
 use crate::authoring::diagram::*;
 use crate::authoring::edit::Slot;
+use crate::authoring::shipped::shipped_games;
 use crate::base::Type;
-use crate::host::DiskFolder;
 use crate::registry::Sort;
 
 /// A linear congruential generator.
@@ -117,8 +117,8 @@ fn assert_reads_from_left_to_right(diagram: &Diagram) {
 #[test]
 fn every_shipped_graph_reads_from_left_to_right() {
     let mut count = 0;
-    for game in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/graphs")).unwrap() {
-        let analysis = Analysis::of(&DiskFolder::new(&game.unwrap().path()));
+    for game in shipped_games() {
+        let analysis = Analysis::of(&game);
         for (_, _, path) in analysis.graphs() {
             let diagram = analysis.diagram(path).unwrap();
             assert_reads_from_left_to_right(&diagram);

@@ -4,19 +4,12 @@ mod diagrams;
 mod fields;
 mod wiring;
 
-use std::path::Path;
-
 use super::*;
+use crate::authoring::shipped::shipped_games;
 use crate::format::Files;
-use crate::host::DiskFolder;
 
 const MAIN: &str = "components/main.json";
 const DOUBLE: &str = "functions/double.json";
-
-fn shipped_games() -> impl Iterator<Item = DiskFolder> {
-    let games = Path::new(env!("CARGO_MANIFEST_DIR")).join("graphs").read_dir().unwrap();
-    games.map(|game| DiskFolder::new(&game.unwrap().path()))
-}
 
 /// A small game whose one component has these nodes.
 fn game(nodes: &str) -> Files {

@@ -1,7 +1,5 @@
 //! Random edits, held against the same edits to a plain `serde_json::Value`.
 
-use std::path::Path;
-
 use rand::rngs::Xoshiro256PlusPlus as Random;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
@@ -11,8 +9,8 @@ use super::*;
 use crate::authoring::edit::document::with_whole_numbers;
 use crate::authoring::edit::mentions::{Way, mentions};
 use crate::authoring::edit::nodes::written;
+use crate::authoring::shipped::shipped_games;
 use crate::format::{GraphKind, decode_text, encoded_like};
-use crate::host::DiskFolder;
 
 fn value(random: &mut Random, depth: u32) -> Value {
     let count = random.random_range(0..4);
@@ -194,9 +192,8 @@ fn random_edits_to_awkward_texts_match_the_model_and_undo() {
 
 #[test]
 fn random_edits_to_the_shipped_games_match_the_model_and_undo() {
-    for (seed, game) in (0..).zip(crate::format::shipped_games()) {
-        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("graphs").join(game);
-        let workspace = Workspace::open(Arc::new(DiskFolder::new(&folder))).unwrap();
+    for (seed, game) in (0..).zip(shipped_games()) {
+        let workspace = Workspace::open(Arc::new(game)).unwrap();
         let paths: Vec<String> = workspace.graphs().into_iter().map(|graph| graph.path).collect();
         try_edits(workspace, &paths, 40, seed);
     }
