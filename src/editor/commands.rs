@@ -200,8 +200,9 @@ impl Editor {
             let now = self.node_name(new);
             if let Some(breakpoints) = self.session.debugger.as_mut().map(|it| &mut it.breakpoints)
             {
-                breakpoints.set(now, breakpoints.condition(&was).map(String::from));
+                let condition = breakpoints.condition(&was).map(String::from);
                 breakpoints.set(was, None);
+                breakpoints.set(now, condition);
             }
         }
     }

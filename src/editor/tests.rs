@@ -305,6 +305,17 @@ fn a_change_on_disk_is_taken_in_or_asked_about_and_closing_asks_too() {
 }
 
 #[test]
+fn a_breakpoint_follows_its_node_to_a_new_id_or_the_same() {
+    let mut desk = Desk::new();
+    desk.editor.toggle_breakpoint("twice");
+    for id in ["twice", "doubled"] {
+        desk.editor.rename_node("twice", id);
+        let breakpoints = &desk.editor.session.debugger.as_ref().unwrap().breakpoints;
+        assert_eq!(Vec::from_iter(breakpoints.iter().map(|(node, _)| node.id.as_str())), [id]);
+    }
+}
+
+#[test]
 fn a_breakpoint_opens_its_graph_and_the_wires_that_fired_are_lit() {
     let mut desk = Desk::new();
     let twice = desk.title_of("twice");
