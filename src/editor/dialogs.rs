@@ -4,10 +4,11 @@ use egui::{Context, Grid, Id, Key, Modal, RichText, TextEdit, Ui, vec2};
 use serde_json::{Value, json};
 
 use super::keys::GUIDE;
-use super::widgets::{capitalised, dim, focus, section};
+use super::widgets::{dim, focus, section};
 use super::{Editor, style};
 use crate::authoring::diagram::Point;
 use crate::authoring::edit::{Edit, Keep};
+use crate::base::words::capitalised;
 use crate::format::GraphKind;
 
 pub enum Dialog {

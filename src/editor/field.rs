@@ -2,10 +2,10 @@
 
 use egui::{Area, Context, Id, Key, Order, Pos2, RichText, ScrollArea, TextEdit, Ui, vec2};
 
-use super::palette::is_pressed_outside;
-use super::widgets::{arrow_through, capitalised, dim, focus, line, select, take_key};
+use super::widgets::{arrow_through, dim, focus, is_pressed_outside, line, select, take_key};
 use super::{Editor, style};
 use crate::authoring::diagram::{Field, last_word};
+use crate::base::words::capitalised;
 
 const WIDTH: f32 = 380.0;
 const TEXT_ID: &str = "field text";

@@ -4,8 +4,9 @@ use std::time::{Duration, Instant};
 
 use egui::{Align2, Area, Color32, Context, Id, Order, RichText, Stroke, vec2};
 
-use super::widgets::{capitalised, icon_button};
+use super::widgets::icon_button;
 use super::{Editor, style};
+use crate::base::words::capitalised;
 use crate::debug::{Answer, Moment};
 use crate::vm::watch::Write;
 use crate::world::Subject;

@@ -2,7 +2,9 @@
 
 use egui::{Area, Context, Id, Key, Order, RichText, ScrollArea, TextEdit, Ui, vec2};
 
-use super::widgets::{arrow_through, bold, dim, focus, line, section, take_key, tinted};
+use super::widgets::{
+    arrow_through, bold, dim, focus, is_pressed_outside, line, section, take_key, tinted,
+};
 use super::{Editor, style};
 use crate::authoring::diagram::{End, Offer, Point};
 
@@ -170,9 +172,4 @@ fn column(ui: &mut Ui, key: impl std::hash::Hash, width: f32, contents: impl FnO
                 .show(ui, contents);
         },
     );
-}
-
-pub fn is_pressed_outside(context: &Context, area: egui::Rect) -> bool {
-    let is_outside = |event: &egui::Event| matches!(event, egui::Event::PointerButton { pos, pressed: true, .. } if !area.contains(*pos));
-    context.input(|input| input.events.iter().any(is_outside))
 }

@@ -6,10 +6,9 @@ use std::time::{Duration, Instant};
 
 use super::Editor;
 use super::notices::Banner;
-use super::widgets::capitalised;
 use crate::authoring::edit::Change;
 use crate::base::Report;
-use crate::base::words::slug;
+use crate::base::words::{capitalised, slug};
 use crate::debug::{Bounds, Debugger, Focus, News, NodeName, SavedTest, Start};
 use crate::format::{Folder, MAX_FILE_BYTES, decode_text};
 use crate::game::Game;

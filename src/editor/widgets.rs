@@ -9,7 +9,6 @@ use egui::{
 };
 
 use super::style;
-pub use crate::base::words::capitalised;
 
 pub fn bold(text: impl Into<String>) -> RichText {
     RichText::new(text).font(style::font(13.0, true)).color(style::TEXT)
@@ -179,4 +178,37 @@ pub fn rounded(value: &str) -> String {
         decimals.is_none_or(|count| count <= 2)
     };
     value.chars().filter(is_kept).collect()
+}
+
+pub fn tool(ui: &mut Ui, label: &str, help: &str, is_enabled: bool) -> bool {
+    ui.add_enabled(is_enabled, Button::new(label))
+        .on_hover_text(help)
+        .on_disabled_hover_text(help)
+        .clicked()
+}
+
+/// A button that opens a list, and gives the position of what is chosen from it.
+pub fn choice_menu<'a>(
+    ui: &mut Ui,
+    label: &str,
+    choices: impl Iterator<Item = &'a str>,
+) -> Option<usize> {
+    let mut chosen = None;
+    ui.menu_button(label, |ui| {
+        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+        egui::ScrollArea::vertical().max_height(420.0).show(ui, |ui| {
+            for (at, choice) in choices.enumerate() {
+                if ui.button(choice).clicked() {
+                    chosen = Some(at);
+                    ui.close_menu();
+                }
+            }
+        });
+    });
+    chosen
+}
+
+pub fn is_pressed_outside(context: &Context, area: egui::Rect) -> bool {
+    let is_outside = |event: &egui::Event| matches!(event, egui::Event::PointerButton { pos, pressed: true, .. } if !area.contains(*pos));
+    context.input(|input| input.events.iter().any(is_outside))
 }

@@ -4,8 +4,7 @@ use egui::{Area, Context, Id, Order, Ui};
 
 use super::{Gesture, Target};
 use crate::editor::dialogs::Dialog;
-use crate::editor::palette::is_pressed_outside;
-use crate::editor::widgets::{line, tinted};
+use crate::editor::widgets::{is_pressed_outside, line, tinted};
 use crate::editor::{Editor, style};
 
 fn item(ui: &mut Ui, label: &str, keys: &str) -> bool {

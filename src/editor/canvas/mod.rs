@@ -13,10 +13,11 @@ use egui::{Align2, Context, Pos2, Rect, RichText, Sense, Ui, Vec2};
 pub use gestures::Gesture;
 
 use super::open_graph::{Camera, rect};
-use super::widgets::{bold, capitalised, dim};
+use super::widgets::{bold, dim};
 use super::{Editor, style};
 use crate::authoring::diagram::{Content, End, Pin, Point, Wire};
 use crate::authoring::picture::{Area, Mark, point_on};
+use crate::base::words::capitalised;
 use paint::Brush;
 
 /// How near to a port or a wire the pointer must be, in points of the screen.

@@ -5,7 +5,7 @@ use egui::{Pos2, Stroke, vec2};
 use super::paint::Brush;
 use super::{REACH, Target, View};
 use crate::authoring::diagram::{Content, Diagram, End, Link, Pin, Wire};
-use crate::editor::widgets::capitalised;
+use crate::base::words::capitalised;
 use crate::editor::{Editor, style};
 
 pub struct Wiring {

@@ -4,11 +4,11 @@ use egui::{Frame, RichText, ScrollArea, Ui};
 use serde_json::{Value, json};
 
 use super::declarations::{Declarations, Form, keys};
-use super::graph::{choice_menu, components, text_edit};
+use super::graph::{components, text_edit};
 use super::none_yet;
 use crate::authoring::edit::Edit;
 use crate::editor::dialogs::{Dialog, Purpose};
-use crate::editor::widgets::{Entry, bold, caption, icon_button, section};
+use crate::editor::widgets::{Entry, bold, caption, choice_menu, icon_button, section};
 use crate::editor::{Editor, GAME_FILE, style};
 use crate::format::GraphKind;
 

@@ -7,7 +7,7 @@ use super::declarations::{Declarations, Form, keys};
 use super::none_yet;
 use crate::authoring::edit::Edit;
 use crate::editor::dialogs::{Dialog, Purpose};
-use crate::editor::widgets::{Entry, bold, caption, dim, icon_button, section};
+use crate::editor::widgets::{Entry, bold, caption, choice_menu, dim, icon_button, section};
 use crate::editor::{Editor, GAME_FILE};
 use crate::format::GraphKind;
 
@@ -101,25 +101,4 @@ pub fn text_edit(path: &str, at: &[&str], text: &str) -> Edit {
         "" => Edit::Remove { path: path.into(), at: keys(at) },
         text => Edit::Set { path: path.into(), at: keys(at), value: json!(text) },
     }
-}
-
-/// A button that opens a list, and gives the position of what is chosen from it.
-pub fn choice_menu<'a>(
-    ui: &mut Ui,
-    label: &str,
-    choices: impl Iterator<Item = &'a str>,
-) -> Option<usize> {
-    let mut chosen = None;
-    ui.menu_button(label, |ui| {
-        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-        egui::ScrollArea::vertical().max_height(420.0).show(ui, |ui| {
-            for (at, choice) in choices.enumerate() {
-                if ui.button(choice).clicked() {
-                    chosen = Some(at);
-                    ui.close_menu();
-                }
-            }
-        });
-    });
-    chosen
 }

@@ -7,8 +7,9 @@ use super::declarations::keys;
 use super::graph::text_edit;
 use crate::authoring::diagram::{Card, Content, InputRow};
 use crate::authoring::edit::{Edit, Slot};
+use crate::base::words::capitalised;
 use crate::debug::Breakpoints;
-use crate::editor::widgets::{Entry, bold, capitalised, caption, dim, icon_button, section};
+use crate::editor::widgets::{Entry, bold, caption, dim, icon_button, section};
 use crate::editor::{Editor, style};
 
 impl Editor {

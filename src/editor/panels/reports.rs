@@ -3,9 +3,9 @@
 use egui::{Context, RichText, ScrollArea, TopBottomPanel, Ui};
 
 use super::none_yet;
-use crate::base::words::{count, grouped};
+use crate::base::words::{capitalised, count, grouped};
 use crate::debug::NodeName;
-use crate::editor::widgets::{capitalised, line, tabs, tinted};
+use crate::editor::widgets::{line, tabs, tinted};
 use crate::editor::{Editor, style};
 use crate::vm::trace::TraceText;
 

@@ -4,15 +4,8 @@ use egui::{Align, Button, Layout, RichText, Ui};
 
 use crate::editor::dialogs::Dialog;
 use crate::editor::project::Errand;
-use crate::editor::widgets::{bold, dim};
+use crate::editor::widgets::{bold, dim, tool};
 use crate::editor::{Editor, style};
-
-pub fn tool(ui: &mut Ui, label: &str, help: &str, is_enabled: bool) -> bool {
-    ui.add_enabled(is_enabled, Button::new(label))
-        .on_hover_text(help)
-        .on_disabled_hover_text(help)
-        .clicked()
-}
 
 impl Editor {
     pub(in crate::editor) fn toolbar(&mut self, ui: &mut Ui) {

@@ -2,13 +2,12 @@
 
 use egui::{Align, Align2, Button, Layout, Rect, RichText, Sense, Stroke, Ui, pos2, vec2};
 
-use super::toolbar::tool;
 use crate::base::STEPS_PER_SECOND;
 use crate::base::words::grouped;
 use crate::debug::Debugger;
 use crate::editor::dialogs::{Dialog, Purpose};
 use crate::editor::keys::{back_one_step, toggle_pause};
-use crate::editor::widgets::dim;
+use crate::editor::widgets::{dim, tool};
 use crate::editor::{Editor, style};
 
 type Tool = (&'static str, &'static str, fn(&mut Debugger));

@@ -2,11 +2,10 @@
 
 use egui::{CollapsingHeader, RichText, Ui};
 
-use super::graph::choice_menu;
 use super::none_yet;
 use crate::base::{Id, ObjectId};
 use crate::debug::Settable;
-use crate::editor::widgets::{Entry, caption, icon_button, rounded, section};
+use crate::editor::widgets::{Entry, caption, choice_menu, icon_button, rounded, section};
 use crate::editor::{Editor, style};
 use crate::graph::Operation;
 use crate::program::Program;
