@@ -153,9 +153,14 @@ impl Editor {
     fn read_back(&mut self) {
         self.project.analyse();
         self.notices.banner = None;
-        (self.gesture, self.field, self.palette) = (Gesture::None, None, None);
+        self.drop_unfinished();
         self.graph.read(&self.project);
         self.shows_game_file |= !self.graph.exists(&self.project);
+    }
+
+    /// Each of these goes by positions in the diagram, which has changed.
+    fn drop_unfinished(&mut self) {
+        (self.gesture, self.field, self.palette) = (Gesture::None, None, None);
     }
 
     fn open_file(&mut self, path: &str) {
@@ -172,7 +177,7 @@ impl Editor {
             let left = std::mem::replace(&mut self.graph, graph);
             self.trail.extend((!left.path.is_empty()).then(|| left.path.clone()));
             self.parked.insert(left.path.clone(), left);
-            (self.gesture, self.field, self.palette) = (Gesture::None, None, None);
+            self.drop_unfinished();
         }
         self.shows_game_file = !self.graph.exists(&self.project);
     }
