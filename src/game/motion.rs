@@ -67,7 +67,7 @@ impl Play {
         let pair = [overlap.target, overlap.values[0].as_object().unwrap_or(overlap.target)];
         let has_lapsed = !pair.iter().all(|&id| world.objects.exists(id));
         for [id, other] in [pair, [pair[1], pair[0]]].into_iter().filter(|_| has_lapsed) {
-            let other = (world.objects.slots[other.slot as usize].serial, other);
+            let other = (world.objects[other].serial, other);
             world.space.contacts.remove(id, other);
         }
         has_lapsed

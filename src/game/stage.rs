@@ -94,7 +94,7 @@ impl Play {
         let world = &mut self.machine.state.world;
         let Some(current) = world.shown_location() else { return };
         world.refresh_space();
-        let position = |id: ObjectId| world.objects.slots[id.slot as usize].transform.position;
+        let position = |id: ObjectId| world.objects[id].transform.position;
         let entered = world
             .space
             .cast(Cast::Player)

@@ -57,7 +57,7 @@ fn camera_follow(call: &mut Call) -> Outcome<Value> {
 
 fn in_view(call: &mut Call) -> Outcome<Value> {
     let world = &*call.world;
-    let object = call.living(0).map(|id| &world.objects.slots[id.slot as usize]);
+    let object = call.living(0).map(|id| &world.objects[id]);
     let Some(object) = object.filter(|object| object.presence != Presence::Away) else {
         return Ok(false.into());
     };

@@ -87,7 +87,7 @@ pub fn nodes() -> Vec<Node> {
 
 fn move_object(call: &mut Call) -> Outcome<Value> {
     let Some(mover) = call.living(0) else { return Ok(Value::None) };
-    let here = call.world.objects.slots[mover.slot as usize].transform.position;
+    let here = call.world.objects[mover].transform.position;
     let goal = plus(if call.is_given(1) { call.vector(1) } else { here }, call.vector(2));
     if !is_finite(minus(goal, here)) {
         return fail!("an object cannot move to {}", call.world.show(&Value::Vector(goal)));
@@ -98,7 +98,7 @@ fn move_object(call: &mut Call) -> Outcome<Value> {
 
 fn overlaps(call: &mut Call) -> Outcome<Value> {
     let body = |input| {
-        let object = &call.world.objects.slots[call.living(input)?.slot as usize];
+        let object = &call.world.objects[call.living(input)?];
         object.is_in_play().then(|| Body::of(&object.transform))
     };
     Ok(body(0).zip(body(1)).is_some_and(|(a, b)| a.overlaps(b)).into())
@@ -115,7 +115,7 @@ fn listed(call: &mut Call, objects: Vec<ObjectId>) -> Outcome<Value> {
 fn overlapping(call: &mut Call) -> Outcome<Value> {
     let mut found =
         call.living(1).map_or(Ok(Vec::new()), |object| call.world.overlapping(object))?;
-    found.retain(|id| is_of(&call.inputs[0], &call.world.objects.slots[id.slot as usize]));
+    found.retain(|&id| is_of(&call.inputs[0], &call.world.objects[id]));
     listed(call, found)
 }
 
@@ -137,7 +137,7 @@ fn objects_at(call: &mut Call) -> Outcome<Value> {
 }
 
 fn distance(call: &Call, id: ObjectId) -> f64 {
-    length(minus(call.world.objects.slots[id.slot as usize].transform.position, call.vector(0)))
+    length(minus(call.world.objects[id].transform.position, call.vector(0)))
 }
 
 fn objects_near(call: &mut Call) -> Outcome<Value> {

@@ -98,7 +98,7 @@ fn tiled<'a>(call: &'a mut Call) -> Outcome<(ObjectId, Vector, &'a Tilemap)> {
 
 fn tiled_mut<'a>(call: &'a mut Call) -> Outcome<Option<&'a mut Tilemap>> {
     let (id, ..) = tiled(call)?;
-    let transform = &call.world.objects.slots[id.slot as usize].transform;
+    let transform = &call.world.objects[id].transform;
     let is_shared = |tilemap: &&Arc<Tilemap>| {
         Arc::strong_count(tilemap) > 1 || Arc::strong_count(transform) > 1
     };

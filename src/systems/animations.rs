@@ -8,7 +8,7 @@ use crate::registry::Signal;
 use crate::world::{Property, World};
 
 pub fn advance_animation(world: &mut World, id: ObjectId, news: &mut Vec<News>) -> Outcome {
-    let transform = &world.objects.slots[id.slot as usize].transform;
+    let transform = &world.objects[id].transform;
     if transform.animation.is_empty() || transform.animation_speed == 0.0 {
         return Ok(());
     }
@@ -35,7 +35,7 @@ pub fn advance_animation(world: &mut World, id: ObjectId, news: &mut Vec<News>) 
 }
 
 pub fn advance_timeline(world: &mut World, id: ObjectId, news: &mut Vec<News>) -> Outcome {
-    let transform = &world.objects.slots[id.slot as usize].transform;
+    let transform = &world.objects[id].transform;
     if transform.timeline.is_empty() {
         return Ok(());
     }

@@ -28,9 +28,7 @@ pub fn list_movers(world: &mut World, movers: &mut Vec<ObjectId>) {
 
 /// Takes one object a step along its animation, its timeline and its velocity.
 pub fn advance(world: &mut World, id: ObjectId, news: &mut Vec<News>) -> Outcome {
-    if world.objects.exists(id)
-        && world.objects.slots[id.slot as usize].presence == Presence::Running
-    {
+    if world.objects.exists(id) && world.objects[id].presence == Presence::Running {
         world.budget.spend(4)?;
         animations::advance_animation(world, id, news)?;
         animations::advance_timeline(world, id, news)?;

@@ -8,7 +8,7 @@ use crate::world::World;
 
 pub fn advance(world: &mut World, id: ObjectId, news: &mut Vec<News>) -> Outcome {
     let in_a_step = |vector: [f64; 2]| vector.map(|along| along / f64::from(STEPS_PER_SECOND));
-    let transform = &world.objects.slots[id.slot as usize].transform;
+    let transform = &world.objects[id].transform;
     let (mut velocity, bounce) =
         (plus(transform.velocity, in_a_step(transform.acceleration)), transform.bounce);
     let goal = plus(transform.position, in_a_step(velocity));
@@ -26,7 +26,7 @@ pub fn advance(world: &mut World, id: ObjectId, news: &mut Vec<News>) -> Outcome
         }
         news.push(News { signal: Signal::Blocked, target: id, values: stop.values().into() });
     }
-    if world.objects.slots[id.slot as usize].transform.velocity != velocity {
+    if world.objects[id].transform.velocity != velocity {
         world.transform_mut(id)?.velocity = velocity;
     }
     Ok(())

@@ -74,7 +74,7 @@ pub fn touched_tiles(world: &mut World, id: ObjectId, news: &mut Vec<News>) -> O
     let Some(own) = world.objects.get(id).map(|object| &object.transform) else { return Ok(()) };
     let body = Body::of(own);
     for owner in world.space.cast(Cast::Tiled) {
-        let transform = &world.objects.slots[owner.slot as usize].transform;
+        let transform = &world.objects[owner].transform;
         let Some(tilemap) = transform.tilemap.as_ref().filter(|_| transform.scrolls == own.scrolls)
         else {
             continue;

@@ -90,7 +90,7 @@ impl Machine {
             self.state.world.write(member.of(object), value)?;
         }
         let State { world, listeners, .. } = &mut self.state;
-        let presence = world.due_presence(&world.objects.slots[object.slot as usize]);
+        let presence = world.due_presence(&world.objects[object]);
         world.objects.slots[object.slot as usize].set_presence(presence, world.step);
         handlers(program, kind, &world.catalog.kinds[kind].follows)
             .for_each(|handler| listeners.add(object, &world.objects, handler, program));
@@ -131,7 +131,7 @@ impl Machine {
         world.objects.destroy(object);
         world.tweens.stop(object);
         self.state.schedule.drop_all(object);
-        let kind = world.objects.slots[object.slot as usize].kind;
+        let kind = world.objects[object].kind;
         for handler in handlers(program, kind, &world.catalog.kinds[kind].follows) {
             self.state.listeners.note_destroyed(program.handlers[handler.index()].signal);
         }
@@ -150,7 +150,7 @@ fn handlers_of(
     world: &World,
     object: ObjectId,
 ) -> impl Iterator<Item = HandlerId> {
-    let kind = world.objects.slots[object.slot as usize].kind;
+    let kind = world.objects[object].kind;
     let follows = world
         .placement(object)
         .map_or(&world.catalog.kinds[kind].follows, |placement| &placement.follows);

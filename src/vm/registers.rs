@@ -105,9 +105,7 @@ impl Machine {
     }
 
     fn own_base(&self, bank: Bank) -> usize {
-        self.cursor
-            .this
-            .map_or(0, |this| self.state.world.objects.slots[this.slot as usize].base(bank))
+        self.cursor.this.map_or(0, |this| self.state.world.objects[this].base(bank))
     }
 
     pub(super) fn boxed_register(&mut self, at: u32) -> &mut Value {

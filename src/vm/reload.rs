@@ -88,9 +88,7 @@ impl<'a> Mover<'a> {
     fn modes(&mut self, state: &State) {
         let world = &state.world;
         for was in world.objects.in_order() {
-            let (object, Some(owner)) =
-                (&world.objects.slots[was.slot as usize], self.carrier.survivor(was))
-            else {
+            let (object, Some(owner)) = (&world.objects[was], self.carrier.survivor(was)) else {
                 continue;
             };
             for &(_, id) in &self.old.kind_handlers[object.kind.index()] {

@@ -68,7 +68,7 @@ impl Sleeper {
     /// The step in which it is due, unless its owner's clock has stopped.
     #[inline]
     fn step(&self, objects: &Objects) -> Option<u64> {
-        objects.slots[self.owner.slot as usize].step_at(self.due)
+        objects[self.owner].step_at(self.due)
     }
 }
 

@@ -49,7 +49,7 @@ impl Machine {
         done: u64,
     ) -> Vec<ObjectId> {
         for id in self.state.world.objects.in_order() {
-            if is_reset(&self.state.world, self.state.world.objects.slots[id.slot as usize].scope) {
+            if is_reset(&self.state.world, self.state.world.objects[id].scope) {
                 self.destroy(program, id);
             }
         }

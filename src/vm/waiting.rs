@@ -62,7 +62,7 @@ impl Machine {
     }
 
     fn time_of(&self, owner: ObjectId) -> u64 {
-        self.state.world.objects.slots[owner.slot as usize].time(self.state.world.step)
+        self.state.world.objects[owner].time(self.state.world.step)
     }
 
     fn schedule(&mut self, sleeper: Sleeper) -> Outcome {

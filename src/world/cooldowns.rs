@@ -29,15 +29,16 @@ impl Cooldowns {
 
 impl World {
     pub fn is_cooldown_ready(&self, owner: ObjectId, key: Text) -> bool {
-        self.cooldowns.ready_from.get(&(owner, key)).is_none_or(|&(time, _)| {
-            time <= self.objects.slots[owner.slot as usize].time(self.step)
-        })
+        self.cooldowns
+            .ready_from
+            .get(&(owner, key))
+            .is_none_or(|&(time, _)| time <= self.objects[owner].time(self.step))
     }
 
     pub fn start_cooldown(&mut self, owner: ObjectId, key: Text, steps: u64) -> Outcome {
         let Cooldowns { ready_from, tidy_at } = &mut self.cooldowns;
         let key = (owner, key);
-        let now = |owner: ObjectId| self.objects.slots[owner.slot as usize].time(self.step);
+        let now = |owner: ObjectId| self.objects[owner].time(self.step);
         if ready_from.remove(&key).is_none() && steps > 0 {
             let most = self.budget.limits.waits;
             if ready_from.len() >= (*tidy_at).min(most as usize) {

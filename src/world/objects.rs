@@ -1,5 +1,6 @@
 //! The objects that exist, and their Per Instance Variables.
 
+use std::ops::Index;
 use std::sync::Arc;
 
 use super::stage::Clock;
@@ -218,5 +219,15 @@ impl Objects {
                 self.free_by_kind[object.kind.index()].push(slot);
             }
         }
+    }
+}
+
+/// The slot that a reference names, even if its object has been destroyed or another has it now.
+impl Index<ObjectId> for Objects {
+    type Output = Object;
+
+    #[inline]
+    fn index(&self, id: ObjectId) -> &Object {
+        &self.slots[id.slot as usize]
     }
 }

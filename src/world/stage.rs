@@ -116,7 +116,7 @@ impl World {
 
     /// The scope of what an object makes. That outlives a location, but not a scene.
     pub fn scope_for_made(&self, maker: Option<ObjectId>) -> Scope {
-        match maker.map(|maker| self.objects.slots[maker.slot as usize].scope) {
+        match maker.map(|maker| self.objects[maker].scope) {
             Some(Scope::Within(place)) if self.location_area(place).is_some() => Scope::Map,
             scope => scope.unwrap_or(Scope::Always),
         }
@@ -160,7 +160,7 @@ impl World {
             }
         }
         changed.retain(|&(id, _)| self.objects.exists(id));
-        changed.sort_by_key(|(id, _)| self.objects.slots[id.slot as usize].serial);
+        changed.sort_by_key(|&(id, _)| self.objects[id].serial);
         changed
     }
 

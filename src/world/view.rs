@@ -87,7 +87,7 @@ impl World {
         };
         candidates
             .filter(|&id| self.objects.exists(id))
-            .map(|id| (id, &self.objects.slots[id.slot as usize]))
+            .map(|id| (id, &self.objects[id]))
             .filter(|(_, object)| is_hit(object))
             .max_by_key(|(_, object)| Stacking::of(object))
             .map(|(id, _)| id)

@@ -100,10 +100,8 @@ impl Editor {
         };
         let objects = std::cell::LazyCell::new(|| {
             let mut objects = world.objects.in_order();
-            objects.sort_by_key(|id| {
-                world.catalog.kinds[world.objects.slots[id.slot as usize].kind]
-                    .components
-                    .is_empty()
+            objects.sort_by_key(|&id| {
+                world.catalog.kinds[world.objects[id].kind].components.is_empty()
             });
             objects
                 .into_iter()

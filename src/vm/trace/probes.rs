@@ -20,7 +20,7 @@ impl Machine {
         let (world, Some(tracer)) = (&self.state.world, &self.tracer) else { return false };
         let objects = &tracer.options.objects;
         let names_object = |this: crate::base::ObjectId| {
-            let kind = world.catalog.kinds.name(world.objects.slots[this.slot as usize].kind);
+            let kind = world.catalog.kinds.name(world.objects[this].kind);
             objects.iter().any(|name| **name == **kind)
                 || objects.contains(&world.object_name(this))
         };

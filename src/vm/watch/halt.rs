@@ -162,7 +162,7 @@ impl State {
         let mut sleepers: Vec<_> = self.schedule.sleepers().collect();
         sleepers.sort_by_key(|sleeper| (sleeper.due, sleeper.turn));
         let waiting = sleepers.into_iter().map(|sleeper| {
-            let now = self.world.objects.slots[sleeper.owner.slot as usize].time(self.world.step);
+            let now = self.world.objects[sleeper.owner].time(self.world.step);
             let what = match sleeper.group {
                 Group::Flows(_) => Ok(program.sites[sleeper.frames.op - 1]),
                 Group::Timer(signal) => match &program.signals[signal.index()] {

@@ -58,7 +58,7 @@ impl Carrier<'_> {
             |serial: u64| serial + catalog.scene.len() as u64 - old.catalog.scene.len() as u64;
 
         for was in old.objects.in_order().into_iter().filter(|&was| old.placement(was).is_none()) {
-            let object = &old.objects.slots[was.slot as usize];
+            let object = &old.objects[was];
             let Some(kind) = self.kind(object.kind) else {
                 self.resets.insert(format!(
                     "the kind {} is gone, and its objects with it",
@@ -89,11 +89,8 @@ impl Carrier<'_> {
             let count = &mut self.new.objects.counts.by_kind[object.kind.index()];
             (object.serial_in_kind, *count) = (*count, *count + 1);
         }
-        for [was, new] in &pairs {
-            let (was, new) = (
-                &old.objects.slots[was.slot as usize],
-                &mut self.new.objects.slots[new.slot as usize],
-            );
+        for &[was, new] in &pairs {
+            let (was, new) = (&old.objects[was], &mut self.new.objects.slots[new.slot as usize]);
             (new.serial_in_kind, new.presence, new.clock) =
                 (was.serial_in_kind, was.presence, was.clock);
         }
@@ -103,11 +100,9 @@ impl Carrier<'_> {
     pub(super) fn fill_objects(&mut self, pairs: &[[ObjectId; 2]]) {
         let (old, catalog) = (self.old, Arc::clone(&self.new.catalog));
         for &[was, new] in pairs {
-            let (object, placement) = (&old.objects.slots[was.slot as usize], old.placement(was));
-            let (kind, new_kind) = (
-                &old.catalog.kinds[object.kind],
-                &catalog.kinds[self.new.objects.slots[new.slot as usize].kind],
-            );
+            let (object, placement) = (&old.objects[was], old.placement(was));
+            let (kind, new_kind) =
+                (&old.catalog.kinds[object.kind], &catalog.kinds[self.new.objects[new].kind]);
             let mut changed = Vec::new();
             for (field, slot) in kind
                 .fields

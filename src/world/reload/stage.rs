@@ -38,7 +38,7 @@ impl Carrier<'_> {
 
         for (id, (_, other)) in old.space.contacts.pairs() {
             if let Some((id, other)) = self.survivor(id).zip(self.survivor(other)) {
-                let serial = self.new.objects.slots[other.slot as usize].serial;
+                let serial = self.new.objects[other].serial;
                 self.new.space.contacts.insert(id, (serial, other));
             }
         }
