@@ -6,7 +6,7 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 use super::snapshot::Snapshot;
 use crate::base::{Sources, Span};
-use crate::format::Folder;
+use crate::format::{Folder, encoded_like};
 
 pub struct Edit {
     pub span: Span,
@@ -82,15 +82,12 @@ fn rewrite(bytes: Vec<u8>, loaded: &str, splices: &Splices) -> Option<(Contents,
         copied = in_old(end);
     }
     text += &old[copied..];
-    let new = Contents { bytes: [mark, &encode(&text, encoding)?].concat(), text };
+    let encoded = if encoding == WINDOWS_1252 {
+        let (body, _, lacks_a_character) = encoding.encode(&text);
+        (!lacks_a_character).then(|| [mark, &body].concat())?
+    } else {
+        encoded_like(&bytes, &text)
+    };
+    let new = Contents { bytes: encoded, text };
     Some((Contents { text: old, bytes }, new))
-}
-
-fn encode(text: &str, encoding: &'static Encoding) -> Option<Vec<u8>> {
-    if encoding == UTF_16LE || encoding == UTF_16BE {
-        let unit = if encoding == UTF_16LE { u16::to_le_bytes } else { u16::to_be_bytes };
-        return Some(text.encode_utf16().flat_map(unit).collect());
-    }
-    let (bytes, _, lacks_a_character) = encoding.encode(text);
-    (!lacks_a_character).then(|| bytes.into())
 }
