@@ -97,7 +97,9 @@ pub type Native = fn(&mut Call) -> Outcome<Value>;
 
 /// The same for a node that a host program has added, which may keep things of its own.
 #[derive(Clone)]
-pub struct Custom(pub Arc<dyn Fn(&mut Call) -> Outcome<Value> + Send + Sync>);
+pub struct Custom(pub Arc<Closure>);
+
+type Closure = dyn Fn(&mut Call) -> Outcome<Value> + Send + Sync;
 
 impl std::fmt::Debug for Custom {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
