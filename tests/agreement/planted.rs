@@ -75,14 +75,13 @@ const FAULTS: &[(&str, Fault)] = &[
     ),
     ("a memo is kept too long", MEMO_KEPT),
     ("an append in place goes to the wrong list", |program| {
-        let lists = program.ops.iter_mut().filter_map(|op| match op {
-            Op::AppendItem { list, scalar: Scalar::Number, .. } if list.home == Home::Global => {
-                Some(list)
-            }
+        let mut lists = Vec::from_iter(program.ops.iter_mut().filter_map(|op| match op {
+            Op::AppendItem { list, scalar: Scalar::Number, .. } => Some(list),
             _ => None,
-        });
-        let mut first = None;
-        lists.for_each(|list| *list = *first.get_or_insert(*list));
+        }));
+        if let Some(&&mut global) = lists.iter().find(|list| list.home == Home::Global) {
+            lists.iter_mut().for_each(|list| **list = global);
+        }
     }),
     (
         "a quick op changes both parts of a vector",
