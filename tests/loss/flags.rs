@@ -8,15 +8,17 @@ use crate::sweep::tree;
 use crate::{game, words};
 
 /// Each command and flag, what else it needs, and how the name of its file must end.
-const FILE_FLAGS: [(&str, &str, &str); 6] = [
+const FILE_FLAGS: [(&str, &str, &str); 7] = [
     ("run --record", "game --headless", ""),
     ("run --trace", "game --headless", ""),
     ("run --screenshot", "game --headless", ""),
     ("test --lcov", "game", ""),
     ("test --junit", "game", ""),
+    ("export --out", "game", ""),
     ("draw --out", "game Main", ".png"),
 ];
-const FOLDER_FLAGS: [(&str, &str); 2] = [("run --saves", "game --headless"), ("schema --out", "")];
+const FOLDER_FLAGS: [(&str, &str); 3] =
+    [("run --saves", "game --headless"), ("schema --out", ""), ("export --web", "game")];
 const INPUT_FLAGS: [&str; 2] = ["run --script", "edit --script"];
 
 fn line(flag: &str, path: &str, rest: &str) -> String {
