@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::output::is_stream;
-use super::place::Identity;
-use super::sources::{is_game, is_read_by_game};
+use super::place::{Identity, real_path};
+use super::sources::is_read_by_game;
+use crate::game::Game;
 
 /// Refuses two flags that name one file.
 pub fn check_distinct<'a>(paths: impl IntoIterator<Item = Option<&'a Path>>) -> Result<(), String> {
@@ -20,9 +21,11 @@ pub fn check_folder(folder: &Path) -> Result<(), String> {
     if is_read_by_game(folder) { Err(among_game_files(folder)) } else { Ok(()) }
 }
 
-/// A save is named by the game that makes it, and `game` is a name like any other.
+/// A save is named by the game that makes it, and `game` is a name like any other. So a
+/// `game.json` that does not load may be a save.
 pub fn check_saves_folder(folder: &Path) -> Result<(), String> {
-    if is_game(folder) { Err(among_game_files(folder)) } else { check_folder(folder) }
+    let is_game = Game::open(real_path(folder)).is_ok();
+    if is_game { Err(among_game_files(folder)) } else { check_folder(folder) }
 }
 
 fn among_game_files(folder: &Path) -> String {

@@ -64,7 +64,7 @@ pub fn is_place_for_recording(path: &Path) -> bool {
 }
 
 /// Whether a folder has a `game.json`, other than a save of the name `game`.
-pub fn is_game(folder: &Path) -> bool {
+fn is_game(folder: &Path) -> bool {
     read_limited(&real_path(folder).join("game.json"), MAX_FILE_BYTES).is_ok_and(|it| !is_save(&it))
 }
 
