@@ -120,6 +120,18 @@ fn the_puzzle_is_played_with_clicks_keys_touches_and_an_upload() {
     let mut page = Page::new(Scratch::new());
     page.open("picture-puzzle", [960, 720], 0.5);
     assert_eq!(page.browser.evaluate("document.title"), "Picture Puzzle");
+    page.scratch.run(&["picture-puzzle", "--screenshot", "native.png"]).exits(0);
+    let native =
+        image::open(page.scratch.path("native.png")).unwrap().thumbnail(120, 90).into_rgb8();
+    let shown = image::imageops::crop_imm(&page.screenshot("half"), 0, 0, 480, 360).to_image();
+    let shown = image::imageops::thumbnail(&shown, 120, 90);
+    let difference: usize =
+        native.iter().zip(&*shown).map(|(a, b)| usize::from(a.abs_diff(*b))).sum();
+    assert!(
+        difference < 3 * native.len(),
+        "the picture differs from the native one by {difference}"
+    );
+
     let (first, fourth) = ([75, 115], [285, 115]);
     page.click(first);
     page.sees("$selectedSlot", "0");
@@ -328,6 +340,15 @@ fn a_site_is_small_and_says_why_it_cannot_start() {
     let size: usize = names.filter(|path| !path.ends_with("game.bin")).map(gzipped).sum();
     println!("the player is {size} bytes gzipped");
     assert!((500_000..1_500_000).contains(&size), "the player is {size} bytes gzipped");
+
+    page.browser.call("Fetch.enable", json!({ "patterns": [{ "urlPattern": "*game.bin*" }] }));
+    page.browser.call("Page.reload", json!({}));
+    let held = page.browser.event("Fetch.requestPaused");
+    page.browser.wait_for(&format!("progress.value > 0.9 && {STATE}"), "loading");
+    page.screenshot("loading");
+    page.browser.call("Fetch.continueRequest", json!({ "requestId": held["requestId"] }));
+    page.browser.wait_for(STATE, "playing");
+    page.browser.call("Fetch.disable", json!({}));
 
     for name in ["game.bin", "player.wasm", "gl.js", "player.js"] {
         let whole = fs::read(site.join(name)).unwrap();
