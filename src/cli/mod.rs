@@ -156,7 +156,10 @@ fn misspelt_command() -> Option<Refusal> {
 /// Says why a command was refused, if it was.
 fn exit_status(outcome: Result<Ending, Refusal>) -> u8 {
     match outcome {
-        Ok(ending) => return ending as u8,
+        Ok(ending) => match terminal::output_failure() {
+            Some(failure) => terminal::error(failure, None),
+            None => return ending as u8,
+        },
         Err(Refusal::Report(report)) => terminal::report(&report),
         Err(Refusal::Message { message, help }) => terminal::error(&message, help.as_deref()),
     }

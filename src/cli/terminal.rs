@@ -3,6 +3,7 @@
 
 use std::borrow::Cow;
 use std::io::{self, Write};
+use std::sync::OnceLock;
 
 use annotate_snippets::{Group, Level, Renderer};
 
@@ -13,16 +14,29 @@ use crate::base::{Problem, Report};
 /// Bytes of a message or of its help.
 pub const LONGEST_LINE: usize = 4000;
 
+static FAILURE: OnceLock<String> = OnceLock::new();
+
+/// Why standard output is incomplete, as when it goes to a full disk.
+pub fn output_failure() -> Option<&'static str> {
+    FAILURE.get().map(String::as_str)
+}
+
+fn send(mut out: impl Write, text: &str) -> bool {
+    let Err(error) = out.write_all(text.as_bytes()).and_then(|()| out.flush()) else { return true };
+    if error.kind() != io::ErrorKind::BrokenPipe {
+        FAILURE.get_or_init(|| format!("cannot write the output: {}", crate::host::cause(&error)));
+    }
+    false
+}
+
 /// Writes to standard output. Gives false if no one is reading any more.
 pub fn print(text: &str) -> bool {
-    let mut out = io::stdout().lock();
-    out.write_all(harmless(text, false).as_bytes()).and_then(|()| out.flush()).is_ok()
+    send(io::stdout().lock(), &harmless(text, false))
 }
 
 /// Writes text that may have colours to standard output.
 pub fn print_styled(styled: &str) {
-    let mut out = anstream::stdout().lock();
-    let _ = out.write_all(harmless(styled, true).as_bytes()).and_then(|()| out.flush());
+    send(anstream::stdout().lock(), &harmless(styled, true));
 }
 
 /// Spells out control characters other than tabs and line endings. It does so as JSON would, which

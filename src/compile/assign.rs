@@ -106,8 +106,23 @@ impl Lowering<'_> {
         }
         (node.appends
             && !self.analysis.work.is_shared(value)
-            && self.is_same_read(variable, list, 8))
+            && self.is_same_read(variable, list, 8)
+            // In place, the list is looked for after the item is read, so one that is not there would cost a draw.
+            && (self.cell(variable).is_some() || !self.may_draw(item)))
         .then_some(item)
+    }
+
+    /// Whether reading a vertex may draw a random number. A large calculation is taken to.
+    fn may_draw(&self, vertex: NodeIndex) -> bool {
+        let mut unseen = vec![vertex];
+        for _ in 0..64 {
+            let Some(vertex) = unseen.pop() else { return false };
+            if self.graph.operation(vertex).is_random() {
+                return true;
+            }
+            unseen.extend(self.graph.inputs(vertex));
+        }
+        true
     }
 
     /// Whether two vertices are sure to give the same value, looking at most `depth` inputs deep.

@@ -223,3 +223,14 @@ fn a_recording_is_whole_under_any_limit_on_size() {
         }
     }
 }
+
+#[test]
+fn standard_output_on_a_full_disk_is_an_error() {
+    let scratch = game();
+    for line in ["nodes", "game --headless --steps 2 --trace -", "test game --update"] {
+        let full = fs::File::options().write(true).open("/dev/full").unwrap();
+        let output = scratch.command(&words(line)).stdout(full).output().unwrap();
+        assert_eq!(output.status.code(), Some(2), "{line}");
+        assert!(String::from_utf8_lossy(&output.stderr).contains("no space left"), "{line}");
+    }
+}
