@@ -1,5 +1,6 @@
 //! The objects that exist, and their Per Instance Variables.
 
+use std::ops::Index;
 use std::sync::Arc;
 
 use super::stage::Clock;
@@ -107,6 +108,12 @@ impl Objects {
         self.get(id).is_some_and(|object| object.status == Status::Alive)
     }
 
+    /// The object that a value is, unless it is `none` or has been destroyed.
+    #[inline]
+    pub fn living(&self, value: &Value) -> Option<ObjectId> {
+        value.as_object().filter(|&id| self.exists(id))
+    }
+
     /// The objects that exist, in no meaningful order.
     pub fn iter(&self) -> impl Iterator<Item = &Object> {
         self.slots.iter().filter(|object| object.status == Status::Alive)
@@ -212,5 +219,15 @@ impl Objects {
                 self.free_by_kind[object.kind.index()].push(slot);
             }
         }
+    }
+}
+
+/// The slot that a reference names, even if its object has been destroyed or another has it now.
+impl Index<ObjectId> for Objects {
+    type Output = Object;
+
+    #[inline]
+    fn index(&self, id: ObjectId) -> &Object {
+        &self.slots[id.slot as usize]
     }
 }
