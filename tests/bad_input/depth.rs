@@ -72,7 +72,7 @@ fn an_expression_of_200_000_brackets_signs_or_terms_is_refused() {
 fn every_command_takes_the_longest_expressions() {
     let repeated = |term: &str| term.repeat(49_000);
     for (expression, printed) in [
-        (format!("$n{}", repeated(" + 1 - -1")[..9 * 39_000].to_owned()), "78000\n"),
+        (format!("$n{}", " + 1 - -1".repeat(39_000)), "78000\n"),
         (format!("$n == 0{}", repeated(" && $n == 0")), "true\n"),
         (format!("length([{}])", repeated("$n, $n,")), "98000\n"),
         (format!("$n == 0 ? 1 : $thing{}", repeated("[0]")), "1\n"),

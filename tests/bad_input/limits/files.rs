@@ -97,7 +97,7 @@ pub fn limits() -> Vec<Limit> {
             printing(&format!("{}$n{}", "[".repeat(depth), "]".repeat(depth)))
         })
         .by(RUN),
-        limit("Nesting of loops", 21_844, "more than 65,536 values at once", |depth| {
+        limit("Nesting of loops", 21_845, "more than 65,536 values at once", |depth| {
             let mut nodes = numbered(
                 depth,
                 |at| json!({ "type": "repeat", "times": 1, "body": format!("k{}", at + 1) }),

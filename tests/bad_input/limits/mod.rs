@@ -1,4 +1,4 @@
-//! Each limit in the manual, from both sides.
+//! Each limit in the manual, from both sides. `WIREPLAY_LIMIT=Nesting` tries only the rows that start so.
 
 mod assets;
 mod declarations;
@@ -60,7 +60,9 @@ impl Limit {
 }
 
 fn try_sides(limits: Vec<Limit>, is_slow: bool) {
-    let sides = limits.iter().flat_map(|limit| [(limit, 0), (limit, 1)]);
+    let wanted = std::env::var("WIREPLAY_LIMIT").unwrap_or_default();
+    let limits = limits.iter().filter(|limit| limit.row.starts_with(&wanted));
+    let sides = limits.flat_map(|limit| [(limit, 0), (limit, 1)]);
     let chosen = sides.filter(|(limit, excess)| limit.is_slow[*excess] == is_slow);
     let wrong = Vec::from_iter(chosen.filter_map(|(limit, excess)| limit.try_side(excess)));
     assert!(wrong.is_empty(), "\n{}", wrong.join("\n"));

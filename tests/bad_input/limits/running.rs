@@ -120,7 +120,15 @@ pub fn limits() -> Vec<Limit> {
         limit("`visit", 999, "limits.visit", visiting).by(&["game", "--headless", "--steps", "1"]),
         limit("Pictures that one run saves", 1000, "at most 1000 pictures", |count| {
             let name = json!({ "expr": "text(loop.index)" });
-            repeating(count, json!({ "type": "save_picture", "canvas": { "expr": "make_canvas([1, 1])" }, "name": name }))
+            let canvas = json!({ "expr": "make_canvas([1, 1])" });
+            let scratch =
+                repeating(count, json!({ "type": "save_picture", "canvas": canvas, "name": name }));
+            scratch.edit(
+                "game/game.json",
+                "\"format\"",
+                r#""limits": { "work": 10000000000 }, "format""#,
+            );
+            scratch
         })
         .by(&["game", "--headless", "--saves", "saves"])
         .slow(),
