@@ -25,13 +25,7 @@ pub struct Arguments {
 
 pub fn edit(Arguments { game, script, seed }: Arguments) -> Result<Ending, Refusal> {
     let found = games::find_or_default(game.as_deref())?;
-    let Some(folder) = found.on_disk() else {
-        let name = game.map_or(games::DEFAULT.into(), |game| game.display().to_string());
-        let help = format!(
-            "make a copy of your own with `wireplay new my-game --from {name}`, and edit that"
-        );
-        return Err(Refusal::with_help("a built-in game has no files to edit", help));
-    };
+    let folder = found.to_change()?;
     let (loaded, reads) = load_noting(folder);
     let mut session = Session::new(seed, script);
     match loaded {

@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::new::{mend_half_made_changes, shell_word};
+use super::games::mend_half_made_changes;
+use super::terminal::shell_word;
 use super::{Ending, Refusal, games, terminal};
 use crate::base::words::{count, printable};
 use crate::export::web_player::{self, WebPlayer};

@@ -6,7 +6,7 @@ use super::games::{self, Found};
 use super::{Ending, Refusal, terminal};
 use crate::authoring::format::{formatted, is_same_layout};
 use crate::authoring::schema::linked_files;
-use crate::base::words::{count, printable, quoted};
+use crate::base::words::{count, printable};
 use crate::format::{MAX_FILE_BYTES, is_json};
 use crate::host::{read_limited, write_if_unchanged};
 
@@ -79,12 +79,8 @@ impl Target {
             return Ok(Target::File(path.into()));
         }
         let found = games::find(path)?;
-        if found.on_disk().is_none() && !only_checks {
-            let name = path.to_string_lossy();
-            return Err(Refusal::with_help(
-                format!("{} is built in, so its files cannot be changed", quoted(&name)),
-                format!("make a copy of your own: `wireplay new my-game --from {name}`"),
-            ));
+        if !only_checks {
+            found.to_change()?;
         }
         let files = linked_files(found.folder())?.into_iter().map(|(path, _)| path).collect();
         Ok(Target::Game(found, files))

@@ -10,7 +10,7 @@ use crate::base::Report;
 use crate::base::words::{nearest, printable, quoted, suggestion};
 use crate::format::{Files, Folder, GameFile, read_file};
 use crate::game::Game;
-use crate::host::{DiskFolder, Reads, is_game_file};
+use crate::host::{DiskFolder, Reads, is_game_file, recover};
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/graphs");
 /// The one game of an exported executable.
@@ -36,6 +36,20 @@ impl Found {
 
     pub fn on_disk(&self) -> Option<&DiskFolder> {
         if let Found::Disk(folder) = self { Some(folder) } else { None }
+    }
+
+    /// The folder of a game that a command is to change.
+    pub fn to_change(&self) -> Result<&DiskFolder, Refusal> {
+        match self {
+            Found::Disk(folder) => Ok(folder),
+            Found::BuiltIn(files) => {
+                let name = files.prefix.trim_start_matches("builtin:").trim_end_matches('/');
+                Err(Refusal::with_help(
+                    format!("{} is built in, so its files cannot be changed", quoted(name)),
+                    format!("make a copy of your own with `wireplay new my-game --from {name}`"),
+                ))
+            }
+        }
     }
 
     /// Refuses to write a command's output over a file of the game.
@@ -97,6 +111,11 @@ pub fn near_command(word: &str) -> Option<String> {
     meant.map(|meant| format!("did you mean `{meant}`?"))
 }
 
+/// Sees to any change in a folder that a killed command has left half made, and says so.
+pub fn mend_half_made_changes(folder: &Path) {
+    recover(folder).iter().for_each(|note| terminal::warning(&printable(note), None));
+}
+
 pub fn find(game: &Path) -> Result<Found, Refusal> {
     let is_game_file = game.file_name().is_some_and(|name| name == "game.json") && game.is_file();
     let folder = game.parent().filter(|_| is_game_file).unwrap_or(game);
@@ -104,7 +123,7 @@ pub fn find(game: &Path) -> Result<Found, Refusal> {
     if let Some(folder) =
         on_disk.iter().find(|folder| folder.join("game.json").symlink_metadata().is_ok())
     {
-        super::new::mend_half_made_changes(folder);
+        mend_half_made_changes(folder);
         return Ok(Found::Disk(DiskFolder::new(folder)));
     }
     let name = game.to_string_lossy();
@@ -168,6 +187,6 @@ pub fn heading(game: &Files) -> (String, String) {
     let (mut sources, mut diagnostics) = Default::default();
     let file: Option<GameFile> =
         read_file(String::new(), game.read("game.json"), &mut sources, &mut diagnostics);
-    let heading = |file: GameFile| (printable(&file.name).into(), file._about.unwrap_or_default());
+    let heading = |file: GameFile| (printable(&file.name).into(), file.about.unwrap_or_default());
     file.map(heading).unwrap_or_default()
 }

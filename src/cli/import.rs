@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::new::{check_is_free, shell_word, standing_alone};
+use super::new::{check_is_free, standing_alone};
+use super::terminal::shell_word;
 use super::{Ending, Refusal, games, terminal};
 use crate::assets::{MAX_PICTURE_BYTES, read_scene};
 use crate::base::GridCell;

@@ -8,7 +8,7 @@ use super::{Ending, Refusal, games, terminal};
 use crate::authoring::schema::{FOLDER, FileKind, linked_files, with_link};
 use crate::base::words::{printable, quoted, suggestion};
 use crate::format::{Files, is_litter};
-use crate::host::{destinations, has_contents, recover, write_new_folder};
+use crate::host::{destinations, has_contents, write_new_folder};
 
 static STARTER: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/starter");
 
@@ -36,7 +36,7 @@ pub fn new(Arguments { folder, from }: &Arguments) -> Result<Ending, Refusal> {
     check_is_free(folder)?;
     write_new_folder(folder, &standing_alone(template)?)?;
 
-    let game = shell_word(folder);
+    let game = terminal::shell_word(folder);
     terminal::print(&format!(
         "Made a game in {game}. Next:\n\n  \
          # Play it. Save a file under components/ meanwhile, and the change shows at once.\n  \
@@ -52,7 +52,7 @@ pub fn new(Arguments { folder, from }: &Arguments) -> Result<Ending, Refusal> {
 
 pub fn check_is_free(folder: &Path) -> Result<(), Refusal> {
     destinations::check_folder(folder)?;
-    mend_half_made_changes(folder);
+    games::mend_half_made_changes(folder);
     if has_contents(folder) {
         return Err(Refusal::with_help(
             format!("{} is not empty", quoted(&printable(&folder.to_string_lossy()))),
@@ -60,11 +60,6 @@ pub fn check_is_free(folder: &Path) -> Result<(), Refusal> {
         ));
     }
     Ok(())
-}
-
-/// Sees to any change in a folder that a killed command has left half made, and says so.
-pub fn mend_half_made_changes(folder: &Path) {
-    recover(folder).iter().for_each(|note| terminal::warning(&printable(note), None));
 }
 
 /// Gives a game schemas of its own, in place of its links to the repository's.
@@ -80,20 +75,4 @@ pub fn standing_alone(mut game: Files) -> Result<Files, Refusal> {
         game.insert(&format!("{FOLDER}/{}", kind.schema_name()), kind.schema(&registry));
     }
     Ok(game)
-}
-
-/// A path as one argument that can be pasted into a shell.
-pub fn shell_word(path: &Path) -> String {
-    let path = path.to_string_lossy();
-    let word = printable(&path);
-    let word = if word.starts_with('-') { format!("./{word}") } else { word.into() };
-    let is_plain =
-        |c: char| c.is_alphanumeric() || "-_./:".contains(c) || (cfg!(windows) && c == '\\');
-    if word.chars().all(is_plain) {
-        word
-    } else if cfg!(windows) {
-        format!("\"{word}\"")
-    } else {
-        format!("'{}'", word.replace('\'', r"'\''"))
-    }
 }

@@ -8,7 +8,7 @@ use super::{Ending, Refusal, games, terminal};
 use crate::authoring::edit::Change;
 use crate::authoring::rename::{self, ChangedFile, Objection, Request, What};
 use crate::base::Report;
-use crate::base::words::{count, printable, quoted};
+use crate::base::words::{count, printable};
 use crate::format::Folder;
 use crate::host::{DiskFolder, save_changes};
 
@@ -42,13 +42,7 @@ Put a name with `$` or a space in single quotes. Every file is changed, or none.
 
 pub fn rename(arguments: &Arguments) -> Result<Ending, Refusal> {
     let found = games::find(&arguments.game)?;
-    let game = arguments.game.to_string_lossy();
-    let folder = found.on_disk().ok_or_else(|| {
-        Refusal::with_help(
-            format!("{} is built in, and cannot be changed", quoted(&game)),
-            format!("make a copy of your own with `wireplay new FOLDER --from {game}`"),
-        )
-    })?;
+    let folder = found.to_change()?;
     let Arguments { kind, old, new, within, dry_run, .. } = arguments;
     let request = Request { what: *kind, old, new, within: within.as_deref() };
     let plan = rename::plan(folder, &request).map_err(|Objection { report, message, help }| {
@@ -79,11 +73,8 @@ pub fn rename(arguments: &Arguments) -> Result<Ending, Refusal> {
     plan.notes.iter().for_each(|note| flood.line(&format!("note: {note}")));
     flood.end();
     if plan.has_snapshots && !dry_run {
-        let game = if game.contains(' ') { format!("'{game}'") } else { game.into() };
-        terminal::tell(&format!(
-            "note: traces hold names, so run `wireplay test {} --update`",
-            printable(&game)
-        ));
+        let game = terminal::shell_word(&arguments.game);
+        terminal::tell(&format!("note: traces hold names, so run `wireplay test {game} --update`"));
     }
     Ok(Ending::Passed)
 }

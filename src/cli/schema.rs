@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Ending, Refusal, games, terminal};
 use crate::authoring::schema::{FOLDER, FileKind, linked_files, with_link};
-use crate::base::words::{count, quoted};
+use crate::base::words::count;
 use crate::format::Folder;
 use crate::host::{DiskFolder, cause, destinations, make_folders, write_under_name};
 
@@ -31,13 +31,7 @@ pub fn schema(arguments: &Arguments) -> Result<Ending, Refusal> {
         return Ok(Ending::Passed);
     }
     let found = games::find(&arguments.game)?;
-    let Some(game) = found.on_disk() else {
-        let name = arguments.game.to_string_lossy();
-        return Err(Refusal::with_help(
-            format!("{} is built in, and has no folder to write to", quoted(&name)),
-            format!("make a copy with `wireplay new FOLDER --from {name}`"),
-        ));
-    };
+    let game = found.to_change()?;
     let files = linked_files(game)?;
     // A game of a newer format must keep its newer schemas.
     with_link(game, "game.json", FileKind::Game)?;

@@ -3,11 +3,13 @@
 
 use std::borrow::Cow;
 use std::io::{self, Write};
+use std::path::Path;
 use std::sync::OnceLock;
 
 use annotate_snippets::{Group, Level, Renderer};
 
 use super::Refusal;
+use crate::base::words::printable;
 use crate::base::words::{grouped, is_unprintable, tidied};
 use crate::base::{Problem, Report};
 
@@ -145,5 +147,21 @@ impl Flood {
         if let Flood { hidden: hidden @ 1.., .. } = std::mem::take(self) {
             tell(&format!("and {} more, not shown", grouped(hidden)));
         }
+    }
+}
+
+/// A path as one argument that can be pasted into a shell.
+pub fn shell_word(path: &Path) -> String {
+    let path = path.to_string_lossy();
+    let word = printable(&path);
+    let word = if word.starts_with('-') { format!("./{word}") } else { word.into() };
+    let is_plain =
+        |c: char| c.is_alphanumeric() || "-_./:".contains(c) || (cfg!(windows) && c == '\\');
+    if word.chars().all(is_plain) {
+        word
+    } else if cfg!(windows) {
+        format!("\"{word}\"")
+    } else {
+        format!("'{}'", word.replace('\'', r"'\''"))
     }
 }

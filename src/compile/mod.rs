@@ -126,9 +126,6 @@ pub fn link(program: &mut Program, catalog: &Catalog) {
     (program.start, program.state_changed) =
         (program.signal(&Signal::Start), program.signal(&Signal::StateChanged));
     program.blocked = program.signal(&Signal::Blocked);
-    let is_of_pointer = |id: &SignalId| matches!(program.signals[id.index()], Signal::Pointer(..));
-    program.pointer_signals =
-        (0..program.signals.len()).map(SignalId::from_index).filter(is_of_pointer).collect();
     let is_of_hovering = |signal: &Signal| {
         matches!(signal, Signal::Pointer(PointerEvent::Entered | PointerEvent::Left, _))
     };

@@ -56,27 +56,18 @@ impl Debugger {
 impl TestPlan {
     /// `stem` is the script's file name without `.json`.
     pub fn make(&self, stem: &str) -> Result<SavedTest, String> {
-        let levels = [
-            (TraceLevel::Changes, "changes", LONGEST_DETAILED),
-            (TraceLevel::Events, "events", MAX_FILE_BYTES),
-        ];
-        let made =
-            levels.into_iter().find_map(|(level, name, most)| self.play(stem, level, name, most));
+        let levels =
+            [(TraceLevel::Changes, LONGEST_DETAILED), (TraceLevel::Events, MAX_FILE_BYTES)];
+        let made = levels.into_iter().find_map(|(level, most)| self.play(stem, level, most));
         made.ok_or_else(|| "this play is too long for a test; go back to an earlier step".into())
     }
 
-    fn play(
-        &self,
-        stem: &str,
-        level: TraceLevel,
-        level_name: &str,
-        longest: usize,
-    ) -> Option<SavedTest> {
+    fn play(&self, stem: &str, level: TraceLevel, longest: usize) -> Option<SavedTest> {
         let Start { game, seed, saves, script } = &self.start;
         let tracer = Tracer::new(TraceOptions { level, ..TraceOptions::default() });
         let mut play = self.start.play(tracer);
         let mut recording =
-            Recording::new(*seed, saves, game.catalog(), stem).with_trace_level(level_name);
+            Recording::new(*seed, saves, game.catalog(), stem).with_trace_level(level.name());
         let (mut runner, mut trace, mut cautions) =
             (script.clone().map(Runner::renewing), String::new(), Vec::new());
         let (mut text, mut files, nothing) = (String::new(), Vec::new(), Tick::default());

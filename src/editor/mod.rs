@@ -32,6 +32,7 @@ pub use session::Session;
 
 use crate::authoring::edit::Edit;
 use crate::debug::NodeName;
+use crate::format::GAME_FILE;
 use canvas::Gesture;
 use dialogs::Dialog;
 use field::FieldEditor;
@@ -40,8 +41,6 @@ use open_graph::OpenGraph;
 use palette::Palette;
 use panels::Panels;
 use project::Errand;
-
-const GAME_FILE: &str = "game.json";
 
 pub struct Editor {
     project: Project,

@@ -72,10 +72,11 @@ impl Play {
             Some(carried) => &carried[..],
             None if program.signal(&Signal::Event(event.into())).is_some() => &[],
             None => {
-                let heard = program.signals.iter().filter_map(|signal| {
-                    if let Signal::Event(name) = signal { Some(&**name) } else { None }
-                });
-                return Err(no_such("event", event, declared.names().chain(heard)));
+                return Err(no_such(
+                    "event",
+                    event,
+                    declared.names().chain(program.heard_events()),
+                ));
             }
         };
         let mut values: Vec<_> = carried.iter().map(|(_, ty)| ty.empty()).collect();

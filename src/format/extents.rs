@@ -60,7 +60,7 @@ impl<'a> Extents<'a> {
     pub fn weight(&self) -> usize {
         let raw = |id: usize| self.raw(ValueId(id as u32));
         let may_name_expression = |key: &str| match key.strip_prefix('"') {
-            Some("expr\"" | "variable\"" | "expect\"" | "until\"" | "print\"" | "set\"") => true,
+            Some(key) if super::EXPRESSION_KEYS.contains(&key.trim_end_matches('"')) => true,
             Some(key) => key.len() < 50 && key.contains("\\u00"),
             None => false,
         };

@@ -22,8 +22,7 @@ pub struct GameFile {
     /// The game's name, which is the window's title.
     pub name: String,
     /// What the game is.
-    #[serde(rename = "about")]
-    pub _about: Option<String>,
+    pub about: Option<String>,
     /// Warnings that are meant, about what this file declares.
     #[serde(default)]
     pub allow: Vec<Lint>,

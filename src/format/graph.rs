@@ -54,8 +54,8 @@ pub struct GraphFile {
     #[serde(default)]
     pub comments: Named<String>,
     /// Where an editor draws each node and comment: `[x, y]` by id.
-    #[serde(default, rename = "layout")]
-    pub _layout: Named<[f64; 2]>,
+    #[serde(default)]
+    pub layout: Named<[f64; 2]>,
 }
 
 /// A node: its `type`, and what is in its ports.

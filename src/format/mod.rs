@@ -50,3 +50,11 @@ impl schemars::JsonSchema for Version {
         schemars::json_schema!({ "const": FORMAT, "description": "The version of the file format." })
     }
 }
+
+/// The file that makes a folder a game.
+pub const GAME_FILE: &str = "game.json";
+/// The keys of graphs and scripts whose text is an expression.
+pub const EXPRESSION_KEYS: [&str; 7] =
+    ["expr", "variable", "canvas", "expect", "until", "print", "set"];
+/// The keys that are taken for flow outputs in a node of unknown type.
+pub const USUAL_FLOWS: [&str; 5] = ["true", "false", "body", "steps", "next"];

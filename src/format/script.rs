@@ -174,6 +174,7 @@ pub struct PointerPosition(pub Spanned<Json>);
 /// A button of the pointer. A touch is the left button.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Button {
     /// The main button.
     #[default]
@@ -192,6 +193,7 @@ impl Button {
 /// How much a trace shows. Each level shows all that those before it do.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum TraceLevel {
     /// Inputs, timers and events, who hears them, logged lines and errors.
     Events,
@@ -202,4 +204,13 @@ pub enum TraceLevel {
     Nodes,
     /// Also the value of every data node.
     Values,
+}
+
+impl TraceLevel {
+    pub(crate) const ALL: [TraceLevel; 4] =
+        [Self::Events, Self::Changes, Self::Nodes, Self::Values];
+
+    pub(crate) fn name(self) -> &'static str {
+        ["events", "changes", "nodes", "values"][self as usize]
+    }
 }

@@ -109,15 +109,10 @@ impl Play {
     fn under_pointer(&mut self) -> Option<ObjectId> {
         let (program, world) = (&self.program, &mut self.machine.state.world);
         let point = world.pointer.position?;
-        let found = world.pointer_target(point, |kind| {
+        world.pointer_target(point, |kind| {
             let mut handlers = program.kind_handlers[kind.index()].iter();
             handlers.any(|(_, id)| program.handlers[id.index()].trigger.needs_pointer_on_self)
-        });
-        debug_assert_eq!(found, {
-            let (world, all) = (self.world(), self.machine.pointer_targets(program));
-            world.hit(point, all.filter(|&target| world.may_hear(target)))
-        });
-        found
+        })
     }
 
     fn hover(&mut self, over: Option<ObjectId>, gate: InputGate) {

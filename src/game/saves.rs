@@ -58,6 +58,20 @@ impl Decoder<'_> {
         self.nested(json, 0)
     }
 
+    /// The same for the save with this name, which must fit the saved variable of that name if there is one. One
+    /// that is refused takes no room.
+    pub fn saved(&mut self, name: &str, json: &Spanned<Json>) -> Result<Value, Box<Diagnostic>> {
+        let room = self.room;
+        let fitting = self.value(json).and_then(|value| match self.catalog.saved_type(name) {
+            Some(ty) if !ty.holds(&value) => {
+                let message = format!("expected {}, found {}", ty.described(), value.described());
+                Err(Box::new(Diagnostic::error(json.span, message)))
+            }
+            _ => Ok(value),
+        });
+        fitting.inspect_err(|_| self.room = room)
+    }
+
     fn nested(&mut self, json: &Spanned<Json>, depth: u32) -> Result<Value, Box<Diagnostic>> {
         let wrong = |message: &str| Box::new(Diagnostic::error(json.span, message));
         let value = match &json.value {

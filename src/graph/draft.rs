@@ -44,7 +44,7 @@ impl<'a> Draft<'a> {
     /// What is written in each flow output, whether or not it names a node.
     pub fn exits(&self) -> Vec<(Exit, &'a Spanned<Json>)> {
         // A node of unknown type keeps the usual outputs, so that the nodes after it are checked.
-        let usual = ["true", "false", "body", "steps", "next"];
+        let usual = crate::format::USUAL_FLOWS;
         let own = self.node.iter().flat_map(|node| &node.flows).map(|flow| flow.name);
         let names = own.chain(usual.into_iter().filter(|_| self.node.is_none()));
         let mut exits = Vec::new();

@@ -1,4 +1,4 @@
-//! The file system. Nothing above this module touches it.
+//! The file system, and the sound device.
 
 #[cfg(feature = "cli")]
 mod changes;

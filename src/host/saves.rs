@@ -83,7 +83,6 @@ impl SaveFolder {
                     notes.push(format!(
                         "the game starts without a save that cannot be read: {problem}"
                     ));
-                    decoder.room = room;
                     self.damaged.insert(path);
                 }
             }
@@ -157,18 +156,8 @@ fn decode(
     let file: Option<SaveFile> =
         read_file(path.display().to_string(), contents, &mut sources, &mut diagnostics);
     if let Some(file) = file.filter(|_| !diagnostics.has_errors()) {
-        match decoder.value(&file.value) {
-            Ok(value) => {
-                match decoder.catalog.saved_type(&file.name).filter(|ty| !ty.holds(&value)) {
-                    Some(ty) => {
-                        _ = diagnostics.error(
-                            file.value.span,
-                            format!("expected {}, found {}", ty.described(), value.described()),
-                        )
-                    }
-                    None => return Ok((file.name.into(), value)),
-                }
-            }
+        match decoder.saved(&file.name, &file.value) {
+            Ok(value) => return Ok((file.name.into(), value)),
             Err(error) => _ = diagnostics.push(*error),
         }
     }

@@ -14,7 +14,11 @@ pub fn nodes() -> Vec<Node> {
         )
         .effect()
         .input(name())
-        .input(Port::data("value", Type::Any, "What to keep: anything but an object or a sprite."))
+        .input(Port::data(
+            "value",
+            Type::Any,
+            "What to keep: anything but an object, a sprite or a tilemap.",
+        ))
         .example(Example::flow(
             r#""keep": { "type": "save_value", "name": "best", "value": 120, "next": "say" }
                 "say": { "type": "log", "value": { "expr": "saved_value('best')" } }"#,

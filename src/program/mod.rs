@@ -43,7 +43,6 @@ pub struct Program {
     /// By kind: its handlers in order of signal, and for one signal in the order they fire.
     pub kind_handlers: Vec<Vec<(SignalId, HandlerId)>>,
     pub signals: IndexSet<Signal, FxBuildHasher>,
-    pub pointer_signals: Vec<SignalId>,
     /// Whether any trigger listens for the pointer entering or leaving an object.
     pub hears_hovering: bool,
     /// The ids of the signals that actions send, if any trigger listens.
@@ -95,6 +94,14 @@ pub struct Handler {
 impl Program {
     pub fn signal(&self, signal: &Signal) -> Option<SignalId> {
         self.signals.get_index_of(signal).map(SignalId::from_index)
+    }
+
+    /// The events that triggers listen for, once for each trigger.
+    pub fn heard_events(&self) -> impl Iterator<Item = &str> {
+        self.handlers.iter().filter_map(|handler| match &handler.trigger.signal {
+            Signal::Event(name) => Some(&**name),
+            _ => None,
+        })
     }
 
     pub fn graph(&self, site: Site) -> &Graph {

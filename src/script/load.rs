@@ -15,7 +15,6 @@ use crate::format::{
 use crate::game::Game;
 use crate::game::saves::Decoder;
 use crate::graph::Snippets;
-use crate::registry::Signal;
 use crate::vm::trace::{
     TraceOptions, check_cell_filter, check_element_filter, check_graph_filter, check_object_filter,
     parse_steps,
@@ -379,18 +378,15 @@ impl Reader<'_> {
     }
 
     fn send(&mut self, event: &Spanned<String>, entry: &CommandEntry) {
-        let program = self.game.program(false);
-        let heard = program.handlers.iter().filter_map(|handler| match &handler.trigger.signal {
-            Signal::Event(name) => Some(&**name),
-            _ => None,
-        });
-        if !heard.clone().any(|name| *name == event.value)
+        let (program, diagnostics) = (self.game.program(false), &mut self.snippets.diagnostics);
+        if !program.heard_events().any(|name| *name == event.value)
             && !self.allowed.contains(&Lint::Unheard)
-            && self.snippets.diagnostics.is_explaining()
         {
+            let help = diagnostics
+                .is_explaining_warnings()
+                .then(|| suggestion(event, program.heard_events()));
             let message = format!("no trigger listens for the event {}", quoted(event));
-            self.snippets.diagnostics.warn(Lint::Unheard, event.span, message).help =
-                suggestion(event, heard);
+            diagnostics.warn(Lint::Unheard, event.span, message).help = help.flatten();
         }
         let target = entry.target.as_ref().map(|target| self.snippets.input(target, &Type::Object));
         let values = self.snippets.event_values(

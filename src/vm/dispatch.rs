@@ -405,14 +405,4 @@ impl Machine {
         objects.retain(|&object| self.state.world.objects.exists(object));
         objects
     }
-
-    /// Every object that has a trigger for the pointer being on it.
-    pub fn pointer_targets(&self, program: &Program) -> impl Iterator<Item = ObjectId> {
-        let listeners =
-            program.pointer_signals.iter().flat_map(|&signal| self.state.listeners.of(signal));
-        let on_self = listeners.filter(|listener| {
-            program.handlers[listener.handler.index()].trigger.needs_pointer_on_self
-        });
-        on_self.map(|listener| listener.object)
-    }
 }

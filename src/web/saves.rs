@@ -3,7 +3,7 @@
 //! As on disk, nothing is lost: an item that cannot be read, or that another tab has written since, is
 //! set aside before its key is used again.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use serde::Deserialize;
@@ -11,7 +11,7 @@ use serde_json::json;
 
 use super::page;
 use crate::base::words::quoted;
-use crate::base::{Diagnostics, Sources, Value};
+use crate::base::{Diagnostics, Sources, Text, Value};
 use crate::format::{FORMAT, Json, Spanned, Version, read_file};
 use crate::game::Play;
 use crate::game::saves::{Decoder, SavedValues, encode};
@@ -21,6 +21,7 @@ use crate::world::{self, Catalog};
 /// A page may be closed at any moment, so saves are written at once, unless that would take more than
 /// one part in this many of the time.
 const SHARE_OF_TIME: u32 = 20;
+const RETRY_TIME: Duration = Duration::from_millis(500);
 
 #[derive(Deserialize)]
 struct Item {
@@ -34,6 +35,8 @@ pub struct Saves {
     prefix: String,
     /// By name, what each sound item held when it was last read or written.
     known: BTreeMap<String, String>,
+    /// The names that could not be written, and are tried again.
+    owed: BTreeSet<Text>,
     rests_until: Duration,
 }
 
@@ -58,7 +61,11 @@ impl Saves {
                 )),
             }
         }
-        (Self { prefix, known, rests_until: Duration::ZERO }, values, problems)
+        (
+            Self { prefix, known, owed: BTreeSet::new(), rests_until: Duration::ZERO },
+            values,
+            problems,
+        )
     }
 
     pub fn is_rested(&self) -> bool {
@@ -68,13 +75,22 @@ impl Saves {
     /// Writes what the play has saved since the last time. Gives a line for each problem.
     pub fn write(&mut self, play: &mut Play) -> Vec<String> {
         let (start, mut problems) = (now(), Vec::new());
-        for name in play.take_unwritten_saves() {
+        let owed = std::mem::take(&mut self.owed);
+        for name in &play.take_unwritten_saves() | &owed {
             let value = encode(&play.world().saves.values[&name], &play.world().catalog);
             let written =
                 self.write_item(&name, json!({ "format": FORMAT, "value": value }).to_string());
-            let failure = |cause| Some(format!("cannot save {}: {cause}", quoted(&name)));
-            problems.extend(written.unwrap_or_else(failure));
             self.rests_until = start + now().saturating_sub(start) * SHARE_OF_TIME;
+            match written {
+                Ok(note) => problems.extend(note),
+                Err(cause) => {
+                    let is_new = !owed.contains(&name);
+                    problems
+                        .extend(is_new.then(|| format!("cannot save {}: {cause}", quoted(&name))));
+                    self.owed.insert(name);
+                    self.rests_until += RETRY_TIME;
+                }
+            }
         }
         problems
     }
@@ -101,6 +117,5 @@ impl Saves {
 fn decode(name: &str, text: &str, decoder: &mut Decoder) -> Option<Value> {
     let mut diagnostics = Diagnostics::default();
     let item: Item = read_file(name.into(), Ok(text), &mut Sources::default(), &mut diagnostics)?;
-    let value = decoder.value(&item.value).ok().filter(|_| !diagnostics.has_errors())?;
-    decoder.catalog.saved_type(name).is_none_or(|ty| ty.holds(&value)).then_some(value)
+    (!diagnostics.has_errors()).then(|| decoder.saved(name, &item.value).ok())?
 }

@@ -61,7 +61,7 @@ impl Visit {
                 Effect::ChoosePicture => self.wants_picture = true,
                 Effect::Sound(cue) => self.speaker.play(cue),
                 Effect::SavePicture { name, png } => self.download(&name, &png),
-                Effect::Quit => {}
+                Effect::Quit | Effect::Action { .. } => {}
             }
         }
         let errors = self.play.errors();

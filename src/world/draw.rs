@@ -80,7 +80,7 @@ impl Transform {
     const LARGEST: f64 = 1e6;
     const LARGEST_TEXT: f64 = 512.0;
     /// Laying text out is slow, and every move of the pointer asks each object whether it is hit.
-    const LONGEST_HIT_TEXT: usize = 256;
+    pub(super) const LONGEST_HIT_TEXT: usize = 256;
 
     pub fn shows(&self) -> bool {
         self.visible

@@ -46,8 +46,8 @@ fn signatures(game: &Game, play: &mut Play, script: &Script, runtime: Runtime, o
         (script.seed(), script.warnings(), script.run(play));
     let TraceOptions { level, objects, graphs, elements, cells, steps, .. } =
         script.trace_options().clone();
-    let _: ([Vec<String>; 3], Vec<[u32; 2]>, Option<RangeInclusive<u64>>) =
-        ([objects, graphs, elements], cells, steps);
+    let _: [Vec<String>; 3] = [objects, graphs, elements];
+    let _: (Vec<[u32; 2]>, Option<RangeInclusive<u64>>) = (cells, steps);
     let _ = [level, TraceLevel::Events, TraceLevel::Changes, TraceLevel::Nodes, TraceLevel::Values];
 
     let (key, at): (Key, [f64; 2]) = (Key::named("A").unwrap(), [0.0; 2]);

@@ -7,11 +7,11 @@ use serde_json::Value;
 
 use super::Slot;
 use crate::base::words::{continues_identifier, starts_identifier};
+use crate::format::USUAL_FLOWS;
 use crate::nodes;
 use crate::registry::{NameOf, PortType, Sort};
 
 /// What the keys of a node of unknown type are taken for.
-const USUAL_FLOWS: [&str; 5] = ["true", "false", "body", "steps", "next"];
 const USUAL_VALUES: [&str; 3] = ["args", "values", "instance"];
 
 #[derive(Clone, Copy, PartialEq)]

@@ -29,4 +29,4 @@ pub use reload::Keep;
 pub use slot::Slot;
 pub use workspace::{Change, Workspace};
 
-const GAME_FILE: &str = "game.json";
+use crate::format::GAME_FILE;

@@ -97,13 +97,10 @@ Examples:
   wireplay run my-game --profile                        Find out what is slow";
 
 fn level_parser() -> impl TypedValueParser<Value = TraceLevel> {
-    use TraceLevel::{Changes, Events, Nodes, Values};
-    const LEVELS: [(&str, TraceLevel); 4] =
-        [("events", Events), ("changes", Changes), ("nodes", Nodes), ("values", Values)];
     let level = |name: String| {
-        LEVELS.into_iter().find(|(known, _)| *known == name).map_or(Nodes, |(_, level)| level)
+        TraceLevel::ALL.into_iter().find(|level| level.name() == name).unwrap_or_default()
     };
-    PossibleValuesParser::new(LEVELS.map(|(name, _)| name)).map(level)
+    PossibleValuesParser::new(TraceLevel::ALL.map(TraceLevel::name)).map(level)
 }
 
 fn parse_cell(written: &str) -> Result<[u32; 2], &'static str> {

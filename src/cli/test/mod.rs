@@ -56,10 +56,8 @@ pub fn test(arguments: &Arguments) -> Result<Ending, Refusal> {
         }
         (found, ..) => (found?, arguments.filter.clone().unwrap_or_default()),
     };
-    let writable = found.on_disk();
-    if arguments.update && writable.is_none() {
-        let help = "copy it first, with `wireplay new FOLDER --from NAME`".to_string();
-        return Err(Refusal::with_help("a built-in game's snapshots cannot be updated", help));
+    if arguments.update {
+        found.to_change()?;
     }
     let (game, reads) = load_noting(found.folder());
     let game = game?;

@@ -71,7 +71,11 @@ impl<'a> Builder<'a, '_> {
                 name,
                 globals.names(),
             );
-            error.help.get_or_insert_with(|| "declare it under `variables` in game.json".into());
+            let declare = "declare it under `variables` in game.json";
+            error.help = Some(match error.help.take() {
+                Some(others) if others.starts_with("expected") => format!("{others}; or {declare}"),
+                near => near.unwrap_or(declare.into()),
+            });
             return Operand::invalid(span);
         };
         self.vertex(Operation::Global(id), globals[id].ty.clone(), Vec::new(), span)

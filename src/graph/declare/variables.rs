@@ -69,6 +69,9 @@ pub fn declare_global(
         Json::Boolean(true) if name.len() > Saves::LONGEST_NAME => {
             format!("a saved variable's name has at most {} bytes", Saves::LONGEST_NAME)
         }
+        Json::Boolean(true) if catalog.saved.len() == Saves::MOST => {
+            format!("a game has at most {} saves", Saves::MOST)
+        }
         Json::Boolean(true) => return catalog.saved.push(id),
         _ => "expected `true` or `false`".into(),
     };

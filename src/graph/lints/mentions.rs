@@ -91,7 +91,7 @@ impl Found {
             }
             let Some(text) = json.as_text() else { continue };
             let mention = match (ty, key.as_str()) {
-                (_, "expr" | "variable" | "canvas" | "expect" | "until" | "print" | "set") => {
+                (_, key) if crate::format::EXPRESSION_KEYS.contains(&key) => {
                     self.add_expression(text);
                     continue;
                 }

@@ -25,7 +25,6 @@ pub fn check(subject: &Subject, diagnostics: &mut Diagnostics) {
     let graphs: Vec<_> = units.chain(subject.followers.iter().map(|graph| (graph, None))).collect();
     let growing: BTreeSet<Option<TableId>> =
         graphs.iter().flat_map(|(graph, _)| growing_tables(graph)).collect();
-    let mut explained = 0;
     for (graph, unit) in graphs {
         for vertex in graph.model.node_indices() {
             let Some((text, what, known)) =
@@ -40,12 +39,9 @@ pub fn check(subject: &Subject, diagnostics: &mut Diagnostics) {
             };
             if !is_allowed {
                 let message = format!("there is no {what} {}", quoted(name));
-                let warning =
-                    diagnostics.warn(Lint::UnknownName, graph.model[text].place.clone(), message);
-                warning.help = (explained < Diagnostics::MOST_SHOWN)
-                    .then(|| suggestion(name, known))
-                    .flatten();
-                explained += 1;
+                let help = diagnostics.is_explaining_warnings().then(|| suggestion(name, known));
+                let place = graph.model[text].place.clone();
+                diagnostics.warn(Lint::UnknownName, place, message).help = help.flatten();
             }
         }
     }

@@ -5,10 +5,6 @@ use crate::base::vectors::{Vector, dot, minus};
 use crate::base::{Id, KindId, ObjectId};
 use crate::world::{Object, Presence, Status, Transform, World};
 
-/// Laying text out is slow, so a longer one is taken to reach as far as any can.
-const LONGEST_MEASURED_TEXT: usize = 256;
-const FURTHEST_TEXT: f64 = 1e8;
-
 /// The objects that the pointer can be on. Changes are only listed until it is next looked for.
 #[derive(Clone, Debug, Default)]
 pub struct Targets {
@@ -59,8 +55,8 @@ fn reach(transform: &Transform) -> Option<f64> {
     let area = transform.area();
     let corner = if area.width != 0.0 && area.height != 0.0 {
         [area.width / 2.0, area.height / 2.0]
-    } else if transform.text.len() > LONGEST_MEASURED_TEXT {
-        [FURTHEST_TEXT; 2]
+    } else if transform.text.len() > Transform::LONGEST_HIT_TEXT {
+        return None;
     } else {
         let text = transform.text_block()?.layout().bounds();
         [text.x.abs().max(text.x + text.width), text.y.abs().max(text.y + text.height)]

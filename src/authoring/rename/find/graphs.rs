@@ -47,7 +47,7 @@ impl<'a> Finder<'a> {
                 self.declare(graph.member(sort, name), name.span);
             }
         }
-        for (id, _) in file._layout.iter() {
+        for (id, _) in file.layout.iter() {
             self.refer(graph.member(Sort::Node, id), id.span);
         }
         let locals = file.locals.iter().map(|(name, _)| (name.as_str(), Sort::Local));
