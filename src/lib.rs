@@ -23,6 +23,9 @@
     allow(dead_code, unused_imports, reason = "only the command uses some parts")
 )]
 
+#[cfg(all(test, feature = "cli"))]
+#[path = "../tests/agreement/mod.rs"]
+mod agreement;
 mod assets;
 #[cfg(feature = "cli")]
 mod authoring;
