@@ -2,11 +2,10 @@
 
 use egui::{CollapsingHeader, RichText, Ui};
 
-use super::graph::choice_menu;
 use super::none_yet;
 use crate::base::{Id, ObjectId};
 use crate::debug::Settable;
-use crate::editor::widgets::{Entry, caption, icon_button, rounded, section};
+use crate::editor::widgets::{Entry, caption, choice_menu, icon_button, rounded, section};
 use crate::editor::{Editor, style};
 use crate::graph::Operation;
 use crate::program::Program;
@@ -62,8 +61,7 @@ impl Editor {
         });
         let globals: Vec<Row> =
             row(world, "state", Subject::State).into_iter().chain(globals).collect();
-        let running =
-            halt.and_then(|halt| halt.this.map(Instance::Object).or(halt.cell.map(Instance::Cell)));
+        let running = halt.and_then(|halt| halt.instance());
         let chosen = debugger.focus().instance;
         if !held.is_empty() {
             section(ui, "In this flow", |_| {});
@@ -102,10 +100,8 @@ impl Editor {
         };
         let objects = std::cell::LazyCell::new(|| {
             let mut objects = world.objects.in_order();
-            objects.sort_by_key(|id| {
-                world.catalog.kinds[world.objects.slots[id.slot as usize].kind]
-                    .components
-                    .is_empty()
+            objects.sort_by_key(|&id| {
+                world.catalog.kinds[world.objects[id].kind].components.is_empty()
             });
             objects
                 .into_iter()

@@ -23,6 +23,12 @@ pub enum Instance {
     Cell(Spot),
 }
 
+impl Instance {
+    pub fn object(self) -> Option<ObjectId> {
+        if let Self::Object(object) = self { Some(object) } else { None }
+    }
+}
+
 /// The last run of a node.
 #[derive(Clone, Debug, Default)]
 pub struct Seen {
@@ -105,10 +111,7 @@ fn port_names(program: &Program, catalog: &Catalog, graph: GraphId, vertex: &Ver
             .map(|(name, _)| entry("values", name))
             .collect(),
         Operation::Create(members) => {
-            let start = |member: &Member| match *member {
-                Member::Field(field) => entry("instance", catalog.fields.name(field)),
-                Member::Property(property) => entry("instance.transform", property.name()),
-            };
+            let start = |member: &Member| entry("instance", &member.written(catalog));
             own.take(1).chain(members.iter().map(start)).collect()
         }
         _ => own.collect(),
