@@ -49,7 +49,7 @@ fn idlers() -> [(&'static str, Value, Value); 7] {
 }
 
 /// In each step `listeners` objects hear a broadcast from one that moves, and has a collider, a pointer
-/// trigger and a property that follows an expression. The pointer is still.
+/// trigger and a property that follows an expression. It turns one more listener off or on. The pointer is still.
 fn play(listeners: u32, idlers: u32, transform: &Value, nodes: &Value) -> Play {
     let game = json!({
         "objects": {
@@ -63,11 +63,12 @@ fn play(listeners: u32, idlers: u32, transform: &Value, nodes: &Value) -> Play {
             "Listener": { "components": ["Listen"] },
             "Idler": { "components": ["Idle"], "transform": transform }
         },
-        "scene": [{ "object": "Main" }]
+        "scene": [{ "object": "Main" }, { "object": "Listener", "name": "Blinker" }]
     });
     let call = json!({ "component": "Call", "nodes": {
         "tick": { "type": "on_step", "next": "call" },
-        "call": { "type": "broadcast", "event": "news" },
+        "call": { "type": "broadcast", "event": "news", "next": "blink" },
+        "blink": { "type": "set_variable", "variable": "placed('Blinker').transform.active", "value": { "expr": "step() % 2 == 0" } },
         "meet": { "type": "on_overlap" },
         "over": { "type": "on_pointer", "when": "entered" }
     } });
