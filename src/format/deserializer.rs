@@ -20,7 +20,7 @@ use crate::base::{Diagnostic, Diagnostics, FileId, Span};
 /// How deep JSON may nest.
 const MAX_DEPTH: u32 = 64;
 /// The most items in one array. An item of a few bytes may be read as a struct of a thousand.
-const MAX_ITEMS: usize = 2_000_000;
+const MAX_ITEMS: usize = 1_500_000;
 const FEW_KEYS: usize = 16;
 
 pub struct Reader<'a> {

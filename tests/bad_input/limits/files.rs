@@ -126,7 +126,7 @@ pub fn limits() -> Vec<Limit> {
             scratch
         })
         .slow(),
-        limit("Items in one JSON array", 2_000_000, "more than 2,000,000 items", |count| {
+        limit("Items in one JSON array", 1_500_000, "more than 1,500,000 items", |count| {
             let (scratch, commands) = (declaring(json!({})), r#"{"steps":1},"#.repeat(count));
             scratch.write("game/tests/t.json", format!(r#"{{"format":1,"script":[{commands}]}}"#));
             scratch
