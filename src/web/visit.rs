@@ -61,7 +61,8 @@ impl Visit {
                 Effect::ChoosePicture => self.wants_picture = true,
                 Effect::Sound(cue) => self.speaker.play(cue),
                 Effect::SavePicture { name, png } => self.download(&name, &png),
-                Effect::Quit => {}
+                // This player has no nodes of a host, so it gets none of their actions.
+                Effect::Quit | Effect::Action { .. } => {}
             }
         }
         let errors = self.play.errors();
