@@ -72,14 +72,20 @@ impl Collector {
     }
 
     /// macroquad reports a release when a drag comes back into the window with its button still down.
+    /// So a release is true only if a press comes next, or nothing does and the button is up.
     fn drop_false_releases(&mut self) {
-        for (_, held) in BUTTONS.into_iter().filter(|(known, _)| is_mouse_button_down(*known)) {
-            let is_press =
-                |input: &Input| matches!(input, Input::PointerDown(_, button) if *button == held);
-            let since_press = self.inputs.iter().rposition(is_press).unwrap_or(0);
-            let is_release =
-                |input: &mut Input| matches!(input, Input::PointerUp(_, button) if *button == held);
-            self.inputs.extract_if(since_press.., is_release).for_each(drop);
+        for (known, button) in BUTTONS {
+            let mut is_up_after = !is_mouse_button_down(known);
+            self.inputs.reverse();
+            self.inputs.retain(|input| match *input {
+                Input::PointerUp(_, it) if it == button => std::mem::take(&mut is_up_after),
+                Input::PointerDown(_, it) if it == button => {
+                    is_up_after = true;
+                    true
+                }
+                _ => true,
+            });
+            self.inputs.reverse();
         }
     }
 }
