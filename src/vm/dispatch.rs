@@ -122,9 +122,7 @@ impl Machine {
         let op = program.functions[function.index()].op as usize;
         self.cursor =
             this.map_or(Cursor { op, ..Cursor::default() }, |this| self.cursor_on(this, op, 0));
-        if let Err(fault) = self.run_flow(program) {
-            self.abort(program, fault);
-        }
+        self.run_flows(program, Then::GoOn, true);
         let outputs = match &program.graphs[function.index()].outputs[..] {
             [(_, ty)] if let Bank::Scalar(scalar) = ty.bank() => {
                 vec![scalar.value(self.scalars[0])]
@@ -160,6 +158,7 @@ impl Machine {
         Ok(Then::Dispatch)
     }
 
+    #[inline(always)]
     fn audience(
         &self,
         program: &Program,
@@ -176,6 +175,7 @@ impl Machine {
         )
     }
 
+    #[inline(always)]
     pub(super) fn push_dispatch(
         &mut self,
         audience: Audience,
@@ -209,30 +209,38 @@ impl Machine {
     }
 
     /// Runs until the outermost dispatch has ended.
-    pub(super) fn run(&mut self, program: &Program, mut then: Then) {
+    pub(super) fn run(&mut self, program: &Program, then: Then) {
+        self.run_flows(program, then, false);
+    }
+
+    /// The one caller of the functions that run a flow and find the next, so that a short flow pays for no call.
+    #[inline(never)]
+    fn run_flows(&mut self, program: &Program, mut then: Then, stops_after_one: bool) {
         loop {
-            let outcome = match then {
-                Then::GoOn => self.run_flow(program),
-                Then::Dispatch => match self.next_flow(program) {
-                    Ok(true) => self.run_flow(program),
+            if let Then::Dispatch = std::mem::replace(&mut then, Then::Dispatch) {
+                match self.next_flow(program) {
+                    Ok(true) => {}
                     Ok(false) => {
                         self.watch_rest();
                         return self.memos.forget();
                     }
                     Err(fault) => {
                         self.abort_start(program, fault);
-                        Ok(())
+                        continue;
                     }
-                },
-            };
-            if let Err(fault) = outcome {
+                }
+            }
+            if let Err(fault) = self.run_flow(program) {
                 self.abort(program, fault);
             }
-            then = Then::Dispatch;
+            if stops_after_one {
+                return;
+            }
         }
     }
 
     /// Runs the flow at the cursor until it ends, waits or starts a dispatch.
+    #[inline(always)]
     fn run_flow(&mut self, program: &Program) -> Outcome {
         loop {
             // Getting the inner loop ready costs more than most actions.
@@ -282,6 +290,7 @@ impl Machine {
 
     /// Puts the cursor on the next flow of the innermost dispatch, or else back on its sender.
     /// Gives false if it had none.
+    #[inline(always)]
     fn next_flow(&mut self, program: &Program) -> Outcome<bool> {
         if let Some(Dispatch { audience: Audience::Cells, .. }) = self.dispatches.last()
             && self.next_visit()?
@@ -404,15 +413,5 @@ impl Machine {
         objects.dedup();
         objects.retain(|&object| self.state.world.objects.exists(object));
         objects
-    }
-
-    /// Every object that has a trigger for the pointer being on it.
-    pub fn pointer_targets(&self, program: &Program) -> impl Iterator<Item = ObjectId> {
-        let listeners =
-            program.pointer_signals.iter().flat_map(|&signal| self.state.listeners.of(signal));
-        let on_self = listeners.filter(|listener| {
-            program.handlers[listener.handler.index()].trigger.needs_pointer_on_self
-        });
-        on_self.map(|listener| listener.object)
     }
 }

@@ -82,6 +82,9 @@ pub struct Tweens(pub BTreeMap<(Variable, Option<usize>), Tween>);
 impl Tweens {
     /// Ends the tweens of an object's variables where they are.
     pub fn stop(&mut self, owner: ObjectId) {
+        if self.0.is_empty() {
+            return;
+        }
         let (first, last) = (Property::ALL[0], Property::ALL[Property::ALL.len() - 1]);
         for (first, last) in [
             (Variable::Field(owner, FieldId(0)), Variable::Field(owner, FieldId(u32::MAX))),

@@ -114,10 +114,14 @@ impl Machine {
         }
     }
 
+    #[inline(always)]
     pub(in crate::vm) fn trace_flow(&mut self, program: &Program, handler: HandlerId) {
-        if self.tracer.is_none() {
-            return;
+        if self.tracer.is_some() {
+            self.tell_of_flow(program, handler);
         }
+    }
+
+    fn tell_of_flow(&mut self, program: &Program, handler: HandlerId) {
         self.meter_flow(program, handler);
         if self.is_tracing() {
             let handler = &program.handlers[handler.index()];
