@@ -46,7 +46,9 @@ pub fn print_styled(styled: &str) {
 fn harmless(text: &str, has_colors: bool) -> Cow<'_, str> {
     let (mut spelled, mut kept_from) = (String::new(), 0);
     for (at, character) in text.match_indices(|c| c != '\n' && c != '\t' && is_unprintable(c)) {
-        if !text[at..].starts_with("\r\n") && !(has_colors && starts_with_color(&text[at..])) {
+        let rest = &text[at..];
+        let is_kept = rest.starts_with("\r\n") || (has_colors && starts_with_color(rest));
+        if !is_kept {
             spelled += &text[kept_from..at];
             spelled.extend(character.encode_utf16().map(|unit| format!("\\u{unit:04x}")));
             kept_from = at + character.len();
