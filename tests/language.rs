@@ -47,15 +47,15 @@ impl Outcome {
     }
 }
 
-pub struct Case {
-    pub game: Value,
-    pub graphs: Vec<Value>,
-    pub script: Vec<Value>,
+pub(crate) struct Case {
+    pub(crate) game: Value,
+    pub(crate) graphs: Vec<Value>,
+    pub(crate) script: Vec<Value>,
     expected: Outcome,
 }
 
 impl Case {
-    pub fn read(lines: &str) -> Case {
+    pub(crate) fn read(lines: &str) -> Case {
         let game = json!({
             "format": 1,
             "name": "Case",
