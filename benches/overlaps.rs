@@ -9,7 +9,7 @@ use wireplay::{Effect, Files, Game};
 
 const COUNTS: [u32; 3] = [1_000, 10_000, 100_000];
 const STEPS: u32 = 30;
-const RUNS: usize = 5;
+const RUNS: usize = 11;
 
 /// Balls of 16 pixels, with a square of 40 by 40 for each, that count their overlaps.
 fn game(count: u32) -> Game {
@@ -65,10 +65,12 @@ fn timed(game: &Game) -> (Duration, String) {
 
 fn main() {
     println!("{:>8} {:>9} {:>10} {:>6}", "objects", "overlaps", "a step", "ratio");
+    let games = COUNTS.map(game);
+    // Taking turns spreads a busy machine's noise over all.
+    let runs: Vec<_> = (0..RUNS).map(|_| games.each_ref().map(timed)).collect();
     let mut before = None;
-    for count in COUNTS {
-        let game = game(count);
-        let (time, overlaps) = (0..RUNS).map(|_| timed(&game)).min().unwrap();
+    for (position, count) in COUNTS.into_iter().enumerate() {
+        let (time, overlaps) = runs.iter().map(|run| run[position].clone()).min().unwrap();
         let ratio = before
             .replace(time)
             .map_or(String::new(), |before| format!("{:.1}", time.div_duration_f64(before)));

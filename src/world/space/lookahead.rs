@@ -53,7 +53,7 @@ impl Lookahead {
         (self.used, self.changes) = (0, space.changes);
         hulls.clear();
         hulls.extend(turns.iter().map(|&(_, id)| {
-            space.known.get(id.slot as usize)?.as_ref().filter(|known| known.id == id)?.hull
+            Some(space.known.get(id.slot as usize)?.as_ref().filter(|known| known.id == id)?.hull)
         }));
         let nowhere = [[f64::INFINITY; 2], [f64::NEG_INFINITY; 2]];
         search.boxes.clear();

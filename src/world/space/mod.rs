@@ -40,7 +40,9 @@ pub struct Space {
     targets: Option<Targets>,
     /// By [`Cast`]: the objects in play, by serial.
     casts: [BTreeMap<u64, ObjectId>; 3],
-    /// By slot: what it last held, if that was in a cast or had a collider.
+    /// By slot: the serial of what it last held, and the casts that it was in.
+    members: Vec<(u64, [bool; 3])>,
+    /// By slot: what it last held, if that had a collider.
     known: Vec<Option<Known>>,
     /// Whether `untested` is kept, since some graph listens for overlaps.
     pub watches_overlaps: bool,
@@ -52,19 +54,18 @@ pub struct Space {
     search: Search,
 }
 
+/// A copy of a collider, which spares a search from looking at its object.
 #[derive(Clone, Copy, Debug)]
 struct Known {
     id: ObjectId,
     serial: u64,
-    casts: [bool; 3],
-    /// A copy of its collider, which spares a search from looking at the object.
-    hull: Option<Hull>,
+    hull: Hull,
 }
 
 impl Known {
-    /// The object, if it has a collider that `hull` meets.
+    /// The object, if `hull` meets it.
     fn met_by(&self, hull: &Hull) -> Option<Aged> {
-        hull.meets(self.hull.as_ref()?).then_some((self.serial, self.id))
+        hull.meets(&self.hull).then_some((self.serial, self.id))
     }
 }
 
@@ -91,7 +92,7 @@ impl Space {
     }
 
     fn note(&mut self, id: ObjectId, object: &Object) {
-        let (transform, slot) = (&*object.transform, id.slot as usize);
+        let transform = &*object.transform;
         let is_here = object.status == Status::Alive && object.is_in_play();
         let has_collider = is_here && transform.collider != Collider::None;
         if let Some(others) = &mut self.others {
@@ -100,28 +101,42 @@ impl Space {
         if let Some(targets) = &mut self.targets {
             targets.note(id.slot, object);
         }
-        let hull = has_collider.then(|| Hull::of(transform));
-        let known = Known { id, serial: object.serial, casts: transform.casts(), hull };
-        let new = (is_here && (has_collider || known.casts.contains(&true))).then_some(known);
-        if new.is_none() && self.known.get(slot).is_none_or(Option::is_none) {
-            return;
+        self.note_casts(id, object.serial, if is_here { transform.casts() } else { [false; 3] });
+        self.note_collider(
+            id.slot,
+            has_collider.then(|| Known { id, serial: object.serial, hull: Hull::of(transform) }),
+        );
+    }
+
+    fn note_casts(&mut self, id: ObjectId, serial: u64, casts: [bool; 3]) {
+        let slot = id.slot as usize;
+        if self.members.len() <= slot {
+            if casts == [false; 3] {
+                return;
+            }
+            self.members.resize(slot + 1, (0, [false; 3]));
         }
-        if self.known.len() <= slot {
-            self.known.resize(slot + 1, None);
-        }
-        let old = std::mem::replace(&mut self.known[slot], new);
-        self.colliders.put(id.slot, hull.map(|hull| hull.body));
+        let (old_serial, old_casts) = std::mem::replace(&mut self.members[slot], (serial, casts));
         for (position, cast) in self.casts.iter_mut().enumerate() {
-            let member = |known: &Option<Known>| {
-                Some(known.as_ref().filter(|it| it.casts[position])?.serial)
-            };
-            if member(&old) != member(&new) {
-                member(&old).map(|serial| cast.remove(&serial));
-                cast.extend(member(&new).map(|serial| (serial, id)));
+            let (old, new) =
+                (old_casts[position].then_some(old_serial), casts[position].then_some(serial));
+            if old != new {
+                old.map(|serial| cast.remove(&serial));
+                cast.extend(new.map(|serial| (serial, id)));
             }
         }
-        let colliders = [&old, &new].into_iter().flatten().filter(|known| known.hull.is_some());
-        for known in colliders.filter(|_| self.watches_overlaps) {
+    }
+
+    fn note_collider(&mut self, slot: u32, new: Option<Known>) {
+        if new.is_none() && self.known.get(slot as usize).is_none_or(Option::is_none) {
+            return;
+        }
+        if self.known.len() <= slot as usize {
+            self.known.resize(slot as usize + 1, None);
+        }
+        let old = std::mem::replace(&mut self.known[slot as usize], new);
+        self.colliders.put(slot, new.map(|known| known.hull.body));
+        for known in [&old, &new].into_iter().flatten().filter(|_| self.watches_overlaps) {
             self.changes += 1;
             if self.untested.last() != Some(&(known.serial, known.id)) {
                 self.untested.push((known.serial, known.id));
