@@ -62,10 +62,18 @@ impl<T> Named<T> {
 
     /// The entries by name. Ids are given in this order, so the order of keys changes nothing.
     pub fn sorted(&self) -> Vec<&(Spanned<String>, T)> {
-        let mut entries: Vec<_> = self.0.iter().collect();
-        entries.sort_by(|a, b| a.0.value.cmp(&b.0.value));
-        entries
+        // The names lie all over memory, so most comparisons are settled by a copy of how they begin.
+        let mut entries: Vec<_> = self.0.iter().map(|entry| (beginning(&entry.0), entry)).collect();
+        entries.sort_by_key(|&(beginning, (name, _))| (beginning, &name.value));
+        entries.into_iter().map(|(_, entry)| entry).collect()
     }
+}
+
+/// The first 16 bytes of a name, as a number that sorts as they do.
+fn beginning(name: &str) -> u128 {
+    let mut bytes = [0; 16];
+    bytes.iter_mut().zip(name.bytes()).for_each(|(place, byte)| *place = byte);
+    u128::from_be_bytes(bytes)
 }
 
 impl Json {
@@ -203,3 +211,22 @@ inline_schema!(Json; |_| true.into());
 inline_schema!(Named<T>, T; |generator| {
     json_schema!({ "type": "object", "additionalProperties": generator.subschema_for::<T>() })
 });
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_sort_as_text_does_however_alike_they_begin() {
+        let long = "sixteen_letters_";
+        let mut names =
+            ["b", "é", "a\0", "ab", "", "a", "Z", &format!("{long}b"), &format!("{long}a"), long];
+        let entry = |name: &str| (Spanned { value: name.into(), span: Span::default() }, ());
+        let named = Named(names.map(entry).into());
+        names.sort_unstable();
+        assert_eq!(
+            named.sorted().iter().map(|(name, ())| name.as_str()).collect::<Vec<_>>(),
+            names
+        );
+    }
+}
