@@ -1,5 +1,7 @@
 //! Who listens for each signal, so that a broadcast costs by its listeners and not by all objects.
 
+use smallvec::SmallVec;
+
 use crate::base::{HandlerId, Id, ObjectId, SignalId};
 use crate::program::{Entry, Program};
 use crate::registry::Signal;
@@ -42,7 +44,8 @@ impl Listener {
 #[derive(Clone, Debug, Default)]
 struct Audience {
     /// In the order they fire. Destroyed objects stay until there are enough to be worth removing.
-    listeners: Vec<Listener>,
+    /// Most events have one listener, and fetching it from elsewhere would cost more than its flow.
+    listeners: SmallVec<[Listener; 1]>,
     destroyed: usize,
 }
 
@@ -112,7 +115,15 @@ impl Listeners {
                 .filter_map(|&(object, handler)| Listener::new(object, objects, handler, program));
             let mut between: Vec<Listener> = kept.copied().chain(renewed).collect();
             between.sort_by_key(|it| it.serial);
-            listeners.splice(range, between);
+            // What follows the range moves once, and only if the count has changed.
+            let (same, more) = between.split_at(between.len().min(range.len()));
+            let end = range.start + same.len();
+            listeners[range.start..end].copy_from_slice(same);
+            if more.is_empty() {
+                listeners.drain(end..range.end);
+            } else {
+                listeners.insert_from_slice(end, more);
+            }
         }
     }
 
