@@ -7,14 +7,14 @@ mod measure;
 #[path = "../tests/bad_input/shapes.rs"]
 mod shapes;
 
-use measure::{ALONE, answer, in_own_process, timed};
+use measure::{ALONE, answer, in_own_process, median_pair, timed};
 use serde_json::json;
 use shapes::{SHAPES, Shape};
 use wireplay::{Effect, Files, Game};
 
 const LENGTHS: [usize; 2] = [5000, 50_000];
 const MOST_GROWTH: f64 = 15.0;
-const RUNS: usize = 7;
+const RUNS: usize = 11;
 
 fn files(shape: &Shape, length: usize) -> Files {
     let game = json!({ "format": 1, "name": "Chain", "variables": { "n": 0 },
@@ -44,13 +44,10 @@ fn main() {
     println!("{:22} {:>8} {:>10} {:>10} {:>6}", "CPU time", "file", "5,000", "50,000", "ratio");
     let mut steepest: f64 = 0.0;
     for shape in &SHAPES {
-        let mut times = [f64::MAX; 2];
-        // Taking turns spreads a busy machine's noise over both. Each starts cold, as a game does.
-        for size in (0..RUNS).flat_map(|_| [0, 1]) {
-            let [seconds] = in_own_process(&[shape.name, &LENGTHS[size].to_string()]);
-            times[size] = times[size].min(1e3 * seconds);
-        }
-        let ([short, long], megabytes) = (times, shape.graph(LENGTHS[1]).len() as f64 / 1e6);
+        // Each starts cold, as a game does.
+        let time = |length: usize| 1e3 * in_own_process::<1>(&[shape.name, &length.to_string()])[0];
+        let [short, long] = median_pair((0..RUNS).map(|_| LENGTHS.map(time)));
+        let megabytes = shape.graph(LENGTHS[1]).len() as f64 / 1e6;
         let growth = long / short;
         println!(
             "{:22} {megabytes:>5.1} MB {short:>7.1} ms {long:>7.1} ms {growth:>6.1}",

@@ -50,3 +50,11 @@ pub fn in_own_process<const N: usize>(arguments: &[&str]) -> [f64; N] {
 pub fn answer(figures: &[f64]) {
     figures.iter().for_each(|figure| println!("{figure}"));
 }
+
+/// Of pairs that were each measured back to back, the one with the median ratio. A shared machine has
+/// slow spells, and the least times of a short and a long run would seldom come from the same spell.
+pub fn median_pair(pairs: impl IntoIterator<Item = [f64; 2]>) -> [f64; 2] {
+    let mut pairs: Vec<_> = pairs.into_iter().collect();
+    pairs.sort_by(|a, b| (a[1] / a[0]).total_cmp(&(b[1] / b[0])));
+    pairs[pairs.len() / 2]
+}

@@ -6,10 +6,10 @@ use serde_json::json;
 use wireplay::Files;
 
 use crate::games::{self, drift, in_rows, maker};
-use crate::measure::{answer, in_own_process, peak, resident, timed};
+use crate::measure::{answer, in_own_process, median_pair, peak, resident, timed};
 
 const STEPS: u32 = 20;
-const RUNS: usize = 5;
+const RUNS: usize = 11;
 
 /// A name, the smaller count, and the game with a count of them.
 type Case = (&'static str, u32, fn(u32) -> Files);
@@ -174,15 +174,11 @@ pub fn report() {
     headings.iter().for_each(|heading| print!(" {heading:>22}"));
     println!();
     for (name, count, _) in CASES {
-        let mut least = [[f64::NAN; 4]; 2];
-        for _ in 0..RUNS {
-            for (count, least) in [count, 10 * count].into_iter().zip(&mut least) {
-                let figures: [f64; 4] = in_own_process(&["tenfold", name, &count.to_string()]);
-                *least = std::array::from_fn(|at| least[at].min(figures[at]));
-            }
-        }
+        let measure = |count: u32| in_own_process::<4>(&["tenfold", name, &count.to_string()]);
+        let runs: Vec<_> = (0..RUNS).map(|_| [count, 10 * count].map(measure)).collect();
         print!("{name:16} {count:>6}");
-        for (few, many) in least[0].into_iter().zip(least[1]) {
+        for column in 0..headings.len() {
+            let [few, many] = median_pair(runs.iter().map(|pair| pair.map(|it| it[column])));
             // A ratio of next to nothing is only noise.
             let ratio = if few < 0.2 { "-".into() } else { format!("×{:.1}", many / few) };
             print!(" {few:>8.1} {many:>7.1} {ratio:>5}");
