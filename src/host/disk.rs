@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 
 use crate::assets::MAX_PICTURE_BYTES;
 use crate::base::Report;
+use crate::base::words::count;
 use crate::format::{Folder, MAX_FILE_BYTES, is_json, is_litter};
 use crate::game::Game;
 use crate::script::Script;
@@ -83,7 +84,7 @@ impl Folder for DiskFolder {
                 let name = entry.file_name().to_string_lossy().into_owned();
                 entries += 1;
                 if entries > MAX_ENTRIES {
-                    return Err(format!("it holds more than {MAX_ENTRIES} files"));
+                    return Err(format!("it holds more than {}", count(MAX_ENTRIES, "file")));
                 }
                 if is_litter(&name) {
                     continue;
