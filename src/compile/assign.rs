@@ -23,7 +23,7 @@ impl Lowering<'_> {
         let Some(cell) = self.cell(variable).filter(is_plain) else {
             let mut target = self.target(variable);
             if appended.is_some() {
-                self.probe_unevaluated(value);
+                self.prepare_append(variable, value);
             }
             let mut value = self.value(appended.unwrap_or(value));
             let change = if appended.is_some() { Change::Append } else { change(operator) };
@@ -83,10 +83,20 @@ impl Lowering<'_> {
         Target { root, path: steps.into_iter().map(access).collect(), is_checked, own }
     }
 
-    /// Tells coverage of the nodes that an append in place stands for.
-    fn probe_unevaluated(&mut self, append: NodeIndex) {
-        let reader = self.code.vertex;
-        let mut passed = vec![self.graph.inputs(append)[0]];
+    /// Stands in for reading the list of an append in place, and tells coverage of the nodes that it skips.
+    fn prepare_append(&mut self, variable: NodeIndex, append: NodeIndex) {
+        let (graph, reader) = (self.graph, self.code.vertex);
+        let list = graph.inputs(append)[0];
+        let mut passed = vec![list];
+        // A list that is not there must fail first, and at its own node.
+        let is_of_another_node =
+            |vertex: NodeIndex| graph.model[vertex].place.node != graph.model[variable].place.node;
+        if self.cell(variable).is_none() && self.may_hold(append, is_of_another_node) {
+            let list = self.value(list);
+            self.act(Action::Push(vec![list]));
+            self.act(Action::Pop(vec![None]));
+            passed.clear();
+        }
         self.code.vertex = append;
         self.probe(&[]);
         while let Some(vertex) = passed.pop() {
@@ -108,16 +118,17 @@ impl Lowering<'_> {
             && !self.analysis.work.is_shared(value)
             && self.is_same_read(variable, list, 8)
             // In place, the list is looked for after the item is read, so one that is not there would cost a draw.
-            && (self.cell(variable).is_some() || !self.may_draw(item)))
+            && (self.cell(variable).is_some()
+                || !self.may_hold(item, |vertex| self.graph.operation(vertex).is_random())))
         .then_some(item)
     }
 
-    /// Whether reading a vertex may draw a random number. A large calculation is taken to.
-    fn may_draw(&self, vertex: NodeIndex) -> bool {
+    /// Whether a calculation has a vertex that passes a test. A large one is taken to.
+    fn may_hold(&self, vertex: NodeIndex, test: impl Fn(NodeIndex) -> bool) -> bool {
         let mut unseen = vec![vertex];
         for _ in 0..64 {
             let Some(vertex) = unseen.pop() else { return false };
-            if self.graph.operation(vertex).is_random() {
+            if test(vertex) {
                 return true;
             }
             unseen.extend(self.graph.inputs(vertex));
