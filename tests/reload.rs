@@ -111,7 +111,7 @@ fn objects_keep_their_variables_and_references_when_the_scene_changes() {
     author.game["scene"] = json!([place("Newcomer"), place("Eaten"), { "object": "Main" }, { "object": "Coin", "name": "First", "transform": { "position": [5, 6] } }]);
     assert_eq!(author.save(), ["`Leaving` has left the scene"]);
     assert_eq!(author.run(json!([])), ["start Newcomer"]);
-    assert_eq!(author.show("[$all, $prize]"), "[[Coin#4, First, a destroyed object, Eaten], Coin]");
+    assert_eq!(author.show("[$all, $prize]"), "[[Coin#4, First, a destroyed Coin, Eaten], Coin]");
     assert_eq!(author.show("[exists($all[2]), exists($all[3]), $all[0].size, $all[1].size, $all[0].added, @$all[1].worth]"), "[false, false, 4, 1, 8, 3]");
     assert_eq!(
         author.show("[$all[1].transform.depth, $all[1].transform.position]"),
@@ -258,4 +258,21 @@ fn a_row_with_no_name_is_followed_when_another_is_put_before_it() {
     );
     author.game["tables"] = foes(&[2, 5]);
     assert!(author.save().contains(&"a row of `Foes` that play had changed is gone".into()));
+}
+
+#[test]
+fn a_destroyed_object_keeps_its_kind() {
+    let main = json!({ "component": "Main", "nodes": {
+        "start": { "type": "on_start", "next": "make" },
+        "make": { "type": "create_object", "object": "Ball", "next": "keep" },
+        "keep": { "type": "set_variable", "variable": "$ball", "value": { "from": "make" }, "next": "drop" },
+        "drop": { "type": "destroy_object", "target": { "from": "make" } } } });
+    let game = json!({ "variables": { "ball": { "type": "object" } },
+        "objects": { "Main": { "components": ["Main"] }, "Ball": {} } });
+    let mut author = Author::new(game, vec![main]);
+    author.run(json!([{ "steps": 1 }]));
+    for _ in 0..3 {
+        assert_eq!(author.show("text($ball, ', ', kind_of($ball))"), "a destroyed Ball, Ball");
+        author.save();
+    }
 }

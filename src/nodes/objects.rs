@@ -52,9 +52,8 @@ fn placed(call: &mut Call) -> Outcome<Value> {
 }
 
 fn kind_of(call: &mut Call) -> Outcome<Value> {
-    let object =
-        call.inputs[0].as_object().and_then(|id| call.world.objects.slots.get(id.slot as usize));
-    Ok(object.map_or(Value::None, |object| Value::Kind(object.kind)))
+    let kind = call.inputs[0].as_object().and_then(|id| call.world.objects.kind_of(id));
+    Ok(kind.map_or(Value::None, Value::Kind))
 }
 
 fn start_position(call: &mut Call) -> Outcome<Value> {

@@ -49,6 +49,8 @@ pub struct Objects {
     pub touched: Vec<u32>,
     /// The first slots are those of placements, which no other object ever takes.
     placements: usize,
+    /// The kind of each destroyed object that a reload has left with no slot, if that kind is still there.
+    left_behind: Vec<Option<KindId>>,
 }
 
 /// How many objects have ever been made.
@@ -86,6 +88,21 @@ impl Objects {
             destroyed: Vec::new(),
             touched: Vec::new(),
             placements,
+            left_behind: Vec::new(),
+        }
+    }
+
+    /// A reference to a destroyed object, unlike every other.
+    pub fn leave_behind(&mut self, kind: Option<KindId>) -> ObjectId {
+        self.left_behind.push(kind);
+        ObjectId::gone(self.left_behind.len() as u32 - 1)
+    }
+
+    /// The kind of an object, even of a destroyed one.
+    pub fn kind_of(&self, id: ObjectId) -> Option<KindId> {
+        match self.slots.get(id.slot as usize) {
+            Some(object) => Some(object.kind),
+            None => *self.left_behind.get(id.generation as usize)?,
         }
     }
 

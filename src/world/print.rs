@@ -12,10 +12,8 @@ impl World {
         if let Some(name) = self.placement(id).and_then(|placement| placement.name.as_ref()) {
             return name.to_string();
         }
-        let Some(slot) = self.objects.slots.get(id.slot as usize) else {
-            return "a destroyed object".into();
-        };
-        let kind = self.catalog.kinds.name(slot.kind);
+        let Some(kind) = self.objects.kind_of(id) else { return "a destroyed object".into() };
+        let kind = self.catalog.kinds.name(kind);
         match self.objects.get(id) {
             Some(object) => format!("{kind}#{}", object.serial_in_kind + 1),
             None => format!("a destroyed {kind}"),

@@ -30,8 +30,13 @@ impl Carrier<'_> {
 
     /// A reference to an object that is no more stays unlike every other.
     pub(super) fn reference(&mut self, object: ObjectId) -> ObjectId {
-        let gone = ObjectId::gone(self.references.len() as u32);
-        *self.references.entry(object).or_insert(gone)
+        if let Some(&known) = self.references.get(&object) {
+            return known;
+        }
+        let kind = self.old.objects.kind_of(object).and_then(|kind| self.kind(kind));
+        let gone = self.new.objects.leave_behind(kind);
+        self.references.insert(object, gone);
+        gone
     }
 
     /// What an object has become, if it still exists.
