@@ -86,7 +86,7 @@ fn every_work_limit_from_zero_leaves_a_game_that_once_failed_sound() {
 #[test]
 fn every_other_limit_leaves_a_generated_game_sound() {
     // A game with more than these from the start would not load.
-    let limits = [(DEPTH, 0), (WAITS, 0), (OBJECTS, 5), (ITEMS, 4), (TEXT, 5), (BYTES, 0)];
+    let limits = [(DEPTH, 0), (WAITS, 0), (OBJECTS, 5), (ITEMS, 4), (TEXT, 6), (BYTES, 0)];
     let mut stops = limits.map(|(limit, _)| (limit.name, 0));
     let least_games = seeds(4);
     for seed in least_games.start..least_games.end + 50 {

@@ -76,7 +76,12 @@ impl Trial {
                 |record: &Record| BTreeMap::from([(String::new(), record.errors.values().sum())]);
             records
                 .iter()
-                .map(|record| Record { errors: total(record), ..record.clone() })
+                .map(|record| Record {
+                    errors: total(record),
+                    // Arguments are read in order of name, so a name decides how many come before one that fails.
+                    work_left: if record.errors.is_empty() { record.work_left } else { 0 },
+                    ..record.clone()
+                })
                 .collect()
         };
         let how = format!("with a new name for {renamed:?}");
