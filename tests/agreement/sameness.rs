@@ -78,8 +78,8 @@ impl Trial {
                 .iter()
                 .map(|record| Record {
                     errors: total(record),
-                    // Arguments are read in order of name, so a name decides how many come before one that fails.
-                    work_left: if record.errors.is_empty() { record.work_left } else { 0 },
+                    // Work depends on the length of texts, and on which arguments are read before one fails.
+                    work_left: 0,
                     ..record.clone()
                 })
                 .collect()
