@@ -74,14 +74,10 @@ impl Trial {
         let without_ids = |records: &[Record]| -> Vec<Record> {
             let total =
                 |record: &Record| BTreeMap::from([(String::new(), record.errors.values().sum())]);
-            records
-                .iter()
-                .map(|record| Record {
-                    errors: total(record),
-                    // Work depends on the length of texts, and on which arguments are read before one fails.
-                    work_left: 0,
-                    ..record.clone()
-                })
+            // Work depends on the length of texts, and on which arguments are read before one fails.
+            without_work(records)
+                .into_iter()
+                .map(|record| Record { errors: total(&record), ..record })
                 .collect()
         };
         let how = format!("with a new name for {renamed:?}");
