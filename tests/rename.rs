@@ -345,6 +345,16 @@ fn random_draws_keep_their_order() {
 }
 
 #[test]
+fn a_draw_keeps_its_side_of_a_value_that_can_fail() {
+    let (drawn, failing) = (json!({ "from": "die" }), json!({ "expr": "[1][2]" }));
+    let skipping = json!({ "expr": "true || [1][2] == 1 ? 1 : 2" });
+    for (b, d) in [(&drawn, &failing), (&failing, &drawn), (&skipping, &drawn)] {
+        refused(&sending(b.clone(), d.clone()), &["input", "b", "z"]).says("can give a run error");
+    }
+    rename(&sending(skipping, failing), &["input", "b", "z"]).exits(0);
+}
+
+#[test]
 fn draws_count_in_every_sort_of_named_values() {
     let draw = r#"{ "expr": "random(1, 9)" }"#;
     let scratch = unchanged_game();

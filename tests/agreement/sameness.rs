@@ -71,14 +71,17 @@ impl Trial {
                 .filter_map(|_| rename_one(&mut files, &mut dice))
                 .map(|what| format!("{what:?}")),
         );
-        let without_ids = |records: &[Record]| -> Vec<Record> {
-            let total =
-                |record: &Record| BTreeMap::from([(String::new(), record.errors.values().sum())]);
-            // Work depends on the length of texts, and on which arguments are read before one fails.
-            without_work(records)
-                .into_iter()
-                .map(|record| Record { errors: total(&record), ..record })
-                .collect()
+        let without_ids = |records: &[Record]| {
+            let (mut records, mut failed_before) = (records.to_vec(), 0);
+            for record in &mut records {
+                let failed = record.errors.values().sum();
+                record.errors = BTreeMap::from([(String::new(), failed)]);
+                // Which arguments are read before one fails depends on their names.
+                if std::mem::replace(&mut failed_before, failed) != failed {
+                    record.work_left = 0;
+                }
+            }
+            records
         };
         let how = format!("with a new name for {renamed:?}");
         self.assert_same(&how, &without_ids(&self.records), &without_ids(&self.play_files(&files)));

@@ -1,12 +1,12 @@
 //! Holds the renamed game against the old one, to be sure that it does the same.
 
-use petgraph::graph::NodeIndex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::draws::draws;
 use super::survey::{Survey, report};
 use super::symbol::{Sort, Use};
 use crate::base::{Diagnostic, Place, Report, Span};
-use crate::graph::{Graph, Operation};
+use crate::graph::Graph;
 use crate::program::Program;
 
 /// `edited` are the uses in `before` that were renamed.
@@ -18,7 +18,7 @@ pub fn check_is_same(before: &Survey, after: &Survey, edited: &[&Use]) -> Result
             let mut error =
                 Diagnostic::error(place, "the new name would reorder the random draws here");
             error
-                .note("named values are read in order of name, so each would get another's number")
+                .note("named values are read in order of name, so a draw would pass another, or a value that can give a run error")
                 .help("choose a name that sorts as the old one does, or draw the numbers first with `store_value` nodes");
             return Err(report(error, &old.sources));
         }
@@ -72,7 +72,7 @@ fn pattern(uses: &[Use], is_set_apart: impl Fn(&Use) -> bool) -> Vec<(Sort, usiz
 }
 
 /// Somewhere that things happen in an order, and where each of them is written, in that order.
-type Sequence = (Place, Vec<Span>);
+pub type Sequence = (Place, Vec<Span>);
 
 /// Edits move spans but never past one another, so sequences are compared by the ranks of theirs.
 fn first_reordered(
@@ -103,45 +103,4 @@ fn firings(graph: &Graph) -> Vec<Sequence> {
         Some((first.clone(), places.iter().map(|place| place.span).collect()))
     };
     by_signal.into_values().filter_map(sequence).collect()
-}
-
-/// The random draws of each node that has named values.
-fn draws(graph: &Graph) -> Vec<Sequence> {
-    let is_random = |vertex| graph.operation(vertex).is_random();
-    let mut may_draw = vec![false; graph.model.node_count()];
-    for vertex in graph.data_vertices() {
-        may_draw[vertex.index()] =
-            is_random(vertex) || graph.inputs(vertex).iter().any(|input| may_draw[input.index()]);
-    }
-    let drawing_inputs =
-        |vertex| graph.inputs(vertex).into_iter().filter(|input| may_draw[input.index()]);
-    let sequence = |&node: &NodeIndex| {
-        let (mut drawn, mut seen, mut may_skip) = (Vec::new(), FxHashSet::default(), false);
-        let mut stack: Vec<_> = drawing_inputs(node).rev().map(|input| (input, false)).collect();
-        while let Some((vertex, has_inputs)) = stack.pop() {
-            if has_inputs {
-                drawn.extend(is_random(vertex).then_some(vertex));
-            } else if seen.insert(vertex) {
-                may_skip |= matches!(
-                    graph.operation(vertex),
-                    Operation::And | Operation::Or | Operation::Choose
-                );
-                stack.push((vertex, true));
-                stack.extend(drawing_inputs(vertex).rev().map(|input| (input, false)));
-            }
-        }
-        // Where a side may be skipped, which value gets to a shared draw first is not known.
-        if may_skip && drawn.len() > 1 {
-            drawn.extend(drawing_inputs(node));
-        }
-        (
-            graph.model[node].place.clone(),
-            drawn.iter().map(|&vertex| graph.model[vertex].place.span).collect(),
-        )
-    };
-    let has_named_values = |node: &&NodeIndex| {
-        use Operation::{Broadcast, Call, Create, Return, Send};
-        matches!(graph.operation(**node), Call(_) | Return | Send(_) | Broadcast(_) | Create(_))
-    };
-    graph.flow_order.iter().filter(has_named_values).map(sequence).collect()
 }

@@ -5,6 +5,7 @@
 
 mod cautions;
 mod compare;
+mod draws;
 mod edits;
 mod find;
 mod holders;
