@@ -88,10 +88,12 @@ impl Lowering<'_> {
         let (graph, reader) = (self.graph, self.code.vertex);
         let list = graph.inputs(append)[0];
         let mut passed = vec![list];
-        // A list that is not there must fail first, and at its own node.
-        let is_of_another_node =
-            |vertex: NodeIndex| graph.model[vertex].place.node != graph.model[variable].place.node;
-        if self.cell(variable).is_none() && self.may_hold(append, is_of_another_node) {
+        // A list that is not there must fail at its own node, and before the item draws or fails.
+        let shows_order = |vertex: NodeIndex| {
+            graph.model[vertex].place.node != graph.model[variable].place.node
+                || graph.operation(vertex).is_random()
+        };
+        if self.cell(variable).is_none() && self.may_hold(append, shows_order) {
             let list = self.value(list);
             self.act(Action::Push(vec![list]));
             self.act(Action::Pop(vec![None]));
@@ -114,13 +116,8 @@ impl Lowering<'_> {
         if let Operation::Check = self.graph.operation(list) {
             list = self.graph.inputs(list)[0];
         }
-        (node.appends
-            && !self.analysis.work.is_shared(value)
-            && self.is_same_read(variable, list, 8)
-            // In place, the list is looked for after the item is read, so one that is not there would cost a draw.
-            && (self.cell(variable).is_some()
-                || !self.may_hold(item, |vertex| self.graph.operation(vertex).is_random())))
-        .then_some(item)
+        let is_own_list = self.is_same_read(variable, list, 8);
+        (node.appends && !self.analysis.work.is_shared(value) && is_own_list).then_some(item)
     }
 
     /// Whether a calculation has a vertex that passes a test. A large one is taken to.
