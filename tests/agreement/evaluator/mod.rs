@@ -53,6 +53,14 @@ pub struct Evaluator {
 }
 
 pub fn evaluate(case: &Case) -> Evaluation {
+    // It recurses wherever the game does, and a test's own stack is small.
+    let roomy = std::thread::Builder::new().stack_size(256 << 20);
+    let ended =
+        std::thread::scope(|scope| roomy.spawn_scoped(scope, || play(case)).unwrap().join());
+    ended.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}
+
+fn play(case: &Case) -> Evaluation {
     let evaluator = Rc::new(Evaluator {
         case: case.clone(),
         triggers: case.graphs.iter().map(triggers::triggers_of).collect(),
