@@ -213,3 +213,31 @@ fn a_saved_variable_lasts_and_a_save_of_another_type_is_set_aside() {
     play(&scratch, &["--steps", "1"]).exits(0).says("expected a number, found text");
     assert_eq!(scratch.read("saves/best.json.damaged-1"), wrong);
 }
+
+#[test]
+fn a_canvas_that_does_not_pack_is_no_long_expression() {
+    use base64::Engine;
+    use rand::{Rng, SeedableRng};
+    let (mut noise, mut file) = (image::RgbaImage::new(1300, 1300), Vec::new());
+    rand::rngs::Xoshiro256PlusPlus::seed_from_u64(1).fill_bytes(&mut noise);
+    noise.write_to(&mut std::io::Cursor::new(&mut file), image::ImageFormat::Png).unwrap();
+    let packed = base64::engine::general_purpose::STANDARD.encode(file);
+    assert!(packed.len() > 8_000_000);
+    let (scratch, canvas) = (saver("art", "0"), json!({ "canvas": packed }));
+    scratch.write_json("saves/art.json", &json!({ "format": 1, "name": "art", "value": canvas }));
+    scratch.write_json("carried.json", &json!({ "format": 1, "saves": { "art": canvas } }));
+    for source in [["--saves", "saves"], ["--script", "carried.json"]] {
+        let ran = scratch.run(&[&["game", "--headless"], &source[..]].concat()).exits(0);
+        assert_eq!(ran.stdout, "canvas(1300 by 1300)\n", "{}", ran.stderr);
+    }
+}
+
+#[test]
+fn a_list_of_texts_holds_no_expression() {
+    let scratch = saver("words", "0");
+    scratch.edit("game/components/main.json", r#""from": "old""#, r#""expr": "length(old.value)""#);
+    let words = Vec::from_iter((0..9).flat_map(|_| ["print".into(), "a".repeat(1_000_000)]));
+    scratch
+        .write_json("saves/words.json", &json!({ "format": 1, "name": "words", "value": words }));
+    assert_eq!(play(&scratch, &[]).exits(0).stdout, "18\n");
+}

@@ -58,16 +58,30 @@ impl<'a> Extents<'a> {
     /// How many values and keys there are, and bytes of expressions. Each takes up to a few hundred
     /// bytes while a game loads.
     pub fn weight(&self) -> usize {
-        let raw = |id: usize| self.raw(ValueId(id as u32));
-        let may_name_expression = |key: &str| match key.strip_prefix('"') {
-            Some(key) if super::EXPRESSION_KEYS.contains(&key.trim_end_matches('"')) => true,
-            Some(key) => key.len() < 50 && key.contains("\\u00"),
-            None => false,
+        let objects =
+            (0..self.all.len() as u32).map(ValueId).filter(|&id| self.raw(id).starts_with('{'));
+        self.all.len() + objects.map(|object| self.expression_bytes(object)).sum::<usize>()
+    }
+
+    fn expression_bytes(&self, object: ValueId) -> usize {
+        let is_alone = self.children(object).nth(2).is_none();
+        let may_name_expression = |key: &str| match key.trim_matches('"') {
+            // That is a saved picture, and no node, which would have a `type` too.
+            "canvas" if is_alone => false,
+            key => {
+                super::EXPRESSION_KEYS.contains(&key) || (key.len() < 50 && key.contains("\\u00"))
+            }
         };
-        let is_expression =
-            |id: &usize| may_name_expression(raw(id - 1)) && raw(*id).starts_with('"');
-        self.all.len()
-            + (1..self.all.len()).filter(is_expression).map(|id| raw(id).len() - 2).sum::<usize>()
+        self.entries(object)
+            .filter(|(key, value)| value.starts_with('"') && may_name_expression(key))
+            .map(|(_, value)| value.len() - 2)
+            .sum()
+    }
+
+    /// An object's keys and values, as they are written.
+    pub fn entries(&self, object: ValueId) -> impl Iterator<Item = (&'a str, &'a str)> {
+        let mut children = self.children(object).map(|id| self.raw(id));
+        std::iter::from_fn(move || children.next().zip(children.next()))
     }
 
     /// The items of an array, or an object's keys and values by turns.

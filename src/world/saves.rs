@@ -15,7 +15,7 @@ pub struct Saves {
 
 impl Saves {
     pub const MOST: usize = 256;
-    /// In one saved value, so that its file stays small enough to be read.
+    /// In one saved value. A canvas or a grid of this size always fits in a file; a list or a text may not.
     const MOST_BYTES_EACH: u64 = 20 << 20;
     /// In all saved values together.
     pub const MOST_BYTES: u64 = 80 << 20;
