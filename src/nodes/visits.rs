@@ -5,7 +5,7 @@ use super::declarations::{on_cells, visiting};
 use crate::base::arithmetic::round_half_up;
 use crate::base::{Outcome, Type, Value};
 use crate::registry::Behaviour::Native;
-use crate::registry::{Call, Intrinsic, Needs, Node, Port, Shortcut};
+use crate::registry::{Call, Intrinsic, Needs, Node, Port, Role, Shortcut};
 use crate::world::Turns;
 
 const BODY: &str = "The node that starts what is transformed. The transformation takes the place of any around it.";
@@ -60,7 +60,9 @@ pub fn nodes() -> Vec<Node> {
                 "second": { "type": "log", "value": "Second" }
                 "first": { "type": "log", "value": "First" }"#, "ss.", "First\nFirst\nSecond\nSecond")),
     ];
-    nodes.into_iter().map(|node| Node { needs: Needs::Visit, ..node }).collect()
+    // Outside a visit there is no transformation, and a data node gives its vector as it is.
+    let needs = |node: &Node| if node.role == Role::Data { Needs::Grid } else { Needs::Visit };
+    nodes.into_iter().map(|node| Node { needs: needs(&node), ..node }).collect()
 }
 
 fn swap(call: &mut Call) -> Outcome<Value> {
