@@ -9,8 +9,7 @@ use std::sync::OnceLock;
 use annotate_snippets::{Group, Level, Renderer};
 
 use super::Refusal;
-use crate::base::words::printable;
-use crate::base::words::{grouped, is_unprintable, tidied};
+use crate::base::words::{grouped, is_unprintable, printable, tidied};
 use crate::base::{Problem, Report};
 
 /// Bytes of a message or of its help.
@@ -138,18 +137,35 @@ impl Flood {
     }
 
     fn tell(&mut self, styled: impl FnOnce() -> String) {
+        self.admit(styled).inspect(|styled| tell(styled));
+    }
+
+    /// The message, if there is room for it.
+    pub fn admit(&mut self, styled: impl FnOnce() -> String) -> Option<String> {
         let is_first = self.bytes == 0;
         let styled = if self.hidden == 0 { styled() } else { String::new() };
         self.bytes += anstream::adapter::strip_str(&styled).map(str::len).sum::<usize>() + 1;
-        if is_first || self.bytes <= Report::MOST_BYTES { tell(&styled) } else { self.hidden += 1 }
+        let has_room = is_first || self.bytes <= Report::MOST_BYTES;
+        self.hidden += u64::from(!has_room);
+        has_room.then_some(styled)
     }
 
     /// Says how many were not shown, if any, and starts again.
     pub fn end(&mut self) {
-        if let Flood { hidden: hidden @ 1.., .. } = std::mem::take(self) {
-            tell(&format!("and {} more, not shown", grouped(hidden)));
-        }
+        std::mem::take(self).rest().inspect(|rest| tell(rest));
     }
+
+    pub fn rest(&self) -> Option<String> {
+        (self.hidden > 0).then(|| format!("and {} more, not shown", grouped(self.hidden)))
+    }
+}
+
+/// As many parts as fill a report, and then a line that counts the others and ends in `advice`.
+pub fn fitting(parts: impl Iterator<Item = String>, advice: &str) -> String {
+    let mut flood = Flood::default();
+    let mut text = String::from_iter(parts.filter_map(|part| flood.admit(|| part)));
+    text.extend(flood.rest().map(|rest| format!("{rest}{advice}\n")));
+    text
 }
 
 /// A path as one argument that can be pasted into a shell.

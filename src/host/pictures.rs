@@ -56,3 +56,18 @@ fn write_new(folder: &Path, stem: &str, png: &[u8]) -> io::Result<PathBuf> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn pictures_are_saved_up_to_the_last_byte_that_is_allowed() {
+        let scratch = tempfile::tempdir().unwrap();
+        let mut folder =
+            PictureFolder { path: scratch.path().into(), count: 0, bytes: (1 << 30) - 3 };
+        assert_eq!(std::fs::read(folder.write("a", b"png").unwrap()).unwrap(), b"png");
+        assert!(folder.write("a", b"p").unwrap_err().contains("of 1024 MB in all"));
+        assert_eq!(scratch.path().read_dir().unwrap().count(), 1);
+    }
+}

@@ -60,14 +60,23 @@ fn make_pipe(path: &Path) {
     assert!(std::process::Command::new("mkfifo").arg(path).status().unwrap().success());
 }
 
+/// One that gives zeros without end. Only root can make a device, so anyone else gets a link to one.
+fn make_device(path: &Path) {
+    let made = std::process::Command::new("mknod").arg(path).args(["c", "1", "5"]).output();
+    if !made.unwrap().status.success() {
+        symlink("/dev/zero", path).unwrap();
+    }
+}
+
 #[test]
-fn no_key_reads_outside_the_folder_or_waits_on_a_pipe() {
+fn no_key_reads_outside_the_folder_or_waits_on_a_pipe_or_a_device() {
     let elsewhere = Scratch::new();
     for Key { folder, prefix, file, game, commands } in keys() {
         elsewhere.write("file", &file);
         let whole = elsewhere.path("file").display().to_string();
         let inside = ["inside", "./inside", "linked"].map(|name| (format!("{prefix}{name}"), 0));
-        let led_out = ["../../file", "..\\..\\file", "out", "up/file", "loop", "pipe", "socket"];
+        let led_out =
+            ["../../file", "..\\..\\file", "out", "up/file", "loop", "pipe", "device", "socket"];
         let absolute = [&whole, "C:\\file", "C:/file", "C:file", "\\\\?\\C:\\file", "../../file"];
         let refused = led_out
             .map(|name| format!("{prefix}{name}"))
@@ -90,6 +99,7 @@ fn no_key_reads_outside_the_folder_or_waits_on_a_pipe() {
                 "up/file" => symlink("../..", own("up")).unwrap(),
                 "loop" => symlink("loop", own("loop")).unwrap(),
                 "pipe" => make_pipe(&own("pipe")),
+                "device" => make_device(&own("device")),
                 "socket" => _ = std::os::unix::net::UnixListener::bind(own("socket")).unwrap(),
                 _ => {}
             }
@@ -165,13 +175,15 @@ fn no_command_follows_a_link_out_of_the_folder() {
 }
 
 #[test]
-fn no_command_waits_on_a_pipe() {
-    for (number, place) in PLACES.into_iter().enumerate() {
-        let scratch = tested();
-        moved_out(&scratch, place);
-        make_pipe(&scratch.path(place));
-        assert_eq!(scratch.capped(CHECK).status, if number < 4 { 2 } else { 0 }, "{place}");
-        COMMANDS[1..].iter().for_each(|command| _ = scratch.capped(command));
+fn no_command_waits_on_a_pipe_or_a_device() {
+    for make in [make_pipe, make_device] {
+        for (number, place) in PLACES.into_iter().enumerate() {
+            let scratch = tested();
+            moved_out(&scratch, place);
+            make(&scratch.path(place));
+            assert_eq!(scratch.capped(CHECK).status, if number < 4 { 2 } else { 0 }, "{place}");
+            COMMANDS[1..].iter().for_each(|command| _ = scratch.capped(command));
+        }
     }
 }
 
@@ -224,9 +236,11 @@ fn the_names_of_saves_and_pictures_steer_no_path() {
 }
 
 #[test]
-fn a_pipe_among_the_saves_is_not_waited_on() {
-    let scratch = declaring(json!({}));
-    fs::create_dir(scratch.path("saves")).unwrap();
-    make_pipe(&scratch.path("saves/best.json"));
-    scratch.capped(&["game", "--headless", "--saves", "saves"]).says("not an ordinary file");
+fn a_pipe_or_a_device_among_the_saves_is_not_waited_on() {
+    for make in [make_pipe, make_device] {
+        let scratch = declaring(json!({}));
+        fs::create_dir(scratch.path("saves")).unwrap();
+        make(&scratch.path("saves/best.json"));
+        scratch.capped(&["game", "--headless", "--saves", "saves"]).says("not an ordinary file");
+    }
 }

@@ -161,3 +161,16 @@ fn a_flood_of_broken_files_is_summed_up() {
     std::fs::remove_dir_all(scratch.path("game/functions")).unwrap();
     assert_fit(&scratch, &[&["game", "--headless", "--saves", "saves"]]);
 }
+
+#[test]
+fn a_fault_that_fails_every_test_is_summed_up() {
+    let mut nodes =
+        numbered(500, |at| json!({ "type": "log", "value": 1, "next": format!("k{}", at + 1) }));
+    nodes["k500"] = json!({ "type": "log", "value": 1 });
+    nodes["start"] = json!({ "type": "on_start", "next": "fail" });
+    nodes["fail"] = json!({ "type": "log", "value": { "expr": "1 / $n" }, "next": "k0" });
+    let scratch = Scratch::with_game(json!({ "variables": { "n": 0 } }), nodes);
+    (0..80).for_each(|at| scratch.write(&format!("game/tests/{at}.json"), r#"{ "format": 1 }"#));
+    assert_fit(&scratch, &[&["test", "game"], &["test", "game", "79", "--coverage"]]);
+    scratch.capped(COVERAGE).exits(1).says("not shown; name a test").says("not shown; `--lcov`");
+}

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use super::diff;
 use crate::base::words::{count, grouped, printable, shortened};
 use crate::cli::games::Found;
+use crate::cli::terminal;
 use crate::format::{MAX_FILE_BYTES, decode_text};
 use crate::game::{Game, Play};
 use crate::host::write_under_name;
@@ -42,7 +43,8 @@ impl Outcome {
             .map(|line| format!("\n  {}", printable(&shortened(line, 200))));
         let printed =
             (!lines.is_empty()).then(|| format!("last printed:{}", last.collect::<String>()));
-        self.failures.iter().cloned().chain(printed).collect::<Vec<_>>().join("\n\n")
+        let parts = self.failures.iter().cloned().chain(printed).map(|part| part + "\n\n");
+        terminal::fitting(parts, "").trim_end().into()
     }
 }
 
@@ -62,7 +64,7 @@ impl Case<'_> {
         match Script::in_folder(self.game, self.found.folder(), self.script) {
             Err(report) => outcome.failures.push(report.render(true)),
             Ok(script) => {
-                crate::cli::terminal::report(script.warnings());
+                terminal::report(script.warnings());
                 outcome.could_run = true;
                 self.run_script(script, runs, &mut outcome);
             }

@@ -3,8 +3,10 @@
 use std::fmt::Write;
 
 use crate::base::words::{printable, quoted, tidied};
-use crate::cli::terminal::Paint;
+use crate::cli::terminal::{Flood, Paint};
 use crate::script::GraphCoverage;
+
+const LONGEST_NAME: usize = 200;
 
 /// How many have run and how many there are, of nodes and then of branches.
 fn tally(graph: &GraphCoverage) -> [usize; 4] {
@@ -19,7 +21,6 @@ fn tally(graph: &GraphCoverage) -> [usize; 4] {
 }
 
 pub fn table(graphs: &[GraphCoverage]) -> String {
-    const LONGEST_NAME: usize = 200;
     let width =
         graphs.iter().map(|graph| graph.name.chars().count()).max().unwrap_or(0).clamp(8, 40);
     let row = |name: &str, [nodes_run, nodes, taken, branches]: [usize; 4]| {
@@ -36,27 +37,30 @@ pub fn table(graphs: &[GraphCoverage]) -> String {
         }
     };
     let mut text = format!("{:width$}  {:>9}  {:>9}\n", "coverage", "nodes", "branches");
-    let mut total = [0; 4];
+    let (mut total, mut flood) = ([0; 4], Flood::default());
     for graph in graphs {
         text += &row(&graph.name, tally(graph));
         total.iter_mut().zip(tally(graph)).for_each(|(total, count)| *total += count);
-        for node in &graph.nodes {
-            let place = format!("{}:{}", printable(&graph.path), node.line);
-            if node.runs == 0 {
-                let _ = writeln!(text, "    never ran: {}, {place}", quoted(&node.id));
-            }
-            for (branch, _) in node.branches.iter().filter(|(_, runs)| *runs == 0 && node.runs > 0)
-            {
-                let _ = writeln!(
-                    text,
-                    "    never taken: {} of {}, {place}",
-                    tidied(branch, LONGEST_NAME),
-                    quoted(&node.id)
-                );
-            }
-        }
+        text.extend(gaps(graph).filter_map(|line| flood.admit(|| line)));
     }
+    text.extend(flood.rest().map(|rest| format!("    {rest}; `--lcov` writes them all\n")));
     text + &row("total", total) + "\n"
+}
+
+/// A line for each node that never ran, and for each branch that a node which ran never took.
+fn gaps(graph: &GraphCoverage) -> impl Iterator<Item = String> {
+    graph.nodes.iter().flat_map(|node| {
+        let place = format!("{}, {}:{}", quoted(&node.id), printable(&graph.path), node.line);
+        if node.runs == 0 {
+            return vec![format!("    never ran: {place}\n")];
+        }
+        let untaken = node.branches.iter().filter(|(_, runs)| *runs == 0);
+        untaken
+            .map(|(branch, _)| {
+                format!("    never taken: {} of {place}\n", tidied(branch, LONGEST_NAME))
+            })
+            .collect()
+    })
 }
 
 pub fn lcov(graphs: &[GraphCoverage]) -> String {

@@ -147,9 +147,10 @@ fn summary(outcomes: &[Outcome], filtered_out: usize, started: Instant) -> Strin
     let mut text = String::new();
     if !failed.is_empty() {
         text += "\nfailures:\n";
-        text.extend(failed.iter().map(|outcome| {
+        let details = failed.iter().map(|outcome| {
             format!("\n---- {} ----\n{}\n", printable(&outcome.name), outcome.details())
-        }));
+        });
+        text += &terminal::fitting(details, "; name a test to see its failure");
         text += "\nfailures:\n";
         text.extend(failed.iter().map(|outcome| format!("    {}\n", printable(&outcome.name))));
     }

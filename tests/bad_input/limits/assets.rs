@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::{Limit, limit};
 use crate::capped::{declaring, numbered, png, wav, with_script};
-use crate::common::Scratch;
+use crate::common::{Scratch, repository};
 
 const MIB: usize = 1 << 20;
 
@@ -31,6 +31,24 @@ fn with_sounds(count: usize, file: &[u8]) -> Scratch {
 fn padded(mut file: Vec<u8>, bytes: usize) -> Vec<u8> {
     file.resize(bytes, 0);
     file
+}
+
+/// Stereo silence at 96 kHz, which takes two bytes for each 512 frames.
+fn silent_ogg(frames: usize) -> Vec<u8> {
+    use ogg::PacketWriteEndInfo::{EndPage, EndStream, NormalPacket};
+    const LONG_SILENT_BLOCK: u8 = 0b1110;
+    let model = std::fs::File::open(repository().join("tests/fixtures/sounds/fifth.ogg"));
+    let (mut model, mut file) =
+        (ogg::PacketReader::new(model.unwrap()), ogg::PacketWriter::new(Vec::new()));
+    let mut headers = [(); 3].map(|()| model.read_packet_expected().unwrap().data);
+    headers[0][12..16].copy_from_slice(&96_000u32.to_le_bytes());
+    headers.into_iter().for_each(|header| file.write_packet(header, 1, EndPage, 0).unwrap());
+    // The first block gives no sound.
+    for blocks_left in (0..=frames.div_ceil(512)).rev() {
+        let end = if blocks_left == 0 { EndStream } else { NormalPacket };
+        file.write_packet(vec![LONG_SILENT_BLOCK], 1, end, frames as u64).unwrap();
+    }
+    file.into_inner()
 }
 
 /// A game that fails, with the cause, if its script gives it a picture that it cannot have.
@@ -101,6 +119,17 @@ pub fn limits() -> Vec<Limit> {
         limit("One sound's file", 32, "not 1 to 32", |channels| {
             with_sounds(1, &wav(8000, channels, 2))
         }),
+        limit(
+            "What an Ogg file",
+            (16 * MIB + 256 * 40_000) / 4,
+            "for a file of this size",
+            |frames| with_sounds(1, &padded(silent_ogg(frames), 40_000)),
+        )
+        .slow(),
+        limit("What an Ogg file", 600 * 48_000, "longer than 300 seconds", |frames| {
+            with_sounds(1, &padded(silent_ogg(frames), MIB))
+        })
+        .slow(),
         limit("A game's sounds", 10_000, "at most 10,000 sounds", |count| {
             with_sounds(count, &wav(8000, 1, 2))
         })

@@ -118,6 +118,18 @@ pub fn limits() -> Vec<Limit> {
     ];
     let others = [
         limit("`visit", 999, "limits.visit", visiting).by(&["game", "--headless", "--steps", "1"]),
+        limit("One saved value", 32 * MIB, "its file would pass 32 MB", |bytes| {
+            // A quotation mark is two bytes in a file.
+            let rest = bytes - r#"{"format":1,"name":"a","value":""}"#.len() - 1;
+            let text = "\"".repeat(rest / 2 - MIB) + &"a".repeat(2 * MIB + rest % 2);
+            let (head, tail) = text.split_at(text.len() / 2);
+            let nodes = json!({ "start": { "type": "on_start", "next": "keep" },
+                "keep": { "type": "save_value", "name": "a", "value": { "expr": "text($head, tail.value)" } },
+                "tail": { "type": "value", "value": tail } });
+            Scratch::with_game(json!({ "variables": { "head": head }, "limits": { "text": 20 * MIB } }), nodes)
+        })
+        .by(&["game", "--headless", "--saves", "saves"])
+        .slow(),
         limit("Pictures that one run saves", 1000, "at most 1000 pictures", |count| {
             let name = json!({ "expr": "text(loop.index)" });
             let canvas = json!({ "expr": "make_canvas([1, 1])" });
