@@ -34,3 +34,9 @@ pub fn rotated(vector: Vector, degrees: f64) -> Vector {
     let [x, y] = (0..(quarters as i32).rem_euclid(4)).fold(vector, |[x, y], _| [-y, x]);
     [x * cosine - y * sine + 0.0, x * sine + y * cosine + 0.0]
 }
+
+pub const AXES: [&str; 2] = ["x", "y"];
+
+pub fn axis_named(name: &str) -> Option<usize> {
+    AXES.iter().position(|axis| *axis == name)
+}

@@ -70,7 +70,9 @@ impl Lowering<'_> {
                 self.probe(&[Source::Cell(kept)]);
             }
             (&Operation::Tween(easing), _) => {
-                let target = self.target(inputs[0]);
+                let target = self.axis_or_target(inputs[0], |root, steps| {
+                    steps.is_empty() && !matches!(root, Operation::Local(_))
+                });
                 let [to, seconds] = [1, 2].map(|position| self.value(inputs[position]));
                 self.probe(&[]);
                 self.act(Action::Tween { target, to, seconds, easing });

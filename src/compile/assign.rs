@@ -4,6 +4,7 @@ use petgraph::graph::NodeIndex;
 
 use super::Lowering;
 use super::frame::NUMBER;
+use crate::base::vectors::axis_named;
 
 use crate::base::arithmetic::Operator;
 use crate::base::{Bank, Type};
@@ -21,13 +22,13 @@ impl Lowering<'_> {
         let is_plain =
             |cell: &Cell| appended.is_none() && (operator.is_none() || cell.bank == NUMBER);
         let Some(cell) = self.cell(variable).filter(is_plain) else {
-            let mut target = self.target(variable);
+            let mut target = self.axis_or_target(variable, |_, _| true);
             if appended.is_some() {
                 self.prepare_append(variable, value);
             }
             let mut value = self.value(appended.unwrap_or(value));
             let change = if appended.is_some() { Change::Append } else { change(operator) };
-            if !self.has_probes {
+            if !self.has_probes && target.or_field.is_none() {
                 let ty = &self.graph.model[self.graph.variable_path(variable).0].ty;
                 self.quick_change(&mut target, change, &mut value, ty)
                     .into_iter()
@@ -80,7 +81,44 @@ impl Lowering<'_> {
             Operation::Axis(axis) => Access::Axis(axis),
             _ => Access::Item(self.value(graph.inputs(step)[1])),
         };
-        Target { root, path: steps.into_iter().map(access).collect(), is_checked, own }
+        Target {
+            root,
+            path: steps.into_iter().map(access).collect(),
+            is_checked,
+            own,
+            or_field: None,
+        }
+    }
+
+    /// The same for `x` or `y` of an `any` variable, which may turn out to be an axis if `may_change` allows the
+    /// root and the steps of that variable.
+    pub(super) fn axis_or_target(
+        &mut self,
+        variable: NodeIndex,
+        may_change: fn(&Operation, &[NodeIndex]) -> bool,
+    ) -> Target {
+        let graph = self.graph;
+        let &Operation::Field(field) = graph.operation(variable) else {
+            return self.target(variable);
+        };
+        let holder = graph.inputs(variable)[0];
+        let (root, steps) = graph.variable_path(holder);
+        // The output of a `get_variable` node is not the variable itself.
+        let is_any_variable = graph.model[holder].ty == Type::Any
+            && graph.operation(root).is_variable()
+            && graph.id(root) == graph.id(variable)
+            && may_change(graph.operation(root), &steps);
+        let Some(axis) = axis_named(self.catalog.fields.name(field)).filter(|_| is_any_variable)
+        else {
+            return self.target(variable);
+        };
+        let mut target = self.target(holder);
+        target.path.push(Access::Axis(axis));
+        Target {
+            is_checked: graph.model[variable].ty == Type::Any,
+            or_field: Some(field),
+            ..target
+        }
     }
 
     /// Stands in for reading the list of an append in place, and tells coverage of the nodes that it skips.

@@ -232,6 +232,11 @@ impl Operation {
         matches!(self, Operation::InARandom(_) | Operation::RotatedBy)
     }
 
+    pub fn is_variable(&self) -> bool {
+        use Operation::{Field, Global, Local, Own, Property};
+        matches!(self, Local(_) | Global(_) | Own(..) | Field(_) | Property(_))
+    }
+
     pub fn is_random(&self) -> bool {
         matches!(self, Operation::Native(node) if node.is_random)
     }
@@ -319,6 +324,18 @@ impl Graph {
         triggers
             .sort_by(|a, b| (a.1.order + 0.0).total_cmp(&(b.1.order + 0.0)).then(a.0.cmp(&b.0)));
         triggers
+    }
+
+    /// The functions that its flows call, once for each call.
+    pub fn callees(&self) -> impl Iterator<Item = GraphId> {
+        self.flow_order.iter().filter_map(|&node| match *self.operation(node) {
+            Operation::Call(function) => Some(function),
+            _ => None,
+        })
+    }
+
+    pub fn first_draw(&self) -> Option<&Vertex> {
+        self.model.node_weights().find(|vertex| vertex.operation.is_random())
     }
 
     /// The id of the node that a vertex is, or is written in.

@@ -2,7 +2,7 @@
 
 use super::Register;
 use crate::base::arithmetic::Operator;
-use crate::base::{Bank, GlobalId, HandlerId, LocalId, SignalId, StateId, Type, Value};
+use crate::base::{Bank, FieldId, GlobalId, HandlerId, LocalId, SignalId, StateId, Type, Value};
 use crate::graph::Member;
 use crate::registry::{Custom, Edit, Native};
 use crate::world::Easing;
@@ -41,6 +41,8 @@ pub struct Target {
     pub is_checked: bool,
     /// Where the variable is, if it is one of `self` whose place is known at load.
     pub own: Option<Cell>,
+    /// The path ends in `x` or `y` of an `any`, which is this variable unless that holds a vector.
+    pub or_field: Option<FieldId>,
 }
 
 #[derive(Debug)]

@@ -4,6 +4,7 @@ use super::Machine;
 use super::dispatch::Then;
 use super::schedule::Group;
 use crate::base::arithmetic::steps_in;
+use crate::base::vectors::axis_named;
 use crate::base::{Budget, ColumnId, Id, List, ObjectId, Outcome, TableId, Type, Value, fail};
 use crate::graph::Member;
 use crate::program::{Access, Action, Cell, Change, Program, Source};
@@ -192,7 +193,7 @@ impl Machine {
     /// `x` or `y` of an `any` is an axis if that turns out to hold a vector.
     fn axis_named_by(&self, member: Member, owner: &Value) -> Option<usize> {
         let (Member::Field(field), Value::Vector(_)) = (member, owner) else { return None };
-        ["x", "y"].iter().position(|axis| **axis == **self.state.world.catalog.fields.name(field))
+        axis_named(self.state.world.catalog.fields.name(field))
     }
 
     fn access(&mut self, from: &Source, access: &Access) -> Outcome<Value> {

@@ -103,6 +103,36 @@ impl Machine {
         }
     }
 
+    /// The part of a target's variable that `path` leads to.
+    pub(super) fn read_part(&self, target: &Target, path: &[Access]) -> Outcome<Value> {
+        let whole = match (&target.root, self.variable(target)?) {
+            (&Root::Local(_, cell), _) => self.peek(&Source::Cell(cell)),
+            (_, variable) => variable.map_or(Ok(Value::None), |it| self.state.world.read(it))?,
+        };
+        path.iter().try_fold(whole, |part, access| match (part, access) {
+            (Value::Vector(vector), &Access::Axis(axis)) => Ok(Value::Number(vector[axis])),
+            (Value::List(list), Access::Item(index)) => {
+                Ok(list[list.position(self.peek(index).to_scalar())?].clone())
+            }
+            (other, _) => Err(access.fault(&other)),
+        })
+    }
+
+    /// The variable `x` or `y` of an object, if a target has turned out to be that and no axis.
+    fn field_instead(&self, target: &Target) -> Outcome<Option<Target>> {
+        let Some((field, (_, path))) = target.or_field.zip(target.path.split_last()) else {
+            return Ok(None);
+        };
+        let holder = self.read_part(target, path)?;
+        Ok((!matches!(holder, Value::Vector(_))).then(|| Target {
+            root: Root::Member(Source::Constant(holder), Member::Field(field)),
+            path: Vec::new(),
+            is_checked: target.is_checked,
+            own: None,
+            or_field: None,
+        }))
+    }
+
     pub(super) fn assign(
         &mut self,
         program: &Program,
@@ -110,6 +140,9 @@ impl Machine {
         change: Change,
         values: &[Source],
     ) -> Outcome {
+        if let Some(field) = self.field_instead(target)? {
+            return self.assign(program, &field, change, values);
+        }
         let is_edit = matches!(change, Change::Edit(_));
         if is_edit
             || matches!(change, Change::Append)
@@ -121,7 +154,7 @@ impl Machine {
         let before = (!is_edit
             && self.is_node_traced()
             && program.vertex(program.sites[self.cursor.op - 1]).node.is_some())
-        .then(|| self.show_target(target, variable));
+        .then(|| self.show_target(target));
         self.watch_write(variable.map(Subject::Variable), |machine| match (change, values) {
             (Change::Set | Change::Operate(_), [value]) => vec![("value", machine.peek(value))],
             _ => Vec::new(),
@@ -185,6 +218,9 @@ impl Machine {
         seconds: &Source,
         easing: Easing,
     ) -> Outcome {
+        if let Some(field) = self.field_instead(target)? {
+            return self.tween(&field, to, seconds, easing);
+        }
         self.recount_if_due()?;
         let Some(variable) = self.variable(target)? else { return Ok(()) };
         let (to, seconds) = (self.take(to), self.take(seconds).to_scalar());

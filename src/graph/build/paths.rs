@@ -2,6 +2,7 @@
 
 use super::expressions::Built;
 use super::{Builder, Operand, Owner};
+use crate::base::vectors::axis_named;
 use crate::base::words::{nearest, quoted};
 use crate::base::{FieldId, Span, Text, Type};
 use crate::format::{Json, Spanned};
@@ -244,7 +245,7 @@ impl<'a> Builder<'a, '_> {
 
     fn member(&mut self, owner: Operand, name: &str, span: Span, steps: &mut Steps) -> Operand {
         let fields = &self.scope.catalog.fields;
-        let axis = ["x", "y"].iter().position(|axis| *axis == name);
+        let axis = axis_named(name);
         match (&owner.ty, axis) {
             (Type::Vector, Some(axis)) => {
                 self.vertex(Operation::Axis(axis), Type::Number, vec![owner], steps.so_far)
@@ -408,10 +409,8 @@ impl<'a> Builder<'a, '_> {
         // An older vertex is the output of a `get_variable` node, and not the variable itself.
         let root =
             root.filter(|root| root.index() >= built_from).map(|root| self.graph.operation(root));
-        use Operation::{Field, Global, Local, Own, Property};
-        if !variable.is_invalid()
-            && !matches!(root, Some(Local(_) | Global(_) | Own(..) | Field(_) | Property(_)))
-        {
+
+        if !variable.is_invalid() && !root.is_some_and(Operation::is_variable) {
             self.error(json.span, format!("{} is not a variable", quoted(text))).help(
                 "write one like `$score`, `self.speed`, `@self.goal` or a local, or an item of one",
             );

@@ -1,14 +1,13 @@
 //! Adds to a node's line what the node changed. These words are a stored format too.
 
 use super::Line;
+use crate::base::vectors::AXES;
 use crate::base::words::number;
 use crate::base::{ColumnId, StateId, TableId, Value};
 use crate::format::TraceLevel;
-use crate::program::{Access, Program, Root, Source, Target};
+use crate::program::{Access, Program, Root, Target};
 use crate::vm::Machine;
 use crate::world::{Subject, Variable, World};
-
-const AXES: [&str; 2] = [".x", ".y"];
 
 /// The words for a name, its old value and its new one, and the lowest level that shows them.
 pub(super) fn change([name, before, after]: &[String; 3]) -> (String, TraceLevel) {
@@ -74,19 +73,8 @@ impl Machine {
         }
     }
 
-    /// The value of the part of a variable that a target names.
-    pub(in crate::vm) fn show_target(&self, target: &Target, variable: Option<Variable>) -> String {
-        let whole = match (&target.root, variable) {
-            (&Root::Local(_, cell), _) => Some(self.peek(&Source::Cell(cell))),
-            (_, variable) => variable.and_then(|variable| self.state.world.read(variable).ok()),
-        };
-        let part = target.path.iter().fold(whole, |part, access| match (part?, access) {
-            (Value::Vector(vector), &Access::Axis(axis)) => Some(Value::Number(vector[axis])),
-            (list, Access::Item(index)) => {
-                list.items().get(self.peek(index).to_scalar() as usize).cloned()
-            }
-            _ => None,
-        });
+    pub(in crate::vm) fn show_target(&self, target: &Target) -> String {
+        let part = self.read_part(target, &target.path);
         part.map_or(String::new(), |part| self.state.world.show(&part))
     }
 
@@ -107,12 +95,12 @@ impl Machine {
         for access in &target.path {
             name += &match access {
                 Access::Item(index) => format!("[{}]", self.state.world.show(&self.peek(index))),
-                &Access::Axis(axis) => AXES[axis].into(),
+                &Access::Axis(axis) => format!(".{}", AXES[axis]),
             };
         }
         // A local is gone when its flow ends, so it is no change to the game.
         let level = if variable.is_some() { TraceLevel::Changes } else { TraceLevel::Nodes };
-        self.trace_change([name, before, self.show_target(target, variable)], level);
+        self.trace_change([name, before, self.show_target(target)], level);
     }
 
     pub(in crate::vm) fn trace_tween(
@@ -126,7 +114,7 @@ impl Machine {
             let world = &self.state.world;
             let (name, axis) = (
                 world.variable_name(variable, self.cursor.this),
-                axis.map_or("", |axis| AXES[axis]),
+                axis.map_or(String::new(), |axis| format!(".{}", AXES[axis])),
             );
             let words = format!("{name}{axis} to {} in {} s", world.show(to), number(seconds));
             self.amend(TraceLevel::Changes, |line| line.detail = words);
