@@ -3,6 +3,8 @@
 //! They are built into the library's own tests, because they need its private parts.
 //! `AGREEMENT_SCALE=100` tries a hundred times as much, and `AGREEMENT_SEED` is the first seed.
 
+#[cfg(feature = "cli")]
+mod builds;
 mod case;
 mod comparison;
 mod dice;

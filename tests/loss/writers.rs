@@ -103,6 +103,31 @@ fn import() {
 }
 
 #[test]
+fn an_executable() {
+    let scratch = game();
+    scratch.run(&words("export game --out game.run")).exits(0);
+    scratch.edit("game/game.json", r#""score": 0"#, r#""score": 5"#);
+    each_file_is_whole(&scratch, "export game --out game.run", 8);
+}
+
+#[test]
+#[ignore = "it needs the web player"]
+fn a_web_site() {
+    let line = "export game --web made";
+    a_new_folder_is_whole_or_missing(line, 20);
+    let scratch = game();
+    scratch.run(&words(line)).exits(0);
+    scratch.edit("game/game.json", r#""score": 0"#, r#""score": 5"#);
+    let sweep = sweep(&scratch, line);
+    sweep.assert_durable();
+    for trial in sweep.trials(40) {
+        sweep.assert_old_or_new(&trial);
+        scratch.run(&words(line)).exits(0);
+        assert!(visible(&sweep.root) == sweep.new, "{}", trial.label);
+    }
+}
+
+#[test]
 fn new_in_an_empty_folder() {
     let scratch = Scratch::new();
     fs::create_dir(scratch.path("made")).unwrap();
