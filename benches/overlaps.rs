@@ -1,9 +1,11 @@
 //! Times steps of moving colliders at one density, to show that their cost grows in step with their
 //! number: `cargo bench --bench overlaps`.
 
-use std::time::Duration;
+#[expect(dead_code, reason = "memory is not measured here")]
+#[path = "scale/measure.rs"]
+mod measure;
 
-use cpu_time::ProcessTime;
+use measure::{median_pair, timed};
 use serde_json::json;
 use wireplay::{Effect, Files, Game};
 
@@ -49,31 +51,29 @@ fn game(count: u32) -> Game {
     Game::load(&folder).unwrap_or_else(|report| panic!("{report}"))
 }
 
-/// The CPU time of a step after the first, which fills the index, and how many overlaps began.
-fn timed(game: &Game) -> (Duration, String) {
+/// The CPU seconds of a step after the first, which fills the index, and how many overlaps began.
+fn played(game: &Game) -> (f64, String) {
     let mut play = game.start(1);
     play.step();
-    let start = ProcessTime::now();
-    (0..STEPS).for_each(|_| play.step());
-    let time = start.elapsed() / STEPS;
+    let (seconds, ()) = timed(|| (0..STEPS).for_each(|_| play.step()));
     let [Effect::Log(overlaps)] = &play.take_effects()[..] else {
         panic!("the game printed nothing")
     };
     assert_eq!(play.errors().len(), 0);
-    (time, overlaps.trim().into())
+    (seconds / f64::from(STEPS), overlaps.trim().into())
 }
 
 fn main() {
-    println!("{:>8} {:>9} {:>10} {:>6}", "objects", "overlaps", "a step", "ratio");
+    println!("{:>18} {:>9} {:>18} {:>6}", "objects", "overlaps", "ms a step", "ratio");
     let games = COUNTS.map(game);
-    // Taking turns spreads a busy machine's noise over all.
-    let runs: Vec<_> = (0..RUNS).map(|_| games.each_ref().map(timed)).collect();
-    let mut before = None;
-    for (position, count) in COUNTS.into_iter().enumerate() {
-        let (time, overlaps) = runs.iter().map(|run| run[position].clone()).min().unwrap();
-        let ratio = before
-            .replace(time)
-            .map_or(String::new(), |before| format!("{:.1}", time.div_duration_f64(before)));
-        println!("{count:>8} {overlaps:>9} {time:>10.2?} {ratio:>6}");
+    let runs: Vec<_> = (0..RUNS).map(|_| games.each_ref().map(played)).collect();
+    for more in 1..COUNTS.len() {
+        let pairs = runs.iter().map(|run| [run[more - 1].0, run[more].0]);
+        let [small, large] = median_pair(pairs).map(|seconds| seconds * 1e3);
+        let (fewer, count, overlaps) = (COUNTS[more - 1], COUNTS[more], &runs[0][more].1);
+        let ratio = large / small;
+        println!(
+            "{fewer:>7} to {count:>7} {overlaps:>9} {small:>7.2} to {large:>7.2} {ratio:>6.1}"
+        );
     }
 }
