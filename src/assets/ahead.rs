@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
-use super::{decode, game_picture, picture_in_use};
+use super::{PICTURES, decode, game_picture};
 use crate::base::Picture;
 
 const MOST_THREADS: usize = 8;
@@ -17,7 +17,7 @@ pub fn decode_ahead<F: AsRef<[u8]> + Sync>(files: impl Iterator<Item = F>) -> Ve
     let mut bytes = 0;
     let files: Vec<F> = files
         .map(|file| {
-            let is_new = picture_in_use(file.as_ref()).is_none();
+            let is_new = PICTURES.get(file.as_ref()).is_none();
             (is_new.then(|| decode::declared_pixels(file.as_ref())).flatten(), file)
         })
         .take_while(|(pixels, file)| {

@@ -2,6 +2,7 @@
 
 mod ahead;
 mod decode;
+mod encode;
 mod font;
 pub mod pixel_font;
 mod scene;
@@ -10,37 +11,20 @@ mod text_layout;
 
 pub use ahead::decode_ahead;
 pub use decode::MAX_FILE_BYTES as MAX_PICTURE_BYTES;
+pub use encode::{opaque_png, png};
 pub use font::Font;
-pub use scene::{png, read_scene, write_scene};
+pub use scene::{read_scene, write_scene};
 pub use text_layout::{Align, TextBlock};
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::Arc;
 
-use crate::base::Picture;
+use crate::base::{InUse, Picture};
+
+static PICTURES: InUse<Picture> = InUse::new();
 
 /// Decodes a picture that a game names, at its full size.
-/// A file that is in use already gives the same picture, which makes a reload quick.
 pub fn game_picture(bytes: &[u8]) -> Result<Arc<Picture>, String> {
-    if let Some(picture) = picture_in_use(bytes) {
-        return Ok(picture);
-    }
-    let picture = Arc::new(decode_whole(bytes)?);
-    in_use().push((bytes.into(), Arc::downgrade(&picture)));
-    Ok(picture)
-}
-
-/// Files, and the pictures that they gave.
-type Decoded = Vec<(Vec<u8>, Weak<Picture>)>;
-
-fn in_use() -> MutexGuard<'static, Decoded> {
-    static IN_USE: Mutex<Decoded> = Mutex::new(Vec::new());
-    IN_USE.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-fn picture_in_use(bytes: &[u8]) -> Option<Arc<Picture>> {
-    let mut known = in_use();
-    known.retain(|(_, picture)| picture.strong_count() > 0);
-    known.iter().find(|(file, _)| file == bytes)?.1.upgrade()
+    PICTURES.get_or_decode(bytes, decode_whole)
 }
 
 fn decode_whole(bytes: &[u8]) -> Result<Picture, String> {

@@ -1,8 +1,8 @@
 //! Scenes: PNG files whose red, green, blue and alpha are the four bytes of each cell of a grid.
 
-use image::codecs::png::PngEncoder;
-use image::{ExtendedColorType, ImageEncoder, ImageFormat};
+use image::ImageFormat;
 
+use super::png;
 use crate::base::GridCell;
 
 /// The size of a scene, and its cells in rows from the top.
@@ -17,14 +17,5 @@ pub fn read_scene(file: &[u8]) -> Result<([u32; 2], Vec<GridCell>), String> {
 }
 
 pub fn write_scene(size: [u32; 2], cells: &[GridCell]) -> Vec<u8> {
-    png(size, &Vec::from_iter(cells.iter().flat_map(|cell| cell.0)), ExtendedColorType::Rgba8)
-}
-
-/// A PNG file of pixels whose size is that of a screen or a grid.
-pub fn png([width, height]: [u32; 2], pixels: &[u8], layout: ExtendedColorType) -> Vec<u8> {
-    let mut file = Vec::new();
-    PngEncoder::new(&mut file)
-        .write_image(pixels, width, height, layout)
-        .expect("PNG allows such a size, and memory takes every write");
-    file
+    png(size, &Vec::from_iter(cells.iter().flat_map(|cell| cell.0)))
 }

@@ -25,3 +25,12 @@ pub fn json_number(number: f64) -> Json {
 pub fn whole(number: f64) -> Option<i64> {
     (number.fract() == 0.0 && number.abs() < 1e15).then_some(number as i64)
 }
+
+pub fn one_line(json: &Json) -> String {
+    match json {
+        Json::Array(items) => {
+            format!("[{}]", Vec::from_iter(items.iter().map(one_line)).join(", "))
+        }
+        _ => json.to_string(),
+    }
+}

@@ -23,6 +23,7 @@ pub enum Datum {
 }
 
 impl GridCell {
+    pub const BYTES: u64 = 4;
     /// A type is one byte.
     pub const ELEMENTS: usize = 256;
     /// The most that fade, hue and extra can be.
@@ -80,7 +81,7 @@ impl GridCopy {
     }
 
     pub fn bytes(&self) -> u64 {
-        size_of_val(&*self.cells) as u64
+        self.cells.len() as u64 * GridCell::BYTES
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{FileId, Span, Text, words};
+use super::{Fault, FileId, Span, Text, words};
 
 /// A kind of warning, which `allow` can name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize, schemars::JsonSchema)]
@@ -97,6 +97,10 @@ impl Diagnostic {
             notes: Vec::new(),
             help: None,
         }
+    }
+
+    pub fn of_fault(place: impl Into<Place>, fault: &Fault) -> Self {
+        Self { help: fault.help().map(String::from), ..Self::error(place, fault.message()) }
     }
 
     pub fn help(&mut self, help: impl Into<String>) -> &mut Self {

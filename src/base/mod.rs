@@ -3,6 +3,7 @@
 pub mod arithmetic;
 mod cells;
 mod color;
+mod decoded;
 mod diagnostic;
 mod fault;
 mod formula;
@@ -21,6 +22,7 @@ pub mod words;
 
 pub use cells::{DIRECTIONS, Datum, GridCell, GridCopy, element_numbered};
 pub use color::Color;
+pub use decoded::InUse;
 pub use diagnostic::{Diagnostic, Diagnostics, Lint, Place};
 pub(crate) use fault::fail;
 pub use fault::{Fault, Outcome};

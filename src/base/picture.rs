@@ -115,6 +115,11 @@ impl Region {
         [self.x + self.width / 2.0, self.y + self.height / 2.0]
     }
 
+    /// How far it goes from the origin along each axis.
+    pub fn reach(self) -> [f64; 2] {
+        [self.x.abs().max(self.x + self.width), self.y.abs().max(self.y + self.height)]
+    }
+
     pub fn scaled(self, across: f64, down: f64) -> Self {
         let Self { x, y, width, height } = self;
         Self { x: x * across, y: y * down, width: width * across, height: height * down }

@@ -77,6 +77,10 @@ impl Problem {
         &self.message
     }
 
+    pub(crate) fn in_one_line(&self) -> String {
+        format!("{}: {}", self.location(), self.message)
+    }
+
     /// The problem in rustc's manner, with terminal colours if `styled`.
     pub(crate) fn render(&self, styled: bool) -> String {
         let level = if self.is_error() { Level::ERROR } else { Level::WARNING };

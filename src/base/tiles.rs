@@ -106,7 +106,8 @@ impl Tilemap {
     }
 
     pub fn bytes(&self) -> u64 {
-        size_of_val(&*self.tiles) as u64
+        const TILE_BYTES: u64 = 8;
+        self.tiles.len() as u64 * TILE_BYTES
     }
 }
 

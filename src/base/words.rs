@@ -94,7 +94,7 @@ const LONGEST_COMPARED: usize = 100;
 pub fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let wanted = shortened(name, LONGEST_COMPARED).to_lowercase();
     let tolerance = (wanted.chars().count() / 3).max(1);
-    // A short word with another first letter is another word: `zin` is no slip for `min`.
+    // A short word is no slip for one that lacks its first letter: `zin` is not `min`.
     let initial = wanted.chars().next().filter(|_| wanted.chars().count() <= 3);
     let (_, nearest) = known
         .into_iter()

@@ -6,6 +6,7 @@ use super::{Ending, Refusal, games, terminal};
 use crate::authoring::diagram::Analysis;
 use crate::authoring::picture::Sheet;
 use crate::base::words::{listed, nearest, one_of, printable, quoted};
+use crate::format::GAME_FILE;
 use crate::host::{load_noting, write_atomically};
 
 /// Draws a graph as the editor shows it, into an SVG or a PNG file
@@ -101,10 +102,9 @@ fn names(analysis: &Analysis, wanted: &str) -> String {
 fn warn_of_problems(analysis: &Analysis, graph: &str) {
     let mut flood = terminal::Flood::default();
     for problem in analysis.problems() {
-        let path = problem.path.as_deref().unwrap_or("game.json");
-        if path == graph || (path == "game.json" && problem.is_error) {
-            let line = problem.line.map_or(String::new(), |line| format!(":{line}"));
-            let message = format!("{path}{line}: {}", problem.message);
+        let path = &problem.path;
+        if path == graph || (path == GAME_FILE && problem.is_error()) {
+            let message = format!("{path}:{}: {}", problem.line, problem.message);
             flood.warning(&message, problem.help.as_deref());
         }
     }

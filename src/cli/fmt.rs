@@ -53,7 +53,7 @@ pub fn fmt(arguments: &Arguments) -> Result<Ending, Refusal> {
 }
 
 fn games_here() -> Result<Vec<PathBuf>, Refusal> {
-    let is_game = |folder: &PathBuf| folder.join("game.json").is_file();
+    let is_game = |folder: &PathBuf| super::games::has_game(folder);
     if is_game(&PathBuf::new()) {
         return Ok(vec![PathBuf::new()]);
     }

@@ -8,7 +8,7 @@ use include_dir::{Dir, include_dir};
 use super::{Ending, Refusal, terminal};
 use crate::base::Report;
 use crate::base::words::{nearest, printable, quoted, suggestion};
-use crate::format::{Files, Folder, GameFile, read_file};
+use crate::format::{Files, Folder, GAME_FILE, GameFile, read_file};
 use crate::game::Game;
 use crate::host::{DiskFolder, Reads, is_game_file, recover};
 
@@ -96,10 +96,7 @@ pub fn find_or_default(game: Option<&Path>) -> Result<Found, Refusal> {
 
 /// The way from the current folder to the game that it is in, if it is in one.
 pub fn enclosing() -> Option<PathBuf> {
-    let levels = std::env::current_dir()
-        .ok()?
-        .ancestors()
-        .position(|folder| folder.join("game.json").is_file())?;
+    let levels = std::env::current_dir().ok()?.ancestors().position(has_game)?;
     Some(if levels == 0 { ".".into() } else { vec![".."; levels].into_iter().collect() })
 }
 
@@ -117,11 +114,11 @@ pub fn mend_half_made_changes(folder: &Path) {
 }
 
 pub fn find(game: &Path) -> Result<Found, Refusal> {
-    let is_game_file = game.file_name().is_some_and(|name| name == "game.json") && game.is_file();
+    let is_game_file = game.file_name().is_some_and(|name| name == GAME_FILE) && game.is_file();
     let folder = game.parent().filter(|_| is_game_file).unwrap_or(game);
     let on_disk: [PathBuf; 2] = [folder.into(), Path::new("graphs").join(game)];
     if let Some(folder) =
-        on_disk.iter().find(|folder| folder.join("game.json").symlink_metadata().is_ok())
+        on_disk.iter().find(|folder| folder.join(GAME_FILE).symlink_metadata().is_ok())
     {
         mend_half_made_changes(folder);
         return Ok(Found::Disk(DiskFolder::new(folder)));
@@ -133,7 +130,7 @@ pub fn find(game: &Path) -> Result<Found, Refusal> {
     if game.exists() {
         let message =
             format!("{} is not a game: that is a folder with a game.json in it", quoted(&name));
-        let enclosing = game.ancestors().skip(1).find(|folder| folder.join("game.json").is_file());
+        let enclosing = game.ancestors().skip(1).find(|folder| has_game(folder));
         return Err(Refusal::with_help(
             message,
             enclosing
@@ -146,7 +143,7 @@ pub fn find(game: &Path) -> Result<Found, Refusal> {
         .flatten()
         .flatten();
     let nearby: Vec<String> = nearby
-        .filter(|entry| entry.path().join("game.json").is_file())
+        .filter(|entry| has_game(&entry.path()))
         .map(|entry| entry.file_name().to_string_lossy().into())
         .collect();
     let games = || built_in_names().chain(nearby.iter().map(String::as_str));
@@ -186,7 +183,11 @@ pub fn list() -> Ending {
 pub fn heading(game: &Files) -> (String, String) {
     let (mut sources, mut diagnostics) = Default::default();
     let file: Option<GameFile> =
-        read_file(String::new(), game.read("game.json"), &mut sources, &mut diagnostics);
+        read_file(String::new(), game.read(GAME_FILE), &mut sources, &mut diagnostics);
     let heading = |file: GameFile| (printable(&file.name).into(), file.about.unwrap_or_default());
     file.map(heading).unwrap_or_default()
+}
+
+pub fn has_game(folder: &Path) -> bool {
+    folder.join(GAME_FILE).is_file()
 }

@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use super::new::{check_is_free, standing_alone};
+use super::new::check_is_free;
 use super::terminal::shell_word;
 use super::{Ending, Refusal, games, terminal};
 use crate::assets::{MAX_PICTURE_BYTES, read_scene};
+use crate::authoring::schema::with_own_schemas;
 use crate::base::GridCell;
 use crate::base::words::count;
 use crate::format::MAX_FILE_BYTES;
@@ -72,7 +73,7 @@ pub fn import(
             Refusal::from("nothing was imported".to_string())
         })?;
     Game::load(&files)?;
-    write_new_folder(folder, &standing_alone(files)?)?;
+    write_new_folder(folder, &with_own_schemas(files)?)?;
     warnings.iter().for_each(|warning| flood.line(&format!("warning: {warning}")));
     flood.end();
     let (elements, game) = (count(elements, "element"), shell_word(folder));

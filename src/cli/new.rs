@@ -5,9 +5,8 @@ use std::path::{Path, PathBuf};
 use include_dir::{Dir, include_dir};
 
 use super::{Ending, Refusal, games, terminal};
-use crate::authoring::schema::{FOLDER, FileKind, linked_files, with_link};
+use crate::authoring::schema::with_own_schemas;
 use crate::base::words::{printable, quoted, suggestion};
-use crate::format::{Files, is_litter};
 use crate::host::{destinations, has_contents, write_new_folder};
 
 static STARTER: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/starter");
@@ -34,7 +33,7 @@ pub fn new(Arguments { folder, from }: &Arguments) -> Result<Ending, Refusal> {
         })?,
     };
     check_is_free(folder)?;
-    write_new_folder(folder, &standing_alone(template)?)?;
+    write_new_folder(folder, &with_own_schemas(template)?)?;
 
     let game = terminal::shell_word(folder);
     terminal::print(&format!(
@@ -60,19 +59,4 @@ pub fn check_is_free(folder: &Path) -> Result<(), Refusal> {
         ));
     }
     Ok(())
-}
-
-/// Gives a game schemas of its own, in place of its links to the repository's.
-pub fn standing_alone(mut game: Files) -> Result<Files, Refusal> {
-    game.contents.retain(|path, _| !path.split('/').any(is_litter));
-    for (path, kind) in linked_files(&game)? {
-        if let Some(bytes) = with_link(&game, &path, kind)? {
-            game.insert(&path, bytes);
-        }
-    }
-    let registry = crate::nodes::offered();
-    for kind in FileKind::ALL {
-        game.insert(&format!("{FOLDER}/{}", kind.schema_name()), kind.schema(&registry));
-    }
-    Ok(game)
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::{Ending, Refusal, games, terminal};
 use crate::authoring::schema::{FOLDER, FileKind, linked_files, with_link};
 use crate::base::words::count;
-use crate::format::Folder;
+use crate::format::{Folder, GAME_FILE};
 use crate::host::{DiskFolder, cause, destinations, make_folders, write_under_name};
 
 /// Writes the JSON Schemas that let a text editor check and complete a game's files
@@ -34,7 +34,7 @@ pub fn schema(arguments: &Arguments) -> Result<Ending, Refusal> {
     let game = found.to_change()?;
     let files = linked_files(game)?;
     // A game of a newer format must keep its newer schemas.
-    with_link(game, "game.json", FileKind::Game)?;
+    with_link(game, GAME_FILE, FileKind::Game)?;
     check_stays_inside(game)?;
     write_schemas(&game.path.join(FOLDER))?;
 

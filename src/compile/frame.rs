@@ -131,7 +131,7 @@ impl Frame {
                 self.outputs.insert((node, port), cell);
                 // A loop that has run may still have made no pass.
                 if graph.operation(node).is_loop()
-                    || analysis.reads.uncertain.binary_search(&node).is_ok()
+                    || analysis.uncertain.binary_search(&node).is_ok()
                 {
                     self.starts.push((cell, ty.empty()));
                 }

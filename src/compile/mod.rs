@@ -21,7 +21,7 @@ use rustc_hash::FxHashMap;
 
 use crate::base::words::grouped;
 use crate::base::{Diagnostics, GraphId, HandlerId, Id, SignalId, Sources};
-use crate::graph::{Enclosure, Graph, Operation, OutputReads, Overlap, enclosures};
+use crate::graph::{Enclosure, Graph, Operation, Overlap, enclosures, uncertain_producers};
 use crate::program::{Action, Entry, Handler, Op, Program, REGISTERS, Site};
 use crate::registry::{PointerEvent, Signal};
 use crate::world::Catalog;
@@ -38,7 +38,7 @@ struct Analysis<'a> {
     graph: &'a Graph,
     work: Work,
     enclosures: Vec<Option<Enclosure>>,
-    reads: OutputReads,
+    uncertain: Vec<NodeIndex>,
     handlers: FxHashMap<NodeIndex, HandlerId>,
 }
 
@@ -74,9 +74,9 @@ pub fn compile(
         let id = GraphId::from_index(index);
         let first_handler = program.handlers.len();
         let handlers = add_handlers(&mut program, id, graph);
-        let (work, enclosures, reads) =
-            (Work::new(graph), enclosures(graph), OutputReads::new(graph));
-        let analysis = Analysis { id, graph, work, enclosures, reads, handlers };
+        let (work, enclosures, uncertain) =
+            (Work::new(graph), enclosures(graph), uncertain_producers(graph));
+        let analysis = Analysis { id, graph, work, enclosures, uncertain, handlers };
         for island in islands::islands(&analysis) {
             let routes = Routes::new(graph, &island.flow_nodes);
             let frame = Frame::new(&analysis, &island, &routes);
@@ -198,13 +198,11 @@ fn graphs_that_wait(graphs: &[Graph]) -> Vec<bool> {
     let mut callers = vec![Vec::new(); graphs.len()];
     let mut found = Vec::new();
     for (index, graph) in graphs.iter().enumerate() {
-        for &node in &graph.flow_order {
-            match graph.operation(node) {
-                Operation::Call(function) => callers[function.index()].push(index),
-                Operation::Wait | Operation::WaitUntil => found.push(index),
-                _ => {}
-            }
-        }
+        graph.callees().for_each(|function| callers[function.index()].push(index));
+        let waits = |&node: &NodeIndex| {
+            matches!(graph.operation(node), Operation::Wait | Operation::WaitUntil)
+        };
+        found.extend(graph.flow_order.iter().any(waits).then_some(index));
     }
     let mut waits = vec![false; graphs.len()];
     while let Some(index) = found.pop() {

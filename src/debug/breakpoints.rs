@@ -111,8 +111,7 @@ pub fn question(
     let inputs = held.iter().map(|held| (held.name.as_str(), &held.ty));
     snippets.question(&Spanned { value: text.into(), span }, expected, inputs);
     let graphs = snippets.graphs;
-    if graphs.iter().flat_map(|graph| graph.model.node_weights()).any(|it| it.operation.is_random())
-    {
+    if graphs.iter().any(|graph| graph.first_draw().is_some()) {
         return Err("drawing a random number would change the game".into());
     }
     let program = (!diagnostics.has_errors())

@@ -110,9 +110,7 @@ impl Tick {
         const GAME_BYTES: usize = 2 << 20;
         let input = |input: &Input| match input {
             Input::Text(text) => text.len(),
-            Input::Picture(chosen) => {
-                chosen.file.len() + chosen.picture.as_ref().map_or(0, |picture| picture.rgba.len())
-            }
+            Input::Picture(chosen) => chosen.bytes(),
             _ => 0,
         };
         let inputs: usize = self.inputs.iter().map(|it| size_of::<Input>() + input(it)).sum();

@@ -26,7 +26,6 @@ pub use search::Answer;
 use crate::base::{GraphId, Id, Problem, Text};
 use crate::format::GraphKind;
 use crate::game::Game;
-use crate::graph::Operation;
 use crate::program::Program;
 use crate::vm::State;
 use crate::vm::meters::Meters;
@@ -323,10 +322,8 @@ pub fn can_run(game: &Game, world: &World, object: crate::base::ObjectId, graph:
     let (mut reached, mut next) = (game.catalog().kinds[slot.kind].components.clone(), 0);
     while let Some(caller) = reached.get(next) {
         next += 1;
-        for vertex in game.program(true).graphs[caller.index()].model.node_weights() {
-            if let Operation::Call(function) = vertex.operation
-                && !reached.contains(&function)
-            {
+        for function in game.program(true).graphs[caller.index()].callees() {
+            if !reached.contains(&function) {
                 reached.push(function);
             }
         }

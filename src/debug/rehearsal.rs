@@ -114,12 +114,7 @@ impl Debugger {
         let difference = difference.map(|(step, message, node)| (step, None, message, node));
         let failure = failure.map(|problem| {
             let notes = problem.notes.iter().map(|note| format!("; {note}")).collect::<String>();
-            (
-                self.step(),
-                None,
-                format!("{}: {}{notes}", problem.location(), problem.message()),
-                None,
-            )
+            (self.step(), None, problem.in_one_line() + &notes, None)
         });
         let also = failure.as_ref().map(|(.., message, _)| message.clone());
         let first =

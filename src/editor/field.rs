@@ -70,8 +70,7 @@ impl Editor {
                     .filter(|(_, whole, _)| whole != text),
             );
         }
-        let verdict =
-            analysis.check_field(&self.project.workspace.draft(), path, diagram, *card, *row, text);
+        let verdict = analysis.check_field(path, diagram, *card, *row, text);
         // Enter takes the best choice only in place of what could not stand as it is.
         let is_miscased = offered
             .first()

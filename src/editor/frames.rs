@@ -95,8 +95,10 @@ impl Editor {
                 context.layer_id_at(point).is_none_or(|layer| layer.order == Order::Background);
             self.game_area.shrink(2.0).contains(point) && is_bare && self.dialog.is_none()
         };
-        let is_shortcut =
-            || [KeyCode::LeftControl, KeyCode::RightControl].into_iter().any(is_key_down);
+        let is_shortcut = || {
+            use KeyCode::{LeftControl, LeftSuper, RightControl, RightSuper};
+            [LeftControl, RightControl, LeftSuper, RightSuper].into_iter().any(is_key_down)
+        };
         let Some(debugger) = &self.session.debugger else { return };
         let is_dragging = self.game_has_keys && debugger.is_pointer_down();
         let is_for_game = match &input {

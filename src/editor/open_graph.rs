@@ -97,8 +97,12 @@ impl OpenGraph {
         }
     }
 
+    /// Comes before a rename, which is yet to be refused if the new id is taken.
     pub fn carry_place(&mut self, old: &str, new: &str) {
-        self.arranged.extend(self.arranged.get(old).map(|&place| (new.to_string(), place)));
+        let is_free = self.areas().all(|(id, _)| id != new);
+        if let Some(&place) = self.arranged.get(old).filter(|_| is_free) {
+            self.arranged.insert(new.into(), place);
+        }
     }
 
     /// Each node and then each comment, by id.
@@ -171,7 +175,7 @@ impl OpenGraph {
         })
     }
 
-    /// Brings the selection into view, or else everything.
+    /// Brings a selection of several into view, or else everything.
     pub fn fit(&mut self, view: Vec2) {
         let selected = self.areas().filter(|(id, _)| self.selection.contains(*id));
         let bounds =

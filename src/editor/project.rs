@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::dialogs::Dialog;
+use super::session::first_error;
 use super::{Editor, GAME_FILE};
 use crate::authoring::diagram::Analysis;
 use crate::authoring::edit::Workspace;
@@ -84,10 +85,13 @@ impl Editor {
         }
     }
 
-    fn take_game(&mut self, loaded: Result<Game, Report>) {
+    pub(super) fn take_game(&mut self, loaded: Result<Game, Report>) {
         match loaded.map(|game| self.session.reload(game, &self.project.folder)) {
-            Ok(notes) if notes.is_empty() => self.notices.tell("The game has been reloaded"),
-            Ok(notes) => {
+            Ok(Ok(notes)) if notes.is_empty() => self.notices.tell("The game has been reloaded"),
+            Ok(Err(of_script)) => self
+                .notices
+                .refuse(format!("The game has not been reloaded: {}", first_error(&of_script))),
+            Ok(Ok(notes)) => {
                 self.notices.tell(format!("The game has been reloaded: {}", notes.join("; ")))
             }
             Err(report) => {

@@ -7,14 +7,13 @@ use std::time::{Duration, Instant};
 use super::Editor;
 use super::notices::Banner;
 use crate::authoring::edit::Change;
-use crate::base::Report;
 use crate::base::words::{capitalised, slug};
+use crate::base::{Problem, Report};
 use crate::debug::{Bounds, Debugger, Focus, News, NodeName, SavedTest, Start};
 use crate::format::{Folder, MAX_FILE_BYTES, decode_text};
 use crate::game::Game;
 use crate::host::{DiskFolder, Speaker, read_limited, save_changes};
 use crate::script::Script;
-use crate::sound::{Command, Cue};
 use crate::world::Effect;
 
 /// How much of a frame a search, or the playing of a script, may take.
@@ -29,8 +28,7 @@ pub struct Session {
     pub(super) wants_picture: bool,
     seed: u64,
     script: Option<PathBuf>,
-    /// Made at the first sound.
-    speaker: Option<Speaker>,
+    pub(super) speaker: Speaker,
     pub(super) test_in_the_making: Option<JoinHandle<Result<SavedTest, String>>>,
 }
 
@@ -57,22 +55,20 @@ impl Session {
         if let Some(snapshot) = self.script.as_deref().and_then(snapshot) {
             debugger.expect_trace(&decode_text(&snapshot).0);
         }
-        self.hush();
+        self.speaker.hush();
         Ok(())
     }
 
     /// Gives what the author should know. A script is read for one version, so it is played again.
-    pub(super) fn reload(&mut self, game: Game, folder: &DiskFolder) -> Vec<String> {
+    pub(super) fn reload(
+        &mut self,
+        game: Game,
+        folder: &DiskFolder,
+    ) -> Result<Vec<String>, Report> {
         match self.debugger.as_mut().filter(|debugger| !debugger.is_in_script()) {
-            Some(debugger) => debugger.reload(game),
-            None => {
-                Vec::from_iter(self.start(game, folder).err().map(|report| first_error(&report)))
-            }
+            Some(debugger) => Ok(debugger.reload(game)),
+            None => self.start(game, folder).map(|()| Vec::new()),
         }
-    }
-
-    pub(super) fn hush(&mut self) {
-        self.speaker.iter_mut().for_each(|speaker| speaker.play(Cue(Command::Stop(None))));
     }
 
     /// Does what has been put off, and what the steps have asked for.
@@ -82,9 +78,7 @@ impl Session {
         debugger.work(|| began.elapsed() < WORK_TIME);
         for effect in debugger.take_effects() {
             match effect {
-                Effect::Sound(cue) if !self.is_muted => {
-                    self.speaker.get_or_insert_default().play(cue)
-                }
+                Effect::Sound(cue) if !self.is_muted => self.speaker.play(cue),
                 Effect::ChoosePicture => self.wants_picture = !debugger.is_in_the_past(),
                 _ => {}
             }
@@ -96,9 +90,9 @@ impl Session {
     }
 }
 
-fn first_error(report: &Report) -> String {
+pub(super) fn first_error(report: &Report) -> String {
     let first = report.problems().iter().find(|problem| problem.is_error());
-    first.map_or(String::new(), |error| format!("{}: {}", error.location(), error.message()))
+    first.map_or(String::new(), Problem::in_one_line)
 }
 
 impl Editor {

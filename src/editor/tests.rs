@@ -316,6 +316,27 @@ fn a_breakpoint_follows_its_node_to_a_new_id_or_the_same() {
 }
 
 #[test]
+fn a_refused_id_leaves_the_node_that_has_it_in_its_place() {
+    let mut desk = Desk::new();
+    let before = desk.title_of("dice");
+    desk.editor.rename_node("twice", "dice");
+    desk.editor.read_back();
+    assert_eq!(desk.title_of("dice"), before);
+}
+
+#[test]
+fn a_script_that_no_longer_fits_the_game_is_not_told_as_a_reload() {
+    let mut desk = Desk::new();
+    let (script, disk) =
+        (desk.folder.path().join("play.json"), DiskFolder::new(desk.folder.path()));
+    fs::write(&script, r#"{ "format": 1, "script": [{ "print": "$gone" }] }"#).unwrap();
+    desk.editor.session = Session::new(0, Some(script));
+    desk.editor.take_game(load_noting(&disk).0);
+    let notice = desk.editor.notices.last().unwrap();
+    assert!(notice.contains("has not been reloaded") && notice.contains("gone"), "{notice}");
+}
+
+#[test]
 fn a_breakpoint_opens_its_graph_and_the_wires_that_fired_are_lit() {
     let mut desk = Desk::new();
     let twice = desk.title_of("twice");
@@ -413,7 +434,7 @@ fn a_missing_variable_can_be_declared_while_it_is_an_error() {
     let mut desk = Desk::new();
     desk.type_in("add", "value", "=self.bonus");
     let errors = |desk: &Desk| {
-        desk.editor.project.analysis.problems().iter().filter(|it| it.is_error).count()
+        desk.editor.project.analysis.problems().iter().filter(|it| it.is_error()).count()
     };
     assert_eq!(errors(&desk), 1);
     let purpose = dialogs::Purpose::Declare {

@@ -34,9 +34,12 @@ pub fn section<R>(ui: &mut Ui, title: &str, right: impl FnOnce(&mut Ui) -> R) ->
     row.inner
 }
 
+pub const LINE_HEIGHT: f32 = 21.0;
+
 /// A line as wide as there is room for, cut short if need be, that can be clicked.
 pub fn line(ui: &mut Ui, text: impl Into<egui::WidgetText>, is_chosen: bool) -> Response {
-    let (area, response) = ui.allocate_exact_size(vec2(ui.available_width(), 21.0), Sense::click());
+    let (area, response) =
+        ui.allocate_exact_size(vec2(ui.available_width(), LINE_HEIGHT), Sense::click());
     if ui.is_rect_visible(area) {
         let hovered = response.hovered().then_some(ui.visuals().widgets.inactive.bg_fill);
         let fill = is_chosen.then_some(ui.visuals().selection.bg_fill).or(hovered);

@@ -101,7 +101,7 @@ impl Node {
                 .effect(),
         };
         for input in inputs {
-            if !is_identifier(input.name) || node.keys().any(|key| key == input.name) {
+            if !is_identifier(input.name) || node.has_key(input.name) {
                 return Err(format!(
                     "{} cannot be the name of an input, or is taken",
                     quoted(input.name)

@@ -3,8 +3,6 @@
 use std::borrow::Cow;
 use std::path::Path;
 
-use image::ExtendedColorType;
-
 use super::Export;
 use super::web_player::WebPlayer;
 use crate::assets::{game_picture, png};
@@ -57,7 +55,7 @@ fn listed(name: &str, bytes: &[u8]) -> String {
 fn without_avif(mut files: Files) -> Files {
     for bytes in files.contents.values_mut().filter(|bytes| bytes.get(4..8) == Some(b"ftyp")) {
         if let Ok(picture) = game_picture(bytes) {
-            *bytes = png(picture.size(), &picture.rgba, ExtendedColorType::Rgba8).into();
+            *bytes = png(picture.size(), &picture.rgba).into();
         }
     }
     files

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use crate::base::{Diagnostics, Sources};
 use crate::format::{
-    Files, Folder, GraphKind, Json, Named, Spanned, is_json, library, read_file, to_strict_json,
+    Files, Folder, GAME_FILE, GraphKind, Json, Named, Spanned, library, read_file, to_strict_json,
 };
 use crate::game::Game;
 
@@ -17,9 +17,6 @@ type Entry = (Spanned<String>, Spanned<Json>);
 
 /// `files` are what `game` has been loaded from, in `folder`. Gives the number of nodes that are left out.
 pub fn trim(files: &mut Files, game: &Game, folder: &dyn Folder) -> usize {
-    let is_graph = |path: &str| {
-        is_json(path) && path.split('/').next().is_some_and(|top| GraphKind::FOLDERS.contains(&top))
-    };
     let mut sources = Sources::default();
     let mut read = |path: &String| {
         let contents = files.read(path);
@@ -27,14 +24,18 @@ pub fn trim(files: &mut Files, game: &Game, folder: &dyn Folder) -> usize {
             read_file(folder.shown(path), contents, &mut sources, &mut Diagnostics::default())?;
         Some((path.clone(), root))
     };
-    let paths = files.contents.keys().filter(|path| *path == "game.json" || is_graph(path));
+    let paths = files
+        .contents
+        .keys()
+        .filter(|path| *path == GAME_FILE || GraphKind::of_path(path).is_some());
     let documents: Vec<_> = paths.filter_map(&mut read).collect();
 
     let mut kept = reached(game);
     let name = |(id, _): &'_ Entry| (sources.file(id.span.file).path.clone(), id.value.clone());
     let all_nodes = || documents.iter().flat_map(|(_, root)| entries(root.get("nodes")));
     // A call is what brings the library's objects and events into a game, even if it never runs.
-    let library_calls = || all_nodes().filter(|(_, node)| calls_library(node)).map(name);
+    let library_calls =
+        || all_nodes().filter(|(_, node)| library::is_named_by(node.get("function"))).map(name);
     if !library_calls().any(|call| kept.contains(&call)) {
         kept.extend(library_calls().next());
     }
@@ -78,11 +79,6 @@ fn entries(object: Option<&Spanned<Json>>) -> std::slice::Iter<'_, Entry> {
         Some(Json::Object(Named(entries))) => entries.iter(),
         _ => [].iter(),
     }
-}
-
-fn calls_library(node: &Json) -> bool {
-    let function = node.get("function").and_then(|name| name.as_text());
-    function.is_some_and(|name| name.starts_with(library::PREFIX))
 }
 
 /// `text` without its comments, these entries and the comma after each.

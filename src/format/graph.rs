@@ -71,6 +71,12 @@ pub enum GraphKind {
 }
 
 impl GraphKind {
+    /// The kind that belongs at a path, if a graph would be loaded from there.
+    pub fn of_path(path: &str) -> Option<Self> {
+        let (folder, _) = path.split_once('/').filter(|_| super::is_json(path))?;
+        Self::ALL.into_iter().find(|&kind| Self::FOLDERS[kind as usize] == folder)
+    }
+
     pub const ALL: [GraphKind; 3] = [Self::Component, Self::Function, Self::Element];
     /// The key that names a graph of each kind.
     pub const KEYS: [&str; 3] = ["component", "function", "element"];
@@ -106,4 +112,19 @@ impl GraphFile {
     pub fn is_function(&self) -> bool {
         self.kind() == GraphKind::Function
     }
+}
+
+/// Whether a key is taken for flow outputs where a node's type does not explain it.
+pub fn is_usual_flow(key: &str) -> bool {
+    key == "modes" || super::USUAL_FLOWS.contains(&key)
+}
+
+/// Whether a node of a type that does not exist is taken for a trigger.
+pub fn looks_like_trigger(type_name: &str) -> bool {
+    type_name.to_lowercase().starts_with("on")
+}
+
+/// The node and the output that the `from` of a wire names.
+pub fn wire_source(from: &str) -> (&str, &str) {
+    from.split_once('.').unwrap_or((from, "value"))
 }

@@ -208,6 +208,9 @@ macro_rules! inline_schema {
 
 inline_schema!(Spanned<T>, T; |generator| generator.subschema_for::<T>());
 inline_schema!(Json; |_| true.into());
+inline_schema!(super::Version; |_| {
+    json_schema!({ "const": super::FORMAT, "description": "The version of the file format." })
+});
 inline_schema!(Named<T>, T; |generator| {
     json_schema!({ "type": "object", "additionalProperties": generator.subschema_for::<T>() })
 });

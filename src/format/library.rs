@@ -3,7 +3,7 @@
 //! It is read like a game's own files, and only for a game that names it. All its names start with
 //! [`PREFIX`], or are fields of one structure, so it can grow without meeting a game's.
 
-use super::{Documents, GameFile, GraphFile, Named, Spanned, read_file};
+use super::{Documents, GAME_FILE, GameFile, GraphFile, Json, Named, Spanned, read_file};
 use crate::base::words::quoted;
 use crate::base::{Diagnostics, Sources};
 
@@ -13,7 +13,7 @@ macro_rules! files {
     ($($path:literal),* $(,)?) => { [$(($path, include_str!(concat!("../../assets/library/", $path)))),*] };
 }
 
-const DECLARATIONS: [(&str, &str); 1] = files!["game.json"];
+const DECLARATIONS: &str = include_str!("../../assets/library/game.json");
 
 pub const GRAPHS: &[(&str, &str)] = &files![
     "components/bubble.json",
@@ -54,16 +54,14 @@ pub fn add(documents: &mut Documents, sources: &mut Sources, diagnostics: &mut D
             .error(name.span, format!("names that start with `{PREFIX}` are kept for the library"))
             .help("choose another name");
     }
-    if !graphs.iter().any(|graph| calls_library(graph)) {
+    let mut nodes = graphs.iter().flat_map(|graph| graph.nodes.iter());
+    if !nodes.any(|(_, node)| is_named_by(node.0.get("function"))) {
         return;
     }
     let shown = |path: &str| format!("{PREFIX}library/{path}");
-    for (path, text) in DECLARATIONS {
-        let Some(library): Option<GameFile> =
-            read_file(shown(path), Ok(text), sources, diagnostics)
-        else {
-            continue;
-        };
+    if let Some(library) =
+        read_file::<GameFile>(shown(GAME_FILE), Ok(DECLARATIONS), sources, diagnostics)
+    {
         merge(&mut game.structures, library.structures, diagnostics);
         merge(&mut game.events, library.events, diagnostics);
         merge(&mut game.objects, library.objects, diagnostics);
@@ -74,10 +72,9 @@ pub fn add(documents: &mut Documents, sources: &mut Sources, diagnostics: &mut D
     graphs.extend(GRAPHS.iter().filter_map(read));
 }
 
-fn calls_library(graph: &GraphFile) -> bool {
-    let mut functions =
-        graph.nodes.iter().filter_map(|(_, node)| node.0.get("function")?.as_text());
-    functions.any(|name| name.starts_with(PREFIX))
+/// Whether a node's `function` is one of the library's, which brings all of that into the game.
+pub fn is_named_by(function: Option<&Spanned<Json>>) -> bool {
+    function.and_then(|name| name.as_text()).is_some_and(|name| name.starts_with(PREFIX))
 }
 
 fn merge<T>(own: &mut Named<T>, library: Named<T>, diagnostics: &mut Diagnostics) {

@@ -24,7 +24,7 @@ pub use game::*;
 pub use graph::*;
 pub use json::{Json, Named, Spanned};
 pub use names::{LONGEST_NAME, check_length};
-pub use read::{Documents, is_json, read_documents, read_file, script_paths};
+pub use read::{Documents, is_json, json_paths, read_documents, read_file, script_paths};
 pub use script::*;
 pub use text::decode as decode_text;
 pub use text::{checked_json, comment_length, encoded_like, to_strict_json};
@@ -36,20 +36,6 @@ pub const FORMAT: u64 = 1;
 /// The `format` key of a file.
 #[derive(Clone, Copy, Debug, serde::Deserialize)]
 pub struct Version(#[expect(dead_code, reason = "it is checked before the file is read")] u64);
-
-impl schemars::JsonSchema for Version {
-    fn schema_name() -> std::borrow::Cow<'static, str> {
-        "Version".into()
-    }
-
-    fn inline_schema() -> bool {
-        true
-    }
-
-    fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
-        schemars::json_schema!({ "const": FORMAT, "description": "The version of the file format." })
-    }
-}
 
 /// The file that makes a folder a game.
 pub const GAME_FILE: &str = "game.json";

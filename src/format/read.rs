@@ -8,8 +8,8 @@ use serde::de::DeserializeOwned;
 use super::deserializer::Reader;
 use super::extents::Extents;
 use super::{
-    FORMAT, Folder, GameFile, GraphFile, GraphKind, MAX_FILE_BYTES, Spanned, is_inside, library,
-    sheet, text,
+    FORMAT, Folder, GAME_FILE, GameFile, GraphFile, GraphKind, MAX_FILE_BYTES, Spanned, is_inside,
+    library, sheet, text,
 };
 use crate::base::words::{grouped, quoted};
 use crate::base::{Diagnostics, FileId, Sources, Span};
@@ -35,8 +35,7 @@ pub fn read_documents(
     sources: &mut Sources,
     diagnostics: &mut Diagnostics,
 ) -> Documents {
-    let mut game =
-        read_file(folder.shown("game.json"), folder.read("game.json"), sources, diagnostics);
+    let mut game = read_file(folder.shown(GAME_FILE), folder.read(GAME_FILE), sources, diagnostics);
     if let Some(game) = &mut game {
         read_sheets(game, folder, sources, diagnostics);
     }
@@ -73,9 +72,14 @@ pub fn read_documents(
 
 /// The scripts under a game's `tests/`.
 pub fn script_paths(folder: &dyn Folder) -> Result<Vec<String>, String> {
+    json_paths(folder, "tests")
+}
+
+/// The JSON files under one of a game's folders.
+pub fn json_paths(folder: &dyn Folder, name: &str) -> Result<Vec<String>, String> {
     let paths = folder
-        .list("tests")
-        .map_err(|cause| format!("cannot read {}: {cause}", folder.shown("tests")))?;
+        .list(name)
+        .map_err(|cause| format!("cannot read {}: {cause}", folder.shown(name)))?;
     Ok(paths.into_iter().filter(|path| is_json(path)).collect())
 }
 
@@ -197,8 +201,7 @@ fn read_weighed<T: DeserializeOwned>(
 
 /// Whether the file gives this release's format in the usual way, which spares parsing it for that.
 fn has_plain_format(values: &Extents) -> bool {
-    let mut children = values.children(Extents::ROOT).map(|id| values.raw(id));
-    let mut entries = std::iter::from_fn(|| children.next().zip(children.next()));
+    let mut entries = values.entries(Extents::ROOT);
     values.raw(Extents::ROOT).starts_with('{')
         && entries.any(|(key, value)| key == "\"format\"" && value.parse() == Ok(FORMAT))
 }

@@ -87,9 +87,9 @@ pub struct CommandEntry {
     pub button: Option<Spanned<Button>>,
     /// Turns the wheel at the next step, by `[right, down]` notches.
     pub wheel: Option<[f64; 2]>,
-    /// Cuts a press of the pointer off at the next step, as a system gesture cuts off a touch.
+    /// Cuts a press of the pointer off at the next step, as a system gesture cuts off a touch. `false` does not.
     pub pointer_cancel: Option<bool>,
-    /// With `false`, the window loses focus at the next step.
+    /// With `false`, the window loses focus at the next step. A game is not told when it comes back, with `true`.
     pub focus: Option<bool>,
     /// Gives the game this file at the next step, as its chooser or a drop would. The path starts
     /// from the script's folder.

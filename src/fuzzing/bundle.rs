@@ -1,6 +1,5 @@
 //! A whole game as one text: `game.json`, and then each other file after a line `--- path`.
 
-use image::ExtendedColorType;
 use serde_json::{Value, json};
 
 use crate::assets::png;
@@ -56,7 +55,7 @@ const SOUND: &[u8] =
 pub fn picture() -> Vec<u8> {
     static FILE: std::sync::LazyLock<Vec<u8>> = std::sync::LazyLock::new(|| {
         let pixels = Vec::from_iter((0..48 * 48 * 4).map(|byte| (byte % 251) as u8));
-        png([48, 48], &pixels, ExtendedColorType::Rgba8)
+        png([48, 48], &pixels)
     });
     FILE.clone()
 }

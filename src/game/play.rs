@@ -187,6 +187,11 @@ impl Play {
         self.machine.errors.found.iter().map(|RunError { problem, times }| (problem, *times))
     }
 
+    /// Those that have first happened since the last call.
+    pub(crate) fn take_new_errors(&mut self) -> impl Iterator<Item = &Problem> {
+        self.machine.errors.take_new().iter().map(|error| &error.problem)
+    }
+
     pub(crate) fn forget_errors(&mut self) {
         self.machine.errors = Default::default();
     }

@@ -7,7 +7,6 @@ use std::sync::Arc;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
-use image::ExtendedColorType;
 use serde_json::json;
 
 use crate::assets::{png, read_canvas, read_scene, write_scene};
@@ -37,7 +36,7 @@ pub fn encode(value: &Value, catalog: &Catalog) -> serde_json::Value {
             json!({ "element": name.map_or(json!(element), |name| json!(**name)) })
         }
         Value::Canvas(canvas) => {
-            json!({ "canvas": BASE64.encode(png(canvas.size(), &canvas.rgba, ExtendedColorType::Rgba8)) })
+            json!({ "canvas": BASE64.encode(png(canvas.size(), &canvas.rgba)) })
         }
         Value::Grid(copy) => {
             let elements: Vec<&str> = copy.elements.iter().map(|name| &**name).collect();

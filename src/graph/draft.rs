@@ -10,7 +10,7 @@ use super::model::Exit;
 use super::names::check_identifier;
 use crate::base::words::{nearest, quoted};
 use crate::base::{Diagnostics, Lint, Names, Place, Span};
-use crate::format::{GraphFile, Json, Named, NodeEntry, Spanned};
+use crate::format::{GraphFile, Json, Named, NodeEntry, Spanned, wire_source};
 use crate::registry::{NameOf, Node, PortType, Registry, Role, Sort};
 
 /// A node's position among the drafts of its graph, which are in order of id.
@@ -108,8 +108,7 @@ impl<'a> Drafts<'a> {
             let place = Place { span: id.span, node: Some(id.as_str().into()) };
             let node = definition(entry, &place, registry, diagnostics);
             for (key, json) in entry.iter() {
-                if let Some(node) = node.filter(|node| !node.keys().any(|known| known == key.value))
-                {
+                if let Some(node) = node.filter(|node| !node.has_key(key)) {
                     unknown_port(node, key, entry, &place, diagnostics);
                 } else if key.value == "note" && json.as_text().is_none() {
                     diagnostics.error(
@@ -148,7 +147,7 @@ impl<'a> Drafts<'a> {
                 let names = parsed.iter().flat_map(Expression::names);
                 reads.extend(names.filter_map(|name| self.nodes.find(&name.text)));
             } else {
-                reads.extend(text.split('.').next().and_then(|node| self.nodes.find(node)));
+                reads.extend(self.nodes.find(wire_source(text).0));
             }
         }
         reads

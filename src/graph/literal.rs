@@ -47,8 +47,8 @@ pub fn typed(
     value.unwrap_or_else(|| expected.empty())
 }
 
-/// Makes a literal the `expected` type: text may name a placement, a kind, a sprite, an element, a
-/// direction or a colour, and two numbers may be a vector.
+/// Makes a literal the `expected` type: text may name something that the game declares, a direction or a
+/// colour, and two numbers may be a vector.
 pub fn resolve(
     value: &Value,
     expected: &Type,

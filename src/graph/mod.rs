@@ -22,7 +22,7 @@ pub use draft::{Draft, DraftId, Drafts};
 pub use loops::{Enclosure, enclosures};
 pub use model::*;
 pub use names::{check_identifier, check_variable, is_allowed_name};
-pub use outputs::OutputReads;
+pub use outputs::uncertain_producers;
 pub use snippet::Snippets;
 
 use crate::base::{Diagnostics, Id, KindId, Names, Sources};

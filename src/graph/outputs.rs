@@ -5,37 +5,31 @@ use petgraph::graph::NodeIndex;
 use super::model::{Exit, Graph, Operation};
 use crate::base::Diagnostics;
 
-/// The outputs that are read where their node has not certainly run.
-pub struct OutputReads {
-    /// Their nodes, in order and once each. The outputs of all others need no empty value.
-    pub uncertain: Vec<NodeIndex>,
-}
-
-impl OutputReads {
-    pub fn new(graph: &Graph) -> Self {
-        let spans = chain_spans(graph);
-        // The span of the chain that every reader of a data vertex lies in.
-        let mut readers = spans.clone();
-        for &node in &graph.flow_order {
-            readers[node.index()] = spans[node.index()].map(|(first, _)| (first, first));
-        }
-        let mut uncertain = Vec::new();
-        for vertex in graph.data_vertices().rev() {
-            let around = graph.readers(vertex).filter_map(|reader| readers[reader.index()]);
-            readers[vertex.index()] = around.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
-            if let (Operation::Output(_), Some((first, last))) =
-                (graph.operation(vertex), readers[vertex.index()])
-            {
-                let is_before = |node: &NodeIndex| {
-                    spans[node.index()].is_some_and(|span| span.0 < first && last <= span.1)
-                };
-                uncertain.extend(graph.producer(vertex).filter(|node| !is_before(node)));
-            }
-        }
-        uncertain.sort_unstable();
-        uncertain.dedup();
-        Self { uncertain }
+/// The nodes whose outputs are read where they have not certainly run, in order and once each. The outputs of all
+/// others need no empty value.
+pub fn uncertain_producers(graph: &Graph) -> Vec<NodeIndex> {
+    let spans = chain_spans(graph);
+    // The span of the chain that every reader of a data vertex lies in.
+    let mut readers = spans.clone();
+    for &node in &graph.flow_order {
+        readers[node.index()] = spans[node.index()].map(|(first, _)| (first, first));
     }
+    let mut uncertain = Vec::new();
+    for vertex in graph.data_vertices().rev() {
+        let around = graph.readers(vertex).filter_map(|reader| readers[reader.index()]);
+        readers[vertex.index()] = around.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
+        if let (Operation::Output(_), Some((first, last))) =
+            (graph.operation(vertex), readers[vertex.index()])
+        {
+            let is_before = |node: &NodeIndex| {
+                spans[node.index()].is_some_and(|span| span.0 < first && last <= span.1)
+            };
+            uncertain.extend(graph.producer(vertex).filter(|node| !is_before(node)));
+        }
+    }
+    uncertain.sort_unstable();
+    uncertain.dedup();
+    uncertain
 }
 
 /// Numbers the flow nodes so that those which can be reached only through a node, by nodes that one
@@ -65,7 +59,7 @@ fn chain_spans(graph: &Graph) -> Vec<Option<(u32, u32)>> {
 }
 
 pub fn check(graph: &Graph, diagnostics: &mut Diagnostics) {
-    let OutputReads { uncertain } = OutputReads::new(graph);
+    let uncertain = uncertain_producers(graph);
     if uncertain.is_empty() {
         return;
     }

@@ -12,7 +12,7 @@ use super::draft::{Draft, DraftId, Drafts};
 use super::model::Exit;
 use crate::base::words::{listed, quoted, shortened};
 use crate::base::{Diagnostic, Diagnostics, Place};
-use crate::format::{Json, Spanned};
+use crate::format::{Json, Spanned, looks_like_trigger};
 use crate::registry::{PortType, Role};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -131,7 +131,7 @@ fn may_hide_wire(draft: &Draft, drafts: &Drafts) -> bool {
     };
     // What a `body` or `steps` means depends on the type.
     let is_understood = |key: &str| match draft.node {
-        Some(node) => node.keys().any(|known| known == key),
+        Some(node) => node.has_key(key),
         None => ["type", "next", "true", "false"].contains(&key),
     };
     draft.entry.iter().any(|(key, json)| !is_understood(key) && may_be_wire(json))
@@ -172,7 +172,7 @@ fn reached(links: &DiGraph<(), Link>, drafts: &Drafts) -> Vec<bool> {
     let mut walk = Dfs::empty(&followed);
     let may_be_trigger = |draft: &Draft| match draft.role() {
         Some(role) => role == Role::Trigger,
-        None => draft.type_name().to_lowercase().starts_with("on"),
+        None => looks_like_trigger(draft.type_name()),
     };
     for (id, _) in drafts.nodes.iter().filter(|(_, draft)| may_be_trigger(draft)) {
         walk.move_to(NodeIndex::new(id));

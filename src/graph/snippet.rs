@@ -68,7 +68,7 @@ pub(super) fn follower(
             builder.vertex(Operation::Property(property), property.ty(), vec![this], json.span);
         (Operation::Assign(None), vec![variable, builder.convert(value, &property.ty())])
     });
-    if let Some(vertex) = graph.model.node_weights().find(|vertex| vertex.operation.is_random()) {
+    if let Some(vertex) = graph.first_draw() {
         diagnostics
             .error(vertex.place.clone(), "a property cannot follow a random number")
             .help("draw the number in a graph, keep it in a variable, and follow that");

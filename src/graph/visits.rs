@@ -93,10 +93,8 @@ fn run_by(kind: GraphKind, graphs: &[Graph]) -> Vec<(&Graph, &Graph)> {
         graphs.iter().filter(|graph| graph.kind == kind).map(|graph| (graph, graph)).collect();
     let mut found = Vec::new();
     while let Some((graph, first)) = waiting.pop_front() {
-        for &node in &graph.flow_order {
-            if let Operation::Call(function) = graph.operation(node)
-                && !std::mem::replace(&mut is_found[function.index()], true)
-            {
+        for function in graph.callees() {
+            if !std::mem::replace(&mut is_found[function.index()], true) {
                 waiting.push_back((&graphs[function.index()], first));
             }
         }

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use super::disk::DiskFolder;
 use super::output::{check_holds, failure, holds};
-use super::place::{add_name, folder_of, make_folders, real_path, sync_folder};
+use super::place::{add_name, folder_of, make_folders, or_here, real_path, sync_folder};
 use super::plan;
 use super::temporary::{Stage, Temporary, inherit, writable};
 use crate::authoring::edit::Change;
@@ -36,7 +36,7 @@ pub fn save_changes(folder: &Path, changes: &[Change]) -> Result<(), Unsaved> {
     if changes.iter().all(|change| change.old == change.new) {
         return Ok(());
     }
-    let folder = if folder.as_os_str().is_empty() { Path::new(".") } else { folder };
+    let folder = or_here(folder);
     let prepared = Transaction::prepare(folder, changes);
     prepared.map_err(|cause| Unsaved { cause, is_half_made: false })?.carry_out()
 }

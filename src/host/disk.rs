@@ -6,6 +6,7 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use super::place::or_here;
 use crate::assets::MAX_PICTURE_BYTES;
 use crate::base::Report;
 use crate::base::words::count;
@@ -49,7 +50,7 @@ impl DiskFolder {
     }
 
     fn root(&self) -> &Path {
-        if self.path.as_os_str().is_empty() { Path::new(".") } else { &self.path }
+        or_here(&self.path)
     }
 
     /// Where a path really leads once links are followed, if that is inside the folder.

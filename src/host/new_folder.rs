@@ -10,7 +10,7 @@ use super::output::failure;
 use super::place::{folder_of, sync_folder};
 use super::temporary::{Stage, is_temporary};
 use crate::authoring::edit::Change;
-use crate::format::Files;
+use crate::format::{Files, GAME_FILE};
 
 /// Fills a folder that is empty or does not exist yet.
 pub fn write_new_folder(folder: &Path, files: &Files) -> Result<(), String> {
@@ -25,7 +25,7 @@ pub fn write_new_folder(folder: &Path, files: &Files) -> Result<(), String> {
         |path: &str, new: &[u8]| Change { path: path.into(), old: None, new: Some(new.into()) };
     let mut changes = Vec::from_iter(files.contents.iter().map(|(path, it)| new(path, it)));
     // Once it is a game, any command finishes it.
-    changes.sort_by_key(|change| change.path != "game.json");
+    changes.sort_by_key(|change| change.path != GAME_FILE);
     save_changes(folder, &changes).map_err(|unsaved| unsaved.explained("nothing was written"))
 }
 

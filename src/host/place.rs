@@ -9,7 +9,12 @@ const MOST_LINKS: usize = 64;
 
 /// The folder that a path is in, which is `.` for a bare name.
 pub fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+    or_here(path.parent().unwrap_or(Path::new("")))
+}
+
+/// An empty path stands for the current folder, which not every call of the system knows.
+pub fn or_here(folder: &Path) -> &Path {
+    if folder.as_os_str().is_empty() { Path::new(".") } else { folder }
 }
 
 /// The whole path with no link and no `..`, even if its end, or a link's, does not exist yet.

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::changes::{save_changes, staged};
 use super::disk::read_limited;
 use super::output::holds;
-use super::place::real_path;
+use super::place::{or_here, real_path};
 use super::plan;
 use super::temporary::{Stage, clear_abandoned};
 use crate::authoring::edit::Change;
@@ -18,7 +18,7 @@ const MAX_PLAN_BYTES: usize = 512 << 20;
 /// Clears away what killed commands have left in a folder. Gives a line for each change of theirs
 /// that was half made. No file that has changed since is written over.
 pub fn recover(folder: &Path) -> Vec<String> {
-    let folder = if folder.as_os_str().is_empty() { Path::new(".") } else { folder };
+    let folder = or_here(folder);
     let tell = |stage: Stage| {
         let outcome = resume(folder, &stage).unwrap_or_else(|why| {
             let stage = stage.path.display();

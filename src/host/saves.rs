@@ -15,7 +15,7 @@ use super::place::{add_name, folder_of, make_folders};
 use super::temporary::Temporary;
 use super::{cause, read_limited, write_atomically};
 use crate::base::words::{count, quoted};
-use crate::base::{Diagnostics, Report, Sources, Text, Value};
+use crate::base::{Diagnostics, Problem, Report, Sources, Text, Value};
 use crate::format::{FORMAT, Json, MAX_FILE_BYTES, Spanned, Version, read_file};
 use crate::game::saves::{Decoder, SavedValues, encode};
 use crate::world::{Catalog, Saves};
@@ -162,10 +162,7 @@ fn decode(
         }
     }
     let report = Report::new(diagnostics, &sources);
-    Err(report
-        .problems()
-        .first()
-        .map_or(String::new(), |problem| format!("{}: {}", problem.location(), problem.message())))
+    Err(report.problems().first().map_or(String::new(), Problem::in_one_line))
 }
 
 /// Writes a file, and gives the name under which the old one is kept. That stays in its place until the

@@ -6,7 +6,8 @@ use super::disk::{DiskFolder, read_limited};
 use super::place::{Identity, real_path};
 use super::saves::is_save;
 use crate::authoring::schema;
-use crate::format::{Folder, GraphKind, MAX_FILE_BYTES, is_json};
+use crate::format::{Folder, GAME_FILE, GraphKind, MAX_FILE_BYTES, is_json};
+use crate::script::Recording;
 
 const TESTS: &str = "tests";
 /// The endings of snapshots, and of the pictures that scripts choose.
@@ -26,7 +27,7 @@ pub fn is_game_file<'a>(
     let is_part = |game: &PathBuf| {
         let is_in = |folders: &[&str]| folders.iter().any(|folder| is_within(&real, game, folder));
         ((exists || ends_in_json) && is_in(&GraphKind::FOLDERS))
-            || (exists && is_in(&["game.json", "assets", "tables", schema::FOLDER]))
+            || (exists && is_in(&[GAME_FILE, "assets", "tables", schema::FOLDER]))
             || ((ends_in_json || (exists && is_kept_with_tests)) && is_in(&[TESTS]))
     };
     let is_read = |(folder, mut read): (&DiskFolder, _)| {
@@ -49,15 +50,8 @@ pub fn is_read_by_game(folder: &Path) -> bool {
 /// there loses no one's writing.
 pub fn is_place_for_recording(path: &Path) -> bool {
     let real = real_path(path);
-    let is_plain_recording = |bytes: Vec<u8>| {
-        let text = String::from_utf8_lossy(&bytes);
-        let has_key = |key: &str| text.contains(&format!("\"{key}\""));
-        let by_hand = ["about", "note", "trace", "expect", "until", "screenshot"];
-        let has_comment = serde_json::from_str::<serde::de::IgnoredAny>(&text).is_err();
-        (has_key("checksums") || text.ends_with("\"script\": [\n  ]\n}\n"))
-            && !has_comment
-            && !by_hand.into_iter().any(has_key)
-    };
+    let is_plain_recording =
+        |bytes: Vec<u8>| Recording::is_all_of(&String::from_utf8_lossy(&bytes));
     is_json(&real.to_string_lossy())
         && games_around(&real).first().is_some_and(|game| is_within(&real, game, TESTS))
         && (!real.exists() || read_limited(&real, MAX_FILE_BYTES).is_ok_and(is_plain_recording))
@@ -65,7 +59,7 @@ pub fn is_place_for_recording(path: &Path) -> bool {
 
 /// Whether a folder has a `game.json`, other than a save of the name `game`.
 fn is_game(folder: &Path) -> bool {
-    read_limited(&real_path(folder).join("game.json"), MAX_FILE_BYTES).is_ok_and(|it| !is_save(&it))
+    read_limited(&real_path(folder).join(GAME_FILE), MAX_FILE_BYTES).is_ok_and(|it| !is_save(&it))
 }
 
 /// The games that a real path is in, the nearest first.

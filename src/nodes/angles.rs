@@ -1,19 +1,10 @@
 //! Angles, powers, bits and blends. Each gives the same bits on every machine.
 
-use super::numbers::{measure, number, parts};
+use super::numbers::{function, measure, number, parts};
 use super::vectors::with_length;
 use crate::base::vectors::{Vector, length, minus, plus, times};
 use crate::base::{Formula, Outcome, Type, Value, fail};
-use crate::registry::{Behaviour, Call, Native, Node, Port, PortType};
-
-pub fn function(
-    name: &'static str,
-    help: &'static str,
-    ty: impl Into<PortType>,
-    run: Native,
-) -> Node {
-    Node::data(name, help, ty, Behaviour::Native(run)).numeric()
-}
+use crate::registry::{Call, Node, Port, PortType};
 
 fn of_one(call: &Call, function: fn(f64) -> f64) -> Outcome<Value> {
     Ok(function(call.number(0)).into())

@@ -184,7 +184,7 @@ fn save_picture(call: &mut Call) -> Outcome<Value> {
     const FOR_A_FILE: u64 = 1_000_000;
     let (name, canvas) = (call.text(1)?.to_string(), held(&call.inputs[0])?);
     call.world.budget.spend(FOR_A_FILE + canvas.rgba.len() as u64)?;
-    let png = png(canvas.size(), &canvas.rgba, image::ExtendedColorType::Rgba8);
+    let png = png(canvas.size(), &canvas.rgba);
     call.world.effects.push(Effect::SavePicture { name, png });
     Ok(Value::None)
 }

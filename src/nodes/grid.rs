@@ -221,7 +221,7 @@ fn fill_grid(call: &mut Call) -> Outcome<Value> {
 }
 
 fn copy_grid(call: &mut Call) -> Outcome<Value> {
-    call.world.budget.allocate(size_of_val(&*call.world.grid.cells) as u64)?;
+    call.world.budget.allocate(call.world.grid.bytes())?;
     Ok(Value::Grid(Arc::new(call.world.grid.copy())))
 }
 

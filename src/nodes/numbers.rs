@@ -4,13 +4,17 @@ use crate::base::arithmetic::Operator;
 use crate::base::{Formula, Outcome, Type, Value};
 use crate::registry::{Behaviour, Call, Intrinsic, Native, Node, Port, PortType};
 
-fn function(name: &'static str, help: &'static str, run: Native) -> Node {
-    Node::data(name, help, Type::Number, Behaviour::Native(run)).numeric()
+pub fn function(
+    name: &'static str,
+    help: &'static str,
+    ty: impl Into<PortType>,
+    run: Native,
+) -> Node {
+    Node::data(name, help, ty, Behaviour::Native(run)).numeric()
 }
 
 fn of_each_part(name: &'static str, help: &'static str, run: Native) -> Node {
-    Node::data(name, help, PortType::Measure, Behaviour::Native(run))
-        .numeric()
+    function(name, help, PortType::Measure, run)
         .input(measure("value", "The number, or a vector of two."))
 }
 
@@ -54,21 +58,21 @@ pub fn nodes() -> Vec<Node> {
         of_each_part("ceil", "A number rounded up.", |call| each_part(call, Formula::Ceil)).by(Formula::Ceil).gives("ceil(2.1)", "3"),
         of_each_part("round", "The nearest whole number; halves go up.", |call| each_part(call, Formula::Round)).by(Formula::Round).gives("round(2.5)", "3"),
         of_each_part("abs", "A number without its sign.", |call| each_part(call, Formula::Abs)).by(Formula::Abs).gives("abs(-4)", "4"),
-        function("sqrt", "The square root of a number.", |call| call.by(Formula::Sqrt)).by(Formula::Sqrt).input(number("value", "The number."))
+        function("sqrt", "The square root of a number.", Type::Number, |call| call.by(Formula::Sqrt)).by(Formula::Sqrt).input(number("value", "The number."))
             .gives("sqrt(81)", "9"),
-        function("min", "The smallest of two or more numbers.", |call| {
+        function("min", "The smallest of two or more numbers.", Type::Number, |call| {
             Ok(extreme(call, Formula::Min).into())
         })
         .by(Formula::Min)
         .any_number_of(Type::Number, 2, "A number.")
         .gives("min(4, 2, 8)", "2"),
-        function("max", "The largest of two or more numbers.", |call| {
+        function("max", "The largest of two or more numbers.", Type::Number, |call| {
             Ok(extreme(call, Formula::Max).into())
         })
         .by(Formula::Max)
         .any_number_of(Type::Number, 2, "A number.")
         .gives("max(4, 2, 8)", "8"),
-        function("clamp", "A number held between two others.", |call| call.by(Formula::Clamp))
+        function("clamp", "A number held between two others.", Type::Number, |call| call.by(Formula::Clamp))
             .by(Formula::Clamp)
             .input(number("value", "The number."))
             .input(number("min", "The least that it may be, which is tested first."))

@@ -1,8 +1,7 @@
 //! Vectors: their parts, lengths and directions.
 
-use super::angles::function;
-use super::numbers::number;
-use crate::base::vectors::{Vector, dot, length, minus, rotated, times};
+use super::numbers::{function, number};
+use crate::base::vectors::{AXES, Vector, dot, length, minus, rotated, times};
 use crate::base::{Outcome, Type, Value};
 use crate::registry::{Behaviour, Call, Node, Port, Shortcut};
 use crate::world::turned;
@@ -43,7 +42,7 @@ pub fn nodes() -> Vec<Node> {
             Behaviour::Native(|call| Ok(call.vector(0)[call.number(1) as usize].into())),
         )
         .input(vector("vector", "The vector."))
-        .input(Port::choice("part", &["x", "y"], "Which.").required())
+        .input(Port::choice("part", &AXES, "Which.").required())
         .gives("vector_part([3,4], 'y')", "4"),
         of_two("distance", "How far apart two points are.", |call| {
             Ok(length(minus(call.vector(0), call.vector(1))).into())

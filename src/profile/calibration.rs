@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 use std::time::Instant;
 
 use super::{ledger, meters_for};
-use crate::format::Files;
+use crate::format::{Files, GAME_FILE};
 use crate::game::{Game, Play};
 use crate::program::Op;
 use crate::vm::trace::Tracer;
@@ -35,7 +35,7 @@ pub fn of_this_machine() -> Calibration {
 
 pub(super) fn measure() -> Option<Calibration> {
     let mut files = Files::new();
-    let game = Game::load(files.insert("game.json", GAME).insert("components/main.json", MAIN));
+    let game = Game::load(files.insert(GAME_FILE, GAME).insert("components/main.json", MAIN));
     let game = game.ok()?;
     let pass = game.program(true).ops.iter().position(|op| matches!(op, Op::Pass { .. }))?;
     let mut plain = game.start(0);

@@ -259,7 +259,7 @@ pub enum Op {
         position: u32,
     },
 
-    // These are the [quick ops](super::quick).
+    // From here to `Random`, these are the [quick ops](super::quick).
     LoadItem {
         to: Register,
         index: Register,

@@ -175,7 +175,8 @@ impl From<Intrinsic> for Behaviour {
 }
 
 impl Node {
-    pub const OVERLAPS: [&str; 3] = ["parallel", "skip", "restart"];
+    pub const COMMON_KEYS: [&str; 3] = ["type", "note", "allow"];
+    const OVERLAPS: [&str; 3] = ["parallel", "skip", "restart"];
     pub const MODES_HELP: &str = "In place of `next`: the node that runs in each mode, by the mode's \
                                   name. In a `null` mode the trigger does not fire.";
 
@@ -381,6 +382,10 @@ impl Node {
     pub fn keys(&self) -> impl Iterator<Item = &'static str> {
         let ports =
             self.inputs.iter().map(|port| port.name).chain(self.flows.iter().map(|flow| flow.name));
-        ports.chain(self.has_modes().then_some("modes")).chain(["type", "note", "allow"])
+        ports.chain(self.has_modes().then_some("modes")).chain(Self::COMMON_KEYS)
+    }
+
+    pub fn has_key(&self, key: &str) -> bool {
+        self.keys().any(|known| known == key)
     }
 }

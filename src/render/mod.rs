@@ -7,9 +7,9 @@ mod text;
 use std::sync::Arc;
 
 pub use shapes::outline;
-pub use text::letter;
+pub use text::paint_letters;
 #[cfg(feature = "window")]
-pub use text::lettered_part;
+pub use text::{letter, lettered_part};
 
 use crate::base::{Picture, Region};
 use crate::game::Play;
@@ -51,7 +51,7 @@ impl Screenshot {
     /// The picture as a PNG file.
     pub fn to_png(&self) -> Vec<u8> {
         let rgb: Vec<u8> = self.rgba.chunks(4).flat_map(|pixel| &pixel[..3]).copied().collect();
-        crate::assets::png(self.size(), &rgb, image::ExtendedColorType::Rgb8)
+        crate::assets::opaque_png(self.size(), &rgb)
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use tiny_skia::{FillRule, FilterQuality, Paint, PathBuilder, Pixmap, PixmapPaint, Transform};
 
-use super::{letter, outline, reduced};
+use super::{outline, paint_letters, reduced};
 use crate::assets::TextBlock;
 use crate::base::vectors::{minus, plus, rotated};
 use crate::base::{Color, Picture, Region};
@@ -214,19 +214,7 @@ fn taps(
 }
 
 fn draw_text(canvas: &mut Pixmap, center: [f64; 2], block: &TextBlock, color: Color) {
-    let [x, y] = center.map(f64::round);
-    let visible =
-        Region { x: -x, y: -y, width: canvas.width().into(), height: canvas.height().into() };
-    let Some(lettering) = letter(block, 1.0, visible) else { return };
-    let [left, top] =
-        [x as i32 + lettering.corner[0], y as i32 + lettering.corner[1]].map(|edge| edge as usize);
-    for (row, line) in lettering.coverage.chunks(lettering.size[0]).enumerate() {
-        for (column, &coverage) in line.iter().enumerate().filter(|(_, coverage)| **coverage > 0) {
-            blend(
-                canvas,
-                [left + column, top + row],
-                color.tinted(Color([255, 255, 255, coverage])),
-            );
-        }
-    }
+    paint_letters(block, 1.0, center, [canvas.width(), canvas.height()], |pixel, coverage| {
+        blend(canvas, pixel, color.tinted(Color([255, 255, 255, coverage])))
+    });
 }

@@ -99,3 +99,22 @@ pub fn letter(block: &TextBlock, scale: f32, visible: Region) -> Option<Letterin
     let coverage = sums.into_iter().map(|sum| (sum / FINENESS as u16).min(255) as u8).collect();
     Some(Lettering { corner: [left, top], size: [width as usize, height as usize], coverage })
 }
+
+/// Gives `paint` each pixel that `block` covers, and how much, in a picture of this size.
+pub fn paint_letters(
+    block: &TextBlock,
+    scale: f32,
+    center: [f64; 2],
+    [width, height]: [u32; 2],
+    mut paint: impl FnMut([usize; 2], u8),
+) {
+    let [x, y] = center.map(f64::round);
+    let visible = Region { x: -x, y: -y, width: width.into(), height: height.into() };
+    let Some(Lettering { corner, size, coverage }) = letter(block, scale, visible) else { return };
+    let [left, top] = [x as i32 + corner[0], y as i32 + corner[1]].map(|edge| edge as usize);
+    for (row, line) in coverage.chunks(size[0]).enumerate() {
+        for (column, &coverage) in line.iter().enumerate().filter(|(_, coverage)| **coverage > 0) {
+            paint([left + column, top + row], coverage);
+        }
+    }
+}

@@ -30,67 +30,69 @@ const MOST_PICTURE_BYTES: usize = 1 << 30;
 /// Reads a file that a script names, or says why it cannot.
 pub type Attachments<'a> = &'a dyn Fn(&str) -> Result<Vec<u8>, String>;
 
-pub fn load(
-    game: &Game,
-    name: String,
-    contents: Result<Vec<u8>, String>,
-    files: Attachments,
-) -> Result<Script, Report> {
-    let (mut sources, mut diagnostics) =
-        (game.program(false).sources.clone(), Diagnostics::default());
-    let Some(file): Option<ScriptFile> = read_file(name, contents, &mut sources, &mut diagnostics)
-    else {
-        return Err(Report::new(diagnostics, &sources));
-    };
-    let is_well_formed = !diagnostics.has_errors();
-    let snippets = Snippets::new(game.catalog(), game.registry(), &sources, &mut diagnostics);
-    let mut reader = Reader {
-        game,
-        sources: &sources,
-        snippets,
-        files,
-        allowed: &file.allow,
-        pictures: BTreeMap::new(),
-        screenshots: BTreeSet::new(),
-        commands: Vec::new(),
-    };
-    let mut commands = Vec::new();
-    for entry in &file.script {
-        if is_well_formed {
-            check_keys(entry, reader.snippets.diagnostics);
+impl Script {
+    pub(crate) fn load(
+        game: &Game,
+        name: String,
+        contents: Result<Vec<u8>, String>,
+        files: Attachments,
+    ) -> Result<Script, Report> {
+        let (mut sources, mut diagnostics) =
+            (game.program(false).sources.clone(), Diagnostics::default());
+        let Some(file): Option<ScriptFile> =
+            read_file(name, contents, &mut sources, &mut diagnostics)
+        else {
+            return Err(Report::new(diagnostics, &sources));
+        };
+        let is_well_formed = !diagnostics.has_errors();
+        let snippets = Snippets::new(game.catalog(), game.registry(), &sources, &mut diagnostics);
+        let mut reader = Reader {
+            game,
+            sources: &sources,
+            snippets,
+            files,
+            allowed: &file.allow,
+            pictures: BTreeMap::new(),
+            screenshots: BTreeSet::new(),
+            commands: Vec::new(),
+        };
+        let mut commands = Vec::new();
+        for entry in &file.script {
+            if is_well_formed {
+                check_keys(entry, reader.snippets.diagnostics);
+            }
+            reader.command(entry);
+            commands.extend(reader.commands.drain(..).map(|command| (command, entry.span)));
         }
-        reader.command(entry);
-        commands.extend(reader.commands.drain(..).map(|command| (command, entry.span)));
+        let Reader { snippets: Snippets { graphs, .. }, .. } = reader;
+        let trace = file.trace.as_ref().map_or_else(TraceOptions::default, |entry| {
+            trace_options(entry, game, &mut diagnostics)
+        });
+        let mut decoder = Decoder { catalog: game.catalog(), room: Saves::MOST_BYTES };
+        let saved = |(name, json): &(Spanned<String>, _)| {
+            let value = decoder.value(json).map_err(|error| _ = diagnostics.push(*error));
+            Some((name.as_str().into(), value.ok()?))
+        };
+        let saves = file.saves.iter().filter_map(saved).collect();
+        if diagnostics.has_errors() {
+            return Err(Report::new(diagnostics, &sources));
+        }
+        let program =
+            Arc::new(compile(graphs.into(), sources, game.catalog(), false, &mut diagnostics));
+        let warnings = Report::new(diagnostics, &program.sources);
+        if warnings.errors > 0 {
+            return Err(warnings);
+        }
+        Ok(Script {
+            game: game.clone(),
+            program,
+            commands: commands.into(),
+            trace,
+            seed: file.seed.unwrap_or(0),
+            saves,
+            warnings,
+        })
     }
-    let Reader { snippets: Snippets { graphs, .. }, .. } = reader;
-    let trace = file
-        .trace
-        .as_ref()
-        .map_or_else(TraceOptions::default, |entry| trace_options(entry, game, &mut diagnostics));
-    let mut decoder = Decoder { catalog: game.catalog(), room: Saves::MOST_BYTES };
-    let saved = |(name, json): &(Spanned<String>, _)| {
-        let value = decoder.value(json).map_err(|error| _ = diagnostics.push(*error));
-        Some((name.as_str().into(), value.ok()?))
-    };
-    let saves = file.saves.iter().filter_map(saved).collect();
-    if diagnostics.has_errors() {
-        return Err(Report::new(diagnostics, &sources));
-    }
-    let program =
-        Arc::new(compile(graphs.into(), sources, game.catalog(), false, &mut diagnostics));
-    let warnings = Report::new(diagnostics, &program.sources);
-    if warnings.errors > 0 {
-        return Err(warnings);
-    }
-    Ok(Script {
-        game: game.clone(),
-        program,
-        commands: commands.into(),
-        trace,
-        seed: file.seed.unwrap_or(0),
-        saves,
-        warnings,
-    })
 }
 
 fn trace_options(entry: &TraceEntry, game: &Game, diagnostics: &mut Diagnostics) -> TraceOptions {
@@ -370,11 +372,8 @@ impl Reader<'_> {
     }
 
     fn has_too_many_pictures(&self) -> bool {
-        let bytes = |ChosenPicture { picture, file }: &ChosenPicture| {
-            file.len() + picture.as_ref().map_or(0, |picture| picture.rgba.len())
-        };
         self.pictures.len() > MOST_PICTURES
-            || self.pictures.values().map(bytes).sum::<usize>() > MOST_PICTURE_BYTES
+            || self.pictures.values().map(ChosenPicture::bytes).sum::<usize>() > MOST_PICTURE_BYTES
     }
 
     fn send(&mut self, event: &Spanned<String>, entry: &CommandEntry) {

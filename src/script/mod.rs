@@ -10,7 +10,6 @@ mod runner;
 use std::sync::Arc;
 
 pub use coverage::{GraphCoverage, coverage};
-pub use load::Attachments;
 pub use recording::Recording;
 pub use runner::{Progress, Runner};
 
@@ -82,16 +81,7 @@ impl Script {
     /// # Errors
     /// Gives every error in it at once. A script that names a picture file needs [`Script::open`].
     pub fn parse(game: &Game, name: &str, json: &str) -> Result<Script, Report> {
-        load::load(game, name.into(), Ok(json.into()), &|_| Err("this script has no folder".into()))
-    }
-
-    pub(crate) fn load(
-        game: &Game,
-        name: String,
-        contents: Result<Vec<u8>, String>,
-        files: Attachments,
-    ) -> Result<Script, Report> {
-        load::load(game, name, contents, files)
+        Self::load(game, name.into(), Ok(json.into()), &|_| Err("this script has no folder".into()))
     }
 
     /// Reads one of a game's own scripts, whose pictures may lie anywhere in the game's folder.
@@ -112,7 +102,7 @@ impl Script {
             }
             folder.read(&parts.join("/")).map(Vec::from)
         };
-        load::load(game, folder.shown(path), folder.read(path).map(Vec::from), &attachment)
+        Self::load(game, folder.shown(path), folder.read(path).map(Vec::from), &attachment)
     }
 
     pub(crate) fn game(&self) -> &Game {
@@ -126,8 +116,7 @@ impl Script {
 
     /// Whether one of its expressions draws from the game's random numbers.
     pub(crate) fn draws(&self) -> bool {
-        let mut vertices = self.program.graphs.iter().flat_map(|graph| graph.model.node_weights());
-        vertices.any(|vertex| vertex.operation.is_random())
+        self.program.graphs.iter().any(|graph| graph.first_draw().is_some())
     }
 
     /// The seed that the script asks for.

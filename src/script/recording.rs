@@ -16,6 +16,8 @@ use crate::world::{Catalog, Input};
 /// The most checksums on one line.
 const RUNS_IN_ENTRY: usize = 6;
 
+const END: &str = "\n  ]\n}\n";
+
 pub struct Recording {
     /// Text that will not change again, and has not been taken yet.
     settled: String,
@@ -61,6 +63,15 @@ impl Recording {
             pictures: 0,
             new_files: Vec::new(),
         }
+    }
+
+    /// Whether a script is as a recording leaves it, with nothing that a person has written.
+    pub fn is_all_of(script: &str) -> bool {
+        let has_key = |key: &str| script.contains(&format!("\"{key}\""));
+        let by_hand = ["about", "note", "trace", "expect", "until", "screenshot"];
+        let is_empty = script.strip_suffix(END).is_some_and(|rest| rest.ends_with("\"script\": ["));
+        let has_comment = serde_json::from_str::<serde::de::IgnoredAny>(script).is_err();
+        (has_key("checksums") || is_empty) && !has_comment && !by_hand.into_iter().any(has_key)
     }
 
     /// Makes the script ask for a trace of this level. Nothing may have been added yet.
@@ -160,8 +171,8 @@ impl Recording {
 
     pub fn take_addition(&mut self) -> Addition {
         self.taken += self.settled.len();
-        let ending = self.steps_entry().map_or(String::new(), |entry| self.on_next_line(&entry))
-            + "\n  ]\n}\n";
+        let ending =
+            self.steps_entry().map_or(String::new(), |entry| self.on_next_line(&entry)) + END;
         Addition {
             settled: std::mem::take(&mut self.settled),
             ending,

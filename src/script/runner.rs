@@ -162,13 +162,7 @@ impl Runner {
                 Some(Value::Boolean(true)) => {}
                 Some(_) if self.steps_taken < within.unwrap_or(0) => return Ok(true),
                 answer => {
-                    return Err(Box::new(self.failure(
-                        text,
-                        text.span,
-                        within,
-                        answer.is_some(),
-                        play,
-                    )));
+                    return Err(Box::new(self.failure(text, within, answer.is_some(), play)));
                 }
             },
             Command::Print(value) => {
@@ -208,8 +202,7 @@ impl Runner {
 
     fn failure(
         &self,
-        text: &str,
-        span: Span,
+        text: &Spanned<String>,
         within: Option<u64>,
         was_answered: bool,
         play: &mut Play,
@@ -223,7 +216,7 @@ impl Runner {
             ),
             None => format!("expected {condition} after step {step}, but it is false"),
         };
-        let mut diagnostic = Diagnostic::error(span, message);
+        let mut diagnostic = Diagnostic::error(text.span, message);
         if !play.queued().is_empty() {
             diagnostic.help(
                 "an input is still waiting for the next step; put `{ \"steps\": 1 }` before this",
@@ -234,7 +227,8 @@ impl Runner {
             let mut diagnostics = Diagnostics::default();
             let mut snippets =
                 Snippets::new(game.catalog(), game.registry(), &program.sources, &mut diagnostics);
-            let function = snippets.expression(&Spanned { value: part.into(), span }, &Type::Any);
+            let function =
+                snippets.expression(&Spanned { value: part.into(), span: text.span }, &Type::Any);
             let graphs = snippets.graphs.into();
             if !diagnostics.has_errors() {
                 let part_program = compile(

@@ -25,6 +25,8 @@ pub struct RunError {
 #[derive(Clone, Debug, Default)]
 pub struct Errors {
     pub found: Vec<RunError>,
+    /// How many of those a front end has taken.
+    told: usize,
     by_place: FxHashMap<Span, usize>,
     /// The last frame of the grid in which each place failed.
     last_frames: FxHashMap<Span, u64>,
@@ -47,6 +49,10 @@ impl Errors {
                 self.found.push(describe());
             }
         }
+    }
+
+    pub fn take_new(&mut self) -> &[RunError] {
+        &self.found[std::mem::replace(&mut self.told, self.found.len())..]
     }
 
     pub fn total(&self) -> u64 {
@@ -153,8 +159,7 @@ impl Machine {
     fn describe(&self, program: &Program, site: Site, fault: &Fault) -> RunError {
         const MOST_LINKS: usize = 12;
         let world = &self.state.world;
-        let mut diagnostic = Diagnostic::error(program.vertex(site).place.clone(), fault.message());
-        diagnostic.help = fault.help().map(String::from);
+        let mut diagnostic = Diagnostic::of_fault(program.vertex(site).place.clone(), fault);
         let graph = program.graph(site);
         let mut whereabouts = format!("in step {}", world.step);
         whereabouts.extend(

@@ -57,7 +57,7 @@ pub struct Machine {
     /// The work that the rest of the step gets if a runaway flow uses up what is left.
     spare_work: u64,
 
-    // The rest is empty between steps.
+    // Nothing in the rest carries meaning from one step to the next.
     cursor: Cursor,
     scalars: Vec<f64>,
     /// The running frame's boxed registers are the last of these, counted from the end.

@@ -5,8 +5,8 @@ use std::time::Duration;
 use super::saves::Saves;
 use super::sound::Speaker;
 use super::{console, page};
-use crate::base::Diagnostics;
 use crate::base::words::slug;
+use crate::base::{Diagnostics, Problem};
 use crate::game::{Game, Play};
 use crate::window::{Host, Notice, now};
 use crate::world::{Effect, Input};
@@ -22,7 +22,7 @@ pub struct Visit {
     speaker: Speaker,
     wants_picture: bool,
     pictures_saved: usize,
-    errors_told: usize,
+
     /// What last went wrong, and until when it is shown.
     notice: Option<(Notice, Duration)>,
 }
@@ -38,7 +38,7 @@ impl Visit {
             speaker: Speaker::default(),
             wants_picture: false,
             pictures_saved: 0,
-            errors_told: 0,
+
             notice: None,
         };
         visit.warn("Saves", problems);
@@ -64,11 +64,11 @@ impl Visit {
                 Effect::Quit | Effect::Action { .. } => {}
             }
         }
-        let errors = self.play.errors();
-        let told = std::mem::replace(&mut self.errors_told, errors.len());
-        let new = errors.take(Diagnostics::MOST_SHOWN).skip(told);
-        let lines = new.map(|(error, _)| format!("{}: {}", error.location(), error.message()));
-        self.warn("Run error", lines.collect());
+        let places = self.play.errors().len();
+        let new = Vec::from_iter(self.play.take_new_errors());
+        let room = Diagnostics::MOST_SHOWN.saturating_sub(places - new.len());
+        let lines = new.into_iter().take(room).map(Problem::in_one_line).collect();
+        self.warn("Run error", lines);
     }
 
     fn download(&mut self, name: &str, png: &[u8]) {
@@ -105,7 +105,7 @@ impl Host for Visit {
         self.write_saves();
         let saved = self.play.world().saves.values.clone();
         self.play = Play::new(self.play.game(), self.seed, saved, None);
-        (self.speaker, self.errors_told) = (Speaker::default(), 0);
+        self.speaker = Speaker::default();
     }
 
     fn notices(&mut self) -> Vec<Notice> {

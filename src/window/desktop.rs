@@ -26,8 +26,7 @@ pub fn open(
     frames: impl Future<Output = u8> + 'static,
 ) -> NoWindow {
     static HAS_OPENED: AtomicBool = AtomicBool::new(false);
-    let is_wayland_only =
-        std::env::var_os("DISPLAY").is_none() && std::env::var_os("WAYLAND_DISPLAY").is_some();
+    let is_wayland_only = !names_display("DISPLAY") && names_display("WAYLAND_DISPLAY");
     let linux_backend =
         if is_wayland_only { LinuxBackend::WaylandOnly } else { LinuxBackend::X11Only };
     let conf = configuration(Conf {
@@ -81,4 +80,9 @@ async fn run(host: &mut impl Host) {
         pictures.draw();
         next_frame().await;
     }
+}
+
+/// Whether `DISPLAY` or `WAYLAND_DISPLAY` names a display, which an empty one does not.
+pub fn names_display(variable: &str) -> bool {
+    std::env::var_os(variable).is_some_and(|name| !name.is_empty())
 }

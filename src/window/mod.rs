@@ -37,7 +37,7 @@ pub use title::Title;
 pub use viewport::Viewport;
 #[cfg(not(target_arch = "wasm32"))]
 pub use {
-    desktop::{NoWindow, open, play},
+    desktop::{NoWindow, names_display, open, play},
     gui::{Gui, Hearing},
     pictures::Pictures,
 };

@@ -10,7 +10,7 @@ pub struct Title {
 
 impl Title {
     pub fn new(title: &str) -> Self {
-        let is_x11 = cfg!(target_os = "linux") && std::env::var_os("DISPLAY").is_some();
+        let is_x11 = cfg!(target_os = "linux") && super::names_display("DISPLAY");
         Self {
             // The number tells this window from that of another process.
             shown: if is_x11 { format!("wireplay {}", std::process::id()) } else { title.into() },

@@ -101,7 +101,7 @@ impl Catalog {
         Ok(())
     }
 
-    pub fn timeline_offset(&self, transform: &Transform) -> Option<Vector> {
+    fn timeline_offset(&self, transform: &Transform) -> Option<Vector> {
         Some(self.timelines.get(&transform.timeline)?.offset(transform.timeline_step, self.numbers))
     }
 }

@@ -109,11 +109,8 @@ impl Summer<'_> {
             let fields = self.world.catalog.kinds[object.kind].fields.iter();
             let own = fields
                 .filter(|(field, slot)| !slot.is_global && !self.world.catalog.is_mode(*field));
-            let own = own.map(|(_, slot)| {
-                self.sum(
-                    &variables.get(slot.bank(), object.base(slot.bank()) + slot.offset as usize),
-                )
-            });
+            let own = own
+                .map(|(_, slot)| self.sum(&variables.get(slot.bank(), object.position_of(slot))));
             let property = |&property: &Property| {
                 let value = object.transform.get(property);
                 match &value {

@@ -170,10 +170,7 @@ impl Transform {
         );
         let first = figures.len();
         self.draw_upright(center, view, |figure| add(figure, view, figures));
-        let text = self.text_block().map(|block| block.bounds());
-        let reach = text.map_or([0.0; 2], |it| {
-            [it.x.abs().max(it.x + it.width), it.y.abs().max(it.y + it.height)]
-        });
+        let reach = self.text_block().map_or([0.0; 2], |block| block.bounds().reach());
         let size = self.scaled_size([0.0; 2]);
         let bounds =
             Region::around(center, [0, 1].map(|axis| size[axis].max(2.4 * reach[axis]) + 4.0));

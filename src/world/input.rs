@@ -47,6 +47,11 @@ impl std::fmt::Debug for ChosenPicture {
 }
 
 impl ChosenPicture {
+    /// Its file and its pixels together.
+    pub(crate) fn bytes(&self) -> usize {
+        self.file.len() + self.picture.as_ref().map_or(0, |picture| picture.rgba.len())
+    }
+
     /// Decodes a PNG, JPEG, WebP or AVIF file. A large one takes seconds, so use a thread.
     pub fn decode(file: &[u8]) -> Self {
         Self { picture: crate::assets::chosen_picture(file).map(Arc::new), file: file.into() }

@@ -69,7 +69,7 @@ impl World {
     pub fn census(&self) -> Census {
         let mut census = Census::default();
         census.store(&self.globals);
-        census.bytes += size_of_val(&*self.grid.cells) as u64;
+        census.bytes += self.grid.bytes();
         self.saves.values.values().for_each(|value| census.values(std::slice::from_ref(value)));
         census.store(&self.objects.variables);
         for object in &self.objects.slots {

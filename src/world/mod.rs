@@ -188,11 +188,7 @@ impl World {
         for (slot, value) in
             placement.instance.iter().filter_map(|(field, value)| Some((kind.slot(*field)?, value)))
         {
-            self.objects.variables.set(
-                slot.bank(),
-                object.base(slot.bank()) + slot.offset as usize,
-                value.clone(),
-            );
+            self.objects.variables.set(slot.bank(), object.position_of(slot), value.clone());
         }
     }
 

@@ -4,7 +4,7 @@ use std::ops::Index;
 use std::sync::Arc;
 
 use super::stage::Clock;
-use super::{Kind, Presence, Scope, Store, Transform};
+use super::{Kind, Presence, Scope, Slot, Store, Transform};
 use crate::base::{Bank, Id, KindId, Names, ObjectId, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,6 +67,11 @@ impl Object {
             touched.push(slot);
         }
         self
+    }
+
+    /// Where its own variable of this slot lies in its bank.
+    pub fn position_of(&self, slot: &Slot) -> usize {
+        self.base(slot.bank()) + slot.offset as usize
     }
 
     pub fn base(&self, bank: Bank) -> usize {

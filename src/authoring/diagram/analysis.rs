@@ -27,19 +27,7 @@ pub struct Analysis {
     pub(super) timers: BTreeSet<String>,
     sources: Sources,
     graphs: Vec<Listing>,
-    problems: Vec<Finding>,
-}
-
-/// An error or a warning.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Finding {
-    pub is_error: bool,
-    pub message: String,
-    pub help: Option<String>,
-    /// Inside the game's folder.
-    pub path: Option<String>,
-    pub line: Option<usize>,
-    pub node: Option<String>,
+    report: Report,
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -77,7 +65,7 @@ impl Analysis {
         let mut events = names_under("event", &files);
         events.extend(catalog.events.names().map(String::from));
         Analysis {
-            problems: Report::new(diagnostics, &sources).problems().iter().map(finding).collect(),
+            report: Report::new(diagnostics, &sources),
             graphs: listings(&files, &sources, folder),
             timers: names_under("timer", &files),
             events,
@@ -90,8 +78,8 @@ impl Analysis {
     }
 
     /// Warnings, and then errors, each in the order of the files.
-    pub fn problems(&self) -> &[Finding] {
-        &self.problems
+    pub fn problems(&self) -> &[Problem] {
+        self.report.problems()
     }
 
     /// The file of one of the game's graphs, or of the library's if the game calls that.
@@ -134,23 +122,6 @@ pub(super) fn document(text: &str) -> Result<Value, String> {
     }
 }
 
-/// The kind of graph that a file's folder is for.
-pub(super) fn kind_by_folder(path: &str) -> GraphKind {
-    let is_its = |kind: &GraphKind| path.starts_with(GraphKind::FOLDERS[*kind as usize]);
-    GraphKind::ALL.into_iter().find(is_its).unwrap_or_default()
-}
-
-fn finding(problem: &Problem) -> Finding {
-    Finding {
-        is_error: problem.is_error(),
-        message: problem.message.clone(),
-        help: problem.help.clone(),
-        path: Some(problem.path.clone()),
-        line: Some(problem.line),
-        node: problem.node.clone(),
-    }
-}
-
 fn empty_game(sources: &mut Sources) -> GameFile {
     let text = r#"{ "format": 1, "name": "Unread" }"#;
     read_file(String::new(), Ok(text), sources, &mut Diagnostics::default())
@@ -171,7 +142,11 @@ fn listings(files: &[Spanned<GraphFile>], sources: &Sources, folder: &dyn Folder
     let listed: BTreeSet<String> = listings.iter().map(|graph| graph.path.clone()).collect();
     let paths = GraphKind::FOLDERS.iter().flat_map(|name| folder.list(name).unwrap_or_default());
     for path in paths.filter(|path| is_json(path) && !listed.contains(path)) {
-        listings.push(Listing { kind: kind_by_folder(&path), name: path.clone(), path });
+        listings.push(Listing {
+            kind: GraphKind::of_path(&path).unwrap_or_default(),
+            name: path.clone(),
+            path,
+        });
     }
     listings.sort();
     listings

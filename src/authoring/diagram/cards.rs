@@ -2,19 +2,17 @@
 
 use serde_json::Value;
 
-use super::analysis::{document, kind_by_folder};
+use super::analysis::document;
 use super::expects::{Subject, known};
 use super::facts::CardFacts;
 use super::inputs::Inputs;
-use super::typed::one_line;
-use super::{Analysis, Card, Comment, Diagram, ExitRow, Look, OutputRow, Point, wires};
-use crate::authoring::edit::Slot;
-use crate::format::GraphKind;
+use crate::authoring::literals::one_line;
+
+use super::{Analysis, Card, Comment, Diagram, ExitRow, Look, OutputRow, wires};
+use crate::authoring::edit::{Slot, point};
+use crate::format::{GraphKind, is_usual_flow, looks_like_trigger};
 use crate::graph::{NodeOutline, Outline};
 use crate::registry::{Intrinsic, Node, PortType, Role};
-
-/// The keys that are taken for flow outputs where a node's type does not explain them.
-const USUAL_EXITS: [&str; 6] = ["next", "true", "false", "body", "steps", "modes"];
 
 impl Analysis {
     /// # Errors
@@ -26,7 +24,7 @@ impl Analysis {
         let mut diagram = self.diagram_of(path, &document, &outline);
 
         let loaded = self.problems().iter();
-        let loaded = loaded.filter(|found| found.is_error && found.path.as_deref() == Some(path));
+        let loaded = loaded.filter(|found| found.is_error() && found.path == path);
         let outlined = outline.errors.iter().filter(|_| self.has_game);
         let errors: Vec<(Option<&str>, &String)> = loaded
             .map(|found| (found.node.as_deref(), &found.message))
@@ -42,8 +40,8 @@ impl Analysis {
     /// The diagram, with no errors marked.
     pub(super) fn diagram_of(&self, path: &str, document: &Value, outline: &Outline) -> Diagram {
         let named = |kind: GraphKind| Some((kind, document[kind.key()].as_str()?));
-        let (kind, name) =
-            GraphKind::ALL.into_iter().find_map(named).unwrap_or((kind_by_folder(path), path));
+        let unnamed = (GraphKind::of_path(path).unwrap_or_default(), path);
+        let (kind, name) = GraphKind::ALL.into_iter().find_map(named).unwrap_or(unnamed);
         let about = document["about"].as_str().unwrap_or_default().into();
         let mut diagram = Diagram { name: name.into(), kind, about, ..Diagram::default() };
         diagram.facts.locals = outline.locals.iter().map(|local| local.to_string()).collect();
@@ -78,13 +76,11 @@ impl Analysis {
             inputs.add_ports(Subject { node, json, outline, catalog: &self.catalog });
         }
         let is_known = |key: &str| match node {
-            Some(node) => node.keys().any(|known| known == key),
-            None => ["type", "note", "allow"].contains(&key),
+            Some(node) => node.has_key(key),
+            None => Node::COMMON_KEYS.contains(&key),
         };
         for (key, written) in entries(json).filter(|(key, _)| !is_known(key)) {
-            if USUAL_EXITS.contains(&&**key)
-                && written.get("from").or(written.get("expr")).is_none()
-            {
+            if is_usual_flow(key) && written.get("from").or(written.get("expr")).is_none() {
                 exits.extend(exits_under(key, "", written));
             } else {
                 inputs.add_stray(key);
@@ -108,7 +104,7 @@ impl Analysis {
             is_reached: outline.is_reached,
             error: None,
             has_flow_input: node
-                .map_or(!type_name.starts_with("on_"), |it| it.role == Role::Action),
+                .map_or(!looks_like_trigger(type_name), |it| it.role == Role::Action),
             exits,
             inputs,
             outputs: node.map_or(Vec::new(), |node| outputs(node, outline)),
@@ -123,12 +119,6 @@ impl Analysis {
 
 fn entries(json: &Value) -> impl Iterator<Item = (&String, &Value)> {
     json.as_object().into_iter().flatten()
-}
-
-fn point(json: &Value) -> Option<Point> {
-    let [x, y] = &json.as_array()?[..] else { return None };
-    Some([x.as_f64()? as f32, y.as_f64()? as f32])
-        .filter(|point| point.iter().all(|it| it.is_finite()))
 }
 
 fn look(node: &Node) -> Look {

@@ -10,7 +10,7 @@ use super::{Analysis, Content, Diagram};
 use crate::authoring::edit::Slot;
 use crate::authoring::library;
 use crate::base::Span;
-use crate::format::{Folder, GraphFile, Json, decode_text};
+use crate::format::{GraphFile, Json};
 use crate::registry::Sort;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -61,7 +61,7 @@ impl Analysis {
     /// The error that this input would draw if `typed` were written, with any help on a second line.
     pub fn check_field(
         &self,
-        folder: &dyn Folder,
+
         path: &str,
         diagram: &Diagram,
         card: usize,
@@ -82,10 +82,7 @@ impl Analysis {
             source.map_or(Ok(()), |source| diagram.refuse_data_cycle(source, card))?;
         }
 
-        let mut document = match folder.read(path) {
-            Ok(bytes) => document(&decode_text(&bytes).0)?,
-            Err(_) => document(self.text(path)?)?,
-        };
+        let mut document = document(self.text(path)?)?;
         let id = &diagram.cards[card].id;
         let node = document.get_mut("nodes").and_then(|nodes| nodes.get_mut(id));
         write(node.ok_or("this node is no longer in the file")?, &input.slot, value);

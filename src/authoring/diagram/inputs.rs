@@ -4,10 +4,11 @@ use serde_json::{Value, json};
 
 use super::expects::{Expects, Subject};
 use super::facts::InputFacts;
-use super::typed::{Reader, one_line};
+use super::typed::Reader;
 use super::{Analysis, Content, InputRow};
 use crate::authoring::edit::Slot;
 use crate::authoring::literals;
+use crate::authoring::literals::one_line;
 use crate::base::{self, Text, Type};
 use crate::graph::Outline;
 use crate::registry::{Fallback, Intrinsic, NameOf, Port, PortType, Role, Sort};

@@ -44,7 +44,7 @@ pub struct Card {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Look {
     Trigger,
-    /// Where a function's flow comes in or goes out.
+    /// Where a function's or an element's flow comes in or goes out.
     Gate,
     Action,
     Data,
@@ -75,7 +75,7 @@ pub struct InputRow {
     /// What it takes; `Any` if that is not known.
     pub ty: Type,
     pub content: Content,
-    /// Whether the canvas leaves it out, being an optional parameter that the file leaves out too.
+    /// Whether the canvas leaves it out: an optional parameter or a start value that the file leaves out too.
     pub is_folded: bool,
 }
 

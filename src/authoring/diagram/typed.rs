@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::facts::InputFacts;
-use crate::authoring::literals::json_number;
+use crate::authoring::literals::{json_number, one_line};
 use crate::base::words::{continues_identifier, is_identifier};
 use crate::base::{DIRECTIONS, Type};
 use crate::registry::Sort;
@@ -144,13 +144,4 @@ fn vector(typed: &str) -> Option<Value> {
     let parts = typed.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).unwrap_or(typed);
     let (x, y) = parts.split_once(',')?;
     Some(json!([number(x.trim())?, number(y.trim())?]))
-}
-
-pub fn one_line(json: &Value) -> String {
-    match json {
-        Value::Array(items) => {
-            format!("[{}]", Vec::from_iter(items.iter().map(one_line)).join(", "))
-        }
-        _ => json.to_string(),
-    }
 }

@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Content, Diagram, End, Look, OutputRow, Pin, Wire};
 use crate::base::Type;
+use crate::format::wire_source;
 use crate::graph::expression::{self, Form, Path, Root, Step};
 use crate::registry::Sort;
 
@@ -54,7 +55,7 @@ impl Wiring<'_> {
         let mentioned = match &input.content {
             Content::Broken(from) if input.sort != Sort::Parameter => {
                 let from = from.clone();
-                let (node, port) = from.split_once('.').unwrap_or((&from, "value"));
+                let (node, port) = wire_source(&from);
                 if let Some(from) = self.output(node, port) {
                     self.diagram.cards[card].inputs[row].content = Content::Wired;
                     self.add_data(Wire { from, to, is_mention: false });

@@ -6,10 +6,10 @@ use serde_json::Value;
 
 use super::document::{Document, TOO_DEEP};
 use super::file::Version;
-use super::graphs::kind_of_path;
+
 use super::{Draft, Edit, nodes};
 use crate::authoring::rename::Request;
-use crate::format::MAX_FILE_BYTES;
+use crate::format::{GraphKind, MAX_FILE_BYTES};
 
 pub struct Batch {
     pub draft: Draft,
@@ -74,7 +74,7 @@ impl Batch {
             || format!("{path} is not a valid JSON object. Mend it in a text editor first.");
         let json = file.json.as_deref().filter(|json| json.is_object()).ok_or_else(unreadable)?;
         let mut document =
-            Document::new(&file.text, kind_of_path(path).is_some()).ok_or_else(unreadable)?;
+            Document::new(&file.text, GraphKind::of_path(path).is_some()).ok_or_else(unreadable)?;
         change(&mut document, json)?;
         if document.text() == file.text {
             return Ok(());
@@ -96,7 +96,7 @@ impl Batch {
         path: &str,
         change: impl FnOnce(&mut Document, &Value) -> Result<(), String>,
     ) -> Result<(), String> {
-        kind_of_path(path).ok_or_else(|| format!("{path} is not a graph."))?;
+        GraphKind::of_path(path).ok_or_else(|| format!("{path} is not a graph."))?;
         self.edit(path, change)
     }
 

@@ -8,7 +8,7 @@ use super::{Draft, GAME_FILE, Workspace};
 use crate::authoring::format::formatted_extract;
 use crate::authoring::schema::FileKind;
 use crate::base::words::{quoted, slug};
-use crate::format::{FORMAT, Folder, GraphKind, is_inside, is_json, is_litter, library};
+use crate::format::{FORMAT, Folder, GraphKind, is_inside, is_litter, library};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct GraphEntry {
@@ -19,12 +19,6 @@ pub struct GraphEntry {
     pub is_unsaved: bool,
 }
 
-/// The kind of graph that belongs at a path, if a graph would be loaded from there.
-pub fn kind_of_path(path: &str) -> Option<GraphKind> {
-    let (folder, _) = path.split_once('/').filter(|_| is_json(path))?;
-    GraphKind::ALL.into_iter().find(|&kind| GraphKind::FOLDERS[kind as usize] == folder)
-}
-
 impl Draft {
     /// A draft does not know which are unsaved.
     pub(super) fn graphs(&self) -> impl Iterator<Item = GraphEntry> {
@@ -32,7 +26,7 @@ impl Draft {
     }
 
     fn graph(&self, path: &str) -> Option<GraphEntry> {
-        let (usual_kind, file) = (kind_of_path(path)?, self.file(path)?);
+        let (usual_kind, file) = (GraphKind::of_path(path)?, self.file(path)?);
         let named = |kind: GraphKind| Some((kind, file.json.as_ref()?.get(kind.key())?.as_str()?));
         let stem = path.rsplit('/').next()?.rsplit_once('.')?.0;
         let (kind, name) = GraphKind::ALL.into_iter().find_map(named).unwrap_or((usual_kind, stem));
@@ -121,7 +115,7 @@ impl Batch {
             format!("There is already {} called {}.", kind.described(), quoted(name))
         } else if kind == GraphKind::Element && lacks_grid {
             "An element needs a grid, and game.json has none.".into()
-        } else if kind_of_path(path) != Some(kind)
+        } else if GraphKind::of_path(path) != Some(kind)
             || !is_inside(path)
             || path.split('/').any(is_litter)
         {

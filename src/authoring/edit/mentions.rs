@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::Slot;
 use crate::base::words::{continues_identifier, starts_identifier};
-use crate::format::USUAL_FLOWS;
+use crate::format::{is_usual_flow, wire_source};
 use crate::nodes;
 use crate::registry::{NameOf, PortType, Sort};
 
@@ -40,8 +40,7 @@ pub fn mentions(node: &Value) -> Vec<Mention<'_>> {
     for (key, json) in node.as_object().into_iter().flatten() {
         let port = definition.and_then(|node| node.inputs.iter().find(|port| port.name == key));
         let is_flow = port.is_none()
-            && (key == "modes"
-                || USUAL_FLOWS.contains(&key.as_str())
+            && (is_usual_flow(key)
                 || definition.is_some_and(|node| node.flows.iter().any(|flow| flow.name == key)));
         let has_values =
             port.map_or(USUAL_VALUES.contains(&key.as_str()), |port| port.sort == Sort::Values);
@@ -78,7 +77,7 @@ impl Mention<'_> {
     /// The node that a wire leads to or comes from.
     pub fn target(&self) -> &str {
         match self.way {
-            Way::Wire => self.text.split('.').next().unwrap_or_default(),
+            Way::Wire => wire_source(self.text).0,
             _ => self.text,
         }
     }

@@ -70,6 +70,7 @@ pub fn written(point: Point) -> Value {
 pub fn point(json: &Value) -> Option<Point> {
     let [x, y] = json.as_array()?.as_slice() else { return None };
     Some([x.as_f64()? as f32, y.as_f64()? as f32])
+        .filter(|point| point.iter().all(|it| it.is_finite()))
 }
 
 pub fn place(file: &mut Document, places: &[(String, Point)]) -> Result<(), String> {
@@ -111,18 +112,15 @@ pub fn delete(file: &mut Document, graph: &Value, ids: &[String]) -> Result<(), 
 
 /// Goes by the text of this graph alone, so the game need not load.
 pub fn rename(file: &mut Document, graph: &Value, old: &str, new: &str) -> Result<(), String> {
-    // Of a node and a comment that clash, only the node is renamed, which mends that.
-    let Some(part) = ["nodes", "comments"].into_iter().find(|part| file.has(&[part, old])) else {
-        return Err(format!("There is no node or comment {}.", quoted(old)));
-    };
-    for (id, node) in entries(graph, "nodes").filter(|_| part == "nodes") {
+    node_in(file, old)?;
+    for (id, node) in entries(graph, "nodes") {
         for mention in mentions(node) {
             if let Some(value) = mention.renamed(node, |name| (name == old).then_some(new)) {
                 set_slot(file, id, &mention.slot, &value)?;
             }
         }
     }
-    file.rename_key(&[part, old], new)?;
+    file.rename_key(&["nodes", old], new)?;
     file.remove(&["layout", new])?;
     file.rename_key(&["layout", old], new)
 }

@@ -79,7 +79,7 @@ pub enum Edit {
         new: String,
         within: Option<String>,
     },
-    /// A node or a comment, even in a game that has errors.
+    /// Works even in a game that has errors.
     RenameNode {
         path: String,
         old: String,

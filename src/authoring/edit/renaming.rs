@@ -33,13 +33,12 @@ impl Batch {
         }
         let graph = self.draft.json(path).unwrap_or_default();
         ids::check_is_free(&graph, new)?;
-        if graph["nodes"].get(old).is_some() {
-            // A place left over from a node that has gone would become a repeated key.
-            self.edit_graph(path, |file, _| file.remove(&["layout", new]))?;
-            let renamed = self.rename(&Request { what: What::Node, old, new, within: Some(path) });
-            if renamed.is_ok() || rename::can_plan(&self.draft) {
-                return renamed;
-            }
+
+        // A place left over from a node that has gone would become a repeated key.
+        self.edit_graph(path, |file, _| file.remove(&["layout", new]))?;
+        let renamed = self.rename(&Request { what: What::Node, old, new, within: Some(path) });
+        if renamed.is_ok() || rename::can_plan(&self.draft) {
+            return renamed;
         }
         self.edit_graph(path, |file, graph| nodes::rename(file, graph, old, new))
     }

@@ -5,7 +5,7 @@ use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::DfsPostOrder;
 
 use crate::base::Diagnostics;
-use crate::format::{GraphFile, Json};
+use crate::format::{GraphFile, Json, looks_like_trigger};
 use crate::graph::{Draft, DraftId, Drafts};
 use crate::nodes;
 use crate::registry::Role;
@@ -74,9 +74,7 @@ impl Links {
         // A node whose type is misspelt stays where it will be once that is mended.
         let role = |(id, draft): (DraftId, &Draft)| match draft.role() {
             Some(role) => role,
-            None if !is_named[id] && draft.type_name().to_lowercase().starts_with("on") => {
-                Role::Trigger
-            }
+            None if !is_named[id] && looks_like_trigger(draft.type_name()) => Role::Trigger,
             None if is_named[id] || !targets[id].is_empty() => Role::Action,
             None => Role::Data,
         };

@@ -30,7 +30,6 @@ pub struct CardFrame {
     pub pins: Vec<(Pin, Point)>,
     /// Where a click edits each input that is shown and not wired.
     pub fields: Vec<(usize, Area)>,
-    pub note: Option<Area>,
 }
 
 impl Geometry {
@@ -95,7 +94,6 @@ impl CardFrame {
             title: Area::at(corner, [face.size[0], TITLE_HEIGHT]),
             pins: ports.map(|row| (row.pin, sum(corner, face.port(row)))).collect(),
             fields: fields.collect(),
-            note: face.note.as_ref().map(|(area, _)| area.moved(corner)),
         }
     }
 }

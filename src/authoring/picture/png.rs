@@ -12,8 +12,8 @@ use super::sheet::Sheet;
 use super::{text, theme};
 use crate::assets::{self, Align, TextBlock};
 use crate::authoring::diagram::Point;
-use crate::base::{Color, Region};
-use crate::render::letter;
+use crate::base::Color;
+use crate::render::paint_letters;
 
 const MOST_PIXELS: f64 = 32_000_000.0;
 const LONGEST_SIDE: f64 = 16_000.0;
@@ -39,7 +39,7 @@ impl Sheet {
         for mark in self.marks.groups.iter().flatten().filter(|_| scale >= LEAST_SCALE) {
             painter.mark(mark);
         }
-        assets::png([width, height], painter.pixmap.data(), image::ExtendedColorType::Rgba8)
+        assets::png([width, height], painter.pixmap.data())
     }
 }
 
@@ -102,7 +102,7 @@ impl Painter {
             Mark::Label { at, ref text, size, color, is_bold } => {
                 let (text, font) = (text.as_str().into(), text::font(is_bold));
                 let block = TextBlock { text, font, size, align: Align::Left, width: 0.0 };
-                self.label(at, &block, color)?;
+                self.label(at, &block, color);
             }
         }
         Some(())
@@ -123,24 +123,17 @@ impl Painter {
         }
     }
 
-    fn label(&mut self, at: Point, block: &TextBlock, color: Color) -> Option<()> {
+    fn label(&mut self, at: Point, block: &TextBlock, color: Color) {
         if block.size * self.scale < 2.0 {
-            return None;
+            return;
         }
-        let [x, y] = difference(at, self.origin).map(|it| f64::from(it * self.scale).round());
-        let (width, height) = (self.pixmap.width(), self.pixmap.height());
-        let visible = Region { x: -x, y: -y, width: width.into(), height: height.into() };
-        let lettering = letter(block, self.scale, visible)?;
-        let left = (x as i32 + lettering.corner[0]) as usize;
-        let top = (y as i32 + lettering.corner[1]) as usize;
+        let center = difference(at, self.origin).map(|it| f64::from(it * self.scale));
+        let size = [self.pixmap.width(), self.pixmap.height()];
         let (pixels, _) = self.pixmap.data_mut().as_chunks_mut::<4>();
-        for (row, line) in lettering.coverage.chunks(lettering.size[0]).enumerate() {
-            let under = &mut pixels[(top + row) * width as usize + left..];
-            for (pixel, &coverage) in under.iter_mut().zip(line).filter(|(_, it)| **it > 0) {
-                *pixel = color.faded(f64::from(coverage) / 255.0).over(Color(*pixel)).0;
-            }
-        }
-        Some(())
+        paint_letters(block, self.scale, center, size, |[x, y], coverage| {
+            let pixel = &mut pixels[y * size[0] as usize + x];
+            *pixel = color.faded(f64::from(coverage) / 255.0).over(Color(*pixel)).0;
+        });
     }
 }
 

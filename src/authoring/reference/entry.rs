@@ -2,6 +2,7 @@
 
 use super::page::Page;
 use super::{example, literal_json};
+use crate::authoring::literals::one_line;
 use crate::base::Value;
 use crate::registry::{Fallback, NameOf, Node, Port, PortType, Role, Sort};
 use crate::world::{Property, Transform};
@@ -122,5 +123,5 @@ fn default(port: &Port) -> String {
 }
 
 fn shown(value: &Value) -> String {
-    code(&literal_json(value).to_string().replace(',', ", "))
+    code(&one_line(&literal_json(value)))
 }

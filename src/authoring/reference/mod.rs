@@ -8,6 +8,7 @@ use indexmap::IndexMap;
 
 use super::library::{self, Function};
 pub use super::literals::literal_json;
+use crate::format::GAME_FILE;
 use crate::registry::{Node, PortType, Registry};
 use crate::world::Property;
 use entry::{TRANSFORM, TRANSFORM_HELP, code};
@@ -102,7 +103,7 @@ pub fn manual(registry: &Registry) -> Page {
         "The examples run in the component `Example` of the game below, with seed 0. Some use \
          `assets/tiles.png`, a picture of 64 by 32 pixels. Those with a grid have the elements `Air`, `Wall` and `Sand`, each like the one below.", );
     page.code(vec![
-        ("game.json", example::GAME.into()),
+        (GAME_FILE, example::GAME.into()),
         ("elements/sand.json", example::ELEMENT.into()),
     ]);
     entry::transform(&mut page);

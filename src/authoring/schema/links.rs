@@ -2,18 +2,17 @@
 
 use super::{FOLDER, FileKind};
 use crate::base::{Diagnostics, Report, Sources};
-use crate::format::{Folder, GraphKind, Json, Named, Spanned, encoded_like, is_json, read_file};
+use crate::format::{
+    Files, Folder, GAME_FILE, GraphKind, Json, Named, Spanned, encoded_like, is_litter, json_paths,
+    read_file,
+};
 
 /// Every file of a game that has a schema, `game.json` first.
 pub fn linked_files(folder: &dyn Folder) -> Result<Vec<(String, FileKind)>, String> {
-    let mut files = vec![("game.json".into(), FileKind::Game)];
+    let mut files = vec![(GAME_FILE.into(), FileKind::Game)];
     let graphs = GraphKind::FOLDERS.map(|name| (name, FileKind::Graph));
     for (name, kind) in graphs.into_iter().chain([("tests", FileKind::Script)]) {
-        let paths = folder
-            .list(name)
-            .map_err(|cause| format!("cannot read {}: {cause}", folder.shown(name)))?;
-
-        files.extend(paths.into_iter().filter(|path| is_json(path)).map(|path| (path, kind)));
+        files.extend(json_paths(folder, name)?.into_iter().map(|path| (path, kind)));
     }
     Ok(files)
 }
@@ -53,4 +52,20 @@ fn space_before_key(before: &str) -> &str {
     let line_ending =
         space.rfind('\n').map_or(0, |at| space[..at].strip_suffix('\r').map_or(at, str::len));
     &space[line_ending..]
+}
+
+/// Gives a game schemas of its own, in place of its links to the repository's.
+pub fn with_own_schemas(mut game: Files) -> Result<Files, Report> {
+    game.contents.retain(|path, _| !path.split('/').any(is_litter));
+    // Files in memory can always be listed.
+    for (path, kind) in linked_files(&game).unwrap_or_default() {
+        if let Some(bytes) = with_link(&game, &path, kind)? {
+            game.insert(&path, bytes);
+        }
+    }
+    let registry = crate::nodes::offered();
+    for kind in FileKind::ALL {
+        game.insert(&format!("{FOLDER}/{}", kind.schema_name()), kind.schema(&registry));
+    }
+    Ok(game)
 }

@@ -12,7 +12,7 @@ use schemars::transform::RecursiveTransform;
 use schemars::{JsonSchema, Schema};
 use serde_json::{Value, json};
 
-pub use links::{linked_files, with_link};
+pub use links::{linked_files, with_link, with_own_schemas};
 
 use crate::base::Type;
 use crate::format::{CommandEntry, GameFile, GraphFile, GraphKind, ScriptFile};

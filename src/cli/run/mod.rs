@@ -112,9 +112,7 @@ fn parse_cell(written: &str) -> Result<[u32; 2], &'static str> {
 pub fn run(arguments: Arguments) -> Result<Ending, Refusal> {
     let found = games::find_or_default(arguments.game.as_deref())?;
     let has_no_display = cfg!(all(unix, not(target_os = "macos")))
-        && ["DISPLAY", "WAYLAND_DISPLAY"]
-            .iter()
-            .all(|name| std::env::var_os(name).is_none_or(|value| value.is_empty()));
+        && !["DISPLAY", "WAYLAND_DISPLAY"].into_iter().any(crate::window::names_display);
     let is_headless = arguments.headless || (arguments.screenshot.is_some() && has_no_display);
     let (game, reads) = load_noting(found.folder());
     let game = game?;

@@ -12,7 +12,6 @@ use crate::game::{Game, Play};
 use crate::host::Speaker;
 use crate::profile::{Profile, meters_for};
 use crate::script::{Progress, Recording, Runner, Script};
-use crate::sound::{Command, Cue};
 use crate::vm::trace::{TraceOptions, Tracer};
 use crate::world::Effect;
 
@@ -53,7 +52,7 @@ pub struct Playback {
     script: Option<Runner>,
     end: End,
     outputs: Outputs,
-    errors_told: usize,
+
     flood: terminal::Flood,
     has_failed: bool,
     /// Why an output is incomplete.
@@ -78,7 +77,7 @@ impl Playback {
             script: script.map(Runner::new),
             end,
             outputs,
-            errors_told: 0,
+
             flood: Default::default(),
             has_failed: false,
             write_failure: None,
@@ -144,9 +143,7 @@ impl Playback {
             }
         }
         self.keeping.write_saves_soon(&mut self.play);
-        let errors = self.play.errors();
-        let told = std::mem::replace(&mut self.errors_told, errors.len());
-        errors.skip(told).for_each(|(problem, _)| self.flood.problem(problem));
+        self.play.take_new_errors().for_each(|problem| self.flood.problem(problem));
         match self.outputs.write(&mut self.play) {
             Ok(is_read) => self.is_output_closed |= !is_read,
             Err(cause) => _ = self.write_failure.get_or_insert(cause),
@@ -171,7 +168,7 @@ impl Playback {
         (self.start.game, self.start.saves) =
             (game.clone(), self.play.world().saves.values.clone());
         (self.play, self.script) = (self.start.play(), None);
-        self.speaker.iter_mut().for_each(|speaker| speaker.play(Cue(Command::Stop(None))));
+        self.speaker.iter_mut().for_each(Speaker::hush);
         notes
     }
 
@@ -202,7 +199,7 @@ impl Playback {
                 count(places, "place")
             ));
         }
-        (self.has_failed, self.errors_told) = (self.has_failed || places > 0, 0);
+        self.has_failed |= places > 0;
         self.play.forget_errors();
     }
 

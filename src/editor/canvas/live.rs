@@ -128,7 +128,7 @@ impl Editor {
                 Reason::BadCondition(cause) => Some(format!("The condition failed: {cause}")),
                 Reason::Asked | Reason::Breakpoint => None,
             };
-            brush.ring(area, 0.0, if trouble.is_some() { style::ERROR } else { style::LIVE });
+            brush.ring(area, if trouble.is_some() { style::ERROR } else { style::LIVE });
             if let Some(trouble) = trouble.filter(|_| view.area.intersects(area)) {
                 brush.remark(area.left_bottom() + vec2(0.0, 10.0), &trouble, style::ERROR);
             }

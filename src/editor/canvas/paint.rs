@@ -150,12 +150,12 @@ impl Brush {
         {
             comment_marks(diagram, geometry, comment).iter().for_each(|mark| self.mark(mark));
             if graph.selection.contains(&diagram.comments[comment].id) {
-                self.ring(self.view.rect(*area), 0.0, style::ACCENT);
+                self.ring(self.view.rect(*area), style::ACCENT);
             }
         }
         for card in graph.stacking().filter(|&card| geometry.cards[card].area.overlaps(visible)) {
             if graph.selection.contains(&diagram.cards[card].id) {
-                self.ring(self.view.rect(geometry.cards[card].area), 0.0, style::ACCENT);
+                self.ring(self.view.rect(geometry.cards[card].area), style::ACCENT);
             }
             card_marks(diagram, geometry, card).iter().for_each(|mark| self.mark(mark));
         }
@@ -175,14 +175,9 @@ impl Brush {
         }
     }
 
-    pub fn ring(&self, area: Rect, gap: f32, color: Color32) {
-        let radius = CARD_RADIUS * self.view.camera.zoom + gap;
-        self.painter.rect_stroke(
-            area.expand(gap),
-            radius,
-            Stroke::new(2.5, color),
-            StrokeKind::Outside,
-        );
+    pub fn ring(&self, area: Rect, color: Color32) {
+        let radius = CARD_RADIUS * self.view.camera.zoom;
+        self.painter.rect_stroke(area, radius, Stroke::new(2.5, color), StrokeKind::Outside);
     }
 
     /// A wire with one end at a port and the other in the air.

@@ -88,8 +88,7 @@ impl Editor {
 
     fn file_words(&self, path: &str, name: &str, is_unsaved: bool) -> egui::text::LayoutJob {
         let problems = self.project.analysis.problems().iter();
-        let has_error =
-            problems.filter(|it| it.is_error).any(|it| it.path.as_deref() == Some(path));
+        let has_error = problems.filter(|it| it.is_error()).any(|it| it.path == path);
         let color = if has_error { style::ERROR } else { style::TEXT };
         let (file, dot) =
             (if path == GAME_FILE { path } else { "" }, if is_unsaved { "•" } else { "" });

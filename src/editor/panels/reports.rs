@@ -5,12 +5,11 @@ use egui::{Context, RichText, ScrollArea, TopBottomPanel, Ui};
 use super::none_yet;
 use crate::base::words::{capitalised, count, grouped};
 use crate::debug::NodeName;
-use crate::editor::widgets::{line, tabs, tinted};
+use crate::editor::widgets::{LINE_HEIGHT, line, tabs, tinted};
 use crate::editor::{Editor, style};
 use crate::vm::trace::TraceText;
 
 const MOST_TRACED: usize = 5000;
-const LINE_HEIGHT: f32 = 21.0;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Report {
@@ -65,7 +64,7 @@ impl Editor {
 
     fn problems_title(&self) -> RichText {
         let problems = self.project.analysis.problems();
-        let errors = problems.iter().filter(|problem| problem.is_error).count();
+        let errors = problems.iter().filter(|problem| problem.is_error()).count();
         let run_errors = self.session.debugger.as_ref().map_or(0, |it| it.run_errors().len());
         let counts =
             [(errors, "error"), (run_errors, "run error"), (problems.len() - errors, "warning")];
@@ -94,19 +93,15 @@ impl Editor {
     fn problems(&mut self, ui: &mut Ui) {
         let mut clicked = None;
         let mut problems: Vec<_> = self.project.analysis.problems().iter().collect();
-        problems.sort_by_key(|problem| !problem.is_error);
+        problems.sort_by_key(|problem| !problem.is_error());
         for problem in &problems {
-            let (word, color) = if problem.is_error {
+            let (word, color) = if problem.is_error() {
                 ("error", style::ERROR)
             } else {
                 ("warning", style::WARNING)
             };
-            let (path, help) = (
-                problem.path.as_deref().unwrap_or_default(),
-                problem.help.as_deref().unwrap_or_default(),
-            );
-            let place =
-                format!("{path}{}", problem.line.map_or(String::new(), |line| format!(":{line}")));
+            let (path, help) = (&problem.path, problem.help.as_deref().unwrap_or_default());
+            let place = format!("{path}:{}", problem.line);
             let message = capitalised(&problem.message);
             let node = problem.node.as_deref().unwrap_or_default();
             let words = tinted(&[

@@ -73,7 +73,7 @@ impl Editor {
         });
         timeline(ui, debugger);
         if hushes {
-            self.session.hush();
+            self.session.speaker.hush();
         }
         if restarts {
             self.restart();

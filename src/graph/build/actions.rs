@@ -6,7 +6,7 @@ use super::ports::Ports;
 use super::{Builder, Operand, Owner};
 use crate::base::arithmetic::{Comparison, Operator};
 use crate::base::words::quoted;
-use crate::base::{Fit, Id, StateId, Type, Value};
+use crate::base::{Diagnostic, Fit, Id, StateId, Type, Value};
 use crate::format::{Named, Spanned, library};
 use crate::graph::draft::DraftId;
 use crate::graph::model::{Member, Operation};
@@ -158,7 +158,7 @@ impl Builder<'_, '_> {
         if let Some(Err(fault)) = literal.map(|literal| {
             catalog.set_property(&mut Transform::default(), property, literal.clone())
         }) {
-            self.error(value.span, fault.message()).help = fault.help().map(String::from);
+            self.diagnostics.push(Diagnostic::of_fault(self.place.at(value.span), &fault));
         }
     }
 

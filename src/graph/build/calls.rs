@@ -7,7 +7,7 @@ use super::ports::Ports;
 use super::{Builder, Operand};
 use crate::base::arithmetic::{Comparison, Operator};
 use crate::base::words::{count, quoted};
-use crate::base::{Id, Span, TableId, Type, Value};
+use crate::base::{Diagnostic, Id, Span, TableId, Type, Value};
 use crate::graph::declare::NO_GRID;
 use crate::graph::model::Operation;
 use crate::registry::{Intrinsic, NameOf, Needs, Node, Port, PortType, Role, Sort};
@@ -136,7 +136,7 @@ impl Builder<'_, '_> {
                 .zip(self.constant(slot))
                 .map(|(check, value)| check(self.scope.catalog, value));
             if let Some(Err(fault)) = checked {
-                self.error(slot.span, fault.message()).help = fault.help().map(String::from);
+                self.diagnostics.push(Diagnostic::of_fault(self.place.at(slot.span), &fault));
             }
             if port.ty == PortType::Name(NameOf::Table) {
                 table = known_id(slot).map(TableId::from_index);

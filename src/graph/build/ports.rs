@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Builder, Operand};
 use crate::base::words::{listed, one_of, quoted, shortened, suggestion};
 use crate::base::{Id, Key, Span, Text, Type, Value};
-use crate::format::{Json, Named, Spanned, check_length};
+use crate::format::{Json, Named, Spanned, check_length, wire_source};
 use crate::graph::literal;
 use crate::registry::{Fallback, NameOf, Node, Parameters, Port, PortType, Sort};
 
@@ -151,7 +151,7 @@ impl<'a> Builder<'a, '_> {
     }
 
     fn wire(&mut self, text: &str, span: Span) -> Operand {
-        let (node, port) = text.split_once('.').unwrap_or((text, "value"));
+        let (node, port) = wire_source(text);
         if let Some(id) = self.drafts.nodes.find(node) {
             return self.output(id, port, span);
         }
@@ -319,5 +319,5 @@ impl<'a> Builder<'a, '_> {
 }
 
 fn has_unknown_key(node: &Node, entry: &Entries) -> bool {
-    entry.iter().any(|(key, _)| !node.keys().any(|known| known == key.value))
+    entry.iter().any(|(key, _)| !node.has_key(key))
 }

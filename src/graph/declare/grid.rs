@@ -122,7 +122,7 @@ fn size(entry: &GridEntry, catalog: &Catalog, diagnostics: &mut Diagnostics) -> 
     if ![width, height].iter().all(|side| (1..=longest).contains(side)) {
         let message = format!("each side of the grid is from 1 to {} cells", grouped(longest));
         diagnostics.error(entry.size.span, message);
-    } else if width * height * size_of::<GridCell>() as u64 > catalog.limits.bytes {
+    } else if width * height * GridCell::BYTES > catalog.limits.bytes {
         let message =
             format!("this grid would take more than {} bytes", grouped(catalog.limits.bytes));
         diagnostics

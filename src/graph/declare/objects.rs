@@ -7,7 +7,7 @@ use super::fields::Field;
 use super::layout::Placed;
 use super::{Context, Interface};
 use crate::base::words::{grouped, quoted};
-use crate::base::{Bank, FieldId, GraphId, Id, KindId, Names, Value};
+use crate::base::{Bank, Diagnostic, FieldId, GraphId, Id, KindId, Names, Value};
 use crate::format::{GraphFile, Json, Named, ObjectEntry, Spanned, TransformEntry};
 use crate::graph::literal;
 use crate::world::{Catalog, Kind, Placement, Property, Slot, Transform};
@@ -238,7 +238,7 @@ impl<'a, 'c> Declarer<'a, 'c, '_> {
             let value = literal::typed(json, &property.ty(), catalog, diagnostics);
             let outcome = catalog.set_property(Arc::make_mut(&mut transform), property, value);
             if let Some(fault) = outcome.err().filter(|_| errors == diagnostics.error_count()) {
-                diagnostics.error(json.span, fault.message()).help = fault.help().map(String::from);
+                diagnostics.push(Diagnostic::of_fault(json.span, &fault));
             }
         }
         (transform, follows)

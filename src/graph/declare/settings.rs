@@ -1,4 +1,4 @@
-//! The parts of `game.json` that name nothing else: limits, the screen, states and contexts.
+//! The parts of `game.json` that name nothing else: limits, the screen, states, contexts and named inputs.
 
 use crate::base::words::{grouped, quoted};
 use crate::base::{Color, Diagnostics, Key, Limits, Names};

@@ -1,10 +1,11 @@
 //! Loads the files and the notes that `sounds` names.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::Arc;
 
 use super::Context;
 use super::asset_files::AssetFiles;
+use crate::base::InUse;
 use crate::format::Folder;
 use crate::sound::{Clip, Sound};
 use crate::world::Catalog;
@@ -28,7 +29,6 @@ pub fn declare(catalog: &mut Catalog, folder: &dyn Folder, context: &mut Context
             }
         }
         let clip = entry.file.as_ref().and_then(|path| {
-            let decode = |file: &[u8]| decoded(file).map(|clip| (Arc::clone(&clip), clip.bytes()));
             let load = || files.load(path, diagnostics, decode);
             clips.entry(path.as_str()).or_insert_with(load).clone()
         });
@@ -40,17 +40,7 @@ pub fn declare(catalog: &mut Catalog, folder: &dyn Folder, context: &mut Context
     }
 }
 
-/// A file that is in use already gives the same clip, which makes checking a game again quick.
-fn decoded(bytes: &[u8]) -> Result<Arc<Clip>, String> {
-    static IN_USE: Mutex<Vec<(Vec<u8>, Weak<Clip>)>> = Mutex::new(Vec::new());
-    let in_use = || IN_USE.lock().unwrap_or_else(PoisonError::into_inner);
-    in_use().retain(|(_, clip)| clip.strong_count() > 0);
-    if let Some(clip) =
-        in_use().iter().find(|(file, _)| file == bytes).and_then(|(_, clip)| clip.upgrade())
-    {
-        return Ok(clip);
-    }
-    let clip = Arc::new(Clip::decode(bytes)?);
-    in_use().push((bytes.into(), Arc::downgrade(&clip)));
-    Ok(clip)
+fn decode(file: &[u8]) -> Result<(Arc<Clip>, usize), String> {
+    static CLIPS: InUse<Clip> = InUse::new();
+    CLIPS.get_or_decode(file, Clip::decode).map(|clip| (Arc::clone(&clip), clip.bytes()))
 }

@@ -17,7 +17,7 @@ use crate::base::{Diagnostic, Diagnostics, KindId, Lint, Place};
 use crate::format::{Folder, GameFile, GraphFile, Json, NodeEntry, Spanned};
 use mentions::Mentions;
 
-/// One component or function, as written and as checked.
+/// One graph, as written and as checked.
 pub struct Unit<'a> {
     pub file: &'a GraphFile,
     /// In order of id, which is how `shape` numbers them.

@@ -113,10 +113,8 @@ pub fn graphs(subject: &Subject, mentions: &Mentions, diagnostics: &mut Diagnost
     let mut calls = DiGraph::new();
     units.iter().for_each(|_| _ = calls.add_node(()));
     for (caller, unit) in units.iter().enumerate() {
-        for (_, operation) in unit.flow() {
-            if let Operation::Call(function) = operation {
-                calls.add_edge(NodeIndex::new(caller), NodeIndex::new(function.index()), ());
-            }
+        for function in unit.graph.callees() {
+            calls.add_edge(NodeIndex::new(caller), NodeIndex::new(function.index()), ());
         }
         if let Some(name) = &unit.file.component
             && unit.kinds.is_empty()

@@ -16,7 +16,7 @@ use feed::{CueSender, Feed};
 #[cfg(not(target_os = "linux"))]
 use portable::play_on_device;
 
-use crate::sound::{Cue, Mixer};
+use crate::sound::{Command, Cue, Mixer};
 
 /// With no device, sounds run on unheard at this rate, a tenth of a second at a time.
 const SILENT_RATE: u32 = 1000;
@@ -34,6 +34,11 @@ impl Speaker {
     /// Passes a cue on without waiting for the device.
     pub fn play(&mut self, cue: Cue) {
         self.cues.get_or_insert_with(start_thread).send(cue);
+    }
+
+    /// Stops every sound, without opening a device for that.
+    pub fn hush(&mut self) {
+        self.cues.iter_mut().for_each(|cues| cues.send(Cue(Command::Stop(None))));
     }
 }
 

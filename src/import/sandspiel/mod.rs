@@ -17,7 +17,7 @@ use crate::assets::write_scene;
 use crate::authoring::format::formatted;
 use crate::base::words::{quoted, shortened, slug};
 use crate::base::{Color, GridCell};
-use crate::format::{FORMAT, Files, Folder, is_json};
+use crate::format::{FORMAT, Files, Folder, GAME_FILE, is_json};
 use graph::Writer;
 use post::{Post, USUAL_SIZE};
 use xml::{Block, Document, Flaw};
@@ -188,7 +188,7 @@ fn add_painter(
         components.push(parsed(&path)?["component"].take());
         files.insert(&path, painter.read(&path)?);
     }
-    let mut game = parsed("game.json")?;
+    let mut game = parsed(GAME_FILE)?;
     let is_of_interface = |kind: &Json| {
         kind["components"].as_array().into_iter().flatten().all(|it| components.contains(it))
     };
@@ -205,6 +205,6 @@ fn add_painter(
     (game["name"], game["variables"]["title"], game["grid"]) = (json!(name), json!(name), grid);
     game["about"] =
         "Elements imported from Sandspiel Studio, with an interface to paint them.".into();
-    files.insert("game.json", game.to_string());
+    files.insert(GAME_FILE, game.to_string());
     Ok(())
 }

@@ -6,7 +6,7 @@ use crate::base::{ContextId, Id, TableId, Value};
 use crate::format::TraceLevel;
 use crate::graph::Operation;
 use crate::program::{Program, Site};
-use crate::registry::{Behaviour, NameOf, Node, PortType, Role, Sort as PortSort};
+use crate::registry::{Behaviour, NameOf, Node, PortType, Role};
 use crate::vm::Machine;
 
 impl Machine {
@@ -119,9 +119,7 @@ impl Machine {
     /// A native node's inputs: the first bare, the others by name, and none that is left out.
     fn describe_inputs(&self, node: &Node, values: &[Value]) -> String {
         let (world, mut parts) = (&self.state.world, Vec::new());
-        for (port, value) in
-            node.inputs.iter().filter(|port| port.sort != PortSort::Values).zip(values)
-        {
+        for (port, value) in node.inputs.iter().zip(values) {
             let position = value.to_scalar() as usize;
             let shown = match (&port.ty, value) {
                 (_, Value::None) if !port.is_required() && port.name != "target" => continue,

@@ -106,6 +106,10 @@ impl Grid {
         y as usize * self.shape.size[0] as usize + x as usize
     }
 
+    pub fn bytes(&self) -> u64 {
+        self.cells.len() as u64 * GridCell::BYTES
+    }
+
     /// The cell that lies `offset` from `from`, with no turn applied.
     #[inline(always)]
     pub fn beside(&self, from: Spot, offset: [i32; 2]) -> Option<Spot> {

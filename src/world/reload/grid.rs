@@ -1,4 +1,4 @@
-//! Carries the grid and the saved values over.
+//! Carries the grid over.
 
 use super::Carrier;
 use crate::base::words::quoted;
@@ -18,12 +18,5 @@ impl Carrier<'_> {
             self.resets
                 .insert(format!("the element {} is gone, and its cells with it", quoted(&name)));
         }
-    }
-
-    pub(super) fn saves(&mut self) {
-        let saves = &self.old.saves;
-        self.new.saves.unwritten.clone_from(&saves.unwritten);
-        self.new.saves.values =
-            saves.values.iter().map(|(name, value)| (name.clone(), self.value(value))).collect();
     }
 }

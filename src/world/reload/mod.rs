@@ -4,6 +4,7 @@
 //! value follows the files, so editing a start value or a table shows at once.
 
 mod grid;
+mod input;
 mod objects;
 mod stage;
 mod tables;
@@ -38,7 +39,7 @@ impl<'a> Carrier<'a> {
     pub fn carry(old: &'a World, catalog: Arc<Catalog>) -> Self {
         let mut new = World::new(catalog, 0);
         (new.step, new.generator) = (old.step, old.generator.clone());
-        (new.keyboard.held, new.effects) = (old.keyboard.held.clone(), old.effects.clone());
+        new.effects.clone_from(&old.effects);
         let (references, lists, newcomers, resets) = Default::default();
         let elements = renumbering(&old.catalog.grid.names, &new.catalog.grid.names);
         let mut carrier = Self { old, new, references, lists, elements, newcomers, resets };
@@ -53,9 +54,9 @@ impl<'a> Carrier<'a> {
         carrier.grid();
 
         carrier.settings();
-        carrier.motion();
+        carrier.cooldowns_and_tweens();
+        carrier.input();
         carrier.stage();
-        carrier.bindings();
         carrier
     }
 
@@ -68,6 +69,13 @@ impl<'a> Carrier<'a> {
         };
         self.resets.insert(format!("{} {reason}", name()));
         false
+    }
+
+    fn saves(&mut self) {
+        let saves = &self.old.saves;
+        self.new.saves.unwritten.clone_from(&saves.unwritten);
+        self.new.saves.values =
+            saves.values.iter().map(|(name, value)| (name.clone(), self.value(value))).collect();
     }
 
     fn globals(&mut self) {
@@ -127,8 +135,7 @@ impl<'a> Carrier<'a> {
         }
     }
 
-    /// Cooldowns, tweens and the pointer.
-    fn motion(&mut self) {
+    fn cooldowns_and_tweens(&mut self) {
         let old = self.old;
         for ((owner, key), &times) in &old.cooldowns.ready_from {
             if let Some(owner) = self.survivor(*owner) {
@@ -148,14 +155,5 @@ impl<'a> Carrier<'a> {
                 self.new.tweens.0.insert((variable, axis), tween.clone());
             }
         }
-        self.new.capture.claims =
-            old.capture.claims.iter().filter_map(|&object| self.survivor(object)).collect();
-        self.new.capture.captor = old.capture.captor.map(|object| self.reference(object));
-        self.new.pointer.position = old.pointer.position;
-        self.new.pointer.over = old.pointer.over.and_then(|object| self.survivor(object));
-        self.new.pointer.pressed_on = old
-            .pointer
-            .pressed_on
-            .map(|press| press.map(|on| on.map(|object| self.reference(object))));
     }
 }

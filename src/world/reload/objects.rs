@@ -126,10 +126,7 @@ impl Carrier<'_> {
                         || kind.start.get(slot.bank(), slot.offset as usize),
                         |(_, value)| value.clone(),
                     );
-                    let current = old
-                        .objects
-                        .variables
-                        .get(slot.bank(), object.base(slot.bank()) + slot.offset as usize);
+                    let current = old.objects.variables.get(slot.bank(), object.position_of(slot));
                     changed.extend(
                         new_field
                             .filter(|_| current != start)

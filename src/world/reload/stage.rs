@@ -1,4 +1,4 @@
-//! Carries over the scene, the location, the camera, overlaps and the keys of named inputs.
+//! Carries over the scene, the location, the camera and overlaps.
 
 use std::sync::Arc;
 
@@ -40,17 +40,6 @@ impl Carrier<'_> {
             if let Some((id, other)) = self.survivor(id).zip(self.survivor(other)) {
                 let serial = self.new.objects[other].serial;
                 self.new.space.contacts.insert(id, (serial, other));
-            }
-        }
-    }
-
-    pub(super) fn bindings(&mut self) {
-        let inputs = &self.old.catalog.inputs;
-        for ((input, start), keys) in inputs.iter().zip(&self.old.keyboard.bindings) {
-            if let Some(new) =
-                self.new.catalog.inputs.find(inputs.name(input)).filter(|_| keys != start)
-            {
-                self.new.keyboard.bindings[new].clone_from(keys);
             }
         }
     }

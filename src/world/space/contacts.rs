@@ -76,6 +76,7 @@ impl Contacts {
             None => row.more.remove(&contact),
         };
         self.count -= u64::from(is_removed);
+        // An emptied set keeps its last node until it is cleared.
         if row.more.is_empty() {
             row.more.clear();
         }

@@ -19,7 +19,7 @@ pub use sweep::Blocked;
 use targets::Targets;
 
 use super::objects::Object;
-use super::{Collider, Objects, Status, Transform, World};
+use super::{Collider, Status, Transform, World};
 use crate::base::vectors::Vector;
 use crate::base::{ObjectId, Outcome};
 
@@ -85,12 +85,6 @@ impl Space {
         self.casts[cast as usize].values().copied()
     }
 
-    pub fn refresh(&mut self, objects: &mut Objects) {
-        while let Some((id, object)) = objects.take_touched() {
-            self.note(id, object);
-        }
-    }
-
     fn note(&mut self, id: ObjectId, object: &Object) {
         let transform = &*object.transform;
         let is_here = object.status == Status::Alive && object.is_in_play();
@@ -154,7 +148,9 @@ impl Space {
 
 impl World {
     pub fn refresh_space(&mut self) {
-        self.space.refresh(&mut self.objects);
+        while let Some((id, object)) = self.objects.take_touched() {
+            self.space.note(id, object);
+        }
     }
 
     /// The objects in play that may reach between two corners and pass `test`, oldest first.

@@ -58,8 +58,7 @@ fn reach(transform: &Transform) -> Option<f64> {
     } else if transform.text.len() > Transform::LONGEST_HIT_TEXT {
         return None;
     } else {
-        let text = transform.text_block()?.layout().bounds();
-        [text.x.abs().max(text.x + text.width), text.y.abs().max(text.y + text.height)]
+        transform.text_block()?.bounds().reach()
     };
     // The extra pixel is for rounding.
     Some(dot(corner, corner).sqrt() + 1.0)
@@ -105,7 +104,7 @@ impl World {
     }
 
     /// Whether no other object has captured the input.
-    pub fn may_hear(&self, id: ObjectId) -> bool {
+    fn may_hear(&self, id: ObjectId) -> bool {
         self.capture.captor.is_none_or(|captor| captor == id)
     }
 }

@@ -36,7 +36,7 @@ fn assert_whole(analysis: &Analysis, path: &str) {
 fn every_shipped_graph_is_whole() {
     for folder in shipped_games() {
         let analysis = Analysis::of(&folder);
-        assert_eq!(analysis.problems(), []);
+        assert!(analysis.problems().is_empty(), "{:?}", analysis.problems());
         assert!(analysis.graphs().count() > 0);
         analysis.graphs().for_each(|(_, _, path)| assert_whole(&analysis, path));
     }
@@ -65,7 +65,7 @@ fn problems_are_those_of_loading() {
     let found = opened.analysis.problems();
     assert!(found.iter().map(|it| &it.message).eq(report.problems().iter().map(|it| it.message())));
     let error = found.last().unwrap();
-    assert_eq!((error.path.as_deref(), error.node.as_deref()), (Some(MAIN), Some("say")));
+    assert_eq!((&*error.path, error.node.as_deref()), (MAIN, Some("say")));
     assert_eq!(opened.card("say").error.as_ref(), Some(&error.message));
     assert_eq!(opened.card("idle").error.as_deref(), Some("expected a number, found text"));
 }

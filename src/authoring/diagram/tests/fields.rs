@@ -20,7 +20,7 @@ impl Opened {
 
     fn check(&self, input: &str, typed: &str) -> Result<(), String> {
         let (card, row) = self.row(input);
-        self.analysis.check_field(&self.files, MAIN, &self.diagram, card, row, typed)
+        self.analysis.check_field(MAIN, &self.diagram, card, row, typed)
     }
 
     fn field(&self, input: &str) -> Field {
@@ -157,6 +157,6 @@ fn an_element_has_no_self() {
         .insert(AIR, r#"{ "format": 1, "element": "Air", "nodes": { "say": { "type": "log" } } }"#);
     let analysis = Analysis::of(&files);
     let diagram = analysis.diagram(AIR).unwrap();
-    let error = analysis.check_field(&files, AIR, &diagram, 0, 0, "self").unwrap_err();
+    let error = analysis.check_field(AIR, &diagram, 0, 0, "self").unwrap_err();
     assert!(error.starts_with("an element cannot use `self`"), "{error}");
 }

@@ -65,12 +65,11 @@ impl Blocks {
             }
             let hanging =
                 wiring.incoming[card].iter().filter(|it| hung_by[it.from.card] == Some(**it));
-            let mut sources: Vec<usize> = hanging.map(|wire| wire.from.card).rev().collect();
-            // An expression may name one output twice.
+            let mut sources: Vec<usize> = hanging.map(|wire| wire.from.card).collect();
             sources.sort_by_key(|&source| {
                 (std::cmp::Reverse(hung_by[source].map(|it| it.to.pin)), source)
             });
-            sources.dedup();
+
             pending.extend(sources);
         }
     }

@@ -6,7 +6,7 @@ use super::expressions::possible_texts;
 use super::{Finder, inside, texts};
 use crate::authoring::rename::symbol::{Mention, Sort, Spelling, Symbol};
 use crate::base::Span;
-use crate::format::{GraphFile, Json, Named, NodeEntry, Spanned};
+use crate::format::{GraphFile, Json, Named, NodeEntry, Spanned, wire_source};
 use crate::graph::expression;
 use crate::registry::{self, Intrinsic, NameOf, Node, PortType, Role};
 
@@ -158,7 +158,7 @@ impl<'a> Finder<'a> {
     /// The texts that an input can give, if all of them are written out.
     fn possible_texts(&self, mut json: &'a Spanned<Json>) -> Option<Vec<Mention>> {
         if let Some(wire) = json.get("from") {
-            json = self.held_by(wire.as_text()?.split('.').next()?)?;
+            json = self.held_by(wire_source(wire.as_text()?).0)?;
         }
         if !matches!(json.value, Json::Object(_)) {
             return Some(texts(json));

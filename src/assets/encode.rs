@@ -1,0 +1,22 @@
+//! Writes PNG files.
+
+use image::codecs::png::PngEncoder;
+use image::{ExtendedColorType, ImageEncoder};
+
+/// A file of pixels with four bytes each.
+pub fn png(size: [u32; 2], rgba: &[u8]) -> Vec<u8> {
+    encode(size, rgba, ExtendedColorType::Rgba8)
+}
+
+/// A file of pixels with three bytes each.
+pub fn opaque_png(size: [u32; 2], rgb: &[u8]) -> Vec<u8> {
+    encode(size, rgb, ExtendedColorType::Rgb8)
+}
+
+fn encode([width, height]: [u32; 2], pixels: &[u8], layout: ExtendedColorType) -> Vec<u8> {
+    let mut file = Vec::new();
+    PngEncoder::new(&mut file)
+        .write_image(pixels, width, height, layout)
+        .expect("PNG allows any size of screen or grid, and memory takes every write");
+    file
+}
