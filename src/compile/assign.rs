@@ -4,9 +4,8 @@ use petgraph::graph::NodeIndex;
 
 use super::Lowering;
 use super::frame::NUMBER;
-use crate::base::vectors::axis_named;
-
 use crate::base::arithmetic::Operator;
+use crate::base::vectors::axis_named;
 use crate::base::{Bank, Type};
 use crate::graph::{Member, Operation};
 use crate::program::{Access, Action, Cell, Change, Home, Op, Root, Source, Target};

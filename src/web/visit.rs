@@ -22,7 +22,6 @@ pub struct Visit {
     speaker: Speaker,
     wants_picture: bool,
     pictures_saved: usize,
-
     /// What last went wrong, and until when it is shown.
     notice: Option<(Notice, Duration)>,
 }
@@ -38,7 +37,6 @@ impl Visit {
             speaker: Speaker::default(),
             wants_picture: false,
             pictures_saved: 0,
-
             notice: None,
         };
         visit.warn("Saves", problems);

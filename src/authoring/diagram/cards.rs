@@ -6,10 +6,9 @@ use super::analysis::document;
 use super::expects::{Subject, known};
 use super::facts::CardFacts;
 use super::inputs::Inputs;
-use crate::authoring::literals::one_line;
-
 use super::{Analysis, Card, Comment, Diagram, ExitRow, Look, OutputRow, wires};
 use crate::authoring::edit::{Slot, point};
+use crate::authoring::literals::one_line;
 use crate::format::{GraphKind, is_usual_flow, looks_like_trigger};
 use crate::graph::{NodeOutline, Outline};
 use crate::registry::{Intrinsic, Node, PortType, Role};

@@ -61,7 +61,6 @@ impl Analysis {
     /// The error that this input would draw if `typed` were written, with any help on a second line.
     pub fn check_field(
         &self,
-
         path: &str,
         diagram: &Diagram,
         card: usize,

@@ -6,7 +6,6 @@ use serde_json::Value;
 
 use super::document::{Document, TOO_DEEP};
 use super::file::Version;
-
 use super::{Draft, Edit, nodes};
 use crate::authoring::rename::Request;
 use crate::format::{GraphKind, MAX_FILE_BYTES};

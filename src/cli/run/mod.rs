@@ -12,7 +12,6 @@ use std::time::SystemTime;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::{Ending, Refusal, games, terminal};
-
 use crate::format::TraceLevel;
 use crate::game::Game;
 use crate::host::{destinations, load_noting};

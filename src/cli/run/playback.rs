@@ -8,7 +8,6 @@ use crate::base::words::{count, grouped};
 use crate::cli::{Ending, Refusal, terminal};
 use crate::game::saves::SavedValues;
 use crate::game::{Game, Play};
-
 use crate::host::Speaker;
 use crate::profile::{Profile, meters_for};
 use crate::script::{Progress, Recording, Runner, Script};
@@ -52,7 +51,6 @@ pub struct Playback {
     script: Option<Runner>,
     end: End,
     outputs: Outputs,
-
     flood: terminal::Flood,
     has_failed: bool,
     /// Why an output is incomplete.
@@ -77,7 +75,6 @@ impl Playback {
             script: script.map(Runner::new),
             end,
             outputs,
-
             flood: Default::default(),
             has_failed: false,
             write_failure: None,

@@ -409,7 +409,6 @@ impl<'a> Builder<'a, '_> {
         // An older vertex is the output of a `get_variable` node, and not the variable itself.
         let root =
             root.filter(|root| root.index() >= built_from).map(|root| self.graph.operation(root));
-
         if !variable.is_invalid() && !root.is_some_and(Operation::is_variable) {
             self.error(json.span, format!("{} is not a variable", quoted(text))).help(
                 "write one like `$score`, `self.speed`, `@self.goal` or a local, or an item of one",

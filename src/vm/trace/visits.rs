@@ -4,7 +4,6 @@ use super::Sort;
 use crate::base::Text;
 use crate::base::words::grouped;
 use crate::format::TraceLevel;
-
 use crate::vm::Machine;
 
 impl Machine {

@@ -69,7 +69,6 @@ impl Blocks {
             sources.sort_by_key(|&source| {
                 (std::cmp::Reverse(hung_by[source].map(|it| it.to.pin)), source)
             });
-
             pending.extend(sources);
         }
     }
