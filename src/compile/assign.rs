@@ -35,7 +35,6 @@ impl Lowering<'_> {
             }
             return self.assign_generally(target, change, value);
         };
-        // A waiting flow's work counts its boxed registers, so probes may not change how many it has.
         if operator.is_none() && !self.has_probes && cell.bank != Bank::Boxed {
             return self.value_into(value, cell);
         }

@@ -10,7 +10,7 @@ use super::Lowering;
 use super::assembler::Label;
 use super::frame::NUMBER;
 use super::islands::Island;
-use super::work::units;
+use super::work::{of_frame, units};
 use crate::base::{Bank, Id, LocalId};
 use crate::format::GraphKind;
 use crate::graph::{Enclosure, Exit, Graph, Operation};
@@ -103,6 +103,9 @@ impl Lowering<'_> {
             + starts.len()
             + (island.flow_nodes.len() + island.data_vertices.len()) / 32)
             as u64;
+        let kept_boxed = self.frame.kept_boxed();
+        let most_temporaries = self.analysis.work.most_temporaries(&island.flow_nodes);
+        let frame_work = of_frame(kept_boxed + most_temporaries + graph.outputs.len() as u32);
         let open = self.add_action(Action::Forget);
         self.routes.close = self.add_action(Action::Forget);
         let mut entries = Vec::new();
@@ -129,7 +132,7 @@ impl Lowering<'_> {
                 self.lower_from(
                     first.map_or(Task::Jump(Point::End), |first| Task::Follow(first, Point::End)),
                 );
-                entries.push((root, exit, label, units(weight)));
+                entries.push((root, exit, label, units(weight).saturating_add(frame_work)));
             }
         }
         self.code.vertex = island.flow_nodes[0];
@@ -138,6 +141,10 @@ impl Lowering<'_> {
         self.shared_vertices();
 
         let (boxed, close) = (self.frame.most_boxed, self.routes.close);
+        debug_assert!(
+            boxed <= kept_boxed + most_temporaries,
+            "a frame is larger than it counts as"
+        );
         let needless = [(open, boxed == 0 && starts.is_empty()), (close, boxed == 0)];
         let needless: Vec<Op> = needless
             .into_iter()
@@ -170,7 +177,9 @@ impl Lowering<'_> {
             locals,
             outputs: outputs.collect(),
             size: self.frame.size(),
-            boxed,
+            kept_boxed,
+            temporaries: boxed - kept_boxed,
+            frame_work,
         });
         for (root, exit, label, work) in entries {
             let entry = Entry { op: places[label as usize], work };

@@ -189,6 +189,11 @@ impl Frame {
         self.kept.scalars as Register
     }
 
+    /// How many boxed registers do.
+    pub fn kept_boxed(&self) -> u32 {
+        self.kept.boxed
+    }
+
     pub fn temporary(&mut self, bank: Bank) -> Cell {
         let cell = self.top.take(bank);
         self.release(self.top);

@@ -14,6 +14,7 @@ const UNIT: u64 = 16;
 const BOXED: u64 = 10;
 /// The most vertices in a shared calculation that is simply done again for each reader.
 const MOST_REPEATED: u32 = 8;
+const VALUES_IN_A_UNIT: u32 = 8;
 
 pub struct Work {
     /// By vertex: the weight of a data vertex with its inputs, or of a flow node with its stretch.
@@ -23,6 +24,8 @@ pub struct Work {
     /// By vertex: whether several wires enter a flow node, or a data vertex keeps its value.
     is_shared: Vec<bool>,
     reads_shared: Vec<bool>,
+    /// By vertex: the most boxed temporaries that it and its inputs need, in whatever order those are read.
+    temporaries: Vec<u32>,
 }
 
 impl Work {
@@ -33,6 +36,7 @@ impl Work {
             own_weights: vec![0; count],
             is_shared: vec![false; count],
             reads_shared: vec![false; count],
+            temporaries: vec![0; count],
         };
         let mut sizes = vec![0u32; count];
         for vertex in graph.data_vertices() {
@@ -50,12 +54,14 @@ impl Work {
             work.is_shared[vertex.index()] =
                 size > MOST_REPEATED && graph.readers(vertex).nth(1).is_some();
             work.weigh_inputs(vertex, &inputs, own_weight(operation, ty.bank(), inputs.len()));
+            work.count_temporaries(graph, vertex, &inputs);
         }
         for &node in graph.flow_order.iter().rev() {
             let (operation, inputs) = (graph.operation(node), graph.inputs(node));
             let bank = inputs.first().map_or(Bank::Boxed, |&input| graph.model[input].ty.bank());
             work.is_shared[node.index()] = graph.entrances(node).nth(1).is_some();
             work.weigh_inputs(node, &inputs, own_weight(operation, bank, inputs.len()));
+            work.count_temporaries(graph, node, &inputs);
             let (mut longest, mut in_turn) = (0, 0);
             for (exit, to) in graph.exits(node) {
                 match (exit, operation) {
@@ -75,6 +81,31 @@ impl Work {
         self.own_weights[vertex.index()] = own + UNIT * recalled as u64;
         self.reads_shared[vertex.index()] =
             inputs.iter().any(|&input| self.is_shared(input) || self.reads_shared(input));
+    }
+
+    /// At worst, an input is worked out while the values of all the others wait.
+    fn count_temporaries(&mut self, graph: &Graph, vertex: NodeIndex, inputs: &[NodeIndex]) {
+        use Operation::{Choose, Constant, Global, Local, Output, Own, This};
+        let held = |input: NodeIndex| {
+            let Vertex { operation, ty, .. } = &graph.model[input];
+            let is_in_place = matches!(
+                operation,
+                Constant(_) | This | Global(_) | Own(..) | Local(_) | Output(_)
+            );
+            u32::from(ty.bank() == Bank::Boxed && !is_in_place)
+        };
+        let beside_its_value =
+            |&input: &NodeIndex| self.temporaries[input.index()].saturating_sub(held(input));
+        // A choice takes the register for its result before it reads a side.
+        let early = if matches!(graph.operation(vertex), Choose) { held(vertex) } else { 0 };
+        let waiting = early + inputs.iter().map(|&input| held(input)).sum::<u32>();
+        self.temporaries[vertex.index()] =
+            waiting.saturating_add(inputs.iter().map(beside_its_value).max().unwrap_or(0));
+    }
+
+    /// The most boxed temporaries that any of these flow nodes may need.
+    pub fn most_temporaries(&self, nodes: &[NodeIndex]) -> u32 {
+        nodes.iter().map(|node| self.temporaries[node.index()]).max().unwrap_or(0)
     }
 
     /// The weight of a vertex, without those that it reads or leads to.
@@ -113,6 +144,11 @@ impl Work {
 /// The work of a stretch of this weight.
 pub fn units(weight: u64) -> u32 {
     u32::try_from(1 + weight / UNIT).unwrap_or(u32::MAX)
+}
+
+/// The work of making room for this many values in a frame, and of freeing it.
+pub fn of_frame(values: u32) -> u32 {
+    values / VALUES_IN_A_UNIT
 }
 
 fn own_weight(operation: &Operation, bank: Bank, inputs: usize) -> u64 {

@@ -69,8 +69,14 @@ pub struct Island {
     /// Which of those are inputs and locals, and which are outputs, by node and position.
     pub locals: Vec<(LocalId, Cell)>,
     pub outputs: Vec<(NodeIndex, usize, Cell)>,
+    /// How many registers of each bank last from node to node.
     pub size: Register,
-    pub boxed: u32,
+    pub kept_boxed: u32,
+    /// How many boxed registers lie below those. They hold nothing between nodes, and their number
+    /// depends on how the graph was lowered, so they neither wait with a flow nor count.
+    pub temporaries: u32,
+    /// The work of making room for the frame, each time that a flow enters it or comes back to it.
+    pub frame_work: u32,
 }
 
 /// Where a run starts, and the work that it counts until its next loop pass, call or merge.

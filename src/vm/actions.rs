@@ -135,7 +135,7 @@ impl Machine {
             }
             Action::Wait { ref seconds, frame } => {
                 let (steps, turn) = (self.steps(seconds), self.state.schedule.new_turn());
-                return self.suspend(steps, turn, frame);
+                return self.suspend(program, steps, turn, frame);
             }
             Action::Poll { turn, frame } => {
                 let kept = &mut self.scalars[self.cursor.base + usize::from(turn)];
@@ -143,7 +143,7 @@ impl Machine {
                     *kept = self.state.schedule.new_turn() as f64;
                 }
                 let turn = *kept as u64;
-                return self.suspend(1, turn, frame);
+                return self.suspend(program, 1, turn, frame);
             }
             Action::StopFlows(handler) => self.drop_sleepers(&Source::This, Group::Flows(handler)),
             Action::StartTimer { signal, ref seconds, ref repeats, ref target } => {

@@ -201,7 +201,8 @@ impl<'a> Mover<'a> {
                 .map(move |op| (std::mem::discriminant(&program.ops[op]), program.sites[op].vertex))
         };
         let is_same = new.graph == graph
-            && (old.size, old.boxed, &old.variables) == (new.size, new.boxed, &new.variables)
+            && (old.size, old.kept_boxed) == (new.size, new.kept_boxed)
+            && old.variables == new.variables
             && shape(self.old, old).eq(shape(self.new, new))
             && same_logic(text(self.old, old), text(self.new, new));
         is_same.then_some(new)

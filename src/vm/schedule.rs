@@ -19,7 +19,10 @@ pub struct Frames {
     /// Where the innermost frame starts among `scalars`.
     pub base: usize,
     pub scalars: Vec<f64>,
+    /// Without temporaries, from the top of the stack down.
     pub boxed: Vec<Value>,
+    /// Whether any frame has a boxed register, be it a temporary.
+    pub has_boxed: bool,
     pub calls: Vec<CallFrame>,
 }
 

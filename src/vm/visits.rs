@@ -28,6 +28,7 @@ struct Deferred {
     /// How many registers of each bank it has waiting with it.
     scalars: u16,
     boxed: u32,
+    temporaries: u32,
 }
 
 impl Deferred {
@@ -152,12 +153,14 @@ impl Machine {
     fn next_deferred(&mut self) -> Option<(usize, i64)> {
         let (world, visits) = (&mut self.state.world, &mut *self.visits);
         loop {
-            let Deferred { visit, op, me, turn, scalars, boxed } = visits.deferred.pop_front()?;
+            let Deferred { visit, op, me, turn, scalars, boxed, temporaries } =
+                visits.deferred.pop_front()?;
             let scalars = visits.deferred_scalars.drain(..usize::from(scalars));
             let boxed = visits.deferred_boxed.drain(..boxed as usize);
             if visits.entries[usize::from(visit.element)].op != 0 {
                 self.scalars.iter_mut().zip(scalars).for_each(|(register, kept)| *register = kept);
-                self.boxed.extend(boxed);
+                self.boxed
+                    .extend(std::iter::repeat_n(Value::None, temporaries as usize).chain(boxed));
                 (world.grid.me, world.grid.turn, visits.current) = (me, turn, Some(visit));
                 return Some((op as usize, visits.next_share(world.budget.work)));
             }
@@ -171,7 +174,7 @@ impl Machine {
         let (world, visits) = (&mut self.state.world, &mut *self.visits);
         let island = &program.islands[program.island_of(op as usize)];
         let scalars = &self.scalars[self.cursor.base..][..usize::from(island.size)];
-        let boxed = &self.boxed[self.boxed.len() - island.boxed as usize..];
+        let boxed = &self.boxed[self.boxed.len() - island.kept_boxed as usize..];
         let most = world.budget.limits.waits + (FOR_EACH_CELL * world.grid.cells.len()) as u64;
         if visits.deferred.len() as u64 >= most {
             return Err(Limits::passed(
@@ -182,6 +185,7 @@ impl Machine {
             ));
         }
         world.budget.go_through(Deferred::BYTES + Store::bytes_of(scalars.len(), boxed.len()))?;
+        world.budget.spend(island.frame_work.into())?;
         let bytes = Deferred::BYTES * visits.deferred.len() as u64
             + Store::bytes_of(visits.deferred_scalars.len(), visits.deferred_boxed.len());
         // A queue doubles its room when it grows.
@@ -193,7 +197,8 @@ impl Machine {
             me: *me,
             turn: *turn,
             scalars: island.size,
-            boxed: island.boxed,
+            boxed: island.kept_boxed,
+            temporaries: island.temporaries,
         });
         visits.deferred_scalars.extend(scalars);
         visits.deferred_boxed.extend(boxed.iter().cloned());

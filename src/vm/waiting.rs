@@ -1,16 +1,22 @@
 //! Suspends flows, starts timers, and wakes both when they are due.
 
-use super::Machine;
 use super::dispatch::{Audience, Then};
 use super::schedule::{Frames, Group, Schedule, Sleeper};
-use crate::base::{HandlerId, Limits, ObjectId, Outcome, SignalId};
-use crate::program::{Program, REGISTERS, Register};
+use super::{CallFrame, Machine};
+use crate::base::{HandlerId, Limits, ObjectId, Outcome, SignalId, Value};
+use crate::program::{Island, Program, REGISTERS, Register};
 
 const MOST_SPARE: usize = 48;
 
 impl Machine {
     /// Moves the running flow off the stacks, to go on after `steps`. A destroyed object's ends here.
-    pub(super) fn suspend(&mut self, steps: u64, turn: u64, frame: Register) -> Outcome<Then> {
+    pub(super) fn suspend(
+        &mut self,
+        program: &Program,
+        steps: u64,
+        turn: u64,
+        frame: Register,
+    ) -> Outcome<Then> {
         self.recount_if_due()?;
         let owner = self.cursor.this.filter(|&this| self.state.world.objects.exists(this));
         let Some(dispatch) = self.dispatches.last() else { return Ok(Then::Dispatch) };
@@ -21,8 +27,9 @@ impl Machine {
             (frames.op, frames.base) = (self.cursor.op, self.cursor.base - base);
             refill(&mut frames.scalars, &self.scalars[base..self.cursor.base + usize::from(frame)]);
             refill(&mut frames.calls, &self.calls[calls..]);
-            if self.boxed.len() > boxed {
-                frames.boxed.extend(self.boxed.drain(boxed..));
+            frames.has_boxed = self.boxed.len() > boxed;
+            if frames.has_boxed {
+                self.put_boxed_aside(program, &mut frames)?;
             }
             self.schedule(Sleeper {
                 owner,
@@ -37,6 +44,26 @@ impl Machine {
         self.boxed.truncate(boxed);
         self.calls.truncate(calls);
         Ok(Then::Dispatch)
+    }
+
+    /// Also pays for the room that [`Self::put_boxed_back`] will make.
+    fn put_boxed_aside(&mut self, program: &Program, frames: &mut Frames) -> Outcome {
+        let mut work = 0;
+        for island in islands(program, &frames.calls, frames.op).rev() {
+            let kept = self.boxed.len() - island.kept_boxed as usize;
+            frames.boxed.extend(self.boxed.drain(kept..).rev());
+            self.boxed.truncate(kept - island.temporaries as usize);
+            work += u64::from(island.frame_work);
+        }
+        self.state.world.budget.spend(work)
+    }
+
+    fn put_boxed_back(&mut self, program: &Program, frames: &mut Frames) {
+        for island in islands(program, &frames.calls, frames.op) {
+            let kept = frames.boxed.len() - island.kept_boxed as usize;
+            self.boxed.resize_with(self.boxed.len() + island.temporaries as usize, Value::default);
+            self.boxed.extend(frames.boxed.drain(kept..).rev());
+        }
     }
 
     pub(super) fn start_timer(
@@ -111,8 +138,8 @@ impl Machine {
             self.scalars.resize(frames.base + REGISTERS, 0.0);
         }
         self.scalars[..frames.scalars.len()].copy_from_slice(&frames.scalars);
-        if !frames.boxed.is_empty() {
-            self.boxed.append(&mut frames.boxed);
+        if frames.has_boxed {
+            self.put_boxed_back(program, &mut frames);
         }
         if !frames.calls.is_empty() {
             self.calls.extend_from_slice(&frames.calls);
@@ -127,6 +154,16 @@ impl Machine {
         self.trace_resume(program, handler);
         self.run(program, Then::GoOn);
     }
+}
+
+/// The island of each frame of a flow that is to go on at `op`, from the trigger's up.
+fn islands<'a>(
+    program: &'a Program,
+    calls: &[CallFrame],
+    op: usize,
+) -> impl DoubleEndedIterator<Item = &'a Island> {
+    let ops = calls.iter().map(|call| call.return_to as usize).chain([op]);
+    ops.map(|op| &program.islands[program.island_of(op - 1)])
 }
 
 #[inline]

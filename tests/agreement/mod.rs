@@ -10,6 +10,7 @@ mod comparison;
 mod dice;
 mod engine;
 mod evaluator;
+mod frames;
 mod generator;
 mod limits;
 mod monkey;
