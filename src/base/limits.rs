@@ -98,6 +98,14 @@ impl Budget {
         self.go_through(bytes)
     }
 
+    /// Counts room that holds nothing. Names decide how much of it a layout has, so a little is no work.
+    #[inline]
+    pub fn allocate_gaps(&mut self, bytes: u64) -> Outcome {
+        const BYTES_PER_WORK: u64 = 1024;
+        self.bytes += bytes;
+        self.spend(bytes / BYTES_PER_WORK)
+    }
+
     pub fn allow_bytes(&self, bytes: u64) -> Outcome {
         if bytes > self.limits.bytes { Err(self.limits.out_of_bytes()) } else { Ok(()) }
     }

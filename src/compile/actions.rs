@@ -145,9 +145,16 @@ impl Lowering<'_> {
                 }
             }
             Operation::Return => return self.return_with(values),
-            _ => return,
+            _ => return values.into_iter().for_each(|value| self.discard(value)),
         };
         self.act(action);
+    }
+
+    /// Empties the temporary of a value that nothing reads, which would keep a list shared.
+    pub(super) fn discard(&mut self, value: Source) {
+        if let Source::Temporary(at) = value {
+            self.store(Source::Constant(Value::None), Cell::register(Bank::Boxed, at));
+        }
     }
 
     fn call(&mut self, node: NodeIndex, id: GraphId, inputs: &[NodeIndex]) {

@@ -35,6 +35,7 @@ impl Lowering<'_> {
             }
             return self.assign_generally(target, change, value);
         };
+        // A count of memory goes through the boxed registers, so probes may not change how many there are.
         if operator.is_none() && !self.has_probes && cell.bank != Bank::Boxed {
             return self.value_into(value, cell);
         }
@@ -131,8 +132,7 @@ impl Lowering<'_> {
         };
         if self.cell(variable).is_none() && self.may_hold(append, shows_order) {
             let list = self.value(list);
-            self.act(Action::Push(vec![list]));
-            self.act(Action::Pop(vec![None]));
+            self.discard(list);
             passed.clear();
         }
         self.code.vertex = append;

@@ -105,7 +105,7 @@ impl Lowering<'_> {
             as u64;
         let kept_boxed = self.frame.kept_boxed();
         let most_temporaries = self.analysis.work.most_temporaries(&island.flow_nodes);
-        let frame_work = of_frame(kept_boxed + most_temporaries + graph.outputs.len() as u32);
+        let frame_work = of_frame(kept_boxed + most_temporaries);
         let open = self.add_action(Action::Forget);
         self.routes.close = self.add_action(Action::Forget);
         let mut entries = Vec::new();
@@ -191,7 +191,7 @@ impl Lowering<'_> {
         }
     }
 
-    /// Takes in what a trigger or a function is given, and gives the weight of that.
+    /// Takes in what a trigger or a function is given. Gives the weight of that, and of handing back the outputs.
     fn receive(&mut self, root: NodeIndex) -> u64 {
         let outputs = self.frame.outputs.range((root, 0)..=(root, usize::MAX));
         let values: Vec<(usize, Cell)> =
@@ -199,7 +199,8 @@ impl Lowering<'_> {
         let inputs =
             (0..self.graph.inputs).map(|input| self.frame.locals[&LocalId::from_index(input)]);
         let boxed: Vec<_> = inputs.filter(|cell| cell.bank == Bank::Boxed).map(Some).collect();
-        let count = values.len() + boxed.len();
+        let outputs = if returns_scalar(self.graph) { 0 } else { self.graph.outputs.len() };
+        let count = values.len() + boxed.len() + outputs;
         let (values, scalars): (Vec<_>, Vec<_>) =
             values.into_iter().partition(|(_, cell)| cell.bank == Bank::Boxed);
         for (position, cell) in scalars {

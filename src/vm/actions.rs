@@ -107,6 +107,8 @@ impl Machine {
                     self.push_arguments(values);
                     return self.fire(program, signal, target.flatten(), values.len(), frame);
                 }
+                // A value left in its temporary would keep a list shared.
+                values.iter().for_each(|value| _ = self.take(value));
             }
             Action::SetState { state, frame } => {
                 let before = std::mem::replace(&mut self.state.world.state, state);

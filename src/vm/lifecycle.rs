@@ -80,8 +80,9 @@ impl Machine {
         let follows = &declared.follows;
         let listeners = (program.kind_handlers[kind.index()].len() + follows.len()) as u64;
         world.budget.allocate(
-            Objects::SLOT_BYTES + declared.start.bytes() + Listeners::BYTES * listeners,
+            Objects::SLOT_BYTES + declared.variable_bytes + Listeners::BYTES * listeners,
         )?;
+        world.budget.allocate_gaps(declared.start.bytes() - declared.variable_bytes)?;
 
         let scope = world.scope_for_made(self.cursor.this);
         let object = world.objects.create(kind, declared, scope);

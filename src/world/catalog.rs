@@ -74,6 +74,8 @@ pub struct Kind {
     /// the same bank, so that one lowering of a component serves them all.
     pub fields: Vec<(FieldId, Slot)>,
     pub start: Store,
+    /// How much of `start` is its variables. The rest is the gaps between their offsets.
+    pub variable_bytes: u64,
     /// Points from the object's position.
     pub markers: Names<usize, [f64; 2]>,
     pub transform: Arc<Transform>,

@@ -10,7 +10,7 @@ use crate::base::words::{grouped, quoted};
 use crate::base::{Bank, Diagnostic, FieldId, GraphId, Id, KindId, Names, Value};
 use crate::format::{GraphFile, Json, Named, ObjectEntry, Spanned, TransformEntry};
 use crate::graph::literal;
-use crate::world::{Catalog, Kind, Placement, Property, Slot, Transform};
+use crate::world::{Catalog, Kind, Placement, Property, Slot, Store, Transform};
 
 /// The most variables and triggers that all kinds may have together, and all placements.
 const MAX_MEMBERS: usize = 10_000_000;
@@ -328,6 +328,8 @@ fn lay_out(
         let offset = match own_offset {
             Some(offset) => {
                 kind.start.put(ty.bank(), offset as usize, start);
+                let boxed = usize::from(ty.bank() == Bank::Boxed);
+                kind.variable_bytes += Store::bytes_of(1 - boxed, boxed);
                 offset
             }
             None => catalog.start_globals.push(ty.bank(), start),
