@@ -79,6 +79,16 @@ pub struct Island {
     pub frame_work: u32,
 }
 
+#[cfg(test)]
+impl Island {
+    /// `boxed` ends with this island's frame, between two nodes.
+    pub fn assert_temporaries_are_empty(&self, boxed: &[crate::base::Value]) {
+        let mut temporaries =
+            boxed.iter().rev().skip(self.kept_boxed as usize).take(self.temporaries as usize);
+        assert_eq!(temporaries.find(|value| value.weight() > 0), None);
+    }
+}
+
 /// Where a run starts, and the work that it counts until its next loop pass, call or merge.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Entry {

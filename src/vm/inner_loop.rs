@@ -401,6 +401,9 @@ impl Machine {
                 }
                 Op::Close { boxed } => {
                     cold_path();
+                    #[cfg(test)]
+                    program.islands[program.island_of(next!() - 1)]
+                        .assert_temporaries_are_empty(&self.boxed);
                     quick::close(&mut self.boxed, boxed as usize)
                 }
                 Op::Calculate { to, formula, a, b, c } => {

@@ -50,6 +50,8 @@ impl Machine {
     fn put_boxed_aside(&mut self, program: &Program, frames: &mut Frames) -> Outcome {
         let mut work = 0;
         for island in islands(program, &frames.calls, frames.op).rev() {
+            #[cfg(test)]
+            island.assert_temporaries_are_empty(&self.boxed);
             let kept = self.boxed.len() - island.kept_boxed as usize;
             frames.boxed.extend(self.boxed.drain(kept..).rev());
             self.boxed.truncate(kept - island.temporaries as usize);

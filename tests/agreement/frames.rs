@@ -1,4 +1,4 @@
-//! A frame counts as much work as it takes, however its graph was lowered.
+//! Frames and objects count as much work as they take, however they were lowered and laid out.
 
 use serde_json::{Value as Json, json};
 
@@ -13,7 +13,7 @@ const WAYS: [(&str, &str); 3] = [
 ];
 const TIMES: u64 = 10;
 
-/// The least `limits.work` for three steps, in which a flow runs `node` again and again.
+/// The work of a step in which a flow runs `node` again and again.
 /// That flow and the function `Holder` each have a node that never runs, which is `unused`.
 fn work_of((kind, node): (&str, &str), unused: &Json) -> u64 {
     let never = json!({ "type": "branch", "condition": { "expr": "$word == ''" }, "true": "hold" });
@@ -38,7 +38,12 @@ fn work_of((kind, node): (&str, &str), unused: &Json) -> u64 {
         game["objects"] = json!({ "Main": { "components": ["Main"] } });
         game["scene"] = json!([{ "object": "Main" }]);
     }
-    let case = Case { game, graphs: vec![main, holder, taker], seed: 0, keys: Vec::new() };
+    least_work(game, vec![main, holder, taker])
+}
+
+/// The least `limits.work` with which three steps give no error.
+fn least_work(game: Json, graphs: Vec<Json>) -> u64 {
+    let case = Case { game, graphs, seed: 0, keys: Vec::new() };
     let mut game = load(&files_of(&case));
     Vec::from_iter(0..100_000).partition_point(|&work| {
         game.alter_limits(|limits| limits.work = work);
@@ -77,4 +82,49 @@ fn room_for_values_is_counted_even_if_none_is_made() {
         let for_each = (large - small) / times;
         assert!((100..110).contains(&for_each), "{way:?}: {small} and {large}");
     }
+}
+
+#[test]
+fn a_value_that_nothing_reads_does_not_keep_a_list_shared() {
+    let list = json!({ "expr": "$word == 'a' ? $items : [0]" });
+    let drops = [
+        json!({ "type": "store_value", "value": list }),
+        json!({ "type": "send_event", "event": "Take", "target": { "from": "make" }, "args": { "items": list } }),
+    ];
+    for mut drop in drops {
+        drop["next"] = "change".into();
+        let [short, long] = [1, 1000].map(|length| {
+            let game = json!({ "format": 1, "name": "Unread",
+                "variables": { "word": "a", "items": vec![0; length] },
+                "events": { "Take": { "items": "list<number>" } },
+                "objects": { "Main": { "components": ["Main"] }, "Coin": {} },
+                "scene": [{ "object": "Main" }] });
+            let main = json!({ "format": 1, "component": "Main", "nodes": {
+                "in": { "type": "on_step", "next": "make" },
+                "make": { "type": "create_object", "object": "Coin", "next": "destroy" },
+                "destroy": { "type": "destroy_object", "target": { "from": "make" }, "next": "loop" },
+                "loop": { "type": "repeat", "times": TIMES, "body": "drop" }, "drop": drop,
+                "change": { "type": "set_variable", "variable": "$items[0]", "value": 1 } } });
+            least_work(game, vec![main])
+        });
+        // Only the first change copies the list, which the game itself still holds.
+        assert!(long - short < 2 * 1000, "{drop}: {short} and {long}");
+    }
+}
+
+#[test]
+fn the_gaps_that_names_leave_in_an_object_change_no_work() {
+    let [first, last] = ["a", "z"].map(|name| {
+        // `Both` has all the variables, so that the later of the two sets lies after the other.
+        let many: Json = (0..20).map(|at| (format!("m{at}"), json!(0))).collect();
+        let game = json!({ "format": 1, "name": "Gaps", "scene": [{ "object": "Main" }], "objects": {
+            "Main": { "components": ["Main"] }, "Both": { "components": [name, "m"] },
+            "Few": { "components": [name] }, "Many": { "components": ["m"] } } });
+        let main = json!({ "format": 1, "component": "Main", "nodes": {
+            "in": { "type": "on_step", "next": "make" },
+            "make": { "type": "create_object", "object": "Few" } } });
+        let with = |name: &str, variables: Json| json!({ "format": 1, "component": name, "instance": variables, "nodes": {} });
+        least_work(game, vec![main, with("m", many), with(name, json!({ "few": 0 }))])
+    });
+    assert_eq!(first, last);
 }
