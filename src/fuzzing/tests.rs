@@ -58,6 +58,11 @@ fn saves() {
 }
 
 #[test]
+fn a_save_under_another_name_is_told_of_in_printable_words() {
+    assert!(!(SAVE.run)(br#"{"format":1,"name":"\u001b","value":0}"#));
+}
+
+#[test]
 fn imports() {
     fuzz(&IMPORT, 200);
 }

@@ -14,7 +14,7 @@ use super::output::{failure, holds};
 use super::place::{add_name, folder_of, make_folders};
 use super::temporary::Temporary;
 use super::{cause, read_limited, write_atomically};
-use crate::base::words::{count, quoted};
+use crate::base::words::{count, printable, quoted};
 use crate::base::{Diagnostics, Problem, Report, Sources, Text, Value};
 use crate::format::{FORMAT, Json, MAX_FILE_BYTES, Spanned, Version, read_file};
 use crate::game::saves::{Decoder, SavedValues, encode};
@@ -98,7 +98,7 @@ impl SaveFolder {
                 "{path} is not read: it holds the save {name}, whose file is {own}{others}"
             ));
         }
-        (values, notes)
+        (values, notes.iter().map(|note| printable(note).into_owned()).collect())
     }
 
     /// Gives a line to tell the player, if the file had to be set aside first.
