@@ -107,7 +107,9 @@ pub fn save(bytes: &[u8]) -> bool {
 
 pub fn import(bytes: &[u8]) -> bool {
     let export = json!([null, null, String::from_utf8_lossy(bytes)]).to_string();
-    let game = json!({ "format": 1, "variables": {}, "objects": {}, "scene": [],
+    // The one variable of the painter's that imported elements read.
+    let variables = json!({ "pointerCell": { "type": "vector" } });
+    let game = json!({ "format": 1, "variables": variables, "objects": {}, "scene": [],
         "screen": { "size": [8, 8] }, "limits": { "work": LIMITS.work, "visit": LIMITS.visit } });
     let mut painter = Files::new();
     painter.insert("game.json", game.to_string());
