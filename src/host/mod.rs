@@ -1,4 +1,4 @@
-//! The file system, and the sound device.
+//! The file system, signals, and the sound device.
 
 #[cfg(feature = "cli")]
 mod changes;
@@ -6,6 +6,8 @@ mod changes;
 pub mod destinations;
 mod disk;
 mod growth;
+#[cfg(feature = "window")]
+pub mod interrupt;
 #[cfg(feature = "cli")]
 mod new_folder;
 mod output;

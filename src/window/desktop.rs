@@ -8,6 +8,7 @@ use macroquad::miniquad::conf::{Conf, LinuxBackend, Platform};
 use macroquad::window::next_frame;
 
 use super::{Host, Pictures, Player, configuration};
+use crate::host::interrupt;
 
 /// Plays until the window is closed, and then ends the program.
 pub fn play(mut host: impl Host + 'static) -> NoWindow {
@@ -69,7 +70,7 @@ fn first_size([width, height]: [u32; 2]) -> [i32; 2] {
 async fn run(host: &mut impl Host) {
     prevent_quit();
     let (mut player, mut pictures) = (Player::new(), Pictures::new());
-    while !is_quit_requested() {
+    while !is_quit_requested() && !interrupt::has_come() {
         player.clock.wait_for_step();
         if !player.frame(host, pictures.is_covering_game(), pictures.poll()) {
             return;

@@ -14,7 +14,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use super::{Ending, Refusal, games, terminal};
 use crate::format::TraceLevel;
 use crate::game::Game;
-use crate::host::{destinations, load_noting};
+use crate::host::{destinations, interrupt, load_noting};
 use crate::script::Script;
 use crate::vm::trace::{
     FilterError, TraceOptions, check_cell_filter, check_element_filter, check_graph_filter,
@@ -151,9 +151,11 @@ pub fn run(arguments: Arguments) -> Result<Ending, Refusal> {
     } else {
         End::AtStep(arguments.steps)
     };
+    interrupt::listen();
     let mut playback = Playback::start(start, keeping, script, end, outputs);
     if is_headless {
-        while playback.step() {}
+        while !interrupt::has_come() && playback.step() {}
+        playback.fail_if_script_is_cut_short();
         return playback.finish();
     }
     playback.speaker = Some(Default::default());

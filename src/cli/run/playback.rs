@@ -8,7 +8,7 @@ use crate::base::words::{count, grouped};
 use crate::cli::{Ending, Refusal, terminal};
 use crate::game::saves::SavedValues;
 use crate::game::{Game, Play};
-use crate::host::Speaker;
+use crate::host::{Speaker, interrupt};
 use crate::profile::{Profile, meters_for};
 use crate::script::{Progress, Recording, Runner, Script};
 use crate::vm::trace::{TraceOptions, Tracer};
@@ -84,6 +84,14 @@ impl Playback {
 
     pub fn is_scripted(&self) -> bool {
         self.script.is_some()
+    }
+
+    /// A script whose last checks have not run has not passed.
+    pub fn fail_if_script_is_cut_short(&mut self) {
+        if self.is_scripted() && interrupt::has_come() {
+            terminal::tell(&format!("the script was interrupted after step {}", self.play.steps()));
+            self.has_failed = true;
+        }
     }
 
     /// Runs one step, with what the script does before it. Gives false at the end.
