@@ -10,7 +10,7 @@ mod text_bounds;
 mod text_layout;
 
 pub use ahead::decode_ahead;
-pub use decode::MAX_FILE_BYTES as MAX_PICTURE_BYTES;
+pub use decode::{MAX_FILE_BYTES as MAX_PICTURE_BYTES, without_metadata};
 pub use encode::{opaque_png, png};
 pub use font::Font;
 pub use scene::{read_scene, write_scene};

@@ -4,15 +4,15 @@ use std::fs::{self, File};
 use std::hint::black_box;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
+use std::process::Command;
 
+use super::private::blank_build_folders;
 use crate::bundle::{self, TRAILER_BYTES};
 use crate::format::Files;
 use crate::host::{cause, write_atomically};
 
 /// An export has 1 for the last byte, so it knows that it is one even when its end has been cut off.
 static MARK: [u8; 24] = *b"wireplay\xF7\x1Bcarries game:\0";
-/// macOS kills a program that has changed since it was signed, so there only the trailer tells.
-const CAN_MARK: bool = !cfg!(target_os = "macos");
 
 /// The compiler must not take its value for granted, nor make a copy of it.
 fn mark() -> &'static [u8; 24] {
@@ -21,17 +21,14 @@ fn mark() -> &'static [u8; 24] {
 
 /// The game that this program carries, or why that cannot be read; nothing if it is no export.
 pub fn carried() -> Option<Result<Files, String>> {
-    let is_marked = mark()[MARK.len() - 1] == 1;
-    if CAN_MARK && !is_marked {
+    if mark()[MARK.len() - 1] != 1 {
         return None;
     }
     let damaged = || "the game in this program is damaged or incomplete".to_string();
-    match std::env::current_exe().and_then(|program| read_bundle(&program)) {
-        Ok(Some(bytes)) => Some(bundle::unpack(&bytes).ok_or_else(damaged)),
-        Ok(None) => is_marked.then(|| Err(damaged())),
-        Err(error) => is_marked
-            .then(|| Err(format!("cannot read the game in this program: {}", cause(&error)))),
-    }
+    Some(match std::env::current_exe().and_then(|program| read_bundle(&program)) {
+        Ok(bytes) => bytes.and_then(|bytes| bundle::unpack(&bytes)).ok_or_else(damaged),
+        Err(error) => Err(format!("cannot read the game in this program: {}", cause(&error))),
+    })
 }
 
 fn read_bundle(path: &Path) -> io::Result<Option<Vec<u8>>> {
@@ -59,10 +56,13 @@ pub fn write(path: &Path, files: &Files) -> Result<usize, String> {
     let mut program = std::env::current_exe()
         .and_then(fs::read)
         .map_err(|error| format!("cannot read this program, to copy it: {}", cause(&error)))?;
-    if CAN_MARK {
-        let at = memchr::memmem::find(&program, mark())
-            .ok_or("this program cannot be copied: its file is compressed, or has been replaced")?;
-        program[at + MARK.len() - 1] = 1;
+    let at = memchr::memmem::find(&program, mark())
+        .ok_or("this program cannot be copied: its file is compressed, or has been replaced")?;
+    program[at + MARK.len() - 1] = 1;
+    blank_build_folders(&mut program);
+    if cfg!(target_os = "macos") {
+        program =
+            signed(&program).map_err(|error| format!("cannot sign the copy: {}", cause(&error)))?;
     }
     program.extend(bundle::pack(files));
     write_atomically(path, &program)?;
@@ -70,6 +70,17 @@ pub fn write(path: &Path, files: &Files) -> Result<usize, String> {
     let_readers_run(path)
         .map_err(|error| format!("cannot make {} executable: {}", path.display(), cause(&error)))?;
     Ok(program.len())
+}
+
+/// macOS kills a program that has changed since it was signed.
+fn signed(program: &[u8]) -> io::Result<Vec<u8>> {
+    let folder = tempfile::tempdir()?;
+    let copy = folder.path().join("game");
+    fs::write(&copy, program)?;
+    match Command::new("codesign").args(["--force", "--sign", "-"]).arg(&copy).output()? {
+        ran if ran.status.success() => fs::read(copy),
+        ran => Err(io::Error::other(String::from_utf8_lossy(&ran.stderr).trim())),
+    }
 }
 
 #[cfg(unix)]

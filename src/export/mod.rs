@@ -2,6 +2,7 @@
 
 mod embedded;
 pub mod executable;
+mod private;
 pub mod site;
 mod trim;
 pub mod web_player;
@@ -30,6 +31,8 @@ impl Export {
         let copying = Copying { folder, copies: RefCell::default() };
         let game = Game::from_folder(&copying)?;
         let mut files = copying.copies.into_inner();
+        private::remove_unread_cells(&mut files);
+        private::remove_tags(&mut files);
         let nodes_left_out = trim::trim(&mut files, &game, folder);
         // Nothing is written that would not load.
         Game::load(&files)?;

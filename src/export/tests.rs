@@ -168,6 +168,25 @@ fn a_site_has_the_pixels_of_an_avif_picture_as_a_png() {
 }
 
 #[test]
+fn cells_that_no_table_reads_are_left_out() {
+    let table = |column: &str| json!({ "file": "tables/a.csv", "columns": { column: "text" } });
+    let game =
+        json!({ "format": 1, "name": "A", "tables": { "A": table("cost"), "B": table("size") } });
+    let script =
+        json!([{ "print": "[dataCount('A'), data('A', 'Axe', 'cost'), data('B', 2, 'size')]" }]);
+    let rows = "secret title\r\nname;cost;secrets;size\r\nAxe;5 €;\"secret;\nsecret\";1\r\n;;secret;\r\nBow;7;;\"é;2\"\r\n";
+    let in_1252 = encoding_rs::WINDOWS_1252.encode(rows).0.into_owned();
+    for file in [rows.into(), in_1252, format!("sep=;\n{rows}").into()] {
+        let mut source = Files::new();
+        source.insert("game.json", game.to_string()).insert("tables/a.csv", file);
+        let export = Export::of(&source).unwrap();
+        assert!(!text(&export.files, "tables/a.csv").contains("secret"));
+        let seen = behaviour(&export.files, &script);
+        assert!(seen.contains("[3, 5 €, é;2]") && seen == behaviour(&source, &script), "{seen}");
+    }
+}
+
+#[test]
 fn a_site_replaces_only_what_an_export_wrote() {
     let scratch = tempfile::tempdir().unwrap();
     let folder = scratch.path().join("new/site");

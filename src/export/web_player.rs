@@ -90,7 +90,7 @@ impl WebPlayer {
             .args(["rustc", "--lib", "--crate-type=cdylib", "--locked", "--profile=web"])
             .args(["--no-default-features", "--features=window", "--target", TARGET])
             .arg("--message-format=json-render-diagnostics")
-            .env("CARGO_ENCODED_RUSTFLAGS", compiler_flag());
+            .env("CARGO_ENCODED_RUSTFLAGS", compiler_flags());
         let messages = output(cargo.current_dir(&folder))?;
         let messages: Vec<Value> = messages.lines().flat_map(serde_json::from_str).collect();
         let path_in = |library: &str, pointer: &str| {
@@ -139,9 +139,13 @@ fn library_manifest(manifest: &str) -> String {
 }
 
 /// Panic messages hold the paths of source files, which would publish the name of the author's home folder.
-fn compiler_flag() -> OsString {
-    let Some(home) = std::env::home_dir() else { return OsString::new() };
-    ["--remap-path-prefix=".as_ref(), home.as_os_str(), "=~".as_ref()].into_iter().collect()
+fn compiler_flags() -> OsString {
+    let chosen = ["CARGO_HOME", "RUSTUP_HOME", "CARGO_TARGET_DIR"].map(std::env::var_os);
+    let folders = chosen.into_iter().flatten().chain(std::env::home_dir().map(Into::into));
+    let flag = |folder: OsString| {
+        OsString::from_iter(["--remap-path-prefix=".into(), folder, "=~".into()])
+    };
+    Vec::from_iter(folders.filter(|folder| !folder.is_empty()).map(flag)).join("\x1f".as_ref())
 }
 
 /// Has rustup add the standard library for WebAssembly, unless it is there.

@@ -1,6 +1,8 @@
 //! Sound files, notes, and the mixer that turns them into samples. Nothing here knows of a device.
 
 mod clip;
+#[cfg(feature = "cli")]
+mod metadata;
 mod mixer;
 mod notes;
 #[cfg(test)]
@@ -12,6 +14,8 @@ mod wav;
 use std::sync::Arc;
 
 pub use clip::Clip;
+#[cfg(feature = "cli")]
+pub use metadata::without_metadata;
 pub use mixer::Mixer;
 pub use notes::Wave;
 

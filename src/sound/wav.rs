@@ -20,7 +20,7 @@ pub fn decode(chunks: &[u8]) -> Result<Clip, String> {
     clip.finish()
 }
 
-fn find_chunk<'a>(mut chunks: &'a [u8], wanted: &[u8; 4]) -> Option<&'a [u8]> {
+pub fn find_chunk<'a>(mut chunks: &'a [u8], wanted: &[u8; 4]) -> Option<&'a [u8]> {
     loop {
         let (name, rest) = chunks.split_first_chunk::<4>()?;
         let (size, rest) = rest.split_first_chunk()?;

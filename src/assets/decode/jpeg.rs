@@ -22,30 +22,65 @@ pub fn open(bytes: &[u8]) -> Result<Opened<'_>, DecodeError> {
 /// The codec paints missing data grey, so this makes sure that the file reaches its end marker.
 /// Searching for that marker would not do: an embedded thumbnail has one too.
 fn check_segments_and_find_exif(bytes: &[u8]) -> Result<Option<&[u8]>, DecodeError> {
-    let mut file = Reader::new(bytes);
-    let mut exif = None;
-    let mut blocks = 0;
-    let mut scan_bytes = 0;
-    loop {
-        let marker = match skip_past_marker(&mut file)? {
-            START_OF_IMAGE => continue,
-            END_OF_IMAGE => break,
-            marker => marker,
-        };
-        let length = file.big_endian(2)?.checked_sub(2).ok_or(DecodeError::Damaged)?;
-        let segment = file.take(length)?;
+    let (mut exif, mut blocks, mut scan_bytes) = (None, 0, 0);
+    for_each_segment(bytes, |marker, segment, scan| {
         match marker {
             0xc0..=0xc2 => blocks = count_blocks(segment)?,
             0xc3 | 0xc5..=0xc7 | 0xc9..=0xcb | 0xcd..=0xcf => {
                 return Err(DecodeError::Unsupported("lossless or arithmetic-coded JPEG"));
             }
-            START_OF_SCAN => scan_bytes += distance_to_marker(file.rest())?,
             APPLICATION_1 if segment.starts_with(EXIF_PREFIX) => exif = exif.or(Some(segment)),
-            _ => {}
+            _ => scan_bytes += scan.len(),
         }
-    }
+        Ok(())
+    })?;
     // Even a blank block takes one bit.
     if scan_bytes * 8 < blocks { Err(DecodeError::Damaged) } else { Ok(exif) }
+}
+
+/// The segments that decide the pixels, and this EXIF data. Thumbnails go too, as does the video that a
+/// phone may add at the end.
+pub fn without_metadata(bytes: &[u8], exif: Option<&[u8]>) -> Result<Vec<u8>, DecodeError> {
+    const JFIF_BYTES: usize = 14;
+    let mut file = vec![0xff, START_OF_IMAGE];
+    let mut write = |marker: u8, segment: &[u8], scan: &[u8]| {
+        let length = (segment.len() as u16 + 2).to_be_bytes();
+        [&[0xff, marker], &length, segment, scan].iter().for_each(|part| file.extend(*part));
+    };
+    exif.iter().for_each(|exif| write(APPLICATION_1, &[EXIF_PREFIX, exif].concat(), &[]));
+    for_each_segment(bytes, |marker, segment, scan| {
+        let is_kept = match marker {
+            0xe0 => segment.len() <= JFIF_BYTES,
+            0xe2 => segment.starts_with(b"ICC_PROFILE\0"),
+            0xee => segment.starts_with(b"Adobe"),
+            _ => marker < 0xe0,
+        };
+        if is_kept {
+            write(marker, segment, scan);
+        }
+        Ok(())
+    })?;
+    file.extend([0xff, END_OF_IMAGE]);
+    Ok(file)
+}
+
+/// Hands over each segment's marker and contents, and the scan that follows it if there is one.
+fn for_each_segment<'a>(
+    bytes: &'a [u8],
+    mut visit: impl FnMut(u8, &'a [u8], &[u8]) -> Result<(), DecodeError>,
+) -> Result<(), DecodeError> {
+    let mut file = Reader::new(bytes);
+    loop {
+        let marker = match skip_past_marker(&mut file)? {
+            START_OF_IMAGE => continue,
+            END_OF_IMAGE => return Ok(()),
+            marker => marker,
+        };
+        let length = file.big_endian(2)?.checked_sub(2).ok_or(DecodeError::Damaged)?;
+        let segment = file.take(length)?;
+        let scan_bytes = if marker == START_OF_SCAN { distance_to_marker(file.rest())? } else { 0 };
+        visit(marker, segment, file.take(scan_bytes)?)?;
+    }
 }
 
 /// Checks a frame header, and gives the number of 8 x 8 blocks that it promises.

@@ -96,6 +96,14 @@ struct Opened<'a> {
     exif: Option<&'a [u8]>,
 }
 
+impl Opened<'_> {
+    fn orientation(&self) -> Orientation {
+        // Some programs copy JPEG's prefix into the other formats too.
+        let exif = self.exif.map(|exif| exif.strip_prefix(jpeg::EXIF_PREFIX).unwrap_or(exif));
+        exif.and_then(Orientation::from_exif_chunk).unwrap_or(Orientation::NoTransforms)
+    }
+}
+
 /// Gives nothing for a file that does not start like a PNG, JPEG or WebP.
 fn open(bytes: &[u8]) -> Option<Result<Opened<'_>, DecodeError>> {
     match bytes {
@@ -117,6 +125,25 @@ fn decode_by_signature(bytes: &[u8]) -> Result<RgbaImage, DecodeError> {
     }
 }
 
+/// The same picture, without what may be private: EXIF and XMP tags, comments and thumbnails. Only the
+/// tag that says which way is up stays, and the colour profile.
+pub fn without_metadata(bytes: &[u8]) -> Result<Vec<u8>, DecodeError> {
+    #[cfg(not(target_arch = "wasm32"))]
+    if has_avif_brand(bytes) {
+        return avif::without_metadata(bytes);
+    }
+    let orientation = open(bytes).ok_or(DecodeError::UnknownFormat)??.orientation();
+    // A TIFF header, and a directory of one entry.
+    let (before, after) = (b"MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0", [0; 6]);
+    let exif = [&before[..], &[orientation.to_exif()], &after].concat();
+    let exif = (orientation != Orientation::NoTransforms).then_some(&exif[..]);
+    match bytes[0] {
+        0x89 => png::without_metadata(bytes, exif),
+        0xff => jpeg::without_metadata(bytes, exif),
+        _ => webp::without_metadata(bytes, exif),
+    }
+}
+
 /// HEIC photos and MP4 videos start with the same box, so its list of brands decides.
 fn has_avif_brand(bytes: &[u8]) -> bool {
     let ([length, [b'f', b't', b'y', b'p'], brands @ ..], _) = bytes.as_chunks::<4>() else {
@@ -134,15 +161,11 @@ fn check_dimensions(width: u32, height: u32) -> Result<(), DecodeError> {
     Ok(())
 }
 
-fn read_upright(Opened { decoder, exif }: Opened) -> Result<RgbaImage, DecodeError> {
-    let (width, height) = decoder.dimensions();
+fn read_upright(opened: Opened) -> Result<RgbaImage, DecodeError> {
+    let ((width, height), orientation) = (opened.decoder.dimensions(), opened.orientation());
     check_dimensions(width, height)?;
-    let mut picture = DynamicImage::from_decoder(decoder).map_err(damaged)?;
-    // Some programs copy JPEG's prefix into the other formats too.
-    let exif = exif.map(|exif| exif.strip_prefix(jpeg::EXIF_PREFIX).unwrap_or(exif));
-    if let Some(orientation) = exif.and_then(Orientation::from_exif_chunk) {
-        picture.apply_orientation(orientation);
-    }
+    let mut picture = DynamicImage::from_decoder(opened.decoder).map_err(damaged)?;
+    picture.apply_orientation(orientation);
     Ok(picture.into_rgba8())
 }
 

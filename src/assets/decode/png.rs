@@ -26,19 +26,52 @@ pub fn open(bytes: &[u8]) -> Result<Opened<'_>, DecodeError> {
 
 /// The codec stops at the last pixel, but ImageMagick writes the EXIF chunk after it.
 fn check_chunks_and_find_exif(bytes: &[u8]) -> Result<Option<&[u8]>, DecodeError> {
-    let mut file = Reader::new(bytes);
-    file.take(SIGNATURE_BYTES)?;
     let mut exif = None;
-    loop {
-        let length = file.big_endian(4)?;
-        let kind = file.array()?;
-        let mut chunk = Reader::new(file.take(length)?);
-        file.take(CHECKSUM_BYTES)?;
+    for_each_chunk(bytes, |kind, mut chunk, _| {
         match &kind {
             b"IHDR" => check_dimensions(chunk.big_endian(4)?, chunk.big_endian(4)?)?,
             b"eXIf" => exif = Some(chunk.rest()),
-            b"IEND" => return Ok(exif),
             _ => {}
+        }
+        Ok(())
+    })?;
+    Ok(exif)
+}
+
+/// The chunks that decide the pixels, and this EXIF chunk.
+pub fn without_metadata(bytes: &[u8], exif: Option<&[u8]>) -> Result<Vec<u8>, DecodeError> {
+    let mut file = bytes[..SIGNATURE_BYTES].to_vec();
+    for_each_chunk(bytes, |kind, _, whole| {
+        if matches!(&kind, b"IHDR" | b"PLTE" | b"tRNS" | b"iCCP" | b"cICP" | b"IDAT" | b"IEND") {
+            file.extend(whole);
+        }
+        if let Some(exif) = exif.filter(|_| &kind == b"IHDR") {
+            let chunk = [b"eXIf", exif].concat();
+            let [length, checksum] =
+                [exif.len() as u32, crc32fast::hash(&chunk)].map(u32::to_be_bytes);
+            file.extend([&length, &chunk[..], &checksum].concat());
+        }
+        Ok(())
+    })?;
+    Ok(file)
+}
+
+/// Hands over each chunk's kind, its contents and the whole of it.
+fn for_each_chunk<'a>(
+    bytes: &'a [u8],
+    mut visit: impl FnMut([u8; 4], Reader<'a>, &[u8]) -> Result<(), DecodeError>,
+) -> Result<(), DecodeError> {
+    let mut file = Reader::new(bytes);
+    file.take(SIGNATURE_BYTES)?;
+    loop {
+        let start = file.rest();
+        let length = file.big_endian(4)?;
+        let kind = file.array()?;
+        let chunk = Reader::new(file.take(length)?);
+        file.take(CHECKSUM_BYTES)?;
+        visit(kind, chunk, file.since(start))?;
+        if &kind == b"IEND" {
+            return Ok(());
         }
     }
 }

@@ -15,6 +15,11 @@ impl<'a> Reader<'a> {
         self.rest
     }
 
+    /// What has been taken since `rest` gave this.
+    pub fn since(&self, start: &'a [u8]) -> &'a [u8] {
+        &start[..start.len() - self.rest.len()]
+    }
+
     pub fn take(&mut self, length: impl TryInto<usize>) -> Result<&'a [u8], DecodeError> {
         let length = length.try_into().map_err(|_| DecodeError::Damaged)?;
         self.rest.split_off(..length).ok_or(DecodeError::Damaged)

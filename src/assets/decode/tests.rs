@@ -8,6 +8,7 @@ use rand::{RngExt, SeedableRng};
 
 use super::{
     DecodeError, MAX_FILE_BYTES, check_dimensions, decode, decode_by_signature, shrink_to_fit,
+    without_metadata,
 };
 
 /// How far a channel of a lossy file may stray. A wrong colour matrix strays further.
@@ -366,4 +367,20 @@ fn shrinking_does_not_bleed_invisible_colour() {
     let red_beside_invisible_green = vec![255, 0, 0, 255, 0, 255, 0, 0];
     let picture = RgbaImage::from_raw(2, 1, red_beside_invisible_green).unwrap();
     assert_eq!(shrink_to_fit(picture, 1, 1).into_raw(), [255, 0, 0, 128]);
+}
+
+#[test]
+fn metadata_goes_and_no_pixel_changes() {
+    let has_secret = |file: &[u8]| file.windows(6).any(|window| window == b"SECRET");
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/pictures");
+    let names = folder.read_dir().unwrap().map(|it| it.unwrap().file_name().into_string().unwrap());
+    let mut tagged = 0;
+    for name in names.filter(|name| !name.ends_with(".py")) {
+        tagged += usize::from(has_secret(&fixture(&name)));
+        let file = [&fixture(&name)[..], b"SECRET"].concat();
+        let stripped = without_metadata(&file).unwrap();
+        assert!(!has_secret(&stripped), "{name}");
+        assert!(decode(&stripped).unwrap() == decode(&file).unwrap(), "{name}");
+    }
+    assert_eq!(tagged, 4);
 }

@@ -34,6 +34,33 @@ fn check_chunks_and_find_exif(bytes: &[u8]) -> Result<Option<&[u8]>, DecodeError
     Ok(exif)
 }
 
+/// The chunks that decide the pixels, and this EXIF chunk.
+pub fn without_metadata(bytes: &[u8], exif: Option<&[u8]>) -> Result<Vec<u8>, DecodeError> {
+    const HAS_XMP: u8 = 4;
+    const HAS_EXIF: u8 = 8;
+    let chunk = |kind: &[u8], contents: &[u8]| {
+        let length = (contents.len() as u32).to_le_bytes();
+        [kind, &length, contents, &[0][..contents.len() % 2]].concat()
+    };
+    let (_, mut chunks) = next_chunk(&mut Reader::new(bytes))?;
+    let mut kept = chunks.take(b"WEBP".len())?.to_vec();
+    while !chunks.rest().is_empty() {
+        let (kind, contents) = next_chunk(&mut chunks)?;
+        match (&kind, contents.rest()) {
+            (b"VP8X", [flags, rest @ ..]) => {
+                let flags = flags & !(HAS_XMP | HAS_EXIF) | exif.map_or(0, |_| HAS_EXIF);
+                kept.extend(chunk(&kind, &[&[flags], rest].concat()));
+            }
+            (b"VP8 " | b"VP8L" | b"ALPH" | b"ICCP" | b"ANIM" | b"ANMF", contents) => {
+                kept.extend(chunk(&kind, contents));
+            }
+            _ => {}
+        }
+    }
+    kept.extend(exif.into_iter().flat_map(|exif| chunk(b"EXIF", exif)));
+    Ok(chunk(b"RIFF", &kept))
+}
+
 fn next_chunk<'a>(chunks: &mut Reader<'a>) -> Result<([u8; 4], Reader<'a>), DecodeError> {
     let kind = chunks.array()?;
     let length = chunks.little_endian(4)?;

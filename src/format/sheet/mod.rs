@@ -67,9 +67,23 @@ impl<'a> Sheet<'a> {
 
     /// The rows below the header, without blank ones and without repeats of the header.
     pub fn rows(&self) -> impl Iterator<Item = Row> {
-        // A table that was copied from Markdown may still have its fence.
-        let is_fence = |row: &Row| matches!(&row.cells[..], [only] if only.text == "```");
         self.rows_with_headers().filter(move |row| !self.is_header(row) && !is_fence(row))
+    }
+
+    /// The bytes of the cells that are above the header, or in none of the `columns`.
+    pub fn unread(&self, columns: &Headings) -> Vec<Range<usize>> {
+        let named = self.header.cells.iter().filter(|cell| columns.find(&cell.text).is_some());
+        let read = FxHashSet::from_iter(named.map(|cell| cell.position));
+        let first = 1 + usize::from(declared_delimiter(self.text).is_some());
+        let rows = rows::read(self.text, self.delimiter, usize::MAX);
+        let mut unread = Vec::new();
+        for row in rows.filter(|row| row.number >= first && !is_fence(row)) {
+            let is_unread =
+                |cell: &Cell| row.number < self.header.number || !read.contains(&cell.position);
+            unread.extend(row.cells.into_iter().filter(is_unread).map(|cell| cell.range));
+            unread.extend(row.broken.map(|(_, range)| range));
+        }
+        unread
     }
 
     /// The header, and every row below it that is not blank.
@@ -91,6 +105,11 @@ impl<'a> Sheet<'a> {
     pub fn has_plain_points(&self) -> bool {
         matches!(self.delimiter, b',' | NO_DELIMITER)
     }
+}
+
+/// A table that was copied from Markdown may still have its fence.
+fn is_fence(row: &Row) -> bool {
+    matches!(&row.cells[..], [only] if only.text == "```")
 }
 
 /// The delimiter that a first line such as `sep=;` names.

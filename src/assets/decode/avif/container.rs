@@ -176,6 +176,33 @@ impl<'a> Container<'a> {
     }
 }
 
+/// The file with zeros in place of all but its structure and its pictures, so that no offset changes.
+pub fn without_metadata(file: &[u8]) -> Result<Vec<u8>, DecodeError> {
+    let place = |part: &[u8]| {
+        let start = part.as_ptr().addr() - file.as_ptr().addr();
+        start..start + part.len()
+    };
+    let (mut atoms, mut kept) = (Reader::new(file), vec![0; file.len()]);
+    let mut start = atoms.rest();
+    while let Ok(Atom { kind, body }) = read_atom(&mut atoms) {
+        let whole = atoms.since(start);
+        let hidden = if matches!(&kind, b"ftyp" | b"meta") { 0 } else { body.len() };
+        let shown = &whole[..whole.len() - hidden];
+        kept[place(shown)].copy_from_slice(shown);
+        start = atoms.rest();
+    }
+    let container = Container::parse(file)?;
+    let (pictures, others): (Vec<&Item>, Vec<&Item>) =
+        container.items.values().partition(|item| matches!(&item.kind, b"av01" | b"grid"));
+    let descriptions = container.items.values().flat_map(|item| item.properties_of_kind(b"udes"));
+    let hidden = others.iter().flat_map(|item| item.extents.iter().copied()).chain(descriptions);
+    hidden.filter(|part| !part.is_empty()).for_each(|part| kept[place(part)].fill(0));
+    for part in pictures.iter().flat_map(|item| &item.extents).filter(|part| !part.is_empty()) {
+        kept[place(part)].copy_from_slice(part);
+    }
+    Ok(kept)
+}
+
 /// Reads no further than it must, as phones append data of their own to a photo.
 fn find_meta(file: &[u8]) -> Result<&[u8], DecodeError> {
     let mut file = Reader::new(file);

@@ -11,6 +11,7 @@ use re_rav1d::Picture;
 use super::reader::Reader;
 use super::{DecodeError, MAX_FILE_BYTES, MAX_PIXELS, check_dimensions};
 use colour::Encoding;
+pub use container::without_metadata;
 use container::{Container, Item};
 
 /// Each tile costs a decoder's set-up. Cameras write a few hundred at most.
