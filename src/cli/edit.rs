@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::{Ending, Refusal, games, terminal};
 use crate::editor::{self, Editor, Project, Session};
-use crate::host::load_noting;
+use crate::host::{Backups, load_noting};
 use crate::window::NoWindow;
 
 /// Opens a game's graphs on a canvas, with the game running beside them under a debugger
@@ -32,7 +32,9 @@ pub fn edit(Arguments { game, script, seed }: Arguments) -> Result<Ending, Refus
         Ok(game) => session.start(game, folder)?,
         Err(report) => terminal::report(&report),
     }
-    let NoWindow = editor::open(Editor::new(Project::open(folder.clone(), reads)?, session));
+    let backups = Backups::new(Backups::usual_folder(), &folder.path);
+    let project = Project::open(folder.clone(), reads, backups)?;
+    let NoWindow = editor::open(Editor::new(project, session));
     let help = "`wireplay draw` makes a picture of a graph without one".to_string();
     Err(Refusal::with_help(NoWindow::MESSAGE, help))
 }

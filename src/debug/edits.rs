@@ -2,6 +2,8 @@
 //!
 //! A change in the past keeps the inputs that followed, so that the same play can be tried again.
 
+use std::collections::BTreeSet;
+
 use serde_json::json;
 
 use super::breakpoints::question;
@@ -42,7 +44,7 @@ impl Debugger {
                 (Poke::World(subject, value), entry)
             }
         };
-        let (edit, step) = (Edit { poke, note, entry }, self.step());
+        let (edit, step) = (Edit { poke, name, note, entry }, self.step());
         match self.stop.as_ref().map(|stop| stop.halt.mark) {
             Some(mark @ crate::vm::watch::Mark::Probe { .. }) => {
                 self.history.keep_only_inputs_after(step);
@@ -58,6 +60,17 @@ impl Debugger {
             None => _ = self.act_now(Act::Set(edit)),
         }
         Ok(())
+    }
+
+    /// The names of all that has been `set` in this play.
+    pub fn set_by_hand(&self) -> BTreeSet<&str> {
+        let ticks = || self.history.ticks.values();
+        let in_steps = ticks().flat_map(|tick| &tick.pokes).map(|(_, edit)| edit);
+        let after_steps = ticks().flat_map(|tick| &tick.acts).filter_map(|act| match act {
+            Act::Set(edit) => Some(edit),
+            _ => None,
+        });
+        in_steps.chain(after_steps).map(|edit| edit.name.as_str()).collect()
     }
 
     /// The value, and the expression that gave it.

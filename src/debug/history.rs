@@ -32,6 +32,8 @@ pub struct Start {
 #[derive(Clone, Debug)]
 pub struct Edit {
     pub poke: Poke,
+    /// Of what it sets.
+    pub name: String,
     /// What a trace says of it.
     pub note: String,
     /// The entry of a script that does the same, if there is one.

@@ -210,10 +210,20 @@ impl Editor {
     /// Undoes or redoes, and shows the file in which that happened.
     pub(super) fn retrace(&mut self, is_redo: bool) {
         let workspace = &mut self.project.workspace;
-        if let Some(path) = if is_redo { workspace.redo() } else { workspace.undo() } {
-            self.read_back();
-            self.open_file(&path);
-            self.ask_about_conflicts();
+        let were_behind = workspace.behind();
+        let Some(path) = (if is_redo { workspace.redo() } else { workspace.undo() }) else {
+            return;
+        };
+        let mut behind = workspace.behind();
+        behind.retain(|path| !were_behind.contains(path));
+        self.read_back();
+        self.open_file(&path);
+        if !behind.is_empty() {
+            self.notices.tell(format!(
+                "That takes out what another program changed in {}. {} brings it back",
+                behind.join(", "),
+                if is_redo { "Undo" } else { "Redo" }
+            ));
         }
     }
 

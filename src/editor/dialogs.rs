@@ -3,6 +3,7 @@
 use egui::{Context, Grid, Id, Key, Modal, RichText, TextEdit, Ui, vec2};
 use serde_json::{Value, json};
 
+use super::backups::Offer;
 use super::keys::GUIDE;
 use super::widgets::{dim, focus, section};
 use super::{Editor, style};
@@ -16,6 +17,7 @@ pub enum Dialog {
     /// This file has changed on disk, and has unsaved edits.
     Conflict(String),
     Help,
+    Offer(Offer),
     Prompt(Prompt),
 }
 
@@ -58,6 +60,10 @@ impl Dialog {
 }
 
 impl Purpose {
+    fn is_comment(&self) -> bool {
+        matches!(self, Self::NewComment(_) | Self::EditComment(_))
+    }
+
     /// The title, a word of help, and the button that does it.
     fn words(&self) -> (String, &str, &str) {
         const RENAMING: &str = "Everything that names it follows.";
@@ -83,7 +89,7 @@ impl Purpose {
 }
 
 /// A row of buttons, of which Enter presses the first if `is_first_safe`.
-fn buttons(ui: &mut Ui, labels: &[&str], is_first_safe: bool) -> Option<usize> {
+pub fn buttons(ui: &mut Ui, labels: &[&str], is_first_safe: bool) -> Option<usize> {
     ui.add_space(8.0);
     let mut pressed = None;
     ui.horizontal(|ui| {
@@ -111,6 +117,7 @@ impl Editor {
                 Dialog::Close => self.ask_about_closing(ui),
                 Dialog::Conflict(path) => self.ask_about_conflict(ui, path),
                 Dialog::Help => guide(ui),
+                Dialog::Offer(offer) => self.ask_about_backup(ui, offer),
                 Dialog::Prompt(prompt) => self.ask(ui, prompt),
             }
         });
@@ -118,6 +125,18 @@ impl Editor {
         let is_dismissed = is_escaped && !matches!(dialog, Dialog::Conflict(_));
         if !shown.inner && !is_dismissed {
             self.dialog = Some(dialog);
+        } else if matches!(dialog, Dialog::Conflict(_) | Dialog::Offer(_)) {
+            self.ask_about_conflicts();
+            self.offer_backup();
+        }
+    }
+
+    /// Writes a comment that is being typed.
+    pub(super) fn commit_comment(&mut self) {
+        let is_comment =
+            |dialog: &mut Dialog| matches!(dialog, Dialog::Prompt(it) if it.purpose.is_comment());
+        if let Some(Dialog::Prompt(prompt)) = self.dialog.take_if(is_comment) {
+            let _ = self.carry_out(prompt.purpose, prompt.text.trim());
         }
     }
 
@@ -128,13 +147,16 @@ impl Editor {
         ui.label(format!("There is unsaved work in {}.", paths.join(", ")));
         let pressed = buttons(ui, &["Save", "Don't save", "Cancel"], true);
         self.is_closing = pressed == Some(1) || (pressed == Some(0) && self.save());
+        if pressed == Some(1) {
+            self.project.backup_writer.keep(Vec::new(), None);
+        }
         pressed.is_some()
     }
 
     fn ask_about_conflict(&mut self, ui: &mut Ui, path: &str) -> bool {
         ui.heading("A file has changed on disk");
         ui.label(format!("Something else has saved {path}, and you have unsaved edits in it."));
-        ui.label(dim("If you keep yours, your next save writes over the other. If you take the disk's, Undo brings yours back."));
+        ui.label(dim("If you keep yours, your next save writes over the disk's. Whichever you choose, Undo brings the other back."));
         let pressed = buttons(ui, &["Keep mine", "Take the disk's"], false);
         if let Some(pressed) = pressed {
             self.project.workspace.settle(path, if pressed == 0 { Keep::Mine } else { Keep::Disk });
@@ -152,12 +174,10 @@ impl Editor {
         } else if !ui.ctx().wants_keyboard_input() {
             ui.memory_mut(|memory| memory.request_focus(id));
         }
-        let text = match prompt.purpose {
-            Purpose::NewComment(_) | Purpose::EditComment(_) => {
-                TextEdit::multiline(&mut prompt.text)
-                    .return_key(egui::KeyboardShortcut::new(egui::Modifiers::SHIFT, Key::Enter))
-            }
-            _ => TextEdit::singleline(&mut prompt.text),
+        let text = match prompt.purpose.is_comment() {
+            true => TextEdit::multiline(&mut prompt.text)
+                .return_key(egui::KeyboardShortcut::new(egui::Modifiers::SHIFT, Key::Enter)),
+            false => TextEdit::singleline(&mut prompt.text),
         };
         ui.add(text.id(id).desired_width(f32::INFINITY).margin(vec2(6.0, 4.0)));
         if let Some(refusal) = &prompt.refusal {

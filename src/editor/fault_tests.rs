@@ -9,7 +9,7 @@ use std::{env, fs, thread};
 
 use super::{Edit, Editor, GAME_FILE, Project, Session};
 use crate::format::GraphKind;
-use crate::host::{DiskFolder, load_noting, recover};
+use crate::host::{Backups, DiskFolder, load_noting, recover};
 use sweep::Sweep;
 
 const IS_CHILD: &str = "WIREPLAY_TEST_EDITOR";
@@ -21,7 +21,9 @@ fn is_all_or_none(work: fn(&mut Editor) -> Result<(), String>) {
         let folder = DiskFolder::new(Path::new("."));
         let ((game, reads), mut session) = (load_noting(&folder), Session::default());
         session.start(game.unwrap(), &folder).unwrap();
-        let outcome = work(&mut Editor::new(Project::open(folder, reads).unwrap(), session));
+        let backups = Backups::new(None, &folder.path);
+        let outcome =
+            work(&mut Editor::new(Project::open(folder, reads, backups).unwrap(), session));
         std::process::exit(outcome.inspect_err(|said| eprintln!("{said}")).is_err().into());
     }
     let folder = tempfile::tempdir().unwrap();

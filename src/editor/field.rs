@@ -24,6 +24,12 @@ pub struct FieldEditor {
     age: u32,
 }
 
+impl FieldEditor {
+    pub fn is_changed(&self) -> bool {
+        self.text != self.field.typed
+    }
+}
+
 impl Editor {
     pub(super) fn open_field(&mut self, card: usize, row: usize, corner: Pos2) {
         let field = self.project.analysis.field(&self.graph.diagram, card, row);
@@ -85,7 +91,7 @@ impl Editor {
 
     /// Writes what is being typed, even with an error, if a file can hold it at all.
     pub(super) fn commit_field(&mut self) {
-        let Some(mut editor) = self.field.take().filter(|it| it.text != it.field.typed) else {
+        let Some(mut editor) = self.field.take().filter(FieldEditor::is_changed) else {
             return;
         };
         let diagram = &self.graph.diagram;

@@ -9,6 +9,7 @@ use macroquad::window::next_frame;
 use super::project::Errand;
 use super::{Editor, style};
 use crate::base::Region;
+use crate::host::interrupt;
 use crate::window::{
     self, Clock, Events, Gui, Hearing, NoWindow, Painter, Pictures, Title, Viewport,
 };
@@ -30,6 +31,7 @@ pub fn open(mut editor: Editor) -> NoWindow {
 
 async fn run(editor: &mut Editor, mut title: Title) {
     prevent_quit();
+    interrupt::listen();
     let (mut gui, mut events, mut painter) = (Gui::new(), Events::new(), Painter::default());
     let (mut pictures, mut clock, context) = (Pictures::new(), Clock::new(), gui.context());
     let mut order = DrawingOrder::default();
@@ -41,6 +43,9 @@ async fn run(editor: &mut Editor, mut title: Title) {
         }
         if is_quit_requested() {
             editor.ask_to(Errand::Close, &context);
+        }
+        if interrupt::take() {
+            editor.interrupt(&context);
         }
         let viewport = editor.viewport(&context);
         for input in

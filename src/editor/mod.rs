@@ -3,6 +3,7 @@
 //! The files stay the truth. Every change is an [`Edit`] of their text, and all that is shown is
 //! read back from that.
 
+mod backups;
 mod canvas;
 mod commands;
 mod dialogs;
@@ -64,6 +65,8 @@ pub struct Editor {
     game_has_keys: bool,
     /// What has been asked for, and the frames until it is done.
     errand: Option<(Errand, u8)>,
+    /// Why the unsaved work has no backup.
+    backup_failure: Option<String>,
     is_closing: bool,
 }
 
@@ -87,9 +90,11 @@ impl Editor {
             game_area: Rect::NOTHING,
             game_has_keys: false,
             errand: None,
+            backup_failure: None,
             is_closing: false,
         };
         first.iter().for_each(|path| editor.open_file(path));
+        editor.offer_backup();
         editor
     }
 
@@ -100,6 +105,7 @@ impl Editor {
 
     pub fn show(&mut self, context: &Context) {
         self.follow_disk();
+        self.hear_backup_writer();
         self.hear_debugger();
         self.press_keys(context);
         let side = style::panel();
@@ -150,6 +156,7 @@ impl Editor {
 
     /// Brings all that is shown up to the files.
     fn read_back(&mut self) {
+        self.project.back_up();
         self.project.analyse();
         self.notices.banner = None;
         self.drop_unfinished();

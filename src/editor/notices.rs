@@ -51,6 +51,10 @@ impl Banner {
         Self { text: text.into(), color: style::GOOD, asked: None, moment: None }
     }
 
+    pub fn warning(text: String) -> Self {
+        Self { text, color: style::WARNING, asked: None, moment: None }
+    }
+
     pub fn bad(text: String) -> Self {
         Self { text, color: style::ERROR, asked: None, moment: None }
     }

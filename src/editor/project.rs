@@ -4,14 +4,15 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::dialogs::Dialog;
+use super::notices::Banner;
 use super::session::first_error;
 use super::{Editor, GAME_FILE};
 use crate::authoring::diagram::Analysis;
 use crate::authoring::edit::Workspace;
 use crate::base::Report;
-use crate::base::words::count;
+use crate::base::words::{count, listed};
 use crate::game::Game;
-use crate::host::{DiskFolder, GameWatcher, Reads, recover, save_changes};
+use crate::host::{BackupWriter, Backups, DiskFolder, GameWatcher, Reads, recover, save_changes};
 
 /// How often the files are read again, in case a change was not told of.
 const LOOK_AGAIN: Duration = Duration::from_secs(2);
@@ -20,6 +21,8 @@ const LOOK_AGAIN: Duration = Duration::from_secs(2);
 pub enum Errand {
     Save,
     Close,
+    /// A signal has asked the program to end.
+    End,
 }
 
 pub struct Project {
@@ -27,23 +30,42 @@ pub struct Project {
     pub workspace: Workspace,
     /// Of the files with their unsaved edits.
     pub analysis: Analysis,
+    pub(super) backups: Backups,
+    pub(super) backup_writer: BackupWriter,
     watcher: GameWatcher,
     last_look: Instant,
+    /// Whether the watcher has told of a change that has not been looked at.
+    has_news: bool,
 }
 
 impl Project {
     /// `reads` is what the running game was loaded from.
-    pub fn open(folder: DiskFolder, reads: Reads) -> Result<Self, String> {
+    pub fn open(folder: DiskFolder, reads: Reads, backups: Backups) -> Result<Self, String> {
         let workspace = Workspace::open(Arc::new(folder.clone()))?;
         let analysis = Analysis::of(&workspace.draft());
         let watcher = GameWatcher::start(folder.clone(), reads);
-        Ok(Self { folder, workspace, analysis, watcher, last_look: Instant::now() })
+        let backup_writer = BackupWriter::start(backups.clone());
+        let (last_look, has_news) = (Instant::now(), false);
+        Ok(Self {
+            folder,
+            workspace,
+            analysis,
+            backups,
+            backup_writer,
+            watcher,
+            last_look,
+            has_news,
+        })
     }
 
     pub fn name(&self) -> String {
         let named =
             self.workspace.json(GAME_FILE).and_then(|game| game["name"].as_str().map(String::from));
         named.unwrap_or_else(|| self.folder.path.display().to_string())
+    }
+
+    pub(super) fn back_up(&mut self) {
+        self.backup_writer.keep(self.workspace.changes(), None);
     }
 
     pub(super) fn analyse(&mut self) {
@@ -54,14 +76,24 @@ impl Project {
 impl Editor {
     /// Takes in what has been saved, here or in another editor.
     pub(super) fn follow_disk(&mut self) {
-        let project = &mut self.project;
-        let loaded = project.watcher.poll();
-        if loaded.is_some() || project.last_look.elapsed() > LOOK_AGAIN {
-            project.last_look = Instant::now();
-            let changed = project.workspace.refresh();
-            self.take_changed_files(&changed, loaded.is_some());
+        let loaded = self.project.watcher.poll();
+        self.project.has_news |= loaded.is_some();
+        if loaded.is_some() || self.project.last_look.elapsed() > LOOK_AGAIN {
+            self.look_at_disk();
         }
         loaded.into_iter().for_each(|loaded| self.take_game(loaded));
+    }
+
+    pub(super) fn look_at_disk(&mut self) {
+        self.project.last_look = Instant::now();
+        // A reload closes the field, so it waits for what is being typed there.
+        if !self.field.as_ref().is_some_and(|field| field.is_changed()) {
+            let changed = self.project.workspace.refresh();
+            let has_news = std::mem::take(&mut self.project.has_news);
+            self.take_changed_files(&changed, has_news);
+        }
+        // This is also when a backup that has failed is tried again.
+        self.project.back_up();
     }
 
     fn take_changed_files(&mut self, changed: &[String], may_assets_differ: bool) {
@@ -107,6 +139,7 @@ impl Editor {
     /// A box of text gives up what is in it only a frame after it is left.
     pub(super) fn ask_to(&mut self, errand: Errand, context: &egui::Context) {
         self.commit_field();
+        self.commit_comment();
         context.memory_mut(|memory| memory.stop_text_input());
         if self.errand.replace((errand, 2)).is_some_and(|(earlier, _)| earlier == Errand::Save) {
             self.save();
@@ -116,10 +149,35 @@ impl Editor {
     pub(super) fn run_errand(&mut self) {
         self.errand.iter_mut().for_each(|(_, frames)| *frames -= 1);
         match self.errand.take_if(|(_, frames)| *frames == 0) {
-            Some((Errand::Save, _)) => _ = self.save(),
-            Some(_) if self.project.workspace.is_unsaved() => self.dialog = Some(Dialog::Close),
-            Some(_) => self.is_closing = true,
-            None => {}
+            Some((Errand::Save, _)) if self.save() => {
+                self.tell_of_typed_values();
+                self.offer_backup();
+            }
+            Some((Errand::Close, _)) => self.close(),
+            Some((Errand::End, _)) => self.end(),
+            _ => {}
+        }
+    }
+
+    pub(super) fn close(&mut self) {
+        let has_failed = self.session.is_making_test() && !self.wait_for_test();
+        if self.project.workspace.is_unsaved() {
+            self.dialog = Some(Dialog::Close);
+        } else {
+            self.is_closing = !has_failed;
+        }
+    }
+
+    /// In a banner, since the news of the reload would soon replace a passing line.
+    fn tell_of_typed_values(&mut self) {
+        let names = self.session.debugger.iter().flat_map(|debugger| debugger.set_by_hand());
+        let names = Vec::from_iter(names);
+        if !names.is_empty() {
+            self.notices.banner = Some(Banner::warning(format!(
+                "Not saved: {}. A value typed in the debugger is for this play only. To keep it, \
+                 change it in the game's files.",
+                listed(names.into_iter())
+            )));
         }
     }
 
@@ -128,6 +186,7 @@ impl Editor {
         self.dialog = None;
         recover(&self.project.folder.path).into_iter().for_each(|note| self.notices.tell(note));
         let changed = self.project.workspace.refresh();
+        self.project.workspace.raise_conflicts();
         self.take_changed_files(&changed, false);
         let changes = self.project.workspace.changes();
         if self.dialog.is_some() || changes.is_empty() {
@@ -138,6 +197,7 @@ impl Editor {
             return false;
         }
         self.project.workspace.mark_saved();
+        self.project.back_up();
         self.notices.tell(format!("Saved {}", count(changes.len(), "file")));
         true
     }

@@ -137,13 +137,21 @@ impl Editor {
         Ok([saved].into_iter().chain(cautions).collect::<Vec<_>>().join("; "))
     }
 
+    /// Says whether the test that was in the making has been saved.
+    pub(super) fn wait_for_test(&mut self) -> bool {
+        let Some(thread) = self.session.test_in_the_making.take() else { return false };
+        let made = thread.join().unwrap_or_else(|_| Err("the play failed".into()));
+        let outcome = self.finish_test(made);
+        self.notices.banner = Some(match &outcome {
+            Ok(words) => Banner::good(words),
+            Err(cause) => Banner::bad(capitalised(cause)),
+        });
+        outcome.is_ok()
+    }
+
     pub(super) fn hear_debugger(&mut self) {
-        if let Some(thread) = self.session.test_in_the_making.take_if(|it| it.is_finished()) {
-            let made = thread.join().unwrap_or_else(|_| Err("the play failed".into()));
-            self.notices.banner = Some(match self.finish_test(made) {
-                Ok(words) => Banner::good(words),
-                Err(cause) => Banner::bad(capitalised(&cause)),
-            });
+        if self.session.test_in_the_making.as_ref().is_some_and(JoinHandle::is_finished) {
+            self.wait_for_test();
         }
         for news in self.session.debugger.as_mut().map(Debugger::take_news).unwrap_or_default() {
             match news {

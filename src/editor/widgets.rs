@@ -106,7 +106,21 @@ pub fn arrow_through(context: &Context, chosen: &mut Option<usize>, count: usize
     is_down || is_up
 }
 
-/// A box of text that gives what was typed once it is left, unless that was by Escape.
+/// The seconds for which typed prose may wait before it is an edit, and so has a backup.
+const PROSE_DELAY: f64 = 2.0;
+
+/// The state of an [`Entry`] while it has the keys.
+#[derive(Clone)]
+struct Typing {
+    text: String,
+    /// What Escape goes back to, once the box has given part of what is typed.
+    original: Option<String>,
+    /// When the first change was made that the box has not given.
+    since: Option<f64>,
+}
+
+/// A box of text that gives what was typed once it is left, unless that was by Escape. Prose takes
+/// long to write, and so is also given as it grows.
 pub struct Entry<'a> {
     pub current: &'a str,
     pub hint: &'a str,
@@ -125,14 +139,19 @@ impl<'a> Entry<'a> {
 
     /// What is in the box with this key while it is being typed in.
     pub fn typed(ui: &Ui, key: impl Hash) -> Option<String> {
-        ui.data(|data| data.get_temp(Id::new(key)))
+        ui.data(|data| data.get_temp(Id::new(key))).map(|typing: Typing| typing.text)
     }
 
     pub fn show(self, ui: &mut Ui, key: impl Hash) -> Option<String> {
         let id = Id::new(key);
-        let typed: Option<String> = ui.data_mut(|data| data.remove_temp(id));
-        let was_typing = typed.is_some();
-        let mut text = typed.unwrap_or_else(|| self.current.into());
+        let typing: Option<Typing> = ui.data(|data| data.get_temp(id));
+        ui.data_mut(|data| data.remove::<Typing>(id));
+        let was_typing = typing.is_some();
+        let Typing { mut text, mut original, since } = typing.unwrap_or_else(|| Typing {
+            text: self.current.into(),
+            original: None,
+            since: None,
+        });
         let edit = match self.is_prose {
             true => TextEdit::multiline(&mut text).desired_rows(2),
             false => TextEdit::singleline(&mut text),
@@ -144,11 +163,17 @@ impl<'a> Entry<'a> {
             if !was_typing && !self.is_prose {
                 select(ui.ctx(), id, 0..text.chars().count());
             }
-            ui.data_mut(|data| data.insert_temp(id, text));
-            return None;
+            let now = ui.input(|input| input.time);
+            let mut since = since.or(response.changed().then_some(now));
+            let due = since.take_if(|since| self.is_prose && now - *since >= PROSE_DELAY);
+            let given = due.map(|_| text.clone());
+            original = original.or(due.map(|_| self.current.into()));
+            ui.data_mut(|data| data.insert_temp(id, Typing { text, original, since }));
+            return given;
         }
         let is_cancelled = ui.input(|input| input.key_pressed(Key::Escape));
-        (was_typing && !is_cancelled && text != self.current).then_some(text)
+        let given = if is_cancelled { original } else { Some(text) };
+        given.filter(|text| was_typing && text != self.current)
     }
 }
 

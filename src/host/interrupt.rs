@@ -19,6 +19,12 @@ pub fn has_come() -> bool {
     HAS_COME.load(Ordering::Relaxed)
 }
 
+/// The same, for a program that may go on and must then hear the next.
+#[cfg(feature = "cli")]
+pub fn take() -> bool {
+    HAS_COME.swap(false, Ordering::Relaxed)
+}
+
 /// The signal of a closed terminal, unless `nohup` has asked the program to outlive that.
 #[cfg(unix)]
 #[expect(unsafe_code, reason = "only the C library can tell whether a signal is ignored")]

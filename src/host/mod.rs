@@ -1,6 +1,10 @@
 //! The file system, signals, and the sound device.
 
 #[cfg(feature = "cli")]
+mod backup_writer;
+#[cfg(feature = "cli")]
+mod backups;
+#[cfg(feature = "cli")]
 mod changes;
 #[cfg(feature = "cli")]
 pub mod destinations;
@@ -28,6 +32,10 @@ mod temporary;
 #[cfg(feature = "cli")]
 mod watch;
 
+#[cfg(feature = "cli")]
+pub use backup_writer::BackupWriter;
+#[cfg(feature = "cli")]
+pub use backups::{Backup, Backups};
 #[cfg(feature = "cli")]
 pub use changes::save_changes;
 pub use disk::{DiskFolder, cause, read_limited};

@@ -97,3 +97,24 @@ fn a_script_opens_on_the_timeline_and_is_rewound_and_saved_as_a_test() {
     window.wait_for("game/tests/mine.trace", "#0000FF");
     scratch.run(&["test", "game"]).exits(0).says("1 passed");
 }
+
+#[test]
+#[ignore = "needs a display"]
+fn unsaved_work_outlasts_a_kill() {
+    let scratch = lawn(json!({ "tick": { "type": "on_step" } }));
+    let window = edit(&scratch, &[]);
+    window.wait_for_pixel(GAME, GREEN);
+    window.drive("mousemove 800 500 key shift+a type set_color");
+    window.drive("key Return");
+    eventually("there is a backup", || {
+        let files = std::fs::read_dir(scratch.path("data/wireplay/editor_backups"));
+        files.into_iter().flatten().flatten().any(|it| it.path().extension().unwrap() == "json")
+    });
+    drop(window);
+
+    let window = edit(&scratch, &[]);
+    window.drive("sleep 1 key Return");
+    window.wait_for_title("* Lawn - wireplay editor");
+    window.drive("key ctrl+s");
+    window.wait_for("game/components/main.json", r#""setColor""#);
+}

@@ -8,64 +8,44 @@ const MAX_STEPS: usize = 10_000;
 /// Past this the oldest steps are forgotten, but never the newest.
 const MAX_BYTES: usize = 64 << 20;
 
-#[derive(Clone)]
+/// Where a version of a file comes from.
+#[derive(Clone, Copy, Default)]
+pub struct Lineage {
+    /// The last revision of the disk that it takes in.
+    pub revision: u64,
+    /// Whether it was made or chosen in this workspace, and not merely read.
+    pub is_own: bool,
+}
+
 pub struct Swap {
     pub path: String,
-    pub before: Version,
-    pub after: Version,
+    pub version: Version,
+    pub lineage: Lineage,
 }
 
-#[derive(Clone)]
-pub struct Step {
-    /// The file that was chiefly changed comes first.
-    pub swaps: Vec<Swap>,
-    /// Whether it took in what another program wrote.
-    pub is_reload: bool,
-}
-
-impl Step {
-    fn bytes(&self) -> usize {
-        let versions = self.swaps.iter().flat_map(|swap| [&swap.before, &swap.after]);
-        versions.flatten().map(|bytes| bytes.len()).sum()
-    }
-}
+/// The versions that take the place of the present ones, which then make the step back. So no
+/// version is dropped on the way, whatever has been reloaded in between. The file that was chiefly
+/// changed comes first.
+pub type Step = Vec<Swap>;
 
 #[derive(Default)]
 pub struct History {
-    steps: VecDeque<Step>,
-    /// How many of the steps are done. The rest have been undone.
-    done: usize,
-    bytes: usize,
+    pub undo: VecDeque<Step>,
+    pub redo: Vec<Step>,
 }
 
 impl History {
-    pub fn push(&mut self, step: Step) {
-        self.bytes -= self.steps.drain(self.done..).map(|step| step.bytes()).sum::<usize>();
-        self.bytes += step.bytes();
-        self.steps.push_back(step);
-        while self.steps.len() > MAX_STEPS || (self.bytes > MAX_BYTES && self.steps.len() > 1) {
-            self.bytes -= self.steps.pop_front().map_or(0, |step| step.bytes());
+    /// Adds a step to undo, and leaves those to redo as they are.
+    pub fn add(&mut self, step: Step) {
+        if step.is_empty() {
+            return;
         }
-        self.done = self.steps.len();
-    }
-
-    pub fn undo(&mut self) -> Option<Step> {
-        self.done = self.done.checked_sub(1)?;
-        self.steps.get(self.done).cloned()
-    }
-
-    pub fn redo(&mut self) -> Option<Step> {
-        let step = self.steps.get(self.done)?.clone();
-        self.done += 1;
-        Some(step)
-    }
-
-    pub fn can_undo(&self) -> bool {
-        self.done > 0
-    }
-
-    pub fn can_redo(&self) -> bool {
-        self.done < self.steps.len()
+        self.undo.push_back(step);
+        let size = |step: &Step| step.iter().flat_map(|it| &it.version).map(|it| it.len()).sum();
+        let mut bytes: usize = self.undo.iter().map::<usize, _>(size).sum();
+        while self.undo.len() > MAX_STEPS || (bytes > MAX_BYTES && self.undo.len() > 1) {
+            bytes -= self.undo.pop_front().as_ref().map_or(0, size);
+        }
     }
 }
 
@@ -75,10 +55,11 @@ mod tests {
 
     #[test]
     fn the_oldest_steps_go_when_there_are_too_many_bytes() {
-        let after = Some(vec![0; MAX_BYTES / 4].into());
-        let swaps = vec![Swap { path: "a".into(), before: None, after }];
+        let (version, lineage) = (Some(vec![0; MAX_BYTES / 4].into()), Lineage::default());
         let mut history = History::default();
-        (0..9).for_each(|_| history.push(Step { swaps: swaps.clone(), is_reload: false }));
-        assert_eq!(std::iter::from_fn(|| history.undo()).count(), 4);
+        for _ in 0..9 {
+            history.add(vec![Swap { path: "a".into(), version: version.clone(), lineage }]);
+        }
+        assert_eq!(history.undo.len(), 4);
     }
 }

@@ -16,6 +16,7 @@ mod nodes;
 mod operation;
 mod reload;
 mod renaming;
+mod restore;
 mod slot;
 #[cfg(test)]
 mod tests;

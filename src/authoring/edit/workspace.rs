@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::batch::Batch;
 use super::file::Version;
-use super::history::{History, Step, Swap};
+use super::history::{History, Lineage, Step, Swap};
 use super::{Draft, Edit, GAME_FILE, GraphEntry};
 use crate::format::Folder;
 
@@ -23,10 +23,16 @@ pub struct Workspace {
     pub(super) draft: Draft,
     /// What the disk held when it was last read or written.
     pub(super) on_disk: BTreeMap<String, Arc<[u8]>>,
-    /// The files of which saving would write over another program's work. Each has the version that
-    /// the editor's text comes from, which saving will expect and not find.
+    /// How many changes by other programs have been found.
+    pub(super) revision: u64,
+    /// For each file, the revision of the last such change, unless a save may write over that.
+    pub(super) guarded: BTreeMap<String, u64>,
+    /// Of the versions in the draft.
+    pub(super) lineages: BTreeMap<String, Lineage>,
+    /// The files that are behind the disk and are to be asked about. Each has the version that the
+    /// editor's text comes from.
     pub(super) conflicts: BTreeMap<String, Version>,
-    history: History,
+    pub(super) history: History,
     remarks: Vec<String>,
 }
 
@@ -38,12 +44,15 @@ impl Workspace {
         let mut workspace = Self {
             draft: Draft { disk, files: Arc::default() },
             on_disk: BTreeMap::new(),
+            revision: 0,
+            guarded: BTreeMap::new(),
+            lineages: BTreeMap::new(),
             conflicts: BTreeMap::new(),
             history: History::default(),
             remarks: Vec::new(),
         };
         workspace.refresh();
-        Ok(Self { history: History::default(), ..workspace })
+        Ok(workspace)
     }
 
     pub fn draft(&self) -> Draft {
@@ -76,8 +85,17 @@ impl Workspace {
             self.draft.put(&path, Some(bytes.clone()));
             self.on_disk.insert(path, bytes);
         }
-        let versions = batch.touched.into_iter().map(|path| (batch.draft.version(&path), path));
-        self.record(versions.map(|(version, path)| (path, version)).collect(), false);
+        let edited = |path: String| {
+            let lineage = Lineage { is_own: true, ..self.lineage(&path) };
+            Swap { version: batch.draft.version(&path), lineage, path }
+        };
+        let step: Step =
+            batch.touched.into_iter().map(edited).filter(|swap| self.is_changed_by(swap)).collect();
+        // Only an edit ends what can be redone. No reload does, and no choice in a conflict.
+        if !step.is_empty() {
+            self.history.redo.clear();
+        }
+        self.record(step);
         self.remarks = batch.remarks;
         Ok(())
     }
@@ -88,55 +106,54 @@ impl Workspace {
     }
 
     /// Gives the path of the file that is chiefly changed.
-    ///
-    /// Undoing a reload makes a conflict, so that no save drops another program's work unasked.
     pub fn undo(&mut self) -> Option<String> {
-        let Step { swaps, is_reload } = self.history.undo()?;
-        for Swap { path, before, .. } in &swaps {
-            if is_reload {
-                self.conflicts.insert(path.clone(), before.clone());
-            }
-            self.put(path, before.clone());
-        }
-        swaps.into_iter().next().map(|swap| swap.path)
+        let step = self.history.undo.pop_back()?;
+        let changed = self.first_changed_by(&step);
+        let back = self.exchange(step);
+        self.history.redo.push(back);
+        changed.or_else(|| self.undo())
     }
 
     pub fn redo(&mut self) -> Option<String> {
-        let Step { swaps, .. } = self.history.redo()?;
-        swaps.iter().for_each(|swap| self.put(&swap.path, swap.after.clone()));
-        swaps.into_iter().next().map(|swap| swap.path)
+        let step = self.history.redo.pop()?;
+        let changed = self.first_changed_by(&step);
+        let back = self.exchange(step);
+        self.history.undo.push_back(back);
+        changed.or_else(|| self.redo())
     }
 
     pub fn can_undo(&self) -> bool {
-        self.history.can_undo()
+        !self.history.undo.is_empty()
     }
 
     pub fn can_redo(&self) -> bool {
-        self.history.can_redo()
+        !self.history.redo.is_empty()
     }
 
     pub fn is_unsaved(&self) -> bool {
         self.unsaved().next().is_some()
     }
 
-    /// What to save. Saving fails while there is a conflict.
+    /// What to save. Saving fails while a file is behind the disk.
     pub fn changes(&self) -> Vec<Change> {
         let change = |path: &String| {
-            let old = self.conflicts.get(path).map_or(self.on_disk.get(path), Option::as_ref);
-            let new = self.draft.version(path).map(|bytes| bytes.to_vec());
-            Change { path: path.clone(), old: old.map(|bytes| bytes.to_vec()), new }
+            let [old, new] = [self.origin(path), self.draft.version(path)]
+                .map(|version| version.map(|bytes| bytes.to_vec()));
+            Change { path: path.clone(), old, new }
         };
         self.unsaved().map(change).collect()
     }
 
     /// Notes that the `changes` have been written.
     pub fn mark_saved(&mut self) {
-        let version = |path: &String| Some((path.clone(), self.draft.version(path)?));
-        self.on_disk = self.draft.files.keys().filter_map(version).collect();
+        for path in Vec::from_iter(self.unsaved().cloned()) {
+            self.note_on_disk(&path, self.draft.version(&path));
+            self.lineages.entry(path).or_default().is_own = true;
+        }
         self.conflicts.clear();
     }
 
-    fn unsaved(&self) -> impl Iterator<Item = &String> {
+    pub(super) fn unsaved(&self) -> impl Iterator<Item = &String> {
         self.draft.files.keys().filter(|path| self.differs_from_disk(path))
     }
 
@@ -144,22 +161,46 @@ impl Workspace {
         self.draft.file(path).map(|file| &file.bytes) != self.on_disk.get(path)
     }
 
-    /// Gives files new versions, as one step, unless they have them already.
-    pub(super) fn record(&mut self, versions: Vec<(String, Version)>, is_reload: bool) {
-        let swap =
-            |(path, after): (String, _)| Swap { before: self.draft.version(&path), after, path };
-        let swaps: Vec<Swap> =
-            versions.into_iter().map(swap).filter(|swap| swap.before != swap.after).collect();
-        swaps.iter().for_each(|swap| self.put(&swap.path, swap.after.clone()));
-        if !swaps.is_empty() {
-            self.history.push(Step { swaps, is_reload });
-        }
+    pub(super) fn note_on_disk(&mut self, path: &str, version: Version) {
+        match version {
+            Some(bytes) => self.on_disk.insert(path.into(), bytes),
+            None => self.on_disk.remove(path),
+        };
     }
 
-    fn put(&mut self, path: &str, version: Version) {
-        self.draft.put(path, version);
-        if !self.differs_from_disk(path) {
-            self.conflicts.remove(path);
-        }
+    pub(super) fn lineage(&self, path: &str) -> Lineage {
+        self.lineages.get(path).copied().unwrap_or_default()
+    }
+
+    fn is_changed_by(&self, swap: &Swap) -> bool {
+        self.draft.version(&swap.path) != swap.version
+    }
+
+    /// A reload may have done already what a step would do.
+    fn first_changed_by(&self, step: &Step) -> Option<String> {
+        step.iter().find(|swap| self.is_changed_by(swap)).map(|swap| swap.path.clone())
+    }
+
+    /// Takes a step that can be undone.
+    pub(super) fn record(&mut self, step: Step) {
+        let back = self.exchange(step);
+        self.history.add(back);
+    }
+
+    /// Takes a step, and gives the step back.
+    pub(super) fn exchange(&mut self, step: Step) -> Step {
+        let swap = |Swap { path, version, mut lineage }| {
+            let back = (self.draft.version(&path), self.lineage(&path));
+            self.draft.put(&path, version);
+            if !self.differs_from_disk(&path) {
+                lineage.revision = self.revision;
+            }
+            self.lineages.insert(path.clone(), lineage);
+            if !self.is_behind(&path) {
+                self.conflicts.remove(&path);
+            }
+            Swap { path, version: back.0, lineage: back.1 }
+        };
+        step.into_iter().map(swap).collect()
     }
 }

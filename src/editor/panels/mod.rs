@@ -14,7 +14,7 @@ mod toolbar;
 mod transport;
 mod variables;
 
-use egui::{CentralPanel, Context, Frame, Id, ScrollArea, TopBottomPanel, Ui};
+use egui::{CentralPanel, Context, Frame, Id, RichText, ScrollArea, TopBottomPanel, Ui};
 
 use super::widgets::{dim, focus, tabs};
 use super::{Editor, style};
@@ -107,6 +107,10 @@ impl Editor {
                 );
                 self.panels.state = clicked.unwrap_or(self.panels.state);
             });
+            if self.panels.state != State::Flows {
+                let words = "What you type here is for this play only, and is not saved.";
+                ui.label(RichText::new(words).color(style::WARNING).small());
+            }
             let scroll = ScrollArea::new([self.panels.state == State::Tables, true]);
             scroll.id_salt(self.panels.state as u8).auto_shrink(false).show(ui, |ui| {
                 match self.panels.state {

@@ -153,6 +153,7 @@ impl Editor {
             let typed = Entry::new(condition, "Only if, such as $score > 10", ui.available_width())
                 .show(ui, key);
             *condition = typed.unwrap_or(condition.clone());
+            ui.label(dim("A breakpoint is not saved with the graph.").small());
             let checked = Entry::typed(ui, key).unwrap_or(condition.clone());
             if let Err(cause) = Breakpoints::check(debugger.latest(), &node, &checked) {
                 ui.label(RichText::new(capitalised(&cause)).color(style::ERROR).small());

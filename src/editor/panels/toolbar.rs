@@ -2,6 +2,7 @@
 
 use egui::{Align, Button, Layout, RichText, Ui};
 
+use crate::base::words::capitalised;
 use crate::editor::dialogs::Dialog;
 use crate::editor::project::Errand;
 use crate::editor::widgets::{bold, dim, tool};
@@ -53,6 +54,10 @@ impl Editor {
         ui.label(dim(path));
         if self.project.workspace.is_unsaved() {
             ui.label(RichText::new("Unsaved").color(style::WARNING));
+        }
+        if let Some(cause) = &self.backup_failure {
+            ui.label(RichText::new("No backup").color(style::ERROR))
+                .on_hover_text(capitalised(cause));
         }
     }
 

@@ -165,10 +165,12 @@ impl Editor {
 
     pub(super) fn value_box(&mut self, ui: &mut Ui, words: &str, place: &Settable, width: f32) {
         let typed = Entry::new(&rounded(words), "", width).show(ui, format!("{place:?}"));
-        if let Some((typed, debugger)) = typed.zip(self.session.debugger.as_mut())
-            && let Err(cause) = debugger.set(place, &typed)
-        {
-            self.notices.refuse(cause);
+        let Some((typed, debugger)) = typed.zip(self.session.debugger.as_mut()) else { return };
+        match debugger.set(place, &typed) {
+            Ok(()) => {
+                self.notices.tell("Changed for this play only. The game's files stay as they are")
+            }
+            Err(cause) => self.notices.refuse(cause),
         }
     }
 }

@@ -70,16 +70,20 @@ fn a_rename_reaches_tests_and_is_one_step() {
 }
 
 #[test]
-fn undoing_a_reload_makes_a_conflict_until_it_is_redone() {
+fn a_reload_can_be_undone_only_where_it_replaced_work_done_here() {
     let (disk, mut workspace) = open(SAMPLE);
-    disk.write(MAIN, SOUND);
     disk.write("functions/f.json", "{}");
-    assert_eq!(workspace.refresh(), [MAIN, "functions/f.json"]);
-    assert!(!workspace.is_unsaved());
+    assert_eq!((workspace.refresh(), workspace.can_undo()), (strings("functions/f.json"), false));
+
+    workspace.apply(vec![set("about", json!("Mine"))]).unwrap();
+    disk.write(MAIN, &String::from(workspace.text(MAIN).unwrap()));
+    workspace.mark_saved();
+    disk.write(MAIN, SOUND);
+    assert_eq!((workspace.refresh(), workspace.is_unsaved()), (strings(MAIN), false));
     workspace.undo();
-    assert_eq!((workspace.text(MAIN), workspace.conflicts().len()), (Some(SAMPLE), 2));
+    assert!(workspace.text(MAIN).unwrap().contains("Mine") && workspace.behind() == [MAIN]);
     workspace.redo();
-    assert!(workspace.conflicts().is_empty());
+    assert!(workspace.text(MAIN) == Some(SOUND) && workspace.behind().is_empty());
     disk.0.lock().unwrap().contents.remove(MAIN);
     assert_eq!((workspace.refresh(), workspace.text(MAIN)), (strings(MAIN), None));
 }
@@ -93,6 +97,7 @@ fn either_side_of_a_conflict_can_be_kept() {
     workspace.settle(MAIN, Keep::Disk);
     assert_eq!((workspace.text(MAIN), workspace.is_unsaved()), (Some(SOUND), false));
     workspace.undo();
+    workspace.raise_conflicts();
     assert!(workspace.text(MAIN).unwrap().contains("Mine") && workspace.conflicts() == [MAIN]);
     workspace.settle(MAIN, Keep::Mine);
     assert_eq!(workspace.changes()[0].old, Some(SOUND.into()));

@@ -1,5 +1,7 @@
 //! Drives the whole interface with made-up events, and no window.
 
+mod keeping;
+
 use std::fs;
 
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, RawInput, pos2, vec2};
@@ -9,7 +11,7 @@ use serde_json::{Value, json};
 
 use super::*;
 use crate::authoring::diagram::{End, Pin};
-use crate::host::{DiskFolder, load_noting};
+use crate::host::{Backups, DiskFolder, load_noting};
 
 const MAIN: &str = "components/main.json";
 const FILES: [(&str, &str); 3] = [
@@ -61,9 +63,15 @@ impl Desk {
             .iter()
             .for_each(|it| fs::create_dir(disk.path.join(it)).unwrap());
         FILES.iter().for_each(|(path, text)| disk.replace(path, None, text.as_bytes()).unwrap());
+        Self::open(folder)
+    }
+
+    fn open(folder: tempfile::TempDir) -> Self {
+        let disk = DiskFolder::new(folder.path());
         let ((game, reads), mut session) = (load_noting(&disk), Session::default());
         session.start(game.unwrap(), &disk).unwrap();
-        let editor = Editor::new(Project::open(disk, reads).unwrap(), session);
+        let backups = Backups::new(Some(folder.path().join(".backups")), folder.path());
+        let editor = Editor::new(Project::open(disk, reads, backups).unwrap(), session);
         let mut desk = Self {
             editor,
             context: Context::default(),
@@ -168,6 +176,11 @@ impl Desk {
     }
 
     fn type_in(&mut self, id: &str, slot: &str, text: &str) {
+        self.start_typing(id, slot);
+        self.enter(text);
+    }
+
+    fn start_typing(&mut self, id: &str, slot: &str) {
         let (graph, row) = (&self.editor.graph, self.row(id, slot));
         let (_, area) = *graph.geometry.cards[graph.card(id).unwrap()]
             .fields
@@ -176,7 +189,6 @@ impl Desk {
             .unwrap();
         let point = self.editor.view().to_screen(area.center());
         self.click(point);
-        self.enter(text);
     }
 
     fn empty_spot(&self) -> Pos2 {
