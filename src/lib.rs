@@ -76,4 +76,4 @@ pub use script::Script;
 pub use sound::{Cue, Mixer};
 pub use vm::trace::TraceOptions;
 pub use world::outside::{Object, Value};
-pub use world::{ChosenPicture, Effect, Input};
+pub use world::{ChosenPicture, Effect, Input, SaveEvent};

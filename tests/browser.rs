@@ -275,8 +275,44 @@ fn saves_outlast_the_page_and_none_is_written_over() {
 
     // As another tab would.
     page.browser.evaluate(&format!("localStorage[{key}] = '{}'", item(9)));
+    page.sees("$best", "9");
     page.browser.key("ArrowUp", "ArrowUp");
-    page.browser.wait_for(stored, json!(["{ cut", item(9), item(2)]));
+    page.browser.wait_for(stored, json!(["{ cut", item(10)]));
+    page.has_behaved();
+}
+
+#[test]
+#[ignore = "needs Chromium and the web player"]
+fn sand_opens_an_earlier_releases_scene_leaves_shortcuts_alone_and_tells_of_full_storage() {
+    const STATUS: &str = "placed('Status').transform.text";
+    let mut page = Page::new(Scratch::new());
+    page.open("sand", [920, 640], 0.5);
+    let save = fs::read(file("tests/fixtures/format-1/sand-saves/scene.json")).unwrap();
+    let save: serde_json::Value = serde_json::from_slice(&save).unwrap();
+    let item = json!({ "format": 1, "value": save["value"] }).to_string();
+    page.browser.evaluate(&format!("localStorage['wireplay/Sand/scene'] = {}", json!(item)));
+    assert_eq!(page.reload(), "playing");
+    page.browser.key("KeyP", "p");
+    page.browser.key("KeyO", "o");
+    page.sees(STATUS, "Opened");
+
+    page.browser.key_with(4, "KeyS", "s");
+    page.browser.key_with(4, "KeyC", "c");
+    page.browser.key_with(2, "KeyS", "s");
+    page.browser.key_with(2, "KeyC", "c");
+    page.browser.key_with(2, "KeyZ", "z");
+    page.browser.key("ControlLeft", "Control");
+    page.sees(&format!("[{STATUS}, length($history)]"), "[Undone, 0]");
+    assert_eq!(page.browser.evaluate("localStorage.length"), 1);
+
+    let fill = "for (let size = 1 << 22, at = 0; size > 0; )
+        try { localStorage['junk' + at++] = 'x'.repeat(size); } catch { size >>= 1; }";
+    page.browser.evaluate(fill);
+    page.browser.key("KeyS", "s");
+    page.sees(STATUS, "Could not save");
+    page.screenshot("storage-full");
+    page.browser.evaluate("localStorage.removeItem('junk0')");
+    page.browser.wait_for("'wireplay/wireplay-sand/scene' in localStorage", true);
     page.has_behaved();
 }
 

@@ -21,7 +21,7 @@ fn files(folder: &Path) -> Vec<String> {
     found
 }
 
-/// The game has the original's files, changed only in their links, which lead to its own schemas.
+/// The game has the original's files, changed only in its id and in their links, which lead to its own schemas.
 fn assert_is_copy(game: &Path, original: &Path) {
     let (schemas, copied): (Vec<_>, Vec<_>) =
         files(game).into_iter().partition(|path| path.starts_with("schema/"));
@@ -33,7 +33,12 @@ fn assert_is_copy(game: &Path, original: &Path) {
             continue;
         }
         let [copy, source] = [copy, source].map(|bytes| String::from_utf8(bytes).unwrap());
-        assert_eq!(copy, source.replacen("\"../../", "\"", 1));
+        let without_ids = |text: &str| {
+            let is_id =
+                |line: &&str| line.starts_with("  \"id\"") || line.starts_with("  \"former_id\"");
+            String::from_iter(text.split_inclusive('\n').filter(|line| !is_id(line)))
+        };
+        assert_eq!(without_ids(&copy), without_ids(&source.replacen("\"../../", "\"", 1)));
         let file: serde_json::Value = serde_json::from_str(&copy).unwrap();
         let link = game.join(&path).with_file_name(file["$schema"].as_str().unwrap());
         assert!(link.canonicalize().unwrap().starts_with(game.canonicalize().unwrap()));

@@ -3,6 +3,8 @@
 mod common;
 
 use std::fs;
+use std::process::{Child, Stdio};
+use std::time::{Duration, Instant};
 
 use common::{Ran, Scratch};
 use serde_json::json;
@@ -127,7 +129,7 @@ fn a_file_that_this_run_has_not_read_is_not_written_over() {
     let scratch = saver("best", "1");
     let other = r#"{"format":1,"name":"a copy","value":5}"#;
     scratch.write("saves/best.json", other);
-    play(&scratch, &["--script", "save.json"]).exits(0).says("had changed on disk");
+    play(&scratch, &["--script", "save.json"]).exits(0).says("had been changed by something else");
     assert_eq!(scratch.read("saves/best.json.other-1"), other);
 }
 
@@ -240,4 +242,237 @@ fn a_list_of_texts_holds_no_expression() {
     scratch
         .write_json("saves/words.json", &json!({ "format": 1, "name": "words", "value": words }));
     assert_eq!(play(&scratch, &[]).exits(0).stdout, "18\n");
+}
+
+fn rename(scratch: &Scratch, what: &str, old: &str, new: &str) -> Ran {
+    scratch.run(&["rename", "game", what, old, new]).exits(0)
+}
+
+fn save_file(name: &str, value: serde_json::Value) -> String {
+    json!({ "format": 1, "name": name, "value": value }).to_string()
+}
+
+fn printed(scratch: &Scratch, expression: &str) -> String {
+    scratch.write_json("look.json", &json!({ "format": 1, "script": [{ "print": expression }] }));
+    play(scratch, &["--script", "look.json"]).exits(0).stdout.lines().last().unwrap().into()
+}
+
+#[test]
+fn saves_read_as_before_after_any_rename_and_renaming_back_leaves_no_trace() {
+    let scratch = saver("scene", "[copy_grid(), cell_element()]");
+    let variables = r#""variables": { "best": { "type": "number", "value": 0, "saved": true },
+        "bag": { "type": "list<kind>", "saved": true } }, "objects": { "Sword": {},"#;
+    scratch.edit("game/game.json", r#""objects": {"#, variables);
+    scratch.edit("game/game.json", r#""grid": {"#, r#""grid": { "elements": ["Air", "Sand"],"#);
+    scratch.write("saves/best.json", save_file("best", json!(120)));
+    scratch.write(
+        "saves/bag.json",
+        save_file("bag", json!([{ "kind": "Sword" }, { "kind": "Main" }])),
+    );
+    play(&scratch, &["--script", "save.json"]).exits(0);
+    let sources = || ["game/game.json", "game/elements/Sand.json"].map(|path| scratch.read(path));
+    let (before, saves) = (sources(), files(&scratch));
+
+    let renames = [
+        ("variable", "best", "top"),
+        ("object", "Sword", "Blade"),
+        ("object", "Main", "Hero"),
+        ("element", "Sand", "Silt"),
+    ];
+    for (what, old, new) in renames {
+        rename(&scratch, what, old, new).says(&format!("`saved_as` keeps the name `{old}`"));
+    }
+    rename(&scratch, "variable", "top", "record");
+    assert_eq!(
+        printed(&scratch, "[$record, $bag, saved_value('scene')[1]]"),
+        "[120, [Blade, Hero], Silt]"
+    );
+    let script =
+        json!([{ "set": "$bag", "value": { "expr": "slice($bag, 0, 1)" } }, { "steps": 1 }]);
+    scratch.write_json("drop.json", &json!({ "format": 1, "script": script }));
+    play(&scratch, &["--script", "drop.json"]).exits(0);
+    assert_eq!(
+        scratch.read("saves/bag.json").trim(),
+        save_file("bag", json!([{ "kind": "Sword" }]))
+    );
+    assert_eq!(files(&scratch), saves);
+
+    rename(&scratch, "variable", "record", "top");
+    renames.iter().for_each(|(what, old, new)| _ = rename(&scratch, what, new, old));
+    assert_eq!(sources(), before);
+}
+
+#[test]
+fn a_new_variable_cannot_take_the_save_of_a_renamed_one() {
+    let saved = json!({ "type": "number", "saved": true });
+    let variables =
+        json!({ "best": saved, "top": { "type": "number", "saved": true, "saved_as": "best" } });
+    let scratch = Scratch::with_game(json!({ "variables": variables }), json!({}));
+    scratch.run(&["check", "game"]).exits(2).says("saves would call two things `best`");
+}
+
+#[test]
+fn a_save_that_was_read_in_part_is_copied_before_it_is_replaced() {
+    let (scratch, whole) =
+        (saver("bag", "saved_value('bag')"), save_file("bag", json!([{ "kind": "Gone" }])));
+    scratch.write("saves/bag.json", &whole);
+    play(&scratch, &["--script", "save.json"]).exits(0).says("could be read only in part");
+    assert_eq!(scratch.read("saves/bag.json.older-1"), whole);
+}
+
+#[test]
+fn new_games_have_ids_of_their_own() {
+    let scratch = Scratch::new();
+    let id = |name: &str, from: &[&str]| {
+        scratch.run(&[&["new", name], from].concat()).exits(0);
+        let game: serde_json::Value =
+            serde_json::from_str(&scratch.read(&format!("{name}/game.json"))).unwrap();
+        assert_eq!(game.get("former_id"), None);
+        game["id"].as_str().unwrap().to_string()
+    };
+    let ids =
+        [id("a", &[]), id("b", &[]), id("c", &["--from", "sand"]), id("d", &["--from", "sand"])];
+    assert_eq!(std::collections::BTreeSet::from(ids).len(), 4);
+}
+
+/// Counts its steps in a saved variable, and logs that and all news of saves.
+fn counter(step: u32) -> Scratch {
+    Scratch::with_game(
+        json!({ "variables": { "best": { "type": "number", "value": 0, "saved": true } } }),
+        json!({
+            "tick": { "type": "on_step", "next": "raise" },
+            "raise": { "type": "set_variable", "variable": "$best", "op": "+=", "value": step, "next": "ifNew" },
+            "ifNew": { "type": "branch", "condition": { "expr": format!("{step} > 0") }, "true": "say" },
+            "changed": { "type": "on_save_changed", "next": "say" },
+            "say": { "type": "log", "value": { "expr": "$best" } },
+            "failed": { "type": "on_save_failed", "next": "complain" },
+            "complain": { "type": "log", "value": { "expr": "text(failed.name, ' failed')" } }
+        }),
+    )
+}
+
+/// A headless game that runs until it is stopped, with its log in a file.
+struct Running(Child);
+
+impl Running {
+    fn start(scratch: &Scratch, log: &str, more: &[&str]) -> Self {
+        let endless = ["game", "--headless", "--saves", "saves", "--steps", "100000000000"];
+        let mut command = scratch.command(&[&endless, more].concat());
+        command.stdout(fs::File::create(scratch.path(log)).unwrap()).stderr(Stdio::null());
+        Self(command.spawn().unwrap())
+    }
+
+    #[cfg(unix)]
+    fn end(mut self, signal: &str) -> Option<i32> {
+        let kill = format!("kill -s {signal} {}", self.0.id());
+        assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        self.0.wait().unwrap().code()
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = (self.0.kill(), self.0.wait());
+    }
+}
+
+#[track_caller]
+fn eventually(mut holds: impl FnMut() -> bool) {
+    let start = Instant::now();
+    while !holds() {
+        assert!(start.elapsed() < Duration::from_secs(60), "gave up waiting");
+        std::thread::sleep(Duration::from_millis(10));
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_signal_ends_the_game_with_its_last_save_written() {
+    for signal in ["INT", "TERM"] {
+        let scratch = counter(1);
+        let game = Running::start(&scratch, "log", &[]);
+        eventually(|| scratch.read("log").lines().count() > 3);
+        assert_eq!(game.end(signal), Some(0));
+        let last: u64 = scratch.read("log").lines().last().unwrap().parse().unwrap();
+        assert_eq!(scratch.read("saves/best.json").trim(), save_file("best", json!(last)));
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_running_game_takes_up_a_newer_save_and_its_recording_carries_that() {
+    let scratch = counter(0);
+    let game = Running::start(&scratch, "log", &["--record", "play.json"]);
+    eventually(|| scratch.path("play.json").exists());
+    scratch.write("new.json", save_file("best", json!(30)));
+    fs::create_dir(scratch.path("saves")).unwrap();
+    fs::rename(scratch.path("new.json"), scratch.path("saves/best.json")).unwrap();
+    eventually(|| scratch.read("log") == "30\n");
+    assert_eq!(game.end("TERM"), Some(0));
+    assert_eq!(files(&scratch), ["best.json"]);
+    assert_eq!(
+        scratch.run(&["game", "--headless", "--script", "play.json"]).exits(0).stdout,
+        "30\n"
+    );
+}
+
+#[test]
+fn copies_of_a_contested_save_are_few() {
+    let scratch = saver("best", "1");
+    for other in 1..=5 {
+        scratch.write("saves/best.json", save_file("another", json!(other)));
+        play(&scratch, &["--script", "save.json"]).exits(0);
+    }
+    assert_eq!(
+        files(&scratch),
+        ["best.json", "best.json.other-1", "best.json.other-2", "best.json.other-3"]
+    );
+    assert_eq!(scratch.read("saves/best.json.other-3"), save_file("another", json!(5)));
+}
+
+#[test]
+fn a_graph_hears_of_a_failed_write_and_so_does_its_recording() {
+    let scratch = counter(1);
+    scratch.write("saves", "a file");
+    let log = play(&scratch, &["--steps", "2", "--record", "play.json"])
+        .exits(1)
+        .says("`best` is not saved")
+        .stdout;
+    assert_eq!(log, "1\nbest failed\n2\n");
+    assert_eq!(scratch.run(&["game", "--headless", "--script", "play.json"]).exits(0).stdout, log);
+}
+
+/// Saves a list of so many copies of an item under each name, and prints how long the saved lists were.
+fn hoarder(names: &[&str], item: &str, length: u32) -> Scratch {
+    let list = json!({ "type": "list<any>" });
+    Scratch::with_game(
+        json!({ "variables": { "list": list, "names": names }, "limits": { "work": 1_000_000_000 } }),
+        json!({
+            "start": { "type": "on_start", "next": "look" },
+            "look": { "type": "for_each", "list": { "expr": "$names" }, "body": "say", "next": "one" },
+            "say": { "type": "log", "value": { "expr": "length(saved_value(look.item, []))" } },
+            "one": { "type": "set_variable", "variable": "$list", "value": { "expr": format!("[{item}]") }, "next": "grow" },
+            "grow": { "type": "while", "condition": { "expr": format!("length($list) < {length}") }, "body": "double", "next": "each" },
+            "double": { "type": "set_variable", "variable": "$list",
+                "value": { "expr": format!("concat($list, slice($list, 0, {length} - length($list)))") } },
+            "each": { "type": "for_each", "list": { "expr": "$names" }, "body": "keep" },
+            "keep": { "type": "save_value", "name": { "expr": "each.item" }, "value": { "expr": "$list" } }
+        }),
+    )
+}
+
+#[test]
+fn a_value_whose_file_would_be_too_long_fails_where_it_is_saved() {
+    let scratch = hoarder(&["path"], "vec(1 / 3, -2 / 3)", 700_000);
+    play(&scratch, &[]).exits(1).says("its file would pass 32 MB").says("keep");
+    assert!(!scratch.path("saves").exists());
+}
+
+#[test]
+fn a_recording_carries_saves_that_no_one_file_could_hold() {
+    let scratch = hoarder(&["a", "b", "c"], &format!("'{}'", "x".repeat(100_000)), 200);
+    play(&scratch, &[]).exits(0);
+    play(&scratch, &["--steps", "1", "--record", "play.json"]).exits(0).says("play.value-3.save");
+    let replay = scratch.run(&["game", "--headless", "--script", "play.json"]);
+    assert_eq!(replay.exits(0).stdout, "200\n200\n200\n");
 }

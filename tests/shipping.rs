@@ -174,3 +174,51 @@ fn an_export_that_would_lose_something_or_cannot_play_writes_nothing() {
     assert_eq!(scratch.read("notes.txt"), "mine");
     assert_eq!(fs::read_dir(scratch.path("")).unwrap().count(), 3);
 }
+
+#[test]
+fn an_export_and_a_recording_hold_nothing_private() {
+    let table = json!({ "file": "tables/a.csv", "columns": { "cost": "number" } });
+    let scratch = Scratch::with_game(
+        json!({ "sprites": { "Photo": { "picture": "assets/photo.jpg" } }, "tables": { "A": table } }),
+        json!({
+            "loaded": { "type": "on_picture_loaded", "next": "size" },
+            "size": { "type": "log", "value": { "expr": "sprite_size(loaded.picture)" } },
+            "failed": { "type": "on_picture_failed", "next": "why" },
+            "why": { "type": "log", "value": { "expr": "failed.reason" } }
+        }),
+    );
+    scratch.copy("tests/fixtures/pictures/tagged.jpg", "game/assets/photo.jpg");
+    scratch.write("game/tables/a.csv", "cost,notes\n5,SECRET\n");
+    let has = |path: &str, from: u64, text: &str| {
+        memchr::memmem::find(
+            &fs::read(scratch.path(path)).unwrap()[from as usize..],
+            text.as_bytes(),
+        )
+        .is_some()
+    };
+    scratch.run(&["export", "game", "--out", "game.exe"]).exits(0);
+    assert!(!has("game.exe", fs::metadata(BINARY).unwrap().len(), "SECRET"));
+    let home = std::env::home_dir().unwrap();
+    for folder in [".cargo", ".rustup"].map(|name| home.join(name).display().to_string()) {
+        assert!(!has("game.exe", 0, &folder), "{folder}");
+    }
+    run(&scratch, "", "game.exe", &["--headless"]).exits(0);
+
+    scratch.write("diary.txt", "SECRET");
+    let script =
+        json!([{ "picture": "game/assets/photo.jpg" }, { "picture": "diary.txt" }, { "steps": 1 }]);
+    scratch.write_json("choose.json", &json!({ "format": 1, "script": script }));
+    fs::create_dir(scratch.path("out")).unwrap();
+    let played = scratch.run(&[
+        "game",
+        "--headless",
+        "--script",
+        "choose.json",
+        "--record",
+        "out/play.json",
+    ]);
+    let replayed = scratch.run(&["game", "--headless", "--script", "out/play.json"]).exits(0);
+    assert_eq!(replayed.stdout, played.exits(0).says("vec(96, 64)").says("is not a PNG").stdout);
+    assert!(!has("out/play.picture-1.jpg", 0, "SECRET") && !has("out/play.json", 0, "SECRET"));
+    assert_eq!(fs::read_dir(scratch.path("out")).unwrap().count(), 2);
+}

@@ -384,3 +384,33 @@ fn the_wheel_turns_an_object_a_beep_reaches_the_device_and_a_graph_quits() {
     window.drive("key q");
     assert_eq!(window.status(), 0);
 }
+
+#[test]
+#[ignore = "needs a display"]
+fn saves_go_by_id_and_those_kept_under_the_name_are_still_found() {
+    let game = json!({ "id": "mine", "former_id": "Test", "variables": { "plays": { "type": "number", "saved": true } } });
+    let scratch = Scratch::with_game(
+        game,
+        json!({
+            "start": { "type": "on_start", "next": "count" },
+            "count": { "type": "set_variable", "variable": "$plays", "op": "+=", "value": 1, "next": "say" },
+            "say": { "type": "log", "value": { "expr": "$plays" } },
+            "key": { "type": "on_key", "key": "S", "next": "count" }
+        }),
+    );
+    // Where the first release kept the saves of a game with this name.
+    let (old, save) =
+        ("data/wireplay/test.de9c9b27/plays.json", r#"{"format":1,"name":"plays","value":7}"#);
+    scratch.write(old, save);
+    let mut window = Window::open(&scratch, "Test", &["game"]);
+    window.wait_for("stdout", "8");
+    window.drive("key super+s key s sleep 0.2");
+    window.wait_for("stdout", "9");
+    window.tool("sh", &["-c", &format!("kill -s INT {}", window.game.0.id())]);
+    assert_eq!(window.status(), 0);
+
+    scratch.edit("game/game.json", r#""name": "Test""#, r#""name": "Retitled""#);
+    fs::rename(scratch.path("game"), scratch.path("moved")).unwrap();
+    assert_eq!(Window::start(&scratch, &["moved", "--steps", "1"]).status(), 0);
+    assert_eq!((scratch.read("stdout"), scratch.read(old)), ("10\n".into(), save.into()));
+}

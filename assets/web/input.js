@@ -9,10 +9,14 @@ function adjustInput() {
   canvas.addEventListener("contextmenu", (event) => event.preventDefault());
 
   // gl.js types a space, a quote or a slash by the key's place, whatever the layout and Shift say.
+  // It also does not say whether Cmd or Meta is held.
   const keyDown = canvas.onkeydown, exports = wasm_exports;
-  wasm_exports = { ...exports, key_press() {} };
+  let meta = 0;
+  const key_down = (code, modifiers, isRepeat) => exports.key_down(code, modifiers | meta, isRepeat);
+  wasm_exports = { ...exports, key_down, key_press() {} };
   canvas.onkeypress = null;
   canvas.onkeydown = (event) => {
+    meta = event.metaKey ? SAPP_MODIFIER_SUPER : 0;
     keyDown(event);
     const isShortcut = event.metaKey || (event.ctrlKey && !event.altKey);
     if (!isShortcut && [...event.key].length === 1) exports.key_press(event.key.codePointAt(0));

@@ -12,6 +12,7 @@ window.wireplay = { replay: ask(true), run: ask(false) };
 const services = {
   ...sound,
   ...pictures,
+  ...storage,
   fail,
   log: (text) => console.log("%s", text),
   warn: (text) => console.warn("%s", text),
@@ -29,21 +30,6 @@ const services = {
     const { resolve, reject } = scripts.shift(), answer = JSON.parse(json);
     if (answer.error) reject(new Error(answer.error));
     else resolve(answer);
-  },
-
-  storedItems(prefix) {
-    const keys = Object.keys(localStorage).filter((key) => key.startsWith(prefix));
-    return JSON.stringify(Object.fromEntries(keys.map((key) => [key.slice(prefix.length), localStorage.getItem(key)])));
-  },
-  stored: (key) => localStorage.getItem(key),
-  store: (key, bytes) => localStorage.setItem(key, decoder.decode(bytes)),
-  setAside(key) {
-    let count = 1;
-    const aside = () => `aside-${count}/${key}`;
-    while (localStorage.getItem(aside()) !== null) count++;
-    localStorage.setItem(aside(), localStorage.getItem(key));
-    localStorage.removeItem(key);
-    return aside();
   },
 };
 

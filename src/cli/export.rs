@@ -40,6 +40,11 @@ pub fn export(Arguments { game, form }: &Arguments) -> Result<Ending, Refusal> {
     let found = games::find_or_default(game.as_deref())?;
     let export = Export::of(found.folder())?;
     terminal::report(export.game.warnings());
+    if export.game.catalog().saved.id == export.game.name() && export.game.uses_saves() {
+        terminal::tell(
+            "note: this game has no `id`, so it shares its saves with any other of its name",
+        );
+    }
     for path in form.out.iter().chain(&form.web) {
         found.check_is_no_source(path, export.files.contents.keys().map(String::as_str))?;
         check_folder(path)?;

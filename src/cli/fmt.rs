@@ -7,7 +7,7 @@ use super::{Ending, Refusal, terminal};
 use crate::authoring::format::{formatted, is_same_layout};
 use crate::authoring::schema::linked_files;
 use crate::base::words::{count, printable};
-use crate::format::{MAX_FILE_BYTES, is_json};
+use crate::format::{MAX_FILE_BYTES, Room, is_json};
 use crate::host::{read_limited, write_if_unchanged};
 
 /// Gives a game's files the standard layout, with nodes in flow order
@@ -39,12 +39,14 @@ pub fn fmt(arguments: &Arguments) -> Result<Ending, Refusal> {
     for target in &targets {
         match target {
             Target::File(path) => {
-                run.file(path, &|| read_limited(path, MAX_FILE_BYTES));
+                run.file(path, "", &|| read_limited(path, MAX_FILE_BYTES));
             }
             Target::Game(folder, files) => {
                 let folder = folder.folder();
+                run.room = Room::in_game(folder);
                 for file in files {
-                    run.file(Path::new(&folder.shown(file)), &|| folder.read(file).map(Vec::from));
+                    let read = || folder.read(file).map(Vec::from);
+                    run.file(Path::new(&folder.shown(file)), file, &read);
                 }
             }
         }
@@ -92,6 +94,7 @@ type Read<'a> = &'a dyn Fn() -> Result<Vec<u8>, String>;
 #[derive(Default)]
 struct Run {
     flood: terminal::Flood,
+    room: Room,
     only_checks: bool,
     files: usize,
     changed: usize,
@@ -100,20 +103,21 @@ struct Run {
 
 impl Run {
     /// A file that cannot be formatted is reported, and does not hold up the others.
-    fn file(&mut self, path: &Path, read: Read) {
+    fn file(&mut self, path: &Path, in_game: &str, read: Read) {
         self.files += 1;
-        let outcome = self.format(path, read);
+        let outcome = self.format(path, in_game, read);
         self.refused += usize::from(outcome.is_err());
         outcome.err().iter().for_each(|refusal| self.flood.refusal(refusal));
     }
 
-    fn format(&mut self, path: &Path, read: Read) -> Result<(), Refusal> {
+    fn format(&mut self, path: &Path, in_game: &str, read: Read) -> Result<(), Refusal> {
         let shown = path.display().to_string();
         let before = read().map_err(|cause| format!("cannot read {shown}: {cause}"))?;
         let after = formatted(&shown, &before)?;
         if is_same_layout(&before, &after) {
             return Ok(());
         }
+        self.room.take(in_game, &before, after.as_bytes())?;
         if !self.only_checks {
             write_if_unchanged(path, Some(&before), after.as_bytes())?;
         }

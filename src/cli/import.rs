@@ -2,16 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use super::new::check_is_free;
+use super::new::{check_is_free, write_game};
 use super::terminal::shell_word;
 use super::{Ending, Refusal, games, terminal};
 use crate::assets::{MAX_PICTURE_BYTES, read_scene};
-use crate::authoring::schema::with_own_schemas;
 use crate::base::GridCell;
 use crate::base::words::count;
 use crate::format::MAX_FILE_BYTES;
-use crate::game::Game;
-use crate::host::{read_limited, write_new_folder};
+use crate::host::read_limited;
 use crate::import::sandspiel::{self, Imported, Request};
 use crate::world::GridShape;
 
@@ -72,8 +70,7 @@ pub fn import(
             flood.end();
             Refusal::from("nothing was imported".to_string())
         })?;
-    Game::load(&files)?;
-    write_new_folder(folder, &with_own_schemas(files)?)?;
+    write_game(folder, files)?;
     warnings.iter().for_each(|warning| flood.line(&format!("warning: {warning}")));
     flood.end();
     let (elements, game) = (count(elements, "element"), shell_word(folder));

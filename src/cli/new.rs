@@ -1,5 +1,6 @@
 //! `wireplay new`.
 
+use std::hash::BuildHasher;
 use std::path::{Path, PathBuf};
 
 use include_dir::{Dir, include_dir};
@@ -7,6 +8,8 @@ use include_dir::{Dir, include_dir};
 use super::{Ending, Refusal, games, terminal};
 use crate::authoring::schema::with_own_schemas;
 use crate::base::words::{printable, quoted, suggestion};
+use crate::format::{Files, Folder, GAME_FILE};
+use crate::game::Game;
 use crate::host::{destinations, has_contents, write_new_folder};
 
 static STARTER: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/starter");
@@ -33,7 +36,7 @@ pub fn new(Arguments { folder, from }: &Arguments) -> Result<Ending, Refusal> {
         })?,
     };
     check_is_free(folder)?;
-    write_new_folder(folder, &with_own_schemas(template)?)?;
+    write_game(folder, template)?;
 
     let game = terminal::shell_word(folder);
     terminal::print(&format!(
@@ -47,6 +50,24 @@ pub fn new(Arguments { folder, from }: &Arguments) -> Result<Ending, Refusal> {
          wireplay nodes\n"
     ));
     Ok(Ending::Passed)
+}
+
+/// Writes a game that is made from a built-in one. It gets an `id` that no other has, and so its own saves.
+#[expect(clippy::disallowed_types, reason = "an id must differ from run to run")]
+pub fn write_game(folder: &Path, mut game: Files) -> Result<(), Refusal> {
+    // The standard library seeds these from the system's randomness.
+    let [high, low] = [0; 2].map(|it| std::hash::RandomState::new().hash_one(it));
+    let text = String::from_utf8_lossy(&game.read(GAME_FILE)?).into_owned();
+    let line = |line: &str| match line.split_once(':') {
+        Some(("  \"id\"", _)) => format!("  \"id\": \"{high:016x}{low:016x}\",\n"),
+        Some(("  \"former_id\"", _)) => String::new(),
+        _ => line.into(),
+    };
+    game.insert(GAME_FILE, String::from_iter(text.split_inclusive('\n').map(line)));
+    let game = with_own_schemas(game)?;
+    // Nothing is written that would not load.
+    Game::load(&game)?;
+    Ok(write_new_folder(folder, &game)?)
 }
 
 pub fn check_is_free(folder: &Path) -> Result<(), Refusal> {

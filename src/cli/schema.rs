@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::{Ending, Refusal, games, terminal};
 use crate::authoring::schema::{FOLDER, FileKind, linked_files, with_link};
 use crate::base::words::count;
-use crate::format::{Folder, GAME_FILE};
+use crate::format::{Folder, GAME_FILE, Room};
 use crate::host::{DiskFolder, cause, destinations, make_folders, write_under_name};
 
 /// Writes the JSON Schemas that let a text editor check and complete a game's files
@@ -39,9 +39,9 @@ pub fn schema(arguments: &Arguments) -> Result<Ending, Refusal> {
     write_schemas(&game.path.join(FOLDER))?;
 
     let (mut mended, mut ending) = (0, Ending::Passed);
-    let mut flood = terminal::Flood::default();
+    let (mut flood, mut room) = (terminal::Flood::default(), Room::in_game(game));
     for (path, kind) in files {
-        match mend_link(game, &path, kind) {
+        match mend_link(game, &path, kind, &mut room) {
             Ok(has_changed) => mended += usize::from(has_changed),
             Err(refusal) => {
                 // One broken file does not hold up the others.
@@ -56,9 +56,15 @@ pub fn schema(arguments: &Arguments) -> Result<Ending, Refusal> {
 }
 
 /// Says whether the file had to change.
-fn mend_link(game: &DiskFolder, path: &str, kind: FileKind) -> Result<bool, Refusal> {
+fn mend_link(
+    game: &DiskFolder,
+    path: &str,
+    kind: FileKind,
+    room: &mut Room,
+) -> Result<bool, Refusal> {
     let old = game.read(path).ok();
     let Some(new) = with_link(game, path, kind)? else { return Ok(false) };
+    room.take(path, old.as_deref().unwrap_or_default(), &new)?;
     game.replace(path, old.as_deref(), &new)?;
     Ok(true)
 }

@@ -24,7 +24,7 @@ pub struct TestPlan {
 }
 
 pub struct SavedTest {
-    /// By name: the script, its snapshot, and the pictures that it names.
+    /// By name: the script, its snapshot, and the files that it names.
     pub files: Vec<(String, Arc<[u8]>)>,
     /// How the test differs from the play.
     pub cautions: Vec<String>,
@@ -67,7 +67,7 @@ impl TestPlan {
         let tracer = Tracer::new(TraceOptions { level, ..TraceOptions::default() });
         let mut play = self.start.play(tracer);
         let mut recording =
-            Recording::new(*seed, saves, game.catalog(), stem).with_trace_level(level.name());
+            Recording::new(*seed, saves, game.catalog(), stem).ok()?.with_trace_level(level.name());
         let (mut runner, mut trace, mut cautions) =
             (script.clone().map(Runner::renewing), String::new(), Vec::new());
         let (mut text, mut files, nothing) = (String::new(), Vec::new(), Tick::default());
@@ -103,6 +103,9 @@ impl TestPlan {
         }
         trace += &play.take_trace();
         text += &recording.take_addition().ending;
+        if trace.len() > longest {
+            return None;
+        }
         if self.was_reloaded {
             cautions.push("the game changed during the play, so its inputs were played again on the saved files".into());
         }

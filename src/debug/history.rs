@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use crate::base::STEPS_PER_SECOND;
-use crate::game::saves::SavedValues;
 use crate::game::{Game, Play};
 use crate::script::{Runner, Script};
 use crate::vm::Snapshot;
 use crate::vm::trace::Tracer;
 use crate::vm::watch::{Mark, Poke};
 use crate::world::Input;
+use crate::world::SavedValues;
 
 /// The steps that can always be gone back to, and quickly: five minutes.
 pub const RECENT_STEPS: u64 = 5 * 60 * STEPS_PER_SECOND as u64;

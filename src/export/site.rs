@@ -20,6 +20,7 @@ const SCRIPT: &str = concat!(
     "\"use strict\";\n{\n",
     include_str!("../../assets/web/sound.js"),
     include_str!("../../assets/web/pictures.js"),
+    include_str!("../../assets/web/storage.js"),
     include_str!("../../assets/web/services.js"),
     include_str!("../../assets/web/input.js"),
     include_str!("../../assets/web/start.js"),

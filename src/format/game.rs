@@ -21,6 +21,11 @@ pub struct GameFile {
     pub _format: Version,
     /// The game's name, which is the window's title.
     pub name: String,
+    /// What players' saves are kept under, so no other game should have it. It is `name` if left out.
+    pub id: Option<Spanned<String>>,
+    /// The `id`, or else the `name`, that earlier saves were kept under. A save that is not found
+    /// under `id` is read from there.
+    pub former_id: Option<Spanned<String>>,
     /// What the game is.
     pub about: Option<String>,
     /// Warnings that are meant, about what this file declares.
@@ -198,6 +203,8 @@ pub struct CellEntry(pub Spanned<Json>);
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ObjectEntry {
+    /// What players' saves call this kind, if not by its name. `wireplay rename` writes it.
+    pub saved_as: Option<Spanned<String>>,
     /// The Logic Components of each such object, in the order they hear events.
     #[serde(default)]
     pub components: Vec<Spanned<String>>,

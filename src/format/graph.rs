@@ -21,6 +21,8 @@ pub struct GraphFile {
     pub function: Option<Spanned<String>>,
     /// The name of this element of the grid.
     pub element: Option<Spanned<String>>,
+    /// What players' saves call this element, if not by its name. `wireplay rename` writes it.
+    pub saved_as: Option<Spanned<String>>,
     /// What the graph is for.
     pub about: Option<String>,
     /// An element's two colours, between which each cell's fade chooses.

@@ -24,7 +24,12 @@ pub use game::*;
 pub use graph::*;
 pub use json::{Json, Named, Spanned};
 pub use names::{LONGEST_NAME, check_length};
-pub use read::{Documents, is_json, json_paths, read_documents, read_file, script_paths};
+#[cfg(feature = "cli")]
+pub use read::Room;
+pub use read::{
+    Documents, MAX_WEIGHT, is_json, json_paths, parse_json, read_documents, read_file,
+    script_paths, weight,
+};
 pub use script::*;
 pub use text::decode as decode_text;
 pub use text::{checked_json, comment_length, encoded_like, to_strict_json};

@@ -8,8 +8,8 @@ use serde::de::DeserializeOwned;
 use super::deserializer::Reader;
 use super::extents::Extents;
 use super::{
-    FORMAT, Folder, GAME_FILE, GameFile, GraphFile, GraphKind, MAX_FILE_BYTES, Spanned, is_inside,
-    library, sheet, text,
+    FORMAT, Folder, GAME_FILE, GameFile, GraphFile, GraphKind, Json, MAX_FILE_BYTES, Spanned,
+    is_inside, library, sheet, text,
 };
 use crate::base::words::{grouped, quoted};
 use crate::base::{Diagnostics, FileId, Sources, Span};
@@ -21,7 +21,7 @@ const MAX_GRAPH_BYTES: usize = 64 << 20;
 /// The most that the files of a game's tables may hold together.
 const MAX_SHEET_BYTES: usize = 64 << 20;
 /// The most [weight](Extents::weight) of any one file, and of all graphs together.
-const MAX_WEIGHT: usize = 8_000_000;
+pub const MAX_WEIGHT: usize = 8_000_000;
 
 pub struct Documents {
     pub game: Option<GameFile>,
@@ -70,6 +70,37 @@ pub fn read_documents(
     documents
 }
 
+/// Keeps a tool that rewrites a game's files from making them too large to load.
+#[cfg(feature = "cli")]
+#[derive(Default)]
+pub struct Room {
+    graph_bytes: usize,
+}
+
+#[cfg(feature = "cli")]
+impl Room {
+    pub fn in_game(folder: &dyn Folder) -> Self {
+        let paths =
+            GraphKind::FOLDERS.into_iter().flat_map(|name| json_paths(folder, name)).flatten();
+        Self { graph_bytes: paths.flat_map(|path| folder.read(&path)).map(|file| file.len()).sum() }
+    }
+
+    /// Notes that the file at `path` in the game is to be replaced, unless there is no room for that.
+    pub fn take(&mut self, path: &str, old: &[u8], new: &[u8]) -> Result<(), String> {
+        if GraphKind::of_path(path).is_some() {
+            let bytes = (self.graph_bytes + new.len()).saturating_sub(old.len());
+            if bytes > MAX_GRAPH_BYTES.max(self.graph_bytes) {
+                let most = MAX_GRAPH_BYTES >> 20;
+                return Err(format!(
+                    "cannot change {path}: the game's graphs would pass {most} MB"
+                ));
+            }
+            self.graph_bytes = bytes;
+        }
+        Ok(())
+    }
+}
+
 /// The scripts under a game's `tests/`.
 pub fn script_paths(folder: &dyn Folder) -> Result<Vec<String>, String> {
     json_paths(folder, "tests")
@@ -81,6 +112,11 @@ pub fn json_paths(folder: &dyn Folder, name: &str) -> Result<Vec<String>, String
         .list(name)
         .map_err(|cause| format!("cannot read {}: {cause}", folder.shown(name)))?;
     Ok(paths.into_iter().filter(|path| is_json(path)).collect())
+}
+
+/// How much of [`MAX_WEIGHT`] a part of a file takes. It must be strict JSON.
+pub fn weight(json: &str) -> usize {
+    Extents::of(json).weight()
 }
 
 pub fn is_json(path: &str) -> bool {
@@ -197,6 +233,14 @@ fn read_weighed<T: DeserializeOwned>(
             reader.diagnostics.into_inner().error(Span::new(file, 0..0), error.to_string())
         })
         .ok()
+}
+
+/// The text of a file that has been read without errors, as plain JSON.
+pub fn parse_json(text: &str, file: FileId) -> Option<Spanned<Json>> {
+    let (strict, mut diagnostics) = (text::checked_json(text, file).ok()?, Diagnostics::default());
+    let reader =
+        Reader { values: Extents::of(&strict), file, diagnostics: RefCell::new(&mut diagnostics) };
+    Deserialize::deserialize(reader.root()).ok()
 }
 
 /// Whether the file gives this release's format in the usual way, which spares parsing it for that.

@@ -25,7 +25,8 @@ pub struct ScriptFile {
     pub seed: Option<u64>,
     /// What the script's trace shows, in `wireplay test` and with `--trace`.
     pub trace: Option<TraceEntry>,
-    /// The saved values that the game starts with, by name, as their files hold them.
+    /// The saved values that the game starts with, by name: each as its file holds it, or as
+    /// `{ "file": PATH }` to read it from such a file.
     #[serde(default)]
     pub saves: Named<Spanned<Json>>,
     /// The commands, in order.
@@ -94,6 +95,13 @@ pub struct CommandEntry {
     /// Gives the game this file at the next step, as its chooser or a drop would. The path starts
     /// from the script's folder.
     pub picture: Option<Spanned<String>>,
+    /// At the next step, the game hears that the chosen file is no picture, for this reason.
+    pub picture_failed: Option<String>,
+    /// At the next step, the game takes up these saved values as if another window had saved them.
+    /// They are written as in `saves`.
+    pub save_changed: Option<Named<Spanned<Json>>>,
+    /// At the next step, the game hears that the save with this name could not be written.
+    pub save_failed: Option<String>,
     /// Steps until this expression is true, testing before each step.
     pub until: Option<Spanned<String>>,
     /// With `until`: the most steps to wait.
@@ -136,7 +144,7 @@ pub struct CellsEntry {
 
 impl CommandEntry {
     /// The keys that name a command, and whether the entry has each.
-    pub fn verbs(&self) -> [(&'static str, bool); 21] {
+    pub fn verbs(&self) -> [(&'static str, bool); 24] {
         [
             ("steps", self.steps.is_some()),
             ("key", self.key.is_some()),
@@ -151,6 +159,9 @@ impl CommandEntry {
             ("pointer_cancel", self.pointer_cancel.is_some()),
             ("focus", self.focus.is_some()),
             ("picture", self.picture.is_some()),
+            ("picture_failed", self.picture_failed.is_some()),
+            ("save_changed", self.save_changed.is_some()),
+            ("save_failed", self.save_failed.is_some()),
             ("until", self.until.is_some()),
             ("expect", self.expect.is_some()),
             ("print", self.print.is_some()),

@@ -9,10 +9,10 @@ use super::bundle::bundled;
 use super::targets::STAGE;
 use crate::authoring::reference::example::{ELEMENT, GAME};
 use crate::format::Folder;
-use crate::game::saves::encode;
 use crate::host::DiskFolder;
 use crate::registry::Example;
 use crate::script::Script;
+use crate::world::saves::encode;
 
 fn examples() -> Vec<&'static Example> {
     STAGE.registry().iter().filter_map(|node| node.example.as_ref()).collect()
@@ -125,7 +125,8 @@ fn saved_values() -> Vec<Value> {
     let script = json!({ "format": 1, "script": [{ "print": made }] }).to_string();
     let script = Script::parse(&STAGE, "values", &script).unwrap();
     let list = STAGE.start(0).inspect(&script.program, crate::base::Id::from_index(0)).unwrap();
-    list.items().iter().chain([&list]).map(|value| encode(value, STAGE.catalog())).collect()
+    let values = list.items().iter().chain([&list]);
+    values.flat_map(|value| serde_json::from_str(&encode(value, STAGE.catalog()))).collect()
 }
 
 pub fn saves() -> Vec<String> {

@@ -12,11 +12,12 @@ use crate::authoring::picture::Sheet;
 use crate::base::words::is_unprintable;
 use crate::base::{Limits, Report};
 use crate::format::{Files, Folder, is_json};
-use crate::game::saves::encode;
+use crate::game::save_store::SaveStore;
 use crate::game::{Game, Play};
 use crate::host::SaveFolder;
 use crate::import::sandspiel::{self, Request};
 use crate::script::{Progress, Runner, Script};
+use crate::world::saves::{encode, file_text};
 
 const MOST_STEPS: usize = 12;
 const LONGEST_MESSAGE: usize = 20_000;
@@ -90,17 +91,15 @@ pub fn save(bytes: &[u8]) -> bool {
     let path = folder.join(name.unwrap_or("kept")).with_extension("json");
     let read = |bytes: &[u8]| {
         std::fs::write(&path, bytes).unwrap();
-        let (values, notes) = SaveFolder::new(folder.clone()).read(catalog);
+        let (mut store, values) = SaveStore::open(SaveFolder::new(folder.clone()), None, catalog);
         std::fs::remove_file(&path).unwrap();
-        notes.iter().for_each(assert_fit_to_show);
+        store.take_notes().for_each(|note| assert_fit_to_show(&note.line));
         values
     };
     let values = read(bytes);
     let Some((name, value)) = values.first_key_value() else { return false };
-    let written = encode(value, catalog);
-    let again =
-        read(json!({ "format": 1, "name": **name, "value": written }).to_string().as_bytes());
-    assert_eq!(encode(&again[name], catalog), written);
+    let again = read(file_text(Some(name), value, catalog).unwrap().as_bytes());
+    assert_eq!(encode(&again[name], catalog), encode(value, catalog));
     step_and_draw(&mut Play::new(&STAGE, 0, values, None));
     true
 }
@@ -131,7 +130,7 @@ pub fn import(bytes: &[u8]) -> bool {
 }
 
 fn read_script(game: &Game, bytes: &[u8]) -> Option<Script> {
-    accepted(Script::load(game, "script.json".into(), Ok(bytes.into()), &|_| Ok(picture())))
+    accepted(Script::load(game, "script.json".into(), Ok(bytes.into()), Some(&|_| Ok(picture()))))
 }
 
 /// Runs the first steps of a script.

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use super::Play;
-use crate::base::words::number;
-use crate::base::{Id, ObjectId, Sprite, Value};
+use crate::base::words::{number, printable};
+use crate::base::{Id, ObjectId, Sprite, Text, Value};
 use crate::format::Button;
 use crate::registry::{PointerEvent, Signal};
 use crate::vm::InputGate;
-use crate::world::{ChosenPicture, Input, World};
+use crate::world::{ChosenPicture, Input, SaveEvent, World};
 
 impl Play {
     pub(super) fn receive(&mut self, input: Input) {
@@ -57,7 +57,21 @@ impl Play {
                     "picture failed".into()
                 });
             }
+            Input::Save(SaveEvent { name, value: Some(value) }) => {
+                if self.machine.state.world.take_up_save(&name, value) {
+                    self.save_signal(&Signal::SaveChanged, name, "changed");
+                }
+            }
+            Input::Save(SaveEvent { name, value: None }) => {
+                self.save_signal(&Signal::SaveFailed, name, "failed");
+            }
         }
+    }
+
+    fn save_signal(&mut self, signal: &Signal, name: Text, what: &str) {
+        let values = [Value::Text(name.clone())];
+        let cause = |_: &World| format!("save {} {what}", printable(&name));
+        self.machine.signal(&self.program, signal, None, &values, None, cause);
     }
 
     pub(super) fn gate(&self) -> InputGate {

@@ -7,13 +7,12 @@ mod inputs;
 mod keys;
 mod motion;
 mod play;
-pub(crate) mod saves;
+pub(crate) mod save_store;
 mod stage;
 
 use std::sync::{Arc, OnceLock};
 
 pub use play::Play;
-use saves::SavedValues;
 
 use crate::base::{Diagnostics, Report, Sources};
 use crate::compile::{compile, link};
@@ -22,7 +21,7 @@ use crate::graph::{self, Checked, Graph};
 use crate::program::Program;
 use crate::registry::Registry;
 use crate::vm::trace::{TraceOptions, Tracer};
-use crate::world::Catalog;
+use crate::world::{Catalog, SavedValues};
 
 /// A game that has been loaded and checked. It never changes, and is cheap to clone.
 #[derive(Clone)]
@@ -106,6 +105,32 @@ impl Game {
 
     pub(crate) fn catalog(&self) -> &Arc<Catalog> {
         &self.0.catalog
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn uses_saves(&self) -> bool {
+        self.catalog().saved.variables.len() > 0 || self.has_save_nodes()
+    }
+
+    /// Whether a save may hold the name of a kind or of an element.
+    #[cfg(feature = "cli")]
+    pub(crate) fn may_save_names(&self) -> bool {
+        use crate::base::Type;
+        fn has_names(ty: &Type) -> bool {
+            matches!(ty, Type::Kind | Type::Element | Type::Grid | Type::Any)
+                || matches!(ty, Type::List(item) if has_names(item))
+        }
+        let Catalog { saved, globals, .. } = &**self.catalog();
+        saved.variables.iter().any(|(_, &id)| has_names(&globals[id].ty)) || self.has_save_nodes()
+    }
+
+    #[cfg(feature = "cli")]
+    fn has_save_nodes(&self) -> bool {
+        let mut vertices =
+            self.0.program.graphs.iter().flat_map(|graph| graph.model.node_weights());
+        vertices.any(|vertex| {
+            matches!(&vertex.operation, graph::Operation::Native(node) if node.family == "Saves")
+        })
     }
 
     pub(crate) fn registry(&self) -> &Registry {

@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::Game;
-use super::saves::SavedValues;
 use crate::base::{GraphId, ObjectId, Outcome, Problem, Text, Value};
 use crate::program::Program;
 use crate::registry::Signal;
@@ -12,7 +11,7 @@ use crate::systems::Overlaps;
 use crate::vm::meters::{Chore, Meters};
 use crate::vm::trace::{Line, Runs, TraceText, Tracer};
 use crate::vm::{Machine, RunError, Snapshot, State};
-use crate::world::{Aged, Effect, Input, World, outside};
+use crate::world::{Aged, Effect, Input, SaveEvent, SavedValues, World, outside};
 
 /// A running game.
 pub struct Play {
@@ -55,6 +54,8 @@ impl Play {
         let (newcomers, resets) =
             self.machine.reload(&self.program, &program, Arc::clone(game.catalog()));
         (self.game, self.program) = (game.clone(), program);
+        // Such a value has the old version's numbers for kinds and elements.
+        self.queued.retain(|input| !matches!(input, Input::Save(SaveEvent { value: Some(_), .. })));
         self.machine.errors.forget_places();
         self.machine.renew_work();
         self.machine.trace_note("reload");
@@ -66,6 +67,11 @@ impl Play {
     /// Queues an input for the next step.
     pub fn queue(&mut self, input: Input) {
         self.queued.push(input);
+    }
+
+    /// Queues inputs ahead of the player's, which should meet the newest saves.
+    pub(crate) fn queue_first(&mut self, inputs: impl IntoIterator<Item = Input>) {
+        self.queued.splice(..0, inputs);
     }
 
     /// Runs one step: a sixtieth of a second.

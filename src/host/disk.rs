@@ -7,7 +7,6 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use super::place::or_here;
-use crate::assets::MAX_PICTURE_BYTES;
 use crate::base::Report;
 use crate::base::words::count;
 use crate::format::{Folder, MAX_FILE_BYTES, is_json, is_litter};
@@ -148,7 +147,7 @@ impl Game {
 }
 
 impl Script {
-    /// Reads a script for `game` from a file. The pictures that it names lie in or below its folder.
+    /// Reads a script for `game` from a file. The files that it names lie in or below its folder.
     ///
     /// # Errors
     /// Gives every error in it at once.
@@ -156,7 +155,7 @@ impl Script {
         Self::open_in(game, file.as_ref(), None)
     }
 
-    /// The same, for a script whose pictures may also lie anywhere in its game's folder.
+    /// The same, for a script whose files may also lie anywhere in its game's folder.
     pub(crate) fn open_in(
         game: &Game,
         file: &Path,
@@ -173,14 +172,14 @@ impl Script {
             let real = own_folder.resolve(&path).ok().or_else(|| game_folder?.resolve(&path).ok());
             read_limited(
                 &real.ok_or("it lies outside the script's folder and the game's")?,
-                MAX_PICTURE_BYTES,
+                MAX_FILE_BYTES,
             )
         };
         Script::load(
             game,
             file.display().to_string(),
             read_limited(file, MAX_FILE_BYTES),
-            &attachment,
+            Some(&attachment),
         )
     }
 }

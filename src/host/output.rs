@@ -8,6 +8,8 @@ use super::disk::{DiskFolder, cause, read_limited};
 use super::growth::Growth;
 use super::place::{folder_of, real_path, sync_folder};
 use super::temporary::Temporary;
+use crate::assets::MAX_PICTURE_BYTES;
+use crate::format::MAX_FILE_BYTES;
 
 /// A file that is written beside its destination, and takes its place when it is finished. After a
 /// failure it is good only for dropping.
@@ -124,8 +126,17 @@ pub fn write_if_unchanged(path: &Path, old: Option<&[u8]>, new: &[u8]) -> Result
 }
 
 impl DiskFolder {
-    /// [`write_if_unchanged`], for a file of the game. A link may not lead the write out of the folder.
+    /// [`write_if_unchanged`], for a file of the game. It must be small enough to be read back, and
+    /// a link may not lead the write out of the folder.
     pub fn replace(&self, path: &str, old: Option<&[u8]>, new: &[u8]) -> Result<(), String> {
+        let most = if path.ends_with(".png") { MAX_PICTURE_BYTES } else { MAX_FILE_BYTES };
+        if new.len() > most {
+            let (path, most) = (self.path.join(path), most >> 20);
+            return Err(format!(
+                "cannot write {}: no file over {most} MB can be read",
+                path.display()
+            ));
+        }
         write_if_unchanged(&self.place_to_write(path)?, old, new)
     }
 }

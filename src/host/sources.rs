@@ -10,8 +10,8 @@ use crate::format::{Folder, GAME_FILE, GraphKind, MAX_FILE_BYTES, is_json};
 use crate::script::Recording;
 
 const TESTS: &str = "tests";
-/// The endings of snapshots, and of the pictures that scripts choose.
-const KEPT_WITH_TESTS: [&str; 7] = ["trace", "png", "jpg", "jpeg", "webp", "avif", "bin"];
+/// The endings of snapshots, and of the files that scripts name.
+const KEPT_WITH_TESTS: [&str; 8] = ["trace", "png", "jpg", "jpeg", "webp", "avif", "bin", "save"];
 
 /// Whether a path leads to a file that some game is made of, or to one that would become part of it.
 /// A game that has been `loaded` comes with the paths that it has read, which may be anywhere in it.

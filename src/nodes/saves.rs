@@ -2,7 +2,7 @@
 
 use crate::base::{Outcome, Type, Value};
 use crate::registry::Behaviour::Native;
-use crate::registry::{Call, Example, Node, Port};
+use crate::registry::{Call, Example, Node, Port, Signal};
 
 pub fn nodes() -> Vec<Node> {
     let name = || Port::data("name", Type::Text, "The save's name, of up to 40 bytes.");
@@ -41,12 +41,44 @@ pub fn nodes() -> Vec<Node> {
         )
         .input(name())
         .gives("has_saved_value('best')", "false"),
+        Node::trigger(
+            "on_save_changed",
+            "Fires when the game takes up a newer save from another window or tab. \
+             `saved_value` and saved variables already have the new value.",
+            [],
+            |_| Signal::SaveChanged,
+        )
+        .output("name", Type::Text, "The name of the save that has changed.")
+        .example(
+            Example::graph(
+                r#""changed": { "type": "on_save_changed", "next": "say" }
+                   "say": { "type": "log", "value": { "expr": "saved_value(changed.name)" } }"#,
+                "30",
+            )
+            .played(r#"{ "save_changed": { "best": 30 } }, { "steps": 1 }"#),
+        ),
+        Node::trigger(
+            "on_save_failed",
+            "Fires in a later step if a saved value or picture could not be written, \
+             as when the disk or the browser's storage is full.",
+            [],
+            |_| Signal::SaveFailed,
+        )
+        .output("name", Type::Text, "The name of the save, or of the picture.")
+        .example(
+            Example::graph(
+                r#""failed": { "type": "on_save_failed", "next": "say" }
+                   "say": { "type": "log", "value": { "expr": "text(failed.name, ' is not saved')" } }"#,
+                "best is not saved",
+            )
+            .played(r#"{ "save_failed": "best" }, { "steps": 1 }"#),
+        ),
     ]
 }
 
 fn save(call: &mut Call) -> Outcome<Value> {
     let (name, value) = (call.text(0)?, call.take(1));
-    call.world.saves.save(name, value, &mut call.world.budget)?;
+    call.world.save(name, value)?;
     Ok(Value::None)
 }
 

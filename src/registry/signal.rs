@@ -27,6 +27,8 @@ pub enum Signal {
     FocusLost,
     PictureLoaded,
     PictureFailed,
+    SaveChanged,
+    SaveFailed,
     Enter,
     Exit,
     Blocked,

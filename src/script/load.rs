@@ -1,41 +1,36 @@
 //! Checks a script against its game, before any of it runs.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use super::attachments::{Attachments, ReadFile};
 use super::cells::CellCommand;
 use super::{Command, Position, Script, checksums};
 use crate::base::words::{count, one_of, quoted, suggestion};
 use crate::base::{Diagnostics, Key, Lint, Report, Sources, Span, Type};
 use crate::compile::compile;
 use crate::format::{
-    Button, CommandEntry, Json, KeyName, PointerPosition, ScriptFile, Spanned, TraceEntry,
+    Button, CommandEntry, Json, KeyName, Named, PointerPosition, ScriptFile, Spanned, TraceEntry,
     read_file,
 };
 use crate::game::Game;
-use crate::game::saves::Decoder;
 use crate::graph::Snippets;
 use crate::vm::trace::{
     TraceOptions, check_cell_filter, check_element_filter, check_graph_filter, check_object_filter,
     parse_steps,
 };
-use crate::world::{ChosenPicture, Input, Saves};
+use crate::world::{ChosenPicture, Input, SavedValues};
 
 /// A test holds them all in memory until its script has ended.
 const MOST_SCREENSHOTS: usize = 50;
-const MOST_PICTURES: usize = 100;
-/// Files and pixels together, since a script holds both.
-const MOST_PICTURE_BYTES: usize = 1 << 30;
-
-/// Reads a file that a script names, or says why it cannot.
-pub type Attachments<'a> = &'a dyn Fn(&str) -> Result<Vec<u8>, String>;
 
 impl Script {
+    /// With no `files`, the commands that name one are left out.
     pub(crate) fn load(
         game: &Game,
         name: String,
         contents: Result<Vec<u8>, String>,
-        files: Attachments,
+        files: Option<ReadFile>,
     ) -> Result<Script, Report> {
         let (mut sources, mut diagnostics) =
             (game.program(false).sources.clone(), Diagnostics::default());
@@ -50,13 +45,12 @@ impl Script {
             game,
             sources: &sources,
             snippets,
-            files,
+            attachments: Attachments::new(files, game.catalog()),
             allowed: &file.allow,
-            pictures: BTreeMap::new(),
             screenshots: BTreeSet::new(),
             commands: Vec::new(),
         };
-        let mut commands = Vec::new();
+        let (saves, mut commands) = (reader.saved_values(&file.saves), Vec::new());
         for entry in &file.script {
             if is_well_formed {
                 check_keys(entry, reader.snippets.diagnostics);
@@ -68,12 +62,6 @@ impl Script {
         let trace = file.trace.as_ref().map_or_else(TraceOptions::default, |entry| {
             trace_options(entry, game, &mut diagnostics)
         });
-        let mut decoder = Decoder { catalog: game.catalog(), room: Saves::MOST_BYTES };
-        let saved = |(name, json): &(Spanned<String>, _)| {
-            let value = decoder.value(json).map_err(|error| _ = diagnostics.push(*error));
-            Some((name.as_str().into(), value.ok()?))
-        };
-        let saves = file.saves.iter().filter_map(saved).collect();
         if diagnostics.has_errors() {
             return Err(Report::new(diagnostics, &sources));
         }
@@ -180,9 +168,8 @@ struct Reader<'a> {
     game: &'a Game,
     sources: &'a Sources,
     snippets: Snippets<'a>,
-    files: Attachments<'a>,
+    attachments: Attachments<'a>,
     allowed: &'a [Lint],
-    pictures: BTreeMap<String, ChosenPicture>,
     screenshots: BTreeSet<String>,
     /// Those of the entry that is being read.
     commands: Vec<Command>,
@@ -200,8 +187,14 @@ impl Reader<'_> {
             entry.pointer_cancel.filter(|&is_cancelled| is_cancelled).map(|_| Input::PointerCancel),
             entry.focus.filter(|&has_focus| !has_focus).map(|_| Input::FocusLost),
             entry.picture.as_ref().and_then(|path| self.picture(path)).map(Input::Picture),
+            entry.picture_failed.clone().map(ChosenPicture::failed).map(Input::Picture),
+            entry.save_failed.as_deref().map(Input::save_failed),
         ];
         self.commands.extend(inputs.into_iter().flatten().map(Command::Input));
+        let changed = entry.save_changed.as_ref().map(|saves| self.saved_values(saves));
+        for (name, value) in changed.into_iter().flatten() {
+            self.commands.push(Command::Input(Input::save_changed(&name, value)));
+        }
         let within = entry.within.as_ref().map(|within| within.value);
         for (text, within) in [(&entry.until, within), (&entry.expect, None)] {
             if let Some(text) = text {
@@ -356,24 +349,15 @@ impl Reader<'_> {
     }
 
     fn picture(&mut self, path: &Spanned<String>) -> Option<ChosenPicture> {
-        let error = |reader: &mut Self, cause: String| {
-            let message = format!("cannot read {}: {cause}", quoted(path));
-            reader.snippets.diagnostics.error(path.span, message);
-        };
-        if !self.pictures.contains_key(&path.value) && !self.has_too_many_pictures() {
-            let file = (self.files)(path).map_err(|cause| error(self, cause)).ok()?;
-            self.pictures.insert(path.value.clone(), ChosenPicture::decode(&file));
-            if self.has_too_many_pictures() {
-                let most = format!("{MOST_PICTURES} pictures, of {} MB", MOST_PICTURE_BYTES >> 20);
-                error(self, format!("a script names at most {most} in all once decoded"));
-            }
-        }
-        self.pictures.get(&path.value).cloned()
+        self.attachments.picture(path, self.snippets.diagnostics)
     }
 
-    fn has_too_many_pictures(&self) -> bool {
-        self.pictures.len() > MOST_PICTURES
-            || self.pictures.values().map(ChosenPicture::bytes).sum::<usize>() > MOST_PICTURE_BYTES
+    fn saved_values(&mut self, saves: &Named<Spanned<Json>>) -> SavedValues {
+        let saved = |(name, json): &(Spanned<String>, _)| {
+            let value = self.attachments.saved_value(json, self.snippets.diagnostics)?;
+            Some((name.as_str().into(), value))
+        };
+        saves.iter().filter_map(saved).collect()
     }
 
     fn send(&mut self, event: &Spanned<String>, entry: &CommandEntry) {

@@ -1,5 +1,6 @@
 //! Scripts: inputs and checks that play a game with no player.
 
+mod attachments;
 mod cells;
 mod checksums;
 mod coverage;
@@ -15,11 +16,10 @@ pub use runner::{Progress, Runner};
 
 use crate::base::{GraphId, Problem, Report, Span};
 use crate::format::{Button, Folder, Spanned};
-use crate::game::saves::SavedValues;
 use crate::game::{Game, Play};
 use crate::program::Program;
 use crate::vm::trace::{TraceOptions, Tracer};
-use crate::world::Input;
+use crate::world::{Input, SavedValues};
 
 /// A script that has been checked against one game.
 #[derive(Clone)]
@@ -79,12 +79,17 @@ impl Script {
     /// Reads a script for `game` from JSON text. Messages call its file `name`.
     ///
     /// # Errors
-    /// Gives every error in it at once. A script that names a picture file needs [`Script::open`].
+    /// Gives every error in it at once. A script that names other files needs [`Script::open`].
     pub fn parse(game: &Game, name: &str, json: &str) -> Result<Script, Report> {
-        Self::load(game, name.into(), Ok(json.into()), &|_| Err("this script has no folder".into()))
+        Self::load(
+            game,
+            name.into(),
+            Ok(json.into()),
+            Some(&|_| Err("this script has no folder".into())),
+        )
     }
 
-    /// Reads one of a game's own scripts, whose pictures may lie anywhere in the game's folder.
+    /// Reads one of a game's own scripts, whose files may lie anywhere in the game's folder.
     pub(crate) fn in_folder(
         game: &Game,
         folder: &dyn Folder,
@@ -102,7 +107,7 @@ impl Script {
             }
             folder.read(&parts.join("/")).map(Vec::from)
         };
-        Self::load(game, folder.shown(path), folder.read(path).map(Vec::from), &attachment)
+        Self::load(game, folder.shown(path), folder.read(path).map(Vec::from), Some(&attachment))
     }
 
     pub(crate) fn game(&self) -> &Game {

@@ -3,33 +3,65 @@
 
 use std::sync::Arc;
 
-use serde_json::Value;
+use serde_json::Value as Json;
 
+use super::attachments::{MOST_BYTES, MOST_PICTURES, MOST_SAVE_FILES};
 use super::checksums::{self, Runs};
-use crate::base::Text;
+use crate::assets::without_metadata;
+use crate::base::Value;
 use crate::base::words::number;
-use crate::format::{Button, FORMAT, MAX_FILE_BYTES};
+use crate::format::{Button, FORMAT, MAX_FILE_BYTES, MAX_WEIGHT, to_strict_json, weight};
 use crate::game::Play;
-use crate::game::saves::{SavedValues, encode};
-use crate::world::{Catalog, Input};
+use crate::world::saves::{encode, file_text};
+use crate::world::{Catalog, ChosenPicture, Input, SaveEvent, SavedValues};
 
 /// The most checksums on one line.
 const RUNS_IN_ENTRY: usize = 6;
+/// Fewer than a JSON array may have items.
+const MOST_ENTRIES: usize = 1_400_000;
+/// Saved values stand in the script until they have taken this much of it. After that, long ones get files.
+const ROOM_FOR_VALUES: usize = 4 << 20;
+const LONG_VALUE: usize = 16 << 10;
 
 const END: &str = "\n  ]\n}\n";
 
 pub struct Recording {
     /// Text that will not change again, and has not been taken yet.
     settled: String,
-    /// The bytes of all the settled text that has been taken.
-    taken: usize,
-    has_entries: bool,
     /// The last steps, whose entry may yet grow.
     runs: Runs,
-    /// What the names of its pictures start with.
+    steps: u64,
+    /// What the names of its files start with.
     stem: String,
-    pictures: usize,
     new_files: Vec<(String, Arc<[u8]>)>,
+    size: Size,
+    is_full: bool,
+}
+
+/// How much a recording holds of everything that a script has a limit on.
+#[derive(Clone, Copy, Default)]
+struct Size {
+    bytes: usize,
+    weight: usize,
+    entries: usize,
+    pictures: usize,
+    picture_bytes: usize,
+    save_files: usize,
+    /// Of saved values: in memory, and in the script's text.
+    value_bytes: usize,
+    value_text: usize,
+}
+
+impl Size {
+    /// It leaves room for the script's first lines and its last entry.
+    fn is_readable(&self) -> bool {
+        self.bytes <= MAX_FILE_BYTES - (1 << 20)
+            && self.weight <= MAX_WEIGHT - 1000
+            && self.entries <= MOST_ENTRIES
+            && self.pictures <= MOST_PICTURES
+            && self.save_files <= MOST_SAVE_FILES
+            && self.picture_bytes.max(self.value_bytes) <= MOST_BYTES
+    }
 }
 
 /// What has been added to a recording.
@@ -44,24 +76,32 @@ pub struct Addition {
 
 impl Recording {
     /// `stem` is the name of the recording's file without its extension.
-    pub fn new(seed: u64, saves: &SavedValues, catalog: &Catalog, stem: &str) -> Self {
-        let saved = |(name, value): (&Text, _)| (name.to_string(), encode(value, catalog));
-        let saves = match saves.is_empty() {
-            true => String::new(),
-            false => {
-                format!("\n  \"saves\": {},", Value::Object(saves.iter().map(saved).collect()))
-            }
-        };
-        let settled =
-            format!("{{\n  \"format\": {FORMAT},\n  \"seed\": {seed},{saves}\n  \"script\": [");
-        Self {
-            settled,
-            taken: 0,
-            has_entries: false,
+    pub fn new(
+        seed: u64,
+        saves: &SavedValues,
+        catalog: &Catalog,
+        stem: &str,
+    ) -> Result<Self, String> {
+        let mut recording = Self {
+            settled: format!("{{\n  \"format\": {FORMAT},\n  \"seed\": {seed},"),
             runs: Runs::new(),
-            stem: stem.into(),
-            pictures: 0,
+            steps: 0,
+            // No path in a script has these.
+            stem: stem.replace([':', '\\'], "-"),
             new_files: Vec::new(),
+            size: Size::default(),
+            is_full: false,
+        };
+        let saves = saves.iter().map(|(name, value)| recording.saved_value(name, value, catalog));
+        let saves =
+            saves.collect::<Option<Vec<_>>>().map(|saves| format!("{{{}}}", saves.join(",")));
+        if let Some(saves) = saves.as_ref().filter(|saves| *saves != "{}") {
+            recording.append("\n  \"saves\": ", saves, ",");
+        }
+        recording.settled += "\n  \"script\": [";
+        match saves.is_some() && recording.size.is_readable() {
+            true => Ok(recording),
+            false => Err("the saved values are too large for a recording".into()),
         }
     }
 
@@ -84,22 +124,40 @@ impl Recording {
     /// Runs a step of the play, and records it if there is a recording.
     pub fn step(recording: Option<&mut Recording>, play: &mut Play) {
         let Some(recording) = recording else { return play.step() };
-        play.queued().iter().for_each(|input| recording.add_input(input));
+        let catalog = &play.world().catalog;
+        recording.add(|it| play.queued().iter().try_for_each(|input| it.add_input(input, catalog)));
         play.step();
-        recording.add_step(play.world().checksum());
+        recording.add(|it| it.add_step(play.world().checksum()));
     }
 
-    fn add_step(&mut self, checksum: u32) {
+    /// Adds one entry of a script, given as JSON.
+    pub fn add_entry(&mut self, entry: &str) {
+        self.add(|it| it.settle_entry(&to_strict_json(entry)));
+    }
+
+    /// Adds all of something, or else none of it and nothing ever after, so that the script can be read.
+    fn add(&mut self, add: impl FnOnce(&mut Self) -> Option<()>) {
+        let (text, files) = (self.settled.len(), self.new_files.len());
+        let before = (self.runs.clone(), self.steps, self.size);
+        if !self.is_full && (add(self).is_none() || !self.size.is_readable()) {
+            self.settled.truncate(text);
+            self.new_files.truncate(files);
+            ((self.runs, self.steps, self.size), self.is_full) = (before, true);
+        }
+    }
+
+    fn add_step(&mut self, checksum: u32) -> Option<()> {
         if self.runs.len() == RUNS_IN_ENTRY
             && self.runs.last().is_some_and(|(last, _)| *last != checksum)
         {
             self.settle_steps();
         }
         checksums::push(&mut self.runs, checksum);
+        self.steps += 1;
+        Some(())
     }
 
-    fn add_input(&mut self, input: &Input) {
-        let text = |text: &str| Value::from(text).to_string();
+    fn add_input(&mut self, input: &Input, catalog: &Catalog) -> Option<()> {
         let pointer = |[x, y]: [f64; 2], button: Button| {
             let named = if button == Button::Left {
                 String::new()
@@ -118,27 +176,52 @@ impl Recording {
             Input::Wheel(notches) => ("wheel", pointer(notches, Button::Left)),
             Input::PointerCancel => ("pointer_cancel", "true".into()),
             Input::FocusLost => ("focus", "false".into()),
-            Input::Picture(ref chosen) => {
-                self.pictures += 1;
-                let extension = image::guess_format(&chosen.file)
-                    .ok()
-                    .and_then(|format| format.extensions_str().first().copied());
-                let name = format!(
-                    "{}.picture-{}.{}",
-                    self.stem,
-                    self.pictures,
-                    extension.unwrap_or("bin")
-                );
-                ("picture", text(&self.new_files.push_mut((name, Arc::clone(&chosen.file))).0))
+            // A file that is no picture could be anything, and private.
+            Input::Picture(ChosenPicture { picture: Err(ref reason), .. }) => {
+                ("picture_failed", text(reason))
+            }
+            Input::Picture(ref chosen) => ("picture", self.picture(chosen)?),
+            Input::Save(SaveEvent { ref name, value: None }) => ("save_failed", text(name)),
+            Input::Save(SaveEvent { ref name, value: Some(ref value) }) => {
+                ("save_changed", format!("{{ {} }}", self.saved_value(name, value, catalog)?))
             }
         };
-        self.add_entry(&format!("{{ \"{command}\": {value} }}"));
+        self.settle_entry(&format!("{{ \"{command}\": {value} }}"))
     }
 
-    /// Adds one entry of a script, given as JSON.
-    pub fn add_entry(&mut self, entry: &str) {
+    /// The path of a copy, as JSON.
+    fn picture(&mut self, chosen: &ChosenPicture) -> Option<String> {
+        let file = without_metadata(&chosen.file).ok()?;
+        self.size.pictures += 1;
+        self.size.picture_bytes += chosen.bytes().max(file.len());
+        let format = image::guess_format(&file).ok();
+        let extension = format.and_then(|format| format.extensions_str().first().copied());
+        let name = format!("picture-{}.{}", self.size.pictures, extension.unwrap_or("avif"));
+        Some(self.attach(&name, file))
+    }
+
+    /// A key and a value, as JSON. There is none for a value that no file could hold.
+    fn saved_value(&mut self, name: &str, value: &Value, catalog: &Catalog) -> Option<String> {
+        let mut json = encode(value, catalog);
+        self.size.value_bytes += value.weight() as usize;
+        if json.len() > LONG_VALUE && self.size.value_text + json.len() > ROOM_FOR_VALUES {
+            let file = file_text(None, value, catalog).ok()?;
+            self.size.save_files += 1;
+            let path = self.attach(&format!("value-{}.save", self.size.save_files), file.into());
+            json = format!("{{\"file\":{path}}}");
+        }
+        self.size.value_text += json.len();
+        Some(format!("{}:{json}", text(name)))
+    }
+
+    fn attach(&mut self, name: &str, contents: Vec<u8>) -> String {
+        text(&self.new_files.push_mut((format!("{}.{name}", self.stem), contents.into())).0)
+    }
+
+    fn settle_entry(&mut self, entry: &str) -> Option<()> {
         self.settle_steps();
         self.settle(entry);
+        Some(())
     }
 
     fn settle_steps(&mut self) {
@@ -149,12 +232,18 @@ impl Recording {
     }
 
     fn settle(&mut self, entry: &str) {
-        self.settled += &self.on_next_line(entry);
-        self.has_entries = true;
+        self.append(self.line_break(), entry, "");
+        self.size.entries += 1;
     }
 
-    fn on_next_line(&self, entry: &str) -> String {
-        format!("{}\n    {entry}", if self.has_entries { "," } else { "" })
+    fn append(&mut self, before: &str, json: &str, after: &str) {
+        self.settled.extend([before, json, after]);
+        self.size.bytes += before.len() + json.len() + after.len();
+        self.size.weight += weight(json);
+    }
+
+    fn line_break(&self) -> &'static str {
+        if self.size.entries > 0 { ",\n    " } else { "\n    " }
     }
 
     fn steps_entry(&self) -> Option<String> {
@@ -164,19 +253,25 @@ impl Recording {
         })
     }
 
-    /// Whether it is nearly as long as a script may be.
+    /// Whether something has not been recorded, since a script could not have held it.
     pub fn is_full(&self) -> bool {
-        self.taken > MAX_FILE_BYTES - (1 << 20)
+        self.is_full
+    }
+
+    pub fn steps(&self) -> u64 {
+        self.steps
     }
 
     pub fn take_addition(&mut self) -> Addition {
-        self.taken += self.settled.len();
-        let ending =
-            self.steps_entry().map_or(String::new(), |entry| self.on_next_line(&entry)) + END;
+        let last = self.steps_entry().map(|entry| format!("{}{entry}", self.line_break()));
         Addition {
             settled: std::mem::take(&mut self.settled),
-            ending,
+            ending: last.unwrap_or_default() + END,
             files: std::mem::take(&mut self.new_files),
         }
     }
+}
+
+fn text(text: &str) -> String {
+    Json::from(text).to_string()
 }

@@ -45,6 +45,9 @@ async fn run(game: Game) {
         if !player.frame(&mut visit, false, picture.map(Input::Picture)) {
             break;
         }
+        if page::poll("isLeaving").is_some() {
+            visit.write_saves();
+        }
         if visit.take_picture_request() {
             page::tell("choosePicture", "");
         }

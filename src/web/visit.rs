@@ -2,11 +2,12 @@
 
 use std::time::Duration;
 
-use super::saves::Saves;
+use super::saves::LocalStorage;
 use super::sound::Speaker;
 use super::{console, page};
 use crate::base::words::slug;
 use crate::base::{Diagnostics, Problem};
+use crate::game::save_store::{Note, SaveStore};
 use crate::game::{Game, Play};
 use crate::window::{Host, Notice, now};
 use crate::world::{Effect, Input};
@@ -18,7 +19,7 @@ const MOST_PICTURES: usize = 1000;
 pub struct Visit {
     play: Play,
     seed: u64,
-    saves: Saves,
+    saves: SaveStore<LocalStorage>,
     speaker: Speaker,
     wants_picture: bool,
     pictures_saved: usize,
@@ -29,7 +30,10 @@ pub struct Visit {
 impl Visit {
     pub fn new(game: &Game) -> Self {
         let seed = now().as_micros() as u64 % 1_000_000_000;
-        let (saves, values, problems) = Saves::open(game.catalog());
+        let names = &game.catalog().saved;
+        let former = names.former_id.as_deref().map(LocalStorage::of_game);
+        let (saves, values) =
+            SaveStore::open(LocalStorage::of_game(&names.id), former, game.catalog());
         let mut visit = Self {
             play: Play::new(game, seed, values, None),
             seed,
@@ -39,8 +43,17 @@ impl Visit {
             pictures_saved: 0,
             notice: None,
         };
-        visit.warn("Saves", problems);
+        visit.tell_of_saves();
         visit
+    }
+
+    fn tell_of_saves(&mut self) {
+        // A remark names items that only the console can reach.
+        let (errors, remarks): (Vec<Note>, Vec<Note>) =
+            self.saves.take_notes().partition(|note| note.is_error);
+        remarks.iter().for_each(|note| page::tell("warn", &note.line));
+        let title = errors.first().map_or("", |note| note.title);
+        self.warn(title, errors.into_iter().map(|note| note.line).collect());
     }
 
     fn warn(&mut self, title: &str, mut lines: Vec<String>) {
@@ -75,12 +88,15 @@ impl Visit {
             ..=MOST_PICTURES => page::ask("download", &format!("{}.png", slug(name)), png),
             _ => Err(format!("one visit saves at most {MOST_PICTURES} pictures")),
         };
-        self.warn("Picture not saved", Vec::from_iter(outcome.err()));
+        if let Err(cause) = outcome {
+            self.saves.note_failure(name);
+            self.warn("The picture could not be saved", vec![cause]);
+        }
     }
 
-    fn write_saves(&mut self) {
-        let problems = self.saves.write(&mut self.play);
-        self.warn("Saves", problems);
+    pub fn write_saves(&mut self) {
+        self.saves.write_now(&mut self.play);
+        self.tell_of_saves();
     }
 }
 
@@ -112,12 +128,12 @@ impl Host for Visit {
     }
 
     fn step(&mut self) -> bool {
+        self.saves.inform(&mut self.play);
         self.play.step();
         let effects = self.play.take_effects();
         self.deliver(effects);
-        if self.saves.is_rested() {
-            self.write_saves();
-        }
+        self.saves.write_soon(&mut self.play);
+        self.tell_of_saves();
         !self.play.world().stage.has_quit
     }
 

@@ -23,6 +23,8 @@ pub struct Events {
     /// The touch that is the pointer. Others are ignored until it ends.
     finger: Option<u64>,
     wheel: Wheel,
+    /// The keys that went down with Cmd or Meta held, and have not come up.
+    shortcuts: Vec<KeyCode>,
 }
 
 impl Events {
@@ -32,13 +34,14 @@ impl Events {
             was_covered: false,
             finger: None,
             wheel: Wheel::default(),
+            shortcuts: Vec::new(),
         }
     }
 
     /// The inputs since the last frame. While a dialog covers the game it has lost focus.
     pub fn take(&mut self, viewport: Viewport, is_covered: bool) -> Vec<Input> {
-        let mut collector =
-            Collector { viewport, inputs: Vec::new(), finger: self.finger, wheel: self.wheel };
+        let (finger, wheel, shortcuts) = (self.finger, self.wheel, &mut self.shortcuts);
+        let mut collector = Collector { viewport, inputs: Vec::new(), finger, wheel, shortcuts };
         repeat_all_miniquad_input(&mut collector, self.subscriber);
         (self.finger, self.wheel) = (collector.finger, collector.wheel);
         // macroquad also keeps every typed character for a way of reading them that we do not use.
@@ -52,14 +55,15 @@ impl Events {
     }
 }
 
-struct Collector {
+struct Collector<'a> {
     viewport: Viewport,
     inputs: Vec<Input>,
     finger: Option<u64>,
     wheel: Wheel,
+    shortcuts: &'a mut Vec<KeyCode>,
 }
 
-impl Collector {
+impl Collector<'_> {
     fn button(
         &mut self,
         pressed: MouseButton,
@@ -90,7 +94,7 @@ impl Collector {
     }
 }
 
-impl EventHandler for Collector {
+impl EventHandler for Collector<'_> {
     fn update(&mut self) {}
 
     fn draw(&mut self) {}
@@ -145,11 +149,23 @@ impl EventHandler for Collector {
 
     /// A key that was released in another window comes back as a repeat, so repeats are passed on.
     /// The game ignores the press of a key that it knows to be held.
-    fn key_down_event(&mut self, code: KeyCode, _: KeyMods, _is_repeat: bool) {
-        self.inputs.extend(key(code).map(Input::KeyDown));
+    fn key_down_event(&mut self, code: KeyCode, modifiers: KeyMods, is_repeat: bool) {
+        // A shortcut is the system's or the browser's, even if its key outlasts Cmd.
+        let is_shortcut = modifiers.logo || (is_repeat && self.shortcuts.contains(&code));
+        self.shortcuts.retain(|known| *known != code);
+        if is_shortcut {
+            return self.shortcuts.push(code);
+        }
+        // Control may have gone down before the window had the keys.
+        let control = key(KeyCode::LeftControl).filter(|_| modifiers.ctrl && !modifiers.alt);
+        self.inputs.extend(control.into_iter().chain(key(code)).map(Input::KeyDown));
     }
 
-    fn key_up_event(&mut self, code: KeyCode, _: KeyMods) {
+    fn key_up_event(&mut self, code: KeyCode, modifiers: KeyMods) {
+        self.shortcuts.retain(|known| *known != code);
+        // Caps Lock may have been made a Control key.
+        let is_control = code == KeyCode::CapsLock && !modifiers.ctrl;
+        let code = if is_control { KeyCode::LeftControl } else { code };
         self.inputs.extend(key(code).map(Input::KeyUp));
     }
 

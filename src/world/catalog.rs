@@ -21,8 +21,7 @@ pub struct Catalog {
     pub screen: Screen,
     pub globals: Names<GlobalId, Slot>,
     pub start_globals: Store,
-    /// The game variables that last from play to play.
-    pub saved: Vec<GlobalId>,
+    pub saved: SavedNames,
     /// Each name that some object has a variable by (`bonus`, `@goal`, `slotNumber.slot`), with
     /// the type that all its declarations agree on, or else `any`.
     pub fields: Names<FieldId, Type>,
@@ -49,6 +48,27 @@ pub struct Catalog {
     pub grid: GridShape,
     /// By number.
     pub elements: Names<usize, Element>,
+}
+
+/// The names that players' saves use. They stay the same when things are renamed.
+#[derive(Debug, Default)]
+pub struct SavedNames {
+    /// What the game's saves are kept under: its `id`, or else its name.
+    pub id: String,
+    /// What they were once kept under.
+    pub former_id: Option<String>,
+    /// The game variables that last from play to play.
+    pub variables: Names<usize, GlobalId>,
+    pub kinds: Names<KindId, ()>,
+    /// By number.
+    pub elements: Names<usize, ()>,
+}
+
+impl SavedNames {
+    pub fn element(&self, number: u8) -> Option<&str> {
+        let number = usize::from(number);
+        (number < self.elements.len()).then(|| &**self.elements.name(number))
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -152,11 +172,6 @@ impl Catalog {
     /// Whether a field keeps the mode of a trigger, which no expression can name.
     pub fn is_mode(&self, field: FieldId) -> bool {
         self.fields.name(field).contains('/')
-    }
-
-    /// The type of the saved variable with this name, if there is one.
-    pub fn saved_type(&self, name: &str) -> Option<&Type> {
-        self.globals.find(name).filter(|id| self.saved.contains(id)).map(|id| &self.globals[id].ty)
     }
 
     /// An element's name, or its number if the game has none for that.

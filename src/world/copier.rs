@@ -96,7 +96,7 @@ impl World {
     pub fn count_holders(&self, copier: &mut Copier) {
         let columns = self.tables.iter().flat_map(|table| &table.columns);
         let stores = [&self.globals, &self.objects.variables].into_iter().chain(columns);
-        let values = stores.flat_map(|store| &store.values).chain(self.saves.values.values());
+        let values = stores.flat_map(|store| &store.values).chain(self.saves.held());
         values.for_each(|value| copier.count(value));
         for transform in self.objects.slots.iter().map(|object| &object.transform) {
             if copier.hold(transform) {
@@ -110,7 +110,7 @@ impl World {
         let columns = self.tables.iter_mut().flat_map(|table| &mut table.columns);
         let stores = [&mut self.globals, &mut self.objects.variables].into_iter().chain(columns);
         let values = stores.flat_map(|store| &mut store.values);
-        values.chain(self.saves.values.values_mut()).for_each(|value| copier.separate(value));
+        values.chain(self.saves.held_mut()).for_each(|value| copier.separate(value));
         for object in &mut self.objects.slots {
             copier.part(&mut object.transform, |copier, transform: &mut Transform| {
                 transform.tilemap.iter_mut().for_each(|tilemap| copier.part(tilemap, |_, _| {}));

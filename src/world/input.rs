@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::World;
-use crate::base::{Key, ObjectId, Picture};
+use crate::base::{Key, ObjectId, Picture, Text, Value};
 use crate::format::Button;
 
 /// Something that the player did. Positions are in game pixels from the top left.
@@ -30,6 +30,26 @@ pub enum Input {
     FocusLost,
     /// The player chose or dropped a file.
     Picture(ChosenPicture),
+    /// Something happened to a save. Only wireplay's own front ends, which keep saves, make this.
+    Save(SaveEvent),
+}
+
+/// News of a save, from outside the play.
+#[derive(Clone, Debug)]
+pub struct SaveEvent {
+    pub(crate) name: Text,
+    /// What something else has saved under the name, or `None` if this play's write has failed.
+    pub(crate) value: Option<Value>,
+}
+
+impl Input {
+    pub(crate) fn save_changed(name: &str, value: Value) -> Self {
+        Self::Save(SaveEvent { name: name.into(), value: Some(value) })
+    }
+
+    pub(crate) fn save_failed(name: &str) -> Self {
+        Self::Save(SaveEvent { name: name.into(), value: None })
+    }
 }
 
 /// A file that the player chose: its picture, or why it has none.
@@ -50,6 +70,10 @@ impl ChosenPicture {
     /// Its file and its pixels together.
     pub(crate) fn bytes(&self) -> usize {
         self.file.len() + self.picture.as_ref().map_or(0, |picture| picture.rgba.len())
+    }
+
+    pub(crate) fn failed(reason: String) -> Self {
+        Self { picture: Err(reason), file: Arc::default() }
     }
 
     /// Decodes a PNG, JPEG, WebP or AVIF file. A large one takes seconds, so use a thread.

@@ -70,7 +70,7 @@ impl World {
         let mut census = Census::default();
         census.store(&self.globals);
         census.bytes += self.grid.bytes();
-        self.saves.values.values().for_each(|value| census.values(std::slice::from_ref(value)));
+        self.saves.held().for_each(|value| census.values(std::slice::from_ref(value)));
         census.store(&self.objects.variables);
         for object in &self.objects.slots {
             census.bytes += Objects::SLOT_BYTES;

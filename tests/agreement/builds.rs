@@ -13,7 +13,7 @@ impl Trial {
     fn check_replay_by(&self, binary: &str) {
         let mut play = self.game.start(self.seed);
         let mut recording =
-            Recording::new(self.seed, &Default::default(), self.game.catalog(), "play");
+            Recording::new(self.seed, &Default::default(), self.game.catalog(), "play").unwrap();
         for inputs in &self.inputs {
             inputs.iter().for_each(|input| play.queue(input.clone()));
             Recording::step(Some(&mut recording), &mut play);

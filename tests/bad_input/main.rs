@@ -14,3 +14,4 @@ mod limits;
 mod messages;
 mod mistakes;
 mod shapes;
+mod writers;

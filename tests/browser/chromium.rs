@@ -132,11 +132,16 @@ impl Chromium {
 
     /// Presses and releases the key at the place `code`, which the layout calls `key`.
     pub fn key(&mut self, code: &str, key: &str) {
+        self.key_with(0, code, key);
+    }
+
+    /// The same with modifiers held: 2 is Control, and 4 is Meta.
+    pub fn key_with(&mut self, modifiers: u8, code: &str, key: &str) {
         let text = if key.chars().count() == 1 { key } else { "" };
         for what in ["keyDown", "keyUp"] {
             self.call(
                 "Input.dispatchKeyEvent",
-                json!({ "type": what, "code": code, "key": key, "text": text }),
+                json!({ "type": what, "code": code, "key": key, "text": text, "modifiers": modifiers }),
             );
         }
     }

@@ -48,12 +48,16 @@ pub fn temporaries(root: &Path) -> Vec<String> {
     tree(root).into_keys().filter(|path| is_temporary(path)).collect()
 }
 
-/// The files that a user sees, without the times in a JUnit report.
+/// The files that a user sees, without the times in a JUnit report or a new game's random id.
 pub fn visible(root: &Path) -> Tree {
     let mut files = tree(root);
     files.retain(|path, _| !is_temporary(path) && !path.ends_with('/'));
     for (_, report) in files.iter_mut().filter(|(path, _)| path.ends_with(".xml")) {
         report.retain(|byte| !byte.is_ascii_digit());
+    }
+    for (_, game) in files.iter_mut().filter(|(path, _)| path.ends_with("game.json")) {
+        let id = game.windows(7).position(|key| key == b"\"id\": \"");
+        id.and_then(|at| game.get_mut(at + 7..at + 39)).into_iter().for_each(|id| id.fill(b'0'));
     }
     files
 }

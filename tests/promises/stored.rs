@@ -99,3 +99,11 @@ fn a_sand_scene_opens_with_every_cell_as_it_was() {
     });
     assert!(stored.eq(cells.iter().copied()));
 }
+
+#[test]
+fn a_script_with_news_of_saves_and_a_value_in_a_file_plays() {
+    let scratch = Scratch::new();
+    scratch.copy("tests/fixtures/format-1-additions", "here");
+    let ran = scratch.run(&["here/game", "--headless", "--script", "here/script.json"]).exits(0);
+    assert_eq!(ran.stdout, "[5, [Hero]]\n[30, [Hero]]\nparty\nit is no picture\n");
+}

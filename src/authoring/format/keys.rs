@@ -93,7 +93,7 @@ fn node(entry: &mut Entry) {
 }
 
 fn declarations(variables: &mut Entry) {
-    let order = Order::of(["type", "value", "saved"]);
+    let order = Order::of(["type", "value", "saved", "saved_as"]);
     variables.entries().iter_mut().for_each(|variable| order.apply(variable));
 }
 

@@ -29,6 +29,14 @@ pub struct Contents {
 /// What replaces each range of a text, by its start and end.
 type Splices = BTreeMap<(usize, usize), String>;
 
+/// What goes between a key's entry and a new one: a space, or the same line ending and indent.
+pub fn gap_before(key: Span, sources: &Sources) -> &str {
+    let before_key = &sources.file(key.file).text[..key.range().start];
+    let line_end = before_key.trim_end_matches([' ', '\t']);
+    let ending = ["\r\n", "\n"].into_iter().find_map(|ending| line_end.strip_suffix(ending));
+    ending.map_or(" ", |rest| &before_key[rest.len()..])
+}
+
 pub fn apply(
     edits: Vec<Edit>,
     sources: &Sources,

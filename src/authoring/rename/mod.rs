@@ -10,6 +10,7 @@ mod edits;
 mod find;
 mod holders;
 mod request;
+mod saves;
 mod snapshot;
 mod survey;
 mod symbol;
@@ -89,6 +90,9 @@ pub fn plan(folder: &dyn Folder, request: &Request) -> Result<Plan, Objection> {
     edits.extend(
         uses.iter().map(|used| Edit { span: used.span, text: used.spelling.spell(&new.name) }),
     );
+    let saved_name = saves::keep_saved_name(old, &new.name, subject.span, &before);
+    let has_saved_name = saved_name.as_ref().is_some_and(|edit| !edit.text.is_empty());
+    edits.extend(saved_name);
     let changed = edits::apply(edits, &before.sources, &files)?;
 
     changed.iter().for_each(|file| files.replace(&file.path, file.new.bytes.clone()));
@@ -105,6 +109,9 @@ pub fn plan(folder: &dyn Folder, request: &Request) -> Result<Plan, Objection> {
             "`order` on {} keeps the triggers firing in the same order",
             ids.join(", ")
         ));
+    }
+    if has_saved_name {
+        notes.push(format!("`saved_as` keeps the name {} for players' saves", quoted(&old.name)));
     }
     Ok(Plan {
         summary: format!("{old} to {}", quoted(&new.written())),

@@ -3,8 +3,10 @@
 use std::sync::Arc;
 
 use super::find::{Finder, Found, Types, reach_every_node};
-use crate::base::{Diagnostic, Diagnostics, Report, Sources};
-use crate::format::{Documents, Folder, GraphFile, ScriptFile, Spanned, read_documents, read_file};
+use crate::base::{Diagnostic, Diagnostics, FileId, Report, Sources};
+use crate::format::{
+    Documents, Folder, GraphFile, Json, ScriptFile, Spanned, parse_json, read_documents, read_file,
+};
 use crate::game::Game;
 use crate::graph;
 use crate::program::Program;
@@ -30,9 +32,9 @@ impl Survey {
         let mut programs = vec![Arc::clone(game.program(false))];
         let (mut types, mut script_files) = (Types::default(), Vec::new());
         for path in scripts {
-            // No picture has a name in it, so none is read.
+            // A rename changes none of the files that a script names, so they are not read.
             let contents = folder.read(path).map(Vec::from);
-            let script = Script::load(&game, folder.shown(path), contents, &|_| Ok(Vec::new()))?;
+            let script = Script::load(&game, folder.shown(path), contents, None)?;
             let file: Option<Spanned<ScriptFile>> =
                 read_file(folder.shown(path), folder.read(path), &mut sources, &mut ignored);
             let id = file.as_ref().map(|file| file.span.file);
@@ -65,6 +67,11 @@ impl Survey {
         }
         types.settle(&mut found);
         Ok(Survey { game, sources, graphs, programs, found })
+    }
+
+    /// One of the files as plain JSON, with the place of every key.
+    pub fn json(&self, file: FileId) -> Option<Spanned<Json>> {
+        parse_json(&self.sources.file(file).text, file)
     }
 }
 

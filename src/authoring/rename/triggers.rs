@@ -1,6 +1,6 @@
 //! Triggers that fire together go by `order` and then by id, so a new id may need an `order`.
 
-use super::edits::Edit;
+use super::edits::{Edit, gap_before};
 use super::survey::Survey;
 use super::symbol::{Sort, Symbol};
 use crate::base::words::number;
@@ -74,11 +74,7 @@ fn write_order(Named(ports): &Named<Spanned<Json>>, order: f64, sources: &Source
     }
     let inputs = ports.iter().take_while(|(key, _)| !matches!(key.as_str(), "next" | "modes"));
     let (key, value) = inputs.last().or(ports.last())?;
-    let before_key = &sources.file(key.span.file).text[..key.span.range().start];
-    let line_end = before_key.trim_end_matches([' ', '\t']);
-    // A node that has a line for each port gets one more, with the same ending and indent.
-    let ending = ["\r\n", "\n"].into_iter().find_map(|ending| line_end.strip_suffix(ending));
-    let gap = ending.map_or(" ", |rest| &before_key[rest.len()..]);
+    let gap = gap_before(key.span, sources);
     let span = Span { start: value.span.end, ..value.span };
     Some(Edit { span, text: format!(",{gap}\"order\": {}", number(order)) })
 }

@@ -89,6 +89,10 @@ pub fn declaration() -> Value {
         literal(&Type::Boolean),
         "For a game variable: whether it lasts from play to play.",
     );
+    let saved_as = described(
+        literal(&Type::Text),
+        "The name of its save, if that is not its own name. `wireplay rename` writes it.",
+    );
     let start =
         described(literal(&Type::Any), "The start value; the type's empty value if left out.");
     json!({
@@ -97,7 +101,7 @@ pub fn declaration() -> Value {
             { "type": ["number", "string", "boolean", "array"] },
             {
                 "type": "object",
-                "properties": { "type": defined("TypeName"), "value": start, "saved": saved },
+                "properties": { "type": defined("TypeName"), "value": start, "saved": saved, "saved_as": saved_as },
                 "required": ["type"],
                 "additionalProperties": false
             }

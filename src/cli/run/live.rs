@@ -6,6 +6,7 @@ use super::playback::Playback;
 use crate::base::words::{count, grouped, printable};
 use crate::base::{Problem, Report};
 use crate::cli::{exit_status, terminal};
+use crate::game::save_store::Note;
 use crate::game::{Game, Play};
 use crate::host::{DiskFolder, GameWatcher, Reads};
 use crate::window::{Host, Notice};
@@ -124,16 +125,11 @@ impl Host for Live {
             Some(Err(report)) => self.refuse(&report),
             None => {}
         }
-        let (lines, problems): (Vec<_>, Vec<_>) = self.playback.keeping.notes.drain(..).unzip();
-        let is_error = problems.contains(&true);
-        if !lines.is_empty() {
-            let notice = Notice {
-                title: if is_error { "Saves" } else { "Picture saved" }.into(),
-                lines: listed(lines.len(), lines.into_iter()),
-                is_error,
-            };
-            self.news =
-                Some((notice, Instant::now() + if is_error { ERROR_TIME } else { ERROR_TIME / 3 }));
+        let notes = std::mem::take(&mut self.playback.keeping.notes);
+        if let Some(&Note { title, is_error, .. }) = notes.iter().max_by_key(|note| note.is_error) {
+            let lines = listed(notes.len(), notes.into_iter().map(|note| note.line));
+            let until = Instant::now() + if is_error { ERROR_TIME } else { ERROR_TIME / 3 };
+            self.news = Some((Notice { title: title.into(), lines, is_error }, until));
         }
         if let Some(game) = self.waiting.take_if(|_| !self.playback.is_scripted()) {
             let notes = self.playback.reload(&game);

@@ -74,13 +74,8 @@ impl Outputs {
             if let Some(tests) = path.parent().filter(|folder| folder.ends_with("tests")) {
                 let _ = std::fs::create_dir(tests);
             }
-            Ok::<_, Refusal>(OutputFile::create(path).map(|file| {
-                (
-                    Recording::new(start.seed, &start.saves, start.game.catalog(), &stem),
-                    file,
-                    path.clone(),
-                )
-            })?)
+            let recording = Recording::new(start.seed, &start.saves, start.game.catalog(), &stem)?;
+            Ok::<_, Refusal>((recording, OutputFile::create(path)?, path.clone()))
         };
         let recording = arguments.record.as_ref().map(record).transpose()?;
         Ok(Self {
@@ -105,7 +100,7 @@ impl Outputs {
     pub fn write(&mut self, play: &mut Play) -> Result<bool, String> {
         self.write_recording()?;
         if self.recording().is_some_and(|recording| recording.is_full()) {
-            self.end_recording(play, "a script can be no longer")?
+            self.end_recording("a script can hold no more")?
                 .iter()
                 .for_each(|words| terminal::tell(words));
         }
@@ -132,33 +127,27 @@ impl Outputs {
     fn grow_recording(&mut self) -> Result<(), String> {
         let Some((recording, file, path)) = &mut self.recording else { return Ok(()) };
         let addition = recording.take_addition();
-        // Pictures go first, so that the script on disk never names one that is not there.
+        // These go first, so that the script on disk never names a file that is not there.
         for (name, bytes) in &addition.files {
             let copy = path.with_file_name(name);
             write_under_name(&copy, bytes)?;
-            terminal::tell(&format!(
-                "the recording needs the chosen file, so it is copied to {}",
-                copy.display()
-            ));
+            terminal::tell(&format!("the recording needs {} beside it", copy.display()));
         }
         file.grow(addition.settled.as_bytes(), addition.ending.as_bytes())
     }
 
-    /// If there is a recording, ends it after the play's last step and gives words that say so.
-    pub fn end_recording(&mut self, play: &Play, reason: &str) -> Result<Option<String>, String> {
+    /// If there is a recording, ends it and gives words that say so.
+    pub fn end_recording(&mut self, reason: &str) -> Result<Option<String>, String> {
         self.write_recording()?;
-        let Some((_, file, path)) = self.recording.take() else { return Ok(None) };
+        let Some((recording, file, path)) = self.recording.take() else { return Ok(None) };
         file.finish()?;
-        Ok(Some(format!(
-            "the recording {} ends at step {}, because {reason}",
-            path.display(),
-            play.steps()
-        )))
+        let (path, step) = (path.display(), recording.steps());
+        Ok(Some(format!("the recording {path} ends at step {step}, because {reason}")))
     }
 
     /// Finishes every file that it can, and gives the first failure.
     pub fn finish(&mut self, play: &Play) -> Result<(), String> {
-        let recording = self.end_recording(play, "the game has ended").map(drop);
+        let recording = self.end_recording("the game has ended").map(drop);
         let trace = self.trace.take().and_then(|(file, _)| file).map_or(Ok(()), OutputFile::finish);
         let screenshot = self
             .screenshot

@@ -6,13 +6,12 @@ use super::keeping::Keeping;
 use super::outputs::Outputs;
 use crate::base::words::{count, grouped};
 use crate::cli::{Ending, Refusal, terminal};
-use crate::game::saves::SavedValues;
 use crate::game::{Game, Play};
 use crate::host::{Speaker, interrupt};
 use crate::profile::{Profile, meters_for};
 use crate::script::{Progress, Recording, Runner, Script};
 use crate::vm::trace::{TraceOptions, Tracer};
-use crate::world::Effect;
+use crate::world::{Effect, SavedValues};
 
 /// When a run is over. A script always runs to its end first.
 #[derive(Clone, Copy)]
@@ -127,6 +126,7 @@ impl Playback {
             }
             End::AtStep(_) => {}
         }
+        self.keeping.with_saves(|saves| saves.inform(&mut self.play));
         Recording::step(self.outputs.recording(), &mut self.play);
         true
     }
@@ -147,7 +147,7 @@ impl Playback {
                 Effect::ChoosePicture => self.wants_picture = self.script.is_none(),
             }
         }
-        self.keeping.write_saves_soon(&mut self.play);
+        self.keeping.with_saves(|saves| saves.write_soon(&mut self.play));
         self.play.take_new_errors().for_each(|problem| self.flood.problem(problem));
         match self.outputs.write(&mut self.play) {
             Ok(is_read) => self.is_output_closed |= !is_read,
@@ -159,6 +159,7 @@ impl Playback {
     pub fn reload(&mut self, game: &Game) -> Vec<String> {
         let mut notes = self.leave_version("the game has changed");
         notes.extend(self.play.reload(game));
+        self.keeping.with_saves(|saves| saves.read_again(&self.play));
         self.play.swap_meters(self.start.is_profiled.then(|| meters_for(game)));
         notes
     }
@@ -169,6 +170,7 @@ impl Playback {
         if !Arc::ptr_eq(game.catalog(), &self.play.world().catalog) {
             // Saved values may hold kinds and elements, whose numbers are not those of the new version.
             self.play.reload(game);
+            self.keeping.with_saves(|saves| saves.read_again(&self.play));
         }
         (self.start.game, self.start.saves) =
             (game.clone(), self.play.world().saves.values.clone());
@@ -181,7 +183,7 @@ impl Playback {
     fn leave_version(&mut self, reason: &str) -> Vec<String> {
         self.sum_up_errors();
         self.print_profile();
-        let ended = self.outputs.end_recording(&self.play, reason);
+        let ended = self.outputs.end_recording(reason);
         Vec::from_iter(ended.map_err(|cause| self.write_failure = Some(cause)).ok().flatten())
     }
 
@@ -221,6 +223,10 @@ impl Playback {
         self.print_profile();
         // A file that could not be written whole is dropped, and leaves what was there before.
         self.write_failure.take().map_or_else(|| self.outputs.finish(&self.play), Err)?;
-        Ok(if self.has_failed || self.keeping.has_failed { Ending::Failed } else { Ending::Passed })
+        Ok(if self.has_failed || self.keeping.has_failed() {
+            Ending::Failed
+        } else {
+            Ending::Passed
+        })
     }
 }

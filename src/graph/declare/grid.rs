@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Context;
+use super::{Context, saved};
 use crate::assets::read_scene;
 use crate::base::words::{grouped, quoted};
 use crate::base::{Color, Datum, Diagnostics, GraphId, GridCell, GridCopy, Id, Type, Value};
@@ -101,6 +101,8 @@ fn number_elements(
             graph: GraphId::from_index(id),
         };
         catalog.elements.add(name, element);
+        let saved_as = saved::written(file.saved_as.as_ref());
+        saved::add(&mut catalog.saved.elements, (), name, saved_as, diagnostics);
     }
 }
 

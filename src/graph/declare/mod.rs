@@ -7,6 +7,7 @@ mod fields;
 mod grid;
 mod layout;
 mod objects;
+mod saved;
 mod settings;
 mod sheets;
 mod sounds;
@@ -66,7 +67,11 @@ pub fn declare<'a>(
     tiles::declare(&mut catalog, context);
     animations::declare(&mut catalog, context);
     sounds::declare(&mut catalog, folder, context);
-    for (name, _) in game.objects.sorted() {
+    for (name, kind) in game.objects.sorted() {
+        if catalog.kinds.find(name).is_none() {
+            let saved_as = saved::written(kind.saved_as.as_ref());
+            saved::add(&mut catalog.saved.kinds, (), name, saved_as, context.diagnostics);
+        }
         catalog.kinds.add(name, Kind::default());
     }
     let placements = layout::placements(&mut catalog, context);
@@ -177,6 +182,7 @@ fn check_sections(file: &GraphFile, diagnostics: &mut Diagnostics) {
     }
     let looks = [
         ("colors", file.colors.as_ref().map(|it| it.span)),
+        ("saved_as", file.saved_as.as_ref().map(|it| it.span)),
         ("hidden", file.hidden.as_ref().map(|it| it.span)),
     ];
     for (key, span) in looks.into_iter().filter(|_| file.kind() != Element) {

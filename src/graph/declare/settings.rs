@@ -42,7 +42,7 @@ pub fn empty_catalog(game: &GameFile, diagnostics: &mut Diagnostics) -> Catalog 
         scene: Vec::new(),
         scenes: Vec::new(),
         locations: Vec::new(),
-        saved: Vec::new(),
+        saved: super::saved::identity(game, diagnostics),
         tilemaps: Names::default(),
         animations: Names::default(),
         timelines: Names::default(),

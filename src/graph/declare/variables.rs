@@ -54,10 +54,12 @@ pub fn declare_global(
     diagnostics: &mut Diagnostics,
 ) {
     check_variable(name, diagnostics);
-    let (ty, start) = variable(json, &["type", "value", "saved"], catalog, diagnostics);
+    let (ty, start) = variable(json, &["type", "value", "saved", "saved_as"], catalog, diagnostics);
     let offset = catalog.start_globals.push(ty.bank(), start);
     let id = catalog.globals.add(name, Slot { ty: ty.clone(), offset, is_global: true });
     let Some(saved) = json.get("saved") else { return };
+    let saved_as = json.get("saved_as").map(|json| (json.as_text().unwrap_or_default(), json.span));
+    let length = saved_as.map_or(name.len(), |(name, _)| name.len());
     let item = (0..ty.list_depth()).fold(ty.clone(), |list, _| list.item().unwrap_or(list));
     let mistake = match saved.value {
         Json::Boolean(false) => return,
@@ -66,13 +68,25 @@ pub fn declare_global(
         {
             format!("{} cannot be saved", item.described())
         }
-        Json::Boolean(true) if name.len() > Saves::LONGEST_NAME => {
-            format!("a saved variable's name has at most {} bytes", Saves::LONGEST_NAME)
+        Json::Boolean(true) if !(1..=Saves::LONGEST_NAME).contains(&length) => {
+            let most = Saves::LONGEST_NAME;
+            match saved_as {
+                Some(_) => format!("`saved_as` is a name of 1 to {most} bytes"),
+                None => format!("a saved variable's name has at most {most} bytes"),
+            }
         }
-        Json::Boolean(true) if catalog.saved.len() == Saves::MOST => {
+        Json::Boolean(true) if catalog.saved.variables.len() == Saves::MOST => {
             format!("a game has at most {} saves", Saves::MOST)
         }
-        Json::Boolean(true) => return catalog.saved.push(id),
+        Json::Boolean(true) => {
+            return super::saved::add(
+                &mut catalog.saved.variables,
+                id,
+                name,
+                saved_as,
+                diagnostics,
+            );
+        }
         _ => "expected `true` or `false`".into(),
     };
     diagnostics.error(saved.span, mistake);

@@ -10,7 +10,10 @@ impl Carrier<'_> {
     pub fn value(&mut self, value: &Value) -> Value {
         match value {
             Value::Object(object) => Value::Object(self.reference(*object)),
-            Value::Kind(kind) => self.kind(*kind).map_or(Value::None, Value::Kind),
+            Value::Kind(kind) => self
+                .kind(*kind)
+                .or_else(|| self.renamed_kind(*kind))
+                .map_or(Value::None, Value::Kind),
             Value::Sprite(sprite) => Value::Sprite(self.sprite(sprite)),
             Value::Tilemap(tilemap) => self.tilemap(tilemap),
             &Value::Element(element) => {
@@ -48,6 +51,13 @@ impl Carrier<'_> {
         // A register that a waiting flow has not written yet may hold any number.
         let kinds = &self.old.catalog.kinds;
         self.new.catalog.kinds.find(((kind.0 as usize) < kinds.len()).then(|| kinds.name(kind))?)
+    }
+
+    /// The kind that saves call by the same name.
+    fn renamed_kind(&self, kind: KindId) -> Option<KindId> {
+        let kinds = &self.old.catalog.saved.kinds;
+        let name = ((kind.0 as usize) < kinds.len()).then(|| kinds.name(kind))?;
+        self.new.catalog.saved.kinds.find(name)
     }
 
     /// The new tilemap of its name, with the tiles that play has changed.
