@@ -38,7 +38,6 @@ fn forms(text: &str) -> Vec<Vec<u8>> {
         text.replace(" }", ", }").replace("\n}", ", /* last */\n}").replace(" , }", "}").into(),
         utf16(&marked, u16::to_le_bytes),
         utf16(&marked, u16::to_be_bytes),
-        utf16(text, u16::to_le_bytes),
         marked.into(),
     ]
 }
@@ -103,6 +102,7 @@ fn a_file_that_cannot_be_read_names_the_cause() {
         ("merge conflict", GRAPH.replace("  \"nodes\"", conflict).into()),
         ("newer format", GRAPH.replace("1,", "2, \"future\": [],").into()),
         ("Windows-1252", encoding_rs::WINDOWS_1252.encode(GRAPH).0.into()),
+        ("UTF-16 with no mark", utf16(GRAPH, u16::to_le_bytes)),
         ("endless comment", GRAPH.replace("1,", "1, /*").into()),
         ("empty", Vec::new()),
         ("array", b"[]".into()),

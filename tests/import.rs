@@ -457,3 +457,28 @@ fn a_product_that_overflows_is_no_error() {
         "comparison(COMPARISON:BIGGER, A=random_number(MIN=0, MAX={huge}), B=1)"
     )));
 }
+
+#[test]
+fn an_element_with_its_blocks_inside_the_first_is_imported_whole() {
+    let export = export(&xml("change_into(CELL=DOWN, ELEMENT=#3)"));
+    let old = export
+        .to_string()
+        .replace("<next>", r#"<statement name=\"body\">"#)
+        .replace("</next>", "</statement>");
+    let [new, old] = [export, serde_json::from_str(&old).unwrap()].map(|file| {
+        let (scratch, ran) = import(&file, &[]);
+        assert_eq!(ran.exits(0).stderr, "");
+        scratch.read("game/elements/02-actor.json")
+    });
+    assert!(old == new && old.contains("change_into"), "{old}");
+}
+
+#[test]
+fn every_block_that_is_left_out_is_told_of() {
+    let mut file = export(&xml(
+        "~move(DIRECTION=DOWN); every_n_frames(NUMBER=2, OTHER{move(DIRECTION=UP); move(DIRECTION=UP)})",
+    ));
+    let loose = xml("move(DIRECTION=LEFT); move(DIRECTION=LEFT)").repeat(12) + "</xml>";
+    file[3] = file[3].as_str().unwrap().replace("</xml>", &loose).into();
+    insta::assert_snapshot!(import(&file, &[]).1.exits(0).stderr);
+}

@@ -22,7 +22,8 @@ fn overlaps_in_a_crowd_stay_true_while_their_flows_move_other_objects() {
         "began": { "type": "on_overlap", "next": "more" },
         "more": add("self.touching", "1", Some("count")),
         "count": add("$begun", "1", Some("check")),
-        "check": add("$wrong", "overlaps(began.other) ? 0 : 1", Some("choose")),
+        // Two that have grazed each other are up to a step's way apart.
+        "check": add("$wrong", "distance(began.other.transform.position, self.transform.position) < 16 + 3 ? 0 : 1", Some("choose")),
         "choose": { "type": "store_value", "value": { "expr": "pick(objects_of('Ball'))" }, "next": "ifApart" },
         // The rest of this turn's news is about these two, so nothing near them is moved.
         "ifApart": { "type": "branch", "true": "throw", "condition": { "expr":

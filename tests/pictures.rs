@@ -116,3 +116,25 @@ fn each_dialog_shows_its_words_and_leaves_nothing_behind() {
         Vec::from_iter(pictures.lines().filter(|row| row.contains('#'))).join("\n")
     );
 }
+
+#[test]
+fn tiles_and_rectangles_that_abut_show_no_seam_between_pixels() {
+    for shift in [0.25, 0.5, 0.1 + 0.2, 0.731] {
+        let slab = |x: f64| {
+            json!({ "object": "Main", "transform":
+            { "shape": "rectangle", "color": "#000", "size": [5.3, 99], "position": [20.65 + x - shift, 0] } })
+        };
+        let scratch = Scratch::with_game(
+            json!({
+                "screen": { "size": [26, 16], "background": "#FFF" },
+                "tilesets": { "T": { "size": [7, 7], "legend": { "#": { "color": "#000" } } } },
+                "tilemaps": { "M": { "tileset": "T", "rows": ["###", "###", "###"] } },
+                "scene": [{ "object": "Main", "transform": { "tilemap": "M", "position": [-3.0 - shift, -shift] } }, slab(0.0), slab(5.3)]
+            }),
+            json!({}),
+        );
+        let colours =
+            BTreeSet::from_iter(screenshot(&scratch, json!([])).pixels().map(|pixel| pixel.0));
+        assert_eq!(Vec::from_iter(colours), [[0, 0, 0, 255]], "{shift}");
+    }
+}

@@ -148,7 +148,7 @@ fn encodings_and_line_endings_survive() {
         ];
         scratch.write(game, format!("\u{FEFF}{}", crlf(game)));
         scratch.write(graph, utf16(format!("\u{FEFF}{}", crlf(graph)), u16::to_le_bytes));
-        scratch.write(script, utf16(scratch.read(script), u16::to_be_bytes));
+        scratch.write(script, utf16(format!("\u{FEFF}{}", scratch.read(script)), u16::to_be_bytes));
         scratch.write(table, crlf(table).chars().map(|c| c as u8).collect::<Vec<_>>());
     };
     let (scratch, expected) = (unchanged_game(), marked_game("kind", "Pièce"));

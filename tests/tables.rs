@@ -77,6 +77,38 @@ fn every_dialect_gives_what_the_clean_file_does() {
 }
 
 #[test]
+fn a_regional_encoding_is_read_right_or_named_in_a_warning() {
+    use encoding_rs::{SHIFT_JIS, WINDOWS_1250, WINDOWS_1251, WINDOWS_1252};
+    let columns = json!({ "say": "text" });
+    for (encoding, words) in [
+        (WINDOWS_1251, "Железный меч\nЗелье здоровья\n"),
+        (SHIFT_JIS, "鉄の剣\n回復のくすり\n"),
+        (WINDOWS_1252, "Épée légère\nGrößerer Trank\n"),
+    ] {
+        let ran = run(&columns, encoding.encode(&format!("say\n{words}")).0);
+        assert_eq!((&*ran.stdout, &*ran.stderr), (words, ""));
+    }
+    for words in ["£5\n", "naïve\n", "5 µm\n"] {
+        assert_eq!(run(&columns, WINDOWS_1252.encode(&format!("say\n{words}")).0).stdout, words);
+    }
+    let scratch = scratch(&columns, WINDOWS_1250.encode("say\nŻółty miecz\nMała tarcza\n").0);
+    let ran = scratch.run(&["check", "game"]).exits(0).says("warning[guessed_encoding]");
+    ran.says("t.csv:2:1").says("read as windows-1252").says("save it as CSV UTF-8");
+    scratch.edit(
+        "game/game.json",
+        r#""format": 1"#,
+        r#""format": 1, "allow": ["guessed_encoding"]"#,
+    );
+    scratch.run(&["check", "game", "--deny-warnings"]).exits(0);
+
+    let unmarked = Vec::from_iter("say\né\n".encode_utf16().flat_map(u16::to_le_bytes));
+    run(&columns, unmarked)
+        .exits(2)
+        .says("UTF-16 with no byte order mark")
+        .says("save it as UTF-8");
+}
+
+#[test]
 fn rows_are_found_by_name() {
     let scratch = scratch(&levels(), CLEAN);
     scratch.edit("game/components/main.json", "rows.index, 'top speed'", "'b', 'top speed'");

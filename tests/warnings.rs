@@ -308,3 +308,78 @@ fn a_state_or_a_row_that_is_not_there() {
     nodes("'Playing' == state() && data('Levels', 'easy', 'speed') == 0", Value::Null).exits(0);
     nodes("data('Levels', 'later', 'speed')", json!("add")).exits(0);
 }
+
+#[test]
+fn an_overlap_that_lacks_a_collider() {
+    let hearing =
+        Sketch::new().with("A/nodes/meet", json!({ "type": "on_overlap", "with": "Foe" }));
+    let boxed = || json!({ "collider": "box" });
+    let hero = hearing.clone().with("game/objects/Hero/transform", boxed());
+    let reports = [&hearing, &hero].map(|it| it.warns("no_collider", &["A", "A/nodes/meet"]));
+    insta::assert_snapshot!(reports.concat());
+
+    let give =
+        json!({ "type": "set_variable", "variable": "self.transform.collider", "value": "box" });
+    let make = |kind| json!({ "type": "create_object", "object": kind, "instance": { "transform.collider": "box" } });
+    hero.clone().with("game/objects/Foe/transform", boxed()).is_clean();
+    hero.clone().with("game/objects/Foe/transform/collider", json!({ "expr": "'box'" })).is_clean();
+    hero.clone()
+        .with(
+            "game/scene",
+            json!([{ "object": "Hero" }, { "object": "Foe", "transform": boxed() }]),
+        )
+        .is_clean();
+    hero.clone().doing("C", give.clone()).is_clean();
+    hero.clone().doing("B", make("Foe")).is_clean();
+    hero.clone().doing("C", call("Give")).function("Give", give.clone()).is_clean();
+    hero.clone().doing("B", give).warns("no_collider", &[]);
+    hero.doing("B", make("Hero")).warns("no_collider", &[]);
+}
+
+#[test]
+fn a_change_to_a_property_that_follows_an_expression() {
+    let following = |expression: &str| {
+        Sketch::new().with("game/objects/Foe/transform/position", json!({ "expr": expression }))
+    };
+    let (game, place) =
+        (following("vec(step(), 0)"), json!({ "type": "set_position", "position": [1, 2] }));
+    insta::assert_snapshot!(
+        game.clone().doing("C", place.clone()).warns("followed_property", &["C", "C/nodes/act"])
+    );
+    for action in [
+        json!({ "type": "tween", "variable": "placed('Foe').transform.position.x", "to": 1, "seconds": 1 }),
+        json!({ "type": "move_object", "target": "Foe", "by": [1, 0] }),
+        json!({ "type": "create_object", "object": "Foe", "instance": { "transform.position": [1, 2] } }),
+    ] {
+        game.clone().doing("A", action).warns("followed_property", &["A"]);
+    }
+    game.clone().doing("A", place.clone()).is_clean();
+    game.with("game/scene", json!([{ "object": "Foe", "transform": { "position": [0, 0] } }]))
+        .doing("C", place.clone())
+        .is_clean();
+    following("self.transform.position * 0.9").doing("C", place).is_clean();
+}
+
+#[test]
+fn a_literal_that_makes_a_node_pointless() {
+    let beep = |hertz| json!({ "type": "beep", "hertz": hertz, "seconds": 1 });
+    let odd = [
+        read("one_in(0.25)"),
+        read("one_in(-2)"),
+        read("random(0.2, 0.8)"),
+        read("random(6, 1)"),
+        beep(0),
+    ];
+    let reports = odd
+        .map(|action| Sketch::new().doing("A", action).warns("odd_literal", &["A", "A/nodes/act"]));
+    insta::assert_snapshot!(reports.concat());
+    for action in [
+        read("one_in(1)"),
+        read("one_in(step())"),
+        read("random(-1, 0.5)"),
+        read("random(0.5, step())"),
+        beep(440),
+    ] {
+        Sketch::new().doing("A", action).is_clean();
+    }
+}

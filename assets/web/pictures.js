@@ -7,7 +7,7 @@ const pictures = (() => {
 
   // The runtime has no AVIF decoder here, so the browser turns such a file into a PNG.
   async function asPng(file) {
-    const picture = await createImageBitmap(file, { colorSpaceConversion: "none" });
+    const picture = await createImageBitmap(file);
     const sides = [picture.width, picture.height];
     const scale = Math.min(1, SHORT_SIDE / Math.min(...sides), LONG_SIDE / Math.max(...sides));
     const sheet = document.createElement("canvas");

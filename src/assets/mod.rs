@@ -24,12 +24,12 @@ static PICTURES: InUse<Picture> = InUse::new();
 
 /// Decodes a picture that a game names, at its full size.
 pub fn game_picture(bytes: &[u8]) -> Result<Arc<Picture>, String> {
-    PICTURES.get_or_decode(bytes, decode_whole)
+    PICTURES.get_or_decode(bytes, |bytes| whole(decode::decode(bytes)))
 }
 
-fn decode_whole(bytes: &[u8]) -> Result<Picture, String> {
+fn whole(decoded: Result<image::RgbaImage, decode::DecodeError>) -> Result<Picture, String> {
     const LONGEST_SIDE: u32 = 8192;
-    let image = decode::decode(bytes).map_err(|error| error.to_string())?;
+    let image = decoded.map_err(|error| error.to_string())?;
     let (width, height) = image.dimensions();
     if width.max(height) > LONGEST_SIDE {
         return Err(format!(
@@ -41,8 +41,9 @@ fn decode_whole(bytes: &[u8]) -> Result<Picture, String> {
 
 /// Decodes a canvas that has been saved.
 pub fn read_canvas(bytes: &[u8]) -> Option<Picture> {
-    let mut canvas =
-        decode_whole(bytes).ok().filter(|it| it.width.max(it.height) <= Picture::LONGEST_CANVAS)?;
+    let mut canvas = whole(decode::decode_as_stored(bytes))
+        .ok()
+        .filter(|it| it.width.max(it.height) <= Picture::LONGEST_CANVAS)?;
     canvas.is_canvas = true;
     Some(canvas)
 }

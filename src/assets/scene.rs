@@ -11,7 +11,7 @@ pub fn read_scene(file: &[u8]) -> Result<([u32; 2], Vec<GridCell>), String> {
     if image::guess_format(file).ok() != Some(ImageFormat::Png) {
         return Err("a scene is a PNG file, and this is not".into());
     }
-    let picture = super::decode_whole(file)?;
+    let picture = super::whole(super::decode::decode_as_stored(file))?;
     let cells = picture.rgba.as_chunks().0.iter().map(|&bytes| GridCell::from_bytes(bytes));
     Ok(([picture.width, picture.height], cells.collect()))
 }

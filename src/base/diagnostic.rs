@@ -34,10 +34,18 @@ pub enum Lint {
     StrayCells,
     /// Text that stands for a state or a table's row, and names none.
     UnknownName,
+    /// An `on_overlap` whose object, or whose `with`, never has a collider.
+    NoCollider,
+    /// A node that sets or tweens a property which follows an expression.
+    FollowedProperty,
+    /// A number that makes a node pointless, as in `one_in(0.5)`.
+    OddLiteral,
+    /// A table's file that is not in UTF-8, and may be in another encoding than it was read in.
+    GuessedEncoding,
 }
 
 impl Lint {
-    pub const NAMES: [&str; 13] = [
+    pub const NAMES: [&str; 17] = [
         "unused_node",
         "shared_random",
         "unheard",
@@ -51,6 +59,10 @@ impl Lint {
         "unused_component",
         "stray_cells",
         "unknown_name",
+        "no_collider",
+        "followed_property",
+        "odd_literal",
+        "guessed_encoding",
     ];
 
     pub fn name(self) -> &'static str {

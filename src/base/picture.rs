@@ -125,6 +125,18 @@ impl Region {
         Self { x: x * across, y: y * down, width: width * across, height: height * down }
     }
 
+    /// The first pixel whose middle is not before an edge. Edges that differ only by rounding agree on it.
+    pub fn first_pixel(edge: f64) -> f64 {
+        ((edge * 1024.0).round() / 1024.0 - 0.5).ceil()
+    }
+
+    /// The pixels whose middles lie in it.
+    pub fn snapped(self) -> Self {
+        let [x, y, right, bottom] =
+            [self.x, self.y, self.x + self.width, self.y + self.height].map(Self::first_pixel);
+        Self { x, y, width: right - x, height: bottom - y }
+    }
+
     /// The left and top edges are inside and the others outside, so neighbours share no point.
     pub fn contains(self, [x, y]: [f64; 2]) -> bool {
         x >= self.x && x < self.x + self.width && y >= self.y && y < self.y + self.height

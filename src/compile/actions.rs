@@ -129,9 +129,9 @@ impl Lowering<'_> {
             }
             Operation::StopFlows(trigger) => Action::StopFlows(self.analysis.handlers[trigger]),
             &Operation::SetState(state) => Action::SetState { state, frame },
-            Operation::Create(members) => {
+            &Operation::Create(ref members, is_local) => {
                 let starts = members.iter().copied().zip(values[1..].to_vec()).collect();
-                Action::Create { kind: input(0), starts, to, frame }
+                Action::Create { kind: input(0), starts, is_local, to, frame }
             }
             Operation::Destroy => Action::Destroy(input(0)),
             Operation::Wait => Action::Wait { seconds: input(0), frame },

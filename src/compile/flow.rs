@@ -430,13 +430,24 @@ impl Lowering<'_> {
         let exit = self.label(Point::Before(node, Exit::Next));
         self.code.vertex = node;
         self.bind(Point::Test(node));
-        if let Operation::While = self.graph.operation(node) {
+        let is_while = matches!(self.graph.operation(node), Operation::While);
+        // Its condition sees the index of the pass to come, and what follows the loop that of the last.
+        let restore = (is_while && state.index != state.spare).then(|| self.code.label());
+        if is_while {
             self.restore_loop(node);
+            if restore.is_some() {
+                self.move_pair(Some([state.index, state.passes]), Some([state.spare, state.index]));
+            }
             self.begin_reading(node);
-            self.test(self.graph.inputs(node)[0], false, exit);
+            self.test(self.graph.inputs(node)[0], false, restore.unwrap_or(exit));
         }
         let work = u16::try_from(self.pass_work(node)).unwrap_or(u16::MAX);
         self.emit(Op::Pass { passes: state.passes, index: state.index, work, target: body, exit });
+        if let Some(restore) = restore {
+            self.code.bind(restore);
+            self.emit(Op::Move { to: state.index, from: state.spare });
+            self.jump(Point::Before(node, Exit::Next));
+        }
     }
 
     fn restore_loop(&mut self, node: NodeIndex) {

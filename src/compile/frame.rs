@@ -67,6 +67,8 @@ pub struct LoopState {
     pub passes: Register,
     pub limit: Register,
     pub index: Register,
+    /// It is `index`, unless that is an output which is read.
+    pub spare: Register,
     /// What `innermost` was before the loop.
     pub outer: [Register; 2],
     pub list: Cell,
@@ -164,6 +166,7 @@ impl Frame {
             passes: register(0),
             limit: register(1),
             index: self.outputs.get(&(node, 0)).map_or(register(2), |cell| cell.at as Register),
+            spare: register(2),
             outer: [register(3), register(4)],
             turn: self.has_turns.then(|| register(self.loop_size())),
             list: Cell::register(Bank::Boxed, self.levels[&node].boxed),

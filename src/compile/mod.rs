@@ -125,6 +125,8 @@ pub fn compile(
 pub fn link(program: &mut Program, catalog: &Catalog) {
     (program.start, program.state_changed) =
         (program.signal(&Signal::Start), program.signal(&Signal::StateChanged));
+    let mut followers = program.graphs.iter().filter_map(|graph| graph.follower);
+    program.has_dependent_followers = followers.any(|it| it.may_wait || it.searches);
     program.blocked = program.signal(&Signal::Blocked);
     let is_of_hovering = |signal: &Signal| {
         matches!(signal, Signal::Pointer(PointerEvent::Entered | PointerEvent::Left, _))

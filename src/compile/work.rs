@@ -172,6 +172,6 @@ fn own_weight(operation: &Operation, bank: Bank, inputs: usize) -> u64 {
         Field(_) | Property(_) | Axis(_) | Item | Check | ForEach | Invalid => BOXED,
         Native(_) | List | Send(_) | Broadcast(_) | SetState(_) | Destroy | StopFlows(_)
         | StopTimer(_) => UNIT + 4 * inputs as u64,
-        Create(_) | Tween(_) | Wait | WaitUntil | StartTimer(_) => 4 * UNIT + 4 * inputs as u64,
+        Create(..) | Tween(_) | Wait | WaitUntil | StartTimer(_) => 4 * UNIT + 4 * inputs as u64,
     }
 }

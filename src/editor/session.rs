@@ -53,7 +53,7 @@ impl Session {
         let snapshot =
             |script: &Path| read_limited(&script.with_extension("trace"), MAX_FILE_BYTES).ok();
         if let Some(snapshot) = self.script.as_deref().and_then(snapshot) {
-            debugger.expect_trace(&decode_text(&snapshot).0);
+            debugger.expect_trace(&decode_text(&snapshot).text);
         }
         self.speaker.hush();
         Ok(())

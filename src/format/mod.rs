@@ -3,6 +3,7 @@
 mod brackets;
 mod compare;
 mod deserializer;
+mod encoding;
 mod extents;
 mod folder;
 mod game;
@@ -17,6 +18,7 @@ mod text;
 mod world;
 
 pub use compare::same_logic;
+pub use encoding::{Decoded, Encoding, decode as decode_text};
 #[cfg(test)]
 pub use folder::shipped_games;
 pub use folder::{Files, Folder, MAX_FILE_BYTES, is_inside, is_litter};
@@ -31,8 +33,7 @@ pub use read::{
     script_paths, weight,
 };
 pub use script::*;
-pub use text::decode as decode_text;
-pub use text::{checked_json, comment_length, encoded_like, to_strict_json};
+pub use text::{checked_json, comment_length, to_strict_json};
 pub use world::*;
 
 /// The format version that this release reads and writes.

@@ -6,13 +6,14 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use super::deserializer::Reader;
+use super::encoding::{self, Decoded};
 use super::extents::Extents;
 use super::{
     FORMAT, Folder, GAME_FILE, GameFile, GraphFile, GraphKind, Json, MAX_FILE_BYTES, Spanned,
     is_inside, library, sheet, text,
 };
 use crate::base::words::{grouped, quoted};
-use crate::base::{Diagnostics, FileId, Sources, Span};
+use crate::base::{Diagnostics, FileId, Lint, Sources, Span};
 
 /// The most graphs that a game may have.
 const MAX_GRAPHS: usize = 100_000;
@@ -150,8 +151,16 @@ fn read_sheets(
             })
         };
         match text {
-            Ok(text) => {
+            Ok((text, doubt)) => {
                 let sheet = sources.add(folder.shown(path), text);
+                if let Some(name) = doubt.filter(|_| !game.allow.contains(&Lint::GuessedEncoding)) {
+                    let message = format!(
+                        "this file is not UTF-8, and was read as {name}, which may be wrong"
+                    );
+                    diagnostics
+                        .warn(Lint::GuessedEncoding, first_suspect(sheet, sources), message)
+                        .help("save it as CSV UTF-8");
+                }
                 match text::merge_conflict(&sources.file(sheet).text, sheet) {
                     Some(conflict) => _ = diagnostics.push(conflict),
                     None => table.sheet = Some(sheet),
@@ -165,6 +174,16 @@ fn read_sheets(
             }
         }
     }
+}
+
+/// The first character that shows a fault of a file's encoding.
+fn first_suspect(file: FileId, sources: &Sources) -> Span {
+    let text = &sources.file(file).text;
+    let found = text
+        .find(['\0', char::REPLACEMENT_CHARACTER])
+        .or_else(|| text.find(|c: char| !c.is_ascii()));
+    let start = found.unwrap_or(0);
+    Span::new(file, start..text.ceil_char_boundary(start + 1))
 }
 
 fn within_limit<T: AsRef<[u8]>>(bytes: T) -> Result<T, String> {
@@ -197,17 +216,17 @@ fn read_weighed<T: DeserializeOwned>(
     sources: &mut Sources,
     diagnostics: &mut Diagnostics,
 ) -> Option<T> {
-    let (decoded, bad_byte) = match contents.and_then(within_limit) {
-        Ok(bytes) => text::decode(bytes.as_ref()),
+    let Decoded { text, flaw, .. } = match contents.and_then(within_limit) {
+        Ok(bytes) => encoding::decode(bytes.as_ref()),
         Err(cause) => {
             unreadable(path, &cause, sources, diagnostics);
             return None;
         }
     };
-    let file = sources.add(path, decoded);
-    if let Some(at) = bad_byte {
+    let file = sources.add(path, text);
+    if let Some(flaw) = flaw {
         diagnostics
-            .error(Span::new(file, at..at + 3), "this file is not UTF-8")
+            .error(first_suspect(file, sources), format!("this file {}", flaw.cause()))
             .help("save it as UTF-8");
         return None;
     }

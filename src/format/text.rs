@@ -1,4 +1,4 @@
-//! From the bytes that an editor saved to strict JSON, with the cause named when that fails.
+//! From the text that an editor saved to strict JSON, with the cause named when that fails.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -11,47 +11,6 @@ use crate::base::{Diagnostic, FileId, Span};
 
 const CURLY_QUOTE: (&str, &str) =
     ("this is a curly quote", "JSON takes only the straight quote: `\"`");
-
-/// Reads UTF-8 or UTF-16, with or without a byte order mark. Bytes that are neither come back as
-/// replacement characters, with the offset of the first.
-pub fn decode(bytes: &[u8]) -> (String, Option<usize>) {
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        let units: Vec<u16> = bytes.as_chunks().0.iter().map(|&pair| unit(pair)).collect();
-        String::from_utf16(&units).map_err(|_| String::from_utf16_lossy(&units))
-    };
-    let decoded = match bytes {
-        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [1..=0x7F, 0, ..] => utf16(bytes, u16::from_le_bytes),
-        [0, 1..=0x7F, ..] => utf16(bytes, u16::from_be_bytes),
-        [0xEF, 0xBB, 0xBF, rest @ ..] | rest => {
-            str::from_utf8(rest).map(String::from).map_err(|_| String::from_utf8_lossy(rest).into())
-        }
-    };
-    match decoded {
-        // Lines are counted by `\n`, which a classic Mac file has none of.
-        Ok(text) if !text.contains('\n') => (text.replace('\r', "\n"), None),
-        Ok(text) => (text, None),
-        Err(lossy) => {
-            let first = lossy.find(char::REPLACEMENT_CHARACTER);
-            (lossy, first)
-        }
-    }
-}
-
-/// `text` in the encoding of `original`, with its byte order mark if it has one.
-pub fn encoded_like(original: &[u8], text: &str) -> Vec<u8> {
-    let utf16 = |unit: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(unit).collect::<Vec<u8>>();
-    let (mark, body) = match original {
-        [0xFF, 0xFE, ..] => (2, utf16(u16::to_le_bytes)),
-        [0xFE, 0xFF, ..] => (2, utf16(u16::to_be_bytes)),
-        [_, 0, ..] => (0, utf16(u16::to_le_bytes)),
-        [0, ..] => (0, utf16(u16::to_be_bytes)),
-        [0xEF, 0xBB, 0xBF, ..] => (3, text.into()),
-        _ => (0, text.into()),
-    };
-    [&original[..mark], &body].concat()
-}
 
 /// Turns comments and trailing commas into spaces, which keeps every offset.
 pub fn to_strict_json(text: &str) -> Cow<'_, str> {

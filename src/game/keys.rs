@@ -41,6 +41,11 @@ impl Play {
                 format!("key {key} {}", if is_pressed { "pressed" } else { "released" })
             };
             let (gate, inputs) = (self.gate(), self.note_key(key, is_pressed));
+            // It comes first, so that a flow which asks for a key is not answered by the key that started it.
+            if self.program.signal(&Signal::AnyKey { is_pressed }).is_some() {
+                let name = [Value::text(&key.to_string())];
+                self.input_signal(&Signal::AnyKey { is_pressed }, &name, gate, cause);
+            }
             self.input_signal(&Signal::Key { key, is_pressed }, &[], gate, cause);
             for input in inputs {
                 let name = self.world().catalog.inputs.name(input).clone();

@@ -1,30 +1,53 @@
 //! The part of a step in which the world moves by itself, and objects hear what came of it.
 
 use super::Play;
-use crate::base::{ObjectId, Outcome, Value};
+use crate::base::vectors::Vector;
+use crate::base::{Fault, ObjectId, Outcome, Value};
 use crate::registry::Signal;
 use crate::systems::{self, News};
 use crate::vm::meters::Chore;
-use crate::world::{Aged, World};
+use crate::world::{Aged, Bump, OverlapChange, Overlaps, World};
+
+/// Lists that a step fills. Between steps they are kept only for their room.
+#[derive(Default)]
+pub struct Scratch {
+    objects: Vec<ObjectId>,
+    tweened: Vec<(ObjectId, Vector)>,
+    overlaps: Overlaps,
+}
 
 impl Play {
     pub(super) fn move_world(&mut self) {
+        let mut scratch = self.scratch.take().unwrap_or_default();
+        let Scratch { objects, tweened, overlaps } = &mut *scratch;
         self.machine.meter_chore(Chore::Tweens);
-        systems::advance_tweens(&mut self.machine.state.world);
+        systems::advance_tweens(&mut self.machine.state.world, tweened);
+        self.run_system("moving", tweened, |world, (id, goal), _| world.glide(id, goal));
 
         self.machine.meter_chore(Chore::Motion);
-        let mut movers = std::mem::take(&mut self.movers);
-        systems::list_movers(&mut self.machine.state.world, &mut movers);
-        self.run_system("moving", &movers, systems::advance);
-        self.movers = movers;
+        systems::list_movers(&mut self.machine.state.world, objects);
+        self.run_system("moving", objects, systems::advance);
+        if let Err(fault) = self.machine.state.world.list_suspects(objects) {
+            self.machine.report_outside_flows(
+                &self.program,
+                &fault,
+                "while finding what solids push",
+            );
+        }
+        self.run_system("pushing out", objects, |world, id, _| world.settle(id, None));
 
         self.machine.meter_chore(Chore::Overlaps);
-        let (mut overlaps, mut turns) = std::mem::take(&mut self.overlaps);
-        overlaps.begin(&mut self.machine.state.world, &mut turns);
-        self.run_system("testing overlaps of", &turns, |world, _, news| {
-            overlaps.test_next(world, &turns, news)
-        });
-        self.overlaps = (overlaps, turns);
+        match overlaps.find(&mut self.machine.state.world) {
+            Ok(()) => {
+                overlaps.changes.iter().for_each(|&change| self.tell_of_overlap(change, overlaps))
+            }
+            Err((id, fault)) => self.report("testing overlaps of", id, &fault),
+        }
+        overlaps.finish(&mut self.machine.state.world);
+        self.scratch = Some(scratch);
+        std::mem::take(&mut self.machine.state.world.space.bumps)
+            .into_iter()
+            .for_each(|it| self.tell_of_bump(it));
 
         self.machine.meter_chore(Chore::Tiles);
         let listeners = self.machine.running_listeners(&self.program, &Signal::Tile);
@@ -45,39 +68,66 @@ impl Play {
                 .recount_if_due()
                 .and_then(|()| system(&mut self.machine.state.world, turn, &mut news));
             if let Err(fault) = outcome {
-                let during = format!("while {doing} {}", self.world().object_name(turn.object()));
-                return self.machine.report_outside_flows(&self.program, &fault, &during);
+                return self.report(doing, turn.object(), &fault);
             }
-            let mut lapsed = None;
-            for (position, item) in news.drain(..).enumerate() {
-                // Overlaps come in pairs. What an earlier one has destroyed begins no other, and both
-                // of a pair hear even if the first destroys itself.
-                if item.signal == (Signal::Overlap { has_begun: true }) && position % 2 == 0 {
-                    lapsed = self.forget_lapsed(&item).then_some(position + 1);
-                }
-                if lapsed.is_none_or(|last| position > last) {
-                    self.tell(item);
-                }
+            news.drain(..).for_each(|it| self.tell(it.signal, it.target, &it.values));
+        }
+    }
+
+    fn report(&mut self, doing: &str, id: ObjectId, fault: &Fault) {
+        let during = format!("while {doing} {}", self.world().object_name(id));
+        self.machine.report_outside_flows(&self.program, fault, &during);
+    }
+
+    /// Two that have passed through each other within the step hear of both the beginning and the end.
+    fn tell_of_overlap(
+        &mut self,
+        OverlapChange { began, pair }: OverlapChange,
+        overlaps: &Overlaps,
+    ) {
+        if began.is_some() {
+            let Some(goes_on) = overlaps.confirm(&mut self.machine.state.world, pair) else {
+                return;
+            };
+            if let Err(fault) = self.machine.recount_if_due() {
+                return self.report("testing overlaps of", pair[0].1, &fault);
+            }
+            self.tell_both(pair, true);
+            if goes_on {
+                return;
+            }
+        }
+        self.tell_both(pair, false);
+    }
+
+    /// The newer hears even if the older has just destroyed itself.
+    fn tell_both(&mut self, [older, newer]: [Aged; 2], has_begun: bool) {
+        for ((_, id), other) in [(older, newer), (newer, older)] {
+            let contacts = &mut self.machine.state.world.space.contacts;
+            if has_begun {
+                contacts.insert(id, other)
+            } else {
+                contacts.remove(id, other)
+            }
+            self.tell(Signal::Overlap { has_begun }, id, &[Value::Object(other.1)]);
+        }
+    }
+
+    fn tell_of_bump(&mut self, bump: Bump) {
+        match bump {
+            Bump::Blocked(blocked) => self.tell(Signal::Blocked, blocked.mover, &blocked.values()),
+            Bump::Crushed { mover, other } => {
+                self.tell(Signal::Crushed, mover, &[Value::Object(other)])
             }
         }
     }
 
-    fn forget_lapsed(&mut self, overlap: &News) -> bool {
-        let world = &mut self.machine.state.world;
-        let pair = [overlap.target, overlap.values[0].as_object().unwrap_or(overlap.target)];
-        let has_lapsed = !pair.iter().all(|&id| world.objects.exists(id));
-        for [id, other] in [pair, [pair[1], pair[0]]].into_iter().filter(|_| has_lapsed) {
-            let other = (world.objects[other].serial, other);
-            world.space.contacts.remove(id, other);
-        }
-        has_lapsed
-    }
-
-    fn tell(&mut self, News { signal, target, values }: News) {
+    fn tell(&mut self, signal: Signal, target: ObjectId, values: &[Value]) {
         let cause = |world: &World| {
             let shown: Vec<String> = values.iter().map(|value: &Value| world.show(value)).collect();
             match signal {
                 Signal::Blocked => format!("blocked by {}, sides {}", shown[0], shown[1]),
+                Signal::Crushed => format!("crushed by {}", shown[0]),
                 Signal::Overlap { has_begun: true } => format!("overlap with {} began", shown[0]),
                 Signal::Overlap { .. } => format!("overlap with {} ended", shown[0]),
                 Signal::Tile => format!("tile {} at {}", shown[0], shown[1]),
@@ -85,7 +135,7 @@ impl Play {
                 _ => format!("animation {} ended", shown[0]),
             }
         };
-        self.machine.signal(&self.program, &signal, Some(target), &values, None, cause);
+        self.machine.signal(&self.program, &signal, Some(target), values, None, cause);
     }
 }
 
@@ -100,8 +150,8 @@ impl Turn for ObjectId {
     }
 }
 
-impl Turn for Aged {
+impl Turn for (ObjectId, Vector) {
     fn object(self) -> ObjectId {
-        self.1
+        self.0
     }
 }

@@ -4,14 +4,14 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::Game;
+use super::motion::Scratch;
 use crate::base::{GraphId, ObjectId, Outcome, Problem, Text, Value};
 use crate::program::Program;
 use crate::registry::Signal;
-use crate::systems::Overlaps;
 use crate::vm::meters::{Chore, Meters};
 use crate::vm::trace::{Line, Runs, TraceText, Tracer};
 use crate::vm::{Machine, RunError, Snapshot, State};
-use crate::world::{Aged, Effect, Input, SaveEvent, SavedValues, World, outside};
+use crate::world::{Effect, Input, SaveEvent, SavedValues, World, outside};
 
 /// A running game.
 pub struct Play {
@@ -19,9 +19,7 @@ pub struct Play {
     pub(super) program: Arc<Program>,
     pub(super) machine: Machine,
     queued: Vec<Input>,
-    /// The objects that move by themselves in a step. Between steps it is kept only for its room.
-    pub(super) movers: Vec<ObjectId>,
-    pub(super) overlaps: (Overlaps, Vec<Aged>),
+    pub(super) scratch: Option<Box<Scratch>>,
     trace_text: TraceText,
 }
 
@@ -38,8 +36,7 @@ impl Play {
             program,
             machine,
             queued: Vec::new(),
-            movers: Vec::new(),
-            overlaps: Default::default(),
+            scratch: None,
             trace_text: TraceText::default(),
         };
         play.begin();
@@ -112,7 +109,7 @@ impl Play {
 
     /// Brings the properties that follow an expression up to date, for drawing.
     fn follow(&mut self) {
-        self.announce(&Signal::Follow, "follow");
+        self.machine.follow(&self.program);
     }
 
     fn end_step(&mut self) {

@@ -15,6 +15,8 @@ mod shape;
 mod snippet;
 mod visits;
 
+use std::collections::BTreeSet;
+
 pub use build::{NodeOutline, Outline};
 pub use declare::{NO_GRID, declared_cell};
 pub use declared::Declared;
@@ -93,11 +95,13 @@ pub fn check_keeping(inputs: Inputs, diagnostics: &mut Diagnostics) -> (Checked,
         shapes.push(shape);
     }
     visits::check(&graphs, diagnostics);
+    let followed =
+        Vec::from_iter(BTreeSet::from_iter(follows.iter().map(|(property, _)| *property)));
     for (count, (property, json)) in follows.into_iter().enumerate() {
         if !snippet::has_room(count, json.span, diagnostics) {
             break;
         }
-        graphs.push(snippet::follower(property, json, scope, diagnostics));
+        graphs.push(snippet::follower(property, json, &followed, scope, diagnostics));
     }
     graphs.iter().for_each(|graph| outputs::check_none_is_hidden(graph, diagnostics));
     let unit = |(id, shape): (usize, _)| lints::Unit {

@@ -29,6 +29,28 @@ pub struct Graph {
     pub flow_nodes: usize,
     /// The flow nodes that a trigger reaches, each after every node with a flow wire into it.
     pub flow_order: Vec<NodeIndex>,
+    pub follower: Option<Follower>,
+}
+
+/// What a graph is that keeps a property equal to an expression.
+#[derive(Clone, Copy, Debug)]
+pub struct Follower {
+    pub property: Property,
+    /// Whether it names a property that may be followed too.
+    pub may_wait: bool,
+    /// Whether it reads the last value of its own property.
+    pub reads_itself: bool,
+    /// Whether it has a node, such as `overlaps`, that may read where any object is.
+    pub searches: bool,
+}
+
+impl Follower {
+    pub const ROUNDS: u8 = 3;
+
+    /// Searches come last, and first among them those whose own results a search could see.
+    pub fn round(self) -> u8 {
+        if self.searches { 2 - u8::from(self.property.is_spatial()) } else { 0 }
+    }
 }
 
 #[derive(Debug)]
@@ -145,8 +167,8 @@ pub enum Operation {
     SetMode(NodeIndex, u32, u32),
     StopFlows(NodeIndex),
     SetState(StateId),
-    /// kind, a start value for each of these
-    Create(Vec<Member>),
+    /// kind, a start value for each of these. With true, the object belongs to a location.
+    Create(Vec<Member>, bool),
     /// target
     Destroy,
     /// table, row, column, value

@@ -1,16 +1,16 @@
 //! Tiny graphs for the expressions that stand outside any graph file: in scripts, and in
 //! properties that follow an expression. They run on the same interpreter as all others.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use super::build::{Builder, Operand, Owner};
 use super::draft::Drafts;
 use super::model::{Exit, Graph, Local, Operation, Trigger, Wire};
-use super::{Scope, expression, loops};
+use super::{Follower, Scope, expression, loops};
 use crate::base::words::grouped;
-use crate::base::{Diagnostics, GraphId, Id, Sources, Span, Type};
+use crate::base::{Diagnostics, Fault, GraphId, Id, Sources, Span, Type};
 use crate::format::{Json, Named, Spanned};
-use crate::registry::{Registry, Signal};
+use crate::registry::{Behaviour, Native, Node, Port, Registry, Signal};
 use crate::world::{Catalog, Property};
 
 /// The most in one script, or in `game.json`. Each takes kilobytes.
@@ -51,14 +51,34 @@ fn snippet(
     graph
 }
 
+/// Gives its first input, an object, once that has this step's value of a property. No file can name it.
+pub(super) static WAIT_FOR_PROPERTY: LazyLock<Arc<Node>> = LazyLock::new(|| {
+    let wait: Native = |call| {
+        let property = Property::ALL[call.number(1) as usize];
+        match call.living(0).is_some_and(|owner| call.world.following.must_wait(owner, property)) {
+            true => Err(Fault::new(String::new())),
+            false => Ok(call.take(0)),
+        }
+    };
+    let node = Node::data("wait_for_property", "", Type::Any, Behaviour::Native(wait));
+    Arc::new(node.input(Port::data("object", Type::Any, "")).input(Port::data(
+        "property",
+        Type::Number,
+        "",
+    )))
+});
+
+/// `followed` are all the properties that follow an expression anywhere in the game.
 pub(super) fn follower(
     property: Property,
     json: &Spanned<Json>,
+    followed: &[Property],
     scope: Scope,
     diagnostics: &mut Diagnostics,
 ) -> Graph {
     let trigger = Operation::Trigger(Box::new(Trigger::always(Signal::Follow)));
-    let graph = snippet(trigger, Owner::Caller, json.span, scope, diagnostics, |builder| {
+    let mut graph = snippet(trigger, Owner::Caller, json.span, scope, diagnostics, |builder| {
+        builder.followed = followed.into();
         let mut value = builder.source(json);
         if property == Property::Text && value.ty != Type::Text {
             value = builder.call("text", json.span, vec![value], json.span);
@@ -73,6 +93,25 @@ pub(super) fn follower(
             .error(vertex.place.clone(), "a property cannot follow a random number")
             .help("draw the number in a graph, keep it in a variable, and follow that");
     }
+    let has_node = |test: fn(&Node) -> bool| {
+        graph
+            .model
+            .node_weights()
+            .any(|it| matches!(&it.operation, Operation::Native(node) if test(node)))
+    };
+    let may_wait = has_node(|node| node.name == WAIT_FOR_PROPERTY.name);
+    let searches = has_node(|node| node.reads_places) && followed.iter().any(|it| it.is_spatial());
+    let reads_itself = graph.data_vertices().any(|vertex| {
+        let is_waited_for = |wait| {
+            graph
+                .inputs(wait)
+                .first()
+                .is_some_and(|&it| matches!(graph.operation(it), Operation::This))
+        };
+        matches!(graph.operation(vertex), Operation::Property(it) if *it == property)
+            && is_waited_for(graph.inputs(vertex)[0])
+    });
+    graph.follower = Some(Follower { property, may_wait, reads_itself, searches });
     graph
 }
 

@@ -71,7 +71,7 @@ fn needs_an_object(operation: &Operation) -> bool {
             This | Send(_)
                 | Broadcast(_)
                 | SetState(_)
-                | Create(_)
+                | Create(..)
                 | Destroy
                 | Tween(_)
                 | Wait

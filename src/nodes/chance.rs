@@ -18,6 +18,7 @@ pub fn nodes() -> Vec<Node> {
         .numeric()
         .input(input("min", "The least, rounded up."))
         .input(input("max", "The most, rounded down."))
+        .doubting(doubt_ends)
         .gives("random(1, 6)", "2"),
         Node::data(
             "random_fraction",
@@ -37,6 +38,7 @@ pub fn nodes() -> Vec<Node> {
             "chances",
             "How many times. From 0 to 1 it is always true, and below 0 never.",
         ))
+        .doubting(doubt_chances)
         .gives("one_in(100)", "false"),
         Node::data(
             "random_neighbor",
@@ -50,6 +52,22 @@ pub fn nodes() -> Vec<Node> {
             .gives("pick([10, 20, 30])", "10"),
     ];
     nodes.into_iter().map(Node::random).collect()
+}
+
+fn doubt_ends(inputs: &[Option<f64>]) -> Option<[&'static str; 2]> {
+    (inputs[0]?.ceil() > inputs[1]?.floor()).then_some([
+        "there is no whole number between these ends, so `random` will be a run error",
+        "put the least first; for a fraction, use `random_fraction`",
+    ])
+}
+
+fn doubt_chances(inputs: &[Option<f64>]) -> Option<[&'static str; 2]> {
+    let help = "it takes a number of times, not a share: `one_in(4)` is true a quarter of the time";
+    match inputs[0]? {
+        ..0.0 => Some(["`one_in` with a number below 0 is never true", help]),
+        ..1.0 => Some(["`one_in` with a number below 1 is always true", help]),
+        _ => None,
+    }
 }
 
 fn random(call: &mut Call) -> Outcome<Value> {

@@ -58,7 +58,7 @@ pub fn nodes() -> Vec<Node> {
             "Runs its body for as long as a condition holds, and then `next`.",
             Intrinsic::While,
         )
-        .input(Port::data("condition", Type::Boolean, "Read afresh before each pass."))
+        .input(Port::data("condition", Type::Boolean, "Read afresh before each pass. In it, `index` is that of the pass to come."))
         .flow("body", BODY)
         .output("index", Type::Number, INDEX)
         .example(Example::flow(r#""loop": { "type": "while", "condition": { "expr": "$score < 20" }, "body": "double", "next": "say" }

@@ -49,6 +49,7 @@ pub fn nodes() -> Vec<Node> {
         .or(0.03),
         gate(),
     ];
+    let any_key = [Port::choice("when", &["pressed", "released"], "What the key does."), gate()];
     let pointer = [
         Port::choice(
             "when",
@@ -67,6 +68,10 @@ pub fn nodes() -> Vec<Node> {
         Node::trigger("on_key", "Fires when a key is pressed, released or held.", key, key_signal)
         .example(Example::graph(r#""jump": { "type": "on_key", "key": "Space", "next": "say" }
                    "say": { "type": "log", "value": "Jump" }"#, "Jump").played(r#"{ "key": "Space" }"#)),
+        Node::trigger("on_any_key", "Fires when any key is pressed or released, just before that key's `on_key`.", any_key, |given| Signal::AnyKey { is_pressed: given.index("when") == 0 })
+            .output("key", Type::Text, "The key's name.")
+            .example(Example::graph(r#""any": { "type": "on_any_key", "next": "say" }
+                   "say": { "type": "log", "value": { "from": "any.key" } }"#, "Q").played(r#"{ "key": "Q" }"#)),
         Node::data("key_held", "Whether a key is down.", Type::Boolean, Native(key_held))
             .input(Port::data("key", NameOf::Key, "The key: `A`, `1`, `Space`, `Enter`, `Shift`, `Left`, …"))
             .example(watching("key_held", r#", "key": "Space""#, r#"{ "key": "Space" }"#, "true\nfalse")),

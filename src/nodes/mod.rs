@@ -34,7 +34,7 @@ mod visits;
 
 use std::sync::{Arc, LazyLock, OnceLock};
 
-use crate::registry::Registry;
+use crate::registry::{Node, Registry};
 
 static OFFERED: OnceLock<Arc<Registry>> = OnceLock::new();
 
@@ -51,6 +51,7 @@ pub fn offer(registry: Arc<Registry>) {
 pub fn built_in() -> Arc<Registry> {
     static REGISTRY: LazyLock<Arc<Registry>> = LazyLock::new(|| {
         let mut registry = Registry::default();
+        let spatial = |nodes: Vec<Node>| nodes.into_iter().map(Node::reading_places);
         registry.add_family("Flow", flow::nodes());
         registry.add_family("Events and states", events::nodes());
         registry.add_family("Time", time::nodes());
@@ -66,11 +67,13 @@ pub fn built_in() -> Arc<Registry> {
         registry.add_family("Objects", objects::nodes());
         registry.add_family("Looks", looks::nodes());
         registry.add_family("Animation", animations::nodes());
-        registry.add_family("Motion and overlaps", motion::nodes());
-        registry.add_family("Tiles", tiles::nodes());
+        registry.add_family("Motion and overlaps", spatial(motion::nodes()).collect());
+        registry.add_family("Tiles", spatial(tiles::nodes()).collect());
         registry.add_family("Scenes and locations", stage::nodes());
-        registry
-            .add_family("The screen", screen::nodes().into_iter().chain(camera::nodes()).collect());
+        registry.add_family(
+            "The screen",
+            screen::nodes().into_iter().chain(spatial(camera::nodes())).collect(),
+        );
         registry.add_family("Pictures", pictures::nodes());
         registry.add_family("Canvases", canvases::nodes());
         registry.add_family("Sound", sounds::nodes());

@@ -29,6 +29,11 @@ const BUMP: &str = r#""firm": { "type": "set_variable", "variable": "self.transf
     "bump": { "type": "on_blocked", "next": "say" }
     "say": { "type": "log", "value": { "expr": "text(bump.other, ' ', bump.sides, ' ', self.transform.position)" } }"#;
 
+const CRUSH: &str = r#""firm": { "type": "set_variable", "variable": "self.transform.blocked", "value": true, "next": "ram" }
+    "ram": { "type": "create_object", "object": "Coin", "instance": { "transform.position": [20, 100], "transform.size": [60, 60], "transform.collider": "box", "transform.solid": true, "transform.velocity": [90, 0] } }
+    "caught": { "type": "on_crushed", "next": "say" }
+    "say": { "type": "log", "value": { "from": "caught.other" } }"#;
+
 pub fn nodes() -> Vec<Node> {
     let with =
         || Port::filter("with", Type::Kind, "It fires only for another object of this kind.");
@@ -40,6 +45,7 @@ pub fn nodes() -> Vec<Node> {
     vec![
         Node::action("move_object", "Moves an object. If it is `blocked`, it slides along tiles and solid objects, and `on_blocked` fires before `next`.", Native(move_object))
             .blocking()
+            .setting(Property::Position)
             .input(Port::target("The object."))
             .input(Port::data("to", Type::Vector, "Where it is to go; where it is, if left out.").optional())
             .input(Port::data("by", Type::Vector, "How much further.").optional())
@@ -48,12 +54,15 @@ pub fn nodes() -> Vec<Node> {
             .input(Port::target("The object."))
             .input(Port::data("velocity", Type::Vector, Property::Velocity.help()))
             .example(Example::flow(r#""go": { "type": "set_velocity", "velocity": [120, 0] }"#, "vec(160, 100)").played(r#"{ "steps": 30 }, { "print": "placed('Hero').transform.position" }"#)),
-        Node::trigger("on_blocked", "Fires when a tile or a solid object has stopped this one.", [with()], |_| Signal::Blocked)
+        Node::trigger("on_blocked", "Fires when a tile or a solid object has stopped this one, or has pushed it.", [with()], |_| Signal::Blocked)
             .output("other", Type::Object, "The first solid object that it met, or the one whose tile that was.")
-            .output("sides", Type::Number, "The directions that it was stopped in, added up: up 1, down 2, left 4, right 8.")
+            .output("sides", Type::Number, "The directions that it was stopped in, added up: up 1, down 2, left 4, right 8. A slope of up to 45 degrees counts as a floor or a ceiling.")
             .output("normal", Type::Vector, "The way back from what stopped it: `[0, -1]` on a floor.")
             .example(with_coin("[300, 100]", BUMP, "Coin#1 8 vec(265, 100)")),
-        Node::trigger("on_overlap", "Fires on both of two colliders when they begin to overlap, or cease to.", [Port::choice("when", &["began", "ended"], "Which."), with()], |given| Signal::Overlap { has_begun: given.index("when") == 0 })
+        Node::trigger("on_crushed", "Fires when this blocked object is caught with no way out. It cannot move until there is one.", [with()], |_| Signal::Crushed)
+            .output("other", Type::Object, "The solid object that has caught it, or the one whose tile that was.")
+            .example(with_coin("[140, 100]", CRUSH, "Coin#2").played(r#"{ "steps": 30 }"#)),
+        Node::trigger("on_overlap", "Fires on both of two colliders when they begin to overlap, or cease to. Their whole paths in the step are tested.", [Port::choice("when", &["began", "ended"], "Whether it fires as they meet or as they part."), with()], |given| Signal::Overlap { has_begun: given.index("when") == 0 })
             .output("other", Type::Object, "The other object.")
             .example(with_coin("[110, 100]", r#""shape": { "type": "set_variable", "variable": "self.transform.collider", "value": "circle" }
                 "meet": { "type": "on_overlap", "with": "Coin", "next": "say" }
@@ -92,7 +101,7 @@ fn move_object(call: &mut Call) -> Outcome<Value> {
     if !is_finite(minus(goal, here)) {
         return fail!("an object cannot move to {}", call.world.show(&Value::Vector(goal)));
     }
-    call.world.blocked = call.world.move_object(mover, goal, false)?;
+    call.world.blocked = call.world.move_object(mover, goal, |_| false)?;
     Ok(Value::None)
 }
 

@@ -12,6 +12,7 @@ pub fn nodes() -> Vec<Node> {
         Node::action("create_object", "Spawns an object, whose `on_start` runs before `next` does.", Intrinsic::CreateObject)
             .input(Port::data("object", Type::Kind, "Its kind: an entry of `objects` in game.json."))
             .input(Port::values("instance", instance))
+            .input(Port::choice("belongs_to", &["map", "location"], "On the map, whether it stays in play from location to location, or only while its own is current."))
             .output("value", Type::Object, "The new object.")
         .example(Example::flow(r#""make": { "type": "create_object", "object": "Coin", "instance": { "transform.position": [40, 60] }, "next": "say" }
                    "say": { "type": "log", "value": { "expr": "text(make.value, ' at ', make.value.transform.position)" } }"#, "Coin#1 at vec(40, 60)")),

@@ -58,7 +58,13 @@ pub fn nodes() -> Vec<Node> {
             .input(Port::data("hertz", Type::Number, "Its pitch."))
             .input(Port::data("seconds", Type::Number, "Its length."))
             .input(Port::choice("wave", &Wave::NAMES, "What it sounds like."))
-            .input(volume()),
+            .input(volume())
+            .doubting(|inputs| {
+                (inputs[0]? <= 0.0).then_some([
+                    "a `beep` of 0 hertz or less is silent",
+                    "give it a pitch, such as 440",
+                ])
+            }),
         sounding("stop_sound", "Stops a sound.", stop_sound, r#""sound": "Jump""#)
             .input(sound("The sound; all, if left out.").optional()),
         sounding(

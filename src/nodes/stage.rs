@@ -59,6 +59,7 @@ pub fn nodes() -> Vec<Node> {
         Node::data("marker_position", "Where in the world one of a location's markers is.", Type::Vector, Native(marker_position))
             .input(Port::data("marker", Type::Text, "One of the `markers` of its kind.").checked(is_marker))
             .input(Port { help: "The location, or any object with markers; the current location if left out.", ..within() })
+            .reading_places()
             .example(on_map("marker_position('door', 'Cave')", "vec(976, 32)")),
         Node::data("placed_in", "The object that a location has under a name.", Type::Object, Native(placed_in))
             .input(Port::data("name", Type::Text, "Its `name` among the `contents` of the location's kind."))

@@ -191,6 +191,8 @@ pub enum Action {
     Create {
         kind: Source,
         starts: Vec<(Member, Source)>,
+        /// Whether it belongs to a location.
+        is_local: bool,
         to: Option<Cell>,
         frame: Register,
     },

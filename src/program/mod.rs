@@ -49,6 +49,8 @@ pub struct Program {
     pub start: Option<SignalId>,
     pub state_changed: Option<SignalId>,
     pub blocked: Option<SignalId>,
+    /// Whether any followed property may read another, so that their order matters.
+    pub has_dependent_followers: bool,
     /// How many data vertices keep their value while a flow node reads its inputs.
     pub memos: usize,
 }

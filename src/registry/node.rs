@@ -30,12 +30,20 @@ pub struct Node {
     pub appends: bool,
     /// Whether `on_blocked` may fire before its `next`.
     pub may_be_blocked: bool,
+    /// Whether its result may depend on where any object is, or on its size.
+    pub reads_places: bool,
+    /// The property of its `target` that a native action sets.
+    pub sets: Option<Property>,
+    pub doubt: Option<Doubt>,
     /// The lowest level of trace that shows a native action.
     pub trace_level: TraceLevel,
     pub needs: Needs,
     /// What the compiler may put in place of a native node whose inputs are simple enough.
     pub shortcut: Option<Shortcut>,
 }
+
+/// Given the inputs that are literal numbers, a warning and its help if they make a node pointless.
+pub type Doubt = fn(&[Option<f64>]) -> Option<[&'static str; 2]>;
 
 /// What a game must have, or a flow must be, for a node to run in it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -198,6 +206,9 @@ impl Node {
             is_random,
             appends,
             may_be_blocked: false,
+            reads_places: false,
+            sets: None,
+            doubt: None,
             trace_level: TraceLevel::Changes,
             needs: Needs::Nothing,
             shortcut: None,
@@ -347,6 +358,18 @@ impl Node {
 
     pub fn blocking(self) -> Self {
         Self { may_be_blocked: true, ..self }
+    }
+
+    pub fn setting(self, property: Property) -> Self {
+        Self { sets: Some(property), ..self }
+    }
+
+    pub fn doubting(self, doubt: Doubt) -> Self {
+        Self { doubt: Some(doubt), ..self }
+    }
+
+    pub fn reading_places(self) -> Self {
+        Self { reads_places: true, ..self }
     }
 
     pub fn appending(self) -> Self {

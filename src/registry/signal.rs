@@ -15,6 +15,9 @@ pub enum Signal {
         key: Key,
         is_pressed: bool,
     },
+    AnyKey {
+        is_pressed: bool,
+    },
     KeyRepeat(Key),
     Input {
         name: Text,
@@ -32,6 +35,7 @@ pub enum Signal {
     Enter,
     Exit,
     Blocked,
+    Crushed,
     Overlap {
         has_begun: bool,
     },
@@ -68,10 +72,20 @@ impl Signal {
 
     /// Whether all who listen for it are ever wanted at once.
     pub fn reaches_many(&self) -> bool {
-        use Signal::{AnimationEnd, Blocked, Enter, Exit, Keyframe, Overlap, Start, Timer};
+        use Signal::{
+            AnimationEnd, Blocked, Crushed, Enter, Exit, Keyframe, Overlap, Start, Timer,
+        };
         !matches!(
             self,
-            Start | Timer(_) | Enter | Exit | Blocked | Overlap { .. } | Keyframe | AnimationEnd
+            Start
+                | Timer(_)
+                | Enter
+                | Exit
+                | Blocked
+                | Crushed
+                | Overlap { .. }
+                | Keyframe
+                | AnimationEnd
         )
     }
 }

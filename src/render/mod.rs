@@ -1,11 +1,13 @@
 //! Draws a picture of the game with no display, and holds what the window's renderer shares with that.
 
+mod seams;
 mod shapes;
 mod software;
 mod text;
 
 use std::sync::Arc;
 
+pub use seams::Seams;
 pub use shapes::outline;
 pub use text::paint_letters;
 #[cfg(feature = "window")]

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use tiny_skia::{FillRule, FilterQuality, Paint, PathBuilder, Pixmap, PixmapPaint, Transform};
 
-use super::{outline, paint_letters, reduced};
+use super::{Seams, outline, paint_letters, reduced};
 use crate::assets::TextBlock;
 use crate::base::vectors::{minus, plus, rotated};
 use crate::base::{Color, Picture, Region};
@@ -17,14 +17,16 @@ pub fn draw(drawing: &Drawing) -> Vec<u8> {
     let Some(mut canvas) = Pixmap::new(width, height) else { return Vec::new() };
     let Color([red, green, blue, _]) = drawing.screen.background;
     canvas.fill(tiny_skia::Color::from_rgba8(red, green, blue, 255));
-    draw_figures(&mut canvas, &drawing.figures, drawing);
+    let seams = Seams::find(&drawing.figures, drawing.screen.size.map(f64::from), |area| area);
+    draw_figures(&mut canvas, &drawing.figures, &seams, drawing);
     canvas.take()
 }
 
-fn draw_figures(canvas: &mut Pixmap, mut figures: &[Figure], drawing: &Drawing) {
+fn draw_figures(canvas: &mut Pixmap, mut figures: &[Figure], seams: &Seams, drawing: &Drawing) {
     while let Some(figure) = figures.split_off_first() {
         match *figure {
             Figure::Shape { area, radii, fill, border_width, border_color } => {
+                let area = seams.close(area, radii);
                 fill_between(canvas, [outline(area, radii, 0.0)], fill);
                 if border_width > 0.0 {
                     fill_between(
@@ -77,7 +79,7 @@ fn draw_turned(
     };
     let mut figures = figures.to_vec();
     figures.iter_mut().for_each(|figure| figure.shift(corner.map(|along| -along)));
-    draw_figures(&mut sheet, &figures, drawing);
+    draw_figures(&mut sheet, &figures, &Seams::default(), drawing);
     let [cosine, sine] = rotated([1.0, 0.0], degrees).map(|part| part as f32);
     let [x, y] = plus(center, rotated(minus(corner, center), degrees)).map(|along| along as f32);
     let quality =
@@ -185,8 +187,8 @@ fn draw_cells(canvas: &mut Pixmap, area: Region, cells: &Picture, tint: Color) {
 
 /// Along one axis, the pixels of the screen whose middles lie in a stretch.
 fn covered(start: f64, length: f64, screen: u32) -> Range<usize> {
-    let [first, end] =
-        [start, start + length].map(|edge| (edge - 0.5).ceil().clamp(0.0, screen.into()) as usize);
+    let [first, end] = [start, start + length]
+        .map(|edge| Region::first_pixel(edge).clamp(0.0, screen.into()) as usize);
     first..end
 }
 

@@ -4,7 +4,7 @@ use std::io::Cursor;
 
 use ogg::{PacketReader, PacketWriteEndInfo, PacketWriter};
 
-use super::wav::find_chunk;
+use super::wav;
 
 /// A Vorbis comment header with no vendor and no comments.
 const NO_COMMENTS: &[u8] = b"\x03vorbis\0\0\0\0\0\0\0\0\x01";
@@ -12,20 +12,12 @@ const NO_COMMENTS: &[u8] = b"\x03vorbis\0\0\0\0\0\0\0\0\x01";
 /// The same samples. Gives nothing for a file that is no WAV or Ogg.
 pub fn without_metadata(file: &[u8]) -> Option<Vec<u8>> {
     match file {
-        [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'A', b'V', b'E', chunks @ ..] => wav(chunks),
+        [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'A', b'V', b'E', chunks @ ..] => {
+            wav::plain(chunks)
+        }
         [b'O', b'g', b'g', b'S', ..] => ogg(file),
         _ => None,
     }
-}
-
-fn wav(chunks: &[u8]) -> Option<Vec<u8>> {
-    let chunk = |name: &[u8], contents: &[u8]| {
-        let length = (contents.len() as u32).to_le_bytes();
-        [name, &length, contents, &[0][..contents.len() % 2]].concat()
-    };
-    let [format, data] =
-        [b"fmt ", b"data"].map(|name| Some(chunk(name, find_chunk(chunks, name)?)));
-    Some(chunk(b"RIFF", &[b"WAVE".into(), format?, data?].concat()))
 }
 
 fn ogg(file: &[u8]) -> Option<Vec<u8>> {

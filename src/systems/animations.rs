@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use super::News;
+use crate::base::vectors::{minus, plus};
 use crate::base::{ObjectId, Outcome, Value};
 use crate::registry::Signal;
-use crate::world::{Property, World};
+use crate::world::World;
 
 pub fn advance_animation(world: &mut World, id: ObjectId, news: &mut Vec<News>) -> Outcome {
     let transform = &world.objects[id].transform;
@@ -14,17 +15,18 @@ pub fn advance_animation(world: &mut World, id: ObjectId, news: &mut Vec<News>) 
     }
     let catalog = Arc::clone(&world.catalog);
     let Some(animation) = catalog.animations.get(&transform.animation) else { return Ok(()) };
-    let (before, steps) = (transform.animation_step, animation.steps());
-    let reached = before + transform.animation_speed;
+    let (before, speed, steps) =
+        (transform.animation_step, transform.animation_speed, animation.steps());
+    let reached = before + speed;
     let step = if animation.loops {
         reached - (reached / steps).floor() * steps
     } else {
-        reached.min(steps)
+        reached.clamp(0.0, steps)
     };
     if step == before || !step.is_finite() {
         return Ok(());
     }
-    if !animation.loops && step == steps {
+    if animation.has_ended(step, speed) {
         let values = vec![Value::Text(transform.animation.clone())];
         news.push(News { signal: Signal::AnimationEnd, target: id, values });
     }
@@ -53,5 +55,12 @@ pub fn advance_timeline(world: &mut World, id: ObjectId, news: &mut Vec<News>) -
         news.push(News { signal: Signal::Keyframe, target: id, values });
     }
     let step = if timeline.loops && reached >= timeline.steps { 0.0 } else { reached };
-    catalog.set_property(world.transform_mut(id)?, Property::TimelineStep, step.into())
+    let offset = |step| timeline.offset(step, catalog.numbers);
+    let [end, landing] =
+        [reached, step].map(|step| plus(transform.position, minus(offset(step), offset(before))));
+    world.glide(id, end)?;
+    // A timeline that does not end where it began jumps back.
+    let transform = world.transform_mut(id)?;
+    (transform.timeline_step, transform.position) = (step, landing);
+    Ok(())
 }

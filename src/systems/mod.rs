@@ -2,10 +2,10 @@
 
 mod animations;
 mod motion;
-mod overlaps;
+mod tiles;
 mod tweens;
 
-pub use overlaps::{Overlaps, touched_tiles};
+pub use tiles::touched_tiles;
 pub use tweens::advance as advance_tweens;
 
 use crate::base::{ObjectId, Outcome, Value};

@@ -117,8 +117,8 @@ impl Machine {
                     return self.fire(program, signal, None, 0, frame);
                 }
             }
-            Action::Create { ref kind, ref starts, to, frame } => {
-                return self.create(program, kind, starts, to, frame);
+            Action::Create { ref kind, ref starts, is_local, to, frame } => {
+                return self.create(program, kind, starts, is_local, to, frame);
             }
             Action::TellBlocked { frame } => {
                 if let Some((stop, signal)) = self.state.world.blocked.take().zip(program.blocked) {

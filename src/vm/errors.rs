@@ -64,6 +64,11 @@ impl Machine {
     /// Reports a fault and drops the running flow; if a limit was passed, its senders too.
     #[cold]
     pub(super) fn abort(&mut self, program: &Program, fault: Fault) {
+        // A followed property that waits for another has not failed.
+        if self.state.world.following.wanted.is_some() {
+            self.unwind();
+            return self.meter_fault();
+        }
         self.abort_at(program, program.sites[self.cursor.op - 1], fault);
     }
 
@@ -100,13 +105,17 @@ impl Machine {
         if fault.is_limit() {
             self.dispatches.truncate(1);
         }
+        self.unwind();
+        self.spare_some_work(&fault);
+    }
+
+    fn unwind(&mut self) {
         if let Some(dispatch) = self.dispatches.last() {
             self.calls.truncate(dispatch.calls);
             self.boxed.truncate(dispatch.boxed);
             self.arguments.truncate(dispatch.arguments.end);
         }
         self.memos.forget();
-        self.spare_some_work(&fault);
     }
 
     fn spare_some_work(&mut self, fault: &Fault) {

@@ -8,7 +8,7 @@ use crate::base::{GraphId, HandlerId, Id, KindId, Limits, ObjectId, Outcome, Val
 use crate::graph::Member;
 use crate::program::{Cell, Program, Register, Source};
 use crate::registry::Signal;
-use crate::world::{Catalog, Objects, Property, Transform, Variable, World};
+use crate::world::{Catalog, Objects, Property, Scope, Transform, Variable, World};
 
 impl Machine {
     /// Makes every object of a new world listen, and counts what the world takes.
@@ -62,6 +62,7 @@ impl Machine {
         program: &Program,
         kind: &Source,
         starts: &[(Member, Source)],
+        is_local: bool,
         to: Option<Cell>,
         frame: Register,
     ) -> Outcome<Then> {
@@ -91,6 +92,11 @@ impl Machine {
             self.state.world.write(member.of(object), value)?;
         }
         let State { world, listeners, .. } = &mut self.state;
+        if let Some(location) =
+            is_local.then(|| world.location_for_made(self.cursor.this, object)).flatten()
+        {
+            world.objects.slots[object.slot as usize].scope = Scope::Within(location);
+        }
         let presence = world.due_presence(&world.objects[object]);
         world.objects.slots[object.slot as usize].set_presence(presence, world.step);
         handlers(program, kind, &world.catalog.kinds[kind].follows)

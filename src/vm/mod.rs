@@ -10,6 +10,7 @@ mod assign;
 mod calendar;
 mod dispatch;
 mod errors;
+mod follow;
 mod grid_ops;
 mod inner_loop;
 mod lifecycle;

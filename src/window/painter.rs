@@ -16,7 +16,7 @@ use super::textures::{Textures, refill};
 use super::viewport::Viewport;
 use crate::assets::TextBlock;
 use crate::base::{Color, Picture, Region};
-use crate::render::reduced;
+use crate::render::{Seams, reduced};
 use crate::world::{Drawing, Figure};
 
 #[derive(Default)]
@@ -57,6 +57,10 @@ impl Painter {
     }
 
     fn add(&mut self, mut figures: &[Figure], viewport: Viewport) {
+        let seams = match self.batch.turn {
+            None => Seams::find(figures, viewport.window, |area| viewport.region_to_window(area)),
+            Some(_) => Seams::default(),
+        };
         while let Some(figure) = figures.split_off_first() {
             match *figure {
                 Figure::Shape { area, radii, fill, border_width, border_color } => {
@@ -64,6 +68,7 @@ impl Painter {
                         viewport.region_to_window(area),
                         radii.map(|radius| radius * viewport.scale),
                     );
+                    let area = seams.close(area, radii);
                     self.batch.shape(area, radii, None, fill);
                     if border_width > 0.0 {
                         self.batch.shape(
@@ -131,17 +136,22 @@ impl Painter {
             // Staying half a pixel inside a frame keeps its neighbours from bleeding in.
             let inset =
                 if length < whole.into() && !is_sharp { length.min(1.0) / 2.0 } else { 0.0 };
-            let [near, far] = [start + inset, start + length - inset]
-                .map(|edge| (edge / f64::from(whole)) as f32);
+            let [near, far] =
+                [start + inset, start + length - inset].map(|edge| edge / f64::from(whole));
             if is_flipped { [far, near] } else { [near, far] }
         };
+        // A graphics card may round an edge either way, so it is given whole pixels. The picture stays put.
+        let pixels = if self.batch.turn.is_none() { area.snapped() } else { area };
+        let stretch = |[near, far]: [f64; 2], [start, length]: [f64; 2], edges: [f64; 2]| {
+            edges.map(|edge| (near + (far - near) * (edge - start) / length) as f32)
+        };
         let across = ends(source.x, source.width, picture.width, flipped[0]);
-        self.batch.quad(
-            area,
-            [across, ends(source.y, source.height, picture.height, flipped[1])],
-            tint,
-            Some(texture),
-        );
+        let down = ends(source.y, source.height, picture.height, flipped[1]);
+        let edges = [
+            stretch(across, [area.x, area.width], [pixels.x, pixels.x + pixels.width]),
+            stretch(down, [area.y, area.height], [pixels.y, pixels.y + pixels.height]),
+        ];
+        self.batch.quad(pixels, edges, tint, Some(texture));
     }
 
     fn text(&mut self, center: [f64; 2], block: &TextBlock, color: Color, viewport: Viewport) {

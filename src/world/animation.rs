@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{Catalog, Property, Transform, no_such};
+use super::{Catalog, Property, Transform, World, no_such};
 use crate::base::arithmetic::Numbers;
 use crate::base::vectors::{Vector, minus, plus, times};
-use crate::base::{Outcome, Sprite, Text, Value};
+use crate::base::{ObjectId, Outcome, Sprite, Text, Value};
 
 #[derive(Debug)]
 pub struct Animation {
@@ -28,6 +28,11 @@ pub struct Timeline {
 impl Animation {
     pub fn steps(&self) -> f64 {
         self.frames.len() as f64 * self.steps_each
+    }
+
+    /// Whether it has come to its last step, or to its first if it plays backwards.
+    pub fn has_ended(&self, step: f64, speed: f64) -> bool {
+        !self.loops && if speed < 0.0 { step <= 0.0 } else { step >= self.steps() }
     }
 
     pub fn show(&self, transform: &mut Transform) {
@@ -53,6 +58,31 @@ impl Timeline {
             };
         let parts = if numbers == Numbers::Int16 { 1.0 } else { 1024.0 };
         offset.map(|along| (along * parts).round() / parts)
+    }
+}
+
+/// When `play_animation` and `play_timeline` last named one for each object, by that object's clock.
+#[derive(Clone, Debug, Default)]
+pub struct LastNamed(Vec<[Option<u64>; 2]>);
+
+impl LastNamed {
+    pub fn of(&self, id: ObjectId) -> [Option<u64>; 2] {
+        self.0.get(id.slot as usize).copied().unwrap_or_default()
+    }
+
+    pub fn entry(&mut self, id: ObjectId) -> &mut [Option<u64>; 2] {
+        self.0.resize(self.0.len().max(id.slot as usize + 1), [None; 2]);
+        &mut self.0[id.slot as usize]
+    }
+}
+
+impl World {
+    /// Notes that an object's `Animation` or `Timeline` has been named. Says whether it was in this step
+    /// or the one before, too.
+    pub fn note_named(&mut self, id: ObjectId, property: Property) -> bool {
+        let now = self.objects[id].time(self.step);
+        let last = &mut self.last_named.entry(id)[usize::from(property == Property::Timeline)];
+        last.replace(now).is_some_and(|last| last.abs_diff(now) <= 1)
     }
 }
 

@@ -91,7 +91,7 @@ impl World {
             census.bytes += Cooldowns::ENTRY_BYTES;
             census.text(key);
         }
-        census.bytes += self.space.contacts.bytes();
+        census.bytes += self.space.bytes();
         census.bytes += Tween::BYTES * self.tweens.0.len() as u64;
         census.visited += (self.objects.slots.len() + self.cooldowns.ready_from.len()) as u64;
         census

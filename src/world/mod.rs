@@ -8,6 +8,7 @@ mod checksum;
 mod cooldowns;
 mod copier;
 mod draw;
+mod following;
 mod generator;
 mod grid;
 mod input;
@@ -36,6 +37,7 @@ pub use canvas::{Painting, pixel_at};
 pub use catalog::*;
 pub use copier::Copier;
 pub use draw::{Drawing, Figure};
+pub use following::Following;
 pub use generator::Generator;
 pub use grid::{Element, ElementSet, Grid, GridShape, Spot, Stroke, Sweep, Turn, Turns, turned};
 pub use input::{Capture, ChosenPicture, HeldKey, Input, Keyboard, Pointer, SaveEvent};
@@ -43,7 +45,7 @@ pub use memory::Census;
 pub use objects::{Object, Objects, Status};
 pub use reload::Carrier;
 pub use saves::{SavedValues, Saves};
-pub use space::{Aged, Blocked, Body, Cast, Contacts, Lookahead, SLACK, Space};
+pub use space::{Aged, Blocked, Body, Bump, Cast, OverlapChange, Overlaps, SLACK, Space};
 pub use stage::{Presence, Requests, Scope, Stage};
 pub use store::Store;
 pub use subject::Subject;
@@ -78,6 +80,8 @@ pub struct World {
     pub saves: Saves,
     pub cooldowns: cooldowns::Cooldowns,
     pub tweens: tweens::Tweens,
+    pub last_named: animation::LastNamed,
+    pub following: Following,
     pub keyboard: Keyboard,
     pub pointer: Pointer,
     pub capture: Capture,
@@ -142,6 +146,8 @@ impl World {
             saves: Saves::default(),
             cooldowns: Default::default(),
             tweens: Default::default(),
+            last_named: Default::default(),
+            following: Following::default(),
             keyboard: Keyboard {
                 bindings: catalog.inputs.iter().map(|(_, keys)| keys.clone()).collect(),
                 ..Keyboard::default()

@@ -119,6 +119,11 @@ impl Objects {
         !self.free_by_kind[kind.index()].is_empty()
     }
 
+    /// What a slot holds now.
+    pub fn id(&self, slot: u32) -> ObjectId {
+        ObjectId { slot, generation: self.slots[slot as usize].generation }
+    }
+
     /// The object, unless it was destroyed in an earlier step.
     #[inline]
     pub fn get(&self, id: ObjectId) -> Option<&Object> {

@@ -3,20 +3,14 @@
 use super::Figure;
 use crate::base::{Color, Region};
 
-/// The pixels whose middles lie in a region.
-fn snapped(Region { x, y, width, height }: Region) -> Region {
-    let [left, top, right, bottom] = [x, y, x + width, y + height].map(|edge| (edge - 0.5).ceil());
-    Region { x: left, y: top, width: right - left, height: bottom - top }
-}
-
 /// Adds a figure, with a shape as plain rectangles, so that no renderer smooths it.
 pub fn add_snapped<'a>(mut figure: Figure<'a>, screen: Region, figures: &mut Vec<Figure<'a>>) {
     match &mut figure {
-        Figure::Sprite { area, .. } | Figure::Cells { area, .. } => *area = snapped(*area),
+        Figure::Sprite { area, .. } | Figure::Cells { area, .. } => *area = area.snapped(),
         Figure::Turned { .. } => {}
         Figure::Text { center, .. } => *center = center.map(f64::round),
         &mut Figure::Shape { area, radii, fill, border_width, border_color } => {
-            let area = snapped(area);
+            let area = area.snapped();
             let border = border_width.round().max(f64::from(border_width > 0.0));
             add_rows(area, screen, fill, figures, |y| [span(area, radii, 0.0, y), None]);
             return add_rows(area, screen, border_color.faded(border), figures, |y| {

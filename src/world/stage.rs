@@ -122,6 +122,18 @@ impl World {
         }
     }
 
+    /// The location that a new object can belong to: its maker's, or else the one that it is in, or the current.
+    pub fn location_for_made(
+        &self,
+        maker: Option<ObjectId>,
+        made: ObjectId,
+    ) -> Option<PlacementId> {
+        match maker.map(|maker| self.objects[maker].scope) {
+            Some(Scope::Within(place)) if self.location_area(place).is_some() => Some(place),
+            _ => self.location_at(self.objects[made].transform.position).or(self.stage.location),
+        }
+    }
+
     pub fn due_presence(&self, object: &Object) -> Presence {
         let is_here = match object.scope {
             Scope::Always => true,

@@ -141,7 +141,7 @@ macro_rules! properties {
         }
 
         /// One property of a [`Transform`].
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub enum Property {
             $($variant,)*
         }
@@ -199,7 +199,7 @@ properties! {
     Scale scale: [f64; 2] = [1.0; 2],
         "Stretches the object about its middle. Text and borders follow the smaller of the two.";
     Rotation rotation: f64 = 0.0,
-        "Degrees that it is turned clockwise about its middle. Its collider does not turn.";
+        "Degrees that it is turned clockwise about its middle. A box collider turns with it.";
     Depth depth: f64 = 0.0,
         "Objects of greater depth are in front; among equals, those made later.";
     Visible visible: bool = true,
@@ -251,13 +251,13 @@ properties! {
     Bounce bounce: f64 = 0.0,
         "The share of its velocity that it comes back with when it is blocked.";
     Blocked blocked: bool = false,
-        "Whether tiles and solid objects stop its velocity and its `move_object`.";
+        "Whether tiles and solid objects stop its velocity and its `move_object`, and push it.";
     Collider collider: Collider = Collider::None,
         "The shape with which it overlaps others. With `none`, it fires no `on_overlap`.";
     Hitbox hitbox: [f64; 2] = [0.0; 2],
         "The width and height of its collider and of its moves, before `scale`. A 0 stands for its size.";
     Solid solid: bool = false,
-        "Whether the box round its collider stops objects that are `blocked`.";
+        "Whether the box of its collider stops, pushes and carries objects that are `blocked`.";
     Layers layers: f64 = 1.0,
         "The layers that it is on: a sum of 1, 2, 4, 8 and so on.";
     Checks checks: f64 = 1.0,

@@ -16,7 +16,11 @@ const APPLICATION_1: u8 = 0xe1;
 
 pub fn open(bytes: &[u8]) -> Result<Opened<'_>, DecodeError> {
     let exif = check_segments_and_find_exif(bytes)?;
-    Ok(Opened { decoder: Box::new(JpegDecoder::new(Cursor::new(bytes)).map_err(damaged)?), exif })
+    Ok(Opened {
+        decoder: Box::new(JpegDecoder::new(Cursor::new(bytes)).map_err(damaged)?),
+        exif,
+        profile: None,
+    })
 }
 
 /// The codec paints missing data grey, so this makes sure that the file reaches its end marker.

@@ -1,11 +1,10 @@
-//! Turns the bytes of a picture file into upright pixels, and shrinks them.
-//!
-//! Colour profiles are ignored: every picture is taken to be sRGB.
+//! Turns the bytes of a picture file into upright sRGB pixels, and shrinks them.
 
 #[cfg(not(target_arch = "wasm32"))]
 mod avif;
 mod jpeg;
 mod png;
+mod profile;
 mod reader;
 mod shrink;
 #[cfg(test)]
@@ -17,6 +16,7 @@ use std::fmt;
 use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageError, RgbaImage};
 
+use profile::Profile;
 pub use shrink::shrink_to_fit;
 
 const MEGABYTE: usize = 1024 * 1024;
@@ -76,6 +76,19 @@ impl std::error::Error for DecodeError {}
 ///
 /// An animation gives its first frame. A large photo takes up to a few seconds.
 pub fn decode(bytes: &[u8]) -> Result<RgbaImage, DecodeError> {
+    let (mut picture, profile) = decode_with_profile(bytes)?;
+    profile.iter().for_each(|profile| profile.convert(&mut picture));
+    Ok(picture)
+}
+
+/// The same for a file whose bytes are not colours, so that its colour profile must not change them.
+pub fn decode_as_stored(bytes: &[u8]) -> Result<RgbaImage, DecodeError> {
+    decode_with_profile(bytes).map(|(picture, _)| picture)
+}
+
+type Stored = (RgbaImage, Option<Profile>);
+
+fn decode_with_profile(bytes: &[u8]) -> Result<Stored, DecodeError> {
     if bytes.len() > MAX_FILE_BYTES {
         return Err(DecodeError::FileTooLarge);
     }
@@ -94,6 +107,8 @@ pub fn declared_pixels(bytes: &[u8]) -> Option<u64> {
 struct Opened<'a> {
     decoder: Box<dyn ImageDecoder + 'a>,
     exif: Option<&'a [u8]>,
+    /// One that overrides the ICC profile.
+    profile: Option<Profile>,
 }
 
 impl Opened<'_> {
@@ -114,7 +129,7 @@ fn open(bytes: &[u8]) -> Option<Result<Opened<'_>, DecodeError>> {
     }
 }
 
-fn decode_by_signature(bytes: &[u8]) -> Result<RgbaImage, DecodeError> {
+fn decode_by_signature(bytes: &[u8]) -> Result<Stored, DecodeError> {
     match open(bytes) {
         Some(opened) => read_upright(opened?),
         #[cfg(not(target_arch = "wasm32"))]
@@ -161,12 +176,14 @@ fn check_dimensions(width: u32, height: u32) -> Result<(), DecodeError> {
     Ok(())
 }
 
-fn read_upright(opened: Opened) -> Result<RgbaImage, DecodeError> {
+fn read_upright(mut opened: Opened) -> Result<Stored, DecodeError> {
     let ((width, height), orientation) = (opened.decoder.dimensions(), opened.orientation());
     check_dimensions(width, height)?;
+    let profile =
+        opened.profile.or_else(|| Profile::from_icc(&opened.decoder.icc_profile().ok()??));
     let mut picture = DynamicImage::from_decoder(opened.decoder).map_err(damaged)?;
     picture.apply_orientation(orientation);
-    Ok(picture.into_rgba8())
+    Ok((picture.into_rgba8(), profile))
 }
 
 /// A codec's own message means nothing to a player.

@@ -1,4 +1,6 @@
 //! PNG files.
+//!
+//! `gAMA` and `cHRM` are passed over. Editors of pixel art write them without meaning to change a colour.
 
 use std::io::Cursor;
 
@@ -6,7 +8,7 @@ use image::Limits;
 use image::codecs::png::PngDecoder;
 
 use super::reader::Reader;
-use super::{DecodeError, MEGABYTE, Opened, check_dimensions, damaged};
+use super::{DecodeError, MEGABYTE, Opened, Profile, check_dimensions, damaged};
 
 const SIGNATURE_BYTES: usize = 8;
 const CHECKSUM_BYTES: usize = 4;
@@ -15,27 +17,23 @@ const CHECKSUM_BYTES: usize = 4;
 const MAX_METADATA_BYTES: u64 = 64 * MEGABYTE as u64;
 
 pub fn open(bytes: &[u8]) -> Result<Opened<'_>, DecodeError> {
-    let exif = check_chunks_and_find_exif(bytes)?;
-    let mut limits = Limits::no_limits();
-    limits.max_alloc = Some(MAX_METADATA_BYTES);
-    Ok(Opened {
-        decoder: Box::new(PngDecoder::with_limits(Cursor::new(bytes), limits).map_err(damaged)?),
-        exif,
-    })
-}
-
-/// The codec stops at the last pixel, but ImageMagick writes the EXIF chunk after it.
-fn check_chunks_and_find_exif(bytes: &[u8]) -> Result<Option<&[u8]>, DecodeError> {
-    let mut exif = None;
+    let (mut exif, mut profile) = (None, None);
+    // The codec stops at the last pixel, but ImageMagick writes the EXIF chunk after it.
     for_each_chunk(bytes, |kind, mut chunk, _| {
-        match &kind {
-            b"IHDR" => check_dimensions(chunk.big_endian(4)?, chunk.big_endian(4)?)?,
-            b"eXIf" => exif = Some(chunk.rest()),
+        match (&kind, chunk.rest()) {
+            (b"IHDR", _) => check_dimensions(chunk.big_endian(4)?, chunk.big_endian(4)?)?,
+            (b"eXIf", contents) => exif = Some(contents),
+            (b"cICP", &[primaries, transfer, ..]) if profile.is_none() => {
+                profile = Profile::from_codes(primaries.into(), transfer.into());
+            }
             _ => {}
         }
         Ok(())
     })?;
-    Ok(exif)
+    let mut limits = Limits::no_limits();
+    limits.max_alloc = Some(MAX_METADATA_BYTES);
+    let decoder = Box::new(PngDecoder::with_limits(Cursor::new(bytes), limits).map_err(damaged)?);
+    Ok(Opened { decoder, exif, profile })
 }
 
 /// The chunks that decide the pixels, and this EXIF chunk.

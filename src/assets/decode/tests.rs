@@ -7,15 +7,17 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
 use super::{
-    DecodeError, MAX_FILE_BYTES, check_dimensions, decode, decode_by_signature, shrink_to_fit,
-    without_metadata,
+    DecodeError, MAX_FILE_BYTES, Profile, check_dimensions, decode, decode_as_stored,
+    decode_by_signature, shrink_to_fit, without_metadata,
 };
 
 /// How far a channel of a lossy file may stray. A wrong colour matrix strays further.
 const LOSSY_TOLERANCE: u8 = 4;
 
 /// One file for each way of laying out the data.
-const LAYOUTS: [&str; 12] = [
+const LAYOUTS: [&str; 14] = [
+    "p3.jpg",
+    "grid-tile-alpha.avif",
     "wide.png",
     "interlaced.png",
     "sideways.jpg",
@@ -315,7 +317,7 @@ fn corrupted_files_do_not_panic() {
             let mut bytes = fixture(name);
             let index = random.random_range(0..bytes.len());
             bytes[index] ^= 1 << random.random_range(0..8);
-            if let Ok(picture) = decode_by_signature(&bytes) {
+            if let Ok((picture, _)) = decode_by_signature(&bytes) {
                 assert_eq!(check_dimensions(picture.width(), picture.height()), Ok(()));
             }
         }
@@ -383,4 +385,48 @@ fn metadata_goes_and_no_pixel_changes() {
         assert!(decode(&stripped).unwrap() == decode(&file).unwrap(), "{name}");
     }
     assert_eq!(tagged, 4);
+}
+
+#[test]
+fn a_colour_profile_is_applied_in_every_format() {
+    for name in ["p3.png", "p3-codes.png", "p3.jpg", "p3.webp", "p3.avif", "p3-codes.avif"] {
+        let [converted, stored] =
+            [decode, decode_as_stored].map(|decode| decode(&fixture(name)).unwrap()[(4, 4)].0);
+        for (found, wanted) in [(converted, [4, 199, 80, 255]), (stored, [90, 196, 95, 255])] {
+            // Red is near 0, where sRGB's curve is steep.
+            let is_near =
+                (0..4).all(|at| found[at].abs_diff(wanted[at]) <= if at == 0 { 12 } else { 2 });
+            assert!(is_near, "{name}: {found:?}");
+        }
+    }
+}
+
+#[test]
+fn neither_an_srgb_profile_nor_a_gamma_changes_a_pixel() {
+    for name in ["srgb.png", "gamma.png"] {
+        let picture = decode(&fixture(name)).unwrap();
+        assert!(
+            picture.pixels().zip(0..=255).all(|(pixel, at)| pixel.0 == [at, 255 - at, at / 2, 255]),
+            "{name}"
+        );
+    }
+}
+
+#[test]
+fn white_in_high_dynamic_range_is_white() {
+    for (transfer, paper, black) in [(16, 148, 0), (18, 191, 0)] {
+        let mut picture = RgbaImage::from_fn(2, 1, |x, _| Rgba([[paper, black][x as usize]; 4]));
+        Profile::from_codes(9, transfer).unwrap().convert(&mut picture);
+        assert!(
+            picture[(0, 0)].0[..3].iter().all(|&level| level >= 253) && picture[(1, 0)].0 == [0; 4],
+            "{picture:?}"
+        );
+    }
+}
+
+#[test]
+fn a_grid_may_have_its_transparency_in_its_tiles() {
+    assert!(
+        decode(&fixture("grid-tile-alpha.avif")).unwrap() == decode(&fixture("grid.avif")).unwrap()
+    );
 }

@@ -9,7 +9,11 @@ use super::{DecodeError, Opened, check_dimensions, damaged};
 
 pub fn open(bytes: &[u8]) -> Result<Opened<'_>, DecodeError> {
     let exif = check_chunks_and_find_exif(bytes)?;
-    Ok(Opened { decoder: Box::new(WebPDecoder::new(Cursor::new(bytes)).map_err(damaged)?), exif })
+    Ok(Opened {
+        decoder: Box::new(WebPDecoder::new(Cursor::new(bytes)).map_err(damaged)?),
+        exif,
+        profile: None,
+    })
 }
 
 /// The codec allocates what a chunk or a lossy frame declares before comparing it with anything.

@@ -78,7 +78,7 @@ impl Batch {
         if document.text() == file.text {
             return Ok(());
         }
-        let bytes = file.encoded(document.text());
+        let bytes = file.encoding.encode(document.text());
         if bytes.len() > MAX_FILE_BYTES {
             return Err(format!("That would make {path} larger than {} MB.", MAX_FILE_BYTES >> 20));
         }

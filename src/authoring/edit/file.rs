@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use crate::format::{decode_text, encoded_like, to_strict_json};
+use crate::format::{Decoded, Encoding, decode_text, to_strict_json};
 
 /// What a file holds, or `None` where there is no such file.
 pub type Version = Option<Arc<[u8]>>;
@@ -12,29 +12,16 @@ pub type Version = Option<Arc<[u8]>>;
 pub struct File {
     pub bytes: Arc<[u8]>,
     pub text: String,
-    /// `None` unless the text parses, and can be written back as the bytes that it came from.
+    /// `None` unless the text is Unicode, and parses.
     pub json: Option<Arc<Value>>,
-    /// Whether the lines end with a lone CR, which `text` has as LF.
-    has_cr_endings: bool,
+    pub encoding: Encoding,
 }
 
 impl File {
     pub fn new(bytes: Arc<[u8]>) -> Self {
-        let (text, _) = decode_text(&bytes);
-        let has_cr_endings = *encoded_like(&bytes, &text) != *bytes;
-        let mut file = Self { bytes, text, json: None, has_cr_endings };
-        if !has_cr_endings || *file.encoded(&file.text) == *file.bytes {
-            file.json = parse(&file.text).map(Arc::new);
-        }
-        file
-    }
-
-    /// The bytes of this file if it held another text.
-    pub fn encoded(&self, text: &str) -> Vec<u8> {
-        match self.has_cr_endings {
-            true => encoded_like(&self.bytes, &text.replace('\n', "\r")),
-            false => encoded_like(&self.bytes, text),
-        }
+        let Decoded { text, encoding, flaw } = decode_text(&bytes);
+        let json = parse(&text).filter(|_| flaw.is_none()).map(Arc::new);
+        Self { bytes, text, json, encoding }
     }
 }
 

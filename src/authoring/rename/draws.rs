@@ -26,7 +26,7 @@ pub fn draws(graph: &Graph) -> Vec<Sequence> {
     }
     let has_named_values = |node: &&NodeIndex| {
         use Operation::{Broadcast, Call, Create, Return, Send};
-        matches!(graph.operation(**node), Call(_) | Return | Send(_) | Broadcast(_) | Create(_))
+        matches!(graph.operation(**node), Call(_) | Return | Send(_) | Broadcast(_) | Create(..))
     };
     let nodes = graph.flow_order.iter().filter(has_named_values);
     nodes.map(|&node| sequence(graph, node, &effects)).collect()

@@ -2,11 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
-
 use super::snapshot::Snapshot;
 use crate::base::{Sources, Span};
-use crate::format::{Folder, encoded_like};
+use crate::format::{Decoded, Folder, decode_text};
 
 pub struct Edit {
     pub span: Span,
@@ -65,16 +63,7 @@ pub fn apply(
 
 /// `splices` count in `loaded`, the text that the loader made of `bytes`.
 fn rewrite(bytes: Vec<u8>, loaded: &str, splices: &Splices) -> Option<(Contents, Contents)> {
-    let (mark, body) = bytes.split_at(Encoding::for_bom(&bytes).map_or(0, |(_, length)| length));
-    let is_kept = |c: &char| !matches!(c, '\r' | '\n' | '\x1A');
-    let (encoding, old) =
-        [UTF_8, UTF_16LE, UTF_16BE, WINDOWS_1252].into_iter().find_map(|encoding| {
-            let text = encoding.decode_without_bom_handling(body).0;
-            text.chars()
-                .filter(is_kept)
-                .eq(loaded.chars().filter(is_kept))
-                .then(|| (encoding, text.into_owned()))
-        })?;
+    let Decoded { text: old, encoding, .. } = decode_text(&bytes);
     // A table's file is loaded with each CRLF as one byte. These are their places in `loaded`.
     let shortened: Vec<usize> = match loaded.contains('\r') {
         true => Vec::new(),
@@ -90,12 +79,6 @@ fn rewrite(bytes: Vec<u8>, loaded: &str, splices: &Splices) -> Option<(Contents,
         copied = in_old(end);
     }
     text += &old[copied..];
-    let encoded = if encoding == WINDOWS_1252 {
-        let (body, _, lacks_a_character) = encoding.encode(&text);
-        (!lacks_a_character).then(|| [mark, &body].concat())?
-    } else {
-        encoded_like(&bytes, &text)
-    };
-    let new = Contents { bytes: encoded, text };
-    Some((Contents { text: old, bytes }, new))
+    let new = Contents { bytes: encoding.encode(&text), text };
+    (decode_text(&new.bytes).text == new.text).then_some((Contents { text: old, bytes }, new))
 }

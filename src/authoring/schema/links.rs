@@ -3,7 +3,7 @@
 use super::{FOLDER, FileKind};
 use crate::base::{Diagnostics, Report, Sources};
 use crate::format::{
-    Files, Folder, GAME_FILE, GraphKind, Json, Named, Spanned, encoded_like, is_litter, json_paths,
+    Files, Folder, GAME_FILE, GraphKind, Json, Named, Spanned, decode_text, is_litter, json_paths,
     read_file,
 };
 
@@ -43,7 +43,7 @@ pub fn with_link(
         }
         (None, None) => text.insert_str(inside, &format!("\"$schema\": \"{link}\"")),
     }
-    Ok(Some(encoded_like(&bytes, &text)))
+    Ok(Some(decode_text(&bytes).encoding.encode(&text)))
 }
 
 /// The line ending and indentation that a file's first key has, given all that comes before it.

@@ -88,7 +88,8 @@ impl Case<'_> {
         if let Some(renewed) = runner.renewed_script().filter(|_| may_update) {
             self.settle(self.script, old_script, None, Some(&|| renewed.clone().into()), outcome);
         }
-        let expected = old_trace.as_deref().map(|bytes| decode_text(bytes).0.replace("\r\n", "\n"));
+        let expected =
+            old_trace.as_deref().map(|bytes| decode_text(bytes).text.replace("\r\n", "\n"));
         // That a script which stopped early has a shorter trace is no news.
         if !outcome.failures.is_empty()
             && expected.as_ref().is_none_or(|expected| expected.starts_with(&given.trace))

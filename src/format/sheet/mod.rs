@@ -10,35 +10,25 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub use numbers::{DecimalMark, Reading, read_number};
 pub use rows::{Cell, Row};
 
-use super::text;
+use super::encoding::{self, Decoded, Flaw};
 
 /// How many rows are searched for the header.
 const MAX_TITLE_ROWS: usize = 100;
 /// Stands for the delimiter of a file with one column, whose cells may hold any of the others.
 const NO_DELIMITER: u8 = 0;
 
-/// The text of a table's file, with `\n` ending its lines, or why it is not text.
-pub fn decode(bytes: &[u8]) -> Result<String, String> {
+/// The text of a table's file, with `\n` ending its lines, and the name of its encoding if that is in doubt.
+pub fn decode(bytes: &[u8]) -> Result<(String, Option<&'static str>), String> {
     if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xD0\xCF\x11\xE0") {
         return Err("it is a workbook; save the sheet as CSV".into());
     }
-    let has_mark = matches!(bytes, [0xEF, 0xBB, 0xBF, ..] | [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]);
-    let decoded = match text::decode(bytes) {
-        (decoded, None) => decoded,
-        _ if has_mark => return Err("its text is damaged; save it again as UTF-8".into()),
-        _ => bytes.iter().copied().map(windows_1252).collect(),
+    let Decoded { text, flaw, .. } = encoding::decode(bytes);
+    let doubt = match flaw {
+        None => None,
+        Some(Flaw::Guessed { name, is_doubtful }) => is_doubtful.then_some(name),
+        Some(flaw) => return Err(format!("it {}; save it as UTF-8", flaw.cause())),
     };
-    if decoded.contains('\0') {
-        return Err("it is not text; save it as CSV in UTF-8".into());
-    }
-    Ok(decoded.trim_end_matches('\x1A').replace("\r\n", "\n").replace('\r', "\n"))
-}
-
-/// It is Latin-1 but for 32 bytes. encoding_rs's decoder would add its Asian tables to the web player.
-fn windows_1252(byte: u8) -> char {
-    const FROM_0X80: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8D}Ž\u{8F}\u{90}‘’“”•–—˜™š›œ\u{9D}žŸ";
-    let special = byte.checked_sub(0x80).and_then(|at| FROM_0X80.chars().nth(at.into()));
-    special.unwrap_or(byte.into())
+    Ok((text.trim_end_matches('\x1A').replace("\r\n", "\n").replace('\r', "\n"), doubt))
 }
 
 /// A file whose delimiter and header have been found.
@@ -154,15 +144,5 @@ impl<'a> Headings<'a> {
 
     fn plain(name: &str) -> String {
         name.to_lowercase().replace(|c: char| c.is_whitespace() || c == '_' || c == '-', "")
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn every_byte_of_windows_1252_is_read_as_encoding_rs_reads_it() {
-        let bytes = Vec::from_iter(0..=u8::MAX);
-        let read = String::from_iter(bytes.iter().copied().map(super::windows_1252));
-        assert_eq!(read, encoding_rs::WINDOWS_1252.decode_without_bom_handling(&bytes).0);
     }
 }

@@ -249,7 +249,7 @@ impl Builder<'_, '_> {
             members.push(member);
             inputs.push(value);
         }
-        (Operation::Create(members), inputs)
+        (Operation::Create(members, ports.index("belongs_to") == 1), inputs)
     }
 
     /// The variable that a key of `instance` names, in objects of `kind` if that is known.

@@ -31,6 +31,7 @@ use crate::base::words::{grouped, quoted};
 use crate::base::{Diagnostic, Diagnostics, FieldId, KindId, Place, Span, Text, Type};
 use crate::format::{GraphFile, GraphKind};
 use crate::registry::{Intrinsic, Role};
+use crate::world::Property;
 
 /// The most in all graphs. An input that is left out is a vertex too, so a file's size does not bound them.
 pub const MOST_VERTICES: usize = 10_000_000;
@@ -64,6 +65,8 @@ pub struct Builder<'a, 'd> {
     given: Option<Vec<(DraftId, &'static str, Type)>>,
     /// How many vertices the graph may have.
     room: usize,
+    /// In an expression that a property follows: all the properties that follow one.
+    pub followed: Vec<Property>,
 }
 
 pub fn graph<'a>(
@@ -141,6 +144,7 @@ impl<'a, 'd> Builder<'a, 'd> {
             modes: FxHashMap::default(),
             given: None,
             room: MOST_VERTICES,
+            followed: Vec::new(),
         }
     }
 

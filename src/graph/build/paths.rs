@@ -1,5 +1,7 @@
 //! What names mean: variables of every sort, and the outputs of nodes.
 
+use std::sync::Arc;
+
 use super::expressions::Built;
 use super::{Builder, Operand, Owner};
 use crate::base::vectors::axis_named;
@@ -9,6 +11,7 @@ use crate::format::{Json, Spanned};
 use crate::graph::draft::DraftId;
 use crate::graph::expression::{Locator, Path, Root, Step, Word};
 use crate::graph::model::{Operation, Wire};
+use crate::graph::snippet::WAIT_FOR_PROPERTY;
 use crate::registry::{Intrinsic, PortType, Role};
 use crate::world::Property;
 
@@ -295,6 +298,15 @@ impl<'a> Builder<'a, '_> {
                 error.help(format!("did you mean `position.{name}`?"));
             }
             return Operand::invalid(span);
+        };
+        let owner = match property.sources().any(|source| self.followed.contains(&source)) {
+            true => {
+                let which = Operand::literal(f64::from(property as u8).into(), span);
+                let (wait, ty) =
+                    (Operation::Native(Arc::clone(&WAIT_FOR_PROPERTY)), owner.ty.clone());
+                self.vertex(wait, ty, vec![owner, which], steps.so_far)
+            }
+            false => owner,
         };
         self.vertex(Operation::Property(property), property.ty(), vec![owner], steps.so_far)
     }

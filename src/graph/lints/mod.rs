@@ -3,6 +3,8 @@
 mod literals;
 mod mentions;
 mod names;
+mod numbers;
+mod properties;
 mod randoms;
 mod signals;
 mod unused;
@@ -57,7 +59,23 @@ pub fn check(subject: &Subject, folder: &dyn Folder, diagnostics: &mut Diagnosti
     variables::unused(subject, &mentions, diagnostics);
     variables::conflicting_starts(subject, diagnostics);
     names::check(subject, diagnostics);
+    numbers::check(subject, diagnostics);
+    properties::check(subject, &mentions, diagnostics);
     signals::check(subject, &mentions, diagnostics);
+}
+
+impl Subject<'_> {
+    /// Every graph, with its unit unless a property follows it.
+    fn graphs(&self) -> impl Iterator<Item = (&Graph, Option<&Unit<'_>>)> {
+        let units = self.units.iter().map(|unit| (unit.graph, Some(unit)));
+        units.chain(self.followers.iter().map(|graph| (graph, None)))
+    }
+
+    fn allows(&self, lint: Lint, unit: Option<&Unit>, vertex: NodeIndex) -> bool {
+        unit.map_or(self.game.allow.contains(&lint), |unit| {
+            unit.allows(lint, unit.graph.id(vertex))
+        })
+    }
 }
 
 impl<'a> Unit<'a> {

@@ -21,11 +21,9 @@ fn table(graph: &Graph, vertex: NodeIndex) -> Option<TableId> {
 }
 
 pub fn check(subject: &Subject, diagnostics: &mut Diagnostics) {
-    let units = subject.units.iter().map(|unit| (unit.graph, Some(unit)));
-    let graphs: Vec<_> = units.chain(subject.followers.iter().map(|graph| (graph, None))).collect();
     let growing: BTreeSet<Option<TableId>> =
-        graphs.iter().flat_map(|(graph, _)| growing_tables(graph)).collect();
-    for (graph, unit) in graphs {
+        subject.graphs().flat_map(|(graph, _)| growing_tables(graph)).collect();
+    for (graph, unit) in subject.graphs() {
         for vertex in graph.model.node_indices() {
             let Some((text, what, known)) =
                 wanted_name(graph, vertex, subject.scope.catalog, &growing)
@@ -33,11 +31,7 @@ pub fn check(subject: &Subject, diagnostics: &mut Diagnostics) {
                 continue;
             };
             let Some(Value::Text(name)) = constant(graph, text) else { continue };
-            let is_allowed = match unit {
-                Some(unit) => unit.allows(Lint::UnknownName, graph.id(text)),
-                None => subject.game.allow.contains(&Lint::UnknownName),
-            };
-            if !is_allowed {
+            if !subject.allows(Lint::UnknownName, unit, text) {
                 let message = format!("there is no {what} {}", quoted(name));
                 let help = diagnostics.is_explaining_warnings().then(|| suggestion(name, known));
                 let place = graph.model[text].place.clone();

@@ -33,7 +33,7 @@ impl Uses {
                     self.own_fields.insert((id, field));
                 }
                 Operation::Field(field) => _ = self.fields.insert(field),
-                Operation::Create(ref members) => {
+                Operation::Create(ref members, _) => {
                     self.fields.extend(members.iter().filter_map(|member| match member {
                         Member::Field(field) => Some(field),
                         Member::Property(_) => None,

@@ -15,6 +15,8 @@ pub struct Writer<'a> {
     pub locals: Map<String, Json>,
     /// Whether the blocks that are being translated lie inside a transformation.
     pub is_transformed: bool,
+    /// Whether a `one_in` has a literal below 1, which is how its author saw it act.
+    pub has_odd_literal: bool,
     /// How many more parts the whole import may spell out.
     room: &'a mut usize,
     /// The author's comments, which go on the next action.
@@ -26,7 +28,17 @@ pub struct Writer<'a> {
 impl<'a> Writer<'a> {
     pub fn new(names: &'a [String], room: &'a mut usize) -> Self {
         let (nodes, locals, notes, last_action, counts) = Default::default();
-        Self { names, nodes, locals, is_transformed: false, room, notes, last_action, counts }
+        Self {
+            names,
+            nodes,
+            locals,
+            is_transformed: false,
+            has_odd_literal: false,
+            room,
+            notes,
+            last_action,
+            counts,
+        }
     }
 
     /// A few bytes of XML can ask for any number of parts, so they are counted.

@@ -15,7 +15,7 @@ use serde_json::{Value as Json, json};
 
 use crate::assets::write_scene;
 use crate::authoring::format::formatted;
-use crate::base::words::{quoted, shortened, slug};
+use crate::base::words::{count, quoted, shortened, slug};
 use crate::base::{Color, GridCell};
 use crate::format::{FORMAT, Files, Folder, GAME_FILE, is_json};
 use graph::Writer;
@@ -28,6 +28,8 @@ const SCENE: &str = "assets/scene.png";
 const COLORED: usize = 16;
 /// In all elements together: blocks, and the members, branches and comparisons that they come to.
 const MOST_PARTS: usize = 100_000;
+/// How many of an element's blocks that are left out get a warning each. The rest are counted.
+const MOST_TOLD: usize = 10;
 
 pub struct Request<'a> {
     /// An export or a post.
@@ -56,6 +58,8 @@ pub fn import(request: &Request) -> Result<Imported, Vec<String>> {
     let (mut files, mut errors, mut warnings) = (Files::new(), Vec::new(), Vec::new());
     for (number, (document, flaw)) in documents.iter().zip(flaws).enumerate() {
         let (base, name) = (document.top_block(BASE), quoted(&names[number]));
+        let xml = post.elements[number].as_deref().unwrap_or_default();
+        let told = |flaw: Flaw| format!("element {number}, {name}{}", described(&flaw, xml));
         match flaw.map_or_else(|| element(number, base, Writer::new(&names, &mut room), &post), Err)
         {
             Ok(graph) => {
@@ -64,10 +68,15 @@ pub fn import(request: &Request) -> Result<Imported, Vec<String>> {
                     graph.to_string(),
                 )
             }
-            Err(flaw) => {
-                let xml = post.elements[number].as_deref().unwrap_or_default();
-                errors.push(format!("element {number}, {name}{}", described(&flaw, xml)));
-            }
+            Err(flaw) => errors.push(told(flaw)),
+        }
+        let mut passed_over = document.passed_over();
+        warnings.extend(passed_over.by_ref().take(MOST_TOLD).map(told));
+        if let more @ 1.. = passed_over.count() {
+            warnings.push(format!(
+                "element {number}, {name}: {} left out too",
+                count(more, "more block")
+            ));
         }
         warnings.extend(
             base.is_none()
@@ -135,7 +144,10 @@ fn element(
     mut writer: Writer,
     post: &Post,
 ) -> Result<Json, Flaw> {
-    let first = writer.chain(&base.map_or(Vec::new(), Block::following), true)?;
+    // Until May 2022, an element's blocks lay inside the first, and not below it.
+    let blocks =
+        base.map_or(Vec::new(), |base| [base.statements("body"), base.following()].concat());
+    let first = writer.chain(&blocks, true)?;
     writer.drop_unread();
     let about = writer.settle_notes().filter(|notes| !notes.is_empty());
     if let Some(first) = first {
@@ -149,6 +161,7 @@ fn element(
             "hidden",
             (base.is_none() || post.hidden.get(number) == Some(&true)).then_some(true.into()),
         ),
+        ("allow", writer.has_odd_literal.then(|| json!(["odd_literal"]))),
         ("locals", (!writer.locals.is_empty()).then_some(writer.locals.into())),
     ];
     for (key, value) in optional {

@@ -3,7 +3,7 @@
 use serde_json::Value as Json;
 
 use crate::base::{FileId, GridCell};
-use crate::format::{MAX_FILE_BYTES, checked_json, decode_text};
+use crate::format::{Decoded, MAX_FILE_BYTES, checked_json, decode_text};
 use crate::world::GridShape;
 
 const LAST_WITH_WALLS: f64 = 938.0;
@@ -25,7 +25,10 @@ impl Post {
         if file.len() > MAX_FILE_BYTES {
             return Err(format!("it is larger than {} MB", MAX_FILE_BYTES >> 20));
         }
-        let (text, None) = decode_text(file) else { return Err("it is not UTF-8".into()) };
+        let Decoded { text, flaw, .. } = decode_text(file);
+        if let Some(flaw) = flaw {
+            return Err(format!("it {}; save it as UTF-8", flaw.cause()));
+        }
         let strict = checked_json(&text, FileId(0)).map_err(|error| {
             let line = text[..error.place.span.range().start].split('\n').count();
             format!("it is not JSON: on line {line}, {}", error.message)

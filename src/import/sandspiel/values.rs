@@ -208,7 +208,9 @@ impl Writer<'_> {
             "comparison" => self.comparison(block)?,
             "operation" => self.operation(block)?,
             "one_in" => {
-                Term::call(Sort::Boolean, "one_in", &[&self.number(block, "NUMBER")?]).random()
+                let chances = self.number(block, "NUMBER")?;
+                self.has_odd_literal |= chances.number().is_some_and(|chances| chances < 1.0);
+                Term::call(Sort::Boolean, "one_in", &[&chances]).random()
             }
             "random_number" => self.random_number(block)?,
             _ => return Err(block.flaw("Sandspiel Studio has no such block that gives a value")),

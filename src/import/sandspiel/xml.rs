@@ -1,5 +1,7 @@
 //! Reads Blockly's XML into a flat list of tags, so that nothing recurses on a long chain of blocks.
 
+use std::cell::Cell;
+
 use quick_xml::Reader;
 use quick_xml::escape::resolve_predefined_entity;
 use quick_xml::events::{BytesStart, Event};
@@ -20,6 +22,9 @@ struct Tag {
     start: usize,
     /// The tags around it, less those that only chain one block to the next.
     depth: usize,
+    parent: Option<usize>,
+    /// Whether the translation has come to it.
+    is_read: Cell<bool>,
 }
 
 #[derive(Default)]
@@ -125,14 +130,34 @@ impl Document {
             attributes.push((attribute.key.as_ref().into(), value.into()));
         }
         parent.into_iter().for_each(|parent| self.tags[parent].children.push(position));
-        self.tags.push(Tag { name, attributes, start: byte, depth, ..Tag::default() });
+        self.tags.push(Tag { name, attributes, start: byte, depth, parent, ..Tag::default() });
         Ok(position)
     }
 
     /// The first block of a type at the top level.
     pub fn top_block(&self, ty: &str) -> Option<Block<'_>> {
         let root = Block { tags: &self.tags, tag: self.tags.first()? };
-        root.children("block").find(|block| block.ty() == ty)
+        root.children("block").find(|block| block.ty() == ty).map(Block::read)
+    }
+
+    /// The blocks that the translation has not come to, less those that hang on another such.
+    pub fn passed_over(&self) -> impl Iterator<Item = Flaw> {
+        self.tags.iter().filter(|tag| tag.name == "block" && !tag.is_read.get()).filter_map(|tag| {
+            let (block, socket) = (Block { tags: &self.tags, tag }, &self.tags[tag.parent?]);
+            let holder = socket.parent.map(|holder| &self.tags[holder]);
+            let cause = match holder.filter(|holder| holder.is_block()) {
+                Some(holder) if !holder.is_read.get() => return None,
+                None => "it is not attached to the element".into(),
+                Some(_) if !block.is_enabled() => "it is disabled".into(),
+                Some(_) if block.is_idle() => "it has no effect".into(),
+                Some(holder) => format!(
+                    "{} does not use its {}",
+                    quoted(holder.attribute("type").unwrap_or_default()),
+                    quoted(socket.attribute("name").unwrap_or(&socket.name))
+                ),
+            };
+            Some(block.flaw(format!("it is left out, since {cause}")))
+        })
     }
 }
 
@@ -162,6 +187,11 @@ impl<'a> Block<'a> {
         let children =
             self.tag.children.iter().map(move |&child| Block { tag: &self.tags[child], ..self });
         children.filter(move |child| child.tag.name == name)
+    }
+
+    fn read(self) -> Self {
+        self.tag.is_read.set(true);
+        self
     }
 
     fn part(self, sort: &str, name: &str) -> Option<Block<'a>> {
@@ -205,7 +235,10 @@ impl<'a> Block<'a> {
     }
 
     pub fn value(self, name: &str) -> Option<Block<'a>> {
-        self.part("value", name)?.plugged().filter(|block| block.is_enabled() && !block.is_idle())
+        self.part("value", name)?
+            .plugged()
+            .filter(|block| block.is_enabled() && !block.is_idle())
+            .map(Block::read)
     }
 
     pub fn statements(self, name: &str) -> Vec<Block<'a>> {
@@ -220,6 +253,7 @@ impl<'a> Block<'a> {
         let next = |block: &Block<'a>| block.children("next").next()?.plugged();
         std::iter::successors(socket.and_then(Block::plugged), next)
             .filter(Block::is_enabled)
+            .map(Block::read)
             .collect()
     }
 

@@ -68,7 +68,7 @@ impl Machine {
                 format!("{}({})", function.name, named(&mut function.locals.names(), values))
             }
             Operation::Return => named(&mut graph.outputs.iter().map(|(name, _)| &**name), values),
-            Operation::Create(members) => {
+            Operation::Create(members, _) => {
                 let names: Vec<String> =
                     members.iter().map(|it| it.written(&world.catalog)).collect();
                 let starts = named(&mut names.iter().map(String::as_str), &values[1..]);

@@ -223,7 +223,7 @@ impl Machine {
             WriteCell,
         };
         let has_lines_under_it =
-            matches!(vertex.operation, Call(_) | Send(_) | Broadcast(_) | Create(_) | SetState(_))
+            matches!(vertex.operation, Call(_) | Send(_) | Broadcast(_) | Create(..) | SetState(_))
                 || node.may_be_blocked;
         let lowest = match &vertex.operation {
             _ if node.role == Role::Data => TraceLevel::Values,

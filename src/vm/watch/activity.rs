@@ -110,7 +110,7 @@ fn port_names(program: &Program, catalog: &Catalog, graph: GraphId, vertex: &Ver
             .iter()
             .map(|(name, _)| entry("values", name))
             .collect(),
-        Operation::Create(members) => {
+        Operation::Create(members, _) => {
             let start = |member: &Member| entry("instance", &member.written(catalog));
             own.take(1).chain(members.iter().map(start)).collect()
         }

@@ -39,7 +39,7 @@ pub fn may_write(vertex: &Vertex) -> bool {
         Native(node) => node.role == Role::Action && node.needs != Needs::Visit,
         other => matches!(
             other,
-            Assign(_) | Tween(_) | WriteCell | Create(_) | SetMode(..) | SetState(_)
+            Assign(_) | Tween(_) | WriteCell | Create(..) | SetMode(..) | SetState(_)
         ),
     }
 }

@@ -67,7 +67,13 @@ impl Carrier<'_> {
                 continue;
             };
             let scope = match object.scope {
-                Scope::Within(place) => self.place(place, &catalog.scenes).map(Scope::Within),
+                Scope::Within(place) => {
+                    let places = [&catalog.scenes, &catalog.locations];
+                    places
+                        .into_iter()
+                        .find_map(|places| self.place(place, places))
+                        .map(Scope::Within)
+                }
                 scope => Some(scope),
             };
             let Some(scope) = scope else { continue };
@@ -90,6 +96,10 @@ impl Carrier<'_> {
             (object.serial_in_kind, *count) = (*count, *count + 1);
         }
         for &[was, new] in &pairs {
+            *self.new.last_named.entry(new) = old.last_named.of(was);
+            self.new
+                .space
+                .carry(&old.space, [was, new], |other| self.references.get(&other).copied());
             let (was, new) = (&old.objects[was], &mut self.new.objects.slots[new.slot as usize]);
             (new.serial_in_kind, new.presence, new.clock) =
                 (was.serial_in_kind, was.presence, was.clock);

@@ -46,6 +46,12 @@ impl Contacts {
         others.sort_unstable();
     }
 
+    pub fn contains(&self, id: ObjectId, other: Aged) -> bool {
+        let contact = (id.generation, other);
+        let row = self.rows.get(id.slot as usize);
+        row.is_some_and(|row| row.few.contains(&Some(contact)) || row.more.contains(&contact))
+    }
+
     /// Each object, with each that it overlaps.
     pub fn pairs(&self) -> impl Iterator<Item = (ObjectId, Aged)> {
         (0..).zip(&self.rows).flat_map(|(slot, row)| {
@@ -57,10 +63,10 @@ impl Contacts {
         if self.rows.len() <= id.slot as usize {
             self.rows.resize(id.slot as usize + 1, Row::default());
         }
-        let (row, contact) = (&mut self.rows[id.slot as usize], (id.generation, other));
-        if row.few.contains(&Some(contact)) || row.more.contains(&contact) {
+        if self.contains(id, other) {
             return;
         }
+        let (row, contact) = (&mut self.rows[id.slot as usize], (id.generation, other));
         self.count += 1;
         match row.few.iter_mut().find(|place| place.is_none()) {
             Some(place) => *place = Some(contact),

@@ -6,9 +6,8 @@
 
 use std::collections::BTreeMap;
 
-use super::Body;
 use super::squares::{Square, Squares};
-use crate::base::vectors::{Vector, is_finite};
+use crate::base::vectors::{Vector, is_finite, minus, plus, times};
 
 /// Ends a list of slots.
 const NO_SLOT: u32 = u32::MAX;
@@ -73,13 +72,20 @@ fn outside(corner: Vector, direction: f64) -> [f32; 2] {
 }
 
 impl Index {
-    pub fn put(&mut self, slot: u32, body: Option<Body>) {
-        let body = body.filter(|body| is_finite(body.center));
-        let home = body.map(|body| {
-            // A body is at most `Transform::LARGEST` across.
-            let longest = 2.0 * body.half[0].max(body.half[1]);
-            let level = (0..24).find(|&level| side(level) >= longest).unwrap_or(24);
-            (level, square(body.center, level))
+    /// No box may be wider or higher than this.
+    pub const LONGEST_SIDE: f64 = (16 << 24) as f64;
+
+    pub fn is_empty(&self) -> bool {
+        self.levels.is_empty()
+    }
+
+    /// Gives a slot the box between two corners, or none.
+    pub fn put(&mut self, slot: u32, corners: Option<[Vector; 2]>) {
+        let corners = corners.filter(|&[least, most]| is_finite(least) && is_finite(most));
+        let home = corners.map(|[least, most]| {
+            let size = minus(most, least);
+            let level = (0..24).find(|&level| side(level) >= size[0].max(size[1])).unwrap_or(24);
+            (level, square(plus(least, times(size, 0.5)), level))
         });
         if slot as usize >= self.entries.len() {
             if home.is_none() {
@@ -89,8 +95,8 @@ impl Index {
             self.addresses.resize(slot as usize + 1, Address::default());
         }
         let entry = &mut self.entries[slot as usize];
-        if let Some(body) = body {
-            (entry.least, entry.most) = (outside(body.least(), -1.0), outside(body.most(), 1.0));
+        if let Some([least, most]) = corners {
+            (entry.least, entry.most) = (outside(least, -1.0), outside(most, 1.0));
         }
         let old = self.addresses[slot as usize];
         if old.home == home {

@@ -2,8 +2,13 @@
 
 mod body;
 mod contacts;
+mod depenetration;
 mod index;
-mod lookahead;
+mod moves;
+mod obstacles;
+mod overlaps;
+mod path;
+mod pushes;
 mod squares;
 mod sweep;
 mod targets;
@@ -13,13 +18,16 @@ use std::collections::BTreeMap;
 use body::Hull;
 pub use body::{Body, SLACK};
 pub use contacts::{Aged, Contacts};
+use depenetration::Movers;
 use index::{Index, Search};
-pub use lookahead::Lookahead;
-pub use sweep::Blocked;
+pub use moves::Blocked;
+pub use overlaps::{Change as OverlapChange, Overlaps};
+use path::Paths;
+pub use pushes::Bump;
 use targets::Targets;
 
 use super::objects::Object;
-use super::{Collider, Status, Transform, World};
+use super::{Collider, Presence, Scope, Status, Transform, World};
 use crate::base::vectors::Vector;
 use crate::base::{ObjectId, Outcome};
 
@@ -33,7 +41,11 @@ pub enum Cast {
 
 #[derive(Clone, Debug, Default)]
 pub struct Space {
+    /// Each with all of its path.
     colliders: Index,
+    movers: Movers,
+    /// The solids and tilemaps of the scenes and locations that are not in play.
+    ground: Index,
     /// The objects with no collider, once a graph has looked for any.
     others: Option<Index>,
     /// What the pointer can be on, once it has been anywhere.
@@ -44,13 +56,16 @@ pub struct Space {
     members: Vec<(u64, [bool; 3])>,
     /// By slot: what it last held, if that had a collider.
     known: Vec<Option<Known>>,
-    /// Whether `untested` is kept, since some graph listens for overlaps.
+    /// Whether `untested` and `paths` are kept, since some graph listens for overlaps.
     pub watches_overlaps: bool,
     /// The colliders whose overlaps may have changed, by serial.
-    pub untested: Vec<Aged>,
+    untested: Vec<Aged>,
+    paths: Paths,
     pub contacts: Contacts,
+    /// What blocked objects are to hear after the step's overlaps.
+    pub bumps: Vec<Bump>,
     /// How often a collider has changed.
-    changes: u64,
+    version: u64,
     search: Search,
 }
 
@@ -60,13 +75,8 @@ struct Known {
     id: ObjectId,
     serial: u64,
     hull: Hull,
-}
-
-impl Known {
-    /// The object, if `hull` meets it.
-    fn met_by(&self, hull: &Hull) -> Option<Aged> {
-        hull.meets(&self.hull).then_some((self.serial, self.id))
-    }
+    /// [`Space::version`] when it last changed.
+    version: u64,
 }
 
 impl Transform {
@@ -85,21 +95,39 @@ impl Space {
         self.casts[cast as usize].values().copied()
     }
 
+    pub fn bytes(&self) -> u64 {
+        self.contacts.bytes() + self.paths.bytes() + Bump::BYTES * self.bumps.len() as u64
+    }
+
+    fn known(&self, id: ObjectId) -> Option<&Known> {
+        self.known.get(id.slot as usize)?.as_ref().filter(|known| known.id == id)
+    }
+
     fn note(&mut self, id: ObjectId, object: &Object) {
-        let transform = &*object.transform;
-        let is_here = object.status == Status::Alive && object.is_in_play();
+        let (transform, is_alive) = (&*object.transform, object.status == Status::Alive);
+        let is_here = is_alive && object.is_in_play();
         let has_collider = is_here && transform.collider != Collider::None;
         if let Some(others) = &mut self.others {
-            others.put(id.slot, (is_here && !has_collider).then(|| Body::of(transform)));
+            others.put(id.slot, (is_here && !has_collider).then(|| Body::of(transform).corners()));
         }
         if let Some(targets) = &mut self.targets {
             targets.note(id.slot, object);
         }
         self.note_casts(id, object.serial, if is_here { transform.casts() } else { [false; 3] });
-        self.note_collider(
-            id.slot,
-            has_collider.then(|| Known { id, serial: object.serial, hull: Hull::of(transform) }),
-        );
+        let has_changed =
+            self.note_collider(id, object.serial, has_collider.then(|| Hull::of(transform)));
+        self.movers.note(id, (is_here && transform.blocked).then(|| Hull::of_mover(transform)));
+
+        let is_away = object.presence == Presence::Away && matches!(object.scope, Scope::Within(_));
+        let ground = (is_alive && is_away && transform.active)
+            .then(|| transform.blocking_corners())
+            .flatten();
+        self.ground.put(id.slot, ground);
+        let may_have_entered =
+            is_here && (transform.tilemap.is_some() || (transform.solid && has_changed));
+        if (may_have_entered || ground.is_some()) && !self.movers.index.is_empty() {
+            self.movers.stirred.insert(id.slot);
+        }
     }
 
     fn note_casts(&mut self, id: ObjectId, serial: u64, casts: [bool; 3]) {
@@ -121,20 +149,43 @@ impl Space {
         }
     }
 
-    fn note_collider(&mut self, slot: u32, new: Option<Known>) {
-        if new.is_none() && self.known.get(slot as usize).is_none_or(Option::is_none) {
-            return;
+    /// Says whether it has a hull that it did not have.
+    fn note_collider(&mut self, id: ObjectId, serial: u64, hull: Option<Hull>) -> bool {
+        let slot = id.slot as usize;
+        let old = self.known.get(slot).copied().flatten();
+        if hull.is_none() && old.is_none() {
+            return false;
         }
-        if self.known.len() <= slot as usize {
-            self.known.resize(slot as usize + 1, None);
+        if self.known.len() <= slot {
+            self.known.resize(slot + 1, None);
         }
-        let old = std::mem::replace(&mut self.known[slot as usize], new);
-        self.colliders.put(slot, new.map(|known| known.hull.body));
-        for known in [&old, &new].into_iter().flatten().filter(|_| self.watches_overlaps) {
-            self.changes += 1;
-            if self.untested.last() != Some(&(known.serial, known.id)) {
-                self.untested.push((known.serial, known.id));
-            }
+        let same = old.filter(|old| old.id == id && Some(old.hull) == hull);
+        self.version += 1;
+        let version = same.map_or(self.version, |same| same.version);
+        self.known[slot] = hull.map(|hull| Known { id, serial, hull, version });
+        self.index_collider(id.slot);
+        let old = old.map(|old| (old.serial, old.id));
+        old.into_iter().chain(hull.map(|_| (serial, id))).for_each(|aged| self.note_untested(aged));
+        hull.is_some() && same.is_none()
+    }
+
+    fn index_collider(&mut self, slot: u32) {
+        let known = self.known.get(slot as usize).and_then(Option::as_ref);
+        let bounds = known.map(|known| {
+            // The far end of an absurd path is cut off. It still finds what it has met by its own search.
+            let (center, reach) = (known.hull.body.center, Index::LONGEST_SIDE / 2.0);
+            let [least, most] = known.track(&self.paths).bounds();
+            [
+                [0, 1].map(|axis| least[axis].max(center[axis] - reach)),
+                [0, 1].map(|axis| most[axis].min(center[axis] + reach)),
+            ]
+        });
+        self.colliders.put(slot, bounds);
+    }
+
+    fn note_untested(&mut self, aged: Aged) {
+        if self.watches_overlaps && self.untested.last() != Some(&aged) {
+            self.untested.push(aged);
         }
         // An object that moves many times in a step is here as many times.
         if self.untested.len() > 4 * self.known.len() + 64
@@ -172,8 +223,7 @@ impl World {
             self.budget.spend(work)?;
             slots.extend(found);
         }
-        let all = &self.objects.slots;
-        let id = |slot: u32| ObjectId { slot, generation: all[slot as usize].generation };
+        let (all, id) = (&self.objects.slots, |slot: u32| self.objects.id(slot));
         slots.retain(|&slot| test(id(slot), &all[slot as usize]));
         slots.sort_unstable_by_key(|&slot| all[slot as usize].serial);
         Ok(slots.into_iter().map(id).collect())
@@ -191,8 +241,8 @@ impl World {
         let (work, near) = colliders.find(own.body.corners(), search);
         self.budget.spend(work)?;
         let others = near.filter(|&slot| slot != id.slot);
-        let mut found: Vec<Aged> =
-            others.filter_map(|slot| known[slot as usize]?.met_by(&own)).collect();
+        let others = others.flat_map(|slot| &known[slot as usize]).filter(|it| own.meets(&it.hull));
+        let mut found: Vec<Aged> = others.map(|other| (other.serial, other.id)).collect();
         found.sort_unstable();
         Ok(found.into_iter().map(|(_, other)| other).collect())
     }

@@ -41,9 +41,8 @@ impl Targets {
             let is_here =
                 *status == Status::Alive && *presence <= Presence::Paused && transform.visible;
             let reach = is_here.then(|| reach(transform)).flatten();
-            let body =
-                |half| Body { center: transform.position, half: [half; 2], is_circle: false };
-            self.index.put(slot, reach.map(body));
+            let corners = |half| Body::upright(transform.position, [half; 2]).corners();
+            self.index.put(slot, reach.map(corners));
             self.by_slot[slot as usize] =
                 Target { has_changed: false, reach: reach.unwrap_or(0.0) };
         }

@@ -42,6 +42,10 @@ impl Frame {
     pub fn give(&mut self, node: &str, port: &str, value: Value) {
         self.outputs.insert((node.into(), port.into()), value);
     }
+
+    fn given(&self, node: &str, port: &str) -> Option<Value> {
+        self.outputs.get(&(node.into(), port.into())).cloned()
+    }
 }
 
 impl Evaluator {
@@ -157,10 +161,13 @@ impl Evaluator {
         };
         let mut index = 0.0;
         while index < times && !self.has_given_up() {
-            if node["type"] == "while"
-                && !Reading::new(self, frame, id).port("condition", "boolean")?.is_true()
-            {
-                break;
+            if node["type"] == "while" {
+                let last = frame.given(id, "index").unwrap_or(Value::Number(0.0));
+                frame.give(id, "index", Value::Number(index));
+                if !Reading::new(self, frame, id).port("condition", "boolean")?.is_true() {
+                    frame.give(id, "index", last);
+                    break;
+                }
             }
             self.spend(1);
             frame.give(id, "index", Value::Number(index));

@@ -5,11 +5,13 @@ mod colour;
 mod container;
 mod transform;
 
+use std::collections::BTreeMap;
+
 use image::RgbaImage;
 use re_rav1d::Picture;
 
 use super::reader::Reader;
-use super::{DecodeError, MAX_FILE_BYTES, MAX_PIXELS, check_dimensions};
+use super::{DecodeError, MAX_FILE_BYTES, MAX_PIXELS, Profile, Stored, check_dimensions};
 use colour::Encoding;
 pub use container::without_metadata;
 use container::{Container, Item};
@@ -19,7 +21,7 @@ const MAX_TILES: usize = 4096;
 
 const ALPHA_URN: &[u8] = b"urn:mpeg:mpegB:cicp:systems:auxiliary:alpha";
 
-pub fn decode(bytes: &[u8]) -> Result<RgbaImage, DecodeError> {
+pub fn decode(bytes: &[u8]) -> Result<Stored, DecodeError> {
     let container = Container::parse(bytes)?;
     let primary = container.item(container.primary_id)?;
     let colour_tiles = Tiles::of(&container, primary)?;
@@ -32,8 +34,7 @@ pub fn decode(bytes: &[u8]) -> Result<RgbaImage, DecodeError> {
         colour::paint_colour(frame, encoding, &mut picture, corner)
     })?;
 
-    if let Some((alpha_id, alpha)) = find_alpha(&container) {
-        let alpha_tiles = Tiles::of(&container, alpha)?;
+    if let Some((alpha_tiles, is_premultiplied)) = find_alpha(&container, primary, &colour_tiles)? {
         if alpha_tiles.picture_size != colour_tiles.picture_size {
             return Err(DecodeError::Unsupported("AVIF with scaled transparency"));
         }
@@ -41,20 +42,67 @@ pub fn decode(bytes: &[u8]) -> Result<RgbaImage, DecodeError> {
             colour::paint_alpha(frame, &mut picture, corner);
             Ok(())
         })?;
-        if primary.references(b"prem").any(|id| id == alpha_id) {
+        if is_premultiplied {
             colour::unpremultiply(&mut picture);
         }
     }
-    transform::apply(primary, picture)
+    let profile = profile_of(primary).or_else(|| profile_of(colour_tiles.items[0]));
+    Ok((transform::apply(primary, picture)?, profile))
 }
 
-fn find_alpha<'a>(container: &'a Container) -> Option<(u32, &'a Item<'a>)> {
-    container.items().find(|(_, item)| {
-        item.references(b"auxl").any(|id| id == container.primary_id)
-            && item
-                .properties_of_kind(b"auxC")
-                .any(|body| body.get(4..).is_some_and(|urn| urn.starts_with(ALPHA_URN)))
-    })
+/// An ICC profile overrides the code points.
+fn profile_of(item: &Item) -> Option<Profile> {
+    let colours = || item.properties_of_kind(b"colr").filter_map(<[u8]>::split_first_chunk);
+    match colours().find(|(sort, _)| matches!(*sort, b"prof" | b"rICC")) {
+        Some((_, icc)) => Profile::from_icc(icc),
+        None => {
+            let mut codes = Reader::new(colours().find(|(sort, _)| *sort == b"nclx")?.1);
+            let mut code = || codes.array().map(u16::from_be_bytes).ok();
+            Profile::from_codes(code()?, code()?)
+        }
+    }
+}
+
+/// The alpha of the whole picture, or else that of each of a grid's tiles, and whether colours are
+/// multiplied by it.
+fn find_alpha<'a>(
+    container: &'a Container,
+    primary: &Item,
+    colour: &Tiles,
+) -> Result<Option<(Tiles<'a>, bool)>, DecodeError> {
+    let is_alpha = |(_, item): &(u32, &Item)| {
+        item.properties_of_kind(b"auxC")
+            .any(|body| body.get(4..).is_some_and(|urn| urn.starts_with(ALPHA_URN)))
+    };
+    let mut alphas = BTreeMap::new();
+    for (id, item) in container.items().filter(is_alpha) {
+        item.references(b"auxl").for_each(|owner| _ = alphas.entry(owner).or_insert((id, item)));
+    }
+    if let Some(&(id, alpha)) = alphas.get(&container.primary_id) {
+        return Ok(Some((
+            Tiles::of(container, alpha)?,
+            primary.references(b"prem").any(|it| it == id),
+        )));
+    }
+    let items =
+        Vec::from_iter(primary.references(b"dimg").filter_map(|tile| Some(alphas.get(&tile)?.1)));
+    if items.is_empty() {
+        return Ok(None);
+    }
+    if items.len() < colour.items.len() {
+        return Err(DecodeError::Unsupported("an AVIF grid with transparency in only some tiles"));
+    }
+    check_bytes(&items)?;
+    let Tiles { columns, tile_size, picture_size, .. } = *colour;
+    let is_premultiplied =
+        [primary, colour.items[0]].iter().any(|it| it.references(b"prem").next().is_some());
+    Ok(Some((Tiles { items, columns, tile_size, picture_size }, is_premultiplied)))
+}
+
+/// Tiles may share bytes, so the file's limit does not bound the work.
+fn check_bytes(tiles: &[&Item]) -> Result<(), DecodeError> {
+    let bytes: u64 = tiles.iter().map(|item| item.data_length()).sum();
+    if bytes > MAX_FILE_BYTES as u64 { Err(DecodeError::Damaged) } else { Ok(()) }
 }
 
 /// The frames that make up a picture, row by row. A plain picture is a single tile.
@@ -97,10 +145,10 @@ impl<'a> Tiles<'a> {
         }
         let (tile_width, tile_height) = declared_size(items[0])?;
         let covers = width.div_ceil(tile_width) == columns && height.div_ceil(tile_height) == rows;
-        // Tiles may overhang and share bytes, so the picture's limits do not bound the work.
+        // Tiles may overhang, so the picture's limits do not bound the work.
         let pixels = u64::from(tile_width * tile_height) * items.len() as u64;
-        let bytes: u64 = items.iter().map(|item| item.data_length()).sum();
-        if !covers || pixels > 2 * MAX_PIXELS || bytes > MAX_FILE_BYTES as u64 {
+        check_bytes(&items)?;
+        if !covers || pixels > 2 * MAX_PIXELS {
             return Err(DecodeError::Damaged);
         }
         Ok(Self {

@@ -10,7 +10,7 @@ use crate::authoring::edit::document::with_whole_numbers;
 use crate::authoring::edit::mentions::{Way, mentions};
 use crate::authoring::edit::nodes::written;
 use crate::authoring::shipped::shipped_games;
-use crate::format::{GraphKind, decode_text, encoded_like};
+use crate::format::{GraphKind, decode_text};
 
 fn value(random: &mut Random, depth: u32) -> Value {
     let count = random.random_range(0..4);
@@ -155,7 +155,7 @@ fn try_edits(mut workspace: Workspace, paths: &[String], count: usize, seed: u64
     for change in &last {
         let (old, new) = (change.old.as_ref().unwrap(), change.new.as_ref().unwrap());
         assert!(old.contains(&b'\n') == new.contains(&b'\n') || !old.contains(&b'\r'));
-        assert_eq!((&old[..1], decode_text(new).1), (&new[..1], None));
+        assert_eq!((&old[..1], decode_text(new).flaw), (&new[..1], None));
     }
     while workspace.undo().is_some() {}
     let draft = workspace.draft();
@@ -182,11 +182,11 @@ fn random_edits_to_awkward_texts_match_the_model_and_undo() {
         "// Stays\n{ \"x\": 1, \"x\": 2, \"nodes\": { /* Stays */ }, \"layout\": { // Stays\n} }"
             .into(),
     ];
-    let marks: [&[u8]; 4] = [b"{ ", b"\xEF\xBB\xBF", b"\xFF\xFE", b"\0{"];
+    let marks: [&[u8]; 4] = [b"{ ", b"\xEF\xBB\xBF", b"\xFF\xFE", b"\xFE\xFF"];
     for (seed, (text, mark)) in
         (0..).zip(texts.iter().flat_map(|text| marks.map(|mark| (text, mark))))
     {
-        try_edits(open(encoded_like(mark, text)).1, &strings(MAIN), 60, seed);
+        try_edits(open(decode_text(mark).encoding.encode(text)).1, &strings(MAIN), 60, seed);
     }
 }
 
