@@ -359,7 +359,7 @@ fn an_element_is_renamed_wherever_its_name_means_it() {
 
 #[test]
 fn the_manuals_game_pours_sand() {
-    let manual = std::fs::read_to_string(common::repository().join("docs/cells.md"))
+    let manual = std::fs::read_to_string(common::repository().join("docs/reference/cells.md"))
         .unwrap()
         .replace("\r\n", "\n");
     let pieces: Vec<&str> =

@@ -18,7 +18,7 @@ fn dot(a: Vector, b: Vector) -> f64 {
 }
 
 fn direction(degrees: f64) -> Vector {
-    [degrees.to_radians().cos(), degrees.to_radians().sin()]
+    [libm::cos, libm::sin].map(|part| part(degrees.to_radians()))
 }
 
 fn within(random: &mut Random, reach: f64) -> Vector {
@@ -27,7 +27,7 @@ fn within(random: &mut Random, reach: f64) -> Vector {
 
 /// From a crawl to 500 pixels a step.
 fn velocity(random: &mut Random) -> Vector {
-    let speed = 30_000f64.powf(random.random_range(0.3..1.0));
+    let speed = libm::pow(30_000.0, random.random_range(0.3..1.0));
     within(random, speed)
 }
 
@@ -140,7 +140,7 @@ fn no_mover_leaves_a_room_however_it_is_pushed_and_crushed() {
             let collider = json!({ "expr": "step() > 0 ? 'box' : 'none'" });
             transforms.push(json!({ "collider": collider, "solid": true, "rotation": rotation(random), "velocity": velocity,
                 "position": velocity.map(|along| -along * steps / 60.0),
-                "size": ([(); 2].map(|()| 600f64.powf(random.random()))) }));
+                "size": ([(); 2].map(|()| libm::pow(600.0, random.random()))) }));
         }
         let mut play = start(&transforms, json!({}), nodes.clone());
         for step in 1..=60 {
@@ -216,7 +216,7 @@ fn every_crossing_that_a_finer_step_finds_is_heard_in_order_and_no_other() {
         let (mut shapes, mut transforms, mut timelines) = (Vec::new(), Vec::new(), json!({}));
         for at in 0..10 {
             let (half, is_circle) =
-                ([(); 2].map(|()| 40f64.powf(random.random()) / 2.0), random.random());
+                ([(); 2].map(|()| libm::pow(40.0, random.random()) / 2.0), random.random());
             let shape = Shape {
                 half: if is_circle { [half[0]; 2] } else { half },
                 degrees: rotation(random),

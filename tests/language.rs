@@ -259,7 +259,7 @@ topics!(
 
 #[test]
 fn each_row_of_the_manuals_table_of_blocks_has_a_case_that_uses_its_nodes() {
-    let (manual, cases) = (read("docs/sandspiel.md"), read("tests/language/blocks.txt"));
+    let (manual, cases) = (read("docs/guides/sandspiel.md"), read("tests/language/blocks.txt"));
     let table = manual.split("\n## ").nth(1).unwrap();
     let rows: Vec<&str> =
         table.lines().filter_map(|line| line.strip_prefix("| ")).skip(1).collect();
@@ -276,7 +276,7 @@ fn each_row_of_the_manuals_table_of_blocks_has_a_case_that_uses_its_nodes() {
 
 #[test]
 fn each_of_kwylls_nodes_has_a_row_in_the_manual_and_a_case_that_uses_its_counterpart() {
-    let (manual, cases) = (read("docs/kwyll.md"), read("tests/language/kwyll.txt"));
+    let (manual, cases) = (read("docs/guides/kwyll.md"), read("tests/language/kwyll.txt"));
     let table = manual.split("\n## ").find(|part| part.starts_with("Nodes")).unwrap();
     let rows: Vec<&str> =
         table.lines().filter_map(|line| line.strip_prefix("| ")).skip(1).collect();

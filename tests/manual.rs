@@ -17,8 +17,8 @@ fn is_page(path: &Path) -> bool {
 }
 
 fn pages_in_docs() -> Vec<PathBuf> {
-    let entries = fs::read_dir(repository().join("docs")).unwrap();
-    entries.map(|entry| entry.unwrap().path()).filter(|path| is_page(path)).collect()
+    let entries = |folder: PathBuf| fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path());
+    entries(repository().join("docs")).flat_map(entries).filter(|path| is_page(path)).collect()
 }
 
 /// The lines that are outside blocks of code.
@@ -74,7 +74,7 @@ fn broken<'a>(page: &Path, text: &'a str) -> Vec<&'a str> {
 #[test]
 fn every_link_picture_and_anchor_resolves() {
     let mut faults = Vec::new();
-    for page in pages_in_docs().into_iter().chain([repository().join("README.md")]) {
+    for page in pages_in_docs().into_iter().chain(["README.md", "docs/README.md"].map(|it| repository().join(it))) {
         let text = read(&page);
         let fault = |target| format!("{}: {target}", page.display());
         faults.extend(broken(&page, &text).into_iter().map(fault));
@@ -83,11 +83,11 @@ fn every_link_picture_and_anchor_resolves() {
 }
 
 #[test]
-fn the_readme_links_to_every_page() {
-    let readme = read(&repository().join("README.md"));
-    let linked = Vec::from_iter(targets(&readme).iter().map(|target| repository().join(target)));
+fn the_index_links_to_every_page() {
+    let (docs, index) = (repository().join("docs"), read(&repository().join("docs/README.md")));
+    let linked = Vec::from_iter(targets(&index).iter().map(|target| docs.join(target)));
     for page in pages_in_docs() {
-        assert!(linked.contains(&page), "README.md has no link to {}", page.display());
+        assert!(linked.contains(&page), "docs/README.md has no link to {}", page.display());
     }
 }
 

@@ -109,10 +109,10 @@ fn every_node_has_an_example_that_uses_it_and_prints_what_it_says() {
 
 #[test]
 fn the_manual_page_is_fresh() {
-    let kept = fs::read_to_string(repository().join("docs/nodes.md")).unwrap();
+    let kept = fs::read_to_string(repository().join("docs/reference/nodes.md")).unwrap();
     assert!(
         kept.replace("\r\n", "\n") == nodes(&["--markdown"]),
-        "docs/nodes.md is stale; refresh it with `cargo run -- nodes --markdown > docs/nodes.md`"
+        "docs/reference/nodes.md is stale; refresh it with `cargo run -- nodes --markdown > docs/reference/nodes.md`"
     );
 }
 

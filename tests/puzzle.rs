@@ -115,7 +115,7 @@ fn edited(file: &str, edit: impl FnOnce(&mut Value)) -> Game {
     Game::open(scratch.path("game")).unwrap_or_else(|report| panic!("{report}"))
 }
 
-/// Adds a count at this row of Piece Counts, as docs/picture-puzzle.md describes.
+/// Adds a count at this row of Piece Counts, as docs/games/picture-puzzle.md describes.
 fn add_count(game: &mut Value, side: usize, row: usize) {
     let count = (side * side).to_string();
     let column = format!("pieces{count}");

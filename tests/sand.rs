@@ -74,7 +74,7 @@ fn the_manuals_new_element_comes_into_the_running_palette_with_the_cells_kept() 
     let mut play = game.start(0);
     run(&game, &mut play, json!([{ "key": "P" }, { "key": "C" }, { "click": [100, 100] }]));
 
-    let manual = fs::read_to_string(repository().join("docs/sand.md")).unwrap();
+    let manual = fs::read_to_string(repository().join("docs/games/sand.md")).unwrap();
     scratch.write(
         "game/elements/snow.json",
         manual.split("```").nth(3).unwrap().trim_start_matches("json"),

@@ -40,7 +40,7 @@ fn words(text: &str) -> String {
 
 #[test]
 fn each_step_does_what_the_tutorial_says() {
-    let page = fs::read_to_string(repository().join("docs/tutorial.md")).unwrap();
+    let page = fs::read_to_string(repository().join("docs/guides/tutorial.md")).unwrap();
     let (scratch, blocks) = (Scratch::new(), blocks(&page));
     for (position, &(path, language, code)) in blocks.iter().enumerate() {
         match language {

@@ -11,7 +11,7 @@ use crate::common::{Scratch, repository};
 
 #[derive(Clone, Copy)]
 pub struct Limit {
-    /// How its row in docs/limits.md starts.
+    /// How its row in docs/reference/limits.md starts.
     row: &'static str,
     most: usize,
     /// Makes something of this size.
@@ -95,7 +95,7 @@ groups!(assets, declarations, files, imports, running);
 
 #[test]
 fn each_limit_that_is_tried_has_a_row_in_the_manual_and_the_reverse() {
-    let manual = std::fs::read_to_string(repository().join("docs/limits.md")).unwrap();
+    let manual = std::fs::read_to_string(repository().join("docs/reference/limits.md")).unwrap();
     let is_of_limits = |part: &&str| part.starts_with("Limits that") || part.starts_with("Fixed");
     let tables = manual.split("\n## ").filter(is_of_limits).flat_map(|part| part.split("\n\n"));
     let rows = tables.flat_map(|table| table.lines().skip(2));
