@@ -17,7 +17,9 @@ fn is_page(path: &Path) -> bool {
 }
 
 fn pages_in_docs() -> Vec<PathBuf> {
-    let entries = |folder: PathBuf| fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path());
+    let entries = |folder: PathBuf| {
+        fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path())
+    };
     entries(repository().join("docs")).flat_map(entries).filter(|path| is_page(path)).collect()
 }
 
@@ -74,7 +76,10 @@ fn broken<'a>(page: &Path, text: &'a str) -> Vec<&'a str> {
 #[test]
 fn every_link_picture_and_anchor_resolves() {
     let mut faults = Vec::new();
-    for page in pages_in_docs().into_iter().chain(["README.md", "docs/README.md"].map(|it| repository().join(it))) {
+    for page in pages_in_docs()
+        .into_iter()
+        .chain(["README.md", "docs/README.md"].map(|it| repository().join(it)))
+    {
         let text = read(&page);
         let fault = |target| format!("{}: {target}", page.display());
         faults.extend(broken(&page, &text).into_iter().map(fault));

@@ -108,7 +108,20 @@ impl Recording {
     /// Whether a script is as a recording leaves it, with nothing that a person has written.
     pub fn is_all_of(script: &str) -> bool {
         let has_key = |key: &str| script.contains(&format!("\"{key}\""));
-        let by_hand = ["about", "note", "trace", "expect", "until", "screenshot"];
+        let by_hand = [
+            "about",
+            "note",
+            "allow",
+            "trace",
+            "expect",
+            "until",
+            "screenshot",
+            "print",
+            "print_cells",
+            "set",
+            "set_cells",
+            "send",
+        ];
         let is_empty = script.strip_suffix(END).is_some_and(|rest| rest.ends_with("\"script\": ["));
         let has_comment = serde_json::from_str::<serde::de::IgnoredAny>(script).is_err();
         (has_key("checksums") || is_empty) && !has_comment && !by_hand.into_iter().any(has_key)

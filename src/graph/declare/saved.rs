@@ -24,7 +24,9 @@ pub fn add<I: Id, T>(
     diagnostics: &mut Diagnostics,
 ) {
     let (saved, span) = saved_as.unwrap_or((name, name.span));
-    saved_as.inspect(|_| _ = check_length(saved, span, diagnostics));
+    if saved_as.is_some() {
+        check_length(saved, span, diagnostics);
+    }
     if names.find(saved).is_some() && !diagnostics.is_wrong(span) {
         diagnostics
             .error(span, format!("saves would call two things {}", quoted(saved)))

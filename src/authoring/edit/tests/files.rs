@@ -76,7 +76,7 @@ fn a_reload_can_be_undone_only_where_it_replaced_work_done_here() {
     assert_eq!((workspace.refresh(), workspace.can_undo()), (strings("functions/f.json"), false));
 
     workspace.apply(vec![set("about", json!("Mine"))]).unwrap();
-    disk.write(MAIN, &String::from(workspace.text(MAIN).unwrap()));
+    disk.write(MAIN, String::from(workspace.text(MAIN).unwrap()));
     workspace.mark_saved();
     disk.write(MAIN, SOUND);
     assert_eq!((workspace.refresh(), workspace.is_unsaved()), (strings(MAIN), false));
