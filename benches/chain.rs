@@ -4,7 +4,7 @@
 #[expect(dead_code, reason = "memory is not measured here")]
 #[path = "scale/measure.rs"]
 mod measure;
-#[path = "../tests/bad_input/shapes.rs"]
+#[path = "../tests/safety/bad_input/shapes.rs"]
 mod shapes;
 
 use measure::{ALONE, answer, in_own_process, median_pair, timed};

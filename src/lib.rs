@@ -26,54 +26,29 @@
 #[cfg(all(test, feature = "cli"))]
 #[path = "../tests/agreement/mod.rs"]
 mod agreement;
-mod assets;
-#[cfg(feature = "cli")]
-mod authoring;
 mod base;
-#[cfg(feature = "window")]
-mod bundle;
 #[cfg(feature = "cli")]
 mod cli;
-mod compile;
-#[cfg(feature = "cli")]
-mod debug;
+mod content;
 #[cfg(feature = "cli")]
 mod editor;
-mod embed;
-#[cfg(feature = "cli")]
-mod export;
-mod format;
 #[cfg(all(feature = "cli", any(test, fuzzing)))]
+#[path = "../tests/fuzz/harness/mod.rs"]
 pub mod fuzzing;
 mod game;
-mod graph;
-#[cfg(not(target_arch = "wasm32"))]
-mod host;
+mod lang;
+mod platform;
 #[cfg(feature = "cli")]
-mod import;
-mod nodes;
-#[cfg(feature = "cli")]
-mod profile;
-mod program;
-mod registry;
-mod render;
-mod script;
-mod sound;
-mod systems;
-mod vm;
-#[cfg(all(feature = "window", target_arch = "wasm32"))]
-mod web;
-#[cfg(feature = "window")]
-mod window;
+mod tools;
 mod world;
 
 pub use base::{Key, Problem, Report};
-pub use embed::{Error, Node, Runtime};
-pub use format::{Button, Files, TraceLevel};
+pub use content::format::{Button, Files, TraceLevel};
+pub use content::sound::{Cue, Mixer};
+pub use game::embed::{Error, Node, Runtime};
+pub use game::render::Screenshot;
+pub use game::script::Script;
 pub use game::{Game, Play};
-pub use render::Screenshot;
-pub use script::Script;
-pub use sound::{Cue, Mixer};
-pub use vm::trace::TraceOptions;
-pub use world::outside::{Object, Value};
+pub use lang::vm::trace::TraceOptions;
+pub use world::public_value::{Object, Value};
 pub use world::{ChosenPicture, Effect, Input, SaveEvent};

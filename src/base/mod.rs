@@ -1,4 +1,6 @@
 //! Ids, types, values, arithmetic and diagnostics: what every other module stands on.
+//!
+//! It never knows what a game, a graph or a node is.
 
 pub mod arithmetic;
 mod cells;

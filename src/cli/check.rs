@@ -8,8 +8,8 @@ use super::games::{self, Found};
 use super::{Ending, Refusal, terminal};
 use crate::base::words::{count, shortened, tidied};
 use crate::base::{Diagnostics, Problem, Report, Sources};
-use crate::format::{ScriptFile, read_file, script_paths};
-use crate::script::Script;
+use crate::content::format::{ScriptFile, read_file, script_paths};
+use crate::game::script::Script;
 
 /// Finds the errors and warnings in a game and its tests, without running them
 #[derive(clap::Args)]

@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use super::{Ending, Refusal, games, terminal};
-use crate::authoring::diagram::Analysis;
-use crate::authoring::picture::Sheet;
 use crate::base::words::{listed, nearest, one_of, printable, quoted};
-use crate::format::GAME_FILE;
-use crate::host::{load_noting, write_atomically};
+use crate::content::format::GAME_FILE;
+use crate::platform::files::{load_noting, write_atomically};
+use crate::tools::diagram::Analysis;
+use crate::tools::draw::Sheet;
 
 /// Draws a graph as the editor shows it, into an SVG or a PNG file
 ///
@@ -100,13 +100,13 @@ fn names(analysis: &Analysis, wanted: &str) -> String {
 
 /// Tells what is wrong in the graph, and in `game.json`, which gives its ports their types.
 fn warn_of_problems(analysis: &Analysis, graph: &str) {
-    let mut flood = terminal::Flood::default();
+    let mut throttle = terminal::Throttle::default();
     for problem in analysis.problems() {
         let path = &problem.path;
         if path == graph || (path == GAME_FILE && problem.is_error()) {
             let message = format!("{path}:{}: {}", problem.line, problem.message);
-            flood.warning(&message, problem.help.as_deref());
+            throttle.warning(&message, problem.help.as_deref());
         }
     }
-    flood.end();
+    throttle.end();
 }

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use super::{Ending, Refusal, games, terminal};
 use crate::editor::{self, Editor, Project, Session};
-use crate::host::{Backups, load_noting};
-use crate::window::NoWindow;
+use crate::platform::files::{Backups, load_noting};
+use crate::platform::window::NoWindow;
 
 /// Opens a game's graphs on a canvas, with the game running beside them under a debugger
 #[derive(clap::Args)]

@@ -6,9 +6,9 @@ use super::games::mend_half_made_changes;
 use super::terminal::shell_word;
 use super::{Ending, Refusal, games, terminal};
 use crate::base::words::{count, printable};
-use crate::export::web_player::{self, WebPlayer};
-use crate::export::{Export, executable, site};
-use crate::host::destinations::check_folder;
+use crate::platform::files::destinations::check_folder;
+use crate::tools::export::web_player::{self, WebPlayer};
+use crate::tools::export::{Export, executable, site};
 
 /// Writes a game as one executable, or as a web site, for others to play
 #[derive(clap::Args)]

@@ -4,7 +4,7 @@ use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{Arg, ArgAction, Args, Command, FromArgMatches};
 
 use super::{Ending, Refusal, games, licences, run};
-use crate::format::Files;
+use crate::content::format::Files;
 
 pub fn play(carried: Result<Files, String>) -> Result<Ending, Refusal> {
     let files = carried.map_err(|message| {

@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use super::games::{self, Found};
 use super::{Ending, Refusal, terminal};
-use crate::authoring::format::{formatted, is_same_layout};
-use crate::authoring::schema::linked_files;
 use crate::base::words::{count, printable};
-use crate::format::{MAX_FILE_BYTES, Room, is_json};
-use crate::host::{read_limited, write_if_unchanged};
+use crate::content::format::{MAX_FILE_BYTES, Room, is_json};
+use crate::platform::files::{read_limited, write_if_unchanged};
+use crate::tools::fmt::{formatted, is_same_layout};
+use crate::tools::schema::linked_files;
 
 /// Gives a game's files the standard layout, with nodes in flow order
 ///
@@ -93,7 +93,7 @@ type Read<'a> = &'a dyn Fn() -> Result<Vec<u8>, String>;
 
 #[derive(Default)]
 struct Run {
-    flood: terminal::Flood,
+    throttle: terminal::Throttle,
     room: Room,
     only_checks: bool,
     files: usize,
@@ -107,7 +107,7 @@ impl Run {
         self.files += 1;
         let outcome = self.format(path, in_game, read);
         self.refused += usize::from(outcome.is_err());
-        outcome.err().iter().for_each(|refusal| self.flood.refusal(refusal));
+        outcome.err().iter().for_each(|refusal| self.throttle.refusal(refusal));
     }
 
     fn format(&mut self, path: &Path, in_game: &str, read: Read) -> Result<(), Refusal> {
@@ -128,7 +128,7 @@ impl Run {
     }
 
     fn finish(mut self) -> Result<Ending, Refusal> {
-        self.flood.end();
+        self.throttle.end();
         if self.refused > 0 {
             return Err(format!("{} could not be formatted", count(self.refused, "file")).into());
         }

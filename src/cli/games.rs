@@ -8,9 +8,9 @@ use include_dir::{Dir, include_dir};
 use super::{Ending, Refusal, terminal};
 use crate::base::Report;
 use crate::base::words::{nearest, printable, quoted, suggestion};
-use crate::format::{Files, Folder, GAME_FILE, GameFile, read_file};
+use crate::content::format::{Files, Folder, GAME_FILE, GameFile, read_file};
 use crate::game::Game;
-use crate::host::{DiskFolder, Reads, is_game_file, recover};
+use crate::platform::files::{DiskFolder, Reads, is_game_file, recover};
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/graphs");
 /// The one game of an exported executable.
@@ -163,14 +163,14 @@ pub fn built_in(name: &str) -> Option<Files> {
 }
 
 pub fn embedded(game: &Dir<'static>, name: &str) -> Files {
-    Files { prefix: format!("builtin:{name}/"), ..crate::export::embedded(game) }
+    Files { prefix: format!("builtin:{name}/"), ..crate::tools::export::embedded(game) }
 }
 
 /// `wireplay games`.
 pub fn list() -> Ending {
     let mut text = String::new();
     for game in BUILT_IN.dirs() {
-        let (title, about) = heading(&crate::export::embedded(game));
+        let (title, about) = heading(&crate::tools::export::embedded(game));
         let first_sentence = about.split_inclusive(". ").next().unwrap_or_default().trim_end();
         text += &format!("{:16}{title}: {first_sentence}\n", game.path().display());
     }

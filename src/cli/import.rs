@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use super::new::{check_is_free, write_game};
 use super::terminal::shell_word;
 use super::{Ending, Refusal, games, terminal};
-use crate::assets::{MAX_PICTURE_BYTES, read_scene};
 use crate::base::GridCell;
 use crate::base::words::count;
-use crate::format::MAX_FILE_BYTES;
-use crate::host::read_limited;
-use crate::import::sandspiel::{self, Imported, Request};
+use crate::content::format::MAX_FILE_BYTES;
+use crate::content::pictures::{MAX_PICTURE_BYTES, read_scene};
+use crate::platform::files::read_limited;
+use crate::tools::import::sandspiel::{self, Imported, Request};
 use crate::world::GridShape;
 
 /// The built-in game whose interface an imported one gets.
@@ -61,18 +61,18 @@ pub fn import(
             .transpose()?,
         painter: &games::built_in(PAINTER).unwrap_or_default(),
     };
-    let mut flood = terminal::Flood::default();
+    let mut throttle = terminal::Throttle::default();
     let Imported { files, elements, size, warnings } =
         sandspiel::import(&request).map_err(|errors| {
             for error in errors {
-                flood.error(&format!("{}: {error}", file.display()), None);
+                throttle.error(&format!("{}: {error}", file.display()), None);
             }
-            flood.end();
+            throttle.end();
             Refusal::from("nothing was imported".to_string())
         })?;
     write_game(folder, files)?;
-    warnings.iter().for_each(|warning| flood.line(&format!("warning: {warning}")));
-    flood.end();
+    warnings.iter().for_each(|warning| throttle.line(&format!("warning: {warning}")));
+    throttle.end();
     let (elements, game) = (count(elements, "element"), shell_word(folder));
     terminal::print(&format!(
         "Imported {elements} on a grid of {size} by {size}. To play:\n\n  wireplay run {game}\n"

@@ -1,4 +1,6 @@
 //! The `wireplay` command, a file for each subcommand.
+//!
+//! It never holds a rule of the language, or of any game.
 
 mod check;
 mod completions;
@@ -108,7 +110,7 @@ impl From<String> for Refusal {
 
 /// Runs the `wireplay` command with the program's arguments.
 pub fn main() -> ExitCode {
-    if let Some(carried) = crate::export::executable::carried() {
+    if let Some(carried) = crate::tools::export::executable::carried() {
         return ExitCode::from(exit_status(exported::play(carried)));
     }
     let arguments = match Arguments::try_parse() {
@@ -140,7 +142,7 @@ pub fn main() -> ExitCode {
 }
 
 fn licences() -> Ending {
-    terminal::print(crate::export::LICENCES);
+    terminal::print(crate::tools::export::LICENCES);
     Ending::Passed
 }
 
@@ -164,4 +166,13 @@ fn exit_status(outcome: Result<Ending, Refusal>) -> u8 {
         Err(Refusal::Message { message, help }) => terminal::error(&message, help.as_deref()),
     }
     Ending::Refused as u8
+}
+
+impl crate::game::embed::Runtime {
+    /// Is the `wireplay` command, with these nodes in `check`, `nodes`, `schema`, the editor and the rest.
+    /// Call it once, as the whole of `main`. An action of your own shows in traces there, and does nothing more.
+    pub fn command_line(self) -> ExitCode {
+        crate::lang::nodes::offer(self.0);
+        main()
+    }
 }

@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use include_dir::{Dir, include_dir};
 
 use super::{Ending, Refusal, games, terminal};
-use crate::authoring::schema::with_own_schemas;
 use crate::base::words::{printable, quoted, suggestion};
-use crate::format::{Files, Folder, GAME_FILE};
+use crate::content::format::{Files, Folder, GAME_FILE};
 use crate::game::Game;
-use crate::host::{destinations, has_contents, write_new_folder};
+use crate::platform::files::{destinations, has_contents, write_new_folder};
+use crate::tools::schema::with_own_schemas;
 
 static STARTER: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/starter");
 

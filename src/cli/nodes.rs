@@ -1,8 +1,8 @@
 //! `wireplay nodes`.
 
 use super::{Ending, Refusal, terminal};
-use crate::authoring::reference;
 use crate::base::words::{printable, quoted, suggestion};
+use crate::tools::reference;
 
 /// Lists and searches the nodes that graphs can use, or explains one with an example
 #[derive(clap::Args)]
@@ -24,7 +24,7 @@ Examples:
   wireplay nodes transform    Show the properties that every object has";
 
 pub fn nodes(arguments: &Arguments) -> Result<Ending, Refusal> {
-    let registry = crate::nodes::offered();
+    let registry = crate::lang::nodes::offered();
     let query = arguments.words.join(" ");
     let text = if arguments.markdown {
         reference::manual(&registry).markdown()

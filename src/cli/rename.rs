@@ -5,12 +5,12 @@ use std::path::PathBuf;
 use similar::TextDiff;
 
 use super::{Ending, Refusal, games, terminal};
-use crate::authoring::edit::Change;
-use crate::authoring::rename::{self, ChangedFile, Objection, Request, What};
 use crate::base::Report;
 use crate::base::words::{count, printable};
-use crate::format::Folder;
-use crate::host::{DiskFolder, save_changes};
+use crate::content::format::Change;
+use crate::content::format::Folder;
+use crate::platform::files::{DiskFolder, save_changes};
+use crate::tools::rename::{self, ChangedFile, Objection, Request, What};
 
 /// Renames something throughout a game and its tests, keeping what the game does
 #[derive(clap::Args)]
@@ -46,10 +46,10 @@ pub fn rename(arguments: &Arguments) -> Result<Ending, Refusal> {
     let Arguments { kind, old, new, within, dry_run, .. } = arguments;
     let request = Request { what: *kind, old, new, within: within.as_deref() };
     let plan = rename::plan(folder, &request).map_err(|Objection { report, message, help }| {
-        let mut flood = terminal::Flood::default();
+        let mut throttle = terminal::Throttle::default();
         let problems = report.iter().flat_map(Report::problems);
-        problems.filter(|problem| problem.is_error()).for_each(|problem| flood.problem(problem));
-        flood.end();
+        problems.filter(|problem| problem.is_error()).for_each(|problem| throttle.problem(problem));
+        throttle.end();
         Refusal::with_help(message, help)
     })?;
 
@@ -68,10 +68,10 @@ pub fn rename(arguments: &Arguments) -> Result<Ending, Refusal> {
         write(plan.files, folder)?;
     }
     terminal::print(&out);
-    let mut flood = terminal::Flood::default();
-    plan.warnings.iter().for_each(|warning| flood.line(&format!("warning: {warning}")));
-    plan.notes.iter().for_each(|note| flood.line(&format!("note: {note}")));
-    flood.end();
+    let mut throttle = terminal::Throttle::default();
+    plan.warnings.iter().for_each(|warning| throttle.line(&format!("warning: {warning}")));
+    plan.notes.iter().for_each(|note| throttle.line(&format!("note: {note}")));
+    throttle.end();
     if plan.has_snapshots && !dry_run {
         let game = terminal::shell_word(&arguments.game);
         terminal::tell(&format!("note: traces hold names, so run `wireplay test {game} --update`"));

@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use super::{Ending, Refusal, games, terminal};
-use crate::authoring::schema::{FOLDER, FileKind, linked_files, with_link};
 use crate::base::words::count;
-use crate::format::{Folder, GAME_FILE, Room};
-use crate::host::{DiskFolder, cause, destinations, make_folders, write_under_name};
+use crate::content::format::SCHEMA_FOLDER;
+use crate::content::format::{Folder, GAME_FILE, Room};
+use crate::platform::files::{DiskFolder, cause, destinations, make_folders, write_under_name};
+use crate::tools::schema::{FileKind, linked_files, with_link};
 
 /// Writes the JSON Schemas that let a text editor check and complete a game's files
 ///
@@ -36,21 +37,21 @@ pub fn schema(arguments: &Arguments) -> Result<Ending, Refusal> {
     // A game of a newer format must keep its newer schemas.
     with_link(game, GAME_FILE, FileKind::Game)?;
     check_stays_inside(game)?;
-    write_schemas(&game.path.join(FOLDER))?;
+    write_schemas(&game.path.join(SCHEMA_FOLDER))?;
 
     let (mut mended, mut ending) = (0, Ending::Passed);
-    let (mut flood, mut room) = (terminal::Flood::default(), Room::in_game(game));
+    let (mut throttle, mut room) = (terminal::Throttle::default(), Room::in_game(game));
     for (path, kind) in files {
         match mend_link(game, &path, kind, &mut room) {
             Ok(has_changed) => mended += usize::from(has_changed),
             Err(refusal) => {
                 // One broken file does not hold up the others.
-                flood.refusal(&refusal);
+                throttle.refusal(&refusal);
                 ending = Ending::Failed;
             }
         }
     }
-    flood.end();
+    throttle.end();
     terminal::print(&format!("Mended the link in {}.\n", count(mended, "file")));
     Ok(ending)
 }
@@ -71,8 +72,8 @@ fn mend_link(
 
 /// A game may come from a stranger, so no symbolic link in it gets to choose what is overwritten.
 fn check_stays_inside(game: &DiskFolder) -> Result<(), String> {
-    let files = FileKind::ALL.map(|kind| format!("{FOLDER}/{}", kind.schema_name()));
-    let mut paths = std::iter::once(FOLDER).chain(files.iter().map(String::as_str));
+    let files = FileKind::ALL.map(|kind| format!("{SCHEMA_FOLDER}/{}", kind.schema_name()));
+    let mut paths = std::iter::once(SCHEMA_FOLDER).chain(files.iter().map(String::as_str));
     match paths.find(|path| game.path.join(path).is_symlink()) {
         Some(link) => Err(format!("cannot write {}: it is a symbolic link", game.shown(link))),
         None => Ok(()),
@@ -83,7 +84,7 @@ fn write_schemas(folder: &Path) -> Result<(), String> {
     make_folders(folder, &mut Vec::new()).map_err(|error| {
         format!("cannot make the folder {}: {}", folder.display(), cause(&error))
     })?;
-    let registry = crate::nodes::offered();
+    let registry = crate::lang::nodes::offered();
     for kind in FileKind::ALL {
         let path = folder.join(kind.schema_name());
         write_under_name(&path, kind.schema(&registry).as_bytes())?;

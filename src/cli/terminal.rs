@@ -25,7 +25,9 @@ pub fn output_failure() -> Option<&'static str> {
 fn send(mut out: impl Write, text: &str) -> bool {
     let Err(error) = out.write_all(text.as_bytes()).and_then(|()| out.flush()) else { return true };
     if error.kind() != io::ErrorKind::BrokenPipe {
-        FAILURE.get_or_init(|| format!("cannot write the output: {}", crate::host::cause(&error)));
+        FAILURE.get_or_init(|| {
+            format!("cannot write the output: {}", crate::platform::files::cause(&error))
+        });
     }
     false
 }
@@ -107,12 +109,12 @@ fn announcement(level: Level, message: &str, help: Option<&str>) -> String {
 
 /// Messages of which there may be any number. Once they fill a report, the rest are only counted.
 #[derive(Default)]
-pub struct Flood {
+pub struct Throttle {
     bytes: usize,
     hidden: u64,
 }
 
-impl Flood {
+impl Throttle {
     pub fn problem(&mut self, problem: &Problem) {
         self.tell(|| problem.render(true) + "\n");
     }
@@ -162,9 +164,9 @@ impl Flood {
 
 /// As many parts as fill a report, and then a line that counts the others and ends in `advice`.
 pub fn fitting(parts: impl Iterator<Item = String>, advice: &str) -> String {
-    let mut flood = Flood::default();
-    let mut text = String::from_iter(parts.filter_map(|part| flood.admit(|| part)));
-    text.extend(flood.rest().map(|rest| format!("{rest}{advice}\n")));
+    let mut throttle = Throttle::default();
+    let mut text = String::from_iter(parts.filter_map(|part| throttle.admit(|| part)));
+    text.extend(throttle.rest().map(|rest| format!("{rest}{advice}\n")));
     text
 }
 

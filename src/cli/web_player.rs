@@ -1,7 +1,7 @@
 //! `wireplay web-player`.
 
 use super::{Ending, Refusal, terminal};
-use crate::export::web_player::{self, WebPlayer};
+use crate::tools::export::web_player::{self, WebPlayer};
 
 /// Builds the WebAssembly runtime that `export --web` needs
 ///

@@ -6,12 +6,12 @@ use std::time::Duration;
 use egui::{Context, RichText, ScrollArea, Ui};
 
 use super::dialogs::{Dialog, buttons};
-use super::project::Errand;
+use super::project::PendingAction;
 use super::widgets::{dim, tinted};
 use super::{Editor, style};
-use crate::authoring::edit::Change;
 use crate::base::words::{count, printable};
-use crate::host::Backup;
+use crate::content::format::Change;
+use crate::platform::files::Backup;
 
 pub struct Offer {
     /// `None` once it has been restored.
@@ -111,7 +111,7 @@ impl Editor {
 
     /// Answers a signal. The edits are safe when this returns, and what is in a box follows.
     pub(super) fn interrupt(&mut self, context: &Context) {
-        self.ask_to(Errand::End, context);
+        self.ask_to(PendingAction::End, context);
         self.project.back_up();
         self.project.backup_writer.wait();
     }

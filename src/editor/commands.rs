@@ -5,13 +5,13 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 
 use super::Editor;
-use crate::authoring::diagram::{
+use crate::content::format::GraphKind;
+use crate::tools::debug::NodeName;
+use crate::tools::diagram::{
     Analysis, Card, Content, Diagram, End, Joint, Link, Offer, Pin, Point, Wire, wire_from,
 };
-use crate::authoring::edit::{Edit, Slot, Workspace};
-use crate::authoring::picture::{Geometry, arrange};
-use crate::debug::NodeName;
-use crate::format::GraphKind;
+use crate::tools::draw::{Geometry, arrange};
+use crate::tools::edit::{Edit, Slot, Workspace};
 
 impl Editor {
     pub(super) fn edit_graph(&mut self, edits: Vec<Edit>) -> bool {

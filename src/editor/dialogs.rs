@@ -7,10 +7,10 @@ use super::backups::Offer;
 use super::keys::GUIDE;
 use super::widgets::{dim, focus, section};
 use super::{Editor, style};
-use crate::authoring::diagram::Point;
-use crate::authoring::edit::{Edit, Keep};
 use crate::base::words::capitalised;
-use crate::format::GraphKind;
+use crate::content::format::GraphKind;
+use crate::tools::diagram::Point;
+use crate::tools::edit::{Edit, Keep};
 
 pub enum Dialog {
     Close,

@@ -1,6 +1,6 @@
 //! The editor's two writers, under a failed write, a full disk, a lost disk and a kill.
 
-#[path = "../../tests/loss/sweep.rs"]
+#[path = "../../tests/safety/loss/sweep.rs"]
 mod sweep;
 
 use std::path::Path;
@@ -8,8 +8,8 @@ use std::process::Command;
 use std::{env, fs, thread};
 
 use super::{Edit, Editor, GAME_FILE, Project, Session};
-use crate::format::GraphKind;
-use crate::host::{Backups, DiskFolder, load_noting, recover};
+use crate::content::format::GraphKind;
+use crate::platform::files::{Backups, DiskFolder, load_noting, recover};
 use sweep::Sweep;
 
 const IS_CHILD: &str = "WIREPLAY_TEST_EDITOR";

@@ -4,8 +4,8 @@ use egui::{Area, Context, Id, Key, Order, Pos2, RichText, ScrollArea, TextEdit, 
 
 use super::widgets::{arrow_through, dim, focus, is_pressed_outside, line, select, take_key};
 use super::{Editor, style};
-use crate::authoring::diagram::{Field, last_word};
 use crate::base::words::capitalised;
+use crate::tools::diagram::{Field, last_word};
 
 const WIDTH: f32 = 380.0;
 const TEXT_ID: &str = "field text";

@@ -6,11 +6,11 @@ use egui::{Context, Order, Pos2};
 use macroquad::input::{KeyCode, is_key_down, is_quit_requested, prevent_quit};
 use macroquad::window::next_frame;
 
-use super::project::Errand;
+use super::project::PendingAction;
 use super::{Editor, style};
 use crate::base::Region;
-use crate::host::interrupt;
-use crate::window::{
+use crate::platform::interrupt;
+use crate::platform::window::{
     self, Clock, Events, Gui, Hearing, NoWindow, Painter, Pictures, Title, Viewport,
 };
 use crate::world::{DrawingOrder, Input};
@@ -42,7 +42,7 @@ async fn run(editor: &mut Editor, mut title: Title) {
             std::thread::sleep(DOZE);
         }
         if is_quit_requested() {
-            editor.ask_to(Errand::Close, &context);
+            editor.ask_to(PendingAction::Close, &context);
         }
         if interrupt::take() {
             editor.interrupt(&context);

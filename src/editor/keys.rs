@@ -4,8 +4,8 @@ use egui::{Context, Event, Key, Modifiers};
 
 use super::Editor;
 use super::dialogs::Dialog;
-use super::project::Errand;
-use crate::debug::Debugger;
+use super::project::PendingAction;
+use crate::tools::debug::Debugger;
 
 /// For the help dialog.
 pub const GUIDE: [(&str, &[(&str, &str)]); 2] = [
@@ -97,8 +97,8 @@ impl Editor {
             _ => None,
         };
         match (key, modifiers.command) {
-            (Key::S, true) => self.ask_to(Errand::Save, context),
-            (Key::Q, true) => self.ask_to(Errand::Close, context),
+            (Key::S, true) => self.ask_to(PendingAction::Save, context),
+            (Key::Q, true) => self.ask_to(PendingAction::Close, context),
             (Key::F, true) => self.panels.focus_search(context),
             (Key::F1, _) => self.dialog = Some(Dialog::Help),
             (Key::F5, _) => self.restart(),

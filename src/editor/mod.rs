@@ -2,6 +2,8 @@
 //!
 //! The files stay the truth. Every change is an [`Edit`] of their text, and all that is shown is
 //! read back from that.
+//!
+//! It never checks or changes a file by itself: the tools do.
 
 mod backups;
 mod canvas;
@@ -31,9 +33,9 @@ pub use frames::open;
 pub use project::Project;
 pub use session::Session;
 
-use crate::authoring::edit::Edit;
-use crate::debug::NodeName;
-use crate::format::GAME_FILE;
+use crate::content::format::GAME_FILE;
+use crate::tools::debug::NodeName;
+use crate::tools::edit::Edit;
 use canvas::Gesture;
 use dialogs::Dialog;
 use field::FieldEditor;
@@ -41,7 +43,7 @@ use notices::Notices;
 use open_graph::OpenGraph;
 use palette::Palette;
 use panels::Panels;
-use project::Errand;
+use project::PendingAction;
 
 pub struct Editor {
     project: Project,
@@ -64,7 +66,7 @@ pub struct Editor {
     game_area: Rect,
     game_has_keys: bool,
     /// What has been asked for, and the frames until it is done.
-    errand: Option<(Errand, u8)>,
+    pending: Option<(PendingAction, u8)>,
     /// Why the unsaved work has no backup.
     backup_failure: Option<String>,
     is_closing: bool,
@@ -89,7 +91,7 @@ impl Editor {
             canvas_area: Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(800.0, 600.0)),
             game_area: Rect::NOTHING,
             game_has_keys: false,
-            errand: None,
+            pending: None,
             backup_failure: None,
             is_closing: false,
         };
@@ -125,7 +127,7 @@ impl Editor {
             .width_range(240.0..=(0.6 * width).max(240.0))
             .show(context, |ui| self.right_panel(ui));
         self.reports(context);
-        let ground = Frame::NONE.fill(style::paint(crate::authoring::picture::theme::BACKGROUND));
+        let ground = Frame::NONE.fill(style::paint(crate::tools::draw::theme::BACKGROUND));
         CentralPanel::default().frame(ground).show(context, |ui| {
             self.canvas_area = ui.max_rect();
             if self.shows_game_file { self.game_file_page(ui) } else { self.canvas(ui) }
@@ -134,7 +136,7 @@ impl Editor {
         self.show_field(context);
         self.show_notices(context);
         self.show_dialog(context);
-        self.run_errand();
+        self.run_pending();
         self.tell_debugger();
     }
 

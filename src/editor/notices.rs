@@ -7,9 +7,9 @@ use egui::{Align2, Area, Color32, Context, Id, Order, RichText, Stroke, vec2};
 use super::widgets::icon_button;
 use super::{Editor, style};
 use crate::base::words::capitalised;
-use crate::debug::{Answer, Moment};
-use crate::vm::watch::Write;
-use crate::world::Subject;
+use crate::lang::vm::watch::Write;
+use crate::tools::debug::{Answer, Moment};
+use crate::world::Watched;
 
 #[derive(Default)]
 pub struct Notices {
@@ -21,7 +21,7 @@ pub struct Banner {
     text: String,
     color: Color32,
     /// What can be asked about again, and whether the write that was found changed it.
-    asked: Option<(Subject, bool)>,
+    asked: Option<(Watched, bool)>,
     /// The only moment of the play at which it is true, if there is one.
     moment: Option<Moment>,
 }
@@ -59,15 +59,15 @@ impl Banner {
         Self { text, color: style::ERROR, asked: None, moment: None }
     }
 
-    pub fn answer(Answer { subject, name, write }: Answer, moment: Option<Moment>) -> Self {
+    pub fn answer(Answer { watched, name, write }: Answer, moment: Option<Moment>) -> Self {
         let asked = write
             .as_ref()
-            .filter(|(_, it)| it.mark.is_some())
-            .map(|(_, it)| (subject, it.is_change));
+            .filter(|(_, it)| it.step_point.is_some())
+            .map(|(_, it)| (watched, it.is_change));
         let text = match write {
             None => format!("Nothing wrote {name} before this moment"),
-            Some((step, Write { mark, before, after, is_change, is_tween, is_by_hand })) => {
-                match (mark, before) {
+            Some((step, Write { step_point, before, after, is_change, is_tween, is_by_hand })) => {
+                match (step_point, before) {
                     _ if is_by_hand => format!("You set {name} to {after} in step {step}"),
                     (_, None) => {
                         format!("{name} was {after} when its object was made, in step {step}")
@@ -127,8 +127,8 @@ impl Editor {
             });
         });
         self.notices.banner.take_if(|_| is_closed);
-        if let Some(((subject, _), debugger)) = question.zip(self.session.debugger.as_mut()) {
-            debugger.who_wrote(subject, false);
+        if let Some(((watched, _), debugger)) = question.zip(self.session.debugger.as_mut()) {
+            debugger.who_wrote(watched, false);
         }
     }
 }

@@ -6,9 +6,9 @@ use std::rc::Rc;
 use egui::{Pos2, Rect, Vec2, vec2};
 
 use super::Project;
-use crate::authoring::diagram::{Card, Diagram, Point, Wire};
-use crate::authoring::picture::{Area, Geometry, Mark, Places, arrange, wire_mark};
-use crate::format::library;
+use crate::content::format::library;
+use crate::tools::diagram::{Card, Diagram, Point, Wire};
+use crate::tools::draw::{Area, Geometry, Places, Primitive, arrange, wire_primitive};
 
 const ZOOMS: std::ops::RangeInclusive<f32> = 0.1..=2.0;
 /// The least zoom at which text can be read.
@@ -30,7 +30,7 @@ pub struct OpenGraph {
     pub failure: Option<String>,
     pub geometry: Rc<Geometry>,
     /// By wire. Finding a way past the cards is too slow to do in each frame.
-    pub wires: Vec<Mark>,
+    pub wires: Vec<Primitive>,
     /// The ids of nodes and comments.
     pub selection: BTreeSet<String>,
     pub selected_wire: Option<Wire>,
@@ -137,7 +137,8 @@ impl OpenGraph {
 
     fn put_at(&mut self, places: &Places) {
         let geometry = Geometry::new(&self.diagram, places);
-        let wires = self.diagram.wires.iter().map(|wire| wire_mark(&self.diagram, &geometry, wire));
+        let wires =
+            self.diagram.wires.iter().map(|wire| wire_primitive(&self.diagram, &geometry, wire));
         self.wires = wires.collect();
         self.geometry = Rc::new(geometry);
     }

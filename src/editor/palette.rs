@@ -6,7 +6,7 @@ use super::widgets::{
     arrow_through, bold, dim, focus, is_pressed_outside, line, section, take_key, tinted,
 };
 use super::{Editor, style};
-use crate::authoring::diagram::{End, Offer, Point};
+use crate::tools::diagram::{End, Offer, Point};
 
 const LIST_WIDTH: f32 = 250.0;
 const HELP_WIDTH: f32 = 290.0;

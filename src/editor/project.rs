@@ -7,18 +7,20 @@ use super::dialogs::Dialog;
 use super::notices::Banner;
 use super::session::first_error;
 use super::{Editor, GAME_FILE};
-use crate::authoring::diagram::Analysis;
-use crate::authoring::edit::Workspace;
 use crate::base::Report;
 use crate::base::words::{count, listed};
 use crate::game::Game;
-use crate::host::{BackupWriter, Backups, DiskFolder, GameWatcher, Reads, recover, save_changes};
+use crate::platform::files::{
+    BackupWriter, Backups, DiskFolder, GameWatcher, Reads, recover, save_changes,
+};
+use crate::tools::diagram::Analysis;
+use crate::tools::edit::Workspace;
 
 /// How often the files are read again, in case a change was not told of.
 const LOOK_AGAIN: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Errand {
+pub enum PendingAction {
     Save,
     Close,
     /// A signal has asked the program to end.
@@ -137,24 +139,28 @@ impl Editor {
     }
 
     /// A box of text gives up what is in it only a frame after it is left.
-    pub(super) fn ask_to(&mut self, errand: Errand, context: &egui::Context) {
+    pub(super) fn ask_to(&mut self, pending: PendingAction, context: &egui::Context) {
         self.commit_field();
         self.commit_comment();
         context.memory_mut(|memory| memory.stop_text_input());
-        if self.errand.replace((errand, 2)).is_some_and(|(earlier, _)| earlier == Errand::Save) {
+        if self
+            .pending
+            .replace((pending, 2))
+            .is_some_and(|(earlier, _)| earlier == PendingAction::Save)
+        {
             self.save();
         }
     }
 
-    pub(super) fn run_errand(&mut self) {
-        self.errand.iter_mut().for_each(|(_, frames)| *frames -= 1);
-        match self.errand.take_if(|(_, frames)| *frames == 0) {
-            Some((Errand::Save, _)) if self.save() => {
+    pub(super) fn run_pending(&mut self) {
+        self.pending.iter_mut().for_each(|(_, frames)| *frames -= 1);
+        match self.pending.take_if(|(_, frames)| *frames == 0) {
+            Some((PendingAction::Save, _)) if self.save() => {
                 self.tell_of_typed_values();
                 self.offer_backup();
             }
-            Some((Errand::Close, _)) => self.close(),
-            Some((Errand::End, _)) => self.end(),
+            Some((PendingAction::Close, _)) => self.close(),
+            Some((PendingAction::End, _)) => self.end(),
             _ => {}
         }
     }

@@ -6,14 +6,15 @@ use std::time::{Duration, Instant};
 
 use super::Editor;
 use super::notices::Banner;
-use crate::authoring::edit::Change;
 use crate::base::words::{capitalised, slug};
 use crate::base::{Problem, Report};
-use crate::debug::{Bounds, Debugger, Focus, News, NodeName, SavedTest, Start};
-use crate::format::{Folder, MAX_FILE_BYTES, decode_text};
+use crate::content::format::Change;
+use crate::content::format::{Folder, MAX_FILE_BYTES, decode_text};
 use crate::game::Game;
-use crate::host::{DiskFolder, Speaker, read_limited, save_changes};
-use crate::script::Script;
+use crate::game::script::Script;
+use crate::platform::audio::Speaker;
+use crate::platform::files::{DiskFolder, read_limited, save_changes};
+use crate::tools::debug::{Bounds, Debugger, Focus, News, NodeName, SavedTest, Start};
 use crate::world::Effect;
 
 /// How much of a frame a search, or the playing of a script, may take.

@@ -7,9 +7,9 @@ use egui::{
     Stroke, TextStyle, vec2,
 };
 
-use crate::assets::Font;
-use crate::authoring::picture::theme;
 use crate::base::Color;
+use crate::content::fonts::Font;
+use crate::tools::draw::theme;
 
 pub const PANEL: Color32 = Color32::from_rgb(0x1B, 0x1D, 0x22);
 pub const RAISED: Color32 = Color32::from_rgb(0x24, 0x27, 0x2E);

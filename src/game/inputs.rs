@@ -5,9 +5,9 @@ use std::sync::Arc;
 use super::Play;
 use crate::base::words::{number, printable};
 use crate::base::{Id, ObjectId, Sprite, Text, Value};
-use crate::format::Button;
-use crate::registry::{PointerEvent, Signal};
-use crate::vm::InputGate;
+use crate::content::format::Button;
+use crate::lang::registry::{PointerEvent, Signal};
+use crate::lang::vm::InputGate;
 use crate::world::{ChosenPicture, Input, SaveEvent, World};
 
 impl Play {

@@ -2,8 +2,8 @@
 
 use super::Play;
 use crate::base::{Key, Value};
-use crate::registry::Signal;
-use crate::vm::InputGate;
+use crate::lang::registry::Signal;
+use crate::lang::vm::InputGate;
 use crate::world::{HeldKey, World};
 
 impl Play {

@@ -1,26 +1,32 @@
 //! The public face: load a game, and step a play of it.
+//!
+//! It never reads a clock or a file, so a step depends only on the state and its inputs.
 
 #[cfg(all(test, feature = "cli"))]
 #[path = "../../tests/agreement/inside/game.rs"]
 mod agreement;
+pub mod embed;
 mod inputs;
 mod keys;
 mod motion;
 mod play;
+pub mod render;
 pub(crate) mod save_store;
-mod stage;
+mod scenes;
+pub mod script;
+mod systems;
 
 use std::sync::{Arc, OnceLock};
 
 pub use play::Play;
 
 use crate::base::{Diagnostics, Report, Sources};
-use crate::compile::{compile, link};
-use crate::format::{Documents, Files, Folder, read_documents};
-use crate::graph::{self, Checked, Graph};
-use crate::program::Program;
-use crate::registry::Registry;
-use crate::vm::trace::{TraceOptions, Tracer};
+use crate::content::format::{Documents, Files, Folder, read_documents};
+use crate::lang::check::{self, Checked, Graph};
+use crate::lang::compile::{compile, link};
+use crate::lang::program::Program;
+use crate::lang::registry::Registry;
+use crate::lang::vm::trace::{TraceOptions, Tracer};
 use crate::world::{Catalog, SavedValues};
 
 /// A game that has been loaded and checked. It never changes, and is cheap to clone.
@@ -46,7 +52,7 @@ impl Game {
     }
 
     pub(crate) fn from_folder(folder: &dyn Folder) -> Result<Game, Report> {
-        Self::with_nodes(folder, crate::nodes::offered())
+        Self::with_nodes(folder, crate::lang::nodes::offered())
     }
 
     pub(crate) fn with_nodes(folder: &dyn Folder, registry: Arc<Registry>) -> Result<Game, Report> {
@@ -54,7 +60,7 @@ impl Game {
         let Documents { game, graphs, is_partial } =
             read_documents(folder, &mut sources, &mut diagnostics);
         let checked = game.as_ref().map(|game| {
-            let inputs = graph::Inputs {
+            let inputs = check::Inputs {
                 game,
                 graphs: &graphs,
                 is_partial,
@@ -62,7 +68,7 @@ impl Game {
                 registry: &registry,
                 sources: &sources,
             };
-            graph::check(inputs, &mut diagnostics)
+            check::check(inputs, &mut diagnostics)
         });
         drop((game, graphs));
         let Some(Checked { catalog, graphs }) = checked.filter(|_| !diagnostics.has_errors())
@@ -129,7 +135,7 @@ impl Game {
         let mut vertices =
             self.0.program.graphs.iter().flat_map(|graph| graph.model.node_weights());
         vertices.any(|vertex| {
-            matches!(&vertex.operation, graph::Operation::Native(node) if node.family == "Saves")
+            matches!(&vertex.operation, check::Operation::Native(node) if node.family == "Saves")
         })
     }
 

@@ -3,9 +3,9 @@
 use super::Play;
 use crate::base::vectors::Vector;
 use crate::base::{Fault, ObjectId, Outcome, Value};
-use crate::registry::Signal;
-use crate::systems::{self, News};
-use crate::vm::meters::Chore;
+use crate::game::systems::{self, News};
+use crate::lang::registry::Signal;
+use crate::lang::vm::meters::Chore;
 use crate::world::{Aged, Bump, OverlapChange, Overlaps, World};
 
 /// Lists that a step fills. Between steps they are kept only for their room.

@@ -6,12 +6,12 @@ use std::sync::Arc;
 use super::Game;
 use super::motion::Scratch;
 use crate::base::{GraphId, ObjectId, Outcome, Problem, Text, Value};
-use crate::program::Program;
-use crate::registry::Signal;
-use crate::vm::meters::{Chore, Meters};
-use crate::vm::trace::{Line, Runs, TraceText, Tracer};
-use crate::vm::{Machine, RunError, Snapshot, State};
-use crate::world::{Effect, Input, SaveEvent, SavedValues, World, outside};
+use crate::lang::program::Program;
+use crate::lang::registry::Signal;
+use crate::lang::vm::meters::{Chore, Meters};
+use crate::lang::vm::trace::{Line, Runs, TraceText, Tracer};
+use crate::lang::vm::{Machine, RunError, Snapshot, State};
+use crate::world::{Effect, Input, SaveEvent, SavedValues, World, public_value};
 
 /// A running game.
 pub struct Play {
@@ -76,7 +76,7 @@ impl Play {
         // A script may have destroyed something since the last step.
         self.machine.sweep();
         self.machine.state.world.step += 1;
-        if self.world().stage.has_quit {
+        if self.world().scenes.has_quit {
             return self.queued.clear();
         }
         self.machine.renew_work();
@@ -88,7 +88,7 @@ impl Play {
         queued.drain(..).for_each(|input| self.receive(input));
         self.queued = queued;
         self.repeat_keys();
-        self.change_stage(self.steps() - 1);
+        self.apply_scene_changes(self.steps() - 1);
         self.settle_captor();
         self.follow_pointer();
         self.machine.meter_chore(Chore::Waking);
@@ -115,7 +115,7 @@ impl Play {
     fn end_step(&mut self) {
         self.machine.meter_chore(Chore::Upkeep);
         self.follow_player();
-        self.change_stage(self.steps());
+        self.apply_scene_changes(self.steps());
         self.machine.state.world.move_camera();
         self.machine.meter_chore(Chore::Following);
         self.follow();
@@ -252,7 +252,7 @@ impl Play {
     }
 
     /// Between steps, takes in a value of the host's.
-    pub(crate) fn import(&mut self, value: &outside::Value) -> Outcome<Value> {
+    pub(crate) fn import(&mut self, value: &public_value::Value) -> Outcome<Value> {
         self.machine.renew_work();
         self.machine.recount_if_due()?;
         self.machine.state.world.import(value)

@@ -148,7 +148,7 @@ impl<'a> Painting<'a> {
 mod tests {
     use super::*;
     use crate::base::Limits;
-    use crate::world::Generator;
+    use crate::world::Rng;
 
     /// The whole walk, with nothing skipped.
     fn plain_line(a: [i64; 2], b: [i64; 2]) -> Vec<[i64; 2]> {
@@ -169,9 +169,9 @@ mod tests {
 
     #[test]
     fn a_clipped_line_has_the_pixels_of_the_whole_one() {
-        let (mut generator, mut budget) = (Generator::new(1), Budget::new(Limits::DEFAULT));
+        let (mut rng, mut budget) = (Rng::new(1), Budget::new(Limits::DEFAULT));
         for _ in 0..3000 {
-            let [a, b] = [(); 2].map(|()| [(); 2].map(|()| generator.below(50) as i64 - 20));
+            let [a, b] = [(); 2].map(|()| [(); 2].map(|()| rng.below(50) as i64 - 20));
             let [mut drawn, mut expected] =
                 [(); 2].map(|()| Arc::new(Picture::canvas([11, 9], Color::CLEAR)));
             Painting::begin(&mut drawn, &mut budget).unwrap().line(a, b, Color::WHITE).unwrap();

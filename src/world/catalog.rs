@@ -11,7 +11,7 @@ use crate::base::{
     Outcome, PlacementId, Sprite, StateId, TableId, Text, Type, Value,
 };
 use crate::base::{Key, Region};
-use crate::sound::Sound;
+use crate::content::sound::Sound;
 
 #[derive(Debug)]
 pub struct Catalog {

@@ -57,7 +57,7 @@ struct Summer<'a> {
 
 impl Summer<'_> {
     fn checksum(&self) -> u32 {
-        let (catalog, stage) = (&self.world.catalog, &self.world.stage);
+        let (catalog, scenes) = (&self.world.catalog, &self.world.scenes);
         let global =
             |slot: &Slot| self.sum(&self.world.globals.get(slot.bank(), slot.offset as usize));
         let shared = catalog
@@ -81,7 +81,7 @@ impl Summer<'_> {
             unordered((0..rows).map(row)).wrapping_add(at(0, rows as u64))
         };
         let parts = [
-            self.world.generator.peek(),
+            self.world.rng.peek(),
             self.world.state.0.into(),
             self.world.contexts.count_ones().into(),
             unordered(catalog.globals.iter().map(|(_, slot)| global(slot))),
@@ -91,13 +91,13 @@ impl Summer<'_> {
             of_cells(&self.world.grid.cells),
             2 * self.world.grid.frame + u64::from(self.world.grid.is_paused),
             unordered(self.world.saves.values.values().map(|value| self.sum(value))),
-            stage
+            scenes
                 .scene
                 .map_or(0, |scene| catalog.scenes.partition_point(|other| *other < scene) as u64),
-            stage.location.map_or(0, |location| {
+            scenes.location.map_or(0, |location| {
                 catalog.locations.partition_point(|other| *other < location) as u64
             }),
-            u64::from(stage.is_paused) + 2 * u64::from(stage.has_quit),
+            u64::from(scenes.is_paused) + 2 * u64::from(scenes.has_quit),
             self.sum(&Value::Vector(self.world.scroll())),
         ];
         (unordered((1..).zip(parts).map(|(place, sum)| at(place, sum))) >> 32) as u32

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use super::pixel_art::add_snapped;
 use super::{Screen, Shape, Transform};
-use crate::assets::TextBlock;
 use crate::base::tiles::Tilemap;
 use crate::base::vectors::{Vector, minus, plus, rotated};
 use crate::base::{Color, Picture, Region};
+use crate::content::fonts::TextBlock;
 
 /// One picture of the game, in game pixels.
 #[derive(Debug)]

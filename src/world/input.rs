@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::World;
 use crate::base::{Key, ObjectId, Picture, Text, Value};
-use crate::format::Button;
+use crate::content::format::Button;
 
 /// Something that the player did. Positions are in game pixels from the top left.
 #[derive(Clone, Debug)]
@@ -78,7 +78,10 @@ impl ChosenPicture {
 
     /// Decodes a PNG, JPEG, WebP or AVIF file. A large one takes seconds, so use a thread.
     pub fn decode(file: &[u8]) -> Self {
-        Self { picture: crate::assets::chosen_picture(file).map(Arc::new), file: file.into() }
+        Self {
+            picture: crate::content::pictures::chosen_picture(file).map(Arc::new),
+            file: file.into(),
+        }
     }
 }
 

@@ -1,33 +1,35 @@
 //! All of a game's state, as plain data. Nothing here runs logic.
+//!
+//! It never knows about graphs or how they are run.
 
 mod animation;
 mod camera;
 mod canvas;
 mod catalog;
+mod checkpoint;
 mod checksum;
 mod cooldowns;
-mod copier;
 mod draw;
 mod following;
-mod generator;
 mod grid;
 mod input;
 mod memory;
 mod objects;
-pub mod outside;
 mod pixel_art;
 mod print;
+pub mod public_value;
 mod reload;
+mod rng;
 pub mod saves;
+mod scenes;
 mod space;
-mod stage;
 mod store;
-mod subject;
 mod tables;
 mod transform;
 mod tweens;
 mod variables;
 mod view;
+mod watched;
 
 use std::sync::Arc;
 
@@ -35,29 +37,29 @@ pub use animation::{Animation, Timeline};
 pub use camera::Camera;
 pub use canvas::{Painting, pixel_at};
 pub use catalog::*;
-pub use copier::Copier;
+pub use checkpoint::DeepCopy;
 pub use draw::{Drawing, Figure};
 pub use following::Following;
-pub use generator::Generator;
 pub use grid::{Element, ElementSet, Grid, GridShape, Spot, Stroke, Sweep, Turn, Turns, turned};
 pub use input::{Capture, ChosenPicture, HeldKey, Input, Keyboard, Pointer, SaveEvent};
 pub use memory::Census;
 pub use objects::{Object, Objects, Status};
 pub use reload::Carrier;
+pub use rng::Rng;
 pub use saves::{SavedValues, Saves};
+pub use scenes::{Presence, Requests, Scenes, Scope};
 pub use space::{Aged, Blocked, Body, Bump, Cast, OverlapChange, Overlaps, SLACK, Space};
-pub use stage::{Presence, Requests, Scope, Stage};
 pub use store::Store;
-pub use subject::Subject;
 pub use tables::Table;
 pub use transform::{Collider, Property, Shape, Transform};
 pub use tweens::{Easing, Tween};
 pub use variables::Variable;
 #[cfg(feature = "window")]
 pub use view::DrawingOrder;
+pub use watched::Watched;
 
 use crate::base::{Budget, Id, ObjectId, Outcome, PlacementId, StateId, Value};
-use crate::sound::Cue;
+use crate::content::sound::Cue;
 
 #[derive(Clone, Debug)]
 pub struct World {
@@ -70,7 +72,7 @@ pub struct World {
     /// Game variables, and after them Shared Variables.
     pub globals: Store,
     pub objects: Objects,
-    pub stage: Stage,
+    pub scenes: Scenes,
     pub camera: Camera,
     pub space: Space,
     /// What has just stopped a `move_object`, until its triggers fire.
@@ -88,7 +90,7 @@ pub struct World {
     pub budget: Budget,
     /// What the game has asked of the outside, until a front end takes it.
     pub effects: Vec<Effect>,
-    pub generator: Generator,
+    pub rng: Rng,
 }
 
 /// Something that a step asks its front end to do.
@@ -115,7 +117,7 @@ pub enum Effect {
         /// The node's type.
         node: &'static str,
         /// Its inputs, in the order they were declared.
-        inputs: Vec<outside::Value>,
+        inputs: Vec<public_value::Value>,
     },
 }
 
@@ -132,11 +134,11 @@ impl World {
             contexts,
             globals: catalog.start_globals.clone(),
             objects: Objects::new(catalog.kinds.len(), catalog.scene.len()),
-            stage: Stage {
+            scenes: Scenes {
                 scene: catalog.scenes.first().copied(),
                 location: catalog.locations.first().copied(),
                 is_unsettled: true,
-                ..Stage::default()
+                ..Scenes::default()
             },
             camera: Camera::default(),
             space: Space::default(),
@@ -156,7 +158,7 @@ impl World {
             capture: Capture::default(),
             budget: Budget::new(catalog.limits),
             effects: Vec::new(),
-            generator: Generator::new(seed),
+            rng: Rng::new(seed),
             catalog,
         }
     }
@@ -166,7 +168,7 @@ impl World {
         use std::mem::take;
         World {
             step: self.step,
-            generator: self.generator.clone(),
+            rng: self.rng.clone(),
             budget: self.budget.clone(),
             saves: take(&mut self.saves),
             keyboard: take(&mut self.keyboard),

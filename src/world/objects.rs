@@ -3,7 +3,7 @@
 use std::ops::Index;
 use std::sync::Arc;
 
-use super::stage::Clock;
+use super::scenes::Clock;
 use super::{Kind, Presence, Scope, Slot, Store, Transform};
 use crate::base::{Bank, Id, KindId, Names, ObjectId, Value};
 

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::no_such;
-use crate::assets::{Align, Font};
 use crate::base::tiles::Tilemap;
 use crate::base::{Color, Outcome, Sprite, Text, Type, Value};
+use crate::content::fonts::{Align, Font};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shape {

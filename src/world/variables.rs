@@ -108,7 +108,7 @@ impl World {
                 if matches!(property, Property::Active | Property::Pausable)
                     && self.read(variable)? != value
                 {
-                    self.stage.unsettled.insert(owner.slot);
+                    self.scenes.unsettled.insert(owner.slot);
                 }
                 let transform = Arc::make_mut(&mut self.objects.touch(owner.slot).transform);
                 return self.catalog.set_property(transform, property, value);

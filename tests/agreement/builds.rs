@@ -5,9 +5,9 @@ use std::process::Command;
 use super::engine::take_log;
 use super::seeds;
 use super::trial::Trial;
-use crate::format::shipped_games;
-use crate::host::write_new_folder;
-use crate::script::Recording;
+use crate::content::format::shipped_games;
+use crate::game::script::Recording;
+use crate::platform::files::write_new_folder;
 
 impl Trial {
     fn check_replay_by(&self, binary: &str) {

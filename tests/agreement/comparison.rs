@@ -9,7 +9,7 @@ use super::generator::generate;
 use super::seeds;
 use super::shrinker::shrink;
 use crate::Game;
-use crate::program::Op;
+use crate::lang::program::Op;
 
 /// Each of these must happen in at least one game of twenty.
 #[rustfmt::skip]

@@ -4,7 +4,7 @@ use super::case::once_failed;
 use super::trial::{Trial, without_work};
 use super::{scaled, seeds};
 use crate::base::Limits;
-use crate::format::shipped_games;
+use crate::content::format::shipped_games;
 use crate::{TraceLevel, TraceOptions};
 
 #[derive(Clone, Copy)]

@@ -2,7 +2,7 @@
 
 use super::dice::Dice;
 use crate::base::vectors::plus;
-use crate::format::is_json;
+use crate::content::format::is_json;
 use crate::{Button, ChosenPicture, Effect, Files, Input, Key, Play};
 
 pub struct Monkey {

@@ -7,7 +7,7 @@ use super::generator::generate;
 use super::shrinker::shrink;
 use crate::Game;
 use crate::base::{Formula, Scalar};
-use crate::program::{Action, Home, Op, Parts, Program};
+use crate::lang::program::{Action, Home, Op, Parts, Program};
 
 /// It changes only ops.
 type Fault = fn(&mut Program);

@@ -6,9 +6,9 @@ use super::monkey::Monkey;
 use super::trial::{shipped_files, steps_for};
 use super::{scaled, seeds};
 use crate::base::{ColumnId, Value};
-use crate::format::{script_paths, shipped_games};
-use crate::script::{Progress, Runner, coverage};
-use crate::vm::trace::{Runs, Tracer};
+use crate::content::format::{script_paths, shipped_games};
+use crate::game::script::{Progress, Runner, coverage};
+use crate::lang::vm::trace::{Runs, Tracer};
 use crate::world::{Variable, World};
 use crate::{Files, Game, Play, Script, TraceOptions};
 

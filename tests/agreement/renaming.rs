@@ -5,8 +5,8 @@ use serde_json::Value as Json;
 use super::dice::Dice;
 use super::rewriting::json_of;
 use crate::Files;
-use crate::authoring::rename::{Request, What, plan};
-use crate::format::is_json;
+use crate::content::format::is_json;
+use crate::tools::rename::{Request, What, plan};
 
 /// A sort of thing, its name, and its owner's.
 type Name = (What, String, Option<String>);

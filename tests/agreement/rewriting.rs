@@ -4,8 +4,8 @@ use serde_json::Value as Json;
 
 use super::dice::Dice;
 use crate::Files;
-use crate::authoring::format::formatted;
-use crate::format::{is_json, to_strict_json};
+use crate::content::format::{is_json, to_strict_json};
+use crate::tools::fmt::formatted;
 
 pub fn json_of(bytes: &[u8]) -> Json {
     serde_json::from_str(&to_strict_json(str::from_utf8(bytes).unwrap())).unwrap()

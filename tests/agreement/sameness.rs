@@ -9,7 +9,7 @@ use super::rewriting::{laid_out, shuffled};
 use super::trial::{Record, Trial, tracing_all, without_work};
 use super::{scaled, seeds};
 use crate::base::arithmetic::mix;
-use crate::format::shipped_games;
+use crate::content::format::shipped_games;
 use crate::{Game, Play};
 
 const SHIPPED_STEPS: u64 = 100;

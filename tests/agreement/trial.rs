@@ -8,8 +8,8 @@ use super::engine::{files_of, inputs_of, load, step, take_log};
 use super::evaluator::evaluate;
 use super::generator::generate;
 use super::monkey::Monkey;
-use crate::format::Folder;
-use crate::host::DiskFolder;
+use crate::content::format::Folder;
+use crate::platform::files::DiskFolder;
 use crate::{Files, Game, Input, Play, TraceLevel, TraceOptions};
 
 pub struct Trial {

@@ -1,7 +1,7 @@
 //! Writes each target's first inputs and its dictionary into a folder.
 
 #[allow(dead_code, reason = "only its reader of cases is used")]
-#[path = "../language.rs"]
+#[path = "../engine/language/mod.rs"]
 mod language;
 
 use std::collections::BTreeSet;

@@ -6,7 +6,7 @@ use crate::base::words::printable;
 use crate::cli::terminal;
 use crate::game::save_store::{Note, SaveStore};
 use crate::game::{Game, Play};
-use crate::host::{PictureFolder, SaveFolder};
+use crate::platform::files::{PictureFolder, SaveFolder};
 use crate::world::SavedValues;
 
 /// With no folders, nothing outlasts the run. The game goes on after a failure, since the next try may work.
@@ -15,7 +15,7 @@ pub struct Keeping {
     folders: Option<(SaveStore<SaveFolder>, PictureFolder)>,
     /// What the player should know, until a window takes it.
     pub notes: Vec<Note>,
-    flood: terminal::Flood,
+    throttle: terminal::Throttle,
 }
 
 impl Keeping {
@@ -32,7 +32,7 @@ impl Keeping {
         let (saves, values) = SaveStore::open(SaveFolder::new(path), former, game.catalog());
         let mut keeping = Self { folders: Some((saves, pictures)), ..Self::default() };
         keeping.with_saves(|_| {});
-        keeping.flood.end();
+        keeping.throttle.end();
         (keeping, values)
     }
 
@@ -66,7 +66,7 @@ impl Keeping {
     fn tell(&mut self, note: Note) {
         if !self.notes.contains(&note) {
             match note.is_error {
-                true => self.flood.line(&note.line),
+                true => self.throttle.line(&note.line),
                 false => terminal::tell(&printable(&note.line)),
             }
             self.notes.push(note);

@@ -8,8 +8,8 @@ use crate::base::{Problem, Report};
 use crate::cli::{exit_status, terminal};
 use crate::game::save_store::Note;
 use crate::game::{Game, Play};
-use crate::host::{DiskFolder, GameWatcher, Reads};
-use crate::window::{Host, Notice};
+use crate::platform::files::{DiskFolder, GameWatcher, Reads};
+use crate::platform::window::{App, Notice};
 use crate::world::Input;
 
 /// The most problems or notes in one banner; the terminal has them all.
@@ -105,7 +105,7 @@ fn in_brief(problem: &Problem) -> String {
     format!("{}{node}: {}{help}", problem.location(), problem.message)
 }
 
-impl Host for Live {
+impl App for Live {
     fn play(&self) -> &Play {
         &self.playback.play
     }

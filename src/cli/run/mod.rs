@@ -12,15 +12,16 @@ use std::time::SystemTime;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::{Ending, Refusal, games, terminal};
-use crate::format::TraceLevel;
+use crate::content::format::TraceLevel;
 use crate::game::Game;
-use crate::host::{destinations, interrupt, load_noting};
-use crate::script::Script;
-use crate::vm::trace::{
+use crate::game::script::Script;
+use crate::lang::vm::trace::{
     FilterError, TraceOptions, check_cell_filter, check_element_filter, check_graph_filter,
     check_object_filter, parse_steps,
 };
-use crate::window;
+use crate::platform::files::{destinations, load_noting};
+use crate::platform::interrupt;
+use crate::platform::window;
 use keeping::Keeping;
 use live::Live;
 use outputs::{Outputs, TraceFormat};
@@ -111,7 +112,7 @@ fn parse_cell(written: &str) -> Result<[u32; 2], &'static str> {
 pub fn run(arguments: Arguments) -> Result<Ending, Refusal> {
     let found = games::find_or_default(arguments.game.as_deref())?;
     let has_no_display = cfg!(all(unix, not(target_os = "macos")))
-        && !["DISPLAY", "WAYLAND_DISPLAY"].into_iter().any(crate::window::names_display);
+        && !["DISPLAY", "WAYLAND_DISPLAY"].into_iter().any(crate::platform::window::names_display);
     let is_headless = arguments.headless || (arguments.screenshot.is_some() && has_no_display);
     let (game, reads) = load_noting(found.folder());
     let game = game?;

@@ -7,11 +7,11 @@ use super::playback::Start;
 use crate::cli::games::Found;
 use crate::cli::{Refusal, terminal};
 use crate::game::Play;
-use crate::host::{
+use crate::game::script::Recording;
+use crate::lang::vm::trace::write_json_lines;
+use crate::platform::files::{
     OutputFile, Reads, destinations, is_place_for_recording, write_atomically, write_under_name,
 };
-use crate::script::Recording;
-use crate::vm::trace::write_json_lines;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum TraceFormat {

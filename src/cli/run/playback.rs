@@ -6,11 +6,12 @@ use super::keeping::Keeping;
 use super::outputs::Outputs;
 use crate::base::words::{count, grouped};
 use crate::cli::{Ending, Refusal, terminal};
+use crate::game::script::{Progress, Recording, Runner, Script};
 use crate::game::{Game, Play};
-use crate::host::{Speaker, interrupt};
-use crate::profile::{Profile, meters_for};
-use crate::script::{Progress, Recording, Runner, Script};
-use crate::vm::trace::{TraceOptions, Tracer};
+use crate::lang::vm::trace::{TraceOptions, Tracer};
+use crate::platform::audio::Speaker;
+use crate::platform::interrupt;
+use crate::tools::profile::{Profile, meters_for};
 use crate::world::{Effect, SavedValues};
 
 /// When a run is over. A script always runs to its end first.
@@ -50,7 +51,7 @@ pub struct Playback {
     script: Option<Runner>,
     end: End,
     outputs: Outputs,
-    flood: terminal::Flood,
+    throttle: terminal::Throttle,
     has_failed: bool,
     /// Why an output is incomplete.
     write_failure: Option<String>,
@@ -74,7 +75,7 @@ impl Playback {
             script: script.map(Runner::new),
             end,
             outputs,
-            flood: Default::default(),
+            throttle: Default::default(),
             has_failed: false,
             write_failure: None,
             is_output_closed: false,
@@ -118,7 +119,7 @@ impl Playback {
             }
         }
         match &mut self.end {
-            _ if self.play.world().stage.has_quit => return false,
+            _ if self.play.world().scenes.has_quit => return false,
             End::StepsAfterScript(0) => return false,
             End::StepsAfterScript(steps) => *steps -= 1,
             End::AtStep(last) if last.is_some_and(|last| self.play.steps() >= last) => {
@@ -148,7 +149,7 @@ impl Playback {
             }
         }
         self.keeping.with_saves(|saves| saves.write_soon(&mut self.play));
-        self.play.take_new_errors().for_each(|problem| self.flood.problem(problem));
+        self.play.take_new_errors().for_each(|problem| self.throttle.problem(problem));
         match self.outputs.write(&mut self.play) {
             Ok(is_read) => self.is_output_closed |= !is_read,
             Err(cause) => _ = self.write_failure.get_or_insert(cause),
@@ -196,9 +197,9 @@ impl Playback {
             (errors.len(), self.play.errors().map(|(_, times)| times).sum::<u64>());
         for (problem, times) in errors.filter(|(_, times)| *times > 1) {
             let (place, times) = (problem.location(), grouped(times));
-            self.flood.line(&format!("the error at {place} happened {times} times"));
+            self.throttle.line(&format!("the error at {place} happened {times} times"));
         }
-        self.flood.end();
+        self.throttle.end();
         if places > 0 {
             terminal::tell(&format!(
                 "{}, in {}",

@@ -6,12 +6,12 @@ use super::diff;
 use crate::base::words::{count, grouped, printable, shortened};
 use crate::cli::games::Found;
 use crate::cli::terminal;
-use crate::format::{MAX_FILE_BYTES, decode_text};
+use crate::content::format::{MAX_FILE_BYTES, decode_text};
+use crate::game::render::Screenshot;
+use crate::game::script::{Progress, Runner, Script};
 use crate::game::{Game, Play};
-use crate::host::write_under_name;
-use crate::render::Screenshot;
-use crate::script::{Progress, Runner, Script};
-use crate::vm::trace::{Line, Runs, TraceText, Tracer};
+use crate::lang::vm::trace::{Line, Runs, TraceText, Tracer};
+use crate::platform::files::write_under_name;
 use crate::world::Effect;
 
 pub struct Case<'a> {

@@ -3,8 +3,8 @@
 use std::fmt::Write;
 
 use crate::base::words::{printable, quoted, tidied};
-use crate::cli::terminal::{Flood, Paint};
-use crate::script::GraphCoverage;
+use crate::cli::terminal::{Paint, Throttle};
+use crate::game::script::GraphCoverage;
 
 const LONGEST_NAME: usize = 200;
 
@@ -37,13 +37,13 @@ pub fn table(graphs: &[GraphCoverage]) -> String {
         }
     };
     let mut text = format!("{:width$}  {:>9}  {:>9}\n", "coverage", "nodes", "branches");
-    let (mut total, mut flood) = ([0; 4], Flood::default());
+    let (mut total, mut throttle) = ([0; 4], Throttle::default());
     for graph in graphs {
         text += &row(&graph.name, tally(graph));
         total.iter_mut().zip(tally(graph)).for_each(|(total, count)| *total += count);
-        text.extend(gaps(graph).filter_map(|line| flood.admit(|| line)));
+        text.extend(gaps(graph).filter_map(|line| throttle.admit(|| line)));
     }
-    text.extend(flood.rest().map(|rest| format!("    {rest}; `--lcov` writes them all\n")));
+    text.extend(throttle.rest().map(|rest| format!("    {rest}; `--lcov` writes them all\n")));
     text + &row("total", total) + "\n"
 }
 

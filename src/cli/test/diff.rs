@@ -7,7 +7,7 @@ use similar::{ChangeTag, TextDiff};
 use crate::base::Sources;
 use crate::base::words::{printable, quoted, shortened};
 use crate::cli::terminal::Paint;
-use crate::vm::trace::{Line, Sort};
+use crate::lang::vm::trace::{Line, Sort};
 
 const LINES_BEFORE: usize = 4;
 const MOST_SHOWN: usize = 30;

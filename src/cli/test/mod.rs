@@ -11,9 +11,9 @@ use std::time::Instant;
 use super::terminal::{self, Paint};
 use super::{Ending, Refusal, games};
 use crate::base::words::{count, printable, quoted, suggestion};
-use crate::format::{is_json, script_paths};
-use crate::host::{destinations, load_noting, write_atomically};
-use crate::vm::trace::Runs;
+use crate::content::format::{is_json, script_paths};
+use crate::lang::vm::trace::Runs;
+use crate::platform::files::{destinations, load_noting, write_atomically};
 use case::{Case, Outcome};
 
 /// Runs a game's scripts, and compares their traces and screenshots with the snapshots beside them
@@ -106,7 +106,7 @@ pub fn test(arguments: &Arguments) -> Result<Ending, Refusal> {
     }
 
     let covered =
-        runs.map_or(Vec::new(), |runs| crate::script::coverage(game.program(true), &runs));
+        runs.map_or(Vec::new(), |runs| crate::game::script::coverage(game.program(true), &runs));
     if arguments.coverage {
         terminal::print_styled(&coverage::table(&covered));
     }

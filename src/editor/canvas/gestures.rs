@@ -10,9 +10,9 @@ use egui::{
 use super::paint::Brush;
 use super::wiring::Wiring;
 use super::{Target, View};
-use crate::authoring::diagram::{Point, Wire};
 use crate::editor::dialogs::{Dialog, Purpose};
 use crate::editor::{Editor, style};
+use crate::tools::diagram::{Point, Wire};
 
 /// How much one notch of the wheel zooms.
 const ZOOM_STEP: f32 = 1.15;

@@ -6,7 +6,7 @@ use egui::{Color32, Rect, Shadow, Stroke, StrokeKind, vec2};
 
 use super::paint::{Brush, CARD_RADIUS};
 use crate::editor::{Editor, style};
-use crate::profile::percent;
+use crate::tools::profile::percent;
 
 /// A card with a smaller share is left as it is.
 const LEAST_HOT: f64 = 0.002;

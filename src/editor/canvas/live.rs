@@ -5,14 +5,14 @@ use std::collections::{BTreeMap, HashMap};
 use egui::{Align2, Color32, Rect, Stroke, vec2};
 
 use super::paint::Brush;
-use crate::authoring::diagram::{Card, Content, End, Look, Pin, Wire};
-use crate::authoring::edit::Slot;
 use crate::base::words::{capitalised, shortened};
-use crate::debug::NodeName;
 use crate::editor::widgets::rounded;
 use crate::editor::{Editor, style};
-use crate::graph::Exit;
-use crate::vm::watch::{Reason, Seen};
+use crate::lang::check::Exit;
+use crate::lang::vm::watch::{Reason, Seen};
+use crate::tools::debug::NodeName;
+use crate::tools::diagram::{Card, Content, End, Look, Pin, Wire};
+use crate::tools::edit::Slot;
 
 /// The steps over which what has fired fades while the game runs.
 const AFTERGLOW: f32 = 40.0;

@@ -4,9 +4,9 @@ use egui::emath::RectTransform;
 use egui::{Color32, Rect, Sense, Stroke, StrokeKind, Ui, vec2};
 
 use super::View;
-use crate::authoring::picture::theme;
 use crate::editor::open_graph::rect;
 use crate::editor::{Editor, style};
+use crate::tools::draw::theme;
 
 impl Editor {
     pub(super) fn minimap(&mut self, ui: &mut Ui, view: View) {

@@ -15,9 +15,9 @@ pub use gestures::Gesture;
 use super::open_graph::{Camera, rect};
 use super::widgets::{bold, dim};
 use super::{Editor, style};
-use crate::authoring::diagram::{Content, End, Pin, Point, Wire};
-use crate::authoring::picture::{Area, Mark, point_on};
 use crate::base::words::capitalised;
+use crate::tools::diagram::{Content, End, Pin, Point, Wire};
+use crate::tools::draw::{Area, Primitive, point_on};
 use paint::Brush;
 
 /// How near to a port or a wire the pointer must be, in points of the screen.
@@ -157,8 +157,8 @@ impl Editor {
         if let Some(comment) = geometry.comments.iter().rposition(|area| area.contains(point)) {
             return Target::Comment(comment);
         }
-        let is_touched = |&(wire, mark): &(&Wire, &Mark)| {
-            let Mark::Curve { points: curve, .. } = *mark else { return false };
+        let is_touched = |&(wire, primitive): &(&Wire, &Primitive)| {
+            let Primitive::Curve { points: curve, .. } = *primitive else { return false };
             let is_near = |step: u8| {
                 view.to_screen(point_on(curve, f32::from(step) / 200.0)).distance(pointer)
                     < REACH / 2.0

@@ -5,12 +5,12 @@ use egui::{Color32, CornerRadius, Painter, Pos2, Rect, Shape, Stroke, StrokeKind
 
 use super::live::Live;
 use super::{Target, View};
-use crate::authoring::diagram::{End, Pin, Point, Wire};
-use crate::authoring::picture::{
-    Mark, card_marks, comment_marks, curve_between, pin_color, point_on, theme,
-};
 use crate::editor::open_graph::OpenGraph;
 use crate::editor::style::{self, paint};
+use crate::tools::diagram::{End, Pin, Point, Wire};
+use crate::tools::draw::{
+    Primitive, card_draw_list, comment_draw_list, curve_between, pin_color, point_on, theme,
+};
 
 /// Smaller text cannot be read, and is left out.
 const SMALLEST_TEXT: f32 = 4.0;
@@ -39,13 +39,13 @@ impl Brush {
         }
     }
 
-    fn mark(&self, mark: &Mark) {
+    fn primitive(&self, primitive: &Primitive) {
         let (view, zoom) = (self.view, self.view.camera.zoom);
         let outline = |stroke: &Option<(f32, _)>| {
             stroke.map_or(Stroke::NONE, |(width, color)| Stroke::new(width * zoom, paint(color)))
         };
-        match mark {
-            Mark::Box { area, radii, fill, stroke } => {
+        match primitive {
+            Primitive::Box { area, radii, fill, stroke } => {
                 let [nw, ne, se, sw] = radii.map(|radius| (radius * zoom).round() as u8);
                 let radii = CornerRadius { nw, ne, sw, se };
                 self.painter.rect(
@@ -56,7 +56,7 @@ impl Brush {
                     StrokeKind::Middle,
                 );
             }
-            Mark::Dot { center, radius, fill, stroke } => {
+            Primitive::Dot { center, radius, fill, stroke } => {
                 self.painter.circle(
                     view.to_screen(*center),
                     radius * zoom,
@@ -64,24 +64,24 @@ impl Brush {
                     outline(stroke),
                 );
             }
-            Mark::Polygon { points, fill } => {
+            Primitive::Polygon { points, fill } => {
                 let points = points.iter().map(|point| view.to_screen(*point)).collect();
                 self.painter.add(Shape::convex_polygon(points, paint(*fill), Stroke::NONE));
             }
-            Mark::Curve { points, width, from, to, is_dashed } => {
+            Primitive::Curve { points, width, from, to, is_dashed } => {
                 self.curve(*points, width * zoom, [*from, *to].map(paint), *is_dashed);
             }
-            Mark::Label { at, text, size, color, is_bold } if size * zoom >= SMALLEST_TEXT => {
+            Primitive::Label { at, text, size, color, is_bold } if size * zoom >= SMALLEST_TEXT => {
                 self.label(*at, text, *size, paint(*color), *is_bold);
             }
-            Mark::Label { .. } => {}
+            Primitive::Label { .. } => {}
         }
     }
 
     /// Letters come in whole sizes and whole pixels, so a label is squeezed if it would be too wide.
     fn label(&self, at: Point, text: &str, size: f32, color: Color32, is_bold: bool) {
         let zoom = self.view.camera.zoom;
-        let room = crate::authoring::picture::text_width(text, size, is_bold) * zoom;
+        let room = crate::tools::draw::text_width(text, size, is_bold) * zoom;
         let lay_out =
             |size: f32| self.painter.layout_no_wrap(text.into(), style::font(size, is_bold), color);
         let galley = lay_out((size * zoom).round());
@@ -105,7 +105,8 @@ impl Brush {
             |piece: u8| self.view.to_screen(point_on(curve, f32::from(piece) / f32::from(PIECES)));
         let (points, [start, .., end]): (Vec<Pos2>, _) = ((0..=PIECES).map(along).collect(), hull);
         if is_dashed && start.distance(end) < 20_000.0 {
-            let [dash, gap] = Mark::DASHES.map(|length| (length * self.view.camera.zoom).max(2.0));
+            let [dash, gap] =
+                Primitive::DASHES.map(|length| (length * self.view.camera.zoom).max(2.0));
             self.painter.extend(Shape::dashed_line(&points, Stroke::new(width, from), dash, gap));
             return;
         }
@@ -121,8 +122,10 @@ impl Brush {
     pub fn wires(&self, graph: &OpenGraph, lifted: Option<Wire>, live: &Live) {
         let zoom = self.view.camera.zoom;
         let wires = graph.diagram.wires.iter().zip(&graph.wires).zip(&live.wires);
-        for ((wire, mark), glow) in wires.filter(|((wire, _), _)| Some(**wire) != lifted) {
-            let Mark::Curve { points, width, from, to, is_dashed } = *mark else { continue };
+        for ((wire, primitive), glow) in wires.filter(|((wire, _), _)| Some(**wire) != lifted) {
+            let Primitive::Curve { points, width, from, to, is_dashed } = *primitive else {
+                continue;
+            };
             if graph.selected_wire == Some(*wire) {
                 self.curve(points, (width + 5.0) * zoom, [style::ACCENT; 2], false);
             }
@@ -148,7 +151,9 @@ impl Brush {
         for (comment, area) in
             geometry.comments.iter().enumerate().filter(|(_, area)| area.overlaps(visible))
         {
-            comment_marks(diagram, geometry, comment).iter().for_each(|mark| self.mark(mark));
+            comment_draw_list(diagram, geometry, comment)
+                .iter()
+                .for_each(|primitive| self.primitive(primitive));
             if graph.selection.contains(&diagram.comments[comment].id) {
                 self.ring(self.view.rect(*area), style::ACCENT);
             }
@@ -157,7 +162,9 @@ impl Brush {
             if graph.selection.contains(&diagram.cards[card].id) {
                 self.ring(self.view.rect(geometry.cards[card].area), style::ACCENT);
             }
-            card_marks(diagram, geometry, card).iter().for_each(|mark| self.mark(mark));
+            card_draw_list(diagram, geometry, card)
+                .iter()
+                .for_each(|primitive| self.primitive(primitive));
         }
         let stroke = Stroke::new(1.0, style::ACCENT);
         match *hovered {

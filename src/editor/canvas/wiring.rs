@@ -4,9 +4,9 @@ use egui::{Pos2, Stroke, vec2};
 
 use super::paint::Brush;
 use super::{REACH, Target, View};
-use crate::authoring::diagram::{Content, Diagram, End, Link, Pin, Wire};
 use crate::base::words::capitalised;
 use crate::editor::{Editor, style};
+use crate::tools::diagram::{Content, Diagram, End, Link, Pin, Wire};
 
 pub struct Wiring {
     /// The end that stays where it is.

@@ -3,12 +3,12 @@
 use egui::Ui;
 use serde_json::{Value, json};
 
-use crate::authoring::edit::Edit;
 use crate::base::Type;
 use crate::base::words::is_identifier;
 use crate::editor::dialogs::{Dialog, Purpose};
 use crate::editor::widgets::{Entry, choice_menu, icon_button, section};
 use crate::editor::{Editor, GAME_FILE};
+use crate::tools::edit::Edit;
 
 pub struct Declarations<'a> {
     pub path: &'a str,

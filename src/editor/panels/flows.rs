@@ -4,11 +4,11 @@ use egui::Ui;
 
 use super::none_yet;
 use crate::base::words::count;
-use crate::debug::NodeName;
 use crate::editor::widgets::{icon_button, line, section, tinted};
 use crate::editor::{Editor, style};
-use crate::graph::Operation;
-use crate::vm::watch::Waiting;
+use crate::lang::check::Operation;
+use crate::lang::vm::watch::Waiting;
+use crate::tools::debug::NodeName;
 
 const MOST_LISTED: usize = 100;
 

@@ -6,11 +6,11 @@ use serde_json::{Value, json};
 use super::declarations::{Declarations, Form, keys};
 use super::graph::{components, text_edit};
 use super::none_yet;
-use crate::authoring::edit::Edit;
+use crate::content::format::GraphKind;
 use crate::editor::dialogs::{Dialog, Purpose};
 use crate::editor::widgets::{Entry, bold, caption, choice_menu, icon_button, section};
 use crate::editor::{Editor, GAME_FILE, style};
-use crate::format::GraphKind;
+use crate::tools::edit::Edit;
 
 impl Editor {
     pub(in crate::editor) fn game_file_page(&mut self, ui: &mut Ui) {

@@ -3,10 +3,10 @@
 use egui::{Align2, Frame, Pos2, Rect, Stroke, StrokeKind, TopBottomPanel, Ui, vec2};
 
 use crate::base::{Id, ObjectId};
-use crate::debug::{Focus, can_run};
+use crate::content::format::GraphKind;
 use crate::editor::{Editor, style};
-use crate::format::GraphKind;
-use crate::vm::watch::Instance;
+use crate::lang::vm::watch::Instance;
+use crate::tools::debug::{Focus, can_run};
 use crate::world::{Presence, Shape, World};
 
 /// The frontmost object at a point, and of those that have graphs if any has; or the cell there.

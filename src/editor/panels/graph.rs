@@ -5,11 +5,11 @@ use serde_json::{Value, json};
 
 use super::declarations::{Declarations, Form, keys};
 use super::none_yet;
-use crate::authoring::edit::Edit;
+use crate::content::format::GraphKind;
 use crate::editor::dialogs::{Dialog, Purpose};
 use crate::editor::widgets::{Entry, bold, caption, choice_menu, dim, icon_button, section};
 use crate::editor::{Editor, GAME_FILE};
-use crate::format::GraphKind;
+use crate::tools::edit::Edit;
 
 impl Editor {
     pub(super) fn graph_details(&mut self, ui: &mut Ui) {

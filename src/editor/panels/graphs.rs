@@ -3,11 +3,11 @@
 use egui::{Id, Key, ScrollArea, TextEdit, Ui, vec2};
 
 use super::{SEARCH_ID, none_yet};
-use crate::authoring::edit::{Edit, GraphEntry};
+use crate::content::format::GraphKind;
 use crate::editor::dialogs::{Dialog, Purpose};
 use crate::editor::widgets::{icon_button, line, section, tinted};
 use crate::editor::{Editor, GAME_FILE, style};
-use crate::format::GraphKind;
+use crate::tools::edit::{Edit, GraphEntry};
 
 const MOST_NODES_FOUND: usize = 60;
 

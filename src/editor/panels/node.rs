@@ -5,12 +5,12 @@ use serde_json::{Value, json};
 
 use super::declarations::keys;
 use super::graph::text_edit;
-use crate::authoring::diagram::{Card, Content, InputRow};
-use crate::authoring::edit::{Edit, Slot};
 use crate::base::words::capitalised;
-use crate::debug::Breakpoints;
 use crate::editor::widgets::{Entry, bold, caption, dim, icon_button, section};
 use crate::editor::{Editor, style};
+use crate::tools::debug::Breakpoints;
+use crate::tools::diagram::{Card, Content, InputRow};
+use crate::tools::edit::{Edit, Slot};
 
 impl Editor {
     pub(super) fn node_details(&mut self, ui: &mut Ui, index: usize) {

@@ -4,10 +4,10 @@ use egui::{Align, Align2, Color32, Layout, Rect, Response, ScrollArea, Sense, Ui
 
 use super::none_yet;
 use crate::base::words::{count, grouped};
-use crate::debug::NodeName;
 use crate::editor::widgets::{dim, tabs, tinted};
 use crate::editor::{Editor, style};
-use crate::profile::{Cost, Measure, Profile, duration, percent};
+use crate::tools::debug::NodeName;
+use crate::tools::profile::{Cost, Measure, Profile, duration, percent};
 
 /// Figures that changed in every frame could not be read.
 const REFRESH_SECONDS: f64 = 0.5;

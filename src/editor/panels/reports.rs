@@ -4,10 +4,10 @@ use egui::{Context, RichText, ScrollArea, TopBottomPanel, Ui};
 
 use super::none_yet;
 use crate::base::words::{capitalised, count, grouped};
-use crate::debug::NodeName;
 use crate::editor::widgets::{LINE_HEIGHT, line, tabs, tinted};
 use crate::editor::{Editor, style};
-use crate::vm::trace::TraceText;
+use crate::lang::vm::trace::TraceText;
+use crate::tools::debug::NodeName;
 
 const MOST_TRACED: usize = 5000;
 

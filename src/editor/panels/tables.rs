@@ -5,10 +5,10 @@ use egui::{CollapsingHeader, DragValue, Id as UiId, Ui};
 use super::none_yet;
 use crate::base::words::count;
 use crate::base::{Id, TableId};
-use crate::debug::Settable;
 use crate::editor::Editor;
 use crate::editor::widgets::{bold, caption, dim};
-use crate::world::Subject;
+use crate::tools::debug::Settable;
+use crate::world::Watched;
 
 const ROWS_AT_ONCE: usize = 50;
 const NAME_WIDTH: f32 = 64.0;
@@ -61,22 +61,25 @@ impl Editor {
                 .as_deref()
                 .map_or(row.to_string(), String::from);
             let cell = |(column, _)| {
-                (Subject::Cell(table, row, column), world.show(&world.cell(table, row, column)))
+                (
+                    Watched::TableCell(table, row, column),
+                    world.show(&world.cell(table, row, column)),
+                )
             };
             Some((name, columns.iter().map(cell).collect::<Vec<_>>()))
         };
         for (name, cells) in (first..rows).take(ROWS_AT_ONCE).filter_map(row).collect::<Vec<_>>() {
             ui.horizontal(|ui| {
                 caption(ui, dim(name), NAME_WIDTH);
-                for (subject, words) in cells {
-                    let place = Settable::World(subject);
+                for (watched, words) in cells {
+                    let place = Settable::World(watched);
                     self.value_box(ui, &words, &place, CELL_WIDTH);
                     let Some(cell) = ui.ctx().read_response(UiId::new(format!("{place:?}"))) else {
                         continue;
                     };
                     cell.context_menu(|ui| {
                         if ui.button("Who changed this?").clicked() {
-                            self.ask_who(subject);
+                            self.ask_who(watched);
                             ui.close_menu();
                         }
                     });

@@ -4,7 +4,7 @@ use egui::{Align, Button, Layout, RichText, Ui};
 
 use crate::base::words::capitalised;
 use crate::editor::dialogs::Dialog;
-use crate::editor::project::Errand;
+use crate::editor::project::PendingAction;
 use crate::editor::widgets::{bold, dim, tool};
 use crate::editor::{Editor, style};
 
@@ -34,7 +34,7 @@ impl Editor {
             (workspace.is_unsaved(), workspace.can_undo(), workspace.can_redo());
         let save = Button::new("Save").selected(is_unsaved);
         if ui.add(save).on_hover_text("Save all files, and reload the game (Ctrl+S)").clicked() {
-            self.ask_to(Errand::Save, ui.ctx());
+            self.ask_to(PendingAction::Save, ui.ctx());
         }
         if tool(ui, "Undo", "Ctrl+Z", can_undo) {
             self.retrace(false);

@@ -4,11 +4,11 @@ use egui::{Align, Align2, Button, Layout, Rect, RichText, Sense, Stroke, Ui, pos
 
 use crate::base::STEPS_PER_SECOND;
 use crate::base::words::grouped;
-use crate::debug::Debugger;
 use crate::editor::dialogs::{Dialog, Purpose};
 use crate::editor::keys::{back_one_step, toggle_pause};
 use crate::editor::widgets::{dim, tool};
 use crate::editor::{Editor, style};
+use crate::tools::debug::Debugger;
 
 type Tool = (&'static str, &'static str, fn(&mut Debugger));
 
@@ -85,17 +85,17 @@ fn status(ui: &mut Ui, debugger: &mut Debugger) {
     ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
     if let Some(step) = debugger.busy_at() {
         if ui.button("Stop").clicked() {
-            debugger.stop_rehearsing();
+            debugger.stop_running_test();
             debugger.pause();
         }
-        let doing = if debugger.is_rehearsing() { "Playing the script" } else { "Looking back" };
+        let doing = if debugger.is_running_test() { "Playing the script" } else { "Looking back" };
         ui.label(RichText::new(format!("{doing}: step {}", grouped(step))).color(style::LIVE));
         return;
     }
     let step = grouped(debugger.step());
     let words = match debugger.stop() {
         Some(_) => format!("Stopped in step {step}"),
-        None if debugger.world().stage.has_quit => format!("The game has quit, by step {step}"),
+        None if debugger.world().scenes.has_quit => format!("The game has quit, by step {step}"),
         None if debugger.is_running() => format!("Step {step}"),
         None => format!("Paused after step {step}"),
     };

@@ -4,31 +4,31 @@ use egui::{CollapsingHeader, RichText, Ui};
 
 use super::none_yet;
 use crate::base::{Id, ObjectId};
-use crate::debug::Settable;
 use crate::editor::widgets::{Entry, caption, choice_menu, icon_button, rounded, section};
 use crate::editor::{Editor, style};
-use crate::graph::Operation;
-use crate::program::Program;
-use crate::vm::watch::Instance;
-use crate::world::{Property, Subject, Variable, World};
+use crate::lang::check::Operation;
+use crate::lang::program::Program;
+use crate::lang::vm::watch::Instance;
+use crate::tools::debug::Settable;
+use crate::world::{Property, Variable, Watched, World};
 
 const MOST_LISTED_OBJECTS: usize = 500;
 
 /// A variable's name, its value in words, and where it is.
 type Row = (String, String, Settable);
 
-fn row(world: &World, name: &str, subject: Subject) -> Option<Row> {
-    Some((name.into(), world.show(&world.read_subject(subject)?), Settable::World(subject)))
+fn row(world: &World, name: &str, watched: Watched) -> Option<Row> {
+    Some((name.into(), world.show(&world.read_watched(watched)?), Settable::World(watched)))
 }
 
 fn fields(world: &World, program: &Program, id: ObjectId) -> Vec<Row> {
     let Some(object) = world.objects.get(id) else { return Vec::new() };
     let catalog = &world.catalog;
     let field = |(field, _): &(_, _)| {
-        let (name, subject) =
-            (catalog.fields.name(*field), Subject::Variable(Variable::Field(id, *field)));
+        let (name, watched) =
+            (catalog.fields.name(*field), Watched::Variable(Variable::Field(id, *field)));
         let Some((component, trigger)) = name.rsplit_once('/') else {
-            return row(world, name, subject);
+            return row(world, name, watched);
         };
         let graph = catalog.kinds[object.kind]
             .components
@@ -38,8 +38,8 @@ fn fields(world: &World, program: &Program, id: ObjectId) -> Vec<Row> {
         let node = graph.flow_order.iter().find(|&&node| graph.id(node) == trigger)?;
         let Operation::Trigger(fires) = graph.operation(*node) else { return None };
         let mode =
-            fires.modes.as_ref()?.names.get(world.read_subject(subject)?.to_scalar() as usize)?;
-        Some((format!("mode of {trigger}"), mode.to_string(), Settable::World(subject)))
+            fires.modes.as_ref()?.names.get(world.read_watched(watched)?.to_scalar() as usize)?;
+        Some((format!("mode of {trigger}"), mode.to_string(), Settable::World(watched)))
     };
     catalog.kinds[object.kind].fields.iter().filter_map(field).collect()
 }
@@ -56,11 +56,11 @@ impl Editor {
             row(
                 world,
                 &format!("${}", world.catalog.globals.name(id)),
-                Subject::Variable(Variable::Global(id)),
+                Watched::Variable(Variable::Global(id)),
             )
         });
         let globals: Vec<Row> =
-            row(world, "state", Subject::State).into_iter().chain(globals).collect();
+            row(world, "state", Watched::State).into_iter().chain(globals).collect();
         let running = halt.and_then(|halt| halt.instance());
         let chosen = debugger.focus().instance;
         if !held.is_empty() {
@@ -134,7 +134,7 @@ impl Editor {
         };
         let own = fields(world, debugger.program(), id);
         let property =
-            |&it: &Property| row(world, it.name(), Subject::Variable(Variable::Transform(id, it)));
+            |&it: &Property| row(world, it.name(), Watched::Variable(Variable::Transform(id, it)));
         let properties: Vec<Row> = Property::ALL.iter().filter_map(property).collect();
         let is_chosen = debugger.focus().instance == Some(instance);
         self.variable_rows(ui, &own);
@@ -150,17 +150,17 @@ impl Editor {
                 caption(ui, RichText::new(name).color(style::TEXT), 0.38 * ui.available_width())
                     .on_hover_text(format!("{name} = {words}"));
                 self.value_box(ui, words, place, ui.available_width() - 60.0);
-                if let Settable::World(subject) = place
+                if let Settable::World(watched) = place
                     && ui.small_button("Who?").on_hover_text("Who changed this?").clicked()
                 {
-                    self.ask_who(*subject);
+                    self.ask_who(*watched);
                 }
             });
         }
     }
 
-    pub(super) fn ask_who(&mut self, subject: Subject) {
-        self.session.debugger.iter_mut().for_each(|debugger| debugger.who_wrote(subject, true));
+    pub(super) fn ask_who(&mut self, watched: Watched) {
+        self.session.debugger.iter_mut().for_each(|debugger| debugger.who_wrote(watched, true));
     }
 
     pub(super) fn value_box(&mut self, ui: &mut Ui, words: &str, place: &Settable, width: f32) {

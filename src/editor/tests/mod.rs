@@ -10,8 +10,8 @@ use rand::{RngExt, SeedableRng};
 use serde_json::{Value, json};
 
 use super::*;
-use crate::authoring::diagram::{End, Pin};
-use crate::host::{Backups, DiskFolder, load_noting};
+use crate::platform::files::{Backups, DiskFolder, load_noting};
+use crate::tools::diagram::{End, Pin};
 
 const MAIN: &str = "components/main.json";
 const FILES: [(&str, &str); 3] = [
@@ -377,14 +377,14 @@ fn the_profile_tab_heats_the_cards_and_leads_to_the_nodes() {
     let heat = desk.editor.heat();
     let &(hottest, share) = heat.iter().max_by(|a, b| a.1.total_cmp(&b.1)).unwrap();
     assert_eq!(desk.editor.graph.diagram.cards[hottest].id, "dice");
-    let badge = crate::profile::percent(share);
+    let badge = crate::tools::profile::percent(share);
     assert_eq!(desk.texts.iter().filter(|(text, _)| *text == badge).count(), 2, "a row and a card");
 
     desk.click_text("outDoublereturn");
     assert_eq!(desk.editor.graph.diagram.name, "Double");
     assert_eq!(desk.editor.graph.selected_card().unwrap().1.id, "out");
     desk.click_text("Time");
-    assert_eq!(desk.editor.panels.profile.measure, crate::profile::Measure::Time);
+    assert_eq!(desk.editor.panels.profile.measure, crate::tools::profile::Measure::Time);
     desk.click_text("Reset");
     assert!(steps(&desk) == 0 && desk.editor.heat().is_empty());
 

@@ -14,7 +14,7 @@ pub use paint::Stroke;
 pub use sweep::Sweep;
 pub use turns::{Turn, Turns, turned};
 
-use super::Generator;
+use super::Rng;
 use crate::base::arithmetic::round_half_up;
 use crate::base::{Color, DIRECTIONS, Datum, GraphId, GridCell, GridCopy, Text, Value};
 
@@ -192,19 +192,13 @@ impl Grid {
 
     /// Makes a cell a new one of `element`, unless it is that already and `keeps_same`.
     #[inline]
-    pub fn change(
-        &mut self,
-        at: Option<Spot>,
-        element: u8,
-        keeps_same: bool,
-        generator: &mut Generator,
-    ) {
+    pub fn change(&mut self, at: Option<Spot>, element: u8, keeps_same: bool, rng: &mut Rng) {
         let Some(at) = at else { return };
         let index = self.index(at);
         if !(keeps_same && self.cells[index].element() == element) {
             let fade = match self.shape.has_smooth_fade {
                 true => noise::fade(at, self.frame),
-                false => generator.below(usize::from(GridCell::MOST) + 1) as u8,
+                false => rng.below(usize::from(GridCell::MOST) + 1) as u8,
             };
             self.cells[index] = GridCell([element, fade, 0, 0]);
         }

@@ -2,7 +2,7 @@
 
 use super::{ElementSet, Grid};
 use crate::base::{Budget, Outcome};
-use crate::world::Generator;
+use crate::world::Rng;
 
 /// All the cells within `radius` of the line between two points.
 pub struct Stroke {
@@ -33,7 +33,7 @@ impl Grid {
         stroke: &Stroke,
         element: u8,
         over: Option<&ElementSet>,
-        generator: &mut Generator,
+        rng: &mut Rng,
         budget: &mut Budget,
     ) -> Outcome {
         let radius = stroke.radius.max(Stroke::THINNEST);
@@ -47,7 +47,7 @@ impl Grid {
             if stroke.covers(spot.map(f64::from), radius)
                 && over.is_none_or(|over| over.has(self.read(Some(spot))))
             {
-                self.change(Some(spot), element, true, generator);
+                self.change(Some(spot), element, true, rng);
             }
         }
         Ok(())

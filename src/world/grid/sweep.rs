@@ -6,7 +6,7 @@
 
 use super::{Grid, Spot};
 use crate::base::GridCell;
-use crate::world::Generator;
+use crate::world::Rng;
 
 const SIDE: u32 = 32;
 const PLACES: usize = (SIDE * SIDE) as usize;
@@ -23,17 +23,17 @@ pub struct Sweep {
 }
 
 impl Sweep {
-    pub fn begin(&mut self, grid: &Grid, generator: &mut Generator) {
+    pub fn begin(&mut self, grid: &Grid, rng: &mut Rng) {
         let [across, down] = grid.shape.size.map(|side| {
-            let offset = generator.below(SIDE as usize) as u32;
+            let offset = rng.below(SIDE as usize) as u32;
             (0..(side + offset).div_ceil(SIDE)).map(move |tile| (tile * SIDE).wrapping_sub(offset))
         });
         self.tiles.clear();
         self.tiles.extend(down.flat_map(|y| across.clone().map(move |x| [x, y])));
-        generator.shuffle(&mut self.tiles);
+        rng.shuffle(&mut self.tiles);
         self.places.clear();
         self.places.extend(0..PLACES as u16);
-        generator.shuffle(&mut self.places);
+        rng.shuffle(&mut self.places);
         self.done = PLACES;
     }
 
@@ -47,7 +47,7 @@ impl Sweep {
     pub fn next(
         &mut self,
         grid: &Grid,
-        generator: &mut Generator,
+        rng: &mut Rng,
         acts: impl Fn(GridCell) -> bool,
     ) -> Option<(Spot, GridCell)> {
         let [width, height] = grid.shape.size;
@@ -65,7 +65,7 @@ impl Sweep {
                 }
             }
             self.done = PLACES;
-            self.next_tile(grid, generator, &acts)?;
+            self.next_tile(grid, rng, &acts)?;
         }
     }
 
@@ -74,12 +74,12 @@ impl Sweep {
     fn next_tile(
         &mut self,
         grid: &Grid,
-        generator: &mut Generator,
+        rng: &mut Rng,
         acts: &impl Fn(GridCell) -> bool,
     ) -> Option<()> {
         loop {
             self.corner = self.tiles.pop()?;
-            self.mask = generator.below(PLACES) as u16;
+            self.mask = rng.below(PLACES) as u16;
             let [columns, mut rows] = [0, 1].map(|axis| {
                 let start = self.corner[axis] as i32;
                 start.max(0) as u32..((start + SIDE as i32) as u32).min(grid.shape.size[axis])

@@ -6,7 +6,7 @@
 mod grid;
 mod input;
 mod objects;
-mod stage;
+mod scenes;
 mod tables;
 mod values;
 
@@ -38,7 +38,7 @@ pub struct Carrier<'a> {
 impl<'a> Carrier<'a> {
     pub fn carry(old: &'a World, catalog: Arc<Catalog>) -> Self {
         let mut new = World::new(catalog, 0);
-        (new.step, new.generator) = (old.step, old.generator.clone());
+        (new.step, new.rng) = (old.step, old.rng.clone());
         new.effects.clone_from(&old.effects);
         let (references, lists, newcomers, resets) = Default::default();
         let elements = renumbering(&old.catalog.grid.names, &new.catalog.grid.names);
@@ -56,7 +56,7 @@ impl<'a> Carrier<'a> {
         carrier.settings();
         carrier.cooldowns_and_tweens();
         carrier.input();
-        carrier.stage();
+        carrier.scenes();
         carrier
     }
 

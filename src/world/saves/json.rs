@@ -8,13 +8,13 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
 use serde::Deserialize;
 
-use crate::assets::{png, read_canvas, read_scene, write_scene};
 use crate::base::words::{push_number, quoted};
 use crate::base::{
     Color, Diagnostic, Diagnostics, GridCell, GridCopy, List, Outcome, Problem, Report, Sources,
     Text, Value, fail,
 };
-use crate::format::{FORMAT, Json, MAX_FILE_BYTES, Spanned, Version, read_file};
+use crate::content::format::{FORMAT, Json, MAX_FILE_BYTES, Spanned, Version, read_file};
+use crate::content::pictures::{png, read_canvas, read_scene, write_scene};
 use crate::world::Catalog;
 
 /// JSON that is no longer than this leaves room in a file for the format and the name.

@@ -114,13 +114,13 @@ mod tests {
     use std::collections::BTreeMap;
 
     use super::*;
-    use crate::world::Generator;
+    use crate::world::Rng;
 
     #[test]
     fn a_visit_finds_what_a_plain_map_holds() {
         let (mut squares, mut plain) = (Squares::default(), BTreeMap::new());
-        let mut generator = Generator::new(1);
-        let mut square = |reach| [(); 2].map(|()| generator.whole(0.0 - reach, reach) as i32);
+        let mut rng = Rng::new(1);
+        let mut square = |reach| [(); 2].map(|()| rng.whole(0.0 - reach, reach) as i32);
         for slot in 0..2000 {
             let at = square(12.0);
             if slot % 3 == 0 && plain.remove(&at).is_some() {

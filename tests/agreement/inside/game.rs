@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::{Game, Play};
 use crate::base::Limits;
-use crate::program::Program;
-use crate::vm::Snapshot;
+use crate::lang::program::Program;
+use crate::lang::vm::Snapshot;
 
 impl Game {
     /// Changes the untraced program of a game that nothing else holds yet.

@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 use super::Machine;
 use super::schedule::Group;
 use crate::base::{Bank, Id, Scalar, SignalId, Type};
-use crate::program::Program;
+use crate::lang::program::Program;
 use crate::world::{Presence, Status, Store};
 
-/// How far the calendar is read.
+/// How far the timer_wheel is read.
 const STEPS_AHEAD: u64 = 8;
 
 macro_rules! require {
@@ -56,16 +56,16 @@ impl Machine {
     fn check_schedule(&self, program: &Program) -> Result<(), String> {
         let (world, schedule) = (&self.state.world, &self.state.schedule);
         let turns: BTreeSet<u64> = schedule.sleepers().map(|sleeper| sleeper.turn).collect();
-        let mut calendar = schedule.calendar.clone();
+        let mut timer_wheel = schedule.timer_wheel.clone();
         let pages =
-            Vec::from_iter((1..=STEPS_AHEAD).map(|ahead| calendar.take(world.step + ahead)));
+            Vec::from_iter((1..=STEPS_AHEAD).map(|ahead| timer_wheel.take(world.step + ahead)));
         require!(turns.len() == schedule.len());
         require!(schedule.len() as u64 <= world.budget.limits.waits);
         for sleeper in schedule.sleepers() {
             require!(world.objects.exists(sleeper.owner));
             require!(schedule.has(sleeper.owner, sleeper.group));
             let owner = &world.objects.slots[sleeper.owner.slot as usize];
-            if owner.presence == Presence::Running && !world.stage.has_quit {
+            if owner.presence == Presence::Running && !world.scenes.has_quit {
                 require!(sleeper.due > owner.time(world.step));
                 let page = pages.get((sleeper.due - owner.time(world.step) - 1) as usize);
                 require!(

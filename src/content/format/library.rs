@@ -1,0 +1,89 @@
+//! The built-in library: graphs that any game can call, and the declarations that they need.
+//!
+//! It is read like a game's own files, and only for a game that names it. All its names start with
+//! [`PREFIX`], or are fields of one structure, so it can grow without meeting a game's.
+
+use super::{Documents, GAME_FILE, GameFile, GraphFile, Json, Named, Spanned, read_file};
+use crate::base::words::quoted;
+use crate::base::{Diagnostics, Sources};
+
+pub const PREFIX: &str = "builtin:";
+
+macro_rules! files {
+    ($($path:literal),* $(,)?) => { [$(($path, include_str!(concat!("../../../assets/library/", $path)))),*] };
+}
+
+const DECLARATIONS: &str = include_str!("../../../assets/library/game.json");
+
+pub const GRAPHS: &[(&str, &str)] = &files![
+    "components/bubble.json",
+    "components/message.json",
+    "components/part.json",
+    "components/prompt.json",
+    "components/question.json",
+    "functions/add-text.json",
+    "functions/ask.json",
+    "functions/close.json",
+    "functions/lay-out.json",
+    "functions/long-text.json",
+    "functions/prompt.json",
+    "functions/say.json",
+    "functions/splash.json",
+    "functions/style.json",
+];
+
+/// Whether a function is only for the library's own use, so that a later release may change it.
+pub fn is_internal(function: &str) -> bool {
+    function.strip_prefix(PREFIX).is_some_and(|name| name.starts_with("internal/"))
+}
+
+/// Whether a path in a message is that of a file of the library.
+pub fn has_path(path: &str) -> bool {
+    path.strip_prefix(PREFIX).is_some_and(|rest| rest.starts_with("library/"))
+}
+
+/// Adds the library to a game that calls it.
+pub fn add(documents: &mut Documents, sources: &mut Sources, diagnostics: &mut Diagnostics) {
+    let (Some(game), graphs) = (&mut documents.game, &mut documents.graphs) else { return };
+    let names = graphs.iter().filter_map(|graph| graph.name());
+    let names = names
+        .chain(game.objects.iter().map(|(name, _)| name))
+        .chain(game.events.iter().map(|(name, _)| name));
+    for name in names.filter(|name| name.starts_with(PREFIX)) {
+        diagnostics
+            .error(name.span, format!("names that start with `{PREFIX}` are kept for the library"))
+            .help("choose another name");
+    }
+    let mut nodes = graphs.iter().flat_map(|graph| graph.nodes.iter());
+    if !nodes.any(|(_, node)| is_named_by(node.0.get("function"))) {
+        return;
+    }
+    let shown = |path: &str| format!("{PREFIX}library/{path}");
+    if let Some(library) =
+        read_file::<GameFile>(shown(GAME_FILE), Ok(DECLARATIONS), sources, diagnostics)
+    {
+        merge(&mut game.structures, library.structures, diagnostics);
+        merge(&mut game.events, library.events, diagnostics);
+        merge(&mut game.objects, library.objects, diagnostics);
+    }
+    let read = |(path, text): &(&str, &str)| {
+        read_file::<Spanned<GraphFile>>(shown(path), Ok(text), sources, diagnostics)
+    };
+    graphs.extend(GRAPHS.iter().filter_map(read));
+}
+
+/// Whether a node's `function` is one of the library's, which brings all of that into the game.
+pub fn is_named_by(function: Option<&Spanned<Json>>) -> bool {
+    function.and_then(|name| name.as_text()).is_some_and(|name| name.starts_with(PREFIX))
+}
+
+fn merge<T>(own: &mut Named<T>, library: Named<T>, diagnostics: &mut Diagnostics) {
+    for (name, _) in own.0.extract_if(.., |(name, _)| library.get(name).is_some()) {
+        if !diagnostics.is_wrong(name.span) {
+            diagnostics
+                .error(name.span, format!("the library has the name {} already", quoted(&name)))
+                .help("choose another name");
+        }
+    }
+    own.0.extend(library.0);
+}

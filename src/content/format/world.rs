@@ -1,0 +1,102 @@
+//! The parts of `game.json` that lay out its world, and what moves and sounds in it. The doc comments
+//! here are the help that a text editor shows.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::{Json, Named, PlacementEntry, Spanned};
+use crate::content::sound::Wave;
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct MapEntry {
+    /// Placements that are locations, each with its top left corner at its `position`. One is current,
+    /// at first the first.
+    #[serde(default)]
+    pub locations: Vec<PlacementEntry>,
+    /// Objects that are in play in every location.
+    #[serde(default)]
+    pub contents: Vec<PlacementEntry>,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct TilesetEntry {
+    /// The sprite whose frames the tiles show.
+    pub sprite: Option<Spanned<String>>,
+    /// The width and height of a tile; those of the sprite's frames if left out.
+    pub size: Option<Spanned<[u64; 2]>>,
+    /// The tile that each character stands for. A space and `.` are empty, unless they are here.
+    #[serde(default)]
+    pub legend: Named<TileEntry>,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct TileEntry {
+    /// The frame of the sprite that it shows. With none, it is a rectangle of its `color`.
+    pub frame: Option<Spanned<u64>>,
+    /// Tints the frame, or fills the tile.
+    pub color: Option<Spanned<String>>,
+    /// The sides that stop what moves: `true` for all, or some of `top`, `bottom`, `left` and `right`.
+    pub blocks: Option<Spanned<Json>>,
+    /// Any word, such as `lava`. `on_tile` fires for a tile that has one.
+    #[serde(rename = "type")]
+    pub ty: Option<String>,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct TilemapEntry {
+    /// An entry of `tilesets`.
+    pub tileset: Spanned<String>,
+    /// The rows from the top, with a character of the legend for each tile.
+    pub rows: Vec<Spanned<String>>,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct AnimationEntry {
+    /// The sprite that it shows; the object's own if left out.
+    pub sprite: Option<Spanned<String>>,
+    /// The frames of the sprite, in turn.
+    pub frames: Spanned<Vec<Spanned<u64>>>,
+    /// How many steps each frame lasts; 6 if left out.
+    pub steps: Option<Spanned<u64>>,
+    /// Whether it starts again at its end, as it does if this is left out.
+    #[serde(rename = "loop")]
+    pub loops: Option<bool>,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct TimelineEntry {
+    /// The keyframes, in order of step.
+    pub keys: Spanned<Vec<KeyframeEntry>>,
+    /// Whether it starts again at its last key, as it does if this is left out.
+    #[serde(rename = "loop")]
+    pub loops: Option<bool>,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct KeyframeEntry {
+    /// How many steps after the timeline's start it comes.
+    pub step: Spanned<u64>,
+    /// Where the object is then, from where it would be with no timeline. It moves evenly between such keys.
+    pub offset: Option<Spanned<[f64; 2]>>,
+    /// Any word. `on_keyframe` fires for a key that has one.
+    pub tag: Option<String>,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct SoundEntry {
+    /// A WAV or Ogg Vorbis file inside the game's folder.
+    pub file: Option<Spanned<String>>,
+    /// With `notes`: what they sound like; `square` if left out.
+    pub wave: Option<Wave>,
+    /// In place of `file`: `[hertz, seconds]` for each note, where 0 hertz is a rest.
+    #[serde(default)]
+    pub notes: Vec<Spanned<[f64; 2]>>,
+}

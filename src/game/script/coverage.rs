@@ -1,0 +1,89 @@
+//! Which nodes and branches of a game its tests have run.
+
+use petgraph::graph::NodeIndex;
+
+use crate::base::{GraphId, Id, Text};
+use crate::content::format::library;
+use crate::lang::check::{Exit, Graph, Operation};
+use crate::lang::program::{Program, Site};
+use crate::lang::vm::trace::Runs;
+
+#[derive(Debug)]
+pub struct GraphCoverage {
+    pub name: Text,
+    pub path: String,
+    /// In the order they are written.
+    pub nodes: Vec<NodeCoverage>,
+}
+
+#[derive(Debug)]
+pub struct NodeCoverage {
+    pub id: String,
+    pub line: usize,
+    pub runs: u64,
+    /// How often each side of an `if` or a `branch` was taken, or each mode of a trigger.
+    pub branches: Vec<(String, u64)>,
+}
+
+/// One for each of the game's own graphs that has a node, components first, by name.
+pub fn coverage(program: &Program, runs: &Runs) -> Vec<GraphCoverage> {
+    let of_graph = |(index, graph): (usize, &Graph)| {
+        // A data node with no reader held only a name, which was looked up at load.
+        let is_counted = |&vertex: &NodeIndex| {
+            graph.model[vertex].node.is_some()
+                && (graph.is_flow_node(vertex) || graph.readers(vertex).next().is_some())
+        };
+        let mut vertices: Vec<NodeIndex> = graph.model.node_indices().filter(is_counted).collect();
+        vertices.sort_by_key(|&vertex| graph.model[vertex].place.span);
+        let file = program.sources.file(graph.model[*vertices.first()?].place.span.file);
+        if library::has_path(&file.path) {
+            return None;
+        }
+        let node = |vertex: NodeIndex| {
+            let count = |branch: u32| {
+                runs.get(&(Site { graph: GraphId::from_index(index), vertex }, branch))
+                    .copied()
+                    .unwrap_or(0)
+            };
+            let branches: Vec<_> = branches(graph, vertex)
+                .into_iter()
+                .map(|(branch, name)| (name, count(branch)))
+                .collect();
+            let runs = if branches.is_empty() {
+                count(0)
+            } else {
+                branches.iter().map(|(_, runs)| runs).sum()
+            };
+            NodeCoverage {
+                id: graph.id(vertex).into(),
+                line: file.line_at(graph.model[vertex].place.span.start as usize).0,
+                runs,
+                branches,
+            }
+        };
+        Some(GraphCoverage {
+            name: Text::clone(&graph.name),
+            path: file.path.clone(),
+            nodes: vertices.into_iter().map(node).collect(),
+        })
+    };
+    program.graphs.iter().enumerate().filter_map(of_graph).collect()
+}
+
+fn branches(graph: &Graph, vertex: NodeIndex) -> Vec<(u32, String)> {
+    match graph.operation(vertex) {
+        Operation::If(_) | Operation::Branch => vec![(0, "true".into()), (1, "false".into())],
+        Operation::Trigger(trigger) if let Some(modes) = &trigger.modes => {
+            // In a mode with no wire the trigger does not fire, so there is nothing to run.
+            let mode = |(exit, _)| {
+                if let Exit::Branch(mode) = exit {
+                    Some((mode, format!("[{}]", modes.names[mode as usize])))
+                } else {
+                    None
+                }
+            };
+            graph.exits(vertex).into_iter().filter_map(mode).collect()
+        }
+        _ => Vec::new(),
+    }
+}

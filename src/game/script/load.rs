@@ -1,0 +1,382 @@
+//! Checks a script against its game, before any of it runs.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::attachments::{Attachments, ReadFile};
+use super::cells::CellCommand;
+use super::{Command, Position, Script, checksums};
+use crate::base::words::{count, one_of, quoted, suggestion};
+use crate::base::{Diagnostics, Key, Lint, Report, Sources, Span, Type};
+use crate::content::format::{
+    Button, CommandEntry, Json, KeyName, Named, PointerPosition, ScriptFile, Spanned, TraceEntry,
+    read_file,
+};
+use crate::game::Game;
+use crate::lang::check::Snippets;
+use crate::lang::compile::compile;
+use crate::lang::vm::trace::{
+    TraceOptions, check_cell_filter, check_element_filter, check_graph_filter, check_object_filter,
+    parse_steps,
+};
+use crate::world::{ChosenPicture, Input, SavedValues};
+
+/// A test holds them all in memory until its script has ended.
+const MOST_SCREENSHOTS: usize = 50;
+
+impl Script {
+    /// With no `files`, the commands that name one are left out.
+    pub(crate) fn load(
+        game: &Game,
+        name: String,
+        contents: Result<Vec<u8>, String>,
+        files: Option<ReadFile>,
+    ) -> Result<Script, Report> {
+        let (mut sources, mut diagnostics) =
+            (game.program(false).sources.clone(), Diagnostics::default());
+        let Some(file): Option<ScriptFile> =
+            read_file(name, contents, &mut sources, &mut diagnostics)
+        else {
+            return Err(Report::new(diagnostics, &sources));
+        };
+        let is_well_formed = !diagnostics.has_errors();
+        let snippets = Snippets::new(game.catalog(), game.registry(), &sources, &mut diagnostics);
+        let mut reader = Reader {
+            game,
+            sources: &sources,
+            snippets,
+            attachments: Attachments::new(files, game.catalog()),
+            allowed: &file.allow,
+            screenshots: BTreeSet::new(),
+            commands: Vec::new(),
+        };
+        let (saves, mut commands) = (reader.saved_values(&file.saves), Vec::new());
+        for entry in &file.script {
+            if is_well_formed {
+                check_keys(entry, reader.snippets.diagnostics);
+            }
+            reader.command(entry);
+            commands.extend(reader.commands.drain(..).map(|command| (command, entry.span)));
+        }
+        let Reader { snippets: Snippets { graphs, .. }, .. } = reader;
+        let trace = file.trace.as_ref().map_or_else(TraceOptions::default, |entry| {
+            trace_options(entry, game, &mut diagnostics)
+        });
+        if diagnostics.has_errors() {
+            return Err(Report::new(diagnostics, &sources));
+        }
+        let program =
+            Arc::new(compile(graphs.into(), sources, game.catalog(), false, &mut diagnostics));
+        let warnings = Report::new(diagnostics, &program.sources);
+        if warnings.errors > 0 {
+            return Err(warnings);
+        }
+        Ok(Script {
+            game: game.clone(),
+            program,
+            commands: commands.into(),
+            trace,
+            seed: file.seed.unwrap_or(0),
+            saves,
+            warnings,
+        })
+    }
+}
+
+fn trace_options(entry: &TraceEntry, game: &Game, diagnostics: &mut Diagnostics) -> TraceOptions {
+    let objects =
+        entry.objects.iter().map(|name| (name.span, check_object_filter(name, game.catalog())));
+    let graphs = entry
+        .graphs
+        .iter()
+        .map(|name| (name.span, check_graph_filter(name, &game.program(false).graphs)));
+    let elements =
+        entry.elements.iter().map(|name| (name.span, check_element_filter(name, game.catalog())));
+    let cells =
+        entry.cells.iter().map(|cell| (cell.span, check_cell_filter(cell.value, game.catalog())));
+    for (span, (message, help)) in objects
+        .chain(graphs)
+        .chain(elements)
+        .chain(cells)
+        .filter_map(|(span, checked)| Some((span, checked.err()?)))
+        .take(Diagnostics::MOST_SHOWN)
+    {
+        diagnostics.error(span, message).help = help;
+    }
+    let steps = entry.steps.as_ref().and_then(|steps| {
+        parse_steps(steps).map_err(|message| _ = diagnostics.error(steps.span, message)).ok()
+    });
+    let names = |names: &[Spanned<String>]| names.iter().map(|name| name.value.clone()).collect();
+    TraceOptions {
+        level: entry.level.unwrap_or_default(),
+        objects: names(&entry.objects),
+        graphs: names(&entry.graphs),
+        elements: names(&entry.elements),
+        cells: entry.cells.iter().map(|cell| cell.map(|along| along as u32)).collect(),
+        steps,
+    }
+}
+
+/// Checks that an entry is one command, with what that needs and nothing that belongs to another.
+fn check_keys(entry: &Spanned<CommandEntry>, diagnostics: &mut Diagnostics) {
+    let verbs = entry.verbs();
+    let given: Vec<&str> =
+        verbs.iter().filter(|(_, is_given)| *is_given).map(|(verb, _)| *verb).collect();
+    let [verb] = given[..] else {
+        let (message, help) = match given.is_empty() {
+            true => (
+                "this entry has no command".into(),
+                format!("expected {}", one_of(verbs.map(|(verb, _)| verb))),
+            ),
+            false => (
+                format!("this entry has both `{}` and `{}`", given[0], given[1]),
+                "give each command an entry of its own".into(),
+            ),
+        };
+        diagnostics.error(entry.span, message).help(help);
+        return;
+    };
+    let companions: [(&str, Option<Span>, &[&str], bool); 7] = [
+        ("area", entry.area.as_ref().map(|given| given.span), &["print_cells"], false),
+        ("checksums", entry.checksums.as_ref().map(|given| given.span), &["steps"], false),
+        ("within", entry.within.as_ref().map(|given| given.span), &["until"], true),
+        ("value", entry.value.value.as_ref().map(|given| given.span), &["set"], true),
+        ("target", entry.target.as_ref().map(|given| given.span), &["send"], false),
+        ("args", entry.args.as_ref().map(|given| given.span), &["send"], false),
+        (
+            "button",
+            entry.button.as_ref().map(|given| given.span),
+            &["click", "pointer_down", "pointer_up"],
+            false,
+        ),
+    ];
+    for (key, span, verbs, is_required) in companions {
+        match (span, verbs.contains(&verb)) {
+            (Some(span), false) => {
+                _ = diagnostics
+                    .error(span, format!("`{key}` goes with {}", one_of(verbs.iter().copied())))
+            }
+            (None, true) if is_required => {
+                _ = diagnostics.error(entry.span, format!("`{verb}` needs `{key}` beside it"))
+            }
+            _ => {}
+        }
+    }
+}
+
+struct Reader<'a> {
+    game: &'a Game,
+    sources: &'a Sources,
+    snippets: Snippets<'a>,
+    attachments: Attachments<'a>,
+    allowed: &'a [Lint],
+    screenshots: BTreeSet<String>,
+    /// Those of the entry that is being read.
+    commands: Vec<Command>,
+}
+
+impl Reader<'_> {
+    fn command(&mut self, entry: &CommandEntry) {
+        self.steps(entry);
+        entry.screenshot.iter().for_each(|label| self.screenshot(label));
+        self.cells(entry);
+        self.keys(entry);
+        self.pointer(entry);
+        let inputs = [
+            entry.typed.clone().map(Input::Text),
+            entry.pointer_cancel.filter(|&is_cancelled| is_cancelled).map(|_| Input::PointerCancel),
+            entry.focus.filter(|&has_focus| !has_focus).map(|_| Input::FocusLost),
+            entry.picture.as_ref().and_then(|path| self.picture(path)).map(Input::Picture),
+            entry.picture_failed.clone().map(ChosenPicture::failed).map(Input::Picture),
+            entry.save_failed.as_deref().map(Input::save_failed),
+        ];
+        self.commands.extend(inputs.into_iter().flatten().map(Command::Input));
+        let changed = entry.save_changed.as_ref().map(|saves| self.saved_values(saves));
+        for (name, value) in changed.into_iter().flatten() {
+            self.commands.push(Command::Input(Input::save_changed(&name, value)));
+        }
+        let within = entry.within.as_ref().map(|within| within.value);
+        for (text, within) in [(&entry.until, within), (&entry.expect, None)] {
+            if let Some(text) = text {
+                let condition = self.snippets.expression(text, &Type::Boolean);
+                self.commands.push(Command::Check { condition, text: text.clone(), within });
+            }
+        }
+        if let Some(text) = &entry.print {
+            self.commands.push(Command::Print(self.snippets.expression(text, &Type::Any)));
+        }
+        if let (Some(variable), Some(value)) = (&entry.set, &entry.value) {
+            let written = value
+                .get("expr")
+                .and_then(|text| text.as_text())
+                .map_or_else(|| self.compact(value), String::from);
+            let note = format!("set {} = {written}", variable.as_text().unwrap_or_default());
+            self.commands
+                .push(Command::Set { assignment: self.snippets.assignment(variable, value), note });
+        }
+        if let Some(event) = &entry.send {
+            self.send(event, entry);
+        }
+    }
+
+    fn steps(&mut self, entry: &CommandEntry) {
+        let (Some(steps), Some(written)) = (entry.steps, &entry.checksums) else {
+            return self.commands.extend(entry.steps.map(Command::Steps));
+        };
+        match checksums::parse(written).filter(|runs| checksums::steps_in(runs) == steps) {
+            Some(runs) => self.commands.extend(runs.into_iter().map(|(checksum, steps)| {
+                Command::Recorded { steps, checksum, written: written.span }
+            })),
+            None => {
+                let message =
+                    format!("these are not the checksums of {}", count(steps as usize, "step"));
+                self.snippets
+                    .diagnostics
+                    .error(written.span, message)
+                    .help("to change a recording's steps, remove their `checksums`");
+            }
+        }
+    }
+
+    fn cells(&mut self, entry: &CommandEntry) {
+        let (catalog, diagnostics) = (self.game.catalog(), &mut *self.snippets.diagnostics);
+        let set = entry
+            .set_cells
+            .as_ref()
+            .and_then(|cells| CellCommand::set(cells, catalog, diagnostics));
+        let print = |datum| CellCommand::print(datum, entry.area.as_ref(), catalog, diagnostics);
+        self.commands.extend(
+            set.into_iter().chain(entry.print_cells.as_ref().and_then(print)).map(Command::Cells),
+        );
+    }
+
+    fn screenshot(&mut self, label: &Spanned<String>) {
+        // It becomes part of a file's name, on systems that ignore letter case too.
+        let is_plain = (1..=60).contains(&label.len())
+            && label.chars().all(|c| c.is_alphanumeric() || "-_ ".contains(c));
+        if !is_plain {
+            self.snippets.diagnostics.error(
+                label.span,
+                "a screenshot's name is up to 60 letters, digits, spaces, `-` and `_`",
+            );
+        } else if self.screenshots.len() >= MOST_SCREENSHOTS {
+            self.snippets.diagnostics.error(
+                label.span,
+                format!("a script takes at most {MOST_SCREENSHOTS} screenshots"),
+            );
+        } else if !self.screenshots.insert(label.to_lowercase()) {
+            self.snippets
+                .diagnostics
+                .error(label.span, format!("two screenshots are named {}", quoted(label)));
+        }
+        self.commands.push(Command::Screenshot(label.value.clone()));
+    }
+
+    /// A literal without its layout, so that a trace does not depend on how the script is formatted.
+    fn compact(&self, literal: &Spanned<Json>) -> String {
+        match &literal.value {
+            Json::Array(items) => format!(
+                "[{}]",
+                items.iter().map(|item| self.compact(item)).collect::<Vec<_>>().join(", ")
+            ),
+            Json::Number(number) => crate::base::words::number(*number),
+            Json::Text(text) => serde_json::Value::from(text.as_str()).to_string(),
+            _ => self.sources.text(literal.span).into(),
+        }
+    }
+
+    fn keys(&mut self, entry: &CommandEntry) {
+        let mut key = |name: &Option<KeyName>| {
+            let KeyName(name) = name.as_ref()?;
+            let key = Key::named(name);
+            if key.is_none() && !name.is_empty() {
+                let error = self.snippets.diagnostics.unknown(
+                    name.span,
+                    "key",
+                    name,
+                    Key::NAMES.iter().copied(),
+                );
+                error.help.get_or_insert_with(|| Key::HELP.into());
+            } else if key.is_none() && self.sources.text(name.span) == "\"\"" {
+                self.snippets.diagnostics.error(name.span, "this key has no name").help(Key::HELP);
+            }
+            key
+        };
+        let (tapped, down, up) = (key(&entry.key), key(&entry.key_down), key(&entry.key_up));
+        self.commands.extend(
+            down.map(Input::KeyDown).into_iter().chain(up.map(Input::KeyUp)).map(Command::Input),
+        );
+        if let Some(key) = tapped {
+            let halves = [Input::KeyDown(key), Input::KeyUp(key)];
+            self.commands.extend(
+                halves.into_iter().flat_map(|half| [Command::Input(half), Command::Steps(1)]),
+            );
+        }
+    }
+
+    fn pointer(&mut self, entry: &CommandEntry) {
+        let button = entry.button.as_ref().map_or(Button::Left, |button| button.value);
+        let moved: fn(_, _) -> Input = |position, _| Input::PointerMove(position);
+        for (position, input) in [
+            (&entry.pointer_down, Input::PointerDown as _),
+            (&entry.pointer_up, Input::PointerUp as _),
+            (&entry.pointer_move, moved),
+        ] {
+            let position = self.position(position.as_ref());
+            self.commands
+                .extend(position.map(|position| Command::Pointer(position, input, button)));
+        }
+        self.commands.extend(entry.wheel.map(Input::Wheel).map(Command::Input));
+        if let Some(position) = self.position(entry.click.as_ref()) {
+            self.commands.push(Command::Click(position, button));
+        }
+    }
+
+    fn position(&mut self, written: Option<&PointerPosition>) -> Option<Position> {
+        let PointerPosition(json) = written?;
+        Some(match &json.value {
+            Json::Array(axes)
+                if let [
+                    Spanned { value: Json::Number(x), .. },
+                    Spanned { value: Json::Number(y), .. },
+                ] = axes[..] =>
+            {
+                Position::At([x, y])
+            }
+            Json::Text(_) => Position::Computed(self.snippets.input(json, &Type::Object)),
+            _ => Position::Computed(self.snippets.input(json, &Type::Vector)),
+        })
+    }
+
+    fn picture(&mut self, path: &Spanned<String>) -> Option<ChosenPicture> {
+        self.attachments.picture(path, self.snippets.diagnostics)
+    }
+
+    fn saved_values(&mut self, saves: &Named<Spanned<Json>>) -> SavedValues {
+        let saved = |(name, json): &(Spanned<String>, _)| {
+            let value = self.attachments.saved_value(json, self.snippets.diagnostics)?;
+            Some((name.as_str().into(), value))
+        };
+        saves.iter().filter_map(saved).collect()
+    }
+
+    fn send(&mut self, event: &Spanned<String>, entry: &CommandEntry) {
+        let (program, diagnostics) = (self.game.program(false), &mut self.snippets.diagnostics);
+        if !program.heard_events().any(|name| *name == event.value)
+            && !self.allowed.contains(&Lint::Unheard)
+        {
+            let help = diagnostics
+                .is_explaining_warnings()
+                .then(|| suggestion(event, program.heard_events()));
+            let message = format!("no trigger listens for the event {}", quoted(event));
+            diagnostics.warn(Lint::Unheard, event.span, message).help = help.flatten();
+        }
+        let target = entry.target.as_ref().map(|target| self.snippets.input(target, &Type::Object));
+        let values = self.snippets.event_values(
+            event,
+            entry.args.as_ref().map(|args| &args.value),
+            event.span,
+        );
+        self.commands.push(Command::Send { event: event.value.clone(), target, values });
+    }
+}

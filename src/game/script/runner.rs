@@ -1,0 +1,249 @@
+//! Runs a script a step at a time, so that a front end can show it or write its trace as it goes.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::Arc;
+
+use super::checksums::{self, Runs};
+use super::{Command, Position, Recording, Script};
+use crate::base::words::{count, quoted};
+use crate::base::{Diagnostic, Diagnostics, GraphId, Problem, Span, Type, Value};
+use crate::content::format::Spanned;
+use crate::game::Play;
+use crate::lang::check::Snippets;
+use crate::lang::compile::compile;
+use crate::world::Input;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Progress {
+    Stepped,
+    /// The script asks for a screenshot of this name.
+    Screenshot(String),
+    Finished,
+}
+
+#[derive(Clone)]
+pub struct Runner {
+    script: Script,
+    next: usize,
+    /// The steps that the next command has taken so far.
+    steps_taken: u64,
+    /// The halves of a click that are still to come, each of which takes a step.
+    click: VecDeque<Input>,
+    /// If checksums are being renewed and not checked: the new ones, by where the old are written.
+    renewed: Option<BTreeMap<Span, Runs>>,
+    has_drifted: bool,
+}
+
+impl Runner {
+    pub fn new(script: Script) -> Self {
+        Self {
+            script,
+            next: 0,
+            steps_taken: 0,
+            click: VecDeque::new(),
+            renewed: None,
+            has_drifted: false,
+        }
+    }
+
+    /// A runner that lets a recording play on where it drifts, for [`Self::renewed_script`].
+    pub fn renewing(script: Script) -> Self {
+        Self { renewed: Some(BTreeMap::new()), ..Self::new(script) }
+    }
+
+    /// The script's text with the checksums that it has just given, if they are not those that it has.
+    pub fn renewed_script(&self) -> Option<String> {
+        let renewed = self.renewed.as_ref().filter(|_| self.has_drifted)?;
+        let old = &self.script.program.sources.file(renewed.keys().next()?.file).text;
+        let (mut text, mut kept_from) = (String::new(), 0);
+        for (written, runs) in renewed {
+            text.extend([
+                &old[kept_from..written.range().start],
+                "\"",
+                &checksums::write(runs),
+                "\"",
+            ]);
+            kept_from = written.range().end;
+        }
+        Some(text + &old[kept_from..])
+    }
+
+    /// Runs commands up to and through the script's next step.
+    pub fn advance(&mut self, play: &mut Play) -> Result<Progress, Box<Problem>> {
+        self.advance_recording(play, None)
+    }
+
+    /// The same, adding what it does to a recording.
+    pub fn advance_recording(
+        &mut self,
+        play: &mut Play,
+        mut recording: Option<&mut Recording>,
+    ) -> Result<Progress, Box<Problem>> {
+        assert!(
+            Arc::ptr_eq(self.script.game.catalog(), &play.world().catalog),
+            "a script runs on the game that it was read for"
+        );
+        let commands = Arc::clone(&self.script.commands);
+        loop {
+            if let Some(input) = self.click.pop_front() {
+                play.queue(input);
+                Recording::step(recording, play);
+                return Ok(Progress::Stepped);
+            }
+            let Some((command, entry)) = commands.get(self.next) else {
+                return Ok(Progress::Finished);
+            };
+            if self.needs_step(command, play)? {
+                self.steps_taken += 1;
+                Recording::step(recording, play);
+                return self.check_checksum(command, play).map(|()| Progress::Stepped);
+            }
+            (self.next, self.steps_taken) = (self.next + 1, 0);
+            match (command, &mut recording) {
+                (Command::Screenshot(label), _) => return Ok(Progress::Screenshot(label.clone())),
+                (
+                    Command::Print(_)
+                    | Command::Cells(_)
+                    | Command::Set { .. }
+                    | Command::Send { .. },
+                    Some(recording),
+                ) => {
+                    recording.add_entry(self.script.program.sources.text(*entry));
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn check_checksum(&mut self, command: &Command, play: &Play) -> Result<(), Box<Problem>> {
+        let &Command::Recorded { checksum, written, .. } = command else { return Ok(()) };
+        let found = play.world().checksum();
+        self.has_drifted |= found != checksum;
+        if let Some(renewed) = &mut self.renewed {
+            checksums::push(renewed.entry(written).or_default(), found);
+        } else if self.has_drifted {
+            let step = play.steps();
+            let mut diagnostic = Diagnostic::error(
+                written,
+                format!("the replay drifts from the recording at step {step}"),
+            );
+            diagnostic
+                .note("a variable, a table, a cell, an object's place or look, or the random numbers are not what they were then")
+                .note(format!("`wireplay run` with `--script` and `--trace - --trace-steps ..{step}` shows what led to it"))
+                .help("if the change is meant, `wireplay test --update` renews the checksums of a recording under tests/");
+            return Err(Box::new(Problem::new(diagnostic, &self.script.program.sources)));
+        }
+        Ok(())
+    }
+
+    /// Runs a command, or says that it is waiting for a step. An expression that fails has been
+    /// recorded as a run error, and its command does nothing.
+    fn needs_step(&mut self, command: &Command, play: &mut Play) -> Result<bool, Box<Problem>> {
+        let program = &*self.script.program;
+        match *command {
+            Command::Screenshot(_) => {}
+            Command::Cells(ref command) => command.run(play),
+            Command::Steps(steps) | Command::Recorded { steps, .. } => {
+                return Ok(self.steps_taken < steps);
+            }
+            Command::Input(ref input) => play.queue(input.clone()),
+            Command::Pointer(position, input, button) => {
+                self.position(position, play)
+                    .into_iter()
+                    .for_each(|position| play.queue(input(position, button)));
+            }
+            Command::Click(position, button) => {
+                let halves = |position| {
+                    [Input::PointerDown(position, button), Input::PointerUp(position, button)]
+                };
+                self.click.extend(self.position(position, play).into_iter().flat_map(halves));
+            }
+            Command::Check { condition, ref text, within } => match self.value(condition, play) {
+                Some(Value::Boolean(true)) => {}
+                Some(_) if self.steps_taken < within.unwrap_or(0) => return Ok(true),
+                answer => {
+                    return Err(Box::new(self.failure(text, within, answer.is_some(), play)));
+                }
+            },
+            Command::Print(value) => {
+                self.value(value, play).into_iter().for_each(|value| play.print(&value))
+            }
+            Command::Set { assignment, ref note } => play.perform(program, assignment, note),
+            Command::Send { ref event, target, values } => {
+                let target = target
+                    .map(|target| self.value(target, play).and_then(|target| target.as_object()));
+                if let Some(values) =
+                    play.evaluate(program, values).filter(|_| target != Some(None))
+                {
+                    play.deliver(event, target.flatten(), &values);
+                }
+            }
+        }
+        Ok(false)
+    }
+
+    fn value(&self, function: GraphId, play: &mut Play) -> Option<Value> {
+        play.evaluate(&self.script.program, function)?.pop()
+    }
+
+    fn position(&self, position: Position, play: &mut Play) -> Option<[f64; 2]> {
+        let function = match position {
+            Position::At(position) => return Some(position),
+            Position::Computed(function) => function,
+        };
+        let position = match self.value(function, play)? {
+            // A placement that has been destroyed is nowhere, and a click on it does nothing.
+            Value::Object(object) => Value::Vector(play.world().position_on_screen(object)?),
+            position => position,
+        };
+        let Value::Vector(position) = position else { return None };
+        position.iter().all(|axis| axis.is_finite()).then_some(position)
+    }
+
+    fn failure(
+        &self,
+        text: &Spanned<String>,
+        within: Option<u64>,
+        was_answered: bool,
+        play: &mut Play,
+    ) -> Problem {
+        let (condition, step) = (quoted(text), play.steps());
+        let message = match within {
+            _ if !was_answered => format!("{condition} could not be worked out after step {step}"),
+            Some(within) => format!(
+                "{condition} is still false after {}, in step {step}",
+                count(within as usize, "step")
+            ),
+            None => format!("expected {condition} after step {step}, but it is false"),
+        };
+        let mut diagnostic = Diagnostic::error(text.span, message);
+        if !play.queued().is_empty() {
+            diagnostic.help(
+                "an input is still waiting for the next step; put `{ \"steps\": 1 }` before this",
+            );
+        }
+        let Script { game, program, .. } = &self.script;
+        for part in Snippets::telling_parts(text).into_iter().filter(|_| was_answered) {
+            let mut diagnostics = Diagnostics::default();
+            let mut snippets =
+                Snippets::new(game.catalog(), game.registry(), &program.sources, &mut diagnostics);
+            let function =
+                snippets.expression(&Spanned { value: part.into(), span: text.span }, &Type::Any);
+            let graphs = snippets.graphs.into();
+            if !diagnostics.has_errors() {
+                let part_program = compile(
+                    graphs,
+                    program.sources.clone(),
+                    game.catalog(),
+                    false,
+                    &mut diagnostics,
+                );
+                let value = play.inspect(&part_program, function);
+                diagnostic.notes.extend(
+                    value.map(|value| format!("{} is {}", quoted(part), play.world().show(&value))),
+                );
+            }
+        }
+        Problem::new(diagnostic, &program.sources)
+    }
+}

@@ -1,3 +1,0 @@
-//! Turns other tools' files into games.
-
-pub mod sandspiel;

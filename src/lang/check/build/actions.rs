@@ -1,0 +1,289 @@
+//! Actions: what each does, and the inputs that it reads.
+
+use std::sync::Arc;
+
+use super::ports::Ports;
+use super::{Builder, Operand, Owner};
+use crate::base::arithmetic::{Comparison, Operator};
+use crate::base::words::quoted;
+use crate::base::{Diagnostic, Fit, Id, StateId, Type, Value};
+use crate::content::format::{Named, Spanned, library};
+use crate::lang::check::draft::DraftId;
+use crate::lang::check::model::{Member, Operation};
+use crate::lang::registry::{Behaviour, Intrinsic, Node};
+use crate::world::{Catalog, Easing, Property, Transform, Turns};
+
+type Built = (Operation, Vec<Operand>);
+
+impl Builder<'_, '_> {
+    pub(super) fn action(&mut self, id: DraftId, node: &Arc<Node>, ports: &mut Ports) -> Built {
+        if let (Behaviour::Edit(ty, _), Some((_, variable))) =
+            (&node.behaviour, ports.operands.first())
+            && variable.ty.fit(ty) == Fit::Never
+        {
+            self.error(
+                variable.span,
+                format!(
+                    "expected a variable that holds {}, and this holds {}",
+                    ty.described(),
+                    variable.ty.described()
+                ),
+            );
+        }
+        let Some(intrinsic) = node.intrinsic() else {
+            return (
+                Operation::Native(Arc::clone(node)),
+                self.native_inputs(node, std::mem::take(ports)),
+            );
+        };
+        let name = ports.name("event").or(ports.name("timer")).unwrap_or_default();
+        let (operation, inputs): (_, &[&str]) = match intrinsic {
+            Intrinsic::SetVariable => return self.set_variable(ports),
+            Intrinsic::SetProperty(property) => return self.set_property(property, ports),
+            Intrinsic::Tween => return self.tween(ports),
+            Intrinsic::If => {
+                let comparison = Comparison::ALL[ports.index("compare")];
+                let sides = ["a", "b"].map(|name| ports.take(name));
+                return (Operation::If(comparison), self.compared_sides(comparison, sides));
+            }
+            Intrinsic::Call => return self.call_function(ports),
+            Intrinsic::Return => return self.return_values(ports),
+            Intrinsic::CreateObject => return self.create_object(ports),
+            Intrinsic::SendEvent | Intrinsic::Broadcast if ports.name("event").is_none() => {
+                (Operation::Invalid, &[])
+            }
+            Intrinsic::SendEvent => {
+                let values = self.event_values(&name, ports.span("event"), ports.values);
+                return (
+                    Operation::Send(name),
+                    [ports.take("target")].into_iter().chain(values).collect(),
+                );
+            }
+            Intrinsic::Broadcast => {
+                return (
+                    Operation::Broadcast(name.clone()),
+                    self.event_values(&name, ports.span("event"), ports.values),
+                );
+            }
+            Intrinsic::StoreValue => {
+                let mut value = ports.take("value");
+                match self.inferred[id].clone() {
+                    Some(assumed) => value = self.convert(value, &assumed),
+                    None => self.inferred[id] = Some(value.ty.clone()),
+                }
+                return (Operation::Store, vec![value]);
+            }
+            Intrinsic::ForEach => {
+                let ty = ports.get("list").and_then(|list| match list.ty.item() {
+                    Some(Type::Unknown) if !list.is_invalid() => Some(Type::Any),
+                    item => item.or(Some(Type::Unknown)),
+                });
+                self.inferred[id] = self.inferred[id].take().or(ty);
+                (Operation::ForEach, &["list"])
+            }
+            Intrinsic::Branch => (Operation::Branch, &["condition"]),
+            Intrinsic::Sequence => (Operation::Sequence, &[]),
+            Intrinsic::Repeat => (Operation::Repeat, &["times"]),
+            Intrinsic::While => (Operation::While, &["condition"]),
+            Intrinsic::InARandom => {
+                (Operation::InARandom(Turns::ALL[ports.index("transformation")]), &[])
+            }
+            Intrinsic::ForEachTurn => {
+                (Operation::ForEachTurn(Turns::ALL[ports.index("transformation")]), &[])
+            }
+            Intrinsic::RotatedBy => (Operation::RotatedBy, &["steps"]),
+            Intrinsic::EndOfFrame => (Operation::EndOfFrame, &[]),
+            Intrinsic::Break => (Operation::Break, &[]),
+            Intrinsic::SetMode => (self.set_mode(ports).unwrap_or(Operation::Invalid), &[]),
+            Intrinsic::StopFlows => (
+                self.named_trigger(ports)
+                    .map_or(Operation::Invalid, |(_, trigger)| Operation::StopFlows(trigger)),
+                &[],
+            ),
+            Intrinsic::SetState => {
+                (Operation::SetState(StateId::from_index(ports.index("state"))), &[])
+            }
+            Intrinsic::DestroyObject => (Operation::Destroy, &["target"]),
+            Intrinsic::SetData => (Operation::WriteTable, &["table", "row", "column", "value"]),
+            Intrinsic::Wait => (Operation::Wait, &["seconds"]),
+            Intrinsic::WaitUntil => (Operation::WaitUntil, &["condition"]),
+            Intrinsic::StartTimer => {
+                (Operation::StartTimer(name), &["seconds", "repeat", "target"])
+            }
+            Intrinsic::StopTimer => (Operation::StopTimer(name), &["target"]),
+            _ => (Operation::Invalid, &[]),
+        };
+        (operation, inputs.iter().map(|name| ports.take(name)).collect())
+    }
+
+    fn set_variable(&mut self, ports: &mut Ports) -> Built {
+        let operator = ports.index("op").checked_sub(1).map(|position| Operator::ALL[position]);
+        let (variable, value) = (ports.take("variable"), ports.take("value"));
+        let value = match (operator, &variable.ty) {
+            (None, ty) => self.convert(value, ty),
+            (Some(operator), Type::Vector)
+                if operator.scales() && matches!(value.ty, Type::Number | Type::Any) =>
+            {
+                value
+            }
+            (Some(_), Type::Any) if matches!(value.ty, Type::Vector | Type::Any) => value,
+            (Some(_), Type::Vector) => self.convert(value, &Type::Vector),
+            (Some(_), Type::Number | Type::Any) => self.convert(value, &Type::Number),
+            (Some(_), Type::Unknown) => value,
+            (Some(operator), ty) => {
+                let message = format!(
+                    "`{}=` works on numbers and vectors, and this is {}",
+                    operator.symbol(),
+                    ty.described()
+                );
+                self.error(variable.span, message).help = match ty {
+                    Type::Text => Some("join text with `text(a, b)`".into()),
+                    Type::List(_) => Some("add an item with `append(list, item)`".into()),
+                    _ => None,
+                };
+                value
+            }
+        };
+        if let Some(Operation::Property(property)) =
+            variable.vertex().map(|vertex| self.graph.operation(vertex))
+        {
+            self.check_choice(*property, &value);
+        }
+        (Operation::Assign(operator), vec![variable, value])
+    }
+
+    fn check_choice(&mut self, property: Property, value: &Operand) {
+        let catalog = self.scope.catalog;
+        let literal = value.as_literal().filter(|literal| literal.as_text().is_some());
+        if let Some(Err(fault)) = literal.map(|literal| {
+            catalog.set_property(&mut Transform::default(), property, literal.clone())
+        }) {
+            self.diagnostics.push(Diagnostic::of_fault(self.place.at(value.span), &fault));
+        }
+    }
+
+    fn set_property(&mut self, property: Property, ports: &mut Ports) -> Built {
+        let (target, value) = (ports.take("target"), ports.take(property.name()));
+        self.check_choice(property, &value);
+        let span = target.span;
+        let variable =
+            self.vertex(Operation::Property(property), property.ty(), vec![target], span);
+        (Operation::Assign(None), vec![variable, value])
+    }
+
+    fn tween(&mut self, ports: &mut Ports) -> Built {
+        let easing = Easing::ALL[ports.index("easing")];
+        let (variable, to) = (ports.take("variable"), ports.take("to"));
+        if let Some(vertex) = variable.vertex().filter(|_| !variable.is_invalid()) {
+            let (root, steps) = self.graph.variable_path(vertex);
+            let is_item =
+                steps.iter().any(|&step| matches!(self.graph.operation(step), Operation::Item));
+            if is_item || matches!(self.graph.operation(root), Operation::Local(_)) {
+                self.error(variable.span, "a tween cannot move a local or an item of a list").help(
+                    "it goes on after its flow, so it needs a variable of the game or of an object",
+                );
+            } else if !matches!(variable.ty, Type::Number | Type::Vector | Type::Color | Type::Any)
+            {
+                let message = format!(
+                    "a tween moves a number, a vector or a color, not {}",
+                    variable.ty.described()
+                );
+                self.error(variable.span, message);
+                return (Operation::Invalid, Vec::new());
+            }
+        }
+        let to = self.convert(to, &variable.ty);
+        (Operation::Tween(easing), vec![variable, to, ports.take("seconds")])
+    }
+
+    fn call_function(&mut self, ports: &mut Ports) -> Built {
+        let (Some(name), Some(functions)) = (ports.name("function"), self.scope.functions) else {
+            return (Operation::Invalid, Vec::new());
+        };
+        let is_in_library = self.graph.name.starts_with(library::PREFIX);
+        let is_in_reach = |name: &&str| is_in_library || !library::is_internal(name);
+        let Some(signature) = functions.get(&name).filter(|_| is_in_reach(&&*name)) else {
+            if !self.scope.is_partial {
+                let error = self.diagnostics.unknown(
+                    self.place.at(ports.span("function")),
+                    "function",
+                    &name,
+                    functions.names().filter(is_in_reach),
+                );
+                error.note("functions are read from the `.json` files under `functions/`");
+            }
+            return (Operation::Invalid, Vec::new());
+        };
+        let are_required = !ports.has_unknown_key && ports.get("args").is_none();
+        let owner = format!("the function {} has no input", quoted(&name));
+        (
+            Operation::Call(signature.graph),
+            self.named_values(ports.values, &signature.inputs, &owner, are_required),
+        )
+    }
+
+    fn return_values(&mut self, ports: &mut Ports) -> Built {
+        if let Owner::Component { .. } = self.owner {
+            self.error(self.place.span, "only a function or an element can `return`")
+                .help("a flow ends at an output with no wire");
+            return (Operation::Invalid, Vec::new());
+        }
+        let outputs = self.graph.outputs.clone();
+        (
+            Operation::Return,
+            self.named_values(ports.values, &outputs, "this function has no output", false),
+        )
+    }
+
+    fn create_object(&mut self, ports: &mut Ports) -> Built {
+        let kind = ports.take("object");
+        let known_kind = self.constant(&kind).cloned();
+        let (mut members, mut inputs) = (Vec::new(), vec![kind]);
+        for (name, json) in ports.values.map_or(Vec::new(), Named::sorted) {
+            let value = self.source(json);
+            let Some((member, ty)) = self.start_member(name, known_kind.as_ref()) else { continue };
+            let value = self.convert(value, &ty);
+            if let Member::Property(property) = member {
+                self.check_choice(property, &value);
+            }
+            members.push(member);
+            inputs.push(value);
+        }
+        (Operation::Create(members, ports.index("belongs_to") == 1), inputs)
+    }
+
+    /// The variable that a key of `instance` names, in objects of `kind` if that is known.
+    fn start_member(
+        &mut self,
+        name: &Spanned<String>,
+        kind: Option<&Value>,
+    ) -> Option<(Member, Type)> {
+        let (catalog, place) = (self.scope.catalog, self.place.at(name.span));
+        if let Some(written) = name.strip_prefix("transform.") {
+            let property = Property::named(written);
+            if property.is_none() {
+                self.diagnostics.unknown(place, "property", written, Property::names());
+            }
+            return property.map(|property| (Member::Property(property), property.ty()));
+        }
+        let kind =
+            if let Some(&Value::Kind(kind)) = kind { Some(&catalog.kinds[kind]) } else { None };
+        let ty = |field| {
+            kind.map_or(Some(&catalog.fields[field]), |kind| kind.slot(field).map(|slot| &slot.ty))
+        };
+        let field = catalog.fields.find(name).filter(|_| Catalog::can_name_field(name));
+        let found = field.and_then(|field| Some((Member::Field(field), ty(field)?.clone())));
+        if found.is_none() && !self.scope.is_partial && !self.scope.lacks_components {
+            let known = catalog.field_names(
+                catalog.fields.iter().map(|(id, _)| id).filter(|&id| ty(id).is_some()),
+                "",
+            );
+            let error = self.diagnostics.unknown(place, "variable", name, known);
+            error.message = format!("the new object has no Per Instance Variable {}", quoted(name));
+            if Property::named(name).is_some() {
+                error.help(format!("did you mean `transform.{}`?", name.value));
+            }
+        }
+        found
+    }
+}

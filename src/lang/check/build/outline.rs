@@ -1,0 +1,85 @@
+//! The types and errors of all of a graph's nodes. Loading leaves out those that no trigger
+//! reaches, but in an editor every node starts as one of them.
+
+use std::collections::BTreeMap;
+
+use super::{Builder, Owner, assumed_types};
+use crate::base::{Diagnostic, Diagnostics, KindId, Text, Type};
+use crate::content::format::GraphFile;
+use crate::lang::check::declare::Interface;
+use crate::lang::check::draft::{DraftId, Drafts};
+use crate::lang::check::shape::whole_shape;
+use crate::lang::check::{Scope, visits};
+
+#[derive(Debug, Default)]
+pub struct Outline {
+    pub nodes: BTreeMap<Text, NodeOutline>,
+    /// A function's inputs, and then the locals.
+    pub locals: Vec<Text>,
+    /// A function's outputs.
+    pub outputs: Vec<(Text, Type)>,
+    /// Those that loading finds in this graph alone, and then those of the unreached nodes.
+    pub errors: Vec<Diagnostic>,
+}
+
+#[derive(Debug, Default)]
+pub struct NodeOutline {
+    pub is_reached: bool,
+    /// The type of what each port holds, before the node has weighed one against another.
+    pub given: Vec<(&'static str, Type)>,
+    /// `None` if an error hides them.
+    pub outputs: Option<Vec<(Text, Type)>>,
+}
+
+pub fn outline<'a>(
+    file: &'a GraphFile,
+    interface: &Interface,
+    kinds: &'a [KindId],
+    scope: Scope<'a>,
+) -> Outline {
+    let (mut of_reached, mut of_all) = (Diagnostics::default(), Diagnostics::default());
+    let (graph, loaded) =
+        super::graph(file, interface, kinds, scope, super::MOST_VERTICES, &mut of_reached);
+    visits::check_alone(&graph, &mut of_reached);
+
+    let mut drafts = Drafts::read(file, scope.registry, &mut of_all);
+    let shape = whole_shape(&mut drafts, &mut of_all);
+    let owner = || Owner::of(file, interface, kinds);
+    let assumed = assumed_types(file, &shape, owner, scope);
+    let mut builder = Builder::new(drafts, owner(), scope, &mut of_all);
+    builder.given = Some(Vec::new());
+    builder.build_all(file, &shape, assumed);
+    visits::check_alone(&builder.graph, builder.diagnostics);
+
+    let node = |(id, &is_reached): (DraftId, &bool)| NodeOutline {
+        is_reached,
+        given: Vec::new(),
+        outputs: builder.typed_outputs(id),
+    };
+    let mut nodes: Vec<_> = loaded.is_reached.iter().enumerate().map(node).collect();
+    for (id, port, ty) in builder.given.take().unwrap_or_default() {
+        nodes[id].given.push((port, ty));
+    }
+    let nodes: BTreeMap<_, _> = builder.drafts.nodes.names().map(Text::from).zip(nodes).collect();
+    let locals = builder.graph.locals.names().map(Text::from).collect();
+    let outputs = builder.graph.outputs;
+
+    let is_unreached = |error: &Diagnostic| {
+        error.place.node.as_ref().and_then(|id| nodes.get(id)).is_some_and(|node| !node.is_reached)
+    };
+    let mut errors = of_reached.into_vec();
+    errors.extend(of_all.into_vec().into_iter().filter(is_unreached));
+    errors.retain(|found| found.lint.is_none());
+    Outline { nodes, locals, outputs, errors }
+}
+
+impl Builder<'_, '_> {
+    fn typed_outputs(&self, id: DraftId) -> Option<Vec<(Text, Type)>> {
+        let mut outputs = self.outputs_of(id)?;
+        let value = self.vertices[id].filter(|&vertex| !self.graph.is_flow_node(vertex));
+        if let (Some(value), [(_, ty @ Type::Any)]) = (value, &mut outputs[..]) {
+            *ty = self.graph.model[value].ty.clone();
+        }
+        Some(outputs)
+    }
+}

@@ -1,0 +1,432 @@
+//! What names mean: variables of every sort, and the outputs of nodes.
+
+use std::sync::Arc;
+
+use super::expressions::Built;
+use super::{Builder, Operand, Owner};
+use crate::base::vectors::axis_named;
+use crate::base::words::{nearest, quoted};
+use crate::base::{FieldId, Span, Text, Type};
+use crate::content::format::{Json, Spanned};
+use crate::lang::check::draft::DraftId;
+use crate::lang::check::expression::{Locator, Path, Root, Step, Word};
+use crate::lang::check::model::{Operation, Wire};
+use crate::lang::check::snippet::WAIT_FOR_PROPERTY;
+use crate::lang::registry::{Intrinsic, PortType, Role};
+use crate::world::Property;
+
+/// The steps of a path that have not been taken yet.
+struct Steps<'p> {
+    rest: &'p [Step],
+    locator: &'p Locator,
+    /// From the start of the path to the end of the last step taken.
+    so_far: Span,
+    /// Whether the path starts with `@` and has not come to its Shared Variable yet.
+    wants_shared: bool,
+}
+
+impl<'p> Steps<'p> {
+    fn field(&mut self) -> Option<(&'p str, Span)> {
+        let [Step::Field(Word { text, range }), rest @ ..] = self.rest else { return None };
+        let span = self.locator.span(range);
+        (self.rest, self.so_far) = (rest, self.so_far.to(span));
+        Some((text, span))
+    }
+}
+
+impl<'a> Builder<'a, '_> {
+    pub(super) fn path(
+        &mut self,
+        path: &Path,
+        span: Span,
+        locator: &Locator,
+        built: &mut Built,
+    ) -> Operand {
+        let mut steps =
+            Steps { rest: &path.steps, locator, so_far: span, wants_shared: path.is_shared };
+        let mut value = match &path.root {
+            Root::Term(term) => built.take(*term),
+            Root::Global(name) => self.global(&name.text, locator.span(&name.range)),
+            Root::Name(name) => self.name(&name.text, locator.span(&name.range), &mut steps),
+        };
+        while !value.is_invalid() {
+            if let Some((name, name_span)) = steps.field() {
+                value = self.member(value, name, name_span, &mut steps);
+            } else if let [Step::Item(index, end), rest @ ..] = steps.rest {
+                (steps.rest, steps.so_far) = (rest, span.to(locator.span(&(*end..*end))));
+                value = self.item(value, built.take(*index), steps.so_far);
+            } else if steps.wants_shared {
+                self.error(span, "`@` goes before an object and its Shared Variable")
+                    .help("write `@self.name`");
+                return Operand::invalid(span);
+            } else {
+                break;
+            }
+        }
+        Operand { span, ..value }
+    }
+
+    fn global(&mut self, name: &str, span: Span) -> Operand {
+        let globals = &self.scope.catalog.globals;
+        let Some(id) = globals.find(name) else {
+            let error = self.diagnostics.unknown(
+                self.place.at(span),
+                "game variable",
+                name,
+                globals.names(),
+            );
+            let declare = "declare it under `variables` in game.json";
+            error.help = Some(match error.help.take() {
+                Some(others) if others.starts_with("expected") => format!("{others}; or {declare}"),
+                near => near.unwrap_or(declare.into()),
+            });
+            return Operand::invalid(span);
+        };
+        self.vertex(Operation::Global(id), globals[id].ty.clone(), Vec::new(), span)
+    }
+
+    pub fn this(&mut self, span: Span) -> Operand {
+        if let Owner::Nobody = self.owner {
+            self.error(span, "a script runs on no object, so it has no `self`")
+                .help("write `placed('Its Name')`");
+            return Operand::invalid(span);
+        }
+        self.vertex(Operation::This, Type::Object, Vec::new(), span)
+    }
+
+    fn name(&mut self, name: &str, span: Span, steps: &mut Steps) -> Operand {
+        if name == "self" {
+            return self.this(span);
+        }
+        if name == "local" {
+            if let Some(("index", _)) = steps.field() {
+                return self.vertex(Operation::LoopIndex, Type::Number, Vec::new(), steps.so_far);
+            }
+            self.error(steps.so_far, "`local` has only `local.index`")
+                .help("write a local by its bare name");
+            return Operand::invalid(span);
+        }
+        // A debugger's expression is given the outputs of nodes as inputs with such names.
+        let output = |steps: &mut Steps| match steps.rest {
+            [Step::Field(port), ..] if self.drafts.nodes.len() == 0 => self
+                .graph
+                .locals
+                .find(&format!("{name}.{}", port.text))
+                .inspect(|_| _ = steps.field()),
+            _ => None,
+        };
+        if let Some(id) = self.graph.locals.find(name).or_else(|| output(steps)) {
+            return self.vertex(
+                Operation::Local(id),
+                self.graph.locals[id].ty.clone(),
+                Vec::new(),
+                span,
+            );
+        }
+        let Some(node) = self.drafts.nodes.find(name) else { return self.unknown_name(name, span) };
+        if let Some((port, _)) = steps.field() {
+            return self.output(node, port, steps.so_far);
+        }
+        let port =
+            self.outputs_of(node).and_then(|outputs| outputs.first().map(|(port, _)| port.clone()));
+        let error = self.error(
+            span,
+            format!("{} is a node, and an expression reads one of its outputs", quoted(name)),
+        );
+        error.help = port.map(|port| format!("write `{name}.{port}`"));
+        Operand::invalid(span)
+    }
+
+    fn unknown_name(&mut self, name: &str, span: Span) -> Operand {
+        let catalog = self.scope.catalog;
+        let known = self.graph.locals.names().chain(self.drafts.nodes.names());
+        let error =
+            self.diagnostics.unknown(self.place.at(span), "local, input or node", name, known);
+        let meant = [
+            (catalog.globals.find(name).is_some(), format!("${name}")),
+            (catalog.fields.find(name).is_some(), format!("self.{name}")),
+            (catalog.fields.find(&format!("@{name}")).is_some(), format!("@self.{name}")),
+            (
+                self.scope.registry.get(name).is_some_and(|node| node.role == Role::Data),
+                format!("{name}(…)"),
+            ),
+            (catalog.placement_names.find(name).is_some(), format!("placed('{name}')")),
+            (matches!(name, "null" | "nil" | "undefined"), "none".into()),
+            (name == "this", "self".into()),
+        ];
+        if let Some((_, meant)) = meant.into_iter().find(|(is_meant, _)| *is_meant) {
+            error.help(format!("did you mean {}?", quoted(&meant)));
+        } else if error.help.as_ref().is_none_or(|help| help.starts_with("expected")) {
+            error.help(format!(
+                "declare it under `locals`, or for text write {}",
+                quoted(&format!("'{name}'"))
+            ));
+        }
+        Operand::invalid(span)
+    }
+
+    /// The outputs of a node, or `None` if an error hides them.
+    pub(super) fn outputs_of(&self, id: DraftId) -> Option<Vec<(Text, Type)>> {
+        let draft = &self.drafts.nodes[id];
+        let node = draft.node?;
+        let named = |port: &str| draft.entry.get(port).and_then(|json| json.as_text());
+        if node.intrinsic() == Some(Intrinsic::Call) {
+            return Some(self.scope.functions?.get(named("function")?)?.outputs.clone());
+        }
+        if node.role == Role::Trigger && node.inputs.iter().any(|port| port.name == "event") {
+            return Some(
+                self.scope.catalog.events.get(named("event")?).cloned().unwrap_or_default(),
+            );
+        }
+        let typed = |ty: &PortType| match ty {
+            PortType::Is(ty) => ty.clone(),
+            _ => self.inferred[id].clone().unwrap_or(Type::Any),
+        };
+        Some(node.outputs.iter().map(|output| (output.name.into(), typed(&output.ty))).collect())
+    }
+
+    pub(super) fn output(&mut self, id: DraftId, port: &str, span: Span) -> Operand {
+        let (Some(outputs), Some(vertex)) = (self.outputs_of(id), self.vertices[id]) else {
+            return Operand::invalid(span);
+        };
+        if outputs.is_empty() && self.has_misspelt_event(id) {
+            return Operand::invalid(span);
+        }
+        let Some(position) = outputs.iter().position(|(name, _)| **name == *port) else {
+            let draft = &self.drafts.nodes[id];
+            let error = self.diagnostics.unknown(
+                self.place.at(span),
+                "output",
+                port,
+                outputs.iter().map(|(name, _)| &**name),
+            );
+            error.message =
+                format!("{} has no output {}", quoted(self.drafts.nodes.name(id)), quoted(port));
+            if outputs.is_empty() {
+                error.help(match draft.type_name() {
+                    "on_event" => "declare the event's values under `events` in game.json".into(),
+                    "call" => "declare it under the function's `outputs`".into(),
+                    other => format!("a `{other}` node has no outputs"),
+                });
+            }
+            return Operand::invalid(span);
+        };
+        if !self.graph.is_flow_node(vertex) {
+            return self.wired(vertex, span);
+        }
+        let read =
+            self.vertex(Operation::Output(position), outputs[position].1.clone(), Vec::new(), span);
+        let reader = self.settle(read.clone());
+        self.graph.model.add_edge(vertex, reader, Wire::Output);
+        read
+    }
+
+    /// Reports, once, an `on_event` whose values are read and whose event is nearly a declared one.
+    fn has_misspelt_event(&mut self, id: DraftId) -> bool {
+        let (draft, events) = (&self.drafts.nodes[id], &self.scope.catalog.events);
+        let Some(json) = draft.entry.get("event").filter(|_| draft.role() == Some(Role::Trigger))
+        else {
+            return false;
+        };
+        let event = json.as_text().unwrap_or_default();
+        if self.diagnostics.is_wrong(json.span) {
+            return true;
+        }
+        let is_misspelt = self.diagnostics.is_explaining()
+            && events.find(event).is_none()
+            && nearest(event, events.names()).is_some();
+        if is_misspelt {
+            self.diagnostics.unknown(
+                draft.place.at(json.span),
+                "declared event",
+                event,
+                events.names(),
+            );
+        }
+        is_misspelt
+    }
+
+    fn member(&mut self, owner: Operand, name: &str, span: Span, steps: &mut Steps) -> Operand {
+        let fields = &self.scope.catalog.fields;
+        let axis = axis_named(name);
+        match (&owner.ty, axis) {
+            (Type::Vector, Some(axis)) => {
+                self.vertex(Operation::Axis(axis), Type::Number, vec![owner], steps.so_far)
+            }
+            // An `any` may hold a vector or an object, and only an object's variable needs declaring.
+            (Type::Any, Some(axis)) if fields.find(name).is_none() && !steps.wants_shared => {
+                self.vertex(Operation::Axis(axis), Type::Number, vec![owner], steps.so_far)
+            }
+            (Type::Any, Some(_))
+                if let Some(field) = fields.find(name).filter(|_| !steps.wants_shared) =>
+            {
+                let ty = fields[field].join(&Type::Number);
+                self.vertex(Operation::Field(field), ty, vec![owner], steps.so_far)
+            }
+            (Type::Object | Type::Location | Type::Any, _) if name == "transform" => {
+                self.property(owner, span, steps)
+            }
+            (Type::Object | Type::Location | Type::Any, _) => {
+                match self.field_named(name, span, steps) {
+                    Some(field) => self.field(owner, field, steps.so_far),
+                    None => Operand::invalid(span),
+                }
+            }
+            (ty, _) => {
+                let help = match ty {
+                    Type::Vector => Some("a vector has `x` and `y`"),
+                    Type::List(_) if name == "length" => Some("write `length(…)`"),
+                    _ => None,
+                };
+                self.error(span, format!("{} has no {}", ty.described(), quoted(name))).help =
+                    help.map(String::from);
+                Operand::invalid(span)
+            }
+        }
+    }
+
+    fn property(&mut self, owner: Operand, span: Span, steps: &mut Steps) -> Operand {
+        let Some((name, span)) = steps.field() else {
+            self.error(span, "a transform is read one property at a time")
+                .help("write, say, `self.transform.position`");
+            return Operand::invalid(span);
+        };
+        let Some(property) = Property::named(name) else {
+            let error =
+                self.diagnostics.unknown(self.place.at(span), "property", name, Property::names());
+            if matches!(name, "x" | "y") {
+                error.help(format!("did you mean `position.{name}`?"));
+            }
+            return Operand::invalid(span);
+        };
+        let owner = match property.sources().any(|source| self.followed.contains(&source)) {
+            true => {
+                let which = Operand::literal(f64::from(property as u8).into(), span);
+                let (wait, ty) =
+                    (Operation::Native(Arc::clone(&WAIT_FOR_PROPERTY)), owner.ty.clone());
+                self.vertex(wait, ty, vec![owner, which], steps.so_far)
+            }
+            false => owner,
+        };
+        self.vertex(Operation::Property(property), property.ty(), vec![owner], steps.so_far)
+    }
+
+    /// The variable that `name` is, or that it makes with the next step if it names a structure.
+    fn field_named(&mut self, name: &str, span: Span, steps: &mut Steps) -> Option<FieldId> {
+        let catalog = self.scope.catalog;
+        let (shared, own) = (catalog.fields.find(&format!("@{name}")), catalog.fields.find(name));
+        if steps.wants_shared && shared.is_some() {
+            steps.wants_shared = false;
+            return shared;
+        }
+        // In `@self.leader.goal` the `@` may belong to a later name.
+        let may_be_own = !steps.wants_shared || !steps.rest.is_empty();
+        if may_be_own && own.is_some() {
+            return own;
+        }
+        let (mut name, mut span) = (name.to_string(), span);
+        if let [Step::Field(part), ..] = steps.rest {
+            let whole = format!("{name}.{}", part.text);
+            let is_structure = || {
+                catalog
+                    .fields
+                    .names()
+                    .any(|known| known.split_once('.').is_some_and(|(first, _)| first == name))
+            };
+            if catalog.fields.find(&whole).is_some()
+                || (self.diagnostics.is_explaining() && is_structure())
+            {
+                (name, span) = (whole, span.to(steps.field()?.1));
+            }
+        }
+        let field = catalog.fields.find(&name).filter(|_| may_be_own);
+        if field.is_none() && !self.scope.is_partial {
+            let (what, prefix) = if steps.wants_shared {
+                ("Shared Variable", "@")
+            } else {
+                ("Per Instance Variable", "")
+            };
+            let known = catalog.field_names(catalog.fields.iter().map(|(id, _)| id), prefix);
+            let known = known
+                .flat_map(|known| [known, known.split('.').next().unwrap_or(known)])
+                .filter(|known| *known != name);
+            let error = self.diagnostics.unknown(self.place.at(span), what, &name, known);
+            if shared.is_some() {
+                error.help(format!(
+                    "it is a Shared Variable, so write `@` first, as in `@self.{name}`"
+                ));
+            } else if own.is_some() {
+                error.help("it is a Per Instance Variable, so leave out the `@`");
+            } else if matches!(&*name, "x" | "y") {
+                error.help(format!("did you mean `transform.position.{name}`?"));
+            } else if Property::named(&name).is_some() {
+                error.help(format!("did you mean `transform.{name}`?"));
+            }
+            let section = if steps.wants_shared { "shared" } else { "instance" };
+            error
+                .help
+                .get_or_insert_with(|| format!("declare it under `{section}` in a component"));
+        }
+        field
+    }
+
+    fn field(&mut self, owner: Operand, field: FieldId, span: Span) -> Operand {
+        let catalog = self.scope.catalog;
+        let mut ty = catalog.fields[field].clone();
+        let is_this = owner
+            .vertex()
+            .is_some_and(|vertex| matches!(self.graph.operation(vertex), Operation::This));
+        if let (true, Owner::Component { fields, kinds }) = (is_this, &self.owner) {
+            let mut slots = kinds.iter().filter_map(|&kind| catalog.kinds[kind].slot(field));
+            match (fields.get(&field), slots.next()) {
+                (Some(own), Some(slot)) if !slot.is_global => {
+                    return self.vertex(
+                        Operation::Own(field, slot.offset),
+                        own.clone(),
+                        Vec::new(),
+                        span,
+                    );
+                }
+                (Some(own), _) => ty = own.clone(),
+                (None, Some(first)) if ty == Type::Any && slots.all(|slot| slot.ty == first.ty) => {
+                    ty = first.ty.clone()
+                }
+                (None, None) if !kinds.is_empty() && !self.scope.lacks_components => {
+                    let name = quoted(catalog.fields.name(field));
+                    self.error(
+                        span,
+                        format!("no object with this component has the variable {name}"),
+                    )
+                    .help("declare it in this component too, or list its structure under `uses`");
+                    return Operand::invalid(span);
+                }
+                _ => {}
+            }
+        }
+        self.vertex(Operation::Field(field), ty, vec![owner], span)
+    }
+
+    /// The vertices that read the variable which a `variable` parameter names.
+    pub fn variable(&mut self, json: &Spanned<Json>) -> Operand {
+        let Some(text) = json.as_text() else {
+            self.error(
+                json.span,
+                format!("expected the name of a variable, found {}", json.described()),
+            );
+            return Operand::invalid(json.span);
+        };
+        let built_from = self.graph.model.node_count();
+        let variable = self.expression(text, json.span);
+        let root = variable.vertex().map(|vertex| self.graph.variable_path(vertex).0);
+        // An older vertex is the output of a `get_variable` node, and not the variable itself.
+        let root =
+            root.filter(|root| root.index() >= built_from).map(|root| self.graph.operation(root));
+        if !variable.is_invalid() && !root.is_some_and(Operation::is_variable) {
+            self.error(json.span, format!("{} is not a variable", quoted(text))).help(
+                "write one like `$score`, `self.speed`, `@self.goal` or a local, or an item of one",
+            );
+            return Operand::invalid(json.span);
+        }
+        variable
+    }
+}

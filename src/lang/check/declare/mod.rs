@@ -1,0 +1,191 @@
+//! Turns what `game.json` and the graphs declare into the catalog.
+
+mod animations;
+mod asset_files;
+mod cells;
+mod fields;
+mod grid;
+mod layout;
+mod objects;
+mod saved;
+mod settings;
+mod sheets;
+mod sounds;
+mod sprites;
+mod tables;
+mod tiles;
+mod variables;
+
+pub use fields::{Field, Interface, mode_field};
+pub use grid::{NO_GRID, declared_cell};
+pub use variables::{declared_types, declared_variable};
+
+use crate::base::words::quoted;
+use crate::base::{Diagnostics, GraphId, Id, Names, Sources, Text, Type};
+use crate::content::format::{Folder, GameFile, GraphFile, GraphKind, Json, Named, Spanned};
+use crate::world::{Catalog, Kind, Property};
+
+pub struct Declarations<'a> {
+    pub catalog: Catalog,
+    /// The graphs that have a name of their own, by id.
+    pub graphs: Vec<&'a GraphFile>,
+    /// For each of `graphs`, the variables that it gives an object.
+    pub interfaces: Vec<Interface>,
+    pub functions: Names<usize, Signature>,
+    /// The properties that follow an expression. Their graphs' ids go on from the last of `graphs`.
+    pub follows: Vec<(Property, &'a Spanned<Json>)>,
+}
+
+pub struct Signature {
+    pub graph: GraphId,
+    pub inputs: Vec<(Text, Type)>,
+    pub outputs: Vec<(Text, Type)>,
+}
+
+/// What the parts of declaring share.
+pub struct Context<'a, 'd> {
+    pub game: &'a GameFile,
+    pub sources: &'d Sources,
+    /// Whether a graph could not be read, so that a name may be missing through no fault of its user.
+    pub is_partial: bool,
+    /// Whether a kind lists a component that is missing, and so may lack variables in the same way.
+    pub lacks_components: bool,
+    pub diagnostics: &'d mut Diagnostics,
+}
+
+pub fn declare<'a>(
+    graphs: &'a [Spanned<GraphFile>],
+    folder: &dyn Folder,
+    context: &mut Context<'a, '_>,
+) -> Declarations<'a> {
+    let game = context.game;
+    let mut catalog = settings::empty_catalog(game, context.diagnostics);
+    let graphs = named_graphs(graphs, context);
+    // Any start value may name an element, a sprite, a kind or a placement, so those names come first.
+    grid::declare(&graphs, &mut catalog, folder, context);
+    sprites::declare(&mut catalog, folder, context);
+    tiles::declare(&mut catalog, context);
+    animations::declare(&mut catalog, context);
+    sounds::declare(&mut catalog, folder, context);
+    for (name, kind) in game.objects.sorted() {
+        if catalog.kinds.find(name).is_none() {
+            let saved_as = saved::written(kind.saved_as.as_ref());
+            saved::add(&mut catalog.saved.kinds, (), name, saved_as, context.diagnostics);
+        }
+        catalog.kinds.add(name, Kind::default());
+    }
+    let placements = layout::placements(&mut catalog, context);
+    for (name, declaration) in game.variables.sorted() {
+        variables::declare_global(name, declaration, &mut catalog, context.diagnostics);
+    }
+    for (name, values) in game.events.sorted() {
+        catalog.events.add(name, declared_types(values, "an event's value", context.diagnostics));
+    }
+    tables::declare(&mut catalog, context);
+
+    let interfaces = fields::interfaces(&graphs, &mut catalog, context);
+    let follows = objects::declare(&graphs, &interfaces, &placements, &mut catalog, context);
+    let mut functions = Names::default();
+    for (id, file) in graphs.iter().enumerate() {
+        if let Some(name) = file.function.as_ref().filter(|_| file.is_function()) {
+            let inputs = declared_types(&file.inputs, "an input", context.diagnostics);
+            let outputs = declared_types(&file.outputs, "an output", context.diagnostics);
+            functions.add(name, Signature { graph: GraphId::from_index(id), inputs, outputs });
+        }
+    }
+    Declarations { catalog, graphs, interfaces, functions, follows }
+}
+
+/// Components, functions and then elements, by name, so that the names of their files change nothing.
+fn named_graphs<'a>(files: &'a [Spanned<GraphFile>], context: &mut Context) -> Vec<&'a GraphFile> {
+    let mut named = Vec::new();
+    for file in files {
+        context.is_partial |=
+            file.name().is_some_and(|name| context.diagnostics.is_wrong(name.span));
+        match file.names().collect::<Vec<_>>()[..] {
+            [] => {
+                context.is_partial = true;
+                // A misspelt key has been reported already, and is the same mistake.
+                if !context.diagnostics.has_errors_in(file.span.file) {
+                    let message = "this graph has no name";
+                    let help = "add `\"component\": \"Its Name\"`, or the same with `function` or `element`";
+                    context.diagnostics.error(file.span, message).help(help);
+                }
+            }
+            [(first, _), (second, name), ..] => {
+                context
+                    .diagnostics
+                    .error(
+                        name.span,
+                        format!(
+                            "a graph is {} or {}, not both",
+                            first.described(),
+                            second.described()
+                        ),
+                    )
+                    .help(format!("remove `{}` or `{}`", first.key(), second.key()));
+                context.is_partial = true;
+                continue;
+            }
+            [(_, name)] => {
+                crate::content::format::check_length(name, name.span, context.diagnostics);
+                check_sections(file, context.diagnostics);
+            }
+        }
+        named
+            .extend(file.name().map(|name| ((file.kind(), name.as_str()), name.span, &file.value)));
+    }
+    named.sort_by_key(|&(key, span, _)| (key, span));
+    named.dedup_by(|(key, span, _), (kept, kept_span, _)| {
+        if key == kept {
+            let what = GraphKind::FOLDERS[key.0 as usize];
+            context
+                .diagnostics
+                .error(*span, format!("two {what} are named {}", quoted(key.1)))
+                .note(format!("the other is at {}", context.sources.locate(*kept_span)))
+                .help("rename one, or remove the file if it is a copy");
+            context.is_partial = true;
+        }
+        key == kept
+    });
+    named.into_iter().map(|(_, _, file)| file).collect()
+}
+
+/// Reports the sections that only another kind of graph may have.
+fn check_sections(file: &GraphFile, diagnostics: &mut Diagnostics) {
+    use GraphKind::{Component, Element, Function};
+    fn names<T>(section: &Named<T>) -> Vec<&Spanned<String>> {
+        section.iter().map(|(name, _)| name).collect()
+    }
+    let help = match file.kind() {
+        Component => "a component keeps its values under `instance`, `shared` or `locals`",
+        Function => {
+            "a function uses the variables of its caller's object, and has `locals` of its own"
+        }
+        Element => {
+            "an element keeps its values in its cells' data, in game variables or under `locals`"
+        }
+    };
+    let sections = [
+        (Component, "shared", names(&file.shared)),
+        (Component, "instance", names(&file.instance)),
+        (Component, "uses", file.uses.iter().collect()),
+        (Function, "inputs", names(&file.inputs)),
+        (Function, "outputs", names(&file.outputs)),
+    ];
+    let only = |owner: GraphKind, key: &str| format!("only {} has `{key}`", owner.described());
+    for (owner, section, names) in sections {
+        if let Some(first) = names.first().filter(|_| owner != file.kind()) {
+            diagnostics.error(first.span, only(owner, section)).help(help);
+            diagnostics.lose(names.iter().map(|name| name.as_str()));
+        }
+    }
+    let looks = [
+        ("colors", file.colors.as_ref().map(|it| it.span)),
+        ("saved_as", file.saved_as.as_ref().map(|it| it.span)),
+        ("hidden", file.hidden.as_ref().map(|it| it.span)),
+    ];
+    for (key, span) in looks.into_iter().filter(|_| file.kind() != Element) {
+        span.into_iter().for_each(|span| _ = diagnostics.error(span, only(Element, key)));
+    }
+}

@@ -1,0 +1,339 @@
+//! The kinds of object, the layout of their variables, and the scene.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use super::fields::Field;
+use super::layout::Placed;
+use super::{Context, Interface};
+use crate::base::words::{grouped, quoted};
+use crate::base::{Bank, Diagnostic, FieldId, GraphId, Id, KindId, Names, Value};
+use crate::content::format::{GraphFile, Json, Named, ObjectEntry, Spanned, TransformEntry};
+use crate::lang::check::literal;
+use crate::world::{Catalog, Kind, Placement, Property, Slot, Store, Transform};
+
+/// The most variables and triggers that all kinds may have together, and all placements.
+const MAX_MEMBERS: usize = 10_000_000;
+
+type Follows<'a> = Vec<(Property, &'a Spanned<Json>)>;
+
+/// Fills in the kinds and the scene, and gives the properties that follow an expression.
+pub fn declare<'a>(
+    graphs: &[&GraphFile],
+    interfaces: &[Interface],
+    placements: &[Placed<'a>],
+    catalog: &mut Catalog,
+    context: &mut Context<'a, '_>,
+) -> Follows<'a> {
+    let mut components = Names::default();
+    for name in graphs.iter().filter_map(|file| file.component.as_ref()) {
+        components.add(name, ());
+    }
+    let mut declarer =
+        Declarer { graphs, interfaces, components, context, follows: Vec::new(), members: 0 };
+    let entries = declarer.context.game.objects.sorted();
+    let mut kinds = Vec::new();
+    for (index, (name, entry)) in entries.iter().enumerate() {
+        let components = declarer.components_of(name, entry);
+        kinds.push(declarer.fields_of(name, &components, catalog));
+        catalog.kinds[KindId::from_index(index)].components = components;
+    }
+    let offsets = offsets(&kinds, catalog);
+    for (index, ((name, entry), fields)) in entries.into_iter().zip(kinds).enumerate() {
+        let id = KindId::from_index(index);
+        let reach = fields
+            .keys()
+            .filter_map(|id| offsets.range((*id, false)..=(*id, true)).map(|(_, at)| at).max());
+        if declarer.has_room_for(reach.max().map_or(0, |&at| at as usize), name) {
+            lay_out(id, fields, &offsets, catalog);
+            declarer.start_values(id, entry, catalog);
+        }
+    }
+    declarer.place(placements, catalog);
+    declarer.follows
+}
+
+struct Declarer<'a, 'c, 'd> {
+    graphs: &'c [&'c GraphFile],
+    interfaces: &'c [Interface],
+    /// Components come first among the graphs, so these are their ids.
+    components: Names<GraphId, ()>,
+    context: &'c mut Context<'a, 'd>,
+    follows: Follows<'a>,
+    members: usize,
+}
+
+impl<'a, 'c> Declarer<'a, 'c, '_> {
+    fn has_room_for(&mut self, members: usize, name: &Spanned<String>) -> bool {
+        let had_room = self.members <= MAX_MEMBERS;
+        self.members += members;
+        if had_room && self.members > MAX_MEMBERS {
+            let most = grouped(MAX_MEMBERS as u64);
+            let message = format!(
+                "the kinds and the scene have more than {most} variables and triggers in all"
+            );
+            self.context.diagnostics.error(name.span, message);
+            self.context.lacks_components = true;
+        }
+        self.members <= MAX_MEMBERS
+    }
+
+    fn components_of(&mut self, kind: &Spanned<String>, entry: &ObjectEntry) -> Vec<GraphId> {
+        let mut seen = BTreeSet::new();
+        let mut ids = Vec::new();
+        for name in &entry.components {
+            let diagnostics = &mut *self.context.diagnostics;
+            match self.components.find(name) {
+                Some(id) if seen.insert(id) => ids.push(id),
+                Some(_) => {
+                    diagnostics.error(
+                        name.span,
+                        format!("the component {} is listed twice", quoted(name)),
+                    );
+                }
+                None if self.context.is_partial => self.context.lacks_components = true,
+                None => {
+                    self.context.lacks_components = true;
+                    let error =
+                        diagnostics.unknown(name.span, "component", name, self.components.names());
+                    let is_function = |file: &&GraphFile| {
+                        file.function.as_ref().is_some_and(|known| known.value == name.value)
+                    };
+                    if error.help.is_some() && self.graphs.iter().any(is_function) {
+                        error.help("that is a function, which a `call` node runs");
+                    } else {
+                        error
+                            .note("components are read from the `.json` files under `components/`");
+                    }
+                }
+            }
+        }
+        let interfaces = ids.iter().map(|id| &self.interfaces[id.index()]);
+        let members =
+            interfaces.map(|interface| interface.field_count() + interface.triggers).sum();
+        if self.has_room_for(members, kind) { ids } else { Vec::new() }
+    }
+
+    /// The variables of a kind, each as the first of its components declares it.
+    fn fields_of(
+        &mut self,
+        kind: &str,
+        components: &[GraphId],
+        catalog: &Catalog,
+    ) -> BTreeMap<FieldId, &'c Field> {
+        let mut fields = BTreeMap::new();
+        for field in components.iter().flat_map(|id| self.interfaces[id.index()].fields()) {
+            let first: &Field = fields.entry(field.id).or_insert(field);
+            if first.ty != field.ty
+                && ![&first.ty, &field.ty].contains(&&crate::base::Type::Unknown)
+            {
+                let (name, kind) = (quoted(catalog.fields.name(field.id)), quoted(kind));
+                let other = format!(
+                    "it is {} at {}",
+                    first.ty.described(),
+                    self.context.sources.locate(first.span)
+                );
+                self.context
+                    .diagnostics
+                    .error(field.span, format!("the components of {kind} give {name} two types"))
+                    .note(format!("here it is {}, but {other}", field.ty.described()))
+                    .help(
+                        "components of one object share a variable of the same name, so rename one",
+                    );
+            }
+        }
+        fields
+    }
+
+    fn start_values(&mut self, id: KindId, entry: &'a ObjectEntry, catalog: &mut Catalog) {
+        let mut values = self.overrides(id, &entry.shared, "@", catalog);
+        values.extend(self.overrides(id, &entry.instance, "", catalog));
+        let (transform, follows) = self.transform(&entry.transform, &Arc::default(), &[], catalog);
+        let kind = &mut catalog.kinds[id];
+        (kind.transform, kind.follows) = (transform, follows);
+        entry
+            .markers
+            .sorted()
+            .into_iter()
+            .for_each(|(name, point)| _ = kind.markers.add(name, *point));
+        for (field, value) in values {
+            let Some(Slot { ty, offset, is_global }) = kind.slot(field).cloned() else { continue };
+            let store = if is_global { &mut catalog.start_globals } else { &mut kind.start };
+            store.set(ty.bank(), offset as usize, value);
+        }
+    }
+
+    /// Start values that replace those which the components declare.
+    fn overrides(
+        &mut self,
+        kind: KindId,
+        written: &Named<Spanned<Json>>,
+        prefix: &str,
+        catalog: &Catalog,
+    ) -> Vec<(FieldId, Value)> {
+        let mut values = Vec::new();
+        for (name, json) in written.iter() {
+            let slot = |name: &str| {
+                catalog.fields.find(name).and_then(|id| Some((id, catalog.kinds[kind].slot(id)?)))
+            };
+            let diagnostics = &mut *self.context.diagnostics;
+            match slot(&format!("{prefix}{}", name.value)).filter(|_| Catalog::can_name_field(name))
+            {
+                Some((field, slot)) => {
+                    values.push((field, literal::typed(json, &slot.ty, catalog, diagnostics)))
+                }
+                None if self.context.lacks_components => {}
+                None => {
+                    let (section, other, other_prefix) = if prefix.is_empty() {
+                        ("instance", "shared", "@")
+                    } else {
+                        ("shared", "instance", "")
+                    };
+                    let what = format!(
+                        "`{section}` variable of {} called",
+                        quoted(catalog.kinds.name(kind))
+                    );
+                    let fields = catalog.kinds[kind].fields.iter().map(|(id, _)| *id);
+                    let error = diagnostics.unknown(
+                        name.span,
+                        &what,
+                        name,
+                        catalog.field_names(fields, prefix),
+                    );
+                    if slot(&format!("{other_prefix}{}", name.value)).is_some() {
+                        error.help(format!("it is declared under `{other}`"));
+                    }
+                    error.help.get_or_insert_with(|| {
+                        "declare it in one of the object's components".into()
+                    });
+                }
+            }
+        }
+        values
+    }
+
+    /// `inherited` with the written properties on top, and the graphs that it then follows.
+    fn transform(
+        &mut self,
+        TransformEntry(written): &'a TransformEntry,
+        inherited: &Arc<Transform>,
+        inherited_follows: &[(Property, GraphId)],
+        catalog: &Catalog,
+    ) -> (Arc<Transform>, Vec<(Property, GraphId)>) {
+        let (mut transform, mut follows) = (Arc::clone(inherited), inherited_follows.to_vec());
+        let diagnostics = &mut *self.context.diagnostics;
+        for (name, json) in written.sorted() {
+            let Some(property) = Property::named(name) else {
+                diagnostics.unknown(name.span, "property", name, Property::names());
+                continue;
+            };
+            follows.retain(|(followed, _)| *followed != property);
+            if let Json::Object(_) = json.value {
+                follows
+                    .push((property, GraphId::from_index(self.graphs.len() + self.follows.len())));
+                self.follows.push((property, json));
+                continue;
+            }
+            let errors = diagnostics.error_count();
+            let value = literal::typed(json, &property.ty(), catalog, diagnostics);
+            let outcome = catalog.set_property(Arc::make_mut(&mut transform), property, value);
+            if let Some(fault) = outcome.err().filter(|_| errors == diagnostics.error_count()) {
+                diagnostics.push(Diagnostic::of_fault(json.span, &fault));
+            }
+        }
+        (transform, follows)
+    }
+
+    fn place(&mut self, placements: &[Placed<'a>], catalog: &mut Catalog) {
+        // An entry in the contents of several locations is read, and blamed, only once.
+        let mut read = BTreeMap::new();
+        for placed @ &Placed { entry, scope, .. } in placements {
+            let Some(kind) = catalog.kinds.find(&entry.object) else {
+                if !self.context.diagnostics.is_wrong(entry.object.span) {
+                    self.context.diagnostics.unknown(
+                        entry.object.span,
+                        "kind of object",
+                        &entry.object,
+                        catalog.kinds.names(),
+                    );
+                }
+                continue;
+            };
+            let Kind { transform, follows, start, components, .. } = &catalog.kinds[kind];
+            let triggers: usize =
+                components.iter().map(|id| self.interfaces[id.index()].triggers).sum();
+            if !self.has_room_for(
+                start.scalars.len() + start.values.len() + triggers + components.len(),
+                &entry.object,
+            ) {
+                return;
+            }
+            let ((mut transform, follows), instance) = read
+                .entry(entry.object.span)
+                .or_insert_with(|| {
+                    (
+                        self.transform(&entry.transform, transform, follows, catalog),
+                        self.overrides(kind, &entry.instance, "", catalog),
+                    )
+                })
+                .clone();
+            let role = placed.lay(&mut transform, catalog, self.context.diagnostics);
+            catalog.scene.push(Placement {
+                kind,
+                name: placed.name.clone(),
+                scope,
+                role,
+                instance,
+                transform,
+                follows,
+            });
+        }
+    }
+}
+
+/// An offset for each Per Instance Variable and bank (true for boxed) that is free in every kind
+/// which has it. The most widely used go first, which keeps the gaps few.
+fn offsets(
+    kinds: &[BTreeMap<FieldId, &Field>],
+    catalog: &Catalog,
+) -> BTreeMap<(FieldId, bool), u32> {
+    let mut users: BTreeMap<(FieldId, bool), Vec<usize>> = BTreeMap::new();
+    for (kind, fields) in kinds.iter().enumerate() {
+        for field in fields.values().filter(|field| !catalog.fields.name(field.id).starts_with('@'))
+        {
+            users.entry((field.id, field.ty.bank() == Bank::Boxed)).or_default().push(kind);
+        }
+    }
+    let mut users: Vec<_> = users.into_iter().collect();
+    users.sort_by_key(|(_, kinds)| std::cmp::Reverse(kinds.len()));
+    let mut next_free = vec![[0; 2]; kinds.len()];
+    let place = |((field, is_boxed), kinds): ((FieldId, bool), Vec<usize>)| {
+        let bank = usize::from(is_boxed);
+        let offset = kinds.iter().map(|&kind| next_free[kind][bank]).max().unwrap_or(0);
+        kinds.iter().for_each(|&kind| next_free[kind][bank] = offset + 1);
+        ((field, is_boxed), offset)
+    };
+    users.into_iter().map(place).collect()
+}
+
+fn lay_out(
+    id: KindId,
+    fields: BTreeMap<FieldId, &Field>,
+    offsets: &BTreeMap<(FieldId, bool), u32>,
+    catalog: &mut Catalog,
+) {
+    let kind = &mut catalog.kinds[id];
+    for Field { id, ty, start, .. } in fields.into_values().cloned() {
+        let own_offset = offsets.get(&(id, ty.bank() == Bank::Boxed)).copied();
+        let offset = match own_offset {
+            Some(offset) => {
+                kind.start.put(ty.bank(), offset as usize, start);
+                let boxed = usize::from(ty.bank() == Bank::Boxed);
+                kind.variable_bytes += Store::bytes_of(1 - boxed, boxed);
+                offset
+            }
+            None => catalog.start_globals.push(ty.bank(), start),
+        };
+        kind.fields.push((id, Slot { ty, offset, is_global: own_offset.is_none() }));
+    }
+}

@@ -1,0 +1,155 @@
+//! Tilesets, and the tilemaps that are typed with their legends.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::Context;
+use super::settings::color;
+use super::sprites::{check_frame, named_sprite};
+use crate::base::tiles::{ALL_SIDES, SIDES, TileLook, Tilemap, Tileset};
+use crate::base::words::{count, grouped, quoted};
+use crate::base::{Color, Diagnostics, Names, Span};
+use crate::content::format::{Json, Spanned, TilemapEntry, TilesetEntry};
+use crate::world::Catalog;
+
+const MOST_IN_LEGEND: usize = 4096;
+const LARGEST_TILE: u64 = 4096;
+
+pub fn declare(catalog: &mut Catalog, context: &mut Context) {
+    let diagnostics = &mut *context.diagnostics;
+    let mut tilesets: Names<usize, Arc<Tileset>> = Names::default();
+    for (name, entry) in context.game.tilesets.sorted() {
+        tilesets.add(name, Arc::new(tileset(name.span, entry, catalog, diagnostics)));
+    }
+    for (name, entry) in context.game.tilemaps.sorted() {
+        let tileset = tilesets.get(&entry.tileset);
+        if tileset.is_none() {
+            diagnostics.unknown(entry.tileset.span, "tileset", &entry.tileset, tilesets.names());
+        }
+        let tilemap = tileset.and_then(|tileset| tilemap(name, entry, tileset, diagnostics));
+        catalog.tilemaps.add(name, tilemap.map(Arc::new));
+    }
+}
+
+fn tileset(
+    span: Span,
+    entry: &TilesetEntry,
+    catalog: &Catalog,
+    diagnostics: &mut Diagnostics,
+) -> Tileset {
+    let sprite = entry.sprite.as_ref().and_then(|name| named_sprite(name, catalog, diagnostics));
+    let size = match (&entry.size, &sprite) {
+        (Some(size), _) if size.iter().all(|side| (1..=LARGEST_TILE).contains(side)) => {
+            size.map(|side| side as f64)
+        }
+        (Some(size), _) => {
+            diagnostics
+                .error(size.span, format!("each side of a tile is from 1 to {LARGEST_TILE}"));
+            [1.0; 2]
+        }
+        (None, Some(sprite)) => sprite.frame_size().map(|side| side.max(1.0)),
+        (None, None) => {
+            if entry.sprite.is_none() {
+                diagnostics.error(span, "this tileset has neither a `sprite` nor a `size`");
+            }
+            [1.0; 2]
+        }
+    };
+    let empty = |character| TileLook {
+        character,
+        frame: None,
+        color: Color::CLEAR,
+        blocks: 0,
+        ty: "".into(),
+    };
+    let mut legend = BTreeMap::from(TileLook::EMPTY.map(|character| (character, empty(character))));
+    for (position, (key, tile)) in entry.legend.iter().enumerate() {
+        let Ok(character) = key.parse::<char>() else {
+            diagnostics.error(key.span, "each key of a legend is one character");
+            continue;
+        };
+        if position >= MOST_IN_LEGEND {
+            diagnostics
+                .error(key.span, format!("a legend has at most {MOST_IN_LEGEND} characters"));
+            break;
+        }
+        match (&tile.frame, &entry.sprite) {
+            (Some(frame), None) => {
+                _ = diagnostics
+                    .error(frame.span, "this tileset has no `sprite` to take a frame from")
+            }
+            (Some(frame), _) => check_frame(frame, sprite.as_deref(), diagnostics),
+            _ => {}
+        }
+        let plain = if tile.frame.is_some() { Color::WHITE } else { Color::CLEAR };
+        let look = TileLook {
+            character,
+            frame: tile.frame.as_ref().map(|frame| frame.value as u32),
+            color: tile.color.as_ref().map_or(plain, |written| color(written, diagnostics)),
+            blocks: tile.blocks.as_ref().map_or(0, |written| sides(written, diagnostics)),
+            ty: tile.ty.as_deref().unwrap_or_default().into(),
+        };
+        legend.insert(character, look);
+    }
+    Tileset { sprite, size, legend: legend.into_values().collect() }
+}
+
+fn sides(written: &Spanned<Json>, diagnostics: &mut Diagnostics) -> u8 {
+    match &written.value {
+        Json::Boolean(blocks) => ALL_SIDES * u8::from(*blocks),
+        Json::Array(items) => items.iter().fold(0, |sides, item| {
+            let name = item.as_text().unwrap_or_default();
+            let side = SIDES.iter().position(|side| *side == name);
+            if side.is_none() {
+                diagnostics.unknown(item.span, "side", name, SIDES);
+            }
+            sides | side.map_or(0, |side| 1 << side)
+        }),
+        other => {
+            let message =
+                format!("expected `true` or a list of sides, found {}", other.described());
+            diagnostics.error(written.span, message).help("a one-way platform is `[\"top\"]`");
+            0
+        }
+    }
+}
+
+fn tilemap(
+    name: &Spanned<String>,
+    entry: &TilemapEntry,
+    tileset: &Arc<Tileset>,
+    diagnostics: &mut Diagnostics,
+) -> Option<Tilemap> {
+    let size = [entry.rows.first().map_or(0, |row| row.chars().count()), entry.rows.len()];
+    if !size.iter().all(|side| (1..=Tilemap::LONGEST_SIDE).contains(side)) {
+        let most = grouped(Tilemap::LONGEST_SIDE as u64);
+        diagnostics
+            .error(name.span, format!("a tilemap has from 1 to {most} rows, and as many columns"));
+        return None;
+    }
+    let mut tiles = Vec::new();
+    for row in &entry.rows {
+        let (length, unknown) = (
+            row.chars().count(),
+            row.chars().enumerate().find(|(_, it)| tileset.tile(*it).is_none()),
+        );
+        if length != size[0] {
+            diagnostics.error(
+                row.span,
+                format!("this row has {}, and the first has {}", count(length, "tile"), size[0]),
+            );
+        } else if let Some((column, character)) = unknown {
+            let [character, tileset] =
+                [&character.to_string(), &entry.tileset.value].map(|name| quoted(name));
+            diagnostics
+                .error(row.span, format!("the legend of {tileset} has no {character}"))
+                .note(format!("it stands in column {column}, counted from 0"));
+        } else {
+            tiles.extend(row.chars().filter_map(|character| tileset.tile(character)));
+        }
+    }
+    let is_whole = tiles.len() == size[0] * size[1];
+    is_whole.then(|| {
+        Tilemap::new(name.as_str().into(), Arc::clone(tileset), size.map(|side| side as u32), tiles)
+    })
+}

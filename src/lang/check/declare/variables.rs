@@ -1,0 +1,143 @@
+//! Declarations of variables and types.
+
+use crate::base::words::{quoted, suggestion};
+use crate::base::{Diagnostics, Span, Text, Type, Value};
+use crate::content::format::{Declaration, Json, Named, Spanned, TypeName};
+use crate::lang::check::literal;
+use crate::lang::check::names::{check_identifier, check_variable};
+use crate::world::{Catalog, Saves, Slot};
+
+pub fn declared_type(written: &str, span: Span, diagnostics: &mut Diagnostics) -> Type {
+    Type::parse(written).unwrap_or_else(|| {
+        let item = written.trim_start_matches("list<").trim_end_matches('>');
+        let help = match item {
+            "string" | "str" => Some("write `text`".into()),
+            "int" | "integer" | "float" => Some("write `number`".into()),
+            "bool" => Some("write `boolean`".into()),
+            "list" | "array" => {
+                Some("a list names the type of its items, as in `list<number>`".into())
+            }
+            _ => suggestion(item, Type::NAMED.iter().map(|(name, _)| *name).chain(["list<…>"])),
+        };
+        diagnostics.error(span, format!("there is no type {}", quoted(written))).help = help;
+        Type::Unknown
+    })
+}
+
+/// Named ports and their types, in order of name.
+pub fn declared_types(
+    written: &Named<TypeName>,
+    what: &str,
+    diagnostics: &mut Diagnostics,
+) -> Vec<(Text, Type)> {
+    /// Each call, `return` and send has an input for every one.
+    const MOST: usize = 100;
+    let declare = |(name, TypeName(ty)): &(_, TypeName)| {
+        check_identifier(name, what, diagnostics);
+        (name.as_str().into(), declared_type(ty, ty.span, diagnostics))
+    };
+    let declared = written.sorted().into_iter().take(MOST).map(declare).collect();
+    if let Some((name, _)) = written.0.get(MOST) {
+        diagnostics
+            .error(name.span, format!("there may be at most {MOST} of these"))
+            .help("put some in a list");
+        diagnostics.lose(written.iter().map(|(name, _)| name.as_str()));
+    }
+    declared
+}
+
+/// A game variable, which alone may be `saved`.
+pub fn declare_global(
+    name: &Spanned<String>,
+    Declaration(json): &Declaration,
+    catalog: &mut Catalog,
+    diagnostics: &mut Diagnostics,
+) {
+    check_variable(name, diagnostics);
+    let (ty, start) = variable(json, &["type", "value", "saved", "saved_as"], catalog, diagnostics);
+    let offset = catalog.start_globals.push(ty.bank(), start);
+    let id = catalog.globals.add(name, Slot { ty: ty.clone(), offset, is_global: true });
+    let Some(saved) = json.get("saved") else { return };
+    let saved_as = json.get("saved_as").map(|json| (json.as_text().unwrap_or_default(), json.span));
+    let length = saved_as.map_or(name.len(), |(name, _)| name.len());
+    let item = (0..ty.list_depth()).fold(ty.clone(), |list, _| list.item().unwrap_or(list));
+    let mistake = match saved.value {
+        Json::Boolean(false) => return,
+        Json::Boolean(true)
+            if matches!(item, Type::Object | Type::Location | Type::Sprite | Type::Tilemap) =>
+        {
+            format!("{} cannot be saved", item.described())
+        }
+        Json::Boolean(true) if !(1..=Saves::LONGEST_NAME).contains(&length) => {
+            let most = Saves::LONGEST_NAME;
+            match saved_as {
+                Some(_) => format!("`saved_as` is a name of 1 to {most} bytes"),
+                None => format!("a saved variable's name has at most {most} bytes"),
+            }
+        }
+        Json::Boolean(true) if catalog.saved.variables.len() == Saves::MOST => {
+            format!("a game has at most {} saves", Saves::MOST)
+        }
+        Json::Boolean(true) => {
+            return super::saved::add(
+                &mut catalog.saved.variables,
+                id,
+                name,
+                saved_as,
+                diagnostics,
+            );
+        }
+        _ => "expected `true` or `false`".into(),
+    };
+    diagnostics.error(saved.span, mistake);
+}
+
+/// The type and start value of a variable.
+pub fn declared_variable(
+    Declaration(json): &Declaration,
+    catalog: &Catalog,
+    diagnostics: &mut Diagnostics,
+) -> (Type, Value) {
+    variable(json, &["type", "value"], catalog, diagnostics)
+}
+
+fn variable(
+    json: &Spanned<Json>,
+    keys: &[&str],
+    catalog: &Catalog,
+    diagnostics: &mut Diagnostics,
+) -> (Type, Value) {
+    const LONG_FORM: &str =
+        "write `{ \"type\": …, \"value\": … }`, with a type such as `object` or `list<number>`";
+    let unknown = (Type::Unknown, Type::Unknown.empty());
+    let Json::Object(entries) = &json.value else {
+        let Some(value) = literal::plain(json, &json.span.into(), diagnostics) else {
+            return unknown;
+        };
+        let ty = value.ty();
+        if !matches!(ty.item().unwrap_or(ty.clone()), Type::Number | Type::Boolean | Type::Text) {
+            diagnostics
+                .error(json.span, "this start value does not tell the variable's type")
+                .help(LONG_FORM);
+            return unknown;
+        }
+        return (ty.clone(), literal::typed(json, &ty, catalog, diagnostics));
+    };
+
+    if let Some((key, _)) = entries.iter().find(|(key, _)| !keys.contains(&key.as_str())) {
+        diagnostics
+            .unknown(key.span, "key", key, keys.iter().copied())
+            .notes
+            .extend((key.value == "saved").then(|| "only a game variable can be saved".into()));
+        return unknown;
+    }
+    let Some((ty, span)) = entries.get("type").and_then(|ty| Some((ty.as_text()?, ty.span))) else {
+        diagnostics.error(json.span, "this variable has no type").help(LONG_FORM);
+        return unknown;
+    };
+    let ty = declared_type(ty, span, diagnostics);
+    let start = entries
+        .get("value")
+        .map_or(ty.empty(), |value| literal::typed(value, &ty, catalog, diagnostics));
+    (ty, start)
+}

@@ -1,0 +1,85 @@
+//! Text that should name a state or a row, and does not. Neither is an error by its type.
+
+use std::collections::BTreeSet;
+
+use petgraph::graph::NodeIndex;
+
+use super::CheckedGame;
+use crate::base::words::{quoted, suggestion};
+use crate::base::{Diagnostics, Lint, TableId, Value};
+use crate::lang::check::{Graph, Operation};
+use crate::lang::registry::{NameOf, PortType};
+use crate::world::Catalog;
+
+fn constant(graph: &Graph, vertex: NodeIndex) -> Option<&Value> {
+    if let Operation::Constant(value) = graph.operation(vertex) { Some(value) } else { None }
+}
+
+/// The table in an input, if it is known at load.
+fn table(graph: &Graph, vertex: NodeIndex) -> Option<TableId> {
+    constant(graph, vertex).map(|id| TableId(id.to_scalar() as u32))
+}
+
+pub fn check(checked: &CheckedGame, diagnostics: &mut Diagnostics) {
+    let growing: BTreeSet<Option<TableId>> =
+        checked.graphs().flat_map(|(graph, _)| growing_tables(graph)).collect();
+    for (graph, unit) in checked.graphs() {
+        for vertex in graph.model.node_indices() {
+            let Some((text, what, known)) =
+                wanted_name(graph, vertex, checked.scope.catalog, &growing)
+            else {
+                continue;
+            };
+            let Some(Value::Text(name)) = constant(graph, text) else { continue };
+            if !checked.allows(Lint::UnknownName, unit, text) {
+                let message = format!("there is no {what} {}", quoted(name));
+                let help = diagnostics.is_explaining_warnings().then(|| suggestion(name, known));
+                let place = graph.model[text].place.clone();
+                diagnostics.warn(Lint::UnknownName, place, message).help = help.flatten();
+            }
+        }
+    }
+}
+
+/// The tables that a graph adds rows to; `None` for one whose name is computed.
+fn growing_tables(graph: &Graph) -> impl Iterator<Item = Option<TableId>> {
+    let adds_row = |node: &&NodeIndex| matches!(graph.operation(**node), Operation::Native(node) if node.inputs.first().is_some_and(|port| port.ty == PortType::Name(NameOf::Table)));
+    graph.flow_order.iter().filter(adds_row).map(|&node| table(graph, graph.inputs(node)[0]))
+}
+
+type Wanted<'a> = (NodeIndex, String, Box<dyn Iterator<Item = &'a str> + 'a>);
+
+/// An input of `vertex` that is wrong if it is a text constant: what it should name, and the names there are.
+fn wanted_name<'a>(
+    graph: &Graph,
+    vertex: NodeIndex,
+    catalog: &'a Catalog,
+    growing: &BTreeSet<Option<TableId>>,
+) -> Option<Wanted<'a>> {
+    match graph.operation(vertex) {
+        Operation::If(_) | Operation::Compare(_) => {
+            let is_state = |side: NodeIndex| matches!(graph.operation(side), Operation::Native(node) if node.name == "state");
+            let sides = graph.inputs(vertex);
+            let other = sides[1 - sides.iter().position(|&side| is_state(side))?];
+            let name = constant(graph, other)?.as_text().filter(|name| !name.is_empty())?;
+            catalog
+                .states
+                .find(name)
+                .is_none()
+                .then(|| (other, "state".into(), Box::new(catalog.states.names()) as _))
+        }
+        // The name of a row that the table starts with has become its index.
+        Operation::ReadTable | Operation::WriteTable => {
+            let inputs = graph.inputs(vertex);
+            let id = table(graph, inputs[0])
+                .filter(|&id| !growing.contains(&Some(id)) && !growing.contains(&None))?;
+            let names = catalog.tables[id].start.row_names.iter().flatten().map(|name| &**name);
+            Some((
+                inputs[1],
+                format!("row of {} called", quoted(catalog.tables.name(id))),
+                Box::new(names),
+            ))
+        }
+        _ => None,
+    }
+}

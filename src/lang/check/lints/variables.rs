@@ -1,0 +1,173 @@
+//! Variables that nothing uses, and those that components disagree about.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::mentions::{Mention, Mentions};
+use super::{CheckedGame, Unit};
+use crate::base::words::{quoted, shortened};
+use crate::base::{Diagnostics, FieldId, GlobalId, Id, Lint, LocalId, Sources};
+use crate::content::format::Spanned;
+use crate::lang::check::declare::Field;
+use crate::lang::check::{Graph, Member, Operation};
+
+/// The variables that some graphs read or set.
+#[derive(Default)]
+struct Uses {
+    globals: FxHashSet<GlobalId>,
+    /// Of whichever object has them.
+    fields: FxHashSet<FieldId>,
+    /// By graph: of its own object, as a component declares them itself.
+    own_fields: FxHashSet<(usize, FieldId)>,
+    locals: FxHashSet<(usize, LocalId)>,
+}
+
+impl Uses {
+    fn add(&mut self, id: usize, graph: &Graph, declared: &FxHashSet<FieldId>) {
+        for vertex in graph.model.node_indices() {
+            let is_of_self = || matches!(graph.operation(graph.inputs(vertex)[0]), Operation::This);
+            match *graph.operation(vertex) {
+                Operation::Global(global) => _ = self.globals.insert(global),
+                Operation::Local(local) => _ = self.locals.insert((id, local)),
+                Operation::Own(field, _) => _ = self.own_fields.insert((id, field)),
+                Operation::Field(field) if declared.contains(&field) && is_of_self() => {
+                    self.own_fields.insert((id, field));
+                }
+                Operation::Field(field) => _ = self.fields.insert(field),
+                Operation::Create(ref members, _) => {
+                    self.fields.extend(members.iter().filter_map(|member| match member {
+                        Member::Field(field) => Some(field),
+                        Member::Property(_) => None,
+                    }));
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// The components of one object share a variable, so one's use of it counts for all.
+    fn share(&mut self, checked: &CheckedGame) {
+        let mut shared = FxHashSet::default();
+        for (_, kind) in checked.scope.catalog.kinds.iter() {
+            let declared = || {
+                kind.components.iter().flat_map(|id| {
+                    checked.units[id.index()].interface.fields().map(|field| (id.index(), field.id))
+                })
+            };
+            let used: FxHashSet<FieldId> =
+                declared().filter(|own| self.own_fields.contains(own)).map(|own| own.1).collect();
+            shared.extend(declared().filter(|(_, field)| used.contains(field)));
+        }
+        self.own_fields.extend(shared);
+    }
+}
+
+pub fn unused(checked: &CheckedGame, mentions: &Mentions, diagnostics: &mut Diagnostics) {
+    let (game, catalog) = (checked.game, checked.scope.catalog);
+    let mut uses = Uses::default();
+    for (id, unit) in checked.units.iter().enumerate() {
+        let shared = unit.file.shared.iter();
+        let declared =
+            shared.filter_map(|(name, _)| catalog.fields.find(&format!("@{}", name.value)));
+        uses.add(id, unit.graph, &declared.collect());
+    }
+    for (id, graph) in (checked.units.len()..).zip(checked.followers) {
+        uses.add(id, graph, &FxHashSet::default());
+    }
+    uses.share(checked);
+
+    let mut warn = |name: &Spanned<String>, what: &str, prefix: &str| {
+        let written = format!("{prefix}{}", name.value);
+        if !mentions.has(Mention::Variable, if prefix == "$" { &written } else { name }) {
+            let message = format!("the {what} {} is never used", quoted(name));
+            let help = format!("use it as {}, or remove it", quoted(&written));
+            diagnostics.warn(Lint::UnusedVariable, name.span, message).help(help);
+        }
+    };
+    let is_watched = |unit: &Unit| !unit.file.allow.contains(&Lint::UnusedVariable);
+    for (id, unit) in checked.units.iter().enumerate().filter(|(_, unit)| is_watched(unit)) {
+        let file = unit.file;
+        let inputs = file.inputs.iter().map(|(name, _)| (name, "input"));
+        for (name, what) in inputs.chain(file.locals.iter().map(|(name, _)| (name, "local"))) {
+            if unit.graph.locals.find(name).is_some_and(|local| !uses.locals.contains(&(id, local)))
+            {
+                warn(name, what, "");
+            }
+        }
+        let is_unused =
+            |field| !uses.fields.contains(&field) && !uses.own_fields.contains(&(id, field));
+        // A component that never runs has drawn a warning already.
+        for (names, at) in [(&file.shared, "@"), (&file.instance, "")] {
+            for (name, _) in names.iter().filter(|_| !unit.kinds.is_empty()) {
+                if catalog.fields.find(&format!("{at}{}", name.value)).is_some_and(is_unused) {
+                    warn(name, "variable", &format!("{at}self."));
+                }
+            }
+        }
+    }
+    if game.allow.contains(&Lint::UnusedVariable) {
+        return;
+    }
+    for (name, _) in game.variables.iter() {
+        if catalog.globals.find(name).is_some_and(|global| !uses.globals.contains(&global)) {
+            warn(name, "game variable", "$");
+        }
+    }
+    uses.fields.extend(uses.own_fields.iter().map(|(_, field)| field));
+    for (structure, fields) in game.structures.iter() {
+        for (name, _) in fields.iter() {
+            let field = catalog.fields.find(&format!("{}.{}", structure.value, name.value));
+            if field.is_some_and(|field| !uses.fields.contains(&field)) {
+                warn(name, "variable", &format!("self.{}.", structure.value));
+            }
+        }
+    }
+}
+
+pub fn conflicting_starts(checked: &CheckedGame, diagnostics: &mut Diagnostics) {
+    const LINT: Lint = Lint::ConflictingStart;
+    let (catalog, sources) = (checked.scope.catalog, checked.scope.sources);
+    let mut warned = FxHashSet::default();
+    for (kind, entry) in checked.game.objects.sorted() {
+        let Some(components) = catalog.kinds.get(kind).map(|kind| &kind.components) else {
+            continue;
+        };
+        let shared = entry.shared.iter().map(|(name, _)| format!("@{}", name.value));
+        let settled = shared.chain(entry.instance.iter().map(|(name, _)| name.value.clone()));
+        let settled: FxHashSet<_> = settled.filter_map(|name| catalog.fields.find(&name)).collect();
+        let mut firsts = FxHashMap::default();
+        for unit in components.iter().map(|id| &checked.units[id.index()]) {
+            for field in unit.interface.fields() {
+                let (first, giver) = *firsts.entry(field.id).or_insert((field, unit));
+                let allowed = [&checked.game.allow, &unit.file.allow, &giver.file.allow];
+                if first.span == field.span
+                    || field.start_span.is_none()
+                    || first.start == field.start
+                    || settled.contains(&field.id)
+                    || allowed.iter().any(|allow| allow.contains(&LINT))
+                    || !warned.insert(field.span)
+                {
+                    continue;
+                }
+                let name = catalog.fields.name(field.id);
+                let section = if name.starts_with('@') { "shared" } else { "instance" };
+                let [name, kind, giver] =
+                    [name.trim_start_matches('@'), kind, &giver.graph.name].map(quoted);
+                let message =
+                    format!("two components of {kind} give {name} different start values");
+                let (start, place) = (start_of(first, sources), sources.locate(first.span));
+                diagnostics
+                    .warn(LINT, field.span, message)
+                    .note(format!("{giver} is listed first, so it starts {start}, as at {place}"))
+                    .help(format!(
+                        "they share it: rename one, make them agree, or set it in the object's `{section}`"
+                    ));
+            }
+        }
+    }
+}
+
+fn start_of(field: &Field, sources: &Sources) -> String {
+    field
+        .start_span
+        .map_or("empty".into(), |span| format!("as {}", shortened(sources.text(span), 40)))
+}

@@ -1,0 +1,129 @@
+//! Checks a game's documents, and turns each graph into a typed petgraph.
+//!
+//! It never knows how a graph is compiled or run.
+
+mod build;
+mod declare;
+mod declared;
+mod draft;
+pub mod expression;
+mod lints;
+mod literal;
+mod loops;
+mod model;
+mod names;
+mod outputs;
+mod shape;
+mod snippet;
+mod visits;
+
+use std::collections::BTreeSet;
+
+pub use build::{NodeOutline, Outline};
+pub use declare::{NO_GRID, declared_cell};
+pub use declared::Declared;
+pub use draft::{Draft, DraftId, Drafts};
+pub use loops::{Enclosure, enclosures};
+pub use model::*;
+pub use names::{check_identifier, check_variable, is_allowed_name};
+pub use outputs::uncertain_producers;
+pub use snippet::Snippets;
+
+use crate::base::{Diagnostics, Id, KindId, Names, Sources};
+use crate::content::format::{Folder, GameFile, GraphFile, Spanned};
+use crate::lang::registry::Registry;
+use crate::world::Catalog;
+use declare::{Context, Declarations, Signature};
+
+/// What the names in a graph can mean.
+#[derive(Clone, Copy)]
+struct Scope<'a> {
+    catalog: &'a Catalog,
+    registry: &'a Registry,
+    sources: &'a Sources,
+    functions: Option<&'a Names<usize, Signature>>,
+    /// Whether a graph could not be read, so that the functions or variables of one may be missing.
+    is_partial: bool,
+    lacks_components: bool,
+}
+
+pub struct Checked {
+    pub catalog: Catalog,
+    /// By id. They can be lowered only if checking found no error.
+    pub graphs: Vec<Graph>,
+}
+
+pub struct Inputs<'a> {
+    pub game: &'a GameFile,
+    pub graphs: &'a [Spanned<GraphFile>],
+    /// Whether `graphs` lacks one that could not be read.
+    pub is_partial: bool,
+    pub folder: &'a dyn Folder,
+    pub registry: &'a Registry,
+    pub sources: &'a Sources,
+}
+
+pub fn check(inputs: Inputs, diagnostics: &mut Diagnostics) -> Checked {
+    check_keeping(inputs, diagnostics).0
+}
+
+/// Checks a game, and keeps what it takes to check one of its graphs again.
+pub fn check_keeping(inputs: Inputs, diagnostics: &mut Diagnostics) -> (Checked, Declared) {
+    let Inputs { game, graphs, is_partial, folder, registry, sources } = inputs;
+    let lacks_components = diagnostics.has_lost_names();
+    let mut context = Context { game, sources, is_partial, lacks_components, diagnostics };
+    let Declarations { catalog, graphs: files, interfaces, functions, follows } =
+        declare::declare(graphs, folder, &mut context);
+    let Context { is_partial, lacks_components, .. } = context;
+    let known = Some(&functions);
+    let scope = Scope {
+        catalog: &catalog,
+        registry,
+        sources,
+        functions: known,
+        is_partial,
+        lacks_components,
+    };
+
+    let mut users: Vec<Vec<KindId>> = vec![Vec::new(); files.len()];
+    for (id, kind) in catalog.kinds.iter() {
+        kind.components.iter().for_each(|component| users[component.index()].push(id));
+    }
+    let (mut graphs, mut shapes, mut room) = (Vec::new(), Vec::new(), build::MOST_VERTICES);
+    for ((file, interface), kinds) in files.iter().zip(&interfaces).zip(&users) {
+        let (graph, shape) = build::graph(file, interface, kinds, scope, room, diagnostics);
+        room = room.saturating_sub(graph.model.node_count());
+        graphs.push(graph);
+        shapes.push(shape);
+    }
+    visits::check(&graphs, diagnostics);
+    let followed =
+        Vec::from_iter(BTreeSet::from_iter(follows.iter().map(|(property, _)| *property)));
+    for (count, (property, json)) in follows.into_iter().enumerate() {
+        if !snippet::has_room(count, json.span, diagnostics) {
+            break;
+        }
+        graphs.push(snippet::follower(property, json, &followed, scope, diagnostics));
+    }
+    graphs.iter().for_each(|graph| outputs::check_none_is_hidden(graph, diagnostics));
+    let unit = |(id, shape): (usize, _)| lints::Unit {
+        file: files[id],
+        nodes: files[id].nodes.sorted(),
+        shape,
+        graph: &graphs[id],
+        interface: &interfaces[id],
+        kinds: &users[id],
+    };
+    let units: Vec<_> = shapes.into_iter().enumerate().map(unit).collect();
+    let checked =
+        lints::CheckedGame { game, units: &units, followers: &graphs[units.len()..], scope };
+    lints::check(&checked, folder, diagnostics);
+
+    let mut components = Names::default();
+    for (file, owner) in files.iter().zip(interfaces.into_iter().zip(users)) {
+        if let Some(name) = &file.component {
+            components.add(name, owner);
+        }
+    }
+    (Checked { catalog, graphs }, Declared { functions, components, is_partial, lacks_components })
+}

@@ -1,0 +1,367 @@
+//! A checked graph. Nodes are vertices and wires are edges; expressions and literals have become
+//! ordinary data vertices, each with one value.
+
+use std::sync::Arc;
+
+use petgraph::Direction::{Incoming, Outgoing};
+use petgraph::graph::{DiGraph, NodeIndex};
+use petgraph::visit::EdgeRef;
+
+use crate::base::arithmetic::{Comparison, Operator};
+use crate::base::{
+    ContextId, FieldId, GlobalId, GraphId, LocalId, Names, Place, StateId, Text, Type, Value,
+};
+use crate::content::format::GraphKind;
+use crate::lang::registry::{Node, Signal};
+use crate::world::{Easing, Property, Turns};
+
+#[derive(Debug, Default)]
+pub struct Graph {
+    pub name: Text,
+    pub kind: GraphKind,
+    /// A function's inputs in order of name, and then the locals.
+    pub locals: Names<LocalId, Local>,
+    pub inputs: usize,
+    /// In order of name.
+    pub outputs: Vec<(Text, Type)>,
+    /// The flow nodes come first, in order of id. Each data vertex comes after its inputs.
+    pub model: DiGraph<Vertex, Wire>,
+    pub flow_nodes: usize,
+    /// The flow nodes that a trigger reaches, each after every node with a flow wire into it.
+    pub flow_order: Vec<NodeIndex>,
+    pub follower: Option<Follower>,
+}
+
+/// What a graph is that keeps a property equal to an expression.
+#[derive(Clone, Copy, Debug)]
+pub struct Follower {
+    pub property: Property,
+    /// Whether it names a property that may be followed too.
+    pub may_wait: bool,
+    /// Whether it reads the last value of its own property.
+    pub reads_itself: bool,
+    /// Whether it has a node, such as `overlaps`, that may read where any object is.
+    pub searches: bool,
+}
+
+impl Follower {
+    pub const ROUNDS: u8 = 3;
+
+    /// Searches come last, and first among them those whose own results a search could see.
+    pub fn round(self) -> u8 {
+        if self.searches { 2 - u8::from(self.property.is_spatial()) } else { 0 }
+    }
+}
+
+#[derive(Debug)]
+pub struct Local {
+    pub ty: Type,
+    pub start: Value,
+}
+
+#[derive(Debug)]
+pub struct Vertex {
+    pub operation: Operation,
+    /// The type of a data vertex's value.
+    pub ty: Type,
+    pub place: Place,
+    /// The type of node, if this vertex is a node of the file and not a part of one.
+    pub node: Option<Arc<Node>>,
+}
+
+/// An edge points the way that control or a value goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wire {
+    Flow(Exit),
+    /// Into the input at this position, in the order they are read.
+    Data(u32),
+    /// From a flow node to a vertex that reads one of its outputs.
+    Output,
+}
+
+/// A flow output.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Exit {
+    /// `true` is 0 and `false` 1; a loop's `body` is 0; steps and modes count up.
+    Branch(u32),
+    Next,
+}
+
+/// What a vertex does. The comments list its inputs.
+#[derive(Clone, Debug)]
+pub enum Operation {
+    /// Stands in for whatever has drawn an error, and is never lowered.
+    Invalid,
+    Constant(Value),
+    This,
+    Local(LocalId),
+    Global(GlobalId),
+    /// A Per Instance Variable that this component declares, and its offset.
+    Own(FieldId, u32),
+    /// object
+    Field(FieldId),
+    /// object
+    Property(Property),
+    /// vector
+    Axis(usize),
+    /// list, index
+    Item,
+    /// The output at this position of the flow node that an [`Wire::Output`] comes from.
+    Output(usize),
+    LoopIndex,
+    /// value
+    Same,
+    /// value, which must turn out to have this vertex's type
+    Check,
+    /// a, b
+    Arithmetic(Operator),
+    Negate,
+    Compare(Comparison),
+    And,
+    Or,
+    Not,
+    /// condition, when true, when false
+    Choose,
+    /// the items
+    List,
+    /// table, row, column
+    ReadTable,
+    /// The node's inputs; a data vertex or an action. A variable to edit is given as for `Assign`.
+    Native(Arc<Node>),
+
+    Trigger(Box<Trigger>),
+    FlowIn,
+    Visit,
+    InARandom(Turns),
+    ForEachTurn(Turns),
+    /// steps
+    RotatedBy,
+    EndOfFrame,
+    /// variable, value. The variable is given as the vertices that would read it.
+    Assign(Option<Operator>),
+    /// variable, end value, seconds
+    Tween(Easing),
+    /// value
+    Store,
+    /// a, b
+    If(Comparison),
+    /// condition
+    Branch,
+    Sequence,
+    /// times
+    Repeat,
+    /// condition
+    While,
+    /// list
+    ForEach,
+    Break,
+    /// the function's inputs
+    Call(GraphId),
+    /// the function's outputs
+    Return,
+    /// target, the event's values
+    Send(Text),
+    /// the event's values
+    Broadcast(Text),
+    /// The trigger, the offset that keeps its mode, and the mode's position.
+    SetMode(NodeIndex, u32, u32),
+    StopFlows(NodeIndex),
+    SetState(StateId),
+    /// kind, a start value for each of these. With true, the object belongs to a location.
+    Create(Vec<Member>, bool),
+    /// target
+    Destroy,
+    /// table, row, column, value
+    WriteTable,
+    /// seconds
+    Wait,
+    /// condition
+    WaitUntil,
+    /// seconds, repeat, target
+    StartTimer(Text),
+    /// target
+    StopTimer(Text),
+}
+
+/// A variable of an object.
+#[derive(Clone, Copy, Debug)]
+pub enum Member {
+    Field(FieldId),
+    Property(Property),
+}
+
+#[derive(Clone, Debug)]
+pub struct Trigger {
+    pub signal: Signal,
+    /// It fires only if its first value is this, or an object of this kind.
+    pub filter: Option<Value>,
+    pub order: f64,
+    /// It fires only in steps whose number this divides.
+    pub every: u64,
+    /// For a held key: the steps until it first fires, and then between firings.
+    pub repeat: Option<[u64; 2]>,
+    /// In order of id.
+    pub during: Option<Vec<StateId>>,
+    pub context: Option<ContextId>,
+    /// Whether it fires only for the object that the pointer is on.
+    pub needs_pointer_on_self: bool,
+    pub overlap: Overlap,
+    pub modes: Option<Modes>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Modes {
+    /// In order of name.
+    pub names: Vec<Text>,
+    /// Where each object keeps the position of its mode.
+    pub offset: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Overlap {
+    Parallel,
+    Skip,
+    Restart,
+}
+
+impl Trigger {
+    pub fn always(signal: Signal) -> Self {
+        Self {
+            signal,
+            filter: None,
+            order: 0.0,
+            every: 1,
+            repeat: None,
+            during: None,
+            context: None,
+            needs_pointer_on_self: false,
+            overlap: Overlap::Parallel,
+            modes: None,
+        }
+    }
+}
+
+impl Operation {
+    pub fn is_loop(&self) -> bool {
+        matches!(
+            self,
+            Operation::Repeat | Operation::While | Operation::ForEach | Operation::ForEachTurn(_)
+        )
+    }
+
+    /// Whether it runs its body once, under another transformation.
+    pub fn is_turn(&self) -> bool {
+        matches!(self, Operation::InARandom(_) | Operation::RotatedBy)
+    }
+
+    pub fn is_variable(&self) -> bool {
+        use Operation::{Field, Global, Local, Own, Property};
+        matches!(self, Local(_) | Global(_) | Own(..) | Field(_) | Property(_))
+    }
+
+    pub fn is_random(&self) -> bool {
+        matches!(self, Operation::Native(node) if node.is_random)
+    }
+}
+
+impl Graph {
+    pub fn operation(&self, vertex: NodeIndex) -> &Operation {
+        &self.model[vertex].operation
+    }
+
+    pub fn is_flow_node(&self, vertex: NodeIndex) -> bool {
+        vertex.index() < self.flow_nodes
+    }
+
+    /// Each after its inputs.
+    pub fn data_vertices(&self) -> impl DoubleEndedIterator<Item = NodeIndex> + use<> {
+        (self.flow_nodes..self.model.node_count()).map(NodeIndex::new)
+    }
+
+    /// The data vertices that a vertex reads, in the order it reads them.
+    pub fn inputs(&self, vertex: NodeIndex) -> Vec<NodeIndex> {
+        let edges = self.model.edges_directed(vertex, Incoming);
+        let mut inputs: Vec<_> =
+            edges.filter(|edge| matches!(edge.weight(), Wire::Data(_))).collect();
+        inputs.sort_unstable_by_key(|edge| {
+            if let Wire::Data(position) = edge.weight() { *position } else { 0 }
+        });
+        inputs.iter().map(|edge| edge.source()).collect()
+    }
+
+    /// The vertices that read a data vertex, once for each wire.
+    pub fn readers(&self, vertex: NodeIndex) -> impl Iterator<Item = NodeIndex> {
+        self.model.neighbors_directed(vertex, Outgoing)
+    }
+
+    /// A flow node's wired outputs, in the order they can run.
+    pub fn exits(&self, node: NodeIndex) -> Vec<(Exit, NodeIndex)> {
+        let mut exits: Vec<_> =
+            self.flow_wires(node, Outgoing).map(|(exit, _, to)| (exit, to)).collect();
+        exits.sort_unstable();
+        exits
+    }
+
+    /// The flow wires into a node: the node and the output that each comes from.
+    pub fn entrances(&self, node: NodeIndex) -> impl Iterator<Item = (NodeIndex, Exit)> {
+        self.flow_wires(node, Incoming).map(|(exit, from, _)| (from, exit))
+    }
+
+    fn flow_wires(
+        &self,
+        node: NodeIndex,
+        direction: petgraph::Direction,
+    ) -> impl Iterator<Item = (Exit, NodeIndex, NodeIndex)> {
+        self.model.edges_directed(node, direction).filter_map(|edge| match *edge.weight() {
+            Wire::Flow(exit) => Some((exit, edge.source(), edge.target())),
+            _ => None,
+        })
+    }
+
+    /// The flow node that an [`Operation::Output`] reads.
+    pub fn producer(&self, output: NodeIndex) -> Option<NodeIndex> {
+        self.model.neighbors_directed(output, Incoming).next()
+    }
+
+    /// Splits the vertices that read a variable into the variable itself, and then each item or
+    /// axis that is taken from it.
+    pub fn variable_path(&self, mut vertex: NodeIndex) -> (NodeIndex, Vec<NodeIndex>) {
+        let mut steps = Vec::new();
+        while matches!(self.operation(vertex), Operation::Item | Operation::Axis(_)) {
+            steps.push(vertex);
+            vertex = self.inputs(vertex)[0];
+        }
+        steps.reverse();
+        (vertex, steps)
+    }
+
+    /// The triggers of a component, in the order they fire together.
+    pub fn triggers(&self) -> Vec<(NodeIndex, &Trigger)> {
+        let trigger = |&node: &NodeIndex| match self.operation(node) {
+            Operation::Trigger(trigger) => Some((node, &**trigger)),
+            _ => None,
+        };
+        let mut triggers: Vec<_> = self.flow_order.iter().filter_map(trigger).collect();
+        // Flow nodes are numbered in order of id.
+        triggers
+            .sort_by(|a, b| (a.1.order + 0.0).total_cmp(&(b.1.order + 0.0)).then(a.0.cmp(&b.0)));
+        triggers
+    }
+
+    /// The functions that its flows call, once for each call.
+    pub fn callees(&self) -> impl Iterator<Item = GraphId> {
+        self.flow_order.iter().filter_map(|&node| match *self.operation(node) {
+            Operation::Call(function) => Some(function),
+            _ => None,
+        })
+    }
+
+    pub fn first_draw(&self) -> Option<&Vertex> {
+        self.model.node_weights().find(|vertex| vertex.operation.is_random())
+    }
+
+    /// The id of the node that a vertex is, or is written in.
+    pub fn id(&self, vertex: NodeIndex) -> &str {
+        self.model[vertex].place.node.as_deref().unwrap_or_default()
+    }
+}

@@ -1,0 +1,229 @@
+//! Tiny graphs for the expressions that stand outside any graph file: in scripts, and in
+//! properties that follow an expression. They run on the same interpreter as all others.
+
+use std::sync::{Arc, LazyLock};
+
+use super::build::{Builder, Operand, Owner};
+use super::draft::Drafts;
+use super::model::{Exit, Graph, Local, Operation, Trigger, Wire};
+use super::{Follower, Scope, expression, loops};
+use crate::base::words::grouped;
+use crate::base::{Diagnostics, Fault, GraphId, Id, Sources, Span, Type};
+use crate::content::format::{Json, Named, Spanned};
+use crate::lang::registry::{Behaviour, Native, Node, Port, Registry, Signal};
+use crate::world::{Catalog, Property};
+
+/// The most in one script, or in `game.json`. Each takes kilobytes.
+const MOST_SNIPPETS: usize = 200_000;
+
+/// Whether there is room for one more after `count`. The first that has none draws an error.
+pub(super) fn has_room(count: usize, span: Span, diagnostics: &mut Diagnostics) -> bool {
+    if count == MOST_SNIPPETS {
+        let most = grouped(MOST_SNIPPETS as u64);
+        diagnostics.error(span, format!("this file has more than {most} expressions"));
+    }
+    count < MOST_SNIPPETS
+}
+
+/// A graph of `trigger` and the one action that `action` gives with its inputs.
+fn snippet(
+    trigger: Operation,
+    owner: Owner,
+    span: Span,
+    scope: Scope,
+    diagnostics: &mut Diagnostics,
+    action: impl FnOnce(&mut Builder) -> (Operation, Vec<Operand>),
+) -> Graph {
+    let mut builder = Builder::new(Drafts::empty(), owner, scope, diagnostics);
+    builder.place = span.into();
+    let [first, second] =
+        [trigger, Operation::Invalid].map(|operation| builder.add_flow_node(operation));
+    let (operation, inputs) = action(&mut builder);
+    if let Operation::Return = operation {
+        builder.graph.outputs =
+            inputs.iter().map(|input| (Arc::default(), input.ty.clone())).collect();
+    }
+    builder.fill(second, operation, inputs);
+    let mut graph = builder.graph;
+    graph.model.add_edge(first, second, Wire::Flow(Exit::Next));
+    graph.flow_order = vec![first, second];
+    loops::check(&graph, diagnostics);
+    graph
+}
+
+/// Gives its first input, an object, once that has this step's value of a property. No file can name it.
+pub(super) static WAIT_FOR_PROPERTY: LazyLock<Arc<Node>> = LazyLock::new(|| {
+    let wait: Native = |call| {
+        let property = Property::ALL[call.number(1) as usize];
+        match call.living(0).is_some_and(|owner| call.world.following.must_wait(owner, property)) {
+            true => Err(Fault::new(String::new())),
+            false => Ok(call.take(0)),
+        }
+    };
+    let node = Node::data("wait_for_property", "", Type::Any, Behaviour::Native(wait));
+    Arc::new(node.input(Port::data("object", Type::Any, "")).input(Port::data(
+        "property",
+        Type::Number,
+        "",
+    )))
+});
+
+/// `followed` are all the properties that follow an expression anywhere in the game.
+pub(super) fn follower(
+    property: Property,
+    json: &Spanned<Json>,
+    followed: &[Property],
+    scope: Scope,
+    diagnostics: &mut Diagnostics,
+) -> Graph {
+    let trigger = Operation::Trigger(Box::new(Trigger::always(Signal::Follow)));
+    let mut graph = snippet(trigger, Owner::Caller, json.span, scope, diagnostics, |builder| {
+        builder.followed = followed.into();
+        let mut value = builder.source(json);
+        if property == Property::Text && value.ty != Type::Text {
+            value = builder.call("text", json.span, vec![value], json.span);
+        }
+        let this = builder.this(json.span);
+        let variable =
+            builder.vertex(Operation::Property(property), property.ty(), vec![this], json.span);
+        (Operation::Assign(None), vec![variable, builder.convert(value, &property.ty())])
+    });
+    if let Some(vertex) = graph.first_draw() {
+        diagnostics
+            .error(vertex.place.clone(), "a property cannot follow a random number")
+            .help("draw the number in a graph, keep it in a variable, and follow that");
+    }
+    let has_node = |test: fn(&Node) -> bool| {
+        graph
+            .model
+            .node_weights()
+            .any(|it| matches!(&it.operation, Operation::Native(node) if test(node)))
+    };
+    let may_wait = has_node(|node| node.name == WAIT_FOR_PROPERTY.name);
+    let searches = has_node(|node| node.reads_places) && followed.iter().any(|it| it.is_spatial());
+    let reads_itself = graph.data_vertices().any(|vertex| {
+        let is_waited_for = |wait| {
+            graph
+                .inputs(wait)
+                .first()
+                .is_some_and(|&it| matches!(graph.operation(it), Operation::This))
+        };
+        matches!(graph.operation(vertex), Operation::Property(it) if *it == property)
+            && is_waited_for(graph.inputs(vertex)[0])
+    });
+    graph.follower = Some(Follower { property, may_wait, reads_itself, searches });
+    graph
+}
+
+/// Collects a script's expressions, each as a function with no inputs.
+pub struct Snippets<'a> {
+    scope: Scope<'a>,
+    pub diagnostics: &'a mut Diagnostics,
+    pub graphs: Vec<Graph>,
+    asked: usize,
+}
+
+impl<'a> Snippets<'a> {
+    pub fn new(
+        catalog: &'a Catalog,
+        registry: &'a Registry,
+        sources: &'a Sources,
+        diagnostics: &'a mut Diagnostics,
+    ) -> Self {
+        let scope = Scope {
+            catalog,
+            registry,
+            sources,
+            functions: None,
+            is_partial: false,
+            lacks_components: false,
+        };
+        Self { scope, diagnostics, graphs: Vec::new(), asked: 0 }
+    }
+
+    fn add(
+        &mut self,
+        span: Span,
+        action: impl FnOnce(&mut Builder) -> (Operation, Vec<Operand>),
+    ) -> GraphId {
+        self.asked += 1;
+        if !has_room(self.asked - 1, span, self.diagnostics) {
+            return GraphId::from_index(0);
+        }
+        self.graphs.push(snippet(
+            Operation::FlowIn,
+            Owner::Nobody,
+            span,
+            self.scope,
+            self.diagnostics,
+            action,
+        ));
+        GraphId::from_index(self.graphs.len() - 1)
+    }
+
+    /// Gives the value of an expression.
+    pub fn expression(&mut self, text: &Spanned<String>, expected: &Type) -> GraphId {
+        self.add(text.span, |builder| {
+            let value = builder.expression(text, text.span);
+            (Operation::Return, vec![builder.convert(value, expected)])
+        })
+    }
+
+    /// Gives the value of an expression that may name `self` and these inputs.
+    pub fn query<'i>(
+        &mut self,
+        text: &Spanned<String>,
+        expected: &Type,
+        inputs: impl Iterator<Item = (&'i str, &'i Type)>,
+    ) {
+        let action = |builder: &mut Builder| {
+            for (name, ty) in inputs {
+                builder.graph.locals.add(name, Local { ty: ty.clone(), start: ty.empty() });
+                builder.graph.inputs += 1;
+            }
+            let value = builder.expression(text, text.span);
+            (Operation::Return, vec![builder.convert(value, expected)])
+        };
+        let (entry, owner) = (Operation::FlowIn, Owner::Caller);
+        self.graphs.push(snippet(entry, owner, text.span, self.scope, self.diagnostics, action));
+    }
+
+    /// Gives the value of a literal or of `{ "expr": … }`.
+    pub fn input(&mut self, json: &Spanned<Json>, expected: &Type) -> GraphId {
+        self.add(json.span, |builder| {
+            let value = builder.source(json);
+            (Operation::Return, vec![builder.convert(value, expected)])
+        })
+    }
+
+    /// Gives an event's values, in order of name.
+    pub fn event_values(
+        &mut self,
+        event: &str,
+        args: Option<&Named<Spanned<Json>>>,
+        span: Span,
+    ) -> GraphId {
+        self.add(span, |builder| (Operation::Return, builder.event_values(event, span, args)))
+    }
+
+    pub fn assignment(&mut self, variable: &Spanned<Json>, value: &Spanned<Json>) -> GraphId {
+        self.add(variable.span, |builder| {
+            let variable = builder.variable(variable);
+            let value = builder.source(value);
+            let value = builder.convert(value, &variable.ty);
+            (Operation::Assign(None), vec![variable, value])
+        })
+    }
+
+    /// The parts of an expression whose values explain its result, as written.
+    pub fn telling_parts(text: &str) -> Vec<&str> {
+        const MOST: usize = 8;
+        let mut parts: Vec<&str> = Vec::new();
+        for range in expression::parse(text).map_or(Vec::new(), |parsed| parsed.telling_parts()) {
+            if parts.len() < MOST && !parts.contains(&&text[range.clone()]) {
+                parts.push(&text[range]);
+            }
+        }
+        parts
+    }
+}

@@ -1,0 +1,479 @@
+//! Lowers flow wires: entries, branches, sequences, loops and the tails that several wires enter.
+//!
+//! Each node is lowered once. Where its flow goes on when it ends is known at load, unless wires
+//! from different places enter it; then each of them first puts that place in a link register.
+
+use petgraph::graph::NodeIndex;
+use rustc_hash::FxHashMap;
+
+use super::Lowering;
+use super::assembler::Label;
+use super::connected_components::Subgraph;
+use super::frame::NUMBER;
+use super::work::{of_frame, units};
+use crate::base::{Bank, Id, LocalId};
+use crate::content::format::GraphKind;
+use crate::lang::check::{Enclosure, Exit, Graph, Operation};
+use crate::lang::program::{Access, Action, Address, Entry, Op, Register, Source};
+
+/// A point in the code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Point {
+    /// The end of the trigger's flow, or of the function.
+    End,
+    /// A node that several wires enter.
+    Start(NodeIndex),
+    /// Just before a flow output of a node is followed.
+    Before(NodeIndex, Exit),
+    /// A loop's test for another pass.
+    Test(NodeIndex),
+    /// The jump through a node's link register.
+    Linked(NodeIndex),
+}
+
+pub struct Routes {
+    /// By node: where the flow goes on when it ends after this node.
+    onward: FxHashMap<NodeIndex, Point>,
+    /// By node: how many wires into it are still to be lowered.
+    waiting_wires: FxHashMap<NodeIndex, usize>,
+    labels: FxHashMap<Point, Label>,
+    /// Closes the frame's boxed registers.
+    close: u32,
+}
+
+/// A node's flow outputs, each with its wire and where the flow goes on after that wire's nodes.
+fn wires(graph: &Graph, node: NodeIndex, onward: Point) -> Vec<(Exit, NodeIndex, Point)> {
+    let (operation, exits) = (graph.operation(node), graph.exits(node));
+    let next = exits.last().filter(|(exit, _)| *exit == Exit::Next);
+    let wire = |(position, &(exit, to)): (usize, &(Exit, NodeIndex))| {
+        let following = match (exit, operation) {
+            (Exit::Next, _) => None,
+            _ if operation.is_loop() => return (exit, to, Point::Test(node)),
+            _ if operation.is_turn() => return (exit, to, Point::Before(node, Exit::Next)),
+            (_, Operation::EndOfFrame) => return (exit, to, Point::End),
+            (_, Operation::Sequence) => exits.get(position + 1),
+            _ => next,
+        };
+        (exit, to, following.map_or(onward, |&(exit, _)| Point::Before(node, exit)))
+    };
+    exits.iter().enumerate().map(wire).collect()
+}
+
+impl Routes {
+    pub fn new(graph: &Graph, nodes: &[NodeIndex]) -> Self {
+        let (mut onward, mut waiting_wires) = (FxHashMap::default(), FxHashMap::default());
+        for &node in nodes {
+            let own = *onward.entry(node).or_insert(Point::End);
+            for (_, to, after) in wires(graph, node, own) {
+                *waiting_wires.entry(to).or_default() += 1;
+                let agreed = onward.entry(to).or_insert(after);
+                if *agreed != after {
+                    *agreed = Point::Linked(to);
+                }
+            }
+        }
+        Self { onward, waiting_wires, labels: FxHashMap::default(), close: 0 }
+    }
+
+    pub fn has_link(&self, node: NodeIndex) -> bool {
+        self.onward[&node] == Point::Linked(node)
+    }
+}
+
+enum Task {
+    /// Follow a wire, and go on at the point afterwards.
+    Follow(NodeIndex, Point),
+    Bind(Point),
+    Jump(Point),
+    EndLoop(NodeIndex, Label),
+    RestoreLoop(NodeIndex),
+    RestoreTurn(Option<Register>),
+    EndTail(NodeIndex),
+}
+
+impl Lowering<'_> {
+    pub(super) fn subgraph(&mut self, subgraph: &Subgraph) {
+        let graph = self.graph;
+        // Few start values are quicker to load one by one, and many are written once for all triggers.
+        let are_few = self.frame.starts.len() <= 4;
+        let (loaded, starts): (Vec<_>, Vec<_>) = std::mem::take(&mut self.frame.starts)
+            .into_iter()
+            .partition(|(address, _)| are_few && address.bank != Bank::Boxed);
+        let setup = (loaded.len()
+            + starts.len()
+            + (subgraph.flow_nodes.len() + subgraph.data_vertices.len()) / 32)
+            as u64;
+        let kept_boxed = self.frame.kept_boxed();
+        let most_temporaries = self.analysis.work.most_temporaries(&subgraph.flow_nodes);
+        let frame_work = of_frame(kept_boxed + most_temporaries);
+        let open = self.add_action(Action::Forget);
+        self.routes.close = self.add_action(Action::Forget);
+        let mut entries = Vec::new();
+        let roots =
+            subgraph.flow_nodes.iter().filter(|&&node| graph.entrances(node).next().is_none());
+        for &root in roots {
+            let has_modes = matches!(graph.operation(root), Operation::Trigger(trigger) if trigger.modes.is_some());
+            let mut exits: Vec<_> =
+                graph.exits(root).into_iter().map(|(exit, to)| (exit, Some(to))).collect();
+            if exits.is_empty() && !has_modes {
+                exits.push((Exit::Next, None));
+            }
+            for (exit, first) in exits {
+                let label = self.code.label();
+                self.code.bind(label);
+                self.code.vertex = root;
+                self.emit(Op::Act { action: open });
+                for (address, value) in &loaded {
+                    self.emit(Op::Load { to: address.at as Register, number: value.to_scalar() });
+                }
+                let weight = setup
+                    + self.receive(root)
+                    + first.map_or(0, |first| self.analysis.work.superblock(first));
+                self.lower_from(
+                    first.map_or(Task::Jump(Point::End), |first| Task::Follow(first, Point::End)),
+                );
+                entries.push((root, exit, label, units(weight).saturating_add(frame_work)));
+            }
+        }
+        self.code.vertex = subgraph.flow_nodes[0];
+        self.bind(Point::End);
+        self.finish(subgraph.flow_nodes[0]);
+        self.shared_vertices();
+
+        let (boxed, close) = (self.frame.most_boxed, self.routes.close);
+        debug_assert!(
+            boxed <= kept_boxed + most_temporaries,
+            "a frame is larger than it counts as"
+        );
+        let needless = [(open, boxed == 0 && starts.is_empty()), (close, boxed == 0)];
+        let needless: Vec<Op> = needless
+            .into_iter()
+            .filter(|(_, is)| *is)
+            .map(|(action, _)| Op::Act { action })
+            .collect();
+        let has_starts = !starts.is_empty();
+        self.program.actions[open as usize] = Action::Open { boxed, starts };
+        self.program.actions[close as usize] = Action::Close { boxed };
+        let first = self.program.ops.len();
+        let places = self.code.assemble(&needless, self.analysis.id, self.program);
+        for op in &mut self.program.ops[first..] {
+            match *op {
+                Op::Act { action } if action == open && !has_starts => {
+                    *op = Op::Open { boxed, action }
+                }
+                Op::Act { action } if action == close => *op = Op::Close { boxed },
+                _ => {}
+            }
+        }
+        let (ops, variables) =
+            (first..self.program.ops.len(), std::mem::take(&mut self.frame.variables));
+        let mut locals: Vec<_> =
+            self.frame.locals.iter().map(|(&id, &address)| (id, address)).collect();
+        locals.sort_unstable_by_key(|(id, _)| *id);
+        let outputs =
+            self.frame.outputs.iter().map(|(&(node, port), &address)| (node, port, address));
+        self.program.subgraphs.push(crate::lang::program::Subgraph {
+            graph: self.analysis.id,
+            ops,
+            variables,
+            locals,
+            outputs: outputs.collect(),
+            size: self.frame.size(),
+            kept_boxed,
+            temporaries: boxed - kept_boxed,
+            frame_work,
+        });
+        for (root, exit, label, work) in entries {
+            let entry = Entry { op: places[label as usize], work };
+            let mode = if let Exit::Branch(mode) = exit { mode as usize } else { 0 };
+            match self.analysis.handlers.get(&root) {
+                Some(handler) => self.program.handlers[handler.index()].entries[mode] = Some(entry),
+                None => self.program.functions[self.analysis.id.index()] = entry,
+            }
+        }
+    }
+
+    /// Takes in what a trigger or a function is given. Gives the weight of that, and of handing back the outputs.
+    fn receive(&mut self, root: NodeIndex) -> u64 {
+        let outputs = self.frame.outputs.range((root, 0)..=(root, usize::MAX));
+        let values: Vec<(usize, Address)> =
+            outputs.map(|(&(_, position), &address)| (position, address)).collect();
+        let inputs =
+            (0..self.graph.inputs).map(|input| self.frame.locals[&LocalId::from_index(input)]);
+        let boxed: Vec<_> =
+            inputs.filter(|address| address.bank == Bank::Boxed).map(Some).collect();
+        let outputs = if returns_scalar(self.graph) { 0 } else { self.graph.outputs.len() };
+        let count = values.len() + boxed.len() + outputs;
+        let (values, scalars): (Vec<_>, Vec<_>) =
+            values.into_iter().partition(|(_, address)| address.bank == Bank::Boxed);
+        for (position, address) in scalars {
+            self.emit(Op::Receive { to: address.at as Register, position: position as u32 });
+        }
+        if !values.is_empty() {
+            self.act(Action::Receive(values));
+        }
+        if !boxed.is_empty() {
+            self.act(Action::Pop(boxed));
+        }
+        self.save_turn(self.frame.callers_turn);
+        self.probe(&[]);
+        4 * count as u64
+    }
+
+    /// The code at [`Point::End`].
+    fn finish(&mut self, root: NodeIndex) {
+        if let Operation::FlowIn | Operation::Visit = self.graph.operation(root) {
+            self.frame.release_temporaries();
+            let empties = self.graph.outputs.iter().map(|(_, ty)| Source::Constant(ty.empty()));
+            self.return_with(empties.collect());
+        } else {
+            self.emit(Op::Act { action: self.routes.close });
+            self.emit(Op::End);
+        }
+    }
+
+    pub(super) fn return_with(&mut self, mut values: Vec<Source>) {
+        let op = if returns_scalar(self.graph)
+            && let Some(value) = values.pop()
+        {
+            Op::ReturnScalar { from: self.register(value) }
+        } else if self.graph.kind == GraphKind::Element {
+            Op::EndVisit
+        } else {
+            Op::Return
+        };
+        self.restore_turn(self.frame.callers_turn);
+        if !values.is_empty() {
+            self.act(Action::Push(values));
+        }
+        self.emit(Op::Act { action: self.routes.close });
+        self.emit(op);
+    }
+
+    fn label(&mut self, point: Point) -> Label {
+        *self.routes.labels.entry(point).or_insert_with(|| self.code.label())
+    }
+
+    fn bind(&mut self, point: Point) {
+        let label = self.label(point);
+        self.code.bind(label);
+    }
+
+    fn jump(&mut self, point: Point) {
+        let target = self.label(point);
+        self.emit(Op::Jump { target });
+    }
+
+    /// Tasks stand in for recursion, since a chain of nodes may be of any length.
+    fn lower_from(&mut self, first: Task) {
+        let mut tasks = vec![first];
+        while let Some(task) = tasks.pop() {
+            self.frame.release_temporaries();
+            match task {
+                Task::Follow(node, onward) => {
+                    if self.enter(node, onward) {
+                        tasks.extend(self.routes.has_link(node).then_some(Task::EndTail(node)));
+                        tasks.extend(self.node(node).into_iter().rev());
+                    }
+                }
+                Task::Bind(point) => self.bind(point),
+                Task::Jump(point) => self.jump(point),
+                Task::EndLoop(node, body) => self.end_loop(node, body),
+                Task::RestoreLoop(node) => self.restore_loop(node),
+                Task::RestoreTurn(from) => self.restore_turn(from),
+                Task::EndTail(node) => {
+                    self.bind(Point::Linked(node));
+                    self.emit(Op::JumpToLink { link: self.frame.link(node), subgraph: 0 });
+                }
+            }
+        }
+    }
+
+    /// Lowers one wire into a node, and says whether the node's own code belongs here.
+    fn enter(&mut self, node: NodeIndex, onward: Point) -> bool {
+        self.code.vertex = node;
+        if !self.analysis.work.is_shared(node) {
+            return true;
+        }
+        if self.routes.has_link(node) {
+            let target = self.label(onward);
+            self.emit(Op::Link { to: self.frame.link(node), target });
+        }
+        let waiting = self.routes.waiting_wires.entry(node).or_default();
+        *waiting -= 1;
+        if *waiting > 0 {
+            self.jump(Point::Start(node));
+            return false;
+        }
+        self.bind(Point::Start(node));
+        self.spend(self.analysis.work.of_shared(node));
+        true
+    }
+
+    /// Lowers what a node does before its first flow output, and gives the rest as tasks in order.
+    fn node(&mut self, node: NodeIndex) -> Vec<Task> {
+        let onward = self.routes.onward[&node];
+        let wires = wires(self.graph, node, onward);
+        let (branches, next) =
+            wires.split_at(wires.partition_point(|(exit, ..)| *exit != Exit::Next));
+        let after = Point::Before(node, Exit::Next);
+        let follow = |&(exit, to, onward): &(Exit, NodeIndex, Point)| {
+            [Task::Bind(Point::Before(node, exit)), Task::Follow(to, onward)]
+        };
+        let mut tasks: Vec<Task> = branches.iter().flat_map(follow).collect();
+        match self.graph.operation(node) {
+            Operation::If(_) | Operation::Branch => {
+                let skips_first =
+                    branches.first().is_none_or(|(exit, ..)| *exit != Exit::Branch(0));
+                let otherwise =
+                    branches.get(1).map_or(after, |&(exit, ..)| Point::Before(node, exit));
+                let target = self.label(otherwise);
+                self.condition(node, skips_first, target);
+            }
+            Operation::Break => self.leave_loop(node),
+            operation if operation.is_turn() => self.begin_turn(node),
+            Operation::EndOfFrame => {
+                self.probe(&[]);
+                if let Some(&(exit, ..)) = branches.first() {
+                    let target = self.label(Point::Before(node, exit));
+                    self.emit(Op::Defer { target });
+                    self.jump(after);
+                }
+            }
+            operation if operation.is_loop() => {
+                let body = self.begin_loop(node);
+                tasks.push(Task::EndLoop(node, body));
+            }
+            _ => self.action(node),
+        }
+        tasks.push(Task::Bind(after));
+        if self.graph.operation(node).is_loop() {
+            // Every way out of a loop comes to `after`, where the loop around it is innermost again.
+            tasks.extend([
+                Task::RestoreLoop(node),
+                Task::RestoreTurn(self.frame.loop_state(node).turn),
+            ]);
+        } else if self.graph.operation(node).is_turn() && !(next.is_empty() && onward == Point::End)
+        {
+            // The end of a function puts the turn back, and that of a visit has no need to.
+            tasks.push(Task::RestoreTurn(Some(self.frame.state(node))));
+        }
+        tasks.push(
+            next.first().map_or(Task::Jump(onward), |&(_, to, onward)| Task::Follow(to, onward)),
+        );
+        tasks
+    }
+
+    /// Sets a loop up and starts its body, whose label it gives.
+    fn begin_loop(&mut self, node: NodeIndex) -> Label {
+        let state = self.frame.loop_state(node);
+        let limit = Address::register(NUMBER, state.limit.into());
+        let inputs = self.graph.inputs(node);
+        match self.graph.operation(node) {
+            Operation::While => {
+                self.probe(&[]);
+                self.emit(Op::Load { to: state.limit, number: f64::INFINITY });
+            }
+            Operation::ForEachTurn(turns) => {
+                self.emit(Op::Load { to: state.limit, number: turns.members().len() as f64 });
+            }
+            operation => {
+                let is_over_list = matches!(operation, Operation::ForEach);
+                let kept = if is_over_list { state.list } else { limit };
+                self.begin_reading(node);
+                self.value_into(inputs[0], kept);
+                self.probe(&[Source::Address(kept)]);
+                if is_over_list {
+                    self.act(Action::Length { list: Source::Address(state.list), to: limit });
+                }
+            }
+        }
+        self.emit(Op::Load { to: state.passes, number: 0.0 });
+        self.move_pair(self.frame.innermost, Some(state.outer));
+        self.save_turn(state.turn);
+        self.jump(Point::Test(node));
+
+        let body = self.code.label();
+        self.code.bind(body);
+        if let Some(beyond @ 1..) = self.pass_work(node).checked_sub(u16::MAX.into()) {
+            self.spend(beyond);
+        }
+        if let Some([index, exit]) = self.frame.innermost {
+            let target = self.label(Point::Before(node, Exit::Next));
+            self.emit(Op::Move { to: index, from: state.index });
+            self.emit(Op::Link { to: exit, target });
+        }
+        if let &Operation::ForEachTurn(turns) = self.graph.operation(node) {
+            self.begin_turn_pass(turns, state.index);
+        }
+        if let Some(to) = self.frame.output(node, 1) {
+            let (from, mut index) = (
+                Source::Address(state.list),
+                Source::Address(Address::register(NUMBER, state.index.into())),
+            );
+            let plan = self.plan_item(&from, &mut index);
+            self.act_quickly(Action::Access { from, access: Access::Item(index), to }, plan, to);
+        }
+        body
+    }
+
+    fn pass_work(&self, node: NodeIndex) -> u32 {
+        let work = &self.analysis.work;
+        let body = self.graph.exits(node).into_iter().find(|(exit, _)| *exit != Exit::Next);
+        let test = if let Operation::While = self.graph.operation(node) {
+            work.inputs(&self.graph.inputs(node))
+        } else {
+            0
+        };
+        units(test + body.map_or(0, |(_, body)| work.superblock(body)))
+    }
+
+    fn end_loop(&mut self, node: NodeIndex, body: Label) {
+        let state = self.frame.loop_state(node);
+        let exit = self.label(Point::Before(node, Exit::Next));
+        self.code.vertex = node;
+        self.bind(Point::Test(node));
+        let is_while = matches!(self.graph.operation(node), Operation::While);
+        // Its condition sees the index of the pass to come, and what follows the loop that of the last.
+        let restore = (is_while && state.index != state.spare).then(|| self.code.label());
+        if is_while {
+            self.restore_loop(node);
+            if restore.is_some() {
+                self.move_pair(Some([state.index, state.passes]), Some([state.spare, state.index]));
+            }
+            self.begin_reading(node);
+            self.test(self.graph.inputs(node)[0], false, restore.unwrap_or(exit));
+        }
+        let work = u16::try_from(self.pass_work(node)).unwrap_or(u16::MAX);
+        self.emit(Op::Pass { passes: state.passes, index: state.index, work, target: body, exit });
+        if let Some(restore) = restore {
+            self.code.bind(restore);
+            self.emit(Op::Move { to: state.index, from: state.spare });
+            self.jump(Point::Before(node, Exit::Next));
+        }
+    }
+
+    fn restore_loop(&mut self, node: NodeIndex) {
+        self.move_pair(Some(self.frame.loop_state(node).outer), self.frame.innermost);
+    }
+
+    fn move_pair(&mut self, from: Option<[Register; 2]>, to: Option<[Register; 2]>) {
+        for (from, to) in from.into_iter().flatten().zip(to.into_iter().flatten()) {
+            self.emit(Op::Move { to, from });
+        }
+    }
+
+    fn leave_loop(&mut self, node: NodeIndex) {
+        self.probe(&[]);
+        if let Some(Enclosure::Loop(innermost)) = self.analysis.enclosures[node.index()] {
+            self.jump(Point::Before(innermost, Exit::Next));
+        } else if let Some([_, link]) = self.frame.innermost {
+            self.emit(Op::JumpToLink { link, subgraph: 0 });
+        }
+    }
+}
+
+/// Whether a function gives its result in a register and not on the argument stack.
+pub fn returns_scalar(function: &Graph) -> bool {
+    matches!(&function.outputs[..], [(_, ty)] if ty.bank() != Bank::Boxed)
+}

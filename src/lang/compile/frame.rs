@@ -1,0 +1,225 @@
+//! Gives out a subgraph's registers.
+//!
+//! A frame holds, in this order: inputs, locals and outputs; the state of loops and shared tails,
+//! stacked by how deep they nest; and the temporaries of the node that is reading its inputs.
+
+use std::collections::BTreeMap;
+
+use petgraph::graph::NodeIndex;
+use rustc_hash::FxHashMap;
+
+use super::Analysis;
+use super::connected_components::Subgraph;
+use super::flow::Routes;
+use crate::base::{Bank, Id, LocalId, Scalar, Type, Value};
+use crate::content::format::GraphKind;
+use crate::lang::check::{Enclosure, Exit, Operation};
+use crate::lang::program::{Address, Register};
+
+pub const NUMBER: Bank = Bank::Scalar(Scalar::Number);
+
+/// A count of registers in each bank.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Height {
+    pub scalars: u32,
+    pub boxed: u32,
+}
+
+impl Height {
+    pub fn max(self, other: Height) -> Height {
+        Height { scalars: self.scalars.max(other.scalars), boxed: self.boxed.max(other.boxed) }
+    }
+
+    fn take(&mut self, bank: Bank) -> Address {
+        let next = if bank == Bank::Boxed { &mut self.boxed } else { &mut self.scalars };
+        *next += 1;
+        Address::register(bank, *next - 1)
+    }
+}
+
+#[derive(Default)]
+pub struct Frame {
+    pub locals: FxHashMap<LocalId, Address>,
+    /// The outputs that are read, by node and position.
+    pub outputs: BTreeMap<(NodeIndex, usize), Address>,
+    /// The registers of all the inputs, locals and outputs.
+    pub variables: Vec<(Address, Type)>,
+    pub starts: Vec<(Address, Value)>,
+    /// Where a `break` or `local.index` is in more than one loop: the index and the exit of
+    /// whichever loop is innermost.
+    pub innermost: Option<[Register; 2]>,
+    /// Whether a node changes the transformation, which `break` and `return` must then put back.
+    has_turns: bool,
+    /// In a function that has such a node: the transformation that it was called with.
+    pub callers_turn: Option<Register>,
+    /// By flow node: the first registers that are free for its own state.
+    levels: FxHashMap<NodeIndex, Height>,
+    /// Everything but the temporaries.
+    kept: Height,
+    /// The first free registers.
+    pub top: Height,
+    pub most_scalars: u32,
+    pub most_boxed: u32,
+}
+
+/// The registers of a running loop.
+pub struct LoopState {
+    pub passes: Register,
+    pub limit: Register,
+    pub index: Register,
+    /// It is `index`, unless that is an output which is read.
+    pub spare: Register,
+    /// What `innermost` was before the loop.
+    pub outer: [Register; 2],
+    pub list: Address,
+    /// The transformation before the loop.
+    pub turn: Option<Register>,
+}
+
+impl Frame {
+    pub fn new(analysis: &Analysis, subgraph: &Subgraph, routes: &Routes) -> Self {
+        let graph = analysis.graph;
+        let mut frame = Self::default();
+        for id in (0..graph.inputs).map(LocalId::from_index) {
+            let address = frame.variable(&graph.locals[id].ty);
+            frame.locals.insert(id, address);
+        }
+        for &vertex in &subgraph.data_vertices {
+            frame.place(analysis, vertex, &graph.model[vertex].ty);
+        }
+        let varies = |vertex: &NodeIndex| {
+            matches!(graph.operation(*vertex), Operation::Break | Operation::LoopIndex)
+                && analysis.enclosures[vertex.index()] == Some(Enclosure::Varies)
+        };
+        if subgraph.flow_nodes.iter().chain(&subgraph.data_vertices).any(varies) {
+            frame.innermost = Some([(); 2].map(|()| frame.top.take(NUMBER).at as Register));
+        }
+        let turns = |operation: &Operation| {
+            operation.is_turn() || matches!(operation, Operation::ForEachTurn(_))
+        };
+        frame.has_turns = subgraph.flow_nodes.iter().any(|&node| turns(graph.operation(node)));
+        let is_left_turned = frame.has_turns && graph.kind == GraphKind::Function;
+        frame.callers_turn = is_left_turned.then(|| frame.top.take(NUMBER).at as Register);
+        frame.kept = frame.top;
+        for &node in &subgraph.flow_nodes {
+            let through = |(from, exit): (NodeIndex, Exit)| match exit {
+                Exit::Branch(_) => frame.above_state(from, graph.operation(from)),
+                Exit::Next => frame.levels[&from],
+            };
+            let mut level = graph.entrances(node).map(through).fold(frame.top, Height::max);
+            level.scalars += u32::from(routes.has_link(node));
+            frame.levels.insert(node, level);
+            frame.kept = frame.kept.max(frame.above_state(node, graph.operation(node)));
+        }
+        frame.release(frame.kept);
+        frame
+    }
+
+    fn variable(&mut self, ty: &Type) -> Address {
+        self.variables.push_mut((self.top.take(ty.bank()), ty.clone())).0
+    }
+
+    /// Gives a register to the local or the output that a data vertex reads, if it reads one.
+    fn place(&mut self, analysis: &Analysis, vertex: NodeIndex, ty: &Type) {
+        let graph = analysis.graph;
+        match (graph.operation(vertex), graph.producer(vertex)) {
+            (&Operation::Local(id), _) if !self.locals.contains_key(&id) => {
+                let address = self.variable(ty);
+                self.locals.insert(id, address);
+                self.starts.push((address, graph.locals[id].start.clone()));
+            }
+            (&Operation::Output(port), Some(node)) if !self.outputs.contains_key(&(node, port)) => {
+                let address = self.variable(ty);
+                self.outputs.insert((node, port), address);
+                // A loop that has run may still have made no pass.
+                if graph.operation(node).is_loop()
+                    || analysis.uncertain.binary_search(&node).is_ok()
+                {
+                    self.starts.push((address, ty.empty()));
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn above_state(&self, node: NodeIndex, operation: &Operation) -> Height {
+        let Height { scalars, boxed } = self.levels[&node];
+        let own_scalars = match operation {
+            Operation::WaitUntil => 1,
+            _ if operation.is_turn() => 1,
+            _ if operation.is_loop() => self.loop_size() + u32::from(self.has_turns),
+            _ => 0,
+        };
+        Height {
+            scalars: scalars + own_scalars,
+            boxed: boxed + u32::from(matches!(operation, Operation::ForEach)),
+        }
+    }
+
+    fn loop_size(&self) -> u32 {
+        3 + 2 * u32::from(self.innermost.is_some())
+    }
+
+    pub fn loop_state(&self, node: NodeIndex) -> LoopState {
+        let register = |nth: u32| (self.levels[&node].scalars + nth) as Register;
+        LoopState {
+            passes: register(0),
+            limit: register(1),
+            index: self
+                .outputs
+                .get(&(node, 0))
+                .map_or(register(2), |address| address.at as Register),
+            spare: register(2),
+            outer: [register(3), register(4)],
+            turn: self.has_turns.then(|| register(self.loop_size())),
+            list: Address::register(Bank::Boxed, self.levels[&node].boxed),
+        }
+    }
+
+    /// Where a `wait_until` keeps its place among the waiting, or a transformation the one before it.
+    pub fn state(&self, node: NodeIndex) -> Register {
+        self.levels[&node].scalars as Register
+    }
+
+    /// Where a shared tail finds what to go on with.
+    pub fn link(&self, node: NodeIndex) -> Register {
+        (self.levels[&node].scalars - 1) as Register
+    }
+
+    pub fn output(&self, node: NodeIndex, port: usize) -> Option<Address> {
+        self.outputs.get(&(node, port)).copied()
+    }
+
+    /// How many scalar registers last from node to node.
+    pub fn size(&self) -> Register {
+        self.kept.scalars as Register
+    }
+
+    /// How many boxed registers do.
+    pub fn kept_boxed(&self) -> u32 {
+        self.kept.boxed
+    }
+
+    pub fn temporary(&mut self, bank: Bank) -> Address {
+        let address = self.top.take(bank);
+        self.release(self.top);
+        address
+    }
+
+    pub fn is_temporary(&self, address: Address) -> bool {
+        address.home == crate::lang::program::Home::Frame
+            && address.bank == Bank::Boxed
+            && address.at >= self.kept.boxed
+    }
+
+    /// Frees every register from `top` up.
+    pub fn release(&mut self, top: Height) {
+        self.top = top;
+        self.most_scalars = self.most_scalars.max(top.scalars);
+        self.most_boxed = self.most_boxed.max(top.boxed);
+    }
+
+    pub fn release_temporaries(&mut self) {
+        self.top = self.kept;
+    }
+}

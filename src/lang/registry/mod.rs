@@ -1,0 +1,41 @@
+//! What a node definition is. The checker, the compiler, the schema and the editor all read these.
+//!
+//! It never knows any particular node.
+
+mod call;
+mod example;
+mod node;
+mod port;
+mod signal;
+
+use std::sync::Arc;
+
+pub use call::Call;
+pub use example::Example;
+pub use node::{Behaviour, Custom, Edit, Intrinsic, Native, Needs, Node, Role, Shortcut};
+pub use port::{Fallback, NameOf, Port, PortType, Sort};
+pub use signal::{Parameters, PointerEvent, Signal};
+
+use crate::base::Names;
+
+/// The nodes that graphs may use, by type name.
+#[derive(Clone, Debug, Default)]
+pub struct Registry {
+    nodes: Names<usize, Arc<Node>>,
+}
+
+impl Registry {
+    pub fn add_family(&mut self, family: &'static str, nodes: Vec<Node>) {
+        for node in nodes {
+            self.nodes.add(node.name, Arc::new(Node { family, ..node }));
+        }
+    }
+
+    pub fn get(&self, name: &str) -> Option<&Arc<Node>> {
+        self.nodes.get(name)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Arc<Node>> {
+        self.nodes.iter().map(|(_, node)| node)
+    }
+}

@@ -1,0 +1,417 @@
+//! Fires the triggers that listen for a signal, one flow after another.
+//!
+//! A dispatch is a frame like a call: a flow that sends an event pushes one, and goes on when it
+//! has been popped.
+
+use super::inner_loop::Stop;
+use super::schedule::Group;
+use super::{CallFrame, Cursor, Machine};
+use crate::base::{
+    Bank, GraphId, HandlerId, Id, Limits, ObjectId, Outcome, SignalId, StateId, TableId, Value,
+};
+use crate::lang::check::Overlap;
+use crate::lang::program::{Entry, Op, Program, Register};
+use crate::lang::registry::Signal;
+
+#[derive(Clone, Copy, Debug)]
+pub enum Audience {
+    /// Positions count in the signal's listeners.
+    Everyone(SignalId),
+    /// Positions count in the handlers of the object's kind.
+    One(ObjectId),
+    /// The cells of the grid, in a frame.
+    Cells,
+    /// No trigger is to fire: the dispatch only carries a flow that has been waiting, or a script's.
+    Nobody,
+}
+
+/// How things stood just before an input's first trigger, which all of its triggers go by.
+#[derive(Clone, Copy, Debug)]
+pub struct InputGate {
+    pub state: StateId,
+    pub contexts: u64,
+    pub pointer_on: Option<ObjectId>,
+    /// The steps since the key that repeats was pressed.
+    pub held_for: u64,
+}
+
+#[derive(Debug)]
+pub struct Dispatch {
+    pub audience: Audience,
+    /// The positions of the listeners that have not had their turn. The end is fixed at the start,
+    /// which leaves out objects that are made meanwhile.
+    pub next: usize,
+    pub end: usize,
+    /// The trigger whose flow is running.
+    pub handler: HandlerId,
+    gate: Option<InputGate>,
+    /// Where each flow starts on each stack.
+    pub base: usize,
+    pub boxed: usize,
+    pub calls: usize,
+    /// Where the signal's values lie on the argument stack.
+    pub arguments: std::ops::Range<usize>,
+    /// Meaningless in the outermost dispatch, which has no sender.
+    pub sender: Cursor,
+}
+
+/// What running an action leads to.
+pub enum Then {
+    GoOn,
+    /// The flow has been suspended, or has started a dispatch.
+    Dispatch,
+}
+
+impl Machine {
+    /// Sends a signal from outside any flow, to `target` or else to every object. `cause` is asked
+    /// for the trace's heading only if there is a trace.
+    pub fn signal(
+        &mut self,
+        program: &Program,
+        signal: &Signal,
+        target: Option<ObjectId>,
+        values: &[Value],
+        gate: Option<InputGate>,
+        cause: impl FnOnce(&crate::world::World) -> String,
+    ) {
+        self.trace_cause(signal, cause);
+        if let Some(signal) = program.signal(signal) {
+            self.arguments.extend_from_slice(values);
+            self.fire_from_outside(program, signal, target, gate);
+        }
+    }
+
+    pub(super) fn fire_from_outside(
+        &mut self,
+        program: &Program,
+        signal: SignalId,
+        target: Option<ObjectId>,
+        gate: Option<InputGate>,
+    ) {
+        let (audience, positions) = self.audience(program, signal, target);
+        self.push_dispatch(audience, positions, 0, 0).gate = gate;
+        self.run(program, Then::Dispatch);
+    }
+
+    /// Calls a function that takes no inputs and never waits. Gives its outputs, unless it failed.
+    pub fn evaluate(&mut self, program: &Program, function: GraphId) -> Option<Vec<Value>> {
+        self.evaluate_on(program, function, None, Vec::new())
+    }
+
+    /// The same, on an object and with inputs.
+    pub(super) fn evaluate_on(
+        &mut self,
+        program: &Program,
+        function: GraphId,
+        this: Option<ObjectId>,
+        inputs: Vec<Value>,
+    ) -> Option<Vec<Value>> {
+        let errors = self.errors.total();
+        let tracer = self.tracer.take();
+        self.push_dispatch(Audience::Nobody, 0..0, 0, 0);
+        self.calls.push(CallFrame { return_to: 0, frame: 0, result: 0 });
+        let mut registers = self.scalars.iter_mut();
+        for ((_, local), value) in program.graphs[function.index()].locals.iter().zip(inputs) {
+            match local.ty.bank() {
+                Bank::Boxed => self.arguments.push(value),
+                Bank::Scalar(_) => {
+                    registers.next().into_iter().for_each(|it| *it = value.to_scalar())
+                }
+            }
+        }
+        let op = program.functions[function.index()].op as usize;
+        self.cursor =
+            this.map_or(Cursor { op, ..Cursor::default() }, |this| self.cursor_on(this, op, 0));
+        self.run_flows(program, Then::GoOn, true);
+        let outputs = match &program.graphs[function.index()].outputs[..] {
+            [(_, ty)] if let Bank::Scalar(scalar) = ty.bank() => {
+                vec![scalar.value(self.scalars[0])]
+            }
+            _ => std::mem::take(&mut self.arguments),
+        };
+        self.run(program, Then::Dispatch);
+        self.tracer = tracer;
+        (self.errors.total() == errors).then_some(outputs)
+    }
+
+    /// Starts a dispatch from the running flow, whose last `values` arguments are the signal's.
+    pub(super) fn fire(
+        &mut self,
+        program: &Program,
+        signal: SignalId,
+        target: Option<ObjectId>,
+        values: usize,
+        frame: Register,
+    ) -> Outcome<Then> {
+        let (audience, positions) = self.audience(program, signal, target);
+        let first_value = self.arguments.len() - values;
+        if positions.is_empty() {
+            self.arguments.truncate(first_value);
+            return Ok(Then::GoOn);
+        }
+        if self.calls.len() >= self.most_calls() {
+            return Err(self.too_deep());
+        }
+        let base = self.cursor.base + usize::from(frame);
+        self.reserve_scalars(base)?;
+        self.push_dispatch(audience, positions, base, first_value);
+        Ok(Then::Dispatch)
+    }
+
+    #[inline(always)]
+    fn audience(
+        &self,
+        program: &Program,
+        signal: SignalId,
+        target: Option<ObjectId>,
+    ) -> (Audience, std::ops::Range<usize>) {
+        let Some(target) = target else {
+            return (Audience::Everyone(signal), 0..self.state.listeners.of(signal).len());
+        };
+        let object = self.state.world.objects.get(target);
+        (
+            Audience::One(target),
+            object.map_or(0..0, |object| program.handlers_for(object.kind, signal)),
+        )
+    }
+
+    #[inline(always)]
+    pub(super) fn push_dispatch(
+        &mut self,
+        audience: Audience,
+        positions: std::ops::Range<usize>,
+        base: usize,
+        first_value: usize,
+    ) -> &mut Dispatch {
+        self.dispatches.push_mut(Dispatch {
+            audience,
+            next: positions.start,
+            end: positions.end,
+            handler: HandlerId(0),
+            gate: None,
+            base,
+            boxed: self.boxed.len(),
+            calls: self.calls.len(),
+            arguments: first_value..self.arguments.len(),
+            sender: self.cursor,
+        })
+    }
+
+    /// How many calls may be running, since calls and dispatches share one limit.
+    #[inline]
+    pub(super) fn most_calls(&self) -> usize {
+        (self.state.world.budget.limits.depth as usize + 1).saturating_sub(self.dispatches.len())
+    }
+
+    fn too_deep(&self) -> crate::base::Fault {
+        let most = self.state.world.budget.limits.depth;
+        Limits::passed("depth", "calls, events and `create_object` nest more than", most, "deep")
+    }
+
+    /// Runs until the outermost dispatch has ended.
+    pub(super) fn run(&mut self, program: &Program, then: Then) {
+        self.run_flows(program, then, false);
+    }
+
+    /// The one caller of the functions that run a flow and find the next, so that a short flow pays for no call.
+    #[inline(never)]
+    fn run_flows(&mut self, program: &Program, mut then: Then, stops_after_one: bool) {
+        loop {
+            if let Then::Dispatch = std::mem::replace(&mut then, Then::Dispatch) {
+                match self.next_flow(program) {
+                    Ok(true) => {}
+                    Ok(false) => {
+                        self.watch_rest();
+                        return self.memos.forget();
+                    }
+                    Err(fault) => {
+                        self.abort_start(program, fault);
+                        continue;
+                    }
+                }
+            }
+            if let Err(fault) = self.run_flow(program) {
+                self.abort(program, fault);
+            }
+            if stops_after_one {
+                return;
+            }
+        }
+    }
+
+    /// Runs the flow at the cursor until it ends, waits or starts a dispatch.
+    #[inline(always)]
+    fn run_flow(&mut self, program: &Program) -> Outcome {
+        loop {
+            // Getting the inner loop ready costs more than most actions.
+            let stop = match program.ops[self.cursor.op] {
+                Op::Act { action } => {
+                    self.cursor.op += 1;
+                    Stop::Act(action)
+                }
+                _ => self.run_ops(program),
+            };
+            match stop {
+                Stop::End => return Ok(()),
+                Stop::Act(action) => {
+                    if let Then::Dispatch = self.act(program, &program.actions[action as usize])? {
+                        return Ok(());
+                    }
+                }
+                Stop::Evaluate { memo, target } => {
+                    if self.memos.values.len() < program.memos {
+                        self.memos.values.resize(program.memos, None);
+                    }
+                    if self.memos.values[memo as usize].is_none() {
+                        self.memos
+                            .returns
+                            .push(std::mem::replace(&mut self.cursor.op, target as usize));
+                    }
+                }
+                Stop::Defer(op) => self.defer(program, op)?,
+                Stop::NeedsRoom => {
+                    self.reserve_scalars(self.cursor.base).inspect_err(|_| self.cursor.op += 1)?
+                }
+                Stop::OutOfWork => return Err(self.state.world.budget.limits.out_of_work()),
+                Stop::NoWorkToStart => {
+                    self.abort_start(program, self.state.world.budget.limits.out_of_work());
+                    return Ok(());
+                }
+                Stop::TooDeep => return Err(self.too_deep()),
+                Stop::ByZero(operator) => return Err(operator.by_zero()),
+                Stop::NoRow { table, row } => {
+                    let world = &self.state.world;
+                    return Err(world.tables[table as usize]
+                        .no_row(row, world.catalog.tables.name(TableId(table))));
+                }
+            }
+        }
+    }
+
+    /// Puts the cursor on the next flow of the innermost dispatch, or else back on its sender.
+    /// Gives false if it had none.
+    #[inline(always)]
+    fn next_flow(&mut self, program: &Program) -> Outcome<bool> {
+        if let Some(Dispatch { audience: Audience::Cells, .. }) = self.dispatches.last()
+            && self.next_visit()?
+        {
+            return Ok(true);
+        }
+        while let Some(dispatch) =
+            self.dispatches.last_mut().filter(|dispatch| dispatch.next < dispatch.end)
+        {
+            let objects = &self.state.world.objects;
+            let (object, handler) = match dispatch.audience {
+                Audience::Everyone(signal) => {
+                    let listener = self.state.listeners.of(signal)[dispatch.next];
+                    (listener.object, listener.handler)
+                }
+                Audience::One(object) => (
+                    object,
+                    program.kind_handlers[objects.slots[object.slot as usize].kind.index()]
+                        [dispatch.next]
+                        .1,
+                ),
+                Audience::Cells | Audience::Nobody => break,
+            };
+            (dispatch.next, dispatch.handler) = (dispatch.next + 1, handler);
+            let (base, gate) = (dispatch.base, dispatch.gate);
+            let Some(entry) = self.entry(program, object, handler, gate) else {
+                self.state.world.budget.work -= 1;
+                continue;
+            };
+            self.cursor = self.cursor_on(object, entry.op as usize, base);
+            self.trace_flow(program, handler);
+            // A flow that fails has its cursor past an op.
+            self.state
+                .world
+                .budget
+                .spend(entry.work.into())
+                .inspect_err(|_| self.cursor.op += 1)?;
+            return Ok(true);
+        }
+        if let Some(ended) = self.dispatches.pop() {
+            self.arguments.truncate(ended.arguments.start);
+            self.cursor = ended.sender;
+        }
+        Ok(!self.dispatches.is_empty())
+    }
+
+    pub(super) fn cursor_on(&self, object: ObjectId, op: usize, base: usize) -> Cursor {
+        Cursor {
+            op,
+            base,
+            this: Some(object),
+            own: self.state.world.objects.slots[object.slot as usize].scalars as usize,
+        }
+    }
+
+    /// Where a trigger's flow starts, if it fires now.
+    fn entry(
+        &mut self,
+        program: &Program,
+        object: ObjectId,
+        id: HandlerId,
+        gate: Option<InputGate>,
+    ) -> Option<Entry> {
+        let (world, handler) = (&self.state.world, &program.handlers[id.index()]);
+        if !world.objects.exists(object) {
+            return None;
+        }
+        if handler.unconditional.is_some() {
+            return handler.unconditional;
+        }
+        let trigger = &handler.trigger;
+        let gate = gate.unwrap_or(InputGate {
+            state: world.state,
+            contexts: world.contexts,
+            pointer_on: None,
+            held_for: 0,
+        });
+        let is_open = (trigger.every == 1 || world.step.is_multiple_of(trigger.every))
+            && trigger
+                .during
+                .as_ref()
+                .is_none_or(|states| states.binary_search(&gate.state).is_ok())
+            && trigger.filter.as_ref().is_none_or(|wanted| {
+                match (
+                    wanted,
+                    self.dispatches.last().and_then(|it| self.arguments.get(it.arguments.start)),
+                ) {
+                    (&Value::Kind(kind), Some(Value::Object(other))) => world
+                        .objects
+                        .slots
+                        .get(other.slot as usize)
+                        .is_some_and(|other| other.kind == kind),
+                    (wanted, first) => first == Some(wanted),
+                }
+            })
+            && trigger.context.is_none_or(|context| gate.contexts >> context.0 & 1 == 1)
+            && trigger.repeat.is_none_or(|[delay, interval]| {
+                gate.held_for >= delay && (gate.held_for - delay).is_multiple_of(interval)
+            })
+            && (!trigger.needs_pointer_on_self || gate.pointer_on == Some(object));
+        let own = world.objects.slots[object.slot as usize].scalars;
+        let mode = trigger
+            .modes
+            .as_ref()
+            .map_or(0.0, |modes| world.objects.variables.scalars[(own + modes.offset) as usize]);
+        let entry = handler.entries[mode as usize].filter(|_| is_open)?;
+        match trigger.overlap {
+            Overlap::Skip if self.state.schedule.has(object, Group::Flows(id)) => return None,
+            Overlap::Restart => self.state.schedule.drop_group(object, Group::Flows(id)),
+            Overlap::Skip | Overlap::Parallel => {}
+        }
+        Some(entry)
+    }
+
+    /// The objects that listen for a signal and whose clocks run, oldest first.
+    pub fn running_listeners(&self, program: &Program, signal: &Signal) -> Vec<ObjectId> {
+        let listeners =
+            program.signal(signal).map_or(&[][..], |signal| self.state.listeners.of(signal));
+        let mut objects: Vec<ObjectId> = listeners.iter().map(|listener| listener.object).collect();
+        objects.dedup();
+        objects.retain(|&object| self.state.world.objects.exists(object));
+        objects
+    }
+}

@@ -1,0 +1,192 @@
+//! Makes and destroys objects.
+
+use super::dispatch::Then;
+use super::listeners::Listeners;
+use super::{Machine, State};
+use crate::base::words::quoted;
+use crate::base::{GraphId, HandlerId, Id, KindId, Limits, ObjectId, Outcome, Value, fail};
+use crate::lang::check::Member;
+use crate::lang::program::{Address, Program, Register, Source};
+use crate::lang::registry::Signal;
+use crate::world::{Catalog, Objects, Property, Scope, Transform, Variable, World};
+
+impl Machine {
+    /// Makes every object of a new world listen, and counts what the world takes.
+    pub fn add_listeners(&mut self, program: &Program) {
+        self.relist(program);
+        let is_heard = |has_begun| program.signal(&Signal::Overlap { has_begun }).is_some();
+        self.state.world.space.watches_overlaps = is_heard(true) || is_heard(false);
+        self.state.world.budget.bytes = self.census().bytes;
+    }
+
+    /// Works out anew who listens and when each sleeper is due. No flow may be running.
+    pub(super) fn relist(&mut self, program: &Program) {
+        let State { world, listeners, schedule } = &mut self.state;
+        *listeners = Listeners::new(program);
+        for object in world.objects.in_order() {
+            handlers_of(program, world, object)
+                .for_each(|handler| listeners.add(object, &world.objects, handler, program));
+        }
+        schedule.requeue(&world.objects);
+    }
+
+    /// The same for only these objects, oldest first, whose presence has changed.
+    pub(super) fn relist_some(&mut self, program: &Program, changed: &[ObjectId]) {
+        let State { world, listeners, schedule } = &mut self.state;
+        let handlers = changed.iter().flat_map(|&object| {
+            handlers_of(program, world, object).map(move |handler| (object, handler))
+        });
+        listeners.renew(handlers, &world.objects, program);
+        changed.iter().for_each(|&object| schedule.requeue_one(object, &world.objects));
+    }
+
+    /// Fires `on_start` on each of these placements in turn.
+    pub fn start(&mut self, program: &Program, objects: impl Iterator<Item = ObjectId>) {
+        self.trace_cause(&Signal::Start, |_| "start".into());
+        self.fire_on_each(program, &Signal::Start, objects);
+    }
+
+    pub fn fire_on_each(
+        &mut self,
+        program: &Program,
+        signal: &Signal,
+        objects: impl Iterator<Item = ObjectId>,
+    ) {
+        if let Some(signal) = program.signal(signal) {
+            objects.for_each(|object| self.fire_from_outside(program, signal, Some(object), None));
+        }
+    }
+
+    pub(super) fn create(
+        &mut self,
+        program: &Program,
+        kind: &Source,
+        starts: &[(Member, Source)],
+        is_local: bool,
+        to: Option<Address>,
+        frame: Register,
+    ) -> Outcome<Then> {
+        self.recount_if_due()?;
+        let Value::Kind(kind) = self.take(kind) else {
+            return fail!("there is no object to make: the kind is `none`");
+        };
+        self.check_start_values(kind, starts)?;
+        let world = &mut self.state.world;
+        let (objects, most) = (&world.objects, world.budget.limits.objects);
+        let needs_slot = !objects.has_free_slot(kind);
+        if objects.alive() >= most || (needs_slot && objects.slots.len() >= ObjectId::SLOTS) {
+            return Err(Limits::passed("objects", "a game has at most", most, "objects"));
+        }
+        let declared = &world.catalog.kinds[kind];
+        let follows = &declared.follows;
+        let listeners = (program.kind_handlers[kind.index()].len() + follows.len()) as u64;
+        world.budget.allocate(
+            Objects::SLOT_BYTES + declared.variable_bytes + Listeners::BYTES * listeners,
+        )?;
+        world.budget.allocate_gaps(declared.start.bytes() - declared.variable_bytes)?;
+
+        let scope = world.scope_for_made(self.cursor.this);
+        let object = world.objects.create(kind, declared, scope);
+        for (member, value) in starts {
+            let value = self.take(value);
+            self.state.world.write(member.of(object), value)?;
+        }
+        let State { world, listeners, .. } = &mut self.state;
+        if let Some(location) =
+            is_local.then(|| world.location_for_made(self.cursor.this, object)).flatten()
+        {
+            world.objects.slots[object.slot as usize].scope = Scope::Within(location);
+        }
+        let presence = world.due_presence(&world.objects[object]);
+        world.objects.slots[object.slot as usize].set_presence(presence, world.step);
+        handlers(program, kind, &world.catalog.kinds[kind].follows)
+            .for_each(|handler| listeners.add(object, &world.objects, handler, program));
+        if let Some(to) = to {
+            self.put(to, Value::Object(object));
+        }
+        self.trace_result(|world| world.object_name(object));
+        program
+            .start
+            .map_or(Ok(Then::GoOn), |start| self.fire(program, start, Some(object), 0, frame))
+    }
+
+    /// Finds any fault before the object is made, so that none is left half made.
+    fn check_start_values(&mut self, kind: KindId, starts: &[(Member, Source)]) -> Outcome {
+        for (member, value) in starts {
+            let (value, world) = (self.peek(value), &mut self.state.world);
+            match *member {
+                Member::Property(property) if property.choices().is_empty() => {
+                    world.catalog.check_property(property, &value)?
+                }
+                Member::Property(property) => Transform::default().set(property, value)?,
+                Member::Field(field) => match world.catalog.kinds[kind].slot(field) {
+                    Some(slot) if slot.ty == world.catalog.fields[field] => {}
+                    Some(slot) => super::actions::check(&value, &slot.ty, &mut world.budget)?,
+                    None => {
+                        let (kind, name) =
+                            (world.catalog.kinds.name(kind), world.catalog.fields.name(field));
+                        return fail!("a {} has no variable {}", quoted(kind), quoted(name));
+                    }
+                },
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn destroy(&mut self, program: &Program, object: ObjectId) {
+        let world = &mut self.state.world;
+        world.objects.destroy(object);
+        world.tweens.stop(object);
+        self.state.schedule.drop_all(object);
+        let kind = world.objects[object].kind;
+        for handler in handlers(program, kind, &world.catalog.kinds[kind].follows) {
+            self.state.listeners.note_destroyed(program.handlers[handler.index()].signal);
+        }
+    }
+
+    /// Frees what the objects destroyed in this step still hold.
+    pub fn sweep(&mut self) {
+        let world = &mut self.state.world;
+        world.objects.sweep(&world.catalog.kinds);
+        self.state.listeners.tidy(&world.objects);
+    }
+}
+
+fn handlers_of(
+    program: &Program,
+    world: &World,
+    object: ObjectId,
+) -> impl Iterator<Item = HandlerId> {
+    let kind = world.objects[object].kind;
+    let follows = world
+        .placement(object)
+        .map_or(&world.catalog.kinds[kind].follows, |placement| &placement.follows);
+    handlers(program, kind, follows)
+}
+
+fn handlers(
+    program: &Program,
+    kind: KindId,
+    follows: &[(Property, GraphId)],
+) -> impl Iterator<Item = HandlerId> {
+    let followers =
+        follows.iter().map(|(_, graph)| HandlerId(program.graph_handlers[graph.index()].start));
+    program.kind_handlers[kind.index()].iter().map(|(_, handler)| *handler).chain(followers)
+}
+
+impl Member {
+    /// As a key of `instance` has it.
+    pub(super) fn written(self, catalog: &Catalog) -> String {
+        match self {
+            Member::Field(field) => catalog.fields.name(field).to_string(),
+            Member::Property(property) => format!("transform.{}", property.name()),
+        }
+    }
+
+    pub(super) fn of(self, owner: ObjectId) -> Variable {
+        match self {
+            Member::Field(field) => Variable::Field(owner, field),
+            Member::Property(property) => Variable::Transform(owner, property),
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! Takes objects out of play and back in, and starts some or all of them afresh. No flow may be running.
+
+use super::Machine;
+use super::schedule::Schedule;
+use crate::base::{Id, ObjectId, PlacementId};
+use crate::content::sound::{Command, Cue};
+use crate::lang::program::Program;
+use crate::world::{Effect, Scope, World};
+
+impl Machine {
+    /// Clocks start and stop as of the end of the step `done`.
+    pub fn settle_presence(&mut self, program: &Program, done: u64) {
+        let scenes = &self.state.world.scenes;
+        if scenes.is_unsettled || !scenes.unsettled.is_empty() {
+            let changed = self.settle_clocks(done);
+            self.relist_some(program, &changed);
+        }
+    }
+
+    /// Gives the objects whose presence has changed.
+    fn settle_clocks(&mut self, done: u64) -> Vec<ObjectId> {
+        let (changed, step) = (self.state.world.settle_presence(done), self.state.world.step);
+        for &(object, jump) in changed.iter().filter(|(_, jump)| *jump != 0) {
+            self.state.schedule.shift_new(object, step, jump);
+        }
+        changed.into_iter().map(|(object, _)| object).collect()
+    }
+
+    pub fn store_saved_variables(&mut self, program: &Program) {
+        if let Err(fault) = self.state.world.store_saved_variables() {
+            self.report_outside_flows(program, &fault, "while saving a variable");
+        }
+    }
+
+    /// Leaves a world with no objects yet, in the first scene or in `scene`.
+    pub fn restart(&mut self, program: &Program, scene: Option<PlacementId>) {
+        self.store_saved_variables(program);
+        let mut world = self.state.world.restarted();
+        world.scenes.scene = scene.or(world.scenes.scene);
+        world.effects.push(Effect::Sound(Cue(Command::Stop(None))));
+        (self.state.world, self.state.schedule) = (world, Schedule::after(&self.state.schedule));
+    }
+
+    /// Destroys the objects of some scopes, and gives their placements, which are back as they were written.
+    pub fn reset_objects(
+        &mut self,
+        program: &Program,
+        is_reset: impl Fn(&World, Scope) -> bool,
+        done: u64,
+    ) -> Vec<ObjectId> {
+        for id in self.state.world.objects.in_order() {
+            if is_reset(&self.state.world, self.state.world.objects[id].scope) {
+                self.destroy(program, id);
+            }
+        }
+        self.sweep();
+        let world = &mut self.state.world;
+        let World { objects, cooldowns, space, capture, .. } = world;
+        cooldowns.ready_from.retain(|(owner, _), _| objects.exists(*owner));
+        capture.claims.retain(|claimant| objects.exists(*claimant));
+        for (id, other) in std::mem::take(&mut space.contacts).pairs() {
+            if objects.exists(id) && objects.exists(other.1) {
+                space.contacts.insert(id, other);
+            }
+        }
+
+        let all = (0..world.catalog.scene.len()).map(PlacementId::from_index);
+        let placements: Vec<_> =
+            all.filter(|id| is_reset(world, world.catalog.scene[id.index()].scope)).collect();
+        for &id in &placements {
+            let kind = &world.catalog.kinds[world.catalog.scene[id.index()].kind];
+            world.objects.revive(ObjectId::placed(id), kind);
+            world.set_up(id);
+        }
+        world.scenes.is_unsettled = true;
+        self.settle_clocks(done);
+        self.relist(program);
+        placements.into_iter().map(ObjectId::placed).collect()
+    }
+}

@@ -1,0 +1,147 @@
+//! Puts a node and its inputs into words. These words are a stored format: users keep them as
+//! snapshots.
+
+use super::changes::change;
+use crate::base::{ContextId, Id, TableId, Value};
+use crate::content::format::TraceLevel;
+use crate::lang::check::Operation;
+use crate::lang::program::{Program, Site};
+use crate::lang::registry::{Behaviour, NameOf, Node, PortType, Role};
+use crate::lang::vm::Machine;
+
+impl Machine {
+    /// Gives the words, and the lowest level that shows them. `branch` is the one that it takes.
+    pub(super) fn describe_node(
+        &self,
+        program: &Program,
+        site: Site,
+        node: &Node,
+        values: &[Value],
+        branch: u32,
+    ) -> (String, TraceLevel) {
+        let show = |position: usize| self.state.world.show(&values[position]);
+        let detail = match &program.vertex(site).operation {
+            _ if node.role == Role::Data => return (show(0), TraceLevel::Values),
+            Operation::Trigger(trigger) => trigger
+                .modes
+                .as_ref()
+                .map_or(String::new(), |modes| format!("[{}]", modes.names[branch as usize])),
+            Operation::If(comparison) => {
+                format!("{} {} {} -> {}", show(0), comparison.symbol(), show(1), branch == 0)
+            }
+            _ => return self.describe_action(program, site, node, values),
+        };
+        (detail, TraceLevel::Nodes)
+    }
+
+    fn describe_action(
+        &self,
+        program: &Program,
+        site: Site,
+        node: &Node,
+        values: &[Value],
+    ) -> (String, TraceLevel) {
+        let (world, graph) = (&self.state.world, program.graph(site));
+        let named = |names: &mut dyn Iterator<Item = &str>, values: &[Value]| {
+            let pairs: Vec<String> = names
+                .zip(values)
+                .map(|(name, value)| format!("{name}: {}", world.show(value)))
+                .collect();
+            pairs.join(", ")
+        };
+        let to = |word: &str, target: &Value| match target.as_object() {
+            Some(object) if Some(object) == self.cursor.this => String::new(),
+            _ => format!(" {word} {}", world.show(target)),
+        };
+        let detail = match graph.operation(site.vertex) {
+            Operation::Send(event) => {
+                return (
+                    world.show_event(event, &values[1..]) + &to("to", &values[0]),
+                    TraceLevel::Events,
+                );
+            }
+            Operation::Broadcast(event) => {
+                return (world.show_event(event, values), TraceLevel::Events);
+            }
+            Operation::Call(function) => {
+                let function = &program.graphs[function.index()];
+                format!("{}({})", function.name, named(&mut function.locals.names(), values))
+            }
+            Operation::Return => named(&mut graph.outputs.iter().map(|(name, _)| &**name), values),
+            Operation::Create(members, _) => {
+                let names: Vec<String> =
+                    members.iter().map(|it| it.written(&world.catalog)).collect();
+                let starts = named(&mut names.iter().map(String::as_str), &values[1..]);
+                world.show(&values[0])
+                    + &if starts.is_empty() { starts } else { format!("({starts})") }
+            }
+            &Operation::SetMode(trigger, _, mode) => {
+                let Operation::Trigger(found) = graph.operation(trigger) else {
+                    return (String::new(), TraceLevel::Nodes);
+                };
+                let name = |mode: usize| {
+                    found
+                        .modes
+                        .as_ref()
+                        .map_or(String::new(), |modes| format!("[{}]", modes.names[mode]))
+                };
+                return change(&[
+                    graph.id(trigger).into(),
+                    name(values[0].to_scalar() as usize),
+                    name(mode as usize),
+                ]);
+            }
+            Operation::StopFlows(trigger) => graph.id(*trigger).into(),
+            Operation::StartTimer(timer) => {
+                let when = if values[1] == Value::Boolean(true) { "every" } else { "in" };
+                format!("{timer} {when} {} s{}", world.show(&values[0]), to("on", &values[2]))
+            }
+            Operation::StopTimer(timer) => format!("{timer}{}", to("on", &values[0])),
+            Operation::Wait => format!("{} s", world.show(&values[0])),
+            Operation::Repeat => format!("{} times", world.show(&values[0])),
+            Operation::Destroy => return (world.show(&values[0]), TraceLevel::Changes),
+            Operation::Native(_) if let Behaviour::Edit(..) = node.behaviour => {
+                let variable =
+                    program.sources.text(graph.model[graph.inputs(site.vertex)[0]].place.span);
+                let names = &mut node.inputs[1..].iter().map(|port| port.name);
+                return (format!("{variable}, {}", named(names, values)), node.trace_level);
+            }
+            Operation::Native(_) => return (self.describe_inputs(node, values), node.trace_level),
+            Operation::InARandom(_) | Operation::ForEachTurn(_) | Operation::RotatedBy => {
+                world.grid.turn.described()
+            }
+            Operation::WriteTable => String::new(),
+            _ => values.first().map_or(String::new(), |value| world.show(value)),
+        };
+        (detail, TraceLevel::Nodes)
+    }
+
+    /// A native node's inputs: the first bare, the others by name, and none that is left out.
+    fn describe_inputs(&self, node: &Node, values: &[Value]) -> String {
+        let (world, mut parts) = (&self.state.world, Vec::new());
+        for (port, value) in node.inputs.iter().zip(values) {
+            let position = value.to_scalar() as usize;
+            let shown = match (&port.ty, value) {
+                (_, Value::None) if !port.is_required() && port.name != "target" => continue,
+                (_, &Value::Object(object))
+                    if port.name == "target"
+                        && Some(object) == self.cursor.this
+                        && !parts.is_empty() =>
+                {
+                    continue;
+                }
+                (PortType::Spot, &Value::Vector(vector)) => world.show_cell(world.grid.aim(vector)),
+                (PortType::Choice(choices), _) => choices[position].to_string(),
+                (PortType::Name(NameOf::Table), Value::Number(_)) => {
+                    world.catalog.tables.name(TableId::from_index(position)).to_string()
+                }
+                (PortType::Name(NameOf::Context), _) => {
+                    world.catalog.contexts.name(ContextId::from_index(position)).to_string()
+                }
+                _ => world.show(value),
+            };
+            parts.push(if parts.is_empty() { shown } else { format!("{}: {shown}", port.name) });
+        }
+        parts.join(", ")
+    }
+}

@@ -1,0 +1,256 @@
+//! Notes a line for each cause, flow, node and error, if the trace's filters may want it.
+
+use super::{Line, Sort, Tracer};
+use crate::base::{HandlerId, Id, SignalId, Text, Value};
+use crate::content::format::TraceLevel;
+use crate::lang::check::{Operation, Vertex};
+use crate::lang::program::{Program, Site, Source};
+use crate::lang::registry::{Role, Signal};
+use crate::lang::vm::Machine;
+use crate::lang::vm::visits::Visit;
+use crate::world::World;
+
+impl Machine {
+    pub(in crate::lang::vm) fn is_tracing(&self) -> bool {
+        self.tracer.as_ref().is_some_and(|tracer| tracer.is_on(self.state.world.step))
+    }
+
+    /// Whether the filters let through what runs in `graph` on the running flow's object.
+    fn is_wanted(&self, graph: &str) -> bool {
+        let (world, Some(tracer)) = (&self.state.world, &self.tracer) else { return false };
+        let objects = &tracer.options.objects;
+        let names_object = |this: crate::base::ObjectId| {
+            let kind = world.catalog.kinds.name(world.objects[this].kind);
+            objects.iter().any(|name| **name == **kind)
+                || objects.contains(&world.object_name(this))
+        };
+        let is_chosen = match self.visits.current {
+            Some(_) => !tracer.is_aside,
+            None if objects.is_empty() => !tracer.options.names_visits(),
+            None => self.cursor.this.is_some_and(names_object),
+        };
+        is_chosen && tracer.options.shows_graph(graph)
+    }
+
+    pub(super) fn note(
+        &mut self,
+        depth: usize,
+        sort: Sort,
+        graph: &Text,
+        detail: String,
+        level: Option<TraceLevel>,
+    ) {
+        // What a script does and what goes wrong are part of every trace.
+        let is_wanted = matches!(sort, Sort::Cause | Sort::Error { .. }) || self.is_wanted(graph);
+        let world = &self.state.world;
+        let object = match (self.cursor.this, self.visits.current) {
+            (Some(this), _) if depth > 0 => world.object_name(this),
+            (_, Some(Visit { origin: [x, y], .. })) if depth > 0 => format!("cell [{x}, {y}]"),
+            _ => String::new(),
+        };
+        let line = Line {
+            step: world.step,
+            depth,
+            sort,
+            object,
+            graph: Text::clone(graph),
+            detail,
+            change: None,
+        };
+        if let Some(tracer) = &mut self.tracer {
+            tracer.note(line, level, is_wanted);
+        }
+    }
+
+    fn note_node(
+        &mut self,
+        program: &Program,
+        site: Site,
+        depth: usize,
+        detail: String,
+        level: Option<TraceLevel>,
+    ) {
+        let vertex = program.vertex(site);
+        let (id, ty) = (
+            vertex.place.node.clone().unwrap_or_default(),
+            vertex.node.as_ref().map_or("", |node| node.name),
+        );
+        self.note(
+            depth,
+            Sort::Node { id, ty, span: vertex.place.span },
+            &program.graph(site).name,
+            detail,
+            level,
+        );
+    }
+
+    /// The depth of the running flow's nodes.
+    pub(in crate::lang::vm) fn depth(&self) -> usize {
+        2 * self.dispatches.len() + self.calls.len()
+    }
+
+    pub(in crate::lang::vm) fn trace_cause(
+        &mut self,
+        signal: &Signal,
+        cause: impl FnOnce(&World) -> String,
+    ) {
+        if self.is_tracing() {
+            // An input that nothing hears is left out, but an event that a script sent is not.
+            let level = matches!(signal, Signal::Event(_)).then_some(TraceLevel::Events);
+            self.note(0, Sort::Cause, &Text::default(), cause(&self.state.world), level);
+        }
+    }
+
+    /// Notes something that is done from outside the game.
+    pub fn trace_note(&mut self, note: &str) {
+        if self.is_tracing() {
+            self.note(0, Sort::Cause, &Text::default(), note.into(), Some(TraceLevel::Events));
+        }
+    }
+
+    pub(in crate::lang::vm) fn trace_timer(&mut self, program: &Program, signal: SignalId) {
+        if let signal @ Signal::Timer(name) = &program.signals[signal.index()] {
+            self.trace_cause(signal, |_| format!("timer {name}"));
+        }
+    }
+
+    #[inline(always)]
+    pub(in crate::lang::vm) fn trace_flow(&mut self, program: &Program, handler: HandlerId) {
+        if self.tracer.is_some() {
+            self.tell_of_flow(program, handler);
+        }
+    }
+
+    fn tell_of_flow(&mut self, program: &Program, handler: HandlerId) {
+        self.meter_flow(program, handler);
+        if self.is_tracing() {
+            let handler = &program.handlers[handler.index()];
+            let is_routine =
+                matches!(handler.trigger.signal, Signal::Step | Signal::EndStep | Signal::Follow);
+            let level = (!is_routine).then_some(TraceLevel::Events);
+            self.note(
+                self.depth() - 1,
+                Sort::Flow,
+                &program.graph(handler.site).name,
+                String::new(),
+                level,
+            );
+        }
+    }
+
+    pub(in crate::lang::vm) fn trace_resume(&mut self, program: &Program, handler: HandlerId) {
+        if !self.is_tracing() {
+            return;
+        }
+        self.note(0, Sort::Cause, &Text::default(), "resume".into(), None);
+        self.note(
+            1,
+            Sort::Flow,
+            &program.graph(program.handlers[handler.index()].site).name,
+            String::new(),
+            None,
+        );
+        let calls = self.calls.iter().map(|call| call.return_to as usize);
+        for (depth, op) in (2..).zip(calls.chain([self.cursor.op]).collect::<Vec<_>>()) {
+            let site = program.sites[op - 1];
+            let (detail, level) = match program.vertex(site).operation {
+                Operation::Call(function) => {
+                    (program.graphs[function.index()].name.to_string(), None)
+                }
+                Operation::Wait => ("over".into(), Some(TraceLevel::Nodes)),
+                // A `wait_until` wakes in every step, mostly to wait again.
+                _ => ("over".into(), None),
+            };
+            self.note_node(program, site, depth, detail, level);
+        }
+    }
+
+    pub(in crate::lang::vm) fn trace_error(
+        &mut self,
+        program: &Program,
+        site: Site,
+        message: &str,
+    ) {
+        // An error shows even in a visit that does not.
+        let is_aside =
+            self.tracer.as_mut().is_some_and(|tracer| std::mem::take(&mut tracer.is_aside));
+        if self.is_tracing() {
+            if is_aside {
+                self.note_visit(false);
+            }
+            let place = &program.vertex(site).place;
+            let sort = Sort::Error { id: place.node.clone().unwrap_or_default(), span: place.span };
+            self.note(
+                self.depth(),
+                sort,
+                &program.graph(site).name,
+                message.into(),
+                Some(TraceLevel::Events),
+            );
+        }
+        self.tracer.iter_mut().for_each(|tracer| tracer.is_aside = is_aside);
+    }
+
+    /// The branch or the mode that a node with such a probe takes, if it has any.
+    pub(in crate::lang::vm) fn branch_taken(
+        &self,
+        vertex: &Vertex,
+        sources: &[Source],
+    ) -> Option<u32> {
+        match (&vertex.operation, sources) {
+            (Operation::If(comparison), [a, b]) => {
+                Some(u32::from(!comparison.holds(&self.peek(a), &self.peek(b))))
+            }
+            (Operation::Branch, [condition]) => {
+                Some(u32::from(self.peek(condition) != Value::Boolean(true)))
+            }
+            (Operation::Trigger(trigger), _) if let Some(modes) = &trigger.modes => {
+                let variables = &self.state.world.objects.variables;
+                Some(variables.scalars[self.cursor.own + modes.offset as usize] as u32)
+            }
+            _ => None,
+        }
+    }
+
+    pub(in crate::lang::vm) fn trace_probe(&mut self, program: &Program, sources: &[Source]) {
+        let is_only_metered = |tracer: &Tracer| tracer.meters.is_some() && tracer.runs.is_none();
+        if self.tracer.as_ref().is_some_and(is_only_metered) && !self.is_tracing() {
+            return;
+        }
+        let site = program.sites[self.cursor.op - 1];
+        let vertex = program.vertex(site);
+        let Some(node) = &vertex.node else { return };
+        let branch = self.branch_taken(vertex, sources).unwrap_or(0);
+        let is_tracing = self.is_tracing();
+        let Some(tracer) = &mut self.tracer else { return };
+        if let Some(runs) = &mut tracer.runs {
+            *runs.entry((site, branch)).or_default() += 1;
+        }
+        tracer.is_newest_wanted = false;
+        use Operation::{
+            Assign, Broadcast, Call, Create, Destroy, Native, Send, SetMode, SetState, Tween,
+            WriteTable,
+        };
+        let has_lines_under_it =
+            matches!(vertex.operation, Call(_) | Send(_) | Broadcast(_) | Create(..) | SetState(_))
+                || node.may_be_blocked;
+        let lowest = match &vertex.operation {
+            _ if node.role == Role::Data => TraceLevel::Values,
+            Assign(_) | WriteTable | Tween(_) | SetMode(..) | Destroy => TraceLevel::Changes,
+            Native(_) => node.trace_level,
+            _ => TraceLevel::Nodes,
+        };
+        let (options, graph) = (&tracer.options, &*program.graph(site).name);
+        let is_passed_over = node.role == Role::Data && sources.is_empty();
+        let may_show = has_lines_under_it
+            || (lowest <= options.level && options.shows_graph(graph) && !is_passed_over);
+        if !may_show && tracer.runs.is_none() {
+            tracer.mute(program, self.cursor.op - 1);
+        }
+        if is_tracing && may_show && (has_lines_under_it || self.is_wanted(graph)) {
+            let values: Vec<Value> = sources.iter().map(|source| self.peek(source)).collect();
+            let (detail, level) = self.describe_node(program, site, node, &values, branch);
+            self.note_node(program, site, self.depth(), detail, Some(level));
+        }
+    }
+}

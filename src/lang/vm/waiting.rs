@@ -1,0 +1,175 @@
+//! Suspends flows, starts timers, and wakes both when they are due.
+
+use super::dispatch::{Audience, Then};
+use super::schedule::{Frames, Group, Schedule, Sleeper};
+use super::{CallFrame, Machine};
+use crate::base::{HandlerId, Limits, ObjectId, Outcome, SignalId, Value};
+use crate::lang::program::{Program, REGISTERS, Register, Subgraph};
+
+const MOST_SPARE: usize = 48;
+
+impl Machine {
+    /// Moves the running flow off the stacks, to go on after `steps`. A destroyed object's ends here.
+    pub(super) fn suspend(
+        &mut self,
+        program: &Program,
+        steps: u64,
+        turn: u64,
+        frame: Register,
+    ) -> Outcome<Then> {
+        self.recount_if_due()?;
+        let owner = self.cursor.this.filter(|&this| self.state.world.objects.exists(this));
+        let Some(dispatch) = self.dispatches.last() else { return Ok(Then::Dispatch) };
+        let (base, boxed, calls, group) =
+            (dispatch.base, dispatch.boxed, dispatch.calls, Group::Flows(dispatch.handler));
+        if let Some(owner) = owner {
+            let mut frames = std::mem::take(&mut self.spare_frames);
+            (frames.op, frames.base) = (self.cursor.op, self.cursor.base - base);
+            refill(&mut frames.scalars, &self.scalars[base..self.cursor.base + usize::from(frame)]);
+            refill(&mut frames.calls, &self.calls[calls..]);
+            frames.has_boxed = self.boxed.len() > boxed;
+            if frames.has_boxed {
+                self.put_boxed_aside(program, &mut frames)?;
+            }
+            self.schedule(Sleeper {
+                owner,
+                group,
+                due: self.time_of(owner) + steps,
+                started_in: self.state.world.step,
+                turn,
+                period: None,
+                frames,
+            })?;
+        }
+        self.boxed.truncate(boxed);
+        self.calls.truncate(calls);
+        Ok(Then::Dispatch)
+    }
+
+    /// Also pays for the room that [`Self::put_boxed_back`] will make.
+    fn put_boxed_aside(&mut self, program: &Program, frames: &mut Frames) -> Outcome {
+        let mut work = 0;
+        for subgraph in subgraphs(program, &frames.calls, frames.op).rev() {
+            #[cfg(test)]
+            subgraph.assert_temporaries_are_empty(&self.boxed);
+            let kept = self.boxed.len() - subgraph.kept_boxed as usize;
+            frames.boxed.extend(self.boxed.drain(kept..).rev());
+            self.boxed.truncate(kept - subgraph.temporaries as usize);
+            work += u64::from(subgraph.frame_work);
+        }
+        self.state.world.budget.spend(work)
+    }
+
+    fn put_boxed_back(&mut self, program: &Program, frames: &mut Frames) {
+        for subgraph in subgraphs(program, &frames.calls, frames.op) {
+            let kept = frames.boxed.len() - subgraph.kept_boxed as usize;
+            self.boxed
+                .resize_with(self.boxed.len() + subgraph.temporaries as usize, Value::default);
+            self.boxed.extend(frames.boxed.drain(kept..).rev());
+        }
+    }
+
+    pub(super) fn start_timer(
+        &mut self,
+        owner: ObjectId,
+        signal: SignalId,
+        steps: u64,
+        repeats: bool,
+    ) -> Outcome {
+        self.recount_if_due()?;
+        let (group, schedule) = (Group::Timer(signal), &mut self.state.schedule);
+        schedule.drop_group(owner, group);
+        let (turn, period) = (schedule.new_turn(), repeats.then_some(steps));
+        self.schedule(Sleeper {
+            owner,
+            group,
+            due: self.time_of(owner) + steps,
+            started_in: self.state.world.step,
+            turn,
+            period,
+            frames: Frames::default(),
+        })
+    }
+
+    fn time_of(&self, owner: ObjectId) -> u64 {
+        self.state.world.objects[owner].time(self.state.world.step)
+    }
+
+    fn schedule(&mut self, sleeper: Sleeper) -> Outcome {
+        let world = &mut self.state.world;
+        let most = world.budget.limits.waits;
+        if self.state.schedule.len() as u64 >= most {
+            return Err(Limits::passed("waits", "a game has at most", most, "waits and timers"));
+        }
+        world.budget.allocate(Schedule::SLEEPER_BYTES + sleeper.frames.bytes())?;
+        self.state.schedule.add(sleeper, &world.objects);
+        Ok(())
+    }
+
+    /// Rings the timers and resumes the flows that are due in this step, in the order they started.
+    pub fn wake_due(&mut self, program: &Program) {
+        let page = self.state.schedule.timer_wheel.take(self.state.world.step);
+        for &entry in &page {
+            match self.state.schedule.wake(entry, self.state.world.step, &self.state.world.objects)
+            {
+                Some((owner, Group::Timer(signal), _)) => {
+                    self.trace_timer(program, signal);
+                    self.fire_from_outside(program, signal, Some(owner), None);
+                }
+                Some((owner, Group::Flows(handler), Some(frames))) => {
+                    self.resume(program, owner, handler, frames)
+                }
+                _ => {}
+            }
+        }
+        self.state.schedule.timer_wheel.give_back(page);
+    }
+
+    #[inline]
+    fn resume(
+        &mut self,
+        program: &Program,
+        owner: ObjectId,
+        handler: HandlerId,
+        mut frames: Frames,
+    ) {
+        self.push_dispatch(Audience::Nobody, 0..0, 0, 0).handler = handler;
+        if self.scalars.len() < frames.base + REGISTERS {
+            self.scalars.resize(frames.base + REGISTERS, 0.0);
+        }
+        self.scalars[..frames.scalars.len()].copy_from_slice(&frames.scalars);
+        if frames.has_boxed {
+            self.put_boxed_back(program, &mut frames);
+        }
+        if !frames.calls.is_empty() {
+            self.calls.extend_from_slice(&frames.calls);
+        }
+        self.cursor = self.cursor_on(owner, frames.op, frames.base);
+        // A sleeper counts only what it holds, so it is given no great room to spare.
+        if frames.scalars.capacity() + frames.boxed.capacity() + frames.calls.capacity()
+            <= MOST_SPARE
+        {
+            self.spare_frames = frames;
+        }
+        self.trace_resume(program, handler);
+        self.run(program, Then::GoOn);
+    }
+}
+
+/// The subgraph of each frame of a flow that is to go on at `op`, from the trigger's up.
+fn subgraphs<'a>(
+    program: &'a Program,
+    calls: &[CallFrame],
+    op: usize,
+) -> impl DoubleEndedIterator<Item = &'a Subgraph> {
+    let ops = calls.iter().map(|call| call.return_to as usize).chain([op]);
+    ops.map(|op| &program.subgraphs[program.subgraph_of(op - 1)])
+}
+
+#[inline]
+fn refill<T: Copy>(kept: &mut Vec<T>, with: &[T]) {
+    kept.clear();
+    if !with.is_empty() {
+        kept.extend_from_slice(with);
+    }
+}

@@ -1,0 +1,122 @@
+//! Finds the last node in a step that wrote one variable.
+
+use super::{Poke, StepPoint};
+use crate::lang::check::{Operation, Vertex};
+use crate::lang::registry::{Needs, Role};
+use crate::world::{Watched, World};
+
+/// A heavier value is looked at only after a node that is known to write it, and between steps.
+const LIGHT: u64 = 4096;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Write {
+    /// `None` if no node wrote it.
+    pub step_point: Option<StepPoint>,
+    /// `None` before its object was made.
+    pub before: Option<String>,
+    pub after: String,
+    pub is_change: bool,
+    pub is_tween: bool,
+    pub is_by_hand: bool,
+}
+
+pub struct Writes {
+    watched: Watched,
+    /// Whether setting it to what it was counts.
+    counts_same: bool,
+    /// Its checksum and its words. Holding the value itself would make changing it cost more.
+    known: Option<(u64, String)>,
+    was_tweening: bool,
+    /// The node that has run since `known` was taken, and whether that names the subject.
+    suspect: Option<(StepPoint, bool)>,
+    is_by_hand: bool,
+    pub last: Option<Write>,
+}
+
+pub fn may_write(vertex: &Vertex) -> bool {
+    use Operation::{Assign, Create, Native, SetMode, SetState, Tween, WriteTable};
+    match &vertex.operation {
+        Native(node) => node.role == Role::Action && node.needs != Needs::Visit,
+        other => matches!(
+            other,
+            Assign(_) | Tween(_) | WriteTable | Create(..) | SetMode(..) | SetState(_)
+        ),
+    }
+}
+
+impl Write {
+    /// One that was made between steps.
+    pub fn by_hand(after: String) -> Self {
+        Self {
+            step_point: None,
+            before: None,
+            after,
+            is_change: true,
+            is_tween: false,
+            is_by_hand: true,
+        }
+    }
+}
+
+impl Writes {
+    pub fn new(watched: Watched, counts_same: bool, world: &World) -> Self {
+        let (known, suspect, last) = Default::default();
+        let mut writes = Self {
+            watched,
+            counts_same,
+            known,
+            was_tweening: false,
+            suspect,
+            is_by_hand: false,
+            last,
+        };
+        writes.settle(world, true);
+        Self { last: None, ..writes }
+    }
+
+    pub(super) fn suspect(&mut self, step_point: StepPoint) {
+        self.suspect = Some((step_point, false));
+    }
+
+    pub(super) fn aimed_at(&mut self, watched: Watched) {
+        if let Some((_, is_aimed)) = &mut self.suspect {
+            *is_aimed |= watched == self.watched;
+        }
+    }
+
+    pub(super) fn poked(&mut self, poke: &Poke, step_point: StepPoint) {
+        if matches!(poke, Poke::World(watched, _) if *watched == self.watched) {
+            (self.suspect, self.is_by_hand) = (Some((step_point, true)), true);
+        }
+    }
+
+    fn is_tweening(&self, world: &World) -> bool {
+        let Watched::Variable(variable) = self.watched else { return false };
+        world.tweens.0.range((variable, None)..=(variable, Some(1))).next().is_some()
+    }
+
+    /// Blames whatever has happened to the subject since this was last called.
+    pub fn settle(&mut self, world: &World, is_thorough: bool) {
+        let (suspect, is_by_hand) = (self.suspect.take(), std::mem::take(&mut self.is_by_hand));
+        let is_aimed = suspect.is_some_and(|(_, is_aimed)| is_aimed);
+        let value = world.read_watched(self.watched);
+        let Some(value) = value.filter(|value| is_aimed || is_thorough || value.weight() <= LIGHT)
+        else {
+            return;
+        };
+        let (sum, is_tweening) = (world.checksum_of(&value), self.is_tweening(world));
+        let was_tweening = std::mem::replace(&mut self.was_tweening, is_tweening);
+        let is_change = self.known.as_ref().is_none_or(|(known, _)| *known != sum);
+        let is_tween = is_aimed && is_tweening && !is_change;
+        if !is_change && !(is_aimed && (self.counts_same || is_tween)) {
+            return;
+        }
+        let after = world.show(&value);
+        let before = self.known.replace((sum, after.clone())).map(|(_, words)| words);
+        // What a tween does is the doing of the node that started it.
+        if suspect.is_some() || !was_tweening {
+            let step_point = suspect.map(|(step_point, _)| step_point);
+            self.last = Some(Write { step_point, before, after, is_change, is_tween, is_by_hand });
+        }
+    }
+}

@@ -1,0 +1,143 @@
+//! Changing a running game: its variables, and its files.
+//!
+//! A change in the past keeps the inputs that followed, so that the same play can be tried again.
+
+use std::collections::BTreeSet;
+
+use serde_json::json;
+
+use super::breakpoints::query;
+use super::history::{Act, Edit};
+use super::{Debugger, is_same_version};
+use crate::base::{ObjectId, Type, Value};
+use crate::game::Game;
+use crate::lang::vm::watch::{Held, Instance, Poke};
+use crate::world::{Variable, Watched, World};
+
+#[derive(Clone, Debug)]
+pub enum Settable {
+    World(Watched),
+    /// In the frame of the stop.
+    Held(Held),
+}
+
+impl Debugger {
+    /// Sets a variable, at the moment that is shown, to an expression or to a name that `typed` is.
+    pub fn set(&mut self, target: &Settable, typed: &str) -> Result<(), String> {
+        let world = self.world();
+        let (name, ty) = match target {
+            Settable::World(watched) => {
+                (world.watched_name(*watched), world.watched_type(*watched))
+            }
+            Settable::Held(held) => (held.name.clone(), Some(held.ty.clone())),
+        };
+        let ty = ty.ok_or_else(|| format!("{name} cannot be set here"))?;
+        let (value, expression) = self.value_of(typed, &ty)?;
+        let note = format!("set {name} = {expression}");
+        let (poke, entry) = match target {
+            Settable::Held(held) => (Poke::Register(held.cell, value), None),
+            &Settable::World(watched) => {
+                let refusal = world.clone().write_watched(watched, value.clone());
+                refusal.map_err(|fault| fault.message().to_string())?;
+                let set = |variable| json!({ "set": variable, "value": { "expr": expression } });
+                let entry = scripts_name(world, watched).map(|variable| set(variable).to_string());
+                (Poke::World(watched, value), entry)
+            }
+        };
+        let (edit, step) = (Edit { poke, name, note, entry }, self.step());
+        match self.stop.as_ref().map(|stop| stop.halt.step_point) {
+            Some(step_point @ crate::lang::vm::watch::StepPoint::Probe { .. }) => {
+                self.history.keep_only_inputs_after(step);
+                self.history.change(step, |tick| tick.pokes.push((step_point, edit)));
+                self.forget_from(step);
+                self.player.distrust();
+                self.show_again();
+                self.catch_up();
+            }
+            Some(_) => {
+                return Err("this flow has ended with an error; step back to change it".into());
+            }
+            None => _ = self.act_now(Act::Set(edit)),
+        }
+        Ok(())
+    }
+
+    /// The names of all that has been `set` in this play.
+    pub fn set_by_hand(&self) -> BTreeSet<&str> {
+        let ticks = || self.history.ticks.values();
+        let in_steps = ticks().flat_map(|tick| &tick.pokes).map(|(_, edit)| edit);
+        let after_steps = ticks().flat_map(|tick| &tick.acts).filter_map(|act| match act {
+            Act::Set(edit) => Some(edit),
+            _ => None,
+        });
+        in_steps.chain(after_steps).map(|edit| edit.name.as_str()).collect()
+    }
+
+    /// The value, and the expression that gave it.
+    fn value_of(&self, typed: &str, ty: &Type) -> Result<(Value, String), String> {
+        let chosen = self.focus.instance.and_then(Instance::object);
+        let this = self.stop.as_ref().map_or(chosen, |stop| stop.halt.this);
+        let this = this.filter(|&this| self.world().objects.get(this).is_some());
+        let read = |text: String| query(self.game(), &text, ty, &[]).map(|it| (it, text));
+        let is_named = ty.is_reference() || matches!(ty, Type::Text | Type::Color | Type::Element);
+        let (query, text) = read(typed.trim().into()).or_else(|error| match is_named {
+            true => read(json!(typed.trim()).to_string()),
+            false => Err(error),
+        })?;
+        Ok((query.ask(self.world(), this)?, text))
+    }
+
+    /// Goes on with a new version of the game from the last step that has ended. Gives what could not be kept.
+    pub fn reload(&mut self, game: Game) -> Vec<String> {
+        self.latest = game.clone();
+        if self.stop.is_some() {
+            self.show(self.step().saturating_sub(1).max(self.history.first()), None);
+        }
+        let chosen = self.focus.instance.and_then(Instance::object);
+        let chosen = chosen.map(|object| self.world().object_name(object));
+        let notes = self.act_now(Act::Reload(game));
+        if let Some(name) = chosen {
+            self.focus.instance =
+                self.player.play.world().object_named(&name).map(Instance::Object);
+        }
+        notes
+    }
+
+    fn act_now(&mut self, act: Act) -> Vec<String> {
+        let step = self.step();
+        self.history.keep_only_inputs_after(step);
+        self.history.change(step, |tick| tick.acts.push(act.clone()));
+        self.forget_from(step + 1);
+        let notes = self.player.act(&act);
+        self.effects.extend(self.player.play.take_effects());
+        self.catch_up();
+        notes
+    }
+
+    /// Brings the play up to the newest version of the game, once the reload that did so has been dropped.
+    pub(super) fn catch_up(&mut self) {
+        if !is_same_version(self.player.play.game(), &self.latest) {
+            self.act_now(Act::Reload(self.latest.clone()));
+        }
+    }
+}
+
+/// The variable as a script would write it, if a script can.
+fn scripts_name(world: &World, watched: Watched) -> Option<String> {
+    let Watched::Variable(variable) = watched else { return None };
+    let owner = |id: ObjectId| match world.placement(id).and_then(|it| it.name.as_ref()) {
+        Some(name) => Some(format!("placed({})", json!(&**name))),
+        None => {
+            let kind = world.objects.get(id)?.kind;
+            let peers = world.objects.matching(|object| object.kind == kind && object.is_in_play());
+            let position = peers.iter().position(|&peer| peer == id)?;
+            Some(format!("objects_of({})[{position}]", json!(&**world.catalog.kinds.name(kind))))
+        }
+    };
+    match variable {
+        Variable::Global(_) => Some(world.variable_name(variable, None)),
+        Variable::Field(id, _) | Variable::Transform(id, _) => {
+            Some(world.variable_name(variable, Some(id)).replacen("self", &owner(id)?, 1))
+        }
+    }
+}

@@ -1,0 +1,170 @@
+//! A game checked as loading checks it, and kept whatever errors it has.
+
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use crate::base::{Diagnostics, Problem, Report, Sources};
+use crate::content::format::{
+    Documents, Folder, GameFile, GraphFile, GraphKind, Spanned, is_json, library, read_documents,
+    read_file, to_strict_json,
+};
+use crate::lang::check::{self, Checked, Declared, Outline};
+use crate::lang::compile::compile;
+use crate::lang::registry::Registry;
+use crate::world::Catalog;
+
+pub struct Analysis {
+    pub(super) registry: Arc<Registry>,
+    pub(super) catalog: Catalog,
+    pub(super) declared: Declared,
+    /// Whether `game.json` could be read. If not, the catalog is that of an empty game.
+    pub(super) has_game: bool,
+    /// Events and timers need no declaring, so they are known by the nodes that name them.
+    pub(super) events: BTreeSet<String>,
+    pub(super) timers: BTreeSet<String>,
+    sources: Sources,
+    graphs: Vec<Listing>,
+    report: Report,
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Listing {
+    kind: GraphKind,
+    name: String,
+    path: String,
+}
+
+impl Analysis {
+    /// Pictures and sounds are not decoded again while an earlier analysis is kept.
+    pub fn of(folder: &dyn Folder) -> Analysis {
+        let (folder, registry) = (&Unprefixed(folder), crate::lang::nodes::offered());
+        let (mut sources, mut diagnostics) = (Sources::default(), Diagnostics::default());
+        let Documents { game, graphs: files, is_partial } =
+            read_documents(folder, &mut sources, &mut diagnostics);
+        let has_game = game.is_some();
+        let game = game.unwrap_or_else(|| empty_game(&mut sources));
+        let inputs = check::Inputs {
+            game: &game,
+            graphs: &files,
+            is_partial,
+            folder,
+            registry: &registry,
+            sources: &sources,
+        };
+        // What an empty game lacks is no mistake of the graphs.
+        let mut unheard = Diagnostics::default();
+        let (Checked { catalog, graphs }, declared) =
+            check::check_keeping(inputs, if has_game { &mut diagnostics } else { &mut unheard });
+        if !diagnostics.has_errors() {
+            // Only lowering finds a graph that is too large.
+            compile(graphs.into(), sources.clone(), &catalog, false, &mut diagnostics);
+        }
+        let mut events = names_under("event", &files);
+        events.extend(catalog.events.names().map(String::from));
+        Analysis {
+            report: Report::new(diagnostics, &sources),
+            graphs: listings(&files, &sources, folder),
+            timers: names_under("timer", &files),
+            events,
+            registry,
+            catalog,
+            declared,
+            has_game,
+            sources,
+        }
+    }
+
+    /// Warnings, and then errors, each in the order of the files.
+    pub fn problems(&self) -> &[Problem] {
+        self.report.problems()
+    }
+
+    /// The file of one of the game's graphs, or of the library's if the game calls that.
+    pub fn path_of(&self, kind: GraphKind, name: &str) -> Option<&str> {
+        let found = self.graphs.iter().find(|graph| graph.kind == kind && graph.name == name);
+        found.map(|graph| &*graph.path)
+    }
+
+    /// The kind, name and path of the game's own graphs, in that order. One whose name cannot be
+    /// read goes by its path.
+    pub fn graphs(&self) -> impl Iterator<Item = (GraphKind, &str, &str)> {
+        let own = self.graphs.iter().filter(|graph| !library::has_path(&graph.path));
+        own.map(|graph| (graph.kind, &*graph.name, &*graph.path))
+    }
+
+    pub fn registry(&self) -> &Registry {
+        &self.registry
+    }
+
+    /// A file as it was when the game was checked.
+    pub(super) fn text(&self, path: &str) -> Result<&str, String> {
+        self.sources.text_at(path).ok_or_else(|| format!("the game has no graph at {path}"))
+    }
+
+    /// Checks the text of a graph by itself, against what the game declares.
+    pub(super) fn outline(&self, text: &str) -> Option<(GraphFile, Outline)> {
+        let (mut sources, mut unheard) = (Sources::default(), Diagnostics::default());
+        let file = read_file(String::new(), Ok(text), &mut sources, &mut unheard)?;
+        let outline = self.declared.outline(&file, &sources, &self.catalog, &self.registry);
+        Some((file, outline))
+    }
+}
+
+/// The JSON object that a file holds.
+pub(super) fn document(text: &str) -> Result<Value, String> {
+    match serde_json::from_str(&to_strict_json(text)) {
+        Ok(document @ Value::Object(_)) => Ok(document),
+        Ok(_) => Err("this file should hold one JSON object".into()),
+        Err(error) => Err(format!("this file is not JSON: {error}")),
+    }
+}
+
+fn empty_game(sources: &mut Sources) -> GameFile {
+    let text = r#"{ "format": 1, "name": "Unread" }"#;
+    read_file(String::new(), Ok(text), sources, &mut Diagnostics::default())
+        .expect("a game needs only a format and a name")
+}
+
+fn names_under(key: &str, files: &[Spanned<GraphFile>]) -> BTreeSet<String> {
+    let nodes = files.iter().flat_map(|file| file.nodes.iter());
+    nodes.filter_map(|(_, node)| node.0.get(key)?.as_text()).map(String::from).collect()
+}
+
+fn listings(files: &[Spanned<GraphFile>], sources: &Sources, folder: &dyn Folder) -> Vec<Listing> {
+    let named = |file: &Spanned<GraphFile>| {
+        let path = sources.file(file.span.file).path.clone();
+        Some(Listing { kind: file.kind(), name: file.name()?.value.clone(), path })
+    };
+    let mut listings: Vec<Listing> = files.iter().filter_map(named).collect();
+    let listed: BTreeSet<String> = listings.iter().map(|graph| graph.path.clone()).collect();
+    let paths = GraphKind::FOLDERS.iter().flat_map(|name| folder.list(name).unwrap_or_default());
+    for path in paths.filter(|path| is_json(path) && !listed.contains(path)) {
+        listings.push(Listing {
+            kind: GraphKind::of_path(&path).unwrap_or_default(),
+            name: path.clone(),
+            path,
+        });
+    }
+    listings.sort();
+    listings
+}
+
+/// A folder whose messages show paths as they are inside it.
+struct Unprefixed<'a>(&'a dyn Folder);
+
+impl Folder for Unprefixed<'_> {
+    fn read(&self, path: &str) -> Result<Cow<'_, [u8]>, String> {
+        self.0.read(path)
+    }
+
+    fn list(&self, folder: &str) -> Result<Vec<String>, String> {
+        self.0.list(folder)
+    }
+
+    fn shown(&self, path: &str) -> String {
+        path.into()
+    }
+}

@@ -1,0 +1,193 @@
+//! The literals that an input offers: its words, or those of the game's names that fit.
+
+use std::collections::BTreeSet;
+
+use serde_json::{Value, json};
+
+use super::{Analysis, Card, Diagram};
+use crate::base::{self, DIRECTIONS, Key, ObjectId, Type};
+use crate::content::format::library::PREFIX;
+use crate::lang::registry::{Behaviour, Intrinsic, NameOf, Port, PortType};
+use crate::tools::edit::Slot;
+use crate::tools::library;
+use crate::world::Property;
+
+#[derive(Default)]
+pub struct Choices {
+    pub literals: Vec<Value>,
+    pub is_closed: bool,
+}
+
+impl Choices {
+    fn open<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> Self {
+        let literals = names.into_iter().map(|name| name.as_ref().into()).collect();
+        Self { literals, is_closed: false }
+    }
+
+    fn closed<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> Self {
+        Self { is_closed: true, ..Self::open(names) }
+    }
+}
+
+/// The library's own names are no business of a game's.
+fn own<'a>(names: impl Iterator<Item = &'a str>) -> impl Iterator<Item = &'a str> {
+    names.filter(|name| !name.starts_with(PREFIX))
+}
+
+impl Analysis {
+    pub(super) fn choices(&self, diagram: &Diagram, card: usize, row: usize) -> Choices {
+        let Some((input, facts)) = diagram.input(card, row) else { return Choices::default() };
+        let words = self.property_set(diagram, card, row).map(Property::choices);
+        if let Some(words) = words.filter(|words| !words.is_empty()) {
+            return Choices::closed(words);
+        }
+        match self.port(&diagram.cards[card], &input.slot) {
+            Some(Port { ty: PortType::Choice(words), .. }) => Choices::closed(*words),
+            Some(Port { ty: PortType::Name(name), .. }) if *name != NameOf::Cell => {
+                self.names(*name, diagram, card)
+            }
+            Some(Port { ty: PortType::Spot, .. }) => {
+                Choices::open(DIRECTIONS.map(|(name, _)| name))
+            }
+            Some(Port { ty: PortType::Group, .. }) => Choices::open(self.catalog.elements.names()),
+            Some(port) if port.check.is_some() => self.checked_names(port),
+            _ => facts.literals.first().map(|ty| self.literals_of(ty)).unwrap_or_default(),
+        }
+    }
+
+    pub(super) fn port(&self, card: &Card, slot: &Slot) -> Option<&Port> {
+        let Slot::Key(key) = slot else { return None };
+        self.registry.get(&card.type_name)?.inputs.iter().find(|port| port.name == key)
+    }
+
+    /// The property of a transform that an input's value goes into.
+    pub(super) fn property_set(
+        &self,
+        diagram: &Diagram,
+        card: usize,
+        row: usize,
+    ) -> Option<Property> {
+        let node = self.registry.get(&diagram.cards[card].type_name)?;
+        let slot = &diagram.input(card, row)?.0.slot;
+        let path = match slot {
+            Slot::Entry(_, name) => name,
+            Slot::Key(key)
+                if key == "value" && node.intrinsic() == Some(Intrinsic::SetVariable) =>
+            {
+                word(diagram, card, "variable")
+            }
+            _ => return node.property_set_by(self.port(&diagram.cards[card], slot)?),
+        };
+        Property::named(path.rsplit_once("transform.")?.1)
+    }
+
+    /// The functions that a game can call, the library's last.
+    pub(super) fn functions(&self) -> Vec<String> {
+        let built_in = library::functions().into_iter().map(|function| function.name);
+        own(self.declared.function_names()).map(String::from).chain(built_in).collect()
+    }
+
+    fn names(&self, name: NameOf, diagram: &Diagram, card: usize) -> Choices {
+        let catalog = &self.catalog;
+        let table = catalog.tables.get(word(diagram, card, "table"));
+        let node = |card: &Card| self.registry.get(&card.type_name);
+        match name {
+            NameOf::Variable => {
+                let node = node(&diagram.cards[card]);
+                let fits = |ty: &Type| match node.map(|node| &node.behaviour) {
+                    _ if *ty == Type::Any => true,
+                    Some(Behaviour::Edit(edited, _)) => ty == edited,
+                    Some(Behaviour::Intrinsic(Intrinsic::Tween)) => {
+                        matches!(ty, Type::Number | Type::Vector | Type::Color)
+                    }
+                    _ => true,
+                };
+                let is_tween = node.and_then(|node| node.intrinsic()) == Some(Intrinsic::Tween);
+                let locals = diagram.facts.locals.iter().filter(|_| !is_tween).cloned();
+                let lasting = self.lasting_variables(diagram).into_iter();
+                Choices::open(
+                    locals.chain(lasting.filter(|(_, ty)| fits(ty)).map(|(name, _)| name)),
+                )
+            }
+            NameOf::Function => Choices::closed(self.functions()),
+            NameOf::Event => Choices::open(own(self.events.iter().map(String::as_str))),
+            NameOf::Timer => Choices::open(own(self.timers.iter().map(String::as_str))),
+            NameOf::Trigger => {
+                let is_trigger = |card: &&Card| node(card).is_some_and(|node| node.has_modes());
+                Choices::closed(diagram.cards.iter().filter(is_trigger).map(|card| &card.id))
+            }
+            NameOf::Mode => {
+                let named = diagram.cards.iter().find(|it| it.id == word(diagram, card, "trigger"));
+                let exits = named.unwrap_or(&diagram.cards[card]).exits.iter();
+                let modes = exits.filter(|exit| matches!(exit.slot, Slot::Entry(..)));
+                Choices::closed(modes.map(|exit| &exit.label))
+            }
+            NameOf::Key => Choices::closed(Key::NAMES),
+            NameOf::State => Choices::closed(catalog.states.names()),
+            NameOf::States => {
+                let literals = catalog.states.names().map(|state| json!([state])).collect();
+                Choices { literals, is_closed: false }
+            }
+            NameOf::Context => Choices::closed(catalog.contexts.names()),
+            NameOf::Placement => Choices::closed(catalog.placement_names.names()),
+            NameOf::Table => Choices::closed(catalog.tables.names()),
+            NameOf::Column => {
+                table.map(|it| Choices::closed(it.columns.names())).unwrap_or_default()
+            }
+            NameOf::Row => {
+                Choices::open(table.into_iter().flat_map(|it| it.start.row_names.iter().flatten()))
+            }
+            NameOf::Cell => Choices::default(),
+        }
+    }
+
+    /// A port that checks its literals says by that which of the game's names it takes.
+    fn checked_names(&self, port: &Port) -> Choices {
+        let catalog = &self.catalog;
+        let passes = |value| port.check.is_some_and(|check| check(catalog, &value).is_ok());
+        match &port.ty {
+            PortType::Is(Type::Text) => {
+                let markers = catalog.kinds.iter().flat_map(|(_, kind)| kind.markers.names());
+                let names = (catalog.sounds.names().chain(catalog.inputs.names()))
+                    .chain(catalog.animations.names().chain(catalog.timelines.names()));
+                let names: BTreeSet<&str> = names.chain(markers).collect();
+                Choices::closed(names.into_iter().filter(|name| passes(base::Value::text(name))))
+            }
+            PortType::Is(Type::Object) => {
+                let names = &catalog.placement_names;
+                let fit = names
+                    .iter()
+                    .filter(|(_, id)| passes(base::Value::Object(ObjectId::placed(**id))));
+                Choices::closed(fit.map(|(at, _)| names.name(at)))
+            }
+            _ => Choices::default(),
+        }
+    }
+
+    fn literals_of(&self, ty: &Type) -> Choices {
+        let catalog = &self.catalog;
+        let placements = &catalog.placement_names;
+        let mut choices = match ty {
+            Type::Boolean => Choices { literals: vec![json!(true), json!(false)], is_closed: true },
+            Type::Object => Choices::closed(placements.names()),
+            Type::Location => {
+                let locations = placements.iter().filter(|(_, id)| catalog.locations.contains(id));
+                Choices::closed(locations.map(|(at, _)| placements.name(at)))
+            }
+            Type::Kind => Choices::closed(own(catalog.kinds.names())),
+            Type::Sprite => Choices::closed(catalog.sprites.names()),
+            Type::Tilemap => Choices::closed(catalog.tilemaps.names()),
+            Type::Element => Choices::closed(catalog.elements.names()),
+            _ => return Choices::default(),
+        };
+        choices.literals.extend(ty.is_reference().then_some(Value::Null));
+        choices
+    }
+}
+
+/// The text that a card has in one of its ports.
+fn word<'a>(diagram: &'a Diagram, card: usize, port: &str) -> &'a str {
+    let row = diagram.cards[card].inputs.iter().position(|input| input.slot == Slot::key(port));
+    let written = row.and_then(|row| diagram.input(card, row)?.1.written.as_ref());
+    written.and_then(Value::as_str).unwrap_or_default()
+}

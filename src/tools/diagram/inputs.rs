@@ -1,0 +1,217 @@
+//! The input rows of a card.
+
+use serde_json::{Value, json};
+
+use super::expects::{CheckedNode, Expects};
+use super::facts::InputFacts;
+use super::typed::Reader;
+use super::{Analysis, Content, InputRow};
+use crate::base::{self, Text, Type};
+use crate::lang::check::Outline;
+use crate::lang::registry::{Fallback, Intrinsic, NameOf, Port, PortType, Role, Sort};
+use crate::tools::edit::Slot;
+use crate::tools::literals;
+use crate::tools::literals::one_line;
+use crate::world::{Catalog, Property};
+
+/// The parameters that say what a node does, and so are shown even when they are left out.
+const CENTRAL: [&str; 4] = ["op", "compare", "when", "on"];
+/// The parameters that every trigger has.
+const COMMON: [&str; 4] = ["mode", "during", "overlap", "order"];
+
+/// Collects the rows of one node.
+pub struct Inputs<'a> {
+    pub analysis: &'a Analysis,
+    pub outline: &'a Outline,
+    pub json: &'a Value,
+    pub rows: Vec<(InputRow, InputFacts)>,
+}
+
+/// A row, before what the file has in it is read.
+struct Blank {
+    slot: Slot,
+    help: String,
+    sort: Sort,
+    expects: Expects,
+    is_variable: bool,
+    left_out: LeftOut,
+}
+
+enum LeftOut {
+    /// With the error.
+    Missing(String),
+    Shown(String),
+    Folded(String),
+}
+
+impl Blank {
+    fn data(slot: Slot, help: &str, ty: Type, left_out: LeftOut) -> Self {
+        let (help, expects) = (help.into(), Expects::only(ty));
+        Self { slot, help, sort: Sort::Data, expects, is_variable: false, left_out }
+    }
+}
+
+impl Inputs<'_> {
+    pub fn add_ports(&mut self, checked: CheckedNode) {
+        let node = checked.node;
+        let is_used = |port: &Port| port.is_required() || self.json.get(port.name).is_some();
+        let used = node.inputs.iter().rposition(is_used).map_or(0, |last| last + 1);
+        let shown = if node.is_variadic { used + 1 } else { node.inputs.len() };
+        for (position, port) in node.inputs.iter().enumerate().take(shown) {
+            if port.sort == Sort::Values {
+                self.add_values(checked, port);
+                continue;
+            }
+            let is_central = CENTRAL.contains(&port.name)
+                || (node.role == Role::Trigger && position == 0 && !COMMON.contains(&port.name))
+                || (port.name == "mode" && self.json.get("modes").is_some());
+            let default = match &port.fallback {
+                Fallback::Literal(value) => shown_default(value, checked.catalog),
+                Fallback::This => "self".into(),
+                Fallback::Required | Fallback::Nothing => String::new(),
+            };
+            let left_out = if port.is_required() {
+                LeftOut::Missing(format!("`{}` needs its input `{}`", node.name, port.name))
+            } else if port.sort == Sort::Parameter && !is_central {
+                LeftOut::Folded(default)
+            } else {
+                LeftOut::Shown(default)
+            };
+            self.add(Blank {
+                slot: Slot::key(port.name),
+                help: port.help.into(),
+                sort: port.sort,
+                expects: checked.expects(port),
+                is_variable: port.ty == PortType::Name(NameOf::Variable),
+                left_out,
+            });
+        }
+    }
+
+    /// Adds a key that is no port of the node, so that it can be seen and removed.
+    pub fn add_stray(&mut self, key: &str) {
+        let is_source = |json: &Value| json.get("from").or(json.get("expr")).is_some();
+        match &self.json[key] {
+            json @ Value::Object(entries) if !is_source(json) && !entries.is_empty() => {
+                entries
+                    .keys()
+                    .for_each(|name| self.add_unknown(Slot::Entry(key.into(), name.clone())));
+            }
+            _ => self.add_unknown(Slot::key(key)),
+        }
+    }
+
+    fn add_unknown(&mut self, slot: Slot) {
+        self.add(Blank::data(slot, "", Type::Any, LeftOut::Shown(String::new())));
+    }
+
+    fn add_values(&mut self, checked: CheckedNode, port: &Port) {
+        let (catalog, json) = (checked.catalog, self.json);
+        let named = |key: &str| json[key].as_str().unwrap_or_default();
+        let slot = |name: &str| Slot::Entry(port.name.into(), name.into());
+        let intrinsic = checked.node.intrinsic();
+        let wanted: Vec<(Text, Type)> = match intrinsic {
+            Some(Intrinsic::Call) => {
+                self.analysis.declared.function_inputs(named("function")).unwrap_or_default().into()
+            }
+            Some(Intrinsic::Return) => self.outline.outputs.clone(),
+            Some(Intrinsic::CreateObject) => start_values(named("object"), catalog),
+            _ => catalog.events.get(named("event")).cloned().unwrap_or_default(),
+        };
+        for (name, ty) in &wanted {
+            let left_out = match intrinsic {
+                Some(Intrinsic::Call) => {
+                    LeftOut::Missing(format!("this call's `args` lack `{name}`"))
+                }
+                // An object has dozens of these, and a node gives few.
+                Some(Intrinsic::CreateObject) if &**name != "transform.position" => {
+                    LeftOut::Folded(String::new())
+                }
+                Some(Intrinsic::CreateObject) => LeftOut::Shown(String::new()),
+                _ => LeftOut::Shown(shown_default(&ty.empty(), catalog)),
+            };
+            let property = name.strip_prefix("transform.").and_then(Property::named);
+            let help = property.map_or(port.help, Property::help);
+            self.add(Blank::data(slot(name), help, ty.clone(), left_out));
+        }
+        match json.get(port.name) {
+            Some(Value::Object(entries)) => entries
+                .keys()
+                .filter(|name| !wanted.iter().any(|(known, _)| **known == ***name))
+                .for_each(|name| self.add_unknown(slot(name))),
+            Some(_) => self.add_unknown(Slot::key(port.name)),
+            None => {}
+        }
+    }
+
+    fn add(&mut self, blank: Blank) {
+        let Blank { slot, help, sort, expects, is_variable, left_out } = blank;
+        let label = match &slot {
+            Slot::Key(name) | Slot::Entry(_, name) => name.clone(),
+            Slot::Item(..) => slot.to_string(),
+        };
+        let written = slot.read(self.json);
+        let facts = InputFacts {
+            wires: expects.wires,
+            literals: expects.literals,
+            is_variable,
+            if_left_out: if let LeftOut::Missing(error) = &left_out {
+                Some(error.clone())
+            } else {
+                None
+            },
+            written: written.cloned(),
+        };
+        let is_folded = written.is_none() && matches!(left_out, LeftOut::Folded(_));
+        let content = match (written, left_out) {
+            (Some(written), _) => self.content(written, sort, &facts),
+            (None, LeftOut::Missing(_)) => Content::Missing,
+            (None, LeftOut::Shown(text) | LeftOut::Folded(text)) => Content::Default(text),
+        };
+        let row = InputRow { slot, label, help, sort, ty: expects.shown, content, is_folded };
+        self.rows.push((row, facts));
+    }
+
+    /// A `from` is broken until its wire has been found.
+    fn content(&self, written: &Value, sort: Sort, facts: &InputFacts) -> Content {
+        let as_text = |json: &Value| json.as_str().map_or_else(|| one_line(json), String::from);
+        if let Some(from) = written.get("from") {
+            return Content::Broken(as_text(from));
+        }
+        if let Some(expression) = written.get("expr") {
+            return Content::Expression(as_text(expression));
+        }
+        let is_local = &|word: &str| self.outline.locals.iter().any(|local| **local == *word);
+        let is_node = &|word: &str| self.outline.nodes.contains_key(word);
+        Content::Literal(Reader { sort, facts, is_local, is_node }.show(written))
+    }
+}
+
+/// What `create_object` can give an object of the kind called `kind`, or of any if none is.
+fn start_values(kind: &str, catalog: &Catalog) -> Vec<(Text, Type)> {
+    let fields: Vec<_> = match catalog.kinds.get(kind) {
+        Some(kind) => kind.fields.iter().map(|(id, slot)| (*id, &slot.ty)).collect(),
+        None => catalog.fields.iter().collect(),
+    };
+    let fields = fields.into_iter().map(|(id, ty)| (catalog.fields.name(id).clone(), ty.clone()));
+    let properties =
+        Property::ALL.iter().map(|it| (format!("transform.{}", it.name()).into(), it.ty()));
+    fields.filter(|(name, _)| Catalog::can_name_field(name)).chain(properties).collect()
+}
+
+fn shown_default(value: &base::Value, catalog: &Catalog) -> String {
+    match literal_json(value, catalog) {
+        Value::String(text) => text,
+        Value::Null => "none".into(),
+        json => one_line(&json),
+    }
+}
+
+/// A value as a file would write it, or `null` if none can.
+pub fn literal_json(value: &base::Value, catalog: &Catalog) -> Value {
+    match value {
+        base::Value::Element(element) => json!(*catalog.element_name(*element)),
+        base::Value::List(items) => items.iter().map(|item| literal_json(item, catalog)).collect(),
+        _ => literals::literal_json(value),
+    }
+}

@@ -1,0 +1,28 @@
+//! Reading a graph as cards and wires, and what may be done to them.
+//!
+//! It never knows where anything lies on the screen.
+
+mod analysis;
+mod candidates;
+mod cards;
+mod choices;
+mod expects;
+mod facts;
+mod field;
+mod inputs;
+mod link;
+mod model;
+mod palette;
+mod scope;
+mod search;
+#[cfg(test)]
+mod tests;
+mod typed;
+mod wires;
+
+pub use analysis::Analysis;
+pub use field::Field;
+pub use link::{Link, wire_from};
+pub use model::*;
+pub use palette::{Joint, Offer};
+pub use scope::last_word;

@@ -1,0 +1,144 @@
+//! A graph as a person sees it: cards with rows of ports, and the wires between them.
+
+use super::facts::Facts;
+use crate::base::Type;
+use crate::content::format::GraphKind;
+use crate::lang::registry::Sort;
+pub use crate::tools::edit::Point;
+use crate::tools::edit::Slot;
+
+/// One graph file, whatever errors it has.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Diagram {
+    pub name: String,
+    pub kind: GraphKind,
+    pub about: String,
+    /// In the order of the file.
+    pub cards: Vec<Card>,
+    pub wires: Vec<Wire>,
+    pub comments: Vec<Comment>,
+    /// What editing needs to know and drawing does not.
+    pub facts: Facts,
+}
+
+/// A node.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Card {
+    pub id: String,
+    pub type_name: String,
+    pub look: Look,
+    pub note: Option<String>,
+    /// Its top left corner, if `layout` has it.
+    pub position: Option<Point>,
+    /// Whether a trigger reaches it.
+    pub is_reached: bool,
+    /// The first error that names it.
+    pub error: Option<String>,
+    pub has_flow_input: bool,
+    /// `next` first, if it has one.
+    pub exits: Vec<ExitRow>,
+    pub inputs: Vec<InputRow>,
+    pub outputs: Vec<OutputRow>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Look {
+    Trigger,
+    /// Where a function's or an element's flow comes in or goes out.
+    Gate,
+    Action,
+    Data,
+    /// No node has its type.
+    Unknown,
+}
+
+/// A flow output.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ExitRow {
+    pub slot: Slot,
+    /// Empty for `next` on a card that has no other exit; a mode's name; a step's number from 1.
+    pub label: String,
+    pub help: String,
+    /// What it names, if no wire can be drawn to that.
+    pub broken: Option<String>,
+    /// Whether it is not in the file, and only there to be wired: one more step of a sequence.
+    pub is_spare: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct InputRow {
+    pub slot: Slot,
+    pub label: String,
+    pub help: String,
+    /// Never `Values`: each entry of those has a row of its own.
+    pub sort: Sort,
+    /// What it takes; `Any` if that is not known.
+    pub ty: Type,
+    pub content: Content,
+    /// Whether the canvas leaves it out: an optional parameter or a start value that the file leaves out too.
+    pub is_folded: bool,
+}
+
+/// What is in an input.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Content {
+    /// One of the diagram's wires ends here.
+    Wired,
+    /// A `from` that no wire can be drawn for.
+    Broken(String),
+    Expression(String),
+    /// A literal as a field shows it.
+    Literal(String),
+    /// The file leaves it out, and it stands for this, which may be empty.
+    Default(String),
+    /// The file leaves it out, and must not.
+    Missing,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct OutputRow {
+    pub name: String,
+    pub help: String,
+    /// `Any` if it is not known.
+    pub ty: Type,
+}
+
+/// A port of a card. Rows count from 0 in the card's lists, folded ones included.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Pin {
+    FlowIn,
+    Exit(usize),
+    Input(usize),
+    Output(usize),
+}
+
+impl Pin {
+    pub fn is_output(self) -> bool {
+        matches!(self, Self::Exit(_) | Self::Output(_))
+    }
+}
+
+/// One end of a wire.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct End {
+    /// Its position among the diagram's cards.
+    pub card: usize,
+    pub pin: Pin,
+}
+
+/// From an `Exit` to a `FlowIn`, or from an `Output` to an `Input`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Wire {
+    pub from: End,
+    pub to: End,
+    /// Whether the input is an expression that names the output, and not a `from`.
+    pub is_mention: bool,
+}
+
+/// Words on the canvas: an entry of the file's `comments`, placed by `layout` as a node is.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Comment {
+    pub id: String,
+    pub text: String,
+    pub position: Option<Point>,
+}

@@ -1,0 +1,116 @@
+//! Fits cards in among those that have a position already.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use rustc_hash::FxHashMap;
+
+use super::bands::Band;
+use super::wiring::Wiring;
+use crate::tools::diagram::Point;
+use crate::tools::draw::Area;
+use crate::tools::draw::area::{difference, snapped, snapped_up, sum};
+
+const CLEARANCE: f32 = 12.0;
+
+/// The places that have been given out.
+pub struct Floor<'a> {
+    wiring: &'a Wiring<'a>,
+    places: Vec<Option<Point>>,
+    /// The areas that are taken, under each square of a coarse grid that they touch.
+    squares: FxHashMap<[i32; 2], Vec<Area>>,
+    bounds: Option<Area>,
+}
+
+impl<'a> Floor<'a> {
+    /// With the cards and comments that have a position.
+    pub fn new(wiring: &'a Wiring) -> Self {
+        let places = vec![None; wiring.count()];
+        let mut floor = Floor { wiring, places, squares: FxHashMap::default(), bounds: None };
+        for (index, card) in wiring.diagram.cards.iter().enumerate() {
+            card.position.into_iter().for_each(|corner| floor.put(index, corner));
+        }
+        for (comment, area) in wiring.diagram.comments.iter().zip(&wiring.geometry.comments) {
+            comment.position.into_iter().for_each(|corner| floor.take(area.moved(corner)));
+        }
+        floor
+    }
+
+    pub fn bounds(&self) -> Option<Area> {
+        self.bounds
+    }
+
+    pub fn into_places(self) -> Vec<Point> {
+        self.places.into_iter().map(Option::unwrap_or_default).collect()
+    }
+
+    /// Places each card of these bands as it stands in its band to the nearest placed card that it
+    /// is wired to, or lower if that is taken.
+    pub fn settle(&mut self, bands: &[Band]) {
+        let wiring = self.wiring;
+        let mut tidy = vec![[0.0; 2]; wiring.count()];
+        let cards = || bands.iter().flat_map(|band| &band.cards);
+        cards().for_each(|&(card, corner)| tidy[card] = corner);
+        let tidy = &tidy;
+        let neighbours = |placed: usize| {
+            let sources = wiring.incoming[placed].iter().map(|wire| wire.from.card);
+            let readers = wiring.outgoing[placed].iter().map(|wire| wire.to.card);
+            sources.chain(readers).map(move |card| {
+                let [across, down] = difference(tidy[card], tidy[placed]);
+                Reverse(((across.abs() + down.abs()) as u64, card, placed))
+            })
+        };
+        let fixed = cards().map(|&(card, _)| card).filter(|&card| self.places[card].is_some());
+        let mut nearest: BinaryHeap<_> = fixed.flat_map(neighbours).collect();
+        while let Some(Reverse((_, card, placed))) = nearest.pop() {
+            let (None, Some(anchor)) = (self.places[card], self.places[placed]) else { continue };
+            let wanted = sum(anchor, difference(tidy[card], tidy[placed])).map(snapped);
+            self.put(card, self.free_place(card, wanted));
+            nearest.extend(neighbours(card));
+        }
+    }
+
+    /// Adds cards that are arranged among themselves, and wired to nothing that is placed.
+    pub fn add_apart(&mut self, cards: &[(usize, Point)]) {
+        // A comment does not move a whole graph unless it is in the way.
+        let can_stay = self.places.iter().all(Option::is_none)
+            && cards.iter().all(|&(card, corner)| self.obstacle(card, corner).is_none());
+        let shift = match self.bounds {
+            Some(taken) if !can_stay => [taken.min[0], taken.max[1] + 60.0].map(snapped),
+            _ => [0.0; 2],
+        };
+        cards.iter().for_each(|&(card, corner)| self.put(card, sum(corner, shift)));
+    }
+
+    fn free_place(&self, card: usize, [x, mut y]: Point) -> Point {
+        /// Bounds the search through a tall pile of cards.
+        const MOST_TRIES: usize = 40;
+        for _ in 0..MOST_TRIES {
+            let Some(obstacle) = self.obstacle(card, [x, y]) else { return [x, y] };
+            y = snapped_up(obstacle.max[1] + 2.0 * CLEARANCE);
+        }
+        [x, snapped_up(self.bounds.unwrap_or_default().max[1] + 2.0 * CLEARANCE)]
+    }
+
+    fn obstacle(&self, card: usize, corner: Point) -> Option<Area> {
+        let area = Area::at(corner, self.wiring.size(card)).grown(CLEARANCE);
+        let near = squares(area).filter_map(|square| self.squares.get(&square));
+        near.flatten().copied().find(|taken| taken.overlaps(area))
+    }
+
+    fn put(&mut self, card: usize, corner: Point) {
+        self.places[card] = Some(corner);
+        self.take(Area::at(corner, self.wiring.size(card)));
+    }
+
+    fn take(&mut self, area: Area) {
+        squares(area).for_each(|square| self.squares.entry(square).or_default().push(area));
+        self.bounds = Some(self.bounds.map_or(area, |bounds| bounds.union(area)));
+    }
+}
+
+fn squares(area: Area) -> impl Iterator<Item = [i32; 2]> {
+    const SIDE: f32 = 320.0;
+    let [first, last] = [area.min, area.max].map(|it| it.map(|edge| (edge / SIDE).floor() as i32));
+    (first[0]..=last[0]).flat_map(move |x| (first[1]..=last[1]).map(move |y| [x, y]))
+}

@@ -1,0 +1,197 @@
+//! What must hold of any arrangement: of the shipped graphs, of random ones and of extreme ones.
+
+use super::*;
+use crate::base::Type;
+use crate::lang::registry::Sort;
+use crate::tools::diagram::*;
+use crate::tools::edit::Slot;
+use crate::tools::shipped::shipped_games;
+
+/// A linear congruential generator.
+struct Dice(u64);
+
+impl Dice {
+    fn below(&mut self, bound: usize) -> usize {
+        self.0 = self.0.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+        (self.0 >> 33) as usize % bound
+    }
+}
+
+fn card(look: Look, ports: usize) -> Card {
+    let exit = |key: &str| ExitRow {
+        slot: Slot::key(key),
+        label: key.into(),
+        help: String::new(),
+        broken: None,
+        is_spare: false,
+    };
+    let input = InputRow {
+        slot: Slot::key("value"),
+        label: "value".into(),
+        help: String::new(),
+        sort: Sort::Data,
+        ty: Type::Number,
+        content: Content::Expression("$score + ".repeat(ports * ports)),
+        is_folded: false,
+    };
+    let exits = if look == Look::Data { 0 } else { ports };
+    Card {
+        id: "node".into(),
+        type_name: "sort".into(),
+        look,
+        note: (ports == 2).then(|| "A note.".into()),
+        position: None,
+        is_reached: true,
+        error: None,
+        has_flow_input: look == Look::Action,
+        exits: ["next", "true", "false"][..exits].iter().map(|key| exit(key)).collect(),
+        inputs: vec![input; if look == Look::Trigger { 0 } else { ports }],
+        outputs: vec![OutputRow { name: "value".into(), help: String::new(), ty: Type::Any }],
+    }
+}
+
+fn wire(from: usize, out: Pin, to: usize, into: Pin) -> Wire {
+    Wire { from: End { card: from, pin: out }, to: End { card: to, pin: into }, is_mention: false }
+}
+
+/// Without `has_cycles`, an action's output may still be read by a node that comes before it.
+fn random_diagram(seed: u64, has_cycles: bool) -> Diagram {
+    let mut dice = Dice(seed);
+    let looks = [Look::Trigger, Look::Action, Look::Action, Look::Action, Look::Data, Look::Data];
+    let count = 1 + dice.below(50);
+    let cards: Vec<Card> =
+        (0..count).map(|_| card(looks[dice.below(6)], 1 + dice.below(3))).collect();
+    let depth: Vec<usize> = (0..count).map(|_| dice.below(1000)).collect();
+    let is_allowed = |from: usize, to: usize| has_cycles || depth[from] < depth[to];
+    let mut wires = Vec::new();
+    for (index, card) in cards.iter().enumerate() {
+        for exit in 0..card.exits.len() {
+            let to = dice.below(count);
+            if cards[to].has_flow_input && is_allowed(index, to) {
+                wires.push(wire(index, Pin::Exit(exit), to, Pin::FlowIn));
+            }
+        }
+        for input in 0..card.inputs.len() {
+            let from = dice.below(count);
+            if if cards[from].look == Look::Data { is_allowed(from, index) } else { input == 2 } {
+                wires.push(wire(from, Pin::Output(0), index, Pin::Input(input)));
+            }
+        }
+    }
+    let comment = Comment { id: "c".into(), text: "Words. ".repeat(30), position: None };
+    Diagram { cards, wires, comments: vec![comment; dice.below(4)], ..Diagram::default() }
+}
+
+/// Checks what holds even with cycles and fixed positions.
+#[track_caller]
+fn arranged(diagram: &Diagram) -> Geometry {
+    let places = arrange(diagram);
+    assert_eq!(places, arrange(diagram));
+    let geometry = Geometry::new(diagram, &places);
+    let cards = geometry.cards.iter().zip(&diagram.cards).map(|(at, it)| (at.area, it.position));
+    let comments = geometry.comments.iter().zip(&diagram.comments);
+    let all: Vec<_> = cards.chain(comments.map(|(area, it)| (*area, it.position))).collect();
+    for (index, &(area, position)) in all.iter().enumerate() {
+        if let Some(position) = position {
+            assert_eq!(area.min, position);
+            continue;
+        }
+        assert_eq!(area.min.map(|it| it % 10.0), [0.0; 2], "{}", diagram.name);
+        let overlapping = all.iter().filter(|(other, _)| other.overlaps(area)).count();
+        assert_eq!(overlapping, 1, "card {index} of {}", diagram.name);
+    }
+    geometry
+}
+
+#[track_caller]
+fn assert_reads_from_left_to_right(diagram: &Diagram) {
+    let geometry = arranged(diagram);
+    for wire in &diagram.wires {
+        if wire.to.pin == Pin::FlowIn || diagram.cards[wire.from.card].look == Look::Data {
+            let [from, to] = [wire.from, wire.to].map(|end| geometry.pin(end)[0]);
+            assert!(from < to, "{wire:?} of {}", diagram.name);
+        }
+    }
+}
+
+#[test]
+fn every_shipped_graph_reads_from_left_to_right() {
+    let mut count = 0;
+    for game in shipped_games() {
+        let analysis = Analysis::of(&game);
+        for (_, _, path) in analysis.graphs() {
+            let diagram = analysis.diagram(path).unwrap();
+            assert_reads_from_left_to_right(&diagram);
+            assert!(!Sheet::of(&diagram).to_svg().contains("…</t"), "{path} has words cut off");
+            count += 1;
+        }
+    }
+    assert!(count > 100);
+}
+
+#[test]
+fn random_graphs_read_from_left_to_right() {
+    for seed in 0..60 {
+        let name = format!("seed {seed}");
+        assert_reads_from_left_to_right(&Diagram { name, ..random_diagram(seed, false) });
+    }
+}
+
+#[test]
+fn positions_are_kept_and_the_rest_overlap_nothing_even_with_cycles() {
+    for seed in 0..60 {
+        let mut diagram = Diagram { name: format!("seed {seed}"), ..random_diagram(seed, true) };
+        arranged(&diagram);
+        let mut dice = Dice(seed);
+        let cards = diagram.cards.iter_mut().map(|card| &mut card.position);
+        for position in cards.chain(diagram.comments.iter_mut().map(|it| &mut it.position)) {
+            let place = [(); 2].map(|()| dice.below(1500) as f32 - 700.5);
+            *position = (dice.below(2 + seed as usize % 9) == 0).then_some(place);
+        }
+        arranged(&diagram);
+    }
+}
+
+#[test]
+fn a_new_card_stands_beside_what_it_is_wired_to() {
+    let mut diagram = Diagram {
+        cards: vec![card(Look::Trigger, 1), card(Look::Action, 1)],
+        wires: vec![wire(0, Pin::Exit(0), 1, Pin::FlowIn)],
+        ..Diagram::default()
+    };
+    diagram.cards[0].position = Some([-900.0, 700.0]);
+    let [from, .., to] = arranged(&diagram).curve(&diagram.wires[0]);
+    assert_eq!(to, [from[0] + 50.0, from[1]]);
+}
+
+#[test]
+fn thousands_of_cards_need_no_deep_stack_and_make_no_tower() {
+    const COUNT: usize = 5000;
+    let size = |look, wires: Vec<Wire>| {
+        let diagram = Diagram { cards: vec![card(look, 1); COUNT], wires, ..Diagram::default() };
+        Geometry::new(&diagram, &arrange(&diagram)).bounds().size()
+    };
+    let ring = |out, into| (0..COUNT).map(|at| wire(at, out, (at + 1) % COUNT, into)).collect();
+    assert!(size(Look::Action, ring(Pin::Exit(0), Pin::FlowIn))[1] < 200.0);
+    size(Look::Data, ring(Pin::Output(0), Pin::Input(0)));
+    size(Look::Action, (0..COUNT).map(|at| wire(at, Pin::Exit(0), 0, Pin::FlowIn)).collect());
+    let [width, height] = size(Look::Trigger, Vec::new());
+    assert!((1.0..2.5).contains(&(width / height)), "{width} by {height}");
+}
+
+#[test]
+fn a_wire_goes_round_a_card_in_its_way() {
+    let card = Area { min: [200.0, -20.0], max: [400.0, 40.0] };
+    let curve = curve::curve_around([0.0; 2], [600.0, 0.0], [card].into_iter());
+    assert!((0..=100).all(|step| !card.contains(point_on(curve, step as f32 / 100.0))));
+}
+
+#[test]
+fn a_picture_is_bounded_however_far_apart_its_cards_are() {
+    for far in [2e5, 1e6, 1e12, f32::MAX, f32::INFINITY] {
+        let mut diagram = random_diagram(5, true);
+        diagram.cards[0].position = Some([far, 0.0]);
+        let png = Sheet::of(&diagram).to_png();
+        assert!(image::load_from_memory(&png).unwrap().width() <= 16_000);
+    }
+}

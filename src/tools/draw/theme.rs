@@ -1,0 +1,70 @@
+//! The colours of the canvas.
+
+use crate::base::{Color, Type};
+use crate::tools::diagram::Look;
+
+const fn rgb(hex: u32) -> Color {
+    let [_, red, green, blue] = hex.to_be_bytes();
+    Color([red, green, blue, 255])
+}
+
+pub const BACKGROUND: Color = rgb(0x121316);
+pub const GRID: Color = rgb(0x191A1E);
+pub const GRID_MAJOR: Color = rgb(0x222429);
+pub const GRID_STEP: f32 = 20.0;
+pub const GRID_MAJOR_STEP: f32 = 100.0;
+
+pub const CARD: Color = rgb(0x1C1E23);
+pub const BORDER: Color = rgb(0x737985);
+pub const FIELD: Color = rgb(0x2C2F37);
+pub const QUIET_FIELD: Color = rgb(0x22252B);
+pub const TEXT: Color = rgb(0xF4F5F7);
+pub const LABEL: Color = rgb(0xC3C8D1);
+pub const DIM_TEXT: Color = rgb(0x868C98);
+pub const EXPRESSION: Color = rgb(0xF5D08A);
+pub const EXPRESSION_FIELD: Color = rgb(0x322E27);
+pub const ERROR: Color = rgb(0xFF6B66);
+pub const ERROR_FIELD: Color = rgb(0x3F2224);
+pub const NOTE: Color = rgb(0x9DB39F);
+pub const NOTE_GROUND: Color = rgb(0x202622);
+pub const COMMENT: Color = rgb(0x27291F);
+pub const COMMENT_BORDER: Color = rgb(0x5C5F3F);
+pub const COMMENT_TEXT: Color = rgb(0xE6E4C3);
+pub const FLOW: Color = Color::WHITE;
+pub const FLOW_WIRE: Color = rgb(0xDADDE3);
+
+/// A list has the colour of its items.
+pub fn type_color(ty: &Type) -> Color {
+    rgb(match ty {
+        Type::List(item) => return type_color(item),
+        Type::Number => 0x4FD66B,
+        Type::Object => 0x4C9AFF,
+        Type::Location => 0xEE4FE0,
+        Type::Boolean => 0xFF7F6E,
+        Type::Text => 0xFFAFD2,
+        Type::Vector => 0xFFD83D,
+        Type::Color => 0xFF9A2E,
+        Type::Kind => 0xA47DFF,
+        Type::Sprite => 0x3FDDF0,
+        Type::Element => 0xD2B48C,
+        Type::Grid => 0x1FA596,
+        Type::Canvas => 0xBCCBFF,
+        Type::Tilemap => 0xC2E860,
+        Type::Any | Type::None | Type::Unknown => 0xA0A6B1,
+    })
+}
+
+pub fn title_color(look: Look) -> Color {
+    rgb(match look {
+        Look::Trigger => 0x1F4487,
+        Look::Gate => 0x8C4122,
+        Look::Action => 0x434750,
+        Look::Data => 0x304A47,
+        Look::Unknown => 0x6B2A30,
+    })
+}
+
+/// A colour as it is on what no trigger reaches. It stays opaque, so wires do not show through.
+pub fn dimmed(color: Color) -> Color {
+    color.mix(BACKGROUND.faded(f64::from(color.0[3]) / 255.0), 0.5)
+}

@@ -1,0 +1,108 @@
+//! Carries out edits on a copy of a workspace's files.
+
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::document::{Document, TOO_DEEP};
+use super::file::Version;
+use super::{Draft, Edit, nodes};
+use crate::content::format::{GraphKind, MAX_FILE_BYTES};
+use crate::tools::rename::Request;
+
+pub struct Batch {
+    pub draft: Draft,
+    /// In the order they were first changed.
+    pub touched: Vec<String>,
+    /// The files that the workspace did not hold, such as tests, as they are on disk.
+    pub taken_in: Vec<(String, Arc<[u8]>)>,
+    pub remarks: Vec<String>,
+}
+
+impl Batch {
+    pub fn new(draft: Draft) -> Self {
+        Self { draft, touched: Vec::new(), taken_in: Vec::new(), remarks: Vec::new() }
+    }
+
+    pub fn apply(&mut self, edit: Edit) -> Result<(), String> {
+        fn keys(at: &[String]) -> Vec<&str> {
+            at.iter().map(String::as_str).collect()
+        }
+        match edit {
+            Edit::Set { path, at, value } => {
+                self.edit(&path, |file, _| file.set(&keys(&at), &value))
+            }
+            Edit::Remove { path, at } => self.edit(&path, |file, _| file.remove(&keys(&at))),
+            Edit::SetSlot { path, node, slot, value } => {
+                self.edit_graph(&path, |file, _| nodes::set_slot(file, &node, &slot, &value))
+            }
+            Edit::ClearSlot { path, node, slot } => {
+                self.edit_graph(&path, |file, _| nodes::clear_slot(file, &node, &slot))
+            }
+            Edit::AddNode { path, id, node, at } => self
+                .edit_graph(&path, |file, graph| nodes::add(file, graph, "nodes", &id, &node, at)),
+            Edit::AddComment { path, id, text, at } => self.edit_graph(&path, |file, graph| {
+                nodes::add(file, graph, "comments", &id, &text.into(), at)
+            }),
+            Edit::Place { path, places } => {
+                self.edit_graph(&path, |file, _| nodes::place(file, &places))
+            }
+            Edit::Delete { path, ids } => {
+                self.edit_graph(&path, |file, graph| nodes::delete(file, graph, &ids))
+            }
+            Edit::Paste { path, clip } => {
+                self.edit_graph(&path, |file, graph| clip.paste(file, graph))
+            }
+            Edit::MakeGraph { path, kind, name } => self.make_graph(&path, kind, &name),
+            Edit::DeleteGraph { path } => self.delete_graph(&path),
+            Edit::Rename { what, old, new, within } => {
+                self.rename(&Request { what, old: &old, new: &new, within: within.as_deref() })
+            }
+            Edit::RenameNode { path, old, new } => self.rename_node(&path, &old, &new),
+        }
+    }
+
+    /// `change` is given the file's text, and what that holds before the change.
+    pub fn edit(
+        &mut self,
+        path: &str,
+        change: impl FnOnce(&mut Document, &Value) -> Result<(), String>,
+    ) -> Result<(), String> {
+        let file = self.draft.file(path).ok_or_else(|| format!("There is no file {path}."))?;
+        let unreadable =
+            || format!("{path} is not a valid JSON object. Mend it in a text editor first.");
+        let json = file.json.as_deref().filter(|json| json.is_object()).ok_or_else(unreadable)?;
+        let mut document =
+            Document::new(&file.text, GraphKind::of_path(path).is_some()).ok_or_else(unreadable)?;
+        change(&mut document, json)?;
+        if document.text() == file.text {
+            return Ok(());
+        }
+        let bytes = file.encoding.encode(document.text());
+        if bytes.len() > MAX_FILE_BYTES {
+            return Err(format!("That would make {path} larger than {} MB.", MAX_FILE_BYTES >> 20));
+        }
+        self.put(path, Some(bytes.into()));
+        match self.draft.json(path) {
+            Some(json) if json.is_object() => Ok(()),
+            Some(_) => Err(format!("{path} must hold a JSON object.")),
+            None => Err(TOO_DEEP.into()),
+        }
+    }
+
+    pub fn edit_graph(
+        &mut self,
+        path: &str,
+        change: impl FnOnce(&mut Document, &Value) -> Result<(), String>,
+    ) -> Result<(), String> {
+        GraphKind::of_path(path).ok_or_else(|| format!("{path} is not a graph."))?;
+        self.edit(path, change)
+    }
+
+    pub fn put(&mut self, path: &str, version: Version) {
+        self.draft.put(path, version);
+        if !self.touched.iter().any(|touched| touched == path) {
+            self.touched.push(path.into());
+        }
+    }
+}

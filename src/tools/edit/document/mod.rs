@@ -1,0 +1,215 @@
+//! The text of one JSON file while it is edited. A place in it is a list of keys from the top, in
+//! which a number is the index of an array's item.
+
+mod merge;
+mod splices;
+mod standard;
+mod tree;
+
+use serde_json::{Value, json};
+
+pub use standard::with_whole_numbers;
+
+use crate::base::words::quoted;
+use crate::content::format::to_strict_json;
+use splices::{NewEntry, Splice, Style};
+use standard::on_one_line;
+use tree::{Item, Shape};
+
+pub const TOO_DEEP: &str = "That value is nested too deeply to be written.";
+
+pub struct Document {
+    text: String,
+    /// `text` with its comments and trailing commas blanked out.
+    strict: String,
+    root: Item,
+    style: Style,
+    is_graph: bool,
+}
+
+fn below<'a>(at: &[&'a str], step: &'a str) -> Vec<&'a str> {
+    [at, &[step]].concat()
+}
+
+impl Document {
+    /// `text` is known to parse.
+    pub fn new(text: &str, is_graph: bool) -> Option<Self> {
+        let strict = to_strict_json(text).into_owned();
+        let root = Item::read(&strict)?;
+        Some(Self { style: Style::of(text, &root), text: text.into(), strict, root, is_graph })
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub fn has(&self, at: &[&str]) -> bool {
+        self.root.find(at).is_some()
+    }
+
+    pub fn get(&self, at: &[&str]) -> Option<Value> {
+        self.value_of(self.root.find(at)?)
+    }
+
+    /// Makes any objects that are missing on the way. The index just past an array's end appends.
+    pub fn set(&mut self, at: &[&str], value: &Value) -> Result<(), String> {
+        let known = (0..at.len()).find(|&depth| !self.has(&at[..=depth])).unwrap_or(at.len());
+        let (parent, [key, rest @ ..]) = at.split_at(known) else {
+            return self.keeping_layout(at, at.len(), |document| document.merge(at, value));
+        };
+        let value = rest.iter().rev().fold(value.clone(), |inner, key| json!({ *key: inner }));
+        let group = self.item(parent)?;
+        let (shape, length) = (group.shape, group.items.len());
+        self.keeping_layout(parent, 1, |document| match shape {
+            Shape::Object => document.insert_key(parent, key, &value, length),
+            Shape::Array if key.parse() == Ok(length) => {
+                document.insert(parent, length, None, &value)
+            }
+            _ => Err(format!(
+                "There is no place for {} in {}.",
+                quoted(key),
+                quoted(&parent.join("."))
+            )),
+        })
+    }
+
+    /// Does nothing if there is no such entry.
+    pub fn remove(&mut self, at: &[&str]) -> Result<(), String> {
+        let Some((key, parent)) = at.split_last() else {
+            return Err("The whole of a file cannot be removed.".into());
+        };
+        let Some(group) = self.root.find(parent) else { return Ok(()) };
+        let (shape, Some(index)) = (group.shape, group.index_of(key)) else { return Ok(()) };
+        self.keeping_layout(parent, 1, |document| match shape {
+            Shape::Array => document.cut(parent, index),
+            _ => document.cut_key(parent, key),
+        })?;
+        match self.is_optional(parent) && self.is_bare_and_empty(parent) {
+            true => self.remove(parent),
+            false => Ok(()),
+        }
+    }
+
+    pub fn rename_key(&mut self, at: &[&str], new: &str) -> Result<(), String> {
+        let key = self.root.find(at).map(|item| item.key.clone()).filter(|key| !key.is_empty());
+        key.map_or(Ok(()), |key| self.splice(vec![(key, Value::from(new).to_string())]))
+    }
+
+    /// Whether an object means the same when it is left out as when it is empty.
+    fn is_optional(&self, at: &[&str]) -> bool {
+        match at {
+            ["nodes" | "grid" | "map"] => false,
+            [_] | ["nodes", _, "args" | "values" | "instance" | "modes"] => true,
+            ["objects" | "scene", _, "shared" | "instance" | "transform"] => true,
+            _ => false,
+        }
+    }
+
+    /// An empty object stays if a comment would go with it.
+    fn is_bare_and_empty(&self, at: &[&str]) -> bool {
+        self.root.find(at).is_some_and(|item| {
+            let written = &self.text[item.key.end..item.value.end];
+            written.chars().filter(|c| !c.is_whitespace()).eq(":{}".chars())
+                && splices::tail(&self.text, item.value.end).beside.is_empty()
+        })
+    }
+
+    fn item(&self, at: &[&str]) -> Result<&Item, String> {
+        self.root.find(at).ok_or_else(|| format!("There is no {}.", quoted(&at.join("."))))
+    }
+
+    fn value_of(&self, item: &Item) -> Option<Value> {
+        serde_json::from_str(&self.strict[item.value.clone()]).ok()
+    }
+
+    /// Makes a change inside the value at `at`. What holds it, from `least_depth` down, keeps the
+    /// standard layout if it had that: a node that outgrows its line gets a line for each port.
+    fn keeping_layout(
+        &mut self,
+        at: &[&str],
+        least_depth: usize,
+        change: impl FnOnce(&mut Self) -> Result<(), String>,
+    ) -> Result<(), String> {
+        let has_line_each = self.is_graph && matches!(at, ["nodes" | "layout", ..]);
+        let is_standard = |at: &&[&str]| {
+            self.laid_out(at).is_some_and(|(item, text)| self.text[item.value.clone()] == text)
+        };
+        let least_depth = least_depth.max(1 + usize::from(has_line_each));
+        let holder = (least_depth..=at.len()).map(|depth| &at[..depth]).find(is_standard);
+        change(self)?;
+        match holder.and_then(|at| self.laid_out(at)) {
+            Some((item, text)) => self.splice(vec![(item.value.clone(), text)]),
+            None => Ok(()),
+        }
+    }
+
+    fn replace(&mut self, at: &[&str], value: &Value) -> Result<(), String> {
+        let item = self.item(at)?;
+        let text = self.in_place_of(item, &self.standard_value(at, value));
+        self.splice(vec![(item.value.clone(), text)])
+    }
+
+    fn insert_key(
+        &mut self,
+        at: &[&str],
+        key: &str,
+        value: &Value,
+        wanted: usize,
+    ) -> Result<(), String> {
+        self.insert(at, self.standard_index(at, key, wanted).unwrap_or(wanted), Some(key), value)
+    }
+
+    fn insert(
+        &mut self,
+        at: &[&str],
+        index: usize,
+        key: Option<&str>,
+        value: &Value,
+    ) -> Result<(), String> {
+        let group = self.item(at)?;
+        if self.is_blank_inside(group) {
+            return self
+                .replace(at, &key.map_or_else(|| json!([value]), |key| json!({ key: value })));
+        }
+        let label = key.map_or(String::new(), |key| format!("{}: ", Value::from(key)));
+        let lines = label + &self.standard_value(&below(at, key.unwrap_or("0")), value);
+        let entry = NewEntry {
+            inline: on_one_line(&lines),
+            on_its_line: &|indent| self.indented(&lines, indent),
+            beside: "",
+        };
+        let splices = splices::insertion(&self.text, &self.style, group, index, &entry);
+        self.splice(splices)
+    }
+
+    /// Every repeat of the key goes, or an earlier one would take its place.
+    fn cut_key(&mut self, at: &[&str], key: &str) -> Result<(), String> {
+        while let Some(index) = self.item(at)?.index_of(key) {
+            self.cut(at, index)?;
+        }
+        Ok(())
+    }
+
+    fn cut(&mut self, at: &[&str], index: usize) -> Result<(), String> {
+        self.splice(splices::removal(&self.text, self.item(at)?, index))?;
+        let group = self.item(at)?;
+        match self.is_blank_inside(group) {
+            true => self.splice(vec![(group.value.start + 1..group.value.end - 1, String::new())]),
+            false => Ok(()),
+        }
+    }
+
+    fn is_blank_inside(&self, group: &Item) -> bool {
+        self.text[group.value.start + 1..group.value.end - 1].trim().is_empty()
+    }
+
+    /// `splices` are in order and do not overlap.
+    fn splice(&mut self, splices: Vec<Splice>) -> Result<(), String> {
+        for (range, new) in splices.into_iter().rev() {
+            self.text.replace_range(range, &new);
+        }
+        self.strict = to_strict_json(&self.text).into_owned();
+        self.root = Item::read(&self.strict).ok_or(TOO_DEEP)?;
+        Ok(())
+    }
+}

@@ -1,0 +1,159 @@
+//! The least text to change so as to add an entry or take one out, commas and line endings included.
+
+use std::ops::Range;
+
+use super::tree::Item;
+use crate::content::format::comment_length;
+
+/// A range of the text, and what takes its place.
+pub type Splice = (Range<usize>, String);
+
+const BLANKS: [char; 2] = [' ', '\t'];
+
+/// An entry to add, in both of the ways that it may be written.
+pub struct NewEntry<'a> {
+    pub inline: String,
+    /// For a line of its own, given that line's indentation.
+    pub on_its_line: &'a dyn Fn(&str) -> String,
+    /// Comments to end its line with, each after a space.
+    pub beside: &'a str,
+}
+
+/// What follows a value or an opening bracket, up to the next key, value or bracket.
+pub struct Tail {
+    comma: Option<usize>,
+    /// Where the line ends, unless the comma or the next entry is still to come there.
+    line_end: Option<usize>,
+    /// The comments before the first line ending, each after a space.
+    pub beside: String,
+    /// Where the last of those ends.
+    beside_end: usize,
+}
+
+impl Tail {
+    pub fn ends_line(&self) -> bool {
+        self.line_end.is_some()
+    }
+}
+
+pub fn tail(text: &str, start: usize) -> Tail {
+    let mut tail = Tail { comma: None, line_end: None, beside: String::new(), beside_end: start };
+    let mut at = start;
+    while let Some(byte) = text.as_bytes().get(at) {
+        let mut length = 1;
+        match byte {
+            b' ' | b'\t' => {}
+            b'\r' | b'\n' => _ = tail.line_end.get_or_insert(at),
+            b',' => tail.comma = Some(at),
+            b'/' => {
+                length = comment_length(&text[at..]).unwrap_or(text.len() - at);
+                if tail.line_end.is_none() {
+                    tail.beside.extend([" ", &text[at..at + length]]);
+                    tail.beside_end = at + length;
+                }
+            }
+            _ => break,
+        }
+        at += length;
+    }
+    tail.line_end = tail.line_end.filter(|&end| tail.comma.is_none_or(|comma| comma < end));
+    tail
+}
+
+pub fn starts_line(text: &str, at: usize) -> bool {
+    let before = text[..at].trim_end_matches(BLANKS);
+    before.is_empty() || before.ends_with(['\n', '\r'])
+}
+
+/// The indentation of the line that `at` is on.
+pub fn indentation(text: &str, at: usize) -> &str {
+    let line = &text[text[..at].rfind(['\n', '\r']).map_or(0, |end| end + 1)..at];
+    &line[..line.len() - line.trim_start_matches(BLANKS).len()]
+}
+
+/// How a file ends its lines, and by how much it indents.
+pub struct Style {
+    pub line_ending: &'static str,
+    pub indent: String,
+}
+
+impl Style {
+    pub fn of(text: &str, root: &Item) -> Self {
+        let is_crlf = text.find('\n').is_some_and(|end| text[..end].ends_with('\r'));
+        let first = root.items.iter().map(|item| item.key.start).find(|&at| starts_line(text, at));
+        Self {
+            line_ending: if is_crlf { "\r\n" } else { "\n" },
+            indent: first.map_or("  ", |at| indentation(text, at)).into(),
+        }
+    }
+}
+
+pub fn insertion(
+    text: &str,
+    style: &Style,
+    group: &Item,
+    index: usize,
+    entry: &NewEntry,
+) -> Vec<Splice> {
+    let put = |at: usize, new: String| (at..at, new);
+    let NewEntry { inline, on_its_line, beside } = entry;
+    let line = |indent: &str, comma: &str| {
+        format!("{}{indent}{}{comma}{beside}", style.line_ending, on_its_line(indent))
+    };
+    let ending = if beside.is_empty() { "".into() } else { [beside, style.line_ending].concat() };
+
+    if let Some(before) = index.checked_sub(1).and_then(|index| group.items.get(index)) {
+        let Tail { comma, line_end, beside, beside_end } = tail(text, before.value.end);
+        let has_line = starts_line(text, before.key.start) || !beside.is_empty();
+        let indent = indentation(text, before.key.start);
+        return match (line_end.filter(|_| has_line), comma) {
+            (Some(end), Some(_)) => vec![put(end, line(indent, ","))],
+            (Some(end), None) => {
+                vec![put(before.value.end, ",".into()), put(end, line(indent, ""))]
+            }
+            (None, Some(comma)) => vec![put(comma + 1, format!(" {inline},{ending}"))],
+            (None, None) => vec![put(beside_end, format!(", {inline}{ending}"))],
+        };
+    }
+    let (inside, close) = (group.value.start + 1, group.value.end - 1);
+    let splice = match (group.items.first(), tail(text, inside).line_end) {
+        (Some(first), Some(end)) => put(end, line(indentation(text, first.key.start), ",")),
+        (Some(_), None) => put(after_blanks(text, inside), format!("{inline},{ending} ")),
+        (None, Some(end)) => {
+            put(end, line(&[indentation(text, group.key.start), &style.indent].concat(), ""))
+        }
+        (None, None) => put(close, format!("{inline}{ending} ")),
+    };
+    vec![splice]
+}
+
+/// An entry with a line to itself takes that line's comments with it. Those above it stay, as they
+/// may be a heading for the entries after it.
+pub fn removal(text: &str, group: &Item, index: usize) -> Vec<Splice> {
+    let Some(item) = group.items.get(index) else { return Vec::new() };
+    let (start, end) = (item.key.start, item.value.end);
+    let Tail { comma, line_end, .. } = tail(text, end);
+    let before = text[..start].trim_end_matches(BLANKS);
+    let mut cuts = Vec::new();
+    if let (None, Some(previous)) = (comma, index.checked_sub(1)) {
+        cuts.extend(tail(text, group.items[previous].value.end).comma.map(|at| at..at + 1));
+    }
+    match (line_end, comma) {
+        (Some(line_end), _) if starts_line(text, start) => {
+            let ending = if before.ends_with("\r\n") { 2 } else { 1 };
+            cuts.push(before.len().saturating_sub(ending)..line_end);
+        }
+        (None, Some(comma)) if after_blanks(text, end) == comma => {
+            cuts.push(start..after_blanks(text, comma + 1));
+        }
+        _ => {
+            cuts.push(before.len()..end);
+            cuts.extend(comma.map(|at| at..at + 1));
+        }
+    }
+    cuts.into_iter().map(|cut| (cut, String::new())).collect()
+}
+
+fn after_blanks(text: &str, at: usize) -> usize {
+    text.len() - text[at..].trim_start_matches(BLANKS).len()
+}

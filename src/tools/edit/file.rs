@@ -1,0 +1,38 @@
+//! One version of one file.
+
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use crate::content::format::{Decoded, Encoding, decode_text, to_strict_json};
+
+/// What a file holds, or `None` where there is no such file.
+pub type Version = Option<Arc<[u8]>>;
+
+pub struct File {
+    pub bytes: Arc<[u8]>,
+    pub text: String,
+    /// `None` unless the text is Unicode, and parses.
+    pub json: Option<Arc<Value>>,
+    pub encoding: Encoding,
+}
+
+impl File {
+    pub fn new(bytes: Arc<[u8]>) -> Self {
+        let Decoded { text, encoding, flaw } = decode_text(&bytes);
+        let json = parse(&text).filter(|_| flaw.is_none()).map(Arc::new);
+        Self { bytes, text, json, encoding }
+    }
+}
+
+pub fn parse(text: &str) -> Option<Value> {
+    serde_json::from_str(&to_strict_json(text)).ok()
+}
+
+/// The entries of the object under `key`; none if that is missing or is something else.
+pub fn entries<'a>(
+    json: &'a Value,
+    key: &str,
+) -> impl Iterator<Item = (&'a String, &'a Value)> + use<'a> {
+    json[key].as_object().into_iter().flatten()
+}

@@ -1,0 +1,143 @@
+//! Where a node names other nodes. Unlike the checker, this reads nodes of unknown types and
+//! expressions that do not parse.
+
+use std::ops::Range;
+
+use serde_json::Value;
+
+use super::Slot;
+use crate::base::words::{continues_identifier, starts_identifier};
+use crate::content::format::{is_usual_flow, wire_source};
+use crate::lang::nodes;
+use crate::lang::registry::{NameOf, PortType, Sort};
+
+/// What the keys of a node of unknown type are taken for.
+const USUAL_VALUES: [&str; 3] = ["args", "values", "instance"];
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Way {
+    Flow,
+    /// `{ "from": … }`.
+    Wire,
+    /// `{ "expr": … }`.
+    Expression,
+    /// The path that `set_variable` and the like take.
+    Variable,
+    /// The id that `set_mode` and `stop_flows` take.
+    Trigger,
+}
+
+pub struct Mention<'a> {
+    pub slot: Slot,
+    pub way: Way,
+    text: &'a str,
+}
+
+pub fn mentions(node: &Value) -> Vec<Mention<'_>> {
+    let registry = nodes::offered();
+    let definition = node["type"].as_str().and_then(|ty| registry.get(ty));
+    let mut found = Vec::new();
+    for (key, json) in node.as_object().into_iter().flatten() {
+        let port = definition.and_then(|node| node.inputs.iter().find(|port| port.name == key));
+        let is_flow = port.is_none()
+            && (is_usual_flow(key)
+                || definition.is_some_and(|node| node.flows.iter().any(|flow| flow.name == key)));
+        let has_values =
+            port.map_or(USUAL_VALUES.contains(&key.as_str()), |port| port.sort == Sort::Values);
+        let plain = match port.map(|port| &port.ty) {
+            Some(PortType::Name(NameOf::Variable)) => Some(Way::Variable),
+            Some(PortType::Name(NameOf::Trigger)) => Some(Way::Trigger),
+            None if key == "variable" => Some(Way::Variable),
+            _ => is_flow.then_some(Way::Flow),
+        };
+        let slots: Vec<(Slot, &Value)> = match json {
+            Value::Object(entries) if has_values || key == "modes" => entries
+                .iter()
+                .map(|(name, json)| (Slot::Entry(key.clone(), name.clone()), json))
+                .collect(),
+            Value::Array(items) if is_flow => {
+                (0..).map(|index| Slot::Item(key.clone(), index)).zip(items).collect()
+            }
+            _ => vec![(Slot::key(key), json)],
+        };
+        for (slot, json) in slots {
+            let forms = [
+                (plain, json),
+                (Some(Way::Wire), &json["from"]),
+                (Some(Way::Expression), &json["expr"]),
+            ];
+            let form = forms.into_iter().find_map(|(way, json)| way.zip(json.as_str()));
+            found.extend(form.map(|(way, text)| Mention { slot, way, text }));
+        }
+    }
+    found
+}
+
+impl Mention<'_> {
+    /// The node that a wire leads to or comes from.
+    pub fn target(&self) -> &str {
+        match self.way {
+            Way::Wire => wire_source(self.text).0,
+            _ => self.text,
+        }
+    }
+
+    /// Every name in it that may be a node's id.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.ranges().into_iter().map(|range| &self.text[range])
+    }
+
+    fn ranges(&self) -> Vec<Range<usize>> {
+        match self.way {
+            Way::Expression | Way::Variable => bare_names(self.text),
+            _ => std::iter::once(0..self.target().len()).collect(),
+        }
+    }
+
+    /// What its slot in `node` should hold once nodes have new ids, if that is any different.
+    pub fn renamed<'n>(
+        &self,
+        node: &Value,
+        new_id: impl Fn(&str) -> Option<&'n str>,
+    ) -> Option<Value> {
+        let mut text = self.text.to_string();
+        for range in self.ranges().into_iter().rev() {
+            if let Some(new) = new_id(&self.text[range.clone()]) {
+                text.replace_range(range, new);
+            }
+        }
+        if text == self.text {
+            return None;
+        }
+        let mut value = self.slot.read(node)?.clone();
+        *match self.way {
+            Way::Wire => value.get_mut("from")?,
+            Way::Expression => value.get_mut("expr")?,
+            _ => &mut value,
+        } = text.into();
+        Some(value)
+    }
+}
+
+/// The names that start a path: not in a text, after `$` or `.`, or called as a function.
+fn bare_names(expression: &str) -> Vec<Range<usize>> {
+    let (mut names, mut characters) = (Vec::new(), expression.char_indices().peekable());
+    while let Some((start, first)) = characters.next() {
+        if matches!(first, '\'' | '"') {
+            while let Some((_, inner)) = characters.next().filter(|(_, inner)| *inner != first) {
+                if inner == '\\' {
+                    characters.next();
+                }
+            }
+        } else if continues_identifier(first) {
+            while characters.next_if(|(_, next)| continues_identifier(*next)).is_some() {}
+            let end = characters.peek().map_or(expression.len(), |(at, _)| *at);
+            let is_member = expression[..start].trim_end().ends_with(['$', '.']);
+            let is_call = expression[end..].trim_start().starts_with('(');
+            if starts_identifier(first) && !is_member && !is_call {
+                names.push(start..end);
+            }
+        }
+    }
+    names
+}

@@ -1,0 +1,36 @@
+//! Changing a game's files by operations that touch only what they mean to.
+//!
+//! A [`Workspace`] holds the files and their history. An [`Edit`] is carried out on a copy of them,
+//! as splices in their text, and the copy is kept only if every edit of its batch succeeds.
+//!
+//! It never knows how a graph is shown.
+
+mod batch;
+mod clip;
+mod document;
+mod draft;
+mod file;
+mod graphs;
+mod history;
+mod ids;
+mod mentions;
+mod nodes;
+mod operation;
+mod reload;
+mod renaming;
+mod restore;
+mod slot;
+#[cfg(test)]
+mod tests;
+mod workspace;
+
+pub use clip::Clip;
+pub use draft::Draft;
+pub use graphs::GraphEntry;
+pub use nodes::point;
+pub use operation::{Edit, Point};
+pub use reload::Keep;
+pub use slot::Slot;
+pub use workspace::Workspace;
+
+use crate::content::format::GAME_FILE;

@@ -1,0 +1,200 @@
+//! Random edits, held against the same edits to a plain `serde_json::Value`.
+
+use rand::rngs::Xoshiro256PlusPlus as Random;
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+use serde_json::json;
+
+use super::*;
+use crate::content::format::{GraphKind, decode_text};
+use crate::tools::edit::document::with_whole_numbers;
+use crate::tools::edit::mentions::{Way, mentions};
+use crate::tools::edit::nodes::written;
+use crate::tools::shipped::shipped_games;
+
+fn value(random: &mut Random, depth: u32) -> Value {
+    let count = random.random_range(0..4);
+    match random.random_range(0..if depth < 2 { 6 } else { 3 }) {
+        0 => count.into(),
+        1 => "é\"//,]\\".repeat(count * count * 2).into(),
+        2 => Value::Null,
+        3 => (0..count).map(|key| (format!("k{key}"), value(random, depth + 1))).collect(),
+        _ => (0..count).map(|_| value(random, depth + 1)).collect(),
+    }
+}
+
+fn model_remove(model: &mut Value, at: &[&str]) {
+    let (last, parent) = at.split_last().unwrap();
+    match parent.iter().try_fold(model, |json, key| json.get_mut(key)) {
+        Some(Value::Object(entries)) => _ = entries.shift_remove(*last),
+        Some(Value::Array(items)) => _ = items.remove(last.parse().unwrap()),
+        _ => {}
+    }
+}
+
+fn model_clear(node: &mut Value, slot: &Slot) {
+    match slot {
+        Slot::Key(key) => model_remove(node, &[key]),
+        Slot::Entry(key, name) if key == "modes" => node[key][name] = Value::Null,
+        Slot::Entry(key, name) => model_remove(node, &[key, name]),
+        Slot::Item(key, index) => model_remove(node, &[key, &index.to_string()]),
+    }
+}
+
+/// Whether an empty object is dropped is left to the tests of exact text.
+fn plain(json: &Value) -> Value {
+    let Value::Object(entries) = json else { return with_whole_numbers(json) };
+    let entries = entries.iter().map(|(key, value)| (key.clone(), plain(value)));
+    entries.filter(|(_, value)| *value != json!({})).collect()
+}
+
+/// Picks edits, and makes them in `model`.
+fn pick(workspace: &Workspace, path: &str, model: &mut Value, random: &mut Random) -> Vec<Edit> {
+    let ids: Vec<String> = model["nodes"].as_object().unwrap().keys().cloned().collect();
+    let (id, new) = (workspace.free_id(path, "new"), value(random, 0));
+    let (path, at) = (path.to_string(), [random.random_range(-9..9) as f32, 4.0]);
+    let node = ids.choose(random).cloned().unwrap_or_default();
+    let slots = mentions(&model["nodes"][&node]).into_iter().map(|mention| mention.slot);
+    let slots: Vec<Slot> = slots.chain(["min", "note", "extra"].map(Slot::key)).collect();
+    let slot = slots.choose(random).unwrap().clone();
+    vec![match random.random_range(0..if ids.is_empty() { 1 } else { 12 }) {
+        0 => {
+            let node = json!({ "value": new, "type": "log" });
+            (model["nodes"][&id], model["layout"][&id]) = (node.clone(), written(at));
+            Edit::AddNode { path, id, node, at }
+        }
+        1 => {
+            (model["comments"][&id], model["layout"][&id]) = ("Hi".into(), written(at));
+            Edit::AddComment { path, id, text: "Hi".into(), at }
+        }
+        2 => {
+            model["layout"][&node] = written(at);
+            Edit::Place { path, places: vec![(node, at)] }
+        }
+        3 => {
+            model["locals"]["spare"] = new.clone();
+            Edit::Set { path, at: strings("locals spare"), value: new }
+        }
+        4 => {
+            model_remove(model, &["locals", "spare"]);
+            Edit::Remove { path, at: strings("locals spare") }
+        }
+        5 | 6 => {
+            let ports = &mut model["nodes"][&node];
+            *match &slot {
+                Slot::Key(key) => &mut ports[key],
+                Slot::Entry(key, name) => &mut ports[key][name],
+                Slot::Item(key, index) => &mut ports[key][index],
+            } = new.clone();
+            Edit::SetSlot { path, node, slot, value: new }
+        }
+        7 => {
+            model_clear(&mut model["nodes"][&node], &slot);
+            Edit::ClearSlot { path, node, slot }
+        }
+        8 => {
+            for other in model["nodes"].as_object_mut().unwrap().values_mut() {
+                for mention in mentions(&other.clone()).iter().rev() {
+                    if matches!(mention.way, Way::Flow | Way::Wire) && mention.target() == node {
+                        model_clear(other, &mention.slot);
+                    }
+                }
+            }
+            ["nodes", "layout"].into_iter().for_each(|part| model_remove(model, &[part, &node]));
+            Edit::Delete { path, ids: vec![node] }
+        }
+        9 => {
+            let clip =
+                workspace.read_clip(&path, &workspace.copy(&path, &[(node, at)]), at).unwrap();
+            let id = &clip.ids()[0];
+            (model["nodes"][id], model["layout"][id]) = (clip.nodes[id].clone(), written(at));
+            Edit::Paste { path, clip }
+        }
+        10 => {
+            let there = Edit::rename_node(&path, &node, "elsewhere");
+            // The unknown key keeps the game from loading, so that the rename is a quick one.
+            model["unknown"] = 1.into();
+            let breaking =
+                Edit::Set { path: path.clone(), at: strings("unknown"), value: 1.into() };
+            return vec![breaking, there, Edit::rename_node(&path, "elsewhere", &node)];
+        }
+        _ => {
+            let (kind, name) = (GraphKind::Function, String::from("Passing"));
+            let path = workspace.path_for(kind, &name);
+            return vec![
+                Edit::MakeGraph { path: path.clone(), kind, name },
+                Edit::DeleteGraph { path },
+            ];
+        }
+    }]
+}
+
+fn try_edits(mut workspace: Workspace, paths: &[String], count: usize, seed: u64) {
+    let mut random = Random::seed_from_u64(seed);
+    for _ in 0..count {
+        let path = paths.choose(&mut random).unwrap();
+        let before = workspace.text(path).unwrap().to_string();
+        let mut model = Value::clone(&workspace.json(path).unwrap());
+        let edits = pick(&workspace, path, &mut model, &mut random);
+        let context = format!("{edits:?}\n{before}");
+        let only_adds =
+            matches!(edits[0], Edit::AddNode { .. } | Edit::AddComment { .. } | Edit::Paste { .. });
+        workspace.apply(edits).unwrap_or_else(|error| panic!("{error}\n{context}"));
+        assert_eq!(plain(&workspace.json(path).unwrap()), plain(&model), "{context}");
+        let after = workspace.text(path).unwrap();
+        for comment in ["// Stays", "/* Stays */", "/* Own */", "// Own"] {
+            let may_go = comment.contains("Own") && !only_adds;
+            assert!(
+                may_go || before.matches(comment).count() == after.matches(comment).count(),
+                "{context}"
+            );
+        }
+        assert!(!before.contains('\r') || !after.replace("\r\n", "").contains('\n'), "{context}");
+    }
+    let last = workspace.changes();
+    for change in &last {
+        let (old, new) = (change.old.as_ref().unwrap(), change.new.as_ref().unwrap());
+        assert!(old.contains(&b'\n') == new.contains(&b'\n') || !old.contains(&b'\r'));
+        assert_eq!((&old[..1], decode_text(new).flaw), (&new[..1], None));
+    }
+    while workspace.undo().is_some() {}
+    let draft = workspace.draft();
+    assert!(paths.iter().all(|path| draft.read(path) == draft.disk.read(path)));
+    assert!(!workspace.is_unsaved());
+    while workspace.redo().is_some() {}
+    assert_eq!(workspace.changes(), last);
+}
+
+#[test]
+fn random_edits_to_awkward_texts_match_the_model_and_undo() {
+    let bare = ["// The start.", " // A key.", " // Says."]
+        .iter()
+        .fold(SAMPLE.to_string(), |text, it| text.replace(it, ""));
+    let texts = [
+        SAMPLE.replace("The start", "Stays").replace("A key", "Own").replace('\n', "\r\n"),
+        bare.replace("\" }", "\", }").replace("]\n", "],\n").replace("}\n  }", "},\n  }"),
+        bare.replace([' ', '\n'], ""),
+        bare.replace('\n', "\r"),
+        bare.replace(",\n", "\n// Stays\n,"),
+        bare.replace(',', " /* Own */ , // Own\n")
+            .replace("/* Own */ , // Own\n d", ", d")
+            .replace("/* Own */ , // Own\n $", ", $"),
+        "// Stays\n{ \"x\": 1, \"x\": 2, \"nodes\": { /* Stays */ }, \"layout\": { // Stays\n} }"
+            .into(),
+    ];
+    let marks: [&[u8]; 4] = [b"{ ", b"\xEF\xBB\xBF", b"\xFF\xFE", b"\xFE\xFF"];
+    for (seed, (text, mark)) in
+        (0..).zip(texts.iter().flat_map(|text| marks.map(|mark| (text, mark))))
+    {
+        try_edits(open(decode_text(mark).encoding.encode(text)).1, &strings(MAIN), 60, seed);
+    }
+}
+
+#[test]
+fn random_edits_to_the_shipped_games_match_the_model_and_undo() {
+    for (seed, game) in (0..).zip(shipped_games()) {
+        let workspace = Workspace::open(Arc::new(game)).unwrap();
+        let paths: Vec<String> = workspace.graphs().into_iter().map(|graph| graph.path).collect();
+        try_edits(workspace, &paths, 40, seed);
+    }
+}

@@ -1,0 +1,189 @@
+//! The order of keys in each sort of file. Names that the author chose keep the author's order.
+
+use rustc_hash::FxHashMap;
+use serde::de::{self, Deserialize, Deserializer, Visitor};
+
+use super::tree::{Entry, Value};
+use crate::content::format::{
+    AnimationEntry, CellsEntry, CommandEntry, GameFile, GraphFile, GridEntry, Json, KeyframeEntry,
+    LimitsEntry, MapEntry, ObjectEntry, PlacementEntry, ScreenEntry, ScriptFile, SoundEntry,
+    SpriteEntry, TableEntry, TileEntry, TilemapEntry, TilesetEntry, TimelineEntry, TraceEntry,
+};
+use crate::lang::nodes;
+use crate::world::Property;
+
+pub fn arrange_game(file: &mut Entry) {
+    for part in tall(order_like::<GameFile>(file)) {
+        match part.name {
+            "limits" => _ = order_like::<LimitsEntry>(part),
+            "screen" => _ = order_like::<ScreenEntry>(part),
+            "grid" => _ = order_like::<GridEntry>(part),
+            "variables" => declarations(part),
+            "structures" => part.entries().iter_mut().for_each(declarations),
+            "sprites" => part.entries().iter_mut().for_each(|it| _ = order_like::<SpriteEntry>(it)),
+            "tables" => tall(part).for_each(table),
+            "animations" => tall(part).for_each(|it| _ = order_like::<AnimationEntry>(it)),
+            "sounds" => tall(part).for_each(|it| _ = order_like::<SoundEntry>(it)),
+            "timelines" => tall(part)
+                .flat_map(|it| tall_part::<TimelineEntry>(it, "keys"))
+                .for_each(|it| _ = order_like::<KeyframeEntry>(it)),
+            "tilesets" => tall(part)
+                .flat_map(|it| tall_part::<TilesetEntry>(it, "legend"))
+                .for_each(|it| _ = order_like::<TileEntry>(it)),
+            "tilemaps" => {
+                tall(part).flat_map(|it| tall_part::<TilemapEntry>(it, "rows")).for_each(drop)
+            }
+            "objects" => tall(part).for_each(|kind| {
+                transform(kind);
+                tall_part::<ObjectEntry>(kind, "contents").for_each(placement);
+            }),
+            "scene" | "scenes" => tall(part).for_each(placement),
+            "map" => tall(order_like::<MapEntry>(part)).flat_map(tall).for_each(placement),
+            _ => {}
+        }
+    }
+}
+
+pub fn arrange_graph(file: &mut Entry, flow_order: &[&str]) {
+    for part in tall(order_like::<GraphFile>(file)) {
+        match part.name {
+            "shared" | "instance" | "locals" => declarations(part),
+            "nodes" => {
+                Order::of(flow_order.iter().copied()).apply(part);
+                tall(part).for_each(node);
+            }
+            "comments" => _ = tall(part),
+            // By id, so that rewiring nodes leaves it as it is.
+            "layout" => tall(part).into_slice().sort_by_key(|place| place.name),
+            _ => {}
+        }
+    }
+}
+
+pub fn arrange_script(file: &mut Entry) {
+    let keys = keys_of::<CommandEntry>().iter().copied().filter(|key| *key != "note");
+    let command = Order::of(keys.chain(["note"]));
+    for part in tall(order_like::<ScriptFile>(file)) {
+        match part.name {
+            "trace" => _ = order_like::<TraceEntry>(part),
+            "script" => tall(part).for_each(|entry| {
+                command.apply(entry);
+                entry
+                    .entries()
+                    .iter_mut()
+                    .filter(|part| part.name == "set_cells")
+                    .for_each(cell_rows);
+            }),
+            _ => {}
+        }
+    }
+}
+
+/// Rows of cells stand one under another, as on the grid.
+fn cell_rows(cells: &mut Entry) {
+    let parts = order_like::<CellsEntry>(cells).entries().iter_mut();
+    parts.filter(|part| part.name == "rows").for_each(|rows| _ = tall(rows));
+}
+
+fn node(entry: &mut Entry) {
+    let registry = nodes::offered();
+    let definition = entry.json.get("type").and_then(|ty| registry.get(ty.as_text()?));
+    Order::of(["type"].into_iter().chain(definition.iter().flat_map(|node| node.keys())))
+        .apply(entry);
+}
+
+fn declarations(variables: &mut Entry) {
+    let order = Order::of(["type", "value", "saved", "saved_as"]);
+    variables.entries().iter_mut().for_each(|variable| order.apply(variable));
+}
+
+fn table(table: &mut Entry) {
+    let mut cells = vec!["name"];
+    if let Some(Json::Object(columns)) = table.json.get("columns").map(|json| &json.value) {
+        cells.extend(columns.iter().map(|(name, _)| name.as_str()));
+    }
+    let order = Order::of(cells);
+    let parts = order_like::<TableEntry>(table).entries().iter_mut();
+    parts.filter(|part| part.name == "rows").flat_map(tall).for_each(|row| order.apply(row));
+}
+
+fn placement(entry: &mut Entry) {
+    transform(order_like::<PlacementEntry>(entry));
+}
+
+/// Orders an entry, and gives a line of its own to each of the entries in one of its parts.
+fn tall_part<'e, 'a, T: Deserialize<'static>>(
+    entry: &'e mut Entry<'a>,
+    name: &str,
+) -> impl Iterator<Item = &'e mut Entry<'a>> {
+    order_like::<T>(entry).entries().iter_mut().filter(move |part| part.name == name).flat_map(tall)
+}
+
+fn transform(owner: &mut Entry) {
+    for transform in owner.entries().iter_mut().filter(|part| part.name == "transform") {
+        Order::of(Property::names()).apply(transform);
+    }
+}
+
+/// Gives each of the entries inside a line of its own.
+fn tall<'e, 'a>(entry: &'e mut Entry<'a>) -> std::slice::IterMut<'e, Entry<'a>> {
+    if let Value::Group(group) = &mut entry.value {
+        group.is_tall = true;
+    }
+    entry.entries().iter_mut()
+}
+
+fn order_like<'e, 'a, T: Deserialize<'static>>(entry: &'e mut Entry<'a>) -> &'e mut Entry<'a> {
+    Order::of(keys_of::<T>().iter().copied()).apply(entry);
+    entry
+}
+
+struct Order<'k>(FxHashMap<&'k str, usize>);
+
+impl<'k> Order<'k> {
+    fn of(keys: impl IntoIterator<Item = &'k str>) -> Self {
+        let mut ranks = FxHashMap::default();
+        for (rank, key) in keys.into_iter().enumerate() {
+            ranks.entry(key).or_insert(rank);
+        }
+        Self(ranks)
+    }
+
+    /// Other keys go last, as they were. An array's items have no keys, so they never move.
+    fn apply(&self, entry: &mut Entry) {
+        entry.entries().sort_by_cached_key(|inner| *self.0.get(inner.name).unwrap_or(&usize::MAX));
+    }
+}
+
+/// The keys of one of the file format's structs, in the order of its fields.
+fn keys_of<T: Deserialize<'static>>() -> &'static [&'static str] {
+    let mut keys: &[&str] = &[];
+    let _ = T::deserialize(KeyCatcher(&mut keys));
+    keys
+}
+
+/// A deserializer that only notes which keys it is asked for.
+struct KeyCatcher<'k>(&'k mut &'static [&'static str]);
+
+impl<'de> Deserializer<'de> for KeyCatcher<'_> {
+    type Error = de::value::Error;
+
+    fn deserialize_any<V: Visitor<'de>>(self, _: V) -> Result<V::Value, Self::Error> {
+        Err(de::Error::custom("there is nothing to read"))
+    }
+
+    fn deserialize_struct<V: Visitor<'de>>(
+        self,
+        _name: &str,
+        fields: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, Self::Error> {
+        *self.0 = fields;
+        self.deserialize_any(visitor)
+    }
+
+    serde::forward_to_deserialize_any! {
+        bool i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 char str string bytes byte_buf option unit
+        unit_struct newtype_struct seq tuple tuple_struct map enum identifier ignored_any
+    }
+}

@@ -1,0 +1,96 @@
+//! Reads an export, which is an array of XML texts, or a saved post, which has one inside.
+
+use serde_json::Value as Json;
+
+use crate::base::{FileId, GridCell};
+use crate::content::format::{Decoded, MAX_FILE_BYTES, checked_json, decode_text};
+use crate::world::GridShape;
+
+const LAST_WITH_WALLS: f64 = 938.0;
+const FIRST_WITH_A_SIZE: f64 = 1436.0;
+const FULL_SIZE: f64 = 300.0;
+pub const USUAL_SIZE: u32 = 150;
+
+pub struct Post {
+    /// By type: the element's XML, if it has any.
+    pub elements: Vec<Option<String>>,
+    pub hidden: Vec<bool>,
+    pub wraps: bool,
+    /// An export does not say.
+    pub size: Option<u32>,
+}
+
+impl Post {
+    pub fn read(file: &[u8]) -> Result<Post, String> {
+        if file.len() > MAX_FILE_BYTES {
+            return Err(format!("it is larger than {} MB", MAX_FILE_BYTES >> 20));
+        }
+        let Decoded { text, flaw, .. } = decode_text(file);
+        if let Some(flaw) = flaw {
+            return Err(format!("it {}; save it as UTF-8", flaw.cause()));
+        }
+        let strict = checked_json(&text, FileId(0)).map_err(|error| {
+            let line = text[..error.place.span.range().start].split('\n').count();
+            format!("it is not JSON: on line {line}, {}", error.message)
+        })?;
+        let root: Json =
+            serde_json::from_str(&strict).map_err(|error| format!("it is not JSON: {error}"))?;
+        if root.is_array() {
+            return Ok(Post {
+                elements: elements(&root)?,
+                hidden: Vec::new(),
+                wraps: true,
+                size: None,
+            });
+        }
+        let (code, metadata) = (unpacked(&root, "code")?, unpacked(&root, "metadata")?);
+        let id = root["id"]
+            .as_f64()
+            .or_else(|| root["id"].as_str()?.parse().ok())
+            .unwrap_or(f64::INFINITY);
+        let size = match &metadata["worldScale"] {
+            scale if scale.is_null() || id < FIRST_WITH_A_SIZE => f64::from(USUAL_SIZE),
+            scale => scale.as_f64().map_or(0.0, |scale| (scale * FULL_SIZE).round()),
+        };
+        if !(1.0..=GridShape::LONGEST_SIDE.into()).contains(&size) {
+            return Err(format!(
+                "its `worldScale` does not give a size from 1 to {}",
+                GridShape::LONGEST_SIDE
+            ));
+        }
+        let disabled = metadata["disabled"].as_array().into_iter().flatten();
+        Ok(Post {
+            elements: elements(code.get("xmls").unwrap_or(&root["xmls"]))?,
+            hidden: disabled.map(|is_disabled| *is_disabled == true).collect(),
+            wraps: id > LAST_WITH_WALLS,
+            size: Some(size as u32),
+        })
+    }
+}
+
+/// A post keeps these parts as JSON inside a text.
+fn unpacked(post: &Json, key: &str) -> Result<Json, String> {
+    match &post[key] {
+        Json::String(text) => {
+            serde_json::from_str(text).map_err(|error| format!("its `{key}` is not JSON: {error}"))
+        }
+        other => Ok(other.clone()),
+    }
+}
+
+fn elements(xmls: &Json) -> Result<Vec<Option<String>>, String> {
+    let xmls = xmls.as_array().ok_or("it is neither an export, which is an array of XML texts, nor a post with `xmls` in its `code`")?;
+    if !(1..=GridCell::ELEMENTS).contains(&xmls.len()) {
+        return Err(format!(
+            "it has {} elements, and a game has 1 to {}",
+            xmls.len(),
+            GridCell::ELEMENTS
+        ));
+    }
+    let xml = |(number, xml): (usize, &Json)| match xml {
+        Json::Null => Ok(None),
+        Json::String(xml) => Ok(Some(xml.clone())),
+        _ => Err(format!("element {number} is not a text of XML")),
+    };
+    xmls.iter().enumerate().map(xml).collect()
+}

@@ -1,0 +1,19 @@
+//! What authors do with a game other than play it: edit, format, rename, draw, debug, profile, import and export.
+//!
+//! It never knows who asks: the command line and the editor share all of it.
+
+pub mod debug;
+pub mod diagram;
+pub mod draw;
+pub mod edit;
+pub mod export;
+pub mod fmt;
+pub mod import;
+mod library;
+mod literals;
+pub mod profile;
+pub mod reference;
+pub mod rename;
+pub mod schema;
+#[cfg(test)]
+mod shipped;

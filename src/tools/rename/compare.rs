@@ -1,0 +1,106 @@
+//! Holds the renamed game against the old one, to be sure that it does the same.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::draws::draws;
+use super::survey::{Survey, report};
+use super::symbol::{Sort, Use};
+use crate::base::{Diagnostic, Place, Report, Span};
+use crate::lang::check::Graph;
+use crate::lang::program::Program;
+
+/// `edited` are the uses in `before` that were renamed.
+pub fn check_is_same(before: &Survey, after: &Survey, edited: &[&Use]) -> Result<(), Report> {
+    check_meanings(before, after, edited)?;
+    check_element_numbers(before, after, edited)?;
+    for (old, new) in before.programs.iter().zip(&after.programs) {
+        if let Some(place) = first_reordered(old, new, draws) {
+            let mut error =
+                Diagnostic::error(place, "the new name would reorder the random draws here");
+            error
+                .note("named values are read in order of name, so a draw would pass another, or a value that can give a run error")
+                .help("choose a name that sorts as the old one does, or draw the numbers first with `store_value` nodes");
+            return Err(report(error, &old.sources));
+        }
+        if let Some(place) = first_reordered(old, new, firings) {
+            let mut error = Diagnostic::error(
+                place,
+                "the new id would reorder the triggers that fire with this one",
+            );
+            error.help("give them `order` numbers that are further apart");
+            return Err(report(error, &old.sources));
+        }
+    }
+    Ok(())
+}
+
+/// The elements that game.json does not list are numbered in order of name.
+fn check_element_numbers(before: &Survey, after: &Survey, edited: &[&Use]) -> Result<(), Report> {
+    let [old, new] = [before, after].map(|survey| &survey.game.catalog().grid.names);
+    let changed = old.iter().zip(new.iter()).filter(|(old, new)| old != new).count();
+    let Some(renamed) = edited.iter().find(|used| used.is_declaration).filter(|_| changed > 1)
+    else {
+        return Ok(());
+    };
+    let mut error =
+        Diagnostic::error(renamed.span, "the new name would give elements other numbers");
+    error.help("list them in order under `grid.elements` in game.json first");
+    Err(report(error, &before.sources))
+}
+
+/// The names that meant one thing must still mean one thing, and no others may join them.
+fn check_meanings(before: &Survey, after: &Survey, edited: &[&Use]) -> Result<(), Report> {
+    let edited: FxHashSet<_> = edited.iter().map(|used| (used.span, &used.symbol)).collect();
+    let old = pattern(&before.found.uses, |used| edited.contains(&(used.span, &used.symbol)));
+    let new = pattern(&after.found.uses, |_| false);
+    let Some(at) = (0..old.len().max(new.len())).find(|&at| old.get(at) != new.get(at)) else {
+        return Ok(());
+    };
+    let survey = if new.len() > old.len() { after } else { before };
+    let mut error =
+        Diagnostic::error(survey.found.uses[at].span, "the new name would change what this means");
+    error.help("choose another name, or change this first");
+    Err(report(error, &survey.sources))
+}
+
+/// For each use, its sort and the position of the first that means the same.
+fn pattern(uses: &[Use], is_set_apart: impl Fn(&Use) -> bool) -> Vec<(Sort, usize)> {
+    let mut firsts = FxHashMap::default();
+    let mut first =
+        |at, used: &Use| *firsts.entry((used.symbol.clone(), is_set_apart(used))).or_insert(at);
+    uses.iter().enumerate().map(|(at, used)| (used.symbol.sort, first(at, used))).collect()
+}
+
+/// Somewhere that things happen in an order, and where each of them is written, in that order.
+pub type Sequence = (Place, Vec<Span>);
+
+/// Edits move spans but never past one another, so sequences are compared by the ranks of theirs.
+fn first_reordered(
+    old: &Program,
+    new: &Program,
+    sequences: fn(&Graph) -> Vec<Sequence>,
+) -> Option<Place> {
+    let [old, new] = [old, new].map(|program| {
+        let mut all: Vec<Sequence> = program.graphs.iter().flat_map(sequences).collect();
+        all.sort_by_key(|(place, _)| place.span);
+        all
+    });
+    let ranks = |spans: &[Span]| {
+        let mut ranks: Vec<usize> = (0..spans.len()).collect();
+        ranks.sort_by_key(|&at| spans[at]);
+        ranks
+    };
+    old.into_iter().zip(new).find(|(old, new)| ranks(&old.1) != ranks(&new.1)).map(|(old, _)| old.0)
+}
+
+fn firings(graph: &Graph) -> Vec<Sequence> {
+    let mut by_signal: FxHashMap<_, Vec<&Place>> = FxHashMap::default();
+    for (node, trigger) in graph.triggers() {
+        by_signal.entry(&trigger.signal).or_default().push(&graph.model[node].place);
+    }
+    let sequence = |places: Vec<&Place>| {
+        let first = places.iter().copied().min_by_key(|place| place.span)?;
+        Some((first.clone(), places.iter().map(|place| place.span).collect()))
+    };
+    by_signal.into_values().filter_map(sequence).collect()
+}

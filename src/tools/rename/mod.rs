@@ -1,0 +1,142 @@
+//! Renames one thing throughout a game and its scripts.
+//!
+//! A survey finds every name and what it means. The uses of one are replaced in memory, and a
+//! second survey must find that the game still does the same before anything is written.
+//!
+//! It never writes a file: it gives the changes to its caller.
+
+mod cautions;
+mod compare;
+mod draws;
+mod edits;
+mod find;
+mod holders;
+mod request;
+mod saves;
+mod snapshot;
+mod survey;
+mod symbol;
+mod triggers;
+
+pub use edits::ChangedFile;
+pub use request::{Request, What};
+
+use crate::base::words::quoted;
+use crate::base::{Diagnostic, Report};
+use crate::content::format::Folder;
+use edits::Edit;
+use snapshot::Snapshot;
+use survey::Survey;
+use symbol::Use;
+
+/// A rename that has been worked out and checked, and not yet written.
+pub struct Plan {
+    /// "the game variable `$score` to `$points`".
+    pub summary: String,
+    pub files: Vec<ChangedFile>,
+    pub warnings: Vec<String>,
+    pub notes: Vec<String>,
+    /// Whether any test has a trace to compare with, in which the old name may stand.
+    pub has_snapshots: bool,
+}
+
+/// Why there is no plan.
+pub struct Objection {
+    /// The places in the files that it is about.
+    pub report: Option<Report>,
+    pub message: String,
+    pub help: Option<String>,
+}
+
+impl Objection {
+    fn new(message: String, help: impl Into<Option<String>>) -> Self {
+        Self { report: None, message, help: help.into() }
+    }
+
+    fn of_errors(message: &str, help: &str) -> impl FnOnce(Report) -> Self {
+        |report| Self { report: Some(report), message: message.into(), help: Some(help.into()) }
+    }
+}
+
+impl From<String> for Objection {
+    fn from(message: String) -> Self {
+        Self::new(message, None)
+    }
+}
+
+impl From<Report> for Objection {
+    fn from(report: Report) -> Self {
+        Self { report: Some(report), message: "nothing was renamed".into(), help: None }
+    }
+}
+
+pub fn plan(folder: &dyn Folder, request: &Request) -> Result<Plan, Objection> {
+    let mut files = Snapshot::new(folder);
+    let scripts = crate::content::format::script_paths(folder)?;
+    let has_snapshots =
+        folder.list("tests").is_ok_and(|paths| paths.iter().any(|path| path.ends_with(".trace")));
+    let before = Survey::take(&files, &scripts).map_err(Objection::of_errors(
+        "nothing was renamed",
+        "mend the errors first: until then, not every use of a name can be found",
+    ))?;
+
+    let subject = request.subject(&before)?;
+    let (old, new) = (&subject.symbol, request.renamed(subject, &before)?);
+    let mut uses: Vec<&Use> = before.found.uses.iter().filter(|used| used.symbol == *old).collect();
+    if request.within.is_some() {
+        uses = holders::sharing(subject, uses, &before)?;
+    }
+    check_are_certain(&uses, &before)?;
+    let (ordered, mut edits): (Vec<String>, Vec<Edit>) =
+        triggers::keep_order(old, &new.name, subject.span, &before).into_iter().unzip();
+    edits.extend(
+        uses.iter().map(|used| Edit { span: used.span, text: used.spelling.spell(&new.name) }),
+    );
+    let saved_name = saves::keep_saved_name(old, &new.name, subject.span, &before);
+    let has_saved_name = saved_name.as_ref().is_some_and(|edit| !edit.text.is_empty());
+    edits.extend(saved_name);
+    let changed = edits::apply(edits, &before.sources, &files)?;
+
+    changed.iter().for_each(|file| files.replace(&file.path, file.new.bytes.clone()));
+    let after = Survey::take(&files, &scripts).map_err(Objection::of_errors(
+        "nothing was renamed, because the game would then have the errors above",
+        "choose another name, or change those places first",
+    ))?;
+    compare::check_is_same(&before, &after, &uses)?;
+
+    let mut notes = cautions::notes(old, &uses, &before);
+    if !ordered.is_empty() {
+        let ids: Vec<String> = ordered.iter().map(|id| quoted(id)).collect();
+        notes.push(format!(
+            "`order` on {} keeps the triggers firing in the same order",
+            ids.join(", ")
+        ));
+    }
+    if has_saved_name {
+        notes.push(format!("`saved_as` keeps the name {} for players' saves", quoted(&old.name)));
+    }
+    Ok(Plan {
+        summary: format!("{old} to {}", quoted(&new.written())),
+        files: changed,
+        warnings: cautions::warnings(old, &before),
+        notes,
+        has_snapshots,
+    })
+}
+
+/// Whether the game and its scripts load, as they must for there to be any plan.
+pub fn can_plan(folder: &dyn Folder) -> bool {
+    crate::content::format::script_paths(folder)
+        .is_ok_and(|scripts| Survey::take(folder, &scripts).is_ok())
+}
+
+fn check_are_certain(uses: &[&Use], survey: &Survey) -> Result<(), Report> {
+    let is_unsure = |used: &&&Use| survey.found.axes_or_variables.binary_search(&used.span).is_ok();
+    let Some(unsure) = uses.iter().find(is_unsure) else { return Ok(()) };
+    let mut error =
+        Diagnostic::error(unsure.span, "this may be the variable or a part of a vector");
+    error
+        .note("it is read from a value of type `any`, so that is decided only while the game runs")
+        .help("first put the value in a variable of type `object` or `vector`");
+    Err(survey::report(error, &survey.sources))
+}

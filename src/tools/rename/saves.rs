@@ -1,0 +1,68 @@
+//! Players' saves hold names, and no rename can reach them. So `saved_as` keeps the name that they use.
+
+use super::edits::{Edit, gap_before};
+use super::survey::Survey;
+use super::symbol::{Sort, Symbol};
+use crate::base::Span;
+use crate::content::format::{Json, Named, Spanned};
+
+const KEY: &str = "saved_as";
+/// The keys that `wireplay fmt` puts before it.
+const EARLIER_KEYS: [&str; 7] = ["$schema", "format", "element", "type", "value", "saved", KEY];
+
+/// The edit that lets saves be read as before once `old` is called `new`, if they need one.
+pub fn keep_saved_name(old: &Symbol, new: &str, declared: Span, survey: &Survey) -> Option<Edit> {
+    let catalog = survey.game.catalog();
+    let (saved, is_in_saves) = (&catalog.saved, survey.game.may_save_names());
+    let path: &[&str] = match old.sort {
+        Sort::Global => {
+            let variable = catalog.globals.find(&old.name)?;
+            saved.variables.iter().find(|(_, id)| **id == variable)?;
+            &["variables", &old.name]
+        }
+        Sort::Kind if is_in_saves => &["objects", &old.name],
+        Sort::Element if is_in_saves => &[],
+        _ => return None,
+    };
+    let file = survey.json(declared.file)?;
+    let owner = path.iter().try_fold(&file, |json, key| json.get(key))?;
+    let Json::Object(Named(entries)) = &owner.value else { return None };
+    match entries.iter().position(|(key, _)| key.value == KEY) {
+        None => Some(add(owner, entries, &old.name, survey)),
+        Some(at) if entries[at].1.as_text() == Some(new) => {
+            // A comment beside the key must stay, so then the key does too.
+            Some(remove(owner, entries, at))
+                .filter(|edit| !survey.sources.text(edit.span).contains('/'))
+        }
+        Some(_) => None,
+    }
+}
+
+type Entries = [(Spanned<String>, Spanned<Json>)];
+
+fn add(owner: &Spanned<Json>, entries: &Entries, name: &str, survey: &Survey) -> Edit {
+    let entry = format!("\"{KEY}\": {}", serde_json::Value::from(name));
+    let at = |place: u32| Span { start: place, end: place, ..owner.span };
+    let gap = |key: &Spanned<String>| gap_before(key.span, &survey.sources);
+    let earlier = entries.iter().take_while(|(key, _)| EARLIER_KEYS.contains(&key.as_str()));
+    match (earlier.last(), entries.first()) {
+        (Some((key, value)), _) => {
+            Edit { span: at(value.span.end), text: format!(",{}{entry}", gap(key)) }
+        }
+        (None, Some((key, _))) => {
+            Edit { span: at(key.span.start), text: format!("{entry},{}", gap(key)) }
+        }
+        (None, None) => Edit { span: at(owner.span.start + 1), text: format!(" {entry} ") },
+    }
+}
+
+/// Undoes [`add`].
+fn remove(owner: &Spanned<Json>, entries: &Entries, at: usize) -> Edit {
+    let (key, value) = &entries[at];
+    let (start, end) = match (entries[..at].last(), entries.get(at + 1)) {
+        (Some((_, before)), _) => (before.span.end, value.span.end),
+        (None, Some((after, _))) => (key.span.start, after.span.start),
+        (None, None) => (owner.span.start + 1, owner.span.end - 1),
+    };
+    Edit { span: Span { start, end, ..owner.span }, text: String::new() }
+}

@@ -1,0 +1,143 @@
+//! Schemas of literals, types, variables, keys and transforms.
+
+use serde_json::{Map, Value, json};
+
+use super::{defined, described};
+use crate::base::{DIRECTIONS, GridCell, Key, Type};
+use crate::tools::literals::literal_json;
+use crate::world::{Property, Transform};
+
+/// What a file may write for a value of a type.
+pub fn literal(ty: &Type) -> Value {
+    match ty {
+        Type::Number => json!({ "type": "number" }),
+        Type::Boolean => json!({ "type": "boolean" }),
+        Type::Text | Type::Element => json!({ "type": "string" }),
+        Type::Grid | Type::Canvas => json!({ "type": "null" }),
+        Type::Object | Type::Kind | Type::Location | Type::Sprite | Type::Tilemap => {
+            json!({ "type": ["string", "null"] })
+        }
+        Type::Vector => json!({ "anyOf": [pair(), { "enum": DIRECTIONS.map(|(name, _)| name) }] }),
+        Type::Color => {
+            json!({ "type": "string", "pattern": "^#([0-9A-Fa-f]{3,4}|[0-9A-Fa-f]{6}|[0-9A-Fa-f]{8})$" })
+        }
+        Type::List(item) => json!({ "type": "array", "items": literal(item) }),
+        Type::Any | Type::None | Type::Unknown => {
+            json!({ "type": ["number", "string", "boolean", "array", "null"] })
+        }
+    }
+}
+
+fn pair() -> Value {
+    json!({ "type": "array", "items": { "type": "number" }, "minItems": 2, "maxItems": 2 })
+}
+
+pub fn cell() -> Value {
+    let byte = |most: usize| json!({ "type": "integer", "minimum": 0, "maximum": most });
+    let element = json!({ "anyOf": [literal(&Type::Element), byte(GridCell::ELEMENTS - 1)] });
+    let datum = byte(GridCell::MOST.into());
+    json!({
+        "description": "A cell: an element's name or number, or that under `type` with the cell's other data.",
+        "anyOf": [element, {
+            "type": "object",
+            "properties": { "type": element, "fade": datum, "hue": datum, "extra": datum },
+            "required": ["type"],
+            "additionalProperties": false
+        }]
+    })
+}
+
+pub fn property_literal(property: Property) -> Value {
+    match property.choices() {
+        [] => literal(&property.ty()),
+        choices => json!({ "enum": choices }),
+    }
+}
+
+pub fn transform() -> Value {
+    let follows = expression("An expression that the property follows.");
+    let entry = |&property: &Property| {
+        let forms = json!({
+            "anyOf": [property_literal(property), follows],
+            "default": literal_json(&Transform::default().get(property))
+        });
+        (property.name().into(), described(forms, property.help()))
+    };
+    json!({
+        "description": "Where an object is and how it looks. A property given as `{ \"expr\": … }` follows that expression.",
+        "type": "object",
+        "properties": Map::from_iter(Property::ALL.iter().map(entry)),
+        "additionalProperties": false
+    })
+}
+
+/// The `enum` is what an editor offers, and the `pattern` is all that is allowed.
+pub fn type_name() -> Value {
+    let names = Type::NAMED.map(|(name, _)| name);
+    let offered =
+        names.map(String::from).into_iter().chain(names.map(|name| format!("list<{name}>")));
+    let pattern = format!(r"^\s*(list<\s*)*({})(\s*>)*\s*$", names.join("|"));
+    json!({
+        "description": "A type, such as `number`, `object` or `list<text>`.",
+        "type": "string",
+        "anyOf": [{ "enum": Vec::from_iter(offered) }, { "pattern": pattern }]
+    })
+}
+
+pub fn declaration() -> Value {
+    let saved = described(
+        literal(&Type::Boolean),
+        "For a game variable: whether it lasts from play to play.",
+    );
+    let saved_as = described(
+        literal(&Type::Text),
+        "The name of its save, if that is not its own name. `wireplay rename` writes it.",
+    );
+    let start =
+        described(literal(&Type::Any), "The start value; the type's empty value if left out.");
+    json!({
+        "description": "A variable: its start value, or `{ \"type\": …, \"value\": … }`.",
+        "anyOf": [
+            { "type": ["number", "string", "boolean", "array"] },
+            {
+                "type": "object",
+                "properties": { "type": defined("TypeName"), "value": start, "saved": saved, "saved_as": saved_as },
+                "required": ["type"],
+                "additionalProperties": false
+            }
+        ]
+    })
+}
+
+/// Patterns have no flag for letter case, so each letter is spelt both ways.
+pub fn key_name() -> Value {
+    let either_case = |c: char| match c.is_ascii_alphabetic() {
+        true => format!("[{}{}]", c.to_ascii_uppercase(), c.to_ascii_lowercase()),
+        false => c.into(),
+    };
+    let names: Vec<String> =
+        Key::NAMES.iter().map(|name| name.chars().map(either_case).collect()).collect();
+    json!({
+        "type": "string",
+        "anyOf": [{ "enum": Key::NAMES }, { "pattern": format!("^({})$", names.join("|")) }]
+    })
+}
+
+pub fn pointer_position() -> Value {
+    json!({
+        "anyOf": [
+            described(pair(), "`[x, y]` in game pixels, from the top left."),
+            described(literal(&Type::Text), "The name of a placement."),
+            expression("An expression that gives a vector.")
+        ]
+    })
+}
+
+fn expression(help: &str) -> Value {
+    json!({
+        "type": "object",
+        "properties": { "expr": { "type": "string", "description": help } },
+        "required": ["expr"],
+        "additionalProperties": false
+    })
+}

@@ -1,0 +1,47 @@
+//! The game's random numbers. Each way of drawing is part of the format, so that snapshots last.
+
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{Rng as _, SeedableRng};
+
+#[derive(Clone, Debug)]
+pub struct Rng(Xoshiro256PlusPlus);
+
+impl Rng {
+    pub fn new(seed: u64) -> Self {
+        Self(Xoshiro256PlusPlus::seed_from_u64(seed))
+    }
+
+    /// The next output, which stays to be drawn.
+    pub fn peek(&self) -> u64 {
+        self.0.clone().next_u64()
+    }
+
+    /// A number from 0 up to 1.
+    #[inline]
+    pub fn fraction(&mut self) -> f64 {
+        (self.0.next_u64() >> 11) as f64 / (1u64 << 53) as f64
+    }
+
+    /// A whole number from 0 up to `count`.
+    #[inline]
+    pub fn below(&mut self, count: usize) -> usize {
+        ((u128::from(self.0.next_u64()) * count as u128) >> 64) as usize
+    }
+
+    /// A whole number from one to another, both included.
+    #[inline]
+    pub fn whole(&mut self, min: f64, max: f64) -> f64 {
+        min + (self.fraction() * (max - min + 1.0)).floor()
+    }
+
+    #[inline]
+    pub fn one_in(&mut self, chances: f64) -> bool {
+        self.fraction() < 1.0 / chances
+    }
+
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        for last in (1..items.len()).rev() {
+            items.swap(last, self.below(last + 1));
+        }
+    }
+}

@@ -1,0 +1,186 @@
+//! Which objects are in play: the current scene and location, the pause, and each object's own clock.
+
+use std::collections::BTreeSet;
+
+use super::objects::Object;
+use super::{Placement, Role, World};
+use crate::base::{Id, ObjectId, PlacementId, Region};
+
+/// What an object comes into play with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scope {
+    Always,
+    Map,
+    /// A scene or a location.
+    Within(PlacementId),
+}
+
+/// How much of the game reaches an object. Each loses what the one before has lost.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Presence {
+    Running,
+    /// Its clock has stopped, and it hears no step.
+    Paused,
+    /// It hears only what is sent to it, and nothing meets it.
+    Inactive,
+    /// It is not drawn.
+    Away,
+}
+
+/// An object's own count of steps: while it runs, how many it has missed, and else the count itself.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Clock(u64);
+
+#[derive(Clone, Debug, Default)]
+pub struct Scenes {
+    pub scene: Option<PlacementId>,
+    pub location: Option<PlacementId>,
+    pub is_paused: bool,
+    pub has_quit: bool,
+    pub requests: Requests,
+    /// Whether any object's presence may be out of date.
+    pub is_unsettled: bool,
+    /// The slots of those whose own properties have made it so.
+    pub unsettled: BTreeSet<u32>,
+}
+
+/// What graphs have asked for, which happens once no flow is running.
+#[derive(Clone, Debug, Default)]
+pub struct Requests {
+    pub scene: Option<PlacementId>,
+    pub resets_scene: bool,
+    pub location: Option<PlacementId>,
+    pub restarts: bool,
+}
+
+impl Object {
+    /// Its own time in a step of the game.
+    pub fn time(&self, step: u64) -> u64 {
+        if self.presence == Presence::Running {
+            step.wrapping_sub(self.clock.0)
+        } else {
+            self.clock.0
+        }
+    }
+
+    /// The step of the game in which its clock will reach `time`, unless that has stopped.
+    pub fn step_at(&self, time: u64) -> Option<u64> {
+        (self.presence == Presence::Running).then_some(time.wrapping_add(self.clock.0))
+    }
+
+    /// Starts or stops its clock, as of the end of the step `done`.
+    pub fn set_presence(&mut self, presence: Presence, done: u64) {
+        if (presence == Presence::Running) != (self.presence == Presence::Running) {
+            self.clock = Clock(done.wrapping_sub(self.clock.0));
+        }
+        self.presence = presence;
+    }
+
+    /// Whether it can be met, hit and found.
+    pub fn is_in_play(&self) -> bool {
+        self.presence <= Presence::Paused && self.transform.active
+    }
+}
+
+impl World {
+    fn placed(&self, id: Option<PlacementId>) -> Option<&Placement> {
+        Some(&self.catalog.scene[id?.index()])
+    }
+
+    /// The part of the screen that the world is seen through.
+    pub fn window(&self) -> Region {
+        match self.placed(self.scenes.scene).map(|scene| scene.role) {
+            Some(Role::Scene(Some(window))) => window,
+            _ => self.catalog.screen.area(),
+        }
+    }
+
+    pub fn shows_map(&self) -> bool {
+        self.placed(self.scenes.scene).is_none_or(|scene| scene.role != Role::Scene(None))
+    }
+
+    /// The current location, if the map is in play.
+    pub fn shown_location(&self) -> Option<PlacementId> {
+        self.scenes.location.filter(|_| self.shows_map())
+    }
+
+    pub fn location_area(&self, location: PlacementId) -> Option<Region> {
+        if let Role::Location(area) = self.placed(Some(location))?.role { Some(area) } else { None }
+    }
+
+    /// The location that covers a point: the current one if it does, and else the first.
+    pub fn location_at(&self, point: [f64; 2]) -> Option<PlacementId> {
+        let mut all = self.scenes.location.iter().chain(&self.catalog.locations).copied();
+        all.find(|&location| self.location_area(location).is_some_and(|area| area.contains(point)))
+    }
+
+    /// The scope of what an object makes. That outlives a location, but not a scene.
+    pub fn scope_for_made(&self, maker: Option<ObjectId>) -> Scope {
+        match maker.map(|maker| self.objects[maker].scope) {
+            Some(Scope::Within(place)) if self.location_area(place).is_some() => Scope::Map,
+            scope => scope.unwrap_or(Scope::Always),
+        }
+    }
+
+    /// The location that a new object can belong to: its maker's, or else the one that it is in, or the current.
+    pub fn location_for_made(
+        &self,
+        maker: Option<ObjectId>,
+        made: ObjectId,
+    ) -> Option<PlacementId> {
+        match maker.map(|maker| self.objects[maker].scope) {
+            Some(Scope::Within(place)) if self.location_area(place).is_some() => Some(place),
+            _ => self.location_at(self.objects[made].transform.position).or(self.scenes.location),
+        }
+    }
+
+    pub fn due_presence(&self, object: &Object) -> Presence {
+        let is_here = match object.scope {
+            Scope::Always => true,
+            Scope::Map => self.shows_map(),
+            Scope::Within(place) => {
+                [self.scenes.scene, self.shown_location()].contains(&Some(place))
+            }
+        };
+        match &object.transform {
+            _ if !is_here => Presence::Away,
+            transform if !transform.active => Presence::Inactive,
+            transform if transform.pausable && self.scenes.is_paused => Presence::Paused,
+            _ => Presence::Running,
+        }
+    }
+
+    /// Brings every object's presence up to date, as of the end of the step `done`. Gives those for
+    /// which it has changed, oldest first.
+    ///
+    /// Each comes with the jump of its clock, which gains or loses the running step if it starts or stops
+    /// after the inputs. What the inputs have started must jump with it, to be as long as it was meant to be.
+    pub fn settle_presence(&mut self, done: u64) -> Vec<(ObjectId, i64)> {
+        let (mut changed, some) = (Vec::new(), std::mem::take(&mut self.scenes.unsettled));
+        let all = if std::mem::take(&mut self.scenes.is_unsettled) {
+            self.objects.slots.len()
+        } else {
+            0
+        };
+        for slot in (0..all as u32).chain(some) {
+            let object = &self.objects.slots[slot as usize];
+            let (presence, generation) = (self.due_presence(object), object.generation);
+            if presence != object.presence {
+                let (id, object) = (ObjectId { slot, generation }, self.objects.touch(slot));
+                let before = object.time(self.step);
+                object.set_presence(presence, done);
+                let jump = object.time(self.step).wrapping_sub(before) as i64;
+                self.cooldowns.shift_new(id, self.step, jump);
+                changed.push((id, jump));
+            }
+        }
+        changed.retain(|&(id, _)| self.objects.exists(id));
+        changed.sort_by_key(|&(id, _)| self.objects[id].serial);
+        changed
+    }
+
+    /// The objects of a scene or a location, itself first.
+    pub fn objects_within(&self, place: PlacementId) -> Vec<ObjectId> {
+        self.objects.matching(|object| object.scope == Scope::Within(place))
+    }
+}

@@ -1,0 +1,21 @@
+//! The commands, run as users run them, and the manual that describes them.
+
+mod check;
+#[path = "../common/mod.rs"]
+mod common;
+mod draw;
+mod files;
+mod fmt;
+mod import;
+mod layers;
+mod manual;
+mod new;
+mod nodes;
+mod profile;
+mod rename;
+mod run;
+mod saves;
+mod schema;
+mod shipping;
+mod test_command;
+mod tutorial;

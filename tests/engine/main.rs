@@ -1,0 +1,18 @@
+//! The language and the runtime, mostly through the library, and the shipped games.
+
+mod allocations;
+mod cells;
+mod collisions;
+#[path = "../common/mod.rs"]
+mod common;
+mod embed;
+mod hover;
+mod language;
+mod overlaps;
+mod pictures;
+mod puzzle;
+mod reload;
+mod sand;
+mod tables;
+mod warnings;
+mod world;
