@@ -45,7 +45,7 @@ mod world;
 pub use base::{Key, Problem, Report};
 pub use content::format::{Button, Files, TraceLevel};
 pub use content::sound::{Cue, Mixer};
-pub use game::embed::{Error, Node, Runtime};
+pub use game::embed::{Answer, Error, Function, Node, Parameter, Runtime};
 pub use game::render::Screenshot;
 pub use game::script::Script;
 pub use game::{Game, Play};

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::{Color, KindId, List, ObjectId, Value};
+use super::{Budget, Color, KindId, List, ObjectId, Outcome, Value, fail};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Type {
@@ -56,6 +56,27 @@ pub enum Bank {
 }
 
 impl Type {
+    /// Checks a value that has come out of an `any`.
+    pub fn check(&self, value: &Value, budget: &mut Budget) -> Outcome {
+        let is_list = matches!(value, Value::List(_));
+        match self {
+            Type::Any => return Ok(()),
+            Type::List(item) if is_list && **item == Type::Any => return Ok(()),
+            _ if is_list => budget.spend(value.weight() / List::ITEM_BYTES / 2)?,
+            _ => {}
+        }
+        match (self.holds(value), self) {
+            (true, _) => Ok(()),
+            (false, Type::List(item)) if is_list && **item != Type::Any => {
+                fail!("expected {}, found a list with other items in it", self.described())
+            }
+            (false, Type::List(item)) if **item == Type::Any => {
+                fail!("expected a list, found {}", value.described())
+            }
+            (false, _) => fail!("expected {}, found {}", self.described(), value.described()),
+        }
+    }
+
     /// The types that files can name, apart from lists.
     pub const NAMED: [(&str, Type); 14] = [
         ("number", Type::Number),

@@ -131,6 +131,18 @@ impl From<f64> for Value {
     }
 }
 
+impl From<&str> for Value {
+    fn from(text: &str) -> Self {
+        Value::text(text)
+    }
+}
+
+impl From<[f64; 2]> for Value {
+    fn from(vector: [f64; 2]) -> Self {
+        Value::Vector(vector)
+    }
+}
+
 impl From<bool> for Value {
     fn from(boolean: bool) -> Self {
         Value::Boolean(boolean)

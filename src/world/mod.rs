@@ -58,7 +58,7 @@ pub use variables::Variable;
 pub use view::DrawingOrder;
 pub use watched::Watched;
 
-use crate::base::{Budget, Id, ObjectId, Outcome, PlacementId, StateId, Value};
+use crate::base::{Budget, Id, ObjectId, Outcome, PlacementId, StateId, Text};
 use crate::content::sound::Cue;
 
 #[derive(Clone, Debug)]
@@ -75,8 +75,6 @@ pub struct World {
     pub scenes: Scenes,
     pub camera: Camera,
     pub space: Space,
-    /// What has just stopped a `move_object`, until its triggers fire.
-    pub blocked: Option<Blocked>,
     pub tables: Vec<Table>,
     pub grid: Grid,
     pub saves: Saves,
@@ -142,7 +140,6 @@ impl World {
             },
             camera: Camera::default(),
             space: Space::default(),
-            blocked: None,
             tables: catalog.tables.iter().map(|(_, table)| table.start.clone()).collect(),
             grid: Grid::new(&catalog.grid),
             saves: Saves::default(),
@@ -207,10 +204,10 @@ impl World {
 
     /// Makes a text, within the game's limits.
     #[inline]
-    pub fn new_text(&mut self, text: &str) -> Outcome<Value> {
+    pub fn new_text(&mut self, text: &str) -> Outcome<Text> {
         self.budget.allow_text(text.len())?;
         self.budget.allocate(text.len() as u64)?;
-        Ok(Value::text(text))
+        Ok(text.into())
     }
 
     pub fn log(&mut self, line: &str) {

@@ -7,6 +7,12 @@ use crate::base::words::{printable, push_number, shortened};
 use crate::base::{ObjectId, Value};
 
 impl World {
+    /// The words for a node's target in a trace, such as " on Hero". There are none for the flow's own object.
+    pub fn show_target(&self, word: &str, target: &Value, this: Option<ObjectId>) -> String {
+        let is_own = target.as_object().is_some_and(|object| Some(object) == this);
+        if is_own { String::new() } else { format!(" {word} {}", self.show(target)) }
+    }
+
     /// A placement's name, or else the kind and which one of its kind the object is.
     pub fn object_name(&self, id: ObjectId) -> String {
         if let Some(name) = self.placement(id).and_then(|placement| placement.name.as_ref()) {

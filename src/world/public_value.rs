@@ -85,7 +85,7 @@ impl World {
                 }
                 _ => base::Value::None,
             },
-            Value::Text(ref text) => self.new_text(text)?,
+            Value::Text(ref text) => base::Value::Text(self.new_text(text)?),
             Value::List(_) if depth >= List::MAX_DEPTH => {
                 return fail!("lists nest more than {} deep", List::MAX_DEPTH);
             }

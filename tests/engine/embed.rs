@@ -1,7 +1,7 @@
 //! What a host program can do: add nodes, send events and read variables.
 
 use serde_json::json;
-use wireplay::{Effect, Files, Node, Play, Runtime, TraceOptions, Value};
+use wireplay::{Answer, Effect, Files, Node, Play, Runtime, TraceLevel, TraceOptions, Value};
 
 fn runtime() -> Runtime {
     let halve = Node::data("Halve", "Half of a number.", "number", |inputs| match inputs {
@@ -123,4 +123,72 @@ fn the_graphs_of_the_host_example_ask_for_a_star_for_each_spark() {
     play.send("launch", None, &[("at", [9.0, 9.0].into())]).unwrap();
     play.step();
     assert_eq!((play.take_effects().len(), play.objects_of("Spark").len()), (96, 96));
+}
+
+fn dividing() -> Runtime {
+    let parts = |value: f64, by: f64| Answer::new().with((value / by).trunc()).with(value % by);
+    let ports = |node: Node| {
+        node.input("value", "number", "The number to divide.")
+            .input_or("by", "number", 3.0, "The number to divide it by.")
+            .output("times", "number", "How often it goes in.")
+            .output("rest", "number", "What is left over.")
+    };
+    let split = Node::function("Split", "Divides.", move |value, by| Ok(parts(value, by)));
+    let divide = Node::function("Divide", "Divides.", move |value: f64, by: f64| {
+        Ok(parts(value, by).exit(if value % by == 0.0 { "exact" } else { "inexact" }))
+    });
+    let divide = ports(divide).exit("exact", "No rest.").exit("inexact", "A rest.");
+    Runtime::new().with(ports(split)).unwrap().with(divide).unwrap()
+}
+
+#[test]
+fn a_node_has_several_outputs_and_chooses_among_its_exits() {
+    let game = json!({ "format": 1, "name": "Host",
+        "objects": { "Box": { "components": ["Count"] } }, "scene": [{ "object": "Box" }] });
+    let count = json!({ "format": 1, "component": "Count", "nodes": {
+        "start": { "type": "on_start", "next": "each" },
+        "each": { "type": "for_each", "list": [6, 7], "body": "divide" },
+        "divide": { "type": "Divide", "value": { "from": "each.item" }, "exact": "even", "inexact": "pause", "next": "after" },
+        "even": { "type": "log", "value": { "expr": "text('exact ', divide.times)" } },
+        "pause": { "type": "wait", "seconds": 0.01, "next": "odd" },
+        "odd": { "type": "log", "value": { "expr": "text(divide.times, ' rest ', divide.rest)" } },
+        "split": { "type": "Split", "value": { "expr": "each.item * 2" }, "by": 5 },
+        "after": { "type": "log", "value": { "expr": "[split.times, split.rest, Split(20, 6)]" } } } });
+    let mut files = Files::new();
+    files.insert("game.json", game.to_string()).insert("components/count.json", count.to_string());
+    let game = dividing().load(&files).unwrap();
+    let mut options = TraceOptions::default();
+    options.level = TraceLevel::Values;
+    let mut plays = [game.start(0), game.start_traced(0, options)];
+    for play in &mut plays {
+        (0..3).for_each(|_| play.step());
+        let logs = play.take_effects().into_iter().map(|effect| match effect {
+            Effect::Log(lines) => lines,
+            other => panic!("{other:?}"),
+        });
+        let logs = Vec::from_iter(logs).join("\n");
+        let lines = Vec::from_iter(logs.lines().filter(|line| !line.is_empty()));
+        assert_eq!(lines, ["exact 2", "[2, 2, 3]", "2 rest 1", "[2, 4, 3]"]);
+    }
+    insta::assert_snapshot!(plays[1].take_trace());
+}
+
+#[test]
+fn a_function_must_fit_its_ports() {
+    let halve = || Node::function("Halve", "", |value: f64| Ok(Answer::new().with(value / 2.0)));
+    for (node, message) in [
+        (halve().input("value", "number", ""), "a function needs an output or an exit"),
+        (
+            halve().input("value", "text", "").output("half", "number", ""),
+            "its function takes (number), but its inputs are (text)",
+        ),
+        (halve().input("value", "number", "").exit("next", ""), "cannot be the name of an exit"),
+        (
+            Node::action("Ring", "").exit("rung", ""),
+            "only a `Node::function` has outputs and exits",
+        ),
+    ] {
+        let error = Runtime::new().with(node).unwrap_err().to_string();
+        assert!(error.contains(message), "{error}");
+    }
 }

@@ -91,6 +91,12 @@ fn signatures(game: &Game, play: &mut Play, script: &Script, runtime: Runtime, o
     let node = [node, Node::action("Name", "help")]
         .map(|it| it.input("a", "any", "").input_or("b", "any", 0.0, ""));
     let _: [Result<Runtime, Error>; 2] = node.map(|node| Runtime::default().with(node));
+    type Given = (Option<Object>, Vec<f64>, Value);
+    let function = |_: f64, _: bool, _: String, _: [f64; 2], _: [u8; 4], a, b, c| {
+        let _: Given = (a, b, c);
+        Ok(Answer::new().with(0.0).exit("name"))
+    };
+    let _: Node = Node::function("Name", "help", function).output("a", "any", "").exit("b", "");
     let _: std::process::ExitCode = Runtime::new().command_line();
 }
 

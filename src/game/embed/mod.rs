@@ -3,10 +3,12 @@
 //! It never shows a host the engine's own types, which are free to change.
 
 mod access;
+mod function;
 mod node;
 
 use std::sync::Arc;
 
+pub use function::{Answer, Function, Parameter};
 pub use node::Node;
 
 use crate::base::{Fault, Report};

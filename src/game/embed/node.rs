@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use super::Error;
+use super::function::{Answer, Function};
 use crate::base::words::{is_identifier, quoted};
 use crate::base::{self, Color, Fault, Outcome, Type};
-use crate::lang::registry::{self, Behaviour, Call, Custom, Port};
+use crate::lang::registry::{self, Behaviour, Call, Custom, Port, Role};
 use crate::world::Effect;
 use crate::world::public_value::Value;
 
-type Function = dyn Fn(&[Value]) -> Result<Value, String> + Send + Sync;
+type Closure = dyn Fn(&[Value]) -> Result<Answer, String> + Send + Sync;
 
 /// What handing an action over counts as, beside its inputs.
 const EFFECT_WORK: u64 = 64;
@@ -22,8 +23,13 @@ pub struct Node {
     name: &'static str,
     help: &'static str,
     inputs: Vec<Input>,
-    /// The type and the function of a data node.
-    output: Option<(&'static str, Box<Function>)>,
+    /// Each with its name, its type and its help.
+    outputs: Vec<[&'static str; 3]>,
+    /// Each with its name and its help.
+    exits: Vec<[&'static str; 2]>,
+    function: Option<Box<Closure>>,
+    /// The types that the function's parameters stand for, if it has one for each input.
+    parameters: Option<Vec<String>>,
 }
 
 #[derive(Debug)]
@@ -35,7 +41,7 @@ struct Input {
 }
 
 impl Node {
-    /// A data node, which is also a function in expressions.
+    /// A data node with one output, which is also a function in expressions.
     ///
     /// `function` gets the inputs in the order they are declared, each of its type. An `Err`, or a value that is
     /// not of the type `ty`, is a run error. It must be quick, and give the same for the same inputs, or else
@@ -46,12 +52,43 @@ impl Node {
         ty: &'static str,
         function: impl Fn(&[Value]) -> Result<Value, String> + Send + Sync + 'static,
     ) -> Self {
-        Self { output: Some((ty, Box::new(function))), ..Self::action(name, help) }
+        let function = Box::new(move |inputs: &[Value]| {
+            function(inputs).map(|value| Answer::new().with(value))
+        });
+        Self { function: Some(function), ..Self::action(name, help) }.output("value", ty, help)
+    }
+
+    /// A node whose function has a typed parameter for each input, and gives its [outputs](Self::output) and its
+    /// [exit](Self::exit). With exits it is an action, and with none a data node. The rules of [`Self::data`] hold.
+    ///
+    /// ```
+    /// use wireplay::{Answer, Node, Runtime};
+    ///
+    /// let divide = Node::function("Divide", "Divides whole numbers.", |value: f64, by: f64| {
+    ///     let exit = if value % by == 0.0 { "exact" } else { "inexact" };
+    ///     Ok(Answer::new().with((value / by).trunc()).with(value % by).exit(exit))
+    /// })
+    /// .input("value", "number", "The number to divide.")
+    /// .input("by", "number", "The number to divide it by.")
+    /// .output("times", "number", "How often `by` goes into `value`.")
+    /// .output("rest", "number", "What is left over.")
+    /// .exit("exact", "The node that runs if nothing is left over.")
+    /// .exit("inexact", "The node that runs otherwise.");
+    /// assert!(Runtime::new().with(divide).is_ok());
+    /// ```
+    pub fn function<Parameters, F: Function<Parameters>>(
+        name: &'static str,
+        help: &'static str,
+        function: F,
+    ) -> Self {
+        let function = Box::new(move |inputs: &[Value]| function.call(inputs));
+        Self { function: Some(function), parameters: Some(F::types()), ..Self::action(name, help) }
     }
 
     /// An action. Each time that a flow runs it, the play gives an [`Effect::Action`] for your program to act on.
     pub fn action(name: &'static str, help: &'static str) -> Self {
-        Self { name, help, inputs: Vec::new(), output: None }
+        let (inputs, outputs, exits, function, parameters) = Default::default();
+        Self { name, help, inputs, outputs, exits, function, parameters }
     }
 
     /// Adds an input that a graph must give.
@@ -74,42 +111,85 @@ impl Node {
         self
     }
 
+    /// Adds an output to a [function](Self::function). In an expression, a call gives the first.
+    #[must_use]
+    pub fn output(mut self, name: &'static str, ty: &'static str, help: &'static str) -> Self {
+        self.outputs.push([name, ty, help]);
+        self
+    }
+
+    /// Adds a flow output to a [function](Self::function). The one that it chooses runs before `next`.
+    #[must_use]
+    pub fn exit(mut self, name: &'static str, help: &'static str) -> Self {
+        self.exits.push([name, help]);
+        self
+    }
+
     pub(super) fn finish(self) -> Result<registry::Node, Error> {
         let name = self.name;
         self.define().map_err(|mistake| Error(format!("the node {}: {mistake}", quoted(name))))
     }
 
     fn define(self) -> Result<registry::Node, String> {
-        let Self { name, help, inputs, output } = self;
+        let Self { name, help, inputs, outputs, exits, function, parameters } = self;
         if !is_identifier(name) || !name.starts_with(char::is_uppercase) {
             return Err(
                 "its name must start with a capital letter, and have only letters, digits and `_`"
                     .into(),
             );
         }
-        let mut node = match output {
-            Some((ty, function)) => {
-                let ty = parse(ty)?;
-                registry::Node::data(
-                    name,
-                    help,
-                    ty.clone(),
-                    custom(move |call| evaluate(call, name, &ty, &function)),
-                )
-            }
-            None => registry::Node::action(name, help, custom(move |call| hand_over(call, name)))
-                .effect(),
+        let types: Vec<Type> =
+            outputs.iter().map(|[_, ty, _]| parse(ty)).collect::<Result<_, _>>()?;
+        let results = Results {
+            node: name,
+            types: types.clone(),
+            exits: exits.iter().map(|[name, _]| *name).collect(),
         };
-        for input in inputs {
-            if !is_identifier(input.name) || node.has_key(input.name) {
-                return Err(format!(
-                    "{} cannot be the name of an input, or is taken",
-                    quoted(input.name)
-                ));
+        let (role, run): (_, Arc<registry::Closure>) = match (function, outputs.len() + exits.len())
+        {
+            (None, 0) => (Role::Action, Arc::new(move |call| hand_over(call, name))),
+            (None, _) => return Err("only a `Node::function` has outputs and exits".into()),
+            (Some(_), 0) => return Err("a function needs an output or an exit".into()),
+            (Some(function), _) => {
+                let role = if exits.is_empty() { Role::Data } else { Role::Action };
+                (role, Arc::new(move |call| results.of(&function, call)))
             }
+        };
+        let mut node = registry::Node::new(name, role, help, Behaviour::Custom(Custom(run)));
+        let check_name = |name: &str, what: &str, is_taken: bool| match is_identifier(name)
+            && !is_taken
+        {
+            true => Ok(()),
+            false => Err(format!("{} cannot be the name of an {what}, or is taken", quoted(name))),
+        };
+        for [name, help] in exits {
+            check_name(name, "exit", name == "next" || node.has_key(name))?;
+            node = node.exit(name, help);
+        }
+        node = node.with_usual_ports();
+        for ([name, _, help], ty) in outputs.into_iter().zip(types) {
+            check_name(name, "output", node.outputs.iter().any(|it| it.name == name))?;
+            node = node.output(name, ty, help);
+        }
+        let declared = Vec::from_iter(inputs.iter().map(|input| input.ty));
+        if let Some(parameters) = parameters
+            && (parameters.len() != declared.len()
+                || parameters
+                    .iter()
+                    .zip(&declared)
+                    .any(|(taken, declared)| taken != declared && taken != "any"))
+        {
+            return Err(format!(
+                "its function takes ({}), but its inputs are ({})",
+                parameters.join(", "),
+                declared.join(", ")
+            ));
+        }
+        for input in inputs {
+            check_name(input.name, "input", node.has_key(input.name))?;
             node = node.input(input.port()?);
         }
-        Ok(node)
+        Ok(if role == Role::Action { node.effect() } else { node })
     }
 }
 
@@ -137,26 +217,44 @@ fn parse(ty: &str) -> Result<Type, String> {
     Type::parse(ty).ok_or_else(|| format!("there is no type {}", quoted(ty)))
 }
 
-fn custom(run: impl Fn(&mut Call) -> Outcome<base::Value> + Send + Sync + 'static) -> Behaviour {
-    Behaviour::Custom(Custom(Arc::new(run)))
-}
-
 fn exported_inputs(call: &mut Call) -> Outcome<Vec<Value>> {
     call.world.budget.allocate(call.inputs.iter().map(base::Value::weight).sum())?;
     Ok(call.inputs.iter().map(|input| call.world.export(input)).collect())
 }
 
-fn evaluate(call: &mut Call, name: &str, ty: &Type, function: &Function) -> Outcome<base::Value> {
-    let given = function(&exported_inputs(call)?).map_err(Fault::new)?;
-    let result = call.world.import(&given)?;
-    if !ty.holds(&result) {
-        return base::fail!(
-            "`{name}` must give {}, and gave {}",
-            ty.described(),
-            result.described()
-        );
+/// What a host's function must give.
+struct Results {
+    node: &'static str,
+    types: Vec<Type>,
+    exits: Vec<&'static str>,
+}
+
+impl Results {
+    fn of(&self, function: &Closure, call: &mut Call) -> Outcome<base::Value> {
+        let (node, Answer { outputs, exit }) =
+            (self.node, function(&exported_inputs(call)?).map_err(Fault::new)?);
+        let position = self.exits.iter().position(|known| Some(*known) == exit);
+        if outputs.len() != self.types.len()
+            || (position.is_none() && (exit.is_some() || !self.exits.is_empty()))
+        {
+            return base::fail!(
+                "`{node}` must give a value for each of its outputs, and one of its exits if it has any"
+            );
+        }
+        let mut results = Vec::new();
+        for (given, ty) in outputs.iter().zip(&self.types) {
+            let result = call.world.import(given)?;
+            if !ty.holds(&result) {
+                return base::fail!(
+                    "`{node}` must give {}, and gave {}",
+                    ty.described(),
+                    result.described()
+                );
+            }
+            results.push(call.world.catalog.numbers.finish(result));
+        }
+        Ok(Call::results(results, position))
     }
-    Ok(call.world.catalog.numbers.finish(result))
 }
 
 fn hand_over(call: &mut Call, node: &'static str) -> Outcome<base::Value> {

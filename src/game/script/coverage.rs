@@ -72,7 +72,6 @@ pub fn coverage(program: &Program, runs: &Runs) -> Vec<GraphCoverage> {
 
 fn branches(graph: &Graph, vertex: NodeIndex) -> Vec<(u32, String)> {
     match graph.operation(vertex) {
-        Operation::If(_) | Operation::Branch => vec![(0, "true".into()), (1, "false".into())],
         Operation::Trigger(trigger) if let Some(modes) = &trigger.modes => {
             // In a mode with no wire the trigger does not fire, so there is nothing to run.
             let mode = |(exit, _)| {
@@ -84,6 +83,9 @@ fn branches(graph: &Graph, vertex: NodeIndex) -> Vec<(u32, String)> {
             };
             graph.exits(vertex).into_iter().filter_map(mode).collect()
         }
-        _ => Vec::new(),
+        _ => {
+            let choices = graph.model[vertex].node.iter().flat_map(|node| node.choices());
+            (0..).zip(choices.map(|exit| exit.name.into())).collect()
+        }
     }
 }

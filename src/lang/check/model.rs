@@ -124,8 +124,6 @@ pub enum Operation {
     Choose,
     /// the items
     List,
-    /// table, row, column
-    ReadTable,
     /// The node's inputs; a data vertex or an action. A variable to edit is given as for `Assign`.
     Native(Arc<Node>),
 
@@ -166,21 +164,12 @@ pub enum Operation {
     /// The trigger, the offset that keeps its mode, and the mode's position.
     SetMode(NodeIndex, u32, u32),
     StopFlows(NodeIndex),
-    SetState(StateId),
     /// kind, a start value for each of these. With true, the object belongs to a location.
     Create(Vec<Member>, bool),
-    /// target
-    Destroy,
-    /// table, row, column, value
-    WriteTable,
     /// seconds
     Wait,
     /// condition
     WaitUntil,
-    /// seconds, repeat, target
-    StartTimer(Text),
-    /// target
-    StopTimer(Text),
 }
 
 /// A variable of an object.
@@ -257,6 +246,11 @@ impl Operation {
     pub fn is_variable(&self) -> bool {
         use Operation::{Field, Global, Local, Own, Property};
         matches!(self, Local(_) | Global(_) | Own(..) | Field(_) | Property(_))
+    }
+
+    /// The definition of a native node.
+    pub fn native(&self) -> Option<&Node> {
+        if let Operation::Native(node) = self { Some(node) } else { None }
     }
 
     pub fn is_random(&self) -> bool {

@@ -10,7 +10,7 @@ use super::{Follower, Scope, expression, loops};
 use crate::base::words::grouped;
 use crate::base::{Diagnostics, Fault, GraphId, Id, Sources, Span, Type};
 use crate::content::format::{Json, Named, Spanned};
-use crate::lang::registry::{Behaviour, Native, Node, Port, Registry, Signal};
+use crate::lang::registry::{Node, Object, Registry, Signal, nodes};
 use crate::world::{Catalog, Property};
 
 /// The most in one script, or in `game.json`. Each takes kilobytes.
@@ -51,22 +51,26 @@ fn snippet(
     graph
 }
 
-/// Gives its first input, an object, once that has this step's value of a property. No file can name it.
-pub(super) static WAIT_FOR_PROPERTY: LazyLock<Arc<Node>> = LazyLock::new(|| {
-    let wait: Native = |call| {
-        let property = Property::ALL[call.number(1) as usize];
-        match call.living(0).is_some_and(|owner| call.world.following.must_wait(owner, property)) {
-            true => Err(Fault::new(String::new())),
-            false => Ok(call.take(0)),
+nodes! {
+    /// The object, once it has this step's value of a property. No file can name this node.
+    data wait_for_property(
+        world,
+        /// The object whose property is about to be read.
+        object: Object,
+        /// The property's position among all.
+        property: f64,
+    ) -> Object {
+        let living = object.filter(|&owner| world.objects.exists(owner));
+        if living.is_some_and(|owner| world.following.must_wait(owner, Property::ALL[property as usize])) {
+            return Err(Fault::new(String::new()));
         }
-    };
-    let node = Node::data("wait_for_property", "", Type::Any, Behaviour::Native(wait));
-    Arc::new(node.input(Port::data("object", Type::Any, "")).input(Port::data(
-        "property",
-        Type::Number,
-        "",
-    )))
-});
+        object
+    }
+    example Example::default();
+}
+
+pub(super) static WAIT_FOR_PROPERTY: LazyLock<Arc<Node>> =
+    LazyLock::new(|| Arc::new(nodes().remove(0)));
 
 /// `followed` are all the properties that follow an expression anywhere in the game.
 pub(super) fn follower(

@@ -65,19 +65,10 @@ fn refuse_visits(graph: &Graph, first: &Graph, diagnostics: &mut Diagnostics) {
 
 fn needs_an_object(operation: &Operation) -> bool {
     use Operation::*;
-    matches!(operation, Native(node) if node.may_be_blocked)
+    operation.native().is_some_and(|node| node.needs == Needs::Object)
         || matches!(
             operation,
-            This | Send(_)
-                | Broadcast(_)
-                | SetState(_)
-                | Create(..)
-                | Destroy
-                | Tween(_)
-                | Wait
-                | WaitUntil
-                | StartTimer(_)
-                | StopTimer(_)
+            This | Send(_) | Broadcast(_) | Create(..) | Tween(_) | Wait | WaitUntil
         )
 }
 

@@ -3,7 +3,6 @@
 use petgraph::graph::NodeIndex;
 
 use super::assembler::Label;
-use super::data::native;
 use super::flow::returns_scalar;
 use super::frame::NUMBER;
 use super::work::units;
@@ -11,8 +10,8 @@ use super::{Lowering, signal_id};
 use crate::base::arithmetic::Comparison;
 use crate::base::{Bank, GraphId, Id, Value};
 use crate::lang::check::Operation;
-use crate::lang::program::{Action, Address, Home, Op, Register, Source};
-use crate::lang::registry::{Behaviour, Signal};
+use crate::lang::program::{Action, Address, Home, NativeCall, Op, Register, Results, Source};
+use crate::lang::registry::{Behaviour, NameOf, Node, PortType, Role, Signal};
 
 impl Lowering<'_> {
     /// Shows the vertex that is being lowered to the tracer, with these values.
@@ -20,10 +19,13 @@ impl Lowering<'_> {
         if self.is_probed(self.code.vertex) {
             let after = self.code.label();
             // The action after such a probe adds to its line, so the tracer must always hear of it.
-            if !matches!(
-                self.graph.operation(self.code.vertex),
-                Operation::Assign(_) | Operation::Tween(_) | Operation::WriteTable
-            ) {
+            let operation = self.graph.operation(self.code.vertex);
+            let adds = |node: &Node| {
+                node.wording.is_some() || (node.role == Role::Action && node.has_several_results())
+            };
+            if !matches!(operation, Operation::Assign(_) | Operation::Tween(_))
+                && !operation.native().is_some_and(adds)
+            {
                 self.emit(Op::SkipProbe { target: after });
             }
             self.act(Action::Probe(values.to_vec()));
@@ -101,11 +103,7 @@ impl Lowering<'_> {
         let input = |position: usize| values[position].clone();
         let mut signal = |signal| signal_id(self.program, signal);
         let action = match operation {
-            Operation::Native(node) if node.may_be_blocked => {
-                self.act(native(node, values, to));
-                return self.act(Action::TellBlocked { frame });
-            }
-            Operation::Native(node) => native(node, values.clone(), to),
+            Operation::Native(node) => return self.native_action(node, values, Results::One(to)),
             Operation::Send(event) => Action::Send {
                 signal: signal(Signal::Event(event.clone())),
                 target: Some(input(0)),
@@ -118,36 +116,49 @@ impl Lowering<'_> {
                 values: values.clone(),
                 frame,
             },
-            Operation::StartTimer(timer) => Action::StartTimer {
-                signal: signal(Signal::Timer(timer.clone())),
-                seconds: input(0),
-                repeats: input(1),
-                target: input(2),
-            },
-            Operation::StopTimer(timer) => {
-                Action::StopTimer { signal: signal(Signal::Timer(timer.clone())), target: input(0) }
-            }
             Operation::StopFlows(trigger) => Action::StopFlows(self.analysis.handlers[trigger]),
-            &Operation::SetState(state) => Action::SetState { state, frame },
             &Operation::Create(ref members, is_local) => {
                 let starts = members.iter().copied().zip(values[1..].to_vec()).collect();
                 Action::Create { kind: input(0), starts, is_local, to, frame }
             }
-            Operation::Destroy => Action::Destroy(input(0)),
             Operation::Wait => Action::Wait { seconds: input(0), frame },
-            Operation::WriteTable => {
-                match self.scalar_column(&values).filter(|_| !self.has_probes) {
-                    Some((table, column, row)) => {
-                        let from = self.register(input(3));
-                        return self.emit(Op::StoreTable { from, row, table, column });
-                    }
-                    None => Action::WriteTable { place: [0, 1, 2].map(input), value: input(3) },
-                }
-            }
             Operation::Return => return self.return_with(values),
             _ => return values.into_iter().for_each(|value| self.discard(value)),
         };
         self.act(action);
+    }
+
+    /// Lowers a native action that has several outputs or exits. Gives the register of the exit that it takes.
+    pub(super) fn action_with_results(&mut self, vertex: NodeIndex, node: &Node) -> Source {
+        self.begin_reading(vertex);
+        let (exit, values) =
+            (self.frame.temporary(NUMBER), self.values(&self.graph.inputs(vertex)));
+        self.probe(&values);
+        let outputs = (0..node.outputs.len()).map(|port| self.frame.output(vertex, port));
+        self.native_action(node, values, Results::Several(outputs.chain([Some(exit)]).collect()));
+        Source::Address(exit)
+    }
+
+    fn native_action(&mut self, node: &Node, mut inputs: Vec<Source>, results: Results) {
+        for (port, input) in node.inputs.iter().zip(&mut inputs) {
+            if let (PortType::Name(NameOf::Timer), Source::Constant(Value::Text(name))) =
+                (&port.ty, &*input)
+            {
+                let signal = signal_id(self.program, Signal::Timer(name.clone()));
+                *input = Source::Constant(Value::Number(signal.index() as f64));
+            }
+        }
+        self.act(self.native(node, inputs, results));
+    }
+
+    pub(super) fn native(&self, node: &Node, inputs: Vec<Source>, results: Results) -> Action {
+        let (numeric, may_allocate) = (node.is_numeric.then_some(node.name), node.weight.is_none());
+        let call = NativeCall { inputs, results, numeric, may_allocate, frame: self.frame.size() };
+        match node.behaviour {
+            Behaviour::Native(run) => Action::Native(run, call),
+            Behaviour::Custom(ref run) => Action::Custom(run.clone(), call),
+            _ => unreachable!("only a native node becomes a native vertex"),
+        }
     }
 
     /// Empties the temporary of a value that nothing reads, which would keep a list shared.

@@ -10,8 +10,8 @@ use super::frame::{Height, NUMBER};
 use crate::base::arithmetic::{Comparison, Operator};
 use crate::base::{Bank, Value};
 use crate::lang::check::{Enclosure, Member, Operation};
-use crate::lang::program::{Access, Action, Address, Home, Op, Source};
-use crate::lang::registry::{Behaviour, Node, Shortcut};
+use crate::lang::program::{Access, Action, Address, Home, Op, Results, Source};
+use crate::lang::registry::Shortcut;
 
 /// The data vertices that keep their value, whose code is lowered once, after all that reads them.
 #[derive(Default)]
@@ -316,9 +316,6 @@ impl Lowering<'_> {
         if let Some((operator, sides)) = arithmetic.clone().filter(|_| ty.bank() == NUMBER) {
             return self.arithmetic(operator, sides, wanted, top);
         }
-        let known_cell = matches!(operation, Operation::ReadTable)
-            .then(|| self.scalar_column(&inputs))
-            .flatten();
         let shortcut = if let Operation::Native(node) = operation {
             self.shortcut(node, &inputs)
         } else {
@@ -328,10 +325,6 @@ impl Lowering<'_> {
         let to = self.destination(ty.bank(), wanted);
         if let Some(op) = shortcut {
             self.emit_shortcut(op, to);
-            return Source::Address(to);
-        }
-        if let Some((table, column, row)) = known_cell {
-            self.emit(Op::LoadTable { to: to.at as u16, row, table, column });
             return Source::Address(to);
         }
         if let Operation::Axis(axis) = *operation
@@ -357,11 +350,10 @@ impl Lowering<'_> {
                 Action::Access { from: input(0), access: Access::Item(input(1)), to }
             }
             (Operation::List, _) => Action::List { items: inputs, to },
-            (Operation::ReadTable, _) => Action::ReadTable { place: [0, 1, 2].map(input), to },
             (Operation::Native(node), _) if node.shortcut == Some(Shortcut::Vector) => {
                 Action::Vector { parts: [0, 1].map(input), to }
             }
-            (Operation::Native(node), _) => native(node, inputs, Some(to)),
+            (Operation::Native(node), _) => self.native(node, inputs, Results::One(Some(to))),
             _ => Action::Check { from: input(0), ty: ty.clone(), to },
         };
         self.act_quickly(action, plan, to);
@@ -382,15 +374,5 @@ impl Lowering<'_> {
         } else {
             Source::Address(address)
         }
-    }
-}
-
-pub fn native(node: &Node, inputs: Vec<Source>, to: Option<Address>) -> Action {
-    match node.behaviour {
-        Behaviour::Native(run) => {
-            Action::Native { run, numeric: node.is_numeric.then_some(node.name), inputs, to }
-        }
-        Behaviour::Custom(ref run) => Action::Custom { run: run.clone(), inputs, to },
-        _ => unreachable!("only a native node becomes a native vertex"),
     }
 }

@@ -11,6 +11,7 @@ use super::assembler::Label;
 use super::connected_components::Subgraph;
 use super::frame::NUMBER;
 use super::work::{of_frame, units};
+use crate::base::arithmetic::Comparison;
 use crate::base::{Bank, Id, LocalId};
 use crate::content::format::GraphKind;
 use crate::lang::check::{Enclosure, Exit, Graph, Operation};
@@ -343,6 +344,16 @@ impl Lowering<'_> {
             operation if operation.is_loop() => {
                 let body = self.begin_loop(node);
                 tasks.push(Task::EndLoop(node, body));
+            }
+            Operation::Native(native) if native.has_several_results() => {
+                let taken = self.action_with_results(node, native);
+                for &(exit, ..) in branches {
+                    let Exit::Branch(position) = exit else { continue };
+                    let sides = [taken.clone(), Source::Constant(f64::from(position).into())];
+                    let target = self.label(Point::Before(node, exit));
+                    self.jump_on(Comparison::Equal, sides, true, target);
+                }
+                self.jump(after);
             }
             _ => self.action(node),
         }

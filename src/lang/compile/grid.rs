@@ -8,7 +8,7 @@ use super::frame::NUMBER;
 use crate::base::{Datum, Value};
 use crate::lang::check::Operation;
 use crate::lang::program::{Address, GridOp, Group, Offset, Op, Register, Source};
-use crate::lang::registry::{Call, Node, Shortcut};
+use crate::lang::registry::{self, Node, Shortcut};
 use crate::world::{ElementSet, Turns};
 
 impl Lowering<'_> {
@@ -20,7 +20,8 @@ impl Lowering<'_> {
     /// An op counts no work for its group, so only one that the native node reads for nothing will do.
     fn group(&mut self, source: &Source) -> Option<Group> {
         let Source::Constant(group) = source else { return None };
-        (Call::group_work(group) == 0).then(|| self.program.grid.group(ElementSet::of(group)))?
+        (registry::Group::work(group) == 0)
+            .then(|| self.program.grid.group(ElementSet::of(group)))?
     }
 
     /// The op that does what a native node would with these inputs, if there is one. It is given
@@ -30,6 +31,20 @@ impl Lowering<'_> {
         let datum = |source: &Source| source.number().map(|position| Datum::ALL[position as usize]);
         Some(Op::Grid(match (node.shortcut?, inputs) {
             (Shortcut::Swap, [with]) => return Some(Op::SwapMe { with: self.offset(with)? }),
+            (Shortcut::ReadTable, place) => {
+                let (table, column, row) = self.scalar_column(place)?;
+                return Some(Op::LoadTable { to, row, table, column });
+            }
+            // The op does not tell the tracer of the change.
+            (Shortcut::WriteTable, place @ [.., value]) if !self.has_probes => {
+                let (table, column, row) = self.scalar_column(place)?;
+                return Some(Op::StoreTable {
+                    from: self.register(value.clone()),
+                    row,
+                    table,
+                    column,
+                });
+            }
             (Shortcut::CellIs, [at, group]) => {
                 GridOp::Is { to, at: self.offset(at)?, group: self.group(group)? }
             }
@@ -84,7 +99,8 @@ impl Lowering<'_> {
             | CountTouching { to, .. }
             | IsFrameOf { to, .. }
             | OneIn { to, .. },
-        ) = &mut op
+        )
+        | Op::LoadTable { to, .. } = &mut op
         {
             *to = result.at as Register;
         }

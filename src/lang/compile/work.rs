@@ -8,6 +8,7 @@ use petgraph::graph::NodeIndex;
 
 use crate::base::Bank;
 use crate::lang::check::{Exit, Graph, Operation, Vertex};
+use crate::lang::registry::Sort;
 
 /// The weight that makes one unit of work. Plain arithmetic weighs 1.
 const UNIT: u64 = 16;
@@ -42,10 +43,10 @@ impl Work {
         for vertex in graph.data_vertices() {
             let inputs = graph.inputs(vertex);
             let Vertex { operation, ty, .. } = &graph.model[vertex];
-            let counts_its_own_work =
-                matches!(operation, Operation::Native(_) | Operation::List | Operation::Check)
-                    || (matches!(operation, Operation::Compare(_))
-                        && graph.model[inputs[0]].ty.bank() == Bank::Boxed);
+            let counts_its_own_work = matches!(operation, Operation::List | Operation::Check)
+                || operation.native().is_some_and(|node| node.weight.is_none())
+                || (matches!(operation, Operation::Compare(_))
+                    && graph.model[inputs[0]].ty.bank() == Bank::Boxed);
             let own_size = if counts_its_own_work { MOST_REPEATED + 1 } else { 1 };
             let size = inputs
                 .iter()
@@ -159,7 +160,7 @@ fn own_weight(operation: &Operation, bank: Bank, inputs: usize) -> u64 {
         EndOfFrame => 2 * UNIT,
         Global(_) | Own(..) | Trigger(_) | FlowIn | Visit | Sequence | Break | SetMode(..)
         | And | Or | Not => 1,
-        Arithmetic(crate::base::arithmetic::Operator::Remainder) | ReadTable | WriteTable => 4,
+        Arithmetic(crate::base::arithmetic::Operator::Remainder) => 4,
         Arithmetic(_) | Negate | Compare(_) | Choose | Assign(_) | Store | If(_) | Branch
         | Repeat | While => {
             if bank == Bank::Boxed {
@@ -170,8 +171,12 @@ fn own_weight(operation: &Operation, bank: Bank, inputs: usize) -> u64 {
         }
         Call(_) | Return => inputs as u64,
         Field(_) | Property(_) | Axis(_) | Item | Check | ForEach | Invalid => BOXED,
-        Native(_) | List | Send(_) | Broadcast(_) | SetState(_) | Destroy | StopFlows(_)
-        | StopTimer(_) => UNIT + 4 * inputs as u64,
-        Create(..) | Tween(_) | Wait | WaitUntil | StartTimer(_) => 4 * UNIT + 4 * inputs as u64,
+        Native(node) if let Some(weight) = node.weight => weight,
+        Native(node) => {
+            let parameters = node.inputs.iter().filter(|port| port.sort == Sort::Parameter).count();
+            UNIT + 4 * inputs.saturating_sub(parameters) as u64
+        }
+        List | Send(_) | Broadcast(_) | StopFlows(_) => UNIT + 4 * inputs as u64,
+        Create(..) | Tween(_) | Wait | WaitUntil => 4 * UNIT + 4 * inputs as u64,
     }
 }

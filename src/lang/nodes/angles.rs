@@ -1,141 +1,166 @@
 //! Angles, powers, bits and blends. Each gives the same bits on every machine.
 
-use super::numbers::{function, measure, number, parts};
 use super::vectors::with_length;
 use crate::base::vectors::{Vector, length, minus, plus, times};
-use crate::base::{Formula, Outcome, Type, Value, fail};
-use crate::lang::registry::{Call, Node, Port, PortType};
+use crate::base::words::number;
+use crate::base::{Formula, fail};
+use crate::lang::registry::{Measure, choices, nodes};
 
-fn of_one(call: &Call, function: fn(f64) -> f64) -> Outcome<Value> {
-    Ok(function(call.number(0)).into())
+struct BitOperator;
+
+impl BitOperator {
+    const ALL: [fn(i64, i64) -> i64; 3] = [|a, b| a & b, |a, b| a | b, |a, b| a ^ b];
 }
 
-pub fn nodes() -> Vec<Node> {
-    let of_number = |name, help, run| {
-        function(name, help, Type::Number, run).input(number("value", "The number."))
-    };
-    let of_angle = |name, help, run| {
-        function(name, help, Type::Number, run).input(number("angle", "In radians."))
-    };
-    vec![
-        of_number("sign", "-1 for a number below 0, 1 for one above, and 0 for 0.", |call| {
-            call.by(Formula::Sign)
-        })
-        .by(Formula::Sign)
-        .gives("sign(-7)", "-1"),
-        of_number(
-            "wrap",
-            "A number taken round into the range from 0 up to another, which is left out.",
-            wrap,
-        )
-        .input(number("end", "Where it starts again at 0."))
-        .gives("wrap(-1, 4)", "3"),
-        of_number("pow", "A number to a power.", |call| call.by(Formula::Pow))
-            .by(Formula::Pow)
-            .input(number("exponent", "The power."))
-            .gives("pow(2, 10)", "1024"),
-        of_number("exp", "e to the power of a number.", |call| of_one(call, libm::exp))
-            .gives("exp(0)", "1"),
-        of_number("ln", "The natural logarithm of a number.", |call| of_one(call, libm::log))
-            .gives("ln(1)", "0"),
-        function(
-            "lerp",
-            "The number or the vector that is a share of the way from one to another.",
-            PortType::Measure,
-            lerp,
-        )
-        .input(measure("a", "What it gives at 0."))
-        .input(measure("b", "What it gives at 1."))
-        .input(number("share", "How far along. It may lie outside 0 to 1."))
-        .gives("lerp(10, 20, 0.25)", "12.5"),
-        function(
-            "move_toward",
-            "A number or a vector moved toward another, by at most a distance.",
-            PortType::Measure,
-            move_toward,
-        )
-        .input(measure("a", "Where it is."))
-        .input(measure("b", "Where it is going."))
-        .input(number("distance", "The most that it moves."))
-        .gives("move_toward(0, 10, 3)", "3"),
-        function(
-            "bitwise",
-            "Combines the bits of two whole numbers. `xor` with -1 turns every bit over.",
-            Type::Number,
-            bitwise,
-        )
-        .input(number("a", "One side."))
-        .input(Port::choice("op", &["and", "or", "xor"], "The operator.").required())
-        .input(number("b", "The other."))
-        .gives("bitwise(10, 'and', 2)", "2"),
-        of_angle("sin", "The sine of an angle.", |call| call.by(Formula::Sin))
-            .by(Formula::Sin)
-            .gives("sin(1)", "0.8414709848078965"),
-        of_angle("cos", "The cosine of an angle.", |call| call.by(Formula::Cos))
-            .by(Formula::Cos)
-            .gives("cos(0)", "1"),
-        of_angle("tan", "The tangent of an angle.", |call| of_one(call, libm::tan))
-            .gives("tan(0)", "0"),
-        function(
-            "atan2",
-            "The angle of a point from the x axis, in radians.",
-            Type::Number,
-            |call| call.by(Formula::Atan2),
-        )
-        .by(Formula::Atan2)
-        .input(number("y", "Downward."))
-        .input(number("x", "To the right."))
-        .gives("atan2(0, -1)", "3.141592653589793"),
-        function("degrees", "An angle in degrees.", Type::Number, |call| {
-            of_one(call, f64::to_degrees)
-        })
-        .input(number("radians", "The angle."))
-        .gives("degrees(3.141592653589793)", "180"),
-        function("radians", "An angle in radians.", Type::Number, |call| {
-            of_one(call, f64::to_radians)
-        })
-        .input(number("degrees", "The angle."))
-        .gives("radians(180)", "3.141592653589793"),
-    ]
-}
+choices! { BitOperator as fn(i64, i64) -> i64: ["and", "or", "xor"] => BitOperator::ALL; }
 
-fn wrap(call: &mut Call) -> Outcome<Value> {
-    let (rest, end) = (libm::fmod(call.number(0), call.number(1)), call.number(1).abs());
-    // A tiny negative rest would otherwise round up to the end itself.
-    Ok(libm::fmod(if rest < 0.0 { rest + end } else { rest + 0.0 }, end).into())
-}
+nodes! {
+    /// -1 for a number below 0, 1 for a number above 0, and 0 for 0.
+    data sign(
+        /// The number whose sign is wanted.
+        value: f64,
+    ) -> f64 { Formula::Sign.of(value, 0.0, 0.0) }
+    .by(Formula::Sign)
+    example Example::expression("sign(-7)", "-1");
 
-fn bitwise(call: &mut Call) -> Outcome<Value> {
-    const EXACT: f64 = (1u64 << 53) as f64;
-    let sides = [call.number(0), call.number(2)];
-    if let Some(side) = sides.into_iter().find(|side| side.fract() != 0.0 || side.abs() > EXACT) {
-        return fail!(
-            "`bitwise` takes whole numbers, and not {}",
-            crate::base::words::number(side)
-        );
+    /// A number wrapped round so that it is at least 0 and less than `end`. Unlike `%`, it is never negative.
+    data wrap(
+        /// The number to wrap.
+        value: f64,
+        /// The number at which it starts again from 0.
+        end: f64,
+    ) -> f64 {
+        let (rest, end) = (libm::fmod(value, end), end.abs());
+        // A tiny negative rest would otherwise round up to the end itself.
+        libm::fmod(if rest < 0.0 { rest + end } else { rest + 0.0 }, end)
     }
-    let [a, b] = sides.map(|side| side as i64);
-    Ok(([a & b, a | b, a ^ b][call.number(1) as usize] as f64).into())
+    example Example::expression("wrap(-1, 4)", "3");
+
+    /// A number raised to a power.
+    data pow(
+        /// The number to raise.
+        value: f64,
+        /// The power to raise it to.
+        exponent: f64,
+    ) -> f64 { Formula::Pow.of(value, exponent, 0.0) }
+    .by(Formula::Pow)
+    example Example::expression("pow(2, 10)", "1024");
+
+    /// e raised to a power.
+    data exp(
+        /// The power to raise e to.
+        value: f64,
+    ) -> f64 { libm::exp(value) }
+    example Example::expression("exp(0)", "1");
+
+    /// The natural logarithm of a number.
+    data ln(
+        /// A number above 0.
+        value: f64,
+    ) -> f64 { libm::log(value) }
+    example Example::expression("ln(1)", "0");
+
+    /// Linear interpolation: the number or vector that lies a share of the way from one to another.
+    data lerp(
+        /// The result when `share` is 0.
+        a: Measure,
+        /// The result when `share` is 1.
+        b: Measure,
+        /// How far to go from `a` to `b`. It may lie outside 0 to 1.
+        share: f64,
+    ) -> Measure {
+        as_vectors(a, b, |a, b| if share == 1.0 { b } else { plus(a, times(minus(b, a), share)) })
+    }
+    example Example::expression("lerp(10, 20, 0.25)", "12.5");
+
+    /// A number or a vector moved toward another, by at most a distance.
+    data move_toward(
+        /// The value to start from.
+        a: Measure,
+        /// The value to move toward, which is never passed.
+        b: Measure,
+        /// The furthest that it moves.
+        distance: f64,
+    ) -> Measure {
+        as_vectors(a, b, |a, b| match minus(b, a) {
+            way if length(way) <= distance => b,
+            [x, 0.0] => [a[0] + x.signum() * distance, a[1]],
+            way => plus(a, with_length(way, distance)),
+        })
+    }
+    example Example::expression("move_toward(0, 10, 3)", "3");
+
+    /// Combines the bits of two whole numbers. `xor` with -1 flips every bit.
+    data bitwise(
+        /// The first whole number.
+        a: f64,
+        /// How each pair of bits is combined.
+        op: BitOperator [required],
+        /// The second whole number.
+        b: f64,
+    ) -> f64 {
+        const EXACT: f64 = (1u64 << 53) as f64;
+        if let Some(side) = [a, b].into_iter().find(|side| side.fract() != 0.0 || side.abs() > EXACT) {
+            return fail!("`bitwise` takes whole numbers, and not {}", number(side));
+        }
+        op(a as i64, b as i64) as f64
+    }
+    example Example::expression("bitwise(10, 'and', 2)", "2");
+
+    /// The sine of an angle.
+    data sin(
+        /// The angle, in radians.
+        angle: f64,
+    ) -> f64 { Formula::Sin.of(angle, 0.0, 0.0) }
+    .by(Formula::Sin)
+    example Example::expression("sin(1)", "0.8414709848078965");
+
+    /// The cosine of an angle.
+    data cos(
+        /// The angle, in radians.
+        angle: f64,
+    ) -> f64 { Formula::Cos.of(angle, 0.0, 0.0) }
+    .by(Formula::Cos)
+    example Example::expression("cos(0)", "1");
+
+    /// The tangent of an angle.
+    data tan(
+        /// The angle, in radians.
+        angle: f64,
+    ) -> f64 { libm::tan(angle) }
+    example Example::expression("tan(0)", "0");
+
+    /// The angle of a point from the x axis, in radians.
+    data atan2(
+        /// How far down the point lies.
+        y: f64,
+        /// How far to the right the point lies.
+        x: f64,
+    ) -> f64 { Formula::Atan2.of(y, x, 0.0) }
+    .by(Formula::Atan2)
+    example Example::expression("atan2(0, -1)", "3.141592653589793");
+
+    /// An angle converted to degrees.
+    data degrees(
+        /// The angle, in radians.
+        radians: f64,
+    ) -> f64 { radians.to_degrees() }
+    example Example::expression("degrees(3.141592653589793)", "180");
+
+    /// An angle converted to radians.
+    data radians(
+        /// The angle, in degrees.
+        degrees: f64,
+    ) -> f64 { degrees.to_radians() }
+    example Example::expression("radians(180)", "3.141592653589793");
 }
 
-/// A function of two numbers or two vectors.
-fn of_measures(call: &Call, function: impl Fn(Vector, Vector) -> Vector) -> Outcome<Value> {
-    Ok(match &call.inputs[..2] {
-        &[Value::Number(a), Value::Number(b)] => function([a, 0.0], [b, 0.0])[0].into(),
-        sides => Value::Vector(function(parts(&sides[0]), parts(&sides[1]))),
-    })
-}
-
-fn lerp(call: &mut Call) -> Outcome<Value> {
-    let share = call.number(2);
-    of_measures(call, |a, b| if share == 1.0 { b } else { plus(a, times(minus(b, a), share)) })
-}
-
-fn move_toward(call: &mut Call) -> Outcome<Value> {
-    let most = call.number(2);
-    of_measures(call, |a, b| match minus(b, a) {
-        way if length(way) <= most => b,
-        [x, 0.0] => [a[0] + x.signum() * most, a[1]],
-        way => plus(a, with_length(way, most)),
-    })
+/// Two numbers are taken as points on the x axis.
+fn as_vectors(a: Measure, b: Measure, function: impl Fn(Vector, Vector) -> Vector) -> Measure {
+    match (a, b) {
+        (Measure::Number(a), Measure::Number(b)) => {
+            Measure::Number(function([a, 0.0], [b, 0.0])[0])
+        }
+        _ => Measure::Vector(function(a.parts(), b.parts())),
+    }
 }

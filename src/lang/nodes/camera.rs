@@ -1,70 +1,81 @@
-//! The camera, and points as the world and the screen have them.
+//! The camera, and converting points between the world and the screen.
 
-use crate::base::vectors::{is_finite, minus, plus};
-use crate::base::{Outcome, Region, Type, Value, fail};
-use crate::lang::registry::Behaviour::Native;
-use crate::lang::registry::{Call, Example, Node, Port};
+use super::examples::then_printing;
+use crate::base::vectors::{Vector, is_finite, minus, plus};
+use crate::base::{Region, fail};
+use crate::lang::registry::{Target, nodes};
 use crate::world::{Camera, Presence};
 
-fn then_printing(keys: &str, prints: &str) -> Example {
-    Example::flow(&format!(r#""look": {{ {keys} }}"#), prints)
-        .played(r#"{ "print": "camera_position()" }"#)
-}
-
-pub fn nodes() -> Vec<Node> {
-    let point = |help| Port::data("point", Type::Vector, help);
-    vec![
-        Node::action("move_camera", "Puts a point of the world in the middle of the view, and stops following.", Native(move_camera))
-            .input(Port::data("to", Type::Vector, "The point."))
-            .example(then_printing(r#""type": "move_camera", "to": [2000, 360]"#, "vec(2000, 360)")),
-        Node::action("camera_follow", "Keeps an object in the middle of the view, as far as the camera's bounds allow.", Native(camera_follow))
-            .input(Port::target("The object; with `none` the camera stays where it is."))
-            .input(Port::data("lag", Type::Number, "The share of the way that it leaves for the next step, from 0 to 1.").or(0.0))
-            .input(Port::data("min", Type::Vector, "The top left corner of what it may show.").or(Value::Vector([0.0; 2])))
-            .input(Port::data("max", Type::Vector, "The bottom right corner. If left out, it keeps within the current location, if there is one.").optional())
-            .example(then_printing(r#""type": "camera_follow", "min": [-900, 0], "max": [900, 720]"#, "vec(100, 360)")),
-        Node::data("camera_position", "The point of the world in the middle of the view.", Type::Vector, Native(|call| Ok(Value::Vector(call.world.camera_position()))))
-            .gives("camera_position()", "vec(480, 360)"),
-        Node::data("screen_to_world", "The point of the world at a point of the screen, such as the pointer's.", Type::Vector, Native(|call| Ok(Value::Vector(minus(call.vector(0), call.world.scroll())))))
-            .input(point("The point of the screen."))
-            .gives("screen_to_world([5,5])", "vec(5, 5)"),
-        Node::data("world_to_screen", "Where on the screen a point of the world is seen.", Type::Vector, Native(|call| Ok(Value::Vector(plus(call.vector(0), call.world.scroll())))))
-            .input(point("The point of the world."))
-            .gives("world_to_screen([5,5])", "vec(5, 5)"),
-        Node::data("in_view", "Whether any of an object lies in the view, even if it is not `visible`.", Type::Boolean, Native(in_view))
-            .input(Port::target("The object."))
-            .gives("in_view()", "true"),
-    ]
-}
-
-fn move_camera(call: &mut Call) -> Outcome<Value> {
-    let point = call.vector(0);
-    if !is_finite(point) {
-        return fail!("the camera cannot go to {}", call.world.show(&call.inputs[0]));
+nodes! {
+    /// Puts a point of the world in the middle of the view, and stops following any object.
+    action move_camera(
+        world,
+        /// The point to look at.
+        to: Vector,
+    ) {
+        if !is_finite(to) {
+            return fail!("the camera cannot go to {}", world.show(&to.into()));
+        }
+        (world.camera.position, world.camera.target) = (Some(to), None);
     }
-    (call.world.camera.position, call.world.camera.target) = (Some(point), None);
-    Ok(Value::None)
-}
+    example then_printing(r#""type": "move_camera", "to": [2000, 360]"#, "camera_position()", "vec(2000, 360)");
 
-fn camera_follow(call: &mut Call) -> Outcome<Value> {
-    let ([x, y], [width, height]) = (call.vector(2), minus(call.vector(3), call.vector(2)));
-    let bounds =
-        (call.is_given(3) && is_finite([width, height])).then_some(Region { x, y, width, height });
-    let lag = if call.number(1) > 0.0 { call.number(1).min(1.0) } else { 0.0 };
-    call.world.camera = Camera { target: call.living(0), lag, bounds, ..call.world.camera };
-    Ok(Value::None)
-}
+    /// Keeps an object in the middle of the view, as far as the camera's bounds allow.
+    action camera_follow(
+        world,
+        /// The object to follow. With `none`, the camera stays where it is.
+        target: Target,
+        /// The share of the distance to the object that is still left after each step: 0 keeps up exactly, and 0.9
+        /// trails far behind.
+        lag: f64 = 0.0,
+        /// The top left corner of the area that it may show.
+        min: Vector = [0.0; 2],
+        /// The bottom right corner of that area. If left out, it keeps within the current location, if there is one.
+        max: Option<Vector>,
+    ) {
+        let size = max.map(|max| minus(max, min)).filter(|&size| is_finite(size));
+        let bounds = size.map(|[width, height]| Region { x: min[0], y: min[1], width, height });
+        let lag = if lag > 0.0 { lag.min(1.0) } else { 0.0 };
+        world.camera = Camera { target, lag, bounds, ..world.camera };
+    }
+    example then_printing(
+        r#""type": "camera_follow", "min": [-900, 0], "max": [900, 720]"#,
+        "camera_position()",
+        "vec(100, 360)",
+    );
 
-fn in_view(call: &mut Call) -> Outcome<Value> {
-    let world = &*call.world;
-    let object = call.living(0).map(|id| &world.objects[id]);
-    let Some(object) = object.filter(|object| object.presence != Presence::Away) else {
-        return Ok(false.into());
-    };
-    let transform = &object.transform;
-    let view = if transform.scrolls { world.window() } else { world.catalog.screen.area() };
-    let center = plus(transform.position, world.scroll_of(transform));
-    Ok((view.contains(center)
-        || view.overlaps(Region::around(center, transform.scaled_size([0.0; 2]))))
-    .into())
+    /// The point of the world that is in the middle of the view.
+    data camera_position(world) -> Vector { world.camera_position() }
+    example Example::expression("camera_position()", "vec(480, 360)");
+
+    /// The point of the world that is seen at a point of the screen, such as the pointer's.
+    data screen_to_world(
+        world,
+        /// A point of the screen, from its top left corner.
+        point: Vector,
+    ) -> Vector { minus(point, world.scroll()) }
+    example Example::expression("screen_to_world([5,5])", "vec(5, 5)");
+
+    /// Where on the screen a point of the world is seen.
+    data world_to_screen(
+        world,
+        /// A point of the world, such as an object's position.
+        point: Vector,
+    ) -> Vector { plus(point, world.scroll()) }
+    example Example::expression("world_to_screen([5,5])", "vec(5, 5)");
+
+    /// Whether any part of an object lies in the view, even if it is not `visible`.
+    data in_view(
+        world,
+        /// The object to look for.
+        target: Target,
+    ) -> bool {
+        let object = target.map(|id| &world.objects[id]).filter(|it| it.presence != Presence::Away);
+        object.map(|it| &it.transform).is_some_and(|transform| {
+            let view = if transform.scrolls { world.window() } else { world.catalog.screen.area() };
+            let center = plus(transform.position, world.scroll_of(transform));
+            view.contains(center) || view.overlaps(Region::around(center, transform.scaled_size([0.0; 2])))
+        })
+    }
+    example Example::expression("in_view()", "true");
 }

@@ -1,110 +1,110 @@
 //! Events, the modes of triggers, and the game's state.
 
-use super::declarations::{SCORED, STATES};
-use crate::base::{Type, Value};
-use crate::lang::registry::Behaviour::Native;
-use crate::lang::registry::{Example, Intrinsic, NameOf, Node, Port, Signal};
+use super::examples::{SCORED, STATES, doing, hearing};
+use crate::base::{StateId, Text};
+use crate::lang::registry::{
+    Event, Intrinsic, NameOf, Port, Request, Signal, Target, Values, nodes, port_types,
+};
 
-pub fn nodes() -> Vec<Node> {
-    let event = || Port::parameter("event", NameOf::Event, "The event's name.");
-    let args = || {
-        Port::values(
-            "args",
-            "The values that game.json declares for the event. Any that is left out is empty.",
-        )
-    };
-    let trigger =
-        || Port::parameter("trigger", NameOf::Trigger, "The id of a trigger in this component.");
-    vec![
-        Node::trigger(
-            "on_start",
-            "Fires once for each object: in step 0, or as soon as it is made.",
-            [],
-            |_| Signal::Start,
-        )
-        .example(Example::flow(r#""say": { "type": "log", "value": "Here I am" }"#, "Here I am")),
-        Node::trigger(
-            "on_event",
-            "Fires when the object is sent an event. The event's values are its outputs.",
-            [event()],
-            |given| Signal::Event(given.text("event")),
-        )
-        .example(Example::graph(r#""scored": { "type": "on_event", "event": "scored", "next": "say" }
-                   "say": { "type": "log", "value": { "from": "scored.points" } }"#, "5").declaring(SCORED).played(r#"{ "send": "scored", "args": { "points": 5 } }"#)),
-        Node::action(
-            "send_event",
-            "Sends an event to one object, whose triggers run before `next` does.",
-            Intrinsic::SendEvent,
-        )
-        .input(event())
-        .input(Port::target("The object that hears it."))
-        .input(args())
-        .example(Example::flow(r#""tell": { "type": "send_event", "event": "scored", "target": "Hero", "args": { "points": 2 } }
-                   "scored": { "type": "on_event", "event": "scored", "next": "say" }
-                   "say": { "type": "log", "value": { "from": "scored.points" } }"#, "2").declaring(SCORED)),
-        Node::action(
-            "broadcast",
-            "Sends an event to every object, the sender too, in the order they were made.",
-            Intrinsic::Broadcast,
-        )
-        .input(event())
-        .input(args())
-        .example(Example::flow(r#""tell": { "type": "broadcast", "event": "dawn", "next": "done" }
-                   "done": { "type": "log", "value": "All have heard" }
-                   "dawn": { "type": "on_event", "event": "dawn", "next": "wake" }
-                   "wake": { "type": "log", "value": "Good morning" }"#, "Good morning\nAll have heard")),
-        Node::action(
-            "set_mode",
-            "Chooses which of its `modes` a trigger follows on this object from now on.",
-            Intrinsic::SetMode,
-        )
-        .input(trigger())
-        .input(Port::parameter("mode", NameOf::Mode, "One of that trigger's `modes`."))
-        .example(Example::graph(r#""knock": { "type": "on_key", "key": "K", "mode": "Shut", "modes": { "Shut": "open", "Open": "enter" } }
-                   "open": { "type": "set_mode", "trigger": "knock", "mode": "Open", "next": "creak" }
-                   "creak": { "type": "log", "value": "Creak" }
-                   "enter": { "type": "log", "value": "Come in" }"#, "Creak\nCome in").played(r#"{ "key": "K" }, { "key": "K" }"#)),
-        Node::action(
-            "stop_flows",
-            "Drops the waiting flows that a trigger started on this object.",
-            Intrinsic::StopFlows,
-        )
-        .input(trigger())
-        .example(Example::flow(r#""lit": { "type": "log", "value": "Lit", "next": "fuse" }
-                   "fuse": { "type": "wait", "seconds": 1, "next": "bang" }
-                   "bang": { "type": "log", "value": "Bang" }
-                   "cut": { "type": "on_key", "key": "X", "next": "defuse" }
-                   "defuse": { "type": "stop_flows", "trigger": "start" }"#, "Lit").played(r#"{ "key": "X" }, { "steps": 120 }"#)),
-        Node::trigger(
-            "on_state_changed",
-            "Fires as soon as the game's state becomes another.",
-            [],
-            |_| Signal::StateChanged,
-        )
-        .example(Example::flow(r#""win": { "type": "set_state", "state": "Won" }
-                   "changed": { "type": "on_state_changed", "next": "say" }
-                   "say": { "type": "log", "value": { "expr": "text('Now ', state())" } }"#, "Now Won").declaring(STATES)),
-        Node::action(
-            "set_state",
-            "Puts the game in a state. If that is a change, `on_state_changed` fires everywhere.",
-            Intrinsic::SetState,
-        )
-        .input(Port::parameter("state", NameOf::State, "One of `states` in game.json."))
-        .example(Example::flow(r#""win": { "type": "set_state", "state": "Won", "next": "say" }
-                   "say": { "type": "log", "value": { "expr": "state()" } }"#, "Won").declaring(STATES)),
-        Node::data(
-            "state",
-            "The name of the game's state; empty if the game has no `states`.",
-            Type::Text,
-            Native(|call| {
-                let states = &call.world.catalog.states;
-                Ok(if states.len() == 0 {
-                    Value::text("")
-                } else {
-                    Value::Text(states.name(call.world.state).clone())
-                })
-            }),
-        )
-        .example(Example::expression("state()", "Playing").declaring(STATES)),
-    ]
+struct Trigger;
+struct Mode;
+
+port_types! {
+    Trigger: NameOf::Trigger, port Port::parameter;
+    Mode: NameOf::Mode, port Port::parameter;
+}
+
+nodes! {
+    /// Fires once for each object: in step 0, or as soon as the object is made.
+    trigger on_start() { Signal::Start }
+    example Example::flow(r#""say": { "type": "log", "value": "Here I am" }"#, "Here I am");
+
+    /// Fires when the object is sent an event. The event's values are its outputs.
+    trigger on_event(
+        /// The name of the event to listen for.
+        event: Event,
+    ) { Signal::Event(event.clone()) }
+    example hearing(
+        "scored", r#""type": "on_event", "event": "scored""#, r#"{ "send": "scored", "args": { "points": 5 } }"#, "5",
+    ).logging("scored.points").declaring(SCORED);
+
+    /// Sends an event to one object, whose triggers run before `next` does.
+    control send_event(
+        /// The name of the event to send.
+        event: Event,
+        /// The object that hears it.
+        target: Target,
+        /// The values that game.json declares for the event. Any that is left out is empty.
+        args: Values,
+    ) { Intrinsic::SendEvent }
+    example Example::flow(
+        r#""tell": { "type": "send_event", "event": "scored", "target": "Hero", "args": { "points": 2 } }
+        "scored": { "type": "on_event", "event": "scored", "next": "say" }"#,
+        "2",
+    ).logging("scored.points").declaring(SCORED);
+
+    /// Sends an event to every object, including the sender, in the order they were made.
+    control broadcast(
+        /// The name of the event to send.
+        event: Event,
+        /// The values that game.json declares for the event. Any that is left out is empty.
+        args: Values,
+    ) { Intrinsic::Broadcast }
+    example Example::flow(
+        r#""tell": { "type": "broadcast", "event": "dawn", "next": "done" }
+        "done": { "type": "log", "value": "All have heard" }
+        "dawn": { "type": "on_event", "event": "dawn", "next": "say" }"#,
+        "Good morning\nAll have heard",
+    ).saying("Good morning");
+
+    /// Chooses which of its `modes` a trigger follows on this object from now on.
+    control set_mode(
+        /// The id of a trigger in this component.
+        trigger: Trigger,
+        /// One of that trigger's `modes`.
+        mode: Mode,
+    ) { Intrinsic::SetMode }
+    example Example::graph(
+        r#""knock": { "type": "on_key", "key": "K", "mode": "Shut", "modes": { "Shut": "open", "Open": "say" } }
+        "open": { "type": "set_mode", "trigger": "knock", "mode": "Open", "next": "creak" }
+        "creak": { "type": "log", "value": "Creak" }"#,
+        "Creak\nCome in",
+    ).saying("Come in").played(r#"{ "key": "K" }, { "key": "K" }"#);
+
+    /// Cancels the waiting flows that a trigger started on this object.
+    control stop_flows(
+        /// The id of a trigger in this component.
+        trigger: Trigger,
+    ) { Intrinsic::StopFlows }
+    example Example::flow(
+        r#""lit": { "type": "log", "value": "Lit", "next": "fuse" }
+        "fuse": { "type": "wait", "seconds": 1, "next": "bang" }
+        "bang": { "type": "log", "value": "Bang" }
+        "cut": { "type": "on_key", "key": "X", "next": "defuse" }
+        "defuse": { "type": "stop_flows", "trigger": "start" }"#,
+        "Lit",
+    ).played(r#"{ "key": "X" }, { "steps": 120 }"#);
+
+    /// Fires as soon as the game's state changes.
+    trigger on_state_changed() { Signal::StateChanged }
+    example Example::flow(
+        r#""win": { "type": "set_state", "state": "Won" }
+        "changed": { "type": "on_state_changed", "next": "say" }"#,
+        "Now Won",
+    ).logging("text('Now ', state())").declaring(STATES);
+
+    /// Puts the game in a state. If that is a change, `on_state_changed` fires on every object.
+    request set_state(
+        /// One of `states` in game.json.
+        state: StateId,
+    ) { Some(Request::SetState(state)) }
+    .firing_triggers().worded(|_, _, _| String::new())
+    example doing("win", r#""type": "set_state", "state": "Won""#, "Won").logging("state()").declaring(STATES);
+
+    /// The name of the game's state. It is empty if the game has no `states`.
+    data state(world) -> Text {
+        let states = &world.catalog.states;
+        if states.len() == 0 { Text::default() } else { states.name(world.state).clone() }
+    }
+    example Example::expression("state()", "Playing").declaring(STATES);
 }

@@ -1,49 +1,56 @@
 //! Comparing and choosing.
 
-use super::declarations::SCORE;
-use crate::base::Type;
+use super::examples::SCORE;
 use crate::base::arithmetic::Comparison;
-use crate::lang::registry::{Example, Intrinsic, Node, Port, PortType};
+use crate::lang::registry::{Inferred, Intrinsic, choices, nodes};
 
-pub fn comparison() -> Port {
-    Port::choice(
-        "compare",
-        &Comparison::SYMBOLS,
-        "How the sides are compared. Only numbers are ordered.",
-    )
-}
+choices! { Comparison as Comparison: Comparison::SYMBOLS => Comparison::ALL; }
 
-pub fn nodes() -> Vec<Node> {
-    let side = |name, help| Port::data(name, Type::Boolean, help);
-    vec![
-        Node::data("compare", "Whether a comparison holds.", Type::Boolean, Intrinsic::Compare)
-            .input(Port::data("a", PortType::Inferred, "The left side."))
-            .input(comparison())
-            .input(Port::data("b", PortType::Inferred, "The right side."))
-            .example(Example::expression("compare($score, '<', 10)", "true").declaring(SCORE)),
-        Node::data("and", "Whether both sides are true.", Type::Boolean, Intrinsic::And)
-            .input(side("a", "The first side."))
-            .input(side("b", "The second side, which is read only if the first is true."))
-            .example(Example::expression("and($score > 0, $score < 3)", "false").declaring(SCORE)),
-        Node::data("or", "Whether either side is true.", Type::Boolean, Intrinsic::Or)
-            .input(side("a", "The first side."))
-            .input(side("b", "The second side, which is read only if the first is false."))
-            .example(Example::expression("or($score < 0, $score == 3)", "true").declaring(SCORE)),
-        Node::data("not", "The opposite of a boolean.", Type::Boolean, Intrinsic::Not)
-            .input(side("value", "The boolean."))
-            .example(Example::expression("not($score == 0)", "true").declaring(SCORE)),
-        Node::data(
-            "choose",
-            "One of two values, as `condition ? a : b`. The other is not read.",
-            PortType::Inferred,
-            Intrinsic::Choose,
-        )
-        .input(side("condition", "Which to give."))
-        .input(Port::data("a", PortType::Inferred, "The value if the condition is true."))
-        .input(Port::data("b", PortType::Inferred, "The value if it is false."))
-        .example(
-            Example::expression("choose($score == 1, 'point', 'points')", "points")
-                .declaring(SCORE),
-        ),
-    ]
+nodes! {
+    /// Whether a comparison holds.
+    operator compare(
+        /// The value on the left of the comparison.
+        a: Inferred,
+        /// How the sides are compared. Only numbers have an order.
+        compare: Comparison,
+        /// The value on the right of the comparison.
+        b: Inferred,
+    ) -> bool { Intrinsic::Compare }
+    example Example::expression("compare($score, '<', 10)", "true").declaring(SCORE);
+
+    /// Whether both sides are true.
+    operator and(
+        /// The side that is read first.
+        a: bool,
+        /// The second side, which is read only if the first is true.
+        b: bool,
+    ) -> bool { Intrinsic::And }
+    example Example::expression("and($score > 0, $score < 3)", "false").declaring(SCORE);
+
+    /// Whether either side is true.
+    operator or(
+        /// The side that is read first.
+        a: bool,
+        /// The second side, which is read only if the first is false.
+        b: bool,
+    ) -> bool { Intrinsic::Or }
+    example Example::expression("or($score < 0, $score == 3)", "true").declaring(SCORE);
+
+    /// The opposite of a boolean.
+    operator not(
+        /// The boolean to negate.
+        value: bool,
+    ) -> bool { Intrinsic::Not }
+    example Example::expression("not($score == 0)", "true").declaring(SCORE);
+
+    /// One of two values, as `condition ? a : b`. The other is not read.
+    operator choose(
+        /// The boolean that decides which value is the result.
+        condition: bool,
+        /// The result if the condition is true.
+        a: Inferred,
+        /// The result if it is false.
+        b: Inferred,
+    ) -> Inferred { Intrinsic::Choose }
+    example Example::expression("choose($score == 1, 'point', 'points')", "points").declaring(SCORE);
 }

@@ -1,99 +1,128 @@
-//! Where objects are and how they look. Each of these sets one property of a transform, which
-//! `set_variable` and `tween` can reach as well.
+//! Where objects are and how they look. Each action sets one property of a transform, which `set_variable` and
+//! `tween` can reach as well.
 
-use super::declarations::TILES;
-use crate::base::{Color, Outcome, Type, Value};
-use crate::lang::registry::Behaviour::Native;
-use crate::lang::registry::{Call, Example, Intrinsic, Node, Port};
+use super::examples::{TILES, doing};
+use crate::base::vectors::Vector;
+use crate::base::{Color, Sprite, Text};
+use crate::lang::registry::{Example, Intrinsic, Target, nodes};
 use crate::world::Property;
 
-/// Its example sets the property to `literal`, and then prints it.
-fn setter(
-    name: &'static str,
-    property: Property,
-    help: &'static str,
-    [literal, printed]: [&str; 2],
-) -> Node {
-    let port = property.name();
-    let nodes = format!(
-        r#""change": {{ "type": "{name}", "{port}": {literal}, "next": "say" }}
-           "say": {{ "type": "log", "value": {{ "expr": "self.transform.{port}" }} }}"#
-    );
-    let declarations = if property == Property::Sprite { TILES } else { "" };
-    Node::action(name, help, Intrinsic::SetProperty(property))
-        .input(Port::target("The object."))
-        .input(Port::data(port, property.ty(), property.help()))
-        .example(Example::flow(&nodes, printed).declaring(declarations))
+nodes! {
+    /// Puts an object somewhere at once. It is a jump, so it meets nothing on the way.
+    control set_position(
+        /// The object to move.
+        target: Target,
+        /// Where the object's middle goes, in game pixels.
+        position: Vector,
+    ) { Intrinsic::SetProperty(Property::Position) }
+    example setting("position", "[40, 60]", "vec(40, 60)");
+
+    /// Gives an object a width and a height.
+    control set_size(
+        /// The object to resize.
+        target: Target,
+        /// Its width and height, in game pixels. A side of 0 is taken from its sprite.
+        size: Vector,
+    ) { Intrinsic::SetProperty(Property::Size) }
+    example setting("size", "[200, 50]", "vec(200, 50)");
+
+    /// Stretches an object about its middle.
+    control set_scale(
+        /// The object to stretch.
+        target: Target,
+        /// What its width and height are multiplied by. A negative scale mirrors its sprite.
+        scale: Vector,
+    ) { Intrinsic::SetProperty(Property::Scale) }
+    example setting("scale", "[-1, 1]", "vec(-1, 1)");
+
+    /// Turns an object about its middle.
+    control set_rotation(
+        /// The object to turn.
+        target: Target,
+        /// The angle, in degrees clockwise. A box collider turns with it.
+        rotation: f64,
+    ) { Intrinsic::SetProperty(Property::Rotation) }
+    example setting("rotation", "45", "45");
+
+    /// Moves an object in front of others, or behind them.
+    control set_depth(
+        /// The object to reorder.
+        target: Target,
+        /// Objects of greater depth are in front. Among equals, those made later are.
+        depth: f64,
+    ) { Intrinsic::SetProperty(Property::Depth) }
+    example setting("depth", "10", "10");
+
+    /// Shows or hides an object.
+    control set_visible(
+        /// The object to show or hide.
+        target: Target,
+        /// True shows it, and false hides it.
+        visible: bool,
+    ) { Intrinsic::SetProperty(Property::Visible) }
+    example setting("visible", "false", "false");
+
+    /// Colours an object.
+    control set_color(
+        /// The object to colour.
+        target: Target,
+        /// The colour of its shape. If it has no shape, this tints its sprite and its text.
+        color: Color,
+    ) { Intrinsic::SetProperty(Property::Color) }
+    example setting("color", r##""#F80""##, "#FF8800");
+
+    /// Gives an object a shape.
+    control set_shape(
+        /// The object to change.
+        target: Target,
+        /// `rectangle`, `ellipse`, `grid` for a view of the grid, or `none`.
+        shape: Text,
+    ) { Intrinsic::SetProperty(Property::Shape) }
+    example setting("shape", r#""ellipse""#, "ellipse");
+
+    /// Gives an object a sprite. Its frame number stays as it is.
+    control set_sprite(
+        /// The object to change.
+        target: Target,
+        /// One of `sprites` in game.json, a sprite that a node has made, or `none`.
+        sprite: Sprite,
+    ) { Intrinsic::SetProperty(Property::Sprite) }
+    example setting("sprite", r#""Tiles""#, "Tiles").declaring(TILES);
+
+    /// Chooses the frame of an object's sprite.
+    control set_frame(
+        /// The object to change.
+        target: Target,
+        /// The number of the frame, from 0 in reading order.
+        frame: f64,
+    ) { Intrinsic::SetProperty(Property::Frame) }
+    example setting("frame", "2", "2");
+
+    /// Changes the words that an object shows.
+    control set_text(
+        /// The object to change.
+        target: Target,
+        /// The words to show, or an empty text for none.
+        text: Text,
+    ) { Intrinsic::SetProperty(Property::Text) }
+    example setting("text", r#""Game over""#, "Game over");
+
+    /// A colour made from its channels.
+    data rgb(
+        /// How much red it has, from 0 to 255.
+        red: f64,
+        /// How much green it has, from 0 to 255.
+        green: f64,
+        /// How much blue it has, from 0 to 255.
+        blue: f64,
+        /// From 0, transparent, to 255, opaque.
+        alpha: f64 = 255.0,
+    ) -> Color { Color([red, green, blue, alpha].map(|channel| (channel + 0.5) as u8)) }
+    example Example::expression("rgb(255, 128, 0)", "#FF8000");
 }
 
-pub fn nodes() -> Vec<Node> {
-    let channel = |name| Port::data(name, Type::Number, "From 0 to 255.");
-    vec![
-        setter(
-            "set_position",
-            Property::Position,
-            "Puts an object somewhere.",
-            ["[40, 60]", "vec(40, 60)"],
-        ),
-        setter(
-            "set_size",
-            Property::Size,
-            "Gives an object a width and a height.",
-            ["[200, 50]", "vec(200, 50)"],
-        ),
-        setter(
-            "set_scale",
-            Property::Scale,
-            "Stretches an object; a negative scale mirrors its sprite.",
-            ["[-1, 1]", "vec(-1, 1)"],
-        ),
-        setter(
-            "set_rotation",
-            Property::Rotation,
-            "Turns an object about its middle.",
-            ["45", "45"],
-        ),
-        setter(
-            "set_depth",
-            Property::Depth,
-            "Moves an object in front of others, or behind them.",
-            ["10", "10"],
-        ),
-        setter("set_visible", Property::Visible, "Shows or hides an object.", ["false", "false"]),
-        setter("set_color", Property::Color, "Colours an object.", ["\"#F80\"", "#FF8800"]),
-        setter(
-            "set_shape",
-            Property::Shape,
-            "Makes an object a `rectangle`, an `ellipse`, a view of the `grid` or no shape (`none`).",
-            ["\"ellipse\"", "ellipse"],
-        ),
-        setter(
-            "set_sprite",
-            Property::Sprite,
-            "Gives an object a sprite. Its frame stays as it is.",
-            ["\"Tiles\"", "Tiles"],
-        ),
-        setter(
-            "set_frame",
-            Property::Frame,
-            "Chooses the frame of an object's sprite.",
-            ["2", "2"],
-        ),
-        setter(
-            "set_text",
-            Property::Text,
-            "Changes the words that an object shows.",
-            ["\"Game over\"", "Game over"],
-        ),
-        Node::data("rgb", "A colour from its channels.", Type::Color, Native(rgb))
-            .input(channel("red"))
-            .input(channel("green"))
-            .input(channel("blue"))
-            .input(Port::data("alpha", Type::Number, "From 0, clear, to 255, solid.").or(255.0))
-            .gives("rgb(255, 128, 0)", "#FF8000"),
-    ]
-}
-
-fn rgb(call: &mut Call) -> Outcome<Value> {
-    Ok(Value::Color(Color([0, 1, 2, 3].map(|channel| (call.number(channel) + 0.5) as u8))))
+/// An example that sets a property to a literal, and then prints it.
+fn setting(property: &str, literal: &str, prints: &str) -> Example {
+    doing("change", &format!(r#""type": "set_{property}", "{property}": {literal}"#), prints)
+        .logging(&format!("self.transform.{property}"))
 }

@@ -7,11 +7,10 @@ mod animations;
 mod camera;
 mod canvases;
 mod cells;
-mod chance;
 mod characters;
-mod controls;
-mod declarations;
+mod elements;
 mod events;
+mod examples;
 mod flow;
 mod grid;
 mod input;
@@ -19,9 +18,11 @@ mod lists;
 mod logic;
 mod looks;
 mod motion;
+mod named_inputs;
 mod numbers;
 mod objects;
 mod pictures;
+mod random;
 mod saves;
 mod scenes;
 mod screen;
@@ -32,11 +33,10 @@ mod tiles;
 mod time;
 mod variables;
 mod vectors;
-mod visits;
 
 use std::sync::{Arc, LazyLock, OnceLock};
 
-use crate::lang::registry::{Node, Registry};
+use crate::lang::registry::{Needs, Node, Registry, Role};
 
 static OFFERED: OnceLock<Arc<Registry>> = OnceLock::new();
 
@@ -53,37 +53,47 @@ pub fn offer(registry: Arc<Registry>) {
 pub fn built_in() -> Arc<Registry> {
     static REGISTRY: LazyLock<Arc<Registry>> = LazyLock::new(|| {
         let mut registry = Registry::default();
-        let spatial = |nodes: Vec<Node>| nodes.into_iter().map(Node::reading_places);
-        registry.add_family("Flow", flow::nodes());
-        registry.add_family("Events and states", events::nodes());
-        registry.add_family("Time", time::nodes());
-        registry.add_family("Variables", variables::nodes());
-        registry.add_family("Logic", logic::nodes());
-        registry
-            .add_family("Numbers", numbers::nodes().into_iter().chain(angles::nodes()).collect());
-        registry.add_family("Vectors", vectors::nodes());
-        registry.add_family("Chance", chance::nodes());
-        registry.add_family("Text", text::nodes().into_iter().chain(characters::nodes()).collect());
-        registry.add_family("Lists", lists::nodes());
-        registry.add_family("Tables", tables::nodes());
-        registry.add_family("Objects", objects::nodes());
-        registry.add_family("Looks", looks::nodes());
-        registry.add_family("Animation", animations::nodes());
-        registry.add_family("Motion and overlaps", spatial(motion::nodes()).collect());
-        registry.add_family("Tiles", spatial(tiles::nodes()).collect());
-        registry.add_family("Scenes and locations", scenes::nodes());
-        registry.add_family(
-            "The screen",
-            screen::nodes().into_iter().chain(spatial(camera::nodes())).collect(),
-        );
-        registry.add_family("Pictures", pictures::nodes());
-        registry.add_family("Canvases", canvases::nodes());
-        registry.add_family("Sound", sounds::nodes());
-        registry.add_family("Input", input::nodes().into_iter().chain(controls::nodes()).collect());
-        registry.add_family("Saves", saves::nodes());
-        registry.add_family("Cells", cells::nodes());
-        registry.add_family("Elements", visits::nodes());
-        registry.add_family("The grid", grid::nodes());
+        let all = |nodes: Vec<Node>, change: fn(Node) -> Node| {
+            Vec::from_iter(nodes.into_iter().map(change))
+        };
+        let both =
+            |first: Vec<Node>, second: Vec<Node>| Vec::from_iter(first.into_iter().chain(second));
+        let on_grid = |node: Node| node.needing(Needs::Grid);
+        // Outside a visit there is no transformation, and a data node gives its vector as it is.
+        let in_visit = |node: Node| Node {
+            needs: if node.role == Role::Data { Needs::Grid } else { Needs::Visit },
+            ..node
+        };
+        for (family, nodes) in [
+            ("Flow", flow::nodes()),
+            ("Events and states", events::nodes()),
+            ("Time", time::nodes()),
+            ("Variables", variables::nodes()),
+            ("Logic", logic::nodes()),
+            ("Numbers", both(numbers::nodes(), all(angles::nodes(), Node::numeric))),
+            ("Vectors", vectors::nodes()),
+            ("Chance", all(random::nodes(), Node::random)),
+            ("Text", both(text::nodes(), characters::nodes())),
+            ("Lists", lists::nodes()),
+            ("Tables", tables::nodes()),
+            ("Objects", objects::nodes()),
+            ("Looks", looks::nodes()),
+            ("Animation", animations::nodes()),
+            ("Motion and overlaps", all(motion::nodes(), Node::reading_places)),
+            ("Tiles", all(tiles::nodes(), Node::reading_places)),
+            ("Scenes and locations", scenes::nodes()),
+            ("The screen", both(screen::nodes(), all(camera::nodes(), Node::reading_places))),
+            ("Pictures", pictures::nodes()),
+            ("Canvases", canvases::nodes()),
+            ("Sound", sounds::nodes()),
+            ("Input", both(input::nodes(), named_inputs::nodes())),
+            ("Saves", saves::nodes()),
+            ("Cells", all(cells::nodes(), on_grid)),
+            ("Elements", all(elements::nodes(), in_visit)),
+            ("The grid", all(grid::nodes(), on_grid)),
+        ] {
+            registry.add_family(family, nodes);
+        }
         Arc::new(registry)
     });
     Arc::clone(&REGISTRY)

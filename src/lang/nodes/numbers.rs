@@ -1,111 +1,129 @@
 //! Arithmetic and rounding.
 
 use crate::base::arithmetic::Operator;
-use crate::base::{Formula, Outcome, Type, Value};
-use crate::lang::registry::{Behaviour, Call, Intrinsic, Native, Node, Port, PortType};
+use crate::base::{Formula, Type, Value};
+use crate::lang::registry::{Inferred, Intrinsic, Measure, Rest, Unchecked, choices, nodes};
 
-pub fn function(
-    name: &'static str,
-    help: &'static str,
-    ty: impl Into<PortType>,
-    run: Native,
-) -> Node {
-    Node::data(name, help, ty, Behaviour::Native(run)).numeric()
+struct Division;
+
+impl Division {
+    const ALL: [fn(f64, f64) -> f64; 2] = [|a, b| a / b, libm::fmod];
 }
 
-fn of_each_part(name: &'static str, help: &'static str, run: Native) -> Node {
-    function(name, help, PortType::Measure, run)
-        .input(measure("value", "The number, or a vector of two."))
+choices! {
+    Operator as Operator: Operator::SYMBOLS => Operator::ALL;
+    Division as fn(f64, f64) -> f64: ["/", "%"] => Division::ALL;
 }
 
-pub fn measure(name: &'static str, help: &'static str) -> Port {
-    Port::data(name, PortType::Measure, help)
+nodes! {
+    /// Adds, subtracts, multiplies or divides numbers or vectors.
+    operator math(
+        /// The value on the left of the operator.
+        a: Inferred,
+        /// The operator. The result of `%` has the sign of the left side.
+        op: Operator [required],
+        /// The value on the right of the operator.
+        b: Inferred,
+    ) -> Inferred { Intrinsic::Math }
+    example Example::expression("math(7, '%', 4)", "3");
+
+    /// Divides like `math`, but dividing by zero is no error: it gives `Infinity` or `NaN`, as in JavaScript.
+    data unchecked_math(
+        /// The number or vector to divide.
+        a: Measure,
+        /// `/` gives the quotient, and `%` the remainder.
+        op: Division [required],
+        /// The number or vector to divide it by.
+        b: Measure,
+    ) -> Unchecked<Measure> { a.zip(b, op) }
+    example Example::expression("unchecked_math(1, '/', 0)", "Infinity");
+
+    /// Whether a number is neither infinite nor `NaN`.
+    data is_finite(
+        /// The number to test.
+        value: f64,
+    ) -> bool { value.is_finite() }
+    example Example::expression("is_finite(1e308 * 10)", "false");
+
+    /// How far apart two numbers are, or each part of two vectors. It is never negative.
+    data difference(
+        /// The first number or vector.
+        a: Measure,
+        /// The second. If one is a number and one a vector, the number is compared with both parts.
+        b: Measure,
+    ) -> Unchecked<Measure> { a.zip(b, |a, b| Formula::Difference.of(a, b, 0.0)) }
+    .by(Formula::Difference)
+    example Example::expression("difference(3, 5)", "2");
+
+    /// A number rounded down.
+    data floor(
+        /// The number to round, or a vector whose two parts are rounded.
+        value: Measure,
+    ) -> Measure { value.map(|part| Formula::Floor.of(part, 0.0, 0.0)) }
+    .numeric().by(Formula::Floor)
+    example Example::expression("floor(2.7)", "2");
+
+    /// A number rounded up.
+    data ceil(
+        /// The number to round, or a vector whose two parts are rounded.
+        value: Measure,
+    ) -> Measure { value.map(|part| Formula::Ceil.of(part, 0.0, 0.0)) }
+    .numeric().by(Formula::Ceil)
+    example Example::expression("ceil(2.1)", "3");
+
+    /// The nearest whole number. Halves are rounded up.
+    data round(
+        /// The number to round, or a vector whose two parts are rounded.
+        value: Measure,
+    ) -> Measure { value.map(|part| Formula::Round.of(part, 0.0, 0.0)) }
+    .numeric().by(Formula::Round)
+    example Example::expression("round(2.5)", "3");
+
+    /// A number without its sign.
+    data abs(
+        /// The number, or a vector whose two parts lose their signs.
+        value: Measure,
+    ) -> Measure { value.map(|part| Formula::Abs.of(part, 0.0, 0.0)) }
+    .numeric().by(Formula::Abs)
+    example Example::expression("abs(-4)", "4");
+
+    /// The square root of a number.
+    data sqrt(
+        /// A number that is not negative.
+        value: f64,
+    ) -> f64 { Formula::Sqrt.of(value, 0.0, 0.0) }
+    .numeric().by(Formula::Sqrt)
+    example Example::expression("sqrt(81)", "9");
+
+    /// The smallest of two or more numbers.
+    data min(
+        /// One of the numbers to compare.
+        numbers: Rest,
+    ) -> f64 { extreme(numbers, Formula::Min) }
+    .any_number_of(Type::Number, 2).numeric().by(Formula::Min)
+    example Example::expression("min(4, 2, 8)", "2");
+
+    /// The largest of two or more numbers.
+    data max(
+        /// One of the numbers to compare.
+        numbers: Rest,
+    ) -> f64 { extreme(numbers, Formula::Max) }
+    .any_number_of(Type::Number, 2).numeric().by(Formula::Max)
+    example Example::expression("max(4, 2, 8)", "8");
+
+    /// A number limited to a range.
+    data clamp(
+        /// The number to limit.
+        value: f64,
+        /// The least that the result may be. This is tested first.
+        min: f64,
+        /// The most that the result may be.
+        max: f64,
+    ) -> f64 { Formula::Clamp.of(value, min, max) }
+    .numeric().by(Formula::Clamp)
+    example Example::expression("clamp(120, 0, 100)", "100");
 }
 
-pub fn number(name: &'static str, help: &'static str) -> Port {
-    Port::data(name, Type::Number, help)
-}
-
-pub fn nodes() -> Vec<Node> {
-    vec![
-        Node::data(
-            "math",
-            "Adds, subtracts, multiplies or divides numbers or vectors.",
-            PortType::Inferred,
-            Intrinsic::Math,
-        )
-        .input(Port::data("a", PortType::Inferred, "The left side."))
-        .input(
-            Port::choice(
-                "op",
-                &Operator::SYMBOLS,
-                "The operator. `%` keeps the sign of the left side.",
-            )
-            .required(),
-        )
-        .input(Port::data("b", PortType::Inferred, "The right side."))
-        .gives("math(7, '%', 4)", "3"),
-        Node::data("unchecked_math", "As `math`, but dividing by zero gives `Infinity` or `NaN`, as in JavaScript, and is no error.", PortType::Measure, Behaviour::Native(unchecked_math))
-            .input(measure("a", "The left side."))
-            .input(Port::choice("op", &["/", "%"], "The operator.").required())
-            .input(measure("b", "The right side."))
-            .gives("unchecked_math(1, '/', 0)", "Infinity"),
-        Node::data("is_finite", "Whether a number is neither infinite nor `NaN`.", Type::Boolean, Behaviour::Native(|call| Ok(call.number(0).is_finite().into())))
-            .input(number("value", "The number.")).gives("is_finite(1e308 * 10)", "false"),
-        Node::data("difference", "How far apart two numbers are, or each part of two vectors.", PortType::Measure, Behaviour::Native(|call| Ok(by_parts(call, [0, 1], |a, b| Formula::Difference.of(a, b, 0.0))))).by(Formula::Difference)
-            .input(measure("a", "One side.")).input(measure("b", "The other. A number beside a vector meets both its parts.")).gives("difference(3, 5)", "2"),
-        of_each_part("floor", "A number rounded down.", |call| each_part(call, Formula::Floor)).by(Formula::Floor).gives("floor(2.7)", "2"),
-        of_each_part("ceil", "A number rounded up.", |call| each_part(call, Formula::Ceil)).by(Formula::Ceil).gives("ceil(2.1)", "3"),
-        of_each_part("round", "The nearest whole number; halves go up.", |call| each_part(call, Formula::Round)).by(Formula::Round).gives("round(2.5)", "3"),
-        of_each_part("abs", "A number without its sign.", |call| each_part(call, Formula::Abs)).by(Formula::Abs).gives("abs(-4)", "4"),
-        function("sqrt", "The square root of a number.", Type::Number, |call| call.by(Formula::Sqrt)).by(Formula::Sqrt).input(number("value", "The number."))
-            .gives("sqrt(81)", "9"),
-        function("min", "The smallest of two or more numbers.", Type::Number, |call| {
-            Ok(extreme(call, Formula::Min).into())
-        })
-        .by(Formula::Min)
-        .any_number_of(Type::Number, 2, "A number.")
-        .gives("min(4, 2, 8)", "2"),
-        function("max", "The largest of two or more numbers.", Type::Number, |call| {
-            Ok(extreme(call, Formula::Max).into())
-        })
-        .by(Formula::Max)
-        .any_number_of(Type::Number, 2, "A number.")
-        .gives("max(4, 2, 8)", "8"),
-        function("clamp", "A number held between two others.", Type::Number, |call| call.by(Formula::Clamp))
-            .by(Formula::Clamp)
-            .input(number("value", "The number."))
-            .input(number("min", "The least that it may be, which is tested first."))
-            .input(number("max", "The most that it may be."))
-            .gives("clamp(120, 0, 100)", "100"),
-    ]
-}
-
-fn extreme(call: &Call, pick: Formula) -> f64 {
-    call.inputs.iter().map(Value::to_scalar).reduce(|a, b| pick.of(a, b, 0.0)).unwrap_or(f64::NAN)
-}
-
-fn each_part(call: &Call, formula: Formula) -> Outcome<Value> {
-    let function = |part| formula.of(part, 0.0, 0.0);
-    Ok(match call.inputs[0] {
-        Value::Vector(vector) => Value::Vector(vector.map(function)),
-        _ => Value::Number(function(call.number(0))),
-    })
-}
-
-/// A number beside a vector stands for both its parts.
-pub fn parts(side: &Value) -> [f64; 2] {
-    if let Value::Vector(vector) = *side { vector } else { [side.to_scalar(); 2] }
-}
-
-/// A function of two inputs that are numbers or vectors. Its answer need not be finite.
-fn by_parts(call: &Call, sides: [usize; 2], function: fn(f64, f64) -> f64) -> Value {
-    call.world.catalog.numbers.finish(match sides.map(|side| &call.inputs[side]) {
-        [&Value::Number(a), &Value::Number(b)] => Value::Number(function(a, b)),
-        [a, b] => Value::Vector([0, 1].map(|axis| function(parts(a)[axis], parts(b)[axis]))),
-    })
-}
-
-fn unchecked_math(call: &mut Call) -> Outcome<Value> {
-    Ok(by_parts(call, [0, 2], if call.number(1) == 0.0 { |a, b| a / b } else { libm::fmod }))
+fn extreme(numbers: &[Value], pick: Formula) -> f64 {
+    numbers.iter().map(Value::to_scalar).reduce(|a, b| pick.of(a, b, 0.0)).unwrap_or(f64::NAN)
 }

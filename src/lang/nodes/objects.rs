@@ -1,68 +1,92 @@
 //! Making, finding and destroying objects.
 
-use crate::base::{ObjectId, Outcome, Type, Value, fail};
-use crate::lang::registry::Behaviour::Native;
-use crate::lang::registry::{Call, Example, Intrinsic, NameOf, Node, Port};
+use super::examples::doing;
+use crate::base::vectors::Vector;
+use crate::base::{ObjectId, fail};
+use crate::lang::registry::{
+    Intrinsic, Kind, Living, NameOf, Needs, Object, Request, Target, Values, choices, nodes,
+};
 use crate::world::no_such;
 
-pub fn nodes() -> Vec<Node> {
-    let instance =
-        "Start values, by names such as `bonus`, `slotNumber.slot` and `transform.position`.";
-    vec![
-        Node::action("create_object", "Spawns an object, whose `on_start` runs before `next` does.", Intrinsic::CreateObject)
-            .input(Port::data("object", Type::Kind, "Its kind: an entry of `objects` in game.json."))
-            .input(Port::values("instance", instance))
-            .input(Port::choice("belongs_to", &["map", "location"], "On the map, whether it stays in play from location to location, or only while its own is current."))
-            .output("value", Type::Object, "The new object.")
-        .example(Example::flow(r#""make": { "type": "create_object", "object": "Coin", "instance": { "transform.position": [40, 60] }, "next": "say" }
-                   "say": { "type": "log", "value": { "expr": "text(make.value, ' at ', make.value.transform.position)" } }"#, "Coin#1 at vec(40, 60)")),
-        Node::action(
-            "destroy_object",
-            "Removes an object with its waits, timers and tweens. Its variables last to the end of the step.",
-            Intrinsic::DestroyObject,
-        )
-        .input(Port::target("The object."))
-        .example(Example::flow(r#""make": { "type": "create_object", "object": "Coin", "next": "take" }
-                   "take": { "type": "destroy_object", "target": { "from": "make" }, "next": "say" }
-                   "say": { "type": "log", "value": { "expr": "exists(make.value)" } }"#, "false")),
-        Node::data("exists", "Whether an object is neither `none` nor destroyed.", Type::Boolean, Native(|call| Ok(call.living(0).is_some().into())))
-            .input(Port::data("object", Type::Object, "The object."))
-        .gives("exists(self)", "true"),
-        Node::data("placed", "The object that the scene places under a name.", Type::Object, Native(placed))
-            .input(Port::data("name", NameOf::Placement, "The placement's `name`."))
-        .gives("placed('Hero')", "Hero"),
-        Node::data("this_object", "The object that the flow runs on, as `self`.", Type::Object, Native(|call| Ok(call.take(0))))
-            .input(Port::target("An object to give in its place."))
-            .gives("this_object()", "Hero"),
-        Node::data("kind_of", "The kind of an object; `none` for none.", Type::Kind, Native(kind_of))
-            .input(Port::target("The object."))
-            .gives("kind_of()", "Hero"),
-        Node::data("start_position", "Where a placement is written to start, in the world.", Type::Vector, Native(start_position))
-            .input(Port::target("The placement."))
-            .gives("start_position()", "vec(100, 100)"),
-    ]
-}
+struct IsLocal;
 
-fn placed(call: &mut Call) -> Outcome<Value> {
-    let name = call.text(0)?;
-    let placements = &call.world.catalog.placement_names;
-    let placement = placements
-        .get(&name)
-        .ok_or_else(|| no_such("placement named", &name, placements.names()))?;
-    Ok(Value::Object(ObjectId::placed(*placement)))
-}
+choices! { IsLocal as bool: ["map", "location"] => [false, true]; }
 
-fn kind_of(call: &mut Call) -> Outcome<Value> {
-    let kind = call.inputs[0].as_object().and_then(|id| call.world.objects.kind_of(id));
-    Ok(kind.map_or(Value::None, Value::Kind))
-}
+nodes! {
+    /// Spawns an object, whose `on_start` runs before `next` does.
+    control create_object(
+        /// The kind to make: an entry of `objects` in game.json.
+        object: Kind,
+        /// Start values, by names such as `bonus`, `slotNumber.slot` and `transform.position`.
+        instance: Values,
+        /// With `map`, it stays in play from location to location. With `location`, it is in play only while its
+        /// own location is current.
+        belongs_to: IsLocal,
+    ) outputs {
+        /// The object that has been made.
+        value: Object,
+    } { Intrinsic::CreateObject }
+    example doing(
+        "make",
+        r#""type": "create_object", "object": "Coin", "instance": { "transform.position": [40, 60] }"#,
+        "Coin#1 at vec(40, 60)",
+    ).logging("text(make.value, ' at ', make.value.transform.position)");
 
-fn start_position(call: &mut Call) -> Outcome<Value> {
-    match call.inputs[0].as_object().and_then(|id| call.world.placement(id)) {
-        Some(placement) => Ok(Value::Vector(placement.transform.position)),
-        None => fail!(
-            "{} is no placement, so it has no start position",
-            call.world.show(&call.inputs[0])
-        ),
+    /// Removes an object with its waits, timers and tweens. Its variables last to the end of the step.
+    request destroy_object(
+        /// The object to remove.
+        target: Target,
+    ) { target.map(Request::Destroy) }
+    .needing(Needs::Object).weighing(20)
+    example Example::flow(
+        r#""make": { "type": "create_object", "object": "Coin", "next": "take" }
+        "take": { "type": "destroy_object", "target": { "from": "make" }, "next": "say" }"#,
+        "false",
+    ).logging("exists(make.value)");
+
+    /// Whether an object is neither `none` nor destroyed.
+    data exists(
+        /// The object to ask about.
+        object: Living,
+    ) -> bool { object.is_some() }
+    example Example::expression("exists(self)", "true");
+
+    /// The object that game.json places under a name.
+    data placed(
+        world,
+        /// The `name` of a placement.
+        name: &str [of_type(NameOf::Placement)],
+    ) -> ObjectId {
+        let placements = &world.catalog.placement_names;
+        ObjectId::placed(*placements.get(name).ok_or_else(|| no_such("placement named", name, placements.names()))?)
     }
+    example Example::expression("placed('Hero')", "Hero");
+
+    /// The object that the flow runs on, as `self`.
+    data this_object(
+        /// An object to give in place of `self`.
+        target: Object [or_self],
+    ) -> Object { target }
+    example Example::expression("this_object()", "Hero");
+
+    /// The kind of an object. The kind of `none` is `none`.
+    data kind_of(
+        world,
+        /// The object whose kind is wanted.
+        target: Object [or_self],
+    ) -> Kind { target.and_then(|id| world.objects.kind_of(id)) }
+    example Example::expression("kind_of()", "Hero");
+
+    /// Where game.json says that a placed object starts, in the world.
+    data start_position(
+        world,
+        /// An object that game.json places, and not one that a graph has made.
+        target: Object [or_self],
+    ) -> Vector {
+        let Some(placement) = target.and_then(|id| world.placement(id)) else {
+            return fail!("{} is no placement, so it has no start position", world.show(&target.into()));
+        };
+        placement.transform.position
+    }
+    example Example::expression("start_position()", "vec(100, 100)");
 }

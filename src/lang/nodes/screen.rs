@@ -1,70 +1,60 @@
 //! The screen, and the room that text takes on it.
 
 use super::characters::new_texts;
-use crate::base::{Outcome, Type, Value};
+use crate::base::vectors::Vector;
+use crate::base::{Outcome, Text, Value};
 use crate::content::fonts::TextBlock;
-use crate::lang::registry::Behaviour::Native;
-use crate::lang::registry::{self, Call, Node, Port};
-use crate::world::{Property, Transform};
+use crate::lang::registry::{ListOf, Name, nodes};
+use crate::world::{Property, Transform, World};
 
-fn of_text(name: &'static str, help: &'static str, ty: Type, run: registry::Native) -> Node {
-    let property = |name, property: Property| {
-        Port::data(name, property.ty(), property.help()).or(Transform::default().get(property))
-    };
-    Node::data(name, help, ty, Native(run))
-        .input(Port::data("text", Type::Text, "The text."))
-        .input(
-            Port::data("width", Type::Number, "The width that its lines wrap at; 0 for none.")
-                .or(0.0),
-        )
-        .input(property("size", Property::TextSize))
-        .input(property("font", Property::Font))
+nodes! {
+    /// The width and height of the game's screen.
+    data screen_size(world) -> Vector { world.catalog.screen.size.map(f64::from) }
+    example Example::expression("screen_size()", "vec(960, 720)");
+
+    /// The width and height that an object would draw a text in, rounded up.
+    data measure_text(
+        world,
+        /// The text to measure.
+        text: Text,
+        /// The width that its lines wrap at. With 0 they do not wrap.
+        width: f64 = 0.0,
+        /// The size of its letters, as an object's `text_size`.
+        size: f64 = Transform::default().text_size,
+        /// The font to draw it in, as an object's `font`.
+        font: Name = Transform::default().get(Property::Font),
+    ) -> Vector {
+        let bounds = lay_out(world, text, [width, size], font)?.map(|block| block.bounds());
+        bounds.map_or([0.0; 2], |bounds| [bounds.width.ceil(), bounds.height.ceil()])
+    }
+    example Example::expression("measure_text('Hello', 0, 10, 'builtin:fonts/pixel')", "vec(26, 10)");
+
+    /// The lines that an object would break a text into.
+    data wrap_text(
+        world,
+        /// The text to break into lines.
+        text: Text,
+        /// The width that its lines wrap at. With 0 they do not wrap.
+        width: f64 = 0.0,
+        /// The size of its letters, as an object's `text_size`.
+        size: f64 = Transform::default().text_size,
+        /// The font to draw it in, as an object's `font`.
+        font: Name = Transform::default().get(Property::Font),
+    ) -> ListOf<Text> {
+        let block = lay_out(world, text, [width, size], font)?;
+        new_texts(world, block.iter().flat_map(TextBlock::lines))?
+    }
+    example Example::expression("wrap_text('one two three', 95)", "[one two, three]");
 }
 
-pub fn nodes() -> Vec<Node> {
-    vec![
-        Node::data(
-            "screen_size",
-            "The width and height of the game's screen.",
-            Type::Vector,
-            Native(|call| Ok(Value::Vector(call.world.catalog.screen.size.map(f64::from)))),
-        )
-        .gives("screen_size()", "vec(960, 720)"),
-        of_text(
-            "measure_text",
-            "The width and height that an object would draw a text in, rounded up.",
-            Type::Vector,
-            measure_text,
-        )
-        .gives("measure_text('Hello', 0, 10, 'builtin:fonts/pixel')", "vec(26, 10)"),
-        of_text(
-            "wrap_text",
-            "The lines that an object would break a text into.",
-            Type::Text.list(),
-            wrap_text,
-        )
-        .gives("wrap_text('one two three', 95)", "[one two, three]"),
-    ]
-}
-
-fn block(call: &mut Call) -> Outcome<Option<TextBlock>> {
-    let mut transform = Transform {
-        text: call.text(0)?,
-        size: [call.number(1), 0.0],
-        text_size: call.number(2),
-        ..Transform::default()
-    };
-    call.world.budget.spend(8 * transform.text.len().min(TextBlock::MOST_SHOWN) as u64)?;
-    transform.set(Property::Font, call.take(3))?;
+fn lay_out(
+    world: &mut World,
+    text: Text,
+    [width, text_size]: [f64; 2],
+    font: &Text,
+) -> Outcome<Option<TextBlock>> {
+    world.budget.spend(8 * text.len().min(TextBlock::MOST_SHOWN) as u64)?;
+    let mut transform = Transform { text, size: [width, 0.0], text_size, ..Transform::default() };
+    transform.set(Property::Font, Value::Text(font.clone()))?;
     Ok(transform.text_block())
-}
-
-fn measure_text(call: &mut Call) -> Outcome<Value> {
-    let bounds = block(call)?.map(|block| block.bounds());
-    Ok(Value::Vector(bounds.map_or([0.0; 2], |bounds| [bounds.width.ceil(), bounds.height.ceil()])))
-}
-
-fn wrap_text(call: &mut Call) -> Outcome<Value> {
-    let block = block(call)?;
-    new_texts(call, block.iter().flat_map(TextBlock::lines))
 }

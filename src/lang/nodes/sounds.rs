@@ -1,133 +1,103 @@
 //! Sounds. A game never learns how they went, so it plays the same with no sound device.
 
-use super::declarations::SOUNDS;
-use crate::base::{Outcome, Text, Type, Value};
+use super::examples::{SOUNDS, doing};
+use crate::base::{Outcome, Text, Value};
 use crate::content::sound::{Command, Cue, Sound, Wave};
-use crate::lang::registry::Behaviour::Native;
-use crate::lang::registry::{self, Call, Example, Node, Port};
-use crate::world::{Catalog, Effect, no_such};
+use crate::lang::registry::{Example, Name, choices, nodes};
+use crate::world::{Catalog, Effect, World, no_such};
 
 /// Keeps a runaway loop from queuing millions.
 const WORK: u64 = 1000;
 
-fn sounding(name: &'static str, help: &'static str, run: registry::Native, keys: &str) -> Node {
-    let nodes = format!(
-        r#""sound": {{ "type": "{name}", {keys}, "next": "say" }}
-        "say": {{ "type": "log", "value": "The flow goes on at once" }}"#
-    );
-    Node::action(name, help, Native(run))
-        .effect()
-        .example(Example::flow(&nodes, "The flow goes on at once").declaring(SOUNDS))
+choices! { Wave as Wave: Wave::NAMES => Wave::ALL; }
+
+nodes! {
+    /// Plays a sound, on top of any that are playing.
+    action play_sound(
+        world,
+        /// One of `sounds` in game.json.
+        sound: Name [checked(is_sound)],
+        /// From 0, silent, to 1, full volume. It is 1 if left out.
+        volume: Option<f64>,
+        /// Multiplies its speed: 2 is an octave higher. It is 1 if left out.
+        pitch: Option<f64>,
+        /// If true, it repeats until it is stopped. A sound that is already looping goes on, and does not restart.
+        r#loop: Option<bool>,
+    ) {
+        let (name, sound) = (Some(sound.clone()), named(&world.catalog, sound)?.clone());
+        let [volume, pitch] = [volume, pitch].map(|it| it.unwrap_or(1.0));
+        cue(world, Command::Play { name, sound, volume, pitch, is_looping: r#loop == Some(true) })?;
+    }
+    .effect()
+    example sounding(r#""type": "play_sound", "sound": "Jump", "volume": 0.5"#);
+
+    /// Plays one note.
+    action beep(
+        world,
+        /// The note's pitch: 440 is the A above middle C.
+        hertz: f64,
+        /// How long the note lasts.
+        seconds: f64,
+        /// The shape of the wave, which decides how it sounds.
+        wave: Wave,
+        /// From 0, silent, to 1, full volume. It is 1 if left out.
+        volume: Option<f64>,
+    ) {
+        let (sound, volume) = (Sound::Notes { wave, notes: [[hertz, seconds]].into() }, volume.unwrap_or(1.0));
+        cue(world, Command::Play { name: None, sound, volume, pitch: 1.0, is_looping: false })?;
+    }
+    .effect()
+    .doubting(|inputs| (inputs[0]? <= 0.0).then_some([
+        "a `beep` of 0 hertz or less is silent",
+        "give it a pitch, such as 440",
+    ]))
+    example sounding(r#""type": "beep", "hertz": 440, "seconds": 0.1"#);
+
+    /// Stops a sound.
+    action stop_sound(
+        world,
+        /// One of `sounds` in game.json. If left out, all sounds stop.
+        sound: Option<Name> [checked(is_sound)],
+    ) {
+        let name = known(&world.catalog, sound)?;
+        cue(world, Command::Stop(name))?;
+    }
+    .effect()
+    example sounding(r#""type": "stop_sound", "sound": "Jump""#);
+
+    /// Sets how loud a sound is, now and whenever it plays.
+    action set_volume(
+        world,
+        /// From 0, silent, to 1, full volume.
+        volume: f64,
+        /// One of `sounds` in game.json. If left out, it sets the volume of the whole game.
+        sound: Option<Name> [checked(is_sound)],
+    ) {
+        let name = known(&world.catalog, sound)?;
+        cue(world, Command::SetVolume(name, volume))?;
+    }
+    .effect()
+    example sounding(r#""type": "set_volume", "volume": 0"#);
 }
 
-pub fn nodes() -> Vec<Node> {
-    let sound = |help| {
-        Port::data("sound", Type::Text, help)
-            .checked(|catalog, name| named(catalog, name).map(drop))
-    };
-    let volume = || {
-        Port::data("volume", Type::Number, "From 0, silent, to 1, as it is. It is 1 if left out.")
-            .optional()
-    };
-    vec![
-        sounding(
-            "play_sound",
-            "Plays a sound, over any that are playing.",
-            play_sound,
-            r#""sound": "Jump", "volume": 0.5"#,
-        )
-        .input(sound("One of `sounds` in game.json."))
-        .input(volume())
-        .input(
-            Port::data(
-                "pitch",
-                Type::Number,
-                "Multiplies its speed: 2 is an octave higher. It is 1 if left out.",
-            )
-            .optional(),
-        )
-        .input(
-            Port::data(
-                "loop",
-                Type::Boolean,
-                "If true, it plays until it is stopped. One that is looping already goes on.",
-            )
-            .optional(),
-        ),
-        sounding("beep", "Plays one note.", beep, r#""hertz": 440, "seconds": 0.1"#)
-            .input(Port::data("hertz", Type::Number, "Its pitch."))
-            .input(Port::data("seconds", Type::Number, "Its length."))
-            .input(Port::choice("wave", &Wave::NAMES, "What it sounds like."))
-            .input(volume())
-            .doubting(|inputs| {
-                (inputs[0]? <= 0.0).then_some([
-                    "a `beep` of 0 hertz or less is silent",
-                    "give it a pitch, such as 440",
-                ])
-            }),
-        sounding("stop_sound", "Stops a sound.", stop_sound, r#""sound": "Jump""#)
-            .input(sound("The sound; all, if left out.").optional()),
-        sounding(
-            "set_volume",
-            "Sets how loud a sound is, now and whenever it plays.",
-            set_volume,
-            r#""volume": 0"#,
-        )
-        .input(Port::data("volume", Type::Number, "From 0, silent, to 1, as it is."))
-        .input(sound("The sound; the whole game, if left out.").optional()),
-    ]
+fn named<'a>(catalog: &'a Catalog, name: &str) -> Outcome<&'a Sound> {
+    catalog.sounds.get(name).ok_or_else(|| no_such("sound", name, catalog.sounds.names()))
 }
 
-fn named(catalog: &Catalog, name: &Value) -> Outcome<Option<(Text, Sound)>> {
-    let Some(name) = name.as_text() else { return Ok(None) };
-    let sound =
-        catalog.sounds.get(name).ok_or_else(|| no_such("sound", name, catalog.sounds.names()))?;
-    Ok(Some((name.clone(), sound.clone())))
+fn known(catalog: &Catalog, name: Option<&Text>) -> Outcome<Option<Text>> {
+    name.map(|name| named(catalog, name).map(|_| name.clone())).transpose()
 }
 
-fn cue(call: &mut Call, command: Command) -> Outcome<Value> {
-    call.world.budget.spend(WORK)?;
-    call.world.effects.push(Effect::Sound(Cue(command)));
-    Ok(Value::None)
+fn is_sound(catalog: &Catalog, name: &Value) -> Outcome {
+    known(catalog, name.as_text()).map(drop)
 }
 
-fn or_one(call: &Call, input: usize) -> f64 {
-    if call.is_given(input) { call.number(input) } else { 1.0 }
+fn cue(world: &mut World, command: Command) -> Outcome {
+    world.budget.spend(WORK).map(|()| world.effects.push(Effect::Sound(Cue(command))))
 }
 
-fn play_sound(call: &mut Call) -> Outcome<Value> {
-    let Some((name, sound)) = named(&call.world.catalog, &call.inputs[0])? else {
-        return Ok(Value::None);
-    };
-    cue(
-        call,
-        Command::Play {
-            name: Some(name),
-            sound,
-            volume: or_one(call, 1),
-            pitch: or_one(call, 2),
-            is_looping: call.boolean(3),
-        },
-    )
-}
-
-fn beep(call: &mut Call) -> Outcome<Value> {
-    let sound = Sound::Notes {
-        wave: Wave::ALL[call.number(2) as usize],
-        notes: [[call.number(0), call.number(1)]].into(),
-    };
-    cue(
-        call,
-        Command::Play { name: None, sound, volume: or_one(call, 3), pitch: 1.0, is_looping: false },
-    )
-}
-
-fn stop_sound(call: &mut Call) -> Outcome<Value> {
-    let name = named(&call.world.catalog, &call.inputs[0])?.map(|(name, _)| name);
-    cue(call, Command::Stop(name))
-}
-
-fn set_volume(call: &mut Call) -> Outcome<Value> {
-    let name = named(&call.world.catalog, &call.inputs[1])?.map(|(name, _)| name);
-    cue(call, Command::SetVolume(name, call.number(0)))
+fn sounding(keys: &str) -> Example {
+    doing("sound", keys, "The flow goes on at once")
+        .saying("The flow goes on at once")
+        .declaring(SOUNDS)
 }

@@ -1,90 +1,120 @@
 //! Tables.
 
-use super::declarations::SHOP;
-use crate::base::{Id, List, Outcome, Type, Value};
-use crate::lang::registry::Behaviour::Native;
-use crate::lang::registry::{Call, Example, Intrinsic, NameOf, Node, Port, PortType};
-use crate::world::Table;
+use super::examples::{SHOP, doing};
+use crate::base::{ColumnId, Id, List, Outcome, TableId, Value};
+use crate::lang::registry::{Column, Name, Request, Row, Shortcut, TableValue, nodes};
+use crate::world::{Table, World};
 
-pub fn nodes() -> Vec<Node> {
-    let table = || Port::data("table", NameOf::Table, "The table's name.");
-    let row = || Port::data("row", NameOf::Row, "The row's name, or its index from 0.");
-    let column = || Port::data("column", NameOf::Column, "The column's name.");
-    vec![
-        Node::data(
-            "data",
-            "The value in one cell of a table.",
-            PortType::Inferred,
-            Intrinsic::Data,
-        )
-        .input(table())
-        .input(row())
-        .input(column())
-        .example(Example::expression("data('Shop', 'sword', 'price')", "30").declaring(SHOP)),
-        Node::data("dataCount", "How many rows a table has.", Type::Number, Native(count))
-            .numeric()
-            .input(table())
-        .example(Example::expression("dataCount('Shop')", "2").declaring(SHOP)),
-        Node::data(
-            "dataFind",
-            "The index of the first row that has a value in a column, or -1.",
-            Type::Number,
-            Native(find),
-        )
-        .numeric()
-        .input(table())
-        .input(column())
-        .input(Port::data("value", NameOf::Cell, "The value to look for."))
-        .example(Example::expression("dataFind('Shop', 'price', 30)", "1").declaring(SHOP)),
-        Node::action("set_data", "Changes one cell of a table.", Intrinsic::SetData)
-            .input(table())
-            .input(row())
-            .input(column())
-            .input(Port::data("value", NameOf::Cell, "The new value."))
-        .example(Example::flow(r#""sale": { "type": "set_data", "table": "Shop", "row": "sword", "column": "price", "value": 20, "next": "say" }
-                   "say": { "type": "log", "value": { "expr": "data('Shop', 'sword', 'price')" } }"#, "20").declaring(SHOP)),
-        Node::action(
-            "add_row",
-            "Adds a row of empty cells at the end of a table.",
-            Native(add_row),
-        )
-        .input(table())
-        .input(Port::data("row", Type::Text, "A name that no row of the table has yet.").optional())
-        .output("value", Type::Number, "The new row's index.")
-        .example(Example::flow(r#""stock": { "type": "add_row", "table": "Shop", "row": "shield", "next": "say" }
-                   "say": { "type": "log", "value": { "from": "stock" } }"#, "2").declaring(SHOP)),
-    ]
+nodes! {
+    /// The value in one cell of a table.
+    data data(
+        world,
+        /// One of `tables` in game.json.
+        table: TableId,
+        /// The row's name, or its index from 0.
+        row: Row,
+        /// The name of one of the table's columns.
+        column: Column,
+    ) -> TableValue {
+        let (row, column) = find_cell(world, table, row, column)?;
+        world.cell(table, row, column)
+    }
+    .with_shortcut(Shortcut::ReadTable).weighing(4)
+    example Example::expression("data('Shop', 'sword', 'price')", "30").declaring(SHOP);
+
+    /// How many rows a table has.
+    data dataCount(
+        world,
+        /// One of `tables` in game.json.
+        table: TableId,
+    ) -> f64 { world.tables[table.index()].rows() as f64 }
+    .numeric()
+    example Example::expression("dataCount('Shop')", "2").declaring(SHOP);
+
+    /// The index of the first row that has a value in a column, or -1.
+    data dataFind(
+        world,
+        /// One of `tables` in game.json.
+        table: TableId,
+        /// The name of the column to search.
+        column: Column,
+        /// The value to look for.
+        value: TableValue,
+    ) -> f64 { find_row(world, table, column, &value)?.map_or(-1.0, |row| row as f64) }
+    .numeric()
+    example Example::expression("dataFind('Shop', 'price', 30)", "1").declaring(SHOP);
+
+    /// Changes one cell of a table.
+    request set_data(
+        world,
+        /// One of `tables` in game.json.
+        table: TableId,
+        /// The row's name, or its index from 0.
+        row: Row,
+        /// The name of one of the table's columns.
+        column: Column,
+        /// The value to put in the cell.
+        value: TableValue,
+    ) {
+        // A column that was known at load is given by its id, and has had its value checked then.
+        let (is_checked, (row, column)) = (column.as_text().is_none(), find_cell(world, table, row, column)?);
+        if !is_checked {
+            world.catalog.tables[table].columns[column].check(&value, &mut world.budget)?;
+        }
+        Some(Request::WriteTable { table, row, column, value })
+    }
+    .with_shortcut(Shortcut::WriteTable).weighing(4).worded(|_, _, _| String::new())
+    example doing("sale", r#""type": "set_data", "table": "Shop", "row": "sword", "column": "price", "value": 20"#, "20")
+        .logging("data('Shop', 'sword', 'price')").declaring(SHOP);
+
+    /// Adds a row of empty cells at the end of a table.
+    action add_row(
+        world,
+        /// One of `tables` in game.json.
+        table: TableId,
+        /// A name for the row, which no other row of the table has.
+        row: Option<Name>,
+    ) outputs {
+        /// The index of the new row.
+        value: f64,
+    } {
+        let (rows, columns) = (&mut world.tables[table.index()], &world.catalog.tables[table].columns);
+        let (name_bytes, width) = (row.map_or(0, |name| name.len() as u64), columns.len() as u64);
+        world.budget.allow_items(rows.rows() + 1)?;
+        world.budget.spend(width)?;
+        world.budget.allocate(Table::ROW_BYTES + name_bytes + List::ITEM_BYTES * width)?;
+        rows.add_row(row.cloned(), columns.iter().map(|(_, ty)| ty))? as f64
+    }
+    example doing("stock", r#""type": "add_row", "table": "Shop", "row": "shield""#, "2")
+        .logging("stock.value").declaring(SHOP);
 }
 
-fn count(call: &mut Call) -> Outcome<Value> {
-    let table = call.world.catalog.table(&call.inputs[0])?;
-    Ok((call.world.tables[table.index()].rows() as f64).into())
+#[inline]
+fn find_cell(
+    world: &mut World,
+    table: TableId,
+    row: &Value,
+    column: &Value,
+) -> Outcome<(usize, ColumnId)> {
+    world.budget.go_through(row.weight() + column.weight())?;
+    let row = world.tables[table.index()].row(row, world.catalog.tables.name(table))?;
+    Ok((row, world.catalog.column(table, column)?))
 }
 
-fn find(call: &mut Call) -> Outcome<Value> {
-    let (world, wanted) = (&mut *call.world, &call.inputs[2]);
-    let table = world.catalog.table(&call.inputs[0])?;
-    let column = world.catalog.column(table, &call.inputs[1])?;
+fn find_row(
+    world: &mut World,
+    table: TableId,
+    column: &Value,
+    wanted: &Value,
+) -> Outcome<Option<usize>> {
+    let column = world.catalog.column(table, column)?;
     for row in 0..world.tables[table.index()].rows() {
         let cell = world.cell(table, row, column);
         world.budget.spend(1)?;
         world.budget.go_through(cell.weight().min(wanted.weight()))?;
         if cell == *wanted {
-            return Ok((row as f64).into());
+            return Ok(Some(row));
         }
     }
-    Ok((-1.0).into())
-}
-
-fn add_row(call: &mut Call) -> Outcome<Value> {
-    let world = &mut *call.world;
-    let id = world.catalog.table(&call.inputs[0])?;
-    let (table, columns) = (&mut world.tables[id.index()], &world.catalog.tables[id].columns);
-    world.budget.allow_items(table.rows() + 1)?;
-    world.budget.spend(columns.len() as u64)?;
-    world.budget.allocate(
-        Table::ROW_BYTES + call.inputs[1].weight() + List::ITEM_BYTES * columns.len() as u64,
-    )?;
-    let row = table.add_row(call.inputs[1].as_text().cloned(), columns.iter().map(|(_, ty)| ty))?;
-    Ok((row as f64).into())
+    Ok(None)
 }

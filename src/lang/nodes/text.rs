@@ -1,44 +1,49 @@
 //! Making and printing text.
 
-use super::declarations::SCORE;
-use crate::base::{Outcome, Type, Value};
-use crate::lang::registry::Behaviour::Native;
-use crate::lang::registry::{Call, Example, Node, Port, PortType};
+use super::examples::SCORE;
+use crate::base::{Outcome, Text, Type, Value};
+use crate::lang::registry::{Any, Items, Rest, nodes};
 use crate::world::World;
 
-pub fn nodes() -> Vec<Node> {
-    vec![
-        Node::action("log", "Prints a value as one line of standard output.", Native(log))
-            .effect()
-            .input(Port::data("value", Type::Any, "What to print."))
-            .example(
-                Example::flow(
-                    r#""say": { "type": "log", "value": "The score is", "next": "show" }
-                   "show": { "type": "log", "value": { "expr": "$score" } }"#,
-                    "The score is\n3",
-                )
-                .declaring(SCORE),
-            ),
-        Node::data(
-            "text",
-            "Any number of values, written one after another.",
-            Type::Text,
-            Native(text),
-        )
-        .any_number_of(Type::Any, 0, "A value.")
-        .example(Example::expression("text('Score: ', $score)", "Score: 3").declaring(SCORE)),
-        Node::data(
-            "join",
-            "The items of a list, written with a separator between them.",
-            Type::Text,
-            Native(join),
-        )
-        .input(Port::data("list", PortType::Items, "The list."))
-        .input(
-            Port::data("separator", Type::Text, "What goes between two items.").or(Value::text("")),
-        )
-        .gives("join([1, 2, 3], ' + ')", "1 + 2 + 3"),
-    ]
+nodes! {
+    /// Prints a value as one line of standard output.
+    action log(
+        world,
+        /// The value to print, of any type.
+        value: Any,
+    ) {
+        let line = written(&[value], "", world, World::LONGEST_LINE as u64)?;
+        // Lines are held until the step ends, so their work also bounds their memory.
+        world.budget.spend(16 + line.len() as u64)?;
+        world.log(&line);
+    }
+    .effect()
+    example Example::flow(r#""title": { "type": "log", "value": "The score is", "next": "say" }"#, "The score is\n3")
+        .logging("$score").declaring(SCORE);
+
+    /// Any number of values, written one after another.
+    data text(
+        world,
+        /// A value to write, of any type.
+        values: Rest,
+    ) -> Text { joined(values, "", world)? }
+    .any_number_of(Type::Any, 0)
+    example Example::expression("text('Score: ', $score)", "Score: 3").declaring(SCORE);
+
+    /// The items of a list, written with a separator between them.
+    data join(
+        world,
+        /// The list whose items are written.
+        list: Items,
+        /// The text that goes between two items.
+        separator: &str = "",
+    ) -> Text { joined(list, separator, world)? }
+    example Example::expression("join([1, 2, 3], ' + ')", "1 + 2 + 3");
+}
+
+fn joined(values: &[Value], separator: &str, world: &mut World) -> Outcome<Text> {
+    let text = written(values, separator, world, world.budget.limits.text)?;
+    world.new_text(&text)
 }
 
 /// Writes values one after another, stopping soon after `most` bytes.
@@ -59,24 +64,4 @@ fn written(values: &[Value], separator: &str, world: &mut World, most: u64) -> O
         world.print(value, &mut text, most as usize);
     }
     Ok(text)
-}
-
-fn log(call: &mut Call) -> Outcome<Value> {
-    let line = written(call.inputs, "", call.world, World::LONGEST_LINE as u64)?;
-    // Lines are held until the step ends, so their work also bounds their memory.
-    call.world.budget.spend(16 + line.len() as u64)?;
-    call.world.log(&line);
-    Ok(Value::None)
-}
-
-fn text(call: &mut Call) -> Outcome<Value> {
-    let most = call.world.budget.limits.text;
-    let text = written(call.inputs, "", call.world, most)?;
-    call.new_text(&text)
-}
-
-fn join(call: &mut Call) -> Outcome<Value> {
-    let (separator, most) = (call.text(1)?, call.world.budget.limits.text);
-    let text = written(call.inputs[0].items(), &separator, call.world, most)?;
-    call.new_text(&text)
 }

@@ -2,127 +2,193 @@
 
 use std::sync::Arc;
 
-use super::declarations::TILEMAPS;
+use super::canvases::Pixel;
+use super::examples::{TILEMAPS, doing, hearing};
 use crate::base::tiles::{ALL_SIDES, Tile, TileLook, Tilemap};
 use crate::base::vectors::{Vector, minus, plus};
 use crate::base::words::{number, quoted};
-use crate::base::{Color, ObjectId, Outcome, Type, Value, fail};
-use crate::lang::registry::Behaviour::Native;
-use crate::lang::registry::{self, Call, Example, Node, Port, Signal};
-use crate::world::{Cast, pixel_at};
+use crate::base::{Color, ObjectId, Outcome, Text, Type, Value, fail};
+use crate::lang::registry::{Argument, Example, Name, Object, Port, Signal, nodes, port_types};
+use crate::world::{Cast, World};
 
-fn owner() -> Port {
-    Port::data("of", Type::Object, "The object that has the tilemap. If left out: the current location, or else the oldest in play that has one.").optional()
-}
+/// An object that has a tilemap: the one that is given, or else the current location, or else the oldest in play.
+#[derive(Clone, Copy)]
+struct Tiled(ObjectId);
 
-fn at() -> Port {
-    Port::data("at", Type::Vector, "The tile's column and row, from `[0, 0]` at the top left.")
-}
+port_types! { Tiled: Type::Object, port |name, ty, help| Port::data(name, ty, help).optional(); }
 
-fn reading(
-    name: &'static str,
-    help: &'static str,
-    ty: Type,
-    run: registry::Native,
-    [expression, gives]: [&'static str; 2],
-) -> Node {
-    Node::data(name, help, ty, Native(run))
-        .input(at())
-        .input(owner())
-        .example(Example::expression(expression, gives).declaring(TILEMAPS))
-}
+impl Argument<'_> for Tiled {
+    type Read = Self;
 
-fn changing(keys: &str, prints: &str) -> Example {
-    let nodes = format!(
-        r#""change": {{ {keys}, "next": "say" }}
-        "say": {{ "type": "log", "value": {{ "expr": "tile_at([1, 0])" }} }}"#
-    );
-    Example::flow(&nodes, prints).declaring(TILEMAPS)
-}
-
-pub fn nodes() -> Vec<Node> {
-    vec![
-        reading("tile_at", "The character of a tile; an empty text outside the tilemap.", Type::Text, |call| read(call, Value::text(""), |_, look| Value::text(look.character.encode_utf8(&mut [0; 4]))), ["tile_at([0,1])", "#"]),
-        reading("tile_type", "The type that the legend gives a tile, or an empty text.", Type::Text, |call| read(call, Value::text(""), |_, look| Value::Text(look.ty.clone())), ["tile_type([1,1])", "lava"]),
-        reading("tile_blocks", "The sides of a tile that block, added up: top 1, bottom 2, left 4, right 8.", Type::Number, |call| read(call, 0.0.into(), |tile, _| f64::from(tile.blocks).into()), ["tile_blocks([0,1])", "15"]),
-        reading("tile_color", "The colour of a tile.", Type::Color, |call| read(call, Value::Color(Color::CLEAR), |tile, _| Value::Color(tile.color)), ["tile_color([1,1])", "#FF4400"]),
-        reading("tile_to_point", "The top left corner of a tile, in the world.", Type::Vector, tile_to_point, ["tile_to_point([1,1])", "vec(100, 100)"]),
-        Node::data("point_to_tile", "The column and row that a point lies in, even outside the tilemap.", Type::Vector, Native(point_to_tile))
-            .input(Port::data("point", Type::Vector, "The point, in the world."))
-            .input(owner())
-            .example(Example::expression("point_to_tile([150,99])", "vec(1, 0)").declaring(TILEMAPS)),
-        Node::action("set_tile", "Changes one tile. What is left out stays, but a new `tile` brings its own sides and colour.", Native(set_tile))
-            .input(at())
-            .input(Port::data("tile", Type::Text, "A character of the legend.").optional())
-            .input(Port::data("blocks", Type::Number, "The sides that block, added up: top 1, bottom 2, left 4, right 8.").optional())
-            .input(Port::data("color", Type::Color, "Its colour.").optional())
-            .input(owner())
-            .example(changing(r##""type": "set_tile", "at": [1, 0], "tile": "#""##, "#")),
-        Node::action("paste_tiles", "Copies the tiles of one tilemap, a brush, into another. Its spaces are passed over.", Native(paste_tiles))
-            .input(Port::data("brush", Type::Tilemap, "The tiles, which go by their characters."))
-            .input(at())
-            .input(owner())
-            .example(changing(r#""type": "paste_tiles", "brush": "Pit", "at": [0, -1]"#, "~")),
-        Node::trigger("on_tile", "Fires in each step for each tile with a type that this object's box is in, or rests against.", [Port::filter("tile_type", Type::Text, "It fires only for tiles of this type.")], |_| Signal::Tile)
-            .output("tile_type", Type::Text, "The tile's type.")
-            .output("at", Type::Vector, "Its column and row.")
-            .output("of", Type::Object, "The object that has the tilemap.")
-            .example(Example::graph(r#""burn": { "type": "on_tile", "tile_type": "lava", "next": "say" }
-                "say": { "type": "log", "value": { "from": "burn.at" } }"#, "vec(1, 1)").declaring(TILEMAPS).played(r#"{ "steps": 1 }"#)),
-    ]
-}
-
-/// The object that the last input names or stands for, with its corner and its tilemap.
-fn tiled<'a>(call: &'a mut Call) -> Outcome<(ObjectId, Vector, &'a Tilemap)> {
-    call.world.refresh_space();
-    let (world, named) = (&*call.world, call.inputs.last().and_then(Value::as_object));
-    let tiles = |id: ObjectId| {
-        let transform = &world.objects.get(id)?.transform;
-        Some((id, transform.position, &**transform.tilemap.as_ref()?))
-    };
-    let found = match named {
-        Some(named) => tiles(named),
-        None => world
+    fn read(value: &mut Value, world: &mut World) -> Outcome<Self> {
+        world.refresh_space();
+        let has_tiles =
+            |id: &ObjectId| world.objects.get(*id).is_some_and(|it| it.transform.tilemap.is_some());
+        let mut usual = world
             .scenes
             .location
             .map(ObjectId::placed)
-            .and_then(tiles)
-            .or_else(|| world.space.cast(Cast::Tiled).find_map(tiles)),
-    };
-    match (found, named) {
-        (Some(found), _) => Ok(found),
-        (None, Some(named)) => fail!("{} has no tilemap", world.object_name(named)),
-        (None, None) => fail!("no object in play has a tilemap"),
+            .into_iter()
+            .chain(world.space.cast(Cast::Tiled));
+        match value.as_object() {
+            Some(named) if has_tiles(&named) => Ok(Self(named)),
+            Some(named) => fail!("{} has no tilemap", world.object_name(named)),
+            None => usual
+                .find(has_tiles)
+                .map_or_else(|| fail!("no object in play has a tilemap"), |id| Ok(Self(id))),
+        }
     }
 }
 
-fn tiled_mut<'a>(call: &'a mut Call) -> Outcome<Option<&'a mut Tilemap>> {
-    let (id, ..) = tiled(call)?;
-    let transform = &call.world.objects[id].transform;
-    let is_shared = |tilemap: &&Arc<Tilemap>| {
-        Arc::strong_count(tilemap) > 1 || Arc::strong_count(transform) > 1
-    };
-    if let Some(shared) = transform.tilemap.as_ref().filter(is_shared) {
-        call.world.budget.allocate(shared.bytes())?;
+nodes! {
+    /// The character of a tile. Outside the tilemap it is an empty text.
+    data tile_at(
+        world,
+        /// The tile's column and row, from `[0, 0]` at the top left.
+        at: Pixel,
+        /// The object that has the tilemap. If left out: the current location, or else the oldest in play with one.
+        of: Tiled,
+    ) -> Text { of.tile(world, at).map_or(Text::default(), |(_, look)| (&*look.character.encode_utf8(&mut [0; 4])).into()) }
+    example Example::expression("tile_at([0,1])", "#").declaring(TILEMAPS);
+
+    /// The type that the legend gives a tile, or an empty text.
+    data tile_type(
+        world,
+        /// The tile's column and row, from `[0, 0]` at the top left.
+        at: Pixel,
+        /// The object that has the tilemap. If left out: the current location, or else the oldest in play with one.
+        of: Tiled,
+    ) -> Text { of.tile(world, at).map_or(Text::default(), |(_, look)| look.ty.clone()) }
+    example Example::expression("tile_type([1,1])", "lava").declaring(TILEMAPS);
+
+    /// The sides of a tile that block, added up: top 1, bottom 2, left 4, right 8.
+    data tile_blocks(
+        world,
+        /// The tile's column and row, from `[0, 0]` at the top left.
+        at: Pixel,
+        /// The object that has the tilemap. If left out: the current location, or else the oldest in play with one.
+        of: Tiled,
+    ) -> f64 { of.tile(world, at).map_or(0.0, |(tile, _)| tile.blocks.into()) }
+    example Example::expression("tile_blocks([0,1])", "15").declaring(TILEMAPS);
+
+    /// The colour of a tile.
+    data tile_color(
+        world,
+        /// The tile's column and row, from `[0, 0]` at the top left.
+        at: Pixel,
+        /// The object that has the tilemap. If left out: the current location, or else the oldest in play with one.
+        of: Tiled,
+    ) -> Color { of.tile(world, at).map_or(Color::CLEAR, |(tile, _)| tile.color) }
+    example Example::expression("tile_color([1,1])", "#FF4400").declaring(TILEMAPS);
+
+    /// The top left corner of a tile, in the world.
+    data tile_to_point(
+        world,
+        /// The tile's column and row, from `[0, 0]` at the top left.
+        at: Vector,
+        /// The object that has the tilemap. If left out: the current location, or else the oldest in play with one.
+        of: Tiled,
+    ) -> Vector {
+        let (corner, size) = of.layout(world);
+        plus(corner, [0, 1].map(|axis| at[axis] * size[axis]))
     }
-    Ok(call.world.transform_mut(id)?.tilemap.as_mut().map(Arc::make_mut))
+    example Example::expression("tile_to_point([1,1])", "vec(100, 100)").declaring(TILEMAPS);
+
+    /// The column and row that a point lies in, even outside the tilemap.
+    data point_to_tile(
+        world,
+        /// The point to convert, in the world.
+        point: Vector,
+        /// The object that has the tilemap. If left out: the current location, or else the oldest in play with one.
+        of: Tiled,
+    ) -> Vector {
+        let (corner, size) = of.layout(world);
+        [0, 1].map(|axis| (minus(point, corner)[axis] / size[axis]).floor())
+    }
+    example Example::expression("point_to_tile([150,99])", "vec(1, 0)").declaring(TILEMAPS);
+
+    /// Changes one tile. Whatever is left out is kept, except that a new `tile` brings its own sides and colour.
+    action set_tile(
+        world,
+        /// The tile's column and row, from `[0, 0]` at the top left.
+        at: Pixel,
+        /// The character of the new tile in the legend.
+        tile: Option<Name>,
+        /// The sides that block, added up: top 1, bottom 2, left 4, right 8.
+        blocks: Option<f64>,
+        /// The tile's new colour.
+        color: Option<Color>,
+        /// The object that has the tilemap. If left out: the current location, or else the oldest in play with one.
+        of: Tiled,
+    ) {
+        if let Some(blocks) = blocks.filter(|&blocks| f64::from(blocks as u8 & ALL_SIDES) != blocks) {
+            return fail!("the sides that block add up to a whole number from 0 to 15, and not {}", number(blocks));
+        }
+        let Some(tilemap) = of.tilemap_mut(world)? else { return Ok(Value::None) };
+        let new = tile.map(|character| tile_named(tilemap, character)).transpose()?;
+        if let Some(tile) = at.and_then(|at| tilemap.get_mut(at)) {
+            *tile = new.unwrap_or(*tile);
+            (tile.blocks, tile.color) = (blocks.map_or(tile.blocks, |it| it as u8), color.unwrap_or(tile.color));
+        }
+    }
+    example changing(r##""type": "set_tile", "at": [1, 0], "tile": "#""##, "#");
+
+    /// Copies the tiles of one tilemap, the brush, into another. Spaces in the brush change nothing.
+    action paste_tiles(
+        world,
+        /// The tilemap to copy. Its tiles are matched to the legend by their characters.
+        brush: Tilemap,
+        /// The column and row where the brush's top left tile goes.
+        at: Pixel,
+        /// The object that has the tilemap. If left out: the current location, or else the oldest in play with one.
+        of: Tiled,
+    ) {
+        world.budget.spend(2 * brush.tiles().len() as u64)?;
+        if let (Some(corner), Some(tilemap)) = (at, of.tilemap_mut(world)?) {
+            paste(brush, corner, tilemap)?;
+        }
+    }
+    example changing(r#""type": "paste_tiles", "brush": "Pit", "at": [0, -1]"#, "~");
+
+    /// Fires in each step for each tile with a type that this object's box is in, or rests against.
+    trigger on_tile(
+        /// It fires only for tiles of this type.
+        tile_type: Option<Name> [filter],
+    ) outputs {
+        /// The type that the legend gives the tile.
+        tile_type: Text,
+        /// The tile's column and row.
+        at: Vector,
+        /// The object that has the tilemap.
+        of: Object,
+    } { Signal::Tile }
+    example hearing("burn", r#""type": "on_tile", "tile_type": "lava""#, r#"{ "steps": 1 }"#, "vec(1, 1)")
+        .logging("burn.at").declaring(TILEMAPS);
 }
 
-fn read(call: &mut Call, outside: Value, value: fn(Tile, &TileLook) -> Value) -> Outcome<Value> {
-    let (at, (.., tilemap)) = (pixel_at(call.vector(0)), tiled(call)?);
-    Ok(at.and_then(|at| tilemap.get(at)).map_or(outside, |tile| value(tile, tilemap.look(tile))))
-}
+impl Tiled {
+    fn tile(self, world: &World, at: Option<[i64; 2]>) -> Option<(Tile, &TileLook)> {
+        let tilemap = world.objects[self.0].transform.tilemap.as_ref()?;
+        tilemap.get(at?).map(|tile| (tile, tilemap.look(tile)))
+    }
 
-fn tile_to_point(call: &mut Call) -> Outcome<Value> {
-    let (at, (_, corner, tilemap)) = (call.vector(0), tiled(call)?);
-    Ok(Value::Vector(plus(corner, [0, 1].map(|axis| at[axis] * tilemap.tileset.size[axis]))))
-}
+    /// The tilemap's corner, and the size of a tile.
+    fn layout(self, world: &World) -> (Vector, Vector) {
+        let transform = &world.objects[self.0].transform;
+        (transform.position, transform.tilemap.as_ref().map_or([0.0; 2], |it| it.tileset.size))
+    }
 
-fn point_to_tile(call: &mut Call) -> Outcome<Value> {
-    let (point, (_, corner, tilemap)) = (call.vector(0), tiled(call)?);
-    Ok(Value::Vector(
-        [0, 1].map(|axis| (minus(point, corner)[axis] / tilemap.tileset.size[axis]).floor()),
-    ))
+    /// Counts the copy that a shared tilemap needs before it changes.
+    fn tilemap_mut(self, world: &mut World) -> Outcome<Option<&mut Tilemap>> {
+        let transform = &world.objects[self.0].transform;
+        let is_shared = |tilemap: &&Arc<Tilemap>| {
+            Arc::strong_count(tilemap) > 1 || Arc::strong_count(transform) > 1
+        };
+        if let Some(shared) = transform.tilemap.as_ref().filter(is_shared) {
+            world.budget.allocate(shared.bytes())?;
+        }
+        Ok(world.transform_mut(self.0)?.tilemap.as_mut().map(Arc::make_mut))
+    }
 }
 
 fn tile_named(tilemap: &Tilemap, character: &str) -> Outcome<Tile> {
@@ -133,35 +199,8 @@ fn tile_named(tilemap: &Tilemap, character: &str) -> Outcome<Tile> {
     )
 }
 
-fn set_tile(call: &mut Call) -> Outcome<Value> {
-    let (at, character, color) = (pixel_at(call.vector(0)), call.take(1), call.take(3));
-    let blocks = call.is_given(2).then(|| call.number(2));
-    if let Some(blocks) = blocks.filter(|&blocks| f64::from(blocks as u8 & ALL_SIDES) != blocks) {
-        return fail!(
-            "the sides that block add up to a whole number from 0 to 15, and not {}",
-            number(blocks)
-        );
-    }
-    let Some(tilemap) = tiled_mut(call)? else { return Ok(Value::None) };
-    let new = character.as_text().map(|character| tile_named(tilemap, character)).transpose()?;
-    if let Some(tile) = at.and_then(|at| tilemap.get_mut(at)) {
-        *tile = new.unwrap_or(*tile);
-        tile.blocks = blocks.map_or(tile.blocks, |blocks| blocks as u8);
-        if let Value::Color(color) = color {
-            tile.color = color;
-        }
-    }
-    Ok(Value::None)
-}
-
-fn paste_tiles(call: &mut Call) -> Outcome<Value> {
-    let (Value::Tilemap(brush), corner) = (call.take(0), pixel_at(call.vector(1))) else {
-        return fail!("the brush is `none`");
-    };
-    call.world.budget.spend(2 * brush.tiles().len() as u64)?;
-    let (Some([left, top]), Some(tilemap)) = (corner, tiled_mut(call)?) else {
-        return Ok(Value::None);
-    };
+/// Changes nothing unless the legend has every character of the brush.
+fn paste(brush: &Tilemap, [left, top]: [i64; 2], tilemap: &mut Tilemap) -> Outcome {
     let mut changes = Vec::new();
     for ([x, y], tile) in
         brush.iter().filter(|&(_, tile)| brush.look(tile).character != TileLook::EMPTY[0])
@@ -175,5 +214,9 @@ fn paste_tiles(call: &mut Call) -> Outcome<Value> {
     for (at, tile) in changes {
         tilemap.get_mut(at).into_iter().for_each(|old| *old = tile);
     }
-    Ok(Value::None)
+    Ok(())
+}
+
+fn changing(keys: &str, prints: &str) -> Example {
+    doing("change", keys, prints).logging("tile_at([1, 0])").declaring(TILEMAPS)
 }

@@ -1,110 +1,123 @@
 //! Vectors: their parts, lengths and directions.
 
-use super::numbers::{function, number};
-use crate::base::vectors::{AXES, Vector, dot, length, minus, rotated, times};
-use crate::base::{Outcome, Type, Value};
-use crate::lang::registry::{Behaviour, Call, Node, Port, Shortcut};
+use crate::base::vectors::{self, AXES, Vector, dot, minus, rotated, times};
+use crate::lang::registry::{Shortcut, Unchecked, choices, nodes};
 use crate::world::turned;
 
-fn vector(name: &'static str, help: &'static str) -> Port {
-    Port::data(name, Type::Vector, help)
-}
+struct Axis;
 
-pub fn nodes() -> Vec<Node> {
-    let of_vector =
-        |name, help, ty, run| function(name, help, ty, run).input(vector("vector", "The vector."));
-    let of_two = |name, help, run| {
-        function(name, help, Type::Number, run)
-            .input(vector("a", "One."))
-            .input(vector("b", "The other."))
-    };
-    let degrees = || number("degrees", "Clockwise on the screen.");
-    vec![
-        Node::data("vec",
-            "A vector. Its parts are read as `v.x` and `v.y`.",
-            Type::Vector,
-            Behaviour::Native(from_parts),
-        )
-        .with_shortcut(Shortcut::Vector)
-        .input(number("x", "To the right."))
-        .input(number("y", "Downward."))
-        .gives("vec(3, 4)", "vec(3, 4)"),
-        Node::data("magnitude", "The length of a vector.", Type::Number, Behaviour::Native(magnitude))
-            .input(vector("vector", "The vector.")).gives("magnitude([3,4])", "5"),
-        Node::data("turn_direction", "A vector turned by steps of 45° along the square that it lies on, so that it leads from cell to cell.", Type::Vector, Behaviour::Native(turn_direction))
-            .input(vector("vector", "The vector."))
-            .input(number("steps", "How many steps: clockwise, or the other way if negative."))
-            .gives("turn_direction('right', 1)", "vec(1, 1)"),
-        Node::data(
-            "vector_part",
-            "The x or the y of a vector, as `v.x`.",
-            Type::Number,
-            Behaviour::Native(|call| Ok(call.vector(0)[call.number(1) as usize].into())),
-        )
-        .input(vector("vector", "The vector."))
-        .input(Port::choice("part", &AXES, "Which.").required())
-        .gives("vector_part([3,4], 'y')", "4"),
-        of_two("distance", "How far apart two points are.", |call| {
-            Ok(length(minus(call.vector(0), call.vector(1))).into())
-        })
-        .gives("distance([1,1], [4,5])", "5"),
-        of_two("dot", "The dot product of two vectors.", |call| {
-            Ok(dot(call.vector(0), call.vector(1)).into())
-        })
-        .gives("dot([1,2], [3,4])", "11"),
-        of_vector(
-            "normalize",
-            "A vector in the same direction with another length. One of no length stays so.",
-            Type::Vector,
-            |call| Ok(Value::Vector(with_length(call.vector(0), call.number(1)))),
-        )
-        .input(number("length", "The length that it is to have.").or(1.0))
-        .gives("normalize([3,4], 10)", "vec(6, 8)"),
-        of_vector("rotate", "A vector turned by an angle.", Type::Vector, |call| {
-            Ok(Value::Vector(rotated(call.vector(0), call.number(1))))
-        })
-        .input(degrees())
-        .gives("rotate([2,0], 90)", "vec(0, 2)"),
-        of_vector("reflect", "A vector as it bounces off a surface.", Type::Vector, reflect)
-            .input(vector("normal", "The direction that the surface faces."))
-            .gives("reflect([3,4], [0,-1])", "vec(3, -4)"),
-        of_vector(
-            "angle_of",
-            "The direction of a vector, in degrees clockwise from the right: from -180 to 180.",
-            Type::Number,
-            |call| Ok(libm::atan2(call.vector(0)[1], call.vector(0)[0]).to_degrees().into()),
-        )
-        .gives("angle_of([0,5])", "90"),
-        function(
-            "from_angle",
-            "The vector with a direction, where 0 is to the right, and a length.",
-            Type::Vector,
-            |call| Ok(Value::Vector(rotated([call.number(1), 0.0], call.number(0)))),
-        )
-        .input(degrees())
-        .input(number("length", "Its length.").or(1.0))
-        .gives("from_angle(-90, 3)", "vec(0, -3)"),
-    ]
-}
+choices! { Axis as usize: AXES => [0, 1]; }
 
-fn from_parts(call: &mut Call) -> Outcome<Value> {
-    Ok(Value::Vector([call.number(0), call.number(1)]))
-}
+nodes! {
+    /// A vector. Its parts are read as `v.x` and `v.y`.
+    data vec(
+        /// The part that points to the right.
+        x: f64,
+        /// The part that points downward.
+        y: f64,
+    ) -> Vector { [x, y] }
+    .with_shortcut(Shortcut::Vector)
+    example Example::expression("vec(3, 4)", "vec(3, 4)");
 
-fn magnitude(call: &mut Call) -> Outcome<Value> {
-    Ok(call.world.catalog.numbers.finish(length(call.vector(0)).into()))
-}
+    /// The length of a vector.
+    data magnitude(
+        /// The vector to measure.
+        vector: Vector,
+    ) -> Unchecked<f64> { vectors::length(vector) }
+    example Example::expression("magnitude([3,4])", "5");
 
-fn turn_direction(call: &mut Call) -> Outcome<Value> {
-    Ok(call.world.catalog.numbers.finish(Value::Vector(turned(call.vector(0), call.number(1)))))
+    /// A vector turned by steps of 45°. It stays on the same square round the origin, so a direction to a
+    /// neighbouring cell becomes another.
+    data turn_direction(
+        /// The vector to turn.
+        vector: Vector,
+        /// How many steps to turn: clockwise, or anticlockwise if negative.
+        steps: f64,
+    ) -> Unchecked<Vector> { turned(vector, steps) }
+    example Example::expression("turn_direction('right', 1)", "vec(1, 1)");
+
+    /// The x or the y of a vector, as `v.x`.
+    data vector_part(
+        /// The vector to read.
+        vector: Vector,
+        /// Which of its two parts to give.
+        part: Axis [required],
+    ) -> f64 { vector[part] }
+    example Example::expression("vector_part([3,4], 'y')", "4");
+
+    /// How far apart two points are.
+    data distance(
+        /// The point to measure from.
+        a: Vector,
+        /// The point to measure to.
+        b: Vector,
+    ) -> f64 { vectors::length(minus(a, b)) }
+    .numeric()
+    example Example::expression("distance([1,1], [4,5])", "5");
+
+    /// The dot product of two vectors.
+    data dot(
+        /// The first vector.
+        a: Vector,
+        /// The vector to multiply it by.
+        b: Vector,
+    ) -> f64 { dot(a, b) }
+    .numeric()
+    example Example::expression("dot([1,2], [3,4])", "11");
+
+    /// A vector in the same direction with another length. `[0, 0]` stays as it is.
+    data normalize(
+        /// The vector whose direction is kept.
+        vector: Vector,
+        /// The length that the result is to have.
+        length: f64 = 1.0,
+    ) -> Vector { with_length(vector, length) }
+    .numeric()
+    example Example::expression("normalize([3,4], 10)", "vec(6, 8)");
+
+    /// A vector turned by an angle.
+    data rotate(
+        /// The vector to turn.
+        vector: Vector,
+        /// The angle, clockwise on the screen.
+        degrees: f64,
+    ) -> Vector { rotated(vector, degrees) }
+    .numeric()
+    example Example::expression("rotate([2,0], 90)", "vec(0, 2)");
+
+    /// A vector as it bounces off a surface.
+    data reflect(
+        /// The vector that meets the surface, such as a velocity.
+        vector: Vector,
+        /// The direction that the surface faces.
+        normal: Vector,
+    ) -> Vector {
+        let normal = with_length(normal, 1.0);
+        minus(vector, times(normal, 2.0 * dot(vector, normal)))
+    }
+    .numeric()
+    example Example::expression("reflect([3,4], [0,-1])", "vec(3, -4)");
+
+    /// The direction of a vector, in degrees clockwise from the right: from -180 to 180.
+    data angle_of(
+        /// The vector whose direction is wanted.
+        vector: Vector,
+    ) -> f64 { libm::atan2(vector[1], vector[0]).to_degrees() }
+    .numeric()
+    example Example::expression("angle_of([0,5])", "90");
+
+    /// The vector that has a direction and a length.
+    data from_angle(
+        /// The direction, clockwise on the screen, where 0 is to the right.
+        degrees: f64,
+        /// The length that the vector is to have.
+        length: f64 = 1.0,
+    ) -> Vector { rotated([length, 0.0], degrees) }
+    .numeric()
+    example Example::expression("from_angle(-90, 3)", "vec(0, -3)");
 }
 
 pub fn with_length(vector: Vector, wanted: f64) -> Vector {
-    let now = length(vector);
+    let now = vectors::length(vector);
     if now == 0.0 { vector } else { vector.map(|part| part * wanted / now) }
-}
-
-fn reflect(call: &mut Call) -> Outcome<Value> {
-    let (vector, normal) = (call.vector(0), with_length(call.vector(1), 1.0));
-    Ok(Value::Vector(minus(vector, times(normal, 2.0 * dot(vector, normal)))))
 }

@@ -2,7 +2,7 @@
 
 use super::Register;
 use crate::base::arithmetic::Operator;
-use crate::base::{Bank, FieldId, GlobalId, HandlerId, LocalId, SignalId, StateId, Type, Value};
+use crate::base::{Bank, FieldId, GlobalId, HandlerId, LocalId, SignalId, Type, Value};
 use crate::lang::check::Member;
 use crate::lang::registry::{Custom, Edit, Native};
 use crate::world::Easing;
@@ -68,6 +68,24 @@ pub enum Change {
     Edit(Edit),
 }
 
+#[derive(Debug)]
+pub struct NativeCall {
+    pub inputs: Vec<Source>,
+    pub results: Results,
+    /// The node's name, if its result must be finite.
+    pub numeric: Option<&'static str>,
+    pub may_allocate: bool,
+    pub frame: Register,
+}
+
+/// Where a native node's results go, if they are read.
+#[derive(Debug)]
+pub enum Results {
+    One(Option<Address>),
+    /// An action's outputs, and then the position of its exit.
+    Several(Box<[Option<Address>]>),
+}
+
 /// `frame` is how many scalar registers the running frame keeps from node to node.
 #[derive(Debug)]
 pub enum Action {
@@ -127,27 +145,8 @@ pub enum Action {
         list: Source,
         to: Address,
     },
-    /// `numeric` is the node's name, if its result must be finite.
-    Native {
-        run: Native,
-        numeric: Option<&'static str>,
-        inputs: Vec<Source>,
-        to: Option<Address>,
-    },
-    Custom {
-        run: Custom,
-        inputs: Vec<Source>,
-        to: Option<Address>,
-    },
-    /// Table, row and column.
-    ReadTable {
-        place: [Source; 3],
-        to: Address,
-    },
-    WriteTable {
-        place: [Source; 3],
-        value: Source,
-    },
+    Native(Native, NativeCall),
+    Custom(Custom, NativeCall),
     Assign {
         target: Target,
         change: Change,
@@ -184,10 +183,6 @@ pub enum Action {
         values: Vec<Source>,
         frame: Register,
     },
-    SetState {
-        state: StateId,
-        frame: Register,
-    },
     Create {
         kind: Source,
         starts: Vec<(Member, Source)>,
@@ -196,11 +191,6 @@ pub enum Action {
         to: Option<Address>,
         frame: Register,
     },
-    /// Fires `on_blocked`, if the action before this was.
-    TellBlocked {
-        frame: Register,
-    },
-    Destroy(Source),
     Wait {
         seconds: Source,
         frame: Register,
@@ -211,16 +201,6 @@ pub enum Action {
         frame: Register,
     },
     StopFlows(HandlerId),
-    StartTimer {
-        signal: SignalId,
-        seconds: Source,
-        repeats: Source,
-        target: Source,
-    },
-    StopTimer {
-        signal: SignalId,
-        target: Source,
-    },
 
     /// Shows a flow node and its inputs, or a data node and its value, to the tracer.
     Probe(Vec<Source>),

@@ -14,7 +14,9 @@ use indexmap::IndexSet;
 use petgraph::graph::NodeIndex;
 use rustc_hash::FxBuildHasher;
 
-pub use action::{Access, Action, Address, Change, Home, Root, Source, Target};
+pub use action::{
+    Access, Action, Address, Change, Home, NativeCall, Results, Root, Source, Target,
+};
 pub use grid_op::{GridConstants, GridOp, Group, Offset};
 pub use op::{Op, REGISTERS, Register};
 pub use quick::{Boxed, Owner, Parts};

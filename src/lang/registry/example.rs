@@ -26,7 +26,13 @@ impl Example {
 
     /// Nodes that have triggers of their own.
     pub fn graph(nodes: &str, prints: &str) -> Self {
-        Self { nodes: nodes.into(), output: prints.into(), ..Self::default() }
+        // A line that ends in a comma goes on in the next.
+        let lines = Vec::from_iter(nodes.trim().lines().map(str::trim));
+        Self {
+            nodes: lines.join("\n").replace(",\n", ", "),
+            output: prints.into(),
+            ..Self::default()
+        }
     }
 
     /// Nodes of which the first runs when the game starts.
@@ -45,6 +51,20 @@ impl Example {
     fn started(trigger: &str, nodes: &str, prints: &str) -> Self {
         let first = nodes.split('"').nth(1).unwrap_or_default();
         Self::graph(&format!("{trigger}, \"next\": \"{first}\" }}\n{nodes}"), prints)
+    }
+
+    /// Adds the node `say`, which prints an expression.
+    pub fn logging(mut self, expression: &str) -> Self {
+        self.nodes += &format!(
+            "\n\"say\": {{ \"type\": \"log\", \"value\": {{ \"expr\": \"{expression}\" }} }}"
+        );
+        self
+    }
+
+    /// Adds the node `say`, which prints a text.
+    pub fn saying(mut self, text: &str) -> Self {
+        self.nodes += &format!("\n\"say\": {{ \"type\": \"log\", \"value\": \"{text}\" }}");
+        self
     }
 
     pub fn declaring(self, declarations: &'static str) -> Self {

@@ -3,18 +3,24 @@
 //! It never knows any particular node.
 
 mod call;
+mod definition;
 mod example;
 mod node;
 mod port;
 mod signal;
+mod types;
 
 use std::sync::Arc;
 
-pub use call::Call;
+pub use call::{Call, Request};
+pub(crate) use definition::{behaviour, nodes};
+pub use definition::{help, port_name};
 pub use example::Example;
-pub use node::{Behaviour, Custom, Edit, Intrinsic, Native, Needs, Node, Role, Shortcut};
+pub use node::{Behaviour, Closure, Custom, Edit, Intrinsic, Native, Needs, Node, Role, Shortcut};
 pub use port::{Fallback, NameOf, Port, PortType, Sort};
 pub use signal::{Parameters, PointerEvent, Signal};
+pub use types::*;
+pub(crate) use types::{choices, port_types};
 
 use crate::base::Names;
 

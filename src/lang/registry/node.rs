@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{Call, Example, NameOf, Parameters, Port, PortType, Signal};
-use crate::base::{Budget, Formula, Outcome, Type, Value};
+use super::{Call, Example, NameOf, Parameters, Port, PortType, Signal, Sort};
+use crate::base::{Budget, Formula, ObjectId, Outcome, Type, Value};
 use crate::content::format::TraceLevel;
-use crate::world::Property;
+use crate::world::{Property, World};
 
 #[derive(Debug)]
 pub struct Node {
@@ -14,7 +14,7 @@ pub struct Node {
     pub family: &'static str,
     pub role: Role,
     pub help: &'static str,
-    pub example: Option<Example>,
+    pub example: Option<fn() -> Example>,
     /// In the order they are read.
     pub inputs: Vec<Port>,
     pub outputs: Vec<Output>,
@@ -24,12 +24,14 @@ pub struct Node {
     pub is_variadic: bool,
     /// Whether its result is a number that `"numbers": "int16"` cuts, and that must be finite.
     pub is_numeric: bool,
-    /// Whether it draws from the game's generator.
+    /// Whether it draws random numbers.
     pub is_random: bool,
     /// Whether it gives its first input, a list, with its second at the end. That can be done in place.
     pub appends: bool,
-    /// Whether `on_blocked` may fire before its `next`.
-    pub may_be_blocked: bool,
+    /// Whether triggers may fire before its `next`.
+    pub fires_triggers: bool,
+    /// For a native node that allocates nothing and is as quick as an operator: its counted work, in sixteenths of a unit.
+    pub weight: Option<u64>,
     /// Whether its result may depend on where any object is, or on its size.
     pub reads_places: bool,
     /// The property of its `target` that a native action sets.
@@ -37,6 +39,8 @@ pub struct Node {
     pub doubt: Option<Doubt>,
     /// The lowest level of trace that shows a native action.
     pub trace_level: TraceLevel,
+    /// The words for its inputs in a trace, in place of the usual list.
+    pub wording: Option<Wording>,
     pub needs: Needs,
     /// What the compiler may put in place of a native node whose inputs are simple enough.
     pub shortcut: Option<Shortcut>,
@@ -45,11 +49,16 @@ pub struct Node {
 /// Given the inputs that are literal numbers, a warning and its help if they make a node pointless.
 pub type Doubt = fn(&[Option<f64>]) -> Option<[&'static str; 2]>;
 
+/// It is given the object that the flow runs on. The line shows from the level `nodes`, unless it gains a change.
+pub type Wording = fn(&World, Option<ObjectId>, &[Value]) -> String;
+
 /// What a game must have, or a flow must be, for a node to run in it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Needs {
     Nothing,
     Grid,
+    /// A flow that runs on an object, which an element's does not.
+    Object,
     /// An element's visit to a cell.
     Visit,
 }
@@ -73,6 +82,8 @@ pub enum Shortcut {
     Length,
     Random,
     Vector,
+    ReadTable,
+    WriteTable,
     /// When its inputs are just so many numbers.
     Formula(Formula),
 }
@@ -100,14 +111,14 @@ pub struct Flow {
     pub help: &'static str,
 }
 
-/// Gives the node's output, or `none` if it has no output.
+/// Gives the node's results, as [`Call::results`] has them.
 pub type Native = fn(&mut Call) -> Outcome<Value>;
 
 /// The same for a node that a host program has added, which may keep things of its own.
 #[derive(Clone)]
 pub struct Custom(pub Arc<Closure>);
 
-type Closure = dyn Fn(&mut Call) -> Outcome<Value> + Send + Sync;
+pub type Closure = dyn Fn(&mut Call) -> Outcome<Value> + Send + Sync;
 
 impl std::fmt::Debug for Custom {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
@@ -125,11 +136,12 @@ pub enum Behaviour {
     /// An action whose first port names a variable of this type.
     Edit(Type, Edit),
     /// A trigger, and what its parameters make it listen for.
-    Listens(fn(&Parameters) -> Signal),
+    Listens(fn(&Parameters) -> Outcome<Signal>),
     Intrinsic(Intrinsic),
 }
 
-/// A node that the compiler lowers itself, because it steers flows or is among the hottest.
+/// A node that the compiler lowers itself, because it steers flows, or is what an expression writes as a variable
+/// or an operator.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Intrinsic {
     FlowIn,
@@ -155,14 +167,9 @@ pub enum Intrinsic {
     Broadcast,
     SetMode,
     StopFlows,
-    SetState,
     CreateObject,
-    DestroyObject,
-    SetData,
     Wait,
     WaitUntil,
-    StartTimer,
-    StopTimer,
     Value,
     GetVariable,
     Math,
@@ -173,13 +180,6 @@ pub enum Intrinsic {
     Choose,
     List,
     Item,
-    Data,
-}
-
-impl From<Intrinsic> for Behaviour {
-    fn from(intrinsic: Intrinsic) -> Self {
-        Behaviour::Intrinsic(intrinsic)
-    }
 }
 
 impl Node {
@@ -188,9 +188,9 @@ impl Node {
     pub const MODES_HELP: &str = "In place of `next`: the node that runs in each mode, by the mode's \
                                   name. In a `null` mode the trigger does not fire.";
 
-    fn new(name: &'static str, role: Role, help: &'static str, behaviour: Behaviour) -> Self {
+    /// A node with no ports yet. Add them, and then call [`Self::with_usual_ports`].
+    pub fn new(name: &'static str, role: Role, help: &'static str, behaviour: Behaviour) -> Self {
         let (inputs, outputs, flows) = Default::default();
-        let [is_variadic, is_numeric, is_random, appends] = [false; 4];
         Self {
             name,
             family: "",
@@ -201,76 +201,39 @@ impl Node {
             outputs,
             flows,
             behaviour,
-            is_variadic,
-            is_numeric,
-            is_random,
-            appends,
-            may_be_blocked: false,
+            is_variadic: false,
+            is_numeric: false,
+            is_random: false,
+            appends: false,
+            fires_triggers: false,
+            weight: None,
             reads_places: false,
             sets: None,
             doubt: None,
             trace_level: TraceLevel::Changes,
+            wording: None,
             needs: Needs::Nothing,
             shortcut: None,
         }
     }
 
-    /// A trigger with `parameters` of its own, and after them those that every trigger has.
-    pub fn trigger(
-        name: &'static str,
-        help: &'static str,
-        parameters: impl IntoIterator<Item = Port>,
-        signal: fn(&Parameters) -> Signal,
-    ) -> Self {
-        let overlap = "What firing does while flows that it started on this object are waiting: start \
-                       another, skip, or drop them and restart.";
-        let mut node = Self::new(name, Role::Trigger, help, Behaviour::Listens(signal)).next();
-        node.inputs.extend(parameters);
-        node.input(
-            Port::parameter("mode", NameOf::Mode, "The one of `modes` that each object starts in.")
-                .optional(),
-        )
-        .input(
-            Port::parameter("during", NameOf::States, "The game states in which it fires.")
-                .optional(),
-        )
-        .input(Port::choice("overlap", &Self::OVERLAPS, overlap))
-        .input(
-            Port::parameter(
-                "order",
-                Type::Number,
-                "Among a graph's triggers that fire together, lower goes first.",
-            )
-            .or(0.0),
-        )
-    }
-
-    /// The one trigger of a function or of an element.
-    pub fn entry(name: &'static str, help: &'static str, intrinsic: Intrinsic) -> Self {
-        Self::new(name, Role::Trigger, help, intrinsic.into()).next()
-    }
-
-    pub fn action(name: &'static str, help: &'static str, behaviour: impl Into<Behaviour>) -> Self {
-        Self::last_action(name, help, behaviour).next()
-    }
-
-    /// An action that the flow does not come back from.
-    pub fn last_action(
-        name: &'static str,
-        help: &'static str,
-        behaviour: impl Into<Behaviour>,
-    ) -> Self {
-        Self::new(name, Role::Action, help, behaviour.into())
-    }
-
-    /// A data node, which is also a function in expressions.
-    pub fn data(
-        name: &'static str,
-        help: &'static str,
-        ty: impl Into<PortType>,
-        behaviour: impl Into<Behaviour>,
-    ) -> Self {
-        Self::new(name, Role::Data, help, behaviour.into()).output("value", ty, "The result.")
+    /// Adds `next` to a flow node, and the parameters that every trigger has. A trigger takes only literals.
+    pub fn with_usual_ports(mut self) -> Self {
+        if self.has_modes() {
+            let overlap = "What to do if it fires while an earlier flow of this trigger is still waiting on this \
+                           object: start another flow, skip this one, or drop the earlier flows and restart.";
+            let order = "Among a graph's triggers that fire together, the one with the lowest order goes first.";
+            self.inputs.extend([
+                Port::data("mode", NameOf::Mode, "The one of `modes` that each object starts in.")
+                    .optional(),
+                Port::data("during", NameOf::States, "The game states in which it fires.")
+                    .optional(),
+                Port::choice("overlap", &Self::OVERLAPS, overlap),
+                Port::data("order", Type::Number, order).or(0.0),
+            ]);
+            self.inputs.iter_mut().for_each(|port| port.sort = Sort::Parameter);
+        }
+        if self.role == Role::Data { self } else { self.exit("next", "The node that runs next.") }
     }
 
     pub fn input(mut self, port: Port) -> Self {
@@ -279,22 +242,17 @@ impl Node {
     }
 
     /// Gives a port another value for when it is left out.
-    pub fn with_default(mut self, port: &str, literal: Value) -> Self {
+    pub fn with_default(mut self, port: &str, literal: &str) -> Self {
         if let Some(port) = self.inputs.iter_mut().find(|known| known.name == port) {
             *port = port.clone().or(literal);
         }
         self
     }
 
-    /// Adds the ports `a` to `z`, of which the first `required` are.
-    pub fn any_number_of(
-        mut self,
-        ty: impl Into<PortType>,
-        required: usize,
-        help: &'static str,
-    ) -> Self {
+    /// Turns its last port into the ports `a` to `z`, of which the first `required` are.
+    pub fn any_number_of(mut self, ty: impl Into<PortType>, required: usize) -> Self {
         const LETTERS: &str = "abcdefghijklmnopqrstuvwxyz";
-        let ty = ty.into();
+        let (ty, help) = (ty.into(), self.inputs.pop().map_or("", |port| port.help));
         self.inputs.extend((0..LETTERS.len()).map(|at| {
             let port = Port::data(&LETTERS[at..=at], ty.clone(), help);
             if at < required { port } else { port.optional() }
@@ -312,32 +270,28 @@ impl Node {
         self
     }
 
-    /// Adds a flow output, which runs before `next`.
-    pub fn flow(self, name: &'static str, help: &'static str) -> Self {
-        self.before_next(Flow { name, is_array: false, help })
-    }
-
-    pub fn flow_array(self, name: &'static str, help: &'static str) -> Self {
-        self.before_next(Flow { name, is_array: true, help })
-    }
-
-    fn before_next(mut self, flow: Flow) -> Self {
-        self.flows.insert(self.flows.len().saturating_sub(1), flow);
+    /// Adds a flow output. A native node chooses one of these, which runs before `next`.
+    pub fn exit(mut self, name: &'static str, help: &'static str) -> Self {
+        self.flows.push(Flow { name, is_array: false, help });
         self
     }
 
-    fn next(mut self) -> Self {
-        self.flows.push(Flow { name: "next", is_array: false, help: "The node that runs next." });
+    /// Makes its first flow output hold an array of wires.
+    pub fn with_array_exit(mut self) -> Self {
+        self.flows[0].is_array = true;
         self
     }
 
-    pub fn example(self, example: Example) -> Self {
-        Self { example: Some(example), ..self }
+    /// Takes `next` from an action that the flow does not come back from.
+    pub fn ending(mut self) -> Self {
+        self.flows.pop();
+        self
     }
 
-    /// Makes the example of a data node an expression that calls it.
-    pub fn gives(self, expression: &'static str, value: &str) -> Self {
-        self.example(Example::expression(expression, value))
+    /// Only the command shows examples, and other programs are smaller without them.
+    #[inline]
+    pub fn example(self, example: fn() -> Example) -> Self {
+        Self { example: cfg!(feature = "cli").then_some(example), ..self }
     }
 
     pub fn numeric(self) -> Self {
@@ -356,8 +310,20 @@ impl Node {
         self.with_shortcut(Shortcut::Formula(formula))
     }
 
-    pub fn blocking(self) -> Self {
-        Self { may_be_blocked: true, ..self }
+    pub fn firing_triggers(self) -> Self {
+        Self { fires_triggers: true, needs: Needs::Object, ..self }
+    }
+
+    pub fn needing(self, needs: Needs) -> Self {
+        Self { needs, ..self }
+    }
+
+    pub fn weighing(self, weight: u64) -> Self {
+        Self { weight: Some(weight), ..self }
+    }
+
+    pub fn worded(self, wording: Wording) -> Self {
+        Self { wording: Some(wording), ..self }
     }
 
     pub fn setting(self, property: Property) -> Self {
@@ -386,6 +352,26 @@ impl Node {
             Behaviour::Intrinsic(intrinsic) => Some(intrinsic),
             _ => None,
         }
+    }
+
+    /// The flow outputs of which exactly one is followed before `next`, if it has such a choice.
+    pub fn choices(&self) -> &[Flow] {
+        match self.intrinsic() {
+            None | Some(Intrinsic::If | Intrinsic::Branch) => {
+                self.flows.split_last().map_or(&[], |(_, rest)| rest)
+            }
+            Some(_) => &[],
+        }
+    }
+
+    /// Whether it is native, and gives a list of results in place of one value.
+    pub fn has_several_results(&self) -> bool {
+        let is_native = matches!(self.behaviour, Behaviour::Native(_) | Behaviour::Custom(_));
+        is_native && (self.outputs.len() > 1 || !self.choices().is_empty())
+    }
+
+    pub fn needs_grid(&self) -> bool {
+        matches!(self.needs, Needs::Grid | Needs::Visit)
     }
 
     /// The property of a transform that a port's value goes into.

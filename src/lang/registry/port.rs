@@ -106,10 +106,6 @@ impl Port {
         Self::new(name, Sort::Data, ty.into(), help)
     }
 
-    pub fn wired(name: &'static str, ty: impl Into<PortType>, help: &'static str) -> Self {
-        Self::new(name, Sort::PortOnly, ty.into(), help)
-    }
-
     pub fn parameter(name: &'static str, ty: impl Into<PortType>, help: &'static str) -> Self {
         Self::new(name, Sort::Parameter, ty.into(), help)
     }
@@ -127,9 +123,19 @@ impl Port {
         Self::new(name, Sort::Values, PortType::Inferred, help).optional()
     }
 
-    /// The object that a node acts on, which is `self` if left out.
-    pub fn target(help: &'static str) -> Self {
-        Self { fallback: Fallback::This, ..Self::data("target", Type::Object, help) }
+    /// Makes it the object that the flow runs on, if it is left out.
+    pub fn or_self(self) -> Self {
+        Self { fallback: Fallback::This, ..self }
+    }
+
+    /// For a port that the checker treats in a way of its own, though its node reads a plain value.
+    pub fn of_type(self, ty: impl Into<PortType>) -> Self {
+        Self { ty: ty.into(), ..self }
+    }
+
+    /// Makes it take no literal.
+    pub fn wired(self) -> Self {
+        Self { sort: Sort::PortOnly, ..self }
     }
 
     pub fn or(self, literal: impl Into<Value>) -> Self {
@@ -140,8 +146,8 @@ impl Port {
         Self { check: Some(check), ..self }
     }
 
-    pub fn filter(name: &'static str, ty: Type, help: &'static str) -> Self {
-        Self { is_filter: true, ..Self::parameter(name, ty, help).optional() }
+    pub fn filter(self) -> Self {
+        Self { is_filter: true, ..self }
     }
 
     pub fn optional(self) -> Self {

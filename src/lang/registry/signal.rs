@@ -99,10 +99,6 @@ impl Parameters {
         self.0.iter().find(|(known, _)| *known == name).map_or(&Value::None, |(_, value)| value)
     }
 
-    pub fn text(&self, name: &str) -> Text {
-        self.get(name).as_text().cloned().unwrap_or_default()
-    }
-
     /// The position of a choice, or the id of a name.
     pub fn index(&self, name: &str) -> usize {
         self.get(name).to_scalar() as usize

@@ -5,11 +5,9 @@ use super::dispatch::Then;
 use super::schedule::Group;
 use crate::base::arithmetic::steps_in;
 use crate::base::vectors::axis_named;
-use crate::base::{Budget, ColumnId, Id, List, ObjectId, Outcome, TableId, Type, Value, fail};
+use crate::base::{List, ObjectId, Outcome, Value};
 use crate::lang::check::Member;
 use crate::lang::program::{Access, Action, Address, Change, Program, Source};
-use crate::lang::registry::Call;
-use crate::world::Watched;
 
 impl Machine {
     #[inline]
@@ -38,7 +36,7 @@ impl Machine {
             Action::Copy { ref from, to } => self.produce(to, |machine| Ok(machine.take(from)))?,
             Action::Check { ref from, ref ty, to } => self.produce(to, |machine| {
                 let value = machine.take(from);
-                check(&value, ty, &mut machine.state.world.budget).map(|()| value)
+                ty.check(&value, &mut machine.state.world.budget).map(|()| value)
             })?,
             Action::Read { ref owner, member, to } => {
                 self.produce(to, |machine| machine.read_member(owner, member))?
@@ -66,15 +64,8 @@ impl Machine {
             Action::Length { ref list, to } => {
                 self.put(to, Value::Number(self.peek(list).items().len() as f64))
             }
-            Action::Native { run, numeric, ref inputs, to } => {
-                self.native(run, numeric, inputs, to)?
-            }
-            Action::Custom { ref run, ref inputs, to } => self.native(&*run.0, None, inputs, to)?,
-            Action::ReadTable { ref place, to } => self.produce(to, |machine| {
-                let (table, row, column) = machine.find_cell(place)?;
-                Ok(machine.state.world.cell(table, row, column))
-            })?,
-            Action::WriteTable { ref place, ref value } => self.write_cell(place, value)?,
+            Action::Native(run, ref call) => return self.native(program, run, call),
+            Action::Custom(ref run, ref call) => return self.native(program, &*run.0, call),
             Action::Assign { ref target, change, ref value } => {
                 self.assign(program, target, change, std::slice::from_ref(value))?
             }
@@ -110,33 +101,12 @@ impl Machine {
                 // A value left in its temporary would keep a list shared.
                 values.iter().for_each(|value| _ = self.take(value));
             }
-            Action::SetState { state, frame } => {
-                let before = std::mem::replace(&mut self.state.world.state, state);
-                self.trace_state(before);
-                if let Some(signal) = program.state_changed.filter(|_| before != state) {
-                    return self.fire(program, signal, None, 0, frame);
-                }
-            }
             Action::Create { ref kind, ref starts, is_local, to, frame } => {
                 return self.create(program, kind, starts, is_local, to, frame);
             }
-            Action::TellBlocked { frame } => {
-                if let Some((stop, signal)) = self.state.world.blocked.take().zip(program.blocked) {
-                    self.arguments.extend(stop.values());
-                    return self.fire(
-                        program,
-                        signal,
-                        Some(stop.mover),
-                        stop.values().len(),
-                        frame,
-                    );
-                }
-            }
-            Action::Destroy(ref target) => {
-                self.living(target).into_iter().for_each(|object| self.destroy(program, object))
-            }
             Action::Wait { ref seconds, frame } => {
-                let (steps, turn) = (self.steps(seconds), self.state.schedule.new_turn());
+                let steps = steps_in(self.take(seconds).to_scalar()).max(1);
+                let turn = self.state.schedule.new_turn();
                 return self.suspend(program, steps, turn, frame);
             }
             Action::Poll { turn, frame } => {
@@ -147,16 +117,10 @@ impl Machine {
                 let turn = *kept as u64;
                 return self.suspend(program, 1, turn, frame);
             }
-            Action::StopFlows(handler) => self.drop_sleepers(&Source::This, Group::Flows(handler)),
-            Action::StartTimer { signal, ref seconds, ref repeats, ref target } => {
-                let (steps, repeats) =
-                    (self.steps(seconds), self.take(repeats) == Value::Boolean(true));
-                if let Some(owner) = self.living(target) {
-                    self.start_timer(owner, signal, steps, repeats)?;
+            Action::StopFlows(handler) => {
+                if let Some(owner) = self.living(&Source::This) {
+                    self.state.schedule.drop_group(owner, Group::Flows(handler));
                 }
-            }
-            Action::StopTimer { signal, ref target } => {
-                self.drop_sleepers(target, Group::Timer(signal))
             }
         }
         Ok(Then::GoOn)
@@ -172,16 +136,6 @@ impl Machine {
     fn living(&mut self, source: &Source) -> Option<ObjectId> {
         let value = self.take(source);
         self.state.world.objects.living(&value)
-    }
-
-    fn steps(&mut self, seconds: &Source) -> u64 {
-        steps_in(self.take(seconds).to_scalar()).max(1)
-    }
-
-    fn drop_sleepers(&mut self, owner: &Source, group: Group) {
-        if let Some(owner) = self.living(owner) {
-            self.state.schedule.drop_group(owner, group);
-        }
     }
 
     fn read_member(&mut self, owner: &Source, member: Member) -> Outcome<Value> {
@@ -209,82 +163,6 @@ impl Machine {
             (Value::Vector(vector), &Access::Axis(axis)) => Ok(Value::Number(vector[axis])),
             (other, _) => Err(access.fault(&other)),
         }
-    }
-
-    fn native(
-        &mut self,
-        run: impl FnOnce(&mut Call) -> Outcome<Value>,
-        numeric: Option<&str>,
-        inputs: &[Source],
-        to: Option<Address>,
-    ) -> Outcome {
-        let first = self.arguments.len();
-        self.push_arguments(inputs);
-        self.recount_if_due()?;
-        let world = &mut self.state.world;
-        let mut result = run(&mut Call { world, inputs: &mut self.arguments[first..] })?;
-        if let Some(name) = numeric {
-            let is_finite = match result {
-                Value::Vector(vector) => vector.iter().all(|axis| axis.is_finite()),
-                _ => result.to_scalar().is_finite(),
-            };
-            if !is_finite {
-                let inputs: Vec<String> =
-                    self.arguments[first..].iter().take(8).map(|input| world.show(input)).collect();
-                return fail!("`{name}({})` has no finite answer", inputs.join(", "));
-            }
-            result = world.catalog.numbers.finish(result);
-        }
-        self.arguments.truncate(first);
-        to.into_iter().for_each(|to| self.put(to, std::mem::take(&mut result)));
-        Ok(())
-    }
-
-    fn find_cell(&mut self, place: &[Source; 3]) -> Outcome<(TableId, usize, ColumnId)> {
-        let [table, row, column] = [0, 1, 2].map(|part| self.take(&place[part]));
-        let world = &mut self.state.world;
-        world.budget.go_through(table.weight() + row.weight() + column.weight())?;
-        let table = world.catalog.table(&table)?;
-        let row = world.tables[table.index()].row(&row, world.catalog.tables.name(table))?;
-        Ok((table, row, world.catalog.column(table, &column)?))
-    }
-
-    fn write_cell(&mut self, place: &[Source; 3], value: &Source) -> Outcome {
-        let (table, row, column) = self.find_cell(place)?;
-        let (value, world) = (self.take(value), &mut self.state.world);
-        let ty = &world.catalog.tables[table].columns[column];
-        // A column that was known at load has had its value checked then.
-        if !matches!(place[2], Source::Constant(Value::Number(_))) {
-            check(&value, ty, &mut world.budget)?;
-        }
-        let bank = ty.bank();
-        self.watch_write(Some(Watched::TableCell(table, row, column)), |_| {
-            vec![("value", value.clone())]
-        });
-        self.trace_cell(table, row, column, &value);
-        self.state.world.tables[table.index()].columns[column.index()].set(bank, row, value);
-        Ok(())
-    }
-}
-
-/// Checks a value that has come out of an `any`.
-pub(super) fn check(value: &Value, expected: &Type, budget: &mut Budget) -> Outcome {
-    let is_list = matches!(value, Value::List(_));
-    match expected {
-        Type::Any => return Ok(()),
-        Type::List(item) if is_list && **item == Type::Any => return Ok(()),
-        _ if is_list => budget.spend(value.weight() / List::ITEM_BYTES / 2)?,
-        _ => {}
-    }
-    match (expected.holds(value), expected) {
-        (true, _) => Ok(()),
-        (false, Type::List(item)) if is_list && **item != Type::Any => {
-            fail!("expected {}, found a list with other items in it", expected.described())
-        }
-        (false, Type::List(item)) if **item == Type::Any => {
-            fail!("expected a list, found {}", value.described())
-        }
-        (false, _) => fail!("expected {}, found {}", expected.described(), value.described()),
     }
 }
 

@@ -1,7 +1,6 @@
 //! Changes a variable or a part of one, at once or by a tween.
 
 use super::Machine;
-use super::actions::check;
 use crate::base::arithmetic::{Numbers, steps_in};
 use crate::base::words::quoted;
 use crate::base::{Bank, Budget, Limits, List, Outcome, Type, Value, fail};
@@ -61,7 +60,7 @@ impl Descent<'_> {
             (Change::Edit(edit), part) => return edit(part, self.inputs, budget),
             (Change::Append, Value::List(list)) => {
                 if self.is_checked {
-                    check(&self.value, &ty.item().unwrap_or(Type::Any), budget)?;
+                    ty.item().unwrap_or(Type::Any).check(&self.value, budget)?;
                 }
                 return List::push(list, self.value, budget);
             }
@@ -70,7 +69,7 @@ impl Descent<'_> {
             }
         };
         if is_checked {
-            check(&value, ty, budget)?;
+            ty.check(&value, budget)?;
         }
         *part = value;
         Ok(())

@@ -121,7 +121,7 @@ impl Machine {
                 Member::Property(property) => Transform::default().set(property, value)?,
                 Member::Field(field) => match world.catalog.kinds[kind].slot(field) {
                     Some(slot) if slot.ty == world.catalog.fields[field] => {}
-                    Some(slot) => super::actions::check(&value, &slot.ty, &mut world.budget)?,
+                    Some(slot) => slot.ty.check(&value, &mut world.budget)?,
                     None => {
                         let (kind, name) =
                             (world.catalog.kinds.name(kind), world.catalog.fields.name(field));

@@ -18,6 +18,7 @@ mod lifecycle;
 mod listeners;
 mod memory;
 pub mod meters;
+mod natives;
 mod quick;
 mod registers;
 mod reload;

@@ -61,6 +61,7 @@ impl Analysis {
         let is_first = || diagram.cards.iter().all(|card| card.type_name != node.name);
         let has_its_needs = match node.needs {
             Needs::Nothing => true,
+            Needs::Object => !is_in(GraphKind::Element),
             _ if self.catalog.grid.cell_count() == 0 => false,
             Needs::Grid => true,
             Needs::Visit => !is_in(GraphKind::Component),
@@ -71,12 +72,11 @@ impl Analysis {
                 Some(OnVisit) => is_in(GraphKind::Element) && is_first(),
                 Some(Return) => !is_in(GraphKind::Component),
                 Some(SetMode | StopFlows) => is_in(GraphKind::Component),
-                Some(
-                    SendEvent | Broadcast | SetState | CreateObject | DestroyObject | Tween | Wait
-                    | WaitUntil | StartTimer | StopTimer,
-                ) => !is_in(GraphKind::Element),
+                Some(SendEvent | Broadcast | CreateObject | Tween | Wait | WaitUntil) => {
+                    !is_in(GraphKind::Element)
+                }
                 _ if node.has_modes() => is_in(GraphKind::Component),
-                _ => !(node.may_be_blocked && is_in(GraphKind::Element)),
+                _ => true,
             }
     }
 }

@@ -36,7 +36,7 @@ pub fn node(page: &mut Page, node: &Node) {
     let modes = node.has_modes().then(|| ("modes", "flows by name".into(), Node::MODES_HELP));
     let row = |(name, ty, help): (&str, String, &str)| vec![code(name), ty, help.into()];
     page.table(&["Output", "Type", "Meaning"], outputs.chain(flows).chain(modes).map(row));
-    if let Some(shown) = &node.example {
+    if let Some(shown) = &node.example.map(|example| example()) {
         page.paragraph(if shown.is_element {
             "Example, in an element:"
         } else {

@@ -45,7 +45,7 @@ pub fn pieces(node: &Node, example: &Example) -> Vec<(&'static str, String)> {
 }
 
 fn with_commas(nodes: &str) -> String {
-    Vec::from_iter(nodes.lines().map(str::trim)).join(",\n")
+    Vec::from_iter(nodes.trim().lines().map(str::trim)).join(",\n")
 }
 
 /// The node that does what a call of it in an expression does.

@@ -14,8 +14,8 @@ use crate::platform::files::DiskFolder;
 use crate::tools::reference::example::{ELEMENT, GAME};
 use crate::world::saves::encode;
 
-fn examples() -> Vec<&'static Example> {
-    PLAYGROUND.registry().iter().filter_map(|node| node.example.as_ref()).collect()
+fn examples() -> Vec<Example> {
+    PLAYGROUND.registry().iter().filter_map(|node| node.example).map(|example| example()).collect()
 }
 
 fn parsed(json: &str) -> Value {
@@ -56,7 +56,7 @@ pub fn games() -> Vec<String> {
         let declared = parsed(&String::from_utf8_lossy(&game.read("game.json").unwrap()));
         bundled(declared, graphs.chain(texts(&game, "tables", "")))
     };
-    examples().into_iter().map(example_game).chain(folders().into_iter().map(whole)).collect()
+    examples().iter().map(example_game).chain(folders().into_iter().map(whole)).collect()
 }
 
 fn example_game(example: &Example) -> String {
@@ -98,7 +98,8 @@ pub fn scripts() -> Vec<String> {
             { "key": "Space" }, { "until": "step() > 5", "within": 3 }, { "screenshot": "end" },
             { "expect": "$score == 1" }, { "steps": 3, "checksums": "0a1b2c3d*3" }] });
     let shipped = folders().into_iter().flat_map(|game| texts(&game, "tests", ".json").pop());
-    let given = examples().into_iter().filter(|example| !example.script.is_empty()).map(script_of);
+    let examples = examples();
+    let given = examples.iter().filter(|example| !example.script.is_empty()).map(script_of);
     let values = saved_values().into_iter();
     let saving = values.map(|value| json!({ "format": 1, "saves": { "kept": value } }).to_string());
     let own =

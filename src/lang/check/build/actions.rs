@@ -6,7 +6,7 @@ use super::ports::Ports;
 use super::{Builder, Operand, Owner};
 use crate::base::arithmetic::{Comparison, Operator};
 use crate::base::words::quoted;
-use crate::base::{Diagnostic, Fit, Id, StateId, Type, Value};
+use crate::base::{Diagnostic, Fit, Type, Value};
 use crate::content::format::{Named, Spanned, library};
 use crate::lang::check::draft::DraftId;
 use crate::lang::check::model::{Member, Operation};
@@ -36,7 +36,7 @@ impl Builder<'_, '_> {
                 self.native_inputs(node, std::mem::take(ports)),
             );
         };
-        let name = ports.name("event").or(ports.name("timer")).unwrap_or_default();
+        let name = ports.name("event").unwrap_or_default();
         let (operation, inputs): (_, &[&str]) = match intrinsic {
             Intrinsic::SetVariable => return self.set_variable(ports),
             Intrinsic::SetProperty(property) => return self.set_property(property, ports),
@@ -100,17 +100,8 @@ impl Builder<'_, '_> {
                     .map_or(Operation::Invalid, |(_, trigger)| Operation::StopFlows(trigger)),
                 &[],
             ),
-            Intrinsic::SetState => {
-                (Operation::SetState(StateId::from_index(ports.index("state"))), &[])
-            }
-            Intrinsic::DestroyObject => (Operation::Destroy, &["target"]),
-            Intrinsic::SetData => (Operation::WriteTable, &["table", "row", "column", "value"]),
             Intrinsic::Wait => (Operation::Wait, &["seconds"]),
             Intrinsic::WaitUntil => (Operation::WaitUntil, &["condition"]),
-            Intrinsic::StartTimer => {
-                (Operation::StartTimer(name), &["seconds", "repeat", "target"])
-            }
-            Intrinsic::StopTimer => (Operation::StopTimer(name), &["target"]),
             _ => (Operation::Invalid, &[]),
         };
         (operation, inputs.iter().map(|name| ports.take(name)).collect())

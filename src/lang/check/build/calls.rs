@@ -10,7 +10,7 @@ use crate::base::words::{count, quoted};
 use crate::base::{Diagnostic, Id, Span, TableId, Type, Value};
 use crate::lang::check::declare::NO_GRID;
 use crate::lang::check::model::Operation;
-use crate::lang::registry::{Intrinsic, NameOf, Needs, Node, Port, PortType, Role, Sort};
+use crate::lang::registry::{Intrinsic, NameOf, Node, Port, PortType, Role, Sort};
 
 impl Builder<'_, '_> {
     pub fn call(
@@ -75,12 +75,29 @@ impl Builder<'_, '_> {
             ports.operands.extend(self.fallback(port, span).map(|operand| (port.name, operand)));
         }
         self.fit_ports(node, &mut ports);
-        self.data_node(node, ports, span)
+        let value = self.data_node(node, ports, span);
+        self.result_of(node, value, 0)
+    }
+
+    /// One output of a data node, given the node's value. An expression function gives the first.
+    pub(super) fn result_of(&mut self, node: &Node, value: Operand, position: usize) -> Operand {
+        match &node.outputs[position].ty {
+            PortType::Is(ty) if node.has_several_results() && !value.is_invalid() => {
+                let (span, position) = (value.span, Value::Number(position as f64));
+                self.vertex(
+                    Operation::Item,
+                    ty.clone(),
+                    vec![value, Operand::literal(position, span)],
+                    span,
+                )
+            }
+            _ => value,
+        }
     }
 
     /// Fits each input to its port's type, where the port has one.
     pub(super) fn fit_ports(&mut self, node: &Node, ports: &mut Ports) {
-        if node.needs != Needs::Nothing && self.scope.catalog.grid.cell_count() == 0 {
+        if node.needs_grid() && self.scope.catalog.grid.cell_count() == 0 {
             return self.refuse_without_grid(node, ports);
         }
         let mut table = None;
@@ -241,13 +258,6 @@ impl Builder<'_, '_> {
             }
             Intrinsic::List => self.list(self.native_inputs(node, ports), span),
             Intrinsic::Item => self.item(ports.take("list"), ports.take("index"), span),
-            Intrinsic::Data => {
-                let table = ports.get("table").and_then(known_id).map(TableId::from_index);
-                let ty = ports
-                    .get("column")
-                    .map_or(Type::Unknown, |column| self.cell_type(table, column));
-                self.vertex(Operation::ReadTable, ty, self.native_inputs(node, ports), span)
-            }
             _ => ports.take("value"),
         }
     }
@@ -268,7 +278,12 @@ impl Builder<'_, '_> {
             }
         });
         let ty = match node.outputs.first().map(|output| &output.ty) {
+            _ if node.has_several_results() => Type::Any.list(),
             Some(PortType::Is(ty)) => ty.clone(),
+            Some(PortType::Name(NameOf::Cell)) => {
+                let table = ports.get("table").and_then(known_id).map(TableId::from_index);
+                ports.get("column").map_or(Type::Unknown, |column| self.cell_type(table, column))
+            }
             Some(PortType::Measure)
                 if ports.operands.iter().any(|(_, input)| input.ty == Type::Vector) =>
             {

@@ -212,7 +212,9 @@ impl<'a> Builder<'a, '_> {
             return Operand::invalid(span);
         };
         if !self.graph.is_flow_node(vertex) {
-            return self.wired(vertex, span);
+            let (node, value) = (self.drafts.nodes[id].node, self.wired(vertex, span));
+            return node
+                .map_or(Operand::invalid(span), |node| self.result_of(node, value, position));
         }
         let read =
             self.vertex(Operation::Output(position), outputs[position].1.clone(), Vec::new(), span);

@@ -30,7 +30,8 @@ impl Builder<'_, '_> {
             self.error(ports.span("every"), "`every` is a whole number of steps, from 1");
         }
         let state = |state: &Value| StateId::from_index(state.to_scalar() as usize);
-        let signal = signal(&parameters);
+        // A parameter that cannot be read has drawn an error already.
+        let signal = signal(&parameters).unwrap_or(Signal::Start);
         let steps = |port| steps_in(parameters.get(port).to_scalar()).max(1);
         Operation::Trigger(Box::new(Trigger {
             repeat: matches!(signal, Signal::KeyRepeat(_))

@@ -8,7 +8,6 @@ use super::CheckedGame;
 use crate::base::words::{quoted, suggestion};
 use crate::base::{Diagnostics, Lint, TableId, Value};
 use crate::lang::check::{Graph, Operation};
-use crate::lang::registry::{NameOf, PortType};
 use crate::world::Catalog;
 
 fn constant(graph: &Graph, vertex: NodeIndex) -> Option<&Value> {
@@ -43,7 +42,7 @@ pub fn check(checked: &CheckedGame, diagnostics: &mut Diagnostics) {
 
 /// The tables that a graph adds rows to; `None` for one whose name is computed.
 fn growing_tables(graph: &Graph) -> impl Iterator<Item = Option<TableId>> {
-    let adds_row = |node: &&NodeIndex| matches!(graph.operation(**node), Operation::Native(node) if node.inputs.first().is_some_and(|port| port.ty == PortType::Name(NameOf::Table)));
+    let adds_row = |node: &&NodeIndex| matches!(graph.operation(**node), Operation::Native(node) if node.name == "add_row");
     graph.flow_order.iter().filter(adds_row).map(|&node| table(graph, graph.inputs(node)[0]))
 }
 
@@ -69,7 +68,7 @@ fn wanted_name<'a>(
                 .then(|| (other, "state".into(), Box::new(catalog.states.names()) as _))
         }
         // The name of a row that the table starts with has become its index.
-        Operation::ReadTable | Operation::WriteTable => {
+        Operation::Native(node) if matches!(node.name, "data" | "set_data") => {
             let inputs = graph.inputs(vertex);
             let id = table(graph, inputs[0])
                 .filter(|&id| !growing.contains(&Some(id)) && !growing.contains(&None))?;

@@ -65,12 +65,23 @@ impl Wiring {
                         }
                         _ => Target::Anyone,
                     };
+                let timer = || {
+                    let native = operation
+                        .native()
+                        .filter(|it| it.inputs.first().is_some_and(|port| port.name == "timer"))?;
+                    let Operation::Constant(Value::Text(name)) =
+                        unit.graph.operation(unit.graph.inputs(node)[0])
+                    else {
+                        return None;
+                    };
+                    Some((native.name, Signal::Timer(name.clone())))
+                };
                 let (signal, target) = match operation {
                     Operation::Send(name) => (Signal::Event(name.clone()), target(0)),
                     Operation::Broadcast(name) => (Signal::Event(name.clone()), Target::Anyone),
-                    Operation::StartTimer(name) => (Signal::Timer(name.clone()), target(2)),
-                    Operation::StopTimer(name) => {
-                        wiring.timer_stops.push(end(Signal::Timer(name.clone())));
+                    _ if let Some(("start_timer", signal)) = timer() => (signal, target(3)),
+                    _ if let Some((_, signal)) = timer() => {
+                        wiring.timer_stops.push(end(signal));
                         continue;
                     }
                     Operation::Trigger(trigger) if name_of(&trigger.signal).is_some() => {

@@ -8,6 +8,7 @@ use crate::lang::check::Operation;
 use crate::lang::program::{Program, Site};
 use crate::lang::registry::{Behaviour, NameOf, Node, PortType, Role};
 use crate::lang::vm::Machine;
+use crate::world::World;
 
 impl Machine {
     /// Gives the words, and the lowest level that shows them. `branch` is the one that it takes.
@@ -21,6 +22,12 @@ impl Machine {
     ) -> (String, TraceLevel) {
         let show = |position: usize| self.state.world.show(&values[position]);
         let detail = match &program.vertex(site).operation {
+            _ if node.role == Role::Data && node.has_several_results() => {
+                return (
+                    show_results(&self.state.world, node, values[0].items()),
+                    TraceLevel::Values,
+                );
+            }
             _ if node.role == Role::Data => return (show(0), TraceLevel::Values),
             Operation::Trigger(trigger) => trigger
                 .modes
@@ -49,14 +56,11 @@ impl Machine {
                 .collect();
             pairs.join(", ")
         };
-        let to = |word: &str, target: &Value| match target.as_object() {
-            Some(object) if Some(object) == self.cursor.this => String::new(),
-            _ => format!(" {word} {}", world.show(target)),
-        };
         let detail = match graph.operation(site.vertex) {
             Operation::Send(event) => {
                 return (
-                    world.show_event(event, &values[1..]) + &to("to", &values[0]),
+                    world.show_event(event, &values[1..])
+                        + &world.show_target("to", &values[0], self.cursor.this),
                     TraceLevel::Events,
                 );
             }
@@ -92,14 +96,9 @@ impl Machine {
                 ]);
             }
             Operation::StopFlows(trigger) => graph.id(*trigger).into(),
-            Operation::StartTimer(timer) => {
-                let when = if values[1] == Value::Boolean(true) { "every" } else { "in" };
-                format!("{timer} {when} {} s{}", world.show(&values[0]), to("on", &values[2]))
-            }
-            Operation::StopTimer(timer) => format!("{timer}{}", to("on", &values[0])),
             Operation::Wait => format!("{} s", world.show(&values[0])),
             Operation::Repeat => format!("{} times", world.show(&values[0])),
-            Operation::Destroy => return (world.show(&values[0]), TraceLevel::Changes),
+            _ if let Some(wording) = node.wording => wording(world, self.cursor.this, values),
             Operation::Native(_) if let Behaviour::Edit(..) = node.behaviour => {
                 let variable =
                     program.sources.text(graph.model[graph.inputs(site.vertex)[0]].place.span);
@@ -110,7 +109,6 @@ impl Machine {
             Operation::InARandom(_) | Operation::ForEachTurn(_) | Operation::RotatedBy => {
                 world.grid.turn.described()
             }
-            Operation::WriteTable => String::new(),
             _ => values.first().map_or(String::new(), |value| world.show(value)),
         };
         (detail, TraceLevel::Nodes)
@@ -144,4 +142,17 @@ impl Machine {
         }
         parts.join(", ")
     }
+}
+
+/// The exit that a native node has taken, and its outputs by name.
+pub(super) fn show_results(world: &World, node: &Node, results: &[Value]) -> String {
+    let exit = results
+        .get(node.outputs.len())
+        .map(|exit| node.flows[exit.to_scalar() as usize].name.to_string());
+    let outputs = node
+        .outputs
+        .iter()
+        .zip(results)
+        .map(|(port, value)| format!("{}: {}", port.name, world.show(value)));
+    Vec::from_iter(exit.into_iter().chain(outputs)).join(", ")
 }

@@ -212,6 +212,22 @@ impl Machine {
         }
     }
 
+    /// Tells of the outputs and the exit of the native action that has just run.
+    pub(in crate::lang::vm) fn tell_of_results(&mut self, program: &Program, results: &[Value]) {
+        let site = program.sites[self.cursor.op - 1];
+        let (Some(tracer), Some(node)) = (&mut self.tracer, &program.vertex(site).node) else {
+            return;
+        };
+        if let Some(exit) = results.get(node.outputs.len()).map(|exit| exit.to_scalar() as u32) {
+            tracer.runs.iter_mut().for_each(|runs| *runs.entry((site, exit)).or_default() += 1);
+            let activity = tracer.watch.as_mut().and_then(|watch| watch.activity.as_mut());
+            activity.into_iter().for_each(|activity| activity.note_exit(exit));
+        }
+        if tracer.is_newest_wanted {
+            self.trace_result(|world| super::describe::show_results(world, node, results));
+        }
+    }
+
     pub(in crate::lang::vm) fn trace_probe(&mut self, program: &Program, sources: &[Source]) {
         let is_only_metered = |tracer: &Tracer| tracer.meters.is_some() && tracer.runs.is_none();
         if self.tracer.as_ref().is_some_and(is_only_metered) && !self.is_tracing() {
@@ -223,20 +239,20 @@ impl Machine {
         let branch = self.branch_taken(vertex, sources).unwrap_or(0);
         let is_tracing = self.is_tracing();
         let Some(tracer) = &mut self.tracer else { return };
-        if let Some(runs) = &mut tracer.runs {
+        // A native node's run is counted once it has chosen its exit.
+        let has_yet_to_choose =
+            vertex.operation.native().is_some_and(|node| !node.choices().is_empty());
+        if let Some(runs) = tracer.runs.as_mut().filter(|_| !has_yet_to_choose) {
             *runs.entry((site, branch)).or_default() += 1;
         }
         tracer.is_newest_wanted = false;
-        use Operation::{
-            Assign, Broadcast, Call, Create, Destroy, Native, Send, SetMode, SetState, Tween,
-            WriteTable,
-        };
+        use Operation::{Assign, Broadcast, Call, Create, Native, Send, SetMode, Tween};
         let has_lines_under_it =
-            matches!(vertex.operation, Call(_) | Send(_) | Broadcast(_) | Create(..) | SetState(_))
-                || node.may_be_blocked;
+            matches!(vertex.operation, Call(_) | Send(_) | Broadcast(_) | Create(..))
+                || node.fires_triggers;
         let lowest = match &vertex.operation {
             _ if node.role == Role::Data => TraceLevel::Values,
-            Assign(_) | WriteTable | Tween(_) | SetMode(..) | Destroy => TraceLevel::Changes,
+            Assign(_) | Tween(_) | SetMode(..) => TraceLevel::Changes,
             Native(_) => node.trace_level,
             _ => TraceLevel::Nodes,
         };

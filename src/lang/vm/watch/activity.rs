@@ -7,7 +7,7 @@ use super::{Held, held_at};
 use crate::base::{GraphId, Id, ObjectId, Text, Value};
 use crate::lang::check::{Exit, Member, Operation, Vertex};
 use crate::lang::program::{Program, Source};
-use crate::lang::registry::{Behaviour, Role};
+use crate::lang::registry::{Behaviour, Role, Sort};
 use crate::lang::vm::Machine;
 use crate::world::{Catalog, Spot, World};
 
@@ -62,6 +62,14 @@ impl Activity {
         Self { graph, instance, seen, newest: None, order: 0, names }
     }
 
+    /// Notes which exit the newest node has taken.
+    pub(in crate::lang::vm) fn note_exit(&mut self, exit: u32) {
+        self.newest
+            .and_then(|node| self.seen.get_mut(&node))
+            .into_iter()
+            .for_each(|seen| seen.branch = Some(exit));
+    }
+
     /// Adds the inputs that only the action of the newest node can tell.
     pub(super) fn add_inputs(
         &mut self,
@@ -79,7 +87,11 @@ impl Activity {
 fn port_names(program: &Program, catalog: &Catalog, graph: GraphId, vertex: &Vertex) -> Vec<Text> {
     let Some(node) = &vertex.node else { return Vec::new() };
     let own = node.inputs.iter().map(|port| Text::from(port.name));
-    let listed = |names: &[&str]| names.iter().map(|&name| Text::from(name)).collect::<Vec<_>>();
+    let data_ports = || {
+        let ports =
+            node.inputs.iter().filter(|port| matches!(port.sort, Sort::Data | Sort::PortOnly));
+        ports.map(|port| Text::from(port.name))
+    };
     let entry = |key: &str, name: &str| Text::from(format!("{key}.{name}"));
     let args = |event: &str| {
         catalog
@@ -94,11 +106,9 @@ fn port_names(program: &Program, catalog: &Catalog, graph: GraphId, vertex: &Ver
         Operation::Native(node) if let Behaviour::Edit(..) = node.behaviour => {
             own.skip(1).collect()
         }
-        Operation::If(_) => listed(&["a", "b"]),
-        Operation::StartTimer(_) => listed(&["seconds", "repeat", "target"]),
-        Operation::StopTimer(_) => listed(&["target"]),
+        Operation::If(_) => data_ports().collect(),
         Operation::SetMode(..) | Operation::ForEachTurn(_) => Vec::new(),
-        Operation::Send(event) => [listed(&["target"]), args(event)].concat(),
+        Operation::Send(event) => data_ports().chain(args(event)).collect(),
         Operation::Broadcast(event) => args(event),
         Operation::Call(function) => program.graphs[function.index()]
             .locals
@@ -112,7 +122,7 @@ fn port_names(program: &Program, catalog: &Catalog, graph: GraphId, vertex: &Ver
             .collect(),
         Operation::Create(members, _) => {
             let start = |member: &Member| entry("instance", &member.written(catalog));
-            own.take(1).chain(members.iter().map(start)).collect()
+            data_ports().chain(members.iter().map(start)).collect()
         }
         _ => own.collect(),
     }
@@ -141,7 +151,10 @@ impl Machine {
         let (graph, vertex) = (program.graph(site), program.vertex(site));
         let is_data = vertex.node.as_ref().is_some_and(|node| node.role == Role::Data);
         let (ports, held) = activity.names.entry(op).or_insert_with(|| match is_data {
-            true => (vec!["value".into()], Vec::new()),
+            true => (
+                vertex.node.iter().flat_map(|it| &it.outputs).map(|it| it.name.into()).collect(),
+                Vec::new(),
+            ),
             false => (
                 port_names(program, &world.catalog, site.graph, vertex),
                 held_at(program, &world.catalog, op),
@@ -154,7 +167,12 @@ impl Machine {
             outputs.retain(|(known, _)| known != port);
             outputs.push((port.clone(), shown(&Source::Address(*cell))));
         }
-        let values = ports.iter().cloned().zip(sources.iter().map(shown)).collect();
+        let mut values = Vec::from_iter(sources.iter().map(|source| self.peek(source)));
+        if is_data && ports.len() > 1 {
+            values = values.iter().flat_map(Value::items).cloned().collect();
+        }
+        let values =
+            ports.iter().cloned().zip(values.iter().map(|value| world.show(value))).collect();
         let recency = |(from, exit): &(NodeIndex, Exit)| {
             let from = activity.seen.get(from)?;
             let is_taken = match (from.branch, *exit) {

@@ -34,13 +34,10 @@ pub struct Writes {
 }
 
 pub fn may_write(vertex: &Vertex) -> bool {
-    use Operation::{Assign, Create, Native, SetMode, SetState, Tween, WriteTable};
+    use Operation::{Assign, Create, Native, SetMode, Tween};
     match &vertex.operation {
         Native(node) => node.role == Role::Action && node.needs != Needs::Visit,
-        other => matches!(
-            other,
-            Assign(_) | Tween(_) | WriteTable | Create(..) | SetMode(..) | SetState(_)
-        ),
+        other => matches!(other, Assign(_) | Tween(_) | Create(..) | SetMode(..)),
     }
 }
 

@@ -1,4 +1,4 @@
-//! The parts of `game.json` that the nodes' examples draw on.
+//! What the examples of many nodes share: parts of `game.json`, and common shapes of example.
 
 use crate::lang::registry::Example;
 
@@ -52,3 +52,29 @@ pub const TILEMAPS: &str = r##""tilesets": { "Rock": { "size": [100, 100], "lege
 } } },
 "tilemaps": { "Pit": { "tileset": "Rock", "rows": ["...", "#~#"] } },
 "map": { "locations": [{ "object": "Room", "name": "Cave", "transform": { "tilemap": "Pit" } }] }"##;
+
+/// An example in which a node with these keys runs at the start, and an expression is printed after step 0.
+pub fn then_printing(keys: &str, expression: &str, prints: &str) -> Example {
+    Example::flow(&format!(r#""do": {{ {keys} }}"#), prints)
+        .played(&format!(r#"{{ "print": "{expression}" }}"#))
+}
+
+/// An example in which a node with these keys, called `id`, runs at the start and goes on to `say`.
+pub fn doing(id: &str, keys: &str, prints: &str) -> Example {
+    Example::flow(&format!(r#""{id}": {{ {keys}, "next": "say" }}"#), prints)
+}
+
+/// An example in which a trigger with these keys, called `id`, goes on to `say` as a script plays.
+pub fn hearing(id: &str, keys: &str, script: &str, prints: &str) -> Example {
+    Example::graph(&format!(r#""{id}": {{ {keys}, "next": "say" }}"#), prints).played(script)
+}
+
+/// An example that prints a data node with these keys in each step of a script.
+pub fn watching(keys: &str, script: &str, prints: &str) -> Example {
+    let nodes = format!(
+        r#""tick": {{ "type": "on_step", "next": "say" }}
+        "say": {{ "type": "log", "value": {{ "from": "now" }} }}
+        "now": {{ {keys} }}"#
+    );
+    Example::graph(&nodes, prints).played(script)
+}

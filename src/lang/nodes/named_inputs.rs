@@ -1,0 +1,117 @@
+//! Named inputs, which stand for keys that the player can rebind, and the keys as a list.
+
+use super::characters::new_texts;
+use super::examples::{INPUTS, hearing, watching};
+use super::input::IsPressed;
+use crate::base::{ContextId, Key, Outcome, Text, Value};
+use crate::lang::registry::{ListOf, Name, Signal, choices, key_named, nodes};
+use crate::world::{Catalog, World, no_such};
+
+/// Nothing for "held", or else whether it has been pressed.
+struct KeyChange;
+
+choices! { KeyChange as Option<bool>: ["held", "pressed", "released"] => [None, Some(true), Some(false)]; }
+
+nodes! {
+    /// Fires when a named input is pressed or released.
+    trigger on_input(
+        /// One of `inputs` in game.json.
+        input: Name [checked(is_input)],
+        /// A named input is pressed when the first of its keys goes down, and released when the last comes up.
+        when: IsPressed,
+        /// It fires only while this input context is on.
+        context: Option<ContextId>,
+    ) { Signal::Input { name: input.clone(), is_pressed: when } }
+    example hearing("jump", r#""type": "on_input", "input": "jump""#, r#"{ "key": "Space" }, { "key": "Z" }"#, "Jump\nJump")
+        .saying("Jump").declaring(INPUTS);
+
+    /// Whether a named input is held, or was pressed or released in this step.
+    data input_is(
+        world,
+        /// One of `inputs` in game.json.
+        input: Name [checked(is_input)],
+        /// `held` asks whether it is down now, and the others whether it changed in this step.
+        state: KeyChange,
+    ) -> bool { is(world, input, state)? }
+    example watching(r#""type": "input_is", "input": "jump", "state": "released""#, r#"{ "key": "Z" }"#, "false\ntrue")
+        .declaring(INPUTS);
+
+    /// -1 while one named input is held, 1 while another is, and 0 for neither or both.
+    data input_axis(
+        world,
+        /// The named input that gives -1.
+        negative: Name [checked(is_input)],
+        /// The named input that gives 1.
+        positive: Name [checked(is_input)],
+    ) -> f64 { f64::from(is(world, positive, None)?) - f64::from(is(world, negative, None)?) }
+    example watching(r#""type": "input_axis", "negative": "left", "positive": "right""#, r#"{ "key": "Left" }"#, "-1\n0")
+        .declaring(INPUTS);
+
+    /// The names of the keys that a named input is bound to.
+    data input_keys(
+        world,
+        /// One of `inputs` in game.json.
+        input: Name [checked(is_input)],
+    ) -> ListOf<Text> {
+        let keys = world.keyboard.bindings[input_named(&world.catalog, input)?].clone();
+        names(world, keys)?
+    }
+    example Example::expression("input_keys('jump')", "[Space, Z]").declaring(INPUTS);
+
+    /// Binds a named input to other keys.
+    action bind_input(
+        world,
+        /// One of `inputs` in game.json.
+        input: Name [checked(is_input)],
+        /// The names of its keys from now on.
+        keys: ListOf<Text> [checked(|_, names| keys_named(names.items()).map(drop))],
+    ) {
+        world.budget.spend(8 * keys.len() as u64)?;
+        let input = input_named(&world.catalog, input)?;
+        world.keyboard.bindings[input] = Key::distinct(keys_named(keys)?.into_iter());
+    }
+    example Example::flow(
+        r#""bind": { "type": "bind_input", "input": "jump", "keys": ["Up"] }
+        "jump": { "type": "on_input", "input": "jump", "next": "say" }"#,
+        "Jump",
+    ).saying("Jump").declaring(INPUTS).played(r#"{ "key": "Space" }, { "key": "Up" }"#);
+
+    /// The names of the keys that are held, or were pressed or released in this step, in the order of those events.
+    data keys(
+        world,
+        /// `held` asks which are down now, and the others which changed in this step.
+        state: KeyChange,
+    ) -> ListOf<Text> {
+        let keyboard = &world.keyboard;
+        let keys = match state {
+            None => keyboard.held.iter().map(|held| held.key).filter(|&key| world.is_key_held(key)).collect(),
+            Some(change) => Key::distinct(keyboard.key_changes.iter().filter(|it| it.1 == change).map(|it| it.0)),
+        };
+        names(world, keys)?
+    }
+    example watching(r#""type": "keys", "state": "pressed""#, r#"{ "key": "Q" }"#, "[Q]\n[]");
+}
+
+fn input_named(catalog: &Catalog, name: &str) -> Outcome<usize> {
+    catalog.inputs.find(name).ok_or_else(|| no_such("named input", name, catalog.inputs.names()))
+}
+
+fn is_input(catalog: &Catalog, name: &Value) -> Outcome {
+    name.as_text().map_or(Ok(()), |name| input_named(catalog, name).map(drop))
+}
+
+fn keys_named(names: &[Value]) -> Outcome<Vec<Key>> {
+    names.iter().filter_map(Value::as_text).map(|name| key_named(name)).collect()
+}
+
+fn is(world: &World, name: &str, change: Option<bool>) -> Outcome<bool> {
+    let input = input_named(&world.catalog, name)?;
+    Ok(match change {
+        None => world.capture.claims.is_empty() && world.keyboard.keys_down(input) > 0,
+        Some(is_pressed) => world.keyboard.input_changes.contains(&(input, is_pressed)),
+    })
+}
+
+fn names(world: &mut World, keys: Vec<Key>) -> Outcome<Vec<Text>> {
+    new_texts(world, keys.into_iter().map(|key| Key::NAMES[key.number()]))
+}
