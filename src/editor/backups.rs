@@ -1,69 +1,73 @@
-//! Offering back the work that an editor left unsaved, and ending without losing any.
+//! The dialog that offers to restore the work that an earlier editor left unsaved.
 
-use std::io::Write;
 use std::time::Duration;
 
-use egui::{Context, RichText, ScrollArea, Ui};
+use egui::{RichText, ScrollArea, Ui};
 
-use super::dialogs::{Dialog, buttons};
-use super::project::PendingAction;
+use super::dialogs::buttons;
 use super::widgets::{dim, tinted};
-use super::{Editor, style};
+use super::{Command, Commands, style};
 use crate::base::words::{count, printable};
 use crate::content::format::Change;
-use crate::platform::files::Backup;
+use crate::platform::files::{Backup, Backups};
+use crate::tools::edit::Workspace;
 
-pub struct Offer {
+pub struct BackupOffer {
     /// `None` once it has been restored.
     backup: Option<Backup>,
-    /// What the disk lacks, each with whether its file has changed there since; or why that is unknown.
+    /// The unsaved changes, each with whether its file has since changed on disk; or the read error.
     changes: Result<Vec<(Change, bool)>, String>,
     age: Duration,
 }
 
-impl Editor {
-    /// Asks about the newest backup that has been left behind. One that would replace unsaved work
-    /// waits until that has been saved.
-    pub(super) fn offer_backup(&mut self) {
-        if self.dialog.is_some() {
-            return;
-        }
-        let workspace = &self.project.workspace;
-        let lacking = |change: Change| {
+pub struct Restoration {
+    pub changes: Vec<Change>,
+    pub backup: Option<Backup>,
+}
+
+impl BackupOffer {
+    /// Finds the newest backup that was left behind. One that would replace unsaved work is skipped
+    /// until that has been saved.
+    pub fn find(
+        backups: &mut Backups,
+        workspace: &Workspace,
+        mut on_skip: impl FnMut(),
+    ) -> Option<Self> {
+        let unsaved = |change: Change| {
             let saved = workspace.read_saved(&change.path);
             let is_stale = saved != change.old;
             (saved != change.new).then_some((change, is_stale))
         };
-        for backup in self.project.backups.abandoned() {
+        for backup in backups.abandoned() {
             let changes =
-                backup.read().map(|it| Vec::from_iter(it.into_iter().filter_map(lacking)));
+                backup.read().map(|it| Vec::from_iter(it.into_iter().filter_map(unsaved)));
             match &changes {
                 Ok(changes) if changes.is_empty() => _ = backup.remove(),
                 Ok(changes)
                     if changes.iter().any(|(it, _)| workspace.differs_from_disk(&it.path)) =>
                 {
-                    self.notices
-                        .tell("Another backup of the same files will be offered when you save");
+                    on_skip()
                 }
                 _ => {
-                    self.project.backups.pass(&backup);
+                    backups.pass(&backup);
                     let age =
                         backup.time().and_then(|time| time.elapsed().ok()).unwrap_or_default();
-                    self.dialog = Some(Dialog::Offer(Offer { backup: Some(backup), changes, age }));
-                    return;
+                    return Some(Self { backup: Some(backup), changes, age });
                 }
             }
         }
+        None
     }
 
-    pub(super) fn ask_about_backup(&mut self, ui: &mut Ui, offer: &mut Offer) -> bool {
-        let Some(backup) = &offer.backup else { return true };
-        let labels: &[&str] = match &offer.changes {
+    /// Returns whether it has been answered.
+    pub fn show(&mut self, ui: &mut Ui, commands: &mut Commands) -> bool {
+        let Some(backup) = &self.backup else { return true };
+        let labels: &[&str] = match &self.changes {
             Ok(changes) => {
                 ui.heading("Restore unsaved work?");
                 ui.label(format!(
-                    "The editor ended without saving these edits, made {}.",
-                    ago(offer.age)
+                    "The editor closed without saving these edits, made {}.",
+                    ago(self.age)
                 ));
                 ScrollArea::vertical().max_height(200.0).show(ui, |ui| {
                     changes.iter().for_each(|(change, is_stale)| list(ui, change, *is_stale));
@@ -73,68 +77,28 @@ impl Editor {
             }
             Err(cause) => {
                 ui.heading("A backup cannot be read");
-                ui.label(format!("The editor kept unsaved work {} in this file:", ago(offer.age)));
+                ui.label(format!(
+                    "The editor backed up unsaved work {} in this file:",
+                    ago(self.age)
+                ));
                 ui.label(RichText::new(backup.path.display().to_string()).color(style::TEXT));
                 let words = format!("It cannot be restored: {}.", printable(cause));
                 ui.label(RichText::new(words).color(style::ERROR));
                 &["Not now", "Discard"]
             }
         };
-        ui.label(dim("With Not now, you are asked again when you next open this game."));
+        ui.label(dim("Not now keeps the backup, and asks again when you next open this game."));
         let Some(pressed) = buttons(ui, labels, true) else { return false };
-        match (labels[pressed], &mut offer.changes) {
+        match (labels[pressed], &mut self.changes) {
             ("Restore", Ok(changes)) => {
-                self.restore(changes.drain(..).map(|(it, _)| it).collect(), offer.backup.take())
+                let changes = changes.drain(..).map(|(it, _)| it).collect();
+                commands
+                    .push(Command::Restore(Restoration { changes, backup: self.backup.take() }));
             }
-            ("Discard", _) => backup.remove().unwrap_or_else(|cause| self.notices.refuse(cause)),
+            ("Discard", _) => commands.extend(backup.remove().err().map(Command::Fail)),
             _ => {}
         }
         true
-    }
-
-    fn restore(&mut self, changes: Vec<Change>, backup: Option<Backup>) {
-        let paths = Vec::from_iter(changes.iter().map(|change| change.path.clone()));
-        self.project.workspace.restore(changes);
-        self.project.backup_writer.keep(self.project.workspace.changes(), backup);
-        self.read_back();
-        paths.iter().take(1).for_each(|path| self.open_file(path));
-        self.notices.tell(format!("Restored the unsaved work in {}", count(paths.len(), "file")));
-    }
-
-    pub(super) fn hear_backup_writer(&mut self) {
-        let failure = self.project.backup_writer.failure();
-        if let Some(cause) = failure.as_ref().filter(|_| self.backup_failure.is_none()) {
-            self.notices.refuse(format!("Your unsaved work has no backup, so save often: {cause}"));
-        }
-        self.backup_failure = failure;
-    }
-
-    /// Answers a signal. The edits are safe when this returns, and what is in a box follows.
-    pub(super) fn interrupt(&mut self, context: &Context) {
-        self.ask_to(PendingAction::End, context);
-        self.project.back_up();
-        self.project.backup_writer.wait();
-    }
-
-    /// Ends without a question, unless that would lose work.
-    pub(super) fn end(&mut self) {
-        self.wait_for_test();
-        self.project.back_up();
-        self.project.backup_writer.wait();
-        let words = match self.project.backup_writer.failure() {
-            Some(cause) => {
-                self.close();
-                format!("the editor stays open, as its unsaved work has no backup: {cause}")
-            }
-            None => {
-                self.is_closing = true;
-                "the unsaved work will be offered back when this game is next edited".into()
-            }
-        };
-        if self.project.workspace.is_unsaved() {
-            // The terminal may have gone.
-            let _ = writeln!(std::io::stderr(), "note: {}", printable(&words));
-        }
     }
 }
 
@@ -146,7 +110,7 @@ fn list(ui: &mut Ui, Change { path, old, new }: &Change, is_stale: bool) {
     };
     ui.label(tinted(&[(&printable(path), style::TEXT), (what, style::DIM)]));
     if is_stale {
-        let words = "It has changed on disk since. You will choose which version to keep.";
+        let words = "This file has since changed on disk. You will choose which version to keep.";
         ui.label(RichText::new(words).color(style::WARNING).small());
     }
 }

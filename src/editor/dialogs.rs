@@ -1,30 +1,33 @@
-//! The questions that hold everything else up.
+//! The modal dialogs.
 
 use egui::{Context, Grid, Id, Key, Modal, RichText, TextEdit, Ui, vec2};
-use serde_json::{Value, json};
+use serde_json::json;
 
-use super::backups::Offer;
+use super::backups::BackupOffer;
 use super::keys::GUIDE;
+use super::open_graph::OpenGraph;
+use super::panels::NewDeclaration;
 use super::widgets::{dim, focus, section};
-use super::{Editor, style};
+use super::{Command, Commands, style};
 use crate::base::words::capitalised;
 use crate::content::format::GraphKind;
 use crate::tools::diagram::Point;
-use crate::tools::edit::{Edit, Keep};
+use crate::tools::edit::{Edit, Keep, Workspace};
 
 pub enum Dialog {
     Close,
     /// This file has changed on disk, and has unsaved edits.
     Conflict(String),
     Help,
-    Offer(Offer),
+    Backup(BackupOffer),
     Prompt(Prompt),
 }
 
+#[derive(Clone)]
 pub struct Prompt {
     purpose: Purpose,
     text: String,
-    refusal: Option<String>,
+    error: Option<String>,
     is_new: bool,
 }
 
@@ -35,42 +38,28 @@ pub enum Purpose {
     RenameNode(String),
     NewComment(Point),
     EditComment(String),
-    /// `at` is the keys of a list in the file, and `value` is what a new entry starts as.
-    Declare {
-        what: &'static str,
-        path: String,
-        at: Vec<String>,
-        value: Value,
-    },
+    Declare(NewDeclaration),
     SaveTest,
 }
 
-impl Dialog {
-    pub fn prompt(purpose: Purpose, text: &str) -> Self {
-        Self::Prompt(Prompt { purpose, text: text.into(), refusal: None, is_new: true })
-    }
-
-    pub fn new_comment(at: Point) -> Self {
-        Self::prompt(Purpose::NewComment(at), "")
-    }
-
-    pub fn rename_node(id: &str) -> Self {
-        Self::prompt(Purpose::RenameNode(id.into()), id)
-    }
-}
-
 impl Purpose {
+    /// Opens a prompt with `text` in its box.
+    pub fn ask(self, text: &str) -> Command {
+        let prompt = Prompt { purpose: self, text: text.into(), error: None, is_new: true };
+        Command::Dialog(Dialog::Prompt(prompt))
+    }
+
     fn is_comment(&self) -> bool {
         matches!(self, Self::NewComment(_) | Self::EditComment(_))
     }
 
-    /// The title, a word of help, and the button that does it.
+    /// The title, a line of help, and the label of the button that confirms.
     fn words(&self) -> (String, &str, &str) {
-        const RENAMING: &str = "Everything that names it follows.";
+        const RENAMING: &str = "Every reference to it is updated too.";
         const COMMENTING: &str = "Shift+Enter starts a new line.";
         match self {
             Self::NewGraph(kind) => {
-                (format!("New {}", kind.key()), "Its name, which may have spaces.", "Make")
+                (format!("New {}", kind.key()), "Its name, which may have spaces.", "Create")
             }
             Self::RenameGraph(kind, _) => {
                 (format!("Rename the {}", kind.key()), RENAMING, "Rename")
@@ -78,10 +67,10 @@ impl Purpose {
             Self::RenameNode(_) => ("Rename the node".into(), RENAMING, "Rename"),
             Self::NewComment(_) => ("New comment".into(), COMMENTING, "Add"),
             Self::EditComment(_) => ("Comment".into(), COMMENTING, "Change"),
-            Self::Declare { what, .. } => (format!("New {what}"), "Its name.", "Add"),
+            Self::Declare(new) => (format!("New {}", new.what), "Its name.", "Add"),
             Self::SaveTest => (
                 "Save as test".into(),
-                "The play up to this step becomes a script in tests/, with the snapshot of its trace.",
+                "Saves the play up to this step as a script in tests/, with a snapshot of its trace.",
                 "Save",
             ),
         }
@@ -105,130 +94,127 @@ pub fn buttons(ui: &mut Ui, labels: &[&str], is_first_safe: bool) -> Option<usiz
         .or((is_first_safe && ui.input(|input| input.events.iter().any(is_entered))).then_some(0))
 }
 
-impl Editor {
-    pub(super) fn show_dialog(&mut self, context: &Context) {
-        let Some(mut dialog) = self.dialog.take() else { return };
-        self.game_has_keys = false;
-        let modal = Modal::new(Id::new(std::mem::discriminant(&dialog)))
-            .frame(style::popup().inner_margin(18));
-        let shown = modal.show(context, |ui| {
-            ui.set_width(if matches!(dialog, Dialog::Help) { 560.0 } else { 400.0 });
-            match &mut dialog {
-                Dialog::Close => self.ask_about_closing(ui),
-                Dialog::Conflict(path) => self.ask_about_conflict(ui, path),
-                Dialog::Help => guide(ui),
-                Dialog::Offer(offer) => self.ask_about_backup(ui, offer),
-                Dialog::Prompt(prompt) => self.ask(ui, prompt),
+impl Dialog {
+    pub fn is_comment(&self) -> bool {
+        matches!(self, Self::Prompt(prompt) if prompt.purpose.is_comment())
+    }
+
+    /// Returns whether it has been closed.
+    pub fn show(
+        &mut self,
+        context: &Context,
+        workspace: &Workspace,
+        commands: &mut Commands,
+    ) -> bool {
+        let modal = Modal::new(Id::new(std::mem::discriminant(self)));
+        let shown = modal.frame(style::popup().inner_margin(18)).show(context, |ui| {
+            ui.set_width(if matches!(self, Self::Help) { 560.0 } else { 400.0 });
+            match self {
+                Self::Close => ask_about_closing(ui, workspace, commands),
+                Self::Conflict(path) => ask_about_conflict(ui, path, workspace, commands),
+                Self::Help => guide(ui),
+                Self::Backup(offer) => offer.show(ui, commands),
+                Self::Prompt(prompt) => prompt.show(ui, commands),
             }
         });
         let is_escaped = context.input(|input| input.key_pressed(Key::Escape));
-        let is_dismissed = is_escaped && !matches!(dialog, Dialog::Conflict(_));
-        if !shown.inner && !is_dismissed {
-            self.dialog = Some(dialog);
-        } else if matches!(dialog, Dialog::Conflict(_) | Dialog::Offer(_)) {
-            self.ask_about_conflicts();
-            self.offer_backup();
+        let is_closed = shown.inner || (is_escaped && !matches!(self, Self::Conflict(_)));
+        if is_closed && matches!(self, Self::Conflict(_) | Self::Backup(_)) {
+            commands.push(Command::NextDialog);
         }
+        is_closed
     }
+}
 
-    /// Writes a comment that is being typed.
-    pub(super) fn commit_comment(&mut self) {
-        let is_comment =
-            |dialog: &mut Dialog| matches!(dialog, Dialog::Prompt(it) if it.purpose.is_comment());
-        if let Some(Dialog::Prompt(prompt)) = self.dialog.take_if(is_comment) {
-            let _ = self.carry_out(prompt.purpose, prompt.text.trim());
-        }
+fn ask_about_closing(ui: &mut Ui, workspace: &Workspace, commands: &mut Commands) -> bool {
+    ui.heading("Save before closing?");
+    let paths: Vec<String> = workspace.changes().into_iter().map(|it| it.path).collect();
+    ui.label(format!("There is unsaved work in {}.", paths.join(", ")));
+    let pressed = buttons(ui, &["Save", "Don't save", "Cancel"], true);
+    match pressed {
+        Some(0) => commands.push(Command::SaveAndClose),
+        Some(1) => commands.push(Command::DiscardAndClose),
+        _ => {}
     }
+    pressed.is_some()
+}
 
-    fn ask_about_closing(&mut self, ui: &mut Ui) -> bool {
-        ui.heading("Save before closing?");
-        let paths: Vec<String> =
-            self.project.workspace.changes().into_iter().map(|it| it.path).collect();
-        ui.label(format!("There is unsaved work in {}.", paths.join(", ")));
-        let pressed = buttons(ui, &["Save", "Don't save", "Cancel"], true);
-        self.is_closing = pressed == Some(1) || (pressed == Some(0) && self.save());
-        if pressed == Some(1) {
-            self.project.backup_writer.keep(Vec::new(), None);
-        }
-        pressed.is_some()
-    }
+fn ask_about_conflict(
+    ui: &mut Ui,
+    path: &str,
+    workspace: &Workspace,
+    commands: &mut Commands,
+) -> bool {
+    ui.heading("A file has changed on disk");
+    ui.label(format!("Another program has saved {path}, and you have unsaved edits in it."));
+    ui.label(dim(
+        "If you keep yours, your next save overwrites the file on disk. Whichever you choose, \
+         Undo brings the other version back.",
+    ));
+    let pressed = buttons(ui, &["Keep mine", "Use the file on disk"], false);
+    let keep = pressed.map(|at| if at == 0 { Keep::Mine } else { Keep::Disk });
+    commands.extend(keep.map(|keep| Command::ResolveConflict(path.into(), keep)));
+    pressed.is_some() || !workspace.conflicts().iter().any(|other| other == path)
+}
 
-    fn ask_about_conflict(&mut self, ui: &mut Ui, path: &str) -> bool {
-        ui.heading("A file has changed on disk");
-        ui.label(format!("Something else has saved {path}, and you have unsaved edits in it."));
-        ui.label(dim("If you keep yours, your next save writes over the disk's. Whichever you choose, Undo brings the other back."));
-        let pressed = buttons(ui, &["Keep mine", "Take the disk's"], false);
-        if let Some(pressed) = pressed {
-            self.project.workspace.settle(path, if pressed == 0 { Keep::Mine } else { Keep::Disk });
-            self.read_back();
-        }
-        pressed.is_some() || !self.project.workspace.conflicts().iter().any(|other| other == path)
-    }
-
-    fn ask(&mut self, ui: &mut Ui, prompt: &mut Prompt) -> bool {
-        let (id, (title, help, verb)) = (Id::new("prompt"), prompt.purpose.words());
+impl Prompt {
+    fn show(&mut self, ui: &mut Ui, commands: &mut Commands) -> bool {
+        let (id, (title, help, verb)) = (Id::new("prompt"), self.purpose.words());
         ui.heading(title);
         ui.label(dim(help));
-        if std::mem::take(&mut prompt.is_new) {
-            focus(ui.ctx(), id, &prompt.text);
+        if std::mem::take(&mut self.is_new) {
+            focus(ui.ctx(), id, &self.text);
         } else if !ui.ctx().wants_keyboard_input() {
             ui.memory_mut(|memory| memory.request_focus(id));
         }
-        let text = match prompt.purpose.is_comment() {
-            true => TextEdit::multiline(&mut prompt.text)
+        let text = match self.purpose.is_comment() {
+            true => TextEdit::multiline(&mut self.text)
                 .return_key(egui::KeyboardShortcut::new(egui::Modifiers::SHIFT, Key::Enter)),
-            false => TextEdit::singleline(&mut prompt.text),
+            false => TextEdit::singleline(&mut self.text),
         };
         ui.add(text.id(id).desired_width(f32::INFINITY).margin(vec2(6.0, 4.0)));
-        if let Some(refusal) = &prompt.refusal {
-            ui.label(RichText::new(capitalised(refusal)).color(style::ERROR));
+        if let Some(error) = &self.error {
+            ui.label(RichText::new(capitalised(error)).color(style::ERROR));
         }
-        match buttons(ui, &[verb, "Cancel"], true) {
-            Some(0) => {
-                prompt.refusal = self.carry_out(prompt.purpose.clone(), prompt.text.trim()).err();
-                prompt.refusal.is_none()
+        let pressed = buttons(ui, &[verb, "Cancel"], true);
+        commands.extend((pressed == Some(0)).then(|| Command::Submit(self.clone())));
+        pressed.is_some()
+    }
+
+    /// What confirming it does.
+    pub fn command(&self, workspace: &Workspace, graph: &OpenGraph) -> Command {
+        let (path, text) = (graph.path.clone(), self.text.trim());
+        match self.purpose.clone() {
+            Purpose::NewGraph(kind) => {
+                let path = workspace.path_for(kind, text);
+                let create = Edit::MakeGraph { path: path.clone(), kind, name: text.into() };
+                Command::edit(create).then(Command::OpenFile(path))
             }
-            pressed => pressed.is_some(),
+            Purpose::RenameGraph(kind, old) => Command::edit(Edit::rename_graph(kind, &old, text)),
+            Purpose::RenameNode(old) => Command::RenameNode { old, new: text.into() },
+            Purpose::NewComment(_) if text.is_empty() => Command::DONE,
+            Purpose::NewComment(at) => graph.add_comment(workspace, text, at),
+            Purpose::EditComment(id) => Command::EditGraph(vec![match text {
+                "" => Edit::Delete { path, ids: vec![id] },
+                _ => Edit::Set { path, at: vec!["comments".into(), id], value: json!(text) },
+            }]),
+            Purpose::Declare(new) => new.command(text, workspace, graph),
+            Purpose::SaveTest => Command::SaveTest(text.into()),
         }
     }
 
-    fn carry_out(&mut self, purpose: Purpose, text: &str) -> Result<(), String> {
-        let path = self.graph.path.clone();
-        match purpose {
-            Purpose::NewGraph(kind) => {
-                let path = self.project.workspace.path_for(kind, text);
-                self.try_apply(vec![Edit::MakeGraph {
-                    path: path.clone(),
-                    kind,
-                    name: text.into(),
-                }])?;
-                self.open_file(&path);
-            }
-            Purpose::RenameGraph(kind, old) => {
-                self.try_apply(vec![Edit::rename_graph(kind, &old, text)])?
-            }
-            Purpose::RenameNode(old) => self.rename_node(&old, text),
-            Purpose::NewComment(_) if text.is_empty() => {}
-            Purpose::NewComment(at) => self.add_comment(text, at),
-            Purpose::EditComment(id) if text.is_empty() => {
-                _ = self.edit_graph(vec![Edit::Delete { path, ids: vec![id] }])
-            }
-            Purpose::EditComment(id) => {
-                self.edit_graph(vec![Edit::Set {
-                    path,
-                    at: vec!["comments".into(), id],
-                    value: json!(text),
-                }]);
-            }
-            Purpose::Declare { path, at, value, .. } => self.declare(path, at, text, value)?,
-            Purpose::SaveTest => self.begin_test(text)?,
-        }
-        Ok(())
+    /// The errors of other prompts are shown as a toast.
+    pub fn reopens_on_error(&self) -> bool {
+        !self.purpose.is_comment() && !matches!(self.purpose, Purpose::RenameNode(_))
+    }
+
+    pub fn with_error(self, cause: String) -> Dialog {
+        Dialog::Prompt(Self { error: Some(cause), ..self })
     }
 }
 
 fn guide(ui: &mut Ui) -> bool {
-    ui.heading("Keys and the pointer");
+    ui.heading("Keyboard and mouse");
     for (title, rows) in GUIDE {
         section(ui, title, |_| {});
         Grid::new(title).min_col_width(200.0).min_row_height(16.0).show(ui, |ui| {

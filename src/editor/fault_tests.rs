@@ -7,9 +7,10 @@ use std::path::Path;
 use std::process::Command;
 use std::{env, fs, thread};
 
-use super::{Edit, Editor, GAME_FILE, Project, Session};
+use super::{Editor, GAME_FILE, Project, Session};
 use crate::content::format::GraphKind;
 use crate::platform::files::{Backups, DiskFolder, load_noting, recover};
+use crate::tools::edit::Edit;
 use sweep::Sweep;
 
 const IS_CHILD: &str = "WIREPLAY_TEST_EDITOR";
@@ -50,11 +51,13 @@ fn is_all_or_none(work: fn(&mut Editor) -> Result<(), String>) {
 fn a_save_that_makes_changes_and_deletes() {
     is_all_or_none(|editor| {
         let (path, kind) = ("functions/jump.json".into(), GraphKind::Function);
-        assert!(editor.apply(vec![
-            Edit::Set { path: GAME_FILE.into(), at: vec!["name".into()], value: "New".into() },
-            Edit::MakeGraph { path, kind, name: "Jump".into() },
-            Edit::DeleteGraph { path: "components/old.json".into() },
-        ]));
+        editor
+            .apply(vec![
+                Edit::Set { path: GAME_FILE.into(), at: vec!["name".into()], value: "New".into() },
+                Edit::MakeGraph { path, kind, name: "Jump".into() },
+                Edit::DeleteGraph { path: "components/old.json".into() },
+            ])
+            .unwrap();
         let is_saved = editor.save();
         assert_ne!(is_saved, editor.project.workspace.is_unsaved());
         if is_saved { Ok(()) } else { Err(editor.notices.last().unwrap().into()) }
@@ -65,8 +68,7 @@ fn a_save_that_makes_changes_and_deletes() {
 fn saving_as_a_test() {
     is_all_or_none(|editor| {
         editor.session.debugger.iter_mut().for_each(|debugger| debugger.tick());
-        editor.begin_test("Take").unwrap();
-        let made = editor.session.test_in_the_making.take().unwrap().join().unwrap();
-        editor.finish_test(made).map(drop)
+        editor.session.begin_test("Take", &editor.project.folder).unwrap();
+        editor.session.wait_for_test(&editor.project.folder).unwrap().map(drop)
     });
 }

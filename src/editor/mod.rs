@@ -1,9 +1,11 @@
 //! The visual editor: a list of graphs, a canvas, and the running game with its debugger.
 //!
-//! The files stay the truth. Every change is an [`Edit`] of their text, and all that is shown is
-//! read back from that.
+//! The files are the only source of truth. Every change is an [`Edit`](crate::tools::edit::Edit) of
+//! their text, and all that is shown is read back from that. The tools check and change files; the
+//! editor never does so by itself.
 //!
-//! It never checks or changes a file by itself: the tools do.
+//! No part of the interface sees the [`Editor`]. Each owns its state, borrows what it shows, and
+//! asks for anything else with a `Command`.
 
 mod backups;
 mod canvas;
@@ -11,203 +13,231 @@ mod commands;
 mod dialogs;
 #[cfg(all(test, target_os = "linux", target_env = "gnu"))]
 mod fault_tests;
-mod field;
-mod frames;
+mod graph_edits;
 mod keys;
 mod notices;
+mod open_files;
 mod open_graph;
-mod palette;
 mod panels;
 mod project;
+mod saving;
 mod session;
 mod style;
 #[cfg(test)]
 mod tests;
 mod widgets;
+mod window;
 
-use std::collections::HashMap;
+use egui::{CentralPanel, Context, Event, Frame, Id, ScrollArea, SidePanel, TopBottomPanel, Ui};
 
-use egui::{CentralPanel, Context, Frame, Id, Rect, SidePanel, TopBottomPanel};
-
-pub use frames::open;
 pub use project::Project;
 pub use session::Session;
+pub use window::open;
 
 use crate::content::format::GAME_FILE;
-use crate::tools::debug::NodeName;
-use crate::tools::edit::Edit;
-use canvas::Gesture;
+use canvas::{Canvas, Live};
+use commands::{Command, Commands};
 use dialogs::Dialog;
-use field::FieldEditor;
 use notices::Notices;
-use open_graph::OpenGraph;
-use palette::Palette;
-use panels::Panels;
-use project::PendingAction;
+use open_files::OpenFiles;
+use panels::{GameView, GraphList, Reports, StateTabs, Toolbar};
+use saving::PendingAction;
 
 pub struct Editor {
     project: Project,
     session: Session,
-    /// The graph on the canvas, or behind the game's own page.
-    graph: OpenGraph,
-    shows_game_file: bool,
-    /// The graphs that have been open, as they were left.
-    parked: HashMap<String, OpenGraph>,
-    /// The paths of those that were open before, for going back.
-    trail: Vec<String>,
-    gesture: Gesture,
-    palette: Option<Palette>,
-    field: Option<FieldEditor>,
-    dialog: Option<Dialog>,
+    files: OpenFiles,
+    canvas: Canvas,
+    graph_list: GraphList,
+    game_view: GameView,
+    state_tabs: StateTabs,
+    reports: Reports,
     notices: Notices,
-    panels: Panels,
-    /// Where the canvas and the game were in the last frame.
-    canvas_area: Rect,
-    game_area: Rect,
-    game_has_keys: bool,
-    /// What has been asked for, and the frames until it is done.
+    dialog: Option<Dialog>,
+    commands: Commands,
+    /// With the number of frames until it is done.
     pending: Option<(PendingAction, u8)>,
-    /// Why the unsaved work has no backup.
-    backup_failure: Option<String>,
     is_closing: bool,
 }
 
 impl Editor {
     pub fn new(project: Project, session: Session) -> Self {
-        let first = project.workspace.graphs().into_iter().next().map(|graph| graph.path);
         let mut editor = Self {
+            files: OpenFiles::new(&project),
             project,
             session,
-            graph: OpenGraph::default(),
-            shows_game_file: true,
-            parked: HashMap::new(),
-            trail: Vec::new(),
-            gesture: Gesture::None,
-            palette: None,
-            field: None,
-            dialog: None,
+            canvas: Canvas::default(),
+            graph_list: GraphList::default(),
+            game_view: GameView::default(),
+            state_tabs: StateTabs::default(),
+            reports: Reports::default(),
             notices: Notices::default(),
-            panels: Panels::default(),
-            canvas_area: Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(800.0, 600.0)),
-            game_area: Rect::NOTHING,
-            game_has_keys: false,
+            dialog: None,
+            commands: Commands::new(),
             pending: None,
-            backup_failure: None,
             is_closing: false,
         };
-        first.iter().for_each(|path| editor.open_file(path));
         editor.offer_backup();
         editor
     }
 
     pub fn title(&self) -> String {
-        let mark = if self.project.workspace.is_unsaved() { "* " } else { "" };
-        format!("{mark}{} - wireplay editor", self.project.name().replace(char::is_control, " "))
+        let star = if self.project.workspace.is_unsaved() { "* " } else { "" };
+        format!("{star}{} - wireplay editor", self.project.name().replace(char::is_control, " "))
     }
 
+    /// Shows one frame. Each part's commands run before the next part is shown, so that no part
+    /// acts on a diagram that is out of date.
     pub fn show(&mut self, context: &Context) {
-        self.follow_disk();
-        self.hear_backup_writer();
-        self.hear_debugger();
-        self.press_keys(context);
-        let side = style::panel();
-        TopBottomPanel::top("toolbar").frame(side).show(context, |ui| self.toolbar(ui));
-        TopBottomPanel::bottom("transport").frame(side).show(context, |ui| self.transport(ui));
-        let width = context.screen_rect().width();
-        // A window of quite another width gives the panels their usual shares again.
-        let size_class = (width / 150.0) as u32;
-        SidePanel::left(Id::new(("graphs", size_class)))
-            .frame(side)
-            .default_width((0.18 * width).max(210.0))
-            .width_range(200.0..=500.0)
-            .show(context, |ui| self.left_panel(ui));
-        SidePanel::right(Id::new(("game", size_class)))
-            .frame(Frame::NONE)
-            .default_width((0.27 * width).max(260.0))
-            .width_range(240.0..=(0.6 * width).max(240.0))
-            .show(context, |ui| self.right_panel(ui));
-        self.reports(context);
-        let ground = Frame::NONE.fill(style::paint(crate::tools::draw::theme::BACKGROUND));
-        CentralPanel::default().frame(ground).show(context, |ui| {
-            self.canvas_area = ui.max_rect();
-            if self.shows_game_file { self.game_file_page(ui) } else { self.canvas(ui) }
-        });
-        self.show_palette(context);
-        self.show_field(context);
-        self.show_notices(context);
-        self.show_dialog(context);
-        self.run_pending();
-        self.tell_debugger();
-    }
-
-    /// Makes one step that can be undone, or says why not.
-    fn apply(&mut self, edits: Vec<Edit>) -> bool {
-        let outcome = self.try_apply(edits);
-        outcome.map_err(|cause| self.notices.refuse(cause)).is_ok()
-    }
-
-    fn try_apply(&mut self, edits: Vec<Edit>) -> Result<(), String> {
-        self.project.workspace.apply(edits)?;
-        let remarks = self.project.workspace.remarks().join(" ");
-        if !remarks.is_empty() {
-            self.notices.tell(remarks);
+        self.watch_disk();
+        self.session.poll(&self.project.folder, &mut self.commands);
+        let parts = [
+            Self::handle_keys,
+            Self::show_toolbar,
+            Self::show_transport,
+            Self::show_left_panel,
+            Self::show_right_panel,
+            Self::show_reports,
+            Self::show_page,
+            Self::show_popups,
+            Self::show_dialog,
+        ];
+        self.run_commands(context);
+        for part in parts {
+            part(self, context);
+            self.run_commands(context);
         }
-        self.read_back();
-        Ok(())
+        self.run_pending();
+        let diagram = self.files.shown_graph().map(|graph| &*graph.diagram);
+        self.session.set_focus(diagram, self.reports.shows_trace(), self.reports.shows_profile());
     }
 
-    /// Brings all that is shown up to the files.
-    fn read_back(&mut self) {
-        self.project.back_up();
-        self.project.analyse();
-        self.notices.banner = None;
-        self.drop_unfinished();
-        self.graph.read(&self.project);
-        self.shows_game_file |= !self.graph.exists(&self.project);
-    }
-
-    /// Each of these goes by positions in the diagram, which has changed.
-    fn drop_unfinished(&mut self) {
-        (self.gesture, self.field, self.palette) = (Gesture::None, None, None);
-    }
-
-    fn open_file(&mut self, path: &str) {
-        if path == GAME_FILE {
-            self.shows_game_file = true;
+    fn handle_keys(&mut self, context: &Context) {
+        let is_typing = context.wants_keyboard_input();
+        self.game_view.has_focus &= !is_typing;
+        if self.dialog.is_some() {
             return;
         }
-        if path != self.graph.path {
-            let mut graph = self.parked.remove(path).unwrap_or_else(|| OpenGraph::at(path));
-            graph.read(&self.project);
-            if !graph.exists(&self.project) {
-                return;
+        for event in context.input(|input| input.events.clone()) {
+            let (is_on_canvas, graph) =
+                (!is_typing && !self.files.shows_game_file, &mut self.files.graph);
+            let command = keys::shortcut(&event, is_typing, graph).or_else(|| {
+                is_on_canvas.then(|| self.canvas.shortcut(context, &event, graph, &self.project))?
+            });
+            let Some(command) = command else { continue };
+            self.run(command, context);
+            if matches!(event, Event::Key { .. }) {
+                // The letter must not reach a text box that its key has just opened.
+                context.input_mut(|input| input.events.retain(|it| !matches!(it, Event::Text(_))));
             }
-            let left = std::mem::replace(&mut self.graph, graph);
-            self.trail.extend((!left.path.is_empty()).then(|| left.path.clone()));
-            self.parked.insert(left.path.clone(), left);
-            self.drop_unfinished();
-        }
-        self.shows_game_file = !self.graph.exists(&self.project);
-    }
-
-    fn go_back(&mut self) {
-        if let Some(path) = self.trail.pop() {
-            let length = self.trail.len();
-            self.open_file(&path);
-            self.trail.truncate(length);
         }
     }
 
-    fn reveal(&mut self, path: &str, node: Option<&str>) {
-        self.open_file(path);
-        if let Some(node) = node.filter(|_| self.graph.path == path) {
-            self.graph.reveal(node, self.canvas_area.size());
+    fn show_toolbar(&mut self, context: &Context) {
+        let toolbar = Toolbar::new(&self.project, &self.files);
+        TopBottomPanel::top("toolbar").frame(style::panel()).show(context, |ui| {
+            toolbar.show(ui, &mut self.commands, |ui, commands| {
+                if !self.files.shows_game_file {
+                    self.canvas.show_tools(ui, &mut self.files.graph, commands);
+                }
+            });
+        });
+    }
+
+    fn show_transport(&mut self, context: &Context) {
+        let panel = TopBottomPanel::bottom("transport").frame(style::panel());
+        panel.show(context, |ui| panels::transport(ui, &mut self.session, &mut self.commands));
+    }
+
+    fn show_left_panel(&mut self, context: &Context) {
+        let width = (0.18 * context.screen_rect().width()).max(210.0);
+        let panel = SidePanel::left(side_panel_id(context, "graphs")).frame(style::panel());
+        panel.default_width(width).width_range(200.0..=500.0).show(context, |ui| {
+            self.graph_list.show(ui, &self.project, self.files.shown_path(), &mut self.commands);
+            self.run_commands(context);
+            ui.add_space(6.0);
+            let scroll = ScrollArea::vertical().id_salt(&self.files.graph.selection);
+            scroll.auto_shrink(false).show(ui, |ui| self.show_details(ui));
+        });
+    }
+
+    fn show_details(&mut self, ui: &mut Ui) {
+        ui.set_max_width(ui.available_width() - 4.0);
+        let Some(graph) = self.files.shown_graph() else { return };
+        let (project, debugger) = (&self.project, self.session.debugger.as_ref());
+        match graph.selected_card() {
+            Some((card, _)) => {
+                panels::node_details(ui, project, graph, card, debugger, &mut self.commands)
+            }
+            None => panels::graph_details(ui, &project.workspace, graph, &mut self.commands),
         }
     }
 
-    fn reveal_node(&mut self, NodeName { kind, graph, id }: &NodeName) {
-        if let Some(path) = self.project.analysis.path_of(*kind, graph).map(String::from) {
-            self.reveal(&path, Some(id));
-        }
+    fn show_right_panel(&mut self, context: &Context) {
+        let width = context.screen_rect().width();
+        let panel = SidePanel::right(side_panel_id(context, "game"))
+            .frame(Frame::NONE)
+            .default_width((0.27 * width).max(260.0))
+            .width_range(240.0..=(0.6 * width).max(240.0));
+        panel.show(context, |ui| {
+            self.game_view.show(ui, self.session.debugger.as_ref());
+            CentralPanel::default().frame(style::panel()).show_inside(ui, |ui| {
+                if let Some(debugger) = &self.session.debugger {
+                    self.state_tabs.show(ui, debugger, &mut self.commands);
+                }
+            });
+        });
     }
+
+    fn show_reports(&mut self, context: &Context) {
+        let (graph, debugger) = (self.files.shown_graph(), self.session.debugger.as_ref());
+        self.reports.show(context, &self.project.analysis, graph, debugger, &mut self.commands);
+    }
+
+    /// The middle of the window.
+    fn show_page(&mut self, context: &Context) {
+        let background = Frame::NONE.fill(style::paint(crate::tools::draw::theme::BACKGROUND));
+        CentralPanel::default().frame(background).show(context, |ui| {
+            self.canvas.area = ui.max_rect();
+            if self.files.shows_game_file {
+                return panels::game_file(ui, &self.project, &mut self.commands);
+            }
+            let (graph, analysis) = (&mut self.files.graph, &self.project.analysis);
+            let Some(response) = self.canvas.interact(ui, graph, analysis, &mut self.commands)
+            else {
+                return;
+            };
+            self.run_commands(context);
+            let (graph, debugger) = (&mut self.files.graph, self.session.debugger.as_ref());
+            let (live, heat) =
+                (Live::new(&graph.diagram, debugger), self.reports.hot_cards(&graph.diagram));
+            self.canvas.paint(ui, &response, graph, &live, &heat);
+            self.canvas.show_menu(context, graph, &self.project, debugger, &mut self.commands);
+        });
+    }
+
+    fn show_popups(&mut self, context: &Context) {
+        self.canvas.show_palette(context, &mut self.files.graph, &self.project, &mut self.commands);
+        self.run_commands(context);
+        self.canvas.show_field(
+            context,
+            &self.files.graph,
+            &self.project.analysis,
+            &mut self.commands,
+        );
+        self.run_commands(context);
+        let moment = self.session.debugger.as_ref().map(|debugger| debugger.moment());
+        self.notices.show(context, self.canvas.area, moment, &mut self.commands);
+    }
+
+    fn show_dialog(&mut self, context: &Context) {
+        self.game_view.has_focus &= self.dialog.is_none();
+        self.dialog
+            .take_if(|dialog| dialog.show(context, &self.project.workspace, &mut self.commands));
+    }
+}
+
+/// The id changes when the window's width changes much, which resets the panel to its default width.
+fn side_panel_id(context: &Context, name: &str) -> Id {
+    Id::new((name, (context.screen_rect().width() / 150.0) as u32))
 }

@@ -6,9 +6,11 @@ use std::rc::Rc;
 use egui::{Pos2, Rect, Vec2, vec2};
 
 use super::Project;
-use crate::content::format::library;
-use crate::tools::diagram::{Card, Diagram, Point, Wire};
+use crate::content::format::{GraphKind, library};
+use crate::tools::debug::NodeName;
+use crate::tools::diagram::{Analysis, Card, Content, Diagram, Point, Wire};
 use crate::tools::draw::{Area, Geometry, Places, Primitive, arrange, wire_primitive};
+use crate::tools::edit::Slot;
 
 const ZOOMS: std::ops::RangeInclusive<f32> = 0.1..=2.0;
 /// The least zoom at which text can be read.
@@ -29,14 +31,14 @@ pub struct OpenGraph {
     /// Why the file has no diagram.
     pub failure: Option<String>,
     pub geometry: Rc<Geometry>,
-    /// By wire. Finding a way past the cards is too slow to do in each frame.
+    /// The curve of each wire. Routing them round the cards is too slow to do in each frame.
     pub wires: Vec<Primitive>,
     /// The ids of nodes and comments.
     pub selection: BTreeSet<String>,
     pub selected_wire: Option<Wire>,
     camera: Option<Camera>,
-    /// Where those with no place in the file were first put, so that an edit does not shuffle them.
-    arranged: HashMap<String, Point>,
+    /// Where the automatic layout first put each card, so that an edit does not shuffle them.
+    auto_layout: HashMap<String, Point>,
 }
 
 pub fn rect(area: Area) -> Rect {
@@ -82,26 +84,24 @@ impl OpenGraph {
         let cards = placed.cards.iter_mut().map(|card| (&card.id, &mut card.position));
         let comments = placed.comments.iter_mut().map(|it| (&it.id, &mut it.position));
         for (id, position) in cards.chain(comments) {
-            *position = position.or(self.arranged.get(id).copied());
+            *position = position.or(self.auto_layout.get(id).copied());
         }
         self.put_at(&arrange(&placed));
         let unplaced = self.unplaced();
-        self.arranged.extend(unplaced);
+        self.auto_layout.extend(unplaced);
         let ids: BTreeSet<String> = self.areas().map(|(id, _)| id.clone()).collect();
         (self.selection, self.selected_wire) = (&self.selection & &ids, None);
     }
 
-    pub fn forget_places(&mut self, changed: &[String]) {
-        if changed.contains(&self.path) {
-            self.arranged.clear();
-        }
+    pub fn forget_auto_layout(&mut self) {
+        self.auto_layout.clear();
     }
 
-    /// Comes before a rename, which is yet to be refused if the new id is taken.
-    pub fn carry_place(&mut self, old: &str, new: &str) {
+    /// Keeps a node in place through a rename. If the new id is taken, the rename will be refused.
+    pub fn copy_position(&mut self, old: &str, new: &str) {
         let is_free = self.areas().all(|(id, _)| id != new);
-        if let Some(&place) = self.arranged.get(old).filter(|_| is_free) {
-            self.arranged.insert(new.into(), place);
+        if let Some(&place) = self.auto_layout.get(old).filter(|_| is_free) {
+            self.auto_layout.insert(new.into(), place);
         }
     }
 
@@ -113,7 +113,7 @@ impl OpenGraph {
         cards.chain(diagram.comments.iter().map(|it| &it.id).zip(geometry.comments.iter().copied()))
     }
 
-    /// Where those are that the file gives no place.
+    /// The positions of the nodes and comments that have none in the file.
     pub fn unplaced(&self) -> Vec<(String, Point)> {
         let positions = self.diagram.cards.iter().map(|card| card.position);
         let positions = positions.chain(self.diagram.comments.iter().map(|it| it.position));
@@ -126,7 +126,7 @@ impl OpenGraph {
         selected.map(|(id, area)| (id.clone(), area.min)).collect()
     }
 
-    /// Shows these at other places, without telling the file.
+    /// Shows these at other positions, without editing the file.
     pub fn shift(&mut self, moved: &[(String, Point)]) {
         let moved: HashMap<&String, Point> = moved.iter().map(|(id, place)| (id, *place)).collect();
         let mut cards: Vec<Point> =
@@ -144,7 +144,7 @@ impl OpenGraph {
     }
 
     /// The cards from back to front. Those that are selected are in front.
-    pub fn stacking(&self) -> impl DoubleEndedIterator<Item = usize> {
+    pub fn paint_order(&self) -> impl DoubleEndedIterator<Item = usize> {
         let layer = |is_selected| {
             (0..self.diagram.cards.len()).filter(move |&card| {
                 self.selection.contains(&self.diagram.cards[card].id) == is_selected
@@ -157,6 +157,24 @@ impl OpenGraph {
         self.diagram.cards.iter().position(|card| card.id == id)
     }
 
+    pub fn node_name(&self, id: &str) -> NodeName {
+        NodeName {
+            kind: self.diagram.kind,
+            graph: self.diagram.name.as_str().into(),
+            id: id.into(),
+        }
+    }
+
+    /// The path of the Function that a node calls.
+    pub fn callee(&self, card: usize, analysis: &Analysis) -> Option<String> {
+        let card = Some(&self.diagram.cards[card]).filter(|card| card.type_name == "call")?;
+        let name = card.inputs.iter().find_map(|row| match &row.content {
+            Content::Literal(name) if row.slot == Slot::key("function") => Some(name),
+            _ => None,
+        });
+        analysis.path_of(GraphKind::Function, name?).map(String::from)
+    }
+
     /// The one thing that is selected, if that is a node.
     pub fn selected_card(&self) -> Option<(usize, &Card)> {
         let index = self.card(self.selection.first().filter(|_| self.selection.len() == 1)?)?;
@@ -167,7 +185,7 @@ impl OpenGraph {
         (self.selection, self.selected_wire) = (ids.into_iter().collect(), None);
     }
 
-    /// At first the whole graph is in view or, if it could then not be read, its beginning.
+    /// At first it shows the whole graph or, if the text would be too small, its top left.
     pub fn camera(&mut self, view: Vec2) -> &mut Camera {
         let bounds = rect(self.geometry.bounds());
         self.camera.get_or_insert_with(|| match Camera::fitting(bounds, view) {

@@ -3,41 +3,29 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::dialogs::Dialog;
-use super::notices::Banner;
-use super::session::first_error;
-use super::{Editor, GAME_FILE};
+use super::GAME_FILE;
 use crate::base::Report;
-use crate::base::words::{count, listed};
 use crate::game::Game;
-use crate::platform::files::{
-    BackupWriter, Backups, DiskFolder, GameWatcher, Reads, recover, save_changes,
-};
+use crate::platform::files::{BackupWriter, Backups, DiskFolder, GameWatcher, Reads};
 use crate::tools::diagram::Analysis;
 use crate::tools::edit::Workspace;
 
-/// How often the files are read again, in case a change was not told of.
-const LOOK_AGAIN: Duration = Duration::from_secs(2);
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum PendingAction {
-    Save,
-    Close,
-    /// A signal has asked the program to end.
-    End,
-}
+/// How often the files are read again, in case the watcher missed a change.
+const RESCAN_INTERVAL: Duration = Duration::from_secs(2);
 
 pub struct Project {
     pub folder: DiskFolder,
     pub workspace: Workspace,
-    /// Of the files with their unsaved edits.
+    /// The checker's view of the files, with their unsaved edits.
     pub analysis: Analysis,
     pub(super) backups: Backups,
     pub(super) backup_writer: BackupWriter,
+    /// Why the unsaved work has no backup.
+    pub(super) backup_failure: Option<String>,
     watcher: GameWatcher,
-    last_look: Instant,
-    /// Whether the watcher has told of a change that has not been looked at.
-    has_news: bool,
+    last_scan: Instant,
+    /// Whether the watcher has reported a change since the files were last read.
+    has_changes: bool,
 }
 
 impl Project {
@@ -47,16 +35,17 @@ impl Project {
         let analysis = Analysis::of(&workspace.draft());
         let watcher = GameWatcher::start(folder.clone(), reads);
         let backup_writer = BackupWriter::start(backups.clone());
-        let (last_look, has_news) = (Instant::now(), false);
+
         Ok(Self {
             folder,
             workspace,
             analysis,
             backups,
             backup_writer,
+            backup_failure: None,
             watcher,
-            last_look,
-            has_news,
+            last_scan: Instant::now(),
+            has_changes: false,
         })
     }
 
@@ -73,138 +62,27 @@ impl Project {
     pub(super) fn analyse(&mut self) {
         self.analysis = Analysis::of(&self.workspace.draft());
     }
-}
 
-impl Editor {
-    /// Takes in what has been saved, here or in another editor.
-    pub(super) fn follow_disk(&mut self) {
-        let loaded = self.project.watcher.poll();
-        self.project.has_news |= loaded.is_some();
-        if loaded.is_some() || self.project.last_look.elapsed() > LOOK_AGAIN {
-            self.look_at_disk();
-        }
-        loaded.into_iter().for_each(|loaded| self.take_game(loaded));
+    /// Returns the game that the watcher has loaded, if the files have changed.
+    pub(super) fn poll_watcher(&mut self) -> Option<Result<Game, Report>> {
+        self.watcher.poll().inspect(|_| self.has_changes = true)
     }
 
-    pub(super) fn look_at_disk(&mut self) {
-        self.project.last_look = Instant::now();
-        // A reload closes the field, so it waits for what is being typed there.
-        if !self.field.as_ref().is_some_and(|field| field.is_changed()) {
-            let changed = self.project.workspace.refresh();
-            let has_news = std::mem::take(&mut self.project.has_news);
-            self.take_changed_files(&changed, has_news);
-        }
-        // This is also when a backup that has failed is tried again.
-        self.project.back_up();
+    pub(super) fn is_rescan_due(&self) -> bool {
+        self.last_scan.elapsed() > RESCAN_INTERVAL
     }
 
-    fn take_changed_files(&mut self, changed: &[String], may_assets_differ: bool) {
-        if !changed.is_empty() {
-            self.parked
-                .values_mut()
-                .chain([&mut self.graph])
-                .for_each(|graph| graph.forget_places(changed));
-            self.read_back();
-            self.notices.tell(format!("Read {} again from disk", changed.join(", ")));
-        } else if may_assets_differ {
-            self.project.analyse();
-        }
-        self.ask_about_conflicts();
+    pub(super) fn postpone_rescan(&mut self) {
+        self.last_scan = Instant::now();
     }
 
-    pub(super) fn ask_about_conflicts(&mut self) {
-        if self.dialog.is_none() {
-            self.dialog =
-                self.project.workspace.conflicts().into_iter().next().map(Dialog::Conflict);
+    /// Reads the files again, and returns the paths of those that have changed.
+    pub(super) fn rescan(&mut self) -> Vec<String> {
+        let changed = self.workspace.refresh();
+        // An asset may have changed even if no JSON file has.
+        if std::mem::take(&mut self.has_changes) && changed.is_empty() {
+            self.analyse();
         }
-    }
-
-    pub(super) fn take_game(&mut self, loaded: Result<Game, Report>) {
-        match loaded.map(|game| self.session.reload(game, &self.project.folder)) {
-            Ok(Ok(notes)) if notes.is_empty() => self.notices.tell("The game has been reloaded"),
-            Ok(Err(of_script)) => self
-                .notices
-                .refuse(format!("The game has not been reloaded: {}", first_error(&of_script))),
-            Ok(Ok(notes)) => {
-                self.notices.tell(format!("The game has been reloaded: {}", notes.join("; ")))
-            }
-            Err(report) => {
-                let errors = count(report.errors, "error");
-                self.notices.refuse(format!(
-                    "The saved files have {errors}, so the game has not been reloaded"
-                ));
-                self.panels.show_problems();
-            }
-        }
-    }
-
-    /// A box of text gives up what is in it only a frame after it is left.
-    pub(super) fn ask_to(&mut self, pending: PendingAction, context: &egui::Context) {
-        self.commit_field();
-        self.commit_comment();
-        context.memory_mut(|memory| memory.stop_text_input());
-        if self
-            .pending
-            .replace((pending, 2))
-            .is_some_and(|(earlier, _)| earlier == PendingAction::Save)
-        {
-            self.save();
-        }
-    }
-
-    pub(super) fn run_pending(&mut self) {
-        self.pending.iter_mut().for_each(|(_, frames)| *frames -= 1);
-        match self.pending.take_if(|(_, frames)| *frames == 0) {
-            Some((PendingAction::Save, _)) if self.save() => {
-                self.tell_of_typed_values();
-                self.offer_backup();
-            }
-            Some((PendingAction::Close, _)) => self.close(),
-            Some((PendingAction::End, _)) => self.end(),
-            _ => {}
-        }
-    }
-
-    pub(super) fn close(&mut self) {
-        let has_failed = self.session.is_making_test() && !self.wait_for_test();
-        if self.project.workspace.is_unsaved() {
-            self.dialog = Some(Dialog::Close);
-        } else {
-            self.is_closing = !has_failed;
-        }
-    }
-
-    /// In a banner, since the news of the reload would soon replace a passing line.
-    fn tell_of_typed_values(&mut self) {
-        let names = self.session.debugger.iter().flat_map(|debugger| debugger.set_by_hand());
-        let names = Vec::from_iter(names);
-        if !names.is_empty() {
-            self.notices.banner = Some(Banner::warning(format!(
-                "Not saved: {}. A value typed in the debugger is for this play only. To keep it, \
-                 change it in the game's files.",
-                listed(names.into_iter())
-            )));
-        }
-    }
-
-    /// Says whether all is saved now.
-    pub(super) fn save(&mut self) -> bool {
-        self.dialog = None;
-        recover(&self.project.folder.path).into_iter().for_each(|note| self.notices.tell(note));
-        let changed = self.project.workspace.refresh();
-        self.project.workspace.raise_conflicts();
-        self.take_changed_files(&changed, false);
-        let changes = self.project.workspace.changes();
-        if self.dialog.is_some() || changes.is_empty() {
-            return self.dialog.is_none();
-        }
-        if let Err(unsaved) = save_changes(&self.project.folder.path, &changes) {
-            self.notices.refuse(unsaved.explained("nothing was saved"));
-            return false;
-        }
-        self.project.workspace.mark_saved();
-        self.project.back_up();
-        self.notices.tell(format!("Saved {}", count(changes.len(), "file")));
-        true
+        changed
     }
 }

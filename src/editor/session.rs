@@ -4,17 +4,18 @@ use std::path::{Path, PathBuf};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use super::Editor;
 use super::notices::Banner;
-use crate::base::words::{capitalised, slug};
-use crate::base::{Problem, Report};
-use crate::content::format::Change;
-use crate::content::format::{Folder, MAX_FILE_BYTES, decode_text};
+use super::{Command, Commands};
+use crate::base::words::slug;
+use crate::base::{Id, Problem, Report};
+use crate::content::format::{Change, Folder, GraphKind, MAX_FILE_BYTES, decode_text};
 use crate::game::Game;
 use crate::game::script::Script;
+use crate::lang::vm::watch::Instance;
 use crate::platform::audio::Speaker;
 use crate::platform::files::{DiskFolder, read_limited, save_changes};
-use crate::tools::debug::{Bounds, Debugger, Focus, News, NodeName, SavedTest, Start};
+use crate::tools::debug::{Bounds, Debugger, Focus, News, NodeName, SavedTest, Start, can_run};
+use crate::tools::diagram::Diagram;
 use crate::world::Effect;
 
 /// How much of a frame a search, or the playing of a script, may take.
@@ -30,7 +31,7 @@ pub struct Session {
     seed: u64,
     script: Option<PathBuf>,
     pub(super) speaker: Speaker,
-    pub(super) test_in_the_making: Option<JoinHandle<Result<SavedTest, String>>>,
+    test_thread: Option<JoinHandle<Result<SavedTest, String>>>,
 }
 
 impl Session {
@@ -60,7 +61,8 @@ impl Session {
         Ok(())
     }
 
-    /// Gives what the author should know. A script is read for one version, so it is played again.
+    /// Returns notes for the author. A script is compiled for one version of the game, so if the
+    /// timeline is inside it, it is played again.
     pub(super) fn reload(
         &mut self,
         game: Game,
@@ -72,7 +74,7 @@ impl Session {
         }
     }
 
-    /// Does what has been put off, and what the steps have asked for.
+    /// Continues a search or a script for a while, and carries out the steps' effects.
     pub(super) fn work(&mut self) {
         let Some(debugger) = &mut self.debugger else { return };
         let began = Instant::now();
@@ -87,7 +89,122 @@ impl Session {
     }
 
     pub(super) fn is_making_test(&self) -> bool {
-        self.test_in_the_making.is_some()
+        self.test_thread.is_some()
+    }
+
+    pub(super) fn is_idle(&self) -> bool {
+        self.debugger.as_ref().is_none_or(|it| !it.is_running() && it.busy_at().is_none())
+    }
+
+    pub(super) fn running(&mut self) -> Result<&mut Debugger, String> {
+        self.debugger.as_mut().ok_or_else(|| "The game is not running".into())
+    }
+
+    pub(super) fn restart(&mut self, folder: &DiskFolder) -> Result<(), String> {
+        let Some(game) = self.debugger.as_ref().map(|it| it.latest().clone()) else {
+            return Ok(());
+        };
+        self.start(game, folder).map_err(|report| first_error(&report))
+    }
+
+    pub(super) fn toggle_breakpoint(&mut self, node: NodeName) -> Result<(), String> {
+        let breakpoints = &mut self.running()?.breakpoints;
+        let condition = breakpoints.condition(&node).is_none().then(String::new);
+        breakpoints.set(node, condition);
+        Ok(())
+    }
+
+    pub(super) fn move_breakpoint(&mut self, from: NodeName, to: NodeName) {
+        let Some(Debugger { breakpoints, .. }) = &mut self.debugger else { return };
+        let condition = breakpoints.condition(&from).map(String::from);
+        breakpoints.set(from, None);
+        breakpoints.set(to, condition);
+    }
+
+    /// Selects an object or a cell. Returns a graph of it to open, unless it runs the open graph.
+    pub(super) fn select(&mut self, instance: Option<Instance>) -> Option<(GraphKind, String)> {
+        let debugger = self.debugger.as_mut()?;
+        debugger.look_at(Focus { instance, ..debugger.focus().clone() });
+        let (world, open) = (debugger.world(), debugger.activity().map(|(_, it)| it.graph));
+        match instance? {
+            Instance::Object(id)
+                if open.is_some_and(|it| can_run(debugger.game(), world, id, it)) =>
+            {
+                None
+            }
+            Instance::Object(id) => {
+                let first = world.catalog.kinds[world.objects.get(id)?.kind].components.first()?;
+                Some((
+                    GraphKind::Component,
+                    debugger.program().graphs[first.index()].name.to_string(),
+                ))
+            }
+            Instance::Cell(at) => {
+                let element = world.catalog.element_name(world.grid.read(Some(at)).element());
+                Some((GraphKind::Element, element.to_string()))
+            }
+        }
+    }
+
+    /// Starts making a test on another thread.
+    pub(super) fn begin_test(&mut self, name: &str, folder: &DiskFolder) -> Result<(), String> {
+        let (debugger, stem) =
+            (self.debugger.as_ref().ok_or("The game is not running.")?, slug(name));
+        if name.trim().is_empty() {
+            return Err("The test needs a name.".into());
+        }
+        if folder.read(&format!("tests/{stem}.json")).is_ok() {
+            return Err(format!("tests/{stem}.json already exists."));
+        }
+        let script = self.read_script(debugger.latest(), folder);
+        let plan = debugger.plan_test(script.map_err(|report| first_error(&report))?)?;
+        self.test_thread = Some(thread::spawn(move || plan.make(&stem)));
+        Ok(())
+    }
+
+    /// Waits for the test that is being made, if there is one, and saves it. Returns what to say.
+    pub(super) fn wait_for_test(&mut self, folder: &DiskFolder) -> Option<Result<String, String>> {
+        let made = self.test_thread.take()?.join();
+        Some(save_test(made.unwrap_or_else(|_| Err("replaying the game failed".into())), folder))
+    }
+
+    /// Reports what has happened since the last frame.
+    pub(super) fn poll(&mut self, folder: &DiskFolder, commands: &mut Commands) {
+        if self.test_thread.as_ref().is_some_and(JoinHandle::is_finished) {
+            commands
+                .extend(self.wait_for_test(folder).map(|it| Command::Banner(Banner::outcome(&it))));
+        }
+        let Some(debugger) = &mut self.debugger else { return };
+        for news in debugger.take_news() {
+            let (banner, node) = match news {
+                News::Stopped => {
+                    (None, debugger.stop().map(|it| NodeName::of(debugger.program(), it.halt.site)))
+                }
+                News::Answer(answer) => {
+                    (Some(Banner::answer(answer, Some(debugger.moment()))), None)
+                }
+                News::Rehearsed(None) => {
+                    (Some(Banner::good("The script played to its end, and passed")), None)
+                }
+                News::Rehearsed(Some((cause, node))) => (Some(Banner::bad(cause)), node),
+            };
+            commands.extend(
+                banner.map(Command::Banner).into_iter().chain(node.map(Command::RevealNode)),
+            );
+        }
+    }
+
+    /// Tells the debugger what is on screen, so that it records only that.
+    pub(super) fn set_focus(
+        &mut self,
+        diagram: Option<&Diagram>,
+        is_traced: bool,
+        is_profiled: bool,
+    ) {
+        let Some(debugger) = &mut self.debugger else { return };
+        let graph = diagram.map(|it| (it.kind, it.name.as_str().into()));
+        let trace = (is_traced && !debugger.is_running()).then(Default::default);
+        debugger.look_at(Focus { graph, trace, is_profiled, ..debugger.focus().clone() });
     }
 }
 
@@ -96,96 +213,14 @@ pub(super) fn first_error(report: &Report) -> String {
     first.map_or(String::new(), Problem::in_one_line)
 }
 
-impl Editor {
-    pub(super) fn restart(&mut self) {
-        let Some(game) = self.session.debugger.as_ref().map(|it| it.latest().clone()) else {
-            return;
-        };
-        self.notices.banner = None;
-        if let Err(report) = self.session.start(game, &self.project.folder) {
-            self.notices.refuse(first_error(&report));
-        }
-    }
-
-    pub(super) fn begin_test(&mut self, name: &str) -> Result<(), String> {
-        let (session, stem) = (&mut self.session, slug(name));
-        let debugger = session.debugger.as_ref().ok_or("The game is not running.")?;
-        if name.trim().is_empty() {
-            return Err("Give it a name.".into());
-        }
-        if self.project.folder.read(&format!("tests/{stem}.json")).is_ok() {
-            return Err(format!("There is a tests/{stem}.json already."));
-        }
-        let script = session.read_script(debugger.latest(), &self.project.folder);
-        let plan = debugger.plan_test(script.map_err(|report| first_error(&report))?)?;
-        session.test_in_the_making = Some(thread::spawn(move || plan.make(&stem)));
-        Ok(())
-    }
-
-    pub(super) fn finish_test(
-        &mut self,
-        made: Result<SavedTest, String>,
-    ) -> Result<String, String> {
-        let SavedTest { files, cautions } = made.map_err(|cause| format!("{NO_TEST}: {cause}"))?;
-        let new = |(name, bytes): &(String, std::sync::Arc<[u8]>)| Change {
-            path: format!("tests/{name}"),
-            old: None,
-            new: Some(bytes.to_vec()),
-        };
-        let changes: Vec<Change> = files.iter().map(new).collect();
-        save_changes(&self.project.folder.path, &changes).map_err(|it| it.explained(NO_TEST))?;
-        let saved = format!("Saved {} with its snapshot", changes[0].path);
-        Ok([saved].into_iter().chain(cautions).collect::<Vec<_>>().join("; "))
-    }
-
-    /// Says whether the test that was in the making has been saved.
-    pub(super) fn wait_for_test(&mut self) -> bool {
-        let Some(thread) = self.session.test_in_the_making.take() else { return false };
-        let made = thread.join().unwrap_or_else(|_| Err("the play failed".into()));
-        let outcome = self.finish_test(made);
-        self.notices.banner = Some(match &outcome {
-            Ok(words) => Banner::good(words),
-            Err(cause) => Banner::bad(capitalised(cause)),
-        });
-        outcome.is_ok()
-    }
-
-    pub(super) fn hear_debugger(&mut self) {
-        if self.session.test_in_the_making.as_ref().is_some_and(JoinHandle::is_finished) {
-            self.wait_for_test();
-        }
-        for news in self.session.debugger.as_mut().map(Debugger::take_news).unwrap_or_default() {
-            match news {
-                News::Stopped => self.go_to_stop(),
-                News::Answer(answer) => {
-                    let moment = self.session.debugger.as_ref().map(Debugger::moment);
-                    self.notices.banner = Some(Banner::answer(answer, moment));
-                }
-                News::Rehearsed(None) => {
-                    self.notices.banner =
-                        Some(Banner::good("The script has played to its end, and passes"));
-                }
-                News::Rehearsed(Some((cause, node))) => {
-                    self.notices.banner = Some(Banner::bad(cause));
-                    node.iter().for_each(|node| self.reveal_node(node));
-                }
-            }
-        }
-    }
-
-    pub(super) fn go_to_stop(&mut self) {
-        let Some(debugger) = &mut self.session.debugger else { return };
-        let Some(halt) = debugger.stop().map(|stop| &stop.halt) else { return };
-        let node = NodeName::of(debugger.program(), halt.site);
-        self.reveal_node(&node);
-    }
-
-    pub(super) fn tell_debugger(&mut self) {
-        let Some(debugger) = &mut self.session.debugger else { return };
-        let diagram = &self.graph.diagram;
-        let graph = (!self.shows_game_file).then(|| (diagram.kind, diagram.name.as_str().into()));
-        let trace = (self.panels.wants_trace() && !debugger.is_running()).then(Default::default);
-        let is_profiled = self.panels.wants_profile();
-        debugger.look_at(Focus { graph, trace, is_profiled, ..debugger.focus().clone() });
-    }
+fn save_test(made: Result<SavedTest, String>, folder: &DiskFolder) -> Result<String, String> {
+    let SavedTest { files, cautions } = made.map_err(|cause| format!("{NO_TEST}: {cause}"))?;
+    let changes = Vec::from_iter(files.iter().map(|(name, bytes)| Change {
+        path: format!("tests/{name}"),
+        old: None,
+        new: Some(bytes.to_vec()),
+    }));
+    save_changes(&folder.path, &changes).map_err(|it| it.explained(NO_TEST))?;
+    let saved = format!("Saved {} with its snapshot", changes[0].path);
+    Ok([saved].into_iter().chain(cautions).collect::<Vec<_>>().join("; "))
 }

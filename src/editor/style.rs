@@ -34,7 +34,7 @@ pub fn paint(Color([red, green, blue, alpha]): Color) -> Color32 {
     Color32::from_rgba_unmultiplied(red, green, blue, alpha)
 }
 
-/// How hot a share of a profile looks, from 0 to 1. Few nodes of a real game reach a quarter.
+/// Maps a share of the profile to a heat from 0 to 1. Few nodes of a real game reach a quarter.
 pub fn warmth(share: f64) -> f32 {
     (share as f32 * 4.0).sqrt().min(1.0)
 }

@@ -9,6 +9,7 @@ use egui::{
 };
 
 use super::style;
+use crate::base::words::capitalised;
 
 pub fn bold(text: impl Into<String>) -> RichText {
     RichText::new(text).font(style::font(13.0, true)).color(style::TEXT)
@@ -16,6 +17,14 @@ pub fn bold(text: impl Into<String>) -> RichText {
 
 pub fn dim(text: impl Into<String>) -> RichText {
     RichText::new(text).color(style::DIM)
+}
+
+pub fn help_text(ui: &mut Ui, text: &str) {
+    ui.label(dim(text).small());
+}
+
+pub fn error_text(message: &str) -> RichText {
+    RichText::new(capitalised(message)).color(style::ERROR)
 }
 
 pub fn icon_button(ui: &mut Ui, icon: &str, help: &str) -> bool {
@@ -66,7 +75,7 @@ pub fn tinted(parts: &[(&str, Color32)]) -> egui::text::LayoutJob {
     job
 }
 
-/// A name that takes just `width`.
+/// A label that is exactly `width` wide.
 pub fn caption(ui: &mut Ui, text: impl Into<egui::WidgetText>, width: f32) -> Response {
     let layout = Layout::left_to_right(Align::Center);
     let cell = ui.allocate_ui_with_layout(vec2(width, 20.0), layout, |ui| {
@@ -83,7 +92,7 @@ pub fn select(context: &Context, id: Id, characters: std::ops::Range<usize>) {
     state.store(context, id);
 }
 
-/// Gives the keys to a box of text, with all of it selected.
+/// Focuses a text box, and selects all of its text.
 pub fn focus(context: &Context, id: Id, text: &str) {
     context.memory_mut(|memory| memory.request_focus(id));
     select(context, id, 0..text.chars().count());
@@ -93,8 +102,8 @@ pub fn take_key(context: &Context, key: Key) -> bool {
     context.input_mut(|input| input.consume_key(Modifiers::NONE, key))
 }
 
-/// Moves a choice among `count` by the arrow keys. Says whether it moved.
-pub fn arrow_through(context: &Context, chosen: &mut Option<usize>, count: usize) -> bool {
+/// Moves the selection in a list of `count` items by the arrow keys. Returns whether one was pressed.
+pub fn select_with_arrows(context: &Context, chosen: &mut Option<usize>, count: usize) -> bool {
     let (is_down, is_up) = (take_key(context, Key::ArrowDown), take_key(context, Key::ArrowUp));
     let last = count.checked_sub(1);
     *chosen = match *chosen {
@@ -106,21 +115,21 @@ pub fn arrow_through(context: &Context, chosen: &mut Option<usize>, count: usize
     is_down || is_up
 }
 
-/// The seconds for which typed prose may wait before it is an edit, and so has a backup.
+/// The seconds after which typed prose is committed as an edit, and so backed up.
 const PROSE_DELAY: f64 = 2.0;
 
-/// The state of an [`Entry`] while it has the keys.
+/// The state of an [`Entry`] while it has focus.
 #[derive(Clone)]
 struct Typing {
     text: String,
-    /// What Escape goes back to, once the box has given part of what is typed.
+    /// What Escape restores, once part of the text has been committed.
     original: Option<String>,
-    /// When the first change was made that the box has not given.
+    /// The time of the first change that has not been committed.
     since: Option<f64>,
 }
 
-/// A box of text that gives what was typed once it is left, unless that was by Escape. Prose takes
-/// long to write, and so is also given as it grows.
+/// A text box that returns its text when it loses focus, unless Escape was pressed. Prose takes
+/// long to write, so it is also returned every few seconds.
 pub struct Entry<'a> {
     pub current: &'a str,
     pub hint: &'a str,
@@ -166,14 +175,14 @@ impl<'a> Entry<'a> {
             let now = ui.input(|input| input.time);
             let mut since = since.or(response.changed().then_some(now));
             let due = since.take_if(|since| self.is_prose && now - *since >= PROSE_DELAY);
-            let given = due.map(|_| text.clone());
+            let committed = due.map(|_| text.clone());
             original = original.or(due.map(|_| self.current.into()));
             ui.data_mut(|data| data.insert_temp(id, Typing { text, original, since }));
-            return given;
+            return committed;
         }
         let is_cancelled = ui.input(|input| input.key_pressed(Key::Escape));
-        let given = if is_cancelled { original } else { Some(text) };
-        given.filter(|text| was_typing && text != self.current)
+        let committed = if is_cancelled { original } else { Some(text) };
+        committed.filter(|text| was_typing && text != self.current)
     }
 }
 
@@ -191,7 +200,7 @@ pub fn tabs<T: Copy + PartialEq>(
     clicked
 }
 
-/// Cuts each number in a value's words to two decimals, unless it is in a text or has an exponent.
+/// Cuts each number in a printed value to two decimals, unless it is in a text or has an exponent.
 pub fn rounded(value: &str) -> String {
     if value.contains('"') || value.contains("e-") || value.contains("e+") {
         return value.into();
@@ -215,7 +224,7 @@ pub fn tool(ui: &mut Ui, label: &str, help: &str, is_enabled: bool) -> bool {
         .clicked()
 }
 
-/// A button that opens a list, and gives the position of what is chosen from it.
+/// A button that opens a list, and returns the index of the item that is chosen.
 pub fn choice_menu<'a>(
     ui: &mut Ui,
     label: &str,

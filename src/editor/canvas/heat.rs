@@ -1,65 +1,44 @@
 //! The profile on the canvas: each node glows by its share of the whole game's cost.
 
-use std::collections::HashMap;
-
 use egui::{Color32, Rect, Shadow, Stroke, StrokeKind, vec2};
 
 use super::paint::{Brush, CARD_RADIUS};
-use crate::editor::{Editor, style};
+use crate::editor::style;
 use crate::tools::profile::percent;
 
-/// A card with a smaller share is left as it is.
-const LEAST_HOT: f64 = 0.002;
-
-impl Editor {
-    /// The hot cards of the open graph with their shares, while the Profile tab is open.
-    pub(in crate::editor) fn heat(&self) -> Vec<(usize, f64)> {
-        let (diagram, tab) = (&self.graph.diagram, &self.panels.profile);
-        if !self.panels.wants_profile() {
-            return Vec::new();
-        }
-        let nodes = tab.shown.nodes.iter();
-        let own = nodes.filter(|node| node.kind == diagram.kind && *node.graph == *diagram.name);
-        let shares: HashMap<&str, f64> = own.map(|it| (&*it.id, tab.share(it.cost))).collect();
-        let cards = diagram.cards.iter().enumerate();
-        let known = cards.filter_map(|(at, card)| Some((at, *shares.get(&*card.id)?)));
-        known.filter(|(_, share)| *share >= LEAST_HOT).collect()
+/// Goes under the cards, and so under their ports.
+pub fn paint_glow(brush: &Brush, heat: &[(usize, f64)]) {
+    let zoom = brush.view.camera.zoom;
+    for &(card, share) in heat {
+        let warmth = style::warmth(share);
+        let glow = Shadow {
+            offset: [0, 0],
+            blur: ((12.0 + 36.0 * warmth) * zoom.max(0.5)) as u8,
+            spread: (6.0 * warmth * zoom) as u8,
+            color: style::heat(share).gamma_multiply(0.15 + 0.45 * warmth),
+        };
+        let area = brush.view.rect(brush.graph.geometry.cards[card].area);
+        brush.painter.add(glow.as_shape(area, CARD_RADIUS * zoom));
+        let outline = Stroke::new((1.5 + warmth) * zoom.max(0.7), style::heat(share));
+        brush.painter.rect_stroke(area, CARD_RADIUS * zoom, outline, StrokeKind::Outside);
     }
+}
 
-    /// Goes under the cards, and so under their ports.
-    pub(super) fn paint_glow(&self, brush: &Brush, heat: &[(usize, f64)]) {
-        let zoom = brush.view.camera.zoom;
-        for &(card, share) in heat {
-            let warmth = style::warmth(share);
-            let glow = Shadow {
-                offset: [0, 0],
-                blur: ((12.0 + 36.0 * warmth) * zoom.max(0.5)) as u8,
-                spread: (6.0 * warmth * zoom) as u8,
-                color: style::heat(share).gamma_multiply(0.15 + 0.45 * warmth),
-            };
-            let area = brush.view.rect(self.graph.geometry.cards[card].area);
-            brush.painter.add(glow.as_shape(area, CARD_RADIUS * zoom));
-            let outline = Stroke::new((1.5 + warmth) * zoom.max(0.7), style::heat(share));
-            brush.painter.rect_stroke(area, CARD_RADIUS * zoom, outline, StrokeKind::Outside);
-        }
-    }
+/// Goes over the cards. A badge stays readable at any zoom, so that hot nodes can be found.
+pub fn paint_badges(brush: &Brush, heat: &[(usize, f64)]) {
+    let zoom = brush.view.camera.zoom;
+    for &(card, share) in heat {
+        let (color, warmth) = (style::heat(share), style::warmth(share));
+        let area = brush.view.rect(brush.graph.geometry.cards[card].area);
+        let tint = color.gamma_multiply(0.03 + 0.13 * warmth);
+        brush.painter.rect_filled(area, CARD_RADIUS * zoom, tint);
 
-    /// Goes over the cards. A badge stays readable at any zoom, so that hot nodes can be found.
-    pub(super) fn paint_heat(&self, brush: &Brush, heat: &[(usize, f64)]) {
-        let zoom = brush.view.camera.zoom;
-        for &(card, share) in heat {
-            let (color, warmth) = (style::heat(share), style::warmth(share));
-            let area = brush.view.rect(self.graph.geometry.cards[card].area);
-            let tint = color.gamma_multiply(0.03 + 0.13 * warmth);
-            brush.painter.rect_filled(area, CARD_RADIUS * zoom, tint);
-
-            let font = style::font((12.0 * zoom).round().max(11.0), true);
-            let ink = Color32::from_rgb(0x1A, 0x0C, 0x08);
-            let galley = brush.painter.layout_no_wrap(percent(share), font, ink);
-            let size = galley.size() + vec2(12.0, 3.0);
-            let corner = area.right_top() - size + vec2(-4.0 * zoom, 3.0 * zoom);
-            brush.painter.rect_filled(Rect::from_min_size(corner, size), size.y / 2.0, color);
-            brush.painter.galley(corner + vec2(6.0, 1.5), galley, ink);
-        }
+        let font = style::font((12.0 * zoom).round().max(11.0), true);
+        let ink = Color32::from_rgb(0x1A, 0x0C, 0x08);
+        let galley = brush.painter.layout_no_wrap(percent(share), font, ink);
+        let size = galley.size() + vec2(12.0, 3.0);
+        let corner = area.right_top() - size + vec2(-4.0 * zoom, 3.0 * zoom);
+        brush.painter.rect_filled(Rect::from_min_size(corner, size), size.y / 2.0, color);
+        brush.painter.galley(corner + vec2(6.0, 1.5), galley, ink);
     }
 }

@@ -1,4 +1,4 @@
-//! The running game on the canvas: wires that fire, last values, breakpoints and the stop.
+//! The running game on the canvas: wires that fire, last values, breakpoints and the stopped node.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -6,19 +6,20 @@ use egui::{Align2, Color32, Rect, Stroke, vec2};
 
 use super::paint::Brush;
 use crate::base::words::{capitalised, shortened};
+use crate::editor::style;
 use crate::editor::widgets::rounded;
-use crate::editor::{Editor, style};
 use crate::lang::check::Exit;
 use crate::lang::vm::watch::{Reason, Seen};
-use crate::tools::debug::NodeName;
-use crate::tools::diagram::{Card, Content, End, Look, Pin, Wire};
+use crate::tools::debug::{Debugger, NodeName};
+use crate::tools::diagram::{Card, Content, Diagram, End, Look, Pin, Wire};
 use crate::tools::edit::Slot;
 
-/// The steps over which what has fired fades while the game runs.
-const AFTERGLOW: f32 = 40.0;
+/// The number of steps over which a highlight fades while the game runs.
+const FADE_STEPS: f32 = 40.0;
 
 #[derive(Default)]
-pub struct Live {
+pub struct Live<'a> {
+    debugger: Option<&'a Debugger>,
     /// By wire and by card: how brightly each is lit, from 0 to 1.
     pub wires: Vec<f32>,
     cards: Vec<f32>,
@@ -37,11 +38,10 @@ fn is_exit(card: &Card, row: usize, exit: Exit) -> bool {
     branches.get(branch as usize) == Some(&&card.exits[row].slot)
 }
 
-impl Editor {
-    pub(in crate::editor) fn live(&self) -> Live {
-        let diagram = &self.graph.diagram;
-        let mut live = Live { wires: vec![0.0; diagram.wires.len()], ..Live::default() };
-        let Some(debugger) = &self.session.debugger else { return live };
+impl<'a> Live<'a> {
+    pub fn new(diagram: &Diagram, debugger: Option<&'a Debugger>) -> Self {
+        let mut live = Self { debugger, wires: vec![0.0; diagram.wires.len()], ..Self::default() };
+        let Some(debugger) = debugger else { return live };
         let shown = debugger.activity().filter(|(graph, _)| *graph.name == *diagram.name);
         let Some((graph, activity)) = shown else { return live };
         let by_id: HashMap<&str, &Seen> =
@@ -49,7 +49,7 @@ impl Editor {
         let seen: Vec<Option<&Seen>> =
             diagram.cards.iter().map(|card| by_id.get(&*card.id).copied()).collect();
         let glow = |seen: &Seen| match debugger.world().step.saturating_sub(seen.step) {
-            age if debugger.is_running() => (1.0 - age as f32 / AFTERGLOW).max(0.0),
+            age if debugger.is_running() => (1.0 - age as f32 / FADE_STEPS).max(0.0),
             age => f32::from(age == 0),
         };
         live.cards = seen.iter().map(|seen| seen.map_or(0.0, glow)).collect();
@@ -87,11 +87,11 @@ impl Editor {
         live
     }
 
-    pub(super) fn paint_live(&self, brush: &Brush, live: &Live) {
-        let (diagram, geometry, view) = (&self.graph.diagram, &self.graph.geometry, brush.view);
-        let Some(debugger) = &self.session.debugger else { return };
+    pub(super) fn paint(&self, brush: &Brush) {
+        let (diagram, geometry, view) = (&brush.graph.diagram, &brush.graph.geometry, brush.view);
+        let Some(debugger) = self.debugger else { return };
         let zoom = view.camera.zoom;
-        for (frame, glow) in geometry.cards.iter().zip(&live.cards).filter(|(_, glow)| **glow > 0.0)
+        for (frame, glow) in geometry.cards.iter().zip(&self.cards).filter(|(_, glow)| **glow > 0.0)
         {
             let title = view.rect(frame.title);
             brush.painter.hline(
@@ -100,7 +100,7 @@ impl Editor {
                 Stroke::new(2.0 * zoom, style::LIVE.gamma_multiply(*glow)),
             );
         }
-        for (&end, value) in live.values.iter().filter(|_| zoom > 0.5) {
+        for (&end, value) in self.values.iter().filter(|_| zoom > 0.5) {
             let side = match end.pin {
                 Pin::Input(row)
                     if matches!(
@@ -113,24 +113,27 @@ impl Editor {
                 Pin::Output(_) => 1.0,
                 _ => continue,
             };
-            let color = style::LIVE.lerp_to_gamma(style::DIM, 0.7 * (1.0 - live.cards[end.card]));
+            let color = style::LIVE.lerp_to_gamma(style::DIM, 0.7 * (1.0 - self.cards[end.card]));
             value_tag(brush, view.to_screen(geometry.pin(end)), side, value, color);
         }
         let area_of = |node: &NodeName| {
-            let card = self.graph.card(&node.id).filter(|_| *node == self.node_name(&node.id))?;
+            let card =
+                brush.graph.card(&node.id).filter(|_| *node == brush.graph.node_name(&node.id))?;
             Some(view.rect(geometry.cards[card].area))
         };
         if let Some(halt) = debugger.stop().map(|stop| &stop.halt)
             && let Some(area) = area_of(&NodeName::of(debugger.program(), halt.site))
         {
-            let trouble = match &halt.reason {
+            let error = match &halt.reason {
                 Reason::Error(cause) => Some(capitalised(cause)),
-                Reason::BadCondition(cause) => Some(format!("The condition failed: {cause}")),
+                Reason::BadCondition(cause) => {
+                    Some(format!("The breakpoint's condition gave an error: {cause}"))
+                }
                 Reason::Asked | Reason::Breakpoint => None,
             };
-            brush.ring(area, if trouble.is_some() { style::ERROR } else { style::LIVE });
-            if let Some(trouble) = trouble.filter(|_| view.area.intersects(area)) {
-                brush.remark(area.left_bottom() + vec2(0.0, 10.0), &trouble, style::ERROR);
+            brush.ring(area, if error.is_some() { style::ERROR } else { style::LIVE });
+            if let Some(error) = error.filter(|_| view.area.intersects(area)) {
+                brush.callout(area.left_bottom() + vec2(0.0, 10.0), &error, style::ERROR);
             }
         }
         for (area, condition) in

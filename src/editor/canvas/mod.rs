@@ -1,44 +1,47 @@
-//! The canvas: the open graph's picture, and what the pointer does to it.
+//! The canvas: the open graph's picture, and what the pointer and the keys do to it.
 
+mod controls;
+mod field;
 mod gestures;
 mod heat;
+mod hit_test;
 mod live;
 mod menu;
 mod minimap;
 mod paint;
-mod wiring;
+mod palette;
+mod tooltip;
+mod wire_drag;
 
-use egui::{Align2, Context, Pos2, Rect, RichText, Sense, Ui, Vec2};
+use egui::{Align2, Context, Pos2, Rect, Response, Sense, Ui, Vec2, vec2};
 
-pub use gestures::Gesture;
+pub use live::Live;
 
-use super::open_graph::{Camera, rect};
-use super::widgets::{bold, dim};
-use super::{Editor, style};
-use crate::base::words::capitalised;
-use crate::tools::diagram::{Content, End, Pin, Point, Wire};
-use crate::tools::draw::{Area, Primitive, point_on};
+use super::open_graph::{Camera, OpenGraph};
+use super::widgets::error_text;
+use super::{Command, Commands, Project, style};
+use crate::tools::diagram::{Analysis, Content, Point};
+use crate::tools::draw::Area;
+use field::FieldEditor;
+use gestures::Gesture;
+use hit_test::{Target, target_at};
 use paint::Brush;
+use palette::Palette;
 
-/// How near to a port or a wire the pointer must be, in points of the screen.
-const REACH: f32 = 10.0;
+pub struct Canvas {
+    /// Where it is on the screen.
+    pub area: Rect,
+    snaps: bool,
+    gesture: Gesture,
+    palette: Option<Palette>,
+    field: Option<FieldEditor>,
+}
 
 /// Where the canvas is on the screen, and what part of it shows.
 #[derive(Clone, Copy)]
 pub struct View {
     area: Rect,
     camera: Camera,
-}
-
-/// What is under the pointer.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Target {
-    Pin(End),
-    Field { card: usize, row: usize, area: Area },
-    Card(usize),
-    Comment(usize),
-    Wire(Wire),
-    Nothing,
 }
 
 impl View {
@@ -59,194 +62,161 @@ impl View {
     }
 }
 
-impl Editor {
-    pub(super) fn view(&mut self) -> View {
-        View { area: self.canvas_area, camera: *self.graph.camera(self.canvas_area.size()) }
+impl Default for Canvas {
+    fn default() -> Self {
+        let area = Rect::from_min_size(Pos2::ZERO, vec2(800.0, 600.0));
+        Self { area, snaps: true, gesture: Gesture::None, palette: None, field: None }
+    }
+}
+
+impl Canvas {
+    pub fn view(&self, graph: &mut OpenGraph) -> View {
+        View { area: self.area, camera: *graph.camera(self.area.size()) }
+    }
+
+    /// Call this when the diagram changes: gestures and popups hold indexes into it.
+    pub fn cancel_input(&mut self) {
+        (self.gesture, self.field, self.palette) = (Gesture::None, None, None);
+    }
+
+    /// Handles the pointer. If the file has no diagram, it shows why and returns `None`.
+    pub fn interact(
+        &mut self,
+        ui: &mut Ui,
+        graph: &mut OpenGraph,
+        analysis: &Analysis,
+        commands: &mut Commands,
+    ) -> Option<Response> {
+        if let Some(failure) = &graph.failure {
+            let path = &graph.path;
+            let text = format!(
+                "{failure}\n\nFix {path} in a text editor. It is reloaded when you save it."
+            );
+            ui.centered_and_justified(|ui| ui.label(error_text(&text)));
+            return None;
+        }
+        let response = ui.allocate_rect(self.area, Sense::CLICK | Sense::DRAG);
+        commands.extend(self.handle_pointer(&response, graph, analysis));
+        Some(response)
+    }
+
+    /// `heat` is the cards that the profile highlights, with their shares of the cost.
+    pub fn paint(
+        &self,
+        ui: &mut Ui,
+        response: &Response,
+        graph: &mut OpenGraph,
+        live: &Live,
+        heat: &[(usize, f64)],
+    ) {
+        let view = self.view(graph);
+        let brush = Brush { painter: ui.painter_at(view.area), view, graph };
+        let pointer = response.hover_pos().filter(|_| matches!(self.gesture, Gesture::None));
+        let hovered = pointer.map_or(Target::Nothing, |pointer| target_at(graph, view, pointer));
+        brush.grid();
+        heat::paint_glow(&brush, heat);
+        brush.wires(self.gesture.lifted_wire(), live);
+        brush.cards(&hovered);
+        heat::paint_badges(&brush, heat);
+        live.paint(&brush);
+        self.gesture.paint(&brush, ui.ctx());
+        if let Some(&Palette { wire: Some(end), at, .. }) = self.palette.as_ref() {
+            brush.loose_wire(end, at, None);
+        }
+        if graph.diagram.cards.is_empty() {
+            let (text, font) =
+                ("Right-click, or press Shift+A, to add a node", style::font(15.0, false));
+            brush.painter.text(view.area.center(), Align2::CENTER_CENTER, text, font, style::DIM);
+        } else if let Some(by) = minimap::show(ui, graph, view) {
+            self.pan(graph, by);
+        }
+        if !self.has_popup() && !ui.memory(|memory| memory.any_popup_open()) {
+            tooltip::show(response, graph, &hovered, live);
+        }
+    }
+
+    fn has_popup(&self) -> bool {
+        self.palette.is_some() || self.field.is_some()
+    }
+
+    pub fn show_palette(
+        &mut self,
+        context: &Context,
+        graph: &mut OpenGraph,
+        project: &Project,
+        commands: &mut Commands,
+    ) {
+        let Some(mut palette) = self.palette.take() else { return };
+        let (view, at, wire) = (self.view(graph), palette.at, palette.wire);
+        let is_open = palette.show(context, view, graph, &project.analysis, |offer| {
+            commands
+                .push(graph.add_node(&project.workspace, offer, at, wire, |it| self.snapped(it)));
+        });
+        self.palette = is_open.then_some(palette);
+    }
+
+    pub fn open_field(
+        &mut self,
+        graph: &OpenGraph,
+        analysis: &Analysis,
+        card: usize,
+        row: usize,
+        corner: Pos2,
+    ) {
+        self.field = Some(FieldEditor::new(graph, analysis, card, row, corner));
+    }
+
+    pub fn open_missing_field(&mut self, graph: &mut OpenGraph, analysis: &Analysis, id: &str) {
+        let Some(card) = graph.card(id) else { return };
+        let (inputs, fields) =
+            (&graph.diagram.cards[card].inputs, &graph.geometry.cards[card].fields);
+        if let Some(&(row, area)) =
+            fields.iter().find(|(row, _)| inputs[*row].content == Content::Missing)
+        {
+            let corner = self.view(graph).to_screen(area.min);
+            self.open_field(graph, analysis, card, row, corner);
+        }
+    }
+
+    pub fn show_field(
+        &mut self,
+        context: &Context,
+        graph: &OpenGraph,
+        analysis: &Analysis,
+        commands: &mut Commands,
+    ) {
+        self.field.take_if(|field| field.show(context, graph, analysis, commands));
+    }
+
+    pub fn has_changed_field(&self) -> bool {
+        self.field.as_ref().is_some_and(FieldEditor::is_changed)
+    }
+
+    /// Closes the field and returns its edit. It stays open if its text cannot be stored.
+    pub fn commit_field(&mut self, graph: &OpenGraph, analysis: &Analysis) -> Option<Command> {
+        let command = self.field.as_mut()?.commit(graph, analysis).ok()?;
+        self.field = None;
+        Some(command)
     }
 
     /// Under the pointer, or else in the middle of the view.
-    pub(super) fn spot_for_new(&mut self, context: &Context) -> Point {
-        let pointer =
-            context.pointer_latest_pos().filter(|point| self.canvas_area.contains(*point));
-        let point = self.view().to_canvas(pointer.unwrap_or(self.canvas_area.center()));
-        self.snapped(point)
+    fn insertion_point(&self, context: &Context, graph: &mut OpenGraph) -> Point {
+        let pointer = context.pointer_latest_pos().filter(|point| self.area.contains(*point));
+        self.snapped(self.view(graph).to_canvas(pointer.unwrap_or(self.area.center())))
     }
 
-    pub(super) fn snapped(&self, point: Point) -> Point {
-        let step = if self.panels.snaps { 10.0 } else { 1.0 };
+    fn snapped(&self, point: Point) -> Point {
+        let step = if self.snaps { 10.0 } else { 1.0 };
         point.map(|along| (along / step).round() * step + 0.0)
     }
 
-    pub(super) fn canvas(&mut self, ui: &mut Ui) {
-        if let Some(failure) = &self.graph.failure {
-            let words = format!(
-                "{}\n\nMend {} in a text editor; it is read again when you save it.",
-                capitalised(failure),
-                self.graph.path
-            );
-            ui.centered_and_justified(|ui| ui.label(RichText::new(words).color(style::ERROR)));
-            return;
-        }
-        let response = ui.allocate_rect(self.canvas_area, Sense::CLICK | Sense::DRAG);
-        self.follow_pointer(&response);
-        let view = self.view();
-        let brush = Brush { painter: ui.painter_at(view.area), view };
-        let pointer = response.hover_pos().filter(|_| matches!(self.gesture, Gesture::None));
-        let hovered = pointer.map_or(Target::Nothing, |pointer| self.target_at(view, pointer));
-        let (live, heat) = (self.live(), self.heat());
-        brush.grid();
-        self.paint_glow(&brush, &heat);
-        brush.wires(&self.graph, self.gesture.lifted_wire(), &live);
-        brush.cards(&self.graph, &hovered);
-        self.paint_heat(&brush, &heat);
-        self.paint_live(&brush, &live);
-        self.paint_gesture(&brush, ui.ctx());
-        if self.graph.diagram.cards.is_empty() {
-            let words = "Right-click, or press Shift+A, to add a node";
-            brush.painter.text(
-                view.area.center(),
-                Align2::CENTER_CENTER,
-                words,
-                style::font(15.0, false),
-                style::DIM,
-            );
-        }
-        self.minimap(ui, view);
-        if self.palette.is_none()
-            && self.field.is_none()
-            && !ui.memory(|memory| memory.any_popup_open())
-        {
-            self.explain(&response, &hovered, &live);
-        }
-        self.context_menu(ui.ctx());
-    }
-
-    fn pin_near(
-        &self,
-        view: View,
-        pointer: Pos2,
-        reach: f32,
-        is_wanted: impl Fn(End) -> bool,
-    ) -> Option<End> {
-        let frames = self.graph.geometry.cards.iter().enumerate();
-        let pins = frames.flat_map(|(card, frame)| {
-            frame.pins.iter().map(move |&(pin, at)| (End { card, pin }, at))
-        });
-        let near = pins.map(|(end, at)| (end, view.to_screen(at).distance(pointer)));
-        let near = near.filter(|&(end, distance)| distance <= reach && is_wanted(end));
-        near.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(end, _)| end)
-    }
-
-    fn target_at(&self, view: View, pointer: Pos2) -> Target {
-        let (geometry, point) = (&self.graph.geometry, view.to_canvas(pointer));
-        let card = self.graph.stacking().rfind(|&card| geometry.cards[card].area.contains(point));
-        let is_uncovered = |end: End| card.is_none_or(|card| card == end.card);
-        if let Some(end) =
-            self.pin_near(view, pointer, REACH * view.camera.zoom.clamp(0.4, 1.2), is_uncovered)
-        {
-            return Target::Pin(end);
-        }
-        if let Some(card) = card {
-            let field = geometry.cards[card].fields.iter().find(|(_, area)| area.contains(point));
-            return field.map_or(Target::Card(card), |&(row, area)| Target::Field {
-                card,
-                row,
-                area,
-            });
-        }
-        if let Some(comment) = geometry.comments.iter().rposition(|area| area.contains(point)) {
-            return Target::Comment(comment);
-        }
-        let is_touched = |&(wire, primitive): &(&Wire, &Primitive)| {
-            let Primitive::Curve { points: curve, .. } = *primitive else { return false };
-            let is_near = |step: u8| {
-                view.to_screen(point_on(curve, f32::from(step) / 200.0)).distance(pointer)
-                    < REACH / 2.0
-            };
-            !wire.is_mention
-                && Rect::from_points(&curve.map(|it| view.to_screen(it)))
-                    .expand(REACH)
-                    .contains(pointer)
-                && (0..=200).any(is_near)
-        };
-        let mut wires = self.graph.diagram.wires.iter().zip(&self.graph.wires);
-        wires.find(is_touched).map_or(Target::Nothing, |(&wire, _)| Target::Wire(wire))
-    }
-
-    /// Says what a port is for and what it last held, or what is wrong with a node.
-    fn explain(&self, response: &egui::Response, hovered: &Target, live: &live::Live) {
-        let (card, pin) = match *hovered {
-            Target::Pin(End { card, pin }) => (card, Some(pin)),
-            Target::Field { card, row, .. } => (card, Some(Pin::Input(row))),
-            Target::Card(card) => (card, None),
-            _ => return,
-        };
-        let last = pin.and_then(|pin| live.values.get(&End { card, pin }));
-        let card = &self.graph.diagram.cards[card];
-        let (title, help) = match pin {
-            Some(Pin::Input(row)) => (
-                format!("{}: {}", card.inputs[row].slot, card.inputs[row].ty),
-                &card.inputs[row].help,
-            ),
-            Some(Pin::Output(row)) => (
-                format!("{}: {}", card.outputs[row].name, card.outputs[row].ty),
-                &card.outputs[row].help,
-            ),
-            Some(Pin::Exit(row)) => (card.exits[row].slot.to_string(), &card.exits[row].help),
-            _ if card.error.is_some() && !self.graph.selection.contains(&card.id) => {
-                (card.id.clone(), &String::new())
-            }
-            _ => return,
-        };
-        if response.ctx.input(|input| input.pointer.time_since_last_movement()) < 0.5 {
-            return;
-        }
-        egui::show_tooltip_at_pointer(
-            &response.ctx,
-            response.layer_id,
-            response.id.with("help"),
-            |ui| {
-                ui.set_max_width(320.0);
-                ui.label(bold(title));
-                if !help.is_empty() {
-                    ui.label(dim(help));
-                }
-                if let Some(Pin::Input(row)) = pin
-                    && let Content::Broken(from) = &card.inputs[row].content
-                {
-                    ui.label(
-                        RichText::new(format!("Wired to {from}, which gives nothing"))
-                            .color(style::ERROR),
-                    );
-                }
-                last.into_iter().for_each(|last| {
-                    _ = ui.label(RichText::new(format!("Last: {last}")).color(style::LIVE))
-                });
-                card.error.iter().for_each(|error| {
-                    _ = ui.label(RichText::new(capitalised(error)).color(style::ERROR))
-                });
-            },
-        );
-    }
-
-    fn pan(&mut self, by: Vec2) {
-        let camera = self.graph.camera(self.canvas_area.size());
+    fn pan(&self, graph: &mut OpenGraph, by: Vec2) {
+        let camera = graph.camera(self.area.size());
         camera.corner -= by / camera.zoom;
     }
 
-    pub(super) fn zoom(&mut self, factor: f32, about: Pos2) {
-        let camera = self.graph.camera(self.canvas_area.size());
-        *camera = camera.zoomed(factor, about - self.canvas_area.min);
-    }
-
-    pub(super) fn zoom_percent(&mut self) -> f32 {
-        (100.0 * self.view().camera.zoom).round()
-    }
-
-    fn ids_within(&self, area: Rect) -> impl Iterator<Item = String> {
-        self.graph
-            .areas()
-            .filter(move |(_, own)| area.intersects(rect(*own)))
-            .map(|(id, _)| id.clone())
+    fn zoom(&self, graph: &mut OpenGraph, factor: f32, about: Pos2) {
+        let camera = graph.camera(self.area.size());
+        *camera = camera.zoomed(factor, about - self.area.min);
     }
 }

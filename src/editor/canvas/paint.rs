@@ -1,4 +1,4 @@
-//! Paints a picture's marks with egui.
+//! Paints a diagram's draw lists with egui.
 
 use egui::epaint::{PathShape, PathStroke};
 use egui::{Color32, CornerRadius, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, vec2};
@@ -16,12 +16,13 @@ use crate::tools::draw::{
 const SMALLEST_TEXT: f32 = 4.0;
 pub const CARD_RADIUS: f32 = 8.0;
 
-pub struct Brush {
+pub struct Brush<'a> {
     pub painter: Painter,
     pub view: View,
+    pub graph: &'a OpenGraph,
 }
 
-impl Brush {
+impl Brush<'_> {
     pub fn grid(&self) {
         let (View { area, camera }, visible) = (self.view, self.view.visible());
         let levels = [(theme::GRID_STEP, theme::GRID), (theme::GRID_MAJOR_STEP, theme::GRID_MAJOR)];
@@ -78,7 +79,7 @@ impl Brush {
         }
     }
 
-    /// Letters come in whole sizes and whole pixels, so a label is squeezed if it would be too wide.
+    /// Font sizes and glyph positions are rounded, so a label is squeezed if it would be too wide.
     fn label(&self, at: Point, text: &str, size: f32, color: Color32, is_bold: bool) {
         let zoom = self.view.camera.zoom;
         let room = crate::tools::draw::text_width(text, size, is_bold) * zoom;
@@ -119,8 +120,8 @@ impl Brush {
         self.painter.add(PathShape::line(points, stroke));
     }
 
-    pub fn wires(&self, graph: &OpenGraph, lifted: Option<Wire>, live: &Live) {
-        let zoom = self.view.camera.zoom;
+    pub fn wires(&self, lifted: Option<Wire>, live: &Live) {
+        let (graph, zoom) = (self.graph, self.view.camera.zoom);
         let wires = graph.diagram.wires.iter().zip(&graph.wires).zip(&live.wires);
         for ((wire, primitive), glow) in wires.filter(|((wire, _), _)| Some(**wire) != lifted) {
             let Primitive::Curve { points, width, from, to, is_dashed } = *primitive else {
@@ -145,9 +146,9 @@ impl Brush {
         }
     }
 
-    pub fn cards(&self, graph: &OpenGraph, hovered: &Target) {
-        let (diagram, geometry, visible) =
-            (&graph.diagram, &graph.geometry, self.view.visible().grown(20.0));
+    pub fn cards(&self, hovered: &Target) {
+        let (graph, visible) = (self.graph, self.view.visible().grown(20.0));
+        let (diagram, geometry) = (&graph.diagram, &graph.geometry);
         for (comment, area) in
             geometry.comments.iter().enumerate().filter(|(_, area)| area.overlaps(visible))
         {
@@ -158,7 +159,8 @@ impl Brush {
                 self.ring(self.view.rect(*area), style::ACCENT);
             }
         }
-        for card in graph.stacking().filter(|&card| geometry.cards[card].area.overlaps(visible)) {
+        for card in graph.paint_order().filter(|&card| geometry.cards[card].area.overlaps(visible))
+        {
             if graph.selection.contains(&diagram.cards[card].id) {
                 self.ring(self.view.rect(geometry.cards[card].area), style::ACCENT);
             }
@@ -187,17 +189,17 @@ impl Brush {
         self.painter.rect_stroke(area, radius, Stroke::new(2.5, color), StrokeKind::Outside);
     }
 
-    /// A wire with one end at a port and the other in the air.
-    pub fn loose_wire(&self, graph: &OpenGraph, anchor: End, other: Point, color: Option<Color32>) {
-        let own = graph.geometry.pin(anchor);
+    /// A wire with one end at a port and the other not connected.
+    pub fn loose_wire(&self, anchor: End, other: Point, color: Option<Color32>) {
+        let own = self.graph.geometry.pin(anchor);
         let is_output = anchor.pin.is_output();
         let curve = if is_output { curve_between(own, other) } else { curve_between(other, own) };
-        let color = color.unwrap_or(paint(pin_color(&graph.diagram, anchor)));
+        let color = color.unwrap_or(paint(pin_color(&self.graph.diagram, anchor)));
         self.curve(curve, 2.5 * self.view.camera.zoom.max(0.6), [color; 2], false);
     }
 
-    /// Words in a box, which keep their size at any zoom and stay in view.
-    pub fn remark(&self, corner: Pos2, text: &str, color: Color32) {
+    /// Text in a box, which keeps its size at any zoom and stays in view.
+    pub fn callout(&self, corner: Pos2, text: &str, color: Color32) {
         let galley = self.painter.layout(text.into(), style::font(13.0, false), style::TEXT, 320.0);
         let (area, room) = (
             Rect::from_min_size(corner, galley.size() + vec2(16.0, 10.0)),

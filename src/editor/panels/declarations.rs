@@ -1,14 +1,15 @@
-//! Lists of things with a name and a type: variables, a function's inputs and outputs, an event's values.
+//! Lists of things with a name and a type: variables, a Function's inputs and outputs, an event's values.
 
 use egui::Ui;
 use serde_json::{Value, json};
 
 use crate::base::Type;
 use crate::base::words::is_identifier;
-use crate::editor::dialogs::{Dialog, Purpose};
+use crate::editor::dialogs::Purpose;
+use crate::editor::open_graph::OpenGraph;
 use crate::editor::widgets::{Entry, choice_menu, icon_button, section};
-use crate::editor::{Editor, GAME_FILE};
-use crate::tools::edit::Edit;
+use crate::editor::{Command, Commands, GAME_FILE};
+use crate::tools::edit::{Edit, Workspace};
 
 pub struct Declarations<'a> {
     pub path: &'a str,
@@ -19,7 +20,7 @@ pub struct Declarations<'a> {
 
 #[derive(Clone, Copy)]
 pub enum Form<'a> {
-    /// With what an expression writes before its name.
+    /// With the prefix of its name in an expression, such as `$`.
     Variable(&'a str),
     Input,
     Output,
@@ -38,17 +39,17 @@ pub fn keys(keys: &[&str]) -> Vec<String> {
     keys.iter().map(|key| key.to_string()).collect()
 }
 
-/// The type that a start value shows by itself, if it shows any.
-fn shown_type(start: &Value) -> Option<String> {
+/// The type that can be inferred from a start value, if any.
+fn inferred_type(start: &Value) -> Option<String> {
     match start {
         Value::Number(_) => Some("number".into()),
         Value::Bool(_) => Some("boolean".into()),
         Value::String(_) => Some("text".into()),
         Value::Array(items) => {
-            let first = shown_type(items.first().filter(|item| !item.is_array())?);
+            let first = inferred_type(items.first().filter(|item| !item.is_array())?);
             items
                 .iter()
-                .all(|item| shown_type(item) == first)
+                .all(|item| inferred_type(item) == first)
                 .then_some(format!("list<{}>", first?))
         }
         _ => None,
@@ -64,23 +65,23 @@ impl Variable {
                 is_saved: json["saved"] == true,
             },
             None => Self {
-                ty: shown_type(json).unwrap_or("any".into()),
+                ty: inferred_type(json).unwrap_or("any".into()),
                 start: Some(json.clone()),
                 is_saved: false,
             },
         }
     }
 
-    /// Short if that says all, unless it was long before.
+    /// Uses the short form, a bare value, if that loses nothing and the file did not use the long form.
     fn written(&self, was_long: bool) -> Value {
         let empty = [json!(0), json!(false), json!("")]
             .into_iter()
-            .find(|it| shown_type(it).as_ref() == Some(&self.ty));
+            .find(|it| inferred_type(it).as_ref() == Some(&self.ty));
         match self
             .start
             .clone()
             .or(empty)
-            .filter(|start| shown_type(start).as_ref() == Some(&self.ty))
+            .filter(|start| inferred_type(start).as_ref() == Some(&self.ty))
         {
             Some(start) if !was_long && !self.is_saved => start,
             _ => {
@@ -106,7 +107,7 @@ impl Variable {
         }
     }
 
-    /// What is no JSON is a text or a name, and needs no quotes.
+    /// Anything that is not JSON is taken as text, so text and names need no quotes.
     fn with_typed(self, typed: &str) -> Self {
         let parsed = serde_json::from_str(typed).ok().filter(|_| self.ty != "text");
         Self { start: (!typed.is_empty()).then(|| parsed.unwrap_or_else(|| json!(typed))), ..self }
@@ -136,74 +137,72 @@ impl Declarations<'_> {
     fn id(&self, name: &str, part: &str) -> (String, Vec<String>, String) {
         (self.path.into(), self.at(name), part.into())
     }
+
+    pub fn show(&self, ui: &mut Ui, title: &str, workspace: &Workspace, commands: &mut Commands) {
+        if section(ui, title, |ui| icon_button(ui, "+", "Add one")) {
+            commands.push(self.ask_for_name());
+        }
+        self.show_rows(ui, workspace, commands);
+    }
+
+    pub fn show_rows(&self, ui: &mut Ui, workspace: &Workspace, commands: &mut Commands) {
+        let file = workspace.json(self.path).unwrap_or_default();
+        for (name, json) in lookup(&file, &self.at).as_object().into_iter().flatten() {
+            let edit = ui.horizontal_wrapped(|ui| row(ui, self, name, json)).inner;
+            commands.extend(edit.map(Command::edit));
+        }
+    }
+
+    pub fn ask_for_name(&self) -> Command {
+        let (what, value) = match self.form {
+            Form::Variable(_) => ("variable", json!(0)),
+            Form::Input => ("Function input", json!("number")),
+            Form::Output => ("Function output", json!("number")),
+            Form::ValueOf(_) => ("event value", json!("number")),
+        };
+        let (path, at) = (self.path.into(), self.at.clone());
+        Purpose::Declare(NewDeclaration { what, path, at, value }).ask("")
+    }
 }
 
-impl Editor {
-    pub(super) fn declarations(&mut self, ui: &mut Ui, title: &str, list: &Declarations) {
-        if section(ui, title, |ui| icon_button(ui, "+", "Add one")) {
-            self.ask_for_name(list);
-        }
-        self.declaration_rows(ui, list);
-    }
+/// A declaration that is waiting for its name.
+#[derive(Clone)]
+pub struct NewDeclaration {
+    pub what: &'static str,
+    pub path: String,
+    /// The keys that lead to its list in the file.
+    pub at: Vec<String>,
+    pub value: Value,
+}
 
-    fn declared(&self, list: &Declarations) -> Value {
-        let file = self.project.workspace.json(list.path).unwrap_or_default();
-        list.at.iter().fold(&*file, |json, key| &json[key]).clone()
-    }
-
-    pub(super) fn ask_for_name(&mut self, list: &Declarations) {
-        let (what, value) = match list.form {
-            Form::Variable(_) => ("variable", json!(0)),
-            Form::Input => ("input", json!("number")),
-            Form::Output => ("output", json!("number")),
-            Form::ValueOf(_) => ("value", json!("number")),
-        };
-        let (path, at) = (list.path.into(), list.at.clone());
-        self.dialog = Some(Dialog::prompt(Purpose::Declare { what, path, at, value }, ""));
-    }
-
-    pub(in crate::editor) fn declare(
-        &mut self,
-        path: String,
-        mut at: Vec<String>,
-        name: &str,
-        value: Value,
-    ) -> Result<(), String> {
-        let file = self.project.workspace.json(&path).unwrap_or_default();
+impl NewDeclaration {
+    pub fn command(self, name: &str, workspace: &Workspace, graph: &OpenGraph) -> Command {
+        let Self { path, mut at, value, .. } = self;
+        let file = workspace.json(&path).unwrap_or_default();
         if name.is_empty() || (at != ["events"] && !is_identifier(name)) {
-            return Err("Use letters, digits and _, with no digit first.".into());
+            return Command::Fail(
+                "Use letters, digits and _, and do not start with a digit.".into(),
+            );
         }
-        if at.iter().fold(&*file, |json, key| &json[key]).get(name).is_some() {
-            return Err("There is one of that name already.".into());
+        if lookup(&file, &at).get(name).is_some() {
+            return Command::Fail("That name is already in use.".into());
         }
-        // An output is given by a `return`, so the first brings one along.
+        // Only a `return` node can set a Function's outputs, so one is added if there is none.
         let mut nodes = file["nodes"].as_object().into_iter().flat_map(|nodes| nodes.values());
         let lacks_return = at == ["outputs"] && !nodes.any(|node| node["type"] == "return");
-        let way_out = lacks_return.then(|| {
-            let (id, bounds) =
-                (self.project.workspace.free_id(&path, "out"), self.graph.geometry.bounds());
-            let at = [bounds.max[0] + 200.0, bounds.min[1]];
-            [
-                self.pinning(),
-                Edit::AddNode { path: path.clone(), id, node: json!({ "type": "return" }), at },
-            ]
-        });
         at.push(name.into());
-        self.try_apply(
-            [Edit::Set { path, at, value }]
-                .into_iter()
-                .chain(way_out.into_iter().flatten())
-                .collect(),
-        )
-    }
-
-    pub(super) fn declaration_rows(&mut self, ui: &mut Ui, list: &Declarations) {
-        for (name, json) in self.declared(list).as_object().into_iter().flatten() {
-            if let Some(edit) = ui.horizontal_wrapped(|ui| row(ui, list, name, json)).inner {
-                self.apply(vec![edit]);
-            }
+        let mut edits = vec![Edit::Set { path: path.clone(), at, value }];
+        if lacks_return {
+            let (id, bounds) = (workspace.free_id(&path, "out"), graph.geometry.bounds());
+            let (node, at) = (json!({ "type": "return" }), [bounds.max[0] + 200.0, bounds.min[1]]);
+            edits.extend([graph.pin_layout(), Edit::AddNode { path, id, node, at }]);
         }
+        Command::Edit(edits)
     }
+}
+
+fn lookup<'a>(file: &'a Value, keys: &[String]) -> &'a Value {
+    keys.iter().fold(file, |json, key| &json[key])
 }
 
 fn row(ui: &mut Ui, list: &Declarations, name: &str, json: &Value) -> Option<Edit> {
@@ -237,7 +236,8 @@ fn row(ui: &mut Ui, list: &Declarations, name: &str, json: &Value) -> Option<Edi
         let typed = Entry::new(&old.typed(), "start", start_width).show(ui, list.id(name, "start"));
         let mut new = typed.map_or(old.clone(), |typed| old.clone().with_typed(typed.trim()));
         if can_be_saved {
-            ui.checkbox(&mut new.is_saved, "saved").on_hover_text("It lasts from play to play");
+            ui.checkbox(&mut new.is_saved, "saved")
+                .on_hover_text("Keep its value after the game is closed");
         }
         let was_long = json.is_object() && retyped.is_none();
         let new = retyped.map_or(new.clone(), |ty| Variable { ty, start: None, ..new });

@@ -1,18 +1,17 @@
-//! The call chain at a stop, the flows that are waiting, and the breakpoints.
+//! The call stack, the flows that are waiting, and the breakpoints.
 
 use egui::Ui;
 
-use super::none_yet;
 use crate::base::words::count;
-use crate::editor::widgets::{icon_button, line, section, tinted};
-use crate::editor::{Editor, style};
+use crate::editor::widgets::{help_text, icon_button, line, section, tinted};
+use crate::editor::{Command, Commands, style};
 use crate::lang::check::Operation;
 use crate::lang::vm::watch::Waiting;
-use crate::tools::debug::NodeName;
+use crate::tools::debug::{Debugger, NodeName};
 
 const MOST_LISTED: usize = 100;
 
-/// A line about a node, which gives the node if it is clicked.
+/// A line about a node, which returns the node if it is clicked.
 fn node_line(ui: &mut Ui, before: &str, node: NodeName, after: &str) -> Option<NodeName> {
     let words = tinted(&[
         (before, style::DIM),
@@ -23,73 +22,69 @@ fn node_line(ui: &mut Ui, before: &str, node: NodeName, after: &str) -> Option<N
     line(ui, words, false).clicked().then_some(node)
 }
 
-fn tell_of_more(ui: &mut Ui, total: usize) {
+fn count_unlisted(ui: &mut Ui, total: usize) {
     if total > MOST_LISTED {
-        none_yet(ui, &format!("and {} more", total - MOST_LISTED));
+        help_text(ui, &format!("and {} more", total - MOST_LISTED));
     }
 }
 
-impl Editor {
-    pub(super) fn flows(&mut self, ui: &mut Ui) {
-        let Some(debugger) = &mut self.session.debugger else { return };
-        let (program, world, mut clicked) = (debugger.program(), debugger.world(), None);
-        ui.spacing_mut().item_spacing.y = 0.0;
-        section(ui, "Call chain", |_| {});
-        if let Some(halt) = debugger.stop().map(|stop| &stop.halt) {
-            for &(how, site) in [("stopped at", halt.site)]
-                .iter()
-                .chain(halt.chain.iter().filter(|link| **link != ("started by", halt.site)))
-                .take(MOST_LISTED)
-            {
-                clicked = node_line(ui, how, NodeName::of(program, site), "").or(clicked);
-            }
-            tell_of_more(ui, halt.chain.len() + 1);
-        } else {
-            none_yet(ui, "Stop at a node to see what led to it.");
+pub fn show(ui: &mut Ui, debugger: &Debugger, commands: &mut Commands) {
+    let (program, world, mut clicked) = (debugger.program(), debugger.world(), None);
+    ui.spacing_mut().item_spacing.y = 0.0;
+    section(ui, "Call stack", |_| {});
+    if let Some(halt) = debugger.stop().map(|stop| &stop.halt) {
+        for &(how, site) in [("stopped at", halt.site)]
+            .iter()
+            .chain(halt.chain.iter().filter(|link| **link != ("started by", halt.site)))
+            .take(MOST_LISTED)
+        {
+            clicked = node_line(ui, how, NodeName::of(program, site), "").or(clicked);
         }
-        section(ui, "Waiting flows and timers", |_| {});
-        let waiting = debugger.state().waiting(program);
-        for Waiting { owner, what, steps_left } in waiting.iter().take(MOST_LISTED) {
-            let (owner, left) =
-                (world.object_name(*owner), format!("in {}", count(*steps_left as usize, "step")));
-            match what {
-                Ok(site) => {
-                    let is_polling =
-                        matches!(program.vertex(*site).operation, Operation::WaitUntil);
-                    let left = if is_polling { "until it holds".into() } else { left };
-                    clicked = node_line(ui, &owner, NodeName::of(program, *site), &left).or(clicked)
-                }
-                Err(timer) => {
-                    _ = line(
-                        ui,
-                        tinted(&[
-                            (&owner, style::DIM),
-                            (&format!("timer {timer}"), style::TEXT),
-                            (&left, style::DIM),
-                        ]),
-                        false,
-                    )
-                }
-            }
-        }
-        tell_of_more(ui, waiting.len());
-        if waiting.is_empty() {
-            none_yet(ui, "Nothing is waiting.");
-        }
-        section(ui, "Breakpoints", |_| {});
-        let breakpoints: Vec<_> =
-            debugger.breakpoints.iter().map(|(node, it)| (node.clone(), it.to_string())).collect();
-        if breakpoints.is_empty() {
-            none_yet(ui, "Select a node and press F9.");
-        }
-        for (node, condition) in breakpoints {
-            ui.horizontal(|ui| {
-                if icon_button(ui, "×", "Remove it") {
-                    debugger.breakpoints.set(node.clone(), None);
-                }
-                clicked = node_line(ui, "", node, &condition).or(clicked.take());
-            });
-        }
-        clicked.iter().for_each(|node| self.reveal_node(node));
+        count_unlisted(ui, halt.chain.len() + 1);
+    } else {
+        help_text(ui, "Stop at a node to see what led to it.");
     }
+    section(ui, "Waiting flows and timers", |_| {});
+    let waiting = debugger.state().waiting(program);
+    for Waiting { owner, what, steps_left } in waiting.iter().take(MOST_LISTED) {
+        let (owner, left) =
+            (world.object_name(*owner), format!("in {}", count(*steps_left as usize, "step")));
+        match what {
+            Ok(site) => {
+                let is_polling = matches!(program.vertex(*site).operation, Operation::WaitUntil);
+                let left = if is_polling { "until its condition is true".into() } else { left };
+                clicked = node_line(ui, &owner, NodeName::of(program, *site), &left).or(clicked)
+            }
+            Err(timer) => {
+                _ = line(
+                    ui,
+                    tinted(&[
+                        (&owner, style::DIM),
+                        (&format!("timer {timer}"), style::TEXT),
+                        (&left, style::DIM),
+                    ]),
+                    false,
+                )
+            }
+        }
+    }
+    count_unlisted(ui, waiting.len());
+    if waiting.is_empty() {
+        help_text(ui, "Nothing is waiting.");
+    }
+    section(ui, "Breakpoints", |_| {});
+    let breakpoints: Vec<_> =
+        debugger.breakpoints.iter().map(|(node, it)| (node.clone(), it.to_string())).collect();
+    if breakpoints.is_empty() {
+        help_text(ui, "Select a node and press F9.");
+    }
+    for (node, condition) in breakpoints {
+        ui.horizontal(|ui| {
+            if icon_button(ui, "×", "Remove it") {
+                commands.push(Command::ToggleBreakpoint(node.clone()));
+            }
+            clicked = node_line(ui, "", node, &condition).or(clicked.take());
+        });
+    }
+    commands.extend(clicked.map(Command::RevealNode));
 }

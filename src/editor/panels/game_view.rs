@@ -1,15 +1,18 @@
-//! The hole in the interface through which the game shows, and choosing an object in it.
+//! The gap in the interface through which the game shows, and the input that the game gets.
 
-use egui::{Align2, Frame, Pos2, Rect, Stroke, StrokeKind, TopBottomPanel, Ui, vec2};
+use egui::{
+    Align2, Context, Frame, Order, Pos2, Rect, Stroke, StrokeKind, TopBottomPanel, Ui, vec2,
+};
+use macroquad::input::{KeyCode, is_key_down};
 
-use crate::base::{Id, ObjectId};
-use crate::content::format::GraphKind;
-use crate::editor::{Editor, style};
+use crate::base::{ObjectId, Region};
+use crate::editor::{Command, Commands, style};
 use crate::lang::vm::watch::Instance;
-use crate::tools::debug::{Focus, can_run};
-use crate::world::{Presence, Shape, World};
+use crate::platform::window::Viewport;
+use crate::tools::debug::Debugger;
+use crate::world::{Input, Presence, Shape, World};
 
-/// The frontmost object at a point, and of those that have graphs if any has; or the cell there.
+/// The grid cell or the frontmost object at a point. Objects with components are preferred.
 fn instance_at(world: &World, point: [f64; 2]) -> Option<Instance> {
     let in_play = |has_logic: bool| {
         world.objects.matching(|object| {
@@ -68,105 +71,130 @@ fn area_of(world: &World, instance: Instance) -> Option<Rect> {
     }
 }
 
-impl Editor {
-    pub(super) fn game_view(&mut self, ui: &mut Ui) {
-        let screen =
-            self.session.debugger.as_ref().map_or([4, 3], |it| it.world().catalog.screen.size);
-        let screen = egui::Vec2::from(screen.map(|side| side as f32));
-        let height =
-            (ui.available_width() * screen.y / screen.x).min(0.7 * ui.available_height()).round();
-        TopBottomPanel::top("game view").frame(Frame::NONE).exact_height(height).show_inside(
-            ui,
-            |ui| {
-                let area = ui.max_rect();
-                self.game_area = area;
-                let painter = ui.painter_at(area);
-                let Some(debugger) = &self.session.debugger else {
-                    painter.rect_filled(area, 0, style::PANEL);
-                    let words = "The game starts once its errors\nare mended and saved";
-                    painter.text(
-                        area.center(),
-                        Align2::CENTER_CENTER,
-                        words,
-                        style::font(13.0, false),
-                        style::DIM,
-                    );
-                    return;
-                };
-                let stop = debugger.stop().map(|stop| &stop.halt);
-                let running = stop.and_then(|halt| halt.instance());
-                let viewport = self.viewport(ui.ctx());
-                let to_view = |point: Pos2| {
-                    let point = viewport.to_window([point.x.into(), point.y.into()]);
-                    Pos2::from(point.map(|along| along as f32)) / ui.ctx().pixels_per_point()
-                };
-                for (instance, color) in
-                    [(debugger.focus().instance, style::ACCENT), (running, style::LIVE)]
-                {
-                    let own = instance.and_then(|instance| area_of(debugger.world(), instance));
-                    if let Some(own) = own.filter(|own| own.is_positive() || own.min != Pos2::ZERO)
-                    {
-                        let own = Rect::from_min_max(to_view(own.min), to_view(own.max));
-                        painter.rect_stroke(
-                            own.expand(2.0),
-                            3,
-                            Stroke::new(1.5, color),
-                            StrokeKind::Outside,
-                        );
-                    }
-                }
-                if self.game_has_keys {
-                    painter.rect_stroke(
-                        area,
-                        0,
-                        Stroke::new(2.0, style::ACCENT),
-                        StrokeKind::Inside,
-                    );
-                }
-            },
-        );
+#[derive(Default)]
+pub struct GameView {
+    /// Where it was in the last frame.
+    area: Option<Rect>,
+    /// Whether the keyboard goes to the game.
+    pub has_focus: bool,
+}
+
+impl GameView {
+    pub fn show(&mut self, ui: &mut Ui, debugger: Option<&Debugger>) {
+        let screen = debugger.map_or([4, 3], |it| it.world().catalog.screen.size);
+        let [width, height] = screen.map(|side| side as f32);
+        let height = (ui.available_width() * height / width).min(0.7 * ui.available_height());
+        let panel = TopBottomPanel::top("game view").frame(Frame::NONE);
+        panel.exact_height(height.round()).show_inside(ui, |ui| self.paint(ui, debugger));
     }
 
-    /// Chooses what is at a point of the game. Says whether the game is to hear the click too.
-    pub(in crate::editor) fn click_game(&mut self, point: [f64; 2]) -> bool {
-        let Some(debugger) = &self.session.debugger else { return false };
-        let is_running = debugger.is_running();
-        match instance_at(debugger.world(), point) {
-            // Painting cells would otherwise leave an element's graph dark, but for one cell.
-            Some(Instance::Cell(_)) | None if is_running => {}
-            Some(Instance::Object(id)) if is_running && !has_logic(debugger.world(), id) => {}
-            instance => self.choose(instance, !is_running),
-        }
-        is_running
-    }
-
-    /// `opens_graph` opens one of its graphs, unless one is open.
-    pub(super) fn choose(&mut self, instance: Option<Instance>, opens_graph: bool) {
-        let Some(debugger) = &mut self.session.debugger else { return };
-        debugger.look_at(Focus { instance, ..debugger.focus().clone() });
-        let (world, graphs) = (debugger.world(), &debugger.program().graphs);
-        let open = debugger.activity().map(|(_, activity)| activity.graph);
-        let own = match instance.filter(|_| opens_graph) {
-            Some(Instance::Object(id))
-                if !open.is_some_and(|open| can_run(debugger.game(), world, id, open)) =>
-            {
-                let first = world
-                    .objects
-                    .get(id)
-                    .and_then(|it| world.catalog.kinds[it.kind].components.first());
-                first.map(|graph| (GraphKind::Component, graphs[graph.index()].name.clone()))
-            }
-            Some(Instance::Cell(at)) => Some((
-                GraphKind::Element,
-                world.catalog.element_name(world.grid.read(Some(at)).element()),
-            )),
-            _ => None,
+    fn paint(&mut self, ui: &Ui, debugger: Option<&Debugger>) {
+        let area = *self.area.insert(ui.max_rect());
+        let (painter, viewport) = (ui.painter_at(area), self.viewport(ui.ctx(), debugger));
+        let Some(debugger) = debugger else {
+            let text = "The game starts once you fix\nits errors and save";
+            painter.rect_filled(area, 0, style::PANEL);
+            painter.text(
+                area.center(),
+                Align2::CENTER_CENTER,
+                text,
+                style::font(13.0, false),
+                style::DIM,
+            );
+            return;
         };
-        if let Some(path) = own
-            .and_then(|(kind, name)| self.project.analysis.path_of(kind, &name))
-            .map(String::from)
+        let running = debugger.stop().and_then(|stop| stop.halt.instance());
+        for (instance, color) in
+            [(debugger.focus().instance, style::ACCENT), (running, style::LIVE)]
         {
-            self.open_file(&path);
+            let own = instance.and_then(|instance| area_of(debugger.world(), instance));
+            if let Some(own) = own.filter(|own| own.is_positive() || own.min != Pos2::ZERO) {
+                let [min, max] = [own.min, own.max]
+                    .map(|it| to_ui(ui.ctx(), viewport, [it.x.into(), it.y.into()]));
+                let outline = Rect { min, max }.expand(2.0);
+                painter.rect_stroke(outline, 3, Stroke::new(1.5, color), StrokeKind::Outside);
+            }
+        }
+        if self.has_focus {
+            painter.rect_stroke(area, 0, Stroke::new(2.0, style::ACCENT), StrokeKind::Inside);
         }
     }
+
+    pub fn viewport(&self, context: &Context, debugger: Option<&Debugger>) -> Viewport {
+        let area =
+            self.area.filter(Rect::is_positive).unwrap_or(Rect::ZERO) * context.pixels_per_point();
+        let [x, y, width, height] =
+            [area.min.x, area.min.y, area.width(), area.height()].map(f64::from);
+        let size = debugger.map(|debugger| debugger.world().catalog.screen);
+        let window = context.screen_rect().size() * context.pixels_per_point();
+        Viewport::at([window.x, window.y].map(f64::from), Region { x, y, width, height }, size)
+    }
+
+    /// The game gets the pointer while that is over it, and the keys from a click on it until a
+    /// click elsewhere.
+    pub fn forward(
+        &mut self,
+        input: Input,
+        viewport: Viewport,
+        context: &Context,
+        has_dialog: bool,
+        debugger: &mut Debugger,
+        commands: &mut Commands,
+    ) {
+        let area = self.area.unwrap_or(Rect::NOTHING);
+        let is_on_game = |position: [f64; 2]| {
+            let point = to_ui(context, viewport, position);
+            let is_uncovered =
+                context.layer_id_at(point).is_none_or(|it| it.order == Order::Background);
+            area.shrink(2.0).contains(point) && is_uncovered && !has_dialog
+        };
+        let is_shortcut = || {
+            use KeyCode::{LeftControl, LeftSuper, RightControl, RightSuper};
+            [LeftControl, RightControl, LeftSuper, RightSuper].into_iter().any(is_key_down)
+        };
+        let is_running = debugger.is_running();
+        let is_dragging = self.has_focus && debugger.is_pointer_down();
+        let is_for_game = match &input {
+            &Input::PointerDown(position, _) => {
+                self.has_focus = is_on_game(position);
+                if self.has_focus {
+                    context.memory_mut(|memory| memory.stop_text_input());
+                    commands.extend(select_at(debugger.world(), position, is_running));
+                } else {
+                    debugger.let_go();
+                }
+                self.has_focus && is_running
+            }
+            &Input::PointerMove(position) => is_running && (is_dragging || is_on_game(position)),
+            Input::PointerUp(..) | Input::PointerCancel => is_dragging,
+            Input::Wheel(_) => {
+                is_running && context.pointer_latest_pos().is_some_and(|it| area.contains(it))
+            }
+            Input::KeyDown(key) | Input::KeyUp(key) if is_function_key(&key.to_string()) => false,
+            Input::KeyDown(key) => self.has_focus && !is_shortcut() && key.to_string() != "Control",
+            Input::Picture(_) => true,
+            _ => self.has_focus,
+        };
+        if is_for_game {
+            debugger.receive(input);
+        }
+    }
+}
+
+/// Converts a point of the game's screen to egui's coordinates.
+fn to_ui(context: &Context, viewport: Viewport, point: [f64; 2]) -> Pos2 {
+    Pos2::from(viewport.to_window(point).map(|along| along as f32)) / context.pixels_per_point()
+}
+
+fn select_at(world: &World, point: [f64; 2], is_running: bool) -> Option<Command> {
+    match instance_at(world, point) {
+        // Otherwise painting cells would select one, and its graph would show only that cell's visits.
+        Some(Instance::Cell(_)) | None if is_running => None,
+        Some(Instance::Object(id)) if is_running && !has_logic(world, id) => None,
+        instance => Some(Command::SelectInstance { instance, opens_graph: !is_running }),
+    }
+}
+
+fn is_function_key(name: &str) -> bool {
+    name.strip_prefix('F').is_some_and(|number| number.parse::<u8>().is_ok())
 }

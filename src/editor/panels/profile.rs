@@ -1,16 +1,20 @@
 //! The Profile tab: the graphs and the nodes that cost most in the steps that are played.
 
+use std::collections::HashMap;
+
 use egui::{Align, Align2, Color32, Layout, Rect, Response, ScrollArea, Sense, Ui, pos2, vec2};
 
-use super::none_yet;
 use crate::base::words::{count, grouped};
-use crate::editor::widgets::{dim, tabs, tinted};
-use crate::editor::{Editor, style};
-use crate::tools::debug::NodeName;
+use crate::editor::widgets::{dim, help_text, tabs, tinted};
+use crate::editor::{Command, Commands, style};
+use crate::tools::debug::{Debugger, NodeName};
+use crate::tools::diagram::Diagram;
 use crate::tools::profile::{Cost, Measure, Profile, duration, percent};
 
 /// Figures that changed in every frame could not be read.
 const REFRESH_SECONDS: f64 = 0.5;
+/// A card with a smaller share is not highlighted.
+const LEAST_HOT: f64 = 0.002;
 const ROW_HEIGHT: f32 = 21.0;
 const BAR_WIDTH: f32 = 44.0;
 const SHARE_WIDTH: f32 = 50.0;
@@ -19,7 +23,7 @@ const AMOUNT_WIDTH: f32 = 76.0;
 #[derive(Default)]
 pub struct ProfileTab {
     pub measure: Measure,
-    pub shown: Profile,
+    shown: Profile,
     refreshed_at: f64,
 }
 
@@ -31,48 +35,52 @@ struct Row<'a> {
     leads_to: Option<NodeName>,
 }
 
-impl Editor {
+impl ProfileTab {
     /// Brings the figures up to date, and shows what stands at the right of the tabs.
-    pub(super) fn profile_controls(&mut self, ui: &mut Ui) {
-        let (tab, Some(debugger)) = (&mut self.panels.profile, &mut self.session.debugger) else {
-            return;
-        };
+    pub fn show_controls(&mut self, ui: &mut Ui, debugger: &Debugger, commands: &mut Commands) {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            if ui.button("Reset").on_hover_text("Forget the steps so far").clicked() {
-                debugger.reset_profile();
+            if ui.button("Reset").on_hover_text("Clear the profile").clicked() {
+                commands.push(Command::debug(Debugger::reset_profile));
             }
             let (now, steps) = (ui.input(|input| input.time), debugger.profiled_steps());
-            let is_due = now - tab.refreshed_at >= REFRESH_SECONDS || !debugger.is_running();
-            if steps < tab.shown.steps || (steps > tab.shown.steps && is_due) {
-                (tab.shown, tab.refreshed_at) = (debugger.profile().unwrap_or_default(), now);
+            let is_due = now - self.refreshed_at >= REFRESH_SECONDS || !debugger.is_running();
+            if steps < self.shown.steps || (steps > self.shown.steps && is_due) {
+                (self.shown, self.refreshed_at) = (debugger.profile().unwrap_or_default(), now);
             }
             let measures = [(Measure::Time, "Time".into()), (Measure::Work, "Work".into())];
-            tab.measure = tabs(ui, Some(tab.measure), &measures).unwrap_or(tab.measure);
-            if tab.shown.steps > 0 {
-                let steps = count(tab.shown.steps as usize, "step");
-                let summary = format!("{steps}, {} each", tab.per_step(tab.shown.total));
+            self.measure = tabs(ui, Some(self.measure), &measures).unwrap_or(self.measure);
+            if self.shown.steps > 0 {
+                let steps = count(self.shown.steps as usize, "step");
+                let summary = format!("{steps}, {} each", self.per_step(self.shown.total));
                 ui.add(egui::Label::new(dim(summary)).truncate());
             }
         });
     }
 
-    pub(super) fn profile_lists(&mut self, ui: &mut Ui) {
-        let tab = &self.panels.profile;
-        if tab.shown.steps == 0 {
-            none_yet(ui, "Play the game with this tab open to see what its steps cost.");
+    pub fn show_lists(&self, ui: &mut Ui, commands: &mut Commands) {
+        if self.shown.steps == 0 {
+            help_text(ui, "Play the game with this tab open to see what its steps cost.");
             ui.allocate_space(ui.available_size());
             return;
         }
         let clicked = ui.columns(2, |columns| {
-            let graph = tab.list(&mut columns[0], "GRAPHS", tab.graph_rows());
-            graph.or(tab.list(&mut columns[1], "NODES", tab.node_rows()))
+            let graph = self.list(&mut columns[0], "GRAPHS", self.graph_rows());
+            graph.or(self.list(&mut columns[1], "NODES", self.node_rows()))
         });
-        clicked.iter().for_each(|node| self.reveal_node(node));
+        commands.extend(clicked.map(Command::RevealNode));
     }
-}
 
-impl ProfileTab {
-    pub fn share(&self, cost: Cost) -> f64 {
+    /// The cards to highlight, with their shares of the whole game's cost.
+    pub fn hot_cards(&self, diagram: &Diagram) -> Vec<(usize, f64)> {
+        let nodes = self.shown.nodes.iter();
+        let own = nodes.filter(|node| node.kind == diagram.kind && *node.graph == *diagram.name);
+        let shares: HashMap<&str, f64> = own.map(|it| (&*it.id, self.share(it.cost))).collect();
+        let cards = diagram.cards.iter().enumerate();
+        let known = cards.filter_map(|(at, card)| Some((at, *shares.get(&*card.id)?)));
+        known.filter(|(_, share)| *share >= LEAST_HOT).collect()
+    }
+
+    fn share(&self, cost: Cost) -> f64 {
         self.shown.share(cost, self.measure)
     }
 
@@ -115,7 +123,7 @@ impl ProfileTab {
         rows.collect()
     }
 
-    /// Gives where a click on one of the rows leads.
+    /// Returns the node or graph of the row that is clicked.
     fn list(&self, ui: &mut Ui, title: &str, mut rows: Vec<Row>) -> Option<NodeName> {
         rows.retain(|row| self.share(row.cost) > 0.0);
         rows.sort_by(|a, b| self.share(b.cost).total_cmp(&self.share(a.cost)));

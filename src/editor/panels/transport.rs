@@ -4,10 +4,10 @@ use egui::{Align, Align2, Button, Layout, Rect, RichText, Sense, Stroke, Ui, pos
 
 use crate::base::STEPS_PER_SECOND;
 use crate::base::words::grouped;
-use crate::editor::dialogs::{Dialog, Purpose};
+use crate::editor::dialogs::Purpose;
 use crate::editor::keys::{back_one_step, toggle_pause};
 use crate::editor::widgets::{dim, tool};
-use crate::editor::{Editor, style};
+use crate::editor::{Command, Commands, Session, style};
 use crate::tools::debug::Debugger;
 
 type Tool = (&'static str, &'static str, fn(&mut Debugger));
@@ -20,7 +20,7 @@ const NODES: [Tool; 4] = [
     ("Back", "Back to the node that ran before (F8)", Debugger::step_back),
     ("Into", "To the next node that runs (F11)", Debugger::step_into),
     ("Over", "To the next node, past calls and events (F10)", Debugger::step_over),
-    ("Out", "To the end of this function or flow (Shift+F11)", Debugger::step_out),
+    ("Out", "To the end of this Function or flow (Shift+F11)", Debugger::step_out),
 ];
 
 fn clock(step: u64) -> String {
@@ -28,57 +28,52 @@ fn clock(step: u64) -> String {
     format!("{}:{:02}", seconds / 60, seconds % 60)
 }
 
-impl Editor {
-    pub(in crate::editor) fn transport(&mut self, ui: &mut Ui) {
-        let is_making_test = self.session.is_making_test();
-        let Some(debugger) = &mut self.session.debugger else {
-            ui.label(dim("The game is not running."));
-            return;
+pub fn transport(ui: &mut Ui, session: &mut Session, commands: &mut Commands) {
+    let is_making_test = session.is_making_test();
+    let Some(debugger) = &mut session.debugger else {
+        ui.label(dim("The game is not running."));
+        return;
+    };
+
+    ui.horizontal(|ui| {
+        let label = match (debugger.is_running(), debugger.is_in_the_past()) {
+            (true, _) => "⏸ Pause",
+            (false, true) => "⏵ Replay",
+            (false, false) => "⏵ Play",
         };
-        let (mut restarts, mut hushes) = (false, false);
-        ui.horizontal(|ui| {
-            let label = match (debugger.is_running(), debugger.is_in_the_past()) {
-                (true, _) => "⏸ Pause",
-                (false, true) => "⏵ Replay",
-                (false, false) => "⏵ Play",
-            };
-            let play =
-                Button::new(label).min_size(vec2(80.0, 0.0)).selected(!debugger.is_running());
-            if ui.add(play).on_hover_text("F6").clicked() {
-                toggle_pause(debugger);
-            }
-            restarts = tool(ui, "Restart", "Start again from step 0 (F5)", true);
-            for tools in [&STEPS[..], &NODES] {
-                ui.separator();
-                tools
-                    .iter()
-                    .filter(|(label, help, _)| tool(ui, label, help, true))
-                    .for_each(|(.., act)| act(debugger));
-            }
+        let play = Button::new(label).min_size(vec2(80.0, 0.0)).selected(!debugger.is_running());
+        if ui.add(play).on_hover_text("F6").clicked() {
+            toggle_pause(debugger);
+        }
+        if tool(ui, "Restart", "Start again from step 0 (F5)", true) {
+            commands.push(Command::Restart);
+        }
+        for tools in [&STEPS[..], &NODES] {
             ui.separator();
-            let help = "Drop what was recorded after this step, and take the game over";
-            if tool(ui, "Play on from here", help, debugger.is_in_the_past()) {
-                debugger.play_on_from_here();
-                self.game_has_keys = true;
+            tools
+                .iter()
+                .filter(|(label, help, _)| tool(ui, label, help, true))
+                .for_each(|(.., act)| act(debugger));
+        }
+        ui.separator();
+        let help = "Discard the player input recorded after this step, and take control";
+        if tool(ui, "Play on from here", help, debugger.is_in_the_past()) {
+            debugger.play_on_from_here();
+            commands.push(Command::FocusGame);
+        }
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            let label = if is_making_test { "Saving…" } else { "Save as test" };
+            if tool(ui, label, "Turn the play up to this step into a test", !is_making_test) {
+                debugger.pause();
+                commands.push(Purpose::SaveTest.ask(""));
             }
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                let label = if is_making_test { "Saving…" } else { "Save as test" };
-                if tool(ui, label, "Turn the play up to this step into a test", !is_making_test) {
-                    debugger.pause();
-                    self.dialog = Some(Dialog::prompt(Purpose::SaveTest, ""));
-                }
-                hushes = ui.toggle_value(&mut self.session.is_muted, "Mute").changed();
-                ui.with_layout(Layout::left_to_right(Align::Center), |ui| status(ui, debugger));
-            });
+            if ui.toggle_value(&mut session.is_muted, "Mute").changed() {
+                session.speaker.hush();
+            }
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| status(ui, debugger));
         });
-        timeline(ui, debugger);
-        if hushes {
-            self.session.speaker.hush();
-        }
-        if restarts {
-            self.restart();
-        }
-    }
+    });
+    timeline(ui, debugger);
 }
 
 fn status(ui: &mut Ui, debugger: &mut Debugger) {
@@ -88,21 +83,27 @@ fn status(ui: &mut Ui, debugger: &mut Debugger) {
             debugger.stop_running_test();
             debugger.pause();
         }
-        let doing = if debugger.is_running_test() { "Playing the script" } else { "Looking back" };
+        let doing = if debugger.is_running_test() {
+            "Playing the script"
+        } else {
+            "Searching earlier steps"
+        };
         ui.label(RichText::new(format!("{doing}: step {}", grouped(step))).color(style::LIVE));
         return;
     }
     let step = grouped(debugger.step());
     let words = match debugger.stop() {
         Some(_) => format!("Stopped in step {step}"),
-        None if debugger.world().scenes.has_quit => format!("The game has quit, by step {step}"),
+        None if debugger.world().scenes.has_quit => format!("Step {step}: the game has quit"),
         None if debugger.is_running() => format!("Step {step}"),
         None => format!("Paused after step {step}"),
     };
     let words =
         RichText::new(words).color(if debugger.is_running() { style::DIM } else { style::LIVE });
-    ui.label(words)
-        .on_hover_text(format!("Going back takes {} MB of memory", debugger.bytes() >> 20));
+    ui.label(words).on_hover_text(format!(
+        "The history for rewinding uses {} MB of memory",
+        debugger.bytes() >> 20
+    ));
 }
 
 fn timeline(ui: &mut Ui, debugger: &mut Debugger) {
@@ -123,10 +124,10 @@ fn timeline(ui: &mut Ui, debugger: &mut Debugger) {
         let error = debugger
             .error_steps()
             .find(|(step, _)| response.clicked() && (x_of(*step) - pointer.x).abs() < 4.0);
-        let (step, mark) =
-            error.map_or((step_at(pointer.x), None), |(step, mark)| (step, Some(mark)));
-        if step != debugger.step() || mark.is_some() || debugger.is_running() {
-            debugger.go_to(step, mark);
+        let (step, step_point) =
+            error.map_or((step_at(pointer.x), None), |(step, step_point)| (step, Some(step_point)));
+        if step != debugger.step() || step_point.is_some() || debugger.is_running() {
+            debugger.go_to(step, step_point);
         }
     }
     let (painter, now) = (ui.painter(), x_of(debugger.step()));

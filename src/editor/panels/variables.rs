@@ -2,19 +2,20 @@
 
 use egui::{CollapsingHeader, RichText, Ui};
 
-use super::none_yet;
 use crate::base::{Id, ObjectId};
-use crate::editor::widgets::{Entry, caption, choice_menu, icon_button, rounded, section};
-use crate::editor::{Editor, style};
+use crate::editor::widgets::{
+    Entry, caption, choice_menu, help_text, icon_button, rounded, section,
+};
+use crate::editor::{Command, Commands, style};
 use crate::lang::check::Operation;
 use crate::lang::program::Program;
 use crate::lang::vm::watch::Instance;
-use crate::tools::debug::Settable;
+use crate::tools::debug::{Debugger, Settable};
 use crate::world::{Property, Variable, Watched, World};
 
 const MOST_LISTED_OBJECTS: usize = 500;
 
-/// A variable's name, its value in words, and where it is.
+/// A variable's name, its printed value, and where it is.
 type Row = (String, String, Settable);
 
 fn row(world: &World, name: &str, watched: Watched) -> Option<Row> {
@@ -44,133 +45,120 @@ fn fields(world: &World, program: &Program, id: ObjectId) -> Vec<Row> {
     catalog.kinds[object.kind].fields.iter().filter_map(field).collect()
 }
 
-impl Editor {
-    pub(super) fn variables(&mut self, ui: &mut Ui) {
-        let Some(debugger) = &self.session.debugger else { return };
-        let (world, halt) = (debugger.world(), debugger.stop().map(|stop| &stop.halt));
-        let held = halt.into_iter().flat_map(|halt| &halt.held);
-        let held: Vec<Row> = held
-            .map(|(it, words)| (it.name.clone(), words.clone(), Settable::Held(it.clone())))
-            .collect();
-        let globals = world.catalog.globals.iter().filter_map(|(id, _)| {
-            row(
-                world,
-                &format!("${}", world.catalog.globals.name(id)),
-                Watched::Variable(Variable::Global(id)),
-            )
-        });
-        let globals: Vec<Row> =
-            row(world, "state", Watched::State).into_iter().chain(globals).collect();
-        let running = halt.and_then(|halt| halt.instance());
-        let chosen = debugger.focus().instance;
-        if !held.is_empty() {
-            section(ui, "In this flow", |_| {});
-            self.variable_rows(ui, &held);
-        }
-        if let Some(running) = running.filter(|running| Some(*running) != chosen) {
-            section(ui, &format!("Running on {}", self.instance_name(running)), |_| {});
-            self.instance_rows(ui, running);
-        }
-        let title = chosen.map_or("No object is chosen".into(), |it| {
-            format!("Chosen: {}", self.instance_name(it))
-        });
-        section(ui, &title, |ui| self.chooser(ui, chosen.is_some()));
-        match chosen {
-            Some(chosen) => self.instance_rows(ui, chosen),
-            None => none_yet(ui, "Click one in the game to see its variables, and only its flows."),
-        }
-        section(ui, "Game", |_| {});
-        self.variable_rows(ui, &globals);
+pub fn show(ui: &mut Ui, debugger: &Debugger, commands: &mut Commands) {
+    let (world, halt) = (debugger.world(), debugger.stop().map(|stop| &stop.halt));
+    let held = halt.into_iter().flat_map(|halt| &halt.held);
+    let held: Vec<Row> = held
+        .map(|(it, words)| (it.name.clone(), words.clone(), Settable::Held(it.clone())))
+        .collect();
+    let globals = world.catalog.globals.iter().filter_map(|(id, _)| {
+        row(
+            world,
+            &format!("${}", world.catalog.globals.name(id)),
+            Watched::Variable(Variable::Global(id)),
+        )
+    });
+    let globals: Vec<Row> =
+        row(world, "state", Watched::State).into_iter().chain(globals).collect();
+    let running = halt.and_then(|halt| halt.instance());
+    let chosen = debugger.focus().instance;
+    if !held.is_empty() {
+        section(ui, "In this flow", |_| {});
+        variable_rows(ui, &held, commands);
     }
-
-    fn instance_name(&self, instance: Instance) -> String {
-        match (instance, &self.session.debugger) {
-            (Instance::Object(id), Some(debugger)) => debugger.world().object_name(id),
-            (Instance::Cell([x, y]), _) => format!("cell [{x}, {y}]"),
-            _ => String::new(),
+    if let Some(running) = running.filter(|running| Some(*running) != chosen) {
+        section(ui, &format!("Running on {}", instance_name(world, running)), |_| {});
+        instance_rows(ui, debugger, running, commands);
+    }
+    let title = chosen.map_or("No object is selected".into(), |it| {
+        format!("Selected: {}", instance_name(world, it))
+    });
+    section(ui, &title, |ui| object_menu(ui, world, chosen.is_some(), commands));
+    match chosen {
+        Some(chosen) => instance_rows(ui, debugger, chosen, commands),
+        None => {
+            help_text(ui, "Click an object in the game to see its variables and only its flows.")
         }
     }
+    section(ui, "Game", |_| {});
+    variable_rows(ui, &globals, commands);
+}
 
-    fn chooser(&mut self, ui: &mut Ui, has_chosen: bool) {
-        if has_chosen && icon_button(ui, "×", "Show the flows of all objects") {
-            self.choose(None, false);
-        }
-        let Some(world) = self.session.debugger.as_ref().map(|debugger| debugger.world()) else {
+fn instance_name(world: &World, instance: Instance) -> String {
+    match instance {
+        Instance::Object(id) => world.object_name(id),
+        Instance::Cell([x, y]) => format!("cell [{x}, {y}]"),
+    }
+}
+
+fn object_menu(ui: &mut Ui, world: &World, has_selection: bool, commands: &mut Commands) {
+    if has_selection && icon_button(ui, "×", "Show the flows of all objects") {
+        commands.push(Command::SelectInstance { instance: None, opens_graph: false });
+    }
+    let objects = std::cell::LazyCell::new(|| {
+        let mut objects = world.objects.in_order();
+        objects
+            .sort_by_key(|&id| world.catalog.kinds[world.objects[id].kind].components.is_empty());
+        objects
+            .into_iter()
+            .take(MOST_LISTED_OBJECTS)
+            .map(|id| (id, world.object_name(id)))
+            .collect::<Vec<_>>()
+    });
+    let names = std::iter::once(()).flat_map(|()| objects.iter().map(|(_, name)| name.as_str()));
+    if let Some(id) = choice_menu(ui, "Select", names).map(|at| objects[at].0) {
+        let instance = Some(Instance::Object(id));
+        commands.push(Command::SelectInstance { instance, opens_graph: true });
+    }
+}
+
+fn instance_rows(ui: &mut Ui, debugger: &Debugger, instance: Instance, commands: &mut Commands) {
+    let world = debugger.world();
+    let id = match instance {
+        Instance::Object(id) if world.objects.get(id).is_some() => id,
+        Instance::Object(_) => return help_text(ui, "It does not exist at this moment."),
+        Instance::Cell(at) if (0..2).all(|axis| at[axis] < world.grid.shape.size[axis]) => {
+            let [_, fade, hue, extra] = world.grid.read(Some(at)).0;
+            ui.label(format!(
+                "{}; fade {fade}, hue {hue}, extra {extra}",
+                world.show_cell(Some(at))
+            ));
             return;
-        };
-        let objects = std::cell::LazyCell::new(|| {
-            let mut objects = world.objects.in_order();
-            objects.sort_by_key(|&id| {
-                world.catalog.kinds[world.objects[id].kind].components.is_empty()
-            });
-            objects
-                .into_iter()
-                .take(MOST_LISTED_OBJECTS)
-                .map(|id| (id, world.object_name(id)))
-                .collect::<Vec<_>>()
+        }
+        Instance::Cell(_) => return,
+    };
+    let own = fields(world, debugger.program(), id);
+    let property =
+        |&it: &Property| row(world, it.name(), Watched::Variable(Variable::Transform(id, it)));
+    let properties: Vec<Row> = Property::ALL.iter().filter_map(property).collect();
+    let is_chosen = debugger.focus().instance == Some(instance);
+    variable_rows(ui, &own, commands);
+    variable_rows(ui, &properties[..1], commands);
+    let rest = CollapsingHeader::new("Other transform properties").id_salt(is_chosen);
+    rest.show(ui, |ui| variable_rows(ui, &properties[1..], commands));
+}
+
+fn variable_rows(ui: &mut Ui, rows: &[Row], commands: &mut Commands) {
+    for (name, words, place) in rows {
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 3.0;
+            caption(ui, RichText::new(name).color(style::TEXT), 0.38 * ui.available_width())
+                .on_hover_text(format!("{name} = {words}"));
+            commands.extend(value_box(ui, words, place, ui.available_width() - 60.0));
+            if let Settable::World(watched) = place
+                && ui.small_button("Who?").on_hover_text("Who changed this?").clicked()
+            {
+                commands.push(find_last_write(*watched));
+            }
         });
-        let names =
-            std::iter::once(()).flat_map(|()| objects.iter().map(|(_, name)| name.as_str()));
-        if let Some(id) = choice_menu(ui, "Choose", names).map(|at| objects[at].0) {
-            self.choose(Some(Instance::Object(id)), true);
-        }
     }
+}
 
-    fn instance_rows(&mut self, ui: &mut Ui, instance: Instance) {
-        let Some(debugger) = &self.session.debugger else { return };
-        let world = debugger.world();
-        let id = match instance {
-            Instance::Object(id) if world.objects.get(id).is_some() => id,
-            Instance::Object(_) => return none_yet(ui, "It does not exist at this moment."),
-            Instance::Cell(at) if (0..2).all(|axis| at[axis] < world.grid.shape.size[axis]) => {
-                let [_, fade, hue, extra] = world.grid.read(Some(at)).0;
-                ui.label(format!(
-                    "{}; fade {fade}, hue {hue}, extra {extra}",
-                    world.show_cell(Some(at))
-                ));
-                return;
-            }
-            Instance::Cell(_) => return,
-        };
-        let own = fields(world, debugger.program(), id);
-        let property =
-            |&it: &Property| row(world, it.name(), Watched::Variable(Variable::Transform(id, it)));
-        let properties: Vec<Row> = Property::ALL.iter().filter_map(property).collect();
-        let is_chosen = debugger.focus().instance == Some(instance);
-        self.variable_rows(ui, &own);
-        self.variable_rows(ui, &properties[..1]);
-        let rest = CollapsingHeader::new("The rest of its transform").id_salt(is_chosen);
-        rest.show(ui, |ui| self.variable_rows(ui, &properties[1..]));
-    }
+pub fn find_last_write(watched: Watched) -> Command {
+    Command::debug(move |debugger| debugger.who_wrote(watched, true))
+}
 
-    fn variable_rows(&mut self, ui: &mut Ui, rows: &[Row]) {
-        for (name, words, place) in rows {
-            ui.horizontal(|ui| {
-                ui.spacing_mut().item_spacing.x = 3.0;
-                caption(ui, RichText::new(name).color(style::TEXT), 0.38 * ui.available_width())
-                    .on_hover_text(format!("{name} = {words}"));
-                self.value_box(ui, words, place, ui.available_width() - 60.0);
-                if let Settable::World(watched) = place
-                    && ui.small_button("Who?").on_hover_text("Who changed this?").clicked()
-                {
-                    self.ask_who(*watched);
-                }
-            });
-        }
-    }
-
-    pub(super) fn ask_who(&mut self, watched: Watched) {
-        self.session.debugger.iter_mut().for_each(|debugger| debugger.who_wrote(watched, true));
-    }
-
-    pub(super) fn value_box(&mut self, ui: &mut Ui, words: &str, place: &Settable, width: f32) {
-        let typed = Entry::new(&rounded(words), "", width).show(ui, format!("{place:?}"));
-        let Some((typed, debugger)) = typed.zip(self.session.debugger.as_mut()) else { return };
-        match debugger.set(place, &typed) {
-            Ok(()) => {
-                self.notices.tell("Changed for this play only. The game's files stay as they are")
-            }
-            Err(cause) => self.notices.refuse(cause),
-        }
-    }
+pub fn value_box(ui: &mut Ui, value: &str, place: &Settable, width: f32) -> Option<Command> {
+    let typed = Entry::new(&rounded(value), "", width).show(ui, format!("{place:?}"))?;
+    Some(Command::SetValue(place.clone(), typed))
 }

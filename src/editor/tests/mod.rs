@@ -1,15 +1,16 @@
 //! Drives the whole interface with made-up events, and no window.
 
-mod keeping;
+mod unsaved_work;
 
 use std::fs;
 
-use egui::{Event, Key, Modifiers, PointerButton, Pos2, RawInput, pos2, vec2};
+use egui::{Event, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, pos2, vec2};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 use serde_json::{Value, json};
 
 use super::*;
+use crate::content::format::GraphKind;
 use crate::platform::files::{Backups, DiskFolder, load_noting};
 use crate::tools::diagram::{End, Pin};
 
@@ -45,7 +46,7 @@ const FILES: [(&str, &str); 3] = [
     ),
 ];
 
-struct Desk {
+struct Harness {
     editor: Editor,
     context: Context,
     folder: tempfile::TempDir,
@@ -55,7 +56,7 @@ struct Desk {
     texts: Vec<(String, Pos2)>,
 }
 
-impl Desk {
+impl Harness {
     fn new() -> Self {
         let folder = tempfile::tempdir().unwrap();
         let disk = DiskFolder::new(folder.path());
@@ -72,7 +73,7 @@ impl Desk {
         session.start(game.unwrap(), &disk).unwrap();
         let backups = Backups::new(Some(folder.path().join(".backups")), folder.path());
         let editor = Editor::new(Project::open(disk, reads, backups).unwrap(), session);
-        let mut desk = Self {
+        let mut app = Self {
             editor,
             context: Context::default(),
             folder,
@@ -80,9 +81,9 @@ impl Desk {
             clipboard: String::new(),
             texts: Vec::new(),
         };
-        style::install(&desk.context);
-        desk.send([]);
-        desk
+        style::install(&app.context);
+        app.send([]);
+        app
     }
 
     /// Gives each event a frame, and then lets things settle.
@@ -154,20 +155,33 @@ impl Desk {
         self.key(Modifiers::NONE, Key::Enter);
     }
 
+    fn run(&mut self, command: Command) {
+        self.editor.run(command, &self.context);
+    }
+
+    fn view(&mut self) -> canvas::View {
+        self.editor.canvas.view(&mut self.editor.files.graph)
+    }
+
+    fn heat(&self) -> Vec<(usize, f64)> {
+        self.editor.reports.hot_cards(&self.editor.files.graph.diagram)
+    }
+
     fn title_of(&mut self, id: &str) -> Pos2 {
-        let graph = &self.editor.graph;
+        let graph = &self.editor.files.graph;
         let point = graph.geometry.cards[graph.card(id).unwrap()].title.center();
-        self.editor.view().to_screen(point)
+        self.view().to_screen(point)
     }
 
     fn pin(&mut self, id: &str, pin: Pin) -> Pos2 {
-        let graph = &self.editor.graph;
+        let graph = &self.editor.files.graph;
         let point = graph.geometry.pin(End { card: graph.card(id).unwrap(), pin });
-        self.editor.view().to_screen(point)
+        self.view().to_screen(point)
     }
 
     fn row(&self, id: &str, slot: &str) -> usize {
-        let card = &self.editor.graph.diagram.cards[self.editor.graph.card(id).unwrap()];
+        let card =
+            &self.editor.files.graph.diagram.cards[self.editor.files.graph.card(id).unwrap()];
         card.inputs.iter().position(|row| row.slot.to_string() == slot).unwrap()
     }
 
@@ -181,18 +195,18 @@ impl Desk {
     }
 
     fn start_typing(&mut self, id: &str, slot: &str) {
-        let (graph, row) = (&self.editor.graph, self.row(id, slot));
+        let (graph, row) = (&self.editor.files.graph, self.row(id, slot));
         let (_, area) = *graph.geometry.cards[graph.card(id).unwrap()]
             .fields
             .iter()
             .find(|(at, _)| *at == row)
             .unwrap();
-        let point = self.editor.view().to_screen(area.center());
+        let point = self.view().to_screen(area.center());
         self.click(point);
     }
 
     fn empty_spot(&self) -> Pos2 {
-        self.editor.canvas_area.left_bottom() + vec2(250.0, -140.0)
+        self.editor.canvas.area.left_bottom() + vec2(250.0, -140.0)
     }
 
     fn json(&self, path: &str) -> Value {
@@ -210,198 +224,200 @@ impl Desk {
 
 #[test]
 fn changing_a_value_changes_only_that_and_moving_a_node_only_the_layout() {
-    let mut desk = Desk::new();
-    desk.type_in("add", "value", "$score + 2");
-    assert_eq!(desk.editor.title(), "* Test - wireplay editor");
-    desk.save();
+    let mut app = Harness::new();
+    app.type_in("add", "value", "$score + 2");
+    assert_eq!(app.editor.title(), "* Test - wireplay editor");
+    app.save();
     let changed = FILES[1].1.replace("1 /* each */", r#"{ "expr": "$score + 2" } /* each */"#);
     assert_eq!(
-        (desk.on_disk(MAIN), desk.editor.title()),
+        (app.on_disk(MAIN), app.editor.title()),
         (changed.clone(), "Test - wireplay editor".into())
     );
 
-    let (tick, dice) = (desk.title_of("tick"), desk.title_of("dice"));
-    desk.drag(dice, dice + vec2(0.0, 200.0));
-    desk.save();
-    assert!(desk.on_disk(MAIN).starts_with(&format!(
+    let (tick, dice) = (app.title_of("tick"), app.title_of("dice"));
+    app.drag(dice, dice + vec2(0.0, 200.0));
+    app.save();
+    assert!(app.on_disk(MAIN).starts_with(&format!(
         "{},\n  \"layout\"",
         changed.trim_end().trim_end_matches('}').trim_end()
     )));
-    assert_eq!(desk.title_of("tick"), tick);
-    assert!((desk.title_of("dice").y - dice.y - 200.0).abs() < 10.0);
-    desk.key(Modifiers::COMMAND, Key::Z);
-    desk.save();
-    assert_eq!((desk.on_disk(MAIN), desk.title_of("dice")), (changed, dice));
+    assert_eq!(app.title_of("tick"), tick);
+    assert!((app.title_of("dice").y - dice.y - 200.0).abs() < 10.0);
+    app.key(Modifiers::COMMAND, Key::Z);
+    app.save();
+    assert_eq!((app.on_disk(MAIN), app.title_of("dice")), (changed, dice));
 }
 
 #[test]
 fn a_wire_is_drawn_from_either_end_moved_refused_and_dropped() {
-    let mut desk = Desk::new();
-    let (words, dice) = (desk.pin("words", Pin::Output(0)), desk.pin("dice", Pin::Output(0)));
-    let (value, amount) = (desk.input("add", "value"), desk.input("twice", "args.amount"));
-    desk.drag(words, value);
-    assert!(!desk.editor.project.workspace.can_undo());
-    assert!(desk.editor.notices.last().is_some_and(|reason| reason.contains("text")));
-    desk.drag(amount, value);
-    let nodes = &desk.json(MAIN)["nodes"];
+    let mut app = Harness::new();
+    let (words, dice) = (app.pin("words", Pin::Output(0)), app.pin("dice", Pin::Output(0)));
+    let (value, amount) = (app.input("add", "value"), app.input("twice", "args.amount"));
+    app.drag(words, value);
+    assert!(!app.editor.project.workspace.can_undo());
+    assert!(app.editor.notices.last().is_some_and(|reason| reason.contains("text")));
+    app.drag(amount, value);
+    let nodes = &app.json(MAIN)["nodes"];
     assert_eq!(
         (&nodes["add"]["value"], nodes["twice"].get("args")),
         (&json!({ "from": "dice" }), None)
     );
-    let amount = desk.input("twice", "args.amount");
-    desk.drag(amount, dice);
-    assert_eq!(desk.json(MAIN)["nodes"]["twice"]["args"], json!({ "amount": { "from": "dice" } }));
-    let entrance = desk.pin("twice", Pin::FlowIn);
-    desk.drag(entrance, desk.empty_spot());
-    assert_eq!(desk.json(MAIN)["nodes"]["add"].get("next"), None);
+    let amount = app.input("twice", "args.amount");
+    app.drag(amount, dice);
+    assert_eq!(app.json(MAIN)["nodes"]["twice"]["args"], json!({ "amount": { "from": "dice" } }));
+    let entrance = app.pin("twice", Pin::FlowIn);
+    app.drag(entrance, app.empty_spot());
+    assert_eq!(app.json(MAIN)["nodes"]["add"].get("next"), None);
 }
 
 #[test]
 fn a_wire_dropped_on_nothing_adds_a_node_there_and_asks_for_what_it_lacks() {
-    let mut desk = Desk::new();
-    let (exit, spot) = (desk.pin("twice", Pin::Exit(0)), desk.empty_spot());
-    desk.drag(exit, spot);
-    desk.enter("branch");
-    desk.enter("$score > 3");
-    let nodes = &desk.json(MAIN)["nodes"];
+    let mut app = Harness::new();
+    let (exit, spot) = (app.pin("twice", Pin::Exit(0)), app.empty_spot());
+    app.drag(exit, spot);
+    app.enter("branch");
+    app.enter("$score > 3");
+    let nodes = &app.json(MAIN)["nodes"];
     assert_eq!(nodes["twice"]["next"], "branch");
     assert_eq!(nodes["branch"], json!({ "type": "branch", "condition": { "expr": "$score > 3" } }));
-    assert!(desk.pin("branch", Pin::FlowIn).distance(spot) < 15.0);
-    (0..2).for_each(|_| desk.key(Modifiers::COMMAND, Key::Z));
-    assert!(
-        !desk.editor.project.workspace.is_unsaved() && !desk.editor.project.workspace.can_undo()
-    );
+    assert!(app.pin("branch", Pin::FlowIn).distance(spot) < 15.0);
+    (0..2).for_each(|_| app.key(Modifiers::COMMAND, Key::Z));
+    assert!(!app.editor.project.workspace.is_unsaved() && !app.editor.project.workspace.can_undo());
 }
 
 #[test]
 fn a_box_of_nodes_is_copied_into_the_function_that_a_call_opens() {
-    let mut desk = Desk::new();
-    let (corner, dice) = (desk.editor.canvas_area.min + vec2(5.0, 5.0), desk.title_of("dice"));
-    desk.drag(corner, dice);
-    assert!(["tick", "add", "dice"].iter().all(|id| desk.editor.graph.selection.contains(*id)));
-    desk.click(desk.empty_spot());
-    desk.click(dice);
-    desk.send([Event::Copy]);
-    let (call, button) = (desk.title_of("twice"), PointerButton::Primary);
+    let mut app = Harness::new();
+    let (corner, dice) = (app.editor.canvas.area.min + vec2(5.0, 5.0), app.title_of("dice"));
+    app.drag(corner, dice);
+    assert!(
+        ["tick", "add", "dice"].iter().all(|id| app.editor.files.graph.selection.contains(*id))
+    );
+    app.click(app.empty_spot());
+    app.click(dice);
+    app.send([Event::Copy]);
+    let (call, button) = (app.title_of("twice"), PointerButton::Primary);
     let turn =
         |pressed| Event::PointerButton { pos: call, button, pressed, modifiers: Modifiers::NONE };
-    desk.send([Event::PointerMoved(call), turn(true), turn(false), turn(true), turn(false)]);
-    assert_eq!(desk.editor.graph.diagram.name, "Double");
-    desk.send([Event::Paste(desk.clipboard.clone())]);
-    assert_eq!(desk.json(FILES[2].0)["nodes"]["dice"], desk.json(MAIN)["nodes"]["dice"]);
+    app.send([Event::PointerMoved(call), turn(true), turn(false), turn(true), turn(false)]);
+    assert_eq!(app.editor.files.graph.diagram.name, "Double");
+    app.send([Event::Paste(app.clipboard.clone())]);
+    assert_eq!(app.json(FILES[2].0)["nodes"]["dice"], app.json(MAIN)["nodes"]["dice"]);
 }
 
 #[test]
 fn a_change_on_disk_is_taken_in_or_asked_about_and_closing_asks_too() {
-    let mut desk = Desk::new();
-    let write = |desk: &Desk, most: &str| {
-        fs::write(desk.folder.path().join(MAIN), FILES[1].1.replace('6', most)).unwrap()
+    let mut app = Harness::new();
+    let write = |app: &Harness, most: &str| {
+        fs::write(app.folder.path().join(MAIN), FILES[1].1.replace('6', most)).unwrap()
     };
-    write(&desk, "7");
-    desk.save();
-    assert_eq!(desk.json(MAIN)["nodes"]["dice"]["max"], 7);
-    desk.type_in("dice", "min", "2");
-    write(&desk, "8");
-    desk.save();
-    assert!(matches!(&desk.editor.dialog, Some(Dialog::Conflict(path)) if path == MAIN));
-    assert_eq!(desk.on_disk(MAIN), FILES[1].1.replace('6', "8"));
+    write(&app, "7");
+    app.save();
+    assert_eq!(app.json(MAIN)["nodes"]["dice"]["max"], 7);
+    app.type_in("dice", "min", "2");
+    write(&app, "8");
+    app.save();
+    assert!(matches!(&app.editor.dialog, Some(Dialog::Conflict(path)) if path == MAIN));
+    assert_eq!(app.on_disk(MAIN), FILES[1].1.replace('6', "8"));
 
-    let mut desk = Desk::new();
-    desk.type_in("dice", "min", "2");
-    desk.key(Modifiers::COMMAND, Key::Q);
-    desk.key(Modifiers::NONE, Key::Escape);
-    assert!(!desk.editor.is_closing && desk.editor.dialog.is_none());
-    desk.key(Modifiers::COMMAND, Key::Q);
-    desk.key(Modifiers::NONE, Key::Enter);
-    assert!(desk.editor.is_closing && desk.on_disk(MAIN).contains(r#""min": 2"#));
+    let mut app = Harness::new();
+    app.type_in("dice", "min", "2");
+    app.key(Modifiers::COMMAND, Key::Q);
+    app.key(Modifiers::NONE, Key::Escape);
+    assert!(!app.editor.is_closing && app.editor.dialog.is_none());
+    app.key(Modifiers::COMMAND, Key::Q);
+    app.key(Modifiers::NONE, Key::Enter);
+    assert!(app.editor.is_closing && app.on_disk(MAIN).contains(r#""min": 2"#));
 }
 
 #[test]
 fn a_breakpoint_follows_its_node_to_a_new_id_or_the_same() {
-    let mut desk = Desk::new();
-    desk.editor.toggle_breakpoint("twice");
+    let mut app = Harness::new();
+    app.run(Command::ToggleBreakpoint(app.editor.files.graph.node_name("twice")));
     for id in ["twice", "doubled"] {
-        desk.editor.rename_node("twice", id);
-        let breakpoints = &desk.editor.session.debugger.as_ref().unwrap().breakpoints;
+        app.run(Command::RenameNode { old: "twice".into(), new: id.into() });
+        let breakpoints = &app.editor.session.debugger.as_ref().unwrap().breakpoints;
         assert_eq!(Vec::from_iter(breakpoints.iter().map(|(node, _)| node.id.as_str())), [id]);
     }
 }
 
 #[test]
 fn a_refused_id_leaves_the_node_that_has_it_in_its_place() {
-    let mut desk = Desk::new();
-    let before = desk.title_of("dice");
-    desk.editor.rename_node("twice", "dice");
-    desk.editor.read_back();
-    assert_eq!(desk.title_of("dice"), before);
+    let mut app = Harness::new();
+    let before = app.title_of("dice");
+    app.run(Command::RenameNode { old: "twice".into(), new: "dice".into() });
+    app.editor.refresh();
+    assert_eq!(app.title_of("dice"), before);
 }
 
 #[test]
-fn a_script_that_no_longer_fits_the_game_is_not_told_as_a_reload() {
-    let mut desk = Desk::new();
-    let (script, disk) =
-        (desk.folder.path().join("play.json"), DiskFolder::new(desk.folder.path()));
+fn a_script_that_no_longer_fits_the_game_is_not_reported_as_a_reload() {
+    let mut app = Harness::new();
+    let (script, disk) = (app.folder.path().join("play.json"), DiskFolder::new(app.folder.path()));
     fs::write(&script, r#"{ "format": 1, "script": [{ "print": "$gone" }] }"#).unwrap();
-    desk.editor.session = Session::new(0, Some(script));
-    desk.editor.take_game(load_noting(&disk).0);
-    let notice = desk.editor.notices.last().unwrap();
+    app.editor.session = Session::new(0, Some(script));
+    app.editor.reload_game(load_noting(&disk).0);
+    let notice = app.editor.notices.last().unwrap();
     assert!(notice.contains("has not been reloaded") && notice.contains("gone"), "{notice}");
 }
 
 #[test]
 fn a_breakpoint_opens_its_graph_and_the_wires_that_fired_are_lit() {
-    let mut desk = Desk::new();
-    let twice = desk.title_of("twice");
-    desk.click(twice);
-    desk.key(Modifiers::NONE, Key::F9);
-    let live = desk.editor.live();
+    let mut app = Harness::new();
+    let twice = app.title_of("twice");
+    app.click(twice);
+    app.key(Modifiers::NONE, Key::F9);
+    let live = Live::new(&app.editor.files.graph.diagram, app.editor.session.debugger.as_ref());
     assert_eq!(live.wires, [1.0; 3]);
     assert!(live.values.contains_key(&End { card: 3, pin: Pin::Output(0) }));
-    desk.key(Modifiers::NONE, Key::F11);
+    app.key(Modifiers::NONE, Key::F11);
     assert_eq!(
-        (&*desk.editor.graph.diagram.name, &desk.editor.graph.selected_card().unwrap().1.id),
+        (
+            &*app.editor.files.graph.diagram.name,
+            &app.editor.files.graph.selected_card().unwrap().1.id
+        ),
         ("Double", &"in".to_string())
     );
-    desk.key(Modifiers::NONE, Key::F8);
-    assert_eq!(desk.editor.graph.selected_card().unwrap().1.id, "twice");
+    app.key(Modifiers::NONE, Key::F8);
+    assert_eq!(app.editor.files.graph.selected_card().unwrap().1.id, "twice");
 }
 
 #[test]
 fn the_profile_tab_heats_the_cards_and_leads_to_the_nodes() {
-    let mut desk = Desk::new();
-    let steps = |desk: &Desk| desk.editor.session.debugger.as_ref().unwrap().profiled_steps();
-    assert_eq!(steps(&desk), 0);
-    desk.click_text("Profile");
-    (0..10).for_each(|_| desk.send([]));
-    desk.key(Modifiers::NONE, Key::F6);
-    let heat = desk.editor.heat();
+    let mut app = Harness::new();
+    let steps = |app: &Harness| app.editor.session.debugger.as_ref().unwrap().profiled_steps();
+    assert_eq!(steps(&app), 0);
+    app.click_text("Profile");
+    (0..10).for_each(|_| app.send([]));
+    app.key(Modifiers::NONE, Key::F6);
+    let heat = app.heat();
     let &(hottest, share) = heat.iter().max_by(|a, b| a.1.total_cmp(&b.1)).unwrap();
-    assert_eq!(desk.editor.graph.diagram.cards[hottest].id, "dice");
+    assert_eq!(app.editor.files.graph.diagram.cards[hottest].id, "dice");
     let badge = crate::tools::profile::percent(share);
-    assert_eq!(desk.texts.iter().filter(|(text, _)| *text == badge).count(), 2, "a row and a card");
+    assert_eq!(app.texts.iter().filter(|(text, _)| *text == badge).count(), 2, "a row and a card");
 
-    desk.click_text("outDoublereturn");
-    assert_eq!(desk.editor.graph.diagram.name, "Double");
-    assert_eq!(desk.editor.graph.selected_card().unwrap().1.id, "out");
-    desk.click_text("Time");
-    assert_eq!(desk.editor.panels.profile.measure, crate::tools::profile::Measure::Time);
-    desk.click_text("Reset");
-    assert!(steps(&desk) == 0 && desk.editor.heat().is_empty());
+    app.click_text("outDoublereturn");
+    assert_eq!(app.editor.files.graph.diagram.name, "Double");
+    assert_eq!(app.editor.files.graph.selected_card().unwrap().1.id, "out");
+    app.click_text("Time");
+    assert_eq!(app.editor.reports.profile.measure, crate::tools::profile::Measure::Time);
+    app.click_text("Reset");
+    assert!(steps(&app) == 0 && app.heat().is_empty());
 
-    desk.key(Modifiers::NONE, Key::F7);
-    desk.click_text("Profile");
-    desk.key(Modifiers::NONE, Key::F7);
-    assert!(steps(&desk) == 1 && desk.editor.heat().is_empty());
+    app.key(Modifiers::NONE, Key::F7);
+    app.click_text("Profile");
+    app.key(Modifiers::NONE, Key::F7);
+    assert!(steps(&app) == 1 && app.heat().is_empty());
 }
 
 #[test]
-fn nothing_that_hands_can_do_panics_and_undo_takes_it_all_back() {
+fn no_random_input_panics_and_undo_takes_it_all_back() {
     use Key::*;
     for seed in 0..3 {
-        let (mut desk, mut random) = (Desk::new(), Xoshiro256PlusPlus::seed_from_u64(seed));
+        let (mut app, mut random) = (Harness::new(), Xoshiro256PlusPlus::seed_from_u64(seed));
         for _ in 0..220 {
-            let view = desk.editor.view();
-            let cards = &desk.editor.graph.geometry.cards;
+            let view = app.view();
+            let cards = &app.editor.files.graph.geometry.cards;
             let pins = cards.iter().flat_map(|card| card.pins.iter().map(|(_, at)| *at));
             let spots: Vec<_> = pins
                 .chain(cards.iter().flat_map(|card| [card.area.center(), card.title.center()]))
@@ -414,16 +430,16 @@ fn nothing_that_hands_can_do_panics_and_undo_takes_it_all_back() {
             let keys =
                 [Delete, Escape, Escape, Enter, Tab, ArrowDown, C, F, F2, F6, F7, F8, F9, F10, F11];
             match random.random_range(0..12) {
-                0..3 => desk.drag(a, b),
-                3..6 => desk.click(a),
-                6 => desk.drag_with(PointerButton::Secondary, a, a),
-                7 => desk.enter(["log", "=é$", "7", "set", ""][random.random_range(0..5)]),
-                8 => desk.key(Modifiers::COMMAND, [A, D, Z, Y][random.random_range(0..4)]),
-                9 => desk.send([Event::Cut, Event::Paste(desk.clipboard.clone())]),
-                _ => desk.key(Modifiers::NONE, keys[random.random_range(0..keys.len())]),
+                0..3 => app.drag(a, b),
+                3..6 => app.click(a),
+                6 => app.drag_with(PointerButton::Secondary, a, a),
+                7 => app.enter(["log", "=é$", "7", "set", ""][random.random_range(0..5)]),
+                8 => app.key(Modifiers::COMMAND, [A, D, Z, Y][random.random_range(0..4)]),
+                9 => app.send([Event::Cut, Event::Paste(app.clipboard.clone())]),
+                _ => app.key(Modifiers::NONE, keys[random.random_range(0..keys.len())]),
             }
         }
-        let workspace = &mut desk.editor.project.workspace;
+        let workspace = &mut app.editor.project.workspace;
         assert!(std::iter::from_fn(|| workspace.undo()).count() > 0);
         FILES.iter().for_each(|(path, text)| assert_eq!(workspace.text(path), Some(*text)));
     }
@@ -431,32 +447,44 @@ fn nothing_that_hands_can_do_panics_and_undo_takes_it_all_back() {
 
 #[test]
 fn a_note_that_is_still_being_typed_is_not_lost_by_closing() {
-    let mut desk = Desk::new();
-    let dice = desk.title_of("dice");
-    desk.click(dice);
-    desk.context.memory_mut(|memory| memory.request_focus(Id::new((MAIN, "dice", "note"))));
-    desk.send([Event::Text("A die.".into())]);
-    desk.key(Modifiers::COMMAND, Key::Q);
-    assert!(matches!(desk.editor.dialog, Some(Dialog::Close)));
-    assert_eq!(desk.json(MAIN)["nodes"]["dice"]["note"], "A die.");
+    let mut app = Harness::new();
+    let dice = app.title_of("dice");
+    app.click(dice);
+    app.context.memory_mut(|memory| memory.request_focus(Id::new((MAIN, "dice", "note"))));
+    app.send([Event::Text("A die.".into())]);
+    app.key(Modifiers::COMMAND, Key::Q);
+    assert!(matches!(app.editor.dialog, Some(Dialog::Close)));
+    assert_eq!(app.json(MAIN)["nodes"]["dice"]["note"], "A die.");
 }
 
 #[test]
 fn a_missing_variable_can_be_declared_while_it_is_an_error() {
-    let mut desk = Desk::new();
-    desk.type_in("add", "value", "=self.bonus");
-    let errors = |desk: &Desk| {
-        desk.editor.project.analysis.problems().iter().filter(|it| it.is_error()).count()
+    let mut app = Harness::new();
+    app.type_in("add", "value", "=self.bonus");
+    let errors = |app: &Harness| {
+        app.editor.project.analysis.problems().iter().filter(|it| it.is_error()).count()
     };
-    assert_eq!(errors(&desk), 1);
-    let purpose = dialogs::Purpose::Declare {
+    assert_eq!(errors(&app), 1);
+    let variable = panels::NewDeclaration {
         what: "variable",
         path: MAIN.into(),
         at: vec!["instance".into()],
         value: json!(0),
     };
-    desk.editor.dialog = Some(Dialog::prompt(purpose, ""));
-    desk.send([]);
-    desk.enter("bonus");
-    assert_eq!((errors(&desk), &desk.json(MAIN)["instance"]), (0, &json!({ "bonus": 0 })));
+    app.run(dialogs::Purpose::Declare(variable).ask(""));
+    app.send([]);
+    app.enter("bonus");
+    assert_eq!((errors(&app), &app.json(MAIN)["instance"]), (0, &json!({ "bonus": 0 })));
+}
+
+#[test]
+fn a_prompt_stays_open_with_its_error_until_the_name_is_accepted() {
+    let mut app = Harness::new();
+    app.run(dialogs::Purpose::RenameGraph(GraphKind::Function, "Double".into()).ask(""));
+    app.send([]);
+    app.enter("");
+    assert!(app.editor.dialog.is_some() && app.editor.notices.last().is_none());
+    app.enter("Twice");
+    assert!(app.editor.dialog.is_none());
+    assert_eq!(app.json(MAIN)["nodes"]["twice"]["function"], "Twice");
 }

@@ -1,0 +1,159 @@
+//! The palette: the nodes that can be added, by family or by search.
+
+use egui::{Area, Context, Id, Key, Order, RichText, ScrollArea, TextEdit, Ui, vec2};
+
+use super::View;
+use crate::editor::open_graph::OpenGraph;
+use crate::editor::style;
+use crate::editor::widgets::{
+    bold, dim, focus, is_pressed_outside, line, section, select_with_arrows, take_key, tinted,
+};
+use crate::tools::diagram::{Analysis, End, Offer, Point};
+
+const LIST_WIDTH: f32 = 250.0;
+const HELP_WIDTH: f32 = 290.0;
+const HEIGHT: f32 = 340.0;
+
+pub struct Palette {
+    pub at: Point,
+    /// The port whose wire was dropped here.
+    pub wire: Option<End>,
+    search: String,
+    /// The results of `search`, once it has been run.
+    offers: Option<Vec<Offer>>,
+    chosen: Option<usize>,
+    /// The family that is unfolded while there is no search.
+    family: Option<String>,
+    is_new: bool,
+}
+
+impl Palette {
+    pub fn new(at: Point, wire: Option<End>) -> Self {
+        let (search, offers, chosen, family) = Default::default();
+        Self { at, wire, search, offers, chosen, family, is_new: true }
+    }
+
+    /// Runs the search, and chooses the best result.
+    fn look_up(&mut self, graph: &OpenGraph, analysis: &Analysis) -> Vec<Offer> {
+        self.chosen = (!self.is_tree()).then_some(0);
+        analysis.offers(&graph.path, &graph.diagram, &self.search, self.wire)
+    }
+
+    /// Returns whether it stays open.
+    pub fn show(
+        &mut self,
+        context: &Context,
+        view: View,
+        graph: &OpenGraph,
+        analysis: &Analysis,
+        on_pick: impl FnOnce(&Offer),
+    ) -> bool {
+        let (search_id, is_new) = (Id::new("palette search"), std::mem::take(&mut self.is_new));
+        if !context.memory(|memory| memory.has_focus(search_id)) {
+            focus(context, search_id, "");
+        }
+        let mut offers = self.offers.take().unwrap_or_else(|| self.look_up(graph, analysis));
+        let has_moved = select_with_arrows(context, &mut self.chosen, offers.len());
+        if has_moved {
+            self.family = self.chosen.map(|at| offers[at].family.clone());
+        }
+        let [is_entered, is_escaped] = [Key::Enter, Key::Escape].map(|key| take_key(context, key));
+        let (mut picked, mut is_stale) = (None, false);
+        let corner = view.to_screen(self.at) + vec2(8.0, 8.0);
+        let area = Area::new(Id::new("palette")).order(Order::Foreground).fixed_pos(corner);
+        let hint = if self.wire.is_some() { "Search nodes for this wire" } else { "Search nodes" };
+        let shown = area.show(context, |ui| {
+            style::popup().show(ui, |ui| {
+                let search = TextEdit::singleline(&mut self.search).id(search_id).hint_text(hint);
+                let search = search.desired_width(LIST_WIDTH + HELP_WIDTH).margin(vec2(6.0, 4.0));
+                is_stale = ui.add(search).changed();
+                ui.horizontal_top(|ui| {
+                    column(ui, ("offers", &self.search.clone()), LIST_WIDTH, |ui| {
+                        ui.spacing_mut().item_spacing.y = 0.0;
+                        picked = self.list(ui, &offers, has_moved);
+                    });
+                    ui.add_space(6.0);
+                    let chosen = self.chosen.and_then(|at| offers.get(at));
+                    column(ui, "help", HELP_WIDTH, |ui| help(ui, chosen));
+                });
+            });
+        });
+        if is_stale {
+            offers = self.look_up(graph, analysis);
+        }
+        let picked = picked.or(self.chosen.filter(|_| is_entered)).and_then(|at| offers.get(at));
+        let is_done = picked.map(on_pick).is_some() || is_escaped;
+        self.offers = Some(offers);
+        !is_done && (is_new || !is_pressed_outside(context, shown.response.rect))
+    }
+
+    /// With no search and no wire, only one family's nodes are listed at a time.
+    fn is_tree(&self) -> bool {
+        self.search.trim().is_empty() && self.wire.is_none()
+    }
+
+    /// Returns the index of the offer that is clicked.
+    fn list(&mut self, ui: &mut Ui, offers: &[Offer], has_moved: bool) -> Option<usize> {
+        let (mut clicked, is_pointing) = (None, ui.input(|input| input.pointer.is_moving()));
+        for (at, offer) in offers.iter().enumerate() {
+            let is_open = !self.is_tree() || self.family.as_ref() == Some(&offer.family);
+            if self.is_tree() && (at == 0 || offers[at - 1].family != offer.family) {
+                let title = format!("{}  {}", if is_open { "⏷" } else { "⏵" }, offer.family);
+                if line(ui, RichText::new(title).color(style::TEXT), false).clicked() {
+                    self.family = (!is_open).then(|| offer.family.clone());
+                    self.chosen = (!is_open).then_some(at);
+                }
+            }
+            if !is_open {
+                continue;
+            }
+            let (indent, family) =
+                if self.is_tree() { ("    ", "") } else { ("", offer.family.as_str()) };
+            let words =
+                tinted(&[(&format!("{indent}{}", offer.title), style::TEXT), (family, style::DIM)]);
+            let row = line(ui, words, self.chosen == Some(at));
+            if has_moved && self.chosen == Some(at) {
+                row.scroll_to_me(None);
+            } else if row.hovered() && is_pointing {
+                self.chosen = Some(at);
+            }
+            clicked = clicked.or(row.clicked().then_some(at));
+        }
+        if offers.is_empty() {
+            ui.label(dim("No matching nodes"));
+        }
+        clicked
+    }
+}
+
+fn help(ui: &mut Ui, offer: Option<&Offer>) {
+    let Some(offer) = offer else {
+        ui.label(dim("Type to search, or open a family. The arrow keys choose, and Enter adds."));
+        return;
+    };
+    ui.label(bold(&offer.title));
+    ui.label(&offer.help);
+    if !offer.ports.is_empty() {
+        section(ui, "Ports", |_| {});
+    }
+    for (port, help) in &offer.ports {
+        ui.label(RichText::new(port.replace("->", "→")).color(style::TEXT));
+        ui.add_space(-4.0);
+        ui.label(dim(help).small());
+    }
+}
+
+fn column(ui: &mut Ui, key: impl std::hash::Hash, width: f32, contents: impl FnOnce(&mut Ui)) {
+    ui.allocate_ui_with_layout(
+        vec2(width, HEIGHT),
+        egui::Layout::top_down(egui::Align::Min),
+        |ui| {
+            ui.set_min_size(vec2(width, HEIGHT));
+            ScrollArea::vertical()
+                .id_salt(key)
+                .max_height(HEIGHT)
+                .auto_shrink(false)
+                .show(ui, contents);
+        },
+    );
+}

@@ -1,0 +1,58 @@
+//! The tooltip that says what a port is for and what it last held, or what is wrong with a node.
+
+use egui::{Response, RichText};
+
+use super::{Live, Target};
+use crate::editor::open_graph::OpenGraph;
+use crate::editor::style;
+use crate::editor::widgets::{bold, dim, error_text};
+use crate::tools::diagram::{Content, End, Pin};
+
+pub fn show(response: &Response, graph: &OpenGraph, hovered: &Target, live: &Live) {
+    let (card, pin) = match *hovered {
+        Target::Pin(End { card, pin }) => (card, Some(pin)),
+        Target::Field { card, row, .. } => (card, Some(Pin::Input(row))),
+        Target::Card(card) => (card, None),
+        _ => return,
+    };
+    let last = pin.and_then(|pin| live.values.get(&End { card, pin }));
+    let card = &graph.diagram.cards[card];
+    let (title, help) = match pin {
+        Some(Pin::Input(row)) => {
+            (format!("{}: {}", card.inputs[row].slot, card.inputs[row].ty), &card.inputs[row].help)
+        }
+        Some(Pin::Output(row)) => (
+            format!("{}: {}", card.outputs[row].name, card.outputs[row].ty),
+            &card.outputs[row].help,
+        ),
+        Some(Pin::Exit(row)) => (card.exits[row].slot.to_string(), &card.exits[row].help),
+        _ if card.error.is_some() && !graph.selection.contains(&card.id) => {
+            (card.id.clone(), &String::new())
+        }
+        _ => return,
+    };
+    if response.ctx.input(|input| input.pointer.time_since_last_movement()) < 0.5 {
+        return;
+    }
+    egui::show_tooltip_at_pointer(
+        &response.ctx,
+        response.layer_id,
+        response.id.with("help"),
+        |ui| {
+            ui.set_max_width(320.0);
+            ui.label(bold(title));
+            if !help.is_empty() {
+                ui.label(dim(help));
+            }
+            if let Some(Pin::Input(row)) = pin
+                && let Content::Broken(from) = &card.inputs[row].content
+            {
+                ui.label(error_text(&format!("Wired to {from}, which is not an output port")));
+            }
+            last.into_iter().for_each(|last| {
+                _ = ui.label(RichText::new(format!("Last value: {last}")).color(style::LIVE))
+            });
+            card.error.iter().for_each(|error| _ = ui.label(error_text(error)));
+        },
+    );
+}

@@ -1,0 +1,174 @@
+//! The list of the game's graphs, with its search.
+
+use egui::{Context, Frame, Id, Key, ScrollArea, TextEdit, TopBottomPanel, Ui, vec2};
+
+use super::graph_details::delete_graph;
+use crate::content::format::GraphKind;
+use crate::editor::dialogs::Purpose;
+use crate::editor::widgets::{focus, help_text, icon_button, line, section, tinted};
+use crate::editor::{Command, Commands, GAME_FILE, Project, style};
+use crate::tools::edit::GraphEntry;
+
+const MOST_NODES_FOUND: usize = 60;
+const SEARCH_ID: &str = "graph search";
+
+#[derive(Default)]
+pub struct GraphList {
+    search: String,
+    /// The path of the graph that the list last scrolled to.
+    scrolled_to: String,
+}
+
+impl GraphList {
+    pub fn focus_search(&self, context: &Context) {
+        focus(context, Id::new(SEARCH_ID), &self.search);
+    }
+
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        project: &Project,
+        open_path: &str,
+        commands: &mut Commands,
+    ) {
+        let height = ui.available_height();
+        let panel = TopBottomPanel::top("graph list").frame(Frame::NONE).resizable(true);
+        let panel =
+            panel.default_height(0.4 * height).height_range(80.0..=(height - 80.0).max(80.0));
+        panel.show_inside(ui, |ui| self.contents(ui, project, open_path, commands));
+    }
+
+    fn contents(
+        &mut self,
+        ui: &mut Ui,
+        project: &Project,
+        open_path: &str,
+        commands: &mut Commands,
+    ) {
+        let search = TextEdit::singleline(&mut self.search)
+            .id(Id::new(SEARCH_ID))
+            .hint_text("Search graphs and nodes");
+        let response = ui.add(search.desired_width(f32::INFINITY).margin(vec2(6.0, 4.0)));
+        let was_left_by = |key| response.lost_focus() && ui.input(|input| input.key_pressed(key));
+        let (is_entered, is_escaped) = (was_left_by(Key::Enter), was_left_by(Key::Escape));
+        let (needle, workspace) = (self.search.trim().to_lowercase(), &project.workspace);
+        let all = workspace.graphs();
+        let graphs =
+            Vec::from_iter(all.iter().filter(|it| it.name.to_lowercase().contains(&needle)));
+        let nodes = find_nodes(project, &needle, &all);
+        if is_entered {
+            let first = graphs.first().map(|graph| (*graph, None));
+            let first = first.or(nodes.first().map(|(graph, id)| (*graph, Some(id.clone()))));
+            commands.extend(first.map(|(graph, node)| Command::Reveal(graph.path.clone(), node)));
+        }
+        if is_entered || is_escaped {
+            self.search.clear();
+        }
+        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 0.0;
+            let label = file_label(
+                project,
+                GAME_FILE,
+                &project.name(),
+                workspace.differs_from_disk(GAME_FILE),
+            );
+            if needle.is_empty() && line(ui, label, open_path == GAME_FILE).clicked() {
+                commands.push(Command::OpenFile(GAME_FILE.into()));
+            }
+            let has_grid = workspace.json(GAME_FILE).is_some_and(|it| it.get("grid").is_some());
+            for kind in GraphKind::ALL {
+                let can_create = needle.is_empty() && (kind != GraphKind::Element || has_grid);
+                let mut of_kind = graphs.iter().filter(|graph| graph.kind == kind).peekable();
+                let add =
+                    |ui: &mut Ui| icon_button(ui, "+", &format!("Create {}", kind.described()));
+                if (can_create || of_kind.peek().is_some())
+                    && section(ui, GraphKind::FOLDERS[kind as usize], add)
+                {
+                    commands.push(Purpose::NewGraph(kind).ask(""));
+                }
+                of_kind.for_each(|it| self.row(ui, project, it, it.path == open_path, commands));
+            }
+            if !nodes.is_empty() {
+                section(ui, "Nodes", |_| {});
+            }
+            for (graph, id) in &nodes {
+                let label = tinted(&[(id, style::TEXT), (&graph.name, style::DIM)]);
+                if line(ui, label, false).clicked() {
+                    commands.push(Command::Reveal(graph.path.clone(), Some(id.clone())));
+                }
+            }
+            if !needle.is_empty() && graphs.is_empty() && nodes.is_empty() {
+                help_text(ui, "No graph or node matches.");
+            }
+        });
+    }
+
+    fn row(
+        &mut self,
+        ui: &mut Ui,
+        project: &Project,
+        graph: &GraphEntry,
+        is_open: bool,
+        commands: &mut Commands,
+    ) {
+        let GraphEntry { path, name, kind, is_unsaved, .. } = graph;
+        let row = line(ui, file_label(project, path, name, *is_unsaved), is_open);
+        if is_open && self.scrolled_to != *path {
+            self.scrolled_to.clone_from(path);
+            row.scroll_to_me(None);
+        }
+        commands.extend(row.clicked().then(|| Command::OpenFile(path.clone())));
+        row.context_menu(|ui| {
+            if ui.button("Rename").clicked() {
+                commands.push(Purpose::RenameGraph(*kind, name.clone()).ask(name));
+                ui.close_menu();
+            }
+            if ui.button("Delete").clicked() {
+                commands.push(delete_graph(path, name));
+                ui.close_menu();
+            }
+        });
+    }
+}
+
+/// The nodes that have `needle` in their id or in any of their values.
+fn find_nodes<'a>(
+    project: &Project,
+    needle: &str,
+    graphs: &'a [GraphEntry],
+) -> Vec<(&'a GraphEntry, String)> {
+    let mut found = Vec::new();
+    for graph in graphs.iter().filter(|_| needle.chars().count() > 1) {
+        let json = project.workspace.json(&graph.path).unwrap_or_default();
+        let nodes = json["nodes"].as_object().into_iter().flatten();
+        let fitting =
+            nodes.filter(|(id, node)| id.to_lowercase().contains(needle) || has_text(node, needle));
+        found.extend(
+            fitting.map(|(id, _)| (graph, id.clone())).take(MOST_NODES_FOUND - found.len()),
+        );
+    }
+    found
+}
+
+fn file_label(
+    project: &Project,
+    path: &str,
+    name: &str,
+    is_unsaved: bool,
+) -> egui::text::LayoutJob {
+    let problems = project.analysis.problems().iter();
+    let has_error = problems.filter(|it| it.is_error()).any(|it| it.path == path);
+    let color = if has_error { style::ERROR } else { style::TEXT };
+    let (file, dot) =
+        (if path == GAME_FILE { path } else { "" }, if is_unsaved { "•" } else { "" });
+    tinted(&[(name, color), (file, style::DIM), (dot, style::WARNING)])
+}
+
+fn has_text(json: &serde_json::Value, needle: &str) -> bool {
+    match json {
+        serde_json::Value::String(text) => text.to_lowercase().contains(needle),
+        serde_json::Value::Array(items) => items.iter().any(|item| has_text(item, needle)),
+        serde_json::Value::Object(entries) => entries.values().any(|entry| has_text(entry, needle)),
+        _ => false,
+    }
+}

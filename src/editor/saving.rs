@@ -1,0 +1,210 @@
+//! Keeping the editor and the disk in step: saving, reloading, backups and closing.
+
+use std::io::Write;
+
+use egui::Context;
+
+use super::backups::{BackupOffer, Restoration};
+use super::notices::Banner;
+use super::session::first_error;
+use super::{Dialog, Editor};
+use crate::base::Report;
+use crate::base::words::{count, listed, printable};
+use crate::game::Game;
+use crate::platform::files::{recover, save_changes};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum PendingAction {
+    Save,
+    Close,
+    /// A signal has asked the program to exit.
+    Exit,
+}
+
+impl Editor {
+    /// Loads what has been saved, here or by another program, and reports a failed backup.
+    pub(super) fn watch_disk(&mut self) {
+        let loaded = self.project.poll_watcher();
+        if loaded.is_some() || self.project.is_rescan_due() {
+            self.rescan();
+        }
+        loaded.into_iter().for_each(|loaded| self.reload_game(loaded));
+        let failure = self.project.backup_writer.failure();
+        if let Some(cause) = failure.as_ref().filter(|_| self.project.backup_failure.is_none()) {
+            self.notices.error(format!("Your unsaved work has no backup, so save often: {cause}"));
+        }
+        self.project.backup_failure = failure;
+    }
+
+    pub(super) fn rescan(&mut self) {
+        self.project.postpone_rescan();
+        // Reloading a file closes the field, so it waits for what is being typed there.
+        if !self.canvas.has_changed_field() {
+            let changed = self.project.rescan();
+            self.show_changed_files(&changed);
+        }
+        // This also retries a backup that has failed.
+        self.project.back_up();
+    }
+
+    fn show_changed_files(&mut self, changed: &[String]) {
+        if !changed.is_empty() {
+            self.files.forget_auto_layout(changed);
+            self.refresh();
+            self.notices.info(format!("Reloaded {} from disk", changed.join(", ")));
+        }
+        self.ask_about_conflicts();
+    }
+
+    pub(super) fn ask_about_conflicts(&mut self) {
+        if self.dialog.is_none() {
+            self.dialog =
+                self.project.workspace.conflicts().into_iter().next().map(Dialog::Conflict);
+        }
+    }
+
+    pub(super) fn reload_game(&mut self, loaded: Result<Game, Report>) {
+        let notices = &mut self.notices;
+        match loaded.map(|game| self.session.reload(game, &self.project.folder)) {
+            Ok(Ok(notes)) if notes.is_empty() => notices.info("The game has been reloaded"),
+            Ok(Ok(notes)) => {
+                notices.info(format!("The game has been reloaded: {}", notes.join("; ")))
+            }
+            Ok(Err(script)) => {
+                notices.error(format!("The game has not been reloaded: {}", first_error(&script)))
+            }
+            Err(report) => {
+                let errors = count(report.errors, "error");
+                notices.error(format!(
+                    "The saved files have {errors}, so the game has not been reloaded"
+                ));
+                self.reports.open_problems();
+            }
+        }
+    }
+
+    /// The action waits, because a text box returns its text only a frame after it loses focus.
+    pub(super) fn request(&mut self, action: PendingAction, context: &Context) {
+        if let Some(command) = self.canvas.commit_field(&self.files.graph, &self.project.analysis) {
+            self.run(command, context);
+        }
+        if let Some(Dialog::Prompt(prompt)) = self.dialog.take_if(|it| it.is_comment()) {
+            self.submit(prompt, context);
+        }
+        context.memory_mut(|memory| memory.stop_text_input());
+        if let Some((PendingAction::Save, _)) = self.pending.replace((action, 2)) {
+            self.save();
+        }
+    }
+
+    pub(super) fn run_pending(&mut self) {
+        self.pending.iter_mut().for_each(|(_, frames)| *frames -= 1);
+        match self.pending.take_if(|(_, frames)| *frames == 0) {
+            Some((PendingAction::Save, _)) if self.save() => {
+                self.warn_of_debugger_values();
+                self.offer_backup();
+            }
+            Some((PendingAction::Close, _)) => self.close(),
+            Some((PendingAction::Exit, _)) => self.exit(),
+            _ => {}
+        }
+    }
+
+    /// Returns whether everything is saved now.
+    pub(super) fn save(&mut self) -> bool {
+        self.dialog = None;
+        recover(&self.project.folder.path).into_iter().for_each(|note| self.notices.info(note));
+        let changed = self.project.workspace.refresh();
+        self.project.workspace.raise_conflicts();
+        self.show_changed_files(&changed);
+        let changes = self.project.workspace.changes();
+        if self.dialog.is_some() || changes.is_empty() {
+            return self.dialog.is_none();
+        }
+        if let Err(unsaved) = save_changes(&self.project.folder.path, &changes) {
+            self.notices.error(unsaved.explained("nothing was saved"));
+            return false;
+        }
+        self.project.workspace.mark_saved();
+        self.project.back_up();
+        self.notices.info(format!("Saved {}", count(changes.len(), "file")));
+        true
+    }
+
+    /// Uses a banner, since the toast about the reload would soon replace another toast.
+    fn warn_of_debugger_values(&mut self) {
+        let names = Vec::from_iter(self.session.debugger.iter().flat_map(|it| it.set_by_hand()));
+        if !names.is_empty() {
+            self.notices.banner = Some(Banner::warning(format!(
+                "Not saved: {}. A value typed in the debugger is for this play only. To keep it, \
+                 change it in the game's files.",
+                listed(names.into_iter())
+            )));
+        }
+    }
+
+    pub(super) fn offer_backup(&mut self) {
+        if self.dialog.is_none() {
+            let Self { project, notices, .. } = self;
+            let on_skip =
+                || notices.info("Another backup of the same files will be offered when you save");
+            self.dialog = BackupOffer::find(&mut project.backups, &project.workspace, on_skip)
+                .map(Dialog::Backup);
+        }
+    }
+
+    pub(super) fn restore(&mut self, Restoration { changes, backup }: Restoration) {
+        let paths = Vec::from_iter(changes.iter().map(|change| change.path.clone()));
+        self.project.workspace.restore(changes);
+        self.project.backup_writer.keep(self.project.workspace.changes(), backup);
+        self.refresh();
+        paths.iter().take(1).for_each(|path| self.reveal(path, None));
+        self.notices.info(format!("Restored the unsaved work in {}", count(paths.len(), "file")));
+    }
+
+    /// Returns false if a test was being made and could not be saved.
+    fn wait_for_test(&mut self) -> bool {
+        let outcome = self.session.wait_for_test(&self.project.folder);
+        outcome
+            .inspect(|it| self.notices.banner = Some(Banner::outcome(it)))
+            .is_none_or(|it| it.is_ok())
+    }
+
+    fn close(&mut self) {
+        let can_close = self.wait_for_test();
+        if self.project.workspace.is_unsaved() {
+            self.dialog = Some(Dialog::Close);
+        } else {
+            self.is_closing = can_close;
+        }
+    }
+
+    /// Handles a signal. The edits are backed up when this returns; a text box's text follows later.
+    pub(super) fn interrupt(&mut self, context: &Context) {
+        self.request(PendingAction::Exit, context);
+        self.project.back_up();
+        self.project.backup_writer.wait();
+    }
+
+    /// Exits without asking, unless that would lose work.
+    fn exit(&mut self) {
+        self.wait_for_test();
+        self.project.back_up();
+        self.project.backup_writer.wait();
+        let note = match self.project.backup_writer.failure() {
+            Some(cause) => {
+                self.close();
+                format!("the editor stays open, because its unsaved work has no backup: {cause}")
+            }
+            None => {
+                self.is_closing = true;
+                "the editor will offer to restore the unsaved work when you next open this game"
+                    .into()
+            }
+        };
+        if self.project.workspace.is_unsaved() {
+            // The terminal may have gone.
+            let _ = writeln!(std::io::stderr(), "note: {}", printable(&note));
+        }
+    }
+}
