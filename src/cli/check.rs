@@ -52,7 +52,7 @@ pub fn check(arguments: &Arguments) -> Result<Ending, Refusal> {
         if let (Some(summary), 0) = (summary, report.errors + report.warnings) {
             terminal::tell(&tidied(&summary, terminal::LONGEST_LINE));
         } else if is_denied && report.errors == 0 {
-            let help = "mend each warning, or name it in `allow` where it is meant";
+            let help = "fix each warning or, if it is intended, list its name under `allow`";
             terminal::error("`--deny-warnings` makes these warnings fail the check", Some(help));
         }
     }
@@ -80,7 +80,7 @@ fn examine(found: &Found) -> Result<Checked, Refusal> {
         report.append(match &game {
             Some(game) => Script::in_folder(game, folder, path)
                 .map_or_else(|errors| errors, |script| script.warnings().clone()),
-            // With no game to look names up in, a script's own form can still be checked.
+            // With no game to look names up in, a script's syntax can still be checked.
             None => {
                 let (mut sources, mut diagnostics) = (Sources::default(), Diagnostics::default());
                 let contents = folder.read(path);
@@ -119,7 +119,7 @@ fn as_json(checked: &Result<Checked, Refusal>) -> Value {
     }
 }
 
-/// A diagnostic, and the bytes that it takes once it is indented.
+/// A diagnostic, and its size in bytes once it is indented.
 fn measured(diagnostic: Value) -> (Value, usize) {
     let written = format!("{diagnostic:#}");
     (diagnostic, written.len() + 4 * written.lines().count())

@@ -9,7 +9,7 @@ use super::{Ending, terminal};
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
-    /// The shell that is to read it
+    /// The shell to write the script for
     shell: Shell,
 }
 

@@ -5,19 +5,19 @@ use std::path::{Path, PathBuf};
 use super::{Ending, Refusal, games, terminal};
 use crate::base::words::{listed, nearest, one_of, printable, quoted};
 use crate::content::format::GAME_FILE;
-use crate::platform::files::{load_noting, write_atomically};
+use crate::platform::files::{load_with_reads, write_atomically};
 use crate::tools::diagram::Analysis;
 use crate::tools::draw::Sheet;
 
 /// Draws a graph as the editor shows it, into an SVG or a PNG file
 ///
-/// It needs no display. A graph with errors is drawn too, with its faults in red.
+/// It needs no display. A graph with errors is drawn too, with its errors in red.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
     /// A game's folder, or a name to look up under ./graphs and then among the built-in games
     game: PathBuf,
-    /// The name of a component, a function or an element, or the path of its file
+    /// The name of a component, a Function or an element, or the path of its file
     graph: String,
     /// The file to write, ending in .svg or .png
     #[arg(long, value_name = "FILE")]
@@ -36,14 +36,17 @@ pub fn draw(arguments: &Arguments) -> Result<Ending, Refusal> {
     let is_png = is_png(&arguments.out)?;
     let found = games::find(&arguments.game)?;
     if arguments.out.symlink_metadata().is_ok() {
-        found.check_output(&arguments.out, &load_noting(found.folder()).1)?;
+        found.check_output(&arguments.out, &load_with_reads(found.folder()).1)?;
     }
     let analysis = Analysis::of(found.folder());
     let path = find_graph(&analysis, &arguments.graph)?;
     let sheet = Sheet::of(&analysis.diagram(path)?);
     warn_of_problems(&analysis, path);
     if is_png && sheet.png_scale() < LEAST_LEGIBLE_SCALE {
-        terminal::warning("the graph is too large to be read in a PNG", Some("draw it as SVG"));
+        terminal::warning(
+            "the graph is so large that its text will not be readable in a PNG",
+            Some("draw it as SVG"),
+        );
     }
     let bytes = if is_png { sheet.to_png() } else { sheet.to_svg().into_bytes() };
     write_atomically(&arguments.out, &bytes)?;
@@ -56,7 +59,7 @@ fn is_png(out: &Path) -> Result<bool, Refusal> {
         Some("png") => Ok(true),
         Some("svg") => Ok(false),
         _ => Err(Refusal::with_help(
-            format!("cannot tell what sort of picture {} is to be", out.display()),
+            format!("cannot tell the picture format from the name {}", out.display()),
             "end its name with `.svg` or `.png`".to_string(),
         )),
     }
@@ -67,7 +70,7 @@ fn find_graph<'a>(analysis: &'a Analysis, wanted: &str) -> Result<&'a str, Refus
     let paths = || analysis.graphs().map(|(_, _, path)| path);
     let named = analysis.graphs().filter(|(_, name, _)| *name == wanted);
     let named: Vec<&str> = named.map(|(_, _, path)| path).collect();
-    // A shell completes the path from the current folder, which has the one in the game at its end.
+    // A shell completes the path from the current folder, so it ends with the path within the game.
     let by_path =
         paths().filter(|path| Path::new(wanted).ends_with(path)).max_by_key(|it| it.len());
     let shown = quoted(&printable(wanted));
@@ -83,7 +86,7 @@ fn find_graph<'a>(analysis: &'a Analysis, wanted: &str) -> Result<&'a str, Refus
     }
 }
 
-/// The names that there are, after the one that was probably meant.
+/// Help that suggests the nearest name, and then lists all the names.
 fn names(analysis: &Analysis, wanted: &str) -> String {
     const MOST_LISTED: usize = 100;
     let mut names: Vec<&str> = analysis.graphs().map(|(_, name, _)| name).collect();

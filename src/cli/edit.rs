@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::{Ending, Refusal, games, terminal};
 use crate::editor::{self, Editor, Project, Session};
-use crate::platform::files::{Backups, load_noting};
+use crate::platform::files::{Backups, load_with_reads};
 use crate::platform::window::NoWindow;
 
 /// Opens a game's graphs on a canvas, with the game running beside them under a debugger
@@ -15,7 +15,7 @@ use crate::platform::window::NoWindow;
 pub struct Arguments {
     /// A game's folder, or a name to look up under ./graphs [default: the game that the current folder is in]
     game: Option<PathBuf>,
-    /// Put this test or recording on the timeline, and go to where it first goes wrong
+    /// Play this test or recording onto the timeline, and go to its first failure
     #[arg(long, value_name = "FILE")]
     script: Option<PathBuf>,
     /// The seed of the game's random numbers
@@ -26,7 +26,7 @@ pub struct Arguments {
 pub fn edit(Arguments { game, script, seed }: Arguments) -> Result<Ending, Refusal> {
     let found = games::find_or_default(game.as_deref())?;
     let folder = found.to_change()?;
-    let (loaded, reads) = load_noting(folder);
+    let (loaded, reads) = load_with_reads(folder);
     let mut session = Session::new(seed, script);
     match loaded {
         Ok(game) => session.start(game, folder)?,
@@ -35,6 +35,6 @@ pub fn edit(Arguments { game, script, seed }: Arguments) -> Result<Ending, Refus
     let backups = Backups::new(Backups::usual_folder(), &folder.path);
     let project = Project::open(folder.clone(), reads, backups)?;
     let NoWindow = editor::open(Editor::new(project, session));
-    let help = "`wireplay draw` makes a picture of a graph without one".to_string();
+    let help = "`wireplay draw` makes a picture of a graph without opening a window".to_string();
     Err(Refusal::with_help(NoWindow::MESSAGE, help))
 }

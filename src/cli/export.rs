@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::games::mend_half_made_changes;
+use super::games::recover_interrupted_changes;
 use super::terminal::shell_word;
 use super::{Ending, Refusal, games, terminal};
 use crate::base::words::{count, printable};
@@ -42,7 +42,7 @@ pub fn export(Arguments { game, form }: &Arguments) -> Result<Ending, Refusal> {
     terminal::report(export.game.warnings());
     if export.game.catalog().saved.id == export.game.name() && export.game.uses_saves() {
         terminal::tell(
-            "note: this game has no `id`, so it shares its saves with any other of its name",
+            "note: this game has no `id`, so it shares its saves with any other game that has the same name",
         );
     }
     for path in form.out.iter().chain(&form.web) {
@@ -64,14 +64,14 @@ fn write_executable(file: &Path, export: &Export) -> Result<(), Refusal> {
         _ => file.into(),
     };
     if file.symlink_metadata().is_ok() && !executable::is_export(&file) {
-        let message = format!("{} is there already, and is not an earlier export", file.display());
+        let message = format!("{} already exists, and is not an earlier export", file.display());
         return Err(Refusal::with_help(
             message,
             "name a new file; nothing was written".to_string(),
         ));
     }
     let size = executable::write(&file, &export.files)?;
-    sum_up(export, &file, size);
+    print_summary(export, &file, size);
     Ok(())
 }
 
@@ -83,11 +83,11 @@ fn write_site(folder: &Path, export: &Export) -> Result<(), Refusal> {
         terminal::report(&report);
         String::from("the web player cannot play this game; it has only the built-in nodes")
     })?;
-    mend_half_made_changes(folder);
+    recover_interrupted_changes(folder);
     site::write(folder, &site).map_err(|message| {
         Refusal::with_help(message, "name a new folder, or an empty one".to_string())
     })?;
-    sum_up(export, folder, site.contents.values().map(|bytes| bytes.len()).sum());
+    print_summary(export, folder, site.contents.values().map(|bytes| bytes.len()).sum());
     terminal::print(&format!(
         "Upload that folder to any file host. To try it here, at http://127.0.0.1:8000/:\n\n  \
          python3 -m http.server --bind 127.0.0.1 --directory {}\n",
@@ -96,7 +96,7 @@ fn write_site(folder: &Path, export: &Export) -> Result<(), Refusal> {
     Ok(())
 }
 
-fn sum_up(export: &Export, path: &Path, bytes: usize) {
+fn print_summary(export: &Export, path: &Path, bytes: usize) {
     let left_out = match export.nodes_left_out {
         0 => String::new(),
         nodes => format!(", without {} that no trigger reaches", count(nodes, "node")),

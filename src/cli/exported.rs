@@ -24,6 +24,6 @@ pub fn play(carried: Result<Files, String>) -> Result<Ending, Refusal> {
     if matches.get_flag("licences") {
         return Ok(licences());
     }
-    games::carry(files);
+    games::set_exported(files);
     run::run(run::Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()))
 }

@@ -13,11 +13,11 @@ use crate::tools::schema::linked_files;
 /// Gives a game's files the standard layout, with nodes in flow order
 ///
 /// Rewrites game.json, the graphs and the scripts under tests/. Comments stay,
-/// and so does the order of variables, inputs and columns. The game behaves as before.
+/// and so does the order of variables, Function inputs and columns. The game behaves as before.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
-    /// Games, or single files of one [default: the game in this folder, or else those in ./graphs]
+    /// Game folders, or single JSON files [default: the game in this folder, or else those in ./graphs]
     #[arg(value_name = "GAME")]
     paths: Vec<PathBuf>,
     /// Write nothing; name the files that would change, and exit with 1 if there are any

@@ -14,7 +14,7 @@ use crate::platform::files::{DiskFolder, Reads, is_game_file, recover};
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/graphs");
 /// The one game of an exported executable.
-static CARRIED: OnceLock<Files> = OnceLock::new();
+static EXPORTED_GAME: OnceLock<Files> = OnceLock::new();
 
 pub const DEFAULT: &str = "picture-puzzle";
 pub const HELP: &str = "A game's folder, or a name to look up under ./graphs and then among the built-in games \
@@ -68,7 +68,7 @@ impl Found {
             path.canonicalize().is_ok_and(|path| program.is_ok_and(|program| program == path))
         };
         if is_game_file(path, self.on_disk().map(|folder| (folder, read)))
-            || (CARRIED.get().is_some() && is_this_program())
+            || (EXPORTED_GAME.get().is_some() && is_this_program())
         {
             let message = format!("{} would be written among the game's own files", path.display());
             return Err(Refusal::with_help(message, "write to another file".to_string()));
@@ -81,20 +81,20 @@ impl Found {
     }
 }
 
-/// Makes this the game that is played, whatever the current folder holds.
-pub fn carry(game: Files) {
-    CARRIED.get_or_init(|| game);
+/// Makes this the game that is played, whatever is in the current folder.
+pub fn set_exported(game: Files) {
+    EXPORTED_GAME.get_or_init(|| game);
 }
 
 /// With no game named: the one that the current folder is in, or else the default.
 pub fn find_or_default(game: Option<&Path>) -> Result<Found, Refusal> {
-    if let Some(carried) = CARRIED.get() {
+    if let Some(carried) = EXPORTED_GAME.get() {
         return Ok(Found::BuiltIn(carried.clone()));
     }
     find(&game.map(Path::to_path_buf).or_else(enclosing).unwrap_or(DEFAULT.into()))
 }
 
-/// The way from the current folder to the game that it is in, if it is in one.
+/// The relative path from the current folder to the game that it is in, if it is in one.
 pub fn enclosing() -> Option<PathBuf> {
     let levels = std::env::current_dir().ok()?.ancestors().position(has_game)?;
     Some(if levels == 0 { ".".into() } else { vec![".."; levels].into_iter().collect() })
@@ -108,8 +108,8 @@ pub fn near_command(word: &str) -> Option<String> {
     meant.map(|meant| format!("did you mean `{meant}`?"))
 }
 
-/// Sees to any change in a folder that a killed command has left half made, and says so.
-pub fn mend_half_made_changes(folder: &Path) {
+/// Finishes or undoes any change to a folder that a killed command left incomplete, and reports it.
+pub fn recover_interrupted_changes(folder: &Path) {
     recover(folder).iter().for_each(|note| terminal::warning(&printable(note), None));
 }
 
@@ -120,7 +120,7 @@ pub fn find(game: &Path) -> Result<Found, Refusal> {
     if let Some(folder) =
         on_disk.iter().find(|folder| folder.join(GAME_FILE).symlink_metadata().is_ok())
     {
-        mend_half_made_changes(folder);
+        recover_interrupted_changes(folder);
         return Ok(Found::Disk(DiskFolder::new(folder)));
     }
     let name = game.to_string_lossy();
@@ -129,7 +129,7 @@ pub fn find(game: &Path) -> Result<Found, Refusal> {
     }
     if game.exists() {
         let message =
-            format!("{} is not a game: that is a folder with a game.json in it", quoted(&name));
+            format!("{} is not a game: a game is a folder with a game.json in it", quoted(&name));
         let enclosing = game.ancestors().skip(1).find(|folder| has_game(folder));
         return Err(Refusal::with_help(
             message,

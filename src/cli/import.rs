@@ -25,7 +25,7 @@ pub struct Arguments {
 
 #[derive(clap::Subcommand)]
 enum Tool {
-    /// Makes a game that paints the elements of a Sandspiel Studio export or saved post
+    /// Makes a falling-sand game from the elements of a Sandspiel Studio export or saved post
     #[command(
         after_help = "Examples:\n  wireplay import sandspiel export.json my-sand --size 300\n  wireplay import sandspiel post.json my-sand --scene post.data.png"
     )]
@@ -40,7 +40,7 @@ enum Tool {
         #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(GridShape::LONGEST_SIDE)))]
         size: Option<u32>,
 
-        /// The cells to start with: the post's PNG of type, fade, hue and extra
+        /// The cells to start with: the post's data PNG, whose four channels are type, fade, hue and extra
         #[arg(long, value_name = "PNG")]
         scene: Option<PathBuf>,
     },
@@ -88,6 +88,8 @@ fn cells(path: &Path) -> Result<([u32; 2], Vec<GridCell>), String> {
     let (size, cells) = read_scene(&read_limited(path, MAX_PICTURE_BYTES)?)?;
     match size.iter().all(|side| *side <= GridShape::LONGEST_SIDE) {
         true => Ok((size, cells)),
-        false => Err(format!("a side of a scene may be {} at most", GridShape::LONGEST_SIDE)),
+        false => {
+            Err(format!("a scene may be at most {} cells wide and high", GridShape::LONGEST_SIDE))
+        }
     }
 }

@@ -43,7 +43,7 @@ const EXAMPLES: &str = "\
 Examples:
   wireplay                  Play Picture Puzzle
   wireplay new my-game      Start a game of your own
-  wireplay my-game          Play it, and edit its files meanwhile
+  wireplay my-game          Play it, reloading each file that you save
   wireplay edit my-game     See its graphs, change them and debug them
   wireplay check my-game    Find its mistakes
   wireplay test my-game     Run its tests
@@ -79,7 +79,7 @@ enum Command {
 enum Ending {
     Passed = 0,
     Failed = 1,
-    /// A part of it could not run, and has said why.
+    /// A part of it could not run, and the reason has been printed.
     Refused = 2,
 }
 

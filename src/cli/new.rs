@@ -41,7 +41,7 @@ pub fn new(Arguments { folder, from }: &Arguments) -> Result<Ending, Refusal> {
     let game = terminal::shell_word(folder);
     terminal::print(&format!(
         "Made a game in {game}. Next:\n\n  \
-         # Play it. Save a file under components/ meanwhile, and the change shows at once.\n  \
+         # Play it. If you save a file under components/ while it runs, the change shows at once.\n  \
          wireplay run {game}\n\n  \
          # Find mistakes, and run its tests.\n  \
          wireplay check {game}\n  \
@@ -72,7 +72,7 @@ pub fn write_game(folder: &Path, mut game: Files) -> Result<(), Refusal> {
 
 pub fn check_is_free(folder: &Path) -> Result<(), Refusal> {
     destinations::check_folder(folder)?;
-    games::mend_half_made_changes(folder);
+    games::recover_interrupted_changes(folder);
     if has_contents(folder) {
         return Err(Refusal::with_help(
             format!("{} is not empty", quoted(&printable(&folder.to_string_lossy()))),

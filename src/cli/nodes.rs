@@ -19,7 +19,7 @@ pub struct Arguments {
 const EXAMPLES: &str = "\
 Examples:
   wireplay nodes              List them all
-  wireplay nodes timer        Find those that have to do with timers
+  wireplay nodes timer        Search for nodes about timers
   wireplay nodes tween        Show one node's ports and an example
   wireplay nodes transform    Show the properties that every object has";
 
@@ -34,7 +34,7 @@ pub fn nodes(arguments: &Arguments) -> Result<Ending, Refusal> {
         let page = reference::look_up(&registry, &query).ok_or_else(|| {
             let nearest = suggestion(&query, registry.iter().map(|node| node.name));
             Refusal::with_help(
-                format!("no node has to do with {}", quoted(&printable(&query))),
+                format!("no node matches {}", quoted(&printable(&query))),
                 nearest.unwrap_or_else(|| "`wireplay nodes` lists them all".into()),
             )
         })?;

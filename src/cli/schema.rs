@@ -39,11 +39,11 @@ pub fn schema(arguments: &Arguments) -> Result<Ending, Refusal> {
     check_stays_inside(game)?;
     write_schemas(&game.path.join(SCHEMA_FOLDER))?;
 
-    let (mut mended, mut ending) = (0, Ending::Passed);
+    let (mut updated, mut ending) = (0, Ending::Passed);
     let (mut throttle, mut room) = (terminal::Throttle::default(), Room::in_game(game));
     for (path, kind) in files {
-        match mend_link(game, &path, kind, &mut room) {
-            Ok(has_changed) => mended += usize::from(has_changed),
+        match update_link(game, &path, kind, &mut room) {
+            Ok(has_changed) => updated += usize::from(has_changed),
             Err(refusal) => {
                 // One broken file does not hold up the others.
                 throttle.refusal(&refusal);
@@ -52,12 +52,12 @@ pub fn schema(arguments: &Arguments) -> Result<Ending, Refusal> {
         }
     }
     throttle.end();
-    terminal::print(&format!("Mended the link in {}.\n", count(mended, "file")));
+    terminal::print(&format!("Updated the `$schema` link in {}.\n", count(updated, "file")));
     Ok(ending)
 }
 
 /// Says whether the file had to change.
-fn mend_link(
+fn update_link(
     game: &DiskFolder,
     path: &str,
     kind: FileKind,

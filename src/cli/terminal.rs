@@ -1,5 +1,5 @@
 //! Standard output and standard error. A closed pipe is never an error, colour is dropped where it
-//! is not wanted, and no text that a game supplies can steer the terminal.
+//! is not wanted, and no text that a game supplies can send control codes to the terminal.
 
 use std::borrow::Cow;
 use std::io::{self, Write};
@@ -34,28 +34,28 @@ fn send(mut out: impl Write, text: &str) -> bool {
 
 /// Writes to standard output. Gives false if no one is reading any more.
 pub fn print(text: &str) -> bool {
-    send(io::stdout().lock(), &harmless(text, false))
+    send(io::stdout().lock(), &escape_controls(text, false))
 }
 
 /// Writes text that may have colours to standard output.
 pub fn print_styled(styled: &str) {
-    send(anstream::stdout().lock(), &harmless(styled, true));
+    send(anstream::stdout().lock(), &escape_controls(styled, true));
 }
 
-/// Spells out control characters other than tabs and line endings. It does so as JSON would, which
+/// Escapes control characters other than tabs and line endings. It does so as JSON would, which
 /// leaves the meaning of JSON output as it is.
-fn harmless(text: &str, has_colors: bool) -> Cow<'_, str> {
-    let (mut spelled, mut kept_from) = (String::new(), 0);
+fn escape_controls(text: &str, has_colors: bool) -> Cow<'_, str> {
+    let (mut escaped, mut kept_from) = (String::new(), 0);
     for (at, character) in text.match_indices(|c| c != '\n' && c != '\t' && is_unprintable(c)) {
         let rest = &text[at..];
         let is_kept = rest.starts_with("\r\n") || (has_colors && starts_with_color(rest));
         if !is_kept {
-            spelled += &text[kept_from..at];
-            spelled.extend(character.encode_utf16().map(|unit| format!("\\u{unit:04x}")));
+            escaped += &text[kept_from..at];
+            escaped.extend(character.encode_utf16().map(|unit| format!("\\u{unit:04x}")));
             kept_from = at + character.len();
         }
     }
-    if spelled.is_empty() { text.into() } else { (spelled + &text[kept_from..]).into() }
+    if escaped.is_empty() { text.into() } else { (escaped + &text[kept_from..]).into() }
 }
 
 fn starts_with_color(text: &str) -> bool {
@@ -80,7 +80,7 @@ impl Paint {
 
 /// Writes a line to standard error.
 pub fn tell(styled: &str) {
-    let _ = writeln!(anstream::stderr(), "{}", harmless(styled, true));
+    let _ = writeln!(anstream::stderr(), "{}", escape_controls(styled, true));
 }
 
 pub fn report(report: &Report) {
@@ -94,20 +94,20 @@ pub fn problem(problem: &Problem) {
 }
 
 pub fn error(message: &str, help: Option<&str>) {
-    tell(&announcement(Level::ERROR, message, help));
+    tell(&render_message(Level::ERROR, message, help));
 }
 
 pub fn warning(message: &str, help: Option<&str>) {
-    tell(&announcement(Level::WARNING, message, help));
+    tell(&render_message(Level::WARNING, message, help));
 }
 
-fn announcement(level: Level, message: &str, help: Option<&str>) -> String {
+fn render_message(level: Level, message: &str, help: Option<&str>) -> String {
     let help = help.map(|help| Level::HELP.message(tidied(help, LONGEST_LINE)));
     let title = level.primary_title(tidied(message, LONGEST_LINE));
     Renderer::styled().render(&[Group::with_title(title).elements(help)])
 }
 
-/// Messages of which there may be any number. Once they fill a report, the rest are only counted.
+/// Limits a stream of messages. Past the size limit of a report, the rest are only counted.
 #[derive(Default)]
 pub struct Throttle {
     bytes: usize,
@@ -120,11 +120,11 @@ impl Throttle {
     }
 
     pub fn error(&mut self, message: &str, help: Option<&str>) {
-        self.tell(|| announcement(Level::ERROR, message, help));
+        self.tell(|| render_message(Level::ERROR, message, help));
     }
 
     pub fn warning(&mut self, message: &str, help: Option<&str>) {
-        self.tell(|| announcement(Level::WARNING, message, help));
+        self.tell(|| render_message(Level::WARNING, message, help));
     }
 
     pub(super) fn refusal(&mut self, refusal: &Refusal) {
@@ -162,7 +162,7 @@ impl Throttle {
     }
 }
 
-/// As many parts as fill a report, and then a line that counts the others and ends in `advice`.
+/// As many parts as fit in a report, and then a line that counts the others and ends in `advice`.
 pub fn fitting(parts: impl Iterator<Item = String>, advice: &str) -> String {
     let mut throttle = Throttle::default();
     let mut text = String::from_iter(parts.filter_map(|part| throttle.admit(|| part)));

@@ -6,11 +6,10 @@ use egui::{RichText, ScrollArea, Ui};
 
 use super::dialogs::buttons;
 use super::widgets::{dim, tinted};
-use super::{Command, Commands, style};
+use super::{Command, Commands, Project, style};
 use crate::base::words::{count, printable};
 use crate::content::format::Change;
-use crate::platform::files::{Backup, Backups};
-use crate::tools::edit::Workspace;
+use crate::platform::files::Backup;
 
 pub struct BackupOffer {
     /// `None` once it has been restored.
@@ -28,11 +27,8 @@ pub struct Restoration {
 impl BackupOffer {
     /// Finds the newest backup that was left behind. One that would replace unsaved work is skipped
     /// until that has been saved.
-    pub fn find(
-        backups: &mut Backups,
-        workspace: &Workspace,
-        mut on_skip: impl FnMut(),
-    ) -> Option<Self> {
+    pub fn find(project: &mut Project, mut on_skip: impl FnMut()) -> Option<Self> {
+        let Project { backups, workspace, .. } = project;
         let unsaved = |change: Change| {
             let saved = workspace.read_saved(&change.path);
             let is_stale = saved != change.old;
@@ -62,13 +58,11 @@ impl BackupOffer {
     /// Returns whether it has been answered.
     pub fn show(&mut self, ui: &mut Ui, commands: &mut Commands) -> bool {
         let Some(backup) = &self.backup else { return true };
+        let age = ago(self.age);
         let labels: &[&str] = match &self.changes {
             Ok(changes) => {
                 ui.heading("Restore unsaved work?");
-                ui.label(format!(
-                    "The editor closed without saving these edits, made {}.",
-                    ago(self.age)
-                ));
+                ui.label(format!("The editor closed without saving these edits, made {age}."));
                 ScrollArea::vertical().max_height(200.0).show(ui, |ui| {
                     changes.iter().for_each(|(change, is_stale)| list(ui, change, *is_stale));
                 });
@@ -77,10 +71,7 @@ impl BackupOffer {
             }
             Err(cause) => {
                 ui.heading("A backup cannot be read");
-                ui.label(format!(
-                    "The editor backed up unsaved work {} in this file:",
-                    ago(self.age)
-                ));
+                ui.label(format!("The editor backed up unsaved work {age} in this file:"));
                 ui.label(RichText::new(backup.path.display().to_string()).color(style::TEXT));
                 let words = format!("It cannot be restored: {}.", printable(cause));
                 ui.label(RichText::new(words).color(style::ERROR));

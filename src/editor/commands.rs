@@ -1,8 +1,9 @@
 //! What a part of the interface can ask the editor for, and how the editor carries that out.
 
-use egui::{Context, Pos2};
+use egui::Context;
 
 use super::backups::Restoration;
+use super::canvas::FieldEditor;
 use super::dialogs::{Dialog, Prompt};
 use super::notices::Banner;
 use super::{Editor, PendingAction};
@@ -21,26 +22,20 @@ pub enum Command {
     Edit(Vec<Edit>),
     /// The same, but refused if the open graph is built in.
     EditGraph(Vec<Edit>),
-    RenameNode {
-        old: String,
-        new: String,
-    },
+    /// From the first id to the second.
+    RenameNode(String, String),
     Undo,
     Redo,
 
     OpenFile(String),
-    OpenGraph(GraphKind, String),
+
     /// Opens a file, and scrolls to the node with this id.
     Reveal(String, Option<String>),
     RevealNode(NodeName),
     GoBack,
     Select(Vec<String>),
     FitView,
-    OpenField {
-        card: usize,
-        row: usize,
-        corner: Pos2,
-    },
+    OpenField(Box<FieldEditor>),
     /// Opens the field of this node's first required input port that has no value.
     OpenMissingField(String),
     FocusSearch,
@@ -67,11 +62,8 @@ pub enum Command {
     ToggleBreakpoint(NodeName),
     /// Sets a value of the running game to the result of an expression.
     SetValue(Settable, String),
-    /// With `opens_graph`, one of its graphs is opened, unless one is open already.
-    SelectInstance {
-        instance: Option<Instance>,
-        opens_graph: bool,
-    },
+    /// With `true`, also opens one of its graphs, unless one is open already.
+    SelectInstance(Option<Instance>, bool),
 }
 
 impl Command {
@@ -104,29 +96,25 @@ impl Editor {
     fn try_run(&mut self, command: Command, context: &Context) -> Result<(), String> {
         let (graph, canvas) = (&mut self.files.graph, &mut self.canvas);
         match command {
-            Command::Sequence(commands) => {
-                commands.into_iter().try_for_each(|it| self.try_run(it, context))?
+            Command::Sequence(all) => {
+                all.into_iter().try_for_each(|it| self.try_run(it, context))?
             }
 
             Command::Edit(edits) => self.apply(edits)?,
             Command::EditGraph(edits) => self.edit_graph(edits)?,
-            Command::RenameNode { old, new } => self.rename_node(&old, &new)?,
+            Command::RenameNode(old, new) => self.rename_node(&old, &new)?,
             Command::Undo => self.undo_or_redo(false),
             Command::Redo => self.undo_or_redo(true),
 
             Command::OpenFile(path) => self.reveal(&path, None),
-            Command::OpenGraph(kind, name) => self.reveal_in(kind, &name, None),
+
             Command::Reveal(path, node) => self.reveal(&path, node.as_deref()),
             Command::RevealNode(node) => self.reveal_in(node.kind, &node.graph, Some(&node.id)),
             Command::GoBack => self.files.go_back(&self.project, || canvas.cancel_input()),
             Command::Select(ids) => graph.select(ids),
             Command::FitView => graph.fit(canvas.area.size()),
-            Command::OpenField { card, row, corner } => {
-                canvas.open_field(graph, &self.project.analysis, card, row, corner)
-            }
-            Command::OpenMissingField(id) => {
-                canvas.open_missing_field(graph, &self.project.analysis, &id)
-            }
+            Command::OpenField(field) => canvas.field = Some(*field),
+            Command::OpenMissingField(id) => canvas.open_missing_field(graph, &self.project, &id),
             Command::FocusSearch => self.graph_list.focus_search(context),
             Command::FocusGame => self.game_view.has_focus = true,
 
@@ -163,7 +151,7 @@ impl Editor {
                 self.session.running()?.set(&place, &expression)?;
                 self.notices.info("Changed for this play only. The game's files stay as they are");
             }
-            Command::SelectInstance { instance, opens_graph } => {
+            Command::SelectInstance(instance, opens_graph) => {
                 if let Some((kind, name)) = self.session.select(instance).filter(|_| opens_graph) {
                     self.reveal_in(kind, &name, None);
                 }
@@ -220,11 +208,9 @@ impl Editor {
         self.refresh();
         self.reveal(&path, None);
         if !behind.is_empty() {
-            self.notices.info(format!(
-                "That removed the changes that another program made to {}. {} brings them back",
-                behind.join(", "),
-                if is_redo { "Undo" } else { "Redo" }
-            ));
+            let (paths, opposite) = (behind.join(", "), if is_redo { "Undo" } else { "Redo" });
+            let text = format!("That removed the changes that another program made to {paths}.");
+            self.notices.info(format!("{text} {opposite} brings them back"));
         }
     }
 

@@ -7,9 +7,9 @@ use super::backups::BackupOffer;
 use super::keys::GUIDE;
 use super::open_graph::OpenGraph;
 use super::panels::NewDeclaration;
-use super::widgets::{dim, focus, section};
-use super::{Command, Commands, style};
-use crate::base::words::capitalised;
+use super::widgets::{dim, error_text, focus, section};
+use super::{Command, Commands, Project, style};
+
 use crate::content::format::GraphKind;
 use crate::tools::diagram::Point;
 use crate::tools::edit::{Edit, Keep, Workspace};
@@ -83,9 +83,8 @@ pub fn buttons(ui: &mut Ui, labels: &[&str], is_first_safe: bool) -> Option<usiz
     let mut pressed = None;
     ui.horizontal(|ui| {
         for (at, label) in labels.iter().enumerate() {
-            let button = egui::Button::new(*label)
-                .min_size(vec2(80.0, 26.0))
-                .selected(at == 0 && is_first_safe);
+            let button = egui::Button::new(*label).min_size(vec2(80.0, 26.0));
+            let button = button.selected(at == 0 && is_first_safe);
             pressed = pressed.or(ui.add(button).clicked().then_some(at));
         }
     });
@@ -100,18 +99,16 @@ impl Dialog {
     }
 
     /// Returns whether it has been closed.
-    pub fn show(
-        &mut self,
-        context: &Context,
-        workspace: &Workspace,
-        commands: &mut Commands,
-    ) -> bool {
+    pub fn show(&mut self, context: &Context, project: &Project, commands: &mut Commands) -> bool {
         let modal = Modal::new(Id::new(std::mem::discriminant(self)));
         let shown = modal.frame(style::popup().inner_margin(18)).show(context, |ui| {
             ui.set_width(if matches!(self, Self::Help) { 560.0 } else { 400.0 });
             match self {
-                Self::Close => ask_about_closing(ui, workspace, commands),
-                Self::Conflict(path) => ask_about_conflict(ui, path, workspace, commands),
+                Self::Close => ask_about_closing(ui, &project.workspace, commands),
+                Self::Conflict(path) => {
+                    ask_about_conflict(ui, path, commands)
+                        || !project.workspace.conflicts().contains(path)
+                }
                 Self::Help => guide(ui),
                 Self::Backup(offer) => offer.show(ui, commands),
                 Self::Prompt(prompt) => prompt.show(ui, commands),
@@ -139,12 +136,7 @@ fn ask_about_closing(ui: &mut Ui, workspace: &Workspace, commands: &mut Commands
     pressed.is_some()
 }
 
-fn ask_about_conflict(
-    ui: &mut Ui,
-    path: &str,
-    workspace: &Workspace,
-    commands: &mut Commands,
-) -> bool {
+fn ask_about_conflict(ui: &mut Ui, path: &str, commands: &mut Commands) -> bool {
     ui.heading("A file has changed on disk");
     ui.label(format!("Another program has saved {path}, and you have unsaved edits in it."));
     ui.label(dim(
@@ -154,7 +146,7 @@ fn ask_about_conflict(
     let pressed = buttons(ui, &["Keep mine", "Use the file on disk"], false);
     let keep = pressed.map(|at| if at == 0 { Keep::Mine } else { Keep::Disk });
     commands.extend(keep.map(|keep| Command::ResolveConflict(path.into(), keep)));
-    pressed.is_some() || !workspace.conflicts().iter().any(|other| other == path)
+    pressed.is_some()
 }
 
 impl Prompt {
@@ -174,7 +166,7 @@ impl Prompt {
         };
         ui.add(text.id(id).desired_width(f32::INFINITY).margin(vec2(6.0, 4.0)));
         if let Some(error) = &self.error {
-            ui.label(RichText::new(capitalised(error)).color(style::ERROR));
+            ui.label(error_text(error));
         }
         let pressed = buttons(ui, &[verb, "Cancel"], true);
         commands.extend((pressed == Some(0)).then(|| Command::Submit(self.clone())));
@@ -191,7 +183,7 @@ impl Prompt {
                 Command::edit(create).then(Command::OpenFile(path))
             }
             Purpose::RenameGraph(kind, old) => Command::edit(Edit::rename_graph(kind, &old, text)),
-            Purpose::RenameNode(old) => Command::RenameNode { old, new: text.into() },
+            Purpose::RenameNode(old) => Command::RenameNode(old, text.into()),
             Purpose::NewComment(_) if text.is_empty() => Command::DONE,
             Purpose::NewComment(at) => graph.add_comment(workspace, text, at),
             Purpose::EditComment(id) => Command::EditGraph(vec![match text {

@@ -9,7 +9,7 @@ use std::{env, fs, thread};
 
 use super::{Editor, GAME_FILE, Project, Session};
 use crate::content::format::GraphKind;
-use crate::platform::files::{Backups, DiskFolder, load_noting, recover};
+use crate::platform::files::{Backups, DiskFolder, load_with_reads, recover};
 use crate::tools::edit::Edit;
 use sweep::Sweep;
 
@@ -20,7 +20,7 @@ const IS_CHILD: &str = "WIREPLAY_TEST_EDITOR";
 fn is_all_or_none(work: fn(&mut Editor) -> Result<(), String>) {
     if env::var_os(IS_CHILD).is_some() {
         let folder = DiskFolder::new(Path::new("."));
-        let ((game, reads), mut session) = (load_noting(&folder), Session::default());
+        let ((game, reads), mut session) = (load_with_reads(&folder), Session::default());
         session.start(game.unwrap(), &folder).unwrap();
         let backups = Backups::new(None, &folder.path);
         let outcome =

@@ -20,6 +20,11 @@ impl OpenGraph {
         Edit::Place { path: self.path.clone(), places: self.unplaced() }
     }
 
+    /// For an edit that gives something a position.
+    fn place(&self, edit: Edit) -> Command {
+        Command::EditGraph(vec![self.pin_layout(), edit])
+    }
+
     pub fn set_slot(&self, node: &str, slot: Slot, value: Option<Value>) -> Edit {
         let (path, node) = (self.path.clone(), node.into());
         match value {
@@ -49,7 +54,7 @@ impl OpenGraph {
 
     pub fn commit_move(&self) -> Command {
         let places = self.selected_places();
-        Command::EditGraph(vec![self.pin_layout(), Edit::Place { path: self.path.clone(), places }])
+        self.place(Edit::Place { path: self.path.clone(), places })
     }
 
     /// Adds a node, and asks for the first value that it lacks. If a wire was dropped at `at`, the
@@ -80,14 +85,8 @@ impl OpenGraph {
     }
 
     /// Where a port would be on the card of the node that `add` adds.
-    fn port_offset(
-        &self,
-        workspace: &Workspace,
-        add: Edit,
-        id: &str,
-        joint: &Joint,
-    ) -> Option<Point> {
-        let mut trial = Workspace::open(Arc::new(workspace.draft())).ok()?;
+    fn port_offset(&self, files: &Workspace, add: Edit, id: &str, joint: &Joint) -> Option<Point> {
+        let mut trial = Workspace::open(Arc::new(files.draft())).ok()?;
         trial.apply(vec![add]).ok()?;
         let diagram = Analysis::of(&trial.draft()).diagram(&self.path).ok()?;
         let card = diagram.cards.iter().position(|card| card.id == id)?;
@@ -122,7 +121,7 @@ impl OpenGraph {
         let id = workspace.free_id(&self.path, "comment");
         let add =
             Edit::AddComment { path: self.path.clone(), id: id.clone(), text: text.into(), at };
-        Command::EditGraph(vec![self.pin_layout(), add]).then(Command::Select(vec![id]))
+        self.place(add).then(Command::Select(vec![id]))
     }
 
     pub fn ask_to_rename(&self, card: usize) -> Command {
@@ -142,7 +141,11 @@ impl OpenGraph {
         Command::EditGraph(wire.into_iter().chain(nodes).collect())
     }
 
-    pub fn selection_as_json(&self, workspace: &Workspace) -> Option<String> {
+    pub fn copy(&self, workspace: &Workspace, context: &egui::Context) {
+        self.selection_as_json(workspace).into_iter().for_each(|text| context.copy_text(text));
+    }
+
+    fn selection_as_json(&self, workspace: &Workspace) -> Option<String> {
         let places = self.selected_places();
         (!places.is_empty()).then(|| workspace.copy(&self.path, &places))
     }
@@ -150,11 +153,7 @@ impl OpenGraph {
     pub fn paste(&self, workspace: &Workspace, text: &str, at: Point) -> Command {
         workspace.read_clip(&self.path, text, at).map_or_else(Command::Fail, |clip| {
             let select = Command::Select(Vec::from_iter(clip.ids()));
-            Command::EditGraph(vec![
-                self.pin_layout(),
-                Edit::Paste { path: self.path.clone(), clip },
-            ])
-            .then(select)
+            self.place(Edit::Paste { path: self.path.clone(), clip }).then(select)
         })
     }
 

@@ -28,18 +28,20 @@ mod tests;
 mod widgets;
 mod window;
 
-use egui::{CentralPanel, Context, Event, Frame, Id, ScrollArea, SidePanel, TopBottomPanel, Ui};
+use egui::{CentralPanel, Context, Event, Frame, Id, Sense, SidePanel, TopBottomPanel, Ui};
 
 pub use project::Project;
 pub use session::Session;
 pub use window::open;
 
 use crate::content::format::GAME_FILE;
+use crate::tools::debug::Debugger;
 use canvas::{Canvas, Live};
 use commands::{Command, Commands};
 use dialogs::Dialog;
 use notices::Notices;
 use open_files::OpenFiles;
+use open_graph::OpenGraph;
 use panels::{GameView, GraphList, Reports, StateTabs, Toolbar};
 use saving::PendingAction;
 
@@ -58,6 +60,14 @@ pub struct Editor {
     /// With the number of frames until it is done.
     pending: Option<(PendingAction, u8)>,
     is_closing: bool,
+}
+
+/// For a part that reads all three of these. Nothing can be changed through it.
+#[derive(Clone, Copy)]
+struct Model<'a> {
+    project: &'a Project,
+    graph: &'a OpenGraph,
+    debugger: Option<&'a Debugger>,
 }
 
 impl Editor {
@@ -109,7 +119,7 @@ impl Editor {
         }
         self.run_pending();
         let diagram = self.files.shown_graph().map(|graph| &*graph.diagram);
-        self.session.set_focus(diagram, self.reports.shows_trace(), self.reports.shows_profile());
+        self.session.set_focus(diagram, self.reports.open);
     }
 
     fn handle_keys(&mut self, context: &Context) {
@@ -153,10 +163,10 @@ impl Editor {
         let width = (0.18 * context.screen_rect().width()).max(210.0);
         let panel = SidePanel::left(side_panel_id(context, "graphs")).frame(style::panel());
         panel.default_width(width).width_range(200.0..=500.0).show(context, |ui| {
-            self.graph_list.show(ui, &self.project, self.files.shown_path(), &mut self.commands);
+            self.commands.extend(self.graph_list.show(ui, &self.project, self.files.shown_path()));
             self.run_commands(context);
             ui.add_space(6.0);
-            let scroll = ScrollArea::vertical().id_salt(&self.files.graph.selection);
+            let scroll = egui::ScrollArea::vertical().id_salt(&self.files.graph.selection);
             scroll.auto_shrink(false).show(ui, |ui| self.show_details(ui));
         });
     }
@@ -164,12 +174,11 @@ impl Editor {
     fn show_details(&mut self, ui: &mut Ui) {
         ui.set_max_width(ui.available_width() - 4.0);
         let Some(graph) = self.files.shown_graph() else { return };
-        let (project, debugger) = (&self.project, self.session.debugger.as_ref());
+        let project = &self.project;
+        let model = Model { project, graph, debugger: self.session.debugger.as_ref() };
         match graph.selected_card() {
-            Some((card, _)) => {
-                panels::node_details(ui, project, graph, card, debugger, &mut self.commands)
-            }
-            None => panels::graph_details(ui, &project.workspace, graph, &mut self.commands),
+            Some((card, _)) => panels::node_details(ui, model, card, &mut self.commands),
+            None => panels::graph_details(ui, project, graph, &mut self.commands),
         }
     }
 
@@ -190,8 +199,9 @@ impl Editor {
     }
 
     fn show_reports(&mut self, context: &Context) {
-        let (graph, debugger) = (self.files.shown_graph(), self.session.debugger.as_ref());
-        self.reports.show(context, &self.project.analysis, graph, debugger, &mut self.commands);
+        let (graph, debugger) = (&self.files.graph, self.session.debugger.as_ref());
+        let model = Model { project: &self.project, graph, debugger };
+        self.commands.extend(self.reports.show(context, model, !self.files.shows_game_file));
     }
 
     /// The middle of the window.
@@ -202,38 +212,34 @@ impl Editor {
             if self.files.shows_game_file {
                 return panels::game_file(ui, &self.project, &mut self.commands);
             }
-            let (graph, analysis) = (&mut self.files.graph, &self.project.analysis);
-            let Some(response) = self.canvas.interact(ui, graph, analysis, &mut self.commands)
-            else {
-                return;
-            };
+            let graph = &mut self.files.graph;
+            if let Some(failure) = &graph.failure {
+                return widgets::broken_file(ui, failure, &graph.path);
+            }
+            let response = ui.allocate_rect(self.canvas.area, Sense::CLICK | Sense::DRAG);
+            self.commands.extend(self.canvas.interact(&response, graph, &self.project.analysis));
             self.run_commands(context);
             let (graph, debugger) = (&mut self.files.graph, self.session.debugger.as_ref());
-            let (live, heat) =
-                (Live::new(&graph.diagram, debugger), self.reports.hot_cards(&graph.diagram));
-            self.canvas.paint(ui, &response, graph, &live, &heat);
-            self.canvas.show_menu(context, graph, &self.project, debugger, &mut self.commands);
+            let live = Live::new(&graph.diagram, debugger, self.reports.hot_cards(&graph.diagram));
+            self.canvas.paint(ui, &response, graph, &live);
+            let model = Model { project: &self.project, graph, debugger };
+            self.commands.extend(self.canvas.show_menu(context, model));
         });
     }
 
     fn show_popups(&mut self, context: &Context) {
-        self.canvas.show_palette(context, &mut self.files.graph, &self.project, &mut self.commands);
+        let added = self.canvas.show_palette(context, &mut self.files.graph, &self.project);
+        self.commands.extend(added);
         self.run_commands(context);
-        self.canvas.show_field(
-            context,
-            &self.files.graph,
-            &self.project.analysis,
-            &mut self.commands,
-        );
+        self.commands.extend(self.canvas.show_field(context, &self.files.graph, &self.project));
         self.run_commands(context);
         let moment = self.session.debugger.as_ref().map(|debugger| debugger.moment());
-        self.notices.show(context, self.canvas.area, moment, &mut self.commands);
+        self.commands.extend(self.notices.show(context, self.canvas.area, moment));
     }
 
     fn show_dialog(&mut self, context: &Context) {
         self.game_view.has_focus &= self.dialog.is_none();
-        self.dialog
-            .take_if(|dialog| dialog.show(context, &self.project.workspace, &mut self.commands));
+        self.dialog.take_if(|it| it.show(context, &self.project, &mut self.commands));
     }
 }
 

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use egui::{Align2, Area, Color32, Context, Id, Order, Rect, RichText, Stroke, vec2};
 
 use super::widgets::icon_button;
-use super::{Command, Commands, style};
+use super::{Command, style};
 use crate::base::words::capitalised;
 use crate::lang::vm::watch::Write;
 use crate::tools::debug::{Answer, Moment};
@@ -36,30 +36,21 @@ impl Notices {
     }
 
     /// `now` is the moment that the debugger is showing.
-    pub fn show(
-        &mut self,
-        context: &Context,
-        area: Rect,
-        now: Option<Moment>,
-        commands: &mut Commands,
-    ) {
+    pub fn show(&mut self, context: &Context, area: Rect, now: Option<Moment>) -> Option<Command> {
         let widest = (area.width() - 60.0).clamp(100.0, 640.0);
         self.toast.take_if(|(.., until)| *until < Instant::now());
         if let Some((text, color, until)) = &self.toast {
-            let place =
-                Area::new(Id::new(("toast", until))).order(Order::Tooltip).interactable(false);
-            place
-                .pivot(Align2::CENTER_BOTTOM)
-                .fixed_pos(area.center_bottom() - vec2(0.0, 16.0))
-                .show(context, |ui| {
-                    ui.set_max_width(widest);
-                    let frame = style::popup().stroke(Stroke::new(1.0, *color));
-                    frame.show(ui, |ui| ui.label(RichText::new(text).color(style::TEXT)));
-                });
+            let place = Area::new(Id::new(("toast", until))).order(Order::Tooltip);
+            let place = place.interactable(false).pivot(Align2::CENTER_BOTTOM);
+            place.fixed_pos(area.center_bottom() - vec2(0.0, 16.0)).show(context, |ui| {
+                ui.set_max_width(widest);
+                let frame = style::popup().stroke(Stroke::new(1.0, *color));
+                frame.show(ui, |ui| ui.label(RichText::new(text).color(style::TEXT)));
+            });
         }
 
         self.banner.take_if(|banner| banner.moment.is_some() && banner.moment != now);
-        let Some(Banner { text, color, asked, .. }) = &self.banner else { return };
+        let Banner { text, color, asked, .. } = self.banner.as_ref()?;
         let (mut is_closed, mut query) = (false, None);
         let place = Area::new(Id::new(("banner", text))).pivot(Align2::CENTER_TOP);
         place.fixed_pos(area.center_top() + vec2(0.0, 12.0)).show(context, |ui| {
@@ -76,9 +67,7 @@ impl Notices {
             });
         });
         self.banner.take_if(|_| is_closed);
-        commands.extend(
-            query.map(|(watched, _)| Command::debug(move |it| it.who_wrote(watched, false))),
-        );
+        query.map(|(watched, _)| Command::debug(move |it| it.who_wrote(watched, false)))
     }
 
     #[cfg(test)]
@@ -110,10 +99,8 @@ impl Banner {
     }
 
     pub fn answer(Answer { watched, name, write }: Answer, moment: Option<Moment>) -> Self {
-        let asked = write
-            .as_ref()
-            .filter(|(_, it)| it.step_point.is_some())
-            .map(|(_, it)| (watched, it.is_change));
+        let by_node = write.as_ref().filter(|(_, it)| it.step_point.is_some());
+        let asked = by_node.map(|(_, it)| (watched, it.is_change));
         let text = match write {
             None => format!("Nothing wrote {name} before this moment"),
             Some((step, Write { step_point, before, after, is_change, is_tween, is_by_hand })) => {
@@ -123,8 +110,8 @@ impl Banner {
                         format!("{name} was {after} when its object was created, in step {step}")
                     }
                     (None, Some(before)) => format!(
-                        "No node wrote {name}. It went from {before} to {after} in step {step}, by motion, an animation, \
-                     its property's expression, a restart or the script"
+                        "No node wrote {name}. It went from {before} to {after} in step {step}, by \
+                         motion, an animation, its property's expression, a restart or the script"
                     ),
                     _ if is_tween => format!("This node started a tween of {name} in step {step}"),
                     (_, Some(before)) if is_change => {

@@ -6,6 +6,7 @@ use egui::Context;
 
 use super::backups::{BackupOffer, Restoration};
 use super::notices::Banner;
+use super::panels::ReportTab;
 use super::session::first_error;
 use super::{Dialog, Editor};
 use crate::base::Report;
@@ -39,7 +40,7 @@ impl Editor {
     pub(super) fn rescan(&mut self) {
         self.project.postpone_rescan();
         // Reloading a file closes the field, so it waits for what is being typed there.
-        if !self.canvas.has_changed_field() {
+        if !self.canvas.field.as_ref().is_some_and(|field| field.is_changed()) {
             let changed = self.project.rescan();
             self.show_changed_files(&changed);
         }
@@ -64,28 +65,25 @@ impl Editor {
     }
 
     pub(super) fn reload_game(&mut self, loaded: Result<Game, Report>) {
-        let notices = &mut self.notices;
-        match loaded.map(|game| self.session.reload(game, &self.project.folder)) {
-            Ok(Ok(notes)) if notes.is_empty() => notices.info("The game has been reloaded"),
-            Ok(Ok(notes)) => {
-                notices.info(format!("The game has been reloaded: {}", notes.join("; ")))
-            }
-            Ok(Err(script)) => {
-                notices.error(format!("The game has not been reloaded: {}", first_error(&script)))
+        let outcome = match loaded {
+            Ok(game) => {
+                self.session.reload(game, &self.project.folder).map_err(|it| first_error(&it))
             }
             Err(report) => {
-                let errors = count(report.errors, "error");
-                notices.error(format!(
-                    "The saved files have {errors}, so the game has not been reloaded"
-                ));
-                self.reports.open_problems();
+                self.reports.open = Some(ReportTab::Problems);
+                Err(format!("the saved files have {}", count(report.errors, "error")))
             }
+        };
+        match outcome.map(|notes| notes.join("; ")) {
+            Ok(notes) if notes.is_empty() => self.notices.info("The game has been reloaded"),
+            Ok(notes) => self.notices.info(format!("The game has been reloaded: {notes}")),
+            Err(cause) => self.notices.error(format!("The game has not been reloaded: {cause}")),
         }
     }
 
     /// The action waits, because a text box returns its text only a frame after it loses focus.
     pub(super) fn request(&mut self, action: PendingAction, context: &Context) {
-        if let Some(command) = self.canvas.commit_field(&self.files.graph, &self.project.analysis) {
+        if let Some(command) = self.canvas.commit_field(&self.files.graph, &self.project) {
             self.run(command, context);
         }
         if let Some(Dialog::Prompt(prompt)) = self.dialog.take_if(|it| it.is_comment()) {
@@ -148,8 +146,7 @@ impl Editor {
             let Self { project, notices, .. } = self;
             let on_skip =
                 || notices.info("Another backup of the same files will be offered when you save");
-            self.dialog = BackupOffer::find(&mut project.backups, &project.workspace, on_skip)
-                .map(Dialog::Backup);
+            self.dialog = BackupOffer::find(project, on_skip).map(Dialog::Backup);
         }
     }
 
@@ -164,10 +161,9 @@ impl Editor {
 
     /// Returns false if a test was being made and could not be saved.
     fn wait_for_test(&mut self) -> bool {
-        let outcome = self.session.wait_for_test(&self.project.folder);
-        outcome
-            .inspect(|it| self.notices.banner = Some(Banner::outcome(it)))
-            .is_none_or(|it| it.is_ok())
+        let Some(outcome) = self.session.wait_for_test(&self.project.folder) else { return true };
+        self.notices.banner = Some(Banner::outcome(&outcome));
+        outcome.is_ok()
     }
 
     fn close(&mut self) {

@@ -5,6 +5,7 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use super::notices::Banner;
+use super::panels::ReportTab;
 use super::{Command, Commands};
 use crate::base::words::slug;
 use crate::base::{Id, Problem, Report};
@@ -63,11 +64,7 @@ impl Session {
 
     /// Returns notes for the author. A script is compiled for one version of the game, so if the
     /// timeline is inside it, it is played again.
-    pub(super) fn reload(
-        &mut self,
-        game: Game,
-        folder: &DiskFolder,
-    ) -> Result<Vec<String>, Report> {
+    pub fn reload(&mut self, game: Game, folder: &DiskFolder) -> Result<Vec<String>, Report> {
         match self.debugger.as_mut().filter(|debugger| !debugger.is_in_script()) {
             Some(debugger) => Ok(debugger.reload(game)),
             None => self.start(game, folder).map(|()| Vec::new()),
@@ -134,10 +131,8 @@ impl Session {
             }
             Instance::Object(id) => {
                 let first = world.catalog.kinds[world.objects.get(id)?.kind].components.first()?;
-                Some((
-                    GraphKind::Component,
-                    debugger.program().graphs[first.index()].name.to_string(),
-                ))
+                let graph = &debugger.program().graphs[first.index()];
+                Some((graph.kind, graph.name.to_string()))
             }
             Instance::Cell(at) => {
                 let element = world.catalog.element_name(world.grid.read(Some(at)).element());
@@ -183,26 +178,22 @@ impl Session {
                 News::Answer(answer) => {
                     (Some(Banner::answer(answer, Some(debugger.moment()))), None)
                 }
-                News::Rehearsed(None) => {
+                News::ScriptEnded(None) => {
                     (Some(Banner::good("The script played to its end, and passed")), None)
                 }
-                News::Rehearsed(Some((cause, node))) => (Some(Banner::bad(cause)), node),
+                News::ScriptEnded(Some((cause, node))) => (Some(Banner::bad(cause)), node),
             };
-            commands.extend(
-                banner.map(Command::Banner).into_iter().chain(node.map(Command::RevealNode)),
-            );
+            commands.extend(banner.map(Command::Banner));
+            commands.extend(node.map(Command::RevealNode));
         }
     }
 
     /// Tells the debugger what is on screen, so that it records only that.
-    pub(super) fn set_focus(
-        &mut self,
-        diagram: Option<&Diagram>,
-        is_traced: bool,
-        is_profiled: bool,
-    ) {
+    pub(super) fn set_focus(&mut self, diagram: Option<&Diagram>, tab: Option<ReportTab>) {
         let Some(debugger) = &mut self.debugger else { return };
         let graph = diagram.map(|it| (it.kind, it.name.as_str().into()));
+        let is_profiled = tab == Some(ReportTab::Profile);
+        let is_traced = tab == Some(ReportTab::Trace);
         let trace = (is_traced && !debugger.is_running()).then(Default::default);
         debugger.look_at(Focus { graph, trace, is_profiled, ..debugger.focus().clone() });
     }

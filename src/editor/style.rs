@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use egui::{
     Color32, Context, CornerRadius, FontData, FontDefinitions, FontFamily, FontId, Frame, Margin,
-    Stroke, TextStyle, vec2,
+    Painter, Rect, Stroke, TextStyle, vec2,
 };
 
 use crate::base::Color;
@@ -51,10 +51,12 @@ pub fn heat(share: f64) -> Color32 {
 }
 
 pub fn font(size: f32, is_bold: bool) -> FontId {
-    FontId::new(
-        size,
-        if is_bold { FontFamily::Name(BOLD.into()) } else { FontFamily::Proportional },
-    )
+    let family = if is_bold { FontFamily::Name(BOLD.into()) } else { FontFamily::Proportional };
+    FontId::new(size, family)
+}
+
+pub fn paint_outlined(painter: &Painter, area: Rect, radius: u8, fill: Color32, line: Color32) {
+    painter.rect(area, radius, fill, Stroke::new(1.0, line), egui::StrokeKind::Inside);
 }
 
 pub fn panel() -> Frame {
@@ -64,12 +66,8 @@ pub fn panel() -> Frame {
 pub fn popup() -> Frame {
     let shadow =
         egui::Shadow { offset: [0, 4], blur: 16, spread: 0, color: Color32::from_black_alpha(140) };
-    Frame::NONE
-        .fill(RAISED)
-        .stroke(Stroke::new(1.0, LINE))
-        .corner_radius(8)
-        .inner_margin(10)
-        .shadow(shadow)
+    let frame = Frame::NONE.fill(RAISED).stroke(Stroke::new(1.0, LINE));
+    frame.corner_radius(8).inner_margin(10).shadow(shadow)
 }
 
 pub fn install(context: &Context) {
@@ -81,9 +79,8 @@ pub fn install(context: &Context) {
         families.into_iter().filter_map(|(font, family)| Some((font.file()?, family)))
     {
         fonts.font_data.insert(family.to_string(), Arc::new(FontData::from_static(file)));
-        fonts
-            .families
-            .insert(family.clone(), [vec![family.to_string()], fallbacks.clone()].concat());
+        let names = [vec![family.to_string()], fallbacks.clone()].concat();
+        fonts.families.insert(family, names);
     }
     context.set_fonts(fonts);
     context.options_mut(|options| options.zoom_with_keyboard = false);

@@ -27,6 +27,12 @@ pub fn error_text(message: &str) -> RichText {
     RichText::new(capitalised(message)).color(style::ERROR)
 }
 
+/// Fills the page of a file that cannot be shown.
+pub fn broken_file(ui: &mut Ui, cause: &str, path: &str) {
+    let text = format!("{cause}\n\nFix {path} in a text editor. It is reloaded when you save it.");
+    ui.centered_and_justified(|ui| ui.label(error_text(&text)));
+}
+
 pub fn icon_button(ui: &mut Ui, icon: &str, help: &str) -> bool {
     ui.add(Button::new(icon).frame(false).min_size(vec2(18.0, 18.0))).on_hover_text(help).clicked()
 }
@@ -56,13 +62,15 @@ pub fn line(ui: &mut Ui, text: impl Into<egui::WidgetText>, is_chosen: bool) -> 
         let cut = Some(egui::TextWrapMode::Truncate);
         let galley = text.into().into_galley(ui, cut, area.width() - 12.0, egui::TextStyle::Body);
         let corner = area.left_center() + vec2(6.0, -galley.size().y / 2.0);
-        ui.painter().galley(
-            corner,
-            galley,
-            if is_chosen { style::TEXT } else { ui.visuals().text_color() },
-        );
+        let color = if is_chosen { style::TEXT } else { ui.visuals().text_color() };
+        ui.painter().galley(corner, galley, color);
     }
     response
+}
+
+/// A [`line`] in several colours.
+pub fn tinted_line(ui: &mut Ui, parts: &[(&str, Color32)]) -> Response {
+    line(ui, tinted(parts), false)
 }
 
 /// Text in several colours, for a [`line`].
@@ -156,18 +164,14 @@ impl<'a> Entry<'a> {
         let typing: Option<Typing> = ui.data(|data| data.get_temp(id));
         ui.data_mut(|data| data.remove::<Typing>(id));
         let was_typing = typing.is_some();
-        let Typing { mut text, mut original, since } = typing.unwrap_or_else(|| Typing {
-            text: self.current.into(),
-            original: None,
-            since: None,
-        });
+        let untouched = || Typing { text: self.current.into(), original: None, since: None };
+        let Typing { mut text, mut original, since } = typing.unwrap_or_else(untouched);
         let edit = match self.is_prose {
             true => TextEdit::multiline(&mut text).desired_rows(2),
             false => TextEdit::singleline(&mut text),
         };
-        let response = ui.add(
-            edit.id(id).hint_text(self.hint).desired_width(self.width - 8.0).margin(vec2(4.0, 3.0)),
-        );
+        let edit = edit.id(id).hint_text(self.hint).desired_width(self.width - 8.0);
+        let response = ui.add(edit.margin(vec2(4.0, 3.0)));
         if response.has_focus() {
             if !was_typing && !self.is_prose {
                 select(ui.ctx(), id, 0..text.chars().count());
@@ -186,18 +190,11 @@ impl<'a> Entry<'a> {
     }
 }
 
-pub fn tabs<T: Copy + PartialEq>(
-    ui: &mut Ui,
-    chosen: Option<T>,
-    tabs: &[(T, RichText)],
-) -> Option<T> {
-    let mut clicked = None;
-    for (tab, title) in tabs {
-        if ui.selectable_label(chosen == Some(*tab), title.clone()).clicked() {
-            clicked = Some(*tab);
-        }
-    }
-    clicked
+pub fn tabs<T: Copy + Eq>(ui: &mut Ui, chosen: Option<T>, tabs: &[(T, RichText)]) -> Option<T> {
+    tabs.iter().fold(None, |clicked, (tab, title)| {
+        let label = ui.selectable_label(chosen == Some(*tab), title.clone());
+        label.clicked().then_some(*tab).or(clicked)
+    })
 }
 
 /// Cuts each number in a printed value to two decimals, unless it is in a text or has an exponent.
@@ -218,10 +215,8 @@ pub fn rounded(value: &str) -> String {
 }
 
 pub fn tool(ui: &mut Ui, label: &str, help: &str, is_enabled: bool) -> bool {
-    ui.add_enabled(is_enabled, Button::new(label))
-        .on_hover_text(help)
-        .on_disabled_hover_text(help)
-        .clicked()
+    let button = ui.add_enabled(is_enabled, Button::new(label));
+    button.on_hover_text(help).on_disabled_hover_text(help).clicked()
 }
 
 /// A button that opens a list, and returns the index of the item that is chosen.

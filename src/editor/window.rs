@@ -8,7 +8,7 @@ use macroquad::window::next_frame;
 use super::{Editor, PendingAction, style};
 use crate::platform::interrupt;
 use crate::platform::window::{
-    self, Clock, Events, Gui, Hearing, NoWindow, Painter, Pictures, Title,
+    self, Clock, EventFilter, Events, Gui, NoWindow, Painter, Pictures, Title,
 };
 use crate::world::DrawingOrder;
 
@@ -64,10 +64,10 @@ async fn run(editor: &mut Editor, mut title: Title) {
         if let Some(debugger) = &editor.session.debugger {
             painter.draw(&debugger.world().drawing_after(&mut order), viewport);
         }
-        gui.hearing = match () {
-            _ if pictures.is_covering_game() => Hearing::Nothing,
-            _ if editor.game_view.has_focus => Hearing::Shortcuts,
-            _ => Hearing::All,
+        gui.filter = match () {
+            _ if pictures.is_covering_game() => EventFilter::Nothing,
+            _ if editor.game_view.has_focus => EventFilter::Shortcuts,
+            _ => EventFilter::All,
         };
         gui.frame(|context| editor.show(context));
         pictures.draw();

@@ -147,12 +147,14 @@ impl<S: Storage> SaveStore<S> {
                 Ok(Entry::Read { name, value, missing }) => {
                     self.notes.extend(missing.map(|missing| {
                         let name = quoted(&name);
-                        Note::remark(format!("the save {name} has {missing}, which is gone"))
+                        Note::remark(format!(
+                            "the save {name} refers to {missing}, which the game no longer has"
+                        ))
                     }));
                     saves.values.insert(name.into(), value);
                 }
                 Err(problem) => self.notes.push(Note::unread(format!(
-                    "the game starts without a save that cannot be read: {problem}"
+                    "a save cannot be read, so the game starts without it: {problem}"
                 ))),
             }
         }
@@ -164,7 +166,7 @@ impl<S: Storage> SaveStore<S> {
             let (shown, own) =
                 (self.storage.shown(key), self.storage.shown(&self.storage.key(name)));
             self.notes.push(Note::unread(format!(
-                "{shown} is not read: it holds the save {}, whose file is {own}{others}",
+                "{shown} is ignored: it holds the save {}, which belongs in the file {own}{others}",
                 quoted(name)
             )));
         }
@@ -315,12 +317,14 @@ impl<S: Storage> SaveStore<S> {
             Some(Cause::Damaged) => "was damaged",
             Some(Cause::ReadInPart) => "could be read only in part",
             Some(Cause::Changed) if self.contested.insert(name.clone()) => {
-                "had been changed by something else"
+                "was changed by another program or another window of the game"
             }
             _ => return Ok(()),
         };
         let (name, kept) = (quoted(name), kept.unwrap_or_default());
-        self.notes.push(Note::remark(format!("the save {name} {why}, and that is kept as {kept}")));
+        self.notes.push(Note::remark(format!(
+            "the save {name} {why}; it has been overwritten, and the old version is kept as {kept}"
+        )));
         Ok(())
     }
 

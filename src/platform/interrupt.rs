@@ -21,7 +21,7 @@ pub fn has_come() -> bool {
     HAS_COME.load(Ordering::Relaxed)
 }
 
-/// The same, for a program that may go on and must then hear the next.
+/// The same, but clears the flag, for a program that may keep running.
 #[cfg(feature = "cli")]
 pub fn take() -> bool {
     HAS_COME.swap(false, Ordering::Relaxed)

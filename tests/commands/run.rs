@@ -152,7 +152,7 @@ fn a_replay_that_drifts_names_the_first_step_that_differs() {
     scratch
         .run(&["game", "--headless", "--script", "idle.json"])
         .exits(1)
-        .says("drifts from the recording at step 17");
+        .says("differs from the recording at step 17");
 }
 
 #[test]
@@ -201,7 +201,7 @@ fn an_output_never_replaces_what_the_run_reads() {
     scratch
         .run(&["game", "--headless", "--script", "play.json", "--record", "./play.json"])
         .exits(2)
-        .says("named twice");
+        .says("is given to two flags");
     scratch
         .run(&["game", "--headless", "--screenshot", "missing/shot.png"])
         .exits(2)

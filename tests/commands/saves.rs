@@ -115,8 +115,8 @@ fn a_damaged_save_is_set_aside_and_reported() {
         play(&scratch, &["--script", "save.json"])
             .exits(0)
             .says("nothing")
-            .says("a save that cannot be read")
-            .says("was damaged, and that is kept as");
+            .says("a save cannot be read")
+            .says("was damaged; it has been overwritten, and the old version is kept as");
         assert_eq!(scratch.read(&format!("saves/best.json.damaged-{count}")), contents);
         assert_eq!(play(&scratch, &[]).exits(0).stdout, "1\n");
     }
@@ -127,7 +127,7 @@ fn a_file_that_this_run_has_not_read_is_not_written_over() {
     let scratch = saver("best", "1");
     let other = r#"{"format":1,"name":"a copy","value":5}"#;
     scratch.write("saves/best.json", other);
-    play(&scratch, &["--script", "save.json"]).exits(0).says("had been changed by something else");
+    play(&scratch, &["--script", "save.json"]).exits(0).says("was changed by another program");
     assert_eq!(scratch.read("saves/best.json.other-1"), other);
 }
 
@@ -462,7 +462,7 @@ fn hoarder(names: &[&str], item: &str, length: u32) -> Scratch {
 #[test]
 fn a_value_whose_file_would_be_too_long_fails_where_it_is_saved() {
     let scratch = hoarder(&["path"], "vec(1 / 3, -2 / 3)", 700_000);
-    play(&scratch, &[]).exits(1).says("its file would pass 32 MB").says("keep");
+    play(&scratch, &[]).exits(1).says("its file would be larger than 32 MB").says("keep");
     assert!(!scratch.path("saves").exists());
 }
 

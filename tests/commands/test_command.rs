@@ -171,8 +171,10 @@ fn update_renews_the_checksums_of_a_recording() {
     record("game/tests/take.json");
     scratch.run(&["test", "game", "take", "--update"]).exits(0);
     scratch.edit("game/game.json", "\"rectangle\"", "\"ellipse\"");
-    let failed =
-        scratch.run(&["test", "game", "take"]).exits(1).says("drifts from the recording at step 1");
+    let failed = scratch
+        .run(&["test", "game", "take"])
+        .exits(1)
+        .says("differs from the recording at step 1");
     assert!(!failed.stdout.contains("- snapshot"));
     scratch.run(&["test", "game", "take", "--update"]).exits(0).says("(updated)");
     scratch.run(&["test", "game", "game/tests/take.json"]).exits(0).says("1 passed");

@@ -260,7 +260,7 @@ fn a_recording_notices_a_cell_that_differs() {
     scratch
         .run(&["game", "--headless", "--script", "again.json"])
         .exits(1)
-        .says("drifts from the recording at step 1");
+        .says("differs from the recording at step 1");
 }
 
 #[test]
@@ -300,8 +300,8 @@ fn a_reload_keeps_cells_by_the_names_of_their_elements() {
     assert_eq!(
         notes,
         [
-            "the element `Wall` is gone, and its cells with it",
-            "the grid is smaller, and the cells beyond it are gone"
+            "the element `Wall` no longer exists, so its cells were cleared",
+            "the grid is now smaller, so the cells outside it were removed"
         ]
     );
 }

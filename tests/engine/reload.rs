@@ -83,7 +83,10 @@ fn what_play_changed_is_kept_and_the_rest_follows_the_files() {
     );
     author.game["variables"] =
         json!({ "added": "new", "score": 100, "gravity": 9, "title": "words" });
-    assert_eq!(author.save(), ["`$old` is gone", "`$title` is now text and starts again"]);
+    assert_eq!(
+        author.save(),
+        ["`$old` no longer exists", "`$title` is now text, so it was reset to its start value"]
+    );
     assert_eq!(author.show("[$added, $score, $gravity, $title, step()]"), "[new, 7, 9, words, 3]");
 }
 
@@ -109,7 +112,7 @@ fn objects_keep_their_variables_and_references_when_the_scene_changes() {
     author.graphs[1]["instance"] = json!({ "added": 8, "size": 1 });
     author.game["objects"]["Apple"] = json!({});
     author.game["scene"] = json!([place("Newcomer"), place("Eaten"), { "object": "Main" }, { "object": "Coin", "name": "First", "transform": { "position": [5, 6] } }]);
-    assert_eq!(author.save(), ["`Leaving` has left the scene"]);
+    assert_eq!(author.save(), ["`Leaving` is no longer placed in the scene, so it was removed"]);
     assert_eq!(author.run(json!([])), ["start Newcomer"]);
     assert_eq!(author.show("[$all, $prize]"), "[[Coin#4, First, a destroyed Coin, Eaten], Coin]");
     assert_eq!(author.show("[exists($all[2]), exists($all[3]), $all[0].size, $all[1].size, $all[0].added, @$all[1].worth]"), "[false, false, 4, 1, 8, 3]");
@@ -134,7 +137,10 @@ fn a_table_takes_the_saved_cells_and_keeps_those_that_play_changed_or_added() {
     author.game["tables"] = shop(
         json!([{ "name": "cap", "price": 2 }, { "name": "bow", "price": 8 }, { "name": "axe", "price": 6 }]),
     );
-    assert_eq!(author.save(), ["the rows that play added to `Shop` have new indexes"]);
+    assert_eq!(
+        author.save(),
+        ["the rows that the game added to `Shop` while running have new indexes"]
+    );
     let prices = ["cap", "bow", "axe", "map"]
         .map(|row| author.show(&format!("data('Shop', '{row}', 'price')")));
     assert_eq!(prices, ["2", "1", "6", "9"]);
@@ -251,13 +257,21 @@ fn a_row_with_no_name_is_followed_when_another_is_put_before_it() {
     let foes = |healths: &[u32]| json!({ "Foes": { "columns": { "health": "number" }, "rows": Vec::from_iter(healths.iter().map(|health| json!({ "health": health }))) } });
     let mut author = Author::new(json!({ "tables": foes(&[5, 9]) }), vec![main]);
     author.game["tables"] = foes(&[2, 5, 9]);
-    assert_eq!(author.save(), ["the rows that play added to `Foes` have new indexes"]);
+    assert_eq!(
+        author.save(),
+        ["the rows that the game added to `Foes` while running have new indexes"]
+    );
     assert_eq!(
         [0, 1, 2, 3].map(|row| author.show(&format!("data('Foes', {row}, 'health')"))),
         ["2", "5", "1", "0"]
     );
     author.game["tables"] = foes(&[2, 5]);
-    assert!(author.save().contains(&"a row of `Foes` that play had changed is gone".into()));
+    assert!(
+        author.save().contains(
+            &"a row of `Foes` no longer exists, so the changes that the game made to it were lost"
+                .into()
+        )
+    );
 }
 
 #[test]

@@ -37,7 +37,7 @@ fn a_recording_notices_a_change() {
     scratch
         .run(&["test", &at("game"), "recording"])
         .exits(1)
-        .says("drifts from the recording at step 1");
+        .says("differs from the recording at step 1");
 }
 
 #[test]

@@ -20,9 +20,9 @@ const ERROR_TIME: Duration = Duration::from_secs(10);
 pub struct Live {
     playback: Playback,
     watcher: Option<GameWatcher>,
-    /// A good save that waits for the script to end, since a script is checked against one version.
+    /// A newly loaded version that waits for the script to end, since a script is checked against one version.
     waiting: Option<Game>,
-    broken_save: Option<Notice>,
+    reload_error: Option<Notice>,
     /// What last happened, and until when it is shown.
     news: Option<(Notice, Instant)>,
     /// How many run errors there have been, and when the last was.
@@ -36,7 +36,7 @@ impl Live {
             playback,
             watcher,
             waiting: None,
-            broken_save: None,
+            reload_error: None,
             news: None,
             errors: (0, Instant::now()),
         }
@@ -58,13 +58,13 @@ impl Live {
 
     fn refuse(&mut self, report: &Report) {
         terminal::report(report);
-        terminal::tell("not reloaded: the last good version runs on");
+        terminal::tell("not reloaded: the last version without errors keeps running");
         let errors = report.problems().iter().filter(|problem| problem.is_error());
         let title = format!(
-            "Not reloaded: {}. The last good version runs on.",
+            "Not reloaded: {}. The last version without errors keeps running.",
             count(report.errors, "error")
         );
-        self.broken_save = Some(Notice {
+        self.reload_error = Some(Notice {
             title,
             lines: listed(report.errors, errors.map(in_brief)),
             is_error: true,
@@ -120,12 +120,12 @@ impl App for Live {
         match self.watcher.as_ref().and_then(GameWatcher::poll) {
             Some(Ok(game)) => {
                 terminal::report(game.warnings());
-                (self.waiting, self.broken_save) = (Some(game), None);
+                (self.waiting, self.reload_error) = (Some(game), None);
             }
             Some(Err(report)) => self.refuse(&report),
             None => {}
         }
-        let notes = std::mem::take(&mut self.playback.keeping.notes);
+        let notes = std::mem::take(&mut self.playback.persistence.notes);
         if let Some(&Note { title, is_error, .. }) = notes.iter().max_by_key(|note| note.is_error) {
             let lines = listed(notes.len(), notes.into_iter().map(|note| note.line));
             let until = Instant::now() + if is_error { ERROR_TIME } else { ERROR_TIME / 3 };
@@ -153,7 +153,7 @@ impl App for Live {
 
     fn notices(&mut self) -> Vec<Notice> {
         self.news.take_if(|(_, until)| *until < Instant::now());
-        [self.broken_save.clone(), self.run_errors(), self.news.clone().map(|(notice, _)| notice)]
+        [self.reload_error.clone(), self.run_errors(), self.news.clone().map(|(notice, _)| notice)]
             .into_iter()
             .flatten()
             .collect()

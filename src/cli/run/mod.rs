@@ -1,8 +1,8 @@
 //! `wireplay run`.
 
-mod keeping;
 mod live;
 mod outputs;
+mod persistence;
 mod playback;
 
 use std::ops::RangeInclusive;
@@ -19,15 +19,15 @@ use crate::lang::vm::trace::{
     FilterError, TraceOptions, check_cell_filter, check_element_filter, check_graph_filter,
     check_object_filter, parse_steps,
 };
-use crate::platform::files::{destinations, load_noting};
+use crate::platform::files::{destinations, load_with_reads};
 use crate::platform::interrupt;
 use crate::platform::window;
-use keeping::Keeping;
 use live::Live;
 use outputs::{Outputs, TraceFormat};
+use persistence::Persistence;
 use playback::{End, Playback, Start};
 
-/// Plays a game, in a window or with none
+/// Plays a game, in a window or headless
 ///
 /// In a window, saving one of the game's files reloads it with its state kept, and F5 restarts it.
 #[derive(clap::Args, Clone)]
@@ -35,19 +35,19 @@ use playback::{End, Playback, Start};
 pub struct Arguments {
     #[arg(help = games::HELP)]
     game: Option<PathBuf>,
-    /// Run with no window, as fast as possible: step 0, the script, and then --steps more
+    /// Run with no window, as fast as possible: step 0, then any script, then as many steps as --steps gives
     #[arg(long)]
     headless: bool,
-    /// Headless, run N steps after the script; in a window, close after step N
+    /// With --headless, run N steps after the script; in a window, close after step N
     #[arg(long, value_name = "N")]
     steps: Option<u64>,
-    /// The seed of the random numbers [default: the script's; else 0, or a new one in a window]
+    /// The seed of the random numbers [default: the script's seed; with no script, 0 if headless and a new seed in a window]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     /// Play a script or a recording, and run its checks
     #[arg(long, value_name = "FILE")]
     script: Option<PathBuf>,
-    /// Write the play down as a script, until the first reload or restart
+    /// Record the player input as a script, until the first reload or restart
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
     /// Write a PNG of the game after its last step; needs no display
@@ -66,13 +66,13 @@ pub struct Arguments {
     /// How much the trace shows [default: the script's, else nodes]
     #[arg(long, value_name = "LEVEL", value_parser = level_parser(), requires = "trace", help_heading = "Trace")]
     trace_level: Option<TraceLevel>,
-    /// Trace only this placement or kind of object; may be repeated
+    /// Trace only the placed object or the kind of object with this name; may be repeated
     #[arg(long, value_name = "NAME", requires = "trace", help_heading = "Trace")]
     trace_object: Vec<String>,
-    /// Trace only this component, function or element; may be repeated
+    /// Trace only this component, Function or element; may be repeated
     #[arg(long, value_name = "NAME", requires = "trace", help_heading = "Trace")]
     trace_graph: Vec<String>,
-    /// Trace the visits of this element; may be repeated
+    /// Trace each visit to a grid cell of this element; may be repeated
     #[arg(long, value_name = "NAME", requires = "trace", help_heading = "Trace")]
     trace_element: Vec<String>,
 
@@ -90,7 +90,7 @@ pub struct Arguments {
 
 const EXAMPLES: &str = "\
 Examples:
-  wireplay run my-game                                  Play, and edit its files meanwhile
+  wireplay run my-game                                  Play, reloading each file that you save
   wireplay run my-game --record my-game/tests/win.json  Turn a play into a test
   wireplay run my-game --script my-game/tests/win.json  Watch it again
   wireplay run my-game --headless --steps 60 --trace -  See what the first second does
@@ -106,7 +106,7 @@ fn level_parser() -> impl TypedValueParser<Value = TraceLevel> {
 fn parse_cell(written: &str) -> Result<[u32; 2], &'static str> {
     let parts = written.trim_matches(['[', ']']).split_once(',');
     let cell = parts.and_then(|(x, y)| Some([x.trim().parse().ok()?, y.trim().parse().ok()?]));
-    cell.ok_or("a cell is written as its column and row, from 0: `12,40`")
+    cell.ok_or("write a cell as its column and row, counted from 0, such as `12,40`")
 }
 
 pub fn run(arguments: Arguments) -> Result<Ending, Refusal> {
@@ -114,7 +114,7 @@ pub fn run(arguments: Arguments) -> Result<Ending, Refusal> {
     let has_no_display = cfg!(all(unix, not(target_os = "macos")))
         && !["DISPLAY", "WAYLAND_DISPLAY"].into_iter().any(crate::platform::window::names_display);
     let is_headless = arguments.headless || (arguments.screenshot.is_some() && has_no_display);
-    let (game, reads) = load_noting(found.folder());
+    let (game, reads) = load_with_reads(found.folder());
     let game = game?;
     // Warnings are for an author, who has the files.
     if found.on_disk().is_some() {
@@ -139,11 +139,11 @@ pub fn run(arguments: Arguments) -> Result<Ending, Refusal> {
         .or(script.as_ref().map(Script::seed))
         .unwrap_or_else(|| if is_headless { 0 } else { fresh_seed() });
     if arguments.record.is_some() && script.as_ref().is_some_and(Script::draws) {
-        return Err(String::from("a script that uses `random` cannot be recorded, since a replay would not make its draws").into());
+        return Err(String::from("a script that uses `random` cannot be recorded, because a replay would not draw the same random numbers").into());
     }
     let is_played = !is_headless && script.is_none();
     arguments.saves.as_deref().map(destinations::check_saves_folder).transpose()?;
-    let (keeping, mut saves) = Keeping::open(&game, arguments.saves.as_deref(), is_played);
+    let (persistence, mut saves) = Persistence::open(&game, arguments.saves.as_deref(), is_played);
     saves.extend(script.iter().flat_map(|script| script.saves.clone()));
     let start = Start { game, seed, saves, trace, is_profiled: arguments.profile };
     let outputs = Outputs::open(&arguments, &found, &reads, &start, !is_headless)?;
@@ -153,7 +153,7 @@ pub fn run(arguments: Arguments) -> Result<Ending, Refusal> {
         End::AtStep(arguments.steps)
     };
     interrupt::listen();
-    let mut playback = Playback::start(start, keeping, script, end, outputs);
+    let mut playback = Playback::start(start, persistence, script, end, outputs);
     if is_headless {
         while !interrupt::has_come() && playback.step() {}
         playback.fail_if_script_is_cut_short();
@@ -165,7 +165,7 @@ pub fn run(arguments: Arguments) -> Result<Ending, Refusal> {
     Err(Refusal::with_help(window::NoWindow::MESSAGE, help))
 }
 
-/// The script's options, but for those that flags give.
+/// The script's trace options, overridden by any flags.
 fn trace_options(
     arguments: &Arguments,
     game: &Game,

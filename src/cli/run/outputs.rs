@@ -29,7 +29,7 @@ pub struct Outputs {
 }
 
 impl Outputs {
-    /// Tries each path before the game runs, so that a bad one costs no play.
+    /// Tries each path before the game runs, so that a bad path does not waste a play.
     pub fn open(
         arguments: &Arguments,
         found: &Found,
@@ -63,7 +63,7 @@ impl Outputs {
         };
         if let Some(path) = arguments.screenshot.iter().find(is_other_picture) {
             return Err(Refusal::with_help(
-                "a screenshot is a PNG",
+                "a screenshot must be a PNG file",
                 format!("write to {}", path.with_extension("png").display()),
             ));
         }
@@ -100,7 +100,7 @@ impl Outputs {
     pub fn write(&mut self, play: &mut Play) -> Result<bool, String> {
         self.write_recording()?;
         if self.recording().is_some_and(|recording| recording.is_full()) {
-            self.end_recording("a script can hold no more")?
+            self.end_recording("it has reached the size limit for a script")?
                 .iter()
                 .for_each(|words| terminal::tell(words));
         }
@@ -131,12 +131,15 @@ impl Outputs {
         for (name, bytes) in &addition.files {
             let copy = path.with_file_name(name);
             write_under_name(&copy, bytes)?;
-            terminal::tell(&format!("the recording needs {} beside it", copy.display()));
+            terminal::tell(&format!(
+                "the recording needs the file {}, so keep the two together",
+                copy.display()
+            ));
         }
         file.grow(addition.settled.as_bytes(), addition.ending.as_bytes())
     }
 
-    /// If there is a recording, ends it and gives words that say so.
+    /// If there is a recording, ends it and returns a message that says so.
     pub fn end_recording(&mut self, reason: &str) -> Result<Option<String>, String> {
         self.write_recording()?;
         let Some((recording, file, path)) = self.recording.take() else { return Ok(None) };

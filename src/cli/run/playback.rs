@@ -1,9 +1,9 @@
-//! A play with its script, and where what it gives goes. A window and a headless run share this.
+//! A play with its script and its outputs. A window and a headless run share this.
 
 use std::sync::Arc;
 
-use super::keeping::Keeping;
 use super::outputs::Outputs;
+use super::persistence::Persistence;
 use crate::base::words::{count, grouped};
 use crate::cli::{Ending, Refusal, terminal};
 use crate::game::script::{Progress, Recording, Runner, Script};
@@ -44,7 +44,7 @@ impl Start {
 pub struct Playback {
     pub play: Play,
     pub wants_picture: bool,
-    pub keeping: Keeping,
+    pub persistence: Persistence,
     /// Only a window has one.
     pub speaker: Option<Speaker>,
     start: Start,
@@ -61,7 +61,7 @@ pub struct Playback {
 impl Playback {
     pub fn start(
         start: Start,
-        keeping: Keeping,
+        persistence: Persistence,
         script: Option<Script>,
         end: End,
         outputs: Outputs,
@@ -69,7 +69,7 @@ impl Playback {
         Self {
             play: start.play(),
             wants_picture: false,
-            keeping,
+            persistence,
             speaker: None,
             start,
             script: script.map(Runner::new),
@@ -98,7 +98,7 @@ impl Playback {
     pub fn step(&mut self) -> bool {
         let goes_on = self.advance();
         self.deliver();
-        // With no reader and no file to write, the rest of the run would be for no one.
+        // With no reader and no file to write, there is no point in going on.
         goes_on
             && self.write_failure.is_none()
             && (!self.is_output_closed || self.outputs.has_files())
@@ -127,17 +127,17 @@ impl Playback {
             }
             End::AtStep(_) => {}
         }
-        self.keeping.with_saves(|saves| saves.inform(&mut self.play));
+        self.persistence.with_saves(|saves| saves.inform(&mut self.play));
         Recording::step(self.outputs.recording(), &mut self.play);
         true
     }
 
-    /// Hands on what the play has given since the last time.
+    /// Handles the play's new effects, errors and trace lines.
     fn deliver(&mut self) {
         for effect in self.play.take_effects() {
             match effect {
                 Effect::Log(lines) => self.is_output_closed |= !terminal::print(&lines),
-                Effect::SavePicture { name, png } => self.keeping.write_picture(&name, &png),
+                Effect::SavePicture { name, png } => self.persistence.write_picture(&name, &png),
                 Effect::Sound(cue) => {
                     if let Some(speaker) = &mut self.speaker {
                         speaker.play(cue)
@@ -148,7 +148,7 @@ impl Playback {
                 Effect::ChoosePicture => self.wants_picture = self.script.is_none(),
             }
         }
-        self.keeping.with_saves(|saves| saves.write_soon(&mut self.play));
+        self.persistence.with_saves(|saves| saves.write_soon(&mut self.play));
         self.play.take_new_errors().for_each(|problem| self.throttle.problem(problem));
         match self.outputs.write(&mut self.play) {
             Ok(is_read) => self.is_output_closed |= !is_read,
@@ -156,22 +156,22 @@ impl Playback {
         }
     }
 
-    /// Goes on with a new version of the game. Gives what the author should know.
+    /// Continues with a new version of the game. Returns notes for the author.
     pub fn reload(&mut self, game: &Game) -> Vec<String> {
-        let mut notes = self.leave_version("the game has changed");
+        let mut notes = self.end_version("the game has changed");
         notes.extend(self.play.reload(game));
-        self.keeping.with_saves(|saves| saves.read_again(&self.play));
+        self.persistence.with_saves(|saves| saves.read_again(&self.play));
         self.play.swap_meters(self.start.is_profiled.then(|| meters_for(game)));
         notes
     }
 
     /// Starts again from step 0, with the same seed and what has been saved so far.
     pub fn restart(&mut self, game: &Game) -> Vec<String> {
-        let notes = self.leave_version("the game has been restarted");
+        let notes = self.end_version("the game has been restarted");
         if !Arc::ptr_eq(game.catalog(), &self.play.world().catalog) {
             // Saved values may hold kinds and elements, whose numbers are not those of the new version.
             self.play.reload(game);
-            self.keeping.with_saves(|saves| saves.read_again(&self.play));
+            self.persistence.with_saves(|saves| saves.read_again(&self.play));
         }
         (self.start.game, self.start.saves) =
             (game.clone(), self.play.world().saves.values.clone());
@@ -181,17 +181,17 @@ impl Playback {
     }
 
     /// A recording can be replayed only on one version of the files, from one start.
-    fn leave_version(&mut self, reason: &str) -> Vec<String> {
-        self.sum_up_errors();
+    fn end_version(&mut self, reason: &str) -> Vec<String> {
+        self.summarise_errors();
         self.print_profile();
         let ended = self.outputs.end_recording(reason);
         Vec::from_iter(ended.map_err(|cause| self.write_failure = Some(cause)).ok().flatten())
     }
 
     /// Each error was shown when it first happened; this says which happened again.
-    fn sum_up_errors(&mut self) {
+    fn summarise_errors(&mut self) {
         self.deliver();
-        self.keeping.write_saves(&mut self.play);
+        self.persistence.write_saves(&mut self.play);
         let errors = self.play.errors();
         let (places, total) =
             (errors.len(), self.play.errors().map(|(_, times)| times).sum::<u64>());
@@ -220,11 +220,11 @@ impl Playback {
     }
 
     pub fn finish(&mut self) -> Result<Ending, Refusal> {
-        self.sum_up_errors();
+        self.summarise_errors();
         self.print_profile();
         // A file that could not be written whole is dropped, and leaves what was there before.
         self.write_failure.take().map_or_else(|| self.outputs.finish(&self.play), Err)?;
-        Ok(if self.has_failed || self.keeping.has_failed() {
+        Ok(if self.has_failed || self.persistence.has_failed() {
             Ending::Failed
         } else {
             Ending::Passed

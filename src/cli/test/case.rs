@@ -48,9 +48,9 @@ impl Outcome {
     }
 }
 
-/// What a script has given.
+/// What a run of a script has produced.
 #[derive(Default)]
-struct Given {
+struct Produced {
     trace: String,
     lines: Vec<Line>,
     screenshots: Vec<(String, Screenshot)>,
@@ -81,32 +81,38 @@ impl Case<'_> {
         tracer.runs = runs.take();
         let mut play = Play::new(self.game, script.seed(), script.saves.clone(), Some(tracer));
         let mut runner = if self.updates { Runner::renewing(script) } else { Runner::new(script) };
-        let given = play_through(&mut runner, &mut play, outcome);
+        let produced = play_through(&mut runner, &mut play, outcome);
         *runs = is_counting.then(|| play.take_runs());
-        // A snapshot of a play that went wrong is nothing to accept.
+        // The snapshot of a play that failed must not be accepted.
         let may_update = self.updates && outcome.failures.is_empty();
         if let Some(renewed) = runner.renewed_script().filter(|_| may_update) {
-            self.settle(self.script, old_script, None, Some(&|| renewed.clone().into()), outcome);
+            self.check_snapshot(
+                self.script,
+                old_script,
+                None,
+                Some(&|| renewed.clone().into()),
+                outcome,
+            );
         }
         let expected =
             old_trace.as_deref().map(|bytes| decode_text(bytes).text.replace("\r\n", "\n"));
-        // That a script which stopped early has a shorter trace is no news.
+        // A script that stopped early has a shorter trace, which is not worth a second failure.
         if !outcome.failures.is_empty()
-            && expected.as_ref().is_none_or(|expected| expected.starts_with(&given.trace))
+            && expected.as_ref().is_none_or(|expected| expected.starts_with(&produced.trace))
         {
             return;
         }
         let sources = &self.game.program(true).sources;
         let difference = expected
-            .map(|expected| diff::difference(&expected, &given.trace, &given.lines, sources));
-        self.settle(
+            .map(|expected| diff::difference(&expected, &produced.trace, &produced.lines, sources));
+        self.check_snapshot(
             &trace_path,
             old_trace,
             difference,
-            may_update.then_some(&|| given.trace.clone().into()),
+            may_update.then_some(&|| produced.trace.clone().into()),
             outcome,
         );
-        for (label, screenshot) in given.screenshots {
+        for (label, screenshot) in produced.screenshots {
             let path = self.path(&format!("{label}.png"));
             let old = self.read(&path);
             let mut difference = old.as_deref().map(|old| picture_difference(old, &screenshot));
@@ -119,7 +125,7 @@ impl Case<'_> {
                     _ => _ = std::fs::remove_file(new),
                 }
             }
-            self.settle(
+            self.check_snapshot(
                 &path,
                 old,
                 difference,
@@ -129,8 +135,8 @@ impl Case<'_> {
         }
     }
 
-    /// Accepts the `update` of a snapshot that is missing or has a `difference`, or else fails.
-    fn settle(
+    /// If a snapshot is missing or has a `difference`, writes its `update` or else records a failure.
+    fn check_snapshot(
         &self,
         path: &str,
         old: Option<Vec<u8>>,
@@ -148,11 +154,11 @@ impl Case<'_> {
                 }
             }
             (None, None) => format!(
-                "there is no snapshot {shown} yet\nrun again with `--update` to write it, and then read it"
+                "there is no snapshot {shown} yet\nrun again with `--update` to write it, and then review it"
             ),
             (Some(Some(words)), None) if self.updates => format!("{shown} {words}"),
             (Some(Some(words)), None) => {
-                format!("{shown} {words}\nif the change is meant, run again with `--update`")
+                format!("{shown} {words}\nif the change is intended, run again with `--update`")
             }
         };
         outcome.failures.push(failure);
@@ -167,16 +173,16 @@ impl Case<'_> {
     }
 }
 
-fn play_through(runner: &mut Runner, play: &mut Play, outcome: &mut Outcome) -> Given {
+fn play_through(runner: &mut Runner, play: &mut Play, outcome: &mut Outcome) -> Produced {
     const MOST_PRINTED: usize = 8 << 10;
     const MOST_ERRORS: usize = 5;
-    let (mut given, mut text) = (Given::default(), TraceText::default());
+    let (mut produced, mut text) = (Produced::default(), TraceText::default());
     let mut failure = None;
     loop {
         let progress = runner.advance(play);
         let lines = play.take_trace_lines();
-        text.write(&lines, &mut given.trace);
-        given.lines.extend(lines);
+        text.write(&lines, &mut produced.trace);
+        produced.lines.extend(lines);
         for effect in play.take_effects() {
             if let Effect::Log(lines) = effect {
                 outcome.printed += &lines;
@@ -189,16 +195,16 @@ fn play_through(runner: &mut Runner, play: &mut Play, outcome: &mut Outcome) -> 
         }
         match progress {
             Err(problem) => failure = Some(problem.render(true)),
-            _ if given.trace.len() > MAX_FILE_BYTES => {
+            _ if produced.trace.len() > MAX_FILE_BYTES => {
                 let megabytes = MAX_FILE_BYTES >> 20;
                 failure = Some(format!(
-                    "the trace is over {megabytes} MB by step {}; give the script a `trace` level or filter",
+                    "the trace is over {megabytes} MB by step {}; give the script a lower `trace` level or a filter",
                     play.steps()
                 ));
             }
             Ok(Progress::Stepped) => continue,
             Ok(Progress::Screenshot(label)) => {
-                given.screenshots.push((label, play.screenshot()));
+                produced.screenshots.push((label, play.screenshot()));
                 continue;
             }
             Ok(Progress::Finished) => {}
@@ -208,7 +214,7 @@ fn play_through(runner: &mut Runner, play: &mut Play, outcome: &mut Outcome) -> 
     outcome.failures.extend(
         play.errors().take(MOST_ERRORS).map(|(problem, _)| problem.render(true)).chain(failure),
     );
-    given
+    produced
 }
 
 /// Processors round the edges of letters slightly differently, so a channel may be off by a little.

@@ -1,4 +1,4 @@
-//! Shows where a trace parts from its snapshot.
+//! Shows where a trace first differs from its snapshot.
 
 use std::time::Duration;
 

@@ -13,7 +13,7 @@ use super::{Ending, Refusal, games};
 use crate::base::words::{count, printable, quoted, suggestion};
 use crate::content::format::{is_json, script_paths};
 use crate::lang::vm::trace::Runs;
-use crate::platform::files::{destinations, load_noting, write_atomically};
+use crate::platform::files::{destinations, load_with_reads, write_atomically};
 use case::{Case, Outcome};
 
 /// Runs a game's scripts, and compares their traces and screenshots with the snapshots beside them
@@ -22,9 +22,9 @@ use case::{Case, Outcome};
 pub struct Arguments {
     #[arg(help = games::HELP)]
     game: Option<PathBuf>,
-    /// Run only the scripts under tests/ whose name has this in it
+    /// Run only the scripts under tests/ whose name contains this text
     filter: Option<String>,
-    /// Accept what the scripts give now as their snapshots
+    /// Rewrite the snapshots to match what the scripts produce now
     #[arg(long)]
     update: bool,
     /// Show the nodes and branches that no test ran
@@ -59,7 +59,7 @@ pub fn test(arguments: &Arguments) -> Result<Ending, Refusal> {
     if arguments.update {
         found.to_change()?;
     }
-    let (game, reads) = load_noting(found.folder());
+    let (game, reads) = load_with_reads(found.folder());
     let game = game?;
     let reports = [arguments.lcov.as_deref(), arguments.junit.as_deref()];
     reports.into_iter().flatten().try_for_each(|path| found.check_output(path, &reads))?;

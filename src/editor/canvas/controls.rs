@@ -20,7 +20,7 @@ impl Canvas {
         let workspace = &project.workspace;
         match event {
             Event::Copy | Event::Cut => {
-                graph.selection_as_json(workspace).into_iter().for_each(|it| context.copy_text(it));
+                graph.copy(workspace, context);
                 (*event == Event::Cut).then(|| graph.delete_selection())
             }
             Event::Paste(text) => {

@@ -6,7 +6,7 @@ use crate::editor::open_graph::OpenGraph;
 use crate::editor::widgets::{
     dim, error_text, focus, is_pressed_outside, line, select, select_with_arrows, take_key,
 };
-use crate::editor::{Command, Commands, style};
+use crate::editor::{Command, style};
 use crate::tools::diagram::{Analysis, Field, InputRow, last_word};
 
 const WIDTH: f32 = 380.0;
@@ -31,17 +31,11 @@ impl FieldEditor {
         self.text != self.field.typed
     }
 
-    pub fn new(
-        graph: &OpenGraph,
-        analysis: &Analysis,
-        card: usize,
-        row: usize,
-        corner: Pos2,
-    ) -> Self {
+    pub fn new(graph: &OpenGraph, analysis: &Analysis, card: usize, row: usize, at: Pos2) -> Self {
         let field = analysis.field(&graph.diagram, card, row);
         let (text, validity, completions, chosen) = (field.typed.clone(), Ok(()), Vec::new(), None);
         let mut editor =
-            Self { card, row, corner, field, text, validity, completions, chosen, age: 0 };
+            Self { card, row, corner: at, field, text, validity, completions, chosen, age: 0 };
         editor.check(graph, analysis);
         editor
     }
@@ -51,11 +45,8 @@ impl FieldEditor {
         let (OpenGraph { path, diagram, .. }, Self { card, row, field, text, .. }) =
             (graph, &*self);
         let (is_untouched, needle) = (*text == field.typed, text.trim().to_lowercase());
-        let mut fitting: Vec<&String> = field
-            .choices
-            .iter()
-            .filter(|choice| is_untouched || choice.to_lowercase().contains(&needle))
-            .collect();
+        let fits = |choice: &&String| is_untouched || choice.to_lowercase().contains(&needle);
+        let mut fitting = Vec::from_iter(field.choices.iter().filter(fits));
         if !is_untouched {
             fitting.sort_by_key(|choice| {
                 (choice.to_lowercase() != needle, !choice.to_lowercase().starts_with(&needle))
@@ -67,22 +58,16 @@ impl FieldEditor {
         let stem = &text[..text.len() - last_word(text).len()];
         if field.takes_expression && !is_untouched && stem.len() < text.len() {
             let words = analysis.completions(diagram, text).into_iter();
-            completions.extend(
-                words
-                    .map(|word| (word.clone(), format!("{stem}{word}"), false))
-                    .filter(|(_, whole, _)| whole != text),
-            );
+            let words = words.map(|word| (word.clone(), format!("{stem}{word}"), false));
+            completions.extend(words.filter(|(_, whole, _)| whole != text));
         }
         let validity = analysis.check_field(path, diagram, *card, *row, text);
         // Enter takes the best choice only if the typed text is not valid as it is.
         let is_miscased = completions
             .first()
             .is_some_and(|(choice, ..)| field.is_closed && choice.to_lowercase() == needle);
-        self.chosen = (has_choice
-            && !is_untouched
-            && !needle.is_empty()
-            && (validity.is_err() || is_miscased))
-            .then_some(0);
+        let is_replaced = has_choice && !is_untouched && (validity.is_err() || is_miscased);
+        self.chosen = (is_replaced && !needle.is_empty()).then_some(0);
         (self.completions, self.validity) = (completions, validity);
     }
 
@@ -94,21 +79,17 @@ impl FieldEditor {
         let value = analysis.read_field(&graph.diagram, self.card, self.row, &self.text);
         let value = value.inspect_err(|cause| self.validity = Err(cause.clone()))?;
         let card = &graph.diagram.cards[self.card];
-        Ok(Command::EditGraph(vec![graph.set_slot(
-            &card.id,
-            card.inputs[self.row].slot.clone(),
-            value,
-        )]))
+        let slot = card.inputs[self.row].slot.clone();
+        Ok(Command::EditGraph(vec![graph.set_slot(&card.id, slot, value)]))
     }
 
-    /// Returns whether it has been closed.
+    /// Returns a command once it is closed.
     pub fn show(
         &mut self,
         context: &Context,
         graph: &OpenGraph,
         analysis: &Analysis,
-        commands: &mut Commands,
-    ) -> bool {
+    ) -> Option<Command> {
         let id = Id::new(TEXT_ID);
         self.age += 1;
         if self.age == 1 {
@@ -120,11 +101,9 @@ impl FieldEditor {
         let [is_entered, is_tabbed, is_escaped] =
             [Key::Enter, Key::Tab, Key::Escape].map(|key| take_key(context, key));
         let (before, mut clicked) = (self.text.clone(), None);
-        let area = Area::new(Id::new("field"))
-            .order(Order::Foreground)
-            .fixed_pos(self.corner - vec2(12.0, 12.0));
+        let area = Area::new(Id::new("field")).order(Order::Foreground);
         let input = &graph.diagram.cards[self.card].inputs[self.row];
-        let shown = area.show(context, |ui| {
+        let shown = area.fixed_pos(self.corner - vec2(12.0, 12.0)).show(context, |ui| {
             style::popup().show(ui, |ui| clicked = self.contents(ui, input, has_moved))
         });
         if self.text != before {
@@ -145,14 +124,9 @@ impl FieldEditor {
         }
         let is_left = self.age > 1 && is_pressed_outside(context, shown.response.rect);
         if is_escaped || !(is_done || is_left) {
-            return is_escaped;
+            return is_escaped.then_some(Command::DONE);
         }
-        match self.commit(graph, analysis) {
-            Ok(command) => commands.push(command),
-            Err(cause) if is_left => commands.push(Command::Fail(cause)),
-            Err(_) => return false,
-        }
-        true
+        self.commit(graph, analysis).map_or_else(|it| is_left.then_some(Command::Fail(it)), Some)
     }
 
     /// Returns the index of the completion that is clicked.
@@ -164,11 +138,9 @@ impl FieldEditor {
             _ => "An expression",
         };
         let color = if self.text.starts_with('=') { style::EXPRESSION } else { style::TEXT };
-        let text = TextEdit::multiline(&mut self.text)
-            .id(Id::new(TEXT_ID))
-            .desired_rows(1)
-            .lock_focus(true);
-        ui.add(text.hint_text(hint).text_color(color).desired_width(WIDTH).margin(vec2(6.0, 4.0)));
+        let text = TextEdit::multiline(&mut self.text).id(Id::new(TEXT_ID)).desired_rows(1);
+        let text = text.lock_focus(true).hint_text(hint).text_color(color);
+        ui.add(text.desired_width(WIDTH).margin(vec2(6.0, 4.0)));
         match &self.validity {
             Err(cause) if self.chosen.is_none() && !self.text.is_empty() => {
                 ui.label(error_text(cause).small())
@@ -176,20 +148,17 @@ impl FieldEditor {
             _ => ui.label(dim(format!("{} ({}): {}", input.slot, input.ty, input.help)).small()),
         };
         let mut clicked = None;
-        ScrollArea::vertical()
-            .id_salt(&self.text)
-            .max_height(200.0)
-            .min_scrolled_height(200.0)
-            .show(ui, |ui| {
-                ui.spacing_mut().item_spacing.y = 0.0;
-                for (at, (shown, ..)) in self.completions.iter().enumerate() {
-                    let row = line(ui, shown, self.chosen == Some(at));
-                    if has_moved && self.chosen == Some(at) {
-                        row.scroll_to_me(None);
-                    }
-                    clicked = clicked.or(row.clicked().then_some(at));
+        let scroll = ScrollArea::vertical().id_salt(&self.text).max_height(200.0);
+        scroll.min_scrolled_height(200.0).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 0.0;
+            for (at, (shown, ..)) in self.completions.iter().enumerate() {
+                let row = line(ui, shown, self.chosen == Some(at));
+                if has_moved && self.chosen == Some(at) {
+                    row.scroll_to_me(None);
                 }
-            });
+                clicked = clicked.or(row.clicked().then_some(at));
+            }
+        });
         clicked
     }
 }

@@ -2,14 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use egui::{
-    Context, CursorIcon, Event, Key, Modifiers, PointerButton, Pos2, Rect, Response, Stroke,
-    StrokeKind,
-};
+use egui::{Context, CursorIcon, Event, Key, Modifiers, PointerButton, Pos2, Rect, Response};
 
 use super::paint::Brush;
 use super::wire_drag::WireDrag;
-use super::{Canvas, Palette, Target, View, target_at};
+use super::{Canvas, FieldEditor, Palette, Target, View, target_at};
 use crate::editor::open_graph::{OpenGraph, rect};
 use crate::editor::{Command, style};
 use crate::tools::diagram::{Analysis, Point, Wire};
@@ -62,9 +59,8 @@ impl Gesture {
         match self {
             Self::Box { start, .. } => {
                 let area = Rect::from_two_pos(brush.view.to_screen(*start), pointer);
-                let (fill, stroke) =
-                    (style::ACCENT.gamma_multiply(0.12), Stroke::new(1.0, style::ACCENT));
-                brush.painter.rect(area, 2, fill, stroke, StrokeKind::Inside);
+                let fill = style::ACCENT.gamma_multiply(0.12);
+                style::paint_outlined(&brush.painter, area, 2, fill, style::ACCENT);
             }
             Self::Wire(drag) => drag.paint(brush, pointer),
             _ => {}
@@ -85,7 +81,7 @@ fn modifiers_of_click(context: &Context) -> Modifiers {
 }
 
 impl Canvas {
-    pub(super) fn handle_pointer(
+    pub fn interact(
         &mut self,
         response: &Response,
         graph: &mut OpenGraph,
@@ -116,16 +112,22 @@ impl Canvas {
             let target = target_at(graph, view, pointer);
             // Two quick clicks on different things are two single clicks.
             let is_double = is_double && !adds && is_selected(graph, &target.id(&graph.diagram));
-            return match target {
+            match target {
                 Target::Card(card) if is_double => {
                     let callee = graph.callee(card, analysis);
-                    Some(callee.map_or_else(|| graph.ask_to_rename(card), Command::OpenFile))
+                    return Some(
+                        callee.map_or_else(|| graph.ask_to_rename(card), Command::OpenFile),
+                    );
                 }
-                Target::Comment(comment) if is_double => Some(graph.ask_to_edit_comment(comment)),
-                _ => click(graph, view, target, adds),
-            };
-        }
-        if response.secondary_clicked() {
+                Target::Comment(at) if is_double => return Some(graph.ask_to_edit_comment(at)),
+                Target::Field { card, row, area } if !adds => {
+                    let corner = view.to_screen(area.min);
+                    self.field = Some(FieldEditor::new(graph, analysis, card, row, corner));
+                }
+                _ => {}
+            }
+            select(graph, &target, adds);
+        } else if response.secondary_clicked() {
             self.right_click(graph, view, pointer);
         }
         None
@@ -204,18 +206,13 @@ impl Canvas {
     }
 }
 
-fn click(graph: &mut OpenGraph, view: View, target: Target, adds: bool) -> Option<Command> {
+fn select(graph: &mut OpenGraph, target: &Target, adds: bool) {
     match target.id(&graph.diagram) {
         Some(id) if adds && !graph.selection.remove(&id) => _ = graph.selection.insert(id),
         _ if adds => {}
         id => graph.select(id),
     }
-    match target {
-        Target::Field { card, row, area } if !adds => {
-            return Some(Command::OpenField { card, row, corner: view.to_screen(area.min) });
-        }
-        Target::Wire(wire) => graph.selected_wire = Some(wire),
-        _ => {}
+    if let Target::Wire(wire) = *target {
+        graph.selected_wire = Some(wire);
     }
-    None
 }

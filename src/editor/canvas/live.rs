@@ -24,6 +24,8 @@ pub struct Live<'a> {
     pub wires: Vec<f32>,
     cards: Vec<f32>,
     pub values: BTreeMap<End, String>,
+    /// The cards that the profile highlights, with their shares of the cost.
+    pub heat: Vec<(usize, f64)>,
 }
 
 /// Whether a card's flow output is the one that the interpreter calls `exit`.
@@ -39,8 +41,9 @@ fn is_exit(card: &Card, row: usize, exit: Exit) -> bool {
 }
 
 impl<'a> Live<'a> {
-    pub fn new(diagram: &Diagram, debugger: Option<&'a Debugger>) -> Self {
-        let mut live = Self { debugger, wires: vec![0.0; diagram.wires.len()], ..Self::default() };
+    pub fn new(diagram: &Diagram, debugger: Option<&'a Debugger>, heat: Vec<(usize, f64)>) -> Self {
+        let wires = vec![0.0; diagram.wires.len()];
+        let mut live = Self { debugger, wires, heat, ..Self::default() };
         let Some(debugger) = debugger else { return live };
         let shown = debugger.activity().filter(|(graph, _)| *graph.name == *diagram.name);
         let Some((graph, activity)) = shown else { return live };
@@ -56,11 +59,8 @@ impl<'a> Live<'a> {
         let fired = |&Wire { from, to, .. }: &Wire| {
             let source = &diagram.cards[from.card];
             let Pin::Exit(row) = from.pin else {
-                return live.cards[to.card].min(if source.look == Look::Data {
-                    live.cards[from.card]
-                } else {
-                    1.0
-                });
+                let most = if source.look == Look::Data { live.cards[from.card] } else { 1.0 };
+                return live.cards[to.card].min(most);
             };
             let entrance = seen[to.card].and_then(|seen| seen.entrance);
             let is_taken = entrance.is_some_and(|(node, exit)| {
@@ -78,11 +78,8 @@ impl<'a> Live<'a> {
                 |port: &str| card.outputs.iter().position(|row| row.name == port).map(Pin::Output);
             let inputs = inputs.iter().map(|(port, value)| (input(port), value));
             let pins = inputs.chain(outputs.iter().map(|(port, value)| (output(port), value)));
-            live.values.extend(
-                pins.filter_map(|(pin, value)| {
-                    Some((End { card: index, pin: pin? }, value.clone()))
-                }),
-            );
+            let ends = pins.filter_map(|(pin, it)| Some((End { card: index, pin: pin? }, it)));
+            live.values.extend(ends.map(|(end, value)| (end, value.clone())));
         }
         live
     }
@@ -94,22 +91,13 @@ impl<'a> Live<'a> {
         for (frame, glow) in geometry.cards.iter().zip(&self.cards).filter(|(_, glow)| **glow > 0.0)
         {
             let title = view.rect(frame.title);
-            brush.painter.hline(
-                title.x_range(),
-                title.bottom(),
-                Stroke::new(2.0 * zoom, style::LIVE.gamma_multiply(*glow)),
-            );
+            let stroke = Stroke::new(2.0 * zoom, style::LIVE.gamma_multiply(*glow));
+            brush.painter.hline(title.x_range(), title.bottom(), stroke);
         }
         for (&end, value) in self.values.iter().filter(|_| zoom > 0.5) {
+            let inputs = &diagram.cards[end.card].inputs;
             let side = match end.pin {
-                Pin::Input(row)
-                    if matches!(
-                        diagram.cards[end.card].inputs[row].content,
-                        Content::Expression(_)
-                    ) =>
-                {
-                    -1.0
-                }
+                Pin::Input(row) if matches!(inputs[row].content, Content::Expression(_)) => -1.0,
                 Pin::Output(_) => 1.0,
                 _ => continue,
             };
@@ -139,21 +127,11 @@ impl<'a> Live<'a> {
         for (area, condition) in
             debugger.breakpoints.iter().filter_map(|(node, it)| Some((area_of(node)?, it)))
         {
-            let radius = 7.0 * zoom.max(0.7);
-            brush.painter.circle(
-                area.min,
-                radius,
-                Color32::from_rgb(0xE5, 0x3B, 0x3B),
-                Stroke::new(1.5, style::TEXT),
-            );
+            let (radius, red) = (7.0 * zoom.max(0.7), Color32::from_rgb(0xE5, 0x3B, 0x3B));
+            brush.painter.circle(area.min, radius, red, Stroke::new(1.5, style::TEXT));
             if !condition.is_empty() {
-                brush.painter.text(
-                    area.min,
-                    Align2::CENTER_CENTER,
-                    "?",
-                    style::font(11.0, true),
-                    style::TEXT,
-                );
+                let font = style::font(11.0, true);
+                brush.painter.text(area.min, Align2::CENTER_CENTER, "?", font, style::TEXT);
             }
         }
     }

@@ -3,30 +3,17 @@
 use egui::{Area, Context, Id, Order, Ui};
 
 use super::{Canvas, Gesture, Target};
-use crate::editor::open_graph::OpenGraph;
-use crate::editor::widgets::{is_pressed_outside, line, tinted};
-use crate::editor::{Command, Commands, Project, style};
-use crate::tools::debug::Debugger;
 
-fn item(
-    ui: &mut Ui,
-    label: &str,
-    keys: &str,
-    command: impl FnOnce() -> Command,
-) -> Option<Command> {
-    line(ui, tinted(&[(label, style::TEXT), (keys, style::DIM)]), false).clicked().then(command)
+use crate::editor::widgets::{is_pressed_outside, tinted_line};
+use crate::editor::{Command, Model, style};
+
+fn item(ui: &mut Ui, label: &str, keys: &str, make: impl FnOnce() -> Command) -> Option<Command> {
+    tinted_line(ui, &[(label, style::TEXT), (keys, style::DIM)]).clicked().then(make)
 }
 
 impl Canvas {
-    pub fn show_menu(
-        &mut self,
-        context: &Context,
-        graph: &OpenGraph,
-        project: &Project,
-        debugger: Option<&Debugger>,
-        commands: &mut Commands,
-    ) {
-        let Gesture::Menu(target, corner, age) = &mut self.gesture else { return };
+    pub fn show_menu(&mut self, context: &Context, model: Model) -> Option<Command> {
+        let Gesture::Menu(target, corner, age) = &mut self.gesture else { return None };
         *age += 1;
         let (corner, is_new) = (*corner, *age == 1);
         let area = Area::new(Id::new(("menu", corner.x.to_bits(), corner.y.to_bits())))
@@ -35,14 +22,14 @@ impl Canvas {
             let frame = style::popup().inner_margin(4).show(ui, |ui| {
                 ui.set_width(210.0);
                 ui.spacing_mut().item_spacing.y = 1.0;
-                items(ui, target, graph, project, debugger)
+                items(ui, target, model)
             });
             frame.inner
         });
         if shown.inner.is_some() || (!is_new && is_pressed_outside(context, shown.response.rect)) {
             self.gesture = Gesture::None;
         }
-        commands.extend(shown.inner);
+        shown.inner
     }
 }
 
@@ -50,9 +37,7 @@ impl Canvas {
 fn items(
     ui: &mut Ui,
     target: &Target,
-    graph: &OpenGraph,
-    project: &Project,
-    debugger: Option<&Debugger>,
+    Model { project, graph, debugger }: Model,
 ) -> Option<Command> {
     let own = match *target {
         Target::Wire(wire) => {
@@ -78,10 +63,7 @@ fn items(
     };
     let context = ui.ctx().clone();
     let copy = || {
-        graph
-            .selection_as_json(&project.workspace)
-            .into_iter()
-            .for_each(|it| context.copy_text(it));
+        graph.copy(&project.workspace, &context);
         Command::DONE
     };
     own.or_else(|| item(ui, "Copy", "Ctrl+C", copy))

@@ -1,7 +1,7 @@
 //! The whole graph in a corner, to see where the view is and to move it.
 
 use egui::emath::RectTransform;
-use egui::{Color32, Rect, Sense, Stroke, StrokeKind, Ui, Vec2, vec2};
+use egui::{Color32, Rect, Sense, Ui, Vec2, vec2};
 
 use super::View;
 use crate::editor::open_graph::{OpenGraph, rect};
@@ -17,13 +17,7 @@ pub fn show(ui: &mut Ui, graph: &OpenGraph, view: View) -> Option<Vec2> {
     let to_map =
         RectTransform::from_to(Rect::from_center_size(bounds.center(), size * scale), frame);
     let painter = ui.painter_at(frame);
-    painter.rect(
-        frame,
-        6,
-        style::PANEL.gamma_multiply(0.94),
-        Stroke::new(1.0, style::LINE),
-        StrokeKind::Inside,
-    );
+    style::paint_outlined(&painter, frame, 6, style::PANEL.gamma_multiply(0.94), style::LINE);
     let looks = graph.diagram.cards.iter().map(|card| match card.error {
         Some(_) => theme::ERROR,
         None => theme::title_color(card.look).mix(theme::TEXT, 0.18),
@@ -35,7 +29,7 @@ pub fn show(ui: &mut Ui, graph: &OpenGraph, view: View) -> Option<Vec2> {
         painter.rect_filled(to_map.transform_rect(rect(area)), 1, color);
     }
     let seen = to_map.transform_rect(rect(view.visible()));
-    painter.rect(seen, 2, Color32::TRANSPARENT, Stroke::new(1.0, style::DIM), StrokeKind::Inside);
+    style::paint_outlined(&painter, seen, 2, Color32::TRANSPARENT, style::DIM);
     let response = ui.interact(frame, ui.id().with("minimap"), Sense::CLICK | Sense::DRAG);
     let middle = to_map.inverse().transform_pos(frame.clamp(response.interact_pointer_pos()?));
     Some(view.area.center() - view.to_screen(middle.into()))

@@ -13,16 +13,17 @@ mod palette;
 mod tooltip;
 mod wire_drag;
 
-use egui::{Align2, Context, Pos2, Rect, Response, Sense, Ui, Vec2, vec2};
+use egui::{Align2, Context, Pos2, Rect, Response, Ui, Vec2, vec2};
 
+pub use field::FieldEditor;
 pub use live::Live;
 
 use super::open_graph::{Camera, OpenGraph};
-use super::widgets::error_text;
-use super::{Command, Commands, Project, style};
-use crate::tools::diagram::{Analysis, Content, Point};
+
+use super::{Command, Project, style};
+use crate::tools::diagram::{Content, Point};
 use crate::tools::draw::Area;
-use field::FieldEditor;
+
 use gestures::Gesture;
 use hit_test::{Target, target_at};
 use paint::Brush;
@@ -34,7 +35,7 @@ pub struct Canvas {
     snaps: bool,
     gesture: Gesture,
     palette: Option<Palette>,
-    field: Option<FieldEditor>,
+    pub field: Option<FieldEditor>,
 }
 
 /// Where the canvas is on the screen, and what part of it shows.
@@ -79,45 +80,16 @@ impl Canvas {
         (self.gesture, self.field, self.palette) = (Gesture::None, None, None);
     }
 
-    /// Handles the pointer. If the file has no diagram, it shows why and returns `None`.
-    pub fn interact(
-        &mut self,
-        ui: &mut Ui,
-        graph: &mut OpenGraph,
-        analysis: &Analysis,
-        commands: &mut Commands,
-    ) -> Option<Response> {
-        if let Some(failure) = &graph.failure {
-            let path = &graph.path;
-            let text = format!(
-                "{failure}\n\nFix {path} in a text editor. It is reloaded when you save it."
-            );
-            ui.centered_and_justified(|ui| ui.label(error_text(&text)));
-            return None;
-        }
-        let response = ui.allocate_rect(self.area, Sense::CLICK | Sense::DRAG);
-        commands.extend(self.handle_pointer(&response, graph, analysis));
-        Some(response)
-    }
-
-    /// `heat` is the cards that the profile highlights, with their shares of the cost.
-    pub fn paint(
-        &self,
-        ui: &mut Ui,
-        response: &Response,
-        graph: &mut OpenGraph,
-        live: &Live,
-        heat: &[(usize, f64)],
-    ) {
+    pub fn paint(&self, ui: &mut Ui, response: &Response, graph: &mut OpenGraph, live: &Live) {
         let view = self.view(graph);
         let brush = Brush { painter: ui.painter_at(view.area), view, graph };
         let pointer = response.hover_pos().filter(|_| matches!(self.gesture, Gesture::None));
         let hovered = pointer.map_or(Target::Nothing, |pointer| target_at(graph, view, pointer));
         brush.grid();
-        heat::paint_glow(&brush, heat);
+        heat::paint_glow(&brush, &live.heat);
         brush.wires(self.gesture.lifted_wire(), live);
         brush.cards(&hovered);
-        heat::paint_badges(&brush, heat);
+        heat::paint_badges(&brush, &live.heat);
         live.paint(&brush);
         self.gesture.paint(&brush, ui.ctx());
         if let Some(&Palette { wire: Some(end), at, .. }) = self.palette.as_ref() {
@@ -144,59 +116,42 @@ impl Canvas {
         context: &Context,
         graph: &mut OpenGraph,
         project: &Project,
-        commands: &mut Commands,
-    ) {
-        let Some(mut palette) = self.palette.take() else { return };
-        let (view, at, wire) = (self.view(graph), palette.at, palette.wire);
-        let is_open = palette.show(context, view, graph, &project.analysis, |offer| {
-            commands
-                .push(graph.add_node(&project.workspace, offer, at, wire, |it| self.snapped(it)));
+    ) -> Option<Command> {
+        let mut palette = self.palette.take()?;
+        let corner = self.view(graph).to_screen(palette.at);
+        let search =
+            |text: &str, wire| project.analysis.offers(&graph.path, &graph.diagram, text, wire);
+        let (picked, Palette { at, wire, .. }) = (palette.show(context, corner, &search), &palette);
+        let add =
+            |offer| graph.add_node(&project.workspace, &offer, *at, *wire, |it| self.snapped(it));
+        let command = picked.map(add);
+        self.palette = (!palette.is_closed).then_some(palette);
+        command
+    }
+
+    pub fn open_missing_field(&mut self, graph: &mut OpenGraph, project: &Project, id: &str) {
+        let (Some(card), view) = (graph.card(id), self.view(graph)) else { return };
+        let is_missing =
+            |row: usize| graph.diagram.cards[card].inputs[row].content == Content::Missing;
+        let field = graph.geometry.cards[card].fields.iter().find(|(row, _)| is_missing(*row));
+        self.field = field.map(|&(row, area)| {
+            FieldEditor::new(graph, &project.analysis, card, row, view.to_screen(area.min))
         });
-        self.palette = is_open.then_some(palette);
-    }
-
-    pub fn open_field(
-        &mut self,
-        graph: &OpenGraph,
-        analysis: &Analysis,
-        card: usize,
-        row: usize,
-        corner: Pos2,
-    ) {
-        self.field = Some(FieldEditor::new(graph, analysis, card, row, corner));
-    }
-
-    pub fn open_missing_field(&mut self, graph: &mut OpenGraph, analysis: &Analysis, id: &str) {
-        let Some(card) = graph.card(id) else { return };
-        let (inputs, fields) =
-            (&graph.diagram.cards[card].inputs, &graph.geometry.cards[card].fields);
-        if let Some(&(row, area)) =
-            fields.iter().find(|(row, _)| inputs[*row].content == Content::Missing)
-        {
-            let corner = self.view(graph).to_screen(area.min);
-            self.open_field(graph, analysis, card, row, corner);
-        }
     }
 
     pub fn show_field(
         &mut self,
         context: &Context,
         graph: &OpenGraph,
-        analysis: &Analysis,
-        commands: &mut Commands,
-    ) {
-        self.field.take_if(|field| field.show(context, graph, analysis, commands));
-    }
-
-    pub fn has_changed_field(&self) -> bool {
-        self.field.as_ref().is_some_and(FieldEditor::is_changed)
+        project: &Project,
+    ) -> Option<Command> {
+        let command = self.field.as_mut()?.show(context, graph, &project.analysis);
+        command.inspect(|_| self.field = None)
     }
 
     /// Closes the field and returns its edit. It stays open if its text cannot be stored.
-    pub fn commit_field(&mut self, graph: &OpenGraph, analysis: &Analysis) -> Option<Command> {
-        let command = self.field.as_mut()?.commit(graph, analysis).ok()?;
-        self.field = None;
-        Some(command)
+    pub fn commit_field(&mut self, graph: &OpenGraph, project: &Project) -> Option<Command> {
+        self.field.as_mut()?.commit(graph, &project.analysis).ok().inspect(|_| self.field = None)
     }
 
     /// Under the pointer, or else in the middle of the view.

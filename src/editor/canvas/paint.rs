@@ -49,21 +49,12 @@ impl Brush<'_> {
             Primitive::Box { area, radii, fill, stroke } => {
                 let [nw, ne, se, sw] = radii.map(|radius| (radius * zoom).round() as u8);
                 let radii = CornerRadius { nw, ne, sw, se };
-                self.painter.rect(
-                    view.rect(*area),
-                    radii,
-                    paint(*fill),
-                    outline(stroke),
-                    StrokeKind::Middle,
-                );
+                let (area, fill) = (view.rect(*area), paint(*fill));
+                self.painter.rect(area, radii, fill, outline(stroke), StrokeKind::Middle);
             }
             Primitive::Dot { center, radius, fill, stroke } => {
-                self.painter.circle(
-                    view.to_screen(*center),
-                    radius * zoom,
-                    paint(*fill),
-                    outline(stroke),
-                );
+                let center = view.to_screen(*center);
+                self.painter.circle(center, radius * zoom, paint(*fill), outline(stroke));
             }
             Primitive::Polygon { points, fill } => {
                 let points = points.iter().map(|point| view.to_screen(*point)).collect();
@@ -133,12 +124,8 @@ impl Brush<'_> {
             let is_flow = wire.to.pin == Pin::FlowIn;
             let lit = [from, to].map(|color| if is_flow { style::LIVE } else { paint(color) });
             if *glow > 0.0 && !is_dashed {
-                self.curve(
-                    points,
-                    (width + 7.0) * zoom,
-                    lit.map(|it| it.gamma_multiply(0.28 * glow)),
-                    false,
-                );
+                let halo = lit.map(|it| it.gamma_multiply(0.28 * glow));
+                self.curve(points, (width + 7.0) * zoom, halo, false);
             }
             let colors = [(from, lit[0]), (to, lit[1])]
                 .map(|(usual, lit)| paint(usual).lerp_to_gamma(lit, *glow));
@@ -152,9 +139,7 @@ impl Brush<'_> {
         for (comment, area) in
             geometry.comments.iter().enumerate().filter(|(_, area)| area.overlaps(visible))
         {
-            comment_draw_list(diagram, geometry, comment)
-                .iter()
-                .for_each(|primitive| self.primitive(primitive));
+            comment_draw_list(diagram, geometry, comment).iter().for_each(|it| self.primitive(it));
             if graph.selection.contains(&diagram.comments[comment].id) {
                 self.ring(self.view.rect(*area), style::ACCENT);
             }
@@ -164,24 +149,21 @@ impl Brush<'_> {
             if graph.selection.contains(&diagram.cards[card].id) {
                 self.ring(self.view.rect(geometry.cards[card].area), style::ACCENT);
             }
-            card_draw_list(diagram, geometry, card)
-                .iter()
-                .for_each(|primitive| self.primitive(primitive));
+            card_draw_list(diagram, geometry, card).iter().for_each(|it| self.primitive(it));
         }
         let stroke = Stroke::new(1.0, style::ACCENT);
         match *hovered {
             Target::Field { area, .. } => {
                 _ = self.painter.rect_stroke(self.view.rect(area), 3, stroke, StrokeKind::Outside)
             }
-            Target::Pin(end) => {
-                self.painter.circle_stroke(
-                    self.view.to_screen(geometry.pin(end)),
-                    10.0 * self.view.camera.zoom,
-                    stroke,
-                );
-            }
+            Target::Pin(end) => self.port_ring(geometry.pin(end), 1.0),
             _ => {}
         }
+    }
+
+    pub fn port_ring(&self, port: Point, width: f32) {
+        let (center, radius) = (self.view.to_screen(port), 10.0 * self.view.camera.zoom);
+        self.painter.circle_stroke(center, radius, Stroke::new(width, style::ACCENT));
     }
 
     pub fn ring(&self, area: Rect, color: Color32) {
@@ -201,12 +183,9 @@ impl Brush<'_> {
     /// Text in a box, which keeps its size at any zoom and stays in view.
     pub fn callout(&self, corner: Pos2, text: &str, color: Color32) {
         let galley = self.painter.layout(text.into(), style::font(13.0, false), style::TEXT, 320.0);
-        let (area, room) = (
-            Rect::from_min_size(corner, galley.size() + vec2(16.0, 10.0)),
-            self.view.area.shrink(4.0),
-        );
-        let area = area.translate((room.max - area.max).min(vec2(0.0, 0.0)));
-        self.painter.rect(area, 6, style::RAISED, Stroke::new(1.0, color), StrokeKind::Inside);
+        let area = Rect::from_min_size(corner, galley.size() + vec2(16.0, 10.0));
+        let area = area.translate((self.view.area.shrink(4.0).max - area.max).min(vec2(0.0, 0.0)));
+        style::paint_outlined(&self.painter, area, 6, style::RAISED, color);
         self.painter.galley(area.min + vec2(8.0, 5.0), galley, style::TEXT);
     }
 }

@@ -1,18 +1,19 @@
 //! The palette: the nodes that can be added, by family or by search.
 
-use egui::{Area, Context, Id, Key, Order, RichText, ScrollArea, TextEdit, Ui, vec2};
+use egui::{Area, Context, Id, Key, Order, Pos2, RichText, ScrollArea, TextEdit, Ui, vec2};
 
-use super::View;
-use crate::editor::open_graph::OpenGraph;
 use crate::editor::style;
 use crate::editor::widgets::{
     bold, dim, focus, is_pressed_outside, line, section, select_with_arrows, take_key, tinted,
 };
-use crate::tools::diagram::{Analysis, End, Offer, Point};
+use crate::tools::diagram::{End, Offer, Point};
 
 const LIST_WIDTH: f32 = 250.0;
 const HELP_WIDTH: f32 = 290.0;
 const HEIGHT: f32 = 340.0;
+
+/// Finds the nodes that match a text, and that a wire can connect to.
+type Search<'a> = dyn Fn(&str, Option<End>) -> Vec<Offer> + 'a;
 
 pub struct Palette {
     pub at: Point,
@@ -25,41 +26,35 @@ pub struct Palette {
     /// The family that is unfolded while there is no search.
     family: Option<String>,
     is_new: bool,
+    pub is_closed: bool,
 }
 
 impl Palette {
     pub fn new(at: Point, wire: Option<End>) -> Self {
         let (search, offers, chosen, family) = Default::default();
-        Self { at, wire, search, offers, chosen, family, is_new: true }
+        Self { at, wire, search, offers, chosen, family, is_new: true, is_closed: false }
     }
 
     /// Runs the search, and chooses the best result.
-    fn look_up(&mut self, graph: &OpenGraph, analysis: &Analysis) -> Vec<Offer> {
+    fn look_up(&mut self, find: &Search) -> Vec<Offer> {
         self.chosen = (!self.is_tree()).then_some(0);
-        analysis.offers(&graph.path, &graph.diagram, &self.search, self.wire)
+        find(&self.search, self.wire)
     }
 
-    /// Returns whether it stays open.
-    pub fn show(
-        &mut self,
-        context: &Context,
-        view: View,
-        graph: &OpenGraph,
-        analysis: &Analysis,
-        on_pick: impl FnOnce(&Offer),
-    ) -> bool {
+    /// Returns the node that is picked.
+    pub fn show(&mut self, context: &Context, at: Pos2, find: &Search) -> Option<Offer> {
         let (search_id, is_new) = (Id::new("palette search"), std::mem::take(&mut self.is_new));
         if !context.memory(|memory| memory.has_focus(search_id)) {
             focus(context, search_id, "");
         }
-        let mut offers = self.offers.take().unwrap_or_else(|| self.look_up(graph, analysis));
+        let mut offers = self.offers.take().unwrap_or_else(|| self.look_up(find));
         let has_moved = select_with_arrows(context, &mut self.chosen, offers.len());
         if has_moved {
             self.family = self.chosen.map(|at| offers[at].family.clone());
         }
         let [is_entered, is_escaped] = [Key::Enter, Key::Escape].map(|key| take_key(context, key));
         let (mut picked, mut is_stale) = (None, false);
-        let corner = view.to_screen(self.at) + vec2(8.0, 8.0);
+        let corner = at + vec2(8.0, 8.0);
         let area = Area::new(Id::new("palette")).order(Order::Foreground).fixed_pos(corner);
         let hint = if self.wire.is_some() { "Search nodes for this wire" } else { "Search nodes" };
         let shown = area.show(context, |ui| {
@@ -79,12 +74,13 @@ impl Palette {
             });
         });
         if is_stale {
-            offers = self.look_up(graph, analysis);
+            offers = self.look_up(find);
         }
-        let picked = picked.or(self.chosen.filter(|_| is_entered)).and_then(|at| offers.get(at));
-        let is_done = picked.map(on_pick).is_some() || is_escaped;
-        self.offers = Some(offers);
-        !is_done && (is_new || !is_pressed_outside(context, shown.response.rect))
+        let picked = picked.or(self.chosen.filter(|_| is_entered));
+        let picked = picked.filter(|&at| at < offers.len()).map(|at| offers.swap_remove(at));
+        let is_left = !is_new && is_pressed_outside(context, shown.response.rect);
+        (self.offers, self.is_closed) = (Some(offers), picked.is_some() || is_escaped || is_left);
+        picked
     }
 
     /// With no search and no wire, only one family's nodes are listed at a time.
@@ -144,16 +140,13 @@ fn help(ui: &mut Ui, offer: Option<&Offer>) {
 }
 
 fn column(ui: &mut Ui, key: impl std::hash::Hash, width: f32, contents: impl FnOnce(&mut Ui)) {
-    ui.allocate_ui_with_layout(
-        vec2(width, HEIGHT),
-        egui::Layout::top_down(egui::Align::Min),
-        |ui| {
-            ui.set_min_size(vec2(width, HEIGHT));
-            ScrollArea::vertical()
-                .id_salt(key)
-                .max_height(HEIGHT)
-                .auto_shrink(false)
-                .show(ui, contents);
-        },
-    );
+    let (size, layout) = (vec2(width, HEIGHT), egui::Layout::top_down(egui::Align::Min));
+    ui.allocate_ui_with_layout(size, layout, |ui| {
+        ui.set_min_size(size);
+        ScrollArea::vertical()
+            .id_salt(key)
+            .max_height(HEIGHT)
+            .auto_shrink(false)
+            .show(ui, contents);
+    });
 }

@@ -6,7 +6,7 @@ use super::{Live, Target};
 use crate::editor::open_graph::OpenGraph;
 use crate::editor::style;
 use crate::editor::widgets::{bold, dim, error_text};
-use crate::tools::diagram::{Content, End, Pin};
+use crate::tools::diagram::{Card, Content, End, Pin};
 
 pub fn show(response: &Response, graph: &OpenGraph, hovered: &Target, live: &Live) {
     let (card, pin) = match *hovered {
@@ -17,14 +17,14 @@ pub fn show(response: &Response, graph: &OpenGraph, hovered: &Target, live: &Liv
     };
     let last = pin.and_then(|pin| live.values.get(&End { card, pin }));
     let card = &graph.diagram.cards[card];
+    let Card { inputs, outputs, .. } = card;
     let (title, help) = match pin {
-        Some(Pin::Input(row)) => {
-            (format!("{}: {}", card.inputs[row].slot, card.inputs[row].ty), &card.inputs[row].help)
+        Some(Pin::Input(at)) => {
+            (format!("{}: {}", inputs[at].slot, inputs[at].ty), &inputs[at].help)
         }
-        Some(Pin::Output(row)) => (
-            format!("{}: {}", card.outputs[row].name, card.outputs[row].ty),
-            &card.outputs[row].help,
-        ),
+        Some(Pin::Output(at)) => {
+            (format!("{}: {}", outputs[at].name, outputs[at].ty), &outputs[at].help)
+        }
         Some(Pin::Exit(row)) => (card.exits[row].slot.to_string(), &card.exits[row].help),
         _ if card.error.is_some() && !graph.selection.contains(&card.id) => {
             (card.id.clone(), &String::new())
@@ -34,25 +34,21 @@ pub fn show(response: &Response, graph: &OpenGraph, hovered: &Target, live: &Liv
     if response.ctx.input(|input| input.pointer.time_since_last_movement()) < 0.5 {
         return;
     }
-    egui::show_tooltip_at_pointer(
-        &response.ctx,
-        response.layer_id,
-        response.id.with("help"),
-        |ui| {
-            ui.set_max_width(320.0);
-            ui.label(bold(title));
-            if !help.is_empty() {
-                ui.label(dim(help));
-            }
-            if let Some(Pin::Input(row)) = pin
-                && let Content::Broken(from) = &card.inputs[row].content
-            {
-                ui.label(error_text(&format!("Wired to {from}, which is not an output port")));
-            }
-            last.into_iter().for_each(|last| {
-                _ = ui.label(RichText::new(format!("Last value: {last}")).color(style::LIVE))
-            });
-            card.error.iter().for_each(|error| _ = ui.label(error_text(error)));
-        },
-    );
+    let id = response.id.with("help");
+    egui::show_tooltip_at_pointer(&response.ctx, response.layer_id, id, |ui| {
+        ui.set_max_width(320.0);
+        ui.label(bold(title));
+        if !help.is_empty() {
+            ui.label(dim(help));
+        }
+        if let Some(Pin::Input(row)) = pin
+            && let Content::Broken(from) = &card.inputs[row].content
+        {
+            ui.label(error_text(&format!("Wired to {from}, which is not an output port")));
+        }
+        last.into_iter().for_each(|last| {
+            _ = ui.label(RichText::new(format!("Last value: {last}")).color(style::LIVE))
+        });
+        card.error.iter().for_each(|error| _ = ui.label(error_text(error)));
+    });
 }

@@ -1,6 +1,6 @@
 //! Dragging a wire, from either end.
 
-use egui::{Pos2, Stroke, vec2};
+use egui::{Pos2, vec2};
 
 use super::hit_test::{REACH, pin_near, target_at};
 use super::paint::Brush;
@@ -9,6 +9,8 @@ use crate::base::words::capitalised;
 use crate::editor::open_graph::OpenGraph;
 use crate::editor::{Command, style};
 use crate::tools::diagram::{Content, Diagram, End, Link, Pin, Wire};
+
+const NO_PORT: &str = "this node has no port that this wire can connect to";
 
 pub struct WireDrag {
     /// The end that stays where it is.
@@ -51,11 +53,7 @@ impl WireDrag {
                 let facing = ends.filter(|end| are_opposite(anchor.pin, end.pin));
                 match facing.min_by_key(|end| (!fits(*end), is_taken(end))) {
                     Some(end) => end,
-                    None => {
-                        return DropTarget::Refused(
-                            "this node has no port that this wire can connect to".into(),
-                        );
-                    }
+                    None => return DropTarget::Refused(NO_PORT.into()),
                 }
             }
             _ => return DropTarget::Nowhere,
@@ -95,17 +93,8 @@ impl WireDrag {
     pub fn paint(&self, brush: &Brush, pointer: Pos2) {
         let (graph, view) = (brush.graph, brush.view);
         for (card, frame) in graph.geometry.cards.iter().enumerate() {
-            let fitting = frame
-                .pins
-                .iter()
-                .filter(|&&(pin, _)| graph.diagram.link(self.anchor, End { card, pin }).is_ok());
-            for (_, at) in fitting {
-                brush.painter.circle_stroke(
-                    view.to_screen(*at),
-                    10.0 * view.camera.zoom,
-                    Stroke::new(1.5, style::ACCENT),
-                );
-            }
+            let fits = |pin| graph.diagram.link(self.anchor, End { card, pin }).is_ok();
+            frame.pins.iter().filter(|it| fits(it.0)).for_each(|it| brush.port_ring(it.1, 1.5));
         }
         match self.drop_target(graph, view, pointer) {
             DropTarget::On(end, _) => brush.loose_wire(self.anchor, graph.geometry.pin(end), None),

@@ -47,10 +47,8 @@ fn inferred_type(start: &Value) -> Option<String> {
         Value::String(_) => Some("text".into()),
         Value::Array(items) => {
             let first = inferred_type(items.first().filter(|item| !item.is_array())?);
-            items
-                .iter()
-                .all(|item| inferred_type(item) == first)
-                .then_some(format!("list<{}>", first?))
+            let is_uniform = items.iter().all(|item| inferred_type(item) == first);
+            is_uniform.then_some(format!("list<{}>", first?))
         }
         _ => None,
     }
@@ -58,31 +56,22 @@ fn inferred_type(start: &Value) -> Option<String> {
 
 impl Variable {
     fn read(json: &Value) -> Self {
-        match json["type"].as_str() {
-            Some(ty) => Self {
-                ty: ty.into(),
-                start: json.get("value").cloned(),
-                is_saved: json["saved"] == true,
-            },
-            None => Self {
-                ty: inferred_type(json).unwrap_or("any".into()),
-                start: Some(json.clone()),
-                is_saved: false,
-            },
+        let (ty, start) = match json["type"].as_str() {
+            Some(ty) => (ty.into(), json.get("value")),
+            None => (inferred_type(json).unwrap_or("any".into()), Some(json)),
+        };
+        Self {
+            ty,
+            start: start.cloned(),
+            is_saved: json["type"].is_string() && json["saved"] == true,
         }
     }
 
     /// Uses the short form, a bare value, if that loses nothing and the file did not use the long form.
     fn written(&self, was_long: bool) -> Value {
-        let empty = [json!(0), json!(false), json!("")]
-            .into_iter()
-            .find(|it| inferred_type(it).as_ref() == Some(&self.ty));
-        match self
-            .start
-            .clone()
-            .or(empty)
-            .filter(|start| inferred_type(start).as_ref() == Some(&self.ty))
-        {
+        let has_type = |start: &Value| inferred_type(start).as_ref() == Some(&self.ty);
+        let empty = [json!(0), json!(false), json!("")].into_iter().find(has_type);
+        match self.start.clone().or(empty).filter(has_type) {
             Some(start) if !was_long && !self.is_saved => start,
             _ => {
                 let entries = [
@@ -90,12 +79,7 @@ impl Variable {
                     ("value", self.start.clone()),
                     ("saved", self.is_saved.then_some(json!(true))),
                 ];
-                Value::Object(
-                    entries
-                        .into_iter()
-                        .filter_map(|(key, value)| Some((key.into(), value?)))
-                        .collect(),
-                )
+                Value::from_iter(entries.into_iter().filter_map(|(key, value)| Some((key, value?))))
             }
         }
     }
@@ -223,14 +207,11 @@ fn row(ui: &mut Ui, list: &Declarations, name: &str, json: &Value) -> Option<Edi
     let types =
         [plain.to_vec(), plain.iter().map(|item| format!("list<{item}>")).collect()].concat();
     let ty = variable.as_ref().map_or(json.as_str().unwrap_or("any"), |variable| &variable.ty);
-    let chosen = ui.allocate_ui_with_layout(
-        egui::vec2(72.0, 22.0),
-        egui::Layout::top_down_justified(egui::Align::Min),
-        |ui| {
-            ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
-            choice_menu(ui, ty, types.iter().map(String::as_str))
-        },
-    );
+    let layout = egui::Layout::top_down_justified(egui::Align::Min);
+    let chosen = ui.allocate_ui_with_layout(egui::vec2(72.0, 22.0), layout, |ui| {
+        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
+        choice_menu(ui, ty, types.iter().map(String::as_str))
+    });
     let retyped = chosen.inner.map(|at| types[at].clone()).filter(|new| new != ty);
     if let Some(old) = variable {
         let typed = Entry::new(&old.typed(), "start", start_width).show(ui, list.id(name, "start"));

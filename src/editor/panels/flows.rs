@@ -3,7 +3,7 @@
 use egui::Ui;
 
 use crate::base::words::count;
-use crate::editor::widgets::{help_text, icon_button, line, section, tinted};
+use crate::editor::widgets::{help_text, icon_button, section, tinted_line};
 use crate::editor::{Command, Commands, style};
 use crate::lang::check::Operation;
 use crate::lang::vm::watch::Waiting;
@@ -13,13 +13,9 @@ const MOST_LISTED: usize = 100;
 
 /// A line about a node, which returns the node if it is clicked.
 fn node_line(ui: &mut Ui, before: &str, node: NodeName, after: &str) -> Option<NodeName> {
-    let words = tinted(&[
-        (before, style::DIM),
-        (&node.id, style::TEXT),
-        (&node.graph, style::ACCENT),
-        (after, style::DIM),
-    ]);
-    line(ui, words, false).clicked().then_some(node)
+    let [before, after] = [before, after].map(|text| (text, style::DIM));
+    let parts = [before, (&node.id, style::TEXT), (&node.graph, style::ACCENT), after];
+    tinted_line(ui, &parts).clicked().then_some(node)
 }
 
 fn count_unlisted(ui: &mut Ui, total: usize) {
@@ -33,11 +29,8 @@ pub fn show(ui: &mut Ui, debugger: &Debugger, commands: &mut Commands) {
     ui.spacing_mut().item_spacing.y = 0.0;
     section(ui, "Call stack", |_| {});
     if let Some(halt) = debugger.stop().map(|stop| &stop.halt) {
-        for &(how, site) in [("stopped at", halt.site)]
-            .iter()
-            .chain(halt.chain.iter().filter(|link| **link != ("started by", halt.site)))
-            .take(MOST_LISTED)
-        {
+        let callers = halt.chain.iter().filter(|link| **link != ("started by", halt.site));
+        for &(how, site) in [("stopped at", halt.site)].iter().chain(callers).take(MOST_LISTED) {
             clicked = node_line(ui, how, NodeName::of(program, site), "").or(clicked);
         }
         count_unlisted(ui, halt.chain.len() + 1);
@@ -56,15 +49,11 @@ pub fn show(ui: &mut Ui, debugger: &Debugger, commands: &mut Commands) {
                 clicked = node_line(ui, &owner, NodeName::of(program, *site), &left).or(clicked)
             }
             Err(timer) => {
-                _ = line(
+                let timer = format!("timer {timer}");
+                tinted_line(
                     ui,
-                    tinted(&[
-                        (&owner, style::DIM),
-                        (&format!("timer {timer}"), style::TEXT),
-                        (&left, style::DIM),
-                    ]),
-                    false,
-                )
+                    &[(&owner, style::DIM), (&timer, style::TEXT), (&left, style::DIM)],
+                );
             }
         }
     }
@@ -73,17 +62,15 @@ pub fn show(ui: &mut Ui, debugger: &Debugger, commands: &mut Commands) {
         help_text(ui, "Nothing is waiting.");
     }
     section(ui, "Breakpoints", |_| {});
-    let breakpoints: Vec<_> =
-        debugger.breakpoints.iter().map(|(node, it)| (node.clone(), it.to_string())).collect();
-    if breakpoints.is_empty() {
+    if debugger.breakpoints.iter().next().is_none() {
         help_text(ui, "Select a node and press F9.");
     }
-    for (node, condition) in breakpoints {
+    for (node, condition) in debugger.breakpoints.iter() {
         ui.horizontal(|ui| {
             if icon_button(ui, "×", "Remove it") {
                 commands.push(Command::ToggleBreakpoint(node.clone()));
             }
-            clicked = node_line(ui, "", node, &condition).or(clicked.take());
+            clicked = node_line(ui, "", node.clone(), condition).or(clicked.take());
         });
     }
     commands.extend(clicked.map(Command::RevealNode));

@@ -1,13 +1,15 @@
 //! The page of `game.json`: the game's variables, its events, and the components of its objects.
 
-use egui::{Frame, RichText, ScrollArea, Ui};
+use egui::{Frame, ScrollArea, Ui};
 use serde_json::{Value, json};
 
 use super::declarations::{Declarations, Form, NewDeclaration, keys};
 use super::graph_details::{components, set_components, text_edit};
 use crate::content::format::GraphKind;
 use crate::editor::dialogs::Purpose;
-use crate::editor::widgets::{Entry, bold, caption, choice_menu, help_text, icon_button, section};
+use crate::editor::widgets::{
+    Entry, bold, broken_file, caption, choice_menu, help_text, icon_button, section,
+};
 use crate::editor::{Command, Commands, GAME_FILE, Project, style};
 use crate::tools::edit::{Edit, Workspace};
 
@@ -17,9 +19,7 @@ const OTHER_SECTIONS: &str = "To change sprites, scenes, tables and the rest, ed
 pub fn game_file(ui: &mut Ui, project: &Project, commands: &mut Commands) {
     let workspace = &project.workspace;
     let Some(game) = workspace.json(GAME_FILE) else {
-        let words = "game.json is not valid JSON. Fix it in a text editor. It is reloaded when you save it.";
-        ui.centered_and_justified(|ui| ui.label(RichText::new(words).color(style::ERROR)));
-        return;
+        return broken_file(ui, "the file is not valid JSON", GAME_FILE);
     };
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         let page =
@@ -27,10 +27,8 @@ pub fn game_file(ui: &mut Ui, project: &Project, commands: &mut Commands) {
         page.show(ui, |ui| {
             ui.set_width(ui.available_width().min(680.0));
             ui.heading(project.name());
-            let about = Entry::prose(
-                game["about"].as_str().unwrap_or_default(),
-                "A description of the game",
-            );
+            let about = game["about"].as_str().unwrap_or_default();
+            let about = Entry::prose(about, "A description of the game");
             if let Some(about) = about.show(ui, "about the game") {
                 commands.push(Command::edit(text_edit(GAME_FILE, &["about"], &about)));
             }
@@ -93,27 +91,21 @@ fn objects(ui: &mut Ui, kinds: &Value, workspace: &Workspace, commands: &mut Com
         ui.horizontal_wrapped(|ui| {
             caption(ui, bold(kind), 130.0);
             for (at, name) in old.iter().enumerate() {
+                let files = all.iter().filter(|it| it.name == *name);
                 let mut actions = vec!["Open", "Remove"];
                 actions.extend((at > 0).then_some("Move earlier"));
                 match choice_menu(ui, name, actions.into_iter()) {
-                    Some(0) => all
-                        .iter()
-                        .filter(|it| it.name == *name)
-                        .for_each(|it| commands.push(Command::OpenFile(it.path.clone()))),
+                    Some(0) => commands.extend(files.map(|it| Command::OpenFile(it.path.clone()))),
                     Some(1) => _ = new.remove(at),
                     Some(_) => new.swap(at - 1, at),
                     None => {}
                 }
             }
-            let unused: Vec<&str> = all
-                .iter()
-                .map(|it| it.name.as_str())
-                .filter(|it| !old.iter().any(|own| own == it))
-                .collect();
+            let unused =
+                Vec::from_iter(all.iter().map(|it| &it.name).filter(|it| !old.contains(it)));
             if !unused.is_empty() {
-                new.extend(
-                    choice_menu(ui, "+", unused.iter().copied()).map(|at| unused[at].to_string()),
-                );
+                let added = choice_menu(ui, "+", unused.iter().map(|it| it.as_str()));
+                new.extend(added.map(|at| unused[at].clone()));
             }
         });
         if new != old {

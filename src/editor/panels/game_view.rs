@@ -31,29 +31,19 @@ fn instance_at(world: &World, point: [f64; 2]) -> Option<Instance> {
     }
     let share = (Pos2::from(point.map(|along| along as f32)) - area.min) / area.size();
     let size = world.grid.shape.size;
-    Some(Instance::Cell(
-        [0, 1].map(|axis| {
-            ((share[axis] * size[axis] as f32) as u32).min(size[axis].saturating_sub(1))
-        }),
-    ))
+    let cell = |at: usize| ((share[at] * size[at] as f32) as u32).min(size[at].saturating_sub(1));
+    Some(Instance::Cell([0, 1].map(cell)))
 }
 
 fn has_logic(world: &World, id: ObjectId) -> bool {
-    world
-        .objects
-        .get(id)
-        .is_some_and(|object| !world.catalog.kinds[object.kind].components.is_empty())
+    world.objects.get(id).is_some_and(|it| !world.catalog.kinds[it.kind].components.is_empty())
 }
 
 /// Where on the game's screen it is.
 fn area_of(world: &World, instance: Instance) -> Option<Rect> {
     let of_object = |id: ObjectId| {
-        let size = world
-            .objects
-            .get(id)
-            .filter(|it| it.presence != Presence::Away)?
-            .transform
-            .scaled_size([0.0; 2]);
+        let object = world.objects.get(id).filter(|it| it.presence != Presence::Away)?;
+        let size = object.transform.scaled_size([0.0; 2]);
         let [middle, size] =
             [world.position_on_screen(id)?, size].map(|pair| pair.map(|along| along as f32));
         Some(Rect::from_center_size(middle.into(), size.into()))
@@ -94,13 +84,8 @@ impl GameView {
         let Some(debugger) = debugger else {
             let text = "The game starts once you fix\nits errors and save";
             painter.rect_filled(area, 0, style::PANEL);
-            painter.text(
-                area.center(),
-                Align2::CENTER_CENTER,
-                text,
-                style::font(13.0, false),
-                style::DIM,
-            );
+            let font = style::font(13.0, false);
+            painter.text(area.center(), Align2::CENTER_CENTER, text, font, style::DIM);
             return;
         };
         let running = debugger.stop().and_then(|stop| stop.halt.instance());
@@ -161,7 +146,7 @@ impl GameView {
                     context.memory_mut(|memory| memory.stop_text_input());
                     commands.extend(select_at(debugger.world(), position, is_running));
                 } else {
-                    debugger.let_go();
+                    debugger.release_all();
                 }
                 self.has_focus && is_running
             }
@@ -191,7 +176,7 @@ fn select_at(world: &World, point: [f64; 2], is_running: bool) -> Option<Command
         // Otherwise painting cells would select one, and its graph would show only that cell's visits.
         Some(Instance::Cell(_)) | None if is_running => None,
         Some(Instance::Object(id)) if is_running && !has_logic(world, id) => None,
-        instance => Some(Command::SelectInstance { instance, opens_graph: !is_running }),
+        instance => Some(Command::SelectInstance(instance, !is_running)),
     }
 }
 

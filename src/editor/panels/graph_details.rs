@@ -10,16 +10,11 @@ use crate::editor::open_graph::OpenGraph;
 use crate::editor::widgets::{
     Entry, bold, caption, choice_menu, dim, help_text, icon_button, section,
 };
-use crate::editor::{Command, Commands, GAME_FILE};
+use crate::editor::{Command, Commands, GAME_FILE, Project};
 use crate::tools::edit::{Edit, Workspace};
 
-pub fn graph_details(
-    ui: &mut Ui,
-    workspace: &Workspace,
-    graph: &OpenGraph,
-    commands: &mut Commands,
-) {
-    let OpenGraph { path, diagram, .. } = graph;
+pub fn graph_details(ui: &mut Ui, project: &Project, graph: &OpenGraph, commands: &mut Commands) {
+    let (OpenGraph { path, diagram, .. }, workspace) = (graph, &project.workspace);
     if graph.is_built_in() || graph.failure.is_some() {
         ui.label(bold(&diagram.name));
         ui.label(dim(&diagram.about));

@@ -1,11 +1,12 @@
 //! The list of the game's graphs, with its search.
 
+use egui::text::LayoutJob;
 use egui::{Context, Frame, Id, Key, ScrollArea, TextEdit, TopBottomPanel, Ui, vec2};
 
 use super::graph_details::delete_graph;
 use crate::content::format::GraphKind;
 use crate::editor::dialogs::Purpose;
-use crate::editor::widgets::{focus, help_text, icon_button, line, section, tinted};
+use crate::editor::widgets::{focus, help_text, icon_button, line, section, tinted, tinted_line};
 use crate::editor::{Command, Commands, GAME_FILE, Project, style};
 use crate::tools::edit::GraphEntry;
 
@@ -24,31 +25,19 @@ impl GraphList {
         focus(context, Id::new(SEARCH_ID), &self.search);
     }
 
-    pub fn show(
-        &mut self,
-        ui: &mut Ui,
-        project: &Project,
-        open_path: &str,
-        commands: &mut Commands,
-    ) {
+    pub fn show(&mut self, ui: &mut Ui, project: &Project, open_path: &str) -> Commands {
         let height = ui.available_height();
         let panel = TopBottomPanel::top("graph list").frame(Frame::NONE).resizable(true);
         let panel =
             panel.default_height(0.4 * height).height_range(80.0..=(height - 80.0).max(80.0));
-        panel.show_inside(ui, |ui| self.contents(ui, project, open_path, commands));
+        panel.show_inside(ui, |ui| self.contents(ui, project, open_path)).inner
     }
 
-    fn contents(
-        &mut self,
-        ui: &mut Ui,
-        project: &Project,
-        open_path: &str,
-        commands: &mut Commands,
-    ) {
-        let search = TextEdit::singleline(&mut self.search)
-            .id(Id::new(SEARCH_ID))
-            .hint_text("Search graphs and nodes");
-        let response = ui.add(search.desired_width(f32::INFINITY).margin(vec2(6.0, 4.0)));
+    fn contents(&mut self, ui: &mut Ui, project: &Project, open_path: &str) -> Commands {
+        let mut commands = Commands::new();
+        let search = TextEdit::singleline(&mut self.search).id(Id::new(SEARCH_ID));
+        let search = search.hint_text("Search graphs and nodes").desired_width(f32::INFINITY);
+        let response = ui.add(search.margin(vec2(6.0, 4.0)));
         let was_left_by = |key| response.lost_focus() && ui.input(|input| input.key_pressed(key));
         let (is_entered, is_escaped) = (was_left_by(Key::Enter), was_left_by(Key::Escape));
         let (needle, workspace) = (self.search.trim().to_lowercase(), &project.workspace);
@@ -66,12 +55,8 @@ impl GraphList {
         }
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
-            let label = file_label(
-                project,
-                GAME_FILE,
-                &project.name(),
-                workspace.differs_from_disk(GAME_FILE),
-            );
+            let is_unsaved = workspace.differs_from_disk(GAME_FILE);
+            let label = file_label(project, GAME_FILE, &project.name(), is_unsaved);
             if needle.is_empty() && line(ui, label, open_path == GAME_FILE).clicked() {
                 commands.push(Command::OpenFile(GAME_FILE.into()));
             }
@@ -86,14 +71,22 @@ impl GraphList {
                 {
                     commands.push(Purpose::NewGraph(kind).ask(""));
                 }
-                of_kind.for_each(|it| self.row(ui, project, it, it.path == open_path, commands));
+                for graph in of_kind {
+                    let label = file_label(project, &graph.path, &graph.name, graph.is_unsaved);
+                    let row = line(ui, label, graph.path == open_path);
+                    if graph.path == open_path && self.scrolled_to != open_path {
+                        self.scrolled_to = open_path.into();
+                        row.scroll_to_me(None);
+                    }
+                    commands.extend(row.clicked().then(|| Command::OpenFile(graph.path.clone())));
+                    row.context_menu(|ui| commands.extend(menu(ui, graph)));
+                }
             }
             if !nodes.is_empty() {
                 section(ui, "Nodes", |_| {});
             }
             for (graph, id) in &nodes {
-                let label = tinted(&[(id, style::TEXT), (&graph.name, style::DIM)]);
-                if line(ui, label, false).clicked() {
+                if tinted_line(ui, &[(id, style::TEXT), (&graph.name, style::DIM)]).clicked() {
                     commands.push(Command::Reveal(graph.path.clone(), Some(id.clone())));
                 }
             }
@@ -101,34 +94,15 @@ impl GraphList {
                 help_text(ui, "No graph or node matches.");
             }
         });
+        commands
     }
+}
 
-    fn row(
-        &mut self,
-        ui: &mut Ui,
-        project: &Project,
-        graph: &GraphEntry,
-        is_open: bool,
-        commands: &mut Commands,
-    ) {
-        let GraphEntry { path, name, kind, is_unsaved, .. } = graph;
-        let row = line(ui, file_label(project, path, name, *is_unsaved), is_open);
-        if is_open && self.scrolled_to != *path {
-            self.scrolled_to.clone_from(path);
-            row.scroll_to_me(None);
-        }
-        commands.extend(row.clicked().then(|| Command::OpenFile(path.clone())));
-        row.context_menu(|ui| {
-            if ui.button("Rename").clicked() {
-                commands.push(Purpose::RenameGraph(*kind, name.clone()).ask(name));
-                ui.close_menu();
-            }
-            if ui.button("Delete").clicked() {
-                commands.push(delete_graph(path, name));
-                ui.close_menu();
-            }
-        });
-    }
+fn menu(ui: &mut Ui, GraphEntry { path, name, kind, .. }: &GraphEntry) -> Option<Command> {
+    let rename =
+        ui.button("Rename").clicked().then(|| Purpose::RenameGraph(*kind, name.clone()).ask(name));
+    let delete = ui.button("Delete").clicked().then(|| delete_graph(path, name));
+    rename.or(delete).inspect(|_| ui.close_menu())
 }
 
 /// The nodes that have `needle` in their id or in any of their values.
@@ -143,19 +117,13 @@ fn find_nodes<'a>(
         let nodes = json["nodes"].as_object().into_iter().flatten();
         let fitting =
             nodes.filter(|(id, node)| id.to_lowercase().contains(needle) || has_text(node, needle));
-        found.extend(
-            fitting.map(|(id, _)| (graph, id.clone())).take(MOST_NODES_FOUND - found.len()),
-        );
+        let fitting = fitting.take(MOST_NODES_FOUND - found.len());
+        found.extend(fitting.map(|(id, _)| (graph, id.clone())));
     }
     found
 }
 
-fn file_label(
-    project: &Project,
-    path: &str,
-    name: &str,
-    is_unsaved: bool,
-) -> egui::text::LayoutJob {
+fn file_label(project: &Project, path: &str, name: &str, is_unsaved: bool) -> LayoutJob {
     let problems = project.analysis.problems().iter();
     let has_error = problems.filter(|it| it.is_error()).any(|it| it.path == path);
     let color = if has_error { style::ERROR } else { style::TEXT };

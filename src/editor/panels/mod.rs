@@ -21,7 +21,7 @@ pub use game_view::GameView;
 pub use graph_details::graph_details;
 pub use graph_list::GraphList;
 pub use node_details::node_details;
-pub use reports::Reports;
+pub use reports::{ReportTab, Reports};
 pub use state_tabs::StateTabs;
 pub use toolbar::Toolbar;
 pub use transport::transport;

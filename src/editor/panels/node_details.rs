@@ -5,23 +5,18 @@ use serde_json::{Value, json};
 
 use super::declarations::keys;
 use super::graph_details::text_edit;
+use crate::editor::canvas::FieldEditor;
 use crate::editor::open_graph::OpenGraph;
 use crate::editor::widgets::{
     Entry, bold, caption, dim, error_text, help_text, icon_button, section,
 };
-use crate::editor::{Command, Commands, Project, style};
+use crate::editor::{Command, Commands, Model, style};
 use crate::tools::debug::{Breakpoints, Debugger};
 use crate::tools::diagram::{Content, InputRow};
 use crate::tools::edit::{Edit, Slot};
 
-pub fn node_details(
-    ui: &mut Ui,
-    project: &Project,
-    graph: &OpenGraph,
-    index: usize,
-    debugger: Option<&Debugger>,
-    commands: &mut Commands,
-) {
+pub fn node_details(ui: &mut Ui, model: Model, index: usize, commands: &mut Commands) {
+    let Model { project, graph, debugger } = model;
     let (path, card) = (&graph.path, &graph.diagram.cards[index]);
     let definition = project.analysis.registry().get(&card.type_name);
     ui.label(bold(&card.type_name));
@@ -41,7 +36,7 @@ pub fn node_details(
         Entry::new(&card.id, "id", ui.available_width()).show(ui, (path, &card.id, "id"))
     });
     if let Some(new) = renamed.inner {
-        return commands.push(Command::RenameNode { old: card.id.clone(), new: new.trim().into() });
+        return commands.push(Command::RenameNode(card.id.clone(), new.trim().into()));
     }
     for (row, input) in card.inputs.iter().enumerate() {
         ui.horizontal(|ui| {
@@ -49,7 +44,8 @@ pub fn node_details(
             let size = vec2(ui.available_width(), 0.0);
             let field = ui.add(Button::new(content(input)).truncate().min_size(size));
             if field.clicked() {
-                commands.push(Command::OpenField { card: index, row, corner: field.rect.min });
+                let field = FieldEditor::new(graph, &project.analysis, index, row, field.rect.min);
+                commands.push(Command::OpenField(Box::new(field)));
             }
         });
     }

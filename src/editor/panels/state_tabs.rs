@@ -8,7 +8,7 @@ use crate::editor::{Commands, style};
 use crate::tools::debug::Debugger;
 
 /// The tab that is open.
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum StateTabs {
     #[default]
     Variables,

@@ -43,21 +43,14 @@ fn table(ui: &mut Ui, world: &World, table: TableId, rows: usize, commands: &mut
         caption(ui, "", NAME_WIDTH);
         columns.names().for_each(|name| _ = caption(ui, bold(name), CELL_WIDTH));
     });
-    let row = |row: usize| {
-        let name = world.tables[table.index()]
-            .row_names
-            .get(row)?
-            .as_deref()
-            .map_or(row.to_string(), String::from);
-        let cell = |(column, _)| {
-            (Watched::TableCell(table, row, column), world.show(&world.cell(table, row, column)))
-        };
-        Some((name, columns.iter().map(cell).collect::<Vec<_>>()))
-    };
-    for (name, cells) in (first..rows).take(ROWS_AT_ONCE).filter_map(row) {
+    for (row, name) in
+        world.tables[table.index()].row_names.iter().enumerate().skip(first).take(ROWS_AT_ONCE)
+    {
         ui.horizontal(|ui| {
-            caption(ui, dim(name), NAME_WIDTH);
-            for (watched, words) in cells {
+            caption(ui, dim(name.as_deref().map_or(row.to_string(), String::from)), NAME_WIDTH);
+            for (column, _) in columns.iter() {
+                let watched = Watched::TableCell(table, row, column);
+                let words = world.show(&world.cell(table, row, column));
                 let place = Settable::World(watched);
                 commands.extend(value_box(ui, &words, &place, CELL_WIDTH));
                 let Some(cell) = ui.ctx().read_response(UiId::new(format!("{place:?}"))) else {

@@ -50,10 +50,8 @@ pub fn transport(ui: &mut Ui, session: &mut Session, commands: &mut Commands) {
         }
         for tools in [&STEPS[..], &NODES] {
             ui.separator();
-            tools
-                .iter()
-                .filter(|(label, help, _)| tool(ui, label, help, true))
-                .for_each(|(.., act)| act(debugger));
+            let clicked = tools.iter().filter(|(label, help, _)| tool(ui, label, help, true));
+            clicked.for_each(|(.., act)| act(debugger));
         }
         ui.separator();
         let help = "Discard the player input recorded after this step, and take control";
@@ -100,10 +98,8 @@ fn status(ui: &mut Ui, debugger: &mut Debugger) {
     };
     let words =
         RichText::new(words).color(if debugger.is_running() { style::DIM } else { style::LIVE });
-    ui.label(words).on_hover_text(format!(
-        "The history for rewinding uses {} MB of memory",
-        debugger.bytes() >> 20
-    ));
+    let size = debugger.bytes() >> 20;
+    ui.label(words).on_hover_text(format!("The history for rewinding uses {size} MB of memory"));
 }
 
 fn timeline(ui: &mut Ui, debugger: &mut Debugger) {
@@ -141,18 +137,11 @@ fn timeline(ui: &mut Ui, debugger: &mut Debugger) {
     }
     painter.circle_filled(pos2(now, track.center().y), 7.0, color);
     let font = style::font(12.0, false);
-    painter.text(
-        area.left_center(),
-        Align2::LEFT_CENTER,
-        clock(debugger.step()),
-        font.clone(),
-        style::TEXT,
-    );
+    let time = clock(debugger.step());
+    painter.text(area.left_center(), Align2::LEFT_CENTER, time, font.clone(), style::TEXT);
     painter.text(area.right_center(), Align2::RIGHT_CENTER, clock(last), font, style::DIM);
     if let Some(pointer) = response.hover_pos().filter(|_| !response.dragged()) {
-        response.on_hover_text_at_pointer(format!(
-            "Drag to rewind. This is step {}",
-            grouped(step_at(pointer.x))
-        ));
+        let step = grouped(step_at(pointer.x));
+        response.on_hover_text_at_pointer(format!("Drag to rewind. This is step {step}"));
     }
 }

@@ -31,11 +31,9 @@ fn fields(world: &World, program: &Program, id: ObjectId) -> Vec<Row> {
         let Some((component, trigger)) = name.rsplit_once('/') else {
             return row(world, name, watched);
         };
-        let graph = catalog.kinds[object.kind]
-            .components
-            .iter()
-            .map(|it| &program.graphs[it.index()])
-            .find(|it| *it.name == *component)?;
+        let components = catalog.kinds[object.kind].components.iter();
+        let graph =
+            components.map(|it| &program.graphs[it.index()]).find(|it| *it.name == *component)?;
         let node = graph.flow_order.iter().find(|&&node| graph.id(node) == trigger)?;
         let Operation::Trigger(fires) = graph.operation(*node) else { return None };
         let mode =
@@ -52,11 +50,8 @@ pub fn show(ui: &mut Ui, debugger: &Debugger, commands: &mut Commands) {
         .map(|(it, words)| (it.name.clone(), words.clone(), Settable::Held(it.clone())))
         .collect();
     let globals = world.catalog.globals.iter().filter_map(|(id, _)| {
-        row(
-            world,
-            &format!("${}", world.catalog.globals.name(id)),
-            Watched::Variable(Variable::Global(id)),
-        )
+        let name = format!("${}", world.catalog.globals.name(id));
+        row(world, &name, Watched::Variable(Variable::Global(id)))
     });
     let globals: Vec<Row> =
         row(world, "state", Watched::State).into_iter().chain(globals).collect();
@@ -93,22 +88,18 @@ fn instance_name(world: &World, instance: Instance) -> String {
 
 fn object_menu(ui: &mut Ui, world: &World, has_selection: bool, commands: &mut Commands) {
     if has_selection && icon_button(ui, "×", "Show the flows of all objects") {
-        commands.push(Command::SelectInstance { instance: None, opens_graph: false });
+        commands.push(Command::SelectInstance(None, false));
     }
     let objects = std::cell::LazyCell::new(|| {
         let mut objects = world.objects.in_order();
         objects
             .sort_by_key(|&id| world.catalog.kinds[world.objects[id].kind].components.is_empty());
-        objects
-            .into_iter()
-            .take(MOST_LISTED_OBJECTS)
-            .map(|id| (id, world.object_name(id)))
-            .collect::<Vec<_>>()
+        objects.truncate(MOST_LISTED_OBJECTS);
+        Vec::from_iter(objects.into_iter().map(|id| (id, world.object_name(id))))
     });
     let names = std::iter::once(()).flat_map(|()| objects.iter().map(|(_, name)| name.as_str()));
     if let Some(id) = choice_menu(ui, "Select", names).map(|at| objects[at].0) {
-        let instance = Some(Instance::Object(id));
-        commands.push(Command::SelectInstance { instance, opens_graph: true });
+        commands.push(Command::SelectInstance(Some(Instance::Object(id)), true));
     }
 }
 
@@ -119,10 +110,8 @@ fn instance_rows(ui: &mut Ui, debugger: &Debugger, instance: Instance, commands:
         Instance::Object(_) => return help_text(ui, "It does not exist at this moment."),
         Instance::Cell(at) if (0..2).all(|axis| at[axis] < world.grid.shape.size[axis]) => {
             let [_, fade, hue, extra] = world.grid.read(Some(at)).0;
-            ui.label(format!(
-                "{}; fade {fade}, hue {hue}, extra {extra}",
-                world.show_cell(Some(at))
-            ));
+            let cell = world.show_cell(Some(at));
+            ui.label(format!("{cell}; fade {fade}, hue {hue}, extra {extra}"));
             return;
         }
         Instance::Cell(_) => return,

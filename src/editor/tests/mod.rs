@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 
 use super::*;
 use crate::content::format::GraphKind;
-use crate::platform::files::{Backups, DiskFolder, load_noting};
+use crate::platform::files::{Backups, DiskFolder, load_with_reads};
 use crate::tools::diagram::{End, Pin};
 
 const MAIN: &str = "components/main.json";
@@ -69,18 +69,12 @@ impl Harness {
 
     fn open(folder: tempfile::TempDir) -> Self {
         let disk = DiskFolder::new(folder.path());
-        let ((game, reads), mut session) = (load_noting(&disk), Session::default());
+        let ((game, reads), mut session) = (load_with_reads(&disk), Session::default());
         session.start(game.unwrap(), &disk).unwrap();
         let backups = Backups::new(Some(folder.path().join(".backups")), folder.path());
         let editor = Editor::new(Project::open(disk, reads, backups).unwrap(), session);
-        let mut app = Self {
-            editor,
-            context: Context::default(),
-            folder,
-            time: 0.0,
-            clipboard: String::new(),
-            texts: Vec::new(),
-        };
+        let (context, time, clipboard, texts) = Default::default();
+        let mut app = Self { editor, context, folder, time, clipboard, texts };
         style::install(&app.context);
         app.send([]);
         app
@@ -91,12 +85,8 @@ impl Harness {
         for event in events.into_iter().map(Some).chain([None, None]) {
             self.time += if event.is_some() { 0.02 } else { 0.4 };
             let screen_rect = Some(Rect::from_min_size(Pos2::ZERO, vec2(1600.0, 900.0)));
-            let input = RawInput {
-                screen_rect,
-                time: Some(self.time),
-                events: Vec::from_iter(event),
-                ..RawInput::default()
-            };
+            let (time, events) = (Some(self.time), Vec::from_iter(event));
+            let input = RawInput { screen_rect, time, events, ..RawInput::default() };
             self.editor.session.debugger.iter_mut().for_each(|debugger| debugger.tick());
             self.editor.session.work();
             let output = self.context.run(input, |context| self.editor.show(context));
@@ -116,12 +106,8 @@ impl Harness {
     }
 
     fn drag_with(&mut self, button: PointerButton, from: Pos2, to: Pos2) {
-        let turn = |pos, pressed| Event::PointerButton {
-            pos,
-            button,
-            pressed,
-            modifiers: Modifiers::NONE,
-        };
+        let modifiers = Modifiers::NONE;
+        let turn = |pos, pressed| Event::PointerButton { pos, button, pressed, modifiers };
         let moves = (from != to).then(|| [from.lerp(to, 0.5), to].map(Event::PointerMoved));
         let press = [Event::PointerMoved(from), turn(from, true)];
         self.send(press.into_iter().chain(moves.into_iter().flatten()).chain([turn(to, false)]));
@@ -141,13 +127,9 @@ impl Harness {
     }
 
     fn key(&mut self, modifiers: Modifiers, key: Key) {
-        self.send([true, false].map(|pressed| Event::Key {
-            key,
-            physical_key: None,
-            pressed,
-            repeat: false,
-            modifiers,
-        }));
+        let (physical_key, repeat) = (None, false);
+        let event = |pressed| Event::Key { key, physical_key, pressed, repeat, modifiers };
+        self.send([true, false].map(event));
     }
 
     fn enter(&mut self, text: &str) {
@@ -159,29 +141,36 @@ impl Harness {
         self.editor.run(command, &self.context);
     }
 
+    fn graph(&self) -> &OpenGraph {
+        &self.editor.files.graph
+    }
+
+    fn workspace(&self) -> &crate::tools::edit::Workspace {
+        &self.editor.project.workspace
+    }
+
     fn view(&mut self) -> canvas::View {
         self.editor.canvas.view(&mut self.editor.files.graph)
     }
 
     fn heat(&self) -> Vec<(usize, f64)> {
-        self.editor.reports.hot_cards(&self.editor.files.graph.diagram)
+        self.editor.reports.hot_cards(&self.graph().diagram)
     }
 
     fn title_of(&mut self, id: &str) -> Pos2 {
-        let graph = &self.editor.files.graph;
+        let graph = self.graph();
         let point = graph.geometry.cards[graph.card(id).unwrap()].title.center();
         self.view().to_screen(point)
     }
 
     fn pin(&mut self, id: &str, pin: Pin) -> Pos2 {
-        let graph = &self.editor.files.graph;
+        let graph = self.graph();
         let point = graph.geometry.pin(End { card: graph.card(id).unwrap(), pin });
         self.view().to_screen(point)
     }
 
     fn row(&self, id: &str, slot: &str) -> usize {
-        let card =
-            &self.editor.files.graph.diagram.cards[self.editor.files.graph.card(id).unwrap()];
+        let card = &self.graph().diagram.cards[self.graph().card(id).unwrap()];
         card.inputs.iter().position(|row| row.slot.to_string() == slot).unwrap()
     }
 
@@ -195,12 +184,9 @@ impl Harness {
     }
 
     fn start_typing(&mut self, id: &str, slot: &str) {
-        let (graph, row) = (&self.editor.files.graph, self.row(id, slot));
-        let (_, area) = *graph.geometry.cards[graph.card(id).unwrap()]
-            .fields
-            .iter()
-            .find(|(at, _)| *at == row)
-            .unwrap();
+        let (graph, row) = (self.graph(), self.row(id, slot));
+        let fields = &graph.geometry.cards[graph.card(id).unwrap()].fields;
+        let (_, area) = *fields.iter().find(|(at, _)| *at == row).unwrap();
         let point = self.view().to_screen(area.center());
         self.click(point);
     }
@@ -254,7 +240,7 @@ fn a_wire_is_drawn_from_either_end_moved_refused_and_dropped() {
     let (words, dice) = (app.pin("words", Pin::Output(0)), app.pin("dice", Pin::Output(0)));
     let (value, amount) = (app.input("add", "value"), app.input("twice", "args.amount"));
     app.drag(words, value);
-    assert!(!app.editor.project.workspace.can_undo());
+    assert!(!app.workspace().can_undo());
     assert!(app.editor.notices.last().is_some_and(|reason| reason.contains("text")));
     app.drag(amount, value);
     let nodes = &app.json(MAIN)["nodes"];
@@ -282,7 +268,7 @@ fn a_wire_dropped_on_nothing_adds_a_node_there_and_asks_for_what_it_lacks() {
     assert_eq!(nodes["branch"], json!({ "type": "branch", "condition": { "expr": "$score > 3" } }));
     assert!(app.pin("branch", Pin::FlowIn).distance(spot) < 15.0);
     (0..2).for_each(|_| app.key(Modifiers::COMMAND, Key::Z));
-    assert!(!app.editor.project.workspace.is_unsaved() && !app.editor.project.workspace.can_undo());
+    assert!(!app.workspace().is_unsaved() && !app.workspace().can_undo());
 }
 
 #[test]
@@ -290,9 +276,7 @@ fn a_box_of_nodes_is_copied_into_the_function_that_a_call_opens() {
     let mut app = Harness::new();
     let (corner, dice) = (app.editor.canvas.area.min + vec2(5.0, 5.0), app.title_of("dice"));
     app.drag(corner, dice);
-    assert!(
-        ["tick", "add", "dice"].iter().all(|id| app.editor.files.graph.selection.contains(*id))
-    );
+    assert!(["tick", "add", "dice"].iter().all(|id| app.graph().selection.contains(*id)));
     app.click(app.empty_spot());
     app.click(dice);
     app.send([Event::Copy]);
@@ -300,7 +284,7 @@ fn a_box_of_nodes_is_copied_into_the_function_that_a_call_opens() {
     let turn =
         |pressed| Event::PointerButton { pos: call, button, pressed, modifiers: Modifiers::NONE };
     app.send([Event::PointerMoved(call), turn(true), turn(false), turn(true), turn(false)]);
-    assert_eq!(app.editor.files.graph.diagram.name, "Double");
+    assert_eq!(app.graph().diagram.name, "Double");
     app.send([Event::Paste(app.clipboard.clone())]);
     assert_eq!(app.json(FILES[2].0)["nodes"]["dice"], app.json(MAIN)["nodes"]["dice"]);
 }
@@ -333,9 +317,9 @@ fn a_change_on_disk_is_taken_in_or_asked_about_and_closing_asks_too() {
 #[test]
 fn a_breakpoint_follows_its_node_to_a_new_id_or_the_same() {
     let mut app = Harness::new();
-    app.run(Command::ToggleBreakpoint(app.editor.files.graph.node_name("twice")));
+    app.run(Command::ToggleBreakpoint(app.graph().node_name("twice")));
     for id in ["twice", "doubled"] {
-        app.run(Command::RenameNode { old: "twice".into(), new: id.into() });
+        app.run(Command::RenameNode("twice".into(), id.into()));
         let breakpoints = &app.editor.session.debugger.as_ref().unwrap().breakpoints;
         assert_eq!(Vec::from_iter(breakpoints.iter().map(|(node, _)| node.id.as_str())), [id]);
     }
@@ -345,7 +329,7 @@ fn a_breakpoint_follows_its_node_to_a_new_id_or_the_same() {
 fn a_refused_id_leaves_the_node_that_has_it_in_its_place() {
     let mut app = Harness::new();
     let before = app.title_of("dice");
-    app.run(Command::RenameNode { old: "twice".into(), new: "dice".into() });
+    app.run(Command::RenameNode("twice".into(), "dice".into()));
     app.editor.refresh();
     assert_eq!(app.title_of("dice"), before);
 }
@@ -356,7 +340,7 @@ fn a_script_that_no_longer_fits_the_game_is_not_reported_as_a_reload() {
     let (script, disk) = (app.folder.path().join("play.json"), DiskFolder::new(app.folder.path()));
     fs::write(&script, r#"{ "format": 1, "script": [{ "print": "$gone" }] }"#).unwrap();
     app.editor.session = Session::new(0, Some(script));
-    app.editor.reload_game(load_noting(&disk).0);
+    app.editor.reload_game(load_with_reads(&disk).0);
     let notice = app.editor.notices.last().unwrap();
     assert!(notice.contains("has not been reloaded") && notice.contains("gone"), "{notice}");
 }
@@ -367,19 +351,16 @@ fn a_breakpoint_opens_its_graph_and_the_wires_that_fired_are_lit() {
     let twice = app.title_of("twice");
     app.click(twice);
     app.key(Modifiers::NONE, Key::F9);
-    let live = Live::new(&app.editor.files.graph.diagram, app.editor.session.debugger.as_ref());
+    let live = Live::new(&app.graph().diagram, app.editor.session.debugger.as_ref(), Vec::new());
     assert_eq!(live.wires, [1.0; 3]);
     assert!(live.values.contains_key(&End { card: 3, pin: Pin::Output(0) }));
     app.key(Modifiers::NONE, Key::F11);
     assert_eq!(
-        (
-            &*app.editor.files.graph.diagram.name,
-            &app.editor.files.graph.selected_card().unwrap().1.id
-        ),
+        (&*app.graph().diagram.name, &app.graph().selected_card().unwrap().1.id),
         ("Double", &"in".to_string())
     );
     app.key(Modifiers::NONE, Key::F8);
-    assert_eq!(app.editor.files.graph.selected_card().unwrap().1.id, "twice");
+    assert_eq!(app.graph().selected_card().unwrap().1.id, "twice");
 }
 
 #[test]
@@ -392,13 +373,13 @@ fn the_profile_tab_heats_the_cards_and_leads_to_the_nodes() {
     app.key(Modifiers::NONE, Key::F6);
     let heat = app.heat();
     let &(hottest, share) = heat.iter().max_by(|a, b| a.1.total_cmp(&b.1)).unwrap();
-    assert_eq!(app.editor.files.graph.diagram.cards[hottest].id, "dice");
+    assert_eq!(app.graph().diagram.cards[hottest].id, "dice");
     let badge = crate::tools::profile::percent(share);
     assert_eq!(app.texts.iter().filter(|(text, _)| *text == badge).count(), 2, "a row and a card");
 
     app.click_text("outDoublereturn");
-    assert_eq!(app.editor.files.graph.diagram.name, "Double");
-    assert_eq!(app.editor.files.graph.selected_card().unwrap().1.id, "out");
+    assert_eq!(app.graph().diagram.name, "Double");
+    assert_eq!(app.graph().selected_card().unwrap().1.id, "out");
     app.click_text("Time");
     assert_eq!(app.editor.reports.profile.measure, crate::tools::profile::Measure::Time);
     app.click_text("Reset");
@@ -417,7 +398,7 @@ fn no_random_input_panics_and_undo_takes_it_all_back() {
         let (mut app, mut random) = (Harness::new(), Xoshiro256PlusPlus::seed_from_u64(seed));
         for _ in 0..220 {
             let view = app.view();
-            let cards = &app.editor.files.graph.geometry.cards;
+            let cards = &app.graph().geometry.cards;
             let pins = cards.iter().flat_map(|card| card.pins.iter().map(|(_, at)| *at));
             let spots: Vec<_> = pins
                 .chain(cards.iter().flat_map(|card| [card.area.center(), card.title.center()]))

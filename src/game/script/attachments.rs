@@ -42,8 +42,11 @@ impl<'a> Attachments<'a> {
             let file = self.read?(path).map_err(&mut error).ok()?;
             self.pictures.insert(path.value.clone(), ChosenPicture::decode(&file));
             if self.has_too_many_pictures() {
-                let most = format!("{MOST_PICTURES} pictures, of {} MB", MOST_BYTES >> 20);
-                error(format!("a script names at most {most} in all once decoded"));
+                let most = format!(
+                    "{MOST_PICTURES} pictures, with a total decoded size of {} MB",
+                    MOST_BYTES >> 20
+                );
+                error(format!("a script may use at most {most}"));
             }
         }
         self.pictures.get(&path.value).cloned()
@@ -74,7 +77,7 @@ impl<'a> Attachments<'a> {
         self.save_files += 1;
         if self.save_files > MOST_SAVE_FILES {
             let most = grouped(MOST_SAVE_FILES as u64);
-            return Err(format!("a script names at most {most} files of saved values"));
+            return Err(format!("a script may use at most {most} files of saved values"));
         }
         SaveFile::read(path.into(), Ok(&read(path)?), |file| self.decoder.value(&file.value))
     }

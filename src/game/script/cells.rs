@@ -57,7 +57,9 @@ impl CellCommand {
             let cell = declared_cell(cell, catalog, diagnostics).unwrap_or_default();
             match key.parse::<char>() {
                 Ok(character) => _ = legend.insert(character, cell),
-                Err(_) => _ = diagnostics.error(key.span, "a key of the legend is one character"),
+                Err(_) => {
+                    _ = diagnostics.error(key.span, "each key of the legend must be one character")
+                }
             }
         }
         let mut rows = Vec::new();

@@ -153,8 +153,10 @@ fn check_keys(entry: &Spanned<CommandEntry>, diagnostics: &mut Diagnostics) {
     for (key, span, verbs, is_required) in companions {
         match (span, verbs.contains(&verb)) {
             (Some(span), false) => {
-                _ = diagnostics
-                    .error(span, format!("`{key}` goes with {}", one_of(verbs.iter().copied())))
+                _ = diagnostics.error(
+                    span,
+                    format!("`{key}` can be used only with {}", one_of(verbs.iter().copied())),
+                )
             }
             (None, true) if is_required => {
                 _ = diagnostics.error(entry.span, format!("`{verb}` needs `{key}` beside it"))
@@ -228,8 +230,10 @@ impl Reader<'_> {
                 Command::Recorded { steps, checksum, written: written.span }
             })),
             None => {
-                let message =
-                    format!("these are not the checksums of {}", count(steps as usize, "step"));
+                let message = format!(
+                    "these checksums are damaged, or are not for exactly {}",
+                    count(steps as usize, "step")
+                );
                 self.snippets
                     .diagnostics
                     .error(written.span, message)
@@ -257,12 +261,12 @@ impl Reader<'_> {
         if !is_plain {
             self.snippets.diagnostics.error(
                 label.span,
-                "a screenshot's name is up to 60 letters, digits, spaces, `-` and `_`",
+                "a screenshot's name must be up to 60 letters, digits, spaces, `-` and `_`",
             );
         } else if self.screenshots.len() >= MOST_SCREENSHOTS {
             self.snippets.diagnostics.error(
                 label.span,
-                format!("a script takes at most {MOST_SCREENSHOTS} screenshots"),
+                format!("a script may take at most {MOST_SCREENSHOTS} screenshots"),
             );
         } else if !self.screenshots.insert(label.to_lowercase()) {
             self.snippets
@@ -298,7 +302,10 @@ impl Reader<'_> {
                 );
                 error.help.get_or_insert_with(|| Key::HELP.into());
             } else if key.is_none() && self.sources.text(name.span) == "\"\"" {
-                self.snippets.diagnostics.error(name.span, "this key has no name").help(Key::HELP);
+                self.snippets
+                    .diagnostics
+                    .error(name.span, "the name of the keyboard key is empty")
+                    .help(Key::HELP);
             }
             key
         };

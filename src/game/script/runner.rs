@@ -81,7 +81,7 @@ impl Runner {
     ) -> Result<Progress, Box<Problem>> {
         assert!(
             Arc::ptr_eq(self.script.game.catalog(), &play.world().catalog),
-            "a script runs on the game that it was read for"
+            "a script must run on the game that it was loaded for"
         );
         let commands = Arc::clone(&self.script.commands);
         loop {
@@ -125,12 +125,12 @@ impl Runner {
             let step = play.steps();
             let mut diagnostic = Diagnostic::error(
                 written,
-                format!("the replay drifts from the recording at step {step}"),
+                format!("the replay differs from the recording at step {step}"),
             );
             diagnostic
-                .note("a variable, a table, a cell, an object's place or look, or the random numbers are not what they were then")
+                .note("a variable, a table, a grid cell, an object's position or appearance, or the random number generator is not as it was when recorded")
                 .note(format!("`wireplay run` with `--script` and `--trace - --trace-steps ..{step}` shows what led to it"))
-                .help("if the change is meant, `wireplay test --update` renews the checksums of a recording under tests/");
+                .help("if the change is intended, `wireplay test --update` rewrites the checksums of a recording under tests/");
             return Err(Box::new(Problem::new(diagnostic, &self.script.program.sources)));
         }
         Ok(())
@@ -209,7 +209,7 @@ impl Runner {
     ) -> Problem {
         let (condition, step) = (quoted(text), play.steps());
         let message = match within {
-            _ if !was_answered => format!("{condition} could not be worked out after step {step}"),
+            _ if !was_answered => format!("{condition} could not be evaluated after step {step}"),
             Some(within) => format!(
                 "{condition} is still false after {}, in step {step}",
                 count(within as usize, "step")
@@ -219,7 +219,7 @@ impl Runner {
         let mut diagnostic = Diagnostic::error(text.span, message);
         if !play.queued().is_empty() {
             diagnostic.help(
-                "an input is still waiting for the next step; put `{ \"steps\": 1 }` before this",
+                "the player input above takes effect only in the next step; put `{ \"steps\": 1 }` before this",
             );
         }
         let Script { game, program, .. } = &self.script;

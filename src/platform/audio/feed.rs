@@ -7,7 +7,7 @@ use std::sync::mpsc::{self, Receiver, SyncSender, TryRecvError};
 use crate::content::sound::{Command, Cue, Mixer};
 
 const MAX_WAITING: usize = 4096;
-/// The rest of the queue is kept for cues that last, so that a flood of sounds cannot lose a stop.
+/// The rest of the queue is reserved for cues with a lasting effect, so that a stop is never dropped.
 const MAX_WAITING_FOR_ONE_SHOT: usize = 1024;
 
 pub struct CueSender {

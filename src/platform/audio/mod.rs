@@ -1,6 +1,6 @@
 //! Plays a game's cues on the default sound device. Without one, the game is silent.
 //!
-//! It never tells a game how a sound went.
+//! It never reports back to a game, which must not depend on the device.
 
 #[cfg(target_os = "linux")]
 mod alsa;

@@ -9,13 +9,13 @@ use crate::content::format::Change;
 
 /// Dropping it waits for the last write, even in a panic.
 pub struct BackupWriter {
-    running: Option<(Sender<Order>, JoinHandle<()>)>,
-    /// Is disconnected once the last order has been carried out.
-    last_order: Option<Receiver<()>>,
+    running: Option<(Sender<Request>, JoinHandle<()>)>,
+    /// Is disconnected once the last request has been carried out.
+    last_request: Option<Receiver<()>>,
     failure: Arc<Mutex<Option<String>>>,
 }
 
-struct Order {
+struct Request {
     changes: Vec<Change>,
     restored: Option<Backup>,
     _pending: Sender<()>,
@@ -23,37 +23,37 @@ struct Order {
 
 impl BackupWriter {
     pub fn start(backups: Backups) -> Self {
-        let ((sender, orders), failure) = (mpsc::channel(), Arc::<Mutex<_>>::default());
-        let told = failure.clone();
+        let ((sender, requests), failure) = (mpsc::channel(), Arc::<Mutex<_>>::default());
+        let shared = failure.clone();
         let thread = thread::spawn(move || {
             let mut writer =
                 Writer { backups, own: None, written: Vec::new(), outdated: Vec::new() };
-            while let Ok(first) = orders.recv() {
-                let mut newest: Order = first;
+            while let Ok(first) = requests.recv() {
+                let mut newest: Request = first;
                 writer.outdated.extend(newest.restored.take());
-                for mut order in orders.try_iter() {
-                    writer.outdated.extend(order.restored.take());
-                    newest = order;
+                for mut request in requests.try_iter() {
+                    writer.outdated.extend(request.restored.take());
+                    newest = request;
                 }
                 let outcome = writer.write(std::mem::take(&mut newest.changes));
-                told.lock().into_iter().for_each(|mut told| *told = outcome.clone().err());
+                shared.lock().into_iter().for_each(|mut shared| *shared = outcome.clone().err());
             }
         });
-        Self { running: Some((sender, thread)), last_order: None, failure }
+        Self { running: Some((sender, thread)), last_request: None, failure }
     }
 
-    /// Has the backup hold these changes, or go if there are none. One that they were `restored`
-    /// from goes too, but only once that has been done.
+    /// Writes these changes to the backup, or deletes it if there are none. The backup that they were
+    /// `restored` from is deleted after that.
     pub fn keep(&mut self, changes: Vec<Change>, restored: Option<Backup>) {
         let (_pending, done) = mpsc::channel();
-        self.last_order = Some(done);
-        if let Some((orders, _)) = &self.running {
-            let _ = orders.send(Order { changes, restored, _pending });
+        self.last_request = Some(done);
+        if let Some((requests, _)) = &self.running {
+            let _ = requests.send(Request { changes, restored, _pending });
         }
     }
 
     pub fn wait(&self) {
-        let _ = self.last_order.as_ref().map(Receiver::recv);
+        let _ = self.last_request.as_ref().map(Receiver::recv);
     }
 
     /// Why the last write failed, if it did.
@@ -64,8 +64,8 @@ impl BackupWriter {
 
 impl Drop for BackupWriter {
     fn drop(&mut self) {
-        if let Some((orders, thread)) = self.running.take() {
-            drop(orders);
+        if let Some((requests, thread)) = self.running.take() {
+            drop(requests);
             let _ = thread.join();
         }
     }

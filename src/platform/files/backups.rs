@@ -108,7 +108,7 @@ impl Backups {
 
     /// A new backup, which has no file until it is written.
     pub(super) fn begin(&self) -> Result<Backup, String> {
-        let folder = self.folder.as_ref().ok_or("this user has no data folder")?;
+        let folder = self.folder.as_ref().ok_or("the user's data folder cannot be found")?;
         let builder = &mut fs::DirBuilder::new();
         // The game's own folder may be private.
         #[cfg(unix)]

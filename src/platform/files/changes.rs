@@ -1,7 +1,8 @@
 //! Makes, replaces and deletes files in a folder, all of them or none.
 //!
-//! Both versions of each file are first written to a stage, so that neither the change nor its undoing
-//! needs room. Then comes the plan, from which [`recover`](super::recover) goes on after a kill.
+//! Both versions of each file are first written to a staging folder, so that neither the change nor
+//! its rollback needs disk space. Then the plan is written, which [`recover`](super::recover) reads
+//! after a kill.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File, Metadata};
@@ -26,7 +27,7 @@ pub struct Unsaved {
 impl Unsaved {
     /// `nothing` says that nothing was done, in the caller's words.
     pub fn explained(&self, nothing: &str) -> String {
-        let half = "only some files were changed, and the next command will see to the rest";
+        let half = "only some files were changed, and the next wireplay command will finish or undo the change";
         format!("{}: {}", if self.is_half_made { half } else { nothing }, self.cause)
     }
 }
@@ -66,7 +67,7 @@ impl<'a> Transaction<'a> {
         let in_folder = |error| failure(&folder.path, &error);
         let staging = StagingFolder::new(&folder.path).map_err(in_folder)?;
         let mut changes = Vec::from_iter(changes.iter().filter(|it| it.old != it.new));
-        // Until a command has finished the change, too much is better than too little.
+        // Until a command has finished the change, an extra file is better than a missing one.
         changes.sort_by_key(|change| change.new.is_none());
         let (mut steps, mut seen) = (Vec::new(), BTreeMap::new());
         for change in changes {
@@ -76,12 +77,14 @@ impl<'a> Transaction<'a> {
                 Some(other) if other.new == change.new => {}
                 Some(other) => {
                     let (first, second) = (&other.path, &change.path);
-                    return Err(format!("{first} and {second} are one file, by way of a link"));
+                    return Err(format!(
+                        "{first} and {second} are the same file, because of a link"
+                    ));
                 }
             }
         }
         for step in &steps {
-            step.staging().map_err(|error| failure(&step.shown, &error))?;
+            step.write_staged().map_err(|error| failure(&step.shown, &error))?;
         }
         let draft = staging.path.join("draft");
         let plan = plan::write(&Vec::from_iter(steps.iter().map(|step| step.change)));
@@ -109,7 +112,7 @@ impl<'a> Transaction<'a> {
         }
         let changed = BTreeSet::from_iter(self.steps.iter().map(|step| folder_of(&step.real)));
         changed.into_iter().for_each(sync_folder);
-        // A plan that stays is found to be over by the next command.
+        // If the plan cannot be removed, the next command sees that it is complete.
         let _ = fs::remove_file(self.staging.plan());
         outcome
     }
@@ -129,7 +132,7 @@ impl<'a> Step<'a> {
         Ok(Self { change, shown, real, staged })
     }
 
-    fn staging(&self) -> io::Result<()> {
+    fn write_staged(&self) -> io::Result<()> {
         let (like, [old, new]) = (writable(&self.real)?, &self.staged);
         let Some(contents) = &self.change.new else { return Ok(()) };
         write_new(new, contents, like.as_ref())?;

@@ -13,7 +13,7 @@ pub fn check_distinct<'a>(paths: impl IntoIterator<Item = Option<&'a Path>>) -> 
     let mut taken = BTreeSet::new();
     let mut files = paths.into_iter().flatten().filter(|path| !is_stream(path));
     let Some(path) = files.find(|path| !taken.insert(Identity::of(path))) else { return Ok(()) };
-    Err(format!("{} is named twice; give each flag a file of its own", path.display()))
+    Err(format!("{} is given to two flags; give each flag a different file", path.display()))
 }
 
 /// Refuses a folder for JSON files, if a game would take those for its graphs or its tests.

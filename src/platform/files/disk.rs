@@ -177,12 +177,12 @@ impl Script {
             let path = own_folder.path.join(name);
             // On Windows, merely looking at `//server/share` makes a connection.
             if name.starts_with('/') || name.contains(['\\', ':']) {
-                return Err("a path is relative, with `/` between its parts".into());
+                return Err("the path must be relative, with `/` between its parts".into());
             }
             path.metadata().map_err(|error| cause(&error))?;
             let real = own_folder.resolve(&path).ok().or_else(|| game_folder?.resolve(&path).ok());
             read_limited(
-                &real.ok_or("it lies outside the script's folder and the game's")?,
+                &real.ok_or("it is outside both the script's folder and the game's folder")?,
                 MAX_FILE_BYTES,
             )
         };

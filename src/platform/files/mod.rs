@@ -50,4 +50,4 @@ pub use saves::SaveFolder;
 #[cfg(feature = "cli")]
 pub use sources::{is_game_file, is_place_for_recording};
 #[cfg(feature = "cli")]
-pub use watch::{GameWatcher, Reads, load_noting};
+pub use watch::{GameWatcher, Reads, load_with_reads};

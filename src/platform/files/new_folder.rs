@@ -35,7 +35,7 @@ pub fn has_contents(folder: &Path) -> bool {
     entries.any(|entry| !is_temporary(&entry.file_name()))
 }
 
-/// The files are gathered in a stage, and come out of it in one move.
+/// The files are written to a staging folder, which is then moved into place.
 fn make(folder: &Path, files: &Files) -> io::Result<()> {
     // With `./` before it, even a bare name has an ancestor that exists.
     let folder: PathBuf = Path::new(".").join(folder).components().collect();

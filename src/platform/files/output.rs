@@ -133,7 +133,7 @@ impl DiskFolder {
         if new.len() > most {
             let (path, most) = (self.path.join(path), most >> 20);
             return Err(format!(
-                "cannot write {}: no file over {most} MB can be read",
+                "cannot write {}: it would be over {most} MB, which is too large to be read back",
                 path.display()
             ));
         }

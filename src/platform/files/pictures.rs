@@ -33,7 +33,7 @@ impl PictureFolder {
         (self.count, self.bytes) = (self.count + 1, self.bytes.saturating_add(png.len()));
         if self.count > MOST_IN_A_RUN || self.bytes > MOST_BYTES {
             return Err(format!(
-                "one run saves at most {MOST_IN_A_RUN} pictures, of {} MB in all",
+                "one run can save at most {MOST_IN_A_RUN} pictures, with a total size of {} MB",
                 MOST_BYTES >> 20
             ));
         }
@@ -67,7 +67,7 @@ mod tests {
         let mut folder =
             PictureFolder { path: scratch.path().into(), count: 0, bytes: (1 << 30) - 3 };
         assert_eq!(std::fs::read(folder.write("a", b"png").unwrap()).unwrap(), b"png");
-        assert!(folder.write("a", b"p").unwrap_err().contains("of 1024 MB in all"));
+        assert!(folder.write("a", b"p").unwrap_err().contains("total size of 1024 MB"));
         assert_eq!(scratch.path().read_dir().unwrap().count(), 1);
     }
 }

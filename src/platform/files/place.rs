@@ -49,7 +49,7 @@ pub enum Identity {
 
 impl Identity {
     pub fn of(path: &Path) -> Self {
-        // Linux leaves the case of a canonical path as it was written, even on a disk that is blind to it.
+        // Linux leaves the case of a canonical path as it was written, even on a disk that ignores case.
         #[cfg(unix)]
         if let Ok(metadata) = path.metadata() {
             use std::os::unix::fs::MetadataExt;
@@ -60,7 +60,7 @@ impl Identity {
 }
 
 /// Has a folder's names written to the disk. Windows and some file systems cannot, and the names
-/// have been changed by now, so a failure is no news.
+/// have been changed by now, so a failure is ignored.
 pub fn sync_folder(folder: &Path) {
     let _ = File::open(folder).and_then(|folder| folder.sync_all());
 }

@@ -22,14 +22,14 @@ pub fn recover(folder: &Path) -> Vec<String> {
     let tell = |staging: StagingFolder| {
         let outcome = resume(folder, &staging).unwrap_or_else(|why| {
             let staging = staging.path.display();
-            Some(format!("it stays half made: {why}. Delete {staging} once that is mended"))
+            Some(format!("could not be finished or undone: {why}. Check the files by hand, and then delete {staging}"))
         });
-        Some(format!("a change to {} was cut short, and {}", folder.display(), outcome?))
+        Some(format!("a change to {} was interrupted, and {}", folder.display(), outcome?))
     };
     clear_abandoned(folder).into_iter().filter_map(tell).collect()
 }
 
-/// The files of a plan that have got its change, or those that have not.
+/// The files of a plan that its change has reached, or those that it has not.
 #[derive(Default)]
 struct Side {
     untouched: Vec<Change>,
@@ -53,11 +53,14 @@ fn resume(folder: &Path, staging: &StagingFolder) -> Result<Option<String>, Stri
         (waiting.untouched, Some("has now been finished".into()))
     } else if done.edited.is_empty() {
         let back = |Change { path, old, new }| Change { path, old: new, new: old };
-        let outcome = format!("has been undone, since {} changed later", names(&waiting.edited));
+        let outcome =
+            format!("has been undone, because {} had been edited since", names(&waiting.edited));
         (done.untouched.into_iter().map(back).collect(), Some(outcome))
     } else {
         let (with, without) = (names(&done.edited), names(&waiting.edited));
-        return Err(format!("{with}, with the change, and {without}, without it, changed later"));
+        return Err(format!(
+            "the change reached {with} but not {without}, and both have been edited since"
+        ));
     };
     save_changes(folder, &changes).map_err(|unsaved| unsaved.cause)?;
     let _ = fs::remove_file(staging.plan());
@@ -66,8 +69,8 @@ fn resume(folder: &Path, staging: &StagingFolder) -> Result<Option<String>, Stri
 
 fn sort_files(folder: &Path, staging: &StagingFolder) -> Result<[Side; 2], String> {
     let changes = plan::read(&read_limited(&staging.plan(), MAX_PLAN_BYTES)?)
-        .filter(|changes| changes.iter().all(|change| is_in_plain_view(folder, &change.path)))
-        .ok_or("its plan is damaged")?;
+        .filter(|changes| changes.iter().all(|change| is_visible_game_path(folder, &change.path)))
+        .ok_or("the record of the change is damaged")?;
     let [mut done, mut waiting] = [Side::default(), Side::default()];
     for (index, change) in changes.into_iter().enumerate() {
         let [old, new] = staged(staging, index).map(|path| path.symlink_metadata().is_ok());
@@ -83,7 +86,7 @@ fn sort_files(folder: &Path, staging: &StagingFolder) -> Result<[Side; 2], Strin
 }
 
 /// A plan may have come with a stranger's game, and must reach neither `.git` nor anything outside.
-fn is_in_plain_view(folder: &Path, path: &str) -> bool {
+fn is_visible_game_path(folder: &Path, path: &str) -> bool {
     let is_plain =
         |inner: &Path| inner.iter().all(|part| part == "." || !is_litter(&part.to_string_lossy()));
     is_inside(path)

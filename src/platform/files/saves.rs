@@ -68,7 +68,8 @@ impl Storage for SaveFolder {
         let Some(cause) = copy else {
             return write_atomically(&path, text.as_bytes()).map(|()| None);
         };
-        let copy = displace(&path, cause, text).map_err(|error| failure(&path, &error))?;
+        let copy =
+            replace_keeping_copy(&path, cause, text).map_err(|error| failure(&path, &error))?;
         Ok(Some(copy.display().to_string()))
     }
 
@@ -85,14 +86,14 @@ impl Storage for SaveFolder {
 /// A number that changes when a file does. Each write makes a new file, so its inode tells even where
 /// times are coarse.
 fn stamp(path: &Path) -> u64 {
-    let marks = path.metadata().ok().map(|metadata| {
+    let identity = path.metadata().ok().map(|metadata| {
         #[cfg(unix)]
         let inode = std::os::unix::fs::MetadataExt::ino(&metadata);
         #[cfg(not(unix))]
         let inode = 0;
         (metadata.modified().ok(), metadata.len(), inode)
     });
-    rustc_hash::FxBuildHasher.hash_one(marks)
+    rustc_hash::FxBuildHasher.hash_one(identity)
 }
 
 pub fn is_save(file: &[u8]) -> bool {
@@ -102,7 +103,7 @@ pub fn is_save(file: &[u8]) -> bool {
 
 /// Writes a file, and gives the name under which the old one is kept. That stays in its place until the
 /// new one is ready.
-fn displace(path: &Path, cause: Cause, contents: &str) -> io::Result<PathBuf> {
+fn replace_keeping_copy(path: &Path, cause: Cause, contents: &str) -> io::Result<PathBuf> {
     let new = Temporary::new(folder_of(path))?.holding(contents.as_bytes())?;
     let names = Vec::from_iter(cause.copy_names().map(|name| path.with_added_extension(name)));
     let aside = names.iter().find(|name| holds(name, None)).unwrap_or(&names[names.len() - 1]);

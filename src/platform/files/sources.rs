@@ -74,7 +74,7 @@ fn is_within(real: &Path, game: &Path, name: &str) -> bool {
         let identity = Identity::of(&part);
         return real.ancestors().any(|place| Identity::of(place) == identity);
     }
-    // On a disk that is blind to case, a folder that is yet to be made could be spelt in any way.
+    // On a disk that ignores case, a folder that is yet to be made could be spelt in any way.
     let first = real.strip_prefix(game).ok().and_then(|inner| inner.iter().next());
     first.is_some_and(|first| first.eq_ignore_ascii_case(name) && !game.join(first).exists())
 }

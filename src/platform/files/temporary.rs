@@ -138,7 +138,7 @@ pub fn is_temporary(name: &OsStr) -> bool {
     name.to_str().is_some_and(|name| name.starts_with(PREFIX) && name.ends_with(SUFFIX))
 }
 
-/// Removes what dead programs have left in a folder, but for the stages with a plan, which it gives.
+/// Removes what dead programs have left in a folder, except staging folders with a plan, which it returns.
 pub fn clear_abandoned(folder: &Path) -> Vec<StagingFolder> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     let temporaries = entries.filter(|entry| is_temporary(&entry.file_name()));

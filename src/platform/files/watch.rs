@@ -21,10 +21,10 @@ use crate::game::Game;
 const QUIET: Duration = Duration::from_millis(20);
 const LONGEST_DELAY: Duration = Duration::from_millis(120);
 /// An editor that writes in place leaves the file empty for a moment, so an error gets a second look.
-const SECOND_LOOK: Duration = Duration::from_millis(50);
+const RETRY_DELAY: Duration = Duration::from_millis(50);
 /// The time between looks at the files, or this many times what a look takes if that is more.
-const REST: Duration = Duration::from_millis(500);
-const REST_PER_LOOK: u32 = 50;
+const POLL_INTERVAL: Duration = Duration::from_millis(500);
+const INTERVAL_PER_POLL_TIME: u32 = 50;
 
 pub type Loaded = Result<Game, Report>;
 
@@ -39,17 +39,17 @@ impl Reads {
 }
 
 /// Loads a game, and notes what that read.
-pub fn load_noting(folder: &dyn Folder) -> (Loaded, Reads) {
-    let noting = Noting { folder, reads: RefCell::default() };
-    (Game::from_folder(&noting), noting.reads.into_inner())
+pub fn load_with_reads(folder: &dyn Folder) -> (Loaded, Reads) {
+    let tracker = ReadTracker { folder, reads: RefCell::default() };
+    (Game::from_folder(&tracker), tracker.reads.into_inner())
 }
 
-struct Noting<'a> {
+struct ReadTracker<'a> {
     folder: &'a dyn Folder,
     reads: RefCell<Reads>,
 }
 
-impl Noting<'_> {
+impl ReadTracker<'_> {
     fn note(&self, path: &str, found: impl Hash) {
         // Scripts are read only for warnings, and a recording among them changes in every step.
         if path == "tests" || (path.starts_with("tests/") && is_json(path)) {
@@ -61,7 +61,7 @@ impl Noting<'_> {
     }
 }
 
-impl Folder for Noting<'_> {
+impl Folder for ReadTracker<'_> {
     fn read(&self, path: &str) -> Result<Cow<'_, [u8]>, String> {
         let contents = self.folder.read(path);
         self.note(path, &contents);
@@ -95,7 +95,8 @@ impl GameWatcher {
     pub fn start(folder: DiskFolder, reads: Reads) -> Self {
         let ((signals, signals_out), (loads_in, loads)) = (mpsc::channel(), mpsc::channel());
         let root = real_path(&folder.path);
-        let watch = Watch { folder, root, reads, signals: signals_out, stamps: 0, rest: REST };
+        let watch =
+            Watch { folder, root, reads, signals: signals_out, stamps: 0, rest: POLL_INTERVAL };
         let events = signals.clone();
         thread::spawn(move || watch.run(&events, &loads_in));
         Self { loads, signals }
@@ -131,28 +132,28 @@ impl Watch {
         // The first pass finds a save that came before the watch began.
         loop {
             self.stamps = self.look();
-            let mut found = load_noting(&self.folder);
+            let mut found = load_with_reads(&self.folder);
             if found.0.is_err() && found.1 != self.reads {
-                thread::sleep(SECOND_LOOK);
-                found = load_noting(&self.folder);
+                thread::sleep(RETRY_DELAY);
+                found = load_with_reads(&self.folder);
             }
             if found.1 != self.reads {
                 loads.send(found.0).ok()?;
             }
             self.reads = found.1;
-            while !self.hears(self.rest)? {
+            while !self.wait_for_event(self.rest)? {
                 if self.look() != self.stamps {
                     _watcher = listen(&self.root, events);
                     break;
                 }
             }
             let first = Instant::now();
-            while first.elapsed() < LONGEST_DELAY && self.hears(QUIET)? {}
+            while first.elapsed() < LONGEST_DELAY && self.wait_for_event(QUIET)? {}
         }
     }
 
     /// Whether an event that matters comes within this time. Gives `None` when it is time to stop.
-    fn hears(&self, time: Duration) -> Option<bool> {
+    fn wait_for_event(&self, time: Duration) -> Option<bool> {
         let began = Instant::now();
         while let Some(left) = time.checked_sub(began.elapsed()) {
             match self.signals.recv_timeout(left) {
@@ -175,7 +176,7 @@ impl Watch {
                 found => found.ok().map(|it| (it.len(), it.modified().ok())).hash(&mut hasher),
             }
         }
-        self.rest = REST.max(began.elapsed() * REST_PER_LOOK);
+        self.rest = POLL_INTERVAL.max(began.elapsed() * INTERVAL_PER_POLL_TIME);
         hasher.finish()
     }
 }

@@ -22,7 +22,7 @@ impl LocalStorage {
 
 /// A key is the name of a save.
 impl Storage for LocalStorage {
-    /// Where storage is forbidden, that is told only if the game tries to save.
+    /// Where storage is forbidden, that is reported only if the game tries to save.
     fn list(&self) -> Result<BTreeMap<String, u64>, String> {
         let stamps = page::ask("storedStamps", &self.prefix, &[]).ok().flatten();
         Ok(serde_json::from_slice(&stamps.unwrap_or_default()).unwrap_or_default())

@@ -1,4 +1,4 @@
-//! A play in a page, and where what it gives goes.
+//! A play in a web page, and the handling of its effects.
 
 use std::time::Duration;
 
@@ -86,7 +86,9 @@ impl Visit {
         self.pictures_saved += 1;
         let outcome = match self.pictures_saved {
             ..=MOST_PICTURES => page::ask("download", &format!("{}.png", slug(name)), png),
-            _ => Err(format!("one visit saves at most {MOST_PICTURES} pictures")),
+            _ => Err(format!(
+                "a game can save at most {MOST_PICTURES} pictures until the page is reloaded"
+            )),
         };
         if let Err(cause) = outcome {
             self.saves.note_failure(name);

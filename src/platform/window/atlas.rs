@@ -29,7 +29,7 @@ impl Patch {
     }
 }
 
-/// It holds only the page that is being filled, so a full one lasts just as long as its patches.
+/// It holds only the page that is being filled, so a full page is freed with its last patch.
 /// Each page is white at its top left corner, which lets plain shapes join its draw call.
 #[derive(Default)]
 pub struct Atlas {

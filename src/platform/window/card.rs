@@ -1,4 +1,4 @@
-//! Textures and a shader that mind the limits of the graphics card, which macroquad does not.
+//! Textures and a shader that respect the limits of the graphics card, which macroquad does not.
 
 use std::sync::LazyLock;
 

@@ -12,15 +12,15 @@ use macroquad::window::{InternalGlContext, get_internal_gl};
 pub struct Gui {
     egui: EguiMq,
     subscriber: usize,
-    /// What has happened, and egui has not been told yet.
+    /// The events that egui has not been given yet.
     queue: VecDeque<Event>,
     last_event: Instant,
-    pub hearing: Hearing,
+    pub filter: EventFilter,
 }
 
 /// Which of the window's events the interface is given.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Hearing {
+pub enum EventFilter {
     All,
     /// The pointer, the function keys and keys with Control; the other keys are the game's.
     Shortcuts,
@@ -55,7 +55,7 @@ impl Gui {
             subscriber,
             queue: VecDeque::new(),
             last_event: Instant::now(),
-            hearing: Hearing::All,
+            filter: EventFilter::All,
         }
     }
 
@@ -69,7 +69,7 @@ impl Gui {
 
     /// Draws the interface over everything that has been drawn in this frame.
     pub fn frame(&mut self, mut interface: impl FnMut(&egui::Context)) {
-        self.listen(self.hearing);
+        self.listen(self.filter);
         if !self.queue.is_empty() {
             self.last_event = Instant::now();
         }
@@ -87,12 +87,12 @@ impl Gui {
 
     /// Drops this frame's events, which would otherwise pile up.
     pub fn skip_frame(&mut self) {
-        self.listen(Hearing::Nothing);
+        self.listen(EventFilter::Nothing);
     }
 
-    fn listen(&mut self, hearing: Hearing) {
+    fn listen(&mut self, filter: EventFilter) {
         repeat_all_miniquad_input(
-            &mut Listener { queue: &mut self.queue, hearing },
+            &mut Listener { queue: &mut self.queue, filter },
             self.subscriber,
         );
     }
@@ -166,12 +166,12 @@ fn pass(egui: &mut EguiMq, event: Event) -> Option<egui::Event> {
 
 struct Listener<'a> {
     queue: &'a mut VecDeque<Event>,
-    hearing: Hearing,
+    filter: EventFilter,
 }
 
 impl Listener<'_> {
     fn hear(&mut self, event: Event) {
-        self.queue.extend((self.hearing != Hearing::Nothing).then_some(event));
+        self.queue.extend((self.filter != EventFilter::Nothing).then_some(event));
     }
 }
 
@@ -212,7 +212,7 @@ impl EventHandler for Listener<'_> {
     }
 
     fn char_event(&mut self, character: char, _: KeyMods, _is_repeat: bool) {
-        if self.hearing == Hearing::All {
+        if self.filter == EventFilter::All {
             self.hear(Event::Character(character));
         }
     }
@@ -223,7 +223,7 @@ impl EventHandler for Listener<'_> {
         let is_queued =
             |event: &Event| matches!(event, Event::KeyDown(queued, _) if *queued == code);
         let is_shortcut = is_command(modifiers) || function_key(code).is_some();
-        if (is_shortcut || self.hearing == Hearing::All)
+        if (is_shortcut || self.filter == EventFilter::All)
             && !(is_repeat && self.queue.iter().any(is_queued))
         {
             self.hear(Event::KeyDown(code, modifiers));

@@ -40,7 +40,7 @@ pub use viewport::Viewport;
 #[cfg(not(target_arch = "wasm32"))]
 pub use {
     desktop::{NoWindow, names_display, open, play},
-    gui::{Gui, Hearing},
+    gui::{EventFilter, Gui},
     pictures::Pictures,
 };
 

@@ -48,7 +48,7 @@ impl Player {
         }
     }
 
-    /// Gives false once the game has ended. While a dialog covers it, it hears only of a `picture`.
+    /// Gives false once the game has ended. While a dialog covers it, its only input is `picture`.
     pub fn frame(&mut self, app: &mut impl App, is_covered: bool, picture: Option<Input>) -> bool {
         app.begin_frame();
         let viewport = Viewport::fitting(app.play().world().catalog.screen);

@@ -1,4 +1,4 @@
-//! Keeps pictures and lettered text on the graphics card for as long as they are drawn.
+//! Keeps pictures and rasterised text on the graphics card for as long as they are drawn.
 
 use std::sync::{Arc, Weak};
 
@@ -15,7 +15,7 @@ use crate::game::render::{letter, lettered_part};
 /// A picture's address, which its entry keeps from being reused, and whether it is sharp. A canvas that is drawn
 /// on gets a new address, so only one that has changed is uploaded again.
 type PictureKey = (usize, bool);
-/// All that decides a text's pixels: the block, the bits of its lengths, the part that is lettered, and
+/// All that decides a text's pixels: the block, the bits of its lengths, the part that is rasterised, and
 /// whether it is sharp.
 type TextKey = (Text, Font, Align, [u32; 3], [i32; 4], bool);
 
@@ -77,7 +77,7 @@ impl Textures {
         }
     }
 
-    /// Forgets the texts that keep a nearly empty page alive, so that they are lettered anew on an open one.
+    /// Forgets the texts that keep a nearly empty page alive, so that they are rasterised again on an open one.
     fn gather_texts(&mut self, open: [u64; 2]) {
         let full_page = |&(.., is_sharp): &TextKey, text: &Option<(Patch, Region)>| {
             let (patch, _) = text.as_ref()?;

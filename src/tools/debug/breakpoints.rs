@@ -1,4 +1,4 @@
-//! Breakpoints, which go by name and so outlast a reload, and the expressions that a debugger is given.
+//! Breakpoints, which refer to nodes by name and so survive a reload, and the expressions that a debugger is given.
 
 use std::collections::BTreeMap;
 
@@ -35,7 +35,7 @@ impl NodeName {
         Self { kind: graph.kind, graph: graph.name.clone(), id: graph.id(site.vertex).into() }
     }
 
-    /// The ops at which a watch hears of this node.
+    /// The ops that report this node to a watch.
     fn probes<'a>(&'a self, program: &'a Program) -> impl Iterator<Item = usize> + 'a {
         (0..program.ops.len()).filter(move |&at| {
             let site = program.sites[at];
@@ -69,7 +69,7 @@ impl Breakpoints {
     /// Why a breakpoint would not work as it is meant to. One with a faulty condition always stops.
     pub fn check(game: &Game, node: &NodeName, condition: &str) -> Result<(), String> {
         let op = node.probes(game.program(true)).next();
-        let op = op.ok_or("this node never runs in the game as it was last saved")?;
+        let op = op.ok_or("this node never runs in the saved version of the game")?;
         condition_at(game, op, condition).map(drop)
     }
 
@@ -107,7 +107,10 @@ pub fn query(game: &Game, text: &str, expected: &Type, held: &[Held]) -> Result<
     snippets.query(&Spanned { value: text.into(), span }, expected, inputs);
     let graphs = snippets.graphs;
     if graphs.iter().any(|graph| graph.first_draw().is_some()) {
-        return Err("drawing a random number would change the game".into());
+        return Err(
+            "this expression may not draw a random number, because that would change the game"
+                .into(),
+        );
     }
     let program = (!diagnostics.has_errors())
         .then(|| compile(graphs.into(), sources, game.catalog(), false, &mut diagnostics));

@@ -17,12 +17,12 @@ use crate::world::{Variable, Watched, World};
 #[derive(Clone, Debug)]
 pub enum Settable {
     World(Watched),
-    /// In the frame of the stop.
+    /// A local, a Function input or a node's output in the stopped flow.
     Held(Held),
 }
 
 impl Debugger {
-    /// Sets a variable, at the moment that is shown, to an expression or to a name that `typed` is.
+    /// Sets a variable, at the moment that is shown, to the expression or the bare name in `typed`.
     pub fn set(&mut self, target: &Settable, typed: &str) -> Result<(), String> {
         let world = self.world();
         let (name, ty) = match target {
@@ -50,12 +50,12 @@ impl Debugger {
                 self.history.keep_only_inputs_after(step);
                 self.history.change(step, |tick| tick.pokes.push((step_point, edit)));
                 self.forget_from(step);
-                self.player.distrust();
+                self.player.invalidate();
                 self.show_again();
                 self.catch_up();
             }
             Some(_) => {
-                return Err("this flow has ended with an error; step back to change it".into());
+                return Err("this flow has ended with an error; step back to before the error to change a value".into());
             }
             None => _ = self.act_now(Act::Set(edit)),
         }
@@ -87,7 +87,7 @@ impl Debugger {
         Ok((query.ask(self.world(), this)?, text))
     }
 
-    /// Goes on with a new version of the game from the last step that has ended. Gives what could not be kept.
+    /// Goes on with a new version of the game from the last completed step. Returns what could not be kept.
     pub fn reload(&mut self, game: Game) -> Vec<String> {
         self.latest = game.clone();
         if self.stop.is_some() {
@@ -114,7 +114,7 @@ impl Debugger {
         notes
     }
 
-    /// Brings the play up to the newest version of the game, once the reload that did so has been dropped.
+    /// Reloads the newest version of the game, if a rewind has gone back to an older one.
     pub(super) fn catch_up(&mut self) {
         if !is_same_version(self.player.play.game(), &self.latest) {
             self.act_now(Act::Reload(self.latest.clone()));

@@ -35,7 +35,7 @@ impl Debugger {
     /// with a script, `script` is that, read for the newest version.
     pub fn plan_test(&self, script: Option<Script>) -> Result<TestPlan, String> {
         if self.history.first() > 0 {
-            return Err("this play is so long that its start has been forgotten; restart it".into());
+            return Err("this play is so long that its first steps have been dropped from the history; restart the game".into());
         }
         let (last, start) = (self.step(), &self.history.start);
         Ok(TestPlan {
@@ -83,7 +83,7 @@ impl TestPlan {
             for (_, edit) in &tick.pokes {
                 let is_kept = self.set(edit, &mut play, &mut recording, &mut cautions);
                 cautions.extend(
-                    is_kept.then(|| format!("`{}` comes after step {step}, not in it", edit.note)),
+                    is_kept.then(|| format!("you made the change `{}` during step {step}, but the test makes it after that step", edit.note)),
                 );
             }
             for act in &tick.acts {
@@ -107,11 +107,11 @@ impl TestPlan {
             return None;
         }
         if self.was_reloaded {
-            cautions.push("the game changed during the play, so its inputs were played again on the saved files".into());
+            cautions.push("the game was reloaded during the play, so the test replays the player input against the files as they are now saved".into());
         }
         if play.errors().len() > 0 {
             cautions.push(format!(
-                "it fails until {} mended",
+                "the test will fail until {} fixed",
                 match play.errors().len() {
                     1 => "its run error is".into(),
                     several => format!("its {} are", count(several, "run error")),
@@ -139,7 +139,10 @@ impl TestPlan {
             Script::parse(&self.start.game, "an edit", &text).ok()
         });
         let Some(script) = script else {
-            cautions.push(format!("`{}` is left out, since a script cannot do that", edit.note));
+            cautions.push(format!(
+                "`{}` is left out of the test, because a script cannot make that change",
+                edit.note
+            ));
             return false;
         };
         advance(&mut Some(Runner::new(script)), play, recording);

@@ -1,4 +1,4 @@
-//! All that has happened in a play, from which any moment of it can be made again.
+//! All that has happened in a play, from which any moment of it can be recreated.
 
 use std::collections::BTreeMap;
 
@@ -11,7 +11,7 @@ use crate::lang::vm::watch::{Poke, StepPoint};
 use crate::world::Input;
 use crate::world::SavedValues;
 
-/// The steps that can always be gone back to, and quickly: five minutes.
+/// How far back a rewind always works, and is fast: five minutes.
 pub const RECENT_STEPS: u64 = 5 * 60 * STEPS_PER_SECOND as u64;
 /// The fewest steps between two checkpoints.
 const SHORTEST_GAP: u64 = 30;
@@ -32,7 +32,7 @@ pub struct Start {
 #[derive(Clone, Debug)]
 pub struct Edit {
     pub poke: Poke,
-    /// Of what it sets.
+    /// The name of what it sets.
     pub name: String,
     /// What a trace says of it.
     pub note: String,
@@ -57,7 +57,7 @@ pub struct Tick {
     pub acts: Vec<Act>,
 }
 
-/// The play after a step and its acts.
+/// The play after a step and the changes that followed it.
 pub struct Checkpoint {
     pub game: Game,
     pub snapshot: Snapshot,
@@ -79,7 +79,7 @@ pub struct History {
     pub scripted_until: u64,
     pub bounds: Bounds,
     checkpoints: BTreeMap<u64, Checkpoint>,
-    /// If the start has been forgotten: the checkpoint that stands in for it.
+    /// If the first steps have been dropped: the step of the oldest checkpoint.
     floor: Option<u64>,
     tick_bytes: u64,
 }
@@ -160,7 +160,7 @@ impl History {
         })
     }
 
-    /// Keeps a checkpoint, and makes room by dropping those that are missed least.
+    /// Keeps a checkpoint, and makes room by dropping the least useful ones.
     pub fn keep(&mut self, step: u64, checkpoint: Checkpoint) {
         self.checkpoints.insert(step, checkpoint);
         if step == self.last {
@@ -181,7 +181,7 @@ impl History {
         }
     }
 
-    /// Changes what a step is given. Whatever was worked out from the old goes.
+    /// Changes what a step is given, and drops the checkpoints that depended on it.
     pub fn change(&mut self, step: u64, change: impl FnOnce(&mut Tick)) {
         self.checkpoints.split_off(&step);
         self.tick_bytes -= self.ticks.get(&step).map_or(0, Tick::bytes);

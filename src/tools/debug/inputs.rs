@@ -4,9 +4,9 @@ use super::Debugger;
 use crate::base::Key;
 use crate::world::Input;
 
-/// The player's hands, which do not go back in time with the game.
+/// The real state of the keys and buttons, which is not rewound with the game.
 #[derive(Default)]
-pub struct Hands {
+pub struct LiveInput {
     /// For the next new step.
     waiting: Vec<Input>,
     keys_down: Vec<Key>,
@@ -20,7 +20,7 @@ impl Debugger {
 
     /// While the past is being played again, a press takes the game over and all else is ignored.
     pub fn receive(&mut self, input: Input) {
-        let Hands { keys_down, buttons_down, .. } = &mut self.hands;
+        let LiveInput { keys_down, buttons_down, .. } = &mut self.live_input;
         match input {
             Input::KeyDown(key) if keys_down.contains(&key) => return,
             Input::KeyDown(key) => keys_down.push(key),
@@ -38,18 +38,18 @@ impl Debugger {
         }
         if !self.is_in_the_past() && self.test_run.is_none() {
             let is_move = |input: &Input| matches!(input, Input::PointerMove(_));
-            self.hands.waiting.pop_if(|last| is_move(last) && is_move(&input));
-            self.hands.waiting.push(input);
+            self.live_input.waiting.pop_if(|last| is_move(last) && is_move(&input));
+            self.live_input.waiting.push(input);
         }
     }
 
     pub fn is_pointer_down(&self) -> bool {
-        self.hands.buttons_down.contains(&true)
+        self.live_input.buttons_down.contains(&true)
     }
 
-    /// Lets go of every key and button, as the player's hands are now elsewhere.
-    pub fn let_go(&mut self) {
-        (self.hands.keys_down, self.hands.buttons_down) = Default::default();
+    /// Releases every key and button, because the game has lost focus.
+    pub fn release_all(&mut self) {
+        (self.live_input.keys_down, self.live_input.buttons_down) = Default::default();
     }
 
     /// Drops what was recorded after this step, and runs on with new inputs.
@@ -59,7 +59,7 @@ impl Debugger {
         }
         self.history.cut_after(self.step());
         self.forget_from(self.step() + 1);
-        self.hands.waiting.clear();
+        self.live_input.waiting.clear();
         self.catch_up();
         self.resume();
     }
@@ -67,17 +67,17 @@ impl Debugger {
     /// Gives the next step, which is new, what the player has done. Whatever the game takes to be
     /// held and the player does not hold is released.
     pub(super) fn take_inputs(&mut self) {
-        let (world, hands) = (self.player.play.world(), &mut self.hands);
+        let (world, live_input) = (self.player.play.world(), &mut self.live_input);
         if self.player.next() == 0 {
             return;
         }
-        let mut inputs = std::mem::take(&mut hands.waiting);
+        let mut inputs = std::mem::take(&mut live_input.waiting);
         let is_released =
             |key: Key| inputs.iter().any(|it| matches!(it, Input::KeyUp(up) if *up == key));
         let held = world.keyboard.held.iter().map(|held| held.key);
-        let stale = held.filter(|&key| !hands.keys_down.contains(&key) && !is_released(key));
+        let stale = held.filter(|&key| !live_input.keys_down.contains(&key) && !is_released(key));
         let mut releases: Vec<Input> = stale.map(Input::KeyUp).collect();
-        let mut buttons = world.pointer.pressed_on.iter().zip(hands.buttons_down);
+        let mut buttons = world.pointer.pressed_on.iter().zip(live_input.buttons_down);
         let is_ended = |input: &Input| matches!(input, Input::PointerUp(..) | Input::PointerCancel);
         if buttons.any(|(pressed, is_down)| pressed.is_some() && !is_down)
             && !inputs.iter().any(is_ended)

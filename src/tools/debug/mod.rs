@@ -35,8 +35,8 @@ use crate::lang::vm::trace::{Line, TraceOptions};
 use crate::lang::vm::watch::{Activity, Halt, Instance, StepPoint, Stride, Watch};
 use crate::world::{Effect, World};
 use history::History;
-use inputs::Hands;
-use player::{Player, Ran};
+use inputs::LiveInput;
+use player::{Player, StepResult};
 use search::Search;
 use test_run::TestRun;
 
@@ -55,26 +55,26 @@ pub struct Debugger {
     is_running: bool,
     stride: Option<Stride>,
     focus: Focus,
-    /// Whose flows are looked at in place of the chosen instance's, while another is stopped.
-    spotlight: Option<Instance>,
+    /// The stopped instance, if its flows are shown in place of the selected instance's.
+    stopped_instance: Option<Instance>,
     /// With the version of the game that its vertices belong to.
     activity: Option<(Game, Activity)>,
     meters: Option<(Game, Box<Meters>)>,
     lines: Vec<Line>,
-    hands: Hands,
+    live_input: LiveInput,
     effects: Vec<Effect>,
     printed: VecDeque<(u64, String)>,
-    /// The steps up to which `printed` and `errors` are known.
+    /// `printed` and `errors` cover the steps before this one.
     noted: u64,
     errors: BTreeMap<u64, StepPoint>,
     search: Option<Search>,
     /// Runs searches, so that what is shown stays as it is meanwhile.
-    scout: Option<Player>,
+    searcher: Option<Player>,
     test_run: Option<TestRun>,
     news: Vec<News>,
 }
 
-/// A step, and a mark in it or else its end.
+/// A step, and a point within it or else its end.
 pub type Moment = (u64, Option<StepPoint>);
 
 /// A stop in the middle of a step.
@@ -101,7 +101,7 @@ pub enum News {
     Stopped,
     Answer(Answer),
     /// The script has been played. If it fails: why, and the node to look at.
-    Rehearsed(Option<(String, Option<NodeName>)>),
+    ScriptEnded(Option<(String, Option<NodeName>)>),
 }
 
 pub fn is_same_version(a: &Game, b: &Game) -> bool {
@@ -121,17 +121,17 @@ impl Debugger {
             is_running: true,
             stride: None,
             focus,
-            spotlight: None,
+            stopped_instance: None,
             activity: None,
             meters: None,
             lines: Vec::new(),
-            hands: Hands::default(),
+            live_input: LiveInput::default(),
             effects: Vec::new(),
             printed: VecDeque::new(),
             noted: 0,
             errors: BTreeMap::new(),
             search: None,
-            scout: None,
+            searcher: None,
             news: Vec::new(),
         };
         debugger.player.approach(&debugger.history, 0);
@@ -224,12 +224,12 @@ impl Debugger {
         self.history.ticks.iter().filter(move |(_, tick)| is_changed(tick)).map(|(&step, _)| step)
     }
 
-    /// The memory that going back takes.
+    /// The memory that the history uses.
     pub fn bytes(&self) -> u64 {
         self.history.bytes()
     }
 
-    /// What the steps that have been played forward ask of a front end.
+    /// The effects of the steps that have been played forward, for a front end to carry out.
     pub fn take_effects(&mut self) -> Vec<Effect> {
         std::mem::take(&mut self.effects)
     }
@@ -252,12 +252,12 @@ impl Debugger {
     }
 
     /// Runs the next step under `watch`, with what the focus asks for.
-    fn run(&mut self, mut watch: Watch, is_traced: bool) -> Ran {
+    fn run(&mut self, mut watch: Watch, is_traced: bool) -> StepResult {
         let (game, step) = (self.player.game(&self.history).clone(), self.player.next());
         let kept = self.activity.take().filter(|(of, _)| is_same_version(of, &game));
-        watch.activity = kept
-            .map(|(_, activity)| activity)
-            .or_else(|| self.focus.activity(&game, self.player.play.world(), self.spotlight));
+        watch.activity = kept.map(|(_, activity)| activity).or_else(|| {
+            self.focus.activity(&game, self.player.play.world(), self.stopped_instance)
+        });
         let scripts = self.test_run.as_ref().and_then(TestRun::trace_options);
         let trace = scripts.or(self.focus.trace.as_ref().filter(|_| is_traced));
         let mut ran = self.player.run(&mut self.history, watch, trace);
@@ -271,7 +271,7 @@ impl Debugger {
         ran
     }
 
-    fn note(&mut self, ran: &Ran) {
+    fn note(&mut self, ran: &StepResult) {
         let step = self.step();
         self.noted = step + 1;
         if let Some(step_point) = ran.watch.new_error {
@@ -292,7 +292,7 @@ impl Debugger {
         self.noted = self.noted.min(step);
         self.errors.split_off(&step);
         self.printed.retain(|(at, _)| *at < step);
-        (self.search, self.scout) = (None, None);
+        (self.search, self.searcher) = (None, None);
     }
 }
 
@@ -301,7 +301,7 @@ impl Focus {
         &self,
         game: &Game,
         world: &World,
-        spotlight: Option<Instance>,
+        stopped_instance: Option<Instance>,
     ) -> Option<Activity> {
         let (kind, name) = self.graph.as_ref()?;
         let graphs = &game.program(true).graphs;
@@ -311,7 +311,7 @@ impl Focus {
             Instance::Cell(_) => true,
             Instance::Object(object) => can_run(game, world, object, graph),
         });
-        Some(Activity::new(graph, spotlight.or(instance)))
+        Some(Activity::new(graph, stopped_instance.or(instance)))
     }
 }
 

@@ -11,19 +11,19 @@ use crate::world::Effect;
 
 pub struct Player {
     pub play: Play,
-    /// The step that is to run next, if `play` is true to the history.
+    /// The step that is to run next, if `play` still matches the history.
     next: Option<u64>,
     runner: Option<Runner>,
-    /// Meters for the next step, which are here again after it.
+    /// Meters for the next step, which are put back here after it.
     pub meters: Option<Box<Meters>>,
 }
 
 /// What came of running a step.
-pub struct Ran {
+pub struct StepResult {
     pub watch: Watch,
     pub lines: Vec<Line>,
     pub effects: Vec<Effect>,
-    /// How the script ended, if it has just done so. Unless it drifted, it then took no step.
+    /// How the script ended, if it has just done so. Unless a checksum differed, it then took no step.
     pub script_end: Option<Result<(), Box<Problem>>>,
 }
 
@@ -42,7 +42,7 @@ impl Player {
     }
 
     /// Must follow a change to a step that has been run.
-    pub fn distrust(&mut self) {
+    pub fn invalidate(&mut self) {
         self.next = None;
     }
 
@@ -75,7 +75,7 @@ impl Player {
         history: &mut History,
         mut watch: Watch,
         trace: Option<&TraceOptions>,
-    ) -> Ran {
+    ) -> StepResult {
         let step = self.next();
         let tick = history.ticks.get(&step).cloned().unwrap_or_default();
         watch.pokes =
@@ -117,7 +117,7 @@ impl Player {
         if history.wants_checkpoint(reached) {
             self.keep_checkpoint(history);
         }
-        Ran { watch, lines, effects, script_end }
+        StepResult { watch, lines, effects, script_end }
     }
 
     /// Runs the script through its next step. Gives its end, if it has come to that.

@@ -1,13 +1,13 @@
 //! Gathers a profile of the steps that are played, and not of those that are only run again.
 
-use super::player::Ran;
+use super::player::StepResult;
 use super::{Debugger, is_same_version};
 use crate::lang::vm::watch::Watch;
 use crate::tools::profile::{Profile, meters_for};
 
 impl Debugger {
     /// Plays the next step, with meters if the focus asks for them.
-    pub(super) fn play(&mut self, watch: Watch) -> Ran {
+    pub(super) fn play(&mut self, watch: Watch) -> StepResult {
         if !self.focus.is_profiled {
             return self.run(watch, true);
         }

@@ -1,6 +1,6 @@
 //! Looking back through a play for a node: the last that ran, or the last that wrote a variable.
 //!
-//! The past is played forward a stretch at a time, the newest stretch first.
+//! The past is replayed in segments between checkpoints, the newest segment first.
 
 use std::sync::Arc;
 
@@ -15,43 +15,43 @@ use crate::world::{DeepCopy, Watched, World};
 pub struct Answer {
     pub watched: Watched,
     pub name: String,
-    /// `None` if it has had its value for as long as can be gone back.
+    /// `None` if it has had its value for the whole history.
     pub write: Option<(u64, Write)>,
 }
 
-enum Sought {
+enum Target {
     Node {
         enters_visits: bool,
     },
-    /// The world is the one that `subject` belongs to.
+    /// The world is the one that `watched` belongs to.
     Write {
         watched: Watched,
         world: Box<World>,
-        counts_same: bool,
+        includes_unchanged: bool,
     },
 }
 
 pub struct Search {
-    sought: Sought,
+    target: Target,
     /// Only what came before this counts.
     before: Moment,
-    /// The first and the last step of the stretch that is being played, and the next to look at.
-    stretch: [u64; 2],
+    /// The first and the last step of the segment that is being played, and the next to look at.
+    segment: [u64; 2],
     next: u64,
     found: Option<(u64, Option<StepPoint>, Option<Write>)>,
 }
 
 impl Search {
     /// Runs one step. Says whether the search is over.
-    fn go_on(&mut self, scout: &mut Player, history: &mut History) -> bool {
-        scout.approach(history, self.next);
-        if scout.next() < self.next {
-            scout.run(history, Watch::default(), None);
+    fn go_on(&mut self, searcher: &mut Player, history: &mut History) -> bool {
+        searcher.approach(history, self.next);
+        if searcher.next() < self.next {
+            searcher.run(history, Watch::default(), None);
             return false;
         }
-        self.look_at_step(scout, history);
+        self.look_at_step(searcher, history);
         self.next += 1;
-        let [first, last] = self.stretch;
+        let [first, last] = self.segment;
         if self.next <= last {
             return false;
         }
@@ -59,30 +59,30 @@ impl Search {
             return true;
         }
         self.next = history.checkpoint_before(first - 1).map_or(0, |(at, _)| at + 1);
-        self.stretch = [self.next, first - 1];
+        self.segment = [self.next, first - 1];
         false
     }
 
-    fn look_at_step(&mut self, scout: &mut Player, history: &mut History) {
+    fn look_at_step(&mut self, searcher: &mut Player, history: &mut History) {
         let (step, mut watch) = (self.next, Watch::default());
         watch.goal = self.before.1.filter(|_| step == self.before.0);
         let mut own_watched = None;
-        match &self.sought {
-            &Sought::Node { enters_visits } => {
+        match &self.target {
+            &Target::Node { enters_visits } => {
                 (watch.last_node, watch.enters_visits) = (Some(None), enters_visits);
             }
-            Sought::Write { watched, world, counts_same } => {
-                let catalog = scout.game(history).catalog();
+            Target::Write { watched, world, includes_unchanged } => {
+                let catalog = searcher.game(history).catalog();
                 let fresh = (step == 0).then(|| World::new(Arc::clone(catalog), 0));
-                let before = fresh.as_ref().unwrap_or(scout.play.world());
+                let before = fresh.as_ref().unwrap_or(searcher.play.world());
                 own_watched = match Arc::ptr_eq(catalog, &world.catalog) {
                     true => Some(*watched),
                     false => before.same_watched(*watched, world),
                 };
-                watch.writes = own_watched.map(|it| Writes::new(it, *counts_same, before));
+                watch.writes = own_watched.map(|it| Writes::new(it, *includes_unchanged, before));
             }
         }
-        let watch = scout.run(history, watch, None).watch;
+        let watch = searcher.run(history, watch, None).watch;
         let mut write = watch.writes.and_then(|writes| writes.last);
         let acts = history.ticks.get(&step).filter(|_| watch.halt.is_none());
         for act in acts.into_iter().flat_map(|tick| &tick.acts) {
@@ -90,7 +90,7 @@ impl Search {
                 && let Poke::World(watched, value) = &edit.poke
                 && Some(*watched) == own_watched
             {
-                write = Some(Write::by_hand(scout.play.world().show(value)));
+                write = Some(Write::by_hand(searcher.play.world().show(value)));
             }
         }
         if let Some(write) = write {
@@ -104,28 +104,28 @@ impl Search {
 impl Debugger {
     /// Goes back to the node that ran before this moment.
     pub fn step_back(&mut self) {
-        self.begin_search(Sought::Node { enters_visits: self.enters_visits() });
+        self.begin_search(Target::Node { enters_visits: self.enters_visits() });
     }
 
-    /// Goes back to the node that last wrote something. With `counts_same`, that may have left it as it was.
-    pub fn who_wrote(&mut self, watched: Watched, counts_same: bool) {
+    /// Goes back to the node that last wrote something. With `includes_unchanged`, that may have left it as it was.
+    pub fn who_wrote(&mut self, watched: Watched, includes_unchanged: bool) {
         let mut world = Box::new(self.world().clone());
         world.separate(&mut DeepCopy::of_everything());
-        self.begin_search(Sought::Write { watched, world, counts_same });
+        self.begin_search(Target::Write { watched, world, includes_unchanged });
     }
 
-    fn begin_search(&mut self, sought: Sought) {
+    fn begin_search(&mut self, target: Target) {
         if self.test_run.is_none() {
             self.pause();
             let before @ (step, _) = self.moment();
             self.search =
-                Some(Search { sought, before, stretch: [step; 2], next: step, found: None });
+                Some(Search { target, before, segment: [step; 2], next: step, found: None });
         }
     }
 
     /// The step that a search, or the playing of a script, has come to.
     pub fn busy_at(&self) -> Option<u64> {
-        let searching = self.search.as_ref().map(|search| search.stretch[1]);
+        let searching = self.search.as_ref().map(|search| search.segment[1]);
         searching.or(self.test_run.as_ref().map(|_| self.step()))
     }
 
@@ -140,20 +140,20 @@ impl Debugger {
                 self.run_test_step();
                 continue;
             }
-            let scout = self.scout.get_or_insert_with(|| Player::new(&self.history.start));
+            let searcher = self.searcher.get_or_insert_with(|| Player::new(&self.history.start));
             if let Some(search) =
-                self.search.take_if(|search| search.go_on(scout, &mut self.history))
+                self.search.take_if(|search| search.go_on(searcher, &mut self.history))
             {
                 self.end_search(search);
             }
         }
     }
 
-    fn end_search(&mut self, Search { sought, found, .. }: Search) {
+    fn end_search(&mut self, Search { target, found, .. }: Search) {
         if let Some((step, step_point, _)) = &found {
             self.go_to(*step, *step_point);
         }
-        if let Sought::Write { watched, world, .. } = sought {
+        if let Target::Write { watched, world, .. } = target {
             let write = found.and_then(|(step, _, write)| Some((step, write?)));
             let name = world.watched_name(watched);
             let watched = self.world().same_watched(watched, &world).unwrap_or(watched);

@@ -19,7 +19,7 @@ impl Debugger {
         }
     }
 
-    fn go_on(&mut self, mut watch: Watch, heeds_breakpoints: bool) {
+    fn go_on(&mut self, mut watch: Watch, stops_at_breakpoints: bool) {
         watch.after = self.stop.as_ref().map(|stop| stop.halt.step_point);
         watch.stops_at_errors = true;
         let is_again = watch.after.is_some();
@@ -28,7 +28,7 @@ impl Debugger {
         } else if self.player.next() > self.history.last {
             self.take_inputs();
         }
-        if heeds_breakpoints {
+        if stops_at_breakpoints {
             watch.breakpoints = self.breakpoints.armed(self.player.game(&self.history));
         }
         let ran = if is_again { self.run(watch, true) } else { self.play(watch) };
@@ -40,11 +40,11 @@ impl Debugger {
 
     /// At a stop, the ports show the values of whatever is stopped.
     fn arrive(&mut self) {
-        let spotlight = self.stop.as_ref().and_then(|Stop { halt, .. }| {
+        let stopped_instance = self.stop.as_ref().and_then(|Stop { halt, .. }| {
             let object = self.focus.instance.and(halt.this).map(Instance::Object);
             halt.cell.map(Instance::Cell).or(object).filter(|&it| Some(it) != self.focus.instance)
         });
-        if std::mem::replace(&mut self.spotlight, spotlight) != spotlight {
+        if std::mem::replace(&mut self.stopped_instance, stopped_instance) != stopped_instance {
             self.activity = None;
             if self.stop.is_some() {
                 self.show_again();
@@ -53,7 +53,7 @@ impl Debugger {
         self.news.extend(self.stop.is_some().then_some(News::Stopped));
     }
 
-    /// A frame has so many visits that they are stepped through only by one who is looking at them.
+    /// There are so many cell visits that stepping enters them only from a visit or an element's graph.
     pub(super) fn enters_visits(&self) -> bool {
         self.stop.as_ref().is_some_and(|stop| stop.halt.cell.is_some())
             || self.focus.graph.as_ref().is_some_and(|(kind, _)| *kind == GraphKind::Element)
@@ -113,11 +113,11 @@ impl Debugger {
         self.run(watch, true);
     }
 
-    /// Makes the moment that is shown afresh, with a little of what led to it.
+    /// Recreates the moment that is shown, replaying a few steps before it for the ports' values.
     pub(super) fn show_again(&mut self) {
         const LEAD: u64 = 20;
         let (step, stop) = (self.step(), self.stop.take());
-        let lead = if self.spotlight.is_some() { 0 } else { LEAD };
+        let lead = if self.stopped_instance.is_some() { 0 } else { LEAD };
         self.go_before(step.saturating_sub(lead).max(self.history.first()), false);
         while self.player.next() < step {
             self.run(Watch::default(), false);
@@ -134,7 +134,7 @@ impl Debugger {
         self.player.approach(&self.history, step);
         let next = self.player.next();
         if let Some((_, activity)) = self.activity.as_mut().filter(|_| next != was_next) {
-            // What ran last before now also ran last before any earlier moment that it came before.
+            // After a rewind, the runs that came before the new position are still the latest.
             activity.seen.retain(|_, seen| next < was_next && seen.step < next);
         }
         while self.player.next() < step {

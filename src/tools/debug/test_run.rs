@@ -58,7 +58,7 @@ impl TestRun {
 }
 
 impl NodeName {
-    /// The node that a line of a trace tells of.
+    /// The node that a line of a trace is about.
     pub fn traced(program: &Program, line: &Line) -> Option<Self> {
         let (Sort::Node { id, span, .. } | Sort::Error { id, span }) = &line.sort else {
             return None;
@@ -79,7 +79,7 @@ impl Debugger {
         }
     }
 
-    /// Gives up playing the script, where it has come to.
+    /// Stops playing the script at the current step.
     pub fn stop_running_test(&mut self) {
         if self.test_run.take().is_some() {
             self.history.cut_after(self.step());
@@ -123,7 +123,7 @@ impl Debugger {
             .as_ref()
             .map_or((self.step(), None), |&(step, step_point, ..)| (step, step_point));
         self.go_to(step, step_point);
-        self.news.push(News::Rehearsed(first.map(|(_, _, message, node)| {
+        self.news.push(News::ScriptEnded(first.map(|(_, _, message, node)| {
             match also.filter(|also| *also != message) {
                 Some(also) => (format!("{message}. Later, {also}"), node),
                 None => (message, node),

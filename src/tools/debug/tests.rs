@@ -111,9 +111,9 @@ impl Debugger {
     fn ask_who(
         &mut self,
         watched: Watched,
-        counts_same: bool,
+        includes_unchanged: bool,
     ) -> Option<crate::lang::vm::watch::Write> {
-        self.who_wrote(watched, counts_same);
+        self.who_wrote(watched, includes_unchanged);
         self.work(|| true);
         let Some(News::Answer(answer)) = self.take_news().pop() else { panic!("no answer") };
         answer.write.map(|(_, write)| write)
@@ -224,9 +224,9 @@ fn who_wrote_finds_the_node_and_the_step() {
     assert_eq!((write.before.as_deref(), write.after.as_str()), (Some("54"), "78"));
     assert_eq!(debugger.ask_who(debugger.global("score"), true).unwrap().after, "54");
 
-    let mut from_the_end = |watched: fn(&Debugger) -> Watched, counts_same| {
+    let mut from_the_end = |watched: fn(&Debugger) -> Watched, includes_unchanged| {
         debugger.go_to(u64::MAX, None);
-        let write = debugger.ask_who(watched(&debugger), counts_same);
+        let write = debugger.ask_who(watched(&debugger), includes_unchanged);
         (debugger.place(), write.map(|write| (write.is_change, write.is_tween)))
     };
     assert_eq!(
@@ -472,7 +472,7 @@ fn run_testd(
         debug(Start::scripted(Script::parse(&game_with(DOUBLE), "test.json", &text).unwrap()));
     snapshot.into_iter().for_each(|snapshot| debugger.expect_trace(snapshot));
     debugger.work(|| true);
-    let Some(News::Rehearsed(fault)) = debugger.take_news().pop() else { panic!("no verdict") };
+    let Some(News::ScriptEnded(fault)) = debugger.take_news().pop() else { panic!("no verdict") };
     (debugger, fault)
 }
 

@@ -1,4 +1,4 @@
-//! The marks of a card.
+//! The draw list of a card.
 
 use super::area::{Area, sum};
 use super::draw_list::{DrawList, Primitive, pin_type};

@@ -64,7 +64,7 @@ impl Primitive {
     }
 }
 
-/// Marks from back to front. The lines of a wrapped text are one group, and any other mark is its own.
+/// Primitives from back to front. The lines of a wrapped text are one group; any other is alone.
 #[derive(Default)]
 pub(super) struct DrawList {
     pub groups: Vec<Vec<Primitive>>,

@@ -1,4 +1,4 @@
-//! What stands where on one card, measured from its top left corner.
+//! The layout of one card, measured from its top left corner.
 
 use super::area::{Area, snapped_up};
 use super::text::Style;

@@ -77,7 +77,7 @@ impl Painter {
         }
     }
 
-    /// Gives `None` for a mark that has no shape.
+    /// Gives `None` for a primitive that has no shape.
     fn primitive(&mut self, primitive: &Primitive) -> Option<()> {
         match *primitive {
             Primitive::Box { area, radii, fill, stroke } => {

@@ -53,9 +53,12 @@ pub fn is_export(path: &Path) -> bool {
 
 /// Writes the export whole or not at all, and gives its size.
 pub fn write(path: &Path, files: &Files) -> Result<usize, String> {
-    let mut program = std::env::current_exe()
-        .and_then(fs::read)
-        .map_err(|error| format!("cannot read this program, to copy it: {}", cause(&error)))?;
+    let mut program = std::env::current_exe().and_then(fs::read).map_err(|error| {
+        format!(
+            "cannot read this program's own executable, which an export is a copy of: {}",
+            cause(&error)
+        )
+    })?;
     let at = memchr::memmem::find(&program, mark())
         .ok_or("this program cannot be copied: its file is compressed, or has been replaced")?;
     program[at + MARK.len() - 1] = 1;

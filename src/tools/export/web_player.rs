@@ -161,7 +161,7 @@ fn add_target(folder: &Path) -> Result<(), String> {
     }
     output(Command::new("rustup").args(["target", "add", TARGET]).current_dir(folder))
         .map(drop)
-        .map_err(|cause| format!("this Rust lacks the target {TARGET}, and {cause}"))
+        .map_err(|cause| format!("the Rust target {TARGET} is not installed, and {cause}"))
 }
 
 fn output(command: &mut Command) -> Result<String, String> {

@@ -1,4 +1,4 @@
-//! Measures, on a small game, what this machine takes for a plain op and for timing nothing.
+//! Measures, on a small game, the time of a simple op and the overhead of reading the clock.
 
 use std::sync::OnceLock;
 use std::time::Instant;
@@ -25,7 +25,7 @@ const MAIN: &str = r#"{ "format": 1, "component": "Main", "nodes": {
   "test": { "type": "if", "a": { "expr": "each.index * 2" }, "b": 7, "false": "add" },
   "add": { "type": "set_variable", "variable": "$total", "op": "+=",
            "value": { "expr": "each.index * each.index - 3" } } } }"#;
-/// The middle round counts, so that an interruption does not.
+/// The median round is used, so that an interruption does not skew the result.
 const ROUNDS: usize = 9;
 
 pub fn of_this_machine() -> Calibration {

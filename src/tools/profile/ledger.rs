@@ -53,15 +53,31 @@ pub fn profile(game: &Game, meters: &Meters, calibration: Calibration) -> Profil
             profile.nodes.extend(ledger.nodes());
         }
     }
-    for (chore, name) in Chore::ALL {
+    for (chore, _) in Chore::ALL {
         let cost = chores[chore as usize];
         profile.total += cost;
-        profile.chores.extend((cost != Cost::default()).then_some((name, cost)));
+        profile.chores.extend((cost != Cost::default()).then_some((label(chore), cost)));
     }
     profile.graphs.sort_by_key(|graph| Reverse(graph.cost.work));
     profile.nodes.sort_by_key(|node| Reverse(node.cost.work));
     profile.chores.sort_by_key(|(_, cost)| Reverse(cost.work));
     profile
+}
+
+/// The name of a row for work that the engine does outside any node.
+fn label(chore: Chore) -> &'static str {
+    match chore {
+        Chore::Input => "player input",
+        Chore::Waking => "timers and resuming flows",
+        Chore::Triggers => "finding triggers",
+        Chore::Tweens => "tweens",
+        Chore::Motion => "motion and animation",
+        Chore::Overlaps => "overlaps",
+        Chore::Tiles => "touched tiles",
+        Chore::Sweep => "scanning the grid's cells",
+        Chore::Following => "property expressions",
+        Chore::Upkeep => "scenes, camera and saves",
+    }
 }
 
 impl<'a> Ledgers<'a> {
@@ -100,7 +116,7 @@ impl<'a> Ledgers<'a> {
         }
     }
 
-    /// Reckons the time of what no clock can measure, from the code that runs with no probes.
+    /// Estimates the time of the ops that are too quick to measure, from the code without probes.
     fn add_plain_ops(&mut self, plain: &Program, op_seconds: f64) {
         for (op, site) in plain.ops.iter().zip(&plain.sites) {
             if let Some(ledger) = self.by_graph.get_mut(&site.graph) {
@@ -119,7 +135,7 @@ impl<'a> Ledgers<'a> {
     }
 }
 
-/// Getting into a flow, a function or a visit and out again, in plain ops.
+/// The cost of entering and leaving a flow, a Function or a visit, in plain ops.
 const ENTRY_EFFORT: f64 = 3.0;
 
 /// About how many plain ops an op is worth, unless its time is counted elsewhere.

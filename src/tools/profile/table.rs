@@ -7,7 +7,7 @@ use crate::base::words::{count, grouped, printable, shortened};
 const MOST_GRAPHS: usize = 8;
 const MOST_NODES: usize = 15;
 const LONGEST_NAME: usize = 32;
-/// A chore with less of the work and of the time is not worth a row.
+/// Engine work with a smaller share of both the work and the time gets no row.
 const LEAST_CHORE: f64 = 0.001;
 const FIGURES: [&str; 5] = ["Runs", "Work", "", "Time", ""];
 
@@ -22,7 +22,7 @@ impl Profile {
     pub fn to_text(&self, sources: &Sources) -> String {
         let steps = self.steps.max(1);
         let summary = format!(
-            "Profile of {}: {} units of work in {}; {} in {} a step",
+            "Profile of {}: {} units of work in {}; {} units in {} per step",
             count(self.steps as usize, "step"),
             grouped(self.total.work),
             duration(self.total.seconds),

@@ -12,11 +12,14 @@ impl Carrier<'_> {
             return;
         }
         if (0..2).any(|axis| new.shape.size[axis] < old.shape.size[axis]) {
-            self.resets.insert("the grid is smaller, and the cells beyond it are gone".into());
+            self.resets
+                .insert("the grid is now smaller, so the cells outside it were removed".into());
         }
         for name in new.restore(&old.copy()) {
-            self.resets
-                .insert(format!("the element {} is gone, and its cells with it", quoted(&name)));
+            self.resets.insert(format!(
+                "the element {} no longer exists, so its cells were cleared",
+                quoted(&name)
+            ));
         }
     }
 }

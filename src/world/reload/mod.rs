@@ -64,8 +64,8 @@ impl<'a> Carrier<'a> {
     fn is_kept(&mut self, name: impl FnOnce() -> String, old: &Type, new: Option<&Type>) -> bool {
         let reason = match new {
             Some(new) if new == old => return true,
-            Some(new) => format!("is now {} and starts again", new.described()),
-            None => "is gone".into(),
+            Some(new) => format!("is now {}, so it was reset to its start value", new.described()),
+            None => "no longer exists".into(),
         };
         self.resets.insert(format!("{} {reason}", name()));
         false
@@ -119,7 +119,7 @@ impl<'a> Carrier<'a> {
                 Some(state) => self.new.state = state,
                 None => {
                     _ = self.resets.insert(format!(
-                        "the state {} is gone, so the game is in its first",
+                        "the state {} no longer exists, so the game is now in its first state",
                         quoted(name)
                     ))
                 }

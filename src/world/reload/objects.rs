@@ -50,7 +50,10 @@ impl Carrier<'_> {
         self.newcomers.sort_unstable();
         self.new.objects.sweep(&catalog.kinds);
         for was in before.into_values().filter(|&was| old.objects.exists(was)) {
-            self.resets.insert(format!("{} has left the scene", quoted(&old.object_name(was))));
+            self.resets.insert(format!(
+                "{} is no longer placed in the scene, so it was removed",
+                quoted(&old.object_name(was))
+            ));
         }
 
         // Made objects keep their numbers, and their place after the scene's.
@@ -61,7 +64,7 @@ impl Carrier<'_> {
             let object = &old.objects[was];
             let Some(kind) = self.kind(object.kind) else {
                 self.resets.insert(format!(
-                    "the kind {} is gone, and its objects with it",
+                    "the kind {} no longer exists, so its objects were removed",
                     quoted(old.catalog.kinds.name(object.kind))
                 ));
                 continue;

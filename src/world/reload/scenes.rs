@@ -20,7 +20,9 @@ impl Carrier<'_> {
             let new = was.and_then(|was| self.place(was, places));
             if let (Some(was), None) = (was, new) {
                 let name = quoted(&old.object_name(ObjectId::placed(was)));
-                self.resets.insert(format!("{name} is gone, so the game is in the first"));
+                self.resets.insert(format!(
+                    "{name} no longer exists, so the game has moved to its first scene or location"
+                ));
             }
             new.or(places.first().copied())
         };

@@ -14,7 +14,7 @@ impl Carrier<'_> {
         for (id, shape) in old.catalog.tables.iter() {
             let name = old.catalog.tables.name(id);
             let Some(new_id) = catalog.tables.find(name) else {
-                self.resets.insert(format!("the table {} is gone", quoted(name)));
+                self.resets.insert(format!("the table {} no longer exists", quoted(name)));
                 continue;
             };
             let mut rows = self.start_rows(id, new_id);
@@ -41,7 +41,7 @@ impl Carrier<'_> {
                             .set(ty.bank(), row, value),
                         None => {
                             _ = self.resets.insert(format!(
-                                "a row of {} that play had changed is gone",
+                                "a row of {} no longer exists, so the changes that the game made to it were lost",
                                 quoted(name)
                             ))
                         }
@@ -88,7 +88,9 @@ impl Carrier<'_> {
                 .or_else(|| table.add_row(name.clone(), columns.iter().map(|(_, ty)| ty)).ok());
             if row != Some(rows.len()) {
                 let table = quoted(self.old.catalog.tables.name(id));
-                self.resets.insert(format!("the rows that play added to {table} have new indexes"));
+                self.resets.insert(format!(
+                    "the rows that the game added to {table} while running have new indexes"
+                ));
             }
             rows.push(row);
         }

@@ -62,7 +62,10 @@ pub fn file_text(name: Option<&str>, value: &Value, catalog: &Catalog) -> Result
     encoder.out += if name.is_some() { "}\n" } else { "}" };
     match encoder.out.len() {
         ..=MAX_FILE_BYTES => Ok(encoder.out),
-        _ => Err(format!("this cannot be saved: its file would pass {} MB", MAX_FILE_BYTES >> 20)),
+        _ => Err(format!(
+            "this cannot be saved: its file would be larger than {} MB",
+            MAX_FILE_BYTES >> 20
+        )),
     }
 }
 
@@ -85,7 +88,12 @@ pub fn most_bytes(value: &Value, catalog: &Catalog) -> Outcome<u64> {
     let picture = || 4 * value.weight() + 1024;
     let saved = &catalog.saved;
     Ok(match value {
-        Value::Object(_) | Value::Sprite(_) | Value::Tilemap(_) => {
+        Value::Object(_) => {
+            return fail!(
+                "a scene, a location or an object cannot be saved; save a name or a number instead"
+            );
+        }
+        Value::Sprite(_) | Value::Tilemap(_) => {
             return fail!("{} cannot be saved", value.described());
         }
         Value::None | Value::Number(_) | Value::Boolean(_) | Value::Color(_) => SMALL / 2,
@@ -217,7 +225,7 @@ impl<'a> Decoder<'a> {
             Json::Number(number) => Value::Number(*number),
             Json::Text(text) => Value::text(text),
             Json::Array(_) if depth >= List::MAX_DEPTH => {
-                return Err(wrong("these lists nest too deep"));
+                return Err(wrong("these lists are nested too deeply"));
             }
             Json::Array(items) => {
                 let items = items.iter().map(|item| self.nested(item, depth + 1));
@@ -226,7 +234,7 @@ impl<'a> Decoder<'a> {
             Json::Object(entries) => match &entries.0[..] {
                 [(ty, inner)] => self
                     .typed(ty, inner)
-                    .ok_or_else(|| wrong(&format!("this is no saved {}", quoted(ty))))?,
+                    .ok_or_else(|| wrong(&format!("this is not a valid saved {}", quoted(ty))))?,
                 _ => {
                     return Err(wrong("expected one key, which names the type of the saved value"));
                 }

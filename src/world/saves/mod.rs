@@ -79,7 +79,7 @@ impl World {
     pub fn save(&mut self, name: Text, value: Value) -> Outcome {
         if !(1..=Saves::LONGEST_NAME).contains(&name.len()) {
             return fail!(
-                "a save's name is 1 to {} bytes, unlike {}",
+                "a save's name must be 1 to {} bytes long, but {} is not",
                 Saves::LONGEST_NAME,
                 quoted(&name)
             );

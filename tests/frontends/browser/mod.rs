@@ -222,7 +222,7 @@ fn every_game_is_drawn_and_replays_to_the_checksums_that_it_has_natively() {
             "{game}: {outcome}"
         );
         let drifted = page.browser.evaluate(&replay(&recording.replace(last, "00000000")));
-        assert!(drifted.as_str().unwrap().contains("the replay drifts from the recording"));
+        assert!(drifted.as_str().unwrap().contains("the replay differs from the recording"));
         println!("{game}: {} steps", outcome["steps"]);
     }
     page.has_behaved();

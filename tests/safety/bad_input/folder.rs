@@ -213,7 +213,7 @@ fn a_snapshot_is_not_written_through_a_link_to_a_hidden_file() {
 fn a_screenshots_name_steers_no_path() {
     for name in ["../../../a", "/a", "a\\b", "C:a"] {
         let scratch = with_script(declaring(json!({})), json!([{ "screenshot": name }]));
-        scratch.capped(&["test", "game", "--update"]).exits(2).says("a screenshot's name is");
+        scratch.capped(&["test", "game", "--update"]).exits(2).says("a screenshot's name must be");
     }
 }
 

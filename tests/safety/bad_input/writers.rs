@@ -32,7 +32,7 @@ fn fmt_schema_and_rename_never_take_a_game_past_its_limits() {
 
 fn record_and_replay(scratch: &Scratch, more: &[&str]) {
     let run = |flags: &[&str]| scratch.capped(&[&["game", "--headless"], flags].concat()).exits(0);
-    run(&[&["--record", "play.json"], more].concat()).says("a script can hold no more");
+    run(&[&["--record", "play.json"], more].concat()).says("the size limit for a script");
     run(&["--script", "play.json"]);
 }
 
@@ -76,6 +76,6 @@ fn a_screenshot_that_could_not_be_compared_is_no_snapshot() {
     rand::rngs::Xoshiro256PlusPlus::seed_from_u64(1).fill_bytes(&mut picture);
     scratch.write("game/assets/noise.png", "");
     picture.save(scratch.path("game/assets/noise.png")).unwrap();
-    scratch.capped(&["test", "game", "--update"]).exits(1).says("no file over 25 MB can be read");
+    scratch.capped(&["test", "game", "--update"]).exits(1).says("it would be over 25 MB");
     assert!(!scratch.path("game/tests/t.all.png").exists());
 }

@@ -137,7 +137,7 @@ fn two_flags_cannot_name_one_file() {
     symlink("out", scratch.path("link")).unwrap();
     for line in ["test game --lcov out --junit ./out", "game --headless --trace out --record link"]
     {
-        scratch.run(&words(line)).exits(2).says("named twice");
+        scratch.run(&words(line)).exits(2).says("is given to two flags");
     }
 }
 

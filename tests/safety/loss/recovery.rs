@@ -29,7 +29,7 @@ fn a_file_that_has_changed_since_is_never_written_over() {
     for (side, outcome, expected) in [(0, "finished", &sweep.new), (1, "undone", &sweep.old)] {
         let (path, mut expected) = (&kill_half_way(&sweep)[side], expected.clone());
         expected.insert(path.clone(), add_remark(&scratch, path));
-        scratch.run(&["check", "game"]).exits(0).says("was cut short").says(outcome);
+        scratch.run(&["check", "game"]).exits(0).says("was interrupted").says(outcome);
         assert!(visible(&sweep.root) == expected);
         assert_eq!(temporaries(&sweep.root), [""; 0]);
     }
@@ -38,7 +38,10 @@ fn a_file_that_has_changed_since_is_never_written_over() {
     [&done, &waiting].into_iter().for_each(|path| _ = add_remark(&scratch, path));
     let before = visible(&sweep.root);
     for _ in 0..2 {
-        let ran = scratch.run(&["check", "game"]).says("stays half made").says(".wireplay-");
+        let ran = scratch
+            .run(&["check", "game"])
+            .says("could not be finished or undone")
+            .says(".wireplay-");
         ran.says(&done["game/".len()..]).says(&waiting["game/".len()..]);
         assert!(visible(&sweep.root) == before);
     }
@@ -50,7 +53,7 @@ fn files_that_were_put_back_by_hand_stay_so() {
     let sweep = sweep(&scratch, RENAME);
     kill_half_way(&sweep);
     sweep.old.iter().for_each(|(path, bytes)| scratch.write(path, bytes));
-    assert!(!scratch.run(&["check", "game"]).exits(0).stderr.contains("cut short"));
+    assert!(!scratch.run(&["check", "game"]).exits(0).stderr.contains("interrupted"));
     assert!(visible(&sweep.root) == sweep.old);
     assert_eq!(temporaries(&sweep.root), [""; 0]);
 }
@@ -96,7 +99,7 @@ fn a_plan_that_came_with_a_game_reaches_nothing_hidden_or_outside() {
     let before = visible(&scratch.path(""));
     for path in ["../x", "out/x", ".git/config", "git/config", scratch.path("x").to_str().unwrap()]
     {
-        check(path).says("its plan is damaged");
+        check(path).says("the record of the change is damaged");
         assert!(visible(&scratch.path("")) == before, "{path}");
     }
     check("plain").says("finished");

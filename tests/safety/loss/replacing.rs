@@ -101,7 +101,7 @@ fn a_save_under_another_name_is_told_of() {
     let before = tree(&scratch.path(""));
     let ran = scratch.run(&words("game --headless --saves saves")).exits(0);
     ran.says(
-        "saves/backup.json is not read: it holds the save `best`, whose file is saves/best.json",
+        "saves/backup.json is ignored: it holds the save `best`, which belongs in the file saves/best.json",
     );
     assert!(tree(&scratch.path("")) == before);
 }

@@ -18,13 +18,13 @@ use super::area::{Area, snapped, snapped_up, sum};
 use super::geometry::Places;
 use crate::tools::diagram::{Diagram, Point};
 use bands::Band;
-use settling::Floor;
+use settling::Occupancy;
 use wiring::Wiring;
 
 /// What has a position keeps it. The rest get multiples of 10, and overlap nothing.
 pub fn arrange(diagram: &Diagram) -> Places {
     let wiring = Wiring::of(diagram);
-    let mut floor = Floor::new(&wiring);
+    let mut floor = Occupancy::new(&wiring);
     let is_fixed = |card: usize| diagram.cards[card].position.is_some();
     if !(0..diagram.cards.len()).all(is_fixed) {
         let (held, free): (Vec<Band>, Vec<Band>) = bands::bands(&wiring)

@@ -21,7 +21,7 @@ pub fn order(wiring: &Wiring) -> Order {
     let finished = finishing_times(wiring);
     let is_binding =
         |wire: &Wire| is_firm(wiring, wire) && finished[wire.from.card] > finished[wire.to.card];
-    // For each card, the binding wires and the yielding ones whose sources have not come yet.
+    // For each card, how many firm wires and other wires come from cards not yet ordered.
     let mut awaited: Vec<[usize; 2]> = vec![[0; 2]; wiring.count()];
     let class = |wire: &Wire| match is_firm(wiring, wire) {
         true => is_binding(wire).then_some(0),
@@ -56,12 +56,13 @@ pub fn order(wiring: &Wiring) -> Order {
     order
 }
 
+/// Whether a wire must run forward: a flow wire, or one from a data node.
 fn is_firm(wiring: &Wiring, wire: &Wire) -> bool {
     is_flow(wire) || wiring.is_data[wire.from.card]
 }
 
-/// When a depth-first search of the firm wires leaves each card. Only a wire that closes a cycle
-/// leads to a card that is left later.
+/// Each card's finishing time in a depth-first search of the firm wires. Only a wire that closes a
+/// cycle leads to a card that finishes later.
 fn finishing_times(wiring: &Wiring) -> Vec<usize> {
     let mut graph = DiGraph::<(), ()>::new();
     let cards: Vec<NodeIndex> = (0..wiring.count()).map(|_| graph.add_node(())).collect();

@@ -14,7 +14,7 @@ use crate::tools::draw::area::{difference, snapped, snapped_up, sum};
 const CLEARANCE: f32 = 12.0;
 
 /// The places that have been given out.
-pub struct Floor<'a> {
+pub struct Occupancy<'a> {
     wiring: &'a Wiring<'a>,
     places: Vec<Option<Point>>,
     /// The areas that are taken, under each square of a coarse grid that they touch.
@@ -22,11 +22,11 @@ pub struct Floor<'a> {
     bounds: Option<Area>,
 }
 
-impl<'a> Floor<'a> {
+impl<'a> Occupancy<'a> {
     /// With the cards and comments that have a position.
     pub fn new(wiring: &'a Wiring) -> Self {
         let places = vec![None; wiring.count()];
-        let mut floor = Floor { wiring, places, squares: FxHashMap::default(), bounds: None };
+        let mut floor = Occupancy { wiring, places, squares: FxHashMap::default(), bounds: None };
         for (index, card) in wiring.diagram.cards.iter().enumerate() {
             card.position.into_iter().for_each(|corner| floor.put(index, corner));
         }
@@ -44,8 +44,8 @@ impl<'a> Floor<'a> {
         self.places.into_iter().map(Option::unwrap_or_default).collect()
     }
 
-    /// Places each card of these bands as it stands in its band to the nearest placed card that it
-    /// is wired to, or lower if that is taken.
+    /// Places each card of these bands relative to the nearest placed card that it is wired to, with
+    /// the offset that it has in its band, or lower if that place is taken.
     pub fn settle(&mut self, bands: &[Band]) {
         let wiring = self.wiring;
         let mut tidy = vec![[0.0; 2]; wiring.count()];

@@ -79,10 +79,10 @@ fn unpacked(post: &Json, key: &str) -> Result<Json, String> {
 }
 
 fn elements(xmls: &Json) -> Result<Vec<Option<String>>, String> {
-    let xmls = xmls.as_array().ok_or("it is neither an export, which is an array of XML texts, nor a post with `xmls` in its `code`")?;
+    let xmls = xmls.as_array().ok_or("it is neither an export, which is an array of XML texts, nor a post, which has `xmls` in its `code`")?;
     if !(1..=GridCell::ELEMENTS).contains(&xmls.len()) {
         return Err(format!(
-            "it has {} elements, and a game has 1 to {}",
+            "it has {} elements, but a game must have 1 to {}",
             xmls.len(),
             GridCell::ELEMENTS
         ));
@@ -90,7 +90,7 @@ fn elements(xmls: &Json) -> Result<Vec<Option<String>>, String> {
     let xml = |(number, xml): (usize, &Json)| match xml {
         Json::Null => Ok(None),
         Json::String(xml) => Ok(Some(xml.clone())),
-        _ => Err(format!("element {number} is not a text of XML")),
+        _ => Err(format!("element {number} is not a string of XML")),
     };
     xmls.iter().enumerate().map(xml).collect()
 }

@@ -109,7 +109,7 @@ impl Writer<'_> {
             "modify_r" | "modify_r_cell_flexible" | "modify_r_cell_flexible_hue_fix" => {
                 self.increase(block)?
             }
-            _ => return Err(block.flaw("Sandspiel Studio has no such block that does something")),
+            _ => return Err(block.flaw("this is not one of Sandspiel Studio's statement blocks")),
         };
         Ok(vec![self.action(word, node)])
     }

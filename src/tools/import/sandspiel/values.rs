@@ -213,7 +213,7 @@ impl Writer<'_> {
                 Term::call(Sort::Boolean, "one_in", &[&chances]).random()
             }
             "random_number" => self.random_number(block)?,
-            _ => return Err(block.flaw("Sandspiel Studio has no such block that gives a value")),
+            _ => return Err(block.flaw("this is not one of Sandspiel Studio's value blocks")),
         })
     }
 

@@ -121,7 +121,10 @@ impl Document {
             return Err(format!("blocks nest more than {MOST_NESTED} deep"));
         }
         if position == MOST_TAGS {
-            return Err(format!("an element has at most {} XML tags", grouped(MOST_TAGS as u64)));
+            return Err(format!(
+                "an element may have at most {} XML tags",
+                grouped(MOST_TAGS as u64)
+            ));
         }
         let mut attributes = Vec::new();
         for attribute in start.attributes() {

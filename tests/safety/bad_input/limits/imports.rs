@@ -19,7 +19,9 @@ fn nested(open: &str, close: &str, depth: usize) -> String {
 
 pub fn limits() -> Vec<Limit> {
     let all = [
-        limit("Elements in an export", 256, "a game has 1 to 256", |count| exported(count, "")),
+        limit("Elements in an export", 256, "a game must have 1 to 256", |count| {
+            exported(count, "")
+        }),
         limit("Nesting of blocks", 150, "nest more than 150 deep", |depth| {
             let open = r#"<block type="in_a_random"><statement name="NAME">"#;
             exported(1, &nested(open, "</statement></block>", depth))

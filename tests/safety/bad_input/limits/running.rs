@@ -118,7 +118,7 @@ pub fn limits() -> Vec<Limit> {
     ];
     let others = [
         limit("`visit", 999, "limits.visit", visiting).by(&["game", "--headless", "--steps", "1"]),
-        limit("One saved value", 32 * MIB, "its file would pass 32 MB", |bytes| {
+        limit("One saved value", 32 * MIB, "its file would be larger than 32 MB", |bytes| {
             // A quotation mark is two bytes in a file.
             let rest = bytes - r#"{"format":1,"name":"a","value":""}"#.len() - 1;
             let text = "\"".repeat(rest / 2 - MIB) + &"a".repeat(2 * MIB + rest % 2);

@@ -1,4 +1,4 @@
-//! What a run keeps for its player: saved values and pictures.
+//! What a run stores for its player: saved values and pictures.
 
 use std::path::Path;
 
@@ -9,16 +9,16 @@ use crate::game::{Game, Play};
 use crate::platform::files::{PictureFolder, SaveFolder};
 use crate::world::SavedValues;
 
-/// With no folders, nothing outlasts the run. The game goes on after a failure, since the next try may work.
+/// With no folders, nothing is stored. The game goes on after a failure, since the next try may work.
 #[derive(Default)]
-pub struct Keeping {
+pub struct Persistence {
     folders: Option<(SaveStore<SaveFolder>, PictureFolder)>,
     /// What the player should know, until a window takes it.
     pub notes: Vec<Note>,
     throttle: terminal::Throttle,
 }
 
-impl Keeping {
+impl Persistence {
     /// Uses the `chosen` folder or, if a person plays, the usual ones. Gives the values that are saved there.
     pub fn open(game: &Game, chosen: Option<&Path>, is_played: bool) -> (Self, SavedValues) {
         let names = &game.catalog().saved;
@@ -30,17 +30,17 @@ impl Keeping {
         let pictures = PictureFolder::new(pictures.unwrap_or_else(|| path.join("pictures")));
         let former = names.former_id.as_deref().and_then(usual).map(SaveFolder::new);
         let (saves, values) = SaveStore::open(SaveFolder::new(path), former, game.catalog());
-        let mut keeping = Self { folders: Some((saves, pictures)), ..Self::default() };
-        keeping.with_saves(|_| {});
-        keeping.throttle.end();
-        (keeping, values)
+        let mut persistence = Self { folders: Some((saves, pictures)), ..Self::default() };
+        persistence.with_saves(|_| {});
+        persistence.throttle.end();
+        (persistence, values)
     }
 
     pub fn has_failed(&self) -> bool {
         self.folders.as_ref().is_some_and(|(saves, _)| saves.has_failed)
     }
 
-    /// Does something with the saves, if any are kept, and tells of what that has brought up.
+    /// Does something with the saves, if any are kept, and reports any notes that result.
     pub fn with_saves(&mut self, action: impl FnOnce(&mut SaveStore<SaveFolder>)) {
         let Some((saves, _)) = &mut self.folders else { return };
         action(saves);
