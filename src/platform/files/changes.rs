@@ -315,7 +315,7 @@ mod tests {
         let save = |new| {
             save_changes(folder.path(), &[change("game.json", "a"), change("link.json", new)])
         };
-        assert!(save("b").unwrap_err().cause.contains("one file"));
+        assert!(save("b").unwrap_err().cause.contains("the same file"));
         save("a").unwrap();
         assert_eq!(fs::read_to_string(folder.path().join("link.json")).unwrap(), "a");
     }
