@@ -78,7 +78,7 @@ impl BackupOffer {
                 &["Not now", "Discard"]
             }
         };
-        ui.label(dim("Not now keeps the backup, and asks again when you next open this game."));
+        ui.label(dim("If you choose Not now, you are asked again when you next open this game."));
         let Some(pressed) = buttons(ui, labels, true) else { return false };
         match (labels[pressed], &mut self.changes) {
             ("Restore", Ok(changes)) => {

@@ -41,7 +41,8 @@ pub struct Arguments {
     /// With --headless, run N steps after the script; in a window, close after step N
     #[arg(long, value_name = "N")]
     steps: Option<u64>,
-    /// The seed of the random numbers [default: the script's seed; with no script, 0 if headless and a new seed in a window]
+    /// The seed of the random numbers [default: the script's seed; with no script, 0 if headless
+    /// and a new seed in a window]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     /// Play a script or a recording, and run its checks
@@ -139,7 +140,11 @@ pub fn run(arguments: Arguments) -> Result<Ending, Refusal> {
         .or(script.as_ref().map(Script::seed))
         .unwrap_or_else(|| if is_headless { 0 } else { fresh_seed() });
     if arguments.record.is_some() && script.as_ref().is_some_and(Script::draws) {
-        return Err(String::from("a script that uses `random` cannot be recorded, because a replay would not draw the same random numbers").into());
+        return Err(String::from(
+            "a script that uses `random` cannot be recorded, because a replay \
+             would not draw the same random numbers",
+        )
+        .into());
     }
     let is_played = !is_headless && script.is_none();
     arguments.saves.as_deref().map(destinations::check_saves_folder).transpose()?;

@@ -128,9 +128,11 @@ impl Runner {
                 format!("the replay differs from the recording at step {step}"),
             );
             diagnostic
-                .note("a variable, a table, a grid cell, an object's position or appearance, or the random number generator is not as it was when recorded")
+                .note("a variable, a table, a grid cell, an object's position or appearance, \
+                     or the random number generator is not as it was when recorded")
                 .note(format!("`wireplay run` with `--script` and `--trace - --trace-steps ..{step}` shows what led to it"))
-                .help("if the change is intended, `wireplay test --update` rewrites the checksums of a recording under tests/");
+                .help("if the change is intended, `wireplay test --update` rewrites the \
+                     checksums of a recording under tests/");
             return Err(Box::new(Problem::new(diagnostic, &self.script.program.sources)));
         }
         Ok(())

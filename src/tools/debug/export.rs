@@ -35,7 +35,9 @@ impl Debugger {
     /// with a script, `script` is that, read for the newest version.
     pub fn plan_test(&self, script: Option<Script>) -> Result<TestPlan, String> {
         if self.history.first() > 0 {
-            return Err("this play is so long that its first steps have been dropped from the history; restart the game".into());
+            return Err("this play is so long that its first steps have been dropped from the \
+                 history; restart the game"
+                .into());
         }
         let (last, start) = (self.step(), &self.history.start);
         Ok(TestPlan {
@@ -82,9 +84,13 @@ impl TestPlan {
             }
             for (_, edit) in &tick.pokes {
                 let is_kept = self.set(edit, &mut play, &mut recording, &mut cautions);
-                cautions.extend(
-                    is_kept.then(|| format!("you made the change `{}` during step {step}, but the test makes it after that step", edit.note)),
-                );
+                cautions.extend(is_kept.then(|| {
+                    format!(
+                        "you made the change `{}` during step {step}, but the test \
+                         makes it after that step",
+                        edit.note
+                    )
+                }));
             }
             for act in &tick.acts {
                 match act {
@@ -107,7 +113,11 @@ impl TestPlan {
             return None;
         }
         if self.was_reloaded {
-            cautions.push("the game was reloaded during the play, so the test replays the player input against the files as they are now saved".into());
+            cautions.push(
+                "the game was reloaded during the play, so the test replays the player \
+                 input against the files as they are now saved"
+                    .into(),
+            );
         }
         if play.errors().len() > 0 {
             cautions.push(format!(

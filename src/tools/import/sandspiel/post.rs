@@ -79,7 +79,10 @@ fn unpacked(post: &Json, key: &str) -> Result<Json, String> {
 }
 
 fn elements(xmls: &Json) -> Result<Vec<Option<String>>, String> {
-    let xmls = xmls.as_array().ok_or("it is neither an export, which is an array of XML texts, nor a post, which has `xmls` in its `code`")?;
+    let xmls = xmls.as_array().ok_or(
+        "it is neither an export, which is an array of XML texts, nor a post, \
+         which has `xmls` in its `code`",
+    )?;
     if !(1..=GridCell::ELEMENTS).contains(&xmls.len()) {
         return Err(format!(
             "it has {} elements, but a game must have 1 to {}",
