@@ -9,6 +9,7 @@ use egui::{
 };
 
 use super::style;
+use crate::base::words::capitalised;
 
 pub fn bold(text: impl Into<String>) -> RichText {
     RichText::new(text).font(style::font(13.0, true)).color(style::TEXT)
@@ -16,6 +17,20 @@ pub fn bold(text: impl Into<String>) -> RichText {
 
 pub fn dim(text: impl Into<String>) -> RichText {
     RichText::new(text).color(style::DIM)
+}
+
+pub fn help_text(ui: &mut Ui, text: &str) {
+    ui.label(dim(text).small());
+}
+
+pub fn error_text(message: &str) -> RichText {
+    RichText::new(capitalised(message)).color(style::ERROR)
+}
+
+/// Fills the page of a file that cannot be shown.
+pub fn broken_file(ui: &mut Ui, cause: &str, path: &str) {
+    let text = format!("{cause}\n\nFix {path} in a text editor. It is reloaded when you save it.");
+    ui.centered_and_justified(|ui| ui.label(error_text(&text)));
 }
 
 pub fn icon_button(ui: &mut Ui, icon: &str, help: &str) -> bool {
@@ -47,13 +62,15 @@ pub fn line(ui: &mut Ui, text: impl Into<egui::WidgetText>, is_chosen: bool) -> 
         let cut = Some(egui::TextWrapMode::Truncate);
         let galley = text.into().into_galley(ui, cut, area.width() - 12.0, egui::TextStyle::Body);
         let corner = area.left_center() + vec2(6.0, -galley.size().y / 2.0);
-        ui.painter().galley(
-            corner,
-            galley,
-            if is_chosen { style::TEXT } else { ui.visuals().text_color() },
-        );
+        let color = if is_chosen { style::TEXT } else { ui.visuals().text_color() };
+        ui.painter().galley(corner, galley, color);
     }
     response
+}
+
+/// A [`line`] in several colours.
+pub fn tinted_line(ui: &mut Ui, parts: &[(&str, Color32)]) -> Response {
+    line(ui, tinted(parts), false)
 }
 
 /// Text in several colours, for a [`line`].
@@ -66,7 +83,7 @@ pub fn tinted(parts: &[(&str, Color32)]) -> egui::text::LayoutJob {
     job
 }
 
-/// A name that takes just `width`.
+/// A label that is exactly `width` wide.
 pub fn caption(ui: &mut Ui, text: impl Into<egui::WidgetText>, width: f32) -> Response {
     let layout = Layout::left_to_right(Align::Center);
     let cell = ui.allocate_ui_with_layout(vec2(width, 20.0), layout, |ui| {
@@ -83,7 +100,7 @@ pub fn select(context: &Context, id: Id, characters: std::ops::Range<usize>) {
     state.store(context, id);
 }
 
-/// Gives the keys to a box of text, with all of it selected.
+/// Focuses a text box, and selects all of its text.
 pub fn focus(context: &Context, id: Id, text: &str) {
     context.memory_mut(|memory| memory.request_focus(id));
     select(context, id, 0..text.chars().count());
@@ -93,8 +110,8 @@ pub fn take_key(context: &Context, key: Key) -> bool {
     context.input_mut(|input| input.consume_key(Modifiers::NONE, key))
 }
 
-/// Moves a choice among `count` by the arrow keys. Says whether it moved.
-pub fn arrow_through(context: &Context, chosen: &mut Option<usize>, count: usize) -> bool {
+/// Moves the selection in a list of `count` items by the arrow keys. Returns whether one was pressed.
+pub fn select_with_arrows(context: &Context, chosen: &mut Option<usize>, count: usize) -> bool {
     let (is_down, is_up) = (take_key(context, Key::ArrowDown), take_key(context, Key::ArrowUp));
     let last = count.checked_sub(1);
     *chosen = match *chosen {
@@ -106,21 +123,21 @@ pub fn arrow_through(context: &Context, chosen: &mut Option<usize>, count: usize
     is_down || is_up
 }
 
-/// The seconds for which typed prose may wait before it is an edit, and so has a backup.
+/// The seconds after which typed prose is committed as an edit, and so backed up.
 const PROSE_DELAY: f64 = 2.0;
 
-/// The state of an [`Entry`] while it has the keys.
+/// The state of an [`Entry`] while it has focus.
 #[derive(Clone)]
 struct Typing {
     text: String,
-    /// What Escape goes back to, once the box has given part of what is typed.
+    /// What Escape restores, once part of the text has been committed.
     original: Option<String>,
-    /// When the first change was made that the box has not given.
+    /// The time of the first change that has not been committed.
     since: Option<f64>,
 }
 
-/// A box of text that gives what was typed once it is left, unless that was by Escape. Prose takes
-/// long to write, and so is also given as it grows.
+/// A text box that returns its text when it loses focus, unless Escape was pressed. Prose takes
+/// long to write, so it is also returned every few seconds.
 pub struct Entry<'a> {
     pub current: &'a str,
     pub hint: &'a str,
@@ -147,18 +164,14 @@ impl<'a> Entry<'a> {
         let typing: Option<Typing> = ui.data(|data| data.get_temp(id));
         ui.data_mut(|data| data.remove::<Typing>(id));
         let was_typing = typing.is_some();
-        let Typing { mut text, mut original, since } = typing.unwrap_or_else(|| Typing {
-            text: self.current.into(),
-            original: None,
-            since: None,
-        });
+        let untouched = || Typing { text: self.current.into(), original: None, since: None };
+        let Typing { mut text, mut original, since } = typing.unwrap_or_else(untouched);
         let edit = match self.is_prose {
             true => TextEdit::multiline(&mut text).desired_rows(2),
             false => TextEdit::singleline(&mut text),
         };
-        let response = ui.add(
-            edit.id(id).hint_text(self.hint).desired_width(self.width - 8.0).margin(vec2(4.0, 3.0)),
-        );
+        let edit = edit.id(id).hint_text(self.hint).desired_width(self.width - 8.0);
+        let response = ui.add(edit.margin(vec2(4.0, 3.0)));
         if response.has_focus() {
             if !was_typing && !self.is_prose {
                 select(ui.ctx(), id, 0..text.chars().count());
@@ -166,32 +179,25 @@ impl<'a> Entry<'a> {
             let now = ui.input(|input| input.time);
             let mut since = since.or(response.changed().then_some(now));
             let due = since.take_if(|since| self.is_prose && now - *since >= PROSE_DELAY);
-            let given = due.map(|_| text.clone());
+            let committed = due.map(|_| text.clone());
             original = original.or(due.map(|_| self.current.into()));
             ui.data_mut(|data| data.insert_temp(id, Typing { text, original, since }));
-            return given;
+            return committed;
         }
         let is_cancelled = ui.input(|input| input.key_pressed(Key::Escape));
-        let given = if is_cancelled { original } else { Some(text) };
-        given.filter(|text| was_typing && text != self.current)
+        let committed = if is_cancelled { original } else { Some(text) };
+        committed.filter(|text| was_typing && text != self.current)
     }
 }
 
-pub fn tabs<T: Copy + PartialEq>(
-    ui: &mut Ui,
-    chosen: Option<T>,
-    tabs: &[(T, RichText)],
-) -> Option<T> {
-    let mut clicked = None;
-    for (tab, title) in tabs {
-        if ui.selectable_label(chosen == Some(*tab), title.clone()).clicked() {
-            clicked = Some(*tab);
-        }
-    }
-    clicked
+pub fn tabs<T: Copy + Eq>(ui: &mut Ui, chosen: Option<T>, tabs: &[(T, RichText)]) -> Option<T> {
+    tabs.iter().fold(None, |clicked, (tab, title)| {
+        let label = ui.selectable_label(chosen == Some(*tab), title.clone());
+        label.clicked().then_some(*tab).or(clicked)
+    })
 }
 
-/// Cuts each number in a value's words to two decimals, unless it is in a text or has an exponent.
+/// Cuts each number in a printed value to two decimals, unless it is in a text or has an exponent.
 pub fn rounded(value: &str) -> String {
     if value.contains('"') || value.contains("e-") || value.contains("e+") {
         return value.into();
@@ -209,13 +215,11 @@ pub fn rounded(value: &str) -> String {
 }
 
 pub fn tool(ui: &mut Ui, label: &str, help: &str, is_enabled: bool) -> bool {
-    ui.add_enabled(is_enabled, Button::new(label))
-        .on_hover_text(help)
-        .on_disabled_hover_text(help)
-        .clicked()
+    let button = ui.add_enabled(is_enabled, Button::new(label));
+    button.on_hover_text(help).on_disabled_hover_text(help).clicked()
 }
 
-/// A button that opens a list, and gives the position of what is chosen from it.
+/// A button that opens a list, and returns the index of the item that is chosen.
 pub fn choice_menu<'a>(
     ui: &mut Ui,
     label: &str,
