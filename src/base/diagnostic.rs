@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Fault, FileId, Span, Text, words};
+use super::{Fault, FileId, Span, SymbolIndex, Text, words};
 
 /// A kind of warning, which `allow` can name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize, schemars::JsonSchema)]
@@ -128,6 +128,8 @@ impl Diagnostic {
 
 #[derive(Debug, Default)]
 pub struct Diagnostics {
+    /// Whatever can report an unknown name also records the known ones here, if a tool asks for them.
+    pub symbols: SymbolIndex,
     /// Only those that a report can spell out, since a small file can draw millions.
     found: Vec<Diagnostic>,
     errors: usize,
@@ -145,6 +147,11 @@ pub struct Diagnostics {
 impl Diagnostics {
     /// The most errors, and the most warnings, that a report spells out.
     pub const MOST_SHOWN: usize = 100;
+
+    /// For checking something only to index its names. No error is kept or explained.
+    pub fn quiet(symbols: SymbolIndex) -> Self {
+        Self { symbols, errors: Self::MOST_SHOWN, warnings: Self::MOST_SHOWN, ..Self::default() }
+    }
 
     pub fn push(&mut self, diagnostic: Diagnostic) -> &mut Diagnostic {
         let span = diagnostic.place.span;

@@ -151,6 +151,22 @@ impl<I: Id, T> Names<I, T> {
     }
 }
 
+/// The names of a [`Names`], whatever its ids and items are.
+pub trait NameList {
+    fn position(&self, name: &str) -> Option<usize>;
+    fn all(&self) -> Box<dyn Iterator<Item = &str> + '_>;
+}
+
+impl<I: Id, T> NameList for Names<I, T> {
+    fn position(&self, name: &str) -> Option<usize> {
+        self.entries.get_index_of(name)
+    }
+
+    fn all(&self) -> Box<dyn Iterator<Item = &str> + '_> {
+        Box::new(self.names())
+    }
+}
+
 impl<I: Id, T> Index<I> for Names<I, T> {
     type Output = T;
 

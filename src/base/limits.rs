@@ -15,6 +15,12 @@ pub struct Limits {
     pub bytes: u64,
 }
 
+impl Default for Limits {
+    fn default() -> Self {
+        Self::DEFAULT
+    }
+}
+
 impl Limits {
     pub const DEFAULT: Limits = Limits {
         work: 100_000_000,

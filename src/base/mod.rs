@@ -15,7 +15,10 @@ mod limits;
 mod list;
 mod picture;
 mod report;
+mod sections;
 mod source;
+mod symbol;
+mod symbol_index;
 pub mod tiles;
 mod types;
 mod value;
@@ -35,9 +38,15 @@ pub use limits::{Budget, Limits};
 pub use list::List;
 pub use picture::{Picture, Region, Sprite};
 pub use report::{Problem, Report};
+pub(crate) use sections::sections;
 pub use source::{FileId, Sources, Span};
+pub use symbol::{Namespace, Symbol, SymbolKind};
+pub use symbol_index::{Access, Ambiguity, Spelling, SymbolIndex, Use};
 pub use types::{Bank, Fit, Scalar, Type};
 pub use value::{Text, Value};
+
+/// The web player shows no warnings and has no tools, so it leaves out their code.
+pub const IS_WEB_PLAYER: bool = cfg!(all(target_arch = "wasm32", feature = "window"));
 
 /// Steps in one second of game time.
 pub const STEPS_PER_SECOND: u32 = 60;

@@ -27,6 +27,20 @@ impl Span {
     pub fn to(self, last: Span) -> Span {
         Span { end: last.end, ..self }
     }
+
+    /// What is between the quotes at its two ends.
+    pub fn unquoted(self) -> Span {
+        let start = (self.start + 1).min(self.end);
+        Span { start, end: self.end.saturating_sub(1).max(start), ..self }
+    }
+
+    /// Those of `items` that start inside this span. They must be in order of position.
+    pub fn select<T>(self, items: &[T], span_of: impl Fn(&T) -> Span) -> &[T] {
+        let before = |offset: u32| {
+            items.partition_point(|item| span_of(item) < Span { start: offset, end: 0, ..self })
+        };
+        &items[before(self.start)..before(self.end.max(self.start))]
+    }
 }
 
 #[derive(Debug)]

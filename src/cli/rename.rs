@@ -18,13 +18,14 @@ use crate::tools::rename::{self, ChangedFile, Objection, Request, What};
 pub struct Arguments {
     /// A game's folder, or a name to look up under ./graphs
     game: PathBuf,
-    /// What sort of thing to rename
+    /// What to rename
     kind: What,
     /// Its name now
     old: String,
     /// Its new name
     new: String,
-    /// The graph (by name or file), event, structure or table that has it, if several have the name
+    /// The graph (by name or file), trigger, event, structure or table that it belongs to, if several
+    /// things have the name
     #[arg(long = "in", value_name = "OWNER")]
     within: Option<String>,
     /// Show the changes as a diff, and write nothing
@@ -37,8 +38,10 @@ Examples:
   wireplay rename my-game variable '$score' points
   wireplay rename my-game function 'Add Points' 'Score Points'
   wireplay rename my-game node say announce --in 'Keep Score' --dry-run
+  wireplay rename my-game sound Jump Hop
+  wireplay rename my-game row sword blade --in Shop
 
-Put a name with `$` or a space in single quotes. Every file is changed, or none.";
+Put a name with `$` or a space in single quotes. If one file cannot be changed, none is.";
 
 pub fn rename(arguments: &Arguments) -> Result<Ending, Refusal> {
     let found = games::find(&arguments.game)?;
@@ -74,7 +77,9 @@ pub fn rename(arguments: &Arguments) -> Result<Ending, Refusal> {
     throttle.end();
     if plan.has_snapshots && !dry_run {
         let game = terminal::shell_word(&arguments.game);
-        terminal::tell(&format!("note: traces hold names, so run `wireplay test {game} --update`"));
+        terminal::tell(&format!(
+            "note: the trace snapshots may contain the old name, so run `wireplay test {game} --update`"
+        ));
     }
     Ok(Ending::Passed)
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Catalog, Property, Transform, World, no_such};
+use super::{Catalog, Property, Transform, World};
 use crate::base::arithmetic::Numbers;
 use crate::base::vectors::{Vector, minus, plus, times};
 use crate::base::{ObjectId, Outcome, Sprite, Text, Value};
@@ -89,16 +89,7 @@ impl World {
 impl Catalog {
     /// Refuses a value of a property that should name something and does not.
     pub fn check_property(&self, property: Property, value: &Value) -> Outcome {
-        let Some(name) = value.as_text().filter(|name| !name.is_empty()) else { return Ok(()) };
-        match property {
-            Property::Animation if self.animations.find(name).is_none() => {
-                Err(no_such("animation", name, self.animations.names()))
-            }
-            Property::Timeline if self.timelines.find(name).is_none() => {
-                Err(no_such("timeline", name, self.timelines.names()))
-            }
-            _ => Ok(()),
-        }
+        property.symbol_kind().map_or(Ok(()), |kind| self.check_name(kind, value))
     }
 
     /// Sets a property, and those that follow from it.

@@ -4,51 +4,65 @@ use std::sync::Arc;
 
 use super::{Animation, Element, GridShape, Property, Scope, Store, Table, Timeline, Transform};
 use crate::base::arithmetic::Numbers;
-use crate::base::tiles::Tilemap;
+use crate::base::tiles::{Tilemap, Tileset};
 use crate::base::words::{quoted, suggestion};
 use crate::base::{
     Bank, Color, ColumnId, ContextId, Fault, FieldId, GlobalId, GraphId, KindId, Limits, Names,
     Outcome, PlacementId, Sprite, StateId, TableId, Text, Type, Value,
 };
-use crate::base::{Key, Region};
+use crate::base::{Key, NameList, Region, SymbolKind, sections};
 use crate::content::sound::Sound;
 
-#[derive(Debug)]
-pub struct Catalog {
-    pub name: String,
-    pub numbers: Numbers,
-    pub limits: Limits,
-    pub screen: Screen,
-    pub globals: Names<GlobalId, Slot>,
-    pub start_globals: Store,
-    pub saved: SavedNames,
-    /// Each name that some object has a variable by (`bonus`, `@goal`, `slotNumber.slot`), with
-    /// the type that all its declarations agree on, or else `any`.
-    pub fields: Names<FieldId, Type>,
-    pub kinds: Names<KindId, Kind>,
-    /// Every placement, wherever it is written.
-    pub scene: Vec<Placement>,
-    /// Those that are scenes, and those that are locations, in order.
-    pub scenes: Vec<PlacementId>,
-    pub locations: Vec<PlacementId>,
-    pub placement_names: Names<usize, PlacementId>,
-    pub tables: Names<TableId, TableShape>,
-    /// The values that each declared event carries, in order of name.
-    pub events: Names<usize, Vec<(Text, Type)>>,
-    pub states: Names<StateId, ()>,
-    /// Whether each starts on.
-    pub contexts: Names<ContextId, bool>,
-    pub sprites: Names<usize, Option<Arc<Sprite>>>,
-    pub tilemaps: Names<usize, Option<Arc<Tilemap>>>,
-    pub animations: Names<usize, Animation>,
-    pub timelines: Names<usize, Timeline>,
-    pub sounds: Names<usize, Sound>,
-    /// The keys that each named input starts with.
-    pub inputs: Names<usize, Vec<Key>>,
-    pub grid: GridShape,
-    /// By number.
-    pub elements: Names<usize, Element>,
+macro_rules! catalog {
+    ($($(#[$help:meta])* $kind:ident $key:ident: $entry:ty => $kept:ty, $noun:literal;)*) => {
+        #[derive(Debug, Default)]
+        pub struct Catalog {
+            pub name: String,
+            pub numbers: Numbers,
+            pub limits: Limits,
+            pub screen: Screen,
+            pub globals: Names<GlobalId, Slot>,
+            pub start_globals: Store,
+            pub saved: SavedNames,
+            /// Each name that some object has a variable by (`bonus`, `@goal`, `slotNumber.slot`), with
+            /// the type that all its declarations agree on, or else `any`.
+            pub fields: Names<FieldId, Type>,
+            pub kinds: Names<KindId, Kind>,
+            /// Every placement, wherever it is written.
+            pub scene: Vec<Placement>,
+            /// Those that are scenes, and those that are locations, in order.
+            pub scenes: Vec<PlacementId>,
+            pub locations: Vec<PlacementId>,
+            pub placement_names: Names<usize, PlacementId>,
+            pub tables: Names<TableId, TableShape>,
+            /// The values that each declared event carries, in order of name.
+            pub events: Names<usize, Vec<(Text, Type)>>,
+            pub states: Names<StateId, ()>,
+            /// The markers that any kind has.
+            pub markers: Names<usize, ()>,
+            $(pub $key: $kept,)*
+            pub grid: GridShape,
+            /// By number.
+            pub elements: Names<usize, Element>,
+        }
+
+        impl Catalog {
+            /// The names of one kind, if there is a list that a port's text must be in.
+            pub fn declared(&self, kind: SymbolKind) -> Option<&dyn NameList> {
+                Some(match kind {
+                    $(SymbolKind::$kind => &self.$key,)*
+                    SymbolKind::Element => &self.elements,
+                    SymbolKind::Marker => &self.markers,
+                    SymbolKind::State => &self.states,
+                    SymbolKind::Table => &self.tables,
+                    _ => return None,
+                })
+            }
+        }
+    };
 }
+
+sections!(catalog);
 
 /// The names that players' saves use. They stay the same when things are renamed.
 #[derive(Debug, Default)]
@@ -130,6 +144,12 @@ pub struct TableShape {
     pub start: Table,
 }
 
+impl Default for Screen {
+    fn default() -> Self {
+        Self { size: [960, 720], background: Color::BLACK, is_pixel_art: false }
+    }
+}
+
 impl Screen {
     pub fn area(self) -> Region {
         Region { x: 0.0, y: 0.0, width: self.size[0].into(), height: self.size[1].into() }
@@ -181,6 +201,17 @@ impl Catalog {
             .get(usize::from(element))
             .cloned()
             .unwrap_or_else(|| format!("element {element}").into())
+    }
+
+    /// Refuses a text that should be one of the [declared](Self::declared) names of `kind`, and is not.
+    pub fn check_name(&self, kind: SymbolKind, value: &Value) -> Outcome {
+        let Some((name, known)) = value.as_text().zip(self.declared(kind)) else { return Ok(()) };
+        match known.position(name) {
+            Some(_) => Ok(()),
+            // In a property, an empty text stands for none.
+            None if name.is_empty() && Property::holds_names_of(kind) => Ok(()),
+            None => Err(no_such(kind.noun(), name, known.all())),
+        }
     }
 
     /// The table that a port holds: its name, or its id if the name was known at load.

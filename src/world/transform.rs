@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::no_such;
 use crate::base::tiles::Tilemap;
-use crate::base::{Color, Outcome, Sprite, Text, Type, Value};
+use crate::base::{Color, Outcome, Sprite, SymbolKind, Text, Type, Value};
 use crate::content::fonts::{Align, Font};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -275,6 +275,19 @@ impl Property {
     pub fn is_plain(self) -> bool {
         use Property::{Animation, AnimationStep, Timeline, TimelineStep};
         !matches!(self, Animation | AnimationStep | Timeline | TimelineStep)
+    }
+
+    /// What the property's text is the name of.
+    pub fn symbol_kind(self) -> Option<SymbolKind> {
+        match self {
+            Property::Animation => Some(SymbolKind::Animation),
+            Property::Timeline => Some(SymbolKind::Timeline),
+            _ => None,
+        }
+    }
+
+    pub fn holds_names_of(kind: SymbolKind) -> bool {
+        Self::ALL.iter().any(|property| property.symbol_kind() == Some(kind))
     }
 
     pub fn named(name: &str) -> Option<Property> {

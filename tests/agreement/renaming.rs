@@ -55,7 +55,13 @@ fn names(files: &Files) -> Vec<Name> {
         add(What::Element, "", texts(&json["element"]), None);
         add(What::Output, "", keys(&json["outputs"]), within);
         add(What::Input, "", within.map_or(Vec::new(), |_| keys(&json["inputs"])), within);
+        add(What::Context, "", keys(&json["contexts"]), None);
+        add(What::Sprite, "", keys(&json["sprites"]), None);
+        add(What::Sound, "", keys(&json["sounds"]), None);
         for table in keys(&json["tables"]) {
+            for row in json["tables"][&table]["rows"].as_array().into_iter().flatten() {
+                add(What::Row, "", texts(&row["name"]), Some(&table));
+            }
             add(What::Column, "", keys(&json["tables"][&table]["columns"]), Some(&table));
         }
         for event in keys(&json["events"]) {
@@ -71,6 +77,7 @@ fn names(files: &Files) -> Vec<Name> {
             // A trigger's id has a part in the order of firing, so it gets more chances.
             let is_trigger = node["type"].as_str().is_some_and(|ty| ty.starts_with("on_"));
             add(What::Node, "", vec![id.clone(); if is_trigger { 20 } else { 1 }], within);
+            add(What::Mode, "", keys(&node["modes"]), Some(id));
             add(What::Event, "", texts(&node["event"]), None);
             add(What::Timer, "", texts(&node["timer"]), None);
         }

@@ -17,10 +17,28 @@ const MARKED: [(&str, &str); 6] = [
     ("tests/deep/play.json", include_str!("../fixtures/rename/play.txt")),
 ];
 
-/// The marked game, with `new` for each name that has this tag.
+/// The same for the sections of `game.json`. Nearly everything in it is called `Jump`.
+const SECTIONS: [(&str, &str); 4] = [
+    ("game.json", include_str!("../fixtures/rename/sections/game.txt")),
+    ("components/hero.json", include_str!("../fixtures/rename/sections/hero.txt")),
+    ("tables/moves.csv", include_str!("../fixtures/rename/sections/moves.txt")),
+    ("tests/deep/play.json", include_str!("../fixtures/rename/sections/play.txt")),
+];
+
 fn marked_game(tag: &str, new: &str) -> Scratch {
+    unmarked(&MARKED, tag, new)
+}
+
+fn sections_game(tag: &str, new: &str) -> Scratch {
+    let scratch = unmarked(&SECTIONS, tag, new);
+    scratch.write("game/assets/Jump.png", include_bytes!("../fixtures/pictures/alpha-16-bit.png"));
+    scratch
+}
+
+/// The marked files, with `new` for each name that has this tag.
+fn unmarked(files: &[(&str, &'static str)], tag: &str, new: &str) -> Scratch {
     let scratch = Scratch::new();
-    for (path, text) in MARKED {
+    for (path, text) in files {
         let unmark = |(at, part): (usize, &'static str)| match part.split_once(':') {
             Some((found, old)) if at % 2 == 1 => {
                 if found == tag {
@@ -117,6 +135,84 @@ fn every_use_changes_and_nothing_else() {
 }
 
 #[test]
+fn every_use_of_a_section_entry_changes_and_nothing_else() {
+    let cases: [(&str, &[&str]); 15] = [
+        ("context", &["context"]),
+        ("input", &["named-input"]),
+        ("sprite", &["sprite"]),
+        ("animation", &["animation"]),
+        ("timeline", &["timeline"]),
+        ("sound", &["sound"]),
+        ("tileset", &["tileset"]),
+        ("tilemap", &["tilemap"]),
+        ("marker", &["marker"]),
+        ("tag", &["tag"]),
+        ("tile", &["tile-type"]),
+        ("price", &["row", "--in", "Prices"]),
+        ("move", &["row", "--in", "Moves"]),
+        ("mode", &["mode", "--in", "press"]),
+        ("other", &["mode", "--in", "Hero.other"]),
+    ];
+    let played = play(&sections_game("", ""));
+    for (tag, arguments) in cases {
+        let (scratch, expected) = (sections_game("", ""), sections_game(tag, "z z"));
+        let ran = rename(&scratch, &[&arguments[..1], &["Jump", "z z"], &arguments[1..]].concat());
+        assert!(!ran.exits(0).stderr.contains("warning"), "{arguments:?}");
+        for path in SECTIONS.map(|(path, _)| format!("game/{path}")) {
+            assert_eq!(scratch.read(&path), expected.read(&path), "{arguments:?} in {path}");
+        }
+        assert_eq!(play(&scratch), played, "{arguments:?}");
+    }
+    let scratch = sections_game("", "");
+    refused(&scratch, &["mode", "Jump", "n"]).says("`--in 'Hero.press'` or `--in 'Hero.other'`");
+    refused(&scratch, &["mode", "Jump", "Rest", "--in", "press"]).says("taken by the mode `Rest`");
+    refused(&scratch, &["sound", "Jump", "Land"]).says("taken by the sound `Land`");
+    refused(&scratch, &["input", "left", "n"]).says("there is the named input `left`");
+}
+
+#[test]
+fn section_entries_that_are_computed_printed_or_recorded_are_told() {
+    let cases = [
+        ("input_keys($word)", &["named-input", "Jump", "n"][..]),
+        ("marker_position($word, 'Hero')", &["marker", "Jump", "n"]),
+        ("data('Prices', $word, 'cost')", &["row", "Jump", "n", "--in", "Prices"]),
+        ("text($look)", &["sprite", "Jump", "n"]),
+        ("placed('Hero').transform.animation == $word", &["animation", "Jump", "n"]),
+    ];
+    for (expression, arguments) in cases {
+        let scratch = sections_game("", "");
+        scratch.edit("game/tests/deep/play.json", "length($brushes)", expression);
+        rename(&scratch, arguments).exits(0).says("cannot follow").says("`Jump` is left as it is");
+    }
+    let scratch = sections_game("", "");
+    scratch.run(&["game", "--headless", "--steps", "2", "--record", "game/tests/r.json"]).exits(0);
+    rename(&scratch, &["timeline", "Jump", "n"]).exits(0).says("checksums in recordings");
+}
+
+#[test]
+fn a_name_that_is_also_plain_text_is_refused() {
+    let scratch = sections_game("", "");
+    let logged = r#"{ "expr": "key.tag == 'Jump'" }"#;
+    scratch.edit("game/components/hero.json", logged, r#"{ "from": "which" }"#);
+    refused(&scratch, &["sound", "Jump", "Hop"]).says("both as a name and as plain text");
+}
+
+#[test]
+fn named_inputs_that_share_a_key_keep_their_order() {
+    let game = |second_key: &str| {
+        let nodes = json!({
+            "one": { "type": "on_input", "input": "b", "next": "bind" },
+            "two": { "type": "on_input", "input": "d" },
+            "bind": { "type": "bind_input", "input": "d", "keys": ["X"] }
+        });
+        Scratch::with_game(json!({ "inputs": { "b": ["X"], "d": [second_key] } }), nodes)
+    };
+    refused(&game("X"), &["named-input", "b", "z"]).says("order in which `on_input` triggers fire");
+    assert_eq!(rename(&game("X"), &["named-input", "b", "c"]).exits(0).stderr, "");
+    rename(&game("Y"), &["named-input", "b", "z"]).exits(0).says("if `bind_input` makes it share");
+}
+
+#[test]
 fn free_text_is_escaped_for_each_place_it_stands_in() {
     let scratch = unchanged_game();
     let played = play(&scratch);
@@ -199,7 +295,7 @@ fn errors_in_the_game_or_a_script_stop_it() {
         scratch.edit(path, "\"format\": 1,", "\"format\": 1, \"wrong\": 1,");
         refused(&scratch, &["variable", "$score", "points"])
             .says(path)
-            .says("mend the errors first");
+            .says("fix the errors first");
     }
 }
 
@@ -309,7 +405,7 @@ fn triggers_keep_their_order() {
     );
 
     let scratch = triggers(&[("b", Some(1e300)), ("d", Some(1e300))]);
-    refused(&scratch, &["node", "b", "z"]).says("would reorder the triggers");
+    refused(&scratch, &["node", "b", "z"]).says("order in which this trigger and others fire");
 }
 
 fn sending(b: Value, d: Value) -> Scratch {
@@ -328,7 +424,7 @@ fn sending(b: Value, d: Value) -> Scratch {
 fn random_draws_keep_their_order() {
     let (drawn, wired) = (json!({ "expr": "random(1, 1000)" }), json!({ "from": "twice" }));
     refused(&sending(drawn.clone(), wired.clone()), &["input", "b", "z"])
-        .says("reorder the random draws")
+        .says("order in which random numbers are drawn")
         .says("`send`");
     let harmless = [
         (sending(drawn.clone(), wired.clone()), "c"),
@@ -367,7 +463,7 @@ fn draws_count_in_every_sort_of_named_values() {
     for arguments in
         [["variable", "x", "a"], ["structure", "slotNumber", "z"], ["input", "by", "z"]]
     {
-        refused(&scratch, &arguments).says("reorder the random draws");
+        refused(&scratch, &arguments).says("order in which random numbers are drawn");
     }
 }
 
@@ -394,7 +490,7 @@ fn what_cannot_be_followed_is_told() {
         .exits(0)
         .says("computed")
         .says("`Main` is left as it is at game/game.json:");
-    rename(&scratch, &["variable", "who", "whom"]).exits(0).says("syntax error");
+    rename(&scratch, &["variable", "who", "whom"]).exits(0).says("an expression that has an error");
 }
 
 #[test]

@@ -3,93 +3,78 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{
-    AnimationEntry, Json, KeyName, MapEntry, Named, SoundEntry, Spanned, TilemapEntry,
-    TilesetEntry, TimelineEntry, Version,
-};
+use super::world::*;
+use super::{Json, KeyName, Named, Spanned, Version};
 use crate::base::arithmetic::Numbers;
-use crate::base::{FileId, Lint};
+use crate::base::{FileId, Lint, sections};
 
-/// A wireplay game: its variables, tables, objects and scene.
-#[derive(Debug, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct GameFile {
-    /// The JSON Schema that a text editor checks this file with.
-    #[serde(rename = "$schema")]
-    pub _schema: Option<String>,
-    #[serde(rename = "format")]
-    pub _format: Version,
-    /// The game's name, which is the window's title.
-    pub name: String,
-    /// What players' saves are kept under, so no other game should have it. It is `name` if left out.
-    pub id: Option<Spanned<String>>,
-    /// The `id`, or else the `name`, that earlier saves were kept under. A save that is not found
-    /// under `id` is read from there.
-    pub former_id: Option<Spanned<String>>,
-    /// What the game is.
-    pub about: Option<String>,
-    /// Warnings that are meant, about what this file declares.
-    #[serde(default)]
-    pub allow: Vec<Lint>,
-    /// What arithmetic gives.
-    pub numbers: Option<Numbers>,
-    /// Changes the limits that stop a runaway game.
-    pub limits: Option<LimitsEntry>,
-    /// The size and the background of the game's picture.
-    pub screen: Option<ScreenEntry>,
-    /// Game variables, written `$name` in graphs.
-    #[serde(default)]
-    pub variables: Named<Declaration>,
-    /// Named groups of Per Instance Variables, which a component lists under `uses`.
-    #[serde(default)]
-    pub structures: Named<Named<Declaration>>,
-    /// The events that carry values: each value's name and type.
-    #[serde(default)]
-    pub events: Named<Named<TypeName>>,
-    /// The game's states. It starts in the first.
-    #[serde(default)]
-    pub states: Vec<Spanned<String>>,
-    /// Input contexts, which switch groups of key triggers on and off, and whether each starts on.
-    #[serde(default)]
-    pub contexts: Named<bool>,
-    /// Named inputs, and the keys that each starts with.
-    #[serde(default)]
-    pub inputs: Named<Vec<KeyName>>,
-    /// Pictures that objects can show.
-    #[serde(default)]
-    pub sprites: Named<SpriteEntry>,
-    /// Frames of a sprite that an object can show in turn.
-    #[serde(default)]
-    pub animations: Named<AnimationEntry>,
-    /// Paths that an object can move along, with tags on the way.
-    #[serde(default)]
-    pub timelines: Named<TimelineEntry>,
-    /// Sounds, from files or from notes.
-    #[serde(default)]
-    pub sounds: Named<SoundEntry>,
-    /// Legends for tilemaps.
-    #[serde(default)]
-    pub tilesets: Named<TilesetEntry>,
-    /// Rows of tiles, for an object to show or for a graph to paste.
-    #[serde(default)]
-    pub tilemaps: Named<TilemapEntry>,
-    /// Tables of data, which graphs read and change.
-    #[serde(default)]
-    pub tables: Named<TableEntry>,
-    /// A grid of cells, on which the graphs under `elements/` run.
-    pub grid: Option<Spanned<GridEntry>>,
-    /// The kinds of object.
-    #[serde(default)]
-    pub objects: Named<ObjectEntry>,
-    /// The objects that are in play from the start and in every scene, in the order they are made.
-    #[serde(default)]
-    pub scene: Vec<PlacementEntry>,
-    /// Placements that are scenes, with the `contents` of their kinds. One is current, at first the first.
-    #[serde(default)]
-    pub scenes: Vec<PlacementEntry>,
-    /// Locations, and the objects that go between them.
-    pub map: Option<MapEntry>,
+macro_rules! game_file {
+    ($($(#[$help:meta])* $kind:ident $key:ident: $entry:ty => $kept:ty, $noun:literal;)*) => {
+        /// A wireplay game: its variables, tables, objects and scene.
+        #[derive(Debug, Deserialize, JsonSchema)]
+        #[serde(deny_unknown_fields)]
+        pub struct GameFile {
+            /// The JSON Schema that a text editor checks this file with.
+            #[serde(rename = "$schema")]
+            pub _schema: Option<String>,
+            #[serde(rename = "format")]
+            pub _format: Version,
+            /// The game's name, which is the window's title.
+            pub name: String,
+            /// What players' saves are kept under, so no other game should have it. It is `name` if left out.
+            pub id: Option<Spanned<String>>,
+            /// The `id`, or else the `name`, that earlier saves were kept under. A save that is not found
+            /// under `id` is read from there.
+            pub former_id: Option<Spanned<String>>,
+            /// What the game is.
+            pub about: Option<String>,
+            /// Warnings that are meant, about what this file declares.
+            #[serde(default)]
+            pub allow: Vec<Lint>,
+            /// What arithmetic gives.
+            pub numbers: Option<Numbers>,
+            /// Changes the limits that stop a runaway game.
+            pub limits: Option<LimitsEntry>,
+            /// The size and the background of the game's picture.
+            pub screen: Option<ScreenEntry>,
+            /// Game variables, written `$name` in graphs.
+            #[serde(default)]
+            pub variables: Named<Declaration>,
+            /// Named groups of Per Instance Variables, which a component lists under `uses`.
+            #[serde(default)]
+            pub structures: Named<Named<Declaration>>,
+            /// The events that carry values: each value's name and type.
+            #[serde(default)]
+            pub events: Named<Named<TypeName>>,
+            /// The game's states. It starts in the first.
+            #[serde(default)]
+            pub states: Vec<Spanned<String>>,
+            $(
+                $(#[$help])*
+                #[serde(default)]
+                pub $key: Named<$entry>,
+            )*
+            /// Tables of data, which graphs read and change.
+            #[serde(default)]
+            pub tables: Named<TableEntry>,
+            /// A grid of cells, on which the graphs under `elements/` run.
+            pub grid: Option<Spanned<GridEntry>>,
+            /// The kinds of object.
+            #[serde(default)]
+            pub objects: Named<ObjectEntry>,
+            /// The objects that are in play from the start and in every scene, in the order they are made.
+            #[serde(default)]
+            pub scene: Vec<PlacementEntry>,
+            /// Placements that are scenes, with the `contents` of their kinds. One is current, at first the first.
+            #[serde(default)]
+            pub scenes: Vec<PlacementEntry>,
+            /// Locations, and the objects that go between them.
+            pub map: Option<MapEntry>,
+        }
+    };
 }
+
+sections!(game_file);
 
 impl GameFile {
     /// Each placement once, wherever it is written.

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Declaration, Json, Named, Spanned, TypeName, Version};
-use crate::base::Lint;
+use crate::base::{Lint, Symbol, SymbolKind};
 
 /// A wireplay graph: one Logic Component, Function or element.
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -109,6 +109,11 @@ impl GraphFile {
 
     pub fn kind(&self) -> GraphKind {
         self.names().next().map_or(GraphKind::Function, |(kind, _)| kind)
+    }
+
+    pub fn symbol(&self) -> Symbol {
+        let kinds = [SymbolKind::Component, SymbolKind::Function, SymbolKind::Element];
+        kinds[self.kind() as usize].named(self.name().map_or("", |name| name))
     }
 
     pub fn is_function(&self) -> bool {

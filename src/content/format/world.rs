@@ -42,7 +42,7 @@ pub struct TileEntry {
     pub blocks: Option<Spanned<Json>>,
     /// Any word, such as `lava`. `on_tile` fires for a tile that has one.
     #[serde(rename = "type")]
-    pub ty: Option<String>,
+    pub ty: Option<Spanned<String>>,
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -86,7 +86,7 @@ pub struct KeyframeEntry {
     /// Where the object is then, from where it would be with no timeline. It moves evenly between such keys.
     pub offset: Option<Spanned<[f64; 2]>>,
     /// Any word. `on_keyframe` fires for a key that has one.
-    pub tag: Option<String>,
+    pub tag: Option<Spanned<String>>,
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]

@@ -69,7 +69,7 @@ impl<'a> Draft<'a> {
     }
 
     /// Each wire (`false`) and expression (`true`) in the node's inputs.
-    fn sources(&self) -> Vec<(bool, &'a Spanned<Json>)> {
+    pub fn sources(&self) -> Vec<(bool, &'a Spanned<Json>)> {
         let mut sources = Vec::new();
         for (key, json) in self.entry.iter() {
             let port =

@@ -1,7 +1,10 @@
 //! Literals: from JSON to a value, and from there to the type that is expected of it.
 
 use crate::base::words::{grouped, quoted};
-use crate::base::{Color, DIRECTIONS, Diagnostics, List, ObjectId, Place, Type, Value};
+use crate::base::{
+    Access, Color, DIRECTIONS, Diagnostics, List, ObjectId, Place, Spelling, SymbolKind, Type,
+    Value,
+};
 use crate::content::format::{Json, Spanned};
 use crate::world::Catalog;
 
@@ -21,7 +24,10 @@ fn convert(json: &Spanned<Json>, place: &Place, diagnostics: &mut Diagnostics) -
         Json::Null => Value::None,
         Json::Boolean(boolean) => Value::Boolean(*boolean),
         Json::Number(number) => Value::Number(*number),
-        Json::Text(text) => Value::text(text),
+        Json::Text(text) => {
+            diagnostics.symbols.text(text, json.span.unquoted(), Spelling::Json);
+            Value::text(text)
+        }
         Json::Array(items) => Value::list(
             items.iter().map(|item| convert(item, place, diagnostics)).collect::<Option<_>>()?,
         ),
@@ -56,6 +62,9 @@ pub fn resolve(
     place: &Place,
     diagnostics: &mut Diagnostics,
 ) -> Option<Value> {
+    if let (Value::Text(_), Some(kind)) = (value, SymbolKind::of_type(expected)) {
+        diagnostics.symbols.literal(Access::Read, kind, place.span);
+    }
     let mut unknown = |what: &str, name: &str, known: &mut dyn Iterator<Item = &str>| {
         diagnostics.unknown(place.clone(), what, name, known);
         None

@@ -15,6 +15,7 @@ mod names;
 mod outputs;
 mod shape;
 mod snippet;
+mod symbols;
 mod visits;
 
 use std::collections::BTreeSet;
@@ -28,8 +29,9 @@ pub use model::*;
 pub use names::{check_identifier, check_variable, is_allowed_name};
 pub use outputs::uncertain_producers;
 pub use snippet::Snippets;
+pub use symbols::index_script;
 
-use crate::base::{Diagnostics, Id, KindId, Names, Sources};
+use crate::base::{Diagnostics, IS_WEB_PLAYER, Id, KindId, Names, Sources};
 use crate::content::format::{Folder, GameFile, GraphFile, Spanned};
 use crate::lang::registry::Registry;
 use crate::world::Catalog;
@@ -71,9 +73,9 @@ pub fn check(inputs: Inputs, diagnostics: &mut Diagnostics) -> Checked {
 pub fn check_keeping(inputs: Inputs, diagnostics: &mut Diagnostics) -> (Checked, Declared) {
     let Inputs { game, graphs, is_partial, folder, registry, sources } = inputs;
     let lacks_components = diagnostics.has_lost_names();
-    let mut context = Context { game, sources, is_partial, lacks_components, diagnostics };
+    let mut context = Context { game, folder, sources, is_partial, lacks_components, diagnostics };
     let Declarations { catalog, graphs: files, interfaces, functions, follows } =
-        declare::declare(graphs, folder, &mut context);
+        declare::declare(graphs, &mut context);
     let Context { is_partial, lacks_components, .. } = context;
     let known = Some(&functions);
     let scope = Scope {
@@ -98,12 +100,12 @@ pub fn check_keeping(inputs: Inputs, diagnostics: &mut Diagnostics) -> (Checked,
     }
     visits::check(&graphs, diagnostics);
     let followed =
-        Vec::from_iter(BTreeSet::from_iter(follows.iter().map(|(property, _)| *property)));
-    for (count, (property, json)) in follows.into_iter().enumerate() {
+        Vec::from_iter(BTreeSet::from_iter(follows.iter().map(|(_, property, _)| *property)));
+    for (count, follow @ (_, _, json)) in follows.into_iter().enumerate() {
         if !snippet::has_room(count, json.span, diagnostics) {
             break;
         }
-        graphs.push(snippet::follower(property, json, &followed, scope, diagnostics));
+        graphs.push(snippet::follower(follow, &followed, scope, diagnostics));
     }
     graphs.iter().for_each(|graph| outputs::check_none_is_hidden(graph, diagnostics));
     let unit = |(id, shape): (usize, _)| lints::Unit {
@@ -117,7 +119,18 @@ pub fn check_keeping(inputs: Inputs, diagnostics: &mut Diagnostics) -> (Checked,
     let units: Vec<_> = shapes.into_iter().enumerate().map(unit).collect();
     let checked =
         lints::CheckedGame { game, units: &units, followers: &graphs[units.len()..], scope };
-    lints::check(&checked, folder, diagnostics);
+    if !IS_WEB_PLAYER {
+        lints::check(&checked, folder, diagnostics);
+    }
+    if diagnostics.symbols.is_recording() {
+        let mut quiet = Diagnostics::quiet(std::mem::take(&mut diagnostics.symbols));
+        symbols::index_game(game, sources, &mut quiet.symbols);
+        symbols::index_unplaced(game, scope, &mut quiet);
+        for unit in units.iter().filter(|unit| unit.shape.is_reached.contains(&false)) {
+            build::index_unreached(unit.file, unit.interface, unit.kinds, scope, &mut quiet);
+        }
+        diagnostics.symbols = quiet.symbols;
+    }
 
     let mut components = Names::default();
     for (file, owner) in files.iter().zip(interfaces.into_iter().zip(users)) {

@@ -4,11 +4,13 @@
 use std::sync::{Arc, LazyLock};
 
 use super::build::{Builder, Operand, Owner};
+use super::declare::Follow;
 use super::draft::Drafts;
 use super::model::{Exit, Graph, Local, Operation, Trigger, Wire};
+use super::symbols::index_model;
 use super::{Follower, Scope, expression, loops};
 use crate::base::words::grouped;
-use crate::base::{Diagnostics, Fault, GraphId, Id, Sources, Span, Type};
+use crate::base::{Diagnostics, Fault, GraphId, Id, Sources, Span, SymbolKind, Type};
 use crate::content::format::{Json, Named, Spanned};
 use crate::lang::registry::{Behaviour, Native, Node, Port, Registry, Signal};
 use crate::world::{Catalog, Property};
@@ -48,6 +50,7 @@ fn snippet(
     graph.model.add_edge(first, second, Wire::Flow(Exit::Next));
     graph.flow_order = vec![first, second];
     loops::check(&graph, diagnostics);
+    index_model(&graph, &mut diagnostics.symbols);
     graph
 }
 
@@ -70,8 +73,7 @@ pub(super) static WAIT_FOR_PROPERTY: LazyLock<Arc<Node>> = LazyLock::new(|| {
 
 /// `followed` are all the properties that follow an expression anywhere in the game.
 pub(super) fn follower(
-    property: Property,
-    json: &Spanned<Json>,
+    (kind, property, json): Follow,
     followed: &[Property],
     scope: Scope,
     diagnostics: &mut Diagnostics,
@@ -79,6 +81,7 @@ pub(super) fn follower(
     let trigger = Operation::Trigger(Box::new(Trigger::always(Signal::Follow)));
     let mut graph = snippet(trigger, Owner::Caller, json.span, scope, diagnostics, |builder| {
         builder.followed = followed.into();
+        builder.symbol = Some(SymbolKind::Kind.named(scope.catalog.kinds.name(kind)).into());
         let mut value = builder.source(json);
         if property == Property::Text && value.ty != Type::Text {
             value = builder.call("text", json.span, vec![value], json.span);

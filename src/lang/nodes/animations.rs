@@ -1,7 +1,7 @@
 //! Sprite animations and timelines.
 
 use super::declarations::{ANIMATIONS, TIMELINES};
-use crate::base::{ObjectId, Outcome, Type, Value};
+use crate::base::{ObjectId, Outcome, SymbolKind, Type, Value};
 use crate::lang::registry::Behaviour::Native;
 use crate::lang::registry::{Call, Example, Node, Port, Signal};
 use crate::world::{Property, Transform, Variable};
@@ -43,20 +43,20 @@ pub fn nodes() -> Vec<Node> {
     };
     vec![
         Node::action("play_animation", "Shows an object's frames in turn.", Native(play_animation))
-            .input(Port::data("animation", Type::Text, "One of `animations` in game.json; an empty text stops it. If left out, it stays.").optional().checked(|catalog, name| catalog.check_property(Property::Animation, name)))
+            .input(Port::data("animation", Type::Text, "One of `animations` in game.json; an empty text stops it. If left out, it stays.").optional().naming(SymbolKind::Animation))
             .input(Port::data("speed", Type::Number, "Multiplies its speed; 0 holds it, and less plays it backwards. If left out, it stays.").optional())
             .input(from())
             .input(Port::target("The object."))
             .example(burst()),
-        Node::trigger("on_animation_end", "Fires when an animation that does not loop has ended, forwards or backwards.", [Port::filter("animation", Type::Text, "It fires only for this animation.").checked(|catalog, name| catalog.check_property(Property::Animation, name))], |_| Signal::AnimationEnd)
+        Node::trigger("on_animation_end", "Fires when an animation that does not loop has ended, forwards or backwards.", [Port::filter("animation", Type::Text, "It fires only for this animation.").naming(SymbolKind::Animation)], |_| Signal::AnimationEnd)
             .output("animation", Type::Text, "Its name.")
             .example(burst()),
         Node::action("play_timeline", "Moves an object along a timeline.", Native(play_timeline))
-            .input(Port::data("timeline", Type::Text, "One of `timelines` in game.json; an empty text leaves the object where it is. If left out, it stays.").optional().checked(|catalog, name| catalog.check_property(Property::Timeline, name)))
+            .input(Port::data("timeline", Type::Text, "One of `timelines` in game.json; an empty text leaves the object where it is. If left out, it stays.").optional().naming(SymbolKind::Timeline))
             .input(from())
             .input(Port::target("The object."))
             .example(patrol()),
-        Node::trigger("on_keyframe", "Fires when this object's timeline comes to a key with a tag.", [Port::filter("tag", Type::Text, "It fires only for this tag.")], |_| Signal::Keyframe)
+        Node::trigger("on_keyframe", "Fires when this object's timeline comes to a key with a tag.", [Port::filter("tag", Type::Text, "It fires only for this tag.").naming(SymbolKind::Tag)], |_| Signal::Keyframe)
             .output("tag", Type::Text, "The key's tag.")
             .output("step", Type::Number, "The key's step.")
             .example(patrol()),

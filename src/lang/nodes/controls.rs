@@ -3,7 +3,7 @@
 use super::characters::new_texts;
 use super::declarations::INPUTS;
 use super::input::{gate, key_named, watching};
-use crate::base::{Key, Outcome, Type, Value};
+use crate::base::{Key, Outcome, SymbolKind, Type, Value};
 use crate::lang::registry::Behaviour::Native;
 use crate::lang::registry::{Call, Example, Node, Port, Signal};
 use crate::world::{Catalog, no_such};
@@ -11,7 +11,7 @@ use crate::world::{Catalog, no_such};
 const STATES: [&str; 3] = ["held", "pressed", "released"];
 
 pub fn nodes() -> Vec<Node> {
-    let checked = |port: Port| port.checked(|catalog, name| input_named(catalog, name).map(drop));
+    let checked = |port: Port| port.naming(SymbolKind::NamedInput);
     let input = |name, help| checked(Port::data(name, Type::Text, help));
     let help = "One of `inputs` in game.json.";
     let state =

@@ -3,10 +3,10 @@
 use super::declarations::{MAP, SCENES};
 use crate::base::vectors::plus;
 use crate::base::words::quoted;
-use crate::base::{List, ObjectId, Outcome, PlacementId, Type, Value, fail};
+use crate::base::{List, ObjectId, Outcome, PlacementId, SymbolKind, Type, Value, fail};
 use crate::lang::registry::Behaviour::Native;
 use crate::lang::registry::{Call, Example, Node, Port, Signal};
-use crate::world::{Catalog, Effect, no_such};
+use crate::world::Effect;
 
 /// An example in which an action runs at the start, and an expression is printed after step 0.
 fn asking(keys: &str, expression: &str, prints: &str, declarations: &'static str) -> Example {
@@ -57,12 +57,12 @@ pub fn nodes() -> Vec<Node> {
             .input(Port::data("point", Type::Vector, "The point."))
             .example(on_map("location_at([1000,50])", "Cave")),
         Node::data("marker_position", "Where in the world one of a location's markers is.", Type::Vector, Native(marker_position))
-            .input(Port::data("marker", Type::Text, "One of the `markers` of its kind.").checked(is_marker))
+            .input(Port::data("marker", Type::Text, "One of the `markers` of its kind.").naming(SymbolKind::Marker))
             .input(Port { help: "The location, or any object with markers; the current location if left out.", ..within() })
             .reading_places()
             .example(on_map("marker_position('door', 'Cave')", "vec(976, 32)")),
         Node::data("placed_in", "The object that a location has under a name.", Type::Object, Native(placed_in))
-            .input(Port::data("name", Type::Text, "Its `name` among the `contents` of the location's kind."))
+            .input(Port::data("name", Type::Text, "Its `name` among the `contents` of the location's kind.").naming(SymbolKind::Placement))
             .input(within())
             .example(on_map("placed_in('Prize', 'Cave')", "Cave/Prize")),
         Node::action("pause_game", "Stops the clocks of all `pausable` objects, or lets them go on.", Native(pause_game))
@@ -136,12 +136,6 @@ fn location_at(call: &mut Call) -> Outcome<Value> {
 fn given_or_current(call: &Call) -> Outcome<ObjectId> {
     let location = call.inputs[1].as_object().or(call.world.scenes.location.map(ObjectId::placed));
     location.map_or_else(|| fail!("this game has no locations"), Ok)
-}
-
-fn is_marker(catalog: &Catalog, name: &Value) -> Outcome {
-    let known = || catalog.kinds.iter().flat_map(|(_, kind)| kind.markers.names());
-    let unknown = name.as_text().filter(|name| known().all(|known| known != &***name));
-    unknown.map_or(Ok(()), |name| Err(no_such("marker", name, known())))
 }
 
 fn marker_position(call: &mut Call) -> Outcome<Value> {

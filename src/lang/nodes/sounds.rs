@@ -1,7 +1,7 @@
 //! Sounds. A game never learns how they went, so it plays the same with no sound device.
 
 use super::declarations::SOUNDS;
-use crate::base::{Outcome, Text, Type, Value};
+use crate::base::{Outcome, SymbolKind, Text, Type, Value};
 use crate::content::sound::{Command, Cue, Sound, Wave};
 use crate::lang::registry::Behaviour::Native;
 use crate::lang::registry::{self, Call, Example, Node, Port};
@@ -21,10 +21,7 @@ fn sounding(name: &'static str, help: &'static str, run: registry::Native, keys:
 }
 
 pub fn nodes() -> Vec<Node> {
-    let sound = |help| {
-        Port::data("sound", Type::Text, help)
-            .checked(|catalog, name| named(catalog, name).map(drop))
-    };
+    let sound = |help| Port::data("sound", Type::Text, help).naming(SymbolKind::Sound);
     let volume = || {
         Port::data("volume", Type::Number, "From 0, silent, to 1, as it is. It is 1 if left out.")
             .optional()

@@ -1,7 +1,7 @@
 //! Tables.
 
 use super::declarations::SHOP;
-use crate::base::{Id, List, Outcome, Type, Value};
+use crate::base::{Id, List, Outcome, SymbolKind, Type, Value};
 use crate::lang::registry::Behaviour::Native;
 use crate::lang::registry::{Call, Example, Intrinsic, NameOf, Node, Port, PortType};
 use crate::world::Table;
@@ -49,7 +49,7 @@ pub fn nodes() -> Vec<Node> {
             Native(add_row),
         )
         .input(table())
-        .input(Port::data("row", Type::Text, "A name that no row of the table has yet.").optional())
+        .input(Port::data("row", Type::Text, "A name that no row of the table has yet.").optional().naming(SymbolKind::Row))
         .output("value", Type::Number, "The new row's index.")
         .example(Example::flow(r#""stock": { "type": "add_row", "table": "Shop", "row": "shield", "next": "say" }
                    "say": { "type": "log", "value": { "from": "stock" } }"#, "2").declaring(SHOP)),

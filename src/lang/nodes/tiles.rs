@@ -6,7 +6,7 @@ use super::declarations::TILEMAPS;
 use crate::base::tiles::{ALL_SIDES, Tile, TileLook, Tilemap};
 use crate::base::vectors::{Vector, minus, plus};
 use crate::base::words::{number, quoted};
-use crate::base::{Color, ObjectId, Outcome, Type, Value, fail};
+use crate::base::{Color, ObjectId, Outcome, SymbolKind, Type, Value, fail};
 use crate::lang::registry::Behaviour::Native;
 use crate::lang::registry::{self, Call, Example, Node, Port, Signal};
 use crate::world::{Cast, pixel_at};
@@ -63,7 +63,7 @@ pub fn nodes() -> Vec<Node> {
             .input(at())
             .input(owner())
             .example(changing(r#""type": "paste_tiles", "brush": "Pit", "at": [0, -1]"#, "~")),
-        Node::trigger("on_tile", "Fires in each step for each tile with a type that this object's box is in, or rests against.", [Port::filter("tile_type", Type::Text, "It fires only for tiles of this type.")], |_| Signal::Tile)
+        Node::trigger("on_tile", "Fires in each step for each tile with a type that this object's box is in, or rests against.", [Port::filter("tile_type", Type::Text, "It fires only for tiles of this type.").naming(SymbolKind::TileType)], |_| Signal::Tile)
             .output("tile_type", Type::Text, "The tile's type.")
             .output("at", Type::Vector, "Its column and row.")
             .output("of", Type::Object, "The object that has the tilemap.")

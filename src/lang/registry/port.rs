@@ -1,6 +1,6 @@
 //! The inputs of a node.
 
-use crate::base::{Outcome, Type, Value};
+use crate::base::{Outcome, SymbolKind, Type, Value};
 use crate::world::Catalog;
 
 #[derive(Clone, Debug)]
@@ -12,6 +12,8 @@ pub struct Port {
     pub help: &'static str,
     /// Refuses, at load, a literal that has the right type and could still never work.
     pub check: Option<Check>,
+    /// What its text is the name of. Literals are then checked, completed and renamed as such.
+    pub names: Option<SymbolKind>,
     /// For a trigger's parameter: it fires only if its first output is this, or an object of this kind.
     pub is_filter: bool,
 }
@@ -99,7 +101,8 @@ impl From<NameOf> for PortType {
 
 impl Port {
     fn new(name: &'static str, sort: Sort, ty: PortType, help: &'static str) -> Self {
-        Self { name, sort, ty, fallback: Fallback::Required, help, check: None, is_filter: false }
+        let fallback = Fallback::Required;
+        Self { name, sort, ty, fallback, help, check: None, names: None, is_filter: false }
     }
 
     pub fn data(name: &'static str, ty: impl Into<PortType>, help: &'static str) -> Self {
@@ -138,6 +141,36 @@ impl Port {
 
     pub fn checked(self, check: Check) -> Self {
         Self { check: Some(check), ..self }
+    }
+
+    /// For a port of type text, which gives its node the name and not an id.
+    pub fn naming(self, kind: SymbolKind) -> Self {
+        Self { names: Some(kind), ..self }
+    }
+
+    /// What a text in this port is the name of.
+    pub fn symbol_kind(&self) -> Option<SymbolKind> {
+        let PortType::Name(of) = self.ty else { return self.names };
+        Some(match of {
+            NameOf::Function => SymbolKind::Function,
+            NameOf::Event => SymbolKind::Event,
+            NameOf::Timer => SymbolKind::Timer,
+            NameOf::Trigger => SymbolKind::Node,
+            NameOf::Mode => SymbolKind::Mode,
+            NameOf::State | NameOf::States => SymbolKind::State,
+            NameOf::Context => SymbolKind::Context,
+            NameOf::Placement => SymbolKind::Placement,
+            NameOf::Table => SymbolKind::Table,
+            NameOf::Column => SymbolKind::Column,
+            NameOf::Row => SymbolKind::Row,
+            NameOf::Variable | NameOf::Key | NameOf::Cell => return None,
+        })
+    }
+
+    /// Whether a literal of the right type can work in this port.
+    pub fn accepts(&self, catalog: &Catalog, literal: &Value) -> Outcome {
+        self.names.map_or(Ok(()), |kind| catalog.check_name(kind, literal))?;
+        self.check.map_or(Ok(()), |check| check(catalog, literal))
     }
 
     pub fn filter(name: &'static str, ty: Type, help: &'static str) -> Self {

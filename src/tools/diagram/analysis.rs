@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use crate::base::{Diagnostics, Problem, Report, Sources};
+use crate::base::{Diagnostics, Problem, Report, Sources, SymbolIndex};
 use crate::content::format::{
     Documents, Folder, GameFile, GraphFile, GraphKind, Spanned, is_json, library, read_documents,
     read_file, to_strict_json,
@@ -22,9 +22,7 @@ pub struct Analysis {
     pub(super) declared: Declared,
     /// Whether `game.json` could be read. If not, the catalog is that of an empty game.
     pub(super) has_game: bool,
-    /// Events and timers need no declaring, so they are known by the nodes that name them.
-    pub(super) events: BTreeSet<String>,
-    pub(super) timers: BTreeSet<String>,
+    pub(super) symbols: SymbolIndex,
     sources: Sources,
     graphs: Vec<Listing>,
     report: Report,
@@ -56,19 +54,18 @@ impl Analysis {
         };
         // What an empty game lacks is no mistake of the graphs.
         let mut unheard = Diagnostics::default();
-        let (Checked { catalog, graphs }, declared) =
-            check::check_keeping(inputs, if has_game { &mut diagnostics } else { &mut unheard });
+        let found = if has_game { &mut diagnostics } else { &mut unheard };
+        found.symbols = SymbolIndex::recording();
+        let (Checked { catalog, graphs }, declared) = check::check_keeping(inputs, found);
+        let symbols = std::mem::take(&mut found.symbols).finish();
         if !diagnostics.has_errors() {
             // Only lowering finds a graph that is too large.
             compile(graphs.into(), sources.clone(), &catalog, false, &mut diagnostics);
         }
-        let mut events = names_under("event", &files);
-        events.extend(catalog.events.names().map(String::from));
         Analysis {
             report: Report::new(diagnostics, &sources),
             graphs: listings(&files, &sources, folder),
-            timers: names_under("timer", &files),
-            events,
+            symbols,
             registry,
             catalog,
             declared,
@@ -126,11 +123,6 @@ fn empty_game(sources: &mut Sources) -> GameFile {
     let text = r#"{ "format": 1, "name": "Unread" }"#;
     read_file(String::new(), Ok(text), sources, &mut Diagnostics::default())
         .expect("a game needs only a format and a name")
-}
-
-fn names_under(key: &str, files: &[Spanned<GraphFile>]) -> BTreeSet<String> {
-    let nodes = files.iter().flat_map(|file| file.nodes.iter());
-    nodes.filter_map(|(_, node)| node.0.get(key)?.as_text()).map(String::from).collect()
 }
 
 fn listings(files: &[Spanned<GraphFile>], sources: &Sources, folder: &dyn Folder) -> Vec<Listing> {

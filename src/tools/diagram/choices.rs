@@ -1,11 +1,9 @@
 //! The literals that an input offers: its words, or those of the game's names that fit.
 
-use std::collections::BTreeSet;
-
 use serde_json::{Value, json};
 
 use super::{Analysis, Card, Diagram};
-use crate::base::{self, DIRECTIONS, Key, ObjectId, Type};
+use crate::base::{self, DIRECTIONS, Key, ObjectId, SymbolKind, Type};
 use crate::content::format::library::PREFIX;
 use crate::lang::registry::{Behaviour, Intrinsic, NameOf, Port, PortType};
 use crate::tools::edit::Slot;
@@ -50,6 +48,7 @@ impl Analysis {
                 Choices::open(DIRECTIONS.map(|(name, _)| name))
             }
             Some(Port { ty: PortType::Group, .. }) => Choices::open(self.catalog.elements.names()),
+            Some(Port { names: Some(kind), .. }) => self.declared_names(*kind),
             Some(port) if port.check.is_some() => self.checked_names(port),
             _ => facts.literals.first().map(|ty| self.literals_of(ty)).unwrap_or_default(),
         }
@@ -110,8 +109,8 @@ impl Analysis {
                 )
             }
             NameOf::Function => Choices::closed(self.functions()),
-            NameOf::Event => Choices::open(own(self.events.iter().map(String::as_str))),
-            NameOf::Timer => Choices::open(own(self.timers.iter().map(String::as_str))),
+            NameOf::Event => self.declared_names(SymbolKind::Event),
+            NameOf::Timer => self.declared_names(SymbolKind::Timer),
             NameOf::Trigger => {
                 let is_trigger = |card: &&Card| node(card).is_some_and(|node| node.has_modes());
                 Choices::closed(diagram.cards.iter().filter(is_trigger).map(|card| &card.id))
@@ -141,27 +140,24 @@ impl Analysis {
         }
     }
 
-    /// A port that checks its literals says by that which of the game's names it takes.
-    fn checked_names(&self, port: &Port) -> Choices {
-        let catalog = &self.catalog;
-        let passes = |value| port.check.is_some_and(|check| check(catalog, &value).is_ok());
-        match &port.ty {
-            PortType::Is(Type::Text) => {
-                let markers = catalog.kinds.iter().flat_map(|(_, kind)| kind.markers.names());
-                let names = (catalog.sounds.names().chain(catalog.inputs.names()))
-                    .chain(catalog.animations.names().chain(catalog.timelines.names()));
-                let names: BTreeSet<&str> = names.chain(markers).collect();
-                Choices::closed(names.into_iter().filter(|name| passes(base::Value::text(name))))
-            }
-            PortType::Is(Type::Object) => {
-                let names = &catalog.placement_names;
-                let fit = names
-                    .iter()
-                    .filter(|(_, id)| passes(base::Value::Object(ObjectId::placed(**id))));
-                Choices::closed(fit.map(|(at, _)| names.name(at)))
-            }
-            _ => Choices::default(),
+    /// Where the game has no list to keep to, as with timers, the names that its files use are offered.
+    fn declared_names(&self, kind: SymbolKind) -> Choices {
+        match self.catalog.declared(kind) {
+            Some(names) => Choices::closed(names.all()),
+            // A port of plain text takes only a row that is new.
+            None if kind == SymbolKind::Row => Choices::default(),
+            None => Choices::open(own(self.symbols.names(kind).into_iter())),
         }
+    }
+
+    /// The placements that pass a port's check, such as the scenes.
+    fn checked_names(&self, port: &Port) -> Choices {
+        if port.ty != PortType::Is(Type::Object) {
+            return Choices::default();
+        }
+        let (catalog, names) = (&self.catalog, &self.catalog.placement_names);
+        let fits = |id| port.accepts(catalog, &base::Value::Object(ObjectId::placed(id))).is_ok();
+        Choices::closed(names.iter().filter(|(_, id)| fits(**id)).map(|(at, _)| names.name(at)))
     }
 
     fn literals_of(&self, ty: &Type) -> Choices {
@@ -175,9 +171,8 @@ impl Analysis {
                 Choices::closed(locations.map(|(at, _)| placements.name(at)))
             }
             Type::Kind => Choices::closed(own(catalog.kinds.names())),
-            Type::Sprite => Choices::closed(catalog.sprites.names()),
-            Type::Tilemap => Choices::closed(catalog.tilemaps.names()),
-            Type::Element => Choices::closed(catalog.elements.names()),
+            Type::List(_) => return Choices::default(),
+            _ if let Some(kind) = SymbolKind::of_type(ty) => self.declared_names(kind),
             _ => return Choices::default(),
         };
         choices.literals.extend(ty.is_reference().then_some(Value::Null));

@@ -4,11 +4,8 @@ use rustc_hash::FxHashMap;
 use serde::de::{self, Deserialize, Deserializer, Visitor};
 
 use super::tree::{Entry, Value};
-use crate::content::format::{
-    AnimationEntry, CellsEntry, CommandEntry, GameFile, GraphFile, GridEntry, Json, KeyframeEntry,
-    LimitsEntry, MapEntry, ObjectEntry, PlacementEntry, ScreenEntry, ScriptFile, SoundEntry,
-    SpriteEntry, TableEntry, TileEntry, TilemapEntry, TilesetEntry, TimelineEntry, TraceEntry,
-};
+use crate::base::sections;
+use crate::content::format::*;
 use crate::lang::nodes;
 use crate::world::Property;
 
@@ -22,8 +19,6 @@ pub fn arrange_game(file: &mut Entry) {
             "structures" => part.entries().iter_mut().for_each(declarations),
             "sprites" => part.entries().iter_mut().for_each(|it| _ = order_like::<SpriteEntry>(it)),
             "tables" => tall(part).for_each(table),
-            "animations" => tall(part).for_each(|it| _ = order_like::<AnimationEntry>(it)),
-            "sounds" => tall(part).for_each(|it| _ = order_like::<SoundEntry>(it)),
             "timelines" => tall(part)
                 .flat_map(|it| tall_part::<TimelineEntry>(it, "keys"))
                 .for_each(|it| _ = order_like::<KeyframeEntry>(it)),
@@ -39,10 +34,28 @@ pub fn arrange_game(file: &mut Entry) {
             }),
             "scene" | "scenes" => tall(part).for_each(placement),
             "map" => tall(order_like::<MapEntry>(part)).flat_map(tall).for_each(placement),
-            _ => {}
+            _ => section(part),
         }
     }
 }
+
+macro_rules! arrange_sections {
+    ($($(#[$help:meta])* $kind:ident $key:ident: $entry:ty => $kept:ty, $noun:literal;)*) => {
+        /// In a section whose entries have keys, each entry gets a line and its keys are ordered.
+        fn section(part: &mut Entry) {
+            let keys = match part.name {
+                $(stringify!($key) => keys_of::<$entry>(),)*
+                _ => &[],
+            };
+            if !keys.is_empty() {
+                let order = Order::of(keys.iter().copied());
+                tall(part).for_each(|entry| order.apply(entry));
+            }
+        }
+    };
+}
+
+sections!(arrange_sections);
 
 pub fn arrange_graph(file: &mut Entry, flow_order: &[&str]) {
     for part in tall(order_like::<GraphFile>(file)) {

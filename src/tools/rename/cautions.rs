@@ -3,30 +3,28 @@
 use std::collections::BTreeSet;
 
 use super::survey::Survey;
-use super::symbol::{Sort, Symbol, Use};
-use crate::base::Span;
 use crate::base::words::{continues_identifier, quoted};
+use crate::base::{Access, Span, Symbol, SymbolKind, Use};
+use crate::world;
 
 pub fn warnings(old: &Symbol, survey: &Survey) -> Vec<String> {
-    let (found, name) = (&survey.found, quoted(&old.name));
+    use SymbolKind::*;
+    let (found, name) = (&survey.symbols, quoted(&old.name));
     let mut warnings = Vec::new();
-    let computed =
-        found.computed.iter().filter(|(sort, _)| *sort == old.sort).map(|(_, span)| *span);
-    let is_its_table = |table: &Symbol| table.member(Sort::Column, &old.name) == *old;
-    let columns = found.computed_columns.iter().filter(|(table, _)| is_its_table(table));
-    if let Some(places) = listed(computed.chain(columns.map(|(_, span)| *span)), survey) {
-        let (noun, verb) = (
-            old.sort.noun(),
-            match old.sort {
-                Sort::Kind | Sort::State | Sort::Element => "printed or used as text",
-                Sort::Placement => "computed or printed",
-                _ => "computed",
-            },
-        );
+    let computed = found.computed.iter().filter(|(among, _)| {
+        among.kind == old.kind && (among.owner.is_none() || among.owner == old.owner)
+    });
+    if let Some(places) = listed(computed.map(|(_, span)| *span), survey) {
+        let verb = match old.kind {
+            Kind | State | Element | Sprite | Tilemap | Tag | TileType => "printed or used as text",
+            Placement | Animation | Timeline => "computed or printed",
+            _ => "computed",
+        };
+        let noun = old.kind.noun();
         let mut warning = format!(
-            "the name of a {noun} is {verb} while the game runs, which a rename cannot follow: {places}"
+            "the name of some {noun} is {verb} while the game runs, and a rename cannot follow that; check {places}"
         );
-        let texts = found.texts.iter().filter(|text| text.name == old.name).map(|text| text.span);
+        let texts = found.texts.iter().filter(|text| text.text == old.name).map(|text| text.span);
         if let Some(places) = listed(texts, survey) {
             warning += &format!("; the text {name} is left as it is at {places}");
         }
@@ -39,23 +37,31 @@ pub fn warnings(old: &Symbol, survey: &Survey) -> Vec<String> {
                 && !text[at + name.len()..].starts_with(continues_identifier)
         })
     };
-    if let Some(places) = listed(found.unreadable.iter().copied().filter(has_the_name), survey) {
+    if let Some(places) = listed(found.unchecked.iter().copied().filter(has_the_name), survey) {
+        warnings
+            .push(format!("{name} is left as it is in an expression that has an error: {places}"));
+    }
+    if survey.has_checksums && world::Property::holds_names_of(old.kind) {
+        let noun = old.kind.noun();
         warnings.push(format!(
-            "{name} is left as it is in an expression that has a syntax error: {places}"
+            "the checksums in recordings depend on the name of each object's {noun}; renew them with `wireplay test --update`"
         ));
     }
     warnings
 }
 
-/// Says so if the rename reaches further, or less far, than its user may think.
+/// Tells where the rename changes more, or less, than its user may expect.
 pub fn notes(old: &Symbol, uses: &[&Use], survey: &Survey) -> Vec<String> {
     let mut notes = Vec::new();
-    let declarations = || uses.iter().filter(|used| used.is_declaration).map(|used| used.span);
+    let declarations =
+        || uses.iter().filter(|used| used.access == Access::Declare).map(|used| used.span);
     if let Some(places) = listed(declarations(), survey).filter(|_| declarations().count() > 1) {
-        notes.push(format!("several components declare it: {places}"));
+        notes.push(format!("it is declared in several places, and renamed in all: {places}"));
     }
-    let namesake = Sort::Placement.named(&old.name);
-    if old.sort == Sort::Kind && survey.found.uses.iter().any(|used| used.symbol == namesake) {
+    let namesake = SymbolKind::Placement.named(&old.name);
+    if old.kind == SymbolKind::Kind
+        && survey.symbols.uses.iter().any(|used| used.symbol == namesake)
+    {
         notes.push(format!(
             "the placement {} keeps its name; rename it as a `placement`",
             quoted(&old.name)

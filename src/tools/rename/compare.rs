@@ -1,11 +1,10 @@
-//! Holds the renamed game against the old one, to be sure that it does the same.
+//! Compares the renamed game with the original, to be sure that it behaves the same.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::draws::draws;
 use super::survey::{Survey, report};
-use super::symbol::{Sort, Use};
-use crate::base::{Diagnostic, Place, Report, Span};
+use crate::base::{Access, Diagnostic, Place, Report, Span, SymbolKind, Use};
 use crate::lang::check::Graph;
 use crate::lang::program::Program;
 
@@ -15,17 +14,19 @@ pub fn check_is_same(before: &Survey, after: &Survey, edited: &[&Use]) -> Result
     check_element_numbers(before, after, edited)?;
     for (old, new) in before.programs.iter().zip(&after.programs) {
         if let Some(place) = first_reordered(old, new, draws) {
-            let mut error =
-                Diagnostic::error(place, "the new name would reorder the random draws here");
+            let mut error = Diagnostic::error(
+                place,
+                "this rename would change the order in which random numbers are drawn",
+            );
             error
-                .note("named values are read in order of name, so a draw would pass another, or a value that can give a run error")
-                .help("choose a name that sorts as the old one does, or draw the numbers first with `store_value` nodes");
+                .note("this node evaluates its entries in order of name, so a random number would be drawn before or after a different entry, which draws one too or can give a run error")
+                .help("choose a name that sorts in the same position as the old one, or draw the numbers first with `store_value` nodes");
             return Err(report(error, &old.sources));
         }
         if let Some(place) = first_reordered(old, new, firings) {
             let mut error = Diagnostic::error(
                 place,
-                "the new id would reorder the triggers that fire with this one",
+                "this rename would change the order in which this trigger and others fire",
             );
             error.help("give them `order` numbers that are further apart");
             return Err(report(error, &old.sources));
@@ -38,12 +39,13 @@ pub fn check_is_same(before: &Survey, after: &Survey, edited: &[&Use]) -> Result
 fn check_element_numbers(before: &Survey, after: &Survey, edited: &[&Use]) -> Result<(), Report> {
     let [old, new] = [before, after].map(|survey| &survey.game.catalog().grid.names);
     let changed = old.iter().zip(new.iter()).filter(|(old, new)| old != new).count();
-    let Some(renamed) = edited.iter().find(|used| used.is_declaration).filter(|_| changed > 1)
+    let Some(renamed) =
+        edited.iter().find(|used| used.access == Access::Declare).filter(|_| changed > 1)
     else {
         return Ok(());
     };
     let mut error =
-        Diagnostic::error(renamed.span, "the new name would give elements other numbers");
+        Diagnostic::error(renamed.span, "this rename would change the numbers of the elements");
     error.help("list them in order under `grid.elements` in game.json first");
     Err(report(error, &before.sources))
 }
@@ -51,24 +53,26 @@ fn check_element_numbers(before: &Survey, after: &Survey, edited: &[&Use]) -> Re
 /// The names that meant one thing must still mean one thing, and no others may join them.
 fn check_meanings(before: &Survey, after: &Survey, edited: &[&Use]) -> Result<(), Report> {
     let edited: FxHashSet<_> = edited.iter().map(|used| (used.span, &used.symbol)).collect();
-    let old = pattern(&before.found.uses, |used| edited.contains(&(used.span, &used.symbol)));
-    let new = pattern(&after.found.uses, |_| false);
+    let old = pattern(&before.symbols.uses, |used| edited.contains(&(used.span, &used.symbol)));
+    let new = pattern(&after.symbols.uses, |_| false);
     let Some(at) = (0..old.len().max(new.len())).find(|&at| old.get(at) != new.get(at)) else {
         return Ok(());
     };
     let survey = if new.len() > old.len() { after } else { before };
-    let mut error =
-        Diagnostic::error(survey.found.uses[at].span, "the new name would change what this means");
-    error.help("choose another name, or change this first");
+    let mut error = Diagnostic::error(
+        survey.symbols.uses[at].span,
+        "after this rename, this name would refer to something else",
+    );
+    error.help("choose another name, or change this use first");
     Err(report(error, &survey.sources))
 }
 
 /// For each use, its sort and the position of the first that means the same.
-fn pattern(uses: &[Use], is_set_apart: impl Fn(&Use) -> bool) -> Vec<(Sort, usize)> {
+fn pattern(uses: &[Use], is_set_apart: impl Fn(&Use) -> bool) -> Vec<(SymbolKind, usize)> {
     let mut firsts = FxHashMap::default();
     let mut first =
         |at, used: &Use| *firsts.entry((used.symbol.clone(), is_set_apart(used))).or_insert(at);
-    uses.iter().enumerate().map(|(at, used)| (used.symbol.sort, first(at, used))).collect()
+    uses.iter().enumerate().map(|(at, used)| (used.symbol.kind, first(at, used))).collect()
 }
 
 /// Somewhere that things happen in an order, and where each of them is written, in that order.

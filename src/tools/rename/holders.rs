@@ -5,8 +5,7 @@ use std::collections::BTreeSet;
 use petgraph::unionfind::UnionFind;
 
 use super::survey::{Survey, report};
-use super::symbol::{Sort, Symbol, Use};
-use crate::base::{Diagnostic, Id, Report};
+use crate::base::{Access, Diagnostic, Id, Report, Symbol, SymbolKind, Use};
 
 /// Of the `uses` of an object's variable, those on objects that have it from `declaration`.
 pub fn sharing<'s>(
@@ -14,11 +13,11 @@ pub fn sharing<'s>(
     uses: Vec<&'s Use>,
     survey: &Survey,
 ) -> Result<Vec<&'s Use>, Report> {
-    let holder = |used: &Use| survey.found.holders.get(&used.span);
+    let holder = |used: &Use| survey.symbols.holders.get(&used.span);
     let Some(component) = holder(declaration) else { return Ok(uses) };
     let group = group_of(component, &uses.iter().filter_map(|used| holder(used)).collect(), survey);
     let is_in_group = |used: &&Use| holder(used).is_some_and(|holder| group.contains(holder));
-    if uses.iter().filter(|used| used.is_declaration).all(is_in_group) {
+    if uses.iter().filter(|used| used.access == Access::Declare).all(is_in_group) {
         return Ok(uses);
     }
     let Some(unknown) = uses.iter().find(|used| holder(used).is_none()) else {
@@ -39,9 +38,9 @@ fn group_of(first: &Symbol, users: &BTreeSet<&Symbol>, survey: &Survey) -> BTree
     let mut members = Vec::new();
     for (id, kind) in kinds.iter() {
         let position = graphs.len() + id.index();
-        members.push((position, Sort::Kind.named(kinds.name(id))));
+        members.push((position, SymbolKind::Kind.named(kinds.name(id))));
         for id in &kind.components {
-            let component = Sort::Component.named(&graphs[id.index()].name);
+            let component = SymbolKind::Component.named(&graphs[id.index()].name);
             if users.contains(&component) {
                 links.union(position, id.index());
                 members.push((id.index(), component));

@@ -1,7 +1,7 @@
 //! Renames one thing throughout a game and its scripts.
 //!
-//! A survey finds every name and what it means. The uses of one are replaced in memory, and a
-//! second survey must find that the game still does the same before anything is written.
+//! The checker's symbol index gives every use of the name. The uses are replaced in memory, and the
+//! game is checked again and compared with the original before anything is written.
 //!
 //! It never writes a file: it gives the changes to its caller.
 
@@ -9,8 +9,8 @@ mod cautions;
 mod compare;
 mod draws;
 mod edits;
-mod find;
 mod holders;
+mod inputs;
 mod request;
 mod saves;
 mod snapshot;
@@ -22,12 +22,11 @@ pub use edits::ChangedFile;
 pub use request::{Request, What};
 
 use crate::base::words::quoted;
-use crate::base::{Diagnostic, Report};
+use crate::base::{Ambiguity, Diagnostic, Report, Use};
 use crate::content::format::Folder;
 use edits::Edit;
 use snapshot::Snapshot;
 use survey::Survey;
-use symbol::Use;
 
 /// A rename that has been worked out and checked, and not yet written.
 pub struct Plan {
@@ -77,16 +76,18 @@ pub fn plan(folder: &dyn Folder, request: &Request) -> Result<Plan, Objection> {
         folder.list("tests").is_ok_and(|paths| paths.iter().any(|path| path.ends_with(".trace")));
     let before = Survey::take(&files, &scripts).map_err(Objection::of_errors(
         "nothing was renamed",
-        "mend the errors first: until then, not every use of a name can be found",
+        "fix the errors first, because they may hide uses of the name",
     ))?;
 
     let subject = request.subject(&before)?;
     let (old, new) = (&subject.symbol, request.renamed(subject, &before)?);
-    let mut uses: Vec<&Use> = before.found.uses.iter().filter(|used| used.symbol == *old).collect();
+    let mut uses: Vec<&Use> =
+        before.symbols.uses.iter().filter(|used| used.symbol == *old).collect();
     if request.within.is_some() {
         uses = holders::sharing(subject, uses, &before)?;
     }
     check_are_certain(&uses, &before)?;
+    let input_order = inputs::check_order(subject, &new.name, &before)?;
     let (ordered, mut edits): (Vec<String>, Vec<Edit>) =
         triggers::keep_order(old, &new.name, subject.span, &before).into_iter().unzip();
     edits.extend(
@@ -108,7 +109,7 @@ pub fn plan(folder: &dyn Folder, request: &Request) -> Result<Plan, Objection> {
     if !ordered.is_empty() {
         let ids: Vec<String> = ordered.iter().map(|id| quoted(id)).collect();
         notes.push(format!(
-            "`order` on {} keeps the triggers firing in the same order",
+            "`order` on {} was set, so that the triggers fire in the same order as before",
             ids.join(", ")
         ));
     }
@@ -118,7 +119,7 @@ pub fn plan(folder: &dyn Folder, request: &Request) -> Result<Plan, Objection> {
     Ok(Plan {
         summary: format!("{old} to {}", quoted(&new.written())),
         files: changed,
-        warnings: cautions::warnings(old, &before),
+        warnings: cautions::warnings(old, &before).into_iter().chain(input_order).collect(),
         notes,
         has_snapshots,
     })
@@ -131,12 +132,25 @@ pub fn can_plan(folder: &dyn Folder) -> bool {
 }
 
 fn check_are_certain(uses: &[&Use], survey: &Survey) -> Result<(), Report> {
-    let is_unsure = |used: &&&Use| survey.found.axes_or_variables.binary_search(&used.span).is_ok();
-    let Some(unsure) = uses.iter().find(is_unsure) else { return Ok(()) };
-    let mut error =
-        Diagnostic::error(unsure.span, "this may be the variable or a part of a vector");
-    error
-        .note("it is read from a value of type `any`, so that is decided only while the game runs")
-        .help("first put the value in a variable of type `object` or `vector`");
+    let mut places = survey.symbols.ambiguous.iter();
+    let Some((used, ambiguity)) =
+        places.find_map(|(span, why)| span.select(uses, |used| used.span).first().zip(Some(why)))
+    else {
+        return Ok(());
+    };
+    let [message, note, help] = match ambiguity {
+        Ambiguity::AxisOrVariable => [
+            "this may be the variable or a part of a vector",
+            "it is read from a value of type `any`, which may hold an object or a vector",
+            "first put the value in a variable of type `object` or `vector`",
+        ],
+        Ambiguity::NameOrText => [
+            "this text is used both as a name and as plain text",
+            "renaming it would also change the text that another node reads",
+            "first give that node a text of its own",
+        ],
+    };
+    let mut error = Diagnostic::error(used.span, message);
+    error.note(note).help(help);
     Err(survey::report(error, &survey.sources))
 }

@@ -3,48 +3,104 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use clap::ValueEnum;
+
 use super::Objection;
 use super::survey::{Survey, report};
-use super::symbol::{Sort, Symbol, Use};
 use crate::base::words::{one_of, quoted, suggestion};
-use crate::base::{Diagnostic, Diagnostics};
+use crate::base::{Access, Diagnostic, Diagnostics, Symbol, SymbolKind, Use, sections};
 use crate::content::format::{Spanned, library};
 use crate::lang::check::{check_identifier, check_variable};
 
-/// The doc comments here are the command's help.
-#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
-pub enum What {
-    /// $score, self.bonus, @self.goal, self.slotNumber.slot or a local; bare if that is clear
-    Variable,
-    /// An entry of `structures`
-    Structure,
-    /// A Function
-    Function,
-    /// An input of a function, or a value that an event carries
-    Input,
-    /// An output of a function
-    Output,
-    /// An event, whether or not it is declared
-    Event,
-    /// A timer
-    Timer,
-    /// A Logic Component
-    Component,
-    /// An element of the grid
-    Element,
-    /// An entry of `objects`, or else a placement
-    Object,
-    /// The `name` of a placed object, a scene or a location
-    Placement,
-    /// A node's id
-    Node,
-    /// A table
-    Table,
-    /// A column of a table
-    Column,
-    /// One of `states`
-    State,
+macro_rules! what {
+    ($($(#[$help:meta])* $kind:ident $key:ident: $entry:ty => $kept:ty, $noun:literal;)*) => {
+        /// The doc comments here are the command's help.
+        #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
+        pub enum What {
+            /// $score, self.bonus, @self.goal, self.slotNumber.slot or a local. The name alone, such as score, is
+            /// enough if only one variable has it
+            Variable,
+            /// An entry of `structures`
+            Structure,
+            /// A Function
+            Function,
+            /// An input of a Function, or a value that an event carries. For `inputs` in game.json, use named-input
+            Input,
+            /// An output of a Function
+            Output,
+            /// An event, whether or not it is declared
+            Event,
+            /// A timer
+            Timer,
+            /// A Logic Component
+            Component,
+            /// An element of the grid
+            Element,
+            /// An entry of `objects` or, if none has the name, a placement
+            Object,
+            /// The `name` of a placed object, a scene or a location
+            Placement,
+            /// One of the `markers` of a kind of object
+            Marker,
+            /// A node's id
+            Node,
+            /// One of a trigger's `modes`
+            Mode,
+            /// A table
+            Table,
+            /// A column of a table
+            Column,
+            /// The `name` of a table's row
+            Row,
+            /// One of `states`
+            State,
+            $(
+                #[value(help = concat!("An entry of `", stringify!($key), "` in game.json"))]
+                $kind,
+            )*
+            /// The `tag` of a key in a timeline
+            Tag,
+            /// The `type` of a tile in a legend
+            TileType,
+        }
+
+        impl What {
+            /// The kinds that it may mean. A later group counts only if no earlier one has the name.
+            fn kinds(self) -> &'static [&'static [SymbolKind]] {
+                use SymbolKind::*;
+                match self {
+                    What::Variable => &[&[Global, Instance, Shared, Field, Local], &[Input]],
+                    What::Structure => &[&[Structure]],
+                    What::Function => &[&[Function]],
+                    What::Input => &[&[Input, EventValue]],
+                    What::Output => &[&[Output]],
+                    What::Event => &[&[Event]],
+                    What::Timer => &[&[Timer]],
+                    What::Component => &[&[Component]],
+                    What::Element => &[&[Element]],
+                    What::Object => &[&[Kind], &[Placement]],
+                    What::Placement => &[&[Placement]],
+                    What::Marker => &[&[Marker]],
+                    What::Node => &[&[Node]],
+                    What::Mode => &[&[Mode]],
+                    What::Table => &[&[Table]],
+                    What::Column => &[&[Column]],
+                    What::Row => &[&[Row]],
+                    What::State => &[&[State]],
+                    What::Tag => &[&[Tag]],
+                    What::TileType => &[&[TileType]],
+                    $(What::$kind => &[&[$kind]],)*
+                }
+            }
+
+            fn word(self) -> String {
+                self.to_possible_value().map_or(String::new(), |it| it.get_name().replace('-', " "))
+            }
+        }
+    };
 }
+
+sections!(what);
 
 pub struct Request<'a> {
     pub what: What,
@@ -54,50 +110,24 @@ pub struct Request<'a> {
     pub within: Option<&'a str>,
 }
 
-impl What {
-    /// The sorts that it may mean. A later group counts only if no earlier one has the name.
-    fn sorts(self) -> &'static [&'static [Sort]] {
-        use Sort::{Field, Global, Instance, Local, Shared};
-        match self {
-            What::Variable => &[&[Global, Instance, Shared, Field, Local], &[Sort::Input]],
-            What::Structure => &[&[Sort::Structure]],
-            What::Function => &[&[Sort::Function]],
-            What::Input => &[&[Sort::Input, Sort::EventValue]],
-            What::Output => &[&[Sort::Output]],
-            What::Event => &[&[Sort::Event]],
-            What::Timer => &[&[Sort::Timer]],
-            What::Component => &[&[Sort::Component]],
-            What::Element => &[&[Sort::Element]],
-            What::Object => &[&[Sort::Kind], &[Sort::Placement]],
-            What::Placement => &[&[Sort::Placement]],
-            What::Node => &[&[Sort::Node]],
-            What::Table => &[&[Sort::Table]],
-            What::Column => &[&[Sort::Column]],
-            What::State => &[&[Sort::State]],
-        }
-    }
-
-    fn word(self) -> String {
-        format!("{self:?}").to_lowercase()
-    }
-}
-
 /// The uses that bring a name into being. Events and timers need no declaring.
 fn definitions(survey: &Survey) -> impl Iterator<Item = &Use> {
-    let defines =
-        |used: &&Use| used.is_declaration || matches!(used.symbol.sort, Sort::Event | Sort::Timer);
+    let defines = |used: &&Use| {
+        used.access == Access::Declare
+            || matches!(used.symbol.kind, SymbolKind::Event | SymbolKind::Timer)
+    };
     let is_own = |used: &&Use| !library::has_path(&survey.sources.file(used.span.file).path);
-    survey.found.uses.iter().filter(defines).filter(is_own)
+    survey.symbols.uses.iter().filter(defines).filter(is_own)
 }
 
 impl Request<'_> {
     /// The first definition of the one thing that the request means.
     pub fn subject<'s>(&self, survey: &'s Survey) -> Result<&'s Use, Objection> {
         let in_reach = self.in_reach(survey)?;
-        for sorts in self.what.sorts() {
+        for kinds in self.what.kinds() {
             let mut seen = BTreeSet::new();
             let is_meant =
-                |used: &&Use| sorts.contains(&used.symbol.sort) && self.names(&used.symbol);
+                |used: &&Use| kinds.contains(&used.symbol.kind) && self.names(&used.symbol);
             let meant: Vec<&Use> = in_reach
                 .iter()
                 .copied()
@@ -122,20 +152,13 @@ impl Request<'_> {
         let Some(within) = self.within else { return Ok(definitions(survey).collect()) };
         let in_reach: Vec<&Use> =
             definitions(survey).filter(|used| lies_within(used, within, survey)).collect();
-        let is_owner = |sort| {
-            matches!(
-                sort,
-                Sort::Component
-                    | Sort::Function
-                    | Sort::Element
-                    | Sort::Event
-                    | Sort::Structure
-                    | Sort::Table
-            )
+        let is_owner = |kind| {
+            use SymbolKind::*;
+            matches!(kind, Component | Function | Element | Event | Structure | Table)
         };
         let owners = || {
             definitions(survey)
-                .filter(|used| is_owner(used.symbol.sort))
+                .filter(|used| is_owner(used.symbol.kind))
                 .map(|used| &*used.symbol.name)
         };
         if in_reach.is_empty() && !owners().any(|owner| owner == within) {
@@ -149,12 +172,14 @@ impl Request<'_> {
     fn ambiguous(&self, meant: &[&Use], survey: &Survey) -> Objection {
         const MOST_LISTED: usize = 12;
         let way_to_say = |used: &&Use| match &used.symbol.owner {
-            Some((sort, owner)) if used.symbol.sort != Sort::Field => {
-                let is_namesake = |(other, name): &(Sort, _)| other != sort && name == owner;
-                let has_namesake =
-                    meant.iter().filter_map(|used| used.symbol.owner.as_ref()).any(is_namesake);
+            Some(trigger) if let Some(graph) = &trigger.owner => {
+                format!("--in '{}.{}'", graph.name, trigger.name)
+            }
+            Some(owner) if used.symbol.kind != SymbolKind::Field => {
+                let mut owners = meant.iter().filter_map(|used| used.symbol.owner.as_ref());
+                let has_namesake = owners.any(|it| it.kind != owner.kind && it.name == owner.name);
                 let file = &survey.sources.file(used.span.file).path;
-                format!("--in '{}'", if has_namesake { file } else { &**owner })
+                format!("--in '{}'", if has_namesake { file } else { &*owner.name })
             }
             _ => used.symbol.written(),
         };
@@ -167,12 +192,12 @@ impl Request<'_> {
     }
 
     fn unknown(&self, in_reach: &[&Use], survey: &Survey) -> Objection {
-        let sorts = self.what.sorts().concat();
+        let kinds = self.what.kinds().concat();
         let has_prefix = self.old.contains(['$', '@', '.']);
         let known: Vec<String> = in_reach
             .iter()
             .map(|used| &used.symbol)
-            .filter(|symbol| sorts.contains(&symbol.sort))
+            .filter(|symbol| kinds.contains(&symbol.kind))
             .map(|symbol| if has_prefix { symbol.written() } else { symbol.name.to_string() })
             .collect();
         let namesake = definitions(survey).find(|used| self.names(&used.symbol));
@@ -193,11 +218,8 @@ impl Request<'_> {
             return Err(format!("{old} has that name already").into());
         }
         check_name(&new)?;
-        let clashes = |used: &&Use| {
-            let Symbol { sort, owner, name } = &used.symbol;
-            (sort.namespace(), owner, name) == (new.sort.namespace(), &new.owner, &new.name)
-        };
-        let Some(other) = definitions(survey).find(clashes) else { return Ok(new) };
+        let other = definitions(survey).find(|used| used.symbol.clashes_with(&new));
+        let Some(other) = other else { return Ok(new) };
         let mut error =
             Diagnostic::error(other.span, format!("the name is taken by {}", other.symbol));
         error.help("choose another name, or rename this one first");
@@ -215,14 +237,20 @@ fn lies_within(used: &Use, within: &str, survey: &Survey) -> bool {
     let is_its_file = path.extension().is_some()
         && Path::new(&survey.sources.file(file).path)
             .ends_with(path.strip_prefix(".").unwrap_or(path));
-    is_its_file
-        || used.symbol.owner.as_ref().map_or_else(is_its_graph, |(_, owner)| **owner == *within)
+    // A mode's owner is its trigger, which belongs to a graph.
+    let is_its_owner = |owner: &Symbol| match &owner.owner {
+        _ if *owner.name == *within => true,
+        Some(graph) => *graph.name == *within || format!("{}.{}", graph.name, owner.name) == within,
+        None => false,
+    };
+    is_its_file || used.symbol.owner.as_deref().map_or_else(is_its_graph, is_its_owner)
 }
 
 fn check_name(symbol: &Symbol) -> Result<(), Objection> {
     let (name, mut diagnostics) = (&*symbol.name, Diagnostics::default());
     let written = Spanned { value: name.to_string(), span: Default::default() };
-    match symbol.sort {
+    let is_variable = !symbol.prefix().is_empty() || symbol.kind == SymbolKind::Local;
+    match symbol.kind {
         _ if name.trim().is_empty() => return Err(String::from("the new name is empty").into()),
         _ if name.contains(char::is_control) => {
             return Err(String::from(
@@ -230,18 +258,18 @@ fn check_name(symbol: &Symbol) -> Result<(), Objection> {
             )
             .into());
         }
-        Sort::Column if name == "name" => {
+        SymbolKind::Column if name == "name" => {
             return Err(String::from("no column may be called `name`").into());
         }
-        sort if sort.is_free_text() => {}
-        Sort::Node => check_identifier(&written, "a node", &mut diagnostics),
-        Sort::Input | Sort::Output | Sort::EventValue => {
+        SymbolKind::Node => check_identifier(&written, "a node", &mut diagnostics),
+        SymbolKind::Input | SymbolKind::Output | SymbolKind::EventValue => {
             check_identifier(&written, "a port", &mut diagnostics)
         }
+        _ if !is_variable => {}
         _ if name.contains(['$', '@', '.']) => {
             return Err(Objection::new(
-                format!("{} is not the name of a {}", quoted(name), symbol.sort.noun()),
-                "a rename cannot move a variable or change its sort; give just the new name"
+                format!("{} is not the name of a {}", quoted(name), symbol.kind.noun()),
+                "a rename cannot move a variable, say from the game to an object; give only the new name"
                     .to_string(),
             ));
         }

@@ -2,8 +2,7 @@
 
 use super::edits::{Edit, gap_before};
 use super::survey::Survey;
-use super::symbol::{Sort, Symbol};
-use crate::base::Span;
+use crate::base::{Span, Symbol, SymbolKind};
 use crate::content::format::{Json, Named, Spanned};
 
 const KEY: &str = "saved_as";
@@ -14,14 +13,14 @@ const EARLIER_KEYS: [&str; 7] = ["$schema", "format", "element", "type", "value"
 pub fn keep_saved_name(old: &Symbol, new: &str, declared: Span, survey: &Survey) -> Option<Edit> {
     let catalog = survey.game.catalog();
     let (saved, is_in_saves) = (&catalog.saved, survey.game.may_save_names());
-    let path: &[&str] = match old.sort {
-        Sort::Global => {
+    let path: &[&str] = match old.kind {
+        SymbolKind::Global => {
             let variable = catalog.globals.find(&old.name)?;
             saved.variables.iter().find(|(_, id)| **id == variable)?;
             &["variables", &old.name]
         }
-        Sort::Kind if is_in_saves => &["objects", &old.name],
-        Sort::Element if is_in_saves => &[],
+        SymbolKind::Kind if is_in_saves => &["objects", &old.name],
+        SymbolKind::Element if is_in_saves => &[],
         _ => return None,
     };
     let file = survey.json(declared.file)?;

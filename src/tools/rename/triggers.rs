@@ -2,9 +2,8 @@
 
 use super::edits::{Edit, gap_before};
 use super::survey::Survey;
-use super::symbol::{Sort, Symbol};
 use crate::base::words::number;
-use crate::base::{Sources, Span};
+use crate::base::{Sources, Span, Symbol, SymbolKind};
 use crate::content::format::{Json, Named, Spanned};
 
 /// The `order` to give each trigger, by id, so that all fire as before once `old` is called `new`.
@@ -16,7 +15,7 @@ pub fn keep_order(old: &Symbol, new: &str, id_span: Span, survey: &Survey) -> Ve
             .first()
             .is_some_and(|&node| graph.model[node].place.span.file == id_span.file)
     });
-    let Some((file, graph)) = file.zip(graph).filter(|_| old.sort == Sort::Node) else {
+    let Some((file, graph)) = file.zip(graph).filter(|_| old.kind == SymbolKind::Node) else {
         return Vec::new();
     };
     let triggers = graph.triggers();

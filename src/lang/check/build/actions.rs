@@ -6,10 +6,11 @@ use super::ports::Ports;
 use super::{Builder, Operand, Owner};
 use crate::base::arithmetic::{Comparison, Operator};
 use crate::base::words::quoted;
-use crate::base::{Diagnostic, Fit, Id, StateId, Type, Value};
+use crate::base::{Diagnostic, Fit, Id, StateId, SymbolKind, Type, Value};
 use crate::content::format::{Named, Spanned, library};
 use crate::lang::check::draft::DraftId;
 use crate::lang::check::model::{Member, Operation};
+use crate::lang::check::symbols::index_instance_key;
 use crate::lang::registry::{Behaviour, Intrinsic, Node};
 use crate::world::{Catalog, Easing, Property, Transform, Turns};
 
@@ -216,9 +217,10 @@ impl Builder<'_, '_> {
         };
         let are_required = !ports.has_unknown_key && ports.get("args").is_none();
         let owner = format!("the function {} has no input", quoted(&name));
+        let inputs = SymbolKind::Input.of(SymbolKind::Function.named(&name));
         (
             Operation::Call(signature.graph),
-            self.named_values(ports.values, &signature.inputs, &owner, are_required),
+            self.named_values(ports.values, &signature.inputs, inputs, &owner, are_required),
         )
     }
 
@@ -228,10 +230,10 @@ impl Builder<'_, '_> {
                 .help("a flow ends at an output with no wire");
             return (Operation::Invalid, Vec::new());
         }
-        let outputs = self.graph.outputs.clone();
+        let (outputs, among) = (self.graph.outputs.clone(), self.own(SymbolKind::Output));
         (
             Operation::Return,
-            self.named_values(ports.values, &outputs, "this function has no output", false),
+            self.named_values(ports.values, &outputs, among, "this function has no output", false),
         )
     }
 
@@ -259,6 +261,9 @@ impl Builder<'_, '_> {
         kind: Option<&Value>,
     ) -> Option<(Member, Type)> {
         let (catalog, place) = (self.scope.catalog, self.place.at(name.span));
+        let kind = if let Some(&Value::Kind(kind)) = kind { Some(kind) } else { None };
+        let holder = kind.map(|kind| &**catalog.kinds.name(kind));
+        index_instance_key(name, holder, self.scope.sources, &mut self.diagnostics.symbols);
         if let Some(written) = name.strip_prefix("transform.") {
             let property = Property::named(written);
             if property.is_none() {
@@ -266,8 +271,7 @@ impl Builder<'_, '_> {
             }
             return property.map(|property| (Member::Property(property), property.ty()));
         }
-        let kind =
-            if let Some(&Value::Kind(kind)) = kind { Some(&catalog.kinds[kind]) } else { None };
+        let kind = kind.map(|kind| &catalog.kinds[kind]);
         let ty = |field| {
             kind.map_or(Some(&catalog.fields[field]), |kind| kind.slot(field).map(|slot| &slot.ty))
         };

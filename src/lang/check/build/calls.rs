@@ -80,6 +80,7 @@ impl Builder<'_, '_> {
 
     /// Fits each input to its port's type, where the port has one.
     pub(super) fn fit_ports(&mut self, node: &Node, ports: &mut Ports) {
+        self.index_ports(node, ports);
         if node.needs != Needs::Nothing && self.scope.catalog.grid.cell_count() == 0 {
             return self.refuse_without_grid(node, ports);
         }
@@ -129,12 +130,9 @@ impl Builder<'_, '_> {
                     column
                 }
                 PortType::Name(NameOf::Cell) => self.convert(operand, &cell),
-                ty => self.named(operand, ty),
+                _ => self.named(operand, port),
             };
-            let checked = port
-                .check
-                .zip(self.constant(slot))
-                .map(|(check, value)| check(self.scope.catalog, value));
+            let checked = self.constant(slot).map(|value| port.accepts(self.scope.catalog, value));
             if let Some(Err(fault)) = checked {
                 self.diagnostics.push(Diagnostic::of_fault(self.place.at(slot.span), &fault));
             }

@@ -1,7 +1,9 @@
 //! Expands an expression into data vertices.
 
+use std::ops::Range;
+
 use super::{Builder, Operand};
-use crate::base::Span;
+use crate::base::{Span, Spelling, Value};
 use crate::lang::check::expression::{self, Binary, Form, Locator, TermId};
 use crate::lang::check::model::Operation;
 
@@ -32,11 +34,21 @@ impl Builder<'_, '_> {
             Err(error) => {
                 self.error(locator.span(&error.range), error.message).help =
                     error.help.map(String::from);
+                self.diagnostics.symbols.unchecked.push(span);
                 return Operand::invalid(span);
             }
         };
         let mut built = Built(Vec::with_capacity(terms.len()));
         for term in terms {
+            if let Form::Literal(Value::Text(literal)) = &term.form {
+                let Range { start, end } = term.range;
+                let spelling = Spelling::Quoted(text.as_bytes()[start].into());
+                self.diagnostics.symbols.text(
+                    literal,
+                    locator.span(&(start + 1..end - 1)),
+                    spelling,
+                );
+            }
             let operand = self.term(term.form, locator.span(&term.range), &locator, &mut built);
             built.0.push(Some(operand));
         }

@@ -8,6 +8,7 @@ mod operators;
 mod outline;
 mod paths;
 mod ports;
+mod symbols;
 mod triggers;
 
 use std::rc::Rc;
@@ -19,16 +20,17 @@ use petgraph::visit::{EdgeFiltered, EdgeRef};
 use rustc_hash::FxHashMap;
 
 pub use operand::Operand;
-pub use outline::{NodeOutline, Outline, outline};
+pub use outline::{NodeOutline, Outline, index_unreached, outline};
 
 use super::declare::{Interface, declared_variable};
 use super::draft::{Draft, DraftId, Drafts};
 use super::model::{Graph, Local, Modes, Operation, Vertex, Wire};
 use super::names::check_variable;
 use super::shape::{Shape, shape};
+use super::symbols::index_model;
 use super::{Scope, loops, outputs};
 use crate::base::words::{grouped, quoted};
-use crate::base::{Diagnostic, Diagnostics, FieldId, KindId, Place, Span, Text, Type};
+use crate::base::{Diagnostic, Diagnostics, FieldId, KindId, Place, Span, Symbol, Text, Type};
 use crate::content::format::{GraphFile, GraphKind};
 use crate::lang::registry::{Intrinsic, Role};
 use crate::world::Property;
@@ -67,6 +69,8 @@ pub struct Builder<'a, 'd> {
     room: usize,
     /// In an expression that a property follows: all the properties that follow one.
     pub followed: Vec<Property>,
+    /// For the symbol index: this graph, or the kind whose property follows it.
+    pub symbol: Option<Arc<Symbol>>,
 }
 
 pub fn graph<'a>(
@@ -91,6 +95,7 @@ pub fn graph<'a>(
         loops::check(&builder.graph, builder.diagnostics);
         outputs::check(&builder.graph, builder.diagnostics);
     }
+    index_model(&builder.graph, &mut builder.diagnostics.symbols);
     (builder.graph, shape)
 }
 
@@ -145,6 +150,7 @@ impl<'a, 'd> Builder<'a, 'd> {
             given: None,
             room: MOST_VERTICES,
             followed: Vec::new(),
+            symbol: None,
         }
     }
 
@@ -156,6 +162,7 @@ impl<'a, 'd> Builder<'a, 'd> {
     fn build_all(&mut self, file: &GraphFile, shape: &Shape, assumed: Vec<Option<Type>>) {
         self.inferred = assumed;
         self.declare(file);
+        self.index_file(file);
         self.check_triggers(file);
         self.lay_out_flow(shape);
         for &id in &shape.order {

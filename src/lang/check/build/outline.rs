@@ -9,6 +9,7 @@ use crate::content::format::GraphFile;
 use crate::lang::check::declare::Interface;
 use crate::lang::check::draft::{DraftId, Drafts};
 use crate::lang::check::shape::whole_shape;
+use crate::lang::check::symbols::index_model;
 use crate::lang::check::{Scope, visits};
 
 #[derive(Debug, Default)]
@@ -42,13 +43,7 @@ pub fn outline<'a>(
         super::graph(file, interface, kinds, scope, super::MOST_VERTICES, &mut of_reached);
     visits::check_alone(&graph, &mut of_reached);
 
-    let mut drafts = Drafts::read(file, scope.registry, &mut of_all);
-    let shape = whole_shape(&mut drafts, &mut of_all);
-    let owner = || Owner::of(file, interface, kinds);
-    let assumed = assumed_types(file, &shape, owner, scope);
-    let mut builder = Builder::new(drafts, owner(), scope, &mut of_all);
-    builder.given = Some(Vec::new());
-    builder.build_all(file, &shape, assumed);
+    let mut builder = build_whole(file, interface, kinds, scope, &mut of_all);
     visits::check_alone(&builder.graph, builder.diagnostics);
 
     let node = |(id, &is_reached): (DraftId, &bool)| NodeOutline {
@@ -71,6 +66,48 @@ pub fn outline<'a>(
     errors.extend(of_all.into_vec().into_iter().filter(is_unreached));
     errors.retain(|found| found.lint.is_none());
     Outline { nodes, locals, outputs, errors }
+}
+
+/// Records the names in a graph, with those in the nodes that no trigger reaches.
+pub fn index_unreached<'a>(
+    file: &'a GraphFile,
+    interface: &Interface,
+    kinds: &'a [KindId],
+    scope: Scope<'a>,
+    quiet: &mut Diagnostics,
+) {
+    let mut builder = build_whole(file, interface, kinds, scope, quiet);
+    index_model(&builder.graph, &mut builder.diagnostics.symbols);
+    // Such nodes may have errors, and a call to an unknown function, say, never reads its `args`.
+    for id in 0..builder.drafts.nodes.len() {
+        for (is_expression, json) in builder.drafts.nodes[id].sources() {
+            match json.as_text() {
+                Some(text) if !is_expression => _ = builder.wire(text, json.span),
+                Some(text) if builder.drafts.expressions.contains_key(&json.span) => {
+                    builder.expression(text, json.span);
+                }
+                _ => {}
+            }
+        }
+    }
+}
+
+/// Builds a graph as if a trigger reached every node.
+fn build_whole<'a, 'd>(
+    file: &'a GraphFile,
+    interface: &Interface,
+    kinds: &'a [KindId],
+    scope: Scope<'a>,
+    diagnostics: &'d mut Diagnostics,
+) -> Builder<'a, 'd> {
+    let mut drafts = Drafts::read(file, scope.registry, diagnostics);
+    let shape = whole_shape(&mut drafts, diagnostics);
+    let owner = || Owner::of(file, interface, kinds);
+    let assumed = assumed_types(file, &shape, owner, scope);
+    let mut builder = Builder::new(drafts, owner(), scope, diagnostics);
+    builder.given = Some(Vec::new());
+    builder.build_all(file, &shape, assumed);
+    builder
 }
 
 impl Builder<'_, '_> {

@@ -6,7 +6,7 @@ use super::expressions::Built;
 use super::{Builder, Operand, Owner};
 use crate::base::vectors::axis_named;
 use crate::base::words::{nearest, quoted};
-use crate::base::{FieldId, Span, Text, Type};
+use crate::base::{Access, Ambiguity, FieldId, Span, Spelling, SymbolKind, Text, Type};
 use crate::content::format::{Json, Spanned};
 use crate::lang::check::draft::DraftId;
 use crate::lang::check::expression::{Locator, Path, Root, Step, Word};
@@ -21,6 +21,8 @@ struct Steps<'p> {
     locator: &'p Locator,
     /// From the start of the path to the end of the last step taken.
     so_far: Span,
+    /// The latest field that was taken.
+    latest: Span,
     /// Whether the path starts with `@` and has not come to its Shared Variable yet.
     wants_shared: bool,
 }
@@ -29,7 +31,7 @@ impl<'p> Steps<'p> {
     fn field(&mut self) -> Option<(&'p str, Span)> {
         let [Step::Field(Word { text, range }), rest @ ..] = self.rest else { return None };
         let span = self.locator.span(range);
-        (self.rest, self.so_far) = (rest, self.so_far.to(span));
+        (self.rest, self.so_far, self.latest) = (rest, self.so_far.to(span), span);
         Some((text, span))
     }
 }
@@ -42,11 +44,20 @@ impl<'a> Builder<'a, '_> {
         locator: &Locator,
         built: &mut Built,
     ) -> Operand {
-        let mut steps =
-            Steps { rest: &path.steps, locator, so_far: span, wants_shared: path.is_shared };
+        let mut steps = Steps {
+            rest: &path.steps,
+            locator,
+            so_far: span,
+            latest: span,
+            wants_shared: path.is_shared,
+        };
         let mut value = match &path.root {
             Root::Term(term) => built.take(*term),
-            Root::Global(name) => self.global(&name.text, locator.span(&name.range)),
+            Root::Global(Word { text, range }) => {
+                let name = locator.span(&(range.start + 1..range.end));
+                self.diagnostics.symbols.word(Access::Read, SymbolKind::Global, text, name);
+                self.global(text, locator.span(range))
+            }
             Root::Name(name) => self.name(&name.text, locator.span(&name.range), &mut steps),
         };
         while !value.is_invalid() {
@@ -61,6 +72,11 @@ impl<'a> Builder<'a, '_> {
                 return Operand::invalid(span);
             } else {
                 break;
+            }
+        }
+        for step in steps.rest {
+            if let Step::Field(word) = step {
+                self.diagnostics.symbols.unchecked.push(locator.span(&word.range));
             }
         }
         Operand { span, ..value }
@@ -116,6 +132,9 @@ impl<'a> Builder<'a, '_> {
             _ => None,
         };
         if let Some(id) = self.graph.locals.find(name).or_else(|| output(steps)) {
+            let is_input = (id.0 as usize) < self.graph.inputs;
+            let among = self.own(if is_input { SymbolKind::Input } else { SymbolKind::Local });
+            self.diagnostics.symbols.word(Access::Read, among, name, span);
             return self.vertex(
                 Operation::Local(id),
                 self.graph.locals[id].ty.clone(),
@@ -124,7 +143,10 @@ impl<'a> Builder<'a, '_> {
             );
         }
         let Some(node) = self.drafts.nodes.find(name) else { return self.unknown_name(name, span) };
-        if let Some((port, _)) = steps.field() {
+        let nodes = self.own(SymbolKind::Node);
+        self.diagnostics.symbols.word(Access::Read, nodes, name, span);
+        if let Some((port, port_span)) = steps.field() {
+            self.index_output(node, port, port_span, Spelling::Json);
             return self.output(node, port, steps.so_far);
         }
         let port =
@@ -260,6 +282,8 @@ impl<'a> Builder<'a, '_> {
             (Type::Any, Some(_))
                 if let Some(field) = fields.find(name).filter(|_| !steps.wants_shared) =>
             {
+                self.index_field(&owner, field, [span; 2]);
+                self.diagnostics.symbols.ambiguous.push((span, Ambiguity::AxisOrVariable));
                 let ty = fields[field].join(&Type::Number);
                 self.vertex(Operation::Field(field), ty, vec![owner], steps.so_far)
             }
@@ -267,10 +291,12 @@ impl<'a> Builder<'a, '_> {
                 self.property(owner, span, steps)
             }
             (Type::Object | Type::Location | Type::Any, _) => {
-                match self.field_named(name, span, steps) {
-                    Some(field) => self.field(owner, field, steps.so_far),
-                    None => Operand::invalid(span),
-                }
+                let Some(field) = self.field_named(name, span, steps) else {
+                    self.diagnostics.symbols.unchecked.push(span.to(steps.latest));
+                    return Operand::invalid(span);
+                };
+                self.index_field(&owner, field, [span, steps.latest]);
+                self.field(owner, field, steps.so_far)
             }
             (ty, _) => {
                 let help = match ty {
@@ -278,6 +304,7 @@ impl<'a> Builder<'a, '_> {
                     Type::List(_) if name == "length" => Some("write `length(…)`"),
                     _ => None,
                 };
+                self.diagnostics.symbols.unchecked.push(span);
                 self.error(span, format!("{} has no {}", ty.described(), quoted(name))).help =
                     help.map(String::from);
                 Operand::invalid(span)
@@ -299,6 +326,7 @@ impl<'a> Builder<'a, '_> {
             }
             return Operand::invalid(span);
         };
+        self.diagnostics.symbols.word(Access::Read, SymbolKind::Property, name, span);
         let owner = match property.sources().any(|source| self.followed.contains(&source)) {
             true => {
                 let which = Operand::literal(f64::from(property as u8).into(), span);
@@ -426,6 +454,9 @@ impl<'a> Builder<'a, '_> {
                 "write one like `$score`, `self.speed`, `@self.goal` or a local, or an item of one",
             );
             return Operand::invalid(json.span);
+        }
+        if !variable.is_invalid() && self.role() != Some(Role::Data) {
+            self.diagnostics.symbols.mark_latest_as_set();
         }
         variable
     }

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use super::{Builder, Operand};
 use crate::base::words::{listed, one_of, quoted, shortened, suggestion};
-use crate::base::{Id, Key, Span, Text, Type, Value};
+use crate::base::{Access, Key, Namespace, Span, SymbolKind, Text, Type, Value};
 use crate::content::format::{Json, Named, Spanned, check_length, wire_source};
 use crate::lang::check::literal;
-use crate::lang::registry::{Fallback, NameOf, Node, Parameters, Port, PortType, Sort};
+use crate::lang::registry::{Fallback, NameOf, Node, Parameters, Port, PortType, Role, Sort};
 
 type Entries = Named<Spanned<Json>>;
 
@@ -150,9 +150,10 @@ impl<'a> Builder<'a, '_> {
         Operand::invalid(json.span)
     }
 
-    fn wire(&mut self, text: &str, span: Span) -> Operand {
+    pub(super) fn wire(&mut self, text: &str, span: Span) -> Operand {
         let (node, port) = wire_source(text);
         if let Some(id) = self.drafts.nodes.find(node) {
+            self.index_wire(id, text, span);
             return self.output(id, port, span);
         }
         let error =
@@ -163,15 +164,16 @@ impl<'a> Builder<'a, '_> {
         Operand::invalid(span)
     }
 
-    fn is_trigger(&self) -> bool {
-        let draft = self.place.node.as_ref().and_then(|id| self.drafts.nodes.get(id));
-        draft.is_some_and(|draft| draft.role() == Some(crate::lang::registry::Role::Trigger))
+    /// The role of the node that is being built. An expression outside a graph has none.
+    pub(super) fn role(&self) -> Option<Role> {
+        self.drafts.nodes.get(self.place.node.as_ref()?)?.role()
     }
 
     /// Turns a port's name or choice into what the node is given for it.
-    pub(super) fn named(&mut self, operand: Operand, ty: &PortType) -> Operand {
-        let span = operand.span;
-        let catalog = self.scope.catalog;
+    pub(super) fn named(&mut self, operand: Operand, port: &Port) -> Operand {
+        let (span, ty) = (operand.span, &port.ty);
+        let declared =
+            port.symbol_kind().and_then(|it| Some((it, self.scope.catalog.declared(it)?)));
         let wanted =
             if *ty == PortType::Name(NameOf::States) { Type::Text.list() } else { Type::Text };
         let operand = match (ty, operand.as_literal()) {
@@ -179,7 +181,9 @@ impl<'a> Builder<'a, '_> {
                 self.error(span, "a key is named by text").help(format!("write `\"{digit}\"`"));
                 return Operand::invalid(span);
             }
-            (PortType::Name(NameOf::Key), Some(Value::List(_))) if self.is_trigger() => {
+            (PortType::Name(NameOf::Key), Some(Value::List(_)))
+                if self.role() == Some(Role::Trigger) =>
+            {
                 self.error(span, "a trigger listens for one key")
                     .help("write one for each key; their `next` may be the same node");
                 return Operand::invalid(span);
@@ -195,21 +199,9 @@ impl<'a> Builder<'a, '_> {
                     choices.iter().position(|known| **known == **text),
                     Box::new(choices.iter().copied()),
                 ),
-                PortType::Name(NameOf::State | NameOf::States) => (
-                    "state",
-                    catalog.states.find(text).map(Id::index),
-                    Box::new(catalog.states.names()),
-                ),
-                PortType::Name(NameOf::Context) => (
-                    "input context",
-                    catalog.contexts.find(text).map(Id::index),
-                    Box::new(catalog.contexts.names()),
-                ),
-                PortType::Name(NameOf::Table) => (
-                    "table",
-                    catalog.tables.find(text).map(Id::index),
-                    Box::new(catalog.tables.names()),
-                ),
+                _ if let Some((kind, known)) = declared => {
+                    (kind.noun(), known.position(text), known.all())
+                }
                 PortType::Name(NameOf::Key) => {
                     ("key", Key::named(text).map(Key::number), Box::new(Key::NAMES.iter().copied()))
                 }
@@ -247,17 +239,19 @@ impl<'a> Builder<'a, '_> {
         resolved.map_or(Operand::invalid(span), |value| Operand::literal(value, span))
     }
 
-    /// The values for `wanted`, which is in order of name. `owner` names what has them.
+    /// The values for `wanted`, which is in order of name. `owner` names what has them, for messages.
     pub(super) fn named_values(
         &mut self,
         written: Option<&Entries>,
         wanted: &[(Text, Type)],
+        among: Namespace,
         owner: &str,
         are_required: bool,
     ) -> Vec<Operand> {
         let mut operands: Vec<Option<Operand>> = vec![None; wanted.len()];
         let mut has_unknown = false;
         for (name, json) in written.map_or(Vec::new(), Named::sorted) {
+            self.diagnostics.symbols.string(Access::Set, among.clone(), name, name.span);
             let operand = self.source(json);
             if let Ok(position) = wanted.binary_search_by(|(known, _)| (**known).cmp(name)) {
                 operands[position] = Some(self.convert(operand, &wanted[position].1));
@@ -312,6 +306,7 @@ impl<'a> Builder<'a, '_> {
         self.named_values(
             written,
             wanted,
+            SymbolKind::EventValue.of(SymbolKind::Event.named(event)),
             &format!("the event {} has no value", quoted(event)),
             false,
         )

@@ -3,9 +3,10 @@
 use super::Context;
 use super::sprites::{check_frame, named_sprite};
 use crate::base::vectors::is_finite;
+use crate::base::{Access, SymbolKind};
 use crate::world::{Animation, Catalog, Timeline};
 
-pub fn declare(catalog: &mut Catalog, context: &mut Context) {
+pub fn animations(catalog: &mut Catalog, context: &mut Context) {
     let diagnostics = &mut *context.diagnostics;
     for (name, entry) in context.game.animations.sorted() {
         let sprite =
@@ -31,6 +32,10 @@ pub fn declare(catalog: &mut Catalog, context: &mut Context) {
             Animation { sprite, frames, steps_each, loops: entry.loops.unwrap_or(true) },
         );
     }
+}
+
+pub fn timelines(catalog: &mut Catalog, context: &mut Context) {
+    let diagnostics = &mut *context.diagnostics;
     for (name, entry) in context.game.timelines.sorted() {
         for [_, key] in entry.keys.array_windows().filter(|[a, b]| a.step.value >= b.step.value) {
             diagnostics
@@ -43,7 +48,10 @@ pub fn declare(catalog: &mut Catalog, context: &mut Context) {
         let (mut offsets, mut tags) = (Vec::new(), Vec::new());
         for key in entry.keys.iter() {
             let step = key.step.value as f64;
-            tags.extend(key.tag.as_deref().map(|tag| (step, tag.into())));
+            if let Some(tag) = &key.tag {
+                diagnostics.symbols.string(Access::Declare, SymbolKind::Tag, tag, tag.span);
+                tags.push((step, tag.as_str().into()));
+            }
             offsets.extend(
                 key.offset
                     .as_ref()

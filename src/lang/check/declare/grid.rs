@@ -12,12 +12,7 @@ use crate::content::pictures::read_scene;
 use crate::lang::check::literal;
 use crate::world::{Catalog, Element, GridShape};
 
-pub fn declare(
-    graphs: &[&GraphFile],
-    catalog: &mut Catalog,
-    folder: &dyn Folder,
-    context: &mut Context,
-) {
+pub fn declare(graphs: &[&GraphFile], catalog: &mut Catalog, context: &mut Context) {
     let is_element = |(_, file): &(usize, &&GraphFile)| file.kind() == GraphKind::Element;
     let files = graphs.iter().enumerate().filter(is_element);
     let files: Vec<_> = files.filter_map(|(id, file)| Some((file.name()?, id, *file))).collect();
@@ -43,12 +38,12 @@ pub fn declare(
         start: None,
     };
     let Some(path) = &entry.scene else { return };
-    match scene(path, folder, &catalog.grid) {
+    match scene(path, context.folder, &catalog.grid) {
         Ok(start) => catalog.grid.start = Some(Arc::new(start)),
         Err(_) if diagnostics.is_wrong(entry.size.span) => {}
         Err(cause) => {
             diagnostics.error(path.span, format!("cannot load {}: {cause}", quoted(path))).help =
-                folder.suggestion("assets", path);
+                context.folder.suggestion("assets", path);
         }
     }
 }

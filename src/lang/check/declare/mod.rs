@@ -8,6 +8,7 @@ mod grid;
 mod layout;
 mod objects;
 mod saved;
+mod sections;
 mod settings;
 mod sheets;
 mod sounds;
@@ -18,12 +19,13 @@ mod variables;
 
 pub use fields::{Field, Interface, mode_field};
 pub use grid::{NO_GRID, declared_cell};
+pub use objects::Follow;
 pub use variables::{declared_types, declared_variable};
 
 use crate::base::words::quoted;
 use crate::base::{Diagnostics, GraphId, Id, Names, Sources, Text, Type};
-use crate::content::format::{Folder, GameFile, GraphFile, GraphKind, Json, Named, Spanned};
-use crate::world::{Catalog, Kind, Property};
+use crate::content::format::{Folder, GameFile, GraphFile, GraphKind, Named, Spanned};
+use crate::world::{Catalog, Kind};
 
 pub struct Declarations<'a> {
     pub catalog: Catalog,
@@ -33,7 +35,7 @@ pub struct Declarations<'a> {
     pub interfaces: Vec<Interface>,
     pub functions: Names<usize, Signature>,
     /// The properties that follow an expression. Their graphs' ids go on from the last of `graphs`.
-    pub follows: Vec<(Property, &'a Spanned<Json>)>,
+    pub follows: Vec<Follow<'a>>,
 }
 
 pub struct Signature {
@@ -45,6 +47,7 @@ pub struct Signature {
 /// What the parts of declaring share.
 pub struct Context<'a, 'd> {
     pub game: &'a GameFile,
+    pub folder: &'d dyn Folder,
     pub sources: &'d Sources,
     /// Whether a graph could not be read, so that a name may be missing through no fault of its user.
     pub is_partial: bool,
@@ -55,18 +58,14 @@ pub struct Context<'a, 'd> {
 
 pub fn declare<'a>(
     graphs: &'a [Spanned<GraphFile>],
-    folder: &dyn Folder,
     context: &mut Context<'a, '_>,
 ) -> Declarations<'a> {
     let game = context.game;
     let mut catalog = settings::empty_catalog(game, context.diagnostics);
     let graphs = named_graphs(graphs, context);
     // Any start value may name an element, a sprite, a kind or a placement, so those names come first.
-    grid::declare(&graphs, &mut catalog, folder, context);
-    sprites::declare(&mut catalog, folder, context);
-    tiles::declare(&mut catalog, context);
-    animations::declare(&mut catalog, context);
-    sounds::declare(&mut catalog, folder, context);
+    grid::declare(&graphs, &mut catalog, context);
+    sections::declare(&mut catalog, context);
     for (name, kind) in game.objects.sorted() {
         if catalog.kinds.find(name).is_none() {
             let saved_as = saved::written(kind.saved_as.as_ref());

@@ -15,7 +15,8 @@ use crate::world::{Catalog, Kind, Placement, Property, Slot, Store, Transform};
 /// The most variables and triggers that all kinds may have together, and all placements.
 const MAX_MEMBERS: usize = 10_000_000;
 
-type Follows<'a> = Vec<(Property, &'a Spanned<Json>)>;
+/// A property of an object of this kind, and the expression that it follows.
+pub type Follow<'a> = (KindId, Property, &'a Spanned<Json>);
 
 /// Fills in the kinds and the scene, and gives the properties that follow an expression.
 pub fn declare<'a>(
@@ -24,7 +25,7 @@ pub fn declare<'a>(
     placements: &[Placed<'a>],
     catalog: &mut Catalog,
     context: &mut Context<'a, '_>,
-) -> Follows<'a> {
+) -> Vec<Follow<'a>> {
     let mut components = Names::default();
     for name in graphs.iter().filter_map(|file| file.component.as_ref()) {
         components.add(name, ());
@@ -59,7 +60,7 @@ struct Declarer<'a, 'c, 'd> {
     /// Components come first among the graphs, so these are their ids.
     components: Names<GraphId, ()>,
     context: &'c mut Context<'a, 'd>,
-    follows: Follows<'a>,
+    follows: Vec<Follow<'a>>,
     members: usize,
 }
 
@@ -148,14 +149,14 @@ impl<'a, 'c> Declarer<'a, 'c, '_> {
     fn start_values(&mut self, id: KindId, entry: &'a ObjectEntry, catalog: &mut Catalog) {
         let mut values = self.overrides(id, &entry.shared, "@", catalog);
         values.extend(self.overrides(id, &entry.instance, "", catalog));
-        let (transform, follows) = self.transform(&entry.transform, &Arc::default(), &[], catalog);
+        let (transform, follows) =
+            self.transform(id, &entry.transform, &Arc::default(), &[], catalog);
         let kind = &mut catalog.kinds[id];
         (kind.transform, kind.follows) = (transform, follows);
-        entry
-            .markers
-            .sorted()
-            .into_iter()
-            .for_each(|(name, point)| _ = kind.markers.add(name, *point));
+        for (name, point) in entry.markers.sorted() {
+            kind.markers.add(name, *point);
+            catalog.markers.add(name, ());
+        }
         for (field, value) in values {
             let Some(Slot { ty, offset, is_global }) = kind.slot(field).cloned() else { continue };
             let store = if is_global { &mut catalog.start_globals } else { &mut kind.start };
@@ -215,6 +216,7 @@ impl<'a, 'c> Declarer<'a, 'c, '_> {
     /// `inherited` with the written properties on top, and the graphs that it then follows.
     fn transform(
         &mut self,
+        kind: KindId,
         TransformEntry(written): &'a TransformEntry,
         inherited: &Arc<Transform>,
         inherited_follows: &[(Property, GraphId)],
@@ -231,7 +233,7 @@ impl<'a, 'c> Declarer<'a, 'c, '_> {
             if let Json::Object(_) = json.value {
                 follows
                     .push((property, GraphId::from_index(self.graphs.len() + self.follows.len())));
-                self.follows.push((property, json));
+                self.follows.push((kind, property, json));
                 continue;
             }
             let errors = diagnostics.error_count();
@@ -272,7 +274,7 @@ impl<'a, 'c> Declarer<'a, 'c, '_> {
                 .entry(entry.object.span)
                 .or_insert_with(|| {
                     (
-                        self.transform(&entry.transform, transform, follows, catalog),
+                        self.transform(kind, &entry.transform, transform, follows, catalog),
                         self.overrides(kind, &entry.instance, "", catalog),
                     )
                 })

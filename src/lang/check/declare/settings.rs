@@ -1,9 +1,9 @@
-//! The parts of `game.json` that name nothing else: limits, the screen, states, contexts and named inputs.
+//! The parts of `game.json` that name nothing else: limits, the screen and states.
 
 use crate::base::words::{grouped, quoted};
-use crate::base::{Color, Diagnostics, Key, Limits, Names};
-use crate::content::format::{GameFile, KeyName, LimitsEntry, ScreenEntry, Spanned, check_length};
-use crate::world::{Catalog, Screen, Store};
+use crate::base::{Color, Diagnostics, Limits, Names};
+use crate::content::format::{GameFile, LimitsEntry, ScreenEntry, Spanned, check_length};
+use crate::world::{Catalog, Screen};
 
 const LONGEST_SCREEN_SIDE: u64 = 4096;
 
@@ -18,65 +18,15 @@ pub fn empty_catalog(game: &GameFile, diagnostics: &mut Diagnostics) -> Catalog 
         }
         states.add(state, ());
     }
-    let mut contexts = Names::default();
-    for (name, is_on) in game.contexts.sorted() {
-        if contexts.len() == Catalog::MAX_CONTEXTS {
-            diagnostics.error(
-                name.span,
-                format!("a game has at most {} input contexts", Catalog::MAX_CONTEXTS),
-            );
-        }
-        contexts.add(name, *is_on);
-    }
     Catalog {
         name: game.name.clone(),
         numbers: game.numbers.unwrap_or_default(),
         limits: game.limits.as_ref().map_or(Limits::DEFAULT, |entry| limits(entry, diagnostics)),
         screen: screen(game.screen.as_ref(), diagnostics),
         states,
-        contexts,
-        globals: Names::default(),
-        start_globals: Store::default(),
-        fields: Names::default(),
-        kinds: Names::default(),
-        scene: Vec::new(),
-        scenes: Vec::new(),
-        locations: Vec::new(),
         saved: super::saved::identity(game, diagnostics),
-        tilemaps: Names::default(),
-        animations: Names::default(),
-        timelines: Names::default(),
-        sounds: Names::default(),
-        inputs: inputs(game, diagnostics),
-        placement_names: Names::default(),
-        tables: Names::default(),
-        events: Names::default(),
-        sprites: Names::default(),
-        grid: Default::default(),
-        elements: Names::default(),
+        ..Catalog::default()
     }
-}
-
-fn inputs(game: &GameFile, diagnostics: &mut Diagnostics) -> Names<usize, Vec<Key>> {
-    const MOST: usize = 1024;
-    let mut inputs = Names::default();
-    for (name, keys) in game.inputs.sorted() {
-        if inputs.len() == MOST {
-            diagnostics.error(name.span, format!("a game has at most {MOST} named inputs"));
-        }
-        let key = |KeyName(name): &KeyName| {
-            let key = Key::named(name);
-            if key.is_none() && !diagnostics.is_wrong(name.span) {
-                diagnostics
-                    .unknown(name.span, "key", name, Key::NAMES.iter().copied())
-                    .help
-                    .get_or_insert_with(|| Key::HELP.into());
-            }
-            key
-        };
-        inputs.add(name, Key::distinct(keys.iter().filter_map(key)));
-    }
-    inputs
 }
 
 fn limits(entry: &LimitsEntry, diagnostics: &mut Diagnostics) -> Limits {
@@ -104,7 +54,7 @@ fn limits(entry: &LimitsEntry, diagnostics: &mut Diagnostics) -> Limits {
 }
 
 fn screen(entry: Option<&ScreenEntry>, diagnostics: &mut Diagnostics) -> Screen {
-    let mut screen = Screen { size: [960, 720], background: Color::BLACK, is_pixel_art: false };
+    let mut screen = Screen::default();
     let Some(ScreenEntry { size, background, pixel_art }) = entry else { return screen };
     screen.is_pixel_art = pixel_art.unwrap_or(false);
     match size {

@@ -6,12 +6,11 @@ use std::sync::Arc;
 use super::Context;
 use super::asset_files::AssetFiles;
 use crate::base::InUse;
-use crate::content::format::Folder;
 use crate::content::sound::{Clip, Sound};
 use crate::world::Catalog;
 
-pub fn declare(catalog: &mut Catalog, folder: &dyn Folder, context: &mut Context) {
-    let (mut clips, mut files) = (BTreeMap::new(), AssetFiles::new(folder, "sounds"));
+pub fn sounds(catalog: &mut Catalog, context: &mut Context) {
+    let (mut clips, mut files) = (BTreeMap::new(), AssetFiles::new(context.folder, "sounds"));
     for (name, entry) in context.game.sounds.sorted() {
         let diagnostics = &mut *context.diagnostics;
         if entry.file.is_some() != entry.notes.is_empty()

@@ -5,13 +5,15 @@ use std::sync::Arc;
 
 use super::Context;
 use super::asset_files::AssetFiles;
+use super::sections::entry_named;
 use crate::base::words::quoted;
-use crate::base::{Diagnostics, Picture, Sprite};
-use crate::content::format::{Folder, Spanned, is_inside};
+use crate::base::{Diagnostics, Picture, Sprite, SymbolKind};
+use crate::content::format::{Spanned, is_inside};
 use crate::content::pictures;
 use crate::world::Catalog;
 
-pub fn declare(catalog: &mut Catalog, folder: &dyn Folder, context: &mut Context) {
+pub fn sprites(catalog: &mut Catalog, context: &mut Context) {
+    let folder = context.folder;
     let paths: BTreeSet<&str> =
         context.game.sprites.iter().map(|(_, entry)| entry.picture.as_str()).collect();
     let files = paths.into_iter().filter(|path| is_inside(path)).map(|path| folder.read(path));
@@ -43,11 +45,7 @@ pub fn named_sprite(
     catalog: &Catalog,
     diagnostics: &mut Diagnostics,
 ) -> Option<Arc<Sprite>> {
-    let found = catalog.sprites.get(name);
-    if found.is_none() {
-        diagnostics.unknown(name.span, "sprite", name, catalog.sprites.names());
-    }
-    found?.clone()
+    entry_named(&catalog.sprites, SymbolKind::Sprite, name, diagnostics)?.clone()
 }
 
 pub fn check_frame(frame: &Spanned<u64>, sprite: Option<&Sprite>, diagnostics: &mut Diagnostics) {

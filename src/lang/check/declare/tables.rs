@@ -7,6 +7,7 @@ use crate::base::words::grouped;
 use crate::base::{ColumnId, Diagnostics, Id, Lint, Names, Text, Type};
 use crate::content::format::{Json, Named, Spanned, TypeName};
 use crate::lang::check::literal;
+use crate::lang::check::symbols::index_sheet;
 use crate::world::{Catalog, Table, TableShape};
 
 /// The most cells that a game's tables may start with, written or not.
@@ -37,9 +38,13 @@ pub fn declare(catalog: &mut Catalog, context: &mut Context) {
         } else if let Some(file) =
             entry.sheet.filter(|_| columns.len() > 0 || !diagnostics.has_lost_names())
         {
+            let text = &context.sources.file(file).text;
+            if diagnostics.symbols.is_recording() {
+                index_sheet(file, text, name, &columns, &mut diagnostics.symbols);
+            }
             let warns = !context.game.allow.contains(&Lint::StrayCells);
             let mut reader = SheetReader { file, columns: &columns, catalog, warns, diagnostics };
-            reader.fill(&mut start, &context.sources.file(file).text, most_rows);
+            reader.fill(&mut start, text, most_rows);
         } else if entry.rows.len() > most_rows {
             let (rows, cells) = (grouped(catalog.limits.items), grouped(MAX_CELLS as u64));
             diagnostics.error(

@@ -4,28 +4,30 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::Context;
+use super::sections::entry_named;
 use super::settings::color;
 use super::sprites::{check_frame, named_sprite};
 use crate::base::tiles::{ALL_SIDES, SIDES, TileLook, Tilemap, Tileset};
 use crate::base::words::{count, grouped, quoted};
-use crate::base::{Color, Diagnostics, Names, Span};
+use crate::base::{Access, Color, Diagnostics, Span, SymbolKind};
 use crate::content::format::{Json, Spanned, TilemapEntry, TilesetEntry};
 use crate::world::Catalog;
 
 const MOST_IN_LEGEND: usize = 4096;
 const LARGEST_TILE: u64 = 4096;
 
-pub fn declare(catalog: &mut Catalog, context: &mut Context) {
-    let diagnostics = &mut *context.diagnostics;
-    let mut tilesets: Names<usize, Arc<Tileset>> = Names::default();
+pub fn tilesets(catalog: &mut Catalog, context: &mut Context) {
     for (name, entry) in context.game.tilesets.sorted() {
-        tilesets.add(name, Arc::new(tileset(name.span, entry, catalog, diagnostics)));
+        let tileset = tileset(name.span, entry, catalog, context.diagnostics);
+        catalog.tilesets.add(name, Arc::new(tileset));
     }
+}
+
+pub fn tilemaps(catalog: &mut Catalog, context: &mut Context) {
+    let diagnostics = &mut *context.diagnostics;
     for (name, entry) in context.game.tilemaps.sorted() {
-        let tileset = tilesets.get(&entry.tileset);
-        if tileset.is_none() {
-            diagnostics.unknown(entry.tileset.span, "tileset", &entry.tileset, tilesets.names());
-        }
+        let tileset =
+            entry_named(&catalog.tilesets, SymbolKind::Tileset, &entry.tileset, diagnostics);
         let tilemap = tileset.and_then(|tileset| tilemap(name, entry, tileset, diagnostics));
         catalog.tilemaps.add(name, tilemap.map(Arc::new));
     }
@@ -81,13 +83,16 @@ fn tileset(
             (Some(frame), _) => check_frame(frame, sprite.as_deref(), diagnostics),
             _ => {}
         }
+        if let Some(ty) = &tile.ty {
+            diagnostics.symbols.string(Access::Declare, SymbolKind::TileType, ty, ty.span);
+        }
         let plain = if tile.frame.is_some() { Color::WHITE } else { Color::CLEAR };
         let look = TileLook {
             character,
             frame: tile.frame.as_ref().map(|frame| frame.value as u32),
             color: tile.color.as_ref().map_or(plain, |written| color(written, diagnostics)),
             blocks: tile.blocks.as_ref().map_or(0, |written| sides(written, diagnostics)),
-            ty: tile.ty.as_deref().unwrap_or_default().into(),
+            ty: tile.ty.as_ref().map_or("", |ty| ty).into(),
         };
         legend.insert(character, look);
     }

@@ -15,8 +15,7 @@ pub struct Locator {
 impl Locator {
     /// `written` is the JSON string at `span`, with its quotes, and `decoded` is its value.
     pub fn new(written: &str, span: Span, decoded: &str) -> Self {
-        let text =
-            Span { start: (span.start + 1).min(span.end), end: span.end.saturating_sub(1), ..span };
+        let text = span.unquoted();
         let mut escapes = Vec::new();
         if written.len() != decoded.len() + 2 {
             let (written, mut at) = (written.as_bytes().get(1..).unwrap_or_default(), 0);

@@ -5,60 +5,77 @@ use std::cell::OnceCell;
 
 use rustc_hash::FxHashSet;
 
-use super::Unit;
+use super::{CheckedGame, Unit};
 use crate::base::words::continues_identifier;
-use crate::base::{Diagnostics, Sources};
-use crate::content::format::{Folder, Json, Named, Spanned, read_file, script_paths};
+use crate::base::{Access, Diagnostics, Sources, Span, Symbol, SymbolIndex, SymbolKind, Use};
+use crate::content::format::{Folder, read_file, script_paths};
+use crate::lang::check::{Scope, build, index_script};
 
 /// How much of a game's scripts is looked through.
 const MAX_SCRIPT_BYTES: usize = 64 << 20;
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Mention {
-    /// With its `$`, if it is a game variable.
-    Variable,
-    Call,
-    SentEvent,
-    StartedTimer,
-    EnteredMode,
+#[derive(Default)]
+struct Found {
+    symbols: FxHashSet<Symbol>,
+    /// The words of expressions that cannot be checked, any of which may be a variable.
+    words: FxHashSet<String>,
 }
 
-#[derive(Default)]
-struct Found(FxHashSet<(Mention, String)>);
-
+/// Nodes and scripts are indexed only if a warning depends on them.
 pub struct Mentions<'a> {
-    in_graphs: Found,
-    /// Read only if a warning depends on them.
-    in_scripts: OnceCell<Found>,
+    checked: &'a CheckedGame<'a>,
     folder: &'a dyn Folder,
+    in_plain_text: Found,
+    in_unreached_nodes: OnceCell<Found>,
+    in_scripts: OnceCell<Found>,
 }
 
 impl<'a> Mentions<'a> {
-    pub fn new(units: &[Unit], folder: &'a dyn Folder) -> Self {
-        let mut in_graphs = Found::default();
-        for unit in units {
-            let nodes = unit.nodes.iter().zip(&unit.shape.is_reached);
-            for ((_, node), _) in nodes.filter(|(_, is_reached)| !**is_reached) {
-                in_graphs.add_entries(&node.0);
-            }
-        }
-        Self { in_graphs, in_scripts: OnceCell::new(), folder }
+    pub fn new(checked: &'a CheckedGame, folder: &'a dyn Folder) -> Self {
+        let (in_plain_text, in_unreached_nodes, in_scripts) = Default::default();
+        Self { checked, folder, in_plain_text, in_unreached_nodes, in_scripts }
     }
 
     pub fn add_expression(&mut self, text: &str) {
-        self.in_graphs.add_expression(text);
+        self.in_plain_text.add_words(text);
     }
 
-    pub fn has(&self, mention: Mention, name: &str) -> bool {
-        let key = (mention, name.to_string());
-        let scripts = || self.in_scripts.get_or_init(|| Found::in_scripts(self.folder));
-        let scripts_can = matches!(mention, Mention::Variable | Mention::SentEvent);
-        self.in_graphs.0.contains(&key) || (scripts_can && scripts().0.contains(&key))
+    /// An event counts only where it is sent, and a timer where it is started.
+    pub fn has(&self, symbol: &Symbol) -> bool {
+        use SymbolKind::{Event, Function, Global, Mode, Timer};
+        let CheckedGame { units, scope, .. } = *self.checked;
+        let word = if symbol.kind == Global { symbol.written() } else { symbol.name.to_string() };
+        let is_for_graphs_only = matches!(symbol.kind, Function | Mode | Timer);
+        let is_in = |found: &Found| {
+            let is_variable = !is_for_graphs_only && symbol.kind != Event;
+            found.symbols.contains(symbol) || (is_variable && found.words.contains(&word))
+        };
+        is_in(&self.in_plain_text)
+            || is_in(
+                self.in_unreached_nodes.get_or_init(|| Found::in_unreached_nodes(units, scope)),
+            )
+            || (!is_for_graphs_only
+                && is_in(self.in_scripts.get_or_init(|| Found::in_scripts(self.folder, scope))))
     }
 }
 
 impl Found {
-    fn in_scripts(folder: &dyn Folder) -> Self {
+    fn in_unreached_nodes(units: &[Unit], scope: Scope) -> Self {
+        let mut found = Self::default();
+        for unit in units.iter().filter(|unit| unit.shape.is_reached.contains(&false)) {
+            let mut quiet = Diagnostics::quiet(SymbolIndex::recording());
+            build::index_unreached(unit.file, unit.interface, unit.kinds, scope, &mut quiet);
+            let symbols = quiet.symbols.finish();
+            let nodes = unit.nodes.iter().zip(&unit.shape.is_reached);
+            let unreached =
+                nodes.filter(|(_, is_reached)| !**is_reached).map(|(it, _)| it.1.0.span);
+            let uses = unreached.flat_map(|node| node.select(&symbols.uses, |used| used.span));
+            found.add(uses, &symbols.unchecked, scope.sources);
+        }
+        found
+    }
+
+    fn in_scripts(folder: &dyn Folder, scope: Scope) -> Self {
         let (mut found, mut bytes) = (Self::default(), 0);
         for path in script_paths(folder).unwrap_or_default() {
             let contents = folder.read(&path);
@@ -66,47 +83,31 @@ impl Found {
             if bytes > MAX_SCRIPT_BYTES {
                 break;
             }
-            let script =
-                read_file(path, contents, &mut Sources::default(), &mut Diagnostics::default());
-            script.iter().for_each(|script| found.add(script));
+            let (mut sources, mut quiet) =
+                (Sources::default(), Diagnostics::quiet(SymbolIndex::recording()));
+            if let Some(script) = read_file(path, contents, &mut sources, &mut quiet) {
+                index_script(&script, scope.catalog, scope.registry, &sources, &mut quiet);
+            }
+            found.add(&quiet.symbols.uses, &quiet.symbols.unchecked, &sources);
         }
         found
     }
 
-    /// Reading has bounded the depth.
-    fn add(&mut self, json: &Json) {
-        match json {
-            Json::Array(items) => items.iter().for_each(|item| self.add(item)),
-            Json::Object(entries) => self.add_entries(entries),
-            _ => {}
-        }
+    fn add<'u>(
+        &mut self,
+        uses: impl IntoIterator<Item = &'u Use>,
+        unchecked: &[Span],
+        sources: &Sources,
+    ) {
+        let counts = |used: &&Use| {
+            used.access == Access::Send
+                || !matches!(used.symbol.kind, SymbolKind::Event | SymbolKind::Timer)
+        };
+        self.symbols.extend(uses.into_iter().filter(counts).map(|used| used.symbol.clone()));
+        unchecked.iter().for_each(|&span| self.add_words(sources.text(span)));
     }
 
-    fn add_entries(&mut self, entries: &Named<Spanned<Json>>) {
-        let ty = entries.get("type").and_then(|ty| ty.as_text()).unwrap_or_default();
-        for (key, json) in entries.iter() {
-            self.add(json);
-            if let ("instance", Json::Object(values)) = (key.as_str(), &json.value) {
-                values.iter().for_each(|(name, _)| self.add_expression(name));
-            }
-            let Some(text) = json.as_text() else { continue };
-            let mention = match (ty, key.as_str()) {
-                (_, key) if crate::content::format::EXPRESSION_KEYS.contains(&key) => {
-                    self.add_expression(text);
-                    continue;
-                }
-                ("call", "function") => Mention::Call,
-                ("send_event" | "broadcast", "event") | (_, "send") => Mention::SentEvent,
-                ("start_timer", "timer") => Mention::StartedTimer,
-                ("set_mode", "mode") => Mention::EnteredMode,
-                _ => continue,
-            };
-            self.0.insert((mention, text.into()));
-        }
-    }
-
-    fn add_expression(&mut self, text: &str) {
-        let words = text.split(|c| !continues_identifier(c) && c != '$');
-        self.0.extend(words.map(|word| (Mention::Variable, word.into())));
+    fn add_words(&mut self, text: &str) {
+        self.words.extend(text.split(|c| !continues_identifier(c) && c != '$').map(String::from));
     }
 }

@@ -41,7 +41,7 @@ pub struct CheckedGame<'a> {
 }
 
 pub fn check(checked: &CheckedGame, folder: &dyn Folder, diagnostics: &mut Diagnostics) {
-    let mut mentions = Mentions::new(checked.units, folder);
+    let mut mentions = Mentions::new(checked, folder);
     // Warnings about what has errors are mostly echoes of those errors.
     for unit in checked.units {
         if !diagnostics.has_errors_in(unit.file.nodes.span.file) {

@@ -4,10 +4,10 @@
 use petgraph::graph::NodeIndex;
 use rustc_hash::FxHashSet;
 
-use super::mentions::{Mention, Mentions};
+use super::mentions::Mentions;
 use super::{CheckedGame, Unit};
 use crate::base::words::quoted;
-use crate::base::{Diagnostics, GraphId, Id, KindId, Lint, Value};
+use crate::base::{Diagnostics, GraphId, Id, KindId, Lint, SymbolKind, Value};
 use crate::lang::check::{Graph, Member, Operation};
 use crate::lang::registry::Signal;
 use crate::world::{Collider, Property, Transform};
@@ -69,7 +69,7 @@ pub fn check(checked: &CheckedGame, mentions: &Mentions, diagnostics: &mut Diagn
                     _ => None,
                 };
                 if let Some((kind, port)) =
-                    lacking.filter(|_| !mentions.has(Mention::Variable, "collider"))
+                    lacking.filter(|_| !mentions.has(&SymbolKind::Property.named("collider")))
                 {
                     let kind = quoted(catalog.kinds.name(kind));
                     let message = format!("this never fires, since {kind} has no collider");

@@ -3,10 +3,10 @@
 use petgraph::graph::NodeIndex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::mentions::{Mention, Mentions};
+use super::mentions::Mentions;
 use super::{CheckedGame, Unit};
 use crate::base::words::{nearest, quoted};
-use crate::base::{Diagnostic, Diagnostics, Id, KindId, Lint, Value};
+use crate::base::{Diagnostic, Diagnostics, Id, KindId, Lint, SymbolKind, Value};
 use crate::lang::check::Operation;
 use crate::lang::registry::Signal;
 
@@ -183,8 +183,8 @@ pub fn check(checked: &CheckedGame, mentions: &Mentions, diagnostics: &mut Diagn
         }
     }
     let is_mentioned = |end: &End| match &end.signal {
-        Signal::Event(name) => mentions.has(Mention::SentEvent, name),
-        Signal::Timer(name) => mentions.has(Mention::StartedTimer, name),
+        Signal::Event(name) => mentions.has(&SymbolKind::Event.named(name)),
+        Signal::Timer(name) => mentions.has(&SymbolKind::Timer.named(name)),
         _ => false,
     };
     for (id, end) in wiring.listeners.iter().enumerate().filter(|(_, end)| !never_runs(end)) {

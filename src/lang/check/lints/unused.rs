@@ -4,10 +4,10 @@ use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::{Dfs, DfsPostOrder};
 use rustc_hash::FxHashSet;
 
-use super::mentions::{Mention, Mentions};
+use super::mentions::Mentions;
 use super::{CheckedGame, Unit};
 use crate::base::words::{listed, quoted};
-use crate::base::{Diagnostics, Id, Lint, Place};
+use crate::base::{Diagnostics, Id, Lint, Place, SymbolKind};
 use crate::content::format::Json;
 use crate::lang::check::{Exit, Operation};
 
@@ -72,8 +72,9 @@ pub fn modes(unit: &Unit, mentions: &Mentions, diagnostics: &mut Diagnostics) {
             continue;
         };
         let first = unit.node(graph.id(node)).and_then(|entry| entry.0.get("mode")?.as_text());
-        let is_started =
-            |name: &str| Some(name) == first || mentions.has(Mention::EnteredMode, name);
+        let own =
+            SymbolKind::Mode.of(SymbolKind::Node.of(unit.file.symbol()).named(graph.id(node)));
+        let is_started = |name: &str| Some(name) == first || mentions.has(&own.named(name));
         let started = (0..).zip(&modes.names).filter(|(_, name)| is_started(name));
         entering.extend(started.map(|(mode, _)| (node, mode)));
     }
@@ -127,10 +128,10 @@ pub fn graphs(checked: &CheckedGame, mentions: &Mentions, diagnostics: &mut Diag
         }
     }
     let is_root = |at: usize| {
-        let Unit { file, graph, .. } = &units[at];
+        let file = units[at].file;
         !file.is_function()
             || file.allow.contains(&Lint::UnusedFunction)
-            || mentions.has(Mention::Call, &graph.name)
+            || mentions.has(&file.symbol())
     };
     for group in loose_groups(&calls, is_root) {
         let Some(name) = units[group[0]].file.name() else { continue };

@@ -2,10 +2,12 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::mentions::{Mention, Mentions};
+use super::mentions::Mentions;
 use super::{CheckedGame, Unit};
 use crate::base::words::{quoted, shortened};
-use crate::base::{Diagnostics, FieldId, GlobalId, Id, Lint, LocalId, Sources};
+use crate::base::{
+    Diagnostics, FieldId, GlobalId, Id, Lint, LocalId, Namespace, Sources, SymbolKind,
+};
 use crate::content::format::Spanned;
 use crate::lang::check::declare::Field;
 use crate::lang::check::{Graph, Member, Operation};
@@ -75,31 +77,35 @@ pub fn unused(checked: &CheckedGame, mentions: &Mentions, diagnostics: &mut Diag
     }
     uses.share(checked);
 
-    let mut warn = |name: &Spanned<String>, what: &str, prefix: &str| {
-        let written = format!("{prefix}{}", name.value);
-        if !mentions.has(Mention::Variable, if prefix == "$" { &written } else { name }) {
+    let mut warn = |name: &Spanned<String>, what: &str, among: Namespace| {
+        let symbol = among.named(name);
+        if !mentions.has(&symbol) {
             let message = format!("the {what} {} is never used", quoted(name));
-            let help = format!("use it as {}, or remove it", quoted(&written));
+            let help = format!("use it as {}, or remove it", quoted(&symbol.written()));
             diagnostics.warn(Lint::UnusedVariable, name.span, message).help(help);
         }
     };
     let is_watched = |unit: &Unit| !unit.file.allow.contains(&Lint::UnusedVariable);
     for (id, unit) in checked.units.iter().enumerate().filter(|(_, unit)| is_watched(unit)) {
         let file = unit.file;
-        let inputs = file.inputs.iter().map(|(name, _)| (name, "input"));
-        for (name, what) in inputs.chain(file.locals.iter().map(|(name, _)| (name, "local"))) {
+        let inputs = file.inputs.iter().map(|(name, _)| (name, SymbolKind::Input));
+        for (name, kind) in
+            inputs.chain(file.locals.iter().map(|(name, _)| (name, SymbolKind::Local)))
+        {
             if unit.graph.locals.find(name).is_some_and(|local| !uses.locals.contains(&(id, local)))
             {
-                warn(name, what, "");
+                warn(name, kind.noun(), kind.of(file.symbol()));
             }
         }
         let is_unused =
             |field| !uses.fields.contains(&field) && !uses.own_fields.contains(&(id, field));
         // A component that never runs has drawn a warning already.
-        for (names, at) in [(&file.shared, "@"), (&file.instance, "")] {
+        for (names, at, kind) in
+            [(&file.shared, "@", SymbolKind::Shared), (&file.instance, "", SymbolKind::Instance)]
+        {
             for (name, _) in names.iter().filter(|_| !unit.kinds.is_empty()) {
                 if catalog.fields.find(&format!("{at}{}", name.value)).is_some_and(is_unused) {
-                    warn(name, "variable", &format!("{at}self."));
+                    warn(name, "variable", kind.into());
                 }
             }
         }
@@ -109,7 +115,7 @@ pub fn unused(checked: &CheckedGame, mentions: &Mentions, diagnostics: &mut Diag
     }
     for (name, _) in game.variables.iter() {
         if catalog.globals.find(name).is_some_and(|global| !uses.globals.contains(&global)) {
-            warn(name, "game variable", "$");
+            warn(name, "game variable", SymbolKind::Global.into());
         }
     }
     uses.fields.extend(uses.own_fields.iter().map(|(_, field)| field));
@@ -117,7 +123,11 @@ pub fn unused(checked: &CheckedGame, mentions: &Mentions, diagnostics: &mut Diag
         for (name, _) in fields.iter() {
             let field = catalog.fields.find(&format!("{}.{}", structure.value, name.value));
             if field.is_some_and(|field| !uses.fields.contains(&field)) {
-                warn(name, "variable", &format!("self.{}.", structure.value));
+                warn(
+                    name,
+                    "variable",
+                    SymbolKind::Field.of(SymbolKind::Structure.named(structure)),
+                );
             }
         }
     }
