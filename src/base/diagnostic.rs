@@ -149,7 +149,8 @@ impl Diagnostics {
     pub const MOST_SHOWN: usize = 100;
 
     /// For checking something only to index its names. No error is kept or explained.
-    pub fn quiet(symbols: SymbolIndex) -> Self {
+    pub fn indexing() -> Self {
+        let symbols = SymbolIndex::recording();
         Self { symbols, errors: Self::MOST_SHOWN, warnings: Self::MOST_SHOWN, ..Self::default() }
     }
 

@@ -85,21 +85,11 @@ impl SymbolIndex {
         self.is_recording && !super::IS_WEB_PLAYER
     }
 
-    pub fn add(&mut self, used: Use) {
-        if self.is_recording() {
-            self.uses.push(used);
-        }
-    }
-
     /// Records a name that is exactly `span`, inside a JSON string.
     pub fn word(&mut self, access: Access, among: impl Into<Namespace>, name: &str, span: Span) {
         if self.is_recording() {
-            self.add(Use {
-                symbol: among.into().named(name),
-                span,
-                spelling: Spelling::Json,
-                access,
-            });
+            let symbol = among.into().named(name);
+            self.uses.push(Use { symbol, span, spelling: Spelling::Json, access });
         }
     }
 

@@ -21,7 +21,7 @@ use std::sync::{Arc, OnceLock};
 pub use play::Play;
 
 use crate::base::{Diagnostics, Report, Sources};
-use crate::content::format::{Documents, Files, Folder, read_documents};
+use crate::content::format::{Files, Folder, read_documents};
 use crate::lang::check::{self, Checked, Graph};
 use crate::lang::compile::{compile, link};
 use crate::lang::program::Program;
@@ -57,21 +57,10 @@ impl Game {
 
     pub(crate) fn with_nodes(folder: &dyn Folder, registry: Arc<Registry>) -> Result<Game, Report> {
         let (mut sources, mut diagnostics) = (Sources::default(), Diagnostics::default());
-        let Documents { game, graphs, is_partial } =
-            read_documents(folder, &mut sources, &mut diagnostics);
-        let checked = game.as_ref().map(|game| {
-            let inputs = check::Inputs {
-                game,
-                graphs: &graphs,
-                is_partial,
-                folder,
-                registry: &registry,
-                sources: &sources,
-            };
-            check::check(inputs, &mut diagnostics)
-        });
-        drop((game, graphs));
-        let Some(Checked { catalog, graphs }) = checked.filter(|_| !diagnostics.has_errors())
+        let documents = read_documents(folder, &mut sources, &mut diagnostics);
+        let checked = check::check(&documents, folder, &registry, &sources, &mut diagnostics);
+        drop(documents);
+        let Some(Checked { catalog, graphs, .. }) = checked.filter(|_| !diagnostics.has_errors())
         else {
             return Err(Report::new(diagnostics, &sources));
         };

@@ -388,3 +388,18 @@ fn a_short_word_with_another_first_letter_is_no_slip() {
         Scratch::with_game(json!({}), nodes).run(&["check", "game"]).exits(2).says(help);
     }
 }
+
+#[test]
+fn a_variable_counts_as_used_only_where_a_test_or_an_unreached_node_means_it() {
+    let scratch = Scratch::with_game(
+        json!({ "variables": { "drafted": 0, "tested": 0, "broken": 0, "quoted": 0 } }),
+        json!({
+            "draft": { "type": "log", "value": { "expr": "text($drafted, '$quoted')" } },
+            "typo": { "type": "log", "value": { "expr": "$broken +" } }
+        }),
+    );
+    let script = json!({ "format": 1, "script": [{ "print": "text($tested, '$quoted')" }] });
+    scratch.write_json("game/tests/play.json", &script);
+    let ran = scratch.run(&["check", "game"]).says("`quoted` is never used");
+    assert_eq!((ran.stdout + &ran.stderr).matches("is never used").count(), 1);
+}

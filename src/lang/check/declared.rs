@@ -1,7 +1,7 @@
 //! What a game's graphs declare for one another, kept so that one can be checked by itself.
 
 use super::declare::{Interface, Signature};
-use super::{Outline, Scope, build};
+use super::{GraphChecker, Outline, Scope};
 use crate::base::{FieldId, KindId, Names, Sources, Text, Type};
 use crate::content::format::GraphFile;
 use crate::lang::registry::Registry;
@@ -16,6 +16,17 @@ pub struct Declared {
 }
 
 impl Declared {
+    pub(super) fn scope<'a>(
+        &'a self,
+        catalog: &'a Catalog,
+        registry: &'a Registry,
+        sources: &'a Sources,
+    ) -> Scope<'a> {
+        let Self { is_partial, lacks_components, .. } = *self;
+        let functions = Some(&self.functions);
+        Scope { catalog, registry, sources, functions, is_partial, lacks_components }
+    }
+
     /// Checks every node of `file`, which was read into `sources`.
     pub fn outline(
         &self,
@@ -24,13 +35,11 @@ impl Declared {
         catalog: &Catalog,
         registry: &Registry,
     ) -> Outline {
-        let Self { is_partial, lacks_components, .. } = *self;
-        let functions = Some(&self.functions);
-        let scope = Scope { catalog, registry, sources, functions, is_partial, lacks_components };
+        let scope = self.scope(catalog, registry, sources);
         let unlisted = Default::default();
         let listed = file.component.as_ref().and_then(|name| self.components.get(name));
         let (interface, kinds) = listed.unwrap_or(&unlisted);
-        build::outline(file, interface, kinds, scope)
+        GraphChecker { file, interface, kinds, scope }.outline()
     }
 
     pub fn function_names(&self) -> impl Iterator<Item = &str> {

@@ -32,9 +32,10 @@ pub use snippet::Snippets;
 pub use symbols::index_script;
 
 use crate::base::{Diagnostics, IS_WEB_PLAYER, Id, KindId, Names, Sources};
-use crate::content::format::{Folder, GameFile, GraphFile, Spanned};
+use crate::content::format::{Documents, Folder};
 use crate::lang::registry::Registry;
 use crate::world::Catalog;
+use build::GraphChecker;
 use declare::{Context, Declarations, Signature};
 
 /// What the names in a graph can mean.
@@ -53,39 +54,26 @@ pub struct Checked {
     pub catalog: Catalog,
     /// By id. They can be lowered only if checking found no error.
     pub graphs: Vec<Graph>,
+    pub declared: Declared,
 }
 
-pub struct Inputs<'a> {
-    pub game: &'a GameFile,
-    pub graphs: &'a [Spanned<GraphFile>],
-    /// Whether `graphs` lacks one that could not be read.
-    pub is_partial: bool,
-    pub folder: &'a dyn Folder,
-    pub registry: &'a Registry,
-    pub sources: &'a Sources,
-}
-
-pub fn check(inputs: Inputs, diagnostics: &mut Diagnostics) -> Checked {
-    check_keeping(inputs, diagnostics).0
-}
-
-/// Checks a game, and keeps what it takes to check one of its graphs again.
-pub fn check_keeping(inputs: Inputs, diagnostics: &mut Diagnostics) -> (Checked, Declared) {
-    let Inputs { game, graphs, is_partial, folder, registry, sources } = inputs;
+/// Gives nothing if `game.json` could not be read.
+pub fn check(
+    documents: &Documents,
+    folder: &dyn Folder,
+    registry: &Registry,
+    sources: &Sources,
+    diagnostics: &mut Diagnostics,
+) -> Option<Checked> {
+    let (game, is_partial) = (documents.game.as_ref()?, documents.is_partial);
     let lacks_components = diagnostics.has_lost_names();
     let mut context = Context { game, folder, sources, is_partial, lacks_components, diagnostics };
     let Declarations { catalog, graphs: files, interfaces, functions, follows } =
-        declare::declare(graphs, &mut context);
+        declare::declare(&documents.graphs, &mut context);
     let Context { is_partial, lacks_components, .. } = context;
-    let known = Some(&functions);
-    let scope = Scope {
-        catalog: &catalog,
-        registry,
-        sources,
-        functions: known,
-        is_partial,
-        lacks_components,
-    };
+    let mut declared =
+        Declared { functions, components: Names::default(), is_partial, lacks_components };
+    let scope = declared.scope(&catalog, registry, sources);
 
     let mut users: Vec<Vec<KindId>> = vec![Vec::new(); files.len()];
     for (id, kind) in catalog.kinds.iter() {
@@ -93,7 +81,8 @@ pub fn check_keeping(inputs: Inputs, diagnostics: &mut Diagnostics) -> (Checked,
     }
     let (mut graphs, mut shapes, mut room) = (Vec::new(), Vec::new(), build::MOST_VERTICES);
     for ((file, interface), kinds) in files.iter().zip(&interfaces).zip(&users) {
-        let (graph, shape) = build::graph(file, interface, kinds, scope, room, diagnostics);
+        let (graph, shape) =
+            GraphChecker { file, interface, kinds, scope }.graph(room, diagnostics);
         room = room.saturating_sub(graph.model.node_count());
         graphs.push(graph);
         shapes.push(shape);
@@ -123,20 +112,18 @@ pub fn check_keeping(inputs: Inputs, diagnostics: &mut Diagnostics) -> (Checked,
         lints::check(&checked, folder, diagnostics);
     }
     if diagnostics.symbols.is_recording() {
-        let mut quiet = Diagnostics::quiet(std::mem::take(&mut diagnostics.symbols));
+        let mut quiet = Diagnostics::indexing();
+        quiet.symbols = std::mem::take(&mut diagnostics.symbols);
         symbols::index_game(game, sources, &mut quiet.symbols);
         symbols::index_unplaced(game, scope, &mut quiet);
-        for unit in units.iter().filter(|unit| unit.shape.is_reached.contains(&false)) {
-            build::index_unreached(unit.file, unit.interface, unit.kinds, scope, &mut quiet);
-        }
+        units.iter().for_each(|unit| unit.index_unreached(scope, &mut quiet));
         diagnostics.symbols = quiet.symbols;
     }
 
-    let mut components = Names::default();
     for (file, owner) in files.iter().zip(interfaces.into_iter().zip(users)) {
         if let Some(name) = &file.component {
-            components.add(name, owner);
+            declared.components.add(name, owner);
         }
     }
-    (Checked { catalog, graphs }, Declared { functions, components, is_partial, lacks_components })
+    Some(Checked { catalog, graphs, declared })
 }

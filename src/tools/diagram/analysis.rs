@@ -8,8 +8,8 @@ use serde_json::Value;
 
 use crate::base::{Diagnostics, Problem, Report, Sources, SymbolIndex};
 use crate::content::format::{
-    Documents, Folder, GameFile, GraphFile, GraphKind, Spanned, is_json, library, read_documents,
-    read_file, to_strict_json,
+    Folder, GameFile, GraphFile, GraphKind, Spanned, is_json, library, read_documents, read_file,
+    to_strict_json,
 };
 use crate::lang::check::{self, Checked, Declared, Outline};
 use crate::lang::compile::compile;
@@ -40,23 +40,16 @@ impl Analysis {
     pub fn of(folder: &dyn Folder) -> Analysis {
         let (folder, registry) = (&Unprefixed(folder), crate::lang::nodes::offered());
         let (mut sources, mut diagnostics) = (Sources::default(), Diagnostics::default());
-        let Documents { game, graphs: files, is_partial } =
-            read_documents(folder, &mut sources, &mut diagnostics);
-        let has_game = game.is_some();
-        let game = game.unwrap_or_else(|| empty_game(&mut sources));
-        let inputs = check::Inputs {
-            game: &game,
-            graphs: &files,
-            is_partial,
-            folder,
-            registry: &registry,
-            sources: &sources,
-        };
+        let mut documents = read_documents(folder, &mut sources, &mut diagnostics);
+        let has_game = documents.game.is_some();
+        documents.game.get_or_insert_with(|| empty_game(&mut sources));
         // What an empty game lacks is no mistake of the graphs.
         let mut unheard = Diagnostics::default();
         let found = if has_game { &mut diagnostics } else { &mut unheard };
         found.symbols = SymbolIndex::recording();
-        let (Checked { catalog, graphs }, declared) = check::check_keeping(inputs, found);
+        let checked = check::check(&documents, folder, &registry, &sources, found);
+        let Checked { catalog, graphs, declared } =
+            checked.expect("there is a game, if an empty one");
         let symbols = std::mem::take(&mut found.symbols).finish();
         if !diagnostics.has_errors() {
             // Only lowering finds a graph that is too large.
@@ -64,7 +57,7 @@ impl Analysis {
         }
         Analysis {
             report: Report::new(diagnostics, &sources),
-            graphs: listings(&files, &sources, folder),
+            graphs: listings(&documents.graphs, &sources, folder),
             symbols,
             registry,
             catalog,

@@ -41,8 +41,8 @@ impl Analysis {
         }
         match self.port(&diagram.cards[card], &input.slot) {
             Some(Port { ty: PortType::Choice(words), .. }) => Choices::closed(*words),
-            Some(Port { ty: PortType::Name(name), .. }) if *name != NameOf::Cell => {
-                self.names(*name, diagram, card)
+            Some(port @ Port { ty: PortType::Name(name), .. }) if *name != NameOf::Cell => {
+                self.names(port, *name, diagram, card)
             }
             Some(Port { ty: PortType::Spot, .. }) => {
                 Choices::open(DIRECTIONS.map(|(name, _)| name))
@@ -86,7 +86,7 @@ impl Analysis {
         own(self.declared.function_names()).map(String::from).chain(built_in).collect()
     }
 
-    fn names(&self, name: NameOf, diagram: &Diagram, card: usize) -> Choices {
+    fn names(&self, port: &Port, name: NameOf, diagram: &Diagram, card: usize) -> Choices {
         let catalog = &self.catalog;
         let table = catalog.tables.get(word(diagram, card, "table"));
         let node = |card: &Card| self.registry.get(&card.type_name);
@@ -109,8 +109,6 @@ impl Analysis {
                 )
             }
             NameOf::Function => Choices::closed(self.functions()),
-            NameOf::Event => self.declared_names(SymbolKind::Event),
-            NameOf::Timer => self.declared_names(SymbolKind::Timer),
             NameOf::Trigger => {
                 let is_trigger = |card: &&Card| node(card).is_some_and(|node| node.has_modes());
                 Choices::closed(diagram.cards.iter().filter(is_trigger).map(|card| &card.id))
@@ -122,21 +120,18 @@ impl Analysis {
                 Choices::closed(modes.map(|exit| &exit.label))
             }
             NameOf::Key => Choices::closed(Key::NAMES),
-            NameOf::State => Choices::closed(catalog.states.names()),
             NameOf::States => {
                 let literals = catalog.states.names().map(|state| json!([state])).collect();
                 Choices { literals, is_closed: false }
             }
-            NameOf::Context => Choices::closed(catalog.contexts.names()),
             NameOf::Placement => Choices::closed(catalog.placement_names.names()),
-            NameOf::Table => Choices::closed(catalog.tables.names()),
             NameOf::Column => {
                 table.map(|it| Choices::closed(it.columns.names())).unwrap_or_default()
             }
             NameOf::Row => {
                 Choices::open(table.into_iter().flat_map(|it| it.start.row_names.iter().flatten()))
             }
-            NameOf::Cell => Choices::default(),
+            _ => port.symbol_kind().map(|kind| self.declared_names(kind)).unwrap_or_default(),
         }
     }
 

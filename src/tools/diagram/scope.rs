@@ -4,6 +4,7 @@ use super::{Analysis, Diagram};
 use crate::base::Type;
 use crate::base::words::continues_identifier;
 use crate::content::format::GraphKind;
+use crate::lang::check::expression::tokens;
 use crate::lang::registry::Role;
 use crate::world::Property;
 
@@ -75,14 +76,6 @@ impl Analysis {
 
 /// Whether a quote is still open at the end of an expression.
 fn ends_in_text(typed: &str) -> bool {
-    let (mut open, mut characters) = (None, typed.chars());
-    while let Some(character) = characters.next() {
-        match (open, character) {
-            (Some(_), '\\') => _ = characters.next(),
-            (Some(quote), _) if quote == character => open = None,
-            (None, '\'' | '"') => open = Some(character),
-            _ => {}
-        }
-    }
-    open.is_some()
+    let last = tokens(typed).last();
+    last.is_some_and(|(token, range)| token.is_none() && typed[range].starts_with(['\'', '"']))
 }

@@ -6,8 +6,8 @@ use std::ops::Range;
 use serde_json::Value;
 
 use super::Slot;
-use crate::base::words::{continues_identifier, starts_identifier};
 use crate::content::format::{is_usual_flow, wire_source};
+use crate::lang::check::expression::{Token, tokens};
 use crate::lang::nodes;
 use crate::lang::registry::{NameOf, PortType, Sort};
 
@@ -121,23 +121,10 @@ impl Mention<'_> {
 
 /// The names that start a path: not in a text, after `$` or `.`, or called as a function.
 fn bare_names(expression: &str) -> Vec<Range<usize>> {
-    let (mut names, mut characters) = (Vec::new(), expression.char_indices().peekable());
-    while let Some((start, first)) = characters.next() {
-        if matches!(first, '\'' | '"') {
-            while let Some((_, inner)) = characters.next().filter(|(_, inner)| *inner != first) {
-                if inner == '\\' {
-                    characters.next();
-                }
-            }
-        } else if continues_identifier(first) {
-            while characters.next_if(|(_, next)| continues_identifier(*next)).is_some() {}
-            let end = characters.peek().map_or(expression.len(), |(at, _)| *at);
-            let is_member = expression[..start].trim_end().ends_with(['$', '.']);
-            let is_call = expression[end..].trim_start().starts_with('(');
-            if starts_identifier(first) && !is_member && !is_call {
-                names.push(start..end);
-            }
-        }
-    }
-    names
+    let is_bare = |name: &Range<usize>| {
+        !expression[..name.start].trim_end().ends_with(['$', '.'])
+            && !expression[name.end..].trim_start().starts_with('(')
+    };
+    let names = tokens(expression).filter(|(token, _)| matches!(token, Some(Token::Name(_))));
+    names.map(|(_, range)| range).filter(is_bare).collect()
 }

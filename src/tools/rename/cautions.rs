@@ -43,9 +43,8 @@ pub fn warnings(old: &Symbol, survey: &Survey) -> Vec<String> {
     }
     if survey.has_checksums && world::Property::holds_names_of(old.kind) {
         let noun = old.kind.noun();
-        warnings.push(format!(
-            "the checksums in recordings depend on the name of each object's {noun}; renew them with `wireplay test --update`"
-        ));
+        let advice = "renew them with `wireplay test --update`";
+        warnings.push(format!("the checksums in recordings depend on {noun} names; {advice}"));
     }
     warnings
 }
@@ -59,13 +58,8 @@ pub fn notes(old: &Symbol, uses: &[&Use], survey: &Survey) -> Vec<String> {
         notes.push(format!("it is declared in several places, and renamed in all: {places}"));
     }
     let namesake = SymbolKind::Placement.named(&old.name);
-    if old.kind == SymbolKind::Kind
-        && survey.symbols.uses.iter().any(|used| used.symbol == namesake)
-    {
-        notes.push(format!(
-            "the placement {} keeps its name; rename it as a `placement`",
-            quoted(&old.name)
-        ));
+    if old.kind == SymbolKind::Kind && survey.symbols.uses.iter().any(|it| it.symbol == namesake) {
+        notes.push(format!("{namesake} keeps its name; rename it as a `placement`"));
     }
     notes
 }

@@ -3,33 +3,39 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::draws::draws;
-use super::survey::{Survey, report};
-use crate::base::{Access, Diagnostic, Place, Report, Span, SymbolKind, Use};
+use super::survey::{Survey, refusal};
+use crate::base::{Access, Place, Report, Span, SymbolKind, Use};
 use crate::lang::check::Graph;
 use crate::lang::program::Program;
+
+const DRAWS: &[&str] = &[
+    "this rename would change the order in which random numbers are drawn",
+    "this node evaluates its entries in order of name, and the new name would move a random draw \
+     before or after an entry that also draws or can give a run error",
+    "choose a name that sorts in the same position, or draw the numbers first with `store_value` nodes",
+];
+const TRIGGERS: &[&str] = &[
+    "this rename would change the order in which this trigger and others fire",
+    "give them `order` numbers that are further apart",
+];
+const ELEMENTS: &[&str] = &[
+    "this rename would change the numbers of the elements",
+    "list them in order under `grid.elements` in game.json first",
+];
+const MEANING: &[&str] = &[
+    "after this rename, this name would refer to something else",
+    "choose another name, or change this use first",
+];
 
 /// `edited` are the uses in `before` that were renamed.
 pub fn check_is_same(before: &Survey, after: &Survey, edited: &[&Use]) -> Result<(), Report> {
     check_meanings(before, after, edited)?;
     check_element_numbers(before, after, edited)?;
     for (old, new) in before.programs.iter().zip(&after.programs) {
-        if let Some(place) = first_reordered(old, new, draws) {
-            let mut error = Diagnostic::error(
-                place,
-                "this rename would change the order in which random numbers are drawn",
-            );
-            error
-                .note("this node evaluates its entries in order of name, so a random number would be drawn before or after a different entry, which draws one too or can give a run error")
-                .help("choose a name that sorts in the same position as the old one, or draw the numbers first with `store_value` nodes");
-            return Err(report(error, &old.sources));
-        }
-        if let Some(place) = first_reordered(old, new, firings) {
-            let mut error = Diagnostic::error(
-                place,
-                "this rename would change the order in which this trigger and others fire",
-            );
-            error.help("give them `order` numbers that are further apart");
-            return Err(report(error, &old.sources));
+        for (sequences, lines) in [(draws as fn(&_) -> _, DRAWS), (firings, TRIGGERS)] {
+            if let Some(place) = first_reordered(old, new, sequences) {
+                return Err(refusal(place, lines, &old.sources));
+            }
         }
     }
     Ok(())
@@ -39,15 +45,8 @@ pub fn check_is_same(before: &Survey, after: &Survey, edited: &[&Use]) -> Result
 fn check_element_numbers(before: &Survey, after: &Survey, edited: &[&Use]) -> Result<(), Report> {
     let [old, new] = [before, after].map(|survey| &survey.game.catalog().grid.names);
     let changed = old.iter().zip(new.iter()).filter(|(old, new)| old != new).count();
-    let Some(renamed) =
-        edited.iter().find(|used| used.access == Access::Declare).filter(|_| changed > 1)
-    else {
-        return Ok(());
-    };
-    let mut error =
-        Diagnostic::error(renamed.span, "this rename would change the numbers of the elements");
-    error.help("list them in order under `grid.elements` in game.json first");
-    Err(report(error, &before.sources))
+    let renamed = edited.iter().find(|used| used.access == Access::Declare && changed > 1);
+    renamed.map_or(Ok(()), |used| Err(refusal(used.span, ELEMENTS, &before.sources)))
 }
 
 /// The names that meant one thing must still mean one thing, and no others may join them.
@@ -59,15 +58,10 @@ fn check_meanings(before: &Survey, after: &Survey, edited: &[&Use]) -> Result<()
         return Ok(());
     };
     let survey = if new.len() > old.len() { after } else { before };
-    let mut error = Diagnostic::error(
-        survey.symbols.uses[at].span,
-        "after this rename, this name would refer to something else",
-    );
-    error.help("choose another name, or change this use first");
-    Err(report(error, &survey.sources))
+    Err(refusal(survey.symbols.uses[at].span, MEANING, &survey.sources))
 }
 
-/// For each use, its sort and the position of the first that means the same.
+/// For each use, its kind and the position of the first that means the same.
 fn pattern(uses: &[Use], is_set_apart: impl Fn(&Use) -> bool) -> Vec<(SymbolKind, usize)> {
     let mut firsts = FxHashMap::default();
     let mut first =

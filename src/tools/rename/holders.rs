@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use petgraph::unionfind::UnionFind;
 
-use super::survey::{Survey, report};
-use crate::base::{Access, Diagnostic, Id, Report, Symbol, SymbolKind, Use};
+use super::survey::{Survey, refusal};
+use crate::base::{Access, Id, Report, Symbol, SymbolKind, Use};
 
 /// Of the `uses` of an object's variable, those on objects that have it from `declaration`.
 pub fn sharing<'s>(
@@ -23,12 +23,12 @@ pub fn sharing<'s>(
     let Some(unknown) = uses.iter().find(|used| holder(used).is_none()) else {
         return Ok(uses.into_iter().filter(is_in_group).collect());
     };
-    let mut error =
-        Diagnostic::error(unknown.span, "this may be the variable of another component");
-    error
-        .note("which object it is read from is known only while the game runs")
-        .help("leave out `--in` to rename the variable in every component");
-    Err(report(error, &survey.sources))
+    let lines = [
+        "this may be the variable of another component",
+        "which object it is read from is known only while the game runs",
+        "leave out `--in` to rename the variable in every component",
+    ];
+    Err(refusal(unknown.span, &lines, &survey.sources))
 }
 
 /// `first`, the kinds that list it, those of their components that are among `users`, and so on.

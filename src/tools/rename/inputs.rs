@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::survey::{Survey, report};
+use super::survey::{Survey, refusal};
 use crate::base::words::{listed, quoted};
-use crate::base::{Access, Diagnostic, Report, SymbolKind, Use};
+use crate::base::{Access, Report, SymbolKind, Use};
 
 /// Refuses if the order changes with the keys in `game.json`. Gives a warning if it could with others.
 pub fn check_order(subject: &Use, new: &str, survey: &Survey) -> Result<Option<String>, Report> {
@@ -21,23 +21,19 @@ pub fn check_order(subject: &Use, new: &str, survey: &Survey) -> Result<Option<S
     let changes_side = |other: &&str| *other != old && (*other < old) != (*other < new);
     let mut passed: Vec<&str> = heard.into_iter().filter(changes_side).collect();
     let keys = |name: &str| inputs.get(name).map_or(&[][..], Vec::as_slice);
-    if let Some(other) = passed.iter().find(|it| keys(it).iter().any(|key| keys(old).contains(key)))
-    {
-        let message = "this rename would change the order in which `on_input` triggers fire";
-        let mut error = Diagnostic::error(subject.span, message);
-        error
-            .note(format!(
-                "{} has one of the same keys, and such inputs fire in order of name",
+    let shares_key = |other: &&&str| keys(other).iter().any(|key| keys(old).contains(key));
+    if let Some(other) = passed.iter().find(shares_key) {
+        let lines = [
+            "this rename would change the order in which `on_input` triggers fire",
+            &format!(
+                "it shares a key with {}, and such inputs fire in order of name",
                 quoted(other)
-            ))
-            .help("choose a name that sorts in the same position as the old one");
-        return Err(report(error, &survey.sources));
+            ),
+            "choose a name that sorts in the same position",
+        ];
+        return Err(refusal(subject.span, &lines, &survey.sources));
     }
     passed.retain(|other| rebound.contains(old) || rebound.contains(other));
-    Ok((!passed.is_empty()).then(|| {
-        format!(
-            "if `bind_input` makes it share a key with {}, their triggers now fire in the opposite order",
-            listed(passed.into_iter())
-        )
-    }))
+    let warning = "the `on_input` triggers now fire in the opposite order if `bind_input` makes it share a key with";
+    Ok((!passed.is_empty()).then(|| format!("{warning} {}", listed(passed.into_iter()))))
 }

@@ -21,8 +21,8 @@ mod triggers;
 pub use edits::ChangedFile;
 pub use request::{Request, What};
 
-use crate::base::words::quoted;
-use crate::base::{Ambiguity, Diagnostic, Report, Use};
+use crate::base::words::{listed, quoted};
+use crate::base::{Ambiguity, Report, Use};
 use crate::content::format::Folder;
 use edits::Edit;
 use snapshot::Snapshot;
@@ -107,11 +107,8 @@ pub fn plan(folder: &dyn Folder, request: &Request) -> Result<Plan, Objection> {
 
     let mut notes = cautions::notes(old, &uses, &before);
     if !ordered.is_empty() {
-        let ids: Vec<String> = ordered.iter().map(|id| quoted(id)).collect();
-        notes.push(format!(
-            "`order` on {} was set, so that the triggers fire in the same order as before",
-            ids.join(", ")
-        ));
+        let ids = listed(ordered.iter().map(String::as_str));
+        notes.push(format!("`order` on {ids} was set, so that the triggers fire as before"));
     }
     if has_saved_name {
         notes.push(format!("`saved_as` keeps the name {} for players' saves", quoted(&old.name)));
@@ -138,7 +135,7 @@ fn check_are_certain(uses: &[&Use], survey: &Survey) -> Result<(), Report> {
     else {
         return Ok(());
     };
-    let [message, note, help] = match ambiguity {
+    let lines = match ambiguity {
         Ambiguity::AxisOrVariable => [
             "this may be the variable or a part of a vector",
             "it is read from a value of type `any`, which may hold an object or a vector",
@@ -150,7 +147,5 @@ fn check_are_certain(uses: &[&Use], survey: &Survey) -> Result<(), Report> {
             "first give that node a text of its own",
         ],
     };
-    let mut error = Diagnostic::error(used.span, message);
-    error.note(note).help(help);
-    Err(survey::report(error, &survey.sources))
+    Err(survey::refusal(used.span, &lines, &survey.sources))
 }

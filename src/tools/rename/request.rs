@@ -6,91 +6,53 @@ use std::path::Path;
 use clap::ValueEnum;
 
 use super::Objection;
-use super::survey::{Survey, report};
+use super::survey::{Survey, refusal};
 use crate::base::words::{one_of, quoted, suggestion};
-use crate::base::{Access, Diagnostic, Diagnostics, Symbol, SymbolKind, Use, sections};
+use crate::base::{Access, Diagnostics, Symbol, SymbolKind, Use, sections};
 use crate::content::format::{Spanned, library};
 use crate::lang::check::{check_identifier, check_variable};
 
+/// Each row has a KIND of the command, the symbols that it may mean, and its help.
 macro_rules! what {
     ($($(#[$help:meta])* $kind:ident $key:ident: $entry:ty => $kept:ty, $noun:literal;)*) => {
-        /// The doc comments here are the command's help.
+        what! {
+            @all
+            Variable [Global Instance Shared Field Local] [Input]
+                "$score, self.bonus, @self.goal, self.slotNumber.slot or a local. \
+                 The name alone, such as score, is enough if only one variable has it",
+            Structure [Structure] "An entry of `structures`",
+            Function [Function] "A Function",
+            Input [Input EventValue]
+                "An input of a Function, or a value that an event carries. For `inputs` in game.json, use named-input",
+            Output [Output] "An output of a Function",
+            Event [Event] "An event, whether or not it is declared",
+            Timer [Timer] "A timer",
+            Component [Component] "A Logic Component",
+            Element [Element] "An element of the grid",
+            Object [Kind] [Placement] "An entry of `objects` or, if none has the name, a placement",
+            Placement [Placement] "The `name` of a placed object, a scene or a location",
+            Marker [Marker] "One of the `markers` of a kind of object",
+            Node [Node] "A node's id",
+            Mode [Mode] "One of a trigger's `modes`",
+            Table [Table] "A table",
+            Column [Column] "A column of a table",
+            Row [Row] "The `name` of a table's row",
+            State [State] "One of `states`",
+            $($kind [$kind] (concat!("An entry of `", stringify!($key), "` in game.json")),)*
+            Tag [Tag] "The `tag` of a key in a timeline",
+            TileType [TileType] "The `type` of a tile in a legend",
+        }
+    };
+    (@all $($what:ident $([$($kind:ident)*])+ $($text:literal)? $(($made:expr))?,)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
         pub enum What {
-            /// $score, self.bonus, @self.goal, self.slotNumber.slot or a local. The name alone, such as score, is
-            /// enough if only one variable has it
-            Variable,
-            /// An entry of `structures`
-            Structure,
-            /// A Function
-            Function,
-            /// An input of a Function, or a value that an event carries. For `inputs` in game.json, use named-input
-            Input,
-            /// An output of a Function
-            Output,
-            /// An event, whether or not it is declared
-            Event,
-            /// A timer
-            Timer,
-            /// A Logic Component
-            Component,
-            /// An element of the grid
-            Element,
-            /// An entry of `objects` or, if none has the name, a placement
-            Object,
-            /// The `name` of a placed object, a scene or a location
-            Placement,
-            /// One of the `markers` of a kind of object
-            Marker,
-            /// A node's id
-            Node,
-            /// One of a trigger's `modes`
-            Mode,
-            /// A table
-            Table,
-            /// A column of a table
-            Column,
-            /// The `name` of a table's row
-            Row,
-            /// One of `states`
-            State,
-            $(
-                #[value(help = concat!("An entry of `", stringify!($key), "` in game.json"))]
-                $kind,
-            )*
-            /// The `tag` of a key in a timeline
-            Tag,
-            /// The `type` of a tile in a legend
-            TileType,
+            $(#[value(help = $($text)? $($made)?)] $what,)*
         }
 
         impl What {
             /// The kinds that it may mean. A later group counts only if no earlier one has the name.
             fn kinds(self) -> &'static [&'static [SymbolKind]] {
-                use SymbolKind::*;
-                match self {
-                    What::Variable => &[&[Global, Instance, Shared, Field, Local], &[Input]],
-                    What::Structure => &[&[Structure]],
-                    What::Function => &[&[Function]],
-                    What::Input => &[&[Input, EventValue]],
-                    What::Output => &[&[Output]],
-                    What::Event => &[&[Event]],
-                    What::Timer => &[&[Timer]],
-                    What::Component => &[&[Component]],
-                    What::Element => &[&[Element]],
-                    What::Object => &[&[Kind], &[Placement]],
-                    What::Placement => &[&[Placement]],
-                    What::Marker => &[&[Marker]],
-                    What::Node => &[&[Node]],
-                    What::Mode => &[&[Mode]],
-                    What::Table => &[&[Table]],
-                    What::Column => &[&[Column]],
-                    What::Row => &[&[Row]],
-                    What::State => &[&[State]],
-                    What::Tag => &[&[Tag]],
-                    What::TileType => &[&[TileType]],
-                    $(What::$kind => &[&[$kind]],)*
-                }
+                match self { $(What::$what => &[$(&[$(SymbolKind::$kind),*]),+],)* }
             }
 
             fn word(self) -> String {
@@ -128,12 +90,8 @@ impl Request<'_> {
             let mut seen = BTreeSet::new();
             let is_meant =
                 |used: &&Use| kinds.contains(&used.symbol.kind) && self.names(&used.symbol);
-            let meant: Vec<&Use> = in_reach
-                .iter()
-                .copied()
-                .filter(is_meant)
-                .filter(|used| seen.insert(&used.symbol))
-                .collect();
+            let mut meant: Vec<&Use> = in_reach.iter().copied().filter(is_meant).collect();
+            meant.retain(|used| seen.insert(&used.symbol));
             match meant[..] {
                 [] => {}
                 [only] => return Ok(only),
@@ -152,14 +110,12 @@ impl Request<'_> {
         let Some(within) = self.within else { return Ok(definitions(survey).collect()) };
         let in_reach: Vec<&Use> =
             definitions(survey).filter(|used| lies_within(used, within, survey)).collect();
-        let is_owner = |kind| {
-            use SymbolKind::*;
-            matches!(kind, Component | Function | Element | Event | Structure | Table)
-        };
         let owners = || {
-            definitions(survey)
-                .filter(|used| is_owner(used.symbol.kind))
-                .map(|used| &*used.symbol.name)
+            use SymbolKind::*;
+            let is_owner = |it: &&Symbol| {
+                matches!(it.kind, Component | Function | Element | Event | Structure | Table)
+            };
+            definitions(survey).map(|used| &used.symbol).filter(is_owner).map(|it| &*it.name)
         };
         if in_reach.is_empty() && !owners().any(|owner| owner == within) {
             let message =
@@ -220,10 +176,9 @@ impl Request<'_> {
         check_name(&new)?;
         let other = definitions(survey).find(|used| used.symbol.clashes_with(&new));
         let Some(other) = other else { return Ok(new) };
-        let mut error =
-            Diagnostic::error(other.span, format!("the name is taken by {}", other.symbol));
-        error.help("choose another name, or rename this one first");
-        Err(report(error, &survey.sources).into())
+        let message = format!("the name is taken by {}", other.symbol);
+        let lines = [&message, "choose another name, or rename this one first"];
+        Err(refusal(other.span, &lines, &survey.sources).into())
     }
 }
 
@@ -250,33 +205,25 @@ fn check_name(symbol: &Symbol) -> Result<(), Objection> {
     let (name, mut diagnostics) = (&*symbol.name, Diagnostics::default());
     let written = Spanned { value: name.to_string(), span: Default::default() };
     let is_variable = !symbol.prefix().is_empty() || symbol.kind == SymbolKind::Local;
+    let refuse = |message: &str| Err(message.to_string().into());
     match symbol.kind {
-        _ if name.trim().is_empty() => return Err(String::from("the new name is empty").into()),
+        _ if name.trim().is_empty() => return refuse("the new name is empty"),
         _ if name.contains(char::is_control) => {
-            return Err(String::from(
-                "a name cannot hold a line break or another control character",
-            )
-            .into());
+            return refuse("a name cannot hold a line break or another control character");
         }
-        SymbolKind::Column if name == "name" => {
-            return Err(String::from("no column may be called `name`").into());
-        }
+        SymbolKind::Column if name == "name" => return refuse("no column may be called `name`"),
         SymbolKind::Node => check_identifier(&written, "a node", &mut diagnostics),
         SymbolKind::Input | SymbolKind::Output | SymbolKind::EventValue => {
             check_identifier(&written, "a port", &mut diagnostics)
         }
         _ if !is_variable => {}
         _ if name.contains(['$', '@', '.']) => {
-            return Err(Objection::new(
-                format!("{} is not the name of a {}", quoted(name), symbol.kind.noun()),
-                "a rename cannot move a variable, say from the game to an object; give only the new name"
-                    .to_string(),
-            ));
+            let message = format!("{} is not the name of a {}", quoted(name), symbol.kind.noun());
+            let help = "a rename cannot move a variable to another owner; give only the new name";
+            return Err(Objection::new(message, help.to_string()));
         }
         _ => check_variable(&written, &mut diagnostics),
     }
-    diagnostics
-        .into_vec()
-        .pop()
-        .map_or(Ok(()), |error| Err(Objection::new(error.message, error.help)))
+    let error = diagnostics.into_vec().pop();
+    error.map_or(Ok(()), |error| Err(Objection::new(error.message, error.help)))
 }

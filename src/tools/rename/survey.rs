@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use crate::base::{Diagnostic, Diagnostics, FileId, Report, Sources, SymbolIndex};
+use crate::base::{Diagnostics, FileId, Place, Report, Sources, SymbolIndex};
 use crate::content::format::{
-    Documents, Folder, GraphFile, Json, ScriptFile, Spanned, parse_json, read_documents, read_file,
+    Folder, GraphFile, Json, ScriptFile, Spanned, parse_json, read_documents, read_file,
 };
 use crate::game::Game;
 use crate::game::script::Script;
@@ -27,16 +27,9 @@ impl Survey {
     pub fn take(folder: &dyn Folder, scripts: &[String]) -> Result<Survey, Report> {
         let game = Game::from_folder(folder)?;
         let (catalog, registry) = (game.catalog(), game.registry());
-        let (mut sources, mut quiet) =
-            (Sources::default(), Diagnostics::quiet(SymbolIndex::recording()));
-        let Documents { game: file, graphs, is_partial } =
-            read_documents(folder, &mut sources, &mut quiet);
-        if let Some(game) = &file {
-            let sources = &sources;
-            let inputs =
-                check::Inputs { game, graphs: &graphs, is_partial, folder, registry, sources };
-            check::check(inputs, &mut quiet);
-        }
+        let (mut sources, mut quiet) = (Sources::default(), Diagnostics::indexing());
+        let documents = read_documents(folder, &mut sources, &mut quiet);
+        check::check(&documents, folder, registry, &sources, &mut quiet);
         let (mut programs, mut has_checksums) = (vec![Arc::clone(game.program(false))], false);
         for path in scripts {
             // A rename changes none of the files that a script names, so they are not read.
@@ -49,7 +42,7 @@ impl Survey {
                 has_checksums |= file.script.iter().any(|command| command.checksums.is_some());
             }
         }
-        let symbols = quiet.symbols.finish();
+        let (graphs, symbols) = (documents.graphs, quiet.symbols.finish());
         Ok(Survey { game, sources, graphs, programs, symbols, has_checksums })
     }
 
@@ -59,8 +52,12 @@ impl Survey {
     }
 }
 
-pub fn report(error: Diagnostic, sources: &Sources) -> Report {
+/// Why a rename is refused. The lines are the message, any notes, and the help.
+pub fn refusal(place: impl Into<Place>, lines: &[&str], sources: &Sources) -> Report {
     let mut diagnostics = Diagnostics::default();
-    diagnostics.push(error);
+    if let [message, notes @ .., help] = lines {
+        let error = diagnostics.error(place, *message).help(*help);
+        error.notes.extend(notes.iter().map(|note| note.to_string()));
+    }
     Report::new(diagnostics, sources)
 }

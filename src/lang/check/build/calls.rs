@@ -181,12 +181,7 @@ impl Builder<'_, '_> {
         };
         let tables = &self.scope.catalog.tables;
         let Some(id) = tables[table].columns.find(&name) else {
-            let error = self.diagnostics.unknown(
-                self.place.at(column.span),
-                "column",
-                &name,
-                tables[table].columns.names(),
-            );
+            let error = self.unknown(column.span, "column", &name, &tables[table].columns);
             error.message =
                 format!("the table {} has no column {}", quoted(tables.name(table)), quoted(&name));
             return Operand::invalid(column.span);

@@ -1,7 +1,5 @@
 //! Expands an expression into data vertices.
 
-use std::ops::Range;
-
 use super::{Builder, Operand};
 use crate::base::{Span, Spelling, Value};
 use crate::lang::check::expression::{self, Binary, Form, Locator, TermId};
@@ -41,13 +39,9 @@ impl Builder<'_, '_> {
         let mut built = Built(Vec::with_capacity(terms.len()));
         for term in terms {
             if let Form::Literal(Value::Text(literal)) = &term.form {
-                let Range { start, end } = term.range;
-                let spelling = Spelling::Quoted(text.as_bytes()[start].into());
-                self.diagnostics.symbols.text(
-                    literal,
-                    locator.span(&(start + 1..end - 1)),
-                    spelling,
-                );
+                let inside = locator.span(&(term.range.start + 1..term.range.end - 1));
+                let quote = text.as_bytes()[term.range.start].into();
+                self.diagnostics.symbols.text(literal, inside, Spelling::Quoted(quote));
             }
             let operand = self.term(term.form, locator.span(&term.range), &locator, &mut built);
             built.0.push(Some(operand));

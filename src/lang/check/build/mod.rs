@@ -20,7 +20,7 @@ use petgraph::visit::{EdgeFiltered, EdgeRef};
 use rustc_hash::FxHashMap;
 
 pub use operand::Operand;
-pub use outline::{NodeOutline, Outline, index_unreached, outline};
+pub use outline::{NodeOutline, Outline};
 
 use super::declare::{Interface, declared_variable};
 use super::draft::{Draft, DraftId, Drafts};
@@ -30,7 +30,9 @@ use super::shape::{Shape, shape};
 use super::symbols::index_model;
 use super::{Scope, loops, outputs};
 use crate::base::words::{grouped, quoted};
-use crate::base::{Diagnostic, Diagnostics, FieldId, KindId, Place, Span, Symbol, Text, Type};
+use crate::base::{
+    Diagnostic, Diagnostics, FieldId, KindId, NameList, Place, Span, Symbol, Text, Type,
+};
 use crate::content::format::{GraphFile, GraphKind};
 use crate::lang::registry::{Intrinsic, Role};
 use crate::world::Property;
@@ -73,59 +75,55 @@ pub struct Builder<'a, 'd> {
     pub symbol: Option<Arc<Symbol>>,
 }
 
-pub fn graph<'a>(
-    file: &'a GraphFile,
-    interface: &Interface,
-    kinds: &'a [KindId],
-    scope: Scope<'a>,
-    room: usize,
-    diagnostics: &mut Diagnostics,
-) -> (Graph, Shape) {
-    let mut drafts = Drafts::read(file, scope.registry, diagnostics);
-    let shape = shape(&mut drafts, diagnostics);
-    let owner = || Owner::of(file, interface, kinds);
-    let assumed = assumed_types(file, &shape, owner, scope);
-    let mut builder = Builder { room, ..Builder::new(drafts, owner(), scope, diagnostics) };
-    builder.build_all(file, &shape, assumed);
-    if !shape.has_cycle {
-        builder.order_flow(&shape);
-    }
-    // Where a flow wire has gone astray, so has every conclusion about what runs when.
-    if !shape.has_cycle && !shape.lacks_wires {
-        loops::check(&builder.graph, builder.diagnostics);
-        outputs::check(&builder.graph, builder.diagnostics);
-    }
-    index_model(&builder.graph, &mut builder.diagnostics.symbols);
-    (builder.graph, shape)
+/// A graph's file, and what the game declares around it.
+#[derive(Clone, Copy)]
+pub struct GraphChecker<'a> {
+    pub file: &'a GraphFile,
+    pub interface: &'a Interface,
+    /// The kinds that list it.
+    pub kinds: &'a [KindId],
+    pub scope: Scope<'a>,
 }
 
-/// By draft, the type of each output that feeds itself. A trial with `any` shows what it really is.
-fn assumed_types<'a>(
-    file: &'a GraphFile,
-    shape: &Shape,
-    owner: impl FnOnce() -> Owner<'a>,
-    scope: Scope<'a>,
-) -> Vec<Option<Type>> {
-    let mut assumed: Vec<_> =
-        shape.feeds_itself.iter().map(|feeds| feeds.then_some(Type::Any)).collect();
-    if shape.feeds_itself.contains(&true) {
-        let mut unheard = Diagnostics::default();
-        let drafts = Drafts::read(file, scope.registry, &mut unheard);
-        let mut trial = Builder::new(drafts, owner(), scope, &mut unheard);
-        trial.build_all(file, shape, assumed.clone());
-        for (id, ty) in assumed.iter_mut().enumerate().filter(|(_, ty)| ty.is_some()) {
-            *ty = trial.stored_type(id).or(ty.take());
+impl<'a> GraphChecker<'a> {
+    /// The graph may have `room` vertices.
+    pub fn graph(self, room: usize, diagnostics: &mut Diagnostics) -> (Graph, Shape) {
+        let mut builder = Builder { room, ..self.builder(diagnostics) };
+        let shape = shape(&mut builder.drafts, builder.diagnostics);
+        builder.build_all(self.file, &shape, self.assumed_types(&shape));
+        if !shape.has_cycle {
+            builder.order_flow(&shape);
         }
+        // Where a flow wire has gone astray, so has every conclusion about what runs when.
+        if !shape.has_cycle && !shape.lacks_wires {
+            loops::check(&builder.graph, builder.diagnostics);
+            outputs::check(&builder.graph, builder.diagnostics);
+        }
+        (builder.graph, shape)
     }
-    assumed
-}
 
-impl<'a> Owner<'a> {
-    fn of(file: &GraphFile, interface: &Interface, kinds: &'a [KindId]) -> Self {
-        match file.kind() {
+    fn builder<'d>(self, diagnostics: &'d mut Diagnostics) -> Builder<'a, 'd> {
+        let Self { file, interface, kinds, scope } = self;
+        let owner = match file.kind() {
             GraphKind::Component => Owner::Component { fields: interface.types(), kinds },
             GraphKind::Function | GraphKind::Element => Owner::Caller,
+        };
+        Builder::new(Drafts::read(file, scope.registry, diagnostics), owner, scope, diagnostics)
+    }
+
+    /// By draft, the type of each output that feeds itself. A trial with `any` shows what it really is.
+    fn assumed_types(self, shape: &Shape) -> Vec<Option<Type>> {
+        let mut assumed: Vec<_> =
+            shape.feeds_itself.iter().map(|feeds| feeds.then_some(Type::Any)).collect();
+        if shape.feeds_itself.contains(&true) {
+            let mut unheard = Diagnostics::default();
+            let mut trial = self.builder(&mut unheard);
+            trial.build_all(self.file, shape, assumed.clone());
+            for (id, ty) in assumed.iter_mut().enumerate().filter(|(_, ty)| ty.is_some()) {
+                *ty = trial.stored_type(id).or(ty.take());
+            }
         }
+        assumed
     }
 }
 
@@ -158,6 +156,17 @@ impl<'a, 'd> Builder<'a, 'd> {
         self.diagnostics.error(self.place.at(span), message)
     }
 
+    /// Reports that the game declares no `what` called `name`.
+    fn unknown(
+        &mut self,
+        span: Span,
+        what: &str,
+        name: &str,
+        known: &dyn NameList,
+    ) -> &mut Diagnostic {
+        self.diagnostics.unknown(self.place.at(span), what, name, known.all())
+    }
+
     /// `assumed` has, by draft, the type of each output that is read before its node can be built.
     fn build_all(&mut self, file: &GraphFile, shape: &Shape, assumed: Vec<Option<Type>>) {
         self.inferred = assumed;
@@ -176,6 +185,7 @@ impl<'a, 'd> Builder<'a, 'd> {
                 return;
             }
         }
+        index_model(&self.graph, &mut self.diagnostics.symbols);
     }
 
     /// The type of what a `store_value` node is given.

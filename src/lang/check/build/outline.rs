@@ -3,14 +3,11 @@
 
 use std::collections::BTreeMap;
 
-use super::{Builder, Owner, assumed_types};
-use crate::base::{Diagnostic, Diagnostics, KindId, Text, Type};
-use crate::content::format::GraphFile;
-use crate::lang::check::declare::Interface;
-use crate::lang::check::draft::{DraftId, Drafts};
+use super::{Builder, GraphChecker};
+use crate::base::{Diagnostic, Diagnostics, Text, Type};
+use crate::lang::check::draft::DraftId;
 use crate::lang::check::shape::whole_shape;
-use crate::lang::check::symbols::index_model;
-use crate::lang::check::{Scope, visits};
+use crate::lang::check::visits;
 
 #[derive(Debug, Default)]
 pub struct Outline {
@@ -32,82 +29,67 @@ pub struct NodeOutline {
     pub outputs: Option<Vec<(Text, Type)>>,
 }
 
-pub fn outline<'a>(
-    file: &'a GraphFile,
-    interface: &Interface,
-    kinds: &'a [KindId],
-    scope: Scope<'a>,
-) -> Outline {
-    let (mut of_reached, mut of_all) = (Diagnostics::default(), Diagnostics::default());
-    let (graph, loaded) =
-        super::graph(file, interface, kinds, scope, super::MOST_VERTICES, &mut of_reached);
-    visits::check_alone(&graph, &mut of_reached);
+impl<'a> GraphChecker<'a> {
+    pub fn outline(self) -> Outline {
+        let (mut of_reached, mut of_all) = (Diagnostics::default(), Diagnostics::default());
+        let (graph, loaded) = self.graph(super::MOST_VERTICES, &mut of_reached);
+        visits::check_alone(&graph, &mut of_reached);
 
-    let mut builder = build_whole(file, interface, kinds, scope, &mut of_all);
-    visits::check_alone(&builder.graph, builder.diagnostics);
+        let mut builder = self.build_whole(&mut of_all);
+        visits::check_alone(&builder.graph, builder.diagnostics);
 
-    let node = |(id, &is_reached): (DraftId, &bool)| NodeOutline {
-        is_reached,
-        given: Vec::new(),
-        outputs: builder.typed_outputs(id),
-    };
-    let mut nodes: Vec<_> = loaded.is_reached.iter().enumerate().map(node).collect();
-    for (id, port, ty) in builder.given.take().unwrap_or_default() {
-        nodes[id].given.push((port, ty));
+        let node = |(id, &is_reached): (DraftId, &bool)| NodeOutline {
+            is_reached,
+            given: Vec::new(),
+            outputs: builder.typed_outputs(id),
+        };
+        let mut nodes: Vec<_> = loaded.is_reached.iter().enumerate().map(node).collect();
+        for (id, port, ty) in builder.given.take().unwrap_or_default() {
+            nodes[id].given.push((port, ty));
+        }
+        let nodes: BTreeMap<_, _> =
+            builder.drafts.nodes.names().map(Text::from).zip(nodes).collect();
+        let locals = builder.graph.locals.names().map(Text::from).collect();
+        let outputs = builder.graph.outputs;
+
+        let is_unreached = |error: &Diagnostic| {
+            error
+                .place
+                .node
+                .as_ref()
+                .and_then(|id| nodes.get(id))
+                .is_some_and(|node| !node.is_reached)
+        };
+        let mut errors = of_reached.into_vec();
+        errors.extend(of_all.into_vec().into_iter().filter(is_unreached));
+        errors.retain(|found| found.lint.is_none());
+        Outline { nodes, locals, outputs, errors }
     }
-    let nodes: BTreeMap<_, _> = builder.drafts.nodes.names().map(Text::from).zip(nodes).collect();
-    let locals = builder.graph.locals.names().map(Text::from).collect();
-    let outputs = builder.graph.outputs;
 
-    let is_unreached = |error: &Diagnostic| {
-        error.place.node.as_ref().and_then(|id| nodes.get(id)).is_some_and(|node| !node.is_reached)
-    };
-    let mut errors = of_reached.into_vec();
-    errors.extend(of_all.into_vec().into_iter().filter(is_unreached));
-    errors.retain(|found| found.lint.is_none());
-    Outline { nodes, locals, outputs, errors }
-}
-
-/// Records the names in a graph, with those in the nodes that no trigger reaches.
-pub fn index_unreached<'a>(
-    file: &'a GraphFile,
-    interface: &Interface,
-    kinds: &'a [KindId],
-    scope: Scope<'a>,
-    quiet: &mut Diagnostics,
-) {
-    let mut builder = build_whole(file, interface, kinds, scope, quiet);
-    index_model(&builder.graph, &mut builder.diagnostics.symbols);
-    // Such nodes may have errors, and a call to an unknown function, say, never reads its `args`.
-    for id in 0..builder.drafts.nodes.len() {
-        for (is_expression, json) in builder.drafts.nodes[id].sources() {
-            match json.as_text() {
-                Some(text) if !is_expression => _ = builder.wire(text, json.span),
-                Some(text) if builder.drafts.expressions.contains_key(&json.span) => {
-                    builder.expression(text, json.span);
+    /// Records the names in the graph, with those in the nodes that no trigger reaches.
+    pub fn index_unreached(self, quiet: &mut Diagnostics) {
+        let mut builder = self.build_whole(quiet);
+        // Such nodes may have errors, and a call to an unknown function, say, never reads its `args`.
+        for id in 0..builder.drafts.nodes.len() {
+            for (is_expression, json) in builder.drafts.nodes[id].sources() {
+                match json.as_text() {
+                    Some(text) if !is_expression => _ = builder.wire(text, json.span),
+                    Some(text) if builder.drafts.expressions.contains_key(&json.span) => {
+                        builder.expression(text, json.span);
+                    }
+                    _ => {}
                 }
-                _ => {}
             }
         }
     }
-}
 
-/// Builds a graph as if a trigger reached every node.
-fn build_whole<'a, 'd>(
-    file: &'a GraphFile,
-    interface: &Interface,
-    kinds: &'a [KindId],
-    scope: Scope<'a>,
-    diagnostics: &'d mut Diagnostics,
-) -> Builder<'a, 'd> {
-    let mut drafts = Drafts::read(file, scope.registry, diagnostics);
-    let shape = whole_shape(&mut drafts, diagnostics);
-    let owner = || Owner::of(file, interface, kinds);
-    let assumed = assumed_types(file, &shape, owner, scope);
-    let mut builder = Builder::new(drafts, owner(), scope, diagnostics);
-    builder.given = Some(Vec::new());
-    builder.build_all(file, &shape, assumed);
-    builder
+    /// Builds the graph as if a trigger reached every node.
+    fn build_whole<'d>(self, diagnostics: &'d mut Diagnostics) -> Builder<'a, 'd> {
+        let mut builder = Builder { given: Some(Vec::new()), ..self.builder(diagnostics) };
+        let shape = whole_shape(&mut builder.drafts, builder.diagnostics);
+        builder.build_all(self.file, &shape, self.assumed_types(&shape));
+        builder
+    }
 }
 
 impl Builder<'_, '_> {

@@ -85,12 +85,7 @@ impl<'a> Builder<'a, '_> {
     fn global(&mut self, name: &str, span: Span) -> Operand {
         let globals = &self.scope.catalog.globals;
         let Some(id) = globals.find(name) else {
-            let error = self.diagnostics.unknown(
-                self.place.at(span),
-                "game variable",
-                name,
-                globals.names(),
-            );
+            let error = self.unknown(span, "game variable", name, globals);
             let declare = "declare it under `variables` in game.json";
             error.help = Some(match error.help.take() {
                 Some(others) if others.starts_with("expected") => format!("{others}; or {declare}"),
@@ -135,12 +130,8 @@ impl<'a> Builder<'a, '_> {
             let is_input = (id.0 as usize) < self.graph.inputs;
             let among = self.own(if is_input { SymbolKind::Input } else { SymbolKind::Local });
             self.diagnostics.symbols.word(Access::Read, among, name, span);
-            return self.vertex(
-                Operation::Local(id),
-                self.graph.locals[id].ty.clone(),
-                Vec::new(),
-                span,
-            );
+            let ty = self.graph.locals[id].ty.clone();
+            return self.vertex(Operation::Local(id), ty, Vec::new(), span);
         }
         let Some(node) = self.drafts.nodes.find(name) else { return self.unknown_name(name, span) };
         let nodes = self.own(SymbolKind::Node);

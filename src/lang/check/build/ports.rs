@@ -293,12 +293,7 @@ impl<'a> Builder<'a, '_> {
     ) -> Vec<Operand> {
         let events = &self.scope.catalog.events;
         if events.find(event).is_none() && written.is_some_and(|values| !values.0.is_empty()) {
-            let error = self.diagnostics.unknown(
-                self.place.at(span),
-                "declared event",
-                event,
-                events.names(),
-            );
+            let error = self.unknown(span, "declared event", event, events);
             error.note("an event that carries values is declared under `events` in game.json");
             return Vec::new();
         }

@@ -8,7 +8,7 @@ use super::{Builder, Operand};
 use crate::base::{
     Access, FieldId, Namespace, Span, Spelling, Symbol, SymbolKind, Type, Use, Value,
 };
-use crate::content::format::{GraphFile, wire_source};
+use crate::content::format::{GraphFile, LONGEST_NAME, wire_source};
 use crate::lang::check::draft::DraftId;
 use crate::lang::check::expression::Locator;
 use crate::lang::check::model::Operation;
@@ -50,7 +50,8 @@ impl Builder<'_, '_> {
             let Some((kind, operand)) = port.symbol_kind().zip(ports.get(port.name)) else {
                 continue;
             };
-            let text_in = |port: &str| self.constant(ports.get(port)?)?.as_text();
+            let text_in =
+                |port: &str| self.constant(ports.get(port)?)?.as_text().filter(|it| can_own(it));
             let among = match kind {
                 SymbolKind::Node => self.own(kind),
                 SymbolKind::Mode
@@ -78,7 +79,7 @@ impl Builder<'_, '_> {
         let parts = match &operand.origin {
             Origin::Literal(_) => return symbols.literal(access, among.clone(), operand.span),
             Origin::Vertex(source) => {
-                return index_name(&self.graph, *source, operand.span, access, among, symbols);
+                return index_name(&self.graph, *source, access, among, symbols);
             }
             Origin::Choice(_, sides) => &sides[..],
             Origin::List(items) => items,
@@ -110,14 +111,15 @@ impl Builder<'_, '_> {
         if !self.is_indexing() {
             return;
         }
-        let text_in = |port: &str| self.drafts.nodes[id].entry.get(port)?.as_text();
+        let text_in =
+            |port: &str| self.drafts.nodes[id].entry.get(port)?.as_text().filter(|it| can_own(it));
         let among = match (text_in("function"), text_in("event")) {
             (Some(function), _) => Output.of(Function.named(function)),
             (_, Some(event)) => EventValue.of(Event.named(event)),
             _ => return,
         };
         let symbol = among.named(port);
-        self.diagnostics.symbols.add(Use { symbol, span, spelling, access: Access::Read });
+        self.diagnostics.symbols.uses.push(Use { symbol, span, spelling, access: Access::Read });
     }
 
     /// A variable of `object`. The spans are of its first and last words, which differ in `slotNumber.slot`.
@@ -156,6 +158,11 @@ impl Builder<'_, '_> {
         (is_known && matches!(self.graph.operation(object.vertex()?), Operation::This))
             .then(|| own.clone())
     }
+}
+
+/// Each use copies the name of its owner, and no longer name can be declared.
+fn can_own(name: &str) -> bool {
+    name.len() <= LONGEST_NAME
 }
 
 fn access(node: &Node, port: &Port, kind: SymbolKind) -> Access {

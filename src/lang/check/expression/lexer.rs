@@ -36,6 +36,16 @@ const NOT_SYMBOLS: [(&str, &str); 12] = [
     ("`", "put text in `'` or `\"`, and join it with `text(a, b)`"),
 ];
 
+/// Every token of an expression that may not parse, with `None` for what is no token.
+pub fn tokens(text: &str) -> impl Iterator<Item = (Option<Token<'_>>, Range<usize>)> {
+    let after = |from: usize| match next_token(text, from) {
+        Ok((Token::End, _)) => None,
+        Ok((token, range)) => Some((Some(token), range)),
+        Err(error) => Some((None, error.range)),
+    };
+    std::iter::successors(after(0), move |(_, range)| after(range.end))
+}
+
 /// The first token at or after `from`, and its bytes.
 pub fn next_token(text: &str, from: usize) -> Result<(Token<'_>, Range<usize>), SyntaxError> {
     let rest = text[from..].trim_start();

@@ -7,9 +7,9 @@ use rustc_hash::FxHashSet;
 
 use super::{CheckedGame, Unit};
 use crate::base::words::continues_identifier;
-use crate::base::{Access, Diagnostics, Sources, Span, Symbol, SymbolIndex, SymbolKind, Use};
+use crate::base::{Access, Diagnostics, Sources, Symbol, SymbolKind, Use};
 use crate::content::format::{Folder, read_file, script_paths};
-use crate::lang::check::{Scope, build, index_script};
+use crate::lang::check::{Scope, index_script};
 
 /// How much of a game's scripts is looked through.
 const MAX_SCRIPT_BYTES: usize = 64 << 20;
@@ -26,14 +26,14 @@ pub struct Mentions<'a> {
     checked: &'a CheckedGame<'a>,
     folder: &'a dyn Folder,
     in_plain_text: Found,
-    in_unreached_nodes: OnceCell<Found>,
+    in_nodes: OnceCell<Found>,
     in_scripts: OnceCell<Found>,
 }
 
 impl<'a> Mentions<'a> {
     pub fn new(checked: &'a CheckedGame, folder: &'a dyn Folder) -> Self {
-        let (in_plain_text, in_unreached_nodes, in_scripts) = Default::default();
-        Self { checked, folder, in_plain_text, in_unreached_nodes, in_scripts }
+        let (in_plain_text, in_nodes, in_scripts) = Default::default();
+        Self { checked, folder, in_plain_text, in_nodes, in_scripts }
     }
 
     pub fn add_expression(&mut self, text: &str) {
@@ -50,28 +50,22 @@ impl<'a> Mentions<'a> {
             let is_variable = !is_for_graphs_only && symbol.kind != Event;
             found.symbols.contains(symbol) || (is_variable && found.words.contains(&word))
         };
-        is_in(&self.in_plain_text)
-            || is_in(
-                self.in_unreached_nodes.get_or_init(|| Found::in_unreached_nodes(units, scope)),
-            )
-            || (!is_for_graphs_only
-                && is_in(self.in_scripts.get_or_init(|| Found::in_scripts(self.folder, scope))))
+        let nodes = || self.in_nodes.get_or_init(|| Found::in_unreached_nodes(units, scope));
+        let scripts = || self.in_scripts.get_or_init(|| Found::in_scripts(self.folder, scope));
+        is_in(&self.in_plain_text) || is_in(nodes()) || (!is_for_graphs_only && is_in(scripts()))
     }
 }
 
 impl Found {
     fn in_unreached_nodes(units: &[Unit], scope: Scope) -> Self {
-        let mut found = Self::default();
-        for unit in units.iter().filter(|unit| unit.shape.is_reached.contains(&false)) {
-            let mut quiet = Diagnostics::quiet(SymbolIndex::recording());
-            build::index_unreached(unit.file, unit.interface, unit.kinds, scope, &mut quiet);
-            let symbols = quiet.symbols.finish();
-            let nodes = unit.nodes.iter().zip(&unit.shape.is_reached);
-            let unreached =
-                nodes.filter(|(_, is_reached)| !**is_reached).map(|(it, _)| it.1.0.span);
-            let uses = unreached.flat_map(|node| node.select(&symbols.uses, |used| used.span));
-            found.add(uses, &symbols.unchecked, scope.sources);
+        let (mut found, mut quiet) = (Self::default(), Diagnostics::indexing());
+        units.iter().for_each(|unit| unit.index_unreached(scope, &mut quiet));
+        let symbols = quiet.symbols.finish();
+        let nodes = units.iter().flat_map(|unit| unit.nodes.iter().zip(&unit.shape.is_reached));
+        for ((_, node), _) in nodes.filter(|(_, is_reached)| !**is_reached) {
+            found.add_uses(node.0.span.select(&symbols.uses, |used| used.span));
         }
+        symbols.unchecked.iter().for_each(|&span| found.add_words(scope.sources.text(span)));
         found
     }
 
@@ -83,28 +77,22 @@ impl Found {
             if bytes > MAX_SCRIPT_BYTES {
                 break;
             }
-            let (mut sources, mut quiet) =
-                (Sources::default(), Diagnostics::quiet(SymbolIndex::recording()));
+            let (mut sources, mut quiet) = (Sources::default(), Diagnostics::indexing());
             if let Some(script) = read_file(path, contents, &mut sources, &mut quiet) {
                 index_script(&script, scope.catalog, scope.registry, &sources, &mut quiet);
             }
-            found.add(&quiet.symbols.uses, &quiet.symbols.unchecked, &sources);
+            found.add_uses(&quiet.symbols.uses);
+            quiet.symbols.unchecked.iter().for_each(|&span| found.add_words(sources.text(span)));
         }
         found
     }
 
-    fn add<'u>(
-        &mut self,
-        uses: impl IntoIterator<Item = &'u Use>,
-        unchecked: &[Span],
-        sources: &Sources,
-    ) {
+    fn add_uses(&mut self, uses: &[Use]) {
         let counts = |used: &&Use| {
             used.access == Access::Send
                 || !matches!(used.symbol.kind, SymbolKind::Event | SymbolKind::Timer)
         };
-        self.symbols.extend(uses.into_iter().filter(counts).map(|used| used.symbol.clone()));
-        unchecked.iter().for_each(|&span| self.add_words(sources.text(span)));
+        self.symbols.extend(uses.iter().filter(counts).map(|used| used.symbol.clone()));
     }
 
     fn add_words(&mut self, text: &str) {

@@ -14,7 +14,7 @@ use petgraph::graph::NodeIndex;
 
 use super::declare::Interface;
 use super::shape::Shape;
-use super::{Graph, Operation, Scope};
+use super::{Graph, GraphChecker, Operation, Scope};
 use crate::base::{Diagnostic, Diagnostics, KindId, Lint, Place};
 use crate::content::format::{Folder, GameFile, GraphFile, Json, NodeEntry, Spanned};
 use mentions::Mentions;
@@ -105,6 +105,14 @@ impl<'a> Unit<'a> {
     ) -> Option<&'d mut Diagnostic> {
         let is_allowed = self.allows(lint, place.node.as_deref().unwrap_or_default());
         (!is_allowed).then(|| diagnostics.warn(lint, place, message))
+    }
+
+    /// Records the names in the graph, if loading has left out some of its nodes.
+    pub(super) fn index_unreached(&self, scope: Scope, quiet: &mut Diagnostics) {
+        let Self { file, interface, kinds, .. } = *self;
+        if self.shape.is_reached.contains(&false) {
+            GraphChecker { file, interface, kinds, scope }.index_unreached(quiet);
+        }
     }
 
     /// The flow nodes that a trigger reaches.

@@ -144,11 +144,11 @@ impl Wiring {
     }
 }
 
-/// The sort of an event or a timer, which is also the port that names it, and its name.
-fn name_of(signal: &Signal) -> Option<(&'static str, &str)> {
+/// The kind and the name of an event or a timer. The kind's noun is also the port that names it.
+fn name_of(signal: &Signal) -> Option<(SymbolKind, &str)> {
     match signal {
-        Signal::Event(name) => Some(("event", name)),
-        Signal::Timer(name) => Some(("timer", name)),
+        Signal::Event(name) => Some((SymbolKind::Event, name)),
+        Signal::Timer(name) => Some((SymbolKind::Timer, name)),
         _ => None,
     }
 }
@@ -182,10 +182,8 @@ pub fn check(checked: &CheckedGame, mentions: &Mentions, diagnostics: &mut Diagn
             Some(_) => {}
         }
     }
-    let is_mentioned = |end: &End| match &end.signal {
-        Signal::Event(name) => mentions.has(&SymbolKind::Event.named(name)),
-        Signal::Timer(name) => mentions.has(&SymbolKind::Timer.named(name)),
-        _ => false,
+    let is_mentioned = |end: &End| {
+        name_of(&end.signal).is_some_and(|(kind, name)| mentions.has(&kind.named(name)))
     };
     for (id, end) in wiring.listeners.iter().enumerate().filter(|(_, end)| !never_runs(end)) {
         let is_reached =
@@ -223,13 +221,13 @@ impl Warner<'_> {
         end: &End,
         message: impl FnOnce(String) -> String,
     ) -> Option<&mut Diagnostic> {
-        let (unit, (sort, name)) = (&self.checked.units[end.unit], name_of(&end.signal)?);
-        let is_declared = sort == "event" && self.checked.scope.catalog.events.find(name).is_some();
-        if is_declared && self.checked.game.allow.contains(&lint) {
+        let (unit, (kind, name)) = (&self.checked.units[end.unit], name_of(&end.signal)?);
+        let is_declared = self.checked.scope.catalog.events.find(name).is_some();
+        if kind == SymbolKind::Event && is_declared && self.checked.game.allow.contains(&lint) {
             return None;
         }
-        let message = message(format!("the {sort} {}", quoted(name)));
-        unit.warn(lint, unit.port(end.node, sort), message, self.diagnostics)
+        let message = message(format!("the {} {}", kind.noun(), quoted(name)));
+        unit.warn(lint, unit.port(end.node, kind.noun()), message, self.diagnostics)
     }
 
     fn locate(&self, end: &End) -> String {
@@ -239,10 +237,10 @@ impl Warner<'_> {
     }
 
     fn near_name(&self, end: &End, others: &BySignal) -> Option<String> {
-        let (sort, name) =
+        let (kind, name) =
             name_of(&end.signal).filter(|_| self.diagnostics.is_explaining_warnings())?;
         let others = others.keys().filter_map(|signal| name_of(signal));
-        let near = nearest(name, others.filter(|other| other.0 == sort).map(|other| other.1))?;
+        let near = nearest(name, others.filter(|other| other.0 == kind).map(|other| other.1))?;
         Some(format!("did you mean {}?", quoted(near)))
     }
 

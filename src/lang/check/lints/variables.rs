@@ -64,6 +64,7 @@ impl Uses {
 }
 
 pub fn unused(checked: &CheckedGame, mentions: &Mentions, diagnostics: &mut Diagnostics) {
+    use SymbolKind::{Field, Global, Input, Instance, Local, Shared, Structure};
     let (game, catalog) = (checked.game, checked.scope.catalog);
     let mut uses = Uses::default();
     for (id, unit) in checked.units.iter().enumerate() {
@@ -88,10 +89,8 @@ pub fn unused(checked: &CheckedGame, mentions: &Mentions, diagnostics: &mut Diag
     let is_watched = |unit: &Unit| !unit.file.allow.contains(&Lint::UnusedVariable);
     for (id, unit) in checked.units.iter().enumerate().filter(|(_, unit)| is_watched(unit)) {
         let file = unit.file;
-        let inputs = file.inputs.iter().map(|(name, _)| (name, SymbolKind::Input));
-        for (name, kind) in
-            inputs.chain(file.locals.iter().map(|(name, _)| (name, SymbolKind::Local)))
-        {
+        let inputs = file.inputs.iter().map(|(name, _)| (name, Input));
+        for (name, kind) in inputs.chain(file.locals.iter().map(|(name, _)| (name, Local))) {
             if unit.graph.locals.find(name).is_some_and(|local| !uses.locals.contains(&(id, local)))
             {
                 warn(name, kind.noun(), kind.of(file.symbol()));
@@ -100,9 +99,7 @@ pub fn unused(checked: &CheckedGame, mentions: &Mentions, diagnostics: &mut Diag
         let is_unused =
             |field| !uses.fields.contains(&field) && !uses.own_fields.contains(&(id, field));
         // A component that never runs has drawn a warning already.
-        for (names, at, kind) in
-            [(&file.shared, "@", SymbolKind::Shared), (&file.instance, "", SymbolKind::Instance)]
-        {
+        for (names, at, kind) in [(&file.shared, "@", Shared), (&file.instance, "", Instance)] {
             for (name, _) in names.iter().filter(|_| !unit.kinds.is_empty()) {
                 if catalog.fields.find(&format!("{at}{}", name.value)).is_some_and(is_unused) {
                     warn(name, "variable", kind.into());
@@ -115,7 +112,7 @@ pub fn unused(checked: &CheckedGame, mentions: &Mentions, diagnostics: &mut Diag
     }
     for (name, _) in game.variables.iter() {
         if catalog.globals.find(name).is_some_and(|global| !uses.globals.contains(&global)) {
-            warn(name, "game variable", SymbolKind::Global.into());
+            warn(name, "game variable", Global.into());
         }
     }
     uses.fields.extend(uses.own_fields.iter().map(|(_, field)| field));
@@ -123,11 +120,7 @@ pub fn unused(checked: &CheckedGame, mentions: &Mentions, diagnostics: &mut Diag
         for (name, _) in fields.iter() {
             let field = catalog.fields.find(&format!("{}.{}", structure.value, name.value));
             if field.is_some_and(|field| !uses.fields.contains(&field)) {
-                warn(
-                    name,
-                    "variable",
-                    SymbolKind::Field.of(SymbolKind::Structure.named(structure)),
-                );
+                warn(name, "variable", Field.of(Structure.named(structure)));
             }
         }
     }

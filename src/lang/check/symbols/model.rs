@@ -2,7 +2,7 @@
 
 use petgraph::graph::NodeIndex;
 
-use crate::base::{Access, Ambiguity, Namespace, Span, SymbolIndex, SymbolKind, Type, Value};
+use crate::base::{Access, Ambiguity, Namespace, SymbolIndex, SymbolKind, Type, Value};
 use crate::lang::check::{Graph, Member, Operation, Vertex};
 use crate::lang::registry::{Node, PortType};
 
@@ -13,14 +13,7 @@ pub fn index_model(graph: &Graph, symbols: &mut SymbolIndex) {
     for vertex in graph.model.node_indices() {
         let Vertex { operation, place, node, .. } = &graph.model[vertex];
         for (kind, value) in names_assigned(graph, vertex) {
-            index_name(
-                graph,
-                value,
-                graph.model[value].place.span,
-                Access::Read,
-                &kind.into(),
-                symbols,
-            );
+            index_name(graph, value, Access::Read, &kind.into(), symbols);
         }
         if let Some(kind) = name_given(graph, vertex) {
             index_readers(graph, vertex, kind, symbols);
@@ -46,11 +39,10 @@ pub fn index_model(graph: &Graph, symbols: &mut SymbolIndex) {
     }
 }
 
-/// Records what can come from `source` into an input that takes a name, and is written at `input`.
+/// Records what can come from `source` into an input that takes a name.
 pub fn index_name(
     graph: &Graph,
     source: NodeIndex,
-    input: Span,
     access: Access,
     among: &Namespace,
     symbols: &mut SymbolIndex,
@@ -79,7 +71,7 @@ pub fn index_name(
         }
     }
     if is_computed || !rest.is_empty() {
-        symbols.computed.push((among.clone(), input));
+        symbols.computed.push((among.clone(), graph.model[source].place.span));
     }
 }
 

@@ -33,12 +33,8 @@ pub fn index_sheet(
                 (Span::new(file, cell.range.clone()), Spelling::Cell { is_quoted });
             let span = if is_quoted { span.unquoted() } else { span };
             let mut add = |access, kind: SymbolKind, name: &str| {
-                symbols.add(Use {
-                    symbol: kind.of(table.clone()).named(name),
-                    span,
-                    spelling,
-                    access,
-                })
+                let symbol = kind.of(table.clone()).named(name);
+                symbols.uses.push(Use { symbol, span, spelling, access });
             };
             match (columns.get(column), is_header) {
                 (Some(_), true) => add(Access::Read, SymbolKind::Column, column),

@@ -1,5 +1,5 @@
 //! Checks scripts and unplaced `contents` only for the names in them. Loading a game leaves both out,
-//! so their errors go to [`Diagnostics::quiet`].
+//! so their errors go to [`Diagnostics::indexing`].
 
 use rustc_hash::FxHashSet;
 
