@@ -15,6 +15,7 @@ mod names;
 mod outputs;
 mod shape;
 mod snippet;
+mod symbols;
 mod visits;
 
 use std::collections::BTreeSet;
@@ -28,11 +29,13 @@ pub use model::*;
 pub use names::{check_identifier, check_variable, is_allowed_name};
 pub use outputs::uncertain_producers;
 pub use snippet::Snippets;
+pub use symbols::index_script;
 
-use crate::base::{Diagnostics, Id, KindId, Names, Sources};
-use crate::content::format::{Folder, GameFile, GraphFile, Spanned};
+use crate::base::{Diagnostics, IS_WEB_PLAYER, Id, KindId, Names, Sources};
+use crate::content::format::{Documents, Folder};
 use crate::lang::registry::Registry;
 use crate::world::Catalog;
+use build::GraphChecker;
 use declare::{Context, Declarations, Signature};
 
 /// What the names in a graph can mean.
@@ -51,39 +54,26 @@ pub struct Checked {
     pub catalog: Catalog,
     /// By id. They can be lowered only if checking found no error.
     pub graphs: Vec<Graph>,
+    pub declared: Declared,
 }
 
-pub struct Inputs<'a> {
-    pub game: &'a GameFile,
-    pub graphs: &'a [Spanned<GraphFile>],
-    /// Whether `graphs` lacks one that could not be read.
-    pub is_partial: bool,
-    pub folder: &'a dyn Folder,
-    pub registry: &'a Registry,
-    pub sources: &'a Sources,
-}
-
-pub fn check(inputs: Inputs, diagnostics: &mut Diagnostics) -> Checked {
-    check_keeping(inputs, diagnostics).0
-}
-
-/// Checks a game, and keeps what it takes to check one of its graphs again.
-pub fn check_keeping(inputs: Inputs, diagnostics: &mut Diagnostics) -> (Checked, Declared) {
-    let Inputs { game, graphs, is_partial, folder, registry, sources } = inputs;
+/// Gives nothing if `game.json` could not be read.
+pub fn check(
+    documents: &Documents,
+    folder: &dyn Folder,
+    registry: &Registry,
+    sources: &Sources,
+    diagnostics: &mut Diagnostics,
+) -> Option<Checked> {
+    let (game, is_partial) = (documents.game.as_ref()?, documents.is_partial);
     let lacks_components = diagnostics.has_lost_names();
-    let mut context = Context { game, sources, is_partial, lacks_components, diagnostics };
+    let mut context = Context { game, folder, sources, is_partial, lacks_components, diagnostics };
     let Declarations { catalog, graphs: files, interfaces, functions, follows } =
-        declare::declare(graphs, folder, &mut context);
+        declare::declare(&documents.graphs, &mut context);
     let Context { is_partial, lacks_components, .. } = context;
-    let known = Some(&functions);
-    let scope = Scope {
-        catalog: &catalog,
-        registry,
-        sources,
-        functions: known,
-        is_partial,
-        lacks_components,
-    };
+    let mut declared =
+        Declared { functions, components: Names::default(), is_partial, lacks_components };
+    let scope = declared.scope(&catalog, registry, sources);
 
     let mut users: Vec<Vec<KindId>> = vec![Vec::new(); files.len()];
     for (id, kind) in catalog.kinds.iter() {
@@ -91,19 +81,20 @@ pub fn check_keeping(inputs: Inputs, diagnostics: &mut Diagnostics) -> (Checked,
     }
     let (mut graphs, mut shapes, mut room) = (Vec::new(), Vec::new(), build::MOST_VERTICES);
     for ((file, interface), kinds) in files.iter().zip(&interfaces).zip(&users) {
-        let (graph, shape) = build::graph(file, interface, kinds, scope, room, diagnostics);
+        let (graph, shape) =
+            GraphChecker { file, interface, kinds, scope }.graph(room, diagnostics);
         room = room.saturating_sub(graph.model.node_count());
         graphs.push(graph);
         shapes.push(shape);
     }
     visits::check(&graphs, diagnostics);
     let followed =
-        Vec::from_iter(BTreeSet::from_iter(follows.iter().map(|(property, _)| *property)));
-    for (count, (property, json)) in follows.into_iter().enumerate() {
+        Vec::from_iter(BTreeSet::from_iter(follows.iter().map(|(_, property, _)| *property)));
+    for (count, follow @ (_, _, json)) in follows.into_iter().enumerate() {
         if !snippet::has_room(count, json.span, diagnostics) {
             break;
         }
-        graphs.push(snippet::follower(property, json, &followed, scope, diagnostics));
+        graphs.push(snippet::follower(follow, &followed, scope, diagnostics));
     }
     graphs.iter().for_each(|graph| outputs::check_none_is_hidden(graph, diagnostics));
     let unit = |(id, shape): (usize, _)| lints::Unit {
@@ -117,13 +108,22 @@ pub fn check_keeping(inputs: Inputs, diagnostics: &mut Diagnostics) -> (Checked,
     let units: Vec<_> = shapes.into_iter().enumerate().map(unit).collect();
     let checked =
         lints::CheckedGame { game, units: &units, followers: &graphs[units.len()..], scope };
-    lints::check(&checked, folder, diagnostics);
+    if !IS_WEB_PLAYER {
+        lints::check(&checked, folder, diagnostics);
+    }
+    if diagnostics.symbols.is_recording() {
+        let mut quiet = Diagnostics::indexing();
+        quiet.symbols = std::mem::take(&mut diagnostics.symbols);
+        symbols::index_game(game, sources, &mut quiet.symbols);
+        symbols::index_unplaced(game, scope, &mut quiet);
+        units.iter().for_each(|unit| unit.index_unreached(scope, &mut quiet));
+        diagnostics.symbols = quiet.symbols;
+    }
 
-    let mut components = Names::default();
     for (file, owner) in files.iter().zip(interfaces.into_iter().zip(users)) {
         if let Some(name) = &file.component {
-            components.add(name, owner);
+            declared.components.add(name, owner);
         }
     }
-    (Checked { catalog, graphs }, Declared { functions, components, is_partial, lacks_components })
+    Some(Checked { catalog, graphs, declared })
 }

@@ -1,16 +1,16 @@
 //! Sprite animations and timelines.
 
 use super::examples::{ANIMATIONS, TIMELINES};
-use crate::base::{ObjectId, Outcome, Text, Value};
+use crate::base::{ObjectId, Outcome, SymbolKind, Text, Value};
 use crate::lang::registry::{Example, Name, Signal, Target, nodes};
-use crate::world::{Catalog, Property, Transform, Variable, World};
+use crate::world::{Property, Transform, Variable, World};
 
 nodes! {
     /// Plays an animation, which shows an object's frames in turn.
     action play_animation(
         world,
         /// One of `animations` in game.json, or an empty text to stop. If left out, the current one goes on.
-        animation: Option<Name> [checked(is_animation)],
+        animation: Option<Name> [naming(SymbolKind::Animation)],
         /// Multiplies its speed: 0 holds it, and a negative speed plays it backwards. If left out, the speed is kept.
         speed: Option<f64>,
         /// The step to play from. If left out, a new animation starts at its beginning and the current one goes on.
@@ -33,7 +33,7 @@ nodes! {
     /// Fires when an animation that does not loop has ended, forwards or backwards.
     trigger on_animation_end(
         /// It fires only for this animation.
-        animation: Option<Name> [filter, checked(is_animation)],
+        animation: Option<Name> [filter, naming(SymbolKind::Animation)],
     ) outputs {
         /// The name of the animation that has ended.
         animation: Text,
@@ -45,7 +45,7 @@ nodes! {
         world,
         /// One of `timelines` in game.json, or an empty text to stop the object where it is. If left out, the
         /// current one goes on.
-        timeline: Option<Name> [checked(|catalog, name| catalog.check_property(Property::Timeline, name))],
+        timeline: Option<Name> [naming(SymbolKind::Timeline)],
         /// The step to play from. If left out, a new timeline starts at its beginning and the current one goes on.
         /// One that has ended starts again, unless it was also named in the step before.
         from_step: Option<f64>,
@@ -64,7 +64,7 @@ nodes! {
     /// Fires when this object's timeline reaches a key that has a tag.
     trigger on_keyframe(
         /// It fires only for keys with this tag.
-        tag: Option<Name> [filter],
+        tag: Option<Name> [filter, naming(SymbolKind::Tag)],
     ) outputs {
         /// The tag of the key that has been reached.
         tag: Text,
@@ -72,10 +72,6 @@ nodes! {
         step: f64,
     } { Signal::Keyframe }
     example patrol();
-}
-
-fn is_animation(catalog: &Catalog, name: &Value) -> Outcome {
-    catalog.check_property(Property::Animation, name)
 }
 
 fn set(world: &mut World, id: ObjectId, property: Property, value: Option<f64>) -> Outcome {

@@ -3,7 +3,7 @@
 use super::characters::new_texts;
 use super::examples::{INPUTS, hearing, watching};
 use super::input::IsPressed;
-use crate::base::{ContextId, Key, Outcome, Text, Value};
+use crate::base::{ContextId, Key, Outcome, SymbolKind, Text, Value};
 use crate::lang::registry::{ListOf, Name, Signal, choices, key_named, nodes};
 use crate::world::{Catalog, World, no_such};
 
@@ -16,7 +16,7 @@ nodes! {
     /// Fires when a named input is pressed or released.
     trigger on_input(
         /// One of `inputs` in game.json.
-        input: Name [checked(is_input)],
+        input: Name [naming(SymbolKind::NamedInput)],
         /// A named input is pressed when the first of its keys goes down, and released when the last comes up.
         when: IsPressed,
         /// It fires only while this input context is on.
@@ -29,7 +29,7 @@ nodes! {
     data input_is(
         world,
         /// One of `inputs` in game.json.
-        input: Name [checked(is_input)],
+        input: Name [naming(SymbolKind::NamedInput)],
         /// `held` asks whether it is down now, and the others whether it changed in this step.
         state: KeyChange,
     ) -> bool { is(world, input, state)? }
@@ -40,9 +40,9 @@ nodes! {
     data input_axis(
         world,
         /// The named input that gives -1.
-        negative: Name [checked(is_input)],
+        negative: Name [naming(SymbolKind::NamedInput)],
         /// The named input that gives 1.
-        positive: Name [checked(is_input)],
+        positive: Name [naming(SymbolKind::NamedInput)],
     ) -> f64 { f64::from(is(world, positive, None)?) - f64::from(is(world, negative, None)?) }
     example watching(r#""type": "input_axis", "negative": "left", "positive": "right""#, r#"{ "key": "Left" }"#, "-1\n0")
         .declaring(INPUTS);
@@ -51,7 +51,7 @@ nodes! {
     data input_keys(
         world,
         /// One of `inputs` in game.json.
-        input: Name [checked(is_input)],
+        input: Name [naming(SymbolKind::NamedInput)],
     ) -> ListOf<Text> {
         let keys = world.keyboard.bindings[input_named(&world.catalog, input)?].clone();
         names(world, keys)?
@@ -62,7 +62,7 @@ nodes! {
     action bind_input(
         world,
         /// One of `inputs` in game.json.
-        input: Name [checked(is_input)],
+        input: Name [naming(SymbolKind::NamedInput)],
         /// The names of its keys from now on.
         keys: ListOf<Text> [checked(|_, names| keys_named(names.items()).map(drop))],
     ) {
@@ -94,10 +94,6 @@ nodes! {
 
 fn input_named(catalog: &Catalog, name: &str) -> Outcome<usize> {
     catalog.inputs.find(name).ok_or_else(|| no_such("named input", name, catalog.inputs.names()))
-}
-
-fn is_input(catalog: &Catalog, name: &Value) -> Outcome {
-    name.as_text().map_or(Ok(()), |name| input_named(catalog, name).map(drop))
 }
 
 fn keys_named(names: &[Value]) -> Outcome<Vec<Key>> {

@@ -3,9 +3,9 @@
 use super::examples::{MAP, SCENES, then_printing};
 use crate::base::vectors::{Vector, plus};
 use crate::base::words::quoted;
-use crate::base::{ObjectId, Outcome, PlacementId, Value, fail};
+use crate::base::{ObjectId, Outcome, PlacementId, SymbolKind, Value, fail};
 use crate::lang::registry::{Example, ListOf, Location, Object, Signal, nodes};
-use crate::world::{Catalog, Effect, World, no_such};
+use crate::world::{Catalog, Effect, World};
 
 nodes! {
     /// Changes to another scene, once this part of the step has ended.
@@ -70,7 +70,7 @@ nodes! {
     data marker_position(
         world,
         /// One of the `markers` of the location's kind.
-        marker: &str [checked(is_marker)],
+        marker: &str [naming(SymbolKind::Marker)],
         /// The location, or any object with markers. If left out, it is the current location.
         location: Option<ObjectId>,
     ) -> Vector {
@@ -88,7 +88,7 @@ nodes! {
     data placed_in(
         world,
         /// The object's `name` among the `contents` of the location's kind.
-        name: &str,
+        name: &str [naming(SymbolKind::Placement)],
         /// The location to look in. If left out, it is the current one.
         location: Option<ObjectId>,
     ) -> ObjectId {
@@ -174,12 +174,6 @@ fn given_or_current(world: &World, location: Option<ObjectId>) -> Outcome<Object
     location
         .or(world.scenes.location.map(ObjectId::placed))
         .map_or_else(|| fail!("this game has no locations"), Ok)
-}
-
-fn is_marker(catalog: &Catalog, name: &Value) -> Outcome {
-    let known = || catalog.kinds.iter().flat_map(|(_, kind)| kind.markers.names());
-    let unknown = name.as_text().filter(|name| known().all(|known| known != &***name));
-    unknown.map_or(Ok(()), |name| Err(no_such("marker", name, known())))
 }
 
 /// An example in which a second hero is a scene, and says what it hears as that is entered and left.

@@ -1,7 +1,7 @@
 //! Sounds. A game never learns how they went, so it plays the same with no sound device.
 
 use super::examples::{SOUNDS, doing};
-use crate::base::{Outcome, Text, Value};
+use crate::base::{Outcome, SymbolKind, Text};
 use crate::content::sound::{Command, Cue, Sound, Wave};
 use crate::lang::registry::{Example, Name, choices, nodes};
 use crate::world::{Catalog, Effect, World, no_such};
@@ -16,7 +16,7 @@ nodes! {
     action play_sound(
         world,
         /// One of `sounds` in game.json.
-        sound: Name [checked(is_sound)],
+        sound: Name [naming(SymbolKind::Sound)],
         /// From 0, silent, to 1, full volume. It is 1 if left out.
         volume: Option<f64>,
         /// Multiplies its speed: 2 is an octave higher. It is 1 if left out.
@@ -57,7 +57,7 @@ nodes! {
     action stop_sound(
         world,
         /// One of `sounds` in game.json. If left out, all sounds stop.
-        sound: Option<Name> [checked(is_sound)],
+        sound: Option<Name> [naming(SymbolKind::Sound)],
     ) {
         let name = known(&world.catalog, sound)?;
         cue(world, Command::Stop(name))?;
@@ -71,7 +71,7 @@ nodes! {
         /// From 0, silent, to 1, full volume.
         volume: f64,
         /// One of `sounds` in game.json. If left out, it sets the volume of the whole game.
-        sound: Option<Name> [checked(is_sound)],
+        sound: Option<Name> [naming(SymbolKind::Sound)],
     ) {
         let name = known(&world.catalog, sound)?;
         cue(world, Command::SetVolume(name, volume))?;
@@ -86,10 +86,6 @@ fn named<'a>(catalog: &'a Catalog, name: &str) -> Outcome<&'a Sound> {
 
 fn known(catalog: &Catalog, name: Option<&Text>) -> Outcome<Option<Text>> {
     name.map(|name| named(catalog, name).map(|_| name.clone())).transpose()
-}
-
-fn is_sound(catalog: &Catalog, name: &Value) -> Outcome {
-    known(catalog, name.as_text()).map(drop)
 }
 
 fn cue(world: &mut World, command: Command) -> Outcome {

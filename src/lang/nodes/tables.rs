@@ -1,7 +1,7 @@
 //! Tables.
 
 use super::examples::{SHOP, doing};
-use crate::base::{ColumnId, Id, List, Outcome, TableId, Value};
+use crate::base::{ColumnId, Id, List, Outcome, SymbolKind, TableId, Value};
 use crate::lang::registry::{Column, Name, Request, Row, Shortcut, TableValue, nodes};
 use crate::world::{Table, World};
 
@@ -73,7 +73,7 @@ nodes! {
         /// One of `tables` in game.json.
         table: TableId,
         /// A name for the row, which no other row of the table has.
-        row: Option<Name>,
+        row: Option<Name> [naming(SymbolKind::Row)],
     ) outputs {
         /// The index of the new row.
         value: f64,

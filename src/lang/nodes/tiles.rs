@@ -7,7 +7,7 @@ use super::examples::{TILEMAPS, doing, hearing};
 use crate::base::tiles::{ALL_SIDES, Tile, TileLook, Tilemap};
 use crate::base::vectors::{Vector, minus, plus};
 use crate::base::words::{number, quoted};
-use crate::base::{Color, ObjectId, Outcome, Text, Type, Value, fail};
+use crate::base::{Color, ObjectId, Outcome, SymbolKind, Text, Type, Value, fail};
 use crate::lang::registry::{Argument, Example, Name, Object, Port, Signal, nodes, port_types};
 use crate::world::{Cast, World};
 
@@ -153,7 +153,7 @@ nodes! {
     /// Fires in each step for each tile with a type that this object's box is in, or rests against.
     trigger on_tile(
         /// It fires only for tiles of this type.
-        tile_type: Option<Name> [filter],
+        tile_type: Option<Name> [filter, naming(SymbolKind::TileType)],
     ) outputs {
         /// The type that the legend gives the tile.
         tile_type: Text,

@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use crate::base::{Diagnostics, Problem, Report, Sources};
+use crate::base::{Diagnostics, Problem, Report, Sources, SymbolIndex};
 use crate::content::format::{
-    Documents, Folder, GameFile, GraphFile, GraphKind, Spanned, is_json, library, read_documents,
-    read_file, to_strict_json,
+    Folder, GameFile, GraphFile, GraphKind, Spanned, is_json, library, read_documents, read_file,
+    to_strict_json,
 };
 use crate::lang::check::{self, Checked, Declared, Outline};
 use crate::lang::compile::compile;
@@ -22,9 +22,7 @@ pub struct Analysis {
     pub(super) declared: Declared,
     /// Whether `game.json` could be read. If not, the catalog is that of an empty game.
     pub(super) has_game: bool,
-    /// Events and timers need no declaring, so they are known by the nodes that name them.
-    pub(super) events: BTreeSet<String>,
-    pub(super) timers: BTreeSet<String>,
+    pub(super) symbols: SymbolIndex,
     sources: Sources,
     graphs: Vec<Listing>,
     report: Report,
@@ -42,33 +40,25 @@ impl Analysis {
     pub fn of(folder: &dyn Folder) -> Analysis {
         let (folder, registry) = (&Unprefixed(folder), crate::lang::nodes::offered());
         let (mut sources, mut diagnostics) = (Sources::default(), Diagnostics::default());
-        let Documents { game, graphs: files, is_partial } =
-            read_documents(folder, &mut sources, &mut diagnostics);
-        let has_game = game.is_some();
-        let game = game.unwrap_or_else(|| empty_game(&mut sources));
-        let inputs = check::Inputs {
-            game: &game,
-            graphs: &files,
-            is_partial,
-            folder,
-            registry: &registry,
-            sources: &sources,
-        };
+        let mut documents = read_documents(folder, &mut sources, &mut diagnostics);
+        let has_game = documents.game.is_some();
+        documents.game.get_or_insert_with(|| empty_game(&mut sources));
         // What an empty game lacks is no mistake of the graphs.
         let mut unheard = Diagnostics::default();
-        let (Checked { catalog, graphs }, declared) =
-            check::check_keeping(inputs, if has_game { &mut diagnostics } else { &mut unheard });
+        let found = if has_game { &mut diagnostics } else { &mut unheard };
+        found.symbols = SymbolIndex::recording();
+        let checked = check::check(&documents, folder, &registry, &sources, found);
+        let Checked { catalog, graphs, declared } =
+            checked.expect("there is a game, if an empty one");
+        let symbols = std::mem::take(&mut found.symbols).finish();
         if !diagnostics.has_errors() {
             // Only lowering finds a graph that is too large.
             compile(graphs.into(), sources.clone(), &catalog, false, &mut diagnostics);
         }
-        let mut events = names_under("event", &files);
-        events.extend(catalog.events.names().map(String::from));
         Analysis {
             report: Report::new(diagnostics, &sources),
-            graphs: listings(&files, &sources, folder),
-            timers: names_under("timer", &files),
-            events,
+            graphs: listings(&documents.graphs, &sources, folder),
+            symbols,
             registry,
             catalog,
             declared,
@@ -126,11 +116,6 @@ fn empty_game(sources: &mut Sources) -> GameFile {
     let text = r#"{ "format": 1, "name": "Unread" }"#;
     read_file(String::new(), Ok(text), sources, &mut Diagnostics::default())
         .expect("a game needs only a format and a name")
-}
-
-fn names_under(key: &str, files: &[Spanned<GraphFile>]) -> BTreeSet<String> {
-    let nodes = files.iter().flat_map(|file| file.nodes.iter());
-    nodes.filter_map(|(_, node)| node.0.get(key)?.as_text()).map(String::from).collect()
 }
 
 fn listings(files: &[Spanned<GraphFile>], sources: &Sources, folder: &dyn Folder) -> Vec<Listing> {

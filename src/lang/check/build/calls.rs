@@ -97,6 +97,7 @@ impl Builder<'_, '_> {
 
     /// Fits each input to its port's type, where the port has one.
     pub(super) fn fit_ports(&mut self, node: &Node, ports: &mut Ports) {
+        self.index_ports(node, ports);
         if node.needs_grid() && self.scope.catalog.grid.cell_count() == 0 {
             return self.refuse_without_grid(node, ports);
         }
@@ -146,12 +147,9 @@ impl Builder<'_, '_> {
                     column
                 }
                 PortType::Name(NameOf::Cell) => self.convert(operand, &cell),
-                ty => self.named(operand, ty),
+                _ => self.named(operand, port),
             };
-            let checked = port
-                .check
-                .zip(self.constant(slot))
-                .map(|(check, value)| check(self.scope.catalog, value));
+            let checked = self.constant(slot).map(|value| port.accepts(self.scope.catalog, value));
             if let Some(Err(fault)) = checked {
                 self.diagnostics.push(Diagnostic::of_fault(self.place.at(slot.span), &fault));
             }
@@ -200,12 +198,7 @@ impl Builder<'_, '_> {
         };
         let tables = &self.scope.catalog.tables;
         let Some(id) = tables[table].columns.find(&name) else {
-            let error = self.diagnostics.unknown(
-                self.place.at(column.span),
-                "column",
-                &name,
-                tables[table].columns.names(),
-            );
+            let error = self.unknown(column.span, "column", &name, &tables[table].columns);
             error.message =
                 format!("the table {} has no column {}", quoted(tables.name(table)), quoted(&name));
             return Operand::invalid(column.span);

@@ -1,7 +1,7 @@
 //! Expands an expression into data vertices.
 
 use super::{Builder, Operand};
-use crate::base::Span;
+use crate::base::{Span, Spelling, Value};
 use crate::lang::check::expression::{self, Binary, Form, Locator, TermId};
 use crate::lang::check::model::Operation;
 
@@ -32,11 +32,17 @@ impl Builder<'_, '_> {
             Err(error) => {
                 self.error(locator.span(&error.range), error.message).help =
                     error.help.map(String::from);
+                self.diagnostics.symbols.unchecked.push(span);
                 return Operand::invalid(span);
             }
         };
         let mut built = Built(Vec::with_capacity(terms.len()));
         for term in terms {
+            if let Form::Literal(Value::Text(literal)) = &term.form {
+                let inside = locator.span(&(term.range.start + 1..term.range.end - 1));
+                let quote = text.as_bytes()[term.range.start].into();
+                self.diagnostics.symbols.text(literal, inside, Spelling::Quoted(quote));
+            }
             let operand = self.term(term.form, locator.span(&term.range), &locator, &mut built);
             built.0.push(Some(operand));
         }
