@@ -42,7 +42,7 @@ pub(crate) use sections::sections;
 pub use source::{FileId, Sources, Span};
 pub use symbol::{Namespace, Symbol, SymbolKind};
 pub use symbol_index::{Access, Ambiguity, Spelling, SymbolIndex, Use};
-pub use types::{Bank, Fit, Scalar, Type};
+pub use types::{Bank, Fit, Literal, Scalar, Type};
 pub use value::{Text, Value};
 
 /// The web player shows no warnings and has no tools, so it leaves out their code.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Text, Type, sections};
+use super::{Literal, Text, Type, sections};
 
 macro_rules! symbol_kinds {
     ($($(#[$help:meta])* $kind:ident $key:ident: $entry:ty => $kept:ty, $noun:literal;)*) => {
@@ -55,13 +55,9 @@ pub struct Namespace {
 impl SymbolKind {
     /// What a text names in a literal of this type.
     pub fn of_type(ty: &Type) -> Option<Self> {
-        match ty {
-            Type::Kind => Some(Self::Kind),
-            Type::Object | Type::Location => Some(Self::Placement),
-            Type::Element => Some(Self::Element),
-            Type::Sprite => Some(Self::Sprite),
-            Type::Tilemap => Some(Self::Tilemap),
-            Type::List(item) => Self::of_type(item),
+        match ty.literal() {
+            Literal::Name(kind) => Some(kind),
+            Literal::Array(item) => Self::of_type(&item),
             _ => None,
         }
     }

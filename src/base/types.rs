@@ -3,29 +3,95 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::{Budget, Color, KindId, List, ObjectId, Outcome, Value, fail};
+use super::{Budget, Color, KindId, List, ObjectId, Outcome, SymbolKind, Value, fail};
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Type {
+/// Makes `Type` from the table of the types that files name in one word.
+macro_rules! types {
+    ($($variant:ident $name:literal: $bank:expr, $empty:expr, $literal:expr, $color:literal;)*) => {
+        #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub enum Type {
+            $($variant,)*
+            List(Arc<Type>),
+            Any,
+            /// The type of the literal `none`, which fits every kind of reference.
+            None,
+            /// Fits everywhere: the items of `[]`, and whatever has already drawn an error.
+            Unknown,
+        }
+
+        impl Type {
+            /// The types that files can name, apart from lists.
+            pub const NAMED: &[(&str, Type)] = &[$(($name, Type::$variant),)* ("any", Type::Any)];
+
+            #[inline]
+            pub fn bank(&self) -> Bank {
+                match self {
+                    $(Type::$variant => $bank,)*
+                    Type::List(_) | Type::Any | Type::None | Type::Unknown => Bank::Boxed,
+                }
+            }
+
+            pub fn empty(&self) -> Value {
+                match self {
+                    $(Type::$variant => $empty,)*
+                    Type::List(_) => Value::List(Arc::default()),
+                    Type::Any | Type::Unknown => Value::Number(0.0),
+                    Type::None => Value::None,
+                }
+            }
+
+            pub fn literal(&self) -> Literal {
+                match self {
+                    $(Type::$variant => $literal,)*
+                    Type::List(item) => Literal::Array(Arc::clone(item)),
+                    Type::Any | Type::None | Type::Unknown => Literal::Any,
+                }
+            }
+
+            /// The colour of its ports and wires, as `0xRRGGBB`. A list has that of its items.
+            #[cfg(feature = "cli")]
+            pub fn port_color(&self) -> u32 {
+                match self {
+                    $(Type::$variant => $color,)*
+                    Type::List(item) => item.port_color(),
+                    Type::Any | Type::None | Type::Unknown => 0xA0A6B1,
+                }
+            }
+        }
+    };
+}
+
+// Each has its name, its bank, its empty value, its literals and its colour. `world/value_types.rs` has the rest.
+types! {
+    Number "number": Bank::Scalar(Scalar::Number), Value::Number(0.0), Literal::Number, 0x4FD66B;
+    Boolean "boolean": Bank::Scalar(Scalar::Boolean), Value::Boolean(false), Literal::Boolean, 0xFF7F6E;
+    Text "text": Bank::Boxed, Value::text(""), Literal::Text, 0xFFAFD2;
+    Object "object": Bank::Scalar(Scalar::Object), Value::None, Literal::Name(SymbolKind::Placement), 0x4C9AFF;
+    Kind "kind": Bank::Scalar(Scalar::Kind), Value::None, Literal::Name(SymbolKind::Kind), 0xA47DFF;
+    Location "location": Bank::Scalar(Scalar::Object), Value::None, Literal::Name(SymbolKind::Placement), 0xEE4FE0;
+    Vector "vector": Bank::Boxed, Value::Vector([0.0; 2]), Literal::Vector, 0xFFD83D;
+    Color "color": Bank::Scalar(Scalar::Color), Value::Color(Color::CLEAR), Literal::Color, 0xFF9A2E;
+    Sprite "sprite": Bank::Boxed, Value::None, Literal::Name(SymbolKind::Sprite), 0x3FDDF0;
+    Element "element": Bank::Scalar(Scalar::Element), Value::Element(0), Literal::Name(SymbolKind::Element), 0xD2B48C;
+    Grid "grid": Bank::Boxed, Value::None, Literal::Null, 0x1FA596;
+    Canvas "canvas": Bank::Boxed, Value::None, Literal::Null, 0xBCCBFF;
+    Tilemap "tilemap": Bank::Boxed, Value::None, Literal::Name(SymbolKind::Tilemap), 0xC2E860;
+}
+
+/// How a file writes a value of some type.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Literal {
     Number,
     Boolean,
     Text,
-    Object,
-    Kind,
-    Location,
     Vector,
     Color,
-    Sprite,
-    Element,
-    Grid,
-    Canvas,
-    Tilemap,
-    List(Arc<Type>),
+    /// The name of something that the game declares.
+    Name(SymbolKind),
+    /// Only `null`, since nodes make all its other values.
+    Null,
+    Array(Arc<Type>),
     Any,
-    /// The type of the literal `none`, which fits every kind of reference.
-    None,
-    /// Fits everywhere: the items of `[]`, and whatever has already drawn an error.
-    Unknown,
 }
 
 /// Whether a value of one type may go where another is expected.
@@ -77,24 +143,6 @@ impl Type {
         }
     }
 
-    /// The types that files can name, apart from lists.
-    pub const NAMED: [(&str, Type); 14] = [
-        ("number", Type::Number),
-        ("boolean", Type::Boolean),
-        ("text", Type::Text),
-        ("object", Type::Object),
-        ("kind", Type::Kind),
-        ("location", Type::Location),
-        ("vector", Type::Vector),
-        ("color", Type::Color),
-        ("sprite", Type::Sprite),
-        ("element", Type::Element),
-        ("grid", Type::Grid),
-        ("canvas", Type::Canvas),
-        ("tilemap", Type::Tilemap),
-        ("any", Type::Any),
-    ];
-
     pub fn parse(written: &str) -> Option<Type> {
         let mut rest = written.trim();
         let mut lists = 0;
@@ -102,7 +150,7 @@ impl Type {
             rest = item.trim();
             lists += 1;
         }
-        let (_, item) = Self::NAMED.into_iter().find(|(name, _)| *name == rest)?;
+        let (_, item) = Self::NAMED.iter().find(|(name, _)| *name == rest)?.clone();
         (lists <= List::MAX_DEPTH).then(|| (0..lists).fold(item, |item, _| item.list()))
     }
 
@@ -126,50 +174,9 @@ impl Type {
         }
     }
 
-    pub fn bank(&self) -> Bank {
-        match self {
-            Type::Number => Bank::Scalar(Scalar::Number),
-            Type::Boolean => Bank::Scalar(Scalar::Boolean),
-            Type::Object | Type::Location => Bank::Scalar(Scalar::Object),
-            Type::Kind => Bank::Scalar(Scalar::Kind),
-            Type::Color => Bank::Scalar(Scalar::Color),
-            Type::Element => Bank::Scalar(Scalar::Element),
-            _ => Bank::Boxed,
-        }
-    }
-
+    /// Whether `none` is one of its values.
     pub fn is_reference(&self) -> bool {
-        matches!(
-            self,
-            Type::Object
-                | Type::Kind
-                | Type::Location
-                | Type::Sprite
-                | Type::Grid
-                | Type::Canvas
-                | Type::Tilemap
-                | Type::None
-        )
-    }
-
-    pub fn empty(&self) -> Value {
-        match self {
-            Type::Number | Type::Any | Type::Unknown => Value::Number(0.0),
-            Type::Boolean => Value::Boolean(false),
-            Type::Text => Value::text(""),
-            Type::Vector => Value::Vector([0.0; 2]),
-            Type::Color => Value::Color(Color::CLEAR),
-            Type::List(_) => Value::List(Arc::default()),
-            Type::Element => Value::Element(0),
-            Type::Object
-            | Type::Kind
-            | Type::Location
-            | Type::Sprite
-            | Type::Grid
-            | Type::Canvas
-            | Type::Tilemap
-            | Type::None => Value::None,
-        }
+        !matches!(self, Type::Text | Type::List(_)) && matches!(self.empty(), Value::None)
     }
 
     pub fn fit(&self, expected: &Type) -> Fit {
@@ -226,7 +233,7 @@ impl fmt::Display for Type {
             Type::List(item) => write!(out, "list<{item}>"),
             Type::None => out.write_str("none"),
             _ => {
-                let named = Self::NAMED.into_iter().find(|(_, ty)| ty == self);
+                let named = Self::NAMED.iter().find(|(_, ty)| ty == self);
                 out.write_str(named.map_or("any", |(name, _)| name))
             }
         }

@@ -91,7 +91,12 @@ impl Value {
             Value::Grid(copy) => copy.bytes(),
             Value::Tilemap(tilemap) => tilemap.bytes(),
             Value::Canvas(canvas) => canvas.rgba.len() as u64,
-            _ => 0,
+            Value::None
+            | Value::Number(_)
+            | Value::Boolean(_)
+            | Value::Object(_)
+            | Value::Kind(_) => 0,
+            Value::Color(_) | Value::Element(_) | Value::Vector(_) | Value::Sprite(_) => 0,
         }
     }
 

@@ -62,7 +62,7 @@ async fn run(editor: &mut Editor, mut title: Title) {
             pictures.choose();
         }
         if let Some(debugger) = &editor.session.debugger {
-            painter.draw(&debugger.world().drawing_after(&mut order), viewport);
+            painter.draw(&debugger.world().view().drawing_after(&mut order), viewport);
         }
         gui.filter = match () {
             _ if pictures.is_covering_game() => EventFilter::Nothing,

@@ -8,7 +8,7 @@ use crate::base::{Id, ObjectId, Sprite, Text, Value};
 use crate::content::format::Button;
 use crate::lang::registry::{PointerEvent, Signal};
 use crate::lang::vm::InputGate;
-use crate::world::{ChosenPicture, Input, SaveEvent, World};
+use crate::world::{ChosenPicture, Input, SaveEvent, Targets, World};
 
 impl Play {
     pub(super) fn receive(&mut self, input: Input) {
@@ -58,7 +58,7 @@ impl Play {
                 });
             }
             Input::Save(SaveEvent { name, value: Some(value) }) => {
-                if self.machine.state.world.take_up_save(&name, value) {
+                if self.machine.state.world.saving().take_up_save(&name, value) {
                     self.save_signal(&Signal::SaveChanged, name, "changed");
                 }
             }
@@ -123,7 +123,7 @@ impl Play {
     fn under_pointer(&mut self) -> Option<ObjectId> {
         let (program, world) = (&self.program, &mut self.machine.state.world);
         let point = world.pointer.position?;
-        world.pointer_target(point, |kind| {
+        Targets::at(world, point, |kind| {
             let mut handlers = program.kind_handlers[kind.index()].iter();
             handlers.any(|(_, id)| program.handlers[id.index()].trigger.needs_pointer_on_self)
         })
@@ -170,8 +170,9 @@ impl Play {
             } else {
                 " on"
             };
-            let object =
-                on.map_or(String::new(), |object| format!("{word} {}", world.object_name(object)));
+            let object = on.map_or(String::new(), |object| {
+                format!("{word} {}", world.printer().object_name(object))
+            });
             format!(
                 "{button} {}{object} at {}, {}",
                 PointerEvent::NAMES[event as usize],

@@ -112,8 +112,11 @@ impl Game {
     pub(crate) fn may_save_names(&self) -> bool {
         use crate::base::Type;
         fn has_names(ty: &Type) -> bool {
-            matches!(ty, Type::Kind | Type::Element | Type::Grid | Type::Any)
-                || matches!(ty, Type::List(item) if has_names(item))
+            use Type::{Boolean, Canvas, Color, List, Number, Text, Vector};
+            match ty {
+                List(item) => has_names(item),
+                _ => !matches!(ty, Number | Boolean | Text | Vector | Color | Canvas),
+            }
         }
         let Catalog { saved, globals, .. } = &**self.catalog();
         saved.variables.iter().any(|(_, &id)| has_names(&globals[id].ty)) || self.has_save_nodes()

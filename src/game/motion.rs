@@ -20,36 +20,36 @@ impl Play {
     pub(super) fn move_world(&mut self) {
         let mut scratch = self.scratch.take().unwrap_or_default();
         let Scratch { objects, tweened, overlaps } = &mut *scratch;
-        self.machine.meter_chore(Chore::Tweens);
+        self.machine.observe(|it| it.meter_chore(Chore::Tweens));
         systems::advance_tweens(&mut self.machine.state.world, tweened);
-        self.run_system("moving", tweened, |world, (id, goal), _| world.glide(id, goal));
+        self.run_system("moving", tweened, |world, (id, goal), _| world.physics().glide(id, goal));
 
-        self.machine.meter_chore(Chore::Motion);
+        self.machine.observe(|it| it.meter_chore(Chore::Motion));
         systems::list_movers(&mut self.machine.state.world, objects);
         self.run_system("moving", objects, systems::advance);
-        if let Err(fault) = self.machine.state.world.list_suspects(objects) {
+        if let Err(fault) = self.machine.state.world.physics().list_suspects(objects) {
             self.machine.report_outside_flows(
                 &self.program,
                 &fault,
                 "while finding what solids push",
             );
         }
-        self.run_system("pushing out", objects, |world, id, _| world.settle(id, None));
+        self.run_system("pushing out", objects, |world, id, _| world.physics().settle(id, None));
 
-        self.machine.meter_chore(Chore::Overlaps);
-        match overlaps.find(&mut self.machine.state.world) {
+        self.machine.observe(|it| it.meter_chore(Chore::Overlaps));
+        match overlaps.find(&mut self.machine.state.world.physics()) {
             Ok(()) => {
                 overlaps.changes.iter().for_each(|&change| self.tell_of_overlap(change, overlaps))
             }
             Err((id, fault)) => self.report("testing overlaps of", id, &fault),
         }
-        overlaps.finish(&mut self.machine.state.world);
+        overlaps.finish(&mut self.machine.state.world.physics());
         self.scratch = Some(scratch);
         std::mem::take(&mut self.machine.state.world.space.bumps)
             .into_iter()
             .for_each(|it| self.tell_of_bump(it));
 
-        self.machine.meter_chore(Chore::Tiles);
+        self.machine.observe(|it| it.meter_chore(Chore::Tiles));
         let listeners = self.machine.running_listeners(&self.program, &Signal::Tile);
         self.run_system("finding the tiles under", &listeners, systems::touched_tiles);
     }
@@ -75,7 +75,7 @@ impl Play {
     }
 
     fn report(&mut self, doing: &str, id: ObjectId, fault: &Fault) {
-        let during = format!("while {doing} {}", self.world().object_name(id));
+        let during = format!("while {doing} {}", self.world().printer().object_name(id));
         self.machine.report_outside_flows(&self.program, fault, &during);
     }
 
@@ -86,7 +86,8 @@ impl Play {
         overlaps: &Overlaps,
     ) {
         if began.is_some() {
-            let Some(goes_on) = overlaps.confirm(&mut self.machine.state.world, pair) else {
+            let Some(goes_on) = overlaps.confirm(&mut self.machine.state.world.physics(), pair)
+            else {
                 return;
             };
             if let Err(fault) = self.machine.recount_if_due() {

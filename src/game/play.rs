@@ -30,7 +30,7 @@ impl Play {
         machine.tracer = tracer;
         machine.state.world.saves.values = saves;
         machine.renew_work();
-        machine.meter_step(Chore::Upkeep);
+        machine.observe(|it| it.meter_step(Chore::Upkeep));
         let mut play = Self {
             game: game.clone(),
             program,
@@ -55,7 +55,7 @@ impl Play {
         self.queued.retain(|input| !matches!(input, Input::Save(SaveEvent { value: Some(_), .. })));
         self.machine.errors.forget_places();
         self.machine.renew_work();
-        self.machine.trace_note("reload");
+        self.machine.observe(|it| it.trace_note("reload"));
         self.machine.start(&self.program, newcomers.into_iter());
         self.follow();
         resets
@@ -74,13 +74,13 @@ impl Play {
     /// Runs one step: a sixtieth of a second.
     pub fn step(&mut self) {
         // A script may have destroyed something since the last step.
-        self.machine.sweep();
+        self.machine.state.sweep();
         self.machine.state.world.step += 1;
         if self.world().scenes.has_quit {
             return self.queued.clear();
         }
         self.machine.renew_work();
-        self.machine.meter_step(Chore::Input);
+        self.machine.observe(|it| it.meter_step(Chore::Input));
         let keyboard = &mut self.machine.state.world.keyboard;
         keyboard.key_changes.clear();
         keyboard.input_changes.clear();
@@ -91,14 +91,14 @@ impl Play {
         self.apply_scene_changes(self.steps() - 1);
         self.settle_captor();
         self.follow_pointer();
-        self.machine.meter_chore(Chore::Waking);
+        self.machine.observe(|it| it.meter_chore(Chore::Waking));
         self.machine.wake_due(&self.program);
-        self.machine.meter_chore(Chore::Triggers);
+        self.machine.observe(|it| it.meter_chore(Chore::Triggers));
         self.announce(&Signal::Step, "every step");
         self.move_world();
-        self.machine.meter_chore(Chore::Sweep);
+        self.machine.observe(|it| it.meter_chore(Chore::Sweep));
         self.machine.run_frame(&self.program);
-        self.machine.meter_chore(Chore::Triggers);
+        self.machine.observe(|it| it.meter_chore(Chore::Triggers));
         self.announce(&Signal::EndStep, "end of step");
         self.end_step();
     }
@@ -113,16 +113,17 @@ impl Play {
     }
 
     fn end_step(&mut self) {
-        self.machine.meter_chore(Chore::Upkeep);
+        self.machine.observe(|it| it.meter_chore(Chore::Upkeep));
         self.follow_player();
         self.apply_scene_changes(self.steps());
-        self.machine.state.world.move_camera();
-        self.machine.meter_chore(Chore::Following);
+        let world = &mut self.machine.state.world;
+        world.camera.position = world.view().next_camera_position();
+        self.machine.observe(|it| it.meter_chore(Chore::Following));
         self.follow();
-        self.machine.meter_chore(Chore::Upkeep);
+        self.machine.observe(|it| it.meter_chore(Chore::Upkeep));
         self.machine.store_saved_variables(&self.program);
-        self.machine.sweep();
-        self.machine.meter_end_of_step();
+        self.machine.state.sweep();
+        self.machine.observe(|it| it.meter_end_of_step());
     }
 
     /// The number of the last step that has run.
@@ -211,7 +212,7 @@ impl Play {
 
     /// The same, for a function that changes the world.
     pub(crate) fn perform(&mut self, program: &Program, function: GraphId, cause: &str) {
-        self.machine.trace_note(cause);
+        self.machine.observe(|it| it.trace_note(cause));
         self.evaluate(program, function);
         self.follow();
     }
@@ -219,7 +220,7 @@ impl Play {
     /// Between steps, changes the world.
     pub(crate) fn alter(&mut self, cause: &str, change: impl FnOnce(&mut World)) {
         self.machine.renew_work();
-        self.machine.trace_note(cause);
+        self.machine.observe(|it| it.trace_note(cause));
         change(&mut self.machine.state.world);
         self.follow();
     }
@@ -235,15 +236,15 @@ impl Play {
     /// Prints a value as a `log` node would.
     pub(crate) fn print(&mut self, value: &Value) {
         let (world, mut line) = (&mut self.machine.state.world, String::new());
-        world.print(value, &mut line, World::LONGEST_LINE);
+        world.printer().print(value, &mut line, World::LONGEST_LINE);
         world.log(&line);
         let note = format!("print {}", world.show(value));
-        self.machine.trace_note(&note);
+        self.machine.observe(|it| it.trace_note(&note));
     }
 
     pub(crate) fn print_line(&mut self, line: &str) {
         self.machine.state.world.log(line);
-        self.machine.trace_note(&format!("print {line}"));
+        self.machine.observe(|it| it.trace_note(&format!("print {line}")));
     }
 
     /// Takes the names that have been saved since this was last called.
@@ -255,7 +256,7 @@ impl Play {
     pub(crate) fn import(&mut self, value: &public_value::Value) -> Outcome<Value> {
         self.machine.renew_work();
         self.machine.recount_if_due()?;
-        self.machine.state.world.import(value)
+        value.import(&mut self.machine.state.world)
     }
 
     /// Between steps, sends an event to one object or else to all.
@@ -268,9 +269,10 @@ impl Play {
             values,
             None,
             |world| {
-                let to = target
-                    .map_or(String::new(), |target| format!(" to {}", world.object_name(target)));
-                format!("send {}{to}", world.show_event(event, values))
+                let to = target.map_or(String::new(), |target| {
+                    format!(" to {}", world.printer().object_name(target))
+                });
+                format!("send {}{to}", world.printer().show_event(event, values))
             },
         );
         self.follow();

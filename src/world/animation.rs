@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Catalog, Property, Transform, World};
+use super::{Catalog, Property, Transform};
 use crate::base::arithmetic::Numbers;
 use crate::base::vectors::{Vector, minus, plus, times};
 use crate::base::{ObjectId, Outcome, Sprite, Text, Value};
@@ -74,14 +74,11 @@ impl LastNamed {
         self.0.resize(self.0.len().max(id.slot as usize + 1), [None; 2]);
         &mut self.0[id.slot as usize]
     }
-}
 
-impl World {
     /// Notes that an object's `Animation` or `Timeline` has been named. Says whether it was in this step
     /// or the one before, too.
-    pub fn note_named(&mut self, id: ObjectId, property: Property) -> bool {
-        let now = self.objects[id].time(self.step);
-        let last = &mut self.last_named.entry(id)[usize::from(property == Property::Timeline)];
+    pub fn note(&mut self, id: ObjectId, property: Property, now: u64) -> bool {
+        let last = &mut self.entry(id)[usize::from(property == Property::Timeline)];
         last.replace(now).is_some_and(|last| last.abs_diff(now) <= 1)
     }
 }

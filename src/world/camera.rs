@@ -1,6 +1,6 @@
 //! The camera: which part of the world is seen through the window.
 
-use super::{Presence, Transform, World};
+use super::{Presence, SceneView, Transform};
 use crate::base::vectors::{Vector, is_finite, minus, plus, times};
 use crate::base::{ObjectId, Region};
 
@@ -16,10 +16,11 @@ pub struct Camera {
     pub bounds: Option<Region>,
 }
 
-impl World {
+impl SceneView<'_> {
     pub fn camera_position(&self) -> Vector {
         let window = self.window();
-        let location = self.shown_location().and_then(|location| self.location_area(location));
+        let location =
+            self.shown_location().and_then(|location| self.catalog.location_area(location));
         let [x, y] = self
             .camera
             .position
@@ -59,18 +60,18 @@ impl World {
         Some(plus(transform.position, self.scroll_of(transform)))
     }
 
-    /// Takes the camera toward its target, if that is here.
-    pub fn move_camera(&mut self) {
+    /// The camera's position once it has moved toward its target, if that is here.
+    pub fn next_camera_position(&self) -> Option<Vector> {
         let target = self.camera.target.and_then(|target| self.objects.get(target));
         let Some(target) = target.filter(|target| target.presence != Presence::Away) else {
-            return;
+            return self.camera.position;
         };
         let goal = target.transform.position;
         let behind = match self.camera.position {
-            Some(_) if target.presence != Presence::Running => return,
+            Some(_) if target.presence != Presence::Running => return self.camera.position,
             Some(_) => times(minus(self.camera_position(), goal), self.camera.lag),
             None => [0.0; 2],
         };
-        self.camera.position = Some(plus(goal, behind)).filter(|position| is_finite(*position));
+        Some(plus(goal, behind)).filter(|position| is_finite(*position))
     }
 }

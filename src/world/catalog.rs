@@ -7,10 +7,10 @@ use crate::base::arithmetic::Numbers;
 use crate::base::tiles::{Tilemap, Tileset};
 use crate::base::words::{quoted, suggestion};
 use crate::base::{
-    Bank, Color, ColumnId, ContextId, Fault, FieldId, GlobalId, GraphId, KindId, Limits, Names,
+    Bank, Color, ColumnId, ContextId, Fault, FieldId, GlobalId, GraphId, Id, KindId, Limits, Names,
     Outcome, PlacementId, Sprite, StateId, TableId, Text, Type, Value,
 };
-use crate::base::{Key, NameList, Region, SymbolKind, sections};
+use crate::base::{Key, NameList, ObjectId, Region, SymbolKind, sections};
 use crate::content::sound::Sound;
 
 macro_rules! catalog {
@@ -195,6 +195,15 @@ impl Catalog {
     }
 
     /// An element's name, or its number if the game has none for that.
+    /// The entry of the scene that an object is, if it is one.
+    pub fn placement(&self, id: ObjectId) -> Option<&Placement> {
+        self.scene.get(id.slot as usize).filter(|_| id.generation == 0)
+    }
+
+    pub fn location_area(&self, location: PlacementId) -> Option<Region> {
+        if let Role::Location(area) = self.scene[location.index()].role { Some(area) } else { None }
+    }
+
     pub fn element_name(&self, element: u8) -> Text {
         self.grid
             .names

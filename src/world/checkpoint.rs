@@ -9,9 +9,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Transform, World};
-use crate::base::tiles::Tilemap;
-use crate::base::{Picture, Sprite, Value};
+use super::{Transform, World, value_types};
+use crate::base::{Sprite, Value};
 
 #[derive(Default)]
 pub struct DeepCopy {
@@ -26,36 +25,58 @@ fn address<T>(shared: &Arc<T>) -> usize {
 }
 
 impl DeepCopy {
-    /// A copier that leaves nothing shared, and needs no count. Its copy is only for looking at.
+    /// One that leaves nothing shared, and needs no count. Its copy is only for looking at.
     pub fn of_everything() -> Self {
         Self { copies_all: true, ..Self::default() }
     }
 
-    /// Notes one holder, and says whether that was the last.
-    fn hold<T>(&mut self, shared: &Arc<T>) -> bool {
+    /// The first pass: notes that the original holds a value.
+    pub fn count(&mut self, value: &Value) {
+        value_types::hold(value, self);
+    }
+
+    /// The second pass: parts a value of the clone from the original, which must still be there.
+    pub fn separate(&mut self, value: &mut Value) {
+        value_types::copy(value, self);
+    }
+
+    pub fn count_world(&mut self, world: &World) {
+        let columns = world.tables.iter().flat_map(|table| &table.columns);
+        let stores = [&world.globals, &world.objects.variables].into_iter().chain(columns);
+        let values = stores.flat_map(|store| &store.values).chain(world.saves.held());
+        values.for_each(|value| self.count(value));
+        for transform in world.objects.slots.iter().map(|object| &object.transform) {
+            self.hold(transform, |this| {
+                transform.tilemap.iter().for_each(|tilemap| this.hold(tilemap, |_| ()));
+                transform.sprite.iter().for_each(|sprite| this.hold_sprite(sprite));
+            });
+        }
+    }
+
+    pub fn separate_world(&mut self, world: &mut World) {
+        let columns = world.tables.iter_mut().flat_map(|table| &mut table.columns);
+        let stores = [&mut world.globals, &mut world.objects.variables].into_iter().chain(columns);
+        let values = stores.flat_map(|store| &mut store.values);
+        values.chain(world.saves.held_mut()).for_each(|value| self.separate(value));
+        for object in &mut world.objects.slots {
+            self.copy(&mut object.transform, |this, transform: &mut Transform| {
+                transform.tilemap.iter_mut().for_each(|tilemap| this.copy(tilemap, |_, _| ()));
+                transform.sprite.iter_mut().for_each(|sprite| this.copy_sprite(sprite));
+            });
+        }
+    }
+
+    /// Notes one holder. If that was the last, the state also holds what is `within`.
+    pub(super) fn hold<T>(&mut self, shared: &Arc<T>, within: impl FnOnce(&mut Self)) {
         let (found, all) =
             self.holders.entry(address(shared)).or_insert((0, Arc::strong_count(shared)));
         *found += 1;
-        found == all
-    }
-
-    pub fn count(&mut self, value: &Value) {
-        match value {
-            Value::List(list) if self.hold(list) => list.iter().for_each(|item| self.count(item)),
-            Value::Canvas(canvas) => _ = self.hold(canvas),
-            Value::Tilemap(tilemap) => _ = self.hold(tilemap),
-            Value::Sprite(sprite) => self.count_sprite(sprite),
-            _ => {}
+        if found == all {
+            within(self);
         }
     }
 
-    fn count_sprite(&mut self, sprite: &Arc<Sprite>) {
-        if sprite.picture.is_canvas && self.hold(sprite) {
-            self.hold(&sprite.picture);
-        }
-    }
-
-    fn part<T: Clone + Send + Sync + 'static>(
+    pub(super) fn copy<T: Clone + Send + Sync + 'static>(
         &mut self,
         shared: &mut Arc<T>,
         within: impl FnOnce(&mut Self, &mut T),
@@ -72,50 +93,15 @@ impl DeepCopy {
         }
     }
 
-    /// Parts a value of the clone from the original, which must still be there.
-    pub fn separate(&mut self, value: &mut Value) {
-        match value {
-            Value::List(list) => self.part(list, |deep_copy, list| {
-                list.replace_by_equals(|item| deep_copy.separate(item));
-            }),
-            Value::Canvas(canvas) => self.part::<Picture>(canvas, |_, _| {}),
-            Value::Tilemap(tilemap) => self.part::<Tilemap>(tilemap, |_, _| {}),
-            Value::Sprite(sprite) => self.separate_sprite(sprite),
-            _ => {}
-        }
-    }
-
-    fn separate_sprite(&mut self, sprite: &mut Arc<Sprite>) {
+    pub(super) fn hold_sprite(&mut self, sprite: &Arc<Sprite>) {
         if sprite.picture.is_canvas {
-            self.part(sprite, |deep_copy, sprite| deep_copy.part(&mut sprite.picture, |_, _| {}));
-        }
-    }
-}
-
-impl World {
-    pub fn count_holders(&self, deep_copy: &mut DeepCopy) {
-        let columns = self.tables.iter().flat_map(|table| &table.columns);
-        let stores = [&self.globals, &self.objects.variables].into_iter().chain(columns);
-        let values = stores.flat_map(|store| &store.values).chain(self.saves.held());
-        values.for_each(|value| deep_copy.count(value));
-        for transform in self.objects.slots.iter().map(|object| &object.transform) {
-            if deep_copy.hold(transform) {
-                transform.tilemap.iter().for_each(|tilemap| _ = deep_copy.hold(tilemap));
-                transform.sprite.iter().for_each(|sprite| deep_copy.count_sprite(sprite));
-            }
+            self.hold(sprite, |this| this.hold(&sprite.picture, |_| ()));
         }
     }
 
-    pub fn separate(&mut self, deep_copy: &mut DeepCopy) {
-        let columns = self.tables.iter_mut().flat_map(|table| &mut table.columns);
-        let stores = [&mut self.globals, &mut self.objects.variables].into_iter().chain(columns);
-        let values = stores.flat_map(|store| &mut store.values);
-        values.chain(self.saves.held_mut()).for_each(|value| deep_copy.separate(value));
-        for object in &mut self.objects.slots {
-            deep_copy.part(&mut object.transform, |deep_copy, transform: &mut Transform| {
-                transform.tilemap.iter_mut().for_each(|tilemap| deep_copy.part(tilemap, |_, _| {}));
-                transform.sprite.iter_mut().for_each(|sprite| deep_copy.separate_sprite(sprite));
-            });
+    pub(super) fn copy_sprite(&mut self, sprite: &mut Arc<Sprite>) {
+        if sprite.picture.is_canvas {
+            self.copy(sprite, |this, sprite| this.copy(&mut sprite.picture, |_, _| ()));
         }
     }
 }

@@ -25,26 +25,25 @@ impl Cooldowns {
             }
         }
     }
-}
 
-impl World {
-    pub fn is_cooldown_ready(&self, owner: ObjectId, key: Text) -> bool {
-        self.cooldowns
+    pub fn is_ready(world: &World, owner: ObjectId, key: Text) -> bool {
+        world
+            .cooldowns
             .ready_from
             .get(&(owner, key))
-            .is_none_or(|&(time, _)| time <= self.objects[owner].time(self.step))
+            .is_none_or(|&(time, _)| time <= world.objects[owner].time(world.step))
     }
 
-    pub fn start_cooldown(&mut self, owner: ObjectId, key: Text, steps: u64) -> Outcome {
-        let Cooldowns { ready_from, tidy_at } = &mut self.cooldowns;
+    pub fn start(world: &mut World, owner: ObjectId, key: Text, steps: u64) -> Outcome {
+        let Cooldowns { ready_from, tidy_at } = &mut world.cooldowns;
         let key = (owner, key);
-        let now = |owner: ObjectId| self.objects[owner].time(self.step);
+        let now = |owner: ObjectId| world.objects[owner].time(world.step);
         if ready_from.remove(&key).is_none() && steps > 0 {
-            let most = self.budget.limits.waits;
+            let most = world.budget.limits.waits;
             if ready_from.len() >= (*tidy_at).min(most as usize) {
-                self.budget.spend(ready_from.len() as u64)?;
+                world.budget.spend(ready_from.len() as u64)?;
                 ready_from.retain(|(owner, _), (time, _)| {
-                    self.objects.exists(*owner) && *time > now(*owner)
+                    world.objects.exists(*owner) && *time > now(*owner)
                 });
                 *tidy_at = 2 * ready_from.len() + 64;
             }
@@ -56,10 +55,10 @@ impl World {
                     "cooldowns running",
                 ));
             }
-            self.budget.allocate(Cooldowns::ENTRY_BYTES)?;
+            world.budget.allocate(Cooldowns::ENTRY_BYTES)?;
         }
         if steps > 0 {
-            ready_from.insert(key, (now(owner) + steps, self.step));
+            ready_from.insert(key, (now(owner) + steps, world.step));
         }
         Ok(())
     }

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use super::World;
 use crate::base::{Key, ObjectId, Picture, Text, Value};
 use crate::content::format::Button;
 
@@ -120,14 +119,6 @@ impl Keyboard {
             .iter()
             .filter(|held| !held.is_muted && self.bindings[input].contains(&held.key))
             .count()
-    }
-}
-
-impl World {
-    /// Whether the game at large sees a key as down.
-    pub fn is_key_held(&self, key: Key) -> bool {
-        self.capture.claims.is_empty()
-            && self.keyboard.held.iter().any(|held| held.key == key && !held.is_muted)
     }
 }
 

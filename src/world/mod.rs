@@ -27,6 +27,7 @@ mod store;
 mod tables;
 mod transform;
 mod tweens;
+mod value_types;
 mod variables;
 mod view;
 mod watched;
@@ -38,27 +39,33 @@ pub use camera::Camera;
 pub use canvas::{Painting, pixel_at};
 pub use catalog::*;
 pub use checkpoint::DeepCopy;
+pub use checksum::Hasher;
+pub use cooldowns::Cooldowns;
 pub use draw::{Drawing, Figure};
 pub use following::Following;
 pub use grid::{Element, ElementSet, Grid, GridShape, Spot, Stroke, Sweep, Turn, Turns, turned};
 pub use input::{Capture, ChosenPicture, HeldKey, Input, Keyboard, Pointer, SaveEvent};
 pub use memory::Census;
 pub use objects::{Object, Objects, Status};
+pub use print::Printer;
 pub use reload::Carrier;
 pub use rng::Rng;
 pub use saves::{SavedValues, Saves};
-pub use scenes::{Presence, Requests, Scenes, Scope};
-pub use space::{Aged, Blocked, Body, Bump, Cast, OverlapChange, Overlaps, SLACK, Space};
+pub use scenes::{Presence, Requests, SceneView, Scenes, Scope};
+pub use space::{
+    Aged, Blocked, Body, Bump, Cast, OverlapChange, Overlaps, Physics, SLACK, Space, Targets,
+};
 pub use store::Store;
 pub use tables::Table;
 pub use transform::{Collider, Property, Shape, Transform};
 pub use tweens::{Easing, Tween};
+pub use value_types::can_be_saved;
 pub use variables::Variable;
 #[cfg(feature = "window")]
 pub use view::DrawingOrder;
 pub use watched::Watched;
 
-use crate::base::{Budget, Id, ObjectId, Outcome, PlacementId, StateId, Text};
+use crate::base::{Budget, Id, Key, ObjectId, Outcome, PlacementId, StateId, Text, Value};
 use crate::content::sound::Cue;
 
 #[derive(Clone, Debug)]
@@ -78,7 +85,7 @@ pub struct World {
     pub tables: Vec<Table>,
     pub grid: Grid,
     pub saves: Saves,
-    pub cooldowns: cooldowns::Cooldowns,
+    pub cooldowns: Cooldowns,
     pub tweens: tweens::Tweens,
     pub last_named: animation::LastNamed,
     pub following: Following,
@@ -197,9 +204,68 @@ impl World {
         }
     }
 
-    /// The entry of the scene that an object is, if it is one.
-    pub fn placement(&self, id: ObjectId) -> Option<&Placement> {
-        self.catalog.scene.get(id.slot as usize).filter(|_| id.generation == 0)
+    /// Brings every object's presence up to date, as of the end of the step `done`. Gives those for
+    /// which it has changed, oldest first.
+    ///
+    /// Each comes with the jump of its clock, which gains or loses the running step if it starts or stops
+    /// after the inputs. What the inputs have started must jump with it, to be as long as it was meant to be.
+    pub fn settle_presence(&mut self, done: u64) -> Vec<(ObjectId, i64)> {
+        let (mut changed, some) = (Vec::new(), std::mem::take(&mut self.scenes.unsettled));
+        let all = if std::mem::take(&mut self.scenes.is_unsettled) {
+            self.objects.slots.len()
+        } else {
+            0
+        };
+        for slot in (0..all as u32).chain(some) {
+            let object = &self.objects.slots[slot as usize];
+            let (presence, generation) = (self.view().due_presence(object), object.generation);
+            if presence != object.presence {
+                let (id, object) = (ObjectId { slot, generation }, self.objects.touch(slot));
+                let before = object.time(self.step);
+                object.set_presence(presence, done);
+                let jump = object.time(self.step).wrapping_sub(before) as i64;
+                self.cooldowns.shift_new(id, self.step, jump);
+                changed.push((id, jump));
+            }
+        }
+        changed.retain(|&(id, _)| self.objects.exists(id));
+        changed.sort_by_key(|&(id, _)| self.objects[id].serial);
+        changed
+    }
+
+    #[inline]
+    pub fn physics(&mut self) -> Physics<'_> {
+        let Self { catalog, scenes, objects, space, budget, .. } = self;
+        Physics { catalog, scenes, objects, space, budget }
+    }
+
+    #[inline]
+    pub fn view(&self) -> SceneView<'_> {
+        let Self { catalog, scenes, objects, camera, grid, .. } = self;
+        SceneView { catalog, scenes, objects, camera, grid }
+    }
+
+    pub fn saving(&mut self) -> saves::Saving<'_> {
+        let Self { catalog, globals, saves, budget, .. } = self;
+        saves::Saving { catalog, globals, saves, budget }
+    }
+
+    pub fn printer(&self) -> Printer<'_> {
+        Printer { catalog: &self.catalog, objects: &self.objects }
+    }
+
+    pub fn show(&self, value: &Value) -> String {
+        self.printer().show(value)
+    }
+
+    pub fn checksum(&self) -> u32 {
+        Hasher::new(self).checksum()
+    }
+
+    /// Whether the game at large sees a key as down.
+    pub fn is_key_held(&self, key: Key) -> bool {
+        self.capture.claims.is_empty()
+            && self.keyboard.held.iter().any(|held| held.key == key && !held.is_muted)
     }
 
     /// Makes a text, within the game's limits.

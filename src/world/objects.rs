@@ -168,6 +168,11 @@ impl Objects {
         self.slots[slot as usize].touch(slot, &mut self.touched)
     }
 
+    /// For an object that is still there.
+    pub fn transform_mut(&mut self, id: ObjectId) -> &mut Transform {
+        Arc::make_mut(&mut self.touch(id.slot).transform)
+    }
+
     pub fn take_touched(&mut self) -> Option<(ObjectId, &Object)> {
         let slot = self.touched.pop()?;
         let object = &mut self.slots[slot as usize];

@@ -2,11 +2,17 @@
 
 use std::fmt::Write;
 
-use super::{Spot, Variable, World};
+use super::{Catalog, Objects, Variable, value_types};
 use crate::base::words::{printable, push_number, shortened};
 use crate::base::{ObjectId, Value};
 
-impl World {
+#[derive(Clone, Copy)]
+pub struct Printer<'a> {
+    pub catalog: &'a Catalog,
+    pub objects: &'a Objects,
+}
+
+impl Printer<'_> {
     /// The words for a node's target in a trace, such as " on Hero". There are none for the flow's own object.
     pub fn show_target(&self, word: &str, target: &Value, this: Option<ObjectId>) -> String {
         let is_own = target.as_object().is_some_and(|object| Some(object) == this);
@@ -15,7 +21,8 @@ impl World {
 
     /// A placement's name, or else the kind and which one of its kind the object is.
     pub fn object_name(&self, id: ObjectId) -> String {
-        if let Some(name) = self.placement(id).and_then(|placement| placement.name.as_ref()) {
+        if let Some(name) = self.catalog.placement(id).and_then(|placement| placement.name.as_ref())
+        {
             return name.to_string();
         }
         let Some(kind) = self.objects.kind_of(id) else { return "a destroyed object".into() };
@@ -48,45 +55,17 @@ impl World {
 
     /// Adds a value to `out` as `log` and `text` write it, giving up once `out` is past `most` bytes.
     pub fn print(&self, value: &Value, out: &mut String, most: usize) {
-        match value {
-            Value::None => out.push_str("none"),
-            Value::Number(number) => push_number(out, *number),
-            Value::Boolean(boolean) => out.push_str(if *boolean { "true" } else { "false" }),
-            Value::Text(text) => out.push_str(text),
-            Value::Object(object) => out.push_str(&self.object_name(*object)),
-            Value::Kind(kind) => out.push_str(self.catalog.kinds.name(*kind)),
-            Value::Color(color) => out.push_str(&color.to_string()),
-            Value::Sprite(sprite) => out.push_str(&sprite.name),
-            Value::Element(element) => out.push_str(&self.catalog.element_name(*element)),
-            Value::Grid(copy) => _ = write!(out, "grid({} by {})", copy.size[0], copy.size[1]),
-            Value::Tilemap(tilemap) => out.push_str(&tilemap.name),
-            Value::Canvas(canvas) => {
-                _ = write!(out, "canvas({} by {})", canvas.width, canvas.height)
-            }
-            Value::Vector([x, y]) => {
-                out.push_str("vec(");
-                push_number(out, *x);
-                out.push_str(", ");
-                push_number(out, *y);
-                out.push(')');
-            }
-            Value::List(list) => {
-                print_items(list, out, most, |item, out| self.print(item, out, most))
-            }
-        }
+        value_types::print(value, &mut Printing { printer: *self, out, most, quotes_text: false });
     }
 
     /// A value as traces and messages show it: on one short line, with text in quotes.
     pub fn show(&self, value: &Value) -> String {
         let mut shown = String::new();
-        self.show_into(value, &mut shown);
+        value_types::print(
+            value,
+            &mut Printing { printer: *self, out: &mut shown, most: 120, quotes_text: true },
+        );
         shown
-    }
-
-    /// A cell as traces show it.
-    pub fn show_cell(&self, at: Option<Spot>) -> String {
-        let name = self.catalog.element_name(self.grid.read(at).element());
-        at.map_or(format!("{name} outside"), |[x, y]| format!("{name} at [{x}, {y}]"))
     }
 
     /// An event with its values, which are in order of name.
@@ -96,38 +75,48 @@ impl World {
             declared.map(|((name, _), value)| format!("{name}: {}", self.show(value))).collect();
         if pairs.is_empty() { event.into() } else { format!("{event}({})", pairs.join(", ")) }
     }
-
-    fn show_into(&self, value: &Value, out: &mut String) {
-        const MOST: usize = 120;
-        match value {
-            Value::Text(text) => {
-                let escaped = shortened(text, MOST).replace('\\', "\\\\").replace('"', "\\\"");
-                let _ = write!(out, "\"{}\"", printable(&escaped));
-            }
-            Value::List(list) => {
-                print_items(list, out, MOST, |item, out| self.show_into(item, out))
-            }
-            _ => self.print(value, out, usize::MAX),
-        }
-    }
 }
 
-fn print_items(
-    items: &[Value],
-    out: &mut String,
+/// A text that values are being added to.
+pub struct Printing<'a> {
+    pub printer: Printer<'a>,
+    pub out: &'a mut String,
+    /// The length past which a list, or a text in quotes, is cut short.
     most: usize,
-    print: impl Fn(&Value, &mut String),
-) {
-    out.push('[');
-    for (position, item) in items.iter().enumerate() {
-        if position > 0 {
-            out.push_str(", ");
-        }
-        if out.len() > most {
-            let _ = write!(out, "… {} more", items.len() - position);
-            break;
-        }
-        print(item, out);
+    quotes_text: bool,
+}
+
+impl Printing<'_> {
+    pub fn add(&mut self, text: &str) {
+        self.out.push_str(text);
     }
-    out.push(']');
+
+    pub fn text(&mut self, text: &str) {
+        if !self.quotes_text {
+            return self.add(text);
+        }
+        let escaped = shortened(text, self.most).replace('\\', "\\\\").replace('"', "\\\"");
+        _ = write!(self.out, "\"{}\"", printable(&escaped));
+    }
+
+    pub fn vector(&mut self, [x, y]: [f64; 2]) {
+        self.add("vec(");
+        push_number(self.out, x);
+        self.add(", ");
+        push_number(self.out, y);
+        self.add(")");
+    }
+
+    pub fn items(&mut self, items: &[Value]) {
+        self.add("[");
+        for (position, item) in items.iter().enumerate() {
+            self.add(if position > 0 { ", " } else { "" });
+            if self.out.len() > self.most {
+                _ = write!(self.out, "… {} more", items.len() - position);
+                break;
+            }
+            value_types::print(item, self);
+        }
+        self.add("]");
+    }
 }

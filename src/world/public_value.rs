@@ -1,6 +1,6 @@
 //! Values as a host program sees them. They share nothing with the engine's, which is free to change.
 
-use super::{Status, World};
+use super::{Printer, Status, World, value_types};
 use crate::base::{self, Color, List, ObjectId, Outcome, fail};
 
 /// A value that goes between a game and the program that runs it.
@@ -43,39 +43,28 @@ macro_rules! from {
 
 from!(f64 => Number, bool => Boolean, &str => Text, String => Text, [f64; 2] => Vector, Object => Object);
 
-impl World {
-    pub fn export(&self, value: &base::Value) -> Value {
-        match *value {
-            base::Value::None => Value::None,
-            base::Value::Number(number) => Value::Number(number),
-            base::Value::Boolean(boolean) => Value::Boolean(boolean),
-            base::Value::Vector(vector) => Value::Vector(vector),
-            base::Value::Color(color) => Value::Color(color.0),
-            base::Value::Object(id) => Value::Object(Object(id)),
-            base::Value::List(ref list) => {
-                Value::List(list.iter().map(|item| self.export(item)).collect())
-            }
-            _ => {
-                let mut text = String::new();
-                self.print(value, &mut text, usize::MAX);
-                Value::Text(text)
-            }
-        }
+impl Value {
+    pub(crate) fn of(value: &base::Value, printer: Printer) -> Self {
+        value_types::export(value, printer).unwrap_or_else(|| {
+            let mut text = String::new();
+            printer.print(value, &mut text, usize::MAX);
+            Value::Text(text)
+        })
     }
 
-    /// Takes a value in, within the game's limits.
-    pub fn import(&mut self, value: &Value) -> Outcome<base::Value> {
-        self.import_at(value, 0)
+    /// Takes it into a game, within that game's limits.
+    pub(crate) fn import(&self, world: &mut World) -> Outcome<base::Value> {
+        self.import_at(world, 0)
     }
 
-    fn import_at(&mut self, value: &Value, depth: u32) -> Outcome<base::Value> {
-        Ok(match *value {
+    fn import_at(&self, world: &mut World, depth: u32) -> Outcome<base::Value> {
+        Ok(match *self {
             Value::None => base::Value::None,
             Value::Number(number) => number.into(),
             Value::Boolean(boolean) => boolean.into(),
             Value::Vector(vector) => base::Value::Vector(vector),
             Value::Color(color) => base::Value::Color(Color(color)),
-            Value::Object(Object(id)) => match self.objects.slots.get(id.slot as usize) {
+            Value::Object(Object(id)) => match world.objects.slots.get(id.slot as usize) {
                 Some(object)
                     if id.generation < object.generation
                         || (id.generation == object.generation
@@ -85,13 +74,13 @@ impl World {
                 }
                 _ => base::Value::None,
             },
-            Value::Text(ref text) => base::Value::Text(self.new_text(text)?),
+            Value::Text(ref text) => base::Value::Text(world.new_text(text)?),
             Value::List(_) if depth >= List::MAX_DEPTH => {
                 return fail!("lists nest more than {} deep", List::MAX_DEPTH);
             }
             Value::List(ref items) => {
-                let items = items.iter().map(|item| self.import_at(item, depth + 1));
-                List::counted(items.collect::<Outcome<_>>()?, &mut self.budget)?
+                let items = items.iter().map(|item| item.import_at(world, depth + 1));
+                List::counted(items.collect::<Outcome<_>>()?, &mut world.budget)?
             }
         })
     }

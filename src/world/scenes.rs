@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::objects::Object;
-use super::{Placement, Role, World};
+use super::{Camera, Catalog, Grid, Objects, Role};
 use crate::base::{Id, ObjectId, PlacementId, Region};
 
 /// What an object comes into play with.
@@ -82,42 +82,52 @@ impl Object {
     }
 }
 
-impl World {
-    fn placed(&self, id: Option<PlacementId>) -> Option<&Placement> {
-        Some(&self.catalog.scene[id?.index()])
+impl Scenes {
+    pub fn shows_map(&self, catalog: &Catalog) -> bool {
+        self.scene.is_none_or(|scene| catalog.scene[scene.index()].role != Role::Scene(None))
     }
 
+    /// The current location, if the map is in play.
+    pub fn shown_location(&self, catalog: &Catalog) -> Option<PlacementId> {
+        self.location.filter(|_| self.shows_map(catalog))
+    }
+}
+
+/// The parts of a world that say what is in play and what is seen. It changes nothing.
+#[derive(Clone, Copy)]
+pub struct SceneView<'a> {
+    pub(super) catalog: &'a Catalog,
+    pub(super) scenes: &'a Scenes,
+    pub(super) objects: &'a Objects,
+    pub(super) camera: &'a Camera,
+    pub(super) grid: &'a Grid,
+}
+
+impl SceneView<'_> {
     /// The part of the screen that the world is seen through.
     pub fn window(&self) -> Region {
-        match self.placed(self.scenes.scene).map(|scene| scene.role) {
+        match self.scenes.scene.map(|scene| self.catalog.scene[scene.index()].role) {
             Some(Role::Scene(Some(window))) => window,
             _ => self.catalog.screen.area(),
         }
     }
 
-    pub fn shows_map(&self) -> bool {
-        self.placed(self.scenes.scene).is_none_or(|scene| scene.role != Role::Scene(None))
-    }
-
-    /// The current location, if the map is in play.
     pub fn shown_location(&self) -> Option<PlacementId> {
-        self.scenes.location.filter(|_| self.shows_map())
-    }
-
-    pub fn location_area(&self, location: PlacementId) -> Option<Region> {
-        if let Role::Location(area) = self.placed(Some(location))?.role { Some(area) } else { None }
+        self.scenes.shown_location(self.catalog)
     }
 
     /// The location that covers a point: the current one if it does, and else the first.
     pub fn location_at(&self, point: [f64; 2]) -> Option<PlacementId> {
         let mut all = self.scenes.location.iter().chain(&self.catalog.locations).copied();
-        all.find(|&location| self.location_area(location).is_some_and(|area| area.contains(point)))
+        all.find(|&location| {
+            self.catalog.location_area(location).is_some_and(|area| area.contains(point))
+        })
     }
 
     /// The scope of what an object makes. That outlives a location, but not a scene.
     pub fn scope_for_made(&self, maker: Option<ObjectId>) -> Scope {
         match maker.map(|maker| self.objects[maker].scope) {
-            Some(Scope::Within(place)) if self.location_area(place).is_some() => Scope::Map,
+            Some(Scope::Within(place)) if self.catalog.location_area(place).is_some() => Scope::Map,
             scope => scope.unwrap_or(Scope::Always),
         }
     }
@@ -129,7 +139,9 @@ impl World {
         made: ObjectId,
     ) -> Option<PlacementId> {
         match maker.map(|maker| self.objects[maker].scope) {
-            Some(Scope::Within(place)) if self.location_area(place).is_some() => Some(place),
+            Some(Scope::Within(place)) if self.catalog.location_area(place).is_some() => {
+                Some(place)
+            }
             _ => self.location_at(self.objects[made].transform.position).or(self.scenes.location),
         }
     }
@@ -137,7 +149,7 @@ impl World {
     pub fn due_presence(&self, object: &Object) -> Presence {
         let is_here = match object.scope {
             Scope::Always => true,
-            Scope::Map => self.shows_map(),
+            Scope::Map => self.scenes.shows_map(self.catalog),
             Scope::Within(place) => {
                 [self.scenes.scene, self.shown_location()].contains(&Some(place))
             }
@@ -148,35 +160,6 @@ impl World {
             transform if transform.pausable && self.scenes.is_paused => Presence::Paused,
             _ => Presence::Running,
         }
-    }
-
-    /// Brings every object's presence up to date, as of the end of the step `done`. Gives those for
-    /// which it has changed, oldest first.
-    ///
-    /// Each comes with the jump of its clock, which gains or loses the running step if it starts or stops
-    /// after the inputs. What the inputs have started must jump with it, to be as long as it was meant to be.
-    pub fn settle_presence(&mut self, done: u64) -> Vec<(ObjectId, i64)> {
-        let (mut changed, some) = (Vec::new(), std::mem::take(&mut self.scenes.unsettled));
-        let all = if std::mem::take(&mut self.scenes.is_unsettled) {
-            self.objects.slots.len()
-        } else {
-            0
-        };
-        for slot in (0..all as u32).chain(some) {
-            let object = &self.objects.slots[slot as usize];
-            let (presence, generation) = (self.due_presence(object), object.generation);
-            if presence != object.presence {
-                let (id, object) = (ObjectId { slot, generation }, self.objects.touch(slot));
-                let before = object.time(self.step);
-                object.set_presence(presence, done);
-                let jump = object.time(self.step).wrapping_sub(before) as i64;
-                self.cooldowns.shift_new(id, self.step, jump);
-                changed.push((id, jump));
-            }
-        }
-        changed.retain(|&(id, _)| self.objects.exists(id));
-        changed.sort_by_key(|&(id, _)| self.objects[id].serial);
-        changed
     }
 
     /// The objects of a scene or a location, itself first.

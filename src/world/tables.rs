@@ -2,10 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Store, World, no_such};
+use super::{Store, no_such};
 use crate::base::arithmetic::whole_index;
 use crate::base::words::{count, number, quoted};
-use crate::base::{ColumnId, Fault, Id, Outcome, TableId, Text, Type, Value, fail};
+use crate::base::{Fault, Outcome, Text, Type, Value, fail};
 
 #[derive(Clone, Debug, Default)]
 pub struct Table {
@@ -73,12 +73,5 @@ impl Table {
             column.push(ty.bank(), ty.empty());
         }
         Ok(row)
-    }
-}
-
-impl World {
-    pub fn cell(&self, table: TableId, row: usize, column: ColumnId) -> Value {
-        let bank = self.catalog.tables[table].columns[column].bank();
-        self.tables[table.index()].columns[column.index()].get(bank, row)
     }
 }

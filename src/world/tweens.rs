@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::{Property, Variable, World};
-use crate::base::{FieldId, ObjectId, Outcome, Value};
+use super::{Property, Variable};
+use crate::base::{FieldId, ObjectId, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Easing {
@@ -92,20 +92,6 @@ impl Tweens {
         ] {
             self.0.extract_if((first, None)..=(last, Some(1)), |_, _| true).for_each(drop);
         }
-    }
-}
-
-impl World {
-    pub fn set_tweened(&mut self, variable: Variable, axis: Option<usize>, to: Value) -> Outcome {
-        self.change(variable, |value, _, _| {
-            match (value, axis) {
-                (Value::Vector(vector), Some(axis)) => vector[axis] = to.to_scalar(),
-                (value, None) => *value = to,
-                // An `any` that has stopped being a vector has no axis left to move.
-                _ => {}
-            }
-            Ok(())
-        })
     }
 }
 

@@ -1,11 +1,11 @@
 //! Reading and changing the world's variables, wherever they are kept.
 
-use std::sync::Arc;
-
 use super::objects::Object;
 use super::{Catalog, Property, Slot, Transform, World};
 use crate::base::words::quoted;
-use crate::base::{Budget, FieldId, GlobalId, ObjectId, Outcome, Type, Value, fail};
+use crate::base::{
+    Budget, ColumnId, FieldId, GlobalId, Id, ObjectId, Outcome, TableId, Type, Value, fail,
+};
 
 /// One variable of a running game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -47,7 +47,7 @@ impl World {
             Some(object) => Ok(object),
             None => fail!(
                 "the variables of {} are gone: it was destroyed in an earlier step",
-                self.object_name(id)
+                self.printer().object_name(id)
             ),
         }
     }
@@ -58,7 +58,7 @@ impl World {
         let object = self.object(id)?;
         let Some(slot) = self.catalog.kinds[object.kind].slot(field) else {
             let name = quoted(self.catalog.fields.name(field));
-            return fail!("{} has no variable {name}", self.object_name(id));
+            return fail!("{} has no variable {name}", self.printer().object_name(id));
         };
         let base = if slot.is_global { 0 } else { object.base(slot.bank()) };
         Ok((slot, base + slot.offset as usize))
@@ -72,7 +72,7 @@ impl World {
 
     pub fn transform_mut(&mut self, id: ObjectId) -> Outcome<&mut Transform> {
         self.object(id)?;
-        Ok(Arc::make_mut(&mut self.objects.touch(id.slot).transform))
+        Ok(self.objects.transform_mut(id))
     }
 
     pub fn read(&self, variable: Variable) -> Outcome<Value> {
@@ -85,6 +85,23 @@ impl World {
         };
         Ok(if slot.is_global { &self.globals } else { &self.objects.variables }
             .get(slot.bank(), at))
+    }
+
+    pub fn cell(&self, table: TableId, row: usize, column: ColumnId) -> Value {
+        let bank = self.catalog.tables[table].columns[column].bank();
+        self.tables[table.index()].columns[column.index()].get(bank, row)
+    }
+
+    pub fn set_tweened(&mut self, variable: Variable, axis: Option<usize>, to: Value) -> Outcome {
+        self.change(variable, |value, _, _| {
+            match (value, axis) {
+                (Value::Vector(vector), Some(axis)) => vector[axis] = to.to_scalar(),
+                (value, None) => *value = to,
+                // An `any` that has stopped being a vector has no axis left to move.
+                _ => {}
+            }
+            Ok(())
+        })
     }
 
     /// Gives a variable a value of its type.
@@ -110,8 +127,11 @@ impl World {
                 {
                     self.scenes.unsettled.insert(owner.slot);
                 }
-                let transform = Arc::make_mut(&mut self.objects.touch(owner.slot).transform);
-                return self.catalog.set_property(transform, property, value);
+                return self.catalog.set_property(
+                    self.objects.transform_mut(owner),
+                    property,
+                    value,
+                );
             }
             Variable::Field(owner, field) => self.field(owner, field)?,
             Variable::Global(id) => self.global(id),

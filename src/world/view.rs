@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Drawing, Figure, Object, Presence, World};
+use super::{Drawing, Figure, Object, Presence, SceneView};
 use crate::base::vectors::minus;
 use crate::base::{ObjectId, Region};
 
@@ -27,18 +27,18 @@ impl DrawingOrder {
     }
 }
 
-impl World {
-    pub fn drawing(&self) -> Drawing<'_> {
+impl<'a> SceneView<'a> {
+    pub fn drawing(&self) -> Drawing<'a> {
         self.drawing_after(&mut DrawingOrder::default())
     }
 
     /// The same, for one frame after another.
-    pub fn drawing_after(&self, order: &mut DrawingOrder) -> Drawing<'_> {
+    pub fn drawing_after(&self, order: &mut DrawingOrder) -> Drawing<'a> {
         let (screen, window, scroll) = (self.catalog.screen, self.window(), self.scroll());
         let mut figures = Vec::with_capacity(order.figures);
         let mut shown = Vec::with_capacity(order.figures);
         // Figures are made in the order of slots and stacked afterwards, since reading transforms in
-        // the order of depth would wait for memory at each.
+        // the order of depth would miss the cache at each.
         for object in self.objects.iter().filter(|object| object.presence != Presence::Away) {
             let (transform, first) = (&object.transform, figures.len());
             if transform.shows() {

@@ -11,26 +11,28 @@ pub enum Watched {
     State,
 }
 
-impl World {
+impl Watched {
     /// `None` if there is no such object or row now.
-    pub fn read_watched(&self, watched: Watched) -> Option<Value> {
-        match watched {
-            Watched::Variable(variable) => self.read(variable).ok(),
+    pub fn read(self, world: &World) -> Option<Value> {
+        match self {
+            Watched::Variable(variable) => world.read(variable).ok(),
             Watched::TableCell(table, row, column) => {
-                (row < self.tables[table.index()].rows()).then(|| self.cell(table, row, column))
+                (row < world.tables[table.index()].rows()).then(|| world.cell(table, row, column))
             }
-            Watched::State => self.catalog.states.names().nth(self.state.index()).map(Value::text),
+            Watched::State => {
+                world.catalog.states.names().nth(world.state.index()).map(Value::text)
+            }
         }
     }
 
     /// `None` if it cannot be set.
-    pub fn watched_type(&self, watched: Watched) -> Option<Type> {
-        let catalog = &self.catalog;
-        match watched {
+    pub fn ty(self, world: &World) -> Option<Type> {
+        let catalog = &world.catalog;
+        match self {
             Watched::Variable(Variable::Global(id)) => Some(catalog.globals[id].ty.clone()),
             Watched::Variable(Variable::Transform(_, property)) => Some(property.ty()),
             Watched::Variable(Variable::Field(owner, field)) if !catalog.is_mode(field) => {
-                Some(catalog.kinds[self.objects.get(owner)?.kind].slot(field)?.ty.clone())
+                Some(catalog.kinds[world.objects.get(owner)?.kind].slot(field)?.ty.clone())
             }
             Watched::TableCell(table, _, column) => {
                 Some(catalog.tables[table].columns[column].clone())
@@ -39,36 +41,36 @@ impl World {
         }
     }
 
-    pub fn write_watched(&mut self, watched: Watched, value: Value) -> Outcome {
-        let ty = self.read_watched(watched).and_then(|_| self.watched_type(watched));
-        match (watched, ty.filter(|ty| ty.holds(&value))) {
-            (Watched::Variable(variable), Some(_)) => self.write(variable, value),
+    pub fn write(self, world: &mut World, value: Value) -> Outcome {
+        let ty = self.read(world).and_then(|_| self.ty(world));
+        match (self, ty.filter(|ty| ty.holds(&value))) {
+            (Watched::Variable(variable), Some(_)) => world.write(variable, value),
             (Watched::TableCell(table, row, column), Some(ty)) => {
-                self.tables[table.index()].columns[column.index()].set(ty.bank(), row, value);
+                world.tables[table.index()].columns[column.index()].set(ty.bank(), row, value);
                 Ok(())
             }
-            _ => fail!("{} cannot be set to that", self.watched_name(watched)),
+            _ => fail!("{} cannot be set to that", self.name(world)),
         }
     }
 
-    pub fn watched_name(&self, watched: Watched) -> String {
-        match watched {
-            Watched::Variable(variable) => self.variable_name(variable, None),
+    pub fn name(self, world: &World) -> String {
+        match self {
+            Watched::Variable(variable) => world.printer().variable_name(variable, None),
             Watched::TableCell(table, row, column) => {
-                let named = self.tables[table.index()].row_names.get(row).cloned().flatten();
-                let row = named.map_or(row.to_string(), |name| self.show(&Value::Text(name)));
-                let tables = &self.catalog.tables;
+                let named = world.tables[table.index()].row_names.get(row).cloned().flatten();
+                let row = named.map_or(row.to_string(), |name| world.show(&Value::Text(name)));
+                let tables = &world.catalog.tables;
                 format!("{}[{row}].{}", tables.name(table), tables[table].columns.name(column))
             }
             Watched::State => "the state".into(),
         }
     }
 
-    /// What has the same name here as `subject` has in a play of another version of the game.
-    pub fn same_watched(&self, watched: Watched, other: &World) -> Option<Watched> {
-        let (ours, theirs) = (&self.catalog, &other.catalog);
-        let object = |id| self.object_named(&other.object_name(id));
-        Some(match watched {
+    /// What has the same name in `world` as this has in `other`, a play of another version of the game.
+    pub fn carried(self, world: &World, other: &World) -> Option<Watched> {
+        let (ours, theirs) = (&world.catalog, &other.catalog);
+        let object = |id| world.printer().object_named(&other.printer().object_name(id));
+        Some(match self {
             Watched::Variable(variable) => {
                 Watched::Variable(variable.carried(theirs, ours, object)?)
             }

@@ -65,7 +65,7 @@ fn variables(world: &World) -> BTreeMap<String, String> {
     let state = catalog.states.names().nth(world.state.index()).unwrap_or_default();
     let mut printed = BTreeMap::from([("state".into(), state.into())]);
     let mut add = |name: String, value: Value| {
-        world.print(&value, printed.entry(name).or_default(), usize::MAX)
+        world.printer().print(&value, printed.entry(name).or_default(), usize::MAX)
     };
     for (id, _) in catalog.globals.iter() {
         add(format!("${}", catalog.globals.name(id)), world.read(Variable::Global(id)).unwrap());
@@ -74,7 +74,7 @@ fn variables(world: &World) -> BTreeMap<String, String> {
         |property: &&Property| PROPERTIES.iter().any(|(name, _)| *name == property.name());
     let properties: Vec<&Property> = Property::ALL.iter().filter(is_used).collect();
     for id in world.objects.in_order() {
-        let (name, object) = (world.object_name(id), world.objects.get(id).unwrap());
+        let (name, object) = (world.printer().object_name(id), world.objects.get(id).unwrap());
         for &(field, _) in
             catalog.kinds[object.kind].fields.iter().filter(|it| !catalog.is_mode(it.0))
         {

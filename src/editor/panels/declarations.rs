@@ -203,9 +203,8 @@ fn row(ui: &mut Ui, list: &Declarations, name: &str, json: &Value) -> Option<Edi
     };
     let renamed = Entry::new(name, "name", name_width).show(ui, list.id(name, "name"));
     let mut edit = renamed.map(|new| list.rename(name, new.trim()));
-    let plain = Type::NAMED.map(|(name, _)| name.to_string());
-    let types =
-        [plain.to_vec(), plain.iter().map(|item| format!("list<{item}>")).collect()].concat();
+    let plain = Type::NAMED.iter().map(|(name, _)| name.to_string());
+    let types = Vec::from_iter(plain.clone().chain(plain.map(|item| format!("list<{item}>"))));
     let ty = variable.as_ref().map_or(json.as_str().unwrap_or("any"), |variable| &variable.ty);
     let layout = egui::Layout::top_down_justified(egui::Align::Min);
     let chosen = ui.allocate_ui_with_layout(egui::vec2(72.0, 22.0), layout, |ui| {

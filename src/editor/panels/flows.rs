@@ -40,8 +40,10 @@ pub fn show(ui: &mut Ui, debugger: &Debugger, commands: &mut Commands) {
     section(ui, "Waiting flows and timers", |_| {});
     let waiting = debugger.state().waiting(program);
     for Waiting { owner, what, steps_left } in waiting.iter().take(MOST_LISTED) {
-        let (owner, left) =
-            (world.object_name(*owner), format!("in {}", count(*steps_left as usize, "step")));
+        let (owner, left) = (
+            world.printer().object_name(*owner),
+            format!("in {}", count(*steps_left as usize, "step")),
+        );
         match what {
             Ok(site) => {
                 let is_polling = matches!(program.vertex(*site).operation, Operation::WaitUntil);

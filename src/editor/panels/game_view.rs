@@ -23,7 +23,7 @@ fn instance_at(world: &World, point: [f64; 2]) -> Option<Instance> {
                 && (is_wanted || !has_logic)
         })
     };
-    let hit = |has_logic| world.hit(point, in_play(has_logic).into_iter());
+    let hit = |has_logic| world.view().hit(point, in_play(has_logic).into_iter());
     let object = hit(true).or_else(|| hit(false))?;
     let area = area_of(world, Instance::Object(object))?;
     if world.objects.get(object)?.transform.shape != Shape::Grid {
@@ -45,7 +45,7 @@ fn area_of(world: &World, instance: Instance) -> Option<Rect> {
         let object = world.objects.get(id).filter(|it| it.presence != Presence::Away)?;
         let size = object.transform.scaled_size([0.0; 2]);
         let [middle, size] =
-            [world.position_on_screen(id)?, size].map(|pair| pair.map(|along| along as f32));
+            [world.view().position_on_screen(id)?, size].map(|pair| pair.map(|along| along as f32));
         Some(Rect::from_center_size(middle.into(), size.into()))
     };
     match instance {

@@ -19,7 +19,7 @@ const MOST_LISTED_OBJECTS: usize = 500;
 type Row = (String, String, Settable);
 
 fn row(world: &World, name: &str, watched: Watched) -> Option<Row> {
-    Some((name.into(), world.show(&world.read_watched(watched)?), Settable::World(watched)))
+    Some((name.into(), world.show(&watched.read(world)?), Settable::World(watched)))
 }
 
 fn fields(world: &World, program: &Program, id: ObjectId) -> Vec<Row> {
@@ -36,8 +36,7 @@ fn fields(world: &World, program: &Program, id: ObjectId) -> Vec<Row> {
             components.map(|it| &program.graphs[it.index()]).find(|it| *it.name == *component)?;
         let node = graph.flow_order.iter().find(|&&node| graph.id(node) == trigger)?;
         let Operation::Trigger(fires) = graph.operation(*node) else { return None };
-        let mode =
-            fires.modes.as_ref()?.names.get(world.read_watched(watched)?.to_scalar() as usize)?;
+        let mode = fires.modes.as_ref()?.names.get(watched.read(world)?.to_scalar() as usize)?;
         Some((format!("mode of {trigger}"), mode.to_string(), Settable::World(watched)))
     };
     catalog.kinds[object.kind].fields.iter().filter_map(field).collect()
@@ -81,7 +80,7 @@ pub fn show(ui: &mut Ui, debugger: &Debugger, commands: &mut Commands) {
 
 fn instance_name(world: &World, instance: Instance) -> String {
     match instance {
-        Instance::Object(id) => world.object_name(id),
+        Instance::Object(id) => world.printer().object_name(id),
         Instance::Cell([x, y]) => format!("cell [{x}, {y}]"),
     }
 }
@@ -95,7 +94,7 @@ fn object_menu(ui: &mut Ui, world: &World, has_selection: bool, commands: &mut C
         objects
             .sort_by_key(|&id| world.catalog.kinds[world.objects[id].kind].components.is_empty());
         objects.truncate(MOST_LISTED_OBJECTS);
-        Vec::from_iter(objects.into_iter().map(|id| (id, world.object_name(id))))
+        Vec::from_iter(objects.into_iter().map(|id| (id, world.printer().object_name(id))))
     });
     let names = std::iter::once(()).flat_map(|()| objects.iter().map(|(_, name)| name.as_str()));
     if let Some(id) = choice_menu(ui, "Select", names).map(|at| objects[at].0) {
@@ -110,7 +109,7 @@ fn instance_rows(ui: &mut Ui, debugger: &Debugger, instance: Instance, commands:
         Instance::Object(_) => return help_text(ui, "It does not exist at this moment."),
         Instance::Cell(at) if (0..2).all(|axis| at[axis] < world.grid.shape.size[axis]) => {
             let [_, fade, hue, extra] = world.grid.read(Some(at)).0;
-            let cell = world.show_cell(Some(at));
+            let cell = world.view().show_cell(Some(at));
             ui.label(format!("{cell}; fade {fade}, hue {hue}, extra {extra}"));
             return;
         }

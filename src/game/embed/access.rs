@@ -27,7 +27,7 @@ impl Play {
     }
 
     fn exported(&self, variable: Variable) -> Option<Value> {
-        self.world().read(variable).ok().map(|value| self.world().export(&value))
+        self.world().read(variable).ok().map(|value| Value::of(&value, self.world().printer()))
     }
 
     /// The placement with this name, unless it has been destroyed.

@@ -219,7 +219,7 @@ fn parse(ty: &str) -> Result<Type, String> {
 
 fn exported_inputs(call: &mut Call) -> Outcome<Vec<Value>> {
     call.world.budget.allocate(call.inputs.iter().map(base::Value::weight).sum())?;
-    Ok(call.inputs.iter().map(|input| call.world.export(input)).collect())
+    Ok(call.inputs.iter().map(|input| Value::of(input, call.world.printer())).collect())
 }
 
 /// What a host's function must give.
@@ -243,7 +243,7 @@ impl Results {
         }
         let mut results = Vec::new();
         for (given, ty) in outputs.iter().zip(&self.types) {
-            let result = call.world.import(given)?;
+            let result = given.import(call.world)?;
             if !ty.holds(&result) {
                 return base::fail!(
                     "`{node}` must give {}, and gave {}",

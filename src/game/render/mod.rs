@@ -29,7 +29,7 @@ pub struct Screenshot {
 impl Play {
     /// Draws the game as it stands. It needs no display.
     pub fn screenshot(&self) -> Screenshot {
-        let drawing = self.world().drawing();
+        let drawing = self.world().view().drawing();
         let [width, height] = drawing.screen.size;
         Screenshot { width, height, rgba: software::draw(&drawing) }
     }

@@ -195,7 +195,7 @@ impl Runner {
         };
         let position = match self.value(function, play)? {
             // A placement that has been destroyed is nowhere, and a click on it does nothing.
-            Value::Object(object) => Value::Vector(play.world().position_on_screen(object)?),
+            Value::Object(object) => Value::Vector(play.world().view().position_on_screen(object)?),
             position => position,
         };
         let Value::Vector(position) = position else { return None };

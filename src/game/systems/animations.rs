@@ -58,7 +58,7 @@ pub fn advance_timeline(world: &mut World, id: ObjectId, news: &mut Vec<News>) -
     let offset = |step| timeline.offset(step, catalog.numbers);
     let [end, landing] =
         [reached, step].map(|step| plus(transform.position, minus(offset(step), offset(before))));
-    world.glide(id, end)?;
+    world.physics().glide(id, end)?;
     // A timeline that does not end where it began jumps back.
     let transform = world.transform_mut(id)?;
     (transform.timeline_step, transform.position) = (step, landing);

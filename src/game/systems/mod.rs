@@ -23,7 +23,7 @@ pub struct News {
 
 /// Lists the objects that move by themselves, oldest first.
 pub fn list_movers(world: &mut World, movers: &mut Vec<ObjectId>) {
-    world.refresh_space();
+    world.physics().refresh_space();
     movers.clear();
     movers.extend(world.space.cast(Cast::Moving));
 }
@@ -36,7 +36,7 @@ pub fn advance(world: &mut World, id: ObjectId, news: &mut Vec<News>) -> Outcome
         animations::advance_timeline(world, id, news)?;
         motion::advance(world, id, news)?;
         // Later, among many objects, its transform would have left the processor's cache.
-        world.refresh_space();
+        world.physics().refresh_space();
     }
     Ok(())
 }

@@ -22,7 +22,7 @@ pub fn advance(world: &mut World, id: ObjectId, news: &mut Vec<News>) -> Outcome
     let is_resting =
         (0..2).any(|axis| gain[axis] != 0.0 && velocity[axis].abs() <= 2.0 * gain[axis].abs());
     let stops = |normal| bounce > 0.0 && !is_resting && bounces(velocity, normal);
-    if let Some(stop) = world.move_object(id, goal, stops)? {
+    if let Some(stop) = world.physics().move_object(id, goal, stops)? {
         for &normal in &stop.normals {
             let inward = dot(velocity, normal).min(0.0);
             let outward = if bounces(velocity, normal) { -inward * bounce } else { 0.0 };
@@ -33,8 +33,8 @@ pub fn advance(world: &mut World, id: ObjectId, news: &mut Vec<News>) -> Outcome
             velocity = [0.0; 2];
         }
         // A shot that is destroyed at a wall must first hit what it has passed on the way.
-        match stop.is_impact && world.has_new_overlap(id)? {
-            true => world.bump(Bump::Blocked(stop))?,
+        match stop.is_impact && world.physics().has_new_overlap(id)? {
+            true => world.physics().bump(Bump::Blocked(stop))?,
             false => news.push(News {
                 signal: Signal::Blocked,
                 target: id,

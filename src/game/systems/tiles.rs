@@ -8,7 +8,7 @@ use crate::world::{Body, Cast, SLACK, World};
 
 /// The tiles with a type that an object's box overlaps, or rests against if they block.
 pub fn touched_tiles(world: &mut World, id: ObjectId, news: &mut Vec<News>) -> Outcome {
-    world.refresh_space();
+    world.physics().refresh_space();
     let Some(own) = world.objects.get(id).map(|object| &object.transform) else { return Ok(()) };
     let body = if own.blocked { Body::unturned(own) } else { Body::of(own) };
     let [least, most] = body.corners();

@@ -33,7 +33,8 @@ pub fn advance(world: &mut World, moves: &mut Vec<(ObjectId, Vector)>) {
                 return !tween.has_ended();
             }
             (Variable::Transform(id, Property::Rotation), _, Some(transform)) => {
-                world.note_turn(id, current.to_scalar() - transform.rotation);
+                let turn = current.to_scalar() - transform.rotation;
+                world.physics().note_turn(id, turn);
             }
             _ => {}
         }

@@ -87,7 +87,7 @@ fn choose(
 ) -> Outcome<bool> {
     let Some(name) = name.cloned().map(Value::Text) else { return Ok(false) };
     let is_new = name != world.objects[id].transform.get(property);
-    let was_just_named = world.note_named(id, property);
+    let was_just_named = world.last_named.note(id, property, world.objects[id].time(world.step));
     world.write(Variable::Transform(id, property), name)?;
     Ok(is_new || !was_just_named)
 }

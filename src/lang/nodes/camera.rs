@@ -45,7 +45,7 @@ nodes! {
     );
 
     /// The point of the world that is in the middle of the view.
-    data camera_position(world) -> Vector { world.camera_position() }
+    data camera_position(world) -> Vector { world.view().camera_position() }
     example Example::expression("camera_position()", "vec(480, 360)");
 
     /// The point of the world that is seen at a point of the screen, such as the pointer's.
@@ -53,7 +53,7 @@ nodes! {
         world,
         /// A point of the screen, from its top left corner.
         point: Vector,
-    ) -> Vector { minus(point, world.scroll()) }
+    ) -> Vector { minus(point, world.view().scroll()) }
     example Example::expression("screen_to_world([5,5])", "vec(5, 5)");
 
     /// Where on the screen a point of the world is seen.
@@ -61,7 +61,7 @@ nodes! {
         world,
         /// A point of the world, such as an object's position.
         point: Vector,
-    ) -> Vector { plus(point, world.scroll()) }
+    ) -> Vector { plus(point, world.view().scroll()) }
     example Example::expression("world_to_screen([5,5])", "vec(5, 5)");
 
     /// Whether any part of an object lies in the view, even if it is not `visible`.
@@ -72,8 +72,8 @@ nodes! {
     ) -> bool {
         let object = target.map(|id| &world.objects[id]).filter(|it| it.presence != Presence::Away);
         object.map(|it| &it.transform).is_some_and(|transform| {
-            let view = if transform.scrolls { world.window() } else { world.catalog.screen.area() };
-            let center = plus(transform.position, world.scroll_of(transform));
+            let view = if transform.scrolls { world.view().window() } else { world.catalog.screen.area() };
+            let center = plus(transform.position, world.view().scroll_of(transform));
             view.contains(center) || view.overlaps(Region::around(center, transform.scaled_size([0.0; 2])))
         })
     }

@@ -80,7 +80,7 @@ nodes! {
         world,
         /// The cell: in an element, a direction from `me`; elsewhere, its column and row.
         at: CellAt = "me",
-    ) -> Color { world.cell_color(world.grid.read(at)) }
+    ) -> Color { world.view().cell_color(world.grid.read(at)) }
     example Example::expression("cell_color([0,0])", "#000000").declaring(GRID);
 
     /// Exchanges two cells, with all their data. `me` stays where it is.

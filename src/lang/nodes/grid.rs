@@ -38,7 +38,7 @@ nodes! {
         element: Element,
         /// From 0, for the first colour, to 100, for the second.
         fade: f64 = 50.0,
-    ) -> Color { world.cell_color(GridCell::from_bytes([element, fade as u8, 0, 0])) }
+    ) -> Color { world.view().cell_color(GridCell::from_bytes([element, fade as u8, 0, 0])) }
     example giving("element_color('Sand', 50)", "#808080");
 
     /// The text that an element's file has under `about`.

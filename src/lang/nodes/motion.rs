@@ -29,7 +29,7 @@ nodes! {
         if !is_finite(minus(goal, here)) {
             return fail!("an object cannot move to {}", world.show(&goal.into()));
         }
-        world.move_object(mover, goal, |_| false)?.map(Request::TellBlocked)
+        world.physics().move_object(mover, goal, |_| false)?.map(Request::TellBlocked)
     }
     .firing_triggers().setting(Property::Position)
     example bumping();
@@ -115,7 +115,7 @@ nodes! {
         /// The object whose overlaps are wanted.
         target: Target,
     ) -> ListOf<ObjectId> {
-        let mut found = target.map_or(Ok(Vec::new()), |object| world.overlapping(object))?;
+        let mut found = target.map_or(Ok(Vec::new()), |object| world.physics().overlapping(object))?;
         found.retain(|&id| is_of(kind, &world.objects[id]));
         found
     }
@@ -137,7 +137,7 @@ nodes! {
         /// Only objects of this kind are listed. If left out, any are.
         kind: Option<Kind>,
     ) -> ListOf<ObjectId> {
-        world.find_objects([point; 2], false, |_, it| is_of(kind, it) && Body::of(&it.transform).contains(point))?
+        world.physics().find_objects([point; 2], false, |_, it| is_of(kind, it) && Body::of(&it.transform).contains(point))?
     }
     example finding(r#""type": "objects_at", "point": [105, 100]"#, "[Hero, Coin#1]");
 
@@ -152,7 +152,7 @@ nodes! {
         kind: Option<Kind>,
     ) -> ListOf<ObjectId> {
         let corners = [minus(point, [distance; 2]), plus(point, [distance; 2])];
-        let mut found = world.find_objects(corners, false, |_, it| is_of(kind, it) && gap(it, point) <= distance)?;
+        let mut found = world.physics().find_objects(corners, false, |_, it| is_of(kind, it) && gap(it, point) <= distance)?;
         world.budget.spend(8 * found.len() as u64)?;
         // The bits of numbers that are not negative are in the same order as they are.
         found.sort_by_cached_key(|&id| gap(&world.objects[id], point).to_bits());

@@ -83,7 +83,7 @@ nodes! {
         /// An object that game.json places, and not one that a graph has made.
         target: Object [or_self],
     ) -> Vector {
-        let Some(placement) = target.and_then(|id| world.placement(id)) else {
+        let Some(placement) = target.and_then(|id| world.catalog.placement(id)) else {
             return fail!("{} is no placement, so it has no start position", world.show(&target.into()));
         };
         placement.transform.position

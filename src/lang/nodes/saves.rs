@@ -12,7 +12,7 @@ nodes! {
         name: Text,
         /// The value to keep: anything but an object, a location, a sprite or a tilemap.
         value: Any,
-    ) { world.save(name, value)? }
+    ) { world.saving().save(name, value)? }
     .effect()
     example doing("keep", r#""type": "save_value", "name": "best", "value": 120"#, "120").logging("saved_value('best')");
 

@@ -62,7 +62,7 @@ nodes! {
         point: Vector,
     ) -> Location {
         world.budget.spend(world.catalog.locations.len() as u64 / 2)?;
-        world.location_at(point).map(ObjectId::placed)
+        world.view().location_at(point).map(ObjectId::placed)
     }
     example Example::expression("location_at([1000,50])", "Cave").declaring(MAP);
 
@@ -78,7 +78,7 @@ nodes! {
         let found = world.objects.get(owner).and_then(|object| {
             Some(plus(object.transform.position, *world.catalog.kinds[object.kind].markers.get(marker)?))
         });
-        let Some(position) = found else { return fail!("{} has no marker {}", world.object_name(owner), quoted(marker)) };
+        let Some(position) = found else { return fail!("{} has no marker {}", world.printer().object_name(owner), quoted(marker)) };
         position
     }
     .reading_places()
@@ -92,7 +92,7 @@ nodes! {
         /// The location to look in. If left out, it is the current one.
         location: Option<ObjectId>,
     ) -> ObjectId {
-        let location = world.object_name(given_or_current(world, location)?);
+        let location = world.printer().object_name(given_or_current(world, location)?);
         match world.catalog.placement_names.get(&format!("{location}/{name}")) {
             Some(&placement) => ObjectId::placed(placement),
             None => return fail!("{location} has no object named {}", quoted(name)),

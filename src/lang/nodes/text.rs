@@ -61,7 +61,7 @@ fn written(values: &[Value], separator: &str, world: &mut World, most: u64) -> O
         if position > 0 && !separator.is_empty() {
             text += separator;
         }
-        world.print(value, &mut text, most as usize);
+        world.printer().print(value, &mut text, most as usize);
     }
     Ok(text)
 }

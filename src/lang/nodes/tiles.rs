@@ -21,7 +21,7 @@ impl Argument<'_> for Tiled {
     type Read = Self;
 
     fn read(value: &mut Value, world: &mut World) -> Outcome<Self> {
-        world.refresh_space();
+        world.physics().refresh_space();
         let has_tiles =
             |id: &ObjectId| world.objects.get(*id).is_some_and(|it| it.transform.tilemap.is_some());
         let mut usual = world
@@ -32,7 +32,7 @@ impl Argument<'_> for Tiled {
             .chain(world.space.cast(Cast::Tiled));
         match value.as_object() {
             Some(named) if has_tiles(&named) => Ok(Self(named)),
-            Some(named) => fail!("{} has no tilemap", world.object_name(named)),
+            Some(named) => fail!("{} has no tilemap", world.printer().object_name(named)),
             None => usual
                 .find(has_tiles)
                 .map_or_else(|| fail!("no object in play has a tilemap"), |id| Ok(Self(id))),

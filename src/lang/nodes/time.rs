@@ -4,6 +4,7 @@ use super::examples::{SCORE, doing, hearing};
 use crate::base::arithmetic::steps_in;
 use crate::base::{ObjectId, Text, Value};
 use crate::lang::registry::{Intrinsic, Needs, Request, Signal, Target, Timer, nodes};
+use crate::world::Cooldowns;
 use crate::world::World;
 
 nodes! {
@@ -82,7 +83,7 @@ nodes! {
         target: Target,
     ) { target.map(|owner| Request::StopTimer { owner, timer }) }
     .needing(Needs::Object).weighing(20)
-    .worded(|world, this, inputs| format!("{}{}", timer_name(inputs), world.show_target("on", &inputs[1], this)))
+    .worded(|world, this, inputs| format!("{}{}", timer_name(inputs), world.printer().show_target("on", &inputs[1], this)))
     example Example::flow(
         r#""wind": { "type": "start_timer", "timer": "beat", "seconds": 0.5, "repeat": true }
         "beat": { "type": "on_timer", "timer": "beat", "next": "say" }
@@ -100,7 +101,7 @@ nodes! {
         seconds: f64,
         /// The object that has the cooldown.
         target: Target,
-    ) { target.map_or(Ok(()), |owner| world.start_cooldown(owner, key, steps_in(seconds)))? }
+    ) { target.map_or(Ok(()), |owner| Cooldowns::start(world, owner, key, steps_in(seconds)))? }
     example Example::flow(
         r#""rest": { "type": "start_cooldown", "key": "fire", "seconds": 0.5, "next": "watch" }
         "watch": { "type": "wait_until", "condition": { "expr": "cooldown_ready('fire')" }, "next": "say" }"#,
@@ -114,7 +115,7 @@ nodes! {
         key: Text,
         /// The object that has the cooldown.
         target: Target,
-    ) -> bool { target.is_none_or(|owner| world.is_cooldown_ready(owner, key)) }
+    ) -> bool { target.is_none_or(|owner| Cooldowns::is_ready(world, owner, key)) }
     example Example::expression("cooldown_ready('fire')", "true");
 }
 
@@ -129,6 +130,6 @@ fn start_in_words(world: &World, this: Option<ObjectId>, inputs: &[Value]) -> St
         "{} {when} {} s{}",
         timer_name(inputs),
         world.show(seconds),
-        world.show_target("on", target, this)
+        world.printer().show_target("on", target, this)
     )
 }

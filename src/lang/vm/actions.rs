@@ -85,11 +85,11 @@ impl Machine {
             Action::Recall { memo, to } => {
                 self.put(to, self.memos.values[memo as usize].clone().unwrap_or_default())
             }
-            Action::Meter => self.meter_op(program),
+            Action::Meter => _ = self.observe(|it| it.meter_op(program)),
             Action::Probe(ref values) => {
-                self.meter_probe();
-                self.watch_probe(program, values);
-                self.trace_probe(program, values)
+                self.observe(|it| it.meter_probe());
+                self.watch(|it, machine| it.at_probe(machine, program, values));
+                self.observe(|it| it.trace_probe(program, values));
             }
 
             Action::Send { signal, ref target, ref values, frame } => {
@@ -142,7 +142,7 @@ impl Machine {
         let owner = self.take(owner);
         match (&owner, self.axis_named_by(member, &owner)) {
             (Value::Vector(vector), Some(axis)) => Ok(Value::Number(vector[axis])),
-            _ => self.state.world.read(self.member_of(&owner, member)?),
+            _ => self.state.world.read(self.inspect().member_of(&owner, member)?),
         }
     }
 
@@ -153,7 +153,9 @@ impl Machine {
     }
 
     fn access(&mut self, from: &Source, access: &Access) -> Outcome<Value> {
-        if let (Some(Value::List(list)), Access::Item(index)) = (self.borrow(from), access) {
+        if let (Some(Value::List(list)), Access::Item(index)) =
+            (self.inspect().borrow(from), access)
+        {
             return Ok(list[list.position(self.peek(index).to_scalar())?].clone());
         }
         match (self.take(from), access) {

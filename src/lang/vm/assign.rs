@@ -1,12 +1,12 @@
 //! Changes a variable or a part of one, at once or by a tween.
 
 use super::Machine;
+use super::trace::Observer;
 use crate::base::arithmetic::{Numbers, steps_in};
-use crate::base::words::quoted;
 use crate::base::{Bank, Budget, Limits, List, Outcome, Type, Value, fail};
 use crate::lang::check::Member;
 use crate::lang::program::{Access, Change, Program, Root, Source, Target};
-use crate::world::{Easing, Tween, Variable, Watched};
+use crate::world::{Easing, Tween, Watched};
 
 /// One change on its way down to the part of a variable that it is for.
 struct Descent<'a> {
@@ -77,52 +77,12 @@ impl Descent<'_> {
 }
 
 impl Machine {
-    pub(super) fn member_of(&self, owner: &Value, member: Member) -> Outcome<Variable> {
-        if let &Value::Object(owner) = owner {
-            return Ok(member.of(owner));
-        }
-        let name = quoted(match member {
-            Member::Field(field) => self.state.world.catalog.fields.name(field),
-            Member::Property(_) => "transform",
-        });
-        match owner {
-            Value::None => fail!("the object is `none`, which has no variable {name}"),
-            other => {
-                fail!("only an object has the variable {name}, and this is {}", other.described())
-            }
-        }
-    }
-
-    /// The world's variable that a target starts from, or `None` for a local.
-    pub(super) fn variable(&self, target: &Target) -> Outcome<Option<Variable>> {
-        match &target.root {
-            Root::Local(..) => Ok(None),
-            &Root::Global(id) => Ok(Some(Variable::Global(id))),
-            Root::Member(owner, member) => self.member_of(&self.peek(owner), *member).map(Some),
-        }
-    }
-
-    /// The part of a target's variable that `path` leads to.
-    pub(super) fn read_part(&self, target: &Target, path: &[Access]) -> Outcome<Value> {
-        let whole = match (&target.root, self.variable(target)?) {
-            (&Root::Local(_, cell), _) => self.peek(&Source::Address(cell)),
-            (_, variable) => variable.map_or(Ok(Value::None), |it| self.state.world.read(it))?,
-        };
-        path.iter().try_fold(whole, |part, access| match (part, access) {
-            (Value::Vector(vector), &Access::Axis(axis)) => Ok(Value::Number(vector[axis])),
-            (Value::List(list), Access::Item(index)) => {
-                Ok(list[list.position(self.peek(index).to_scalar())?].clone())
-            }
-            (other, _) => Err(access.fault(&other)),
-        })
-    }
-
     /// The variable `x` or `y` of an object, if a target has turned out to be that and no axis.
     fn field_instead(&self, target: &Target) -> Outcome<Option<Target>> {
         let Some((field, (_, path))) = target.or_field.zip(target.path.split_last()) else {
             return Ok(None);
         };
-        let holder = self.read_part(target, path)?;
+        let holder = self.inspect().read_part(target, path)?;
         Ok((!matches!(holder, Value::Vector(_))).then(|| Target {
             root: Root::Member(Source::Constant(holder), Member::Field(field)),
             path: Vec::new(),
@@ -149,14 +109,22 @@ impl Machine {
         {
             self.recount_if_due()?;
         }
-        let variable = self.variable(target)?;
-        let before = (!is_edit
-            && self.is_node_traced()
-            && program.vertex(program.sites[self.cursor.op - 1]).node.is_some())
-        .then(|| self.show_target(target));
-        self.watch_write(variable.map(Watched::Variable), |machine| match (change, values) {
-            (Change::Set | Change::Operate(_), [value]) => vec![("value", machine.peek(value))],
-            _ => Vec::new(),
+        let variable = self.inspect().variable(target)?;
+        let is_node =
+            |it: &Observer| !is_edit && program.vertex(it.flow.site(program)).node.is_some();
+        let show = |it: &mut Observer| {
+            (is_node(it) && it.is_node_traced()).then(|| it.flow.show_target(target))
+        };
+        let before = self.observe(show).flatten();
+        self.watch(|it, machine| {
+            it.at_write(machine, variable.map(Watched::Variable), |machine| {
+                match (change, values) {
+                    (Change::Set | Change::Operate(_), [value]) => {
+                        vec![("value", machine.peek(value))]
+                    }
+                    _ => Vec::new(),
+                }
+            })
         });
         let first_index = self.arguments.len();
         for access in &target.path {
@@ -205,7 +173,7 @@ impl Machine {
         }
         self.arguments.truncate(first_index);
         if let Some(before) = before {
-            self.trace_assignment(program, target, variable, before);
+            self.observe(|it| it.trace_assignment(program, target, variable, before));
         }
         Ok(())
     }
@@ -221,13 +189,15 @@ impl Machine {
             return self.tween(&field, to, seconds, easing);
         }
         self.recount_if_due()?;
-        let Some(variable) = self.variable(target)? else { return Ok(()) };
+        let Some(variable) = self.inspect().variable(target)? else { return Ok(()) };
         let (to, seconds) = (self.take(to), self.take(seconds).to_scalar());
         let axis = if let [Access::Axis(axis)] = target.path[..] { Some(axis) } else { None };
-        self.watch_write(Some(Watched::Variable(variable)), |_| {
-            vec![("to", to.clone()), ("seconds", seconds.into())]
+        self.watch(|it, machine| {
+            it.at_write(machine, Some(Watched::Variable(variable)), |_| {
+                vec![("to", to.clone()), ("seconds", seconds.into())]
+            })
         });
-        self.trace_tween(variable, axis, &to, seconds);
+        self.observe(|it| it.trace_tween(variable, axis, &to, seconds));
         let world = &mut self.state.world;
         let starter = self.cursor.this.and_then(|this| world.objects.get(this));
         let is_pausable = starter.is_none_or(|starter| starter.transform.pausable);

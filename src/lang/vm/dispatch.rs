@@ -74,7 +74,7 @@ impl Machine {
         gate: Option<InputGate>,
         cause: impl FnOnce(&crate::world::World) -> String,
     ) {
-        self.trace_cause(signal, cause);
+        self.observe(|it| it.trace_cause(signal, cause));
         if let Some(signal) = program.signal(signal) {
             self.arguments.extend_from_slice(values);
             self.fire_from_outside(program, signal, target, gate);
@@ -221,7 +221,8 @@ impl Machine {
                 match self.next_flow(program) {
                     Ok(true) => {}
                     Ok(false) => {
-                        self.watch_rest();
+                        self.observe(|it| it.meter_rest());
+                        self.watch(|it, machine| it.at_rest(machine));
                         return self.memos.forget();
                     }
                     Err(fault) => {
@@ -321,7 +322,7 @@ impl Machine {
                 continue;
             };
             self.cursor = self.cursor_on(object, entry.op as usize, base);
-            self.trace_flow(program, handler);
+            self.observe(|it| it.trace_flow(program, handler));
             // A flow that fails has its cursor past an op.
             self.state
                 .world

@@ -3,13 +3,13 @@
 use rustc_hash::FxHashMap;
 
 use super::Machine;
+use super::inspector::Inspector;
 use super::visits::Visit;
 use crate::base::words::quoted;
 use crate::base::{Diagnostic, Fault, FileId, Problem, Span};
 use crate::content::format::GraphKind;
 use crate::lang::check::{Exit, Graph, Operation};
 use crate::lang::program::{Program, Site};
-use crate::lang::registry::Signal;
 
 /// The work that reporting an error counts as.
 const ERROR_WORK: i64 = 200;
@@ -67,7 +67,8 @@ impl Machine {
         // A followed property that waits for another has not failed.
         if self.state.world.following.wanted.is_some() {
             self.unwind();
-            return self.meter_fault();
+            self.observe(|it| it.meter_fault());
+            return;
         }
         self.abort_at(program, program.sites[self.cursor.op - 1], fault);
     }
@@ -95,12 +96,14 @@ impl Machine {
         // Every cell of an element may fail in the same way, which a trace tells once in a frame.
         let is_told = self.visits.current.is_some()
             && self.errors.last_frames.insert(span, frame) == Some(frame);
-        if !is_told || self.is_tracing() {
-            self.trace_error(program, site, fault.message());
+        if !is_told || self.observe(|it| it.is_tracing()) == Some(true) {
+            self.observe(|it| it.trace_error(program, site, fault.message()));
         }
-        self.watch_error(program, &fault, !self.errors.by_place.contains_key(&span));
+        self.watch(|it, machine| {
+            it.at_error(machine, program, &fault, !machine.errors.by_place.contains_key(&span))
+        });
         let mut errors = std::mem::take(&mut self.errors);
-        errors.count(span, || self.describe(program, site, &fault));
+        errors.count(span, || self.inspect().describe(program, site, &fault));
         self.errors = errors;
         if fault.is_limit() {
             self.dispatches.truncate(1);
@@ -119,7 +122,7 @@ impl Machine {
     }
 
     fn spare_some_work(&mut self, fault: &Fault) {
-        self.meter_fault();
+        self.observe(|it| it.meter_fault());
         let work = &mut self.state.world.budget.work;
         if *work < 0 && fault.is_limit() {
             // The flows that come later in the step still get to run, but all of them together
@@ -130,10 +133,16 @@ impl Machine {
         }
     }
 
+    pub fn store_saved_variables(&mut self, program: &Program) {
+        if let Err(fault) = self.state.world.saving().store_saved_variables() {
+            self.report_outside_flows(program, &fault, "while saving a variable");
+        }
+    }
+
     /// Reports a fault that no node is to blame for, at the top of `game.json`.
     pub fn report_outside_flows(&mut self, program: &Program, fault: &Fault, during: &str) {
         let span = Span::new(FileId(0), 0..0);
-        self.trace_note(&format!("error: {}", fault.message()));
+        self.observe(|it| it.trace_note(&format!("error: {}", fault.message())));
         self.errors.count(span, || {
             let mut diagnostic = Diagnostic::error(span, fault.message());
             diagnostic.note(format!("in step {}, {during}", self.state.world.step)).help =
@@ -142,29 +151,9 @@ impl Machine {
         });
         self.spare_some_work(fault);
     }
+}
 
-    /// The calls and events that led to the running node, innermost first.
-    pub(super) fn links(&self, program: &Program) -> Vec<(&'static str, Site)> {
-        let mut links = Vec::new();
-        let mut calls = &self.calls[..];
-        for (depth, dispatch) in self.dispatches.iter().enumerate().rev() {
-            let (outer, own) = calls.split_at(dispatch.calls);
-            let callers = own.iter().rev().filter(|call| call.return_to > 0);
-            links.extend(
-                callers.map(|call| ("called by", program.sites[call.return_to as usize - 1])),
-            );
-            let handler = program
-                .handlers
-                .get(dispatch.handler.0 as usize)
-                .filter(|handler| handler.trigger.signal != Signal::Follow);
-            links.extend(handler.map(|handler| ("started by", handler.site)));
-            links
-                .extend((depth > 0).then(|| ("set off by", program.sites[dispatch.sender.op - 1])));
-            calls = outer;
-        }
-        links
-    }
-
+impl Inspector<'_> {
     fn describe(&self, program: &Program, site: Site, fault: &Fault) -> RunError {
         const MOST_LINKS: usize = 12;
         let world = &self.state.world;
@@ -172,7 +161,9 @@ impl Machine {
         let graph = program.graph(site);
         let mut whereabouts = format!("in step {}", world.step);
         whereabouts.extend(
-            self.cursor.this.map(|this| format!(", on {}", quoted(&world.object_name(this)))),
+            self.cursor
+                .this
+                .map(|this| format!(", on {}", quoted(&world.printer().object_name(this)))),
         );
         whereabouts.extend(self.visits.current.map(|Visit { element, origin: [x, y] }| {
             format!(

@@ -26,7 +26,7 @@ struct Waits {
 
 impl Machine {
     pub fn follow(&mut self, program: &Program) {
-        self.trace_cause(&Signal::Follow, |_| "follow".into());
+        self.observe(|it| it.trace_cause(&Signal::Follow, |_| "follow".into()));
         let Some(signal) = program.signal(&Signal::Follow) else { return };
         if !program.has_dependent_followers {
             return self.fire_from_outside(program, signal, None, None);

@@ -13,36 +13,15 @@ use crate::world::{Catalog, Objects, Property, Scope, Transform, Variable, World
 impl Machine {
     /// Makes every object of a new world listen, and counts what the world takes.
     pub fn add_listeners(&mut self, program: &Program) {
-        self.relist(program);
+        self.state.relist(program);
         let is_heard = |has_begun| program.signal(&Signal::Overlap { has_begun }).is_some();
         self.state.world.space.watches_overlaps = is_heard(true) || is_heard(false);
         self.state.world.budget.bytes = self.census().bytes;
     }
 
-    /// Works out anew who listens and when each sleeper is due. No flow may be running.
-    pub(super) fn relist(&mut self, program: &Program) {
-        let State { world, listeners, schedule } = &mut self.state;
-        *listeners = Listeners::new(program);
-        for object in world.objects.in_order() {
-            handlers_of(program, world, object)
-                .for_each(|handler| listeners.add(object, &world.objects, handler, program));
-        }
-        schedule.requeue(&world.objects);
-    }
-
-    /// The same for only these objects, oldest first, whose presence has changed.
-    pub(super) fn relist_some(&mut self, program: &Program, changed: &[ObjectId]) {
-        let State { world, listeners, schedule } = &mut self.state;
-        let handlers = changed.iter().flat_map(|&object| {
-            handlers_of(program, world, object).map(move |handler| (object, handler))
-        });
-        listeners.renew(handlers, &world.objects, program);
-        changed.iter().for_each(|&object| schedule.requeue_one(object, &world.objects));
-    }
-
     /// Fires `on_start` on each of these placements in turn.
     pub fn start(&mut self, program: &Program, objects: impl Iterator<Item = ObjectId>) {
-        self.trace_cause(&Signal::Start, |_| "start".into());
+        self.observe(|it| it.trace_cause(&Signal::Start, |_| "start".into()));
         self.fire_on_each(program, &Signal::Start, objects);
     }
 
@@ -85,7 +64,7 @@ impl Machine {
         )?;
         world.budget.allocate_gaps(declared.start.bytes() - declared.variable_bytes)?;
 
-        let scope = world.scope_for_made(self.cursor.this);
+        let scope = world.view().scope_for_made(self.cursor.this);
         let object = world.objects.create(kind, declared, scope);
         for (member, value) in starts {
             let value = self.take(value);
@@ -93,18 +72,18 @@ impl Machine {
         }
         let State { world, listeners, .. } = &mut self.state;
         if let Some(location) =
-            is_local.then(|| world.location_for_made(self.cursor.this, object)).flatten()
+            is_local.then(|| world.view().location_for_made(self.cursor.this, object)).flatten()
         {
             world.objects.slots[object.slot as usize].scope = Scope::Within(location);
         }
-        let presence = world.due_presence(&world.objects[object]);
+        let presence = world.view().due_presence(&world.objects[object]);
         world.objects.slots[object.slot as usize].set_presence(presence, world.step);
         handlers(program, kind, &world.catalog.kinds[kind].follows)
             .for_each(|handler| listeners.add(object, &world.objects, handler, program));
         if let Some(to) = to {
             self.put(to, Value::Object(object));
         }
-        self.trace_result(|world| world.object_name(object));
+        self.observe(|it| it.trace_result(|world| world.printer().object_name(object)));
         program
             .start
             .map_or(Ok(Then::GoOn), |start| self.fire(program, start, Some(object), 0, frame))
@@ -132,23 +111,46 @@ impl Machine {
         }
         Ok(())
     }
+}
+
+impl State {
+    /// Works out anew who listens and when each sleeper is due. No flow may be running.
+    pub(super) fn relist(&mut self, program: &Program) {
+        let State { world, listeners, schedule } = self;
+        *listeners = Listeners::new(program);
+        for object in world.objects.in_order() {
+            handlers_of(program, world, object)
+                .for_each(|handler| listeners.add(object, &world.objects, handler, program));
+        }
+        schedule.requeue(&world.objects);
+    }
+
+    /// The same for only these objects, oldest first, whose presence has changed.
+    pub(super) fn relist_some(&mut self, program: &Program, changed: &[ObjectId]) {
+        let State { world, listeners, schedule } = self;
+        let handlers = changed.iter().flat_map(|&object| {
+            handlers_of(program, world, object).map(move |handler| (object, handler))
+        });
+        listeners.renew(handlers, &world.objects, program);
+        changed.iter().for_each(|&object| schedule.requeue_one(object, &world.objects));
+    }
 
     pub(super) fn destroy(&mut self, program: &Program, object: ObjectId) {
-        let world = &mut self.state.world;
+        let world = &mut self.world;
         world.objects.destroy(object);
         world.tweens.stop(object);
-        self.state.schedule.drop_all(object);
+        self.schedule.drop_all(object);
         let kind = world.objects[object].kind;
         for handler in handlers(program, kind, &world.catalog.kinds[kind].follows) {
-            self.state.listeners.note_destroyed(program.handlers[handler.index()].signal);
+            self.listeners.note_destroyed(program.handlers[handler.index()].signal);
         }
     }
 
     /// Frees what the objects destroyed in this step still hold.
     pub fn sweep(&mut self) {
-        let world = &mut self.state.world;
+        let world = &mut self.world;
         world.objects.sweep(&world.catalog.kinds);
-        self.state.listeners.tidy(&world.objects);
+        self.listeners.tidy(&world.objects);
     }
 }
 
@@ -159,6 +161,7 @@ fn handlers_of(
 ) -> impl Iterator<Item = HandlerId> {
     let kind = world.objects[object].kind;
     let follows = world
+        .catalog
         .placement(object)
         .map_or(&world.catalog.kinds[kind].follows, |placement| &placement.follows);
     handlers(program, kind, follows)

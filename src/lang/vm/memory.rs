@@ -42,7 +42,7 @@ impl Machine {
     }
 
     pub(super) fn census(&self) -> Census {
-        let mut census = self.state.world.census();
+        let mut census = Census::of(&self.state.world);
         self.state.schedule.count(&mut census);
         census.bytes += self.state.listeners.bytes();
         census.values(&self.boxed);

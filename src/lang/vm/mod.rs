@@ -14,6 +14,7 @@ mod errors;
 mod follow;
 mod grid_ops;
 mod inner_loop;
+mod inspector;
 mod lifecycle;
 mod listeners;
 mod memory;
@@ -40,10 +41,11 @@ use crate::lang::program::{Program, REGISTERS, Register};
 use crate::world::World;
 use dispatch::Dispatch;
 use errors::Errors;
+use inspector::Inspector;
 use listeners::Listeners;
 use registers::Memos;
 use schedule::{Frames, Schedule};
-use trace::Tracer;
+use trace::{Observer, Tracer};
 use visits::Visits;
 
 /// Everything that a step depends on, beside the program and that step's inputs.
@@ -119,6 +121,30 @@ impl Machine {
             memos: Memos::default(),
             spare_frames: Frames::default(),
             visits: Box::default(),
+        }
+    }
+
+    #[inline]
+    fn inspect(&self) -> Inspector<'_> {
+        let Self { state, cursor, scalars, boxed, calls, dispatches, visits, .. } = self;
+        Inspector { state, cursor, scalars, boxed, calls, dispatches, visits }
+    }
+
+    /// Tells the tracer of something, if there is one.
+    #[inline]
+    pub fn observe<T>(&mut self, tell: impl FnOnce(&mut Observer) -> T) -> Option<T> {
+        let Self { tracer, state, cursor, scalars, boxed, calls, dispatches, visits, .. } = self;
+        let tracer = tracer.as_mut()?;
+        let flow = Inspector { state, cursor, scalars, boxed, calls, dispatches, visits };
+        Some(tell(&mut Observer { tracer, flow }))
+    }
+
+    /// Lends out the debugger's watch beside the machine, if there is one.
+    #[inline]
+    fn watch(&mut self, look: impl FnOnce(&mut watch::Watch, &mut Machine)) {
+        if let Some(mut watch) = self.tracer.as_mut().and_then(|tracer| tracer.watch.take()) {
+            look(&mut watch, self);
+            self.tracer.as_mut().map(|tracer| tracer.watch.insert(watch));
         }
     }
 

@@ -39,7 +39,7 @@ impl Machine {
                 let placed =
                     places.iter().zip(result.items()).filter_map(|(to, value)| to.zip(Some(value)));
                 placed.for_each(|(to, value)| self.put(to, value.clone()));
-                self.tell_of_results(program, result.items());
+                self.observe(|it| it.tell_of_results(program, result.items()));
             }
         }
         request.map_or(Ok(Then::GoOn), |request| self.fulfil(program, request, *frame))
@@ -61,23 +61,26 @@ impl Machine {
             }
             Request::SetState(state) => {
                 let before = std::mem::replace(&mut self.state.world.state, state);
-                self.trace_state(before);
+                self.observe(|it| it.trace_state(before));
                 if let Some(signal) = program.state_changed.filter(|_| before != state) {
                     return self.fire(program, signal, None, 0, frame);
                 }
             }
-            Request::Destroy(object) => self.destroy(program, object),
+            Request::Destroy(object) => self.state.destroy(program, object),
             Request::StartTimer { owner, timer, steps, repeats } => {
-                self.start_timer(owner, timer, steps, repeats)?
+                self.recount_if_due()?;
+                self.state.start_timer(owner, timer, steps, repeats)?
             }
             Request::StopTimer { owner, timer } => {
                 self.state.schedule.drop_group(owner, Group::Timer(timer))
             }
             Request::WriteTable { table, row, column, value } => {
-                self.watch_write(Some(Watched::TableCell(table, row, column)), |_| {
-                    vec![("value", value.clone())]
+                self.watch(|it, machine| {
+                    it.at_write(machine, Some(Watched::TableCell(table, row, column)), |_| {
+                        vec![("value", value.clone())]
+                    })
                 });
-                self.trace_cell(table, row, column, &value);
+                self.observe(|it| it.trace_cell(table, row, column, &value));
                 let world = &mut self.state.world;
                 let bank = world.catalog.tables[table].columns[column].bank();
                 world.tables[table.index()].columns[column.index()].set(bank, row, value);

@@ -34,22 +34,7 @@ impl Machine {
 
     #[inline]
     pub(super) fn peek(&self, source: &Source) -> Value {
-        let world = &self.state.world;
-        let Address { home, bank, at } = match *source {
-            Source::Constant(ref value) => return value.clone(),
-            Source::This => return self.cursor.this.into(),
-            Source::Temporary(at) => Address::register(Bank::Boxed, at),
-            Source::Address(address) => address,
-        };
-        let at = at as usize;
-        match (home, bank) {
-            (Home::Frame, Bank::Scalar(scalar)) => {
-                scalar.value(self.scalars[self.cursor.base + at])
-            }
-            (_, Bank::Boxed) => self.boxed_value(home, at).clone(),
-            (Home::Global, _) => world.globals.get(bank, at),
-            (Home::Own, _) => world.objects.variables.get(bank, self.own_base(bank) + at),
-        }
+        self.inspect().peek(source)
     }
 
     #[inline]
@@ -61,31 +46,9 @@ impl Machine {
             (Home::Frame, Bank::Boxed) => *self.boxed_register(at) = value,
             (Home::Global, _) => self.state.world.globals.set(bank, at as usize, value),
             (Home::Own, _) => {
-                let at = self.own_base(bank) + at as usize;
+                let at = self.inspect().own_base(bank) + at as usize;
                 self.state.world.objects.variables.set(bank, at, value);
             }
-        }
-    }
-
-    /// A boxed value where it is, which saves counting one more holder of it.
-    #[inline]
-    pub(super) fn borrow<'a>(&'a self, source: &'a Source) -> Option<&'a Value> {
-        match *source {
-            Source::Constant(ref value) => Some(value),
-            Source::Address(Address { home, bank: Bank::Boxed, at }) => {
-                Some(self.boxed_value(home, at as usize))
-            }
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn boxed_value(&self, home: Home, at: usize) -> &Value {
-        let world = &self.state.world;
-        match home {
-            Home::Frame => &self.boxed[self.boxed.len() - 1 - at],
-            Home::Global => &world.globals.values[at],
-            Home::Own => &world.objects.variables.values[self.own_base(Bank::Boxed) + at],
         }
     }
 
@@ -102,10 +65,6 @@ impl Machine {
             };
             self.arguments.push(value);
         }
-    }
-
-    fn own_base(&self, bank: Bank) -> usize {
-        self.cursor.this.map_or(0, |this| self.state.world.objects[this].base(bank))
     }
 
     pub(super) fn boxed_register(&mut self, at: u32) -> &mut Value {

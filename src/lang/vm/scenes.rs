@@ -1,16 +1,16 @@
 //! Takes objects out of play and back in, and starts some or all of them afresh. No flow may be running.
 
-use super::Machine;
+use super::State;
 use super::schedule::Schedule;
 use crate::base::{Id, ObjectId, PlacementId};
 use crate::content::sound::{Command, Cue};
 use crate::lang::program::Program;
 use crate::world::{Effect, Scope, World};
 
-impl Machine {
+impl State {
     /// Clocks start and stop as of the end of the step `done`.
     pub fn settle_presence(&mut self, program: &Program, done: u64) {
-        let scenes = &self.state.world.scenes;
+        let scenes = &self.world.scenes;
         if scenes.is_unsettled || !scenes.unsettled.is_empty() {
             let changed = self.settle_clocks(done);
             self.relist_some(program, &changed);
@@ -19,26 +19,19 @@ impl Machine {
 
     /// Gives the objects whose presence has changed.
     fn settle_clocks(&mut self, done: u64) -> Vec<ObjectId> {
-        let (changed, step) = (self.state.world.settle_presence(done), self.state.world.step);
+        let (changed, step) = (self.world.settle_presence(done), self.world.step);
         for &(object, jump) in changed.iter().filter(|(_, jump)| *jump != 0) {
-            self.state.schedule.shift_new(object, step, jump);
+            self.schedule.shift_new(object, step, jump);
         }
         changed.into_iter().map(|(object, _)| object).collect()
     }
 
-    pub fn store_saved_variables(&mut self, program: &Program) {
-        if let Err(fault) = self.state.world.store_saved_variables() {
-            self.report_outside_flows(program, &fault, "while saving a variable");
-        }
-    }
-
     /// Leaves a world with no objects yet, in the first scene or in `scene`.
-    pub fn restart(&mut self, program: &Program, scene: Option<PlacementId>) {
-        self.store_saved_variables(program);
-        let mut world = self.state.world.restarted();
+    pub fn restart(&mut self, scene: Option<PlacementId>) {
+        let mut world = self.world.restarted();
         world.scenes.scene = scene.or(world.scenes.scene);
         world.effects.push(Effect::Sound(Cue(Command::Stop(None))));
-        (self.state.world, self.state.schedule) = (world, Schedule::after(&self.state.schedule));
+        (self.world, self.schedule) = (world, Schedule::after(&self.schedule));
     }
 
     /// Destroys the objects of some scopes, and gives their placements, which are back as they were written.
@@ -48,13 +41,13 @@ impl Machine {
         is_reset: impl Fn(&World, Scope) -> bool,
         done: u64,
     ) -> Vec<ObjectId> {
-        for id in self.state.world.objects.in_order() {
-            if is_reset(&self.state.world, self.state.world.objects[id].scope) {
+        for id in self.world.objects.in_order() {
+            if is_reset(&self.world, self.world.objects[id].scope) {
                 self.destroy(program, id);
             }
         }
         self.sweep();
-        let world = &mut self.state.world;
+        let world = &mut self.world;
         let World { objects, cooldowns, space, capture, .. } = world;
         cooldowns.ready_from.retain(|(owner, _), _| objects.exists(*owner));
         capture.claims.retain(|claimant| objects.exists(*claimant));

@@ -16,7 +16,7 @@ impl State {
     /// A copy that plays on exactly as this would, and costs this nothing.
     fn copy(&self) -> State {
         let mut deep_copy = DeepCopy::default();
-        self.world.count_holders(&mut deep_copy);
+        deep_copy.count_world(&self.world);
         let frames = self.schedule.sleepers().flat_map(|sleeper| &sleeper.frames.boxed);
         frames.for_each(|value| deep_copy.count(value));
         self.separated(deep_copy)
@@ -24,7 +24,7 @@ impl State {
 
     pub(super) fn separated(&self, mut deep_copy: DeepCopy) -> State {
         let mut copy = self.clone();
-        copy.world.separate(&mut deep_copy);
+        deep_copy.separate_world(&mut copy.world);
         copy.schedule.values_mut().for_each(|value| deep_copy.separate(value));
         copy
     }

@@ -120,12 +120,12 @@ impl Machine {
         (visits.frame_work, visits.share, visits.most_share) =
             (limits.work as i64, 0, limits.visit as i64);
         let step_work = std::mem::take(&mut world.budget.work);
-        self.trace_frame();
+        self.observe(|it| it.trace_frame());
         // No handler has this id, so none is named in an error.
         self.push_dispatch(Audience::Cells, 0..0, 0, 0).handler = HandlerId(u32::MAX);
         self.run(program, Then::Dispatch);
         self.visits.current = None;
-        self.trace_end_of_frame();
+        self.observe(|it| it.trace_end_of_frame());
         let world = &mut self.state.world;
         (world.grid.me, world.grid.turn, world.budget.work) = ([0; 2], Turn::default(), step_work);
     }
@@ -139,7 +139,7 @@ impl Machine {
         let Some((op, work)) = begun.or_else(|| self.next_deferred()) else { return Ok(false) };
         self.cursor = Cursor { op, ..Cursor::default() };
         self.state.world.budget.work = work;
-        self.trace_visit(begun.is_none());
+        self.observe(|it| it.trace_visit(begun.is_none()));
         self.state.world.budget.spend(0).inspect_err(|_| self.cursor.op += 1)?;
         Ok(true)
     }

@@ -2,7 +2,7 @@
 
 use super::dispatch::{Audience, Then};
 use super::schedule::{Frames, Group, Schedule, Sleeper};
-use super::{CallFrame, Machine};
+use super::{CallFrame, Machine, State};
 use crate::base::{HandlerId, Limits, ObjectId, Outcome, SignalId, Value};
 use crate::lang::program::{Program, REGISTERS, Register, Subgraph};
 
@@ -31,10 +31,10 @@ impl Machine {
             if frames.has_boxed {
                 self.put_boxed_aside(program, &mut frames)?;
             }
-            self.schedule(Sleeper {
+            self.state.schedule(Sleeper {
                 owner,
                 group,
-                due: self.time_of(owner) + steps,
+                due: self.state.time_of(owner) + steps,
                 started_in: self.state.world.step,
                 turn,
                 period: None,
@@ -69,43 +69,6 @@ impl Machine {
         }
     }
 
-    pub(super) fn start_timer(
-        &mut self,
-        owner: ObjectId,
-        signal: SignalId,
-        steps: u64,
-        repeats: bool,
-    ) -> Outcome {
-        self.recount_if_due()?;
-        let (group, schedule) = (Group::Timer(signal), &mut self.state.schedule);
-        schedule.drop_group(owner, group);
-        let (turn, period) = (schedule.new_turn(), repeats.then_some(steps));
-        self.schedule(Sleeper {
-            owner,
-            group,
-            due: self.time_of(owner) + steps,
-            started_in: self.state.world.step,
-            turn,
-            period,
-            frames: Frames::default(),
-        })
-    }
-
-    fn time_of(&self, owner: ObjectId) -> u64 {
-        self.state.world.objects[owner].time(self.state.world.step)
-    }
-
-    fn schedule(&mut self, sleeper: Sleeper) -> Outcome {
-        let world = &mut self.state.world;
-        let most = world.budget.limits.waits;
-        if self.state.schedule.len() as u64 >= most {
-            return Err(Limits::passed("waits", "a game has at most", most, "waits and timers"));
-        }
-        world.budget.allocate(Schedule::SLEEPER_BYTES + sleeper.frames.bytes())?;
-        self.state.schedule.add(sleeper, &world.objects);
-        Ok(())
-    }
-
     /// Rings the timers and resumes the flows that are due in this step, in the order they started.
     pub fn wake_due(&mut self, program: &Program) {
         let page = self.state.schedule.timer_wheel.take(self.state.world.step);
@@ -113,7 +76,7 @@ impl Machine {
             match self.state.schedule.wake(entry, self.state.world.step, &self.state.world.objects)
             {
                 Some((owner, Group::Timer(signal), _)) => {
-                    self.trace_timer(program, signal);
+                    self.observe(|it| it.trace_timer(program, signal));
                     self.fire_from_outside(program, signal, Some(owner), None);
                 }
                 Some((owner, Group::Flows(handler), Some(frames))) => {
@@ -151,8 +114,46 @@ impl Machine {
         {
             self.spare_frames = frames;
         }
-        self.trace_resume(program, handler);
+        self.observe(|it| it.trace_resume(program, handler));
         self.run(program, Then::GoOn);
+    }
+}
+
+impl State {
+    pub(super) fn time_of(&self, owner: ObjectId) -> u64 {
+        self.world.objects[owner].time(self.world.step)
+    }
+
+    pub(super) fn schedule(&mut self, sleeper: Sleeper) -> Outcome {
+        let world = &mut self.world;
+        let most = world.budget.limits.waits;
+        if self.schedule.len() as u64 >= most {
+            return Err(Limits::passed("waits", "a game has at most", most, "waits and timers"));
+        }
+        world.budget.allocate(Schedule::SLEEPER_BYTES + sleeper.frames.bytes())?;
+        self.schedule.add(sleeper, &world.objects);
+        Ok(())
+    }
+
+    pub(super) fn start_timer(
+        &mut self,
+        owner: ObjectId,
+        signal: SignalId,
+        steps: u64,
+        repeats: bool,
+    ) -> Outcome {
+        let (group, schedule) = (Group::Timer(signal), &mut self.schedule);
+        schedule.drop_group(owner, group);
+        let (turn, period) = (schedule.new_turn(), repeats.then_some(steps));
+        self.schedule(Sleeper {
+            owner,
+            group,
+            due: self.time_of(owner) + steps,
+            started_in: self.world.step,
+            turn,
+            period,
+            frames: Frames::default(),
+        })
     }
 }
 

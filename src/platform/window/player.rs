@@ -60,7 +60,7 @@ impl Player {
                 return false;
             }
         }
-        self.painter.draw(&app.play().world().drawing_after(&mut self.order), viewport);
+        self.painter.draw(&app.play().world().view().drawing_after(&mut self.order), viewport);
         banner::draw(&app.notices(), &mut self.painter, viewport.window);
         self.painter.end_frame();
         true

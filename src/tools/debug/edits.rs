@@ -26,9 +26,7 @@ impl Debugger {
     pub fn set(&mut self, target: &Settable, typed: &str) -> Result<(), String> {
         let world = self.world();
         let (name, ty) = match target {
-            Settable::World(watched) => {
-                (world.watched_name(*watched), world.watched_type(*watched))
-            }
+            Settable::World(watched) => (watched.name(world), watched.ty(world)),
             Settable::Held(held) => (held.name.clone(), Some(held.ty.clone())),
         };
         let ty = ty.ok_or_else(|| format!("{name} cannot be set here"))?;
@@ -37,7 +35,7 @@ impl Debugger {
         let (poke, entry) = match target {
             Settable::Held(held) => (Poke::Register(held.cell, value), None),
             &Settable::World(watched) => {
-                let refusal = world.clone().write_watched(watched, value.clone());
+                let refusal = watched.write(&mut world.clone(), value.clone());
                 refusal.map_err(|fault| fault.message().to_string())?;
                 let set = |variable| json!({ "set": variable, "value": { "expr": expression } });
                 let entry = scripts_name(world, watched).map(|variable| set(variable).to_string());
@@ -94,11 +92,11 @@ impl Debugger {
             self.show(self.step().saturating_sub(1).max(self.history.first()), None);
         }
         let chosen = self.focus.instance.and_then(Instance::object);
-        let chosen = chosen.map(|object| self.world().object_name(object));
+        let chosen = chosen.map(|object| self.world().printer().object_name(object));
         let notes = self.act_now(Act::Reload(game));
         if let Some(name) = chosen {
             self.focus.instance =
-                self.player.play.world().object_named(&name).map(Instance::Object);
+                self.player.play.world().printer().object_named(&name).map(Instance::Object);
         }
         notes
     }
@@ -125,7 +123,7 @@ impl Debugger {
 /// The variable as a script would write it, if a script can.
 fn scripts_name(world: &World, watched: Watched) -> Option<String> {
     let Watched::Variable(variable) = watched else { return None };
-    let owner = |id: ObjectId| match world.placement(id).and_then(|it| it.name.as_ref()) {
+    let owner = |id: ObjectId| match world.catalog.placement(id).and_then(|it| it.name.as_ref()) {
         Some(name) => Some(format!("placed({})", json!(&**name))),
         None => {
             let kind = world.objects.get(id)?.kind;
@@ -135,9 +133,9 @@ fn scripts_name(world: &World, watched: Watched) -> Option<String> {
         }
     };
     match variable {
-        Variable::Global(_) => Some(world.variable_name(variable, None)),
+        Variable::Global(_) => Some(world.printer().variable_name(variable, None)),
         Variable::Field(id, _) | Variable::Transform(id, _) => {
-            Some(world.variable_name(variable, Some(id)).replacen("self", &owner(id)?, 1))
+            Some(world.printer().variable_name(variable, Some(id)).replacen("self", &owner(id)?, 1))
         }
     }
 }

@@ -141,9 +141,7 @@ impl Player {
             Act::EndScript => _ = self.advance_script(),
             Act::Set(edit) => {
                 if let Poke::World(watched, value) = &edit.poke {
-                    self.play.alter(&edit.note, |world| {
-                        _ = world.write_watched(*watched, value.clone())
-                    });
+                    self.play.alter(&edit.note, |world| _ = watched.write(world, value.clone()));
                 }
             }
         }

@@ -77,7 +77,7 @@ impl Search {
                 let before = fresh.as_ref().unwrap_or(searcher.play.world());
                 own_watched = match Arc::ptr_eq(catalog, &world.catalog) {
                     true => Some(*watched),
-                    false => before.same_watched(*watched, world),
+                    false => watched.carried(before, world),
                 };
                 watch.writes = own_watched.map(|it| Writes::new(it, *includes_unchanged, before));
             }
@@ -110,7 +110,7 @@ impl Debugger {
     /// Goes back to the node that last wrote something. With `includes_unchanged`, that may have left it as it was.
     pub fn who_wrote(&mut self, watched: Watched, includes_unchanged: bool) {
         let mut world = Box::new(self.world().clone());
-        world.separate(&mut DeepCopy::of_everything());
+        DeepCopy::of_everything().separate_world(&mut world);
         self.begin_search(Target::Write { watched, world, includes_unchanged });
     }
 
@@ -155,8 +155,8 @@ impl Debugger {
         }
         if let Target::Write { watched, world, .. } = target {
             let write = found.and_then(|(step, _, write)| Some((step, write?)));
-            let name = world.watched_name(watched);
-            let watched = self.world().same_watched(watched, &world).unwrap_or(watched);
+            let name = watched.name(&world);
+            let watched = watched.carried(self.world(), &world).unwrap_or(watched);
             self.news.push(News::Answer(Answer { watched, name, write }));
         }
     }

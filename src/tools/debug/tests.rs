@@ -87,7 +87,7 @@ impl Debugger {
     /// As `step object node`.
     fn place(&self) -> String {
         let Some(Stop { halt, .. }) = self.stop() else { return format!("{} end", self.step()) };
-        let this = halt.this.map_or("cell".into(), |this| self.world().object_name(this));
+        let this = halt.this.map_or("cell".into(), |this| self.world().printer().object_name(this));
         format!("{} {this} {}", self.step(), NodeName::of(self.program(), halt.site).id)
     }
 
@@ -96,7 +96,7 @@ impl Debugger {
     }
 
     fn number(&self, name: &str) -> f64 {
-        self.world().read_watched(self.global(name)).unwrap().to_scalar()
+        self.global(name).read(self.world()).unwrap().to_scalar()
     }
 
     fn after(&mut self, stride: fn(&mut Debugger)) -> String {

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::facts::InputFacts;
 use crate::base::words::{continues_identifier, is_identifier};
-use crate::base::{DIRECTIONS, Type};
+use crate::base::{DIRECTIONS, Literal, Type};
 use crate::lang::registry::Sort;
 use crate::tools::literals::{json_number, one_line};
 
@@ -101,12 +101,9 @@ impl Reader<'_> {
                 let names = trimmed.trim_start_matches('[').trim_end_matches(']').split(',');
                 Some(names.map(str::trim).filter(|name| !name.is_empty()).collect())
             }
-            Type::Object
-            | Type::Kind
-            | Type::Location
-            | Type::Sprite
-            | Type::Element
-            | Type::Tilemap => (is_parameter || !self.is_computed(trimmed)).then(|| trimmed.into()),
+            _ if matches!(ty.literal(), Literal::Name(_)) => {
+                (is_parameter || !self.is_computed(trimmed)).then(|| trimmed.into())
+            }
             _ => None,
         }
     }

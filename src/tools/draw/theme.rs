@@ -33,25 +33,8 @@ pub const COMMENT_TEXT: Color = rgb(0xE6E4C3);
 pub const FLOW: Color = Color::WHITE;
 pub const FLOW_WIRE: Color = rgb(0xDADDE3);
 
-/// A list has the colour of its items.
 pub fn type_color(ty: &Type) -> Color {
-    rgb(match ty {
-        Type::List(item) => return type_color(item),
-        Type::Number => 0x4FD66B,
-        Type::Object => 0x4C9AFF,
-        Type::Location => 0xEE4FE0,
-        Type::Boolean => 0xFF7F6E,
-        Type::Text => 0xFFAFD2,
-        Type::Vector => 0xFFD83D,
-        Type::Color => 0xFF9A2E,
-        Type::Kind => 0xA47DFF,
-        Type::Sprite => 0x3FDDF0,
-        Type::Element => 0xD2B48C,
-        Type::Grid => 0x1FA596,
-        Type::Canvas => 0xBCCBFF,
-        Type::Tilemap => 0xC2E860,
-        Type::Any | Type::None | Type::Unknown => 0xA0A6B1,
-    })
+    rgb(ty.port_color())
 }
 
 pub fn title_color(look: Look) -> Color {

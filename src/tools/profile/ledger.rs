@@ -53,7 +53,7 @@ pub fn profile(game: &Game, meters: &Meters, calibration: Calibration) -> Profil
             profile.nodes.extend(ledger.nodes());
         }
     }
-    for (chore, _) in Chore::ALL {
+    for chore in Chore::ALL {
         let cost = chores[chore as usize];
         profile.total += cost;
         profile.chores.extend((cost != Cost::default()).then_some((label(chore), cost)));

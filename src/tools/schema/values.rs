@@ -3,28 +3,26 @@
 use serde_json::{Map, Value, json};
 
 use super::{defined, described};
-use crate::base::{DIRECTIONS, GridCell, Key, Type};
+use crate::base::{DIRECTIONS, GridCell, Key, Literal, Type};
 use crate::tools::literals::literal_json;
 use crate::world::{Property, Transform};
 
 /// What a file may write for a value of a type.
 pub fn literal(ty: &Type) -> Value {
-    match ty {
-        Type::Number => json!({ "type": "number" }),
-        Type::Boolean => json!({ "type": "boolean" }),
-        Type::Text | Type::Element => json!({ "type": "string" }),
-        Type::Grid | Type::Canvas => json!({ "type": "null" }),
-        Type::Object | Type::Kind | Type::Location | Type::Sprite | Type::Tilemap => {
-            json!({ "type": ["string", "null"] })
+    match ty.literal() {
+        Literal::Number => json!({ "type": "number" }),
+        Literal::Boolean => json!({ "type": "boolean" }),
+        Literal::Name(_) if ty.is_reference() => json!({ "type": ["string", "null"] }),
+        Literal::Text | Literal::Name(_) => json!({ "type": "string" }),
+        Literal::Null => json!({ "type": "null" }),
+        Literal::Vector => {
+            json!({ "anyOf": [pair(), { "enum": DIRECTIONS.map(|(name, _)| name) }] })
         }
-        Type::Vector => json!({ "anyOf": [pair(), { "enum": DIRECTIONS.map(|(name, _)| name) }] }),
-        Type::Color => {
+        Literal::Color => {
             json!({ "type": "string", "pattern": "^#([0-9A-Fa-f]{3,4}|[0-9A-Fa-f]{6}|[0-9A-Fa-f]{8})$" })
         }
-        Type::List(item) => json!({ "type": "array", "items": literal(item) }),
-        Type::Any | Type::None | Type::Unknown => {
-            json!({ "type": ["number", "string", "boolean", "array", "null"] })
-        }
+        Literal::Array(item) => json!({ "type": "array", "items": literal(&item) }),
+        Literal::Any => json!({ "type": ["number", "string", "boolean", "array", "null"] }),
     }
 }
 
@@ -73,9 +71,11 @@ pub fn transform() -> Value {
 
 /// The `enum` is what an editor offers, and the `pattern` is all that is allowed.
 pub fn type_name() -> Value {
-    let names = Type::NAMED.map(|(name, _)| name);
-    let offered =
-        names.map(String::from).into_iter().chain(names.map(|name| format!("list<{name}>")));
+    let names = Vec::from_iter(Type::NAMED.iter().map(|(name, _)| *name));
+    let offered = names
+        .iter()
+        .map(|name| name.to_string())
+        .chain(names.iter().map(|name| format!("list<{name}>")));
     let pattern = format!(r"^\s*(list<\s*)*({})(\s*>)*\s*$", names.join("|"));
     json!({
         "description": "A type, such as `number`, `object` or `list<text>`.",

@@ -1,9 +1,9 @@
 //! What cells look like.
 
 use crate::base::{Color, GridCell, Picture};
-use crate::world::World;
+use crate::world::{SceneView, Spot};
 
-impl World {
+impl SceneView<'_> {
     /// An element's two colours with their hue turned by `hue` hundredths of the wheel.
     fn turned_colors(&self, element: u8, hue: u8) -> [Color; 2] {
         let elements = &self.catalog.elements;
@@ -17,6 +17,12 @@ impl World {
 
     pub fn cell_color(&self, GridCell([element, fade, hue, _]): GridCell) -> Color {
         blend(self.turned_colors(element, hue), fade)
+    }
+
+    /// A cell as traces show it.
+    pub fn show_cell(&self, at: Option<Spot>) -> String {
+        let name = self.catalog.element_name(self.grid.read(at).element());
+        at.map_or(format!("{name} outside"), |[x, y]| format!("{name} at [{x}, {y}]"))
     }
 
     /// The grid, with a pixel for each cell.

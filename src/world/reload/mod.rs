@@ -25,8 +25,8 @@ pub struct Carrier<'a> {
     pub new: World,
     /// What each old reference has become.
     references: FxHashMap<ObjectId, ObjectId>,
-    /// Lists by their old address, so that one which was shared stays shared.
-    lists: FxHashMap<usize, Value>,
+    /// What each shared allocation has become, by its old address.
+    shared: FxHashMap<usize, Value>,
     /// What each old element has become.
     elements: [Option<u8>; GridCell::ELEMENTS],
     /// The placements that the old scene did not have.
@@ -40,15 +40,15 @@ impl<'a> Carrier<'a> {
         let mut new = World::new(catalog, 0);
         (new.step, new.rng) = (old.step, old.rng.clone());
         new.effects.clone_from(&old.effects);
-        let (references, lists, newcomers, resets) = Default::default();
+        let (references, shared, newcomers, resets) = Default::default();
         let elements = renumbering(&old.catalog.grid.names, &new.catalog.grid.names);
-        let mut carrier = Self { old, new, references, lists, elements, newcomers, resets };
+        let mut carrier = Self { old, new, references, shared, elements, newcomers, resets };
         // Any value may refer to an object, so the objects are made before any value is carried.
         let pairs = carrier.make_objects();
         carrier.fill_objects(&pairs);
         carrier.saves();
         // Or a variable that is new would write its start value over its save.
-        carrier.new.load_saved_variables();
+        carrier.new.saving().load_saved_variables();
         carrier.globals();
         carrier.tables();
         carrier.grid();

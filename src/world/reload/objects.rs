@@ -52,7 +52,7 @@ impl Carrier<'_> {
         for was in before.into_values().filter(|&was| old.objects.exists(was)) {
             self.resets.insert(format!(
                 "{} is no longer placed in the scene, so it was removed",
-                quoted(&old.object_name(was))
+                quoted(&old.printer().object_name(was))
             ));
         }
 
@@ -60,7 +60,9 @@ impl Carrier<'_> {
         let shift =
             |serial: u64| serial + catalog.scene.len() as u64 - old.catalog.scene.len() as u64;
 
-        for was in old.objects.in_order().into_iter().filter(|&was| old.placement(was).is_none()) {
+        for was in
+            old.objects.in_order().into_iter().filter(|&was| old.catalog.placement(was).is_none())
+        {
             let object = &old.objects[was];
             let Some(kind) = self.kind(object.kind) else {
                 self.resets.insert(format!(
@@ -113,7 +115,7 @@ impl Carrier<'_> {
     pub(super) fn fill_objects(&mut self, pairs: &[[ObjectId; 2]]) {
         let (old, catalog) = (self.old, Arc::clone(&self.new.catalog));
         for &[was, new] in pairs {
-            let (object, placement) = (&old.objects[was], old.placement(was));
+            let (object, placement) = (&old.objects[was], old.catalog.placement(was));
             let (kind, new_kind) =
                 (&old.catalog.kinds[object.kind], &catalog.kinds[self.new.objects[new].kind]);
             let mut changed = Vec::new();

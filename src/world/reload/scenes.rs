@@ -19,7 +19,7 @@ impl Carrier<'_> {
         let mut current = |was: Option<PlacementId>, places: &[PlacementId]| {
             let new = was.and_then(|was| self.place(was, places));
             if let (Some(was), None) = (was, new) {
-                let name = quoted(&old.object_name(ObjectId::placed(was)));
+                let name = quoted(&old.printer().object_name(ObjectId::placed(was)));
                 self.resets.insert(format!(
                     "{name} no longer exists, so the game has moved to its first scene or location"
                 ));

@@ -5,34 +5,27 @@ use std::sync::Arc;
 use super::Carrier;
 use crate::base::tiles::{Tile, Tilemap};
 use crate::base::{KindId, ObjectId, Sprite, Value};
+use crate::world::value_types;
 
 impl Carrier<'_> {
     pub fn value(&mut self, value: &Value) -> Value {
-        match value {
-            Value::Object(object) => Value::Object(self.reference(*object)),
-            Value::Kind(kind) => self
-                .kind(*kind)
-                .or_else(|| self.renamed_kind(*kind))
-                .map_or(Value::None, Value::Kind),
-            Value::Sprite(sprite) => Value::Sprite(self.sprite(sprite)),
-            Value::Tilemap(tilemap) => self.tilemap(tilemap),
-            &Value::Element(element) => {
-                Value::Element(self.elements[usize::from(element)].unwrap_or(0))
-            }
-            Value::List(list) => {
-                let address = Arc::as_ptr(list).addr();
-                if !self.lists.contains_key(&address) {
-                    let carried = Value::list(list.iter().map(|item| self.value(item)).collect());
-                    self.lists.insert(address, carried);
-                }
-                self.lists[&address].clone()
-            }
-            _ => value.clone(),
-        }
+        value_types::reload(value, self)
+    }
+
+    /// Carries what several values may share, so that they share it afterwards too.
+    pub fn once<T>(&mut self, shared: &Arc<T>, carry: impl FnOnce(&mut Self) -> Value) -> Value {
+        let address = Arc::as_ptr(shared).addr();
+        let carried = self.shared.get(&address).cloned().unwrap_or_else(|| carry(self));
+        self.shared.insert(address, carried.clone());
+        carried
+    }
+
+    pub fn element(&self, element: u8) -> u8 {
+        self.elements[usize::from(element)].unwrap_or(0)
     }
 
     /// A reference to an object that is no more stays unlike every other.
-    pub(super) fn reference(&mut self, object: ObjectId) -> ObjectId {
+    pub fn reference(&mut self, object: ObjectId) -> ObjectId {
         if let Some(&known) = self.references.get(&object) {
             return known;
         }
@@ -47,21 +40,21 @@ impl Carrier<'_> {
         self.references.get(&object).copied().filter(|&object| self.new.objects.exists(object))
     }
 
-    pub(super) fn kind(&self, kind: KindId) -> Option<KindId> {
+    pub fn kind(&self, kind: KindId) -> Option<KindId> {
         // A register that a waiting flow has not written yet may hold any number.
         let kinds = &self.old.catalog.kinds;
         self.new.catalog.kinds.find(((kind.0 as usize) < kinds.len()).then(|| kinds.name(kind))?)
     }
 
     /// The kind that saves call by the same name.
-    fn renamed_kind(&self, kind: KindId) -> Option<KindId> {
+    pub fn renamed_kind(&self, kind: KindId) -> Option<KindId> {
         let kinds = &self.old.catalog.saved.kinds;
         let name = ((kind.0 as usize) < kinds.len()).then(|| kinds.name(kind))?;
         self.new.catalog.saved.kinds.find(name)
     }
 
     /// The new tilemap of its name, with the tiles that play has changed.
-    fn tilemap(&self, played: &Arc<Tilemap>) -> Value {
+    pub fn tilemap(&self, played: &Arc<Tilemap>) -> Value {
         let declared = [&self.old.catalog, &self.new.catalog]
             .map(|catalog| catalog.tilemaps.get(&played.name).and_then(Option::as_ref));
         let [Some(old), Some(new)] = declared else { return Value::Tilemap(Arc::clone(played)) };
@@ -78,7 +71,7 @@ impl Carrier<'_> {
     }
 
     /// A sprite of the game's gets its new picture, and so does one that was cut from it.
-    fn sprite(&self, sprite: &Arc<Sprite>) -> Arc<Sprite> {
+    pub fn sprite(&self, sprite: &Arc<Sprite>) -> Arc<Sprite> {
         let declared = [&self.old.catalog, &self.new.catalog]
             .map(|catalog| catalog.sprites.get(&sprite.name).and_then(Option::as_ref));
         let size = |sprite: &Sprite| (sprite.picture.width, sprite.picture.height);

@@ -10,12 +10,12 @@ use serde::Deserialize;
 
 use crate::base::words::{push_number, quoted};
 use crate::base::{
-    Color, Diagnostic, Diagnostics, GridCell, GridCopy, List, Outcome, Problem, Report, Sources,
-    Text, Value, fail,
+    Diagnostic, Diagnostics, GridCell, GridCopy, List, Picture, Problem, Report, Sources, Text,
+    Type, Value,
 };
 use crate::content::format::{FORMAT, Json, MAX_FILE_BYTES, Spanned, Version, read_file};
 use crate::content::pictures::{png, read_canvas, read_scene, write_scene};
-use crate::world::Catalog;
+use crate::world::{Catalog, value_types};
 
 /// JSON that is no longer than this leaves room in a file for the format and the name.
 pub const ALWAYS_FITS: u64 = MAX_FILE_BYTES as u64 - 1024;
@@ -58,7 +58,7 @@ pub fn file_text(name: Option<&str>, value: &Value, catalog: &Catalog) -> Result
         encoder.out += ",";
     }
     encoder.out += "\"value\":";
-    encoder.value(value);
+    value_types::save(value, &mut encoder);
     encoder.out += if name.is_some() { "}\n" } else { "}" };
     match encoder.out.len() {
         ..=MAX_FILE_BYTES => Ok(encoder.out),
@@ -72,94 +72,69 @@ pub fn file_text(name: Option<&str>, value: &Value, catalog: &Catalog) -> Result
 /// A value as JSON. One that is too long for a file is cut short somewhere past that length.
 pub fn encode(value: &Value, catalog: &Catalog) -> String {
     let mut encoder = Encoder { catalog, out: String::new() };
-    encoder.value(value);
+    value_types::save(value, &mut encoder);
     encoder.out
 }
 
-/// An upper bound on the length of a value's JSON, which is much quicker to find than the length.
-/// Objects, sprites and tilemaps belong to one play, so they fail.
-pub fn most_bytes(value: &Value, catalog: &Catalog) -> Outcome<u64> {
-    /// Enough for a vector of the longest numbers, or for the keys round a name.
-    const SMALL: u64 = 70;
-    /// A control character is written as `\u0000`.
-    fn text(text: &str) -> u64 {
-        6 * text.len() as u64 + 3
-    }
-    let picture = || 4 * value.weight() + 1024;
-    let saved = &catalog.saved;
-    Ok(match value {
-        Value::Object(_) => {
-            return fail!(
-                "a scene, a location or an object cannot be saved; save a name or a number instead"
-            );
-        }
-        Value::Sprite(_) | Value::Tilemap(_) => {
-            return fail!("{} cannot be saved", value.described());
-        }
-        Value::None | Value::Number(_) | Value::Boolean(_) | Value::Color(_) => SMALL / 2,
-        Value::Vector(_) => SMALL,
-        Value::Text(written) => text(written),
-        Value::Kind(kind) => SMALL + text(saved.kinds.name(*kind)),
-        Value::Element(element) => SMALL + saved.element(*element).map_or(0, text),
-        Value::Canvas(_) => picture(),
-        Value::Grid(copy) => picture() + saved_elements(copy, catalog).map(text).sum::<u64>(),
-        Value::List(items) => {
-            3 + items.iter().map(|item| most_bytes(item, catalog)).sum::<Outcome<u64>>()?
-        }
-    })
+/// Enough bytes for a vector of the longest numbers, or for the keys round a name.
+pub const SMALL: u64 = 70;
+
+/// A control character is written as `\u0000`.
+pub fn text_bytes(text: &str) -> u64 {
+    6 * text.len() as u64 + 3
+}
+
+pub fn picture_bytes(pixel_bytes: u64) -> u64 {
+    4 * pixel_bytes + 1024
 }
 
 /// A copy may come from a save, and name elements that the game no longer has. Those keep their names.
-fn saved_elements<'a>(copy: &'a GridCopy, catalog: &'a Catalog) -> impl Iterator<Item = &'a str> {
+pub fn saved_elements<'a>(
+    copy: &'a GridCopy,
+    catalog: &'a Catalog,
+) -> impl Iterator<Item = &'a str> {
     copy.elements.iter().map(|name| {
         &**catalog.elements.find(name).map_or(name, |number| catalog.saved.elements.name(number))
     })
 }
 
-struct Encoder<'a> {
-    catalog: &'a Catalog,
+pub struct Encoder<'a> {
+    pub catalog: &'a Catalog,
     out: String,
 }
 
 impl Encoder<'_> {
-    fn value(&mut self, value: &Value) {
-        let (catalog, saved) = (self.catalog, &self.catalog.saved);
-        match value {
-            Value::None | Value::Object(_) | Value::Sprite(_) | Value::Tilemap(_) => {
-                self.out += "null";
-            }
-            Value::Number(number) => self.number(*number),
-            Value::Boolean(boolean) => self.out += if *boolean { "true" } else { "false" },
-            Value::Text(text) => self.text(text),
-            Value::List(items) => self.array(items.iter(), Self::value),
-            Value::Vector(axes) => self.typed("vector", |it| it.array(*axes, Self::number)),
-            Value::Color(color) => self.typed("color", |it| it.text(&color.to_string())),
-            Value::Kind(kind) => self.typed("kind", |it| it.text(saved.kinds.name(*kind))),
-            &Value::Element(element) => self.typed("element", |it| match saved.element(element) {
-                Some(name) => it.text(name),
-                None => it.number(element.into()),
-            }),
-            Value::Canvas(canvas) => {
-                self.typed("canvas", |it| it.file(&png(canvas.size(), &canvas.rgba)));
-            }
-            Value::Grid(copy) => self.typed("grid", |it| {
-                it.out += "{\"elements\":";
-                it.array(saved_elements(copy, catalog), Self::text);
-                it.out += ",\"scene\":";
-                it.file(&write_scene(copy.size, &copy.cells));
-                it.out += "}";
-            }),
+    pub fn add(&mut self, json: &str) {
+        self.out += json;
+    }
+
+    pub fn element(&mut self, element: u8) {
+        match self.catalog.saved.element(element) {
+            Some(name) => self.text(name),
+            None => self.number(element.into()),
         }
     }
 
-    fn number(&mut self, number: f64) {
+    pub fn canvas(&mut self, canvas: &Picture) {
+        self.file(&png(canvas.size(), &canvas.rgba));
+    }
+
+    pub fn grid(&mut self, copy: &GridCopy) {
+        self.out += "{\"elements\":";
+        self.array(saved_elements(copy, self.catalog), Self::text);
+        self.out += ",\"scene\":";
+        self.file(&write_scene(copy.size, &copy.cells));
+        self.out += "}";
+    }
+
+    pub fn number(&mut self, number: f64) {
         match number.is_finite() {
             true => push_number(&mut self.out, number),
             false => self.typed("number", |it| it.text(&crate::base::words::number(number))),
         }
     }
 
-    fn text(&mut self, text: &str) {
+    pub fn text(&mut self, text: &str) {
         self.out += &serde_json::to_string(text).unwrap_or_default();
     }
 
@@ -169,13 +144,13 @@ impl Encoder<'_> {
         self.out += "\"";
     }
 
-    fn typed(&mut self, ty: &str, inner: impl FnOnce(&mut Self)) {
+    pub fn typed(&mut self, ty: &str, inner: impl FnOnce(&mut Self)) {
         self.out.extend(["{\"", ty, "\":"]);
         inner(self);
         self.out += "}";
     }
 
-    fn array<T>(&mut self, items: impl IntoIterator<Item = T>, write: fn(&mut Self, T)) {
+    pub fn array<T>(&mut self, items: impl IntoIterator<Item = T>, write: fn(&mut Self, T)) {
         self.out += "[";
         for (at, item) in items.into_iter().enumerate() {
             if self.out.len() > MAX_FILE_BYTES {
@@ -232,8 +207,8 @@ impl<'a> Decoder<'a> {
                 return Ok(Value::list(items.collect::<Result<_, _>>()?));
             }
             Json::Object(entries) => match &entries.0[..] {
-                [(ty, inner)] => self
-                    .typed(ty, inner)
+                [(ty, inner)] => Type::parse(ty)
+                    .and_then(|ty| value_types::load(&ty, inner, self))
                     .ok_or_else(|| wrong(&format!("this is not a valid saved {}", quoted(ty))))?,
                 _ => {
                     return Err(wrong("expected one key, which names the type of the saved value"));
@@ -246,39 +221,42 @@ impl<'a> Decoder<'a> {
         Ok(value)
     }
 
-    /// A kind or an element that the game no longer has is read as the empty one.
-    fn typed(&mut self, ty: &str, json: &Json) -> Option<Value> {
-        let numeric = |json: &Json| match json {
+    pub fn vector(json: &Json) -> Option<Value> {
+        let number = |json: &Json| match json {
             Json::Number(number) => Some(*number),
             _ => json.get("number")?.as_text()?.parse().ok(),
         };
-        Some(match (ty, json) {
-            ("number", Json::Text(written)) => Value::Number(written.parse().ok()?),
-            ("vector", Json::Array(axes)) if let [x, y] = &axes[..] => {
-                Value::Vector([numeric(x)?, numeric(y)?])
-            }
-            ("color", Json::Text(written)) => Value::Color(Color::parse(written)?),
-            ("kind", Json::Text(name)) => {
-                let kind = self.catalog.saved.kinds.find(name);
-                self.known("kind", name, kind).map_or(Value::None, Value::Kind)
-            }
-            ("element", Json::Text(name)) => {
-                let element = self.catalog.saved.elements.find(name);
-                Value::Element(self.known("element", name, element).unwrap_or(0) as u8)
-            }
-            ("element", &Json::Number(number)) => Value::Element(number as u8),
-            ("canvas", Json::Text(file)) => {
-                Value::Canvas(Arc::new(read_canvas(&BASE64.decode(file).ok()?)?))
-            }
-            ("grid", _) if let Json::Array(names) = &json.get("elements")?.value => {
-                let names = names.iter().map(|name| name.as_text()).collect::<Option<Vec<_>>>()?;
-                let (size, cells) =
-                    read_scene(&BASE64.decode(json.get("scene")?.as_text()?).ok()?).ok()?;
-                let elements = self.present_elements(&names, &cells);
-                Value::Grid(Arc::new(GridCopy::new(size, elements, cells)))
-            }
-            _ => return None,
-        })
+        let Json::Array(axes) = json else { return None };
+        let [x, y] = &axes[..] else { return None };
+        Some(Value::Vector([number(x)?, number(y)?]))
+    }
+
+    /// A kind or an element that the game no longer has is read as the empty one.
+    pub fn kind(&mut self, json: &Json) -> Option<Value> {
+        let name = json.as_text()?;
+        let kind = self.catalog.saved.kinds.find(name);
+        Some(self.known("kind", name, kind).map_or(Value::None, Value::Kind))
+    }
+
+    pub fn element(&mut self, json: &Json) -> Option<Value> {
+        if let &Json::Number(number) = json {
+            return Some(Value::Element(number as u8));
+        }
+        let name = json.as_text()?;
+        let element = self.catalog.saved.elements.find(name);
+        Some(Value::Element(self.known("element", name, element).unwrap_or(0) as u8))
+    }
+
+    pub fn canvas(json: &Json) -> Option<Value> {
+        Some(Value::Canvas(Arc::new(read_canvas(&BASE64.decode(json.as_text()?).ok()?)?)))
+    }
+
+    pub fn grid(&mut self, json: &Json) -> Option<Value> {
+        let Json::Array(names) = &json.get("elements")?.value else { return None };
+        let names = names.iter().map(|name| name.as_text()).collect::<Option<Vec<_>>>()?;
+        let (size, cells) = read_scene(&BASE64.decode(json.get("scene")?.as_text()?).ok()?).ok()?;
+        let elements = self.present_elements(&names, &cells);
+        Some(Value::Grid(Arc::new(GridCopy::new(size, elements, cells))))
     }
 
     /// What a saved grid's elements are called now.

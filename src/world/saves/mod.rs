@@ -1,15 +1,15 @@
 //! Saved values: what a game keeps from one play to the next. A front end reads and writes their files.
 
-mod json;
+pub(super) mod json;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 pub use json::{Decoder, SaveFile, encode, file_text};
 
-use super::{Catalog, World};
+use super::{Catalog, Store};
 use crate::base::words::{grouped, quoted};
-use crate::base::{Fault, List, Outcome, Text, Value, fail};
+use crate::base::{Budget, Fault, List, Outcome, Text, Value, fail};
 
 pub type SavedValues = BTreeMap<Text, Value>;
 
@@ -32,7 +32,7 @@ impl Saves {
 
     /// Checks that a value can be written under this name, and read back.
     fn check_value(name: &str, value: &Value, catalog: &Catalog) -> Outcome {
-        let most_in_file = json::most_bytes(value, catalog)?;
+        let most_in_file = super::value_types::most_bytes(value, catalog)?;
         if value.weight() > Self::MOST_BYTES_EACH {
             let [most, bytes] = [Self::MOST_BYTES_EACH, value.weight()].map(grouped);
             return Err(Fault::limit(format!(
@@ -75,7 +75,15 @@ impl Saves {
     }
 }
 
-impl World {
+/// The parts of a world that saving and loading may touch.
+pub struct Saving<'a> {
+    pub(super) catalog: &'a Catalog,
+    pub(super) globals: &'a mut Store,
+    pub(super) saves: &'a mut Saves,
+    pub(super) budget: &'a mut Budget,
+}
+
+impl Saving<'_> {
     pub fn save(&mut self, name: Text, value: Value) -> Outcome {
         if !(1..=Saves::LONGEST_NAME).contains(&name.len()) {
             return fail!(
@@ -85,7 +93,7 @@ impl World {
             );
         }
         self.pay_for_save(&value)?;
-        Saves::check_value(&name, &value, &self.catalog)?;
+        Saves::check_value(&name, &value, self.catalog)?;
         self.saves.insert(name, value)
     }
 
@@ -106,8 +114,7 @@ impl World {
 
     /// Gives each saved variable the value of its save, if that has its type.
     pub fn load_saved_variables(&mut self) {
-        let catalog = Arc::clone(&self.catalog);
-        catalog.saved.variables.names().for_each(|name| self.load_saved_variable(name));
+        self.catalog.saved.variables.names().for_each(|name| self.load_saved_variable(name));
     }
 
     fn load_saved_variable(&mut self, name: &str) {
@@ -127,7 +134,7 @@ impl World {
     fn store_saved_variable(&mut self, at: usize) -> Outcome {
         let variables = &self.catalog.saved.variables;
         let (name, slot) = (variables.name(at), &self.catalog.globals[variables[at]]);
-        let [value, start] = [&self.globals, &self.catalog.start_globals]
+        let [value, start] = [&*self.globals, &self.catalog.start_globals]
             .map(|store| store.get(slot.bank(), slot.offset as usize));
         if self.saves.refused.get(name).is_some_and(|refused| is_same(&value, refused)) {
             return Ok(());
@@ -140,7 +147,7 @@ impl World {
         }
         let name = Text::clone(name);
         self.pay_for_save(&value)?;
-        if let Err(fault) = Saves::check_value(&name, &value, &self.catalog) {
+        if let Err(fault) = Saves::check_value(&name, &value, self.catalog) {
             self.saves.refused.insert(name, value);
             return Err(fault);
         }

@@ -15,7 +15,7 @@ use super::sweep::Sweep;
 use super::{Index, Space};
 use crate::base::vectors::{Vector, dot, minus};
 use crate::base::{ObjectId, Outcome};
-use crate::world::World;
+use crate::world::Physics;
 
 /// The most places that are tried for one object. That finds the way from about 15 tiles deep.
 const MOST_PLACES: usize = 1024;
@@ -126,7 +126,7 @@ impl Obstacle {
     }
 }
 
-impl World {
+impl Physics<'_> {
     /// The blocked objects in play that may reach between two corners, oldest first.
     pub(super) fn movers_between(&mut self, corners: [Vector; 2]) -> Outcome<Vec<ObjectId>> {
         self.refresh_space();
@@ -159,7 +159,7 @@ impl World {
     pub fn settle(&mut self, id: ObjectId, squeeze: Option<(ObjectId, Vector)>) -> Outcome {
         let Some(mut mover) = self.mover(id) else { return Ok(()) };
         let Some(blocked) = self.push_out(&mut mover, squeeze)? else { return Ok(()) };
-        self.transform_mut(id)?.position = mover.hull.body.center;
+        self.objects.transform_mut(id).position = mover.hull.body.center;
         // It has been told of a push already.
         if squeeze.is_none() { self.bump(Bump::Blocked(blocked)) } else { Ok(()) }
     }

@@ -24,12 +24,12 @@ pub use moves::Blocked;
 pub use overlaps::{Change as OverlapChange, Overlaps};
 use path::Paths;
 pub use pushes::Bump;
-use targets::Targets;
+pub use targets::Targets;
 
 use super::objects::Object;
-use super::{Collider, Presence, Scope, Status, Transform, World};
+use super::{Catalog, Collider, Objects, Presence, Scenes, Scope, Status, Transform};
 use crate::base::vectors::Vector;
-use crate::base::{ObjectId, Outcome};
+use crate::base::{Budget, ObjectId, Outcome};
 
 /// A reason to look at an object in every step, or in every move.
 #[derive(Clone, Copy)]
@@ -197,7 +197,16 @@ impl Space {
     }
 }
 
-impl World {
+/// The parts of a world that moving and finding objects may touch.
+pub struct Physics<'a> {
+    pub(super) catalog: &'a Catalog,
+    pub(super) scenes: &'a Scenes,
+    pub(super) objects: &'a mut Objects,
+    pub(super) space: &'a mut Space,
+    pub(super) budget: &'a mut Budget,
+}
+
+impl Physics<'_> {
     pub fn refresh_space(&mut self) {
         while let Some((id, object)) = self.objects.take_touched() {
             self.space.note(id, object);

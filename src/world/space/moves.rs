@@ -8,7 +8,7 @@ use super::{SLACK, Space};
 use crate::base::arithmetic::Numbers;
 use crate::base::vectors::{Vector, dot, is_finite, minus, plus, times};
 use crate::base::{ObjectId, Outcome, Value};
-use crate::world::{Collider, World};
+use crate::world::{Collider, Physics};
 
 /// Upright walls end a move in two hits. A curve that is made of slopes may take more.
 const MOST_HITS: usize = 8;
@@ -76,7 +76,7 @@ impl Space {
     }
 }
 
-impl World {
+impl Physics<'_> {
     pub(super) fn stops_on_whole_pixels(&self) -> bool {
         self.catalog.numbers == Numbers::Int16
     }

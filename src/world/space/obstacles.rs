@@ -6,7 +6,7 @@ use super::sweep::Sweep;
 use crate::base::tiles::{ALL_SIDES, Tilemap};
 use crate::base::vectors::{Vector, dot, plus, times};
 use crate::base::{ObjectId, Outcome, Region};
-use crate::world::{Collider, Scope, Transform, World};
+use crate::world::{Collider, Physics, Scope, Transform};
 
 /// A blocked object that is in play, at the place that it has come to in a move.
 #[derive(Clone, Copy)]
@@ -145,7 +145,7 @@ impl Transform {
     }
 }
 
-impl World {
+impl Physics<'_> {
     pub(super) fn mover(&self, id: ObjectId) -> Option<Mover> {
         let object = self.objects.get(id).filter(|it| it.transform.blocked && it.is_in_play())?;
         Some(Mover { id, hull: Hull::of_mover(&object.transform), pusher: None })
@@ -241,7 +241,9 @@ impl World {
     ///
     /// Locations may lie on top of one another. The mover is then in the current one, or else the first.
     fn ground_near(&mut self, mover: &Mover, [least, most]: [Vector; 2]) -> Outcome<Vec<ObjectId>> {
-        let Some(current) = self.shown_location().filter(|_| !self.space.ground.is_empty()) else {
+        let Some(current) =
+            self.scenes.shown_location(self.catalog).filter(|_| !self.space.ground.is_empty())
+        else {
             return Ok(Vec::new());
         };
         let (work, slots) = self.space.ground.find([least, most], &mut self.space.search);
@@ -255,10 +257,10 @@ impl World {
             height: most[1] - least[1],
         };
         let area = |id: ObjectId| match self.objects[id].scope {
-            Scope::Within(place) => Some((place, self.location_area(place)?)),
+            Scope::Within(place) => Some((place, self.catalog.location_area(place)?)),
             _ => None,
         };
-        let places = self.location_area(current).map(|area| (current, area)).into_iter();
+        let places = self.catalog.location_area(current).map(|area| (current, area)).into_iter();
         let mut places = places.chain(found.iter().flat_map(|&id| area(id)));
         let home = places.find(|(_, area)| area.contains(mover.hull.body.center));
         let is_hidden =

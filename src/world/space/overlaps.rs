@@ -3,7 +3,7 @@
 use super::path::{Paths, Track};
 use super::{Aged, Contacts, Known, Search, Space};
 use crate::base::{Fault, ObjectId, Outcome};
-use crate::world::World;
+use crate::world::Physics;
 
 const LONGEST_BATCH: usize = 128;
 /// Bounds the work that is wasted, and so never counted, if a batch turns out to be too crowded.
@@ -42,9 +42,9 @@ pub struct Overlaps {
 
 impl Overlaps {
     /// Fills `changes`. A fault comes with the object that was being tested.
-    pub fn find(&mut self, world: &mut World) -> Result<(), (ObjectId, Fault)> {
-        world.refresh_space();
-        let space = &mut world.space;
+    pub fn find(&mut self, physics: &mut Physics) -> Result<(), (ObjectId, Fault)> {
+        physics.refresh_space();
+        let space = &mut physics.space;
         std::mem::swap(&mut self.turns, &mut space.untested);
         std::mem::swap(&mut self.paths, &mut space.paths);
         self.turns.sort_unstable();
@@ -54,7 +54,7 @@ impl Overlaps {
         while done < self.turns.len() {
             let batch = done..self.turns.len().min(done + length);
             let found = self.changes.len();
-            if !self.look(&world.space, batch.clone()) {
+            if !self.look(&physics.space, batch.clone()) {
                 length = 1;
                 continue;
             }
@@ -63,10 +63,10 @@ impl Overlaps {
                 * self.changes[found..].iter().flat_map(|it| it.began).count() as u64;
             let turns = || self.turns[batch.clone()].iter().map(|(_, id)| *id);
             for (id, work) in turns().zip(&self.search.work) {
-                world.budget.spend(*work).map_err(|fault| (id, fault))?;
+                physics.budget.spend(*work).map_err(|fault| (id, fault))?;
             }
             if bytes > 0 {
-                world.budget.allocate(bytes).map_err(|fault| (self.turns[done].1, fault))?;
+                physics.budget.allocate(bytes).map_err(|fault| (self.turns[done].1, fault))?;
             }
             (done, length) = (batch.end, LONGEST_BATCH.min(2 * length));
         }
@@ -114,9 +114,9 @@ impl Overlaps {
 
     /// Just before a beginning is told: whether the overlap goes on, or `None` if it is off. One that an
     /// earlier flow has moved, resized or destroyed is no longer on its path.
-    pub fn confirm(&self, world: &mut World, pair: [Aged; 2]) -> Option<bool> {
-        world.refresh_space();
-        let [Some(a), Some(b)] = pair.map(|(_, id)| world.space.known(id)) else { return None };
+    pub fn confirm(&self, physics: &mut Physics, pair: [Aged; 2]) -> Option<bool> {
+        physics.refresh_space();
+        let [Some(a), Some(b)] = pair.map(|(_, id)| physics.space.known(id)) else { return None };
         if a.version.max(b.version) > self.version {
             let [a, b] = [a, b].map(|it| Track {
                 hull: &it.hull,
@@ -128,13 +128,13 @@ impl Overlaps {
     }
 
     /// Forgets the step's paths.
-    pub fn finish(&mut self, world: &mut World) {
+    pub fn finish(&mut self, physics: &mut Physics) {
         /// A short path's box is not worth taking back from the index.
         const SHORT: f64 = 64.0;
         self.changes.clear();
         for (_, id) in self.turns.drain(..) {
             if self.paths.get(id).is_some_and(|path| path.is_longer_than(SHORT)) {
-                world.space.index_collider(id.slot);
+                physics.space.index_collider(id.slot);
             }
             self.paths.clear(id.slot);
         }
@@ -157,7 +157,7 @@ impl Space {
     }
 }
 
-impl World {
+impl Physics<'_> {
     /// Whether an object's path has so far met a collider that it did not overlap before.
     pub fn has_new_overlap(&mut self, id: ObjectId) -> Outcome<bool> {
         self.refresh_space();

@@ -8,7 +8,7 @@ use super::obstacles::{Face, Mover};
 use super::sweep::Sweep;
 use crate::base::vectors::{Vector, dot, is_finite, minus, plus, times};
 use crate::base::{ObjectId, Outcome};
-use crate::world::World;
+use crate::world::Physics;
 
 /// A push up a slope falls short of its goal by a share each time, and so is repeated.
 const MOST_TRIES: usize = 32;
@@ -42,7 +42,7 @@ struct Chain {
     passed: Vec<ObjectId>,
 }
 
-impl World {
+impl Physics<'_> {
     /// Puts an object at the end of its move, and moves whatever it has pushed or carried on the way.
     pub(super) fn displace(&mut self, id: ObjectId, goal: Vector, was_blocked: bool) -> Outcome {
         let (mut chain, mut squeezed) = (Chain::default(), Vec::new());
@@ -105,7 +105,7 @@ impl World {
                 }
             }
         }
-        self.transform_mut(id)?.position = goal;
+        self.objects.transform_mut(id).position = goal;
         Ok(())
     }
 

@@ -63,31 +63,33 @@ fn reach(transform: &Transform) -> Option<f64> {
     Some(dot(corner, corner).sqrt() + 1.0)
 }
 
-impl World {
-    /// The topmost object at a point of the screen that listens for input, and is of a kind that
-    /// `is_target`. That is asked only once in a world's life.
-    pub fn pointer_target(
-        &mut self,
+impl Targets {
+    /// The topmost object at a point of the screen that listens for input, is not shut out by a capture,
+    /// and is of a kind that `is_target`. That is asked only once in a world's life.
+    pub fn at(
+        world: &mut World,
         point: Vector,
         is_target: impl Fn(KindId) -> bool,
     ) -> Option<ObjectId> {
-        let objects = &self.objects.slots;
-        let mut targets = self.space.targets.take().unwrap_or_else(|| {
-            let kinds = self.catalog.kinds.iter().map(|(kind, _)| is_target(kind)).collect();
+        let (taken, mut search) =
+            (world.space.targets.take(), std::mem::take(&mut world.space.search));
+        let (view, captor, objects) = (world.view(), world.capture.captor, &world.objects.slots);
+        let mut targets = taken.unwrap_or_else(|| {
+            let kinds = view.catalog.kinds.iter().map(|(kind, _)| is_target(kind)).collect();
             let mut targets = Targets { kinds, ..Targets::default() };
             (0..).zip(objects).for_each(|(slot, object)| targets.note(slot, object));
             targets
         });
         // These are left for the next refresh, so that the pointer has no effect on overlaps.
-        for &slot in &self.objects.touched {
+        for &slot in &view.objects.touched {
             targets.note(slot, &objects[slot as usize]);
         }
         targets.catch_up(objects);
 
         targets.near.clear();
-        let in_world = minus(point, self.scroll());
+        let in_world = minus(point, view.scroll());
         for spot in [point].into_iter().chain((in_world != point).then_some(in_world)) {
-            targets.near.extend(targets.index.find([spot; 2], &mut self.space.search).1);
+            targets.near.extend(targets.index.find([spot; 2], &mut search).1);
         }
         // The index also gives neighbours, and the exact test may have to lay their text out.
         targets.near.retain(|&slot| {
@@ -97,13 +99,11 @@ impl World {
             offset.iter().all(|along| along.abs() <= targets.by_slot[slot as usize].reach)
         });
         let id = |&slot: &u32| ObjectId { slot, generation: objects[slot as usize].generation };
-        let found = self.hit(point, targets.near.iter().map(id).filter(|&id| self.may_hear(id)));
-        self.space.targets = Some(targets);
+        let found = view.hit(
+            point,
+            targets.near.iter().map(id).filter(|&id| captor.is_none_or(|captor| captor == id)),
+        );
+        (world.space.targets, world.space.search) = (Some(targets), search);
         found
-    }
-
-    /// Whether no other object has captured the input.
-    fn may_hear(&self, id: ObjectId) -> bool {
-        self.capture.captor.is_none_or(|captor| captor == id)
     }
 }

@@ -42,7 +42,7 @@ impl Machine {
     fn check_listeners(&self, program: &Program) -> Result<(), String> {
         let world = &self.state.world;
         let mut fresh = Machine::new(world.clone(), program);
-        fresh.relist(program);
+        fresh.state.relist(program);
         let listening = |machine: &Machine, signal| -> Vec<_> {
             let all = machine.state.listeners.of(signal).iter().map(|it| (it.object, it.handler));
             all.filter(|(object, _)| world.objects.exists(*object)).collect()

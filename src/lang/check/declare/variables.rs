@@ -5,7 +5,7 @@ use crate::base::{Diagnostics, Span, Text, Type, Value};
 use crate::content::format::{Declaration, Json, Named, Spanned, TypeName};
 use crate::lang::check::literal;
 use crate::lang::check::names::{check_identifier, check_variable};
-use crate::world::{Catalog, Saves, Slot};
+use crate::world::{Catalog, Saves, Slot, can_be_saved};
 
 pub fn declared_type(written: &str, span: Span, diagnostics: &mut Diagnostics) -> Type {
     Type::parse(written).unwrap_or_else(|| {
@@ -63,9 +63,7 @@ pub fn declare_global(
     let item = (0..ty.list_depth()).fold(ty.clone(), |list, _| list.item().unwrap_or(list));
     let mistake = match saved.value {
         Json::Boolean(false) => return,
-        Json::Boolean(true)
-            if matches!(item, Type::Object | Type::Location | Type::Sprite | Type::Tilemap) =>
-        {
+        Json::Boolean(true) if !can_be_saved(&item) => {
             format!("{} cannot be saved", item.described())
         }
         Json::Boolean(true) if !(1..=Saves::LONGEST_NAME).contains(&length) => {

@@ -3,15 +3,15 @@
 use super::{Account, Chore, Meters};
 use crate::base::{HandlerId, Id};
 use crate::lang::program::{Op, Program};
-use crate::lang::vm::Machine;
+use crate::lang::vm::trace::Observer;
 
-impl Machine {
+impl Observer<'_> {
     /// Lends out the meters, if there are any, with the work that the step or its frame has left.
     #[inline]
     fn with_meters(&mut self, read: impl FnOnce(&mut Meters, i64)) {
-        if let Some(meters) = self.tracer.as_mut().and_then(|tracer| tracer.meters.as_mut()) {
-            let left = self.state.world.budget.work;
-            let left = if meters.is_in_frame { self.visits.left_in_frame(left) } else { left };
+        if let Some(meters) = &mut self.tracer.meters {
+            let left = self.flow.state.world.budget.work;
+            let left = if meters.is_in_frame { self.flow.visits.left_in_frame(left) } else { left };
             read(meters, left);
         }
     }
@@ -37,16 +37,16 @@ impl Machine {
     }
 
     /// Comes when no flow is running any more.
-    pub(in crate::lang::vm) fn meter_rest(&mut self) {
+    pub fn meter_rest(&mut self) {
         self.with_meters(|meters, left| meters.switch(meters.resting, left));
     }
 
     /// Runs a meter, which stands before the op at the cursor.
     #[inline(never)]
-    pub(in crate::lang::vm) fn meter_op(&mut self, program: &Program) {
-        let op = self.cursor.op;
-        if let Some(tracer) = self.tracer.as_mut().filter(|tracer| tracer.meters.is_none()) {
-            return tracer.mute(program, op - 1);
+    pub fn meter_op(&mut self, program: &Program) {
+        let op = self.flow.cursor.op;
+        if self.tracer.meters.is_none() {
+            return self.tracer.mute(program, op - 1);
         }
         self.with_meters(|meters, left| {
             let account = match (program.ops[op], meters.resting) {
@@ -59,8 +59,8 @@ impl Machine {
     }
 
     /// Counts a run of a node, and keeps what else listens to its probe off the clock.
-    pub(in crate::lang::vm) fn meter_probe(&mut self) {
-        let op = self.cursor.op - 1;
+    pub fn meter_probe(&mut self) {
+        let op = self.flow.cursor.op - 1;
         self.with_meters(|meters, left| {
             meters.settle(left);
             meters.ops[op].runs += 1;
@@ -68,8 +68,8 @@ impl Machine {
     }
 
     /// Comes before a trigger's flow pays for its first superblock.
-    pub(in crate::lang::vm) fn meter_flow(&mut self, program: &Program, handler: HandlerId) {
-        let op = self.cursor.op;
+    pub fn meter_flow(&mut self, program: &Program, handler: HandlerId) {
+        let op = self.flow.cursor.op;
         self.with_meters(|meters, left| {
             // With no tracer, the inner loop goes from one such flow to the next by itself.
             if matches!(meters.open, Account::Chore(Chore::Triggers | Chore::Following))
@@ -82,16 +82,16 @@ impl Machine {
     }
 
     /// Comes after a visit has paid for its first superblock. A deferred body has none to pay for.
-    pub(in crate::lang::vm) fn meter_visit(&mut self, is_deferred: bool) {
-        let (op, left_before) = (self.cursor.op, self.visits.left_before_visit());
+    pub fn meter_visit(&mut self, is_deferred: bool) {
+        let (op, left_before) = (self.flow.cursor.op, self.flow.visits.left_before_visit());
         self.with_meters(|meters, _| {
             meters.switch(if is_deferred { meters.resting } else { Account::Op(op) }, left_before);
         });
     }
 
     /// A frame of the grid has an allowance of its own, from its start to its end.
-    pub(in crate::lang::vm) fn meter_frame(&mut self, has_begun: bool) {
-        let left_in_frame = self.visits.left_before_visit();
+    pub fn meter_frame(&mut self, has_begun: bool) {
+        let left_in_frame = self.flow.visits.left_before_visit();
         self.with_meters(|meters, left| {
             if has_begun {
                 meters.work_left = left_in_frame;
@@ -103,7 +103,7 @@ impl Machine {
     }
 
     /// Comes before a fault changes the work that is left, so that an overrun is not lost.
-    pub(in crate::lang::vm) fn meter_fault(&mut self) {
+    pub fn meter_fault(&mut self) {
         self.with_meters(|meters, left| meters.settle(left));
     }
 }

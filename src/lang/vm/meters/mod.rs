@@ -28,17 +28,17 @@ pub enum Chore {
 }
 
 impl Chore {
-    pub const ALL: [(Chore, &str); 10] = [
-        (Chore::Input, "keys and the pointer"),
-        (Chore::Waking, "timers and waking"),
-        (Chore::Triggers, "finding triggers"),
-        (Chore::Tweens, "tweens"),
-        (Chore::Motion, "motion and animation"),
-        (Chore::Overlaps, "overlaps"),
-        (Chore::Tiles, "touched tiles"),
-        (Chore::Sweep, "the sweep of the grid"),
-        (Chore::Following, "followed expressions"),
-        (Chore::Upkeep, "scenes, camera and saves"),
+    pub const ALL: [Chore; 10] = [
+        Chore::Input,
+        Chore::Waking,
+        Chore::Triggers,
+        Chore::Tweens,
+        Chore::Motion,
+        Chore::Overlaps,
+        Chore::Tiles,
+        Chore::Sweep,
+        Chore::Following,
+        Chore::Upkeep,
     ];
 }
 

@@ -1,12 +1,11 @@
 //! Adds to a node's line what the node changed. These words are a stored format too.
 
-use super::Line;
 use crate::base::vectors::AXES;
 use crate::base::words::number;
 use crate::base::{ColumnId, StateId, TableId, Value};
 use crate::content::format::TraceLevel;
 use crate::lang::program::{Access, Program, Root, Target};
-use crate::lang::vm::Machine;
+use crate::lang::vm::trace::Observer;
 use crate::world::{Variable, Watched, World};
 
 /// The words for a name, its old value and its new one, and the lowest level that shows them.
@@ -19,53 +18,41 @@ pub(super) fn change([name, before, after]: &[String; 3]) -> (String, TraceLevel
     }
 }
 
-impl Machine {
+impl Observer<'_> {
     /// Whether the running node has a line that may be shown.
-    pub(in crate::lang::vm) fn is_node_traced(&self) -> bool {
-        self.is_tracing() && self.tracer.as_ref().is_some_and(|tracer| tracer.is_newest_wanted)
-    }
-
-    fn amend(&mut self, level: TraceLevel, change: impl FnOnce(&mut Line)) {
-        if let Some(tracer) = &mut self.tracer {
-            tracer.amend(level, change);
-        }
+    pub fn is_node_traced(&self) -> bool {
+        self.is_tracing() && self.tracer.is_newest_wanted
     }
 
     /// `level` is the lowest that shows it, if it is a change at all.
     fn trace_change(&mut self, parts: [String; 3], level: TraceLevel) {
         let (detail, usual) = change(&parts);
         let is_change = usual == TraceLevel::Changes;
-        self.amend(if is_change { level } else { usual }, |line| {
+        self.tracer.amend(if is_change { level } else { usual }, |line| {
             (line.detail, line.change) = (detail, is_change.then(|| Box::new(parts)));
         });
     }
 
-    pub(in crate::lang::vm) fn trace_result(&mut self, result: impl FnOnce(&World) -> String) {
+    pub fn trace_result(&mut self, result: impl FnOnce(&World) -> String) {
         if self.is_tracing() {
-            let result = result(&self.state.world);
-            self.amend(TraceLevel::Changes, |line| line.detail.extend([" -> ", &result]));
+            let result = result(&self.flow.state.world);
+            self.tracer.amend(TraceLevel::Changes, |line| line.detail.extend([" -> ", &result]));
         }
     }
 
-    pub(in crate::lang::vm) fn trace_state(&mut self, before: StateId) {
+    pub fn trace_state(&mut self, before: StateId) {
         if self.is_tracing() {
-            let world = &self.state.world;
+            let world = &self.flow.state.world;
             let [before, after] =
                 [before, world.state].map(|state| world.catalog.states.name(state).to_string());
             self.trace_change(["state".into(), before, after], TraceLevel::Events);
         }
     }
 
-    pub(in crate::lang::vm) fn trace_cell(
-        &mut self,
-        table: TableId,
-        row: usize,
-        column: ColumnId,
-        value: &Value,
-    ) {
+    pub fn trace_cell(&mut self, table: TableId, row: usize, column: ColumnId, value: &Value) {
         if self.is_node_traced() {
-            let world = &self.state.world;
-            let name = world.watched_name(Watched::TableCell(table, row, column));
+            let world = &self.flow.state.world;
+            let name = Watched::TableCell(table, row, column).name(world);
             self.trace_change(
                 [name, world.show(&world.cell(table, row, column)), world.show(value)],
                 TraceLevel::Changes,
@@ -73,37 +60,34 @@ impl Machine {
         }
     }
 
-    pub(in crate::lang::vm) fn show_target(&self, target: &Target) -> String {
-        let part = self.read_part(target, &target.path);
-        part.map_or(String::new(), |part| self.state.world.show(&part))
-    }
-
-    pub(in crate::lang::vm) fn trace_assignment(
+    pub fn trace_assignment(
         &mut self,
         program: &Program,
         target: &Target,
         variable: Option<Variable>,
         before: String,
     ) {
-        let site = program.sites[self.cursor.op - 1];
+        let site = self.flow.site(program);
         let mut name = match (&target.root, variable) {
             (&Root::Local(id, _), _) => program.graph(site).locals.name(id).to_string(),
             (_, variable) => variable.map_or(String::new(), |variable| {
-                self.state.world.variable_name(variable, self.cursor.this)
+                self.flow.state.world.printer().variable_name(variable, self.flow.cursor.this)
             }),
         };
         for access in &target.path {
             name += &match access {
-                Access::Item(index) => format!("[{}]", self.state.world.show(&self.peek(index))),
+                Access::Item(index) => {
+                    format!("[{}]", self.flow.state.world.show(&self.flow.peek(index)))
+                }
                 &Access::Axis(axis) => format!(".{}", AXES[axis]),
             };
         }
         // A local is gone when its flow ends, so it is no change to the game.
         let level = if variable.is_some() { TraceLevel::Changes } else { TraceLevel::Nodes };
-        self.trace_change([name, before, self.show_target(target)], level);
+        self.trace_change([name, before, self.flow.show_target(target)], level);
     }
 
-    pub(in crate::lang::vm) fn trace_tween(
+    pub fn trace_tween(
         &mut self,
         variable: Variable,
         axis: Option<usize>,
@@ -111,13 +95,13 @@ impl Machine {
         seconds: f64,
     ) {
         if self.is_node_traced() {
-            let world = &self.state.world;
+            let world = &self.flow.state.world;
             let (name, axis) = (
-                world.variable_name(variable, self.cursor.this),
+                world.printer().variable_name(variable, self.flow.cursor.this),
                 axis.map_or(String::new(), |axis| format!(".{}", AXES[axis])),
             );
             let words = format!("{name}{axis} to {} in {} s", world.show(to), number(seconds));
-            self.amend(TraceLevel::Changes, |line| line.detail = words);
+            self.tracer.amend(TraceLevel::Changes, |line| line.detail = words);
         }
     }
 }

@@ -7,10 +7,10 @@ use crate::content::format::TraceLevel;
 use crate::lang::check::Operation;
 use crate::lang::program::{Program, Site};
 use crate::lang::registry::{Behaviour, NameOf, Node, PortType, Role};
-use crate::lang::vm::Machine;
+use crate::lang::vm::inspector::Inspector;
 use crate::world::World;
 
-impl Machine {
+impl Inspector<'_> {
     /// Gives the words, and the lowest level that shows them. `branch` is the one that it takes.
     pub(super) fn describe_node(
         &self,
@@ -59,13 +59,13 @@ impl Machine {
         let detail = match graph.operation(site.vertex) {
             Operation::Send(event) => {
                 return (
-                    world.show_event(event, &values[1..])
-                        + &world.show_target("to", &values[0], self.cursor.this),
+                    world.printer().show_event(event, &values[1..])
+                        + &world.printer().show_target("to", &values[0], self.cursor.this),
                     TraceLevel::Events,
                 );
             }
             Operation::Broadcast(event) => {
-                return (world.show_event(event, values), TraceLevel::Events);
+                return (world.printer().show_event(event, values), TraceLevel::Events);
             }
             Operation::Call(function) => {
                 let function = &program.graphs[function.index()];
@@ -128,7 +128,9 @@ impl Machine {
                 {
                     continue;
                 }
-                (PortType::Spot, &Value::Vector(vector)) => world.show_cell(world.grid.aim(vector)),
+                (PortType::Spot, &Value::Vector(vector)) => {
+                    world.view().show_cell(world.grid.aim(vector))
+                }
                 (PortType::Choice(choices), _) => choices[position].to_string(),
                 (PortType::Name(NameOf::Table), Value::Number(_)) => {
                     world.catalog.tables.name(TableId::from_index(position)).to_string()

@@ -17,6 +17,7 @@ pub use text::TraceText;
 
 use rustc_hash::FxHashMap;
 
+use super::inspector::Inspector;
 use super::meters::Meters;
 use super::watch::Watch;
 use crate::base::{Span, Text};
@@ -94,6 +95,12 @@ pub struct Tracer {
     shows_visits: bool,
     /// Whether a visit is running that does not show.
     is_aside: bool,
+}
+
+/// The tracer, with a view of the running flow. It cannot change the game.
+pub struct Observer<'a> {
+    pub(super) tracer: &'a mut Tracer,
+    pub(super) flow: Inspector<'a>,
 }
 
 impl Tracer {

@@ -1,33 +1,33 @@
 //! Notes a line for each cause, flow, node and error, if the trace's filters may want it.
 
-use super::{Line, Sort, Tracer};
+use super::{Line, Sort};
 use crate::base::{HandlerId, Id, SignalId, Text, Value};
 use crate::content::format::TraceLevel;
-use crate::lang::check::{Operation, Vertex};
+use crate::lang::check::Operation;
 use crate::lang::program::{Program, Site, Source};
 use crate::lang::registry::{Role, Signal};
-use crate::lang::vm::Machine;
+use crate::lang::vm::trace::Observer;
 use crate::lang::vm::visits::Visit;
 use crate::world::World;
 
-impl Machine {
-    pub(in crate::lang::vm) fn is_tracing(&self) -> bool {
-        self.tracer.as_ref().is_some_and(|tracer| tracer.is_on(self.state.world.step))
+impl Observer<'_> {
+    pub fn is_tracing(&self) -> bool {
+        self.tracer.is_on(self.flow.state.world.step)
     }
 
     /// Whether the filters let through what runs in `graph` on the running flow's object.
     fn is_wanted(&self, graph: &str) -> bool {
-        let (world, Some(tracer)) = (&self.state.world, &self.tracer) else { return false };
+        let (world, tracer) = (&self.flow.state.world, &self.tracer);
         let objects = &tracer.options.objects;
         let names_object = |this: crate::base::ObjectId| {
             let kind = world.catalog.kinds.name(world.objects[this].kind);
             objects.iter().any(|name| **name == **kind)
-                || objects.contains(&world.object_name(this))
+                || objects.contains(&world.printer().object_name(this))
         };
-        let is_chosen = match self.visits.current {
+        let is_chosen = match self.flow.visits.current {
             Some(_) => !tracer.is_aside,
             None if objects.is_empty() => !tracer.options.names_visits(),
-            None => self.cursor.this.is_some_and(names_object),
+            None => self.flow.cursor.this.is_some_and(names_object),
         };
         is_chosen && tracer.options.shows_graph(graph)
     }
@@ -42,9 +42,9 @@ impl Machine {
     ) {
         // What a script does and what goes wrong are part of every trace.
         let is_wanted = matches!(sort, Sort::Cause | Sort::Error { .. }) || self.is_wanted(graph);
-        let world = &self.state.world;
-        let object = match (self.cursor.this, self.visits.current) {
-            (Some(this), _) if depth > 0 => world.object_name(this),
+        let world = &self.flow.state.world;
+        let object = match (self.flow.cursor.this, self.flow.visits.current) {
+            (Some(this), _) if depth > 0 => world.printer().object_name(this),
             (_, Some(Visit { origin: [x, y], .. })) if depth > 0 => format!("cell [{x}, {y}]"),
             _ => String::new(),
         };
@@ -57,9 +57,7 @@ impl Machine {
             detail,
             change: None,
         };
-        if let Some(tracer) = &mut self.tracer {
-            tracer.note(line, level, is_wanted);
-        }
+        self.tracer.note(line, level, is_wanted);
     }
 
     fn note_node(
@@ -84,20 +82,11 @@ impl Machine {
         );
     }
 
-    /// The depth of the running flow's nodes.
-    pub(in crate::lang::vm) fn depth(&self) -> usize {
-        2 * self.dispatches.len() + self.calls.len()
-    }
-
-    pub(in crate::lang::vm) fn trace_cause(
-        &mut self,
-        signal: &Signal,
-        cause: impl FnOnce(&World) -> String,
-    ) {
+    pub fn trace_cause(&mut self, signal: &Signal, cause: impl FnOnce(&World) -> String) {
         if self.is_tracing() {
             // An input that nothing hears is left out, but an event that a script sent is not.
             let level = matches!(signal, Signal::Event(_)).then_some(TraceLevel::Events);
-            self.note(0, Sort::Cause, &Text::default(), cause(&self.state.world), level);
+            self.note(0, Sort::Cause, &Text::default(), cause(&self.flow.state.world), level);
         }
     }
 
@@ -108,20 +97,13 @@ impl Machine {
         }
     }
 
-    pub(in crate::lang::vm) fn trace_timer(&mut self, program: &Program, signal: SignalId) {
+    pub fn trace_timer(&mut self, program: &Program, signal: SignalId) {
         if let signal @ Signal::Timer(name) = &program.signals[signal.index()] {
             self.trace_cause(signal, |_| format!("timer {name}"));
         }
     }
 
-    #[inline(always)]
-    pub(in crate::lang::vm) fn trace_flow(&mut self, program: &Program, handler: HandlerId) {
-        if self.tracer.is_some() {
-            self.tell_of_flow(program, handler);
-        }
-    }
-
-    fn tell_of_flow(&mut self, program: &Program, handler: HandlerId) {
+    pub fn trace_flow(&mut self, program: &Program, handler: HandlerId) {
         self.meter_flow(program, handler);
         if self.is_tracing() {
             let handler = &program.handlers[handler.index()];
@@ -129,7 +111,7 @@ impl Machine {
                 matches!(handler.trigger.signal, Signal::Step | Signal::EndStep | Signal::Follow);
             let level = (!is_routine).then_some(TraceLevel::Events);
             self.note(
-                self.depth() - 1,
+                self.flow.depth() - 1,
                 Sort::Flow,
                 &program.graph(handler.site).name,
                 String::new(),
@@ -138,7 +120,7 @@ impl Machine {
         }
     }
 
-    pub(in crate::lang::vm) fn trace_resume(&mut self, program: &Program, handler: HandlerId) {
+    pub fn trace_resume(&mut self, program: &Program, handler: HandlerId) {
         if !self.is_tracing() {
             return;
         }
@@ -150,8 +132,8 @@ impl Machine {
             String::new(),
             None,
         );
-        let calls = self.calls.iter().map(|call| call.return_to as usize);
-        for (depth, op) in (2..).zip(calls.chain([self.cursor.op]).collect::<Vec<_>>()) {
+        let calls = self.flow.calls.iter().map(|call| call.return_to as usize);
+        for (depth, op) in (2..).zip(calls.chain([self.flow.cursor.op]).collect::<Vec<_>>()) {
             let site = program.sites[op - 1];
             let (detail, level) = match program.vertex(site).operation {
                 Operation::Call(function) => {
@@ -165,15 +147,9 @@ impl Machine {
         }
     }
 
-    pub(in crate::lang::vm) fn trace_error(
-        &mut self,
-        program: &Program,
-        site: Site,
-        message: &str,
-    ) {
+    pub fn trace_error(&mut self, program: &Program, site: Site, message: &str) {
         // An error shows even in a visit that does not.
-        let is_aside =
-            self.tracer.as_mut().is_some_and(|tracer| std::mem::take(&mut tracer.is_aside));
+        let is_aside = std::mem::take(&mut self.tracer.is_aside);
         if self.is_tracing() {
             if is_aside {
                 self.note_visit(false);
@@ -181,41 +157,20 @@ impl Machine {
             let place = &program.vertex(site).place;
             let sort = Sort::Error { id: place.node.clone().unwrap_or_default(), span: place.span };
             self.note(
-                self.depth(),
+                self.flow.depth(),
                 sort,
                 &program.graph(site).name,
                 message.into(),
                 Some(TraceLevel::Events),
             );
         }
-        self.tracer.iter_mut().for_each(|tracer| tracer.is_aside = is_aside);
-    }
-
-    /// The branch or the mode that a node with such a probe takes, if it has any.
-    pub(in crate::lang::vm) fn branch_taken(
-        &self,
-        vertex: &Vertex,
-        sources: &[Source],
-    ) -> Option<u32> {
-        match (&vertex.operation, sources) {
-            (Operation::If(comparison), [a, b]) => {
-                Some(u32::from(!comparison.holds(&self.peek(a), &self.peek(b))))
-            }
-            (Operation::Branch, [condition]) => {
-                Some(u32::from(self.peek(condition) != Value::Boolean(true)))
-            }
-            (Operation::Trigger(trigger), _) if let Some(modes) = &trigger.modes => {
-                let variables = &self.state.world.objects.variables;
-                Some(variables.scalars[self.cursor.own + modes.offset as usize] as u32)
-            }
-            _ => None,
-        }
+        self.tracer.is_aside = is_aside;
     }
 
     /// Tells of the outputs and the exit of the native action that has just run.
-    pub(in crate::lang::vm) fn tell_of_results(&mut self, program: &Program, results: &[Value]) {
-        let site = program.sites[self.cursor.op - 1];
-        let (Some(tracer), Some(node)) = (&mut self.tracer, &program.vertex(site).node) else {
+    pub fn tell_of_results(&mut self, program: &Program, results: &[Value]) {
+        let site = self.flow.site(program);
+        let (tracer, Some(node)) = (&mut *self.tracer, &program.vertex(site).node) else {
             return;
         };
         if let Some(exit) = results.get(node.outputs.len()).map(|exit| exit.to_scalar() as u32) {
@@ -228,17 +183,16 @@ impl Machine {
         }
     }
 
-    pub(in crate::lang::vm) fn trace_probe(&mut self, program: &Program, sources: &[Source]) {
-        let is_only_metered = |tracer: &Tracer| tracer.meters.is_some() && tracer.runs.is_none();
-        if self.tracer.as_ref().is_some_and(is_only_metered) && !self.is_tracing() {
+    pub fn trace_probe(&mut self, program: &Program, sources: &[Source]) {
+        if self.tracer.meters.is_some() && self.tracer.runs.is_none() && !self.is_tracing() {
             return;
         }
-        let site = program.sites[self.cursor.op - 1];
+        let site = self.flow.site(program);
         let vertex = program.vertex(site);
         let Some(node) = &vertex.node else { return };
-        let branch = self.branch_taken(vertex, sources).unwrap_or(0);
+        let branch = self.flow.branch_taken(vertex, sources).unwrap_or(0);
         let is_tracing = self.is_tracing();
-        let Some(tracer) = &mut self.tracer else { return };
+        let tracer = &mut *self.tracer;
         // A native node's run is counted once it has chosen its exit.
         let has_yet_to_choose =
             vertex.operation.native().is_some_and(|node| !node.choices().is_empty());
@@ -261,12 +215,12 @@ impl Machine {
         let may_show = has_lines_under_it
             || (lowest <= options.level && options.shows_graph(graph) && !is_passed_over);
         if !may_show && tracer.runs.is_none() {
-            tracer.mute(program, self.cursor.op - 1);
+            tracer.mute(program, self.flow.cursor.op - 1);
         }
         if is_tracing && may_show && (has_lines_under_it || self.is_wanted(graph)) {
-            let values: Vec<Value> = sources.iter().map(|source| self.peek(source)).collect();
-            let (detail, level) = self.describe_node(program, site, node, &values, branch);
-            self.note_node(program, site, self.depth(), detail, Some(level));
+            let values: Vec<Value> = sources.iter().map(|source| self.flow.peek(source)).collect();
+            let (detail, level) = self.flow.describe_node(program, site, node, &values, branch);
+            self.note_node(program, site, self.flow.depth(), detail, Some(level));
         }
     }
 }

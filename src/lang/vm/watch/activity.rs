@@ -8,7 +8,7 @@ use crate::base::{GraphId, Id, ObjectId, Text, Value};
 use crate::lang::check::{Exit, Member, Operation, Vertex};
 use crate::lang::program::{Program, Source};
 use crate::lang::registry::{Behaviour, Role, Sort};
-use crate::lang::vm::Machine;
+use crate::lang::vm::inspector::Inspector;
 use crate::world::{Catalog, Spot, World};
 
 /// How many runs of one node are looked at in a step. More would slow a hot loop or a frame down.
@@ -128,7 +128,7 @@ fn port_names(program: &Program, catalog: &Catalog, graph: GraphId, vertex: &Ver
     }
 }
 
-impl Machine {
+impl Inspector<'_> {
     /// Notes the node whose probe is running. Says whether it has been seen enough for this step.
     pub(super) fn note_activity(
         &self,

@@ -8,8 +8,9 @@ use crate::base::{Id, ObjectId, Text, Type};
 use crate::lang::check::{Graph, Operation};
 use crate::lang::program::{Address, Program, Site, Source};
 use crate::lang::registry::{Role, Signal};
+use crate::lang::vm::State;
+use crate::lang::vm::inspector::Inspector;
 use crate::lang::vm::schedule::Group;
-use crate::lang::vm::{Machine, State};
 use crate::world::{Catalog, DeepCopy, Spot};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -128,7 +129,7 @@ fn has_run(graph: &Graph, node: NodeIndex, vertex: NodeIndex) -> bool {
     true
 }
 
-impl Machine {
+impl Inspector<'_> {
     pub(super) fn halt(
         &self,
         program: &Program,

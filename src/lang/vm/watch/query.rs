@@ -50,28 +50,28 @@ impl Query {
     }
 }
 
-impl Machine {
+impl Query {
     /// The answer in the running frame. `clerk` is a second machine, which is lent the world.
     pub(super) fn ask_here(
-        &mut self,
-        query: &Query,
+        &self,
+        machine: &mut Machine,
         clerk: &mut Option<Box<Machine>>,
     ) -> Result<Value, String> {
         let inputs =
-            query.inputs.iter().map(|&address| self.peek(&Source::Address(address))).collect();
-        let (world, this) = (&mut self.state.world, self.cursor.this);
+            self.inputs.iter().map(|&address| machine.peek(&Source::Address(address))).collect();
+        let (world, this) = (&mut machine.state.world, machine.cursor.this);
         let clerk = clerk.get_or_insert_with(|| {
-            Box::new(Machine::new(World::new(Arc::clone(&world.catalog), 0), &query.program))
+            Box::new(Machine::new(World::new(Arc::clone(&world.catalog), 0), &self.program))
         });
-        if query.needs_copy {
+        if self.needs_copy {
             let blank = std::mem::replace(&mut clerk.state.world, world.clone());
-            let answer = query.answer(clerk, this, inputs);
+            let answer = self.answer(clerk, this, inputs);
             clerk.state.world = blank;
             return answer;
         }
         let budget = world.budget.clone();
         std::mem::swap(world, &mut clerk.state.world);
-        let answer = query.answer(clerk, this, inputs);
+        let answer = self.answer(clerk, this, inputs);
         std::mem::swap(world, &mut clerk.state.world);
         world.budget = budget;
         answer

@@ -3,7 +3,7 @@
 use super::{Poke, StepPoint};
 use crate::lang::check::{Operation, Vertex};
 use crate::lang::registry::{Needs, Role};
-use crate::world::{Watched, World};
+use crate::world::{Hasher, Watched, World};
 
 /// A heavier value is looked at only after a node that is known to write it, and between steps.
 const LIGHT: u64 = 4096;
@@ -96,12 +96,12 @@ impl Writes {
     pub fn settle(&mut self, world: &World, is_thorough: bool) {
         let (suspect, is_by_hand) = (self.suspect.take(), std::mem::take(&mut self.is_by_hand));
         let is_aimed = suspect.is_some_and(|(_, is_aimed)| is_aimed);
-        let value = world.read_watched(self.watched);
+        let value = self.watched.read(world);
         let Some(value) = value.filter(|value| is_aimed || is_thorough || value.weight() <= LIGHT)
         else {
             return;
         };
-        let (sum, is_tweening) = (world.checksum_of(&value), self.is_tweening(world));
+        let (sum, is_tweening) = (Hasher::new(world).value(&value), self.is_tweening(world));
         let was_tweening = std::mem::replace(&mut self.was_tweening, is_tweening);
         let is_change = self.known.as_ref().is_none_or(|(known, _)| *known != sum);
         let is_tween = is_aimed && is_tweening && !is_change;
