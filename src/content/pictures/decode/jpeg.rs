@@ -33,6 +33,7 @@ fn check_segments_and_find_exif(bytes: &[u8]) -> Result<Option<&[u8]>, DecodeErr
             0xc3 | 0xc5..=0xc7 | 0xc9..=0xcb | 0xcd..=0xcf => {
                 return Err(DecodeError::Unsupported("lossless or arithmetic-coded JPEG"));
             }
+            // The codec would give the last of several, but browsers go by the first.
             APPLICATION_1 if segment.starts_with(EXIF_PREFIX) => exif = exif.or(Some(segment)),
             _ => scan_bytes += scan.len(),
         }

@@ -106,15 +106,17 @@ pub fn declared_pixels(bytes: &[u8]) -> Option<u64> {
 /// A file of which only the header has been read.
 struct Opened<'a> {
     decoder: Box<dyn ImageDecoder + 'a>,
+    /// EXIF data that the codec would miss.
     exif: Option<&'a [u8]>,
     /// One that overrides the ICC profile.
     profile: Option<Profile>,
 }
 
 impl Opened<'_> {
-    fn orientation(&self) -> Orientation {
-        // Some programs copy JPEG's prefix into the other formats too.
-        let exif = self.exif.map(|exif| exif.strip_prefix(jpeg::EXIF_PREFIX).unwrap_or(exif));
+    /// The codec's own `orientation` fails where a program has copied JPEG's prefix into another format.
+    fn orientation(&mut self) -> Orientation {
+        let exif = self.exif.map(Vec::from).or_else(|| self.decoder.exif_metadata().ok()?);
+        let exif = exif.as_deref().map(|exif| exif.strip_prefix(jpeg::EXIF_PREFIX).unwrap_or(exif));
         exif.and_then(Orientation::from_exif_chunk).unwrap_or(Orientation::NoTransforms)
     }
 }
@@ -168,6 +170,7 @@ fn has_avif_brand(bytes: &[u8]) -> bool {
     brands.iter().take(count).any(|brand| matches!(brand, b"avif" | b"avis"))
 }
 
+/// `image::Limits` cannot limit the number of pixels, and its error does not give the size.
 fn check_dimensions(width: u32, height: u32) -> Result<(), DecodeError> {
     let pixels = u64::from(width) * u64::from(height);
     if width.max(height) > MAX_SIDE || !(1..=MAX_PIXELS).contains(&pixels) {

@@ -177,6 +177,20 @@ fn photos_are_turned_upright() {
 }
 
 #[test]
+fn exif_data_that_the_codecs_would_miss_is_found() {
+    let find = |bytes: &[u8], name| bytes.windows(4).position(|window| window == name).unwrap();
+    let mut png = fixture("sideways.png");
+    let [exif, pixels, end] = [b"eXIf", b"IDAT", b"IEND"].map(|name| find(&png, name) - 4);
+    png[exif..end].rotate_left(pixels - exif);
+    assert!(decode(&png) == Ok(pattern()), "after the pixels");
+
+    let mut jpeg = fixture("sideways.jpg");
+    let tables = jpeg.windows(2).position(|marker| marker == b"\xff\xdb").unwrap();
+    jpeg.splice(tables..tables, *b"\xff\xe1\0\x10Exif\0\0MM\0*\0\0\0\0");
+    assert!(decode(&jpeg) == decode(&fixture("sideways.jpg")), "before a second segment");
+}
+
+#[test]
 fn an_avif_may_have_odd_sides() {
     assert_close("odd.avif", &crop(&pattern(), 0, 0, 95, 63));
 }

@@ -8,19 +8,15 @@ use super::reader::Reader;
 use super::{DecodeError, Opened, check_dimensions, damaged};
 
 pub fn open(bytes: &[u8]) -> Result<Opened<'_>, DecodeError> {
-    let exif = check_chunks_and_find_exif(bytes)?;
-    Ok(Opened {
-        decoder: Box::new(WebPDecoder::new(Cursor::new(bytes)).map_err(damaged)?),
-        exif,
-        profile: None,
-    })
+    check_chunks(bytes)?;
+    let decoder = Box::new(WebPDecoder::new(Cursor::new(bytes)).map_err(damaged)?);
+    Ok(Opened { decoder, exif: None, profile: None })
 }
 
 /// The codec allocates what a chunk or a lossy frame declares before comparing it with anything.
-fn check_chunks_and_find_exif(bytes: &[u8]) -> Result<Option<&[u8]>, DecodeError> {
+fn check_chunks(bytes: &[u8]) -> Result<(), DecodeError> {
     let (_, mut chunks) = next_chunk(&mut Reader::new(bytes))?;
     chunks.take(b"WEBP".len())?;
-    let mut exif = None;
     let mut canvas = None;
     while !chunks.rest().is_empty() {
         let (kind, mut chunk) = next_chunk(&mut chunks)?;
@@ -31,11 +27,10 @@ fn check_chunks_and_find_exif(bytes: &[u8]) -> Result<Option<&[u8]>, DecodeError
             }
             b"VP8 " => check_lossy_frame(chunk, canvas)?,
             b"ANMF" => check_animation_frame(chunk)?,
-            b"EXIF" => exif = Some(chunk.rest()),
             _ => {}
         }
     }
-    Ok(exif)
+    Ok(())
 }
 
 /// The chunks that decide the pixels, and this EXIF chunk.

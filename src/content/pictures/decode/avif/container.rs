@@ -1,4 +1,8 @@
 //! Reads the HEIF container (ISO 23008-12): numbered items with data, properties and references.
+//!
+//! `zenavif-parse` would lose what the tests ask for. It gives no alpha tiles, whether they form a grid
+//! or belong to the colour tiles, refuses a file with data appended, and does not say where in the file
+//! an item is, which [`without_metadata`] needs.
 
 use std::collections::BTreeMap;
 
