@@ -8,7 +8,7 @@ use std::ops::Range;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use numbers::{DecimalMark, Reading, read_number};
-pub use rows::{Cell, Row};
+pub use rows::{Field, Row};
 
 use super::encoding::{self, Decoded, Flaw};
 
@@ -44,7 +44,7 @@ impl<'a> Sheet<'a> {
         let declared = declared_delimiter(text).map(|delimiter| vec![delimiter]);
         let delimiters = declared.unwrap_or_else(|| vec![NO_DELIMITER, b',', b';', b'\t', b'|']);
         let candidates = delimiters.into_iter().flat_map(|delimiter| {
-            let rows = rows::read(text, delimiter, MAX_TITLE_ROWS);
+            let rows = rows::read(text, delimiter).take(MAX_TITLE_ROWS);
             rows.map(move |header| Self { text, delimiter, header })
         });
         let scored = candidates.map(|sheet| {
@@ -65,11 +65,11 @@ impl<'a> Sheet<'a> {
         let named = self.header.cells.iter().filter(|cell| columns.find(&cell.text).is_some());
         let read = FxHashSet::from_iter(named.map(|cell| cell.position));
         let first = 1 + usize::from(declared_delimiter(self.text).is_some());
-        let rows = rows::read(self.text, self.delimiter, usize::MAX);
+        let rows = rows::read(self.text, self.delimiter);
         let mut unread = Vec::new();
         for row in rows.filter(|row| row.number >= first && !is_fence(row)) {
             let is_unread =
-                |cell: &Cell| row.number < self.header.number || !read.contains(&cell.position);
+                |cell: &Field| row.number < self.header.number || !read.contains(&cell.position);
             unread.extend(row.cells.into_iter().filter(is_unread).map(|cell| cell.range));
             unread.extend(row.broken.map(|(_, range)| range));
         }
@@ -78,8 +78,7 @@ impl<'a> Sheet<'a> {
 
     /// The header, and every row below it that is not blank.
     pub fn rows_with_headers(&self) -> impl Iterator<Item = Row> {
-        rows::read(self.text, self.delimiter, usize::MAX)
-            .filter(|row| row.number >= self.header.number)
+        rows::read(self.text, self.delimiter).filter(|row| row.number >= self.header.number)
     }
 
     /// Whether a row is the header or a repeat of it.
@@ -87,7 +86,7 @@ impl<'a> Sheet<'a> {
         let Row { number, cells, .. } = &self.header;
         row.number == *number
             || cells.len() > 1
-                && row.cells.iter().map(Cell::content).eq(cells.iter().map(Cell::content))
+                && row.cells.iter().map(Field::content).eq(cells.iter().map(Field::content))
     }
 
     /// What `1.234` means if no other number tells: a comma-separated file is not from a place

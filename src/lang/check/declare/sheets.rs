@@ -8,7 +8,7 @@ use super::cells::{DecimalMarks, plain};
 use crate::base::words::{grouped, nearest, one_of, quoted};
 use crate::base::{ColumnId, Diagnostic, Diagnostics, FileId, Id, Lint, Names, Span, Type};
 use crate::content::format::sheet::{
-    self, Cell, DecimalMark, Headings, Reading, Row, Sheet, read_number,
+    self, DecimalMark, Field, Headings, Reading, Row, Sheet, read_number,
 };
 use crate::lang::check::literal;
 use crate::world::{Catalog, Table};
@@ -70,7 +70,7 @@ impl SheetReader<'_> {
     }
 
     /// A line with no delimiter in it is more often a remark than a row.
-    fn warn_of_remark(&mut self, row: usize, cell: &Cell) {
+    fn warn_of_remark(&mut self, row: usize, cell: &Field) {
         let span = Span::new(self.file, cell.range.clone());
         if self.warns && !self.diagnostics.is_wrong(span) {
             self.diagnostics
@@ -86,7 +86,7 @@ impl SheetReader<'_> {
     /// A last row such as `Total,,1200` is read like any other, since it may be meant.
     fn warn_of_totals(&mut self, table: &Table, row: &Row) {
         let is_label =
-            |cell: &&Cell| TOTALS.contains(&cell.text.to_lowercase().trim_end_matches(':'));
+            |cell: &&Field| TOTALS.contains(&cell.text.to_lowercase().trim_end_matches(':'));
         let is_summed = |(column, ty): (ColumnId, &Type)| match table.columns[column.index()]
             .scalars
             .split_last()
@@ -200,7 +200,7 @@ impl SheetReader<'_> {
             return false;
         }
         let stray = row.cells.iter().find(|cell| !purposes.contains_key(&cell.position));
-        if let Some(Cell { position, range, .. }) = stray {
+        if let Some(Field { position, range, .. }) = stray {
             self.error(range.clone(), format!("{}: this cell has no heading", at(*position))).help(
                 "if an earlier cell holds the delimiter, as in `1,5`, put that cell in quotes",
             );

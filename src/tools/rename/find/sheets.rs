@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::Finder;
 use crate::base::{ColumnId, FileId, Names, Span, Type};
-use crate::content::format::sheet::{Cell, Headings, Sheet};
+use crate::content::format::sheet::{Field, Headings, Sheet};
 use crate::tools::rename::symbol::{Mention, Sort, Spelling, Symbol};
 
 impl Finder<'_> {
@@ -13,7 +13,7 @@ impl Finder<'_> {
         let names: Vec<&str> = columns.names().chain(["name"]).collect();
         let headings = Headings::new(&names);
         let Some(sheet) = Sheet::open(text, &headings) else { return };
-        let heading = |cell: &Cell| Some((cell.position, names[headings.find(&cell.text)?]));
+        let heading = |cell: &Field| Some((cell.position, names[headings.find(&cell.text)?]));
         let by_position: FxHashMap<usize, &str> =
             sheet.header.cells.iter().filter_map(heading).collect();
         for row in sheet.rows_with_headers() {
