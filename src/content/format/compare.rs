@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::text::to_strict_json;
+use super::json::parse_value;
 
 /// Whether two versions of a graph's file differ only in layout, remarks and the order of keys.
 pub fn same_logic(a: &str, b: &str) -> bool {
@@ -10,7 +10,7 @@ pub fn same_logic(a: &str, b: &str) -> bool {
 }
 
 fn logic(text: &str) -> Option<Value> {
-    let mut graph: Value = serde_json::from_str(&to_strict_json(text)).ok()?;
+    let mut graph = parse_value(text)?;
     graph.as_object_mut()?.retain(|key, _| {
         !["$schema", "about", "allow", "comments", "layout"].contains(&key.as_str())
     });

@@ -2,21 +2,17 @@
 //!
 //! It never knows which nodes exist, or what a name refers to.
 
-mod brackets;
 mod compare;
-mod deserializer;
 mod encoding;
-mod extents;
 mod folder;
 mod game;
 mod graph;
-mod json;
+pub mod json;
 pub mod library;
 mod names;
 mod read;
 mod script;
 pub mod sheet;
-mod text;
 mod world;
 
 pub use compare::same_logic;
@@ -26,16 +22,12 @@ pub use folder::shipped_games;
 pub use folder::{Change, Files, Folder, MAX_FILE_BYTES, is_inside, is_litter};
 pub use game::*;
 pub use graph::*;
-pub use json::{Json, Named, Spanned};
+pub use json::{Json, MAX_WEIGHT, Named, Spanned, parse_json, to_strict_json};
 pub use names::{LONGEST_NAME, check_length};
 #[cfg(feature = "cli")]
 pub use read::Room;
-pub use read::{
-    Documents, MAX_WEIGHT, is_json, json_paths, parse_json, read_documents, read_file,
-    script_paths, weight,
-};
+pub use read::{Documents, is_json, json_paths, read_documents, read_file, script_paths};
 pub use script::*;
-pub use text::{checked_json, comment_length, to_strict_json};
 pub use world::*;
 
 /// The format version that this release reads and writes.

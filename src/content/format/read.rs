@@ -1,16 +1,12 @@
 //! Reads files into documents.
 
-use std::cell::RefCell;
-
-use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use super::deserializer::Reader;
 use super::encoding::{self, Decoded};
-use super::extents::Extents;
+use super::json::{self, MAX_WEIGHT, Parsed, Reader};
 use super::{
     FORMAT, Folder, GAME_FILE, GameFile, GraphFile, GraphKind, Json, MAX_FILE_BYTES, Spanned,
-    is_inside, library, sheet, text,
+    is_inside, library, sheet,
 };
 use crate::base::words::{grouped, quoted};
 use crate::base::{Diagnostics, FileId, Lint, Sources, Span};
@@ -21,8 +17,6 @@ const MAX_GRAPHS: usize = 100_000;
 const MAX_GRAPH_BYTES: usize = 64 << 20;
 /// The most that the files of a game's tables may hold together.
 const MAX_SHEET_BYTES: usize = 64 << 20;
-/// The most [weight](Extents::weight) of any one file, and of all graphs together.
-pub const MAX_WEIGHT: usize = 8_000_000;
 
 pub struct Documents {
     pub game: Option<GameFile>,
@@ -115,11 +109,6 @@ pub fn json_paths(folder: &dyn Folder, name: &str) -> Result<Vec<String>, String
     Ok(paths.into_iter().filter(|path| is_json(path)).collect())
 }
 
-/// How much of [`MAX_WEIGHT`] a part of a file takes. It must be strict JSON.
-pub fn weight(json: &str) -> usize {
-    Extents::of(json).weight()
-}
-
 pub fn is_json(path: &str) -> bool {
     path.to_ascii_lowercase().ends_with(".json")
 }
@@ -161,7 +150,7 @@ fn read_sheets(
                         .warn(Lint::GuessedEncoding, first_suspect(sheet, sources), message)
                         .help("save it as CSV UTF-8");
                 }
-                match text::merge_conflict(&sources.file(sheet).text, sheet) {
+                match json::merge_conflict(&sources.file(sheet).text, sheet) {
                     Some(conflict) => _ = diagnostics.push(conflict),
                     None => table.sheet = Some(sheet),
                 }
@@ -230,67 +219,37 @@ fn read_weighed<T: DeserializeOwned>(
             .help("save it as UTF-8");
         return None;
     }
-    let strict = text::checked_json(&sources.file(file).text, file)
-        .map_err(|error| _ = diagnostics.push(*error))
-        .ok()?;
-    let values = Extents::of(&strict);
-    if !has_plain_format(&values) && !has_known_format(&strict, file, diagnostics) {
+    let text = &sources.file(file).text;
+    let Parsed { root, weight: own_weight, error } = json::parse(text, file);
+    *weight += own_weight;
+    let too_heavy = || json::too_heavy("with this file, the graphs have", file);
+    if let Some(error) = error.or_else(|| (*weight > MAX_WEIGHT).then(too_heavy)) {
+        diagnostics.push(error);
         return None;
     }
-    let subject = if *weight == 0 { "this file has" } else { "with this file, the graphs have" };
-    *weight += values.weight();
-    if *weight > MAX_WEIGHT {
-        let most = grouped(MAX_WEIGHT as u64);
-        let message = format!("{subject} more than {most} keys, values and bytes of expressions");
-        diagnostics.error(Span::new(file, 0..0), message).help("keep large data in a CSV file");
+    if !has_known_format(&root, diagnostics) {
         return None;
     }
-    let reader = Reader { values, file, diagnostics: RefCell::new(diagnostics) };
-    let document = T::deserialize(reader.root());
-    document
-        .map_err(|error| {
-            reader.diagnostics.into_inner().error(Span::new(file, 0..0), error.to_string())
-        })
+    T::deserialize(&mut Reader::new(root, text, diagnostics))
+        .map_err(|error| _ = diagnostics.error(Span::new(file, 0..0), error.to_string()))
         .ok()
 }
 
-/// The text of a file that has been read without errors, as plain JSON.
-pub fn parse_json(text: &str, file: FileId) -> Option<Spanned<Json>> {
-    let (strict, mut diagnostics) = (text::checked_json(text, file).ok()?, Diagnostics::default());
-    let reader =
-        Reader { values: Extents::of(&strict), file, diagnostics: RefCell::new(&mut diagnostics) };
-    Deserialize::deserialize(reader.root()).ok()
-}
-
-/// Whether the file gives this release's format in the usual way, which spares parsing it for that.
-fn has_plain_format(values: &Extents) -> bool {
-    let mut entries = values.entries(Extents::ROOT);
-    values.raw(Extents::ROOT).starts_with('{')
-        && entries.any(|(key, value)| key == "\"format\"" && value.parse() == Ok(FORMAT))
-}
-
 /// A newer file may have any keys, so its version is the one error worth reporting.
-fn has_known_format(strict: &str, file: FileId, diagnostics: &mut Diagnostics) -> bool {
-    #[derive(Deserialize)]
-    struct Header<'a> {
-        #[serde(borrow)]
-        format: &'a serde_json::value::RawValue,
-    }
-
-    let opening = strict.len() - strict.trim_start().len();
-    if !strict[opening..].starts_with('{') {
+fn has_known_format(root: &Spanned<Json>, diagnostics: &mut Diagnostics) -> bool {
+    if !matches!(root.value, Json::Object(_)) {
+        let opening = Span { end: root.span.start + 1, ..root.span };
         diagnostics
-            .error(Span::new(file, opening..opening + 1), "this file should hold one JSON object")
+            .error(opening, "this file should hold one JSON object")
             .help("write `{ \"format\": 1, … }`");
         return false;
     }
-    let Ok(Header { format }) = serde_json::from_str(strict) else { return true };
-    let Ok(version) = format.get().parse::<f64>() else { return true };
+    let Some(&Spanned { value: Json::Number(version), span }) = root.get("format") else {
+        return true;
+    };
     if version == FORMAT as f64 {
         return true;
     }
-    let start = format.get().as_ptr() as usize - strict.as_ptr() as usize;
-    let span = Span::new(file, start..start + format.get().len());
     if version > FORMAT as f64 {
         diagnostics
             .error(

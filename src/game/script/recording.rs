@@ -7,9 +7,10 @@ use serde_json::Value as Json;
 
 use super::attachments::{MOST_BYTES, MOST_PICTURES, MOST_SAVE_FILES};
 use super::checksums::{self, Runs};
-use crate::base::Value;
 use crate::base::words::number;
-use crate::content::format::{Button, FORMAT, MAX_FILE_BYTES, MAX_WEIGHT, to_strict_json, weight};
+use crate::base::{FileId, Value};
+use crate::content::format::json::parse;
+use crate::content::format::{Button, FORMAT, MAX_FILE_BYTES, MAX_WEIGHT, to_strict_json};
 use crate::content::pictures::without_metadata;
 use crate::game::Play;
 use crate::world::saves::{encode, file_text};
@@ -252,7 +253,7 @@ impl Recording {
     fn append(&mut self, before: &str, json: &str, after: &str) {
         self.settled.extend([before, json, after]);
         self.size.bytes += before.len() + json.len() + after.len();
-        self.size.weight += weight(json);
+        self.size.weight += parse(json, FileId(0)).weight;
     }
 
     fn line_break(&self) -> &'static str {

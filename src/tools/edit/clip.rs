@@ -5,10 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::{Map, Value, json};
 
 use super::document::Document;
-use super::file::{entries, parse};
+use super::file::entries;
 use super::mentions::{Way, mentions};
 use super::{Point, Workspace, ids, nodes};
 use crate::base::words::is_identifier;
+use crate::content::format::json::parse_value;
 use crate::tools::fmt::formatted_extract;
 
 /// From the top of one node to the top of the next, where a clip does not place them.
@@ -76,7 +77,7 @@ impl Workspace {
 /// The text in the shape of a graph, if it has a node or a comment.
 fn read_source(text: &str) -> Option<Value> {
     let text = text.trim_start_matches('\u{FEFF}');
-    let json = parse(text).or_else(|| parse(&format!("{{{text}\n}}")))?;
+    let json = parse_value(text).or_else(|| parse_value(&format!("{{{text}\n}}")))?;
     let is_bare = json.as_object()?.values().all(|node| node["type"].is_string());
     let source = if is_bare { json!({ "nodes": json }) } else { json };
     let is_sound = entries(&source, "nodes").all(|(_, node)| node.is_object())

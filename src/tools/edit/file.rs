@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use crate::content::format::{Decoded, Encoding, decode_text, to_strict_json};
+use crate::content::format::json::parse_value;
+use crate::content::format::{Decoded, Encoding, decode_text};
 
 /// What a file holds, or `None` where there is no such file.
 pub type Version = Option<Arc<[u8]>>;
@@ -20,13 +21,9 @@ pub struct File {
 impl File {
     pub fn new(bytes: Arc<[u8]>) -> Self {
         let Decoded { text, encoding, flaw } = decode_text(&bytes);
-        let json = parse(&text).filter(|_| flaw.is_none()).map(Arc::new);
+        let json = parse_value(&text).filter(|_| flaw.is_none()).map(Arc::new);
         Self { bytes, text, json, encoding }
     }
-}
-
-pub fn parse(text: &str) -> Option<Value> {
-    serde_json::from_str(&to_strict_json(text)).ok()
 }
 
 /// The entries of the object under `key`; none if that is missing or is something else.

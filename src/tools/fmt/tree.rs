@@ -1,7 +1,7 @@
-//! JSON as it was spelt, with each comment tied to the entry that it was beside.
+//! A view of the JSON tree that can be reordered, with each comment tied to the entry beside it.
 
-use crate::base::Span;
-use crate::content::format::{Json, Spanned, comment_length};
+use crate::content::format::json::{Item, Lexer, TokenKind};
+use crate::content::format::{Json, Spanned};
 
 type Comments<'a> = Vec<&'a str>;
 
@@ -45,7 +45,7 @@ pub struct Group<'a> {
 impl<'a> Document<'a> {
     /// `json` was read from `text`, which bounds how deep it nests.
     pub fn new(json: &'a Spanned<Json>, text: &'a str) -> Self {
-        let mut root = Entry::new(None, json, text);
+        let mut root = Entry::new(Item::new(json), text);
         root.above = Gap::new(&text[..json.span.range().start]).comments;
         let (beside, footer) = Gap::new(&text[json.span.range().end..]).split(usize::MAX);
         root.beside = beside;
@@ -54,18 +54,15 @@ impl<'a> Document<'a> {
 }
 
 impl<'a> Entry<'a> {
-    fn new(key: Option<&'a Spanned<String>>, json: &'a Spanned<Json>, text: &'a str) -> Self {
-        let group = |entries| Value::Group(Box::new(Group::new(entries, json.span, text)));
-        let value = match &json.value {
-            Json::Array(items) => group(items.iter().map(|item| (None, item)).collect()),
-            Json::Object(named) => {
-                group(named.iter().map(|(key, item)| (Some(key), item)).collect())
-            }
-            _ => Value::Scalar(&text[json.span.range()]),
+    fn new(item: Item<'a>, text: &'a str) -> Self {
+        let Item { key, json } = item;
+        let value = match item.is_scalar() {
+            true => Value::Scalar(&text[item.range()]),
+            false => Value::Group(Box::new(Group::new(item, text))),
         };
         let around_colon = key.map(|key| &text[key.span.range().end..json.span.range().start]);
         Self {
-            name: key.map_or("", |key| key),
+            name: item.name(),
             key: key.map(|key| &text[key.span.range()]),
             json,
             value,
@@ -87,24 +84,20 @@ impl<'a> Entry<'a> {
 }
 
 impl<'a> Group<'a> {
-    fn new(
-        entries: Vec<(Option<&'a Spanned<String>>, &'a Spanned<Json>)>,
-        span: Span,
-        text: &'a str,
-    ) -> Self {
+    fn new(parent: Item<'a>, text: &'a str) -> Self {
         let mut group = Self::default();
-        let mut end = span.range().start + 1;
-        for (key, json) in entries {
-            let gap = Gap::new(&text[end..key.map_or(json.span, |key| key.span).range().start]);
+        let mut end = parent.range().start + 1;
+        for item in parent.children() {
+            let gap = Gap::new(&text[end..item.start()]);
             let before_comma = gap.before_comma;
             let (earlier, above) = gap.split(before_comma);
             group.end_line_with(earlier);
-            let mut entry = Entry::new(key, json, text);
+            let mut entry = Entry::new(item, text);
             entry.above.splice(..0, above);
             group.entries.push(entry);
-            end = json.span.range().end;
+            end = item.range().end;
         }
-        let gap = Gap::new(&text[end..span.range().end - 1]);
+        let gap = Gap::new(&text[end..parent.range().end - 1]);
         let (earlier, closing) = gap.split(if group.entries.is_empty() { 0 } else { usize::MAX });
         group.end_line_with(earlier);
         Self { closing, ..group }
@@ -126,20 +119,15 @@ struct Gap<'a> {
 }
 
 impl<'a> Gap<'a> {
-    fn new(mut text: &'a str) -> Self {
+    fn new(text: &'a str) -> Self {
         let mut gap = Self::default();
-        while let Some(first) = text.chars().next() {
-            let mut length = first.len_utf8();
-            match first {
-                '/' => {
-                    length = comment_length(text).unwrap_or(text.len());
-                    gap.comments.push(text[..length].trim_end());
-                }
-                ',' => gap.before_comma = gap.comments.len(),
-                '\n' | '\r' => _ = gap.before_line_end.get_or_insert(gap.comments.len()),
+        for (kind, range) in Lexer::new(text, 0) {
+            match kind {
+                TokenKind::Comment => gap.comments.push(text[range].trim_end()),
+                TokenKind::Comma => gap.before_comma = gap.comments.len(),
+                TokenKind::LineBreak => _ = gap.before_line_end.get_or_insert(gap.comments.len()),
                 _ => {}
             }
-            text = &text[length..];
         }
         gap
     }

@@ -97,5 +97,5 @@ fn every_command_refuses_json_that_nests_without_end() {
         let is_draw = tool[0] == "draw";
         scratch.capped(tool).says(if is_draw { "recursion limit" } else { "nests more than 64" });
     }
-    scratch.capped(&["import", "sandspiel", GRAPH, "imported"]).exits(2).says("recursion limit");
+    scratch.capped(&["import", "sandspiel", GRAPH, "imported"]).exits(2).says("nests more than 64");
 }

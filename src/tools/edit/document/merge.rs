@@ -7,8 +7,7 @@ use super::{Document, below, with_whole_numbers};
 
 impl Document {
     pub(super) fn merge(&mut self, at: &[&str], new: &Value) -> Result<(), String> {
-        let item = self.item(at)?;
-        let old = with_whole_numbers(&self.value_of(item).unwrap_or_default());
+        let old = with_whole_numbers(&self.item(at)?.to_value(&self.text));
         match (old, with_whole_numbers(new)) {
             (old, new) if old == new => Ok(()),
             (Value::Object(old), Value::Object(new)) => self.merge_entries(at, &old, &new),
@@ -76,8 +75,8 @@ impl Document {
     /// Moves an item as it is written, with the comments that end its line.
     fn move_back(&mut self, at: &[&str], from: usize, to: usize) -> Result<(), String> {
         let item = self.item(&below(at, &from.to_string()))?;
-        let (written, tail) = (&self.text[item.value.clone()], tail(&self.text, item.value.end));
-        let has_line = starts_line(&self.text, item.key.start) && tail.ends_line();
+        let (written, tail) = (&self.text[item.range()], tail(&self.text, item.range().end));
+        let has_line = starts_line(&self.text, item.start()) && tail.ends_line();
         let entry = NewEntry {
             inline: written.into(),
             on_its_line: &|_| written.into(),

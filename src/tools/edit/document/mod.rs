@@ -4,25 +4,22 @@
 mod merge;
 mod splices;
 mod standard;
-mod tree;
 
 use serde_json::{Value, json};
 
 pub use standard::with_whole_numbers;
 
+use crate::base::FileId;
 use crate::base::words::quoted;
-use crate::content::format::to_strict_json;
+use crate::content::format::json::{Item, Json, Spanned, parse_json};
 use splices::{NewEntry, Splice, Style};
 use standard::on_one_line;
-use tree::{Item, Shape};
 
-pub const TOO_DEEP: &str = "That value is nested too deeply to be written.";
+pub const TOO_DEEP: &str = "That value is too large, or nested too deeply, to be written.";
 
 pub struct Document {
     text: String,
-    /// `text` with its comments and trailing commas blanked out.
-    strict: String,
-    root: Item,
+    root: Spanned<Json>,
     style: Style,
     is_graph: bool,
 }
@@ -32,11 +29,10 @@ fn below<'a>(at: &[&'a str], step: &'a str) -> Vec<&'a str> {
 }
 
 impl Document {
-    /// `text` is known to parse.
+    /// Gives nothing if `text` does not parse.
     pub fn new(text: &str, is_graph: bool) -> Option<Self> {
-        let strict = to_strict_json(text).into_owned();
-        let root = Item::read(&strict)?;
-        Some(Self { style: Style::of(text, &root), text: text.into(), strict, root, is_graph })
+        let root = parse_json(text, FileId(0))?;
+        Some(Self { style: Style::of(text, Item::new(&root)), text: text.into(), root, is_graph })
     }
 
     pub fn text(&self) -> &str {
@@ -44,11 +40,11 @@ impl Document {
     }
 
     pub fn has(&self, at: &[&str]) -> bool {
-        self.root.find(at).is_some()
+        self.find(at).is_some()
     }
 
     pub fn get(&self, at: &[&str]) -> Option<Value> {
-        self.value_of(self.root.find(at)?)
+        Some(self.find(at)?.to_value(&self.text))
     }
 
     /// Makes any objects that are missing on the way. The index just past an array's end appends.
@@ -59,12 +55,11 @@ impl Document {
         };
         let value = rest.iter().rev().fold(value.clone(), |inner, key| json!({ *key: inner }));
         let group = self.item(parent)?;
-        let (shape, length) = (group.shape, group.items.len());
-        self.keeping_layout(parent, 1, |document| match shape {
-            Shape::Object => document.insert_key(parent, key, &value, length),
-            Shape::Array if key.parse() == Ok(length) => {
-                document.insert(parent, length, None, &value)
-            }
+        let (is_scalar, is_array, length) =
+            (group.is_scalar(), group.is_array(), group.children().count());
+        self.keeping_layout(parent, 1, |document| match (is_scalar, is_array) {
+            (false, false) => document.insert_key(parent, key, &value, length),
+            (_, true) if key.parse() == Ok(length) => document.insert(parent, length, None, &value),
             _ => Err(format!(
                 "There is no place for {} in {}.",
                 quoted(key),
@@ -78,11 +73,13 @@ impl Document {
         let Some((key, parent)) = at.split_last() else {
             return Err("The whole of a file cannot be removed.".into());
         };
-        let Some(group) = self.root.find(parent) else { return Ok(()) };
-        let (shape, Some(index)) = (group.shape, group.index_of(key)) else { return Ok(()) };
-        self.keeping_layout(parent, 1, |document| match shape {
-            Shape::Array => document.cut(parent, index),
-            _ => document.cut_key(parent, key),
+        let Some(group) = self.find(parent) else { return Ok(()) };
+        let (is_array, Some(index)) = (group.is_array(), group.index_of(key)) else {
+            return Ok(());
+        };
+        self.keeping_layout(parent, 1, |document| match is_array {
+            true => document.cut(parent, index),
+            false => document.cut_key(parent, key),
         })?;
         match self.is_optional(parent) && self.is_bare_and_empty(parent) {
             true => self.remove(parent),
@@ -91,7 +88,7 @@ impl Document {
     }
 
     pub fn rename_key(&mut self, at: &[&str], new: &str) -> Result<(), String> {
-        let key = self.root.find(at).map(|item| item.key.clone()).filter(|key| !key.is_empty());
+        let key = self.find(at).and_then(|item| Some(item.key?.span.range()));
         key.map_or(Ok(()), |key| self.splice(vec![(key, Value::from(new).to_string())]))
     }
 
@@ -107,19 +104,20 @@ impl Document {
 
     /// An empty object stays if a comment would go with it.
     fn is_bare_and_empty(&self, at: &[&str]) -> bool {
-        self.root.find(at).is_some_and(|item| {
-            let written = &self.text[item.key.end..item.value.end];
+        self.find(at).is_some_and(|item| {
+            let written = &self.text
+                [item.key.map_or(item.start(), |key| key.span.range().end)..item.range().end];
             written.chars().filter(|c| !c.is_whitespace()).eq(":{}".chars())
-                && splices::tail(&self.text, item.value.end).beside.is_empty()
+                && splices::tail(&self.text, item.range().end).beside.is_empty()
         })
     }
 
-    fn item(&self, at: &[&str]) -> Result<&Item, String> {
-        self.root.find(at).ok_or_else(|| format!("There is no {}.", quoted(&at.join("."))))
+    fn find(&self, at: &[&str]) -> Option<Item<'_>> {
+        Item::new(&self.root).find(at)
     }
 
-    fn value_of(&self, item: &Item) -> Option<Value> {
-        serde_json::from_str(&self.strict[item.value.clone()]).ok()
+    fn item(&self, at: &[&str]) -> Result<Item<'_>, String> {
+        self.find(at).ok_or_else(|| format!("There is no {}.", quoted(&at.join("."))))
     }
 
     /// Makes a change inside the value at `at`. What holds it, from `least_depth` down, keeps the
@@ -132,13 +130,13 @@ impl Document {
     ) -> Result<(), String> {
         let has_line_each = self.is_graph && matches!(at, ["nodes" | "layout", ..]);
         let is_standard = |at: &&[&str]| {
-            self.laid_out(at).is_some_and(|(item, text)| self.text[item.value.clone()] == text)
+            self.laid_out(at).is_some_and(|(item, text)| self.text[item.range()] == text)
         };
         let least_depth = least_depth.max(1 + usize::from(has_line_each));
         let holder = (least_depth..=at.len()).map(|depth| &at[..depth]).find(is_standard);
         change(self)?;
         match holder.and_then(|at| self.laid_out(at)) {
-            Some((item, text)) => self.splice(vec![(item.value.clone(), text)]),
+            Some((item, text)) => self.splice(vec![(item.range(), text)]),
             None => Ok(()),
         }
     }
@@ -146,7 +144,7 @@ impl Document {
     fn replace(&mut self, at: &[&str], value: &Value) -> Result<(), String> {
         let item = self.item(at)?;
         let text = self.in_place_of(item, &self.standard_value(at, value));
-        self.splice(vec![(item.value.clone(), text)])
+        self.splice(vec![(item.range(), text)])
     }
 
     fn insert_key(
@@ -194,13 +192,15 @@ impl Document {
         self.splice(splices::removal(&self.text, self.item(at)?, index))?;
         let group = self.item(at)?;
         match self.is_blank_inside(group) {
-            true => self.splice(vec![(group.value.start + 1..group.value.end - 1, String::new())]),
+            true => {
+                self.splice(vec![(group.range().start + 1..group.range().end - 1, String::new())])
+            }
             false => Ok(()),
         }
     }
 
-    fn is_blank_inside(&self, group: &Item) -> bool {
-        self.text[group.value.start + 1..group.value.end - 1].trim().is_empty()
+    fn is_blank_inside(&self, group: Item) -> bool {
+        self.text[group.range().start + 1..group.range().end - 1].trim().is_empty()
     }
 
     /// `splices` are in order and do not overlap.
@@ -208,8 +208,7 @@ impl Document {
         for (range, new) in splices.into_iter().rev() {
             self.text.replace_range(range, &new);
         }
-        self.strict = to_strict_json(&self.text).into_owned();
-        self.root = Item::read(&self.strict).ok_or(TOO_DEEP)?;
+        self.root = parse_json(&self.text, FileId(0)).ok_or(TOO_DEEP)?;
         Ok(())
     }
 }

@@ -2,8 +2,7 @@
 
 use std::ops::Range;
 
-use super::tree::Item;
-use crate::content::format::comment_length;
+use crate::content::format::json::{Item, Lexer, TokenKind};
 
 /// A range of the text, and what takes its place.
 pub type Splice = (Range<usize>, String);
@@ -38,23 +37,17 @@ impl Tail {
 
 pub fn tail(text: &str, start: usize) -> Tail {
     let mut tail = Tail { comma: None, line_end: None, beside: String::new(), beside_end: start };
-    let mut at = start;
-    while let Some(byte) = text.as_bytes().get(at) {
-        let mut length = 1;
-        match byte {
-            b' ' | b'\t' => {}
-            b'\r' | b'\n' => _ = tail.line_end.get_or_insert(at),
-            b',' => tail.comma = Some(at),
-            b'/' => {
-                length = comment_length(&text[at..]).unwrap_or(text.len() - at);
-                if tail.line_end.is_none() {
-                    tail.beside.extend([" ", &text[at..at + length]]);
-                    tail.beside_end = at + length;
-                }
+    for (kind, token) in Lexer::new(text, start) {
+        match kind {
+            TokenKind::LineBreak => _ = tail.line_end.get_or_insert(token.start),
+            TokenKind::Comma => tail.comma = Some(token.start),
+            TokenKind::Comment if tail.line_end.is_none() => {
+                tail.beside_end = token.end;
+                tail.beside.extend([" ", &text[token]]);
             }
+            TokenKind::Comment => {}
             _ => break,
         }
-        at += length;
     }
     tail.line_end = tail.line_end.filter(|&end| tail.comma.is_none_or(|comma| comma < end));
     tail
@@ -78,9 +71,9 @@ pub struct Style {
 }
 
 impl Style {
-    pub fn of(text: &str, root: &Item) -> Self {
+    pub fn of(text: &str, root: Item) -> Self {
         let is_crlf = text.find('\n').is_some_and(|end| text[..end].ends_with('\r'));
-        let first = root.items.iter().map(|item| item.key.start).find(|&at| starts_line(text, at));
+        let first = root.children().map(Item::start).find(|&at| starts_line(text, at));
         Self {
             line_ending: if is_crlf { "\r\n" } else { "\n" },
             indent: first.map_or("  ", |at| indentation(text, at)).into(),
@@ -91,7 +84,7 @@ impl Style {
 pub fn insertion(
     text: &str,
     style: &Style,
-    group: &Item,
+    group: Item,
     index: usize,
     entry: &NewEntry,
 ) -> Vec<Splice> {
@@ -102,25 +95,25 @@ pub fn insertion(
     };
     let ending = if beside.is_empty() { "".into() } else { [beside, style.line_ending].concat() };
 
-    if let Some(before) = index.checked_sub(1).and_then(|index| group.items.get(index)) {
-        let Tail { comma, line_end, beside, beside_end } = tail(text, before.value.end);
-        let has_line = starts_line(text, before.key.start) || !beside.is_empty();
-        let indent = indentation(text, before.key.start);
+    if let Some(before) = index.checked_sub(1).and_then(|index| group.child(index)) {
+        let Tail { comma, line_end, beside, beside_end } = tail(text, before.range().end);
+        let has_line = starts_line(text, before.start()) || !beside.is_empty();
+        let indent = indentation(text, before.start());
         return match (line_end.filter(|_| has_line), comma) {
             (Some(end), Some(_)) => vec![put(end, line(indent, ","))],
             (Some(end), None) => {
-                vec![put(before.value.end, ",".into()), put(end, line(indent, ""))]
+                vec![put(before.range().end, ",".into()), put(end, line(indent, ""))]
             }
             (None, Some(comma)) => vec![put(comma + 1, format!(" {inline},{ending}"))],
             (None, None) => vec![put(beside_end, format!(", {inline}{ending}"))],
         };
     }
-    let (inside, close) = (group.value.start + 1, group.value.end - 1);
-    let splice = match (group.items.first(), tail(text, inside).line_end) {
-        (Some(first), Some(end)) => put(end, line(indentation(text, first.key.start), ",")),
+    let (inside, close) = (group.range().start + 1, group.range().end - 1);
+    let splice = match (group.child(0), tail(text, inside).line_end) {
+        (Some(first), Some(end)) => put(end, line(indentation(text, first.start()), ",")),
         (Some(_), None) => put(after_blanks(text, inside), format!("{inline},{ending} ")),
         (None, Some(end)) => {
-            put(end, line(&[indentation(text, group.key.start), &style.indent].concat(), ""))
+            put(end, line(&[indentation(text, group.start()), &style.indent].concat(), ""))
         }
         (None, None) => put(close, format!("{inline}{ending} ")),
     };
@@ -129,14 +122,14 @@ pub fn insertion(
 
 /// An entry with a line to itself takes that line's comments with it. Those above it stay, as they
 /// may be a heading for the entries after it.
-pub fn removal(text: &str, group: &Item, index: usize) -> Vec<Splice> {
-    let Some(item) = group.items.get(index) else { return Vec::new() };
-    let (start, end) = (item.key.start, item.value.end);
+pub fn removal(text: &str, group: Item, index: usize) -> Vec<Splice> {
+    let Some(item) = group.child(index) else { return Vec::new() };
+    let (start, end) = (item.start(), item.range().end);
     let Tail { comma, line_end, .. } = tail(text, end);
     let before = text[..start].trim_end_matches(BLANKS);
     let mut cuts = Vec::new();
-    if let (None, Some(previous)) = (comma, index.checked_sub(1)) {
-        cuts.extend(tail(text, group.items[previous].value.end).comma.map(|at| at..at + 1));
+    if let (None, Some(previous)) = (comma, index.checked_sub(1).and_then(|it| group.child(it))) {
+        cuts.extend(tail(text, previous.range().end).comma.map(|at| at..at + 1));
     }
     match (line_end, comma) {
         (Some(line_end), _) if starts_line(text, start) => {

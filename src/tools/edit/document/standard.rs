@@ -5,7 +5,8 @@ use serde_json::Value;
 
 use super::Document;
 use super::splices::{indentation, starts_line};
-use super::tree::{Item, Shape};
+use crate::base::FileId;
+use crate::content::format::json::{Item, parse_json, to_strict_json};
 use crate::tools::fmt::formatted_extract;
 use crate::tools::literals::whole;
 
@@ -16,14 +17,14 @@ impl Document {
     pub(super) fn standard(&self, at: &[&str], written: &str) -> Option<String> {
         let (mut extract, mut steps) = (written.to_string(), at.to_vec());
         for depth in (0..at.len()).rev() {
-            if self.root.find(&at[..depth]).is_some_and(|group| group.shape == Shape::Array) {
+            if self.find(&at[..depth]).is_some_and(Item::is_array) {
                 (extract, steps[depth]) = (format!("[{extract}]"), "0");
             } else {
                 extract = format!("{{{}:{extract}}}", Value::from(at[depth]));
             }
         }
         let formatted = formatted_extract(&extract, self.is_graph)?;
-        let value = Item::read(&formatted)?.find(&steps)?.value.clone();
+        let value = Item::new(&parse_json(&formatted, FileId(0))?).find(&steps)?.range();
         Some(formatted[value].replace(&format!("\n{}", STANDARD_INDENT.repeat(at.len())), "\n"))
     }
 
@@ -45,19 +46,19 @@ impl Document {
     }
 
     /// Standard lines, written to take the place of an item's value.
-    pub(super) fn in_place_of(&self, item: &Item, lines: &str) -> String {
-        match starts_line(&self.text, item.key.start) {
-            true => self.indented(lines, indentation(&self.text, item.key.start)),
+    pub(super) fn in_place_of(&self, item: Item, lines: &str) -> String {
+        match starts_line(&self.text, item.start()) {
+            true => self.indented(lines, indentation(&self.text, item.start())),
             false => on_one_line(lines),
         }
     }
 
     /// The value at `at` laid out afresh, if it is an array or an object that starts a line and has
     /// neither comments nor trailing commas.
-    pub(super) fn laid_out(&self, at: &[&str]) -> Option<(&Item, String)> {
-        let item = self.root.find(at).filter(|item| item.shape != Shape::Scalar)?;
-        let written = &self.text[item.value.clone()];
-        if !starts_line(&self.text, item.key.start) || *written != self.strict[item.value.clone()] {
+    pub(super) fn laid_out(&self, at: &[&str]) -> Option<(Item<'_>, String)> {
+        let item = self.find(at).filter(|item| !item.is_scalar())?;
+        let written = &self.text[item.range()];
+        if !starts_line(&self.text, item.start()) || to_strict_json(written) != written {
             return None;
         }
         Some((item, self.in_place_of(item, &self.standard(at, written)?)))
@@ -65,24 +66,26 @@ impl Document {
 
     /// Where a new key goes in an object. Among names that the author chose, that is at `wanted`.
     pub(super) fn standard_index(&self, at: &[&str], key: &str, wanted: usize) -> Option<usize> {
-        let group = self.root.find(at)?;
+        let group = self.find(at)?;
         match at {
             ["nodes"] if self.is_graph => return None,
             ["layout"] if self.is_graph => {
-                let before = group.items.iter().rposition(|item| item.name.as_str() < key);
-                return Some(before.map_or(0, |before| before + 1));
+                let before =
+                    (1..).zip(group.children()).filter(|(_, item)| item.name() < key).last();
+                return Some(before.map_or(0, |(after, _)| after));
             }
             _ => {}
         }
-        let mut names: Vec<&str> = group.items.iter().map(|item| item.name.as_str()).collect();
+        let mut names: Vec<&str> = group.children().map(Item::name).collect();
         names.insert(wanted.min(names.len()), key);
         // The order of a node's ports depends on its type.
-        let ty = group.find(&["type"]).and_then(|ty| self.value_of(ty)).unwrap_or_default();
+        let ty = group.find(&["type"]).map(|ty| ty.to_value(&self.text)).unwrap_or_default();
         let entry = |name: &str| (name.into(), if name == "type" { ty.clone() } else { 1.into() });
         let extract = Value::Object(names.into_iter().map(entry).collect());
-        let ordered = Item::read(&self.standard(at, &extract.to_string())?)?;
+        let ordered = parse_json(&self.standard(at, &extract.to_string())?, FileId(0))?;
+        let ordered = Item::new(&ordered);
         match ordered.index_of(key)?.checked_sub(1) {
-            Some(before) => Some(group.index_of(&ordered.items[before].name)? + 1),
+            Some(before) => Some(group.index_of(ordered.child(before)?.name())? + 1),
             None => Some(0),
         }
     }

@@ -3,7 +3,8 @@
 use serde_json::Value as Json;
 
 use crate::base::{FileId, GridCell};
-use crate::content::format::{Decoded, MAX_FILE_BYTES, checked_json, decode_text};
+use crate::content::format::json::{Item, Parsed, parse};
+use crate::content::format::{Decoded, MAX_FILE_BYTES, decode_text};
 use crate::world::GridShape;
 
 const LAST_WITH_WALLS: f64 = 938.0;
@@ -29,12 +30,12 @@ impl Post {
         if let Some(flaw) = flaw {
             return Err(format!("it {}; save it as UTF-8", flaw.cause()));
         }
-        let strict = checked_json(&text, FileId(0)).map_err(|error| {
+        let Parsed { root, error, .. } = parse(&text, FileId(0));
+        if let Some(error) = error {
             let line = text[..error.place.span.range().start].split('\n').count();
-            format!("it is not JSON: on line {line}, {}", error.message)
-        })?;
-        let root: Json =
-            serde_json::from_str(&strict).map_err(|error| format!("it is not JSON: {error}"))?;
+            return Err(format!("it is not JSON: on line {line}, {}", error.message));
+        }
+        let root = Item::new(&root).to_value(&text);
         if root.is_array() {
             return Ok(Post {
                 elements: elements(&root)?,

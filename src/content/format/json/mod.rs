@@ -1,4 +1,13 @@
-//! JSON values that remember where they were written.
+//! The JSON tree that loading, editing and formatting share. Every key and value has a span, and
+//! comments are in the text between those spans.
+
+mod deserializer;
+mod errors;
+mod item;
+mod lexer;
+mod parser;
+#[cfg(test)]
+mod tests;
 
 use std::borrow::Cow;
 use std::fmt;
@@ -9,9 +18,14 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::de::{self, Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 
 use crate::base::{FileId, Span};
+pub use deserializer::Reader;
+pub use errors::{merge_conflict, too_heavy};
+pub use item::{Item, parse_value};
+pub use lexer::{Lexer, TokenKind, to_strict_json};
+pub use parser::{MAX_WEIGHT, Parsed, parse, parse_json};
 
 /// Asks our deserializer for the sequence: file, start, end, value.
-pub(super) const SPANNED: &str = "$spanned";
+const SPANNED: &str = "$spanned";
 
 #[derive(Clone, Debug)]
 pub struct Spanned<T> {
@@ -174,8 +188,8 @@ impl<'de> Visitor<'de> for Reading<Json> {
         Ok(Json::Number(number))
     }
 
-    fn visit_str<E>(self, text: &str) -> Result<Json, E> {
-        Ok(Json::Text(text.into()))
+    fn visit_string<E>(self, text: String) -> Result<Json, E> {
+        Ok(Json::Text(text))
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<Json, A::Error> {
@@ -214,22 +228,3 @@ inline_schema!(super::Version; |_| {
 inline_schema!(Named<T>, T; |rng| {
     json_schema!({ "type": "object", "additionalProperties": rng.subschema_for::<T>() })
 });
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn names_sort_as_text_does_however_alike_they_begin() {
-        let long = "sixteen_letters_";
-        let mut names =
-            ["b", "é", "a\0", "ab", "", "a", "Z", &format!("{long}b"), &format!("{long}a"), long];
-        let entry = |name: &str| (Spanned { value: name.into(), span: Span::default() }, ());
-        let named = Named(names.map(entry).into());
-        names.sort_unstable();
-        assert_eq!(
-            named.sorted().iter().map(|(name, ())| name.as_str()).collect::<Vec<_>>(),
-            names
-        );
-    }
-}
