@@ -126,6 +126,16 @@ fn cells_hold_every_type() {
 }
 
 #[test]
+fn a_field_of_any_length_is_read_whole() {
+    let fields =
+        Vec::from_iter((250..260).map(|length| format!("\u{FEFF}{}é", "a".repeat(length))));
+    let rows = String::from_iter(fields.iter().map(|it| format!("{it} , \"{it}\"\"\" \n")));
+    let printed = String::from_iter(fields.iter().map(|it| format!("{it}|{it}\"\n")));
+    let ran = run(&json!({ "a": "text", "b": "text" }), format!("a,b\n{}", rows.trim_end()));
+    assert_eq!(ran.exits(0).stdout, printed);
+}
+
+#[test]
 fn one_column_needs_no_delimiter() {
     assert_eq!(
         run(&json!({ "say": "text" }), "say\nWell, well; no\n\"a, b\"\n").stdout,

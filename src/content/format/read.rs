@@ -220,7 +220,7 @@ fn read_weighed<T: DeserializeOwned>(
         return None;
     }
     let text = &sources.file(file).text;
-    let Parsed { root, weight: own_weight, error } = json::parse(text, file);
+    let Parsed { root, weight: own_weight, error, skipped } = json::parse(text, file);
     *weight += own_weight;
     let too_heavy = || json::too_heavy("with this file, the graphs have", file);
     if let Some(error) = error.or_else(|| (*weight > MAX_WEIGHT).then(too_heavy)) {
@@ -229,6 +229,9 @@ fn read_weighed<T: DeserializeOwned>(
     }
     if !has_known_format(&root, diagnostics) {
         return None;
+    }
+    if let Some(error) = skipped {
+        diagnostics.unreadable(error);
     }
     T::deserialize(&mut Reader::new(root, text, diagnostics))
         .map_err(|error| _ = diagnostics.error(Span::new(file, 0..0), error.to_string()))

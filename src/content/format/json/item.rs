@@ -85,7 +85,7 @@ impl<'a> Item<'a> {
     }
 }
 
-/// The value of a text that has no syntax error.
+/// The value of a text that has no error.
 pub fn parse_value(text: &str) -> Option<Value> {
     Some(Item::new(&parse_json(text, FileId(0))?).to_value(text))
 }

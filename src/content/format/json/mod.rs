@@ -188,6 +188,10 @@ impl<'de> Visitor<'de> for Reading<Json> {
         Ok(Json::Number(number))
     }
 
+    fn visit_str<E>(self, text: &str) -> Result<Json, E> {
+        Ok(Json::Text(text.into()))
+    }
+
     fn visit_string<E>(self, text: String) -> Result<Json, E> {
         Ok(Json::Text(text))
     }

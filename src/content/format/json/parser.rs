@@ -1,8 +1,8 @@
 //! Parses JSON with comments and trailing commas. A half-typed text still gives a tree.
 //!
 //! `jsonc-parser` would not do. Its tree with comments takes 4.3 ms for Picture Puzzle, which loads
-//! in 5.4 ms in all. Its plain tree is fast enough, but cannot stop at a limit: 32 MiB of `[0],`
-//! takes it 5.5 s and 1.9 GiB. Neither gives any tree for a text with an error.
+//! in 5.4 ms in all. Its plain tree is fast enough, but cannot stop at a limit: it takes 1.9 GiB for
+//! 32 MiB of `[0],`, which this refuses in 260 MiB. Neither gives any tree for a text with an error.
 
 use std::ops::Range;
 
@@ -27,8 +27,11 @@ pub struct Parsed {
     /// How many values and keys there are, and bytes of expressions. Each takes up to a few hundred
     /// bytes while a game loads.
     pub weight: usize,
-    /// The first syntax error, or the limit at which parsing stopped.
+    /// The first syntax error, or that the weight is too great.
     pub error: Option<Diagnostic>,
+    /// The first array or object that is too deep or too long. Each of those is empty in the tree,
+    /// and the rest of the file can still be checked.
+    pub skipped: Option<Diagnostic>,
 }
 
 pub fn parse(text: &str, file: FileId) -> Parsed {
@@ -43,19 +46,20 @@ pub fn parse(text: &str, file: FileId) -> Parsed {
         entries: Vec::new(),
         weight: 0,
         error: None,
+        skipped: None,
     };
     parser.advance();
     let root = parser.value(0);
     if parser.kind.is_some() {
         parser.report(Mistake::TrailingText, parser.token.start);
     }
-    Parsed { root, weight: parser.weight, error: parser.error }
+    Parsed { root, weight: parser.weight, error: parser.error, skipped: parser.skipped }
 }
 
-/// The tree of a text that has no syntax error.
+/// The tree of a text that has no error.
 pub fn parse_json(text: &str, file: FileId) -> Option<Spanned<Json>> {
-    let Parsed { root, error, .. } = parse(text, file);
-    error.is_none().then_some(root)
+    let Parsed { root, error, skipped, .. } = parse(text, file);
+    error.or(skipped).is_none().then_some(root)
 }
 
 struct Parser<'a> {
@@ -73,6 +77,7 @@ struct Parser<'a> {
     entries: Vec<(Spanned<String>, Spanned<Json>)>,
     weight: usize,
     error: Option<Diagnostic>,
+    skipped: Option<Diagnostic>,
 }
 
 impl Parser<'_> {
@@ -90,17 +95,28 @@ impl Parser<'_> {
         self.error.get_or_insert_with(|| explain(mistake, self.text, at, self.file));
     }
 
-    /// Reports a limit and skips the rest of the text.
-    fn stop(&mut self, error: Diagnostic) {
-        self.error.get_or_insert(error);
-        self.lexer = Lexer::new(self.text, self.text.len());
-        self.advance();
+    /// Skips the rest of the array or object that opened at `start`, without recursion.
+    fn skip(&mut self, start: usize, message: impl FnOnce() -> String) {
+        let mut open = 1_usize;
+        while let Some(kind) = self.kind.filter(|_| open > 0) {
+            match kind {
+                TokenKind::Open(_) => open += 1,
+                TokenKind::Close(_) => open -= 1,
+                _ => {}
+            }
+            self.advance();
+        }
+        let span = Span::new(self.file, start..self.end);
+        self.skipped.get_or_insert_with(|| Diagnostic::error(span, message()));
     }
 
+    /// Past the limit, the rest of the text is left unread.
     fn add_weight(&mut self, weight: usize) {
         self.weight += weight;
         if self.weight > MAX_WEIGHT {
-            self.stop(too_heavy("this file has", self.file));
+            self.error.get_or_insert_with(|| too_heavy("this file has", self.file));
+            self.lexer = Lexer::new(self.text, self.text.len());
+            self.advance();
         }
     }
 
@@ -120,10 +136,14 @@ impl Parser<'_> {
     fn value(&mut self, depth: usize) -> Spanned<Json> {
         let start = self.token.start;
         let value = match self.kind {
-            Some(TokenKind::Open(_)) if depth == MAX_DEPTH => {
-                let message = format!("JSON nests more than {MAX_DEPTH} deep");
-                self.stop(Diagnostic::error(Span::new(self.file, start..start + 1), message));
-                Json::Null
+            Some(TokenKind::Open(bracket)) if depth == MAX_DEPTH => {
+                self.advance();
+                self.skip(start, || format!("JSON nests more than {MAX_DEPTH} deep"));
+                if bracket == b'[' {
+                    Json::Array(Vec::new())
+                } else {
+                    Json::Object(Named::default())
+                }
             }
             Some(TokenKind::Open(b'[')) => self.array(depth),
             Some(TokenKind::Open(_)) => self.object(depth),
@@ -135,15 +155,16 @@ impl Parser<'_> {
     }
 
     fn array(&mut self, depth: usize) -> Json {
-        let (opening, first) = (Span::new(self.file, self.token.clone()), self.items.len());
+        let (start, first) = (self.token.start, self.items.len());
         self.advance();
         while self.has_child(b']', Mistake::NoValue) {
             let item = self.value(depth + 1);
             self.items.push(item);
             if self.items.len() - first > MAX_ITEMS {
                 let most = grouped(MAX_ITEMS as u64);
-                let message = format!("this array has more than {most} items");
-                self.stop(Diagnostic::error(opening, message));
+                self.skip(start, || format!("this array has more than {most} items"));
+                self.items.truncate(first);
+                break;
             }
             self.comma(b']');
         }

@@ -55,11 +55,13 @@ impl Document {
         };
         let value = rest.iter().rev().fold(value.clone(), |inner, key| json!({ *key: inner }));
         let group = self.item(parent)?;
-        let (is_scalar, is_array, length) =
-            (group.is_scalar(), group.is_array(), group.children().count());
-        self.keeping_layout(parent, 1, |document| match (is_scalar, is_array) {
-            (false, false) => document.insert_key(parent, key, &value, length),
-            (_, true) if key.parse() == Ok(length) => document.insert(parent, length, None, &value),
+        let (is_array, length) = (group.is_array(), group.children().count());
+        let is_object = matches!(group.json.value, Json::Object(_));
+        self.keeping_layout(parent, 1, |document| match key.parse::<usize>() {
+            _ if is_object => document.insert_key(parent, key, &value, length),
+            Ok(index) if is_array && index == length => {
+                document.insert(parent, length, None, &value)
+            }
             _ => Err(format!(
                 "There is no place for {} in {}.",
                 quoted(key),

@@ -30,8 +30,8 @@ impl Post {
         if let Some(flaw) = flaw {
             return Err(format!("it {}; save it as UTF-8", flaw.cause()));
         }
-        let Parsed { root, error, .. } = parse(&text, FileId(0));
-        if let Some(error) = error {
+        let Parsed { root, error, skipped, .. } = parse(&text, FileId(0));
+        if let Some(error) = error.or(skipped) {
             let line = text[..error.place.span.range().start].split('\n').count();
             return Err(format!("it is not JSON: on line {line}, {}", error.message));
         }
