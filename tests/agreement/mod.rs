@@ -12,6 +12,7 @@ mod engine;
 mod evaluator;
 mod frames;
 mod generator;
+mod json;
 mod limits;
 mod monkey;
 mod planted;

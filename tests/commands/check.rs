@@ -59,6 +59,12 @@ fn mistakes_in_json() {
         ("number with no leading digit", r#""score": 0"#, r#""score": .5"#),
         ("hash comment", r#""format": 1,"#, r#""format": 1, # mine"#),
         ("repeated key", r#""score": 0"#, r#""score": 0, "score": 1"#),
+        ("unknown escape", r#""Sound""#, r#""So\und""#),
+        ("half of a surrogate pair", r#""Sound""#, r#""\ud800""#),
+        ("no value", r#""score": 0,"#, r#""score":"#),
+        ("leading zero", r#""score": 0"#, r#""score": 01"#),
+        ("huge number", r#""score": 0"#, r#""score": 1e999"#),
+        ("two commas", r#""score": 0"#, r#""score": 0,"#),
     ];
     insta::assert_snapshot!(reports("game.json", &mistakes));
 }

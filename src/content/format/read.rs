@@ -3,7 +3,7 @@
 use serde::de::DeserializeOwned;
 
 use super::encoding::{self, Decoded};
-use super::json::{self, MAX_WEIGHT, Parsed, Reader};
+use super::json::{self, MAX_WEIGHT, Parsed};
 use super::{
     FORMAT, Folder, GAME_FILE, GameFile, GraphFile, GraphKind, Json, MAX_FILE_BYTES, Spanned,
     is_inside, library, sheet,
@@ -233,9 +233,7 @@ fn read_weighed<T: DeserializeOwned>(
     if let Some(error) = skipped {
         diagnostics.unreadable(error);
     }
-    T::deserialize(&mut Reader::new(root, text, diagnostics))
-        .map_err(|error| _ = diagnostics.error(Span::new(file, 0..0), error.to_string()))
-        .ok()
+    json::deserialize(root, text, diagnostics)
 }
 
 /// A newer file may have any keys, so its version is the one error worth reporting.

@@ -6,14 +6,11 @@ use std::ops::Range;
 use rustc_hash::FxHashSet;
 
 use crate::base::{Diagnostics, Sources};
-use crate::content::format::{
-    Files, Folder, GAME_FILE, GraphKind, Json, Named, Spanned, library, read_file, to_strict_json,
-};
+use crate::content::format::json::{Item, Json, Spanned, to_strict_json};
+use crate::content::format::{Files, Folder, GAME_FILE, GraphKind, library, read_file};
 use crate::game::Game;
 
 const FOR_AUTHORS: [&str; 3] = ["$schema", "comments", "layout"];
-
-type Entry = (Spanned<String>, Spanned<Json>);
 
 /// `files` are what `game` has been loaded from, in `folder`. Gives the number of nodes that are left out.
 pub fn trim(files: &mut Files, game: &Game, folder: &dyn Folder) -> usize {
@@ -31,11 +28,12 @@ pub fn trim(files: &mut Files, game: &Game, folder: &dyn Folder) -> usize {
     let documents: Vec<_> = paths.filter_map(&mut read).collect();
 
     let mut kept = reached(game);
-    let name = |(id, _): &'_ Entry| (sources.file(id.span.file).path.clone(), id.value.clone());
+    let name =
+        |node: Item| (sources.file(node.json.span.file).path.clone(), node.name().to_string());
     let all_nodes = || documents.iter().flat_map(|(_, root)| entries(root.get("nodes")));
     // A call is what brings the library's objects and events into a game, even if it never runs.
     let library_calls =
-        || all_nodes().filter(|(_, node)| library::is_named_by(node.get("function"))).map(name);
+        || all_nodes().filter(|node| library::is_named_by(node.json.get("function"))).map(name);
     if !library_calls().any(|call| kept.contains(&call)) {
         kept.extend(library_calls().next());
     }
@@ -46,16 +44,16 @@ pub fn trim(files: &mut Files, game: &Game, folder: &dyn Folder) -> usize {
         let is_for_authors = |key: &str| {
             FOR_AUTHORS.contains(&key) || (key == "about" && root.get("element").is_none())
         };
-        let mut cuts = Vec::from_iter(entries(Some(root)).filter(|(key, _)| is_for_authors(key)));
+        let mut cuts = Vec::from_iter(entries(Some(root)).filter(|it| is_for_authors(it.name())));
         for node in entries(root.get("nodes")) {
             if kept.contains(&name(node)) {
-                cuts.extend(entries(Some(&node.1)).filter(|(key, _)| key.value == "note"));
+                cuts.extend(entries(Some(node.json)).filter(|it| it.name() == "note"));
             } else {
                 cuts.push(node);
                 left_out += 1;
             }
         }
-        let cuts = cuts.into_iter().map(|(key, value)| key.span.to(value.span).range());
+        let cuts = cuts.into_iter().map(|it| it.start()..it.range().end);
         files.insert(path, blanked(&sources.file(root.span.file).text, cuts));
     }
     left_out
@@ -74,11 +72,8 @@ fn reached(game: &Game) -> FxHashSet<(String, String)> {
     places.filter_map(name).collect()
 }
 
-fn entries(object: Option<&Spanned<Json>>) -> std::slice::Iter<'_, Entry> {
-    match object.map(|json| &json.value) {
-        Some(Json::Object(Named(entries))) => entries.iter(),
-        _ => [].iter(),
-    }
+fn entries(object: Option<&Spanned<Json>>) -> impl Iterator<Item = Item<'_>> {
+    object.into_iter().map(Item::new).flat_map(Item::children)
 }
 
 /// `text` without its comments, these entries and the comma after each.

@@ -27,10 +27,8 @@ pub fn formatted(path: &str, contents: &[u8]) -> Result<String, Report> {
     if has_any(&["nodes"]) || has_any(&GraphKind::KEYS) {
         let graph: Option<GraphFile> =
             read_file(path.into(), Ok(contents), &mut Sources::default(), &mut Default::default());
-        keys::arrange_graph(
-            &mut document.root,
-            &graph.as_ref().map_or(Vec::new(), flow_order::ids),
-        );
+        let flow_order = graph.as_ref().map_or(Vec::new(), flow_order::ids);
+        keys::arrange_graph(&mut document.root, &flow_order);
     } else if has_any(&["script", "seed", "trace"]) {
         keys::arrange_script(&mut document.root);
     } else {

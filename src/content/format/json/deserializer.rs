@@ -4,38 +4,56 @@
 //! in a file. An `Option`, a list or a map may be left out; anything else is required.
 
 use std::mem;
-use std::vec::IntoIter;
 
 use rustc_hash::FxHashSet;
-use serde::de::value::{Error, StrDeserializer, U32Deserializer};
-use serde::de::{DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde::de::value::{Error, MapAccessDeserializer, SeqAccessDeserializer};
+use serde::de::{self, DeserializeSeed, Deserializer, IntoDeserializer, Visitor};
 
-use super::{Json, SPANNED, Spanned};
+use super::{Json, Spanned};
 use crate::base::words::{one_of, quoted};
-use crate::base::{Diagnostic, Diagnostics, Span};
+use crate::base::{Diagnostic, Diagnostics, FileId, Span};
 use crate::content::format::{FORMAT, LONGEST_NAME, check_length};
 
 const FEW_KEYS: usize = 16;
 
 type Entry = (Spanned<String>, Spanned<Json>);
+type Next<T> = Result<Option<T>, Error>;
 
-/// Takes the tree apart as it reads, so that no text is copied and no file is held twice.
-pub struct Reader<'a> {
+/// Reads the tree of `text` as a `T`, taking it apart so that no file is held twice.
+pub fn deserialize<T: de::DeserializeOwned>(
+    json: Spanned<Json>,
+    text: &str,
+    diagnostics: &mut Diagnostics,
+) -> Option<T> {
+    let span = json.span;
+    let mut reader =
+        Reader { text, diagnostics, json, left_out: None, value: None, is_quiet: false };
+    T::deserialize(&mut reader).map_err(|error| _ = diagnostics.error(span, error.to_string())).ok()
+}
+
+/// How a [`Spanned`] passes through serde: its file, start and end, and then its value.
+#[derive(serde::Deserialize)]
+pub struct SpanAndValue<T>(u32, u32, u32, T);
+
+impl<T> From<SpanAndValue<T>> for Spanned<T> {
+    fn from(SpanAndValue(file, start, end, value): SpanAndValue<T>) -> Self {
+        Self { value, span: Span { file: FileId(file), start, end } }
+    }
+}
+
+struct Reader<'a> {
     text: &'a str,
     diagnostics: &'a mut Diagnostics,
-    /// The value to read next. For a key that was left out, `null` at the start of its object.
+    /// The key or value to read next. For a key that was left out, `null` at the start of its object.
     json: Spanned<Json>,
     left_out: Option<&'static str>,
+    /// The value that follows, while the reader is at a key.
+    value: Option<Spanned<Json>>,
     /// Set inside a value that has drawn an error already.
     is_quiet: bool,
 }
 
 impl<'a> Reader<'a> {
-    /// `root` was parsed from `text` without an error.
-    pub fn new(root: Spanned<Json>, text: &'a str, diagnostics: &'a mut Diagnostics) -> Self {
-        Self { text, diagnostics, json: root, left_out: None, is_quiet: false }
-    }
-
     fn move_to(&mut self, json: Spanned<Json>, left_out: Option<&'static str>, is_quiet: bool) {
         (self.json, self.left_out, self.is_quiet) = (json, left_out, is_quiet);
     }
@@ -96,38 +114,72 @@ impl<'a> Reader<'a> {
     }
 
     fn take_text(&mut self) -> String {
-        match &mut self.json.value {
-            Json::Text(text) => mem::take(text),
-            _ => self.mismatch("text"),
-        }
+        let Json::Text(text) = &mut self.json.value else { return self.mismatch("text") };
+        mem::take(text)
     }
 
-    fn take_items(&mut self, wanted: &str) -> Option<Vec<Spanned<Json>>> {
-        match &mut self.json.value {
-            Json::Array(items) => Some(mem::take(items)),
+    /// Walks an array's items, or `length` empty values if it must have that many and does not.
+    fn items(&mut self, length: Option<usize>) -> Walk<'_, 'a, impl Advance + use<>> {
+        let wanted = || length.map_or("an array".into(), |it| format!("an array of {it} values"));
+        let (span, is_right) = (self.json.span, |count| length.is_none_or(|it| it == count));
+        let items = match &mut self.json.value {
+            Json::Array(items) if is_right(items.len()) => Some(mem::take(items)),
+            Json::Array(_) => {
+                self.diagnostics
+                    .unreadable(Diagnostic::error(span, format!("expected {}", wanted())));
+                None
+            }
             _ if self.left_out.is_some() => None,
-            _ => self.mismatch(wanted),
-        }
+            _ => self.mismatch(&wanted()),
+        };
+        let is_quiet = self.is_quiet || items.is_none();
+        let nulls = || vec![Spanned { value: Json::Null, span }; length.unwrap_or(0)];
+        let mut items = items.unwrap_or_else(nulls).into_iter();
+        Walk(self, items.len(), move |reader: &mut Reader| {
+            items.next().map(|item| reader.move_to(item, None, is_quiet))
+        })
     }
 
-    /// An object's entries, without repeated keys or keys that are not `known`.
-    fn take_entries(&mut self, known: Option<&[&str]>) -> Vec<Entry> {
+    /// Walks an object's keys, without repeats. For a struct, keys that are not its `fields` are
+    /// dropped too, and the fields that were left out come last.
+    fn entries(&mut self, fields: Option<&'static [&str]>) -> Walk<'_, 'a, impl Advance + use<>> {
+        let (errors_before, is_quiet) = (self.diagnostics.error_count(), self.is_quiet);
         let mut entries = match &mut self.json.value {
             Json::Object(named) => mem::take(&mut named.0),
             _ if self.left_out.is_some() => Vec::new(),
             _ => self.mismatch("a JSON object"),
         };
-        if are_plainly_right(&entries, known) {
-            return entries;
+        if !are_plainly_right(&entries, fields) {
+            self.drop_wrong_keys(&mut entries, fields);
         }
+        let mut left_out = fields.unwrap_or_default().to_vec();
+        left_out.retain(|field| !entries.iter().any(|(key, _)| key.value == *field));
+        // A misspelt key is one mistake, not an unknown key and a missing one.
+        let has_errors = self.diagnostics.error_count() > errors_before;
+        let opening = Span { end: self.json.span.start + 1, ..self.json.span };
+        let (mut entries, mut left_out) = (entries.into_iter(), left_out.into_iter());
+        Walk(self, entries.len(), move |reader: &mut Reader| {
+            let Some((Spanned { value: key, span }, value)) = entries.next() else {
+                let null = Spanned { value: Json::Null, span: opening };
+                return left_out
+                    .next()
+                    .map(|key| reader.move_to(null, Some(key), is_quiet || has_errors));
+            };
+            reader.move_to(Spanned { value: Json::Text(key), span }, None, is_quiet);
+            reader.value = Some(value);
+            Some(())
+        })
+    }
+
+    fn drop_wrong_keys(&mut self, entries: &mut Vec<Entry>, known: Option<&[&str]>) {
         let mut seen = FxHashSet::default();
-        let is_kept = Vec::from_iter(entries.iter().map(|(key, json)| {
+        entries.retain(|(key, json)| {
             if let Some(known) = known.filter(|known| !known.contains(&key.as_str())) {
                 self.diagnostics
                     .unknown(key.span, "key", key, known.iter().copied())
                     .help
                     .get_or_insert_with(|| format!("expected {}", one_of(known.iter().copied())));
-            } else if seen.insert(key.as_str()) {
+            } else if seen.insert(key.value.clone()) {
                 check_length(key, key.span, self.diagnostics);
                 return true;
             } else {
@@ -137,27 +189,7 @@ impl<'a> Reader<'a> {
             }
             self.discard(json.span);
             false
-        }));
-        let mut is_kept = is_kept.into_iter();
-        entries.retain(|_| is_kept.next() == Some(true));
-        entries
-    }
-
-    /// Walks an object. The `fields` of a struct that it lacks come last, as keys that were left out.
-    fn entries(&mut self, fields: Option<&'static [&'static str]>) -> Entries<'_, 'a> {
-        let (errors, span) = (self.diagnostics.error_count(), self.json.span);
-        let written = self.take_entries(fields);
-        let is_left_out = |field: &&str| !written.iter().any(|(key, _)| key.value == *field);
-        let left_out = fields.unwrap_or_default().iter().copied().filter(is_left_out);
-        Entries {
-            left_out: Vec::from_iter(left_out).into_iter(),
-            written: written.into_iter(),
-            value: None,
-            opening: Span { end: span.start + 1, ..span },
-            has_errors: self.diagnostics.error_count() > errors,
-            is_quiet: self.is_quiet,
-            reader: self,
-        }
+        });
     }
 }
 
@@ -171,95 +203,50 @@ fn are_plainly_right(entries: &[Entry], known: Option<&[&str]>) -> bool {
         })
 }
 
-/// Hands out the items of an array.
-struct Items<'r, 'a> {
-    reader: &'r mut Reader<'a>,
-    items: IntoIter<Spanned<Json>>,
-    is_quiet: bool,
-}
+/// Moves the reader to the next item or key, if there is one.
+trait Advance: FnMut(&mut Reader) -> Option<()> {}
 
-impl<'de> SeqAccess<'de> for Items<'_, '_> {
+impl<F: FnMut(&mut Reader) -> Option<()>> Advance for F {}
+
+/// Hands out the children of an array or an object. The number is how many there are.
+struct Walk<'r, 'a, F>(&'r mut Reader<'a>, usize, F);
+
+impl<'de, F: Advance> de::SeqAccess<'de> for Walk<'_, '_, F> {
     type Error = Error;
 
-    fn next_element_seed<T: DeserializeSeed<'de>>(
-        &mut self,
-        seed: T,
-    ) -> Result<Option<T::Value>, Error> {
-        let Some(item) = self.items.next() else { return Ok(None) };
-        self.reader.move_to(item, None, self.is_quiet);
-        seed.deserialize(&mut *self.reader).map(Some)
+    fn next_element_seed<T: DeserializeSeed<'de>>(&mut self, seed: T) -> Next<T::Value> {
+        self.2(self.0).map(|()| seed.deserialize(&mut *self.0)).transpose()
     }
 
     fn size_hint(&self) -> Option<usize> {
-        Some(self.items.len())
+        Some(self.1)
     }
 }
 
-/// Hands out the keys and values of an object.
-struct Entries<'r, 'a> {
-    reader: &'r mut Reader<'a>,
-    written: IntoIter<Entry>,
-    left_out: IntoIter<&'static str>,
-    /// The value of the written key that was handed out last.
-    value: Option<Spanned<Json>>,
-    opening: Span,
-    /// If so, no key is called missing: a misspelt key is one mistake, not two.
-    has_errors: bool,
-    is_quiet: bool,
-}
-
-impl<'a> Entries<'_, 'a> {
-    fn move_to_key(&mut self) -> Option<&mut Reader<'a>> {
-        if let Some((Spanned { value: key, span }, value)) = self.written.next() {
-            self.reader.move_to(Spanned { value: Json::Text(key), span }, None, self.is_quiet);
-            self.value = Some(value);
-        } else {
-            let (key, null) =
-                (self.left_out.next()?, Spanned { value: Json::Null, span: self.opening });
-            self.reader.move_to(null, Some(key), self.is_quiet || self.has_errors);
-        }
-        Some(self.reader)
-    }
-
-    fn move_to_value(&mut self) -> &mut Reader<'a> {
-        if let Some(value) = self.value.take() {
-            self.reader.move_to(value, None, self.is_quiet);
-        }
-        self.reader
-    }
-}
-
-impl<'de> MapAccess<'de> for Entries<'_, '_> {
+impl<'de, F: Advance> de::MapAccess<'de> for Walk<'_, '_, F> {
     type Error = Error;
 
-    fn next_key_seed<K: DeserializeSeed<'de>>(
-        &mut self,
-        seed: K,
-    ) -> Result<Option<K::Value>, Error> {
-        self.move_to_key().map(|reader| seed.deserialize(reader)).transpose()
+    fn next_key_seed<K: DeserializeSeed<'de>>(&mut self, seed: K) -> Next<K::Value> {
+        de::SeqAccess::next_element_seed(self, seed)
     }
 
     fn next_value_seed<V: DeserializeSeed<'de>>(&mut self, seed: V) -> Result<V::Value, Error> {
-        seed.deserialize(self.move_to_value())
-    }
-
-    fn size_hint(&self) -> Option<usize> {
-        Some(self.written.len())
+        if let Some(value) = self.0.value.take() {
+            (self.0.json, self.0.left_out) = (value, None);
+        }
+        seed.deserialize(&mut *self.0)
     }
 }
 
 /// Hands out the numbers of a span, and then its value.
 struct SpanThenValue<'r, 'a>(std::array::IntoIter<u32, 3>, &'r mut Reader<'a>);
 
-impl<'de> SeqAccess<'de> for SpanThenValue<'_, '_> {
+impl<'de> de::SeqAccess<'de> for SpanThenValue<'_, '_> {
     type Error = Error;
 
-    fn next_element_seed<T: DeserializeSeed<'de>>(
-        &mut self,
-        seed: T,
-    ) -> Result<Option<T::Value>, Error> {
+    fn next_element_seed<T: DeserializeSeed<'de>>(&mut self, seed: T) -> Next<T::Value> {
         match self.0.next() {
-            Some(number) => seed.deserialize(U32Deserializer::new(number)).map(Some),
+            Some(number) => seed.deserialize(number.into_deserializer()).map(Some),
             None => seed.deserialize(&mut *self.1).map(Some),
         }
     }
@@ -268,15 +255,9 @@ impl<'de> SeqAccess<'de> for SpanThenValue<'_, '_> {
 impl<'de> Deserializer<'de> for &mut Reader<'_> {
     type Error = Error;
 
+    /// Of the types that have no method here, the file formats use only `()`, in [`Json::Null`].
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
-        match self.json.value {
-            Json::Object(_) => self.deserialize_map(visitor),
-            Json::Array(_) => self.deserialize_seq(visitor),
-            Json::Text(_) => self.deserialize_string(visitor),
-            Json::Boolean(boolean) => visitor.visit_bool(boolean),
-            Json::Null if self.left_out.is_none() => visitor.visit_unit(),
-            _ => self.deserialize_f64(visitor),
-        }
+        visitor.visit_unit()
     }
 
     fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
@@ -302,10 +283,6 @@ impl<'de> Deserializer<'de> for &mut Reader<'_> {
         })
     }
 
-    fn deserialize_str<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
-        self.deserialize_string(visitor)
-    }
-
     fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
         visitor.visit_string(self.take_text())
     }
@@ -324,7 +301,10 @@ impl<'de> Deserializer<'de> for &mut Reader<'_> {
         visitor: V,
     ) -> Result<V::Value, Error> {
         let wanted = match (name, self.first_byte()) {
-            (SPANNED, None) => Some("a value"),
+            ("Named", _) => {
+                return visitor
+                    .visit_newtype_struct(SeqAccessDeserializer::new(self.entries(None)));
+            }
             (_, None) | ("TypeName", Some(b'"')) | ("NodeEntry", Some(b'{')) => None,
             ("TypeName", _) => Some("the name of a type, such as `\"number\"`"),
             ("NodeEntry", _) => Some("a node, such as `{ \"type\": \"log\", \"value\": 1 }`"),
@@ -334,35 +314,37 @@ impl<'de> Deserializer<'de> for &mut Reader<'_> {
             self.mismatch::<()>(wanted);
             self.is_quiet = true;
         }
-        let Span { file, start, end } = self.json.span;
-        match name {
-            SPANNED => visitor.visit_seq(SpanThenValue([file.0, start, end].into_iter(), self)),
-            _ => visitor.visit_newtype_struct(self),
+        visitor.visit_newtype_struct(self)
+    }
+
+    /// The only tuple struct is [`SpanAndValue`].
+    fn deserialize_tuple_struct<V: Visitor<'de>>(
+        self,
+        _: &str,
+        _: usize,
+        visitor: V,
+    ) -> Result<V::Value, Error> {
+        if self.left_out.is_some() {
+            self.mismatch::<()>("a value");
+            self.is_quiet = true;
         }
+        let Span { file, start, end } = self.json.span;
+        visitor.visit_seq(SpanThenValue([file.0, start, end].into_iter(), self))
     }
 
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
-        let items = self.take_items("an array").unwrap_or_default().into_iter();
-        visitor.visit_seq(Items { items, is_quiet: self.is_quiet, reader: self })
+        visitor.visit_seq(self.items(None))
     }
 
-    fn deserialize_tuple<V: Visitor<'de>>(
-        self,
-        length: usize,
-        visitor: V,
-    ) -> Result<V::Value, Error> {
-        let (wanted, span) = (format!("an array of {length} values"), self.json.span);
-        let mut items = self.take_items(&wanted);
-        if items.take_if(|items| items.len() != length).is_some() {
-            self.diagnostics.unreadable(Diagnostic::error(span, format!("expected {wanted}")));
-        }
-        let is_quiet = self.is_quiet || items.is_none();
-        let items = items.unwrap_or_else(|| vec![Spanned { value: Json::Null, span }; length]);
-        visitor.visit_seq(Items { items: items.into_iter(), is_quiet, reader: self })
-    }
-
-    fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
-        visitor.visit_map(self.entries(None))
+    fn deserialize_tuple<V: Visitor<'de>>(self, len: usize, visitor: V) -> Result<V::Value, Error> {
+        let Some(value) = self.value.take() else {
+            return visitor.visit_seq(self.items(Some(len)));
+        };
+        // This is an entry of a `Named`: the key that the reader is at, and then its value.
+        let mut moves = [None, Some(value)].into_iter();
+        visitor.visit_seq(Walk(self, len, |reader: &mut Reader| {
+            moves.next().map(|next| next.into_iter().for_each(|value| reader.json = value))
+        }))
     }
 
     fn deserialize_struct<V: Visitor<'de>>(
@@ -380,16 +362,31 @@ impl<'de> Deserializer<'de> for &mut Reader<'_> {
         variants: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, Error> {
+        if name == "Json" {
+            // serde reads an enum as a map of one entry, whose key names the variant.
+            let null = Spanned { value: Json::Null, span: self.json.span };
+            self.left_out = Some(match self.json.value {
+                Json::Null if self.left_out.is_none() => "Null",
+                Json::Boolean(_) => "Boolean",
+                Json::Null | Json::Number(_) => "Number",
+                Json::Text(_) => "Text",
+                Json::Array(_) => "Array",
+                Json::Object(_) => "Object",
+            });
+            self.value = Some(mem::replace(&mut self.json, null));
+            let entry = Walk(self, 1, |_: &mut Reader| Some(()));
+            return visitor.visit_enum(MapAccessDeserializer::new(entry));
+        }
         let written = self.take_text();
         let variant = variants.iter().find(|variant| **variant == written);
         if variant.is_none() && self.json.as_text().is_some() {
             let what = if name == "Lint" { "warning" } else { "choice" };
             self.diagnostics.unknown(self.json.span, what, &written, variants.iter().copied());
         }
-        visitor.visit_enum(StrDeserializer::new(variant.unwrap_or(&variants[0])))
+        visitor.visit_enum(variant.unwrap_or(&variants[0]).into_deserializer())
     }
 
     serde::forward_to_deserialize_any! {
-        i8 i16 i32 i64 u8 u16 u32 f32 char bytes byte_buf unit unit_struct tuple_struct ignored_any
+        i8 i16 i32 i64 u8 u16 u32 f32 char str map bytes byte_buf unit unit_struct ignored_any
     }
 }

@@ -65,12 +65,12 @@ fn locate(mistake: Mistake, text: &str, offset: usize) -> (usize, (&'static str,
     if let Some(quote) = curly_closing_quote(text, offset) {
         return (quote, CURLY_QUOTE);
     }
-    match suspect_bracket(text) {
-        Some(Suspect::Unclosed(bracket)) if offset == text.len() => {
+    match suspect_bracket(text).map(|at| (at, text.as_bytes()[at])) {
+        Some((bracket, b'{' | b'[')) if offset == text.len() => {
             let help = "going by the indentation, a closing `}` or `]` is missing after it";
             (bracket, ("this bracket is never closed", help))
         }
-        Some(Suspect::Extra(bracket)) if mistake == Mistake::TrailingText && bracket < offset => {
+        Some((bracket, b'}' | b']')) if mistake == Mistake::TrailingText && bracket < offset => {
             let help = "going by the indentation, it is one too many; remove it";
             (bracket, ("this bracket closes too much", help))
         }
@@ -84,15 +84,9 @@ fn locate(mistake: Mistake, text: &str, offset: usize) -> (usize, (&'static str,
     }
 }
 
-enum Suspect {
-    /// An opening bracket that is still open when the indentation says it has closed.
-    Unclosed(usize),
-    /// A closing bracket after which the indentation goes on as if it were not there.
-    Extra(usize),
-}
-
-/// Finds a missing or extra bracket by the indentation. The parser notices it only at the end.
-fn suspect_bracket(text: &str) -> Option<Suspect> {
+/// By the indentation, an opening bracket that is never closed, or a closing one too many.
+/// The parser notices either only at the end.
+fn suspect_bracket(text: &str) -> Option<usize> {
     // Each open bracket, with the indentation of its line.
     let mut open: Vec<(usize, usize)> = Vec::new();
     // A bracket that has just closed one from an earlier line, and that line's indentation.
@@ -104,11 +98,11 @@ fn suspect_bracket(text: &str) -> Option<Suspect> {
                 line_start = token.end;
                 indent = text[token].bytes().rev().take_while(|&byte| byte != b'\n').count();
                 if let Some((bracket, _)) = closed.take().filter(|(_, outer)| indent > *outer) {
-                    return Some(Suspect::Extra(bracket));
+                    return Some(bracket);
                 }
                 let level = indent + usize::from(text[line_start..].starts_with(['}', ']']));
                 if let Some(&(at, _)) = open.last().filter(|(_, own)| *own > 0 && level <= *own) {
-                    return Some(Suspect::Unclosed(at));
+                    return Some(at);
                 }
             }
             TokenKind::Open(_) => {

@@ -21,6 +21,7 @@ pub enum TokenKind {
     LineBreak,
 }
 
+#[derive(Default)]
 pub struct Lexer<'a> {
     text: &'a str,
     at: usize,
@@ -57,6 +58,7 @@ impl<'a> Lexer<'a> {
 impl Iterator for Lexer<'_> {
     type Item = (TokenKind, Range<usize>);
 
+    #[inline]
     fn next(&mut self) -> Option<Self::Item> {
         let is_in_word =
             |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'.' | b'+' | b'-' | b'_');

@@ -6,38 +6,33 @@ mod errors;
 mod item;
 mod lexer;
 mod parser;
-#[cfg(test)]
-mod tests;
 
 use std::borrow::Cow;
-use std::fmt;
-use std::marker::PhantomData;
 use std::ops::Deref;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
-use serde::de::{self, Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde::Deserialize;
 
-use crate::base::{FileId, Span};
-pub use deserializer::Reader;
+use crate::base::Span;
+use deserializer::SpanAndValue;
+pub use deserializer::deserialize;
 pub use errors::{merge_conflict, too_heavy};
 pub use item::{Item, parse_value};
 pub use lexer::{Lexer, TokenKind, to_strict_json};
 pub use parser::{MAX_WEIGHT, Parsed, parse, parse_json};
 
-/// Asks our deserializer for the sequence: file, start, end, value.
-const SPANNED: &str = "$spanned";
-
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Deserialize)]
+#[serde(from = "SpanAndValue<T>")]
 pub struct Spanned<T> {
     pub value: T,
     pub span: Span,
 }
 
 /// The entries of a JSON object, as written.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Deserialize)]
 pub struct Named<T>(pub Vec<(Spanned<String>, T)>);
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Deserialize)]
 pub enum Json {
     Null,
     Boolean(bool),
@@ -115,93 +110,6 @@ impl Json {
             Json::Array(_) => "an array",
             Json::Object(_) => "a JSON object",
         }
-    }
-}
-
-struct Reading<T>(PhantomData<T>);
-
-impl<'de, T: Deserialize<'de>> Deserialize<'de> for Spanned<T> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_newtype_struct(SPANNED, Reading::<Self>(PhantomData))
-    }
-}
-
-impl<'de, T: Deserialize<'de>> Visitor<'de> for Reading<Spanned<T>> {
-    type Value = Spanned<T>;
-
-    fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str("a value and its span")
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut parts: A) -> Result<Self::Value, A::Error> {
-        let mut number = || parts.next_element::<u32>().map(Option::unwrap_or_default);
-        let span = Span { file: FileId(number()?), start: number()?, end: number()? };
-        let value = parts.next_element()?.ok_or_else(|| de::Error::invalid_length(3, &self))?;
-        Ok(Spanned { value, span })
-    }
-}
-
-impl<'de, T: Deserialize<'de>> Deserialize<'de> for Named<T> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_map(Reading::<Self>(PhantomData))
-    }
-}
-
-impl<'de, T: Deserialize<'de>> Visitor<'de> for Reading<Named<T>> {
-    type Value = Named<T>;
-
-    fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str("a JSON object")
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
-        let mut entries = Vec::with_capacity(map.size_hint().unwrap_or(0));
-        while let Some(entry) = map.next_entry()? {
-            entries.push(entry);
-        }
-        Ok(Named(entries))
-    }
-}
-
-impl<'de> Deserialize<'de> for Json {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(Reading::<Self>(PhantomData))
-    }
-}
-
-impl<'de> Visitor<'de> for Reading<Json> {
-    type Value = Json;
-
-    fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str("any JSON value")
-    }
-
-    fn visit_unit<E>(self) -> Result<Json, E> {
-        Ok(Json::Null)
-    }
-
-    fn visit_bool<E>(self, boolean: bool) -> Result<Json, E> {
-        Ok(Json::Boolean(boolean))
-    }
-
-    fn visit_f64<E>(self, number: f64) -> Result<Json, E> {
-        Ok(Json::Number(number))
-    }
-
-    fn visit_str<E>(self, text: &str) -> Result<Json, E> {
-        Ok(Json::Text(text.into()))
-    }
-
-    fn visit_string<E>(self, text: String) -> Result<Json, E> {
-        Ok(Json::Text(text))
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<Json, A::Error> {
-        Vec::deserialize(de::value::SeqAccessDeserializer::new(items)).map(Json::Array)
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Json, A::Error> {
-        Reading::<Named<_>>(PhantomData).visit_map(map).map(Json::Object)
     }
 }
 

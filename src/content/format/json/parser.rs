@@ -35,19 +35,7 @@ pub struct Parsed {
 }
 
 pub fn parse(text: &str, file: FileId) -> Parsed {
-    let mut parser = Parser {
-        text,
-        file,
-        lexer: Lexer::new(text, 0),
-        kind: None,
-        token: 0..0,
-        end: 0,
-        items: Vec::new(),
-        entries: Vec::new(),
-        weight: 0,
-        error: None,
-        skipped: None,
-    };
+    let mut parser = Parser { text, file, lexer: Lexer::new(text, 0), ..Default::default() };
     parser.advance();
     let root = parser.value(0);
     if parser.kind.is_some() {
@@ -62,6 +50,7 @@ pub fn parse_json(text: &str, file: FileId) -> Option<Spanned<Json>> {
     error.or(skipped).is_none().then_some(root)
 }
 
+#[derive(Default)]
 struct Parser<'a> {
     text: &'a str,
     file: FileId,
@@ -83,12 +72,9 @@ struct Parser<'a> {
 impl Parser<'_> {
     fn advance(&mut self) {
         self.end = self.token.end;
-        let next =
-            self.lexer.find(|(kind, _)| !matches!(kind, TokenKind::Comment | TokenKind::LineBreak));
-        (self.kind, self.token) = match next {
-            Some((kind, token)) => (Some(kind), token),
-            None => (None, self.text.len()..self.text.len()),
-        };
+        let is_code = |kind: &TokenKind| !matches!(kind, TokenKind::Comment | TokenKind::LineBreak);
+        let (kind, token) = self.lexer.find(|(kind, _)| is_code(kind)).unzip();
+        (self.kind, self.token) = (kind, token.unwrap_or(self.text.len()..self.text.len()));
     }
 
     fn report(&mut self, mistake: Mistake, at: usize) {
@@ -115,7 +101,7 @@ impl Parser<'_> {
         self.weight += weight;
         if self.weight > MAX_WEIGHT {
             self.error.get_or_insert_with(|| too_heavy("this file has", self.file));
-            self.lexer = Lexer::new(self.text, self.text.len());
+            self.lexer = Lexer::default();
             self.advance();
         }
     }
@@ -235,7 +221,7 @@ impl Parser<'_> {
         let string = if self.kind == Some(TokenKind::UnclosedText) {
             self.report(Mistake::UnclosedText, end);
             written[1..].into()
-        } else if written.as_bytes().contains(&b'\\') {
+        } else if written.bytes().any(|byte| byte == b'\\') {
             serde_json::from_str(written).unwrap_or_else(|error| {
                 self.report(Mistake::InvalidEscape, start + error.column().saturating_sub(1));
                 written[1..written.len() - 1].into()

@@ -16,11 +16,8 @@ const APPLICATION_1: u8 = 0xe1;
 
 pub fn open(bytes: &[u8]) -> Result<Opened<'_>, DecodeError> {
     let exif = check_segments_and_find_exif(bytes)?;
-    Ok(Opened {
-        decoder: Box::new(JpegDecoder::new(Cursor::new(bytes)).map_err(damaged)?),
-        exif,
-        profile: None,
-    })
+    let decoder = Box::new(JpegDecoder::new(Cursor::new(bytes)).map_err(damaged)?);
+    Ok(Opened { decoder, exif, profile: None })
 }
 
 /// The codec paints missing data grey, so this makes sure that the file reaches its end marker.

@@ -1,6 +1,7 @@
 //! The crop, rotation and mirroring that a container asks for. AVIF says to ignore EXIF's.
 
-use image::{RgbaImage, imageops};
+use image::metadata::Orientation::*;
+use image::{DynamicImage, RgbaImage, imageops};
 
 use super::container::Item;
 use super::{DecodeError, Reader};
@@ -10,28 +11,23 @@ pub fn apply(item: &Item, mut picture: RgbaImage) -> Result<RgbaImage, DecodeErr
     if let Some(aperture) = item.properties_of_kind(b"clap").next() {
         picture = crop(picture, aperture)?;
     }
-    if let Some([quarter_turns_left, ..]) = item.properties_of_kind(b"irot").next() {
-        match quarter_turns_left & 3 {
-            1 => picture = imageops::rotate270(&picture),
-            2 => imageops::rotate180_in_place(&mut picture),
-            3 => picture = imageops::rotate90(&picture),
-            _ => {}
-        }
-    }
-    if let Some([axis, ..]) = item.properties_of_kind(b"imir").next() {
-        match axis & 1 {
-            0 => imageops::flip_vertical_in_place(&mut picture),
-            _ => imageops::flip_horizontal_in_place(&mut picture),
-        }
-    }
-    Ok(picture)
+    let setting = |kind| item.properties_of_kind(kind).next()?.first().map(|&it| usize::from(it));
+    let turn = setting(b"irot").map(|it| [NoTransforms, Rotate270, Rotate180, Rotate90][it % 4]);
+    let flip = setting(b"imir").map(|axis| [FlipVertical, FlipHorizontal][axis % 2]);
+    let mut picture = DynamicImage::from(picture);
+    turn.into_iter().chain(flip).for_each(|orientation| picture.apply_orientation(orientation));
+    Ok(picture.into_rgba8())
 }
 
 /// An aperture that does not fit is ignored: the whole picture is more use than none.
 fn crop(picture: RgbaImage, aperture: &[u8]) -> Result<RgbaImage, DecodeError> {
     let mut aperture = Reader::new(aperture);
-    let mut read = || Fraction::read(&mut aperture);
-    let (width, height, shift_x, shift_y) = (read()?, read()?, read()?, read()?);
+    // Each is a fraction, whose denominator may be 0.
+    let mut read = |factor: i64| -> Result<Option<i64>, DecodeError> {
+        let numerator = i64::from(i32::from_be_bytes(aperture.array()?));
+        Ok((numerator * factor).checked_div(aperture.big_endian(4)?.into()))
+    };
+    let (width, height, shift_x, shift_y) = (read(1)?, read(1)?, read(2)?, read(2)?);
     let spans = (span(picture.width(), width, shift_x), span(picture.height(), height, shift_y));
     let (Some((left, width)), Some((top, height))) = spans else {
         return Ok(picture);
@@ -39,26 +35,9 @@ fn crop(picture: RgbaImage, aperture: &[u8]) -> Result<RgbaImage, DecodeError> {
     Ok(imageops::crop_imm(&picture, left, top, width, height).to_image())
 }
 
-/// The start and length of a span whose centre is `shift` away from the centre of `side`.
-fn span(side: u32, length: Fraction, shift: Fraction) -> Option<(u32, u32)> {
-    let side = i64::from(side);
-    let length = length.times(1)?;
-    let start = (side - length + shift.times(2)?).div_euclid(2);
+/// The start and length of a span whose centre is `shift` half pixels from the centre of `side`.
+fn span(side: u32, length: Option<i64>, shift: Option<i64>) -> Option<(u32, u32)> {
+    let (side, length) = (i64::from(side), length?);
+    let start = (side - length + shift?).div_euclid(2);
     (start >= 0 && length > 0 && start + length <= side).then_some((start as u32, length as u32))
-}
-
-struct Fraction {
-    numerator: i32,
-    denominator: u32,
-}
-
-impl Fraction {
-    fn read(reader: &mut Reader) -> Result<Self, DecodeError> {
-        let numerator = i32::from_be_bytes(reader.array()?);
-        Ok(Self { numerator, denominator: reader.big_endian(4)? })
-    }
-
-    fn times(&self, factor: i64) -> Option<i64> {
-        (i64::from(self.numerator) * factor).checked_div(i64::from(self.denominator))
-    }
 }

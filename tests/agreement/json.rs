@@ -1,8 +1,11 @@
+//! The JSON parser agrees with `serde_json`, and makes sense of half-typed text.
+
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 use serde_json::{Value, json};
 
-use super::*;
+use crate::base::{FileId, Span};
+use crate::content::format::json::*;
 
 #[test]
 fn a_half_typed_text_gives_a_tree_and_an_error() {
@@ -15,21 +18,6 @@ fn a_half_typed_text_gives_a_tree_and_an_error() {
         let Parsed { root, error, .. } = parse(text, FileId(0));
         assert!(error.is_some(), "{text}");
         assert_eq!(Item::new(&root).to_value(text), expected);
-    }
-}
-
-#[test]
-fn an_error_points_at_its_cause() {
-    for (text, at, message) in [
-        (r#"["a\q"]"#, 4, "invalid escape"),
-        (r#"["\ud800"]"#, 8, "invalid escape"),
-        (r#"{"a": "b": 1}"#, 6, "expected a value, found a key"),
-        ("[01]", 1, "invalid number"),
-        ("[1e999]", 1, "this number is too large"),
-        ("[1,,]", 3, "there is no value before this comma"),
-    ] {
-        let error = parse(text, FileId(0)).error.unwrap();
-        assert_eq!((error.place.span.start, &*error.message), (at, message), "{text}");
     }
 }
 
