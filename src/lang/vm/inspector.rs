@@ -143,7 +143,7 @@ impl<'a> Inspector<'a> {
     /// The calls and events that led to the running node, innermost first.
     pub fn links(&self, program: &Program) -> Vec<(&'static str, Site)> {
         let mut links = Vec::new();
-        let mut calls = &self.calls[..];
+        let mut calls = self.calls;
         for (depth, dispatch) in self.dispatches.iter().enumerate().rev() {
             let (outer, own) = calls.split_at(dispatch.calls);
             let callers = own.iter().rev().filter(|call| call.return_to > 0);

@@ -54,7 +54,7 @@ impl Overlaps {
         while done < self.turns.len() {
             let batch = done..self.turns.len().min(done + length);
             let found = self.changes.len();
-            if !self.look(&physics.space, batch.clone()) {
+            if !self.look(physics.space, batch.clone()) {
                 length = 1;
                 continue;
             }

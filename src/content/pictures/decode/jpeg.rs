@@ -16,11 +16,8 @@ const APPLICATION_1: u8 = 0xe1;
 
 pub fn open(bytes: &[u8]) -> Result<Opened<'_>, DecodeError> {
     let exif = check_segments_and_find_exif(bytes)?;
-    Ok(Opened {
-        decoder: Box::new(JpegDecoder::new(Cursor::new(bytes)).map_err(damaged)?),
-        exif,
-        profile: None,
-    })
+    let decoder = Box::new(JpegDecoder::new(Cursor::new(bytes)).map_err(damaged)?);
+    Ok(Opened { decoder, exif, profile: None })
 }
 
 /// The codec paints missing data grey, so this makes sure that the file reaches its end marker.
@@ -33,6 +30,7 @@ fn check_segments_and_find_exif(bytes: &[u8]) -> Result<Option<&[u8]>, DecodeErr
             0xc3 | 0xc5..=0xc7 | 0xc9..=0xcb | 0xcd..=0xcf => {
                 return Err(DecodeError::Unsupported("lossless or arithmetic-coded JPEG"));
             }
+            // The codec would give the last of several, but browsers go by the first.
             APPLICATION_1 if segment.starts_with(EXIF_PREFIX) => exif = exif.or(Some(segment)),
             _ => scan_bytes += scan.len(),
         }
