@@ -194,7 +194,6 @@ impl Catalog {
         self.fields.name(field).contains('/')
     }
 
-    /// An element's name, or its number if the game has none for that.
     /// The entry of the scene that an object is, if it is one.
     pub fn placement(&self, id: ObjectId) -> Option<&Placement> {
         self.scene.get(id.slot as usize).filter(|_| id.generation == 0)
@@ -204,6 +203,7 @@ impl Catalog {
         if let Role::Location(area) = self.scene[location.index()].role { Some(area) } else { None }
     }
 
+    /// An element's name, or its number if the game has none for that.
     pub fn element_name(&self, element: u8) -> Text {
         self.grid
             .names

@@ -352,7 +352,7 @@ fn an_element_is_renamed_wherever_its_name_means_it() {
     scratch
         .run(&["rename", "game", "element", "Clay", "Mud"])
         .exits(2)
-        .says("would give elements other numbers");
+        .says("would change the numbers of the elements");
 }
 
 #[test]

@@ -83,7 +83,7 @@ impl Watch {
         let site = program.sites[machine.cursor.op - 1];
         match self.breakpoints.get(&site) {
             Some(None) => return Some(Reason::Breakpoint),
-            Some(Some(condition)) => match condition.ask_here(machine, &mut self.clerk) {
+            Some(Some(condition)) => match condition.ask_here(machine, &mut self.evaluator) {
                 Ok(Value::Boolean(false)) => {}
                 Ok(_) => return Some(Reason::Breakpoint),
                 Err(message) => return Some(Reason::BadCondition(message)),

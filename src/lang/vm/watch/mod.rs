@@ -72,7 +72,7 @@ pub struct Watch {
     counts: Vec<u32>,
     errors: u32,
     /// Works out conditions.
-    clerk: Option<Box<Machine>>,
+    evaluator: Option<Box<Machine>>,
 }
 
 impl std::fmt::Debug for Watch {

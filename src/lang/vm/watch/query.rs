@@ -38,41 +38,41 @@ impl Query {
 
     fn answer(
         &self,
-        clerk: &mut Machine,
+        evaluator: &mut Machine,
         this: Option<ObjectId>,
         inputs: Vec<Value>,
     ) -> Result<Value, String> {
-        clerk.renew_work();
-        let answer = clerk.evaluate_on(&self.program, GraphId(0), this, inputs);
-        let errors = std::mem::take(&mut clerk.errors).found;
+        evaluator.renew_work();
+        let answer = evaluator.evaluate_on(&self.program, GraphId(0), this, inputs);
+        let errors = std::mem::take(&mut evaluator.errors).found;
         let cause = || errors.first().map_or(String::new(), |error| error.problem.message().into());
         answer.and_then(|mut outputs| outputs.pop()).ok_or_else(cause)
     }
 }
 
 impl Query {
-    /// The answer in the running frame. `clerk` is a second machine, which is lent the world.
+    /// The answer in the running frame. `evaluator` is a second machine, which is lent the world.
     pub(super) fn ask_here(
         &self,
         machine: &mut Machine,
-        clerk: &mut Option<Box<Machine>>,
+        evaluator: &mut Option<Box<Machine>>,
     ) -> Result<Value, String> {
         let inputs =
             self.inputs.iter().map(|&address| machine.peek(&Source::Address(address))).collect();
         let (world, this) = (&mut machine.state.world, machine.cursor.this);
-        let clerk = clerk.get_or_insert_with(|| {
+        let evaluator = evaluator.get_or_insert_with(|| {
             Box::new(Machine::new(World::new(Arc::clone(&world.catalog), 0), &self.program))
         });
         if self.needs_copy {
-            let blank = std::mem::replace(&mut clerk.state.world, world.clone());
-            let answer = self.answer(clerk, this, inputs);
-            clerk.state.world = blank;
+            let blank = std::mem::replace(&mut evaluator.state.world, world.clone());
+            let answer = self.answer(evaluator, this, inputs);
+            evaluator.state.world = blank;
             return answer;
         }
         let budget = world.budget.clone();
-        std::mem::swap(world, &mut clerk.state.world);
-        let answer = self.answer(clerk, this, inputs);
-        std::mem::swap(world, &mut clerk.state.world);
+        std::mem::swap(world, &mut evaluator.state.world);
+        let answer = self.answer(evaluator, this, inputs);
+        std::mem::swap(world, &mut evaluator.state.world);
         world.budget = budget;
         answer
     }
