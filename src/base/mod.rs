@@ -13,6 +13,7 @@ mod ids;
 mod key;
 mod limits;
 mod list;
+pub mod parallel;
 mod picture;
 mod report;
 mod sections;

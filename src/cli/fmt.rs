@@ -1,12 +1,13 @@
 //! `wireplay fmt`.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::games::{self, Found};
 use super::{Ending, Refusal, terminal};
 use crate::base::words::{count, printable};
 use crate::content::format::{MAX_FILE_BYTES, Room, is_json};
-use crate::platform::files::{read_limited, write_if_unchanged};
+use crate::platform::files::{Rewrite, read_limited, real_path, write_if_unchanged};
 use crate::tools::fmt::{formatted, is_same_layout};
 use crate::tools::schema::linked_files;
 
@@ -38,15 +39,13 @@ pub fn fmt(arguments: &Arguments) -> Result<Ending, Refusal> {
     let mut run = Run { only_checks: arguments.check, ..Run::default() };
     for target in &targets {
         match target {
-            Target::File(path) => {
-                run.file(path, "", &|| read_limited(path, MAX_FILE_BYTES));
-            }
+            Target::File(path) => run.file(path, "", read_limited(path, MAX_FILE_BYTES)),
             Target::Game(folder, files) => {
                 let folder = folder.folder();
                 run.room = Room::in_game(folder);
                 for file in files {
-                    let read = || folder.read(file).map(Vec::from);
-                    run.file(Path::new(&folder.shown(file)), file, &read);
+                    let contents = folder.read(file).map(Vec::from);
+                    run.file(Path::new(&folder.shown(file)), file, contents);
                 }
             }
         }
@@ -89,45 +88,78 @@ impl Target {
     }
 }
 
-type Read<'a> = &'a dyn Fn() -> Result<Vec<u8>, String>;
+/// Files wait to be written together, until they hold this much.
+const BATCH_BYTES: usize = 16 << 20;
+
+type Contents = Result<Vec<u8>, String>;
 
 #[derive(Default)]
 struct Run {
     throttle: terminal::Throttle,
     room: Room,
     only_checks: bool,
+    batch: Vec<Rewrite>,
+    batch_bytes: usize,
+    /// The real paths of the batch, since a link or an argument may name a file again.
+    in_batch: BTreeSet<PathBuf>,
     files: usize,
     changed: usize,
     refused: usize,
 }
 
 impl Run {
-    /// A file that cannot be formatted is reported, and does not hold up the others.
-    fn file(&mut self, path: &Path, in_game: &str, read: Read) {
+    fn file(&mut self, path: &Path, in_game: &str, contents: Contents) {
         self.files += 1;
-        let outcome = self.format(path, in_game, read);
-        self.refused += usize::from(outcome.is_err());
-        outcome.err().iter().for_each(|refusal| self.throttle.refusal(refusal));
+        if let Err(refusal) = self.format(path, in_game, contents) {
+            self.refuse(&refusal);
+        }
+        if self.batch_bytes > BATCH_BYTES {
+            self.write_batch();
+        }
     }
 
-    fn format(&mut self, path: &Path, in_game: &str, read: Read) -> Result<(), Refusal> {
+    fn format(&mut self, path: &Path, in_game: &str, contents: Contents) -> Result<(), Refusal> {
         let shown = path.display().to_string();
-        let before = read().map_err(|cause| format!("cannot read {shown}: {cause}"))?;
-        let after = formatted(&shown, &before)?;
-        if is_same_layout(&before, &after) {
+        let old = contents.map_err(|cause| format!("cannot read {shown}: {cause}"))?;
+        let new = formatted(&shown, &old)?;
+        if is_same_layout(&old, &new) || self.in_batch.contains(&real_path(path)) {
             return Ok(());
         }
-        self.room.take(in_game, &before, after.as_bytes())?;
-        if !self.only_checks {
-            write_if_unchanged(path, Some(&before), after.as_bytes())?;
+        self.room.take(in_game, &old, new.as_bytes())?;
+        if self.only_checks {
+            self.announce("would format", path);
+        } else {
+            self.in_batch.insert(real_path(path));
+            self.batch_bytes += old.len() + new.len();
+            self.batch.push(Rewrite { path: path.into(), old: Some(old), new: new.into() });
         }
-        self.changed += 1;
-        let verb = if self.only_checks { "would format" } else { "formatted" };
-        terminal::print(&format!("{verb} {}\n", printable(&shown)));
         Ok(())
     }
 
+    fn write_batch(&mut self) {
+        let batch = std::mem::take(&mut self.batch);
+        (self.batch_bytes, self.in_batch) = Default::default();
+        for (file, outcome) in batch.iter().zip(write_if_unchanged(&batch)) {
+            match outcome {
+                Ok(()) => self.announce("formatted", &file.path),
+                Err(cause) => self.refuse(&cause.into()),
+            }
+        }
+    }
+
+    fn announce(&mut self, verb: &str, path: &Path) {
+        self.changed += 1;
+        terminal::print(&format!("{verb} {}\n", printable(&path.to_string_lossy())));
+    }
+
+    /// A file that cannot be formatted is reported, and does not hold up the others.
+    fn refuse(&mut self, refusal: &Refusal) {
+        self.refused += 1;
+        self.throttle.refusal(refusal);
+    }
+
     fn finish(mut self) -> Result<Ending, Refusal> {
+        self.write_batch();
         self.throttle.end();
         if self.refused > 0 {
             return Err(format!("{} could not be formatted", count(self.refused, "file")).into());

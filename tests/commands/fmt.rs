@@ -427,3 +427,11 @@ fn strict_json(text: &str) -> String {
     }
     serde_json::from_str::<Value>(&json).unwrap().to_string()
 }
+
+#[test]
+fn a_file_that_is_named_twice_is_formatted_once() {
+    let scratch = small_game();
+    let ran = scratch.run(&["fmt", "game", MAIN, &format!("./{MAIN}")]).exits(0);
+    assert_eq!(ran.stdout.matches("main.json").count(), 1, "{}", ran.stdout);
+    scratch.run(&["fmt", "--check", "game"]).exits(0);
+}

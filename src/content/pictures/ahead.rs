@@ -1,11 +1,10 @@
 //! Decodes a game's pictures side by side, since that is most of the time that it takes to start.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
 use super::{PICTURES, decode, game_picture};
-use crate::base::Picture;
+use crate::base::{Picture, parallel};
 
 const MOST_THREADS: usize = 8;
 /// Files and pixels together. The rest are left to be decoded in turn, so that a game with too many
@@ -29,19 +28,7 @@ pub fn decode_ahead<F: AsRef<[u8]> + Sync>(files: impl Iterator<Item = F>) -> Ve
     if files.len() < 2 {
         return Vec::new();
     }
-    let next = AtomicUsize::new(0);
-    let work = || -> Vec<Arc<Picture>> {
-        let own = std::iter::from_fn(|| files.get(next.fetch_add(1, Ordering::Relaxed)));
-        own.filter_map(|file| game_picture(file.as_ref()).ok()).collect()
-    };
-    let cores = thread::available_parallelism().map_or(1, usize::from);
-    thread::scope(|scope| {
-        // Where no thread can be had, as on the web, this one does it all.
-        let others: Vec<_> = (1..cores.min(files.len()).min(MOST_THREADS))
-            .filter_map(|_| thread::Builder::new().spawn_scoped(scope, work).ok())
-            .collect();
-        let mut pictures = work();
-        pictures.extend(others.into_iter().flat_map(|other| other.join().unwrap_or_default()));
-        pictures
-    })
+    let threads = thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS);
+    let decoded = parallel::map(&files, threads, |file| game_picture(file.as_ref()));
+    decoded.into_iter().flatten().collect()
 }

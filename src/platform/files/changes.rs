@@ -4,18 +4,20 @@
 //! its rollback needs disk space. Then the plan is written, which [`recover`](super::recover) reads
 //! after a kill.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::fs::{self, File, Metadata};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::disk::DiskFolder;
 use super::output::{check_holds, failure, holds};
-use super::place::{add_name, folder_of, make_folders, or_here, real_path, sync_folder};
+use super::place::{
+    WRITERS, add_name, folder_of, make_folders, or_here, real_path, sync_folder, sync_folders_of,
+};
 use super::plan;
 use super::temporary::{StagingFolder, Temporary, inherit, writable};
-use crate::content::format::Change;
-use crate::content::format::is_inside;
+use crate::base::parallel;
+use crate::content::format::{Change, is_inside};
 
 #[derive(Debug)]
 pub struct Unsaved {
@@ -83,9 +85,8 @@ impl<'a> Transaction<'a> {
                 }
             }
         }
-        for step in &steps {
-            step.write_staged().map_err(|error| failure(&step.shown, &error))?;
-        }
+        let write = |step: &Step| step.write_staged().map_err(|error| failure(&step.shown, &error));
+        parallel::map(&steps, WRITERS, write).into_iter().collect::<Result<(), _>>()?;
         let draft = staging.path.join("draft");
         let plan = plan::write(&Vec::from_iter(steps.iter().map(|step| step.change)));
         write_new(&draft, &plan, None).map_err(in_folder)?;
@@ -110,8 +111,7 @@ impl<'a> Transaction<'a> {
                 break;
             }
         }
-        let changed = BTreeSet::from_iter(self.steps.iter().map(|step| folder_of(&step.real)));
-        changed.into_iter().for_each(sync_folder);
+        sync_folders_of(self.steps.iter().map(|step| &step.real));
         // If the plan cannot be removed, the next command sees that it is complete.
         let _ = fs::remove_file(self.staging.plan());
         outcome
@@ -160,7 +160,7 @@ impl<'a> Step<'a> {
     }
 }
 
-fn write_new(path: &Path, contents: &[u8], like: Option<&Metadata>) -> io::Result<()> {
+pub(super) fn write_new(path: &Path, contents: &[u8], like: Option<&Metadata>) -> io::Result<()> {
     let mut file = File::create_new(path)?;
     like.map_or(Ok(()), |like| inherit(&file, like))?;
     file.write_all(contents).and_then(|()| file.sync_all())

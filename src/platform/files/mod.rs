@@ -39,10 +39,10 @@ pub use changes::save_changes;
 pub use disk::{DiskFolder, cause, read_limited};
 #[cfg(feature = "cli")]
 pub use new_folder::{has_contents, write_new_folder};
-pub use output::{OutputFile, write_atomically, write_if_unchanged, write_under_name};
+pub use output::{OutputFile, Rewrite, write_atomically, write_if_unchanged, write_under_name};
 #[cfg(feature = "cli")]
 pub use pictures::PictureFolder;
-pub use place::make_folders;
+pub use place::{make_folders, real_path};
 #[cfg(feature = "cli")]
 pub use recovery::recover;
 #[cfg(feature = "cli")]

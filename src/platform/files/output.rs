@@ -6,8 +6,9 @@ use std::path::{Component, Path, PathBuf, Prefix};
 
 use super::disk::{DiskFolder, cause, read_limited};
 use super::growth::Growth;
-use super::place::{folder_of, real_path, sync_folder};
+use super::place::{WRITERS, folder_of, real_path, sync_folder, sync_folders_of};
 use super::temporary::Temporary;
+use crate::base::parallel;
 use crate::content::format::MAX_FILE_BYTES;
 use crate::content::pictures::MAX_PICTURE_BYTES;
 
@@ -117,12 +118,26 @@ pub fn write_under_name(path: &Path, bytes: &[u8]) -> Result<(), String> {
     written.map(drop).map_err(|error| failure(path, &error))
 }
 
-/// Writes a file only if, once the new content is ready, it still holds the `old`, or is still missing.
-pub fn write_if_unchanged(path: &Path, old: Option<&[u8]>, new: &[u8]) -> Result<(), String> {
-    let (real, failure) = (real_path(path), |error| failure(path, &error));
-    let ready = Temporary::to_replace(&real).and_then(|file| file.holding(new)).map_err(failure)?;
-    check_holds(path, old)?;
-    ready.replace(&real).map(drop).map_err(failure)
+/// New contents for a file that held the `old`, or was missing.
+pub struct Rewrite {
+    pub path: PathBuf,
+    pub old: Option<Vec<u8>>,
+    pub new: Vec<u8>,
+}
+
+/// Writes each file only if, once its new content is on the disk, it still holds the old. Gives the
+/// outcome for each, since one failure does not hold up the others. No two may be the same file.
+pub fn write_if_unchanged(files: &[Rewrite]) -> Vec<Result<(), String>> {
+    let write = |Rewrite { path, old, new }: &Rewrite| {
+        let (real, failure) = (real_path(path), |error| failure(path, &error));
+        let ready = Temporary::to_replace(&real).and_then(|it| it.holding(new)).map_err(failure)?;
+        check_holds(path, old.as_deref())?;
+        ready.rename(&real).map_err(failure)?;
+        Ok(real)
+    };
+    let written = parallel::map(files, WRITERS, write);
+    sync_folders_of(written.iter().flatten());
+    written.into_iter().map(|outcome| outcome.map(drop)).collect()
 }
 
 impl DiskFolder {
@@ -137,7 +152,8 @@ impl DiskFolder {
                 path.display()
             ));
         }
-        write_if_unchanged(&self.place_to_write(path)?, old, new)
+        let (path, old) = (self.place_to_write(path)?, old.map(Vec::from));
+        write_if_unchanged(&[Rewrite { path, old, new: new.into() }]).remove(0)
     }
 }
 

@@ -1,9 +1,15 @@
 //! Where a path leads, and the steps that make a change to a folder last.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
+use crate::base::parallel;
+
+/// How many threads write files at once. They mostly wait, and a disk serves the syncs that wait
+/// together in one go.
+pub const WRITERS: usize = 64;
 /// More links in a row than any system follows.
 const MOST_LINKS: usize = 64;
 
@@ -63,6 +69,12 @@ impl Identity {
 /// have been changed by now, so a failure is ignored.
 pub fn sync_folder(folder: &Path) {
     let _ = File::open(folder).and_then(|folder| folder.sync_all());
+}
+
+/// Syncs the folders that these files are in, each once.
+pub fn sync_folders_of<'a>(files: impl IntoIterator<Item = &'a PathBuf>) {
+    let folders = BTreeSet::from_iter(files.into_iter().map(|file| folder_of(file)));
+    parallel::map(&Vec::from_iter(folders), WRITERS, |folder| sync_folder(folder));
 }
 
 /// Makes a folder and any that are missing above it, and adds each to `made`.

@@ -128,7 +128,10 @@ impl Drop for StagingFolder {
 
 fn make_in<T>(folder: &Path, make: impl Fn(&Path) -> io::Result<T>) -> io::Result<(T, TempPath)> {
     static CLEARED: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
-    if CLEARED.lock().is_ok_and(|mut cleared| cleared.insert(folder.into())) {
+    // The lock is held meanwhile, so that no other thread's temporary is looked at.
+    if let Ok(mut cleared) = CLEARED.lock()
+        && cleared.insert(folder.into())
+    {
         clear_abandoned(folder);
     }
     Ok(tempfile::Builder::new().prefix(PREFIX).suffix(SUFFIX).make_in(folder, make)?.into_parts())
