@@ -111,12 +111,22 @@ impl Diagnostic {
         }
     }
 
+    pub fn warning(lint: Lint, place: impl Into<Place>, message: String) -> Self {
+        Self { lint: Some(lint), ..Self::error(place, message) }
+    }
+
     pub fn of_fault(place: impl Into<Place>, fault: &Fault) -> Self {
         Self { help: fault.help().map(String::from), ..Self::error(place, fault.message()) }
     }
 
     pub fn help(&mut self, help: impl Into<String>) -> &mut Self {
         self.help = Some(help.into());
+        self
+    }
+
+    /// Gives this help unless there is some already, such as a name that was probably meant.
+    pub fn or_help(&mut self, help: impl Into<String>) -> &mut Self {
+        self.help.get_or_insert_with(|| help.into());
         self
     }
 
@@ -203,13 +213,23 @@ impl Diagnostics {
         self.push(Diagnostic::error(place, message))
     }
 
+    /// The same, unless an error points at exactly this already.
+    pub fn error_once(&mut self, span: Span, message: impl Into<String>) -> &mut Diagnostic {
+        self.push_unless(self.is_wrong(span), Diagnostic::error(span, message))
+    }
+
+    /// Lets a caller go on to explain a diagnostic whether or not it is reported.
+    pub fn push_unless(&mut self, is_dropped: bool, diagnostic: Diagnostic) -> &mut Diagnostic {
+        if is_dropped { self.echo.insert(diagnostic) } else { self.push(diagnostic) }
+    }
+
     pub fn warn(
         &mut self,
         lint: Lint,
         place: impl Into<Place>,
         message: String,
     ) -> &mut Diagnostic {
-        self.push(Diagnostic { lint: Some(lint), ..Diagnostic::error(place, message) })
+        self.push(Diagnostic::warning(lint, place, message))
     }
 
     /// Reports that there is no `what` called `name`, with the nearest of the `known` names.
@@ -224,7 +244,7 @@ impl Diagnostics {
         let help = is_shown.then(|| words::suggestion(name, known)).flatten();
         let message = format!("there is no {what} {}", words::quoted(name));
         let error = Diagnostic { help, ..Diagnostic::error(place, message) };
-        if self.lost_names.contains(name) { self.echo.insert(error) } else { self.push(error) }
+        self.push_unless(self.lost_names.contains(name), error)
     }
 
     /// Whether the next error will be shown. Explaining each of a flood would take time by the

@@ -46,9 +46,7 @@ pub fn has_path(path: &str) -> bool {
 pub fn add(documents: &mut Documents, sources: &mut Sources, diagnostics: &mut Diagnostics) {
     let (Some(game), graphs) = (&mut documents.game, &mut documents.graphs) else { return };
     let names = graphs.iter().filter_map(|graph| graph.name());
-    let names = names
-        .chain(game.objects.iter().map(|(name, _)| name))
-        .chain(game.events.iter().map(|(name, _)| name));
+    let names = names.chain(game.objects.keys()).chain(game.events.keys());
     for name in names.filter(|name| name.starts_with(PREFIX)) {
         diagnostics
             .error(name.span, format!("names that start with `{PREFIX}` are kept for the library"))
@@ -79,11 +77,8 @@ pub fn is_named_by(function: Option<&Spanned<Json>>) -> bool {
 
 fn merge<T>(own: &mut Named<T>, library: Named<T>, diagnostics: &mut Diagnostics) {
     for (name, _) in own.0.extract_if(.., |(name, _)| library.get(name).is_some()) {
-        if !diagnostics.is_wrong(name.span) {
-            diagnostics
-                .error(name.span, format!("the library has the name {} already", quoted(&name)))
-                .help("choose another name");
-        }
+        let message = format!("the library has the name {} already", quoted(&name));
+        diagnostics.error_once(name.span, message).help("choose another name");
     }
     own.0.extend(library.0);
 }

@@ -26,6 +26,7 @@ pub struct Draft<'a> {
 
 pub type Parsed = Result<Expression, SyntaxError>;
 
+#[derive(Default)]
 pub struct Drafts<'a> {
     pub nodes: Names<DraftId, Draft<'a>>,
     /// Expressions by the span of their JSON text, so that each is parsed once.
@@ -38,7 +39,7 @@ impl<'a> Draft<'a> {
     }
 
     pub fn type_name(&self) -> &'a str {
-        self.entry.get("type").and_then(|ty| ty.as_text()).unwrap_or_default()
+        self.entry.text("type").unwrap_or_default()
     }
 
     /// What is written in each flow output, whether or not it names a node.
@@ -58,12 +59,10 @@ impl<'a> Draft<'a> {
                 None => {}
             }
         }
-        let modes =
-            self.entry.get("modes").filter(|_| self.node.is_none_or(|node| node.has_modes()));
-        if let Some(Json::Object(modes)) = modes.map(|modes| &modes.value) {
-            exits.extend(
-                (0..).map(Exit::Branch).zip(modes.sorted().into_iter().map(|(_, json)| json)),
-            );
+        let has_modes = self.node.is_none_or(|node| node.has_modes());
+        if let Some(modes) = self.entry.object("modes").filter(|_| has_modes) {
+            let wires = modes.sorted().into_iter().map(|(_, json)| json);
+            exits.extend((0..).map(Exit::Branch).zip(wires));
         }
         exits
     }
@@ -93,16 +92,12 @@ impl<'a> Draft<'a> {
 }
 
 impl<'a> Drafts<'a> {
-    pub fn empty() -> Self {
-        Self { nodes: Names::default(), expressions: FxHashMap::default() }
-    }
-
     pub fn read(
         file: &'a GraphFile,
         registry: &'a Registry,
         diagnostics: &mut Diagnostics,
     ) -> Self {
-        let mut drafts = Self::empty();
+        let mut drafts = Self::default();
         for (id, NodeEntry(entry)) in file.nodes.sorted() {
             check_identifier(id, "a node", diagnostics);
             let place = Place { span: id.span, node: Some(id.as_str().into()) };
@@ -111,10 +106,8 @@ impl<'a> Drafts<'a> {
                 if let Some(node) = node.filter(|node| !node.has_key(key)) {
                     unknown_port(node, key, entry, &place, diagnostics);
                 } else if key.value == "note" && json.as_text().is_none() {
-                    diagnostics.error(
-                        place.at(json.span),
-                        format!("expected text, found {}", json.described()),
-                    );
+                    let message = format!("expected text, found {}", json.described());
+                    diagnostics.error(place.at(json.span), message);
                 }
             }
             if let Some(allow) = entry.get("allow") {
@@ -122,14 +115,12 @@ impl<'a> Drafts<'a> {
             }
             drafts.nodes.add(id, Draft { place, entry, node });
         }
-        for (id, _) in file.comments.iter() {
+        for id in file.comments.keys() {
             check_identifier(id, "a comment", diagnostics);
             if drafts.nodes.find(id).is_some() {
+                let message = format!("{} is the id of both a node and a comment", quoted(id));
                 diagnostics
-                    .error(
-                        id.span,
-                        format!("{} is the id of both a node and a comment", quoted(id)),
-                    )
+                    .error(id.span, message)
                     .help("give the comment another id, so that `layout` can tell them apart");
             }
         }
@@ -175,13 +166,9 @@ fn definition<'a>(
     };
     let node = registry.get(name);
     if node.is_none() {
-        let error = diagnostics.unknown(
-            place.at(span),
-            "type of node",
-            name,
-            registry.iter().map(|node| node.name),
-        );
-        error.help.get_or_insert_with(|| "`wireplay nodes` lists them all".into());
+        let known = registry.iter().map(|node| node.name);
+        let error = diagnostics.unknown(place.at(span), "type of node", name, known);
+        error.or_help("`wireplay nodes` lists them all");
     }
     node
 }
@@ -197,9 +184,7 @@ fn unknown_port(
     let is_offered =
         |known: &&str| !["note", "allow"].contains(known) || nearest(key, [*known]).is_some();
     let error = diagnostics.unknown(place.at(key.span), "port", key, unused.filter(is_offered));
-    error.help.get_or_insert_with(|| {
-        format!("remove it; `wireplay nodes {}` shows the ports", node.name)
-    });
+    error.or_help(format!("remove it; `wireplay nodes {}` shows the ports", node.name));
     error.message = format!("`{}` has no port {}", node.name, quoted(key));
     if (node.name, key.as_str()) == ("if", "condition") {
         error.help("`if` compares `a` with `b`; a `branch` node takes a `condition`");

@@ -2,8 +2,8 @@
 
 use crate::base::words::{grouped, quoted};
 use crate::base::{
-    Access, Color, DIRECTIONS, Diagnostics, List, ObjectId, Place, Spelling, SymbolKind, Type,
-    Value,
+    Access, Color, DIRECTIONS, Diagnostics, List, NameList, ObjectId, Place, Spelling, SymbolKind,
+    Type, Value,
 };
 use crate::content::format::{Json, Spanned};
 use crate::world::Catalog;
@@ -65,67 +65,17 @@ pub fn resolve(
     if let (Value::Text(_), Some(kind)) = (value, SymbolKind::of_type(expected)) {
         diagnostics.symbols.literal(Access::Read, kind, place.span);
     }
-    let mut unknown = |what: &str, name: &str, known: &mut dyn Iterator<Item = &str>| {
-        diagnostics.unknown(place.clone(), what, name, known);
-        None
-    };
+    if let Value::Text(name) = value
+        && let Some(found) = look_up(name, expected, catalog)
+    {
+        return found.map_err(|(what, known)| {
+let is_kind = *expected == Type::Object && catalog.kinds.find(name).is_some();
+let error = diagnostics.unknown(place.clone(), what, name, known);
+if is_kind { error.help("that is a kind of object; give one of them a `name` in the `scene`, and use that"); }
+}).ok();
+    }
     let limits = catalog.limits;
     let (message, help) = match (value, expected) {
-        (Value::Text(name), Type::Object) => {
-            return match catalog.placement_names.get(name) {
-                Some(&placement) => Some(Value::Object(ObjectId::placed(placement))),
-                None if catalog.kinds.find(name).is_some() => {
-                    diagnostics.unknown(place.clone(), "placement named", name, []).help(
-                        "that is a kind of object; give one of them a `name` in the `scene`, and use that",
-                    );
-                    None
-                }
-                None => unknown("placement named", name, &mut catalog.placement_names.names()),
-            };
-        }
-        (Value::Text(name), Type::Location) => {
-            let is_location = |name: &&str| {
-                catalog
-                    .placement_names
-                    .get(name)
-                    .is_some_and(|id| catalog.locations.binary_search(id).is_ok())
-            };
-            return match catalog.placement_names.get(name).filter(|_| is_location(&&**name)) {
-                Some(&placement) => Some(Value::Object(ObjectId::placed(placement))),
-                None => unknown(
-                    "location",
-                    name,
-                    &mut catalog.placement_names.names().filter(is_location),
-                ),
-            };
-        }
-        (Value::Text(name), Type::Tilemap) => {
-            return match catalog.tilemaps.get(name) {
-                Some(tilemap) => Some(tilemap.clone().map_or(Value::None, Value::Tilemap)),
-                None => unknown("tilemap", name, &mut catalog.tilemaps.names()),
-            };
-        }
-        (Value::Text(name), Type::Kind) => {
-            let kind = catalog.kinds.find(name).map(Value::Kind);
-            return kind.or_else(|| unknown("kind of object", name, &mut catalog.kinds.names()));
-        }
-        (Value::Text(name), Type::Element) => {
-            let element = catalog.elements.find(name).map(|number| Value::Element(number as u8));
-            return element.or_else(|| unknown("element", name, &mut catalog.elements.names()));
-        }
-        (Value::Text(name), Type::Vector) if !looks_computed(name) => {
-            let found = DIRECTIONS.iter().find(|(known, _)| **known == **name);
-            let vector = found.map(|(_, vector)| Value::Vector(vector.map(f64::from)));
-            return vector.or_else(|| {
-                unknown("direction", name, &mut DIRECTIONS.iter().map(|(known, _)| *known))
-            });
-        }
-        (Value::Text(name), Type::Sprite) => {
-            return match catalog.sprites.get(name) {
-                Some(sprite) => Some(sprite.clone().map_or(Value::None, Value::Sprite)),
-                None => unknown("sprite", name, &mut catalog.sprites.names()),
-            };
-        }
         (Value::Text(written), Type::Color) => match Color::parse(written) {
             Some(color) => return Some(Value::Color(color)),
             None => (
@@ -158,6 +108,44 @@ pub fn resolve(
     };
     diagnostics.error(place.clone(), message).help = help.map(String::from);
     None
+}
+
+/// What a name should have been the name of, and the names that there are.
+type Unknown<'a> = (&'static str, Box<dyn Iterator<Item = &'a str> + 'a>);
+
+/// What a name stands for, if values of this type are written as names.
+fn look_up<'a>(name: &str, ty: &Type, catalog: &'a Catalog) -> Option<Result<Value, Unknown<'a>>> {
+    let Catalog { placement_names: placements, tilemaps, kinds, elements, sprites, .. } = catalog;
+    let placed = || placements.get(name).map(|&id| Value::Object(ObjectId::placed(id)));
+    let is_location = move |name: &&str| {
+        placements.get(name).is_some_and(|id| catalog.locations.binary_search(id).is_ok())
+    };
+    let (found, what, known) = match ty {
+        Type::Object => (placed(), "placement named", placements.all()),
+        Type::Location => {
+            let known = Box::new(placements.names().filter(is_location));
+            (placed().filter(|_| is_location(&name)), "location", known as _)
+        }
+        Type::Kind => (kinds.find(name).map(Value::Kind), "kind of object", kinds.all()),
+        Type::Element => {
+            (elements.find(name).map(|it| Value::Element(it as u8)), "element", elements.all())
+        }
+        Type::Tilemap => {
+            let found = tilemaps.get(name).map(|it| it.clone().map_or(Value::None, Value::Tilemap));
+            (found, "tilemap", tilemaps.all())
+        }
+        Type::Sprite => {
+            let found = sprites.get(name).map(|it| it.clone().map_or(Value::None, Value::Sprite));
+            (found, "sprite", sprites.all())
+        }
+        Type::Vector if !looks_computed(name) => {
+            let found = DIRECTIONS.iter().find(|(known, _)| *known == name);
+            let known = Box::new(DIRECTIONS.iter().map(|(known, _)| *known));
+            (found.map(|(_, vector)| Value::Vector(vector.map(f64::from))), "direction", known as _)
+        }
+        _ => return None,
+    };
+    Some(found.ok_or((what, known)))
 }
 
 fn advice(value: &Value, expected: &Type) -> Option<&'static str> {

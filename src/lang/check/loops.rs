@@ -61,10 +61,8 @@ pub fn check(graph: &Graph, diagnostics: &mut Diagnostics) {
         let what =
             if let Operation::Break = graph.operation(vertex) { "break" } else { "local.index" };
         let is_explained = diagnostics.is_explaining();
-        let error = diagnostics.error(
-            graph.model[vertex].place.clone(),
-            format!("`{what}` can be reached outside a loop"),
-        );
+        let message = format!("`{what}` can be reached outside a loop");
+        let error = diagnostics.error(graph.place(vertex), message);
         error.help("every path to it must go through the `body` of a loop in this graph");
         let data = EdgeFiltered::from_fn(&graph.model, |edge| {
             matches!(edge.weight(), Wire::Data(_)) && is_outside(edge.target())

@@ -21,7 +21,7 @@ mod visits;
 use std::collections::BTreeSet;
 
 pub use build::{NodeOutline, Outline};
-pub use declare::{NO_GRID, declared_cell};
+pub use declare::{NO_GRID, declared_cell, unknown_key};
 pub use declared::Declared;
 pub use draft::{Draft, DraftId, Drafts};
 pub use loops::{Enclosure, enclosures};

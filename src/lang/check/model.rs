@@ -263,6 +263,20 @@ impl Graph {
         &self.model[vertex].operation
     }
 
+    pub fn place(&self, vertex: NodeIndex) -> Place {
+        self.model[vertex].place.clone()
+    }
+
+    /// The value of a vertex, if it is known at load.
+    pub fn constant(&self, vertex: NodeIndex) -> Option<&Value> {
+        if let Operation::Constant(value) = self.operation(vertex) { Some(value) } else { None }
+    }
+
+    /// Whether a vertex gives `self`.
+    pub fn is_this(&self, vertex: NodeIndex) -> bool {
+        matches!(self.operation(vertex), Operation::This)
+    }
+
     pub fn is_flow_node(&self, vertex: NodeIndex) -> bool {
         vertex.index() < self.flow_nodes
     }
@@ -275,12 +289,12 @@ impl Graph {
     /// The data vertices that a vertex reads, in the order it reads them.
     pub fn inputs(&self, vertex: NodeIndex) -> Vec<NodeIndex> {
         let edges = self.model.edges_directed(vertex, Incoming);
-        let mut inputs: Vec<_> =
-            edges.filter(|edge| matches!(edge.weight(), Wire::Data(_))).collect();
-        inputs.sort_unstable_by_key(|edge| {
-            if let Wire::Data(position) = edge.weight() { *position } else { 0 }
-        });
-        inputs.iter().map(|edge| edge.source()).collect()
+        let mut inputs = Vec::from_iter(edges.filter_map(|edge| match *edge.weight() {
+            Wire::Data(position) => Some((position, edge.source())),
+            _ => None,
+        }));
+        inputs.sort_unstable();
+        inputs.into_iter().map(|(_, input)| input).collect()
     }
 
     /// The vertices that read a data vertex, once for each wire.

@@ -79,10 +79,8 @@ pub fn check(graph: &Graph, diagnostics: &mut Diagnostics) {
         for &(vertex, reader) in data_wires.iter().rev() {
             missing[vertex.index()] |= missing[reader.index()];
         }
-        for vertex in graph
-            .data_vertices()
-            .filter(|&vertex| matches!(graph.operation(vertex), Operation::Output(_)))
-        {
+        let is_output = |it: &NodeIndex| matches!(graph.operation(*it), Operation::Output(_));
+        for vertex in graph.data_vertices().filter(is_output) {
             let wanted = graph.producer(vertex).map_or(0, bit);
             if missing[vertex.index()] & wanted != 0 {
                 report(graph, vertex, |reader| missing[reader.index()] & wanted != 0, diagnostics);
@@ -98,7 +96,7 @@ pub fn check_none_is_hidden(graph: &Graph, diagnostics: &mut Diagnostics) {
     let mut vertices = graph.data_vertices().chain(graph.flow_order.iter().copied());
     if let Some(vertex) = vertices.find(is_hidden).filter(|_| !diagnostics.has_errors()) {
         diagnostics
-            .error(graph.model[vertex].place.clone(), "this reads a node that no trigger reaches")
+            .error(graph.place(vertex), "this reads a node that no trigger reaches")
             .help("wire that node into a flow, and its own mistakes will be shown");
     }
 }
@@ -151,7 +149,7 @@ fn report(
     }
     let message =
         format!("`{producer}` can never have run when `{}` reads its output", graph.id(reader));
-    diagnostics.error(graph.model[output].place.clone(), message).help(
+    diagnostics.error(graph.place(output), message).help(
         "an output lasts for one run of a trigger or one call; use a variable to keep it longer",
     );
 }

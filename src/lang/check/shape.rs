@@ -46,23 +46,19 @@ impl Shape {
     }
 }
 
-pub fn shape(drafts: &mut Drafts, diagnostics: &mut Diagnostics) -> Shape {
+/// Which nodes count as reached.
+#[derive(Clone, Copy)]
+pub enum Reach {
+    Triggers,
+    All,
+}
+
+pub fn shape(drafts: &mut Drafts, reach: Reach, diagnostics: &mut Diagnostics) -> Shape {
     let links = links(drafts);
-    let is_reached = reached(&links, drafts);
-    shape_of(links, is_reached, drafts, diagnostics)
-}
-
-/// The shape that a graph would have if a trigger reached every node.
-pub fn whole_shape(drafts: &mut Drafts, diagnostics: &mut Diagnostics) -> Shape {
-    shape_of(links(drafts), vec![true; drafts.nodes.len()], drafts, diagnostics)
-}
-
-fn shape_of(
-    links: DiGraph<(), Link>,
-    is_reached: Vec<bool>,
-    drafts: &Drafts,
-    diagnostics: &mut Diagnostics,
-) -> Shape {
+    let is_reached = match reach {
+        Reach::Triggers => reached(&links, drafts),
+        Reach::All => vec![true; drafts.nodes.len()],
+    };
     let errors = diagnostics.error_count();
     for (_, draft) in drafts.nodes.iter().filter(|(id, _)| is_reached[*id]) {
         check_exits(draft, drafts, diagnostics);
@@ -83,15 +79,17 @@ fn shape_of(
         true => Vec::new(),
         false => cycles(&among(|link| link == Link::Reads)),
     };
+    let mut report = |cycle: &[DraftId], wires: &str, place: Place, help: &str| {
+        let names = listed(cycle.iter().map(|&id| &**drafts.nodes.name(id)));
+        diagnostics.error(place, format!("{wires} go round in a cycle through {names}")).help(help);
+    };
     for cycle in &flow_cycles {
         let help = "to repeat nodes, wire them to the `body` of a `repeat`, `while` or `for_each`";
-        let place = closing_wire(cycle, &links, drafts);
-        report_cycle(cycle, "flow wires", place, drafts, diagnostics).help(help);
+        report(cycle, "flow wires", closing_wire(cycle, &links, drafts), help);
     }
     for cycle in &data_cycles {
         let place = drafts.nodes[cycle[0]].place.clone();
-        report_cycle(cycle, "data wires", place, drafts, diagnostics)
-            .help("keep a value from before in a variable");
+        report(cycle, "data wires", place, "keep a value from before in a variable");
     }
 
     let mut feeds_itself = vec![false; is_reached.len()];
@@ -193,20 +191,19 @@ fn check_exits(draft: &Draft, drafts: &Drafts, diagnostics: &mut Diagnostics) {
     }
     for (_, Spanned { value, span }) in draft.exits() {
         let place = draft.place.at(*span);
-        let Json::Text(name) = value else {
-            if !matches!(value, Json::Null) {
-                let error = diagnostics.error(
-                    place,
-                    format!("expected the id of a node, found {}", value.described()),
-                );
-                error.help(match value {
+        let name = match value {
+            Json::Null => continue,
+            Json::Text(name) => name,
+            other => {
+                let message = format!("expected the id of a node, found {}", other.described());
+                diagnostics.error(place, message).help(match other {
                     Json::Array(_) => {
                         "one wire leaves a flow output; a `sequence` node runs several in turn"
                     }
                     _ => "write the id of the node that runs next, in quotes",
                 });
+                continue;
             }
-            continue;
         };
         let (what, help) = match drafts.nodes.get(name).map(Draft::role) {
             Some(Some(Role::Data)) => (
@@ -220,10 +217,7 @@ fn check_exits(draft: &Draft, drafts: &Drafts, diagnostics: &mut Diagnostics) {
                     drafts.nodes.iter().filter(|(_, draft)| draft.role() == Some(Role::Action));
                 diagnostics
                     .unknown(place, "node", name, actions.map(|(id, _)| &**drafts.nodes.name(id)))
-                    .help
-                    .get_or_insert_with(|| {
-                        "add that node, or remove this wire to end the flow here".into()
-                    });
+                    .or_help("add that node, or remove this wire to end the flow here");
                 continue;
             }
         };
@@ -267,15 +261,4 @@ fn closing_wire(cycle: &[DraftId], links: &DiGraph<(), Link>, drafts: &Drafts) -
         Some(drafts.nodes[from].place.at(json.span))
     });
     wire.unwrap_or_else(|| drafts.nodes[cycle[0]].place.clone())
-}
-
-fn report_cycle<'d>(
-    cycle: &[DraftId],
-    wires: &str,
-    place: Place,
-    drafts: &Drafts,
-    diagnostics: &'d mut Diagnostics,
-) -> &'d mut Diagnostic {
-    let names = listed(cycle.iter().map(|&id| &**drafts.nodes.name(id)));
-    diagnostics.error(place, format!("{wires} go round in a cycle through {names}"))
 }

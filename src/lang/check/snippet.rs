@@ -36,7 +36,7 @@ fn snippet(
     diagnostics: &mut Diagnostics,
     action: impl FnOnce(&mut Builder) -> (Operation, Vec<Operand>),
 ) -> Graph {
-    let mut builder = Builder::new(Drafts::empty(), owner, scope, diagnostics);
+    let mut builder = Builder::new(Drafts::default(), owner, scope, diagnostics);
     builder.place = span.into();
     let [first, second] =
         [trigger, Operation::Invalid].map(|operation| builder.add_flow_node(operation));
@@ -101,20 +101,12 @@ pub(super) fn follower(
             .help("draw the number in a graph, keep it in a variable, and follow that");
     }
     let has_node = |test: fn(&Node) -> bool| {
-        graph
-            .model
-            .node_weights()
-            .any(|it| matches!(&it.operation, Operation::Native(node) if test(node)))
+        graph.model.node_weights().filter_map(|it| it.operation.native()).any(test)
     };
     let may_wait = has_node(|node| node.name == WAIT_FOR_PROPERTY.name);
     let searches = has_node(|node| node.reads_places) && followed.iter().any(|it| it.is_spatial());
     let reads_itself = graph.data_vertices().any(|vertex| {
-        let is_waited_for = |wait| {
-            graph
-                .inputs(wait)
-                .first()
-                .is_some_and(|&it| matches!(graph.operation(it), Operation::This))
-        };
+        let is_waited_for = |wait| graph.inputs(wait).first().is_some_and(|&it| graph.is_this(it));
         matches!(graph.operation(vertex), Operation::Property(it) if *it == property)
             && is_waited_for(graph.inputs(vertex)[0])
     });
@@ -157,14 +149,8 @@ impl<'a> Snippets<'a> {
         if !has_room(self.asked - 1, span, self.diagnostics) {
             return GraphId::from_index(0);
         }
-        self.graphs.push(snippet(
-            Operation::FlowIn,
-            Owner::Nobody,
-            span,
-            self.scope,
-            self.diagnostics,
-            action,
-        ));
+        let (entry, owner) = (Operation::FlowIn, Owner::Nobody);
+        self.graphs.push(snippet(entry, owner, span, self.scope, self.diagnostics, action));
         GraphId::from_index(self.graphs.len() - 1)
     }
 
@@ -184,10 +170,7 @@ impl<'a> Snippets<'a> {
         inputs: impl Iterator<Item = (&'i str, &'i Type)>,
     ) {
         let action = |builder: &mut Builder| {
-            for (name, ty) in inputs {
-                builder.graph.locals.add(name, Local { ty: ty.clone(), start: ty.empty() });
-                builder.graph.inputs += 1;
-            }
+            inputs.for_each(|(name, ty)| builder.add_input(name, ty));
             let value = builder.expression(text, text.span);
             (Operation::Return, vec![builder.convert(value, expected)])
         };

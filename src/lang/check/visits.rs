@@ -40,7 +40,7 @@ fn refuse_objects(graph: &Graph, first: &Graph, diagnostics: &mut Diagnostics) {
             let message =
                 format!("an element cannot use `{}`", what.map_or("self", |node| node.name));
             diagnostics
-                .error(graph.model[vertex].place.clone(), message)
+                .error(graph.place(vertex), message)
                 .help("a visit runs on a cell and ends at once; set a game variable, and let a component act on that")
                 .notes
                 .extend(called_from(first, graph));

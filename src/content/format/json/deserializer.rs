@@ -175,8 +175,8 @@ impl<'a> Reader<'a> {
         let mut seen = FxHashSet::default();
         entries.retain(|(key, json)| {
             if let Some(known) = known.filter(|known| !known.contains(&key.as_str())) {
-                self.diagnostics
-                    .unknown(key.span, "key", key, known.iter().copied())
+                let error = self.diagnostics.unknown(key.span, "key", key, known.iter().copied());
+                error
                     .help
                     .get_or_insert_with(|| format!("expected {}", one_of(known.iter().copied())));
             } else if seen.insert(key.value.clone()) {

@@ -65,6 +65,10 @@ impl<T> Named<T> {
         self.0.iter().find(|(key, _)| key.value == name)
     }
 
+    pub fn keys(&self) -> impl Iterator<Item = &Spanned<String>> {
+        self.0.iter().map(|(key, _)| key)
+    }
+
     pub fn iter(&self) -> std::slice::Iter<'_, (Spanned<String>, T)> {
         self.0.iter()
     }
@@ -78,6 +82,18 @@ impl<T> Named<T> {
     }
 }
 
+impl Named<Spanned<Json>> {
+    /// The entry called `key`, if it is a text.
+    pub fn text(&self, key: &str) -> Option<&str> {
+        self.get(key)?.as_text()
+    }
+
+    /// The entry called `key`, if it is an object.
+    pub fn object(&self, key: &str) -> Option<&Self> {
+        self.get(key)?.as_object()
+    }
+}
+
 /// The first 16 bytes of a name, as a number that sorts as they do.
 fn beginning(name: &str) -> u128 {
     let mut bytes = [0; 16];
@@ -87,18 +103,16 @@ fn beginning(name: &str) -> u128 {
 
 impl Json {
     pub fn as_text(&self) -> Option<&str> {
-        match self {
-            Json::Text(text) => Some(text),
-            _ => None,
-        }
+        if let Json::Text(text) = self { Some(text) } else { None }
+    }
+
+    pub fn as_object(&self) -> Option<&Named<Spanned<Json>>> {
+        if let Json::Object(entries) = self { Some(entries) } else { None }
     }
 
     /// The entry called `key`, if this is an object.
     pub fn get(&self, key: &str) -> Option<&Spanned<Json>> {
-        match self {
-            Json::Object(entries) => entries.get(key),
-            _ => None,
-        }
+        self.as_object()?.get(key)
     }
 
     pub fn described(&self) -> &'static str {

@@ -22,49 +22,33 @@ impl Builder<'_, '_> {
             (&node.behaviour, ports.operands.first())
             && variable.ty.fit(ty) == Fit::Never
         {
-            self.error(
-                variable.span,
-                format!(
-                    "expected a variable that holds {}, and this holds {}",
-                    ty.described(),
-                    variable.ty.described()
-                ),
-            );
+            let (wanted, held) = (ty.described(), variable.ty.described());
+            let message = format!("expected a variable that holds {wanted}, and this holds {held}");
+            self.error(variable.span, message);
         }
         let Some(intrinsic) = node.intrinsic() else {
-            return (
-                Operation::Native(Arc::clone(node)),
-                self.native_inputs(node, std::mem::take(ports)),
-            );
+            let inputs = self.native_inputs(node, std::mem::take(ports));
+            return (Operation::Native(Arc::clone(node)), inputs);
         };
-        let name = ports.name("event").unwrap_or_default();
+        let turns = |ports: &Ports| Turns::ALL[ports.index("transformation")];
         let (operation, inputs): (_, &[&str]) = match intrinsic {
             Intrinsic::SetVariable => return self.set_variable(ports),
             Intrinsic::SetProperty(property) => return self.set_property(property, ports),
             Intrinsic::Tween => return self.tween(ports),
             Intrinsic::If => {
                 let comparison = Comparison::ALL[ports.index("compare")];
-                let sides = ["a", "b"].map(|name| ports.take(name));
-                return (Operation::If(comparison), self.compared_sides(comparison, sides));
+                return (Operation::If(comparison), self.compared_sides(comparison, ports.sides()));
             }
             Intrinsic::Call => return self.call_function(ports),
             Intrinsic::Return => return self.return_values(ports),
             Intrinsic::CreateObject => return self.create_object(ports),
-            Intrinsic::SendEvent | Intrinsic::Broadcast if ports.name("event").is_none() => {
-                (Operation::Invalid, &[])
-            }
-            Intrinsic::SendEvent => {
-                let values = self.event_values(&name, ports.span("event"), ports.values);
-                return (
-                    Operation::Send(name),
-                    [ports.take("target")].into_iter().chain(values).collect(),
-                );
-            }
-            Intrinsic::Broadcast => {
-                return (
-                    Operation::Broadcast(name.clone()),
-                    self.event_values(&name, ports.span("event"), ports.values),
-                );
+            Intrinsic::SendEvent | Intrinsic::Broadcast if let Some(name) = ports.name("event") => {
+                let mut inputs = self.event_values(&name, ports.span("event"), ports.values);
+                if intrinsic == Intrinsic::Broadcast {
+                    return (Operation::Broadcast(name), inputs);
+                }
+                inputs.insert(0, ports.take("target"));
+                return (Operation::Send(name), inputs);
             }
             Intrinsic::StoreValue => {
                 let mut value = ports.take("value");
@@ -86,21 +70,15 @@ impl Builder<'_, '_> {
             Intrinsic::Sequence => (Operation::Sequence, &[]),
             Intrinsic::Repeat => (Operation::Repeat, &["times"]),
             Intrinsic::While => (Operation::While, &["condition"]),
-            Intrinsic::InARandom => {
-                (Operation::InARandom(Turns::ALL[ports.index("transformation")]), &[])
-            }
-            Intrinsic::ForEachTurn => {
-                (Operation::ForEachTurn(Turns::ALL[ports.index("transformation")]), &[])
-            }
+            Intrinsic::InARandom => (Operation::InARandom(turns(ports)), &[]),
+            Intrinsic::ForEachTurn => (Operation::ForEachTurn(turns(ports)), &[]),
             Intrinsic::RotatedBy => (Operation::RotatedBy, &["steps"]),
             Intrinsic::EndOfFrame => (Operation::EndOfFrame, &[]),
             Intrinsic::Break => (Operation::Break, &[]),
             Intrinsic::SetMode => (self.set_mode(ports).unwrap_or(Operation::Invalid), &[]),
-            Intrinsic::StopFlows => (
-                self.named_trigger(ports)
-                    .map_or(Operation::Invalid, |(_, trigger)| Operation::StopFlows(trigger)),
-                &[],
-            ),
+            Intrinsic::StopFlows if let Some((_, trigger)) = self.named_trigger(ports) => {
+                (Operation::StopFlows(trigger), &[])
+            }
             Intrinsic::Wait => (Operation::Wait, &["seconds"]),
             Intrinsic::WaitUntil => (Operation::WaitUntil, &["condition"]),
             _ => (Operation::Invalid, &[]),
@@ -123,11 +101,9 @@ impl Builder<'_, '_> {
             (Some(_), Type::Number | Type::Any) => self.convert(value, &Type::Number),
             (Some(_), Type::Unknown) => value,
             (Some(operator), ty) => {
-                let message = format!(
-                    "`{}=` works on numbers and vectors, and this is {}",
-                    operator.symbol(),
-                    ty.described()
-                );
+                let (symbol, found) = (operator.symbol(), ty.described());
+                let message =
+                    format!("`{symbol}=` works on numbers and vectors, and this is {found}");
                 self.error(variable.span, message).help = match ty {
                     Type::Text => Some("join text with `text(a, b)`".into()),
                     Type::List(_) => Some("add an item with `append(list, item)`".into()),
@@ -145,11 +121,9 @@ impl Builder<'_, '_> {
     }
 
     fn check_choice(&mut self, property: Property, value: &Operand) {
-        let catalog = self.scope.catalog;
-        let literal = value.as_literal().filter(|literal| literal.as_text().is_some());
-        if let Some(Err(fault)) = literal.map(|literal| {
-            catalog.set_property(&mut Transform::default(), property, literal.clone())
-        }) {
+        let Some(text @ Value::Text(_)) = value.as_literal() else { return };
+        let scratch = &mut Transform::default();
+        if let Err(fault) = self.scope.catalog.set_property(scratch, property, text.clone()) {
             self.diagnostics.push(Diagnostic::of_fault(self.place.at(value.span), &fault));
         }
     }
@@ -176,10 +150,8 @@ impl Builder<'_, '_> {
                 );
             } else if !matches!(variable.ty, Type::Number | Type::Vector | Type::Color | Type::Any)
             {
-                let message = format!(
-                    "a tween moves a number, a vector or a color, not {}",
-                    variable.ty.described()
-                );
+                let found = variable.ty.described();
+                let message = format!("a tween moves a number, a vector or a color, not {found}");
                 self.error(variable.span, message);
                 return (Operation::Invalid, Vec::new());
             }
@@ -196,23 +168,17 @@ impl Builder<'_, '_> {
         let is_in_reach = |name: &&str| is_in_library || !library::is_internal(name);
         let Some(signature) = functions.get(&name).filter(|_| is_in_reach(&&*name)) else {
             if !self.scope.is_partial {
-                let error = self.diagnostics.unknown(
-                    self.place.at(ports.span("function")),
-                    "function",
-                    &name,
-                    functions.names().filter(is_in_reach),
-                );
-                error.note("functions are read from the `.json` files under `functions/`");
+                let known = functions.names().filter(is_in_reach);
+                self.unknown(ports.span("function"), "function", &name, known)
+                    .note("functions are read from the `.json` files under `functions/`");
             }
             return (Operation::Invalid, Vec::new());
         };
         let are_required = !ports.has_unknown_key && ports.get("args").is_none();
         let owner = format!("the function {} has no input", quoted(&name));
-        let inputs = SymbolKind::Input.of(SymbolKind::Function.named(&name));
-        (
-            Operation::Call(signature.graph),
-            self.named_values(ports.values, &signature.inputs, inputs, &owner, are_required),
-        )
+        let among = SymbolKind::Input.of(SymbolKind::Function.named(&name));
+        let args = self.named_values(ports.values, &signature.inputs, among, &owner, are_required);
+        (Operation::Call(signature.graph), args)
     }
 
     fn return_values(&mut self, ports: &mut Ports) -> Built {
@@ -222,10 +188,8 @@ impl Builder<'_, '_> {
             return (Operation::Invalid, Vec::new());
         }
         let (outputs, among) = (self.graph.outputs.clone(), self.own(SymbolKind::Output));
-        (
-            Operation::Return,
-            self.named_values(ports.values, &outputs, among, "this function has no output", false),
-        )
+        let owner = "this function has no output";
+        (Operation::Return, self.named_values(ports.values, &outputs, among, owner, false))
     }
 
     fn create_object(&mut self, ports: &mut Ports) -> Built {
@@ -251,14 +215,14 @@ impl Builder<'_, '_> {
         name: &Spanned<String>,
         kind: Option<&Value>,
     ) -> Option<(Member, Type)> {
-        let (catalog, place) = (self.scope.catalog, self.place.at(name.span));
+        let catalog = self.scope.catalog;
         let kind = if let Some(&Value::Kind(kind)) = kind { Some(kind) } else { None };
         let holder = kind.map(|kind| &**catalog.kinds.name(kind));
         index_instance_key(name, holder, self.scope.sources, &mut self.diagnostics.symbols);
         if let Some(written) = name.strip_prefix("transform.") {
             let property = Property::named(written);
             if property.is_none() {
-                self.diagnostics.unknown(place, "property", written, Property::names());
+                self.unknown(name.span, "property", written, Property::names());
             }
             return property.map(|property| (Member::Property(property), property.ty()));
         }
@@ -269,11 +233,8 @@ impl Builder<'_, '_> {
         let field = catalog.fields.find(name).filter(|_| Catalog::can_name_field(name));
         let found = field.and_then(|field| Some((Member::Field(field), ty(field)?.clone())));
         if found.is_none() && !self.scope.is_partial && !self.scope.lacks_components {
-            let known = catalog.field_names(
-                catalog.fields.iter().map(|(id, _)| id).filter(|&id| ty(id).is_some()),
-                "",
-            );
-            let error = self.diagnostics.unknown(place, "variable", name, known);
+            let ids = catalog.fields.iter().map(|(id, _)| id).filter(|&id| ty(id).is_some());
+            let error = self.unknown(name.span, "variable", name, catalog.field_names(ids, ""));
             error.message = format!("the new object has no Per Instance Variable {}", quoted(name));
             if Property::named(name).is_some() {
                 error.help(format!("did you mean `transform.{}`?", name.value));

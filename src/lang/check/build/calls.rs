@@ -24,29 +24,24 @@ impl Builder<'_, '_> {
         let Some(node) = registry.get(name).filter(|node| node.role == Role::Data) else {
             let known =
                 registry.iter().filter(|node| node.role == Role::Data).map(|node| node.name);
-            let error = self.diagnostics.unknown(self.place.at(name_span), "function", name, known);
+            let is_function = self.scope.functions.is_some_and(|known| known.find(name).is_some());
+            let error = self.unknown(name_span, "function", name, known);
             if registry.get(name).is_some() {
                 error.help("that is a flow node, which cannot stand in an expression");
-            } else if self.scope.functions.is_some_and(|functions| functions.find(name).is_some()) {
+            } else if is_function {
                 error.help("run it with a `call` node, and read that node's outputs");
             }
-            error.help.get_or_insert_with(|| "`wireplay nodes` lists what can be called".into());
+            error.or_help("`wireplay nodes` lists what can be called");
             return Operand::invalid(span);
         };
         let fewest =
             node.inputs.iter().rposition(|port| port.is_required()).map_or(0, |last| last + 1);
         if inputs.len() < fewest || (inputs.len() > node.inputs.len() && !node.is_variadic) {
             let shown = if node.is_variadic { fewest.max(2) } else { node.inputs.len() };
-            let ports = node
-                .inputs
-                .iter()
-                .take(shown)
-                .map(|port| port.name)
-                .chain(node.is_variadic.then_some("…"));
-            let usage = format!("write `{name}({})`", ports.collect::<Vec<_>>().join(", "));
-            self.error(span, format!("`{name}` does not take {}", count(inputs.len(), "input")))
-                .help(usage);
-            return Operand::invalid(span);
+            let mut ports = Vec::from_iter(node.inputs.iter().take(shown).map(|port| port.name));
+            ports.extend(node.is_variadic.then_some("…"));
+            let message = format!("`{name}` does not take {}", count(inputs.len(), "input"));
+            return self.refuse(span, message, format!("write `{name}({})`", ports.join(", ")));
         }
         let mut ports = Ports::default();
         let given = inputs.len();
@@ -58,15 +53,10 @@ impl Builder<'_, '_> {
                     .help("in an expression, a variable has no quotes");
                 return Operand::invalid(span);
             }
-            if port.sort == Sort::Parameter
-                && !is_variable
-                && operand.as_literal().is_none()
-                && !operand.is_invalid()
-            {
-                self.error(
-                    operand.span,
-                    format!("`{}` is a parameter, which takes only a literal", port.name),
-                );
+            let is_computed = operand.as_literal().is_none() && !operand.is_invalid();
+            if port.sort == Sort::Parameter && !is_variable && is_computed {
+                let message = format!("`{}` is a parameter, which takes only a literal", port.name);
+                self.error(operand.span, message);
                 return Operand::invalid(span);
             }
             ports.operands.push((port.name, operand));
@@ -83,13 +73,9 @@ impl Builder<'_, '_> {
     pub(super) fn result_of(&mut self, node: &Node, value: Operand, position: usize) -> Operand {
         match &node.outputs[position].ty {
             PortType::Is(ty) if node.has_several_results() && !value.is_invalid() => {
-                let (span, position) = (value.span, Value::Number(position as f64));
-                self.vertex(
-                    Operation::Item,
-                    ty.clone(),
-                    vec![value, Operand::literal(position, span)],
-                    span,
-                )
+                let span = value.span;
+                let position = Operand::literal(Value::Number(position as f64), span);
+                self.vertex(Operation::Item, ty.clone(), vec![value, position], span)
             }
             _ => value,
         }
@@ -123,9 +109,8 @@ impl Builder<'_, '_> {
                     if operand.ty == Type::Text
                         && self.scope.registry.get(&format!("text_{}", node.name)).is_some() =>
                 {
-                    self.error(operand.span, "expected a list, found text")
-                        .help(format!("for a text, use `text_{}`", node.name));
-                    Operand::invalid(operand.span)
+                    let help = format!("for a text, use `text_{}`", node.name);
+                    self.refuse(operand.span, "expected a list, found text", help)
                 }
                 // A second list must have the items of the first.
                 PortType::Items if item != Type::Unknown => {
@@ -162,25 +147,19 @@ impl Builder<'_, '_> {
     fn refuse_without_grid(&mut self, node: &Node, ports: &mut Ports) {
         // An element with no grid has drawn the error already, and so has a misspelt key.
         if !self.diagnostics.has_lost_names() && !self.diagnostics.is_wrong(self.place.span) {
-            self.error(
-                self.place.span,
-                format!("`{}` needs a grid, and this game has none", node.name),
-            )
-            .help(NO_GRID);
+            let message = format!("`{}` needs a grid, and this game has none", node.name);
+            self.error(self.place.span, message).help(NO_GRID);
         }
-        ports
-            .operands
-            .iter_mut()
-            .for_each(|(_, operand)| *operand = Operand::invalid(operand.span));
+        for (_, operand) in &mut ports.operands {
+            *operand = Operand::invalid(operand.span);
+        }
     }
 
     /// Rows are never removed, so one that a table starts with keeps its index.
     fn row(&mut self, row: Operand, table: Option<TableId>) -> Operand {
         if !matches!(row.ty, Type::Number | Type::Text | Type::Any | Type::Unknown) {
-            self.error(
-                row.span,
-                format!("a row is a number or a name, not {}", row.ty.described()),
-            );
+            let message = format!("a row is a number or a name, not {}", row.ty.described());
+            self.error(row.span, message);
         }
         let name = self.constant(&row).and_then(Value::as_text);
         let index = table
@@ -198,7 +177,7 @@ impl Builder<'_, '_> {
         };
         let tables = &self.scope.catalog.tables;
         let Some(id) = tables[table].columns.find(&name) else {
-            let error = self.unknown(column.span, "column", &name, &tables[table].columns);
+            let error = self.unknown(column.span, "column", &name, tables[table].columns.names());
             error.message =
                 format!("the table {} has no column {}", quoted(tables.name(table)), quoted(&name));
             return Operand::invalid(column.span);
@@ -222,12 +201,7 @@ impl Builder<'_, '_> {
             return ports.operands.into_iter().map(|(_, operand)| operand).collect();
         }
         let nothing = Operand::literal(Value::None, self.place.span);
-        node.inputs
-            .iter()
-            .map(|port| {
-                if ports.get(port.name).is_some() { ports.take(port.name) } else { nothing.clone() }
-            })
-            .collect()
+        node.inputs.iter().map(|port| ports.remove(port.name).unwrap_or(nothing.clone())).collect()
     }
 
     pub(super) fn data_node(&mut self, node: &Arc<Node>, mut ports: Ports, span: Span) -> Operand {
@@ -235,14 +209,8 @@ impl Builder<'_, '_> {
         let choice = ports.index("op").max(ports.index("compare"));
         match intrinsic {
             Intrinsic::GetVariable => ports.take("variable"),
-            Intrinsic::Math => self.arithmetic(
-                Operator::ALL[choice],
-                ["a", "b"].map(|name| ports.take(name)),
-                span,
-            ),
-            Intrinsic::Compare => {
-                self.compare(Comparison::ALL[choice], ["a", "b"].map(|name| ports.take(name)), span)
-            }
+            Intrinsic::Math => self.arithmetic(Operator::ALL[choice], ports.sides(), span),
+            Intrinsic::Compare => self.compare(Comparison::ALL[choice], ports.sides(), span),
             Intrinsic::And => self.logic(Operation::And, self.native_inputs(node, ports), span),
             Intrinsic::Or => self.logic(Operation::Or, self.native_inputs(node, ports), span),
             Intrinsic::Not => self.logic(Operation::Not, self.native_inputs(node, ports), span),
@@ -295,11 +263,8 @@ impl Builder<'_, '_> {
         if let ([list], true) = (&inputs[..], gives_item)
             && list.is_open()
         {
-            return Operand {
-                ty,
-                span,
-                origin: Origin::ItemOf(Arc::clone(node), Box::new(inputs.remove(0))),
-            };
+            let origin = Origin::ItemOf(Arc::clone(node), Box::new(inputs.remove(0)));
+            return Operand { ty, span, origin };
         }
         self.vertex(Operation::Native(Arc::clone(node)), ty, inputs, span)
     }

@@ -22,12 +22,8 @@ impl Builder<'_, '_> {
     /// Builds the expression `text`, which is the JSON string at `span`.
     pub fn expression(&mut self, text: &str, span: Span) -> Operand {
         let locator = Locator::new(self.scope.sources.text(span), span, text);
-        let terms = match self
-            .drafts
-            .expressions
-            .remove(&span)
-            .unwrap_or_else(|| expression::parse(text))
-        {
+        let parsed = self.drafts.expressions.remove(&span);
+        let terms = match parsed.unwrap_or_else(|| expression::parse(text)) {
             Ok(parsed) => parsed.terms,
             Err(error) => {
                 self.error(locator.span(&error.range), error.message).help =

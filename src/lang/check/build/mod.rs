@@ -26,7 +26,7 @@ use super::declare::{Interface, declared_variable};
 use super::draft::{Draft, DraftId, Drafts};
 use super::model::{Graph, Local, Modes, Operation, Vertex, Wire};
 use super::names::check_variable;
-use super::shape::{Shape, shape};
+use super::shape::{Reach, Shape, shape};
 use super::symbols::index_model;
 use super::{Scope, loops, outputs};
 use crate::base::words::{grouped, quoted};
@@ -89,7 +89,7 @@ impl<'a> GraphChecker<'a> {
     /// The graph may have `room` vertices.
     pub fn graph(self, room: usize, diagnostics: &mut Diagnostics) -> (Graph, Shape) {
         let mut builder = Builder { room, ..self.builder(diagnostics) };
-        let shape = shape(&mut builder.drafts, builder.diagnostics);
+        let shape = shape(&mut builder.drafts, Reach::Triggers, builder.diagnostics);
         builder.build_all(self.file, &shape, self.assumed_types(&shape));
         if !shape.has_cycle {
             builder.order_flow(&shape);
@@ -156,15 +156,25 @@ impl<'a, 'd> Builder<'a, 'd> {
         self.diagnostics.error(self.place.at(span), message)
     }
 
-    /// Reports that the game declares no `what` called `name`.
-    fn unknown(
+    /// Reports an error, and gives the operand that stands for the value at fault.
+    fn refuse(
+        &mut self,
+        span: Span,
+        message: impl Into<String>,
+        help: impl Into<String>,
+    ) -> Operand {
+        self.error(span, message).help(help);
+        Operand::invalid(span)
+    }
+
+    fn unknown<'n>(
         &mut self,
         span: Span,
         what: &str,
         name: &str,
-        known: &dyn NameList,
+        known: impl IntoIterator<Item = &'n str>,
     ) -> &mut Diagnostic {
-        self.diagnostics.unknown(self.place.at(span), what, name, known.all())
+        self.diagnostics.unknown(self.place.at(span), what, name, known)
     }
 
     /// `assumed` has, by draft, the type of each output that is read before its node can be built.
@@ -196,19 +206,20 @@ impl<'a, 'd> Builder<'a, 'd> {
             .filter(|ty| *ty != Type::Unknown)
     }
 
+    /// Inputs must all be added before any local.
+    pub fn add_input(&mut self, name: &str, ty: &Type) {
+        self.graph.locals.add(name, Local { ty: ty.clone(), start: ty.empty() });
+        self.graph.inputs += 1;
+    }
+
     fn declare(&mut self, file: &GraphFile) {
         self.graph.name = file.name().map_or(Text::default(), |name| name.as_str().into());
         self.graph.kind = file.kind();
-        let signature = self
-            .scope
-            .functions
-            .filter(|_| file.is_function())
-            .and_then(|known| known.get(&self.graph.name));
-        if let Some(signature) = signature {
+        let functions = self.scope.functions.filter(|_| file.is_function());
+        if let Some(signature) = functions.and_then(|known| known.get(&self.graph.name)) {
             for (name, ty) in &signature.inputs {
-                self.graph.locals.add(name, Local { ty: ty.clone(), start: ty.empty() });
+                self.add_input(name, ty);
             }
-            self.graph.inputs = signature.inputs.len();
             self.graph.outputs = signature.outputs.clone();
         }
         for (name, declaration) in file.locals.sorted() {
@@ -291,12 +302,8 @@ impl<'a, 'd> Builder<'a, 'd> {
     /// Flow nodes must all be added before any data vertex.
     pub fn add_flow_node(&mut self, operation: Operation) -> NodeIndex {
         self.graph.flow_nodes += 1;
-        self.graph.model.add_node(Vertex {
-            operation,
-            ty: Type::None,
-            place: self.place.clone(),
-            node: None,
-        })
+        let place = self.place.clone();
+        self.graph.model.add_node(Vertex { operation, ty: Type::None, place, node: None })
     }
 
     /// Says what a flow node does, and wires its inputs.
@@ -326,12 +333,8 @@ impl<'a, 'd> Builder<'a, 'd> {
                 let built_from = self.graph.model.node_count();
                 let mut value = self.data_node(node, ports, self.place.span);
                 if value.vertex().is_some_and(|vertex| vertex.index() < built_from) {
-                    value = self.vertex(
-                        Operation::Same,
-                        value.ty.clone(),
-                        vec![value],
-                        self.place.span,
-                    );
+                    let (ty, span) = (value.ty.clone(), self.place.span);
+                    value = self.vertex(Operation::Same, ty, vec![value], span);
                 }
                 let vertex = self.settle(value);
                 self.graph.model[vertex].node = Some(Arc::clone(node));

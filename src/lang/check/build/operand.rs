@@ -111,10 +111,7 @@ impl Builder<'_, '_> {
 
     /// The value of a literal, or of a wire from a node that holds only a literal.
     pub(super) fn constant<'o>(&'o self, operand: &'o Operand) -> Option<&'o Value> {
-        match operand.vertex().map(|vertex| self.graph.operation(vertex)) {
-            Some(Operation::Constant(value)) => Some(value),
-            _ => operand.as_literal(),
-        }
+        operand.as_literal().or_else(|| self.graph.constant(operand.vertex()?))
     }
 
     /// Fits an operand to an input of type `expected`, or reports that it cannot be.
@@ -126,21 +123,16 @@ impl Builder<'_, '_> {
         let origin = match (operand.origin, expected) {
             (Origin::Literal(value), _) => {
                 let (place, errors) = (self.place.at(span), self.diagnostics.error_count());
-                match literal::resolve(
-                    &value,
-                    expected,
-                    self.scope.catalog,
-                    &place,
-                    self.diagnostics,
-                ) {
-                    Some(value) => Origin::Literal(value),
-                    None => {
-                        if self.diagnostics.error_count() > errors {
-                            self.advise_on_text(&value, expected, span);
-                        }
-                        return Operand::invalid(span);
+                let catalog = self.scope.catalog;
+                let resolved =
+                    literal::resolve(&value, expected, catalog, &place, self.diagnostics);
+                let Some(resolved) = resolved else {
+                    if self.diagnostics.error_count() > errors {
+                        self.advise_on_text(&value, expected, span);
                     }
-                }
+                    return Operand::invalid(span);
+                };
+                Origin::Literal(resolved)
             }
             (Origin::Choice(condition, sides), _) => {
                 Origin::Choice(condition, Box::new(sides.map(|side| self.convert(side, expected))))
@@ -182,30 +174,26 @@ impl Builder<'_, '_> {
                 self.vertex(Operation::Check, expected.clone(), vec![operand], span)
             }
             Fit::Never => {
-                let error = self.error(
-                    span,
-                    format!("expected {}, found {}", expected.described(), operand.ty.described()),
-                );
-                error.help = match (&operand.ty, expected) {
-                    (_, Type::Text) => Some("`text(…)` turns any value into text"),
-                    (Type::Number, Type::Boolean) => Some("compare it, as in `… != 0`"),
-                    (Type::Boolean, Type::Number) => Some("choose a number, as in `… ? 1 : 0`"),
-                    (Type::Object, Type::Boolean) => {
-                        Some("`exists(…)` tells whether an object is there")
-                    }
-                    (Type::Text, Type::Object) => {
-                        Some("`placed(…)` finds a placement by a computed name")
-                    }
-                    (Type::Element, Type::Number) => Some("`element_number(…)` gives its number"),
-                    (Type::Number, Type::Element) => {
-                        Some("`element(…)` gives the element with that number")
-                    }
-                    (Type::List(_), Type::Vector) => Some("make a vector with `vec(x, y)`"),
-                    _ => None,
-                }
-                .map(String::from);
+                let (wanted, found) = (expected.described(), operand.ty.described());
+                self.error(span, format!("expected {wanted}, found {found}")).help =
+                    conversion(&operand.ty, expected).map(String::from);
                 Operand::invalid(span)
             }
         }
     }
+}
+
+/// Help on how to turn a value of one type into another.
+fn conversion(from: &Type, to: &Type) -> Option<&'static str> {
+    Some(match (from, to) {
+        (_, Type::Text) => "`text(…)` turns any value into text",
+        (Type::Number, Type::Boolean) => "compare it, as in `… != 0`",
+        (Type::Boolean, Type::Number) => "choose a number, as in `… ? 1 : 0`",
+        (Type::Object, Type::Boolean) => "`exists(…)` tells whether an object is there",
+        (Type::Text, Type::Object) => "`placed(…)` finds a placement by a computed name",
+        (Type::Element, Type::Number) => "`element_number(…)` gives its number",
+        (Type::Number, Type::Element) => "`element(…)` gives the element with that number",
+        (Type::List(_), Type::Vector) => "make a vector with `vec(x, y)`",
+        _ => return None,
+    })
 }

@@ -7,12 +7,13 @@ use crate::base::{Fit, List, Span, Type, Value};
 use crate::lang::check::model::Operation;
 
 impl Builder<'_, '_> {
-    /// Fits both sides to an arithmetic operator, and gives the type of its result.
-    pub(super) fn arithmetic_sides(
+    pub(super) fn arithmetic(
         &mut self,
         operator: Operator,
         sides: [Operand; 2],
-    ) -> (Vec<Operand>, Type) {
+        span: Span,
+    ) -> Operand {
+        let operation = Operation::Arithmetic(operator);
         let has_vector = sides.iter().any(|side| side.ty == Type::Vector);
         if operator == Operator::Add
             && !has_vector
@@ -24,52 +25,35 @@ impl Builder<'_, '_> {
             };
             if !text.as_literal().and_then(Value::as_text).is_some_and(|text| is_number(text)) {
                 self.error(text.span, "`+` does not join text").help("write `text(a, b)`");
-                return (sides.to_vec(), Type::Unknown);
+                return self.vertex(operation, Type::Unknown, sides.into(), span);
             }
         }
 
         // An `any` may hold a number or a vector, and unless the other side settles which, so may the result.
         let anys = sides.iter().filter(|side| side.ty == Type::Any).count();
         let is_open = !has_vector && (anys == 2 || (anys == 1 && operator.scales()));
-        let mut ty = if has_vector {
-            Type::Vector
-        } else if is_open {
-            Type::Any
-        } else {
-            Type::Number
-        };
-        let mut fit = |side: Operand| {
+        let sides = sides.map(|side| {
             let expected = match side.ty {
                 Type::Number | Type::Any if has_vector && operator.scales() => side.ty.clone(),
                 Type::Any if is_open => Type::Any,
                 _ if has_vector => Type::Vector,
                 _ => Type::Number,
             };
-            let side = self.convert(side, &expected);
-            if side.is_invalid() {
-                ty = Type::Unknown;
-            }
-            side
+            self.convert(side, &expected)
+        });
+        let ty = match (has_vector, is_open) {
+            _ if sides.iter().any(Operand::is_invalid) => Type::Unknown,
+            (true, _) => Type::Vector,
+            (_, true) => Type::Any,
+            _ => Type::Number,
         };
-        let sides = sides.map(&mut fit);
-        (sides.to_vec(), ty)
-    }
-
-    pub(super) fn arithmetic(
-        &mut self,
-        operator: Operator,
-        sides: [Operand; 2],
-        span: Span,
-    ) -> Operand {
-        let (sides, ty) = self.arithmetic_sides(operator, sides);
-        self.vertex(Operation::Arithmetic(operator), ty, sides, span)
+        self.vertex(operation, ty, sides.into(), span)
     }
 
     pub(super) fn negate(&mut self, value: Operand, span: Span) -> Operand {
-        let value = if matches!(value.ty, Type::Vector | Type::Any) {
-            value
-        } else {
-            self.convert(value, &Type::Number)
+        let value = match value.ty {
+            Type::Vector | Type::Any => value,
+            _ => self.convert(value, &Type::Number),
         };
         self.vertex(Operation::Negate, value.ty.clone(), vec![value], span)
     }
@@ -87,12 +71,11 @@ impl Builder<'_, '_> {
             let both_text = a.ty == Type::Text && b.ty == Type::Text;
             if both_text || is_unordered(&a) || is_unordered(&b) {
                 let side = if both_text || is_unordered(&a) { &a } else { &b };
-                let message = format!(
-                    "`{}` orders only numbers, and this is {}",
-                    comparison.symbol(),
-                    side.ty.described()
+                let (symbol, found) = (comparison.symbol(), side.ty.described());
+                self.error(
+                    side.span,
+                    format!("`{symbol}` orders only numbers, and this is {found}"),
                 );
-                self.error(side.span, message);
                 return vec![a, b];
             }
             return [a, b].map(|side| self.convert(side, &Type::Number)).to_vec();
@@ -111,10 +94,9 @@ impl Builder<'_, '_> {
         }
         if !is_match {
             let (symbol, first, second) = (comparison.symbol(), a.ty.described(), b.ty.described());
-            self.error(
-                b.span,
-                format!("`{symbol}` needs two values of one type, not {first} and {second}"),
-            );
+            let message =
+                format!("`{symbol}` needs two values of one type, not {first} and {second}");
+            self.error(b.span, message);
         }
         vec![a, b]
     }

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use super::{Builder, GraphChecker};
 use crate::base::{Diagnostic, Diagnostics, Text, Type};
 use crate::lang::check::draft::DraftId;
-use crate::lang::check::shape::whole_shape;
+use crate::lang::check::shape::{Reach, shape};
 use crate::lang::check::visits;
 
 #[derive(Debug, Default)]
@@ -53,12 +53,8 @@ impl<'a> GraphChecker<'a> {
         let outputs = builder.graph.outputs;
 
         let is_unreached = |error: &Diagnostic| {
-            error
-                .place
-                .node
-                .as_ref()
-                .and_then(|id| nodes.get(id))
-                .is_some_and(|node| !node.is_reached)
+            let node = error.place.node.as_ref().and_then(|id| nodes.get(id));
+            node.is_some_and(|node| !node.is_reached)
         };
         let mut errors = of_reached.into_vec();
         errors.extend(of_all.into_vec().into_iter().filter(is_unreached));
@@ -86,7 +82,7 @@ impl<'a> GraphChecker<'a> {
     /// Builds the graph as if a trigger reached every node.
     fn build_whole<'d>(self, diagnostics: &'d mut Diagnostics) -> Builder<'a, 'd> {
         let mut builder = Builder { given: Some(Vec::new()), ..self.builder(diagnostics) };
-        let shape = whole_shape(&mut builder.drafts, builder.diagnostics);
+        let shape = shape(&mut builder.drafts, Reach::All, builder.diagnostics);
         builder.build_all(self.file, &shape, self.assumed_types(&shape));
         builder
     }

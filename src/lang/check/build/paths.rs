@@ -67,9 +67,8 @@ impl<'a> Builder<'a, '_> {
                 (steps.rest, steps.so_far) = (rest, span.to(locator.span(&(*end..*end))));
                 value = self.item(value, built.take(*index), steps.so_far);
             } else if steps.wants_shared {
-                self.error(span, "`@` goes before an object and its Shared Variable")
-                    .help("write `@self.name`");
-                return Operand::invalid(span);
+                let message = "`@` goes before an object and its Shared Variable";
+                return self.refuse(span, message, "write `@self.name`");
             } else {
                 break;
             }
@@ -85,7 +84,7 @@ impl<'a> Builder<'a, '_> {
     fn global(&mut self, name: &str, span: Span) -> Operand {
         let globals = &self.scope.catalog.globals;
         let Some(id) = globals.find(name) else {
-            let error = self.unknown(span, "game variable", name, globals);
+            let error = self.unknown(span, "game variable", name, globals.names());
             let declare = "declare it under `variables` in game.json";
             error.help = Some(match error.help.take() {
                 Some(others) if others.starts_with("expected") => format!("{others}; or {declare}"),
@@ -98,9 +97,8 @@ impl<'a> Builder<'a, '_> {
 
     pub fn this(&mut self, span: Span) -> Operand {
         if let Owner::Nobody = self.owner {
-            self.error(span, "a script runs on no object, so it has no `self`")
-                .help("write `placed('Its Name')`");
-            return Operand::invalid(span);
+            let message = "a script runs on no object, so it has no `self`";
+            return self.refuse(span, message, "write `placed('Its Name')`");
         }
         self.vertex(Operation::This, Type::Object, Vec::new(), span)
     }
@@ -142,11 +140,9 @@ impl<'a> Builder<'a, '_> {
         }
         let port =
             self.outputs_of(node).and_then(|outputs| outputs.first().map(|(port, _)| port.clone()));
-        let error = self.error(
-            span,
-            format!("{} is a node, and an expression reads one of its outputs", quoted(name)),
-        );
-        error.help = port.map(|port| format!("write `{name}.{port}`"));
+        let message =
+            format!("{} is a node, and an expression reads one of its outputs", quoted(name));
+        self.error(span, message).help = port.map(|port| format!("write `{name}.{port}`"));
         Operand::invalid(span)
     }
 
@@ -155,14 +151,12 @@ impl<'a> Builder<'a, '_> {
         let known = self.graph.locals.names().chain(self.drafts.nodes.names());
         let error =
             self.diagnostics.unknown(self.place.at(span), "local, input or node", name, known);
+        let is_function = self.scope.registry.get(name).is_some_and(|node| node.role == Role::Data);
         let meant = [
             (catalog.globals.find(name).is_some(), format!("${name}")),
             (catalog.fields.find(name).is_some(), format!("self.{name}")),
             (catalog.fields.find(&format!("@{name}")).is_some(), format!("@self.{name}")),
-            (
-                self.scope.registry.get(name).is_some_and(|node| node.role == Role::Data),
-                format!("{name}(…)"),
-            ),
+            (is_function, format!("{name}(…)")),
             (catalog.placement_names.find(name).is_some(), format!("placed('{name}')")),
             (matches!(name, "null" | "nil" | "undefined"), "none".into()),
             (name == "this", "self".into()),
@@ -170,10 +164,8 @@ impl<'a> Builder<'a, '_> {
         if let Some((_, meant)) = meant.into_iter().find(|(is_meant, _)| *is_meant) {
             error.help(format!("did you mean {}?", quoted(&meant)));
         } else if error.help.as_ref().is_none_or(|help| help.starts_with("expected")) {
-            error.help(format!(
-                "declare it under `locals`, or for text write {}",
-                quoted(&format!("'{name}'"))
-            ));
+            let text = quoted(&format!("'{name}'"));
+            error.help(format!("declare it under `locals`, or for text write {text}"));
         }
         Operand::invalid(span)
     }
@@ -182,14 +174,12 @@ impl<'a> Builder<'a, '_> {
     pub(super) fn outputs_of(&self, id: DraftId) -> Option<Vec<(Text, Type)>> {
         let draft = &self.drafts.nodes[id];
         let node = draft.node?;
-        let named = |port: &str| draft.entry.get(port).and_then(|json| json.as_text());
         if node.intrinsic() == Some(Intrinsic::Call) {
-            return Some(self.scope.functions?.get(named("function")?)?.outputs.clone());
+            return Some(self.scope.functions?.get(draft.entry.text("function")?)?.outputs.clone());
         }
         if node.role == Role::Trigger && node.inputs.iter().any(|port| port.name == "event") {
-            return Some(
-                self.scope.catalog.events.get(named("event")?).cloned().unwrap_or_default(),
-            );
+            let values = self.scope.catalog.events.get(draft.entry.text("event")?);
+            return Some(values.cloned().unwrap_or_default());
         }
         let typed = |ty: &PortType| match ty {
             PortType::Is(ty) => ty.clone(),
@@ -207,12 +197,8 @@ impl<'a> Builder<'a, '_> {
         }
         let Some(position) = outputs.iter().position(|(name, _)| **name == *port) else {
             let draft = &self.drafts.nodes[id];
-            let error = self.diagnostics.unknown(
-                self.place.at(span),
-                "output",
-                port,
-                outputs.iter().map(|(name, _)| &**name),
-            );
+            let known = outputs.iter().map(|(name, _)| &**name);
+            let error = self.diagnostics.unknown(self.place.at(span), "output", port, known);
             error.message =
                 format!("{} has no output {}", quoted(self.drafts.nodes.name(id)), quoted(port));
             if outputs.is_empty() {
@@ -251,12 +237,8 @@ impl<'a> Builder<'a, '_> {
             && events.find(event).is_none()
             && nearest(event, events.names()).is_some();
         if is_misspelt {
-            self.diagnostics.unknown(
-                draft.place.at(json.span),
-                "declared event",
-                event,
-                events.names(),
-            );
+            let place = draft.place.at(json.span);
+            self.diagnostics.unknown(place, "declared event", event, events.names());
         }
         is_misspelt
     }
@@ -265,11 +247,11 @@ impl<'a> Builder<'a, '_> {
         let fields = &self.scope.catalog.fields;
         let axis = axis_named(name);
         match (&owner.ty, axis) {
-            (Type::Vector, Some(axis)) => {
-                self.vertex(Operation::Axis(axis), Type::Number, vec![owner], steps.so_far)
-            }
             // An `any` may hold a vector or an object, and only an object's variable needs declaring.
-            (Type::Any, Some(axis)) if fields.find(name).is_none() && !steps.wants_shared => {
+            (Type::Vector | Type::Any, Some(axis))
+                if owner.ty == Type::Vector
+                    || (fields.find(name).is_none() && !steps.wants_shared) =>
+            {
                 self.vertex(Operation::Axis(axis), Type::Number, vec![owner], steps.so_far)
             }
             (Type::Any, Some(_))
@@ -307,13 +289,11 @@ impl<'a> Builder<'a, '_> {
 
     fn property(&mut self, owner: Operand, span: Span, steps: &mut Steps) -> Operand {
         let Some((name, span)) = steps.field() else {
-            self.error(span, "a transform is read one property at a time")
-                .help("write, say, `self.transform.position`");
-            return Operand::invalid(span);
+            let help = "write, say, `self.transform.position`";
+            return self.refuse(span, "a transform is read one property at a time", help);
         };
         let Some(property) = Property::named(name) else {
-            let error =
-                self.diagnostics.unknown(self.place.at(span), "property", name, Property::names());
+            let error = self.unknown(span, "property", name, Property::names());
             if matches!(name, "x" | "y") {
                 error.help(format!("did you mean `position.{name}`?"));
             }
@@ -348,30 +328,24 @@ impl<'a> Builder<'a, '_> {
         let (mut name, mut span) = (name.to_string(), span);
         if let [Step::Field(part), ..] = steps.rest {
             let whole = format!("{name}.{}", part.text);
-            let is_structure = || {
-                catalog
-                    .fields
-                    .names()
-                    .any(|known| known.split_once('.').is_some_and(|(first, _)| first == name))
-            };
+            let is_its_field = |known: &str| known.split_once('.').is_some_and(|it| it.0 == name);
             if catalog.fields.find(&whole).is_some()
-                || (self.diagnostics.is_explaining() && is_structure())
+                || (self.diagnostics.is_explaining() && catalog.fields.names().any(is_its_field))
             {
                 (name, span) = (whole, span.to(steps.field()?.1));
             }
         }
         let field = catalog.fields.find(&name).filter(|_| may_be_own);
         if field.is_none() && !self.scope.is_partial {
-            let (what, prefix) = if steps.wants_shared {
-                ("Shared Variable", "@")
-            } else {
-                ("Per Instance Variable", "")
+            let (what, prefix, section) = match steps.wants_shared {
+                true => ("Shared Variable", "@", "shared"),
+                false => ("Per Instance Variable", "", "instance"),
             };
             let known = catalog.field_names(catalog.fields.iter().map(|(id, _)| id), prefix);
             let known = known
                 .flat_map(|known| [known, known.split('.').next().unwrap_or(known)])
                 .filter(|known| *known != name);
-            let error = self.diagnostics.unknown(self.place.at(span), what, &name, known);
+            let error = self.unknown(span, what, &name, known);
             if shared.is_some() {
                 error.help(format!(
                     "it is a Shared Variable, so write `@` first, as in `@self.{name}`"
@@ -383,10 +357,7 @@ impl<'a> Builder<'a, '_> {
             } else if Property::named(&name).is_some() {
                 error.help(format!("did you mean `transform.{name}`?"));
             }
-            let section = if steps.wants_shared { "shared" } else { "instance" };
-            error
-                .help
-                .get_or_insert_with(|| format!("declare it under `{section}` in a component"));
+            error.or_help(format!("declare it under `{section}` in a component"));
         }
         field
     }
@@ -394,19 +365,13 @@ impl<'a> Builder<'a, '_> {
     fn field(&mut self, owner: Operand, field: FieldId, span: Span) -> Operand {
         let catalog = self.scope.catalog;
         let mut ty = catalog.fields[field].clone();
-        let is_this = owner
-            .vertex()
-            .is_some_and(|vertex| matches!(self.graph.operation(vertex), Operation::This));
+        let is_this = owner.vertex().is_some_and(|vertex| self.graph.is_this(vertex));
         if let (true, Owner::Component { fields, kinds }) = (is_this, &self.owner) {
             let mut slots = kinds.iter().filter_map(|&kind| catalog.kinds[kind].slot(field));
             match (fields.get(&field), slots.next()) {
                 (Some(own), Some(slot)) if !slot.is_global => {
-                    return self.vertex(
-                        Operation::Own(field, slot.offset),
-                        own.clone(),
-                        Vec::new(),
-                        span,
-                    );
+                    let operation = Operation::Own(field, slot.offset);
+                    return self.vertex(operation, own.clone(), Vec::new(), span);
                 }
                 (Some(own), _) => ty = own.clone(),
                 (None, Some(first)) if ty == Type::Any && slots.all(|slot| slot.ty == first.ty) => {
@@ -414,12 +379,10 @@ impl<'a> Builder<'a, '_> {
                 }
                 (None, None) if !kinds.is_empty() && !self.scope.lacks_components => {
                     let name = quoted(catalog.fields.name(field));
-                    self.error(
-                        span,
-                        format!("no object with this component has the variable {name}"),
-                    )
-                    .help("declare it in this component too, or list its structure under `uses`");
-                    return Operand::invalid(span);
+                    let message = format!("no object with this component has the variable {name}");
+                    let help =
+                        "declare it in this component too, or list its structure under `uses`";
+                    return self.refuse(span, message, help);
                 }
                 _ => {}
             }
@@ -430,10 +393,8 @@ impl<'a> Builder<'a, '_> {
     /// The vertices that read the variable which a `variable` parameter names.
     pub fn variable(&mut self, json: &Spanned<Json>) -> Operand {
         let Some(text) = json.as_text() else {
-            self.error(
-                json.span,
-                format!("expected the name of a variable, found {}", json.described()),
-            );
+            let message = format!("expected the name of a variable, found {}", json.described());
+            self.error(json.span, message);
             return Operand::invalid(json.span);
         };
         let built_from = self.graph.model.node_count();
@@ -443,10 +404,9 @@ impl<'a> Builder<'a, '_> {
         let root =
             root.filter(|root| root.index() >= built_from).map(|root| self.graph.operation(root));
         if !variable.is_invalid() && !root.is_some_and(Operation::is_variable) {
-            self.error(json.span, format!("{} is not a variable", quoted(text))).help(
-                "write one like `$score`, `self.speed`, `@self.goal` or a local, or an item of one",
-            );
-            return Operand::invalid(json.span);
+            let help =
+                "write one like `$score`, `self.speed`, `@self.goal` or a local, or an item of one";
+            return self.refuse(json.span, format!("{} is not a variable", quoted(text)), help);
         }
         if !variable.is_invalid() && self.role() != Some(Role::Data) {
             self.diagnostics.symbols.mark_latest_as_set();

@@ -26,9 +26,17 @@ impl Ports<'_> {
         self.operands.iter().find(|(known, _)| *known == name).map(|(_, operand)| operand)
     }
 
+    pub fn remove(&mut self, name: &str) -> Option<Operand> {
+        let position = self.operands.iter().position(|(known, _)| *known == name)?;
+        Some(self.operands.remove(position).1)
+    }
+
     pub fn take(&mut self, name: &str) -> Operand {
-        let position = self.operands.iter().position(|(known, _)| *known == name);
-        position.map_or_else(|| Operand::invalid(Span::default()), |at| self.operands.remove(at).1)
+        self.remove(name).unwrap_or_else(|| Operand::invalid(Span::default()))
+    }
+
+    pub fn sides(&mut self) -> [Operand; 2] {
+        ["a", "b"].map(|name| self.take(name))
     }
 
     pub fn span(&self, name: &str) -> Span {
@@ -53,7 +61,8 @@ impl Ports<'_> {
 
 impl<'a> Builder<'a, '_> {
     pub(super) fn read_ports(&mut self, node: &Arc<Node>, entry: &'a Entries) -> Ports<'a> {
-        let mut ports = Ports { has_unknown_key: has_unknown_key(node, entry), ..Ports::default() };
+        let has_unknown_key = entry.keys().any(|key| !node.has_key(key));
+        let mut ports = Ports { has_unknown_key, ..Ports::default() };
         for port in &node.inputs {
             let operand = match (entry.get(port.name), port.sort) {
                 (Some(Spanned { value: Json::Object(values), .. }), Sort::Values) => {
@@ -66,9 +75,7 @@ impl<'a> Builder<'a, '_> {
                 }
                 (None, _) if port.is_required() => {
                     let message = format!("`{}` needs its input `{}`", node.name, port.name);
-                    self.error(self.place.span, message)
-                        .help(format!("`{}`: {}", port.name, port.help));
-                    Operand::invalid(self.place.span)
+                    self.refuse(self.place.span, message, format!("`{}`: {}", port.name, port.help))
                 }
                 (None, _) => match self.fallback(port, self.place.span) {
                     Some(operand) => operand,
@@ -90,36 +97,35 @@ impl<'a> Builder<'a, '_> {
     }
 
     fn written_input(&mut self, port: &Port, json: &Spanned<Json>) -> Operand {
-        let is_computed = matches!(json.value, Json::Object(_));
-        let name = port.name;
-        let (message, help) = match port.sort {
-            Sort::PortOnly if let Some(text) = json.as_text() => {
-                let key = if self.drafts.nodes.find(text).is_some() { "from" } else { "expr" };
-                let written = serde_json::Value::from(shortened(text, 80));
-                self.error(
-                    json.span,
-                    format!("`{name}` takes a wire or an expression, not a literal"),
-                )
-                .help(format!("write `{{ \"{key}\": {written} }}`"));
-                return Operand::invalid(json.span);
+        let (name, is_computed) = (port.name, json.as_object().is_some());
+        match port.sort {
+            Sort::Values => {
+                let message =
+                    format!("expected names and their values, found {}", json.described());
+                self.refuse(json.span, message, "write `{ \"name\": value }`")
             }
-            Sort::Values => (
-                format!("expected names and their values, found {}", json.described()),
-                "write `{ \"name\": value }`",
-            ),
-            Sort::Parameter if is_computed => (
-                format!("`{name}` is a parameter, which takes only a literal"),
-                "write the value itself, with no `expr` or `from`",
-            ),
-            Sort::PortOnly if !is_computed => (
-                format!("`{name}` takes a wire or an expression, not a literal"),
-                "write `{ \"expr\": … }` or `{ \"from\": … }`",
-            ),
-            _ if port.ty == PortType::Name(NameOf::Variable) => return self.variable(json),
-            _ => return self.source(json),
-        };
-        self.error(json.span, message).help(help);
-        Operand::invalid(json.span)
+            Sort::Parameter if is_computed => {
+                let message = format!("`{name}` is a parameter, which takes only a literal");
+                self.refuse(json.span, message, "write the value itself, with no `expr` or `from`")
+            }
+            Sort::PortOnly if !is_computed => {
+                let help = match json.as_text() {
+                    Some(text) => {
+                        let key =
+                            if self.drafts.nodes.find(text).is_some() { "from" } else { "expr" };
+                        format!(
+                            "write `{{ \"{key}\": {} }}`",
+                            serde_json::Value::from(shortened(text, 80))
+                        )
+                    }
+                    None => "write `{ \"expr\": … }` or `{ \"from\": … }`".into(),
+                };
+                let message = format!("`{name}` takes a wire or an expression, not a literal");
+                self.refuse(json.span, message, help)
+            }
+            _ if port.ty == PortType::Name(NameOf::Variable) => self.variable(json),
+            _ => self.source(json),
+        }
     }
 
     /// A literal, a wire or an expression.
@@ -130,8 +136,8 @@ impl<'a> Builder<'a, '_> {
             return value
                 .map_or(Operand::invalid(json.span), |value| Operand::literal(value, json.span));
         };
-        if let Some((key, _)) = entries.iter().find(|(key, _)| !KEYS.contains(&key.as_str())) {
-            let error = self.diagnostics.unknown(self.place.at(key.span), "key", key, KEYS);
+        if let Some(key) = entries.keys().find(|key| !KEYS.contains(&key.as_str())) {
+            let error = self.unknown(key.span, "key", key, KEYS);
             if matches!(key.as_str(), "x" | "y") {
                 error.help("write a vector as two numbers: `[x, y]`");
             }
@@ -178,15 +184,13 @@ impl<'a> Builder<'a, '_> {
             if *ty == PortType::Name(NameOf::States) { Type::Text.list() } else { Type::Text };
         let operand = match (ty, operand.as_literal()) {
             (PortType::Name(NameOf::Key), Some(&Value::Number(digit))) => {
-                self.error(span, "a key is named by text").help(format!("write `\"{digit}\"`"));
-                return Operand::invalid(span);
+                return self.refuse(span, "a key is named by text", format!("write `\"{digit}\"`"));
             }
             (PortType::Name(NameOf::Key), Some(Value::List(_)))
                 if self.role() == Some(Role::Trigger) =>
             {
-                self.error(span, "a trigger listens for one key")
-                    .help("write one for each key; their `next` may be the same node");
-                return Operand::invalid(span);
+                let help = "write one for each key; their `next` may be the same node";
+                return self.refuse(span, "a trigger listens for one key", help);
             }
             _ => self.convert(operand, &wanted),
         };
@@ -222,10 +226,8 @@ impl<'a> Builder<'a, '_> {
                     PortType::Choice(choices) if !text.contains(char::is_alphabetic) => {
                         error.help = suggestion("", choices.iter().copied())
                     }
-                    PortType::Name(NameOf::Key) => {
-                        _ = error.help.get_or_insert_with(|| Key::HELP.into())
-                    }
-                    _ => _ = error.help.get_or_insert_with(|| "declare it in game.json".into()),
+                    PortType::Name(NameOf::Key) => _ = error.or_help(Key::HELP),
+                    _ => _ = error.or_help("declare it in game.json"),
                 }
             }
             id.map(|id| Value::Number(id as f64))
@@ -258,21 +260,13 @@ impl<'a> Builder<'a, '_> {
                 continue;
             }
             has_unknown = true;
-            let error = self.diagnostics.unknown(
-                self.place.at(name.span),
-                "value",
-                name,
-                wanted.iter().map(|(name, _)| &**name),
-            );
-            error.message = format!("{owner} called {}", quoted(name));
+            let known = wanted.iter().map(|(name, _)| &**name);
+            self.unknown(name.span, "value", name, known).message =
+                format!("{owner} called {}", quoted(name));
         }
         let span = self.place.span;
-        let missing: Vec<&str> = wanted
-            .iter()
-            .zip(&operands)
-            .filter(|(_, given)| given.is_none())
-            .map(|((name, _), _)| &**name)
-            .collect();
+        let missing = wanted.iter().zip(&operands).filter(|(_, given)| given.is_none());
+        let missing = Vec::from_iter(missing.map(|((name, _), _)| &**name));
         if are_required && !has_unknown && !missing.is_empty() {
             let help = format!("give every input a value: `\"args\": {{ \"{}\": … }}`", missing[0]);
             self.error(span, format!("this call's `args` lack {}", listed(missing.into_iter())))
@@ -293,21 +287,13 @@ impl<'a> Builder<'a, '_> {
     ) -> Vec<Operand> {
         let events = &self.scope.catalog.events;
         if events.find(event).is_none() && written.is_some_and(|values| !values.0.is_empty()) {
-            let error = self.unknown(span, "declared event", event, events);
+            let error = self.unknown(span, "declared event", event, events.names());
             error.note("an event that carries values is declared under `events` in game.json");
             return Vec::new();
         }
         let wanted = events.get(event).map_or(&[][..], Vec::as_slice);
-        self.named_values(
-            written,
-            wanted,
-            SymbolKind::EventValue.of(SymbolKind::Event.named(event)),
-            &format!("the event {} has no value", quoted(event)),
-            false,
-        )
+        let among = SymbolKind::EventValue.of(SymbolKind::Event.named(event));
+        let owner = format!("the event {} has no value", quoted(event));
+        self.named_values(written, wanted, among, &owner, false)
     }
-}
-
-fn has_unknown_key(node: &Node, entry: &Entries) -> bool {
-    entry.iter().any(|(key, _)| !node.has_key(key))
 }

@@ -111,8 +111,7 @@ impl Builder<'_, '_> {
         if !self.is_indexing() {
             return;
         }
-        let text_in =
-            |port: &str| self.drafts.nodes[id].entry.get(port)?.as_text().filter(|it| can_own(it));
+        let text_in = |port: &str| self.drafts.nodes[id].entry.text(port).filter(|it| can_own(it));
         let among = match (text_in("function"), text_in("event")) {
             (Some(function), _) => Output.of(Function.named(function)),
             (_, Some(event)) => EventValue.of(Event.named(event)),
@@ -155,8 +154,7 @@ impl Builder<'_, '_> {
         }
         let own = self.symbol.as_deref()?;
         let is_known = matches!(own.kind, SymbolKind::Component | SymbolKind::Kind);
-        (is_known && matches!(self.graph.operation(object.vertex()?), Operation::This))
-            .then(|| own.clone())
+        (is_known && self.graph.is_this(object.vertex()?)).then(|| own.clone())
     }
 }
 

@@ -33,16 +33,12 @@ impl Builder<'_, '_> {
         // A parameter that cannot be read has drawn an error already.
         let signal = signal(&parameters).unwrap_or(Signal::Start);
         let steps = |port| steps_in(parameters.get(port).to_scalar()).max(1);
+        let filters = node.inputs.iter().filter(|port| port.is_filter);
         Operation::Trigger(Box::new(Trigger {
             repeat: matches!(signal, Signal::KeyRepeat(_))
                 .then(|| ["delay", "interval"].map(steps)),
             signal,
-            filter: node
-                .inputs
-                .iter()
-                .filter(|port| port.is_filter)
-                .find_map(|port| given(port.name))
-                .cloned(),
+            filter: filters.filter_map(|port| given(port.name)).next().cloned(),
             order: parameters.get("order").to_scalar(),
             every: every as u64,
             during: given("during").map(|states| {
@@ -64,9 +60,7 @@ impl Builder<'_, '_> {
     }
 
     fn read_modes(&self, id: DraftId) -> Option<Modes> {
-        let Json::Object(modes) = &self.drafts.nodes[id].entry.get("modes")?.value else {
-            return None;
-        };
+        let modes = self.drafts.nodes[id].entry.object("modes")?;
         let catalog = self.scope.catalog;
         let field = catalog.fields.find(&mode_field(&self.graph.name, self.drafts.nodes.name(id)));
         // A component that no object lists has no offsets, and never runs.
@@ -88,9 +82,10 @@ impl Builder<'_, '_> {
                     .help("add `\"modes\": { \"Name\": \"node id\", … }` in place of `next`");
             }
             (Some(written), None, _) => {
+                let found = written.described();
                 self.error(
                     written.span,
-                    format!("expected each mode's name and node, found {}", written.described()),
+                    format!("expected each mode's name and node, found {found}"),
                 );
             }
             (Some(written), Some(_), None) => {
@@ -113,7 +108,7 @@ impl Builder<'_, '_> {
         let position = modes.names.binary_search(&name).ok();
         if position.is_none() {
             let known = modes.names.iter().map(|name| &**name);
-            self.diagnostics.unknown(self.place.at(ports.span("mode")), "mode", &name, known);
+            self.unknown(ports.span("mode"), "mode", &name, known);
         }
         position.map(|position| position as u32)
     }
@@ -129,13 +124,10 @@ impl Builder<'_, '_> {
             _ => {}
         }
         let triggers = (0..nodes.len()).filter(is_trigger).map(|id| &**nodes.name(id));
-        let error = self.diagnostics.unknown(
-            self.place.at(ports.span("trigger")),
-            "trigger",
-            &name,
-            triggers,
-        );
-        error.note("it is the id of a trigger in the same component");
+        let place = self.place.at(ports.span("trigger"));
+        self.diagnostics
+            .unknown(place, "trigger", &name, triggers)
+            .note("it is the id of a trigger in the same component");
         None
     }
 

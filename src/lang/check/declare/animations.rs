@@ -15,22 +15,14 @@ pub fn animations(catalog: &mut Catalog, context: &mut Context) {
         let mut frames: Vec<f64> = entry.frames.iter().map(|frame| frame.value as f64).collect();
         if frames.is_empty() {
             frames.push(0.0);
-            if !diagnostics.is_wrong(entry.frames.span) {
-                diagnostics.error(entry.frames.span, "an animation has at least one frame");
-            }
+            diagnostics.error_once(entry.frames.span, "an animation has at least one frame");
         }
-        if let Some(steps) = entry
-            .steps
-            .as_ref()
-            .filter(|steps| steps.value == 0 && !diagnostics.is_wrong(steps.span))
-        {
-            diagnostics.error(steps.span, "a frame lasts at least one step");
+        if let Some(steps) = entry.steps.as_ref().filter(|steps| steps.value == 0) {
+            diagnostics.error_once(steps.span, "a frame lasts at least one step");
         }
         let steps_each = entry.steps.as_ref().map_or(6, |steps| steps.max(1)) as f64;
-        catalog.animations.add(
-            name,
-            Animation { sprite, frames, steps_each, loops: entry.loops.unwrap_or(true) },
-        );
+        let loops = entry.loops.unwrap_or(true);
+        catalog.animations.add(name, Animation { sprite, frames, steps_each, loops });
     }
 }
 
@@ -42,8 +34,8 @@ pub fn timelines(catalog: &mut Catalog, context: &mut Context) {
                 .error(key.step.span, "each key comes at a later step than the one before it");
         }
         let steps = entry.keys.last().map_or(0, |key| key.step.value);
-        if steps == 0 && !diagnostics.is_wrong(entry.keys.span) {
-            diagnostics.error(entry.keys.span, "a timeline has a key after step 0");
+        if steps == 0 {
+            diagnostics.error_once(entry.keys.span, "a timeline has a key after step 0");
         }
         let (mut offsets, mut tags) = (Vec::new(), Vec::new());
         for key in entry.keys.iter() {
@@ -52,16 +44,10 @@ pub fn timelines(catalog: &mut Catalog, context: &mut Context) {
                 diagnostics.symbols.string(Access::Declare, SymbolKind::Tag, tag, tag.span);
                 tags.push((step, tag.as_str().into()));
             }
-            offsets.extend(
-                key.offset
-                    .as_ref()
-                    .map(|offset| (step, offset.value))
-                    .filter(|(_, offset)| is_finite(*offset)),
-            );
+            let offset = key.offset.as_ref().filter(|offset| is_finite(offset.value));
+            offsets.extend(offset.map(|offset| (step, offset.value)));
         }
-        catalog.timelines.add(
-            name,
-            Timeline { offsets, tags, steps: steps as f64, loops: entry.loops.unwrap_or(true) },
-        );
+        let loops = entry.loops.unwrap_or(true);
+        catalog.timelines.add(name, Timeline { offsets, tags, steps: steps as f64, loops });
     }
 }

@@ -67,19 +67,15 @@ impl<'a> AssetFiles<'a> {
     }
 
     fn within_limits(&self) -> Result<(), String> {
-        let too_much = |most: usize, state: &str| {
-            Err(format!(
-                "a game's {} may take {} MB in all, {state}",
-                self.noun,
-                grouped(most as u64)
-            ))
+        let too_much = |most: u64, state: &str| {
+            Err(format!("a game's {} may take {} MB in all, {state}", self.noun, grouped(most)))
         };
         if self.files > Self::MOST_FILES {
             Err(format!("a game has at most {} {}", grouped(Self::MOST_FILES as u64), self.noun))
         } else if self.decoded_bytes > Self::MOST_DECODED_MEGABYTES << 20 {
-            too_much(Self::MOST_DECODED_MEGABYTES, "once decoded")
+            too_much(Self::MOST_DECODED_MEGABYTES as u64, "once decoded")
         } else if self.file_bytes > Self::MOST_FILE_MEGABYTES << 20 {
-            too_much(Self::MOST_FILE_MEGABYTES, "as files")
+            too_much(Self::MOST_FILE_MEGABYTES as u64, "as files")
         } else {
             Ok(())
         }

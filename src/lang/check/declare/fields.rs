@@ -64,7 +64,7 @@ pub fn interfaces(
     }
     let mut interface = |file: &&GraphFile| {
         let Some(component) = &file.component else { return Interface::default() };
-        for (name, _) in file.instance.iter().filter(|(name, _)| structures.find(name).is_some()) {
+        for name in file.instance.keys().filter(|name| structures.find(name).is_some()) {
             let message = format!("{} is the name of a structure already", quoted(name));
             context.diagnostics.error(name.span, message).help("choose another name");
         }
@@ -79,22 +79,15 @@ pub fn interfaces(
             match structures.get(name) {
                 Some(fields) => groups.push(Arc::clone(fields)),
                 None => {
-                    context
-                        .diagnostics
-                        .unknown(span, "structure", name, structures.names())
-                        .help
-                        .get_or_insert_with(|| "declare it under `structures` in game.json".into());
+                    let error =
+                        context.diagnostics.unknown(span, "structure", name, structures.names());
+                    error.or_help("declare it under `structures` in game.json");
                     context.lacks_components = true;
                 }
             }
         }
-        let is_trigger = |ty: &Spanned<Json>| ty.as_text().is_some_and(|ty| ty.starts_with("on_"));
-        let triggers = file
-            .nodes
-            .iter()
-            .filter(|(_, node)| node.0.get("type").is_some_and(is_trigger))
-            .count();
-        Interface { groups, triggers }
+        let types = file.nodes.iter().filter_map(|(_, node)| node.0.text("type"));
+        Interface { groups, triggers: types.filter(|ty| ty.starts_with("on_")).count() }
     };
     graphs.iter().map(&mut interface).collect()
 }
@@ -122,17 +115,10 @@ fn declare(
 /// A variable for each trigger with modes, which holds the position of its mode by name.
 fn modes(component: &str, file: &GraphFile, catalog: &mut Catalog) -> Arc<[Field]> {
     let field = |(id, node): &(Spanned<String>, crate::content::format::NodeEntry)| {
-        let Json::Object(modes) = &node.0.get("modes")?.value else { return None };
-        let first = node.0.get("mode").and_then(|mode| mode.as_text()).unwrap_or_default();
-        let position = modes.iter().filter(|(name, _)| name.as_str() < first).count();
+        let (modes, first) = (node.0.object("modes")?, node.0.text("mode").unwrap_or_default());
+        let start = Value::Number(modes.keys().filter(|name| name.as_str() < first).count() as f64);
         let field = catalog.fields.add(&mode_field(component, id), Type::Number);
-        Some(Field {
-            id: field,
-            ty: Type::Number,
-            start: Value::Number(position as f64),
-            span: id.span,
-            start_span: None,
-        })
+        Some(Field { id: field, ty: Type::Number, start, span: id.span, start_span: None })
     };
     file.nodes.sorted().into_iter().filter_map(field).collect()
 }

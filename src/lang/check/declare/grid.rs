@@ -18,10 +18,8 @@ pub fn declare(graphs: &[&GraphFile], catalog: &mut Catalog, context: &mut Conte
     let files: Vec<_> = files.filter_map(|(id, file)| Some((file.name()?, id, *file))).collect();
     let Some(entry) = &context.game.grid else {
         if let Some((name, ..)) = files.first().filter(|_| !context.diagnostics.has_lost_names()) {
-            context
-                .diagnostics
-                .error(name.span, "an element needs a grid, and this game has none")
-                .help(NO_GRID);
+            let message = "an element needs a grid, and this game has none";
+            context.diagnostics.error(name.span, message).help(NO_GRID);
         }
         context.diagnostics.lose(files.iter().map(|(name, ..)| name.as_str()));
         return;
@@ -69,13 +67,9 @@ fn number_elements(
             }
             Err(_) => {
                 if !context.is_partial {
+                    let known = files.iter().map(|(known, ..)| known.as_str());
                     diagnostics
-                        .unknown(
-                            name.span,
-                            "element",
-                            name,
-                            files.iter().map(|(known, ..)| known.as_str()),
-                        )
+                        .unknown(name.span, "element", name, known)
                         .note("elements are read from the `.json` files under `elements/`");
                 }
                 diagnostics.lose([name.as_str()]);

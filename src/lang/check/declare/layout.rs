@@ -41,28 +41,20 @@ impl Placed<'_> {
                 let fits = width * height > 0.0
                     && x + width <= screen.width
                     && y + height <= screen.height;
-                if !fits && !diagnostics.is_wrong(written.span) {
-                    diagnostics.error(
-                        written.span,
-                        "a window is `[x, y, width, height]`, inside the screen",
-                    );
+                if !fits {
+                    let message = "a window is `[x, y, width, height]`, inside the screen";
+                    diagnostics.error_once(written.span, message);
                 }
                 Region { x, y, width, height }
             })),
             (Part::Location, _) => {
-                let natural = transform
-                    .tilemap
-                    .as_ref()
-                    .map_or([screen.width, screen.height], |it| it.extent());
-                let [width, height] = [0, 1].map(|axis| {
-                    if transform.size[axis] > 0.0 { transform.size[axis] } else { natural[axis] }
-                });
-                Role::Location(Region {
-                    x: transform.position[0],
-                    y: transform.position[1],
-                    width,
-                    height,
-                })
+                let tiled = transform.tilemap.as_ref().map(|it| it.extent());
+                let (natural, size) =
+                    (tiled.unwrap_or([screen.width, screen.height]), transform.size);
+                let [width, height] =
+                    [0, 1].map(|axis| if size[axis] > 0.0 { size[axis] } else { natural[axis] });
+                let [x, y] = transform.position;
+                Role::Location(Region { x, y, width, height })
             }
             (Part::Plain, Scope::Within(place)) if transform.scrolls => {
                 if let Some(Role::Location(area)) =
@@ -139,20 +131,15 @@ impl<'a> Lister<'a, '_, '_> {
             diagnostics.error(kind.span, message).help("raise `limits.objects`");
         }
         let has_contents = self.contents.get(kind.as_str()).is_some_and(|inner| !inner.is_empty());
-        if has_contents && part == Part::Plain && !diagnostics.is_wrong(kind.span) {
+        if has_contents && part == Part::Plain {
+            let message =
+                format!("{} has `contents`, so it is a scene or a location", quoted(kind));
             diagnostics
-                .error(
-                    kind.span,
-                    format!("{} has `contents`, so it is a scene or a location", quoted(kind)),
-                )
+                .error_once(kind.span, message)
                 .help("place it under `scenes`, or under the `locations` of `map`");
         }
-        if let Some(window) = entry
-            .window
-            .as_ref()
-            .filter(|window| part != Part::Scene && !diagnostics.is_wrong(window.span))
-        {
-            diagnostics.error(window.span, "only an entry of `scenes` has a `window`");
+        if let Some(window) = entry.window.as_ref().filter(|_| part != Part::Scene) {
+            diagnostics.error_once(window.span, "only an entry of `scenes` has a `window`");
         }
         let name = entry.name.as_ref().map(|written| {
             check_length(written, written.span, diagnostics);

@@ -20,6 +20,7 @@ mod variables;
 pub use fields::{Field, Interface, mode_field};
 pub use grid::{NO_GRID, declared_cell};
 pub use objects::Follow;
+pub use sections::unknown_key;
 pub use variables::{declared_types, declared_variable};
 
 use crate::base::words::quoted;
@@ -112,17 +113,10 @@ fn named_graphs<'a>(files: &'a [Spanned<GraphFile>], context: &mut Context) -> V
                 }
             }
             [(first, _), (second, name), ..] => {
-                context
-                    .diagnostics
-                    .error(
-                        name.span,
-                        format!(
-                            "a graph is {} or {}, not both",
-                            first.described(),
-                            second.described()
-                        ),
-                    )
-                    .help(format!("remove `{}` or `{}`", first.key(), second.key()));
+                let [one, other] = [first, second].map(GraphKind::described);
+                let message = format!("a graph is {one} or {other}, not both");
+                let help = format!("remove `{}` or `{}`", first.key(), second.key());
+                context.diagnostics.error(name.span, message).help(help);
                 context.is_partial = true;
                 continue;
             }
@@ -153,9 +147,6 @@ fn named_graphs<'a>(files: &'a [Spanned<GraphFile>], context: &mut Context) -> V
 /// Reports the sections that only another kind of graph may have.
 fn check_sections(file: &GraphFile, diagnostics: &mut Diagnostics) {
     use GraphKind::{Component, Element, Function};
-    fn names<T>(section: &Named<T>) -> Vec<&Spanned<String>> {
-        section.iter().map(|(name, _)| name).collect()
-    }
     let help = match file.kind() {
         Component => "a component keeps its values under `instance`, `shared` or `locals`",
         Function => {
@@ -166,11 +157,11 @@ fn check_sections(file: &GraphFile, diagnostics: &mut Diagnostics) {
         }
     };
     let sections = [
-        (Component, "shared", names(&file.shared)),
-        (Component, "instance", names(&file.instance)),
+        (Component, "shared", Vec::from_iter(file.shared.keys())),
+        (Component, "instance", file.instance.keys().collect()),
         (Component, "uses", file.uses.iter().collect()),
-        (Function, "inputs", names(&file.inputs)),
-        (Function, "outputs", names(&file.outputs)),
+        (Function, "inputs", file.inputs.keys().collect()),
+        (Function, "outputs", file.outputs.keys().collect()),
     ];
     let only = |owner: GraphKind, key: &str| format!("only {} has `{key}`", owner.described());
     for (owner, section, names) in sections {

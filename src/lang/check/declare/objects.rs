@@ -87,10 +87,8 @@ impl<'a, 'c> Declarer<'a, 'c, '_> {
             match self.components.find(name) {
                 Some(id) if seen.insert(id) => ids.push(id),
                 Some(_) => {
-                    diagnostics.error(
-                        name.span,
-                        format!("the component {} is listed twice", quoted(name)),
-                    );
+                    let message = format!("the component {} is listed twice", quoted(name));
+                    diagnostics.error(name.span, message);
                 }
                 None if self.context.is_partial => self.context.lacks_components = true,
                 None => {
@@ -129,18 +127,15 @@ impl<'a, 'c> Declarer<'a, 'c, '_> {
                 && ![&first.ty, &field.ty].contains(&&crate::base::Type::Unknown)
             {
                 let (name, kind) = (quoted(catalog.fields.name(field.id)), quoted(kind));
-                let other = format!(
-                    "it is {} at {}",
-                    first.ty.described(),
-                    self.context.sources.locate(first.span)
-                );
+                let [here, there] = [field, first].map(|field| field.ty.described());
+                let place = self.context.sources.locate(first.span);
+                let help =
+                    "components of one object share a variable of the same name, so rename one";
                 self.context
                     .diagnostics
                     .error(field.span, format!("the components of {kind} give {name} two types"))
-                    .note(format!("here it is {}, but {other}", field.ty.described()))
-                    .help(
-                        "components of one object share a variable of the same name, so rename one",
-                    );
+                    .note(format!("here it is {here}, but it is {there} at {place}"))
+                    .help(help);
             }
         }
         fields
@@ -185,28 +180,19 @@ impl<'a, 'c> Declarer<'a, 'c, '_> {
                 }
                 None if self.context.lacks_components => {}
                 None => {
-                    let (section, other, other_prefix) = if prefix.is_empty() {
-                        ("instance", "shared", "@")
-                    } else {
-                        ("shared", "instance", "")
+                    let (section, other, other_prefix) = match prefix {
+                        "" => ("instance", "shared", "@"),
+                        _ => ("shared", "instance", ""),
                     };
-                    let what = format!(
-                        "`{section}` variable of {} called",
-                        quoted(catalog.kinds.name(kind))
-                    );
+                    let kind_name = quoted(catalog.kinds.name(kind));
+                    let what = format!("`{section}` variable of {kind_name} called");
                     let fields = catalog.kinds[kind].fields.iter().map(|(id, _)| *id);
-                    let error = diagnostics.unknown(
-                        name.span,
-                        &what,
-                        name,
-                        catalog.field_names(fields, prefix),
-                    );
+                    let known = catalog.field_names(fields, prefix);
+                    let error = diagnostics.unknown(name.span, &what, name, known);
                     if slot(&format!("{other_prefix}{}", name.value)).is_some() {
                         error.help(format!("it is declared under `{other}`"));
                     }
-                    error.help.get_or_insert_with(|| {
-                        "declare it in one of the object's components".into()
-                    });
+                    error.or_help("declare it in one of the object's components");
                 }
             }
         }
@@ -250,12 +236,14 @@ impl<'a, 'c> Declarer<'a, 'c, '_> {
         // An entry in the contents of several locations is read, and blamed, only once.
         let mut read = BTreeMap::new();
         for placed @ &Placed { entry, scope, .. } in placements {
-            let Some(kind) = catalog.kinds.find(&entry.object) else {
-                if !self.context.diagnostics.is_wrong(entry.object.span) {
-                    self.context.diagnostics.unknown(
-                        entry.object.span,
+            let object = &entry.object;
+            let Some(kind) = catalog.kinds.find(object) else {
+                let diagnostics = &mut *self.context.diagnostics;
+                if !diagnostics.is_wrong(object.span) {
+                    diagnostics.unknown(
+                        object.span,
                         "kind of object",
-                        &entry.object,
+                        object,
                         catalog.kinds.names(),
                     );
                 }
@@ -264,31 +252,18 @@ impl<'a, 'c> Declarer<'a, 'c, '_> {
             let Kind { transform, follows, start, components, .. } = &catalog.kinds[kind];
             let triggers: usize =
                 components.iter().map(|id| self.interfaces[id.index()].triggers).sum();
-            if !self.has_room_for(
-                start.scalars.len() + start.values.len() + triggers + components.len(),
-                &entry.object,
-            ) {
+            let members = start.scalars.len() + start.values.len() + triggers + components.len();
+            if !self.has_room_for(members, object) {
                 return;
             }
-            let ((mut transform, follows), instance) = read
-                .entry(entry.object.span)
-                .or_insert_with(|| {
-                    (
-                        self.transform(kind, &entry.transform, transform, follows, catalog),
-                        self.overrides(kind, &entry.instance, "", catalog),
-                    )
-                })
-                .clone();
-            let role = placed.lay(&mut transform, catalog, self.context.diagnostics);
-            catalog.scene.push(Placement {
-                kind,
-                name: placed.name.clone(),
-                scope,
-                role,
-                instance,
-                transform,
-                follows,
+            let written = read.entry(object.span).or_insert_with(|| {
+                let transform = self.transform(kind, &entry.transform, transform, follows, catalog);
+                (transform, self.overrides(kind, &entry.instance, "", catalog))
             });
+            let ((mut transform, follows), instance) = written.clone();
+            let role = placed.lay(&mut transform, catalog, self.context.diagnostics);
+            let name = placed.name.clone();
+            catalog.scene.push(Placement { kind, name, scope, role, instance, transform, follows });
         }
     }
 }

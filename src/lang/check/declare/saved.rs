@@ -27,9 +27,9 @@ pub fn add<I: Id, T>(
     if saved_as.is_some() {
         check_length(saved, span, diagnostics);
     }
-    if names.find(saved).is_some() && !diagnostics.is_wrong(span) {
+    if names.find(saved).is_some() {
         diagnostics
-            .error(span, format!("saves would call two things {}", quoted(saved)))
+            .error_once(span, format!("saves would call two things {}", quoted(saved)))
             .note("one of them has that name as its `saved_as`, which keeps its old saves readable")
             .help("give the newer one a `saved_as` that nothing else has");
     }

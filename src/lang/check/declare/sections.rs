@@ -59,13 +59,14 @@ fn inputs(catalog: &mut Catalog, context: &mut Context) {
         let key = |KeyName(name): &KeyName| {
             let key = Key::named(name);
             if key.is_none() && !diagnostics.is_wrong(name.span) {
-                diagnostics
-                    .unknown(name.span, "key", name, Key::NAMES.iter().copied())
-                    .help
-                    .get_or_insert_with(|| Key::HELP.into());
+                unknown_key(name, diagnostics);
             }
             key
         };
         catalog.inputs.add(name, Key::distinct(keys.iter().filter_map(key)));
     }
+}
+
+pub fn unknown_key(name: &Spanned<String>, diagnostics: &mut Diagnostics) {
+    diagnostics.unknown(name.span, "key", name, Key::NAMES.iter().copied()).or_help(Key::HELP);
 }

@@ -62,10 +62,8 @@ fn screen(entry: Option<&ScreenEntry>, diagnostics: &mut Diagnostics) -> Screen 
             screen.size = size.map(|side| side as u32);
         }
         Some(size) => {
-            diagnostics.error(
-                size.span,
-                format!("each side of the screen is from 1 to {LONGEST_SCREEN_SIDE}"),
-            );
+            let message = format!("each side of the screen is from 1 to {LONGEST_SCREEN_SIDE}");
+            diagnostics.error(size.span, message);
         }
         None => {}
     }

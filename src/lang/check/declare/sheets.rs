@@ -49,11 +49,9 @@ impl SheetReader<'_> {
             if table.rows() == most_rows {
                 let range = row.cells.first().map_or(0..0, |cell| cell.range.clone());
                 let most = grouped(most_rows as u64);
-                self.error(
-                    range,
-                    format!("row {}: this table has room for {most} rows", row.number),
-                )
-                .help("raise `limits.items` in game.json, or make the tables smaller");
+                let message = format!("row {}: this table has room for {most} rows", row.number);
+                self.error(range, message)
+                    .help("raise `limits.items` in game.json, or make the tables smaller");
                 return;
             }
             if self.is_well_formed(&row, &purposes) {
@@ -71,14 +69,8 @@ impl SheetReader<'_> {
 
     /// A line with no delimiter in it is more often a remark than a row.
     fn warn_of_remark(&mut self, row: usize, cell: &Field) {
-        let span = Span::new(self.file, cell.range.clone());
-        if self.warns && !self.diagnostics.is_wrong(span) {
-            self.diagnostics
-                .warn(
-                    Lint::StrayCells,
-                    span,
-                    format!("row {row} has only one cell, and is read as a row"),
-                )
+        if !self.diagnostics.is_wrong(Span::new(self.file, cell.range.clone())) {
+            self.warn(cell, format!("row {row} has only one cell, and is read as a row"))
                 .help("if it is a remark, move it above the header; if not, add its delimiters");
         }
     }
@@ -87,14 +79,12 @@ impl SheetReader<'_> {
     fn warn_of_totals(&mut self, table: &Table, row: &Row) {
         let is_label =
             |cell: &&Field| TOTALS.contains(&cell.text.to_lowercase().trim_end_matches(':'));
-        let is_summed = |(column, ty): (ColumnId, &Type)| match table.columns[column.index()]
-            .scalars
-            .split_last()
-        {
-            Some((&total, above)) if *ty == Type::Number && above.len() > 1 && total != 0.0 => {
-                (above.iter().sum::<f64>() - total).abs() < 0.01
-            }
-            _ => false,
+        let is_summed = |(column, ty): (ColumnId, &Type)| {
+            let Some((&total, above)) = table.columns[column.index()].scalars.split_last() else {
+                return false;
+            };
+            let is_sum = (above.iter().sum::<f64>() - total).abs() < 0.01;
+            *ty == Type::Number && above.len() > 1 && total != 0.0 && is_sum
         };
         if let Some(label) = row.cells.first().filter(is_label)
             && self.columns.iter().any(is_summed)
@@ -103,10 +93,14 @@ impl SheetReader<'_> {
                 "row {} holds the totals of the others, and is read as one more row",
                 row.number
             );
-            self.diagnostics
-                .warn(Lint::StrayCells, Span::new(self.file, label.range.clone()), message)
-                .help("remove it from the file");
+            self.warn(label, message).help("remove it from the file");
         }
+    }
+
+    fn warn(&mut self, cell: &Field, message: String) -> &mut Diagnostic {
+        let span = Span::new(self.file, cell.range.clone());
+        self.diagnostics
+            .push_unless(!self.warns, Diagnostic::warning(Lint::StrayCells, span, message))
     }
 
     fn error(&mut self, range: Range<usize>, message: impl Into<String>) -> &mut Diagnostic {
@@ -149,11 +143,9 @@ impl SheetReader<'_> {
                 self.error(cell.range.clone(), message)
                     .help(format!("did you mean {}?", quoted(near)));
                 missing.retain(|name| *name != near);
-            } else if self.warns {
-                let span = Span::new(self.file, cell.range.clone());
+            } else {
                 let warning = self
-                    .diagnostics
-                    .warn(Lint::StrayCells, span, message + ", so its cells are not read")
+                    .warn(cell, message + ", so its cells are not read")
                     .help("declare it under the table's `columns` in game.json, or remove it");
                 if missing.last() == Some(&"name") {
                     warning.note("if it holds the names of the rows, its heading must be `name`");
@@ -192,11 +184,9 @@ impl SheetReader<'_> {
     fn is_well_formed(&mut self, row: &Row, purposes: &FxHashMap<usize, Purpose>) -> bool {
         let at = |position: usize| format!("row {}, column {}", row.number, position + 1);
         if let Some((position, range)) = &row.broken {
-            self.error(
-                range.clone(),
-                format!("{}: this cell's quotes do not pair up", at(*position)),
-            )
-            .help("end a quoted cell with `\"`, and write a quote inside it as `\"\"`");
+            let message = format!("{}: this cell's quotes do not pair up", at(*position));
+            self.error(range.clone(), message)
+                .help("end a quoted cell with `\"`, and write a quote inside it as `\"\"`");
             return false;
         }
         let stray = row.cells.iter().find(|cell| !purposes.contains_key(&cell.position));

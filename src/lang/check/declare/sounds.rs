@@ -20,12 +20,8 @@ pub fn sounds(catalog: &mut Catalog, context: &mut Context) {
                 .error(name.span, "a sound has either a `file`, or `notes` and perhaps a `wave`");
         }
         for note in entry.notes.iter().filter(|note| !(note[0] >= 0.0 && note[1] > 0.0)) {
-            if !diagnostics.is_wrong(note.span) {
-                diagnostics.error(
-                    note.span,
-                    "a note is `[hertz, seconds]`, with hertz from 0 and seconds above 0",
-                );
-            }
+            let message = "a note is `[hertz, seconds]`, with hertz from 0 and seconds above 0";
+            diagnostics.error_once(note.span, message);
         }
         let clip = entry.file.as_ref().and_then(|path| {
             let load = || files.load(path, diagnostics, decode);

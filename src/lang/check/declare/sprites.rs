@@ -27,9 +27,8 @@ pub fn sprites(catalog: &mut Catalog, context: &mut Context) {
         let mut cuts = |written: &Option<Spanned<u64>>| match written {
             Some(cuts) if (1..=Sprite::MAX_CUTS.into()).contains(&cuts.value) => cuts.value as u32,
             Some(cuts) => {
-                context
-                    .diagnostics
-                    .error(cuts.span, format!("expected a number from 1 to {}", Sprite::MAX_CUTS));
+                let message = format!("expected a number from 1 to {}", Sprite::MAX_CUTS);
+                context.diagnostics.error(cuts.span, message);
                 1
             }
             None => 1,
@@ -50,10 +49,8 @@ pub fn named_sprite(
 
 pub fn check_frame(frame: &Spanned<u64>, sprite: Option<&Sprite>, diagnostics: &mut Diagnostics) {
     if let Some(sprite) = sprite.filter(|sprite| frame.value >= sprite.frame_count().into()) {
-        diagnostics.error(
-            frame.span,
-            format!("the frames of {} are 0 to {}", quoted(&sprite.name), sprite.frame_count() - 1),
-        );
+        let (name, last) = (quoted(&sprite.name), sprite.frame_count() - 1);
+        diagnostics.error(frame.span, format!("the frames of {name} are 0 to {last}"));
     }
 }
 

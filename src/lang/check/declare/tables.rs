@@ -47,15 +47,12 @@ pub fn declare(catalog: &mut Catalog, context: &mut Context) {
             reader.fill(&mut start, text, most_rows);
         } else if entry.rows.len() > most_rows {
             let (rows, cells) = (grouped(catalog.limits.items), grouped(MAX_CELLS as u64));
-            diagnostics.error(
-                name.span,
-                format!("a table has at most {rows} rows, and all tables {cells} cells"),
-            );
+            let message = format!("a table has at most {rows} rows, and all tables {cells} cells");
+            diagnostics.error(name.span, message);
         } else {
-            entry
-                .rows
-                .iter()
-                .for_each(|row| add_row(&mut start, &columns, row, catalog, diagnostics));
+            for row in &entry.rows {
+                add_row(&mut start, &columns, row, catalog, diagnostics);
+            }
         }
         cells += columns.len() * start.rows();
         catalog.tables.add(name, TableShape { columns, start });
@@ -81,18 +78,11 @@ fn add_row(
         }
     };
     for (key, json) in cells.iter().filter(|(key, _)| key.value != "name") {
-        match columns.find(key) {
-            Some(column) => {
-                let ty = &columns[column];
-                table.columns[column.index()].set(
-                    ty.bank(),
-                    row,
-                    literal::typed(json, ty, catalog, diagnostics),
-                );
-            }
-            None => {
-                diagnostics.unknown(key.span, "column", key, columns.names().chain(["name"]));
-            }
-        }
+        let Some(column) = columns.find(key) else {
+            diagnostics.unknown(key.span, "column", key, columns.names().chain(["name"]));
+            continue;
+        };
+        let value = literal::typed(json, &columns[column], catalog, diagnostics);
+        table.columns[column.index()].set(columns[column].bank(), row, value);
     }
 }

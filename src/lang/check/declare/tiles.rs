@@ -134,15 +134,11 @@ fn tilemap(
     }
     let mut tiles = Vec::new();
     for row in &entry.rows {
-        let (length, unknown) = (
-            row.chars().count(),
-            row.chars().enumerate().find(|(_, it)| tileset.tile(*it).is_none()),
-        );
+        let length = row.chars().count();
+        let unknown = row.chars().enumerate().find(|(_, it)| tileset.tile(*it).is_none());
         if length != size[0] {
-            diagnostics.error(
-                row.span,
-                format!("this row has {}, and the first has {}", count(length, "tile"), size[0]),
-            );
+            let (own, first) = (count(length, "tile"), size[0]);
+            diagnostics.error(row.span, format!("this row has {own}, and the first has {first}"));
         } else if let Some((column, character)) = unknown {
             let [character, tileset] =
                 [&character.to_string(), &entry.tileset.value].map(|name| quoted(name));

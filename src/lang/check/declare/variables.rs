@@ -1,5 +1,6 @@
 //! Declarations of variables and types.
 
+use super::saved;
 use crate::base::words::{quoted, suggestion};
 use crate::base::{Diagnostics, Span, Text, Type, Value};
 use crate::content::format::{Declaration, Json, Named, Spanned, TypeName};
@@ -41,7 +42,7 @@ pub fn declared_types(
         diagnostics
             .error(name.span, format!("there may be at most {MOST} of these"))
             .help("put some in a list");
-        diagnostics.lose(written.iter().map(|(name, _)| name.as_str()));
+        diagnostics.lose(written.keys().map(|name| name.as_str()));
     }
     declared
 }
@@ -77,13 +78,7 @@ pub fn declare_global(
             format!("a game has at most {} saves", Saves::MOST)
         }
         Json::Boolean(true) => {
-            return super::saved::add(
-                &mut catalog.saved.variables,
-                id,
-                name,
-                saved_as,
-                diagnostics,
-            );
+            return saved::add(&mut catalog.saved.variables, id, name, saved_as, diagnostics);
         }
         _ => "expected `true` or `false`".into(),
     };
@@ -122,7 +117,7 @@ fn variable(
         return (ty.clone(), literal::typed(json, &ty, catalog, diagnostics));
     };
 
-    if let Some((key, _)) = entries.iter().find(|(key, _)| !keys.contains(&key.as_str())) {
+    if let Some(key) = entries.keys().find(|key| !keys.contains(&key.as_str())) {
         diagnostics
             .unknown(key.span, "key", key, keys.iter().copied())
             .notes

@@ -77,10 +77,8 @@ fn symbol(rest: &str, start: usize, first: char) -> Result<(Token<'static>, usiz
         let message = format!("{} has no meaning in an expression", quoted(&rest[..length]));
         SyntaxError::new(start..start + length, message)
     };
-    match (
-        NOT_SYMBOLS.into_iter().find(|(wrong, _)| rest.starts_with(wrong) && is_longer(wrong)),
-        symbol,
-    ) {
+    let mistake = NOT_SYMBOLS.into_iter().find(|(it, _)| rest.starts_with(it) && is_longer(it));
+    match (mistake, symbol) {
         (Some((wrong, help)), _) => Err(unknown(wrong.len()).help(help)),
         (None, Some(symbol)) => Ok((Token::Symbol(symbol), symbol.len())),
         (None, None) if "“”‘’".contains(first) => {
@@ -98,13 +96,9 @@ fn number(rest: &str, start: usize) -> Result<(Token<'static>, usize), SyntaxErr
         !(continues_identifier(c) || c == '.' || is_exponent_sign)
     };
     let written = &rest[..rest.find(ends).unwrap_or(rest.len())];
-    match written.parse() {
-        Ok(number) => Ok((Token::Number(number), written.len())),
-        Err(_) => Err(SyntaxError::new(
-            start..start + written.len(),
-            format!("{} is not a number", quoted(written)),
-        )),
-    }
+    let range = start..start + written.len();
+    let wrong = |_| SyntaxError::new(range, format!("{} is not a number", quoted(written)));
+    Ok((Token::Number(written.parse().map_err(wrong)?), written.len()))
 }
 
 fn quoted_text(rest: &str, start: usize) -> Result<(Token<'static>, usize), SyntaxError> {

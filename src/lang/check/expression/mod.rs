@@ -106,11 +106,8 @@ impl Expression {
 
     /// The parts whose values explain the result: variables, calls and the sides of comparisons.
     pub fn telling_parts(&self) -> Vec<Range<usize>> {
-        let mut is_telling: Vec<bool> = self
-            .terms
-            .iter()
-            .map(|term| matches!(term.form, Form::Path(_) | Form::Call(..)))
-            .collect();
+        let is_read = |term: &Term| matches!(term.form, Form::Path(_) | Form::Call(..));
+        let mut is_telling = Vec::from_iter(self.terms.iter().map(is_read));
         for term in &self.terms {
             if let Form::Binary(Binary::Compare(_), a, b) = term.form {
                 for side in [a, b] {

@@ -44,11 +44,8 @@ impl<'a> Parser<'a> {
     fn take(&mut self) -> Parsed<Token<'a>> {
         self.tokens += 1;
         if self.tokens > MAX_TOKENS {
-            let message =
-                format!("this expression has more than {} tokens", grouped(MAX_TOKENS as u64));
-            return Err(
-                SyntaxError::new(self.range.clone(), message).help("split it over several nodes")
-            );
+            let most = grouped(MAX_TOKENS as u64);
+            return Err(self.too_large(format!("this expression has more than {most} tokens")));
         }
         self.last_end = self.range.end;
         let (token, range) = next_token(self.text, self.range.end)?;
@@ -68,6 +65,10 @@ impl<'a> Parser<'a> {
         if self.takes(symbol)? { Ok(()) } else { Err(self.unexpected(&quoted(symbol))) }
     }
 
+    fn too_large(&self, message: String) -> SyntaxError {
+        SyntaxError::new(self.range.clone(), message).help("split it over several nodes")
+    }
+
     fn unexpected(&self, wanted: &str) -> SyntaxError {
         let found = match self.token {
             Token::End => "the end of the expression".into(),
@@ -76,18 +77,24 @@ impl<'a> Parser<'a> {
         let error =
             SyntaxError::new(self.range.clone(), format!("expected {wanted}, found {found}"));
         let before = self.text[..self.range.start].trim_end();
-        match self.token {
-            _ if before.rsplit(|c| !continues_identifier(c)).next() == Some("not") => error.help("write `!` for `not`"),
-            Token::Name("and") => error.help("write `&&`"),
-            Token::Name("or") => error.help("write `||`"),
-            Token::Symbol("(") => error.help("a function has no `.` before it: write `floor(x)`, `length(list)`; and `*` multiplies"),
-            Token::Symbol(")" | "]") if wanted == "an operator" => error.help("no bracket is open here; remove this one"),
-            Token::End if wanted == "a value" => error.help("add a value, or remove what comes before"),
-            _ if wanted == "`:`" => error.help("a choice has both sides: `condition ? a : b`"),
-            Token::End => error.help("add what is missing at the end"),
-            _ if wanted == "an operator" => error.help("put an operator between two values, join text with `text(a, b)`, and put plain words in `'`"),
-            _ => error,
-        }
+        let word_before = before.rsplit(|c| !continues_identifier(c)).next();
+        let help = match (&self.token, wanted) {
+            _ if word_before == Some("not") => "write `!` for `not`",
+            (Token::Name("and"), _) => "write `&&`",
+            (Token::Name("or"), _) => "write `||`",
+            (Token::Symbol("("), _) => {
+                "a function has no `.` before it: write `floor(x)`, `length(list)`; and `*` multiplies"
+            }
+            (Token::Symbol(")" | "]"), "an operator") => "no bracket is open here; remove this one",
+            (Token::End, "a value") => "add a value, or remove what comes before",
+            (_, "`:`") => "a choice has both sides: `condition ? a : b`",
+            (Token::End, _) => "add what is missing at the end",
+            (_, "an operator") => {
+                "put an operator between two values, join text with `text(a, b)`, and put plain words in `'`"
+            }
+            _ => return error,
+        };
+        error.help(help)
     }
 
     fn add(&mut self, form: Form, start: usize) -> TermId {
@@ -97,10 +104,7 @@ impl<'a> Parser<'a> {
 
     fn nested(&mut self, parse: fn(&mut Self) -> Parsed<TermId>) -> Parsed<TermId> {
         if self.depth >= MAX_DEPTH {
-            let message = format!("this expression nests more than {MAX_DEPTH} deep");
-            return Err(
-                SyntaxError::new(self.range.clone(), message).help("split it over several nodes")
-            );
+            return Err(self.too_large(format!("this expression nests more than {MAX_DEPTH} deep")));
         }
         self.depth += 1;
         let term = parse(self);

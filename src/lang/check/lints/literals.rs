@@ -11,8 +11,7 @@ use crate::lang::registry::{Role, Sort};
 pub fn in_graph(unit: &Unit, scope: Scope, mentions: &mut Mentions, diagnostics: &mut Diagnostics) {
     let nodes = unit.nodes.iter().zip(&unit.shape.is_reached);
     for ((id, entry), _) in nodes.filter(|(_, is_reached)| **is_reached) {
-        let Some(node) = entry.0.get("type").and_then(|ty| scope.registry.get(ty.as_text()?))
-        else {
+        let Some(node) = entry.0.text("type").and_then(|ty| scope.registry.get(ty)) else {
             continue;
         };
         let mut inputs: Vec<&Spanned<Json>> = Vec::new();
@@ -107,7 +106,7 @@ fn is_known(path: &Path, unit: Option<&Unit>, scope: Scope) -> bool {
         "self" => true,
         "local" => step == "index",
         _ => unit.is_some_and(|unit| {
-            let ty = unit.node(root).and_then(|node| node.0.get("type")?.as_text());
+            let ty = unit.node(root).and_then(|node| node.0.text("type"));
             ty.is_some_and(has_output) || unit.graph.locals.find(root).is_some()
         }),
     }

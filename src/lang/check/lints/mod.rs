@@ -102,9 +102,9 @@ impl<'a> Unit<'a> {
         place: Place,
         message: String,
         diagnostics: &'d mut Diagnostics,
-    ) -> Option<&'d mut Diagnostic> {
+    ) -> &'d mut Diagnostic {
         let is_allowed = self.allows(lint, place.node.as_deref().unwrap_or_default());
-        (!is_allowed).then(|| diagnostics.warn(lint, place, message))
+        diagnostics.push_unless(is_allowed, Diagnostic::warning(lint, place, message))
     }
 
     /// Records the names in the graph, if loading has left out some of its nodes.

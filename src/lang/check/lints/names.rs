@@ -10,13 +10,9 @@ use crate::base::{Diagnostics, Lint, TableId, Value};
 use crate::lang::check::{Graph, Operation};
 use crate::world::Catalog;
 
-fn constant(graph: &Graph, vertex: NodeIndex) -> Option<&Value> {
-    if let Operation::Constant(value) = graph.operation(vertex) { Some(value) } else { None }
-}
-
 /// The table in an input, if it is known at load.
 fn table(graph: &Graph, vertex: NodeIndex) -> Option<TableId> {
-    constant(graph, vertex).map(|id| TableId(id.to_scalar() as u32))
+    graph.constant(vertex).map(|id| TableId(id.to_scalar() as u32))
 }
 
 pub fn check(checked: &CheckedGame, diagnostics: &mut Diagnostics) {
@@ -29,12 +25,12 @@ pub fn check(checked: &CheckedGame, diagnostics: &mut Diagnostics) {
             else {
                 continue;
             };
-            let Some(Value::Text(name)) = constant(graph, text) else { continue };
+            let Some(Value::Text(name)) = graph.constant(text) else { continue };
             if !checked.allows(Lint::UnknownName, unit, text) {
                 let message = format!("there is no {what} {}", quoted(name));
                 let help = diagnostics.is_explaining_warnings().then(|| suggestion(name, known));
-                let place = graph.model[text].place.clone();
-                diagnostics.warn(Lint::UnknownName, place, message).help = help.flatten();
+                diagnostics.warn(Lint::UnknownName, graph.place(text), message).help =
+                    help.flatten();
             }
         }
     }
@@ -60,12 +56,9 @@ fn wanted_name<'a>(
             let is_state = |side: NodeIndex| matches!(graph.operation(side), Operation::Native(node) if node.name == "state");
             let sides = graph.inputs(vertex);
             let other = sides[1 - sides.iter().position(|&side| is_state(side))?];
-            let name = constant(graph, other)?.as_text().filter(|name| !name.is_empty())?;
-            catalog
-                .states
-                .find(name)
-                .is_none()
-                .then(|| (other, "state".into(), Box::new(catalog.states.names()) as _))
+            let name = graph.constant(other)?.as_text().filter(|name| !name.is_empty())?;
+            let known = Box::new(catalog.states.names());
+            catalog.states.find(name).is_none().then(|| (other, "state".into(), known as _))
         }
         // The name of a row that the table starts with has become its index.
         Operation::Native(node) if matches!(node.name, "data" | "set_data") => {
@@ -73,11 +66,8 @@ fn wanted_name<'a>(
             let id = table(graph, inputs[0])
                 .filter(|&id| !growing.contains(&Some(id)) && !growing.contains(&None))?;
             let names = catalog.tables[id].start.row_names.iter().flatten().map(|name| &**name);
-            Some((
-                inputs[1],
-                format!("row of {} called", quoted(catalog.tables.name(id))),
-                Box::new(names),
-            ))
+            let what = format!("row of {} called", quoted(catalog.tables.name(id)));
+            Some((inputs[1], what, Box::new(names)))
         }
         _ => None,
     }

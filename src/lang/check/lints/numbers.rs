@@ -16,9 +16,7 @@ pub fn check(checked: &CheckedGame, diagnostics: &mut Diagnostics) {
                 ))
                 && !checked.allows(Lint::OddLiteral, unit, vertex)
             {
-                diagnostics
-                    .warn(Lint::OddLiteral, graph.model[vertex].place.clone(), message.into())
-                    .help(help);
+                diagnostics.warn(Lint::OddLiteral, graph.place(vertex), message.into()).help(help);
             }
         }
     }

@@ -10,7 +10,10 @@ use crate::base::words::quoted;
 use crate::base::{Diagnostics, GraphId, Id, KindId, Lint, SymbolKind, Value};
 use crate::lang::check::{Graph, Member, Operation};
 use crate::lang::registry::Signal;
-use crate::world::{Collider, Property, Transform};
+use crate::world::{Collider, Placement, Property, Transform};
+
+const FOLLOWED_HELP: &str =
+    "change a variable that the expression reads, or give the property a plain value in game.json";
 
 /// The object that a vertex gives, as far as it is known at load.
 #[derive(Clone, Copy)]
@@ -32,6 +35,15 @@ struct Traits {
 
 impl Traits {
     const OF_NONE: Self = Self { lacks_collider: true, followed: u64::MAX };
+
+    fn of_kind(kind: KindId, checked: &CheckedGame) -> Self {
+        let kind = &checked.scope.catalog.kinds[kind];
+        Self::of(&kind.transform, &kind.follows, checked)
+    }
+
+    fn of_placement(placement: &Placement, checked: &CheckedGame) -> Self {
+        Self::of(&placement.transform, &placement.follows, checked)
+    }
 
     fn of(transform: &Transform, follows: &[(Property, GraphId)], checked: &CheckedGame) -> Self {
         let follows_collider = follows.iter().any(|(property, _)| *property == Property::Collider);
@@ -73,13 +85,11 @@ pub fn check(checked: &CheckedGame, mentions: &Mentions, diagnostics: &mut Diagn
                 {
                     let kind = quoted(catalog.kinds.name(kind));
                     let message = format!("this never fires, since {kind} has no collider");
-                    if let Some(warning) =
-                        unit.warn(Lint::NoCollider, unit.port(node, port), message, diagnostics)
-                    {
-                        warning.help(format!(
-                            "add `\"collider\": \"box\"` to the `transform` of {kind} in game.json"
-                        ));
-                    }
+                    let help = format!(
+                        "add `\"collider\": \"box\"` to the `transform` of {kind} in game.json"
+                    );
+                    unit.warn(Lint::NoCollider, unit.port(node, port), message, diagnostics)
+                        .help(help);
                 }
             }
             for (owner, property) in changes(unit.graph, node) {
@@ -87,41 +97,21 @@ pub fn check(checked: &CheckedGame, mentions: &Mentions, diagnostics: &mut Diagn
                     Owner::Own => own,
                     // What has just been made is not one that was placed.
                     Owner::Kind(kind) if matches!(operation, Operation::Create(..)) => {
-                        Some(Traits::of(
-                            &catalog.kinds[kind].transform,
-                            &catalog.kinds[kind].follows,
-                            checked,
-                        ))
+                        Some(Traits::of_kind(kind, checked))
                     }
                     Owner::Kind(kind) => Some(of_kind(&kind)),
-                    Owner::Placed(at) => Some(Traits::of(
-                        &catalog.scene[at].transform,
-                        &catalog.scene[at].follows,
-                        checked,
-                    )),
+                    Owner::Placed(at) => Some(Traits::of_placement(&catalog.scene[at], checked)),
                     Owner::Anyone => None,
                 };
                 if traits.is_some_and(|traits| traits.followed >> property as u32 & 1 == 1) {
-                    warn_of_followed(unit, node, property, diagnostics);
+                    let name = quoted(property.name());
+                    let message =
+                        format!("{name} follows an expression, which undoes this in every step");
+                    unit.warn(Lint::FollowedProperty, unit.graph.place(node), message, diagnostics)
+                        .help(FOLLOWED_HELP);
                 }
             }
         }
-    }
-}
-
-fn warn_of_followed(
-    unit: &Unit,
-    node: NodeIndex,
-    property: Property,
-    diagnostics: &mut Diagnostics,
-) {
-    let message = format!(
-        "{} follows an expression, which undoes this in every step",
-        quoted(property.name())
-    );
-    let place = unit.graph.model[node].place.clone();
-    if let Some(warning) = unit.warn(Lint::FollowedProperty, place, message, diagnostics) {
-        warning.help("change a variable that the expression reads, or give the property a plain value in game.json");
     }
 }
 
@@ -130,11 +120,8 @@ fn traits_of_kinds(checked: &CheckedGame) -> Vec<Traits> {
     let catalog = checked.scope.catalog;
     let (mut placed, mut made) = (vec![None::<Traits>; catalog.kinds.len()], FxHashSet::default());
     for placement in &catalog.scene {
-        let (traits, known) = (
-            Traits::of(&placement.transform, &placement.follows, checked),
-            &mut placed[placement.kind.index()],
-        );
-        *known = Some(known.unwrap_or(Traits::OF_NONE).and(traits));
+        let known = placed[placement.kind.index()].get_or_insert(Traits::OF_NONE);
+        *known = known.and(Traits::of_placement(placement, checked));
     }
     // `None` stands for any kind.
     let mut given_colliders = FxHashSet::default();
@@ -157,10 +144,10 @@ fn traits_of_kinds(checked: &CheckedGame) -> Vec<Traits> {
         }
         given_colliders.extend(unit.kinds.iter().filter(|_| gives_own).map(|&kind| Some(kind)));
     }
-    let traits = catalog.kinds.iter().zip(placed).map(|((id, kind), placed)| {
+    let traits = catalog.kinds.iter().zip(placed).map(|((id, _), placed)| {
         let is_in =
             |kinds: &FxHashSet<Option<KindId>>| kinds.contains(&Some(id)) || kinds.contains(&None);
-        let written = Traits::of(&kind.transform, &kind.follows, checked);
+        let written = Traits::of_kind(id, checked);
         let traits = placed
             .map_or(written, |placed| if is_in(&made) { placed.and(written) } else { placed });
         Traits { lacks_collider: traits.lacks_collider && !is_in(&given_colliders), ..traits }
@@ -196,8 +183,11 @@ fn changes(graph: &Graph, node: NodeIndex) -> Vec<(Owner, Property)> {
 }
 
 fn made_kind(graph: &Graph, create: NodeIndex) -> Option<KindId> {
-    let kind = graph.operation(graph.inputs(create)[0]);
-    if let Operation::Constant(Value::Kind(kind)) = kind { Some(*kind) } else { None }
+    if let Value::Kind(kind) = graph.constant(graph.inputs(create)[0])? {
+        Some(*kind)
+    } else {
+        None
+    }
 }
 
 fn owner(graph: &Graph, vertex: NodeIndex) -> Owner {

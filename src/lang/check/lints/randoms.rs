@@ -25,9 +25,7 @@ pub fn check(unit: &Unit, diagnostics: &mut Diagnostics) {
         }
         let [id, first, last] = [vertex, first, last].map(|vertex| quoted(graph.id(vertex)));
         let message = format!("{id} feeds both {first} and {last}, and draws again for each");
-        let place = graph.model[vertex].place.clone();
-        if let Some(warning) = unit.warn(Lint::SharedRandom, place, message, diagnostics) {
-            warning.help("to use one number twice, keep it with a `store_value` node");
-        }
+        unit.warn(Lint::SharedRandom, graph.place(vertex), message, diagnostics)
+            .help("to use one number twice, keep it with a `store_value` node");
     }
 }

@@ -66,14 +66,9 @@ impl Wiring {
                         _ => Target::Anyone,
                     };
                 let timer = || {
-                    let native = operation
-                        .native()
-                        .filter(|it| it.inputs.first().is_some_and(|port| port.name == "timer"))?;
-                    let Operation::Constant(Value::Text(name)) =
-                        unit.graph.operation(unit.graph.inputs(node)[0])
-                    else {
-                        return None;
-                    };
+                    let native = operation.native()?;
+                    native.inputs.first().filter(|port| port.name == "timer")?;
+                    let name = unit.graph.constant(unit.graph.inputs(node)[0])?.as_text()?;
                     Some((native.name, Signal::Timer(name.clone())))
                 };
                 let (signal, target) = match operation {
@@ -84,7 +79,9 @@ impl Wiring {
                         wiring.timer_stops.push(end(signal));
                         continue;
                     }
-                    Operation::Trigger(trigger) if name_of(&trigger.signal).is_some() => {
+                    Operation::Trigger(trigger)
+                        if matches!(trigger.signal, Signal::Event(_) | Signal::Timer(_)) =>
+                    {
                         own_listeners.push(wiring.listeners.len());
                         wiring.listeners.push(end(trigger.signal.clone()));
                         continue;
@@ -155,12 +152,20 @@ impl Wiring {
     }
 }
 
-/// The kind and the name of an event or a timer. The kind's noun is also the port that names it.
-fn name_of(signal: &Signal) -> Option<(SymbolKind, &str)> {
-    match signal {
-        Signal::Event(name) => Some((SymbolKind::Event, name)),
-        Signal::Timer(name) => Some((SymbolKind::Timer, name)),
-        _ => None,
+impl End {
+    /// The kind and the name of its event or timer. The kind's noun is also the port that names it.
+    fn name(&self) -> (SymbolKind, &str) {
+        match &self.signal {
+            Signal::Timer(name) => (SymbolKind::Timer, name),
+            Signal::Event(name) => (SymbolKind::Event, name),
+            _ => unreachable!("only events and timers have ends"),
+        }
+    }
+
+    /// "the event `hit`".
+    fn described(&self) -> String {
+        let (kind, name) = self.name();
+        format!("the {} {}", kind.noun(), quoted(name))
     }
 }
 
@@ -194,7 +199,8 @@ pub fn check(checked: &CheckedGame, mentions: &Mentions, diagnostics: &mut Diagn
         }
     }
     let is_mentioned = |end: &End| {
-        name_of(&end.signal).is_some_and(|(kind, name)| mentions.has(&kind.named(name)))
+        let (kind, name) = end.name();
+        mentions.has(&kind.named(name))
     };
     for (id, end) in wiring.listeners.iter().enumerate().filter(|(_, end)| !never_runs(end)) {
         let is_reached =
@@ -225,20 +231,14 @@ struct Warner<'a> {
 }
 
 impl Warner<'_> {
-    /// `message` is given the words for the signal, such as "the event `hit`".
-    fn warn(
-        &mut self,
-        lint: Lint,
-        end: &End,
-        message: impl FnOnce(String) -> String,
-    ) -> Option<&mut Diagnostic> {
-        let (unit, (kind, name)) = (&self.checked.units[end.unit], name_of(&end.signal)?);
-        let is_declared = self.checked.scope.catalog.events.find(name).is_some();
-        if kind == SymbolKind::Event && is_declared && self.checked.game.allow.contains(&lint) {
-            return None;
-        }
-        let message = message(format!("the {} {}", kind.noun(), quoted(name)));
-        unit.warn(lint, unit.port(end.node, kind.noun()), message, self.diagnostics)
+    fn warn(&mut self, lint: Lint, end: &End, message: String) -> &mut Diagnostic {
+        let (unit, (kind, name)) = (&self.checked.units[end.unit], end.name());
+        let is_declared =
+            kind == SymbolKind::Event && self.checked.scope.catalog.events.find(name).is_some();
+        let is_allowed = (is_declared && self.checked.game.allow.contains(&lint))
+            || unit.allows(lint, unit.graph.id(end.node));
+        let warning = Diagnostic::warning(lint, unit.port(end.node, kind.noun()), message);
+        self.diagnostics.push_unless(is_allowed, warning)
     }
 
     fn locate(&self, end: &End) -> String {
@@ -248,9 +248,8 @@ impl Warner<'_> {
     }
 
     fn near_name(&self, end: &End, others: &BySignal) -> Option<String> {
-        let (kind, name) =
-            name_of(&end.signal).filter(|_| self.diagnostics.is_explaining_warnings())?;
-        let others = others.keys().filter_map(|signal| name_of(signal));
+        let (kind, name) = self.diagnostics.is_explaining_warnings().then(|| end.name())?;
+        let others = others.values().map(|other| other.name());
         let near = nearest(name, others.filter(|other| other.0 == kind).map(|other| other.1))?;
         Some(format!("did you mean {}?", quoted(near)))
     }
@@ -258,24 +257,18 @@ impl Warner<'_> {
     fn unheard(&mut self, end: &End, listeners: &BySignal) {
         let trigger = if let Signal::Timer(_) = end.signal { "on_timer" } else { "on_event" };
         let help = self.near_name(end, listeners);
-        if let Some(warning) =
-            self.warn(Lint::Unheard, end, |it| format!("no trigger listens for {it}"))
-        {
-            warning
-                .help(help.unwrap_or(format!("add an `{trigger}` trigger, or remove this node")));
-        }
+        self.warn(Lint::Unheard, end, format!("no trigger listens for {}", end.described()))
+            .help(help.unwrap_or(format!("add an `{trigger}` trigger, or remove this node")));
     }
 
     fn misdirected(&mut self, end: &End, target: Target, listener: &End) {
         let note = format!("{} listens for it, but on another object", self.locate(listener));
         let object = if target == Target::Own { "this object" } else { "the target" };
-        let message = |it| format!("no trigger of {object} listens for {it}");
-        if let Some(warning) = self.warn(Lint::Unheard, end, message) {
-            warning.note(note).help(match end.signal {
-                Signal::Timer(_) => "a timer rings on one object; name that one in `target`",
-                _ => "name that object in `target`, or reach every object with `broadcast`",
-            });
-        }
+        let message = format!("no trigger of {object} listens for {}", end.described());
+        self.warn(Lint::Unheard, end, message).note(note).help(match end.signal {
+            Signal::Timer(_) => "a timer rings on one object; name that one in `target`",
+            _ => "name that object in `target`, or reach every object with `broadcast`",
+        });
     }
 
     fn unsent(&mut self, end: &End, senders: &BySignal) {
@@ -286,12 +279,9 @@ impl Warner<'_> {
         let elsewhere = senders.get(&end.signal).map(|sender| self.locate(sender));
         let near = elsewhere.is_none().then(|| self.near_name(end, senders)).flatten();
         let whom = if elsewhere.is_some() { " for this object" } else { "" };
-        if let Some(warning) =
-            self.warn(Lint::Unsent, end, |it| format!("nothing {verb} {it}{whom}"))
-        {
-            warning.notes.extend(elsewhere.map(|sender| format!("{sender} {verb} it for another")));
-            warning.help(near.unwrap_or(help.into()));
-        }
+        let message = format!("nothing {verb} {}{whom}", end.described());
+        let warning = self.warn(Lint::Unsent, end, message).help(near.unwrap_or(help.into()));
+        warning.notes.extend(elsewhere.map(|sender| format!("{sender} {verb} it for another")));
     }
 
     fn allows_sharing(&self, starters: [(&Unit, &End); 2]) -> bool {
@@ -308,11 +298,9 @@ impl Warner<'_> {
         let [kind, one, other] =
             [kind, &first.0.graph.name, &second.0.graph.name].map(|name| quoted(name));
         let note = format!("{one} starts it with {}", self.locate(first.1));
-        let message = |it| format!("the components {one} and {other} of {kind} both start {it}");
-        if let Some(warning) = self.warn(Lint::SharedTimer, second.1, message) {
-            warning.note(note).help(
-                "an object has one timer of each name, so each restarts the other's; rename one",
-            );
-        }
+        let timer = second.1.described();
+        let message = format!("the components {one} and {other} of {kind} both start {timer}");
+        let help = "an object has one timer of each name, so each restarts the other's; rename one";
+        self.warn(Lint::SharedTimer, second.1, message).note(note).help(help);
     }
 }

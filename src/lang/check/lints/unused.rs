@@ -71,7 +71,7 @@ pub fn modes(unit: &Unit, mentions: &Mentions, diagnostics: &mut Diagnostics) {
             running.push(node);
             continue;
         };
-        let first = unit.node(graph.id(node)).and_then(|entry| entry.0.get("mode")?.as_text());
+        let first = unit.node(graph.id(node)).and_then(|entry| entry.0.text("mode"));
         let own =
             SymbolKind::Mode.of(SymbolKind::Node.of(unit.file.symbol()).named(graph.id(node)));
         let is_started = |name: &str| Some(name) == first || mentions.has(&own.named(name));
@@ -93,11 +93,8 @@ pub fn modes(unit: &Unit, mentions: &Mentions, diagnostics: &mut Diagnostics) {
     }
     for node in triggers {
         let id = graph.id(node);
-        let written = unit.node(id).and_then(|entry| entry.0.get("modes")).map(|json| &json.value);
-        let Some(Json::Object(modes)) = written.filter(|_| !unit.allows(Lint::UnusedMode, id))
-        else {
-            continue;
-        };
+        let written = unit.node(id).and_then(|entry| entry.0.object("modes"));
+        let Some(modes) = written.filter(|_| !unit.allows(Lint::UnusedMode, id)) else { continue };
         for (_, (name, _)) in
             (0..).zip(modes.sorted()).filter(|(at, _)| !entered.contains(&(node, *at)))
         {

@@ -26,7 +26,7 @@ struct Uses {
 impl Uses {
     fn add(&mut self, id: usize, graph: &Graph, declared: &FxHashSet<FieldId>) {
         for vertex in graph.model.node_indices() {
-            let is_of_self = || matches!(graph.operation(graph.inputs(vertex)[0]), Operation::This);
+            let is_of_self = || graph.is_this(graph.inputs(vertex)[0]);
             match *graph.operation(vertex) {
                 Operation::Global(global) => _ = self.globals.insert(global),
                 Operation::Local(local) => _ = self.locals.insert((id, local)),
@@ -68,9 +68,8 @@ pub fn unused(checked: &CheckedGame, mentions: &Mentions, diagnostics: &mut Diag
     let (game, catalog) = (checked.game, checked.scope.catalog);
     let mut uses = Uses::default();
     for (id, unit) in checked.units.iter().enumerate() {
-        let shared = unit.file.shared.iter();
-        let declared =
-            shared.filter_map(|(name, _)| catalog.fields.find(&format!("@{}", name.value)));
+        let shared = unit.file.shared.keys();
+        let declared = shared.filter_map(|name| catalog.fields.find(&format!("@{}", name.value)));
         uses.add(id, unit.graph, &declared.collect());
     }
     for (id, graph) in (checked.units.len()..).zip(checked.followers) {
@@ -89,8 +88,8 @@ pub fn unused(checked: &CheckedGame, mentions: &Mentions, diagnostics: &mut Diag
     let is_watched = |unit: &Unit| !unit.file.allow.contains(&Lint::UnusedVariable);
     for (id, unit) in checked.units.iter().enumerate().filter(|(_, unit)| is_watched(unit)) {
         let file = unit.file;
-        let inputs = file.inputs.iter().map(|(name, _)| (name, Input));
-        for (name, kind) in inputs.chain(file.locals.iter().map(|(name, _)| (name, Local))) {
+        let inputs = file.inputs.keys().map(|name| (name, Input));
+        for (name, kind) in inputs.chain(file.locals.keys().map(|name| (name, Local))) {
             if unit.graph.locals.find(name).is_some_and(|local| !uses.locals.contains(&(id, local)))
             {
                 warn(name, kind.noun(), kind.of(file.symbol()));
@@ -100,7 +99,7 @@ pub fn unused(checked: &CheckedGame, mentions: &Mentions, diagnostics: &mut Diag
             |field| !uses.fields.contains(&field) && !uses.own_fields.contains(&(id, field));
         // A component that never runs has drawn a warning already.
         for (names, at, kind) in [(&file.shared, "@", Shared), (&file.instance, "", Instance)] {
-            for (name, _) in names.iter().filter(|_| !unit.kinds.is_empty()) {
+            for name in names.keys().filter(|_| !unit.kinds.is_empty()) {
                 if catalog.fields.find(&format!("{at}{}", name.value)).is_some_and(is_unused) {
                     warn(name, "variable", kind.into());
                 }
@@ -110,14 +109,14 @@ pub fn unused(checked: &CheckedGame, mentions: &Mentions, diagnostics: &mut Diag
     if game.allow.contains(&Lint::UnusedVariable) {
         return;
     }
-    for (name, _) in game.variables.iter() {
+    for name in game.variables.keys() {
         if catalog.globals.find(name).is_some_and(|global| !uses.globals.contains(&global)) {
             warn(name, "game variable", Global.into());
         }
     }
     uses.fields.extend(uses.own_fields.iter().map(|(_, field)| field));
     for (structure, fields) in game.structures.iter() {
-        for (name, _) in fields.iter() {
+        for name in fields.keys() {
             let field = catalog.fields.find(&format!("{}.{}", structure.value, name.value));
             if field.is_some_and(|field| !uses.fields.contains(&field)) {
                 warn(name, "variable", Field.of(Structure.named(structure)));
@@ -134,8 +133,8 @@ pub fn conflicting_starts(checked: &CheckedGame, diagnostics: &mut Diagnostics) 
         let Some(components) = catalog.kinds.get(kind).map(|kind| &kind.components) else {
             continue;
         };
-        let shared = entry.shared.iter().map(|(name, _)| format!("@{}", name.value));
-        let settled = shared.chain(entry.instance.iter().map(|(name, _)| name.value.clone()));
+        let shared = entry.shared.keys().map(|name| format!("@{}", name.value));
+        let settled = shared.chain(entry.instance.keys().map(|name| name.value.clone()));
         let settled: FxHashSet<_> = settled.filter_map(|name| catalog.fields.find(&name)).collect();
         let mut firsts = FxHashMap::default();
         for unit in components.iter().map(|id| &checked.units[id.index()]) {
@@ -157,7 +156,9 @@ pub fn conflicting_starts(checked: &CheckedGame, diagnostics: &mut Diagnostics) 
                     [name.trim_start_matches('@'), kind, &giver.graph.name].map(quoted);
                 let message =
                     format!("two components of {kind} give {name} different start values");
-                let (start, place) = (start_of(first, sources), sources.locate(first.span));
+                let written = first.start_span.map(|span| shortened(sources.text(span), 40));
+                let start = written.map_or("empty".into(), |written| format!("as {written}"));
+                let place = sources.locate(first.span);
                 diagnostics
                     .warn(LINT, field.span, message)
                     .note(format!("{giver} is listed first, so it starts {start}, as at {place}"))
@@ -167,10 +168,4 @@ pub fn conflicting_starts(checked: &CheckedGame, diagnostics: &mut Diagnostics) 
             }
         }
     }
-}
-
-fn start_of(field: &Field, sources: &Sources) -> String {
-    field
-        .start_span
-        .map_or("empty".into(), |span| format!("as {}", shortened(sources.text(span), 40)))
 }

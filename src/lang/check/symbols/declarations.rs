@@ -11,7 +11,7 @@ use crate::world::Property;
 /// Records each key as the declaration of a name.
 pub fn index_keys<T>(keys: &Named<T>, among: impl Into<Namespace>, symbols: &mut SymbolIndex) {
     let among = among.into();
-    keys.iter().for_each(|(name, _)| symbols.string(Declare, among.clone(), name, name.span));
+    keys.keys().for_each(|name| symbols.string(Declare, among.clone(), name, name.span));
 }
 
 pub fn index_game(game: &GameFile, sources: &Sources, symbols: &mut SymbolIndex) {
@@ -44,7 +44,7 @@ pub fn index_game(game: &GameFile, sources: &Sources, symbols: &mut SymbolIndex)
     for (kind, entry) in game.objects.iter() {
         index_keys(&entry.markers, Marker, symbols);
         entry.components.iter().for_each(|name| symbols.string(Read, Component, name, name.span));
-        for (name, _) in entry.shared.iter() {
+        for name in entry.shared.keys() {
             symbols.string(Set, Shared, name, name.span);
             symbols.holders.insert(name.span.unquoted(), Kind.named(kind));
         }
@@ -63,7 +63,7 @@ fn index_start_values(
     sources: &Sources,
     symbols: &mut SymbolIndex,
 ) {
-    instance.iter().for_each(|(key, _)| index_instance_key(key, Some(kind), sources, symbols));
+    instance.keys().for_each(|key| index_instance_key(key, Some(kind), sources, symbols));
     for (key, json) in transform.iter().filter(|(_, json)| json.as_text().is_some()) {
         if let Some(named) = Property::named(key).and_then(Property::symbol_kind) {
             symbols.literal(Read, named, json.span);
@@ -102,7 +102,7 @@ pub fn index_graph(file: &GraphFile, graph: &Arc<Symbol>, symbols: &mut SymbolIn
     file.uses.iter().for_each(|name| symbols.string(Read, Structure, name, name.span));
     for (kind, variables) in [(Shared, &file.shared), (Instance, &file.instance)] {
         index_keys(variables, kind, symbols);
-        let names = variables.iter().map(|(name, _)| name.span.unquoted());
+        let names = variables.keys().map(|name| name.span.unquoted());
         symbols.holders.extend(names.map(|name| (name, Symbol::clone(graph))));
     }
     index_keys(&file.locals, own(Local), symbols);
@@ -110,9 +110,9 @@ pub fn index_graph(file: &GraphFile, graph: &Arc<Symbol>, symbols: &mut SymbolIn
     index_keys(&file.outputs, own(Output), symbols);
     index_keys(&file.nodes, own(Node), symbols);
     for (id, node) in file.nodes.iter() {
-        if let Some(Json::Object(modes)) = node.0.get("modes").map(|json| &json.value) {
+        if let Some(modes) = node.0.object("modes") {
             index_keys(modes, Mode.of(own(Node).named(id)), symbols);
         }
     }
-    file.layout.iter().for_each(|(id, _)| symbols.string(Read, own(Node), id, id.span));
+    file.layout.keys().for_each(|id| symbols.string(Read, own(Node), id, id.span));
 }
