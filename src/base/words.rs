@@ -1,6 +1,7 @@
 //! Small pieces of messages.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 /// A number as JavaScript prints it.
 pub fn number(number: f64) -> String {
@@ -41,6 +42,19 @@ pub fn shortened(text: &str, most: usize) -> Cow<'_, str> {
         Some((end, _)) => format!("{}…", &text[..end]).into(),
         None => text.into(),
     }
+}
+
+/// `text` with these ranges replaced. They are in order, and do not overlap.
+pub fn spliced(
+    text: &str,
+    splices: impl IntoIterator<Item = (Range<usize>, impl AsRef<str>)>,
+) -> String {
+    let (mut out, mut copied) = (String::new(), 0);
+    for (range, new) in splices {
+        out.extend([&text[copied..range.start], new.as_ref()]);
+        copied = range.end;
+    }
+    out + &text[copied..]
 }
 
 /// A name from a file, in backticks and of a length that a message can bear.

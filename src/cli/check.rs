@@ -7,8 +7,8 @@ use serde_json::{Value, json};
 use super::games::{self, Found};
 use super::{Ending, Refusal, terminal};
 use crate::base::words::{count, shortened, tidied};
-use crate::base::{Diagnostics, Problem, Report, Sources};
-use crate::content::format::{ScriptFile, read_file, script_paths};
+use crate::base::{Problem, Report};
+use crate::content::format::{ScriptFile, read_alone, script_paths};
 use crate::game::script::Script;
 
 /// Finds the errors and warnings in a game and its tests, without running them
@@ -77,22 +77,15 @@ fn examine(found: &Found) -> Result<Checked, Refusal> {
         Err(report) => (None, report),
     };
     for path in &scripts {
-        report.append(match &game {
-            Some(game) => Script::in_folder(game, folder, path)
-                .map_or_else(|errors| errors, |script| script.warnings().clone()),
+        let found = match &game {
+            Some(game) => Script::in_folder(game, folder, path).map(|it| it.warnings().clone()),
             // With no game to look names up in, a script's syntax can still be checked.
-            None => {
-                let (mut sources, mut diagnostics) = (Sources::default(), Diagnostics::default());
-                let contents = folder.read(path);
-                read_file::<ScriptFile>(
-                    folder.shown(path),
-                    contents,
-                    &mut sources,
-                    &mut diagnostics,
-                );
-                Report::new(diagnostics, &sources)
-            }
-        });
+            None => match read_alone::<ScriptFile>(folder.shown(path), folder.read(path)) {
+                Ok(_) => continue,
+                Err(errors) => Err(errors),
+            },
+        };
+        report.append(found.unwrap_or_else(|errors| errors));
     }
     let tests = count(scripts.len(), "test");
     let summary =

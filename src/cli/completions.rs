@@ -19,13 +19,8 @@ Examples:
   wireplay completions fish > ~/.config/fish/completions/wireplay.fish";
 
 pub fn completions(arguments: &Arguments) -> Ending {
-    let mut script = Vec::new();
-    clap_complete::generate(
-        arguments.shell,
-        &mut super::Arguments::command(),
-        "wireplay",
-        &mut script,
-    );
+    let (mut command, mut script) = (super::Arguments::command(), Vec::new());
+    clap_complete::generate(arguments.shell, &mut command, "wireplay", &mut script);
     terminal::print(&String::from_utf8_lossy(&script));
     Ending::Passed
 }

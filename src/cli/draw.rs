@@ -60,7 +60,7 @@ fn is_png(out: &Path) -> Result<bool, Refusal> {
         Some("svg") => Ok(false),
         _ => Err(Refusal::with_help(
             format!("cannot tell the picture format from the name {}", out.display()),
-            "end its name with `.svg` or `.png`".to_string(),
+            "end its name with `.svg` or `.png`",
         )),
     }
 }

@@ -35,6 +35,6 @@ pub fn edit(Arguments { game, script, seed }: Arguments) -> Result<Ending, Refus
     let backups = Backups::new(Backups::usual_folder(), &folder.path);
     let project = Project::open(folder.clone(), reads, backups)?;
     let NoWindow = editor::open(Editor::new(project, session));
-    let help = "`wireplay draw` makes a picture of a graph without opening a window".to_string();
+    let help = "`wireplay draw` makes a picture of a graph without opening a window";
     Err(Refusal::with_help(NoWindow::MESSAGE, help))
 }

@@ -65,10 +65,7 @@ fn write_executable(file: &Path, export: &Export) -> Result<(), Refusal> {
     };
     if file.symlink_metadata().is_ok() && !executable::is_export(&file) {
         let message = format!("{} already exists, and is not an earlier export", file.display());
-        return Err(Refusal::with_help(
-            message,
-            "name a new file; nothing was written".to_string(),
-        ));
+        return Err(Refusal::with_help(message, "name a new file; nothing was written"));
     }
     let size = executable::write(&file, &export.files)?;
     print_summary(export, &file, size);
@@ -77,16 +74,15 @@ fn write_executable(file: &Path, export: &Export) -> Result<(), Refusal> {
 
 fn write_site(folder: &Path, export: &Export) -> Result<(), Refusal> {
     let player = WebPlayer::open(&web_player::path()?).map_err(|message| {
-        Refusal::with_help(message, "build it, once, with `wireplay web-player`".to_string())
+        Refusal::with_help(message, "build it, once, with `wireplay web-player`")
     })?;
     let site = site::files(export, player).map_err(|report| {
         terminal::report(&report);
         String::from("the web player cannot play this game; it has only the built-in nodes")
     })?;
     recover_interrupted_changes(folder);
-    site::write(folder, &site).map_err(|message| {
-        Refusal::with_help(message, "name a new folder, or an empty one".to_string())
-    })?;
+    site::write(folder, &site)
+        .map_err(|message| Refusal::with_help(message, "name a new folder, or an empty one"))?;
     print_summary(export, folder, site.contents.values().map(|bytes| bytes.len()).sum());
     terminal::print(&format!(
         "Upload that folder to any file host. To try it here, at http://127.0.0.1:8000/:\n\n  \

@@ -7,9 +7,8 @@ use super::{Ending, Refusal, games, licences, run};
 use crate::content::format::Files;
 
 pub fn play(carried: Result<Files, String>) -> Result<Ending, Refusal> {
-    let files = carried.map_err(|message| {
-        Refusal::with_help(message, "download it or export it again".to_string())
-    })?;
+    let files =
+        carried.map_err(|message| Refusal::with_help(message, "download it or export it again"))?;
     let no_game = PathBufValueParser::new()
         .try_map(|_| Err::<std::path::PathBuf, _>("this program plays only its own game"));
     let flag = Arg::new("licences").long("licences").action(ArgAction::SetTrue);

@@ -54,15 +54,10 @@ pub fn fmt(arguments: &Arguments) -> Result<Ending, Refusal> {
 }
 
 fn games_here() -> Result<Vec<PathBuf>, Refusal> {
-    let is_game = |folder: &PathBuf| super::games::has_game(folder);
-    if is_game(&PathBuf::new()) {
-        return Ok(vec![PathBuf::new()]);
-    }
-    let entries = std::fs::read_dir("graphs").into_iter().flatten().flatten();
-    let mut games: Vec<PathBuf> = entries.map(|entry| entry.path()).filter(is_game).collect();
-    games.sort_unstable();
+    let is_in_game = games::has_game(Path::new(""));
+    let games = if is_in_game { vec![PathBuf::new()] } else { games::games_in("graphs") };
     if games.is_empty() {
-        let help = String::from("name a game or a file: `wireplay fmt my-game`");
+        let help = "name a game or a file: `wireplay fmt my-game`";
         return Err(Refusal::with_help("there is no game.json in this folder", help));
     }
     Ok(games)

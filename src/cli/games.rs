@@ -8,7 +8,7 @@ use include_dir::{Dir, include_dir};
 use super::{Ending, Refusal, terminal};
 use crate::base::Report;
 use crate::base::words::{nearest, printable, quoted, suggestion};
-use crate::content::format::{Files, Folder, GAME_FILE, GameFile, read_file};
+use crate::content::format::{Files, Folder, GAME_FILE, GameFile, read_leniently};
 use crate::game::Game;
 use crate::platform::files::{DiskFolder, Reads, is_game_file, recover};
 
@@ -71,7 +71,7 @@ impl Found {
             || (EXPORTED_GAME.get().is_some() && is_this_program())
         {
             let message = format!("{} would be written among the game's own files", path.display());
-            return Err(Refusal::with_help(message, "write to another file".to_string()));
+            return Err(Refusal::with_help(message, "write to another file"));
         }
         Ok(())
     }
@@ -131,26 +131,14 @@ pub fn find(game: &Path) -> Result<Found, Refusal> {
         let message =
             format!("{} is not a game: a game is a folder with a game.json in it", quoted(&name));
         let enclosing = game.ancestors().skip(1).find(|folder| has_game(folder));
-        return Err(Refusal::with_help(
-            message,
-            enclosing
-                .map(|folder| format!("did you mean `{}`?", Path::new(".").join(folder).display())),
-        ));
+        let help =
+            enclosing.map(|it| format!("did you mean `{}`?", Path::new(".").join(it).display()));
+        return Err(Refusal::Message { message, help });
     }
-    let nearby = [".", "graphs"]
-        .into_iter()
-        .filter_map(|folder| std::fs::read_dir(folder).ok())
-        .flatten()
-        .flatten();
-    let nearby: Vec<String> = nearby
-        .filter(|entry| has_game(&entry.path()))
-        .map(|entry| entry.file_name().to_string_lossy().into())
-        .collect();
-    let games = || built_in_names().chain(nearby.iter().map(String::as_str));
-    Err(Refusal::with_help(
-        format!("there is no game {}", quoted(&name)),
-        near_command(&name).or_else(|| suggestion(&name, games())),
-    ))
+    let nearby = [games_in("."), games_in("graphs")].concat();
+    let nearby = nearby.iter().filter_map(|path| path.file_name()?.to_str());
+    let help = near_command(&name).or_else(|| suggestion(&name, built_in_names().chain(nearby)));
+    Err(Refusal::Message { message: format!("there is no game {}", quoted(&name)), help })
 }
 
 pub fn built_in_names<'a>() -> impl Iterator<Item = &'a str> {
@@ -181,13 +169,19 @@ pub fn list() -> Ending {
 
 /// A game's name and its `about`, without loading it.
 pub fn heading(game: &Files) -> (String, String) {
-    let (mut sources, mut diagnostics) = Default::default();
-    let file: Option<GameFile> =
-        read_file(String::new(), game.read(GAME_FILE), &mut sources, &mut diagnostics);
+    let file = game.read(GAME_FILE).ok().and_then(|contents| read_leniently(&contents));
     let heading = |file: GameFile| (printable(&file.name).into(), file.about.unwrap_or_default());
     file.map(heading).unwrap_or_default()
 }
 
 pub fn has_game(folder: &Path) -> bool {
     folder.join(GAME_FILE).is_file()
+}
+
+/// The games that lie directly in a folder, in order.
+pub fn games_in(folder: &str) -> Vec<PathBuf> {
+    let paths = std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    let mut games = Vec::from_iter(paths.filter(|path| has_game(path)));
+    games.sort_unstable();
+    games
 }

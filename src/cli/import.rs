@@ -26,9 +26,7 @@ pub struct Arguments {
 #[derive(clap::Subcommand)]
 enum Tool {
     /// Makes a falling-sand game from the elements of a Sandspiel Studio export or saved post
-    #[command(
-        after_help = "Examples:\n  wireplay import sandspiel export.json my-sand --size 300\n  wireplay import sandspiel post.json my-sand --scene post.data.png"
-    )]
+    #[command(after_help = EXAMPLES)]
     Sandspiel {
         /// The export or the post, a JSON file
         file: PathBuf,
@@ -46,19 +44,22 @@ enum Tool {
     },
 }
 
+const EXAMPLES: &str = "\
+Examples:
+  wireplay import sandspiel export.json my-sand --size 300
+  wireplay import sandspiel post.json my-sand --scene post.data.png";
+
 pub fn import(
     Arguments { tool: Tool::Sandspiel { file, folder, size, scene } }: &Arguments,
 ) -> Result<Ending, Refusal> {
     check_is_free(folder)?;
     let whole_path = std::path::absolute(folder).unwrap_or_else(|_| folder.clone());
+    let read_cells = |path| cells(path).map_err(|cause| unreadable(path, &cause));
     let request = Request {
         file: &read_limited(file, MAX_FILE_BYTES).map_err(|cause| unreadable(file, &cause))?,
         name: &whole_path.file_name().map_or("Imported".into(), |name| name.to_string_lossy()),
         size: *size,
-        scene: scene
-            .as_deref()
-            .map(|path| cells(path).map_err(|cause| unreadable(path, &cause)))
-            .transpose()?,
+        scene: scene.as_deref().map(read_cells).transpose()?,
         painter: &games::built_in(PAINTER).unwrap_or_default(),
     };
     let mut throttle = terminal::Throttle::default();
@@ -86,10 +87,9 @@ fn unreadable(path: &Path, cause: &str) -> String {
 
 fn cells(path: &Path) -> Result<([u32; 2], Vec<GridCell>), String> {
     let (size, cells) = read_scene(&read_limited(path, MAX_PICTURE_BYTES)?)?;
-    match size.iter().all(|side| *side <= GridShape::LONGEST_SIDE) {
+    let longest = GridShape::LONGEST_SIDE;
+    match size.iter().all(|side| *side <= longest) {
         true => Ok((size, cells)),
-        false => {
-            Err(format!("a scene may be at most {} cells wide and high", GridShape::LONGEST_SIDE))
-        }
+        false => Err(format!("a scene may be at most {longest} cells wide and high")),
     }
 }

@@ -75,7 +75,7 @@ enum Command {
 }
 
 /// How a command that could run has ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Ending {
     Passed = 0,
     Failed = 1,
@@ -91,8 +91,8 @@ enum Refusal {
 }
 
 impl Refusal {
-    fn with_help(message: impl Into<String>, help: impl Into<Option<String>>) -> Self {
-        Refusal::Message { message: message.into(), help: help.into() }
+    fn with_help(message: impl Into<String>, help: impl Into<String>) -> Self {
+        Refusal::Message { message: message.into(), help: Some(help.into()) }
     }
 }
 
@@ -104,24 +104,22 @@ impl From<Report> for Refusal {
 
 impl From<String> for Refusal {
     fn from(message: String) -> Self {
-        Refusal::with_help(message, None)
+        Refusal::Message { message, help: None }
     }
 }
 
 /// Runs the `wireplay` command with the program's arguments.
 pub fn main() -> ExitCode {
+    ExitCode::from(exit_status(run_command()))
+}
+
+fn run_command() -> Result<Ending, Refusal> {
     if let Some(carried) = crate::tools::export::executable::carried() {
-        return ExitCode::from(exit_status(exported::play(carried)));
+        return exported::play(carried);
     }
-    let arguments = match Arguments::try_parse() {
-        Ok(arguments) => arguments,
-        Err(error) => {
-            return ExitCode::from(exit_status(Err(
-                misspelt_command().unwrap_or_else(|| error.exit())
-            )));
-        }
-    };
-    ExitCode::from(exit_status(match arguments.command.unwrap_or(Command::Run(arguments.run)) {
+    let arguments = Arguments::try_parse()
+        .map_err(|error| misspelt_command().unwrap_or_else(|| error.exit()))?;
+    match arguments.command.unwrap_or(Command::Run(arguments.run)) {
         Command::Run(arguments) => run::run(arguments),
         Command::Edit(arguments) => edit::edit(arguments),
         Command::Check(arguments) => check::check(&arguments),
@@ -138,7 +136,7 @@ pub fn main() -> ExitCode {
         Command::Schema(arguments) => schema::schema(&arguments),
         Command::Completions(arguments) => Ok(completions::completions(&arguments)),
         Command::Licences => Ok(licences()),
-    }))
+    }
 }
 
 fn licences() -> Ending {

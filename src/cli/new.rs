@@ -32,7 +32,7 @@ pub fn new(Arguments { folder, from }: &Arguments) -> Result<Ending, Refusal> {
         None => games::embedded(&STARTER, "starter"),
         Some(name) => games::built_in(name).ok_or_else(|| {
             let message = format!("there is no built-in game {}", quoted(name));
-            Refusal::with_help(message, suggestion(name, games::built_in_names()))
+            Refusal::Message { message, help: suggestion(name, games::built_in_names()) }
         })?,
     };
     check_is_free(folder)?;
@@ -76,7 +76,7 @@ pub fn check_is_free(folder: &Path) -> Result<(), Refusal> {
     if has_contents(folder) {
         return Err(Refusal::with_help(
             format!("{} is not empty", quoted(&printable(&folder.to_string_lossy()))),
-            String::from("name a new folder, or an empty one; nothing was written"),
+            "name a new folder, or an empty one; nothing was written",
         ));
     }
     Ok(())

@@ -7,8 +7,7 @@ use similar::TextDiff;
 use super::{Ending, Refusal, games, terminal};
 use crate::base::Report;
 use crate::base::words::{count, printable};
-use crate::content::format::Change;
-use crate::content::format::Folder;
+use crate::content::format::{Change, Folder};
 use crate::platform::files::{DiskFolder, save_changes};
 use crate::tools::rename::{self, ChangedFile, Objection, Request, What};
 
@@ -53,7 +52,7 @@ pub fn rename(arguments: &Arguments) -> Result<Ending, Refusal> {
         let problems = report.iter().flat_map(Report::problems);
         problems.filter(|problem| problem.is_error()).for_each(|problem| throttle.problem(problem));
         throttle.end();
-        Refusal::with_help(message, help)
+        Refusal::Message { message, help }
     })?;
 
     let mut out = String::new();

@@ -4,8 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Ending, Refusal, games, terminal};
 use crate::base::words::count;
-use crate::content::format::SCHEMA_FOLDER;
-use crate::content::format::{Folder, GAME_FILE, Room};
+use crate::content::format::{Folder, GAME_FILE, Room, SCHEMA_FOLDER};
 use crate::platform::files::{DiskFolder, cause, destinations, make_folders, write_under_name};
 use crate::tools::schema::{FileKind, linked_files, with_link};
 

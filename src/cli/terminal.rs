@@ -1,7 +1,6 @@
 //! Standard output and standard error. A closed pipe is never an error, colour is dropped where it
 //! is not wanted, and no text that a game supplies can send control codes to the terminal.
 
-use std::borrow::Cow;
 use std::io::{self, Write};
 use std::path::Path;
 use std::sync::OnceLock;
@@ -9,7 +8,7 @@ use std::sync::OnceLock;
 use annotate_snippets::{Group, Level, Renderer};
 
 use super::Refusal;
-use crate::base::words::{grouped, is_unprintable, printable, tidied};
+use crate::base::words::{grouped, is_unprintable, printable, spliced, tidied};
 use crate::base::{Problem, Report};
 
 /// Bytes of a message or of its help.
@@ -44,18 +43,14 @@ pub fn print_styled(styled: &str) {
 
 /// Escapes control characters other than tabs and line endings. It does so as JSON would, which
 /// leaves the meaning of JSON output as it is.
-fn escape_controls(text: &str, has_colors: bool) -> Cow<'_, str> {
-    let (mut escaped, mut kept_from) = (String::new(), 0);
-    for (at, character) in text.match_indices(|c| c != '\n' && c != '\t' && is_unprintable(c)) {
-        let rest = &text[at..];
-        let is_kept = rest.starts_with("\r\n") || (has_colors && starts_with_color(rest));
-        if !is_kept {
-            escaped += &text[kept_from..at];
-            escaped.extend(character.encode_utf16().map(|unit| format!("\\u{unit:04x}")));
-            kept_from = at + character.len();
-        }
-    }
-    if escaped.is_empty() { text.into() } else { (escaped + &text[kept_from..]).into() }
+fn escape_controls(text: &str, has_colors: bool) -> String {
+    let is_kept = |rest: &str| rest.starts_with("\r\n") || (has_colors && starts_with_color(rest));
+    let escape = |(at, control): (usize, &str)| {
+        let units = control.encode_utf16().map(|unit| format!("\\u{unit:04x}"));
+        (at..at + control.len(), String::from_iter(units))
+    };
+    let controls = text.match_indices(|c| c != '\n' && c != '\t' && is_unprintable(c));
+    spliced(text, controls.filter(|(at, _)| !is_kept(&text[*at..])).map(escape))
 }
 
 fn starts_with_color(text: &str) -> bool {

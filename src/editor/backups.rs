@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use egui::{RichText, ScrollArea, Ui};
+use egui::{ScrollArea, Ui};
 
 use super::dialogs::buttons;
-use super::widgets::{dim, tinted};
+use super::widgets::{caution, dim, tinted};
 use super::{Command, Commands, Project, style};
 use crate::base::words::{count, printable};
 use crate::content::format::Change;
@@ -17,11 +17,6 @@ pub struct BackupOffer {
     /// The unsaved changes, each with whether its file has since changed on disk; or the read error.
     changes: Result<Vec<(Change, bool)>, String>,
     age: Duration,
-}
-
-pub struct Restoration {
-    pub changes: Vec<Change>,
-    pub backup: Option<Backup>,
 }
 
 impl BackupOffer {
@@ -72,9 +67,9 @@ impl BackupOffer {
             Err(cause) => {
                 ui.heading("A backup cannot be read");
                 ui.label(format!("The editor backed up unsaved work {age} in this file:"));
-                ui.label(RichText::new(backup.path.display().to_string()).color(style::TEXT));
+                ui.colored_label(style::TEXT, backup.path.display().to_string());
                 let words = format!("It cannot be restored: {}.", printable(cause));
-                ui.label(RichText::new(words).color(style::ERROR));
+                ui.colored_label(style::ERROR, words);
                 &["Not now", "Discard"]
             }
         };
@@ -83,8 +78,7 @@ impl BackupOffer {
         match (labels[pressed], &mut self.changes) {
             ("Restore", Ok(changes)) => {
                 let changes = changes.drain(..).map(|(it, _)| it).collect();
-                commands
-                    .push(Command::Restore(Restoration { changes, backup: self.backup.take() }));
+                commands.push(Command::Restore(changes, self.backup.take()));
             }
             ("Discard", _) => commands.extend(backup.remove().err().map(Command::Fail)),
             _ => {}
@@ -102,7 +96,7 @@ fn list(ui: &mut Ui, Change { path, old, new }: &Change, is_stale: bool) {
     ui.label(tinted(&[(&printable(path), style::TEXT), (what, style::DIM)]));
     if is_stale {
         let words = "This file has since changed on disk. You will choose which version to keep.";
-        ui.label(RichText::new(words).color(style::WARNING).small());
+        caution(ui, words);
     }
 }
 

@@ -2,13 +2,13 @@
 
 use egui::Context;
 
-use super::backups::Restoration;
 use super::canvas::FieldEditor;
 use super::dialogs::{Dialog, Prompt};
 use super::notices::Banner;
 use super::{Editor, PendingAction};
-use crate::content::format::GraphKind;
+use crate::content::format::{Change, GraphKind};
 use crate::lang::vm::watch::Instance;
+use crate::platform::files::Backup;
 use crate::tools::debug::{Debugger, NodeName, Settable};
 use crate::tools::edit::{Edit, Keep};
 
@@ -53,7 +53,8 @@ pub enum Command {
     SaveAndClose,
     DiscardAndClose,
     ResolveConflict(String, Keep),
-    Restore(Restoration),
+    /// The backup is deleted once its changes have one of their own.
+    Restore(Vec<Change>, Option<Backup>),
 
     Restart,
     SaveTest(String),
@@ -138,7 +139,7 @@ impl Editor {
                 self.project.workspace.settle(&path, keep);
                 self.refresh();
             }
-            Command::Restore(restoration) => self.restore(restoration),
+            Command::Restore(changes, backup) => self.restore(changes, backup),
 
             Command::Restart => {
                 self.notices.banner.take_if(|_| self.session.debugger.is_some());

@@ -1,6 +1,6 @@
 //! The modal dialogs.
 
-use egui::{Context, Grid, Id, Key, Modal, RichText, TextEdit, Ui, vec2};
+use egui::{Context, Event, Grid, Id, Key, Modal, TextEdit, Ui, vec2};
 use serde_json::json;
 
 use super::backups::BackupOffer;
@@ -88,9 +88,12 @@ pub fn buttons(ui: &mut Ui, labels: &[&str], is_first_safe: bool) -> Option<usiz
             pressed = pressed.or(ui.add(button).clicked().then_some(at));
         }
     });
-    let is_entered = |event: &egui::Event| matches!(event, egui::Event::Key { key: Key::Enter, pressed: true, modifiers, .. } if !modifiers.shift);
-    pressed
-        .or((is_first_safe && ui.input(|input| input.events.iter().any(is_entered))).then_some(0))
+    let is_enter = |event: &Event| match event {
+        Event::Key { key: Key::Enter, pressed: true, modifiers, .. } => !modifiers.shift,
+        _ => false,
+    };
+    let is_entered = ui.input(|input| input.events.iter().any(is_enter));
+    pressed.or((is_first_safe && is_entered).then_some(0))
 }
 
 impl Dialog {
@@ -188,7 +191,7 @@ impl Prompt {
             Purpose::NewComment(at) => graph.add_comment(workspace, text, at),
             Purpose::EditComment(id) => Command::EditGraph(vec![match text {
                 "" => Edit::Delete { path, ids: vec![id] },
-                _ => Edit::Set { path, at: vec!["comments".into(), id], value: json!(text) },
+                _ => Edit::set(&path, &["comments", &id], json!(text)),
             }]),
             Purpose::Declare(new) => new.command(text, workspace, graph),
             Purpose::SaveTest => Command::SaveTest(text.into()),
@@ -211,7 +214,7 @@ fn guide(ui: &mut Ui) -> bool {
         section(ui, title, |_| {});
         Grid::new(title).min_col_width(200.0).min_row_height(16.0).show(ui, |ui| {
             for (keys, effect) in rows {
-                ui.label(RichText::new(*keys).color(style::TEXT));
+                ui.colored_label(style::TEXT, *keys);
                 ui.label(*effect);
                 ui.end_row();
             }

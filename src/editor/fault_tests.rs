@@ -53,7 +53,7 @@ fn a_save_that_makes_changes_and_deletes() {
         let (path, kind) = ("functions/jump.json".into(), GraphKind::Function);
         editor
             .apply(vec![
-                Edit::Set { path: GAME_FILE.into(), at: vec!["name".into()], value: "New".into() },
+                Edit::set(GAME_FILE, &["name"], Some("New".into())),
                 Edit::MakeGraph { path, kind, name: "Jump".into() },
                 Edit::DeleteGraph { path: "components/old.json".into() },
             ])

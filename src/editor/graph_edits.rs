@@ -7,9 +7,7 @@ use serde_json::{Value, json};
 use super::Command;
 use super::dialogs::Purpose;
 use super::open_graph::OpenGraph;
-use crate::tools::diagram::{
-    Analysis, Card, Diagram, End, Joint, Offer, Pin, Point, Wire, wire_from,
-};
+use crate::tools::diagram::{Analysis, Card, End, Joint, Offer, Pin, Point, Wire, wire_from};
 use crate::tools::draw::{Geometry, arrange};
 use crate::tools::edit::{Edit, Slot, Workspace};
 
@@ -26,11 +24,7 @@ impl OpenGraph {
     }
 
     pub fn set_slot(&self, node: &str, slot: Slot, value: Option<Value>) -> Edit {
-        let (path, node) = (self.path.clone(), node.into());
-        match value {
-            Some(value) => Edit::SetSlot { path, node, slot, value },
-            None => Edit::ClearSlot { path, node, slot },
-        }
+        Edit::SetSlot { path: self.path.clone(), node: node.into(), slot, value }
     }
 
     /// Clears the slot that a wire is written in. The wire of an expression has none.
@@ -68,12 +62,7 @@ impl OpenGraph {
         snap: impl Fn(Point) -> Point,
     ) -> Command {
         let id = workspace.free_id(&self.path, &offer.id);
-        let add = |at| Edit::AddNode {
-            path: self.path.clone(),
-            id: id.clone(),
-            node: offer.node.clone(),
-            at,
-        };
+        let add = |at| Edit::add_node(&self.path, &id, offer.node.clone(), at);
         let joint = wire.zip(offer.joins.as_ref());
         let port =
             joint.and_then(|(_, joint)| self.port_offset(workspace, add([0.0; 2]), &id, joint));
@@ -119,9 +108,7 @@ impl OpenGraph {
 
     pub fn add_comment(&self, workspace: &Workspace, text: &str, at: Point) -> Command {
         let id = workspace.free_id(&self.path, "comment");
-        let add =
-            Edit::AddComment { path: self.path.clone(), id: id.clone(), text: text.into(), at };
-        self.place(add).then(Command::Select(vec![id]))
+        self.place(Edit::add_comment(&self.path, &id, text, at)).then(Command::Select(vec![id]))
     }
 
     pub fn ask_to_rename(&self, card: usize) -> Command {
@@ -152,8 +139,8 @@ impl OpenGraph {
 
     pub fn paste(&self, workspace: &Workspace, text: &str, at: Point) -> Command {
         workspace.read_clip(&self.path, text, at).map_or_else(Command::Fail, |clip| {
-            let select = Command::Select(Vec::from_iter(clip.ids()));
-            self.place(Edit::Paste { path: self.path.clone(), clip }).then(select)
+            let select = Command::Select(clip.ids());
+            self.place(Edit::Add { path: self.path.clone(), clip }).then(select)
         })
     }
 
@@ -169,7 +156,7 @@ impl OpenGraph {
 
     /// Runs the automatic layout on the whole graph.
     pub fn tidy(&self) -> Command {
-        let mut unplaced = Diagram::clone(&self.diagram);
+        let mut unplaced = self.diagram.clone();
         unplaced.cards.iter_mut().for_each(|card| card.position = None);
         unplaced.comments.iter_mut().for_each(|comment| comment.position = None);
         let arranged = arrange(&unplaced);

@@ -118,7 +118,7 @@ impl Editor {
             self.run_commands(context);
         }
         self.run_pending();
-        let diagram = self.files.shown_graph().map(|graph| &*graph.diagram);
+        let diagram = self.files.shown_graph().map(|graph| &graph.diagram);
         self.session.set_focus(diagram, self.reports.open);
     }
 

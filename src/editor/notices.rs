@@ -45,7 +45,7 @@ impl Notices {
             place.fixed_pos(area.center_bottom() - vec2(0.0, 16.0)).show(context, |ui| {
                 ui.set_max_width(widest);
                 let frame = style::popup().stroke(Stroke::new(1.0, *color));
-                frame.show(ui, |ui| ui.label(RichText::new(text).color(style::TEXT)));
+                frame.show(ui, |ui| ui.colored_label(style::TEXT, text));
             });
         }
 
@@ -82,23 +82,18 @@ impl Notices {
 }
 
 impl Banner {
-    pub fn good(text: impl Into<String>) -> Self {
-        Self { text: text.into(), color: style::GOOD, asked: None, moment: None }
-    }
-
-    pub fn warning(text: String) -> Self {
-        Self { text, color: style::WARNING, asked: None, moment: None }
-    }
-
-    pub fn bad(text: String) -> Self {
-        Self { text, color: style::ERROR, asked: None, moment: None }
+    pub fn new(text: String, color: Color32) -> Self {
+        Self { text, color, asked: None, moment: None }
     }
 
     pub fn outcome(outcome: &Result<String, String>) -> Self {
-        outcome.as_ref().map_or_else(|cause| Self::bad(capitalised(cause)), Self::good)
+        match outcome {
+            Ok(text) => Self::new(text.clone(), style::GOOD),
+            Err(cause) => Self::new(capitalised(cause), style::ERROR),
+        }
     }
 
-    pub fn answer(Answer { watched, name, write }: Answer, moment: Option<Moment>) -> Self {
+    pub fn answer(Answer { watched, name, write }: Answer, moment: Moment) -> Self {
         let by_node = write.as_ref().filter(|(_, it)| it.step_point.is_some());
         let asked = by_node.map(|(_, it)| (watched, it.is_change));
         let text = match write {
@@ -123,6 +118,6 @@ impl Banner {
                 }
             }
         };
-        Self { text, color: style::LIVE, asked, moment }
+        Self { text, color: style::LIVE, asked, moment: Some(moment) }
     }
 }

@@ -1,7 +1,6 @@
 //! A graph on the canvas: where its cards are, which are selected, and what part is in view.
 
 use std::collections::{BTreeSet, HashMap};
-use std::rc::Rc;
 
 use egui::{Pos2, Rect, Vec2, vec2};
 
@@ -27,10 +26,10 @@ pub struct Camera {
 #[derive(Default)]
 pub struct OpenGraph {
     pub path: String,
-    pub diagram: Rc<Diagram>,
+    pub diagram: Diagram,
     /// Why the file has no diagram.
     pub failure: Option<String>,
-    pub geometry: Rc<Geometry>,
+    pub geometry: Geometry,
     /// The curve of each wire. Routing them round the cards is too slow to do in each frame.
     pub wires: Vec<Primitive>,
     /// The ids of nodes and comments.
@@ -79,8 +78,8 @@ impl OpenGraph {
     pub fn read(&mut self, project: &Project) {
         let read = project.analysis.diagram(&self.path);
         self.failure = read.as_ref().err().cloned();
-        self.diagram = Rc::new(read.unwrap_or_default());
-        let mut placed = Diagram::clone(&self.diagram);
+        self.diagram = read.unwrap_or_default();
+        let mut placed = self.diagram.clone();
         let cards = placed.cards.iter_mut().map(|card| (&card.id, &mut card.position));
         let comments = placed.comments.iter_mut().map(|it| (&it.id, &mut it.position));
         for (id, position) in cards.chain(comments) {
@@ -136,11 +135,9 @@ impl OpenGraph {
     }
 
     fn put_at(&mut self, places: &Places) {
-        let geometry = Geometry::new(&self.diagram, places);
-        let wires =
-            self.diagram.wires.iter().map(|wire| wire_primitive(&self.diagram, &geometry, wire));
-        self.wires = wires.collect();
-        self.geometry = Rc::new(geometry);
+        let Self { diagram, geometry, wires, .. } = self;
+        *geometry = Geometry::new(diagram, places);
+        *wires = diagram.wires.iter().map(|wire| wire_primitive(diagram, geometry, wire)).collect();
     }
 
     /// The cards from back to front. Those that are selected are in front.
@@ -158,11 +155,8 @@ impl OpenGraph {
     }
 
     pub fn node_name(&self, id: &str) -> NodeName {
-        NodeName {
-            kind: self.diagram.kind,
-            graph: self.diagram.name.as_str().into(),
-            id: id.into(),
-        }
+        let Diagram { kind, name, .. } = &self.diagram;
+        NodeName { kind: *kind, graph: name.as_str().into(), id: id.into() }
     }
 
     /// The path of the Function that a node calls.

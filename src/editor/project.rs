@@ -1,7 +1,7 @@
 //! The game's files: as they are being edited, and on disk.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use super::GAME_FILE;
 use crate::base::Report;
@@ -9,9 +9,6 @@ use crate::game::Game;
 use crate::platform::files::{BackupWriter, Backups, DiskFolder, GameWatcher, Reads};
 use crate::tools::diagram::Analysis;
 use crate::tools::edit::Workspace;
-
-/// How often the files are read again, in case the watcher missed a change.
-const RESCAN_INTERVAL: Duration = Duration::from_secs(2);
 
 pub struct Project {
     pub folder: DiskFolder,
@@ -23,7 +20,7 @@ pub struct Project {
     /// Why the unsaved work has no backup.
     pub(super) backup_failure: Option<String>,
     watcher: GameWatcher,
-    last_scan: Instant,
+    pub(super) last_scan: Instant,
     /// Whether the watcher has reported a change since the files were last read.
     has_changes: bool,
 }
@@ -66,14 +63,6 @@ impl Project {
     /// Returns the game that the watcher has loaded, if the files have changed.
     pub(super) fn poll_watcher(&mut self) -> Option<Result<Game, Report>> {
         self.watcher.poll().inspect(|_| self.has_changes = true)
-    }
-
-    pub(super) fn is_rescan_due(&self) -> bool {
-        self.last_scan.elapsed() > RESCAN_INTERVAL
-    }
-
-    pub(super) fn postpone_rescan(&mut self) {
-        self.last_scan = Instant::now();
     }
 
     /// Reads the files again, and returns the paths of those that have changed.

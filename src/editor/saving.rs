@@ -1,18 +1,23 @@
 //! Keeping the editor and the disk in step: saving, reloading, backups and closing.
 
 use std::io::Write;
+use std::time::{Duration, Instant};
 
 use egui::Context;
 
-use super::backups::{BackupOffer, Restoration};
+use super::backups::BackupOffer;
 use super::notices::Banner;
 use super::panels::ReportTab;
 use super::session::first_error;
-use super::{Dialog, Editor};
+use super::{Dialog, Editor, style};
 use crate::base::Report;
 use crate::base::words::{count, listed, printable};
+use crate::content::format::Change;
 use crate::game::Game;
-use crate::platform::files::{recover, save_changes};
+use crate::platform::files::{Backup, recover, save_changes};
+
+/// How often the files are read again, in case the watcher missed a change.
+const RESCAN_INTERVAL: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum PendingAction {
@@ -26,7 +31,7 @@ impl Editor {
     /// Loads what has been saved, here or by another program, and reports a failed backup.
     pub(super) fn watch_disk(&mut self) {
         let loaded = self.project.poll_watcher();
-        if loaded.is_some() || self.project.is_rescan_due() {
+        if loaded.is_some() || self.project.last_scan.elapsed() > RESCAN_INTERVAL {
             self.rescan();
         }
         loaded.into_iter().for_each(|loaded| self.reload_game(loaded));
@@ -38,7 +43,7 @@ impl Editor {
     }
 
     pub(super) fn rescan(&mut self) {
-        self.project.postpone_rescan();
+        self.project.last_scan = Instant::now();
         // Reloading a file closes the field, so it waits for what is being typed there.
         if !self.canvas.field.as_ref().is_some_and(|field| field.is_changed()) {
             let changed = self.project.rescan();
@@ -133,11 +138,12 @@ impl Editor {
     fn warn_of_debugger_values(&mut self) {
         let names = Vec::from_iter(self.session.debugger.iter().flat_map(|it| it.set_by_hand()));
         if !names.is_empty() {
-            self.notices.banner = Some(Banner::warning(format!(
+            let text = format!(
                 "Not saved: {}. A value typed in the debugger is for this play only. To keep it, \
                  change it in the game's files.",
                 listed(names.into_iter())
-            )));
+            );
+            self.notices.banner = Some(Banner::new(text, style::WARNING));
         }
     }
 
@@ -150,7 +156,7 @@ impl Editor {
         }
     }
 
-    pub(super) fn restore(&mut self, Restoration { changes, backup }: Restoration) {
+    pub(super) fn restore(&mut self, changes: Vec<Change>, backup: Option<Backup>) {
         let paths = Vec::from_iter(changes.iter().map(|change| change.path.clone()));
         self.project.workspace.restore(changes);
         self.project.backup_writer.keep(self.project.workspace.changes(), backup);

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::notices::Banner;
 use super::panels::ReportTab;
-use super::{Command, Commands};
+use super::{Command, Commands, style};
 use crate::base::words::slug;
 use crate::base::{Id, Problem, Report};
 use crate::content::format::{Change, Folder, GraphKind, MAX_FILE_BYTES, decode_text};
@@ -98,10 +98,8 @@ impl Session {
     }
 
     pub(super) fn restart(&mut self, folder: &DiskFolder) -> Result<(), String> {
-        let Some(game) = self.debugger.as_ref().map(|it| it.latest().clone()) else {
-            return Ok(());
-        };
-        self.start(game, folder).map_err(|report| first_error(&report))
+        let Some(debugger) = &self.debugger else { return Ok(()) };
+        self.start(debugger.latest().clone(), folder).map_err(|report| first_error(&report))
     }
 
     pub(super) fn toggle_breakpoint(&mut self, node: NodeName) -> Result<(), String> {
@@ -170,21 +168,28 @@ impl Session {
                 .extend(self.wait_for_test(folder).map(|it| Command::Banner(Banner::outcome(&it))));
         }
         let Some(debugger) = &mut self.debugger else { return };
+        let banner = |text, color| Command::Banner(Banner::new(text, color));
         for news in debugger.take_news() {
-            let (banner, node) = match news {
+            match news {
                 News::Stopped => {
-                    (None, debugger.stop().map(|it| NodeName::of(debugger.program(), it.halt.site)))
+                    let node =
+                        debugger.stop().map(|it| NodeName::of(debugger.program(), it.halt.site));
+                    commands.extend(node.map(Command::RevealNode));
                 }
                 News::Answer(answer) => {
-                    (Some(Banner::answer(answer, Some(debugger.moment()))), None)
+                    commands.push(Command::Banner(Banner::answer(answer, debugger.moment())));
                 }
                 News::ScriptEnded(None) => {
-                    (Some(Banner::good("The script played to its end, and passed")), None)
+                    commands.push(banner(
+                        "The script played to its end, and passed".into(),
+                        style::GOOD,
+                    ));
                 }
-                News::ScriptEnded(Some((cause, node))) => (Some(Banner::bad(cause)), node),
-            };
-            commands.extend(banner.map(Command::Banner));
-            commands.extend(node.map(Command::RevealNode));
+                News::ScriptEnded(Some((cause, node))) => {
+                    commands.push(banner(cause, style::ERROR));
+                    commands.extend(node.map(Command::RevealNode));
+                }
+            }
         }
     }
 

@@ -23,6 +23,10 @@ pub fn help_text(ui: &mut Ui, text: &str) {
     ui.label(dim(text).small());
 }
 
+pub fn caution(ui: &mut Ui, text: &str) {
+    ui.label(RichText::new(text).color(style::WARNING).small());
+}
+
 pub fn error_text(message: &str) -> RichText {
     RichText::new(capitalised(message)).color(style::ERROR)
 }
@@ -139,10 +143,10 @@ struct Typing {
 /// A text box that returns its text when it loses focus, unless Escape was pressed. Prose takes
 /// long to write, so it is also returned every few seconds.
 pub struct Entry<'a> {
-    pub current: &'a str,
-    pub hint: &'a str,
-    pub width: f32,
-    pub is_prose: bool,
+    current: &'a str,
+    hint: &'a str,
+    width: f32,
+    is_prose: bool,
 }
 
 impl<'a> Entry<'a> {

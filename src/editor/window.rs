@@ -30,7 +30,7 @@ async fn run(editor: &mut Editor, mut title: Title) {
     prevent_quit();
     interrupt::listen();
     let (mut gui, mut events, mut painter) = (Gui::new(), Events::new(), Painter::default());
-    let (mut pictures, mut clock, context) = (Pictures::new(), Clock::new(), gui.context());
+    let (mut pictures, mut clock, context) = (Pictures::default(), Clock::new(), gui.context());
     let mut order = DrawingOrder::default();
     style::install(&context);
     while !editor.is_closing {
@@ -45,8 +45,10 @@ async fn run(editor: &mut Editor, mut title: Title) {
             editor.interrupt(&context);
         }
         let viewport = editor.game_view.viewport(&context, editor.session.debugger.as_ref());
-        for input in
-            events.take(viewport, pictures.is_covering_game()).into_iter().chain(pictures.poll())
+        for input in events
+            .take(viewport, pictures.chooser.is_in_window())
+            .into_iter()
+            .chain(pictures.poll())
         {
             let Editor { game_view, session, dialog, commands, .. } = editor;
             if let Some(debugger) = &mut session.debugger {
@@ -59,18 +61,18 @@ async fn run(editor: &mut Editor, mut title: Title) {
         }
         editor.session.work();
         if std::mem::take(&mut editor.session.wants_picture) {
-            pictures.choose();
+            pictures.chooser.open();
         }
         if let Some(debugger) = &editor.session.debugger {
             painter.draw(&debugger.world().view().drawing_after(&mut order), viewport);
         }
         gui.filter = match () {
-            _ if pictures.is_covering_game() => EventFilter::Nothing,
+            _ if pictures.chooser.is_in_window() => EventFilter::Nothing,
             _ if editor.game_view.has_focus => EventFilter::Shortcuts,
             _ => EventFilter::All,
         };
         gui.frame(|context| editor.show(context));
-        pictures.draw();
+        pictures.chooser.draw();
         painter.end_frame();
         title.set(&editor.title());
         next_frame().await;

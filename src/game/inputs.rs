@@ -75,12 +75,8 @@ impl Play {
     }
 
     pub(super) fn gate(&self) -> InputGate {
-        InputGate {
-            state: self.world().state,
-            contexts: self.world().contexts,
-            pointer_on: None,
-            held_for: 0,
-        }
+        let World { state, contexts, .. } = *self.world();
+        InputGate { state, contexts, pointer_on: None, held_for: 0 }
     }
 
     pub(super) fn input_signal(
@@ -160,32 +156,18 @@ impl Play {
     ) {
         let [x, y] = self.world().pointer.position.unwrap_or_default();
         let cause = |world: &World| {
-            let button = if button == Button::Left {
-                "pointer".into()
-            } else {
-                format!("{} button", Button::NAMES[button as usize])
+            let button = match button {
+                Button::Left => "pointer".into(),
+                _ => format!("{} button", Button::NAMES[button as usize]),
             };
-            let word = if matches!(event, PointerEvent::Entered | PointerEvent::Left) {
-                ""
-            } else {
-                " on"
-            };
-            let object = on.map_or(String::new(), |object| {
-                format!("{word} {}", world.printer().object_name(object))
-            });
-            format!(
-                "{button} {}{object} at {}, {}",
-                PointerEvent::NAMES[event as usize],
-                number(x),
-                number(y)
-            )
+            let is_hovering = matches!(event, PointerEvent::Entered | PointerEvent::Left);
+            let word = if is_hovering { "" } else { " on" };
+            let object = on.map(|object| format!("{word} {}", world.printer().object_name(object)));
+            let (event, object) = (PointerEvent::NAMES[event as usize], object.unwrap_or_default());
+            format!("{button} {event}{object} at {}, {}", number(x), number(y))
         };
         let gate = InputGate { pointer_on: on, ..gate };
-        self.input_signal(
-            &Signal::pointer(event, button),
-            &[Value::Vector([x, y]), on.into()],
-            gate,
-            cause,
-        );
+        let values = [Value::Vector([x, y]), on.into()];
+        self.input_signal(&Signal::pointer(event, button), &values, gate, cause);
     }
 }

@@ -37,9 +37,8 @@ impl Play {
             _ => false,
         };
         if is_heard {
-            let cause = |_: &World| {
-                format!("key {key} {}", if is_pressed { "pressed" } else { "released" })
-            };
+            let verb = if is_pressed { "pressed" } else { "released" };
+            let cause = |_: &World| format!("key {key} {verb}");
             let (gate, inputs) = (self.gate(), self.note_key(key, is_pressed));
             // It comes first, so that a flow which asks for a key is not answered by the key that started it.
             if self.program.signal(&Signal::AnyKey { is_pressed }).is_some() {
@@ -49,8 +48,7 @@ impl Play {
             self.input_signal(&Signal::Key { key, is_pressed }, &[], gate, cause);
             for input in inputs {
                 let name = self.world().catalog.inputs.name(input).clone();
-                let cause =
-                    format!("input {name} {}", if is_pressed { "pressed" } else { "released" });
+                let cause = format!("input {name} {verb}");
                 self.input_signal(&Signal::Input { name, is_pressed }, &[], gate, |_| cause);
             }
         }

@@ -126,9 +126,7 @@ impl Game {
     fn has_save_nodes(&self) -> bool {
         let mut vertices =
             self.0.program.graphs.iter().flat_map(|graph| graph.model.node_weights());
-        vertices.any(|vertex| {
-            matches!(&vertex.operation, check::Operation::Native(node) if node.family == "Saves")
-        })
+        vertices.any(|it| it.operation.native().is_some_and(|node| node.family == "Saves"))
     }
 
     pub(crate) fn registry(&self) -> &Registry {

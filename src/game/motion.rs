@@ -1,5 +1,7 @@
 //! The part of a step in which the world moves by itself, and objects hear what came of it.
 
+use std::convert::identity;
+
 use super::Play;
 use crate::base::vectors::Vector;
 use crate::base::{Fault, ObjectId, Outcome, Value};
@@ -22,19 +24,23 @@ impl Play {
         let Scratch { objects, tweened, overlaps } = &mut *scratch;
         self.machine.observe(|it| it.meter_chore(Chore::Tweens));
         systems::advance_tweens(&mut self.machine.state.world, tweened);
-        self.run_system("moving", tweened, |world, (id, goal), _| world.physics().glide(id, goal));
+        self.run_system(
+            "moving",
+            tweened,
+            |(id, _)| id,
+            |world, (id, goal), _| world.physics().glide(id, goal),
+        );
 
         self.machine.observe(|it| it.meter_chore(Chore::Motion));
         systems::list_movers(&mut self.machine.state.world, objects);
-        self.run_system("moving", objects, systems::advance);
+        self.run_system("moving", objects, identity, systems::advance);
         if let Err(fault) = self.machine.state.world.physics().list_suspects(objects) {
-            self.machine.report_outside_flows(
-                &self.program,
-                &fault,
-                "while finding what solids push",
-            );
+            let during = "while finding what solids push";
+            self.machine.report_outside_flows(&self.program, &fault, during);
         }
-        self.run_system("pushing out", objects, |world, id, _| world.physics().settle(id, None));
+        self.run_system("pushing out", objects, identity, |world, id, _| {
+            world.physics().settle(id, None)
+        });
 
         self.machine.observe(|it| it.meter_chore(Chore::Overlaps));
         match overlaps.find(&mut self.machine.state.world.physics()) {
@@ -51,14 +57,15 @@ impl Play {
 
         self.machine.observe(|it| it.meter_chore(Chore::Tiles));
         let listeners = self.machine.running_listeners(&self.program, &Signal::Tile);
-        self.run_system("finding the tiles under", &listeners, systems::touched_tiles);
+        self.run_system("finding the tiles under", &listeners, identity, systems::touched_tiles);
     }
 
     /// Each object hears its news before the next one's turn.
-    fn run_system<T: Copy + Turn>(
+    fn run_system<T: Copy>(
         &mut self,
         doing: &str,
         turns: &[T],
+        object_of: impl Fn(T) -> ObjectId,
         mut system: impl FnMut(&mut World, T, &mut Vec<News>) -> Outcome,
     ) {
         let mut news = Vec::new();
@@ -68,7 +75,7 @@ impl Play {
                 .recount_if_due()
                 .and_then(|()| system(&mut self.machine.state.world, turn, &mut news));
             if let Err(fault) = outcome {
-                return self.report(doing, turn.object(), &fault);
+                return self.report(doing, object_of(turn), &fault);
             }
             news.drain(..).for_each(|it| self.tell(it.signal, it.target, &it.values));
         }
@@ -137,22 +144,5 @@ impl Play {
             }
         };
         self.machine.signal(&self.program, &signal, Some(target), values, None, cause);
-    }
-}
-
-/// What a system is given for one object.
-trait Turn {
-    fn object(self) -> ObjectId;
-}
-
-impl Turn for ObjectId {
-    fn object(self) -> ObjectId {
-        self
-    }
-}
-
-impl Turn for (ObjectId, Vector) {
-    fn object(self) -> ObjectId {
-        self.0
     }
 }

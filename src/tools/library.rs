@@ -4,6 +4,8 @@
 
 use serde_json::Value;
 
+use super::literals::as_text;
+use crate::content::format::json::entries;
 use crate::content::format::library::{GRAPHS, is_internal};
 
 pub struct Function {
@@ -19,8 +21,7 @@ pub fn functions() -> Vec<Function> {
     let function = |(_, text): &(&str, &str)| {
         let graph: Value = serde_json::from_str(text).ok()?;
         let ports = |key: &str| {
-            let ports = graph[key].as_object().into_iter().flatten();
-            ports.map(|(name, ty)| (name.clone(), ty.as_str().unwrap_or_default().into())).collect()
+            entries(&graph[key]).map(|(name, ty)| (name.clone(), as_text(ty))).collect()
         };
         let name = graph["function"].as_str().filter(|name| !is_internal(name))?.into();
         Some(Function {

@@ -36,3 +36,8 @@ pub fn one_line(json: &Json) -> String {
         _ => json.to_string(),
     }
 }
+
+/// A text without its quotes, and anything else on one line.
+pub fn as_text(json: &Json) -> String {
+    json.as_str().map_or_else(|| one_line(json), String::from)
+}

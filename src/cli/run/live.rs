@@ -43,17 +43,11 @@ impl Live {
     }
 
     fn announce(&mut self, title: String, notes: Vec<String>) {
-        terminal::tell(
-            &notes
-                .iter()
-                .fold(title.to_lowercase(), |text, note| format!("{text}\n  {}", printable(note))),
-        );
-        let until =
-            Instant::now() + Duration::from_millis(if notes.is_empty() { 1200 } else { 6000 });
-        self.news = Some((
-            Notice { title, lines: listed(notes.len(), notes.into_iter()), is_error: false },
-            until,
-        ));
+        let lines = notes.iter().map(|note| format!("\n  {}", printable(note)));
+        terminal::tell(&(title.to_lowercase() + &String::from_iter(lines)));
+        let time = Duration::from_millis(if notes.is_empty() { 1200 } else { 6000 });
+        let lines = listed(notes.len(), notes.into_iter());
+        self.news = Some((Notice { title, lines, is_error: false }, Instant::now() + time));
     }
 
     fn refuse(&mut self, report: &Report) {
@@ -64,11 +58,8 @@ impl Live {
             "Not reloaded: {}. The last version without errors keeps running.",
             count(report.errors, "error")
         );
-        self.reload_error = Some(Notice {
-            title,
-            lines: listed(report.errors, errors.map(in_brief)),
-            is_error: true,
-        });
+        let lines = listed(report.errors, errors.map(in_brief));
+        self.reload_error = Some(Notice { title, lines, is_error: true });
     }
 
     fn run_errors(&mut self) -> Option<Notice> {
@@ -77,12 +68,9 @@ impl Live {
         if total != self.errors.0 {
             self.errors = (total, Instant::now());
         }
-        let line = |(problem, times): (&Problem, u64)| {
-            if times == 1 {
-                in_brief(problem)
-            } else {
-                format!("{}  ×{}", in_brief(problem), grouped(times))
-            }
+        let line = |(problem, times): (&Problem, u64)| match times {
+            1 => in_brief(problem),
+            _ => format!("{}  ×{}", in_brief(problem), grouped(times)),
         };
         let title = if play.errors().len() == 1 { "Run error" } else { "Run errors" }.into();
         (total > 0 && self.errors.1.elapsed() < ERROR_TIME).then(|| Notice {

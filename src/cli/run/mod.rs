@@ -6,7 +6,7 @@ mod persistence;
 mod playback;
 
 use std::ops::RangeInclusive;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -14,11 +14,8 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use super::{Ending, Refusal, games, terminal};
 use crate::content::format::TraceLevel;
 use crate::game::Game;
-use crate::game::script::Script;
-use crate::lang::vm::trace::{
-    FilterError, TraceOptions, check_cell_filter, check_element_filter, check_graph_filter,
-    check_object_filter, parse_steps,
-};
+use crate::game::script::{Script, check_filters};
+use crate::lang::vm::trace::{TraceOptions, parse_steps};
 use crate::platform::files::{destinations, load_with_reads};
 use crate::platform::interrupt;
 use crate::platform::window;
@@ -121,17 +118,11 @@ pub fn run(arguments: Arguments) -> Result<Ending, Refusal> {
     if found.on_disk().is_some() {
         terminal::report(game.warnings());
     }
-    let script = arguments
-        .script
-        .as_ref()
-        .map(|file| Script::open_in(&game, file, found.on_disk()))
-        .transpose()?;
+    let open_script = |file: &Path| Script::open_in(&game, file, found.on_disk());
+    let script = arguments.script.as_deref().map(open_script).transpose()?;
     script.iter().for_each(|script| terminal::report(script.warnings()));
-    let trace = arguments
-        .trace
-        .as_ref()
-        .map(|_| trace_options(&arguments, &game, script.as_ref()))
-        .transpose()?;
+    let options = || trace_options(&arguments, &game, script.as_ref());
+    let trace = arguments.trace.is_some().then(options).transpose()?;
     let fresh_seed = || {
         SystemTime::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_micros() as u64 % 1_000_000_000)
     };
@@ -166,7 +157,7 @@ pub fn run(arguments: Arguments) -> Result<Ending, Refusal> {
     }
     playback.speaker = Some(Default::default());
     let window::NoWindow = window::play(Live::new(playback, found.on_disk().cloned(), reads));
-    let help = "to run the game without a window, add `--headless`".to_string();
+    let help = "to run the game without a window, add `--headless`";
     Err(Refusal::with_help(window::NoWindow::MESSAGE, help))
 }
 
@@ -176,24 +167,11 @@ fn trace_options(
     game: &Game,
     script: Option<&Script>,
 ) -> Result<TraceOptions, Refusal> {
-    let objects =
-        arguments.trace_object.iter().map(|name| check_object_filter(name, game.catalog()));
-    let graphs = arguments
-        .trace_graph
-        .iter()
-        .map(|name| check_graph_filter(name, &game.program(false).graphs));
-    let elements =
-        arguments.trace_element.iter().map(|name| check_element_filter(name, game.catalog()));
-    let cells = arguments
-        .trace_cell
-        .iter()
-        .map(|cell| check_cell_filter(cell.map(u64::from), game.catalog()));
-    objects
-        .chain(graphs)
-        .chain(elements)
-        .chain(cells)
-        .collect::<Result<(), FilterError>>()
-        .map_err(|(message, help)| Refusal::with_help(message, help))?;
+    let names = [&arguments.trace_object[..], &arguments.trace_graph, &arguments.trace_element];
+    let cells = arguments.trace_cell.iter().map(|cell| cell.map(u64::from));
+    for checked in check_filters(game, names, cells) {
+        checked.map_err(|(message, help)| Refusal::Message { message, help })?;
+    }
     let TraceOptions { level, objects, graphs, elements, cells, steps } =
         script.map(Script::trace_options).cloned().unwrap_or_default();
     fn or<T: Clone>(flags: &[T], written: Vec<T>) -> Vec<T> {

@@ -47,15 +47,9 @@ impl Outputs {
         destinations::check_distinct(
             others.into_iter().chain([record, arguments.script.as_deref()]),
         )?;
-        let by_name = |path: &Path| {
-            if path.extension().is_some_and(|found| found == "jsonl") {
-                TraceFormat::Jsonl
-            } else {
-                TraceFormat::Text
-            }
-        };
-        let format =
-            arguments.trace.as_deref().map(|path| arguments.trace_format.unwrap_or(by_name(path)));
+        let is_jsonl = trace_file.and_then(Path::extension).is_some_and(|it| it == "jsonl");
+        let by_name = if is_jsonl { TraceFormat::Jsonl } else { TraceFormat::Text };
+        let format = arguments.trace.as_ref().map(|_| arguments.trace_format.unwrap_or(by_name));
         let trace_file = trace_file.map(OutputFile::create).transpose()?;
         let is_other_picture = |path: &&PathBuf| {
             image::ImageFormat::from_path(path)
@@ -152,10 +146,8 @@ impl Outputs {
     pub fn finish(&mut self, play: &Play) -> Result<(), String> {
         let recording = self.end_recording("the game has ended").map(drop);
         let trace = self.trace.take().and_then(|(file, _)| file).map_or(Ok(()), OutputFile::finish);
-        let screenshot = self
-            .screenshot
-            .take()
-            .map_or(Ok(()), |path| write_atomically(&path, &play.screenshot().to_png()));
+        let write = |path: PathBuf| write_atomically(&path, &play.screenshot().to_png());
+        let screenshot = self.screenshot.take().map_or(Ok(()), write);
         recording.and(trace).and(screenshot)
     }
 }

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use crate::base::words::printable;
 use crate::cli::terminal;
+use crate::game::Game;
 use crate::game::save_store::{Note, SaveStore};
-use crate::game::{Game, Play};
 use crate::platform::files::{PictureFolder, SaveFolder};
 use crate::world::SavedValues;
 
@@ -45,10 +45,6 @@ impl Persistence {
         let Some((saves, _)) = &mut self.folders else { return };
         action(saves);
         saves.take_notes().for_each(|note| self.tell(note));
-    }
-
-    pub fn write_saves(&mut self, play: &mut Play) {
-        self.with_saves(|saves| saves.write_now(play));
     }
 
     pub fn write_picture(&mut self, name: &str, png: &[u8]) {

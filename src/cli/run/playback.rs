@@ -191,7 +191,7 @@ impl Playback {
     /// Each error was shown when it first happened; this says which happened again.
     fn summarise_errors(&mut self) {
         self.deliver();
-        self.persistence.write_saves(&mut self.play);
+        self.persistence.with_saves(|saves| saves.write_now(&mut self.play));
         let errors = self.play.errors();
         let (places, total) =
             (errors.len(), self.play.errors().map(|(_, times)| times).sum::<u64>());
@@ -224,10 +224,7 @@ impl Playback {
         self.print_profile();
         // A file that could not be written whole is dropped, and leaves what was there before.
         self.write_failure.take().map_or_else(|| self.outputs.finish(&self.play), Err)?;
-        Ok(if self.has_failed || self.persistence.has_failed() {
-            Ending::Failed
-        } else {
-            Ending::Passed
-        })
+        let has_failed = self.has_failed || self.persistence.has_failed();
+        Ok(if has_failed { Ending::Failed } else { Ending::Passed })
     }
 }

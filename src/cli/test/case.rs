@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use super::diff;
 use crate::base::words::{count, grouped, printable, shortened};
 use crate::cli::games::Found;
-use crate::cli::terminal;
+use crate::cli::{Ending, terminal};
 use crate::content::format::{MAX_FILE_BYTES, decode_text};
 use crate::game::render::Screenshot;
 use crate::game::script::{Progress, Runner, Script};
@@ -36,6 +36,14 @@ pub struct Outcome {
 }
 
 impl Outcome {
+    pub fn ending(&self) -> Ending {
+        match (self.failures.is_empty(), self.could_run) {
+            (true, _) => Ending::Passed,
+            (false, true) => Ending::Failed,
+            (false, false) => Ending::Refused,
+        }
+    }
+
     pub fn details(&self) -> String {
         let lines: Vec<&str> = self.printed.lines().collect();
         let last = lines[lines.len().saturating_sub(10)..]
@@ -86,13 +94,7 @@ impl Case<'_> {
         // The snapshot of a play that failed must not be accepted.
         let may_update = self.updates && outcome.failures.is_empty();
         if let Some(renewed) = runner.renewed_script().filter(|_| may_update) {
-            self.check_snapshot(
-                self.script,
-                old_script,
-                None,
-                Some(&|| renewed.clone().into()),
-                outcome,
-            );
+            self.update(self.script, old_script, renewed.as_bytes(), outcome);
         }
         let expected =
             old_trace.as_deref().map(|bytes| decode_text(bytes).text.replace("\r\n", "\n"));
@@ -105,13 +107,13 @@ impl Case<'_> {
         let sources = &self.game.program(true).sources;
         let difference = expected
             .map(|expected| diff::difference(&expected, &produced.trace, &produced.lines, sources));
-        self.check_snapshot(
-            &trace_path,
-            old_trace,
-            difference,
-            may_update.then_some(&|| produced.trace.clone().into()),
-            outcome,
-        );
+        match difference {
+            Some(None) => {}
+            _ if may_update => {
+                self.update(&trace_path, old_trace, produced.trace.as_bytes(), outcome)
+            }
+            _ => outcome.failures.push(self.mismatch(&trace_path, difference.flatten())),
+        }
         for (label, screenshot) in produced.screenshots {
             let path = self.path(&format!("{label}.png"));
             let old = self.read(&path);
@@ -125,43 +127,35 @@ impl Case<'_> {
                     _ => _ = std::fs::remove_file(new),
                 }
             }
-            self.check_snapshot(
-                &path,
-                old,
-                difference,
-                may_update.then_some(&|| screenshot.to_png()),
-                outcome,
-            );
+            match difference {
+                Some(None) => {}
+                _ if may_update => self.update(&path, old, &screenshot.to_png(), outcome),
+                _ => outcome.failures.push(self.mismatch(&path, difference.flatten())),
+            }
         }
     }
 
-    /// If a snapshot is missing or has a `difference`, writes its `update` or else records a failure.
-    fn check_snapshot(
-        &self,
-        path: &str,
-        old: Option<Vec<u8>>,
-        difference: Option<Option<String>>,
-        update: Option<&dyn Fn() -> Vec<u8>>,
-        outcome: &mut Outcome,
-    ) {
+    fn update(&self, path: &str, old: Option<Vec<u8>>, new: &[u8], outcome: &mut Outcome) {
+        // `--update` is refused for a game that is not on disk.
+        let Some(folder) = self.found.on_disk() else { return };
+        match folder.replace(path, old.as_deref(), new) {
+            Ok(()) => outcome.is_updated = true,
+            Err(cause) => outcome.failures.push(cause),
+        }
+    }
+
+    /// The failure of a snapshot that has this `difference`, or else is missing.
+    fn mismatch(&self, path: &str, difference: Option<String>) -> String {
         let shown = printable(&self.found.folder().shown(path)).into_owned();
-        let failure = match (difference, update.zip(self.found.on_disk())) {
-            (Some(None), _) => return,
-            (_, Some((contents, folder))) => {
-                match folder.replace(path, old.as_deref(), &contents()) {
-                    Ok(()) => return outcome.is_updated = true,
-                    Err(cause) => cause,
-                }
-            }
-            (None, None) => format!(
+        match difference {
+            None => format!(
                 "there is no snapshot {shown} yet\nrun again with `--update` to write it, and then review it"
             ),
-            (Some(Some(words)), None) if self.updates => format!("{shown} {words}"),
-            (Some(Some(words)), None) => {
+            Some(words) if self.updates => format!("{shown} {words}"),
+            Some(words) => {
                 format!("{shown} {words}\nif the change is intended, run again with `--update`")
             }
-        };
-        outcome.failures.push(failure);
+        }
     }
 
     fn path(&self, ending: &str) -> String {
@@ -177,8 +171,7 @@ fn play_through(runner: &mut Runner, play: &mut Play, outcome: &mut Outcome) -> 
     const MOST_PRINTED: usize = 8 << 10;
     const MOST_ERRORS: usize = 5;
     let (mut produced, mut text) = (Produced::default(), TraceText::default());
-    let mut failure = None;
-    loop {
+    let failure = loop {
         let progress = runner.advance(play);
         let lines = play.take_trace_lines();
         text.write(&lines, &mut produced.trace);
@@ -186,34 +179,28 @@ fn play_through(runner: &mut Runner, play: &mut Play, outcome: &mut Outcome) -> 
         for effect in play.take_effects() {
             if let Effect::Log(lines) = effect {
                 outcome.printed += &lines;
-                outcome.printed.drain(
-                    ..outcome
-                        .printed
-                        .floor_char_boundary(outcome.printed.len().saturating_sub(MOST_PRINTED)),
-                );
+                let excess = outcome.printed.len().saturating_sub(MOST_PRINTED);
+                outcome.printed.drain(..outcome.printed.floor_char_boundary(excess));
             }
         }
         match progress {
-            Err(problem) => failure = Some(problem.render(true)),
+            Err(problem) => break Some(problem.render(true)),
             _ if produced.trace.len() > MAX_FILE_BYTES => {
                 let megabytes = MAX_FILE_BYTES >> 20;
-                failure = Some(format!(
+                break Some(format!(
                     "the trace is over {megabytes} MB by step {}; give the script a lower `trace` level or a filter",
                     play.steps()
                 ));
             }
-            Ok(Progress::Stepped) => continue,
+            Ok(Progress::Stepped) => {}
             Ok(Progress::Screenshot(label)) => {
-                produced.screenshots.push((label, play.screenshot()));
-                continue;
+                produced.screenshots.push((label, play.screenshot()))
             }
-            Ok(Progress::Finished) => {}
+            Ok(Progress::Finished) => break None,
         }
-        break;
-    }
-    outcome.failures.extend(
-        play.errors().take(MOST_ERRORS).map(|(problem, _)| problem.render(true)).chain(failure),
-    );
+    };
+    let errors = play.errors().take(MOST_ERRORS).map(|(problem, _)| problem.render(true));
+    outcome.failures.extend(errors.chain(failure));
     produced
 }
 
@@ -221,33 +208,21 @@ fn play_through(runner: &mut Runner, play: &mut Play, outcome: &mut Outcome) -> 
 fn picture_difference(old: &[u8], new: &Screenshot) -> Option<String> {
     const TOLERANCE: u8 = 2;
     let old = match Screenshot::decode(old) {
-        Ok(old) if old.size() == new.size() => old,
-        Ok(old) => {
-            return Some(format!(
-                "is {} by {}, but the game is {} by {}",
-                old.size()[0],
-                old.size()[1],
-                new.size()[0],
-                new.size()[1]
-            ));
-        }
+        Ok(old) => old,
         Err(cause) => return Some(format!("cannot be read: {cause}")),
     };
+    if old.size() != new.size() {
+        let [old, new] =
+            [old.size(), new.size()].map(|[width, height]| format!("{width} by {height}"));
+        return Some(format!("is {old}, but the game is {new}"));
+    }
     let differs = |(old, new): (&[u8], &[u8])| {
         old.iter().zip(new).any(|(old, new)| old.abs_diff(*new) > TOLERANCE)
     };
-    let mut different = old
-        .rgba()
-        .chunks(4)
-        .zip(new.rgba().chunks(4))
-        .map(differs)
-        .enumerate()
-        .filter(|(_, differs)| *differs);
-    let (first, width) = (different.next()?.0 as u64, u64::from(new.size()[0]));
-    Some(format!(
-        "differs in {}, the first at {}, {}",
-        count(different.count() + 1, "pixel"),
-        grouped(first % width),
-        grouped(first / width)
-    ))
+    let pixels = old.rgba().chunks(4).zip(new.rgba().chunks(4));
+    let mut different = (0..).zip(pixels).filter(|(_, pair)| differs(*pair));
+    let (first, width): (u64, u64) = (different.next()?.0, new.size()[0].into());
+    let (pixels, [x, y]) =
+        (count(different.count() + 1, "pixel"), [first % width, first / width].map(grouped));
+    Some(format!("differs in {pixels}, the first at {x}, {y}"))
 }

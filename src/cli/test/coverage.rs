@@ -12,12 +12,8 @@ const LONGEST_NAME: usize = 200;
 fn tally(graph: &GraphCoverage) -> [usize; 4] {
     let branches = || graph.nodes.iter().flat_map(|node| &node.branches);
     let nodes_run = graph.nodes.iter().filter(|node| node.runs > 0).count();
-    [
-        nodes_run,
-        graph.nodes.len(),
-        branches().filter(|(_, runs)| *runs > 0).count(),
-        branches().count(),
-    ]
+    let taken = branches().filter(|(_, runs)| *runs > 0).count();
+    [nodes_run, graph.nodes.len(), taken, branches().count()]
 }
 
 pub fn table(graphs: &[GraphCoverage]) -> String {
@@ -81,12 +77,8 @@ pub fn lcov(graphs: &[GraphCoverage]) -> String {
             .map(|nodes| (nodes[0].line, nodes.iter().map(|node| node.runs).min().unwrap_or(0)))
             .collect();
         text.extend(lines.iter().map(|(line, runs)| format!("DA:{line},{runs}\n")));
-        let _ = writeln!(
-            text,
-            "LF:{}\nLH:{}\nend_of_record",
-            lines.len(),
-            lines.iter().filter(|(_, runs)| *runs > 0).count()
-        );
+        let hit = lines.iter().filter(|(_, runs)| *runs > 0).count();
+        let _ = writeln!(text, "LF:{}\nLH:{hit}\nend_of_record", lines.len());
     }
     text
 }

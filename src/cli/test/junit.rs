@@ -6,6 +6,7 @@ use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 
 use super::case::Outcome;
+use crate::cli::Ending;
 
 pub fn report(game: &str, outcomes: &[Outcome]) -> Vec<u8> {
     let mut writer = Writer::new_with_indent(Vec::new(), ' ', 2);
@@ -24,14 +25,9 @@ fn plain(text: &str) -> String {
 }
 
 fn write(writer: &mut Writer<Vec<u8>>, game: &str, outcomes: &[Outcome]) -> io::Result<()> {
-    let failed = |could_run: bool| {
-        outcomes
-            .iter()
-            .filter(|outcome| !outcome.failures.is_empty() && outcome.could_run == could_run)
-            .count()
-    };
+    let count = |ending| outcomes.iter().filter(|outcome| outcome.ending() == ending).count();
     let [tests, failures, errors] =
-        [outcomes.len(), failed(true), failed(false)].map(|count| count.to_string());
+        [outcomes.len(), count(Ending::Failed), count(Ending::Refused)].map(|it| it.to_string());
     let time =
         format!("{:.3}", outcomes.iter().map(|outcome| outcome.time.as_secs_f64()).sum::<f64>());
     let totals = [

@@ -45,11 +45,8 @@ Examples:
   wireplay test my-game --coverage        See what is not tested yet";
 
 pub fn test(arguments: &Arguments) -> Result<Ending, Refusal> {
-    let (found, filter) = match (
-        games::find_or_default(arguments.game.as_deref()),
-        &arguments.game,
-        games::enclosing(),
-    ) {
+    let found = games::find_or_default(arguments.game.as_deref());
+    let (found, filter) = match (found, &arguments.game, games::enclosing()) {
         // Inside a game, one word that names no game is a filter.
         (Err(_), Some(word), Some(game)) if arguments.filter.is_none() => {
             (games::find(&game)?, word.to_string_lossy().into())
@@ -76,10 +73,8 @@ pub fn test(arguments: &Arguments) -> Result<Ending, Refusal> {
     let chosen: Vec<&String> = scripts.iter().filter(is_chosen).collect();
 
     if chosen.is_empty() && !filter.is_empty() {
-        return Err(Refusal::with_help(
-            format!("no test matches {}", quoted(filter)),
-            suggestion(filter, names),
-        ));
+        let message = format!("no test matches {}", quoted(filter));
+        return Err(Refusal::Message { message, help: suggestion(filter, names) });
     }
 
     terminal::print_styled(&format!("\nrunning {}\n", count(chosen.len(), "test")));
@@ -91,11 +86,8 @@ pub fn test(arguments: &Arguments) -> Result<Ending, Refusal> {
         terminal::print_styled(&format!("test {} ... ", printable(name)));
         let outcome = Case { game: &game, found: &found, script, name, updates: arguments.update }
             .run(&mut runs);
-        terminal::print_styled(&format!(
-            "{}{}\n",
-            verdict(outcome.failures.is_empty()),
-            if outcome.is_updated { " (updated)" } else { "" }
-        ));
+        let remark = if outcome.is_updated { " (updated)" } else { "" };
+        terminal::print_styled(&format!("{}{remark}\n", verdict(outcome.failures.is_empty())));
         outcomes.push(outcome);
     }
     terminal::print_styled(&summary(&outcomes, names.len() - chosen.len(), started));
@@ -110,26 +102,13 @@ pub fn test(arguments: &Arguments) -> Result<Ending, Refusal> {
     if arguments.coverage {
         terminal::print_styled(&coverage::table(&covered));
     }
-    arguments
-        .lcov
-        .iter()
-        .try_for_each(|path| write_atomically(path, coverage::lcov(&covered).as_bytes()))?;
-    arguments
-        .junit
-        .iter()
-        .try_for_each(|path| write_atomically(path, &junit::report(game.name(), &outcomes)))?;
-    Ok(
-        match outcomes
-            .iter()
-            .filter(|outcome| !outcome.failures.is_empty())
-            .map(|outcome| outcome.could_run)
-            .min()
-        {
-            None => Ending::Passed,
-            Some(true) => Ending::Failed,
-            Some(false) => Ending::Refused,
-        },
-    )
+    if let Some(path) = &arguments.lcov {
+        write_atomically(path, coverage::lcov(&covered).as_bytes())?;
+    }
+    if let Some(path) = &arguments.junit {
+        write_atomically(path, &junit::report(game.name(), &outcomes))?;
+    }
+    Ok(outcomes.iter().map(Outcome::ending).max().unwrap_or(Ending::Passed))
 }
 
 /// A script's path without its folder and its extension.
@@ -157,6 +136,7 @@ fn summary(outcomes: &[Outcome], filtered_out: usize, started: Instant) -> Strin
     let (verdict, seconds) = (verdict(failed.is_empty()), started.elapsed().as_secs_f64());
     let (passed, failed) = (outcomes.len() - failed.len(), failed.len());
     text + &format!(
-        "\ntest result: {verdict}. {passed} passed; {failed} failed; 0 ignored; 0 measured; {filtered_out} filtered out; finished in {seconds:.2}s\n\n"
+        "\ntest result: {verdict}. {passed} passed; {failed} failed; 0 ignored; 0 measured; \
+         {filtered_out} filtered out; finished in {seconds:.2}s\n\n"
     )
 }

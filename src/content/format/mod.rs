@@ -13,6 +13,7 @@ mod names;
 mod read;
 mod script;
 pub mod sheet;
+mod snapshot;
 mod world;
 
 pub use compare::same_logic;
@@ -26,8 +27,12 @@ pub use json::{Json, MAX_WEIGHT, Named, Spanned, parse_json, to_strict_json};
 pub use names::{LONGEST_NAME, check_length};
 #[cfg(feature = "cli")]
 pub use read::Room;
-pub use read::{Documents, is_json, json_paths, read_documents, read_file, script_paths};
+pub use read::{
+    Documents, is_json, json_paths, read_alone, read_documents, read_file, read_leniently,
+    script_paths,
+};
 pub use script::*;
+pub use snapshot::Snapshot;
 pub use world::*;
 
 /// The format version that this release reads and writes.

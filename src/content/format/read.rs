@@ -9,7 +9,7 @@ use super::{
     is_inside, library, sheet,
 };
 use crate::base::words::{grouped, quoted};
-use crate::base::{Diagnostics, FileId, Lint, Sources, Span};
+use crate::base::{Diagnostics, FileId, Lint, Report, Sources, Span};
 
 /// The most graphs that a game may have.
 const MAX_GRAPHS: usize = 100_000;
@@ -197,7 +197,24 @@ pub fn read_file<T: DeserializeOwned>(
     read_weighed(path, contents, &mut 0, sources, diagnostics)
 }
 
-/// The same, for one of several files whose `weight` is limited in all.
+/// Reads a file that belongs with no others, and refuses it for any error. Gives its text too.
+pub fn read_alone<T: DeserializeOwned>(
+    path: String,
+    contents: Result<impl AsRef<[u8]>, String>,
+) -> Result<(T, Sources), Report> {
+    let (mut sources, mut diagnostics) = Default::default();
+    match read_file(path, contents, &mut sources, &mut diagnostics) {
+        Some(file) if !diagnostics.has_errors() => Ok((file, sources)),
+        _ => Err(Report::new(diagnostics, &sources)),
+    }
+}
+
+/// Reads as much of a file as can be, and reports nothing.
+pub fn read_leniently<T: DeserializeOwned>(contents: &[u8]) -> Option<T> {
+    read_file(String::new(), Ok(contents), &mut Sources::default(), &mut Diagnostics::default())
+}
+
+/// [`read_file`], for one of several files whose `weight` is limited in all.
 fn read_weighed<T: DeserializeOwned>(
     path: String,
     contents: Result<impl AsRef<[u8]>, String>,
@@ -251,17 +268,13 @@ fn has_known_format(root: &Spanned<Json>, diagnostics: &mut Diagnostics) -> bool
     if version == FORMAT as f64 {
         return true;
     }
-    if version > FORMAT as f64 {
-        diagnostics
-            .error(
-                span,
-                format!("this file has format {version}, which is newer than this wireplay"),
-            )
-            .help(format!("this release reads format {FORMAT}; upgrade wireplay to open the file"));
-    } else {
-        diagnostics
-            .error(span, format!("there is no format {version}"))
-            .help(format!("write {FORMAT}"));
-    }
+    let (message, help) = match version > FORMAT as f64 {
+        true => (
+            format!("this file has format {version}, which is newer than this wireplay"),
+            format!("this release reads format {FORMAT}; upgrade wireplay to open the file"),
+        ),
+        false => (format!("there is no format {version}"), format!("write {FORMAT}")),
+    };
+    diagnostics.error(span, message).help(help);
     false
 }

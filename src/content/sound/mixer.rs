@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::voice::Voice;
-use super::{Command, Cue, Sound};
+use super::{Command, Cue};
 
 const MAX_VOICES: usize = 32;
 const MAX_VOLUME: f64 = 16.0;
@@ -48,7 +48,19 @@ impl Mixer {
         self.voices.retain(|voice| !voice.has_ended());
         match cue.0 {
             Command::Play { name, sound, volume, pitch, is_looping } => {
-                self.play(name, sound, sane_volume(volume), sane_pitch(pitch), is_looping);
+                let (volume, pitch) = (sane_volume(volume), sane_pitch(pitch));
+                let level = self.levels.of(name.as_deref());
+                let is_same_loop =
+                    |it: &&mut Voice| it.is_looping && it.is_playing() && it.name == name;
+                if is_looping
+                    && name.is_some()
+                    && let Some(voice) = self.voices.iter_mut().find(is_same_loop)
+                {
+                    (voice.volume, voice.pitch) = (volume, pitch);
+                    voice.set_level(level);
+                } else {
+                    self.admit(Voice::new(name, sound, volume, level, pitch, is_looping));
+                }
             }
             Command::Stop(name) => {
                 let is_meant = |voice: &&mut Voice| name.is_none() || voice.name == name;
@@ -73,29 +85,8 @@ impl Mixer {
         self.limit(frames);
     }
 
-    fn play(
-        &mut self,
-        name: Option<Arc<str>>,
-        sound: Sound,
-        volume: f64,
-        pitch: f64,
-        is_looping: bool,
-    ) {
-        let level = self.levels.of(name.as_deref());
-        let is_same_loop =
-            |voice: &&mut Voice| voice.is_looping && voice.is_playing() && voice.name == name;
-        if is_looping
-            && name.is_some()
-            && let Some(voice) = self.voices.iter_mut().find(is_same_loop)
-        {
-            (voice.volume, voice.pitch) = (volume, pitch);
-            voice.set_level(level);
-        } else if let Some(voice) = Voice::new(name, sound, volume, level, pitch, is_looping) {
-            self.admit(voice);
-        }
-    }
-
-    fn admit(&mut self, voice: Voice) {
+    fn admit(&mut self, voice: Option<Voice>) {
+        let Some(voice) = voice else { return };
         if self.voices.len() == MAX_VOICES {
             let stopping = self.voices.iter().position(|voice| !voice.is_playing());
             let oldest = || self.voices.iter().position(|voice| !voice.is_looping);
@@ -152,6 +143,7 @@ fn sane_pitch(pitch: f64) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::content::sound::Sound;
     use crate::content::sound::testing::{FIFTH_OGG, sine_wav, wav};
     use crate::content::sound::{Clip, Wave};
 

@@ -18,42 +18,30 @@ impl Canvas {
         project: &Project,
     ) -> Option<Command> {
         let workspace = &project.workspace;
-        match event {
+        let (key, modifiers) = match event {
             Event::Copy | Event::Cut => {
                 graph.copy(workspace, context);
-                (*event == Event::Cut).then(|| graph.delete_selection())
+                return (*event == Event::Cut).then(|| graph.delete_selection());
             }
             Event::Paste(text) => {
                 let at = self.insertion_point(context, graph);
-                Some(graph.paste(workspace, text, at))
+                return Some(graph.paste(workspace, text, at));
             }
-            &Event::Key { key, pressed: true, modifiers, .. } => {
-                Some(match (key, modifiers.command) {
-                    (Key::A, true) => {
-                        graph.selection = graph.areas().map(|(id, _)| id.clone()).collect();
-                        Command::DONE
-                    }
-                    (Key::A, false) if modifiers.shift => {
-                        self.palette =
-                            Some(Palette::new(self.insertion_point(context, graph), None));
-                        Command::DONE
-                    }
-                    (Key::Escape, _) if !self.has_popup() => {
-                        self.cancel_gesture(graph);
-                        Command::DONE
-                    }
-                    (Key::D, true) => graph.duplicate(workspace),
-                    (Key::F, false) => Command::FitView,
-                    (Key::C, false) => {
-                        Purpose::NewComment(self.insertion_point(context, graph)).ask("")
-                    }
-                    (Key::F2, _) => graph.ask_to_rename(graph.selected_card()?.0),
-                    (Key::Delete | Key::Backspace, _) => graph.delete_selection(),
-                    _ => return None,
-                })
-            }
-            _ => None,
+            &Event::Key { key, pressed: true, modifiers, .. } => (key, modifiers),
+            _ => return None,
+        };
+        match (key, modifiers.command) {
+            (Key::A, true) => graph.selection = graph.areas().map(|(id, _)| id.clone()).collect(),
+            (Key::A, false) if modifiers.shift => self.open_palette(context, graph),
+            (Key::Escape, _) if !self.has_popup() => self.cancel_gesture(graph),
+            (Key::D, true) => return Some(graph.duplicate(workspace)),
+            (Key::F, false) => return Some(Command::FitView),
+            (Key::C, false) => return Some(self.ask_for_comment(context, graph)),
+            (Key::F2, _) => return Some(graph.ask_to_rename(graph.selected_card()?.0)),
+            (Key::Delete | Key::Backspace, _) => return Some(graph.delete_selection()),
+            _ => return None,
         }
+        Some(Command::DONE)
     }
 
     /// Adds the buttons from right to left.
@@ -80,10 +68,18 @@ impl Canvas {
             commands.push(graph.tidy());
         }
         if tool(ui, "Comment", "Add a comment (C)", true) {
-            commands.push(Purpose::NewComment(self.insertion_point(ui.ctx(), graph)).ask(""));
+            commands.push(self.ask_for_comment(ui.ctx(), graph));
         }
         if tool(ui, "Add node", "Right-click the canvas, or Shift+A", true) {
-            self.palette = Some(Palette::new(self.insertion_point(ui.ctx(), graph), None));
+            self.open_palette(ui.ctx(), graph);
         }
+    }
+
+    fn open_palette(&mut self, context: &Context, graph: &mut OpenGraph) {
+        self.palette = Some(Palette::new(self.insertion_point(context, graph), None));
+    }
+
+    fn ask_for_comment(&self, context: &Context, graph: &mut OpenGraph) -> Command {
+        Purpose::NewComment(self.insertion_point(context, graph)).ask("")
     }
 }

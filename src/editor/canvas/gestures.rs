@@ -114,10 +114,8 @@ impl Canvas {
             let is_double = is_double && !adds && is_selected(graph, &target.id(&graph.diagram));
             match target {
                 Target::Card(card) if is_double => {
-                    let callee = graph.callee(card, analysis);
-                    return Some(
-                        callee.map_or_else(|| graph.ask_to_rename(card), Command::OpenFile),
-                    );
+                    let open = graph.callee(card, analysis).map(Command::OpenFile);
+                    return open.or_else(|| Some(graph.ask_to_rename(card)));
                 }
                 Target::Comment(at) if is_double => return Some(graph.ask_to_edit_comment(at)),
                 Target::Field { card, row, area } if !adds => {

@@ -9,7 +9,8 @@ use crate::editor::open_graph::OpenGraph;
 use crate::editor::style::{self, paint};
 use crate::tools::diagram::{End, Pin, Point, Wire};
 use crate::tools::draw::{
-    Primitive, card_draw_list, comment_draw_list, curve_between, pin_color, point_on, theme,
+    DrawList, Primitive, card_draw_list, comment_draw_list, curve_between, pin_color, point_on,
+    theme,
 };
 
 /// Smaller text cannot be read, and is left out.
@@ -38,6 +39,10 @@ impl Brush<'_> {
             lines(0).for_each(|x| _ = self.painter.vline(x, area.y_range(), stroke));
             lines(1).for_each(|y| _ = self.painter.hline(area.x_range(), y, stroke));
         }
+    }
+
+    fn draw(&self, draw_list: &DrawList) {
+        draw_list.primitives().for_each(|primitive| self.primitive(primitive));
     }
 
     fn primitive(&self, primitive: &Primitive) {
@@ -139,7 +144,7 @@ impl Brush<'_> {
         for (comment, area) in
             geometry.comments.iter().enumerate().filter(|(_, area)| area.overlaps(visible))
         {
-            comment_draw_list(diagram, geometry, comment).iter().for_each(|it| self.primitive(it));
+            self.draw(&comment_draw_list(diagram, geometry, comment));
             if graph.selection.contains(&diagram.comments[comment].id) {
                 self.ring(self.view.rect(*area), style::ACCENT);
             }
@@ -149,7 +154,7 @@ impl Brush<'_> {
             if graph.selection.contains(&diagram.cards[card].id) {
                 self.ring(self.view.rect(geometry.cards[card].area), style::ACCENT);
             }
-            card_draw_list(diagram, geometry, card).iter().for_each(|it| self.primitive(it));
+            self.draw(&card_draw_list(diagram, geometry, card));
         }
         let stroke = Stroke::new(1.0, style::ACCENT);
         match *hovered {

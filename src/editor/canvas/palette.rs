@@ -4,7 +4,8 @@ use egui::{Area, Context, Id, Key, Order, Pos2, RichText, ScrollArea, TextEdit, 
 
 use crate::editor::style;
 use crate::editor::widgets::{
-    bold, dim, focus, is_pressed_outside, line, section, select_with_arrows, take_key, tinted,
+    bold, dim, focus, help_text, is_pressed_outside, line, section, select_with_arrows, take_key,
+    tinted,
 };
 use crate::tools::diagram::{End, Offer, Point};
 
@@ -133,9 +134,9 @@ fn help(ui: &mut Ui, offer: Option<&Offer>) {
         section(ui, "Ports", |_| {});
     }
     for (port, help) in &offer.ports {
-        ui.label(RichText::new(port.replace("->", "→")).color(style::TEXT));
+        ui.colored_label(style::TEXT, port.replace("->", "→"));
         ui.add_space(-4.0);
-        ui.label(dim(help).small());
+        help_text(ui, help);
     }
 }
 
@@ -143,10 +144,7 @@ fn column(ui: &mut Ui, key: impl std::hash::Hash, width: f32, contents: impl FnO
     let (size, layout) = (vec2(width, HEIGHT), egui::Layout::top_down(egui::Align::Min));
     ui.allocate_ui_with_layout(size, layout, |ui| {
         ui.set_min_size(size);
-        ScrollArea::vertical()
-            .id_salt(key)
-            .max_height(HEIGHT)
-            .auto_shrink(false)
-            .show(ui, contents);
+        let scroll = ScrollArea::vertical().id_salt(key).max_height(HEIGHT);
+        scroll.auto_shrink(false).show(ui, contents);
     });
 }

@@ -1,6 +1,6 @@
 //! The tooltip that says what a port is for and what it last held, or what is wrong with a node.
 
-use egui::{Response, RichText};
+use egui::Response;
 
 use super::{Live, Target};
 use crate::editor::open_graph::OpenGraph;
@@ -46,9 +46,9 @@ pub fn show(response: &Response, graph: &OpenGraph, hovered: &Target, live: &Liv
         {
             ui.label(error_text(&format!("Wired to {from}, which is not an output port")));
         }
-        last.into_iter().for_each(|last| {
-            _ = ui.label(RichText::new(format!("Last value: {last}")).color(style::LIVE))
-        });
+        if let Some(last) = last {
+            ui.colored_label(style::LIVE, format!("Last value: {last}"));
+        }
         card.error.iter().for_each(|error| _ = ui.label(error_text(error)));
     });
 }

@@ -5,16 +5,18 @@ use serde_json::{Value, json};
 
 use crate::base::Type;
 use crate::base::words::is_identifier;
+use crate::content::format::json::entries;
 use crate::editor::dialogs::Purpose;
 use crate::editor::open_graph::OpenGraph;
 use crate::editor::widgets::{Entry, choice_menu, icon_button, section};
 use crate::editor::{Command, Commands, GAME_FILE};
 use crate::tools::edit::{Edit, Workspace};
+use crate::tools::rename::What;
 
 pub struct Declarations<'a> {
     pub path: &'a str,
     /// The keys that lead to the list in its file.
-    pub at: Vec<String>,
+    pub at: &'a [&'a str],
     pub form: Form<'a>,
 }
 
@@ -33,10 +35,6 @@ struct Variable {
     ty: String,
     start: Option<Value>,
     is_saved: bool,
-}
-
-pub fn keys(keys: &[&str]) -> Vec<String> {
-    keys.iter().map(|key| key.to_string()).collect()
 }
 
 /// The type that can be inferred from a start value, if any.
@@ -60,11 +58,8 @@ impl Variable {
             Some(ty) => (ty.into(), json.get("value")),
             None => (inferred_type(json).unwrap_or("any".into()), Some(json)),
         };
-        Self {
-            ty,
-            start: start.cloned(),
-            is_saved: json["type"].is_string() && json["saved"] == true,
-        }
+        let is_saved = json["type"].is_string() && json["saved"] == true;
+        Self { ty, start: start.cloned(), is_saved }
     }
 
     /// Uses the short form, a bare value, if that loses nothing and the file did not use the long form.
@@ -74,12 +69,14 @@ impl Variable {
         match self.start.clone().or(empty).filter(has_type) {
             Some(start) if !was_long && !self.is_saved => start,
             _ => {
-                let entries = [
-                    ("type", Some(json!(self.ty))),
-                    ("value", self.start.clone()),
-                    ("saved", self.is_saved.then_some(json!(true))),
-                ];
-                Value::from_iter(entries.into_iter().filter_map(|(key, value)| Some((key, value?))))
+                let mut long = json!({ "type": self.ty });
+                if let Some(start) = &self.start {
+                    long["value"] = start.clone();
+                }
+                if self.is_saved {
+                    long["saved"] = true.into();
+                }
+                long
             }
         }
     }
@@ -99,27 +96,20 @@ impl Variable {
 }
 
 impl Declarations<'_> {
-    fn at(&self, name: &str) -> Vec<String> {
-        [self.at.clone(), vec![name.into()]].concat()
-    }
-
-    fn set(&self, name: &str, value: Value) -> Edit {
-        Edit::Set { path: self.path.into(), at: self.at(name), value }
+    fn set(&self, name: &str, value: impl Into<Option<Value>>) -> Edit {
+        Edit::set(self.path, &[self.at, &[name]].concat(), value)
     }
 
     fn rename(&self, old: &str, new: &str) -> Edit {
+        let within = Some(self.path).filter(|path| *path != GAME_FILE);
         match self.form {
             Form::Variable(prefix) => {
-                Edit::rename_variable(self.path, &format!("{prefix}{old}"), new)
+                Edit::rename(What::Variable, within, &format!("{prefix}{old}"), new)
             }
-            Form::Input => Edit::rename_input(self.path, old, new),
-            Form::Output => Edit::rename_output(self.path, old, new),
-            Form::ValueOf(event) => Edit::rename_event_value(event, old, new),
+            Form::Input => Edit::rename(What::Input, within, old, new),
+            Form::Output => Edit::rename(What::Output, within, old, new),
+            Form::ValueOf(event) => Edit::rename(What::Input, Some(event), old, new),
         }
-    }
-
-    fn id(&self, name: &str, part: &str) -> (String, Vec<String>, String) {
-        (self.path.into(), self.at(name), part.into())
     }
 
     pub fn show(&self, ui: &mut Ui, title: &str, workspace: &Workspace, commands: &mut Commands) {
@@ -131,7 +121,7 @@ impl Declarations<'_> {
 
     pub fn show_rows(&self, ui: &mut Ui, workspace: &Workspace, commands: &mut Commands) {
         let file = workspace.json(self.path).unwrap_or_default();
-        for (name, json) in lookup(&file, &self.at).as_object().into_iter().flatten() {
+        for (name, json) in entries(lookup(&file, self.at)) {
             let edit = ui.horizontal_wrapped(|ui| row(ui, self, name, json)).inner;
             commands.extend(edit.map(Command::edit));
         }
@@ -144,8 +134,7 @@ impl Declarations<'_> {
             Form::Output => ("Function output", json!("number")),
             Form::ValueOf(_) => ("event value", json!("number")),
         };
-        let (path, at) = (self.path.into(), self.at.clone());
-        Purpose::Declare(NewDeclaration { what, path, at, value }).ask("")
+        NewDeclaration::ask(what, self.path, self.at, value)
     }
 }
 
@@ -153,13 +142,18 @@ impl Declarations<'_> {
 #[derive(Clone)]
 pub struct NewDeclaration {
     pub what: &'static str,
-    pub path: String,
+    path: String,
     /// The keys that lead to its list in the file.
-    pub at: Vec<String>,
-    pub value: Value,
+    at: Vec<String>,
+    value: Value,
 }
 
 impl NewDeclaration {
+    pub fn ask(what: &'static str, path: &str, at: &[&str], value: Value) -> Command {
+        let at = at.iter().map(|key| key.to_string()).collect();
+        Purpose::Declare(Self { what, path: path.into(), at, value }).ask("")
+    }
+
     pub fn command(self, name: &str, workspace: &Workspace, graph: &OpenGraph) -> Command {
         let Self { path, mut at, value, .. } = self;
         let file = workspace.json(&path).unwrap_or_default();
@@ -172,21 +166,21 @@ impl NewDeclaration {
             return Command::Fail("That name is already in use.".into());
         }
         // Only a `return` node can set a Function's outputs, so one is added if there is none.
-        let mut nodes = file["nodes"].as_object().into_iter().flat_map(|nodes| nodes.values());
-        let lacks_return = at == ["outputs"] && !nodes.any(|node| node["type"] == "return");
+        let lacks_return =
+            at == ["outputs"] && entries(&file["nodes"]).all(|(_, node)| node["type"] != "return");
         at.push(name.into());
-        let mut edits = vec![Edit::Set { path: path.clone(), at, value }];
+        let mut edits = vec![Edit::Set { path: path.clone(), at, value: Some(value) }];
         if lacks_return {
             let (id, bounds) = (workspace.free_id(&path, "out"), graph.geometry.bounds());
             let (node, at) = (json!({ "type": "return" }), [bounds.max[0] + 200.0, bounds.min[1]]);
-            edits.extend([graph.pin_layout(), Edit::AddNode { path, id, node, at }]);
+            edits.extend([graph.pin_layout(), Edit::add_node(&path, &id, node, at)]);
         }
         Command::Edit(edits)
     }
 }
 
-fn lookup<'a>(file: &'a Value, keys: &[String]) -> &'a Value {
-    keys.iter().fold(file, |json, key| &json[key])
+fn lookup<'a>(file: &'a Value, keys: &[impl AsRef<str>]) -> &'a Value {
+    keys.iter().fold(file, |json, key| &json[key.as_ref()])
 }
 
 fn row(ui: &mut Ui, list: &Declarations, name: &str, json: &Value) -> Option<Edit> {
@@ -201,7 +195,8 @@ fn row(ui: &mut Ui, list: &Declarations, name: &str, json: &Value) -> Option<Edi
         Some(_) => [0.5 * room; 2],
         None => [room; 2],
     };
-    let renamed = Entry::new(name, "name", name_width).show(ui, list.id(name, "name"));
+    let id = |part| (list.path, list.at, name, part);
+    let renamed = Entry::new(name, "name", name_width).show(ui, id("name"));
     let mut edit = renamed.map(|new| list.rename(name, new.trim()));
     let plain = Type::NAMED.iter().map(|(name, _)| name.to_string());
     let types = Vec::from_iter(plain.clone().chain(plain.map(|item| format!("list<{item}>"))));
@@ -213,7 +208,7 @@ fn row(ui: &mut Ui, list: &Declarations, name: &str, json: &Value) -> Option<Edi
     });
     let retyped = chosen.inner.map(|at| types[at].clone()).filter(|new| new != ty);
     if let Some(old) = variable {
-        let typed = Entry::new(&old.typed(), "start", start_width).show(ui, list.id(name, "start"));
+        let typed = Entry::new(&old.typed(), "start", start_width).show(ui, id("start"));
         let mut new = typed.map_or(old.clone(), |typed| old.clone().with_typed(typed.trim()));
         if can_be_saved {
             ui.checkbox(&mut new.is_saved, "saved")
@@ -225,8 +220,7 @@ fn row(ui: &mut Ui, list: &Declarations, name: &str, json: &Value) -> Option<Edi
     } else {
         edit = edit.or(retyped.map(|ty| list.set(name, json!(ty))));
     }
-    let removal = || Edit::Remove { path: list.path.into(), at: list.at(name) };
-    edit.or(icon_button(ui, "×", "Delete it").then(removal))
+    edit.or(icon_button(ui, "×", "Delete it").then(|| list.set(name, None)))
 }
 
 #[cfg(test)]

@@ -40,10 +40,8 @@ pub fn show(ui: &mut Ui, debugger: &Debugger, commands: &mut Commands) {
     section(ui, "Waiting flows and timers", |_| {});
     let waiting = debugger.state().waiting(program);
     for Waiting { owner, what, steps_left } in waiting.iter().take(MOST_LISTED) {
-        let (owner, left) = (
-            world.printer().object_name(*owner),
-            format!("in {}", count(*steps_left as usize, "step")),
-        );
+        let owner = world.printer().object_name(*owner);
+        let left = format!("in {}", count(*steps_left as usize, "step"));
         match what {
             Ok(site) => {
                 let is_polling = matches!(program.vertex(*site).operation, Operation::WaitUntil);
@@ -52,10 +50,8 @@ pub fn show(ui: &mut Ui, debugger: &Debugger, commands: &mut Commands) {
             }
             Err(timer) => {
                 let timer = format!("timer {timer}");
-                tinted_line(
-                    ui,
-                    &[(&owner, style::DIM), (&timer, style::TEXT), (&left, style::DIM)],
-                );
+                let [owner, left] = [&owner, &left].map(|text| (text.as_str(), style::DIM));
+                tinted_line(ui, &[owner, (&timer, style::TEXT), left]);
             }
         }
     }

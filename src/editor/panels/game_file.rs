@@ -3,15 +3,16 @@
 use egui::{Frame, ScrollArea, Ui};
 use serde_json::{Value, json};
 
-use super::declarations::{Declarations, Form, NewDeclaration, keys};
+use super::declarations::{Declarations, Form, NewDeclaration};
 use super::graph_details::{components, set_components, text_edit};
 use crate::content::format::GraphKind;
-use crate::editor::dialogs::Purpose;
+use crate::content::format::json::entries;
 use crate::editor::widgets::{
     Entry, bold, broken_file, caption, choice_menu, help_text, icon_button, section,
 };
 use crate::editor::{Command, Commands, GAME_FILE, Project, style};
 use crate::tools::edit::{Edit, Workspace};
+use crate::tools::rename::What;
 
 const OTHER_SECTIONS: &str = "To change sprites, scenes, tables and the rest, edit game.json in a \
                               text editor. It is reloaded whenever you save it.";
@@ -32,11 +33,8 @@ pub fn game_file(ui: &mut Ui, project: &Project, commands: &mut Commands) {
             if let Some(about) = about.show(ui, "about the game") {
                 commands.push(Command::edit(text_edit(GAME_FILE, &["about"], &about)));
             }
-            let variables = Declarations {
-                path: GAME_FILE,
-                at: keys(&["variables"]),
-                form: Form::Variable("$"),
-            };
+            let variables =
+                Declarations { path: GAME_FILE, at: &["variables"], form: Form::Variable("$") };
             variables.show(ui, "Game variables", workspace, commands);
             events(ui, &game["events"], workspace, commands);
             objects(ui, &game["objects"], workspace, commands);
@@ -48,31 +46,24 @@ pub fn game_file(ui: &mut Ui, project: &Project, commands: &mut Commands) {
 
 fn events(ui: &mut Ui, events: &Value, workspace: &Workspace, commands: &mut Commands) {
     if section(ui, "Events", |ui| icon_button(ui, "+", "Declare an event")) {
-        let (path, at) = (GAME_FILE.into(), keys(&["events"]));
-        let event = NewDeclaration { what: "event", path, at, value: json!({}) };
-        commands.push(Purpose::Declare(event).ask(""));
+        commands.push(NewDeclaration::ask("event", GAME_FILE, &["events"], json!({})));
     }
-    if events.as_object().is_none_or(|events| events.is_empty()) {
+    if entries(events).next().is_none() {
         help_text(ui, "An event needs declaring only if it carries values.");
     }
-    for name in events.as_object().into_iter().flat_map(|events| events.keys()) {
-        let values = Declarations {
-            path: GAME_FILE,
-            at: keys(&["events", name]),
-            form: Form::ValueOf(name),
-        };
+    for (name, _) in entries(events) {
+        let at = &["events", name];
+        let values = Declarations { path: GAME_FILE, at, form: Form::ValueOf(name) };
         ui.horizontal(|ui| {
-            if let Some(new) = Entry::new(name, "name", (ui.available_width() - 130.0).min(240.0))
-                .show(ui, ("event", name))
-            {
-                commands.push(Command::edit(Edit::rename_event(name, new.trim())));
+            let entry = Entry::new(name, "name", (ui.available_width() - 130.0).min(240.0));
+            if let Some(new) = entry.show(ui, ("event", name)) {
+                commands.push(Command::edit(Edit::rename(What::Event, None, name, new.trim())));
             }
             if ui.button("Add a value").clicked() {
                 commands.push(values.ask_for_name());
             }
             if icon_button(ui, "×", "Delete its declaration") {
-                let at = values.at.clone();
-                commands.push(Command::edit(Edit::Remove { path: GAME_FILE.into(), at }));
+                commands.push(Command::edit(Edit::set(GAME_FILE, at, None)));
             }
         });
         ui.indent(name, |ui| {
@@ -86,7 +77,7 @@ fn objects(ui: &mut Ui, kinds: &Value, workspace: &Workspace, commands: &mut Com
     section(ui, "Objects and their components", |_| {});
     let graphs = workspace.graphs();
     let all: Vec<_> = graphs.iter().filter(|graph| graph.kind == GraphKind::Component).collect();
-    for (kind, json) in kinds.as_object().into_iter().flatten() {
+    for (kind, json) in entries(kinds) {
         let (old, mut new) = (components(json), components(json));
         ui.horizontal_wrapped(|ui| {
             caption(ui, bold(kind), 130.0);

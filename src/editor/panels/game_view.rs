@@ -5,7 +5,7 @@ use egui::{
 };
 use macroquad::input::{KeyCode, is_key_down};
 
-use crate::base::{ObjectId, Region};
+use crate::base::{KindId, ObjectId, Region};
 use crate::editor::{Command, Commands, style};
 use crate::lang::vm::watch::Instance;
 use crate::platform::window::Viewport;
@@ -14,16 +14,15 @@ use crate::world::{Input, Presence, Shape, World};
 
 /// The grid cell or the frontmost object at a point. Objects with components are preferred.
 fn instance_at(world: &World, point: [f64; 2]) -> Option<Instance> {
-    let in_play = |has_logic: bool| {
-        world.objects.matching(|object| {
-            let is_wanted = !world.catalog.kinds[object.kind].components.is_empty()
-                || object.transform.shape == Shape::Grid;
+    let hit = |needs_logic: bool| {
+        let candidates = world.objects.matching(|object| {
+            let is_wanted = has_logic(world, object.kind) || object.transform.shape == Shape::Grid;
             object.presence != Presence::Away
                 && object.transform.shows()
-                && (is_wanted || !has_logic)
-        })
+                && (is_wanted || !needs_logic)
+        });
+        world.view().hit(point, candidates.into_iter())
     };
-    let hit = |has_logic| world.view().hit(point, in_play(has_logic).into_iter());
     let object = hit(true).or_else(|| hit(false))?;
     let area = area_of(world, Instance::Object(object))?;
     if world.objects.get(object)?.transform.shape != Shape::Grid {
@@ -35,8 +34,8 @@ fn instance_at(world: &World, point: [f64; 2]) -> Option<Instance> {
     Some(Instance::Cell([0, 1].map(cell)))
 }
 
-fn has_logic(world: &World, id: ObjectId) -> bool {
-    world.objects.get(id).is_some_and(|it| !world.catalog.kinds[it.kind].components.is_empty())
+pub fn has_logic(world: &World, kind: KindId) -> bool {
+    !world.catalog.kinds[kind].components.is_empty()
 }
 
 /// Where on the game's screen it is.
@@ -51,9 +50,8 @@ fn area_of(world: &World, instance: Instance) -> Option<Rect> {
     match instance {
         Instance::Object(id) => of_object(id),
         Instance::Cell([x, y]) => {
-            let grid = of_object(
-                *world.objects.matching(|it| it.transform.shape == Shape::Grid).first()?,
-            )?;
+            let grids = world.objects.matching(|it| it.transform.shape == Shape::Grid);
+            let grid = of_object(*grids.first()?)?;
             let cell =
                 grid.size() / egui::Vec2::from(world.grid.shape.size.map(|side| side as f32));
             Some(Rect::from_min_size(grid.min + cell * vec2(x as f32, y as f32), cell))
@@ -175,7 +173,9 @@ fn select_at(world: &World, point: [f64; 2], is_running: bool) -> Option<Command
     match instance_at(world, point) {
         // Otherwise painting cells would select one, and its graph would show only that cell's visits.
         Some(Instance::Cell(_)) | None if is_running => None,
-        Some(Instance::Object(id)) if is_running && !has_logic(world, id) => None,
+        Some(Instance::Object(id)) if is_running && !has_logic(world, world.objects[id].kind) => {
+            None
+        }
         instance => Some(Command::SelectInstance(instance, !is_running)),
     }
 }

@@ -3,8 +3,9 @@
 use egui::Ui;
 use serde_json::{Value, json};
 
-use super::declarations::{Declarations, Form, keys};
+use super::declarations::{Declarations, Form};
 use crate::content::format::GraphKind;
+use crate::content::format::json::entries;
 use crate::editor::dialogs::Purpose;
 use crate::editor::open_graph::OpenGraph;
 use crate::editor::widgets::{
@@ -51,15 +52,14 @@ pub fn graph_details(ui: &mut Ui, project: &Project, graph: &OpenGraph, commands
         GraphKind::Element => &[],
     };
     for &(title, key, form) in lists.iter().chain(&[("Locals", "locals", Form::Variable(""))]) {
-        Declarations { path, at: keys(&[key]), form }.show(ui, title, workspace, commands);
+        Declarations { path, at: &[key], form }.show(ui, title, workspace, commands);
     }
 }
 
 /// The kinds of object that have a component.
 fn users(ui: &mut Ui, component: &str, workspace: &Workspace, commands: &mut Commands) {
     let game = workspace.json(GAME_FILE).unwrap_or_default();
-    let kinds = game["objects"].as_object().into_iter().flatten();
-    let (users, others): (Vec<_>, Vec<_>) = kinds
+    let (users, others): (Vec<_>, Vec<_>) = entries(&game["objects"])
         .map(|(kind, json)| (kind, components(json)))
         .partition(|(_, own)| own.iter().any(|it| it == component));
     let added = section(ui, "On objects", |ui| {
@@ -88,8 +88,7 @@ pub fn delete_graph(path: &str, name: &str) -> Command {
 }
 
 pub fn set_components(kind: &str, components: Vec<String>) -> Command {
-    let (path, at) = (GAME_FILE.into(), keys(&["objects", kind, "components"]));
-    Command::edit(Edit::Set { path, at, value: json!(components) })
+    Command::edit(Edit::set(GAME_FILE, &["objects", kind, "components"], json!(components)))
 }
 
 pub fn components(kind: &Value) -> Vec<String> {
@@ -99,8 +98,5 @@ pub fn components(kind: &Value) -> Vec<String> {
 
 /// Sets a text, or leaves it out if it is empty.
 pub fn text_edit(path: &str, at: &[&str], text: &str) -> Edit {
-    match text.trim() {
-        "" => Edit::Remove { path: path.into(), at: keys(at) },
-        text => Edit::Set { path: path.into(), at: keys(at), value: json!(text) },
-    }
+    Edit::set(path, at, (!text.trim().is_empty()).then(|| json!(text.trim())))
 }

@@ -1,10 +1,13 @@
 //! The list of the game's graphs, with its search.
 
+use serde_json::Value;
+
 use egui::text::LayoutJob;
 use egui::{Context, Frame, Id, Key, ScrollArea, TextEdit, TopBottomPanel, Ui, vec2};
 
 use super::graph_details::delete_graph;
 use crate::content::format::GraphKind;
+use crate::content::format::json::entries;
 use crate::editor::dialogs::Purpose;
 use crate::editor::widgets::{focus, help_text, icon_button, line, section, tinted, tinted_line};
 use crate::editor::{Command, Commands, GAME_FILE, Project, style};
@@ -114,10 +117,10 @@ fn find_nodes<'a>(
     let mut found = Vec::new();
     for graph in graphs.iter().filter(|_| needle.chars().count() > 1) {
         let json = project.workspace.json(&graph.path).unwrap_or_default();
-        let nodes = json["nodes"].as_object().into_iter().flatten();
-        let fitting =
-            nodes.filter(|(id, node)| id.to_lowercase().contains(needle) || has_text(node, needle));
-        let fitting = fitting.take(MOST_NODES_FOUND - found.len());
+        let fits = |(id, node): &(&String, _)| {
+            id.to_lowercase().contains(needle) || has_text(*node, needle)
+        };
+        let fitting = entries(&json["nodes"]).filter(fits).take(MOST_NODES_FOUND - found.len());
         found.extend(fitting.map(|(id, _)| (graph, id.clone())));
     }
     found
@@ -132,11 +135,11 @@ fn file_label(project: &Project, path: &str, name: &str, is_unsaved: bool) -> La
     tinted(&[(name, color), (file, style::DIM), (dot, style::WARNING)])
 }
 
-fn has_text(json: &serde_json::Value, needle: &str) -> bool {
+fn has_text(json: &Value, needle: &str) -> bool {
     match json {
-        serde_json::Value::String(text) => text.to_lowercase().contains(needle),
-        serde_json::Value::Array(items) => items.iter().any(|item| has_text(item, needle)),
-        serde_json::Value::Object(entries) => entries.values().any(|entry| has_text(entry, needle)),
+        Value::String(text) => text.to_lowercase().contains(needle),
+        Value::Array(items) => items.iter().any(|item| has_text(item, needle)),
+        Value::Object(entries) => entries.values().any(|entry| has_text(entry, needle)),
         _ => false,
     }
 }

@@ -3,12 +3,12 @@
 use egui::{Button, RichText, Ui, vec2};
 use serde_json::{Value, json};
 
-use super::declarations::keys;
 use super::graph_details::text_edit;
+use crate::content::format::json::entries;
 use crate::editor::canvas::FieldEditor;
 use crate::editor::open_graph::OpenGraph;
 use crate::editor::widgets::{
-    Entry, bold, caption, dim, error_text, help_text, icon_button, section,
+    Entry, bold, caption, caution, dim, error_text, help_text, icon_button, section,
 };
 use crate::editor::{Command, Commands, Model, style};
 use crate::tools::debug::{Breakpoints, Debugger};
@@ -23,8 +23,7 @@ pub fn node_details(ui: &mut Ui, model: Model, index: usize, commands: &mut Comm
     definition.iter().for_each(|node| help_text(ui, node.help));
     card.error.iter().for_each(|error| _ = ui.label(error_text(error)));
     if !card.is_reached {
-        let text = RichText::new("No trigger leads to this node, so it never runs.");
-        ui.label(text.color(style::WARNING).small());
+        caution(ui, "No trigger leads to this node, so it never runs.");
     }
     let callee = graph.callee(index, &project.analysis);
     if let Some(callee) = callee.filter(|_| ui.button("Open the Function").clicked()) {
@@ -64,7 +63,7 @@ pub fn node_details(ui: &mut Ui, model: Model, index: usize, commands: &mut Comm
 
 fn modes(ui: &mut Ui, graph: &OpenGraph, nodes: &Value, id: &str, commands: &mut Commands) {
     let (path, node) = (&graph.path, &nodes[id]);
-    let names = Vec::from_iter(node["modes"].as_object().into_iter().flat_map(|it| it.keys()));
+    let names = Vec::from_iter(entries(&node["modes"]).map(|(name, _)| name));
     let set = |key: &str, value: Option<Value>| graph.set_slot(id, Slot::key(key), value);
     section(ui, "Modes", |_| {});
     for name in &names {
@@ -101,7 +100,7 @@ fn set_mode(graph: &OpenGraph, trigger: &str, name: &str, flow: &Value) -> Edit 
 }
 
 fn remove_mode(graph: &OpenGraph, trigger: &str, name: &str) -> Edit {
-    Edit::Remove { path: graph.path.clone(), at: keys(&["nodes", trigger, "modes", name]) }
+    Edit::set(&graph.path, &["nodes", trigger, "modes", name], None)
 }
 
 fn rename_mode(graph: &OpenGraph, nodes: &Value, trigger: &str, old: &str, new: &str) -> Command {
@@ -111,10 +110,8 @@ fn rename_mode(graph: &OpenGraph, nodes: &Value, trigger: &str, old: &str, new: 
     }
     let mut edits =
         vec![set_mode(graph, trigger, new, &modes[old]), remove_mode(graph, trigger, old)];
-    let users =
-        nodes.as_object().into_iter().flatten().filter(|(id, node)| {
-            (*id == trigger || node["trigger"] == trigger) && node["mode"] == old
-        });
+    let users = entries(nodes)
+        .filter(|(id, node)| (*id == trigger || node["trigger"] == trigger) && node["mode"] == old);
     edits.extend(users.map(|(id, _)| graph.set_slot(id, Slot::key("mode"), Some(json!(new)))));
     Command::EditGraph(edits)
 }

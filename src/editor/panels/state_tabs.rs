@@ -1,10 +1,10 @@
 //! The tabs under the game, which show its state.
 
-use egui::{RichText, ScrollArea, Ui};
+use egui::{ScrollArea, Ui};
 
 use super::{flows, tables, variables};
-use crate::editor::widgets::tabs;
-use crate::editor::{Commands, style};
+use crate::editor::Commands;
+use crate::editor::widgets::{caution, tabs};
 use crate::tools::debug::Debugger;
 
 /// The tab that is open.
@@ -23,8 +23,7 @@ impl StateTabs {
         let titles = titles.map(|(tab, title)| (tab, title.into()));
         *self = ui.horizontal(|ui| tabs(ui, Some(*self), &titles)).inner.unwrap_or(*self);
         if *self != Self::Flows {
-            let text = "What you type here is for this play only, and is not saved.";
-            ui.label(RichText::new(text).color(style::WARNING).small());
+            caution(ui, "What you type here is for this play only, and is not saved.");
         }
         let scroll = ScrollArea::new([*self == Self::Tables, true]).id_salt(*self as u8);
         scroll.auto_shrink(false).show(ui, |ui| match self {

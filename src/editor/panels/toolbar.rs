@@ -1,6 +1,6 @@
 //! The bar along the top.
 
-use egui::{Align, Button, Layout, RichText, Ui};
+use egui::{Align, Button, Layout, Ui};
 
 use crate::base::words::capitalised;
 use crate::editor::widgets::{bold, dim, tool};
@@ -32,11 +32,12 @@ impl<'a> Toolbar<'a> {
             if save.on_hover_text("Save all files, and reload the game (Ctrl+S)").clicked() {
                 commands.push(Command::Request(PendingAction::Save));
             }
-            commands
-                .extend(tool(ui, "Undo", "Ctrl+Z", workspace.can_undo()).then_some(Command::Undo));
-            commands.extend(
-                tool(ui, "Redo", "Ctrl+Shift+Z", workspace.can_redo()).then_some(Command::Redo),
-            );
+            if tool(ui, "Undo", "Ctrl+Z", workspace.can_undo()) {
+                commands.push(Command::Undo);
+            }
+            if tool(ui, "Redo", "Ctrl+Shift+Z", workspace.can_redo()) {
+                commands.push(Command::Redo);
+            }
             ui.separator();
             if tool(ui, "⏴", "Back to the previous graph (Alt+Left)", self.can_go_back) {
                 commands.push(Command::GoBack);
@@ -56,11 +57,10 @@ impl<'a> Toolbar<'a> {
         ui.label(bold(&self.name));
         ui.label(dim(&self.path));
         if self.project.workspace.is_unsaved() {
-            ui.label(RichText::new("Unsaved").color(style::WARNING));
+            ui.colored_label(style::WARNING, "Unsaved");
         }
         if let Some(cause) = &self.project.backup_failure {
-            ui.label(RichText::new("No backup").color(style::ERROR))
-                .on_hover_text(capitalised(cause));
+            ui.colored_label(style::ERROR, "No backup").on_hover_text(capitalised(cause));
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The debugger's buttons, and the timeline.
 
-use egui::{Align, Align2, Button, Layout, Rect, RichText, Sense, Stroke, Ui, pos2, vec2};
+use egui::{Align, Align2, Button, Layout, Rect, Sense, Stroke, Ui, pos2, vec2};
 
 use crate::base::STEPS_PER_SECOND;
 use crate::base::words::grouped;
@@ -81,12 +81,11 @@ fn status(ui: &mut Ui, debugger: &mut Debugger) {
             debugger.stop_running_test();
             debugger.pause();
         }
-        let doing = if debugger.is_running_test() {
-            "Playing the script"
-        } else {
-            "Searching earlier steps"
+        let doing = match debugger.is_running_test() {
+            true => "Playing the script",
+            false => "Searching earlier steps",
         };
-        ui.label(RichText::new(format!("{doing}: step {}", grouped(step))).color(style::LIVE));
+        ui.colored_label(style::LIVE, format!("{doing}: step {}", grouped(step)));
         return;
     }
     let step = grouped(debugger.step());
@@ -96,10 +95,10 @@ fn status(ui: &mut Ui, debugger: &mut Debugger) {
         None if debugger.is_running() => format!("Step {step}"),
         None => format!("Paused after step {step}"),
     };
-    let words =
-        RichText::new(words).color(if debugger.is_running() { style::DIM } else { style::LIVE });
+    let color = if debugger.is_running() { style::DIM } else { style::LIVE };
     let size = debugger.bytes() >> 20;
-    ui.label(words).on_hover_text(format!("The history for rewinding uses {size} MB of memory"));
+    ui.colored_label(color, words)
+        .on_hover_text(format!("The history for rewinding uses {size} MB of memory"));
 }
 
 fn timeline(ui: &mut Ui, debugger: &mut Debugger) {
@@ -107,15 +106,12 @@ fn timeline(ui: &mut Ui, debugger: &mut Debugger) {
         ui.allocate_exact_size(vec2(ui.available_width(), 20.0), Sense::CLICK | Sense::DRAG);
     let (first, last) = debugger.steps().into_inner();
     let track = Rect::from_center_size(area.center(), vec2(area.width() - 96.0, 6.0));
+    let length = (last - first) as f32;
     let x_of = |step: u64| {
-        track.left()
-            + track.width() * (step.saturating_sub(first)) as f32 / (last - first).max(1) as f32
+        track.left() + track.width() * step.saturating_sub(first) as f32 / length.max(1.0)
     };
-    let step_at = |x: f32| {
-        first
-            + (((x - track.left()) / track.width()).clamp(0.0, 1.0) * (last - first) as f32).round()
-                as u64
-    };
+    let share_at = |x: f32| ((x - track.left()) / track.width()).clamp(0.0, 1.0);
+    let step_at = |x: f32| first + (share_at(x) * length).round() as u64;
     if let Some(pointer) = response.interact_pointer_pos() {
         let error = debugger
             .error_steps()

@@ -2,6 +2,7 @@
 
 use egui::{CollapsingHeader, RichText, Ui};
 
+use super::game_view::has_logic;
 use crate::base::{Id, ObjectId};
 use crate::editor::widgets::{
     Entry, caption, choice_menu, help_text, icon_button, rounded, section,
@@ -45,9 +46,9 @@ fn fields(world: &World, program: &Program, id: ObjectId) -> Vec<Row> {
 pub fn show(ui: &mut Ui, debugger: &Debugger, commands: &mut Commands) {
     let (world, halt) = (debugger.world(), debugger.stop().map(|stop| &stop.halt));
     let held = halt.into_iter().flat_map(|halt| &halt.held);
-    let held: Vec<Row> = held
-        .map(|(it, words)| (it.name.clone(), words.clone(), Settable::Held(it.clone())))
-        .collect();
+    let held = Vec::from_iter(
+        held.map(|(it, words)| (it.name.clone(), words.clone(), Settable::Held(it.clone()))),
+    );
     let globals = world.catalog.globals.iter().filter_map(|(id, _)| {
         let name = format!("${}", world.catalog.globals.name(id));
         row(world, &name, Watched::Variable(Variable::Global(id)))
@@ -91,8 +92,7 @@ fn object_menu(ui: &mut Ui, world: &World, has_selection: bool, commands: &mut C
     }
     let objects = std::cell::LazyCell::new(|| {
         let mut objects = world.objects.in_order();
-        objects
-            .sort_by_key(|&id| world.catalog.kinds[world.objects[id].kind].components.is_empty());
+        objects.sort_by_key(|&id| !has_logic(world, world.objects[id].kind));
         objects.truncate(MOST_LISTED_OBJECTS);
         Vec::from_iter(objects.into_iter().map(|id| (id, world.printer().object_name(id))))
     });

@@ -72,11 +72,8 @@ impl Play {
             Some(carried) => &carried[..],
             None if program.signal(&Signal::Event(event.into())).is_some() => &[],
             None => {
-                return Err(no_such(
-                    "event",
-                    event,
-                    declared.names().chain(program.heard_events()),
-                ));
+                let known = declared.names().chain(program.heard_events());
+                return Err(no_such("event", event, known));
             }
         };
         let mut values: Vec<_> = carried.iter().map(|(_, ty)| ty.empty()).collect();

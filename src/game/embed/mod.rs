@@ -79,11 +79,8 @@ pub struct Error(String);
 
 impl Error {
     fn of(fault: &Fault) -> Self {
-        Self(
-            fault
-                .help()
-                .map_or(fault.message().into(), |help| format!("{}: {help}", fault.message())),
-        )
+        let message = fault.message();
+        Self(fault.help().map_or(message.into(), |help| format!("{message}: {help}")))
     }
 }
 

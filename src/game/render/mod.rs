@@ -65,14 +65,17 @@ impl std::fmt::Debug for Screenshot {
     }
 }
 
-/// Halves a picture until `source` is less than twice `size`, since blending four neighbouring
+/// Halves a picture until `source` is less than twice the size of an area, since blending four neighbouring
 /// pixels would skip some of a larger one. Gives that picture, and where `source` lies in it.
+/// Sharp pixels are never blended.
 pub fn reduced(
     mut picture: &Arc<Picture>,
     mut source: Region,
-    [width, height]: [f64; 2],
+    Region { width, height, .. }: Region,
+    is_sharp: bool,
 ) -> (&Arc<Picture>, Region) {
-    while source.width >= 2.0 * width
+    while !is_sharp
+        && source.width >= 2.0 * width
         && source.height >= 2.0 * height
         && picture.width.min(picture.height) > 1
     {

@@ -52,11 +52,8 @@ impl Seams {
             });
             if start < end { [start, end] } else { own }
         });
-        if has_sides(area, radii) {
-            Region { x, y, width: right - x, height: bottom - y }
-        } else {
-            area
-        }
+        let closed = Region { x, y, width: right - x, height: bottom - y };
+        if has_sides(area, radii) { closed } else { area }
     }
 }
 

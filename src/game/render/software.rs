@@ -29,27 +29,14 @@ fn draw_figures(canvas: &mut Pixmap, mut figures: &[Figure], seams: &Seams, draw
                 let area = seams.close(area, radii);
                 fill_between(canvas, [outline(area, radii, 0.0)], fill);
                 if border_width > 0.0 {
-                    fill_between(
-                        canvas,
-                        [0.0, border_width].map(|inset| outline(area, radii, inset)),
-                        border_color,
-                    );
+                    let edges = [0.0, border_width].map(|inset| outline(area, radii, inset));
+                    fill_between(canvas, edges, border_color);
                 }
             }
             Figure::Sprite { area, picture, source, flipped, tint } => {
-                let (picture, source) = match drawing.screen.is_pixel_art {
-                    true => (picture, source),
-                    false => reduced(picture, source, [area.width, area.height]),
-                };
-                draw_sprite(
-                    canvas,
-                    area,
-                    picture,
-                    source,
-                    flipped,
-                    tint,
-                    drawing.screen.is_pixel_art,
-                )
+                let is_sharp = drawing.screen.is_pixel_art;
+                let (picture, source) = reduced(picture, source, area, is_sharp);
+                draw_sprite(canvas, area, picture, source, flipped, tint, is_sharp)
             }
             Figure::Turned { center, degrees, bounds, count } => {
                 let (turned, rest) = figures.split_at(count);
@@ -85,14 +72,8 @@ fn draw_turned(
     let quality =
         if drawing.screen.is_pixel_art { FilterQuality::Nearest } else { FilterQuality::Bilinear };
     let paint = PixmapPaint { quality, ..PixmapPaint::default() };
-    canvas.draw_pixmap(
-        0,
-        0,
-        sheet.as_ref(),
-        &paint,
-        Transform::from_row(cosine, sine, -sine, cosine, x, y),
-        None,
-    );
+    let turn = Transform::from_row(cosine, sine, -sine, cosine, x, y);
+    canvas.draw_pixmap(0, 0, sheet.as_ref(), &paint, turn, None);
 }
 
 /// Fills one outline, or the band between two.
@@ -135,22 +116,12 @@ fn draw_sprite(
     tint: Color,
     is_sharp: bool,
 ) {
-    let columns = taps(
-        [area.x, area.width],
-        [source.x, source.width],
-        flipped[0],
-        canvas.width(),
-        picture.width,
-        is_sharp,
-    );
-    let rows = taps(
-        [area.y, area.height],
-        [source.y, source.height],
-        flipped[1],
-        canvas.height(),
-        picture.height,
-        is_sharp,
-    );
+    let along = |area: Region| [[area.x, area.width], [area.y, area.height]];
+    let (screen, size) = ([canvas.width(), canvas.height()], picture.size());
+    let [columns, rows] = [0, 1].map(|axis| {
+        let (area, source) = (along(area)[axis], along(source)[axis]);
+        taps(area, source, flipped[axis], screen[axis], size[axis], is_sharp)
+    });
     for &(y, row_taps) in &rows {
         for &(x, column_taps) in &columns {
             let (mut sums, mut alpha) = ([0u64; 3], 0);

@@ -36,10 +36,8 @@ impl Lettering {
 
 /// The left, top, right and bottom of what [`letter`] draws. It stays the same while a text moves in full view.
 pub fn lettered_part(block: &TextBlock, scale: f32, visible: Region) -> Option<[i32; 4]> {
-    let (bounds, margin) = (
-        block.bounds().scaled(scale.into(), scale.into()),
-        f64::from(block.size * scale) / 2.0 + 1.0,
-    );
+    let bounds = block.bounds().scaled(scale.into(), scale.into());
+    let margin = f64::from(block.size * scale) / 2.0 + 1.0;
     let [left, top] = [(bounds.x - margin).max(visible.x), (bounds.y - margin).max(visible.y)]
         .map(|edge| edge.floor() as i32);
     let right = (bounds.x + bounds.width + margin).min(visible.x + visible.width).ceil() as i32;
@@ -59,18 +57,16 @@ pub fn letter(block: &TextBlock, scale: f32, visible: Region) -> Option<Letterin
         return None;
     }
     let (width, height) = (right - left, bottom - top);
+    let (corner, sides) = ([left, top], [width as usize, height as usize]);
     let Some(face) = face else {
-        let mut lettering = Lettering {
-            corner: [left, top],
-            size: [width as usize, height as usize],
-            coverage: vec![0; width as usize * height as usize],
-        };
-        layout.glyphs.into_iter().for_each(|(glyph, pen)| {
-            lettering.add_pixels(glyph, pen, pixel_font::zoom(block.size), scale)
-        });
+        let mut lettering =
+            Lettering { corner, size: sides, coverage: vec![0; sides[0] * sides[1]] };
+        for (glyph, pen) in layout.glyphs {
+            lettering.add_pixels(glyph, pen, pixel_font::zoom(block.size), scale);
+        }
         return Some(lettering);
     };
-    let mut sums = vec![0u16; width as usize * height as usize];
+    let mut sums = vec![0u16; sides[0] * sides[1]];
     for (glyph, [x, y]) in layout.glyphs {
         let metrics = face.metrics_indexed(glyph, size);
         let x = (x * scale * FINENESS as f32).round() as i32 + (metrics.xmin - left) * FINENESS;
@@ -97,7 +93,7 @@ pub fn letter(block: &TextBlock, scale: f32, visible: Region) -> Option<Letterin
         }
     }
     let coverage = sums.into_iter().map(|sum| (sum / FINENESS as u16).min(255) as u8).collect();
-    Some(Lettering { corner: [left, top], size: [width as usize, height as usize], coverage })
+    Some(Lettering { corner, size: sides, coverage })
 }
 
 /// Gives `paint` each pixel that `block` covers, and how much, in a picture of this size.

@@ -30,12 +30,8 @@ fn fits(
         diagnostics.error(span, "this game has no grid").help(NO_GRID);
     } else if x.saturating_add(width) > across || y.saturating_add(height) > down {
         let (columns, rows) = (count(width as usize, "column"), count(height as usize, "row"));
-        diagnostics.error(
-            span,
-            format!(
-                "{columns} and {rows} from [{x}, {y}] do not fit on a grid of {across} by {down}"
-            ),
-        );
+        let area = format!("{columns} and {rows} from [{x}, {y}]");
+        diagnostics.error(span, format!("{area} do not fit on a grid of {across} by {down}"));
     } else {
         return true;
     }
@@ -66,10 +62,8 @@ impl CellCommand {
         for row in &entry.rows {
             let cell = |character| {
                 *legend.entry(character).or_insert_with(|| {
-                    diagnostics.error(
-                        row.span,
-                        format!("the legend has no {}", quoted(&String::from(character))),
-                    );
+                    let message = format!("the legend has no {}", quoted(&String::from(character)));
+                    diagnostics.error(row.span, message);
                     GridCell::default()
                 })
             };

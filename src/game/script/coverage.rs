@@ -40,26 +40,14 @@ pub fn coverage(program: &Program, runs: &Runs) -> Vec<GraphCoverage> {
             return None;
         }
         let node = |vertex: NodeIndex| {
-            let count = |branch: u32| {
-                runs.get(&(Site { graph: GraphId::from_index(index), vertex }, branch))
-                    .copied()
-                    .unwrap_or(0)
-            };
-            let branches: Vec<_> = branches(graph, vertex)
-                .into_iter()
-                .map(|(branch, name)| (name, count(branch)))
-                .collect();
-            let runs = if branches.is_empty() {
-                count(0)
-            } else {
-                branches.iter().map(|(_, runs)| runs).sum()
-            };
-            NodeCoverage {
-                id: graph.id(vertex).into(),
-                line: file.line_at(graph.model[vertex].place.span.start as usize).0,
-                runs,
-                branches,
-            }
+            let site = Site { graph: GraphId::from_index(index), vertex };
+            let count = |branch: u32| runs.get(&(site, branch)).copied().unwrap_or(0);
+            let named = branches(graph, vertex).into_iter();
+            let branches = Vec::from_iter(named.map(|(branch, name)| (name, count(branch))));
+            let taken = branches.iter().map(|(_, runs)| runs).sum();
+            let runs = if branches.is_empty() { count(0) } else { taken };
+            let (line, _) = file.line_at(graph.model[vertex].place.span.start as usize);
+            NodeCoverage { id: graph.id(vertex).into(), line, runs, branches }
         };
         Some(GraphCoverage {
             name: Text::clone(&graph.name),
@@ -74,12 +62,9 @@ fn branches(graph: &Graph, vertex: NodeIndex) -> Vec<(u32, String)> {
     match graph.operation(vertex) {
         Operation::Trigger(trigger) if let Some(modes) = &trigger.modes => {
             // In a mode with no wire the trigger does not fire, so there is nothing to run.
-            let mode = |(exit, _)| {
-                if let Exit::Branch(mode) = exit {
-                    Some((mode, format!("[{}]", modes.names[mode as usize])))
-                } else {
-                    None
-                }
+            let mode = |(exit, _)| match exit {
+                Exit::Branch(mode) => Some((mode, format!("[{}]", modes.names[mode as usize]))),
+                Exit::Next => None,
             };
             graph.exits(vertex).into_iter().filter_map(mode).collect()
         }

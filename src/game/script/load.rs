@@ -7,17 +7,17 @@ use super::attachments::{Attachments, ReadFile};
 use super::cells::CellCommand;
 use super::{Command, Position, Script, checksums};
 use crate::base::words::{count, one_of, quoted, suggestion};
-use crate::base::{Diagnostics, Key, Lint, Report, Sources, Span, Type};
+use crate::base::{Diagnostic, Diagnostics, Key, Lint, Report, Sources, Span, Type};
 use crate::content::format::{
     Button, CommandEntry, Json, KeyName, Named, PointerPosition, ScriptFile, Spanned, TraceEntry,
     read_file,
 };
 use crate::game::Game;
-use crate::lang::check::Snippets;
+use crate::lang::check::{Snippets, unknown_key};
 use crate::lang::compile::compile;
 use crate::lang::vm::trace::{
-    TraceOptions, check_cell_filter, check_element_filter, check_graph_filter, check_object_filter,
-    parse_steps,
+    FilterError, TraceOptions, check_cell_filter, check_element_filter, check_graph_filter,
+    check_object_filter, parse_steps,
 };
 use crate::world::{ChosenPicture, Input, SavedValues};
 
@@ -84,37 +84,38 @@ impl Script {
 }
 
 fn trace_options(entry: &TraceEntry, game: &Game, diagnostics: &mut Diagnostics) -> TraceOptions {
-    let objects =
-        entry.objects.iter().map(|name| (name.span, check_object_filter(name, game.catalog())));
-    let graphs = entry
-        .graphs
-        .iter()
-        .map(|name| (name.span, check_graph_filter(name, &game.program(false).graphs)));
-    let elements =
-        entry.elements.iter().map(|name| (name.span, check_element_filter(name, game.catalog())));
-    let cells =
-        entry.cells.iter().map(|cell| (cell.span, check_cell_filter(cell.value, game.catalog())));
-    for (span, (message, help)) in objects
-        .chain(graphs)
-        .chain(elements)
-        .chain(cells)
-        .filter_map(|(span, checked)| Some((span, checked.err()?)))
-        .take(Diagnostics::MOST_SHOWN)
-    {
+    let names = [&entry.objects, &entry.graphs, &entry.elements];
+    let spans = names.into_iter().flatten().map(|name| name.span);
+    let spans = spans.chain(entry.cells.iter().map(|cell| cell.span));
+    let [objects, graphs, elements] =
+        names.map(|names| Vec::from_iter(names.iter().map(|name| name.value.clone())));
+    let checked = check_filters(
+        game,
+        [&objects, &graphs, &elements],
+        entry.cells.iter().map(|cell| cell.value),
+    );
+    let faults = spans.zip(checked).filter_map(|(span, checked)| Some((span, checked.err()?)));
+    for (span, (message, help)) in faults.take(Diagnostics::MOST_SHOWN) {
         diagnostics.error(span, message).help = help;
     }
     let steps = entry.steps.as_ref().and_then(|steps| {
         parse_steps(steps).map_err(|message| _ = diagnostics.error(steps.span, message)).ok()
     });
-    let names = |names: &[Spanned<String>]| names.iter().map(|name| name.value.clone()).collect();
-    TraceOptions {
-        level: entry.level.unwrap_or_default(),
-        objects: names(&entry.objects),
-        graphs: names(&entry.graphs),
-        elements: names(&entry.elements),
-        cells: entry.cells.iter().map(|cell| cell.map(|along| along as u32)).collect(),
-        steps,
-    }
+    let cells = entry.cells.iter().map(|cell| cell.map(|along| along as u32)).collect();
+    TraceOptions { level: entry.level.unwrap_or_default(), objects, graphs, elements, cells, steps }
+}
+
+/// Checks each of a trace's filters in turn.
+pub fn check_filters(
+    game: &Game,
+    [objects, graphs, elements]: [&[String]; 3],
+    cells: impl Iterator<Item = [u64; 2]>,
+) -> impl Iterator<Item = Result<(), FilterError>> {
+    let (catalog, program) = (game.catalog(), game.program(false));
+    let objects = objects.iter().map(|name| check_object_filter(name, catalog));
+    let graphs = graphs.iter().map(|name| check_graph_filter(name, &program.graphs));
+    let elements = elements.iter().map(|name| check_element_filter(name, catalog));
+    objects.chain(graphs).chain(elements).chain(cells.map(|cell| check_cell_filter(cell, catalog)))
 }
 
 /// Checks that an entry is one command, with what that needs and nothing that belongs to another.
@@ -122,46 +123,37 @@ fn check_keys(entry: &Spanned<CommandEntry>, diagnostics: &mut Diagnostics) {
     let verbs = entry.verbs();
     let given: Vec<&str> =
         verbs.iter().filter(|(_, is_given)| *is_given).map(|(verb, _)| *verb).collect();
-    let [verb] = given[..] else {
-        let (message, help) = match given.is_empty() {
-            true => (
-                "this entry has no command".into(),
-                format!("expected {}", one_of(verbs.map(|(verb, _)| verb))),
-            ),
-            false => (
-                format!("this entry has both `{}` and `{}`", given[0], given[1]),
-                "give each command an entry of its own".into(),
-            ),
-        };
-        diagnostics.error(entry.span, message).help(help);
-        return;
+    let verb = match given[..] {
+        [verb] => verb,
+        [] => {
+            let help = format!("expected {}", one_of(verbs.map(|(verb, _)| verb)));
+            diagnostics.error(entry.span, "this entry has no command").help(help);
+            return;
+        }
+        [first, second, ..] => {
+            let message = format!("this entry has both `{first}` and `{second}`");
+            diagnostics.error(entry.span, message).help("give each command an entry of its own");
+            return;
+        }
     };
+    fn span<T>(given: &Option<Spanned<T>>) -> Option<Span> {
+        given.as_ref().map(|given| given.span)
+    }
     let companions: [(&str, Option<Span>, &[&str], bool); 7] = [
-        ("area", entry.area.as_ref().map(|given| given.span), &["print_cells"], false),
-        ("checksums", entry.checksums.as_ref().map(|given| given.span), &["steps"], false),
-        ("within", entry.within.as_ref().map(|given| given.span), &["until"], true),
-        ("value", entry.value.value.as_ref().map(|given| given.span), &["set"], true),
-        ("target", entry.target.as_ref().map(|given| given.span), &["send"], false),
-        ("args", entry.args.as_ref().map(|given| given.span), &["send"], false),
-        (
-            "button",
-            entry.button.as_ref().map(|given| given.span),
-            &["click", "pointer_down", "pointer_up"],
-            false,
-        ),
+        ("area", span(&entry.area), &["print_cells"], false),
+        ("checksums", span(&entry.checksums), &["steps"], false),
+        ("within", span(&entry.within), &["until"], true),
+        ("value", span(&entry.value.value), &["set"], true),
+        ("target", span(&entry.target), &["send"], false),
+        ("args", span(&entry.args), &["send"], false),
+        ("button", span(&entry.button), &["click", "pointer_down", "pointer_up"], false),
     ];
     for (key, span, verbs, is_required) in companions {
-        match (span, verbs.contains(&verb)) {
-            (Some(span), false) => {
-                _ = diagnostics.error(
-                    span,
-                    format!("`{key}` can be used only with {}", one_of(verbs.iter().copied())),
-                )
-            }
-            (None, true) if is_required => {
-                _ = diagnostics.error(entry.span, format!("`{verb}` needs `{key}` beside it"))
-            }
-            _ => {}
+        if let Some(span) = span.filter(|_| !verbs.contains(&verb)) {
+            let verbs = one_of(verbs.iter().copied());
+            diagnostics.error(span, format!("`{key}` can be used only with {verbs}"));
+        } else if span.is_none() && is_required && verbs.contains(&verb) {
+            diagnostics.error(entry.span, format!("`{verb}` needs `{key}` beside it"));
         }
     }
 }
@@ -184,11 +176,15 @@ impl Reader<'_> {
         self.cells(entry);
         self.keys(entry);
         self.pointer(entry);
+        let picture = entry
+            .picture
+            .as_ref()
+            .and_then(|it| self.attachments.picture(it, self.snippets.diagnostics));
         let inputs = [
             entry.typed.clone().map(Input::Text),
             entry.pointer_cancel.filter(|&is_cancelled| is_cancelled).map(|_| Input::PointerCancel),
             entry.focus.filter(|&has_focus| !has_focus).map(|_| Input::FocusLost),
-            entry.picture.as_ref().and_then(|path| self.picture(path)).map(Input::Picture),
+            picture.map(Input::Picture),
             entry.picture_failed.clone().map(ChosenPicture::failed).map(Input::Picture),
             entry.save_failed.as_deref().map(Input::save_failed),
         ];
@@ -208,10 +204,8 @@ impl Reader<'_> {
             self.commands.push(Command::Print(self.snippets.expression(text, &Type::Any)));
         }
         if let (Some(variable), Some(value)) = (&entry.set, &entry.value) {
-            let written = value
-                .get("expr")
-                .and_then(|text| text.as_text())
-                .map_or_else(|| self.compact(value), String::from);
+            let expression = value.get("expr").and_then(|text| text.as_text());
+            let written = expression.map_or_else(|| self.compact(value), String::from);
             let note = format!("set {} = {written}", variable.as_text().unwrap_or_default());
             self.commands
                 .push(Command::Set { assignment: self.snippets.assignment(variable, value), note });
@@ -219,6 +213,10 @@ impl Reader<'_> {
         if let Some(event) = &entry.send {
             self.send(event, entry);
         }
+    }
+
+    fn error(&mut self, span: Span, message: impl Into<String>) -> &mut Diagnostic {
+        self.snippets.diagnostics.error(span, message)
     }
 
     fn steps(&mut self, entry: &CommandEntry) {
@@ -230,13 +228,10 @@ impl Reader<'_> {
                 Command::Recorded { steps, checksum, written: written.span }
             })),
             None => {
-                let message = format!(
-                    "these checksums are damaged, or are not for exactly {}",
-                    count(steps as usize, "step")
-                );
-                self.snippets
-                    .diagnostics
-                    .error(written.span, message)
+                let steps = count(steps as usize, "step");
+                let message =
+                    format!("these checksums are damaged, or are not for exactly {steps}");
+                self.error(written.span, message)
                     .help("to change a recording's steps, remove their `checksums`");
             }
         }
@@ -244,36 +239,27 @@ impl Reader<'_> {
 
     fn cells(&mut self, entry: &CommandEntry) {
         let (catalog, diagnostics) = (self.game.catalog(), &mut *self.snippets.diagnostics);
-        let set = entry
-            .set_cells
-            .as_ref()
-            .and_then(|cells| CellCommand::set(cells, catalog, diagnostics));
+        let set =
+            entry.set_cells.as_ref().and_then(|it| CellCommand::set(it, catalog, diagnostics));
         let print = |datum| CellCommand::print(datum, entry.area.as_ref(), catalog, diagnostics);
-        self.commands.extend(
-            set.into_iter().chain(entry.print_cells.as_ref().and_then(print)).map(Command::Cells),
-        );
+        let print = entry.print_cells.as_ref().and_then(print);
+        self.commands.extend(set.into_iter().chain(print).map(Command::Cells));
     }
 
     fn screenshot(&mut self, label: &Spanned<String>) {
         // It becomes part of a file's name, on systems that ignore letter case too.
         let is_plain = (1..=60).contains(&label.len())
             && label.chars().all(|c| c.is_alphanumeric() || "-_ ".contains(c));
-        if !is_plain {
-            self.snippets.diagnostics.error(
-                label.span,
-                "a screenshot's name must be up to 60 letters, digits, spaces, `-` and `_`",
-            );
+        let message = if !is_plain {
+            "a screenshot's name must be up to 60 letters, digits, spaces, `-` and `_`".into()
         } else if self.screenshots.len() >= MOST_SCREENSHOTS {
-            self.snippets.diagnostics.error(
-                label.span,
-                format!("a script may take at most {MOST_SCREENSHOTS} screenshots"),
-            );
+            format!("a script may take at most {MOST_SCREENSHOTS} screenshots")
         } else if !self.screenshots.insert(label.to_lowercase()) {
-            self.snippets
-                .diagnostics
-                .error(label.span, format!("two screenshots are named {}", quoted(label)));
-        }
-        self.commands.push(Command::Screenshot(label.value.clone()));
+            format!("two screenshots are named {}", quoted(label))
+        } else {
+            return self.commands.push(Command::Screenshot(label.value.clone()));
+        };
+        self.error(label.span, message);
     }
 
     /// A literal without its layout, so that a trace does not depend on how the script is formatted.
@@ -294,30 +280,17 @@ impl Reader<'_> {
             let KeyName(name) = name.as_ref()?;
             let key = Key::named(name);
             if key.is_none() && !name.is_empty() {
-                let error = self.snippets.diagnostics.unknown(
-                    name.span,
-                    "key",
-                    name,
-                    Key::NAMES.iter().copied(),
-                );
-                error.help.get_or_insert_with(|| Key::HELP.into());
+                unknown_key(name, self.snippets.diagnostics);
             } else if key.is_none() && self.sources.text(name.span) == "\"\"" {
-                self.snippets
-                    .diagnostics
-                    .error(name.span, "the name of the keyboard key is empty")
-                    .help(Key::HELP);
+                self.error(name.span, "the name of the keyboard key is empty").help(Key::HELP);
             }
             key
         };
         let (tapped, down, up) = (key(&entry.key), key(&entry.key_down), key(&entry.key_up));
-        self.commands.extend(
-            down.map(Input::KeyDown).into_iter().chain(up.map(Input::KeyUp)).map(Command::Input),
-        );
-        if let Some(key) = tapped {
-            let halves = [Input::KeyDown(key), Input::KeyUp(key)];
-            self.commands.extend(
-                halves.into_iter().flat_map(|half| [Command::Input(half), Command::Steps(1)]),
-            );
+        let inputs = down.map(Input::KeyDown).into_iter().chain(up.map(Input::KeyUp));
+        self.commands.extend(inputs.map(Command::Input));
+        for half in tapped.into_iter().flat_map(|key| [Input::KeyDown(key), Input::KeyUp(key)]) {
+            self.commands.extend([Command::Input(half), Command::Steps(1)]);
         }
     }
 
@@ -343,20 +316,14 @@ impl Reader<'_> {
         let PointerPosition(json) = written?;
         Some(match &json.value {
             Json::Array(axes)
-                if let [
-                    Spanned { value: Json::Number(x), .. },
-                    Spanned { value: Json::Number(y), .. },
-                ] = axes[..] =>
+                if let [x, y] = &axes[..]
+                    && let (Json::Number(x), Json::Number(y)) = (&x.value, &y.value) =>
             {
-                Position::At([x, y])
+                Position::At([*x, *y])
             }
             Json::Text(_) => Position::Computed(self.snippets.input(json, &Type::Object)),
             _ => Position::Computed(self.snippets.input(json, &Type::Vector)),
         })
-    }
-
-    fn picture(&mut self, path: &Spanned<String>) -> Option<ChosenPicture> {
-        self.attachments.picture(path, self.snippets.diagnostics)
     }
 
     fn saved_values(&mut self, saves: &Named<Spanned<Json>>) -> SavedValues {
@@ -379,11 +346,7 @@ impl Reader<'_> {
             diagnostics.warn(Lint::Unheard, event.span, message).help = help.flatten();
         }
         let target = entry.target.as_ref().map(|target| self.snippets.input(target, &Type::Object));
-        let values = self.snippets.event_values(
-            event,
-            entry.args.as_ref().map(|args| &args.value),
-            event.span,
-        );
+        let values = self.snippets.event_values(event, entry.args.as_deref(), event.span);
         self.commands.push(Command::Send { event: event.value.clone(), target, values });
     }
 }

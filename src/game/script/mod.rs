@@ -13,6 +13,7 @@ mod runner;
 use std::sync::Arc;
 
 pub use coverage::{GraphCoverage, coverage};
+pub use load::check_filters;
 pub use recording::Recording;
 pub use runner::{Progress, Runner};
 
@@ -83,12 +84,8 @@ impl Script {
     /// # Errors
     /// Gives every error in it at once. A script that names other files needs [`Script::open`].
     pub fn parse(game: &Game, name: &str, json: &str) -> Result<Script, Report> {
-        Self::load(
-            game,
-            name.into(),
-            Ok(json.into()),
-            Some(&|_| Err("this script has no folder".into())),
-        )
+        let no_file = |_: &str| Err("this script has no folder".into());
+        Self::load(game, name.into(), Ok(json.into()), Some(&no_file))
     }
 
     /// Reads one of a game's own scripts, whose files may lie anywhere in the game's folder.

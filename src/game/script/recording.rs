@@ -173,10 +173,9 @@ impl Recording {
 
     fn add_input(&mut self, input: &Input, catalog: &Catalog) -> Option<()> {
         let pointer = |[x, y]: [f64; 2], button: Button| {
-            let named = if button == Button::Left {
-                String::new()
-            } else {
-                format!(", \"button\": \"{}\"", Button::NAMES[button as usize])
+            let named = match button {
+                Button::Left => String::new(),
+                _ => format!(", \"button\": \"{}\"", Button::NAMES[button as usize]),
             };
             format!("[{}, {}]{named}", number(x), number(y))
         };

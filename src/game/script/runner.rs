@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::checksums::{self, Runs};
 use super::{Command, Position, Recording, Script};
-use crate::base::words::{count, quoted};
+use crate::base::words::{count, quoted, spliced};
 use crate::base::{Diagnostic, Diagnostics, GraphId, Problem, Span, Type, Value};
 use crate::content::format::Spanned;
 use crate::game::Play;
@@ -55,17 +55,8 @@ impl Runner {
     pub fn renewed_script(&self) -> Option<String> {
         let renewed = self.renewed.as_ref().filter(|_| self.has_drifted)?;
         let old = &self.script.program.sources.file(renewed.keys().next()?.file).text;
-        let (mut text, mut kept_from) = (String::new(), 0);
-        for (written, runs) in renewed {
-            text.extend([
-                &old[kept_from..written.range().start],
-                "\"",
-                &checksums::write(runs),
-                "\"",
-            ]);
-            kept_from = written.range().end;
-        }
-        Some(text + &old[kept_from..])
+        let quoted = |runs| format!("\"{}\"", checksums::write(runs));
+        Some(spliced(old, renewed.iter().map(|(written, runs)| (written.range(), quoted(runs)))))
     }
 
     /// Runs commands up to and through the script's next step.
@@ -99,16 +90,14 @@ impl Runner {
                 return self.check_checksum(command, play).map(|()| Progress::Stepped);
             }
             (self.next, self.steps_taken) = (self.next + 1, 0);
-            match (command, &mut recording) {
-                (Command::Screenshot(label), _) => return Ok(Progress::Screenshot(label.clone())),
-                (
-                    Command::Print(_)
-                    | Command::Cells(_)
-                    | Command::Set { .. }
-                    | Command::Send { .. },
-                    Some(recording),
-                ) => {
-                    recording.add_entry(self.script.program.sources.text(*entry));
+            match command {
+                Command::Screenshot(label) => return Ok(Progress::Screenshot(label.clone())),
+                Command::Print(_)
+                | Command::Cells(_)
+                | Command::Set { .. }
+                | Command::Send { .. } => {
+                    let entry = self.script.program.sources.text(*entry);
+                    recording.iter_mut().for_each(|recording| recording.add_entry(entry));
                 }
                 _ => {}
             }
@@ -123,10 +112,8 @@ impl Runner {
             checksums::push(renewed.entry(written).or_default(), found);
         } else if self.has_drifted {
             let step = play.steps();
-            let mut diagnostic = Diagnostic::error(
-                written,
-                format!("the replay differs from the recording at step {step}"),
-            );
+            let message = format!("the replay differs from the recording at step {step}");
+            let mut diagnostic = Diagnostic::error(written, message);
             diagnostic
                 .note("a variable, a table, a grid cell, an object's position or appearance, \
                      or the random number generator is not as it was when recorded")
@@ -233,17 +220,11 @@ impl Runner {
                 snippets.expression(&Spanned { value: part.into(), span: text.span }, &Type::Any);
             let graphs = snippets.graphs.into();
             if !diagnostics.has_errors() {
-                let part_program = compile(
-                    graphs,
-                    program.sources.clone(),
-                    game.catalog(),
-                    false,
-                    &mut diagnostics,
-                );
-                let value = play.inspect(&part_program, function);
-                diagnostic.notes.extend(
-                    value.map(|value| format!("{} is {}", quoted(part), play.world().show(&value))),
-                );
+                let sources = program.sources.clone();
+                let compiled = compile(graphs, sources, game.catalog(), false, &mut diagnostics);
+                if let Some(value) = play.inspect(&compiled, function) {
+                    diagnostic.note(format!("{} is {}", quoted(part), play.world().show(&value)));
+                }
             }
         }
         Problem::new(diagnostic, &program.sources)

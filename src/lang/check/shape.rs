@@ -11,7 +11,7 @@ use petgraph::visit::{
 use super::draft::{Draft, DraftId, Drafts};
 use super::model::Exit;
 use crate::base::words::{listed, quoted, shortened};
-use crate::base::{Diagnostic, Diagnostics, Place};
+use crate::base::{Diagnostics, Place};
 use crate::content::format::{Json, Spanned, looks_like_trigger};
 use crate::lang::registry::{PortType, Role};
 

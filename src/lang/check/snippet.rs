@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock};
 use super::build::{Builder, Operand, Owner};
 use super::declare::Follow;
 use super::draft::Drafts;
-use super::model::{Exit, Graph, Local, Operation, Trigger, Wire};
+use super::model::{Exit, Graph, Operation, Trigger, Wire};
 use super::symbols::index_model;
 use super::{Follower, Scope, expression, loops};
 use crate::base::words::grouped;

@@ -18,8 +18,7 @@ use super::place::real_path;
 use super::{cause, read_limited, write_under_name};
 use crate::base::arithmetic::mix;
 use crate::base::words::{quoted, slug};
-use crate::content::format::Change;
-use crate::content::format::is_inside;
+use crate::content::format::{Change, is_inside};
 
 const FORMAT: u32 = 1;
 

@@ -211,7 +211,7 @@ mod tests {
         let (folder, mut workspace) = game();
         let (path, kind) = ("functions/deep/jump.json".into(), GraphKind::Function);
         let edits = vec![
-            Edit::Set { path: "game.json".into(), at: vec!["name".into()], value: "New".into() },
+            Edit::set("game.json", &["name"], Some("New".into())),
             Edit::MakeGraph { path, kind, name: "Jump".into() },
             Edit::DeleteGraph { path: "components/main.json".into() },
         ];

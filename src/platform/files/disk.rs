@@ -181,16 +181,11 @@ impl Script {
             }
             path.metadata().map_err(|error| cause(&error))?;
             let real = own_folder.resolve(&path).ok().or_else(|| game_folder?.resolve(&path).ok());
-            read_limited(
-                &real.ok_or("it is outside both the script's folder and the game's folder")?,
-                MAX_FILE_BYTES,
-            )
+            let real =
+                real.ok_or("it is outside both the script's folder and the game's folder")?;
+            read_limited(&real, MAX_FILE_BYTES)
         };
-        Script::load(
-            game,
-            file.display().to_string(),
-            read_limited(file, MAX_FILE_BYTES),
-            Some(&attachment),
-        )
+        let contents = read_limited(file, MAX_FILE_BYTES);
+        Script::load(game, file.display().to_string(), contents, Some(&attachment))
     }
 }

@@ -1,16 +1,15 @@
 //! Writes a folder of files, all of them or none.
 
 use std::collections::BTreeSet;
-use std::fs::{self, File};
-use std::io::{self, Write};
+use std::fs::{self};
+use std::io::{self};
 use std::path::{Component, Path, PathBuf};
 
-use super::changes::save_changes;
+use super::changes::{save_changes, write_new};
 use super::output::failure;
 use super::place::{folder_of, sync_folder};
 use super::temporary::{StagingFolder, is_temporary};
-use crate::content::format::Change;
-use crate::content::format::{Files, GAME_FILE};
+use crate::content::format::{Change, Files, GAME_FILE};
 
 /// Fills a folder that is empty or does not exist yet.
 pub fn write_new_folder(folder: &Path, files: &Files) -> Result<(), String> {
@@ -54,8 +53,7 @@ fn make(folder: &Path, files: &Files) -> io::Result<()> {
     for (path, contents) in &files.contents {
         let path = gathered.join(parts.as_path()).join(path);
         fs::create_dir_all(folder_of(&path))?;
-        let mut file = File::create_new(&path)?;
-        file.write_all(contents).and_then(|()| file.sync_all())?;
+        write_new(&path, contents, None)?;
         let above = path.ancestors().skip(1).take_while(|folder| *folder != staging.path);
         folders.extend(above.map(Path::to_path_buf));
     }

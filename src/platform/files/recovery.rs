@@ -10,8 +10,7 @@ use super::place::{or_here, real_path};
 use super::plan;
 use super::temporary::{StagingFolder, clear_abandoned};
 use crate::base::words::listed;
-use crate::content::format::Change;
-use crate::content::format::{is_inside, is_litter};
+use crate::content::format::{Change, is_inside, is_litter};
 
 const MAX_PLAN_BYTES: usize = 512 << 20;
 

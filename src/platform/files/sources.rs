@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use super::disk::{DiskFolder, read_limited};
 use super::place::{Identity, real_path};
 use super::saves::is_save;
-use crate::content::format::SCHEMA_FOLDER;
-use crate::content::format::{Folder, GAME_FILE, GraphKind, MAX_FILE_BYTES, is_json};
+use crate::content::format::{
+    Folder, GAME_FILE, GraphKind, MAX_FILE_BYTES, SCHEMA_FOLDER, is_json,
+};
 use crate::game::script::Recording;
 
 const TESTS: &str = "tests";

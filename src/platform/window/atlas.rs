@@ -41,24 +41,16 @@ pub struct Atlas {
 impl Atlas {
     pub fn add(&mut self, size: [u32; 2], rgba: Vec<u8>, is_sharp: bool) -> Patch {
         if size[0] > SIDE - GAP || size[1] > SIDE / 4 {
-            return Patch {
-                texture: texture(size, &rgba, is_sharp),
-                edges: Patch::WHOLE,
-                page: None,
-            };
+            let texture = texture(size, &rgba, is_sharp);
+            return Patch { texture, edges: Patch::WHOLE, page: None };
         }
         loop {
             let (page, shelves) = self.open.get_or_insert_with(|| blank_page(is_sharp));
             if let Some(corner) = shelves.place(size) {
                 let ([x, y], [width, height]) =
                     (corner.map(|it| it as i32), size.map(|it| it as u16));
-                page.update_part(
-                    &Image { bytes: rgba, width, height },
-                    x,
-                    y,
-                    width.into(),
-                    height.into(),
-                );
+                let image = Image { bytes: rgba, width, height };
+                page.update_part(&image, x, y, width.into(), height.into());
                 let ends = |axis: usize| [corner[axis], corner[axis] + size[axis]];
                 let edges = [0, 1].map(|axis| ends(axis).map(|edge| edge as f32 / SIDE as f32));
                 return Patch { texture: page.clone(), edges, page: Some(self.page) };

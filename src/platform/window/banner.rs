@@ -19,12 +19,8 @@ const PADDING: f64 = 12.0;
 /// Its size follows the display and not the game, whose own pixels may be very large.
 pub fn draw(notices: &[Notice], painter: &mut Painter, window: [f64; 2]) {
     let scale = f64::from(macroquad::miniquad::window::dpi_scale()).max(1.0);
-    let viewport = Viewport {
-        window,
-        area: Region { x: 0.0, y: 0.0, width: window[0], height: window[1] },
-        scale,
-        is_pixel_art: false,
-    };
+    let area = Region { x: 0.0, y: 0.0, width: window[0], height: window[1] };
+    let viewport = Viewport { window, area, scale, is_pixel_art: false };
     let (width, mut top) = ((window[0] / scale - 2.0 * MARGIN).max(100.0), MARGIN);
     for notice in notices {
         let (figures, height) = lay_out(notice, top, width);
@@ -44,19 +40,11 @@ fn lay_out(notice: &Notice, top: f64, room: f64) -> (Vec<Figure<'static>>, f64) 
     ];
     let (mut figures, mut bottom, mut widest) = (Vec::new(), top + PADDING * 0.75, 0.0_f64);
     for (text, font, color) in parts.into_iter().filter(|(text, ..)| !text.is_empty()) {
-        let block = TextBlock {
-            text: text.into(),
-            font,
-            size: 14.0,
-            align: Align::Left,
-            width: (room - 2.0 * PADDING) as f32,
-        };
+        let width = (room - 2.0 * PADDING) as f32;
+        let block = TextBlock { text: text.into(), font, size: 14.0, align: Align::Left, width };
         let bounds = block.bounds();
-        figures.push(Figure::Text {
-            center: [MARGIN + room / 2.0, bottom + bounds.height / 2.0],
-            block,
-            color,
-        });
+        let center = [MARGIN + room / 2.0, bottom + bounds.height / 2.0];
+        figures.push(Figure::Text { center, block, color });
         (bottom, widest) = (bottom + bounds.height, widest.max(bounds.width));
     }
     let width = if notice.is_error { room } else { widest + 2.0 * PADDING };

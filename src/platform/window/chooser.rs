@@ -18,6 +18,7 @@ const QUICKEST_CANCEL: Duration = Duration::from_millis(400);
 
 type Asking = Pin<Box<dyn Future<Output = Option<FileHandle>>>>;
 
+#[derive(Default)]
 pub struct Chooser {
     /// With when it was opened, and how many frames ago.
     system: Option<(Asking, Instant, u32)>,
@@ -26,10 +27,6 @@ pub struct Chooser {
 }
 
 impl Chooser {
-    pub fn new() -> Self {
-        Self { system: None, own: None }
-    }
-
     pub fn open(&mut self) {
         if self.system.is_some() || self.is_in_window() {
             return;

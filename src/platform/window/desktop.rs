@@ -69,16 +69,16 @@ fn first_size([width, height]: [u32; 2]) -> [i32; 2] {
 
 async fn run(app: &mut impl App) {
     prevent_quit();
-    let (mut player, mut pictures) = (Player::new(), Pictures::new());
+    let (mut player, mut pictures) = (Player::new(), Pictures::default());
     while !is_quit_requested() && !interrupt::has_come() {
         player.clock.wait_for_step();
-        if !player.frame(app, pictures.is_covering_game(), pictures.poll()) {
+        if !player.frame(app, pictures.chooser.is_in_window(), pictures.poll()) {
             return;
         }
         if app.take_picture_request() {
-            pictures.choose();
+            pictures.chooser.open();
         }
-        pictures.draw();
+        pictures.chooser.draw();
         next_frame().await;
     }
 }

@@ -64,37 +64,22 @@ impl Painter {
         while let Some(figure) = figures.split_off_first() {
             match *figure {
                 Figure::Shape { area, radii, fill, border_width, border_color } => {
-                    let (area, radii) = (
-                        viewport.region_to_window(area),
-                        radii.map(|radius| radius * viewport.scale),
-                    );
-                    let area = seams.close(area, radii);
+                    let radii = radii.map(|radius| radius * viewport.scale);
+                    let area = seams.close(viewport.region_to_window(area), radii);
                     self.batch.shape(area, radii, None, fill);
                     if border_width > 0.0 {
-                        self.batch.shape(
-                            area,
-                            radii,
-                            Some(border_width * viewport.scale),
-                            border_color,
-                        );
+                        let width = border_width * viewport.scale;
+                        self.batch.shape(area, radii, Some(width), border_color);
                     }
                 }
                 Figure::Sprite { area, picture, source, flipped, tint } => {
-                    self.sprite(
-                        viewport.region_to_window(area),
-                        picture,
-                        source,
-                        flipped,
-                        tint,
-                        viewport.is_pixel_art,
-                    );
+                    let area = viewport.region_to_window(area);
+                    self.sprite(area, picture, source, flipped, tint, viewport.is_pixel_art);
                 }
                 Figure::Turned { center, degrees, count, .. } => {
                     let center = Vec2::from(viewport.to_window(center).map(|along| along as f32));
-                    let turn = Affine2::from_angle_translation(
-                        (degrees % 360.0).to_radians() as f32,
-                        center,
-                    );
+                    let angle = (degrees % 360.0).to_radians() as f32;
+                    let turn = Affine2::from_angle_translation(angle, center);
                     let (turned, rest) = figures.split_at(count);
                     self.batch.turn = Some(turn * Affine2::from_translation(-center));
                     self.add(turned, viewport);
@@ -102,12 +87,8 @@ impl Painter {
                 }
                 Figure::Cells { area, tint } => {
                     if let Some(cells) = &self.cells {
-                        self.batch.quad(
-                            viewport.region_to_window(area),
-                            Patch::WHOLE,
-                            tint,
-                            Some(cells),
-                        );
+                        let area = viewport.region_to_window(area);
+                        self.batch.quad(area, Patch::WHOLE, tint, Some(cells));
                     }
                 }
                 Figure::Text { center, ref block, color } => {
@@ -126,11 +107,7 @@ impl Painter {
         tint: Color,
         is_sharp: bool,
     ) {
-        let (picture, source) = if is_sharp {
-            (picture, source)
-        } else {
-            reduced(picture, source, [area.width, area.height])
-        };
+        let (picture, source) = reduced(picture, source, area, is_sharp);
         let texture = self.textures.picture(picture, is_sharp);
         let ends = |start: f64, length: f64, whole: u32, is_flipped: bool| {
             // Staying half a pixel inside a frame keeps its neighbours from bleeding in.

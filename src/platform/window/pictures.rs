@@ -11,30 +11,15 @@ use crate::content::pictures::MAX_PICTURE_BYTES;
 use crate::platform::files::read_limited;
 use crate::world::{ChosenPicture, Input};
 
+#[derive(Default)]
 pub struct Pictures {
-    chooser: Chooser,
+    pub chooser: Chooser,
     last_drop: Option<PathBuf>,
     /// Only the file that was chosen last is waited for.
     decoding: Option<JoinHandle<ChosenPicture>>,
 }
 
 impl Pictures {
-    pub fn new() -> Self {
-        Self { chooser: Chooser::new(), last_drop: None, decoding: None }
-    }
-
-    pub fn choose(&mut self) {
-        self.chooser.open();
-    }
-
-    pub fn is_covering_game(&self) -> bool {
-        self.chooser.is_in_window()
-    }
-
-    pub fn draw(&mut self) {
-        self.chooser.draw();
-    }
-
     /// Starts on any new file, and gives a picture that has become ready.
     pub fn poll(&mut self) -> Option<Input> {
         if let Some(path) = self.chooser.poll() {

@@ -56,12 +56,11 @@ impl Textures {
             let lettering = letter(block, scale, visible)?;
             let rgba: Vec<u8> =
                 lettering.coverage.iter().flat_map(|&coverage| [255, 255, 255, coverage]).collect();
-            let ([x, y], [width, height]) =
+            let ([x, y], size) =
                 (lettering.corner.map(f64::from), lettering.size.map(|side| side as u32));
-            Some((
-                self.atlases[usize::from(is_sharp)].add([width, height], rgba, is_sharp),
-                Region { x, y, width: width.into(), height: height.into() },
-            ))
+            let [width, height] = size.map(f64::from);
+            let patch = self.atlases[usize::from(is_sharp)].add(size, rgba, is_sharp);
+            Some((patch, Region { x, y, width, height }))
         };
         self.texts.get(key, upload).as_ref()
     }

@@ -42,7 +42,7 @@ impl Analysis {
         let (mut sources, mut diagnostics) = (Sources::default(), Diagnostics::default());
         let mut documents = read_documents(folder, &mut sources, &mut diagnostics);
         let has_game = documents.game.is_some();
-        documents.game.get_or_insert_with(|| empty_game(&mut sources));
+        documents.game = documents.game.or_else(|| empty_game(&mut sources));
         // What an empty game lacks is no mistake of the graphs.
         let mut unheard = Diagnostics::default();
         let found = if has_game { &mut diagnostics } else { &mut unheard };
@@ -112,10 +112,9 @@ pub(super) fn document(text: &str) -> Result<Value, String> {
     }
 }
 
-fn empty_game(sources: &mut Sources) -> GameFile {
+fn empty_game(sources: &mut Sources) -> Option<GameFile> {
     let text = r#"{ "format": 1, "name": "Unread" }"#;
     read_file(String::new(), Ok(text), sources, &mut Diagnostics::default())
-        .expect("a game needs only a format and a name")
 }
 
 fn listings(files: &[Spanned<GraphFile>], sources: &Sources, folder: &dyn Folder) -> Vec<Listing> {
@@ -127,11 +126,8 @@ fn listings(files: &[Spanned<GraphFile>], sources: &Sources, folder: &dyn Folder
     let listed: BTreeSet<String> = listings.iter().map(|graph| graph.path.clone()).collect();
     let paths = GraphKind::FOLDERS.iter().flat_map(|name| folder.list(name).unwrap_or_default());
     for path in paths.filter(|path| is_json(path) && !listed.contains(path)) {
-        listings.push(Listing {
-            kind: GraphKind::of_path(&path).unwrap_or_default(),
-            name: path.clone(),
-            path,
-        });
+        let kind = GraphKind::of_path(&path).unwrap_or_default();
+        listings.push(Listing { kind, name: path.clone(), path });
     }
     listings.sort();
     listings

@@ -21,8 +21,7 @@ impl Analysis {
     pub(super) fn candidates(&self, diagram: &Diagram) -> Vec<Candidate<'_>> {
         let allowed = self.registry.iter().filter(|node| self.allows(node, diagram));
         let allowed: Vec<&Node> = allowed.map(|node| &**node).collect();
-        let mut variables = diagram.facts.locals.clone();
-        variables.extend(self.lasting_variables(diagram).into_iter().map(|(name, _)| name));
+        let variables = self.variables(diagram, |_| true);
         let events = self.catalog.events.names().filter(|name| !name.starts_with(PREFIX));
         let (events, functions) = (Vec::from_iter(events.map(String::from)), self.functions());
 

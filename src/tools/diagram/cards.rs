@@ -4,14 +4,14 @@ use serde_json::Value;
 
 use super::analysis::document;
 use super::expects::{CheckedNode, known};
-use super::facts::CardFacts;
 use super::inputs::Inputs;
 use super::{Analysis, Card, Comment, Diagram, ExitRow, Look, OutputRow, wires};
+use crate::content::format::json::entries;
 use crate::content::format::{GraphKind, is_usual_flow, looks_like_trigger};
 use crate::lang::check::{NodeOutline, Outline};
 use crate::lang::registry::{Intrinsic, Node, PortType, Role};
 use crate::tools::edit::{Slot, point};
-use crate::tools::literals::one_line;
+use crate::tools::literals::as_text;
 
 impl Analysis {
     /// # Errors
@@ -43,33 +43,32 @@ impl Analysis {
         let (kind, name) = GraphKind::ALL.into_iter().find_map(named).unwrap_or(unnamed);
         let about = document["about"].as_str().unwrap_or_default().into();
         let mut diagram = Diagram { name: name.into(), kind, about, ..Diagram::default() };
-        diagram.facts.locals = outline.locals.iter().map(|local| local.to_string()).collect();
+        diagram.locals = outline.locals.iter().map(|local| local.to_string()).collect();
 
         let mut hides_outputs = Vec::new();
         for (id, json) in entries(&document["nodes"]) {
-            let (card, facts) = self.card(id, json, outline);
+            let card = self.card(id, json, outline, &diagram.locals);
             diagram.cards.push(Card { position: point(&document["layout"][id]), ..card });
-            diagram.facts.cards.push(facts);
             hides_outputs.push(outline.nodes.get(&**id).is_none_or(|node| node.outputs.is_none()));
         }
         wires::connect(&mut diagram, &hides_outputs);
 
         let comment = |(id, text): (&String, &Value)| Comment {
             id: id.clone(),
-            text: text.as_str().map_or_else(|| one_line(text), String::from),
+            text: as_text(text),
             position: point(&document["layout"][id]),
         };
         diagram.comments = entries(&document["comments"]).map(comment).collect();
         diagram
     }
 
-    fn card(&self, id: &str, json: &Value, graph: &Outline) -> (Card, CardFacts) {
+    fn card(&self, id: &str, json: &Value, graph: &Outline, locals: &[String]) -> Card {
         let type_name = json["type"].as_str().unwrap_or_default();
         let node = self.registry.get(type_name).map(|node| &**node);
         let unchecked = NodeOutline::default();
         let outline = graph.nodes.get(id).unwrap_or(&unchecked);
 
-        let mut inputs = Inputs { analysis: self, outline: graph, json, rows: Vec::new() };
+        let mut inputs = Inputs { analysis: self, outline: graph, json, locals, rows: Vec::new() };
         let mut exits = node.map_or(Vec::new(), |node| exits(node, json));
         if let Some(node) = node {
             inputs.add_ports(CheckedNode { node, json, outline, catalog: &self.catalog });
@@ -93,8 +92,11 @@ impl Analysis {
             only.label.clear();
         }
 
-        let (inputs, input_facts) = inputs.rows.into_iter().unzip();
-        let card = Card {
+        let gives_measure = node.is_some_and(|node| {
+            node.intrinsic() == Some(Intrinsic::Math)
+                || node.outputs.iter().any(|output| output.ty == PortType::Measure)
+        });
+        Card {
             id: id.into(),
             type_name: type_name.into(),
             look: node.map_or(Look::Unknown, look),
@@ -105,19 +107,13 @@ impl Analysis {
             has_flow_input: node
                 .map_or(!looks_like_trigger(type_name), |it| it.role == Role::Action),
             exits,
-            inputs,
+            inputs: inputs.rows,
             outputs: node.map_or(Vec::new(), |node| outputs(node, outline)),
-        };
-        let gives_measure = node.is_some_and(|node| {
-            node.intrinsic() == Some(Intrinsic::Math)
-                || node.outputs.iter().any(|output| output.ty == PortType::Measure)
-        });
-        (card, CardFacts { inputs: input_facts, gives_measure, ..CardFacts::default() })
+            gives_measure,
+            followers: Vec::new(),
+            data_readers: Vec::new(),
+        }
     }
-}
-
-fn entries(json: &Value) -> impl Iterator<Item = (&String, &Value)> {
-    json.as_object().into_iter().flatten()
 }
 
 fn look(node: &Node) -> Look {
@@ -168,11 +164,7 @@ fn exit(slot: Slot, help: &str, written: &Value) -> ExitRow {
         Slot::Key(name) | Slot::Entry(_, name) => name.clone(),
         Slot::Item(_, index) => (index + 1).to_string(),
     };
-    let broken = match written {
-        Value::Null => None,
-        Value::String(id) => Some(id.clone()),
-        other => Some(one_line(other)),
-    };
+    let broken = (!written.is_null()).then(|| as_text(written));
     ExitRow { slot, label, help: help.into(), broken, is_spare: false }
 }
 

@@ -34,7 +34,7 @@ fn own<'a>(names: impl Iterator<Item = &'a str>) -> impl Iterator<Item = &'a str
 
 impl Analysis {
     pub(super) fn choices(&self, diagram: &Diagram, card: usize, row: usize) -> Choices {
-        let Some((input, facts)) = diagram.input(card, row) else { return Choices::default() };
+        let Some(input) = diagram.input(card, row) else { return Choices::default() };
         let words = self.property_set(diagram, card, row).map(Property::choices);
         if let Some(words) = words.filter(|words| !words.is_empty()) {
             return Choices::closed(words);
@@ -50,7 +50,7 @@ impl Analysis {
             Some(Port { ty: PortType::Group, .. }) => Choices::open(self.catalog.elements.names()),
             Some(Port { names: Some(kind), .. }) => self.declared_names(*kind),
             Some(port) if port.check.is_some() => self.checked_names(port),
-            _ => facts.literals.first().map(|ty| self.literals_of(ty)).unwrap_or_default(),
+            _ => input.facts.literals.first().map(|ty| self.literals_of(ty)).unwrap_or_default(),
         }
     }
 
@@ -67,7 +67,7 @@ impl Analysis {
         row: usize,
     ) -> Option<Property> {
         let node = self.registry.get(&diagram.cards[card].type_name)?;
-        let slot = &diagram.input(card, row)?.0.slot;
+        let slot = &diagram.input(card, row)?.slot;
         let path = match slot {
             Slot::Entry(_, name) => name,
             Slot::Key(key)
@@ -102,11 +102,8 @@ impl Analysis {
                     _ => true,
                 };
                 let is_tween = node.and_then(|node| node.intrinsic()) == Some(Intrinsic::Tween);
-                let locals = diagram.facts.locals.iter().filter(|_| !is_tween).cloned();
-                let lasting = self.lasting_variables(diagram).into_iter();
-                Choices::open(
-                    locals.chain(lasting.filter(|(_, ty)| fits(ty)).map(|(name, _)| name)),
-                )
+                let locals_left_out = if is_tween { diagram.locals.len() } else { 0 };
+                Choices::open(&self.variables(diagram, fits)[locals_left_out..])
             }
             NameOf::Function => Choices::closed(self.functions()),
             NameOf::Trigger => {
@@ -177,7 +174,6 @@ impl Analysis {
 
 /// The text that a card has in one of its ports.
 fn word<'a>(diagram: &'a Diagram, card: usize, port: &str) -> &'a str {
-    let row = diagram.cards[card].inputs.iter().position(|input| input.slot == Slot::key(port));
-    let written = row.and_then(|row| diagram.input(card, row)?.1.written.as_ref());
-    written.and_then(Value::as_str).unwrap_or_default()
+    let input = diagram.cards[card].inputs.iter().find(|input| input.slot == Slot::key(port));
+    input.and_then(|input| input.facts.written.as_ref()?.as_str()).unwrap_or_default()
 }

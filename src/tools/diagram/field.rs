@@ -6,9 +6,9 @@ use super::analysis::document;
 use super::choices::Choices;
 use super::typed::Reader;
 use super::wires::mentions;
-use super::{Analysis, Content, Diagram};
-use crate::base::Span;
-use crate::content::format::{GraphFile, Json};
+use super::{Analysis, Content, Diagram, InputRow};
+use crate::base::{Diagnostic, Span};
+use crate::content::format::GraphFile;
 use crate::lang::registry::Sort;
 use crate::tools::edit::Slot;
 use crate::tools::library;
@@ -29,15 +29,15 @@ const NO_INPUT: &str = "this node has no such input";
 
 impl Analysis {
     pub fn field(&self, diagram: &Diagram, card: usize, row: usize) -> Field {
-        let Some((input, _)) = diagram.input(card, row) else { return Field::default() };
+        let Some(input) = diagram.input(card, row) else { return Field::default() };
         let Choices { literals, is_closed } = self.choices(diagram, card, row);
-        let shown = |reader: Reader| literals.iter().map(|literal| reader.show(literal)).collect();
+        let reader = reader(diagram, input);
         Field {
-            choices: with_reader(diagram, card, row, shown).unwrap_or_default(),
+            choices: literals.iter().map(|literal| reader.show(literal)).collect(),
             is_closed,
             takes_literal: input.sort != Sort::PortOnly,
             takes_expression: input.sort != Sort::Parameter,
-            typed: as_typed(diagram, card, row),
+            typed: as_typed(input),
         }
     }
 
@@ -49,13 +49,13 @@ impl Analysis {
         row: usize,
         typed: &str,
     ) -> Result<Option<Value>, String> {
-        let (input, facts) = diagram.input(card, row).ok_or(NO_INPUT)?;
+        let input = diagram.input(card, row).ok_or(NO_INPUT)?;
         // A wire is typed as the expression that reads its output, and stays a wire if left so.
         let is_wire = matches!(input.content, Content::Wired | Content::Broken(_));
-        if is_wire && typed == as_typed(diagram, card, row) {
-            return Ok(facts.written.clone());
+        if is_wire && typed == as_typed(input) {
+            return Ok(input.facts.written.clone());
         }
-        with_reader(diagram, card, row, |reader| reader.read(typed)).ok_or(NO_INPUT)?
+        reader(diagram, input).read(typed)
     }
 
     /// The error that this input would draw if `typed` were written, with any help on a second line.
@@ -67,9 +67,9 @@ impl Analysis {
         row: usize,
         typed: &str,
     ) -> Result<(), String> {
-        let (input, facts) = diagram.input(card, row).ok_or(NO_INPUT)?;
+        let input = diagram.input(card, row).ok_or(NO_INPUT)?;
         let Some(value) = self.read_field(diagram, card, row, typed)? else {
-            return facts.if_left_out.clone().map_or(Ok(()), Err);
+            return input.facts.if_left_out.clone().map_or(Ok(()), Err);
         };
         // The library is loaded only once a graph calls it.
         let is_in_library = |name: &str| library::functions().iter().any(|it| it.name == name);
@@ -90,30 +90,19 @@ impl Analysis {
         let mut errors = outline.errors.into_iter();
         match errors.find(|error| span.range().contains(&(error.place.span.start as usize))) {
             None => Ok(()),
-            Some(error) => Err([Some(error.message), error.help]
-                .into_iter()
-                .flatten()
-                .collect::<Vec<_>>()
-                .join("\n")),
+            Some(Diagnostic { message, help: None, .. }) => Err(message),
+            Some(Diagnostic { message, help: Some(help), .. }) => Err(format!("{message}\n{help}")),
         }
     }
 }
 
-fn with_reader<T>(
-    diagram: &Diagram,
-    card: usize,
-    row: usize,
-    apply: impl FnOnce(Reader) -> T,
-) -> Option<T> {
-    let (input, facts) = diagram.input(card, row)?;
-    let is_local = |word: &str| diagram.facts.locals.iter().any(|local| local == word);
-    let is_node = |word: &str| diagram.cards.iter().any(|card| card.id == word);
-    Some(apply(Reader { sort: input.sort, facts, is_local: &is_local, is_node: &is_node }))
+fn reader<'a>(diagram: &'a Diagram, input: &'a InputRow) -> Reader<'a> {
+    let is_node = Box::new(|word: &str| diagram.cards.iter().any(|card| card.id == word));
+    Reader { sort: input.sort, facts: &input.facts, locals: &diagram.locals, is_node }
 }
 
-fn as_typed(diagram: &Diagram, card: usize, row: usize) -> String {
-    let Some((input, facts)) = diagram.input(card, row) else { return String::new() };
-    match &input.content {
+fn as_typed(InputRow { content, facts, .. }: &InputRow) -> String {
+    match content {
         Content::Literal(text) => text.clone(),
         Content::Expression(text) => format!("={text}"),
         Content::Default(_) | Content::Missing => String::new(),
@@ -145,10 +134,7 @@ pub fn write(node: &mut Value, slot: &Slot, value: Value) {
 fn span_of(file: &GraphFile, id: &str, slot: &Slot) -> Option<Span> {
     let node = &file.nodes.get(id)?.0;
     let (key, value) = match slot {
-        Slot::Entry(key, name) => match &node.get(key)?.value {
-            Json::Object(entries) => entries.entry(name)?,
-            _ => return None,
-        },
+        Slot::Entry(key, name) => node.object(key)?.entry(name)?,
         Slot::Key(key) | Slot::Item(key, _) => node.entry(key)?,
     };
     Some(key.span.to(value.span))

@@ -3,15 +3,15 @@
 use serde_json::{Value, json};
 
 use super::expects::{CheckedNode, Expects};
-use super::facts::InputFacts;
 use super::typed::Reader;
-use super::{Analysis, Content, InputRow};
+use super::{Analysis, Content, InputFacts, InputRow};
 use crate::base::{self, Text, Type};
+use crate::content::format::json::entries;
 use crate::lang::check::Outline;
 use crate::lang::registry::{Fallback, Intrinsic, NameOf, Port, PortType, Role, Sort};
 use crate::tools::edit::Slot;
 use crate::tools::literals;
-use crate::tools::literals::one_line;
+use crate::tools::literals::as_text;
 use crate::world::{Catalog, Property};
 
 /// The parameters that say what a node does, and so are shown even when they are left out.
@@ -24,7 +24,8 @@ pub struct Inputs<'a> {
     pub analysis: &'a Analysis,
     pub outline: &'a Outline,
     pub json: &'a Value,
-    pub rows: Vec<(InputRow, InputFacts)>,
+    pub locals: &'a [String],
+    pub rows: Vec<InputRow>,
 }
 
 /// A row, before what the file has in it is read.
@@ -91,14 +92,11 @@ impl Inputs<'_> {
     /// Adds a key that is no port of the node, so that it can be seen and removed.
     pub fn add_stray(&mut self, key: &str) {
         let is_source = |json: &Value| json.get("from").or(json.get("expr")).is_some();
-        match &self.json[key] {
-            json @ Value::Object(entries) if !is_source(json) && !entries.is_empty() => {
-                entries
-                    .keys()
-                    .for_each(|name| self.add_unknown(Slot::Entry(key.into(), name.clone())));
-            }
-            _ => self.add_unknown(Slot::key(key)),
+        let json = &self.json[key];
+        if is_source(json) || entries(json).next().is_none() {
+            return self.add_unknown(Slot::key(key));
         }
+        entries(json).for_each(|(name, _)| self.add_unknown(Slot::Entry(key.into(), name.clone())));
     }
 
     fn add_unknown(&mut self, slot: Slot) {
@@ -134,13 +132,12 @@ impl Inputs<'_> {
             let help = property.map_or(port.help, Property::help);
             self.add(Blank::data(slot(name), help, ty.clone(), left_out));
         }
-        match json.get(port.name) {
-            Some(Value::Object(entries)) => entries
-                .keys()
-                .filter(|name| !wanted.iter().any(|(known, _)| **known == ***name))
-                .for_each(|name| self.add_unknown(slot(name))),
-            Some(_) => self.add_unknown(Slot::key(port.name)),
-            None => {}
+        let is_unknown = |name: &str| wanted.iter().all(|(known, _)| **known != *name);
+        for (name, _) in entries(&json[port.name]).filter(|(name, _)| is_unknown(name)) {
+            self.add_unknown(slot(name));
+        }
+        if json.get(port.name).is_some_and(|written| !written.is_object()) {
+            self.add_unknown(Slot::key(port.name));
         }
     }
 
@@ -155,10 +152,9 @@ impl Inputs<'_> {
             wires: expects.wires,
             literals: expects.literals,
             is_variable,
-            if_left_out: if let LeftOut::Missing(error) = &left_out {
-                Some(error.clone())
-            } else {
-                None
+            if_left_out: match &left_out {
+                LeftOut::Missing(error) => Some(error.clone()),
+                _ => None,
             },
             written: written.cloned(),
         };
@@ -168,22 +164,28 @@ impl Inputs<'_> {
             (None, LeftOut::Missing(_)) => Content::Missing,
             (None, LeftOut::Shown(text) | LeftOut::Folded(text)) => Content::Default(text),
         };
-        let row = InputRow { slot, label, help, sort, ty: expects.shown, content, is_folded };
-        self.rows.push((row, facts));
+        self.rows.push(InputRow {
+            slot,
+            label,
+            help,
+            sort,
+            ty: expects.shown,
+            content,
+            is_folded,
+            facts,
+        });
     }
 
     /// A `from` is broken until its wire has been found.
     fn content(&self, written: &Value, sort: Sort, facts: &InputFacts) -> Content {
-        let as_text = |json: &Value| json.as_str().map_or_else(|| one_line(json), String::from);
         if let Some(from) = written.get("from") {
             return Content::Broken(as_text(from));
         }
         if let Some(expression) = written.get("expr") {
             return Content::Expression(as_text(expression));
         }
-        let is_local = &|word: &str| self.outline.locals.iter().any(|local| **local == *word);
-        let is_node = &|word: &str| self.outline.nodes.contains_key(word);
-        Content::Literal(Reader { sort, facts, is_local, is_node }.show(written))
+        let is_node = Box::new(|word: &str| self.outline.nodes.contains_key(word));
+        Content::Literal(Reader { sort, facts, locals: self.locals, is_node }.show(written))
     }
 }
 
@@ -201,9 +203,8 @@ fn start_values(kind: &str, catalog: &Catalog) -> Vec<(Text, Type)> {
 
 fn shown_default(value: &base::Value, catalog: &Catalog) -> String {
     match literal_json(value, catalog) {
-        Value::String(text) => text,
         Value::Null => "none".into(),
-        json => one_line(&json),
+        json => as_text(&json),
     }
 }
 

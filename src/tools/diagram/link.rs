@@ -2,8 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::facts::CardFacts;
-use super::{Diagram, End, Look, Pin};
+use super::{Card, Diagram, End, Look, Pin};
 use crate::base::words::quoted;
 use crate::base::{Fit, Type};
 use crate::lang::registry::Sort;
@@ -70,15 +69,13 @@ impl Diagram {
     fn data_link(&self, from: (usize, usize), to: (usize, usize)) -> Result<Link, String> {
         let source = self.cards.get(from.0).ok_or(NO_PORT)?;
         let output = source.outputs.get(from.1).ok_or(NO_PORT)?;
-        let (input, facts) = self.input(to.0, to.1).ok_or(NO_PORT)?;
+        let input = self.input(to.0, to.1).ok_or(NO_PORT)?;
         if input.sort == Sort::Parameter {
-            return Err(format!(
-                "{} is a parameter, which takes only a literal.",
-                quoted(&input.label)
-            ));
+            let label = quoted(&input.label);
+            return Err(format!("{label} is a parameter, which takes only a literal."));
         }
         if self.matching(from, self, to).is_none() {
-            let takes = Vec::from_iter(facts.wires.iter().map(Type::described)).join(" or ");
+            let takes = Vec::from_iter(input.facts.wires.iter().map(Type::described)).join(" or ");
             let (label, gives) = (quoted(&input.label), output.ty.described());
             return Err(format!("{label} takes {takes}, and this is {gives}."));
         }
@@ -96,10 +93,10 @@ impl Diagram {
         to: (usize, usize),
     ) -> Option<Match> {
         let gives = &self.cards.get(from.0)?.outputs.get(from.1)?.ty;
-        let (_, input) = other.input(to.0, to.1).filter(|(row, _)| row.sort != Sort::Parameter)?;
+        let input = other.input(to.0, to.1).filter(|row| row.sort != Sort::Parameter)?;
         let matching = |takes: &Type| match gives.fit(takes) {
             Fit::Never => {
-                let may_change = self.facts.cards.get(from.0)?.gives_measure;
+                let may_change = self.cards[from.0].gives_measure;
                 (may_change && matches!(takes, Type::Number | Type::Vector))
                     .then_some(Match::Related)
             }
@@ -107,7 +104,7 @@ impl Diagram {
             _ if gives == takes => Some(Match::Exact),
             _ => Some(Match::Related),
         };
-        input.wires.iter().filter_map(matching).min()
+        input.facts.wires.iter().filter_map(matching).min()
     }
 
     /// A flow node keeps its outputs, so only data nodes can wait on one another.
@@ -121,8 +118,8 @@ impl Diagram {
         Ok(())
     }
 
-    fn leads(&self, start: usize, goal: usize, onward: fn(&CardFacts) -> &Vec<usize>) -> bool {
-        let cards = &self.facts.cards;
+    fn leads(&self, start: usize, goal: usize, onward: fn(&Card) -> &Vec<usize>) -> bool {
+        let cards = &self.cards;
         let (mut is_seen, mut waiting) = (vec![false; cards.len()], vec![start]);
         while let Some(card) = waiting.pop() {
             if card == goal {

@@ -7,7 +7,6 @@ mod candidates;
 mod cards;
 mod choices;
 mod expects;
-mod facts;
 mod field;
 mod inputs;
 mod link;

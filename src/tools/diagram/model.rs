@@ -1,6 +1,7 @@
 //! A graph as a person sees it: cards with rows of ports, and the wires between them.
 
-use super::facts::Facts;
+use serde_json::Value;
+
 use crate::base::Type;
 use crate::content::format::GraphKind;
 use crate::lang::registry::Sort;
@@ -17,8 +18,14 @@ pub struct Diagram {
     pub cards: Vec<Card>,
     pub wires: Vec<Wire>,
     pub comments: Vec<Comment>,
-    /// What editing needs to know and drawing does not.
-    pub facts: Facts,
+    /// A function's inputs, and then the locals.
+    pub locals: Vec<String>,
+}
+
+impl Diagram {
+    pub(super) fn input(&self, card: usize, row: usize) -> Option<&InputRow> {
+        self.cards.get(card)?.inputs.get(row)
+    }
 }
 
 /// A node.
@@ -39,6 +46,12 @@ pub struct Card {
     pub exits: Vec<ExitRow>,
     pub inputs: Vec<InputRow>,
     pub outputs: Vec<OutputRow>,
+    /// Whether its output is a number or a vector, as its inputs come to be.
+    pub gives_measure: bool,
+    /// The cards that its exits lead to.
+    pub followers: Vec<usize>,
+    /// The data nodes that read its outputs.
+    pub data_readers: Vec<usize>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -77,6 +90,22 @@ pub struct InputRow {
     pub content: Content,
     /// Whether the canvas leaves it out: an optional parameter or a start value that the file leaves out too.
     pub is_folded: bool,
+    pub facts: InputFacts,
+}
+
+/// What editing needs to know of an input, and drawing does not.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct InputFacts {
+    /// A wire must fit one of these. A generic port takes more than the type that it shows.
+    pub(super) wires: Vec<Type>,
+    /// What is typed is read as the first of these that it can be.
+    pub(super) literals: Vec<Type>,
+    /// Whether its text names a variable.
+    pub(super) is_variable: bool,
+    /// Why it cannot be left out, if it cannot.
+    pub(super) if_left_out: Option<String>,
+    /// What the file has in it.
+    pub(super) written: Option<Value>,
 }
 
 /// What is in an input.

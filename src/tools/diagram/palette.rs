@@ -7,7 +7,7 @@ use super::candidates::Candidate;
 use super::field::write;
 use super::inputs::literal_json;
 use super::link::Match;
-use super::search::Search;
+use super::search::{relevance, words};
 use super::{Analysis, Card, Content, Diagram, End, Pin};
 use crate::base::Type;
 use crate::content::format::FORMAT;
@@ -46,12 +46,10 @@ impl Analysis {
         search: &str,
         wire: Option<End>,
     ) -> Vec<Offer> {
-        let search = Search::new(search);
-        let (relevances, candidates): (Vec<_>, Vec<_>) = self
-            .candidates(diagram)
-            .into_iter()
-            .filter_map(|it| Some((search.relevance(&it.title, it.definition.help)?, it)))
-            .unzip();
+        let wanted = words(search);
+        let rated = |it: &Candidate| relevance(&wanted, &it.title, it.definition.help);
+        let found = self.candidates(diagram).into_iter().filter_map(|it| Some((rated(&it)?, it)));
+        let (relevances, candidates): (Vec<_>, Vec<_>) = found.unzip();
         let trial = self.trial(path, diagram, &candidates);
 
         let mut offers = Vec::new();
@@ -157,11 +155,7 @@ fn ports(card: &Card) -> Vec<(String, String)> {
     let inputs = card.inputs.iter().filter(|it| !it.is_folded || it.sort == Sort::Parameter);
     let inputs = inputs.map(|it| (format!("{}: {}", it.label, it.ty), it.help.clone()));
     let exits = card.exits.iter().filter(|it| it.slot != Slot::key("next"));
-    let exits = exits.map(|it| match &it.slot {
-        Slot::Key(key) | Slot::Entry(key, _) | Slot::Item(key, _) => {
-            (format!("-> {key}: flow"), it.help.clone())
-        }
-    });
+    let exits = exits.map(|it| (format!("-> {}: flow", it.slot.port()), it.help.clone()));
     let outputs =
         card.outputs.iter().map(|it| (format!("-> {}: {}", it.name, it.ty), it.help.clone()));
     inputs.chain(exits).chain(outputs).collect()

@@ -23,8 +23,7 @@ impl Analysis {
         {
             return Vec::new();
         }
-        let mut names = diagram.facts.locals.clone();
-        names.extend(self.lasting_variables(diagram).into_iter().map(|(name, _)| name));
+        let mut names = self.variables(diagram, |_| true);
         for card in &diagram.cards {
             names.extend(card.outputs.iter().map(|output| format!("{}.{}", card.id, output.name)));
         }
@@ -48,8 +47,13 @@ impl Analysis {
         found.into_iter().map(|(_, name)| name).collect()
     }
 
-    /// The variables of the game and of `self`, as they are written.
-    pub(super) fn lasting_variables(&self, diagram: &Diagram) -> Vec<(String, Type)> {
+    /// The locals, and then the variables of the game and of `self` whose type `fits`, as they are written.
+    pub(super) fn variables(&self, diagram: &Diagram, fits: impl Fn(&Type) -> bool) -> Vec<String> {
+        let lasting = self.lasting_variables(diagram).into_iter().filter(|(_, ty)| fits(ty));
+        diagram.locals.iter().cloned().chain(lasting.map(|(name, _)| name)).collect()
+    }
+
+    fn lasting_variables(&self, diagram: &Diagram) -> Vec<(String, Type)> {
         let catalog = &self.catalog;
         let global = |(id, slot): (_, &crate::world::Slot)| {
             (format!("${}", catalog.globals.name(id)), slot.ty.clone())

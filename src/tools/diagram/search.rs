@@ -14,38 +14,28 @@ pub enum Relevance {
     Help,
 }
 
-pub struct Search(Vec<String>);
-
-impl Search {
-    pub fn new(typed: &str) -> Self {
-        Self(words(typed))
-    }
-
-    /// An empty search matches everything alike.
-    pub fn relevance(&self, title: &str, help: &str) -> Option<Relevance> {
-        let Self(wanted) = self;
-        let title = words(title);
-        let (whole, start) = (title.join(" "), wanted.join(" "));
-        let starts_one =
-            |word: &String, among: &[String]| among.iter().any(|it| it.starts_with(word));
-        if wanted.is_empty() || whole == start {
-            Some(Relevance::Exact)
-        } else if whole.strip_prefix("on ") == Some(&start) {
-            Some(Relevance::Trigger)
-        } else if whole.starts_with(&start) {
-            Some(Relevance::Prefix)
-        } else if wanted.iter().all(|word| starts_one(word, &title)) {
-            Some(Relevance::Words)
-        } else if wanted.iter().all(|word| whole.contains(word)) {
-            Some(Relevance::Parts)
-        } else {
-            let all = [title, words(help)].concat();
-            wanted.iter().all(|word| starts_one(word, &all)).then_some(Relevance::Help)
-        }
+/// `wanted` are the [`words`] of a search. An empty one matches everything alike.
+pub fn relevance(wanted: &[String], title: &str, help: &str) -> Option<Relevance> {
+    let title = words(title);
+    let (whole, start) = (title.join(" "), wanted.join(" "));
+    let starts_one = |word: &String, among: &[String]| among.iter().any(|it| it.starts_with(word));
+    if wanted.is_empty() || whole == start {
+        Some(Relevance::Exact)
+    } else if whole.strip_prefix("on ") == Some(&start) {
+        Some(Relevance::Trigger)
+    } else if whole.starts_with(&start) {
+        Some(Relevance::Prefix)
+    } else if wanted.iter().all(|word| starts_one(word, &title)) {
+        Some(Relevance::Words)
+    } else if wanted.iter().all(|word| whole.contains(word)) {
+        Some(Relevance::Parts)
+    } else {
+        let all = [title, words(help)].concat();
+        wanted.iter().all(|word| starts_one(word, &all)).then_some(Relevance::Help)
     }
 }
 
-fn words(text: &str) -> Vec<String> {
+pub fn words(text: &str) -> Vec<String> {
     let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
     words.map(str::to_lowercase).collect()
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::facts::InputFacts;
+use super::InputFacts;
 use crate::base::words::{continues_identifier, is_identifier};
 use crate::base::{DIRECTIONS, Literal, Type};
 use crate::lang::registry::Sort;
@@ -12,8 +12,8 @@ use crate::tools::literals::{json_number, one_line};
 pub struct Reader<'a> {
     pub sort: Sort,
     pub facts: &'a InputFacts,
-    pub is_local: &'a dyn Fn(&str) -> bool,
-    pub is_node: &'a dyn Fn(&str) -> bool,
+    pub locals: &'a [String],
+    pub is_node: Box<dyn Fn(&str) -> bool + 'a>,
 }
 
 impl Reader<'_> {
@@ -113,7 +113,7 @@ impl Reader<'_> {
         looks_computed(typed)
             || typed.starts_with(['[', '(', '\''])
             || typed.starts_with("local.")
-            || (self.is_local)(word)
+            || self.locals.iter().any(|local| local == word)
             || (rest.starts_with('.') && (self.is_node)(word))
     }
 }

@@ -44,13 +44,13 @@ impl Wiring<'_> {
         let named = cards[card].exits[row].broken.as_ref().and_then(|id| self.cards.get(id));
         let Some(&next) = named.filter(|&&next| cards[next].has_flow_input) else { return };
         cards[card].exits[row].broken = None;
-        self.diagram.facts.cards[card].followers.push(next);
+        cards[card].followers.push(next);
         let (from, to) = (End { card, pin: Pin::Exit(row) }, End { card: next, pin: Pin::FlowIn });
         self.diagram.wires.push(Wire { from, to, is_mention: false });
     }
 
     fn input(&mut self, card: usize, row: usize) {
-        let Some((input, facts)) = self.diagram.input(card, row) else { return };
+        let Some(input) = self.diagram.input(card, row) else { return };
         let to = End { card, pin: Pin::Input(row) };
         let mentioned = match &input.content {
             Content::Broken(from) if input.sort != Sort::Parameter => {
@@ -63,7 +63,7 @@ impl Wiring<'_> {
                 return;
             }
             Content::Expression(text) => mentions(text),
-            Content::Literal(text) if facts.is_variable => mentions(text),
+            Content::Literal(text) if input.facts.is_variable => mentions(text),
             _ => return,
         };
         let mut outputs: Vec<End> =
@@ -88,7 +88,7 @@ impl Wiring<'_> {
 
     fn add_data(&mut self, wire: Wire) {
         if self.diagram.cards[wire.to.card].look == Look::Data {
-            self.diagram.facts.cards[wire.from.card].data_readers.push(wire.to.card);
+            self.diagram.cards[wire.from.card].data_readers.push(wire.to.card);
         }
         self.diagram.wires.push(wire);
     }

@@ -2,9 +2,7 @@
 
 use super::area::{Area, sum};
 use super::draw_list::{DrawList, Primitive, pin_type};
-use super::face::{
-    FIELD_PADDING, Face, Field, MARGIN, NOTE_PADDING, Row, SPACING, SWATCH_ROOM, is_on_left,
-};
+use super::face::{FIELD_PADDING, Face, Field, MARGIN, NOTE_PADDING, Row, SPACING, SWATCH_ROOM};
 use super::geometry::{CardFrame, Geometry};
 use super::text::Style;
 use super::theme;
@@ -13,16 +11,7 @@ use crate::tools::diagram::{Card, Content, Diagram, End, Pin, Point};
 
 const RADIUS: f32 = 7.0;
 
-/// From back to front.
-pub fn card_draw_list(diagram: &Diagram, geometry: &Geometry, card: usize) -> Vec<Primitive> {
-    grouped_card_draw_list(diagram, geometry, card).into_vec()
-}
-
-pub(super) fn grouped_card_draw_list(
-    diagram: &Diagram,
-    geometry: &Geometry,
-    index: usize,
-) -> DrawList {
+pub fn card_draw_list(diagram: &Diagram, geometry: &Geometry, index: usize) -> DrawList {
     let (card, frame) = (&diagram.cards[index], &geometry.cards[index]);
     let (face, corner) = (Face::of(card), frame.area.min);
     let mut draw_list = DrawList::default();
@@ -30,7 +19,7 @@ pub(super) fn grouped_card_draw_list(
     for row in &face.rows {
         let at = sum(corner, face.port(row));
         let inward =
-            if is_on_left(row.pin) { MARGIN } else { -MARGIN - Style::PLAIN.width(&row.label) };
+            if row.pin.is_output() { -MARGIN - Style::PLAIN.width(&row.label) } else { MARGIN };
         draw_list.label(sum(at, [inward, 0.0]), &row.label, Style::PLAIN, label_color(card, row));
         if let (Pin::Input(input), Some(field)) = (row.pin, &row.field) {
             add_field(&mut draw_list, field, &card.inputs[input].content, corner, at[1]);
@@ -54,17 +43,13 @@ fn add_body(draw_list: &mut DrawList, card: &Card, face: &Face, frame: &CardFram
     let CardFrame { area, title, .. } = *frame;
     let below_title = if area == title { RADIUS } else { 0.0 };
     draw_list.fill(area, [RADIUS; 4], theme::CARD);
-    draw_list.fill(
-        title,
-        [RADIUS, RADIUS, below_title, below_title],
-        theme::title_color(card.look),
-    );
+    let title_color = theme::title_color(card.look);
+    draw_list.fill(title, [RADIUS, RADIUS, below_title, below_title], title_color);
 
     let start = [title.min[0] + MARGIN, title.center()[1]];
     draw_list.label(start, &face.type_name, Style::TITLE, theme::TEXT);
     let after_type = sum(start, [Style::TITLE.width(&face.type_name) + SPACING, 0.0]);
-    let id_color = theme::title_color(card.look).mix(theme::TEXT, 0.66);
-    draw_list.label(after_type, &face.id, Style::SMALL, id_color);
+    draw_list.label(after_type, &face.id, Style::SMALL, title_color.mix(theme::TEXT, 0.66));
 
     if let Some((note, lines)) = &face.note {
         let note = note.moved(area.min);
@@ -73,12 +58,7 @@ fn add_body(draw_list: &mut DrawList, card: &Card, face: &Face, frame: &CardFram
         draw_list.lines(start, lines, Style::SMALL, theme::NOTE);
     }
     let border = if card.error.is_some() { (2.0, theme::ERROR) } else { (1.0, theme::BORDER) };
-    draw_list.push(Primitive::Box {
-        area,
-        radii: [RADIUS; 4],
-        fill: Color::CLEAR,
-        stroke: Some(border),
-    });
+    draw_list.outlined(area, RADIUS, Color::CLEAR, border);
 }
 
 fn label_color(card: &Card, row: &Row) -> Color {
@@ -111,12 +91,7 @@ fn add_field(draw_list: &mut DrawList, field: &Field, content: &Content, corner:
     let mut left = area.min[0] + FIELD_PADDING;
     if let Some(fill) = field.swatch {
         let area = Area::at([left, y - 6.0], [12.0; 2]);
-        draw_list.push(Primitive::Box {
-            area,
-            radii: [2.0; 4],
-            fill,
-            stroke: Some((1.0, theme::BORDER)),
-        });
+        draw_list.outlined(area, 2.0, fill, (1.0, theme::BORDER));
         left += SWATCH_ROOM;
     }
     draw_list.lines([left, y], &field.lines, Style::PLAIN, ink);
@@ -127,12 +102,10 @@ fn data_port(center: Point, ty: &Type, is_wired: bool) -> Primitive {
     let color = theme::type_color(ty);
     let (fill, stroke) = (if is_wired { color } else { theme::CARD }, Some((1.6, color)));
     match ty {
-        Type::List(_) => Primitive::Box {
-            area: Area::at(center, [0.0; 2]).grown(4.0),
-            radii: [1.0; 4],
-            fill,
-            stroke,
-        },
+        Type::List(_) => {
+            let area = Area::at(center, [0.0; 2]).grown(4.0);
+            Primitive::Box { area, radii: [1.0; 4], fill, stroke }
+        }
         _ => Primitive::Dot { center, radius: 4.2, fill, stroke },
     }
 }

@@ -66,7 +66,7 @@ impl Primitive {
 
 /// Primitives from back to front. The lines of a wrapped text are one group; any other is alone.
 #[derive(Default)]
-pub(super) struct DrawList {
+pub struct DrawList {
     pub groups: Vec<Vec<Primitive>>,
 }
 
@@ -77,6 +77,10 @@ impl DrawList {
 
     pub fn fill(&mut self, area: Area, radii: [f32; 4], fill: Color) {
         self.push(Primitive::Box { area, radii, fill, stroke: None });
+    }
+
+    pub fn outlined(&mut self, area: Area, radius: f32, fill: Color, stroke: (f32, Color)) {
+        self.push(Primitive::Box { area, radii: [radius; 4], fill, stroke: Some(stroke) });
     }
 
     pub fn label(&mut self, at: Point, text: &str, style: Style, color: Color) {
@@ -97,8 +101,8 @@ impl DrawList {
         }
     }
 
-    pub fn into_vec(self) -> Vec<Primitive> {
-        self.groups.into_iter().flatten().collect()
+    pub fn primitives(&self) -> impl Iterator<Item = &Primitive> {
+        self.groups.iter().flatten()
     }
 }
 
@@ -135,19 +139,10 @@ pub fn wire_primitive(diagram: &Diagram, geometry: &Geometry, wire: &Wire) -> Pr
     primitive
 }
 
-pub fn comment_draw_list(diagram: &Diagram, geometry: &Geometry, comment: usize) -> Vec<Primitive> {
-    grouped_comment_draw_list(diagram, geometry, comment).into_vec()
-}
-
-pub(super) fn grouped_comment_draw_list(
-    diagram: &Diagram,
-    geometry: &Geometry,
-    at: usize,
-) -> DrawList {
+pub fn comment_draw_list(diagram: &Diagram, geometry: &Geometry, at: usize) -> DrawList {
     let (area, (_, lines)) = (geometry.comments[at], comment_face(&diagram.comments[at].text));
     let mut draw_list = DrawList::default();
-    let stroke = Some((1.0, theme::COMMENT_BORDER));
-    draw_list.push(Primitive::Box { area, radii: [3.0; 4], fill: theme::COMMENT, stroke });
+    draw_list.outlined(area, 3.0, theme::COMMENT, (1.0, theme::COMMENT_BORDER));
     let start = sum(area.min, [COMMENT_PADDING, COMMENT_PADDING + Style::PROSE.line_height / 2.0]);
     draw_list.lines(start, &lines, Style::PROSE, theme::COMMENT_TEXT);
     draw_list

@@ -92,7 +92,7 @@ impl Face {
 
     /// Where a row meets the card's border.
     pub fn port(&self, row: &Row) -> Point {
-        [if is_on_left(row.pin) { 0.0 } else { self.size[0] }, row.y]
+        [if row.pin.is_output() { self.size[0] } else { 0.0 }, row.y]
     }
 
     fn widen(&mut self, width: f32) {
@@ -182,10 +182,6 @@ impl Face {
         self.size[1] += height;
         self.note = Some((area, lines));
     }
-}
-
-pub fn is_on_left(pin: Pin) -> bool {
-    !pin.is_output()
 }
 
 /// A comment's size and lines.

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::area::{Area, sum};
 use super::curve::{curve_around, curve_between};
-use super::face::{Face, TITLE_HEIGHT, comment_face, is_on_left};
+use super::face::{Face, TITLE_HEIGHT, comment_face};
 use crate::tools::diagram::{Card, Diagram, End, Pin, Point, Wire};
 
 /// The top left corners of a diagram's cards and comments, in its order.
@@ -60,8 +60,8 @@ impl Geometry {
         let CardFrame { pins, title, .. } = &self.cards[end.card];
         match pins.binary_search_by_key(&end.pin, |(pin, _)| *pin) {
             Ok(index) => pins[index].1,
-            Err(_) if is_on_left(end.pin) => [title.min[0], title.center()[1]],
-            Err(_) => [title.max[0], title.center()[1]],
+            Err(_) if end.pin.is_output() => [title.max[0], title.center()[1]],
+            Err(_) => [title.min[0], title.center()[1]],
         }
     }
 

@@ -23,7 +23,7 @@ pub use area::Area;
 pub use arrange::arrange;
 pub use card::card_draw_list;
 pub use curve::{curve_between, point_on};
-pub use draw_list::{Primitive, comment_draw_list, pin_color, wire_primitive};
+pub use draw_list::{DrawList, Primitive, comment_draw_list, pin_color, wire_primitive};
 pub use geometry::{Geometry, Places};
 pub use sheet::Sheet;
 pub use text::width as text_width;

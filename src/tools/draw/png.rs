@@ -24,20 +24,20 @@ const LEAST_SCALE: f32 = 0.02;
 impl Sheet {
     /// Pixels to a unit of the canvas: 2, unless the picture would be too large.
     pub fn png_scale(&self) -> f32 {
-        let [width, height] = self.size().map(f64::from);
+        let [width, height] = self.area.size().map(f64::from);
         let by_area = (MOST_PIXELS / (width * height)).sqrt();
         by_area.min(LONGEST_SIDE / width.max(height)).min(2.0) as f32
     }
 
     pub fn to_png(&self) -> Vec<u8> {
         let scale = self.png_scale();
-        let [width, height] = self.size().map(|side| ((side * scale) as u32).max(1));
+        let [width, height] = self.area.size().map(|side| ((side * scale) as u32).max(1));
         let pixmap = Pixmap::new(width, height).expect("the size is bounded, and not zero");
         let mut painter = Painter { pixmap, scale, origin: self.area.min };
         painter.pixmap.fill(skia_color(theme::BACKGROUND));
         painter.grid(theme::GRID_STEP, theme::GRID);
         painter.grid(theme::GRID_MAJOR_STEP, theme::GRID_MAJOR);
-        for primitive in self.draw_list.groups.iter().flatten().filter(|_| scale >= LEAST_SCALE) {
+        for primitive in self.draw_list.primitives().filter(|_| scale >= LEAST_SCALE) {
             painter.primitive(primitive);
         }
         pictures::png([width, height], painter.pixmap.data())

@@ -2,13 +2,13 @@
 
 use super::area::{Area, snapped_up};
 use super::arrange::arrange;
-use super::card::grouped_card_draw_list;
+use super::card::card_draw_list;
 use super::curve::point_on;
-use super::draw_list::{DrawList, Primitive, grouped_comment_draw_list, wire_primitive};
+use super::draw_list::{DrawList, Primitive, comment_draw_list, wire_primitive};
 use super::geometry::Geometry;
 use super::text::Style;
 use super::theme;
-use crate::tools::diagram::{Diagram, Point};
+use crate::tools::diagram::Diagram;
 
 const BORDER: f32 = 40.0;
 /// `layout` may hold any number, and much beyond this a card's size is lost in rounding.
@@ -34,19 +34,15 @@ impl Sheet {
         let mut draw_list = DrawList::default();
         let heading = add_heading(&mut draw_list, diagram, drawn);
         for comment in 0..diagram.comments.len() {
-            draw_list.groups.extend(grouped_comment_draw_list(diagram, &geometry, comment).groups);
+            draw_list.groups.extend(comment_draw_list(diagram, &geometry, comment).groups);
         }
         wires.into_iter().for_each(|wire| draw_list.push(wire));
         for card in 0..diagram.cards.len() {
-            draw_list.groups.extend(grouped_card_draw_list(diagram, &geometry, card).groups);
+            draw_list.groups.extend(card_draw_list(diagram, &geometry, card).groups);
         }
         let Area { min, max } = drawn.union(heading).grown(BORDER);
         let area = Area { min: min.map(|edge| -snapped_up(-edge) + 0.0), max: max.map(snapped_up) };
         Sheet { title: diagram.name.clone(), area, draw_list }
-    }
-
-    pub(super) fn size(&self) -> Point {
-        self.area.size()
     }
 }
 

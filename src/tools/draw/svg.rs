@@ -12,11 +12,12 @@ const FONTS: &str = "Inter, Helvetica, Arial, 'Liberation Sans', 'Nimbus Sans', 
 
 impl Sheet {
     pub fn to_svg(&self) -> String {
-        let ([x, y], [width, height]) = (self.area.min.map(number), self.size().map(number));
+        let ([x, y], [width, height]) = (self.area.min.map(number), self.area.size().map(number));
         let whole = format!(r#"x="{x}" y="{y}" width="{width}" height="{height}""#);
         let mut lines = vec![
             format!(
-                r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="{x} {y} {width} {height}" font-family="{FONTS}" xml:space="preserve">"#
+                "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" \
+                 viewBox=\"{x} {y} {width} {height}\" font-family=\"{FONTS}\" xml:space=\"preserve\">"
             ),
             format!("<title>{}</title>", escaped(&self.title)),
             grid_pattern(),
@@ -34,12 +35,10 @@ fn grid_pattern() -> String {
     let (step, side) = (theme::GRID_STEP, theme::GRID_MAJOR_STEP);
     let cross = |at: f32| format!("M{at} 0V{side}M0 {at}H{side}");
     let minor: String = (1..(side / step) as usize).map(|line| cross(line as f32 * step)).collect();
+    let path = |lines: String, color| format!(r#"<path d="{lines}"{}/>"#, paint("stroke", color));
+    let paths = path(minor, theme::GRID) + &path(cross(0.0) + &cross(side), theme::GRID_MAJOR);
     format!(
-        r#"<pattern id="grid" width="{side}" height="{side}" patternUnits="userSpaceOnUse"><path d="{minor}"{}/><path d="{}{}"{}/></pattern>"#,
-        paint("stroke", theme::GRID),
-        cross(0.0),
-        cross(side),
-        paint("stroke", theme::GRID_MAJOR),
+        r#"<pattern id="grid" width="{side}" height="{side}" patternUnits="userSpaceOnUse">{paths}</pattern>"#
     )
 }
 
@@ -121,8 +120,10 @@ fn rounded(area: Area, radii: [f32; 4]) -> String {
 
 fn gradient(index: usize, points: &[Point; 4], from: Color, to: Color) -> String {
     let ([x1, y1], [x2, y2]) = (points[0].map(number), points[3].map(number));
+    let ends = format!(r#"x1="{x1}" y1="{y1}" x2="{x2}" y2="{y2}""#);
+    let stops = format!(r#"<stop stop-color="{from}"/><stop offset="1" stop-color="{to}"/>"#);
     format!(
-        r#"<linearGradient id="fade{index}" gradientUnits="userSpaceOnUse" x1="{x1}" y1="{y1}" x2="{x2}" y2="{y2}"><stop stop-color="{from}"/><stop offset="1" stop-color="{to}"/></linearGradient>"#
+        r#"<linearGradient id="fade{index}" gradientUnits="userSpaceOnUse" {ends}>{stops}</linearGradient>"#
     )
 }
 
@@ -154,16 +155,7 @@ fn number(length: f32) -> String {
 }
 
 fn escaped(text: &str) -> String {
-    let mut escaped = String::with_capacity(text.len());
-    for character in text.chars() {
-        match character {
-            '&' => escaped.push_str("&amp;"),
-            '<' => escaped.push_str("&lt;"),
-            '>' => escaped.push_str("&gt;"),
-            // XML has no way to hold these.
-            '\0'..='\x1F' | '\u{FFFE}' | '\u{FFFF}' => escaped.push(char::REPLACEMENT_CHARACTER),
-            _ => escaped.push(character),
-        }
-    }
-    escaped
+    // XML has no way to hold these.
+    let is_forbidden = |c| matches!(c, '\0'..='\x1F' | '\u{FFFE}' | '\u{FFFF}');
+    quick_xml::escape::partial_escape(text.replace(is_forbidden, "\u{FFFD}")).into()
 }

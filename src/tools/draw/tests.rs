@@ -33,6 +33,7 @@ fn card(look: Look, ports: usize) -> Card {
         ty: Type::Number,
         content: Content::Expression("$score + ".repeat(ports * ports)),
         is_folded: false,
+        facts: InputFacts::default(),
     };
     let exits = if look == Look::Data { 0 } else { ports };
     Card {
@@ -47,6 +48,9 @@ fn card(look: Look, ports: usize) -> Card {
         exits: ["next", "true", "false"][..exits].iter().map(|key| exit(key)).collect(),
         inputs: vec![input; if look == Look::Trigger { 0 } else { ports }],
         outputs: vec![OutputRow { name: "value".into(), help: String::new(), ty: Type::Any }],
+        gives_measure: false,
+        followers: Vec::new(),
+        data_readers: Vec::new(),
     }
 }
 

@@ -25,32 +25,27 @@ impl Batch {
     }
 
     pub fn apply(&mut self, edit: Edit) -> Result<(), String> {
-        fn keys(at: &[String]) -> Vec<&str> {
-            at.iter().map(String::as_str).collect()
-        }
         match edit {
             Edit::Set { path, at, value } => {
-                self.edit(&path, |file, _| file.set(&keys(&at), &value))
+                let at = Vec::from_iter(at.iter().map(String::as_str));
+                self.edit(&path, |file, _| match &value {
+                    Some(value) => file.set(&at, value),
+                    None => file.remove(&at),
+                })
             }
-            Edit::Remove { path, at } => self.edit(&path, |file, _| file.remove(&keys(&at))),
             Edit::SetSlot { path, node, slot, value } => {
-                self.edit_graph(&path, |file, _| nodes::set_slot(file, &node, &slot, &value))
+                self.edit_graph(&path, |file, _| match &value {
+                    Some(value) => nodes::set_slot(file, &node, &slot, value),
+                    None => nodes::clear_slot(file, &node, &slot),
+                })
             }
-            Edit::ClearSlot { path, node, slot } => {
-                self.edit_graph(&path, |file, _| nodes::clear_slot(file, &node, &slot))
-            }
-            Edit::AddNode { path, id, node, at } => self
-                .edit_graph(&path, |file, graph| nodes::add(file, graph, "nodes", &id, &node, at)),
-            Edit::AddComment { path, id, text, at } => self.edit_graph(&path, |file, graph| {
-                nodes::add(file, graph, "comments", &id, &text.into(), at)
-            }),
             Edit::Place { path, places } => {
                 self.edit_graph(&path, |file, _| nodes::place(file, &places))
             }
             Edit::Delete { path, ids } => {
                 self.edit_graph(&path, |file, graph| nodes::delete(file, graph, &ids))
             }
-            Edit::Paste { path, clip } => {
+            Edit::Add { path, clip } => {
                 self.edit_graph(&path, |file, graph| clip.paste(file, graph))
             }
             Edit::MakeGraph { path, kind, name } => self.make_graph(&path, kind, &name),

@@ -5,11 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::{Map, Value, json};
 
 use super::document::Document;
-use super::file::entries;
 use super::mentions::{Way, mentions};
 use super::{Point, Workspace, ids, nodes};
 use crate::base::words::is_identifier;
-use crate::content::format::json::parse_value;
+use crate::content::format::json::{entries, parse_value};
 use crate::tools::fmt::formatted_extract;
 
 /// From the top of one node to the top of the next, where a clip does not place them.
@@ -19,19 +18,24 @@ const NOT_NODES: &str = r#"The clipboard holds no nodes. Copy some from a graph,
 /// Nodes and comments that are ready for one graph, with the ids and places that they will have there.
 #[derive(Clone, Debug)]
 pub struct Clip {
-    pub(super) nodes: Map<String, Value>,
-    pub(super) comments: Map<String, Value>,
+    /// In the shape of a graph.
+    pub(super) contents: Value,
     pub(super) places: Vec<(String, Point)>,
 }
 
 impl Clip {
+    /// `part` is `nodes` or `comments`.
+    pub(super) fn of_one(part: &str, id: &str, value: Value, at: Point) -> Self {
+        Self { contents: json!({ part: { id: value } }), places: vec![(id.into(), at)] }
+    }
+
     pub fn ids(&self) -> Vec<String> {
-        self.nodes.keys().chain(self.comments.keys()).cloned().collect()
+        ids_in(&self.contents).cloned().collect()
     }
 
     pub(super) fn paste(&self, file: &mut Document, graph: &Value) -> Result<(), String> {
-        for (part, entries) in [("nodes", &self.nodes), ("comments", &self.comments)] {
-            for (id, value) in entries {
+        for part in ["nodes", "comments"] {
+            for (id, value) in entries(&self.contents[part]) {
                 ids::check_is_free(graph, id)?;
                 file.set(&[part, id], value)?;
             }
@@ -47,7 +51,7 @@ impl Workspace {
         let places: BTreeMap<&String, Point> = places.iter().map(|(id, at)| (id, *at)).collect();
         let mut clip = json!({ "nodes": {}, "comments": {}, "layout": {} });
         for part in ["nodes", "comments"] {
-            for (id, value) in entries(&graph, part).filter(|(id, _)| places.contains_key(id)) {
+            for (id, value) in entries(&graph[part]).filter(|(id, _)| places.contains_key(id)) {
                 clip[part][id] = value.clone();
                 clip["layout"][id] = nodes::written(places[id]);
             }
@@ -63,14 +67,15 @@ impl Workspace {
         let source = read_source(text).ok_or(NOT_NODES)?;
         let new_ids = new_ids(&source, &graph);
         let renamed = |(id, value): (&String, &Value)| (new_ids[id].clone(), value.clone());
-        let mut nodes: Map<String, Value> = entries(&source, "nodes").map(renamed).collect();
+        let mut nodes: Map<String, Value> = entries(&source["nodes"]).map(renamed).collect();
         for node in nodes.values_mut() {
             *node = rewired(node, &new_ids, &source, &graph)?;
         }
-        let mut comments: Map<String, Value> = entries(&source, "comments").map(renamed).collect();
+        let mut comments: Map<String, Value> = entries(&source["comments"]).map(renamed).collect();
         comments.retain(|id, _| !nodes.contains_key(id));
         let places = places(&source, at).into_iter().map(|(id, at)| (new_ids[id].clone(), at));
-        Ok(Clip { nodes, comments, places: places.collect() })
+        let contents = json!({ "nodes": nodes, "comments": comments });
+        Ok(Clip { contents, places: places.collect() })
     }
 }
 
@@ -80,19 +85,19 @@ fn read_source(text: &str) -> Option<Value> {
     let json = parse_value(text).or_else(|| parse_value(&format!("{{{text}\n}}")))?;
     let is_bare = json.as_object()?.values().all(|node| node["type"].is_string());
     let source = if is_bare { json!({ "nodes": json }) } else { json };
-    let is_sound = entries(&source, "nodes").all(|(_, node)| node.is_object())
-        && entries(&source, "comments").all(|(_, text)| text.is_string());
+    let is_sound = entries(&source["nodes"]).all(|(_, node)| node.is_object())
+        && entries(&source["comments"]).all(|(_, text)| text.is_string());
     (is_sound && ids_in(&source).next().is_some()).then_some(source)
 }
 
 fn ids_in(source: &Value) -> impl Iterator<Item = &String> {
-    entries(source, "nodes").chain(entries(source, "comments")).map(|(id, _)| id)
+    entries(&source["nodes"]).chain(entries(&source["comments"])).map(|(id, _)| id)
 }
 
 fn new_ids(source: &Value, graph: &Value) -> BTreeMap<String, String> {
     // A fresh id must not be one that the clip already uses for something else.
     let mut used: BTreeSet<String> = ids_in(source).cloned().collect();
-    for mention in entries(source, "nodes").flat_map(|(_, node)| mentions(node)) {
+    for mention in entries(&source["nodes"]).flat_map(|(_, node)| mentions(node)) {
         used.extend(mention.names().map(String::from));
     }
     let new_id = |old: &String| {

@@ -25,11 +25,3 @@ impl File {
         Self { bytes, text, json, encoding }
     }
 }
-
-/// The entries of the object under `key`; none if that is missing or is something else.
-pub fn entries<'a>(
-    json: &'a Value,
-    key: &str,
-) -> impl Iterator<Item = (&'a String, &'a Value)> + use<'a> {
-    json[key].as_object().into_iter().flatten()
-}

@@ -3,9 +3,9 @@
 use serde_json::json;
 
 use super::batch::Batch;
-use super::file::entries;
 use super::{Draft, GAME_FILE, Workspace};
 use crate::base::words::{quoted, slug};
+use crate::content::format::json::entries;
 use crate::content::format::{FORMAT, Folder, GraphKind, is_inside, is_litter, library};
 use crate::tools::fmt::formatted_extract;
 use crate::tools::schema::FileKind;
@@ -138,7 +138,7 @@ impl Batch {
         }
         self.edit(GAME_FILE, |file, game| {
             let lists: Vec<Vec<&str>> = match kind {
-                GraphKind::Component => entries(game, "objects")
+                GraphKind::Component => entries(&game["objects"])
                     .map(|(kind, _)| vec!["objects", kind, "components"])
                     .collect(),
                 GraphKind::Element => vec![vec!["grid", "elements"]],

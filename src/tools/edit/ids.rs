@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::Workspace;
-use crate::base::words::{quoted, starts_identifier};
+use crate::base::words::{capitalised, quoted, starts_identifier};
 use crate::lang::check::is_allowed_name;
 
 /// The parts of a graph that share their names, and what each one's entries are.
@@ -29,12 +29,7 @@ pub fn check_is_free(graph: &Value, id: &str) -> Result<(), String> {
 pub fn camel_case(words: &str) -> String {
     let mut id = String::new();
     for word in words.split(|c: char| !c.is_alphanumeric()) {
-        let mut letters = word.chars();
-        let first = letters.next();
-        id.extend(
-            first.map(|first| if id.is_empty() { first } else { first.to_ascii_uppercase() }),
-        );
-        id.extend(letters);
+        id += &if id.is_empty() { word.into() } else { capitalised(word) };
     }
     if id.starts_with(starts_identifier) { id } else { format!("node{id}") }
 }

@@ -6,6 +6,8 @@ use std::ops::Range;
 use serde_json::Value;
 
 use super::Slot;
+use crate::base::words::spliced;
+use crate::content::format::json::entries;
 use crate::content::format::{is_usual_flow, wire_source};
 use crate::lang::check::expression::{Token, tokens};
 use crate::lang::nodes;
@@ -37,7 +39,7 @@ pub fn mentions(node: &Value) -> Vec<Mention<'_>> {
     let registry = nodes::offered();
     let definition = node["type"].as_str().and_then(|ty| registry.get(ty));
     let mut found = Vec::new();
-    for (key, json) in node.as_object().into_iter().flatten() {
+    for (key, json) in entries(node) {
         let port = definition.and_then(|node| node.inputs.iter().find(|port| port.name == key));
         let is_flow = port.is_none()
             && (is_usual_flow(key)
@@ -51,9 +53,9 @@ pub fn mentions(node: &Value) -> Vec<Mention<'_>> {
             _ => is_flow.then_some(Way::Flow),
         };
         let slots: Vec<(Slot, &Value)> = match json {
-            Value::Object(entries) if has_values || key == "modes" => entries
+            Value::Object(named) if has_values || key == "modes" => named
                 .iter()
-                .map(|(name, json)| (Slot::Entry(key.clone(), name.clone()), json))
+                .map(|(name, it)| (Slot::Entry(key.clone(), name.clone()), it))
                 .collect(),
             Value::Array(items) if is_flow => {
                 (0..).map(|index| Slot::Item(key.clone(), index)).zip(items).collect()
@@ -100,12 +102,8 @@ impl Mention<'_> {
         node: &Value,
         new_id: impl Fn(&str) -> Option<&'n str>,
     ) -> Option<Value> {
-        let mut text = self.text.to_string();
-        for range in self.ranges().into_iter().rev() {
-            if let Some(new) = new_id(&self.text[range.clone()]) {
-                text.replace_range(range, new);
-            }
-        }
+        let renaming = |range: Range<usize>| Some((range.clone(), new_id(&self.text[range])?));
+        let text = spliced(self.text, self.ranges().into_iter().filter_map(renaming));
         if text == self.text {
             return None;
         }

@@ -3,10 +3,10 @@
 use serde_json::{Map, Value, json};
 
 use super::document::Document;
-use super::file::entries;
 use super::mentions::{Way, mentions};
-use super::{Point, Slot, ids};
+use super::{Point, Slot};
 use crate::base::words::quoted;
+use crate::content::format::json::entries;
 
 /// The keys that lead to a slot from the top of its file.
 fn with_keys<T>(node: &str, slot: &Slot, action: impl FnOnce(&[&str]) -> T) -> T {
@@ -46,23 +46,6 @@ pub fn clear_slot(file: &mut Document, id: &str, slot: &Slot) -> Result<(), Stri
     })
 }
 
-/// `part` is `nodes` or `comments`.
-pub fn add(
-    file: &mut Document,
-    graph: &Value,
-    part: &str,
-    id: &str,
-    value: &Value,
-    at: Point,
-) -> Result<(), String> {
-    ids::check_is_free(graph, id)?;
-    if part == "nodes" && !value.is_object() {
-        return Err("A node must be a JSON object.".into());
-    }
-    file.set(&[part, id], value)?;
-    place(file, &[(id.into(), at)])
-}
-
 pub fn written(point: Point) -> Value {
     json!(point.map(|part| part.round() as i32))
 }
@@ -94,7 +77,7 @@ pub fn place(file: &mut Document, places: &[(String, Point)]) -> Result<(), Stri
 
 pub fn delete(file: &mut Document, graph: &Value, ids: &[String]) -> Result<(), String> {
     let is_deleted = |id: &str| ids.iter().any(|it| it == id) && graph["nodes"].get(id).is_some();
-    for (id, node) in entries(graph, "nodes").filter(|(id, _)| !is_deleted(id)) {
+    for (id, node) in entries(&graph["nodes"]).filter(|(id, _)| !is_deleted(id)) {
         // Backwards, because clearing an item moves those after it.
         for mention in mentions(node).iter().rev() {
             if matches!(mention.way, Way::Flow | Way::Wire) && is_deleted(mention.target()) {
@@ -103,9 +86,9 @@ pub fn delete(file: &mut Document, graph: &Value, ids: &[String]) -> Result<(), 
         }
     }
     for id in ids {
-        ["nodes", "comments", "layout"]
-            .into_iter()
-            .try_for_each(|part| file.remove(&[part, id]))?;
+        for part in ["nodes", "comments", "layout"] {
+            file.remove(&[part, id])?;
+        }
     }
     Ok(())
 }
@@ -113,7 +96,7 @@ pub fn delete(file: &mut Document, graph: &Value, ids: &[String]) -> Result<(), 
 /// Goes by the text of this graph alone, so the game need not load.
 pub fn rename(file: &mut Document, graph: &Value, old: &str, new: &str) -> Result<(), String> {
     node_in(file, old)?;
-    for (id, node) in entries(graph, "nodes") {
+    for (id, node) in entries(&graph["nodes"]) {
         for mention in mentions(node) {
             if let Some(value) = mention.renamed(node, |name| (name == old).then_some(new)) {
                 set_slot(file, id, &mention.slot, &value)?;

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{Clip, GAME_FILE, Slot};
+use super::{Clip, Slot};
 use crate::content::format::GraphKind;
 use crate::tools::rename::What;
 
@@ -13,41 +13,20 @@ pub type Point = [f32; 2];
 #[derive(Clone, Debug)]
 pub enum Edit {
     /// `at` is the keys from the top of the file, with a number for an array's item. Missing objects
-    /// are made, and what is unchanged inside the old value stays as it is written.
+    /// are made, and what is unchanged inside the old value stays as it is written. With no value,
+    /// the entry is removed, and so is an optional object that this leaves empty.
     Set {
         path: String,
         at: Vec<String>,
-        value: Value,
+        value: Option<Value>,
     },
-    /// An optional object that this leaves empty goes too.
-    Remove {
-        path: String,
-        at: Vec<String>,
-    },
-    /// An `Item` at the length of its array appends.
+    /// An `Item` at the length of its array appends. With no value, the slot is removed, but a mode
+    /// stays as `null`.
     SetSlot {
         path: String,
         node: String,
         slot: Slot,
-        value: Value,
-    },
-    /// A mode stays, as `null`.
-    ClearSlot {
-        path: String,
-        node: String,
-        slot: Slot,
-    },
-    AddNode {
-        path: String,
-        id: String,
-        node: Value,
-        at: Point,
-    },
-    AddComment {
-        path: String,
-        id: String,
-        text: String,
-        at: Point,
+        value: Option<Value>,
     },
     /// Moves nodes and comments.
     Place {
@@ -59,7 +38,8 @@ pub enum Edit {
         path: String,
         ids: Vec<String>,
     },
-    Paste {
+    /// Adds nodes and comments.
+    Add {
         path: String,
         clip: Clip,
     },
@@ -88,6 +68,19 @@ pub enum Edit {
 }
 
 impl Edit {
+    pub fn set(path: &str, at: &[&str], value: impl Into<Option<Value>>) -> Self {
+        let at = at.iter().map(|key| key.to_string()).collect();
+        Self::Set { path: path.into(), at, value: value.into() }
+    }
+
+    pub fn add_node(path: &str, id: &str, node: Value, at: Point) -> Self {
+        Self::Add { path: path.into(), clip: Clip::of_one("nodes", id, node, at) }
+    }
+
+    pub fn add_comment(path: &str, id: &str, text: &str, at: Point) -> Self {
+        Self::Add { path: path.into(), clip: Clip::of_one("comments", id, text.into(), at) }
+    }
+
     pub fn rename_graph(kind: GraphKind, old: &str, new: &str) -> Self {
         let what = match kind {
             GraphKind::Component => What::Component,
@@ -101,29 +94,7 @@ impl Edit {
         Self::RenameNode { path: path.into(), old: old.into(), new: new.into() }
     }
 
-    /// `path` declares it, and `old` is as an expression has it: `$score`, `self.bonus`,
-    /// `@self.goal` or `total`.
-    pub fn rename_variable(path: &str, old: &str, new: &str) -> Self {
-        Self::rename(What::Variable, Some(path).filter(|path| *path != GAME_FILE), old, new)
-    }
-
-    pub fn rename_input(path: &str, old: &str, new: &str) -> Self {
-        Self::rename(What::Input, Some(path), old, new)
-    }
-
-    pub fn rename_output(path: &str, old: &str, new: &str) -> Self {
-        Self::rename(What::Output, Some(path), old, new)
-    }
-
-    pub fn rename_event(old: &str, new: &str) -> Self {
-        Self::rename(What::Event, None, old, new)
-    }
-
-    pub fn rename_event_value(event: &str, old: &str, new: &str) -> Self {
-        Self::rename(What::Input, Some(event), old, new)
-    }
-
-    fn rename(what: What, within: Option<&str>, old: &str, new: &str) -> Self {
+    pub fn rename(what: What, within: Option<&str>, old: &str, new: &str) -> Self {
         Self::Rename { what, old: old.into(), new: new.into(), within: within.map(Into::into) }
     }
 }

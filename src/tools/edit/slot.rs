@@ -20,6 +20,12 @@ impl Slot {
         Self::Key(key.into())
     }
 
+    /// The key of the node that it lies under.
+    pub fn port(&self) -> &str {
+        let (Self::Key(key) | Self::Entry(key, _) | Self::Item(key, _)) = self;
+        key
+    }
+
     /// What a node has in this slot.
     pub fn read<'a>(&self, node: &'a Value) -> Option<&'a Value> {
         match self {

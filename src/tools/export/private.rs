@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::hint::black_box;
 use std::ops::Range;
 
+use crate::base::words::spliced;
 use crate::base::{Diagnostics, Sources};
 use crate::content::format::sheet::{Headings, Sheet};
 use crate::content::format::{Files, GraphKind, read_documents};
@@ -31,19 +32,14 @@ pub fn remove_unread_cells(files: &mut Files) {
     let mut unread: BTreeMap<&str, (&str, Vec<Range<usize>>)> = BTreeMap::new();
     for (_, table) in game.iter().flat_map(|game| game.tables.iter()) {
         let Some(source) = table.sheet.map(|file| sources.file(file)) else { continue };
-        let names = table.columns.iter().map(|(name, _)| name.as_str());
+        let names = table.columns.keys().map(|name| name.as_str());
         let columns = Headings::new(&Vec::from_iter(names.chain(["name"])));
         let own = Sheet::open(&source.text, &columns).map_or(Vec::new(), |it| it.unread(&columns));
         let (_, cells) = unread.entry(&source.path).or_insert((&source.text, own.clone()));
         cells.retain(|cell| own.binary_search_by_key(&cell.start, |it| it.start).is_ok());
     }
     for (path, (text, cells)) in unread {
-        let (mut kept, mut copied) = (String::new(), 0);
-        for cell in cells {
-            kept.extend([&text[copied..cell.start], "?"]);
-            copied = cell.end;
-        }
-        files.insert(path, kept + &text[copied..]);
+        files.insert(path, spliced(text, cells.into_iter().map(|cell| (cell, "?"))));
     }
 }
 

@@ -21,11 +21,8 @@ pub fn trim(files: &mut Files, game: &Game, folder: &dyn Folder) -> usize {
             read_file(folder.shown(path), contents, &mut sources, &mut Diagnostics::default())?;
         Some((path.clone(), root))
     };
-    let paths = files
-        .contents
-        .keys()
-        .filter(|path| *path == GAME_FILE || GraphKind::of_path(path).is_some());
-    let documents: Vec<_> = paths.filter_map(&mut read).collect();
+    let is_json = |path: &&String| *path == GAME_FILE || GraphKind::of_path(path).is_some();
+    let documents = Vec::from_iter(files.contents.keys().filter(is_json).filter_map(&mut read));
 
     let mut kept = reached(game);
     let name =

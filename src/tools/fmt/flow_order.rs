@@ -25,13 +25,10 @@ pub fn ids(file: &GraphFile) -> Vec<&str> {
         all().filter(|&id| links.roles[id] == role && links.is_named[id] == has_wire_in).collect()
     };
     // Only a cycle is left to start from a node that a wire names.
-    let starts = [
-        triggers,
-        loose(Role::Action, false),
-        loose(Role::Action, true),
-        loose(Role::Data, false),
-        loose(Role::Data, true),
-    ];
+    let mut starts = vec![triggers];
+    starts.extend(
+        [Role::Action, Role::Data].into_iter().flat_map(|it| [loose(it, false), loose(it, true)]),
+    );
     let entries = file.nodes.sorted();
     links.walk(&starts).into_iter().map(|id| entries[id].0.as_str()).collect()
 }

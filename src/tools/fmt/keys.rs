@@ -12,21 +12,21 @@ use crate::world::Property;
 pub fn arrange_game(file: &mut Entry) {
     for part in tall(order_like::<GameFile>(file)) {
         match part.name {
-            "limits" => _ = order_like::<LimitsEntry>(part),
-            "screen" => _ = order_like::<ScreenEntry>(part),
-            "grid" => _ = order_like::<GridEntry>(part),
+            "limits" => order::<LimitsEntry>(part),
+            "screen" => order::<ScreenEntry>(part),
+            "grid" => order::<GridEntry>(part),
             "variables" => declarations(part),
             "structures" => part.entries().iter_mut().for_each(declarations),
-            "sprites" => part.entries().iter_mut().for_each(|it| _ = order_like::<SpriteEntry>(it)),
+            "sprites" => part.entries().iter_mut().for_each(order::<SpriteEntry>),
             "tables" => tall(part).for_each(table),
             "timelines" => tall(part)
                 .flat_map(|it| tall_part::<TimelineEntry>(it, "keys"))
-                .for_each(|it| _ = order_like::<KeyframeEntry>(it)),
+                .for_each(order::<KeyframeEntry>),
             "tilesets" => tall(part)
                 .flat_map(|it| tall_part::<TilesetEntry>(it, "legend"))
-                .for_each(|it| _ = order_like::<TileEntry>(it)),
+                .for_each(order::<TileEntry>),
             "tilemaps" => {
-                tall(part).flat_map(|it| tall_part::<TilemapEntry>(it, "rows")).for_each(drop)
+                tall(part).for_each(|it| tall_part::<TilemapEntry>(it, "rows").for_each(drop))
             }
             "objects" => tall(part).for_each(|kind| {
                 transform(kind);
@@ -78,24 +78,16 @@ pub fn arrange_script(file: &mut Entry) {
     let command = Order::of(keys.chain(["note"]));
     for part in tall(order_like::<ScriptFile>(file)) {
         match part.name {
-            "trace" => _ = order_like::<TraceEntry>(part),
+            "trace" => order::<TraceEntry>(part),
             "script" => tall(part).for_each(|entry| {
                 command.apply(entry);
-                entry
-                    .entries()
-                    .iter_mut()
-                    .filter(|part| part.name == "set_cells")
-                    .for_each(cell_rows);
+                // Rows of cells stand one under another, as on the grid.
+                let cells = entry.parts("set_cells");
+                cells.flat_map(|it| tall_part::<CellsEntry>(it, "rows")).for_each(drop);
             }),
             _ => {}
         }
     }
-}
-
-/// Rows of cells stand one under another, as on the grid.
-fn cell_rows(cells: &mut Entry) {
-    let parts = order_like::<CellsEntry>(cells).entries().iter_mut();
-    parts.filter(|part| part.name == "rows").for_each(|rows| _ = tall(rows));
 }
 
 fn node(entry: &mut Entry) {
@@ -112,12 +104,10 @@ fn declarations(variables: &mut Entry) {
 
 fn table(table: &mut Entry) {
     let mut cells = vec!["name"];
-    if let Some(Json::Object(columns)) = table.json.get("columns").map(|json| &json.value) {
-        cells.extend(columns.iter().map(|(name, _)| name.as_str()));
-    }
+    let columns = table.json.get("columns").and_then(|columns| columns.as_object());
+    cells.extend(columns.into_iter().flat_map(Named::keys).map(|name| name.as_str()));
     let order = Order::of(cells);
-    let parts = order_like::<TableEntry>(table).entries().iter_mut();
-    parts.filter(|part| part.name == "rows").flat_map(tall).for_each(|row| order.apply(row));
+    tall_part::<TableEntry>(table, "rows").for_each(|row| order.apply(row));
 }
 
 fn placement(entry: &mut Entry) {
@@ -129,13 +119,11 @@ fn tall_part<'e, 'a, T: Deserialize<'static>>(
     entry: &'e mut Entry<'a>,
     name: &str,
 ) -> impl Iterator<Item = &'e mut Entry<'a>> {
-    order_like::<T>(entry).entries().iter_mut().filter(move |part| part.name == name).flat_map(tall)
+    order_like::<T>(entry).parts(name).flat_map(tall)
 }
 
 fn transform(owner: &mut Entry) {
-    for transform in owner.entries().iter_mut().filter(|part| part.name == "transform") {
-        Order::of(Property::names()).apply(transform);
-    }
+    owner.parts("transform").for_each(|transform| Order::of(Property::names()).apply(transform));
 }
 
 /// Gives each of the entries inside a line of its own.
@@ -147,8 +135,12 @@ fn tall<'e, 'a>(entry: &'e mut Entry<'a>) -> std::slice::IterMut<'e, Entry<'a>> 
 }
 
 fn order_like<'e, 'a, T: Deserialize<'static>>(entry: &'e mut Entry<'a>) -> &'e mut Entry<'a> {
-    Order::of(keys_of::<T>().iter().copied()).apply(entry);
+    order::<T>(entry);
     entry
+}
+
+fn order<T: Deserialize<'static>>(entry: &mut Entry) {
+    Order::of(keys_of::<T>().iter().copied()).apply(entry);
 }
 
 struct Order<'k>(FxHashMap<&'k str, usize>);

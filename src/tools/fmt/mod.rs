@@ -7,8 +7,10 @@ mod keys;
 mod print;
 mod tree;
 
-use crate::base::{Diagnostics, Report, Sources};
-use crate::content::format::{GraphFile, GraphKind, Json, MAX_FILE_BYTES, Spanned, read_file};
+use crate::base::{Diagnostics, Report};
+use crate::content::format::{
+    GraphFile, GraphKind, Json, MAX_FILE_BYTES, Spanned, read_alone, read_leniently,
+};
 use tree::Document;
 
 /// A `game.json`, a graph or a script in the standard layout. Messages call the file `path`.
@@ -16,17 +18,11 @@ use tree::Document;
 /// Fails if the file is not JSON of a known format, or repeats a key. Other mistakes are laid out
 /// like anything else.
 pub fn formatted(path: &str, contents: &[u8]) -> Result<String, Report> {
-    let (mut sources, mut diagnostics) = (Sources::default(), Diagnostics::default());
-    let json: Option<Spanned<Json>> =
-        read_file(path.into(), Ok(contents), &mut sources, &mut diagnostics);
-    let Some(json) = json.filter(|_| !diagnostics.has_errors()) else {
-        return Err(Report::new(diagnostics, &sources));
-    };
+    let (json, sources) = read_alone::<Spanned<Json>>(path.into(), Ok(contents))?;
     let mut document = Document::new(&json, &sources.file(json.span.file).text);
     let has_any = |keys: &[&str]| keys.iter().any(|key| json.get(key).is_some());
     if has_any(&["nodes"]) || has_any(&GraphKind::KEYS) {
-        let graph: Option<GraphFile> =
-            read_file(path.into(), Ok(contents), &mut Sources::default(), &mut Default::default());
+        let graph: Option<GraphFile> = read_leniently(contents);
         let flow_order = graph.as_ref().map_or(Vec::new(), flow_order::ids);
         keys::arrange_graph(&mut document.root, &flow_order);
     } else if has_any(&["script", "seed", "trace"]) {
@@ -35,6 +31,7 @@ pub fn formatted(path: &str, contents: &[u8]) -> Result<String, Report> {
         keys::arrange_game(&mut document.root);
     }
     print::print(&document, MAX_FILE_BYTES).ok_or_else(|| {
+        let mut diagnostics = Diagnostics::default();
         let message = format!("formatted, this file would pass {} MB", MAX_FILE_BYTES >> 20);
         diagnostics.error(json.span, message).help("no larger file can be loaded; split it");
         Report::new(diagnostics, &sources)
@@ -44,10 +41,7 @@ pub fn formatted(path: &str, contents: &[u8]) -> Result<String, Report> {
 /// An extract of a graph or of a `game.json` in the standard layout, with its nodes in the order
 /// given. Gives nothing for a text that `formatted` would refuse.
 pub fn formatted_extract(text: &str, is_graph: bool) -> Option<String> {
-    let (mut sources, mut diagnostics) = (Sources::default(), Diagnostics::default());
-    let json: Option<Spanned<Json>> =
-        read_file(String::new(), Ok(text), &mut sources, &mut diagnostics);
-    let json = json.filter(|_| !diagnostics.has_errors())?;
+    let (json, sources) = read_alone::<Spanned<Json>>(String::new(), Ok(text)).ok()?;
     let mut document = Document::new(&json, &sources.file(json.span.file).text);
     match is_graph {
         true => keys::arrange_graph(&mut document.root, &[]),

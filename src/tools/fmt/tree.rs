@@ -78,6 +78,11 @@ impl<'a> Entry<'a> {
         }
     }
 
+    /// The entries inside that have this key.
+    pub fn parts(&mut self, name: &str) -> impl Iterator<Item = &mut Entry<'a>> {
+        self.entries().iter_mut().filter(move |part| part.name == name)
+    }
+
     pub fn has_comments(&self) -> bool {
         !self.above.is_empty() || !self.beside.is_empty()
     }

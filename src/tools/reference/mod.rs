@@ -73,12 +73,8 @@ pub fn look_up(registry: &Registry, query: &str) -> Option<Page> {
 }
 
 fn described(function: &Function) -> String {
-    format!(
-        "`{}` is a function for a `call` node, `{}`. {}",
-        function.name,
-        function.signature(),
-        function.about
-    )
+    let Function { name, about, .. } = function;
+    format!("`{name}` is a function for a `call` node, `{}`. {about}", function.signature())
 }
 
 /// The whole reference.
@@ -103,7 +99,9 @@ pub fn manual(registry: &Registry) -> Page {
     );
     page.paragraph(
         "The examples run in the component `Example` of the game below, with seed 0. Some use \
-         `assets/tiles.png`, a picture of 64 by 32 pixels. Those with a grid have the elements `Air`, `Wall` and `Sand`, each like the one below.", );
+         `assets/tiles.png`, a picture of 64 by 32 pixels. Those with a grid have the elements \
+         `Air`, `Wall` and `Sand`, each like the one below.",
+    );
     page.code(vec![
         (GAME_FILE, example::GAME.into()),
         ("elements/sand.json", example::ELEMENT.into()),

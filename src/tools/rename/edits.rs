@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::snapshot::Snapshot;
+use crate::base::words::spliced;
 use crate::base::{Sources, Span};
-use crate::content::format::{Decoded, Folder, decode_text};
+use crate::content::format::{Decoded, Folder, Snapshot, decode_text};
 
 pub struct Edit {
     pub span: Span,
@@ -49,10 +49,8 @@ pub fn apply(
     }
     let paths = files.paths();
     let change = |(shown, (loaded, splices)): (&str, (&str, Splices))| {
-        let path = paths
-            .get(shown)
-            .ok_or_else(|| format!("{shown} has that name too, and is built in"))?
-            .clone();
+        let built_in = || format!("{shown} has that name too, and is built in");
+        let path = paths.get(shown).ok_or_else(built_in)?.clone();
         let (old, new) = rewrite(files.read(&path)?.into(), loaded, &splices).ok_or_else(|| {
             format!("the new name cannot be written in the encoding of {shown}; save that as UTF-8")
         })?;
@@ -72,13 +70,8 @@ fn rewrite(bytes: Vec<u8>, loaded: &str, splices: &Splices) -> Option<(Contents,
         }
     };
     let in_old = |at: usize| at + shortened.partition_point(|&ending| ending < at);
-    let (mut text, mut copied) = (String::new(), 0);
-    for (&(start, end), replacement) in splices {
-        text += &old[copied..in_old(start)];
-        text += replacement;
-        copied = in_old(end);
-    }
-    text += &old[copied..];
+    let splices = splices.iter().map(|(&(start, end), new)| (in_old(start)..in_old(end), new));
+    let text = spliced(&old, splices);
     let new = Contents { bytes: encoding.encode(&text), text };
     (decode_text(&new.bytes).text == new.text).then_some((Contents { text: old, bytes }, new))
 }

@@ -48,8 +48,6 @@ fn group_of(first: &Symbol, users: &BTreeSet<&Symbol>, survey: &Survey) -> BTree
         }
     }
     let start = members.iter().find(|(_, member)| member == first).map(|(position, _)| *position);
-    let linked = members
-        .into_iter()
-        .filter(|(position, _)| start.is_some_and(|start| links.equiv(start, *position)));
-    linked.map(|(_, member)| member).chain([first.clone()]).collect()
+    members.retain(|(position, _)| start.is_some_and(|start| links.equiv(start, *position)));
+    members.into_iter().map(|(_, member)| member).chain([first.clone()]).collect()
 }

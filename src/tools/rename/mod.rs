@@ -13,7 +13,6 @@ mod holders;
 mod inputs;
 mod request;
 mod saves;
-mod snapshot;
 mod survey;
 mod symbol;
 mod triggers;
@@ -23,9 +22,8 @@ pub use request::{Request, What};
 
 use crate::base::words::{listed, quoted};
 use crate::base::{Ambiguity, Report, Use};
-use crate::content::format::Folder;
+use crate::content::format::{Folder, Snapshot, script_paths};
 use edits::Edit;
-use snapshot::Snapshot;
 use survey::Survey;
 
 /// A rename that has been worked out and checked, and not yet written.
@@ -71,7 +69,7 @@ impl From<Report> for Objection {
 
 pub fn plan(folder: &dyn Folder, request: &Request) -> Result<Plan, Objection> {
     let mut files = Snapshot::new(folder);
-    let scripts = crate::content::format::script_paths(folder)?;
+    let scripts = script_paths(folder)?;
     let has_snapshots =
         folder.list("tests").is_ok_and(|paths| paths.iter().any(|path| path.ends_with(".trace")));
     let before = Survey::take(&files, &scripts).map_err(Objection::of_errors(
@@ -124,8 +122,7 @@ pub fn plan(folder: &dyn Folder, request: &Request) -> Result<Plan, Objection> {
 
 /// Whether the game and its scripts load, as they must for there to be any plan.
 pub fn can_plan(folder: &dyn Folder) -> bool {
-    crate::content::format::script_paths(folder)
-        .is_ok_and(|scripts| Survey::take(folder, &scripts).is_ok())
+    script_paths(folder).is_ok_and(|scripts| Survey::take(folder, &scripts).is_ok())
 }
 
 fn check_are_certain(uses: &[&Use], survey: &Survey) -> Result<(), Report> {

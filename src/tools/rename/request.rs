@@ -150,12 +150,9 @@ impl Request<'_> {
     fn unknown(&self, in_reach: &[&Use], survey: &Survey) -> Objection {
         let kinds = self.what.kinds().concat();
         let has_prefix = self.old.contains(['$', '@', '.']);
-        let known: Vec<String> = in_reach
-            .iter()
-            .map(|used| &used.symbol)
-            .filter(|symbol| kinds.contains(&symbol.kind))
-            .map(|symbol| if has_prefix { symbol.written() } else { symbol.name.to_string() })
-            .collect();
+        let known = in_reach.iter().map(|used| &used.symbol).filter(|it| kinds.contains(&it.kind));
+        let written = |it: &Symbol| if has_prefix { it.written() } else { it.name.to_string() };
+        let known = Vec::from_iter(known.map(written));
         let namesake = definitions(survey).find(|used| self.names(&used.symbol));
         let place = self.within.map_or(String::new(), |within| format!(" in {}", quoted(within)));
         Objection::new(

@@ -3,7 +3,7 @@
 use super::edits::{Edit, gap_before};
 use super::survey::Survey;
 use crate::base::{Span, Symbol, SymbolKind};
-use crate::content::format::{Json, Named, Spanned};
+use crate::content::format::{Json, Named, Spanned, parse_json};
 
 const KEY: &str = "saved_as";
 /// The keys that `wireplay fmt` puts before it.
@@ -23,9 +23,9 @@ pub fn keep_saved_name(old: &Symbol, new: &str, declared: Span, survey: &Survey)
         SymbolKind::Element if is_in_saves => &[],
         _ => return None,
     };
-    let file = survey.json(declared.file)?;
+    let file = parse_json(&survey.sources.file(declared.file).text, declared.file)?;
     let owner = path.iter().try_fold(&file, |json, key| json.get(key))?;
-    let Json::Object(Named(entries)) = &owner.value else { return None };
+    let Named(entries) = owner.as_object()?;
     match entries.iter().position(|(key, _)| key.value == KEY) {
         None => Some(add(owner, entries, &old.name, survey)),
         Some(at) if entries[at].1.as_text() == Some(new) => {

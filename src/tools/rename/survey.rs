@@ -2,10 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::base::{Diagnostics, FileId, Place, Report, Sources, SymbolIndex};
-use crate::content::format::{
-    Folder, GraphFile, Json, ScriptFile, Spanned, parse_json, read_documents, read_file,
-};
+use crate::base::{Diagnostics, Place, Report, Sources, SymbolIndex};
+use crate::content::format::{Folder, GraphFile, ScriptFile, Spanned, read_documents, read_file};
 use crate::game::Game;
 use crate::game::script::Script;
 use crate::lang::check;
@@ -44,11 +42,6 @@ impl Survey {
         }
         let (graphs, symbols) = (documents.graphs, quiet.symbols.finish());
         Ok(Survey { game, sources, graphs, programs, symbols, has_checksums })
-    }
-
-    /// One of the files as plain JSON, with the place of every key.
-    pub fn json(&self, file: FileId) -> Option<Spanned<Json>> {
-        parse_json(&self.sources.file(file).text, file)
     }
 }
 

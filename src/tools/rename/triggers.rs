@@ -5,16 +5,15 @@ use super::survey::Survey;
 use crate::base::words::number;
 use crate::base::{Sources, Span, Symbol, SymbolKind};
 use crate::content::format::{Json, Named, Spanned};
+use crate::lang::check::Graph;
 
 /// The `order` to give each trigger, by id, so that all fire as before once `old` is called `new`.
 pub fn keep_order(old: &Symbol, new: &str, id_span: Span, survey: &Survey) -> Vec<(String, Edit)> {
+    let is_in_file = |graph: &&Graph| {
+        graph.flow_order.first().is_some_and(|&it| graph.place(it).span.file == id_span.file)
+    };
     let file = survey.graphs.iter().find(|file| file.span.file == id_span.file);
-    let graph = survey.game.program(false).graphs.iter().find(|graph| {
-        graph
-            .flow_order
-            .first()
-            .is_some_and(|&node| graph.model[node].place.span.file == id_span.file)
-    });
+    let graph = survey.game.program(false).graphs.iter().find(is_in_file);
     let Some((file, graph)) = file.zip(graph).filter(|_| old.kind == SymbolKind::Node) else {
         return Vec::new();
     };
@@ -22,11 +21,8 @@ pub fn keep_order(old: &Symbol, new: &str, id_span: Span, survey: &Survey) -> Ve
     let Some((_, renamed)) = triggers.iter().find(|(node, _)| *graph.id(*node) == *old.name) else {
         return Vec::new();
     };
-    let together: Vec<(&str, f64)> = triggers
-        .iter()
-        .filter(|(_, trigger)| trigger.signal == renamed.signal)
-        .map(|(node, trigger)| (graph.id(*node), trigger.order))
-        .collect();
+    let together = triggers.iter().filter(|(_, trigger)| trigger.signal == renamed.signal);
+    let together = Vec::from_iter(together.map(|(node, it)| (graph.id(*node), it.order)));
     let edit = |(id, order): (&str, f64)| {
         let edit = write_order(&file.nodes.get(id)?.0, order, &survey.sources)?;
         Some((if *id == *old.name { new } else { id }.to_string(), edit))
@@ -48,23 +44,17 @@ fn new_orders<'a>(
         return Vec::new();
     }
     // Whole numbers where they fit between the neighbouring orders.
-    let gaps = together.iter().map(|(_, order)| order - tied);
     let step = |sign: f64, needed: f64| {
-        let room = gaps
-            .clone()
-            .map(|gap| gap * sign)
-            .filter(|gap| *gap > 0.0)
-            .fold(f64::INFINITY, f64::min);
+        let gaps = together.iter().map(|(_, order)| (order - tied) * sign);
+        let room = gaps.filter(|gap| *gap > 0.0).fold(f64::INFINITY, f64::min);
         sign * if room > needed { 1.0 } else { room / (2.0 * needed) }
     };
     if before.is_empty() {
         return vec![(old, tied + step(-1.0, 1.0))];
     }
     let step = step(1.0, if after.is_empty() { 1.0 } else { 2.0 });
-    [(old, tied + step)]
-        .into_iter()
-        .chain(after.into_iter().map(|id| (id, tied + 2.0 * step)))
-        .collect()
+    let after = after.into_iter().map(|id| (id, tied + 2.0 * step));
+    [(old, tied + step)].into_iter().chain(after).collect()
 }
 
 fn write_order(Named(ports): &Named<Spanned<Json>>, order: f64, sources: &Sources) -> Option<Edit> {

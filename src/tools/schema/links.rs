@@ -2,10 +2,9 @@
 
 use super::FileKind;
 use crate::base::{Diagnostics, Report, Sources};
-use crate::content::format::SCHEMA_FOLDER;
 use crate::content::format::{
-    Files, Folder, GAME_FILE, GraphKind, Json, Named, Spanned, decode_text, is_litter, json_paths,
-    read_file,
+    Files, Folder, GAME_FILE, GraphKind, Json, Named, SCHEMA_FOLDER, Spanned, decode_text,
+    is_litter, json_paths, read_file,
 };
 
 /// Every file of a game that has a schema, `game.json` first.
@@ -31,11 +30,8 @@ pub fn with_link(
     let (Some(root), Ok(bytes)) = (root, bytes) else {
         return Err(Report::new(diagnostics, &sources));
     };
-    let link = format!(
-        "{}{SCHEMA_FOLDER}/{}",
-        "../".repeat(path.matches('/').count()),
-        kind.schema_name()
-    );
+    let to_root = "../".repeat(path.matches('/').count());
+    let link = format!("{to_root}{SCHEMA_FOLDER}/{}", kind.schema_name());
     let mut text = sources.file(root.span.file).text.clone();
     let inside = root.span.range().start + 1;
     match (root.get("$schema"), root.iter().next()) {

@@ -89,3 +89,8 @@ impl<'a> Item<'a> {
 pub fn parse_value(text: &str) -> Option<Value> {
     Some(Item::new(&parse_json(text, FileId(0))?).to_value(text))
 }
+
+/// The entries of an object; none for any other value.
+pub fn entries(json: &Value) -> impl Iterator<Item = (&String, &Value)> {
+    json.as_object().into_iter().flatten()
+}

@@ -17,7 +17,7 @@ use crate::base::Span;
 use deserializer::SpanAndValue;
 pub use deserializer::deserialize;
 pub use errors::{merge_conflict, too_heavy};
-pub use item::{Item, parse_value};
+pub use item::{Item, entries, parse_value};
 pub use lexer::{Lexer, TokenKind, to_strict_json};
 pub use parser::{MAX_WEIGHT, Parsed, parse, parse_json};
 

@@ -37,12 +37,7 @@ pub enum DecodeError {
     /// The file does not start like a PNG, JPEG, WebP or AVIF.
     UnknownFormat,
     /// The file declares a picture that is empty or too large to hold in memory.
-    AbsurdDimensions {
-        /// The declared width in pixels.
-        width: u32,
-        /// The declared height in pixels.
-        height: u32,
-    },
+    AbsurdDimensions { width: u32, height: u32 },
     /// The file is cut short or contradicts itself.
     Damaged,
     /// The file may be valid, but needs the named feature.
@@ -69,8 +64,6 @@ impl fmt::Display for DecodeError {
         }
     }
 }
-
-impl std::error::Error for DecodeError {}
 
 /// Decodes a PNG, JPEG, WebP or AVIF file at full size, upright and with straight alpha.
 ///

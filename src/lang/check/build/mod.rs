@@ -30,9 +30,7 @@ use super::shape::{Reach, Shape, shape};
 use super::symbols::index_model;
 use super::{Scope, loops, outputs};
 use crate::base::words::{grouped, quoted};
-use crate::base::{
-    Diagnostic, Diagnostics, FieldId, KindId, NameList, Place, Span, Symbol, Text, Type,
-};
+use crate::base::{Diagnostic, Diagnostics, FieldId, KindId, Place, Span, Symbol, Text, Type};
 use crate::content::format::{GraphFile, GraphKind};
 use crate::lang::registry::{Intrinsic, Role};
 use crate::world::Property;

@@ -11,7 +11,6 @@ use crate::base::{
 use crate::content::format::{GraphFile, LONGEST_NAME, wire_source};
 use crate::lang::check::draft::DraftId;
 use crate::lang::check::expression::Locator;
-use crate::lang::check::model::Operation;
 use crate::lang::check::symbols::{index_graph, index_name};
 use crate::lang::registry::{Node, Port, Role};
 

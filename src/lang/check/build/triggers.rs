@@ -10,7 +10,6 @@ use super::{Builder, Owner};
 use crate::base::arithmetic::steps_in;
 use crate::base::words::quoted;
 use crate::base::{ContextId, Id, StateId, Text, Value};
-use crate::content::format::Json;
 use crate::lang::check::declare::mode_field;
 use crate::lang::check::draft::DraftId;
 use crate::lang::check::model::{Modes, Operation, Overlap, Trigger};

@@ -25,7 +25,7 @@ pub use variables::{declared_types, declared_variable};
 
 use crate::base::words::quoted;
 use crate::base::{Diagnostics, GraphId, Id, Names, Sources, Text, Type};
-use crate::content::format::{Folder, GameFile, GraphFile, GraphKind, Named, Spanned};
+use crate::content::format::{Folder, GameFile, GraphFile, GraphKind, Spanned};
 use crate::world::{Catalog, Kind};
 
 pub struct Declarations<'a> {

@@ -4,8 +4,8 @@
 use petgraph::graph::NodeIndex;
 use rustc_hash::FxHashSet;
 
+use super::CheckedGame;
 use super::mentions::Mentions;
-use super::{CheckedGame, Unit};
 use crate::base::words::quoted;
 use crate::base::{Diagnostics, GraphId, Id, KindId, Lint, SymbolKind, Value};
 use crate::lang::check::{Graph, Member, Operation};

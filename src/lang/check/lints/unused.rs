@@ -8,7 +8,6 @@ use super::mentions::Mentions;
 use super::{CheckedGame, Unit};
 use crate::base::words::{listed, quoted};
 use crate::base::{Diagnostics, Id, Lint, Place, SymbolKind};
-use crate::content::format::Json;
 use crate::lang::check::{Exit, Operation};
 
 /// What no `root` leads to, in groups whose first member leads to the rest. One missing wire then

@@ -5,11 +5,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::mentions::Mentions;
 use super::{CheckedGame, Unit};
 use crate::base::words::{quoted, shortened};
-use crate::base::{
-    Diagnostics, FieldId, GlobalId, Id, Lint, LocalId, Namespace, Sources, SymbolKind,
-};
+use crate::base::{Diagnostics, FieldId, GlobalId, Id, Lint, LocalId, Namespace, SymbolKind};
 use crate::content::format::Spanned;
-use crate::lang::check::declare::Field;
 use crate::lang::check::{Graph, Member, Operation};
 
 /// The variables that some graphs read or set.

@@ -81,11 +81,8 @@ impl<'a> Tree<'a> {
     /// Puts each block just right of all its sources, and has it follow the nearest in the flow.
     fn spread(&mut self, order: &Order) {
         let Tree { wiring, blocks, .. } = *self;
-        let is_join: Vec<bool> = wiring
-            .incoming
-            .iter()
-            .map(|wires| wires.iter().filter(|it| is_flow(it)).count() > 1)
-            .collect();
+        let has_several = |wires: &Vec<Wire>| wires.iter().filter(|it| is_flow(it)).count() > 1;
+        let is_join = Vec::from_iter(wiring.incoming.iter().map(has_several));
         let gap_after = |card| match wiring.flows_from(card).count() {
             0 | 1 => FLOW_GAP,
             _ if wiring.flows_from(card).any(|wire| is_join[wire.to.card]) => BYPASS_GAP,
@@ -126,15 +123,10 @@ impl<'a> Tree<'a> {
                 let level = y + self.wiring.geometry.pin(entry.to)[1];
                 lane.areas.extend(self.corridor(entry, level));
             }
-            lane.areas.extend(
-                self.corners(head, y).map(|(card, corner)| {
-                    Area::at(corner, self.wiring.size(card)).grown(CLEARANCE)
-                }),
-            );
-            next = self
-                .branches(head)
-                .next()
-                .map(|it| (it.to.card, y + snapped(self.wiring.drop(it))));
+            let areas = self.corners(head, y).map(|(card, at)| self.wiring.area(card, at));
+            lane.areas.extend(areas.map(|area| area.grown(CLEARANCE)));
+            let branch = self.branches(head).next();
+            next = branch.map(|it| (it.to.card, y + snapped(self.wiring.drop(it))));
             if let (None, Some(onward)) = (next, self.wiring.flows_from(head).next()) {
                 let level = y + self.wiring.geometry.pin(onward.from)[1];
                 lane.areas.extend(self.corridor(onward, level));
@@ -174,7 +166,7 @@ impl<'a> Tree<'a> {
                 pending.extend(others.into_iter().rev().map(level));
             }
         }
-        let areas = cards.iter().map(|&(card, corner)| Area::at(corner, self.wiring.size(card)));
+        let areas = cards.iter().map(|&(card, corner)| self.wiring.area(card, corner));
         let bounds = Area::around(areas).unwrap_or_default();
         cards.iter_mut().for_each(|(_, corner)| *corner = difference(*corner, bounds.min));
         let is_reached = cards.iter().any(|&(card, _)| self.wiring.diagram.cards[card].is_reached);

@@ -4,7 +4,6 @@ use super::order::Order;
 use super::skyline::Skyline;
 use super::wiring::Wiring;
 use crate::tools::diagram::{Point, Wire};
-use crate::tools::draw::Area;
 use crate::tools::draw::area::{snapped, snapped_up};
 
 pub const DATA_GAP: f32 = 40.0;
@@ -58,7 +57,7 @@ impl Blocks {
             self.members[head].push(card);
             if let Some(wire) = &hung_by[card] {
                 let level = snapped(self.offset[wire.to.card][1] - wiring.drop(wire)).max(highest);
-                let area = Area::at([self.offset[card][0], level], wiring.size(card)).grown(8.0);
+                let area = wiring.area(card, [self.offset[card][0], level]).grown(8.0);
                 let push = snapped_up(skyline.push_needed(area).max(0.0));
                 skyline.cover(area.moved([0.0, push]));
                 self.offset[card][1] = level + push;

@@ -19,12 +19,10 @@ pub struct Order {
 /// action's output gives way to those, since a loop may read what a later action gave last time.
 pub fn order(wiring: &Wiring) -> Order {
     let finished = finishing_times(wiring);
-    let is_binding =
-        |wire: &Wire| is_firm(wiring, wire) && finished[wire.from.card] > finished[wire.to.card];
     // For each card, how many firm wires and other wires come from cards not yet ordered.
     let mut awaited: Vec<[usize; 2]> = vec![[0; 2]; wiring.count()];
     let class = |wire: &Wire| match is_firm(wiring, wire) {
-        true => is_binding(wire).then_some(0),
+        true => (finished[wire.from.card] > finished[wire.to.card]).then_some(0),
         false => Some(1),
     };
     for wire in wiring.incoming.iter().flatten() {

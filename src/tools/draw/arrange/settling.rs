@@ -93,14 +93,14 @@ impl<'a> Occupancy<'a> {
     }
 
     fn obstacle(&self, card: usize, corner: Point) -> Option<Area> {
-        let area = Area::at(corner, self.wiring.size(card)).grown(CLEARANCE);
+        let area = self.wiring.area(card, corner).grown(CLEARANCE);
         let near = squares(area).filter_map(|square| self.squares.get(&square));
         near.flatten().copied().find(|taken| taken.overlaps(area))
     }
 
     fn put(&mut self, card: usize, corner: Point) {
         self.places[card] = Some(corner);
-        self.take(Area::at(corner, self.wiring.size(card)));
+        self.take(self.wiring.area(card, corner));
     }
 
     fn take(&mut self, area: Area) {

@@ -4,7 +4,6 @@ use rustc_hash::FxHashMap;
 
 use super::bands::Band;
 use super::wiring::{Wiring, is_flow};
-use crate::tools::draw::Area;
 use crate::tools::draw::area::sum;
 use crate::tools::draw::curve::{curve_around, hidden_length};
 
@@ -45,8 +44,7 @@ pub fn least_tangled(
 /// How much of a band's flow wires lies behind its cards, or has to bend round them.
 fn tangle(wiring: &Wiring, band: &Band) -> f32 {
     let corners: FxHashMap<_, _> = band.cards.iter().copied().collect();
-    let areas: Vec<Area> =
-        band.cards.iter().map(|&(card, corner)| Area::at(corner, wiring.size(card))).collect();
+    let areas = Vec::from_iter(band.cards.iter().map(|&(card, at)| wiring.area(card, at)));
     let wires = band.cards.iter().flat_map(|&(card, _)| &wiring.outgoing[card]);
     let costs = wires.filter(|wire| is_flow(wire)).map(|wire| {
         let [from, to] =

@@ -1,7 +1,7 @@
 //! A diagram with the look-ups that arranging it needs.
 
 use crate::tools::diagram::{Diagram, Look, Pin, Point, Wire};
-use crate::tools::draw::{Geometry, Places};
+use crate::tools::draw::{Area, Geometry, Places};
 
 pub struct Wiring<'a> {
     pub diagram: &'a Diagram,
@@ -39,6 +39,10 @@ impl<'a> Wiring<'a> {
 
     pub fn size(&self, card: usize) -> Point {
         self.geometry.cards[card].area.size()
+    }
+
+    pub fn area(&self, card: usize, corner: Point) -> Area {
+        Area::at(corner, self.size(card))
     }
 
     /// How far a wire's second card must lie below its first for the wire to be level.

@@ -6,6 +6,7 @@ use super::*;
 use crate::content::format::GraphKind;
 use crate::game::Game;
 use crate::tools::edit::Keep;
+use crate::tools::rename::What;
 
 const SOUND: &str = r#"{ "$schema": "../schema/graph.schema.json", "format": 1, "component": "Main",
   "nodes": { "go": { "type": "on_start", "next": "say" }, "say": { "type": "log", "value": { "expr": "$n" } } } }"#;
@@ -26,8 +27,7 @@ fn a_batch_with_a_bad_edit_changes_nothing() {
 #[test]
 fn new_graphs_load_and_a_deleted_component_leaves_its_objects() {
     let (_, mut workspace) = open(SOUND);
-    let grid =
-        Edit::Set { path: "game.json".into(), at: strings("grid size"), value: json!([4, 4]) };
+    let grid = Edit::set("game.json", &["grid", "size"], json!([4, 4]));
     workspace.apply(vec![grid]).unwrap();
     for kind in GraphKind::ALL {
         let path = workspace.path_for(kind, "Main!").replace('/', "/deep/");
@@ -57,7 +57,7 @@ fn a_rename_reaches_tests_and_is_one_step() {
     let (disk, mut workspace) = open(SOUND);
     disk.write("tests/t.json", r#"{ "format": 1, "script": [{ "expect": "$n == 0" }] }"#);
     let renames = vec![
-        Edit::rename_variable("game.json", "$n", "count"),
+        Edit::rename(What::Variable, None, "$n", "count"),
         Edit::rename_graph(GraphKind::Component, "Main", "Chief"),
         Edit::rename_node(MAIN, "say", "tell"),
     ];

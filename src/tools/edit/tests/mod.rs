@@ -49,19 +49,19 @@ fn strings(words: &str) -> Vec<String> {
 }
 
 fn set(at: &str, value: Value) -> Edit {
-    Edit::Set { path: MAIN.into(), at: strings(at), value }
+    Edit::Set { path: MAIN.into(), at: strings(at), value: Some(value) }
 }
 
 fn remove(at: &str) -> Edit {
-    Edit::Remove { path: MAIN.into(), at: strings(at) }
+    Edit::Set { path: MAIN.into(), at: strings(at), value: None }
 }
 
 fn set_slot(node: &str, slot: Slot, value: Value) -> Edit {
-    Edit::SetSlot { path: MAIN.into(), node: node.into(), slot, value }
+    Edit::SetSlot { path: MAIN.into(), node: node.into(), slot, value: Some(value) }
 }
 
 fn clear_slot(node: &str, slot: Slot) -> Edit {
-    Edit::ClearSlot { path: MAIN.into(), node: node.into(), slot }
+    Edit::SetSlot { path: MAIN.into(), node: node.into(), slot, value: None }
 }
 
 const SAMPLE: &str = r#"{

@@ -61,11 +61,11 @@ fn pick(workspace: &Workspace, path: &str, model: &mut Value, random: &mut Rando
         0 => {
             let node = json!({ "value": new, "type": "log" });
             (model["nodes"][&id], model["layout"][&id]) = (node.clone(), written(at));
-            Edit::AddNode { path, id, node, at }
+            Edit::add_node(&path, &id, node, at)
         }
         1 => {
             (model["comments"][&id], model["layout"][&id]) = ("Hi".into(), written(at));
-            Edit::AddComment { path, id, text: "Hi".into(), at }
+            Edit::add_comment(&path, &id, "Hi", at)
         }
         2 => {
             model["layout"][&node] = written(at);
@@ -73,11 +73,11 @@ fn pick(workspace: &Workspace, path: &str, model: &mut Value, random: &mut Rando
         }
         3 => {
             model["locals"]["spare"] = new.clone();
-            Edit::Set { path, at: strings("locals spare"), value: new }
+            Edit::set(&path, &["locals", "spare"], new)
         }
         4 => {
             model_remove(model, &["locals", "spare"]);
-            Edit::Remove { path, at: strings("locals spare") }
+            Edit::set(&path, &["locals", "spare"], None)
         }
         5 | 6 => {
             let ports = &mut model["nodes"][&node];
@@ -86,11 +86,11 @@ fn pick(workspace: &Workspace, path: &str, model: &mut Value, random: &mut Rando
                 Slot::Entry(key, name) => &mut ports[key][name],
                 Slot::Item(key, index) => &mut ports[key][index],
             } = new.clone();
-            Edit::SetSlot { path, node, slot, value: new }
+            Edit::SetSlot { path, node, slot, value: Some(new) }
         }
         7 => {
             model_clear(&mut model["nodes"][&node], &slot);
-            Edit::ClearSlot { path, node, slot }
+            Edit::SetSlot { path, node, slot, value: None }
         }
         8 => {
             for other in model["nodes"].as_object_mut().unwrap().values_mut() {
@@ -107,15 +107,15 @@ fn pick(workspace: &Workspace, path: &str, model: &mut Value, random: &mut Rando
             let clip =
                 workspace.read_clip(&path, &workspace.copy(&path, &[(node, at)]), at).unwrap();
             let id = &clip.ids()[0];
-            (model["nodes"][id], model["layout"][id]) = (clip.nodes[id].clone(), written(at));
-            Edit::Paste { path, clip }
+            (model["nodes"][id], model["layout"][id]) =
+                (clip.contents["nodes"][id].clone(), written(at));
+            Edit::Add { path, clip }
         }
         10 => {
             let there = Edit::rename_node(&path, &node, "elsewhere");
             // The unknown key keeps the game from loading, so that the rename is a quick one.
             model["unknown"] = 1.into();
-            let breaking =
-                Edit::Set { path: path.clone(), at: strings("unknown"), value: 1.into() };
+            let breaking = Edit::set(&path, &["unknown"], json!(1));
             return vec![breaking, there, Edit::rename_node(&path, "elsewhere", &node)];
         }
         _ => {
@@ -137,8 +137,7 @@ fn try_edits(mut workspace: Workspace, paths: &[String], count: usize, seed: u64
         let mut model = Value::clone(&workspace.json(path).unwrap());
         let edits = pick(&workspace, path, &mut model, &mut random);
         let context = format!("{edits:?}\n{before}");
-        let only_adds =
-            matches!(edits[0], Edit::AddNode { .. } | Edit::AddComment { .. } | Edit::Paste { .. });
+        let only_adds = matches!(edits[0], Edit::Add { .. });
         workspace.apply(edits).unwrap_or_else(|error| panic!("{error}\n{context}"));
         assert_eq!(plain(&workspace.json(path).unwrap()), plain(&model), "{context}");
         let after = workspace.text(path).unwrap();

@@ -70,12 +70,8 @@ fn nodes_and_comments_are_added_and_placed() {
     let node = json!({ "value": 1, "type": "log" });
     let added = "6 },\n    \"new\": { \"type\": \"log\", \"value\": 1 }";
     let placed = ("90],", "90],\n    \"new\": [1, -3],");
-    check(
-        SAMPLE,
-        Edit::AddNode { path: path.clone(), id: "new".into(), node, at },
-        &[("6 }", added), placed],
-    );
-    let comment = Edit::AddComment { path: path.clone(), id: "new".into(), text: "Hi".into(), at };
+    check(SAMPLE, Edit::add_node(&path, "new", node, at), &[("6 }", added), placed]);
+    let comment = Edit::add_comment(&path, "new", "Hi", at);
     check(
         SAMPLE,
         comment,
@@ -115,7 +111,7 @@ fn pasting_gives_fresh_ids_and_rewires() {
     let text = workspace.copy(MAIN, &places.map(|(id, at)| (id.into(), at)));
     let clip = workspace.read_clip(MAIN, &text, [1.0, 2.0]).unwrap();
     assert_eq!(clip.ids(), ["both2", "say2", "dice2"]);
-    workspace.apply(vec![Edit::Paste { path: MAIN.into(), clip }]).unwrap();
+    workspace.apply(vec![Edit::Add { path: MAIN.into(), clip }]).unwrap();
     let graph = workspace.json(MAIN).unwrap();
     assert_eq!(graph["nodes"]["both2"]["steps"], json!(["say2"]));
     assert_eq!(graph["nodes"]["say2"]["value"]["expr"], "text('dice', dice2.value, $n)");
@@ -125,7 +121,7 @@ fn pasting_gives_fresh_ids_and_rewires() {
     let fragment =
         r#""x": { "type": "if", "a": { "from": "dice" }, "b": { "from": "no" } }, // C."#;
     assert_eq!(
-        read(fragment).unwrap().nodes["x"],
+        read(fragment).unwrap().contents["nodes"]["x"],
         json!({ "type": "if", "a": { "from": "dice" } })
     );
     assert_eq!(read(SAMPLE).unwrap().ids().len(), 5);

@@ -43,10 +43,8 @@ impl<'a> Writer<'a> {
 
     /// A few bytes of XML can ask for any number of parts, so they are counted.
     pub fn make_room(&mut self, parts: usize, block: Block) -> Result<usize, Flaw> {
-        *self.room = self
-            .room
-            .checked_sub(parts)
-            .ok_or_else(|| block.flaw("the elements are too large to import"))?;
+        let too_large = || block.flaw("the elements are too large to import");
+        *self.room = self.room.checked_sub(parts).ok_or_else(too_large)?;
         Ok(parts)
     }
 

@@ -60,28 +60,21 @@ pub fn import(request: &Request) -> Result<Imported, Vec<String>> {
         let (base, name) = (document.top_block(BASE), quoted(&names[number]));
         let xml = post.elements[number].as_deref().unwrap_or_default();
         let told = |flaw: Flaw| format!("element {number}, {name}{}", described(&flaw, xml));
-        match flaw.map_or_else(|| element(number, base, Writer::new(&names, &mut room), &post), Err)
-        {
-            Ok(graph) => {
-                _ = files.insert(
-                    &format!("elements/{number:02}-{}.json", slug(&names[number])),
-                    graph.to_string(),
-                )
-            }
+        let path = format!("elements/{number:02}-{}.json", slug(&names[number]));
+        let writer = Writer::new(&names, &mut room);
+        match flaw.map_or_else(|| element(number, base, writer, &post), Err) {
+            Ok(graph) => _ = files.insert(&path, graph.to_string()),
             Err(flaw) => errors.push(told(flaw)),
         }
         let mut passed_over = document.passed_over();
         warnings.extend(passed_over.by_ref().take(MOST_TOLD).map(told));
         if let more @ 1.. = passed_over.count() {
-            warnings.push(format!(
-                "element {number}, {name}: {} left out too",
-                count(more, "more block")
-            ));
+            let more = count(more, "more block");
+            warnings.push(format!("element {number}, {name}: {more} left out too"));
         }
-        warnings.extend(
-            base.is_none()
-                .then(|| format!("element {number} has no `{BASE}` block, so it does nothing")),
-        );
+        if base.is_none() {
+            warnings.push(format!("element {number} has no `{BASE}` block, so it does nothing"));
+        }
     }
     if !errors.is_empty() {
         return Err(errors);
@@ -105,10 +98,8 @@ pub fn import(request: &Request) -> Result<Imported, Vec<String>> {
     }
     add_painter(&mut files, request, grid).map_err(|cause| vec![cause])?;
     for (path, contents) in files.contents.iter_mut().filter(|(path, _)| is_json(path)) {
-        *contents = formatted(path, contents)
-            .map_err(|report| vec![report.to_string()])?
-            .into_bytes()
-            .into();
+        let text = formatted(path, contents).map_err(|report| vec![report.to_string()])?;
+        *contents = text.into_bytes().into();
     }
     Ok(Imported { files, elements: names.len(), size, warnings })
 }
@@ -154,13 +145,13 @@ fn element(
         writer.nodes.insert("visit".into(), json!({ "type": "on_visit", "next": first }));
     }
     let colors = base.filter(|_| number < COLORED).map_or(Ok([Color::BLACK; 2]), colors)?;
-    let mut graph = json!({ "format": FORMAT, "element": writer.names[number], "colors": colors.map(|color| color.to_string()), "nodes": writer.nodes });
+    let (name, colors) = (&writer.names[number], colors.map(|color| color.to_string()));
+    let mut graph =
+        json!({ "format": FORMAT, "element": name, "colors": colors, "nodes": writer.nodes });
+    let is_hidden = base.is_none() || post.hidden.get(number) == Some(&true);
     let optional = [
         ("about", about.map(Json::from)),
-        (
-            "hidden",
-            (base.is_none() || post.hidden.get(number) == Some(&true)).then_some(true.into()),
-        ),
+        ("hidden", is_hidden.then_some(true.into())),
         ("allow", writer.has_odd_literal.then(|| json!(["odd_literal"]))),
         ("locals", (!writer.locals.is_empty()).then_some(writer.locals.into())),
     ];

@@ -23,11 +23,8 @@ fn unchecked(sort: Sort, a: &Term, operator: &str, b: &Term) -> Term {
 }
 
 fn arithmetic(a: &Term, operator: Operator, b: &Term) -> Term {
-    let constant = a
-        .constant
-        .as_ref()
-        .zip(b.constant.as_ref())
-        .and_then(|(a, b)| operator.on_values(a, b).ok());
+    let both = a.constant.as_ref().zip(b.constant.as_ref());
+    let constant = both.and_then(|(a, b)| operator.on_values(a, b).ok());
     let may_be_zero = match &b.constant {
         Some(Value::Vector(vector)) => vector.contains(&0.0),
         other => other.as_ref().is_none_or(|number| number.to_scalar() == 0.0),

@@ -37,27 +37,19 @@ impl Post {
         }
         let root = Item::new(&root).to_value(&text);
         if root.is_array() {
-            return Ok(Post {
-                elements: elements(&root)?,
-                hidden: Vec::new(),
-                wraps: true,
-                size: None,
-            });
+            let elements = elements(&root)?;
+            return Ok(Post { elements, hidden: Vec::new(), wraps: true, size: None });
         }
         let (code, metadata) = (unpacked(&root, "code")?, unpacked(&root, "metadata")?);
-        let id = root["id"]
-            .as_f64()
-            .or_else(|| root["id"].as_str()?.parse().ok())
-            .unwrap_or(f64::INFINITY);
+        let id = root["id"].as_f64().or_else(|| root["id"].as_str()?.parse().ok());
+        let id = id.unwrap_or(f64::INFINITY);
         let size = match &metadata["worldScale"] {
             scale if scale.is_null() || id < FIRST_WITH_A_SIZE => f64::from(USUAL_SIZE),
             scale => scale.as_f64().map_or(0.0, |scale| (scale * FULL_SIZE).round()),
         };
         if !(1.0..=GridShape::LONGEST_SIDE.into()).contains(&size) {
-            return Err(format!(
-                "its `worldScale` does not give a size from 1 to {}",
-                GridShape::LONGEST_SIDE
-            ));
+            let longest = GridShape::LONGEST_SIDE;
+            return Err(format!("its `worldScale` does not give a size from 1 to {longest}"));
         }
         let disabled = metadata["disabled"].as_array().into_iter().flatten();
         Ok(Post {
@@ -85,11 +77,8 @@ fn elements(xmls: &Json) -> Result<Vec<Option<String>>, String> {
          which has `xmls` in its `code`",
     )?;
     if !(1..=GridCell::ELEMENTS).contains(&xmls.len()) {
-        return Err(format!(
-            "it has {} elements, but a game must have 1 to {}",
-            xmls.len(),
-            GridCell::ELEMENTS
-        ));
+        let (count, most) = (xmls.len(), GridCell::ELEMENTS);
+        return Err(format!("it has {count} elements, but a game must have 1 to {most}"));
     }
     let xml = |(number, xml): (usize, &Json)| match xml {
         Json::Null => Ok(None),

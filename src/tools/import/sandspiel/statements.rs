@@ -6,7 +6,7 @@ use serde_json::{Value as Json, json};
 
 use super::graph::Writer;
 use super::operators::{remainder, sum};
-use super::term::{Binding, Sort, Term};
+use super::term::{Sort, Term};
 use super::values::{datum, me, read_datum, to_number};
 use super::xml::{Block, Flaw};
 use crate::base::arithmetic::round_half_up;
@@ -81,22 +81,17 @@ impl Writer<'_> {
                 );
             }
             "after" => {
-                return self.around(
-                    "later",
-                    json!({ "type": "end_of_frame" }),
-                    "body",
-                    &block.statements("STATEMENT"),
-                    true,
-                );
+                let node = json!({ "type": "end_of_frame" });
+                return self.around("later", node, "body", &block.statements("STATEMENT"), true);
             }
             "swap" => {
                 let (a, b) = (self.vector(block, "A")?, self.vector(block, "B")?);
                 ("swap", json!({ "type": "swap_cells", "a": a.input(), "b": b.input() }))
             }
-            "clone" => (
-                "copy",
-                json!({ "type": "copy_cell", "to": self.vector(block, "DIRECTION")?.input() }),
-            ),
+            "clone" => {
+                let to = self.vector(block, "DIRECTION")?;
+                ("copy", json!({ "type": "copy_cell", "to": to.input() }))
+            }
             "change_into" => {
                 let (at, element) =
                     (self.vector(block, "CELL")?, self.one_member(block, "ELEMENT")?);
@@ -124,11 +119,8 @@ impl Writer<'_> {
         } else {
             let tested =
                 (0..=block.count("elseif", 0)?).map(|at| (format!("IF{at}"), format!("DO{at}")));
-            tested
-                .chain(
-                    (block.count("else", 0)? > 0).then(|| ("ELSE_CONDITION".into(), "ELSE".into())),
-                )
-                .collect()
+            let has_else = block.count("else", 0)? > 0;
+            tested.chain(has_else.then(|| ("ELSE_CONDITION".into(), "ELSE".into()))).collect()
         };
         if self.make_room(sockets.len(), block)? > Block::MOST_PARTS + 2 {
             return Err(block.flaw(format!("it has more than {} branches", Block::MOST_PARTS)));
@@ -185,7 +177,7 @@ impl Writer<'_> {
             return self.around("repeat", node, "body", &body, false);
         }
         let passes = self.local("passes");
-        let begun = Term::of(Sort::Number, Binding::Atom, passes.clone(), &[]);
+        let begun = Term::atom(Sort::Number, passes.clone(), &[]);
         let goes_on = match times.may_have_fraction {
             true => Term::test(&sum(&begun, &Term::constant(0.5)), "<=", &times),
             false => Term::test(&begun, "<", &times),
@@ -204,27 +196,20 @@ impl Writer<'_> {
         const OPTIONS: [&str; 4] =
             ["ROTATION", "REFLECTION", "HORIZONTAL_REFLECTION", "VERTICAL_REFLECTION"];
         let over = |ty: &str| {
-            Ok(
-                json!({ "type": ty, "transformation": Turns::NAMES[block.choice("NAME", &OPTIONS)?] }),
-            )
+            let turns = Turns::NAMES[block.choice("NAME", &OPTIONS)?];
+            Ok(json!({ "type": ty, "transformation": turns }))
         };
         let (word, node, body) = match block.ty() {
             "in_a_random" => ("turn", over("in_a_random")?, "NAME"),
             "for_all" => ("each", over("for_each_transformation")?, "NAME"),
-            _ => (
-                "turn",
-                json!({ "type": "rotated_by", "steps": self.number(block, "NUMBER")?.input() }),
-                "BODY",
-            ),
+            _ => {
+                let steps = self.number(block, "NUMBER")?;
+                ("turn", json!({ "type": "rotated_by", "steps": steps.input() }), "BODY")
+            }
         };
         let was_transformed = std::mem::replace(&mut self.is_transformed, true);
-        let actions = self.around(
-            word,
-            node,
-            "body",
-            &block.statements(body),
-            ends_visit && block.ty() != "for_all",
-        );
+        let ends_visit = ends_visit && block.ty() != "for_all";
+        let actions = self.around(word, node, "body", &block.statements(body), ends_visit);
         self.is_transformed = was_transformed;
         actions
     }
@@ -237,26 +222,16 @@ impl Writer<'_> {
                 .pop()
                 .ok_or_else(|| block.flaw(format!("its {socket} is an empty group")));
         }
-
-        let sort = if members.iter().all(|member| member.sort == Sort::Element) {
-            Sort::Element
-        } else {
-            Sort::Number
-        };
-        let members: Vec<Term> = if sort == Sort::Number {
-            members.into_iter().map(to_number).collect()
-        } else {
-            members
-        };
-        Ok(Term::call(sort, "pick", &[&Term::list(&members)]).random())
+        if members.iter().any(|member| member.sort == Sort::Number) {
+            members = members.into_iter().map(to_number).collect();
+        }
+        Ok(Term::call(members[0].sort, "pick", &[&Term::list(&members)]).random())
     }
 
     fn change_into(&mut self, at: &Term, element: Term) -> (&'static str, Json) {
         let element = self.to_element(element).input();
-        (
-            "change",
-            with_cell(json!({ "type": "change_into", "element": element, "if_same": "keep" }), at),
-        )
+        let node = json!({ "type": "change_into", "element": element, "if_same": "keep" });
+        ("change", with_cell(node, at))
     }
 
     fn set(&mut self, block: Block) -> Result<(&'static str, Json), Flaw> {
@@ -285,15 +260,10 @@ impl Writer<'_> {
     }
 
     fn write(&mut self, block: Block, datum: Datum, at: &Term, value: Term) -> Json {
-        let value = if datum == Datum::Hue {
-            self.hue(value, block.ty().ends_with("_hue_fix"))
-        } else {
-            value
-        };
-        with_cell(
-            json!({ "type": "set_cell_data", "data": Datum::NAMES[datum as usize], "value": value.input() }),
-            at,
-        )
+        let wraps = block.ty().ends_with("_hue_fix");
+        let value = if datum == Datum::Hue { self.hue(value, wraps) } else { value };
+        let data = Datum::NAMES[datum as usize];
+        with_cell(json!({ "type": "set_cell_data", "data": data, "value": value.input() }), at)
     }
 
     /// The engine has no hue 100, and its legacy blocks store 0 for any hue that would wrap.
@@ -304,14 +274,11 @@ impl Writer<'_> {
             known if known.is_some() || (wraps && !hue.may_be_wild) => remainder(&hue, 100.0),
             _ => {
                 let hue = self.shared(hue);
-                let is_kept = match wraps {
-                    true => Term::test(&hue, "!=", &whole),
-                    false => Term::test(
-                        &Term::test(&hue, ">", &zero),
-                        "&&",
-                        &Term::test(&hue, "<", &whole),
-                    ),
-                };
+                let [is_not_whole, is_over, is_under] =
+                    [("!=", &whole), (">", &zero), ("<", &whole)]
+                        .map(|(test, bound)| Term::test(&hue, test, bound));
+                let is_kept =
+                    if wraps { is_not_whole } else { Term::test(&is_over, "&&", &is_under) };
                 Term::choice(&is_kept, &hue, &zero)
             }
         }

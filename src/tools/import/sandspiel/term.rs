@@ -44,7 +44,7 @@ pub struct Term {
 
 impl Term {
     /// A term that is made of `parts`, and so has whatever any of them may have.
-    pub fn of(sort: Sort, binding: Binding, text: String, parts: &[&Term]) -> Term {
+    fn of(sort: Sort, binding: Binding, text: String, parts: &[&Term]) -> Term {
         let any = |has: fn(&Term) -> bool| parts.iter().any(|part| has(part));
         Term {
             sort,
@@ -60,9 +60,13 @@ impl Term {
         }
     }
 
+    pub fn atom(sort: Sort, text: String, parts: &[&Term]) -> Term {
+        Term::of(sort, Binding::Atom, text, parts)
+    }
+
     pub fn call(sort: Sort, function: &str, inputs: &[&Term]) -> Term {
         let texts: Vec<&str> = inputs.iter().map(|input| &*input.text).collect();
-        Term::of(sort, Binding::Atom, format!("{function}({})", texts.join(", ")), inputs)
+        Term::atom(sort, format!("{function}({})", texts.join(", ")), inputs)
     }
 
     pub fn infix(sort: Sort, a: &Term, operator: &str, b: &Term) -> Term {
@@ -75,12 +79,8 @@ impl Term {
         };
         let is_bare =
             a.binding > binding || (a.binding == binding && binding != Binding::Comparison);
-        let text = format!(
-            "{} {operator} {}",
-            a.bracketed_unless(is_bare),
-            b.bracketed_unless(b.binding > binding)
-        );
-        Term::of(sort, binding, text, &[a, b])
+        let (left, right) = (a.bracketed_unless(is_bare), b.bracketed_unless(b.binding > binding));
+        Term::of(sort, binding, format!("{left} {operator} {right}"), &[a, b])
     }
 
     pub fn test(a: &Term, operator: &str, b: &Term) -> Term {
@@ -96,7 +96,7 @@ impl Term {
 
     pub fn not(&self) -> Term {
         let text = format!("!{}", self.bracketed_unless(self.binding == Binding::Atom));
-        Term::of(Sort::Boolean, Binding::Atom, text, &[self])
+        Term::atom(Sort::Boolean, text, &[self])
     }
 
     fn bracketed_unless(&self, is_bare: bool) -> String {
@@ -114,42 +114,27 @@ impl Term {
             _ => (Sort::Boolean, (value == Value::Boolean(true)).to_string(), [0.0; 2]),
         };
         let may_have_fraction = parts.iter().any(|part| part.fract() != 0.0);
-        Term {
-            constant: Some(value),
-            may_have_fraction,
-            // A small divisor enlarges as much as a large factor.
-            bits: parts
-                .iter()
-                .filter(|part| **part != 0.0)
-                .map(|part| libm::log2(part.abs()).abs().ceil())
-                .fold(1.0, f64::max),
-            ..Term::of(sort, Binding::Atom, text, &[])
-        }
+        // A small divisor enlarges as much as a large factor.
+        let sizes = parts.iter().filter(|part| **part != 0.0).map(|part| libm::log2(part.abs()));
+        let bits = sizes.map(|size| size.abs().ceil()).fold(1.0, f64::max);
+        Term { constant: Some(value), may_have_fraction, bits, ..Term::atom(sort, text, &[]) }
     }
 
     pub fn element(element: u8, names: &[String]) -> Term {
         let name = names.get(usize::from(element)).cloned();
         let text = name.as_deref().map_or(format!("element({element})"), quoted_text);
-        Term {
-            constant: Some(Value::Element(element)),
-            name,
-            ..Term::of(Sort::Element, Binding::Atom, text, &[])
-        }
+        let constant = Some(Value::Element(element));
+        Term { constant, name, ..Term::atom(Sort::Element, text, &[]) }
     }
 
     /// Text to pass to a function, such as the name of a key.
     pub fn word(text: &str) -> Term {
-        Term::of(Sort::Element, Binding::Atom, quoted_text(text), &[])
+        Term::atom(Sort::Element, quoted_text(text), &[])
     }
 
     pub fn list(items: &[Term]) -> Term {
         let texts: Vec<&str> = items.iter().map(|item| &*item.text).collect();
-        Term::of(
-            Sort::Element,
-            Binding::Atom,
-            format!("[{}]", texts.join(", ")),
-            &Vec::from_iter(items),
-        )
+        Term::atom(Sort::Element, format!("[{}]", texts.join(", ")), &Vec::from_iter(items))
     }
 
     pub fn random(self) -> Term {

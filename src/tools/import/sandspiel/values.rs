@@ -1,7 +1,7 @@
 //! Translates the blocks that give values.
 
 use super::graph::Writer;
-use super::term::{Binding, Sort, Term};
+use super::term::{Sort, Term};
 use super::xml::{Block, Flaw};
 use crate::base::arithmetic::round_half_up;
 use crate::base::words::quoted;
@@ -147,11 +147,8 @@ impl Writer<'_> {
         let rounded = ["transformed", "round", "untransformed"]
             .into_iter()
             .fold(at.clone(), |inner, function| Term::call(Sort::Vector, function, &[&inner]));
-        let is_finite = Term::call(
-            Sort::Boolean,
-            "is_finite",
-            &[&Term::call(Sort::Number, "magnitude", &[&at])],
-        );
+        let magnitude = Term::call(Sort::Number, "magnitude", &[&at]);
+        let is_finite = Term::call(Sort::Boolean, "is_finite", &[&magnitude]);
         if at.may_be_wild { Term::choice(&is_finite, &rounded, &at) } else { rounded }
     }
 
@@ -181,20 +178,15 @@ impl Writer<'_> {
                 constant.unwrap_or_else(|| Term::call(Sort::Vector, "vec", &[&x, &y]))
             }
             "key_pressed" => {
-                let key = block
-                    .choice("KEY", &["SPACE", "ArrowRight", "ArrowLeft", "ArrowUp", "ArrowDown"])?;
-                Term::call(
-                    Sort::Boolean,
-                    "key_held",
-                    &[&Term::word(["Space", "Right", "Left", "Up", "Down"][key])],
-                )
+                const KEYS: [&str; 5] =
+                    ["SPACE", "ArrowRight", "ArrowLeft", "ArrowUp", "ArrowDown"];
+                let key = ["Space", "Right", "Left", "Up", "Down"][block.choice("KEY", &KEYS)?];
+                Term::call(Sort::Boolean, "key_held", &[&Term::word(key)])
             }
-            "cursor_distance" => Term::of(
-                Sort::Number,
-                Binding::Atom,
-                "floor(magnitude(cell_position() - $pointerCell))".into(),
-                &[],
-            ),
+            "cursor_distance" => {
+                let text = "floor(magnitude(cell_position() - $pointerCell))";
+                Term::atom(Sort::Number, text.into(), &[])
+            }
             "element_cell" | "get_r_cell" | "get_r_cell_short" | "get_r_cell_flexible" => {
                 self.read_cell(block)?
             }
@@ -258,21 +250,17 @@ impl Writer<'_> {
                 let number = self.shared(member);
                 let element = self.to_element(number.clone());
                 let is_type = Term::test(&to_number(element.clone()), "==", &number);
-                terms.push(Term::choice(
-                    &is_type,
-                    &Term::call(sort, function, &[&element]),
-                    &nothing,
-                ));
+                let touching = Term::call(sort, function, &[&element]);
+                terms.push(Term::choice(&is_type, &touching, &nothing));
             } else if is_new || !is_counted {
                 together.push(member);
             } else {
                 terms.push(Term::call(sort, function, &[&member]));
             }
         }
-        terms.splice(
-            0..0,
-            (!together.is_empty()).then(|| Term::call(sort, function, &[&as_group(&together)])),
-        );
+        if !together.is_empty() {
+            terms.insert(0, Term::call(sort, function, &[&as_group(&together)]));
+        }
         Ok(self.joined(terms, operator).unwrap_or(nothing).whole())
     }
 

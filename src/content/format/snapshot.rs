@@ -4,9 +4,7 @@ use std::borrow::Cow;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
-use crate::content::format::Folder;
-
-#[derive(Clone)]
+use super::{Files, Folder};
 pub struct Snapshot<'a> {
     folder: &'a dyn Folder,
     files: RefCell<BTreeMap<String, Vec<u8>>>,
@@ -20,6 +18,12 @@ impl<'a> Snapshot<'a> {
     /// The path of each file that has been read, by the way that messages show it.
     pub fn paths(&self) -> BTreeMap<String, String> {
         self.files.borrow().keys().map(|path| (self.shown(path), path.clone())).collect()
+    }
+
+    /// Every file that has been read.
+    pub fn into_files(self) -> Files {
+        let contents = self.files.into_inner().into_iter().map(|(path, it)| (path, it.into()));
+        Files { contents: contents.collect(), ..Files::new() }
     }
 
     pub fn replace(&mut self, path: &str, contents: Vec<u8>) {
