@@ -98,7 +98,7 @@ impl fmt::Debug for Picture {
 }
 
 /// A rectangle, by its top left corner.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Region {
     pub x: f64,
     pub y: f64,

@@ -98,17 +98,13 @@ fn as_json(checked: &Result<Checked, Refusal>) -> Value {
         Ok(Checked { report, .. }) | Err(Refusal::Report(report)) => json!({
             "errors": report.errors,
             "warnings": report.warnings,
-            "diagnostics": report.spelled_out(|problem| measured(problem_as_json(problem))),
+            "diagnostics": report.spelled_out(|it| measured(diagnostic(&it.message, it.help.as_deref(), Some(it)))),
         }),
-        Err(Refusal::Message { message, help }) => json!({
-            "errors": 1,
-            "warnings": 0,
-            "diagnostics": [{
-                "severity": "error", "code": null, "message": tidied(message, terminal::LONGEST_LINE), "file": null,
-                "line": null, "column": null, "end_line": null, "end_column": null,
-                "node": null, "notes": [], "help": help.as_ref().map(|help| tidied(help, terminal::LONGEST_LINE)),
-            }],
-        }),
+        Err(Refusal::Message { message, help }) => {
+            let tidy = |text: &String| tidied(text, terminal::LONGEST_LINE);
+            let only = diagnostic(&tidy(message), help.as_ref().map(tidy).as_deref(), None);
+            json!({ "errors": 1, "warnings": 0, "diagnostics": [only] })
+        }
     }
 }
 
@@ -118,18 +114,19 @@ fn measured(diagnostic: Value) -> (Value, usize) {
     (diagnostic, written.len() + 4 * written.lines().count())
 }
 
-fn problem_as_json(problem: &Problem) -> Value {
+/// With no `problem`, it is an error that is about no place in a file.
+fn diagnostic(message: &str, help: Option<&str>, problem: Option<&Problem>) -> Value {
     json!({
-        "severity": if problem.is_error() { "error" } else { "warning" },
-        "code": problem.lint.map(|lint| lint.name()),
-        "message": problem.message,
-        "file": problem.path,
-        "line": problem.line,
-        "column": problem.column,
-        "end_line": problem.end.0,
-        "end_column": problem.end.1,
-        "node": problem.node,
-        "notes": problem.notes,
-        "help": problem.help,
+        "severity": if problem.is_none_or(Problem::is_error) { "error" } else { "warning" },
+        "code": problem.and_then(|it| it.lint).map(|lint| lint.name()),
+        "message": message,
+        "file": problem.map(|it| &it.path),
+        "line": problem.map(|it| it.line),
+        "column": problem.map(|it| it.column),
+        "end_line": problem.map(|it| it.end.0),
+        "end_column": problem.map(|it| it.end.1),
+        "node": problem.map(|it| &it.node),
+        "notes": problem.map_or(&[][..], |it| &it.notes),
+        "help": help,
     })
 }

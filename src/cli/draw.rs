@@ -36,7 +36,7 @@ pub fn draw(arguments: &Arguments) -> Result<Ending, Refusal> {
     let is_png = is_png(&arguments.out)?;
     let found = games::find(&arguments.game)?;
     if arguments.out.symlink_metadata().is_ok() {
-        found.check_output(&arguments.out, &load_with_reads(found.folder()).1)?;
+        found.check_output(&arguments.out, load_with_reads(found.folder()).1.paths())?;
     }
     let analysis = Analysis::of(found.folder());
     let path = find_graph(&analysis, &arguments.graph)?;

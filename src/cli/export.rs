@@ -46,7 +46,7 @@ pub fn export(Arguments { game, form }: &Arguments) -> Result<Ending, Refusal> {
         );
     }
     for path in form.out.iter().chain(&form.web) {
-        found.check_is_no_source(path, export.files.contents.keys().map(String::as_str))?;
+        found.check_output(path, export.files.contents.keys().map(String::as_str))?;
         check_folder(path)?;
     }
     if let Some(file) = &form.out {

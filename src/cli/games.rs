@@ -10,7 +10,7 @@ use crate::base::Report;
 use crate::base::words::{nearest, printable, quoted, suggestion};
 use crate::content::format::{Files, Folder, GAME_FILE, GameFile, read_leniently};
 use crate::game::Game;
-use crate::platform::files::{DiskFolder, Reads, is_game_file, recover};
+use crate::platform::files::{DiskFolder, is_game_file, recover};
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/graphs");
 /// The one game of an exported executable.
@@ -53,12 +53,8 @@ impl Found {
     }
 
     /// Refuses to write a command's output over a file of the game.
-    pub fn check_output(&self, path: &Path, reads: &Reads) -> Result<(), Refusal> {
-        self.check_is_no_source(path, reads.paths())
-    }
-
-    /// The same, given the paths of what loading the game has read.
-    pub fn check_is_no_source<'a>(
+    /// `read` are the paths of what loading the game has read.
+    pub fn check_output<'a>(
         &self,
         path: &Path,
         read: impl Iterator<Item = &'a str>,

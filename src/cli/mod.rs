@@ -61,7 +61,12 @@ enum Command {
     /// Lists the built-in games
     Games,
     Export(export::Arguments),
-    WebPlayer(web_player::Arguments),
+    /// Builds the WebAssembly runtime that `export --web` needs
+    ///
+    /// It takes a few minutes, once for each version of wireplay. It runs Cargo and, if the target
+    /// wasm32-unknown-unknown is missing, rustup. The player is kept in the user's cache folder, or in the
+    /// file that WIREPLAY_WEB_PLAYER names.
+    WebPlayer,
     Import(import::Arguments),
     Nodes(nodes::Arguments),
     Draw(draw::Arguments),
@@ -127,7 +132,7 @@ fn run_command() -> Result<Ending, Refusal> {
         Command::New(arguments) => new::new(&arguments),
         Command::Games => Ok(games::list()),
         Command::Export(arguments) => export::export(&arguments),
-        Command::WebPlayer(_) => web_player::web_player(),
+        Command::WebPlayer => web_player::web_player(),
         Command::Import(arguments) => import::import(&arguments),
         Command::Nodes(arguments) => nodes::nodes(&arguments),
         Command::Draw(arguments) => draw::draw(&arguments),

@@ -42,7 +42,7 @@ use dialogs::Dialog;
 use notices::Notices;
 use open_files::OpenFiles;
 use open_graph::OpenGraph;
-use panels::{GameView, GraphList, Reports, StateTabs, Toolbar};
+use panels::{GameView, GraphList, Reports, StateTabs};
 use saving::PendingAction;
 
 pub struct Editor {
@@ -144,14 +144,9 @@ impl Editor {
     }
 
     fn show_toolbar(&mut self, context: &Context) {
-        let toolbar = Toolbar::new(&self.project, &self.files);
-        TopBottomPanel::top("toolbar").frame(style::panel()).show(context, |ui| {
-            toolbar.show(ui, &mut self.commands, |ui, commands| {
-                if !self.files.shows_game_file {
-                    self.canvas.show_tools(ui, &mut self.files.graph, commands);
-                }
-            });
-        });
+        let Self { project, files, canvas, commands, .. } = self;
+        let panel = TopBottomPanel::top("toolbar").frame(style::panel());
+        panel.show(context, |ui| panels::toolbar(ui, project, files, canvas, commands));
     }
 
     fn show_transport(&mut self, context: &Context) {

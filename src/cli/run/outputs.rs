@@ -42,7 +42,7 @@ impl Outputs {
         let others = [trace_file, arguments.screenshot.as_deref()];
         let not_a_test = record.filter(|path| !is_place_for_recording(path));
         for path in others.into_iter().chain([not_a_test]).flatten() {
-            found.check_output(path, reads)?;
+            found.check_output(path, reads.paths())?;
         }
         destinations::check_distinct(
             others.into_iter().chain([record, arguments.script.as_deref()]),

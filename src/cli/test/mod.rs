@@ -59,7 +59,7 @@ pub fn test(arguments: &Arguments) -> Result<Ending, Refusal> {
     let (game, reads) = load_with_reads(found.folder());
     let game = game?;
     let reports = [arguments.lcov.as_deref(), arguments.junit.as_deref()];
-    reports.into_iter().flatten().try_for_each(|path| found.check_output(path, &reads))?;
+    reports.into_iter().flatten().try_for_each(|path| found.check_output(path, reads.paths()))?;
     destinations::check_distinct(reports)?;
     terminal::report(game.warnings());
     let scripts = script_paths(found.folder())?;

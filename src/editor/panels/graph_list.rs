@@ -1,9 +1,8 @@
 //! The list of the game's graphs, with its search.
 
-use serde_json::Value;
-
 use egui::text::LayoutJob;
 use egui::{Context, Frame, Id, Key, ScrollArea, TextEdit, TopBottomPanel, Ui, vec2};
+use serde_json::Value;
 
 use super::graph_details::delete_graph;
 use crate::content::format::GraphKind;
@@ -117,8 +116,8 @@ fn find_nodes<'a>(
     let mut found = Vec::new();
     for graph in graphs.iter().filter(|_| needle.chars().count() > 1) {
         let json = project.workspace.json(&graph.path).unwrap_or_default();
-        let fits = |(id, node): &(&String, _)| {
-            id.to_lowercase().contains(needle) || has_text(*node, needle)
+        let fits = |(id, node): &(&String, &Value)| {
+            id.to_lowercase().contains(needle) || has_text(node, needle)
         };
         let fitting = entries(&json["nodes"]).filter(fits).take(MOST_NODES_FOUND - found.len());
         found.extend(fitting.map(|(id, _)| (graph, id.clone())));

@@ -23,5 +23,5 @@ pub use graph_list::GraphList;
 pub use node_details::node_details;
 pub use reports::{ReportTab, Reports};
 pub use state_tabs::StateTabs;
-pub use toolbar::Toolbar;
+pub use toolbar::toolbar;
 pub use transport::transport;

@@ -446,13 +446,7 @@ fn a_missing_variable_can_be_declared_while_it_is_an_error() {
         app.editor.project.analysis.problems().iter().filter(|it| it.is_error()).count()
     };
     assert_eq!(errors(&app), 1);
-    let variable = panels::NewDeclaration {
-        what: "variable",
-        path: MAIN.into(),
-        at: vec!["instance".into()],
-        value: json!(0),
-    };
-    app.run(dialogs::Purpose::Declare(variable).ask(""));
+    app.run(panels::NewDeclaration::ask("variable", MAIN, &["instance"], json!(0)));
     app.send([]);
     app.enter("bonus");
     assert_eq!((errors(&app), &app.json(MAIN)["instance"]), (0, &json!({ "bonus": 0 })));

@@ -21,8 +21,7 @@ use crate::game::Play;
 /// A picture of a game at the game's own size.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Screenshot {
-    width: u32,
-    height: u32,
+    size: [u32; 2],
     rgba: Vec<u8>,
 }
 
@@ -30,15 +29,14 @@ impl Play {
     /// Draws the game as it stands. It needs no display.
     pub fn screenshot(&self) -> Screenshot {
         let drawing = self.world().view().drawing();
-        let [width, height] = drawing.screen.size;
-        Screenshot { width, height, rgba: software::draw(&drawing) }
+        Screenshot { size: drawing.screen.size, rgba: software::draw(&drawing) }
     }
 }
 
 impl Screenshot {
     /// Width and height.
     pub fn size(&self) -> [u32; 2] {
-        [self.width, self.height]
+        self.size
     }
 
     /// Rows from the top, four bytes a pixel.
@@ -49,7 +47,7 @@ impl Screenshot {
     /// Reads a picture file, to compare a screenshot with.
     pub(crate) fn decode(file: &[u8]) -> Result<Self, String> {
         let picture = crate::content::pictures::game_picture(file)?;
-        Ok(Self { width: picture.width, height: picture.height, rgba: picture.rgba.clone() })
+        Ok(Self { size: picture.size(), rgba: picture.rgba.clone() })
     }
 
     /// The picture as a PNG file.
@@ -61,7 +59,7 @@ impl Screenshot {
 
 impl std::fmt::Debug for Screenshot {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(out, "Screenshot({}x{})", self.width, self.height)
+        write!(out, "Screenshot({}x{})", self.size[0], self.size[1])
     }
 }
 

@@ -1,7 +1,7 @@
 //! The rules for names that expressions must be able to write.
 
+use crate::base::Diagnostics;
 use crate::base::words::{continues_identifier, is_identifier, quoted};
-use crate::base::{Diagnostics, Place, Span};
 use crate::content::format::Spanned;
 
 const RESERVED: [&str; 5] = ["self", "local", "none", "true", "false"];
@@ -24,19 +24,18 @@ pub fn check_identifier(name: &Spanned<String>, what: &str, diagnostics: &mut Di
             .help(help);
         diagnostics.lose(name.split(|c| !continues_identifier(c)));
     } else if RESERVED.contains(&name.as_str()) {
-        reserved(name, name.span, what, diagnostics);
+        reserved(name, what, diagnostics);
     }
 }
 
 pub fn check_variable(name: &Spanned<String>, diagnostics: &mut Diagnostics) {
     match name.as_str() {
-        "transform" => reserved(name, name.span, "a variable", diagnostics),
+        "transform" => reserved(name, "a variable", diagnostics),
         _ => check_identifier(name, "a variable", diagnostics),
     }
 }
 
-fn reserved(name: &str, span: Span, what: &str, diagnostics: &mut Diagnostics) {
-    diagnostics
-        .error(Place::from(span), format!("`{name}` is reserved, and cannot be the name of {what}"))
-        .help("choose another name");
+fn reserved(name: &Spanned<String>, what: &str, diagnostics: &mut Diagnostics) {
+    let message = format!("`{}` is reserved, and cannot be the name of {what}", name.value);
+    diagnostics.error(name.span, message).help("choose another name");
 }

@@ -114,6 +114,11 @@ pub(super) fn follower(
     graph
 }
 
+/// The action that returns one value.
+fn giving(value: Operand, expected: &Type, builder: &mut Builder) -> (Operation, Vec<Operand>) {
+    (Operation::Return, vec![builder.convert(value, expected)])
+}
+
 /// Collects a script's expressions, each as a function with no inputs.
 pub struct Snippets<'a> {
     scope: Scope<'a>,
@@ -157,8 +162,7 @@ impl<'a> Snippets<'a> {
     /// Gives the value of an expression.
     pub fn expression(&mut self, text: &Spanned<String>, expected: &Type) -> GraphId {
         self.add(text.span, |builder| {
-            let value = builder.expression(text, text.span);
-            (Operation::Return, vec![builder.convert(value, expected)])
+            giving(builder.expression(text, text.span), expected, builder)
         })
     }
 
@@ -171,8 +175,7 @@ impl<'a> Snippets<'a> {
     ) {
         let action = |builder: &mut Builder| {
             inputs.for_each(|(name, ty)| builder.add_input(name, ty));
-            let value = builder.expression(text, text.span);
-            (Operation::Return, vec![builder.convert(value, expected)])
+            giving(builder.expression(text, text.span), expected, builder)
         };
         let (entry, owner) = (Operation::FlowIn, Owner::Caller);
         self.graphs.push(snippet(entry, owner, text.span, self.scope, self.diagnostics, action));
@@ -180,10 +183,7 @@ impl<'a> Snippets<'a> {
 
     /// Gives the value of a literal or of `{ "expr": … }`.
     pub fn input(&mut self, json: &Spanned<Json>, expected: &Type) -> GraphId {
-        self.add(json.span, |builder| {
-            let value = builder.source(json);
-            (Operation::Return, vec![builder.convert(value, expected)])
-        })
+        self.add(json.span, |builder| giving(builder.source(json), expected, builder))
     }
 
     /// Gives an event's values, in order of name.

@@ -30,24 +30,18 @@ mod temporary;
 #[cfg(feature = "cli")]
 mod watch;
 
-#[cfg(feature = "cli")]
-pub use backup_writer::BackupWriter;
-#[cfg(feature = "cli")]
-pub use backups::{Backup, Backups};
-#[cfg(feature = "cli")]
-pub use changes::save_changes;
 pub use disk::{DiskFolder, cause, read_limited};
-#[cfg(feature = "cli")]
-pub use new_folder::{has_contents, write_new_folder};
 pub use output::{OutputFile, Rewrite, write_atomically, write_if_unchanged, write_under_name};
-#[cfg(feature = "cli")]
-pub use pictures::PictureFolder;
 pub use place::{make_folders, real_path};
 #[cfg(feature = "cli")]
-pub use recovery::recover;
-#[cfg(feature = "cli")]
-pub use saves::SaveFolder;
-#[cfg(feature = "cli")]
-pub use sources::{is_game_file, is_place_for_recording};
-#[cfg(feature = "cli")]
-pub use watch::{GameWatcher, Reads, load_with_reads};
+pub use {
+    backup_writer::BackupWriter,
+    backups::{Backup, Backups},
+    changes::save_changes,
+    new_folder::{has_contents, write_new_folder},
+    pictures::PictureFolder,
+    recovery::recover,
+    saves::SaveFolder,
+    sources::{is_game_file, is_place_for_recording},
+    watch::{GameWatcher, Reads, load_with_reads},
+};

@@ -1,8 +1,8 @@
 //! Writes a folder of files, all of them or none.
 
 use std::collections::BTreeSet;
-use std::fs::{self};
-use std::io::{self};
+use std::fs;
+use std::io;
 use std::path::{Component, Path, PathBuf};
 
 use super::changes::{save_changes, write_new};

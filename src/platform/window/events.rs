@@ -17,8 +17,12 @@ const BUTTONS: [(MouseButton, Button); 3] = [
     (MouseButton::Middle, Button::Middle),
 ];
 
+#[derive(Default)]
 pub struct Events {
     subscriber: usize,
+    viewport: Viewport,
+    /// Those of this frame.
+    inputs: Vec<Input>,
     was_covered: bool,
     /// The touch that is the pointer. Others are ignored until it ends.
     finger: Option<u64>,
@@ -29,41 +33,21 @@ pub struct Events {
 
 impl Events {
     pub fn new() -> Self {
-        Self {
-            subscriber: register_input_subscriber(),
-            was_covered: false,
-            finger: None,
-            wheel: Wheel::default(),
-            shortcuts: Vec::new(),
-        }
+        Self { subscriber: register_input_subscriber(), ..Self::default() }
     }
 
     /// The inputs since the last frame. While a dialog covers the game it has lost focus.
     pub fn take(&mut self, viewport: Viewport, is_covered: bool) -> Vec<Input> {
-        let (finger, wheel, shortcuts) = (self.finger, self.wheel, &mut self.shortcuts);
-        let mut collector = Collector { viewport, inputs: Vec::new(), finger, wheel, shortcuts };
-        repeat_all_miniquad_input(&mut collector, self.subscriber);
-        (self.finger, self.wheel) = (collector.finger, collector.wheel);
+        self.viewport = viewport;
+        repeat_all_miniquad_input(self, self.subscriber);
+        self.drop_false_releases();
+        let inputs = std::mem::take(&mut self.inputs);
         // macroquad also keeps every typed character for a way of reading them that we do not use.
         clear_input_queue();
         let was_covered = std::mem::replace(&mut self.was_covered, is_covered);
-        if is_covered {
-            return Vec::from_iter((!was_covered).then_some(Input::FocusLost));
-        }
-        collector.drop_false_releases();
-        collector.inputs
+        if is_covered { Vec::from_iter((!was_covered).then_some(Input::FocusLost)) } else { inputs }
     }
-}
 
-struct Collector<'a> {
-    viewport: Viewport,
-    inputs: Vec<Input>,
-    finger: Option<u64>,
-    wheel: Wheel,
-    shortcuts: &'a mut Vec<KeyCode>,
-}
-
-impl Collector<'_> {
     fn button(
         &mut self,
         pressed: MouseButton,
@@ -94,7 +78,7 @@ impl Collector<'_> {
     }
 }
 
-impl EventHandler for Collector<'_> {
+impl EventHandler for Events {
     fn update(&mut self) {}
 
     fn draw(&mut self) {}

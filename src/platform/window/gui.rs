@@ -69,7 +69,7 @@ impl Gui {
 
     /// Draws the interface over everything that has been drawn in this frame.
     pub fn frame(&mut self, mut interface: impl FnMut(&egui::Context)) {
-        self.listen(self.filter);
+        repeat_all_miniquad_input(self, self.subscriber);
         if !self.queue.is_empty() {
             self.last_event = Instant::now();
         }
@@ -87,14 +87,13 @@ impl Gui {
 
     /// Drops this frame's events, which would otherwise pile up.
     pub fn skip_frame(&mut self) {
-        self.listen(EventFilter::Nothing);
+        let earlier = self.queue.len();
+        repeat_all_miniquad_input(self, self.subscriber);
+        self.queue.truncate(earlier);
     }
 
-    fn listen(&mut self, filter: EventFilter) {
-        repeat_all_miniquad_input(
-            &mut Listener { queue: &mut self.queue, filter },
-            self.subscriber,
-        );
+    fn hear(&mut self, event: Event) {
+        self.queue.extend((self.filter != EventFilter::Nothing).then_some(event));
     }
 }
 
@@ -164,17 +163,6 @@ fn pass(egui: &mut EguiMq, event: Event) -> Option<egui::Event> {
     None
 }
 
-struct Listener<'a> {
-    queue: &'a mut VecDeque<Event>,
-    filter: EventFilter,
-}
-
-impl Listener<'_> {
-    fn hear(&mut self, event: Event) {
-        self.queue.extend((self.filter != EventFilter::Nothing).then_some(event));
-    }
-}
-
 /// X11 gives the modifiers as they were before the event, even for a modifier's own key.
 fn with_key(mut modifiers: KeyMods, code: KeyCode, is_down: bool) -> KeyMods {
     match code {
@@ -186,7 +174,7 @@ fn with_key(mut modifiers: KeyMods, code: KeyCode, is_down: bool) -> KeyMods {
     modifiers
 }
 
-impl EventHandler for Listener<'_> {
+impl EventHandler for Gui {
     fn update(&mut self) {}
 
     fn draw(&mut self) {}

@@ -4,7 +4,7 @@ use crate::base::Region;
 use crate::world::Screen;
 
 /// In the display's real pixels.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Viewport {
     pub window: [f64; 2],
     /// The game's screen: as large as fits, in the middle.

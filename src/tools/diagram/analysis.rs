@@ -96,8 +96,8 @@ impl Analysis {
 
     /// Checks the text of a graph by itself, against what the game declares.
     pub(super) fn outline(&self, text: &str) -> Option<(GraphFile, Outline)> {
-        let (mut sources, mut unheard) = (Sources::default(), Diagnostics::default());
-        let file = read_file(String::new(), Ok(text), &mut sources, &mut unheard)?;
+        let mut sources = Sources::default();
+        let file = read_file(String::new(), Ok(text), &mut sources, &mut Diagnostics::default())?;
         let outline = self.declared.outline(&file, &sources, &self.catalog, &self.registry);
         Some((file, outline))
     }

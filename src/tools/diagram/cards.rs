@@ -160,12 +160,8 @@ fn exits_under(key: &str, help: &str, written: &Value) -> Vec<ExitRow> {
 
 /// What an exit names is broken until its wire has been found.
 fn exit(slot: Slot, help: &str, written: &Value) -> ExitRow {
-    let label = match &slot {
-        Slot::Key(name) | Slot::Entry(_, name) => name.clone(),
-        Slot::Item(_, index) => (index + 1).to_string(),
-    };
     let broken = (!written.is_null()).then(|| as_text(written));
-    ExitRow { slot, label, help: help.into(), broken, is_spare: false }
+    ExitRow { label: slot.label(), slot, help: help.into(), broken, is_spare: false }
 }
 
 fn outputs(node: &Node, outline: &NodeOutline) -> Vec<OutputRow> {

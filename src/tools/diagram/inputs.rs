@@ -28,28 +28,11 @@ pub struct Inputs<'a> {
     pub rows: Vec<InputRow>,
 }
 
-/// A row, before what the file has in it is read.
-struct Blank {
-    slot: Slot,
-    help: String,
-    sort: Sort,
-    expects: Expects,
-    is_variable: bool,
-    left_out: LeftOut,
-}
-
 enum LeftOut {
     /// With the error.
     Missing(String),
     Shown(String),
     Folded(String),
-}
-
-impl Blank {
-    fn data(slot: Slot, help: &str, ty: Type, left_out: LeftOut) -> Self {
-        let (help, expects) = (help.into(), Expects::only(ty));
-        Self { slot, help, sort: Sort::Data, expects, is_variable: false, left_out }
-    }
 }
 
 impl Inputs<'_> {
@@ -78,14 +61,7 @@ impl Inputs<'_> {
             } else {
                 LeftOut::Shown(default)
             };
-            self.add(Blank {
-                slot: Slot::key(port.name),
-                help: port.help.into(),
-                sort: port.sort,
-                expects: checked.expects(port),
-                is_variable: port.ty == PortType::Name(NameOf::Variable),
-                left_out,
-            });
+            self.add(Slot::key(port.name), port.help, Some(port), checked.expects(port), left_out);
         }
     }
 
@@ -100,7 +76,7 @@ impl Inputs<'_> {
     }
 
     fn add_unknown(&mut self, slot: Slot) {
-        self.add(Blank::data(slot, "", Type::Any, LeftOut::Shown(String::new())));
+        self.add(slot, "", None, Expects::only(Type::Any), LeftOut::Shown(String::new()));
     }
 
     fn add_values(&mut self, checked: CheckedNode, port: &Port) {
@@ -130,7 +106,7 @@ impl Inputs<'_> {
             };
             let property = name.strip_prefix("transform.").and_then(Property::named);
             let help = property.map_or(port.help, Property::help);
-            self.add(Blank::data(slot(name), help, ty.clone(), left_out));
+            self.add(slot(name), help, None, Expects::only(ty.clone()), left_out);
         }
         let is_unknown = |name: &str| wanted.iter().all(|(known, _)| **known != *name);
         for (name, _) in entries(&json[port.name]).filter(|(name, _)| is_unknown(name)) {
@@ -141,17 +117,21 @@ impl Inputs<'_> {
         }
     }
 
-    fn add(&mut self, blank: Blank) {
-        let Blank { slot, help, sort, expects, is_variable, left_out } = blank;
-        let label = match &slot {
-            Slot::Key(name) | Slot::Entry(_, name) => name.clone(),
-            Slot::Item(..) => slot.to_string(),
-        };
-        let written = slot.read(self.json);
+    /// A row that is no `port` of its own takes data.
+    fn add(
+        &mut self,
+        slot: Slot,
+        help: &str,
+        port: Option<&Port>,
+        expects: Expects,
+        left_out: LeftOut,
+    ) {
+        let (help, sort) = (help.into(), port.map_or(Sort::Data, |port| port.sort));
+        let (label, written) = (slot.label(), slot.read(self.json));
         let facts = InputFacts {
             wires: expects.wires,
             literals: expects.literals,
-            is_variable,
+            is_variable: port.is_some_and(|port| port.ty == PortType::Name(NameOf::Variable)),
             if_left_out: match &left_out {
                 LeftOut::Missing(error) => Some(error.clone()),
                 _ => None,

@@ -12,7 +12,7 @@ use super::sheet::Sheet;
 use super::{text, theme};
 use crate::base::Color;
 use crate::content::fonts::{Align, TextBlock};
-use crate::content::pictures::{self};
+use crate::content::pictures;
 use crate::game::render::paint_letters;
 use crate::tools::diagram::Point;
 

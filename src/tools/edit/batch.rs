@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::document::{Document, TOO_DEEP};
-use super::file::Version;
+use super::draft::Version;
 use super::{Draft, Edit, nodes};
 use crate::content::format::{GraphKind, MAX_FILE_BYTES};
 use crate::tools::rename::Request;
@@ -20,10 +20,6 @@ pub struct Batch {
 }
 
 impl Batch {
-    pub fn new(draft: Draft) -> Self {
-        Self { draft, touched: Vec::new(), taken_in: Vec::new(), remarks: Vec::new() }
-    }
-
     pub fn apply(&mut self, edit: Edit) -> Result<(), String> {
         match edit {
             Edit::Set { path, at, value } => {

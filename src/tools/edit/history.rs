@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::file::Version;
+use super::draft::Version;
 
 const MAX_STEPS: usize = 10_000;
 /// Past this the oldest steps are forgotten, but never the newest.

@@ -9,7 +9,6 @@ mod batch;
 mod clip;
 mod document;
 mod draft;
-mod file;
 mod graphs;
 mod history;
 mod ids;
@@ -18,7 +17,6 @@ mod nodes;
 mod operation;
 mod reload;
 mod renaming;
-mod restore;
 mod slot;
 #[cfg(test)]
 mod tests;

@@ -1,11 +1,12 @@
-//! Taking in what other programs have written to the game's folder.
+//! Taking in what other programs have written to the game's folder, or left unsaved.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
-use super::file::Version;
+use super::draft::Version;
 use super::history::{Lineage, Swap};
 use super::{GAME_FILE, Workspace};
-use crate::content::format::{GraphKind, is_json};
+use crate::content::format::{Change, GraphKind, is_json};
 
 /// Which side of a conflict stays.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -95,6 +96,32 @@ impl Workspace {
                 self.history.add(step);
             }
         }
+    }
+
+    /// What the disk holds of a file now.
+    pub fn read_saved(&self, path: &str) -> Option<Vec<u8>> {
+        self.draft.disk.read(path).ok().map(Vec::from)
+    }
+
+    /// Makes the changes, as one step to undo. A file that no longer holds what its change was made
+    /// from becomes a conflict.
+    pub fn restore(&mut self, changes: Vec<Change>) {
+        let mut step = Vec::new();
+        for Change { path, old, new } in changes {
+            if !self.draft.files.contains_key(&path) {
+                let saved = self.read_saved(&path).map(Arc::from);
+                self.draft.put(&path, saved.clone());
+                self.note_on_disk(&path, saved);
+            }
+            let (old, lineage) =
+                (old.map(Arc::from), Lineage { revision: self.revision, is_own: true });
+            if old.as_ref() != self.on_disk.get(&path) {
+                self.guard(&path);
+                self.conflicts.insert(path.clone(), old);
+            }
+            step.push(Swap { path, version: new.map(Arc::from), lineage });
+        }
+        self.record(step);
     }
 
     fn disks_version(&self, path: &str, is_own: bool) -> Swap {

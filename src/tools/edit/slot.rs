@@ -26,6 +26,14 @@ impl Slot {
         key
     }
 
+    /// What its row on a card is called. Items count from 1.
+    pub fn label(&self) -> String {
+        match self {
+            Self::Key(name) | Self::Entry(_, name) => name.clone(),
+            Self::Item(_, index) => (index + 1).to_string(),
+        }
+    }
+
     /// What a node has in this slot.
     pub fn read<'a>(&self, node: &'a Value) -> Option<&'a Value> {
         match self {

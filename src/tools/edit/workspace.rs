@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::batch::Batch;
-use super::file::Version;
+use super::draft::Version;
 use super::history::{History, Lineage, Step, Swap};
 use super::{Draft, Edit, GAME_FILE, GraphEntry};
 use crate::content::format::{Change, Folder};
@@ -71,7 +71,8 @@ impl Workspace {
 
     /// Makes all of the edits, as one step to undo, or else none of them.
     pub fn apply(&mut self, edits: Vec<Edit>) -> Result<(), String> {
-        let mut batch = Batch::new(self.draft());
+        let mut batch =
+            Batch { draft: self.draft(), touched: vec![], taken_in: vec![], remarks: vec![] };
         edits.into_iter().try_for_each(|edit| batch.apply(edit))?;
         for (path, bytes) in batch.taken_in {
             self.draft.put(&path, Some(bytes.clone()));

@@ -9,7 +9,7 @@ mod page;
 use indexmap::IndexMap;
 
 use super::library::{self, Function};
-pub use super::literals::literal_json;
+use super::literals::literal_json;
 use crate::content::format::GAME_FILE;
 use crate::lang::registry::{Node, PortType, Registry};
 use crate::world::Property;

@@ -17,7 +17,7 @@ mod tables;
 mod tiles;
 mod variables;
 
-pub use fields::{Field, Interface, mode_field};
+pub use fields::{Interface, mode_field};
 pub use grid::{NO_GRID, declared_cell};
 pub use objects::Follow;
 pub use sections::unknown_key;

@@ -39,7 +39,7 @@ fn every_shipped_input_reads_back() {
                 for row in 0..card.inputs.len() {
                     let Field { typed, .. } = analysis.field(&diagram, at, row);
                     let read = analysis.read_field(&diagram, at, row, &typed);
-                    let written = diagram.input(at, row).unwrap().written.clone();
+                    let written = diagram.input(at, row).unwrap().facts.written.clone();
                     assert_eq!(read, Ok(written), "{path} {} {typed}", card.id);
                 }
             }

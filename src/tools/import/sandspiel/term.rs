@@ -4,7 +4,7 @@ use serde_json::{Value as Json, json};
 
 use crate::base::words::number;
 use crate::base::{DIRECTIONS, Value};
-use crate::tools::reference::literal_json;
+use crate::tools::literals::literal_json;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Sort {
