@@ -36,7 +36,7 @@ pub fn draw(arguments: &Arguments) -> Result<Ending, Refusal> {
     let is_png = is_png(&arguments.out)?;
     let found = games::find(&arguments.game)?;
     if arguments.out.symlink_metadata().is_ok() {
-        found.check_output(&arguments.out, &load_with_reads(found.folder()).1)?;
+        found.check_output(&arguments.out, load_with_reads(found.folder()).1.paths())?;
     }
     let analysis = Analysis::of(found.folder());
     let path = find_graph(&analysis, &arguments.graph)?;
@@ -60,7 +60,7 @@ fn is_png(out: &Path) -> Result<bool, Refusal> {
         Some("svg") => Ok(false),
         _ => Err(Refusal::with_help(
             format!("cannot tell the picture format from the name {}", out.display()),
-            "end its name with `.svg` or `.png`".to_string(),
+            "end its name with `.svg` or `.png`",
         )),
     }
 }

@@ -61,7 +61,12 @@ enum Command {
     /// Lists the built-in games
     Games,
     Export(export::Arguments),
-    WebPlayer(web_player::Arguments),
+    /// Builds the WebAssembly runtime that `export --web` needs
+    ///
+    /// It takes a few minutes, once for each version of wireplay. It runs Cargo and, if the target
+    /// wasm32-unknown-unknown is missing, rustup. The player is kept in the user's cache folder, or in the
+    /// file that WIREPLAY_WEB_PLAYER names.
+    WebPlayer,
     Import(import::Arguments),
     Nodes(nodes::Arguments),
     Draw(draw::Arguments),
@@ -75,7 +80,7 @@ enum Command {
 }
 
 /// How a command that could run has ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Ending {
     Passed = 0,
     Failed = 1,
@@ -91,8 +96,8 @@ enum Refusal {
 }
 
 impl Refusal {
-    fn with_help(message: impl Into<String>, help: impl Into<Option<String>>) -> Self {
-        Refusal::Message { message: message.into(), help: help.into() }
+    fn with_help(message: impl Into<String>, help: impl Into<String>) -> Self {
+        Refusal::Message { message: message.into(), help: Some(help.into()) }
     }
 }
 
@@ -104,24 +109,22 @@ impl From<Report> for Refusal {
 
 impl From<String> for Refusal {
     fn from(message: String) -> Self {
-        Refusal::with_help(message, None)
+        Refusal::Message { message, help: None }
     }
 }
 
 /// Runs the `wireplay` command with the program's arguments.
 pub fn main() -> ExitCode {
+    ExitCode::from(exit_status(run_command()))
+}
+
+fn run_command() -> Result<Ending, Refusal> {
     if let Some(carried) = crate::tools::export::executable::carried() {
-        return ExitCode::from(exit_status(exported::play(carried)));
+        return exported::play(carried);
     }
-    let arguments = match Arguments::try_parse() {
-        Ok(arguments) => arguments,
-        Err(error) => {
-            return ExitCode::from(exit_status(Err(
-                misspelt_command().unwrap_or_else(|| error.exit())
-            )));
-        }
-    };
-    ExitCode::from(exit_status(match arguments.command.unwrap_or(Command::Run(arguments.run)) {
+    let arguments = Arguments::try_parse()
+        .map_err(|error| misspelt_command().unwrap_or_else(|| error.exit()))?;
+    match arguments.command.unwrap_or(Command::Run(arguments.run)) {
         Command::Run(arguments) => run::run(arguments),
         Command::Edit(arguments) => edit::edit(arguments),
         Command::Check(arguments) => check::check(&arguments),
@@ -129,7 +132,7 @@ pub fn main() -> ExitCode {
         Command::New(arguments) => new::new(&arguments),
         Command::Games => Ok(games::list()),
         Command::Export(arguments) => export::export(&arguments),
-        Command::WebPlayer(_) => web_player::web_player(),
+        Command::WebPlayer => web_player::web_player(),
         Command::Import(arguments) => import::import(&arguments),
         Command::Nodes(arguments) => nodes::nodes(&arguments),
         Command::Draw(arguments) => draw::draw(&arguments),
@@ -138,7 +141,7 @@ pub fn main() -> ExitCode {
         Command::Schema(arguments) => schema::schema(&arguments),
         Command::Completions(arguments) => Ok(completions::completions(&arguments)),
         Command::Licences => Ok(licences()),
-    }))
+    }
 }
 
 fn licences() -> Ending {

@@ -21,8 +21,7 @@ use crate::game::Play;
 /// A picture of a game at the game's own size.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Screenshot {
-    width: u32,
-    height: u32,
+    size: [u32; 2],
     rgba: Vec<u8>,
 }
 
@@ -30,15 +29,14 @@ impl Play {
     /// Draws the game as it stands. It needs no display.
     pub fn screenshot(&self) -> Screenshot {
         let drawing = self.world().view().drawing();
-        let [width, height] = drawing.screen.size;
-        Screenshot { width, height, rgba: software::draw(&drawing) }
+        Screenshot { size: drawing.screen.size, rgba: software::draw(&drawing) }
     }
 }
 
 impl Screenshot {
     /// Width and height.
     pub fn size(&self) -> [u32; 2] {
-        [self.width, self.height]
+        self.size
     }
 
     /// Rows from the top, four bytes a pixel.
@@ -49,7 +47,7 @@ impl Screenshot {
     /// Reads a picture file, to compare a screenshot with.
     pub(crate) fn decode(file: &[u8]) -> Result<Self, String> {
         let picture = crate::content::pictures::game_picture(file)?;
-        Ok(Self { width: picture.width, height: picture.height, rgba: picture.rgba.clone() })
+        Ok(Self { size: picture.size(), rgba: picture.rgba.clone() })
     }
 
     /// The picture as a PNG file.
@@ -61,18 +59,21 @@ impl Screenshot {
 
 impl std::fmt::Debug for Screenshot {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(out, "Screenshot({}x{})", self.width, self.height)
+        write!(out, "Screenshot({}x{})", self.size[0], self.size[1])
     }
 }
 
-/// Halves a picture until `source` is less than twice `size`, since blending four neighbouring
+/// Halves a picture until `source` is less than twice the size of an area, since blending four neighbouring
 /// pixels would skip some of a larger one. Gives that picture, and where `source` lies in it.
+/// Sharp pixels are never blended.
 pub fn reduced(
     mut picture: &Arc<Picture>,
     mut source: Region,
-    [width, height]: [f64; 2],
+    Region { width, height, .. }: Region,
+    is_sharp: bool,
 ) -> (&Arc<Picture>, Region) {
-    while source.width >= 2.0 * width
+    while !is_sharp
+        && source.width >= 2.0 * width
         && source.height >= 2.0 * height
         && picture.width.min(picture.height) > 1
     {

@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock};
 use super::build::{Builder, Operand, Owner};
 use super::declare::Follow;
 use super::draft::Drafts;
-use super::model::{Exit, Graph, Local, Operation, Trigger, Wire};
+use super::model::{Exit, Graph, Operation, Trigger, Wire};
 use super::symbols::index_model;
 use super::{Follower, Scope, expression, loops};
 use crate::base::words::grouped;
@@ -36,7 +36,7 @@ fn snippet(
     diagnostics: &mut Diagnostics,
     action: impl FnOnce(&mut Builder) -> (Operation, Vec<Operand>),
 ) -> Graph {
-    let mut builder = Builder::new(Drafts::empty(), owner, scope, diagnostics);
+    let mut builder = Builder::new(Drafts::default(), owner, scope, diagnostics);
     builder.place = span.into();
     let [first, second] =
         [trigger, Operation::Invalid].map(|operation| builder.add_flow_node(operation));
@@ -101,25 +101,22 @@ pub(super) fn follower(
             .help("draw the number in a graph, keep it in a variable, and follow that");
     }
     let has_node = |test: fn(&Node) -> bool| {
-        graph
-            .model
-            .node_weights()
-            .any(|it| matches!(&it.operation, Operation::Native(node) if test(node)))
+        graph.model.node_weights().filter_map(|it| it.operation.native()).any(test)
     };
     let may_wait = has_node(|node| node.name == WAIT_FOR_PROPERTY.name);
     let searches = has_node(|node| node.reads_places) && followed.iter().any(|it| it.is_spatial());
     let reads_itself = graph.data_vertices().any(|vertex| {
-        let is_waited_for = |wait| {
-            graph
-                .inputs(wait)
-                .first()
-                .is_some_and(|&it| matches!(graph.operation(it), Operation::This))
-        };
+        let is_waited_for = |wait| graph.inputs(wait).first().is_some_and(|&it| graph.is_this(it));
         matches!(graph.operation(vertex), Operation::Property(it) if *it == property)
             && is_waited_for(graph.inputs(vertex)[0])
     });
     graph.follower = Some(Follower { property, may_wait, reads_itself, searches });
     graph
+}
+
+/// The action that returns one value.
+fn giving(value: Operand, expected: &Type, builder: &mut Builder) -> (Operation, Vec<Operand>) {
+    (Operation::Return, vec![builder.convert(value, expected)])
 }
 
 /// Collects a script's expressions, each as a function with no inputs.
@@ -157,22 +154,15 @@ impl<'a> Snippets<'a> {
         if !has_room(self.asked - 1, span, self.diagnostics) {
             return GraphId::from_index(0);
         }
-        self.graphs.push(snippet(
-            Operation::FlowIn,
-            Owner::Nobody,
-            span,
-            self.scope,
-            self.diagnostics,
-            action,
-        ));
+        let (entry, owner) = (Operation::FlowIn, Owner::Nobody);
+        self.graphs.push(snippet(entry, owner, span, self.scope, self.diagnostics, action));
         GraphId::from_index(self.graphs.len() - 1)
     }
 
     /// Gives the value of an expression.
     pub fn expression(&mut self, text: &Spanned<String>, expected: &Type) -> GraphId {
         self.add(text.span, |builder| {
-            let value = builder.expression(text, text.span);
-            (Operation::Return, vec![builder.convert(value, expected)])
+            giving(builder.expression(text, text.span), expected, builder)
         })
     }
 
@@ -184,12 +174,8 @@ impl<'a> Snippets<'a> {
         inputs: impl Iterator<Item = (&'i str, &'i Type)>,
     ) {
         let action = |builder: &mut Builder| {
-            for (name, ty) in inputs {
-                builder.graph.locals.add(name, Local { ty: ty.clone(), start: ty.empty() });
-                builder.graph.inputs += 1;
-            }
-            let value = builder.expression(text, text.span);
-            (Operation::Return, vec![builder.convert(value, expected)])
+            inputs.for_each(|(name, ty)| builder.add_input(name, ty));
+            giving(builder.expression(text, text.span), expected, builder)
         };
         let (entry, owner) = (Operation::FlowIn, Owner::Caller);
         self.graphs.push(snippet(entry, owner, text.span, self.scope, self.diagnostics, action));
@@ -197,10 +183,7 @@ impl<'a> Snippets<'a> {
 
     /// Gives the value of a literal or of `{ "expr": … }`.
     pub fn input(&mut self, json: &Spanned<Json>, expected: &Type) -> GraphId {
-        self.add(json.span, |builder| {
-            let value = builder.source(json);
-            (Operation::Return, vec![builder.convert(value, expected)])
-        })
+        self.add(json.span, |builder| giving(builder.source(json), expected, builder))
     }
 
     /// Gives an event's values, in order of name.

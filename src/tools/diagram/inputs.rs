@@ -3,15 +3,15 @@
 use serde_json::{Value, json};
 
 use super::expects::{CheckedNode, Expects};
-use super::facts::InputFacts;
 use super::typed::Reader;
-use super::{Analysis, Content, InputRow};
+use super::{Analysis, Content, InputFacts, InputRow};
 use crate::base::{self, Text, Type};
+use crate::content::format::json::entries;
 use crate::lang::check::Outline;
 use crate::lang::registry::{Fallback, Intrinsic, NameOf, Port, PortType, Role, Sort};
 use crate::tools::edit::Slot;
 use crate::tools::literals;
-use crate::tools::literals::one_line;
+use crate::tools::literals::as_text;
 use crate::world::{Catalog, Property};
 
 /// The parameters that say what a node does, and so are shown even when they are left out.
@@ -24,17 +24,8 @@ pub struct Inputs<'a> {
     pub analysis: &'a Analysis,
     pub outline: &'a Outline,
     pub json: &'a Value,
-    pub rows: Vec<(InputRow, InputFacts)>,
-}
-
-/// A row, before what the file has in it is read.
-struct Blank {
-    slot: Slot,
-    help: String,
-    sort: Sort,
-    expects: Expects,
-    is_variable: bool,
-    left_out: LeftOut,
+    pub locals: &'a [String],
+    pub rows: Vec<InputRow>,
 }
 
 enum LeftOut {
@@ -42,13 +33,6 @@ enum LeftOut {
     Missing(String),
     Shown(String),
     Folded(String),
-}
-
-impl Blank {
-    fn data(slot: Slot, help: &str, ty: Type, left_out: LeftOut) -> Self {
-        let (help, expects) = (help.into(), Expects::only(ty));
-        Self { slot, help, sort: Sort::Data, expects, is_variable: false, left_out }
-    }
 }
 
 impl Inputs<'_> {
@@ -77,32 +61,22 @@ impl Inputs<'_> {
             } else {
                 LeftOut::Shown(default)
             };
-            self.add(Blank {
-                slot: Slot::key(port.name),
-                help: port.help.into(),
-                sort: port.sort,
-                expects: checked.expects(port),
-                is_variable: port.ty == PortType::Name(NameOf::Variable),
-                left_out,
-            });
+            self.add(Slot::key(port.name), port.help, Some(port), checked.expects(port), left_out);
         }
     }
 
     /// Adds a key that is no port of the node, so that it can be seen and removed.
     pub fn add_stray(&mut self, key: &str) {
         let is_source = |json: &Value| json.get("from").or(json.get("expr")).is_some();
-        match &self.json[key] {
-            json @ Value::Object(entries) if !is_source(json) && !entries.is_empty() => {
-                entries
-                    .keys()
-                    .for_each(|name| self.add_unknown(Slot::Entry(key.into(), name.clone())));
-            }
-            _ => self.add_unknown(Slot::key(key)),
+        let json = &self.json[key];
+        if is_source(json) || entries(json).next().is_none() {
+            return self.add_unknown(Slot::key(key));
         }
+        entries(json).for_each(|(name, _)| self.add_unknown(Slot::Entry(key.into(), name.clone())));
     }
 
     fn add_unknown(&mut self, slot: Slot) {
-        self.add(Blank::data(slot, "", Type::Any, LeftOut::Shown(String::new())));
+        self.add(slot, "", None, Expects::only(Type::Any), LeftOut::Shown(String::new()));
     }
 
     fn add_values(&mut self, checked: CheckedNode, port: &Port) {
@@ -132,33 +106,35 @@ impl Inputs<'_> {
             };
             let property = name.strip_prefix("transform.").and_then(Property::named);
             let help = property.map_or(port.help, Property::help);
-            self.add(Blank::data(slot(name), help, ty.clone(), left_out));
+            self.add(slot(name), help, None, Expects::only(ty.clone()), left_out);
         }
-        match json.get(port.name) {
-            Some(Value::Object(entries)) => entries
-                .keys()
-                .filter(|name| !wanted.iter().any(|(known, _)| **known == ***name))
-                .for_each(|name| self.add_unknown(slot(name))),
-            Some(_) => self.add_unknown(Slot::key(port.name)),
-            None => {}
+        let is_unknown = |name: &str| wanted.iter().all(|(known, _)| **known != *name);
+        for (name, _) in entries(&json[port.name]).filter(|(name, _)| is_unknown(name)) {
+            self.add_unknown(slot(name));
+        }
+        if json.get(port.name).is_some_and(|written| !written.is_object()) {
+            self.add_unknown(Slot::key(port.name));
         }
     }
 
-    fn add(&mut self, blank: Blank) {
-        let Blank { slot, help, sort, expects, is_variable, left_out } = blank;
-        let label = match &slot {
-            Slot::Key(name) | Slot::Entry(_, name) => name.clone(),
-            Slot::Item(..) => slot.to_string(),
-        };
-        let written = slot.read(self.json);
+    /// A row that is no `port` of its own takes data.
+    fn add(
+        &mut self,
+        slot: Slot,
+        help: &str,
+        port: Option<&Port>,
+        expects: Expects,
+        left_out: LeftOut,
+    ) {
+        let (help, sort) = (help.into(), port.map_or(Sort::Data, |port| port.sort));
+        let (label, written) = (slot.label(), slot.read(self.json));
         let facts = InputFacts {
             wires: expects.wires,
             literals: expects.literals,
-            is_variable,
-            if_left_out: if let LeftOut::Missing(error) = &left_out {
-                Some(error.clone())
-            } else {
-                None
+            is_variable: port.is_some_and(|port| port.ty == PortType::Name(NameOf::Variable)),
+            if_left_out: match &left_out {
+                LeftOut::Missing(error) => Some(error.clone()),
+                _ => None,
             },
             written: written.cloned(),
         };
@@ -168,22 +144,28 @@ impl Inputs<'_> {
             (None, LeftOut::Missing(_)) => Content::Missing,
             (None, LeftOut::Shown(text) | LeftOut::Folded(text)) => Content::Default(text),
         };
-        let row = InputRow { slot, label, help, sort, ty: expects.shown, content, is_folded };
-        self.rows.push((row, facts));
+        self.rows.push(InputRow {
+            slot,
+            label,
+            help,
+            sort,
+            ty: expects.shown,
+            content,
+            is_folded,
+            facts,
+        });
     }
 
     /// A `from` is broken until its wire has been found.
     fn content(&self, written: &Value, sort: Sort, facts: &InputFacts) -> Content {
-        let as_text = |json: &Value| json.as_str().map_or_else(|| one_line(json), String::from);
         if let Some(from) = written.get("from") {
             return Content::Broken(as_text(from));
         }
         if let Some(expression) = written.get("expr") {
             return Content::Expression(as_text(expression));
         }
-        let is_local = &|word: &str| self.outline.locals.iter().any(|local| **local == *word);
-        let is_node = &|word: &str| self.outline.nodes.contains_key(word);
-        Content::Literal(Reader { sort, facts, is_local, is_node }.show(written))
+        let is_node = Box::new(|word: &str| self.outline.nodes.contains_key(word));
+        Content::Literal(Reader { sort, facts, locals: self.locals, is_node }.show(written))
     }
 }
 
@@ -201,9 +183,8 @@ fn start_values(kind: &str, catalog: &Catalog) -> Vec<(Text, Type)> {
 
 fn shown_default(value: &base::Value, catalog: &Catalog) -> String {
     match literal_json(value, catalog) {
-        Value::String(text) => text,
         Value::Null => "none".into(),
-        json => one_line(&json),
+        json => as_text(&json),
     }
 }
 
