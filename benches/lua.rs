@@ -4,26 +4,15 @@
 use std::process::Command;
 use std::time::{Duration, Instant};
 
+use serde_json::{Map, Value};
+
 const BINARY: &str = env!("CARGO_BIN_EXE_wireplay");
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
-/// Each with its steps.
-const WORKLOADS: [(&str, &str); 12] = [
-    ("loop", "0"),
-    ("calls", "0"),
-    ("table", "0"),
-    ("objects", "300"),
-    ("sand", "200"),
-    ("events", "1000"),
-    ("timers", "1000"),
-    ("waits", "500"),
-    ("churn", "400"),
-    ("lists", "100"),
-    ("vectors", "300"),
-    ("boards", "300"),
-];
+/// Each workload's name, its steps and what it does.
+const WORKLOADS: &str = include_str!("workloads/steps.json");
 const PEERS: [(&str, &[&str]); 3] =
     [("Lua 5.4", &["lua5.4"]), ("LuaJIT -joff", &["luajit", "-joff"]), ("LuaJIT", &["luajit"])];
-const RUNS: usize = 11;
+const RUNS: usize = 7;
 
 /// The time that a whole process takes and what it prints, if it can be run at all.
 fn timed(words: &[&str]) -> Option<(Duration, Vec<u8>)> {
@@ -32,7 +21,8 @@ fn timed(words: &[&str]) -> Option<(Duration, Vec<u8>)> {
     output.status.success().then(|| (start.elapsed(), output.stdout))
 }
 
-fn compare(name: &str, steps: &str) {
+/// Gives wireplay's time over that of each peer that can run the twin.
+fn compare(name: &str, steps: &str) -> [Option<f64>; PEERS.len()] {
     let (game, twin) = (
         format!("{ROOT}/benches/workloads/{name}"),
         format!("{ROOT}/benches/workloads/{name}.lua"),
@@ -52,11 +42,13 @@ fn compare(name: &str, steps: &str) {
         }
     }
     let lua = theirs[0].expect("lua5.4 runs the twin");
-    let ratio = |theirs: Option<Duration>| {
-        theirs.map_or("-".into(), |it| format!("{:.2}", ours.div_duration_f64(it)))
-    };
-    let [a, b, c] = theirs.map(ratio);
-    println!("{name:8} {ours:>9.0?} {lua:>9.0?} {a:>13} {b:>13} {c:>13}");
+    let ratios = theirs.map(|theirs| theirs.map(|it| ours.div_duration_f64(it)));
+    println!("{name:8} {ours:>9.0?} {lua:>9.0?}{}", columns(ratios));
+    ratios
+}
+
+fn columns(ratios: [Option<f64>; PEERS.len()]) -> String {
+    ratios.map(|ratio| ratio.map_or(format!("{:>14}", "-"), |it| format!("{it:14.2}"))).concat()
 }
 
 /// The puzzle has no twin, so its sort is set beside the same steps with no sort.
@@ -81,10 +73,18 @@ fn main() {
     let is_wanted = |name: &str| named.is_empty() || named.iter().any(|wanted| wanted == name);
     let [a, b, c] = PEERS.map(|(peer, _)| format!("/{peer}"));
     println!("{:8} {:>9} {:>9} {a:>13} {b:>13} {c:>13}", "", "wireplay", "Lua 5.4");
-    WORKLOADS
-        .iter()
-        .filter(|(name, _)| is_wanted(name))
-        .for_each(|(name, steps)| compare(name, steps));
+    let workloads: Map<String, Value> = serde_json::from_str(WORKLOADS).expect("it is JSON");
+    let wanted = workloads.iter().filter(|(name, _)| is_wanted(name));
+    let all = Vec::from_iter(wanted.map(|(name, it)| compare(name, &it["steps"].to_string())));
+    let of_peer = |peer: usize| all.iter().filter_map(move |ratios| ratios[peer]);
+    let sum_of_logs = |peer| of_peer(peer).map(libm::log).reduce(|a, b| a + b);
+    let mean = |peer| Some(libm::exp(sum_of_logs(peer)? / of_peer(peer).count() as f64));
+    println!("{:28}{}", "Geometric mean", columns(std::array::from_fn(mean)));
+    println!(
+        "{:28}{}",
+        "Worst",
+        columns(std::array::from_fn(|peer| of_peer(peer).reduce(f64::max)))
+    );
     if is_wanted("puzzle") {
         sort_the_puzzle();
     }

@@ -1,10 +1,11 @@
-//! Shows how time and memory grow with a game: `cargo bench --bench scale`. Name `idle`, `tenfold`
-//! or `memory` after `--` for one part alone. Memory is measured only on Linux.
+//! Shows how time and memory grow with a game: `cargo bench --bench scale`. Name `idle`, `tenfold`,
+//! `squares` or `memory` after `--` for one part alone. Memory is measured only on Linux.
 
 mod games;
 mod idle;
 mod measure;
 mod memory;
+mod squares;
 mod tenfold;
 
 fn main() {
@@ -14,8 +15,12 @@ fn main() {
         [measure::ALONE, "crowd", case] => memory::crowd_alone(case),
         [measure::ALONE, "hour"] => memory::hour_alone(),
         wanted => {
-            let parts: [(&str, fn()); 3] =
-                [("idle", idle::report), ("tenfold", tenfold::report), ("memory", memory::report)];
+            let parts: [(&str, fn()); 4] = [
+                ("idle", idle::report),
+                ("tenfold", tenfold::report),
+                ("squares", squares::report),
+                ("memory", memory::report),
+            ];
             for (name, report) in parts {
                 if wanted.is_empty() || wanted.contains(&name) {
                     report();

@@ -127,11 +127,13 @@ impl Comparison {
     }
 }
 
+const TWO_TO_52: f64 = (1u64 << 52) as f64;
+
 /// The number as an index from 0, if it is whole and below 2³².
 #[inline(always)]
 pub fn whole_index(number: f64) -> Option<usize> {
     // Adding 2⁵² leaves a small whole number in the low bits, more cheaply than a saturating cast.
-    let low = (number + 4_503_599_627_370_496.0).to_bits() as u32;
+    let low = (number + TWO_TO_52).to_bits() as u32;
     (f64::from(low) == number).then_some(low as usize)
 }
 
@@ -140,7 +142,7 @@ pub fn whole_index(number: f64) -> Option<usize> {
 pub fn remainder(a: f64, b: f64) -> f64 {
     match whole_index(b).and_then(|b| NonZeroU32::new(b as u32)) {
         Some(b) => remainder_by_whole(a, b),
-        None => exact_remainder(a, b),
+        None => wide_remainder(a, b),
     }
 }
 
@@ -148,25 +150,40 @@ pub fn remainder(a: f64, b: f64) -> f64 {
 pub fn remainder_by_whole(a: f64, b: NonZeroU32) -> f64 {
     match whole_index(a) {
         Some(a) => f64::from(a as u32 % b),
-        None => exact_remainder(a, b.get().into()),
+        None => wide_remainder(a, b.get().into()),
     }
 }
 
-#[cold]
+/// For whole numbers below 2⁵², each step here is exact, and all are much quicker than `fmod`.
 #[inline(never)]
-fn exact_remainder(a: f64, b: f64) -> f64 {
-    libm::fmod(a, b)
+fn wide_remainder(a: f64, b: f64) -> f64 {
+    let rounded = |number: f64| (number + TWO_TO_52) - TWO_TO_52;
+    let [size, divisor] = [a.abs(), b.abs()];
+    if [size, divisor].iter().any(|&it| it >= TWO_TO_52 || rounded(it) != it) {
+        return libm::fmod(a, b);
+    }
+    let rest = size - rounded(size / divisor) * divisor;
+    (if rest < 0.0 { rest + divisor } else { rest }).copysign(a)
 }
 
 #[inline]
 pub fn wrap_int16(number: f64) -> f64 {
-    let near = if number.abs() < 1e18 { number } else { exact_remainder(number, 65_536.0) };
+    let near = if number.abs() < 1e18 { number } else { libm::fmod(number, 65_536.0) };
     f64::from(near as i64 as i16)
 }
 
+/// `f64::floor` is a call on most x86-64 builds, and this is not.
+#[inline]
+pub fn floor(number: f64) -> f64 {
+    let nearest = ((number.abs() + TWO_TO_52) - TWO_TO_52).copysign(number);
+    let below = if nearest > number { nearest - 1.0 } else { nearest };
+    if number.abs() < TWO_TO_52 { below } else { number }
+}
+
 /// Rounds halves up, so -2.5 gives -2.
+#[inline]
 pub fn round_half_up(number: f64) -> f64 {
-    let below = number.floor();
+    let below = floor(number);
     if number - below >= 0.5 { below + 1.0 } else { below }
 }
 
@@ -195,10 +212,20 @@ mod tests {
     #[test]
     fn the_quick_remainder_agrees_with_the_exact_one() {
         let numbers = [0.0, 1.0, 3.0, -7.0, 5.5, 4294967295.0, 4294967296.0, 9e15, 1e300, -0.25];
-        for a in numbers {
-            for b in numbers.into_iter().filter(|b| *b != 0.0) {
+        let numbers =
+            [&numbers[..], &[2147483647.0, 4503599627370495.0, -36092757307129.0]].concat();
+        for &a in &numbers {
+            for &b in numbers.iter().filter(|b| **b != 0.0) {
                 assert_eq!(remainder(a, b), libm::fmod(a, b), "{a} % {b}");
             }
+        }
+    }
+
+    #[test]
+    fn floor_agrees_with_the_standard_one() {
+        let sizes = [0.0, 0.3, 0.5, 0.7, 1.0, 2.5, TWO_TO_52 - 0.5, TWO_TO_52 + 1.0, f64::INFINITY];
+        for number in sizes.into_iter().flat_map(|size| [size, -size]) {
+            assert_eq!(floor(number).to_bits(), number.floor().to_bits(), "{number}");
         }
     }
 

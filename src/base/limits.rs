@@ -1,7 +1,7 @@
 //! The counted limits that keep a game from hanging or filling memory.
 
 use super::words::grouped;
-use super::{Fault, Outcome};
+use super::{Fault, Outcome, Text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits {
@@ -77,7 +77,7 @@ pub struct Budget {
 
 impl Budget {
     /// Bytes that are copied or compared for one unit of work.
-    const BYTES_PER_WORK: u64 = 64;
+    pub const BYTES_PER_WORK: u64 = 64;
 
     pub fn new(limits: Limits) -> Self {
         Self { limits, work: limits.work as i64, bytes: 0, is_full: false }
@@ -104,6 +104,14 @@ impl Budget {
         self.go_through(bytes)
     }
 
+    /// Makes a text, within the game's limits.
+    #[inline]
+    pub fn new_text(&mut self, text: &str) -> Outcome<Text> {
+        self.allow_text(text.len())?;
+        self.allocate(text.len() as u64)?;
+        Ok(text.into())
+    }
+
     /// Counts room that holds nothing. Names decide how much of it a layout has, so a little is no work.
     #[inline]
     pub fn allocate_gaps(&mut self, bytes: u64) -> Outcome {
@@ -112,10 +120,12 @@ impl Budget {
         self.spend(bytes / BYTES_PER_WORK)
     }
 
+    #[inline]
     pub fn allow_bytes(&self, bytes: u64) -> Outcome {
         if bytes > self.limits.bytes { Err(self.limits.out_of_bytes()) } else { Ok(()) }
     }
 
+    #[inline]
     pub fn allow_items(&self, count: usize) -> Outcome {
         let most = self.limits.items;
         if count as u64 > most {
@@ -124,6 +134,7 @@ impl Budget {
         Ok(())
     }
 
+    #[inline]
     pub fn allow_text(&self, bytes: usize) -> Outcome {
         let most = self.limits.text;
         if bytes as u64 > most {

@@ -1,15 +1,25 @@
-//! Lists, which know their own size so that limits cost nothing to check.
+//! Lists. They are copied on write, and know their own size so that limits cost nothing to check.
+//!
+//! Each change checks all its limits first, so one that fails leaves the list as it was.
 
-use std::ops::Deref;
-use std::sync::Arc;
+use std::borrow::Cow;
+use std::collections::VecDeque;
+use std::ops::Range;
 
-use super::{Budget, Outcome, Scalar, Value, fail};
+use super::arithmetic::whole_index;
+use super::items::{Items, with_items};
+use super::vectors::Vector;
+use super::words::{count, number};
+use super::{Bank, Budget, Counted, Fault, Outcome, Room, Scalar, Shared, Value, fail};
 
 #[derive(Clone, Debug, Default)]
-pub struct List {
-    items: Vec<Value>,
-    /// The bytes of a copy that shares nothing, which also bounds comparing and printing.
-    weight: u64,
+pub struct List(Shared<Contents>);
+
+#[derive(Clone, Debug, Default)]
+struct Contents {
+    items: Items,
+    /// The weights of the items together.
+    item_weight: u64,
     /// The deepest nesting that an item has ever had.
     item_depth: u32,
 }
@@ -17,150 +27,335 @@ pub struct List {
 impl List {
     /// Bounds every recursion over values and types.
     pub const MAX_DEPTH: u32 = 32;
-    /// What a list counts as, and each value anywhere. Counts are the same on every machine, so no size comes from `size_of`.
+    /// What a list counts as, and each value anywhere. Counts are the same on every machine, so no size
+    /// comes from `size_of`.
     pub const BYTES: u64 = 40;
     pub const ITEM_BYTES: u64 = 24;
 
-    pub fn new(items: Vec<Value>) -> Self {
-        let weight = items.iter().map(|item| Self::ITEM_BYTES + item.weight()).sum();
-        let item_depth = items.iter().map(depth).max().unwrap_or(0);
-        Self { items, weight, item_depth }
+    fn of(items: Items) -> Self {
+        let mut contents = Contents { items, ..Contents::default() };
+        if let Items::Values(ring) = &contents.items {
+            contents.item_weight = ring.iter().map(Value::weight).sum();
+            contents.item_depth = ring.iter().map(Value::depth).max().unwrap_or(0);
+        }
+        Self(Shared::new(contents))
     }
 
+    /// Counts a list that has been made while a game runs, and refuses it if it exceeds a limit.
+    pub fn counted(self, budget: &mut Budget) -> Outcome<Value> {
+        budget.allow_items(self.len())?;
+        Room::new(budget).allow(self.weight(), self.depth())?;
+        budget.allocate(Self::BYTES + Self::ITEM_BYTES * self.len() as u64)?;
+        Ok(Value::List(self))
+    }
+
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.0.items.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The bytes of a copy that shares nothing, which also bounds comparing and printing.
+    #[inline]
     pub fn weight(&self) -> u64 {
-        self.weight
+        Self::ITEM_BYTES * self.len() as u64 + self.0.item_weight
     }
 
-    /// Makes a list while a game runs, within its limits.
-    pub fn counted(items: Vec<Value>, budget: &mut Budget) -> Outcome<Value> {
-        let list = Self::new(items);
-        budget.allow_items(list.len())?;
-        check_size(list.weight, list.item_depth, budget)?;
-        budget.allocate(Self::BYTES + Self::ITEM_BYTES * list.len() as u64)?;
-        Ok(Value::List(Arc::new(list)))
-    }
-
-    pub fn push(list: &mut Arc<List>, item: Value, budget: &mut Budget) -> Outcome {
-        budget.allow_items(list.len() + 1)?;
-        budget.allocate(Self::ITEM_BYTES)?;
-        let weight = list.weight + Self::ITEM_BYTES + item.weight();
-        Self::prepare(list, weight, depth(&item), budget)?.items.push(item);
-        Ok(())
-    }
-
-    /// Adds a scalar, if the list is not shared and no limit is near.
-    #[inline]
-    pub fn push_scalar(
-        list: &mut Arc<List>,
-        sort: Scalar,
-        item: f64,
-        budget: &mut Budget,
-    ) -> Option<()> {
-        let (limits, weight) = (&budget.limits, list.weight + Self::ITEM_BYTES);
-        if budget.is_full || list.len() as u64 >= limits.items || weight > limits.bytes {
-            return None;
-        }
-        let list = Arc::get_mut(list)?;
-        (list.weight, budget.bytes) = (weight, budget.bytes + Self::ITEM_BYTES);
-        list.items.push(if sort == Scalar::Number {
-            Value::Number(item)
-        } else {
-            sort.value(item)
-        });
-        Some(())
-    }
-
-    /// An item to change into another of the same weight, on the same terms.
-    #[inline]
-    pub fn item_mut<'a>(
-        list: &'a mut Arc<List>,
-        position: usize,
-        budget: &Budget,
-    ) -> Option<&'a mut Value> {
-        Arc::get_mut(list)
-            .filter(|list| list.weight <= budget.limits.bytes)?
-            .items
-            .get_mut(position)
-    }
-
-    /// Lets `change` work on one item in place, putting `grown_by` into it `levels_below` lists down.
-    pub fn change_item(
-        list: &mut Arc<List>,
-        position: usize,
-        grown_by: &Value,
-        levels_below: u32,
-        budget: &mut Budget,
-        change: impl FnOnce(&mut Value, &mut Budget) -> Outcome,
-    ) -> Outcome {
-        let (weight, most) = (list.weight, list.weight + grown_by.weight());
-        let list = Self::prepare(list, most, levels_below + depth(grown_by), budget)?;
-        let item = &mut list.items[position];
-        let others = weight - item.weight();
-        let outcome = change(item, budget);
-        list.weight = others + item.weight();
-        outcome
-    }
-
-    /// Lets `replace` put an equal value in the place of each item.
-    pub fn replace_by_equals(&mut self, replace: impl FnMut(&mut Value)) {
-        self.items.iter_mut().for_each(replace);
-    }
-
-    /// Makes the list safe to change: within the limits, and shared with nothing.
-    fn prepare<'a>(
-        list: &'a mut Arc<List>,
-        weight: u64,
-        item_depth: u32,
-        budget: &mut Budget,
-    ) -> Outcome<&'a mut List> {
-        check_size(weight, item_depth, budget)?;
-        if Arc::strong_count(list) > 1 {
-            budget.spend(list.len() as u64)?;
-            budget.allocate(Self::ITEM_BYTES * list.len() as u64)?;
-        }
-        let list = Arc::make_mut(list);
-        list.weight = weight;
-        list.item_depth = list.item_depth.max(item_depth);
-        Ok(list)
+    pub fn depth(&self) -> u32 {
+        self.0.item_depth + 1
     }
 
     /// The position that `index` names, if the list has it.
+    #[inline]
     pub fn position(&self, index: f64) -> Outcome<usize> {
-        match super::arithmetic::whole_index(index) {
-            Some(position) if position < self.len() => Ok(position),
-            _ => fail!(
-                "there is no item {} in a list of {}",
-                super::words::number(index),
-                super::words::count(self.len(), "item")
-            ),
+        whole_index(index).filter(|&at| at < self.len()).ok_or_else(|| self.no_item(index))
+    }
+
+    #[inline]
+    pub fn item(&self, index: f64) -> Outcome<Cow<'_, Value>> {
+        whole_index(index).and_then(|at| self.0.items.get(at)).ok_or_else(|| self.no_item(index))
+    }
+
+    #[cold]
+    fn no_item(&self, index: f64) -> Fault {
+        let length = count(self.len(), "item");
+        Fault::new(format!("there is no item {} in a list of {length}", number(index)))
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = Cow<'_, Value>> {
+        (0..self.len()).filter_map(|position| self.0.items.get(position))
+    }
+
+    /// The items, unless they are a flat array and so hold no allocation.
+    pub fn boxed_items(&self) -> impl Iterator<Item = &Value> {
+        self.values().into_iter().flatten()
+    }
+
+    /// An item as a register has it, if the items are scalars.
+    #[inline(always)]
+    pub fn scalar(&self, position: usize) -> Option<f64> {
+        match &self.0.items {
+            Items::Scalars(_, ring) => ring.get(position).copied(),
+            Items::Booleans(ring) => {
+                ring.get(position).map(|&it| f64::from_bits(u64::from(it) * 1f64.to_bits()))
+            }
+            _ => None,
         }
     }
-}
 
-fn depth(value: &Value) -> u32 {
-    match value {
-        Value::List(list) => list.item_depth + 1,
-        _ => 0,
+    /// The items, if they are stored in this way.
+    #[inline(always)]
+    pub fn vectors(&self) -> Option<&VecDeque<Vector>> {
+        if let Items::Vectors(ring) = &self.0.items { Some(ring) } else { None }
+    }
+
+    #[inline(always)]
+    pub fn values(&self) -> Option<&VecDeque<Value>> {
+        if let Items::Values(ring) = &self.0.items { Some(ring) } else { None }
+    }
+
+    /// Changes an item, if it is stored in this way and nothing else holds the list.
+    #[inline(always)]
+    pub fn set_scalar(&mut self, sort: Scalar, position: usize, scalar: f64) -> bool {
+        match Shared::get_mut(&mut self.0).map(|it| &mut it.items) {
+            Some(Items::Scalars(stored, ring)) if *stored == sort => {
+                ring.get_mut(position).map(|it| *it = scalar)
+            }
+            Some(Items::Booleans(ring)) if sort == Scalar::Boolean => {
+                ring.get_mut(position).map(|it| *it = scalar.to_bits() != 0)
+            }
+            _ => None,
+        }
+        .is_some()
+    }
+
+    /// An item to change, on the same terms.
+    #[inline(always)]
+    pub fn vector_mut(&mut self, position: usize) -> Option<&mut Vector> {
+        let Items::Vectors(ring) = &mut Shared::get_mut(&mut self.0)?.items else { return None };
+        ring.get_mut(position)
+    }
+
+    /// The same for a list in this one, whose weight must stay as it is.
+    #[inline(always)]
+    pub fn list_mut(&mut self, position: usize) -> Option<&mut List> {
+        let Items::Values(ring) = &mut Shared::get_mut(&mut self.0)?.items else { return None };
+        if let Value::List(list) = ring.get_mut(position)? { Some(list) } else { None }
+    }
+
+    pub fn find(&self, wanted: &Value) -> Option<usize> {
+        match (&self.0.items, wanted) {
+            (Items::Scalars(sort, ring), _) if sort.holds(wanted) => {
+                let wanted = wanted.to_scalar();
+                ring.iter().position(|item| *item == wanted)
+            }
+            (Items::Booleans(ring), Value::Boolean(wanted)) => {
+                ring.iter().position(|it| it == wanted)
+            }
+            (Items::Vectors(ring), Value::Vector(wanted)) => {
+                ring.iter().position(|it| it == wanted)
+            }
+            (Items::Values(ring), _) => ring.iter().position(|item| item == wanted),
+            _ => None,
+        }
+    }
+
+    /// A new list of the items at these positions.
+    pub fn picked(&self, positions: impl Iterator<Item = usize>) -> Self {
+        Self::of(self.0.items.picked(positions))
+    }
+
+    /// A copy in which `replace` has put an equal value in the place of each boxed item.
+    pub fn copied(&self, replace: impl FnMut(&mut Value)) -> Self {
+        let mut contents = Contents::clone(&self.0);
+        if let Items::Values(ring) = &mut contents.items {
+            ring.iter_mut().for_each(replace);
+        }
+        Self(Shared::new(contents))
+    }
+
+    /// The contents to change, after paying to copy them if they are shared, or else to move so many items.
+    #[inline(always)]
+    fn unshared(&mut self, moved: usize, budget: &mut Budget) -> Outcome<&mut Contents> {
+        if !self.0.is_unique() {
+            self.copy(budget)?;
+        } else if moved >= 8 {
+            budget.spend(moved as u64 / 8)?;
+        }
+        Ok(Shared::get_mut(&mut self.0).expect("nothing else holds it"))
+    }
+
+    #[cold]
+    fn copy(&mut self, budget: &mut Budget) -> Outcome {
+        budget.spend(self.values().map_or(0, VecDeque::len) as u64 / 2)?;
+        budget.allocate(Self::ITEM_BYTES * self.len() as u64)?;
+        self.0 = Shared::new(Contents::clone(&self.0));
+        Ok(())
+    }
+
+    /// Checks the limits and pays for one more item.
+    #[inline(always)]
+    fn grown(
+        &mut self,
+        moved: usize,
+        weight: u64,
+        depth: u32,
+        room: Room,
+    ) -> Outcome<&mut Contents> {
+        let length = self.len();
+        room.budget.allow_items(length + 1)?;
+        room.budget.allocate(Self::ITEM_BYTES)?;
+        room.allow(
+            Self::ITEM_BYTES * (length as u64 + 1) + self.0.item_weight + weight,
+            depth + 1,
+        )?;
+        self.unshared(moved, room.budget)
+    }
+
+    /// Adds a value that is not boxed, in the form that registers have it.
+    #[inline(always)]
+    pub fn push(&mut self, bank: Bank, words: Vector, room: Room) -> Outcome {
+        let items = &mut self.grown(0, 0, 0, room)?.items;
+        if !items.push_words(bank, words) {
+            items.insert(items.len(), bank.read(&words, 0));
+        }
+        Ok(())
+    }
+
+    pub fn insert(&mut self, position: usize, item: Value, room: Room) -> Outcome {
+        let (moved, weight, depth) =
+            (position.min(self.len() - position), item.weight(), item.depth());
+        let contents = self.grown(moved, weight, depth, room)?;
+        contents.item_weight += weight;
+        contents.item_depth = contents.item_depth.max(depth);
+        contents.items.insert(position, item);
+        Ok(())
+    }
+
+    #[inline]
+    pub fn remove(&mut self, position: usize, budget: &mut Budget) -> Outcome {
+        let last = self.len() - 1;
+        let contents = self.unshared(position.min(last - position), budget)?;
+        if let Items::Values(ring) = &contents.items {
+            contents.item_weight -= ring[position].weight();
+        }
+        with_items!(&mut contents.items, |ring| match position {
+            _ if position == last => _ = ring.pop_back(),
+            0 => _ = ring.pop_front(),
+            _ => _ = ring.remove(position),
+        });
+        Ok(())
+    }
+
+    pub fn extend(&mut self, other: &List, room: Room) -> Outcome {
+        room.budget.allow_items(self.len() + other.len())?;
+        room.budget.allocate(Self::ITEM_BYTES * other.len() as u64)?;
+        room.allow(self.weight() + other.weight(), other.depth())?;
+        let contents = self.unshared(0, room.budget)?;
+        contents.item_weight += other.0.item_weight;
+        contents.item_depth = contents.item_depth.max(other.0.item_depth);
+        match (&mut contents.items, &other.0.items) {
+            (Items::Scalars(a, ring), Items::Scalars(b, more)) if a == b => ring.extend(more),
+            (items, _) => other.iter().for_each(|it| items.push(it.into_owned())),
+        }
+        Ok(())
+    }
+
+    /// Keeps only a part. That costs by what is kept if the list is shared, and else by what is not.
+    pub fn keep(&mut self, part: Range<usize>, budget: &mut Budget) -> Outcome {
+        let length = self.len();
+        let Some(contents) = Shared::get_mut(&mut self.0).filter(|_| 2 * part.len() > length)
+        else {
+            return self.rearrange(part, budget);
+        };
+        if let Items::Values(ring) = &contents.items {
+            let dropped = ring.range(..part.start).chain(ring.range(part.end..));
+            contents.item_weight -= dropped.map(Value::weight).sum::<u64>();
+        }
+        with_items!(&mut contents.items, |ring| {
+            ring.truncate(part.end);
+            ring.drain(..part.start);
+        });
+        Ok(())
+    }
+
+    /// Keeps the items at these positions, in their order. No position may come twice.
+    pub fn rearrange(
+        &mut self,
+        positions: impl ExactSizeIterator<Item = usize>,
+        budget: &mut Budget,
+    ) -> Outcome {
+        budget.allocate(Self::BYTES + Self::ITEM_BYTES * positions.len() as u64)?;
+        *self = self.picked(positions);
+        Ok(())
+    }
+
+    /// Lets `change` work on one item in place.
+    pub fn change_item(
+        &mut self,
+        position: usize,
+        room: Room,
+        change: impl FnOnce(&mut Value, Room) -> Outcome,
+    ) -> Outcome {
+        let (Room { budget, outer_weight, outer_depth }, weight) = (room, self.weight());
+        let contents = self.unshared(0, budget)?;
+        let mut item = match &mut contents.items {
+            Items::Values(ring) => std::mem::take(&mut ring[position]),
+            flat => flat.get(position).unwrap_or_default().into_owned(),
+        };
+        let before = item.weight();
+        let (outer_weight, outer_depth) = (outer_weight + weight - before, outer_depth + 1);
+        let outcome = change(&mut item, Room { budget, outer_weight, outer_depth });
+        contents.item_weight = contents.item_weight - before + item.weight();
+        contents.item_depth = contents.item_depth.max(item.depth());
+        contents.items.set(position, item);
+        outcome
+    }
+
+    /// The position at which an item can be inserted, if `index` names one.
+    pub fn gap(&self, index: f64) -> Outcome<usize> {
+        whole_index(index).filter(|&at| at <= self.len()).map_or_else(
+            || {
+                fail!(
+                    "an item cannot go at {} in a list of {}",
+                    number(index),
+                    count(self.len(), "item")
+                )
+            },
+            Ok,
+        )
     }
 }
 
-fn check_size(weight: u64, item_depth: u32, budget: &Budget) -> Outcome {
-    if item_depth >= List::MAX_DEPTH {
-        return Err(super::Fault::limit(format!("lists nest more than {} deep", List::MAX_DEPTH)));
+impl FromIterator<Value> for List {
+    #[inline]
+    fn from_iter<I: IntoIterator<Item = Value>>(values: I) -> Self {
+        let (mut items, mut values) = (Items::default(), values.into_iter());
+        if let Some(first) = values.next() {
+            items.admit(&first);
+            with_items!(&mut items, |ring| ring.reserve_exact(1 + values.size_hint().0));
+            items.push(first);
+            values.for_each(|item| items.push(item));
+        }
+        Self::of(items)
     }
-    budget.allow_bytes(weight)
 }
 
-impl Deref for List {
-    type Target = [Value];
+impl Counted for List {
+    fn address(&self) -> usize {
+        self.0.address()
+    }
 
-    fn deref(&self) -> &[Value] {
-        &self.items
+    fn holders(&self) -> usize {
+        self.0.holders()
     }
 }
 
 impl PartialEq for List {
     fn eq(&self, other: &Self) -> bool {
-        self.items == other.items
+        self.len() == other.len() && self.iter().eq(other.iter())
     }
 }

@@ -34,7 +34,7 @@ macro_rules! types {
             pub fn empty(&self) -> Value {
                 match self {
                     $(Type::$variant => $empty,)*
-                    Type::List(_) => Value::List(Arc::default()),
+                    Type::List(_) => Value::List(List::default()),
                     Type::Any | Type::Unknown => Value::Number(0.0),
                     Type::None => Value::None,
                 }
@@ -69,7 +69,7 @@ types! {
     Object "object": Bank::Scalar(Scalar::Object), Value::None, Literal::Name(SymbolKind::Placement), 0x4C9AFF;
     Kind "kind": Bank::Scalar(Scalar::Kind), Value::None, Literal::Name(SymbolKind::Kind), 0xA47DFF;
     Location "location": Bank::Scalar(Scalar::Object), Value::None, Literal::Name(SymbolKind::Placement), 0xEE4FE0;
-    Vector "vector": Bank::Boxed, Value::Vector([0.0; 2]), Literal::Vector, 0xFFD83D;
+    Vector "vector": Bank::Vector, Value::Vector([0.0; 2]), Literal::Vector, 0xFFD83D;
     Color "color": Bank::Scalar(Scalar::Color), Value::Color(Color::CLEAR), Literal::Color, 0xFF9A2E;
     Sprite "sprite": Bank::Boxed, Value::None, Literal::Name(SymbolKind::Sprite), 0x3FDDF0;
     Element "element": Bank::Scalar(Scalar::Element), Value::Element(0), Literal::Name(SymbolKind::Element), 0xD2B48C;
@@ -118,7 +118,34 @@ pub enum Scalar {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Bank {
     Scalar(Scalar),
+    /// Two neighbours in the scalar bank.
+    Vector,
     Boxed,
+}
+
+impl Bank {
+    /// How many places a value takes.
+    #[inline]
+    pub fn width(self) -> usize {
+        if self == Bank::Vector { 2 } else { 1 }
+    }
+
+    /// A value that is not boxed.
+    #[inline]
+    pub fn read(self, scalars: &[f64], at: usize) -> Value {
+        match self {
+            Bank::Scalar(scalar) => scalar.value(scalars[at]),
+            _ => Value::Vector([scalars[at], scalars[at + 1]]),
+        }
+    }
+
+    #[inline]
+    pub fn write(self, scalars: &mut [f64], at: usize, value: &Value) {
+        match self {
+            Bank::Scalar(_) => scalars[at] = value.to_scalar(),
+            _ => [scalars[at], scalars[at + 1]] = value.to_vector(),
+        }
+    }
 }
 
 impl Type {
@@ -206,7 +233,7 @@ impl Type {
     pub fn holds(&self, value: &Value) -> bool {
         match (self, value) {
             (Type::Any | Type::Unknown, _) => true,
-            (Type::List(item), Value::List(list)) => list.iter().all(|value| item.holds(value)),
+            (Type::List(item), Value::List(list)) => list.iter().all(|value| item.holds(&value)),
             (_, Value::List(_)) => false,
             (_, Value::None) => self.is_reference(),
             // Only the world knows which objects are locations, so the nodes that take one check that.
@@ -241,6 +268,25 @@ impl fmt::Display for Type {
 }
 
 impl Scalar {
+    /// The sort of a value that is one. `none` counts as an object.
+    #[inline]
+    pub fn of(value: &Value) -> Option<Scalar> {
+        Some(match value {
+            Value::Number(_) => Scalar::Number,
+            Value::Boolean(_) => Scalar::Boolean,
+            Value::Object(_) | Value::None => Scalar::Object,
+            Value::Kind(_) => Scalar::Kind,
+            Value::Color(_) => Scalar::Color,
+            Value::Element(_) => Scalar::Element,
+            _ => return None,
+        })
+    }
+
+    #[inline]
+    pub fn holds(self, value: &Value) -> bool {
+        Self::of(value) == Some(self) || (self == Scalar::Kind && matches!(value, Value::None))
+    }
+
     /// The inverse of [`Value::to_scalar`].
     #[inline]
     pub fn value(self, scalar: f64) -> Value {

@@ -1,11 +1,10 @@
 //! The values that graphs work with.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::tiles::Tilemap;
-use super::{Color, GridCopy, KindId, List, ObjectId, Picture, Sprite, Type};
-
-pub type Text = Arc<str>;
+use super::{Color, GridCopy, KindId, List, ObjectId, Picture, Sprite, Text, Type};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Value {
@@ -26,8 +25,12 @@ pub enum Value {
     Vector([f64; 2]),
     Text(Text),
     Sprite(Arc<Sprite>),
-    List(Arc<List>),
+    List(List),
+    /// How a local's value was shown before its last use freed it. Only traces and the debugger meet one.
+    Released(Arc<str>),
 }
+
+const _: () = assert!(size_of::<Value>() <= 24);
 
 impl Value {
     pub fn text(text: &str) -> Value {
@@ -35,7 +38,7 @@ impl Value {
     }
 
     pub fn list(items: Vec<Value>) -> Value {
-        Value::List(Arc::new(List::new(items)))
+        Value::List(List::from_iter(items))
     }
 
     /// The narrowest type that holds this value.
@@ -54,6 +57,7 @@ impl Value {
             Value::Vector(_) => Type::Vector,
             Value::Text(_) => Type::Text,
             Value::Sprite(_) => Type::Sprite,
+            Value::Released(_) => Type::Unknown,
             Value::List(list) => {
                 list.iter().fold(Type::Unknown, |ty, item| ty.join(&item.ty())).list()
             }
@@ -64,6 +68,7 @@ impl Value {
     pub fn described(&self) -> String {
         match self {
             Value::List(_) => "a list".into(),
+            Value::Released(_) => "a value that was freed after its last use".into(),
             _ => self.ty().described(),
         }
     }
@@ -82,6 +87,36 @@ impl Value {
         }
     }
 
+    /// A vector, or else a scalar twice.
+    #[inline]
+    pub fn to_vector(&self) -> [f64; 2] {
+        if let Value::Vector(vector) = *self { vector } else { [self.to_scalar(); 2] }
+    }
+
+    /// Whether it holds memory that counts among the game's values.
+    #[inline(always)]
+    pub fn is_allocated(&self) -> bool {
+        let is_inline =
+            matches!(self, Value::Vector(_) | Value::Text(Text::Short(_)) | Value::Released(_));
+        !is_inline && super::Scalar::of(self).is_none()
+    }
+
+    /// The same as assigning, with no call to drop the old value if that is a plain one.
+    #[inline(always)]
+    pub fn set(&mut self, value: Value) {
+        if matches!(self, Value::None | Value::Number(_) | Value::Text(Text::Short(_))) {
+            std::mem::forget(std::mem::replace(self, value));
+        } else {
+            *self = value;
+        }
+    }
+
+    /// How deep its lists nest.
+    #[inline]
+    pub fn depth(&self) -> u32 {
+        if let Value::List(list) = self { list.depth() } else { 0 }
+    }
+
     /// The bytes that a full copy would take beyond the value's own cell.
     #[inline]
     pub fn weight(&self) -> u64 {
@@ -96,7 +131,11 @@ impl Value {
             | Value::Boolean(_)
             | Value::Object(_)
             | Value::Kind(_) => 0,
-            Value::Color(_) | Value::Element(_) | Value::Vector(_) | Value::Sprite(_) => 0,
+            Value::Color(_)
+            | Value::Element(_)
+            | Value::Vector(_)
+            | Value::Sprite(_)
+            | Value::Released(_) => 0,
         }
     }
 
@@ -122,11 +161,9 @@ impl Value {
     }
 
     /// The items of a list; nothing for any other value.
-    pub fn items(&self) -> &[Value] {
-        match self {
-            Value::List(list) => list,
-            _ => &[],
-        }
+    pub fn items(&self) -> impl Iterator<Item = Cow<'_, Value>> {
+        let list = if let Value::List(list) = self { Some(list) } else { None };
+        list.into_iter().flat_map(List::iter)
     }
 }
 

@@ -2,18 +2,22 @@
 
 pub type Vector = [f64; 2];
 
+#[inline]
 pub fn plus(a: Vector, b: Vector) -> Vector {
     [a[0] + b[0], a[1] + b[1]]
 }
 
+#[inline]
 pub fn minus(a: Vector, b: Vector) -> Vector {
     [a[0] - b[0], a[1] - b[1]]
 }
 
+#[inline]
 pub fn times(vector: Vector, factor: f64) -> Vector {
     vector.map(|part| part * factor)
 }
 
+#[inline]
 pub fn dot(a: Vector, b: Vector) -> f64 {
     a[0] * b[0] + a[1] * b[1]
 }
@@ -22,6 +26,7 @@ pub fn length([x, y]: Vector) -> f64 {
     libm::hypot(x, y)
 }
 
+#[inline]
 pub fn is_finite(vector: Vector) -> bool {
     vector.iter().all(|part| part.is_finite())
 }

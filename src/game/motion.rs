@@ -22,7 +22,7 @@ impl Play {
     pub(super) fn move_world(&mut self) {
         let mut scratch = self.scratch.take().unwrap_or_default();
         let Scratch { objects, tweened, overlaps } = &mut *scratch;
-        self.machine.observe(|it| it.meter_chore(Chore::Tweens));
+        self.machine.begin_chore(Chore::Tweens);
         systems::advance_tweens(&mut self.machine.state.world, tweened);
         self.run_system(
             "moving",
@@ -31,7 +31,7 @@ impl Play {
             |world, (id, goal), _| world.physics().glide(id, goal),
         );
 
-        self.machine.observe(|it| it.meter_chore(Chore::Motion));
+        self.machine.begin_chore(Chore::Motion);
         systems::list_movers(&mut self.machine.state.world, objects);
         self.run_system("moving", objects, identity, systems::advance);
         if let Err(fault) = self.machine.state.world.physics().list_suspects(objects) {
@@ -42,7 +42,7 @@ impl Play {
             world.physics().settle(id, None)
         });
 
-        self.machine.observe(|it| it.meter_chore(Chore::Overlaps));
+        self.machine.begin_chore(Chore::Overlaps);
         match overlaps.find(&mut self.machine.state.world.physics()) {
             Ok(()) => {
                 overlaps.changes.iter().for_each(|&change| self.tell_of_overlap(change, overlaps))
@@ -55,7 +55,7 @@ impl Play {
             .into_iter()
             .for_each(|it| self.tell_of_bump(it));
 
-        self.machine.observe(|it| it.meter_chore(Chore::Tiles));
+        self.machine.begin_chore(Chore::Tiles);
         let listeners = self.machine.running_listeners(&self.program, &Signal::Tile);
         self.run_system("finding the tiles under", &listeners, identity, systems::touched_tiles);
     }
@@ -77,7 +77,9 @@ impl Play {
             if let Err(fault) = outcome {
                 return self.report(doing, object_of(turn), &fault);
             }
-            news.drain(..).for_each(|it| self.tell(it.signal, it.target, &it.values));
+            if !news.is_empty() {
+                news.drain(..).for_each(|it| self.tell(it.signal, it.target, &it.values));
+            }
         }
     }
 

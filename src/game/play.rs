@@ -91,14 +91,14 @@ impl Play {
         self.apply_scene_changes(self.steps() - 1);
         self.settle_captor();
         self.follow_pointer();
-        self.machine.observe(|it| it.meter_chore(Chore::Waking));
+        self.machine.begin_chore(Chore::Waking);
         self.machine.wake_due(&self.program);
-        self.machine.observe(|it| it.meter_chore(Chore::Triggers));
+        self.machine.begin_chore(Chore::Triggers);
         self.announce(&Signal::Step, "every step");
         self.move_world();
-        self.machine.observe(|it| it.meter_chore(Chore::Sweep));
+        self.machine.begin_chore(Chore::Sweep);
         self.machine.run_frame(&self.program);
-        self.machine.observe(|it| it.meter_chore(Chore::Triggers));
+        self.machine.begin_chore(Chore::Triggers);
         self.announce(&Signal::EndStep, "end of step");
         self.end_step();
     }
@@ -113,14 +113,14 @@ impl Play {
     }
 
     fn end_step(&mut self) {
-        self.machine.observe(|it| it.meter_chore(Chore::Upkeep));
+        self.machine.begin_chore(Chore::Upkeep);
         self.follow_player();
         self.apply_scene_changes(self.steps());
         let world = &mut self.machine.state.world;
         world.camera.position = world.view().next_camera_position();
-        self.machine.observe(|it| it.meter_chore(Chore::Following));
+        self.machine.begin_chore(Chore::Following);
         self.follow();
-        self.machine.observe(|it| it.meter_chore(Chore::Upkeep));
+        self.machine.begin_chore(Chore::Upkeep);
         self.machine.store_saved_variables(&self.program);
         self.machine.state.sweep();
         self.machine.observe(|it| it.meter_end_of_step());

@@ -4,6 +4,7 @@
 
 pub mod check;
 pub mod compile;
+pub mod frame;
 pub mod nodes;
 pub mod program;
 pub mod registry;

@@ -14,7 +14,7 @@ pub fn literal_json(value: &Value) -> Json {
         Value::Text(text) => (**text).into(),
         Value::Color(color) => color.to_string().into(),
         Value::Vector(vector) => vector.iter().copied().map(json_number).collect(),
-        Value::List(items) => items.iter().map(literal_json).collect(),
+        Value::List(items) => items.iter().map(|item| literal_json(&item)).collect(),
         _ => Json::Null,
     }
 }

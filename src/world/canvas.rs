@@ -16,7 +16,11 @@ pub struct Painting<'a> {
 const FARTHEST: f64 = (1u64 << 60) as f64;
 
 /// The pixel that a point lies in. One that is too far is brought nearer in the same direction.
+#[inline]
 pub fn pixel_at(point: [f64; 2]) -> Option<[i64; 2]> {
+    if point.iter().all(|along| along.abs() <= FARTHEST) {
+        return Some(point.map(|along| crate::base::arithmetic::floor(along) as i64));
+    }
     let point = point.map(|along| along.clamp(f64::MIN, f64::MAX));
     let shrink = (FARTHEST / point[0].abs().max(point[1].abs())).min(1.0);
     (!point.iter().any(|along| along.is_nan()))

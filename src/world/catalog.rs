@@ -8,7 +8,7 @@ use crate::base::tiles::{Tilemap, Tileset};
 use crate::base::words::{quoted, suggestion};
 use crate::base::{
     Bank, Color, ColumnId, ContextId, Fault, FieldId, GlobalId, GraphId, Id, KindId, Limits, Names,
-    Outcome, PlacementId, Sprite, StateId, TableId, Text, Type, Value,
+    Outcome, PlacementId, Shared, Sprite, StateId, TableId, Text, Type, Value,
 };
 use crate::base::{Key, NameList, ObjectId, Region, SymbolKind, sections};
 use crate::content::sound::Sound;
@@ -112,7 +112,7 @@ pub struct Kind {
     pub variable_bytes: u64,
     /// Points from the object's position.
     pub markers: Names<usize, [f64; 2]>,
-    pub transform: Arc<Transform>,
+    pub transform: Shared<Transform>,
     /// The graphs that keep properties of the transform equal to expressions.
     pub follows: Vec<(Property, GraphId)>,
 }
@@ -124,7 +124,7 @@ pub struct Placement {
     pub scope: Scope,
     pub role: Role,
     pub instance: Vec<(FieldId, Value)>,
-    pub transform: Arc<Transform>,
+    pub transform: Shared<Transform>,
     /// The graphs that keep properties of the transform equal to expressions.
     pub follows: Vec<(Property, GraphId)>,
 }

@@ -10,18 +10,14 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::{Transform, World, value_types};
-use crate::base::{Sprite, Value};
+use crate::base::{Counted, Shared, Sprite, Value};
 
 #[derive(Default)]
 pub struct DeepCopy {
     /// By address: how many of its holders have been found in the state, and how many it has.
     holders: FxHashMap<usize, (usize, usize)>,
-    copies: FxHashMap<usize, Arc<dyn Any + Send + Sync>>,
+    copies: FxHashMap<usize, Box<dyn Any>>,
     copies_all: bool,
-}
-
-fn address<T>(shared: &Arc<T>) -> usize {
-    Arc::as_ptr(shared).addr()
 }
 
 impl DeepCopy {
@@ -59,38 +55,43 @@ impl DeepCopy {
         let values = stores.flat_map(|store| &mut store.values);
         values.chain(world.saves.held_mut()).for_each(|value| self.separate(value));
         for object in &mut world.objects.slots {
-            self.copy(&mut object.transform, |this, transform: &mut Transform| {
-                transform.tilemap.iter_mut().for_each(|tilemap| this.copy(tilemap, |_, _| ()));
+            self.copy(&mut object.transform, |this, transform| {
+                let mut transform = Transform::clone(transform);
+                transform.tilemap.iter_mut().for_each(|tilemap| this.copy_leaf(tilemap));
                 transform.sprite.iter_mut().for_each(|sprite| this.copy_sprite(sprite));
+                Shared::new(transform)
             });
         }
     }
 
     /// Notes one holder. If that was the last, the state also holds what is `within`.
-    pub(super) fn hold<T>(&mut self, shared: &Arc<T>, within: impl FnOnce(&mut Self)) {
-        let (found, all) =
-            self.holders.entry(address(shared)).or_insert((0, Arc::strong_count(shared)));
+    pub(super) fn hold(&mut self, shared: &impl Counted, within: impl FnOnce(&mut Self)) {
+        let (found, all) = self.holders.entry(shared.address()).or_insert((0, shared.holders()));
         *found += 1;
         if found == all {
             within(self);
         }
     }
 
-    pub(super) fn copy<T: Clone + Send + Sync + 'static>(
+    /// Puts what `duplicate` makes in the place of an allocation that only the state holds.
+    pub(super) fn copy<T: Counted + Clone + 'static>(
         &mut self,
-        shared: &mut Arc<T>,
-        within: impl FnOnce(&mut Self, &mut T),
+        shared: &mut T,
+        duplicate: impl FnOnce(&mut Self, &T) -> T,
     ) {
-        let at = address(shared);
-        if let Some(copy) = self.copies.get(&at).and_then(|copy| Arc::clone(copy).downcast().ok()) {
-            *shared = copy;
+        let at = shared.address();
+        if let Some(copy) = self.copies.get(&at).and_then(|copy| copy.downcast_ref::<T>()) {
+            *shared = copy.clone();
         } else if self.copies_all || self.holders.get(&at).is_some_and(|(found, all)| found == all)
         {
-            let mut copy = T::clone(shared);
-            within(self, &mut copy);
-            *shared = Arc::new(copy);
-            self.copies.insert(at, Arc::<T>::clone(shared));
+            *shared = duplicate(self, shared);
+            self.copies.insert(at, Box::new(shared.clone()));
         }
+    }
+
+    /// The same for one that holds no other.
+    pub(super) fn copy_leaf<T: Clone + 'static>(&mut self, shared: &mut Arc<T>) {
+        self.copy(shared, |_, it| Arc::new(T::clone(it)));
     }
 
     pub(super) fn hold_sprite(&mut self, sprite: &Arc<Sprite>) {
@@ -101,7 +102,11 @@ impl DeepCopy {
 
     pub(super) fn copy_sprite(&mut self, sprite: &mut Arc<Sprite>) {
         if sprite.picture.is_canvas {
-            self.copy(sprite, |this, sprite| this.copy(&mut sprite.picture, |_, _| ()));
+            self.copy(sprite, |this, sprite| {
+                let mut sprite = Sprite::clone(sprite);
+                this.copy_leaf(&mut sprite.picture);
+                Arc::new(sprite)
+            });
         }
     }
 }

@@ -3,14 +3,12 @@
 //! It takes in no name, and nothing that is empty or at its default. So it outlives renaming
 //! things, adding a variable that stays empty, and a later release that has more properties.
 
-use std::sync::Arc;
-
 use rustc_hash::FxHashMap;
 
 use super::{Property, Slot, Transform, World, value_types};
 use crate::base::arithmetic::mix;
 use crate::base::tiles::{Tile, Tilemap};
-use crate::base::{GridCell, Id, Picture, PlacementId, TableId, Value};
+use crate::base::{Counted, GridCell, Id, Picture, PlacementId, TableId, Text, Value};
 
 pub(super) fn of_text(text: &str) -> u64 {
     text.bytes().fold(0, |sum, byte| mix(sum, byte.into()))
@@ -111,26 +109,25 @@ impl<'a> Hasher<'a> {
             );
             let property = |&property: &Property| {
                 let value = object.transform.get(property);
-                match &value {
-                    _ if value == default.get(property) => 0,
-                    // The text of a choice is made afresh each time, so its address means nothing.
-                    Value::Text(choice) if !property.choices().is_empty() => {
-                        mix(of_text(property.name()), at(3, of_text(choice)))
-                    }
-                    _ => mix(of_text(property.name()), self.value(&value)),
-                }
+                let is_default = value == default.get(property);
+                if is_default { 0 } else { mix(of_text(property.name()), self.value(&value)) }
             };
             mix(object.serial, own.wrapping_add(unordered(Property::ALL.iter().map(property))))
         }))
     }
 
+    pub(super) fn text(&mut self, text: &Text) -> u64 {
+        let hash = |_: &mut Self| at(3, of_text(text));
+        if let Text::Long(long) = text { self.once(long, hash) } else { hash(self) }
+    }
+
     /// A list can hold another many times over, so what is shared is hashed only once.
-    pub(super) fn once<T: ?Sized>(
+    pub(super) fn once(
         &mut self,
-        shared: &Arc<T>,
+        shared: &impl Counted,
         hash: impl FnOnce(&mut Self) -> u64,
     ) -> u64 {
-        let address = Arc::as_ptr(shared).addr();
+        let address = shared.address();
         let sum = self.known.get(&address).copied().unwrap_or_else(|| hash(self));
         self.known.insert(address, sum);
         sum

@@ -116,7 +116,7 @@ impl Transform {
     pub fn text_block(&self) -> Option<TextBlock> {
         let size = (self.text_size * self.even_scale()).min(Self::LARGEST_TEXT) as f32;
         (size > 0.0 && !self.text.is_empty()).then(|| TextBlock {
-            text: Arc::clone(&self.text),
+            text: self.text.clone(),
             font: self.font,
             size,
             align: self.align,

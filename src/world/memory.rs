@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::cooldowns::Cooldowns;
 use super::{Objects, Store, Table, Tween, World, value_types};
-use crate::base::{Picture, Sprite, Value};
+use crate::base::{Counted, Picture, Sprite, Text, Value};
 
 /// A running total in which a text or a list that several values share counts once.
 #[derive(Default)]
@@ -23,19 +23,26 @@ impl Census {
         self.values(&store.values);
     }
 
-    pub fn values(&mut self, values: &[Value]) {
-        self.visited += values.len() as u64;
-        values.iter().for_each(|value| value_types::count(value, self));
+    pub fn values<'a>(&mut self, values: impl IntoIterator<Item = &'a Value>) {
+        for value in values {
+            self.visited += 1;
+            value_types::count(value, self);
+        }
+    }
+
+    /// Looking at registers is no counted work, since a program with probes has more.
+    pub fn registers<'a>(&mut self, values: impl IntoIterator<Item = &'a Value>) {
+        values.into_iter().for_each(|value| value_types::count(value, self));
     }
 
     /// Counts an allocation and what is `within` it, unless that has been done.
-    pub(super) fn once<T: ?Sized>(
+    pub(super) fn once(
         &mut self,
-        shared: &Arc<T>,
+        shared: &impl Counted,
         bytes: u64,
         within: impl FnOnce(&mut Self),
     ) {
-        if Arc::strong_count(shared) == 1 || self.seen.insert(Arc::as_ptr(shared).addr()) {
+        if shared.holders() == 1 || self.seen.insert(shared.address()) {
             self.bytes += bytes;
             within(self);
         }
@@ -51,8 +58,10 @@ impl Census {
         }
     }
 
-    pub(super) fn text(&mut self, text: &Arc<str>) {
-        self.once(text, text.len() as u64, |_| ());
+    pub(super) fn text(&mut self, text: &Text) {
+        if let Text::Long(long) = text {
+            self.once(long, text.len() as u64, |_| ());
+        }
     }
 
     pub fn of(world: &World) -> Self {

@@ -60,12 +60,12 @@ pub use tables::Table;
 pub use transform::{Collider, Property, Shape, Transform};
 pub use tweens::{Easing, Tween};
 pub use value_types::can_be_saved;
-pub use variables::Variable;
+pub use variables::{Member, Variable, Variables};
 #[cfg(feature = "window")]
 pub use view::DrawingOrder;
 pub use watched::Watched;
 
-use crate::base::{Budget, Id, Key, ObjectId, Outcome, PlacementId, StateId, Text, Value};
+use crate::base::{Budget, Id, Key, ObjectId, PlacementId, StateId, Value};
 use crate::content::sound::Cue;
 
 #[derive(Clone, Debug)]
@@ -196,7 +196,7 @@ impl World {
         let placement = &self.catalog.scene[id.index()];
         let (kind, object) =
             (&self.catalog.kinds[placement.kind], &mut self.objects.slots[id.index()]);
-        object.transform = Arc::clone(&placement.transform);
+        object.transform = placement.transform.clone();
         for (slot, value) in
             placement.instance.iter().filter_map(|(field, value)| Some((kind.slot(*field)?, value)))
         {
@@ -251,7 +251,7 @@ impl World {
     }
 
     pub fn printer(&self) -> Printer<'_> {
-        Printer { catalog: &self.catalog, objects: &self.objects }
+        self.variables().printer()
     }
 
     pub fn show(&self, value: &Value) -> String {
@@ -266,14 +266,6 @@ impl World {
     pub fn is_key_held(&self, key: Key) -> bool {
         self.capture.claims.is_empty()
             && self.keyboard.held.iter().any(|held| held.key == key && !held.is_muted)
-    }
-
-    /// Makes a text, within the game's limits.
-    #[inline]
-    pub fn new_text(&mut self, text: &str) -> Outcome<Text> {
-        self.budget.allow_text(text.len())?;
-        self.budget.allocate(text.len() as u64)?;
-        Ok(text.into())
     }
 
     pub fn log(&mut self, line: &str) {

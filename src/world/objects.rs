@@ -1,11 +1,10 @@
 //! The objects that exist, and their Per Instance Variables.
 
 use std::ops::Index;
-use std::sync::Arc;
 
 use super::scenes::Clock;
 use super::{Kind, Presence, Scope, Slot, Store, Transform};
-use crate::base::{Bank, Id, KindId, Names, ObjectId, Value};
+use crate::base::{Bank, Id, KindId, Names, ObjectId, Shared, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Status {
@@ -26,6 +25,8 @@ pub struct Object {
     pub clock: Clock,
     /// Whether its slot is among [`Objects::touched`].
     is_touched: bool,
+    /// Whether its transform was unhindered when it was last taken, and it has not been touched since.
+    pub is_unhindered: bool,
     /// Where its variables start in each bank of [`Objects::variables`].
     pub scalars: u32,
     pub values: u32,
@@ -33,7 +34,7 @@ pub struct Object {
     pub serial: u64,
     pub serial_in_kind: u64,
     /// Shared with its kind until either changes.
-    pub transform: Arc<Transform>,
+    pub transform: Shared<Transform>,
 }
 
 #[derive(Clone, Debug)]
@@ -42,6 +43,7 @@ pub struct Objects {
     pub variables: Store,
     /// A slot stays with one kind, so that it keeps its room in `variables`.
     free_by_kind: Vec<Vec<u32>>,
+    by_kind: Vec<Members>,
     pub counts: Counts,
     alive: u64,
     destroyed: Vec<u32>,
@@ -51,6 +53,13 @@ pub struct Objects {
     placements: usize,
     /// The kind of each destroyed object that a reload has left with no slot, if that kind is still there.
     left_behind: Vec<Option<KindId>>,
+}
+
+/// The objects of one kind, oldest first. Destroyed ones stay until they are half of them.
+#[derive(Clone, Debug, Default)]
+struct Members {
+    ids: Vec<ObjectId>,
+    destroyed: usize,
 }
 
 /// How many objects have ever been made.
@@ -63,6 +72,7 @@ pub struct Counts {
 impl Object {
     #[inline]
     pub fn touch(&mut self, slot: u32, touched: &mut Vec<u32>) -> &mut Self {
+        self.is_unhindered = false;
         if !std::mem::replace(&mut self.is_touched, true) {
             touched.push(slot);
         }
@@ -88,6 +98,7 @@ impl Objects {
             slots: Vec::new(),
             variables: Store::default(),
             free_by_kind: vec![Vec::new(); kinds],
+            by_kind: vec![Members::default(); kinds],
             counts: Counts { all: 0, by_kind: vec![0; kinds] },
             alive: 0,
             destroyed: Vec::new(),
@@ -135,12 +146,6 @@ impl Objects {
         self.get(id).is_some_and(|object| object.status == Status::Alive)
     }
 
-    /// The object that a value is, unless it is `none` or has been destroyed.
-    #[inline]
-    pub fn living(&self, value: &Value) -> Option<ObjectId> {
-        value.as_object().filter(|&id| self.exists(id))
-    }
-
     /// The objects that exist, in no meaningful order.
     pub fn iter(&self) -> impl Iterator<Item = &Object> {
         self.slots.iter().filter(|object| object.status == Status::Alive)
@@ -162,6 +167,20 @@ impl Objects {
         ids
     }
 
+    /// The objects of a kind, oldest first, among some that no longer exist.
+    #[inline]
+    pub fn of_kind(&self, kind: KindId) -> &[ObjectId] {
+        &self.by_kind[kind.index()].ids
+    }
+
+    /// Lists the objects of each kind anew, after some have been revived or given other serials.
+    pub fn relist(&mut self) {
+        self.by_kind.fill(Members::default());
+        for id in self.in_order() {
+            self.by_kind[self.slots[id.slot as usize].kind.index()].ids.push(id);
+        }
+    }
+
     /// An object that is about to change.
     #[inline]
     pub fn touch(&mut self, slot: u32) -> &mut Object {
@@ -169,14 +188,16 @@ impl Objects {
     }
 
     /// For an object that is still there.
+    #[inline]
     pub fn transform_mut(&mut self, id: ObjectId) -> &mut Transform {
-        Arc::make_mut(&mut self.touch(id.slot).transform)
+        Shared::make_mut(&mut self.touch(id.slot).transform)
     }
 
+    #[inline]
     pub fn take_touched(&mut self) -> Option<(ObjectId, &Object)> {
         let slot = self.touched.pop()?;
         let object = &mut self.slots[slot as usize];
-        object.is_touched = false;
+        (object.is_touched, object.is_unhindered) = (false, object.transform.is_unhindered());
         Some((ObjectId { slot, generation: object.generation }, object))
     }
 
@@ -195,6 +216,12 @@ impl Objects {
     }
 
     pub fn create(&mut self, id: KindId, kind: &Kind, scope: Scope) -> ObjectId {
+        let made = self.take_slot(id, kind, scope);
+        self.by_kind[id.index()].ids.push(made);
+        made
+    }
+
+    fn take_slot(&mut self, id: KindId, kind: &Kind, scope: Scope) -> ObjectId {
         let Store { scalars, values } = &mut self.variables;
         let mut object = Object {
             kind: id,
@@ -204,11 +231,12 @@ impl Objects {
             presence: Presence::Running,
             clock: Clock::default(),
             is_touched: false,
+            is_unhindered: false,
             scalars: scalars.len() as u32,
             values: values.len() as u32,
             serial: self.counts.all,
             serial_in_kind: self.counts.by_kind[id.index()],
-            transform: Arc::clone(&kind.transform),
+            transform: kind.transform.clone(),
         };
         self.counts.all += 1;
         self.counts.by_kind[id.index()] += 1;
@@ -244,11 +272,17 @@ impl Objects {
             let kind = &kinds[object.kind];
             self.variables.values[object.values as usize..][..kind.start.values.len()]
                 .fill(Value::None);
-            object.transform = Arc::clone(&kind.transform);
+            object.transform = kind.transform.clone();
             object.status = Status::Gone;
             object.generation += 1;
             if object.generation < ObjectId::LAST_GENERATION && slot as usize >= self.placements {
                 self.free_by_kind[object.kind.index()].push(slot);
+            }
+            let Members { ids, destroyed } = &mut self.by_kind[object.kind.index()];
+            *destroyed += 1;
+            if 2 * *destroyed > ids.len() {
+                ids.retain(|id| self.slots[id.slot as usize].generation == id.generation);
+                *destroyed = 0;
             }
         }
     }

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::{Catalog, Objects, Variable, value_types};
 use crate::base::words::{printable, push_number, shortened};
-use crate::base::{ObjectId, Value};
+use crate::base::{List, ObjectId, Value};
 
 #[derive(Clone, Copy)]
 pub struct Printer<'a> {
@@ -107,7 +107,7 @@ impl Printing<'_> {
         self.add(")");
     }
 
-    pub fn items(&mut self, items: &[Value]) {
+    pub fn items(&mut self, items: &List) {
         self.add("[");
         for (position, item) in items.iter().enumerate() {
             self.add(if position > 0 { ", " } else { "" });
@@ -115,7 +115,7 @@ impl Printing<'_> {
                 _ = write!(self.out, "… {} more", items.len() - position);
                 break;
             }
-            value_types::print(item, self);
+            value_types::print(&item, self);
         }
         self.add("]");
     }

@@ -74,13 +74,13 @@ impl Value {
                 }
                 _ => base::Value::None,
             },
-            Value::Text(ref text) => base::Value::Text(world.new_text(text)?),
+            Value::Text(ref text) => base::Value::Text(world.budget.new_text(text)?),
             Value::List(_) if depth >= List::MAX_DEPTH => {
                 return fail!("lists nest more than {} deep", List::MAX_DEPTH);
             }
             Value::List(ref items) => {
                 let items = items.iter().map(|item| item.import_at(world, depth + 1));
-                List::counted(items.collect::<Outcome<_>>()?, &mut world.budget)?
+                items.collect::<Outcome<List>>()?.counted(&mut world.budget)?
             }
         })
     }

@@ -31,7 +31,7 @@ impl Rng {
     /// A whole number from one to another, both included.
     #[inline]
     pub fn whole(&mut self, min: f64, max: f64) -> f64 {
-        min + (self.fraction() * (max - min + 1.0)).floor()
+        min + crate::base::arithmetic::floor(self.fraction() * (max - min + 1.0))
     }
 
     #[inline]

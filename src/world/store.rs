@@ -1,4 +1,6 @@
-//! Values in two banks: plain numbers for what fits in one, and boxed values for the rest.
+//! Values in two banks: plain numbers for what fits in one or two, and boxed values for the rest.
+
+use std::borrow::Cow;
 
 use crate::base::{Bank, Value};
 
@@ -15,26 +17,31 @@ impl Store {
 
     #[inline]
     pub fn get(&self, bank: Bank, at: usize) -> Value {
+        self.borrow(bank, at).into_owned()
+    }
+
+    #[inline]
+    pub fn borrow(&self, bank: Bank, at: usize) -> Cow<'_, Value> {
         match bank {
-            Bank::Scalar(scalar) => scalar.value(self.scalars[at]),
-            Bank::Boxed => self.values[at].clone(),
+            Bank::Boxed => Cow::Borrowed(&self.values[at]),
+            _ => Cow::Owned(bank.read(&self.scalars, at)),
         }
     }
 
     #[inline]
     pub fn set(&mut self, bank: Bank, at: usize, value: Value) {
         match bank {
-            Bank::Scalar(_) => self.scalars[at] = value.to_scalar(),
             Bank::Boxed => self.values[at] = value,
+            _ => bank.write(&mut self.scalars, at, &value),
         }
     }
 
     /// Sets a value, first making room for it.
     pub fn put(&mut self, bank: Bank, at: usize, value: Value) {
-        let length = self.len(bank).max(at + 1);
+        let length = self.len(bank).max(at + bank.width());
         match bank {
-            Bank::Scalar(_) => self.scalars.resize(length, 0.0),
             Bank::Boxed => self.values.resize(length, Value::None),
+            _ => self.scalars.resize(length, 0.0),
         }
         self.set(bank, at, value);
     }

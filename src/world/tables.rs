@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::{Store, no_such};
 use crate::base::arithmetic::whole_index;
 use crate::base::words::{count, number, quoted};
-use crate::base::{Fault, Outcome, Text, Type, Value, fail};
+use crate::base::{ColumnId, Fault, Id, Outcome, Text, Type, Value, fail};
 
 #[derive(Clone, Debug, Default)]
 pub struct Table {
@@ -25,6 +25,15 @@ impl Table {
 
     pub fn rows(&self) -> usize {
         self.row_names.len()
+    }
+
+    /// `ty` is the column's.
+    pub fn get(&self, column: ColumnId, ty: &Type, row: usize) -> Value {
+        self.columns[column.index()].get(ty.bank(), row * ty.bank().width())
+    }
+
+    pub fn set(&mut self, column: ColumnId, ty: &Type, row: usize, value: Value) {
+        self.columns[column.index()].set(ty.bank(), row * ty.bank().width(), value);
     }
 
     pub fn row_named(&self, name: &str) -> Option<usize> {

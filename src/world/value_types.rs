@@ -6,7 +6,7 @@ use std::fmt::Write;
 use std::sync::Arc;
 
 use super::checkpoint::DeepCopy;
-use super::checksum::{Hasher, at, of_canvas, of_cells, of_number, of_text, of_tilemap};
+use super::checksum::{Hasher, at, of_canvas, of_cells, of_number, of_tilemap};
 use super::print::{Printer, Printing};
 use super::public_value::{Object, Value as Public};
 use super::saves::json::{Decoder, Encoder, SMALL, picture_bytes, saved_elements, text_bytes};
@@ -159,6 +159,12 @@ value_types! { |it, with|
                 load: Decoder::vector(it),
             }
         }
+        Released {
+            print: with.add(it),
+            hash: 0,
+            reload: Value::Released(Arc::clone(it)),
+            export: None,
+        }
     }
     heap {
         Text {
@@ -166,22 +172,22 @@ value_types! { |it, with|
             hold: (),
             copy: (),
             print: with.text(it),
-            hash: with.once(it, |_| at(3, of_text(it))),
-            reload: Value::Text(Arc::clone(it)),
+            hash: with.text(it),
+            reload: Value::Text(it.clone()),
             export: Some(Public::Text(it.to_string())),
             saved { most_bytes: text_bytes(it), save: with.text(it), load: None }
         }
         List {
-            count: with.once(it, List::BYTES + List::ITEM_BYTES * it.len() as u64, |with| with.values(it)),
-            hold: with.hold(it, |with| it.iter().for_each(|item| hold(item, with))),
-            copy: with.copy(it, |with, list| list.replace_by_equals(|item| copy(item, with))),
+            count: with.once(it, List::BYTES + List::ITEM_BYTES * it.len() as u64, |with| with.values(it.boxed_items())),
+            hold: with.hold(it, |with| it.boxed_items().for_each(|item| hold(item, with))),
+            copy: with.copy(it, |with, list| list.copied(|item| copy(item, with))),
             print: with.items(it),
-            hash: with.once(it, |with| it.iter().fold(0, |sum, item| mix(sum, hash(item, with)))),
-            reload: with.once(it, |with| Value::list(it.iter().map(|item| reload(item, with)).collect())),
-            export: Some(Public::List(it.iter().map(|item| Public::of(item, with)).collect())),
+            hash: with.once(it, |with| it.iter().fold(0, |sum, item| mix(sum, hash(&item, with)))),
+            reload: with.once(it, |with| Value::List(it.iter().map(|item| reload(&item, with)).collect())),
+            export: Some(Public::List(it.iter().map(|item| Public::of(&item, with)).collect())),
             saved {
-                most_bytes: 3 + it.iter().map(|item| most_bytes(item, with)).sum::<Outcome<u64>>()?,
-                save: with.array(it.iter(), |with, item| save(item, with)),
+                most_bytes: 3 + it.iter().map(|item| most_bytes(&item, with)).sum::<Outcome<u64>>()?,
+                save: with.array(it.iter(), |with, item| save(&item, with)),
                 load: None,
             }
         }
@@ -211,7 +217,7 @@ value_types! { |it, with|
         Canvas {
             count: with.canvas(it),
             hold: with.hold(it, |_| ()),
-            copy: with.copy(it, |_, _| ()),
+            copy: with.copy_leaf(it),
             print: _ = write!(with.out, "canvas({} by {})", it.width, it.height),
             hash: mix(mix(12, it.width.into()), of_canvas(it)),
             reload: Value::Canvas(Arc::clone(it)),
@@ -225,7 +231,7 @@ value_types! { |it, with|
         Tilemap {
             count: with.once(it, it.bytes(), |_| ()),
             hold: with.hold(it, |_| ()),
-            copy: with.copy(it, |_, _| ()),
+            copy: with.copy_leaf(it),
             print: with.add(&it.name),
             hash: mix(13, of_tilemap(it)),
             reload: with.tilemap(it),

@@ -1,7 +1,9 @@
 //! Reading and changing the world's variables, wherever they are kept.
 
+use std::borrow::Cow;
+
 use super::objects::Object;
-use super::{Catalog, Property, Slot, Transform, World};
+use super::{Catalog, Objects, Printer, Property, Slot, Store, Transform, World};
 use crate::base::words::quoted;
 use crate::base::{
     Budget, ColumnId, FieldId, GlobalId, Id, ObjectId, Outcome, TableId, Type, Value, fail,
@@ -40,9 +42,45 @@ impl Variable {
     }
 }
 
-impl World {
+/// A variable of whichever object.
+#[derive(Clone, Copy, Debug)]
+pub enum Member {
+    Field(FieldId),
+    Property(Property),
+}
+
+impl Member {
+    /// As a key of `instance` has it.
+    pub fn written(self, catalog: &Catalog) -> String {
+        match self {
+            Member::Field(field) => catalog.fields.name(field).to_string(),
+            Member::Property(property) => format!("transform.{}", property.name()),
+        }
+    }
+
+    pub fn of(self, owner: ObjectId) -> Variable {
+        match self {
+            Member::Field(field) => Variable::Field(owner, field),
+            Member::Property(property) => Variable::Transform(owner, property),
+        }
+    }
+}
+
+/// The parts of a world that hold its variables. It changes nothing.
+#[derive(Clone, Copy)]
+pub struct Variables<'a> {
+    pub catalog: &'a Catalog,
+    pub objects: &'a Objects,
+    pub globals: &'a Store,
+}
+
+impl<'a> Variables<'a> {
+    pub fn printer(self) -> Printer<'a> {
+        Printer { catalog: self.catalog, objects: self.objects }
+    }
+
     #[inline]
-    fn object(&self, id: ObjectId) -> Outcome<&Object> {
+    fn object(self, id: ObjectId) -> Outcome<&'a Object> {
         match self.objects.get(id) {
             Some(object) => Ok(object),
             None => fail!(
@@ -54,7 +92,7 @@ impl World {
 
     /// An object's variable, and its position in the store and bank that the slot names.
     #[inline]
-    fn field(&self, id: ObjectId, field: FieldId) -> Outcome<(&Slot, usize)> {
+    fn field(self, id: ObjectId, field: FieldId) -> Outcome<(&'a Slot, usize)> {
         let object = self.object(id)?;
         let Some(slot) = self.catalog.kinds[object.kind].slot(field) else {
             let name = quoted(self.catalog.fields.name(field));
@@ -65,31 +103,41 @@ impl World {
     }
 
     #[inline]
-    fn global(&self, id: GlobalId) -> (&Slot, usize) {
+    fn global(self, id: GlobalId) -> (&'a Slot, usize) {
         let slot = &self.catalog.globals[id];
         (slot, slot.offset as usize)
     }
 
-    pub fn transform_mut(&mut self, id: ObjectId) -> Outcome<&mut Transform> {
-        self.object(id)?;
-        Ok(self.objects.transform_mut(id))
-    }
-
-    pub fn read(&self, variable: Variable) -> Outcome<Value> {
+    pub fn get(self, variable: Variable) -> Outcome<Cow<'a, Value>> {
         let (slot, at) = match variable {
             Variable::Transform(owner, property) => {
-                return Ok(self.object(owner)?.transform.get(property));
+                return Ok(Cow::Owned(self.object(owner)?.transform.get(property)));
             }
             Variable::Field(owner, field) => self.field(owner, field)?,
             Variable::Global(id) => self.global(id),
         };
-        Ok(if slot.is_global { &self.globals } else { &self.objects.variables }
-            .get(slot.bank(), at))
+        let store = if slot.is_global { self.globals } else { &self.objects.variables };
+        Ok(store.borrow(slot.bank(), at))
+    }
+}
+
+impl World {
+    #[inline]
+    pub fn variables(&self) -> Variables<'_> {
+        Variables { catalog: &self.catalog, objects: &self.objects, globals: &self.globals }
+    }
+
+    pub fn transform_mut(&mut self, id: ObjectId) -> Outcome<&mut Transform> {
+        self.variables().object(id)?;
+        Ok(self.objects.transform_mut(id))
+    }
+
+    pub fn read(&self, variable: Variable) -> Outcome<Value> {
+        self.variables().get(variable).map(Cow::into_owned)
     }
 
     pub fn cell(&self, table: TableId, row: usize, column: ColumnId) -> Value {
-        let bank = self.catalog.tables[table].columns[column].bank();
-        self.tables[table.index()].columns[column.index()].get(bank, row)
+        self.tables[table.index()].get(column, &self.catalog.tables[table].columns[column], row)
     }
 
     pub fn set_tweened(&mut self, variable: Variable, axis: Option<usize>, to: Value) -> Outcome {
@@ -118,6 +166,7 @@ impl World {
         variable: Variable,
         change: impl FnOnce(&mut Value, &Type, &mut Budget) -> Outcome,
     ) -> Outcome {
+        let variables = self.variables();
         let (slot, at) = match variable {
             Variable::Transform(owner, property) => {
                 let mut value = self.read(variable)?;
@@ -133,8 +182,8 @@ impl World {
                     value,
                 );
             }
-            Variable::Field(owner, field) => self.field(owner, field)?,
-            Variable::Global(id) => self.global(id),
+            Variable::Field(owner, field) => variables.field(owner, field)?,
+            Variable::Global(id) => variables.global(id),
         };
         let Slot { ty, is_global, .. } = slot.clone();
         let store = if is_global { &mut self.globals } else { &mut self.objects.variables };

@@ -46,7 +46,7 @@ impl Watched {
         match (self, ty.filter(|ty| ty.holds(&value))) {
             (Watched::Variable(variable), Some(_)) => world.write(variable, value),
             (Watched::TableCell(table, row, column), Some(ty)) => {
-                world.tables[table.index()].columns[column.index()].set(ty.bank(), row, value);
+                world.tables[table.index()].set(column, &ty, row, value);
                 Ok(())
             }
             _ => fail!("{} cannot be set to that", self.name(world)),

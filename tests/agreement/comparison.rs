@@ -25,6 +25,7 @@ const MUST_REACH: &[&str] = &[
     "read another's variable", "set another's variable", "set another's shared variable",
     "read another's property", "set another's property", "overlapping", "objects_near",
     "out of play", "back in play", "create_object", "destroy_object", "int16",
+    "remove", "slice", "concat", "Op::Append", "Op::Enter", "Op::Again", "Op::StoreItem", "Op::Drop",
     "error: math", "error: item", "error: data", "error: type", "error: variable",
 ];
 
@@ -86,5 +87,29 @@ fn games_that_once_failed_do_what_the_evaluator_does() {
         let sights = evaluate(&case).sights;
         assert_eq!(sights.len(), case.keys.len() + 1, "{name}");
         assert_eq!(difference(&load(&files_of(&case)), &case, &sights), None, "{name}");
+    }
+}
+
+/// A profile can measure what ships only if probes are all that a traced program adds.
+#[test]
+fn a_program_with_probes_has_the_same_ops_that_count_work_or_reach_into_lists() {
+    for seed in seeds(20) {
+        let game = load(&files_of(&generate(seed)));
+        let [plain, probed] = [false, true].map(|has_probes| {
+            let is_telling = |name: &String| {
+                ["Item", "Append", "Length", "Native", "Call", "Enter", "Spend"]
+                    .iter()
+                    .any(|it| name.contains(it))
+            };
+            // The debugger is given a copy of a loop's boxed item.
+            let names = game
+                .program(has_probes)
+                .ops
+                .iter()
+                .map(name_of)
+                .filter(|it| it != "Op::LoadBoxedItem");
+            Vec::from_iter(names.filter(is_telling))
+        });
+        assert_eq!(plain, probed, "seed {seed}");
     }
 }

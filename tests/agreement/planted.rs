@@ -6,8 +6,7 @@ use super::evaluator::evaluate;
 use super::generator::generate;
 use super::shrinker::shrink;
 use crate::Game;
-use crate::base::{Formula, Scalar};
-use crate::lang::program::{Action, Home, Op, Parts, Program};
+use crate::lang::program::{Action, Op, Path, Program, Slot};
 
 /// It changes only ops.
 type Fault = fn(&mut Program);
@@ -62,34 +61,25 @@ const FAULTS: &[(&str, Fault)] = &[
     ),
     ("an `int16` is not wrapped", each_op!(&mut Op::WrapInt16 { to } => Op::Move { to, from: to })),
     (
-        "a quick op has the wrong formula",
-        each_op!(&mut Op::Calculate { to, formula: Formula::Max, a, b, c } => Op::Calculate { to, formula: Formula::Min, a, b, c }),
+        "a vector's parts change places",
+        each_op!(&mut Op::Pair { to, from: [x, y] } => Op::Pair { to, from: [y, x] }),
     ),
     (
-        "a quick op sets what it should add to",
-        each_op!(&mut Op::StoreField { from, owner, field, .. } => Op::StoreField { from, owner, field, adds: false }),
+        "vectors are subtracted the wrong way round",
+        each_op!(&mut Op::SubtractPairs { to, a, b } => Op::SubtractPairs { to, a: b, b: a }),
     ),
     (
-        "a quick op reads x for y",
-        each_op!(&mut Op::LoadProperty { to, owner, property, actions, .. } => Op::LoadProperty { to, owner, property, actions, axis: 0 }),
+        "another object's variable is not set",
+        each_op!(&mut Op::StoreField { from, .. } => Op::Move { to: from, from }),
     ),
     ("a memo is kept too long", MEMO_KEPT),
-    ("an append in place goes to the wrong list", |program| {
-        let mut lists = Vec::from_iter(program.ops.iter_mut().filter_map(|op| match op {
-            Op::AppendItem { list, scalar: Scalar::Number, .. } => Some(list),
-            _ => None,
-        }));
-        if let Some(&&mut global) = lists.iter().find(|list| list.home == Home::Global) {
-            lists.iter_mut().for_each(|list| **list = global);
-        }
-    }),
     (
-        "a quick op changes both parts of a vector",
-        each_op!(&mut Op::StoreVector { from, vector, operator, .. } => Op::StoreVector { from, vector, operator, parts: Parts::Both }),
+        "a variable's value is moved and not copied",
+        each_op!(&mut Op::CopyBoxed { to, from: from @ Slot::Frame(_), moves: false } => Op::CopyBoxed { to, from, moves: true }),
     ),
     (
-        "a quick op swaps the indexes into a list of lists",
-        each_op!(&mut Op::LoadInnerItem { to, indexes: [a, b], list } => Op::LoadInnerItem { to, indexes: [b, a], list }),
+        "the indexes into a list of lists change places",
+        each_op!(&mut Op::LoadItem { to, bank, path: path @ Path { depth: 2, indexes: [a, b, c], .. } } => Op::LoadItem { to, bank, path: Path { indexes: [b, a, c], ..path } }),
     ),
 ];
 

@@ -351,3 +351,17 @@ fn a_picture_anywhere_in_the_game_is_safe_from_outputs() {
         .says("the game's own files");
     scratch.run(&["game", "--headless", "--screenshot", "game/shot.png"]).exits(0);
 }
+
+#[test]
+fn passing_the_work_limit_shows_where_the_work_went() {
+    let scratch = Scratch::with_game(
+        json!({ "limits": { "work": 1_000_000 }, "variables": { "row": { "type": "list<number>" } } }),
+        json!({
+            "start": { "type": "on_start", "next": "forever" },
+            "forever": { "type": "while", "condition": true, "body": "refill" },
+            "refill": { "type": "set_variable", "variable": "$row", "value": { "expr": "range(0, 5000)" } }
+        }),
+    );
+    let ran = scratch.run(&["run", "game", "--headless", "--steps", "1"]).exits(1);
+    ran.says("about 100% of the work went to `refill` of `Main`");
+}

@@ -1,7 +1,7 @@
 //! Adds up the voices that are playing.
 
+use crate::base::Text;
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use super::voice::Voice;
 use super::{Command, Cue};
@@ -109,7 +109,7 @@ impl Mixer {
 
 struct Levels {
     master: f64,
-    named: BTreeMap<Arc<str>, f64>,
+    named: BTreeMap<Text, f64>,
 }
 
 impl Levels {
@@ -117,7 +117,7 @@ impl Levels {
         self.master * name.and_then(|name| self.named.get(name)).unwrap_or(&1.0)
     }
 
-    fn set(&mut self, name: Option<Arc<str>>, level: f64) {
+    fn set(&mut self, name: Option<Text>, level: f64) {
         match name {
             None => self.master = level,
             Some(name) if self.named.len() < MAX_NAMED_LEVELS || self.named.contains_key(&name) => {
@@ -142,6 +142,8 @@ fn sane_pitch(pitch: f64) -> f64 {
 
 #[cfg(test)]
 mod tests {
+    use std::sync::Arc;
+
     use super::*;
     use crate::content::sound::Sound;
     use crate::content::sound::testing::{FIFTH_OGG, sine_wav, wav};
@@ -250,7 +252,7 @@ mod tests {
     #[test]
     fn levels_multiply_and_last() {
         let mixer = &mut Mixer::new(RATE);
-        let set = |name: Option<&str>, level| Cue(Command::SetVolume(name.map(Arc::from), level));
+        let set = |name: Option<&str>, level| Cue(Command::SetVolume(name.map(Text::from), level));
         assert_settles(mixer, [set(Some("a"), 0.5), play("a", steady(), 0.8, 1.0, false)], 0.2);
         assert_settles(mixer, [set(None, 0.5), set(Some("b"), 0.0)], 0.1);
         assert_settles(mixer, [set(Some("a"), 1.0), play("b", steady(), 1.0, 1.0, false)], 0.2);

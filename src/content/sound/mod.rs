@@ -13,6 +13,7 @@ mod voice;
 mod vorbis;
 mod wav;
 
+use crate::base::Text;
 use std::sync::Arc;
 
 pub use clip::Clip;
@@ -37,11 +38,11 @@ pub enum Sound {
 pub enum Command {
     /// `pitch` multiplies the speed. Looping a name that is already looping only changes its
     /// volume and pitch.
-    Play { name: Option<Arc<str>>, sound: Sound, volume: f64, pitch: f64, is_looping: bool },
+    Play { name: Option<Text>, sound: Sound, volume: f64, pitch: f64, is_looping: bool },
     /// Stops every voice of that name, or all of them.
-    Stop(Option<Arc<str>>),
+    Stop(Option<Text>),
     /// Sets the level of a name, whether it plays now or later, or else the master level.
-    SetVolume(Option<Arc<str>>, f64),
+    SetVolume(Option<Text>, f64),
 }
 
 /// A game's request to play a sound, stop one or change a volume. Hand it to [`Mixer::take`].

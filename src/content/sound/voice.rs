@@ -1,5 +1,6 @@
 //! One sound that is playing.
 
+use crate::base::Text;
 use std::sync::Arc;
 
 use super::notes::Tune;
@@ -9,7 +10,7 @@ use super::{Clip, Sound};
 const RAMP_SECONDS: f64 = 0.01;
 
 pub struct Voice {
-    pub name: Option<Arc<str>>,
+    pub name: Option<Text>,
     pub is_looping: bool,
     /// The volume it was played at, before the levels of its name and of the master.
     pub volume: f64,
@@ -36,7 +37,7 @@ enum Source {
 impl Voice {
     /// There is no voice for a sound of no length.
     pub fn new(
-        name: Option<Arc<str>>,
+        name: Option<Text>,
         sound: Sound,
         volume: f64,
         level: f64,

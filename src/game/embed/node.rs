@@ -147,7 +147,7 @@ impl Node {
         };
         let (role, run): (_, Arc<registry::Closure>) = match (function, outputs.len() + exits.len())
         {
-            (None, 0) => (Role::Action, Arc::new(move |call| hand_over(call, name))),
+            (None, 0) => (Role::Action, Arc::new(move |call: Call| hand_over(call, name))),
             (None, _) => return Err("only a `Node::function` has outputs and exits".into()),
             (Some(_), 0) => return Err("a function needs an output or an exit".into()),
             (Some(function), _) => {
@@ -218,8 +218,9 @@ fn parse(ty: &str) -> Result<Type, String> {
 }
 
 fn exported_inputs(call: &mut Call) -> Outcome<Vec<Value>> {
-    call.world.budget.allocate(call.inputs.iter().map(base::Value::weight).sum())?;
-    Ok(call.inputs.iter().map(|input| Value::of(input, call.world.printer())).collect())
+    let bytes = call.values().map(|input| input.weight()).sum();
+    call.frame.world.budget.allocate(bytes)?;
+    Ok(call.values().map(|input| Value::of(&input, call.frame.world.printer())).collect())
 }
 
 /// What a host's function must give.
@@ -230,9 +231,9 @@ struct Results {
 }
 
 impl Results {
-    fn of(&self, function: &Closure, call: &mut Call) -> Outcome<base::Value> {
+    fn of(&self, function: &Closure, mut call: Call) -> Outcome {
         let (node, Answer { outputs, exit }) =
-            (self.node, function(&exported_inputs(call)?).map_err(Fault::new)?);
+            (self.node, function(&exported_inputs(&mut call)?).map_err(Fault::new)?);
         let position = self.exits.iter().position(|known| Some(*known) == exit);
         if outputs.len() != self.types.len()
             || (position.is_none() && (exit.is_some() || !self.exits.is_empty()))
@@ -243,7 +244,7 @@ impl Results {
         }
         let mut results = Vec::new();
         for (given, ty) in outputs.iter().zip(&self.types) {
-            let result = given.import(call.world)?;
+            let result = given.import(call.frame.world)?;
             if !ty.holds(&result) {
                 return base::fail!(
                     "`{node}` must give {}, and gave {}",
@@ -251,17 +252,17 @@ impl Results {
                     result.described()
                 );
             }
-            results.push(call.world.catalog.numbers.finish(result));
+            results.push(call.frame.world.catalog.numbers.finish(result));
         }
-        Ok(Call::results(results, position))
+        call.give_all(results, position)
     }
 }
 
-fn hand_over(call: &mut Call, node: &'static str) -> Outcome<base::Value> {
-    call.world.budget.spend(EFFECT_WORK)?;
-    let inputs = exported_inputs(call)?;
-    call.world.effects.push(Effect::Action { node, inputs });
-    Ok(base::Value::None)
+fn hand_over(mut call: Call, node: &'static str) -> Outcome {
+    call.frame.world.budget.spend(EFFECT_WORK)?;
+    let inputs = exported_inputs(&mut call)?;
+    call.frame.world.effects.push(Effect::Action { node, inputs });
+    Ok(())
 }
 
 impl std::fmt::Debug for Node {

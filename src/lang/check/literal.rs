@@ -88,16 +88,16 @@ if is_kind { error.help("that is a kind of object; give one of them a `name` in 
             Some("raise `limits.text` in game.json"),
         ),
         (Value::List(list), Type::Vector)
-            if let [Value::Number(x), Value::Number(y)] = list[..] =>
+            if list.len() == 2 && value.ty() == Type::Number.list() =>
         {
-            return Some(Value::Vector([x, y]));
+            return Some(Value::Vector([list.scalar(0)?, list.scalar(1)?]));
         }
         (Value::List(list), _) if list.len() as u64 > limits.items => (
             format!("a list holds at most {} items", grouped(limits.items)),
             Some("raise `limits.items` in game.json"),
         ),
         (Value::List(list), Type::List(item)) => {
-            let items = list.iter().map(|value| resolve(value, item, catalog, place, diagnostics));
+            let items = list.iter().map(|value| resolve(&value, item, catalog, place, diagnostics));
             return Some(Value::list(items.collect::<Option<_>>()?));
         }
         _ if expected.holds(value) => return Some(value.clone()),

@@ -13,6 +13,7 @@ use crate::base::{
 };
 use crate::content::format::GraphKind;
 use crate::lang::registry::{Node, Signal};
+pub use crate::world::Member;
 use crate::world::{Easing, Property, Turns};
 
 #[derive(Debug, Default)]
@@ -170,13 +171,6 @@ pub enum Operation {
     Wait,
     /// condition
     WaitUntil,
-}
-
-/// A variable of an object.
-#[derive(Clone, Copy, Debug)]
-pub enum Member {
-    Field(FieldId),
-    Property(Property),
 }
 
 #[derive(Clone, Debug)]

@@ -43,7 +43,7 @@ fn snippet(
     let (operation, inputs) = action(&mut builder);
     if let Operation::Return = operation {
         builder.graph.outputs =
-            inputs.iter().map(|input| (Arc::default(), input.ty.clone())).collect();
+            inputs.iter().map(|input| (Default::default(), input.ty.clone())).collect();
     }
     builder.fill(second, operation, inputs);
     let mut graph = builder.graph;

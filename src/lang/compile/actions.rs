@@ -1,35 +1,35 @@
 //! Lowers what each action does between reading its inputs and following its outputs.
 
+use std::sync::Arc;
+
 use petgraph::graph::NodeIndex;
 
 use super::assembler::Label;
-use super::flow::returns_scalar;
 use super::frame::NUMBER;
 use super::work::units;
 use super::{Lowering, signal_id};
-use crate::base::arithmetic::Comparison;
-use crate::base::{Bank, GraphId, Id, Value};
+use crate::base::arithmetic::{Comparison, Numbers};
+use crate::base::{Bank, Id, Value};
 use crate::lang::check::Operation;
-use crate::lang::program::{Action, Address, Home, NativeCall, Op, Register, Results, Source};
-use crate::lang::registry::{Behaviour, NameOf, Node, PortType, Role, Signal};
+use crate::lang::frame::{Address, Home, Input, Register, Source, Target};
+use crate::lang::program::{Action, Op, Probe};
+use crate::lang::registry::{Behaviour, NameOf, NativeCall, Node, PortType, Role, Signal};
 
 impl Lowering<'_> {
     /// Shows the vertex that is being lowered to the tracer, with these values.
     pub(super) fn probe(&mut self, values: &[Source]) {
-        if self.is_probed(self.code.vertex) {
-            let after = self.code.label();
-            // The action after such a probe adds to its line, so the tracer must always hear of it.
-            let operation = self.graph.operation(self.code.vertex);
-            let adds = |node: &Node| {
-                node.wording.is_some() || (node.role == Role::Action && node.has_several_results())
-            };
-            if !matches!(operation, Operation::Assign(_) | Operation::Tween(_))
-                && !operation.native().is_some_and(adds)
-            {
-                self.emit(Op::SkipProbe { target: after });
-            }
-            self.act(Action::Probe(values.to_vec()));
-            self.code.bind(after);
+        if !self.is_probed(self.code.site.vertex) {
+            return;
+        }
+        // What comes after such a probe adds to its line, so the tracer must always hear of it.
+        let operation = self.graph.operation(self.code.site.vertex);
+        let adds = |node: &Node| {
+            node.wording.is_some() || (node.role == Role::Action && node.has_several_results())
+        };
+        if matches!(operation, Operation::Tween(_)) || operation.native().is_some_and(adds) {
+            self.act(Action::Probe(Probe::Node(values.to_vec())));
+        } else {
+            self.probes([Probe::Node(values.to_vec())]);
         }
     }
 
@@ -39,13 +39,12 @@ impl Lowering<'_> {
         self.begin_reading(node);
         let comparison = match *self.graph.operation(node) {
             Operation::If(comparison) => comparison,
-            _ if self.has_probes => Comparison::Equal,
-            _ => return self.test(inputs[0], when, target),
+            _ if self.address(inputs[0]).is_some() => Comparison::Equal,
+            _ => return self.probed_test(node, inputs[0], when, target),
         };
         let sides = self.values(&inputs);
         self.probe(&sides);
-        let side =
-            |position: usize| sides.get(position).cloned().unwrap_or(Source::Constant(true.into()));
+        let side = |at: usize| sides.get(at).cloned().unwrap_or(Source::Constant(true.into()));
         self.jump_on(comparison, [side(0), side(1)], when, target);
     }
 
@@ -56,16 +55,14 @@ impl Lowering<'_> {
         }
         self.begin_reading(node);
         match (operation, self.frame.output(node, 0)) {
-            (&Operation::Assign(operator), _) => {
-                let done = self.assign_vector(operator, inputs[0], inputs[1]);
-                self.assign(operator, inputs[0], inputs[1]);
-                done.into_iter().for_each(|done| self.code.bind(done));
-            }
+            (&Operation::Assign(operator), _) => self.assign(operator, inputs[0], inputs[1]),
             (&Operation::Call(function), _) => self.call(node, function, &inputs),
-            (Operation::Native(node), _) if let Behaviour::Edit(_, edit) = node.behaviour => {
+            (Operation::Return, _) => self.return_node(&inputs),
+            (Operation::Native(node), _) if let Behaviour::Edit(..) = node.behaviour => {
                 let (target, values) = (self.target(inputs[0]), self.values(&inputs[1..]));
-                self.probe(&values);
-                self.act(Action::Edit { target, edit, inputs: values });
+                self.before_write(Probe::Node(values.clone()), &target, None);
+                self.native(node, values, Some(target.clone()), Vec::new());
+                self.discard(target.place.source());
             }
             (Operation::Store, Some(kept)) => {
                 self.value_into(inputs[0], kept);
@@ -77,7 +74,8 @@ impl Lowering<'_> {
                 });
                 let [to, seconds] = [1, 2].map(|position| self.value(inputs[position]));
                 self.probe(&[]);
-                self.act(Action::Tween { target, to, seconds, easing });
+                self.act(Action::Tween { target: target.clone(), to, seconds, easing });
+                self.discard(target.place.source());
             }
             (&Operation::SetMode(_, at, mode), _) => {
                 let kept = Address { home: Home::Own, bank: NUMBER, at };
@@ -95,109 +93,134 @@ impl Lowering<'_> {
     /// Lowers an action that needs only the values of its inputs.
     fn plain_action(&mut self, operation: &Operation, values: Vec<Source>, to: Option<Address>) {
         if let Operation::Native(node) = operation
-            && let Some(op) = self.shortcut(node, &values)
+            && let Some(op) = self.primitive(node, &values)
         {
             return self.emit(op);
         }
         let frame = self.frame.size();
         let input = |position: usize| values[position].clone();
-        let mut signal = |signal| signal_id(self.program, signal);
         let action = match operation {
-            Operation::Native(node) => return self.native_action(node, values, Results::One(to)),
+            Operation::Native(node) => return self.native(node, values, None, Vec::from_iter(to)),
             Operation::Send(event) => Action::Send {
-                signal: signal(Signal::Event(event.clone())),
-                target: Some(input(0)),
+                signal: signal_id(self.program, Signal::Event(event.clone())),
+                target: Some(self.register(input(0))),
                 values: values[1..].to_vec(),
                 frame,
             },
             Operation::Broadcast(event) => Action::Send {
-                signal: signal(Signal::Event(event.clone())),
+                signal: signal_id(self.program, Signal::Event(event.clone())),
                 target: None,
                 values: values.clone(),
                 frame,
             },
-            Operation::StopFlows(trigger) => Action::StopFlows(self.analysis.handlers[trigger]),
+            Operation::StopFlows(trigger) => Action::StopFlows(self.handlers[trigger]),
             &Operation::Create(ref members, is_local) => {
                 let starts = members.iter().copied().zip(values[1..].to_vec()).collect();
                 Action::Create { kind: input(0), starts, is_local, to, frame }
             }
-            Operation::Wait => Action::Wait { seconds: input(0), frame },
-            Operation::Return => return self.return_with(values),
-            _ => return values.into_iter().for_each(|value| self.discard(value)),
+            Operation::Wait => Action::Wait { seconds: self.register(input(0)), frame },
+            _ => return values.iter().for_each(|value| self.discard(value)),
         };
         self.act(action);
     }
 
     /// Lowers a native action that has several outputs or exits. Gives the register of the exit that it takes.
-    pub(super) fn action_with_results(&mut self, vertex: NodeIndex, node: &Node) -> Source {
+    pub(super) fn action_with_results(&mut self, vertex: NodeIndex, node: &Arc<Node>) -> Source {
         self.begin_reading(vertex);
-        let (exit, values) =
-            (self.frame.temporary(NUMBER), self.values(&self.graph.inputs(vertex)));
+        let output = |port| {
+            self.frame.output(vertex, port).unwrap_or_else(|| self.frame.temporary(Bank::Boxed))
+        };
+        let mut results = Vec::from_iter((0..node.outputs.len()).map(output));
+        let exit = self.frame.temporary(NUMBER);
+        results.extend((!node.choices().is_empty()).then_some(exit));
+        let values = self.values(&self.graph.inputs(vertex));
         self.probe(&values);
-        let outputs = (0..node.outputs.len()).map(|port| self.frame.output(vertex, port));
-        self.native_action(node, values, Results::Several(outputs.chain([Some(exit)]).collect()));
+        self.native(node, values, None, results.clone());
+        if self.has_probes {
+            self.act(Action::Probe(Probe::Results(results.clone())));
+        }
+        results.into_iter().for_each(|result| self.discard(&self.source(result)));
         Source::Address(exit)
     }
 
-    fn native_action(&mut self, node: &Node, mut inputs: Vec<Source>, results: Results) {
-        for (port, input) in node.inputs.iter().zip(&mut inputs) {
-            if let (PortType::Name(NameOf::Timer), Source::Constant(Value::Text(name))) =
-                (&port.ty, &*input)
-            {
+    pub(super) fn native(
+        &mut self,
+        node: &Arc<Node>,
+        inputs: Vec<Source>,
+        subject: Option<Target>,
+        results: Vec<Address>,
+    ) {
+        let call = self.native_call(node, inputs, subject, results);
+        self.emit_native(call);
+    }
+
+    /// Puts each input that is not boxed or a constant in a register.
+    pub(super) fn native_call(
+        &mut self,
+        node: &Arc<Node>,
+        inputs: Vec<Source>,
+        subject: Option<Target>,
+        results: Vec<Address>,
+    ) -> NativeCall {
+        let is_timer = |at: usize| {
+            node.inputs.get(at).is_some_and(|it| it.ty == PortType::Name(NameOf::Timer))
+        };
+        let input = |(position, mut source): (usize, Source)| {
+            if let (true, Source::Constant(Value::Text(name))) = (is_timer(position), &source) {
                 let signal = signal_id(self.program, Signal::Timer(name.clone()));
-                *input = Source::Constant(Value::Number(signal.index() as f64));
+                source = Source::Constant(Value::Number(signal.index() as f64));
             }
-        }
-        self.act(self.native(node, inputs, results));
-    }
-
-    pub(super) fn native(&self, node: &Node, inputs: Vec<Source>, results: Results) -> Action {
-        let (numeric, may_allocate) = (node.is_numeric.then_some(node.name), node.weight.is_none());
-        let call = NativeCall { inputs, results, numeric, may_allocate, frame: self.frame.size() };
-        match node.behaviour {
-            Behaviour::Native(run) => Action::Native(run, call),
-            Behaviour::Custom(ref run) => Action::Custom(run.clone(), call),
-            _ => unreachable!("only a native node becomes a native vertex"),
-        }
-    }
-
-    /// Empties the temporary of a value that nothing reads, which would keep a list shared.
-    pub(super) fn discard(&mut self, value: Source) {
-        if let Source::Temporary(at) = value {
-            self.store(Source::Constant(Value::None), Address::register(Bank::Boxed, at));
-        }
-    }
-
-    fn call(&mut self, node: NodeIndex, id: GraphId, inputs: &[NodeIndex]) {
-        let function = &self.graphs[id.index()];
-        let frame = self.frame.size();
-        // The scalar inputs are made right where the callee's frame will start.
-        let banks = function.locals.iter().take(inputs.len()).map(|(_, input)| input.ty.bank());
-        let registers: Vec<Option<Address>> =
-            banks.map(|bank| (bank != Bank::Boxed).then(|| self.frame.temporary(bank))).collect();
-        let (mut all, mut boxed) = (Vec::new(), Vec::new());
-        for (&input, register) in inputs.iter().zip(registers) {
-            let value = match register {
-                Some(register) => {
-                    self.value_into(input, register);
-                    Source::Address(register)
+            let bank = source.bank();
+            let (register, constant) = match &source {
+                Source::Constant(value) => (None, value.to_vector()),
+                _ => {
+                    ((bank != Bank::Boxed).then(|| self.registers(source.clone(), bank)), [0.0; 2])
                 }
-                None => boxed.push_mut(self.value(input)).clone(),
             };
-            all.push(value);
+            Input { bank, register, constant, source }
+        };
+        let inputs = inputs.into_iter().enumerate().map(input).collect();
+        let wraps = node.is_numeric && self.catalog.numbers == Numbers::Int16;
+        let plain = results.first().filter(|to| to.bank != Bank::Boxed && !wraps);
+        NativeCall {
+            run: subject
+                .as_ref()
+                .and(node.updater())
+                .or(node.native())
+                .expect("the node is native"),
+            node: Arc::clone(node),
+            inputs,
+            subject,
+            plain_result: plain.map(|to| to.at as Register),
+            results: results.into(),
+            may_allocate: node.weight.is_none(),
+            frame: self.frame.size(),
         }
-        self.probe(&all);
-        if !boxed.is_empty() {
-            self.act(Action::Push(boxed));
+    }
+
+    /// A native node borrows its inputs, so their temporaries are emptied after it.
+    pub(super) fn emit_native(&mut self, call: NativeCall) {
+        if let (true, [item], Some(subject)) = (call.node.appends, &*call.inputs, &call.subject)
+            && let Some(list) = subject.place.address().filter(|_| item.bank != Bank::Boxed)
+            && let Some(list) = self.slot(&Source::Address(list))
+        {
+            let from =
+                item.register.unwrap_or_else(|| self.registers(item.source.clone(), item.bank));
+            return self.emit(Op::Append { from, bank: item.bank, list });
         }
-        let outputs: Vec<Option<Address>> =
-            (0..function.outputs.len()).map(|port| self.frame.output(node, port)).collect();
-        let result =
-            outputs.first().copied().flatten().map_or(frame, |address| address.at as Register);
-        // The target is the function's id until every graph has been lowered.
-        self.emit(Op::Call { frame, result, work: 0, target: id.0 });
-        if !outputs.is_empty() && !returns_scalar(function) {
-            self.act(Action::Pop(outputs));
+        let sources = call.inputs.iter().map(|input| input.source.clone());
+        let spent = Vec::from_iter(
+            sources.filter(|it| it.address().is_some_and(|it| !call.results.contains(&it))),
+        );
+        self.program.natives.push(call);
+        self.emit(Op::Native { call: self.program.natives.len() as u32 - 1 });
+        spent.iter().for_each(|source| self.discard(source));
+    }
+
+    /// Empties the temporary of a value that nothing will read, which would keep a list shared.
+    pub(super) fn discard(&mut self, value: &Source) {
+        if let Source::Moved(at) = *value {
+            self.emit(Op::Drop { at });
         }
     }
 

@@ -1,5 +1,7 @@
 //! Lowers changes to variables.
 
+use std::sync::Arc;
+
 use petgraph::graph::NodeIndex;
 
 use super::Lowering;
@@ -7,58 +9,82 @@ use super::frame::NUMBER;
 use crate::base::arithmetic::Operator;
 use crate::base::vectors::axis_named;
 use crate::base::{Bank, Type};
-use crate::lang::check::{Member, Operation};
-use crate::lang::program::{Access, Action, Address, Change, Home, Op, Root, Source, Target};
+use crate::lang::check::Operation;
+use crate::lang::frame::{Name, Place, Root, Source, Step, Target};
+use crate::lang::program::{Action, Probe};
+use crate::lang::registry::{NativeCall, Node};
+use crate::world::Member;
 
-impl Lowering<'_> {
+impl<'a> Lowering<'a> {
     pub(super) fn assign(
         &mut self,
         operator: Option<Operator>,
         variable: NodeIndex,
         value: NodeIndex,
     ) {
-        let appended = self.appended_item(variable, value).filter(|_| operator.is_none());
-        let is_plain = |address: &Address| {
-            appended.is_none() && (operator.is_none() || address.bank == NUMBER)
-        };
-        let Some(address) = self.address(variable).filter(is_plain) else {
-            let mut target = self.axis_or_target(variable, |_, _| true);
-            if appended.is_some() {
-                self.prepare_append(variable, value);
+        let target = self.axis_or_target(variable, |_, _| true);
+        let is_probed = self.is_probed(self.code.site.vertex);
+        match (operator, target.place.address()) {
+            (None, _) if let Some(node) = self.update_of(variable, value) => {
+                self.update_in_place(&target, node, variable, value)
             }
-            let mut value = self.value(appended.unwrap_or(value));
-            let change = if appended.is_some() { Change::Append } else { change(operator) };
-            if !self.has_probes && target.or_field.is_none() {
-                let ty = &self.graph.model[self.graph.variable_path(variable).0].ty;
-                self.quick_change(&mut target, change, &mut value, ty)
-                    .into_iter()
-                    .for_each(|op| self.emit(op));
+            // The tracer needs a moment between making the value and storing it.
+            (None, Some(address)) if !is_probed => self.value_into(value, address),
+            _ => {
+                let value = self.value(value);
+                self.before_write(Probe::Node(Vec::new()), &target, Some(value.clone()));
+                self.change(&target, &self.graph.model[variable].ty, operator, value);
             }
-            return self.assign_generally(target, change, value);
-        };
-        // A count of memory goes through the boxed registers, so probes may not change how many there are.
-        if operator.is_none() && !self.has_probes && address.bank != Bank::Boxed {
-            return self.value_into(value, address);
         }
-        let (value, done) = (self.value(value), self.code.label());
-        // A trace shows the old value and the new, which only the general action can tell.
-        if self.is_probed(self.code.vertex) {
-            let (untraced, target) = (self.code.label(), self.target(variable));
-            self.emit(Op::SkipProbe { target: untraced });
-            self.assign_generally(target, change(operator), value.clone());
-            self.emit(Op::Jump { target: done });
-            self.code.bind(untraced);
+        if is_probed {
+            self.probes([Probe::AfterWrite(target.clone())]);
         }
-        match operator {
-            Some(operator) => self.operate_in_place(address, operator, value),
-            None => self.store(value, address),
-        }
-        self.code.bind(done);
+        self.discard(target.place.source());
     }
 
-    fn assign_generally(&mut self, target: Target, change: Change, value: Source) {
-        self.probe(&[]);
-        self.act(Action::Assign { target, change, value });
+    /// Shows the running node, and tells the tracer and the debugger what it is about to change.
+    pub(super) fn before_write(&mut self, node: Probe, target: &Target, value: Option<Source>) {
+        if self.is_probed(self.code.site.vertex) {
+            self.probes([node, Probe::BeforeWrite { target: target.clone(), value }]);
+        }
+    }
+
+    /// Sets a place whose type is `ty`, or reads it, applies an operator and writes it back.
+    fn change(&mut self, target: &Target, ty: &Type, operator: Option<Operator>, value: Source) {
+        let (address, bank) = (target.place.address(), ty.bank());
+        if let ([outer @ .., Step::Axis(axis)], None, None) =
+            (&target.place.steps[..], address, target.or_field)
+        {
+            let whole = Target::unnamed(target.place.root.clone(), outer.iter().copied());
+            let vector = self.load(&whole, Bank::Vector, None, self.frame.top);
+            let part = Target::unnamed(Root::Fixed(Source::Address(vector.axis(*axis))), []);
+            self.change(&part, ty, operator, value);
+            return self.write(&whole, &Type::Vector, Source::Address(vector));
+        }
+        let Some(operator) = operator else { return self.write(target, ty, value) };
+        let result = match (bank, value.bank()) {
+            (NUMBER, NUMBER) if let Some(address) = address => {
+                return self.operate_in_place(address, operator, value);
+            }
+            (NUMBER, NUMBER) | (Bank::Vector, Bank::Vector) => bank,
+            (Bank::Vector, NUMBER) if operator.scales() => bank,
+            _ => Bank::Boxed,
+        };
+        let old = match address {
+            Some(address) => Source::Address(address),
+            None => {
+                let loaded = self.load(target, bank, None, self.frame.top);
+                self.source(loaded)
+            }
+        };
+        let mut new = self.arithmetic(operator, [old, value], result, address, self.frame.top);
+        // An operator can turn a number into a vector.
+        if result != bank {
+            let to = self.frame.temporary(bank);
+            self.act(Action::Check { from: new, ty: ty.clone(), to });
+            new = Source::Address(to);
+        }
+        self.write(target, ty, new);
     }
 
     /// Lowers the owner and the indexes of a variable, in the order they are written.
@@ -67,27 +93,32 @@ impl Lowering<'_> {
         let (root, steps) = graph.variable_path(variable);
         let is_checked = matches!(graph.operation(root), Operation::Field(_))
             && graph.model[root].ty == Type::Any;
-        let own = self.address(root).filter(|address| address.home == Home::Own);
-        let mut owner = || self.value(graph.inputs(root)[0]);
-        let root = match *graph.operation(root) {
-            Operation::Global(id) => Root::Global(id),
-            Operation::Own(field, _) => Root::Member(Source::This, Member::Field(field)),
-            Operation::Field(field) => Root::Member(owner(), Member::Field(field)),
-            Operation::Property(property) => Root::Member(owner(), Member::Property(property)),
-            Operation::Local(id) => Root::Local(id, self.frame.locals[&id]),
+        let (name, member) = match *graph.operation(root) {
+            Operation::Local(id) => (Name::Local(id), None),
+            Operation::Global(id) => (Name::Global(id), None),
+            Operation::Own(field, _) => (Name::Own(field), None),
+            Operation::Field(field) => (Name::None, Some(Member::Field(field))),
+            Operation::Property(property) => (Name::None, Some(Member::Property(property))),
             _ => unreachable!("the checker lets only a variable be changed"),
         };
-        let access = |step: NodeIndex| match *graph.operation(step) {
-            Operation::Axis(axis) => Access::Axis(axis),
-            _ => Access::Item(self.value(graph.inputs(step)[1])),
+        let root = match member {
+            Some(member) => {
+                let owner = self.value(graph.inputs(root)[0]);
+                self.member_root(owner, member)
+            }
+            None => {
+                Root::Fixed(Source::Address(self.address(root).expect("a variable has an address")))
+            }
         };
-        Target {
-            root,
-            path: steps.into_iter().map(access).collect(),
-            is_checked,
-            own,
-            or_field: None,
-        }
+        let step = |step: NodeIndex| match *graph.operation(step) {
+            Operation::Axis(axis) => Step::Axis(axis),
+            _ => {
+                let index = self.value(graph.inputs(step)[1]);
+                Step::Item(self.register(index))
+            }
+        };
+        let place = Place { root, steps: steps.into_iter().map(step).collect() };
+        Target { place, name, is_checked, or_field: None }
     }
 
     /// The same for `x` or `y` of an `any` variable, which may turn out to be an axis if `may_change` allows the
@@ -113,7 +144,7 @@ impl Lowering<'_> {
             return self.target(variable);
         };
         let mut target = self.target(holder);
-        target.path.push(Access::Axis(axis));
+        target.place.steps.push(Step::Axis(axis));
         Target {
             is_checked: graph.model[variable].ty == Type::Any,
             or_field: Some(field),
@@ -121,58 +152,71 @@ impl Lowering<'_> {
         }
     }
 
-    /// Stands in for reading the list of an append in place, and tells coverage of the nodes that it skips.
-    fn prepare_append(&mut self, variable: NodeIndex, append: NodeIndex) {
-        let (graph, reader) = (self.graph, self.code.vertex);
-        let list = graph.inputs(append)[0];
-        let mut passed = vec![list];
-        // A list that is not there must fail at its own node, and before the item draws or fails.
+    /// The node that `value` is, if that can make it in place from the variable's own value.
+    fn update_of(&self, variable: NodeIndex, value: NodeIndex) -> Option<&'a Arc<Node>> {
+        let graph = self.graph;
+        let Operation::Native(node) = graph.operation(value) else { return None };
+        let mut first = *graph.inputs(value).first().filter(|_| node.updater().is_some())?;
+        if let Operation::Check = graph.operation(first) {
+            first = graph.inputs(first)[0];
+        }
+        let fits = node.in_place.is_none() || graph.model[first].ty == graph.model[value].ty;
+        let is_own =
+            fits && !self.analysis.work.is_shared(value) && self.is_same_read(variable, first, 8);
+        is_own.then_some(node)
+    }
+
+    /// An update fails before it changes anything, so an error leaves the variable as it was.
+    fn update_in_place(
+        &mut self,
+        target: &Target,
+        node: &Arc<Node>,
+        variable: NodeIndex,
+        update: NodeIndex,
+    ) {
+        let (graph, assignment) = (self.graph, self.code.site.vertex);
+        let inputs = graph.inputs(update);
+        // A value that is not there must fail at its own node, and before another input draws.
         let shows_order = |vertex: NodeIndex| {
             graph.model[vertex].place.node != graph.model[variable].place.node
                 || graph.operation(vertex).is_random()
         };
-        if self.address(variable).is_none() && self.may_hold(append, shows_order) {
-            let list = self.value(list);
-            self.discard(list);
-            passed.clear();
+        let is_fixed = node.appends && self.address(variable).is_some();
+        let mut passed_over = vec![inputs[0]];
+        if !is_fixed && self.may_hold(update, shows_order) {
+            let old = self.value(inputs[0]);
+            self.discard(&old);
+            passed_over.clear();
         }
-        self.code.vertex = append;
-        self.probe(&[]);
-        while let Some(vertex) = passed.pop() {
-            self.code.vertex = vertex;
+        // Coverage hears of the nodes whose values are never made.
+        passed_over.extend(node.appends.then_some(update));
+        while let Some(vertex) = passed_over.pop() {
+            self.code.site.vertex = vertex;
             self.probe(&[]);
-            passed.extend(self.graph.inputs(vertex));
+            passed_over.extend(graph.inputs(vertex).into_iter().filter(|_| vertex != update));
         }
-        self.code.vertex = reader;
-    }
-
-    /// The item, if `value` is the variable's own list with one more.
-    fn appended_item(&self, variable: NodeIndex, value: NodeIndex) -> Option<NodeIndex> {
-        let Operation::Native(node) = self.graph.operation(value) else { return None };
-        let [mut list, item] = self.graph.inputs(value)[..] else { return None };
-        if let Operation::Check = self.graph.operation(list) {
-            list = self.graph.inputs(list)[0];
+        self.code.site.vertex = update;
+        let others = self.values(&inputs[1..]);
+        let call = self.native_call(node, others, Some(target.clone()), Vec::new());
+        if self.is_probed(update) && !node.appends {
+            let copy = Root::Fixed(Source::Address(self.frame.temporary(Bank::Boxed)));
+            let subject = Some(Target::unnamed(copy, []));
+            let call = Box::new(NativeCall { subject, ..call.clone() });
+            self.probes([Probe::Preview { from: target.place.clone(), call }]);
         }
-        let is_own_list = self.is_same_read(variable, list, 8);
-        (node.appends && !self.analysis.work.is_shared(value) && is_own_list).then_some(item)
-    }
-
-    /// Whether a calculation has a vertex that passes a test. A large one is taken to.
-    fn may_hold(&self, vertex: NodeIndex, test: impl Fn(NodeIndex) -> bool) -> bool {
-        let mut unseen = vec![vertex];
-        for _ in 0..64 {
-            let Some(vertex) = unseen.pop() else { return false };
-            if test(vertex) {
-                return true;
-            }
-            unseen.extend(self.graph.inputs(vertex));
-        }
-        true
+        self.code.site.vertex = assignment;
+        let probe = if node.appends { Probe::Node(Vec::new()) } else { Probe::Tentative };
+        self.before_write(probe, target, None);
+        self.code.site.vertex = if node.appends { assignment } else { update };
+        self.emit_native(call);
+        self.code.site.vertex = assignment;
     }
 
     /// Whether two vertices are sure to give the same value, looking at most `depth` inputs deep.
     fn is_same_read(&self, a: NodeIndex, b: NodeIndex, depth: u32) -> bool {
-        use Operation::{Axis, Constant, Field, Item, LoopIndex, This};
+        use Operation::{
+            Arithmetic, Axis, Constant, Field, Item, LoopIndex, Native, Property, This,
+        };
         if let (Some(a), Some(b)) = (self.address(a), self.address(b)) {
             return a == b;
         }
@@ -180,14 +224,14 @@ impl Lowering<'_> {
             (This, This) | (Item, Item) | (LoopIndex, LoopIndex) => true,
             (Constant(a), Constant(b)) => a == b,
             (Field(a), Field(b)) => a == b,
+            (Property(a), Property(b)) => a == b,
             (Axis(a), Axis(b)) => a == b,
+            (Arithmetic(a), Arithmetic(b)) => a == b,
+            (Native(a), Native(b)) => Arc::ptr_eq(a, b) && !a.is_random,
             _ => false,
         };
-        let mut inputs = self.graph.inputs(a).into_iter().zip(self.graph.inputs(b));
-        is_same_step && depth > 0 && inputs.all(|(a, b)| self.is_same_read(a, b, depth - 1))
+        let (a, b) = (self.graph.inputs(a), self.graph.inputs(b));
+        let is_same_shape = is_same_step && depth > 0 && a.len() == b.len();
+        is_same_shape && a.into_iter().zip(b).all(|(a, b)| self.is_same_read(a, b, depth - 1))
     }
-}
-
-fn change(operator: Option<Operator>) -> Change {
-    operator.map_or(Change::Set, Change::Operate)
 }

@@ -7,12 +7,20 @@ use petgraph::unionfind::UnionFind;
 use petgraph::visit::EdgeRef;
 
 use super::Analysis;
+use super::effects::Effects;
 
 #[derive(Default)]
 pub struct Subgraph {
     /// In the graph's flow order.
     pub flow_nodes: Vec<NodeIndex>,
     pub data_vertices: Vec<NodeIndex>,
+    pub effects: Effects,
+}
+
+impl Subgraph {
+    pub fn size(&self) -> usize {
+        self.flow_nodes.len() + self.data_vertices.len()
+    }
 }
 
 pub fn find(Analysis { graph, enclosures, .. }: &Analysis) -> Vec<Subgraph> {
@@ -28,5 +36,6 @@ pub fn find(Analysis { graph, enclosures, .. }: &Analysis) -> Vec<Subgraph> {
     for vertex in graph.data_vertices().filter(|&vertex| runs(vertex)) {
         subgraphs.entry(groups.find_mut(vertex.index())).or_default().data_vertices.push(vertex);
     }
-    subgraphs.into_values().collect()
+    let finish = |it: Subgraph| Subgraph { effects: Effects::of(graph, &it.flow_nodes), ..it };
+    subgraphs.into_values().map(finish).collect()
 }

@@ -7,11 +7,12 @@ use petgraph::graph::NodeIndex;
 use super::Lowering;
 use super::assembler::Label;
 use super::frame::{Height, NUMBER};
-use crate::base::arithmetic::{Comparison, Operator};
-use crate::base::{Bank, Value};
-use crate::lang::check::{Enclosure, Member, Operation};
-use crate::lang::program::{Access, Action, Address, Home, Op, Results, Source};
-use crate::lang::registry::Shortcut;
+use crate::base::arithmetic::{Comparison, Numbers, Operator};
+use crate::base::{Bank, Scalar, Value};
+use crate::lang::check::{Enclosure, Operation};
+use crate::lang::frame::{Address, Home, Register, Root, Source, Target};
+use crate::lang::program::{Action, Op};
+use crate::lang::registry::{Behaviour, Primitive};
 
 /// The data vertices that keep their value, whose code is lowered once, after all that reads them.
 #[derive(Default)]
@@ -42,7 +43,10 @@ enum Task {
     Push(Source),
     /// Pops a value into the cell.
     Store(Address, Height),
+    /// Shows a vertex with the value on top of the stack.
     Probe(NodeIndex),
+    /// Shows a vertex whose value is known from the way that a jump has gone.
+    ProbeAnswer(NodeIndex, bool),
     Emit(Op),
     Bind(Label),
 }
@@ -75,11 +79,41 @@ impl Lowering<'_> {
         self.run(Task::Test(vertex, when, target));
     }
 
+    /// The same for a `branch`, which the tracer is shown on both ways out.
+    pub(super) fn probed_test(
+        &mut self,
+        node: NodeIndex,
+        vertex: NodeIndex,
+        when: bool,
+        target: Label,
+    ) {
+        let tasks = self.probing(node, when, target, |target| Task::Test(vertex, when, target));
+        tasks.into_iter().for_each(|task| _ = self.run(task));
+    }
+
+    /// Makes a jump pass through a probe of `vertex`, whichever way it goes.
+    fn probing(
+        &mut self,
+        vertex: NodeIndex,
+        when: bool,
+        target: Label,
+        jump: impl Fn(Label) -> Task,
+    ) -> Vec<Task> {
+        if !self.is_probed(vertex) {
+            return vec![jump(target)];
+        }
+        let (taken, end) = (self.code.label(), self.code.label());
+        let way =
+            |answer, target| [Task::ProbeAnswer(vertex, answer), Task::Emit(Op::Jump { target })];
+        let tasks = [jump(taken)].into_iter().chain(way(!when, end)).chain([Task::Bind(taken)]);
+        tasks.chain(way(when, target)).chain([Task::Bind(end)]).collect()
+    }
+
     /// Lowers the shared vertices. A vertex comes after its inputs, so the last has no reader left.
     pub(super) fn shared_vertices(&mut self) {
         while let Some((vertex, SharedVertex { memo, label, top })) = self.shared.0.pop_last() {
             self.code.bind(label);
-            self.code.vertex = vertex;
+            self.code.site.vertex = vertex;
             self.frame.release(top);
             self.spend(self.analysis.work.of_shared(vertex));
             if let Some(value) = self.run(Task::Compute(vertex, None)) {
@@ -89,7 +123,7 @@ impl Lowering<'_> {
     }
 
     fn run(&mut self, first: Task) -> Option<Source> {
-        let reader = self.code.vertex;
+        let reader = self.code.site.vertex;
         let (mut tasks, mut stack) = (vec![first], Vec::new());
         while let Some(task) = tasks.pop() {
             let later = match task {
@@ -100,7 +134,7 @@ impl Lowering<'_> {
                     self.compute(vertex, wanted)
                 }
                 Task::Combine(vertex, count, wanted, top) => {
-                    self.code.vertex = vertex;
+                    self.code.site.vertex = vertex;
                     vec![Task::Push(self.combine(
                         vertex,
                         stack.split_off(stack.len() - count),
@@ -108,14 +142,14 @@ impl Lowering<'_> {
                         top,
                     ))]
                 }
-                Task::Test(vertex, when, target)
-                    if self.analysis.work.is_shared(vertex) || self.is_probed(vertex) =>
-                {
+                Task::Test(vertex, when, target) if self.analysis.work.is_shared(vertex) => {
                     self.test_value(vertex, when, target)
                 }
-                Task::Test(vertex, when, target) | Task::Decide(vertex, when, target) => {
-                    self.decide(vertex, when, target)
+                Task::Test(vertex, when, target) if self.is_decided_by_jumps(vertex) => {
+                    self.probing(vertex, when, target, |target| Task::Decide(vertex, when, target))
                 }
+                Task::Test(vertex, when, target) => self.test_value(vertex, when, target),
+                Task::Decide(vertex, when, target) => self.decide(vertex, when, target),
                 other => {
                     self.perform(other, &mut stack);
                     continue;
@@ -123,7 +157,7 @@ impl Lowering<'_> {
             };
             tasks.extend(later.into_iter().rev());
         }
-        self.code.vertex = reader;
+        self.code.site.vertex = reader;
         stack.pop()
     }
 
@@ -132,7 +166,7 @@ impl Lowering<'_> {
         match task {
             Task::Compare(vertex, comparison, when, target, top) => {
                 if let (Some(b), Some(a)) = (stack.pop(), stack.pop()) {
-                    self.code.vertex = vertex;
+                    self.code.site.vertex = vertex;
                     self.jump_on(comparison, [a, b], when, target);
                 }
                 self.frame.release(top);
@@ -142,8 +176,12 @@ impl Lowering<'_> {
                 self.frame.release(top);
             }
             Task::Probe(vertex) => {
-                self.code.vertex = vertex;
+                self.code.site.vertex = vertex;
                 self.probe(&stack[stack.len() - 1..]);
+            }
+            Task::ProbeAnswer(vertex, answer) => {
+                self.code.site.vertex = vertex;
+                self.probe(&[Source::Constant(answer.into())]);
             }
             Task::Push(source) => stack.push(source),
             Task::Emit(op) => self.emit(op),
@@ -198,11 +236,22 @@ impl Lowering<'_> {
                     sides,
                 )
             }
-            _ => {
-                let (to, done) = self.read_inner_item(vertex, wanted).unzip();
-                let combine = Task::Combine(vertex, inputs.len(), to.or(wanted), self.frame.top);
-                let values = inputs.into_iter().map(|input| Task::Value(input, None));
-                values.chain([combine]).chain(done.map(Task::Bind)).collect()
+            operation => {
+                let is_update = operation
+                    .native()
+                    .is_some_and(|it| matches!(it.behaviour, Behaviour::Update(_)));
+                // An update works on a temporary, into which its first input is made or moved.
+                let subject = is_update.then(|| self.frame.temporary(Bank::Boxed));
+                let inputs = if ends_chain(operation) { self.chain(vertex).inputs } else { inputs };
+                let combine =
+                    Task::Combine(vertex, inputs.len(), subject.or(wanted), self.frame.top);
+                let hints = [subject].into_iter().chain(std::iter::repeat(None));
+                inputs
+                    .into_iter()
+                    .zip(hints)
+                    .map(|(input, to)| Task::Value(input, to))
+                    .chain([combine])
+                    .collect()
             }
         };
         tasks.extend(self.is_probed(vertex).then_some(Task::Probe(vertex)));
@@ -230,6 +279,12 @@ impl Lowering<'_> {
             Task::Bind(end),
             Task::Push(self.source(to)),
         ]
+    }
+
+    fn is_decided_by_jumps(&mut self, vertex: NodeIndex) -> bool {
+        use Operation::{And, Compare, Not, Or};
+        matches!(self.graph.operation(vertex), And | Or | Not | Compare(_))
+            || self.cell_jump(vertex, true, 0).is_some()
     }
 
     fn decide(&mut self, vertex: NodeIndex, when: bool, target: Label) -> Vec<Task> {
@@ -269,6 +324,16 @@ impl Lowering<'_> {
                 Some(Address { home: Home::Global, bank, at: self.catalog.globals[id].offset })
             }
             Operation::Own(_, at) => Some(Address { home: Home::Own, bank, at }),
+            Operation::Axis(axis) => {
+                let vector = self.graph.inputs(vertex)[0];
+                let is_unseen = self.graph.model[vector].node.is_none();
+                Some(
+                    self.address(vector)
+                        .filter(|it| is_unseen && it.bank == Bank::Vector)?
+                        .axis(axis),
+                )
+            }
+            Operation::Output(_) if self.borrowed_item(vertex).is_some() => None,
             Operation::Output(port) => self.frame.output(self.graph.producer(vertex)?, port),
             Operation::LoopIndex => {
                 let index = match self.analysis.enclosures[vertex.index()]? {
@@ -294,70 +359,110 @@ impl Lowering<'_> {
             return Source::Address(address);
         }
         let (operation, ty) = (self.graph.operation(vertex), &self.graph.model[vertex].ty);
-        let plan = match (operation, &mut inputs[..]) {
-            (&Operation::Field(field), [owner]) => self.plan_member(owner, Member::Field(field)),
-            (&Operation::Property(property), [owner]) => {
-                self.plan_member(owner, Member::Property(property))
-            }
-            (Operation::Item, [list, index]) => self.plan_item(list, index),
-            (Operation::Native(node), inputs) => self.plan_native(node, inputs),
-            _ => None,
-        };
-        let input = |position: usize| inputs[position].clone();
-        let arithmetic = match operation {
+        let (bank, primitive) = (ty.bank(), operation.native().and_then(|node| node.primitive));
+        let to = match operation {
             Operation::Constant(value) => return Source::Constant(value.clone()),
             Operation::This => return Source::This,
-            &Operation::Arithmetic(operator) => Some((operator, [input(0), input(1)])),
+            _ if let Some(item) = self.borrowed_item(vertex).cloned() => {
+                self.load(&item, bank, wanted, top)
+            }
+            Operation::Check
+                if let Bank::Scalar(sort @ (Scalar::Number | Scalar::Boolean)) = bank
+                    && let Some(from) = self.slot(&inputs[0]) =>
+            {
+                // A scalar holds no allocation, so its temporary need not be emptied.
+                let to = self.result(bank, wanted, top);
+                self.emit(Op::Unbox { to: to.at as Register, sort, from });
+                to
+            }
+            &Operation::Arithmetic(operator) => {
+                return self.arithmetic(
+                    operator,
+                    [inputs.remove(0), inputs.remove(0)],
+                    bank,
+                    wanted,
+                    top,
+                );
+            }
             Operation::Negate => {
-                Some((Operator::Multiply, [input(0), Source::Constant(Value::Number(-1.0))]))
+                let sides = [inputs.remove(0), Source::Constant(Value::Number(-1.0))];
+                return self.arithmetic(Operator::Multiply, sides, bank, wanted, top);
             }
-            _ => None,
+            &Operation::Axis(axis) => match inputs.remove(0) {
+                Source::Constant(vector) => {
+                    return Source::Constant(vector.to_vector()[axis].into());
+                }
+                Source::Address(vector) if vector.bank == Bank::Vector => vector.axis(axis),
+                other => {
+                    Address::register(Bank::Vector, self.registers(other, Bank::Vector).into())
+                        .axis(axis)
+                }
+            },
+            Operation::Item | Operation::Field(_) | Operation::Property(_) => {
+                let from = self.chain_end(vertex, inputs);
+                let to = self.load(&from, bank, wanted, top);
+                if from.place.source().address() != Some(to) {
+                    self.discard(from.place.source());
+                }
+                to
+            }
+            _ if primitive == Some(Primitive::Length) => {
+                let list = self.chain_end(vertex, inputs);
+                let to = self.load_length(list, wanted, top);
+                if self.catalog.numbers == Numbers::Int16 {
+                    self.emit(Op::WrapInt16 { to: to.at as Register });
+                }
+                to
+            }
+            _ if primitive == Some(Primitive::Vector) => {
+                if let [Some(x), Some(y)] = [0, 1].map(|axis| inputs[axis].number()) {
+                    return Source::Constant([x, y].into());
+                }
+                let from = [0, 1].map(|axis| self.register(inputs[axis].clone()));
+                let to = self.result(bank, wanted, top);
+                self.emit(Op::Pair { to: to.at as Register, from });
+                to
+            }
+            Operation::Native(node) if let Some(op) = self.primitive(node, &inputs) => {
+                let to = self.result(bank, wanted, top);
+                self.emit_primitive(op, to);
+                to
+            }
+            Operation::Native(node)
+                if let (Behaviour::Update(_), Some(to)) = (&node.behaviour, wanted) =>
+            {
+                self.store(inputs.remove(0), to);
+                let subject = Target::unnamed(Root::Fixed(Source::Address(to)), []);
+                self.native(node, inputs, Some(subject), Vec::new());
+                self.frame.release(top);
+                to
+            }
+            Operation::Native(node) => {
+                // The result is written once all inputs have been read, so it can take the place of one.
+                let above = self.frame.top;
+                let to = self.result(bank, wanted, top);
+                let after = self.frame.top;
+                self.frame.release(above);
+                self.native(node, inputs, None, vec![to]);
+                self.frame.release(after);
+                to
+            }
+            _ => {
+                let to = self.result(bank, wanted, top);
+                self.act(match operation {
+                    Operation::List => Action::List { items: inputs, to },
+                    _ => Action::Check { from: inputs.remove(0), ty: ty.clone(), to },
+                });
+                to
+            }
         };
-        if let Some((operator, sides)) = arithmetic.clone().filter(|_| ty.bank() == NUMBER) {
-            return self.arithmetic(operator, sides, wanted, top);
-        }
-        let shortcut = if let Operation::Native(node) = operation {
-            self.shortcut(node, &inputs)
-        } else {
-            None
-        };
-        self.frame.release(top);
-        let to = self.destination(ty.bank(), wanted);
-        if let Some(op) = shortcut {
-            self.emit_shortcut(op, to);
-            return Source::Address(to);
-        }
-        if let Operation::Axis(axis) = *operation
-            && let Some(vector) =
-                self.vector_in(self.graph.inputs(vertex)[0]).filter(|_| to.bank == NUMBER)
-        {
-            self.emit(Op::LoadAxis { to: to.at as u16, vector, axis: axis as u8 });
-            return Source::Address(to);
-        }
-        let action = match (operation, arithmetic) {
-            (_, Some((operator, [a, b]))) => Action::Arithmetic { operator, a, b, to },
-            (&Operation::Field(field), _) => {
-                Action::Read { owner: input(0), member: Member::Field(field), to }
-            }
-            (&Operation::Property(property), _) => {
-                Action::Read { owner: input(0), member: Member::Property(property), to }
-            }
-            (&Operation::Axis(axis), _) => {
-                self.fuse_axis(&inputs[0], axis, to);
-                Action::Access { from: input(0), access: Access::Axis(axis), to }
-            }
-            (Operation::Item, _) => {
-                Action::Access { from: input(0), access: Access::Item(input(1)), to }
-            }
-            (Operation::List, _) => Action::List { items: inputs, to },
-            (Operation::Native(node), _) if node.shortcut == Some(Shortcut::Vector) => {
-                Action::Vector { parts: [0, 1].map(input), to }
-            }
-            (Operation::Native(node), _) => self.native(node, inputs, Results::One(Some(to))),
-            _ => Action::Check { from: input(0), ty: ty.clone(), to },
-        };
-        self.act_quickly(action, plan, to);
         self.source(to)
+    }
+
+    /// Frees the registers from `top` up, and gives the one for a result.
+    pub(super) fn result(&mut self, bank: Bank, wanted: Option<Address>, top: Height) -> Address {
+        self.frame.release(top);
+        self.destination(bank, wanted)
     }
 
     /// The cell that is wanted, if a value of this bank can be made right in it; else a temporary.
@@ -368,11 +473,16 @@ impl Lowering<'_> {
         wanted.filter(is_direct).unwrap_or_else(|| self.frame.temporary(bank))
     }
 
-    fn source(&self, address: Address) -> Source {
+    pub(super) fn source(&self, address: Address) -> Source {
         if self.frame.is_temporary(address) {
-            Source::Temporary(address.at)
+            Source::Moved(address.at)
         } else {
             Source::Address(address)
         }
     }
+}
+
+fn ends_chain(operation: &Operation) -> bool {
+    matches!(operation, Operation::Item | Operation::Field(_) | Operation::Property(_))
+        || operation.native().is_some_and(|node| node.primitive == Some(Primitive::Length))
 }

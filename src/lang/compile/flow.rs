@@ -8,14 +8,16 @@ use rustc_hash::FxHashMap;
 
 use super::Lowering;
 use super::assembler::Label;
-use super::connected_components::Subgraph;
+use super::calls::returns_scalar;
+use super::effects::Written;
 use super::frame::NUMBER;
+use super::liveness::Set;
 use super::work::{of_frame, units};
 use crate::base::arithmetic::Comparison;
 use crate::base::{Bank, Id, LocalId};
-use crate::content::format::GraphKind;
 use crate::lang::check::{Enclosure, Exit, Graph, Operation};
-use crate::lang::program::{Access, Action, Address, Entry, Op, Register, Source};
+use crate::lang::frame::{Address, Register, Root, Source, Step, Target};
+use crate::lang::program::{Action, Entry, Inlined, Op, Probe, Subgraph};
 
 /// A point in the code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -38,8 +40,6 @@ pub struct Routes {
     /// By node: how many wires into it are still to be lowered.
     waiting_wires: FxHashMap<NodeIndex, usize>,
     labels: FxHashMap<Point, Label>,
-    /// Closes the frame's boxed registers.
-    close: u32,
 }
 
 /// A node's flow outputs, each with its wire and where the flow goes on after that wire's nodes.
@@ -73,7 +73,7 @@ impl Routes {
                 }
             }
         }
-        Self { onward, waiting_wires, labels: FxHashMap::default(), close: 0 }
+        Self { onward, waiting_wires, labels: FxHashMap::default() }
     }
 
     pub fn has_link(&self, node: NodeIndex) -> bool {
@@ -93,101 +93,75 @@ enum Task {
 }
 
 impl Lowering<'_> {
-    pub(super) fn subgraph(&mut self, subgraph: &Subgraph) {
-        let graph = self.graph;
+    pub(super) fn lower(&mut self) {
+        let (graph, nodes) = (self.graph, &self.subgraph.flow_nodes);
+        let mut ways_in = Vec::new();
+        for &root in nodes.iter().filter(|&&node| graph.entrances(node).next().is_none()) {
+            let has_modes =
+                matches!(graph.operation(root), Operation::Trigger(it) if it.modes.is_some());
+            let exits = graph.exits(root);
+            ways_in.extend((exits.is_empty() && !has_modes).then_some((root, Exit::Next, None)));
+            ways_in.extend(exits.into_iter().map(|(exit, to)| (root, exit, Some(to))));
+        }
         // Few start values are quicker to load one by one, and many are written once for all triggers.
-        let are_few = self.frame.starts.len() <= 4;
-        let (loaded, starts): (Vec<_>, Vec<_>) = std::mem::take(&mut self.frame.starts)
-            .into_iter()
-            .partition(|(address, _)| are_few && address.bank != Bank::Boxed);
-        let setup = (loaded.len()
-            + starts.len()
-            + (subgraph.flow_nodes.len() + subgraph.data_vertices.len()) / 32)
-            as u64;
-        let kept_boxed = self.frame.kept_boxed();
-        let most_temporaries = self.analysis.work.most_temporaries(&subgraph.flow_nodes);
-        let frame_work = of_frame(kept_boxed + most_temporaries);
-        let open = self.add_action(Action::Forget);
-        self.routes.close = self.add_action(Action::Forget);
+        let are_few = self.frame.starts.len() * ways_in.len() <= 16;
+        let setup = (self.frame.starts.len() + self.subgraph.size() / 32) as u64;
+        let (kept_boxed, starts) =
+            (self.frame.kept_boxed(), std::mem::take(&mut self.frame.starts));
+        let frame_work = of_frame(kept_boxed + self.analysis.work.most_temporaries(nodes));
+        let start_all = (!are_few).then(|| self.program.add_action(Action::Start(starts.clone())));
         let mut entries = Vec::new();
-        let roots =
-            subgraph.flow_nodes.iter().filter(|&&node| graph.entrances(node).next().is_none());
-        for &root in roots {
-            let has_modes = matches!(graph.operation(root), Operation::Trigger(trigger) if trigger.modes.is_some());
-            let mut exits: Vec<_> =
-                graph.exits(root).into_iter().map(|(exit, to)| (exit, Some(to))).collect();
-            if exits.is_empty() && !has_modes {
-                exits.push((Exit::Next, None));
+        for (root, exit, first) in ways_in {
+            let label = self.code.here();
+            self.code.site.vertex = root;
+            // The size of the frame is filled in once it is known.
+            self.emit(Op::Open { boxed: 0 });
+            start_all.into_iter().for_each(|op| self.emit(op));
+            for (address, value) in starts.iter().take_while(|_| are_few) {
+                self.store(Source::Constant(value.clone()), *address);
             }
-            for (exit, first) in exits {
-                let label = self.code.label();
-                self.code.bind(label);
-                self.code.vertex = root;
-                self.emit(Op::Act { action: open });
-                for (address, value) in &loaded {
-                    self.emit(Op::Load { to: address.at as Register, number: value.to_scalar() });
-                }
-                let weight = setup
-                    + self.receive(root)
-                    + first.map_or(0, |first| self.analysis.work.superblock(first));
-                self.lower_from(
-                    first.map_or(Task::Jump(Point::End), |first| Task::Follow(first, Point::End)),
-                );
-                entries.push((root, exit, label, units(weight).saturating_add(frame_work)));
-            }
+            let weight = setup
+                + self.receive(root)
+                + first.map_or(0, |it| self.analysis.work.superblock(it));
+            self.lower_from(first);
+            entries.push((root, exit, label, units(weight).saturating_add(frame_work)));
         }
-        self.code.vertex = subgraph.flow_nodes[0];
-        self.bind(Point::End);
-        self.finish(subgraph.flow_nodes[0]);
+        self.finish(nodes[0]);
+        let shared = self.code.ops.len();
         self.shared_vertices();
-
-        let (boxed, close) = (self.frame.most_boxed, self.routes.close);
-        debug_assert!(
-            boxed <= kept_boxed + most_temporaries,
-            "a frame is larger than it counts as"
-        );
-        let needless = [(open, boxed == 0 && starts.is_empty()), (close, boxed == 0)];
-        let needless: Vec<Op> = needless
-            .into_iter()
-            .filter(|(_, is)| *is)
-            .map(|(action, _)| Op::Act { action })
-            .collect();
-        let has_starts = !starts.is_empty();
-        self.program.actions[open as usize] = Action::Open { boxed, starts };
-        self.program.actions[close as usize] = Action::Close { boxed };
-        let first = self.program.ops.len();
-        let places = self.code.assemble(&needless, self.analysis.id, self.program);
-        for op in &mut self.program.ops[first..] {
-            match *op {
-                Op::Act { action } if action == open && !has_starts => {
-                    *op = Op::Open { boxed, action }
-                }
-                Op::Act { action } if action == close => *op = Op::Close { boxed },
-                _ => {}
-            }
+        // Registers are numbered by name, so what is tracked must be all or nothing.
+        if (1..=Set::BITS).contains(&self.frame.most_named) {
+            self.free_dead_values(Set::MAX >> (Set::BITS - self.frame.most_named), shared);
         }
-        let (ops, variables) =
-            (first..self.program.ops.len(), std::mem::take(&mut self.frame.variables));
-        let mut locals: Vec<_> =
-            self.frame.locals.iter().map(|(&id, &address)| (id, address)).collect();
-        locals.sort_unstable_by_key(|(id, _)| *id);
-        let outputs =
-            self.frame.outputs.iter().map(|(&(node, port), &address)| (node, port, address));
-        self.program.subgraphs.push(crate::lang::program::Subgraph {
+
+        let size = self.frame.most.boxed;
+        self.code.rewrite(|_, op, put| match op {
+            Op::Open { .. } | Op::Close { .. } if size == 0 => {}
+            Op::Open { .. } => put(Op::Open { boxed: size }),
+            Op::Close { .. } => put(Op::Close { boxed: size }),
+            _ => put(op),
+        });
+        let first = self.program.ops.len();
+        let places =
+            self.code.assemble(entries.iter().map(|entry| entry.2).collect(), self.program);
+        let placed = |it: Inlined| Inlined {
+            ops: places[it.ops.start] as usize..places[it.ops.end] as usize,
+            ..it
+        };
+        self.program.inlined.extend(self.inlined.drain(..).map(placed));
+        self.program.subgraphs.push(Subgraph {
             graph: self.analysis.id,
-            ops,
-            variables,
-            locals,
-            outputs: outputs.collect(),
+            ops: first..self.program.ops.len(),
+            layout: self.frame.layout(),
             size: self.frame.size(),
             kept_boxed,
-            temporaries: boxed - kept_boxed,
+            temporaries: size - kept_boxed,
             frame_work,
         });
         for (root, exit, label, work) in entries {
             let entry = Entry { op: places[label as usize], work };
             let mode = if let Exit::Branch(mode) = exit { mode as usize } else { 0 };
-            match self.analysis.handlers.get(&root) {
+            match self.handlers.get(&root) {
                 Some(handler) => self.program.handlers[handler.index()].entries[mode] = Some(entry),
                 None => self.program.functions[self.analysis.id.index()] = entry,
             }
@@ -206,7 +180,7 @@ impl Lowering<'_> {
         let outputs = if returns_scalar(self.graph) { 0 } else { self.graph.outputs.len() };
         let count = values.len() + boxed.len() + outputs;
         let (values, scalars): (Vec<_>, Vec<_>) =
-            values.into_iter().partition(|(_, address)| address.bank == Bank::Boxed);
+            values.into_iter().partition(|(_, address)| !matches!(address.bank, Bank::Scalar(_)));
         for (position, address) in scalars {
             self.emit(Op::Receive { to: address.at as Register, position: position as u32 });
         }
@@ -222,33 +196,17 @@ impl Lowering<'_> {
     }
 
     /// The code at [`Point::End`].
-    fn finish(&mut self, root: NodeIndex) {
+    pub(super) fn finish(&mut self, root: NodeIndex) {
+        self.code.site.vertex = root;
+        self.bind(Point::End);
         if let Operation::FlowIn | Operation::Visit = self.graph.operation(root) {
             self.frame.release_temporaries();
             let empties = self.graph.outputs.iter().map(|(_, ty)| Source::Constant(ty.empty()));
             self.return_with(empties.collect());
         } else {
-            self.emit(Op::Act { action: self.routes.close });
+            self.emit(Op::Close { boxed: 0 });
             self.emit(Op::End);
         }
-    }
-
-    pub(super) fn return_with(&mut self, mut values: Vec<Source>) {
-        let op = if returns_scalar(self.graph)
-            && let Some(value) = values.pop()
-        {
-            Op::ReturnScalar { from: self.register(value) }
-        } else if self.graph.kind == GraphKind::Element {
-            Op::EndVisit
-        } else {
-            Op::Return
-        };
-        self.restore_turn(self.frame.callers_turn);
-        if !values.is_empty() {
-            self.act(Action::Push(values));
-        }
-        self.emit(Op::Act { action: self.routes.close });
-        self.emit(op);
     }
 
     fn label(&mut self, point: Point) -> Label {
@@ -266,8 +224,9 @@ impl Lowering<'_> {
     }
 
     /// Tasks stand in for recursion, since a chain of nodes may be of any length.
-    fn lower_from(&mut self, first: Task) {
-        let mut tasks = vec![first];
+    pub(super) fn lower_from(&mut self, first: Option<NodeIndex>) {
+        let mut tasks =
+            vec![first.map_or(Task::Jump(Point::End), |it| Task::Follow(it, Point::End))];
         while let Some(task) = tasks.pop() {
             self.frame.release_temporaries();
             match task {
@@ -292,7 +251,7 @@ impl Lowering<'_> {
 
     /// Lowers one wire into a node, and says whether the node's own code belongs here.
     fn enter(&mut self, node: NodeIndex, onward: Point) -> bool {
-        self.code.vertex = node;
+        self.code.site.vertex = node;
         if !self.analysis.work.is_shared(node) {
             return true;
         }
@@ -379,7 +338,7 @@ impl Lowering<'_> {
     fn begin_loop(&mut self, node: NodeIndex) -> Label {
         let state = self.frame.loop_state(node);
         let limit = Address::register(NUMBER, state.limit.into());
-        let inputs = self.graph.inputs(node);
+        let (inputs, mut list) = (self.graph.inputs(node), Source::Address(state.list));
         match self.graph.operation(node) {
             Operation::While => {
                 self.probe(&[]);
@@ -388,15 +347,24 @@ impl Lowering<'_> {
             Operation::ForEachTurn(turns) => {
                 self.emit(Op::Load { to: state.limit, number: turns.members().len() as f64 });
             }
-            operation => {
-                let is_over_list = matches!(operation, Operation::ForEach);
-                let kept = if is_over_list { state.list } else { limit };
+            Operation::ForEach => {
                 self.begin_reading(node);
-                self.value_into(inputs[0], kept);
-                self.probe(&[Source::Address(kept)]);
-                if is_over_list {
-                    self.act(Action::Length { list: Source::Address(state.list), to: limit });
+                // A list that nothing can change meanwhile is read where it is.
+                let is_constant = matches!(self.graph.operation(inputs[0]), Operation::Constant(_));
+                let variable = Written::read_by(self.graph, inputs[0]);
+                if is_constant || variable.is_some_and(|it| !self.subgraph.effects.may_change(it)) {
+                    list = self.value(inputs[0]);
+                } else {
+                    self.value_into(inputs[0], state.list);
                 }
+                self.probe(std::slice::from_ref(&list));
+                let whole = Target::unnamed(Root::Fixed(list.clone()), []);
+                self.load_length(whole, Some(limit), self.frame.top);
+            }
+            _ => {
+                self.begin_reading(node);
+                self.value_into(inputs[0], limit);
+                self.probe(&[Source::Address(limit)]);
             }
         }
         self.emit(Op::Load { to: state.passes, number: 0.0 });
@@ -404,8 +372,7 @@ impl Lowering<'_> {
         self.save_turn(state.turn);
         self.jump(Point::Test(node));
 
-        let body = self.code.label();
-        self.code.bind(body);
+        let body = self.code.here();
         if let Some(beyond @ 1..) = self.pass_work(node).checked_sub(u16::MAX.into()) {
             self.spend(beyond);
         }
@@ -418,12 +385,15 @@ impl Lowering<'_> {
             self.begin_turn_pass(turns, state.index);
         }
         if let Some(to) = self.frame.output(node, 1) {
-            let (from, mut index) = (
-                Source::Address(state.list),
-                Source::Address(Address::register(NUMBER, state.index.into())),
-            );
-            let plan = self.plan_item(&from, &mut index);
-            self.act_quickly(Action::Access { from, access: Access::Item(index), to }, plan, to);
+            let item = Target::unnamed(Root::Fixed(list), [Step::Item(state.index)]);
+            let is_borrowed = self.frame.borrowing_loops.contains(&node);
+            // The debugger shows the item in any case.
+            if !is_borrowed || self.has_probes {
+                self.load(&item, to.bank, Some(to), self.frame.top);
+            }
+            if is_borrowed {
+                self.frame.borrowed_items.insert(node, item);
+            }
         }
         body
     }
@@ -442,8 +412,11 @@ impl Lowering<'_> {
     fn end_loop(&mut self, node: NodeIndex, body: Label) {
         let state = self.frame.loop_state(node);
         let exit = self.label(Point::Before(node, Exit::Next));
-        self.code.vertex = node;
+        self.code.site.vertex = node;
         self.bind(Point::Test(node));
+        if self.has_probes && self.frame.borrowed_items.contains_key(&node) {
+            self.probes(self.frame.output(node, 1).map(Probe::Keep));
+        }
         let is_while = matches!(self.graph.operation(node), Operation::While);
         // Its condition sees the index of the pass to come, and what follows the loop that of the last.
         let restore = (is_while && state.index != state.spare).then(|| self.code.label());
@@ -456,7 +429,12 @@ impl Lowering<'_> {
             self.test(self.graph.inputs(node)[0], false, restore.unwrap_or(exit));
         }
         let work = u16::try_from(self.pass_work(node)).unwrap_or(u16::MAX);
-        self.emit(Op::Pass { passes: state.passes, index: state.index, work, target: body, exit });
+        self.emit(match is_while && restore.is_none() && !self.frame.reads_loop_index {
+            true => Op::Again { work, target: body },
+            false => {
+                Op::Pass { passes: state.passes, index: state.index, work, target: body, exit }
+            }
+        });
         if let Some(restore) = restore {
             self.code.bind(restore);
             self.emit(Op::Move { to: state.index, from: state.spare });
@@ -482,9 +460,4 @@ impl Lowering<'_> {
             self.emit(Op::JumpToLink { link, subgraph: 0 });
         }
     }
-}
-
-/// Whether a function gives its result in a register and not on the argument stack.
-pub fn returns_scalar(function: &Graph) -> bool {
-    matches!(&function.outputs[..], [(_, ty)] if ty.bank() != Bank::Boxed)
 }

@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 
 use petgraph::graph::NodeIndex;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Analysis;
 use super::connected_components::Subgraph;
@@ -14,7 +14,8 @@ use super::flow::Routes;
 use crate::base::{Bank, Id, LocalId, Scalar, Type, Value};
 use crate::content::format::GraphKind;
 use crate::lang::check::{Enclosure, Exit, Operation};
-use crate::lang::program::{Address, Register};
+use crate::lang::frame::{Address, Home, Register, Target};
+use crate::lang::program::Layout;
 
 pub const NUMBER: Bank = Bank::Scalar(Scalar::Number);
 
@@ -32,8 +33,7 @@ impl Height {
 
     fn take(&mut self, bank: Bank) -> Address {
         let next = if bank == Bank::Boxed { &mut self.boxed } else { &mut self.scalars };
-        *next += 1;
-        Address::register(bank, *next - 1)
+        Address::register(bank, std::mem::replace(next, *next + bank.width() as u32))
     }
 }
 
@@ -45,9 +45,14 @@ pub struct Frame {
     /// The registers of all the inputs, locals and outputs.
     pub variables: Vec<(Address, Type)>,
     pub starts: Vec<(Address, Value)>,
+    /// The `for_each` loops whose items are not copied out of their lists, and where each item is instead.
+    pub borrowing_loops: FxHashSet<NodeIndex>,
+    pub borrowed_items: FxHashMap<NodeIndex, Target>,
     /// Where a `break` or `local.index` is in more than one loop: the index and the exit of
     /// whichever loop is innermost.
     pub innermost: Option<[Register; 2]>,
+    /// Whether anything reads `local.index`.
+    pub reads_loop_index: bool,
     /// Whether a node changes the transformation, which `break` and `return` must then put back.
     has_turns: bool,
     /// In a function that has such a node: the transformation that it was called with.
@@ -58,8 +63,9 @@ pub struct Frame {
     kept: Height,
     /// The first free registers.
     pub top: Height,
-    pub most_scalars: u32,
-    pub most_boxed: u32,
+    pub most: Height,
+    /// How many of the first boxed registers hold variables and loops' lists, its own or an inlined call's.
+    pub most_named: u32,
 }
 
 /// The registers of a running loop.
@@ -77,11 +83,19 @@ pub struct LoopState {
 }
 
 impl Frame {
-    pub fn new(analysis: &Analysis, subgraph: &Subgraph, routes: &Routes) -> Self {
+    /// That of an inlined call starts at `base`, and its caller has `bound` its inputs.
+    pub fn new(
+        analysis: &Analysis,
+        subgraph: &Subgraph,
+        routes: &Routes,
+        base: Height,
+        bound: &[Address],
+    ) -> Self {
         let graph = analysis.graph;
-        let mut frame = Self::default();
+        let mut frame = Self { top: base, ..Self::default() };
         for id in (0..graph.inputs).map(LocalId::from_index) {
-            let address = frame.variable(&graph.locals[id].ty);
+            let ty = &graph.locals[id].ty;
+            let address = bound.get(id.index()).copied().unwrap_or_else(|| frame.variable(ty));
             frame.locals.insert(id, address);
         }
         for &vertex in &subgraph.data_vertices {
@@ -112,7 +126,23 @@ impl Frame {
             frame.kept = frame.kept.max(frame.above_state(node, graph.operation(node)));
         }
         frame.release(frame.kept);
-        frame
+        Self { most_named: frame.kept.boxed, ..frame }
+    }
+
+    pub fn make_room_for(&mut self, inlined: &Frame) {
+        (self.most, self.most_named) =
+            (self.most.max(inlined.most), self.most_named.max(inlined.most_named));
+    }
+
+    pub fn layout(&mut self) -> Layout {
+        let mut locals = Vec::from_iter(self.locals.iter().map(|(&id, &address)| (id, address)));
+        locals.sort_unstable_by_key(|(id, _)| *id);
+        let outputs = self.outputs.iter().map(|(&(node, port), &address)| (node, port, address));
+        Layout {
+            variables: std::mem::take(&mut self.variables),
+            locals,
+            outputs: outputs.collect(),
+        }
     }
 
     fn variable(&mut self, ty: &Type) -> Address {
@@ -128,11 +158,15 @@ impl Frame {
                 self.locals.insert(id, address);
                 self.starts.push((address, graph.locals[id].start.clone()));
             }
+            (Operation::LoopIndex, _) => self.reads_loop_index = true,
             (&Operation::Output(port), Some(node)) if !self.outputs.contains_key(&(node, port)) => {
                 let address = self.variable(ty);
                 self.outputs.insert((node, port), address);
+                let is_boxed_item = graph.operation(node).is_loop() && ty.bank() == Bank::Boxed;
+                if is_boxed_item && is_item_read_only_within(analysis, node) {
+                    self.borrowing_loops.insert(node);
                 // A loop that has run may still have made no pass.
-                if graph.operation(node).is_loop()
+                } else if graph.operation(node).is_loop()
                     || analysis.uncertain.binary_search(&node).is_ok()
                 {
                     self.starts.push((address, ty.empty()));
@@ -207,19 +241,30 @@ impl Frame {
     }
 
     pub fn is_temporary(&self, address: Address) -> bool {
-        address.home == crate::lang::program::Home::Frame
-            && address.bank == Bank::Boxed
-            && address.at >= self.kept.boxed
+        address.home == Home::Frame && address.bank == Bank::Boxed && address.at >= self.kept.boxed
     }
 
     /// Frees every register from `top` up.
     pub fn release(&mut self, top: Height) {
-        self.top = top;
-        self.most_scalars = self.most_scalars.max(top.scalars);
-        self.most_boxed = self.most_boxed.max(top.boxed);
+        (self.top, self.most) = (top, self.most.max(top));
     }
 
     pub fn release_temporaries(&mut self) {
         self.top = self.kept;
     }
+}
+
+/// Whether every read of a loop's item is in its body, and so can be of the list itself.
+fn is_item_read_only_within(analysis: &Analysis, node: NodeIndex) -> bool {
+    const FURTHEST: usize = 16;
+    let around = |vertex: &NodeIndex| match analysis.enclosures[vertex.index()] {
+        Some(Enclosure::Loop(outer)) => Some(outer),
+        _ => None,
+    };
+    let is_item = |it: &NodeIndex| {
+        matches!(analysis.graph.operation(*it), Operation::Output(1))
+            && analysis.enclosures[it.index()].is_some()
+    };
+    let loops = |read| std::iter::successors(around(&read), around).take(FURTHEST);
+    analysis.graph.readers(node).filter(is_item).all(|read| loops(read).any(|it| it == node))
 }

@@ -5,10 +5,11 @@ use petgraph::graph::NodeIndex;
 use super::Lowering;
 use super::assembler::Label;
 use super::frame::NUMBER;
-use crate::base::{Datum, Value};
+use crate::base::{ColumnId, Datum, TableId, Value};
 use crate::lang::check::Operation;
-use crate::lang::program::{Address, GridOp, Group, Offset, Op, Register, Source};
-use crate::lang::registry::{self, Node, Shortcut};
+use crate::lang::frame::{Address, Register, Source};
+use crate::lang::program::{Action, GridOp, Group, Offset, Op, Probe};
+use crate::lang::registry::{self, Node, Primitive};
 use crate::world::{ElementSet, Turns};
 
 impl Lowering<'_> {
@@ -26,18 +27,21 @@ impl Lowering<'_> {
 
     /// The op that does what a native node would with these inputs, if there is one. It is given
     /// the register for its result later, once those of the inputs are free.
-    pub(super) fn shortcut(&mut self, node: &Node, inputs: &[Source]) -> Option<Op> {
+    pub(super) fn primitive(&mut self, node: &Node, inputs: &[Source]) -> Option<Op> {
         let to = 0;
         let datum = |source: &Source| source.number().map(|position| Datum::ALL[position as usize]);
-        Some(Op::Grid(match (node.shortcut?, inputs) {
-            (Shortcut::Swap, [with]) => return Some(Op::SwapMe { with: self.offset(with)? }),
-            (Shortcut::ReadTable, place) => {
+        Some(Op::Grid(match (node.primitive?, inputs) {
+            (Primitive::Swap, [with]) => return Some(Op::SwapMe { with: self.offset(with)? }),
+            (Primitive::ReadTable, place) => {
                 let (table, column, row) = self.scalar_column(place)?;
                 return Some(Op::LoadTable { to, row, table, column });
             }
-            // The op does not tell the tracer of the change.
-            (Shortcut::WriteTable, place @ [.., value]) if !self.has_probes => {
+            (Primitive::WriteTable, place @ [.., value]) => {
                 let (table, column, row) = self.scalar_column(place)?;
+                if self.has_probes {
+                    let (table, column, value) = (TableId(table), ColumnId(column), value.clone());
+                    self.act(Action::Probe(Probe::BeforeTableWrite { table, column, row, value }));
+                }
                 return Some(Op::StoreTable {
                     from: self.register(value.clone()),
                     row,
@@ -45,60 +49,49 @@ impl Lowering<'_> {
                     column,
                 });
             }
-            (Shortcut::CellIs, [at, group]) => {
+            (Primitive::CellIs, [at, group]) => {
                 GridOp::Is { to, at: self.offset(at)?, group: self.group(group)? }
             }
-            (Shortcut::CellElement, [at]) => {
+            (Primitive::CellElement, [at]) => {
                 GridOp::Read { to, at: self.offset(at)?, datum: Datum::Type }
             }
-            (Shortcut::CellData, [data, at]) => {
+            (Primitive::CellData, [data, at]) => {
                 GridOp::Read { to, at: self.offset(at)?, datum: datum(data)? }
             }
-            (Shortcut::Touching, [group, at]) => {
+            (Primitive::Touching, [group, at]) => {
                 GridOp::Touching { to, at: self.offset(at)?, group: self.group(group)? }
             }
-            (Shortcut::CountTouching, [group, at]) => {
+            (Primitive::CountTouching, [group, at]) => {
                 GridOp::CountTouching { to, at: self.offset(at)?, group: self.group(group)? }
             }
-            (Shortcut::SwapCells, [a, b]) => {
+            (Primitive::SwapCells, [a, b]) => {
                 GridOp::Exchange { a: self.offset(a)?, b: self.offset(b)? }
             }
-            (Shortcut::CopyCell, [to, from]) => {
+            (Primitive::CopyCell, [to, from]) => {
                 GridOp::Duplicate { from: self.offset(from)?, to: self.offset(to)? }
             }
-            (Shortcut::ChangeInto, [at, element, if_same]) => GridOp::Change {
+            (Primitive::ChangeInto, [at, element, if_same]) => GridOp::Change {
                 at: self.offset(at)?,
                 keeps_same: if_same.number()? != 0.0,
                 element: self.register(element.clone()),
             },
             (
-                shortcut @ (Shortcut::SetCellData | Shortcut::IncreaseCellData),
+                primitive @ (Primitive::SetCellData | Primitive::IncreaseCellData),
                 [data, at, value],
             ) => GridOp::Write {
                 at: self.offset(at)?,
                 datum: datum(data)?,
-                adds: shortcut == Shortcut::IncreaseCellData,
+                adds: primitive == Primitive::IncreaseCellData,
                 from: self.register(value.clone()),
             },
-            (Shortcut::EveryNFrames, [frames]) => {
-                GridOp::IsFrameOf { to, frames: self.register(frames.clone()) }
-            }
-            (Shortcut::OneIn, [chances]) => {
-                GridOp::OneIn { to, chances: self.register(chances.clone()) }
-            }
             _ => return None,
         }))
     }
 
-    pub(super) fn emit_shortcut(&mut self, mut op: Op, result: Address) {
-        use GridOp::{CountTouching, Is, IsFrameOf, OneIn, Read, Touching};
+    pub(super) fn emit_primitive(&mut self, mut op: Op, result: Address) {
+        use GridOp::{CountTouching, Is, Read, Touching};
         if let Op::Grid(
-            Is { to, .. }
-            | Read { to, .. }
-            | Touching { to, .. }
-            | CountTouching { to, .. }
-            | IsFrameOf { to, .. }
-            | OneIn { to, .. },
+            Is { to, .. } | Read { to, .. } | Touching { to, .. } | CountTouching { to, .. },
         )
         | Op::LoadTable { to, .. } = &mut op
         {
@@ -110,14 +103,11 @@ impl Lowering<'_> {
     /// The one op that jumps on what a cell is, if the vertex asks that with nothing but literals.
     pub(super) fn cell_jump(&mut self, vertex: NodeIndex, when: bool, target: Label) -> Option<Op> {
         let Operation::Native(node) = self.graph.operation(vertex) else { return None };
-        if node.shortcut != Some(Shortcut::CellIs)
-            || self.is_probed(vertex)
-            || self.analysis.work.is_shared(vertex)
-        {
+        if node.primitive != Some(Primitive::CellIs) {
             return None;
         }
         let literal = |input: &NodeIndex| match self.graph.operation(*input) {
-            Operation::Constant(value) if !self.is_probed(*input) => {
+            Operation::Constant(value) if self.graph.model[*input].node.is_none() => {
                 Some(Source::Constant(value.clone()))
             }
             _ => None,

@@ -5,15 +5,17 @@
 mod actions;
 mod assembler;
 mod assign;
+mod calls;
 mod connected_components;
 mod data;
+mod effects;
 mod flow;
 mod frame;
 mod grid;
-mod quick;
+mod liveness;
+mod places;
 mod scalars;
 mod superblocks;
-mod trials;
 mod work;
 
 use std::sync::Arc;
@@ -24,13 +26,16 @@ use rustc_hash::FxHashMap;
 use crate::base::words::grouped;
 use crate::base::{Diagnostics, GraphId, HandlerId, Id, SignalId, Sources};
 use crate::lang::check::{Enclosure, Graph, Operation, Overlap, enclosures, uncertain_producers};
-use crate::lang::program::{Action, Entry, Handler, Op, Program, REGISTERS, Site};
+use crate::lang::frame::REGISTERS;
+use crate::lang::program::{Action, Entry, Handler, Inlined, Op, Probe, Program, Site};
 use crate::lang::registry::{PointerEvent, Signal};
 use crate::world::Catalog;
 use assembler::Assembler;
+use calls::{Caller, Inlinable};
+use connected_components::Subgraph;
 use data::Shared;
 use flow::Routes;
-use frame::Frame;
+use frame::{Frame, Height};
 pub use superblocks::{Superblock, Superblocks};
 use work::Work;
 
@@ -41,25 +46,39 @@ struct Analysis<'a> {
     work: Work,
     enclosures: Vec<Option<Enclosure>>,
     uncertain: Vec<NodeIndex>,
-    handlers: FxHashMap<NodeIndex, HandlerId>,
 }
 
-/// Lowers one subgraph: a part of a graph that shares no node with the rest, and so has a frame of
-/// its own.
+impl<'a> Analysis<'a> {
+    fn new(id: GraphId, graph: &'a Graph) -> Self {
+        let (work, enclosures) = (Work::new(graph), enclosures(graph));
+        Self { id, graph, work, enclosures, uncertain: uncertain_producers(graph) }
+    }
+}
+
+/// Lowers one subgraph: a part of a graph that shares no node with the rest, and so has a frame of its own.
 struct Lowering<'a> {
     program: &'a mut Program,
     catalog: &'a Catalog,
     graphs: &'a [Graph],
-    analysis: &'a Analysis<'a>,
-    graph: &'a Graph,
+    /// By graph. It is empty if this subgraph inlines nothing.
+    inlinable: &'a [Option<Inlinable<'a>>],
+    handlers: &'a FxHashMap<NodeIndex, HandlerId>,
     has_probes: bool,
     code: Assembler,
+    shared: Shared,
+    /// With labels for their ops, until the code is assembled.
+    inlined: Vec<Inlined>,
+
+    // While a call is being inlined, the rest are the callee's.
+    analysis: &'a Analysis<'a>,
+    graph: &'a Graph,
+    subgraph: &'a Subgraph,
     routes: Routes,
     frame: Frame,
-    shared: Shared,
+    caller: Option<Caller>,
 }
 
-/// With `has_probes` the program can be traced. It does the same, and counts the same work.
+/// With `has_probes` the program can be traced. It has the same ops with probes between them, and counts the same work.
 pub fn compile(
     graphs: Arc<[Graph]>,
     sources: Sources,
@@ -71,53 +90,57 @@ pub fn compile(
     program.ops.push(Op::End);
     program.sites.push(Site { graph: GraphId(0), vertex: NodeIndex::new(0) });
     program.functions = vec![Entry::default(); graphs.len()];
-    let waits = graphs_that_wait(&graphs);
-    for (index, graph) in graphs.iter().enumerate() {
-        let id = GraphId::from_index(index);
+    let (waits, all) = (graphs_that_wait(&graphs), || (0..).map(GraphId).zip(&*graphs));
+    let inlinable = Vec::from_iter(all().map(|(id, graph)| Inlinable::of(id, graph)));
+    for (id, graph) in all() {
         let first_handler = program.handlers.len();
-        let handlers = add_handlers(&mut program, id, graph);
-        let (work, enclosures, uncertain) =
-            (Work::new(graph), enclosures(graph), uncertain_producers(graph));
-        let analysis = Analysis { id, graph, work, enclosures, uncertain, handlers };
+        let (handlers, analysis) =
+            (add_handlers(&mut program, id, graph), Analysis::new(id, graph));
         for subgraph in connected_components::find(&analysis) {
-            let routes = Routes::new(graph, &subgraph.flow_nodes);
-            let frame = Frame::new(&analysis, &subgraph, &routes);
-            let (code, shared) = (Assembler::new(subgraph.flow_nodes[0]), Shared::default());
-            let (program, graphs, analysis) = (&mut program, &*graphs, &analysis);
+            let (nodes, routes) = (&subgraph.flow_nodes, Routes::new(graph, &subgraph.flow_nodes));
+            // A flow that waits outlives a reload if its own graph is unchanged, whatever it calls.
+            let can_wait = nodes.iter().any(|&node| waits_at(graph.operation(node), &waits));
+            let inlines = !can_wait && Inlinable::all_fit(graph, &subgraph, &inlinable);
             let mut lowering = Lowering {
-                program,
+                program: &mut program,
                 catalog,
-                graphs,
-                analysis,
-                graph,
+                graphs: &graphs,
+                inlinable: if inlines { &inlinable } else { &[] },
+                handlers: &handlers,
                 has_probes,
-                code,
+                code: Assembler::new(Site { graph: id, vertex: nodes[0] }),
+                shared: Shared::default(),
+                inlined: Vec::new(),
+                analysis: &analysis,
+                graph,
+                subgraph: &subgraph,
+                frame: Frame::new(&analysis, &subgraph, &routes, Height::default(), &[]),
                 routes,
-                frame,
-                shared,
+                caller: None,
             };
-            lowering.subgraph(&subgraph);
-            if lowering.frame.most_scalars as usize >= REGISTERS {
-                let message = format!(
-                    "the nodes wired to this one hold more than {} values at once",
-                    grouped(REGISTERS as u64)
-                );
+            lowering.lower();
+            if lowering.frame.most.scalars as usize >= REGISTERS {
+                let most = grouped(REGISTERS as u64);
+                let message =
+                    format!("the nodes wired to this one hold more than {most} values at once");
                 diagnostics
-                    .error(graph.model[subgraph.flow_nodes[0]].place.clone(), message)
+                    .error(graph.model[nodes[0]].place.clone(), message)
                     .help("move some into functions");
             }
-            let can_wait =
-                subgraph.flow_nodes.iter().any(|&node| waits_at(graph.operation(node), &waits));
-            for id in subgraph.flow_nodes.iter().filter_map(|node| analysis.handlers.get(node)) {
-                let handler = &mut lowering.program.handlers[id.index()];
+            for id in nodes.iter().filter_map(|node| handlers.get(node)) {
+                let handler = &mut program.handlers[id.index()];
                 handler.unconditional = unconditional_entry(handler, can_wait);
             }
         }
         program.graph_handlers.push(first_handler as u32..program.handlers.len() as u32);
     }
     for op in &mut program.ops {
-        if let Op::Call { work, target, .. } = op {
-            Entry { op: *target, work: *work } = program.functions[*target as usize];
+        match op {
+            Op::Call { work, target, .. } => {
+                Entry { op: *target, work: *work } = program.functions[*target as usize]
+            }
+            Op::Enter { work } => *work = program.functions[*work as usize].work,
+            _ => {}
         }
     }
     program
@@ -218,34 +241,39 @@ fn graphs_that_wait(graphs: &[Graph]) -> Vec<bool> {
 
 impl Lowering<'_> {
     fn emit(&mut self, op: Op) {
-        use Op::{Call, Defer, End, EndVisit, Pass, Spend};
-        let is_metered = match op {
-            Op::Act { action } => self.program.actions[action as usize].is_metered(),
-            Pass { .. } | Spend { .. } | Call { .. } | Defer { .. } | End | EndVisit => true,
-            _ => false,
-        };
-        if is_metered && self.has_probes {
-            self.meter();
+        use Op::*;
+        // A profile needs a meter before each op that counts work or ends a flow.
+        let counts = matches!(
+            op,
+            Pass { .. }
+                | Again { .. }
+                | Append { .. }
+                | Spend { .. }
+                | Call { .. }
+                | Enter { .. }
+                | End
+                | EndVisit
+        ) || matches!(
+            op,
+            StoreItem { .. } | StorePairItem { .. } | FindRow { .. } | JumpBoxedEqual { .. }
+        );
+        if self.has_probes && (counts || self.program.is_timed(op)) {
+            self.probes([Probe::Meter]);
         }
         self.code.emit(op);
     }
 
-    /// A profile needs one before each op that counts work or ends a flow.
-    fn meter(&mut self) {
+    /// Emits probes that are skipped together, if the tracer has no use for the first.
+    fn probes(&mut self, probes: impl IntoIterator<Item = Probe>) {
         let after = self.code.label();
         self.emit(Op::SkipProbe { target: after });
-        self.act(Action::Meter);
+        probes.into_iter().for_each(|probe| self.act(Action::Probe(probe)));
         self.code.bind(after);
     }
 
-    fn add_action(&mut self, action: Action) -> u32 {
-        self.program.actions.push(action);
-        self.program.actions.len() as u32 - 1
-    }
-
     fn act(&mut self, action: Action) {
-        let action = self.add_action(action);
-        self.emit(Op::Act { action });
+        let op = self.program.add_action(action);
+        self.emit(op);
     }
 
     fn spend(&mut self, work: u32) {

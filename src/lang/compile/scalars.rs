@@ -1,4 +1,4 @@
-//! Chooses the inner loop's ops for moving, calculating and comparing scalars.
+//! Chooses the ops for moving, calculating and comparing values.
 
 use std::num::NonZeroU32;
 
@@ -7,48 +7,74 @@ use super::assembler::Label;
 use super::frame::{Height, NUMBER};
 use crate::base::arithmetic::{Comparison, Numbers, Operator, whole_index};
 use crate::base::{Bank, ColumnId, Scalar, TableId, Value};
-use crate::lang::program::{Action, Address, Home, Op, Register, Source};
+use crate::lang::frame::{Address, Home, Register, Source};
+use crate::lang::program::{Action, Op};
 
 impl Source {
-    /// The sort of scalar that the source holds, if it holds one for certain.
-    pub(super) fn scalar(&self) -> Option<Scalar> {
-        let bank = match self {
-            Source::Constant(Value::List(_)) | Source::Temporary(_) => Bank::Boxed,
-            Source::Constant(value) => value.ty().bank(),
-            Source::Address(address) => address.bank,
-            Source::This => Bank::Scalar(Scalar::Object),
-        };
-        if let Bank::Scalar(scalar) = bank { Some(scalar) } else { None }
-    }
-
     pub(super) fn number(&self) -> Option<f64> {
         if let Source::Constant(value) = self { Some(value.to_scalar()) } else { None }
+    }
+
+    /// One part of a vector.
+    fn axis(&self, axis: usize) -> Source {
+        match self {
+            Source::Constant(vector) => Source::Constant(vector.to_vector()[axis].into()),
+            Source::Address(vector) => Source::Address(vector.axis(axis)),
+            Source::Moved(_) | Source::This => {
+                unreachable!("a vector is a constant or in the scalar bank")
+            }
+        }
     }
 }
 
 impl Lowering<'_> {
     /// A register with the value of a source that is known to be a scalar.
     pub(super) fn register(&mut self, source: Source) -> Register {
-        if let Source::Address(Address { home: Home::Frame, bank: Bank::Scalar(_), at }) = source {
+        self.registers(source, NUMBER)
+    }
+
+    /// The same for a scalar or a vector.
+    pub(super) fn registers(&mut self, source: Source, bank: Bank) -> Register {
+        if let Source::Address(Address {
+            home: Home::Frame,
+            bank: Bank::Scalar(_) | Bank::Vector,
+            at,
+        }) = source
+        {
             return at as Register;
         }
-        let to = self.frame.temporary(NUMBER);
+        let to = self.frame.temporary(bank);
         self.store(source, to);
         to.at as Register
     }
 
+    /// The registers with the x and the y of a vector, or with a number twice.
+    fn pair(&mut self, source: Source) -> [Register; 2] {
+        let bank = if source.bank() == Bank::Vector { Bank::Vector } else { NUMBER };
+        let first = self.registers(source, bank);
+        [first, first.wrapping_add(bank.width() as Register - 1)]
+    }
+
     pub(super) fn store(&mut self, from: Source, address: Address) {
-        let is_there = match from {
-            Source::Temporary(at) => address == Address::register(Bank::Boxed, at),
-            _ => from == Source::Address(address),
-        };
         let (to, at) = (address.at as Register, address.at);
         let op = match (address.home, &from) {
-            _ if is_there => return,
+            _ if from.address() == Some(address) => return,
+            _ if let Some(to) = self.slot(&Source::Address(address))
+                && let Some(slot) = self.slot(&from) =>
+            {
+                Op::CopyBoxed { to, from: slot, moves: matches!(from, Source::Moved(_)) }
+            }
             _ if address.bank == Bank::Boxed
-                || (from.scalar().is_none() && from.number().is_none()) =>
+                || (from.bank() == Bank::Boxed && from.number().is_none()) =>
             {
                 return self.act(Action::Copy { from, to: address });
+            }
+            (
+                Home::Frame,
+                &Source::Address(Address { home: Home::Frame, bank: Bank::Vector, .. }),
+            ) => Op::Pair { to, from: self.pair(from) },
+            _ if address.bank == Bank::Vector => {
+                return (0..2).for_each(|axis| self.store(from.axis(axis), address.axis(axis)));
             }
             (Home::Global, _) => Op::StoreGlobal { at, from: self.register(from) },
             (Home::Own, _) => Op::StoreOwn { at, from: self.register(from) },
@@ -60,13 +86,44 @@ impl Lowering<'_> {
                 Op::LoadGlobal { to, at }
             }
             (_, &Source::Address(Address { home: Home::Own, at, .. })) => Op::LoadOwn { to, at },
-            (_, Source::This | Source::Temporary(_)) => Op::LoadSelf { to },
+            (_, Source::This | Source::Moved(_)) => Op::LoadSelf { to },
         };
         self.emit(op);
     }
 
-    /// Lowers an operator on two numbers, freeing the registers from `top` up.
+    /// Lowers an operator whose result goes in this bank, freeing the registers from `top` up.
     pub(super) fn arithmetic(
+        &mut self,
+        operator: Operator,
+        sides: [Source; 2],
+        bank: Bank,
+        wanted: Option<Address>,
+        top: Height,
+    ) -> Source {
+        if bank == NUMBER {
+            return self.on_numbers(operator, sides, wanted, top);
+        }
+        if bank == Bank::Boxed {
+            let to = self.result(bank, wanted, top);
+            self.act(Action::Arithmetic { operator, sides, to });
+            return self.source(to);
+        }
+        let [a, b] = sides.map(|side| self.pair(side));
+        let address = self.result(bank, wanted, top);
+        let to = address.at as Register;
+        self.emit(match operator {
+            Operator::Add => Op::AddPairs { to, a, b },
+            Operator::Subtract => Op::SubtractPairs { to, a, b },
+            Operator::Multiply => Op::MultiplyPairs { to, a, b },
+            Operator::Divide | Operator::Remainder => Op::DividePairs { to, a, b, operator },
+        });
+        if self.catalog.numbers == Numbers::Int16 {
+            [to, to.wrapping_add(1)].into_iter().for_each(|to| self.emit(Op::WrapInt16 { to }));
+        }
+        Source::Address(address)
+    }
+
+    fn on_numbers(
         &mut self,
         operator: Operator,
         [a, b]: [Source; 2],
@@ -95,8 +152,7 @@ impl Lowering<'_> {
             Some(_) => (self.register(if is_reversed { b } else { a }), 0),
             None => (self.register(a), self.register(b)),
         };
-        self.frame.release(top);
-        let address = self.destination(NUMBER, wanted);
+        let address = self.result(NUMBER, wanted, top);
         let to = address.at as Register;
         self.emit(match (operator, constant) {
             (Add, None) => Op::Add { to, a, b },
@@ -144,7 +200,7 @@ impl Lowering<'_> {
             }
             (Home::Own, Some(value)) => Op::AddToOwn { at, from: self.register(value) },
             _ => {
-                let result = self.arithmetic(
+                let result = self.on_numbers(
                     operator,
                     [Source::Address(address), value],
                     Some(address),
@@ -166,20 +222,13 @@ impl Lowering<'_> {
     ) {
         use Comparison::{AtLeast, AtMost, Equal, Greater, Less, NotEqual};
         let is_none = |side: &Source| *side == Source::Constant(Value::None);
-        let are_alike = match (a.scalar(), b.scalar()) {
-            (Some(Scalar::Object | Scalar::Kind), None) => is_none(&b),
-            (None, Some(Scalar::Object | Scalar::Kind)) => is_none(&a),
-            (a, b) => a.is_some() && a == b,
+        let are_alike = match (a.bank(), b.bank()) {
+            (Bank::Scalar(Scalar::Object | Scalar::Kind), Bank::Boxed) => is_none(&b),
+            (Bank::Boxed, Bank::Scalar(Scalar::Object | Scalar::Kind)) => is_none(&a),
+            (a, b) => matches!(a, Bank::Scalar(_)) && a == b,
         };
         if !are_alike && !comparison.orders() {
-            let to = self.frame.temporary(Bank::Scalar(Scalar::Boolean));
-            self.act(Action::Equal { a, b, to });
-            return self.jump_on(
-                comparison,
-                [Source::Address(to), Source::Constant(true.into())],
-                when,
-                target,
-            );
+            return self.jump_on_equality([a, b], when == (comparison == Equal), target);
         }
         let (comparison, a, b) =
             if a.number().is_some() { (comparison.mirrored(), b, a) } else { (comparison, a, b) };
@@ -200,6 +249,9 @@ impl Lowering<'_> {
         }
         let a = self.register(a);
         let op = match (comparison, b.number()) {
+            _ if let Source::Constant(Value::Boolean(answer)) = b => {
+                Op::JumpTrue { a, when: when == answer, target }
+            }
             (Equal | NotEqual, Some(number)) => Op::JumpEqualNumber { a, number, when, target },
             (Less, Some(number)) => Op::JumpLessNumber { a, number, when, target },
             (AtMost, Some(number)) => Op::JumpAtMostNumber { a, number, when, target },
@@ -214,7 +266,26 @@ impl Lowering<'_> {
         self.emit(op);
     }
 
-    /// The table, the column and a register with the row, if these name a scalar cell by its index.
+    /// The same for `==` on sides that are not two scalars of one sort.
+    fn jump_on_equality(&mut self, sides: [Source; 2], when: bool, target: Label) {
+        let banks = sides.each_ref().map(Source::bank);
+        if banks == [Bank::Vector; 2] {
+            let (end, parts) =
+                (self.code.label(), |axis| sides.each_ref().map(|side| side.axis(axis)));
+            self.jump_on(Comparison::Equal, parts(0), false, if when { end } else { target });
+            self.jump_on(Comparison::Equal, parts(1), when, target);
+            self.code.bind(end);
+        } else if let [Some(a), Some(b)] = sides.each_ref().map(|side| self.slot(side)) {
+            let drops = sides.map(|side| matches!(side, Source::Moved(_)));
+            self.emit(Op::JumpBoxedEqual { sides: [a, b], drops, when, target });
+        } else {
+            let to = self.frame.temporary(Bank::Scalar(Scalar::Boolean));
+            self.act(Action::Equal { sides, to });
+            self.emit(Op::JumpTrue { a: to.at as Register, when, target });
+        }
+    }
+
+    /// The table, the column and a register with the row, if these name a scalar cell.
     pub(super) fn scalar_column(&mut self, place: &[Source]) -> Option<(u32, u32, Register)> {
         let [
             Source::Constant(Value::Number(table)),
@@ -226,9 +297,16 @@ impl Lowering<'_> {
             return None;
         };
         let (table, column) = (*table as u32, *column as u32);
-        let is_scalar =
-            self.catalog.tables[TableId(table)].columns[ColumnId(column)].bank() != Bank::Boxed;
-        (is_scalar && row.scalar() == Some(Scalar::Number))
-            .then(|| (table, column, self.register(row.clone())))
+        let is_scalar = matches!(
+            self.catalog.tables[TableId(table)].columns[ColumnId(column)].bank(),
+            Bank::Scalar(_)
+        );
+        if !is_scalar || row.bank() == NUMBER {
+            return is_scalar.then(|| (table, column, self.register(row.clone())));
+        }
+        let (name, to) = (self.slot(row)?, self.frame.temporary(NUMBER).at as Register);
+        self.emit(Op::FindRow { to, name, table });
+        self.discard(row);
+        Some((table, column, to))
     }
 }

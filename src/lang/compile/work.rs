@@ -46,7 +46,7 @@ impl Work {
             let counts_its_own_work = matches!(operation, Operation::List | Operation::Check)
                 || operation.native().is_some_and(|node| node.weight.is_none())
                 || (matches!(operation, Operation::Compare(_))
-                    && graph.model[inputs[0]].ty.bank() == Bank::Boxed);
+                    && !matches!(graph.model[inputs[0]].ty.bank(), Bank::Scalar(_)));
             let own_size = if counts_its_own_work { MOST_REPEATED + 1 } else { 1 };
             let size = inputs
                 .iter()
@@ -162,13 +162,11 @@ fn own_weight(operation: &Operation, bank: Bank, inputs: usize) -> u64 {
         | And | Or | Not => 1,
         Arithmetic(crate::base::arithmetic::Operator::Remainder) => 4,
         Arithmetic(_) | Negate | Compare(_) | Choose | Assign(_) | Store | If(_) | Branch
-        | Repeat | While => {
-            if bank == Bank::Boxed {
-                BOXED
-            } else {
-                1
-            }
-        }
+        | Repeat | While => match bank {
+            Bank::Scalar(_) => 1,
+            Bank::Vector => 2,
+            Bank::Boxed => BOXED,
+        },
         Call(_) | Return => inputs as u64,
         Field(_) | Property(_) | Axis(_) | Item | Check | ForEach | Invalid => BOXED,
         Native(node) if let Some(weight) = node.weight => weight,

@@ -1,9 +1,10 @@
 //! Angles, powers, bits and blends. Each gives the same bits on every machine.
 
 use super::vectors::with_length;
+use crate::base::arithmetic::remainder;
+use crate::base::fail;
 use crate::base::vectors::{Vector, length, minus, plus, times};
 use crate::base::words::number;
-use crate::base::{Formula, fail};
 use crate::lang::registry::{Measure, choices, nodes};
 
 struct BitOperator;
@@ -19,8 +20,7 @@ nodes! {
     data sign(
         /// The number whose sign is wanted.
         value: f64,
-    ) -> f64 { Formula::Sign.of(value, 0.0, 0.0) }
-    .by(Formula::Sign)
+    ) -> f64 { if value == 0.0 { 0.0 } else { value.signum() } }
     example Example::expression("sign(-7)", "-1");
 
     /// A number wrapped round so that it is at least 0 and less than `end`. Unlike `%`, it is never negative.
@@ -30,9 +30,9 @@ nodes! {
         /// The number at which it starts again from 0.
         end: f64,
     ) -> f64 {
-        let (rest, end) = (libm::fmod(value, end), end.abs());
+        let (rest, end) = (remainder(value, end), end.abs());
         // A tiny negative rest would otherwise round up to the end itself.
-        libm::fmod(if rest < 0.0 { rest + end } else { rest + 0.0 }, end)
+        if rest < 0.0 { remainder(rest + end, end) } else { rest + 0.0 }
     }
     example Example::expression("wrap(-1, 4)", "3");
 
@@ -42,8 +42,7 @@ nodes! {
         value: f64,
         /// The power to raise it to.
         exponent: f64,
-    ) -> f64 { Formula::Pow.of(value, exponent, 0.0) }
-    .by(Formula::Pow)
+    ) -> f64 { libm::pow(value, exponent) }
     example Example::expression("pow(2, 10)", "1024");
 
     /// e raised to a power.
@@ -111,16 +110,14 @@ nodes! {
     data sin(
         /// The angle, in radians.
         angle: f64,
-    ) -> f64 { Formula::Sin.of(angle, 0.0, 0.0) }
-    .by(Formula::Sin)
+    ) -> f64 { libm::sin(angle) }
     example Example::expression("sin(1)", "0.8414709848078965");
 
     /// The cosine of an angle.
     data cos(
         /// The angle, in radians.
         angle: f64,
-    ) -> f64 { Formula::Cos.of(angle, 0.0, 0.0) }
-    .by(Formula::Cos)
+    ) -> f64 { libm::cos(angle) }
     example Example::expression("cos(0)", "1");
 
     /// The tangent of an angle.
@@ -136,8 +133,7 @@ nodes! {
         y: f64,
         /// How far to the right the point lies.
         x: f64,
-    ) -> f64 { Formula::Atan2.of(y, x, 0.0) }
-    .by(Formula::Atan2)
+    ) -> f64 { libm::atan2(y, x) }
     example Example::expression("atan2(0, -1)", "3.141592653589793");
 
     /// An angle converted to degrees.

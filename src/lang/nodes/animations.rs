@@ -19,8 +19,8 @@ nodes! {
         /// The object to animate.
         target: Target,
     ) {
-        let Some(id) = target else { return Ok(Value::None) };
-        let may_restart = choose(world, id, Property::Animation, animation)? && from_step.is_none();
+        let Some(id) = target else { return Ok(()) };
+        let may_restart = choose(world, id, Property::Animation, animation.as_ref())? && from_step.is_none();
         set(world, id, Property::AnimationSpeed, speed)?;
         let Transform { animation, animation_step, animation_speed, .. } = &*world.objects[id].transform;
         let animation = world.catalog.animations.get(animation).filter(|_| may_restart);
@@ -52,8 +52,8 @@ nodes! {
         /// The object to move.
         target: Target,
     ) {
-        let Some(id) = target else { return Ok(Value::None) };
-        let may_restart = choose(world, id, Property::Timeline, timeline)?;
+        let Some(id) = target else { return Ok(()) };
+        let may_restart = choose(world, id, Property::Timeline, timeline.as_ref())?;
         let Transform { timeline, timeline_step, .. } = &*world.objects[id].transform;
         let timeline = world.catalog.timelines.get(timeline).filter(|_| may_restart);
         let start = timeline.filter(|it| !it.loops && *timeline_step >= it.steps).map(|_| 0.0);

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use crate::base::vectors::Vector;
 use crate::base::words::number;
-use crate::base::{Budget, Color, Outcome, Picture, Sprite, Type, Value, fail};
+use crate::base::{Color, Outcome, Picture, Sprite, Text, Type, Value, fail};
 use crate::content::pictures::png;
-use crate::lang::registry::{Canvas, Example, NameOf, Port, mismatch, nodes, port_types};
+use crate::lang::registry::{Canvas, Example, Subject, mismatch, nodes, port_types};
 use crate::world::{Effect, Painting, pixel_at};
 
 /// A variable that holds a canvas.
@@ -21,11 +21,12 @@ pub struct Pixel;
 
 port_types! {
     CanvasVariable: NameOf::Variable, port Port::parameter;
-    Pixel: Type::Vector, read Option<[i64; 2]> { &Value::Vector(it) => pixel_at(it) };
+    Pixel: Type::Vector, with Option<[i64; 2]> = |reader, it, _| pixel_at(reader.vector(it));
 }
 
 nodes! {
     /// A new canvas of one colour.
+    /// It costs by the size of the canvas.
     data make_canvas(
         world,
         /// Its width and height, each from 1 to 4,096.
@@ -63,7 +64,7 @@ nodes! {
 
     /// Colours one pixel of a canvas.
     edit set_pixel(
-        budget,
+        room,
         /// The variable that holds the canvas, such as `$sheet` or a local.
         canvas: CanvasVariable,
         /// The pixel, from `[0, 0]` at the top left.
@@ -71,24 +72,26 @@ nodes! {
         /// The pixel's new colour, which replaces its alpha too.
         color: Color,
     ) {
-        let mut painting = begin(canvas, budget)?;
+        let mut painting = Painting::begin(canvas, room.budget)?;
         at.into_iter().for_each(|at| painting.plot(at, color));
     }
     example whitening(r#""type": "set_pixel", "at": [2, 3]"#, "[2, 3]");
 
     /// Colours every pixel of a canvas.
+    /// It costs by the size of the canvas.
     edit fill_canvas(
-        budget,
+        room,
         /// The variable that holds the canvas, such as `$sheet` or a local.
         canvas: CanvasVariable,
         /// The pixels' new colour, which replaces their alpha too.
         color: Color,
-    ) { begin(canvas, budget)?.fill(color)?; }
+    ) { Painting::begin(canvas, room.budget)?.fill(color)?; }
     example whitening(r#""type": "fill_canvas""#, "[7, 7]");
 
     /// Draws a line of single pixels on a canvas, by Bresenham's method, including both its ends.
+    /// It costs by the part of the canvas that it covers.
     edit draw_line(
-        budget,
+        room,
         /// The variable that holds the canvas, such as `$sheet` or a local.
         canvas: CanvasVariable,
         /// The pixel at one end.
@@ -98,14 +101,15 @@ nodes! {
         /// The pixels' new colour, which replaces their alpha too.
         color: Color,
     ) {
-        let mut painting = begin(canvas, budget)?;
+        let mut painting = Painting::begin(canvas, room.budget)?;
         start.zip(end).map_or(Ok(()), |(start, end)| painting.line(start, end, color))?;
     }
     example whitening(r#""type": "draw_line", "start": [4, 2], "end": [0, 0]"#, "[1, 0]");
 
     /// Draws a rectangle on a canvas.
+    /// It costs by the part of the canvas that it covers.
     edit draw_rectangle(
-        budget,
+        room,
         /// The variable that holds the canvas, such as `$sheet` or a local.
         canvas: CanvasVariable,
         /// The rectangle's top left pixel.
@@ -117,14 +121,15 @@ nodes! {
         /// If false, only an outline of one pixel is drawn.
         filled: bool = true,
     ) {
-        let mut painting = begin(canvas, budget)?;
+        let mut painting = Painting::begin(canvas, room.budget)?;
         position.zip(size).map_or(Ok(()), |(corner, size)| painting.rectangle(corner, size, color, filled))?;
     }
     example whitening(r#""type": "draw_rectangle", "position": [1, 1], "size": [3, 2]"#, "[3, 2]");
 
     /// Draws a circle on a canvas.
+    /// It costs by the part of the canvas that it covers.
     edit draw_circle(
-        budget,
+        room,
         /// The variable that holds the canvas, such as `$sheet` or a local.
         canvas: CanvasVariable,
         /// The pixel in the circle's middle.
@@ -136,23 +141,24 @@ nodes! {
         /// If false, only an outline of one pixel is drawn.
         filled: bool = true,
     ) {
-        let mut painting = begin(canvas, budget)?;
+        let mut painting = Painting::begin(canvas, room.budget)?;
         center.map_or(Ok(()), |center| painting.circle(center, radius, color, filled))?;
     }
     example whitening(r#""type": "draw_circle", "center": [4, 4], "radius": 3, "filled": false"#, "[1, 4]");
 
     /// Draws one canvas onto another, blending by its alpha.
+    /// It costs by the part of the canvas that it covers.
     edit draw_canvas(
-        budget,
+        room,
         /// The variable that holds the canvas to draw on, such as `$sheet` or a local.
         canvas: CanvasVariable,
         /// The canvas that goes on top.
-        source: Canvas,
+        source: Arc<Picture>,
         /// Where its top left pixel goes.
         position: Pixel = [0.0; 2],
     ) {
-        let mut painting = begin(canvas, budget)?;
-        position.map_or(Ok(()), |corner| painting.stamp(source, corner))?;
+        let mut painting = Painting::begin(canvas, room.budget)?;
+        position.map_or(Ok(()), |corner| painting.stamp(&source, corner))?;
     }
     example on_sheet(
         r#""type": "draw_canvas", "canvas": "$sheet", "position": [6, 6],
@@ -168,26 +174,33 @@ nodes! {
     example Example::expression("canvas_sprite(make_canvas([8,4]))", "canvas");
 
     /// Saves a canvas as a PNG in the player's pictures folder, never over another file.
+    /// It costs by the size of the canvas.
     action save_picture(
         world,
         /// The canvas to save.
-        canvas: Canvas,
+        canvas: Arc<Picture>,
         /// What the file's name starts with.
-        name: &str = "picture",
+        name: Text = "picture",
     ) {
         /// Files are held until the step ends, so their work also bounds their memory and their number.
         const FOR_A_FILE: u64 = 1_000_000;
         world.budget.spend(FOR_A_FILE + canvas.rgba.len() as u64)?;
-        world.effects.push(Effect::SavePicture { name: name.into(), png: png(canvas.size(), &canvas.rgba) });
+        world.effects.push(Effect::SavePicture { name: name.to_string(), png: png(canvas.size(), &canvas.rgba) });
     }
     .effect()
     example on_sheet(r#""type": "save_picture", "canvas": { "expr": "$sheet" }"#, "Saved").saying("Saved");
 }
 
-fn begin<'a>(variable: &'a mut Value, budget: &'a mut Budget) -> Outcome<Painting<'a>> {
-    match variable {
-        Value::Canvas(canvas) => Painting::begin(canvas, budget),
-        other => Err(mismatch(Type::Canvas.into(), other)),
+impl Subject for CanvasVariable {
+    type Contents = Arc<Picture>;
+
+    #[inline]
+    fn of(value: &mut Value) -> Outcome<&mut Arc<Picture>> {
+        if let Value::Canvas(it) = value {
+            Ok(it)
+        } else {
+            Err(mismatch(Self::HOLDS.into(), value))
+        }
     }
 }
 

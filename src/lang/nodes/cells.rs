@@ -4,7 +4,7 @@
 use super::examples::{GRID, on_cells, visiting};
 use crate::base::vectors::Vector;
 use crate::base::{Color, Datum};
-use crate::lang::registry::{CellAt, Element, Example, Group, PortType, Shortcut, choices, nodes};
+use crate::lang::registry::{CellAt, Element, Example, Group, PortType, Primitive, choices, nodes};
 
 struct KeepsSame;
 
@@ -22,7 +22,7 @@ nodes! {
         /// An element, or a group: a list of elements.
         elements: Group,
     ) -> bool { elements.has(world.grid.read(at)) }
-    .with_shortcut(Shortcut::CellIs)
+    .primitive(Primitive::CellIs)
     example asking(r#""cell_is", "at": "down", "elements": ["Air", "Wall"]"#, "s.. #..", "true");
 
     /// The element that a cell is of.
@@ -31,7 +31,7 @@ nodes! {
         /// The cell: in an element, a direction from `me`; elsewhere, its column and row.
         at: CellAt = "me",
     ) -> Element { world.grid.read(at).element() }
-    .with_shortcut(Shortcut::CellElement)
+    .primitive(Primitive::CellElement)
     example asking(r#""cell_element", "at": "SE""#, "s.. .#.", "Wall");
 
     /// One of the four numbers that a cell stores.
@@ -42,7 +42,7 @@ nodes! {
         /// The cell: in an element, a direction from `me`; elsewhere, its column and row.
         at: CellAt = "me",
     ) -> f64 { world.grid.read(at).0[data as usize].into() }
-    .with_shortcut(Shortcut::CellData)
+    .primitive(Primitive::CellData)
     example asking(r#""cell_data", "data": "type", "at": "right""#, "s#. ...", "1");
 
     /// Whether any of a cell's eight neighbours is of an element, or of a group.
@@ -53,7 +53,7 @@ nodes! {
         /// The cell: in an element, a direction from `me`; elsewhere, its column and row.
         at: CellAt = "me",
     ) -> bool { world.grid.count_around(at, &elements) > 0 }
-    .with_shortcut(Shortcut::Touching)
+    .primitive(Primitive::Touching)
     example asking(r#""touching", "elements": "Wall""#, "... .s. ...", "false");
 
     /// How many of a cell's eight neighbours are of an element, or of a group.
@@ -64,7 +64,7 @@ nodes! {
         /// The cell: in an element, a direction from `me`; elsewhere, its column and row.
         at: CellAt = "me",
     ) -> f64 { world.grid.count_around(at, &elements).into() }
-    .with_shortcut(Shortcut::CountTouching)
+    .primitive(Primitive::CountTouching)
     example asking(r#""count_touching", "elements": "Wall""#, "... .s. ###", "3");
 
     /// The column and row of a cell. For a place beyond a wall, they lie outside the grid.
@@ -91,7 +91,7 @@ nodes! {
         /// The cell to exchange it with.
         b: CellAt,
     ) { world.grid.exchange(a, b) }
-    .with_shortcut(Shortcut::SwapCells)
+    .primitive(Primitive::SwapCells)
     example on_cells(r#""flip": { "type": "swap_cells", "a": "left", "b": "right" }"#, "#s.", "type", "0 2 1");
 
     /// Copies a cell over another, with all its data.
@@ -102,7 +102,7 @@ nodes! {
         /// The cell that is copied.
         source: CellAt = "me",
     ) { world.grid.duplicate(source, to) }
-    .with_shortcut(Shortcut::CopyCell)
+    .primitive(Primitive::CopyCell)
     example on_cells(r#""build": { "type": "copy_cell", "to": "right", "source": "left" }"#, "#s.", "type", "1 2 1");
 
     /// Replaces a cell with a new one of an element, whose hue and extra are 0 and whose fade is random.
@@ -115,7 +115,7 @@ nodes! {
         /// What happens to the data of a cell that is of that element already.
         if_same: KeepsSame,
     ) { world.grid.change(at, element, if_same, &mut world.rng) }
-    .with_shortcut(Shortcut::ChangeInto)
+    .primitive(Primitive::ChangeInto)
     example on_cells(r#""harden": { "type": "change_into", "element": "Wall" }"#, ".s.", "type", "0 1 0");
 
     /// Sets one of the four numbers that a cell stores, and leaves the others.
@@ -129,7 +129,7 @@ nodes! {
         /// range, and type wraps at 256.
         value: f64,
     ) { world.grid.write(at, data, value, false) }
-    .with_shortcut(Shortcut::SetCellData)
+    .primitive(Primitive::SetCellData)
     example on_cells(
         r#""mark": { "type": "set_cell_data", "data": "extra", "at": "right", "value": 250 }"#,
         ".s.", "extra", "0 0 100",
@@ -145,7 +145,7 @@ nodes! {
         /// The amount to add, which may be negative. The sum is clamped or wrapped as in `set_cell_data`.
         by: f64 = 1.0,
     ) { world.grid.write(at, data, by, true) }
-    .with_shortcut(Shortcut::IncreaseCellData)
+    .primitive(Primitive::IncreaseCellData)
     example on_cells(r#""shift": { "type": "increase_cell_data", "data": "hue", "by": -10 }"#, ".s.", "hue", "0 90 0");
 }
 

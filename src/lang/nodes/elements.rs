@@ -3,7 +3,7 @@
 use super::examples::{on_cells, visiting};
 use crate::base::arithmetic::round_half_up;
 use crate::base::vectors::Vector;
-use crate::lang::registry::{CellAt, Intrinsic, Shortcut, choices, nodes};
+use crate::lang::registry::{CellAt, Intrinsic, Primitive, choices, nodes};
 use crate::world::Turns;
 
 choices! { Turns as Turns: Turns::NAMES => Turns::ALL; }
@@ -19,7 +19,7 @@ nodes! {
         /// The cell to exchange with. If it is beyond a wall, nothing happens.
         with: CellAt,
     ) { world.grid.swap_me(with) }
-    .with_shortcut(Shortcut::Swap)
+    .primitive(Primitive::Swap)
     example on_cells(
         r#""move": { "type": "swap", "with": "right", "next": "rest" }
         "rest": { "type": "change_into", "element": "Wall" }"#,

@@ -2,9 +2,7 @@
 
 use super::examples::{SCORED, STATES, doing, hearing};
 use crate::base::{StateId, Text};
-use crate::lang::registry::{
-    Event, Intrinsic, NameOf, Port, Request, Signal, Target, Values, nodes, port_types,
-};
+use crate::lang::registry::{Event, Intrinsic, Request, Signal, Target, Values, nodes, port_types};
 
 struct Trigger;
 struct Mode;
@@ -44,6 +42,7 @@ nodes! {
     ).logging("scored.points").declaring(SCORED);
 
     /// Sends an event to every object, including the sender, in the order they were made.
+    /// It costs by the number of triggers that listen for it.
     control broadcast(
         /// The name of the event to send.
         event: Event,
@@ -94,6 +93,7 @@ nodes! {
     ).logging("text('Now ', state())").declaring(STATES);
 
     /// Puts the game in a state. If that is a change, `on_state_changed` fires on every object.
+    /// It costs by the number of triggers that listen for it.
     request set_state(
         /// One of `states` in game.json.
         state: StateId,

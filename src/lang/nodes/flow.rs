@@ -2,9 +2,7 @@
 
 use super::examples::{SCORE, doing};
 use crate::base::arithmetic::Comparison;
-use crate::lang::registry::{
-    Inferred, Intrinsic, Item, Items, NameOf, Port, Values, nodes, port_types,
-};
+use crate::lang::registry::{Inferred, Intrinsic, Item, Items, Values, nodes, port_types};
 
 struct Function;
 

@@ -5,11 +5,12 @@ use std::sync::Arc;
 use super::examples::GRID;
 use crate::base::vectors::Vector;
 use crate::base::{Color, GridCell, GridCopy, Outcome, Text, element_numbered, fail};
-use crate::lang::registry::{Element, Example, Group, ListOf, Shortcut, nodes};
+use crate::lang::registry::{Element, Example, Group, ListOf, nodes};
 use crate::world::{Stroke, World};
 
 nodes! {
     /// The game's elements in order of number, without those that are `hidden`.
+    /// It costs by the number of elements.
     data elements(world) -> ListOf<Element> {
         let shown = world.catalog.elements.iter().filter(|(_, element)| !element.is_hidden);
         shown.map(|(number, _)| number as u8).collect()
@@ -46,7 +47,10 @@ nodes! {
         world,
         /// The element to describe.
         element: Element,
-    ) -> Text { world.catalog.elements.iter().nth(element.into()).map(|(_, it)| it.about.clone()).unwrap_or_default() }
+    ) -> Text {
+        let (elements, number) = (&world.catalog.elements, usize::from(element));
+        if number < elements.len() { elements[number].about.clone() } else { Text::default() }
+    }
     example giving("element_about('Wall')", "An example.");
 
     /// How many cells the grid has across and down.
@@ -54,6 +58,7 @@ nodes! {
     example giving("grid_size()", "vec(3, 3)");
 
     /// How many of the grid's cells are of an element, or of a group.
+    /// It costs by the size of the grid.
     data count_cells(
         world,
         /// An element, or a group: a list of elements.
@@ -66,6 +71,7 @@ nodes! {
     example giving("count_cells('Air')", "9");
 
     /// Paints a round dot, or a stroke with round ends and no gaps. Cells that are of that element already are kept.
+    /// It costs by the area of the stroke.
     action paint_cells(
         world,
         /// The element to paint with.
@@ -88,6 +94,7 @@ nodes! {
     );
 
     /// Replaces every cell with a new one of an element.
+    /// It costs by the size of the grid.
     action fill_grid(
         world,
         /// The element to fill the grid with.
@@ -102,6 +109,7 @@ nodes! {
     example painting(r#""flood": { "type": "fill_grid", "element": "Sand" }"#, "2 2 2\n2 2 2\n2 2 2");
 
     /// A copy of all the cells as they are now, to keep in a variable or to save.
+    /// It costs by the size of the grid.
     data copy_grid(world) -> GridCopy {
         world.budget.allocate(world.grid.bytes())?;
         Arc::new(world.grid.copy())
@@ -109,6 +117,7 @@ nodes! {
     example giving("copy_grid()", "grid(3 by 3)");
 
     /// Puts a copy of the grid back. Elements are matched by name, and the top left corners are aligned.
+    /// It costs by the size of the grid.
     action restore_grid(
         world,
         /// A copy that `copy_grid` has made.
@@ -117,7 +126,7 @@ nodes! {
         let Some(copy) = copy else { return fail!("there is no copy to restore: it is `none`") };
         go_through_grid(world, 4)?;
         world.budget.spend(64 + (copy.elements.len() * world.catalog.elements.len()) as u64)?;
-        world.grid.restore(copy);
+        world.grid.restore(&copy);
     }
     example painting(
         r#""keep": { "type": "store_value", "value": { "expr": "copy_grid()" }, "next": "flood" }
@@ -136,7 +145,6 @@ nodes! {
         /// How many frames lie between those in which it is true. With 0, it is never true.
         frames: f64,
     ) -> bool { world.grid.is_frame_of(frames) }
-    .with_shortcut(Shortcut::EveryNFrames)
     example Example::graph(
         r#""late": { "type": "on_end_step", "next": "say" }
         "say": { "type": "log", "value": { "from": "third" } }

@@ -1,14 +1,13 @@
-//! Lists. Each node gives a new list, and leaves the one that it is given as it was.
+//! Lists. To a graph, each node gives a new list. An update makes it from the old one, if nothing else needs that.
 
 use std::cmp::Ordering;
 use std::ops::Range;
 
-use crate::base::arithmetic::whole_index;
 use crate::base::vectors::Vector;
-use crate::base::words::{count, number};
+use crate::base::words::count;
 use crate::base::{Budget, List, Outcome, Value, fail};
 use crate::lang::registry::{
-    Any, Inferred, Intrinsic, Item, Items, ListOf, OwnedItems, PortType, Rest, Shortcut, nodes,
+    Any, Inferred, Intrinsic, Item, Items, ListOf, OwnedItems, PortType, Primitive, Rest, nodes,
 };
 
 nodes! {
@@ -21,6 +20,7 @@ nodes! {
     example Example::expression("list(1, 2, 3)", "[1, 2, 3]");
 
     /// The numbers from `start` up to, but not including, `end`.
+    /// It costs by the length of the list.
     data range(
         world,
         /// The first number of the list.
@@ -38,6 +38,7 @@ nodes! {
     example Example::expression("range(10, 0, -3)", "[10, 7, 4, 1]");
 
     /// The whole-numbered points of a rectangle in reading order, such as the tiles of an area.
+    /// It costs by the length of the list.
     data points_in(
         world,
         /// The first point, at the top left.
@@ -65,148 +66,139 @@ nodes! {
         /// The list to count.
         list: Items,
     ) -> f64 { list.len() as f64 }
-    .with_shortcut(Shortcut::Length).numeric()
+    .primitive(Primitive::Length).numeric()
     example Example::expression("length([10, 20, 30])", "3");
 
     /// Whether a list has an item.
+    /// It costs by the number of items that it passes.
     data contains(
-        world,
+        budget,
         /// The list to search.
         list: Items,
         /// The value to look for.
         item: Item,
-    ) -> bool { find(list, &item, &mut world.budget)?.is_some() }
+    ) -> bool { find(list, &item, budget)?.is_some() }
     example Example::expression("contains([10, 20], 20)", "true");
 
     /// The index of the first item of a list that equals a value, or -1.
+    /// It costs by the number of items that it passes.
     data find(
-        world,
+        budget,
         /// The list to search.
         list: Items,
         /// The value to look for.
         item: Item,
-    ) -> f64 { find(list, &item, &mut world.budget)?.map_or(-1.0, |at| at as f64) }
+    ) -> f64 { find(list, &item, budget)?.map_or(-1.0, |at| at as f64) }
     .numeric()
     example Example::expression("find([10, 20], 20)", "1");
 
     /// A new list, with one more item at its end.
-    data append(
-        world,
-        /// The list to start from.
-        list: OwnedItems,
-        /// The item to add.
-        item: Item,
-    ) -> OwnedItems {
-        let mut list = list;
-        List::push(&mut list, item, &mut world.budget)?;
-        list
-    }
-    .appending()
-    example Example::expression("append([1, 2], 3)", "[1, 2, 3]");
-
-    /// A new list, with one more item at its start.
-    data prepend(
-        world,
+    update append(
+        room,
         /// The list to start from.
         list: Items,
         /// The item to add.
         item: Item,
-    ) -> Items { changed(list, &mut world.budget, |items| items.insert(0, item))? }
+    ) -> Items { list.insert(list.len(), item, room)? }
+    .appending()
+    example Example::expression("append([1, 2], 3)", "[1, 2, 3]");
+
+    /// A new list, with one more item at its start.
+    update prepend(
+        room,
+        /// The list to start from.
+        list: Items,
+        /// The item to add.
+        item: Item,
+    ) -> Items { list.insert(0, item, room)? }
     example Example::expression("prepend([1, 2], 0)", "[0, 1, 2]");
 
     /// A new list, with one more item at an index.
-    data insert(
-        world,
+    /// It costs by the distance to the nearer end of the list.
+    update insert(
+        room,
         /// The list to start from.
         list: Items,
         /// The index that the item is to have: from 0 to the list's length.
         index: f64,
         /// The item to add.
         item: Item,
-    ) -> Items {
-        let Some(position) = whole_index(index).filter(|&position| position <= list.len()) else {
-            return fail!("an item cannot go at {} in a list of {}", number(index), count(list.len(), "item"));
-        };
-        changed(list, &mut world.budget, |items| items.insert(position, item))?
-    }
+    ) -> Items { list.insert(list.gap(index)?, item, room)? }
     example Example::expression("insert([1, 3], 1, 2)", "[1, 2, 3]");
 
     /// A new list, without the item at an index.
-    data remove(
-        world,
+    /// It costs by the distance to the nearer end of the list.
+    update remove(
+        room,
         /// The list to start from.
         list: Items,
         /// The position of the item to leave out, from 0.
         index: f64,
-    ) -> Items {
-        let position = list.position(index)?;
-        changed(list, &mut world.budget, |items| _ = items.remove(position))?
-    }
+    ) -> Items { list.remove(list.position(index)?, room.budget)? }
     example Example::expression("remove([1, 2, 3], 0)", "[2, 3]");
 
     /// A new list, with the items of one list and then those of another.
-    data concat(
-        world,
+    /// It costs by the length of the second.
+    update concat(
+        room,
         /// The list whose items come first.
         list: Items,
         /// The list whose items follow.
-        other: Items,
-    ) -> Items {
-        world.budget.allow_items(list.len() + other.len())?;
-        changed(list, &mut world.budget, |items| items.extend_from_slice(other))?
-    }
+        other: OwnedItems,
+    ) -> Items { list.extend(&other, room)? }
     example Example::expression("concat([1], [2, 3])", "[1, 2, 3]");
 
     /// A part of a list, as a new list.
-    data slice(
+    /// It costs at most by the length of the part.
+    update slice(
+        room,
         /// The list to take a part of.
         list: Items,
         /// The index that the part starts at. A negative index counts from the end.
         start: f64,
         /// The index that it stops before, counted in the same way. If left out, it goes to the end.
         end: Option<f64>,
-    ) -> Items { list[part(start, end, list.len())].to_vec() }
+    ) -> Items { list.keep(part(start, end, list.len()), room.budget)? }
     example Example::expression("slice([10, 20, 30], 0, -1)", "[10, 20]");
 
     /// A new list, with the items in the opposite order.
-    data reverse(
-        world,
+    /// It costs by the length of the list.
+    update reverse(
+        room,
         /// The list to reverse.
         list: Items,
-    ) -> Items { changed(list, &mut world.budget, |items| items.reverse())? }
+    ) -> Items { list.rearrange((0..list.len()).rev(), room.budget)? }
     example Example::expression("reverse([1, 2, 3])", "[3, 2, 1]");
 
     /// A new list, from least to greatest. Texts are ordered by their characters' codes, and equal items keep their
     /// order.
-    data sort(
-        world,
+    /// It costs a little more than in proportion to the length of the list.
+    update sort(
+        room,
         /// The list to sort.
         list: Items,
         /// A number or a text for each item, to sort it by. If left out, the items themselves are compared.
         keys: Option<ListOf<Any>>,
-    ) -> Items { sorted(list, keys.unwrap_or(list), &mut world.budget)? }
+    ) -> Items {
+        let order = sorted(list.len(), keys.as_ref().unwrap_or(list), room.budget)?;
+        list.rearrange(order.into_iter(), room.budget)?
+    }
     example Example::expression("sort([30, 4, 100])", "[4, 30, 100]");
 
     /// A new list, with the items in a random order.
+    /// It costs by the length of the list.
     data shuffle(
         world,
         /// The list to shuffle.
-        list: Items,
-    ) -> Items { changed(list, &mut world.budget, |items| world.rng.shuffle(items))? }
+        list: OwnedItems,
+    ) -> Items {
+        world.budget.spend(list.len() as u64 / 2)?;
+        let mut order = Vec::from_iter(0..list.len());
+        world.rng.shuffle(&mut order);
+        list.picked(order.into_iter())
+    }
     .random()
     example Example::expression("shuffle([1, 2, 3])", "[2, 3, 1]");
-}
-
-/// Changes a copy of a list's items, and counts the work of copying them.
-fn changed(
-    list: &List,
-    budget: &mut Budget,
-    change: impl FnOnce(&mut Vec<Value>),
-) -> Outcome<Vec<Value>> {
-    budget.spend(list.len() as u64 / 2)?;
-    let mut items = list.to_vec();
-    change(&mut items);
-    Ok(items)
 }
 
 /// The part of `length` things that lies between two indexes.
@@ -219,41 +211,42 @@ pub fn part(start: f64, end: Option<f64>, length: usize) -> Range<usize> {
 }
 
 fn find(list: &List, wanted: &Value, budget: &mut Budget) -> Outcome<Option<usize>> {
-    budget.go_through(list.weight())?;
-    Ok(list.iter().position(|item| item == wanted))
+    let found = list.find(wanted);
+    let passed = found.map_or(list.len(), |at| at + 1) as u64;
+    budget.go_through(list.weight().min(passed * (List::ITEM_BYTES + wanted.weight())))?;
+    Ok(found)
 }
 
-fn sorted(items: &List, keys: &List, budget: &mut Budget) -> Outcome<Vec<Value>> {
-    let rounds = u64::from(items.len().max(1).ilog2() + 1);
+/// The positions of `length` items, in the order of their keys.
+fn sorted(length: usize, keys: &List, budget: &mut Budget) -> Outcome<Vec<usize>> {
+    let rounds = u64::from(length.max(1).ilog2() + 1);
     budget.go_through(2 * rounds * keys.weight())?;
-    if keys.len() != items.len() {
-        return fail!(
-            "{} cannot be sorted by {}",
-            count(items.len(), "item"),
-            count(keys.len(), "key")
-        );
+    if keys.len() != length {
+        return fail!("{} cannot be sorted by {}", count(length, "item"), count(keys.len(), "key"));
     }
-    let is_like_first = |key: &&Value| {
-        matches!(
-            (key, &keys[0]),
-            (Value::Number(_), Value::Number(_)) | (Value::Text(_), Value::Text(_))
-        )
+    let are_texts = keys.iter().next().is_some_and(|first| first.as_text().is_some());
+    let fits = |key: &Value| {
+        if are_texts { key.as_text().is_some() } else { matches!(key, Value::Number(_)) }
     };
-    if let Some(odd) = keys.iter().find(|key| !is_like_first(key)) {
+    if let Some(odd) = keys.iter().find(|key| !fits(key)) {
         return fail!(
             "only numbers, or only texts, can be sorted, and here is {}",
             odd.described()
         );
     }
-    let mut order: Vec<usize> = (0..items.len()).collect();
-    order.sort_by(|&a, &b| compare(&keys[a], &keys[b]));
-    Ok(order.into_iter().map(|at| items[at].clone()).collect())
+    // `NaN` comes after every number.
+    let numbers =
+        |a: &f64, b: &f64| a.partial_cmp(b).unwrap_or_else(|| a.is_nan().cmp(&b.is_nan()));
+    Ok(match are_texts {
+        true => order_by(keys.boxed_items().map(Value::as_text), Ord::cmp),
+        false => order_by(keys.iter().map(|key| key.to_scalar()), numbers),
+    })
 }
 
-/// `NaN` comes after every number.
-fn compare(a: &Value, b: &Value) -> Ordering {
-    let numbers = |a: f64, b: f64| a.partial_cmp(&b).unwrap_or_else(|| a.is_nan().cmp(&b.is_nan()));
-    a.as_text().cmp(&b.as_text()).then_with(|| numbers(a.to_scalar(), b.to_scalar()))
+fn order_by<T>(keys: impl Iterator<Item = T>, compare: impl Fn(&T, &T) -> Ordering) -> Vec<usize> {
+    let mut keyed = Vec::from_iter(keys.enumerate());
+    keyed.sort_by(|a, b| compare(&a.1, &b.1));
+    keyed.into_iter().map(|(position, _)| position).collect()
 }
 
 /// The indexes of a list of so many items, which is refused before it is made if it would pass a limit.

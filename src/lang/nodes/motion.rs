@@ -1,11 +1,14 @@
 //! Moving objects, what stops and meets them, and finding them by where they are.
 
-use crate::base::vectors::{Vector, is_finite, length, minus, plus};
+use std::borrow::Cow;
+use std::cmp::Ordering;
+
+use crate::base::vectors::{Vector, dot, is_finite, length, minus, plus};
 use crate::base::{KindId, ObjectId, Outcome, fail};
 use crate::lang::registry::{
     Example, Intrinsic, Kind, ListOf, Living, Object, Request, Signal, Target, choices, nodes,
 };
-use crate::world::{self, Body, Property, World};
+use crate::world::{self, Body, Objects, Property, World};
 
 struct HasBegun;
 
@@ -14,6 +17,7 @@ choices! { HasBegun as bool: ["began", "ended"] => [true, false]; }
 nodes! {
     /// Moves an object. If it is `blocked`, it slides along tiles and solid objects, and `on_blocked` fires before
     /// `next`.
+    /// It costs by the number of obstacles along the way.
     request move_object(
         world,
         /// The object to move.
@@ -23,7 +27,7 @@ nodes! {
         /// An offset to add to that point.
         by: Option<Vector>,
     ) {
-        let Some(mover) = target else { return Ok(Value::None) };
+        let Some(mover) = target else { return Ok(()) };
         let here = world.objects[mover].transform.position;
         let goal = plus(to.unwrap_or(here), by.unwrap_or_default());
         if !is_finite(minus(goal, here)) {
@@ -108,6 +112,7 @@ nodes! {
     example finding(r#""type": "overlaps", "other": { "from": "make" }"#, "true");
 
     /// The colliders that an object overlaps now, oldest first.
+    /// It costs by the number of objects nearby.
     data overlapping(
         world,
         /// Only objects of this kind are listed. If left out, any are.
@@ -121,15 +126,19 @@ nodes! {
     }
     example finding(r#""type": "overlapping""#, "[Coin#1]");
 
-    /// The objects of a kind that are in play, oldest first.
+    /// The objects of a kind that are in play, oldest first. It costs by the number of objects of that kind.
     data objects_of(
         world,
         /// Only objects of this kind are listed. If left out, any are.
         kind: Option<Kind>,
-    ) -> ListOf<ObjectId> { of_kind(world, kind)? }
+    ) -> ListOf<ObjectId> {
+        let mut found = Vec::new();
+        visit_kind(world, kind, |_, id| found.push(id)).map(|()| found)?
+    }
     example finding(r#""type": "objects_of", "kind": "Coin""#, "[Coin#1]");
 
     /// The objects in play that cover a point, oldest first.
+    /// It costs by the number of objects nearby.
     data objects_at(
         world,
         /// The point to test, in the world.
@@ -137,11 +146,12 @@ nodes! {
         /// Only objects of this kind are listed. If left out, any are.
         kind: Option<Kind>,
     ) -> ListOf<ObjectId> {
-        world.physics().find_objects([point; 2], false, |_, it| is_of(kind, it) && Body::of(&it.transform).contains(point))?
+        world.physics().find_objects([point; 2], None, |_, it| is_of(kind, it) && Body::of(&it.transform).contains(point))?
     }
     example finding(r#""type": "objects_at", "point": [105, 100]"#, "[Hero, Coin#1]");
 
     /// The objects in play whose middles are within a distance of a point, nearest first.
+    /// It costs by the number of objects nearby.
     data objects_near(
         world,
         /// The point to measure from, in the world.
@@ -152,7 +162,7 @@ nodes! {
         kind: Option<Kind>,
     ) -> ListOf<ObjectId> {
         let corners = [minus(point, [distance; 2]), plus(point, [distance; 2])];
-        let mut found = world.physics().find_objects(corners, false, |_, it| is_of(kind, it) && gap(it, point) <= distance)?;
+        let mut found = world.physics().find_objects(corners, None, |_, it| is_of(kind, it) && gap(it, point) <= distance)?;
         world.budget.spend(8 * found.len() as u64)?;
         // The bits of numbers that are not negative are in the same order as they are.
         found.sort_by_cached_key(|&id| gap(&world.objects[id], point).to_bits());
@@ -160,7 +170,7 @@ nodes! {
     }
     example finding(r#""type": "objects_near", "point": [150, 100], "distance": 60"#, "[Coin#1, Hero]");
 
-    /// The object in play whose middle is nearest to a point, or `none`.
+    /// The object in play whose middle is nearest to a point, or `none`. It costs by the number of objects of the kind.
     data nearest_object(
         world,
         /// The point to measure from, in the world.
@@ -168,8 +178,21 @@ nodes! {
         /// Only objects of this kind count. If left out, any do.
         kind: Option<Kind>,
     ) -> Object {
-        let found = of_kind(world, kind)?.into_iter().map(|id| (gap(&world.objects[id], point), id));
-        found.filter(|(gap, _)| !gap.is_nan()).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, id)| id)
+        let (mut nearest, mut least_square) = (None::<ObjectId>, f64::INFINITY);
+        visit_kind(world, kind, |objects, id| {
+            let offset = minus(objects[id].transform.position, point);
+            // Squares settle all but near ties, and are much quicker than exact lengths.
+            let (square, margin) = (dot(offset, offset), least_square * 1e-9 + 1e-290);
+            let is_nearer = || match nearest {
+                Some(known) => length(offset) < gap(&objects[known], point),
+                None => !length(offset).is_nan(),
+            };
+            let is_clear = if nearest.is_none() { square.is_finite() } else { square < least_square - margin };
+            if is_clear || ((square - least_square).partial_cmp(&margin) != Some(Ordering::Greater) && is_nearer()) {
+                (nearest, least_square) = (Some(id), square);
+            }
+        })?;
+        nearest
     }
     example finding(r#""type": "nearest_object", "point": [0, 0], "kind": "Coin""#, "Coin#1");
 }
@@ -182,10 +205,23 @@ fn gap(object: &world::Object, point: Vector) -> f64 {
     length(minus(object.transform.position, point))
 }
 
-fn of_kind(world: &mut World, kind: Option<KindId>) -> Outcome<Vec<ObjectId>> {
-    let found = world.objects.matching(|object| is_of(kind, object) && object.is_in_play());
-    world.budget.spend((world.objects.slots.len() / 4 + found.len()) as u64)?;
-    Ok(found)
+/// Visits the objects of a kind, or of any, that are in play, oldest first.
+#[inline]
+fn visit_kind(
+    world: &mut World,
+    kind: Option<KindId>,
+    mut visit: impl FnMut(&Objects, ObjectId),
+) -> Outcome {
+    let (objects, mut found) = (&world.objects, 0);
+    let all = kind.map_or_else(
+        || Cow::Owned(objects.in_order()),
+        |kind| Cow::Borrowed(objects.of_kind(kind)),
+    );
+    for &id in all.iter().filter(|&&id| objects.exists(id) && objects[id].is_in_play()) {
+        visit(objects, id);
+        found += 1;
+    }
+    world.budget.spend(all.len().min(objects.slots.len()) as u64 / 4 + found)
 }
 
 /// An example that puts a solid coin of 20 by 20 at a point, and goes on with the first of these nodes.

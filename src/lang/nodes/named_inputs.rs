@@ -32,7 +32,7 @@ nodes! {
         input: Name [naming(SymbolKind::NamedInput)],
         /// `held` asks whether it is down now, and the others whether it changed in this step.
         state: KeyChange,
-    ) -> bool { is(world, input, state)? }
+    ) -> bool { is(world, &input, state)? }
     example watching(r#""type": "input_is", "input": "jump", "state": "released""#, r#"{ "key": "Z" }"#, "false\ntrue")
         .declaring(INPUTS);
 
@@ -43,7 +43,7 @@ nodes! {
         negative: Name [naming(SymbolKind::NamedInput)],
         /// The named input that gives 1.
         positive: Name [naming(SymbolKind::NamedInput)],
-    ) -> f64 { f64::from(is(world, positive, None)?) - f64::from(is(world, negative, None)?) }
+    ) -> f64 { f64::from(is(world, &positive, None)?) - f64::from(is(world, &negative, None)?) }
     example watching(r#""type": "input_axis", "negative": "left", "positive": "right""#, r#"{ "key": "Left" }"#, "-1\n0")
         .declaring(INPUTS);
 
@@ -53,7 +53,7 @@ nodes! {
         /// One of `inputs` in game.json.
         input: Name [naming(SymbolKind::NamedInput)],
     ) -> ListOf<Text> {
-        let keys = world.keyboard.bindings[input_named(&world.catalog, input)?].clone();
+        let keys = world.keyboard.bindings[input_named(&world.catalog, &input)?].clone();
         names(world, keys)?
     }
     example Example::expression("input_keys('jump')", "[Space, Z]").declaring(INPUTS);
@@ -64,11 +64,11 @@ nodes! {
         /// One of `inputs` in game.json.
         input: Name [naming(SymbolKind::NamedInput)],
         /// The names of its keys from now on.
-        keys: ListOf<Text> [checked(|_, names| keys_named(names.items()).map(drop))],
+        keys: ListOf<Text> [checked(|_, names| keys_named(names).map(drop))],
     ) {
         world.budget.spend(8 * keys.len() as u64)?;
-        let input = input_named(&world.catalog, input)?;
-        world.keyboard.bindings[input] = Key::distinct(keys_named(keys)?.into_iter());
+        let input = input_named(&world.catalog, &input)?;
+        world.keyboard.bindings[input] = Key::distinct(keys_named(&Value::List(keys))?.into_iter());
     }
     example Example::flow(
         r#""bind": { "type": "bind_input", "input": "jump", "keys": ["Up"] }
@@ -96,8 +96,8 @@ fn input_named(catalog: &Catalog, name: &str) -> Outcome<usize> {
     catalog.inputs.find(name).ok_or_else(|| no_such("named input", name, catalog.inputs.names()))
 }
 
-fn keys_named(names: &[Value]) -> Outcome<Vec<Key>> {
-    names.iter().filter_map(Value::as_text).map(|name| key_named(name)).collect()
+fn keys_named(names: &Value) -> Outcome<Vec<Key>> {
+    names.items().filter_map(|name| name.as_text().map(|name| key_named(name))).collect()
 }
 
 fn is(world: &World, name: &str, change: Option<bool>) -> Outcome<bool> {
@@ -109,5 +109,5 @@ fn is(world: &World, name: &str, change: Option<bool>) -> Outcome<bool> {
 }
 
 fn names(world: &mut World, keys: Vec<Key>) -> Outcome<Vec<Text>> {
-    new_texts(world, keys.into_iter().map(|key| Key::NAMES[key.number()]))
+    new_texts(&mut world.budget, keys.into_iter().map(|key| Key::NAMES[key.number()]))
 }

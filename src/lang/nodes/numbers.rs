@@ -1,7 +1,7 @@
 //! Arithmetic and rounding.
 
-use crate::base::arithmetic::Operator;
-use crate::base::{Formula, Type, Value};
+use crate::base::Type;
+use crate::base::arithmetic::{Operator, floor, round_half_up};
 use crate::lang::registry::{Inferred, Intrinsic, Measure, Rest, Unchecked, choices, nodes};
 
 struct Division;
@@ -51,64 +51,63 @@ nodes! {
         a: Measure,
         /// The second. If one is a number and one a vector, the number is compared with both parts.
         b: Measure,
-    ) -> Unchecked<Measure> { a.zip(b, |a, b| Formula::Difference.of(a, b, 0.0)) }
-    .by(Formula::Difference)
+    ) -> Unchecked<Measure> { a.zip(b, |a, b| (a - b).abs()) }
     example Example::expression("difference(3, 5)", "2");
 
     /// A number rounded down.
     data floor(
         /// The number to round, or a vector whose two parts are rounded.
         value: Measure,
-    ) -> Measure { value.map(|part| Formula::Floor.of(part, 0.0, 0.0)) }
-    .numeric().by(Formula::Floor)
+    ) -> Measure { value.map(floor) }
+    .numeric()
     example Example::expression("floor(2.7)", "2");
 
     /// A number rounded up.
     data ceil(
         /// The number to round, or a vector whose two parts are rounded.
         value: Measure,
-    ) -> Measure { value.map(|part| Formula::Ceil.of(part, 0.0, 0.0)) }
-    .numeric().by(Formula::Ceil)
+    ) -> Measure { value.map(|part| -floor(-part)) }
+    .numeric()
     example Example::expression("ceil(2.1)", "3");
 
     /// The nearest whole number. Halves are rounded up.
     data round(
         /// The number to round, or a vector whose two parts are rounded.
         value: Measure,
-    ) -> Measure { value.map(|part| Formula::Round.of(part, 0.0, 0.0)) }
-    .numeric().by(Formula::Round)
+    ) -> Measure { value.map(round_half_up) }
+    .numeric()
     example Example::expression("round(2.5)", "3");
 
     /// A number without its sign.
     data abs(
         /// The number, or a vector whose two parts lose their signs.
         value: Measure,
-    ) -> Measure { value.map(|part| Formula::Abs.of(part, 0.0, 0.0)) }
-    .numeric().by(Formula::Abs)
+    ) -> Measure { value.map(f64::abs) }
+    .numeric()
     example Example::expression("abs(-4)", "4");
 
     /// The square root of a number.
     data sqrt(
         /// A number that is not negative.
         value: f64,
-    ) -> f64 { Formula::Sqrt.of(value, 0.0, 0.0) }
-    .numeric().by(Formula::Sqrt)
+    ) -> f64 { value.sqrt() }
+    .numeric()
     example Example::expression("sqrt(81)", "9");
 
     /// The smallest of two or more numbers.
     data min(
         /// One of the numbers to compare.
         numbers: Rest,
-    ) -> f64 { extreme(numbers, Formula::Min) }
-    .any_number_of(Type::Number, 2).numeric().by(Formula::Min)
+    ) -> f64 { extreme(numbers, f64::min) }
+    .any_number_of(Type::Number, 2).numeric()
     example Example::expression("min(4, 2, 8)", "2");
 
     /// The largest of two or more numbers.
     data max(
         /// One of the numbers to compare.
         numbers: Rest,
-    ) -> f64 { extreme(numbers, Formula::Max) }
-    .any_number_of(Type::Number, 2).numeric().by(Formula::Max)
+    ) -> f64 { extreme(numbers, f64::max) }
+    .any_number_of(Type::Number, 2).numeric()
     example Example::expression("max(4, 2, 8)", "8");
 
     /// A number limited to a range.
@@ -119,11 +118,14 @@ nodes! {
         min: f64,
         /// The most that the result may be.
         max: f64,
-    ) -> f64 { Formula::Clamp.of(value, min, max) }
-    .numeric().by(Formula::Clamp)
+    ) -> f64 { if value < min { min } else if value > max { max } else { value } }
+    .numeric()
     example Example::expression("clamp(120, 0, 100)", "100");
 }
 
-fn extreme(numbers: &[Value], pick: Formula) -> f64 {
-    numbers.iter().map(Value::to_scalar).reduce(|a, b| pick.of(a, b, 0.0)).unwrap_or(f64::NAN)
+/// A `NaN` among the numbers is the answer, as in JavaScript.
+#[inline]
+fn extreme(Rest { reader, inputs }: Rest, pick: impl Fn(f64, f64) -> f64) -> f64 {
+    let pick = |a: f64, b: f64| if a.is_nan() || b.is_nan() { f64::NAN } else { pick(a, b) };
+    inputs.iter().map(|input| reader.word(input)).reduce(pick).unwrap_or(f64::NAN)
 }

@@ -2,7 +2,7 @@
 
 use super::examples::doing;
 use crate::base::vectors::Vector;
-use crate::base::{ObjectId, fail};
+use crate::base::{ObjectId, Text, fail};
 use crate::lang::registry::{
     Intrinsic, Kind, Living, NameOf, Needs, Object, Request, Target, Values, choices, nodes,
 };
@@ -14,6 +14,7 @@ choices! { IsLocal as bool: ["map", "location"] => [false, true]; }
 
 nodes! {
     /// Spawns an object, whose `on_start` runs before `next` does.
+    /// It costs by the number of variables and triggers that the kind has.
     control create_object(
         /// The kind to make: an entry of `objects` in game.json.
         object: Kind,
@@ -55,10 +56,10 @@ nodes! {
     data placed(
         world,
         /// The `name` of a placement.
-        name: &str [of_type(NameOf::Placement)],
+        name: Text [of_type(NameOf::Placement)],
     ) -> ObjectId {
         let placements = &world.catalog.placement_names;
-        ObjectId::placed(*placements.get(name).ok_or_else(|| no_such("placement named", name, placements.names()))?)
+        ObjectId::placed(*placements.get(&name).ok_or_else(|| no_such("placement named", &name, placements.names()))?)
     }
     example Example::expression("placed('Hero')", "Hero");
 

@@ -1,9 +1,10 @@
 //! Drawing from the game's random number generator.
 
+use crate::base::arithmetic::floor;
 use crate::base::vectors::Vector;
 use crate::base::words::number;
 use crate::base::{DIRECTIONS, fail};
-use crate::lang::registry::{Item, Items, Shortcut, nodes};
+use crate::lang::registry::{Item, OwnedItems, nodes};
 
 nodes! {
     /// A random whole number. It is drawn again for each flow node that reads it.
@@ -14,12 +15,13 @@ nodes! {
         /// The most that it can be, rounded down.
         max: f64,
     ) -> f64 {
-        if min.ceil() > max.floor() {
+        let (least, most) = (-floor(-min), floor(max));
+        if least > most {
             return fail!("there is no whole number from {} to {}", number(min), number(max));
         }
-        world.rng.whole(min.ceil(), max.floor())
+        world.rng.whole(least, most)
     }
-    .with_shortcut(Shortcut::Random).numeric().doubting(doubt_ends)
+    .numeric().doubting(doubt_ends)
     example Example::expression("random(1, 6)", "2");
 
     /// A random number that is at least 0 and less than 1.
@@ -32,7 +34,7 @@ nodes! {
         /// The number of tries. From 0 to 1 the result is always true, and below 0 it is never true.
         chances: f64,
     ) -> bool { world.rng.one_in(chances) }
-    .with_shortcut(Shortcut::OneIn).doubting(doubt_chances)
+    .doubting(doubt_chances)
     example Example::expression("one_in(100)", "false");
 
     /// One of the eight directions, at random.
@@ -46,12 +48,12 @@ nodes! {
     data pick(
         world,
         /// The list to pick from, which must not be empty.
-        list: Items,
+        list: OwnedItems,
     ) -> Item {
         if list.is_empty() {
             return fail!("there is nothing to pick in an empty list");
         }
-        list[world.rng.below(list.len())].clone()
+        list.item(world.rng.below(list.len()) as f64)?.into_owned()
     }
     example Example::expression("pick([10, 20, 30])", "10");
 }

@@ -6,6 +6,7 @@ use crate::lang::registry::{Any, Signal, nodes};
 
 nodes! {
     /// Keeps a value in the player's data folder, replacing any that has the same name.
+    /// It costs by the size of the value.
     action save_value(
         world,
         /// The name to save it under, of up to 40 bytes.

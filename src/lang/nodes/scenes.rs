@@ -3,12 +3,13 @@
 use super::examples::{MAP, SCENES, then_printing};
 use crate::base::vectors::{Vector, plus};
 use crate::base::words::quoted;
-use crate::base::{ObjectId, Outcome, PlacementId, SymbolKind, Value, fail};
+use crate::base::{ObjectId, Outcome, PlacementId, SymbolKind, Text, Value, fail};
 use crate::lang::registry::{Example, ListOf, Location, Object, Signal, nodes};
 use crate::world::{Catalog, Effect, World};
 
 nodes! {
     /// Changes to another scene, once this part of the step has ended.
+    /// It costs by the number of objects in the game.
     action change_scene(
         world,
         /// One of `scenes` in game.json.
@@ -35,6 +36,7 @@ nodes! {
     example crossing("on_exit", "Title in step 1");
 
     /// Makes another location the current one, once this part of the step has ended.
+    /// It costs by the number of objects in the game.
     action change_location(
         world,
         /// The location to go to. With `none`, nothing happens.
@@ -50,12 +52,14 @@ nodes! {
     example Example::expression("current_location()", "Hall").declaring(MAP);
 
     /// All the locations, in the order of the map.
+    /// It costs by the number of locations.
     data locations(world) -> ListOf<Location> {
         world.catalog.locations.iter().map(|&location| Some(ObjectId::placed(location))).collect()
     }
     example Example::expression("locations()", "[Hall, Cave]").declaring(MAP);
 
     /// The location that covers a point of the world, or `none`.
+    /// It costs by the number of locations.
     data location_at(
         world,
         /// The point to test, in the world.
@@ -70,15 +74,15 @@ nodes! {
     data marker_position(
         world,
         /// One of the `markers` of the location's kind.
-        marker: &str [naming(SymbolKind::Marker)],
+        marker: Text [naming(SymbolKind::Marker)],
         /// The location, or any object with markers. If left out, it is the current location.
         location: Option<ObjectId>,
     ) -> Vector {
         let owner = given_or_current(world, location)?;
         let found = world.objects.get(owner).and_then(|object| {
-            Some(plus(object.transform.position, *world.catalog.kinds[object.kind].markers.get(marker)?))
+            Some(plus(object.transform.position, *world.catalog.kinds[object.kind].markers.get(&marker)?))
         });
-        let Some(position) = found else { return fail!("{} has no marker {}", world.printer().object_name(owner), quoted(marker)) };
+        let Some(position) = found else { return fail!("{} has no marker {}", world.printer().object_name(owner), quoted(&marker)) };
         position
     }
     .reading_places()
@@ -88,19 +92,20 @@ nodes! {
     data placed_in(
         world,
         /// The object's `name` among the `contents` of the location's kind.
-        name: &str [naming(SymbolKind::Placement)],
+        name: Text [naming(SymbolKind::Placement)],
         /// The location to look in. If left out, it is the current one.
         location: Option<ObjectId>,
     ) -> ObjectId {
         let location = world.printer().object_name(given_or_current(world, location)?);
         match world.catalog.placement_names.get(&format!("{location}/{name}")) {
             Some(&placement) => ObjectId::placed(placement),
-            None => return fail!("{location} has no object named {}", quoted(name)),
+            None => return fail!("{location} has no object named {}", quoted(&name)),
         }
     }
     example Example::expression("placed_in('Prize', 'Cave')", "Cave/Prize").declaring(MAP);
 
     /// Stops the clocks of all `pausable` objects, or lets them go on.
+    /// It costs by the number of objects in the game.
     action pause_game(
         world,
         /// True pauses the game, and false resumes it.
@@ -121,6 +126,7 @@ nodes! {
 
     /// Starts the game again as game.json has it, once this part of the step has ended. Saved values and rebound
     /// keys are kept.
+    /// It costs by the number of objects in the game.
     action restart_game(
         world,
         /// The scene to start in. If left out, it is the first.

@@ -13,6 +13,7 @@ nodes! {
     example Example::expression("screen_size()", "vec(960, 720)");
 
     /// The width and height that an object would draw a text in, rounded up.
+    /// It costs by the length of the text.
     data measure_text(
         world,
         /// The text to measure.
@@ -24,12 +25,13 @@ nodes! {
         /// The font to draw it in, as an object's `font`.
         font: Name = Transform::default().get(Property::Font),
     ) -> Vector {
-        let bounds = lay_out(world, text, [width, size], font)?.map(|block| block.bounds());
+        let bounds = lay_out(world, text, [width, size], &font)?.map(|block| block.bounds());
         bounds.map_or([0.0; 2], |bounds| [bounds.width.ceil(), bounds.height.ceil()])
     }
     example Example::expression("measure_text('Hello', 0, 10, 'builtin:fonts/pixel')", "vec(26, 10)");
 
     /// The lines that an object would break a text into.
+    /// It costs by the length of the text.
     data wrap_text(
         world,
         /// The text to break into lines.
@@ -41,8 +43,8 @@ nodes! {
         /// The font to draw it in, as an object's `font`.
         font: Name = Transform::default().get(Property::Font),
     ) -> ListOf<Text> {
-        let block = lay_out(world, text, [width, size], font)?;
-        new_texts(world, block.iter().flat_map(TextBlock::lines))?
+        let block = lay_out(world, text, [width, size], &font)?;
+        new_texts(&mut world.budget, block.iter().flat_map(TextBlock::lines))?
     }
     example Example::expression("wrap_text('one two three', 95)", "[one two, three]");
 }

@@ -24,7 +24,7 @@ nodes! {
         /// If true, it repeats until it is stopped. A sound that is already looping goes on, and does not restart.
         r#loop: Option<bool>,
     ) {
-        let (name, sound) = (Some(sound.clone()), named(&world.catalog, sound)?.clone());
+        let (name, sound) = (Some(sound.clone()), named(&world.catalog, &sound)?.clone());
         let [volume, pitch] = [volume, pitch].map(|it| it.unwrap_or(1.0));
         cue(world, Command::Play { name, sound, volume, pitch, is_looping: r#loop == Some(true) })?;
     }
@@ -59,7 +59,7 @@ nodes! {
         /// One of `sounds` in game.json. If left out, all sounds stop.
         sound: Option<Name> [naming(SymbolKind::Sound)],
     ) {
-        let name = known(&world.catalog, sound)?;
+        let name = known(&world.catalog, sound.as_ref())?;
         cue(world, Command::Stop(name))?;
     }
     .effect()
@@ -73,7 +73,7 @@ nodes! {
         /// One of `sounds` in game.json. If left out, it sets the volume of the whole game.
         sound: Option<Name> [naming(SymbolKind::Sound)],
     ) {
-        let name = known(&world.catalog, sound)?;
+        let name = known(&world.catalog, sound.as_ref())?;
         cue(world, Command::SetVolume(name, volume))?;
     }
     .effect()

@@ -2,7 +2,7 @@
 
 use super::examples::{SHOP, doing};
 use crate::base::{ColumnId, Id, List, Outcome, SymbolKind, TableId, Value};
-use crate::lang::registry::{Column, Name, Request, Row, Shortcut, TableValue, nodes};
+use crate::lang::registry::{Column, Name, Primitive, Request, Row, TableValue, nodes};
 use crate::world::{Table, World};
 
 nodes! {
@@ -16,10 +16,10 @@ nodes! {
         /// The name of one of the table's columns.
         column: Column,
     ) -> TableValue {
-        let (row, column) = find_cell(world, table, row, column)?;
+        let (row, column) = find_cell(world, table, &row, &column)?;
         world.cell(table, row, column)
     }
-    .with_shortcut(Shortcut::ReadTable).weighing(4)
+    .primitive(Primitive::ReadTable).weighing(4)
     example Example::expression("data('Shop', 'sword', 'price')", "30").declaring(SHOP);
 
     /// How many rows a table has.
@@ -32,6 +32,7 @@ nodes! {
     example Example::expression("dataCount('Shop')", "2").declaring(SHOP);
 
     /// The index of the first row that has a value in a column, or -1.
+    /// It costs by the number of rows that it passes.
     data dataFind(
         world,
         /// One of `tables` in game.json.
@@ -40,7 +41,7 @@ nodes! {
         column: Column,
         /// The value to look for.
         value: TableValue,
-    ) -> f64 { find_row(world, table, column, &value)?.map_or(-1.0, |row| row as f64) }
+    ) -> f64 { find_row(world, table, &column, &value)?.map_or(-1.0, |row| row as f64) }
     .numeric()
     example Example::expression("dataFind('Shop', 'price', 30)", "1").declaring(SHOP);
 
@@ -57,17 +58,18 @@ nodes! {
         value: TableValue,
     ) {
         // A column that was known at load is given by its id, and has had its value checked then.
-        let (is_checked, (row, column)) = (column.as_text().is_none(), find_cell(world, table, row, column)?);
+        let (is_checked, (row, column)) = (column.as_text().is_none(), find_cell(world, table, &row, &column)?);
         if !is_checked {
             world.catalog.tables[table].columns[column].check(&value, &mut world.budget)?;
         }
         Some(Request::WriteTable { table, row, column, value })
     }
-    .with_shortcut(Shortcut::WriteTable).weighing(4).worded(|_, _, _| String::new())
+    .primitive(Primitive::WriteTable).weighing(4).worded(|_, _, _| String::new())
     example doing("sale", r#""type": "set_data", "table": "Shop", "row": "sword", "column": "price", "value": 20"#, "20")
         .logging("data('Shop', 'sword', 'price')").declaring(SHOP);
 
     /// Adds a row of empty cells at the end of a table.
+    /// It costs by the number of columns.
     action add_row(
         world,
         /// One of `tables` in game.json.
@@ -79,11 +81,11 @@ nodes! {
         value: f64,
     } {
         let (rows, columns) = (&mut world.tables[table.index()], &world.catalog.tables[table].columns);
-        let (name_bytes, width) = (row.map_or(0, |name| name.len() as u64), columns.len() as u64);
+        let (name_bytes, width) = (row.as_ref().map_or(0, |name| name.len() as u64), columns.len() as u64);
         world.budget.allow_items(rows.rows() + 1)?;
         world.budget.spend(width)?;
         world.budget.allocate(Table::ROW_BYTES + name_bytes + List::ITEM_BYTES * width)?;
-        rows.add_row(row.cloned(), columns.iter().map(|(_, ty)| ty))? as f64
+        rows.add_row(row, columns.iter().map(|(_, ty)| ty))? as f64
     }
     example doing("stock", r#""type": "add_row", "table": "Shop", "row": "shield""#, "2")
         .logging("stock.value").declaring(SHOP);

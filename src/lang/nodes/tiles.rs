@@ -7,38 +7,9 @@ use super::examples::{TILEMAPS, doing, hearing};
 use crate::base::tiles::{ALL_SIDES, Tile, TileLook, Tilemap};
 use crate::base::vectors::{Vector, minus, plus};
 use crate::base::words::{number, quoted};
-use crate::base::{Color, ObjectId, Outcome, SymbolKind, Text, Type, Value, fail};
-use crate::lang::registry::{Argument, Example, Name, Object, Port, Signal, nodes, port_types};
+use crate::base::{Color, ObjectId, Outcome, SymbolKind, Text, fail};
+use crate::lang::registry::{Example, Name, Object, Signal, nodes};
 use crate::world::{Cast, World};
-
-/// An object that has a tilemap: the one that is given, or else the current location, or else the oldest in play.
-#[derive(Clone, Copy)]
-struct Tiled(ObjectId);
-
-port_types! { Tiled: Type::Object, port |name, ty, help| Port::data(name, ty, help).optional(); }
-
-impl Argument<'_> for Tiled {
-    type Read = Self;
-
-    fn read(value: &mut Value, world: &mut World) -> Outcome<Self> {
-        world.physics().refresh_space();
-        let has_tiles =
-            |id: &ObjectId| world.objects.get(*id).is_some_and(|it| it.transform.tilemap.is_some());
-        let mut usual = world
-            .scenes
-            .location
-            .map(ObjectId::placed)
-            .into_iter()
-            .chain(world.space.cast(Cast::Tiled));
-        match value.as_object() {
-            Some(named) if has_tiles(&named) => Ok(Self(named)),
-            Some(named) => fail!("{} has no tilemap", world.printer().object_name(named)),
-            None => usual
-                .find(has_tiles)
-                .map_or_else(|| fail!("no object in play has a tilemap"), |id| Ok(Self(id))),
-        }
-    }
-}
 
 nodes! {
     /// The character of a tile. Outside the tilemap it is an empty text.
@@ -47,8 +18,8 @@ nodes! {
         /// The tile's column and row, from `[0, 0]` at the top left.
         at: Pixel,
         /// The object that has the tilemap. If left out: the current location, or else the oldest in play with one.
-        of: Tiled,
-    ) -> Text { of.tile(world, at).map_or(Text::default(), |(_, look)| (&*look.character.encode_utf8(&mut [0; 4])).into()) }
+        of: Option<ObjectId>,
+    ) -> Text { Tiled::of(world, of)?.tile(world, at).map_or(Text::default(), |(_, look)| look.character.into()) }
     example Example::expression("tile_at([0,1])", "#").declaring(TILEMAPS);
 
     /// The type that the legend gives a tile, or an empty text.
@@ -57,8 +28,8 @@ nodes! {
         /// The tile's column and row, from `[0, 0]` at the top left.
         at: Pixel,
         /// The object that has the tilemap. If left out: the current location, or else the oldest in play with one.
-        of: Tiled,
-    ) -> Text { of.tile(world, at).map_or(Text::default(), |(_, look)| look.ty.clone()) }
+        of: Option<ObjectId>,
+    ) -> Text { Tiled::of(world, of)?.tile(world, at).map_or(Text::default(), |(_, look)| look.ty.clone()) }
     example Example::expression("tile_type([1,1])", "lava").declaring(TILEMAPS);
 
     /// The sides of a tile that block, added up: top 1, bottom 2, left 4, right 8.
@@ -67,8 +38,8 @@ nodes! {
         /// The tile's column and row, from `[0, 0]` at the top left.
         at: Pixel,
         /// The object that has the tilemap. If left out: the current location, or else the oldest in play with one.
-        of: Tiled,
-    ) -> f64 { of.tile(world, at).map_or(0.0, |(tile, _)| tile.blocks.into()) }
+        of: Option<ObjectId>,
+    ) -> f64 { Tiled::of(world, of)?.tile(world, at).map_or(0.0, |(tile, _)| tile.blocks.into()) }
     example Example::expression("tile_blocks([0,1])", "15").declaring(TILEMAPS);
 
     /// The colour of a tile.
@@ -77,8 +48,8 @@ nodes! {
         /// The tile's column and row, from `[0, 0]` at the top left.
         at: Pixel,
         /// The object that has the tilemap. If left out: the current location, or else the oldest in play with one.
-        of: Tiled,
-    ) -> Color { of.tile(world, at).map_or(Color::CLEAR, |(tile, _)| tile.color) }
+        of: Option<ObjectId>,
+    ) -> Color { Tiled::of(world, of)?.tile(world, at).map_or(Color::CLEAR, |(tile, _)| tile.color) }
     example Example::expression("tile_color([1,1])", "#FF4400").declaring(TILEMAPS);
 
     /// The top left corner of a tile, in the world.
@@ -87,9 +58,9 @@ nodes! {
         /// The tile's column and row, from `[0, 0]` at the top left.
         at: Vector,
         /// The object that has the tilemap. If left out: the current location, or else the oldest in play with one.
-        of: Tiled,
+        of: Option<ObjectId>,
     ) -> Vector {
-        let (corner, size) = of.layout(world);
+        let (corner, size) = Tiled::of(world, of)?.layout(world);
         plus(corner, [0, 1].map(|axis| at[axis] * size[axis]))
     }
     example Example::expression("tile_to_point([1,1])", "vec(100, 100)").declaring(TILEMAPS);
@@ -100,9 +71,9 @@ nodes! {
         /// The point to convert, in the world.
         point: Vector,
         /// The object that has the tilemap. If left out: the current location, or else the oldest in play with one.
-        of: Tiled,
+        of: Option<ObjectId>,
     ) -> Vector {
-        let (corner, size) = of.layout(world);
+        let (corner, size) = Tiled::of(world, of)?.layout(world);
         [0, 1].map(|axis| (minus(point, corner)[axis] / size[axis]).floor())
     }
     example Example::expression("point_to_tile([150,99])", "vec(1, 0)").declaring(TILEMAPS);
@@ -119,13 +90,13 @@ nodes! {
         /// The tile's new colour.
         color: Option<Color>,
         /// The object that has the tilemap. If left out: the current location, or else the oldest in play with one.
-        of: Tiled,
+        of: Option<ObjectId>,
     ) {
         if let Some(blocks) = blocks.filter(|&blocks| f64::from(blocks as u8 & ALL_SIDES) != blocks) {
             return fail!("the sides that block add up to a whole number from 0 to 15, and not {}", number(blocks));
         }
-        let Some(tilemap) = of.tilemap_mut(world)? else { return Ok(Value::None) };
-        let new = tile.map(|character| tile_named(tilemap, character)).transpose()?;
+        let Some(tilemap) = Tiled::of(world, of)?.tilemap_mut(world)? else { return Ok(()) };
+        let new = tile.map(|character| tile_named(tilemap, &character)).transpose()?;
         if let Some(tile) = at.and_then(|at| tilemap.get_mut(at)) {
             *tile = new.unwrap_or(*tile);
             (tile.blocks, tile.color) = (blocks.map_or(tile.blocks, |it| it as u8), color.unwrap_or(tile.color));
@@ -134,6 +105,7 @@ nodes! {
     example changing(r##""type": "set_tile", "at": [1, 0], "tile": "#""##, "#");
 
     /// Copies the tiles of one tilemap, the brush, into another. Spaces in the brush change nothing.
+    /// It costs by the size of the brush.
     action paste_tiles(
         world,
         /// The tilemap to copy. Its tiles are matched to the legend by their characters.
@@ -141,11 +113,11 @@ nodes! {
         /// The column and row where the brush's top left tile goes.
         at: Pixel,
         /// The object that has the tilemap. If left out: the current location, or else the oldest in play with one.
-        of: Tiled,
+        of: Option<ObjectId>,
     ) {
         world.budget.spend(2 * brush.tiles().len() as u64)?;
-        if let (Some(corner), Some(tilemap)) = (at, of.tilemap_mut(world)?) {
-            paste(brush, corner, tilemap)?;
+        if let (Some(corner), Some(tilemap)) = (at, Tiled::of(world, of)?.tilemap_mut(world)?) {
+            paste(&brush, corner, tilemap)?;
         }
     }
     example changing(r#""type": "paste_tiles", "brush": "Pit", "at": [0, -1]"#, "~");
@@ -166,7 +138,26 @@ nodes! {
         .logging("burn.at").declaring(TILEMAPS);
 }
 
+/// An object that has a tilemap: the one that is given, or else the current location, or else the oldest in play.
+#[derive(Clone, Copy)]
+struct Tiled(ObjectId);
+
 impl Tiled {
+    fn of(world: &mut World, given: Option<ObjectId>) -> Outcome<Self> {
+        world.physics().refresh_space();
+        let has_tiles =
+            |id: &ObjectId| world.objects.get(*id).is_some_and(|it| it.transform.tilemap.is_some());
+        let location = world.scenes.location.map(ObjectId::placed);
+        let mut usual = location.into_iter().chain(world.space.cast(Cast::Tiled));
+        match given {
+            Some(named) if has_tiles(&named) => Ok(Self(named)),
+            Some(named) => fail!("{} has no tilemap", world.printer().object_name(named)),
+            None => usual
+                .find(has_tiles)
+                .map_or_else(|| fail!("no object in play has a tilemap"), |id| Ok(Self(id))),
+        }
+    }
+
     fn tile(self, world: &World, at: Option<[i64; 2]>) -> Option<(Tile, &TileLook)> {
         let tilemap = world.objects[self.0].transform.tilemap.as_ref()?;
         tilemap.get(at?).map(|tile| (tile, tilemap.look(tile)))
@@ -181,9 +172,8 @@ impl Tiled {
     /// Counts the copy that a shared tilemap needs before it changes.
     fn tilemap_mut(self, world: &mut World) -> Outcome<Option<&mut Tilemap>> {
         let transform = &world.objects[self.0].transform;
-        let is_shared = |tilemap: &&Arc<Tilemap>| {
-            Arc::strong_count(tilemap) > 1 || Arc::strong_count(transform) > 1
-        };
+        let is_shared =
+            |tilemap: &&Arc<Tilemap>| Arc::strong_count(tilemap) > 1 || !transform.is_unique();
         if let Some(shared) = transform.tilemap.as_ref().filter(is_shared) {
             world.budget.allocate(shared.bytes())?;
         }

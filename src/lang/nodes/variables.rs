@@ -1,9 +1,7 @@
 //! Variables, kept values and tweens.
 
 use super::examples::{SCORE, doing};
-use crate::lang::registry::{
-    Inferred, Intrinsic, Port, PortType, Target, Variable, choices, nodes, port_types,
-};
+use crate::lang::registry::{Inferred, Intrinsic, Target, Variable, choices, nodes, port_types};
 use crate::world::Easing;
 
 const ASSIGNMENTS: [&str; 5] = ["=", "+=", "-=", "*=", "/="];

@@ -1,7 +1,7 @@
 //! Vectors: their parts, lengths and directions.
 
 use crate::base::vectors::{self, AXES, Vector, dot, minus, rotated, times};
-use crate::lang::registry::{Shortcut, Unchecked, choices, nodes};
+use crate::lang::registry::{Primitive, Unchecked, choices, nodes};
 use crate::world::turned;
 
 struct Axis;
@@ -16,7 +16,7 @@ nodes! {
         /// The part that points downward.
         y: f64,
     ) -> Vector { [x, y] }
-    .with_shortcut(Shortcut::Vector)
+    .primitive(Primitive::Vector)
     example Example::expression("vec(3, 4)", "vec(3, 4)");
 
     /// The length of a vector.

@@ -3,8 +3,8 @@
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use super::Register;
 use crate::base::Datum;
+use crate::lang::frame::Register;
 use crate::world::{ElementSet, Turn, Turns};
 
 /// The position of a constant vector among [`GridConstants::offsets`].
@@ -23,8 +23,6 @@ pub enum GridOp {
     Duplicate { from: Offset, to: Offset },
     Change { at: Offset, element: Register, keeps_same: bool },
     Write { at: Offset, datum: Datum, from: Register, adds: bool },
-    IsFrameOf { to: Register, frames: Register },
-    OneIn { to: Register, chances: Register },
     SaveTurn { to: Register },
     RestoreTurn { from: Register },
     SetTurn { turns: Turns, position: Register },

@@ -5,7 +5,6 @@
 mod action;
 mod grid_op;
 mod op;
-mod quick;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -14,16 +13,14 @@ use indexmap::IndexSet;
 use petgraph::graph::NodeIndex;
 use rustc_hash::FxBuildHasher;
 
-pub use action::{
-    Access, Action, Address, Change, Home, NativeCall, Results, Root, Source, Target,
-};
+pub use action::{Action, Probe};
 pub use grid_op::{GridConstants, GridOp, Group, Offset};
-pub use op::{Op, REGISTERS, Register};
-pub use quick::{Boxed, Owner, Parts};
+pub use op::{Op, Owner, Path, Slot};
 
-use crate::base::{GraphId, HandlerId, Id, KindId, LocalId, SignalId, Sources, Type};
+use crate::base::{GraphId, HandlerId, Id, KindId, LocalId, SignalId, Sources, Type, Value};
 use crate::lang::check::{Graph, Trigger, Vertex};
-use crate::lang::registry::Signal;
+use crate::lang::frame::{Address, Register};
+use crate::lang::registry::{NativeCall, Signal};
 
 #[derive(Debug, Default)]
 pub struct Program {
@@ -32,6 +29,10 @@ pub struct Program {
     /// For each op, the vertex that it was lowered from.
     pub sites: Vec<Site>,
     pub actions: Vec<Action>,
+    pub natives: Vec<NativeCall>,
+    pub constants: Vec<Value>,
+    /// In the order of their ops.
+    pub inlined: Vec<Inlined>,
     /// In the order of their ops, which is also that of their graphs.
     pub subgraphs: Vec<Subgraph>,
     pub graphs: Arc<[Graph]>,
@@ -70,11 +71,7 @@ pub struct Site {
 pub struct Subgraph {
     pub graph: GraphId,
     pub ops: Range<usize>,
-    /// The registers of its inputs, locals and outputs.
-    pub variables: Vec<(Address, Type)>,
-    /// Which of those are inputs and locals, and which are outputs, by node and position.
-    pub locals: Vec<(LocalId, Address)>,
-    pub outputs: Vec<(NodeIndex, usize, Address)>,
+    pub layout: Layout,
     /// How many registers of each bank last from node to node.
     pub size: Register,
     pub kept_boxed: u32,
@@ -85,13 +82,31 @@ pub struct Subgraph {
     pub frame_work: u32,
 }
 
+/// Where a flow keeps what has a name.
+#[derive(Debug)]
+pub struct Layout {
+    /// The registers of its inputs, locals and outputs.
+    pub variables: Vec<(Address, Type)>,
+    /// Which of those are inputs and locals, and which are outputs, by node and position.
+    pub locals: Vec<(LocalId, Address)>,
+    pub outputs: Vec<(NodeIndex, usize, Address)>,
+}
+
+/// A copy of a Function's code that stands in the place of a call, and uses the caller's frame.
+#[derive(Debug)]
+pub struct Inlined {
+    pub ops: Range<usize>,
+    pub call: Site,
+    pub layout: Layout,
+}
+
 #[cfg(test)]
 impl Subgraph {
     /// `boxed` ends with this subgraph's frame, between two nodes.
     pub fn assert_temporaries_are_empty(&self, boxed: &[crate::base::Value]) {
         let mut temporaries =
             boxed.iter().rev().skip(self.kept_boxed as usize).take(self.temporaries as usize);
-        assert_eq!(temporaries.find(|value| value.weight() > 0), None);
+        assert_eq!(temporaries.find(|value| value.is_allocated()), None);
     }
 }
 
@@ -135,9 +150,36 @@ impl Program {
         self.subgraphs.partition_point(|subgraph| subgraph.ops.end <= op)
     }
 
+    /// The inlined call that an op is a part of.
+    pub fn inlined_at(&self, op: usize) -> Option<&Inlined> {
+        let inlined = self.inlined.get(self.inlined.partition_point(|it| it.ops.end <= op))?;
+        (inlined.ops.contains(&op) && self.sites[op].graph != inlined.call.graph).then_some(inlined)
+    }
+
+    /// Gives the op that runs it.
+    pub fn add_action(&mut self, action: Action) -> Op {
+        self.actions.push(action);
+        Op::Act { action: self.actions.len() as u32 - 1 }
+    }
+
+    pub fn action(&self, op: Op) -> Option<&Action> {
+        if let Op::Act { action } = op { Some(&self.actions[action as usize]) } else { None }
+    }
+
+    /// Whether an op shows a node to the tracer.
     pub fn is_probe(&self, op: usize) -> bool {
-        let Op::Act { action } = self.ops[op] else { return false };
-        matches!(self.actions[action as usize], Action::Probe(_))
+        use Probe::{Node, Preview, Tentative};
+        matches!(
+            self.action(self.ops[op]),
+            Some(Action::Probe(Node(_) | Tentative | Preview { .. }))
+        )
+    }
+
+    /// Whether an op does a part of a node's job that takes long enough for a clock.
+    pub fn is_timed(&self, op: Op) -> bool {
+        use Action::{Forget, Probe, Start};
+        matches!(op, Op::Native { .. } | Op::Defer { .. })
+            || self.action(op).is_some_and(|it| !matches!(it, Start(_) | Forget | Probe(_)))
     }
 
     pub fn vertex(&self, site: Site) -> &Vertex {

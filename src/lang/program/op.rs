@@ -1,409 +1,171 @@
-//! The instructions that the interpreter's inner loop runs. All work on plain `f64`s.
+//! The instructions. Each is 16 bytes, and works on typed registers and variables.
 
 use std::num::NonZeroU32;
 
-use super::{Boxed, GridOp, Group, Offset, Owner, Parts};
+use super::{GridOp, Group, Offset};
 use crate::base::arithmetic::Operator;
-use crate::base::{Formula, Scalar};
+use crate::base::{Bank, FieldId, Scalar};
+use crate::lang::frame::Register;
 use crate::world::{Property, Turns};
 
-/// A scalar register, counted from the start of the running frame.
-pub type Register = u16;
-
-/// A frame sees this many registers, so no register needs a bounds check.
-pub const REGISTERS: usize = 1 << Register::BITS;
-
-/// `at` is an offset among the globals or the variables of `self`. A conditional jump is taken if
-/// its comparison comes out as `when`.
+/// `at` is an offset among the globals or the variables of `self`. A conditional jump is taken if its
+/// comparison comes out as `when`. A pair is a vector, in a register and the next.
+#[rustfmt::skip]
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Op {
-    Load {
-        to: Register,
-        number: f64,
-    },
-    Move {
-        to: Register,
-        from: Register,
-    },
-    LoadSelf {
-        to: Register,
-    },
-    LoadGlobal {
-        to: Register,
-        at: u32,
-    },
-    StoreGlobal {
-        at: u32,
-        from: Register,
-    },
-    AddToGlobal {
-        at: u32,
-        from: Register,
-    },
-    AddNumberToGlobal {
-        at: u32,
-        number: f64,
-    },
-    LoadOwn {
-        to: Register,
-        at: u32,
-    },
-    StoreOwn {
-        at: u32,
-        from: Register,
-    },
-    AddToOwn {
-        at: u32,
-        from: Register,
-    },
-    AddNumberToOwn {
-        at: u32,
-        number: f64,
-    },
-    AddOwnToOwn {
-        at: u32,
-        from_at: u32,
-    },
-    LoadTable {
-        to: Register,
-        row: Register,
-        table: u32,
-        column: u32,
-    },
-    StoreTable {
-        from: Register,
-        row: Register,
-        table: u32,
-        column: u32,
-    },
+    Load { to: Register, number: f64 },
+    Move { to: Register, from: Register },
+    LoadSelf { to: Register },
+    LoadGlobal { to: Register, at: u32 },
+    StoreGlobal { at: u32, from: Register },
+    AddToGlobal { at: u32, from: Register },
+    AddNumberToGlobal { at: u32, number: f64 },
+    LoadOwn { to: Register, at: u32 },
+    StoreOwn { at: u32, from: Register },
+    AddToOwn { at: u32, from: Register },
+    AddNumberToOwn { at: u32, number: f64 },
+    AddOwnToOwn { at: u32, from_at: u32 },
+    /// Copies a scalar that the running trigger was fired with.
+    Receive { to: Register, position: u32 },
 
-    Add {
-        to: Register,
-        a: Register,
-        b: Register,
-    },
-    Subtract {
-        to: Register,
-        a: Register,
-        b: Register,
-    },
-    Multiply {
-        to: Register,
-        a: Register,
-        b: Register,
-    },
-    Divide {
-        to: Register,
-        a: Register,
-        b: Register,
-    },
-    Remainder {
-        to: Register,
-        a: Register,
-        b: Register,
-    },
-    AddNumber {
-        to: Register,
-        a: Register,
-        number: f64,
-    },
-    SubtractFromNumber {
-        to: Register,
-        a: Register,
-        number: f64,
-    },
-    MultiplyByNumber {
-        to: Register,
-        a: Register,
-        number: f64,
-    },
+    /// Makes room for a frame's boxed registers.
+    Open { boxed: u32 },
+    Close { boxed: u32 },
+    /// Empties a boxed register.
+    Drop { at: u32 },
+    /// If it `moves`, `from` is a register, and is emptied.
+    CopyBoxed { to: Slot, from: Slot, moves: bool },
+    /// Takes a scalar out of an `any`.
+    Unbox { to: Register, sort: Scalar, from: Slot },
+
+    FindRow { to: Register, name: Slot, table: u32 },
+    LoadTable { to: Register, row: Register, table: u32, column: u32 },
+    StoreTable { from: Register, row: Register, table: u32, column: u32 },
+    LoadItem { to: Register, bank: Bank, path: Path },
+    StoreItem { from: Register, sort: Scalar, path: Path },
+    LoadPairItem { to: Register, path: Path },
+    StorePairItem { from: Register, path: Path },
+    /// Into a boxed register.
+    LoadBoxedItem { to: u16, path: Path },
+    LoadLength { to: Register, path: Path },
+    Append { from: Register, bank: Bank, list: Slot },
+    LoadField { to: Register, bank: Bank, owner: Owner, field: FieldId },
+    StoreField { from: Register, bank: Bank, owner: Owner, field: FieldId },
+    LoadProperty { to: Register, owner: Owner, property: Property },
+    /// For a number or a vector whose setting changes nothing else.
+    StoreProperty { from: Register, owner: Owner, property: Property },
+
+    Add { to: Register, a: Register, b: Register },
+    Subtract { to: Register, a: Register, b: Register },
+    Multiply { to: Register, a: Register, b: Register },
+    Divide { to: Register, a: Register, b: Register },
+    Remainder { to: Register, a: Register, b: Register },
+    AddNumber { to: Register, a: Register, number: f64 },
+    SubtractFromNumber { to: Register, a: Register, number: f64 },
+    MultiplyByNumber { to: Register, a: Register, number: f64 },
     /// The number is not zero.
-    DivideByNumber {
-        to: Register,
-        a: Register,
-        number: f64,
-    },
-    RemainderByWhole {
-        to: Register,
-        a: Register,
-        divisor: NonZeroU32,
-    },
-    WrapInt16 {
-        to: Register,
-    },
+    DivideByNumber { to: Register, a: Register, number: f64 },
+    RemainderByWhole { to: Register, a: Register, divisor: NonZeroU32 },
+    WrapInt16 { to: Register },
+    /// These name the x and the y of each side, so that a number can stand for both.
+    Pair { to: Register, from: [Register; 2] },
+    AddPairs { to: Register, a: [Register; 2], b: [Register; 2] },
+    SubtractPairs { to: Register, a: [Register; 2], b: [Register; 2] },
+    MultiplyPairs { to: Register, a: [Register; 2], b: [Register; 2] },
+    DividePairs { to: Register, a: [Register; 2], b: [Register; 2], operator: Operator },
 
-    Jump {
-        target: u32,
-    },
-    JumpEqual {
-        a: Register,
-        b: Register,
-        when: bool,
-        target: u32,
-    },
-    JumpLess {
-        a: Register,
-        b: Register,
-        when: bool,
-        target: u32,
-    },
-    JumpAtMost {
-        a: Register,
-        b: Register,
-        when: bool,
-        target: u32,
-    },
-    JumpEqualNumber {
-        a: Register,
-        number: f64,
-        when: bool,
-        target: u32,
-    },
-    JumpLessNumber {
-        a: Register,
-        number: f64,
-        when: bool,
-        target: u32,
-    },
-    JumpAtMostNumber {
-        a: Register,
-        number: f64,
-        when: bool,
-        target: u32,
-    },
-    JumpGreaterNumber {
-        a: Register,
-        number: f64,
-        when: bool,
-        target: u32,
-    },
-    JumpAtLeastNumber {
-        a: Register,
-        number: f64,
-        when: bool,
-        target: u32,
-    },
-    JumpOwnEqual {
-        at: u16,
-        number: f64,
-        when: bool,
-        target: u32,
-    },
-    JumpOwnLess {
-        at: u16,
-        number: f64,
-        when: bool,
-        target: u32,
-    },
-    JumpOwnAtMost {
-        at: u16,
-        number: f64,
-        when: bool,
-        target: u32,
-    },
-    JumpOwnGreater {
-        at: u16,
-        number: f64,
-        when: bool,
-        target: u32,
-    },
-    JumpOwnAtLeast {
-        at: u16,
-        number: f64,
-        when: bool,
-        target: u32,
-    },
-    /// Notes where a tail that several wires enter goes on when it ends. Here `target` counts from
-    /// the subgraph's first op, so that a waiting frame still holds when a reload moves the subgraph.
-    Link {
-        to: Register,
-        target: u32,
-    },
-    JumpToLink {
-        link: Register,
-        subgraph: u32,
-    },
-    /// Starts a loop's next pass, or leaves it. `passes` counts those begun, and the register
-    /// after it holds how many there may be.
-    Pass {
-        passes: Register,
-        index: Register,
-        work: u16,
-        target: u32,
-        exit: u32,
-    },
-    Spend {
-        work: u32,
-    },
+    Jump { target: u32 },
+    JumpTrue { a: Register, when: bool, target: u32 },
+    JumpEqual { a: Register, b: Register, when: bool, target: u32 },
+    JumpLess { a: Register, b: Register, when: bool, target: u32 },
+    JumpAtMost { a: Register, b: Register, when: bool, target: u32 },
+    JumpEqualNumber { a: Register, number: f64, when: bool, target: u32 },
+    JumpLessNumber { a: Register, number: f64, when: bool, target: u32 },
+    JumpAtMostNumber { a: Register, number: f64, when: bool, target: u32 },
+    JumpGreaterNumber { a: Register, number: f64, when: bool, target: u32 },
+    JumpAtLeastNumber { a: Register, number: f64, when: bool, target: u32 },
+    JumpOwnEqual { at: u16, number: f64, when: bool, target: u32 },
+    JumpOwnLess { at: u16, number: f64, when: bool, target: u32 },
+    JumpOwnAtMost { at: u16, number: f64, when: bool, target: u32 },
+    JumpOwnGreater { at: u16, number: f64, when: bool, target: u32 },
+    JumpOwnAtLeast { at: u16, number: f64, when: bool, target: u32 },
+    /// Compares two boxed values, and then empties the registers of those that it `drops`.
+    JumpBoxedEqual { sides: [Slot; 2], drops: [bool; 2], when: bool, target: u32 },
+    /// Notes where a tail that several wires enter goes on when it ends. Here `target` counts from the
+    /// subgraph's first op, so that a waiting frame still holds when a reload moves the subgraph.
+    Link { to: Register, target: u32 },
+    JumpToLink { link: Register, subgraph: u32 },
+    /// Starts a loop's next pass, or leaves it. `passes` counts those begun, and the register after it
+    /// holds how many there may be.
+    Pass { passes: Register, index: Register, work: u16, target: u32, exit: u32 },
+    /// Starts the next pass of a `while` whose passes nothing counts.
+    Again { work: u16, target: u32 },
+    Spend { work: u32 },
 
     /// The callee's frame starts at `frame`, where its scalar inputs are already.
-    Call {
-        frame: Register,
-        result: Register,
-        work: u32,
-        target: u32,
-    },
+    Call { frame: Register, result: Register, work: u32, target: u32 },
+    /// Counts a call whose code has been inlined.
+    Enter { work: u32 },
     Return,
     /// Returns from a function whose one output is a scalar.
-    ReturnScalar {
-        from: Register,
-    },
+    ReturnScalar { from: Register },
     /// Ends a trigger's flow.
     End,
     /// Ends an element's flow.
     EndVisit,
 
-    /// Copies a scalar that the running trigger was fired with.
-    Receive {
-        to: Register,
-        position: u32,
-    },
-
-    // From here to `Random`, these are the [quick ops](super::quick).
-    LoadItem {
-        to: Register,
-        index: Register,
-        list: Boxed,
-    },
-    LoadLength {
-        to: Register,
-        list: Boxed,
-    },
-    StoreItem {
-        from: Register,
-        scalar: Scalar,
-        index: Register,
-        list: Boxed,
-    },
-    LoadInnerItem {
-        to: Register,
-        indexes: [Register; 2],
-        list: Boxed,
-    },
-    /// Changes a number in a list or, if it `is_inner`, in a list of lists.
-    ChangeItem {
-        from: Register,
-        indexes: [Register; 2],
-        is_inner: bool,
-        list: Boxed,
-        operator: Option<Operator>,
-    },
-    AppendItem {
-        from: Register,
-        scalar: Scalar,
-        list: Boxed,
-    },
-    LoadField {
-        to: Register,
-        owner: Owner,
-        field: u32,
-    },
-    StoreField {
-        from: Register,
-        owner: Owner,
-        field: u32,
-        adds: bool,
-    },
-    /// It stands in front of so many `actions`.
-    LoadProperty {
-        to: Register,
-        owner: Owner,
-        property: Property,
-        axis: u8,
-        actions: u8,
-    },
-    /// Into `to` and the next register; a number goes into both.
-    LoadPropertyParts {
-        to: Register,
-        owner: Owner,
-        property: Property,
-    },
-    StoreProperty {
-        from: [Register; 2],
-        owner: Owner,
-        property: Property,
-        parts: Parts,
-        operator: Option<Operator>,
-    },
-    StoreVector {
-        from: [Register; 2],
-        vector: Boxed,
-        parts: Parts,
-        operator: Option<Operator>,
-    },
-    Calculate {
-        to: Register,
-        formula: Formula,
-        a: Register,
-        b: Register,
-        c: Register,
-    },
-    Random {
-        to: Register,
-        min: Register,
-        max: Register,
-    },
-
-    /// Into `to` and the next register.
-    LoadVector {
-        to: Register,
-        vector: Boxed,
-    },
-    LoadAxis {
-        to: Register,
-        vector: Boxed,
-        axis: u8,
-    },
-    /// Makes room for a frame's boxed registers, or else leaves that to the `action`.
-    Open {
-        boxed: u32,
-        action: u32,
-    },
-    Close {
-        boxed: u32,
-    },
-
-    JumpCellIs {
-        at: Offset,
-        group: Group,
-        when: bool,
-        target: u32,
-    },
-    SwapMe {
-        with: Offset,
-    },
+    JumpCellIs { at: Offset, group: Group, when: bool, target: u32 },
+    SwapMe { with: Offset },
     /// Keeps the turn in `saved`, and picks another.
-    RandomTurn {
-        turns: Turns,
-        saved: Register,
-    },
+    RandomTurn { turns: Turns, saved: Register },
     Grid(GridOp),
     /// Queues the code at `target` for the end of the grid's frame.
-    Defer {
-        target: u32,
-    },
+    Defer { target: u32 },
 
     /// Runs the code of a shared data vertex, unless its value is remembered.
-    Evaluate {
-        memo: u32,
-        target: u32,
-    },
+    Evaluate { memo: u32, target: u32 },
     /// Jumps over the probe that follows, if the tracer has no use for it.
-    SkipProbe {
-        target: u32,
-    },
-    /// Leaves the inner loop for one of the program's actions.
-    Act {
-        action: u32,
-    },
+    SkipProbe { target: u32 },
+    /// One of the program's calls of native nodes.
+    Native { call: u32 },
+    /// One of the program's actions.
+    Act { action: u32 },
+}
+
+const _: () = assert!(size_of::<Op>() == 16);
+
+/// Where a boxed value is, in few enough bits for an op.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Slot {
+    Frame(u16),
+    Global(u16),
+    Own(u16),
+    Constant(u16),
+}
+
+/// A list, and the registers with the first `depth` indexes into it and the lists within it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Path {
+    pub list: Slot,
+    pub depth: u8,
+    pub indexes: [Register; 3],
+}
+
+/// The object whose variable is meant.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Owner {
+    This,
+    In(Register),
 }
 
 impl Op {
-    /// The places in the same graph that the op can go to.
-    pub fn targets_mut(&mut self) -> [Option<&mut u32>; 2] {
-        match self {
+    /// The places in the same subgraph that the op names.
+    pub fn targets_mut(&mut self) -> impl Iterator<Item = &mut u32> {
+        let targets = match self {
             Op::Pass { target, exit, .. } => [Some(target), Some(exit)],
             Op::Jump { target }
+            | Op::Again { target, .. }
+            | Op::JumpTrue { target, .. }
             | Op::JumpEqual { target, .. }
             | Op::JumpLess { target, .. }
             | Op::JumpAtMost { target, .. }
@@ -417,29 +179,21 @@ impl Op {
             | Op::JumpOwnAtMost { target, .. }
             | Op::JumpOwnGreater { target, .. }
             | Op::JumpOwnAtLeast { target, .. }
+            | Op::JumpBoxedEqual { target, .. }
             | Op::JumpCellIs { target, .. }
             | Op::Defer { target }
             | Op::SkipProbe { target }
             | Op::Link { target, .. }
             | Op::Evaluate { target, .. } => [Some(target), None],
             _ => [None, None],
-        }
+        };
+        targets.into_iter().flatten()
     }
 
     /// Whether the op after this one never runs next.
     pub fn always_leaves(self) -> bool {
-        use Op::{End, EndVisit, Jump, JumpToLink, Pass, Return, ReturnScalar};
-        matches!(
-            self,
-            Jump { .. }
-                | JumpToLink { .. }
-                | Pass { .. }
-                | Return
-                | ReturnScalar { .. }
-                | End
-                | EndVisit
-        )
+        use Op::{Again, End, EndVisit, Jump, JumpToLink, Pass, Return, ReturnScalar};
+        matches!(self, Jump { .. } | JumpToLink { .. } | Pass { .. } | Again { .. })
+            || matches!(self, Return | ReturnScalar { .. } | End | EndVisit)
     }
 }
-
-const _: () = assert!(size_of::<Op>() == 16);

@@ -5,7 +5,7 @@
 /// ```text
 /// /// Divides whole numbers.
 /// action divide(
-///     world,                                 // Only if the body needs it.
+///     world,                                 // Or `budget`, or neither.
 ///     /// The number to divide.
 ///     value: f64,
 ///     /// The number to divide it by.
@@ -31,9 +31,13 @@
 /// |---|---|
 /// | `data`, `action` | The value of `-> Type`, or else the exit and the outputs. It may use `?` and `return fail!(…)` |
 /// | `request` | An `Option<Request>`, for an action that only the interpreter can finish |
-/// | `edit` | Nothing. It changes the variable that its first port names, in place |
+/// | `update` | Nothing. It changes its first input into the result, within a `room`, or fails and leaves it as it was |
+/// | `edit` | The same, for an action that changes the variable which its first port names |
 /// | `trigger` | The `Signal` to listen for |
 /// | `operator`, `control`, `entry` | The `Intrinsic` of a data node, an action or a trigger that the compiler lowers |
+///
+/// An input such as `&str` or `Items` is borrowed from where the value is kept. A body that may change the `world`, or
+/// that changes its first input, must take the owned forms, such as `Text` and `OwnedItems`.
 ///
 /// Methods of `Port` go in brackets after a type, as in `[required]`, and methods of `Node` after the body.
 macro_rules! nodes {
@@ -57,7 +61,7 @@ macro_rules! nodes {
         pub fn nodes() -> Vec<$crate::lang::registry::Node> {
             use $crate::base::{Outcome, Value};
             use $crate::lang::registry::{
-                Argument, Behaviour, Call, Example, FromValue, Node, Returned, Role, Typed, behaviour, help,
+                Argument, Behaviour, Call, Example, FromValue, Node, Returned, Role, Subject, Typed, behaviour, help,
                 port_name,
             };
             vec![$({
@@ -95,48 +99,64 @@ macro_rules! behaviour {
             Ok($body)
         }))
     };
-    (edit [$budget:ident] [$variable:ident: $held:ty $(, $input:ident: $ty:ty)*] [] [] [] $body:block) => {
-        (Role::Action, Behaviour::Edit(<$held>::HOLDS, |$variable, inputs, $budget| {
-            let mut inputs = inputs.iter();
-            $(let $input = <$ty as FromValue>::read(inputs.next().unwrap_or(&Value::None))?;)*
-            $body
-            Ok(())
-        }))
+    (edit $room:tt [$variable:ident: $held:ty $(, $input:ident: $ty:ty)*] [] [] [] $body:block) => {
+        (Role::Action, Behaviour::Edit(<$held>::HOLDS, behaviour!(@update $room [$variable: $held $(, $input: $ty)*] $body)))
+    };
+    (update $room:tt $inputs:tt [] [] $_r:tt $body:block) => {
+        (Role::Data, Behaviour::Update(behaviour!(@update $room $inputs $body)))
     };
     (request $world:tt $inputs:tt [] [] [] $body:block) => {
-        (Role::Action, behaviour!(@call call world $world $inputs {
-            call.request = $body;
-            Ok(Value::None)
+        (Role::Action, Behaviour::Native(behaviour!(@call call $world $inputs {
+            call.frame.stack.request = $body;
+            Ok(())
+        })))
+    };
+    (@native $world:tt $inputs:tt [] [] [] $body:block) => {
+        Behaviour::Native(behaviour!(@call call $world $inputs { $body; Ok(()) }))
+    };
+    (@native $world:tt $inputs:tt [] [] [$result:ty] $body:block) => {
+        Behaviour::Native(behaviour!(@call call $world $inputs {
+            let result = $body;
+            let result = <$result as Returned>::into_value(result, call.frame.world)?;
+            call.give(result)
         }))
     };
-    (@native $world:tt $inputs:tt [] [] [$($result:ty)?] $body:block) => {
-        behaviour!(@call call world $world $inputs {
-            let result = $body;
-            <($($result)?) as Returned>::into_value(result, world)
-        })
-    };
     (@native $world:tt $inputs:tt [$($output:ident: $ty:ty),+] [] [] $body:block) => {
-        behaviour!(@call call world $world $inputs {
+        Behaviour::Native(behaviour!(@call call $world $inputs {
             let ($($output),+) = $body;
-            Ok(Call::results(vec![$(<$ty as Returned>::into_value($output, world)?),+], None))
-        })
+            let results = vec![$(<$ty as Returned>::into_value($output, call.frame.world)?),+];
+            call.give_all(results, None)
+        }))
     };
     (@native $world:tt $inputs:tt [$($output:ident: $ty:ty),*] [$($exit:ident),+] [] $body:block) => {
-        behaviour!(@call call world $world $inputs {
+        Behaviour::Native(behaviour!(@call call $world $inputs {
             #[expect(non_camel_case_types, reason = "they are named as in graph files")]
             enum Exit { $($exit),+ }
             let (exit $(, $output)*) = $body;
-            Ok(Call::results(vec![$(<$ty as Returned>::into_value($output, world)?),*], Some(exit as usize)))
+            let results = vec![$(<$ty as Returned>::into_value($output, call.frame.world)?),*];
+            call.give_all(results, Some(exit as usize))
+        }))
+    };
+    (@update [$room:ident] [$subject:ident: $held:ty $(, $input:ident: $ty:ty)*] $body:block) => {
+        behaviour!(@call call [] [$($input: $ty),*] {
+            call.update(#[inline(always)] |$subject, $room| {
+                let $subject = <$held as Subject>::of($subject)?;
+                $body;
+                Ok(())
+            })
         })
     };
-    (@call $call:ident $own:ident [$($world:ident)?] [$($input:ident: $ty:ty),*] $body:block) => {
-        Behaviour::Native(|$call| {
-            let ($own, mut inputs) = (&mut *$call.world, &mut *$call.inputs);
-            $(let $input = <$ty as Argument>::take(&mut inputs, $own)?;)*
-            $(let $world = &mut *$own;)?
+    (@call $call:ident [$($context:ident)?] [$($input:ident: $ty:ty),*] $body:block) => {
+        |world, registers, stack, site| {
+            let mut $call = Call { frame: $crate::lang::frame::Frame { world, registers, stack }, site };
+            let ((reader, budget), mut inputs) = ($call.frame.split(), &*site.inputs);
+            $(let $input = <$ty as Argument>::take(reader, &mut inputs, budget)?;)*
+            $(let $context = behaviour!(@context $context $call budget);)?
             $body
-        })
+        }
     };
+    (@context world $call:ident $budget:ident) => { &mut *$call.frame.world };
+    (@context budget $call:ident $budget:ident) => { $budget };
 }
 
 pub(crate) use {behaviour, nodes};

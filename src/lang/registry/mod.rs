@@ -2,6 +2,7 @@
 //!
 //! It never knows any particular node.
 
+mod arguments;
 mod call;
 mod definition;
 mod example;
@@ -12,11 +13,13 @@ mod types;
 
 use std::sync::Arc;
 
-pub use call::{Call, Request};
+pub use crate::lang::frame::Request;
+pub use arguments::*;
+pub use call::{Call, Native, NativeCall};
 pub(crate) use definition::{behaviour, nodes};
 pub use definition::{help, port_name};
 pub use example::Example;
-pub use node::{Behaviour, Closure, Custom, Edit, Intrinsic, Native, Needs, Node, Role, Shortcut};
+pub use node::{Behaviour, Closure, Custom, Intrinsic, Needs, Node, Primitive, Role};
 pub use port::{Fallback, NameOf, Port, PortType, Sort};
 pub use signal::{Parameters, PointerEvent, Signal};
 pub use types::*;

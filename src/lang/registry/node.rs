@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Call, Example, NameOf, Parameters, Port, PortType, Signal, Sort};
-use crate::base::{Budget, Formula, ObjectId, Outcome, Type, Value};
+use super::{Call, Example, NameOf, Native, Parameters, Port, PortType, Signal, Sort};
+use crate::base::{ObjectId, Outcome, Type, Value};
 use crate::content::format::TraceLevel;
 use crate::world::{Property, World};
 
@@ -26,7 +26,7 @@ pub struct Node {
     pub is_numeric: bool,
     /// Whether it draws random numbers.
     pub is_random: bool,
-    /// Whether it gives its first input, a list, with its second at the end. That can be done in place.
+    /// Whether it is `append`, whose list and result a trace leaves out when it works in place.
     pub appends: bool,
     /// Whether triggers may fire before its `next`.
     pub fires_triggers: bool,
@@ -42,8 +42,9 @@ pub struct Node {
     /// The words for its inputs in a trace, in place of the usual list.
     pub wording: Option<Wording>,
     pub needs: Needs,
-    /// What the compiler may put in place of a native node whose inputs are simple enough.
-    pub shortcut: Option<Shortcut>,
+    pub primitive: Option<Primitive>,
+    /// For a native node that is not an update, but can work as one if its first input has its result's type.
+    pub in_place: Option<Native>,
 }
 
 /// Given the inputs that are literal numbers, a warning and its help if they make a node pointless.
@@ -63,9 +64,10 @@ pub enum Needs {
     Visit,
 }
 
-/// A native node that has an op of its own. The two do the same, and count the same work.
+/// A native node that only reaches into a cell, a table, a list or a vector. Where its directions, groups or
+/// columns are literals, it is an address known at load, and compiles to one op that counts the same work.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Shortcut {
+pub enum Primitive {
     CellIs,
     CellElement,
     CellData,
@@ -77,15 +79,10 @@ pub enum Shortcut {
     ChangeInto,
     SetCellData,
     IncreaseCellData,
-    EveryNFrames,
-    OneIn,
-    Length,
-    Random,
-    Vector,
     ReadTable,
     WriteTable,
-    /// When its inputs are just so many numbers.
-    Formula(Formula),
+    Length,
+    Vector,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -111,14 +108,11 @@ pub struct Flow {
     pub help: &'static str,
 }
 
-/// Gives the node's results, as [`Call::results`] has them.
-pub type Native = fn(&mut Call) -> Outcome<Value>;
-
-/// The same for a node that a host program has added, which may keep things of its own.
+/// The function of a node that a host program has added, which may keep things of its own.
 #[derive(Clone)]
 pub struct Custom(pub Arc<Closure>);
 
-pub type Closure = dyn Fn(&mut Call) -> Outcome<Value> + Send + Sync;
+pub type Closure = dyn Fn(Call) -> Outcome + Send + Sync;
 
 impl std::fmt::Debug for Custom {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
@@ -126,15 +120,14 @@ impl std::fmt::Debug for Custom {
     }
 }
 
-/// Changes the value of a variable where it is, given the node's other inputs.
-pub type Edit = fn(&mut Value, &[Value], &mut Budget) -> Outcome;
-
 #[derive(Clone, Debug)]
 pub enum Behaviour {
     Native(Native),
     Custom(Custom),
     /// An action whose first port names a variable of this type.
-    Edit(Type, Edit),
+    Edit(Type, Native),
+    /// A data node whose result is its first input, changed. That is copied only if something else needs it.
+    Update(Native),
     /// A trigger, and what its parameters make it listen for.
     Listens(fn(&Parameters) -> Outcome<Signal>),
     Intrinsic(Intrinsic),
@@ -189,6 +182,7 @@ impl Node {
                                   name. In a `null` mode the trigger does not fire.";
 
     /// A node with no ports yet. Add them, and then call [`Self::with_usual_ports`].
+    #[inline(never)]
     pub fn new(name: &'static str, role: Role, help: &'static str, behaviour: Behaviour) -> Self {
         let (inputs, outputs, flows) = Default::default();
         Self {
@@ -213,11 +207,13 @@ impl Node {
             trace_level: TraceLevel::Changes,
             wording: None,
             needs: Needs::Nothing,
-            shortcut: None,
+            primitive: None,
+            in_place: None,
         }
     }
 
     /// Adds `next` to a flow node, and the parameters that every trigger has. A trigger takes only literals.
+    #[inline(never)]
     pub fn with_usual_ports(mut self) -> Self {
         if self.has_modes() {
             let overlap = "What to do if it fires while an earlier flow of this trigger is still waiting on this \
@@ -236,6 +232,7 @@ impl Node {
         if self.role == Role::Data { self } else { self.exit("next", "The node that runs next.") }
     }
 
+    #[inline(never)]
     pub fn input(mut self, port: Port) -> Self {
         self.inputs.push(port);
         self
@@ -260,6 +257,7 @@ impl Node {
         Self { is_variadic: true, ..self }
     }
 
+    #[inline(never)]
     pub fn output(
         mut self,
         name: &'static str,
@@ -271,6 +269,7 @@ impl Node {
     }
 
     /// Adds a flow output. A native node chooses one of these, which runs before `next`.
+    #[inline(never)]
     pub fn exit(mut self, name: &'static str, help: &'static str) -> Self {
         self.flows.push(Flow { name, is_array: false, help });
         self
@@ -302,12 +301,12 @@ impl Node {
         Self { is_random: true, ..self }
     }
 
-    pub fn with_shortcut(self, shortcut: Shortcut) -> Self {
-        Self { shortcut: Some(shortcut), ..self }
+    pub fn primitive(self, primitive: Primitive) -> Self {
+        Self { primitive: Some(primitive), ..self }
     }
 
-    pub fn by(self, formula: Formula) -> Self {
-        self.with_shortcut(Shortcut::Formula(formula))
+    pub fn or_in_place(self, update: Native) -> Self {
+        Self { in_place: Some(update), ..self }
     }
 
     pub fn firing_triggers(self) -> Self {

@@ -100,6 +100,7 @@ impl From<NameOf> for PortType {
 }
 
 impl Port {
+    #[inline(never)]
     fn new(name: &'static str, sort: Sort, ty: PortType, help: &'static str) -> Self {
         let fallback = Fallback::Required;
         Self { name, sort, ty, fallback, help, check: None, names: None, is_filter: false }

@@ -3,114 +3,93 @@
 //! Most are their own values, as `f64` and `Vector` are. The others are markers: a `Target` arrives as an
 //! `Option<ObjectId>`.
 
-use std::marker::PhantomData;
 use std::sync::Arc;
 
-use super::{NameOf, Port, PortType};
+use super::{FromValue, PortType, Returned, Subject, mismatch};
 use crate::base::tiles::Tilemap;
 use crate::base::vectors::Vector;
 use crate::base::{
-    Color, ContextId, Fault, GridCopy, Id, Key, KindId, List, ObjectId, Outcome, Picture, SignalId,
-    Sprite, StateId, TableId, Text, Type, Value, fail,
+    Bank, Color, ContextId, GridCopy, Id, Key, KindId, List, ObjectId, Outcome, Picture, SignalId,
+    Sprite, StateId, TableId, Text, Type, Value,
 };
 use crate::world::{ElementSet, Spot, World, no_such};
 
-pub trait Typed {
-    fn ty() -> PortType;
-
-    fn port(name: &'static str, help: &'static str) -> Port {
-        Port::data(name, Self::ty(), help)
-    }
-}
-
-/// An input that can be read with no game running, as a trigger's parameters are.
-pub trait FromValue<'a> {
-    type Read;
-
-    fn read(value: &'a Value) -> Outcome<Self::Read>;
-}
-
-/// An input of a native node.
-pub trait Argument<'a> {
-    type Read;
-
-    fn read(value: &'a mut Value, world: &mut World) -> Outcome<Self::Read>;
-
-    /// Reads the first of the inputs that are left.
-    #[inline]
-    fn take(inputs: &mut &'a mut [Value], world: &mut World) -> Outcome<Self::Read> {
-        inputs
-            .split_off_first_mut()
-            .map_or_else(|| fail!("an input is missing"), |it| Self::read(it, world))
-    }
-}
-
-/// An output of a native node.
-pub trait Returned {
-    type Given;
-
-    fn into_value(given: Self::Given, world: &mut World) -> Outcome<Value>;
-}
-
-#[cold]
-pub fn mismatch(expected: PortType, found: &Value) -> Fault {
-    let expected =
-        if let PortType::Is(ty) = expected { ty.described() } else { "another type".into() };
-    let fault = Fault::new(format!("expected {expected}, found {}", found.described()));
-    if expected == Type::Canvas.described() {
-        fault.with_help("make one with `make_canvas`".to_string())
-    } else {
-        fault
-    }
-}
-
-/// Gives each Rust type its port's type, and says how it is read from a value and made into one.
+/// Gives each Rust type its port's type, and says how it is read and how it is made into a value.
+///
+/// | Part | Reads |
+/// |---|---|
+/// | `word` | A scalar, from its register |
+/// | `boxed` | A boxed value, by patterns. Any other is a run error |
+/// | `with` | Anything else, given the `Reader`, the `Input` and the `Budget` |
 macro_rules! port_types {
+    (@argument $rust:ty, $read:ty, |$reader:pat_param, $input:ident, $budget:pat_param| $body:expr) => {
+        impl<'a> Argument<'a> for $rust {
+            type Read = $read;
+
+            #[inline(always)]
+            fn read($reader: Reader<'a>, $input: &'a Input, $budget: &mut Budget) -> Outcome<$read> {
+                Ok($body)
+            }
+        }
+    };
     ($($rust:ty: $ty:expr $(, port $port:expr)?
-        $(, read $read:ty { $($pattern:pat => $value:expr),+ $(,)? })?
+        $(, word $word:ty = |$scalar:ident| $from_scalar:expr)?
+        $(, boxed $boxed:ty { $($pattern:pat => $value:expr),+ $(,)? })?
+        $(, with $read:ty = |$reader:pat_param, $input:ident, $budget:pat_param| $body:expr)?
         $(, give $given:ty = $make:expr)?;
-    )*) => {$(
-        impl $crate::lang::registry::Typed for $rust {
-            fn ty() -> $crate::lang::registry::PortType {
+    )*) => {$(const _: () = {
+        #[allow(unused_imports, reason = "not every type needs all")]
+        use {
+            $crate::base::{Budget, Outcome, Value},
+            $crate::lang::frame::{Input, Reader},
+            $crate::lang::registry::*,
+            $crate::world::World,
+        };
+
+        impl Typed for $rust {
+            fn ty() -> PortType {
                 $ty.into()
             }
-            $(fn port(name: &'static str, help: &'static str) -> $crate::lang::registry::Port {
-                let make: fn(_, $crate::lang::registry::PortType, _) -> $crate::lang::registry::Port = $port;
+            $(fn port(name: &'static str, help: &'static str) -> Port {
+                let make: fn(_, PortType, _) -> Port = $port;
                 make(name, Self::ty(), help)
             })?
         }
         $(
-            impl<'a> $crate::lang::registry::FromValue<'a> for $rust {
-                type Read = $read;
+            impl FromValue<'_> for $rust {
+                type Read = $word;
 
-                #[inline]
-                #[allow(unreachable_patterns, reason = "some types take any value")]
-                fn read(value: &'a $crate::base::Value) -> $crate::base::Outcome<$read> {
-                    use $crate::lang::registry::{Typed, mismatch};
+                fn read(value: &Value) -> Outcome<$word> {
+                    let $scalar = value.to_scalar();
+                    Ok($from_scalar)
+                }
+            }
+            port_types!(@argument $rust, $word, |reader, input, _| { let $scalar = reader.word(input); $from_scalar });
+        )?
+        $(
+            impl<'a> FromValue<'a> for $rust {
+                type Read = $boxed;
+
+                #[inline(always)]
+                fn read(value: &'a Value) -> Outcome<$boxed> {
                     match value {
                         $($pattern => Ok($value),)+
                         other => Err(mismatch(Self::ty(), other)),
                     }
                 }
             }
-            impl<'a> $crate::lang::registry::Argument<'a> for $rust {
-                type Read = $read;
-
-                #[inline]
-                fn read(value: &'a mut $crate::base::Value, _: &mut $crate::world::World) -> $crate::base::Outcome<$read> {
-                    <Self as $crate::lang::registry::FromValue>::read(value)
-                }
-            }
+            port_types!(@argument $rust, $boxed, |reader, input, _| <Self as FromValue>::read(reader.boxed(&input.source))?);
         )?
-        $(impl $crate::lang::registry::Returned for $rust {
+        $(port_types!(@argument $rust, $read, |$reader, $input, $budget| $body);)?
+        $(impl Returned for $rust {
             type Given = $given;
 
-            #[inline]
-            fn into_value(given: $given, _: &mut $crate::world::World) -> $crate::base::Outcome<$crate::base::Value> {
+            #[inline(always)]
+            fn into_value(given: $given, _: &mut World) -> Outcome<Value> {
                 Ok($make(given))
             }
         })?
-    )*};
+    };)*};
 }
 
 /// Makes types for parameters that are one of a few words: `Type as Value: words => values`.
@@ -119,7 +98,7 @@ macro_rules! choices {
         $crate::lang::registry::port_types! {$(
             $rust: $crate::lang::registry::PortType::Choice(&$words),
                 port |name, _, help| $crate::lang::registry::Port::choice(name, &$words, help),
-                read $read { &$crate::base::Value::Number(position) => $all[position as usize] };
+                word $read = |position| $all[position as usize];
         )*}
     };
 }
@@ -137,12 +116,10 @@ markers! {
     Inferred,
     /// A list of any one type.
     Items,
-    /// The same, moved out of its input, so that it can change in place if nothing else holds it.
+    /// The same, as a value of its own.
     OwnedItems,
     /// An item of the node's `Items`.
     Item,
-    /// All the inputs of a node that takes any number.
-    Rest,
     /// Named values, such as a Function's inputs.
     Values,
     /// An object or `none`, which may have been destroyed.
@@ -174,11 +151,6 @@ markers! {
 
 pub type Canvas = Picture;
 
-pub struct ListOf<T>(PhantomData<T>);
-
-/// A result that `"numbers": "int16"` cuts, but which need not be finite.
-pub struct Unchecked<T>(PhantomData<T>);
-
 /// A number or a vector.
 #[derive(Clone, Copy)]
 pub enum Measure {
@@ -188,6 +160,7 @@ pub enum Measure {
 
 impl Measure {
     /// A number beside a vector stands for both its parts.
+    #[inline]
     pub fn parts(self) -> Vector {
         match self {
             Self::Number(number) => [number; 2],
@@ -195,10 +168,12 @@ impl Measure {
         }
     }
 
+    #[inline]
     pub fn map(self, function: impl Fn(f64) -> f64) -> Self {
         self.zip(Self::Number(0.0), |part, _| function(part))
     }
 
+    #[inline]
     pub fn zip(self, other: Self, function: impl Fn(f64, f64) -> f64) -> Self {
         match (self, other) {
             (Self::Number(a), Self::Number(b)) => Self::Number(function(a, b)),
@@ -211,170 +186,131 @@ pub fn key_named(name: &str) -> Outcome<Key> {
     Key::named(name).ok_or_else(|| no_such("key", name, Key::NAMES.iter().copied()))
 }
 
+#[cold]
+fn none_for(ty: Type) -> crate::base::Fault {
+    mismatch(ty.into(), &Value::None)
+}
+
 port_types! {
-    f64: Type::Number, read f64 { &Value::Number(it) => it }, give f64 = Value::Number;
-    bool: Type::Boolean, read bool { &Value::Boolean(it) => it }, give bool = Value::Boolean;
-    Vector: Type::Vector, read Vector { &Value::Vector(it) => it }, give Vector = Value::Vector;
-    Color: Type::Color, read Color { &Value::Color(it) => it }, give Color = Value::Color;
-    Element: Type::Element, read u8 { &Value::Element(it) => it }, give u8 = Value::Element;
+    f64: Type::Number, word f64 = |it| it, give f64 = Value::Number;
+    bool: Type::Boolean, word bool = |it| it != 0.0, give bool = Value::Boolean;
+    Color: Type::Color, word Color = |it| Color((it as u32).to_be_bytes()), give Color = Value::Color;
+    Element: Type::Element, word u8 = |it| it as u8, give u8 = Value::Element;
+    Vector: Type::Vector, with Vector = |reader, it, _| reader.vector(it), give Vector = Value::Vector;
     Measure: PortType::Measure,
-        read Self { &Value::Number(it) => Self::Number(it), &Value::Vector(it) => Self::Vector(it) },
+        with Self = |reader, it, _| match it.bank {
+            Bank::Vector => Self::Vector(reader.vector(it)),
+            _ => Self::Number(reader.word(it)),
+        },
         give Self = |it| match it {
             Self::Number(it) => Value::Number(it),
             Self::Vector(it) => Value::Vector(it),
         };
-    Text: Type::Text, give Text = Value::Text;
-    &str: Type::Text;
-    Name: Type::Text, read &'a Text { Value::Text(it) => it };
 
-    Object: Type::Object,
-        read Option<ObjectId> { &Value::Object(it) => Some(it), Value::None => None },
-        give Option<ObjectId> = Value::from;
+    &str: Type::Text, boxed &'a Text { Value::Text(it) => it };
+    Name: Type::Text, boxed Text { Value::Text(it) => it.clone() };
+    Text: Type::Text,
+        with Text = |reader, it, budget| {
+            let text = <Name as Argument>::read(reader, it, budget)?;
+            budget.go_through(text.len() as u64).map(|()| text)?
+        },
+        give Text = Value::Text;
+
+    Object: Type::Object, word Option<ObjectId> = |it| ObjectId::from_scalar(it), give Option<ObjectId> = Value::from;
     Location: Type::Location,
-        read Option<ObjectId> { &Value::Object(it) => Some(it), Value::None => None },
+        word Option<ObjectId> = |it| ObjectId::from_scalar(it),
         give Option<ObjectId> = Value::from;
-    ObjectId: Type::Object, read Self { &Value::Object(it) => it }, give Self = Value::Object;
-    Living: Type::Object;
-    Target: Type::Object, port |name, ty, help| Port::data(name, ty, help).or_self();
+    ObjectId: Type::Object,
+        word Self = |it| ObjectId::from_scalar(it).ok_or_else(|| none_for(Type::Object))?,
+        give Self = Value::Object;
+    Living: Type::Object,
+        with Option<ObjectId> = |reader, it, _| {
+            ObjectId::from_scalar(reader.word(it)).filter(|&id| reader.variables.objects.exists(id))
+        };
+    Target: Type::Object, port |name, ty, help| Port::data(name, ty, help).or_self(),
+        with Option<ObjectId> = |reader, it, budget| Living::read(reader, it, budget)?;
     Kind: Type::Kind,
-        read KindId { &Value::Kind(it) => it },
+        word KindId = |it| KindId((it as u32).checked_sub(1).ok_or_else(|| none_for(Type::Kind))?),
         give Option<KindId> = |it: Option<_>| it.map_or(Value::None, Value::Kind);
 
-    Sprite: Type::Sprite, read &'a Arc<Sprite> { Value::Sprite(it) => it };
-    Canvas: Type::Canvas, read &'a Arc<Picture> { Value::Canvas(it) => it }, give Arc<Picture> = Value::Canvas;
-    Tilemap: Type::Tilemap, read &'a Arc<Tilemap> { Value::Tilemap(it) => it };
-    GridCopy: Type::Grid, read &'a Arc<GridCopy> { Value::Grid(it) => it }, give Arc<GridCopy> = Value::Grid;
-    Group: PortType::Group;
-    CellAt: PortType::Spot;
+    Sprite: Type::Sprite, boxed &'a Arc<Sprite> { Value::Sprite(it) => it };
+    Canvas: Type::Canvas, boxed &'a Arc<Picture> { Value::Canvas(it) => it }, give Arc<Picture> = Value::Canvas;
+    Arc<Picture>: Type::Canvas, boxed Self { Value::Canvas(it) => Arc::clone(it) };
+    Tilemap: Type::Tilemap, boxed Arc<Tilemap> { Value::Tilemap(it) => Arc::clone(it) };
+    GridCopy: Type::Grid, boxed Arc<GridCopy> { Value::Grid(it) => Arc::clone(it) }, give Arc<GridCopy> = Value::Grid;
+    CellAt: PortType::Spot, with Option<Spot> = |reader, it, _| reader.grid.aim(reader.vector(it));
+    Group: PortType::Group,
+        with ElementSet = |reader, it, budget| {
+            let group = reader.input(it);
+            budget.spend(Group::work(&group)).map(|()| ElementSet::of(&group))?
+        };
 
-    Any: Type::Any, give Value = Value::from;
-    Item: PortType::Item, give Value = Value::from;
-    Items: PortType::Items, read &'a List { Value::List(it) => it };
-    OwnedItems: PortType::Items, give Arc<List> = Value::List;
+    Any: Type::Any, with Value = |reader, it, _| reader.input(it).into_owned(), give Value = Value::from;
+    Item: PortType::Item, with Value = |reader, it, _| reader.input(it).into_owned(), give Value = Value::from;
+    Items: PortType::Items, boxed &'a List { Value::List(it) => it };
+    OwnedItems: PortType::Items, boxed List { Value::List(it) => it.clone() };
     Inferred: PortType::Inferred;
-    Rest: PortType::Inferred;
     Values: PortType::Inferred, port |name, _, help| Port::values(name, help);
 
-    Key: NameOf::Key, read Key { &Value::Number(it) => Key::numbered(it as usize), Value::Text(it) => key_named(it)? };
+    Key: NameOf::Key, with Key = |reader, it, _| <Key as FromValue>::read(&reader.input(it))?;
     Variable: NameOf::Variable, port Port::parameter;
-    Event: NameOf::Event, port Port::parameter, read &'a Text { Value::Text(it) => it };
-    Timer: NameOf::Timer, port Port::parameter;
-    StateId: NameOf::State, port Port::parameter, read Self { &Value::Number(it) => Id::from_index(it as usize) };
-    ContextId: NameOf::Context, port Port::parameter, read Self { &Value::Number(it) => Id::from_index(it as usize) };
-    TableId: NameOf::Table;
-    Row: NameOf::Row, read &'a Value { it => it };
-    Column: NameOf::Column, read &'a Value { it => it };
-    TableValue: NameOf::Cell, give Value = Value::from;
-}
-
-/// The inputs that need the game, or that are moved out of their place.
-macro_rules! arguments {
-    ($($rust:ty => $read:ty, |$value:ident, $world:pat_param| $body:expr;)*) => {$(
-        impl<'a> Argument<'a> for $rust {
-            type Read = $read;
-
-            #[inline]
-            fn read($value: &'a mut Value, $world: &mut World) -> Outcome<$read> {
-                Ok($body)
-            }
-        }
-    )*};
-}
-
-arguments! {
-    &str => &'a str, |value, world| counted_text(value, world)?;
-    Text => Text, |value, world| counted_text(value, world)?.clone();
-    Living => Option<ObjectId>, |value, world| world.objects.living(value);
-    Target => Option<ObjectId>, |value, world| world.objects.living(value);
-    TableId => TableId, |value, world| world.catalog.table(value)?;
-    CellAt => Option<Spot>, |value, world| world.grid.aim(<Vector as FromValue>::read(value)?);
-    Group => ElementSet, |value, world| world.budget.spend(Group::work(value)).map(|()| ElementSet::of(value))?;
+    Event: NameOf::Event, port Port::parameter, boxed Text { Value::Text(it) => it.clone() };
     // The compiler has put the signal's id in the place of the timer's name.
-    Timer => SignalId, |value, _| Id::from_index(<f64 as FromValue>::read(value)? as usize);
-    Any => Value, |value, _| std::mem::take(value);
-    Item => Value, |value, _| std::mem::take(value);
-    TableValue => Value, |value, _| std::mem::take(value);
-    OwnedItems => Arc<List>, |value, _| match std::mem::take(value) {
-        Value::List(list) => list,
-        other => return Err(mismatch(Type::Any.list().into(), &other)),
-    };
-}
-
-fn counted_text<'a>(value: &'a Value, world: &mut World) -> Outcome<&'a Text> {
-    world.budget.go_through(value.weight())?;
-    <Name as FromValue>::read(value)
+    Timer: NameOf::Timer, port Port::parameter, with SignalId = |reader, it, _| Id::from_index(reader.word(it) as usize);
+    StateId: NameOf::State, port Port::parameter, word Self = |it| Id::from_index(it as usize);
+    ContextId: NameOf::Context, port Port::parameter, word Self = |it| Id::from_index(it as usize);
+    TableId: NameOf::Table, with Self = |reader, it, _| reader.variables.catalog.table(&reader.input(it))?;
+    Row: NameOf::Row, with Value = |reader, it, _| reader.input(it).into_owned();
+    Column: NameOf::Column, with Value = |reader, it, _| reader.input(it).into_owned();
+    TableValue: NameOf::Cell, with Value = |reader, it, _| reader.input(it).into_owned(), give Value = Value::from;
 }
 
 impl Group {
     /// The work of reading through one.
     pub fn work(group: &Value) -> u64 {
-        group.items().len() as u64 / 32
+        if let Value::List(list) = group { list.len() as u64 / 32 } else { 0 }
+    }
+}
+
+impl FromValue<'_> for Key {
+    type Read = Key;
+
+    fn read(value: &Value) -> Outcome<Key> {
+        match value {
+            Value::Text(name) => key_named(name),
+            number => Ok(Key::numbered(number.to_scalar() as usize)),
+        }
     }
 }
 
 /// A trigger is given its timer's name.
-impl<'a> FromValue<'a> for Timer {
-    type Read = &'a Text;
+impl FromValue<'_> for Timer {
+    type Read = Text;
 
-    fn read(value: &'a Value) -> Outcome<&'a Text> {
+    fn read(value: &Value) -> Outcome<Text> {
         <Name as FromValue>::read(value)
     }
 }
 
-impl<'a> Argument<'a> for Rest {
-    type Read = &'a [Value];
+impl Subject for Items {
+    type Contents = List;
 
-    fn read(value: &'a mut Value, _: &mut World) -> Outcome<&'a [Value]> {
-        Ok(std::slice::from_ref(value))
-    }
-
-    fn take(inputs: &mut &'a mut [Value], _: &mut World) -> Outcome<&'a [Value]> {
-        Ok(&*std::mem::take(inputs))
+    #[inline(always)]
+    fn of(value: &mut Value) -> Outcome<&mut List> {
+        if let Value::List(list) = value { Ok(list) } else { Err(mismatch(PortType::Items, value)) }
     }
 }
 
-/// An input that may be left out, or be `none`.
-impl<T: Typed> Typed for Option<T> {
-    fn ty() -> PortType {
-        T::ty()
-    }
+impl Subject for Text {
+    type Contents = Text;
 
-    fn port(name: &'static str, help: &'static str) -> Port {
-        T::port(name, help).optional()
-    }
-}
-
-impl<'a, T: FromValue<'a>> FromValue<'a> for Option<T> {
-    type Read = Option<T::Read>;
-
-    fn read(value: &'a Value) -> Outcome<Self::Read> {
-        if let Value::None = value { Ok(None) } else { T::read(value).map(Some) }
-    }
-}
-
-impl<'a, T: Argument<'a>> Argument<'a> for Option<T> {
-    type Read = Option<T::Read>;
-
-    #[inline]
-    fn read(value: &'a mut Value, world: &mut World) -> Outcome<Self::Read> {
-        if let Value::None = value { Ok(None) } else { T::read(value, world).map(Some) }
-    }
-}
-
-impl<T: Returned> Returned for Option<T> {
-    type Given = Option<T::Given>;
-
-    fn into_value(given: Self::Given, world: &mut World) -> Outcome<Value> {
-        given.map_or(Ok(Value::None), |given| T::into_value(given, world))
-    }
-}
-
-impl Returned for () {
-    type Given = ();
-
-    #[inline]
-    fn into_value((): (), _: &mut World) -> Outcome<Value> {
-        Ok(Value::None)
+    #[inline(always)]
+    fn of(value: &mut Value) -> Outcome<&mut Text> {
+        if let Value::Text(text) = value {
+            Ok(text)
+        } else {
+            Err(mismatch(Type::Text.into(), value))
+        }
     }
 }
 
@@ -387,49 +323,9 @@ impl Returned for Sprite {
 }
 
 impl Returned for Items {
-    type Given = Vec<Value>;
+    type Given = List;
 
-    fn into_value(items: Vec<Value>, world: &mut World) -> Outcome<Value> {
-        List::counted(items, &mut world.budget)
-    }
-}
-
-impl<T: Typed> Typed for ListOf<T> {
-    fn ty() -> PortType {
-        if let PortType::Is(item) = T::ty() { item.list().into() } else { PortType::Items }
-    }
-}
-
-impl<'a, T> Argument<'a> for ListOf<T> {
-    type Read = &'a List;
-
-    fn read(value: &'a mut Value, world: &mut World) -> Outcome<&'a List> {
-        <Items as Argument>::read(value, world)
-    }
-}
-
-impl<T: Returned> Returned for ListOf<T> {
-    type Given = Vec<T::Given>;
-
-    fn into_value(given: Self::Given, world: &mut World) -> Outcome<Value> {
-        let mut items = Vec::with_capacity(given.len());
-        given
-            .into_iter()
-            .try_for_each(|item| T::into_value(item, world).map(|item| items.push(item)))?;
-        Items::into_value(items, world)
-    }
-}
-
-impl<T: Typed> Typed for Unchecked<T> {
-    fn ty() -> PortType {
-        T::ty()
-    }
-}
-
-impl<T: Returned> Returned for Unchecked<T> {
-    type Given = T::Given;
-
-    fn into_value(given: T::Given, world: &mut World) -> Outcome<Value> {
-        T::into_value(given, world).map(|value| world.catalog.numbers.finish(value))
+    fn into_value(list: List, world: &mut World) -> Outcome<Value> {
+        list.counted(&mut world.budget)
     }
 }

@@ -3,14 +3,15 @@
 //! A dispatch is a frame like a call: a flow that sends an event pushes one, and goes on when it
 //! has been popped.
 
-use super::inner_loop::Stop;
+use super::samples::Spender;
 use super::schedule::Group;
 use super::{CallFrame, Cursor, Machine};
 use crate::base::{
-    Bank, GraphId, HandlerId, Id, Limits, ObjectId, Outcome, SignalId, StateId, TableId, Value,
+    Bank, GraphId, HandlerId, Id, Limits, ObjectId, Outcome, SignalId, StateId, Value,
 };
 use crate::lang::check::Overlap;
-use crate::lang::program::{Entry, Op, Program, Register};
+use crate::lang::frame::Register;
+use crate::lang::program::{Entry, Program};
 use crate::lang::registry::Signal;
 
 #[derive(Clone, Copy, Debug)]
@@ -110,17 +111,18 @@ impl Machine {
         let tracer = self.tracer.take();
         self.push_dispatch(Audience::Nobody, 0..0, 0, 0);
         self.calls.push(CallFrame { return_to: 0, frame: 0, result: 0 });
-        let mut registers = self.scalars.iter_mut();
+        let mut at = 0;
         for ((_, local), value) in program.graphs[function.index()].locals.iter().zip(inputs) {
             match local.ty.bank() {
                 Bank::Boxed => self.arguments.push(value),
-                Bank::Scalar(_) => {
-                    registers.next().into_iter().for_each(|it| *it = value.to_scalar())
+                bank => {
+                    bank.write(&mut self.scalars, at, &value);
+                    at += bank.width();
                 }
             }
         }
         let op = program.functions[function.index()].op as usize;
-        self.cursor =
+        self.stack.cursor =
             this.map_or(Cursor { op, ..Cursor::default() }, |this| self.cursor_on(this, op, 0));
         self.run_flows(program, Then::GoOn, true);
         let outputs = match &program.graphs[function.index()].outputs[..] {
@@ -152,7 +154,7 @@ impl Machine {
         if self.calls.len() >= self.most_calls() {
             return Err(self.too_deep());
         }
-        let base = self.cursor.base + usize::from(frame);
+        let base = self.stack.cursor.base + usize::from(frame);
         self.reserve_scalars(base)?;
         self.push_dispatch(audience, positions, base, first_value);
         Ok(Then::Dispatch)
@@ -190,10 +192,10 @@ impl Machine {
             handler: HandlerId(0),
             gate: None,
             base,
-            boxed: self.boxed.len(),
+            boxed: self.stack.boxed.len(),
             calls: self.calls.len(),
             arguments: first_value..self.arguments.len(),
-            sender: self.cursor,
+            sender: self.stack.cursor,
         })
     }
 
@@ -203,7 +205,8 @@ impl Machine {
         (self.state.world.budget.limits.depth as usize + 1).saturating_sub(self.dispatches.len())
     }
 
-    fn too_deep(&self) -> crate::base::Fault {
+    #[cold]
+    pub(super) fn too_deep(&self) -> crate::base::Fault {
         let most = self.state.world.budget.limits.depth;
         Limits::passed("depth", "calls, events and `create_object` nest more than", most, "deep")
     }
@@ -231,60 +234,11 @@ impl Machine {
                     }
                 }
             }
-            if let Err(fault) = self.run_flow(program) {
+            if let Err(fault) = self.run_ops(program) {
                 self.abort(program, fault);
             }
             if stops_after_one {
                 return;
-            }
-        }
-    }
-
-    /// Runs the flow at the cursor until it ends, waits or starts a dispatch.
-    #[inline(always)]
-    fn run_flow(&mut self, program: &Program) -> Outcome {
-        loop {
-            // Getting the inner loop ready costs more than most actions.
-            let stop = match program.ops[self.cursor.op] {
-                Op::Act { action } => {
-                    self.cursor.op += 1;
-                    Stop::Act(action)
-                }
-                _ => self.run_ops(program),
-            };
-            match stop {
-                Stop::End => return Ok(()),
-                Stop::Act(action) => {
-                    if let Then::Dispatch = self.act(program, &program.actions[action as usize])? {
-                        return Ok(());
-                    }
-                }
-                Stop::Evaluate { memo, target } => {
-                    if self.memos.values.len() < program.memos {
-                        self.memos.values.resize(program.memos, None);
-                    }
-                    if self.memos.values[memo as usize].is_none() {
-                        self.memos
-                            .returns
-                            .push(std::mem::replace(&mut self.cursor.op, target as usize));
-                    }
-                }
-                Stop::Defer(op) => self.defer(program, op)?,
-                Stop::NeedsRoom => {
-                    self.reserve_scalars(self.cursor.base).inspect_err(|_| self.cursor.op += 1)?
-                }
-                Stop::OutOfWork => return Err(self.state.world.budget.limits.out_of_work()),
-                Stop::NoWorkToStart => {
-                    self.abort_start(program, self.state.world.budget.limits.out_of_work());
-                    return Ok(());
-                }
-                Stop::TooDeep => return Err(self.too_deep()),
-                Stop::ByZero(operator) => return Err(operator.by_zero()),
-                Stop::NoRow { table, row } => {
-                    let world = &self.state.world;
-                    return Err(world.tables[table as usize]
-                        .no_row(row, world.catalog.tables.name(TableId(table))));
-                }
             }
         }
     }
@@ -321,30 +275,26 @@ impl Machine {
                 self.state.world.budget.work -= 1;
                 continue;
             };
-            self.cursor = self.cursor_on(object, entry.op as usize, base);
+            self.stack.cursor = self.cursor_on(object, entry.op as usize, base);
             self.observe(|it| it.trace_flow(program, handler));
+            let (budget, samples) = (&mut self.state.world.budget, &mut self.samples);
+            samples.note(budget.work, Spender::Chore(samples.chore));
+            let paid = budget.spend(entry.work.into());
+            samples.note(budget.work, Spender::Node(program.handlers[handler.index()].site));
             // A flow that fails has its cursor past an op.
-            self.state
-                .world
-                .budget
-                .spend(entry.work.into())
-                .inspect_err(|_| self.cursor.op += 1)?;
+            paid.inspect_err(|_| self.stack.cursor.op += 1)?;
             return Ok(true);
         }
         if let Some(ended) = self.dispatches.pop() {
             self.arguments.truncate(ended.arguments.start);
-            self.cursor = ended.sender;
+            self.stack.cursor = ended.sender;
         }
         Ok(!self.dispatches.is_empty())
     }
 
     pub(super) fn cursor_on(&self, object: ObjectId, op: usize, base: usize) -> Cursor {
-        Cursor {
-            op,
-            base,
-            this: Some(object),
-            own: self.state.world.objects.slots[object.slot as usize].scalars as usize,
-        }
+        let found = &self.state.world.objects[object];
+        Cursor { op, base, this: Some(object), own: found.scalars, own_boxed: found.values }
     }
 
     /// Where a trigger's flow starts, if it fires now.

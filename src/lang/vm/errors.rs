@@ -70,7 +70,9 @@ impl Machine {
             self.observe(|it| it.meter_fault());
             return;
         }
-        self.abort_at(program, program.sites[self.cursor.op - 1], fault);
+        self.sample(program);
+        let site = self.blamed.take().unwrap_or(program.sites[self.stack.cursor.op - 1]);
+        self.abort_at(program, site, fault);
     }
 
     /// The same for a flow that has no work left to start with. Its trigger is blamed, because what
@@ -87,7 +89,7 @@ impl Machine {
             Some(visit) => of_visit(visit),
             None => self.dispatches.last().map(|it| program.handlers[it.handler.0 as usize].site),
         };
-        self.abort_at(program, trigger.unwrap_or(program.sites[self.cursor.op - 1]), fault);
+        self.abort_at(program, trigger.unwrap_or(program.sites[self.stack.cursor.op - 1]), fault);
     }
 
     fn abort_at(&mut self, program: &Program, site: Site, fault: Fault) {
@@ -103,7 +105,9 @@ impl Machine {
             it.at_error(machine, program, &fault, !machine.errors.by_place.contains_key(&span))
         });
         let mut errors = std::mem::take(&mut self.errors);
-        errors.count(span, || self.inspect().describe(program, site, &fault));
+        errors.count(span, || {
+            self.inspect().describe(program, site, &fault, self.spenders(program, &fault))
+        });
         self.errors = errors;
         if fault.is_limit() {
             self.dispatches.truncate(1);
@@ -112,10 +116,21 @@ impl Machine {
         self.spare_some_work(&fault);
     }
 
+    /// Where the work went, if a fault is that the step has none left.
+    fn spenders(&self, program: &Program, fault: &Fault) -> Vec<String> {
+        let is_overrun = fault.is_limit() && self.state.world.budget.work < 0;
+        if is_overrun && self.visits.current.is_none() {
+            self.samples.summary(program)
+        } else {
+            Vec::new()
+        }
+    }
+
     fn unwind(&mut self) {
+        self.blamed = None;
         if let Some(dispatch) = self.dispatches.last() {
             self.calls.truncate(dispatch.calls);
-            self.boxed.truncate(dispatch.boxed);
+            self.stack.boxed.truncate(dispatch.boxed);
             self.arguments.truncate(dispatch.arguments.end);
         }
         self.memos.forget();
@@ -128,6 +143,7 @@ impl Machine {
             // The flows that come later in the step still get to run, but all of them together
             // cannot take more than a quarter of the limit again.
             (*work, self.spare_work) = (self.spare_work as i64, self.spare_work / 2);
+            self.samples.restart(*work);
         } else {
             *work -= ERROR_WORK.min(*work / 16).max(1);
         }
@@ -143,10 +159,14 @@ impl Machine {
     pub fn report_outside_flows(&mut self, program: &Program, fault: &Fault, during: &str) {
         let span = Span::new(FileId(0), 0..0);
         self.observe(|it| it.trace_note(&format!("error: {}", fault.message())));
+        self.samples
+            .note(self.state.world.budget.work, super::samples::Spender::Chore(self.samples.chore));
+        let spenders = self.spenders(program, fault);
         self.errors.count(span, || {
             let mut diagnostic = Diagnostic::error(span, fault.message());
             diagnostic.note(format!("in step {}, {during}", self.state.world.step)).help =
                 fault.help().map(String::from);
+            spenders.into_iter().for_each(|note| _ = diagnostic.note(note));
             RunError { problem: Problem::new(diagnostic, &program.sources), times: 1 }
         });
         self.spare_some_work(fault);
@@ -154,7 +174,13 @@ impl Machine {
 }
 
 impl Inspector<'_> {
-    fn describe(&self, program: &Program, site: Site, fault: &Fault) -> RunError {
+    fn describe(
+        &self,
+        program: &Program,
+        site: Site,
+        fault: &Fault,
+        notes: Vec<String>,
+    ) -> RunError {
         const MOST_LINKS: usize = 12;
         let world = &self.state.world;
         let mut diagnostic = Diagnostic::of_fault(program.vertex(site).place.clone(), fault);
@@ -192,6 +218,7 @@ impl Inspector<'_> {
         if let Some(more @ 1..) = links.len().checked_sub(MOST_LINKS) {
             diagnostic.note(format!("and so on, {more} more deep"));
         }
+        notes.into_iter().for_each(|note| _ = diagnostic.note(note));
         RunError { problem: Problem::new(diagnostic, &program.sources), times: 1 }
     }
 }

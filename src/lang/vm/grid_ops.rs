@@ -1,6 +1,7 @@
 //! Runs the grid's ops, which stay in the inner loop's frame but out of its `match`.
 
-use crate::lang::program::{GridConstants, GridOp, Offset, REGISTERS};
+use crate::lang::frame::Window;
+use crate::lang::program::{GridConstants, GridOp, Offset};
 use crate::world::{Grid, Rng, Spot, Turn};
 
 /// The cell that a constant vector addresses.
@@ -13,7 +14,7 @@ pub fn aim(grid: &Grid, constants: &GridConstants, offset: Offset) -> Option<Spo
 #[inline(never)]
 pub fn run(
     op: &GridOp,
-    registers: &mut [f64; REGISTERS],
+    registers: &mut Window,
     grid: &mut Grid,
     rng: &mut Rng,
     constants: &GridConstants,
@@ -28,8 +29,6 @@ pub fn run(
             (to, grid.count_around(spot(at), group(of)).min(1))
         }
         GridOp::CountTouching { to, at, group: of } => (to, grid.count_around(spot(at), group(of))),
-        GridOp::IsFrameOf { to, frames } => (to, grid.is_frame_of(register(frames)).into()),
-        GridOp::OneIn { to, chances } => (to, rng.one_in(register(chances)).into()),
         GridOp::SaveTurn { to } => (to, grid.turn.0),
         GridOp::Exchange { a, b } => return grid.exchange(spot(a), spot(b)),
         GridOp::Duplicate { from, to } => return grid.duplicate(spot(from), spot(to)),

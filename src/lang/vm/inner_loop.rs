@@ -1,74 +1,105 @@
-//! The inner loop: scalar ops, calls, and one trigger after another, with all state in registers.
+//! The inner loop, which runs every op of a flow.
 
 use std::hint::cold_path;
 
-use super::dispatch::Audience;
+use super::dispatch::{Audience, Then};
 use super::listeners::Listener;
-use super::{CallFrame, Cursor, Machine, State, grid_ops, quick};
-use crate::base::FieldId;
+use super::places::{self, at_member, at_path};
+use super::{CallFrame, Machine, grid_ops, memory, window};
 use crate::base::arithmetic::{Operator, remainder, remainder_by_whole, whole_index, wrap_int16};
-use crate::lang::program::{Boxed, Home, Op, Parts, Program, REGISTERS};
-use crate::world::{Status, World};
-
-/// Why the inner loop has stopped. The cursor is just past the op that stopped it.
-pub enum Stop {
-    End,
-    Act(u32),
-    Evaluate {
-        memo: u32,
-        target: u32,
-    },
-    Defer(u32),
-    /// The cursor is at the start of a frame that the scalar stack has no room for.
-    NeedsRoom,
-    OutOfWork,
-    /// The next visit cannot begin.
-    NoWorkToStart,
-    TooDeep,
-    ByZero(Operator),
-    NoRow {
-        table: u32,
-        row: f64,
-    },
-}
-
-fn window(scalars: &mut [f64], base: usize) -> Option<&mut [f64; REGISTERS]> {
-    scalars.get_mut(base..)?.first_chunk_mut()
-}
+use crate::base::vectors::{minus, plus};
+use crate::base::{Bank, Budget, Outcome, Scalar, TableId, Text, Value};
+use crate::lang::frame::REGISTERS;
+use crate::lang::program::{Op, Program, Slot};
+use crate::lang::registry::mismatch;
+use crate::world::{Member, Status};
 
 impl Machine {
-    /// One long `match`, because each call out of it would cost more than the op itself. An arm
-    /// that does call out is marked cold, so that only it pays for saving the loop's registers.
+    /// Runs the flow at the cursor until it ends, waits or starts a dispatch.
+    ///
+    /// It is one long `match`, because each call out of it would cost more than most ops.
     #[inline(never)]
-    pub(super) fn run_ops(&mut self, program: &Program) -> Stop {
-        let most_calls = self.most_calls();
-        let probes =
-            self.tracer.as_ref().and_then(|tracer| tracer.muted_probes(self.state.world.step));
-        let State {
-            world: World { catalog, globals: all_globals, objects, tables, budget, grid, rng, .. },
-            listeners,
-            ..
-        } = &mut self.state;
-        let (ops, scalars, calls) = (&program.ops[..], &mut self.scalars[..], &mut self.calls);
-        let (globals, variables) =
-            (&mut all_globals.scalars[..], &mut objects.variables.scalars[..]);
-        let Cursor { op: first, mut base, mut own, .. } = self.cursor;
+    #[expect(unused_assignments, reason = "a call finds its registers anew in any case")]
+    pub(super) fn run_ops(&mut self, program: &Program) -> Outcome {
+        let ops = &program.ops[..];
         // The ops to come. Walking a slice takes fewer instructions and registers than an index.
-        let mut ahead = ops[first..].iter();
-        let Some(dispatch) = self.dispatches.last_mut() else { return Stop::End };
-        let audience: &[Listener] = match dispatch.audience {
-            Audience::Everyone(signal) if self.tracer.is_none() => {
-                &listeners.of(signal)[..dispatch.end]
-            }
-            _ => &[],
-        };
-        let runs_visits_in_turn = self.tracer.as_ref().is_none_or(|tracer| !tracer.watches_visits);
-        let mut work_left = budget.work;
-        let Some(mut registers) = window(scalars, base) else { return Stop::NeedsRoom };
+        let mut ahead = ops[self.stack.cursor.op..].iter();
+        let mut registers = window(&mut self.scalars, self.stack.cursor.base);
 
         macro_rules! r {
             ($register:expr) => {
                 registers[usize::from($register)]
+            };
+        }
+        macro_rules! pair {
+            ($parts:expr) => {
+                [r!($parts[0]), r!($parts[1])]
+            };
+        }
+        macro_rules! pair_at {
+            ($first:expr) => {
+                [r!($first), registers[usize::from($first) + 1]]
+            };
+        }
+        macro_rules! set_pair {
+            ($to:expr, $value:expr) => {
+                [r!($to), registers[usize::from($to) + 1]] = $value
+            };
+        }
+        macro_rules! world {
+            () => {
+                self.state.world
+            };
+        }
+        macro_rules! global {
+            ($at:expr) => {
+                world!().globals.scalars[$at as usize]
+            };
+        }
+        macro_rules! own {
+            ($at:expr) => {
+                world!().objects.variables.scalars[self.stack.cursor.own as usize + $at as usize]
+            };
+        }
+        macro_rules! boxed {
+            ($slot:expr) => {
+                places::boxed($slot, &world!(), &self.stack, program)
+            };
+        }
+        macro_rules! boxed_mut {
+            ($slot:expr) => {
+                places::boxed_mut($slot, &mut world!(), &mut self.stack).0
+            };
+        }
+        macro_rules! set_boxed {
+            ($slot:expr, $value:expr) => {
+                if let Some(place) = boxed_mut!($slot) {
+                    place.set($value)
+                }
+            };
+        }
+        /// A value that is made right in its place is quicker than one that is cloned and then moved.
+        macro_rules! copy_boxed {
+            ($slot:expr, $from:expr) => {
+                match *$from {
+                    Value::Number(number) => set_boxed!($slot, Value::Number(number)),
+                    Value::Text(Text::Short(text)) => {
+                        set_boxed!($slot, Value::Text(Text::Short(text)))
+                    }
+                    Value::List(ref list) => {
+                        let list = list.clone();
+                        set_boxed!($slot, Value::List(list))
+                    }
+                    ref other => {
+                        let value = other.clone();
+                        set_boxed!($slot, value)
+                    }
+                }
+            };
+        }
+        macro_rules! owner {
+            ($owner:expr) => {
+                places::owner($owner, &self.stack, registers)
             };
         }
         macro_rules! next {
@@ -90,99 +121,272 @@ impl Machine {
                 }
             };
         }
+        /// Runs a method of the machine, which may move the registers.
+        macro_rules! with_machine {
+            ($outcome:expr) => {{
+                self.stack.cursor.op = next!();
+                let result = $outcome?;
+                registers = window(&mut self.scalars, self.stack.cursor.base);
+                result
+            }};
+        }
         macro_rules! spend {
             ($work:expr) => {{
-                work_left -= i64::from($work);
-                if work_left < 0 {
-                    break Stop::OutOfWork;
+                world!().budget.work -= i64::from($work);
+                if world!().budget.work < self.samples.floor {
+                    with_machine!(self.sample_or_stop(program));
                 }
+            }};
+        }
+        macro_rules! begin_call {
+            ($work:expr) => {
+                spend!($work);
+                if self.calls.len() + self.dispatches.len() > world!().budget.limits.depth as usize
+                {
+                    break Err(self.too_deep());
+                }
+            };
+        }
+        macro_rules! end_call {
+            () => {{
+                let Some(caller) = self.calls.pop() else { break Ok(()) };
+                self.stack.cursor.base -= usize::from(caller.frame);
+                go_to!(caller.return_to);
+                registers = window(&mut self.scalars, self.stack.cursor.base);
+                caller
             }};
         }
         macro_rules! cell {
             ($table:expr, $column:expr, $row:expr) => {{
-                let (cells, row) =
-                    (&mut tables[$table as usize].columns[$column as usize].scalars, r!($row));
-                match whole_index(row).and_then(|row| cells.get_mut(row)) {
+                let (table, row) = (&mut world!().tables[$table as usize], r!($row));
+                match whole_index(row)
+                    .and_then(|row| table.columns[$column as usize].scalars.get_mut(row))
+                {
                     Some(cell) => cell,
-                    None => break Stop::NoRow { table: $table, row },
+                    None => {
+                        break Err(table.no_row(row, world!().catalog.tables.name(TableId($table))));
+                    }
                 }
             }};
-        }
-        macro_rules! boxed {
-            ($place:expr) => {{
-                let Boxed { home, at } = $place;
-                match home {
-                    Home::Frame => self.boxed.iter_mut().nth_back(at.into()),
-                    Home::Global => all_globals.values.get_mut(usize::from(at)),
-                    Home::Own => self.cursor.this.and_then(|this| {
-                        let first = objects.slots.get(this.slot as usize)?.values;
-                        objects.variables.values.get_mut(first as usize + usize::from(at))
-                    }),
-                }
-            }};
-        }
-        macro_rules! object {
-            ($owner:expr) => {
-                quick::object(quick::owner($owner, self.cursor.this, registers), &objects.slots)
-            };
-        }
-        macro_rules! change {
-            ($from:expr, $parts:expr, $operator:expr) => {
-                quick::Change {
-                    values: [r!($from[0]), r!($from[1])],
-                    parts: $parts,
-                    operator: $operator,
-                    numbers: catalog.numbers,
-                }
-            };
-        }
-        macro_rules! quickly {
-            ($to:expr, $value:expr) => {
-                if let Some(value) = $value {
-                    r!($to) = value;
-                    ahead.next();
-                }
-            };
-        }
-        macro_rules! enter_frame {
-            () => {
-                match window(scalars, base) {
-                    Some(frame) => registers = frame,
-                    None => break Stop::NeedsRoom,
-                }
-            };
         }
 
-        let stop = loop {
-            let Some(op) = ahead.next() else { break Stop::End };
+        let outcome = loop {
+            let Some(op) = ahead.next() else { break Ok(()) };
             match *op {
                 Op::Load { to, number } => r!(to) = number,
                 Op::Move { to, from } => r!(to) = r!(from),
                 Op::LoadSelf { to } => {
-                    r!(to) = self.cursor.this.map_or(0.0, |this| this.to_scalar())
+                    r!(to) = self.stack.cursor.this.map_or(0.0, |this| this.to_scalar())
                 }
-                Op::LoadGlobal { to, at } => r!(to) = globals[at as usize],
-                Op::StoreGlobal { at, from } => globals[at as usize] = r!(from),
-                Op::AddToGlobal { at, from } => globals[at as usize] += r!(from),
-                Op::AddNumberToGlobal { at, number } => globals[at as usize] += number,
-                Op::LoadOwn { to, at } => r!(to) = variables[own + at as usize],
-                Op::StoreOwn { at, from } => variables[own + at as usize] = r!(from),
-                Op::AddToOwn { at, from } => variables[own + at as usize] += r!(from),
-                Op::AddNumberToOwn { at, number } => variables[own + at as usize] += number,
+                Op::LoadGlobal { to, at } => r!(to) = global!(at),
+                Op::StoreGlobal { at, from } => global!(at) = r!(from),
+                Op::AddToGlobal { at, from } => global!(at) += r!(from),
+                Op::AddNumberToGlobal { at, number } => global!(at) += number,
+                Op::LoadOwn { to, at } => r!(to) = own!(at),
+                Op::StoreOwn { at, from } => own!(at) = r!(from),
+                Op::AddToOwn { at, from } => own!(at) += r!(from),
+                Op::AddNumberToOwn { at, number } => own!(at) += number,
                 Op::AddOwnToOwn { at, from_at } => {
-                    variables[own + at as usize] += variables[own + from_at as usize]
+                    let added = own!(from_at);
+                    own!(at) += added
+                }
+                Op::Receive { to, position } => {
+                    let first = self.dispatches.last().map_or(0, |it| it.arguments.start);
+                    r!(to) = self.arguments[first + position as usize].to_scalar()
+                }
+                Op::Open { boxed } => {
+                    if let Err(fault) = memory::open(&mut self.stack.boxed, boxed as usize) {
+                        break Err(fault);
+                    }
+                }
+                Op::Close { boxed } => {
+                    #[cfg(test)]
+                    program.subgraphs[program.subgraph_of(next!() - 1)]
+                        .assert_temporaries_are_empty(&self.stack.boxed);
+                    self.stack.boxed.truncate(self.stack.boxed.len() - boxed as usize)
+                }
+                Op::CopyBoxed { to, from, moves: true } => {
+                    let value = boxed_mut!(from).map(std::mem::take).unwrap_or_default();
+                    set_boxed!(to, value)
+                }
+                Op::CopyBoxed { to, from, .. } => {
+                    copy_boxed!(to, boxed!(from).unwrap_or(&Value::None))
+                }
+                Op::Unbox { to, sort, from } => match (sort, boxed!(from)) {
+                    (Scalar::Number, Some(&Value::Number(number))) => r!(to) = number,
+                    (Scalar::Boolean, Some(&Value::Boolean(boolean))) => {
+                        r!(to) = u8::from(boolean).into()
+                    }
+                    (_, other) => {
+                        break Err(mismatch(
+                            sort.value(0.0).ty().into(),
+                            other.unwrap_or(&Value::None),
+                        ));
+                    }
+                },
+                Op::Drop { at } => {
+                    if let Some(register) = self.stack.boxed.iter_mut().nth_back(at as usize) {
+                        register.set(Value::None)
+                    }
+                }
+
+                Op::FindRow { to, name, table } => {
+                    let (row, rows) =
+                        (boxed!(name).unwrap_or(&Value::None), &world!().tables[table as usize]);
+                    let found = row.as_text().and_then(|name| rows.row_named(name)).map_or_else(
+                        || rows.row(row, world!().catalog.tables.name(TableId(table))),
+                        Ok,
+                    );
+                    spend!((row.weight() / Budget::BYTES_PER_WORK) as u32);
+                    match found {
+                        Ok(row) => r!(to) = f64::from(row as u32),
+                        Err(fault) => break Err(fault),
+                    }
                 }
                 Op::LoadTable { to, row, table, column } => r!(to) = *cell!(table, column, row),
                 Op::StoreTable { from, row, table, column } => {
                     *cell!(table, column, row) = r!(from)
                 }
+                Op::LoadItem { to, bank, ref path } => {
+                    let item = places::item(boxed!(path.list), path, registers);
+                    match item.and_then(|(list, position)| list.scalar(position)) {
+                        Some(item) => r!(to) = item,
+                        None => with_machine!(self.load_register(
+                            program,
+                            at_path(path, program),
+                            bank,
+                            to
+                        )),
+                    }
+                }
+                Op::LoadPairItem { to, ref path } => {
+                    let item = places::item(boxed!(path.list), path, registers);
+                    match item.and_then(|(list, position)| list.vectors()?.get(position)) {
+                        Some(&item) => set_pair!(to, item),
+                        None => with_machine!(self.load_register(
+                            program,
+                            at_path(path, program),
+                            Bank::Vector,
+                            to
+                        )),
+                    }
+                }
+                Op::LoadBoxedItem { to, ref path } => {
+                    let item = places::item(boxed!(path.list), path, registers);
+                    match item.and_then(|(list, position)| list.values()?.get(position)) {
+                        Some(item) => copy_boxed!(Slot::Frame(to), item),
+                        None => with_machine!(self.load_register(
+                            program,
+                            at_path(path, program),
+                            Bank::Boxed,
+                            to
+                        )),
+                    }
+                }
+                Op::StoreItem { from, sort, ref path } => {
+                    let item = places::item_mut(boxed_mut!(path.list), path, registers);
+                    if !item
+                        .is_some_and(|(list, position)| list.set_scalar(sort, position, r!(from)))
+                    {
+                        let to = at_path(path, program);
+                        with_machine!(self.store_register(program, to, Bank::Scalar(sort), from))
+                    }
+                }
+                Op::StorePairItem { from, ref path } => {
+                    let item = places::item_mut(boxed_mut!(path.list), path, registers);
+                    match item.and_then(|(list, position)| list.vector_mut(position)) {
+                        Some(item) => *item = pair_at!(from),
+                        None => with_machine!(self.store_register(
+                            program,
+                            at_path(path, program),
+                            Bank::Vector,
+                            from
+                        )),
+                    }
+                }
+                Op::Append { from, bank, list } => {
+                    let (words, budget) = (pair_at!(from), &world!().budget);
+                    if budget.bytes > budget.limits.bytes {
+                        with_machine!(self.recount_if_due());
+                    }
+                    if let Err(fault) =
+                        places::append(list, bank, words, &mut world!(), &mut self.stack)
+                    {
+                        break Err(fault);
+                    }
+                    spend!(0);
+                }
+                Op::LoadLength { to, ref path } => {
+                    match places::length(boxed!(path.list), path, registers) {
+                        Some(length) => r!(to) = f64::from(length as u32),
+                        None => with_machine!(self.refuse_length(program, path)),
+                    }
+                }
+                Op::LoadField { to, bank, owner, field } => {
+                    match places::field(owner!(owner), field, &mut world!()) {
+                        Some(&mut [x, y, ..]) if bank == Bank::Vector => set_pair!(to, [x, y]),
+                        Some(&mut [scalar, ..]) => r!(to) = scalar,
+                        _ => with_machine!(self.load_register(
+                            program,
+                            at_member(owner, Member::Field(field)),
+                            bank,
+                            to
+                        )),
+                    }
+                }
+                Op::StoreField { from, bank, owner, field } => {
+                    match places::field(owner!(owner), field, &mut world!()) {
+                        Some([x, y, ..]) if bank == Bank::Vector => [*x, *y] = pair_at!(from),
+                        Some([scalar, ..]) => *scalar = r!(from),
+                        _ => with_machine!(self.store_register(
+                            program,
+                            at_member(owner, Member::Field(field)),
+                            bank,
+                            from
+                        )),
+                    }
+                }
+                Op::LoadProperty { to, owner, property } => {
+                    match places::object(owner!(owner), &world!())
+                        .map(|it| (it, it.transform.numbers(property)))
+                    {
+                        Some((_, &[x, y])) => set_pair!(to, [x, y]),
+                        Some((_, &[number])) => r!(to) = number,
+                        Some((object, _)) => r!(to) = object.transform.get(property).to_scalar(),
+                        None => {
+                            let from = at_member(owner, Member::Property(property));
+                            with_machine!(self.load_register(
+                                program,
+                                from,
+                                property.ty().bank(),
+                                to
+                            ))
+                        }
+                    }
+                }
+                Op::StoreProperty { from, owner, property } => {
+                    let id = owner!(owner).filter(|&id| world!().objects.get(id).is_some());
+                    match id.map(|id| world!().objects.transform_mut(id).numbers_mut(property)) {
+                        Some([x, y]) => [*x, *y] = pair_at!(from),
+                        Some([number]) => *number = r!(from),
+                        _ => {
+                            let to = at_member(owner, Member::Property(property));
+                            with_machine!(self.store_register(
+                                program,
+                                to,
+                                property.ty().bank(),
+                                from
+                            ))
+                        }
+                    }
+                }
 
                 Op::Add { to, a, b } => r!(to) = r!(a) + r!(b),
                 Op::Subtract { to, a, b } => r!(to) = r!(a) - r!(b),
                 Op::Multiply { to, a, b } => r!(to) = r!(a) * r!(b),
-                Op::Divide { b, .. } if r!(b) == 0.0 => break Stop::ByZero(Operator::Divide),
+                Op::Divide { b, .. } if r!(b) == 0.0 => break Err(Operator::Divide.by_zero()),
                 Op::Divide { to, a, b } => r!(to) = r!(a) / r!(b),
-                Op::Remainder { b, .. } if r!(b) == 0.0 => break Stop::ByZero(Operator::Remainder),
+                Op::Remainder { b, .. } if r!(b) == 0.0 => break Err(Operator::Remainder.by_zero()),
                 Op::Remainder { to, a, b } => r!(to) = remainder(r!(a), r!(b)),
                 Op::AddNumber { to, a, number } => r!(to) = r!(a) + number,
                 Op::SubtractFromNumber { to, a, number } => r!(to) = number - r!(a),
@@ -192,8 +396,24 @@ impl Machine {
                     r!(to) = remainder_by_whole(r!(a), divisor)
                 }
                 Op::WrapInt16 { to } => r!(to) = wrap_int16(r!(to)),
+                Op::Pair { to, from } => set_pair!(to, pair!(from)),
+                Op::AddPairs { to, a, b } => set_pair!(to, plus(pair!(a), pair!(b))),
+                Op::SubtractPairs { to, a, b } => set_pair!(to, minus(pair!(a), pair!(b))),
+                Op::MultiplyPairs { to, a, b } => {
+                    set_pair!(to, [r!(a[0]) * r!(b[0]), r!(a[1]) * r!(b[1])])
+                }
+                Op::DividePairs { b, operator, .. } if r!(b[0]) == 0.0 || r!(b[1]) == 0.0 => {
+                    break Err(operator.by_zero());
+                }
+                Op::DividePairs { to, a, b, operator: Operator::Divide } => {
+                    set_pair!(to, [r!(a[0]) / r!(b[0]), r!(a[1]) / r!(b[1])])
+                }
+                Op::DividePairs { to, a, b, .. } => {
+                    set_pair!(to, [remainder(r!(a[0]), r!(b[0])), remainder(r!(a[1]), r!(b[1]))])
+                }
 
                 Op::Jump { target } => go_to!(target),
+                Op::JumpTrue { a, when, target } => jump_if!(r!(a).to_bits() != 0, when, target),
                 Op::JumpEqual { a, b, when, target } => jump_if!(r!(a) == r!(b), when, target),
                 Op::JumpLess { a, b, when, target } => jump_if!(r!(a) < r!(b), when, target),
                 Op::JumpAtMost { a, b, when, target } => jump_if!(r!(a) <= r!(b), when, target),
@@ -213,19 +433,33 @@ impl Machine {
                     jump_if!(r!(a) >= number, when, target)
                 }
                 Op::JumpOwnEqual { at, number, when, target } => {
-                    jump_if!(variables[own + usize::from(at)] == number, when, target)
+                    jump_if!(own!(at) == number, when, target)
                 }
                 Op::JumpOwnLess { at, number, when, target } => {
-                    jump_if!(variables[own + usize::from(at)] < number, when, target)
+                    jump_if!(own!(at) < number, when, target)
                 }
                 Op::JumpOwnAtMost { at, number, when, target } => {
-                    jump_if!(variables[own + usize::from(at)] <= number, when, target)
+                    jump_if!(own!(at) <= number, when, target)
                 }
                 Op::JumpOwnGreater { at, number, when, target } => {
-                    jump_if!(variables[own + usize::from(at)] > number, when, target)
+                    jump_if!(own!(at) > number, when, target)
                 }
                 Op::JumpOwnAtLeast { at, number, when, target } => {
-                    jump_if!(variables[own + usize::from(at)] >= number, when, target)
+                    jump_if!(own!(at) >= number, when, target)
+                }
+                Op::JumpBoxedEqual { sides, drops, when, target } => {
+                    let (a, b) = (boxed!(sides[0]), boxed!(sides[1]));
+                    let (is_equal, bytes) = match (a, b) {
+                        (Some(Value::Text(a)), Some(Value::Text(b))) => {
+                            (a == b, a.len().min(b.len()) as u64)
+                        }
+                        _ => (a == b, a.map_or(0, Value::weight).min(b.map_or(0, Value::weight))),
+                    };
+                    for side in [0, 1].into_iter().filter(|&side| drops[side]) {
+                        set_boxed!(sides[side], Value::None);
+                    }
+                    spend!((bytes / Budget::BYTES_PER_WORK) as u32);
+                    jump_if!(is_equal, when, target)
                 }
                 Op::Link { to, target } => r!(to) = f64::from_bits(target.into()),
                 Op::JumpToLink { link, subgraph } => {
@@ -241,204 +475,161 @@ impl Machine {
                         go_to!(exit);
                     }
                 }
+                Op::Again { work, target } => {
+                    spend!(work);
+                    go_to!(target);
+                }
                 Op::Spend { work } => spend!(work),
 
                 Op::Call { frame, result, work, target } => {
-                    spend!(work);
-                    if calls.len() >= most_calls {
-                        break Stop::TooDeep;
+                    begin_call!(work);
+                    let base = self.stack.cursor.base + usize::from(frame);
+                    if self.scalars.len() <= base + REGISTERS {
+                        self.stack.cursor.op = next!();
+                        self.reserve_scalars(base)?;
                     }
-                    calls.push(CallFrame { return_to: next!() as u32, frame, result });
-                    base += usize::from(frame);
+                    self.calls.push(CallFrame { return_to: next!() as u32, frame, result });
+                    self.stack.cursor.base = base;
                     go_to!(target);
-                    enter_frame!();
+                    registers = window(&mut self.scalars, base);
                 }
-                Op::Return => {
-                    let Some(caller) = calls.pop() else { break Stop::End };
-                    base -= usize::from(caller.frame);
-                    go_to!(caller.return_to);
-                    enter_frame!();
+                Op::Enter { work } => {
+                    begin_call!(work);
                 }
+                Op::Return => _ = end_call!(),
                 Op::ReturnScalar { from } => {
-                    let (value, Some(caller)) = (r!(from), calls.pop()) else { break Stop::End };
-                    base -= usize::from(caller.frame);
-                    go_to!(caller.return_to);
-                    enter_frame!();
+                    let value = r!(from);
+                    let caller = end_call!();
                     r!(caller.result) = value;
                 }
                 // Going straight on to the next listener saves leaving the loop for each object.
                 Op::End => {
-                    let Some(&Listener { object, handler, entry: Some(entry), .. }) =
-                        audience.get(dispatch.next)
+                    let Some(dispatch) = self.dispatches.last_mut() else { break Ok(()) };
+                    let (Audience::Everyone(signal), true) =
+                        (dispatch.audience, dispatch.next < dispatch.end && self.tracer.is_none())
                     else {
-                        break Stop::End;
+                        break Ok(());
                     };
-                    let found = &objects.slots[object.slot as usize];
+                    let Listener { object, handler, entry: Some(entry), .. } =
+                        self.state.listeners.of(signal)[dispatch.next]
+                    else {
+                        break Ok(());
+                    };
+                    let (found, left) =
+                        (&world!().objects[object], world!().budget.work - i64::from(entry.work));
                     if found.status != Status::Alive
                         || found.generation != object.generation
-                        || work_left < entry.work.into()
+                        || left < self.samples.floor
                     {
-                        break Stop::End;
+                        break Ok(());
                     }
-                    work_left -= i64::from(entry.work);
-                    (dispatch.next, dispatch.handler) = (dispatch.next + 1, handler);
-                    (own, self.cursor.this) = (found.scalars as usize, Some(object));
+                    let cursor = &mut self.stack.cursor;
+                    (cursor.this, cursor.own, cursor.own_boxed) =
+                        (Some(object), found.scalars, found.values);
+                    (dispatch.next, dispatch.handler, world!().budget.work) =
+                        (dispatch.next + 1, handler, left);
                     go_to!(entry.op);
                 }
                 Op::EndVisit => {
-                    cold_path();
-                    let begun = runs_visits_in_turn.then(|| self.visits.next(grid, rng, work_left));
-                    let Some(Some((op, work))) = begun else { break Stop::End };
-                    work_left = work;
+                    let world = &mut world!();
+                    let goes_on = self.tracer.as_ref().is_none_or(|tracer| !tracer.watches_visits);
+                    let begun = goes_on.then(|| {
+                        self.visits.next(&mut world.grid, &mut world.rng, world.budget.work)
+                    });
+                    let Some(Some((op, work))) = begun else { break Ok(()) };
+                    world.budget.work = work;
                     go_to!(op);
-                    if work_left < 0 {
-                        ahead.next();
-                        break Stop::NoWorkToStart;
+                    if work < 0 {
+                        let fault = world.budget.limits.out_of_work();
+                        self.stack.cursor.op = op + 1;
+                        self.abort_start(program, fault);
+                        return Ok(());
                     }
-                }
-                Op::Receive { to, position } => {
-                    r!(to) =
-                        quick::scalar(&self.arguments[dispatch.arguments.start + position as usize])
-                }
-
-                Op::LoadItem { to, index, list } => {
-                    quickly!(to, boxed!(list).and_then(|list| quick::item(list, r!(index))))
-                }
-                Op::LoadLength { to, list } => {
-                    let list = boxed!(list).filter(|_| !quick::is_count_due(budget));
-                    quickly!(to, list.map(|list| list.items().len() as f64))
-                }
-                Op::StoreItem { from, scalar, index, list } => {
-                    cold_path();
-                    let store = |list| quick::set_item(list, r!(index), scalar, r!(from), budget);
-                    if boxed!(list).and_then(store).is_some() {
-                        ahead.next();
-                    }
-                }
-                Op::LoadInnerItem { to, indexes: [outer, inner], list } => {
-                    let row =
-                        boxed!(list).and_then(|list| list.items().get(whole_index(r!(outer))?));
-                    quickly!(to, row.and_then(|row| quick::item(row, r!(inner))))
-                }
-                Op::ChangeItem { from, indexes: [outer, inner], is_inner, list, operator } => {
-                    cold_path();
-                    let change = change!([from; 2], Parts::X, operator);
-                    let indexes = &[r!(outer), r!(inner)][..1 + usize::from(is_inner)];
-                    if boxed!(list)
-                        .and_then(|it| quick::change_item(it, indexes, change, budget))
-                        .is_some()
-                    {
-                        ahead.next();
-                    }
-                }
-                Op::AppendItem { from, scalar, list } => {
-                    cold_path();
-                    let append = |list| quick::append(list, scalar, r!(from), budget);
-                    if boxed!(list).filter(|_| work_left >= 0).and_then(append).is_some() {
-                        ahead.next();
-                    }
-                }
-                Op::LoadField { to, owner, field } => {
-                    cold_path();
-                    let at =
-                        object!(owner).and_then(|it| quick::field(it, FieldId(field), catalog));
-                    quickly!(to, at.map(|at| variables[at]))
-                }
-                Op::StoreField { from, owner, field, adds } => {
-                    cold_path();
-                    if let Some(at) =
-                        object!(owner).and_then(|it| quick::field(it, FieldId(field), catalog))
-                    {
-                        variables[at] = if adds { variables[at] + r!(from) } else { r!(from) };
-                        ahead.next();
-                    }
-                }
-                Op::LoadProperty { to, owner, property, axis, actions } => {
-                    cold_path();
-                    if let Some(object) = object!(owner) {
-                        r!(to) = quick::property(object, property, axis);
-                        ahead.nth(usize::from(actions) - 1);
-                    }
-                }
-                Op::LoadPropertyParts { to, owner, property } => {
-                    cold_path();
-                    if let Some(parts) =
-                        object!(owner).and_then(|it| quick::property_parts(it, property))
-                    {
-                        [r!(to), r!(to.wrapping_add(1))] = parts;
-                        ahead.next();
-                    }
-                }
-                Op::StoreProperty { from, owner, property, parts, operator } => {
-                    cold_path();
-                    let (change, slots, touched) =
-                        (change!(from, parts, operator), &mut objects.slots, &mut objects.touched);
-                    let store = |id| quick::change_property(id, property, change, slots, touched);
-                    if quick::owner(owner, self.cursor.this, registers).and_then(store).is_some() {
-                        ahead.next();
-                    }
-                }
-                Op::StoreVector { from, vector, parts, operator } => {
-                    cold_path();
-                    let change = change!(from, parts, operator);
-                    if boxed!(vector).and_then(|it| quick::change_vector(it, change)).is_some() {
-                        ahead.next();
-                    }
-                }
-                Op::LoadVector { to, vector } => {
-                    [r!(to), r!(to.wrapping_add(1))] = quick::vector(boxed!(vector))
-                }
-                Op::LoadAxis { to, vector, axis } => {
-                    r!(to) = quick::vector(boxed!(vector))[usize::from(axis & 1)]
-                }
-                Op::Open { boxed, action } => {
-                    cold_path();
-                    if quick::open(&mut self.boxed, boxed as usize, Self::MOST_BOXED).is_none() {
-                        break Stop::Act(action);
-                    }
-                }
-                Op::Close { boxed } => {
-                    cold_path();
-                    #[cfg(test)]
-                    program.subgraphs[program.subgraph_of(next!() - 1)]
-                        .assert_temporaries_are_empty(&self.boxed);
-                    quick::close(&mut self.boxed, boxed as usize)
-                }
-                Op::Calculate { to, formula, a, b, c } => {
-                    cold_path();
-                    quickly!(to, quick::calculate(formula, r!(a), r!(b), r!(c), budget))
-                }
-                Op::Random { to, min, max } => {
-                    cold_path();
-                    quickly!(to, quick::random(r!(min), r!(max), rng, budget))
                 }
 
                 Op::JumpCellIs { at, group, when, target } => {
+                    let grid = &world!().grid;
                     let cell = grid.read(grid_ops::aim(grid, &program.grid, at));
                     jump_if!(program.grid.groups[usize::from(group)].has(cell), when, target)
                 }
-                Op::SwapMe { with } => grid.swap_me(grid_ops::aim(grid, &program.grid, with)),
+                Op::SwapMe { with } => {
+                    let grid = &mut world!().grid;
+                    grid.swap_me(grid_ops::aim(grid, &program.grid, with))
+                }
                 Op::RandomTurn { turns, saved } => {
-                    r!(saved) = grid.turn.0.into();
-                    grid.turn = turns.members()[rng.below(turns.members().len())];
+                    r!(saved) = world!().grid.turn.0.into();
+                    world!().grid.turn = turns.members()[world!().rng.below(turns.members().len())];
                 }
-                Op::Grid(ref op) => {
-                    cold_path();
-                    grid_ops::run(op, registers, grid, rng, &program.grid)
-                }
-                Op::Defer { target } => break Stop::Defer(target),
-
-                Op::Evaluate { memo, target } => break Stop::Evaluate { memo, target },
-                Op::SkipProbe { target } => jump_if!(
-                    probes.is_none_or(|muted| muted.get(next!()) == Some(&true)),
-                    true,
-                    target
+                Op::Grid(ref op) => grid_ops::run(
+                    op,
+                    registers,
+                    &mut world!().grid,
+                    &mut world!().rng,
+                    &program.grid,
                 ),
-                Op::Act { action } => break Stop::Act(action),
+                Op::Defer { target } => {
+                    with_machine!(self.defer(program, target).map(|()| self.sample(program)))
+                }
+
+                Op::Evaluate { memo, target } => {
+                    if self.memos.values.len() < program.memos {
+                        self.memos.values.resize(program.memos, None);
+                    }
+                    if self.memos.values[memo as usize].is_none() {
+                        self.memos.returns.push(next!());
+                        go_to!(target);
+                    }
+                }
+                Op::SkipProbe { target } => {
+                    let muted =
+                        self.tracer.as_ref().and_then(|tracer| tracer.muted_probes(world!().step));
+                    jump_if!(
+                        muted.is_none_or(|muted| muted.get(next!()) == Some(&true)),
+                        true,
+                        target
+                    )
+                }
+                Op::Native { call } => {
+                    let call = &program.natives[call as usize];
+                    if world!().budget.bytes > world!().budget.limits.bytes && call.may_allocate {
+                        with_machine!(self.recount_if_due());
+                    }
+                    if let Err(fault) = (call.run)(&mut world!(), registers, &mut self.stack, call)
+                    {
+                        break Err(fault);
+                    }
+                    if (self.stack.request.is_some() || world!().budget.work < self.samples.floor)
+                        && let Then::Dispatch =
+                            with_machine!(self.after_native(program, call.frame))
+                    {
+                        return Ok(());
+                    }
+                }
+                Op::Act { action } => {
+                    if let Then::Dispatch =
+                        with_machine!(self.act(program, &program.actions[action as usize]))
+                    {
+                        return Ok(());
+                    }
+                    go_to!(self.stack.cursor.op);
+                }
             }
         };
-        budget.work = work_left;
-        (self.cursor.op, self.cursor.base, self.cursor.own) = (next!(), base, own);
-        stop
+        self.stack.cursor.op = next!();
+        outcome
+    }
+
+    #[cold]
+    fn sample_or_stop(&mut self, program: &Program) -> Outcome {
+        self.sample(program);
+        self.state.world.budget.spend(0)
+    }
+
+    #[inline(never)]
+    fn after_native(&mut self, program: &Program, frame: u16) -> Outcome<Then> {
+        let then =
+            self.stack.request.take().map_or(Ok(Then::GoOn), |it| self.fulfil(program, it, frame));
+        self.sample(program);
+        then
     }
 }

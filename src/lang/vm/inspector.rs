@@ -2,20 +2,19 @@
 
 use super::dispatch::Dispatch;
 use super::visits::Visits;
-use super::{CallFrame, Cursor, State};
-use crate::base::words::quoted;
-use crate::base::{Bank, Outcome, Value, fail};
-use crate::lang::check::{Member, Operation, Vertex};
-use crate::lang::program::{Access, Address, Home, Program, Root, Site, Source, Target};
+use super::{CallFrame, State};
+use crate::base::Value;
+use crate::lang::check::{Operation, Vertex};
+use crate::lang::frame::{Cursor, Reader, Source, Stack};
+use crate::lang::program::{Program, Site};
 use crate::lang::registry::Signal;
-use crate::world::Variable;
 
 #[derive(Clone, Copy)]
 pub struct Inspector<'a> {
     pub state: &'a State,
+    pub stack: &'a Stack,
     pub cursor: &'a Cursor,
     pub scalars: &'a [f64],
-    pub boxed: &'a [Value],
     pub calls: &'a [CallFrame],
     pub dispatches: &'a [Dispatch],
     pub visits: &'a Visits,
@@ -27,95 +26,25 @@ impl<'a> Inspector<'a> {
         program.sites[self.cursor.op - 1]
     }
 
-    #[inline]
+    pub fn reader(&self) -> Reader<'a> {
+        let registers = self.scalars[self.cursor.base..].first_chunk();
+        Reader::new(&self.state.world, registers.expect("the frame has been entered"), self.stack)
+    }
+
     pub fn peek(&self, source: &Source) -> Value {
-        let world = &self.state.world;
-        let Address { home, bank, at } = match *source {
-            Source::Constant(ref value) => return value.clone(),
-            Source::This => return self.cursor.this.into(),
-            Source::Temporary(at) => Address::register(Bank::Boxed, at),
-            Source::Address(address) => address,
-        };
-        let at = at as usize;
-        match (home, bank) {
-            (Home::Frame, Bank::Scalar(scalar)) => {
-                scalar.value(self.scalars[self.cursor.base + at])
-            }
-            (_, Bank::Boxed) => self.boxed_value(home, at).clone(),
-            (Home::Global, _) => world.globals.get(bank, at),
-            (Home::Own, _) => world.objects.variables.get(bank, self.own_base(bank) + at),
-        }
+        self.reader().value(source)
     }
 
-    /// A boxed value where it is, which saves counting one more holder of it.
-    #[inline]
-    pub fn borrow(&self, source: &'a Source) -> Option<&'a Value> {
-        match *source {
-            Source::Constant(ref value) => Some(value),
-            Source::Address(Address { home, bank: Bank::Boxed, at }) => {
-                Some(self.boxed_value(home, at as usize))
-            }
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn boxed_value(&self, home: Home, at: usize) -> &'a Value {
-        let world = &self.state.world;
-        match home {
-            Home::Frame => &self.boxed[self.boxed.len() - 1 - at],
-            Home::Global => &world.globals.values[at],
-            Home::Own => &world.objects.variables.values[self.own_base(Bank::Boxed) + at],
-        }
-    }
-
-    pub fn own_base(&self, bank: Bank) -> usize {
-        self.cursor.this.map_or(0, |this| self.state.world.objects[this].base(bank))
-    }
-
-    pub fn member_of(&self, owner: &Value, member: Member) -> Outcome<Variable> {
-        if let &Value::Object(owner) = owner {
-            return Ok(member.of(owner));
-        }
-        let name = quoted(match member {
-            Member::Field(field) => self.state.world.catalog.fields.name(field),
-            Member::Property(_) => "transform",
-        });
-        match owner {
-            Value::None => fail!("the object is `none`, which has no variable {name}"),
-            other => {
-                fail!("only an object has the variable {name}, and this is {}", other.described())
-            }
-        }
-    }
-
-    /// The world's variable that a target starts from, or `None` for a local.
-    pub fn variable(&self, target: &Target) -> Outcome<Option<Variable>> {
-        match &target.root {
-            Root::Local(..) => Ok(None),
-            &Root::Global(id) => Ok(Some(Variable::Global(id))),
-            Root::Member(owner, member) => self.member_of(&self.peek(owner), *member).map(Some),
-        }
-    }
-
-    /// The part of a target's variable that `path` leads to.
-    pub fn read_part(&self, target: &Target, path: &[Access]) -> Outcome<Value> {
-        let whole = match (&target.root, self.variable(target)?) {
-            (&Root::Local(_, cell), _) => self.peek(&Source::Address(cell)),
-            (_, variable) => variable.map_or(Ok(Value::None), |it| self.state.world.read(it))?,
-        };
-        path.iter().try_fold(whole, |part, access| match (part, access) {
-            (Value::Vector(vector), &Access::Axis(axis)) => Ok(Value::Number(vector[axis])),
-            (Value::List(list), Access::Item(index)) => {
-                Ok(list[list.position(self.peek(index).to_scalar())?].clone())
-            }
-            (other, _) => Err(access.fault(&other)),
-        })
+    /// The `call` node, if the running op is a part of an inlined call.
+    fn inlined_call(&self, program: &Program) -> Option<Site> {
+        Some(program.inlined_at(self.cursor.op.checked_sub(1)?)?.call)
     }
 
     /// The depth of the running flow's nodes.
-    pub fn depth(&self) -> usize {
-        2 * self.dispatches.len() + self.calls.len()
+    pub fn depth(&self, program: &Program) -> usize {
+        2 * self.dispatches.len()
+            + self.calls.len()
+            + usize::from(self.inlined_call(program).is_some())
     }
 
     /// The branch or the mode that a node with such a probe takes, if it has any.
@@ -129,20 +58,15 @@ impl<'a> Inspector<'a> {
             }
             (Operation::Trigger(trigger), _) if let Some(modes) = &trigger.modes => {
                 let variables = &self.state.world.objects.variables;
-                Some(variables.scalars[self.cursor.own + modes.offset as usize] as u32)
+                Some(variables.scalars[(self.cursor.own + modes.offset) as usize] as u32)
             }
             _ => None,
         }
     }
 
-    pub fn show_target(&self, target: &Target) -> String {
-        let part = self.read_part(target, &target.path);
-        part.map_or(String::new(), |part| self.state.world.show(&part))
-    }
-
     /// The calls and events that led to the running node, innermost first.
     pub fn links(&self, program: &Program) -> Vec<(&'static str, Site)> {
-        let mut links = Vec::new();
+        let mut links = Vec::from_iter(self.inlined_call(program).map(|call| ("called by", call)));
         let mut calls = self.calls;
         for (depth, dispatch) in self.dispatches.iter().enumerate().rev() {
             let (outer, own) = calls.split_at(dispatch.calls);

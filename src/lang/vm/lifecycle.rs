@@ -6,9 +6,10 @@ use super::{Machine, State};
 use crate::base::words::quoted;
 use crate::base::{GraphId, HandlerId, Id, KindId, Limits, ObjectId, Outcome, Value, fail};
 use crate::lang::check::Member;
-use crate::lang::program::{Address, Program, Register, Source};
+use crate::lang::frame::{Address, Register, Source};
+use crate::lang::program::Program;
 use crate::lang::registry::Signal;
-use crate::world::{Catalog, Objects, Property, Scope, Transform, Variable, World};
+use crate::world::{Objects, Property, Scope, Transform, World};
 
 impl Machine {
     /// Makes every object of a new world listen, and counts what the world takes.
@@ -46,7 +47,7 @@ impl Machine {
         frame: Register,
     ) -> Outcome<Then> {
         self.recount_if_due()?;
-        let Value::Kind(kind) = self.take(kind) else {
+        let Value::Kind(kind) = self.frame().take(kind) else {
             return fail!("there is no object to make: the kind is `none`");
         };
         self.check_start_values(kind, starts)?;
@@ -64,15 +65,16 @@ impl Machine {
         )?;
         world.budget.allocate_gaps(declared.start.bytes() - declared.variable_bytes)?;
 
-        let scope = world.view().scope_for_made(self.cursor.this);
+        let scope = world.view().scope_for_made(self.stack.cursor.this);
         let object = world.objects.create(kind, declared, scope);
         for (member, value) in starts {
-            let value = self.take(value);
+            let value = self.frame().take(value);
             self.state.world.write(member.of(object), value)?;
         }
         let State { world, listeners, .. } = &mut self.state;
-        if let Some(location) =
-            is_local.then(|| world.view().location_for_made(self.cursor.this, object)).flatten()
+        if let Some(location) = is_local
+            .then(|| world.view().location_for_made(self.stack.cursor.this, object))
+            .flatten()
         {
             world.objects.slots[object.slot as usize].scope = Scope::Within(location);
         }
@@ -81,7 +83,7 @@ impl Machine {
         handlers(program, kind, &world.catalog.kinds[kind].follows)
             .for_each(|handler| listeners.add(object, &world.objects, handler, program));
         if let Some(to) = to {
-            self.put(to, Value::Object(object));
+            self.frame().put(to, Value::Object(object));
         }
         self.observe(|it| it.trace_result(|world| world.printer().object_name(object)));
         program
@@ -92,7 +94,7 @@ impl Machine {
     /// Finds any fault before the object is made, so that none is left half made.
     fn check_start_values(&mut self, kind: KindId, starts: &[(Member, Source)]) -> Outcome {
         for (member, value) in starts {
-            let (value, world) = (self.peek(value), &mut self.state.world);
+            let (value, world) = (self.inspect().peek(value), &mut self.state.world);
             match *member {
                 Member::Property(property) if property.choices().is_empty() => {
                     world.catalog.check_property(property, &value)?
@@ -175,21 +177,4 @@ fn handlers(
     let followers =
         follows.iter().map(|(_, graph)| HandlerId(program.graph_handlers[graph.index()].start));
     program.kind_handlers[kind.index()].iter().map(|(_, handler)| *handler).chain(followers)
-}
-
-impl Member {
-    /// As a key of `instance` has it.
-    pub(super) fn written(self, catalog: &Catalog) -> String {
-        match self {
-            Member::Field(field) => catalog.fields.name(field).to_string(),
-            Member::Property(property) => format!("transform.{}", property.name()),
-        }
-    }
-
-    pub(super) fn of(self, owner: ObjectId) -> Variable {
-        match self {
-            Member::Field(field) => Variable::Field(owner, field),
-            Member::Property(property) => Variable::Transform(owner, property),
-        }
-    }
 }

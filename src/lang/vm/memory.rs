@@ -1,35 +1,49 @@
 //! Keeps the machine's stacks, and the game's values, within their limits.
 
-use super::{Machine, quick};
-use crate::base::{Fault, Outcome};
-use crate::lang::program::REGISTERS;
+use super::Machine;
+use crate::base::{Fault, Outcome, Value};
+use crate::lang::frame::REGISTERS;
 use crate::world::Census;
+
+/// The values of shared data vertices, for as long as one flow node reads its inputs.
+#[derive(Default)]
+pub struct Memos {
+    pub values: Vec<Option<Value>>,
+    pub remembered: Vec<u32>,
+    /// Where each shared vertex that is being evaluated goes back to.
+    pub returns: Vec<usize>,
+}
+
+impl Memos {
+    pub fn forget(&mut self) {
+        self.returns.clear();
+        for memo in self.remembered.drain(..) {
+            self.values[memo as usize] = None;
+        }
+    }
+}
 
 impl Machine {
     /// The most scalar registers that all running frames may hold together.
     const MOST_SCALARS: usize = 16 << 20;
-    pub(super) const MOST_BOXED: usize = 8 << 20;
 
     /// Makes sure that a frame which starts at `base` has all its registers.
     pub(super) fn reserve_scalars(&mut self, base: usize) -> Outcome {
         if base > Self::MOST_SCALARS {
             return Err(frames_too_large());
         }
-        if self.scalars.len() < base + REGISTERS {
+        if self.scalars.len() <= base + REGISTERS {
             self.scalars.resize(base + 2 * REGISTERS, 0.0);
         }
         Ok(())
-    }
-
-    pub(super) fn reserve_boxed(&mut self, count: usize) -> Outcome {
-        quick::open(&mut self.boxed, count, Self::MOST_BOXED).ok_or_else(frames_too_large)
     }
 
     /// Comes before anything that may allocate. Freeing is not counted as it happens, so when the
     /// running total passes the limit, what is really in use is counted.
     #[inline]
     pub fn recount_if_due(&mut self) -> Outcome {
-        if quick::is_count_due(&self.state.world.budget) { self.recount() } else { Ok(()) }
+        let budget = &self.state.world.budget;
+        if budget.bytes > budget.limits.bytes { self.recount() } else { Ok(()) }
     }
 
     #[cold]
@@ -45,15 +59,26 @@ impl Machine {
         let mut census = Census::of(&self.state.world);
         self.state.schedule.count(&mut census);
         census.bytes += self.state.listeners.bytes();
-        census.values(&self.boxed);
+        census.registers(&self.stack.boxed);
+        census.visited += self.calls.len() as u64;
         census.values(&self.arguments);
-        let (front, back) = self.visits.deferred_boxed.as_slices();
-        [front, back].into_iter().for_each(|values| census.values(values));
+        census.values(&self.visits.deferred_boxed);
         for &memo in &self.memos.remembered {
             census.values(self.memos.values[memo as usize].as_slice());
         }
         census
     }
+}
+
+/// Makes room for a frame's boxed registers.
+#[inline]
+pub fn open(boxed: &mut Vec<Value>, count: usize) -> Outcome {
+    const MOST: usize = 8 << 20;
+    if boxed.len() + count > MOST {
+        return Err(frames_too_large());
+    }
+    boxed.resize_with(boxed.len() + count, Value::default);
+    Ok(())
 }
 
 #[cold]

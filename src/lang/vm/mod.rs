@@ -8,7 +8,6 @@ mod actions;
 #[cfg(all(test, feature = "cli"))]
 #[path = "../../../tests/agreement/inside/vm.rs"]
 mod agreement;
-mod assign;
 mod dispatch;
 mod errors;
 mod follow;
@@ -19,15 +18,17 @@ mod lifecycle;
 mod listeners;
 mod memory;
 pub mod meters;
-mod natives;
-mod quick;
-mod registers;
+mod places;
+mod probes;
 mod reload;
+mod requests;
+mod samples;
 mod scenes;
 mod schedule;
 mod snapshot;
 mod timer_wheel;
 pub mod trace;
+mod tweens;
 mod visits;
 mod waiting;
 pub mod watch;
@@ -36,14 +37,18 @@ pub use dispatch::InputGate;
 pub use errors::RunError;
 pub use snapshot::Snapshot;
 
-use crate::base::{ObjectId, Value};
-use crate::lang::program::{Program, REGISTERS, Register};
+use crate::base::{Bank, Scalar, Value};
+use crate::lang::frame::{
+    Address, Cursor, Frame, Home, REGISTERS, Register, Source, Stack, Window,
+};
+use crate::lang::program::{Program, Site};
 use crate::world::World;
 use dispatch::Dispatch;
 use errors::Errors;
 use inspector::Inspector;
 use listeners::Listeners;
-use registers::Memos;
+use memory::Memos;
+use samples::Samples;
 use schedule::{Frames, Schedule};
 use trace::{Observer, Tracer};
 use visits::Visits;
@@ -62,33 +67,21 @@ pub struct Machine {
     pub tracer: Option<Tracer>,
     /// The work that the rest of the step gets if a runaway flow uses up what is left.
     spare_work: u64,
+    samples: Samples,
 
     // Nothing in the rest carries meaning from one step to the next.
-    cursor: Cursor,
+    stack: Stack,
     scalars: Vec<f64>,
-    /// The running frame's boxed registers are the last of these, counted from the end.
-    boxed: Vec<Value>,
-    /// Values on their way to a trigger, a function, its caller or a native node.
+    /// Values on their way to a trigger, a function or its caller.
     arguments: Vec<Value>,
     calls: Vec<CallFrame>,
     dispatches: Vec<Dispatch>,
     memos: Memos,
     /// What a flow that has woken no longer needs, for the next one that waits.
     spare_frames: Frames,
+    /// The vertex that a fault is for, if that is not the one whose op is running.
+    blamed: Option<Site>,
     visits: Box<Visits>,
-}
-
-/// Where the running flow is.
-#[derive(Clone, Copy, Debug, Default)]
-struct Cursor {
-    /// The next op; so the one before it is running.
-    op: usize,
-    /// Where the running frame starts among the scalars.
-    base: usize,
-    /// `None` in an element's visit, and in a script's expression.
-    this: Option<ObjectId>,
-    /// Where the scalar variables of `this` start.
-    own: usize,
 }
 
 /// What a caller needs when its callee returns. It has no absolute position on any stack, so a
@@ -112,30 +105,64 @@ impl Machine {
             errors: Errors::default(),
             tracer: None,
             spare_work: 0,
-            cursor: Cursor::default(),
+            samples: Samples::default(),
+            stack: Stack::default(),
             scalars: vec![0.0; 2 * REGISTERS],
-            boxed: Vec::new(),
             arguments: Vec::new(),
             calls: Vec::new(),
             dispatches: Vec::new(),
             memos: Memos::default(),
             spare_frames: Frames::default(),
+            blamed: None,
             visits: Box::default(),
         }
     }
 
     #[inline]
+    fn frame(&mut self) -> Frame<'_> {
+        let registers = window(&mut self.scalars, self.stack.cursor.base);
+        Frame { world: &mut self.state.world, registers, stack: &mut self.stack }
+    }
+
+    #[inline]
+    fn scalar(&self, register: Register) -> f64 {
+        self.scalars[self.stack.cursor.base + usize::from(register)]
+    }
+
+    #[inline]
+    fn push_arguments(&mut self, sources: &[Source]) {
+        for source in sources {
+            match *source {
+                // A value that is made right in its place is quicker than one that is made and then moved.
+                Source::Address(Address {
+                    home: Home::Frame,
+                    bank: Bank::Scalar(Scalar::Number),
+                    at,
+                }) => self.arguments.push(Value::Number(self.scalar(at as Register))),
+                Source::Constant(Value::Number(number)) => {
+                    self.arguments.push(Value::Number(number))
+                }
+                _ => {
+                    let value = self.frame().take(source);
+                    self.arguments.push(value);
+                }
+            }
+        }
+    }
+
+    #[inline]
     fn inspect(&self) -> Inspector<'_> {
-        let Self { state, cursor, scalars, boxed, calls, dispatches, visits, .. } = self;
-        Inspector { state, cursor, scalars, boxed, calls, dispatches, visits }
+        let Self { state, stack, scalars, calls, dispatches, visits, .. } = self;
+        Inspector { state, stack, cursor: &stack.cursor, scalars, calls, dispatches, visits }
     }
 
     /// Tells the tracer of something, if there is one.
     #[inline]
     pub fn observe<T>(&mut self, tell: impl FnOnce(&mut Observer) -> T) -> Option<T> {
-        let Self { tracer, state, cursor, scalars, boxed, calls, dispatches, visits, .. } = self;
+        let Self { tracer, state, stack, scalars, calls, dispatches, visits, .. } = self;
         let tracer = tracer.as_mut()?;
-        let flow = Inspector { state, cursor, scalars, boxed, calls, dispatches, visits };
+        let flow =
+            Inspector { state, stack, cursor: &stack.cursor, scalars, calls, dispatches, visits };
         Some(tell(&mut Observer { tracer, flow }))
     }
 
@@ -153,5 +180,11 @@ impl Machine {
         let budget = &mut self.state.world.budget;
         budget.work = budget.limits.work as i64;
         self.spare_work = budget.limits.work / 8;
+        self.samples.restart(budget.work);
     }
+}
+
+#[inline(always)]
+fn window(scalars: &mut [f64], base: usize) -> &mut Window {
+    scalars[base..].first_chunk_mut().expect("room is made before a frame is entered")
 }

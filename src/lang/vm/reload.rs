@@ -165,7 +165,7 @@ impl<'a> Mover<'a> {
             self.subgraphs.insert(index, self.unchanged(index));
         }
         let new = self.subgraphs[&index]?;
-        for (cell, _) in &old.variables {
+        for (cell, _) in &old.layout.variables {
             if let Bank::Scalar(scalar @ (Scalar::Object | Scalar::Kind | Scalar::Element)) =
                 cell.bank
             {
@@ -202,7 +202,7 @@ impl<'a> Mover<'a> {
         };
         let is_same = new.graph == graph
             && (old.size, old.kept_boxed) == (new.size, new.kept_boxed)
-            && old.variables == new.variables
+            && old.layout.variables == new.layout.variables
             && shape(self.old, old).eq(shape(self.new, new))
             && same_logic(text(self.old, old), text(self.new, new));
         is_same.then_some(new)

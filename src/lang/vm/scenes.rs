@@ -65,6 +65,7 @@ impl State {
             world.objects.revive(ObjectId::placed(id), kind);
             world.set_up(id);
         }
+        world.objects.relist();
         world.scenes.is_unsettled = true;
         self.settle_clocks(done);
         self.relist(program);

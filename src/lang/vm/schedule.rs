@@ -18,7 +18,7 @@ pub struct Frames {
     pub op: usize,
     /// Where the innermost frame starts among `scalars`.
     pub base: usize,
-    pub scalars: Vec<f64>,
+    pub scalars: smallvec::SmallVec<[f64; 4]>,
     /// Without temporaries, from the top of the stack down.
     pub boxed: Vec<Value>,
     /// Whether any frame has a boxed register, be it a temporary.

@@ -119,7 +119,9 @@ impl Machine {
         let limits = world.budget.limits;
         (visits.frame_work, visits.share, visits.most_share) =
             (limits.work as i64, 0, limits.visit as i64);
-        let step_work = std::mem::take(&mut world.budget.work);
+        // No samples are taken of a frame, whose errors name the element.
+        let step =
+            (std::mem::take(&mut world.budget.work), std::mem::take(&mut self.samples.floor));
         self.observe(|it| it.trace_frame());
         // No handler has this id, so none is named in an error.
         self.push_dispatch(Audience::Cells, 0..0, 0, 0).handler = HandlerId(u32::MAX);
@@ -127,7 +129,8 @@ impl Machine {
         self.visits.current = None;
         self.observe(|it| it.trace_end_of_frame());
         let world = &mut self.state.world;
-        (world.grid.me, world.grid.turn, world.budget.work) = ([0; 2], Turn::default(), step_work);
+        (world.grid.me, world.grid.turn) = ([0; 2], Turn::default());
+        (world.budget.work, self.samples.floor) = step;
     }
 
     /// Puts the cursor on the frame's next visit or deferred body. Gives false if there is none.
@@ -137,10 +140,10 @@ impl Machine {
         let world = &mut self.state.world;
         let begun = self.visits.next(&mut world.grid, &mut world.rng, world.budget.work);
         let Some((op, work)) = begun.or_else(|| self.next_deferred()) else { return Ok(false) };
-        self.cursor = Cursor { op, ..Cursor::default() };
+        self.stack.cursor = Cursor { op, ..Cursor::default() };
         self.state.world.budget.work = work;
         self.observe(|it| it.trace_visit(begun.is_none()));
-        self.state.world.budget.spend(0).inspect_err(|_| self.cursor.op += 1)?;
+        self.state.world.budget.spend(0).inspect_err(|_| self.stack.cursor.op += 1)?;
         Ok(true)
     }
 
@@ -153,7 +156,8 @@ impl Machine {
             let boxed = visits.deferred_boxed.drain(..boxed as usize);
             if visits.entries[usize::from(visit.element)].op != 0 {
                 self.scalars.iter_mut().zip(scalars).for_each(|(register, kept)| *register = kept);
-                self.boxed
+                self.stack
+                    .boxed
                     .extend(std::iter::repeat_n(Value::None, temporaries as usize).chain(boxed));
                 (world.grid.me, world.grid.turn, visits.current) = (me, turn, Some(visit));
                 return Some((op as usize, visits.next_share(world.budget.work)));
@@ -167,8 +171,8 @@ impl Machine {
         const FOR_EACH_CELL: usize = 16;
         let (world, visits) = (&mut self.state.world, &mut *self.visits);
         let subgraph = &program.subgraphs[program.subgraph_of(op as usize)];
-        let scalars = &self.scalars[self.cursor.base..][..usize::from(subgraph.size)];
-        let boxed = &self.boxed[self.boxed.len() - subgraph.kept_boxed as usize..];
+        let scalars = &self.scalars[self.stack.cursor.base..][..usize::from(subgraph.size)];
+        let boxed = &self.stack.boxed[self.stack.boxed.len() - subgraph.kept_boxed as usize..];
         let most = world.budget.limits.waits + (FOR_EACH_CELL * world.grid.cells.len()) as u64;
         if visits.deferred.len() as u64 >= most {
             return Err(Limits::passed(

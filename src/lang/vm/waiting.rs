@@ -4,7 +4,8 @@ use super::dispatch::{Audience, Then};
 use super::schedule::{Frames, Group, Schedule, Sleeper};
 use super::{CallFrame, Machine, State};
 use crate::base::{HandlerId, Limits, ObjectId, Outcome, SignalId, Value};
-use crate::lang::program::{Program, REGISTERS, Register, Subgraph};
+use crate::lang::frame::{REGISTERS, Register};
+use crate::lang::program::{Program, Subgraph};
 
 const MOST_SPARE: usize = 48;
 
@@ -18,16 +19,20 @@ impl Machine {
         frame: Register,
     ) -> Outcome<Then> {
         self.recount_if_due()?;
-        let owner = self.cursor.this.filter(|&this| self.state.world.objects.exists(this));
+        let owner = self.stack.cursor.this.filter(|&this| self.state.world.objects.exists(this));
         let Some(dispatch) = self.dispatches.last() else { return Ok(Then::Dispatch) };
         let (base, boxed, calls, group) =
             (dispatch.base, dispatch.boxed, dispatch.calls, Group::Flows(dispatch.handler));
         if let Some(owner) = owner {
             let mut frames = std::mem::take(&mut self.spare_frames);
-            (frames.op, frames.base) = (self.cursor.op, self.cursor.base - base);
-            refill(&mut frames.scalars, &self.scalars[base..self.cursor.base + usize::from(frame)]);
-            refill(&mut frames.calls, &self.calls[calls..]);
-            frames.has_boxed = self.boxed.len() > boxed;
+            (frames.op, frames.base) = (self.stack.cursor.op, self.stack.cursor.base - base);
+            frames.scalars.clear();
+            frames.scalars.extend(
+                self.scalars[base..self.stack.cursor.base + usize::from(frame)].iter().copied(),
+            );
+            frames.calls.clear();
+            frames.calls.extend(self.calls[calls..].iter().copied());
+            frames.has_boxed = self.stack.boxed.len() > boxed;
             if frames.has_boxed {
                 self.put_boxed_aside(program, &mut frames)?;
             }
@@ -41,7 +46,7 @@ impl Machine {
                 frames,
             })?;
         }
-        self.boxed.truncate(boxed);
+        self.stack.boxed.truncate(boxed);
         self.calls.truncate(calls);
         Ok(Then::Dispatch)
     }
@@ -51,10 +56,10 @@ impl Machine {
         let mut work = 0;
         for subgraph in subgraphs(program, &frames.calls, frames.op).rev() {
             #[cfg(test)]
-            subgraph.assert_temporaries_are_empty(&self.boxed);
-            let kept = self.boxed.len() - subgraph.kept_boxed as usize;
-            frames.boxed.extend(self.boxed.drain(kept..).rev());
-            self.boxed.truncate(kept - subgraph.temporaries as usize);
+            subgraph.assert_temporaries_are_empty(&self.stack.boxed);
+            let kept = self.stack.boxed.len() - subgraph.kept_boxed as usize;
+            frames.boxed.extend(self.stack.boxed.drain(kept..).rev());
+            self.stack.boxed.truncate(kept - subgraph.temporaries as usize);
             work += u64::from(subgraph.frame_work);
         }
         self.state.world.budget.spend(work)
@@ -63,9 +68,11 @@ impl Machine {
     fn put_boxed_back(&mut self, program: &Program, frames: &mut Frames) {
         for subgraph in subgraphs(program, &frames.calls, frames.op) {
             let kept = frames.boxed.len() - subgraph.kept_boxed as usize;
-            self.boxed
-                .resize_with(self.boxed.len() + subgraph.temporaries as usize, Value::default);
-            self.boxed.extend(frames.boxed.drain(kept..).rev());
+            self.stack.boxed.resize_with(
+                self.stack.boxed.len() + subgraph.temporaries as usize,
+                Value::default,
+            );
+            self.stack.boxed.extend(frames.boxed.drain(kept..).rev());
         }
     }
 
@@ -97,17 +104,17 @@ impl Machine {
         mut frames: Frames,
     ) {
         self.push_dispatch(Audience::Nobody, 0..0, 0, 0).handler = handler;
-        if self.scalars.len() < frames.base + REGISTERS {
-            self.scalars.resize(frames.base + REGISTERS, 0.0);
+        if self.scalars.len() <= frames.base + REGISTERS {
+            self.scalars.resize(frames.base + 2 * REGISTERS, 0.0);
         }
-        self.scalars[..frames.scalars.len()].copy_from_slice(&frames.scalars);
+        self.scalars.iter_mut().zip(&frames.scalars).for_each(|(register, kept)| *register = *kept);
         if frames.has_boxed {
             self.put_boxed_back(program, &mut frames);
         }
         if !frames.calls.is_empty() {
             self.calls.extend_from_slice(&frames.calls);
         }
-        self.cursor = self.cursor_on(owner, frames.op, frames.base);
+        self.stack.cursor = self.cursor_on(owner, frames.op, frames.base);
         // A sleeper counts only what it holds, so it is given no great room to spare.
         if frames.scalars.capacity() + frames.boxed.capacity() + frames.calls.capacity()
             <= MOST_SPARE
@@ -165,12 +172,4 @@ fn subgraphs<'a>(
 ) -> impl DoubleEndedIterator<Item = &'a Subgraph> {
     let ops = calls.iter().map(|call| call.return_to as usize).chain([op]);
     ops.map(|op| &program.subgraphs[program.subgraph_of(op - 1)])
-}
-
-#[inline]
-fn refill<T: Copy>(kept: &mut Vec<T>, with: &[T]) {
-    kept.clear();
-    if !with.is_empty() {
-        kept.extend_from_slice(with);
-    }
 }

@@ -192,7 +192,7 @@ fn shown_default(value: &base::Value, catalog: &Catalog) -> String {
 pub fn literal_json(value: &base::Value, catalog: &Catalog) -> Value {
     match value {
         base::Value::Element(element) => json!(*catalog.element_name(*element)),
-        base::Value::List(items) => items.iter().map(|item| literal_json(item, catalog)).collect(),
+        base::Value::List(items) => items.iter().map(|item| literal_json(&item, catalog)).collect(),
         _ => literals::literal_json(value),
     }
 }

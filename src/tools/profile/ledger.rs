@@ -56,28 +56,12 @@ pub fn profile(game: &Game, meters: &Meters, calibration: Calibration) -> Profil
     for chore in Chore::ALL {
         let cost = chores[chore as usize];
         profile.total += cost;
-        profile.chores.extend((cost != Cost::default()).then_some((label(chore), cost)));
+        profile.chores.extend((cost != Cost::default()).then_some((chore.label(), cost)));
     }
     profile.graphs.sort_by_key(|graph| Reverse(graph.cost.work));
     profile.nodes.sort_by_key(|node| Reverse(node.cost.work));
     profile.chores.sort_by_key(|(_, cost)| Reverse(cost.work));
     profile
-}
-
-/// The name of a row for work that the engine does outside any node.
-fn label(chore: Chore) -> &'static str {
-    match chore {
-        Chore::Input => "player input",
-        Chore::Waking => "timers and resuming flows",
-        Chore::Triggers => "finding triggers",
-        Chore::Tweens => "tweens",
-        Chore::Motion => "motion and animation",
-        Chore::Overlaps => "overlaps",
-        Chore::Tiles => "touched tiles",
-        Chore::Sweep => "scanning the grid's cells",
-        Chore::Following => "property expressions",
-        Chore::Upkeep => "scenes, camera and saves",
-    }
 }
 
 impl<'a> Ledgers<'a> {
@@ -96,10 +80,12 @@ impl<'a> Ledgers<'a> {
                 _ if let Some(root) = entries.get(&op) => {
                     (root.graph, Superblock::Entry(root.vertex))
                 }
-                (Op::Call { .. }, &Operation::Call(function)) => {
+                (Op::Call { .. } | Op::Enter { .. }, &Operation::Call(function)) => {
                     (function, Superblock::Entry(root_of(&program.graphs[function.index()])))
                 }
-                (Op::Pass { .. }, _) => (site.graph, Superblock::Pass(site.vertex)),
+                (Op::Pass { .. } | Op::Again { .. }, _) => {
+                    (site.graph, Superblock::Pass(site.vertex))
+                }
                 (Op::Spend { .. }, _) => (site.graph, Superblock::At(site.vertex)),
                 _ if program.is_probe(op) => {
                     self.of(site.graph).runs[site.vertex.index()] += reading.runs;
@@ -118,8 +104,10 @@ impl<'a> Ledgers<'a> {
 
     /// Estimates the time of the ops that are too quick to measure, from the code without probes.
     fn add_plain_ops(&mut self, plain: &Program, op_seconds: f64) {
-        for (op, site) in plain.ops.iter().zip(&plain.sites) {
-            if let Some(ledger) = self.by_graph.get_mut(&site.graph) {
+        for (at, (op, site)) in plain.ops.iter().zip(&plain.sites).enumerate() {
+            // A Function's own code stands for all its inlined copies.
+            if let (Some(ledger), None) = (self.by_graph.get_mut(&site.graph), plain.inlined_at(at))
+            {
                 let ops = effort(op) * ledger.times_run(op, site.vertex) as f64;
                 ledger.charge(site.vertex, Cost::of_time(ops * op_seconds));
             }
@@ -141,7 +129,7 @@ const ENTRY_EFFORT: f64 = 3.0;
 /// About how many plain ops an op is worth, unless its time is counted elsewhere.
 fn effort(op: &Op) -> f64 {
     match op {
-        Op::Act { .. } | Op::Defer { .. } => 0.0,
+        Op::Act { .. } | Op::Native { .. } | Op::Defer { .. } => 0.0,
         Op::End | Op::EndVisit | Op::Return | Op::ReturnScalar { .. } => 0.0,
         Op::Grid(_) | Op::JumpCellIs { .. } | Op::SwapMe { .. } | Op::RandomTurn { .. } => 3.0,
         Op::Remainder { .. } | Op::LoadTable { .. } | Op::StoreTable { .. } => 2.0,
@@ -201,7 +189,9 @@ impl<'a> Ledger<'a> {
         let starts = |superblock| self.superblocks.get(&superblock).map_or(0, |paid| paid.runs);
         match (op, self.graph.operation(node)) {
             _ if self.is_followed_expression() => starts(Superblock::Entry(node)),
-            (Op::Pass { .. }, _) | (_, Operation::While) => starts(Superblock::Pass(node)),
+            (Op::Pass { .. } | Op::Again { .. }, _) | (_, Operation::While) => {
+                starts(Superblock::Pass(node))
+            }
             (_, Operation::WaitUntil) => self.runs[node.index()] + starts(Superblock::At(node)),
             _ => self.runs[node.index()],
         }

@@ -62,7 +62,7 @@ pub struct NodeCost {
 
 /// Meters for a play of `game` that has a tracer.
 pub fn meters_for(game: &Game) -> Box<Meters> {
-    Box::new(Meters::new(game.program(true), game.program(false)))
+    Box::new(Meters::new(game.program(true)))
 }
 
 impl Profile {

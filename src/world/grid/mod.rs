@@ -73,10 +73,12 @@ impl GridShape {
 impl ElementSet {
     /// The members of an element, or of a list of them.
     pub fn of(group: &Value) -> Self {
-        let members =
-            if let Value::List(list) = group { &list[..] } else { std::slice::from_ref(group) };
         let mut set = [false; GridCell::ELEMENTS];
-        members.iter().for_each(|member| set[member.to_scalar() as u8 as usize] = true);
+        let mut add = |member: &Value| set[member.to_scalar() as u8 as usize] = true;
+        match group {
+            Value::List(list) => list.iter().for_each(|member| add(&member)),
+            one => add(one),
+        }
         Self(set)
     }
 

@@ -153,7 +153,9 @@ impl Carrier<'_> {
                 .map_or((&kind.transform, &kind.follows), |placement| {
                     (&placement.transform, &placement.follows)
                 });
-            for &property in Property::ALL.iter().filter(|_| !Arc::ptr_eq(start, &object.transform))
+            for &property in Property::ALL
+                .iter()
+                .filter(|_| !crate::base::Shared::ptr_eq(start, &object.transform))
             {
                 let current = object.transform.get(property);
                 // What followed an expression was not changed by play.

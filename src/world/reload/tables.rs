@@ -30,15 +30,12 @@ impl Carrier<'_> {
                 };
                 for (row, new_row) in rows.iter().enumerate() {
                     let current = old.cell(id, row, column);
-                    if row < shape.start.rows()
-                        && current == shape.start.columns[column.index()].get(ty.bank(), row)
-                    {
+                    if row < shape.start.rows() && current == shape.start.get(column, ty, row) {
                         continue;
                     }
                     let value = self.value(&current);
                     match *new_row {
-                        Some(row) => self.new.tables[new_id.index()].columns[new_column.index()]
-                            .set(ty.bank(), row, value),
+                        Some(row) => self.new.tables[new_id.index()].set(new_column, ty, row, value),
                         None => {
                             _ = self.resets.insert(format!(
                                 "a row of {} no longer exists, so the changes that the game made to it were lost",
@@ -61,9 +58,7 @@ impl Carrier<'_> {
         let key = |world: &World, shape: &TableShape, row: usize| {
             let cell = |name: &&str| {
                 let column = shape.columns.find(name)?;
-                Some(world.show(
-                    &shape.start.columns[column.index()].get(shape.columns[column].bank(), row),
-                ))
+                Some(world.show(&shape.start.get(column, &shape.columns[column], row)))
             };
             if is_same_length { Ok(row) } else { Err(columns.iter().map(cell).collect::<Vec<_>>()) }
         };

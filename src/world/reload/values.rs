@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Carrier;
 use crate::base::tiles::{Tile, Tilemap};
-use crate::base::{KindId, ObjectId, Sprite, Value};
+use crate::base::{Counted, KindId, ObjectId, Sprite, Value};
 use crate::world::value_types;
 
 impl Carrier<'_> {
@@ -13,8 +13,8 @@ impl Carrier<'_> {
     }
 
     /// Carries what several values may share, so that they share it afterwards too.
-    pub fn once<T>(&mut self, shared: &Arc<T>, carry: impl FnOnce(&mut Self) -> Value) -> Value {
-        let address = Arc::as_ptr(shared).addr();
+    pub fn once(&mut self, shared: &impl Counted, carry: impl FnOnce(&mut Self) -> Value) -> Value {
+        let address = shared.address();
         let carried = self.shared.get(&address).cloned().unwrap_or_else(|| carry(self));
         self.shared.insert(address, carried.clone());
         carried

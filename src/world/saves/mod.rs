@@ -3,13 +3,12 @@
 pub(super) mod json;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
 
 pub use json::{Decoder, SaveFile, encode, file_text};
 
 use super::{Catalog, Store};
 use crate::base::words::{grouped, quoted};
-use crate::base::{Budget, Fault, List, Outcome, Text, Value, fail};
+use crate::base::{Budget, Counted, Fault, List, Outcome, Text, Value, fail};
 
 pub type SavedValues = BTreeMap<Text, Value>;
 
@@ -157,7 +156,7 @@ impl Saving<'_> {
 
 fn is_same(a: &Value, b: &Value) -> bool {
     match (a, b) {
-        (Value::List(a), Value::List(b)) if Arc::ptr_eq(a, b) => true,
+        (Value::List(a), Value::List(b)) if a.address() == b.address() => true,
         (Value::Number(a), Value::Number(b)) => a.to_bits() == b.to_bits(),
         _ => a == b,
     }

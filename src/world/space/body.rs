@@ -1,5 +1,6 @@
 //! The room that an object takes up.
 
+use super::index::Filter;
 use crate::base::vectors::{Vector, dot, length, minus, plus, rotated};
 use crate::world::{Collider, Transform};
 
@@ -50,6 +51,15 @@ impl Hull {
         let (layers, checks, is_solid) =
             (layers as i64, checks as i64, solid && collider != Collider::None);
         Self { body, layers, checks, scrolls, is_solid, is_blocked: blocked }
+    }
+
+    pub fn filter(&self) -> Filter {
+        Filter { layers: self.layers, checks: self.checks, is_solid: self.is_solid }
+    }
+
+    /// The query that finds all that it may meet.
+    pub fn query(&self) -> Option<Filter> {
+        Some(Filter { is_solid: false, ..self.filter() })
     }
 
     /// Whether one of this object's `checks` is one of the other's `layers`.
@@ -119,13 +129,16 @@ impl Body {
         dot(self.half, self.axes().map(|axis| dot(axis, direction).abs()))
     }
 
+    /// How far it reaches across and down from its middle.
+    #[inline]
+    pub fn reaches(self) -> Vector {
+        if self.is_turned() { [self.reach([1.0, 0.0]), self.reach([0.0, 1.0])] } else { self.half }
+    }
+
     /// The top left and bottom right of the upright box round it.
+    #[inline]
     pub fn corners(self) -> [Vector; 2] {
-        let half = match self.is_turned() {
-            true => [[1.0, 0.0], [0.0, 1.0]].map(|direction| self.reach(direction)),
-            false => self.half,
-        };
-        [minus(self.center, half), plus(self.center, half)]
+        [minus(self.center, self.reaches()), plus(self.center, self.reaches())]
     }
 
     /// A body is a box, which may have no size, grown by a radius, which may be 0.
@@ -190,8 +203,12 @@ impl Body {
 }
 
 /// The least box that holds two others, each given by its corners.
+#[inline]
 pub fn union([a, b]: [Vector; 2], [c, d]: [Vector; 2]) -> [Vector; 2] {
-    [[a[0].min(c[0]), a[1].min(c[1])], [b[0].max(d[0]), b[1].max(d[1])]]
+    // `min` and `max` take longer, to allow for `NaN`.
+    let (least, most) =
+        (|a: f64, b| if b < a { b } else { a }, |a: f64, b| if b > a { b } else { a });
+    [[least(a[0], c[0]), least(a[1], c[1])], [most(b[0], d[0]), most(b[1], d[1])]]
 }
 
 /// The shares of a `way` between which a number that starts `at` is less than `reach` from 0.

@@ -27,6 +27,8 @@ impl Row {
 #[derive(Clone, Debug, Default)]
 pub struct Contacts {
     rows: Vec<Row>,
+    /// By slot: how many it has. Most have none, and this says so with fewer cache misses.
+    counts: Vec<u32>,
     count: u64,
 }
 
@@ -36,6 +38,11 @@ impl Contacts {
 
     pub fn bytes(&self) -> u64 {
         Self::BYTES * self.count
+    }
+
+    #[inline]
+    pub fn may_have(&self, id: ObjectId) -> bool {
+        self.counts.get(id.slot as usize).is_some_and(|&count| count > 0)
     }
 
     /// Fills `others` with what an object overlaps, oldest first.
@@ -62,12 +69,14 @@ impl Contacts {
     pub fn insert(&mut self, id: ObjectId, other: Aged) {
         if self.rows.len() <= id.slot as usize {
             self.rows.resize(id.slot as usize + 1, Row::default());
+            self.counts.resize(self.rows.len(), 0);
         }
         if self.contains(id, other) {
             return;
         }
         let (row, contact) = (&mut self.rows[id.slot as usize], (id.generation, other));
         self.count += 1;
+        self.counts[id.slot as usize] += 1;
         match row.few.iter_mut().find(|place| place.is_none()) {
             Some(place) => *place = Some(contact),
             None => _ = row.more.insert(contact),
@@ -82,6 +91,7 @@ impl Contacts {
             None => row.more.remove(&contact),
         };
         self.count -= u64::from(is_removed);
+        self.counts[id.slot as usize] -= u32::from(is_removed);
         // An emptied set keeps its last node until it is cleared.
         if row.more.is_empty() {
             row.more.clear();

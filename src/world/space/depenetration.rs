@@ -57,14 +57,17 @@ pub struct SlotSet {
 }
 
 impl SlotSet {
+    #[inline]
     pub fn insert(&mut self, slot: u32) {
-        self.has.resize(self.has.len().max(slot as usize + 1), false);
+        if self.has.len() <= slot as usize {
+            self.has.resize(slot as usize + 1, false);
+        }
         if !std::mem::replace(&mut self.has[slot as usize], true) {
             self.slots.push(slot);
         }
     }
 
-    fn pop(&mut self) -> Option<u32> {
+    pub fn pop(&mut self) -> Option<u32> {
         self.slots.pop().inspect(|&slot| self.has[slot as usize] = false)
     }
 }
@@ -130,7 +133,7 @@ impl Physics<'_> {
     /// The blocked objects in play that may reach between two corners, oldest first.
     pub(super) fn movers_between(&mut self, corners: [Vector; 2]) -> Outcome<Vec<ObjectId>> {
         self.refresh_space();
-        let (work, slots) = self.space.movers.index.find(corners, &mut self.space.search);
+        let (work, slots) = self.space.movers.index.find(corners, None, &mut self.space.search);
         let mut found = Vec::from_iter(slots.map(|slot| self.objects.id(slot)));
         found.sort_unstable_by_key(|&id| self.objects[id].serial);
         self.budget.spend(work).map(|()| found)

@@ -9,6 +9,7 @@ mod obstacles;
 mod overlaps;
 mod path;
 mod pushes;
+mod roster;
 mod squares;
 mod sweep;
 mod targets;
@@ -18,23 +19,23 @@ use std::collections::BTreeMap;
 use body::Hull;
 pub use body::{Body, SLACK};
 pub use contacts::{Aged, Contacts};
-use depenetration::Movers;
-use index::{Index, Search};
+use depenetration::{Movers, SlotSet};
+use index::{Filter, Index, Search};
 pub use moves::Blocked;
 pub use overlaps::{Change as OverlapChange, Overlaps};
 use path::Paths;
 pub use pushes::Bump;
+use roster::Roster;
 pub use targets::Targets;
 
 use super::objects::Object;
 use super::{Catalog, Collider, Objects, Presence, Scenes, Scope, Status, Transform};
-use crate::base::vectors::Vector;
+use crate::base::vectors::{Vector, is_finite, minus};
 use crate::base::{Budget, ObjectId, Outcome};
 
 /// A reason to look at an object in every step, or in every move.
 #[derive(Clone, Copy)]
 pub enum Cast {
-    Moving,
     Tiled,
     Player,
 }
@@ -43,6 +44,12 @@ pub enum Cast {
 pub struct Space {
     /// Each with all of its path.
     colliders: Index,
+    /// The colliders that have only moved since they were indexed, and all their layers together. They are
+    /// indexed again once a search could find one, which for a swarm of bullets may be never.
+    adrift: SlotSet,
+    adrift_class: Option<Filter>,
+    /// The objects in play that move or are animated by themselves.
+    pub moving: Roster,
     movers: Movers,
     /// The solids and tilemaps of the scenes and locations that are not in play.
     ground: Index,
@@ -51,15 +58,17 @@ pub struct Space {
     /// What the pointer can be on, once it has been anywhere.
     targets: Option<Targets>,
     /// By [`Cast`]: the objects in play, by serial.
-    casts: [BTreeMap<u64, ObjectId>; 3],
-    /// By slot: the serial of what it last held, and the casts that it was in.
-    members: Vec<(u64, [bool; 3])>,
+    casts: [BTreeMap<u64, ObjectId>; 2],
+    /// By slot: what it last held, and whether that was in each cast, and among the moving.
+    members: Vec<Option<(Aged, [bool; 3])>>,
     /// By slot: what it last held, if that had a collider.
     known: Vec<Option<Known>>,
     /// Whether `untested` and `paths` are kept, since some graph listens for overlaps.
     pub watches_overlaps: bool,
     /// The colliders whose overlaps may have changed, by serial.
     untested: Vec<Aged>,
+    /// All their layers together.
+    untested_class: Option<Filter>,
     paths: Paths,
     pub contacts: Contacts,
     /// What blocked objects are to hear after the step's overlaps.
@@ -82,11 +91,14 @@ struct Known {
 impl Transform {
     fn casts(&self) -> [bool; 3] {
         let moves = [self.velocity, self.acceleration] != [[0.0; 2]; 2];
-        [
-            moves || !self.animation.is_empty() || !self.timeline.is_empty(),
-            self.tilemap.is_some(),
-            self.player,
-        ]
+        let is_animated = !self.animation.is_empty() || !self.timeline.is_empty();
+        [self.tilemap.is_some(), self.player, moves || is_animated]
+    }
+
+    /// Whether a move of it involves nothing but its position: it stops nothing, and nothing stops or steers it.
+    pub(super) fn is_unhindered(&self) -> bool {
+        let is_animated = !self.animation.is_empty() || !self.timeline.is_empty();
+        !(self.blocked || self.solid || self.tilemap.is_some() || is_animated)
     }
 }
 
@@ -136,15 +148,51 @@ impl Space {
             if casts == [false; 3] {
                 return;
             }
-            self.members.resize(slot + 1, (0, [false; 3]));
+            self.members.resize(slot + 1, None);
         }
-        let (old_serial, old_casts) = std::mem::replace(&mut self.members[slot], (serial, casts));
-        for (position, cast) in self.casts.iter_mut().enumerate() {
+        let object = (serial, id);
+        let (was, old_casts) =
+            self.members[slot].replace((object, casts)).unwrap_or((object, [false; 3]));
+        for position in 0..3 {
             let (old, new) =
-                (old_casts[position].then_some(old_serial), casts[position].then_some(serial));
-            if old != new {
-                old.map(|serial| cast.remove(&serial));
-                cast.extend(new.map(|serial| (serial, id)));
+                (old_casts[position].then_some(was), casts[position].then_some(object));
+            for (object, is_in) in [(old, false), (new, true)].into_iter().filter(|_| old != new) {
+                match (object, self.casts.get_mut(position)) {
+                    (None, _) => {}
+                    (Some(object), None) => self.moving.note(object, is_in),
+                    (Some((serial, id)), Some(cast)) if is_in => _ = cast.insert(serial, id),
+                    (Some((serial, _)), Some(cast)) => _ = cast.remove(&serial),
+                }
+            }
+        }
+    }
+
+    /// The same as `note`, for an unhindered object that has only moved. Gives the bytes that its path has grown by.
+    #[inline]
+    fn note_move(&mut self, id: ObjectId, object: &Object, from: Vector) -> u64 {
+        let to = object.transform.position;
+        self.targets.iter_mut().for_each(|targets| targets.note(id.slot, object));
+        let Some(Some(known)) = self.known.get_mut(id.slot as usize) else {
+            let corners = || object.is_in_play().then(|| Body::of(&object.transform).corners());
+            self.others.iter_mut().for_each(|others| others.put(id.slot, corners()));
+            return 0;
+        };
+        self.version += 1;
+        (known.hull.body.center, known.version) = (to, self.version);
+        self.adrift_class = Some(known.hull.filter().with(self.adrift_class));
+        self.adrift.insert(id.slot);
+        self.note_untested((object.serial, id));
+        let has_leg = self.watches_overlaps && is_finite(minus(to, from));
+        if has_leg { self.paths.entry(id).add(from, to, false) } else { 0 }
+    }
+
+    /// Comes before a search of the colliders.
+    #[inline]
+    fn catch_up(&mut self, query: Option<Filter>) {
+        if self.adrift_class.is_some() && Filter::finds(query, self.adrift_class) {
+            self.adrift_class = None;
+            while let Some(slot) = self.adrift.pop() {
+                self.index_collider(slot);
             }
         }
     }
@@ -180,10 +228,14 @@ impl Space {
                 [0, 1].map(|axis| most[axis].min(center[axis] + reach)),
             ]
         });
-        self.colliders.put(slot, bounds);
+        self.colliders.put_in_class(slot, bounds, known.map(|known| known.hull.filter()));
     }
 
+    #[inline]
     fn note_untested(&mut self, aged: Aged) {
+        if let Some(known) = self.known(aged.1) {
+            self.untested_class = Some(known.hull.filter().with(self.untested_class));
+        }
         if self.watches_overlaps && self.untested.last() != Some(&aged) {
             self.untested.push(aged);
         }
@@ -207,28 +259,32 @@ pub struct Physics<'a> {
 }
 
 impl Physics<'_> {
+    #[inline]
     pub fn refresh_space(&mut self) {
         while let Some((id, object)) = self.objects.take_touched() {
             self.space.note(id, object);
         }
     }
 
-    /// The objects in play that may reach between two corners and pass `test`, oldest first.
+    /// The objects in play that may reach between two corners and pass `test`, oldest first. With a
+    /// filter, only colliders are looked at.
     pub fn find_objects(
         &mut self,
         corners: [Vector; 2],
-        needs_collider: bool,
+        filter: Option<Filter>,
         test: impl Fn(ObjectId, &Object) -> bool,
     ) -> Outcome<Vec<ObjectId>> {
+        let needs_collider = filter.is_some();
         if !needs_collider && self.space.others.is_none() {
             self.space.others = Some(Index::default());
             (0..self.objects.slots.len() as u32).for_each(|slot| _ = self.objects.touch(slot));
         }
         self.refresh_space();
+        self.space.catch_up(filter);
         let (mut slots, others) =
             (Vec::new(), self.space.others.iter().filter(|_| !needs_collider));
         for index in [&self.space.colliders].into_iter().chain(others) {
-            let (work, found) = index.find(corners, &mut self.space.search);
+            let (work, found) = index.find(corners, filter, &mut self.space.search);
             self.budget.spend(work)?;
             slots.extend(found);
         }
@@ -246,8 +302,9 @@ impl Physics<'_> {
         let Some(own) = object.map(|object| Hull::of(&object.transform)) else {
             return Ok(Vec::new());
         };
+        self.space.catch_up(own.query());
         let Space { colliders, known, search, .. } = &mut self.space;
-        let (work, near) = colliders.find(own.body.corners(), search);
+        let (work, near) = colliders.find(own.body.corners(), own.query(), search);
         self.budget.spend(work)?;
         let others = near.filter(|&slot| slot != id.slot);
         let others = others.flat_map(|slot| &known[slot as usize]).filter(|it| own.meets(&it.hull));

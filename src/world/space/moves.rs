@@ -7,7 +7,7 @@ use super::sweep::Sweep;
 use super::{SLACK, Space};
 use crate::base::arithmetic::Numbers;
 use crate::base::vectors::{Vector, dot, is_finite, minus, plus, times};
-use crate::base::{ObjectId, Outcome, Value};
+use crate::base::{ObjectId, Outcome, Shared, Value};
 use crate::world::{Collider, Physics};
 
 /// Upright walls end a move in two hits. A curve that is made of slopes may take more.
@@ -83,6 +83,7 @@ impl Physics<'_> {
 
     /// Moves an object toward a finite point. If it is `blocked` it slides along what it meets, but goes no
     /// further at a surface whose normal `stops` it.
+    #[inline]
     pub fn move_object(
         &mut self,
         id: ObjectId,
@@ -95,7 +96,15 @@ impl Physics<'_> {
     }
 
     /// Moves an object through whatever is in the way, as a tween or a timeline does.
+    #[inline]
     pub fn glide(&mut self, id: ObjectId, goal: Vector) -> Outcome {
+        let object = &mut self.objects.slots[id.slot as usize];
+        if object.is_unhindered && object.transform.position != goal {
+            let from =
+                std::mem::replace(&mut Shared::make_mut(&mut object.transform).position, goal);
+            let bytes = self.space.note_move(id, object, from);
+            return if bytes == 0 { Ok(()) } else { self.budget.allocate(bytes) };
+        }
         self.note_leg(id, self.objects[id].transform.position, goal, false)?;
         self.displace(id, goal, false)
     }

@@ -146,8 +146,12 @@ impl Transform {
 }
 
 impl Physics<'_> {
+    #[inline]
     pub(super) fn mover(&self, id: ObjectId) -> Option<Mover> {
-        let object = self.objects.get(id).filter(|it| it.transform.blocked && it.is_in_play())?;
+        let object = self
+            .objects
+            .get(id)
+            .filter(|it| !it.is_unhindered && it.transform.blocked && it.is_in_play())?;
         Some(Mover { id, hull: Hull::of_mover(&object.transform), pusher: None })
     }
 
@@ -159,7 +163,9 @@ impl Physics<'_> {
         mut visit: impl FnMut(&Obstacle),
     ) -> Outcome {
         let sweep = Sweep::new(mover.hull.body, way);
-        let solids = self.find_objects(sweep.bounds(), true, |_, object| object.transform.solid)?;
+        let blockers = super::Filter { layers: 0, is_solid: true, ..mover.hull.filter() };
+        let solids =
+            self.find_objects(sweep.bounds(), Some(blockers), |_, object| object.transform.solid)?;
         let ground = self.ground_near(mover, sweep.bounds())?;
         let is_other = |other: &ObjectId| *other != mover.id && Some(*other) != mover.pusher;
         for &other in solids.iter().chain(&ground).filter(|it| is_other(it)) {
@@ -246,7 +252,7 @@ impl Physics<'_> {
         else {
             return Ok(Vec::new());
         };
-        let (work, slots) = self.space.ground.find([least, most], &mut self.space.search);
+        let (work, slots) = self.space.ground.find([least, most], None, &mut self.space.search);
         let mut found = Vec::from_iter(slots.map(|slot| self.objects.id(slot)));
         self.budget.spend(work)?;
         found.sort_unstable_by_key(|&id| self.objects[id].serial);

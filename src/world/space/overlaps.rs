@@ -1,7 +1,7 @@
 //! Finds the overlaps that have begun and ended in a step, and puts them in the order in which they did.
 
 use super::path::{Paths, Track};
-use super::{Aged, Contacts, Known, Search, Space};
+use super::{Aged, Contacts, Filter, Known, Search, Space};
 use crate::base::{Fault, ObjectId, Outcome};
 use crate::world::Physics;
 
@@ -45,9 +45,12 @@ impl Overlaps {
     pub fn find(&mut self, physics: &mut Physics) -> Result<(), (ObjectId, Fault)> {
         physics.refresh_space();
         let space = &mut physics.space;
+        if let Some(query) = space.untested_class.take() {
+            space.catch_up(Some(Filter { is_solid: false, ..query }));
+        }
         std::mem::swap(&mut self.turns, &mut space.untested);
         std::mem::swap(&mut self.paths, &mut space.paths);
-        self.turns.sort_unstable();
+        self.turns.sort();
         self.turns.dedup();
         self.version = space.version;
         let (mut done, mut length) = (0, 1);
@@ -75,12 +78,14 @@ impl Overlaps {
         Ok(())
     }
 
-    /// Tests several at once, so that their waits for memory overlap. Gives false if they are too crowded.
+    /// Tests several at once, so that their cache misses overlap. Gives false if they are too crowded.
     fn look(&mut self, space: &Space, batch: std::ops::Range<usize>) -> bool {
         let Self { changes, turns, paths, search, near, contacts, .. } = self;
         let batch = &turns[batch];
         let nowhere = [[f64::INFINITY; 2], [f64::NEG_INFINITY; 2]];
-        let bounds = |(_, id): &Aged| space.track(*id, paths).map_or(nowhere, Track::bounds);
+        let bounds = |(_, id): &Aged| {
+            space.track(*id, paths).map_or((nowhere, None), |it| (it.bounds(), it.hull.query()))
+        };
         search.boxes.clear();
         search.boxes.extend(batch.iter().map(bounds));
         if !space.colliders.search(search, MOST_LOOKED_AT) {
@@ -104,6 +109,9 @@ impl Overlaps {
             }
         }
         for (&own, work) in batch.iter().zip(&mut search.work) {
+            if !space.contacts.may_have(own.1) {
+                continue;
+            }
             space.contacts.list(own.1, contacts);
             *work += 8 * contacts.len() as u64;
             let parted = contacts.iter().filter(|(_, other)| !space.are_meeting(own.1, *other));
@@ -161,10 +169,11 @@ impl Physics<'_> {
     /// Whether an object's path has so far met a collider that it did not overlap before.
     pub fn has_new_overlap(&mut self, id: ObjectId) -> Outcome<bool> {
         self.refresh_space();
+        self.space.catch_up(self.space.known(id).and_then(|it| it.hull.query()));
         let Space { colliders, known, paths, contacts, search, .. } = &mut self.space;
         let own = known.get(id.slot as usize).and_then(Option::as_ref).map(|it| it.track(paths));
         let Some(own) = own.filter(|own| own.path.is_some()) else { return Ok(false) };
-        let (mut work, near) = colliders.find(own.bounds(), search);
+        let (mut work, near) = colliders.find(own.bounds(), own.hull.query(), search);
         let others = near.filter(|&slot| slot != id.slot).flat_map(|slot| &known[slot as usize]);
         let others = others
             .filter(|it| own.hull.may_meet(&it.hull) && !contacts.contains(id, (it.serial, it.id)));

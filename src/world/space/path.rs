@@ -40,6 +40,7 @@ impl Path {
     pub const LEG_BYTES: u64 = 64;
 
     /// Gives the bytes that this takes.
+    #[inline]
     pub fn add(&mut self, from: Vector, to: Vector, is_blocked: bool) -> u64 {
         let bounds = union([from; 2], [to; 2]);
         self.bounds = if self.legs.is_empty() { bounds } else { union(self.bounds, bounds) };
@@ -48,8 +49,9 @@ impl Path {
         if self.legs.len() > 1 { Self::LEG_BYTES } else { 0 }
     }
 
+    #[inline]
     pub fn is_longer_than(&self, pixels: f64) -> bool {
-        Leg { from: self.bounds[0], to: self.bounds[1] }.length() > pixels
+        !self.legs.is_empty() && Leg { from: self.bounds[0], to: self.bounds[1] }.length() > pixels
     }
 }
 
@@ -58,11 +60,13 @@ impl Path {
 pub struct Paths(Vec<Path>);
 
 impl Paths {
+    #[inline]
     pub fn get(&self, id: ObjectId) -> Option<&Path> {
         let path = self.0.get(id.slot as usize).filter(|path| path.generation == id.generation);
         path.filter(|path| !path.legs.is_empty() || path.turn != 0.0)
     }
 
+    #[inline]
     pub fn entry(&mut self, id: ObjectId) -> &mut Path {
         let slot = id.slot as usize;
         if self.0.len() <= slot {
@@ -79,8 +83,11 @@ impl Paths {
         *self.entry(to) = Path { generation: to.generation, ..path.clone() };
     }
 
+    #[inline]
     pub fn clear(&mut self, slot: u32) {
-        self.0.get_mut(slot as usize).into_iter().for_each(|path| *path = Path::default());
+        if let Some(path) = self.0.get_mut(slot as usize) {
+            (path.legs, path.turn, path.is_unblocked) = (SmallVec::new(), 0.0, false);
+        }
     }
 
     pub fn bytes(&self) -> u64 {
@@ -112,6 +119,7 @@ impl Timed {
 
 impl Track<'_> {
     /// The corners of the box round all that it has covered.
+    #[inline]
     pub fn bounds(self) -> [Vector; 2] {
         let body = self.hull.body;
         let Some(path) = self.path else { return body.corners() };
@@ -119,8 +127,13 @@ impl Track<'_> {
             0.0 => body,
             _ => Body::upright(body.center, [length(body.half); 2]),
         };
-        let along = path.legs.first().map(|_| path.bounds.map(|end| body.at(end).corners()));
-        along.map_or(body.corners(), |[first, last]| union(body.corners(), [first[0], last[1]]))
+        let ([least, most], half) = (path.bounds, body.reaches());
+        let here = body.corners();
+        if path.legs.is_empty() {
+            here
+        } else {
+            union(here, [minus(least, half), plus(most, half)])
+        }
     }
 
     /// The share of the step at which two first overlapped, if they have. Adds to the `work` for long paths.

@@ -89,7 +89,7 @@ impl Targets {
         targets.near.clear();
         let in_world = minus(point, view.scroll());
         for spot in [point].into_iter().chain((in_world != point).then_some(in_world)) {
-            targets.near.extend(targets.index.find([spot; 2], &mut search).1);
+            targets.near.extend(targets.index.find([spot; 2], None, &mut search).1);
         }
         // The index also gives neighbours, and the exact test may have to lay their text out.
         targets.near.retain(|&slot| {

@@ -7,6 +7,7 @@ use super::{Builder, MODES, Named, STATES, Scope, TIMERS};
 
 const ACTIONS: &[(usize, &str)] = &[
     (34, "set_variable"),
+    (7, "share"),
     (20, "log"),
     (5, "store_value"),
     (9, "call"),
@@ -35,6 +36,13 @@ impl Builder<'_> {
         let sort = self.dice.weighted(ACTIONS);
         match sort {
             "set_variable" => self.assignment(scope),
+            "share" => self.sharing(scope),
+            "call" | "send_event" | "broadcast" | "create_object" | "set_state" | "wait"
+            | "wait_until"
+                if self.is_leaf =>
+            {
+                self.assignment(scope)
+            }
             "call" | "send_event" | "broadcast" | "create_object" | "set_state" => {
                 let inner = self.new_id();
                 let node = self.nesting(sort, &inner, scope);
@@ -184,16 +192,8 @@ impl Builder<'_> {
             (_, Some(_)) if self.dice.percent(25) => {
                 json!({ "expr": self.place(scope, ty, 0, false) })
             }
-            (_, Some(item)) if self.dice.percent(70) => {
-                let item = self.operand(scope, item, 1);
-                json!({ "expr": match self.dice.below(8) {
-                    0 => format!("insert({variable}, 1, {item})"),
-                    1 => format!("prepend({variable}, {item})"),
-                    2 => format!("length({variable}) > 2 ? remove({variable}, 0) : {variable}"),
-                    3 => format!("reverse({variable})"),
-                    4 => format!("concat({variable}, [{item}])"),
-                    _ => format!("append({variable}, {item})"),
-                } })
+            (_, Some(_)) | ("text", _) if self.dice.percent(60) => {
+                self.update(scope, &variable, ty)
             }
             ("number", _) if op == "=" && self.dice.percent(40) => {
                 let (other, op) =

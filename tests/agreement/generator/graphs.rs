@@ -43,7 +43,9 @@ impl<'a> Builder<'a> {
         self.variables.extend(inputs.iter().cloned());
         self.outputs = Some(outputs);
         let mut scope = Scope::default();
-        let body = self.flow(&mut scope, 4, 2);
+        self.is_leaf = self.dice.percent(50);
+        let body =
+            if self.is_leaf { self.flow(&mut scope, 2, 1) } else { self.flow(&mut scope, 4, 2) };
         let last = self.dice.percent(85).then(|| {
             let node = self.return_node(&mut scope);
             self.add(node)

@@ -9,6 +9,7 @@ mod flows;
 mod graphs;
 mod inputs;
 mod places;
+mod sharing;
 mod signatures;
 
 use serde_json::{Map, Value as Json};
@@ -62,6 +63,8 @@ struct Builder<'a> {
     exits: usize,
     /// The chance, in percent, of leaving out the care that keeps a node from failing.
     risk: usize,
+    /// Whether it runs no other flow and never waits, so that it may be inlined.
+    is_leaf: bool,
 }
 
 /// What a node can read where it stands.
@@ -86,6 +89,7 @@ impl<'a> Builder<'a> {
             triggers: Vec::new(),
             tails: Vec::new(),
             exits: 0,
+            is_leaf: false,
         }
     }
 

@@ -48,6 +48,9 @@ impl Builder<'_> {
                     self.index(scope, depth - 1)
                 )
             }
+            12..15 if depth > 0 && ty == "list<number>" => {
+                format!("$board[{}]", self.index(scope, depth - 1))
+            }
             12 | 13
                 if depth > 0
                     && let Some((_, list)) = list =>

@@ -30,7 +30,7 @@ impl Machine {
     fn check_stacks(&self) -> Result<(), String> {
         require!(self.calls.is_empty());
         require!(self.dispatches.is_empty());
-        require!(self.boxed.is_empty());
+        require!(self.stack.boxed.is_empty());
         require!(self.arguments.is_empty());
         require!(self.memos.returns.is_empty());
         require!(self.memos.values.iter().all(Option::is_none));
@@ -88,10 +88,11 @@ impl Machine {
             Bank::Scalar(Scalar::Boolean) => [0.0, 1.0].contains(&store.scalars[at]),
             Bank::Scalar(Scalar::Number) => at < store.scalars.len(),
             Bank::Scalar(_) => store.scalars[at].fract() == 0.0,
+            Bank::Vector => at + 1 < store.scalars.len(),
             Bank::Boxed => {
                 let value = &store.values[at];
                 ty.holds(value)
-                    && value.items().len() as u64 <= limits.items
+                    && value.items().count() as u64 <= limits.items
                     && value.as_text().is_none_or(|text| text.len() as u64 <= limits.text)
             }
         };
@@ -113,7 +114,7 @@ impl Machine {
         for ((_, shape), table) in catalog.tables.iter().zip(&world.tables) {
             require!(table.rows() as u64 <= limits.items);
             for ((_, ty), column) in shape.columns.iter().zip(&table.columns) {
-                require!(column.len(ty.bank()) == table.rows());
+                require!(column.len(ty.bank()) == table.rows() * ty.bank().width());
                 require!((0..table.rows()).all(|row| holds(column, ty, row)));
             }
         }

@@ -127,8 +127,8 @@ fn saved_values() -> Vec<Value> {
     let script = Script::parse(&PLAYGROUND, "values", &script).unwrap();
     let list =
         PLAYGROUND.start(0).inspect(&script.program, crate::base::Id::from_index(0)).unwrap();
-    let values = list.items().iter().chain([&list]);
-    values.flat_map(|value| serde_json::from_str(&encode(value, PLAYGROUND.catalog()))).collect()
+    let values = list.items().chain([std::borrow::Cow::Borrowed(&list)]);
+    values.flat_map(|value| serde_json::from_str(&encode(&value, PLAYGROUND.catalog()))).collect()
 }
 
 pub fn saves() -> Vec<String> {

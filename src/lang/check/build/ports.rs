@@ -234,7 +234,7 @@ impl<'a> Builder<'a, '_> {
         };
         let resolved = match &written {
             Value::List(names) => {
-                names.iter().map(&mut resolve).collect::<Option<_>>().map(Value::list)
+                names.iter().map(|name| resolve(&name)).collect::<Option<_>>().map(Value::list)
             }
             name => resolve(name),
         };

@@ -41,7 +41,7 @@ impl Builder<'_, '_> {
             order: parameters.get("order").to_scalar(),
             every: every as u64,
             during: given("during").map(|states| {
-                Vec::from_iter(states.items().iter().map(state).collect::<BTreeSet<_>>())
+                Vec::from_iter(states.items().map(|it| state(&it)).collect::<BTreeSet<_>>())
             }),
             context: given("context").map(|_| ContextId::from_index(parameters.index("context"))),
             needs_pointer_on_self: given("on").is_some() && parameters.index("on") == 0,

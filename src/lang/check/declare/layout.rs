@@ -1,14 +1,12 @@
 //! Lists every placement in the order they are made: the `scene`, each of the `scenes` and each location
 //! followed by its contents, and then the map's own.
 
-use std::sync::Arc;
-
 use rustc_hash::FxHashMap;
 
 use super::Context;
 use crate::base::vectors::plus;
 use crate::base::words::{grouped, quoted, shortened};
-use crate::base::{Diagnostics, Id, PlacementId, Region, Text};
+use crate::base::{Diagnostics, Id, PlacementId, Region, Shared, Text};
 use crate::content::format::{LONGEST_NAME, PlacementEntry, check_length};
 use crate::world::{Catalog, Role, Scope, Transform};
 
@@ -30,7 +28,7 @@ impl Placed<'_> {
     /// Moves what is in a location to its place on the map, and gives the placement's role.
     pub fn lay(
         &self,
-        transform: &mut Arc<Transform>,
+        transform: &mut Shared<Transform>,
         catalog: &Catalog,
         diagnostics: &mut Diagnostics,
     ) -> Role {
@@ -60,7 +58,8 @@ impl Placed<'_> {
                 if let Some(Role::Location(area)) =
                     catalog.scene.get(place.index()).map(|place| place.role)
                 {
-                    Arc::make_mut(transform).position = plus(transform.position, [area.x, area.y]);
+                    Shared::make_mut(transform).position =
+                        plus(transform.position, [area.x, area.y]);
                 }
                 Role::Plain
             }

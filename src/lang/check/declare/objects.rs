@@ -7,7 +7,7 @@ use super::fields::Field;
 use super::layout::Placed;
 use super::{Context, Interface};
 use crate::base::words::{grouped, quoted};
-use crate::base::{Bank, Diagnostic, FieldId, GraphId, Id, KindId, Names, Value};
+use crate::base::{Bank, Diagnostic, FieldId, GraphId, Id, KindId, Names, Shared, Type, Value};
 use crate::content::format::{GraphFile, Json, Named, ObjectEntry, Spanned, TransformEntry};
 use crate::lang::check::literal;
 use crate::world::{Catalog, Kind, Placement, Property, Slot, Store, Transform};
@@ -42,10 +42,13 @@ pub fn declare<'a>(
     let offsets = offsets(&kinds, catalog);
     for (index, ((name, entry), fields)) in entries.into_iter().zip(kinds).enumerate() {
         let id = KindId::from_index(index);
-        let reach = fields
-            .keys()
-            .filter_map(|id| offsets.range((*id, false)..=(*id, true)).map(|(_, at)| at).max());
-        if declarer.has_room_for(reach.max().map_or(0, |&at| at as usize), name) {
+        let reach = fields.keys().filter_map(|id| {
+            offsets
+                .range((*id, (false, 1))..=(*id, (true, 1)))
+                .map(|((_, (_, width)), at)| at + width - 1)
+                .max()
+        });
+        if declarer.has_room_for(reach.max().map_or(0, |at| at as usize), name) {
             lay_out(id, fields, &offsets, catalog);
             declarer.start_values(id, entry, catalog);
         }
@@ -204,11 +207,11 @@ impl<'a, 'c> Declarer<'a, 'c, '_> {
         &mut self,
         kind: KindId,
         TransformEntry(written): &'a TransformEntry,
-        inherited: &Arc<Transform>,
+        inherited: &Shared<Transform>,
         inherited_follows: &[(Property, GraphId)],
         catalog: &Catalog,
-    ) -> (Arc<Transform>, Vec<(Property, GraphId)>) {
-        let (mut transform, mut follows) = (Arc::clone(inherited), inherited_follows.to_vec());
+    ) -> (Shared<Transform>, Vec<(Property, GraphId)>) {
+        let (mut transform, mut follows) = (inherited.clone(), inherited_follows.to_vec());
         let diagnostics = &mut *self.context.diagnostics;
         for (name, json) in written.sorted() {
             let Some(property) = Property::named(name) else {
@@ -224,7 +227,7 @@ impl<'a, 'c> Declarer<'a, 'c, '_> {
             }
             let errors = diagnostics.error_count();
             let value = literal::typed(json, &property.ty(), catalog, diagnostics);
-            let outcome = catalog.set_property(Arc::make_mut(&mut transform), property, value);
+            let outcome = catalog.set_property(Shared::make_mut(&mut transform), property, value);
             if let Some(fault) = outcome.err().filter(|_| errors == diagnostics.error_count()) {
                 diagnostics.push(Diagnostic::of_fault(json.span, &fault));
             }
@@ -268,27 +271,34 @@ impl<'a, 'c> Declarer<'a, 'c, '_> {
     }
 }
 
-/// An offset for each Per Instance Variable and bank (true for boxed) that is free in every kind
+/// Whether a type is boxed, and how many places it takes.
+type Shape = (bool, u32);
+
+fn shape(ty: &Type) -> Shape {
+    (ty.bank() == Bank::Boxed, ty.bank().width() as u32)
+}
+
+/// An offset for each Per Instance Variable and shape that is free in every kind
 /// which has it. The most widely used go first, which keeps the gaps few.
 fn offsets(
     kinds: &[BTreeMap<FieldId, &Field>],
     catalog: &Catalog,
-) -> BTreeMap<(FieldId, bool), u32> {
-    let mut users: BTreeMap<(FieldId, bool), Vec<usize>> = BTreeMap::new();
+) -> BTreeMap<(FieldId, Shape), u32> {
+    let mut users: BTreeMap<(FieldId, Shape), Vec<usize>> = BTreeMap::new();
     for (kind, fields) in kinds.iter().enumerate() {
         for field in fields.values().filter(|field| !catalog.fields.name(field.id).starts_with('@'))
         {
-            users.entry((field.id, field.ty.bank() == Bank::Boxed)).or_default().push(kind);
+            users.entry((field.id, shape(&field.ty))).or_default().push(kind);
         }
     }
     let mut users: Vec<_> = users.into_iter().collect();
     users.sort_by_key(|(_, kinds)| std::cmp::Reverse(kinds.len()));
     let mut next_free = vec![[0; 2]; kinds.len()];
-    let place = |((field, is_boxed), kinds): ((FieldId, bool), Vec<usize>)| {
+    let place = |((field, shape @ (is_boxed, width)), kinds): ((FieldId, Shape), Vec<usize>)| {
         let bank = usize::from(is_boxed);
         let offset = kinds.iter().map(|&kind| next_free[kind][bank]).max().unwrap_or(0);
-        kinds.iter().for_each(|&kind| next_free[kind][bank] = offset + 1);
-        ((field, is_boxed), offset)
+        kinds.iter().for_each(|&kind| next_free[kind][bank] = offset + width);
+        ((field, shape), offset)
     };
     users.into_iter().map(place).collect()
 }
@@ -296,17 +306,17 @@ fn offsets(
 fn lay_out(
     id: KindId,
     fields: BTreeMap<FieldId, &Field>,
-    offsets: &BTreeMap<(FieldId, bool), u32>,
+    offsets: &BTreeMap<(FieldId, Shape), u32>,
     catalog: &mut Catalog,
 ) {
     let kind = &mut catalog.kinds[id];
     for Field { id, ty, start, .. } in fields.into_values().cloned() {
-        let own_offset = offsets.get(&(id, ty.bank() == Bank::Boxed)).copied();
+        let own_offset = offsets.get(&(id, shape(&ty))).copied();
         let offset = match own_offset {
             Some(offset) => {
                 kind.start.put(ty.bank(), offset as usize, start);
                 let boxed = usize::from(ty.bank() == Bank::Boxed);
-                kind.variable_bytes += Store::bytes_of(1 - boxed, boxed);
+                kind.variable_bytes += Store::bytes_of((1 - boxed) * ty.bank().width(), boxed);
                 offset
             }
             None => catalog.start_globals.push(ty.bank(), start),

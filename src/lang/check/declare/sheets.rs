@@ -231,7 +231,7 @@ impl SheetReader<'_> {
                 }
             };
             if let Some(value) = value {
-                table.columns[column.index()].set(ty.bank(), index, value);
+                table.set(column, ty, index, value);
             } else if self.diagnostics.error_count() > errors
                 && let Some(error) = self.diagnostics.last_mut()
             {

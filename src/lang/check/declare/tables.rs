@@ -4,7 +4,7 @@ use super::Context;
 use super::sheets::SheetReader;
 use super::variables::declared_type;
 use crate::base::words::grouped;
-use crate::base::{ColumnId, Diagnostics, Id, Lint, Names, Text, Type};
+use crate::base::{ColumnId, Diagnostics, Lint, Names, Text, Type};
 use crate::content::format::{Json, Named, Spanned, TypeName};
 use crate::lang::check::literal;
 use crate::lang::check::symbols::index_sheet;
@@ -83,6 +83,6 @@ fn add_row(
             continue;
         };
         let value = literal::typed(json, &columns[column], catalog, diagnostics);
-        table.columns[column.index()].set(columns[column].bank(), row, value);
+        table.set(column, &columns[column], row, value);
     }
 }

@@ -8,13 +8,12 @@ mod hooks;
 
 use std::time::Instant;
 
-use rustc_hash::FxHashSet;
-
-use crate::lang::program::{Op, Program};
+use crate::lang::program::Program;
 
 /// What a step does outside any node.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Chore {
+    #[default]
     Input,
     Waking,
     Triggers,
@@ -28,6 +27,22 @@ pub enum Chore {
 }
 
 impl Chore {
+    /// Its name in profiles and errors.
+    pub fn label(self) -> &'static str {
+        match self {
+            Chore::Input => "player input",
+            Chore::Waking => "timers and resuming flows",
+            Chore::Triggers => "finding triggers",
+            Chore::Tweens => "tweens",
+            Chore::Motion => "motion and animation",
+            Chore::Overlaps => "overlaps",
+            Chore::Tiles => "touched tiles",
+            Chore::Sweep => "scanning the grid's cells",
+            Chore::Following => "property expressions",
+            Chore::Upkeep => "scenes, camera and saves",
+        }
+    }
+
     pub const ALL: [Chore; 10] = [
         Chore::Input,
         Chore::Waking,
@@ -81,7 +96,7 @@ pub struct Meters {
     /// By op of the program with probes. That of a probe has only its runs.
     pub ops: Vec<Reading>,
     pub chores: [Reading; Chore::ALL.len()],
-    /// By op. What stays in the inner loop is over too soon for a clock.
+    /// By op. Most are over too soon for a clock.
     pub is_timed: Vec<bool>,
     open: Account,
     /// The account that opens when no flow is running.
@@ -93,19 +108,13 @@ pub struct Meters {
 }
 
 impl Meters {
-    /// For the program with probes; `plain` is the same one without.
-    pub fn new(probed: &Program, plain: &Program) -> Self {
-        // Probes turn some plain ops into actions, whose time the game does not really take.
-        let acting: FxHashSet<_> = (0..plain.ops.len())
-            .filter(|&op| leaves_loop(plain, op))
-            .map(|op| plain.sites[op])
-            .collect();
-        let is_timed = |op| leaves_loop(probed, op) && acting.contains(&probed.sites[op]);
+    /// For a program with probes.
+    pub fn new(probed: &Program) -> Self {
         Self {
             steps: 0,
             ops: vec![Reading::default(); probed.ops.len()],
             chores: Default::default(),
-            is_timed: (0..probed.ops.len()).map(is_timed).collect(),
+            is_timed: probed.ops.iter().map(|&op| probed.is_timed(op)).collect(),
             open: Account::Nobody,
             resting: Account::Nobody,
             work_left: 0,
@@ -149,14 +158,5 @@ impl Meters {
             Account::Nobody => false,
         };
         self.timed_since = is_timed.then(Instant::now);
-    }
-}
-
-/// Whether an op does a node's job outside the inner loop.
-fn leaves_loop(program: &Program, op: usize) -> bool {
-    match program.ops[op] {
-        Op::Act { action } => program.actions[action as usize].is_metered(),
-        Op::Defer { .. } => true,
-        _ => false,
     }
 }

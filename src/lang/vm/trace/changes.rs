@@ -4,7 +4,9 @@ use crate::base::vectors::AXES;
 use crate::base::words::number;
 use crate::base::{ColumnId, StateId, TableId, Value};
 use crate::content::format::TraceLevel;
-use crate::lang::program::{Access, Program, Root, Target};
+use crate::lang::check::Operation;
+use crate::lang::frame::{Name, Place, Step, Target};
+use crate::lang::program::Program;
 use crate::lang::vm::trace::Observer;
 use crate::world::{Variable, Watched, World};
 
@@ -20,7 +22,7 @@ pub(super) fn change([name, before, after]: &[String; 3]) -> (String, TraceLevel
 
 impl Observer<'_> {
     /// Whether the running node has a line that may be shown.
-    pub fn is_node_traced(&self) -> bool {
+    fn is_node_traced(&self) -> bool {
         self.is_tracing() && self.tracer.is_newest_wanted
     }
 
@@ -60,31 +62,44 @@ impl Observer<'_> {
         }
     }
 
-    pub fn trace_assignment(
-        &mut self,
-        program: &Program,
-        target: &Target,
-        variable: Option<Variable>,
-        before: String,
-    ) {
-        let site = self.flow.site(program);
-        let mut name = match (&target.root, variable) {
-            (&Root::Local(id, _), _) => program.graph(site).locals.name(id).to_string(),
-            (_, variable) => variable.map_or(String::new(), |variable| {
-                self.flow.state.world.printer().variable_name(variable, self.flow.cursor.this)
-            }),
+    fn show_place(&self, place: &Place) -> String {
+        self.flow.reader().read(place).map_or(String::new(), |it| self.flow.state.world.show(&it))
+    }
+
+    pub fn note_old_value(&mut self, program: &Program, target: &Target) {
+        let assigns =
+            matches!(program.vertex(self.flow.site(program)).operation, Operation::Assign(_));
+        self.tracer.old_value =
+            (assigns && self.is_node_traced()).then(|| self.show_place(&target.place));
+    }
+
+    pub fn trace_assignment(&mut self, program: &Program, target: &Target) {
+        if self.tracer.options.level < TraceLevel::Changes {
+            self.tracer.mute(program, self.flow.cursor.op - 1);
+        }
+        let (reader, world) = (self.flow.reader(), &self.flow.state.world);
+        let Some((before, Ok(target))) =
+            self.tracer.old_value.take().map(|it| (it, reader.resolve(target)))
+        else {
+            return;
         };
-        for access in &target.path {
-            name += &match access {
-                Access::Item(index) => {
-                    format!("[{}]", self.flow.state.world.show(&self.flow.peek(index)))
-                }
-                &Access::Axis(axis) => format!(".{}", AXES[axis]),
+        let variable = reader.variable(&target).ok().flatten();
+        let mut name = match (target.name, variable) {
+            (_, Some(variable)) => world.printer().variable_name(variable, self.flow.cursor.this),
+            (Name::Local(id), _) => {
+                program.graph(self.flow.site(program)).locals.name(id).to_string()
+            }
+            _ => String::new(),
+        };
+        for step in &target.place.steps {
+            name += &match *step {
+                Step::Item(index) => format!("[{}]", number(reader.registers[usize::from(index)])),
+                Step::Axis(axis) => format!(".{}", AXES[axis]),
             };
         }
         // A local is gone when its flow ends, so it is no change to the game.
         let level = if variable.is_some() { TraceLevel::Changes } else { TraceLevel::Nodes };
-        self.trace_change([name, before, self.flow.show_target(target)], level);
+        self.trace_change([name, before, self.show_place(&target.place)], level);
     }
 
     pub fn trace_tween(

@@ -24,7 +24,11 @@ impl Inspector<'_> {
         let detail = match &program.vertex(site).operation {
             _ if node.role == Role::Data && node.has_several_results() => {
                 return (
-                    show_results(&self.state.world, node, values[0].items()),
+                    show_results(
+                        &self.state.world,
+                        node,
+                        &Vec::from_iter(values[0].items().map(|it| it.into_owned())),
+                    ),
                     TraceLevel::Values,
                 );
             }

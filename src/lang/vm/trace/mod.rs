@@ -87,6 +87,8 @@ pub struct Tracer {
     open: Vec<(Line, Option<usize>)>,
     /// Whether the filters let through the node that is running.
     is_newest_wanted: bool,
+    /// How the place that the running `set_variable` changes was shown before.
+    old_value: Option<String>,
     /// By op: whether it is a probe that these options can never show, which is then skipped.
     muted: Vec<bool>,
     /// Whether a frame of the grid is running whose visits must each be looked at or metered.
@@ -119,6 +121,7 @@ impl Tracer {
             is_cut: false,
             open: Vec::new(),
             is_newest_wanted: false,
+            old_value: None,
             muted: Vec::new(),
             watches_visits: false,
             shows_visits: false,
@@ -151,6 +154,11 @@ impl Tracer {
     pub(super) fn mute(&mut self, program: &Program, op: usize) {
         self.muted.resize(program.ops.len(), false);
         self.muted[op] = true;
+    }
+
+    /// Whether anything may show the value of a local.
+    pub(super) fn shows_locals(&self) -> bool {
+        self.options.level >= TraceLevel::Nodes || self.watch.is_some()
     }
 
     /// Forgets which probes are muted, for a new program.

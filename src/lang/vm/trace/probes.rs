@@ -4,7 +4,8 @@ use super::{Line, Sort};
 use crate::base::{HandlerId, Id, SignalId, Text, Value};
 use crate::content::format::TraceLevel;
 use crate::lang::check::Operation;
-use crate::lang::program::{Program, Site, Source};
+use crate::lang::frame::Source;
+use crate::lang::program::{Program, Site};
 use crate::lang::registry::{Role, Signal};
 use crate::lang::vm::trace::Observer;
 use crate::lang::vm::visits::Visit;
@@ -13,6 +14,12 @@ use crate::world::World;
 impl Observer<'_> {
     pub fn is_tracing(&self) -> bool {
         self.tracer.is_on(self.flow.state.world.step)
+    }
+
+    /// Whether anything shows the values of data nodes now.
+    pub fn shows_values(&self) -> bool {
+        let has_activity = self.tracer.watch.as_ref().is_some_and(|watch| watch.activity.is_some());
+        has_activity || (self.is_tracing() && self.tracer.options.level == TraceLevel::Values)
     }
 
     /// Whether the filters let through what runs in `graph` on the running flow's object.
@@ -111,7 +118,7 @@ impl Observer<'_> {
                 matches!(handler.trigger.signal, Signal::Step | Signal::EndStep | Signal::Follow);
             let level = (!is_routine).then_some(TraceLevel::Events);
             self.note(
-                self.flow.depth() - 1,
+                2 * self.flow.dispatches.len() + self.flow.calls.len() - 1,
                 Sort::Flow,
                 &program.graph(handler.site).name,
                 String::new(),
@@ -148,6 +155,7 @@ impl Observer<'_> {
     }
 
     pub fn trace_error(&mut self, program: &Program, site: Site, message: &str) {
+        self.tracer.old_value = None;
         // An error shows even in a visit that does not.
         let is_aside = std::mem::take(&mut self.tracer.is_aside);
         if self.is_tracing() {
@@ -157,7 +165,7 @@ impl Observer<'_> {
             let place = &program.vertex(site).place;
             let sort = Sort::Error { id: place.node.clone().unwrap_or_default(), span: place.span };
             self.note(
-                self.flow.depth(),
+                self.flow.depth(program),
                 sort,
                 &program.graph(site).name,
                 message.into(),
@@ -183,7 +191,7 @@ impl Observer<'_> {
         }
     }
 
-    pub fn trace_probe(&mut self, program: &Program, sources: &[Source]) {
+    pub fn trace_probe(&mut self, program: &Program, sources: &[Source], is_tentative: bool) {
         if self.tracer.meters.is_some() && self.tracer.runs.is_none() && !self.is_tracing() {
             return;
         }
@@ -214,13 +222,23 @@ impl Observer<'_> {
         let is_passed_over = node.role == Role::Data && sources.is_empty();
         let may_show = has_lines_under_it
             || (lowest <= options.level && options.shows_graph(graph) && !is_passed_over);
-        if !may_show && tracer.runs.is_none() {
+        // A preview has no value outside the traced steps, or if it fails.
+        if !may_show
+            && tracer.runs.is_none()
+            && (node.appends || node.updater().is_none() || lowest > options.level)
+        {
             tracer.mute(program, self.flow.cursor.op - 1);
         }
         if is_tracing && may_show && (has_lines_under_it || self.is_wanted(graph)) {
             let values: Vec<Value> = sources.iter().map(|source| self.flow.peek(source)).collect();
             let (detail, level) = self.flow.describe_node(program, site, node, &values, branch);
-            self.note_node(program, site, self.flow.depth(), detail, Some(level));
+            self.note_node(
+                program,
+                site,
+                self.flow.depth(program),
+                detail,
+                (!is_tentative).then_some(level),
+            );
         }
     }
 }

@@ -6,7 +6,8 @@ use rustc_hash::FxHashMap;
 use super::{Held, held_at};
 use crate::base::{GraphId, Id, ObjectId, Text, Value};
 use crate::lang::check::{Exit, Member, Operation, Vertex};
-use crate::lang::program::{Program, Source};
+use crate::lang::frame::Source;
+use crate::lang::program::Program;
 use crate::lang::registry::{Behaviour, Role, Sort};
 use crate::lang::vm::inspector::Inspector;
 use crate::world::{Catalog, Spot, World};
@@ -169,7 +170,7 @@ impl Inspector<'_> {
         }
         let mut values = Vec::from_iter(sources.iter().map(|source| self.peek(source)));
         if is_data && ports.len() > 1 {
-            values = values.iter().flat_map(Value::items).cloned().collect();
+            values = values.iter().flat_map(Value::items).map(|it| it.into_owned()).collect();
         }
         let values =
             ports.iter().cloned().zip(values.iter().map(|value| world.show(value))).collect();

@@ -6,7 +6,8 @@ use rustc_hash::FxHashSet;
 use super::{Instance, StepPoint};
 use crate::base::{Id, ObjectId, Text, Type};
 use crate::lang::check::{Graph, Operation};
-use crate::lang::program::{Address, Program, Site, Source};
+use crate::lang::frame::{Address, Source};
+use crate::lang::program::{Program, Site};
 use crate::lang::registry::{Role, Signal};
 use crate::lang::vm::State;
 use crate::lang::vm::inspector::Inspector;
@@ -68,16 +69,18 @@ pub struct Waiting {
 
 /// What is sure to have a value in the frame when `op` runs.
 pub fn held_at(program: &Program, catalog: &Catalog, op: usize) -> Vec<Held> {
-    let (subgraph, site) = (&program.subgraphs[program.subgraph_of(op)], program.sites[op]);
+    let own = || &program.subgraphs[program.subgraph_of(op)].layout;
+    let (layout, site) =
+        (program.inlined_at(op).map_or_else(own, |it| &it.layout), program.sites[op]);
     let graph = program.graph(site);
-    let locals = subgraph.locals.iter().map(|&(id, cell)| Held {
+    let locals = layout.locals.iter().map(|&(id, cell)| Held {
         name: graph.locals.name(id).to_string(),
         cell,
         ty: graph.locals[id].ty.clone(),
         output: None,
     });
     let output = |&(node, port, cell): &(NodeIndex, usize, Address)| {
-        let (_, ty) = subgraph.variables.iter().find(|(known, _)| *known == cell)?;
+        let (_, ty) = layout.variables.iter().find(|(known, _)| *known == cell)?;
         let port = output_name(program, catalog, &graph.model[node], port)?;
         let name = format!("{}.{port}", graph.id(node));
         has_run(graph, node, site.vertex).then(|| Held {
@@ -87,7 +90,7 @@ pub fn held_at(program: &Program, catalog: &Catalog, op: usize) -> Vec<Held> {
             output: Some((node, port)),
         })
     };
-    locals.chain(subgraph.outputs.iter().filter_map(output)).collect()
+    locals.chain(layout.outputs.iter().filter_map(output)).collect()
 }
 
 fn output_name(
@@ -147,7 +150,7 @@ impl Inspector<'_> {
             step_point,
             reason,
             site: program.sites[op],
-            depth: self.depth(),
+            depth: self.depth(program),
             this: self.cursor.this,
             cell: self.visits.current.map(|visit| visit.origin),
             state: self.state.separated(DeepCopy::of_everything()),

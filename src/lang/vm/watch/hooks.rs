@@ -2,7 +2,8 @@
 
 use super::{Poke, Reason, StepPoint, Stride, Watch, writes};
 use crate::base::{Fault, Value};
-use crate::lang::program::{Program, Source};
+use crate::lang::frame::Source;
+use crate::lang::program::Program;
 use crate::lang::registry::Role;
 use crate::lang::vm::Machine;
 use crate::world::Watched;
@@ -14,7 +15,7 @@ impl Watch {
         program: &Program,
         sources: &[Source],
     ) {
-        let op = machine.cursor.op - 1;
+        let op = machine.stack.cursor.op - 1;
         self.activity.iter_mut().for_each(|activity| activity.newest = None);
         if self.muted[op] {
             return;
@@ -43,7 +44,7 @@ impl Watch {
         step_point: StepPoint,
         sources: &[Source],
     ) {
-        let op = machine.cursor.op - 1;
+        let op = machine.stack.cursor.op - 1;
         let site = program.sites[op];
         if let Some(activity) = &mut self.activity
             && machine.inspect().note_activity(program, activity, sources, self.counts[op])
@@ -80,7 +81,7 @@ impl Watch {
             self.after = (after != step_point).then_some(after);
             return None;
         }
-        let site = program.sites[machine.cursor.op - 1];
+        let site = program.sites[machine.stack.cursor.op - 1];
         match self.breakpoints.get(&site) {
             Some(None) => return Some(Reason::Breakpoint),
             Some(Some(condition)) => match condition.ask_here(machine, &mut self.evaluator) {
@@ -92,7 +93,7 @@ impl Watch {
         }
         let is_trigger =
             program.vertex(site).node.as_ref().is_some_and(|it| it.role == Role::Trigger);
-        let depth = machine.inspect().depth();
+        let depth = machine.inspect().depth(program);
         let is_far_enough = match self.stride.filter(|_| is_walked)? {
             Stride::Any => true,
             Stride::Within(most) => depth <= most,
@@ -159,7 +160,7 @@ impl Poke {
                 // An earlier change may have led to a step in which the object is gone.
                 let _ = watched.write(&mut machine.state.world, value.clone());
             }
-            Poke::Register(cell, value) => machine.put(*cell, value.clone()),
+            Poke::Register(cell, value) => machine.frame().put(*cell, value.clone()),
         }
     }
 }

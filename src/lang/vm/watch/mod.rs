@@ -19,7 +19,8 @@ pub use writes::{Write, Writes};
 use super::Machine;
 use crate::base::Value;
 use crate::content::format::GraphKind;
-use crate::lang::program::{Address, Program, Site};
+use crate::lang::frame::Address;
+use crate::lang::program::{Program, Site};
 use crate::world::Watched;
 
 /// A moment in a step: one of the times that an op runs, or one of the step's errors.

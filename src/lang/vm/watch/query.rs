@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use crate::base::{GraphId, ObjectId, Type, Value};
 use crate::lang::check::Operation;
-use crate::lang::program::{Address, Program, Source};
+use crate::lang::frame::{Address, Source};
+use crate::lang::program::Program;
 use crate::lang::registry::PortType;
 use crate::lang::vm::Machine;
 use crate::world::World;
@@ -57,9 +58,12 @@ impl Query {
         machine: &mut Machine,
         evaluator: &mut Option<Box<Machine>>,
     ) -> Result<Value, String> {
-        let inputs =
-            self.inputs.iter().map(|&address| machine.peek(&Source::Address(address))).collect();
-        let (world, this) = (&mut machine.state.world, machine.cursor.this);
+        let inputs = self
+            .inputs
+            .iter()
+            .map(|&address| machine.inspect().peek(&Source::Address(address)))
+            .collect();
+        let (world, this) = (&mut machine.state.world, machine.stack.cursor.this);
         let evaluator = evaluator.get_or_insert_with(|| {
             Box::new(Machine::new(World::new(Arc::clone(&world.catalog), 0), &self.program))
         });

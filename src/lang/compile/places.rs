@@ -1,0 +1,223 @@
+//! Lowers reading and writing the parts of lists and the variables of objects.
+
+use petgraph::graph::NodeIndex;
+
+use super::Lowering;
+use super::frame::{Height, NUMBER};
+use crate::base::{Bank, Scalar, Type};
+use crate::lang::check::Operation;
+use crate::lang::frame::{Address, Home, Place, Register, Root, Source, Step, Target};
+use crate::lang::program::{Action, Op, Owner, Path, Slot};
+use crate::world::Member;
+
+/// A read such as `other.rows[y][x]`, which is done in one go so that nothing on the way is copied.
+pub struct Chain {
+    member: Option<Member>,
+    /// The item of a loop that it starts from, if it does.
+    item: Option<Target>,
+    /// Else the list or the owner that it starts from; and then each index.
+    pub inputs: Vec<NodeIndex>,
+}
+
+impl Lowering<'_> {
+    /// The chain that ends in an item, a length, or an object's variable.
+    pub(super) fn chain(&self, mut vertex: NodeIndex) -> Chain {
+        let (graph, mut inputs) = (self.graph, Vec::new());
+        // What is a node of its own has a value to show, and an error must come before a later draw.
+        let is_unseen = |it: NodeIndex| {
+            graph.model[it].node.is_none()
+                && !self.analysis.work.is_shared(it)
+                && !graph.operation(it).is_random()
+        };
+        loop {
+            let (operation, own) = (graph.operation(vertex), graph.inputs(vertex));
+            inputs.extend(own.get(1));
+            let member = match *operation {
+                Operation::Field(field) => Some(Member::Field(field)),
+                Operation::Property(property) => Some(Member::Property(property)),
+                _ => None,
+            };
+            let goes_on = member.is_none()
+                && matches!(graph.operation(own[0]), Operation::Item | Operation::Field(_))
+                && is_unseen(own[0])
+                && own.get(1).is_none_or(|&index| !self.may_hold(index, |it| !is_unseen(it)));
+            if !goes_on {
+                let item =
+                    self.borrowed_item(own[0]).filter(|_| member.is_none() && is_unseen(own[0]));
+                inputs.extend(item.is_none().then_some(own[0]));
+                inputs.reverse();
+                return Chain { member, item: item.cloned(), inputs };
+            }
+            vertex = own[0];
+        }
+    }
+
+    /// Where a vertex's value is, if it is the item of a loop and has no register of its own.
+    pub(super) fn borrowed_item(&self, vertex: NodeIndex) -> Option<&Target> {
+        let is_item = matches!(self.graph.operation(vertex), Operation::Output(1));
+        self.frame.borrowed_items.get(&is_item.then(|| self.graph.producer(vertex))??)
+    }
+
+    /// Whether a calculation has a vertex that passes a test. A large one is taken to.
+    pub(super) fn may_hold(&self, vertex: NodeIndex, test: impl Fn(NodeIndex) -> bool) -> bool {
+        let mut unseen = vec![vertex];
+        for _ in 0..64 {
+            let Some(vertex) = unseen.pop() else { return false };
+            if test(vertex) {
+                return true;
+            }
+            unseen.extend(self.graph.inputs(vertex));
+        }
+        true
+    }
+
+    /// What the chain that ends in `vertex` leads to, given the values of its inputs.
+    pub(super) fn chain_end(&mut self, vertex: NodeIndex, mut inputs: Vec<Source>) -> Target {
+        let mut end = match self.chain(vertex) {
+            Chain { item: Some(item), .. } => item,
+            Chain { member: Some(it), .. } => {
+                Target::unnamed(self.member_root(inputs.remove(0), it), [])
+            }
+            _ => Target::unnamed(Root::Fixed(inputs.remove(0)), []),
+        };
+        end.place.steps.extend(inputs.into_iter().map(|index| Step::Item(self.register(index))));
+        end
+    }
+
+    pub(super) fn member_root(&mut self, owner: Source, member: Member) -> Root {
+        let bank = Bank::Scalar(Scalar::Object);
+        if owner == Source::This || owner.bank() != bank {
+            return Root::Member(owner, member);
+        }
+        Root::Member(Source::Address(Address::register(bank, self.register(owner).into())), member)
+    }
+
+    pub(super) fn slot(&mut self, source: &Source) -> Option<Slot> {
+        if let Source::Constant(value) = source {
+            let slot = Slot::Constant(self.program.constants.len().try_into().ok()?);
+            self.program.constants.push(value.clone());
+            return Some(slot);
+        }
+        let Address { home, at, .. } = source.address().filter(|it| it.bank == Bank::Boxed)?;
+        let slot = match home {
+            Home::Frame => Slot::Frame,
+            Home::Global => Slot::Global,
+            Home::Own => Slot::Own,
+        };
+        at.try_into().ok().map(slot)
+    }
+
+    /// A place as an op can name it, if it can.
+    pub(super) fn path(&mut self, place: &Place) -> Option<Path> {
+        let (Root::Fixed(list), mut indexes) = (&place.root, [0; 3]) else { return None };
+        for (depth, step) in place.steps.iter().enumerate() {
+            let &Step::Item(index) = step else { return None };
+            *indexes.get_mut(depth)? = index;
+        }
+        Some(Path { list: self.slot(list)?, depth: place.steps.len() as u8, indexes })
+    }
+
+    /// Reads a place into a register, after freeing those from `top` up. A temporary at its root is left full.
+    pub(super) fn load(
+        &mut self,
+        from: &Target,
+        bank: Bank,
+        wanted: Option<Address>,
+        top: Height,
+    ) -> Address {
+        let address = self.result(bank, wanted, top);
+        let to = address.at as Register;
+        let op = match (bank, member_of(&from.place)) {
+            (Bank::Boxed, _) => match self.slot(&Source::Address(address)) {
+                Some(Slot::Frame(to)) => {
+                    self.path(&from.place).map(|path| Op::LoadBoxedItem { to, path })
+                }
+                _ => None,
+            },
+            (_, Some((owner, Member::Field(field)))) => {
+                Some(Op::LoadField { to, bank, owner, field })
+            }
+            (_, Some((owner, Member::Property(property)))) => {
+                Some(Op::LoadProperty { to, owner, property })
+            }
+            (Bank::Vector, None) => {
+                self.path(&from.place).map(|path| Op::LoadPairItem { to, path })
+            }
+            (_, None) => self.path(&from.place).map(|path| Op::LoadItem { to, bank, path }),
+        };
+        let op = op.unwrap_or_else(|| {
+            self.program.add_action(Action::Load { from: from.clone(), to: address })
+        });
+        self.emit(op);
+        address
+    }
+
+    /// The number of items of the list at a place.
+    pub(super) fn load_length(
+        &mut self,
+        mut list: Target,
+        wanted: Option<Address>,
+        top: Height,
+    ) -> Address {
+        let path = self.path(&list.place).unwrap_or_else(|| {
+            let copy = self.load(&list, Bank::Boxed, None, self.frame.top);
+            self.discard(list.place.source());
+            list.place.root = Root::Fixed(Source::Moved(copy.at));
+            Path { list: Slot::Frame(copy.at as u16), depth: 0, indexes: [0; 3] }
+        });
+        let to = self.result(NUMBER, wanted, top);
+        self.emit(Op::LoadLength { to: to.at as Register, path });
+        self.discard(list.place.source());
+        to
+    }
+
+    /// Puts a value in a place whose type is `ty`.
+    pub(super) fn write(&mut self, to: &Target, ty: &Type, value: Source) {
+        if let Some(address) = to.place.address() {
+            return self.store(value, address);
+        }
+        let bank = ty.bank();
+        let op = match (bank, member_of(&to.place)) {
+            (Bank::Boxed, _) => None,
+            (_, Some((owner, Member::Field(field)))) => Some(Op::StoreField {
+                from: self.registers(value.clone(), bank),
+                bank,
+                owner,
+                field,
+            }),
+            (_, Some((owner, Member::Property(property)))) => {
+                let is_plain = property.is_plain() && matches!(ty, Type::Number | Type::Vector);
+                is_plain.then(|| Op::StoreProperty {
+                    from: self.registers(value.clone(), bank),
+                    owner,
+                    property,
+                })
+            }
+            (Bank::Vector, None) => self
+                .path(&to.place)
+                .map(|path| Op::StorePairItem { from: self.registers(value.clone(), bank), path }),
+            (Bank::Scalar(sort), None) => self.path(&to.place).map(|path| Op::StoreItem {
+                from: self.register(value.clone()),
+                sort,
+                path,
+            }),
+        };
+        let op = op.unwrap_or_else(|| {
+            self.program.add_action(Action::Store { from: value, to: to.clone() })
+        });
+        self.emit(op);
+    }
+}
+
+/// The whole of an object's variable as an op can name it, if the place is that.
+fn member_of(place: &Place) -> Option<(Owner, Member)> {
+    match (&place.root, &place.steps[..]) {
+        (&Root::Member(Source::This, member), []) => Some((Owner::This, member)),
+        (&Root::Member(Source::Address(owner), member), [])
+            if owner.bank == Bank::Scalar(Scalar::Object) =>
+        {
+            Some((Owner::In(owner.at as Register), member))
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,225 @@
+//! Reads and writes places for the ops that name them.
+//!
+//! Each function that gives an `Option` is an op's common case. With `None` it has changed nothing, and the op goes on
+//! to the general `load` or `store`, which copies what is shared and words the errors.
+
+use super::Machine;
+use crate::base::arithmetic::whole_index;
+use crate::base::vectors::Vector;
+use crate::base::{Bank, Budget, FieldId, List, ObjectId, Outcome, Room, Scalar, Type, Value};
+use crate::lang::frame::{Address, Home, Register, Root, Source, Stack, Step, Target, Window};
+use crate::lang::program::{Owner, Path, Program, Site, Slot};
+use crate::lang::registry::{PortType, mismatch};
+use crate::world::{Member, Object, World};
+
+#[inline(always)]
+pub fn boxed<'a>(
+    slot: Slot,
+    world: &'a World,
+    stack: &'a Stack,
+    program: &'a Program,
+) -> Option<&'a Value> {
+    match slot {
+        Slot::Frame(at) => stack.boxed.iter().nth_back(at.into()),
+        Slot::Global(at) => world.globals.values.get(usize::from(at)),
+        Slot::Own(at) => {
+            world.objects.variables.values.get(stack.cursor.own_boxed as usize + usize::from(at))
+        }
+        Slot::Constant(at) => program.constants.get(usize::from(at)),
+    }
+}
+
+#[inline(always)]
+pub fn boxed_mut<'a>(
+    slot: Slot,
+    world: &'a mut World,
+    stack: &'a mut Stack,
+) -> (Option<&'a mut Value>, &'a mut Budget) {
+    let World { globals, objects, budget, .. } = world;
+    let value = match slot {
+        Slot::Frame(at) => stack.boxed.iter_mut().nth_back(at.into()),
+        Slot::Global(at) => globals.values.get_mut(usize::from(at)),
+        Slot::Own(at) => {
+            objects.variables.values.get_mut(stack.cursor.own_boxed as usize + usize::from(at))
+        }
+        Slot::Constant(_) => None,
+    };
+    (value, budget)
+}
+
+/// The list in which a path ends, and the position in it.
+#[inline(always)]
+pub fn item<'a>(
+    root: Option<&'a Value>,
+    path: &Path,
+    registers: &Window,
+) -> Option<(&'a List, usize)> {
+    let Value::List(list) = root? else { return None };
+    let (mut list, mut position) = (list, whole_index(registers[usize::from(path.indexes[0])])?);
+    for depth in 1..3 {
+        if usize::from(path.depth) <= depth {
+            break;
+        }
+        let Value::List(inner) = list.values()?.get(position)? else { return None };
+        (list, position) = (inner, whole_index(registers[usize::from(path.indexes[depth])])?);
+    }
+    Some((list, position))
+}
+
+#[inline(always)]
+pub fn item_mut<'a>(
+    root: Option<&'a mut Value>,
+    path: &Path,
+    registers: &Window,
+) -> Option<(&'a mut List, usize)> {
+    let Value::List(list) = root? else { return None };
+    let (mut list, mut position) = (list, whole_index(registers[usize::from(path.indexes[0])])?);
+    for depth in 1..3 {
+        if usize::from(path.depth) <= depth {
+            break;
+        }
+        (list, position) =
+            (list.list_mut(position)?, whole_index(registers[usize::from(path.indexes[depth])])?);
+    }
+    Some((list, position))
+}
+
+#[inline(always)]
+pub fn length(mut root: Option<&Value>, path: &Path, registers: &Window) -> Option<usize> {
+    if path.depth > 0 {
+        root =
+            item(root, path, registers).and_then(|(list, position)| list.values()?.get(position));
+    }
+    if let Value::List(list) = root? { Some(list.len()) } else { None }
+}
+
+#[inline(always)]
+pub fn append(
+    list: Slot,
+    bank: Bank,
+    words: Vector,
+    world: &mut World,
+    stack: &mut Stack,
+) -> Outcome {
+    let (value, budget) = boxed_mut(list, world, stack);
+    match value {
+        Some(Value::List(list)) => list.push(bank, words, Room::new(budget)),
+        other => Err(mismatch(PortType::Items, other.map_or(&Value::None, |it| it))),
+    }
+}
+
+#[inline(always)]
+pub fn owner(owner: Owner, stack: &Stack, registers: &Window) -> Option<ObjectId> {
+    match owner {
+        Owner::This => stack.cursor.this,
+        Owner::In(register) => ObjectId::from_scalar(registers[usize::from(register)]),
+    }
+}
+
+#[inline(always)]
+pub fn object(id: Option<ObjectId>, world: &World) -> Option<&Object> {
+    world.objects.get(id?)
+}
+
+/// An object's variable that is not boxed, and the scalars after it.
+#[inline(always)]
+pub fn field(id: Option<ObjectId>, field: FieldId, world: &mut World) -> Option<&mut [f64]> {
+    let object = object(id, world)?;
+    let slot = world.catalog.kinds[object.kind].slot(field)?;
+    let (at, own) = (slot.offset as usize, object.scalars as usize);
+    if slot.is_global {
+        world.globals.scalars.get_mut(at..)
+    } else {
+        world.objects.variables.scalars.get_mut(own + at..)
+    }
+}
+
+pub fn at_path(path: &Path, program: &Program) -> Target {
+    let address =
+        |home, at: u16| Source::Address(Address { home, bank: Bank::Boxed, at: at.into() });
+    let list = match path.list {
+        Slot::Frame(at) => address(Home::Frame, at),
+        Slot::Global(at) => address(Home::Global, at),
+        Slot::Own(at) => address(Home::Own, at),
+        Slot::Constant(at) => Source::Constant(program.constants[usize::from(at)].clone()),
+    };
+    let steps = path.indexes[..usize::from(path.depth)].iter().map(|&index| Step::Item(index));
+    Target::unnamed(Root::Fixed(list), steps)
+}
+
+pub fn at_member(owner: Owner, member: Member) -> Target {
+    let owner = match owner {
+        Owner::This => Source::This,
+        Owner::In(at) => {
+            Source::Address(Address::register(Bank::Scalar(Scalar::Object), at.into()))
+        }
+    };
+    Target::unnamed(Root::Member(owner, member), [])
+}
+
+impl Machine {
+    #[inline]
+    fn read(&mut self, program: &Program, from: &Target) -> Outcome<Value> {
+        let frame = self.frame();
+        let from = frame.reader().resolve(from)?;
+        let (fault, steps_after) = match frame.reader().read(&from.place) {
+            Ok(value) => return Ok(value.into_owned()),
+            Err(failure) => failure,
+        };
+        // One op reads a whole chain, but each step of that is a vertex with a place in the file.
+        let site = self.inspect().site(program);
+        let graph = program.graph(site);
+        if !graph.is_flow_node(site.vertex) {
+            let is_length = graph.operation(site.vertex).native().is_some();
+            let inward = 0..steps_after + usize::from(is_length);
+            let vertex = inward.fold(site.vertex, |vertex, _| graph.inputs(vertex)[0]);
+            self.blamed = Some(Site { vertex, ..site });
+        }
+        Err(fault)
+    }
+
+    #[inline]
+    pub(super) fn load(&mut self, program: &Program, from: &Target, to: Address) -> Outcome {
+        let value = self.read(program, from)?;
+        self.frame().put(to, value);
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn store(&mut self, to: &Target, value: Value) -> Outcome {
+        if !to.place.steps.is_empty() {
+            self.recount_if_due()?;
+        }
+        self.frame().store(to, value)
+    }
+
+    #[cold]
+    pub(super) fn load_register(
+        &mut self,
+        program: &Program,
+        from: Target,
+        bank: Bank,
+        to: Register,
+    ) -> Outcome {
+        self.load(program, &from, Address::register(bank, to.into()))
+    }
+
+    #[cold]
+    pub(super) fn store_register(
+        &mut self,
+        program: &Program,
+        to: Target,
+        bank: Bank,
+        from: Register,
+    ) -> Outcome {
+        let value = self.inspect().reader().at(Address::register(bank, from.into()));
+        self.store(&to, value)?;
+        self.sample(program);
+        Ok(())
+    }
+
+    #[cold]
+    pub(super) fn refuse_length(&mut self, program: &Program, path: &Path) -> Outcome {
+        Err(mismatch(Type::Any.list().into(), &self.read(program, &at_path(path, program))?))
+    }
+}
