@@ -10,7 +10,7 @@ use super::frame::{Height, NUMBER};
 use crate::base::arithmetic::{Comparison, Numbers, Operator};
 use crate::base::{Bank, Scalar, Value};
 use crate::lang::check::{Enclosure, Operation};
-use crate::lang::frame::{Address, Home, Register, Root, Source, Target};
+use crate::lang::frame::{Address, Home, Register, Root, Source, Step, Target};
 use crate::lang::program::{Action, Op};
 use crate::lang::registry::{Behaviour, Primitive};
 
@@ -389,13 +389,15 @@ impl Lowering<'_> {
                 return self.arithmetic(Operator::Multiply, sides, bank, wanted, top);
             }
             &Operation::Axis(axis) => match inputs.remove(0) {
-                Source::Constant(vector) => {
-                    return Source::Constant(vector.to_vector()[axis].into());
+                Source::Constant(Value::Vector(vector)) => {
+                    return Source::Constant(vector[axis].into());
                 }
                 Source::Address(vector) if vector.bank == Bank::Vector => vector.axis(axis),
-                other => {
-                    Address::register(Bank::Vector, self.registers(other, Bank::Vector).into())
-                        .axis(axis)
+                any => {
+                    let from = Target::unnamed(Root::Fixed(any), [Step::Axis(axis)]);
+                    let to = self.load(&from, bank, wanted, top);
+                    self.discard(from.place.source());
+                    to
                 }
             },
             Operation::Item | Operation::Field(_) | Operation::Property(_) => {
