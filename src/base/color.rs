@@ -7,6 +7,7 @@ use std::fmt;
 pub struct Color(pub [u8; 4]);
 
 impl Color {
+    pub const CHANNELS: [&str; 4] = ["red", "green", "blue", "alpha"];
     pub const CLEAR: Color = Color([0; 4]);
     pub const BLACK: Color = Color([0, 0, 0, 255]);
     pub const WHITE: Color = Color([255; 4]);

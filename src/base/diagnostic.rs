@@ -42,10 +42,14 @@ pub enum Lint {
     OddLiteral,
     /// A table's file that is not in UTF-8, and may be in another encoding than it was read in.
     GuessedEncoding,
+    /// A case of a `switch` that its value can never print as.
+    ImpossibleCase,
+    /// A Function that expressions cannot call, because a node of the host program has its name.
+    HiddenFunction,
 }
 
 impl Lint {
-    pub const NAMES: [&str; 17] = [
+    pub const NAMES: [&str; 19] = [
         "unused_node",
         "shared_random",
         "unheard",
@@ -63,6 +67,8 @@ impl Lint {
         "followed_property",
         "odd_literal",
         "guessed_encoding",
+        "impossible_case",
+        "hidden_function",
     ];
 
     pub fn name(self) -> &'static str {

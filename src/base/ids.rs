@@ -82,6 +82,10 @@ impl ObjectId {
     /// Keeps [`Self::to_scalar`] exact.
     pub const LAST_GENERATION: u32 = (1 << (52 - Self::SLOT_BITS)) - 1;
 
+    /// Until so many objects have been made, each one's generation is how many came before it. So references keep the
+    /// order of age, even those to objects that are gone. The generations after these are for reusing slots.
+    pub const AGES: u32 = Self::LAST_GENERATION / 2;
+
     /// The scene's objects are made first and in order, so they are known before the game runs.
     pub fn placed(placement: PlacementId) -> Self {
         Self { slot: placement.0, generation: 0 }

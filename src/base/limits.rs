@@ -135,6 +135,15 @@ impl Budget {
     }
 
     #[inline]
+    pub fn allow_entries(&self, count: usize) -> Outcome {
+        let most = self.limits.items;
+        if count as u64 > most {
+            return Err(Limits::passed("items", "a map holds at most", most, "entries"));
+        }
+        Ok(())
+    }
+
+    #[inline]
     pub fn allow_text(&self, bytes: usize) -> Outcome {
         let most = self.limits.text;
         if bytes as u64 > most {

@@ -27,6 +27,7 @@ struct Contents {
 impl List {
     /// Bounds every recursion over values and types.
     pub const MAX_DEPTH: u32 = 32;
+    pub const DEPTH_HELP: &str = "a map or a structure counts as a level, as a list does";
     /// What a list counts as, and each value anywhere. Counts are the same on every machine, so no size
     /// comes from `size_of`.
     pub const BYTES: u64 = 40;
@@ -139,11 +140,11 @@ impl List {
         ring.get_mut(position)
     }
 
-    /// The same for a list in this one, whose weight must stay as it is.
+    /// The same for a boxed item, whose weight must stay as it is.
     #[inline(always)]
-    pub fn list_mut(&mut self, position: usize) -> Option<&mut List> {
+    pub fn value_mut(&mut self, position: usize) -> Option<&mut Value> {
         let Items::Values(ring) = &mut Shared::get_mut(&mut self.0)?.items else { return None };
-        if let Value::List(list) = ring.get_mut(position)? { Some(list) } else { None }
+        ring.get_mut(position)
     }
 
     pub fn find(&self, wanted: &Value) -> Option<usize> {
@@ -297,18 +298,16 @@ impl List {
     pub fn change_item(
         &mut self,
         position: usize,
-        room: Room,
+        mut room: Room,
         change: impl FnOnce(&mut Value, Room) -> Outcome,
     ) -> Outcome {
-        let (Room { budget, outer_weight, outer_depth }, weight) = (room, self.weight());
-        let contents = self.unshared(0, budget)?;
+        let (weight, contents) = (self.weight(), self.unshared(0, room.budget)?);
         let mut item = match &mut contents.items {
             Items::Values(ring) => std::mem::take(&mut ring[position]),
             flat => flat.get(position).unwrap_or_default().into_owned(),
         };
         let before = item.weight();
-        let (outer_weight, outer_depth) = (outer_weight + weight - before, outer_depth + 1);
-        let outcome = change(&mut item, Room { budget, outer_weight, outer_depth });
+        let outcome = change(&mut item, room.inside(weight - before));
         contents.item_weight = contents.item_weight - before + item.weight();
         contents.item_depth = contents.item_depth.max(item.depth());
         contents.items.set(position, item);

@@ -2,7 +2,7 @@
 
 use super::{Budget, Fault, List, Outcome, Value};
 
-/// What a value that is being changed may grow to, given the lists that it lies in.
+/// What a value that is being changed may grow to, given the lists, maps and structures that it lies in.
 pub struct Room<'a> {
     pub budget: &'a mut Budget,
     pub(super) outer_weight: u64,
@@ -14,6 +14,16 @@ impl<'a> Room<'a> {
     #[inline]
     pub fn new(budget: &'a mut Budget) -> Self {
         Self { budget, outer_weight: 0, outer_depth: 0 }
+    }
+
+    /// The room for a part of a value whose other parts have this weight.
+    #[inline]
+    pub(super) fn inside(&mut self, weight: u64) -> Room<'_> {
+        Room {
+            budget: self.budget,
+            outer_weight: self.outer_weight + weight,
+            outer_depth: self.outer_depth + 1,
+        }
     }
 
     /// Refuses a value of this weight, with lists this deep.
@@ -34,4 +44,5 @@ impl<'a> Room<'a> {
 #[cold]
 fn too_deep() -> Fault {
     Fault::limit(format!("lists nest more than {} deep", List::MAX_DEPTH))
+        .with_help(List::DEPTH_HELP.to_string())
 }

@@ -23,6 +23,8 @@ pub enum Spelling {
     Json,
     /// Between these quotes in an expression, which is itself in a JSON string.
     Quoted(char),
+    /// In a JSON string, with its spaces left out: a Function that an expression calls.
+    Unspaced,
     /// Not written at all: the port `value` of a wire that names only its node.
     ImpliedPort,
     /// The whole of a cell in a table's file.

@@ -1,9 +1,11 @@
 //! The types of the graph language.
 
-use std::fmt;
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::{Budget, Color, KindId, List, ObjectId, Outcome, SymbolKind, Value, fail};
+use super::{
+    Budget, Color, KindId, List, Map, ObjectId, Outcome, Structure, SymbolKind, Value, fail,
+};
 
 /// Makes `Type` from the table of the types that files name in one word.
 macro_rules! types {
@@ -12,6 +14,9 @@ macro_rules! types {
         pub enum Type {
             $($variant,)*
             List(Arc<Type>),
+            /// Its keys and its values.
+            Map(Arc<[Type; 2]>),
+            Structure(Arc<Structure>),
             Any,
             /// The type of the literal `none`, which fits every kind of reference.
             None,
@@ -20,14 +25,15 @@ macro_rules! types {
         }
 
         impl Type {
-            /// The types that files can name, apart from lists.
+            /// The types that files can name, apart from lists, maps and structures.
             pub const NAMED: &[(&str, Type)] = &[$(($name, Type::$variant),)* ("any", Type::Any)];
 
             #[inline]
             pub fn bank(&self) -> Bank {
                 match self {
                     $(Type::$variant => $bank,)*
-                    Type::List(_) | Type::Any | Type::None | Type::Unknown => Bank::Boxed,
+                    Type::List(_) | Type::Map(_) | Type::Structure(_) => Bank::Boxed,
+                    Type::Any | Type::None | Type::Unknown => Bank::Boxed,
                 }
             }
 
@@ -35,6 +41,8 @@ macro_rules! types {
                 match self {
                     $(Type::$variant => $empty,)*
                     Type::List(_) => Value::List(List::default()),
+                    Type::Map(_) => Value::Map(Map::default()),
+                    Type::Structure(structure) => Value::Structure(structure.with([])),
                     Type::Any | Type::Unknown => Value::Number(0.0),
                     Type::None => Value::None,
                 }
@@ -44,16 +52,20 @@ macro_rules! types {
                 match self {
                     $(Type::$variant => $literal,)*
                     Type::List(item) => Literal::Array(Arc::clone(item)),
+                    Type::Map(types) => Literal::Entries(Arc::clone(types)),
+                    Type::Structure(structure) => Literal::Fields(Arc::clone(structure)),
                     Type::Any | Type::None | Type::Unknown => Literal::Any,
                 }
             }
 
-            /// The colour of its ports and wires, as `0xRRGGBB`. A list has that of its items.
+            /// The colour of its ports and wires, as `0xRRGGBB`. A list or a map has that of what it holds.
             #[cfg(feature = "cli")]
             pub fn port_color(&self) -> u32 {
                 match self {
                     $(Type::$variant => $color,)*
                     Type::List(item) => item.port_color(),
+                    Type::Map(types) => types[1].port_color(),
+                    Type::Structure(_) => 0x7C83FF,
                     Type::Any | Type::None | Type::Unknown => 0xA0A6B1,
                 }
             }
@@ -91,11 +103,15 @@ pub enum Literal {
     /// Only `null`, since nodes make all its other values.
     Null,
     Array(Arc<Type>),
+    /// An object if the keys are text, or else an array of `[key, value]` pairs. A port takes neither.
+    Entries(Arc<[Type; 2]>),
+    /// An object, which a port does not take.
+    Fields(Arc<Structure>),
     Any,
 }
 
 /// Whether a value of one type may go where another is expected.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Fit {
     Always,
     /// Only some values do, so each is checked while the game runs.
@@ -151,34 +167,48 @@ impl Bank {
 impl Type {
     /// Checks a value that has come out of an `any`.
     pub fn check(&self, value: &Value, budget: &mut Budget) -> Outcome {
-        let is_list = matches!(value, Value::List(_));
-        match self {
-            Type::Any => return Ok(()),
-            Type::List(item) if is_list && **item == Type::Any => return Ok(()),
-            _ if is_list => budget.spend(value.weight() / List::ITEM_BYTES / 2)?,
-            _ => {}
+        let inner = match (self, value) {
+            (Type::Any, _) => return Ok(()),
+            (Type::List(item), Value::List(_)) => std::slice::from_ref(&**item),
+            (Type::Map(types), Value::Map(_)) => &types[..],
+            _ if self.holds(value) => return Ok(()),
+            (Type::List(item), _) if **item == Type::Any => {
+                return fail!("expected a list, found {}", value.described());
+            }
+            _ => return fail!("expected {}, found {}", self.described(), value.described()),
+        };
+        if inner.iter().all(|ty| *ty == Type::Any) {
+            return Ok(());
         }
-        match (self.holds(value), self) {
-            (true, _) => Ok(()),
-            (false, Type::List(item)) if is_list && **item != Type::Any => {
-                fail!("expected {}, found a list with other items in it", self.described())
-            }
-            (false, Type::List(item)) if **item == Type::Any => {
-                fail!("expected a list, found {}", value.described())
-            }
-            (false, _) => fail!("expected {}, found {}", self.described(), value.described()),
+        budget.spend(value.weight() / List::ITEM_BYTES / 2)?;
+        let others = if let Value::List(_) = value {
+            "a list with other items"
+        } else {
+            "a map with other entries"
+        };
+        if self.holds(value) {
+            Ok(())
+        } else {
+            fail!("expected {}, found {others} in it", self.described())
         }
     }
 
-    pub fn parse(written: &str) -> Option<Type> {
-        let mut rest = written.trim();
-        let mut lists = 0;
-        while let Some(item) = rest.strip_prefix("list<").and_then(|rest| rest.strip_suffix('>')) {
-            rest = item.trim();
-            lists += 1;
+    pub fn map(key: Type, value: Type) -> Type {
+        Type::Map(Arc::new([key, value]))
+    }
+
+    /// The types of a key and of a value, if a value of this type can be a map.
+    pub fn entry(&self) -> Option<[Type; 2]> {
+        match self {
+            Type::Map(types) => Some((**types).clone()),
+            Type::Any | Type::Unknown => Some([self.clone(), self.clone()]),
+            _ => None,
         }
-        let (_, item) = Self::NAMED.iter().find(|(name, _)| *name == rest)?.clone();
-        (lists <= List::MAX_DEPTH).then(|| (0..lists).fold(item, |item, _| item.list()))
+    }
+
+    /// Whether a value of this type can be a key.
+    pub fn is_key(&self) -> bool {
+        Self::KEYS.contains(self) || matches!(self, Type::None | Type::Any | Type::Unknown)
     }
 
     pub fn list(self) -> Type {
@@ -194,16 +224,38 @@ impl Type {
         }
     }
 
-    pub fn list_depth(&self) -> u32 {
+    /// How deep its lists, maps and structures nest.
+    pub fn depth(&self) -> u32 {
         match self {
-            Type::List(item) => 1 + item.list_depth(),
+            Type::List(item) => 1 + item.depth(),
+            Type::Map(types) => 1 + types[1].depth(),
+            Type::Structure(structure) => structure.depth,
             _ => 0,
+        }
+    }
+
+    /// The types at any depth of it that hold no others.
+    pub fn leaves(&self) -> BTreeSet<Type> {
+        match self {
+            Type::List(item) => item.leaves(),
+            Type::Map(types) => types.iter().flat_map(Type::leaves).collect(),
+            Type::Structure(structure) => structure.leaves.clone(),
+            leaf => [leaf.clone()].into(),
+        }
+    }
+
+    /// Whether it is a map or a structure, or lists of them, whose literals have JSON objects.
+    pub fn is_keyed(&self) -> bool {
+        match self {
+            Type::List(item) => item.is_keyed(),
+            other => matches!(other, Type::Map(_) | Type::Structure(_)),
         }
     }
 
     /// Whether `none` is one of its values.
     pub fn is_reference(&self) -> bool {
-        !matches!(self, Type::Text | Type::List(_)) && matches!(self.empty(), Value::None)
+        !matches!(self, Type::Text | Type::List(_) | Type::Map(_) | Type::Structure(_))
+            && matches!(self.empty(), Value::None)
     }
 
     pub fn fit(&self, expected: &Type) -> Fit {
@@ -213,6 +265,7 @@ impl Type {
             (Type::Location, Type::Object) => Fit::Always,
             (Type::None, expected) if expected.is_reference() => Fit::Always,
             (Type::List(item), Type::List(expected)) => item.fit(expected),
+            (Type::Map(a), Type::Map(b)) => a[0].fit(&b[0]).max(a[1].fit(&b[1])),
             _ if self == expected => Fit::Always,
             _ => Fit::Never,
         }
@@ -225,6 +278,7 @@ impl Type {
             (Type::None, kept) | (kept, Type::None) if kept.is_reference() => kept.clone(),
             (Type::Location, Type::Object) | (Type::Object, Type::Location) => Type::Object,
             (Type::List(a), Type::List(b)) => a.join(b).list(),
+            (Type::Map(a), Type::Map(b)) => Type::map(a[0].join(&b[0]), a[1].join(&b[1])),
             _ if self == other => self.clone(),
             _ => Type::Any,
         }
@@ -234,35 +288,14 @@ impl Type {
         match (self, value) {
             (Type::Any | Type::Unknown, _) => true,
             (Type::List(item), Value::List(list)) => list.iter().all(|value| item.holds(&value)),
-            (_, Value::List(_)) => false,
+            (Type::Map(types), Value::Map(map)) => {
+                map.iter().all(|(key, value)| types[0].holds(key) && types[1].holds(value))
+            }
+            (_, Value::List(_) | Value::Map(_)) => false,
             (_, Value::None) => self.is_reference(),
             // Only the world knows which objects are locations, so the nodes that take one check that.
             (Type::Location, Value::Object(_)) => true,
             _ => *self == value.ty(),
-        }
-    }
-
-    /// The type as a message names it: "a number", "text".
-    pub fn described(&self) -> String {
-        match self {
-            Type::Text | Type::None => self.to_string(),
-            Type::Any => "any value".into(),
-            Type::Object | Type::Element => format!("an {self}"),
-            _ => format!("a {self}"),
-        }
-    }
-}
-
-impl fmt::Display for Type {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Type::List(item) if **item == Type::Unknown => out.write_str("list"),
-            Type::List(item) => write!(out, "list<{item}>"),
-            Type::None => out.write_str("none"),
-            _ => {
-                let named = Self::NAMED.iter().find(|(_, ty)| ty == self);
-                out.write_str(named.map_or("any", |(name, _)| name))
-            }
         }
     }
 }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::tiles::Tilemap;
-use super::{Color, GridCopy, KindId, List, ObjectId, Picture, Sprite, Text, Type};
+use super::{Color, GridCopy, KindId, List, Map, ObjectId, Picture, Record, Sprite, Text, Type};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Value {
@@ -26,6 +26,8 @@ pub enum Value {
     Text(Text),
     Sprite(Arc<Sprite>),
     List(List),
+    Map(Map),
+    Structure(Record),
     /// How a local's value was shown before its last use freed it. Only traces and the debugger meet one.
     Released(Arc<str>),
 }
@@ -58,6 +60,8 @@ impl Value {
             Value::Text(_) => Type::Text,
             Value::Sprite(_) => Type::Sprite,
             Value::Released(_) => Type::Unknown,
+            Value::Map(map) => Type::Map(map.types().into()),
+            Value::Structure(record) => Type::Structure(Arc::clone(record.structure())),
             Value::List(list) => {
                 list.iter().fold(Type::Unknown, |ty, item| ty.join(&item.ty())).list()
             }
@@ -68,6 +72,7 @@ impl Value {
     pub fn described(&self) -> String {
         match self {
             Value::List(_) => "a list".into(),
+            Value::Map(_) => "a map".into(),
             Value::Released(_) => "a value that was freed after its last use".into(),
             _ => self.ty().described(),
         }
@@ -111,10 +116,15 @@ impl Value {
         }
     }
 
-    /// How deep its lists nest.
+    /// How deep its lists, maps and structures nest.
     #[inline]
     pub fn depth(&self) -> u32 {
-        if let Value::List(list) = self { list.depth() } else { 0 }
+        match self {
+            Value::List(list) => list.depth(),
+            Value::Map(map) => map.depth(),
+            Value::Structure(record) => record.depth(),
+            _ => 0,
+        }
     }
 
     /// The bytes that a full copy would take beyond the value's own cell.
@@ -123,6 +133,8 @@ impl Value {
         match self {
             Value::Text(text) => text.len() as u64,
             Value::List(list) => list.weight(),
+            Value::Map(map) => map.weight(),
+            Value::Structure(record) => record.weight(),
             Value::Grid(copy) => copy.bytes(),
             Value::Tilemap(tilemap) => tilemap.bytes(),
             Value::Canvas(canvas) => canvas.rgba.len() as u64,

@@ -22,7 +22,7 @@ pub use play::Play;
 
 use crate::base::{Diagnostics, Report, Sources};
 use crate::content::format::{Files, Folder, read_documents};
-use crate::lang::check::{self, Checked, Graph};
+use crate::lang::check::{self, Checked, Functions, Graph, Vocabulary};
 use crate::lang::compile::{compile, link};
 use crate::lang::program::Program;
 use crate::lang::registry::Registry;
@@ -36,6 +36,7 @@ pub struct Game(Arc<Loaded>);
 struct Loaded {
     registry: Arc<Registry>,
     catalog: Arc<Catalog>,
+    functions: Functions,
     warnings: Report,
     program: Arc<Program>,
     /// The same program with probes, lowered when a trace is first wanted.
@@ -60,7 +61,8 @@ impl Game {
         let documents = read_documents(folder, &mut sources, &mut diagnostics);
         let checked = check::check(&documents, folder, &registry, &sources, &mut diagnostics);
         drop(documents);
-        let Some(Checked { catalog, graphs, .. }) = checked.filter(|_| !diagnostics.has_errors())
+        let Some(Checked { catalog, graphs, declared }) =
+            checked.filter(|_| !diagnostics.has_errors())
         else {
             return Err(Report::new(diagnostics, &sources));
         };
@@ -72,6 +74,7 @@ impl Game {
         Ok(Game(Arc::new(Loaded {
             registry,
             catalog: Arc::new(catalog),
+            functions: declared.functions,
             warnings,
             program,
             traced_program: OnceLock::new(),
@@ -111,13 +114,12 @@ impl Game {
     #[cfg(feature = "cli")]
     pub(crate) fn may_save_names(&self) -> bool {
         use crate::base::Type;
-        fn has_names(ty: &Type) -> bool {
-            use Type::{Boolean, Canvas, Color, List, Number, Text, Vector};
-            match ty {
-                List(item) => has_names(item),
-                _ => !matches!(ty, Number | Boolean | Text | Vector | Color | Canvas),
-            }
-        }
+        use Type::{Boolean, Canvas, Color, Number, Text, Vector};
+        let has_names = |ty: &Type| {
+            !ty.leaves()
+                .iter()
+                .all(|it| matches!(it, Number | Boolean | Text | Vector | Color | Canvas))
+        };
         let Catalog { saved, globals, .. } = &**self.catalog();
         saved.variables.iter().any(|(_, &id)| has_names(&globals[id].ty)) || self.has_save_nodes()
     }
@@ -131,6 +133,10 @@ impl Game {
 
     pub(crate) fn registry(&self) -> &Registry {
         &self.0.registry
+    }
+
+    pub(crate) fn vocabulary(&self) -> Vocabulary<'_> {
+        (&self.0.catalog, &self.0.registry, &self.0.functions)
     }
 
     pub(crate) fn program(&self, has_probes: bool) -> &Arc<Program> {

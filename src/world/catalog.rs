@@ -1,5 +1,6 @@
 //! What a game declares: the fixed part of its world.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::{Animation, Element, GridShape, Property, Scope, Store, Table, Timeline, Transform};
@@ -10,7 +11,7 @@ use crate::base::{
     Bank, Color, ColumnId, ContextId, Fault, FieldId, GlobalId, GraphId, Id, KindId, Limits, Names,
     Outcome, PlacementId, Shared, Sprite, StateId, TableId, Text, Type, Value,
 };
-use crate::base::{Key, NameList, ObjectId, Region, SymbolKind, sections};
+use crate::base::{Key, NameList, ObjectId, Region, Structure, SymbolKind, sections};
 use crate::content::sound::Sound;
 
 macro_rules! catalog {
@@ -27,6 +28,12 @@ macro_rules! catalog {
             /// Each name that some object has a variable by (`bonus`, `@goal`, `slotNumber.slot`), with
             /// the type that all its declarations agree on, or else `any`.
             pub fields: Names<FieldId, Type>,
+            /// Those that are types.
+            pub structures: Names<usize, Arc<Structure>>,
+            /// For each of `fields` that stands for a whole structure (`health`), the variables that are its fields.
+            pub members: BTreeMap<FieldId, Vec<FieldId>>,
+            /// The random streams that components name.
+            pub streams: Names<usize, ()>,
             pub kinds: Names<KindId, Kind>,
             /// Every placement, wherever it is written.
             pub scene: Vec<Placement>,
@@ -76,6 +83,7 @@ pub struct SavedNames {
     pub kinds: Names<KindId, ()>,
     /// By number.
     pub elements: Names<usize, ()>,
+    pub structures: Names<usize, Arc<Structure>>,
 }
 
 impl SavedNames {
@@ -142,6 +150,8 @@ pub enum Role {
 pub struct TableShape {
     pub columns: Names<ColumnId, Type>,
     pub start: Table,
+    /// Whether a graph may remove rows, so that a row's name does not tell its index.
+    pub loses_rows: bool,
 }
 
 impl Default for Screen {
@@ -187,6 +197,18 @@ impl Catalog {
     /// Whether a file may name this field: `/` and `@` mark the names that the engine makes up.
     pub fn can_name_field(name: &str) -> bool {
         !name.contains(['@', '/'])
+    }
+
+    /// The type that a variable has in the objects of a kind, if they have it.
+    pub fn field_type<'a>(&'a self, kind: &'a Kind, field: FieldId) -> Option<&'a Type> {
+        match self.members.get(&field) {
+            Some(members) => members
+                .iter()
+                .take(1)
+                .all(|&it| kind.slot(it).is_some())
+                .then(|| &self.fields[field]),
+            None => kind.slot(field).map(|slot| &slot.ty),
+        }
     }
 
     /// Whether a field keeps the mode of a trigger, which no expression can name.

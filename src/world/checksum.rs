@@ -38,7 +38,7 @@ fn of_words(words: impl Iterator<Item = [u8; 4]>) -> u64 {
 }
 
 /// The same for any order of its parts.
-fn unordered(parts: impl Iterator<Item = u64>) -> u64 {
+pub(super) fn unordered(parts: impl Iterator<Item = u64>) -> u64 {
     parts.fold(0, u64::wrapping_add)
 }
 

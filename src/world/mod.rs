@@ -95,7 +95,9 @@ pub struct World {
     pub budget: Budget,
     /// What the game has asked of the outside, until a front end takes it.
     pub effects: Vec<Effect>,
+    /// What nodes draw from. While a flow with a stream of its own runs, the two have changed places.
     pub rng: Rng,
+    pub streams: rng::Streams,
 }
 
 /// Something that a step asks its front end to do.
@@ -163,6 +165,7 @@ impl World {
             budget: Budget::new(catalog.limits),
             effects: Vec::new(),
             rng: Rng::new(seed),
+            streams: rng::Streams::new(seed, &catalog.streams),
             catalog,
         }
     }
@@ -173,6 +176,7 @@ impl World {
         World {
             step: self.step,
             rng: self.rng.clone(),
+            streams: self.streams.clone(),
             budget: self.budget.clone(),
             saves: take(&mut self.saves),
             keyboard: take(&mut self.keyboard),

@@ -222,10 +222,15 @@ impl Objects {
     }
 
     fn take_slot(&mut self, id: KindId, kind: &Kind, scope: Scope) -> ObjectId {
-        let Store { scalars, values } = &mut self.variables;
+        let (Store { scalars, values }, is_placement) =
+            (&mut self.variables, self.slots.len() < self.placements);
         let mut object = Object {
             kind: id,
-            generation: 0,
+            generation: if is_placement {
+                0
+            } else {
+                self.counts.all.min(ObjectId::AGES.into()) as u32
+            },
             status: Status::Alive,
             scope,
             presence: Presence::Running,
@@ -246,12 +251,11 @@ impl Objects {
             values.extend_from_slice(&kind.start.values);
             self.slots.push(object);
             let slot = self.slots.len() as u32 - 1;
-            self.touch(slot);
-            return ObjectId { slot, generation: 0 };
+            return ObjectId { slot, generation: self.touch(slot).generation };
         };
         let old = &mut self.slots[slot as usize];
         (object.generation, object.scalars, object.values) =
-            (old.generation, old.scalars, old.values);
+            (object.generation.max(old.generation), old.scalars, old.values);
         object.is_touched = old.is_touched;
         *old = object;
         self.restore_variables(slot, kind);

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::{Catalog, Objects, Variable, value_types};
 use crate::base::words::{printable, push_number, shortened};
-use crate::base::{List, ObjectId, Value};
+use crate::base::{List, Map, ObjectId, Record, Value};
 
 #[derive(Clone, Copy)]
 pub struct Printer<'a> {
@@ -68,6 +68,19 @@ impl Printer<'_> {
         shown
     }
 
+    /// A key as it stands after a variable, such as `['gel']`.
+    pub fn show_key(&self, key: &Value) -> String {
+        match key {
+            Value::Text(text) => {
+                format!(
+                    "['{}']",
+                    printable(&shortened(text, 120).replace('\\', "\\\\").replace('\'', "\\'"))
+                )
+            }
+            other => format!("[{}]", self.show(other)),
+        }
+    }
+
     /// An event with its values, which are in order of name.
     pub fn show_event(&self, event: &str, values: &[Value]) -> String {
         let declared = self.catalog.events.get(event).into_iter().flatten().zip(values);
@@ -108,15 +121,50 @@ impl Printing<'_> {
     }
 
     pub fn items(&mut self, items: &List) {
-        self.add("[");
-        for (position, item) in items.iter().enumerate() {
+        self.sequence(["[", "]"], items.iter(), items.len(), |this, item| {
+            value_types::print(&item, this)
+        });
+    }
+
+    pub fn entries(&mut self, map: &Map) {
+        // An entry takes at least four bytes, so no more than these can be shown.
+        let shown = map.sorted(self.most.saturating_sub(self.out.len()) / 4 + 2);
+        self.sequence(["{", "}"], shown, map.len(), |this, (key, value)| {
+            value_types::print(key, this);
+            this.add(": ");
+            value_types::print(value, this);
+        });
+    }
+
+    pub fn fields(&mut self, record: &Record) {
+        self.add(&record.structure().name);
+        self.sequence(
+            ["{", "}"],
+            record.fields(),
+            record.values().len(),
+            |this, (field, value)| {
+                this.out.extend([&field.name, ": "]);
+                value_types::print(value, this);
+            },
+        );
+    }
+
+    fn sequence<T>(
+        &mut self,
+        [opening, closing]: [&str; 2],
+        parts: impl IntoIterator<Item = T>,
+        count: usize,
+        print: fn(&mut Self, T),
+    ) {
+        self.add(opening);
+        for (position, part) in parts.into_iter().enumerate() {
             self.add(if position > 0 { ", " } else { "" });
             if self.out.len() > self.most {
-                _ = write!(self.out, "… {} more", items.len() - position);
+                _ = write!(self.out, "… {} more", count - position);
                 break;
             }
-            value_types::print(&item, self);
+            print(self, part);
         }
-        self.add("]");
+        self.add(closing);
     }
 }

@@ -1,7 +1,7 @@
 //! Values as a host program sees them. They share nothing with the engine's, which is free to change.
 
-use super::{Printer, Status, World, value_types};
-use crate::base::{self, Color, List, ObjectId, Outcome, fail};
+use super::{Printer, Status, World, no_such, value_types};
+use crate::base::{self, Color, List, Map, ObjectId, Outcome, Record, fail};
 
 /// A value that goes between a game and the program that runs it.
 ///
@@ -25,6 +25,15 @@ pub enum Value {
     Object(Object),
     /// A `list`.
     List(Vec<Value>),
+    /// A `map`: each key with its value. A game gives them by ascending key.
+    Map(Vec<(Value, Value)>),
+    /// A value of one of the game's `structures`.
+    Structure {
+        /// The structure's name.
+        name: String,
+        /// Each field's name with its value. A game gives all, by name; one that you leave out has its start value.
+        fields: Vec<(String, Value)>,
+    },
 }
 
 /// One object of one [`Play`](crate::Play). It means nothing after a reload or a restart.
@@ -52,6 +61,22 @@ impl Value {
         })
     }
 
+    pub(super) fn of_map(map: &Map, printer: Printer) -> Self {
+        let entries = map.sorted(map.len()).into_iter();
+        Value::Map(
+            entries
+                .map(|(key, value)| (Self::of(key, printer), Self::of(value, printer)))
+                .collect(),
+        )
+    }
+
+    pub(super) fn of_record(record: &Record, printer: Printer) -> Self {
+        let fields = record
+            .fields()
+            .map(|(field, value)| (field.name.to_string(), Self::of(value, printer)));
+        Value::Structure { name: record.structure().name.to_string(), fields: fields.collect() }
+    }
+
     /// Takes it into a game, within that game's limits.
     pub(crate) fn import(&self, world: &mut World) -> Outcome<base::Value> {
         self.import_at(world, 0)
@@ -75,12 +100,38 @@ impl Value {
                 _ => base::Value::None,
             },
             Value::Text(ref text) => base::Value::Text(world.budget.new_text(text)?),
-            Value::List(_) if depth >= List::MAX_DEPTH => {
+            Value::List(_) | Value::Map(_) | Value::Structure { .. }
+                if depth >= List::MAX_DEPTH =>
+            {
                 return fail!("lists nest more than {} deep", List::MAX_DEPTH);
             }
             Value::List(ref items) => {
                 let items = items.iter().map(|item| item.import_at(world, depth + 1));
                 items.collect::<Outcome<List>>()?.counted(&mut world.budget)?
+            }
+            Value::Map(ref entries) => {
+                let entry = |(key, value): &(Value, Value)| {
+                    Ok((key.import_at(world, depth + 1)?, value.import_at(world, depth + 1)?))
+                };
+                Map::of(entries.iter().map(entry).collect::<Outcome<Vec<_>>>()?)?
+                    .counted(&mut world.budget)?
+            }
+            Value::Structure { ref name, ref fields } => {
+                let known = &world.catalog.structures;
+                let structure = known
+                    .get(name)
+                    .cloned()
+                    .ok_or_else(|| no_such("structure", name, known.names()))?;
+                let field = |(name, value): &(String, Value)| {
+                    let at = structure
+                        .position(name)
+                        .ok_or_else(|| no_such("field", name, structure.field_names()))?;
+                    let value = value.import_at(world, depth + 1)?;
+                    structure.fields[at].ty.check(&value, &mut world.budget).map(|()| (at, value))
+                };
+                structure
+                    .with(fields.iter().map(field).collect::<Outcome<Vec<_>>>()?)
+                    .counted(&mut world.budget)?
             }
         })
     }

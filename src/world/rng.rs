@@ -3,6 +3,32 @@
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng as _, SeedableRng};
 
+use super::checksum::of_text;
+use crate::base::Names;
+use crate::base::arithmetic::mix;
+
+/// The generators of the streams that components name.
+#[derive(Clone, Debug)]
+pub struct Streams {
+    seed: u64,
+    pub by_id: Vec<Rng>,
+}
+
+impl Streams {
+    pub fn new(seed: u64, names: &Names<usize, ()>) -> Self {
+        Self { seed, by_id: names.names().map(|name| Rng::new(mix(seed, of_text(name)))).collect() }
+    }
+
+    /// The streams of a new version of the game. Each goes on from where the one of its name is.
+    pub(super) fn carried(&self, old: &Names<usize, ()>, new: &Names<usize, ()>) -> Self {
+        let mut streams = Self::new(self.seed, new);
+        for (name, rng) in old.names().zip(&self.by_id) {
+            new.find(name).into_iter().for_each(|id| streams.by_id[id] = rng.clone());
+        }
+        streams
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Rng(Xoshiro256PlusPlus);
 

@@ -5,12 +5,15 @@ use rustc_hash::FxHashMap;
 use super::{Store, no_such};
 use crate::base::arithmetic::whole_index;
 use crate::base::words::{count, number, quoted};
-use crate::base::{ColumnId, Fault, Id, Outcome, Text, Type, Value, fail};
+use crate::base::{Bank, ColumnId, Fault, Id, Outcome, Text, Type, Value, fail};
 
 #[derive(Clone, Debug, Default)]
 pub struct Table {
     pub columns: Vec<Store>,
     pub row_names: Vec<Option<Text>>,
+    /// For each row, how many were added before it. That tells it apart while the rows above it are removed.
+    pub serials: Vec<usize>,
+    added: usize,
     /// Only ever looked up, so its order reaches nothing.
     rows_by_name: FxHashMap<Text, u32>,
 }
@@ -64,6 +67,21 @@ impl Table {
         ))
     }
 
+    /// Removes a row, and moves the later ones up. `types` are those of the columns.
+    pub fn remove_row<'a>(&mut self, row: usize, types: impl Iterator<Item = &'a Type>) {
+        self.serials.remove(row);
+        self.row_names.remove(row).and_then(|name| self.rows_by_name.remove(&name));
+        for name in self.row_names[row..].iter().flatten() {
+            self.rows_by_name.get_mut(name).into_iter().for_each(|row| *row -= 1);
+        }
+        for (column, bank) in self.columns.iter_mut().zip(types.map(Type::bank)) {
+            match bank {
+                Bank::Boxed => _ = column.values.remove(row),
+                _ => _ = column.scalars.drain(row * bank.width()..(row + 1) * bank.width()),
+            }
+        }
+    }
+
     /// Adds a row of empty cells of these `types`, and gives its index.
     pub fn add_row<'a>(
         &mut self,
@@ -78,6 +96,8 @@ impl Table {
             self.rows_by_name.insert(Text::clone(name), row as u32);
         }
         self.row_names.push(name);
+        self.serials.push(self.added);
+        self.added += 1;
         for (column, ty) in self.columns.iter_mut().zip(types) {
             column.push(ty.bank(), ty.empty());
         }

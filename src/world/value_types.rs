@@ -6,14 +6,14 @@ use std::fmt::Write;
 use std::sync::Arc;
 
 use super::checkpoint::DeepCopy;
-use super::checksum::{Hasher, at, of_canvas, of_cells, of_number, of_tilemap};
+use super::checksum::{Hasher, at, of_canvas, of_cells, of_number, of_tilemap, unordered};
 use super::print::{Printer, Printing};
 use super::public_value::{Object, Value as Public};
 use super::saves::json::{Decoder, Encoder, SMALL, picture_bytes, saved_elements, text_bytes};
 use super::{Carrier, Catalog, Census};
 use crate::base::arithmetic::mix;
 use crate::base::words::push_number;
-use crate::base::{Color, List, Outcome, Type, Value, fail};
+use crate::base::{Color, List, Map, Outcome, Type, Value, fail};
 use crate::content::format::Json;
 
 /// Makes one function for each operation, with an arm for each type, so that a missing entry fails to build.
@@ -65,7 +65,7 @@ macro_rules! value_types {
             $variant value_types!(@or $(Ok($bytes),)? fail!("{} cannot be saved", Value::$variant($it.to_owned()).described()))
         )*);
 
-        /// Whether values of a type that is no list can be saved.
+        /// Whether values of a type that holds no others can be saved.
         pub fn can_be_saved(ty: &Type) -> bool {
             matches!(ty, Type::Any | Type::Unknown)
                 $(|| value_types!(@or $({ stringify!($bytes); matches!(ty, Type::$variant { .. }) },)? false))*
@@ -188,6 +188,38 @@ value_types! { |it, with|
             saved {
                 most_bytes: 3 + it.iter().map(|item| most_bytes(&item, with)).sum::<Outcome<u64>>()?,
                 save: with.array(it.iter(), |with, item| save(&item, with)),
+                load: None,
+            }
+        }
+        Map {
+            count: with.once(it, Map::BYTES + Map::ENTRY_BYTES * it.len() as u64, |with| {
+                with.values(it.iter().flat_map(|(key, value)| [key, value]))
+            }),
+            hold: with.hold(it, |with| it.iter().for_each(|(_, value)| hold(value, with))),
+            copy: with.copy(it, |with, map| map.copied(|value| copy(value, with))),
+            print: with.entries(it),
+            hash: with.once(it, |with| unordered(it.iter().map(|(key, value)| mix(mix(14, hash(key, with)), hash(value, with))))),
+            reload: with.once(it, |with| with.map(it)),
+            export: Some(Public::of_map(it, with)),
+            saved {
+                most_bytes: SMALL
+                    + it.iter().map(|(key, value)| Ok(3 + most_bytes(key, with)? + most_bytes(value, with)?)).sum::<Outcome<u64>>()?,
+                save: with.typed("map", |with| with.map(it)),
+                load: None,
+            }
+        }
+        Structure {
+            count: with.once(it, it.bytes(), |with| with.values(it.values())),
+            hold: with.hold(it, |with| it.values().iter().for_each(|value| hold(value, with))),
+            copy: with.copy(it, |with, record| record.copied(|value| copy(value, with))),
+            print: with.fields(it),
+            hash: with.once(it, |with| at(15, unordered(it.values().iter().map(|value| hash(value, with))))),
+            reload: with.once(it, |with| with.record(it)),
+            export: Some(Public::of_record(it, with)),
+            saved {
+                most_bytes: SMALL + text_bytes(&it.structure().saved_as)
+                    + it.fields().map(|(field, value)| Ok(text_bytes(&field.saved_as) + most_bytes(value, with)?)).sum::<Outcome<u64>>()?,
+                save: with.typed("structure", |with| with.record(it)),
                 load: None,
             }
         }

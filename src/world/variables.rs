@@ -108,12 +108,24 @@ impl<'a> Variables<'a> {
         (slot, slot.offset as usize)
     }
 
+    /// The value of a structure that an object uses. Its fields are variables of their own.
+    fn whole(self, owner: ObjectId, field: FieldId) -> Option<Value> {
+        let (members, _) = (self.catalog.members.get(&field)?, self.objects.get(owner)?);
+        let Type::Structure(structure) = &self.catalog.fields[field] else { return None };
+        let value = |&member| self.get(Variable::Field(owner, member)).ok().map(Cow::into_owned);
+        let values: Vec<Value> = members.iter().map(value).collect::<Option<_>>()?;
+        Some(Value::Structure(structure.with(values.into_iter().enumerate())))
+    }
+
     pub fn get(self, variable: Variable) -> Outcome<Cow<'a, Value>> {
         let (slot, at) = match variable {
             Variable::Transform(owner, property) => {
                 return Ok(Cow::Owned(self.object(owner)?.transform.get(property)));
             }
-            Variable::Field(owner, field) => self.field(owner, field)?,
+            Variable::Field(owner, field) => match self.field(owner, field) {
+                Ok(found) => found,
+                Err(fault) => return self.whole(owner, field).map(Cow::Owned).ok_or(fault),
+            },
             Variable::Global(id) => self.global(id),
         };
         let store = if slot.is_global { self.globals } else { &self.objects.variables };
@@ -160,6 +172,17 @@ impl World {
         })
     }
 
+    fn write_members(&mut self, owner: ObjectId, field: FieldId, whole: &Value) -> Outcome {
+        let Value::Structure(record) = whole else { return Ok(()) };
+        self.budget.go_through(record.bytes())?;
+        for (position, value) in record.values().iter().enumerate() {
+            let (slot, at) =
+                self.variables().field(owner, self.catalog.members[&field][position])?;
+            self.objects.variables.set(slot.bank(), at, value.clone());
+        }
+        Ok(())
+    }
+
     /// Lets `change` work on a variable in place. It must leave a value of the type that it is given.
     pub fn change(
         &mut self,
@@ -182,7 +205,14 @@ impl World {
                     value,
                 );
             }
-            Variable::Field(owner, field) => variables.field(owner, field)?,
+            Variable::Field(owner, field) => match variables.field(owner, field) {
+                Ok(found) => found,
+                Err(fault) => {
+                    let mut whole = variables.whole(owner, field).ok_or(fault)?;
+                    change(&mut whole, &self.catalog.fields[field], &mut self.budget)?;
+                    return self.write_members(owner, field, &whole);
+                }
+            },
             Variable::Global(id) => variables.global(id),
         };
         let Slot { ty, is_global, .. } = slot.clone();

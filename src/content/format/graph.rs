@@ -32,6 +32,8 @@ pub struct GraphFile {
     /// Warnings that are meant, anywhere in this graph.
     #[serde(default)]
     pub allow: Vec<Lint>,
+    /// A name for the stream of random numbers that this component's flows draw from, in place of the game's.
+    pub random: Option<Spanned<String>>,
     /// The structures whose fields this component's object has.
     #[serde(default)]
     pub uses: Vec<Spanned<String>>,

@@ -21,7 +21,7 @@ pub struct NodeCoverage {
     pub id: String,
     pub line: usize,
     pub runs: u64,
-    /// How often each side of an `if` or a `branch` was taken, or each mode of a trigger.
+    /// How often each side of an `if` or a `branch` was taken, or each case of a `switch`, or each mode of a trigger.
     pub branches: Vec<(String, u64)>,
 }
 
@@ -67,6 +67,9 @@ fn branches(graph: &Graph, vertex: NodeIndex) -> Vec<(u32, String)> {
                 Exit::Next => None,
             };
             graph.exits(vertex).into_iter().filter_map(mode).collect()
+        }
+        Operation::Switch(cases) => {
+            (0..=cases.keys.len() as u32).map(|at| (at, cases.label(at))).collect()
         }
         _ => {
             let choices = graph.model[vertex].node.iter().flat_map(|node| node.choices());

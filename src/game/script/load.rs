@@ -40,7 +40,7 @@ impl Script {
             return Err(Report::new(diagnostics, &sources));
         };
         let is_well_formed = !diagnostics.has_errors();
-        let snippets = Snippets::new(game.catalog(), game.registry(), &sources, &mut diagnostics);
+        let snippets = Snippets::new(game.vocabulary(), &sources, &mut diagnostics);
         let mut reader = Reader {
             game,
             sources: &sources,
@@ -58,15 +58,17 @@ impl Script {
             reader.command(entry);
             commands.extend(reader.commands.drain(..).map(|command| (command, entry.span)));
         }
-        let Reader { snippets: Snippets { graphs, .. }, .. } = reader;
+        let graphs = reader.snippets.finish(&game.program(false).graphs);
         let trace = file.trace.as_ref().map_or_else(TraceOptions::default, |entry| {
             trace_options(entry, game, &mut diagnostics)
         });
         if diagnostics.has_errors() {
             return Err(Report::new(diagnostics, &sources));
         }
+        // Probes count the nodes of the Functions that it calls, for coverage.
+        let has_probes = graphs.iter().any(|graph| graph.original.is_some());
         let program =
-            Arc::new(compile(graphs.into(), sources, game.catalog(), false, &mut diagnostics));
+            Arc::new(compile(graphs.into(), sources, game.catalog(), has_probes, &mut diagnostics));
         let warnings = Report::new(diagnostics, &program.sources);
         if warnings.errors > 0 {
             return Err(warnings);

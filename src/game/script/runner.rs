@@ -214,11 +214,10 @@ impl Runner {
         let Script { game, program, .. } = &self.script;
         for part in Snippets::telling_parts(text).into_iter().filter(|_| was_answered) {
             let mut diagnostics = Diagnostics::default();
-            let mut snippets =
-                Snippets::new(game.catalog(), game.registry(), &program.sources, &mut diagnostics);
+            let mut snippets = Snippets::new(game.vocabulary(), &program.sources, &mut diagnostics);
             let function =
                 snippets.expression(&Spanned { value: part.into(), span: text.span }, &Type::Any);
-            let graphs = snippets.graphs.into();
+            let graphs = snippets.finish(&game.program(false).graphs).into();
             if !diagnostics.has_errors() {
                 let sources = program.sources.clone();
                 let compiled = compile(graphs, sources, game.catalog(), false, &mut diagnostics);

@@ -1,14 +1,14 @@
 //! What a game's graphs declare for one another, kept so that one can be checked by itself.
 
-use super::declare::{Interface, Signature};
-use super::{GraphChecker, Outline, Scope};
+use super::declare::Interface;
+use super::{Functions, GraphChecker, Outline, Scope};
 use crate::base::{FieldId, KindId, Names, Sources, Text, Type};
 use crate::content::format::GraphFile;
 use crate::lang::registry::Registry;
 use crate::world::Catalog;
 
 pub struct Declared {
-    pub(super) functions: Names<usize, Signature>,
+    pub functions: Functions,
     /// Each one's variables, and the kinds that list it.
     pub(super) components: Names<usize, (Interface, Vec<KindId>)>,
     pub(super) is_partial: bool,
@@ -23,7 +23,7 @@ impl Declared {
         sources: &'a Sources,
     ) -> Scope<'a> {
         let Self { is_partial, lacks_components, .. } = *self;
-        let functions = Some(&self.functions);
+        let functions = &self.functions;
         Scope { catalog, registry, sources, functions, is_partial, lacks_components }
     }
 

@@ -11,7 +11,7 @@ use super::names::check_identifier;
 use crate::base::words::{nearest, quoted};
 use crate::base::{Diagnostics, Lint, Names, Place, Span};
 use crate::content::format::{GraphFile, Json, Named, NodeEntry, Spanned, wire_source};
-use crate::lang::registry::{NameOf, Node, PortType, Registry, Role, Sort};
+use crate::lang::registry::{Intrinsic, NameOf, Node, PortType, Registry, Role, Sort};
 
 /// A node's position among the drafts of its graph, which are in order of id.
 pub type DraftId = usize;
@@ -42,6 +42,10 @@ impl<'a> Draft<'a> {
         self.entry.text("type").unwrap_or_default()
     }
 
+    fn has_cases(&self) -> bool {
+        self.node.is_some_and(|node| node.intrinsic() == Some(Intrinsic::Switch))
+    }
+
     /// What is written in each flow output, whether or not it names a node.
     pub fn exits(&self) -> Vec<(Exit, &'a Spanned<Json>)> {
         // A node of unknown type keeps the usual outputs, so that the nodes after it are checked.
@@ -53,6 +57,18 @@ impl<'a> Draft<'a> {
             match self.entry.get(name) {
                 Some(Spanned { value: Json::Array(steps), .. }) if name == "steps" => {
                     exits.extend((0..).map(Exit::Branch).zip(steps));
+                }
+                Some(json) if name == "cases" && self.has_cases() => {
+                    let cases = json.as_object().map_or(Vec::new(), Named::sorted);
+                    exits.extend(
+                        (0..).map(Exit::Branch).zip(cases.into_iter().map(|(_, json)| json)),
+                    );
+                }
+                Some(json) if name == "default" && self.has_cases() => {
+                    exits.push((
+                        Exit::Branch(self.entry.object("cases").map_or(0, |it| it.0.len() as u32)),
+                        json,
+                    ));
                 }
                 Some(json) if name == "next" => exits.push((Exit::Next, json)),
                 Some(json) => exits.push((Exit::Branch(position), json)),

@@ -2,16 +2,18 @@
 
 use crate::base::words::{grouped, quoted};
 use crate::base::{
-    Access, Color, DIRECTIONS, Diagnostics, List, NameList, ObjectId, Place, Spelling, SymbolKind,
-    Type, Value,
+    Access, Budget, Color, DIRECTIONS, Diagnostic, Diagnostics, List, Map, NameList, ObjectId,
+    Place, Spelling, Structure, SymbolKind, Type, Value,
 };
 use crate::content::format::{Json, Spanned};
 use crate::world::Catalog;
 
+pub const KEYED_HELP: &str = "on a port, a map or a structure comes from a wire or an expression, as in `{ \"expr\": \"{'gel': 2}\" }`";
+
 /// The value as written, in which no text is a name yet.
 pub fn plain(json: &Spanned<Json>, place: &Place, diagnostics: &mut Diagnostics) -> Option<Value> {
     let value = convert(json, place, diagnostics)?;
-    if value.ty().list_depth() > List::MAX_DEPTH {
+    if value.ty().depth() > List::MAX_DEPTH {
         diagnostics
             .error(place.at(json.span), format!("lists nest more than {} deep", List::MAX_DEPTH));
         return None;
@@ -48,9 +50,105 @@ pub fn typed(
     diagnostics: &mut Diagnostics,
 ) -> Value {
     let place = json.span.into();
-    let value = plain(json, &place, diagnostics);
-    let value = value.and_then(|value| resolve(&value, expected, catalog, &place, diagnostics));
+    let value = match (&json.value, expected) {
+        (_, Type::Unknown) if json.as_object().is_some() => None,
+        _ if expected.is_keyed() => keyed(json, expected, catalog, diagnostics),
+        _ => plain(json, &place, diagnostics)
+            .and_then(|value| resolve(&value, expected, catalog, &place, diagnostics)),
+    };
     value.unwrap_or_else(|| expected.empty())
+}
+
+/// The same for a map, a structure or lists of those. The type bounds the depth.
+fn keyed(
+    json: &Spanned<Json>,
+    expected: &Type,
+    catalog: &Catalog,
+    diagnostics: &mut Diagnostics,
+) -> Option<Value> {
+    let budget = &mut Budget { work: i64::MAX, ..Budget::new(catalog.limits) };
+    let value = match (&json.value, expected) {
+        (Json::Array(items), Type::List(item)) => items
+            .iter()
+            .map(|it| typed(it, item, catalog, diagnostics))
+            .collect::<List>()
+            .counted(budget),
+        (Json::Object(entries), Type::Map(types))
+            if types[0] == Type::Text || entries.0.is_empty() =>
+        {
+            let entry = |(key, value): &(Spanned<String>, _)| {
+                (Value::text(key), typed(value, &types[1], catalog, diagnostics))
+            };
+            Map::of(entries.iter().map(entry)).and_then(|map| map.counted(budget))
+        }
+        (Json::Array(pairs), Type::Map(types)) => {
+            let mut entry = |pair: &Spanned<Json>| match &pair.value {
+                Json::Array(parts) if let [key, value] = &parts[..] => Some((
+                    typed(key, &types[0], catalog, diagnostics),
+                    typed(value, &types[1], catalog, diagnostics),
+                )),
+                _ => {
+                    diagnostics
+                        .error(pair.span, "expected a key and its value")
+                        .help("write `[key, value]`");
+                    None
+                }
+            };
+            Map::of(pairs.iter().filter_map(&mut entry)).and_then(|map| map.counted(budget))
+        }
+        (Json::Object(fields), Type::Structure(structure)) => {
+            let field = |(name, value): &(Spanned<String>, _)| {
+                let position = field_position(
+                    structure,
+                    name,
+                    name.span.unquoted().into(),
+                    Access::Set,
+                    diagnostics,
+                )?;
+                Some((position, typed(value, &structure.fields[position].ty, catalog, diagnostics)))
+            };
+            structure.with(fields.iter().filter_map(field)).counted(budget)
+        }
+        (found, _) => {
+            diagnostics
+                .error(
+                    json.span,
+                    format!("expected {}, found {}", expected.described(), found.described()),
+                )
+                .help(match expected {
+                    Type::Map(types) if types[0] == Type::Text => "write `{ \"key\": value }`",
+                    Type::Map(_) => {
+                        "with keys other than text, write an array of pairs: `[[key, value]]`"
+                    }
+                    Type::List(_) => "a list is written in brackets, even with one item: `[…]`",
+                    _ => "write `{ \"field\": value }`",
+                });
+            return None;
+        }
+    };
+    value.map_err(|fault| diagnostics.push(Diagnostic::of_fault(json.span, &fault))).ok()
+}
+
+/// The field of a structure that is named at `place`. It records the use, and reports an unknown name.
+pub fn field_position(
+    structure: &Structure,
+    name: &str,
+    place: Place,
+    access: Access,
+    diagnostics: &mut Diagnostics,
+) -> Option<usize> {
+    let position = structure.position(name);
+    diagnostics.symbols.word(
+        access,
+        SymbolKind::Field.of(SymbolKind::Structure.named(&structure.name)),
+        name,
+        place.span,
+    );
+    if position.is_none() {
+        diagnostics.unknown(place, "field", name, structure.field_names()).message =
+            format!("{} has no field {}", quoted(&structure.name), quoted(name));
+    }
+    position
 }
 
 /// Makes a literal the `expected` type: text may name something that the game declares, a direction or a
@@ -164,6 +262,7 @@ fn advice(value: &Value, expected: &Type) -> Option<&'static str> {
         }
         (Value::Number(_) | Value::Boolean(_), Type::Text) => Some("put it in quotes"),
         (Value::Number(_), Type::Element) => Some("write its name, or make it with `element(…)`"),
+        (_, Type::Map(_) | Type::Structure(_)) => Some(KEYED_HELP),
         (_, Type::List(_)) => Some("a list is written in brackets, even with one item: `[…]`"),
         (_, Type::Vector) => Some("write two numbers: `[x, y]`"),
         _ => None,

@@ -3,10 +3,12 @@
 //! It never knows how a graph is compiled or run.
 
 mod build;
+mod cases;
 mod declare;
 mod declared;
 mod draft;
 pub mod expression;
+mod functions;
 mod lints;
 mod literal;
 mod loops;
@@ -21,14 +23,16 @@ mod visits;
 use std::collections::BTreeSet;
 
 pub use build::{NodeOutline, Outline};
-pub use declare::{NO_GRID, declared_cell, unknown_key};
+pub use cases::Cases;
+pub use declare::{NO_GRID, SAVED_AS, declared_cell, unknown_key};
 pub use declared::Declared;
 pub use draft::{Draft, DraftId, Drafts};
+pub use functions::{Functions, call_name, with_callers};
 pub use loops::{Enclosure, enclosures};
 pub use model::*;
 pub use names::{check_identifier, check_variable, is_allowed_name};
 pub use outputs::uncertain_producers;
-pub use snippet::Snippets;
+pub use snippet::{Snippets, Vocabulary};
 pub use symbols::index_script;
 
 use crate::base::{Diagnostics, IS_WEB_PLAYER, Id, KindId, Names, Sources};
@@ -36,7 +40,7 @@ use crate::content::format::{Documents, Folder};
 use crate::lang::registry::Registry;
 use crate::world::Catalog;
 use build::GraphChecker;
-use declare::{Context, Declarations, Signature};
+use declare::{Context, Declarations};
 
 /// What the names in a graph can mean.
 #[derive(Clone, Copy)]
@@ -44,7 +48,7 @@ struct Scope<'a> {
     catalog: &'a Catalog,
     registry: &'a Registry,
     sources: &'a Sources,
-    functions: Option<&'a Names<usize, Signature>>,
+    functions: &'a Functions,
     /// Whether a graph could not be read, so that the functions or variables of one may be missing.
     is_partial: bool,
     lacks_components: bool,
@@ -67,7 +71,8 @@ pub fn check(
 ) -> Option<Checked> {
     let (game, is_partial) = (documents.game.as_ref()?, documents.is_partial);
     let lacks_components = diagnostics.has_lost_names();
-    let mut context = Context { game, folder, sources, is_partial, lacks_components, diagnostics };
+    let mut context =
+        Context { game, folder, sources, registry, is_partial, lacks_components, diagnostics };
     let Declarations { catalog, graphs: files, interfaces, functions, follows } =
         declare::declare(&documents.graphs, &mut context);
     let Context { is_partial, lacks_components, .. } = context;
@@ -87,7 +92,9 @@ pub fn check(
         graphs.push(graph);
         shapes.push(shape);
     }
-    visits::check(&graphs, diagnostics);
+    declared.functions.judge(&graphs);
+    let scope = declared.scope(&catalog, registry, sources);
+    graphs.iter_mut().for_each(|graph| scope.functions.check_calls(graph, sources, diagnostics));
     let followed =
         Vec::from_iter(BTreeSet::from_iter(follows.iter().map(|(_, property, _)| *property)));
     for (count, follow @ (_, _, json)) in follows.into_iter().enumerate() {
@@ -96,6 +103,14 @@ pub fn check(
         }
         graphs.push(snippet::follower(follow, &followed, scope, diagnostics));
     }
+    // A Function that a property follows must wait for other properties, as the expression itself does.
+    for id in functions::reached(&graphs[files.len()..], &graphs).into_iter().map(Id::index) {
+        let checker =
+            GraphChecker { file: files[id], interface: &interfaces[id], kinds: &[], scope };
+        graphs[id] = checker.following(&followed);
+    }
+    snippet::schedule_followers(&mut graphs, &followed);
+    visits::check(&graphs, diagnostics);
     graphs.iter().for_each(|graph| outputs::check_none_is_hidden(graph, diagnostics));
     let unit = |(id, shape): (usize, _)| lints::Unit {
         file: files[id],
@@ -114,7 +129,7 @@ pub fn check(
     if diagnostics.symbols.is_recording() {
         let mut quiet = Diagnostics::indexing();
         quiet.symbols = std::mem::take(&mut diagnostics.symbols);
-        symbols::index_game(game, sources, &mut quiet.symbols);
+        symbols::index_game(game, (&catalog, sources), &mut quiet.symbols);
         symbols::index_unplaced(game, scope, &mut quiet);
         units.iter().for_each(|unit| unit.index_unreached(scope, &mut quiet));
         diagnostics.symbols = quiet.symbols;

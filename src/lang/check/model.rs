@@ -7,16 +7,18 @@ use petgraph::Direction::{Incoming, Outgoing};
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::EdgeRef;
 
+use super::Cases;
 use crate::base::arithmetic::{Comparison, Operator};
 use crate::base::{
-    ContextId, FieldId, GlobalId, GraphId, LocalId, Names, Place, StateId, Text, Type, Value,
+    ContextId, FieldId, GlobalId, GraphId, LocalId, Names, Place, StateId, Structure, Text, Type,
+    Value,
 };
 use crate::content::format::GraphKind;
-use crate::lang::registry::{Node, Signal};
+use crate::lang::registry::{Gate, Node, Signal};
 pub use crate::world::Member;
 use crate::world::{Easing, Property, Turns};
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Graph {
     pub name: Text,
     pub kind: GraphKind,
@@ -31,6 +33,10 @@ pub struct Graph {
     /// The flow nodes that a trigger reaches, each after every node with a flow wire into it.
     pub flow_order: Vec<NodeIndex>,
     pub follower: Option<Follower>,
+    /// The random stream that a component's flows draw from, unless that is the game's.
+    pub stream: Option<usize>,
+    /// For the copy of a Function that a script's program has: its id in the game.
+    pub original: Option<GraphId>,
 }
 
 /// What a graph is that keeps a property equal to an expression.
@@ -54,13 +60,13 @@ impl Follower {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Local {
     pub ty: Type,
     pub start: Value,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Vertex {
     pub operation: Operation,
     /// The type of a data vertex's value.
@@ -83,7 +89,7 @@ pub enum Wire {
 /// A flow output.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Exit {
-    /// `true` is 0 and `false` 1; a loop's `body` is 0; steps and modes count up.
+    /// `true` is 0 and `false` 1; a loop's `body` is 0; steps, cases and modes count up.
     Branch(u32),
     Next,
 }
@@ -107,6 +113,12 @@ pub enum Operation {
     Axis(usize),
     /// list, index
     Item,
+    /// map or `any`, key. For a lenient one, a missing key has the empty value.
+    Entry {
+        is_lenient: bool,
+    },
+    /// structure, whose field at this position is wanted
+    Part(usize),
     /// The output at this position of the flow node that an [`Wire::Output`] comes from.
     Output(usize),
     LoopIndex,
@@ -125,6 +137,12 @@ pub enum Operation {
     Choose,
     /// the items
     List,
+    /// each key, and then its value
+    Map,
+    /// a value for the field at each of these positions
+    Record(Arc<Structure>, Vec<usize>),
+    /// the function's inputs, as they are written
+    Evaluate(Box<Evaluation>),
     /// The node's inputs; a data vertex or an action. A variable to edit is given as for `Assign`.
     Native(Arc<Node>),
 
@@ -146,6 +164,11 @@ pub enum Operation {
     If(Comparison),
     /// condition
     Branch,
+    /// value
+    Switch(Arc<Cases>),
+    /// a counter's limit, unless that is 1. With the offset that keeps its state.
+    Gate(Gate, u32),
+    ResetGate(NodeIndex, u32),
     Sequence,
     /// times
     Repeat,
@@ -171,6 +194,17 @@ pub enum Operation {
     Wait,
     /// condition
     WaitUntil,
+}
+
+/// A call of a pure Function, in an expression or as a data node.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Evaluation {
+    pub function: GraphId,
+    /// For each of the Function's inputs, which of the vertex's it is.
+    pub order: Vec<usize>,
+    /// The output that is its value. With none, that is a list of them all.
+    pub output: Option<usize>,
+    pub is_random: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -249,6 +283,28 @@ impl Operation {
 
     pub fn is_random(&self) -> bool {
         matches!(self, Operation::Native(node) if node.is_random)
+            || matches!(self, Operation::Evaluate(call) if call.is_random)
+    }
+
+    /// Whether it matters when it is evaluated, because it draws, or runs nodes that a trace tells of.
+    pub fn is_observable(&self) -> bool {
+        self.is_random() || matches!(self, Operation::Evaluate(_))
+    }
+
+    /// Whether it takes a part of its first input that can also be set.
+    pub fn is_step(&self) -> bool {
+        matches!(
+            self,
+            Operation::Item | Operation::Axis(_) | Operation::Entry { .. } | Operation::Part(_)
+        )
+    }
+
+    pub fn callee(&self) -> Option<GraphId> {
+        match self {
+            Operation::Call(function) => Some(*function),
+            Operation::Evaluate(call) => Some(call.function),
+            _ => None,
+        }
     }
 }
 
@@ -325,11 +381,11 @@ impl Graph {
         self.model.neighbors_directed(output, Incoming).next()
     }
 
-    /// Splits the vertices that read a variable into the variable itself, and then each item or
-    /// axis that is taken from it.
+    /// Splits the vertices that read a variable into the variable itself, and then each part
+    /// that is taken from it.
     pub fn variable_path(&self, mut vertex: NodeIndex) -> (NodeIndex, Vec<NodeIndex>) {
         let mut steps = Vec::new();
-        while matches!(self.operation(vertex), Operation::Item | Operation::Axis(_)) {
+        while self.operation(vertex).is_step() {
             steps.push(vertex);
             vertex = self.inputs(vertex)[0];
         }
@@ -350,12 +406,50 @@ impl Graph {
         triggers
     }
 
-    /// The functions that its flows call, once for each call.
+    /// The functions that its nodes and expressions call, once for each call.
     pub fn callees(&self) -> impl Iterator<Item = GraphId> {
-        self.flow_order.iter().filter_map(|&node| match *self.operation(node) {
-            Operation::Call(function) => Some(function),
-            _ => None,
-        })
+        self.model.node_weights().filter_map(|vertex| vertex.operation.callee())
+    }
+
+    /// Whether two vertices are sure to give the same value.
+    pub fn is_same_read(&self, a: NodeIndex, b: NodeIndex) -> bool {
+        self.is_same_within(a, b, 8, false)
+    }
+
+    /// It looks at most `depth` inputs deep. Traces show which changes to lists are made in place, so only what lies
+    /// `under_key` is compared more widely.
+    fn is_same_within(&self, a: NodeIndex, b: NodeIndex, depth: u32, under_key: bool) -> bool {
+        use Operation::*;
+        let is_same_step = match (self.operation(a), self.operation(b)) {
+            (Local(a), Local(b)) => return a == b,
+            (Global(a), Global(b)) => return a == b,
+            (Own(a, _), Own(b, _)) => return a == b,
+            (Output(first), Output(second)) => {
+                return first == second && self.producer(a) == self.producer(b);
+            }
+            (This, This) | (LoopIndex, LoopIndex) => true,
+            (Item | Entry { .. }, Item | Entry { .. }) => true,
+            (Constant(a), Constant(b)) => a == b,
+            (Field(a), Field(b)) => a == b,
+            (Property(a), Property(b)) => a == b,
+            (Axis(a), Axis(b)) | (Part(a), Part(b)) => a == b,
+            (Arithmetic(a), Arithmetic(b)) => a == b,
+            (Native(a), Native(b)) => Arc::ptr_eq(a, b) && !a.is_random,
+            (Evaluate(a), Evaluate(b)) => a == b && !a.is_random,
+            (Compare(a), Compare(b)) => under_key && a == b,
+            (Check, Check)
+            | (Negate, Negate)
+            | (Choose, Choose)
+            | (And, And)
+            | (Or, Or)
+            | (Not, Not) => under_key,
+            _ => false,
+        };
+        let under_key = under_key || matches!(self.operation(a), Entry { .. });
+        let (a, b) = (self.inputs(a), self.inputs(b));
+        let is_same_shape = is_same_step && depth > 0 && a.len() == b.len();
+        is_same_shape
+            && a.into_iter().zip(b).all(|(a, b)| self.is_same_within(a, b, depth - 1, under_key))
     }
 
     pub fn first_draw(&self) -> Option<&Vertex> {

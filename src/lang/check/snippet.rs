@@ -3,12 +3,14 @@
 
 use std::sync::{Arc, LazyLock};
 
+use rustc_hash::FxHashMap;
+
 use super::build::{Builder, Operand, Owner};
 use super::declare::Follow;
 use super::draft::Drafts;
 use super::model::{Exit, Graph, Operation, Trigger, Wire};
 use super::symbols::index_model;
-use super::{Follower, Scope, expression, loops};
+use super::{Follower, Functions, Scope, expression, functions, loops, with_callers};
 use crate::base::words::grouped;
 use crate::base::{Diagnostics, Fault, GraphId, Id, Sources, Span, SymbolKind, Type};
 use crate::content::format::{Json, Named, Spanned};
@@ -50,6 +52,7 @@ fn snippet(
     graph.model.add_edge(first, second, Wire::Flow(Exit::Next));
     graph.flow_order = vec![first, second];
     loops::check(&graph, diagnostics);
+    scope.functions.check_calls(&mut graph, scope.sources, diagnostics);
     index_model(&graph, &mut diagnostics.symbols);
     graph
 }
@@ -100,24 +103,39 @@ pub(super) fn follower(
             .error(vertex.place.clone(), "a property cannot follow a random number")
             .help("draw the number in a graph, keep it in a variable, and follow that");
     }
-    let has_node = |test: fn(&Node) -> bool| {
-        graph.model.node_weights().filter_map(|it| it.operation.native()).any(test)
-    };
-    let may_wait = has_node(|node| node.name == WAIT_FOR_PROPERTY.name);
-    let searches = has_node(|node| node.reads_places) && followed.iter().any(|it| it.is_spatial());
     let reads_itself = graph.data_vertices().any(|vertex| {
         let is_waited_for = |wait| graph.inputs(wait).first().is_some_and(|&it| graph.is_this(it));
         matches!(graph.operation(vertex), Operation::Property(it) if *it == property)
             && is_waited_for(graph.inputs(vertex)[0])
     });
-    graph.follower = Some(Follower { property, may_wait, reads_itself, searches });
+    graph.follower = Some(Follower { property, may_wait: false, reads_itself, searches: false });
     graph
+}
+
+/// Notes what each follower may have to wait for, with the Functions that it calls.
+pub(super) fn schedule_followers(graphs: &mut [Graph], followed: &[Property]) {
+    let has_node = |test: fn(&Node) -> bool| {
+        with_callers(graphs, |graph| {
+            graph.model.node_weights().filter_map(|it| it.operation.native()).any(test)
+        })
+    };
+    let (waits, searches) =
+        (has_node(|node| node.name == WAIT_FOR_PROPERTY.name), has_node(|node| node.reads_places));
+    let is_any_spatial = followed.iter().any(|it| it.is_spatial());
+    for (id, follower) in
+        graphs.iter_mut().enumerate().filter_map(|(id, it)| Some((id, it.follower.as_mut()?)))
+    {
+        (follower.may_wait, follower.searches) = (waits[id], searches[id] && is_any_spatial);
+    }
 }
 
 /// The action that returns one value.
 fn giving(value: Operand, expected: &Type, builder: &mut Builder) -> (Operation, Vec<Operand>) {
     (Operation::Return, vec![builder.convert(value, expected)])
 }
+
+/// What the names in an expression outside a graph can mean.
+pub type Vocabulary<'a> = (&'a Catalog, &'a Registry, &'a Functions);
 
 /// Collects a script's expressions, each as a function with no inputs.
 pub struct Snippets<'a> {
@@ -129,8 +147,7 @@ pub struct Snippets<'a> {
 
 impl<'a> Snippets<'a> {
     pub fn new(
-        catalog: &'a Catalog,
-        registry: &'a Registry,
+        (catalog, registry, functions): Vocabulary<'a>,
         sources: &'a Sources,
         diagnostics: &'a mut Diagnostics,
     ) -> Self {
@@ -138,11 +155,31 @@ impl<'a> Snippets<'a> {
             catalog,
             registry,
             sources,
-            functions: None,
+            functions,
             is_partial: false,
             lacks_components: false,
         };
         Self { scope, diagnostics, graphs: Vec::new(), asked: 0 }
+    }
+
+    /// The graphs so far, and after them a copy of each Function among the game's `graphs` that they lead to.
+    pub fn finish(self, graphs: &[Graph]) -> Vec<Graph> {
+        let (called, mut all) = (functions::reached(&self.graphs, graphs), self.graphs);
+        let copies = FxHashMap::from_iter(
+            called.iter().copied().zip((all.len()..).map(GraphId::from_index)),
+        );
+        all.extend(
+            called.into_iter().map(|id| Graph { original: Some(id), ..graphs[id.index()].clone() }),
+        );
+        for vertex in all.iter_mut().flat_map(|graph| graph.model.node_weights_mut()) {
+            let function = match &mut vertex.operation {
+                Operation::Call(function) => function,
+                Operation::Evaluate(call) => &mut call.function,
+                _ => continue,
+            };
+            *function = copies[function];
+        }
+        all
     }
 
     fn add(
@@ -201,6 +238,7 @@ impl<'a> Snippets<'a> {
             let variable = builder.variable(variable);
             let value = builder.source(value);
             let value = builder.convert(value, &variable.ty);
+            variable.vertex().into_iter().for_each(|vertex| builder.add_missing_keys(vertex));
             (Operation::Assign(None), vec![variable, value])
         })
     }

@@ -79,9 +79,10 @@ fn called_from(first: &Graph, graph: &Graph) -> Option<String> {
 
 /// The graphs of one kind and the functions that they lead to, each with one graph that does.
 fn run_by(kind: GraphKind, graphs: &[Graph]) -> Vec<(&Graph, &Graph)> {
-    let mut is_found: Vec<bool> = graphs.iter().map(|graph| graph.kind == kind).collect();
+    let is_root = |graph: &Graph| graph.kind == kind;
+    let mut is_found: Vec<bool> = graphs.iter().map(is_root).collect();
     let mut waiting: VecDeque<_> =
-        graphs.iter().filter(|graph| graph.kind == kind).map(|graph| (graph, graph)).collect();
+        graphs.iter().filter(|graph| is_root(graph)).map(|graph| (graph, graph)).collect();
     let mut found = Vec::new();
     while let Some((graph, first)) = waiting.pop_front() {
         for function in graph.callees() {

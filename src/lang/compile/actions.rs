@@ -11,7 +11,7 @@ use super::{Lowering, signal_id};
 use crate::base::arithmetic::{Comparison, Numbers};
 use crate::base::{Bank, Id, Value};
 use crate::lang::check::Operation;
-use crate::lang::frame::{Address, Home, Input, Register, Source, Target};
+use crate::lang::frame::{Address, Home, Input, Place, Register, Source, Target};
 use crate::lang::program::{Action, Op, Probe};
 use crate::lang::registry::{Behaviour, NameOf, NativeCall, Node, PortType, Role, Signal};
 
@@ -62,7 +62,7 @@ impl Lowering<'_> {
                 let (target, values) = (self.target(inputs[0]), self.values(&inputs[1..]));
                 self.before_write(Probe::Node(values.clone()), &target, None);
                 self.native(node, values, Some(target.clone()), Vec::new());
-                self.discard(target.place.source());
+                self.discard_place(&target.place);
             }
             (Operation::Store, Some(kept)) => {
                 self.value_into(inputs[0], kept);
@@ -75,12 +75,19 @@ impl Lowering<'_> {
                 let [to, seconds] = [1, 2].map(|position| self.value(inputs[position]));
                 self.probe(&[]);
                 self.act(Action::Tween { target: target.clone(), to, seconds, easing });
-                self.discard(target.place.source());
+                self.discard_place(&target.place);
             }
             (&Operation::SetMode(_, at, mode), _) => {
                 let kept = Address { home: Home::Own, bank: NUMBER, at };
                 self.probe(&[Source::Address(kept)]);
                 self.store(Source::Constant(Value::Number(mode.into())), kept);
+            }
+            (&Operation::ResetGate(_, at), _) => {
+                self.probe(&[]);
+                self.store(
+                    Source::Constant(0.0.into()),
+                    Address { home: Home::Own, bank: NUMBER, at },
+                );
             }
             (_, output) => {
                 let values = self.values(&inputs);
@@ -222,6 +229,11 @@ impl Lowering<'_> {
         if let Source::Moved(at) = *value {
             self.emit(Op::Drop { at });
         }
+    }
+
+    /// The same for the root and the keys of a place.
+    pub(super) fn discard_place(&mut self, place: &Place) {
+        place.sources().for_each(|source| self.discard(source));
     }
 
     fn wait_until(&mut self, node: NodeIndex, condition: NodeIndex) {

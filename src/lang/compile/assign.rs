@@ -39,7 +39,7 @@ impl<'a> Lowering<'a> {
         if is_probed {
             self.probes([Probe::AfterWrite(target.clone())]);
         }
-        self.discard(target.place.source());
+        self.discard_place(&target.place);
     }
 
     /// Shows the running node, and tells the tracer and the debugger what it is about to change.
@@ -55,7 +55,7 @@ impl<'a> Lowering<'a> {
         if let ([outer @ .., Step::Axis(axis)], None, None) =
             (&target.place.steps[..], address, target.or_field)
         {
-            let whole = Target::unnamed(target.place.root.clone(), outer.iter().copied());
+            let whole = Target::unnamed(target.place.root.clone(), outer.iter().cloned());
             let vector = self.load(&whole, Bank::Vector, None, self.frame.top);
             let part = Target::unnamed(Root::Fixed(Source::Address(vector.axis(*axis))), []);
             self.change(&part, ty, operator, value);
@@ -91,8 +91,10 @@ impl<'a> Lowering<'a> {
     pub(super) fn target(&mut self, variable: NodeIndex) -> Target {
         let graph = self.graph;
         let (root, steps) = graph.variable_path(variable);
-        let is_checked = matches!(graph.operation(root), Operation::Field(_))
-            && graph.model[root].ty == Type::Any;
+        // An `any` may hold a structure, whose fields must keep their types.
+        let is_any = |vertex: NodeIndex| graph.model[vertex].ty == Type::Any;
+        let is_checked = (matches!(graph.operation(root), Operation::Field(_)) && is_any(root))
+            || steps.iter().any(|&step| is_any(graph.inputs(step)[0]));
         let (name, member) = match *graph.operation(root) {
             Operation::Local(id) => (Name::Local(id), None),
             Operation::Global(id) => (Name::Global(id), None),
@@ -110,12 +112,9 @@ impl<'a> Lowering<'a> {
                 Root::Fixed(Source::Address(self.address(root).expect("a variable has an address")))
             }
         };
-        let step = |step: NodeIndex| match *graph.operation(step) {
-            Operation::Axis(axis) => Step::Axis(axis),
-            _ => {
-                let index = self.value(graph.inputs(step)[1]);
-                Step::Item(self.register(index))
-            }
+        let step = |step: NodeIndex| {
+            let key = graph.inputs(step).get(1).map(|&key| self.value(key));
+            self.step(step, key)
         };
         let place = Place { root, steps: steps.into_iter().map(step).collect() };
         Target { place, name, is_checked, or_field: None }
@@ -162,7 +161,7 @@ impl<'a> Lowering<'a> {
         }
         let fits = node.in_place.is_none() || graph.model[first].ty == graph.model[value].ty;
         let is_own =
-            fits && !self.analysis.work.is_shared(value) && self.is_same_read(variable, first, 8);
+            fits && !self.analysis.work.is_shared(value) && graph.is_same_read(variable, first);
         is_own.then_some(node)
     }
 
@@ -179,7 +178,7 @@ impl<'a> Lowering<'a> {
         // A value that is not there must fail at its own node, and before another input draws.
         let shows_order = |vertex: NodeIndex| {
             graph.model[vertex].place.node != graph.model[variable].place.node
-                || graph.operation(vertex).is_random()
+                || graph.operation(vertex).is_observable()
         };
         let is_fixed = node.appends && self.address(variable).is_some();
         let mut passed_over = vec![inputs[0]];
@@ -210,28 +209,5 @@ impl<'a> Lowering<'a> {
         self.code.site.vertex = if node.appends { assignment } else { update };
         self.emit_native(call);
         self.code.site.vertex = assignment;
-    }
-
-    /// Whether two vertices are sure to give the same value, looking at most `depth` inputs deep.
-    fn is_same_read(&self, a: NodeIndex, b: NodeIndex, depth: u32) -> bool {
-        use Operation::{
-            Arithmetic, Axis, Constant, Field, Item, LoopIndex, Native, Property, This,
-        };
-        if let (Some(a), Some(b)) = (self.address(a), self.address(b)) {
-            return a == b;
-        }
-        let is_same_step = match (self.graph.operation(a), self.graph.operation(b)) {
-            (This, This) | (Item, Item) | (LoopIndex, LoopIndex) => true,
-            (Constant(a), Constant(b)) => a == b,
-            (Field(a), Field(b)) => a == b,
-            (Property(a), Property(b)) => a == b,
-            (Axis(a), Axis(b)) => a == b,
-            (Arithmetic(a), Arithmetic(b)) => a == b,
-            (Native(a), Native(b)) => Arc::ptr_eq(a, b) && !a.is_random,
-            _ => false,
-        };
-        let (a, b) = (self.graph.inputs(a), self.graph.inputs(b));
-        let is_same_shape = is_same_step && depth > 0 && a.len() == b.len();
-        is_same_shape && a.into_iter().zip(b).all(|(a, b)| self.is_same_read(a, b, depth - 1))
     }
 }

@@ -8,13 +8,13 @@ use super::assembler::Label;
 use super::connected_components::{self, Subgraph};
 use super::effects::Written;
 use super::flow::Routes;
-use super::frame::Frame;
+use super::frame::{Frame, Height};
 use super::{Analysis, Lowering};
-use crate::base::{Bank, GraphId, Id, LocalId};
+use crate::base::{Bank, GraphId, Id, LocalId, Text, Type};
 use crate::content::format::GraphKind;
-use crate::lang::check::{Graph, Operation};
+use crate::lang::check::{Evaluation, Graph, Local, Operation};
 use crate::lang::frame::{Address, Register, Source};
-use crate::lang::program::{Action, Inlined, Op, Site};
+use crate::lang::program::{Action, Inlined, Op, Probe, Site};
 
 pub struct Inlinable<'a> {
     analysis: Analysis<'a>,
@@ -43,17 +43,17 @@ impl<'a> Inlinable<'a> {
         let subgraph = connected_components::find(&analysis).pop()?;
         let is_plain = !subgraph.effects.yields
             && !subgraph.flow_nodes.iter().any(|&node| turns(graph.operation(node)))
-            && !subgraph.data_vertices.iter().any(|&vertex| analysis.work.is_shared(vertex));
+            && !subgraph.has_shared
+            && graph.callees().next().is_none();
         is_plain.then_some(Self { analysis, subgraph })
     }
 
     /// Whether inlining all that a subgraph calls would keep its code in proportion to its own size.
     pub fn all_fit(graph: &Graph, subgraph: &Subgraph, inlinable: &[Option<Self>]) -> bool {
-        let size = |&node: &NodeIndex| match *graph.operation(node) {
-            Operation::Call(id) if let Some(it) = &inlinable[id.index()] => it.subgraph.size(),
-            _ => 0,
+        let size = |&vertex: &NodeIndex| {
+            Some(inlinable[graph.operation(vertex).callee()?.index()].as_ref()?.subgraph.size())
         };
-        subgraph.flow_nodes.iter().map(size).sum::<usize>()
+        subgraph.flow_nodes.iter().chain(&subgraph.data_vertices).filter_map(size).sum::<usize>()
             <= 4 * (Self::MOST_VERTICES + subgraph.size())
     }
 }
@@ -68,17 +68,104 @@ impl<'a> Lowering<'a> {
         let function = &self.graphs[id.index()];
         let outputs: Vec<Option<Address>> =
             (0..function.outputs.len()).map(|port| self.frame.output(node, port)).collect();
-        if let Some(Some(callee)) = self.inlinable.get(id.index()) {
-            return self.inline(callee, inputs, outputs);
+        let (callee, top) =
+            (self.inlinable.get(id.index()).and_then(Option::as_ref), self.frame.top);
+        let mut register = |(position, &input): (usize, &NodeIndex)| {
+            let id = LocalId::from_index(position);
+            let bank = function.locals[id].ty.bank();
+            // The inputs that are not boxed are made right where the callee's frame will start.
+            let Some(Inlinable { subgraph, .. }) = callee else {
+                return (bank != Bank::Boxed).then(|| self.frame.temporary(bank));
+            };
+            // A boxed variable that stays as it is can be read where it is.
+            let stays = |variable| {
+                matches!(variable, Written::Local(_)) || !subgraph.effects.may_change(variable)
+            };
+            let is_borrowed = [bank, self.graph.model[input].ty.bank()] == [Bank::Boxed; 2]
+                && !subgraph.effects.may_change(Written::Local(id))
+                && Written::read_by(self.graph, input).is_some_and(stays)
+                && !self.analysis.work.is_shared(input);
+            (!is_borrowed).then(|| self.frame.temporary(bank))
+        };
+        let registers = Vec::from_iter(inputs.iter().enumerate().map(&mut register));
+        let arguments = self.arguments(inputs, &registers);
+        match callee {
+            Some(callee) => self.inline(callee, &arguments, outputs, top.boxed),
+            None => self.jump_into(id, arguments, outputs, top.scalars as Register),
         }
-        let frame = self.frame.size();
-        // The inputs that are not boxed are made right where the callee's frame will start.
-        let banks = function.locals.iter().take(inputs.len()).map(|(_, input)| input.ty.bank());
-        let registers: Vec<Option<Address>> =
-            banks.map(|bank| (bank != Bank::Boxed).then(|| self.frame.temporary(bank))).collect();
-        let all = self.arguments(inputs, &registers);
-        let boxed = all.into_iter().zip(registers).filter(|(_, register)| register.is_none());
-        let boxed = Vec::from_iter(boxed.map(|(value, _)| value));
+    }
+
+    /// Lowers a call in an expression, given its inputs as they are written, and frees the registers from `top` up.
+    pub(super) fn evaluate(
+        &mut self,
+        call: &Evaluation,
+        inputs: Vec<Source>,
+        bank: Bank,
+        wanted: Option<Address>,
+        top: Height,
+    ) -> Address {
+        let function = &self.graphs[call.function.index()];
+        let output = |(position, (_, ty)): (usize, &(Text, Type))| {
+            call.output.is_none_or(|it| it == position).then(|| self.frame.temporary(ty.bank()))
+        };
+        let outputs = Vec::from_iter(function.outputs.iter().enumerate().map(output));
+        let (callee, above) =
+            (self.inlinable.get(call.function.index()).and_then(Option::as_ref), self.frame.top);
+        let mut argument = |(id, local): (LocalId, &Local)| {
+            let (value, bank) = (inputs[call.order[id.index()]].clone(), local.ty.bank());
+            // A pure Function changes no variable, so an inlined one can read its inputs where they are.
+            let is_in_place = match (callee, value.address()) {
+                (None, _) => bank == Bank::Boxed,
+                (Some(callee), Some(address)) => {
+                    address.bank == bank && !callee.subgraph.effects.may_change(Written::Local(id))
+                }
+                (Some(_), None) => false,
+            };
+            if is_in_place {
+                return value;
+            }
+            let register = self.frame.temporary(bank);
+            let held = self.frame.top;
+            self.store(value, register);
+            self.frame.release(held);
+            Source::Address(register)
+        };
+        let arguments =
+            Vec::from_iter(function.locals.iter().take(function.inputs).map(&mut argument));
+        if self.has_probes {
+            self.probes([Probe::Call(arguments.clone())]);
+        }
+        if let Some(callee) = callee {
+            self.inline(callee, &arguments, outputs.clone(), above.boxed);
+            arguments.iter().for_each(|argument| self.discard(argument));
+        } else {
+            let has_memos = self.subgraph.has_shared;
+            has_memos.then(|| self.act(Action::SaveMemos));
+            self.jump_into(call.function, arguments, outputs.clone(), above.scalars as Register);
+            has_memos.then(|| self.act(Action::RestoreMemos));
+        }
+        let mut results = Vec::from_iter(outputs.into_iter().flatten().map(|it| self.source(it)));
+        let to = self.result(bank, wanted, top);
+        match call.output {
+            Some(_) => self.store(results.remove(0), to),
+            None => self.act(Action::List { items: results, to }),
+        }
+        to
+    }
+
+    /// Calls a Function whose inputs that are not boxed are in the registers from `frame` on.
+    fn jump_into(
+        &mut self,
+        id: GraphId,
+        arguments: Vec<Source>,
+        outputs: Vec<Option<Address>>,
+        frame: Register,
+    ) {
+        let function = &self.graphs[id.index()];
+        let typed = arguments.into_iter().zip(function.locals.iter());
+        let boxed = Vec::from_iter(
+            typed.filter(|(_, (_, it))| it.ty.bank() == Bank::Boxed).map(|(value, _)| value),
+        );
         if !boxed.is_empty() {
             self.act(Action::Push(boxed));
         }
@@ -104,29 +191,16 @@ impl<'a> Lowering<'a> {
         all
     }
 
+    /// Each argument is at an address. The boxed registers from `first_boxed` on are the callee's.
     fn inline(
         &mut self,
         callee: &'a Inlinable,
-        inputs: &[NodeIndex],
+        arguments: &[Source],
         outputs: Vec<Option<Address>>,
+        first_boxed: u32,
     ) {
-        let (Inlinable { analysis, subgraph }, first_boxed) = (callee, self.frame.top.boxed);
-        let register = |(position, &input): (usize, &NodeIndex)| {
-            let id = LocalId::from_index(position);
-            // A boxed variable that stays as it is can be read where it is.
-            let stays = |variable| {
-                matches!(variable, Written::Local(_)) || !subgraph.effects.may_change(variable)
-            };
-            let bank = analysis.graph.locals[id].ty.bank();
-            let is_borrowed = [bank, self.graph.model[input].ty.bank()] == [Bank::Boxed; 2]
-                && !subgraph.effects.may_change(Written::Local(id))
-                && Written::read_by(self.graph, input).is_some_and(stays)
-                && !self.analysis.work.is_shared(input);
-            (!is_borrowed).then(|| self.frame.temporary(bank))
-        };
-        let registers = Vec::from_iter(inputs.iter().enumerate().map(register));
-        let bound =
-            Vec::from_iter(self.arguments(inputs, &registers).iter().filter_map(Source::address));
+        let Inlinable { analysis, subgraph } = callee;
+        let bound = Vec::from_iter(arguments.iter().filter_map(Source::address));
         // The work is the function's id until every graph has been lowered.
         self.emit(Op::Enter { work: analysis.id.0 });
 

@@ -15,6 +15,8 @@ pub struct Subgraph {
     pub flow_nodes: Vec<NodeIndex>,
     pub data_vertices: Vec<NodeIndex>,
     pub effects: Effects,
+    /// Whether any of its data vertices keeps its value.
+    pub has_shared: bool,
 }
 
 impl Subgraph {
@@ -23,7 +25,7 @@ impl Subgraph {
     }
 }
 
-pub fn find(Analysis { graph, enclosures, .. }: &Analysis) -> Vec<Subgraph> {
+pub fn find(Analysis { graph, enclosures, work, .. }: &Analysis) -> Vec<Subgraph> {
     let runs = |vertex: NodeIndex| enclosures[vertex.index()].is_some();
     let mut groups = UnionFind::new(graph.model.node_count());
     for edge in graph.model.edge_references().filter(|edge| runs(edge.target())) {
@@ -36,6 +38,10 @@ pub fn find(Analysis { graph, enclosures, .. }: &Analysis) -> Vec<Subgraph> {
     for vertex in graph.data_vertices().filter(|&vertex| runs(vertex)) {
         subgraphs.entry(groups.find_mut(vertex.index())).or_default().data_vertices.push(vertex);
     }
-    let finish = |it: Subgraph| Subgraph { effects: Effects::of(graph, &it.flow_nodes), ..it };
+    let finish = |it: Subgraph| Subgraph {
+        effects: Effects::of(graph, &it.flow_nodes),
+        has_shared: it.data_vertices.iter().any(|&vertex| work.is_shared(vertex)),
+        ..it
+    };
     subgraphs.into_values().map(finish).collect()
 }

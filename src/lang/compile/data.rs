@@ -1,6 +1,7 @@
 //! Lowers data vertices: to a value, or to a jump that depends on one.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use petgraph::graph::NodeIndex;
 
@@ -400,14 +401,20 @@ impl Lowering<'_> {
                     to
                 }
             },
-            Operation::Item | Operation::Field(_) | Operation::Property(_) => {
+            Operation::Item
+            | Operation::Entry { .. }
+            | Operation::Part(_)
+            | Operation::Field(_)
+            | Operation::Property(_) => {
                 let from = self.chain_end(vertex, inputs);
                 let to = self.load(&from, bank, wanted, top);
-                if from.place.source().address() != Some(to) {
-                    self.discard(from.place.source());
-                }
+                from.place
+                    .sources()
+                    .filter(|it| it.address() != Some(to))
+                    .for_each(|it| self.discard(it));
                 to
             }
+            Operation::Evaluate(call) => self.evaluate(call, inputs, bank, wanted, top),
             _ if primitive == Some(Primitive::Length) => {
                 let list = self.chain_end(vertex, inputs);
                 let to = self.load_length(list, wanted, top);
@@ -453,6 +460,11 @@ impl Lowering<'_> {
                 let to = self.result(bank, wanted, top);
                 self.act(match operation {
                     Operation::List => Action::List { items: inputs, to },
+                    Operation::Map => Action::Map { parts: inputs, to },
+                    Operation::Record(structure, positions) => {
+                        let fields = positions.iter().copied().zip(inputs).collect();
+                        Action::Record { structure: Arc::clone(structure), fields, to }
+                    }
                     _ => Action::Check { from: inputs.remove(0), ty: ty.clone(), to },
                 });
                 to
@@ -485,6 +497,7 @@ impl Lowering<'_> {
 }
 
 fn ends_chain(operation: &Operation) -> bool {
-    matches!(operation, Operation::Item | Operation::Field(_) | Operation::Property(_))
+    use Operation::{Entry, Field, Item, Part, Property};
+    matches!(operation, Item | Entry { .. } | Part(_) | Field(_) | Property(_))
         || operation.native().is_some_and(|node| node.primitive == Some(Primitive::Length))
 }

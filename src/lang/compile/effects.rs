@@ -18,6 +18,8 @@ pub enum Written {
 #[derive(Default)]
 pub struct Effects {
     written: FxHashSet<Written>,
+    /// Whether it may set the whole of a structure that an object uses, and so each of its fields.
+    writes_wholes: bool,
     /// Whether code from outside the subgraph may run in the midst of it.
     pub yields: bool,
 }
@@ -51,6 +53,10 @@ impl Effects {
                 operation.native().is_some_and(|it| matches!(it.behaviour, Behaviour::Edit(..)));
             if edits || matches!(operation, Assign(_) | Tween(_)) {
                 let root = graph.variable_path(graph.inputs(node)[0]).0;
+                effects.writes_wholes |= matches!(
+                    (graph.operation(root), &graph.model[root].ty),
+                    (Field(_), Type::Structure(_))
+                );
                 // The `x` of an `any` may be a part of the variable that holds it.
                 let holder =
                     graph.inputs(root).into_iter().filter(|&it| graph.model[it].ty == Type::Any);
@@ -62,6 +68,8 @@ impl Effects {
     }
 
     pub fn may_change(&self, variable: Written) -> bool {
-        self.written.contains(&variable) || (self.yields && !matches!(variable, Written::Local(_)))
+        self.written.contains(&variable)
+            || (self.writes_wholes && matches!(variable, Written::Field(_)))
+            || (self.yields && !matches!(variable, Written::Local(_)))
     }
 }

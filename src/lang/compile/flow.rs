@@ -13,7 +13,6 @@ use super::effects::Written;
 use super::frame::NUMBER;
 use super::liveness::Set;
 use super::work::{of_frame, units};
-use crate::base::arithmetic::Comparison;
 use crate::base::{Bank, Id, LocalId};
 use crate::lang::check::{Enclosure, Exit, Graph, Operation};
 use crate::lang::frame::{Address, Register, Root, Source, Step, Target};
@@ -205,6 +204,9 @@ impl Lowering<'_> {
             self.return_with(empties.collect());
         } else {
             self.emit(Op::Close { boxed: 0 });
+            if self.graph.stream.is_some() {
+                self.act(Action::EndFlow);
+            }
             self.emit(Op::End);
         }
     }
@@ -252,6 +254,7 @@ impl Lowering<'_> {
     /// Lowers one wire into a node, and says whether the node's own code belongs here.
     fn enter(&mut self, node: NodeIndex, onward: Point) -> bool {
         self.code.site.vertex = node;
+        self.mark_wire(node, self.routes.waiting_wires[&node]);
         if !self.analysis.work.is_shared(node) {
             return true;
         }
@@ -304,15 +307,16 @@ impl Lowering<'_> {
                 let body = self.begin_loop(node);
                 tasks.push(Task::EndLoop(node, body));
             }
-            Operation::Native(native) if native.has_several_results() => {
-                let taken = self.action_with_results(node, native);
-                for &(exit, ..) in branches {
-                    let Exit::Branch(position) = exit else { continue };
-                    let sides = [taken.clone(), Source::Constant(f64::from(position).into())];
-                    let target = self.label(Point::Before(node, exit));
-                    self.jump_on(Comparison::Equal, sides, true, target);
-                }
-                self.jump(after);
+            operation if let Some(taken) = self.choose_exit(node, operation) => {
+                let exit = |&(exit, ..): &(Exit, NodeIndex, Point)| match exit {
+                    Exit::Branch(position) => {
+                        Some((position, self.label(Point::Before(node, exit))))
+                    }
+                    Exit::Next => None,
+                };
+                let (exits, otherwise) =
+                    (Vec::from_iter(branches.iter().filter_map(exit)), self.label(after));
+                self.jump_to_exit(&taken, &exits, otherwise);
             }
             _ => self.action(node),
         }
@@ -332,6 +336,18 @@ impl Lowering<'_> {
             next.first().map_or(Task::Jump(onward), |&(_, to, onward)| Task::Follow(to, onward)),
         );
         tasks
+    }
+
+    /// Lowers a node that works out the position of its exit, if it is one, and gives that.
+    fn choose_exit(&mut self, node: NodeIndex, operation: &Operation) -> Option<Source> {
+        Some(match operation {
+            Operation::Native(native) if native.has_several_results() => {
+                self.action_with_results(node, native)
+            }
+            Operation::Switch(cases) => self.switch(node, cases),
+            &Operation::Gate(gate, state) => self.gate(node, gate, state),
+            _ => return None,
+        })
     }
 
     /// Sets a loop up and starts its body, whose label it gives.

@@ -60,14 +60,16 @@ impl Effect {
     fn of(op: Op, program: &Program) -> Self {
         let none = Self::default();
         match op {
-            Op::LoadItem { path, .. }
+            Op::LoadPart { to, bank: Bank::Boxed, path } | Op::LoadBoxedItem { to, path } => {
+                Self { reads: of_slot(path.list), overwrites: bit(to.into()), ..none }
+            }
+            Op::LoadPart { path, .. }
+            | Op::StorePart { path, .. }
+            | Op::LoadItem { path, .. }
             | Op::StoreItem { path, .. }
             | Op::LoadPairItem { path, .. }
             | Op::StorePairItem { path, .. }
             | Op::LoadLength { path, .. } => Self { reads: of_slot(path.list), ..none },
-            Op::LoadBoxedItem { to, path } => {
-                Self { reads: of_slot(path.list), overwrites: bit(to.into()), ..none }
-            }
             Op::FindRow { name: from, .. }
             | Op::Unbox { from, .. }
             | Op::Append { list: from, .. } => Self { reads: of_slot(from), ..none },
@@ -83,7 +85,7 @@ impl Effect {
             Op::Native { call } => {
                 let call = &program.natives[call as usize];
                 none.reading(call.inputs.iter().map(|input| &input.source))
-                    .reading(call.subject.iter().map(|subject| subject.place.source()))
+                    .reading(call.subject.iter().flat_map(|subject| subject.place.sources()))
                     .writing(call.results.iter().copied())
             }
             Op::Act { action } => Self::of_action(&program.actions[action as usize]),
@@ -101,28 +103,39 @@ impl Effect {
             Action::Copy { from, to } | Action::Check { from, to, .. } => {
                 none.taking([from]).writing([*to])
             }
-            Action::Load { from, to } => none.reading([from.place.source()]).writing([*to]),
-            Action::Store { from, to } => none.taking([from]).reading([to.place.source()]),
+            Action::Load { from, to } => none.reading(from.place.sources()).writing([*to]),
+            Action::Store { from, to } => none.taking([from]).reading(to.place.sources()),
             Action::Arithmetic { sides, to, .. } | Action::Equal { sides, to } => {
                 none.taking(sides).writing([*to])
             }
-            Action::List { items, to } => none.taking(items).writing([*to]),
-            Action::Tween { target, to, .. } => none.taking([to]).reading([target.place.source()]),
+            Action::Record { fields, to, .. } => {
+                none.taking(fields.iter().map(|(_, value)| value)).writing([*to])
+            }
+            Action::Switch { value, .. } => none.reading([value]),
+            Action::List { items, to } | Action::Map { parts: items, to } => {
+                none.taking(items).writing([*to])
+            }
+            Action::Tween { target, to, .. } => none.taking([to]).reading(target.place.sources()),
             Action::Remember { value, .. } => none.taking([value]),
             Action::Recall { to, .. } => none.writing([*to]),
             Action::Create { kind, starts, .. } => {
                 none.taking([kind]).taking(starts.iter().map(|(_, value)| value))
             }
             Action::Probe(Probe::Keep(item)) => Self { reads: of_address(*item), ..none },
-            Action::Probe(Probe::Node(values)) => none.reading(values),
+            Action::Probe(Probe::Node(values) | Probe::Call(values)) => none.reading(values),
             // It shows the old value of what it names, which must not keep that alive.
-            Action::Probe(Probe::BeforeWrite { value, .. }) => none.reading(value),
-            Action::Probe(Probe::AfterWrite(target)) => none.reading([target.place.source()]),
+            Action::Probe(Probe::BeforeWrite { target, value }) => {
+                none.reading(value).reading(target.place.keys())
+            }
+            Action::Probe(Probe::AfterWrite(target)) => none.reading(target.place.sources()),
             Action::Probe(Probe::Results(all)) => {
                 Self { reads: none.writing(all.iter().copied()).overwrites, ..none }
             }
             Action::Forget | Action::StopFlows(_) | Action::Probe(_) => none,
-            Action::Wait { .. } | Action::Poll { .. } => none,
+            Action::Wait { .. } | Action::Poll { .. } | Action::Gate { .. } | Action::EndFlow => {
+                none
+            }
+            Action::SaveMemos | Action::RestoreMemos => none,
         }
     }
 }

@@ -6,6 +6,7 @@ mod actions;
 mod assembler;
 mod assign;
 mod calls;
+mod cases;
 mod connected_components;
 mod data;
 mod effects;
@@ -25,7 +26,9 @@ use rustc_hash::FxHashMap;
 
 use crate::base::words::grouped;
 use crate::base::{Diagnostics, GraphId, HandlerId, Id, SignalId, Sources};
-use crate::lang::check::{Enclosure, Graph, Operation, Overlap, enclosures, uncertain_producers};
+use crate::lang::check::{
+    Enclosure, Graph, Operation, Overlap, enclosures, uncertain_producers, with_callers,
+};
 use crate::lang::frame::REGISTERS;
 use crate::lang::program::{Action, Entry, Handler, Inlined, Op, Probe, Program, Site};
 use crate::lang::registry::{PointerEvent, Signal};
@@ -90,7 +93,14 @@ pub fn compile(
     program.ops.push(Op::End);
     program.sites.push(Site { graph: GraphId(0), vertex: NodeIndex::new(0) });
     program.functions = vec![Entry::default(); graphs.len()];
-    let (waits, all) = (graphs_that_wait(&graphs), || (0..).map(GraphId).zip(&*graphs));
+    let has_wait = |graph: &Graph| {
+        graph
+            .flow_order
+            .iter()
+            .any(|&it| matches!(graph.operation(it), Operation::Wait | Operation::WaitUntil))
+    };
+    program.has_streams = graphs.iter().any(|graph| graph.stream.is_some());
+    let (waits, all) = (with_callers(&graphs, has_wait), || (0..).map(GraphId).zip(&*graphs));
     let inlinable = Vec::from_iter(all().map(|(id, graph)| Inlinable::of(id, graph)));
     for (id, graph) in all() {
         let first_handler = program.handlers.len();
@@ -129,7 +139,8 @@ pub fn compile(
             }
             for id in nodes.iter().filter_map(|node| handlers.get(node)) {
                 let handler = &mut program.handlers[id.index()];
-                handler.unconditional = unconditional_entry(handler, can_wait);
+                handler.unconditional =
+                    unconditional_entry(handler, can_wait).filter(|_| graph.stream.is_none());
             }
         }
         program.graph_handlers.push(first_handler as u32..program.handlers.len() as u32);
@@ -220,25 +231,6 @@ fn waits_at(operation: &Operation, graph_waits: &[bool]) -> bool {
     }
 }
 
-/// By graph: whether it has a wait in it, or calls a function that can wait.
-fn graphs_that_wait(graphs: &[Graph]) -> Vec<bool> {
-    let mut callers = vec![Vec::new(); graphs.len()];
-    let mut found = Vec::new();
-    for (index, graph) in graphs.iter().enumerate() {
-        graph.callees().for_each(|function| callers[function.index()].push(index));
-        let waits = |&node: &NodeIndex| {
-            matches!(graph.operation(node), Operation::Wait | Operation::WaitUntil)
-        };
-        found.extend(graph.flow_order.iter().any(waits).then_some(index));
-    }
-    let mut waits = vec![false; graphs.len()];
-    while let Some(index) = found.pop() {
-        waits[index] = true;
-        found.append(&mut callers[index]);
-    }
-    waits
-}
-
 impl Lowering<'_> {
     fn emit(&mut self, op: Op) {
         use Op::*;
@@ -255,7 +247,11 @@ impl Lowering<'_> {
                 | EndVisit
         ) || matches!(
             op,
-            StoreItem { .. } | StorePairItem { .. } | FindRow { .. } | JumpBoxedEqual { .. }
+            StoreItem { .. }
+                | StorePairItem { .. }
+                | StorePart { .. }
+                | FindRow { .. }
+                | JumpBoxedEqual { .. }
         );
         if self.has_probes && (counts || self.program.is_timed(op)) {
             self.probes([Probe::Meter]);

@@ -4,9 +4,9 @@ use petgraph::graph::NodeIndex;
 
 use super::Lowering;
 use super::frame::{Height, NUMBER};
-use crate::base::{Bank, Scalar, Type};
+use crate::base::{Bank, Scalar, Type, Value};
 use crate::lang::check::Operation;
-use crate::lang::frame::{Address, Home, Place, Register, Root, Source, Step, Target};
+use crate::lang::frame::{Address, Home, Lookup, Place, Register, Root, Source, Step, Target};
 use crate::lang::program::{Action, Op, Owner, Path, Slot};
 use crate::world::Member;
 
@@ -17,28 +17,37 @@ pub struct Chain {
     item: Option<Target>,
     /// Else the list or the owner that it starts from; and then each index.
     pub inputs: Vec<NodeIndex>,
+    /// The vertex of each item, entry and field that is taken, from the last to the first.
+    steps: Vec<NodeIndex>,
 }
 
 impl Lowering<'_> {
     /// The chain that ends in an item, a length, or an object's variable.
     pub(super) fn chain(&self, mut vertex: NodeIndex) -> Chain {
-        let (graph, mut inputs) = (self.graph, Vec::new());
+        let (graph, mut inputs, mut steps) = (self.graph, Vec::new(), Vec::new());
         // What is a node of its own has a value to show, and an error must come before a later draw.
         let is_unseen = |it: NodeIndex| {
             graph.model[it].node.is_none()
                 && !self.analysis.work.is_shared(it)
-                && !graph.operation(it).is_random()
+                && !graph.operation(it).is_observable()
         };
         loop {
             let (operation, own) = (graph.operation(vertex), graph.inputs(vertex));
             inputs.extend(own.get(1));
+            steps.extend(operation.is_step().then_some(vertex));
             let member = match *operation {
                 Operation::Field(field) => Some(Member::Field(field)),
                 Operation::Property(property) => Some(Member::Property(property)),
                 _ => None,
             };
             let goes_on = member.is_none()
-                && matches!(graph.operation(own[0]), Operation::Item | Operation::Field(_))
+                && matches!(
+                    graph.operation(own[0]),
+                    Operation::Item
+                        | Operation::Entry { .. }
+                        | Operation::Part(_)
+                        | Operation::Field(_)
+                )
                 && is_unseen(own[0])
                 && own.get(1).is_none_or(|&index| !self.may_hold(index, |it| !is_unseen(it)));
             if !goes_on {
@@ -46,7 +55,7 @@ impl Lowering<'_> {
                     self.borrowed_item(own[0]).filter(|_| member.is_none() && is_unseen(own[0]));
                 inputs.extend(item.is_none().then_some(own[0]));
                 inputs.reverse();
-                return Chain { member, item: item.cloned(), inputs };
+                return Chain { member, item: item.cloned(), inputs, steps };
             }
             vertex = own[0];
         }
@@ -73,15 +82,34 @@ impl Lowering<'_> {
 
     /// What the chain that ends in `vertex` leads to, given the values of its inputs.
     pub(super) fn chain_end(&mut self, vertex: NodeIndex, mut inputs: Vec<Source>) -> Target {
-        let mut end = match self.chain(vertex) {
+        let chain = self.chain(vertex);
+        let mut end = match chain {
             Chain { item: Some(item), .. } => item,
             Chain { member: Some(it), .. } => {
                 Target::unnamed(self.member_root(inputs.remove(0), it), [])
             }
             _ => Target::unnamed(Root::Fixed(inputs.remove(0)), []),
         };
-        end.place.steps.extend(inputs.into_iter().map(|index| Step::Item(self.register(index))));
+        let mut keys = inputs.into_iter();
+        for step in chain.steps.into_iter().rev() {
+            let has_key = !matches!(self.graph.operation(step), Operation::Part(_));
+            end.place.steps.push(self.step(step, has_key.then(|| keys.next()).flatten()));
+        }
         end
+    }
+
+    /// The step that a vertex takes into its first input, given the value of its second.
+    pub(super) fn step(&mut self, vertex: NodeIndex, key: Option<Source>) -> Step {
+        let key = key.unwrap_or(Source::Constant(Value::None));
+        match *self.graph.operation(vertex) {
+            Operation::Axis(axis) => Step::Axis(axis),
+            Operation::Part(position) => Step::Field(position),
+            Operation::Entry { is_lenient } => Step::Key(Box::new(Lookup {
+                key,
+                empty: is_lenient.then(|| self.graph.model[vertex].ty.empty()),
+            })),
+            _ => Step::Item(self.register(key)),
+        }
     }
 
     pub(super) fn member_root(&mut self, owner: Source, member: Member) -> Root {
@@ -110,11 +138,16 @@ impl Lowering<'_> {
     /// A place as an op can name it, if it can.
     pub(super) fn path(&mut self, place: &Place) -> Option<Path> {
         let (Root::Fixed(list), mut indexes) = (&place.root, [0; 3]) else { return None };
+        let mut fields = 0;
         for (depth, step) in place.steps.iter().enumerate() {
-            let &Step::Item(index) = step else { return None };
-            *indexes.get_mut(depth)? = index;
+            *indexes.get_mut(depth)? = match *step {
+                Step::Item(index) => index,
+                Step::Field(position) => position.try_into().ok()?,
+                Step::Axis(_) | Step::Key(_) => return None,
+            };
+            fields |= u8::from(matches!(step, Step::Field(_))) << depth;
         }
-        Some(Path { list: self.slot(list)?, depth: place.steps.len() as u8, indexes })
+        Some(Path { list: self.slot(list)?, depth: place.steps.len() as u8, indexes, fields })
     }
 
     /// Reads a place into a register, after freeing those from `top` up. A temporary at its root is left full.
@@ -128,6 +161,11 @@ impl Lowering<'_> {
         let address = self.result(bank, wanted, top);
         let to = address.at as Register;
         let op = match (bank, member_of(&from.place)) {
+            _ if from.place.has_fields() => {
+                let fits = bank != Bank::Boxed
+                    || (address.home == Home::Frame && u32::from(to) == address.at);
+                self.path(&from.place).filter(|_| fits).map(|path| Op::LoadPart { to, bank, path })
+            }
             (Bank::Boxed, _) => match self.slot(&Source::Address(address)) {
                 Some(Slot::Frame(to)) => {
                     self.path(&from.place).map(|path| Op::LoadBoxedItem { to, path })
@@ -161,9 +199,9 @@ impl Lowering<'_> {
     ) -> Address {
         let path = self.path(&list.place).unwrap_or_else(|| {
             let copy = self.load(&list, Bank::Boxed, None, self.frame.top);
-            self.discard(list.place.source());
-            list.place.root = Root::Fixed(Source::Moved(copy.at));
-            Path { list: Slot::Frame(copy.at as u16), depth: 0, indexes: [0; 3] }
+            self.discard_place(&list.place);
+            list = Target::unnamed(Root::Fixed(Source::Moved(copy.at)), []);
+            Path { list: Slot::Frame(copy.at as u16), depth: 0, indexes: [0; 3], fields: 0 }
         });
         let to = self.result(NUMBER, wanted, top);
         self.emit(Op::LoadLength { to: to.at as Register, path });
@@ -179,6 +217,11 @@ impl Lowering<'_> {
         let bank = ty.bank();
         let op = match (bank, member_of(&to.place)) {
             (Bank::Boxed, _) => None,
+            _ if to.place.has_fields() => self.path(&to.place).map(|path| Op::StorePart {
+                from: self.registers(value.clone(), bank),
+                bank,
+                path,
+            }),
             (_, Some((owner, Member::Field(field)))) => Some(Op::StoreField {
                 from: self.registers(value.clone(), bank),
                 bank,

@@ -6,7 +6,7 @@
 
 use petgraph::graph::NodeIndex;
 
-use crate::base::Bank;
+use crate::base::{Bank, Type};
 use crate::lang::check::{Exit, Graph, Operation, Vertex};
 use crate::lang::registry::Sort;
 
@@ -44,6 +44,14 @@ impl Work {
             let inputs = graph.inputs(vertex);
             let Vertex { operation, ty, .. } = &graph.model[vertex];
             let counts_its_own_work = matches!(operation, Operation::List | Operation::Check)
+                || matches!(
+                    operation,
+                    Operation::Map
+                        | Operation::Record(..)
+                        | Operation::Evaluate(_)
+                        | Operation::Entry { .. }
+                )
+                || matches!((operation, ty), (Operation::Field(_), Type::Structure(_)))
                 || operation.native().is_some_and(|node| node.weight.is_none())
                 || (matches!(operation, Operation::Compare(_))
                     && !matches!(graph.model[inputs[0]].ty.bank(), Bank::Scalar(_)));
@@ -167,14 +175,16 @@ fn own_weight(operation: &Operation, bank: Bank, inputs: usize) -> u64 {
             Bank::Vector => 2,
             Bank::Boxed => BOXED,
         },
-        Call(_) | Return => inputs as u64,
+        Call(_) | Evaluate(_) | Return => inputs as u64,
+        Part(_) | ResetGate(..) => 2,
+        Entry { .. } | Switch(_) | Gate(..) => UNIT,
         Field(_) | Property(_) | Axis(_) | Item | Check | ForEach | Invalid => BOXED,
         Native(node) if let Some(weight) = node.weight => weight,
         Native(node) => {
             let parameters = node.inputs.iter().filter(|port| port.sort == Sort::Parameter).count();
             UNIT + 4 * inputs.saturating_sub(parameters) as u64
         }
-        List | Send(_) | Broadcast(_) | StopFlows(_) => UNIT + 4 * inputs as u64,
+        List | Map | Record(..) | Send(_) | Broadcast(_) | StopFlows(_) => UNIT + 4 * inputs as u64,
         Create(..) | Tween(_) | Wait | WaitUntil => 4 * UNIT + 4 * inputs as u64,
     }
 }

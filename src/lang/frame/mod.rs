@@ -6,7 +6,7 @@ mod operand;
 mod reader;
 mod writer;
 
-pub use operand::{Address, Home, Input, Name, Place, Root, Source, Step, Target};
+pub use operand::{Address, Home, Input, Lookup, Name, Place, Root, Source, Step, Target};
 pub use reader::Reader;
 pub use writer::Frame;
 

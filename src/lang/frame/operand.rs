@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::Register;
-use crate::base::{Bank, FieldId, GlobalId, LocalId, Scalar, Value};
+use crate::base::{Bank, Fault, FieldId, GlobalId, LocalId, Scalar, Value};
 use crate::world::Member;
 
 /// A location that is known at load.
@@ -54,11 +54,22 @@ pub enum Root {
     Member(Source, Member),
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub enum Step {
     /// The item whose index is in this register.
     Item(Register),
     Axis(usize),
+    /// The field of a structure, by its position.
+    Field(usize),
+    /// An entry of a map, or any part of an `any`.
+    Key(Box<Lookup>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Lookup {
+    pub key: Source,
+    /// What a missing key stands for, unless that is an error.
+    pub empty: Option<Value>,
 }
 
 /// A place that is to be changed.
@@ -96,7 +107,7 @@ impl Address {
 impl Source {
     pub fn bank(&self) -> Bank {
         match self {
-            Source::Constant(Value::List(_)) | Source::Moved(_) => Bank::Boxed,
+            Source::Constant(Value::List(_) | Value::Map(_)) | Source::Moved(_) => Bank::Boxed,
             Source::Constant(value) => value.ty().bank(),
             Source::Address(address) => address.bank,
             Source::This => Bank::Scalar(Scalar::Object),
@@ -116,6 +127,21 @@ impl Place {
     pub fn source(&self) -> &Source {
         let (Root::Fixed(source) | Root::Member(source, _)) = &self.root;
         source
+    }
+
+    pub fn keys(&self) -> impl Iterator<Item = &Source> {
+        self.steps
+            .iter()
+            .filter_map(|step| if let Step::Key(lookup) = step { Some(&lookup.key) } else { None })
+    }
+
+    pub fn has_fields(&self) -> bool {
+        self.steps.iter().any(|step| matches!(step, Step::Field(_)))
+    }
+
+    /// Its root and its keys.
+    pub fn sources(&self) -> impl Iterator<Item = &Source> {
+        [self.source()].into_iter().chain(self.keys())
     }
 
     /// Where it is, if that is known at load.
@@ -144,9 +170,7 @@ impl Target {
     }
 }
 
-impl Step {
-    pub(super) fn mismatch(self, found: &Value) -> crate::base::Fault {
-        let wanted = if let Step::Item(_) = self { "a list" } else { "a vector" };
-        crate::base::Fault::new(format!("expected {wanted}, found {}", found.described()))
-    }
+#[cold]
+pub(super) fn not_a_vector(found: &Value) -> Fault {
+    Fault::new(format!("expected a vector, found {}", found.described()))
 }

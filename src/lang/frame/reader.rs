@@ -2,9 +2,10 @@
 
 use std::borrow::Cow;
 
+use super::operand::not_a_vector;
 use super::{Address, Home, Input, Name, Place, Root, Source, Stack, Step, Target, Window};
 use crate::base::vectors::{Vector, axis_named};
-use crate::base::words::quoted;
+use crate::base::words::{nearest, quoted};
 use crate::base::{Bank, Fault, Outcome, Scalar, Value, fail};
 use crate::world::{Grid, Member, Variable, Variables, World};
 
@@ -103,27 +104,69 @@ impl<'a> Reader<'a> {
                 self.member(&self.get(owner), *member).map_err(|it| (it, place.steps.len()))?
             }
         };
-        for (after, &step) in (0..place.steps.len()).rev().zip(&place.steps) {
-            let part = match (&value, step) {
-                (Cow::Borrowed(Value::List(list)), Step::Item(index)) => {
-                    list.item(self.registers[usize::from(index)])
+        for (after, step) in (0..place.steps.len()).rev().zip(&place.steps) {
+            let part = match value {
+                Cow::Borrowed(whole) => self.part(whole, step),
+                Cow::Owned(whole) => {
+                    self.part(&whole, step).map(|part| Cow::Owned(part.into_owned()))
                 }
-                (whole, Step::Axis(axis)) if let Value::Vector(vector) = **whole => {
-                    Ok(Cow::Owned(vector[axis].into()))
-                }
-                (other, _) => Err(step.mismatch(other)),
             };
             value = part.map_err(|fault| (fault, after))?;
         }
         Ok(value)
     }
 
-    /// `x` or `y` of an `any` is an axis if that turns out to hold a vector.
+    #[inline]
+    fn part<'v>(self, whole: &'v Value, step: &'v Step) -> Outcome<Cow<'v, Value>>
+    where
+        'a: 'v,
+    {
+        let (key, empty) = match (whole, step) {
+            (Value::Structure(record), &Step::Field(at)) => {
+                return Ok(Cow::Borrowed(&record.values()[at]));
+            }
+            (Value::Vector(vector), &Step::Axis(axis)) => {
+                return Ok(Cow::Owned(vector[axis].into()));
+            }
+            (_, Step::Axis(_) | Step::Field(_)) => return Err(not_a_vector(whole)),
+            (_, &Step::Item(index)) => {
+                (Cow::Owned(self.registers[usize::from(index)].into()), None)
+            }
+            (_, Step::Key(lookup)) => (self.get(&lookup.key), lookup.empty.as_ref()),
+        };
+        whole.part(&key)?.or(empty.map(Cow::Borrowed)).ok_or_else(|| self.no_key(whole, &key))
+    }
+
+    #[cold]
+    fn no_key(self, map: &Value, key: &Value) -> Fault {
+        // A flow may fail again and again, so only a small map is searched for a near key.
+        let near = match (map, key) {
+            (Value::Map(map), Value::Text(key)) if map.len() <= 30 && map.weight() < 1 << 16 => {
+                nearest(
+                    key,
+                    map.sorted(30)
+                        .into_iter()
+                        .filter_map(|(known, _)| known.as_text().map(|it| &**it)),
+                )
+            }
+            _ => None,
+        };
+        let help = near.map(|near| format!("did you mean {}?", quoted(near)));
+        Fault::new(format!("the map has no key {}", self.variables.printer().show(key))).with_help(
+            help.unwrap_or_else(|| "ask `has_key` first, or read it with `value_or`".into()),
+        )
+    }
+
+    /// `x` or `y` of an `any` is an axis if that turns out to hold a vector, and a name is a field if it holds a structure.
     fn member(self, owner: &Value, member: Member) -> Outcome<Cow<'a, Value>> {
         if let (Value::Vector(vector), Member::Field(field)) = (owner, member)
             && let Some(axis) = axis_named(self.variables.catalog.fields.name(field))
         {
             return Ok(Cow::Owned(vector[axis].into()));
+        }
+        if let (Value::Structure(_), Member::Field(field)) = (owner, member) {
+            let name = Value::Text(self.variables.catalog.fields.name(field).clone());
+            return Ok(Cow::Owned(owner.part(&name)?.unwrap_or_default().into_owned()));
         }
         self.variables.get(self.variable_of(owner, member)?)
     }

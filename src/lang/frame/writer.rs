@@ -1,5 +1,8 @@
 //! Changes operands, in place.
 
+use smallvec::SmallVec;
+
+use super::operand::not_a_vector;
 use super::{Address, Home, Reader, Root, Source, Stack, Step, Target, Window};
 use crate::base::{Bank, Budget, Outcome, Room, Type, Value};
 use crate::world::{Variables, World};
@@ -77,12 +80,16 @@ impl Frame<'_> {
     pub fn change(&mut self, target: &Target, change: Change) -> Outcome {
         let target = self.reader().resolve(target)?;
         let steps = &target.place.steps[..];
+        // A key may be kept in the variable that is about to change.
+        let keys = SmallVec::<[Value; 2]>::from_iter(
+            target.place.keys().map(|key| self.reader().value(key)),
+        );
         let address = match &target.place.root {
             Root::Fixed(source) => source.address().expect("only a variable is changed"),
             Root::Member(owner, member) => {
                 let variable = self.reader().variable_of(&self.reader().get(owner), *member)?;
                 return self.world.change(variable, |whole, ty, budget| {
-                    descend(whole, ty, steps, self.registers, Room::new(budget), change)
+                    descend(whole, ty, (steps, &keys), self.registers, Room::new(budget), change)
                 });
             }
         };
@@ -91,7 +98,7 @@ impl Frame<'_> {
             _ => self.reader().at(address),
         };
         let room = Room::new(&mut self.world.budget);
-        let outcome = descend(&mut whole, &Type::Any, steps, self.registers, room, change);
+        let outcome = descend(&mut whole, &Type::Any, (steps, &keys), self.registers, room, change);
         self.put(address, whole);
         outcome
     }
@@ -100,25 +107,36 @@ impl Frame<'_> {
 fn descend(
     whole: &mut Value,
     ty: &Type,
-    steps: &[Step],
+    (steps, keys): (&[Step], &[Value]),
     registers: &Window,
     room: Room,
     change: Change,
 ) -> Outcome {
-    let Some((&step, rest)) = steps.split_first() else { return change(whole, ty, room) };
+    let Some((step, rest)) = steps.split_first() else { return change(whole, ty, room) };
+    let later_keys = &keys[usize::from(matches!(step, Step::Key(_)))..];
+    let mut go_on = |part: &mut Value, ty: &Type, room: Room| {
+        descend(part, ty, (rest, later_keys), registers, room, change)
+    };
     match (step, whole) {
-        (Step::Item(index), Value::List(list)) => {
-            let ty = if let Type::List(item) = ty { item } else { &Type::Any };
-            list.change_item(list.position(registers[usize::from(index)])?, room, |item, room| {
-                descend(item, ty, rest, registers, room, change)
-            })
-        }
-        (Step::Axis(axis), Value::Vector(vector)) => {
+        (&Step::Item(index), whole) => whole.change_part(
+            &registers[usize::from(index)].into(),
+            (ty, &Value::None),
+            room,
+            go_on,
+        ),
+        (Step::Key(lookup), whole) => whole.change_part(
+            &keys[0],
+            (ty, lookup.empty.as_ref().unwrap_or(&Value::None)),
+            room,
+            go_on,
+        ),
+        (&Step::Field(position), Value::Structure(record)) => record.change(position, room, go_on),
+        (&Step::Axis(axis), Value::Vector(vector)) => {
             let mut number = Value::Number(vector[axis]);
-            descend(&mut number, &Type::Number, rest, registers, room, change)?;
+            go_on(&mut number, &Type::Number, room)?;
             vector[axis] = number.to_scalar();
             Ok(())
         }
-        (_, other) => Err(step.mismatch(other)),
+        (_, other) => Err(not_a_vector(other)),
     }
 }

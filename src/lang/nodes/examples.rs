@@ -3,6 +3,8 @@
 use crate::lang::registry::Example;
 
 pub const SCORE: &str = r#""variables": { "score": 3 }"#;
+pub const BAG: &str =
+    r#""variables": { "bag": { "type": "map<text, number>", "value": { "gel": 2, "key": 1 } } }"#;
 pub const SCORED: &str = r#""events": { "scored": { "points": "number" } }"#;
 pub const STATES: &str = r#""states": ["Playing", "Won"]"#;
 pub const CONTEXTS: &str = r#""contexts": { "Menu": true }"#;

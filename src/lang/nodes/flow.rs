@@ -2,7 +2,13 @@
 
 use super::examples::{SCORE, doing};
 use crate::base::arithmetic::Comparison;
-use crate::lang::registry::{Inferred, Intrinsic, Item, Items, Values, nodes, port_types};
+use crate::lang::registry::{Inferred, Intrinsic, Item, Items, Values, Wires, nodes, port_types};
+
+const DOUBLE: [&str; 2] = [
+    r#""function": "Double", "inputs": { "amount": "number" }, "outputs": { "result": "number" }"#,
+    r#""begin": { "type": "flow_in", "next": "give" }
+    "give": { "type": "return", "values": { "result": { "expr": "amount * 2" } } }"#,
+];
 
 struct Function;
 
@@ -47,12 +53,30 @@ nodes! {
         "Some points\nDone",
     ).declaring(SCORE);
 
+    /// Runs the one flow whose key is a value as it prints, or else `default`; and then `next`.
+    control switch(
+        /// The value that chooses the flow.
+        value: Inferred [wired],
+    ) exits {
+        /// The node that runs for each value, by the text that `log` would print.
+        cases,
+        /// The node that runs for any other value.
+        default,
+    } { Intrinsic::Switch }
+    .with_wires(Wires::Named)
+    example Example::flow(
+        r#""which": { "type": "switch", "value": { "expr": "$score" }, "cases": { "3": "three" }, "default": "other" }
+        "three": { "type": "log", "value": "Three" }
+        "other": { "type": "log", "value": "Something else" }"#,
+        "Three",
+    ).declaring(SCORE);
+
     /// Runs several flows in turn, each to its end, and then `next`.
     control sequence() exits {
         /// The node that starts each flow.
         steps,
     } { Intrinsic::Sequence }
-    .with_array_exit()
+    .with_wires(Wires::Array)
     example Example::flow(
         r#""both": { "type": "sequence", "steps": ["first", "second"] }
         "first": { "type": "log", "value": "Ready" }
@@ -134,11 +158,20 @@ nodes! {
     ) { Intrinsic::Call }
     example doing("twice", r#""type": "call", "function": "Double", "args": { "amount": 21 }"#, "42")
         .logging("twice.result")
-        .calling(
-            r#""function": "Double", "inputs": { "amount": "number" }, "outputs": { "result": "number" }"#,
-            r#""begin": { "type": "flow_in", "next": "give" }
-            "give": { "type": "return", "values": { "result": { "expr": "amount * 2" } } }"#,
-        );
+        .calling(DOUBLE[0], DOUBLE[1]);
+
+    /// The outputs of a pure Function, as `Double(amount: 21)`. They are this node's outputs.
+    operator evaluate(
+        /// The name of a Function that has outputs, never waits, and changes only its own locals and inputs.
+        function: Function,
+        /// A value for each of the Function's inputs.
+        args: Values,
+    ) { Intrinsic::Evaluate }
+    example Example::flow(
+        r#""say": { "type": "log", "value": { "from": "twice.result" } }
+        "twice": { "type": "evaluate", "function": "Double", "args": { "amount": 21 } }"#,
+        "42",
+    ).calling(DOUBLE[0], DOUBLE[1]);
 
     /// Ends a Function, even from inside a loop.
     control return(

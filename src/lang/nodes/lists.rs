@@ -7,7 +7,8 @@ use crate::base::vectors::Vector;
 use crate::base::words::count;
 use crate::base::{Budget, List, Outcome, Value, fail};
 use crate::lang::registry::{
-    Any, Inferred, Intrinsic, Item, Items, ListOf, OwnedItems, PortType, Primitive, Rest, nodes,
+    Any, Collection, Inferred, Intrinsic, Item, Items, ListOf, OwnedItems, PortType, Primitive,
+    Rest, nodes,
 };
 
 nodes! {
@@ -61,11 +62,35 @@ nodes! {
     ) -> Item { Intrinsic::Item }
     example Example::expression("item([10, 20, 30], 1)", "20");
 
-    /// How many items a list has.
+    /// A list of copies of one value.
+    /// It costs by the length of the list.
+    data filled(
+        budget,
+        /// How many items it has. It is rounded down.
+        count: f64,
+        /// What each item is.
+        value: Item,
+    ) -> Items { positions(count, budget)?.map(|_| value.clone()).collect() }
+    example Example::expression("filled(3, 0)", "[0, 0, 0]");
+
+    /// The total of a list of numbers, which is 0 for an empty list.
+    /// It costs by the length of the list.
+    data sum(
+        budget,
+        /// The numbers to add up.
+        list: ListOf<f64>,
+    ) -> f64 {
+        budget.go_through(list.weight())?;
+        list.iter().fold(0.0, |sum, item| sum + item.to_scalar())
+    }
+    .numeric()
+    example Example::expression("sum([1, 2, 3])", "6");
+
+    /// How many items a list has, or how many keys a map.
     data length(
-        /// The list to count.
-        list: Items,
-    ) -> f64 { list.len() as f64 }
+        /// The list or the map to count.
+        list: Collection,
+    ) -> f64 { list as f64 }
     .primitive(Primitive::Length).numeric()
     example Example::expression("length([10, 20, 30])", "3");
 

@@ -7,6 +7,10 @@ use crate::base::{Color, Sprite, Text};
 use crate::lang::registry::{Example, Intrinsic, Target, nodes};
 use crate::world::Property;
 
+struct Channel;
+
+crate::lang::registry::choices! { Channel as usize: Color::CHANNELS => [0, 1, 2, 3]; }
+
 nodes! {
     /// Puts an object somewhere at once. It is a jump, so it meets nothing on the way.
     control set_position(
@@ -119,6 +123,16 @@ nodes! {
         alpha: f64 = 255.0,
     ) -> Color { Color([red, green, blue, alpha].map(|channel| (channel + 0.5) as u8)) }
     example Example::expression("rgb(255, 128, 0)", "#FF8000");
+
+    /// One channel of a colour, from 0 to 255, as `color.red`.
+    data color_channel(
+        /// The colour to read.
+        color: Color,
+        /// The channel that is wanted.
+        channel: Channel,
+    ) -> f64 { color.0[channel].into() }
+    .weighing(2)
+    example Example::expression("color_channel('#FF8000', 'green')", "128");
 }
 
 /// An example that sets a property to a literal, and then prints it.

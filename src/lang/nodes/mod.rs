@@ -12,11 +12,13 @@ mod elements;
 mod events;
 mod examples;
 mod flow;
+mod gates;
 mod grid;
 mod input;
 mod lists;
 mod logic;
 mod looks;
+mod maps;
 mod motion;
 mod named_inputs;
 mod numbers;
@@ -27,6 +29,7 @@ mod saves;
 mod scenes;
 mod screen;
 mod sounds;
+mod structures;
 mod tables;
 mod text;
 mod tiles;
@@ -66,6 +69,7 @@ pub fn built_in() -> Arc<Registry> {
         };
         for (family, nodes) in [
             ("Flow", flow::nodes()),
+            ("Gates", gates::nodes()),
             ("Events and states", events::nodes()),
             ("Time", time::nodes()),
             ("Variables", variables::nodes()),
@@ -75,6 +79,7 @@ pub fn built_in() -> Arc<Registry> {
             ("Chance", all(random::nodes(), Node::random)),
             ("Text", both(text::nodes(), characters::nodes())),
             ("Lists", lists::nodes()),
+            ("Maps and structures", both(maps::nodes(), structures::nodes())),
             ("Tables", tables::nodes()),
             ("Objects", objects::nodes()),
             ("Looks", looks::nodes()),

@@ -2,9 +2,10 @@
 
 use crate::base::arithmetic::floor;
 use crate::base::vectors::Vector;
-use crate::base::words::number;
-use crate::base::{DIRECTIONS, fail};
-use crate::lang::registry::{Item, OwnedItems, nodes};
+use crate::base::words::{count, number};
+use crate::base::{DIRECTIONS, List, Outcome, fail};
+use crate::lang::registry::{Item, ListOf, OwnedItems, nodes};
+use crate::world::World;
 
 nodes! {
     /// A random whole number. It is drawn again for each flow node that reads it.
@@ -37,6 +38,15 @@ nodes! {
     .doubting(doubt_chances)
     example Example::expression("one_in(100)", "false");
 
+    /// True at random, as often as a probability says.
+    data chance(
+        world,
+        /// From 0, never, to 1, always.
+        probability: f64,
+    ) -> bool { world.rng.fraction() < probability }
+    .doubting(doubt_probability)
+    example Example::expression("chance(0.5)", "true");
+
     /// One of the eight directions, at random.
     data random_neighbor(world) -> Vector {
         let neighbors = &DIRECTIONS[1..];
@@ -49,13 +59,50 @@ nodes! {
         world,
         /// The list to pick from, which must not be empty.
         list: OwnedItems,
+        /// For each item, a number from 0 up that says how likely it is beside the others. It then costs by their count.
+        weights: Option<ListOf<f64>>,
     ) -> Item {
         if list.is_empty() {
             return fail!("there is nothing to pick in an empty list");
         }
-        list.item(world.rng.below(list.len()) as f64)?.into_owned()
+        let position = match weights {
+            Some(weights) => weighted(&weights, list.len(), world)?,
+            None => world.rng.below(list.len()),
+        };
+        list.item(position as f64)?.into_owned()
     }
     example Example::expression("pick([10, 20, 30])", "10");
+}
+
+/// Draws one of `items` positions.
+fn weighted(weights: &List, items: usize, world: &mut World) -> Outcome<usize> {
+    world.budget.go_through(2 * weights.weight())?;
+    let all = || weights.iter().map(|weight| weight.to_scalar());
+    let total: f64 = all().sum();
+    if weights.len() != items {
+        return fail!(
+            "{} cannot be picked by {}",
+            count(items, "item"),
+            count(weights.len(), "weight")
+        );
+    } else if !(all().all(|weight| weight >= 0.0) && total > 0.0 && total.is_finite()) {
+        return fail!("weights must be from 0 up, with a finite total that is above 0");
+    }
+    let (mut left, mut picked) = (world.rng.fraction() * total, 0);
+    for (position, weight) in all().enumerate().filter(|&(_, weight)| weight > 0.0) {
+        (left, picked) = (left - weight, position);
+        if left < 0.0 {
+            break;
+        }
+    }
+    Ok(picked)
+}
+
+fn doubt_probability(inputs: &[Option<f64>]) -> Option<[&'static str; 2]> {
+    (inputs[0]? > 1.0).then_some([
+        "`chance` with a number above 1 is always true",
+        "it takes a share from 0 to 1, not a percentage: `chance(0.25)` is true a quarter of the time",
+    ])
 }
 
 fn doubt_ends(inputs: &[Option<f64>]) -> Option<[&'static str; 2]> {

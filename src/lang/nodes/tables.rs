@@ -1,7 +1,7 @@
 //! Tables.
 
 use super::examples::{SHOP, doing};
-use crate::base::{ColumnId, Id, List, Outcome, SymbolKind, TableId, Value};
+use crate::base::{ColumnId, Id, List, Outcome, SymbolKind, TableId, Text, Value};
 use crate::lang::registry::{Column, Name, Primitive, Request, Row, TableValue, nodes};
 use crate::world::{Table, World};
 
@@ -45,6 +45,33 @@ nodes! {
     .numeric()
     example Example::expression("dataFind('Shop', 'price', 30)", "1").declaring(SHOP);
 
+    /// Whether a table has a row with a name, or with an index.
+    data has_row(
+        world,
+        /// One of `tables` in game.json.
+        table: TableId,
+        /// The row's name, or its index from 0.
+        row: Row,
+    ) -> bool {
+        world.budget.go_through(row.weight())?;
+        let rows = &world.tables[table.index()];
+        row.as_text().map_or_else(|| rows.row(&row, "").is_ok(), |name| rows.row_named(name).is_some())
+    }
+    example Example::expression("has_row('Shop', 'sword')", "true").declaring(SHOP);
+
+    /// The name of a row of a table, which is empty if the row has none.
+    data row_name(
+        world,
+        /// One of `tables` in game.json.
+        table: TableId,
+        /// The row's index from 0.
+        index: f64,
+    ) -> Text {
+        let rows = &world.tables[table.index()];
+        rows.row_names[rows.row(&index.into(), world.catalog.tables.name(table))?].clone().unwrap_or_default()
+    }
+    example Example::expression("row_name('Shop', 1)", "sword").declaring(SHOP);
+
     /// Changes one cell of a table.
     request set_data(
         world,
@@ -84,11 +111,31 @@ nodes! {
         let (name_bytes, width) = (row.as_ref().map_or(0, |name| name.len() as u64), columns.len() as u64);
         world.budget.allow_items(rows.rows() + 1)?;
         world.budget.spend(width)?;
-        world.budget.allocate(Table::ROW_BYTES + name_bytes + List::ITEM_BYTES * width)?;
+        let records: u64 = columns.iter().map(|(_, ty)| ty.empty().weight()).sum();
+        world.budget.allocate(Table::ROW_BYTES + name_bytes + List::ITEM_BYTES * width + records)?;
         rows.add_row(row, columns.iter().map(|(_, ty)| ty))? as f64
     }
     example doing("stock", r#""type": "add_row", "table": "Shop", "row": "shield""#, "2")
         .logging("stock.value").declaring(SHOP);
+
+    /// Removes a row of a table. The rows after it move up.
+    /// It costs by the number of cells that move.
+    action remove_row(
+        world,
+        /// One of `tables` in game.json.
+        table: TableId,
+        /// The row's name, or its index from 0.
+        row: Row,
+    ) {
+        let (rows, columns) = (&mut world.tables[table.index()], &world.catalog.tables[table].columns);
+        let position = rows.row(&row, world.catalog.tables.name(table))?;
+        let names = rows.row_names[position..].iter().flatten().map(|name| Table::ROW_BYTES + name.len() as u64);
+        let cells = ((rows.rows() - position) * (columns.len() + 1)) as u64;
+        world.budget.go_through(names.sum::<u64>() + List::ITEM_BYTES * cells)?;
+        rows.remove_row(position, columns.iter().map(|(_, ty)| ty))
+    }
+    example doing("sell", r#""type": "remove_row", "table": "Shop", "row": "apple""#, "sword")
+        .logging("row_name('Shop', 0)").declaring(SHOP);
 }
 
 #[inline]

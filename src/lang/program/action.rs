@@ -1,9 +1,12 @@
 //! The instructions whose operands do not fit in an op, because they are boxed or may be many.
 
+use std::sync::Arc;
+
 use crate::base::arithmetic::Operator;
-use crate::base::{ColumnId, HandlerId, SignalId, TableId, Type, Value};
+use crate::base::{ColumnId, HandlerId, SignalId, Structure, TableId, Type, Value};
+use crate::lang::check::Cases;
 use crate::lang::frame::{Address, Place, Register, Source, Target};
-use crate::lang::registry::NativeCall;
+use crate::lang::registry::{Gate, NativeCall};
 use crate::world::{Easing, Member};
 
 /// `frame` is how many scalar registers the running frame keeps from node to node.
@@ -26,10 +29,20 @@ pub enum Action {
     Arithmetic { operator: Operator, sides: [Source; 2], to: Address },
     Equal { sides: [Source; 2], to: Address },
     List { items: Vec<Source>, to: Address },
+    /// Each key, and then its value.
+    Map { parts: Vec<Source>, to: Address },
+    Record { structure: Arc<Structure>, fields: Vec<(usize, Source)>, to: Address },
+    /// Gives the position of the case that a value prints as.
+    Switch { value: Source, cases: Arc<Cases>, to: Register },
+    /// Gives the position of the exit. `state` is among the variables of `self`.
+    Gate { gate: Gate, state: u32, inputs: [Source; 2], to: Register },
     Tween { target: Target, to: Source, seconds: Source, easing: Easing },
 
     /// Forgets the values of shared data vertices, before a flow node reads its inputs.
     Forget,
+    /// Puts those values aside while a Function runs in the midst of that, and brings them back.
+    SaveMemos,
+    RestoreMemos,
     /// Ends the code of a shared data vertex.
     Remember { memo: u32, value: Source },
     Recall { memo: u32, to: Address },
@@ -42,6 +55,8 @@ pub enum Action {
     /// Waits one step. `turn` keeps the flow's place among the waiting, and is 0 at first.
     Poll { turn: Register, frame: Register },
     StopFlows(HandlerId),
+    /// Ends a flow that has a random stream of its own, which the next flow must not draw from.
+    EndFlow,
 
     Probe(Probe),
 }
@@ -52,7 +67,9 @@ pub enum Action {
 pub enum Probe {
     /// Shows a flow node and its inputs, or a data node and its value.
     Node(Vec<Source>),
-    /// The same for a `set_variable` whose value is yet to be made in place. It shows only once that has worked.
+    /// Shows a call in an expression, with its inputs in order of name.
+    Call(Vec<Source>),
+    /// Shows a `set_variable` whose value is yet to be made in place. It shows only once that has worked.
     Tentative,
     /// The same for a data node that is about to work in place. It runs the node on a copy.
     Preview { from: Place, call: Box<NativeCall> },

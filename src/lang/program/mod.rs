@@ -56,6 +56,7 @@ pub struct Program {
     pub blocked: Option<SignalId>,
     /// Whether any followed property may read another, so that their order matters.
     pub has_dependent_followers: bool,
+    pub has_streams: bool,
     /// How many data vertices keep their value while a flow node reads its inputs.
     pub memos: usize,
 }
@@ -177,9 +178,11 @@ impl Program {
 
     /// Whether an op does a part of a node's job that takes long enough for a clock.
     pub fn is_timed(&self, op: Op) -> bool {
-        use Action::{Forget, Probe, Start};
+        use Action::{EndFlow, Forget, Probe, Start};
         matches!(op, Op::Native { .. } | Op::Defer { .. })
-            || self.action(op).is_some_and(|it| !matches!(it, Start(_) | Forget | Probe(_)))
+            || self
+                .action(op)
+                .is_some_and(|it| !matches!(it, Start(_) | Forget | EndFlow | Probe(_)))
     }
 
     pub fn vertex(&self, site: Site) -> &Vertex {

@@ -47,6 +47,9 @@ pub enum Op {
     StorePairItem { from: Register, path: Path },
     /// Into a boxed register.
     LoadBoxedItem { to: u16, path: Path },
+    /// For a path through the fields of structures. A boxed part is loaded into a boxed register, and is never stored.
+    LoadPart { to: Register, bank: Bank, path: Path },
+    StorePart { from: Register, bank: Bank, path: Path },
     LoadLength { to: Register, path: Path },
     Append { from: Register, bank: Bank, list: Slot },
     LoadField { to: Register, bank: Bank, owner: Owner, field: FieldId },
@@ -149,6 +152,8 @@ pub struct Path {
     pub list: Slot,
     pub depth: u8,
     pub indexes: [Register; 3],
+    /// A bit for each of `indexes` that is no register, but the position of a structure's field.
+    pub fields: u8,
 }
 
 /// The object whose variable is meant.

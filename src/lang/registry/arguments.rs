@@ -65,7 +65,9 @@ pub trait Returned {
 pub fn mismatch(expected: PortType, found: &Value) -> Fault {
     let expected = match expected {
         PortType::Is(ty) => ty.described(),
-        PortType::Items => "a list".into(),
+        PortType::Items | PortType::Keys => "a list".into(),
+        PortType::Entries => "a map".into(),
+        PortType::Collection => "a list or a map".into(),
         _ => "another type".into(),
     };
     let needs_canvas = expected == Type::Canvas.described();
@@ -98,6 +100,17 @@ impl<'a, T: Argument<'a>> Argument<'a> for Option<T> {
     #[inline]
     fn read(reader: Reader<'a>, input: &'a Input, budget: &mut Budget) -> Outcome<Self::Read> {
         if reader.is_none(input) { Ok(None) } else { T::read(reader, input, budget).map(Some) }
+    }
+
+    #[inline]
+    fn take(
+        reader: Reader<'a>,
+        inputs: &mut &'a [Input],
+        budget: &mut Budget,
+    ) -> Outcome<Self::Read> {
+        inputs
+            .split_off_first()
+            .map_or(Ok(None), |input| <Self as Argument>::read(reader, input, budget))
     }
 }
 

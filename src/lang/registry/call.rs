@@ -126,6 +126,12 @@ impl Call<'_> {
         self.frame.change(subject, &mut |value, ty, room| {
             for (port, input) in &checked {
                 match port.ty {
+                    PortType::Key if let Type::Map(types) = ty => {
+                        types[0].check(input, room.budget)?
+                    }
+                    PortType::Item if let Type::Map(types) = ty => {
+                        types[1].check(input, room.budget)?
+                    }
                     PortType::Item => ty.item().unwrap_or(Type::Any).check(input, room.budget)?,
                     PortType::Items => ty.check(input, room.budget)?,
                     _ => {}

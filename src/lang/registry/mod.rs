@@ -19,7 +19,7 @@ pub use call::{Call, Native, NativeCall};
 pub(crate) use definition::{behaviour, nodes};
 pub use definition::{help, port_name};
 pub use example::Example;
-pub use node::{Behaviour, Closure, Custom, Intrinsic, Needs, Node, Primitive, Role};
+pub use node::{Behaviour, Closure, Custom, Gate, Intrinsic, Needs, Node, Primitive, Role, Wires};
 pub use port::{Fallback, NameOf, Port, PortType, Sort};
 pub use signal::{Parameters, PointerEvent, Signal};
 pub use types::*;

@@ -103,9 +103,17 @@ pub struct Output {
 #[derive(Debug)]
 pub struct Flow {
     pub name: &'static str,
-    /// Whether it holds an array of wires.
-    pub is_array: bool,
+    pub wires: Wires,
     pub help: &'static str,
+}
+
+/// What a flow output holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wires {
+    One,
+    Array,
+    /// An object, with a wire for each key.
+    Named,
 }
 
 /// The function of a node that a host program has added, which may keep things of its own.
@@ -173,6 +181,41 @@ pub enum Intrinsic {
     Choose,
     List,
     Item,
+    Lookup,
+    Evaluate,
+    MakeStructure,
+    SplitStructure,
+    Switch,
+    Gate(Gate),
+    ResetGate,
+}
+
+/// A node that chooses its exit by what it remembers, for each object.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Gate {
+    Counter,
+    FlipFlop,
+    Barrier,
+}
+
+impl Gate {
+    /// A barrier has a bit for each wire into it, in a number.
+    pub const MOST_WIRES: usize = 52;
+
+    /// The exit to take, given a counter's limit, or the bit of a barrier's wire and those of all its wires.
+    pub fn pass(self, state: &mut f64, [first, second]: [f64; 2]) -> u32 {
+        let (is_first_exit, next) = match self {
+            Gate::Counter if *state + 1.0 <= first => (true, *state + 1.0),
+            Gate::Counter => (false, *state),
+            Gate::FlipFlop => (*state == 0.0, f64::from(*state == 0.0)),
+            Gate::Barrier => match (*state as u64 | first as u64) & second as u64 {
+                arrived if arrived == second as u64 => (true, 0.0),
+                arrived => (false, arrived as f64),
+            },
+        };
+        *state = next;
+        u32::from(!is_first_exit)
+    }
 }
 
 impl Node {
@@ -271,13 +314,13 @@ impl Node {
     /// Adds a flow output. A native node chooses one of these, which runs before `next`.
     #[inline(never)]
     pub fn exit(mut self, name: &'static str, help: &'static str) -> Self {
-        self.flows.push(Flow { name, is_array: false, help });
+        self.flows.push(Flow { name, wires: Wires::One, help });
         self
     }
 
-    /// Makes its first flow output hold an array of wires.
-    pub fn with_array_exit(mut self) -> Self {
-        self.flows[0].is_array = true;
+    /// Makes its first flow output hold several wires.
+    pub fn with_wires(mut self, wires: Wires) -> Self {
+        self.flows[0].wires = wires;
         self
     }
 
@@ -356,7 +399,7 @@ impl Node {
     /// The flow outputs of which exactly one is followed before `next`, if it has such a choice.
     pub fn choices(&self) -> &[Flow] {
         match self.intrinsic() {
-            None | Some(Intrinsic::If | Intrinsic::Branch) => {
+            None | Some(Intrinsic::If | Intrinsic::Branch | Intrinsic::Gate(_)) => {
                 self.flows.split_last().map_or(&[], |(_, rest)| rest)
             }
             Some(_) => &[],

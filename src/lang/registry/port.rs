@@ -38,6 +38,12 @@ pub enum PortType {
     /// Any one type, the same in all of the node's ports that say `Item` or `Items`.
     Item,
     Items,
+    /// A map, whose values are the node's `Item`; and a key of that map, and a list of such keys.
+    Entries,
+    Key,
+    Keys,
+    /// A list or a map.
+    Collection,
     /// A vector that addresses a cell of the grid.
     Spot,
     /// An element, or a list of them.
@@ -59,7 +65,9 @@ pub enum NameOf {
     Function,
     Event,
     Timer,
+    Structure,
     Trigger,
+    Gate,
     Mode,
     Key,
     State,
@@ -162,7 +170,8 @@ impl Port {
             NameOf::Function => SymbolKind::Function,
             NameOf::Event => SymbolKind::Event,
             NameOf::Timer => SymbolKind::Timer,
-            NameOf::Trigger => SymbolKind::Node,
+            NameOf::Structure => SymbolKind::Structure,
+            NameOf::Trigger | NameOf::Gate => SymbolKind::Node,
             NameOf::Mode => SymbolKind::Mode,
             NameOf::State | NameOf::States => SymbolKind::State,
             NameOf::Context => SymbolKind::Context,

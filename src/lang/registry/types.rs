@@ -9,8 +9,8 @@ use super::{FromValue, PortType, Returned, Subject, mismatch};
 use crate::base::tiles::Tilemap;
 use crate::base::vectors::Vector;
 use crate::base::{
-    Bank, Color, ContextId, GridCopy, Id, Key, KindId, List, ObjectId, Outcome, Picture, SignalId,
-    Sprite, StateId, TableId, Text, Type, Value,
+    Bank, Color, ContextId, GridCopy, Id, Key, KindId, List, Map, ObjectId, Outcome, Picture,
+    SignalId, Sprite, StateId, TableId, Text, Type, Value,
 };
 use crate::world::{ElementSet, Spot, World, no_such};
 
@@ -120,6 +120,14 @@ markers! {
     OwnedItems,
     /// An item of the node's `Items`.
     Item,
+    /// A map, whose values are the node's `Item`.
+    Entries,
+    /// A key of the node's `Entries`.
+    EntryKey,
+    /// A list of such keys.
+    EntryKeys,
+    /// A list or a map, by its length.
+    Collection,
     /// Named values, such as a Function's inputs.
     Values,
     /// An object or `none`, which may have been destroyed.
@@ -249,6 +257,14 @@ port_types! {
     Item: PortType::Item, with Value = |reader, it, _| reader.input(it).into_owned(), give Value = Value::from;
     Items: PortType::Items, boxed &'a List { Value::List(it) => it };
     OwnedItems: PortType::Items, boxed List { Value::List(it) => it.clone() };
+    Entries: PortType::Entries, boxed &'a Map { Value::Map(it) => it };
+    EntryKey: PortType::Key,
+        with Value = |reader, it, budget| {
+            let key = reader.input(it).into_owned();
+            budget.go_through(key.weight()).map(|()| key)?
+        };
+    EntryKeys: PortType::Keys, boxed &'a List { Value::List(it) => it };
+    Collection: PortType::Collection, boxed usize { Value::List(it) => it.len(), Value::Map(it) => it.len() };
     Inferred: PortType::Inferred;
     Values: PortType::Inferred, port |name, _, help| Port::values(name, help);
 
@@ -327,5 +343,29 @@ impl Returned for Items {
 
     fn into_value(list: List, world: &mut World) -> Outcome<Value> {
         list.counted(&mut world.budget)
+    }
+}
+
+impl Returned for EntryKeys {
+    type Given = List;
+
+    fn into_value(list: List, world: &mut World) -> Outcome<Value> {
+        list.counted(&mut world.budget)
+    }
+}
+
+impl Returned for Entries {
+    type Given = Map;
+
+    fn into_value(map: Map, world: &mut World) -> Outcome<Value> {
+        map.counted(&mut world.budget)
+    }
+}
+
+impl Subject for Entries {
+    type Contents = Map;
+
+    fn of(value: &mut Value) -> Outcome<&mut Map> {
+        if let Value::Map(map) = value { Ok(map) } else { Err(mismatch(PortType::Entries, value)) }
     }
 }

@@ -5,7 +5,7 @@ use super::dispatch::Then;
 use super::samples::Spender;
 use super::schedule::Group;
 use crate::base::arithmetic::steps_in;
-use crate::base::{List, ObjectId, Outcome};
+use crate::base::{List, Map, ObjectId, Outcome};
 use crate::lang::program::{Action, Program};
 
 impl Machine {
@@ -76,18 +76,56 @@ impl Machine {
                 let list = list.counted(&mut frame.world.budget)?;
                 frame.put(to, list);
             }
+            Action::Map { ref parts, to } => {
+                self.recount_if_due()?;
+                let mut frame = self.frame();
+                let entries = parts
+                    .as_chunks()
+                    .0
+                    .iter()
+                    .map(|[key, value]| (frame.take(key), frame.take(value)));
+                let entries = Vec::from_iter(entries);
+                frame.world.budget.go_through(entries.iter().map(|(key, _)| key.weight()).sum())?;
+                let map = Map::of(entries)?.counted(&mut frame.world.budget)?;
+                frame.put(to, map);
+            }
+            Action::Record { ref structure, ref fields, to } => {
+                self.recount_if_due()?;
+                let mut frame = self.frame();
+                let record =
+                    structure.with(fields.iter().map(|(at, value)| (*at, frame.take(value))));
+                let record = record.counted(&mut frame.world.budget)?;
+                frame.put(to, record);
+            }
+            Action::Switch { ref value, ref cases, to } => {
+                let mut frame = self.frame();
+                let (reader, budget) = frame.split();
+                let value = reader.get(value);
+                budget.go_through(value.weight())?;
+                let position = cases.position(&value, reader.variables.printer());
+                frame.registers[usize::from(to)] = position.into();
+            }
+            Action::Gate { gate, state, ref inputs, to } => {
+                let frame = self.frame();
+                let inputs = inputs.each_ref().map(|input| frame.reader().get(input).to_scalar());
+                let state = &mut frame.world.objects.variables.scalars
+                    [(frame.stack.cursor.own + state) as usize];
+                frame.registers[usize::from(to)] = gate.pass(state, inputs).into();
+            }
             Action::Tween { ref target, ref to, ref seconds, easing } => {
                 self.tween(target, to, seconds, easing)?
             }
 
             Action::Forget => self.memos.forget(),
+            Action::SaveMemos => self.memos.save(),
+            Action::RestoreMemos => self.memos.restore(),
             Action::Remember { memo, ref value } => {
-                self.memos.values[memo as usize] = Some(self.frame().take(value));
-                self.memos.remembered.push(memo);
+                let value = self.frame().take(value);
+                self.memos.remember(memo, value);
                 self.stack.cursor.op = self.memos.returns.pop().unwrap_or_default();
             }
             Action::Recall { memo, to } => {
-                let value = self.memos.values[memo as usize].clone().unwrap_or_default();
+                let value = self.memos.get(memo).cloned().unwrap_or_default();
                 self.frame().put(to, value)
             }
             Action::Probe(ref probe) => self.probe(program, probe),
@@ -117,6 +155,7 @@ impl Machine {
                 let turn = *kept as u64;
                 return self.suspend(program, 1, turn, frame);
             }
+            Action::EndFlow => return Ok(Then::Dispatch),
             Action::StopFlows(handler) => {
                 if let Some(owner) = self.living(self.stack.cursor.this) {
                     self.state.schedule.drop_group(owner, Group::Flows(handler));

@@ -5,14 +5,16 @@
 
 use super::samples::Spender;
 use super::schedule::Group;
+use super::trace::Tracer;
 use super::{CallFrame, Cursor, Machine};
 use crate::base::{
     Bank, GraphId, HandlerId, Id, Limits, ObjectId, Outcome, SignalId, StateId, Value,
 };
 use crate::lang::check::Overlap;
 use crate::lang::frame::Register;
-use crate::lang::program::{Entry, Program};
+use crate::lang::program::{Entry, Program, Site};
 use crate::lang::registry::Signal;
+use crate::world::World;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Audience {
@@ -73,7 +75,7 @@ impl Machine {
         target: Option<ObjectId>,
         values: &[Value],
         gate: Option<InputGate>,
-        cause: impl FnOnce(&crate::world::World) -> String,
+        cause: impl FnOnce(&World) -> String,
     ) {
         self.observe(|it| it.trace_cause(signal, cause));
         if let Some(signal) = program.signal(signal) {
@@ -108,7 +110,11 @@ impl Machine {
         inputs: Vec<Value>,
     ) -> Option<Vec<Value>> {
         let errors = self.errors.total();
-        let tracer = self.tracer.take();
+        let mut tracer = self.tracer.take();
+        // Nothing of another program is traced, but coverage counts the game's Functions that it calls.
+        if tracer.as_ref().is_some_and(|it| it.runs.is_some()) {
+            self.tracer.insert(Tracer::silent()).runs = Some(Default::default());
+        }
         self.push_dispatch(Audience::Nobody, 0..0, 0, 0);
         self.calls.push(CallFrame { return_to: 0, frame: 0, result: 0 });
         let mut at = 0;
@@ -132,6 +138,14 @@ impl Machine {
             _ => std::mem::take(&mut self.arguments),
         };
         self.run(program, Then::Dispatch);
+        let counted = self.tracer.take().and_then(|it| it.runs).into_iter().flatten();
+        if let Some(runs) = tracer.as_mut().and_then(|it| it.runs.as_mut()) {
+            for ((site, branch), count) in counted {
+                let original =
+                    program.graph(site).original.map(|graph| (Site { graph, ..site }, branch));
+                original.into_iter().for_each(|key| *runs.entry(key).or_default() += count);
+            }
+        }
         self.tracer = tracer;
         (self.errors.total() == errors).then_some(outputs)
     }
@@ -234,13 +248,34 @@ impl Machine {
                     }
                 }
             }
-            if let Err(fault) = self.run_ops(program) {
+            let outcome = if program.has_streams {
+                self.run_in_stream(program)
+            } else {
+                self.run_ops(program)
+            };
+            if let Err(fault) = outcome {
                 self.abort(program, fault);
             }
             if stops_after_one {
                 return;
             }
         }
+    }
+
+    /// Runs the flow at the cursor with its component's random stream in the place of the game's.
+    #[inline(never)]
+    fn run_in_stream(&mut self, program: &Program) -> Outcome {
+        let handler =
+            self.dispatches.last().and_then(|it| program.handlers.get(it.handler.index()));
+        let Some(stream) = handler.and_then(|it| program.graph(it.site).stream) else {
+            return self.run_ops(program);
+        };
+        let swap =
+            |world: &mut World| std::mem::swap(&mut world.rng, &mut world.streams.by_id[stream]);
+        swap(&mut self.state.world);
+        let outcome = self.run_ops(program);
+        swap(&mut self.state.world);
+        outcome
     }
 
     /// Puts the cursor on the next flow of the innermost dispatch, or else back on its sender.

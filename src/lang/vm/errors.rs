@@ -133,7 +133,7 @@ impl Machine {
             self.stack.boxed.truncate(dispatch.boxed);
             self.arguments.truncate(dispatch.arguments.end);
         }
-        self.memos.forget();
+        self.memos.forget_all();
     }
 
     fn spare_some_work(&mut self, fault: &Fault) {

@@ -317,9 +317,51 @@ impl Machine {
                     spend!(0);
                 }
                 Op::LoadLength { to, ref path } => {
-                    match places::length(boxed!(path.list), path, registers) {
-                        Some(length) => r!(to) = f64::from(length as u32),
-                        None => with_machine!(self.refuse_length(program, path)),
+                    let length = match places::length(boxed!(path.list), path, registers) {
+                        Some(length) => length,
+                        None => with_machine!(self.length(program, path)),
+                    };
+                    r!(to) = f64::from(length as u32)
+                }
+                Op::LoadPart { to, bank: Bank::Boxed, ref path } => {
+                    match places::part(boxed!(path.list), path, path.depth, registers) {
+                        Some(part) => copy_boxed!(Slot::Frame(to), part),
+                        None => with_machine!(self.load_register(
+                            program,
+                            at_path(path, program),
+                            Bank::Boxed,
+                            to
+                        )),
+                    }
+                }
+                Op::LoadPart { to, bank, ref path } => {
+                    match places::words(boxed!(path.list), path, registers) {
+                        Some(words) if bank == Bank::Vector => set_pair!(to, words),
+                        Some([word, _]) => r!(to) = word,
+                        None => with_machine!(self.load_register(
+                            program,
+                            at_path(path, program),
+                            bank,
+                            to
+                        )),
+                    }
+                }
+                Op::StorePart { from, bank, ref path } => {
+                    if places::set_words(
+                        boxed_mut!(path.list),
+                        path,
+                        registers,
+                        bank,
+                        pair_at!(from),
+                    )
+                    .is_none()
+                    {
+                        with_machine!(self.store_register(
+                            program,
+                            at_path(path, program),
+                            bank,
+                            from
+                        ))
                     }
                 }
                 Op::LoadField { to, bank, owner, field } => {
@@ -575,7 +617,7 @@ impl Machine {
                     if self.memos.values.len() < program.memos {
                         self.memos.values.resize(program.memos, None);
                     }
-                    if self.memos.values[memo as usize].is_none() {
+                    if self.memos.get(memo).is_none() {
                         self.memos.returns.push(next!());
                         go_to!(target);
                     }

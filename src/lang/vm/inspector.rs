@@ -56,6 +56,9 @@ impl<'a> Inspector<'a> {
             (Operation::Branch, [condition]) => {
                 Some(u32::from(self.peek(condition) != Value::Boolean(true)))
             }
+            (Operation::Switch(_) | Operation::Gate(..), [.., exit]) => {
+                Some(self.peek(exit).to_scalar() as u32)
+            }
             (Operation::Trigger(trigger), _) if let Some(modes) = &trigger.modes => {
                 let variables = &self.state.world.objects.variables;
                 Some(variables.scalars[(self.cursor.own + modes.offset) as usize] as u32)

@@ -100,15 +100,17 @@ impl Machine {
                     world.catalog.check_property(property, &value)?
                 }
                 Member::Property(property) => Transform::default().set(property, value)?,
-                Member::Field(field) => match world.catalog.kinds[kind].slot(field) {
-                    Some(slot) if slot.ty == world.catalog.fields[field] => {}
-                    Some(slot) => slot.ty.check(&value, &mut world.budget)?,
-                    None => {
-                        let (kind, name) =
-                            (world.catalog.kinds.name(kind), world.catalog.fields.name(field));
-                        return fail!("a {} has no variable {}", quoted(kind), quoted(name));
+                Member::Field(field) => {
+                    match world.catalog.field_type(&world.catalog.kinds[kind], field) {
+                        Some(ty) if *ty == world.catalog.fields[field] => {}
+                        Some(ty) => ty.check(&value, &mut world.budget)?,
+                        None => {
+                            let (kind, name) =
+                                (world.catalog.kinds.name(kind), world.catalog.fields.name(field));
+                            return fail!("a {} has no variable {}", quoted(kind), quoted(name));
+                        }
                     }
-                },
+                }
             }
         }
         Ok(())

@@ -8,18 +8,51 @@ use crate::world::Census;
 /// The values of shared data vertices, for as long as one flow node reads its inputs.
 #[derive(Default)]
 pub struct Memos {
-    pub values: Vec<Option<Value>>,
-    pub remembered: Vec<u32>,
+    /// By memo: its value, and how many calls in expressions were running when it was remembered.
+    pub values: Vec<Option<Memo>>,
+    /// Each memo that has been remembered, with what it held for a caller before.
+    remembered: Vec<(u32, Option<Memo>)>,
     /// Where each shared vertex that is being evaluated goes back to.
     pub returns: Vec<usize>,
+    /// For each running call in an expression: how many of `remembered` and of `returns` are its callers'.
+    floors: Vec<[usize; 2]>,
 }
 
+type Memo = (Value, usize);
+
 impl Memos {
+    #[inline]
+    pub fn get(&self, memo: u32) -> Option<&Value> {
+        let (value, level) = self.values[memo as usize].as_ref()?;
+        (*level == self.floors.len()).then_some(value)
+    }
+
+    pub fn remember(&mut self, memo: u32, value: Value) {
+        self.remembered
+            .push((memo, self.values[memo as usize].replace((value, self.floors.len()))));
+    }
+
+    /// Forgets those of the running Function or flow.
     pub fn forget(&mut self) {
-        self.returns.clear();
-        for memo in self.remembered.drain(..) {
-            self.values[memo as usize] = None;
+        let [remembered, returns] = self.floors.last().copied().unwrap_or_default();
+        self.returns.truncate(returns);
+        for (memo, before) in self.remembered.drain(remembered..).rev() {
+            self.values[memo as usize] = before;
         }
+    }
+
+    pub fn forget_all(&mut self) {
+        self.floors.clear();
+        self.forget();
+    }
+
+    pub fn save(&mut self) {
+        self.floors.push([self.remembered.len(), self.returns.len()]);
+    }
+
+    pub fn restore(&mut self) {
+        self.forget();
+        self.floors.pop();
     }
 }
 
@@ -63,8 +96,10 @@ impl Machine {
         census.visited += self.calls.len() as u64;
         census.values(&self.arguments);
         census.values(&self.visits.deferred_boxed);
-        for &memo in &self.memos.remembered {
-            census.values(self.memos.values[memo as usize].as_slice());
+        for (memo, before) in &self.memos.remembered {
+            census.values(
+                self.memos.values[*memo as usize].iter().chain(before).map(|(value, _)| value),
+            );
         }
         census
     }

@@ -3,13 +3,15 @@
 //! Each function that gives an `Option` is an op's common case. With `None` it has changed nothing, and the op goes on
 //! to the general `load` or `store`, which copies what is shared and words the errors.
 
+use std::borrow::Cow;
+
 use super::Machine;
 use crate::base::arithmetic::whole_index;
 use crate::base::vectors::Vector;
-use crate::base::{Bank, Budget, FieldId, List, ObjectId, Outcome, Room, Scalar, Type, Value};
+use crate::base::{Bank, Budget, FieldId, List, ObjectId, Outcome, Room, Scalar, Value};
 use crate::lang::frame::{Address, Home, Register, Root, Source, Stack, Step, Target, Window};
 use crate::lang::program::{Owner, Path, Program, Site, Slot};
-use crate::lang::registry::{PortType, mismatch};
+use crate::lang::registry::{Collection, FromValue, PortType, mismatch};
 use crate::world::{Member, Object, World};
 
 #[inline(always)]
@@ -78,19 +80,85 @@ pub fn item_mut<'a>(
         if usize::from(path.depth) <= depth {
             break;
         }
-        (list, position) =
-            (list.list_mut(position)?, whole_index(registers[usize::from(path.indexes[depth])])?);
+        let Value::List(inner) = list.value_mut(position)? else { return None };
+        (list, position) = (inner, whole_index(registers[usize::from(path.indexes[depth])])?);
     }
     Some((list, position))
 }
 
+/// Where one step of a path leads, in a list or in a structure.
 #[inline(always)]
-pub fn length(mut root: Option<&Value>, path: &Path, registers: &Window) -> Option<usize> {
-    if path.depth > 0 {
-        root =
-            item(root, path, registers).and_then(|(list, position)| list.values()?.get(position));
+fn position(path: &Path, depth: usize, registers: &Window) -> Option<usize> {
+    let index = usize::from(*path.indexes.get(depth)?);
+    if path.fields >> depth & 1 == 1 { Some(index) } else { whole_index(registers[index]) }
+}
+
+/// What the first `steps` of a path lead to, unless that lies in a flat list.
+#[inline(always)]
+pub fn part<'a>(
+    root: Option<&'a Value>,
+    path: &Path,
+    steps: u8,
+    registers: &Window,
+) -> Option<&'a Value> {
+    (0..usize::from(steps)).try_fold(root?, |whole, depth| match whole {
+        Value::Structure(record) if path.fields >> depth & 1 == 1 => {
+            record.values().get(position(path, depth, registers)?)
+        }
+        Value::List(list) => list.values()?.get(position(path, depth, registers)?),
+        _ => None,
+    })
+}
+
+/// A part that is not boxed, as registers have it.
+#[inline(always)]
+pub fn words(root: Option<&Value>, path: &Path, registers: &Window) -> Option<Vector> {
+    let last = path.depth - 1;
+    let at = position(path, last.into(), registers)?;
+    match part(root, path, last, registers)? {
+        Value::Structure(record) => match *record.values().get(at)? {
+            Value::Number(number) => Some([number; 2]),
+            ref other => Some(other.to_vector()),
+        },
+        Value::List(list) => {
+            list.scalar(at).map(|it| [it; 2]).or_else(|| list.vectors()?.get(at).copied())
+        }
+        _ => None,
     }
-    if let Value::List(list) = root? { Some(list.len()) } else { None }
+}
+
+#[inline(always)]
+pub fn set_words(
+    root: Option<&mut Value>,
+    path: &Path,
+    registers: &Window,
+    bank: Bank,
+    words: Vector,
+) -> Option<()> {
+    let last = usize::from(path.depth) - 1;
+    let whole = (0..last).try_fold(root?, |whole, depth| match whole {
+        Value::Structure(record) => record.value_mut(position(path, depth, registers)?),
+        Value::List(list) => list.value_mut(position(path, depth, registers)?),
+        _ => None,
+    });
+    match (whole?, position(path, last, registers)?, bank) {
+        (Value::Structure(record), at, _) => record.value_mut(at)?.set(bank.read(&words, 0)),
+        (Value::List(list), at, Bank::Scalar(sort)) => {
+            list.set_scalar(sort, at, words[0]).then_some(())?
+        }
+        (Value::List(list), at, _) => *list.vector_mut(at)? = words,
+        _ => return None,
+    }
+    Some(())
+}
+
+#[inline(always)]
+pub fn length(root: Option<&Value>, path: &Path, registers: &Window) -> Option<usize> {
+    if let Value::List(list) = part(root, path, path.depth, registers)? {
+        Some(list.len())
+    } else {
+        None
+    }
 }
 
 #[inline(always)]
@@ -143,7 +211,11 @@ pub fn at_path(path: &Path, program: &Program) -> Target {
         Slot::Own(at) => address(Home::Own, at),
         Slot::Constant(at) => Source::Constant(program.constants[usize::from(at)].clone()),
     };
-    let steps = path.indexes[..usize::from(path.depth)].iter().map(|&index| Step::Item(index));
+    let steps =
+        (0..path.depth).zip(path.indexes).map(|(depth, index)| match path.fields >> depth & 1 {
+            0 => Step::Item(index),
+            _ => Step::Field(index.into()),
+        });
     Target::unnamed(Root::Fixed(list), steps)
 }
 
@@ -160,9 +232,13 @@ pub fn at_member(owner: Owner, member: Member) -> Target {
 impl Machine {
     #[inline]
     fn read(&mut self, program: &Program, from: &Target) -> Outcome<Value> {
-        let frame = self.frame();
-        let from = frame.reader().resolve(from)?;
-        let (fault, steps_after) = match frame.reader().read(&from.place) {
+        let mut frame = self.frame();
+        let (reader, budget) = frame.split();
+        let from = reader.resolve(from)?;
+        from.place.keys().try_for_each(|key| budget.go_through(reader.boxed(key).weight()))?;
+        let (fault, steps_after) = match reader.read(&from.place) {
+            // The whole of a structure that an object uses has just been put together.
+            Ok(Cow::Owned(Value::Structure(record))) => return record.counted(budget),
             Ok(value) => return Ok(value.into_owned()),
             Err(failure) => failure,
         };
@@ -219,7 +295,7 @@ impl Machine {
     }
 
     #[cold]
-    pub(super) fn refuse_length(&mut self, program: &Program, path: &Path) -> Outcome {
-        Err(mismatch(Type::Any.list().into(), &self.read(program, &at_path(path, program))?))
+    pub(super) fn length(&mut self, program: &Program, path: &Path) -> Outcome<usize> {
+        <Collection as FromValue>::read(&self.read(program, &at_path(path, program))?)
     }
 }

@@ -13,6 +13,7 @@ impl Machine {
     pub(super) fn probe(&mut self, program: &Program, probe: &Probe) {
         match *probe {
             Probe::Node(ref values) => self.show_node(program, values, false),
+            Probe::Call(ref inputs) => _ = self.observe(|it| it.trace_call(program, inputs)),
             Probe::Tentative => self.show_node(program, &[], true),
             Probe::Preview { ref from, ref call } => {
                 let value = self.preview(from, call).map(Source::Constant);

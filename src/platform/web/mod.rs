@@ -25,6 +25,7 @@ extern "C" fn wireplay_start() {
     let Some(files) = page::poll("game").and_then(|bytes| bundle::unpack(&bytes)) else {
         return page::tell("fail", "Its file game.bin is damaged or incomplete.");
     };
+    crate::base::Map::seed_hashes(crate::platform::window::now().as_nanos() as u64);
     match Game::load(&files) {
         Ok(game) => macroquad::Window::from_config(configuration(Default::default()), run(game)),
         Err(report) => page::tell("fail", &report.to_string()),

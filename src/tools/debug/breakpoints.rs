@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use super::is_same_version;
-use crate::base::{Diagnostics, Sources, Span, Text, Type};
+use crate::base::{Diagnostics, Span, Text, Type};
 use crate::content::format::{GraphKind, Spanned};
 use crate::game::Game;
 use crate::lang::check::Snippets;
@@ -99,13 +99,14 @@ fn condition_at(game: &Game, op: usize, text: &str) -> Result<Option<Query>, Str
 
 /// Reads an expression that may name `self` and what is `held`.
 pub fn query(game: &Game, text: &str, expected: &Type, held: &[Held]) -> Result<Query, String> {
-    let (mut sources, mut diagnostics) = (Sources::default(), Diagnostics::default());
+    let (mut sources, mut diagnostics) =
+        (game.program(false).sources.clone(), Diagnostics::default());
     let quoted = serde_json::Value::from(text).to_string();
     let span = Span::new(sources.add("the expression".into(), quoted.clone()), 0..quoted.len());
-    let mut snippets = Snippets::new(game.catalog(), game.registry(), &sources, &mut diagnostics);
+    let mut snippets = Snippets::new(game.vocabulary(), &sources, &mut diagnostics);
     let inputs = held.iter().map(|held| (held.name.as_str(), &held.ty));
     snippets.query(&Spanned { value: text.into(), span }, expected, inputs);
-    let graphs = snippets.graphs;
+    let graphs = snippets.finish(&game.program(false).graphs);
     if graphs.iter().any(|graph| graph.first_draw().is_some()) {
         return Err(
             "this expression may not draw a random number, because that would change the game"

@@ -9,7 +9,7 @@ use super::{Analysis, Card, Comment, Diagram, ExitRow, Look, OutputRow, wires};
 use crate::content::format::json::entries;
 use crate::content::format::{GraphKind, is_usual_flow, looks_like_trigger};
 use crate::lang::check::{NodeOutline, Outline};
-use crate::lang::registry::{Intrinsic, Node, PortType, Role};
+use crate::lang::registry::{Intrinsic, Node, PortType, Role, Wires};
 use crate::tools::edit::{Slot, point};
 use crate::tools::literals::as_text;
 
@@ -131,7 +131,7 @@ fn exits(node: &Node, json: &Value) -> Vec<ExitRow> {
     let mut exits = Vec::new();
     for flow in &node.flows {
         let written = &json[flow.name];
-        if flow.is_array && (written.is_array() || written.is_null()) {
+        if flow.wires == Wires::Array && (written.is_array() || written.is_null()) {
             let count = written.as_array().map_or(0, Vec::len);
             exits.extend(exits_under(flow.name, flow.help, written).into_iter().take(count));
             let spare = Slot::Item(flow.name.into(), count);

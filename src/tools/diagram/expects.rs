@@ -61,12 +61,20 @@ impl CheckedNode<'_> {
             PortType::Spot => Expects::only(Type::Vector),
             PortType::Group => Expects::one_of(vec![Type::Element, Type::Element.list()], &held),
             PortType::Measure => Expects::measure(&held),
-            PortType::Items => {
+            PortType::Entries => Expects::only(any_map()),
+            PortType::Key => {
+                Expects::only(known(&self.held("map").entry().map_or(Type::Any, |[key, _]| key)))
+            }
+            PortType::Collection => Expects::one_of(vec![Type::Any.list(), any_map()], &held),
+            PortType::Items | PortType::Keys => {
                 let shown = known(&held.item().unwrap_or(Type::Any)).list();
                 Expects { shown, ..Expects::only(Type::Any.list()) }
             }
             PortType::Item => {
-                let item = known(&self.held("list").item().unwrap_or(Type::Any));
+                let item = match self.held("map") {
+                    Type::Map(types) => known(&types[1]),
+                    _ => known(&self.held("list").item().unwrap_or(Type::Any)),
+                };
                 Expects { wires: vec![Type::Any], ..Expects::only(item) }
             }
             PortType::Inferred => self.inferred(port, &held),
@@ -122,4 +130,8 @@ impl CheckedNode<'_> {
         let table = self.catalog.tables.get(self.json["table"].as_str()?)?;
         table.columns.get(self.json["column"].as_str()?).cloned()
     }
+}
+
+fn any_map() -> Type {
+    Type::map(Type::Any, Type::Any)
 }

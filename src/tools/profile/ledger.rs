@@ -80,7 +80,9 @@ impl<'a> Ledgers<'a> {
                 _ if let Some(root) = entries.get(&op) => {
                     (root.graph, Superblock::Entry(root.vertex))
                 }
-                (Op::Call { .. } | Op::Enter { .. }, &Operation::Call(function)) => {
+                (Op::Call { .. } | Op::Enter { .. }, operation)
+                    if let Some(function) = operation.callee() =>
+                {
                     (function, Superblock::Entry(root_of(&program.graphs[function.index()])))
                 }
                 (Op::Pass { .. } | Op::Again { .. }, _) => {

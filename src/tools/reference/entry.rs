@@ -3,7 +3,7 @@
 use super::page::Page;
 use super::{example, literal_json};
 use crate::base::Value;
-use crate::lang::registry::{Fallback, NameOf, Node, Port, PortType, Role, Sort};
+use crate::lang::registry::{Fallback, NameOf, Node, Port, PortType, Role, Sort, Wires};
 use crate::tools::literals::one_line;
 use crate::world::{Property, Transform};
 
@@ -31,7 +31,12 @@ pub fn node(page: &mut Page, node: &Node) {
     let outputs =
         node.outputs.iter().map(|output| (output.name, type_name(&output.ty), output.help));
     let flows = node.flows.iter().map(|flow| {
-        (flow.name, if flow.is_array { "array of flows" } else { "flow" }.into(), flow.help)
+        let ty = match flow.wires {
+            Wires::One => "flow",
+            Wires::Array => "array of flows",
+            Wires::Named => "flows by name",
+        };
+        (flow.name, ty.into(), flow.help)
     });
     let modes = node.has_modes().then(|| ("modes", "flows by name".into(), Node::MODES_HELP));
     let row = |(name, ty, help): (&str, String, &str)| vec![code(name), ty, help.into()];
@@ -105,6 +110,10 @@ fn type_name(ty: &PortType) -> String {
         PortType::Measure => "number or vector",
         PortType::Item => "T",
         PortType::Items => "`list<T>`",
+        PortType::Entries => "`map<K, T>`",
+        PortType::Key => "K",
+        PortType::Keys => "`list<K>`",
+        PortType::Collection => "list or map",
         PortType::Inferred | PortType::Name(NameOf::Cell) => "varies",
         PortType::Name(NameOf::States) => "`list<text>`",
         PortType::Name(NameOf::Row) => "text or number",

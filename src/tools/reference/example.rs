@@ -52,7 +52,7 @@ fn with_commas(nodes: &str) -> String {
 fn as_node(node: &Node, call: &str) -> Option<String> {
     let terms = expression::parse(call).ok()?.terms;
     let Form::Call(_, inputs) = &terms.last()?.form else { return None };
-    let input = |(port, &id): (&Port, &usize)| {
+    let input = |(port, &(_, id)): (&Port, &expression::Argument)| {
         let Term { form, range } = &terms[id];
         let text = &call[range.clone()];
         let written = match form {

@@ -24,7 +24,7 @@ impl Survey {
     /// `scripts` are paths in the folder. Gives the errors of the game, or else of a script.
     pub fn take(folder: &dyn Folder, scripts: &[String]) -> Result<Survey, Report> {
         let game = Game::from_folder(folder)?;
-        let (catalog, registry) = (game.catalog(), game.registry());
+        let registry = game.registry();
         let (mut sources, mut quiet) = (Sources::default(), Diagnostics::indexing());
         let documents = read_documents(folder, &mut sources, &mut quiet);
         check::check(&documents, folder, registry, &sources, &mut quiet);
@@ -36,7 +36,7 @@ impl Survey {
             let file: Option<ScriptFile> =
                 read_file(folder.shown(path), folder.read(path), &mut sources, &mut quiet);
             if let Some(file) = file {
-                check::index_script(&file, catalog, registry, &sources, &mut quiet);
+                check::index_script(&file, game.vocabulary(), &sources, &mut quiet);
                 has_checksums |= file.script.iter().any(|command| command.checksums.is_some());
             }
         }

@@ -47,6 +47,7 @@ impl Spelling {
             Spelling::Quoted(quote) => {
                 in_json(&name.replace('\\', "\\\\").replace(quote, &format!("\\{quote}")))
             }
+            Spelling::Unspaced => in_json(&crate::lang::check::call_name(name)),
             Spelling::ImpliedPort => format!(".{name}"),
             Spelling::Cell { is_quoted: false } if name.contains([',', ';', '|', '"']) => {
                 format!("\"{}\"", in_cell(name))

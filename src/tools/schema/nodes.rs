@@ -5,7 +5,9 @@ use serde_json::{Map, Value, json};
 use super::values::{literal, property_literal};
 use super::{defined, described};
 use crate::base::Type;
-use crate::lang::registry::{Fallback, Intrinsic, NameOf, Node, Port, PortType, Registry, Sort};
+use crate::lang::registry::{
+    Fallback, Intrinsic, NameOf, Node, Port, PortType, Registry, Sort, Wires,
+};
 use crate::tools::library::{self, Function};
 use crate::tools::literals::literal_json;
 use crate::world::Property;
@@ -45,8 +47,12 @@ pub fn one_node(node: &Node) -> Value {
     }
     let wire = json!({ "type": ["string", "null"] });
     for flow in &node.flows {
-        let wires = json!({ "type": ["array", "null"], "items": wire });
-        keys[flow.name] = described(if flow.is_array { wires } else { wire.clone() }, flow.help);
+        let wires = match flow.wires {
+            Wires::One => wire.clone(),
+            Wires::Array => json!({ "type": ["array", "null"], "items": wire }),
+            Wires::Named => json!({ "type": "object", "additionalProperties": wire }),
+        };
+        keys[flow.name] = described(wires, flow.help);
     }
     let mut schema =
         json!({ "description": node.help, "properties": keys, "additionalProperties": false });
@@ -121,13 +127,16 @@ fn port_literal(node: &Node, port: &Port) -> Value {
     }
     match &port.ty {
         PortType::Is(ty) => literal(ty),
-        PortType::Item | PortType::Inferred | PortType::Name(NameOf::Cell) => literal(&Type::Any),
+        PortType::Item | PortType::Key | PortType::Inferred | PortType::Name(NameOf::Cell) => {
+            literal(&Type::Any)
+        }
         PortType::Spot => literal(&Type::Vector),
         PortType::Group => {
             json!({ "anyOf": [literal(&Type::Element), literal(&Type::Element.list())] })
         }
         PortType::Measure => json!({ "anyOf": [literal(&Type::Number), literal(&Type::Vector)] }),
-        PortType::Items => json!({ "type": "array" }),
+        PortType::Items | PortType::Keys | PortType::Collection => json!({ "type": "array" }),
+        PortType::Entries => false.into(),
         PortType::Choice(choices) => json!({ "enum": choices }),
         PortType::Name(NameOf::Function) => {
             let offered = |function: Function| json!({ "const": function.name, "description": function.about });

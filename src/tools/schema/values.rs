@@ -7,7 +7,7 @@ use crate::base::{DIRECTIONS, GridCell, Key, Literal, Type};
 use crate::tools::literals::literal_json;
 use crate::world::{Property, Transform};
 
-/// What a file may write for a value of a type.
+/// What a port may hold as a literal of a type.
 pub fn literal(ty: &Type) -> Value {
     match ty.literal() {
         Literal::Number => json!({ "type": "number" }),
@@ -22,6 +22,7 @@ pub fn literal(ty: &Type) -> Value {
             json!({ "type": "string", "pattern": "^#([0-9A-Fa-f]{3,4}|[0-9A-Fa-f]{6}|[0-9A-Fa-f]{8})$" })
         }
         Literal::Array(item) => json!({ "type": "array", "items": literal(&item) }),
+        Literal::Entries(_) | Literal::Fields(_) => false.into(),
         Literal::Any => json!({ "type": ["number", "string", "boolean", "array", "null"] }),
     }
 }
@@ -76,9 +77,12 @@ pub fn type_name() -> Value {
         .iter()
         .map(|name| name.to_string())
         .chain(names.iter().map(|name| format!("list<{name}>")));
-    let pattern = format!(r"^\s*(list<\s*)*({})(\s*>)*\s*$", names.join("|"));
+    let offered = offered.chain(["map<text, number>".into()]);
+    // Any name may be that of a structure.
+    let keys = Type::KEYS.map(|key| key.to_string()).join("|");
+    let pattern = format!(r"^\s*((list<|map<\s*({keys})\s*,)\s*)*[^\s<>,]+(\s*>)*\s*$");
     json!({
-        "description": "A type, such as `number`, `object` or `list<text>`.",
+        "description": "A type, such as `number`, `list<text>`, `map<text, number>` or the name of a structure.",
         "type": "string",
         "anyOf": [{ "enum": Vec::from_iter(offered) }, { "pattern": pattern }]
     })
@@ -91,10 +95,9 @@ pub fn declaration() -> Value {
     );
     let saved_as = described(
         literal(&Type::Text),
-        "The name of its save, if that is not its own name. `wireplay rename` writes it.",
+        "What saves call a saved variable or a field, if not by its name. `wireplay rename` writes it.",
     );
-    let start =
-        described(literal(&Type::Any), "The start value; the type's empty value if left out.");
+    let start = described(json!({}), "The start value; the type's empty value if left out.");
     json!({
         "description": "A variable: its start value, or `{ \"type\": …, \"value\": … }`.",
         "anyOf": [

@@ -39,6 +39,7 @@ impl<'a> Carrier<'a> {
     pub fn carry(old: &'a World, catalog: Arc<Catalog>) -> Self {
         let mut new = World::new(catalog, 0);
         (new.step, new.rng) = (old.step, old.rng.clone());
+        new.streams = old.streams.carried(&old.catalog.streams, &new.catalog.streams);
         new.effects.clone_from(&old.effects);
         let (references, shared, newcomers, resets) = Default::default();
         let elements = renumbering(&old.catalog.grid.names, &new.catalog.grid.names);

@@ -126,6 +126,10 @@ impl Carrier<'_> {
             {
                 let name = old.catalog.fields.name(*field);
                 let new_field = catalog.fields.find(name);
+                // The state of a gate that is gone is nothing to tell of.
+                if new_field.is_none() && !Catalog::can_name_field(name) {
+                    continue;
+                }
                 let described = || {
                     format!("{} of {}", quoted(name), quoted(old.catalog.kinds.name(object.kind)))
                 };

@@ -1,6 +1,6 @@
-//! Carries tables over: the new file's rows, with the cells and rows that play has changed or added.
+//! Carries tables over: the new file's rows, with the cells and rows that play has changed, added or removed.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
 
 use super::Carrier;
@@ -17,7 +17,8 @@ impl Carrier<'_> {
                 self.resets.insert(format!("the table {} no longer exists", quoted(name)));
                 continue;
             };
-            let mut rows = self.start_rows(id, new_id);
+            let mut rows = self.remove_rows(id, new_id, &self.start_rows(id, new_id));
+            let serials = &old.tables[id.index()].serials;
             self.add_rows(id, new_id, &mut rows);
             let new_columns = &catalog.tables[new_id].columns;
             for (column, ty) in shape.columns.iter() {
@@ -30,7 +31,8 @@ impl Carrier<'_> {
                 };
                 for (row, new_row) in rows.iter().enumerate() {
                     let current = old.cell(id, row, column);
-                    if row < shape.start.rows() && current == shape.start.get(column, ty, row) {
+                    let start = serials[row];
+                    if start < shape.start.rows() && current == shape.start.get(column, ty, start) {
                         continue;
                     }
                     let value = self.value(&current);
@@ -71,6 +73,26 @@ impl Carrier<'_> {
             None => unnamed.get_mut(&key(self.old, old, row))?.pop_front(),
         };
         (0..old.start.rows()).map(find).collect()
+    }
+
+    /// Removes the rows that play removed. Gives the new index of each of the `start_rows` that is left.
+    fn remove_rows(
+        &mut self,
+        id: TableId,
+        new_id: TableId,
+        start_rows: &[Option<usize>],
+    ) -> Vec<Option<usize>> {
+        let (table, columns) =
+            (&mut self.new.tables[new_id.index()], &self.new.catalog.tables[new_id].columns);
+        let left = &self.old.tables[id.index()].serials;
+        let removed = (0..start_rows.len()).filter(|row| left.binary_search(row).is_err());
+        let removed = BTreeSet::from_iter(removed.filter_map(|row| start_rows[row]));
+        removed
+            .into_iter()
+            .rev()
+            .for_each(|row| table.remove_row(row, columns.iter().map(|(_, ty)| ty)));
+        let left = left.iter().map_while(|&row| start_rows.get(row));
+        left.map(|row| table.serials.binary_search(row.as_ref()?).ok()).collect()
     }
 
     /// Adds the rows that play added, and their new indexes to `rows`.

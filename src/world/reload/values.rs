@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use super::Carrier;
 use crate::base::tiles::{Tile, Tilemap};
-use crate::base::{Counted, KindId, ObjectId, Sprite, Value};
+use crate::base::words::quoted;
+use crate::base::{Counted, KindId, Map, ObjectId, Record, Sprite, Value};
 use crate::world::value_types;
 
 impl Carrier<'_> {
@@ -18,6 +19,35 @@ impl Carrier<'_> {
         let carried = self.shared.get(&address).cloned().unwrap_or_else(|| carry(self));
         self.shared.insert(address, carried.clone());
         carried
+    }
+
+    /// Keys that the new game cannot tell apart become one, with the value of the highest.
+    pub fn map(&mut self, map: &Map) -> Value {
+        let entries = map
+            .sorted(map.len())
+            .into_iter()
+            .map(|(key, value)| (self.value(key), self.value(value)));
+        Value::Map(Map::of(entries).unwrap_or_default())
+    }
+
+    /// Fields are kept by name and type. A new one has its start value.
+    pub fn record(&mut self, record: &Record) -> Value {
+        let (old, catalog) = (record.structure(), Arc::clone(&self.new.catalog));
+        let renamed = || catalog.saved.structures.get(&old.saved_as);
+        let Some(new) = catalog.structures.get(&old.name).or_else(renamed) else {
+            self.resets.insert(format!("the structure {} no longer exists", quoted(&old.name)));
+            return Value::None;
+        };
+        let mut kept = Vec::new();
+        for (field, value) in record.fields() {
+            let renamed = || new.fields.iter().position(|it| it.saved_as == field.saved_as);
+            let position = new.position(&field.name).or_else(renamed);
+            let name = || format!("the field {} of {}", quoted(&field.name), quoted(&old.name));
+            if self.is_kept(name, &field.ty, position.map(|at| &new.fields[at].ty)) {
+                kept.extend(position.map(|at| (at, self.value(value))));
+            }
+        }
+        Value::Structure(new.with(kept))
     }
 
     pub fn element(&self, element: u8) -> u8 {

@@ -10,8 +10,8 @@ use serde::Deserialize;
 
 use crate::base::words::{push_number, quoted};
 use crate::base::{
-    Diagnostic, Diagnostics, GridCell, GridCopy, List, Picture, Problem, Report, Sources, Text,
-    Type, Value,
+    Diagnostic, Diagnostics, GridCell, GridCopy, List, Map, Picture, Problem, Record, Report,
+    Sources, Text, Type, Value,
 };
 use crate::content::format::{FORMAT, Json, MAX_FILE_BYTES, Spanned, Version, read_file};
 use crate::content::pictures::{png, read_canvas, read_scene, write_scene};
@@ -115,6 +115,29 @@ impl Encoder<'_> {
         }
     }
 
+    pub fn map(&mut self, map: &Map) {
+        self.array(map.sorted(map.len()), |this, (key, value)| {
+            this.array([key, value], |this, part| value_types::save(part, this))
+        });
+    }
+
+    /// Its structure's name, and its fields by name.
+    pub fn record(&mut self, record: &Record) {
+        self.out += "[";
+        self.text(&record.structure().saved_as);
+        self.out += ",{";
+        for (at, (field, value)) in record.fields().enumerate() {
+            if self.out.len() > MAX_FILE_BYTES {
+                break;
+            }
+            self.out += if at > 0 { "," } else { "" };
+            self.text(&field.saved_as);
+            self.out += ":";
+            value_types::save(value, self);
+        }
+        self.out += "}]";
+    }
+
     pub fn canvas(&mut self, canvas: &Picture) {
         self.file(&png(canvas.size(), &canvas.rgba));
     }
@@ -167,7 +190,7 @@ impl Encoder<'_> {
 pub struct Decoder<'a> {
     catalog: &'a Catalog,
     room: u64,
-    /// A kind or an element that a value has named, and the game no longer has.
+    /// A kind, an element, a structure or a field that a value has named, and the game no longer has.
     pub missing: Option<String>,
 }
 
@@ -207,6 +230,29 @@ impl<'a> Decoder<'a> {
                 return Ok(Value::list(items.collect::<Result<_, _>>()?));
             }
             Json::Object(entries) => match &entries.0[..] {
+                [(ty, inner)] if matches!(ty.as_str(), "map" | "structure") => {
+                    let parts = match &inner.value {
+                        _ if depth >= List::MAX_DEPTH => {
+                            return Err(wrong("these values are nested too deeply"));
+                        }
+                        Json::Array(parts) if ty.value == "map" => self.map(parts, depth + 1)?,
+                        Json::Array(parts) => self.record(parts, depth + 1)?,
+                        _ => None,
+                    };
+                    let value = parts.ok_or_else(|| {
+                        wrong(&format!("this is not a valid saved {}", quoted(ty)))
+                    })?;
+                    let own_bytes = if let Value::Structure(record) = &value {
+                        record.bytes()
+                    } else {
+                        Map::BYTES
+                    };
+                    self.room = self
+                        .room
+                        .checked_sub(own_bytes)
+                        .ok_or_else(|| wrong("the saved values are too large"))?;
+                    return Ok(value);
+                }
                 [(ty, inner)] => Type::parse(ty)
                     .and_then(|ty| value_types::load(&ty, inner, self))
                     .ok_or_else(|| wrong(&format!("this is not a valid saved {}", quoted(ty))))?,
@@ -219,6 +265,49 @@ impl<'a> Decoder<'a> {
         self.room =
             self.room.checked_sub(bytes).ok_or_else(|| wrong("the saved values are too large"))?;
         Ok(value)
+    }
+
+    fn map(
+        &mut self,
+        pairs: &[Spanned<Json>],
+        depth: u32,
+    ) -> Result<Option<Value>, Box<Diagnostic>> {
+        let mut entries = Vec::new();
+        for pair in pairs {
+            let Json::Array(pair) = &pair.value else { return Ok(None) };
+            let [key, value] = &pair[..] else { return Ok(None) };
+            entries.push((self.nested(key, depth)?, self.nested(value, depth)?));
+        }
+        Ok(Map::of(entries).ok().map(Value::Map))
+    }
+
+    /// A field that the save lacks has its start value, and so has one whose type has changed.
+    fn record(
+        &mut self,
+        parts: &[Spanned<Json>],
+        depth: u32,
+    ) -> Result<Option<Value>, Box<Diagnostic>> {
+        let [name, fields] = parts else { return Ok(None) };
+        let Some((name, fields)) = name.as_text().zip(fields.as_object()) else { return Ok(None) };
+        let structure = self.catalog.saved.structures.get(name);
+        let Some(structure) = self.known("structure", name, structure) else {
+            return Ok(Some(Value::None));
+        };
+        let mut given = Vec::new();
+        for (field, json) in fields.iter() {
+            let value = self.nested(json, depth)?;
+            let is_its = |at: &usize| *structure.fields[*at].saved_as == *field.value;
+            let position = structure
+                .position(field)
+                .filter(is_its)
+                .or_else(|| (0..structure.fields.len()).find(is_its));
+            let position = position.filter(|&at| structure.fields[at].ty.holds(&value));
+            given.extend(
+                self.known("field", &format!("{name}.{}", field.value), position)
+                    .map(|at| (at, value)),
+            );
+        }
+        Ok(Some(Value::Structure(structure.with(given))))
     }
 
     pub fn vector(json: &Json) -> Option<Value> {

@@ -140,7 +140,8 @@ impl Saving<'_> {
         }
         self.saves.refused.remove(name);
         let saved = self.saves.values.get(name);
-        let saved = saved.filter(|it| matches!(it, Value::List(_)) || slot.ty.holds(it));
+        let saved =
+            saved.filter(|it| matches!(it, Value::List(_) | Value::Map(_)) || slot.ty.holds(it));
         if is_same(&value, saved.unwrap_or(&start)) {
             return Ok(());
         }
@@ -157,6 +158,8 @@ impl Saving<'_> {
 fn is_same(a: &Value, b: &Value) -> bool {
     match (a, b) {
         (Value::List(a), Value::List(b)) if a.address() == b.address() => true,
+        (Value::Map(a), Value::Map(b)) if a.address() == b.address() => true,
+        (Value::Structure(a), Value::Structure(b)) if a.address() == b.address() => true,
         (Value::Number(a), Value::Number(b)) => a.to_bits() == b.to_bits(),
         _ => a == b,
     }

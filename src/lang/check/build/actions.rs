@@ -7,7 +7,7 @@ use super::{Builder, Operand, Owner};
 use crate::base::arithmetic::{Comparison, Operator};
 use crate::base::words::quoted;
 use crate::base::{Diagnostic, Fit, SymbolKind, Type, Value};
-use crate::content::format::{Named, Spanned, library};
+use crate::content::format::{Named, Spanned};
 use crate::lang::check::draft::DraftId;
 use crate::lang::check::model::{Member, Operation};
 use crate::lang::check::symbols::index_instance_key;
@@ -39,7 +39,17 @@ impl Builder<'_, '_> {
                 let comparison = Comparison::ALL[ports.index("compare")];
                 return (Operation::If(comparison), self.compared_sides(comparison, ports.sides()));
             }
-            Intrinsic::Call => return self.call_function(ports),
+            Intrinsic::Call if let Some((signature, args)) = self.called_by_node(ports) => {
+                return (Operation::Call(signature.graph), args);
+            }
+            Intrinsic::Switch => {
+                let value = ports.take("value");
+                return (self.switch(id, &value), vec![value]);
+            }
+            Intrinsic::Gate(gate) => {
+                return (self.gate(id, gate), Vec::from_iter(ports.remove("times")));
+            }
+            Intrinsic::ResetGate => (self.reset_gate(ports).unwrap_or(Operation::Invalid), &[]),
             Intrinsic::Return => return self.return_values(ports),
             Intrinsic::CreateObject => return self.create_object(ports),
             Intrinsic::SendEvent | Intrinsic::Broadcast if let Some(name) = ports.name("event") => {
@@ -112,6 +122,7 @@ impl Builder<'_, '_> {
                 value
             }
         };
+        variable.vertex().into_iter().for_each(|vertex| self.add_missing_keys(vertex));
         if let Some(Operation::Property(property)) =
             variable.vertex().map(|vertex| self.graph.operation(vertex))
         {
@@ -143,9 +154,16 @@ impl Builder<'_, '_> {
         if let Some(vertex) = variable.vertex().filter(|_| !variable.is_invalid()) {
             let (root, steps) = self.graph.variable_path(vertex);
             let is_item =
-                steps.iter().any(|&step| matches!(self.graph.operation(step), Operation::Item));
+                steps.iter().any(|&step| !matches!(self.graph.operation(step), Operation::Axis(_)));
             if is_item || matches!(self.graph.operation(root), Operation::Local(_)) {
-                self.error(variable.span, "a tween cannot move a local or an item of a list").help(
+                let message = if steps.iter().any(|&it| {
+                    matches!(self.graph.operation(it), Operation::Entry { .. } | Operation::Part(_))
+                }) {
+                    "a tween cannot move a part of a map or of a structure"
+                } else {
+                    "a tween cannot move a local or an item of a list"
+                };
+                self.error(variable.span, message).help(
                     "it goes on after its flow, so it needs a variable of the game or of an object",
                 );
             } else if !matches!(variable.ty, Type::Number | Type::Vector | Type::Color | Type::Any)
@@ -158,27 +176,6 @@ impl Builder<'_, '_> {
         }
         let to = self.convert(to, &variable.ty);
         (Operation::Tween(easing), vec![variable, to, ports.take("seconds")])
-    }
-
-    fn call_function(&mut self, ports: &mut Ports) -> Built {
-        let (Some(name), Some(functions)) = (ports.name("function"), self.scope.functions) else {
-            return (Operation::Invalid, Vec::new());
-        };
-        let is_in_library = self.graph.name.starts_with(library::PREFIX);
-        let is_in_reach = |name: &&str| is_in_library || !library::is_internal(name);
-        let Some(signature) = functions.get(&name).filter(|_| is_in_reach(&&*name)) else {
-            if !self.scope.is_partial {
-                let known = functions.names().filter(is_in_reach);
-                self.unknown(ports.span("function"), "function", &name, known)
-                    .note("functions are read from the `.json` files under `functions/`");
-            }
-            return (Operation::Invalid, Vec::new());
-        };
-        let are_required = !ports.has_unknown_key && ports.get("args").is_none();
-        let owner = format!("the function {} has no input", quoted(&name));
-        let among = SymbolKind::Input.of(SymbolKind::Function.named(&name));
-        let args = self.named_values(ports.values, &signature.inputs, among, &owner, are_required);
-        (Operation::Call(signature.graph), args)
     }
 
     fn return_values(&mut self, ports: &mut Ports) -> Built {
@@ -218,7 +215,12 @@ impl Builder<'_, '_> {
         let catalog = self.scope.catalog;
         let kind = if let Some(&Value::Kind(kind)) = kind { Some(kind) } else { None };
         let holder = kind.map(|kind| &**catalog.kinds.name(kind));
-        index_instance_key(name, holder, self.scope.sources, &mut self.diagnostics.symbols);
+        index_instance_key(
+            name,
+            holder,
+            (catalog, self.scope.sources),
+            &mut self.diagnostics.symbols,
+        );
         if let Some(written) = name.strip_prefix("transform.") {
             let property = Property::named(written);
             if property.is_none() {
@@ -228,7 +230,7 @@ impl Builder<'_, '_> {
         }
         let kind = kind.map(|kind| &catalog.kinds[kind]);
         let ty = |field| {
-            kind.map_or(Some(&catalog.fields[field]), |kind| kind.slot(field).map(|slot| &slot.ty))
+            kind.map_or(Some(&catalog.fields[field]), |kind| catalog.field_type(kind, field))
         };
         let field = catalog.fields.find(name).filter(|_| Catalog::can_name_field(name));
         let found = field.and_then(|field| Some((Member::Field(field), ty(field)?.clone())));

@@ -8,6 +8,7 @@ use super::{Builder, Operand};
 use crate::base::arithmetic::{Comparison, Operator};
 use crate::base::words::{count, quoted};
 use crate::base::{Diagnostic, Id, Span, TableId, Type, Value};
+use crate::lang::check::call_name;
 use crate::lang::check::declare::NO_GRID;
 use crate::lang::check::model::Operation;
 use crate::lang::registry::{Intrinsic, NameOf, Node, Port, PortType, Role, Sort};
@@ -24,16 +25,44 @@ impl Builder<'_, '_> {
         let Some(node) = registry.get(name).filter(|node| node.role == Role::Data) else {
             let known =
                 registry.iter().filter(|node| node.role == Role::Data).map(|node| node.name);
-            let is_function = self.scope.functions.is_some_and(|known| known.find(name).is_some());
-            let error = self.unknown(name_span, "function", name, known);
+            let own = Vec::from_iter(
+                self.scope
+                    .functions
+                    .names()
+                    .take_while(|_| self.diagnostics.is_explaining())
+                    .map(call_name),
+            );
+            let is_structure = self.scope.catalog.structures.find(name).is_some();
+            if self.scope.is_partial && name.starts_with(char::is_uppercase) {
+                return Operand::invalid(span);
+            }
+            let error = self.unknown(
+                name_span,
+                "function",
+                name,
+                known.map(|it| it as &str).chain(own.iter().map(String::as_str)),
+            );
             if registry.get(name).is_some() {
                 error.help("that is a flow node, which cannot stand in an expression");
-            } else if is_function {
-                error.help("run it with a `call` node, and read that node's outputs");
+            } else if is_structure {
+                error.help(format!("that is a structure, which is written `{name}{{field: …}}`"));
             }
             error.or_help("`wireplay nodes` lists what can be called");
             return Operand::invalid(span);
         };
+        if node
+            .inputs
+            .iter()
+            .any(|port| matches!(port.ty, PortType::Name(NameOf::Function | NameOf::Structure)))
+        {
+            let help =
+                "an expression writes `Double(amount: 21)`, `Item{count: 2}` and `$item.count`";
+            return self.refuse(
+                name_span,
+                format!("`{name}` is only a node, and cannot stand in an expression"),
+                help,
+            );
+        }
         let fewest =
             node.inputs.iter().rposition(|port| port.is_required()).map_or(0, |last| last + 1);
         if inputs.len() < fewest || (inputs.len() > node.inputs.len() && !node.is_variadic) {
@@ -66,19 +95,29 @@ impl Builder<'_, '_> {
         }
         self.fit_ports(node, &mut ports);
         let value = self.data_node(node, ports, span);
-        self.result_of(node, value, 0)
+        let ty = if let PortType::Is(ty) = &node.outputs[0].ty { ty.clone() } else { Type::Any };
+        self.result_of(node, value, 0, ty)
     }
 
     /// One output of a data node, given the node's value. An expression function gives the first.
-    pub(super) fn result_of(&mut self, node: &Node, value: Operand, position: usize) -> Operand {
-        match &node.outputs[position].ty {
-            PortType::Is(ty) if node.has_several_results() && !value.is_invalid() => {
-                let span = value.span;
-                let position = Operand::literal(Value::Number(position as f64), span);
-                self.vertex(Operation::Item, ty.clone(), vec![value, position], span)
+    pub(super) fn result_of(
+        &mut self,
+        node: &Node,
+        value: Operand,
+        position: usize,
+        ty: Type,
+    ) -> Operand {
+        let span = value.span;
+        let is_list = match value.vertex().map(|vertex| self.graph.operation(vertex)) {
+            _ if value.is_invalid() => return value,
+            _ if node.intrinsic() == Some(Intrinsic::SplitStructure) => {
+                return self.vertex(Operation::Part(position), ty, vec![value], span);
             }
-            _ => value,
-        }
+            Some(Operation::Evaluate(call)) if node.outputs.is_empty() => call.output.is_none(),
+            _ => node.has_several_results(),
+        };
+        let position = Operand::literal(Value::Number(position as f64), span);
+        if is_list { self.vertex(Operation::Item, ty, vec![value, position], span) } else { value }
     }
 
     /// Fits each input to its port's type, where the port has one.
@@ -89,7 +128,7 @@ impl Builder<'_, '_> {
         }
         let mut table = None;
         let mut cell = Type::Any;
-        let mut item = Type::Unknown;
+        let [mut key, mut item] = [Type::Unknown, Type::Unknown];
         for (name, slot) in &mut ports.operands {
             let Some(port) = node.inputs.iter().find(|port| port.name == *name) else { continue };
             let operand = std::mem::replace(slot, Operand::invalid(slot.span));
@@ -105,7 +144,30 @@ impl Builder<'_, '_> {
                 }
                 PortType::Measure => self.convert(operand, &Type::Number),
                 PortType::Inferred | PortType::Name(NameOf::Variable) => operand,
-                PortType::Items
+                PortType::Entries => {
+                    [key, item] = self.entry_types(&operand);
+                    if operand.ty == Type::Any {
+                        self.convert(operand, &Type::map(Type::Any, Type::Any))
+                    } else {
+                        operand
+                    }
+                }
+                PortType::Key => self.key(operand, &key),
+                PortType::Keys => {
+                    let key = self.item_type(&operand);
+                    self.allows_key(&key, operand.span);
+                    if operand.ty == Type::Any {
+                        self.convert(operand, &Type::Any.list())
+                    } else {
+                        operand
+                    }
+                }
+                PortType::Collection if let Type::Map(_) | Type::Any = operand.ty => operand,
+                PortType::Items if let Type::Map(_) = operand.ty => {
+                    let help = "`map_keys(…)` and `map_values(…)` give lists, and `has_key` and `remove_key` take a map";
+                    self.refuse(operand.span, "expected a list, found a map", help)
+                }
+                PortType::Items | PortType::Collection
                     if operand.ty == Type::Text
                         && self.scope.registry.get(&format!("text_{}", node.name)).is_some() =>
                 {
@@ -116,7 +178,7 @@ impl Builder<'_, '_> {
                 PortType::Items if item != Type::Unknown => {
                     self.convert(operand, &item.clone().list())
                 }
-                PortType::Items => {
+                PortType::Items | PortType::Collection => {
                     item = operand.ty.item().unwrap_or_else(|| self.item_type(&operand));
                     if operand.ty == Type::Any {
                         self.convert(operand, &Type::Any.list())
@@ -155,7 +217,7 @@ impl Builder<'_, '_> {
         }
     }
 
-    /// Rows are never removed, so one that a table starts with keeps its index.
+    /// A row that a table starts with keeps its index, unless a graph may remove rows of that table.
     fn row(&mut self, row: Operand, table: Option<TableId>) -> Operand {
         if !matches!(row.ty, Type::Number | Type::Text | Type::Any | Type::Unknown) {
             let message = format!("a row is a number or a name, not {}", row.ty.described());
@@ -163,6 +225,7 @@ impl Builder<'_, '_> {
         }
         let name = self.constant(&row).and_then(Value::as_text);
         let index = table
+            .filter(|&table| !self.scope.catalog.tables[table].loses_rows)
             .zip(name)
             .and_then(|(table, name)| self.scope.catalog.tables[table].start.row_named(name));
         index.map_or(row.clone(), |index| Operand::literal(Value::Number(index as f64), row.span))
@@ -219,6 +282,10 @@ impl Builder<'_, '_> {
             }
             Intrinsic::List => self.list(self.native_inputs(node, ports), span),
             Intrinsic::Item => self.item(ports.take("list"), ports.take("index"), span),
+            Intrinsic::Lookup => self.entry(ports.take("map"), ports.take("key"), span),
+            Intrinsic::Evaluate => self.evaluate_node(&ports, span),
+            Intrinsic::MakeStructure => self.make_structure(&ports, span),
+            Intrinsic::SplitStructure => self.split_structure(ports, span),
             _ => ports.take("value"),
         }
     }
@@ -229,15 +296,19 @@ impl Builder<'_, '_> {
         if let Some(name) = name.filter(|name| name.as_literal().is_some()) {
             return self.convert(name.clone(), &Type::Object);
         }
-        let item = node.inputs.iter().fold(Type::Unknown, |item, port| {
-            match (&port.ty, ports.get(port.name)) {
-                (PortType::Item, Some(operand)) => item.join(&operand.ty),
-                (PortType::Items, Some(operand)) => {
-                    item.join(&operand.ty.item().unwrap_or(Type::Unknown))
+        let [key, item] =
+            node.inputs.iter().fold([Type::Unknown, Type::Unknown], |[key, item], port| {
+                let Some(Operand { ty, .. }) = ports.get(port.name) else { return [key, item] };
+                let inner = || ty.item().unwrap_or(Type::Unknown);
+                match port.ty {
+                    PortType::Item => [key, item.join(ty)],
+                    PortType::Items => [key, item.join(&inner())],
+                    PortType::Key => [key.join(ty), item],
+                    PortType::Keys => [key.join(&inner()), item],
+                    PortType::Entries => ty.entry().unwrap_or([key, item]),
+                    _ => [key, item],
                 }
-                _ => item,
-            }
-        });
+            });
         let ty = match node.outputs.first().map(|output| &output.ty) {
             _ if node.has_several_results() => Type::Any.list(),
             Some(PortType::Is(ty)) => ty.clone(),
@@ -252,6 +323,8 @@ impl Builder<'_, '_> {
             }
             Some(PortType::Measure) => Type::Number,
             Some(PortType::Items) => item.list(),
+            Some(PortType::Keys) => key.list(),
+            Some(PortType::Entries) => Type::map(key, item),
             Some(PortType::Item) if item != Type::Unknown => item,
             _ => Type::Any,
         };
@@ -260,10 +333,10 @@ impl Builder<'_, '_> {
         }
         let mut inputs = self.native_inputs(node, ports);
         let gives_item = node.outputs.first().is_some_and(|output| output.ty == PortType::Item);
-        if let ([list], true) = (&inputs[..], gives_item)
-            && list.is_open()
-        {
-            let origin = Origin::ItemOf(Arc::clone(node), Box::new(inputs.remove(0)));
+        let picks_item = gives_item && node.inputs[0].ty == PortType::Items;
+        inputs.pop_if(|last| picks_item && last.as_literal() == Some(&Value::None));
+        if picks_item && inputs.first().is_some_and(Operand::is_open) {
+            let origin = Origin::ItemOf(Arc::clone(node), inputs);
             return Operand { ty, span, origin };
         }
         self.vertex(Operation::Native(Arc::clone(node)), ty, inputs, span)

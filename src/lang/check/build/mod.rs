@@ -3,11 +3,14 @@
 mod actions;
 mod calls;
 mod expressions;
+mod functions;
+mod keyed;
 mod operand;
 mod operators;
 mod outline;
 mod paths;
 mod ports;
+mod switches;
 mod symbols;
 mod triggers;
 
@@ -65,6 +68,8 @@ pub struct Builder<'a, 'd> {
     modes: FxHashMap<DraftId, Option<Rc<Modes>>>,
     /// The type of what is in each input, if an outline is wanted.
     given: Option<Vec<(DraftId, &'static str, Type)>>,
+    /// The first vertex of the node that is being built.
+    built_from: usize,
     /// How many vertices the graph may have.
     room: usize,
     /// In an expression that a property follows: all the properties that follow one.
@@ -98,6 +103,21 @@ impl<'a> GraphChecker<'a> {
             outputs::check(&builder.graph, builder.diagnostics);
         }
         (builder.graph, shape)
+    }
+
+    /// The graph of a Function that has been checked already, for when a property follows it.
+    pub fn following(self, followed: &[Property]) -> Graph {
+        let mut unheard = Diagnostics::default();
+        let mut builder = Builder { followed: followed.into(), ..self.builder(&mut unheard) };
+        let shape = shape(&mut builder.drafts, Reach::Triggers, builder.diagnostics);
+        builder.build_all(self.file, &shape, self.assumed_types(&shape));
+        builder.order_flow(&shape);
+        self.scope.functions.check_calls(
+            &mut builder.graph,
+            self.scope.sources,
+            builder.diagnostics,
+        );
+        builder.graph
     }
 
     fn builder<'d>(self, diagnostics: &'d mut Diagnostics) -> Builder<'a, 'd> {
@@ -144,6 +164,7 @@ impl<'a, 'd> Builder<'a, 'd> {
             inferred,
             modes: FxHashMap::default(),
             given: None,
+            built_from: 0,
             room: MOST_VERTICES,
             followed: Vec::new(),
             symbol: None,
@@ -213,8 +234,11 @@ impl<'a, 'd> Builder<'a, 'd> {
     fn declare(&mut self, file: &GraphFile) {
         self.graph.name = file.name().map_or(Text::default(), |name| name.as_str().into());
         self.graph.kind = file.kind();
-        let functions = self.scope.functions.filter(|_| file.is_function());
-        if let Some(signature) = functions.and_then(|known| known.get(&self.graph.name)) {
+        self.graph.stream =
+            file.random.as_ref().and_then(|name| self.scope.catalog.streams.find(name));
+        if let Some(signature) =
+            self.scope.functions.get(&self.graph.name).filter(|_| file.is_function())
+        {
             for (name, ty) in &signature.inputs {
                 self.add_input(name, ty);
             }
@@ -227,7 +251,8 @@ impl<'a, 'd> Builder<'a, 'd> {
                     .error(name.span, format!("{} is both an input and a local", quoted(name)))
                     .help("rename or remove the local");
             }
-            let (ty, start) = declared_variable(declaration, self.scope.catalog, self.diagnostics);
+            let (ty, start) =
+                declared_variable(declaration, false, self.scope.catalog, self.diagnostics);
             self.graph.locals.add(name, Local { ty, start });
         }
         for (id, local) in self.graph.locals.iter().map(|(id, _)| (id, self.graph.locals.name(id)))
@@ -315,6 +340,7 @@ impl<'a, 'd> Builder<'a, 'd> {
         let draft = &self.drafts.nodes[id];
         let Some(node) = draft.node else { return };
         self.place = draft.place.clone();
+        self.built_from = self.graph.model.node_count();
         let mut ports = self.read_ports(node, draft.entry);
         if let Some(given) = &mut self.given {
             given.extend(ports.operands.iter().map(|(port, input)| (id, *port, input.ty.clone())));

@@ -25,8 +25,10 @@ pub(super) enum Origin {
     Choice(NodeIndex, Box<[Operand; 2]>),
     /// A list of which not every item is a literal.
     List(Vec<Operand>),
-    /// A node that gives one item of a list, which has literals in it.
-    ItemOf(Arc<Node>, Box<Operand>),
+    /// Each key, and then its value.
+    Map(Vec<Operand>),
+    /// A node that gives one item of its first input, a list which has literals in it.
+    ItemOf(Arc<Node>, Vec<Operand>),
     Vertex(NodeIndex),
     /// It has drawn an error already.
     Invalid,
@@ -58,7 +60,7 @@ impl Operand {
         match &self.origin {
             Origin::Literal(value) => matches!(value, Value::Text(_) | Value::List(_)),
             Origin::Choice(_, sides) => sides.iter().any(Operand::is_open),
-            Origin::List(items) => items.iter().any(Operand::is_open),
+            Origin::List(items) | Origin::Map(items) => items.iter().any(Operand::is_open),
             Origin::ItemOf(..) => true,
             Origin::Vertex(_) | Origin::Invalid => false,
         }
@@ -99,7 +101,8 @@ impl Builder<'_, '_> {
             Origin::Literal(value) => (Operation::Constant(value), Vec::new()),
             Origin::Invalid => (Operation::Invalid, Vec::new()),
             Origin::List(items) => (Operation::List, items),
-            Origin::ItemOf(node, list) => (Operation::Native(node), vec![*list]),
+            Origin::Map(parts) => self.settled_map(parts),
+            Origin::ItemOf(node, inputs) => (Operation::Native(node), inputs),
             Origin::Choice(condition, sides) => (
                 Operation::Choose,
                 [self.wired(condition, span)].into_iter().chain(*sides).collect(),
@@ -142,8 +145,13 @@ impl Builder<'_, '_> {
             {
                 Origin::List(items.into_iter().map(|operand| self.convert(operand, item)).collect())
             }
-            (Origin::ItemOf(node, list), _) => {
-                Origin::ItemOf(node, Box::new(self.convert(*list, &expected.clone().list())))
+            (Origin::Map(parts), Type::Map(types)) => {
+                let parts = parts.into_iter().zip(types.iter().cycle());
+                Origin::Map(parts.map(|(part, ty)| self.convert(part, ty)).collect())
+            }
+            (Origin::ItemOf(node, mut inputs), _) => {
+                inputs[0] = self.convert(inputs[0].clone(), &expected.clone().list());
+                Origin::ItemOf(node, inputs)
             }
             (origin, _) => return self.convert_computed(Operand { origin, ..operand }, expected),
         };
@@ -193,6 +201,10 @@ fn conversion(from: &Type, to: &Type) -> Option<&'static str> {
         (Type::Text, Type::Object) => "`placed(…)` finds a placement by a computed name",
         (Type::Element, Type::Number) => "`element_number(…)` gives its number",
         (Type::Number, Type::Element) => "`element(…)` gives the element with that number",
+        (Type::Map(_), Type::List(_)) => "`map_keys(…)` and `map_values(…)` give lists",
+        (Type::Map(_), Type::Structure(_)) => {
+            "write the structure's name first, as in `Item{count: 2}`"
+        }
         (Type::List(_), Type::Vector) => "make a vector with `vec(x, y)`",
         _ => return None,
     })

@@ -141,9 +141,10 @@ impl Builder<'_, '_> {
     }
 
     pub(super) fn allows_depth(&mut self, ty: &Type, span: Span) -> bool {
-        let is_allowed = ty.list_depth() <= List::MAX_DEPTH;
+        let is_allowed = ty.depth() <= List::MAX_DEPTH;
         if !is_allowed {
-            self.error(span, format!("lists nest more than {} deep", List::MAX_DEPTH));
+            self.error(span, format!("lists nest more than {} deep", List::MAX_DEPTH))
+                .help(List::DEPTH_HELP);
         }
         is_allowed
     }

@@ -32,10 +32,16 @@ pub struct NodeOutline {
 impl<'a> GraphChecker<'a> {
     pub fn outline(self) -> Outline {
         let (mut of_reached, mut of_all) = (Diagnostics::default(), Diagnostics::default());
-        let (graph, loaded) = self.graph(super::MOST_VERTICES, &mut of_reached);
+        let (mut graph, loaded) = self.graph(super::MOST_VERTICES, &mut of_reached);
+        self.scope.functions.check_calls(&mut graph, self.scope.sources, &mut of_reached);
         visits::check_alone(&graph, &mut of_reached);
 
         let mut builder = self.build_whole(&mut of_all);
+        self.scope.functions.check_calls(
+            &mut builder.graph,
+            self.scope.sources,
+            builder.diagnostics,
+        );
         visits::check_alone(&builder.graph, builder.diagnostics);
 
         let node = |(id, &is_reached): (DraftId, &bool)| NodeOutline {
@@ -91,7 +97,10 @@ impl<'a> GraphChecker<'a> {
 impl Builder<'_, '_> {
     fn typed_outputs(&self, id: DraftId) -> Option<Vec<(Text, Type)>> {
         let mut outputs = self.outputs_of(id)?;
-        let value = self.vertices[id].filter(|&vertex| !self.graph.is_flow_node(vertex));
+        let has_own_outputs =
+            self.drafts.nodes[id].node.is_some_and(|node| !node.outputs.is_empty());
+        let value =
+            self.vertices[id].filter(|&vertex| has_own_outputs && !self.graph.is_flow_node(vertex));
         if let (Some(value), [(_, ty @ Type::Any)]) = (value, &mut outputs[..]) {
             *ty = self.graph.model[value].ty.clone();
         }

@@ -6,7 +6,7 @@ use super::expressions::Built;
 use super::{Builder, Operand, Owner};
 use crate::base::vectors::axis_named;
 use crate::base::words::{nearest, quoted};
-use crate::base::{Access, Ambiguity, FieldId, Span, Spelling, SymbolKind, Text, Type};
+use crate::base::{Access, Ambiguity, Color, FieldId, Span, Spelling, SymbolKind, Text, Type};
 use crate::content::format::{Json, Spanned};
 use crate::lang::check::draft::DraftId;
 use crate::lang::check::expression::{Locator, Path, Root, Step, Word};
@@ -52,7 +52,12 @@ impl<'a> Builder<'a, '_> {
             wants_shared: path.is_shared,
         };
         let mut value = match &path.root {
-            Root::Term(term) => built.take(*term),
+            Root::Term(term) => {
+                if !built.followers.contains_key(term) {
+                    steps.field();
+                }
+                built.take(*term)
+            }
             Root::Global(Word { text, range }) => {
                 let name = locator.span(&(range.start + 1..range.end));
                 self.diagnostics.symbols.word(Access::Read, SymbolKind::Global, text, name);
@@ -65,7 +70,7 @@ impl<'a> Builder<'a, '_> {
                 value = self.member(value, name, name_span, &mut steps);
             } else if let [Step::Item(index, end), rest @ ..] = steps.rest {
                 (steps.rest, steps.so_far) = (rest, span.to(locator.span(&(*end..*end))));
-                value = self.item(value, built.take(*index), steps.so_far);
+                value = self.subscript(value, built.take(*index), steps.so_far);
             } else if steps.wants_shared {
                 let message = "`@` goes before an object and its Shared Variable";
                 return self.refuse(span, message, "write `@self.name`");
@@ -174,8 +179,24 @@ impl<'a> Builder<'a, '_> {
     pub(super) fn outputs_of(&self, id: DraftId) -> Option<Vec<(Text, Type)>> {
         let draft = &self.drafts.nodes[id];
         let node = draft.node?;
-        if node.intrinsic() == Some(Intrinsic::Call) {
-            return Some(self.scope.functions?.get(draft.entry.text("function")?)?.outputs.clone());
+        match node.intrinsic() {
+            Some(Intrinsic::Call | Intrinsic::Evaluate) => {
+                return Some(
+                    self.scope.functions.get(draft.entry.text("function")?)?.outputs.clone(),
+                );
+            }
+            Some(Intrinsic::SplitStructure) => {
+                let structure =
+                    self.scope.catalog.structures.get(draft.entry.text("structure")?)?;
+                return Some(
+                    structure
+                        .fields
+                        .iter()
+                        .map(|field| (field.name.clone(), field.ty.clone()))
+                        .collect(),
+                );
+            }
+            _ => {}
         }
         if node.role == Role::Trigger && node.inputs.iter().any(|port| port.name == "event") {
             let values = self.scope.catalog.events.get(draft.entry.text("event")?);
@@ -204,7 +225,7 @@ impl<'a> Builder<'a, '_> {
             if outputs.is_empty() {
                 error.help(match draft.type_name() {
                     "on_event" => "declare the event's values under `events` in game.json".into(),
-                    "call" => "declare it under the function's `outputs`".into(),
+                    "call" | "evaluate" => "declare it under the function's `outputs`".into(),
                     other => format!("a `{other}` node has no outputs"),
                 });
             }
@@ -212,8 +233,9 @@ impl<'a> Builder<'a, '_> {
         };
         if !self.graph.is_flow_node(vertex) {
             let (node, value) = (self.drafts.nodes[id].node, self.wired(vertex, span));
-            return node
-                .map_or(Operand::invalid(span), |node| self.result_of(node, value, position));
+            return node.map_or(Operand::invalid(span), |node| {
+                self.result_of(node, value, position, outputs[position].1.clone())
+            });
         }
         let read =
             self.vertex(Operation::Output(position), outputs[position].1.clone(), Vec::new(), span);
@@ -246,7 +268,38 @@ impl<'a> Builder<'a, '_> {
     fn member(&mut self, owner: Operand, name: &str, span: Span, steps: &mut Steps) -> Operand {
         let fields = &self.scope.catalog.fields;
         let axis = axis_named(name);
-        match (&owner.ty, axis) {
+        let channel = Color::CHANNELS.iter().find(|channel| **channel == name);
+        let is_no_variable = || {
+            fields.find(name).is_none()
+                && fields.find(&format!("@{name}")).is_none()
+                && name != "transform"
+        };
+        let holders =
+            || self.scope.catalog.structures.iter().filter(|(_, it)| it.position(name).is_some());
+        if owner.ty == Type::Any && self.is_indexing() && holders().next().is_some() {
+            for (_, structure) in holders() {
+                let among = SymbolKind::Field.of(SymbolKind::Structure.named(&structure.name));
+                self.diagnostics.symbols.computed.push((among, span));
+            }
+        }
+        match (&owner.ty.clone(), axis) {
+            (Type::Structure(structure), _) => {
+                self.part(owner, structure, (name, span), steps.so_far)
+            }
+            (Type::Any, None) if is_no_variable() && holders().next().is_some() => {
+                self.entry(owner, Operand::literal(name.into(), span), steps.so_far)
+            }
+            (ty @ (Type::Color | Type::Any), _)
+                if let Some(&channel) = channel
+                    && (*ty == Type::Color || is_no_variable()) =>
+            {
+                self.call(
+                    "color_channel",
+                    span,
+                    vec![owner, Operand::literal(channel.into(), span)],
+                    steps.so_far,
+                )
+            }
             // An `any` may hold a vector or an object, and only an object's variable needs declaring.
             (Type::Vector | Type::Any, Some(axis))
                 if owner.ty == Type::Vector
@@ -275,13 +328,16 @@ impl<'a> Builder<'a, '_> {
             }
             (ty, _) => {
                 let help = match ty {
-                    Type::Vector => Some("a vector has `x` and `y`"),
-                    Type::List(_) if name == "length" => Some("write `length(…)`"),
+                    Type::Vector => Some("a vector has `x` and `y`".into()),
+                    Type::Color => Some("a color has `red`, `green`, `blue` and `alpha`".into()),
+                    Type::List(_) | Type::Map(_) if name == "length" => {
+                        Some("write `length(…)`".into())
+                    }
+                    Type::Map(_) => Some(format!("write a key in brackets: `['{name}']`")),
                     _ => None,
                 };
                 self.diagnostics.symbols.unchecked.push(span);
-                self.error(span, format!("{} has no {}", ty.described(), quoted(name))).help =
-                    help.map(String::from);
+                self.error(span, format!("{} has no {}", ty.described(), quoted(name))).help = help;
                 Operand::invalid(span)
             }
         }
@@ -322,14 +378,18 @@ impl<'a> Builder<'a, '_> {
         }
         // In `@self.leader.goal` the `@` may belong to a later name.
         let may_be_own = !steps.wants_shared || !steps.rest.is_empty();
-        if may_be_own && own.is_some() {
+        // The fields of a structure that an object uses are variables of their own.
+        let names_part = own.is_some_and(|it| catalog.members.contains_key(&it))
+            && matches!(steps.rest, [Step::Field(_), ..]);
+        if may_be_own && own.is_some() && !names_part {
             return own;
         }
         let (mut name, mut span) = (name.to_string(), span);
         if let [Step::Field(part), ..] = steps.rest {
             let whole = format!("{name}.{}", part.text);
             let is_its_field = |known: &str| known.split_once('.').is_some_and(|it| it.0 == name);
-            if catalog.fields.find(&whole).is_some()
+            if names_part
+                || catalog.fields.find(&whole).is_some()
                 || (self.diagnostics.is_explaining() && catalog.fields.names().any(is_its_field))
             {
                 (name, span) = (whole, span.to(steps.field()?.1));
@@ -350,7 +410,7 @@ impl<'a> Builder<'a, '_> {
                 error.help(format!(
                     "it is a Shared Variable, so write `@` first, as in `@self.{name}`"
                 ));
-            } else if own.is_some() {
+            } else if own.is_some() && !names_part {
                 error.help("it is a Per Instance Variable, so leave out the `@`");
             } else if matches!(&*name, "x" | "y") {
                 error.help(format!("did you mean `transform.position.{name}`?"));
@@ -377,7 +437,13 @@ impl<'a> Builder<'a, '_> {
                 (None, Some(first)) if ty == Type::Any && slots.all(|slot| slot.ty == first.ty) => {
                     ty = first.ty.clone()
                 }
-                (None, None) if !kinds.is_empty() && !self.scope.lacks_components => {
+                (None, None)
+                    if !kinds.is_empty()
+                        && !self.scope.lacks_components
+                        && kinds
+                            .iter()
+                            .all(|&it| catalog.field_type(&catalog.kinds[it], field).is_none()) =>
+                {
                     let name = quoted(catalog.fields.name(field));
                     let message = format!("no object with this component has the variable {name}");
                     let help =
@@ -404,8 +470,14 @@ impl<'a> Builder<'a, '_> {
         let root =
             root.filter(|root| root.index() >= built_from).map(|root| self.graph.operation(root));
         if !variable.is_invalid() && !root.is_some_and(Operation::is_variable) {
-            let help =
-                "write one like `$score`, `self.speed`, `@self.goal` or a local, or an item of one";
+            let help = match root.and_then(Operation::native) {
+                Some(node) if node.name == "color_channel" => {
+                    "a channel can only be read; set the whole color, with `rgb(…)`"
+                }
+                _ => {
+                    "write one like `$score`, `self.speed`, `@self.goal` or a local, or an item of one"
+                }
+            };
             return self.refuse(json.span, format!("{} is not a variable", quoted(text)), help);
         }
         if !variable.is_invalid() && self.role() != Some(Role::Data) {

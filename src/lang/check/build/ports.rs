@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Builder, Operand};
-use crate::base::words::{listed, one_of, quoted, shortened, suggestion};
+use crate::base::words::{listed, nearest, one_of, quoted, shortened, suggestion};
 use crate::base::{Access, Key, Namespace, Span, SymbolKind, Text, Type, Value};
 use crate::content::format::{Json, Named, Spanned, check_length, wire_source};
 use crate::lang::check::literal;
@@ -140,6 +140,8 @@ impl<'a> Builder<'a, '_> {
             let error = self.unknown(key.span, "key", key, KEYS);
             if matches!(key.as_str(), "x" | "y") {
                 error.help("write a vector as two numbers: `[x, y]`");
+            } else if nearest(key, KEYS).is_none() {
+                error.note(literal::KEYED_HELP);
             }
             return Operand::invalid(json.span);
         }

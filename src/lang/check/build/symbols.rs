@@ -82,8 +82,8 @@ impl Builder<'_, '_> {
             }
             Origin::Choice(_, sides) => &sides[..],
             Origin::List(items) => items,
-            Origin::ItemOf(_, list) => std::slice::from_ref(&**list),
-            Origin::Invalid => &[],
+            Origin::ItemOf(_, inputs) => &inputs[..1],
+            Origin::Map(_) | Origin::Invalid => &[],
         };
         parts.iter().for_each(|part| self.index_operand(part, access, among));
     }
@@ -113,6 +113,11 @@ impl Builder<'_, '_> {
         let text_in = |port: &str| self.drafts.nodes[id].entry.text(port).filter(|it| can_own(it));
         let among = match (text_in("function"), text_in("event")) {
             (Some(function), _) => Output.of(Function.named(function)),
+            _ if let Some(structure) = text_in("structure")
+                .filter(|_| self.drafts.nodes[id].type_name() == "split_structure") =>
+            {
+                SymbolKind::Field.of(SymbolKind::Structure.named(structure))
+            }
             (_, Some(event)) => EventValue.of(Event.named(event)),
             _ => return,
         };
@@ -139,6 +144,9 @@ impl Builder<'_, '_> {
             (_, Some((structure, field))) => {
                 symbols.word(Access::Read, Structure, structure, first);
                 symbols.word(Access::Read, Field.of(Structure.named(structure)), field, last);
+            }
+            _ if self.scope.catalog.members.contains_key(&field) => {
+                symbols.word(Access::Read, Structure, name, first)
             }
             _ => symbols.word(Access::Read, Instance, name, first),
         }

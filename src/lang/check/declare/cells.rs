@@ -1,8 +1,11 @@
 //! What the text of a cell means in a column of each type.
 
 use crate::base::words::{number, quoted};
-use crate::base::{List, Type, Value};
-use crate::content::format::sheet::{Reading, read_number};
+use crate::base::{Diagnostics, List, Span, Spelling, SymbolIndex, Type, Value};
+use crate::content::format::sheet::{Field, Reading, read_number};
+use crate::content::format::{Json, Spanned, parse_json};
+use crate::lang::check::literal;
+use crate::world::Catalog;
 
 /// How spreadsheets and people write `true` and `false`.
 const BOOLEANS: [[&str; 2]; 14] = [
@@ -61,7 +64,7 @@ pub fn plain(
     };
     let as_list = || {
         let list = from_json(serde_json::from_str(text).ok().filter(serde_json::Value::is_array)?)?;
-        (list.ty().list_depth() <= List::MAX_DEPTH).then_some(list)
+        (list.ty().depth() <= List::MAX_DEPTH).then_some(list)
     };
     match ty {
         Type::Text => Ok(Value::text(written)),
@@ -78,6 +81,59 @@ pub fn plain(
             Ok(as_boolean(&BOOLEANS[..1]).or_else(as_list).unwrap_or_else(|| Value::text(written)))
         }),
         _ => Ok(Value::text(text)),
+    }
+}
+
+/// A cell that holds a map or a structure, written as a start value is.
+pub fn keyed(
+    cell: &Field,
+    span: Span,
+    ty: &Type,
+    catalog: &Catalog,
+    diagnostics: &mut Diagnostics,
+) -> Option<Value> {
+    let Some(mut json) = parse_json(&cell.text, span.file) else {
+        diagnostics
+            .error(span, format!("{} is not {}", quoted(cell.text.trim()), ty.described()))
+            .help("write it as JSON does, as in `{ \"count\": 2 }`");
+        return None;
+    };
+    // In a quoted cell the file has each quote twice.
+    let quotes = Vec::from_iter(cell.text.match_indices('"').map(|(at, _)| at as u32));
+    let is_quoted = span.range().len() >= cell.text.len() + quotes.len() + 2;
+    let extra = u32::from(is_quoted);
+    let in_file = |at: u32| {
+        (span.start + at + extra * (1 + quotes.partition_point(|&quote| quote < at) as u32))
+            .min(span.end)
+    };
+    relocate(&mut json, &|part, is_string| {
+        let inset = extra * u32::from(is_string);
+        Span { start: in_file(part.start) + inset, end: in_file(part.end) - inset, ..span }
+    });
+    let (errors, indexed) = (
+        diagnostics.error_count(),
+        [diagnostics.symbols.texts.len(), diagnostics.symbols.uses.len()],
+    );
+    let value = literal::typed(&json, ty, catalog, diagnostics);
+    let (SymbolIndex { texts, uses, .. }, spelling) =
+        (&mut diagnostics.symbols, Spelling::InCell { is_quoted });
+    texts[indexed[0]..].iter_mut().for_each(|text| text.spelling = spelling);
+    uses[indexed[1]..].iter_mut().for_each(|used| used.spelling = spelling);
+    (diagnostics.error_count() == errors).then_some(value)
+}
+
+/// The parser has bounded the depth.
+fn relocate(json: &mut Spanned<Json>, moved: &impl Fn(Span, bool) -> Span) {
+    json.span = moved(json.span, json.as_text().is_some());
+    match &mut json.value {
+        Json::Array(items) => items.iter_mut().for_each(|item| relocate(item, moved)),
+        Json::Object(entries) => {
+            for (key, value) in &mut entries.0 {
+                key.span = moved(key.span, true);
+                relocate(value, moved);
+            }
+        }
+        _ => {}
     }
 }
 

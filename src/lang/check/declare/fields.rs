@@ -8,8 +8,9 @@ use rustc_hash::FxHashMap;
 use super::{Context, declared_variable};
 use crate::base::words::quoted;
 use crate::base::{FieldId, Names, Span, Type, Value};
-use crate::content::format::{Declaration, GraphFile, Json, Named, Spanned};
+use crate::content::format::{Declaration, GraphFile, Json, NodeEntry, Spanned, check_length};
 use crate::lang::check::names::check_variable;
+use crate::lang::registry::{Intrinsic, Registry};
 use crate::world::Catalog;
 
 #[derive(Clone, Debug)]
@@ -49,19 +50,23 @@ pub fn mode_field(component: &str, trigger: &str) -> String {
     format!("{component}/{trigger}")
 }
 
+/// The same for the state of a node, if its type is that of a gate.
+pub fn gate_field(
+    component: &str,
+    node: &str,
+    type_name: &str,
+    registry: &Registry,
+) -> Option<String> {
+    let is_gate = matches!(registry.get(type_name)?.intrinsic()?, Intrinsic::Gate(_));
+    is_gate.then(|| format!("{type_name}@{component}@{node}"))
+}
+
 pub fn interfaces(
     graphs: &[&GraphFile],
+    structures: &Names<usize, Arc<[Field]>>,
     catalog: &mut Catalog,
     context: &mut Context,
 ) -> Vec<Interface> {
-    let mut structures: Names<usize, Arc<[Field]>> = Names::default();
-    for (name, fields) in context.game.structures.sorted() {
-        check_variable(name, context.diagnostics);
-        if fields.0.is_empty() && context.diagnostics.has_lost_names() {
-            context.diagnostics.lose([name.as_str()]);
-        }
-        structures.add(name, declare(fields, &format!("{}.", name.value), catalog, context));
-    }
     let mut interface = |file: &&GraphFile| {
         let Some(component) = &file.component else { return Interface::default() };
         for name in file.instance.keys().filter(|name| structures.find(name).is_some()) {
@@ -69,10 +74,14 @@ pub fn interfaces(
             context.diagnostics.error(name.span, message).help("choose another name");
         }
         let mut groups = vec![
-            declare(&file.shared, "@", catalog, context),
-            declare(&file.instance, "", catalog, context),
-            modes(component, file, catalog),
+            declare(&file.shared.sorted(), "@", catalog, context),
+            declare(&file.instance.sorted(), "", catalog, context),
+            hidden(component, file, context.registry, catalog),
         ];
+        if let Some(stream) = &file.random {
+            check_length(stream, stream.span, context.diagnostics);
+            catalog.streams.add(stream, ());
+        }
         let used: BTreeMap<&str, Span> =
             file.uses.iter().map(|name| (name.as_str(), name.span)).collect();
         for (name, span) in used {
@@ -92,15 +101,17 @@ pub fn interfaces(
     graphs.iter().map(&mut interface).collect()
 }
 
-fn declare(
-    written: &Named<Declaration>,
+/// `prefix` is `@` for Shared Variables, and `name.` for the fields of a structure.
+pub fn declare(
+    written: &[&(Spanned<String>, Declaration)],
     prefix: &str,
     catalog: &mut Catalog,
     context: &mut Context,
 ) -> Arc<[Field]> {
     let field = |(name, declaration): &(Spanned<String>, Declaration)| {
         check_variable(name, context.diagnostics);
-        let (ty, start) = declared_variable(declaration, catalog, context.diagnostics);
+        let (ty, start) =
+            declared_variable(declaration, prefix.ends_with('.'), catalog, context.diagnostics);
         let id = catalog.fields.add(&format!("{prefix}{}", name.value), ty.clone());
         if catalog.fields[id] != ty {
             catalog.fields[id] = Type::Any;
@@ -109,15 +120,24 @@ fn declare(
         let written = if let Json::Object(_) = json.value { json.get("value") } else { Some(json) };
         Field { id, ty, start, span: name.span, start_span: written.map(|json| json.span) }
     };
-    written.sorted().into_iter().map(field).collect()
+    written.iter().copied().map(field).collect()
 }
 
-/// A variable for each trigger with modes, which holds the position of its mode by name.
-fn modes(component: &str, file: &GraphFile, catalog: &mut Catalog) -> Arc<[Field]> {
-    let field = |(id, node): &(Spanned<String>, crate::content::format::NodeEntry)| {
-        let (modes, first) = (node.0.object("modes")?, node.0.text("mode").unwrap_or_default());
-        let start = Value::Number(modes.keys().filter(|name| name.as_str() < first).count() as f64);
-        let field = catalog.fields.add(&mode_field(component, id), Type::Number);
+/// A variable for each gate, and for each trigger with modes, which holds the position of its mode by name.
+fn hidden(
+    component: &str,
+    file: &GraphFile,
+    registry: &Registry,
+    catalog: &mut Catalog,
+) -> Arc<[Field]> {
+    let field = |(id, NodeEntry(node)): &(Spanned<String>, NodeEntry)| {
+        let (name, start) = match (node.object("modes"), node.text("mode").unwrap_or_default()) {
+            (Some(modes), first) => {
+                (mode_field(component, id), modes.keys().filter(|it| it.as_str() < first).count())
+            }
+            _ => (gate_field(component, id, node.text("type")?, registry)?, 0),
+        };
+        let (field, start) = (catalog.fields.add(&name, Type::Number), Value::Number(start as f64));
         Some(Field { id: field, ty: Type::Number, start, span: id.span, start_span: None })
     };
     file.nodes.sorted().into_iter().filter_map(field).collect()

@@ -13,19 +13,23 @@ mod settings;
 mod sheets;
 mod sounds;
 mod sprites;
+mod structures;
 mod tables;
 mod tiles;
 mod variables;
 
-pub use fields::{Interface, mode_field};
+pub use fields::{Interface, gate_field, mode_field};
 pub use grid::{NO_GRID, declared_cell};
 pub use objects::Follow;
 pub use sections::unknown_key;
+pub use structures::SAVED_AS;
 pub use variables::{declared_types, declared_variable};
 
 use crate::base::words::quoted;
-use crate::base::{Diagnostics, GraphId, Id, Names, Sources, Text, Type};
+use crate::base::{Diagnostics, GraphId, Id, Sources};
 use crate::content::format::{Folder, GameFile, GraphFile, GraphKind, Spanned};
+use crate::lang::check::Functions;
+use crate::lang::registry::Registry;
 use crate::world::{Catalog, Kind};
 
 pub struct Declarations<'a> {
@@ -34,15 +38,9 @@ pub struct Declarations<'a> {
     pub graphs: Vec<&'a GraphFile>,
     /// For each of `graphs`, the variables that it gives an object.
     pub interfaces: Vec<Interface>,
-    pub functions: Names<usize, Signature>,
+    pub functions: Functions,
     /// The properties that follow an expression. Their graphs' ids go on from the last of `graphs`.
     pub follows: Vec<Follow<'a>>,
-}
-
-pub struct Signature {
-    pub graph: GraphId,
-    pub inputs: Vec<(Text, Type)>,
-    pub outputs: Vec<(Text, Type)>,
 }
 
 /// What the parts of declaring share.
@@ -50,6 +48,7 @@ pub struct Context<'a, 'd> {
     pub game: &'a GameFile,
     pub folder: &'d dyn Folder,
     pub sources: &'d Sources,
+    pub registry: &'d Registry,
     /// Whether a graph could not be read, so that a name may be missing through no fault of its user.
     pub is_partial: bool,
     /// Whether a kind lists a component that is missing, and so may lack variables in the same way.
@@ -75,22 +74,24 @@ pub fn declare<'a>(
         catalog.kinds.add(name, Kind::default());
     }
     let placements = layout::placements(&mut catalog, context);
+    let structures = structures::declare(&mut catalog, context);
     for (name, declaration) in game.variables.sorted() {
         variables::declare_global(name, declaration, &mut catalog, context.diagnostics);
     }
     for (name, values) in game.events.sorted() {
-        catalog.events.add(name, declared_types(values, "an event's value", context.diagnostics));
+        let values = declared_types(values, "an event's value", &catalog, context.diagnostics);
+        catalog.events.add(name, values);
     }
-    tables::declare(&mut catalog, context);
+    tables::declare(&graphs, &mut catalog, context);
 
-    let interfaces = fields::interfaces(&graphs, &mut catalog, context);
+    let interfaces = fields::interfaces(&graphs, &structures, &mut catalog, context);
     let follows = objects::declare(&graphs, &interfaces, &placements, &mut catalog, context);
-    let mut functions = Names::default();
+    let mut functions = Functions::default();
     for (id, file) in graphs.iter().enumerate() {
         if let Some(name) = file.function.as_ref().filter(|_| file.is_function()) {
-            let inputs = declared_types(&file.inputs, "an input", context.diagnostics);
-            let outputs = declared_types(&file.outputs, "an output", context.diagnostics);
-            functions.add(name, Signature { graph: GraphId::from_index(id), inputs, outputs });
+            let inputs = declared_types(&file.inputs, "an input", &catalog, context.diagnostics);
+            let outputs = declared_types(&file.outputs, "an output", &catalog, context.diagnostics);
+            functions.add(name, GraphId::from_index(id), [inputs, outputs]);
         }
     }
     Declarations { catalog, graphs, interfaces, functions, follows }
@@ -160,6 +161,7 @@ fn check_sections(file: &GraphFile, diagnostics: &mut Diagnostics) {
         (Component, "shared", Vec::from_iter(file.shared.keys())),
         (Component, "instance", file.instance.keys().collect()),
         (Component, "uses", file.uses.iter().collect()),
+        (Component, "random", file.random.iter().collect()),
         (Function, "inputs", file.inputs.keys().collect()),
         (Function, "outputs", file.outputs.keys().collect()),
     ];

@@ -173,14 +173,27 @@ impl<'a, 'c> Declarer<'a, 'c, '_> {
         let mut values = Vec::new();
         for (name, json) in written.iter() {
             let slot = |name: &str| {
-                catalog.fields.find(name).and_then(|id| Some((id, catalog.kinds[kind].slot(id)?)))
+                catalog
+                    .fields
+                    .find(name)
+                    .and_then(|id| Some((id, catalog.field_type(&catalog.kinds[kind], id)?)))
             };
             let diagnostics = &mut *self.context.diagnostics;
             match slot(&format!("{prefix}{}", name.value)).filter(|_| Catalog::can_name_field(name))
             {
-                Some((field, slot)) => {
-                    values.push((field, literal::typed(json, &slot.ty, catalog, diagnostics)))
-                }
+                Some((field, ty)) => match (
+                    literal::typed(json, ty, catalog, diagnostics),
+                    catalog.members.get(&field),
+                ) {
+                    (Value::Structure(whole), Some(members)) => {
+                        // Before the others, so that `health.now` counts on top of `health` in whatever order.
+                        values.splice(
+                            ..0,
+                            members.iter().copied().zip(whole.values().iter().cloned()),
+                        );
+                    }
+                    (value, _) => values.push((field, value)),
+                },
                 None if self.context.lacks_components => {}
                 None => {
                     let (section, other, other_prefix) = match prefix {

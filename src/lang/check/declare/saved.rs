@@ -1,8 +1,8 @@
-//! The names that players' saves use for the game, and for its variables, kinds and elements.
+//! The names that players' saves use for the game, and for its variables, kinds, elements and structures.
 
 use crate::base::words::quoted;
 use crate::base::{Diagnostics, Id, Names, Span};
-use crate::content::format::{GameFile, Spanned, check_length};
+use crate::content::format::{GameFile, Json, Spanned, check_length};
 use crate::world::SavedNames;
 
 pub fn identity(game: &GameFile, diagnostics: &mut Diagnostics) -> SavedNames {
@@ -38,4 +38,16 @@ pub fn add<I: Id, T>(
 
 pub fn written(saved_as: Option<&Spanned<String>>) -> Option<(&str, Span)> {
     saved_as.map(|name| (name.as_str(), name.span))
+}
+
+/// The same for a `saved_as` that has not been checked to be text.
+pub fn text<'a>(
+    saved_as: Option<&'a Spanned<Json>>,
+    diagnostics: &mut Diagnostics,
+) -> Option<(&'a str, Span)> {
+    let json = saved_as?;
+    if json.as_text().is_none() {
+        diagnostics.error(json.span, format!("expected text, found {}", json.described()));
+    }
+    Some((json.as_text()?, json.span))
 }

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::cells::{DecimalMarks, plain};
+use super::cells::{DecimalMarks, keyed, plain};
 use crate::base::words::{grouped, nearest, one_of, quoted};
-use crate::base::{ColumnId, Diagnostic, Diagnostics, FileId, Id, Lint, Names, Span, Type};
+use crate::base::{ColumnId, Diagnostic, Diagnostics, FileId, Id, Lint, Names, Place, Span, Type};
 use crate::content::format::sheet::{
     self, DecimalMark, Field, Headings, Reading, Row, Sheet, read_number,
 };
@@ -221,9 +221,14 @@ impl SheetReader<'_> {
         };
         for cell in &row.cells {
             let Purpose::Column(column) = purposes[&cell.position] else { continue };
-            let (ty, place) = (&columns[column], Span::new(self.file, cell.range.clone()).into());
+            let (ty, place) =
+                (&columns[column], Place::from(Span::new(self.file, cell.range.clone())));
             let errors = self.diagnostics.error_count();
             let value = match plain(&cell.text, ty, marks[column.index()], has_plain_points) {
+                _ if ty.is_keyed() && !cell.text.trim().is_empty() => {
+                    keyed(cell, place.span, ty, self.catalog, self.diagnostics)
+                }
+                Ok(_) if ty.is_keyed() => continue,
                 Ok(value) => literal::resolve(&value, ty, self.catalog, &place, self.diagnostics),
                 Err((message, help)) => {
                     self.diagnostics.error(place, message).help(help);

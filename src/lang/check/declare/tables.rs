@@ -1,11 +1,13 @@
 //! The columns and first rows of `tables`.
 
+use std::collections::BTreeSet;
+
 use super::Context;
 use super::sheets::SheetReader;
 use super::variables::declared_type;
 use crate::base::words::grouped;
 use crate::base::{ColumnId, Diagnostics, Lint, Names, Text, Type};
-use crate::content::format::{Json, Named, Spanned, TypeName};
+use crate::content::format::{GraphFile, Json, Named, Spanned, TypeName};
 use crate::lang::check::literal;
 use crate::lang::check::symbols::index_sheet;
 use crate::world::{Catalog, Table, TableShape};
@@ -13,7 +15,12 @@ use crate::world::{Catalog, Table, TableShape};
 /// The most cells that a game's tables may start with, written or not.
 const MAX_CELLS: usize = 20_000_000;
 
-pub fn declare(catalog: &mut Catalog, context: &mut Context) {
+pub fn declare(graphs: &[&GraphFile], catalog: &mut Catalog, context: &mut Context) {
+    // `None` stands for a name that is computed.
+    let nodes = graphs.iter().flat_map(|file| file.nodes.iter()).map(|(_, node)| &node.0);
+    let losers = BTreeSet::from_iter(
+        nodes.filter(|it| it.text("type") == Some("remove_row")).map(|it| it.text("table")),
+    );
     let diagnostics = &mut *context.diagnostics;
     let mut cells = 0;
     for (name, entry) in context.game.tables.sorted() {
@@ -25,7 +32,7 @@ pub fn declare(catalog: &mut Catalog, context: &mut Context) {
                 );
                 diagnostics.lose(["name"]);
             } else {
-                columns.add(column, declared_type(ty, ty.span, diagnostics));
+                columns.add(column, declared_type(ty, ty.span, catalog, diagnostics));
             }
         }
         let mut start = Table::with_columns(columns.len());
@@ -54,8 +61,9 @@ pub fn declare(catalog: &mut Catalog, context: &mut Context) {
                 add_row(&mut start, &columns, row, catalog, diagnostics);
             }
         }
+        let loses_rows = losers.contains(&Some(name.as_str())) || losers.contains(&None);
         cells += columns.len() * start.rows();
-        catalog.tables.add(name, TableShape { columns, start });
+        catalog.tables.add(name, TableShape { columns, start, loses_rows });
     }
 }
 

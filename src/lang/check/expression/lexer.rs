@@ -16,9 +16,9 @@ pub enum Token<'a> {
 }
 
 /// Longer symbols come before those that they start with.
-const SYMBOLS: [&str; 23] = [
+const SYMBOLS: [&str; 25] = [
     "==", "!=", "<=", ">=", "&&", "||", "<", ">", "+", "-", "*", "/", "%", "!", "?", ":", "(", ")",
-    "[", "]", ",", ".", "@",
+    "[", "]", "{", "}", ",", ".", "@",
 ];
 
 const NOT_SYMBOLS: [(&str, &str); 12] = [

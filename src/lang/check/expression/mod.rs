@@ -34,12 +34,19 @@ pub enum Form {
     Literal(Value),
     List(Vec<TermId>),
     Path(Path),
-    Call(Word, Vec<TermId>),
+    /// Each key, and then its value.
+    Map(Vec<TermId>),
+    /// `Item{count: 2}`
+    Record(Word, Vec<Argument>),
+    Call(Word, Vec<Argument>),
     Negate(TermId),
     Not(TermId),
     Binary(Binary, TermId, TermId),
     Choose([TermId; 3]),
 }
+
+/// A value, and the name that stands before it if one does.
+pub type Argument = (Option<Word>, TermId);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Binary {
@@ -109,10 +116,18 @@ impl Expression {
         let is_read = |term: &Term| matches!(term.form, Form::Path(_) | Form::Call(..));
         let mut is_telling = Vec::from_iter(self.terms.iter().map(is_read));
         for term in &self.terms {
+            // A call with several outputs has no value of its own.
+            if let Form::Path(Path { root: Root::Term(call), .. }) = term.form
+                && matches!(&self.terms[call].form, Form::Call(name, _) if name.text.starts_with(char::is_uppercase))
+            {
+                is_telling[call] = false;
+            }
             if let Form::Binary(Binary::Compare(_), a, b) = term.form {
                 for side in [a, b] {
-                    is_telling[side] =
-                        !matches!(self.terms[side].form, Form::Literal(_) | Form::List(_));
+                    is_telling[side] = !matches!(
+                        self.terms[side].form,
+                        Form::Literal(_) | Form::List(_) | Form::Map(_) | Form::Record(..)
+                    );
                 }
             }
         }

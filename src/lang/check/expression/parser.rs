@@ -3,7 +3,9 @@
 use std::ops::Range;
 
 use super::lexer::{Token, next_token};
-use super::{Binary, Expression, Form, Path, Root, Step, SyntaxError, Term, TermId, Word};
+use super::{
+    Argument, Binary, Expression, Form, Path, Root, Step, SyntaxError, Term, TermId, Word,
+};
 use crate::base::Value;
 use crate::base::arithmetic::{Comparison, Operator};
 use crate::base::words::{continues_identifier, grouped, quoted};
@@ -80,12 +82,17 @@ impl<'a> Parser<'a> {
         let word_before = before.rsplit(|c| !continues_identifier(c)).next();
         let help = match (&self.token, wanted) {
             _ if word_before == Some("not") => "write `!` for `not`",
+            (Token::Symbol(":"), "`,` or `}`" | "`,` or `)`") => {
+                "the name of a field or an input has no quotes: `Item{count: 2}`"
+            }
             (Token::Name("and"), _) => "write `&&`",
             (Token::Name("or"), _) => "write `||`",
             (Token::Symbol("("), _) => {
                 "a function has no `.` before it: write `floor(x)`, `length(list)`; and `*` multiplies"
             }
-            (Token::Symbol(")" | "]"), "an operator") => "no bracket is open here; remove this one",
+            (Token::Symbol(")" | "]" | "}"), "an operator") => {
+                "no bracket is open here; remove this one"
+            }
             (Token::End, "a value") => "add a value, or remove what comes before",
             (_, "`:`") => "a choice has both sides: `condition ? a : b`",
             (Token::End, _) => "add what is missing at the end",
@@ -203,7 +210,7 @@ impl<'a> Parser<'a> {
 
     fn root(&mut self) -> Parsed<Root> {
         if matches!(self.token, Token::End)
-            || matches!(self.token, Token::Symbol(s) if s != "(" && s != "[")
+            || matches!(self.token, Token::Symbol(s) if !matches!(s, "(" | "[" | "{"))
         {
             return Err(self.unexpected("a value"));
         }
@@ -217,10 +224,14 @@ impl<'a> Parser<'a> {
             Token::Name("none") => Form::Literal(Value::None),
             Token::Global(name) => return Ok(Root::Global(Word { text: name.into(), range })),
             Token::Name(name) if self.takes("(")? => {
-                Form::Call(Word { text: name.into(), range }, self.items(")")?)
+                Form::Call(Word { text: name.into(), range }, self.items(")", Self::argument)?)
+            }
+            Token::Name(name) if self.takes("{")? => {
+                Form::Record(Word { text: name.into(), range }, self.items("}", Self::argument)?)
             }
             Token::Name(name) => return Ok(Root::Name(Word { text: name.into(), range })),
-            Token::Symbol("[") => Form::List(self.items("]")?),
+            Token::Symbol("[") => Form::List(self.items("]", |it| it.nested(Self::choice))?),
+            Token::Symbol("{") => Form::Map(self.items("}", Self::entry)?.concat()),
             Token::Symbol(_) | Token::End => {
                 let inner = self.nested(Self::choice)?;
                 self.expect(")")?;
@@ -230,10 +241,38 @@ impl<'a> Parser<'a> {
         Ok(Root::Term(self.add(form, start)))
     }
 
-    fn items(&mut self, closing: &'static str) -> Parsed<Vec<TermId>> {
+    fn argument(&mut self) -> Parsed<Argument> {
+        let label = match (&self.token, next_token(self.text, self.range.end)) {
+            (Token::Name(name), Ok((Token::Symbol(":"), _))) => {
+                Some(Word { text: (*name).into(), range: self.range.clone() })
+            }
+            _ => None,
+        };
+        if label.is_some() {
+            self.take()?;
+            self.take()?;
+        }
+        Ok((label, self.nested(Self::choice)?))
+    }
+
+    fn entry(&mut self) -> Parsed<[TermId; 2]> {
+        let key = self.nested(Self::choice)?;
+        if !self.takes(":")? {
+            return Err(self
+                .unexpected("`:`")
+                .help("a map has a value for each key: `{'gel': 2}`"));
+        }
+        Ok([key, self.nested(Self::choice)?])
+    }
+
+    fn items<T>(
+        &mut self,
+        closing: &'static str,
+        item: fn(&mut Self) -> Parsed<T>,
+    ) -> Parsed<Vec<T>> {
         let mut items = Vec::new();
         while !self.takes(closing)? {
-            items.push(self.nested(Self::choice)?);
+            items.push(item(self)?);
             if !self.takes(",")? && self.token != Token::Symbol(closing) {
                 return Err(self.unexpected(&format!("`,` or `{closing}`")));
             }

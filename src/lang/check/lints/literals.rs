@@ -63,11 +63,17 @@ fn message(text: &str) -> String {
 
 /// What to write instead, if the text names something that the game really has.
 fn advice(text: &str, unit: Option<&Unit>, scope: Scope) -> Option<String> {
-    if !text.contains(['$', '.', '(']) {
+    if !text.contains(['$', '.', '(', '{']) {
         return None;
     }
     let is_computed = |form: &Form| match form {
         Form::Path(path) => is_known(path, unit, scope),
+        Form::Call(name, _)
+            if scope.functions.called(&name.text).any(|it| scope.functions.is_pure(it)) =>
+        {
+            text[name.range.end..].starts_with('(') && !text.ends_with("(s)")
+        }
+        Form::Record(name, _) => scope.catalog.structures.find(&name.text).is_some(),
         Form::Call(name, inputs) => scope.registry.get(&name.text).is_some_and(|node| {
             // Labels such as `item(s)` and `max (10)` are not calls.
             node.role == Role::Data
@@ -100,7 +106,8 @@ fn is_known(path: &Path, unit: Option<&Unit>, scope: Scope) -> bool {
     };
     let has_output = |ty: &str| {
         let outputs = scope.registry.get(ty).map_or(&[][..], |node| &node.outputs);
-        matches!(ty, "on_event" | "call") || outputs.iter().any(|output| output.name == step)
+        matches!(ty, "on_event" | "call" | "evaluate" | "split_structure")
+            || outputs.iter().any(|output| output.name == step)
     };
     match root {
         "self" => true,

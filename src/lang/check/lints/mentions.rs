@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::{CheckedGame, Unit};
 use crate::base::words::continues_identifier;
-use crate::base::{Access, Diagnostics, Sources, Symbol, SymbolKind, Use};
+use crate::base::{Access, Diagnostics, Symbol, SymbolKind, Use};
 use crate::content::format::{Folder, read_file, script_paths};
 use crate::lang::check::{Scope, index_script};
 
@@ -45,9 +45,9 @@ impl<'a> Mentions<'a> {
         use SymbolKind::{Event, Function, Global, Mode, Timer};
         let CheckedGame { units, scope, .. } = *self.checked;
         let word = if symbol.kind == Global { symbol.written() } else { symbol.name.to_string() };
-        let is_for_graphs_only = matches!(symbol.kind, Function | Mode | Timer);
+        let is_for_graphs_only = matches!(symbol.kind, Mode | Timer);
         let is_in = |found: &Found| {
-            let is_variable = !is_for_graphs_only && symbol.kind != Event;
+            let is_variable = !is_for_graphs_only && !matches!(symbol.kind, Event | Function);
             found.symbols.contains(symbol) || (is_variable && found.words.contains(&word))
         };
         let nodes = || self.in_nodes.get_or_init(|| Found::in_unreached_nodes(units, scope));
@@ -77,9 +77,14 @@ impl Found {
             if bytes > MAX_SCRIPT_BYTES {
                 break;
             }
-            let (mut sources, mut quiet) = (Sources::default(), Diagnostics::indexing());
+            let (mut sources, mut quiet) = (scope.sources.clone(), Diagnostics::indexing());
             if let Some(script) = read_file(path, contents, &mut sources, &mut quiet) {
-                index_script(&script, scope.catalog, scope.registry, &sources, &mut quiet);
+                index_script(
+                    &script,
+                    (scope.catalog, scope.registry, scope.functions),
+                    &sources,
+                    &mut quiet,
+                );
             }
             found.add_uses(&quiet.symbols.uses);
             quiet.symbols.unchecked.iter().for_each(|&span| found.add_words(sources.text(span)));

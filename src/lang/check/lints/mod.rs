@@ -1,5 +1,6 @@
 //! Warnings: what a game may do, but its author probably did not mean.
 
+mod cases;
 mod literals;
 mod mentions;
 mod names;
@@ -47,6 +48,7 @@ pub fn check(checked: &CheckedGame, folder: &dyn Folder, diagnostics: &mut Diagn
         if !diagnostics.has_errors_in(unit.file.nodes.span.file) {
             unused::nodes(unit, diagnostics);
             randoms::check(unit, diagnostics);
+            cases::check(unit, checked.scope.catalog, diagnostics);
             literals::in_graph(unit, checked.scope, &mut mentions, diagnostics);
         }
     }
@@ -59,6 +61,7 @@ pub fn check(checked: &CheckedGame, folder: &dyn Folder, diagnostics: &mut Diagn
     variables::unused(checked, &mentions, diagnostics);
     variables::conflicting_starts(checked, diagnostics);
     names::check(checked, diagnostics);
+    names::hidden_functions(checked, diagnostics);
     numbers::check(checked, diagnostics);
     properties::check(checked, &mentions, diagnostics);
     signals::check(checked, &mentions, diagnostics);

@@ -7,7 +7,7 @@ use petgraph::graph::NodeIndex;
 use super::CheckedGame;
 use crate::base::words::{quoted, suggestion};
 use crate::base::{Diagnostics, Lint, TableId, Value};
-use crate::lang::check::{Graph, Operation};
+use crate::lang::check::{Graph, Operation, call_name};
 use crate::world::Catalog;
 
 /// The table in an input, if it is known at load.
@@ -36,6 +36,28 @@ pub fn check(checked: &CheckedGame, diagnostics: &mut Diagnostics) {
     }
 }
 
+/// Functions that an expression cannot call, because a host's node has the same name.
+pub fn hidden_functions(checked: &CheckedGame, diagnostics: &mut Diagnostics) {
+    for unit in checked.units.iter().filter(|unit| !unit.file.allow.contains(&Lint::HiddenFunction))
+    {
+        let Some(name) =
+            unit.file.function.as_ref().filter(|name| checked.scope.functions.is_pure(name))
+        else {
+            continue;
+        };
+        let called = call_name(name);
+        if called.starts_with(char::is_uppercase) && checked.scope.registry.get(&called).is_some() {
+            let message = format!(
+                "in an expression, {} means this program's own node, and not the function",
+                quoted(&called)
+            );
+            diagnostics
+                .warn(Lint::HiddenFunction, name.span, message)
+                .help("rename the function, or run it with an `evaluate` node");
+        }
+    }
+}
+
 /// The tables that a graph adds rows to; `None` for one whose name is computed.
 fn growing_tables(graph: &Graph) -> impl Iterator<Item = Option<TableId>> {
     let adds_row = |node: &&NodeIndex| matches!(graph.operation(**node), Operation::Native(node) if node.name == "add_row");
@@ -60,11 +82,12 @@ fn wanted_name<'a>(
             let known = Box::new(catalog.states.names());
             catalog.states.find(name).is_none().then(|| (other, "state".into(), known as _))
         }
-        // The name of a row that the table starts with has become its index.
-        Operation::Native(node) if matches!(node.name, "data" | "set_data") => {
+        Operation::Native(node) if matches!(node.name, "data" | "set_data" | "remove_row") => {
             let inputs = graph.inputs(vertex);
             let id = table(graph, inputs[0])
                 .filter(|&id| !growing.contains(&Some(id)) && !growing.contains(&None))?;
+            let name = graph.constant(inputs[1])?.as_text()?;
+            catalog.tables[id].start.row_named(name).is_none().then_some(())?;
             let names = catalog.tables[id].start.row_names.iter().flatten().map(|name| &**name);
             let what = format!("row of {} called", quoted(catalog.tables.name(id)));
             Some((inputs[1], what, Box::new(names)))

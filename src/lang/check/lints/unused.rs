@@ -8,7 +8,7 @@ use super::mentions::Mentions;
 use super::{CheckedGame, Unit};
 use crate::base::words::{listed, quoted};
 use crate::base::{Diagnostics, Id, Lint, Place, SymbolKind};
-use crate::lang::check::{Exit, Operation};
+use crate::lang::check::{Exit, Graph, Operation};
 
 /// What no `root` leads to, in groups whose first member leads to the rest. One missing wire then
 /// draws one warning.
@@ -123,10 +123,13 @@ pub fn graphs(checked: &CheckedGame, mentions: &Mentions, diagnostics: &mut Diag
                 .help("list it in the `components` of one of the `objects` in game.json");
         }
     }
+    let followed =
+        FxHashSet::from_iter(checked.followers.iter().flat_map(Graph::callees).map(Id::index));
     let is_root = |at: usize| {
         let file = units[at].file;
         !file.is_function()
             || file.allow.contains(&Lint::UnusedFunction)
+            || followed.contains(&at)
             || mentions.has(&file.symbol())
     };
     for group in loose_groups(&calls, is_root) {

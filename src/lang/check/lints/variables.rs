@@ -5,7 +5,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::mentions::Mentions;
 use super::{CheckedGame, Unit};
 use crate::base::words::{quoted, shortened};
-use crate::base::{Diagnostics, FieldId, GlobalId, Id, Lint, LocalId, Namespace, SymbolKind};
+use crate::base::{
+    Diagnostics, FieldId, GlobalId, Id, Lint, LocalId, Namespace, SymbolKind, Text, Type,
+};
 use crate::content::format::Spanned;
 use crate::lang::check::{Graph, Member, Operation};
 
@@ -18,11 +20,14 @@ struct Uses {
     /// By graph: of its own object, as a component declares them itself.
     own_fields: FxHashSet<(usize, FieldId)>,
     locals: FxHashSet<(usize, LocalId)>,
+    /// The structures that are used as values, which carry all their fields.
+    structures: FxHashSet<Text>,
 }
 
 impl Uses {
     fn add(&mut self, id: usize, graph: &Graph, declared: &FxHashSet<FieldId>) {
         for vertex in graph.model.node_indices() {
+            self.add_structures(&graph.model[vertex].ty);
             let is_of_self = || graph.is_this(graph.inputs(vertex)[0]);
             match *graph.operation(vertex) {
                 Operation::Global(global) => _ = self.globals.insert(global),
@@ -40,6 +45,17 @@ impl Uses {
                 }
                 _ => {}
             }
+        }
+    }
+
+    fn add_structures(&mut self, ty: &Type) {
+        match ty {
+            Type::List(item) => self.add_structures(item),
+            Type::Map(types) => self.add_structures(&types[1]),
+            Type::Structure(structure) if self.structures.insert(structure.name.clone()) => {
+                structure.fields.iter().for_each(|field| self.add_structures(&field.ty))
+            }
+            _ => {}
         }
     }
 
@@ -112,7 +128,17 @@ pub fn unused(checked: &CheckedGame, mentions: &Mentions, diagnostics: &mut Diag
         }
     }
     uses.fields.extend(uses.own_fields.iter().map(|(_, field)| field));
-    for (structure, fields) in game.structures.iter() {
+    let columns =
+        catalog.tables.iter().flat_map(|(_, table)| table.columns.iter().map(|(_, ty)| ty));
+    catalog
+        .globals
+        .iter()
+        .map(|(_, slot)| &slot.ty)
+        .chain(columns)
+        .for_each(|ty| uses.add_structures(ty));
+    for (structure, fields) in
+        game.structures.iter().filter(|(name, _)| !uses.structures.contains(name.as_str()))
+    {
         for name in fields.keys() {
             let field = catalog.fields.find(&format!("{}.{}", structure.value, name.value));
             if field.is_some_and(|field| !uses.fields.contains(&field)) {

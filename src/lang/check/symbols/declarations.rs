@@ -5,8 +5,9 @@ use std::sync::Arc;
 use crate::base::Access::{Declare, Read, Set};
 use crate::base::{Namespace, Sources, Symbol, SymbolIndex, SymbolKind};
 use crate::content::format::{GameFile, GraphFile, Json, Named, Spanned};
+use crate::lang::check::SAVED_AS;
 use crate::lang::check::expression::Locator;
-use crate::world::Property;
+use crate::world::{Catalog, Property};
 
 /// Records each key as the declaration of a name.
 pub fn index_keys<T>(keys: &Named<T>, among: impl Into<Namespace>, symbols: &mut SymbolIndex) {
@@ -14,12 +15,15 @@ pub fn index_keys<T>(keys: &Named<T>, among: impl Into<Namespace>, symbols: &mut
     keys.keys().for_each(|name| symbols.string(Declare, among.clone(), name, name.span));
 }
 
-pub fn index_game(game: &GameFile, sources: &Sources, symbols: &mut SymbolIndex) {
+pub fn index_game(game: &GameFile, known: (&Catalog, &Sources), symbols: &mut SymbolIndex) {
     use SymbolKind::*;
     index_keys(&game.variables, Global, symbols);
     index_keys(&game.structures, Structure, symbols);
     for (name, fields) in game.structures.iter() {
-        index_keys(fields, Field.of(Structure.named(name)), symbols);
+        let fields = fields.keys().filter(|field| field.value != SAVED_AS);
+        fields.for_each(|field| {
+            symbols.string(Declare, Field.of(Structure.named(name)), field, field.span)
+        });
     }
     index_keys(&game.events, Event, symbols);
     for (name, values) in game.events.iter() {
@@ -48,22 +52,22 @@ pub fn index_game(game: &GameFile, sources: &Sources, symbols: &mut SymbolIndex)
             symbols.string(Set, Shared, name, name.span);
             symbols.holders.insert(name.span.unquoted(), Kind.named(kind));
         }
-        index_start_values(kind, [&entry.instance, &entry.transform.0], sources, symbols);
+        index_start_values(kind, [&entry.instance, &entry.transform.0], known, symbols);
     }
     for entry in game.placements() {
         symbols.string(Read, Kind, &entry.object, entry.object.span);
         entry.name.iter().for_each(|name| symbols.string(Declare, Placement, name, name.span));
-        index_start_values(&entry.object, [&entry.instance, &entry.transform.0], sources, symbols);
+        index_start_values(&entry.object, [&entry.instance, &entry.transform.0], known, symbols);
     }
 }
 
 fn index_start_values(
     kind: &str,
     [instance, transform]: [&Named<Spanned<Json>>; 2],
-    sources: &Sources,
+    known: (&Catalog, &Sources),
     symbols: &mut SymbolIndex,
 ) {
-    instance.keys().for_each(|key| index_instance_key(key, Some(kind), sources, symbols));
+    instance.keys().for_each(|key| index_instance_key(key, Some(kind), known, symbols));
     for (key, json) in transform.iter().filter(|(_, json)| json.as_text().is_some()) {
         if let Some(named) = Property::named(key).and_then(Property::symbol_kind) {
             symbols.literal(Read, named, json.span);
@@ -75,7 +79,7 @@ fn index_start_values(
 pub fn index_instance_key(
     key: &Spanned<String>,
     kind: Option<&str>,
-    sources: &Sources,
+    (catalog, sources): (&Catalog, &Sources),
     symbols: &mut SymbolIndex,
 ) {
     use SymbolKind::{Field, Instance, Kind, Structure};
@@ -83,6 +87,9 @@ pub fn index_instance_key(
         return;
     }
     let Some((first, second)) = key.split_once('.') else {
+        if catalog.structures.find(key).is_some() {
+            return symbols.string(Read, Structure, key, key.span);
+        }
         symbols.holders.extend(kind.map(|kind| (key.span.unquoted(), Kind.named(kind))));
         return symbols.string(Set, Instance, key, key.span);
     };

@@ -9,7 +9,7 @@ mod sheets;
 mod unloaded;
 
 pub use declarations::{index_game, index_graph, index_instance_key, index_keys};
-pub use model::{index_model, index_name};
+pub use model::{index_model, index_name, name_given};
 pub use sheets::index_sheet;
 pub use unloaded::index_script;
 pub(super) use unloaded::index_unplaced;

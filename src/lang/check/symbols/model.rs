@@ -20,8 +20,11 @@ pub fn index_model(graph: &Graph, symbols: &mut SymbolIndex) {
         }
         match operation {
             Operation::Native(native) if matches!(native.name, "log" | "text") => {
-                let types = graph.inputs(vertex).into_iter().map(|input| &graph.model[input].ty);
-                for kind in types.filter_map(SymbolKind::of_type) {
+                let types = graph
+                    .inputs(vertex)
+                    .into_iter()
+                    .flat_map(|input| graph.model[input].ty.leaves());
+                for kind in types.filter_map(|ty| SymbolKind::of_type(&ty)) {
                     symbols.computed.push((kind.into(), place.span));
                     // An object with no name of its own is printed by its kind.
                     if kind == SymbolKind::Placement {
@@ -50,7 +53,8 @@ pub fn index_name(
     /// Many inputs can share one large choice, so beyond this the name counts as computed.
     const MOST_FOLLOWED: usize = 200;
     let picks_item = |node: &Node| {
-        node.inputs.len() == 1 && node.outputs.first().is_some_and(|it| it.ty == PortType::Item)
+        node.inputs.first().is_some_and(|it| it.ty == PortType::Items)
+            && node.outputs.first().is_some_and(|it| it.ty == PortType::Item)
     };
     let (mut rest, mut is_computed) = (vec![source], false);
     for _ in 0..MOST_FOLLOWED {
@@ -66,7 +70,7 @@ pub fn index_name(
             }
             Operation::Choose => rest.extend(graph.inputs(vertex).into_iter().skip(1)),
             Operation::Same | Operation::Check => rest.extend(graph.inputs(vertex)),
-            Operation::Native(native) if picks_item(native) => rest.extend(graph.inputs(vertex)),
+            Operation::Native(native) if picks_item(native) => rest.push(graph.inputs(vertex)[0]),
             _ => is_computed |= matches!(ty, Type::Text | Type::Any | Type::List(_)),
         }
     }
@@ -96,7 +100,7 @@ fn names_assigned(graph: &Graph, node: NodeIndex) -> Vec<(SymbolKind, NodeIndex)
 }
 
 /// What the text that a vertex gives is the name of, as with `state()`.
-fn name_given(graph: &Graph, vertex: NodeIndex) -> Option<SymbolKind> {
+pub fn name_given(graph: &Graph, vertex: NodeIndex) -> Option<SymbolKind> {
     match graph.operation(vertex) {
         Operation::Property(property) => property.symbol_kind(),
         Operation::Native(node) if node.name == "state" => Some(SymbolKind::State),
@@ -119,6 +123,7 @@ fn index_readers(graph: &Graph, name: NodeIndex, kind: SymbolKind, symbols: &mut
     };
     for reader in graph.readers(name) {
         match graph.operation(reader) {
+            Operation::Switch(_) => {}
             Operation::Assign(_) if graph.inputs(reader).first() == Some(&name) => {}
             Operation::Compare(_) | Operation::If(_)
                 if let Some(text) = graph.inputs(reader).into_iter().find(is_literal) =>

@@ -40,6 +40,7 @@ pub fn index_sheet(
                 (Some(_), true) => add(Access::Read, SymbolKind::Column, column),
                 (None, false) => add(Access::Declare, SymbolKind::Row, &cell.text),
                 (None | Some(Type::Number | Type::Boolean), _) => {}
+                (Some(ty), _) if ty.is_keyed() => {}
                 (Some(Type::List(_)), _) => index_items(&cell.text, span, is_quoted, symbols),
                 (Some(_), _) => symbols.text(cell.text.trim(), span, spelling),
             }

@@ -5,8 +5,7 @@ use rustc_hash::FxHashSet;
 
 use crate::base::{Access, Diagnostics, Id, Sources, SymbolKind, Type};
 use crate::content::format::{CommandEntry, GameFile, PointerPosition, ScriptFile, TraceEntry};
-use crate::lang::check::{Scope, Snippets, declared_cell, literal, snippet};
-use crate::lang::registry::Registry;
+use crate::lang::check::{Scope, Snippets, Vocabulary, declared_cell, literal, snippet};
 use crate::world::{Catalog, Property};
 
 /// The `contents` of each kind that is neither a scene nor a location.
@@ -22,8 +21,11 @@ pub(in crate::lang::check) fn index_unplaced(
     for entry in unplaced.flat_map(|(_, kind)| &kind.contents) {
         let Some(kind) = catalog.kinds.find(&entry.object) else { continue };
         for (key, json) in entry.instance.iter() {
-            let slot = catalog.fields.find(key).and_then(|field| catalog.kinds[kind].slot(field));
-            literal::typed(json, slot.map_or(&Type::Any, |slot| &slot.ty), catalog, quiet);
+            let ty = catalog
+                .fields
+                .find(key)
+                .and_then(|field| catalog.field_type(&catalog.kinds[kind], field));
+            literal::typed(json, ty.unwrap_or(&Type::Any), catalog, quiet);
         }
         for (key, json) in entry.transform.0.iter() {
             if let Some(property) = Property::named(key) {
@@ -35,13 +37,12 @@ pub(in crate::lang::check) fn index_unplaced(
 
 pub fn index_script(
     file: &ScriptFile,
-    catalog: &Catalog,
-    registry: &Registry,
+    vocabulary @ (catalog, ..): Vocabulary,
     sources: &Sources,
     quiet: &mut Diagnostics,
 ) {
     file.trace.iter().for_each(|trace| index_filters(trace, catalog, quiet));
-    let mut snippets = Snippets::new(catalog, registry, sources, quiet);
+    let mut snippets = Snippets::new(vocabulary, sources, quiet);
     for command in file.script.iter().map(|it| &it.value) {
         let CommandEntry { click, pointer_down, pointer_up, pointer_move, target, .. } = command;
         for text in [&command.until, &command.expect, &command.print].into_iter().flatten() {

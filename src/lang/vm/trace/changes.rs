@@ -69,8 +69,15 @@ impl Observer<'_> {
     pub fn note_old_value(&mut self, program: &Program, target: &Target) {
         let assigns =
             matches!(program.vertex(self.flow.site(program)).operation, Operation::Assign(_));
-        self.tracer.old_value =
-            (assigns && self.is_node_traced()).then(|| self.show_place(&target.place));
+        self.tracer.old_value = (assigns && self.is_node_traced()).then(|| {
+            let mut strict = target.place.clone();
+            for step in &mut strict.steps {
+                if let Step::Key(lookup) = step {
+                    lookup.empty = None;
+                }
+            }
+            (self.show_place(&target.place), self.flow.reader().read(&strict).is_ok())
+        });
     }
 
     pub fn trace_assignment(&mut self, program: &Program, target: &Target) {
@@ -78,7 +85,7 @@ impl Observer<'_> {
             self.tracer.mute(program, self.flow.cursor.op - 1);
         }
         let (reader, world) = (self.flow.reader(), &self.flow.state.world);
-        let Some((before, Ok(target))) =
+        let Some(((before, was_there), Ok(target))) =
             self.tracer.old_value.take().map(|it| (it, reader.resolve(target)))
         else {
             return;
@@ -91,15 +98,27 @@ impl Observer<'_> {
             }
             _ => String::new(),
         };
+        let mut place = Place { root: target.place.root.clone(), steps: Default::default() };
         for step in &target.place.steps {
-            name += &match *step {
-                Step::Item(index) => format!("[{}]", number(reader.registers[usize::from(index)])),
-                Step::Axis(axis) => format!(".{}", AXES[axis]),
+            name += &match (step, reader.read(&place).as_deref()) {
+                (&Step::Item(index), _) => {
+                    format!("[{}]", number(reader.registers[usize::from(index)]))
+                }
+                (&Step::Axis(axis), _) => format!(".{}", AXES[axis]),
+                (&Step::Field(at), Ok(Value::Structure(it))) => {
+                    format!(".{}", it.structure().fields[at].name)
+                }
+                (Step::Field(_), _) => String::new(),
+                (Step::Key(lookup), _) => world.printer().show_key(&reader.get(&lookup.key)),
             };
+            place.steps.push(step.clone());
         }
+        // Adding a key is a change, even with the empty value.
+        let after = self.show_place(&target.place);
+        let before = if !was_there && before == after { "(no entry)".into() } else { before };
         // A local is gone when its flow ends, so it is no change to the game.
         let level = if variable.is_some() { TraceLevel::Changes } else { TraceLevel::Nodes };
-        self.trace_change([name, before, self.show_place(&target.place)], level);
+        self.trace_change([name, before, after], level);
     }
 
     pub fn trace_tween(

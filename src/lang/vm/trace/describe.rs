@@ -4,7 +4,7 @@
 use super::changes::change;
 use crate::base::{ContextId, Id, TableId, Value};
 use crate::content::format::TraceLevel;
-use crate::lang::check::Operation;
+use crate::lang::check::{Graph, Operation};
 use crate::lang::program::{Program, Site};
 use crate::lang::registry::{Behaviour, NameOf, Node, PortType, Role};
 use crate::lang::vm::inspector::Inspector;
@@ -32,6 +32,12 @@ impl Inspector<'_> {
                     TraceLevel::Values,
                 );
             }
+            Operation::Evaluate(call) if call.output.is_none() => {
+                let outputs =
+                    program.graphs[call.function.index()].outputs.iter().map(|(name, _)| &**name);
+                let values = Vec::from_iter(values[0].items().map(|it| it.into_owned()));
+                return (self.named(outputs, &values), TraceLevel::Values);
+            }
             _ if node.role == Role::Data => return (show(0), TraceLevel::Values),
             Operation::Trigger(trigger) => trigger
                 .modes
@@ -40,9 +46,20 @@ impl Inspector<'_> {
             Operation::If(comparison) => {
                 format!("{} {} {} -> {}", show(0), comparison.symbol(), show(1), branch == 0)
             }
+            Operation::Switch(cases) => format!("{} -> {}", show(0), cases.label(branch)),
+            Operation::Gate(..) => format!("-> {}", node.flows[branch as usize].name),
             _ => return self.describe_action(program, site, node, values),
         };
         (detail, TraceLevel::Nodes)
+    }
+
+    fn named<'n>(&self, names: impl Iterator<Item = &'n str>, values: &[Value]) -> String {
+        let pair = |(name, value)| format!("{name}: {}", self.state.world.show(value));
+        Vec::from_iter(names.zip(values).map(pair)).join(", ")
+    }
+
+    pub(super) fn describe_call(&self, function: &Graph, inputs: &[Value]) -> String {
+        format!("{}({})", function.name, self.named(function.locals.names(), inputs))
     }
 
     fn describe_action(
@@ -53,13 +70,6 @@ impl Inspector<'_> {
         values: &[Value],
     ) -> (String, TraceLevel) {
         let (world, graph) = (&self.state.world, program.graph(site));
-        let named = |names: &mut dyn Iterator<Item = &str>, values: &[Value]| {
-            let pairs: Vec<String> = names
-                .zip(values)
-                .map(|(name, value)| format!("{name}: {}", world.show(value)))
-                .collect();
-            pairs.join(", ")
-        };
         let detail = match graph.operation(site.vertex) {
             Operation::Send(event) => {
                 return (
@@ -72,14 +82,13 @@ impl Inspector<'_> {
                 return (world.printer().show_event(event, values), TraceLevel::Events);
             }
             Operation::Call(function) => {
-                let function = &program.graphs[function.index()];
-                format!("{}({})", function.name, named(&mut function.locals.names(), values))
+                self.describe_call(&program.graphs[function.index()], values)
             }
-            Operation::Return => named(&mut graph.outputs.iter().map(|(name, _)| &**name), values),
+            Operation::Return => self.named(graph.outputs.iter().map(|(name, _)| &**name), values),
             Operation::Create(members, _) => {
                 let names: Vec<String> =
                     members.iter().map(|it| it.written(&world.catalog)).collect();
-                let starts = named(&mut names.iter().map(String::as_str), &values[1..]);
+                let starts = self.named(names.iter().map(String::as_str), &values[1..]);
                 world.show(&values[0])
                     + &if starts.is_empty() { starts } else { format!("({starts})") }
             }
@@ -99,15 +108,15 @@ impl Inspector<'_> {
                     name(mode as usize),
                 ]);
             }
-            Operation::StopFlows(trigger) => graph.id(*trigger).into(),
+            Operation::StopFlows(node) | Operation::ResetGate(node, _) => graph.id(*node).into(),
             Operation::Wait => format!("{} s", world.show(&values[0])),
             Operation::Repeat => format!("{} times", world.show(&values[0])),
             _ if let Some(wording) = node.wording => wording(world, self.cursor.this, values),
             Operation::Native(_) if let Behaviour::Edit(..) = node.behaviour => {
                 let variable =
                     program.sources.text(graph.model[graph.inputs(site.vertex)[0]].place.span);
-                let names = &mut node.inputs[1..].iter().map(|port| port.name);
-                return (format!("{variable}, {}", named(names, values)), node.trace_level);
+                let names = node.inputs[1..].iter().map(|port| port.name);
+                return (format!("{variable}, {}", self.named(names, values)), node.trace_level);
             }
             Operation::Native(_) => return (self.describe_inputs(node, values), node.trace_level),
             Operation::InARandom(_) | Operation::ForEachTurn(_) | Operation::RotatedBy => {

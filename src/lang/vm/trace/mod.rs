@@ -87,8 +87,8 @@ pub struct Tracer {
     open: Vec<(Line, Option<usize>)>,
     /// Whether the filters let through the node that is running.
     is_newest_wanted: bool,
-    /// How the place that the running `set_variable` changes was shown before.
-    old_value: Option<String>,
+    /// How the place that the running `set_variable` changes was shown before, and whether it was there.
+    old_value: Option<(String, bool)>,
     /// By op: whether it is a probe that these options can never show, which is then skipped.
     muted: Vec<bool>,
     /// Whether a frame of the grid is running whose visits must each be looked at or metered.

@@ -1,7 +1,7 @@
 //! Notes a line for each cause, flow, node and error, if the trace's filters may want it.
 
 use super::{Line, Sort};
-use crate::base::{HandlerId, Id, SignalId, Text, Value};
+use crate::base::{HandlerId, Id, Place, SignalId, Text, Value};
 use crate::content::format::TraceLevel;
 use crate::lang::check::Operation;
 use crate::lang::frame::Source;
@@ -189,6 +189,26 @@ impl Observer<'_> {
         if tracer.is_newest_wanted {
             self.trace_result(|world| super::describe::show_results(world, node, results));
         }
+    }
+
+    /// The line that the nodes of a Function stand under, when an expression calls it.
+    pub fn trace_call(&mut self, program: &Program, inputs: &[Source]) {
+        let site = self.flow.site(program);
+        let (Some(function), true) = (program.vertex(site).operation.callee(), self.is_tracing())
+        else {
+            return;
+        };
+        let values = Vec::from_iter(inputs.iter().map(|input| self.flow.peek(input)));
+        let Place { node, span } = program.vertex(site).place.clone();
+        let sort = Sort::Node { id: node.unwrap_or_default(), ty: "evaluate", span };
+        let detail = self.flow.describe_call(&program.graphs[function.index()], &values);
+        self.note(
+            self.flow.depth(program),
+            sort,
+            &program.graph(site).name,
+            detail,
+            Some(TraceLevel::Nodes),
+        );
     }
 
     pub fn trace_probe(&mut self, program: &Program, sources: &[Source], is_tentative: bool) {

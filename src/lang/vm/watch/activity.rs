@@ -4,11 +4,11 @@ use petgraph::graph::NodeIndex;
 use rustc_hash::FxHashMap;
 
 use super::{Held, held_at};
-use crate::base::{GraphId, Id, ObjectId, Text, Value};
+use crate::base::{GraphId, Id, ObjectId, Text, Type, Value};
 use crate::lang::check::{Exit, Member, Operation, Vertex};
 use crate::lang::frame::Source;
 use crate::lang::program::Program;
-use crate::lang::registry::{Behaviour, Role, Sort};
+use crate::lang::registry::{Behaviour, Intrinsic, Role, Sort};
 use crate::lang::vm::inspector::Inspector;
 use crate::world::{Catalog, Spot, World};
 
@@ -107,7 +107,7 @@ fn port_names(program: &Program, catalog: &Catalog, graph: GraphId, vertex: &Ver
         Operation::Native(node) if let Behaviour::Edit(..) = node.behaviour => {
             own.skip(1).collect()
         }
-        Operation::If(_) => data_ports().collect(),
+        Operation::If(_) | Operation::Switch(_) | Operation::Gate(..) => data_ports().collect(),
         Operation::SetMode(..) | Operation::ForEachTurn(_) => Vec::new(),
         Operation::Send(event) => data_ports().chain(args(event)).collect(),
         Operation::Broadcast(event) => args(event),
@@ -151,7 +151,22 @@ impl Inspector<'_> {
         }
         let (graph, vertex) = (program.graph(site), program.vertex(site));
         let is_data = vertex.node.as_ref().is_some_and(|node| node.role == Role::Data);
+        let is_split = vertex
+            .node
+            .as_ref()
+            .is_some_and(|it| it.intrinsic() == Some(Intrinsic::SplitStructure));
         let (ports, held) = activity.names.entry(op).or_insert_with(|| match is_data {
+            true if let Some(function) = vertex.operation.callee() => (
+                program.graphs[function.index()]
+                    .outputs
+                    .iter()
+                    .map(|(name, _)| name.clone())
+                    .collect(),
+                Vec::new(),
+            ),
+            true if let (Type::Structure(structure), true) = (&vertex.ty, is_split) => {
+                (structure.fields.iter().map(|field| field.name.clone()).collect(), Vec::new())
+            }
             true => (
                 vertex.node.iter().flat_map(|it| &it.outputs).map(|it| it.name.into()).collect(),
                 Vec::new(),
@@ -169,7 +184,9 @@ impl Inspector<'_> {
             outputs.push((port.clone(), shown(&Source::Address(*cell))));
         }
         let mut values = Vec::from_iter(sources.iter().map(|source| self.peek(source)));
-        if is_data && ports.len() > 1 {
+        if let ([Value::Structure(record)], true) = (&values[..], is_split) {
+            values = record.values().to_vec();
+        } else if is_data && ports.len() > 1 {
             values = values.iter().flat_map(Value::items).map(|it| it.into_owned()).collect();
         }
         let values =
