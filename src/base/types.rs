@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::{
-    Budget, Color, KindId, List, Map, ObjectId, Outcome, Structure, SymbolKind, Value, fail,
+    Budget, Color, KindId, List, Map, ObjectId, Outcome, Structure, SymbolKind, Text, Value, fail,
 };
 
 /// Makes `Type` from the table of the types that files name in one word.
@@ -241,6 +241,18 @@ impl Type {
             Type::Map(types) => types.iter().flat_map(Type::leaves).collect(),
             Type::Structure(structure) => structure.leaves.clone(),
             leaf => [leaf.clone()].into(),
+        }
+    }
+
+    /// Adds the name of each structure at any depth of it.
+    pub fn add_structures(&self, names: &mut BTreeSet<Text>) {
+        match self {
+            Type::List(item) => item.add_structures(names),
+            Type::Map(types) => types[1].add_structures(names),
+            Type::Structure(structure) if names.insert(structure.name.clone()) => {
+                structure.fields.iter().for_each(|field| field.ty.add_structures(names))
+            }
+            _ => {}
         }
     }
 

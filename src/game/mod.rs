@@ -125,7 +125,7 @@ impl Game {
     }
 
     #[cfg(feature = "cli")]
-    fn has_save_nodes(&self) -> bool {
+    pub(crate) fn has_save_nodes(&self) -> bool {
         let mut vertices =
             self.0.program.graphs.iter().flat_map(|graph| graph.model.node_weights());
         vertices.any(|it| it.operation.native().is_some_and(|node| node.family == "Saves"))

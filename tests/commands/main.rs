@@ -19,3 +19,4 @@ mod schema;
 mod shipping;
 mod test_command;
 mod tutorial;
+mod values;

@@ -118,7 +118,7 @@ fn the_manual_page_is_fresh() {
 fn one_node_is_shown_with_its_ports_and_example() {
     insta::assert_snapshot!(nodes(&["start_timer"]) + "\n" + &nodes(&["clamp"]));
     assert_eq!(nodes(&["Start", "Timer"]), nodes(&["start_timer"]));
-    assert!(nodes(&["wait"]).contains("See also `wait_until`"));
+    assert!(nodes(&["wait"]).contains("See also `wait_for_all`, `wait_until`"));
     assert!(nodes(&["transform"]).contains("corner_radius"));
 }
 

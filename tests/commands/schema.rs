@@ -95,7 +95,7 @@ fn mistakes_in_a_graph_fail() {
     let files = [
         json!({ "format": 1, "nodes": {} }),
         json!({ "format": 1, "component": "A", "function": "A", "nodes": {} }),
-        json!({ "format": 1, "function": "A", "inputs": { "a": "string" }, "nodes": {} }),
+        json!({ "format": 1, "function": "A", "inputs": { "a": "map<boolean, text>" }, "nodes": {} }),
         json!({ "format": 1, "component": "A", "about": null, "nodes": {} }),
     ];
     for file in nodes.map(graph_with).iter().chain(&files) {

@@ -192,3 +192,41 @@ fn a_function_must_fit_its_ports() {
         assert!(error.contains(message), "{error}");
     }
 }
+
+#[test]
+fn maps_and_structures_go_both_ways_and_a_hosts_node_wins_over_a_function() {
+    let mut files = Files::new();
+    let game = json!({ "format": 1, "name": "Host", "structures": { "Item": { "count": 1, "name": "" } },
+        "variables": { "bag": { "type": "map<text, Item>" }, "half": 0 },
+        "events": { "fill": { "bag": "map<text, Item>" } },
+        "objects": { "Box": { "components": ["Keep"] } }, "scene": [{ "object": "Box" }] });
+    let keep = json!({ "format": 1, "component": "Keep", "nodes": {
+        "given": { "type": "on_event", "event": "fill", "next": "hold" },
+        "hold": { "type": "set_variable", "variable": "$bag", "value": { "from": "given.bag" }, "next": "halve" },
+        "halve": { "type": "set_variable", "variable": "$half", "value": { "expr": "Halve(8)" } } } });
+    let halve = json!({ "format": 1, "function": "Halve", "outputs": { "value": "number" },
+        "nodes": { "begin": { "type": "flow_in" } } });
+    for (path, file) in
+        [("game.json", game), ("components/keep.json", keep), ("functions/halve.json", halve)]
+    {
+        files.insert(path, file.to_string());
+    }
+    let game = runtime().load(&files).unwrap();
+    assert!(game.warnings().to_string().contains("hidden_function"));
+
+    let item = |fields: &[(&str, Value)]| Value::Structure {
+        name: "Item".into(),
+        fields: fields.iter().map(|(name, value)| (name.to_string(), value.clone())).collect(),
+    };
+    let bag = |item: Value| Value::Map(vec![("gel".into(), item)]);
+    let mut play = game.start(0);
+    play.send("fill", None, &[("bag", bag(item(&[("name", "Gel".into())])))]).unwrap();
+    assert_eq!(
+        play.variable("bag"),
+        Some(bag(item(&[("count", 1.0.into()), ("name", "Gel".into())])))
+    );
+    assert_eq!(play.variable("half"), Some(4.0.into()));
+    let refusal =
+        play.send("fill", None, &[("bag", bag(item(&[("count", "many".into())])))]).unwrap_err();
+    assert!(refusal.to_string().contains("expected a number"), "{refusal}");
+}

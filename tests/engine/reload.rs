@@ -290,3 +290,45 @@ fn a_destroyed_object_keeps_its_kind() {
         author.save();
     }
 }
+
+#[test]
+fn a_structure_keeps_its_fields_by_name_and_type() {
+    let variables = json!({ "bag": { "type": "map<kind, Item>" } });
+    let structures = json!({ "Item": { "count": 0, "name": "", "price": 1 } });
+    let mut author =
+        Author::new(json!({ "variables": variables, "structures": structures }), vec![idle()]);
+    author.run(json!([{ "set": "$bag['Main']", "value": { "expr": "Item{count: 4, name: 'gel', price: 9}" } }]));
+    author.game["structures"] = json!({ "Item": { "added": true, "count": 0, "price": "free" } });
+    author.game["objects"] = json!({ "Aardvark": {}, "Main": { "components": ["Main"] } });
+    let resets = author.save().join("\n");
+    assert_eq!(author.show("$bag"), "{Main: Item{added: true, count: 4, price: free}}");
+    assert!(
+        resets.contains("`name` of `Item` no longer exists")
+            && resets.contains("`price` of `Item` is now text")
+    );
+}
+
+#[test]
+fn gates_streams_and_removed_rows_are_kept() {
+    let rows = json!([{ "name": "a" }, { "name": "b" }, { "name": "c" }]);
+    let game = json!({ "tables": { "Shop": { "columns": { "price": "number" }, "rows": rows } } });
+    let main = json!({ "component": "Main", "random": "loot", "nodes": {
+        "go": { "type": "on_event", "event": "go", "next": "once" },
+        "once": { "type": "do_once", "first": "sell", "next": "roll" },
+        "sell": { "type": "remove_row", "table": "Shop", "row": 0, "next": "raise" },
+        "raise": { "type": "set_data", "table": "Shop", "row": "c", "column": "price", "value": 5 },
+        "roll": { "type": "log", "value": { "expr": "random(1, 1000)" } }
+    } });
+    let [mut edited, mut unedited] =
+        [(); 2].map(|()| Author::new(game.clone(), vec![main.clone()]));
+    let go = json!([{ "send": "go" }]);
+    assert_eq!(edited.run(go.clone()), unedited.run(go.clone()));
+    edited.game["tables"]["Shop"]["rows"] =
+        json!([{ "name": "b", "price": 2 }, { "name": "a" }, { "name": "c" }]);
+    assert_eq!(edited.save(), [""; 0]);
+    assert_eq!(edited.run(go.clone()), unedited.run(go));
+    assert_eq!(
+        edited.show("[dataCount('Shop'), data('Shop', 0, 'price'), data('Shop', 1, 'price')]"),
+        "[2, 2, 5]"
+    );
+}

@@ -412,6 +412,13 @@ impl Node {
         is_native && (self.outputs.len() > 1 || !self.choices().is_empty())
     }
 
+    /// Whether an expression can call it by its type. Functions and structures have a syntax of their own.
+    pub fn is_callable(&self) -> bool {
+        let names_own =
+            |port: &Port| matches!(port.ty, PortType::Name(NameOf::Function | NameOf::Structure));
+        self.role == Role::Data && !self.inputs.iter().any(names_own)
+    }
+
     pub fn needs_grid(&self) -> bool {
         matches!(self.needs, Needs::Grid | Needs::Visit)
     }

@@ -28,9 +28,15 @@ impl Machine {
     pub fn follow(&mut self, program: &Program) {
         self.observe(|it| it.trace_cause(&Signal::Follow, |_| "follow".into()));
         let Some(signal) = program.signal(&Signal::Follow) else { return };
-        if !program.has_dependent_followers {
-            return self.fire_from_outside(program, signal, None, None);
+        self.tracer.iter_mut().for_each(|tracer| tracer.is_following = true);
+        match program.has_dependent_followers {
+            true => self.follow_in_order(program, signal),
+            false => self.fire_from_outside(program, signal, None, None),
         }
+        self.tracer.iter_mut().for_each(|tracer| tracer.is_following = false);
+    }
+
+    fn follow_in_order(&mut self, program: &Program, signal: SignalId) {
         let all = 0..self.state.listeners.of(signal).len();
         for at in all.clone() {
             if let Some(((slot, property), _)) = self.follower(program, signal, at) {

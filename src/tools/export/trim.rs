@@ -9,6 +9,7 @@ use crate::base::{Diagnostics, Sources};
 use crate::content::format::json::{Item, Json, Spanned, to_strict_json};
 use crate::content::format::{Files, Folder, GAME_FILE, GraphKind, library, read_file};
 use crate::game::Game;
+use crate::lang::check::Operation;
 
 const FOR_AUTHORS: [&str; 3] = ["$schema", "comments", "layout"];
 
@@ -60,7 +61,16 @@ pub fn trim(files: &mut Files, game: &Game, folder: &dyn Folder) -> usize {
 fn reached(game: &Game) -> FxHashSet<(String, String)> {
     let program = game.program(false);
     let places = program.graphs.iter().flat_map(|graph| {
-        let vertices = graph.flow_order.iter().copied().chain(graph.data_vertices());
+        // A `reset_gate` needs its gate, even one that no trigger reaches.
+        let gate = |&node: &_| {
+            if let Operation::ResetGate(gate, _) = *graph.operation(node) {
+                Some(gate)
+            } else {
+                None
+            }
+        };
+        let gates = graph.flow_order.iter().filter_map(gate);
+        let vertices = graph.flow_order.iter().copied().chain(graph.data_vertices()).chain(gates);
         vertices.map(|vertex| &graph.model[vertex].place)
     });
     let name = |place: &crate::base::Place| {

@@ -16,6 +16,7 @@ pub fn node(page: &mut Page, node: &Node) {
     let role = match node.role {
         Role::Trigger => "A trigger.".into(),
         Role::Action => "An action.".into(),
+        Role::Data if !node.is_callable() => "A data node.".into(),
         Role::Data => format!("A data node; in an expression, `{}`.", usage(node)),
     };
     page.paragraph(format!("{} {role}", node.help));

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::survey::Survey;
 use crate::base::words::{continues_identifier, quoted};
-use crate::base::{Access, Span, Symbol, SymbolKind, Use};
+use crate::base::{Access, Span, Symbol, SymbolKind, Type, Use};
 use crate::world;
 
 pub fn warnings(old: &Symbol, survey: &Survey) -> Vec<String> {
@@ -17,7 +17,7 @@ pub fn warnings(old: &Symbol, survey: &Survey) -> Vec<String> {
     if let Some(places) = listed(computed.map(|(_, span)| *span), survey) {
         let verb = match old.kind {
             Kind | State | Element | Sprite | Tilemap | Tag | TileType => "printed or used as text",
-            Placement | Animation | Timeline => "computed or printed",
+            Placement | Animation | Timeline | Structure | Field => "computed or printed",
             _ => "computed",
         };
         let noun = old.kind.noun();
@@ -40,6 +40,18 @@ pub fn warnings(old: &Symbol, survey: &Survey) -> Vec<String> {
     if let Some(places) = listed(found.unchecked.iter().copied().filter(has_the_name), survey) {
         warnings
             .push(format!("{name} is left as it is in an expression that has an error: {places}"));
+    }
+    let vertices =
+        survey.programs.iter().flat_map(|it| &*it.graphs).flat_map(|it| it.model.node_weights());
+    let is_by_kind =
+        |ty: &Type| old.kind == Kind && matches!(ty, Type::Map(types) if types[0] == Type::Kind);
+    let by_kind = vertices.filter(|it| is_by_kind(&it.ty)).map(|it| it.place.span);
+    if let Some(places) =
+        listed(by_kind.filter(|&span| survey.programs[0].sources.has(span)), survey)
+    {
+        warnings.push(format!(
+            "a map lists kinds in order of name, which this rename may change; check {places}"
+        ));
     }
     if survey.has_checksums && world::Property::holds_names_of(old.kind) {
         let noun = old.kind.noun();

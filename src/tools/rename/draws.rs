@@ -24,12 +24,18 @@ pub fn draws(graph: &Graph) -> Vec<Sequence> {
         let of_inputs = graph.inputs(vertex).into_iter().map(|input| effects[input.index()]);
         effects[vertex.index()] = of_inputs.fold(own_effect(graph, vertex), Effect::max);
     }
-    let has_named_values = |node: &&NodeIndex| {
-        use Operation::{Broadcast, Call, Create, Return, Send};
-        matches!(graph.operation(**node), Call(_) | Return | Send(_) | Broadcast(_) | Create(..))
+    let has_named_values = |node: &NodeIndex| {
+        use Operation::{Broadcast, Call, Create, Evaluate, Record, Return, Send};
+        matches!(
+            graph.operation(*node),
+            Evaluate(_) | Record(..) | Call(_) | Return | Send(_) | Broadcast(_) | Create(..)
+        )
     };
-    let nodes = graph.flow_order.iter().filter(has_named_values);
-    nodes.map(|&node| sequence(graph, node, &effects)).collect()
+    let nodes = graph
+        .model
+        .node_indices()
+        .filter(|&it| graph.model[it].node.is_some() || graph.is_flow_node(it));
+    nodes.filter(has_named_values).map(|node| sequence(graph, node, &effects)).collect()
 }
 
 /// `effects` has, by vertex, the greatest of its own and its inputs'.
@@ -71,7 +77,7 @@ fn own_effect(graph: &Graph, vertex: NodeIndex) -> Effect {
     match graph.operation(vertex) {
         operation if operation.is_random() => Effect::Draws,
         Constant(_) | This | Local(_) | Global(_) | Own(..) | Output(_) | LoopIndex | Same
-        | Compare(_) | And | Or | Not | Choose => Effect::Nothing,
+        | Part(_) | Compare(_) | And | Or | Not | Choose => Effect::Nothing,
         Arithmetic(Operator::Add | Operator::Subtract | Operator::Multiply)
         | Negate
         | Axis(_)

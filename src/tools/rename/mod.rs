@@ -112,7 +112,7 @@ pub fn plan(folder: &dyn Folder, request: &Request) -> Result<Plan, Objection> {
         notes.push(format!("`saved_as` keeps the name {} for players' saves", quoted(&old.name)));
     }
     Ok(Plan {
-        summary: format!("{old} to {}", quoted(&new.written())),
+        summary: format!("{old} to {}", quoted(&new.shown())),
         files: changed,
         warnings: cautions::warnings(old, &before).into_iter().chain(input_order).collect(),
         notes,

@@ -18,7 +18,7 @@ macro_rules! what {
         what! {
             @all
             Variable [Global Instance Shared Field Local] [Input]
-                "$score, self.bonus, @self.goal, self.slotNumber.slot or a local. \
+                "$score, self.bonus, @self.goal, a field such as Item.count, or a local. \
                  The name alone, such as score, is enough if only one variable has it",
             Structure [Structure] "An entry of `structures`",
             Function [Function] "A Function",

@@ -1,9 +1,12 @@
 //! Players' saves hold names, and no rename can reach them. So `saved_as` keeps the name that they use.
 
+use std::collections::BTreeSet;
+
 use super::edits::{Edit, gap_before};
 use super::survey::Survey;
-use crate::base::{Span, Symbol, SymbolKind};
+use crate::base::{Span, Symbol, SymbolKind, Type};
 use crate::content::format::{Json, Named, Spanned, parse_json};
+use crate::lang::check::SAVED_AS;
 
 const KEY: &str = "saved_as";
 /// The keys that `wireplay fmt` puts before it.
@@ -21,13 +24,32 @@ pub fn keep_saved_name(old: &Symbol, new: &str, declared: Span, survey: &Survey)
         }
         SymbolKind::Kind if is_in_saves => &["objects", &old.name],
         SymbolKind::Element if is_in_saves => &[],
+        SymbolKind::Structure if may_save(&old.name, survey) => &["structures", &old.name],
+        SymbolKind::Field
+            if let Some(owner) = old.owner.as_ref().filter(|it| may_save(&it.name, survey)) =>
+        {
+            &["structures", &owner.name, &old.name]
+        }
         _ => return None,
     };
     let file = parse_json(&survey.sources.file(declared.file).text, declared.file)?;
     let owner = path.iter().try_fold(&file, |json, key| json.get(key))?;
-    let Named(entries) = owner.as_object()?;
-    match entries.iter().position(|(key, _)| key.value == KEY) {
-        None => Some(add(owner, entries, &old.name, survey)),
+    let key = if old.kind == SymbolKind::Structure { SAVED_AS } else { KEY };
+    let entry = format!("\"{key}\": {}", serde_json::Value::from(&*old.name));
+    let Some(Named(entries)) = owner.as_object() else {
+        // A field that is only its start value takes the long form.
+        let structure = catalog.structures.get(&old.owner.as_ref()?.name)?;
+        let (ty, start) =
+            (&structure.fields[structure.position(&old.name)?].ty, survey.sources.text(owner.span));
+        return Some(Edit {
+            span: owner.span,
+            text: format!("{{ \"type\": \"{ty}\", \"value\": {start}, {entry} }}"),
+        });
+    };
+    match entries.iter().position(|(known, _)| known.value == key) {
+        None => {
+            Some(add(owner, if key == KEY { &EARLIER_KEYS } else { &[] }, entries, &entry, survey))
+        }
         Some(at) if entries[at].1.as_text() == Some(new) => {
             // A comment beside the key must stay, so then the key does too.
             Some(remove(owner, entries, at))
@@ -37,13 +59,32 @@ pub fn keep_saved_name(old: &Symbol, new: &str, declared: Span, survey: &Survey)
     }
 }
 
+/// Whether a save may hold a value of a structure.
+fn may_save(structure: &str, survey: &Survey) -> bool {
+    let (catalog, mut held) = (survey.game.catalog(), BTreeSet::new());
+    let saved = || catalog.saved.variables.iter().map(|(_, &id)| &catalog.globals[id].ty);
+    saved().for_each(|ty| ty.add_structures(&mut held));
+    // An `any` can be given whatever the graphs work with.
+    if survey.game.has_save_nodes() || saved().any(|ty| ty.leaves().contains(&Type::Any)) {
+        let vertices =
+            survey.programs[0].graphs.iter().flat_map(|graph| graph.model.node_weights());
+        vertices.for_each(|vertex| vertex.ty.add_structures(&mut held));
+    }
+    held.contains(structure)
+}
+
 type Entries = [(Spanned<String>, Spanned<Json>)];
 
-fn add(owner: &Spanned<Json>, entries: &Entries, name: &str, survey: &Survey) -> Edit {
-    let entry = format!("\"{KEY}\": {}", serde_json::Value::from(name));
+fn add(
+    owner: &Spanned<Json>,
+    earlier: &[&str],
+    entries: &Entries,
+    entry: &str,
+    survey: &Survey,
+) -> Edit {
     let at = |place: u32| Span { start: place, end: place, ..owner.span };
     let gap = |key: &Spanned<String>| gap_before(key.span, &survey.sources);
-    let earlier = entries.iter().take_while(|(key, _)| EARLIER_KEYS.contains(&key.as_str()));
+    let earlier = entries.iter().take_while(|(key, _)| earlier.contains(&key.as_str()));
     match (earlier.last(), entries.first()) {
         (Some((key, value)), _) => {
             Edit { span: at(value.span.end), text: format!(",{}{entry}", gap(key)) }

@@ -13,6 +13,12 @@ impl Symbol {
         written.strip_prefix(&prefix).or_else(|| written.strip_prefix(&short)).unwrap_or(written)
     }
 
+    /// As a message names it. A structure need not belong to any object.
+    pub(super) fn shown(&self) -> String {
+        let is_of_structure = matches!(self.kind, SymbolKind::Structure | SymbolKind::Field);
+        self.written().replacen("self.", "", usize::from(is_of_structure))
+    }
+
     /// Whether the two would be written alike, so that a game cannot have both.
     pub(super) fn clashes_with(&self, other: &Symbol) -> bool {
         let group = |kind| match kind {
@@ -27,7 +33,7 @@ impl Symbol {
 
 impl fmt::Display for Symbol {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        write!(out, "the {} {}", self.kind.noun(), quoted(&self.written()))?;
+        write!(out, "the {} {}", self.kind.noun(), quoted(&self.shown()))?;
         match &self.owner {
             Some(owner) if self.kind != SymbolKind::Field => write!(out, " of {owner}"),
             _ => Ok(()),

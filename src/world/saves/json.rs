@@ -208,7 +208,12 @@ impl<'a> Decoder<'a> {
         let (value, catalog) = (self.value(json)?, self.catalog);
         match catalog.saved.variables.get(name).map(|&id| &catalog.globals[id].ty) {
             Some(ty) if !ty.holds(&value) => {
-                let message = format!("expected {}, found {}", ty.described(), value.described());
+                let message = match &self.missing {
+                    Some(missing) => {
+                        format!("it refers to {missing}, which the game no longer has")
+                    }
+                    None => format!("expected {}, found {}", ty.described(), value.described()),
+                };
                 Err(Box::new(Diagnostic::error(json.span, message)))
             }
             _ => Ok(value),
@@ -301,9 +306,10 @@ impl<'a> Decoder<'a> {
                 .position(field)
                 .filter(is_its)
                 .or_else(|| (0..structure.fields.len()).find(is_its));
+            let what = if position.is_some() { "former type of the field" } else { "field" };
             let position = position.filter(|&at| structure.fields[at].ty.holds(&value));
             given.extend(
-                self.known("field", &format!("{name}.{}", field.value), position)
+                self.known(what, &format!("{name}.{}", field.value), position)
                     .map(|at| (at, value)),
             );
         }

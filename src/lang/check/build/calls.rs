@@ -50,11 +50,7 @@ impl Builder<'_, '_> {
             error.or_help("`wireplay nodes` lists what can be called");
             return Operand::invalid(span);
         };
-        if node
-            .inputs
-            .iter()
-            .any(|port| matches!(port.ty, PortType::Name(NameOf::Function | NameOf::Structure)))
-        {
+        if !node.is_callable() {
             let help =
                 "an expression writes `Double(amount: 21)`, `Item{count: 2}` and `$item.count`";
             return self.refuse(

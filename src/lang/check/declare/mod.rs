@@ -168,7 +168,13 @@ fn check_sections(file: &GraphFile, diagnostics: &mut Diagnostics) {
     let only = |owner: GraphKind, key: &str| format!("only {} has `{key}`", owner.described());
     for (owner, section, names) in sections {
         if let Some(first) = names.first().filter(|_| owner != file.kind()) {
-            diagnostics.error(first.span, only(owner, section)).help(help);
+            let of_streams =
+                "a function draws from the stream of its caller, and an element from the game's";
+            diagnostics.error(first.span, only(owner, section)).help(if section == "random" {
+                of_streams
+            } else {
+                help
+            });
             diagnostics.lose(names.iter().map(|name| name.as_str()));
         }
     }

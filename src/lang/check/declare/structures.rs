@@ -68,6 +68,7 @@ fn structure(
     check_variable(name, context.diagnostics);
     if written.0.is_empty() && context.diagnostics.has_lost_names() {
         context.diagnostics.lose([name.as_str()]);
+        return Arc::default();
     }
     let entries =
         Vec::from_iter(written.sorted().into_iter().filter(|(key, _)| key.value != SAVED_AS));

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::saved;
-use crate::base::words::{one_of, quoted};
+use crate::base::words::{nearest, one_of, quoted};
 use crate::base::{Access, Diagnostics, List, Span, SymbolKind, Text, Type, TypeMistake, Value};
 use crate::content::format::{Declaration, Json, Named, Spanned, TypeName};
 use crate::lang::check::literal;
@@ -173,10 +173,12 @@ fn variable(
     };
 
     if let Some(key) = entries.keys().find(|key| !keys.contains(&key.as_str())) {
-        diagnostics
-            .unknown(key.span, "key", key, keys.iter().copied())
-            .notes
-            .extend((key.value == "saved").then(|| "only a game variable can be saved".into()));
+        let error = diagnostics.unknown(key.span, "key", key, keys.iter().copied());
+        if key.value == "saved" {
+            error.note("only a game variable can be saved");
+        } else if entries.get("type").is_none() && nearest(key, ["type"]).is_none() {
+            error.note("a map or a structure is written `{ \"type\": \"map<text, number>\", \"value\": { … } }`");
+        }
         return unknown;
     }
     let Some((ty, span)) = entries.get("type").and_then(|ty| Some((ty.as_text()?, ty.span))) else {

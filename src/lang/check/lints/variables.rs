@@ -1,13 +1,13 @@
 //! Variables that nothing uses, and those that components disagree about.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::mentions::Mentions;
 use super::{CheckedGame, Unit};
 use crate::base::words::{quoted, shortened};
-use crate::base::{
-    Diagnostics, FieldId, GlobalId, Id, Lint, LocalId, Namespace, SymbolKind, Text, Type,
-};
+use crate::base::{Diagnostics, FieldId, GlobalId, Id, Lint, LocalId, Namespace, SymbolKind, Text};
 use crate::content::format::Spanned;
 use crate::lang::check::{Graph, Member, Operation};
 
@@ -21,13 +21,13 @@ struct Uses {
     own_fields: FxHashSet<(usize, FieldId)>,
     locals: FxHashSet<(usize, LocalId)>,
     /// The structures that are used as values, which carry all their fields.
-    structures: FxHashSet<Text>,
+    structures: BTreeSet<Text>,
 }
 
 impl Uses {
     fn add(&mut self, id: usize, graph: &Graph, declared: &FxHashSet<FieldId>) {
         for vertex in graph.model.node_indices() {
-            self.add_structures(&graph.model[vertex].ty);
+            graph.model[vertex].ty.add_structures(&mut self.structures);
             let is_of_self = || graph.is_this(graph.inputs(vertex)[0]);
             match *graph.operation(vertex) {
                 Operation::Global(global) => _ = self.globals.insert(global),
@@ -45,17 +45,6 @@ impl Uses {
                 }
                 _ => {}
             }
-        }
-    }
-
-    fn add_structures(&mut self, ty: &Type) {
-        match ty {
-            Type::List(item) => self.add_structures(item),
-            Type::Map(types) => self.add_structures(&types[1]),
-            Type::Structure(structure) if self.structures.insert(structure.name.clone()) => {
-                structure.fields.iter().for_each(|field| self.add_structures(&field.ty))
-            }
-            _ => {}
         }
     }
 
@@ -135,7 +124,7 @@ pub fn unused(checked: &CheckedGame, mentions: &Mentions, diagnostics: &mut Diag
         .iter()
         .map(|(_, slot)| &slot.ty)
         .chain(columns)
-        .for_each(|ty| uses.add_structures(ty));
+        .for_each(|ty| ty.add_structures(&mut uses.structures));
     for (structure, fields) in
         game.structures.iter().filter(|(name, _)| !uses.structures.contains(name.as_str()))
     {

@@ -1,5 +1,7 @@
 //! Names that travel along wires as text: which literals are names, and where a name is computed or printed.
 
+use std::collections::BTreeSet;
+
 use petgraph::graph::NodeIndex;
 
 use crate::base::{Access, Ambiguity, Namespace, SymbolIndex, SymbolKind, Type, Value};
@@ -20,6 +22,18 @@ pub fn index_model(graph: &Graph, symbols: &mut SymbolIndex) {
         }
         match operation {
             Operation::Native(native) if matches!(native.name, "log" | "text") => {
+                let mut structures = BTreeSet::new();
+                graph
+                    .inputs(vertex)
+                    .iter()
+                    .for_each(|&it| graph.model[it].ty.add_structures(&mut structures));
+                for name in structures {
+                    let among = [
+                        SymbolKind::Structure.into(),
+                        SymbolKind::Field.of(SymbolKind::Structure.named(&name)),
+                    ];
+                    symbols.computed.extend(among.map(|among| (among, place.span)));
+                }
                 let types = graph
                     .inputs(vertex)
                     .into_iter()

@@ -47,6 +47,9 @@ impl Inspector<'_> {
                 format!("{} {} {} -> {}", show(0), comparison.symbol(), show(1), branch == 0)
             }
             Operation::Switch(cases) => format!("{} -> {}", show(0), cases.label(branch)),
+            Operation::Gate(..) if values.len() > 1 => {
+                format!("{} times -> {}", show(0), node.flows[branch as usize].name)
+            }
             Operation::Gate(..) => format!("-> {}", node.flows[branch as usize].name),
             _ => return self.describe_action(program, site, node, values),
         };

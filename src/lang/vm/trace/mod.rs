@@ -95,6 +95,8 @@ pub struct Tracer {
     pub(super) watches_visits: bool,
     /// Whether any of them may show.
     shows_visits: bool,
+    /// Whether properties are following their expressions. The Functions that those call in every step do not show.
+    pub(super) is_following: bool,
     /// Whether a visit is running that does not show.
     is_aside: bool,
 }
@@ -125,6 +127,7 @@ impl Tracer {
             muted: Vec::new(),
             watches_visits: false,
             shows_visits: false,
+            is_following: false,
             is_aside: false,
         }
     }

@@ -36,7 +36,7 @@ impl Observer<'_> {
             None if objects.is_empty() => !tracer.options.names_visits(),
             None => self.flow.cursor.this.is_some_and(names_object),
         };
-        is_chosen && tracer.options.shows_graph(graph)
+        is_chosen && !tracer.is_following && tracer.options.shows_graph(graph)
     }
 
     pub(super) fn note(
@@ -200,7 +200,7 @@ impl Observer<'_> {
         };
         let values = Vec::from_iter(inputs.iter().map(|input| self.flow.peek(input)));
         let Place { node, span } = program.vertex(site).place.clone();
-        let sort = Sort::Node { id: node.unwrap_or_default(), ty: "evaluate", span };
+        let sort = Sort::Node { id: node.unwrap_or_else(|| "expr".into()), ty: "evaluate", span };
         let detail = self.flow.describe_call(&program.graphs[function.index()], &values);
         self.note(
             self.flow.depth(program),
