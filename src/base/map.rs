@@ -6,6 +6,8 @@
 use std::cmp::Ordering;
 use std::hash::{BuildHasher, Hash, Hasher};
 use std::sync::OnceLock;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use foldhash::SharedSeed;
 use foldhash::fast::SeedableRandomState;
@@ -18,13 +20,21 @@ static SEED: OnceLock<SharedSeed> = OnceLock::new();
 #[derive(Clone, Debug, Default)]
 pub struct Map(Shared<Contents>);
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 struct Contents {
     entries: IndexMap<Key, Value, SeedableRandomState>,
     /// The weights of the keys and the values together.
     inner_weight: u64,
     /// The deepest nesting that a value has ever had.
     inner_depth: u32,
+    /// The position that was found last. A key that is read is often set or read again, which then needs no hash.
+    latest: AtomicUsize,
+}
+
+impl Clone for Contents {
+    fn clone(&self) -> Self {
+        Self { entries: self.entries.clone(), latest: AtomicUsize::new(0), ..*self }
+    }
 }
 
 /// It has no NaN in it, so it equals itself.
@@ -56,7 +66,11 @@ impl Hash for Wanted<'_> {
 impl Equivalent<Key> for Wanted<'_> {
     #[inline]
     fn equivalent(&self, key: &Key) -> bool {
-        *self.0 == key.0
+        match (self.0, &key.0) {
+            (Value::Text(a), Value::Text(b)) => a.as_bytes() == b.as_bytes(),
+            (Value::Number(a), Value::Number(b)) => a == b,
+            (a, b) => a == b,
+        }
     }
 }
 
@@ -66,7 +80,7 @@ impl Default for Contents {
         let seed =
             SEED.get_or_init(|| SharedSeed::from_u64(std::hash::RandomState::new().hash_one(0)));
         let entries = IndexMap::with_hasher(SeedableRandomState::with_seed(0, seed));
-        Self { entries, inner_weight: 0, inner_depth: 0 }
+        Self { entries, inner_weight: 0, inner_depth: 0, latest: AtomicUsize::new(0) }
     }
 }
 
@@ -100,12 +114,30 @@ impl Map {
         Ok(self.position(key)?.map(|at| &self.0.entries[at]))
     }
 
-    #[inline]
     fn position(&self, key: &Value) -> Outcome<Option<usize>> {
-        match self.0.entries.get_index_of(&Wanted(key)) {
-            None => self.check_key(key).map(|()| None),
-            found => Ok(found),
+        self.find(key).map_or_else(|| self.check_key(key).map(|()| None), |found| Ok(Some(found)))
+    }
+
+    /// The position of a key, which holds until an entry is removed.
+    #[inline]
+    pub fn find(&self, key: &Value) -> Option<usize> {
+        let (Contents { entries, latest, .. }, wanted) = (&*self.0, Wanted(key));
+        let guess = latest.load(Relaxed);
+        if entries.get_index(guess).is_some_and(|(known, _)| wanted.equivalent(known)) {
+            return Some(guess);
         }
+        entries.get_index_of(&wanted).inspect(|&found| latest.store(found, Relaxed))
+    }
+
+    #[inline]
+    pub fn value(&self, position: usize) -> Option<&Value> {
+        Some(self.0.entries.get_index(position)?.1)
+    }
+
+    /// A value to change, if nothing else holds the map. Its weight must stay as it is.
+    #[inline]
+    pub fn value_mut(&mut self, position: usize) -> Option<&mut Value> {
+        Some(Shared::get_mut(&mut self.0)?.entries.get_index_mut(position)?.1)
     }
 
     /// The checker cannot know the keys of a map that is in an `any`.

@@ -3,6 +3,7 @@
 use std::mem::replace;
 
 use petgraph::graph::NodeIndex;
+use rustc_hash::FxHashMap;
 
 use super::assembler::Label;
 use super::connected_components::{self, Subgraph};
@@ -13,7 +14,7 @@ use super::{Analysis, Lowering};
 use crate::base::{Bank, GraphId, Id, LocalId, Text, Type};
 use crate::content::format::GraphKind;
 use crate::lang::check::{Evaluation, Graph, Local, Operation};
-use crate::lang::frame::{Address, Register, Source};
+use crate::lang::frame::{Address, Register, Source, Target};
 use crate::lang::program::{Action, Inlined, Op, Probe, Site};
 
 pub struct Inlinable<'a> {
@@ -90,14 +91,34 @@ impl<'a> Lowering<'a> {
         let registers = Vec::from_iter(inputs.iter().enumerate().map(&mut register));
         let arguments = self.arguments(inputs, &registers);
         match callee {
-            Some(callee) => self.inline(callee, &arguments, outputs, top.boxed),
+            Some(callee) => {
+                self.inline(callee, (&arguments, FxHashMap::default()), outputs, top.boxed)
+            }
             None => self.jump_into(id, arguments, outputs, top.scalars as Register),
         }
+    }
+
+    /// Where an input of a call in an expression is, if it is a structure in a loop's list that the Function can read
+    /// right there. The debugger shows inputs, so with probes each has its register.
+    pub(super) fn lent_item(
+        &self,
+        vertex: NodeIndex,
+        position: usize,
+        input: NodeIndex,
+    ) -> Option<(LocalId, Target)> {
+        let Operation::Evaluate(call) = self.graph.operation(vertex) else { return None };
+        let (item, callee) =
+            (self.borrowed_item(input)?, self.inlinable.get(call.function.index())?.as_ref()?);
+        let id = LocalId::from_index(call.order.iter().position(|&it| it == position)?);
+        let stays = !self.has_probes && !callee.subgraph.effects.may_change(Written::Local(id));
+        (stays && matches!(callee.analysis.graph.locals[id].ty, Type::Structure(_)))
+            .then(|| (id, item.clone()))
     }
 
     /// Lowers a call in an expression, given its inputs as they are written, and frees the registers from `top` up.
     pub(super) fn evaluate(
         &mut self,
+        vertex: NodeIndex,
         call: &Evaluation,
         inputs: Vec<Source>,
         bank: Bank,
@@ -111,6 +132,10 @@ impl<'a> Lowering<'a> {
         let outputs = Vec::from_iter(function.outputs.iter().enumerate().map(output));
         let (callee, above) =
             (self.inlinable.get(call.function.index()).and_then(Option::as_ref), self.frame.top);
+        let written = self.graph.inputs(vertex).into_iter().enumerate();
+        let lent = FxHashMap::from_iter(
+            written.filter_map(|(position, input)| self.lent_item(vertex, position, input)),
+        );
         let mut argument = |(id, local): (LocalId, &Local)| {
             let (value, bank) = (inputs[call.order[id.index()]].clone(), local.ty.bank());
             // A pure Function changes no variable, so an inlined one can read its inputs where they are.
@@ -126,7 +151,9 @@ impl<'a> Lowering<'a> {
             }
             let register = self.frame.temporary(bank);
             let held = self.frame.top;
-            self.store(value, register);
+            if !lent.contains_key(&id) {
+                self.store(value, register);
+            }
             self.frame.release(held);
             Source::Address(register)
         };
@@ -136,7 +163,7 @@ impl<'a> Lowering<'a> {
             self.probes([Probe::Call(arguments.clone())]);
         }
         if let Some(callee) = callee {
-            self.inline(callee, &arguments, outputs.clone(), above.boxed);
+            self.inline(callee, (&arguments, lent), outputs.clone(), above.boxed);
             arguments.iter().for_each(|argument| self.discard(argument));
         } else {
             let has_memos = self.subgraph.has_shared;
@@ -195,7 +222,7 @@ impl<'a> Lowering<'a> {
     fn inline(
         &mut self,
         callee: &'a Inlinable,
-        arguments: &[Source],
+        (arguments, borrowed_inputs): (&[Source], FxHashMap<LocalId, Target>),
         outputs: Vec<Option<Address>>,
         first_boxed: u32,
     ) {
@@ -206,7 +233,8 @@ impl<'a> Lowering<'a> {
 
         let (routes, root) =
             (Routes::new(analysis.graph, &subgraph.flow_nodes), subgraph.flow_nodes[0]);
-        let frame = Frame::new(analysis, subgraph, &routes, self.frame.top, &bound);
+        let mut frame = Frame::new(analysis, subgraph, &routes, self.frame.top, &bound);
+        frame.borrowed_inputs = borrowed_inputs;
         let (start, end) = (self.code.here(), self.code.label());
         let call = replace(&mut self.code.site, Site { graph: analysis.id, vertex: root });
         let outer = (replace(&mut self.routes, routes), replace(&mut self.frame, frame));

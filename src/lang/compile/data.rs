@@ -250,7 +250,11 @@ impl Lowering<'_> {
                 inputs
                     .into_iter()
                     .zip(hints)
-                    .map(|(input, to)| Task::Value(input, to))
+                    .enumerate()
+                    .map(|(position, (input, to))| match self.lent_item(vertex, position, input) {
+                        Some(_) => Task::Push(Source::Constant(Value::None)),
+                        None => Task::Value(input, to),
+                    })
                     .chain([combine])
                     .collect()
             }
@@ -320,6 +324,7 @@ impl Lowering<'_> {
     pub(super) fn address(&self, vertex: NodeIndex) -> Option<Address> {
         let bank = self.graph.model[vertex].ty.bank();
         match *self.graph.operation(vertex) {
+            _ if self.borrowed_item(vertex).is_some() => None,
             Operation::Local(id) => self.frame.locals.get(&id).copied(),
             Operation::Global(id) => {
                 Some(Address { home: Home::Global, bank, at: self.catalog.globals[id].offset })
@@ -334,7 +339,6 @@ impl Lowering<'_> {
                         .axis(axis),
                 )
             }
-            Operation::Output(_) if self.borrowed_item(vertex).is_some() => None,
             Operation::Output(port) => self.frame.output(self.graph.producer(vertex)?, port),
             Operation::LoopIndex => {
                 let index = match self.analysis.enclosures[vertex.index()]? {
@@ -414,7 +418,7 @@ impl Lowering<'_> {
                     .for_each(|it| self.discard(it));
                 to
             }
-            Operation::Evaluate(call) => self.evaluate(call, inputs, bank, wanted, top),
+            Operation::Evaluate(call) => self.evaluate(vertex, call, inputs, bank, wanted, top),
             _ if primitive == Some(Primitive::Length) => {
                 let list = self.chain_end(vertex, inputs);
                 let to = self.load_length(list, wanted, top);

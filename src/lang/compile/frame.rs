@@ -48,6 +48,8 @@ pub struct Frame {
     /// The `for_each` loops whose items are not copied out of their lists, and where each item is instead.
     pub borrowing_loops: FxHashSet<NodeIndex>,
     pub borrowed_items: FxHashMap<NodeIndex, Target>,
+    /// The inputs of an inlined call that are such items.
+    pub borrowed_inputs: FxHashMap<LocalId, Target>,
     /// Where a `break` or `local.index` is in more than one loop: the index and the exit of
     /// whichever loop is innermost.
     pub innermost: Option<[Register; 2]>,

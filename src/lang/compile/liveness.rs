@@ -70,6 +70,9 @@ impl Effect {
             | Op::LoadPairItem { path, .. }
             | Op::StorePairItem { path, .. }
             | Op::LoadLength { path, .. } => Self { reads: of_slot(path.list), ..none },
+            Op::LoadEntry { place, .. } | Op::StoreEntry { place, .. } => {
+                none.reading(program.places[place as usize].place.sources())
+            }
             Op::FindRow { name: from, .. }
             | Op::Unbox { from, .. }
             | Op::Append { list: from, .. } => Self { reads: of_slot(from), ..none },

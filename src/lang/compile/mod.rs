@@ -250,6 +250,8 @@ impl Lowering<'_> {
             StoreItem { .. }
                 | StorePairItem { .. }
                 | StorePart { .. }
+                | LoadEntry { .. }
+                | StoreEntry { .. }
                 | FindRow { .. }
                 | JumpBoxedEqual { .. }
         );

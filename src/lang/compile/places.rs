@@ -61,8 +61,11 @@ impl Lowering<'_> {
         }
     }
 
-    /// Where a vertex's value is, if it is the item of a loop and has no register of its own.
+    /// Where a vertex's value is, if it is the item of a loop, or an input that stands for one, and has no register of its own.
     pub(super) fn borrowed_item(&self, vertex: NodeIndex) -> Option<&Target> {
+        if let Operation::Local(id) = self.graph.operation(vertex) {
+            return self.frame.borrowed_inputs.get(id);
+        }
         let is_item = matches!(self.graph.operation(vertex), Operation::Output(1));
         self.frame.borrowed_items.get(&is_item.then(|| self.graph.producer(vertex))??)
     }
@@ -150,6 +153,18 @@ impl Lowering<'_> {
         Some(Path { list: self.slot(list)?, depth: place.steps.len() as u8, indexes, fields })
     }
 
+    /// Adds a place to the program's, if it has a key in it and an op can reach its value in this bank.
+    fn entry_place(&mut self, target: &Target, bank: Bank) -> Option<u32> {
+        let Place { root, steps } = &target.place;
+        let is_plain = bank != Bank::Boxed
+            && matches!(root, Root::Fixed(_))
+            && !matches!(steps.last(), Some(Step::Axis(_)));
+        (is_plain && !target.is_checked && target.place.keys().next().is_some()).then(|| {
+            self.program.places.push(target.clone());
+            self.program.places.len() as u32 - 1
+        })
+    }
+
     /// Reads a place into a register, after freeing those from `top` up. A temporary at its root is left full.
     pub(super) fn load(
         &mut self,
@@ -161,6 +176,9 @@ impl Lowering<'_> {
         let address = self.result(bank, wanted, top);
         let to = address.at as Register;
         let op = match (bank, member_of(&from.place)) {
+            _ if let Some(place) = self.entry_place(from, bank) => {
+                Some(Op::LoadEntry { to, bank, place })
+            }
             _ if from.place.has_fields() => {
                 let fits = bank != Bank::Boxed
                     || (address.home == Home::Frame && u32::from(to) == address.at);
@@ -217,6 +235,9 @@ impl Lowering<'_> {
         let bank = ty.bank();
         let op = match (bank, member_of(&to.place)) {
             (Bank::Boxed, _) => None,
+            _ if let Some(place) = self.entry_place(to, bank) => {
+                Some(Op::StoreEntry { from: self.registers(value.clone(), bank), bank, place })
+            }
             _ if to.place.has_fields() => self.path(&to.place).map(|path| Op::StorePart {
                 from: self.registers(value.clone(), bank),
                 bank,

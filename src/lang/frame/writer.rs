@@ -118,6 +118,12 @@ fn descend(
         descend(part, ty, (rest, later_keys), registers, room, change)
     };
     match (step, whole) {
+        (&Step::Item(index), Value::List(list)) => {
+            let ty = if let Type::List(item) = ty { item } else { &Type::Any };
+            list.change_item(list.position(registers[usize::from(index)])?, room, |item, room| {
+                go_on(item, ty, room)
+            })
+        }
         (&Step::Item(index), whole) => whole.change_part(
             &registers[usize::from(index)].into(),
             (ty, &Value::None),

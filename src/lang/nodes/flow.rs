@@ -56,7 +56,7 @@ nodes! {
     /// Runs the one flow whose key is a value as it prints, or else `default`; and then `next`.
     control switch(
         /// The value that chooses the flow.
-        value: Inferred [wired],
+        value: Inferred,
     ) exits {
         /// The node that runs for each value, by the text that `log` would print.
         cases,

@@ -19,7 +19,7 @@ pub use op::{Op, Owner, Path, Slot};
 
 use crate::base::{GraphId, HandlerId, Id, KindId, LocalId, SignalId, Sources, Type, Value};
 use crate::lang::check::{Graph, Trigger, Vertex};
-use crate::lang::frame::{Address, Register};
+use crate::lang::frame::{Address, Register, Target};
 use crate::lang::registry::{NativeCall, Signal};
 
 #[derive(Debug, Default)]
@@ -31,6 +31,7 @@ pub struct Program {
     pub actions: Vec<Action>,
     pub natives: Vec<NativeCall>,
     pub constants: Vec<Value>,
+    pub places: Vec<Target>,
     /// In the order of their ops.
     pub inlined: Vec<Inlined>,
     /// In the order of their ops, which is also that of their graphs.

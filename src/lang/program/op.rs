@@ -50,6 +50,9 @@ pub enum Op {
     /// For a path through the fields of structures. A boxed part is loaded into a boxed register, and is never stored.
     LoadPart { to: Register, bank: Bank, path: Path },
     StorePart { from: Register, bank: Bank, path: Path },
+    /// For a part that is not boxed, at one of the program's places, which has a key in it.
+    LoadEntry { to: Register, bank: Bank, place: u32 },
+    StoreEntry { from: Register, bank: Bank, place: u32 },
     LoadLength { to: Register, path: Path },
     Append { from: Register, bank: Bank, list: Slot },
     LoadField { to: Register, bank: Bank, owner: Owner, field: FieldId },

@@ -9,7 +9,7 @@ use super::{CallFrame, Machine, grid_ops, memory, window};
 use crate::base::arithmetic::{Operator, remainder, remainder_by_whole, whole_index, wrap_int16};
 use crate::base::vectors::{minus, plus};
 use crate::base::{Bank, Budget, Outcome, Scalar, TableId, Text, Value};
-use crate::lang::frame::REGISTERS;
+use crate::lang::frame::{Frame, REGISTERS, Reader};
 use crate::lang::program::{Op, Program, Slot};
 use crate::lang::registry::mismatch;
 use crate::world::{Member, Status};
@@ -253,7 +253,7 @@ impl Machine {
                         Some(item) => r!(to) = item,
                         None => with_machine!(self.load_register(
                             program,
-                            at_path(path, program),
+                            &at_path(path, program),
                             bank,
                             to
                         )),
@@ -265,7 +265,7 @@ impl Machine {
                         Some(&item) => set_pair!(to, item),
                         None => with_machine!(self.load_register(
                             program,
-                            at_path(path, program),
+                            &at_path(path, program),
                             Bank::Vector,
                             to
                         )),
@@ -277,7 +277,7 @@ impl Machine {
                         Some(item) => copy_boxed!(Slot::Frame(to), item),
                         None => with_machine!(self.load_register(
                             program,
-                            at_path(path, program),
+                            &at_path(path, program),
                             Bank::Boxed,
                             to
                         )),
@@ -288,7 +288,7 @@ impl Machine {
                     if !item
                         .is_some_and(|(list, position)| list.set_scalar(sort, position, r!(from)))
                     {
-                        let to = at_path(path, program);
+                        let to = &at_path(path, program);
                         with_machine!(self.store_register(program, to, Bank::Scalar(sort), from))
                     }
                 }
@@ -298,7 +298,7 @@ impl Machine {
                         Some(item) => *item = pair_at!(from),
                         None => with_machine!(self.store_register(
                             program,
-                            at_path(path, program),
+                            &at_path(path, program),
                             Bank::Vector,
                             from
                         )),
@@ -328,7 +328,7 @@ impl Machine {
                         Some(part) => copy_boxed!(Slot::Frame(to), part),
                         None => with_machine!(self.load_register(
                             program,
-                            at_path(path, program),
+                            &at_path(path, program),
                             Bank::Boxed,
                             to
                         )),
@@ -340,7 +340,7 @@ impl Machine {
                         Some([word, _]) => r!(to) = word,
                         None => with_machine!(self.load_register(
                             program,
-                            at_path(path, program),
+                            &at_path(path, program),
                             bank,
                             to
                         )),
@@ -358,10 +358,32 @@ impl Machine {
                     {
                         with_machine!(self.store_register(
                             program,
-                            at_path(path, program),
+                            &at_path(path, program),
                             bank,
                             from
                         ))
+                    }
+                }
+                Op::LoadEntry { to, bank, place } => {
+                    let from = &program.places[place as usize];
+                    match places::entry_words(
+                        Reader::new(&world!(), registers, &self.stack),
+                        &from.place,
+                    ) {
+                        Some(words) if bank == Bank::Vector => set_pair!(to, words),
+                        Some([word, _]) => r!(to) = word,
+                        None => with_machine!(self.load_register(program, from, bank, to)),
+                    }
+                }
+                Op::StoreEntry { from, bank, place } => {
+                    let (to, words) = (&program.places[place as usize], pair_at!(from));
+                    let frame = Frame {
+                        world: &mut world!(),
+                        registers: &mut *registers,
+                        stack: &mut self.stack,
+                    };
+                    if places::set_entry_words(frame, &to.place, bank, words).is_none() {
+                        with_machine!(self.store_register(program, to, bank, from))
                     }
                 }
                 Op::LoadField { to, bank, owner, field } => {
@@ -370,7 +392,7 @@ impl Machine {
                         Some(&mut [scalar, ..]) => r!(to) = scalar,
                         _ => with_machine!(self.load_register(
                             program,
-                            at_member(owner, Member::Field(field)),
+                            &at_member(owner, Member::Field(field)),
                             bank,
                             to
                         )),
@@ -382,7 +404,7 @@ impl Machine {
                         Some([scalar, ..]) => *scalar = r!(from),
                         _ => with_machine!(self.store_register(
                             program,
-                            at_member(owner, Member::Field(field)),
+                            &at_member(owner, Member::Field(field)),
                             bank,
                             from
                         )),
@@ -396,7 +418,7 @@ impl Machine {
                         Some((_, &[number])) => r!(to) = number,
                         Some((object, _)) => r!(to) = object.transform.get(property).to_scalar(),
                         None => {
-                            let from = at_member(owner, Member::Property(property));
+                            let from = &at_member(owner, Member::Property(property));
                             with_machine!(self.load_register(
                                 program,
                                 from,
@@ -412,7 +434,7 @@ impl Machine {
                         Some([x, y]) => [*x, *y] = pair_at!(from),
                         Some([number]) => *number = r!(from),
                         _ => {
-                            let to = at_member(owner, Member::Property(property));
+                            let to = &at_member(owner, Member::Property(property));
                             with_machine!(self.store_register(
                                 program,
                                 to,

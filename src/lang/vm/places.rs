@@ -9,7 +9,9 @@ use super::Machine;
 use crate::base::arithmetic::whole_index;
 use crate::base::vectors::Vector;
 use crate::base::{Bank, Budget, FieldId, List, ObjectId, Outcome, Room, Scalar, Value};
-use crate::lang::frame::{Address, Home, Register, Root, Source, Stack, Step, Target, Window};
+use crate::lang::frame::{
+    Address, Frame, Home, Place, Reader, Register, Root, Source, Stack, Step, Target, Window,
+};
 use crate::lang::program::{Owner, Path, Program, Site, Slot};
 use crate::lang::registry::{Collection, FromValue, PortType, mismatch};
 use crate::world::{Member, Object, World};
@@ -86,14 +88,66 @@ pub fn item_mut<'a>(
     Some((list, position))
 }
 
-/// Where one step of a path leads, in a list or in a structure.
+/// The part at a position of a list, a map or a structure, unless that lies in a flat list.
+#[inline(always)]
+fn child(whole: &Value, position: usize) -> Option<&Value> {
+    match whole {
+        Value::Structure(record) => record.values().get(position),
+        Value::List(list) => list.values()?.get(position),
+        Value::Map(map) => map.value(position),
+        _ => None,
+    }
+}
+
+/// The same for a part that is not boxed, as registers have it.
+#[inline(always)]
+fn child_words(whole: &Value, position: usize) -> Option<Vector> {
+    match (whole, child(whole, position)) {
+        (_, Some(&Value::Number(number))) => Some([number; 2]),
+        (_, Some(&Value::Boolean(boolean))) => Some([u8::from(boolean).into(); 2]),
+        (_, Some(other)) => Some(other.to_vector()),
+        (Value::List(list), None) => list
+            .scalar(position)
+            .map(|it| [it; 2])
+            .or_else(|| list.vectors()?.get(position).copied()),
+        _ => None,
+    }
+}
+
+/// Sets a part that is not boxed, if nothing on the way to it is shared.
+#[inline(always)]
+fn set_words_at(root: &mut Value, positions: &[usize], bank: Bank, words: Vector) -> Option<()> {
+    let (&last, outer) = positions.split_last()?;
+    let whole = outer.iter().try_fold(root, |whole, &position| match whole {
+        Value::Structure(record) => record.value_mut(position),
+        Value::List(list) => list.value_mut(position),
+        Value::Map(map) => map.value_mut(position),
+        _ => None,
+    });
+    let part = match (whole?, bank) {
+        (Value::Structure(record), _) => record.value_mut(last)?,
+        (Value::Map(map), _) => map.value_mut(last)?,
+        (Value::List(list), Bank::Scalar(sort)) => {
+            return list.set_scalar(sort, last, words[0]).then_some(());
+        }
+        (Value::List(list), _) => return list.vector_mut(last).map(|item| *item = words),
+        _ => return None,
+    };
+    match part {
+        Value::Number(number) => *number = words[0],
+        other => other.set(bank.read(&words, 0)),
+    }
+    Some(())
+}
+
+/// The position that one step of a path names. A path through an `any` has no fields.
 #[inline(always)]
 fn position(path: &Path, depth: usize, registers: &Window) -> Option<usize> {
     let index = usize::from(*path.indexes.get(depth)?);
     if path.fields >> depth & 1 == 1 { Some(index) } else { whole_index(registers[index]) }
 }
 
-/// What the first `steps` of a path lead to, unless that lies in a flat list.
+/// What the first `steps` of a path lead to.
 #[inline(always)]
 pub fn part<'a>(
     root: Option<&'a Value>,
@@ -110,24 +164,13 @@ pub fn part<'a>(
     })
 }
 
-/// A part that is not boxed, as registers have it.
 #[inline(always)]
 pub fn words(root: Option<&Value>, path: &Path, registers: &Window) -> Option<Vector> {
     let last = path.depth - 1;
-    let at = position(path, last.into(), registers)?;
-    match part(root, path, last, registers)? {
-        Value::Structure(record) => match *record.values().get(at)? {
-            Value::Number(number) => Some([number; 2]),
-            ref other => Some(other.to_vector()),
-        },
-        Value::List(list) => {
-            list.scalar(at).map(|it| [it; 2]).or_else(|| list.vectors()?.get(at).copied())
-        }
-        _ => None,
-    }
+    child_words(part(root, path, last, registers)?, position(path, last.into(), registers)?)
 }
 
-#[inline(always)]
+#[inline(never)]
 pub fn set_words(
     root: Option<&mut Value>,
     path: &Path,
@@ -135,21 +178,60 @@ pub fn set_words(
     bank: Bank,
     words: Vector,
 ) -> Option<()> {
-    let last = usize::from(path.depth) - 1;
-    let whole = (0..last).try_fold(root?, |whole, depth| match whole {
-        Value::Structure(record) => record.value_mut(position(path, depth, registers)?),
-        Value::List(list) => list.value_mut(position(path, depth, registers)?),
-        _ => None,
-    });
-    match (whole?, position(path, last, registers)?, bank) {
-        (Value::Structure(record), at, _) => record.value_mut(at)?.set(bank.read(&words, 0)),
-        (Value::List(list), at, Bank::Scalar(sort)) => {
-            list.set_scalar(sort, at, words[0]).then_some(())?
-        }
-        (Value::List(list), at, _) => *list.vector_mut(at)? = words,
-        _ => return None,
+    let mut positions = [0; 3];
+    for (depth, found) in positions.iter_mut().enumerate().take(path.depth.into()) {
+        *found = position(path, depth, registers)?;
     }
-    Some(())
+    set_words_at(root?, &positions[..path.depth.into()], bank, words)
+}
+
+/// What the last step of a place with keys is taken into, and the position that each step names.
+#[inline(always)]
+fn locate<'a>(
+    reader: Reader<'a>,
+    place: &'a Place,
+    positions: &mut [usize; 4],
+) -> Option<&'a Value> {
+    let mut whole = reader.boxed(place.source());
+    for (depth, step) in place.steps.iter().enumerate() {
+        if depth > 0 {
+            whole = child(whole, positions[depth - 1])?;
+        }
+        *positions.get_mut(depth)? = match (whole, step) {
+            (Value::Map(map), Step::Key(lookup)) => match reader.boxed(&lookup.key) {
+                key @ Value::Text(text) if (text.len() as u64) < Budget::BYTES_PER_WORK => {
+                    map.find(key)?
+                }
+                // Hashing a long key is counted work.
+                Value::Text(_) => return None,
+                _ => map.find(&reader.get(&lookup.key))?,
+            },
+            (Value::List(_), &Step::Item(index)) => {
+                whole_index(reader.registers[usize::from(index)])?
+            }
+            (Value::Structure(_), &Step::Field(position)) => position,
+            _ => return None,
+        };
+    }
+    Some(whole)
+}
+
+#[inline(never)]
+pub fn entry_words(reader: Reader, place: &Place) -> Option<Vector> {
+    let mut positions = [0; 4];
+    child_words(locate(reader, place, &mut positions)?, positions[place.steps.len() - 1])
+}
+
+#[inline(never)]
+pub fn set_entry_words(mut frame: Frame, place: &Place, bank: Bank, words: Vector) -> Option<()> {
+    let mut positions = [0; 4];
+    locate(frame.reader(), place, &mut positions)?;
+    set_words_at(
+        frame.boxed(place.source().address()?).0,
+        &positions[..place.steps.len()],
+        bank,
+        words,
+    )
 }
 
 #[inline(always)]
@@ -273,23 +355,23 @@ impl Machine {
     pub(super) fn load_register(
         &mut self,
         program: &Program,
-        from: Target,
+        from: &Target,
         bank: Bank,
         to: Register,
     ) -> Outcome {
-        self.load(program, &from, Address::register(bank, to.into()))
+        self.load(program, from, Address::register(bank, to.into()))
     }
 
     #[cold]
     pub(super) fn store_register(
         &mut self,
         program: &Program,
-        to: Target,
+        to: &Target,
         bank: Bank,
         from: Register,
     ) -> Outcome {
         let value = self.inspect().reader().at(Address::register(bank, from.into()));
-        self.store(&to, value)?;
+        self.store(to, value)?;
         self.sample(program);
         Ok(())
     }

@@ -199,8 +199,11 @@ impl<'a> Builder<'a, '_> {
         let literals: Option<Vec<_>> =
             given.iter().map(|(&at, value)| Some((at, value.as_literal()?.clone()))).collect();
         // A constant has room for every field, which the size of its file would not bound.
-        if let Some(literals) = literals.filter(|it| structure.fields.len() <= 16 + it.len()) {
-            return Operand::literal(Value::Structure(structure.with(literals)), span);
+        let constant = literals
+            .filter(|it| structure.fields.len() <= 16 + it.len())
+            .map(|it| structure.with(it));
+        if let Some(record) = constant.filter(|it| it.depth() <= List::MAX_DEPTH) {
+            return Operand::literal(Value::Structure(record), span);
         }
         let (positions, values) = given.into_iter().unzip();
         self.vertex(

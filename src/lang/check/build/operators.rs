@@ -133,7 +133,10 @@ impl Builder<'_, '_> {
         if !self.allows_depth(&ty, span) {
             return Operand::invalid(span);
         }
-        let origin = match items.iter().map(|item| item.as_literal().cloned()).collect() {
+        // A field of the type `any` can hold more than its structure's type shows.
+        let literal =
+            |item: &Operand| item.as_literal().filter(|it| it.depth() < List::MAX_DEPTH).cloned();
+        let origin = match items.iter().map(literal).collect() {
             Some(literals) => Origin::Literal(Value::list(literals)),
             None => Origin::List(items),
         };
