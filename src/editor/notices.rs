@@ -9,7 +9,7 @@ use super::{Command, style};
 use crate::base::words::capitalised;
 use crate::lang::vm::watch::Write;
 use crate::tools::debug::{Answer, Moment};
-use crate::world::Watched;
+use crate::world::WatchedPart;
 
 #[derive(Default)]
 pub struct Notices {
@@ -21,7 +21,7 @@ pub struct Banner {
     text: String,
     color: Color32,
     /// For an answer to "Who?": the variable, and whether the write that was found changed it.
-    asked: Option<(Watched, bool)>,
+    asked: Option<(WatchedPart, bool)>,
     /// The only moment of the play at which it is true, if there is one.
     moment: Option<Moment>,
 }
@@ -61,7 +61,9 @@ impl Notices {
                         ui.add(egui::Label::new(RichText::new(text).color(style::TEXT)).wrap());
                     });
                     let label = |is_change| if is_change { "And before?" } else { "Last change" };
-                    query = asked.filter(|&(_, is_change)| ui.button(label(is_change)).clicked());
+                    query = asked
+                        .clone()
+                        .filter(|&(_, is_change)| ui.button(label(is_change)).clicked());
                     is_closed = icon_button(ui, "×", "Close");
                 });
             });
@@ -109,6 +111,12 @@ impl Banner {
                          motion, an animation, its property's expression, a restart or the script"
                     ),
                     _ if is_tween => format!("This node started a tween of {name} in step {step}"),
+                    (_, Some(before)) if is_change && after == Write::NO_ENTRY => {
+                        format!("This node removed {name}, which was {before}, in step {step}")
+                    }
+                    (_, Some(before)) if is_change && before == Write::NO_ENTRY => {
+                        format!("This node added {name}, as {after}, in step {step}")
+                    }
                     (_, Some(before)) if is_change => {
                         format!("This node changed {name} from {before} to {after} in step {step}")
                     }

@@ -63,7 +63,7 @@ pub use value_types::can_be_saved;
 pub use variables::{Member, Variable, Variables};
 #[cfg(feature = "window")]
 pub use view::DrawingOrder;
-pub use watched::Watched;
+pub use watched::{Watched, WatchedPart, gate_of};
 
 use crate::base::{Budget, Id, Key, ObjectId, PlacementId, StateId, Value};
 use crate::content::sound::Cue;

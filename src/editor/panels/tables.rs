@@ -51,14 +51,14 @@ fn table(ui: &mut Ui, world: &World, table: TableId, rows: usize, commands: &mut
             for (column, _) in columns.iter() {
                 let watched = Watched::TableCell(table, row, column);
                 let words = world.show(&world.cell(table, row, column));
-                let place = Settable::World(watched);
+                let place = Settable::World(watched.into());
                 commands.extend(value_box(ui, &words, &place, CELL_WIDTH));
                 let Some(cell) = ui.ctx().read_response(UiId::new(format!("{place:?}"))) else {
                     continue;
                 };
                 cell.context_menu(|ui| {
                     if ui.button("Who changed this?").clicked() {
-                        commands.push(find_last_write(watched));
+                        commands.push(find_last_write(watched.into()));
                         ui.close_menu();
                     }
                 });

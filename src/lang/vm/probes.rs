@@ -72,7 +72,8 @@ impl Machine {
         let inputs = |it: &Machine| {
             Vec::from_iter(value.iter().map(|value| ("value", it.inspect().peek(value))))
         };
-        self.watch(|it, machine| it.at_write(machine, variable.map(Watched::Variable), inputs));
+        let (watched, place) = (variable.map(Watched::Variable), Some(&target.place));
+        self.watch(|it, machine| it.at_write_of_part(machine, watched, place, inputs));
     }
 
     pub(super) fn before_table_write(

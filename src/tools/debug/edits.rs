@@ -12,11 +12,12 @@ use super::{Debugger, is_same_version};
 use crate::base::{ObjectId, Type, Value};
 use crate::game::Game;
 use crate::lang::vm::watch::{Held, Instance, Poke};
-use crate::world::{Variable, Watched, World};
+use crate::tools::literals::json_number;
+use crate::world::{Variable, Watched, WatchedPart, World};
 
 #[derive(Clone, Debug)]
 pub enum Settable {
-    World(Watched),
+    World(WatchedPart),
     /// A local, a Function input or a node's output in the stopped flow.
     Held(Held),
 }
@@ -34,12 +35,12 @@ impl Debugger {
         let note = format!("set {name} = {expression}");
         let (poke, entry) = match target {
             Settable::Held(held) => (Poke::Register(held.cell, value), None),
-            &Settable::World(watched) => {
+            Settable::World(watched) => {
                 let refusal = watched.write(&mut world.clone(), value.clone());
                 refusal.map_err(|fault| fault.message().to_string())?;
                 let set = |variable| json!({ "set": variable, "value": { "expr": expression } });
                 let entry = scripts_name(world, watched).map(|variable| set(variable).to_string());
-                (Poke::World(watched, value), entry)
+                (Poke::World(watched.clone(), value), entry)
             }
         };
         let (edit, step) = (Edit { poke, name, note, entry }, self.step());
@@ -58,6 +59,17 @@ impl Debugger {
             None => _ = self.act_now(Act::Set(edit)),
         }
         Ok(())
+    }
+
+    /// The entry of a map whose key is the expression or the bare name in `typed`. The map need not have it now.
+    pub fn entry_of(&self, map: &WatchedPart, typed: &str) -> Result<WatchedPart, String> {
+        let types = map.ty(self.world()).and_then(|ty| ty.entry());
+        let [keys, _] = types.ok_or_else(|| format!("{} is not a map", map.name(self.world())))?;
+        let mut key = self.value_of(typed, &keys);
+        if keys == Type::Any {
+            key = key.or_else(|_| self.value_of(typed, &Type::Text));
+        }
+        Ok(map.child(&key?.0))
     }
 
     /// The names of all that has been `set` in this play.
@@ -121,8 +133,8 @@ impl Debugger {
 }
 
 /// The variable as a script would write it, if a script can.
-fn scripts_name(world: &World, watched: Watched) -> Option<String> {
-    let Watched::Variable(variable) = watched else { return None };
+fn scripts_name(world: &World, watched: &WatchedPart) -> Option<String> {
+    let Watched::Variable(variable) = watched.whole else { return None };
     let owner = |id: ObjectId| match world.catalog.placement(id).and_then(|it| it.name.as_ref()) {
         Some(name) => Some(format!("placed({})", json!(&**name))),
         None => {
@@ -132,10 +144,23 @@ fn scripts_name(world: &World, watched: Watched) -> Option<String> {
             Some(format!("objects_of({})[{position}]", json!(&**world.catalog.kinds.name(kind))))
         }
     };
-    match variable {
-        Variable::Global(_) => Some(world.printer().variable_name(variable, None)),
+    let subscript = |key: &Value| {
+        let written = match *key {
+            Value::Number(number) if number.is_finite() => json_number(number).to_string(),
+            Value::Text(ref text) => json!(&**text).to_string(),
+            Value::Vector([x, y]) if (x + y).is_finite() => format!("vec({x}, {y})"),
+            Value::Kind(kind) => json!(&**world.catalog.kinds.name(kind)).to_string(),
+            Value::Element(element) => json!(&*world.catalog.element_name(element)).to_string(),
+            Value::Object(id) => owner(id)?,
+            _ => return None,
+        };
+        Some(format!("[{written}]"))
+    };
+    let whole = match variable {
+        Variable::Global(_) => world.printer().variable_name(variable, None),
         Variable::Field(id, _) | Variable::Transform(id, _) => {
-            Some(world.printer().variable_name(variable, Some(id)).replacen("self", &owner(id)?, 1))
+            world.printer().variable_name(variable, Some(id)).replacen("self", &owner(id)?, 1)
         }
-    }
+    };
+    Some(whole + &watched.spelled_path(world, subscript)?)
 }

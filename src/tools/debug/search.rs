@@ -8,12 +8,12 @@ use super::history::{Act, History};
 use super::player::Player;
 use super::{Debugger, Moment, News};
 use crate::lang::vm::watch::{Poke, StepPoint, Watch, Write, Writes};
-use crate::world::{DeepCopy, Watched, World};
+use crate::world::{DeepCopy, WatchedPart, World};
 
 /// Who changed a variable.
 #[derive(Clone, Debug)]
 pub struct Answer {
-    pub watched: Watched,
+    pub watched: WatchedPart,
     pub name: String,
     /// `None` if it has had its value for the whole history.
     pub write: Option<(u64, Write)>,
@@ -25,7 +25,7 @@ enum Target {
     },
     /// The world is the one that `watched` belongs to.
     Write {
-        watched: Watched,
+        watched: WatchedPart,
         world: Box<World>,
         includes_unchanged: bool,
     },
@@ -76,10 +76,11 @@ impl Search {
                 let fresh = (step == 0).then(|| World::new(Arc::clone(catalog), 0));
                 let before = fresh.as_ref().unwrap_or(searcher.play.world());
                 own_watched = match Arc::ptr_eq(catalog, &world.catalog) {
-                    true => Some(*watched),
+                    true => Some(watched.clone()),
                     false => watched.carried(before, world),
                 };
-                watch.writes = own_watched.map(|it| Writes::new(it, *includes_unchanged, before));
+                watch.writes =
+                    own_watched.clone().map(|it| Writes::new(it, *includes_unchanged, before));
             }
         }
         let watch = searcher.run(history, watch, None).watch;
@@ -88,9 +89,15 @@ impl Search {
         for act in acts.into_iter().flat_map(|tick| &tick.acts) {
             if let Act::Set(edit) = act
                 && let Poke::World(watched, value) = &edit.poke
-                && Some(*watched) == own_watched
+                && let Some(own) = own_watched.as_ref().filter(|it| it.whole == watched.whole)
+                && (own.path.starts_with(&watched.path) || watched.path.starts_with(&own.path))
             {
-                write = Some(Write::by_hand(searcher.play.world().show(value)));
+                let world = searcher.play.world();
+                let value =
+                    if own == watched { Some(value.clone()) } else { own.read(world).flatten() };
+                write = Some(Write::by_hand(
+                    value.map_or(Write::NO_ENTRY.into(), |it| world.show(&it)),
+                ));
             }
         }
         if let Some(write) = write {
@@ -108,7 +115,7 @@ impl Debugger {
     }
 
     /// Goes back to the node that last wrote something. With `includes_unchanged`, that may have left it as it was.
-    pub fn who_wrote(&mut self, watched: Watched, includes_unchanged: bool) {
+    pub fn who_wrote(&mut self, watched: WatchedPart, includes_unchanged: bool) {
         let mut world = Box::new(self.world().clone());
         DeepCopy::of_everything().separate_world(&mut world);
         self.begin_search(Target::Write { watched, world, includes_unchanged });

@@ -4,7 +4,7 @@ use petgraph::graph::NodeIndex;
 use rustc_hash::FxHashSet;
 
 use super::{Instance, StepPoint};
-use crate::base::{Id, ObjectId, Text, Type};
+use crate::base::{Id, ObjectId, Text, Type, Value};
 use crate::lang::check::{Graph, Operation};
 use crate::lang::frame::{Address, Source};
 use crate::lang::program::{Program, Site};
@@ -36,8 +36,8 @@ pub struct Halt {
     pub state: State,
     /// The calls and events that led here, innermost first.
     pub chain: Vec<(&'static str, Site)>,
-    /// Each with its value in words.
-    pub held: Vec<(Held, String)>,
+    /// Each with a copy of its value.
+    pub held: Vec<(Held, Value)>,
 }
 
 impl Halt {
@@ -142,9 +142,12 @@ impl Inspector<'_> {
     ) -> Halt {
         let (op, world) = (self.cursor.op - 1, &self.state.world);
         let held = if has_frame { held_at(program, &world.catalog, op) } else { Vec::new() };
-        let shown = |held: Held| {
-            let words = world.show(&self.peek(&Source::Address(held.cell)));
-            (held, words)
+        // The step runs on, and must not find that its values have become shared.
+        let mut copy = DeepCopy::of_everything();
+        let copied = |held: Held| {
+            let mut value = self.peek(&Source::Address(held.cell));
+            copy.separate(&mut value);
+            (held, value)
         };
         Halt {
             step_point,
@@ -155,7 +158,7 @@ impl Inspector<'_> {
             cell: self.visits.current.map(|visit| visit.origin),
             state: self.state.separated(DeepCopy::of_everything()),
             chain: self.links(program),
-            held: held.into_iter().map(shown).collect(),
+            held: held.into_iter().map(copied).collect(),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{Poke, Reason, StepPoint, Stride, Watch, writes};
 use crate::base::{Fault, Value};
-use crate::lang::frame::Source;
+use crate::lang::frame::{Place, Reader, Source, Step};
 use crate::lang::program::Program;
 use crate::lang::registry::Role;
 use crate::lang::vm::Machine;
@@ -28,7 +28,7 @@ impl Watch {
         for (_, poke) in self.pokes.iter().filter(|(at, _)| *at == step_point) {
             poke.apply(machine);
             if let Some(writes) = self.writes.as_mut().filter(|_| self.halt.is_none()) {
-                writes.poked(poke, step_point);
+                writes.poked(poke, step_point, &machine.state.world.catalog);
                 writes.settle(&machine.state.world, true);
             }
         }
@@ -136,8 +136,20 @@ impl Watch {
         watched: Option<Watched>,
         value: impl FnOnce(&Machine) -> Vec<(&'static str, Value)>,
     ) {
-        if self.halt.is_none() {
-            self.writes.iter_mut().zip(watched).for_each(|(writes, it)| writes.aimed_at(it));
+        self.at_write_of_part(machine, watched, None, value);
+    }
+
+    /// The same, for the part of `watched` that `place` leads to.
+    pub(in crate::lang::vm) fn at_write_of_part(
+        &mut self,
+        machine: &Machine,
+        watched: Option<Watched>,
+        place: Option<&Place>,
+        value: impl FnOnce(&Machine) -> Vec<(&'static str, Value)>,
+    ) {
+        if let (None, Some(writes), Some(watched)) = (&self.halt, &mut self.writes, watched) {
+            let path = place.map_or(Vec::new(), |place| path_of(place, machine.inspect().reader()));
+            writes.aimed_at(watched, &path, &machine.state.world.catalog);
         }
         if let Some(activity) = &mut self.activity {
             activity.add_inputs(&machine.state.world, || value(machine));
@@ -151,6 +163,21 @@ impl Watch {
             writes.settle(&machine.state.world, false);
         }
     }
+}
+
+/// The indexes, keys and names of fields that lead from a variable to a place in it.
+fn path_of(place: &Place, reader: Reader) -> Vec<Value> {
+    let key = |(at, step): (usize, &Step)| match step {
+        Step::Item(index) => Some(Value::Number(reader.registers[usize::from(*index)])),
+        Step::Key(lookup) => Some(reader.value(&lookup.key)),
+        Step::Field(field) => {
+            let holder = Place { root: place.root.clone(), steps: place.steps[..at].into() };
+            let Value::Structure(record) = &*reader.read(&holder).ok()? else { return None };
+            Some(Value::Text(record.structure().fields[*field].name.clone()))
+        }
+        Step::Axis(_) => None,
+    };
+    place.steps.iter().enumerate().map_while(key).collect()
 }
 
 impl Poke {

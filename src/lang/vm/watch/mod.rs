@@ -21,7 +21,7 @@ use crate::base::Value;
 use crate::content::format::GraphKind;
 use crate::lang::frame::Address;
 use crate::lang::program::{Program, Site};
-use crate::world::Watched;
+use crate::world::WatchedPart;
 
 /// A moment in a step: one of the times that an op runs, or one of the step's errors.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,7 +43,7 @@ pub enum Stride {
 /// A change that is made in the middle of a step.
 #[derive(Clone, Debug)]
 pub enum Poke {
-    World(Watched, Value),
+    World(WatchedPart, Value),
     Register(Address, Value),
 }
 
