@@ -161,7 +161,8 @@ impl OpenGraph {
 
     /// The path of the Function that a node calls.
     pub fn callee(&self, card: usize, analysis: &Analysis) -> Option<String> {
-        let card = Some(&self.diagram.cards[card]).filter(|card| card.type_name == "call")?;
+        let card = Some(&self.diagram.cards[card])
+            .filter(|card| matches!(&*card.type_name, "call" | "evaluate"))?;
         let name = card.inputs.iter().find_map(|row| match &row.content {
             Content::Literal(name) if row.slot == Slot::key("function") => Some(name),
             _ => None,

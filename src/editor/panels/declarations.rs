@@ -1,4 +1,4 @@
-//! Lists of things with a name and a type: variables, a Function's inputs and outputs, an event's values.
+//! Lists of things with a name and a type: variables, a structure's fields, a Function's inputs and outputs, an event's values.
 
 use egui::Ui;
 use serde_json::{Value, json};
@@ -22,7 +22,7 @@ pub struct Declarations<'a> {
 
 #[derive(Clone, Copy)]
 pub enum Form<'a> {
-    /// With the prefix of its name in an expression, such as `$`.
+    /// With the prefix of its name in an expression, such as `$`, or of a field, such as `Item.`.
     Variable(&'a str),
     Input,
     Output,
@@ -122,13 +122,14 @@ impl Declarations<'_> {
     pub fn show_rows(&self, ui: &mut Ui, workspace: &Workspace, commands: &mut Commands) {
         let file = workspace.json(self.path).unwrap_or_default();
         for (name, json) in entries(lookup(&file, self.at)) {
-            let edit = ui.horizontal_wrapped(|ui| row(ui, self, name, json)).inner;
+            let edit = ui.horizontal_wrapped(|ui| row(ui, self, name, json, workspace)).inner;
             commands.extend(edit.map(Command::edit));
         }
     }
 
     pub fn ask_for_name(&self) -> Command {
         let (what, value) = match self.form {
+            Form::Variable(_) if self.at[0] == "structures" => ("field", json!(0)),
             Form::Variable(_) => ("variable", json!(0)),
             Form::Input => ("Function input", json!("number")),
             Form::Output => ("Function output", json!("number")),
@@ -183,9 +184,48 @@ fn lookup<'a>(file: &'a Value, keys: &[impl AsRef<str>]) -> &'a Value {
     keys.iter().fold(file, |json, key| &json[key.as_ref()])
 }
 
-fn row(ui: &mut Ui, list: &Declarations, name: &str, json: &Value) -> Option<Edit> {
+/// Offers the plain types and the game's structures, and a submenu of them for lists and for each type of key.
+fn type_menu(ui: &mut Ui, current: &str, workspace: &Workspace) -> Option<String> {
+    let menu = ui.menu_button(current, |ui| {
+        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+        let game = workspace.json(GAME_FILE).unwrap_or_default();
+        let structures = entries(&game["structures"]).map(|(name, _)| name.as_str());
+        let structures = structures.filter(|name| !Type::is_built_in(name));
+        let types = Vec::from_iter(Type::NAMED.iter().map(|(name, _)| *name).chain(structures));
+        let mut chosen = None;
+        let mut holder = |ui: &mut Ui, opening: &str| {
+            if let Some(at) = choice_menu(ui, &format!("{opening}…>"), types.iter().copied()) {
+                chosen = Some(format!("{opening}{}>", types[at]));
+            }
+        };
+        holder(ui, "list<");
+        ui.menu_button("map<…>", |ui| {
+            ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+            Type::KEYS.iter().for_each(|key| holder(ui, &format!("map<{key}, ")));
+        });
+        ui.separator();
+        egui::ScrollArea::vertical().max_height(420.0).show(ui, |ui| {
+            for &ty in &types {
+                if ui.button(ty).clicked() {
+                    chosen = Some(ty.into());
+                    ui.close_menu();
+                }
+            }
+        });
+        chosen
+    });
+    menu.inner.flatten()
+}
+
+fn row(
+    ui: &mut Ui,
+    list: &Declarations,
+    name: &str,
+    json: &Value,
+    workspace: &Workspace,
+) -> Option<Edit> {
     let variable = matches!(list.form, Form::Variable(_)).then(|| Variable::read(json));
-    let can_be_saved = variable.is_some() && list.path == GAME_FILE;
+    let can_be_saved = variable.is_some() && list.at == ["variables"];
     ui.spacing_mut().item_spacing.x = 3.0;
     let width = ui.available_width();
     let room = width - 106.0 - if can_be_saved { 64.0 } else { 0.0 };
@@ -198,15 +238,13 @@ fn row(ui: &mut Ui, list: &Declarations, name: &str, json: &Value) -> Option<Edi
     let id = |part| (list.path, list.at, name, part);
     let renamed = Entry::new(name, "name", name_width).show(ui, id("name"));
     let mut edit = renamed.map(|new| list.rename(name, new.trim()));
-    let plain = Type::NAMED.iter().map(|(name, _)| name.to_string());
-    let types = Vec::from_iter(plain.clone().chain(plain.map(|item| format!("list<{item}>"))));
     let ty = variable.as_ref().map_or(json.as_str().unwrap_or("any"), |variable| &variable.ty);
     let layout = egui::Layout::top_down_justified(egui::Align::Min);
     let chosen = ui.allocate_ui_with_layout(egui::vec2(72.0, 22.0), layout, |ui| {
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
-        choice_menu(ui, ty, types.iter().map(String::as_str))
+        type_menu(ui, ty, workspace)
     });
-    let retyped = chosen.inner.map(|at| types[at].clone()).filter(|new| new != ty);
+    let retyped = chosen.inner.filter(|new| new != ty);
     if let Some(old) = variable {
         let typed = Entry::new(&old.typed(), "start", start_width).show(ui, id("start"));
         let mut new = typed.map_or(old.clone(), |typed| old.clone().with_typed(typed.trim()));

@@ -1,4 +1,4 @@
-//! The page of `game.json`: the game's variables, its events, and the components of its objects.
+//! The page of `game.json`: the game's variables, its structures and events, and the components of its objects.
 
 use egui::{Frame, ScrollArea, Ui};
 use serde_json::{Value, json};
@@ -36,12 +36,24 @@ pub fn game_file(ui: &mut Ui, project: &Project, commands: &mut Commands) {
             let variables =
                 Declarations { path: GAME_FILE, at: &["variables"], form: Form::Variable("$") };
             variables.show(ui, "Game variables", workspace, commands);
+            structures(ui, &game["structures"], workspace, commands);
             events(ui, &game["events"], workspace, commands);
             objects(ui, &game["objects"], workspace, commands);
             ui.add_space(8.0);
             help_text(ui, OTHER_SECTIONS);
         });
     });
+}
+
+fn structures(ui: &mut Ui, structures: &Value, workspace: &Workspace, commands: &mut Commands) {
+    if section(ui, "Structures", |ui| icon_button(ui, "+", "Declare a structure")) {
+        commands.push(NewDeclaration::ask("structure", GAME_FILE, &["structures"], json!({})));
+    }
+    for (name, _) in entries(structures) {
+        let (at, prefix) = (&["structures", name], format!("{name}."));
+        let fields = Declarations { path: GAME_FILE, at, form: Form::Variable(&prefix) };
+        group(ui, &fields, (What::Structure, "Add a field"), workspace, commands);
+    }
 }
 
 fn events(ui: &mut Ui, events: &Value, workspace: &Workspace, commands: &mut Commands) {
@@ -54,23 +66,35 @@ fn events(ui: &mut Ui, events: &Value, workspace: &Workspace, commands: &mut Com
     for (name, _) in entries(events) {
         let at = &["events", name];
         let values = Declarations { path: GAME_FILE, at, form: Form::ValueOf(name) };
-        ui.horizontal(|ui| {
-            let entry = Entry::new(name, "name", (ui.available_width() - 130.0).min(240.0));
-            if let Some(new) = entry.show(ui, ("event", name)) {
-                commands.push(Command::edit(Edit::rename(What::Event, None, name, new.trim())));
-            }
-            if ui.button("Add a value").clicked() {
-                commands.push(values.ask_for_name());
-            }
-            if icon_button(ui, "×", "Delete its declaration") {
-                commands.push(Command::edit(Edit::set(GAME_FILE, at, None)));
-            }
-        });
-        ui.indent(name, |ui| {
-            ui.set_max_width(ui.available_width().min(340.0));
-            values.show_rows(ui, workspace, commands);
-        });
+        group(ui, &values, (What::Event, "Add a value"), workspace, commands);
     }
+}
+
+/// A structure or an event, which is named by the last key that leads to its `list`.
+fn group(
+    ui: &mut Ui,
+    list: &Declarations,
+    (what, adding): (What, &str),
+    workspace: &Workspace,
+    commands: &mut Commands,
+) {
+    let Some(name) = list.at.last() else { return };
+    ui.horizontal(|ui| {
+        let entry = Entry::new(name, "name", (ui.available_width() - 130.0).min(240.0));
+        if let Some(new) = entry.show(ui, list.at) {
+            commands.push(Command::edit(Edit::rename(what, None, name, new.trim())));
+        }
+        if ui.button(adding).clicked() {
+            commands.push(list.ask_for_name());
+        }
+        if icon_button(ui, "×", "Delete its declaration") {
+            commands.push(Command::edit(Edit::set(GAME_FILE, list.at, None)));
+        }
+    });
+    ui.indent(list.at, |ui| {
+        ui.set_max_width(ui.available_width().min(340.0));
+        list.show_rows(ui, workspace, commands);
+    });
 }
 
 fn objects(ui: &mut Ui, kinds: &Value, workspace: &Workspace, commands: &mut Commands) {

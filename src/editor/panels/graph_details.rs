@@ -54,6 +54,20 @@ pub fn graph_details(ui: &mut Ui, project: &Project, graph: &OpenGraph, commands
     for &(title, key, form) in lists.iter().chain(&[("Locals", "locals", Form::Variable(""))]) {
         Declarations { path, at: &[key], form }.show(ui, title, workspace, commands);
     }
+    if diagram.kind == GraphKind::Component {
+        random_stream(ui, path, workspace, commands);
+    }
+}
+
+fn random_stream(ui: &mut Ui, path: &str, workspace: &Workspace, commands: &mut Commands) {
+    let file = workspace.json(path).unwrap_or_default();
+    section(ui, "Random stream", |_| {});
+    let name = file["random"].as_str().unwrap_or_default();
+    let entry = Entry::new(name, "The game's stream", ui.available_width());
+    if let Some(name) = entry.show(ui, (path, "random")) {
+        commands.push(Command::edit(text_edit(path, &["random"], &name)));
+    }
+    help_text(ui, "Draws from a named stream never change those from another.");
 }
 
 /// The kinds of object that have a component.

@@ -4,6 +4,7 @@ use egui::{Button, RichText, Ui, vec2};
 use serde_json::{Value, json};
 
 use super::graph_details::text_edit;
+use crate::base::words::{capitalised, quoted};
 use crate::content::format::json::entries;
 use crate::editor::canvas::FieldEditor;
 use crate::editor::open_graph::OpenGraph;
@@ -11,6 +12,7 @@ use crate::editor::widgets::{
     Entry, bold, caption, caution, dim, error_text, help_text, icon_button, section,
 };
 use crate::editor::{Command, Commands, Model, style};
+use crate::lang::registry::Wires;
 use crate::tools::debug::{Breakpoints, Debugger};
 use crate::tools::diagram::{Content, InputRow};
 use crate::tools::edit::{Edit, Slot};
@@ -52,6 +54,11 @@ pub fn node_details(ui: &mut Ui, model: Model, index: usize, commands: &mut Comm
         let file = project.workspace.json(path).unwrap_or_default();
         modes(ui, graph, &file["nodes"], &card.id, commands);
     }
+    for flow in definition.iter().flat_map(|node| &node.flows).filter(|it| it.wires == Wires::Named)
+    {
+        let file = project.workspace.json(path).unwrap_or_default();
+        cases(ui, graph, &card.id, flow.name, &file["nodes"][&card.id][flow.name], commands);
+    }
     section(ui, "Note", |_| {});
     let note = Entry::prose(card.note.as_deref().unwrap_or_default(), "A note about this node");
     if let Some(note) = note.show(ui, (path, &card.id, "note")) {
@@ -59,6 +66,40 @@ pub fn node_details(ui: &mut Ui, model: Model, index: usize, commands: &mut Comm
         commands.push(Command::EditGraph(vec![edit]));
     }
     commands.extend(debugger.and_then(|debugger| breakpoint(ui, graph, &card.id, debugger)));
+}
+
+/// The names in a flow output that has a wire for each, which is `written` under `key`.
+fn cases(
+    ui: &mut Ui,
+    graph: &OpenGraph,
+    id: &str,
+    key: &str,
+    written: &Value,
+    commands: &mut Commands,
+) {
+    let path = &graph.path;
+    let remove = |name: &str| Edit::set(path, &["nodes", id, key, name], None);
+    let add = |name: &str, flow: &Value, replaced: Option<&str>| {
+        if written.get(name).is_some() {
+            return Command::Fail(format!("This node already has the case {}", quoted(name)));
+        }
+        let set = graph.set_slot(id, Slot::Entry(key.into(), name.into()), Some(flow.clone()));
+        Command::EditGraph([set].into_iter().chain(replaced.map(remove)).collect())
+    };
+    section(ui, &capitalised(key), |_| {});
+    for (name, flow) in entries(written) {
+        ui.horizontal(|ui| {
+            let entry = Entry::new(name, "empty text", ui.available_width() - 26.0);
+            let renamed = entry.show(ui, (path, id, key, name));
+            commands.extend(renamed.map(|new| add(new.trim(), flow, Some(name))));
+            if icon_button(ui, "×", "Delete this case") {
+                commands.push(Command::EditGraph(vec![remove(name)]));
+            }
+        });
+    }
+    let added = Entry::new("", "Add a case", ui.available_width()).show(ui, (path, id, key));
+    let added = added.as_deref().map(str::trim).filter(|name| !name.is_empty());
+    commands.extend(added.map(|name| add(name, &Value::Null, None)));
 }
 
 fn modes(ui: &mut Ui, graph: &OpenGraph, nodes: &Value, id: &str, commands: &mut Commands) {

@@ -1,6 +1,7 @@
 //! Drives the whole interface with made-up events, and no window.
 
 mod unsaved_work;
+mod values;
 
 use std::fs;
 

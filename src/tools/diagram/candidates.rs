@@ -1,5 +1,5 @@
 //! The nodes that a graph could gain: one of each type that it allows, and shortcuts that have a
-//! function, a variable or an event filled in.
+//! function, a structure, a variable or an event filled in.
 
 use serde_json::{Value, json};
 
@@ -24,6 +24,8 @@ impl Analysis {
         let variables = self.variables(diagram, |_| true);
         let events = self.catalog.events.names().filter(|name| !name.starts_with(PREFIX));
         let (events, functions) = (Vec::from_iter(events.map(String::from)), self.functions());
+        let pure = Vec::from_iter(self.pure_functions().map(String::from));
+        let structures = Vec::from_iter(self.catalog.structures.names().map(String::from));
 
         let mut candidates = Vec::new();
         for family in allowed.chunk_by(|a, b| a.family == b.family) {
@@ -36,6 +38,9 @@ impl Analysis {
             for &definition in family {
                 let (verb, port, names) = match definition.name {
                     "call" => ("Call", "function", &functions),
+                    "evaluate" => ("Evaluate", "function", &pure),
+                    "make_structure" => ("Make", "structure", &structures),
+                    "split_structure" => ("Split", "structure", &structures),
                     "get_variable" => ("Get", "variable", &variables),
                     "set_variable" => ("Set", "variable", &variables),
                     "on_event" => ("On", "event", &events),
@@ -70,7 +75,7 @@ impl Analysis {
                 Some(FlowIn) => is_in(GraphKind::Function) && is_first(),
                 Some(OnVisit) => is_in(GraphKind::Element) && is_first(),
                 Some(Return) => !is_in(GraphKind::Component),
-                Some(SetMode | StopFlows) => is_in(GraphKind::Component),
+                Some(SetMode | StopFlows | Gate(_) | ResetGate) => is_in(GraphKind::Component),
                 Some(SendEvent | Broadcast | CreateObject | Tween | Wait | WaitUntil) => {
                     !is_in(GraphKind::Element)
                 }

@@ -136,6 +136,10 @@ fn exits(node: &Node, json: &Value) -> Vec<ExitRow> {
             exits.extend(exits_under(flow.name, flow.help, written).into_iter().take(count));
             let spare = Slot::Item(flow.name.into(), count);
             exits.push(ExitRow { is_spare: true, ..exit(spare, flow.help, &Value::Null) });
+        } else if flow.wires == Wires::Named && (written.is_object() || written.is_null()) {
+            if written.is_object() {
+                exits.extend(exits_under(flow.name, flow.help, written));
+            }
         } else if !has_modes || !written.is_null() {
             exits.push(exit(Slot::key(flow.name), flow.help, written));
         }
@@ -150,7 +154,7 @@ fn exits_under(key: &str, help: &str, written: &Value) -> Vec<ExitRow> {
             let step = |(index, step)| exit(Slot::Item(key.into(), index), help, step);
             steps.iter().enumerate().map(step).collect()
         }
-        Value::Object(modes) => modes
+        Value::Object(named) => named
             .iter()
             .map(|(name, to)| exit(Slot::Entry(key.into(), name.clone()), help, to))
             .collect(),

@@ -86,10 +86,16 @@ impl Analysis {
         own(self.declared.function_names()).map(String::from).chain(built_in).collect()
     }
 
+    /// Those of the game's own that `evaluate` can run.
+    pub(super) fn pure_functions(&self) -> impl Iterator<Item = &str> {
+        own(self.declared.function_names()).filter(|name| self.declared.functions.is_pure(name))
+    }
+
     fn names(&self, port: &Port, name: NameOf, diagram: &Diagram, card: usize) -> Choices {
         let catalog = &self.catalog;
         let table = catalog.tables.get(word(diagram, card, "table"));
         let node = |card: &Card| self.registry.get(&card.type_name);
+        let intrinsic = |card: &Card| node(card)?.intrinsic();
         match name {
             NameOf::Variable => {
                 let node = node(&diagram.cards[card]);
@@ -105,6 +111,14 @@ impl Analysis {
                 let locals_left_out = if is_tween { diagram.locals.len() } else { 0 };
                 Choices::open(&self.variables(diagram, fits)[locals_left_out..])
             }
+            NameOf::Function if intrinsic(&diagram.cards[card]) == Some(Intrinsic::Evaluate) => {
+                Choices::closed(self.pure_functions())
+            }
+            NameOf::Structure => Choices::closed(own(catalog.structures.names())),
+            NameOf::Gate => {
+                let is_gate = |card: &&Card| matches!(intrinsic(card), Some(Intrinsic::Gate(_)));
+                Choices::closed(diagram.cards.iter().filter(is_gate).map(|card| &card.id))
+            }
             NameOf::Function => Choices::closed(self.functions()),
             NameOf::Trigger => {
                 let is_trigger = |card: &&Card| node(card).is_some_and(|node| node.has_modes());
@@ -113,7 +127,8 @@ impl Analysis {
             NameOf::Mode => {
                 let named = diagram.cards.iter().find(|it| it.id == word(diagram, card, "trigger"));
                 let exits = named.unwrap_or(&diagram.cards[card]).exits.iter();
-                let modes = exits.filter(|exit| matches!(exit.slot, Slot::Entry(..)));
+                let modes = exits
+                    .filter(|exit| matches!(&exit.slot, Slot::Entry(key, _) if key == "modes"));
                 Choices::closed(modes.map(|exit| &exit.label))
             }
             NameOf::Key => Choices::closed(Key::NAMES),
@@ -163,7 +178,7 @@ impl Analysis {
                 Choices::closed(locations.map(|(at, _)| placements.name(at)))
             }
             Type::Kind => Choices::closed(own(catalog.kinds.names())),
-            Type::List(_) => return Choices::default(),
+            Type::List(_) | Type::Map(_) | Type::Structure(_) => return Choices::default(),
             _ if let Some(kind) = SymbolKind::of_type(ty) => self.declared_names(kind),
             _ => return Choices::default(),
         };

@@ -1,8 +1,10 @@
 //! What type a port expects, which may depend on what the node's other ports hold.
 
+use std::sync::Arc;
+
 use serde_json::Value;
 
-use crate::base::Type;
+use crate::base::{Fit, Structure, Type};
 use crate::lang::check::NodeOutline;
 use crate::lang::registry::{Behaviour, Intrinsic, NameOf, Node, Port, PortType, Sort};
 use crate::world::Catalog;
@@ -30,6 +32,13 @@ impl Expects {
         Self::one_of(vec![Type::Number, Type::Vector], held)
     }
 
+    /// Takes any of `types`, and shows the list or the map that the port holds now.
+    fn holder(types: Vec<Type>, held: &Type) -> Self {
+        let fits = |ty| matches!(held, Type::List(_) | Type::Map(_)) && held.fit(ty) != Fit::Never;
+        let shown = if types.iter().any(fits) { known(held) } else { types[0].clone() };
+        Self { shown, wires: types.clone(), literals: types }
+    }
+
     fn anything(held: &Type) -> Self {
         Self { shown: known(held), ..Self::only(Type::Any) }
     }
@@ -40,6 +49,7 @@ pub fn known(ty: &Type) -> Type {
     match ty {
         Type::Unknown | Type::None => Type::Any,
         Type::List(item) => known(item).list(),
+        Type::Map(types) => Type::map(known(&types[0]), known(&types[1])),
         ty => ty.clone(),
     }
 }
@@ -61,14 +71,18 @@ impl CheckedNode<'_> {
             PortType::Spot => Expects::only(Type::Vector),
             PortType::Group => Expects::one_of(vec![Type::Element, Type::Element.list()], &held),
             PortType::Measure => Expects::measure(&held),
-            PortType::Entries => Expects::only(any_map()),
-            PortType::Key => {
-                Expects::only(known(&self.held("map").entry().map_or(Type::Any, |[key, _]| key)))
-            }
-            PortType::Collection => Expects::one_of(vec![Type::Any.list(), any_map()], &held),
-            PortType::Items | PortType::Keys => {
-                let shown = known(&held.item().unwrap_or(Type::Any)).list();
-                Expects { shown, ..Expects::only(Type::Any.list()) }
+            PortType::Entries => Expects::holder(vec![any_map()], &held),
+            PortType::Key => match self.held("map").entry().map(|[key, _]| known(&key)) {
+                None | Some(Type::Any) => {
+                    Expects { wires: Type::KEYS.into(), ..Expects::anything(&held) }
+                }
+                Some(key) => Expects::only(key),
+            },
+            PortType::Collection => Expects::holder(vec![Type::Any.list(), any_map()], &held),
+            PortType::Items => Expects::holder(vec![Type::Any.list()], &held),
+            PortType::Keys => {
+                let wires = Type::KEYS.map(Type::list).into();
+                Expects { wires, ..Expects::holder(vec![Type::Any.list()], &held) }
             }
             PortType::Item => {
                 let item = match self.held("map") {
@@ -104,6 +118,9 @@ impl CheckedNode<'_> {
                 (ty, _) => Expects::only(ty),
             },
             Some(Intrinsic::Tween) => Expects::only(self.held("variable")),
+            Some(Intrinsic::SplitStructure) if let Some(structure) = self.structure() => {
+                Expects::only(Type::Structure(Arc::clone(structure)))
+            }
             Some(Intrinsic::Math) => Expects::measure(held),
             Some(Intrinsic::If | Intrinsic::Compare) if word("compare").starts_with(['<', '>']) => {
                 Expects::only(Type::Number)
@@ -124,6 +141,11 @@ impl CheckedNode<'_> {
     fn held(&self, port: &str) -> Type {
         let given = self.outline.given.iter().find(|(name, _)| *name == port);
         given.map_or(Type::Unknown, |(_, ty)| ty.clone())
+    }
+
+    /// The structure that it makes or splits.
+    pub fn structure(&self) -> Option<&Arc<Structure>> {
+        self.catalog.structures.get(self.json["structure"].as_str()?)
     }
 
     fn cell(&self) -> Option<Type> {

@@ -73,7 +73,11 @@ impl Analysis {
         };
         // The library is loaded only once a graph calls it.
         let is_in_library = |name: &str| library::functions().iter().any(|it| it.name == name);
-        if input.slot == Slot::key("function") && value.as_str().is_some_and(is_in_library) {
+        let is_call = diagram.cards[card].type_name == "call";
+        if is_call
+            && input.slot == Slot::key("function")
+            && value.as_str().is_some_and(is_in_library)
+        {
             return Ok(());
         }
         for (node, _) in value["expr"].as_str().map_or(Vec::new(), mentions) {

@@ -84,17 +84,24 @@ impl Inputs<'_> {
         let named = |key: &str| json[key].as_str().unwrap_or_default();
         let slot = |name: &str| Slot::Entry(port.name.into(), name.into());
         let intrinsic = checked.node.intrinsic();
+        let fields = checked.structure().map_or(&[][..], |structure| &structure.fields);
         let wanted: Vec<(Text, Type)> = match intrinsic {
-            Some(Intrinsic::Call) => {
+            Some(Intrinsic::MakeStructure) => {
+                fields.iter().map(|field| (field.name.clone(), field.ty.clone())).collect()
+            }
+            Some(Intrinsic::Call | Intrinsic::Evaluate) => {
                 self.analysis.declared.function_inputs(named("function")).unwrap_or_default().into()
             }
             Some(Intrinsic::Return) => self.outline.outputs.clone(),
             Some(Intrinsic::CreateObject) => start_values(named("object"), catalog),
             _ => catalog.events.get(named("event")).cloned().unwrap_or_default(),
         };
-        for (name, ty) in &wanted {
+        for (position, (name, ty)) in wanted.iter().enumerate() {
             let left_out = match intrinsic {
-                Some(Intrinsic::Call) => {
+                Some(Intrinsic::MakeStructure) => {
+                    LeftOut::Shown(shown_default(&fields[position].start, catalog))
+                }
+                Some(Intrinsic::Call | Intrinsic::Evaluate) => {
                     LeftOut::Missing(format!("this call's `args` lack `{name}`"))
                 }
                 // An object has dozens of these, and a node gives few.
@@ -173,7 +180,7 @@ impl Inputs<'_> {
 fn start_values(kind: &str, catalog: &Catalog) -> Vec<(Text, Type)> {
     let fields: Vec<_> = match catalog.kinds.get(kind) {
         Some(kind) => kind.fields.iter().map(|(id, slot)| (*id, &slot.ty)).collect(),
-        None => catalog.fields.iter().collect(),
+        None => catalog.fields.iter().filter(|(id, _)| !catalog.members.contains_key(id)).collect(),
     };
     let fields = fields.into_iter().map(|(id, ty)| (catalog.fields.name(id).clone(), ty.clone()));
     let properties =
@@ -182,17 +189,25 @@ fn start_values(kind: &str, catalog: &Catalog) -> Vec<(Text, Type)> {
 }
 
 fn shown_default(value: &base::Value, catalog: &Catalog) -> String {
-    match literal_json(value, catalog) {
-        Value::Null => "none".into(),
-        json => as_text(&json),
+    match value {
+        // Spelling out its fields could take far more room than its declaration does.
+        base::Value::Structure(record) => {
+            let is_empty = record.weight() < 4096 && *record == record.structure().with([]);
+            format!("{}{{{}}}", record.structure().name, if is_empty { "" } else { "…" })
+        }
+        _ if value.depth() > 1 && value.weight() >= 4096 => "…".into(),
+        _ => match literal_json(value, catalog) {
+            Value::Null => "none".into(),
+            json => as_text(&json),
+        },
     }
 }
 
 /// A value as a file would write it, or `null` if none can.
 pub fn literal_json(value: &base::Value, catalog: &Catalog) -> Value {
-    match value {
+    literals::named_literal_json(value, &|value| match value {
         base::Value::Element(element) => json!(*catalog.element_name(*element)),
-        base::Value::List(items) => items.iter().map(|item| literal_json(&item, catalog)).collect(),
-        _ => literals::literal_json(value),
-    }
+        base::Value::Kind(kind) => json!(**catalog.kinds.name(*kind)),
+        _ => Value::Null,
+    })
 }

@@ -69,7 +69,7 @@ pub enum Look {
 #[derive(Clone, Debug, PartialEq)]
 pub struct ExitRow {
     pub slot: Slot,
-    /// Empty for `next` on a card that has no other exit; a mode's name; a step's number from 1.
+    /// Empty for `next` on a card that has no other exit; a mode's name; a case; a step's number from 1.
     pub label: String,
     pub help: String,
     /// What it names, if no wire can be drawn to that.

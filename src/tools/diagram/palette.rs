@@ -101,7 +101,7 @@ impl Analysis {
             Some(PortType::Name(NameOf::Key)) => return Some(json!("Space")),
             Some(PortType::Name(NameOf::Timer)) => return Some(json!("timer")),
             Some(PortType::Name(NameOf::State | NameOf::Context | NameOf::Placement)) => {}
-            Some(PortType::Name(_)) => return None,
+            Some(PortType::Name(_) | PortType::Key) => return None,
             _ => {}
         }
         let property = self.property_set(trial, card, row);
@@ -122,6 +122,11 @@ impl Analysis {
             Type::Any if lacks_name => None,
             // With 0, these would do nothing.
             Type::Number if ["seconds", "times"].contains(&&*input.label) => Some(json!(1)),
+            // On a port, an object would be taken for a wire or an expression.
+            Type::Map(_) => Some(json!({ "expr": "{}" })),
+            Type::Structure(structure) => {
+                Some(json!({ "expr": format!("{}{{}}", structure.name) }))
+            }
             Type::Color => Some(json!("#FFFFFF")),
             ty => Some(literal_json(&ty.empty(), &self.catalog)).filter(|empty| !empty.is_null()),
         }

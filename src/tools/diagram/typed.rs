@@ -79,9 +79,9 @@ impl Reader<'_> {
             Type::Boolean => json().filter(Value::is_boolean),
             Type::Vector => vector(typed),
             Type::Color => typed.starts_with('#').then(|| typed.into()),
-            Type::List(_) => json().filter(Value::is_array),
+            Type::List(_) => json().filter(|json| json.is_array() && !has_object(json)),
             Type::Any if typed == "none" => Some(Value::Null),
-            Type::Any => json().filter(|json| !json.is_object()).or_else(|| number(typed)),
+            Type::Any => json().filter(|json| !has_object(json)).or_else(|| number(typed)),
             _ if ty.is_reference() && typed == "none" => Some(Value::Null),
             _ => json().filter(Value::is_string),
         }
@@ -118,15 +118,20 @@ impl Reader<'_> {
     }
 }
 
+/// On a port, a map or a structure is no literal, but an expression.
+fn has_object(json: &Value) -> bool {
+    json.is_object() || json.as_array().is_some_and(|items| items.iter().any(has_object))
+}
+
 fn first_word(text: &str) -> (&str, &str) {
     text.split_at(text.find(|c| !continues_identifier(c)).unwrap_or(text.len()))
 }
 
 fn looks_computed(typed: &str) -> bool {
     let (word, rest) = first_word(typed);
-    typed.starts_with(['$', '@'])
+    typed.starts_with(['$', '@', '{'])
         || (word == "self" && (rest.is_empty() || rest.starts_with('.')))
-        || (is_identifier(word) && rest.starts_with('('))
+        || (is_identifier(word) && rest.starts_with(['(', '{']))
 }
 
 fn number(typed: &str) -> Option<Value> {

@@ -27,7 +27,7 @@ pub fn card_draw_list(diagram: &Diagram, geometry: &Geometry, index: usize) -> D
         let end = End { card: index, pin: row.pin };
         match pin_type(diagram, end) {
             _ if !row.has_port => {}
-            Some(ty) => draw_list.push(data_port(at, ty, geometry.is_wired(end))),
+            Some(ty) => add_data_port(&mut draw_list, at, ty, geometry.is_wired(end)),
             None => {
                 add_arrows(&mut draw_list, at, arrow_color(card, row.pin, geometry.is_wired(end)))
             }
@@ -97,16 +97,26 @@ fn add_field(draw_list: &mut DrawList, field: &Field, content: &Content, corner:
     draw_list.lines([left, y], &field.lines, Style::PLAIN, ink);
 }
 
-/// A dot, or a square for a list.
-fn data_port(center: Point, ty: &Type, is_wired: bool) -> Primitive {
+/// A dot, a square for a list, or a diamond for a map.
+fn add_data_port(draw_list: &mut DrawList, center: Point, ty: &Type, is_wired: bool) {
     let color = theme::type_color(ty);
     let (fill, stroke) = (if is_wired { color } else { theme::CARD }, Some((1.6, color)));
     match ty {
         Type::List(_) => {
             let area = Area::at(center, [0.0; 2]).grown(4.0);
-            Primitive::Box { area, radii: [1.0; 4], fill, stroke }
+            draw_list.push(Primitive::Box { area, radii: [1.0; 4], fill, stroke });
         }
-        _ => Primitive::Dot { center, radius: 4.2, fill, stroke },
+        // A polygon has no outline, so a larger one lies under it.
+        Type::Map(_) => {
+            for (reach, fill) in [(6.4, color), (4.1, fill)] {
+                let corners = [[0.0, -reach], [reach, 0.0], [0.0, reach], [-reach, 0.0]];
+                draw_list.push(Primitive::Polygon {
+                    points: corners.map(|it| sum(center, it)).into(),
+                    fill,
+                });
+            }
+        }
+        _ => draw_list.push(Primitive::Dot { center, radius: 4.2, fill, stroke }),
     }
 }
 

@@ -11,10 +11,10 @@ use crate::content::format::json::entries;
 use crate::content::format::{is_usual_flow, wire_source};
 use crate::lang::check::expression::{Token, tokens};
 use crate::lang::nodes;
-use crate::lang::registry::{NameOf, PortType, Sort};
+use crate::lang::registry::{NameOf, PortType, Sort, Wires};
 
 /// What the keys of a node of unknown type are taken for.
-const USUAL_VALUES: [&str; 3] = ["args", "values", "instance"];
+const USUAL_VALUES: [&str; 4] = ["args", "values", "instance", "fields"];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Way {
@@ -25,14 +25,22 @@ pub enum Way {
     Expression,
     /// The path that `set_variable` and the like take.
     Variable,
-    /// The id that `set_mode` and `stop_flows` take.
-    Trigger,
+    /// The id that `set_mode`, `stop_flows` and `reset_gate` take.
+    Id,
 }
 
 pub struct Mention<'a> {
     pub slot: Slot,
     pub way: Way,
     text: &'a str,
+}
+
+/// Whether a key of a node holds a flow wire for each of some names, as `modes` and `cases` do.
+pub fn has_named_wires(node: &Value, key: &str) -> bool {
+    let registry = nodes::offered();
+    let definition = node["type"].as_str().and_then(|ty| registry.get(ty));
+    let mut flows = definition.into_iter().flat_map(|node| &node.flows);
+    key == "modes" || flows.any(|flow| flow.name == key && flow.wires == Wires::Named)
 }
 
 pub fn mentions(node: &Value) -> Vec<Mention<'_>> {
@@ -48,12 +56,12 @@ pub fn mentions(node: &Value) -> Vec<Mention<'_>> {
             port.map_or(USUAL_VALUES.contains(&key.as_str()), |port| port.sort == Sort::Values);
         let plain = match port.map(|port| &port.ty) {
             Some(PortType::Name(NameOf::Variable)) => Some(Way::Variable),
-            Some(PortType::Name(NameOf::Trigger)) => Some(Way::Trigger),
+            Some(PortType::Name(NameOf::Trigger | NameOf::Gate)) => Some(Way::Id),
             None if key == "variable" => Some(Way::Variable),
             _ => is_flow.then_some(Way::Flow),
         };
         let slots: Vec<(Slot, &Value)> = match json {
-            Value::Object(named) if has_values || key == "modes" => named
+            Value::Object(named) if has_values || has_named_wires(node, key) => named
                 .iter()
                 .map(|(name, it)| (Slot::Entry(key.clone(), name.clone()), it))
                 .collect(),
@@ -117,12 +125,45 @@ impl Mention<'_> {
     }
 }
 
-/// The names that start a path: not in a text, after `$` or `.`, or called as a function.
+/// The names that start a path: not in a text, after `$` or `.`, before a call's or a structure's
+/// bracket, or the label of an argument or a field.
 fn bare_names(expression: &str) -> Vec<Range<usize>> {
-    let is_bare = |name: &Range<usize>| {
-        !expression[..name.start].trim_end().ends_with(['$', '.'])
-            && !expression[name.end..].trim_start().starts_with('(')
-    };
-    let names = tokens(expression).filter(|(token, _)| matches!(token, Some(Token::Name(_))));
-    names.map(|(_, range)| range).filter(is_bare).collect()
+    let mut brackets = Brackets::default();
+    let mut names = Vec::new();
+    for (token, range) in tokens(expression) {
+        let after = expression[range.end..].trim_start();
+        let is_label = after.starts_with(':') && brackets.label_owner().is_some();
+        let is_bare = matches!(token, Some(Token::Name(_)))
+            && !expression[..range.start].trim_end().ends_with(['$', '.'])
+            && !after.starts_with(['(', '{']);
+        names.extend((is_bare && !is_label).then_some(range));
+        brackets.pass(token);
+    }
+    names
+}
+
+/// Follows the tokens of an expression that may not parse, to tell where a label can stand.
+#[derive(Default)]
+pub struct Brackets<'a> {
+    /// Each that is open, with the name before it.
+    open: Vec<(&'static str, Option<&'a str>)>,
+    last: Option<Token<'a>>,
+}
+
+impl<'a> Brackets<'a> {
+    pub fn pass(&mut self, token: Option<Token<'a>>) {
+        let name = if let Some(Token::Name(name)) = self.last { Some(name) } else { None };
+        match token {
+            Some(Token::Symbol(bracket @ ("(" | "{" | "["))) => self.open.push((bracket, name)),
+            Some(Token::Symbol(")" | "}" | "]")) => _ = self.open.pop(),
+            _ => {}
+        }
+        self.last = token;
+    }
+
+    /// If an argument or a field starts here: its bracket, and the Function or the structure.
+    pub fn label_owner(&self) -> Option<(&'static str, &'a str)> {
+        let &(bracket, name) = self.open.last().filter(|(bracket, _)| *bracket != "[")?;
+        matches!(self.last, Some(Token::Symbol("(" | "{" | ","))).then_some((bracket, name?))
+    }
 }

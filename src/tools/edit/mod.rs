@@ -25,6 +25,7 @@ mod workspace;
 pub use clip::Clip;
 pub use draft::Draft;
 pub use graphs::GraphEntry;
+pub use mentions::Brackets;
 pub use nodes::point;
 pub use operation::{Edit, Point};
 pub use reload::Keep;

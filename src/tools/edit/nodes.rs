@@ -3,7 +3,7 @@
 use serde_json::{Map, Value, json};
 
 use super::document::Document;
-use super::mentions::{Way, mentions};
+use super::mentions::{Way, has_named_wires, mentions};
 use super::{Point, Slot};
 use crate::base::words::quoted;
 use crate::content::format::json::entries;
@@ -39,10 +39,10 @@ pub fn set_slot(file: &mut Document, id: &str, slot: &Slot, value: &Value) -> Re
 }
 
 pub fn clear_slot(file: &mut Document, id: &str, slot: &Slot) -> Result<(), String> {
-    node_in(file, id)?;
-    let is_mode = matches!(slot, Slot::Entry(key, _) if key == "modes");
+    let node = node_in(file, id)?;
+    let keeps_name = matches!(slot, Slot::Entry(key, _) if has_named_wires(&node, key));
     with_keys(id, slot, |at| {
-        if is_mode && file.has(at) { file.set(at, &Value::Null) } else { file.remove(at) }
+        if keeps_name && file.has(at) { file.set(at, &Value::Null) } else { file.remove(at) }
     })
 }
 

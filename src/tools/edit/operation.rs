@@ -21,7 +21,7 @@ pub enum Edit {
         value: Option<Value>,
     },
     /// An `Item` at the length of its array appends. With no value, the slot is removed, but a mode
-    /// stays as `null`.
+    /// or a case stays as `null`.
     SetSlot {
         path: String,
         node: String,

@@ -14,7 +14,9 @@ fn wires_in(node: &Value) -> usize {
         Value::Object(modes) => modes.values().filter(|to| to.is_string()).count(),
         to => usize::from(to.is_string()),
     };
-    let flows = ["next", "true", "false", "body", "steps", "modes"].map(|key| ids(&node[key]));
+    let flows =
+        ["next", "true", "false", "body", "steps", "modes", "cases", "default", "first", "later"]
+            .map(|key| ids(&node[key]));
     flows.iter().sum::<usize>() + node.to_string().matches(r#"{"from":"#).count()
 }
 

@@ -2,6 +2,7 @@
 
 mod diagrams;
 mod fields;
+mod values;
 mod wiring;
 
 use super::*;

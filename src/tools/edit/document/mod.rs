@@ -98,7 +98,8 @@ impl Document {
     fn is_optional(&self, at: &[&str]) -> bool {
         match at {
             ["nodes" | "grid" | "map"] => false,
-            [_] | ["nodes", _, "args" | "values" | "instance" | "modes"] => true,
+            [_] | ["nodes", _, "args" | "values" | "instance" | "fields"] => true,
+            ["nodes", _, "modes" | "cases"] => true,
             ["objects" | "scene", _, "shared" | "instance" | "transform"] => true,
             _ => false,
         }

@@ -1,6 +1,7 @@
 mod files;
 mod random;
 mod text;
+mod values;
 
 use std::borrow::Cow;
 use std::sync::{Arc, Mutex};
