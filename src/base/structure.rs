@@ -85,7 +85,7 @@ impl Hash for Structure {
 }
 
 /// A value of a structure. It is copied on write, and each field always has its declared type.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Record(Shared<Contents>);
 
 #[derive(Clone, Debug)]
@@ -98,9 +98,10 @@ struct Contents {
     inner_depth: u32,
 }
 
-impl PartialEq for Contents {
+/// Sharing must not show, so one with a NaN in it does not equal itself.
+impl PartialEq for Record {
     fn eq(&self, other: &Self) -> bool {
-        self.structure == other.structure && self.values == other.values
+        self.structure() == other.structure() && self.values() == other.values()
     }
 }
 
