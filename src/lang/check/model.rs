@@ -421,6 +421,8 @@ impl Graph {
     fn is_same_within(&self, a: NodeIndex, b: NodeIndex, depth: u32, under_key: bool) -> bool {
         use Operation::*;
         let is_same_step = match (self.operation(a), self.operation(b)) {
+            // A data node gives one value to all of a flow node's reads, even if it draws.
+            _ if under_key && a == b => return true,
             (Local(a), Local(b)) => return a == b,
             (Global(a), Global(b)) => return a == b,
             (Own(a, _), Own(b, _)) => return a == b,
@@ -437,7 +439,10 @@ impl Graph {
             (Native(a), Native(b)) => Arc::ptr_eq(a, b) && !a.is_random,
             (Evaluate(a), Evaluate(b)) => a == b && !a.is_random,
             (Compare(a), Compare(b)) => under_key && a == b,
+            (Record(a, first), Record(b, second)) => under_key && a == b && first == second,
             (Check, Check)
+            | (List, List)
+            | (Map, Map)
             | (Negate, Negate)
             | (Choose, Choose)
             | (And, And)
