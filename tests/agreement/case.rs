@@ -45,3 +45,22 @@ pub const PROPERTIES: [(&str, &str); 7] = [
     ("visible", "boolean"),
     ("active", "boolean"),
 ];
+
+/// The ports whose wires a flow follows. A text on an `a` or a `b` that is no exit is never a node's id.
+const FLOW_PORTS: [&str; 14] = [
+    "next", "true", "false", "body", "steps", "modes", "cases", "default", "first", "later", "a",
+    "b", "done", "waiting",
+];
+
+pub fn flow_wires(node: &mut Json) -> Vec<&mut Json> {
+    let ports = node.as_object_mut().into_iter().flatten();
+    let wires = ports.filter(|(name, _)| FLOW_PORTS.contains(&&***name)).flat_map(
+        |(name, port)| match port {
+            Json::Array(steps) => steps.iter_mut().collect(),
+            Json::Object(_) if name == "a" || name == "b" => Vec::new(),
+            Json::Object(named) => named.values_mut().collect(),
+            wire => vec![wire],
+        },
+    );
+    wires.collect()
+}

@@ -26,6 +26,14 @@ const MUST_REACH: &[&str] = &[
     "read another's property", "set another's property", "overlapping", "objects_near",
     "out of play", "back in play", "create_object", "destroy_object", "int16",
     "remove", "slice", "concat", "Op::Append", "Op::Enter", "Op::Again", "Op::StoreItem", "Op::Drop",
+    "map", "make_map", "lookup", "value_or", "has_key", "with_key", "remove_key", "map_keys", "map_values",
+    "set an entry", "read a key that is being added", "read a field", "set a field",
+    "make_structure", "split_structure", "read own whole structure", "set own whole structure",
+    "call in an expression", "evaluate", "recursion in an expression", "call after a data node was read",
+    "a case", "no case", "do_once", "do_n", "reset_gate",
+    "gate: first", "gate: later", "gate: a", "gate: b", "gate: done", "gate: waiting",
+    "filled", "sum", "pick", "chance", "has_row", "row_name", "remove_row", "rgb", "color_channel",
+    "draw from a stream", "Op::LoadPart", "Op::StorePart",
     "error: math", "error: item", "error: data", "error: type", "error: variable",
 ];
 

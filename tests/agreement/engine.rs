@@ -73,11 +73,13 @@ fn variables(world: &World) -> BTreeMap<String, String> {
     let is_used =
         |property: &&Property| PROPERTIES.iter().any(|(name, _)| *name == property.name());
     let properties: Vec<&Property> = Property::ALL.iter().filter(is_used).collect();
+    // The engine keeps modes and gates in variables of its own.
+    let is_declared = |&&(field, _): &&(_, _)| {
+        !catalog.is_mode(field) && catalog.fields.name(field).matches('@').count() < 2
+    };
     for id in world.objects.in_order() {
         let (name, object) = (world.printer().object_name(id), world.objects.get(id).unwrap());
-        for &(field, _) in
-            catalog.kinds[object.kind].fields.iter().filter(|it| !catalog.is_mode(it.0))
-        {
+        for &(field, _) in catalog.kinds[object.kind].fields.iter().filter(is_declared) {
             add(
                 format!("{name}.{}", catalog.fields.name(field)),
                 world.read(Variable::Field(id, field)).unwrap(),

@@ -34,6 +34,16 @@ const MEMO_KEPT: Fault = |program| {
     }
 };
 
+const MEMOS_SHARED: Fault = |program| {
+    for (next, op) in (1..).zip(&mut program.ops) {
+        if let Op::Act { action } = *op
+            && let Action::SaveMemos | Action::RestoreMemos = program.actions[action as usize]
+        {
+            *op = Op::Jump { target: next };
+        }
+    }
+};
+
 const FAULTS: &[(&str, Fault)] = &[
     (
         "a fused branch takes the wrong edge",
@@ -73,6 +83,11 @@ const FAULTS: &[(&str, Fault)] = &[
         each_op!(&mut Op::StoreField { from, .. } => Op::Move { to: from, from }),
     ),
     ("a memo is kept too long", MEMO_KEPT),
+    ("a call in an expression disturbs its caller's memos", MEMOS_SHARED),
+    (
+        "a structure's field is not set",
+        each_op!(&mut Op::StorePart { from, .. } => Op::Move { to: from, from }),
+    ),
     (
         "a variable's value is moved and not copied",
         each_op!(&mut Op::CopyBoxed { to, from: from @ Slot::Frame(_), moves: false } => Op::CopyBoxed { to, from, moves: true }),

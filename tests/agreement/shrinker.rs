@@ -2,10 +2,8 @@
 
 use serde_json::{Value as Json, json};
 
-use super::case::Case;
+use super::case::{Case, flow_wires};
 use super::evaluator::parser::parts;
-
-const FLOW_PORTS: [&str; 6] = ["next", "true", "false", "body", "steps", "modes"];
 
 /// `fails` is given cases that do not load too.
 pub fn shrink(case: &Case, fails: &dyn Fn(&Case) -> bool) -> Case {
@@ -55,7 +53,7 @@ fn cuts<'a>(whole: &'a Json, place: &'a str, is_fine: bool) -> impl Iterator<Ite
         replacements.push(None);
         match old {
             _ if is_node => replacements.extend(
-                ["true", "false", "body"]
+                ["true", "false", "body", "default", "first", "done"]
                     .iter()
                     .filter_map(|port| old.get(port).cloned().map(Some)),
             ),
@@ -101,19 +99,7 @@ fn shorter(text: &str) -> Vec<String> {
 }
 
 fn rewire(node: &mut Json, from: &str, to: &Json) {
-    for (_, port) in node
-        .as_object_mut()
-        .into_iter()
-        .flatten()
-        .filter(|(port, _)| FLOW_PORTS.contains(&&***port))
-    {
-        let wires: Vec<&mut Json> = match port {
-            Json::Array(steps) => steps.iter_mut().collect(),
-            Json::Object(modes) => modes.values_mut().collect(),
-            wire => vec![wire],
-        };
-        wires.into_iter().filter(|wire| *wire == from).for_each(|wire| *wire = to.clone());
-    }
+    flow_wires(node).into_iter().filter(|wire| *wire == from).for_each(|wire| *wire = to.clone());
 }
 
 fn drop_unused_nodes(graph: &mut Json) {

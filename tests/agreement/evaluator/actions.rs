@@ -104,6 +104,17 @@ impl Evaluator {
                 reading.frame.give(id, "value", Value::Number(rows.len() as f64));
                 rows.push(row);
             }
+            "remove_row" => {
+                let (table, row) = (text(&node["table"]), reading.port("row", "any")?);
+                let mut world = self.world.borrow_mut();
+                let at = reading.or_fail(world.row_position(table, &row), "data")?;
+                world.tables.get_mut(table).unwrap().remove(at);
+            }
+            "reset_gate" => {
+                self.world.borrow_mut().objects[this]
+                    .gates
+                    .remove(&(graph, text(&node["gate"]).into()));
+            }
             other => panic!("the evaluator has no `{other}`"),
         }
         Ok(())

@@ -6,11 +6,12 @@ use std::rc::Rc;
 
 use serde_json::Value as Json;
 
+use super::super::case::flow_wires;
 use super::Evaluator;
 use super::functions::compare;
 use super::reading::{Failure, Outcome, Reading};
 use super::value::Value;
-use super::world::{Variable, Variables, graph_named, items, text};
+use super::world::{Variable, Variables, entries, graph_named, items, text};
 
 /// One run of a trigger, or one call.
 pub struct Frame {
@@ -22,7 +23,7 @@ pub struct Frame {
     /// The index of each loop whose body is running.
     pub passes: Vec<f64>,
     /// The functions that led here.
-    callers: Vec<usize>,
+    pub callers: Vec<usize>,
 }
 
 /// Why the nodes that are left are skipped.
@@ -65,7 +66,7 @@ impl Evaluator {
     pub fn output_type<'a>(&'a self, node: &'a Json, port: &str) -> Option<&'a str> {
         Some(match text(&node["type"]) {
             "repeat" | "while" | "for_each" if port == "index" => "number",
-            "add_row" => "number",
+            "add_row" | "do_n" => "number",
             "create_object" => "object",
             "store_value" | "for_each" => text(&node["note"]),
             "on_event" => text(&self.case.game["events"][text(&node["event"])][port]),
@@ -87,14 +88,15 @@ impl Evaluator {
             while let Some(id) = wire.as_str().filter(|_| !self.has_given_up()) {
                 let node = &self.case.graphs[frame.graph]["nodes"][id];
                 self.note_entry(frame.graph, id, wire);
-                self.run(frame, id, node).await?;
+                self.run(frame, wire, node).await?;
                 wire = &node["next"];
             }
             Ok(())
         })
     }
 
-    async fn run(self: &Rc<Self>, frame: &mut Frame, id: &str, node: &Json) -> Result<(), Exit> {
+    async fn run(self: &Rc<Self>, frame: &mut Frame, wire: &Json, node: &Json) -> Result<(), Exit> {
+        let id = text(wire);
         self.note(text(&node["type"]));
         self.note("any action");
         self.spend(4);
@@ -110,6 +112,17 @@ impl Evaluator {
                 let holds = reading.port("condition", "boolean")?.is_true();
                 self.follow(frame, &node[holds.to_string()]).await?;
             }
+            "switch" => {
+                let value = reading.port("value", "any")?;
+                let case = node["cases"].get(self.world.borrow().print(&value));
+                self.note(if case.is_some() { "a case" } else { "no case" });
+                self.follow(frame, case.unwrap_or(&node["default"])).await?;
+            }
+            "do_once" | "do_n" | "flip_flop" | "wait_for_all" => {
+                let exit = self.pass_gate(reading, wire, node)?;
+                self.note(&format!("gate: {exit}"));
+                self.follow(frame, &node[exit]).await?;
+            }
             "sequence" => {
                 for step in items(&node["steps"]) {
                     self.follow(frame, step).await?;
@@ -121,7 +134,13 @@ impl Evaluator {
                 let types = &self.case.graphs[reading.frame.graph]["outputs"];
                 return Err(Exit::Return(reading.by_name(&node["values"], types)?));
             }
-            "call" => self.call(frame, id, node).await?,
+            "call" => {
+                let graph = graph_named(&self.case, "function", &node["function"]);
+                let args = reading.by_name(&node["args"], &self.case.graphs[graph]["inputs"])?;
+                for (port, value) in self.call(frame, graph, args).await? {
+                    frame.give(id, &port, value);
+                }
+            }
             "wait" => {
                 let countdown = self.countdown(reading.number("seconds")?, 1.0);
                 self.note_wait(frame);
@@ -137,6 +156,36 @@ impl Evaluator {
             _ => self.act(reading, id, node)?,
         }
         Ok(())
+    }
+
+    /// Gives the exit that it takes.
+    fn pass_gate(&self, mut reading: Reading, wire: &Json, node: &Json) -> Outcome<&'static str> {
+        let times = if node["type"] == "do_n" { reading.number("times")?.floor() } else { 1.0 };
+        let (frame, id, mut world) = (reading.frame, text(wire), self.world.borrow_mut());
+        let (passes, arrived) =
+            world.objects[frame.this].gates.entry((frame.graph, id.into())).or_default();
+        frame.give(id, "index", Value::Number(*passes));
+        Ok(match text(&node["type"]) {
+            "wait_for_all" => {
+                let mut nodes = self.case.graphs[frame.graph]["nodes"].clone();
+                let wires = nodes.as_object_mut().unwrap().values_mut().flat_map(flow_wires);
+                arrived.insert(std::ptr::from_ref(wire).addr());
+                if arrived.len() < wires.filter(|other| **other == *wire).count() {
+                    return Ok("waiting");
+                }
+                arrived.clear();
+                "done"
+            }
+            "flip_flop" => {
+                *passes += 1.0;
+                if *passes % 2.0 == 1.0 { "a" } else { "b" }
+            }
+            _ if *passes < times => {
+                *passes += 1.0;
+                "first"
+            }
+            _ => "later",
+        })
     }
 
     fn note_wait(&self, frame: &Frame) {
@@ -186,12 +235,15 @@ impl Evaluator {
         Ok(())
     }
 
-    async fn call(self: &Rc<Self>, frame: &mut Frame, id: &str, node: &Json) -> Outcome {
-        let graph = graph_named(&self.case, "function", &node["function"]);
+    /// Gives the Function's outputs.
+    pub async fn call(
+        self: &Rc<Self>,
+        frame: &Frame,
+        graph: usize,
+        args: BTreeMap<String, Value>,
+    ) -> Outcome<BTreeMap<String, Value>> {
         let (function, mut callee) = (&self.case.graphs[graph], self.frame(graph, frame.this));
-        for (name, value) in
-            Reading::new(self, frame, id).by_name(&node["args"], &function["inputs"])?
-        {
+        for (name, value) in args {
             callee.locals.insert(
                 name.clone(),
                 Variable { ty: text(&function["inputs"][name]).into(), value },
@@ -204,12 +256,11 @@ impl Evaluator {
         self.spend(callee.callers.len() * 4);
         let start =
             function["nodes"].as_object().unwrap().values().find(|node| node["type"] == "flow_in");
-        let outputs = match self.follow(&mut callee, &start.unwrap()["next"]).await {
-            Err(Exit::Failure(failure)) => return Err(failure),
-            Err(Exit::Return(outputs)) => outputs,
-            _ => Reading::new(self, frame, id).by_name(&Json::Null, &function["outputs"])?,
-        };
-        outputs.into_iter().for_each(|(port, value)| frame.give(id, &port, value));
-        Ok(())
+        let empty = |(name, ty): (&str, &Json)| (name.into(), self.world.borrow().empty(text(ty)));
+        match self.follow(&mut callee, &start.unwrap()["next"]).await {
+            Err(Exit::Failure(failure)) => Err(failure),
+            Err(Exit::Return(outputs)) => Ok(outputs),
+            _ => Ok(entries(&function["outputs"]).into_iter().map(empty).collect()),
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! The data nodes that read all their inputs. Giving nothing is a run error.
 
-use super::value::Value::{self, Boolean, Kind, List, Number, Object, Text, Vector};
+use super::value::Value::{self, Boolean, Kind, List, Map, Number, Object, Record, Text, Vector};
 use super::world::World;
 
 /// A data node's inputs, in the order they are read.
@@ -11,6 +11,11 @@ pub fn ports(name: &str) -> &'static [&'static str] {
         "choose" => &["condition", "a", "b"],
         "random" => &["min", "max"],
         "clamp" => &["value", "min", "max"],
+        "lookup" | "has_key" | "value_or" | "with_key" | "remove_key" | "map_keys"
+        | "map_values" => &["map", "key", "value", "fallback"],
+        "make_map" => &["keys", "values"],
+        "filled" => &["count", "value"],
+        "chance" => &["probability"],
         "vec" => &["x", "y"],
         "and" | "or" | "min" | "max" | "difference" | "dot" | "text" => &["a", "b", "c"],
         _ => &["value", "text", "object", "target", "list", "item", "other", "separator"],
@@ -32,9 +37,34 @@ impl World {
             ("random", [Number(min), Number(max)]) => {
                 let (min, max) = (min.ceil(), max.floor());
                 (min <= max && (max - min).is_finite()).then_some(())?;
-                let fraction = (self.draw() >> 11) as f64 / (1_u64 << 53) as f64;
+                let fraction = self.fraction();
                 Number(self.finite(min + (fraction * (max - min + 1.0)).floor())?)
             }
+            ("chance", [Number(probability)]) => Boolean(self.fraction() < *probability),
+            ("pick", [List(items)]) => {
+                items.first()?;
+                items[((u128::from(self.draw()) * items.len() as u128) >> 64) as usize].clone()
+            }
+            ("pick", [List(items), List(weights)]) => {
+                let weights = Vec::from_iter(weights.iter().filter_map(Value::number));
+                let total: f64 = weights.iter().sum();
+                let are_fair =
+                    weights.iter().all(|&it| it >= 0.0) && total > 0.0 && total.is_finite();
+                (are_fair && weights.len() == items.len()).then_some(())?;
+                let mut left = self.fraction() * total;
+                let at = weights.iter().position(|weight| {
+                    left -= weight;
+                    left < 0.0
+                });
+                items[at.or(weights.iter().rposition(|&it| it > 0.0))?].clone()
+            }
+            ("rgb", _) => {
+                let given = inputs.iter().filter_map(Value::number).chain([255.0]);
+                let channels = given.map(|it| Number(f64::from((it + 0.5) as u8)));
+                let names = ["red", "green", "blue", "alpha"].map(String::from);
+                Record("color".into(), names.into_iter().zip(channels).collect())
+            }
+            ("color_channel", [color, Text(channel)]) => color.field(channel),
             ("difference", [Number(a), Number(b)]) => Number(self.wrapped((a - b).abs())),
             ("vec", [Number(x), Number(y)]) => Vector(*x, *y),
             ("dot", [Vector(a, b), Vector(x, y)]) => Number(self.finite(a * x + b * y)?),
@@ -79,6 +109,38 @@ impl World {
                 List(items)
             }
 
+            ("filled", [Number(times), value]) => List(vec![value.clone(); *times as usize]),
+            ("sum", [List(items)]) => {
+                Number(self.finite(items.iter().filter_map(Value::number).sum())?)
+            }
+
+            ("map", _) => Value::map(inputs.chunks(2).map(|it| (it[0].clone(), it[1].clone())))?,
+            ("make_map", [List(keys), List(values)]) => {
+                (keys.len() == values.len()).then_some(())?;
+                Value::map(keys.iter().cloned().zip(values.iter().cloned()))?
+            }
+            ("item" | "lookup", [Map(entries), key]) => {
+                entries[key.key_among(entries)?.ok()?].1.clone()
+            }
+            ("value_or", [Map(entries), key, fallback]) => {
+                key.key_among(entries)?.map_or(fallback, |at| &entries[at].1).clone()
+            }
+            ("has_key", [Map(entries), key]) => Boolean(key.key_among(entries)?.is_ok()),
+            ("with_key", [Map(entries), key, value]) => {
+                Value::map(entries.iter().cloned().chain([(key.clone(), value.clone())]))?
+            }
+            ("remove_key", [Map(entries), key]) => {
+                _ = key.key_among(entries)?;
+                Map(entries.iter().filter(|(other, _)| other != key).cloned().collect())
+            }
+            ("length", [Map(entries)]) => count(entries.len()),
+            ("map_keys", [Map(entries)]) => List(entries.iter().map(|it| it.0.clone()).collect()),
+            ("map_values", [Map(entries)]) => List(entries.iter().map(|it| it.1.clone()).collect()),
+
+            ("has_row", [Text(table), row]) => Boolean(self.row_position(table, row).is_some()),
+            ("row_name", [Text(table), row]) => Text(
+                self.tables[table][self.row_position(table, row)?].name.clone().unwrap_or_default(),
+            ),
             ("data", [Text(table), row, Text(column)]) => {
                 self.cell(table, row, column)?.value.clone()
             }

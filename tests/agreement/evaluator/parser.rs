@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::value::Value;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Term {
     Literal(Value),
     Global(String),
@@ -14,6 +14,25 @@ pub enum Term {
     Member(Box<Term>, String),
     /// An operator is the node that it is short for.
     Call(String, Vec<Term>),
+    /// A call of one of the game's Functions. A lone argument's name may be empty.
+    Function(String, Vec<(String, Term)>),
+    Record(String, Vec<(String, Term)>),
+}
+
+impl Term {
+    /// Whether a node that draws is written in it.
+    pub fn draws(&self) -> bool {
+        match self {
+            Term::Member(of, _) => of.draws(),
+            Term::Call(name, inputs) => {
+                matches!(&**name, "random" | "pick" | "chance") || inputs.iter().any(Term::draws)
+            }
+            Term::Function(_, inputs) | Term::Record(_, inputs) => {
+                inputs.iter().any(|(_, input)| input.draws())
+            }
+            _ => false,
+        }
+    }
 }
 
 const OPERATORS: [&[&str]; 6] =
@@ -133,7 +152,28 @@ impl<'a> Parser<'a> {
         items
     }
 
+    fn labelled(&mut self, end: &str) -> Vec<(String, Term)> {
+        let mut all = Vec::new();
+        while !self.eat(end) {
+            assert!(all.is_empty() || self.eat(", "));
+            let (start, mut label) = (self.at, self.name());
+            if !self.eat(":") {
+                (self.at, label) = (start, String::new());
+            }
+            all.push((label, self.choice()));
+        }
+        all
+    }
+
     fn primary(&mut self) -> Term {
+        if self.eat("{") {
+            let mut parts = Vec::new();
+            while !self.eat("}") {
+                assert!(parts.is_empty() || self.eat([",", ":"][parts.len() % 2]));
+                parts.push(self.choice());
+            }
+            return Term::Call("map".into(), parts);
+        }
         if self.eat("(") {
             return self.list(")").remove(0);
         }
@@ -156,6 +196,11 @@ impl<'a> Parser<'a> {
         match &*name {
             "true" | "false" => Term::Literal(Value::Boolean(name == "true")),
             "none" => Term::Literal(Value::None),
+            _ if self.eat("{") => Term::Record(name, self.labelled("}")),
+            _ if name.starts_with(char::is_uppercase) && self.eat("(") => {
+                Term::Function(name, self.labelled(")"))
+            }
+            "lookup" if self.eat("(") => Term::Call("item".into(), self.list(")")),
             _ if self.eat("(") => Term::Call(name, self.list(")")),
             _ => Term::Name(name),
         }

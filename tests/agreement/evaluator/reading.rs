@@ -1,6 +1,8 @@
 //! One flow node's reading of its inputs.
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
+use std::task::{Context, Poll, Waker};
 
 use serde_json::Value as Json;
 
@@ -9,7 +11,7 @@ use super::flows::Frame;
 use super::functions::ports;
 use super::parser::{Term, parse};
 use super::value::Value;
-use super::world::{entries, text};
+use super::world::{entries, graph_named, text};
 
 /// A run error, by its graph and its node.
 pub struct Failure(pub usize, pub String);
@@ -17,16 +19,18 @@ pub struct Failure(pub usize, pub String);
 pub type Outcome<T = ()> = Result<T, Failure>;
 
 pub struct Reading<'a> {
-    pub evaluator: &'a Evaluator,
+    pub evaluator: &'a Rc<Evaluator>,
     pub frame: &'a mut Frame,
     /// The node whose ports are being read: the flow node, or a data node for it.
     node: String,
     known: BTreeMap<String, Value>,
+    /// The places, with their types, where the node's own expression finds a missing key added.
+    pub added: Vec<(Term, String)>,
 }
 
 impl<'a> Reading<'a> {
-    pub fn new(evaluator: &'a Evaluator, frame: &'a mut Frame, node: &str) -> Self {
-        Self { evaluator, frame, node: node.into(), known: BTreeMap::new() }
+    pub fn new(evaluator: &'a Rc<Evaluator>, frame: &'a mut Frame, node: &str) -> Self {
+        Self { evaluator, frame, node: node.into(), known: BTreeMap::new(), added: Vec::new() }
     }
 
     fn node(&self, id: &str) -> &'a Json {
@@ -74,7 +78,45 @@ impl<'a> Reading<'a> {
             Term::Global(name) => Ok(world.borrow().globals[name].value.clone()),
             Term::Name(name) if name == "self" => Ok(Value::Object(self.frame.this)),
             Term::Name(name) => Ok(self.frame.locals[name].value.clone()),
+            Term::Call(_, inputs)
+                if let Some((_, ty)) = self.added.iter().find(|it| it.0 == *term) =>
+            {
+                let empty = world.borrow().empty(ty);
+                let [whole, key] = [self.evaluate(&inputs[0])?, self.evaluate(&inputs[1])?];
+                if let Value::Map(entries) = &whole
+                    && let Some(Err(_)) = key.key_among(entries)
+                {
+                    self.evaluator.note("read a key that is being added");
+                    return Ok(empty);
+                }
+                self.or_fail(world.borrow_mut().apply("item", &[whole, key]), "item")
+            }
             Term::Call(name, inputs) => self.call(name, inputs),
+            Term::Record(structure, fields) => {
+                let fields = self.as_written(fields)?;
+                Ok(self.record(structure, fields))
+            }
+            Term::Function(name, args) => {
+                self.evaluator.note("call in an expression");
+                let graphs = &self.evaluator.case.graphs;
+                let is_named = |graph: &Json| {
+                    graph["function"].as_str().is_some_and(|it| it.replace(' ', "") == *name)
+                };
+                let (graph, mut args) =
+                    (graphs.iter().position(is_named).unwrap(), self.as_written(args)?);
+                if let Some(lone) = args.remove("") {
+                    args.insert(
+                        entries(&graphs[graph]["inputs"]).pop_first().unwrap().0.into(),
+                        lone,
+                    );
+                }
+                let mut outputs = self.function(graph, args)?;
+                Ok(if outputs.len() == 1 {
+                    outputs.pop_first().unwrap().1
+                } else {
+                    Value::Record(name.clone(), outputs)
+                })
+            }
             Term::Member(of, port) => match &**of {
                 Term::Name(name) if name == "local" => {
                     self.evaluator.note("local.index");
@@ -87,15 +129,48 @@ impl<'a> Reading<'a> {
                         (Value::Vector(part, _), "x") | (Value::Vector(_, part), "y") => {
                             Ok(Value::Number(part))
                         }
+                        (whole @ Value::Record(..), _) => {
+                            self.evaluator.note("read a field");
+                            Ok(whole.field(&name))
+                        }
                         (owner, _) => {
                             self.note_member("read", &owner, &name);
-                            let value =
-                                world.borrow_mut().member(&owner, &name).map(|it| it.value.clone());
+                            let value = world.borrow_mut().member(&owner, &name).map(|it| it.value);
                             self.or_fail(value, "variable")
                         }
                     }
                 }
             },
+        }
+    }
+
+    fn as_written(&mut self, named: &[(String, Term)]) -> Outcome<BTreeMap<String, Value>> {
+        named.iter().map(|(name, term)| Ok((name.clone(), self.evaluate(term)?))).collect()
+    }
+
+    fn record(&self, structure: &str, given: BTreeMap<String, Value>) -> Value {
+        let mut record = self.evaluator.world.borrow().empty(structure);
+        if let Value::Record(_, fields) = &mut record {
+            fields.extend(given);
+        }
+        record
+    }
+
+    fn function(
+        &self,
+        graph: usize,
+        args: BTreeMap<String, Value>,
+    ) -> Outcome<BTreeMap<String, Value>> {
+        if !self.known.is_empty() {
+            self.evaluator.note("call after a data node was read");
+        }
+        if self.frame.callers.contains(&graph) {
+            self.evaluator.note("recursion in an expression");
+        }
+        let call = std::pin::pin!(self.evaluator.call(self.frame, graph, args));
+        match call.poll(&mut Context::from_waker(Waker::noop())) {
+            Poll::Ready(outputs) => outputs,
+            Poll::Pending => panic!("a pure Function never waits"),
         }
     }
 
@@ -117,6 +192,7 @@ impl<'a> Reading<'a> {
         let sort = match name {
             _ if name.starts_with("transform.") => "property",
             _ if name.starts_with('@') => "shared variable",
+            _ if self.evaluator.case.game["structures"][name].is_object() => "whole structure",
             _ => "variable",
         };
         self.evaluator.note(&format!("{verb} {whose} {sort}"));
@@ -135,6 +211,12 @@ impl<'a> Reading<'a> {
         let mut inputs: Vec<Value> =
             inputs.iter().map(|input| self.evaluate(input)).collect::<Outcome<_>>()?;
         inputs.extend((name == "overlapping").then_some(Value::Object(self.frame.this)));
+        let component = *self.frame.callers.first().unwrap_or(&self.frame.graph);
+        let stream = self.evaluator.case.graphs[component]["random"].as_str();
+        if name == "random" && stream.is_some() {
+            self.evaluator.note("draw from a stream");
+        }
+        self.evaluator.world.borrow_mut().stream = stream.map(String::from);
         let result = self.evaluator.world.borrow_mut().apply(name, &inputs);
         self.evaluator.spend(result.as_ref().map_or(0, Value::size));
         self.or_fail(result, name)
@@ -149,14 +231,42 @@ impl<'a> Reading<'a> {
             } else {
                 "output of a node that has not run"
             });
-            return Ok(kept.unwrap_or_else(|| Value::empty(ty)));
+            return Ok(kept.unwrap_or_else(|| self.evaluator.world.borrow().empty(ty)));
         }
-        if let Some(value) = self.known.get(id) {
+        if self.known.contains_key(id) {
             self.evaluator.note("data node read again");
-            return Ok(value.clone());
+        } else {
+            self.evaluator.note("data node");
+            let reader =
+                (std::mem::replace(&mut self.node, id.into()), std::mem::take(&mut self.added));
+            let value = self.data_node(node)?;
+            (self.node, self.added) = reader;
+            self.known.insert(id.into(), value);
         }
-        self.evaluator.note("data node");
-        let term = match text(&node["type"]) {
+        Ok(match text(&node["type"]) {
+            "evaluate" | "split_structure" => self.known[id].field(port),
+            _ => self.known[id].clone(),
+        })
+    }
+
+    fn data_node(&mut self, node: &Json) -> Outcome<Value> {
+        let (case, sort) = (&self.evaluator.case, text(&node["type"]));
+        self.evaluator.note(sort);
+        let term = match sort {
+            "evaluate" => {
+                let graph = graph_named(case, "function", &node["function"]);
+                let args = self.by_name(&node["args"], &case.graphs[graph]["inputs"])?;
+                return Ok(Value::Record(sort.into(), self.function(graph, args)?));
+            }
+            "make_structure" => {
+                let (structure, mut given) = (text(&node["structure"]), BTreeMap::new());
+                for (name, input) in entries(&node["fields"]) {
+                    let ty = text(&case.game["structures"][structure][name]["type"]);
+                    given.insert(name.into(), self.input(input, ty)?);
+                }
+                return Ok(self.record(structure, given));
+            }
+            "split_structure" => return self.port("value", text(&node["structure"])),
             "get_variable" => parse(text(&node["variable"])),
             name => {
                 let given = ports(name).iter().filter_map(|port| node.get(port));
@@ -172,11 +282,7 @@ impl<'a> Reading<'a> {
                 )
             }
         };
-        let reader = std::mem::replace(&mut self.node, id.into());
-        let value = self.evaluate(&term)?;
-        self.node = reader;
-        self.known.insert(id.into(), value.clone());
-        Ok(value)
+        self.evaluate(&term)
     }
 }
 

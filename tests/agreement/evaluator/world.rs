@@ -1,11 +1,12 @@
 //! The game's data, all of it found by name.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value as Json;
 
 use super::super::case::{Case, PROPERTIES};
-use super::value::{Value, item_type, print_number};
+use super::super::dice::Dice;
+use super::value::{Value, entry_types, item_type, print_number};
 
 #[derive(Clone)]
 pub struct Variable {
@@ -23,6 +24,8 @@ pub struct Object {
     pub variables: Variables,
     /// By graph and trigger, if `set_mode` has set it.
     pub modes: BTreeMap<(usize, String), String>,
+    /// By graph and node: how often a gate has been passed, and by which wires, as addresses in the case.
+    pub gates: BTreeMap<(usize, String), (f64, BTreeSet<usize>)>,
     pub cooldowns: BTreeMap<String, Countdown>,
     pub destroyed_in: Option<u64>,
     /// What `active` was when objects last came into play or left it.
@@ -52,7 +55,11 @@ pub struct World {
     pub objects: Vec<Object>,
     pub tables: BTreeMap<String, Vec<Row>>,
     pub placements: Vec<Option<String>>,
-    generator: [u64; 4],
+    /// The random stream of the running flow, unless that is the game's.
+    pub stream: Option<String>,
+    generators: BTreeMap<Option<String>, [u64; 4]>,
+    seed: u64,
+    structures: Json,
 }
 
 /// In order of name. A missing key has none.
@@ -82,7 +89,7 @@ pub fn components(case: &Case, kind: &str) -> Vec<usize> {
 
 impl World {
     pub fn new(case: &Case) -> Self {
-        let (game, mut mixer) = (&case.game, super::super::dice::Dice::new(case.seed));
+        let game = &case.game;
         let mut world = World {
             state: game["states"][0].as_str().unwrap_or_default().into(),
             is_int16: game["numbers"] == "int16",
@@ -90,7 +97,8 @@ impl World {
                 .iter()
                 .map(|it| it["name"].as_str().map(String::from))
                 .collect(),
-            generator: [(); 4].map(|()| mixer.next()),
+            seed: case.seed,
+            structures: game["structures"].clone(),
             ..World::default()
         };
         world.globals = world.declare(&game["variables"], "");
@@ -120,7 +128,22 @@ impl World {
 
     pub fn literal(&self, json: &Json, ty: &str) -> Value {
         match (json, ty) {
+            _ if self.structures[ty].is_object() => {
+                let mut fields = self.declare(&self.structures[ty], "");
+                self.give_starts(&mut fields, json, "");
+                Value::Record(
+                    ty.into(),
+                    fields.into_iter().map(|(name, it)| (name, it.value)).collect(),
+                )
+            }
             (Json::Null, _) => Value::empty(ty),
+            _ if let Some((keys, values)) = entry_types(ty) => {
+                let named =
+                    entries(json).into_iter().map(|(key, it)| (Value::Text(key.into()), it));
+                let pairs = items(json).iter().map(|pair| (self.literal(&pair[0], keys), &pair[1]));
+                Value::map(named.chain(pairs).map(|(key, it)| (key, self.literal(it, values))))
+                    .unwrap()
+            }
             (Json::Bool(boolean), _) => Value::Boolean(*boolean),
             (Json::Number(number), _) => Value::Number(number.as_f64().unwrap()),
             (Json::String(name), "object") => self.placed(name).unwrap(),
@@ -134,6 +157,17 @@ impl World {
                     .collect(),
             ),
         }
+    }
+
+    pub fn empty(&self, ty: &str) -> Value {
+        self.literal(&Json::Null, ty)
+    }
+
+    /// The type of any item or entry, or of the field with that name.
+    pub fn part_type(&self, whole: &str, field: &str) -> String {
+        let inner = item_type(whole).or(entry_types(whole).map(|(_, values)| values));
+        let other = if whole == "vector" { "number" } else { "any" };
+        inner.or(self.structures[whole][field]["type"].as_str()).unwrap_or(other).into()
     }
 
     pub fn placed(&self, name: &str) -> Option<Value> {
@@ -208,6 +242,7 @@ impl World {
             is_placed: false,
             variables,
             modes: BTreeMap::new(),
+            gates: BTreeMap::new(),
             cooldowns: BTreeMap::new(),
             destroyed_in: None,
             is_in_play: true,
@@ -228,28 +263,66 @@ impl World {
         self.objects[object].destroyed_in.is_none_or(|step| step == self.step).then_some(object)
     }
 
-    pub fn member(&mut self, owner: &Value, name: &str) -> Option<&mut Variable> {
+    /// Also the whole of a structure that the object uses.
+    pub fn member(&mut self, owner: &Value, name: &str) -> Option<Variable> {
+        let Some(fields) = self.structures[name].as_object().cloned() else {
+            return self.variable(owner, name).cloned();
+        };
+        let read = |field: &String| {
+            Some((field.clone(), self.member(owner, &format!("{name}.{field}"))?.value))
+        };
+        let fields = fields.keys().map(read).collect::<Option<_>>()?;
+        Some(Variable { ty: name.into(), value: Value::Record(name.into(), fields) })
+    }
+
+    pub fn set_member(&mut self, owner: &Value, name: &str, value: Value) {
+        match value {
+            Value::Record(structure, fields) if structure == name => {
+                for (field, value) in fields {
+                    self.set_member(owner, &format!("{name}.{field}"), value);
+                }
+            }
+            _ => self.variable(owner, name).unwrap().value = value,
+        }
+    }
+
+    fn variable(&mut self, owner: &Value, name: &str) -> Option<&mut Variable> {
         let object = self.lasting(owner)?;
         let object = &mut self.objects[object];
         object.variables.get_mut(name).or(self.shared.get_mut(&object.kind)?.get_mut(name))
     }
 
-    pub fn cell(&mut self, table: &str, row: &Value, column: &str) -> Option<&mut Variable> {
-        let rows = self.tables.get_mut(table)?;
-        let at = match row {
+    pub fn row_position(&self, table: &str, row: &Value) -> Option<usize> {
+        let rows = &self.tables[table];
+        match row {
             Value::Text(name) => rows.iter().position(|row| row.name.as_ref() == Some(name)),
             _ => row.index_among(rows.len()),
-        };
-        rows[at?].cells.get_mut(column)
+        }
+    }
+
+    pub fn cell(&mut self, table: &str, row: &Value, column: &str) -> Option<&mut Variable> {
+        let at = self.row_position(table, row)?;
+        self.tables.get_mut(table)?[at].cells.get_mut(column)
     }
 
     /// xoshiro256++.
     pub fn draw(&mut self) -> u64 {
-        let [a, b, c, d] = self.generator;
+        let mix = |a: u64, b: u64| Dice::new(a.rotate_left(23).wrapping_add(b)).next();
+        let seed = self.stream.as_ref().map_or(self.seed, |name| {
+            mix(self.seed, name.bytes().fold(0, |sum, byte| mix(sum, byte.into())))
+        });
+        let mut mixer = Dice::new(seed);
+        let generator =
+            self.generators.entry(self.stream.clone()).or_insert([(); 4].map(|()| mixer.next()));
+        let [a, b, c, d] = *generator;
+        let output = a.wrapping_add(d).rotate_left(23).wrapping_add(a);
         let (c, d) = (c ^ a, d ^ b);
-        let output = a.wrapping_add(self.generator[3]).rotate_left(23).wrapping_add(a);
-        self.generator = [a ^ d, b ^ c, c ^ (b << 17), d.rotate_left(45)];
+        *generator = [a ^ d, b ^ c, c ^ (b << 17), d.rotate_left(45)];
         output
+    }
+
+    pub fn fraction(&mut self) -> f64 {
+        (self.draw() >> 11) as f64 / (1_u64 << 53) as f64
     }
 
     pub fn print(&self, value: &Value) -> String {
@@ -260,6 +333,16 @@ impl World {
             Value::Text(text) | Value::Kind(text) => text.clone(),
             Value::Vector(x, y) => format!("vec({}, {})", print_number(*x), print_number(*y)),
             Value::List(items) => format!("[{}]", self.print_each(items).join(", ")),
+            Value::Map(entries) => {
+                let each = entries
+                    .iter()
+                    .map(|(key, it)| format!("{}: {}", self.print(key), self.print(it)));
+                format!("{{{}}}", Vec::from_iter(each).join(", "))
+            }
+            Value::Record(name, fields) => {
+                let each = fields.iter().map(|(field, it)| format!("{field}: {}", self.print(it)));
+                format!("{name}{{{}}}", Vec::from_iter(each).join(", "))
+            }
             &Value::Object(at) => match &self.objects[at] {
                 object if object.is_placed || self.lasting(value).is_some() => object.name.clone(),
                 object => format!("a destroyed {}", object.kind),

@@ -2,40 +2,91 @@
 
 use serde_json::{Value as Json, json};
 
-use super::declarations::{COLUMNS, FIELDS, item_type};
-use super::{Builder, MODES, Named, STATES, Scope, TIMERS};
+use super::declarations::{COLUMNS, FIELDS, entry_types, has_port_literals, item_type};
+use super::{Builder, MODES, Named, STATES, Scope, TIMERS, Type};
 
 const ACTIONS: &[(usize, &str)] = &[
     (34, "set_variable"),
     (7, "share"),
     (20, "log"),
     (5, "store_value"),
-    (9, "call"),
+    (11, "call"),
     (5, "send_event"),
     (3, "broadcast"),
     (3, "create_object"),
     (2, "destroy_object"),
-    (2, "set_state"),
-    (3, "set_mode"),
+    (3, "set_state"),
+    (5, "set_mode"),
     (1, "stop_flows"),
-    (6, "wait"),
+    (8, "wait"),
     (2, "wait_until"),
     (4, "start_timer"),
     (1, "stop_timer"),
     (2, "start_cooldown"),
     (3, "set_data"),
-    (1, "add_row"),
-    (2, "activate"),
+    (2, "add_row"),
+    (1, "remove_row"),
+    (2, "reset_gate"),
+    (9, "set_part"),
+    (2, "set_used"),
+    (3, "through_any"),
+    (4, "call_pure"),
+    (5, "show"),
+    (3, "activate"),
     (2, "add"),
     (3, "move"),
     (2, "search"),
 ];
 
+const PURE_ACTIONS: &[(usize, &str)] = &[(6, "set_local"), (1, "store_value"), (1, "call_pure")];
+
 impl Builder<'_> {
     pub(super) fn action(&mut self, id: &str, scope: &mut Scope) -> Json {
-        let sort = self.dice.weighted(ACTIONS);
+        let sort = self.dice.weighted(if self.is_pure { PURE_ACTIONS } else { ACTIONS });
         match sort {
             "set_variable" => self.assignment(scope),
+            "set_part" => {
+                let whole = self.root(|ty| !has_port_literals(ty)).unwrap();
+                let (variable, ty) = self.any_part(scope, whole);
+                self.assignment_to(scope, variable, ty)
+            }
+            "set_used" if self.variables.iter().any(|it| it.0 == "self.health") => {
+                self.assignment_to(scope, "self.health".into(), "health")
+            }
+            "through_any" => self.through_any(scope),
+            "call_pure" if let Some(node) = self.pure_call_node(id, scope) => node,
+            "set_local" | "call_pure" => {
+                let whole = self.dice.pick(&self.variables);
+                let (variable, ty) =
+                    if self.dice.percent(60) { self.any_part(scope, whole) } else { whole };
+                self.assignment_to(scope, variable, ty)
+            }
+            "show" => {
+                let ty = self.dice.pick(&[
+                    "boolean",
+                    "text",
+                    "list<number>",
+                    "list<text>",
+                    "Item",
+                    "Pack",
+                ]);
+                let node = self.dice.percent(35).then(|| self.keyed_node(scope, ty, 2)).flatten();
+                let value = match node {
+                    Some(node) => json!({ "from": self.add(node) }),
+                    None => json!({ "expr": self.chosen(scope, ty, 1) }),
+                };
+                json!({ "type": "log", "value": value })
+            }
+            "reset_gate" if !self.gates.is_empty() => {
+                json!({ "type": sort, "gate": self.dice.pick(&self.gates) })
+            }
+            "remove_row" => {
+                let row = self.dice.pick(&["'mid'", "1", "3", "random(2, 4)"]);
+                let remove =
+                    self.add(json!({ "type": sort, "table": "Stock", "row": { "expr": row } }));
+                let condition = format!("dataCount('Stock') > 2 && has_row('Stock', {row})");
+                json!({ "type": "branch", "condition": { "expr": condition }, "true": remove })
+            }
             "share" => self.sharing(scope),
             "call" | "send_event" | "broadcast" | "create_object" | "set_state" | "wait"
             | "wait_until"
@@ -181,6 +232,10 @@ impl Builder<'_> {
     fn assignment(&mut self, scope: &mut Scope) -> Json {
         let ty = self.any_type();
         let variable = self.place(scope, ty, 2, true);
+        self.assignment_to(scope, variable, ty)
+    }
+
+    fn assignment_to(&mut self, scope: &mut Scope, variable: String, ty: Type) -> Json {
         let op = match ty {
             "number" | "vector" => self.dice.pick(&["=", "=", "+=", "+=", "+=", "-=", "*=", "/="]),
             _ => "=",
@@ -193,6 +248,9 @@ impl Builder<'_> {
                 json!({ "expr": self.place(scope, ty, 0, false) })
             }
             (_, Some(_)) | ("text", _) if self.dice.percent(60) => {
+                self.update(scope, &variable, ty)
+            }
+            _ if entry_types(ty).is_some() && self.dice.percent(60) => {
                 self.update(scope, &variable, ty)
             }
             ("number", _) if op == "=" && self.dice.percent(40) => {

@@ -22,9 +22,44 @@ const GLOBALS: &[(&str, Type)] = &[
     ("marks", "list<boolean>"),
     ("trail", "list<vector>"),
     ("board", "list<list<number>>"),
+    ("tally", "map<text, number>"),
+    ("odds", "map<number, number>"),
+    ("groups", "map<number, list<number>>"),
+    ("signs", "map<vector, text>"),
+    ("debts", "map<object, number>"),
+    ("ledger", "map<text, map<number, number>>"),
+    ("shop", "map<text, Item>"),
+    ("prize", "Item"),
+    ("loot", "list<Item>"),
+    ("sack", "Pack"),
+    ("vitals", "health"),
 ];
 
-/// Those with `@` are shared, and the one with a dot is a structure's.
+pub const STRUCTURES: &[(&str, &[(&str, Type)])] = &[
+    ("health", &[("now", "number"), ("scars", "list<number>")]),
+    (
+        "Item",
+        &[
+            ("worth", "number"),
+            ("tag", "text"),
+            ("spot", "vector"),
+            ("worn", "boolean"),
+            ("keeper", "object"),
+            ("uses", "list<number>"),
+        ],
+    ),
+    (
+        "Pack",
+        &[
+            ("load", "number"),
+            ("best", "Item"),
+            ("items", "list<Item>"),
+            ("notes", "map<text, number>"),
+        ],
+    ),
+];
+
+/// Those with `@` are shared, and those with a dot are a structure's.
 pub const FIELDS: &[(&str, Type)] = &[
     ("count", "number"),
     ("speed", "number"),
@@ -35,6 +70,10 @@ pub const FIELDS: &[(&str, Type)] = &[
     ("bag", "list<number>"),
     ("spare", "any"),
     ("health.now", "number"),
+    ("health.scars", "list<number>"),
+    ("pack", "Pack"),
+    ("seen", "map<text, number>"),
+    ("@model", "Item"),
     ("@goal", "number"),
     ("@stock", "list<number>"),
 ];
@@ -45,6 +84,8 @@ pub const COLUMNS: &[(&str, Type)] = &[
     ("sold", "boolean"),
     ("word", "text"),
     ("parts", "list<number>"),
+    ("sample", "Item"),
+    ("rates", "map<text, number>"),
 ];
 
 pub const PLACEMENTS: [&str; 3] = ["Ada", "Bob", "Cyd"];
@@ -58,6 +99,8 @@ pub struct Declarations {
     pub globals: Vec<Named>,
     pub components: Vec<Component>,
     pub functions: Vec<Function>,
+    /// Each may call those before it. Those that recurse come last, and may also call one another.
+    pub pure: Vec<Function>,
     pub events: Vec<(&'static str, Vec<Named>)>,
 }
 
@@ -70,6 +113,8 @@ pub struct Function {
     pub name: String,
     pub inputs: Vec<Named>,
     pub outputs: Vec<Named>,
+    /// Whether it has one more input, `depth`, which each call among such Functions lowers.
+    pub recurses: bool,
 }
 
 pub fn any_type(dice: &mut Dice) -> Type {
@@ -85,6 +130,30 @@ pub fn some_typed(dice: &mut Dice, names: &[&str], most: usize) -> Vec<Named> {
 
 pub fn item_type(list: Type) -> Option<Type> {
     list.strip_prefix("list<")?.strip_suffix('>')
+}
+
+/// The types of a map's keys and values.
+pub fn entry_types(map: Type) -> Option<(Type, Type)> {
+    map.strip_prefix("map<")?.strip_suffix('>')?.split_once(", ")
+}
+
+pub fn fields_of(structure: Type) -> Option<&'static [(&'static str, Type)]> {
+    STRUCTURES.iter().find(|it| it.0 == structure).map(|it| it.1)
+}
+
+/// Whether a port takes a literal of the type.
+pub fn has_port_literals(ty: Type) -> bool {
+    item_type(ty).map_or(entry_types(ty).is_none() && fields_of(ty).is_none(), has_port_literals)
+}
+
+/// The keys that most maps have, as JSON and as expressions.
+pub fn usual_keys(ty: Type) -> [(Json, &'static str); 2] {
+    match ty {
+        "text" => [(json!("ab"), "'ab'"), (json!("a"), "'a'")],
+        "number" => [(json!(1), "1"), (json!(0), "0")],
+        "vector" => [(json!([0, 1]), "vec(0, 1)"), (json!([1, 0]), "vec(1, 0)")],
+        _ => [(json!("Bob"), "placed('Bob')"), (json!("Ada"), "placed('Ada')")],
+    }
 }
 
 pub fn number(dice: &mut Dice) -> f64 {
@@ -108,6 +177,18 @@ pub fn literal(dice: &mut Dice, ty: Type) -> Json {
             let ty = dice.pick(&["number", "number", "number", "text", "boolean"]);
             literal(dice, ty)
         }
+        _ if let Some(("text", values)) = entry_types(ty) => {
+            json!({ "ab": literal(dice, values), "a": literal(dice, values) })
+        }
+        _ if let Some((keys, values)) = entry_types(ty) => {
+            json!(usual_keys(keys).map(|(key, _)| [key, literal(dice, values)]))
+        }
+        _ if let Some(fields) = fields_of(ty) => {
+            let given = |&(name, ty): &(&str, Type)| {
+                dice.percent(50).then(|| (name.to_string(), literal(dice, ty)))
+            };
+            Json::Object(fields.iter().filter_map(given).collect())
+        }
         _ => (0..dice.between(2, 4)).map(|_| literal(dice, item_type(ty).unwrap())).collect(),
     }
 }
@@ -130,7 +211,7 @@ pub fn types(named: &[Named]) -> Json {
     Json::Object(named.iter().map(|(name, ty)| (name.clone(), json!(ty))).collect())
 }
 
-fn owned(named: &[(&str, Type)]) -> Vec<Named> {
+pub fn owned(named: &[(&str, Type)]) -> Vec<Named> {
     named.iter().map(|&(name, ty)| (name.into(), ty)).collect()
 }
 
@@ -148,21 +229,40 @@ impl Declarations {
             name: format!("Task {at}"),
             inputs: some_typed(dice, &["amount", "other", "size"], 3),
             outputs: some_typed(dice, &["result", "extra"], 2),
+            recurses: false,
         });
         let functions = functions.collect();
+        let plain = dice.between(2, 3);
+        let pure = (0..plain + dice.between(0, 2)).map(|at| {
+            let mut outputs = some_typed(dice, &["extra"], 1);
+            outputs
+                .push(("result".into(), if dice.percent(40) { "number" } else { any_type(dice) }));
+            let inputs = some_typed(dice, &["amount", "other", "size"], 3);
+            Function { name: format!("Sum {at}"), inputs, outputs, recurses: at >= plain }
+        });
+        let pure = pure.collect();
         let events =
             ["ping", "pong"].map(|name| (name, some_typed(dice, &["what", "much", "by"], 3)));
         Self {
             is_int16: dice.percent(25),
             favourite_type: if dice.percent(70) {
-                dice.pick(&["number", "vector", "list<number>"])
+                dice.pick(&[
+                    "number",
+                    "number",
+                    "vector",
+                    "list<number>",
+                    "list<number>",
+                    "Item",
+                    "map<text, number>",
+                ])
             } else {
                 any_type(dice)
             },
-            favourite_place: dice.pick(&[0, 9, 12, 12, 14, 15, 19]),
+            favourite_place: dice.pick(&[0, 9, 12, 12, 14, 15, 16, 16, 19]),
             globals: owned(GLOBALS),
             components,
             functions,
+            pure,
             events: events.into(),
         }
     }
@@ -178,6 +278,9 @@ impl Declarations {
             COLUMNS.iter().for_each(|(column, ty)| row[column] = literal(dice, ty));
             row
         });
+        let structure =
+            |&(name, fields): &(&str, _)| (name.to_string(), variables(dice, owned(fields).iter()));
+        let structures: Map<_, _> = STRUCTURES.iter().map(structure).collect();
         let mut objects = json!({ "Pump": { "components": ["Fuel"] } });
         let mut scene = vec![json!({ "object": "Pump" })];
         for (at, kind) in KINDS.into_iter().enumerate() {
@@ -210,7 +313,7 @@ impl Declarations {
             "name": "Random",
             "numbers": if self.is_int16 { "int16" } else { "float" },
             "variables": globals,
-            "structures": { "health": { "now": { "type": "number", "value": 3 } } },
+            "structures": structures,
             "events": events,
             "states": STATES,
             "tables": { "Stock": { "columns": types(&owned(COLUMNS)), "rows": rows } },

@@ -1,6 +1,8 @@
 //! Expressions of a given type, with only the brackets that precedence needs.
 
-use super::declarations::{COLUMNS, KINDS, PLACEMENTS, item_type, literal, number};
+use super::declarations::{
+    COLUMNS, KINDS, PLACEMENTS, has_port_literals, item_type, literal, number,
+};
 use super::signatures::SIGNATURES;
 use super::{Builder, Scope, Type};
 
@@ -50,7 +52,10 @@ impl Builder<'_> {
         let Some(depth) = depth.checked_sub(1).filter(|_| self.dice.percent(85)) else {
             return self.leaf(scope, ty);
         };
-        match self.dice.below(20) {
+        match self.dice.below(25) {
+            20 | 21 if let Some(call) = self.pure_call(scope, ty, depth) => whole(call),
+            22 if let Some(part) = self.part_of_a_value(scope, ty, depth) => whole(part),
+            23 => whole(self.chosen(scope, ty, depth)),
             0 => {
                 let condition = self.expression(scope, "boolean", depth).at_least(1);
                 let [a, b] = [(); 2].map(|()| self.expression(scope, ty, depth).text);
@@ -86,6 +91,9 @@ impl Builder<'_> {
             {
                 format!("{id}.value")
             }
+            (5..8, _) if let Some((port, _)) = self.dice.pick_if(&scope.ports, |it| it.1 == ty) => {
+                port
+            }
             (8, "number") if scope.is_in_loop => "local.index".into(),
             (9..14, "number") => {
                 return Expression { text: format!("{:?}", number(self.dice)), tightness: SIGNED };
@@ -97,6 +105,39 @@ impl Builder<'_> {
             (18.., _) => self.place(scope, ty, 1, false),
             _ => self.place(scope, ty, 0, false),
         })
+    }
+
+    /// By chance, from a table or from a colour.
+    pub(super) fn chosen(&mut self, scope: &mut Scope, ty: Type, depth: usize) -> String {
+        match (self.dice.below(4), ty) {
+            (0 | 1, "number") => {
+                let color = format!("rgb({}, 7.5, 300)", self.operand(scope, ty, depth));
+                let channel = self.dice.pick(&["red", "red", "green", "blue", "alpha"]);
+                self.dice.pick(&[
+                    format!("{color}.{channel}"),
+                    format!("color_channel({color}, '{channel}')"),
+                ])
+            }
+            (0 | 1, "boolean") => format!("has_row('Stock', {})", self.row(scope)),
+            (2, "boolean") => format!("chance({} / 4)", self.operand(scope, "number", depth)),
+            (0 | 1, "text") => format!("row_name('Stock', {})", self.index(scope, depth)),
+            (0 | 1, _) if let Some(item) = item_type(ty) => {
+                let count = self.dice.pick(&["2", "2.5", "random(2, 3)"]);
+                format!("filled({count}, {})", self.operand(scope, item, depth))
+            }
+            _ => {
+                let [a, b] = [(); 2].map(|()| self.operand(scope, ty, depth));
+                let weight = if self.dares() {
+                    self.operand(scope, "number", depth)
+                } else {
+                    self.index(scope, 0)
+                };
+                self.dice.pick(&[
+                    format!("pick([{a}, {b}])"),
+                    format!("pick([{a}, {b}], [{weight}, 1.5])"),
+                ])
+            }
+        }
     }
 
     fn arithmetic(&mut self, scope: &mut Scope, depth: usize) -> Expression {
@@ -175,6 +216,7 @@ impl Builder<'_> {
                 let (a, b) = (self.operand(scope, ty, depth), self.operand(scope, other, depth));
                 whole(format!("text_slice(text({a}, {b}), {})", self.dice.pick(&[cut, "-12"])))
             }
+            (_, None) if !has_port_literals(ty) => whole(self.keyed_value(scope, ty, depth)),
             (_, Some("object")) if self.dice.percent(40) => {
                 whole(format!("objects_of('{}')", self.dice.pick(&KINDS)))
             }
@@ -196,6 +238,11 @@ impl Builder<'_> {
         &mut self,
         ty: Type,
     ) -> Option<(&'static str, Vec<(&'static str, Type)>)> {
+        if self.dice.percent(if item_type(ty).is_some() { 45 } else { 20 })
+            && let Some(found) = self.map_signature(ty)
+        {
+            return Some(found);
+        }
         let gives = |result: Type| result == ty || (result == "list<T>" && item_type(ty).is_some());
         let all: Vec<_> = SIGNATURES.iter().collect();
         let signature = self.dice.pick_if(&all, |signature| gives(signature.result))?;

@@ -22,6 +22,8 @@ impl Builder<'_> {
                 let steps = [(); 2].map(|()| self.side(scope, depth - 1, false));
                 json!({ "type": "sequence", "steps": steps })
             }
+            33..37 if depth > 0 => self.switch(scope, depth - 1),
+            37..43 if depth > 0 && self.outputs.is_none() => self.gate(&id, scope, depth - 1),
             _ => self.action(&id, scope),
         };
         node["next"] = json!(match length {
@@ -44,7 +46,7 @@ impl Builder<'_> {
     /// A branch. Later nodes may read its outputs, which are empty if it has not run.
     fn side(&mut self, scope: &mut Scope, depth: usize, may_leave: bool) -> String {
         let (mut inner, exits) = (scope.clone(), self.exits);
-        if may_leave && self.dice.percent(45) {
+        if may_leave && self.dice.percent(if scope.is_in_loop { 65 } else { 45 }) {
             let leave = match self.outputs {
                 _ if scope.is_in_loop && self.dice.percent(70) => Some(json!({ "type": "break" })),
                 Some(_) => Some(self.return_node(&mut inner)),
@@ -88,6 +90,66 @@ impl Builder<'_> {
         node
     }
 
+    fn switch(&mut self, scope: &mut Scope, depth: usize) -> Json {
+        let (value, keys): (_, &[&str]) = match self.dice.below(4) {
+            0 => (self.computed(scope, "text"), &["", "a", "ab", "né", "Calm"]),
+            1 => {
+                let ty = self.any_type();
+                (
+                    self.computed(scope, ty),
+                    &["true", "none", "Ada", "Ant", "0", "1", "0.5", "[]", "vec(0, 0)"],
+                )
+            }
+            _ => {
+                let value = format!("{} % 5", self.operand(scope, "number", 2));
+                (
+                    json!({ "expr": value }),
+                    &["0", "1", "2", "3", "4", "-1", "-2", "0.5", "1.0", "-0"],
+                )
+            }
+        };
+        let (mut node, before) =
+            (json!({ "type": "switch", "value": value, "cases": {} }), scope.clone());
+        if self.dice.percent(60) {
+            node["default"] = json!(self.side(scope, depth, true));
+        }
+        for key in keys {
+            if self.dice.percent(55) {
+                node["cases"][key] = json!(self.flow(&mut before.clone(), 1, 0));
+            }
+        }
+        node
+    }
+
+    fn gate(&mut self, id: &str, scope: &mut Scope, depth: usize) -> Json {
+        let (sort, exits) = self.dice.pick(&[
+            ("do_once", ["first", "later"]),
+            ("do_n", ["first", "later"]),
+            ("flip_flop", ["a", "b"]),
+            ("wait_for_all", ["done", "waiting"]),
+        ]);
+        let mut node = json!({ "type": sort });
+        if sort == "do_n" {
+            node["times"] = self.input(scope, "number");
+            scope.outputs.push((format!("{id}.index"), "number"));
+        }
+        let before = scope.clone();
+        for exit in exits {
+            if self.dice.percent(75) {
+                node[exit] = json!(self.side(&mut before.clone(), depth, true));
+            }
+        }
+        if sort != "wait_for_all" {
+            self.gates.push(id.into());
+            return node;
+        }
+        let (condition, gate) = (self.computed(scope, "boolean"), self.add(node));
+        self.gates.push(gate.clone());
+        self.tails.push((gate.clone(), scope.is_in_loop));
+        let maybe = self.add(json!({ "type": "branch", "condition": condition, "true": gate }));
+        json!({ "type": "sequence", "steps": [gate, maybe] })
+    }
+
     fn looping(&mut self, id: &str, scope: &mut Scope, depth: usize) -> Json {
         let mut node = match self.dice.below(3) {
             0 if self.dice.percent(50) => {
@@ -96,7 +158,7 @@ impl Builder<'_> {
             0 => {
                 json!({ "type": "repeat", "times": { "expr": format!("{} % 4", self.operand(scope, "number", 1)) } })
             }
-            1 => {
+            1 if !self.is_pure => {
                 let condition = format!("$fuel > 0 && {}", self.operand(scope, "boolean", 2));
                 json!({ "type": "while", "condition": { "expr": condition } })
             }

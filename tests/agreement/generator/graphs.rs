@@ -18,6 +18,8 @@ impl<'a> Builder<'a> {
     pub(super) fn component(mut self, Component { name, fields }: &Component) -> Json {
         let locals = self.locals();
         self.variables.extend(fields.iter().map(|(field, ty)| (member("self", field), *ty)));
+        let has_structure = fields.iter().any(|(field, _)| field.contains('.'));
+        self.variables.extend(has_structure.then(|| ("self.health".into(), "health")));
         for _ in 0..self.dice.between(3, 4) {
             let trigger = (self.new_id(), self.dice.percent(25));
             self.triggers.push(trigger);
@@ -26,8 +28,7 @@ impl<'a> Builder<'a> {
             self.trigger(&id, has_modes, at == 0);
         }
         let own = fields.iter().filter(|(field, _)| !field.contains(['@', '.']));
-        let has_structure = fields.iter().any(|(field, _)| field.contains('.'));
-        json!({
+        let mut component = json!({
             "format": 1,
             "component": name,
             "uses": Vec::from_iter(has_structure.then_some("health")),
@@ -35,15 +36,22 @@ impl<'a> Builder<'a> {
             "instance": variables(self.dice, own),
             "locals": locals,
             "nodes": self.nodes,
-        })
+        });
+        if self.dice.percent(30) {
+            component["random"] = json!(self.dice.pick(&["sparks", "loot"]));
+        }
+        component
     }
 
-    pub(super) fn function(mut self, Function { name, inputs, outputs }: &'a Function) -> Json {
+    pub(super) fn function(mut self, Function { name, inputs, outputs, .. }: &'a Function) -> Json {
         let locals = self.locals();
         self.variables.extend(inputs.iter().cloned());
         self.outputs = Some(outputs);
         let mut scope = Scope::default();
         self.is_leaf = self.dice.percent(50);
+        if self.is_leaf && self.dice.percent(70) {
+            self.callees = &[];
+        }
         let body =
             if self.is_leaf { self.flow(&mut scope, 2, 1) } else { self.flow(&mut scope, 4, 2) };
         let last = self.dice.percent(85).then(|| {
@@ -62,7 +70,7 @@ impl<'a> Builder<'a> {
         })
     }
 
-    fn locals(&mut self) -> Json {
+    pub(super) fn locals(&mut self) -> Json {
         self.variables = some_typed(self.dice, &["held", "kept", "temp"], 3);
         self.variables.push(("total".into(), "number"));
         variables(self.dice, self.variables.iter())

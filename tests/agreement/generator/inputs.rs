@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value as Json, json};
 
-use super::declarations::literal;
+use super::declarations::{has_port_literals, literal};
 use super::expressions::COMPARISONS;
 use super::{Builder, Named, Scope, Type};
 
@@ -10,7 +10,7 @@ impl Builder<'_> {
     /// For a port that expects the type, and so also takes it out of an `any`.
     pub(super) fn input(&mut self, scope: &mut Scope, ty: Type) -> Json {
         match ty {
-            _ if self.dice.percent(20) => literal(self.dice, ty),
+            _ if has_port_literals(ty) && self.dice.percent(20) => literal(self.dice, ty),
             _ if self.dares() && self.dice.percent(30) => {
                 json!({ "expr": self.place(scope, "any", 1, false) })
             }
@@ -79,7 +79,7 @@ impl Builder<'_> {
         id
     }
 
-    fn wire(&mut self, scope: &mut Scope, ty: Type, depth: usize) -> Json {
+    pub(super) fn wire(&mut self, scope: &mut Scope, ty: Type, depth: usize) -> Json {
         match depth > 0 && self.dice.percent(50) {
             true => json!({ "from": self.data_node(scope, ty, depth - 1) }),
             false => json!({ "expr": self.expression(scope, ty, depth).text }),
@@ -87,7 +87,9 @@ impl Builder<'_> {
     }
 
     fn new_data_node(&mut self, scope: &mut Scope, ty: Type, depth: usize) -> Json {
-        match (self.dice.below(10), ty) {
+        match (self.dice.below(13), ty) {
+            (10, _) if let Some(node) = self.evaluate_node(scope, ty, depth) => node,
+            (11 | 12, _) if let Some(node) = self.keyed_node(scope, ty, depth) => node,
             (0..3, "number") => {
                 json!({ "type": "random", "min": 0, "max": self.dice.between(1, 9) })
             }

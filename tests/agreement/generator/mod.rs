@@ -8,7 +8,9 @@ mod expressions;
 mod flows;
 mod graphs;
 mod inputs;
+mod keyed;
 mod places;
+mod pure;
 mod sharing;
 mod signatures;
 
@@ -16,7 +18,7 @@ use serde_json::{Map, Value as Json};
 
 use super::case::Case;
 use super::dice::Dice;
-use declarations::{Declarations, any_type};
+use declarations::{Declarations, Function, any_type};
 
 /// A type, as files write it.
 type Type = &'static str;
@@ -38,6 +40,9 @@ pub fn generate(seed: u64) -> Case {
     }
     for function in &declared.functions {
         graphs.push(Builder::new(&mut dice, &declared).function(function));
+    }
+    for at in 0..declared.pure.len() {
+        graphs.push(Builder::new(&mut dice, &declared).pure_function(at));
     }
     let game = declared.game(&mut dice);
     let keys =
@@ -65,6 +70,11 @@ struct Builder<'a> {
     risk: usize,
     /// Whether it runs no other flow and never waits, so that it may be inlined.
     is_leaf: bool,
+    is_pure: bool,
+    /// The pure Functions that it may call.
+    callees: &'a [Function],
+    /// The ids of its finished gates.
+    gates: Vec<String>,
 }
 
 /// What a node can read where it stands.
@@ -74,6 +84,8 @@ struct Scope {
     /// Outputs of flow nodes that can have run.
     outputs: Vec<Named>,
     data_nodes: Vec<Named>,
+    /// Outputs of data nodes that have several.
+    ports: Vec<Named>,
 }
 
 impl<'a> Builder<'a> {
@@ -90,6 +102,9 @@ impl<'a> Builder<'a> {
             tails: Vec::new(),
             exits: 0,
             is_leaf: false,
+            is_pure: false,
+            callees: &declared.pure,
+            gates: Vec::new(),
         }
     }
 

@@ -70,6 +70,12 @@ impl Builder<'_> {
                 };
                 format!("{vector}.{}", self.dice.pick(&['x', 'y']))
             }
+            16..19
+                if depth > 0
+                    && let Some(part) = self.part(scope, ty, depth - 1, is_set) =>
+            {
+                part
+            }
             0..8 if ty == "any" => member("$leader", "mixed"),
             _ => format!(
                 "${}",

@@ -2,12 +2,19 @@
 
 use serde_json::{Value as Json, json};
 
-use super::declarations::item_type;
+use super::declarations::{entry_types, has_port_literals, item_type};
 use super::{Builder, Scope, Type};
 
 impl Builder<'_> {
-    /// A new value for a list or a text, made from its old one.
+    /// A new value for a list, a map or a text, made from its old one.
     pub(super) fn update(&mut self, scope: &mut Scope, variable: &str, ty: Type) -> Json {
+        if let Some((keys, values)) = entry_types(ty) {
+            let (key, value) = (self.key(scope, keys, 1, true), self.operand(scope, values, 1));
+            return json!({ "expr": match self.dice.percent(70) {
+                true => format!("with_key({variable}, {key}, {value})"),
+                false => format!("remove_key({variable}, {key})"),
+            } });
+        }
         let Some(item) = item_type(ty) else {
             let more = self.dice.pick(&[
                 variable,
@@ -50,9 +57,20 @@ impl Builder<'_> {
             "list<list<number>>",
             "list<boolean>",
             "text",
+            "Item",
+            "Pack",
+            "health",
+            "list<Item>",
+            "map<text, Item>",
+            "map<text, number>",
         ]);
-        let variable = self.place(scope, ty, 2, true);
+        let is_keyed = !has_port_literals(ty);
+        let variable = self.place(scope, ty, if is_keyed { 0 } else { 2 }, true);
         let (target, value) = match item_type(ty) {
+            _ if is_keyed => {
+                let (target, ty) = self.any_part(scope, (variable.clone(), ty));
+                (target, self.input(scope, ty))
+            }
             Some(item) if self.dice.percent(30) => {
                 (format!("{variable}[0]"), self.input(scope, item))
             }

@@ -27,6 +27,7 @@ pub const SIGNATURES: &[Signature] = &[
     of("max", &[("a", NUMBER), ("b", NUMBER), ("c", NUMBER)], NUMBER),
     of("difference", &[("a", NUMBER), ("b", NUMBER)], NUMBER),
     of("clamp", &[("value", NUMBER), ("min", NUMBER), ("max", NUMBER)], NUMBER),
+    of("sum", &[("list", "list<number>")], NUMBER),
     of("step", &[], NUMBER),
     of("length", &[LIST], NUMBER),
     of("find", &[LIST, ("item", "T")], NUMBER),
