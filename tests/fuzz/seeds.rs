@@ -49,7 +49,7 @@ fn dictionary(seeds: &[String]) -> String {
     let words = seeds.iter().flat_map(|seed| seed.split(is_gap));
     let words = words.filter(|word| (2..32).contains(&word.len()));
     let marks = r"\xEF\xBB\xBF \xFF\xFE \xE2\x80\xAE \xE2\x80\x9C \xC2\x9B \x1B \x0D\x0A \\u001b \\ud800
-        // /* */ <<<<<<< NaN Infinity 1e999 &amp; &#27; <![CDATA[ ]]>";
+        // /* */ <<<<<<< NaN Infinity 1e999 &amp; &#27; <![CDATA[ ]]> {} map<text, {1:";
     let entries = BTreeSet::from_iter(words.chain(marks.split_whitespace()));
     entries.iter().map(|entry| format!("\"{entry}\"\n")).collect()
 }

@@ -11,7 +11,8 @@ const VALUES: &str = r##"null true false "" " " "\u001b[2J\u202e" "é😀\n" "#F
     [1e308,-1e308] [-1,0.5] {"expr":"1e308*10"} {"expr":"1e308*10-1e308*10"} {"expr":"none"} {"expr":"self"}
     {"expr":"vec(1e308*10,1e308*10-1e308*10)"}"##;
 const TERMS: &str = r"none self true '' 'é😀' [] [[]] [1e308,-1e308] [0,0] (1e308*10) (-1e308*10)
-    (1e308*10-1e308*10) vec(1e308*10,0) vec(1e308*10-1e308*10,1) $thing $score $word $rows $spot $sheet";
+    (1e308*10-1e308*10) vec(1e308*10,0) vec(1e308*10-1e308*10,1) $thing $score $word $rows $spot $sheet
+    {} {0:{}} {'a':1,'a':[]} {1e308*10-1e308*10:1} Item{} $bag $item $chests";
 const OPERATORS: &str = "+ - * / % < <= == != > >= && ||";
 
 /// What may take the place of what.
@@ -62,6 +63,7 @@ pub fn mutated(text: &str, donor: &str, seed: u64) -> String {
         (Sort::Term | Sort::Number, 0 | 4) => any(TERMS).into(),
         (Sort::Term, 1) => format!("({old} {} {like})", any(OPERATORS)),
         (Sort::Term, 2) => format!("[{old}, {like}][{}]", any(NUMBERS)),
+        (Sort::Term, 3) if seed.is_multiple_of(2) => format!("{{{like}: {old}}}[{like}]"),
         _ => like.into(),
     };
     [&text[..range.start], &new, &text[range.end..]].concat()
@@ -94,7 +96,7 @@ fn values<'a>(text: &'a str, found: &mut Vec<Piece<'a>>) {
                 let Some(inside) = text.get(at + 1..end) else { return };
                 match text.as_bytes().get(end + 1) {
                     Some(b':') => key = inside,
-                    _ if ["expr", "expect", "until", "print"].contains(&key) => {
+                    _ if ["expr", "expect", "until", "print", "variable"].contains(&key) => {
                         terms(text, at + 1..end, found)
                     }
                     _ => {}
@@ -129,8 +131,8 @@ fn terms(text: &str, within: Range<usize>, found: &mut Vec<Piece>) {
             found.push((if is_number { Sort::Number } else { Sort::Word }, word..at));
         }
         match c {
-            '(' | '[' => open.push(word),
-            ')' | ']' => found.extend(open.pop().map(|start| (Sort::Term, start..at + 1))),
+            '(' | '[' | '{' => open.push(word),
+            ')' | ']' | '}' => found.extend(open.pop().map(|start| (Sort::Term, start..at + 1))),
             '+' | '-' | '*' | '/' | '<' | '>' => found.push((Sort::Operator, at..at + 1)),
             _ => {}
         }

@@ -43,6 +43,10 @@ pub fn expressions() -> Vec<String> {
         "$score > 2 && !false || $word != 'a\\n' ? -$rows[0][1] % 3 : $spot.x / 2.5e-1",
         "placed('Hero').transform.position + [1, 2] * 3 - $spot",
         "[$thing == none, placed('Hero').transform.color, [[]], \"é\" < $word]",
+        "{'a': [1], $word: [$bag['gel']], 'a': []}['a'] == value_or({}, 1, [])",
+        "{vec(0, 1): [Item{count: Double(2), marks: {1: 'é'}}, Item{}]} == $chests ? $item : $chests[vec(0, 1)][0]",
+        "WrapUp(times: 2, inner: $item).whole[1][2].count + WrapUp(inner: {}, times: 0).item.count",
+        "pick(map_keys({placed('Hero'): 1, none: 2}), [rgb(1, 2, 3).green, Double(amount: $score)])",
     ];
     let given = examples().into_iter().map(|example| example.expression);
     given.filter(|text| !text.is_empty()).chain(others).map(String::from).collect()
@@ -56,7 +60,8 @@ pub fn games() -> Vec<String> {
         let declared = parsed(&String::from_utf8_lossy(&game.read("game.json").unwrap()));
         bundled(declared, graphs.chain(texts(&game, "tables", "")))
     };
-    examples().iter().map(example_game).chain(folders().into_iter().map(whole)).collect()
+    let own = [include_str!("values.txt").to_string()];
+    examples().iter().map(example_game).chain(own).chain(folders().into_iter().map(whole)).collect()
 }
 
 fn example_game(example: &Example) -> String {
@@ -95,6 +100,7 @@ pub fn scripts() -> Vec<String> {
             { "click": "Hero", "button": "right" }, { "pointer_down": [9, 9] }, { "pointer_cancel": true },
             { "pointer_move": { "expr": "$spot" } }, { "focus": false }, { "picture": "a.png" },
             { "send": "scored", "target": "Hero", "args": { "points": 2 } }, { "set": "$score", "value": 1 },
+            { "set": "$chests[vec(0, 1)][0].marks[3]", "value": "a" }, { "set": "$bag['axe']", "value": { "expr": "Double(1)" } },
             { "key": "Space" }, { "until": "step() > 5", "within": 3 }, { "screenshot": "end" },
             { "expect": "$score == 1" }, { "steps": 3, "checksums": "0a1b2c3d*3" }] });
     let shipped = folders().into_iter().flat_map(|game| texts(&game, "tests", ".json").pop());
@@ -113,6 +119,7 @@ pub fn tables() -> Vec<String> {
         "\u{feff}sep=;\r\nTitle\r\na_number;a_any;stray\r\n1.234,5;[1, 2];x\r\n(2);1 234;\r\nTotal;3;\r\n",
         "a_color\ta_vector\tnumbers\ttexts\n#FF8800\t[3, 4.5]\t[1, 2]\t[\"a\"]\n",
         "| a_kind | a_object |\n|---|---|\n| Coin | Prize |\n",
+        "counts,an_item\n\"{\"\"gel\"\": 2}\",\"{\"\"count\"\": 3, \"\"spot\"\": [1, 2]}\"\n{},\n",
         "a_number\n1,234\n1'234.5\n",
     ];
     let shipped = folders().into_iter().flat_map(|game| texts(&game, "tables", ""));
@@ -122,7 +129,8 @@ pub fn tables() -> Vec<String> {
 /// One of each type, as the engine writes it.
 fn saved_values() -> Vec<Value> {
     let made = "[1.5, 1e308 * 10, 'é', true, none, vec(3, 4), rgb(1, 2, 3), kind_of(placed('Hero')), \
-        element(2), make_canvas([2, 2], '#F80'), copy_grid(), [[1], []]]";
+        element(2), make_canvas([2, 2], '#F80'), copy_grid(), [[1], []], $bag, $chests, {1: {}}, \
+        Item{marks: {2: 'b'}}]";
     let script = json!({ "format": 1, "script": [{ "print": made }] }).to_string();
     let script = Script::parse(&PLAYGROUND, "values", &script).unwrap();
     let list =

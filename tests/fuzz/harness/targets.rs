@@ -71,8 +71,11 @@ pub fn table(bytes: &[u8]) -> bool {
     let types = ["number", "boolean", "text", "color", "vector", "any", "kind", "object"];
     let columns = types.iter().map(|ty| (format!("a_{ty}"), json!(ty)));
     let lists = ["number", "text"].map(|ty| (format!("{ty}s"), json!(format!("list<{ty}>"))));
-    let columns = columns.chain(lists).filter(|(name, _)| text.contains(name));
+    let keyed = [("counts", "map<text, number>"), ("an_item", "Item")]
+        .map(|(name, ty)| (name.into(), json!(ty)));
+    let columns = columns.chain(lists).chain(keyed).filter(|(name, _)| text.contains(name));
     let game = json!({ "format": 1, "name": "Table", "limits": { "items": 40, "text": 300 },
+        "structures": { "Item": { "count": 1, "spot": { "type": "vector" } } },
         "objects": { "Coin": {} }, "scene": [{ "object": "Coin", "name": "Prize" }],
         "tables": { "T": { "columns": serde_json::Map::from_iter(columns), "file": "tables/t.csv" } } });
     let mut files = Files::new();

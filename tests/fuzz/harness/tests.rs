@@ -43,6 +43,11 @@ fn graphs() {
 }
 
 #[test]
+fn the_seed_with_maps_structures_and_gates_loads() {
+    assert!((GRAPH.run)(include_bytes!("values.txt")));
+}
+
+#[test]
 fn scripts() {
     fuzz(&SCRIPT, 500);
 }
