@@ -198,12 +198,15 @@ value_types! { |it, with|
             hold: with.hold(it, |with| it.iter().for_each(|(_, value)| hold(value, with))),
             copy: with.copy(it, |with, map| map.copied(|value| copy(value, with))),
             print: with.entries(it),
-            hash: with.once(it, |with| unordered(it.iter().map(|(key, value)| mix(mix(14, hash(key, with)), hash(value, with))))),
+            hash: with.once(it, |with| {
+                unordered(it.iter().map(|(key, value)| mix(mix(14, hash(key, with)), hash(value, with))))
+            }),
             reload: with.once(it, |with| with.map(it)),
             export: Some(Public::of_map(it, with)),
             saved {
-                most_bytes: SMALL
-                    + it.iter().map(|(key, value)| Ok(3 + most_bytes(key, with)? + most_bytes(value, with)?)).sum::<Outcome<u64>>()?,
+                most_bytes: it.iter().try_fold(SMALL, |sum, (key, value)| {
+                    Outcome::Ok(sum + 3 + most_bytes(key, with)? + most_bytes(value, with)?)
+                })?,
                 save: with.typed("map", |with| with.map(it)),
                 load: None,
             }
@@ -217,8 +220,9 @@ value_types! { |it, with|
             reload: with.once(it, |with| with.record(it)),
             export: Some(Public::of_record(it, with)),
             saved {
-                most_bytes: SMALL + text_bytes(&it.structure().saved_as)
-                    + it.fields().map(|(field, value)| Ok(text_bytes(&field.saved_as) + most_bytes(value, with)?)).sum::<Outcome<u64>>()?,
+                most_bytes: it.fields().try_fold(SMALL + text_bytes(&it.structure().saved_as), |sum, (field, value)| {
+                    Outcome::Ok(sum + text_bytes(&field.saved_as) + most_bytes(value, with)?)
+                })?,
                 save: with.typed("structure", |with| with.record(it)),
                 load: None,
             }

@@ -212,7 +212,7 @@ fn variable_rows(ui: &mut Ui, debugger: &Debugger, rows: &[Row], commands: &mut 
                 Some(place) => {
                     commands.extend(value_box(ui, words, place, ui.available_width() - 60.0))
                 }
-                None => _ = ui.add(Label::new(dim(&rounded(words))).truncate()),
+                None => _ = ui.add(Label::new(dim(rounded(words))).truncate()),
             }
             if let Some(watched) = row.watched()
                 && ui.small_button("Who?").on_hover_text("Who changed this?").clicked()

@@ -61,7 +61,8 @@ impl Lowering<'_> {
         }
     }
 
-    /// Where a vertex's value is, if it is the item of a loop, or an input that stands for one, and has no register of its own.
+    /// Where a vertex's value is, if it is the item of a loop, or an input that stands for one, and has no
+    /// register of its own.
     pub(super) fn borrowed_item(&self, vertex: NodeIndex) -> Option<&Target> {
         if let Operation::Local(id) = self.graph.operation(vertex) {
             return self.frame.borrowed_inputs.get(id);
