@@ -33,7 +33,7 @@ const MUST_REACH: &[&str] = &[
     "a case", "no case", "do_once", "do_n", "reset_gate",
     "gate: first", "gate: later", "gate: a", "gate: b", "gate: done", "gate: waiting",
     "filled", "sum", "pick", "chance", "has_row", "row_name", "remove_row", "rgb", "color_channel",
-    "draw from a stream", "Op::LoadPart", "Op::StorePart",
+    "draw from a stream", "Op::LoadPart", "Op::StorePart", "Op::LoadEntry", "Op::StoreEntry",
     "error: math", "error: item", "error: data", "error: type", "error: variable",
 ];
 

@@ -19,8 +19,9 @@ impl Builder<'_> {
     ) -> String {
         let list =
             self.dice.pick_if(&self.declared.globals, |(_, list)| item_type(list) == Some(ty));
+        // The evaluator knows only upright squares and circles.
         let is_property = |&(name, other): &(&str, Type)| {
-            other == ty && !(is_set && ["active", "size", "collider"].contains(&name))
+            other == ty && !(is_set && ["active", "size", "collider", "rotation"].contains(&name))
         };
         let sort =
             if self.dice.percent(35) { self.declared.favourite_place } else { self.dice.below(20) };
