@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::case::once_failed;
 use super::dice::Dice;
 use super::engine::{load, step};
 use super::renaming::rename_one;
@@ -102,6 +103,13 @@ impl Trial {
 #[test]
 fn generated_games_agree_traced_shuffled_formatted_reloaded_and_rolled_back() {
     seeds(20).for_each(|seed| Trial::generated(seed).check_all_but_renaming());
+}
+
+#[test]
+fn games_that_once_failed_agree_traced_shuffled_formatted_reloaded_and_rolled_back() {
+    for (name, case) in once_failed() {
+        Trial::of(name, &case).check_all_but_renaming();
+    }
 }
 
 #[test]

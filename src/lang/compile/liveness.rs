@@ -91,6 +91,8 @@ impl Effect {
                     .reading(call.subject.iter().flat_map(|subject| subject.place.sources()))
                     .writing(call.results.iter().copied())
             }
+            // A temporary may share its register with an inlined Function's output, whose readers must not keep it.
+            Op::Drop { at } => Self { empties: bit(at), ..none },
             Op::Act { action } => Self::of_action(&program.actions[action as usize]),
             _ => none,
         }
@@ -181,8 +183,8 @@ impl Lowering<'_> {
 
         let (mut live, mut open) = (vec![0; effects.len()], Vec::from_iter(0..effects.len()));
         while let Some(at) = open.pop() {
-            let before =
-                tracked & (effects[at].reads | live_after(&live, at) & !effects[at].overwrites);
+            let Effect { reads, overwrites, empties } = effects[at];
+            let before = tracked & (reads | live_after(&live, at) & !(overwrites | empties));
             if std::mem::replace(&mut live[at], before) != before {
                 open.extend(neighbors(at, Incoming));
             }
