@@ -18,8 +18,10 @@ use crate::lang::registry::{Behaviour, NameOf, NativeCall, Node, PortType, Role,
 impl Lowering<'_> {
     /// Shows the vertex that is being lowered to the tracer, with these values.
     pub(super) fn probe(&mut self, values: &[Source]) {
-        if !self.is_probed(self.code.site.vertex) {
+        if self.graph.model[self.code.site.vertex].node.is_none() {
             return;
+        } else if !self.has_probes {
+            return self.keep(values);
         }
         // What comes after such a probe adds to its line, so the tracer must always hear of it.
         let operation = self.graph.operation(self.code.site.vertex);
@@ -30,6 +32,14 @@ impl Lowering<'_> {
             self.act(Action::Probe(Probe::Node(values.to_vec())));
         } else {
             self.probes([Probe::Node(values.to_vec())]);
+        }
+    }
+
+    /// Values that a probe would show last until here without probes too, so that the same memory is in use.
+    pub(super) fn keep(&mut self, values: &[Source]) {
+        for address in values.iter().filter_map(Source::address).filter(|it| it.bank == Bank::Boxed)
+        {
+            self.act(Action::Probe(Probe::Keep(address)));
         }
     }
 

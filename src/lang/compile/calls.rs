@@ -162,6 +162,7 @@ impl<'a> Lowering<'a> {
         if self.has_probes {
             self.probes([Probe::Call(arguments.clone())]);
         }
+        self.keep(&arguments);
         if let Some(callee) = callee {
             self.inline(callee, (&arguments, lent), outputs.clone(), above.boxed);
             arguments.iter().for_each(|argument| self.discard(argument));

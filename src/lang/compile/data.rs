@@ -259,7 +259,7 @@ impl Lowering<'_> {
                     .collect()
             }
         };
-        tasks.extend(self.is_probed(vertex).then_some(Task::Probe(vertex)));
+        tasks.extend(self.graph.model[vertex].node.is_some().then_some(Task::Probe(vertex)));
         tasks
     }
 

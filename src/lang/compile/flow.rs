@@ -133,9 +133,10 @@ impl Lowering<'_> {
             self.free_dead_values(Set::MAX >> (Set::BITS - self.frame.most_named), shared);
         }
 
-        let size = self.frame.most.boxed;
+        let (size, program) = (self.frame.most.boxed, &*self.program);
         self.code.rewrite(|_, op, put| match op {
             Op::Open { .. } | Op::Close { .. } if size == 0 => {}
+            _ if let Some(Action::Probe(Probe::Keep(_))) = program.action(op) => {}
             Op::Open { .. } => put(Op::Open { boxed: size }),
             Op::Close { .. } => put(Op::Close { boxed: size }),
             _ => put(op),
@@ -431,7 +432,10 @@ impl Lowering<'_> {
         self.code.site.vertex = node;
         self.bind(Point::Test(node));
         if self.has_probes && self.frame.borrowed_items.contains_key(&node) {
-            self.probes(self.frame.output(node, 1).map(Probe::Keep));
+            self.frame
+                .output(node, 1)
+                .into_iter()
+                .for_each(|item| self.act(Action::Probe(Probe::Keep(item))));
         }
         let is_while = matches!(self.graph.operation(node), Operation::While);
         // Its condition sees the index of the pass to come, and what follows the loop that of the last.

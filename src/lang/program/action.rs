@@ -78,7 +78,7 @@ pub enum Probe {
     BeforeTableWrite { table: TableId, column: ColumnId, row: Register, value: Source },
     /// Shows the outputs and the exit of the native action that has just run.
     Results(Vec<Address>),
-    /// Does nothing, but keeps the value of a loop's item alive for the debugger.
+    /// Keeps a value alive for whatever shows it. It is only for the liveness pass, and is in no finished code.
     Keep(Address),
     /// Empties a local's register, as `Op::Drop` does, but keeps the words that showed its value.
     Release(u32),
