@@ -189,6 +189,11 @@ impl List {
         Ok(Shared::get_mut(&mut self.0).expect("nothing else holds it"))
     }
 
+    /// Makes sure that nothing else holds the list.
+    pub fn unshare(&mut self, budget: &mut Budget) -> Outcome {
+        self.unshared(0, budget).map(drop)
+    }
+
     #[cold]
     fn copy(&mut self, budget: &mut Budget) -> Outcome {
         budget.spend(self.values().map_or(0, VecDeque::len) as u64 / 2)?;

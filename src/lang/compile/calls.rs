@@ -126,8 +126,13 @@ impl<'a> Lowering<'a> {
         top: Height,
     ) -> Address {
         let function = &self.graphs[call.function.index()];
+        // A scalar is written only once all has been read, so it can take the place of an input.
+        let held = self.frame.top;
+        let direct = matches!(bank, Bank::Scalar(_)).then(|| self.result(bank, wanted, top));
+        self.frame.release(held.max(self.frame.top));
         let output = |(position, (_, ty)): (usize, &(Text, Type))| {
-            call.output.is_none_or(|it| it == position).then(|| self.frame.temporary(ty.bank()))
+            let is_wanted = call.output.is_none_or(|it| it == position);
+            is_wanted.then(|| direct.unwrap_or_else(|| self.frame.temporary(ty.bank())))
         };
         let outputs = Vec::from_iter(function.outputs.iter().enumerate().map(output));
         let (callee, above) =

@@ -41,6 +41,12 @@ impl Machine {
                 [r!($first), registers[usize::from($first) + 1]]
             };
         }
+        /// Reading two registers at once would stall, if one of them has just been written alone.
+        macro_rules! words {
+            ($first:expr, $bank:expr) => {
+                [r!($first), registers[usize::from($first) + usize::from($bank == Bank::Vector)]]
+            };
+        }
         macro_rules! set_pair {
             ($to:expr, $value:expr) => {
                 [r!($to), registers[usize::from($to) + 1]] = $value
@@ -288,8 +294,7 @@ impl Machine {
                     if !item
                         .is_some_and(|(list, position)| list.set_scalar(sort, position, r!(from)))
                     {
-                        let to = &at_path(path, program);
-                        with_machine!(self.store_register(program, to, Bank::Scalar(sort), from))
+                        with_machine!(self.store_item(program, path, sort, from))
                     }
                 }
                 Op::StorePairItem { from, ref path } => {
@@ -305,7 +310,7 @@ impl Machine {
                     }
                 }
                 Op::Append { from, bank, list } => {
-                    let (words, budget) = (pair_at!(from), &world!().budget);
+                    let (words, budget) = (words!(from, bank), &world!().budget);
                     if budget.bytes > budget.limits.bytes {
                         with_machine!(self.recount_if_due());
                     }
@@ -324,7 +329,7 @@ impl Machine {
                     r!(to) = f64::from(length as u32)
                 }
                 Op::LoadPart { to, bank: Bank::Boxed, ref path } => {
-                    match places::part(boxed!(path.list), path, path.depth, registers) {
+                    match places::part(boxed!(path.list), path, registers) {
                         Some(part) => copy_boxed!(Slot::Frame(to), part),
                         None => with_machine!(self.load_register(
                             program,
@@ -376,7 +381,7 @@ impl Machine {
                     }
                 }
                 Op::StoreEntry { from, bank, place } => {
-                    let (to, words) = (&program.places[place as usize], pair_at!(from));
+                    let (to, words) = (&program.places[place as usize], words!(from, bank));
                     let frame = Frame {
                         world: &mut world!(),
                         registers: &mut *registers,

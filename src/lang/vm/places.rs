@@ -100,7 +100,7 @@ fn child(whole: &Value, position: usize) -> Option<&Value> {
 }
 
 /// The same for a part that is not boxed, as registers have it.
-#[inline(always)]
+#[inline(never)]
 fn child_words(whole: &Value, position: usize) -> Option<Vector> {
     match (whole, child(whole, position)) {
         (_, Some(&Value::Number(number))) => Some([number; 2]),
@@ -140,34 +140,58 @@ fn set_words_at(root: &mut Value, positions: &[usize], bank: Bank, words: Vector
     Some(())
 }
 
-/// The position that one step of a path names. A path through an `any` has no fields.
+/// The position that one step of a path names.
 #[inline(always)]
 fn position(path: &Path, depth: usize, registers: &Window) -> Option<usize> {
     let index = usize::from(*path.indexes.get(depth)?);
     if path.fields >> depth & 1 == 1 { Some(index) } else { whole_index(registers[index]) }
 }
 
-/// What the first `steps` of a path lead to.
+/// What the last step of a path is taken into, and the position that this step names.
 #[inline(always)]
-pub fn part<'a>(
+fn last_step<'a>(
     root: Option<&'a Value>,
     path: &Path,
-    steps: u8,
     registers: &Window,
-) -> Option<&'a Value> {
-    (0..usize::from(steps)).try_fold(root?, |whole, depth| match whole {
-        Value::Structure(record) if path.fields >> depth & 1 == 1 => {
-            record.values().get(position(path, depth, registers)?)
+) -> Option<(&'a Value, usize)> {
+    let (mut whole, mut at) = (root?, position(path, 0, registers)?);
+    for depth in 1..3 {
+        if usize::from(path.depth) <= depth {
+            break;
         }
-        Value::List(list) => list.values()?.get(position(path, depth, registers)?),
+        whole = match whole {
+            Value::List(list) => list.values()?.get(at)?,
+            Value::Structure(record) if path.fields >> (depth - 1) & 1 == 1 => {
+                record.values().get(at)?
+            }
+            _ => return None,
+        };
+        at = position(path, depth, registers)?;
+    }
+    Some((whole, at))
+}
+
+#[inline(never)]
+pub fn part<'a>(root: Option<&'a Value>, path: &Path, registers: &Window) -> Option<&'a Value> {
+    match last_step(root, path, registers)? {
+        (Value::List(list), at) => list.values()?.get(at),
+        (Value::Structure(record), at) if path.fields >> (path.depth - 1) == 1 => {
+            record.values().get(at)
+        }
         _ => None,
-    })
+    }
 }
 
 #[inline(always)]
 pub fn words(root: Option<&Value>, path: &Path, registers: &Window) -> Option<Vector> {
-    let last = path.depth - 1;
-    child_words(part(root, path, last, registers)?, position(path, last.into(), registers)?)
+    match last_step(root, path, registers)? {
+        (Value::Structure(record), at)
+            if let Some(&Value::Number(number)) = record.values().get(at) =>
+        {
+            Some([number; 2])
+        }
+        (whole, at) => child_words(whole, at),
+    }
 }
 
 #[inline(never)]
@@ -235,12 +259,11 @@ pub fn set_entry_words(mut frame: Frame, place: &Place, bank: Bank, words: Vecto
 }
 
 #[inline(always)]
-pub fn length(root: Option<&Value>, path: &Path, registers: &Window) -> Option<usize> {
-    if let Value::List(list) = part(root, path, path.depth, registers)? {
-        Some(list.len())
-    } else {
-        None
+pub fn length(mut root: Option<&Value>, path: &Path, registers: &Window) -> Option<usize> {
+    if path.depth > 0 {
+        root = part(root, path, registers);
     }
+    if let Value::List(list) = root? { Some(list.len()) } else { None }
 }
 
 #[inline(always)]
@@ -374,6 +397,30 @@ impl Machine {
         self.store(to, value)?;
         self.sample(program);
         Ok(())
+    }
+
+    /// Sets an item that is not boxed, where its list is shared or cannot take it as it is.
+    #[inline(never)]
+    pub(super) fn store_item(
+        &mut self,
+        program: &Program,
+        path: &Path,
+        sort: Scalar,
+        from: Register,
+    ) -> Outcome {
+        let (scalar, index) = (self.scalar(from), whole_index(self.scalar(path.indexes[0])));
+        let (list, budget) = boxed_mut(path.list, &mut self.state.world, &mut self.stack);
+        if let (Some(Value::List(list)), Some(at), 1) = (list, index, path.depth)
+            && budget.bytes <= budget.limits.bytes
+            && list.scalar(at).is_some()
+        {
+            list.unshare(budget)?;
+            if list.set_scalar(sort, at, scalar) {
+                self.sample(program);
+                return Ok(());
+            }
+        }
+        self.store_register(program, &at_path(path, program), Bank::Scalar(sort), from)
     }
 
     #[cold]

@@ -48,6 +48,14 @@ pub fn limits() -> Vec<Limit> {
             );
             scratch
         }),
+        limit("Flow wires into one", 52, "takes at most 52 wires", |count| {
+            let nodes = json!({
+                "start": { "type": "on_start", "next": "fan" },
+                "fan": { "type": "sequence", "steps": vec!["all"; count] },
+                "all": { "type": "wait_for_all" }
+            });
+            Scratch::with_game(json!({}), nodes)
+        }),
         limit("Inputs of a function", 100, "at most 100 of these", |count| {
             declaring(json!({ "events": { "e": numbered(count, |_| json!("number")) } }))
         }),
