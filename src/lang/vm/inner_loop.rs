@@ -339,6 +339,11 @@ impl Machine {
                         )),
                     }
                 }
+                Op::LoadPart { to, ref path, .. }
+                    if let Some(word) = places::field_word(boxed!(path.list), path, registers) =>
+                {
+                    r!(to) = word
+                }
                 Op::LoadPart { to, bank, ref path } => {
                     match places::words(boxed!(path.list), path, registers) {
                         Some(words) if bank == Bank::Vector => set_pair!(to, words),

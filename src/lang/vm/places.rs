@@ -100,7 +100,7 @@ fn child(whole: &Value, position: usize) -> Option<&Value> {
 }
 
 /// The same for a part that is not boxed, as registers have it.
-#[inline(never)]
+#[inline(always)]
 fn child_words(whole: &Value, position: usize) -> Option<Vector> {
     match (whole, child(whole, position)) {
         (_, Some(&Value::Number(number))) => Some([number; 2]),
@@ -182,16 +182,21 @@ pub fn part<'a>(root: Option<&'a Value>, path: &Path, registers: &Window) -> Opt
     }
 }
 
+/// A field that is a number or a boolean.
 #[inline(always)]
-pub fn words(root: Option<&Value>, path: &Path, registers: &Window) -> Option<Vector> {
-    match last_step(root, path, registers)? {
-        (Value::Structure(record), at)
-            if let Some(&Value::Number(number)) = record.values().get(at) =>
-        {
-            Some([number; 2])
-        }
-        (whole, at) => child_words(whole, at),
+pub fn field_word(root: Option<&Value>, path: &Path, registers: &Window) -> Option<f64> {
+    let (Value::Structure(record), at) = last_step(root, path, registers)? else { return None };
+    match *record.values().get(at)? {
+        Value::Number(number) => Some(number),
+        Value::Boolean(boolean) => Some(f64::from_bits(u64::from(boolean) * 1f64.to_bits())),
+        _ => None,
     }
+}
+
+/// Any part that is not boxed.
+#[inline(never)]
+pub fn words(root: Option<&Value>, path: &Path, registers: &Window) -> Option<Vector> {
+    last_step(root, path, registers).and_then(|(whole, at)| child_words(whole, at))
 }
 
 #[inline(never)]
