@@ -58,7 +58,7 @@ pub use type_names::TypeMistake;
 pub use types::{Bank, Fit, Literal, Scalar, Type};
 pub use value::Value;
 
-/// The web player shows no warnings and has no tools, so it leaves out their code.
+/// The web player shows no warnings, keeps no trace and has no tools, so it leaves out their code.
 pub const IS_WEB_PLAYER: bool = cfg!(all(target_arch = "wasm32", feature = "window"));
 
 /// Steps in one second of game time.

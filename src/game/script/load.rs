@@ -7,7 +7,7 @@ use super::attachments::{Attachments, ReadFile};
 use super::cells::CellCommand;
 use super::{Command, Position, Script, checksums};
 use crate::base::words::{count, one_of, quoted, suggestion};
-use crate::base::{Diagnostic, Diagnostics, Key, Lint, Report, Sources, Span, Type};
+use crate::base::{Diagnostic, Diagnostics, IS_WEB_PLAYER, Key, Lint, Report, Sources, Span, Type};
 use crate::content::format::{
     Button, CommandEntry, Json, KeyName, Named, PointerPosition, ScriptFile, Spanned, TraceEntry,
     read_file,
@@ -66,7 +66,7 @@ impl Script {
             return Err(Report::new(diagnostics, &sources));
         }
         // Probes count the nodes of the Functions that it calls, for coverage.
-        let has_probes = graphs.iter().any(|graph| graph.original.is_some());
+        let has_probes = !IS_WEB_PLAYER && graphs.iter().any(|graph| graph.original.is_some());
         let program =
             Arc::new(compile(graphs.into(), sources, game.catalog(), has_probes, &mut diagnostics));
         let warnings = Report::new(diagnostics, &program.sources);

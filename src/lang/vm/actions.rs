@@ -5,7 +5,7 @@ use super::dispatch::Then;
 use super::samples::Spender;
 use super::schedule::Group;
 use crate::base::arithmetic::steps_in;
-use crate::base::{List, Map, ObjectId, Outcome};
+use crate::base::{IS_WEB_PLAYER, List, Map, ObjectId, Outcome};
 use crate::lang::program::{Action, Program};
 
 impl Machine {
@@ -128,6 +128,7 @@ impl Machine {
                 let value = self.memos.get(memo).cloned().unwrap_or_default();
                 self.frame().put(to, value)
             }
+            Action::Probe(_) if IS_WEB_PLAYER => {}
             Action::Probe(ref probe) => self.probe(program, probe),
 
             Action::Send { signal, target, ref values, frame } => {

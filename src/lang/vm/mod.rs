@@ -37,7 +37,7 @@ pub use dispatch::InputGate;
 pub use errors::RunError;
 pub use snapshot::Snapshot;
 
-use crate::base::{Bank, Scalar, Value};
+use crate::base::{Bank, IS_WEB_PLAYER, Scalar, Value};
 use crate::lang::frame::{
     Address, Cursor, Frame, Home, REGISTERS, Register, Source, Stack, Window,
 };
@@ -160,7 +160,7 @@ impl Machine {
     #[inline]
     pub fn observe<T>(&mut self, tell: impl FnOnce(&mut Observer) -> T) -> Option<T> {
         let Self { tracer, state, stack, scalars, calls, dispatches, visits, .. } = self;
-        let tracer = tracer.as_mut()?;
+        let tracer = tracer.as_mut().filter(|_| !IS_WEB_PLAYER)?;
         let flow =
             Inspector { state, stack, cursor: &stack.cursor, scalars, calls, dispatches, visits };
         Some(tell(&mut Observer { tracer, flow }))
@@ -169,7 +169,9 @@ impl Machine {
     /// Lends out the debugger's watch beside the machine, if there is one.
     #[inline]
     fn watch(&mut self, look: impl FnOnce(&mut watch::Watch, &mut Machine)) {
-        if let Some(mut watch) = self.tracer.as_mut().and_then(|tracer| tracer.watch.take()) {
+        if let Some(mut watch) =
+            self.tracer.as_mut().filter(|_| !IS_WEB_PLAYER).and_then(|tracer| tracer.watch.take())
+        {
             look(&mut watch, self);
             self.tracer.as_mut().map(|tracer| tracer.watch.insert(watch));
         }

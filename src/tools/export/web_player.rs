@@ -90,6 +90,8 @@ impl WebPlayer {
             .args(["rustc", "--lib", "--crate-type=cdylib", "--locked", "--profile=web"])
             .args(["--no-default-features", "--features=window", "--target", TARGET])
             .arg("--message-format=json-render-diagnostics")
+            // Or the linker pads each address and each function's index to five bytes.
+            .args(["--", "-Clink-arg=--compress-relocations"])
             .env("CARGO_ENCODED_RUSTFLAGS", compiler_flags());
         let messages = output(cargo.current_dir(&folder))?;
         let messages: Vec<Value> = messages.lines().flat_map(serde_json::from_str).collect();
