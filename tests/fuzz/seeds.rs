@@ -38,8 +38,9 @@ fn language_cases() -> Vec<String> {
         let graphs = graphs.map(|(at, graph)| (format!("components/{at}.json"), graph.to_string()));
         bundled(case.game, graphs.chain([("script.json".into(), script.to_string())]))
     };
-    let files = fs::read_dir(format!("{ROOT}/tests/language")).unwrap();
-    let texts = files.filter_map(|file| fs::read_to_string(file.ok()?.path()).ok());
+    let files = fs::read_dir(format!("{ROOT}/tests/engine/language")).unwrap();
+    let paths = files.filter_map(|file| Some(file.ok()?.path())).filter(|path| !path.ends_with("mod.rs"));
+    let texts = paths.filter_map(|path| fs::read_to_string(path).ok());
     texts.flat_map(|text| Vec::from_iter(format!("\n{text}").split("\n== ").skip(1).map(bundle))).collect()
 }
 
