@@ -46,10 +46,18 @@ pub enum Lint {
     ImpossibleCase,
     /// A Function that expressions cannot call, because a node of the host program has its name.
     HiddenFunction,
+    /// Text with a character that its font cannot draw.
+    MissingGlyph,
+    /// A picture that its sprite's frames do not fill evenly.
+    UnevenSheet,
+    /// An object in a Tiled map that has no class, and so is not placed.
+    ClasslessObject,
+    /// Something in a Tiled map or an Aseprite file that wireplay does not use.
+    UnusedFeature,
 }
 
 impl Lint {
-    pub const NAMES: [&str; 19] = [
+    pub const NAMES: [&str; 23] = [
         "unused_node",
         "shared_random",
         "unheard",
@@ -69,6 +77,10 @@ impl Lint {
         "guessed_encoding",
         "impossible_case",
         "hidden_function",
+        "missing_glyph",
+        "uneven_sheet",
+        "classless_object",
+        "unused_feature",
     ];
 
     pub fn name(self) -> &'static str {

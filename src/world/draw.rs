@@ -78,7 +78,6 @@ impl Figure<'_> {
 impl Transform {
     /// Sizes are held to this, which renderers can still work with exactly.
     const LARGEST: f64 = 1e6;
-    const LARGEST_TEXT: f64 = 512.0;
     /// Laying text out is slow, and every move of the pointer asks each object whether it is hit.
     pub(super) const LONGEST_HIT_TEXT: usize = 256;
 
@@ -109,19 +108,8 @@ impl Transform {
         self.rotation != 0.0 && self.rotation.is_finite() && self.rotation % 360.0 != 0.0
     }
 
-    fn even_scale(&self) -> f64 {
+    pub(super) fn even_scale(&self) -> f64 {
         self.scale[0].abs().min(self.scale[1].abs())
-    }
-
-    pub fn text_block(&self) -> Option<TextBlock> {
-        let size = (self.text_size * self.even_scale()).min(Self::LARGEST_TEXT) as f32;
-        (size > 0.0 && !self.text.is_empty()).then(|| TextBlock {
-            text: self.text.clone(),
-            font: self.font,
-            size,
-            align: self.align,
-            width: self.area().width as f32,
-        })
     }
 
     pub(super) fn covers(&self, point: Vector) -> bool {

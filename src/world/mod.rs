@@ -13,6 +13,7 @@ mod draw;
 mod following;
 mod grid;
 mod input;
+mod lettering;
 mod memory;
 mod objects;
 mod pixel_art;

@@ -6,6 +6,7 @@ mod collisions;
 #[path = "../common/mod.rs"]
 mod common;
 mod embed;
+mod fonts;
 mod hover;
 mod language;
 mod overlaps;
@@ -13,6 +14,8 @@ mod pictures;
 mod puzzle;
 mod reload;
 mod sand;
+mod sheets;
 mod tables;
+mod tiled;
 mod warnings;
 mod world;

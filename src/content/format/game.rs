@@ -3,8 +3,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::world::*;
-use super::{Json, KeyName, Named, Spanned, Version};
+use super::*;
 use crate::base::arithmetic::Numbers;
 use crate::base::{FileId, Lint, sections};
 
@@ -115,17 +114,6 @@ pub struct ScreenEntry {
     pub background: Option<Spanned<String>>,
     /// Whether everything is drawn on whole pixels with hard edges, and scaled by whole numbers with no blur.
     pub pixel_art: Option<bool>,
-}
-
-#[derive(Debug, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct SpriteEntry {
-    /// A PNG, JPEG, WebP or AVIF file inside the game's folder.
-    pub picture: Spanned<String>,
-    /// Frames across the picture; 1 if left out.
-    pub columns: Option<Spanned<u64>>,
-    /// Frames down the picture; 1 if left out.
-    pub rows: Option<Spanned<u64>>,
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]

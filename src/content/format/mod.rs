@@ -9,6 +9,7 @@ mod game;
 mod graph;
 pub mod json;
 pub mod library;
+mod media;
 mod names;
 mod read;
 mod script;
@@ -24,6 +25,7 @@ pub use folder::{Change, Files, Folder, MAX_FILE_BYTES, is_inside, is_litter};
 pub use game::*;
 pub use graph::*;
 pub use json::{Json, MAX_WEIGHT, Named, Spanned, parse_json, to_strict_json};
+pub use media::*;
 pub use names::{LONGEST_NAME, check_length};
 #[cfg(feature = "cli")]
 pub use read::Room;

@@ -71,8 +71,17 @@ pub fn check(
 ) -> Option<Checked> {
     let (game, is_partial) = (documents.game.as_ref()?, documents.is_partial);
     let lacks_components = diagnostics.has_lost_names();
-    let mut context =
-        Context { game, folder, sources, registry, is_partial, lacks_components, diagnostics };
+    let pictures = declare::AssetFiles::new(folder, "pictures");
+    let mut context = Context {
+        game,
+        folder,
+        pictures,
+        sources,
+        registry,
+        is_partial,
+        lacks_components,
+        diagnostics,
+    };
     let Declarations { catalog, graphs: files, interfaces, functions, follows } =
         declare::declare(&documents.graphs, &mut context);
     let Context { is_partial, lacks_components, .. } = context;

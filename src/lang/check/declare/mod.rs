@@ -4,6 +4,7 @@ mod animations;
 mod asset_files;
 mod cells;
 mod fields;
+mod fonts;
 mod grid;
 mod layout;
 mod objects;
@@ -18,6 +19,7 @@ mod tables;
 mod tiles;
 mod variables;
 
+pub use asset_files::AssetFiles;
 pub use fields::{Interface, gate_field, mode_field};
 pub use grid::{NO_GRID, declared_cell};
 pub use objects::Follow;
@@ -47,6 +49,8 @@ pub struct Declarations<'a> {
 pub struct Context<'a, 'd> {
     pub game: &'a GameFile,
     pub folder: &'d dyn Folder,
+    /// Sprites and maps share the limits on a game's pictures.
+    pub pictures: AssetFiles<'d>,
     pub sources: &'d Sources,
     pub registry: &'d Registry,
     /// Whether a graph could not be read, so that a name may be missing through no fault of its user.

@@ -18,12 +18,12 @@ pub fn sprites(catalog: &mut Catalog, context: &mut Context) {
         context.game.sprites.iter().map(|(_, entry)| entry.picture.as_str()).collect();
     let files = paths.into_iter().filter(|path| is_inside(path)).map(|path| folder.read(path));
     let _decoded = pictures::decode_ahead(files.take(AssetFiles::MOST_FILES).flatten());
-    let (mut pictures, mut files) = (BTreeMap::new(), AssetFiles::new(folder, "pictures"));
+    let mut pictures = BTreeMap::new();
     for (name, entry) in context.game.sprites.sorted() {
         let path = &entry.picture;
         let picture = pictures
             .entry(path.as_str())
-            .or_insert_with(|| files.load(path, context.diagnostics, decode));
+            .or_insert_with(|| context.pictures.load(path, context.diagnostics, decode));
         let mut cuts = |written: &Option<Spanned<u64>>| match written {
             Some(cuts) if (1..=Sprite::MAX_CUTS.into()).contains(&cuts.value) => cuts.value as u32,
             Some(cuts) => {

@@ -3,7 +3,9 @@
 mod assets;
 mod declarations;
 mod files;
+mod fonts;
 mod imports;
+mod maps;
 mod running;
 
 use crate::bad_input::capped::CHECK;
@@ -91,7 +93,7 @@ macro_rules! groups {
     };
 }
 
-groups!(assets, declarations, files, imports, running);
+groups!(assets, declarations, files, fonts, imports, maps, running);
 
 #[test]
 fn each_limit_that_is_tried_has_a_row_in_the_manual_and_the_reverse() {

@@ -1,0 +1,1 @@
+//! Loads the fonts that `fonts` names.

@@ -1,0 +1,19 @@
+//! The text that an object shows, ready to be laid out.
+
+use super::Transform;
+use crate::content::fonts::TextBlock;
+
+impl Transform {
+    const LARGEST_TEXT: f64 = 512.0;
+
+    pub fn text_block(&self) -> Option<TextBlock> {
+        let size = (self.text_size * self.even_scale()).min(Self::LARGEST_TEXT) as f32;
+        (size > 0.0 && !self.text.is_empty()).then(|| TextBlock {
+            text: self.text.clone(),
+            font: self.font,
+            size,
+            align: self.align,
+            width: self.area().width as f32,
+        })
+    }
+}

@@ -1,0 +1,1 @@
+//! Sprite sheets, Aseprite files and animated pictures.

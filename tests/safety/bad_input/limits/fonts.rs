@@ -1,0 +1,7 @@
+//! The limits on fonts.
+
+use super::Limit;
+
+pub fn limits() -> Vec<Limit> {
+    vec![]
+}
