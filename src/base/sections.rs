@@ -21,6 +21,8 @@ macro_rules! sections {
             Timeline timelines: TimelineEntry => Names<usize, Timeline>, "timeline";
             /// Sounds, from files or from notes.
             Sound sounds: SoundEntry => Names<usize, Sound>, "sound";
+            /// Fonts that text can be drawn in.
+            Font fonts: FontEntry => Names<usize, super::Font>, "font";
             /// Legends for tilemaps.
             Tileset tilesets: TilesetEntry => Names<usize, Arc<Tileset>>, "tileset";
             /// Rows of tiles, for an object to show or for a graph to paste.

@@ -8,7 +8,7 @@ use egui::{
 };
 
 use crate::base::Color;
-use crate::content::fonts::Font;
+use crate::content::fonts::{Face, Font};
 use crate::tools::draw::theme;
 
 pub const PANEL: Color32 = Color32::from_rgb(0x1B, 0x1D, 0x22);
@@ -75,10 +75,9 @@ pub fn install(context: &Context) {
     let fallbacks = fonts.families[&FontFamily::Proportional].clone();
     let families =
         [(Font::Sans, FontFamily::Proportional), (Font::SansBold, font(0.0, true).family)];
-    for (file, family) in
-        families.into_iter().filter_map(|(font, family)| Some((font.file()?, family)))
-    {
-        fonts.font_data.insert(family.to_string(), Arc::new(FontData::from_static(file)));
+    for (font, family) in families {
+        let [Face::Sans(sans)] = font.faces() else { continue };
+        fonts.font_data.insert(family.to_string(), Arc::new(FontData::from_static(sans.bytes)));
         let names = [vec![family.to_string()], fallbacks.clone()].concat();
         fonts.families.insert(family, names);
     }

@@ -1,7 +1,14 @@
 //! The text that an object shows, ready to be laid out.
 
-use super::Transform;
-use crate::content::fonts::TextBlock;
+use super::{Catalog, Transform, no_such};
+use crate::base::Outcome;
+use crate::content::fonts::{Font, TextBlock};
+
+impl Catalog {
+    pub fn font(&self, name: &str) -> Outcome<Font> {
+        self.fonts.get(name).cloned().ok_or_else(|| no_such("font", name, self.fonts.names()))
+    }
+}
 
 impl Transform {
     const LARGEST_TEXT: f64 = 512.0;
@@ -10,7 +17,7 @@ impl Transform {
         let size = (self.text_size * self.even_scale()).min(Self::LARGEST_TEXT) as f32;
         (size > 0.0 && !self.text.is_empty()).then(|| TextBlock {
             text: self.text.clone(),
-            font: self.font,
+            font: self.font.clone(),
             size,
             align: self.align,
             width: self.area().width as f32,

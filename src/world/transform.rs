@@ -101,7 +101,21 @@ macro_rules! kept_as_choice {
     )*};
 }
 
-kept_as_choice!(Shape => "shape", Align => "alignment", Font => "font", Collider => "collider");
+kept_as_choice!(Shape => "shape", Align => "alignment", Collider => "collider");
+
+/// A game's own font is set through its catalog.
+impl Kept for Font {
+    const TYPE: Type = Type::Text;
+
+    fn to_value(&self) -> Value {
+        Value::text(self.name())
+    }
+
+    fn from_value(value: Value) -> Outcome<Self> {
+        let name = Text::from_value(value)?;
+        Font::built_in(&name).ok_or_else(|| no_such("font", &name, Font::NAMES.into_iter()))
+    }
+}
 
 impl Kept for Option<Arc<Sprite>> {
     const TYPE: Type = Type::Sprite;
@@ -229,7 +243,7 @@ properties! {
     Align align: Align = Align::Center,
         "Where lines lie within the object's width or, if it has none, beside its position.";
     Font font: Font = Font::Sans,
-        "The font of the text.";
+        "The font of the text: an entry of `fonts`, `builtin:fonts/sans.otf`, `builtin:fonts/sans-bold.otf` or `builtin:fonts/pixel`.";
     Tilemap tilemap: Option<Arc<Tilemap>> = None,
         "Tiles, with their top left corner at the object's position. They are not scaled or turned.";
     Scrolls scrolls: bool = true,
@@ -271,16 +285,17 @@ properties! {
 }
 
 impl Property {
-    /// Whether setting it changes no other property.
+    /// Whether it is set without the catalog, and changes no other property.
     pub fn is_plain(self) -> bool {
-        use Property::{Animation, AnimationStep, Timeline, TimelineStep};
-        !matches!(self, Animation | AnimationStep | Timeline | TimelineStep)
+        use Property::{Animation, AnimationStep, Font, Timeline, TimelineStep};
+        !matches!(self, Animation | AnimationStep | Font | Timeline | TimelineStep)
     }
 
     /// What the property's text is the name of.
     pub fn symbol_kind(self) -> Option<SymbolKind> {
         match self {
             Property::Animation => Some(SymbolKind::Animation),
+            Property::Font => Some(SymbolKind::Font),
             Property::Timeline => Some(SymbolKind::Timeline),
             _ => None,
         }

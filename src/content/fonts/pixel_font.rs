@@ -16,9 +16,12 @@ pub struct Glyph {
     pub advance: u32,
 }
 
-/// In order of character. The last stands for any that the font lacks.
+/// The first stands for any that the font lacks, and is the file's last. The others are in order of character.
 static GLYPHS: LazyLock<Vec<Glyph>> = LazyLock::new(|| {
-    include_str!("../../../assets/fonts/pixel.txt").lines().filter_map(parse).collect()
+    let lines = include_str!("../../../assets/fonts/pixel.txt").lines();
+    let mut glyphs = Vec::from_iter(lines.filter_map(parse));
+    glyphs.rotate_right(1);
+    glyphs
 });
 
 fn parse(line: &str) -> Option<Glyph> {
@@ -39,8 +42,8 @@ fn parse(line: &str) -> Option<Glyph> {
 }
 
 pub fn index(character: char) -> u16 {
-    GLYPHS.binary_search_by_key(&character, |glyph| glyph.character).unwrap_or(GLYPHS.len() - 1)
-        as u16
+    let found = GLYPHS[1..].binary_search_by_key(&character, |glyph| glyph.character);
+    found.map_or(0, |at| at as u16 + 1)
 }
 
 pub fn glyph(index: u16) -> &'static Glyph {

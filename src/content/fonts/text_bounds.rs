@@ -5,11 +5,11 @@ use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::{Align, Font, TextBlock};
+use super::{Align, TextBlock};
 use crate::base::Region;
 
-/// A block's font, its alignment, and the bits of its size and width.
-type Style = (Font, Align, [u32; 2]);
+/// The id of a block's font, its alignment, and the bits of its size and width.
+type Style = (u64, Align, [u32; 2]);
 
 struct Measured {
     /// A copy, so that a game's own text is neither kept alive nor counted as shared.
@@ -33,7 +33,7 @@ impl Recent {
 
     fn bounds(&mut self, block: &TextBlock, measure: impl FnOnce() -> Region) -> Region {
         let text = block.shown();
-        let style = (block.font, block.align, [block.size, block.width].map(f32::to_bits));
+        let style = (block.font.id(), block.align, [block.size, block.width].map(f32::to_bits));
         let hash = FxBuildHasher.hash_one((text, style));
         let is_same = |known: &Measured| *known.text == *text && known.style == style;
         if let Some(known) = self.newer.get(&hash).filter(|known| is_same(known)) {
@@ -61,6 +61,7 @@ impl TextBlock {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::content::fonts::Font;
 
     fn block(text: &str, size: f32) -> TextBlock {
         TextBlock { text: text.into(), font: Font::Pixel, size, align: Align::Left, width: 0.0 }

@@ -1,6 +1,9 @@
 //! Breaks text into lines and places its glyphs, in game pixels, so any screen shows the same lines.
 
+use std::ops::Range;
+
 use super::Font;
+use super::shaping::{Glyph, Paragraph};
 use crate::base::{Region, Text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -33,11 +36,25 @@ pub struct TextBlock {
 /// Glyphs around the origin, which is the middle of the block's width and height.
 #[derive(Debug, Default)]
 pub struct TextLayout {
-    /// Each glyph's index in the font, and where its pen stands on the baseline.
-    pub glyphs: Vec<(u16, [f32; 2])>,
+    pub glyphs: Vec<PlacedGlyph>,
     left: f32,
     right: f32,
     height: f32,
+}
+
+#[derive(Debug)]
+pub struct PlacedGlyph {
+    /// Which of the font's faces has it.
+    pub face: u8,
+    pub id: u16,
+    /// Where its origin is.
+    pub at: [f32; 2],
+}
+
+struct Line<'a> {
+    text: &'a str,
+    /// In the order of the text.
+    glyphs: Vec<Glyph>,
 }
 
 impl TextLayout {
@@ -56,61 +73,90 @@ impl TextBlock {
     }
 
     pub fn lines(&self) -> Vec<&str> {
-        self.shown().lines().flat_map(|paragraph| self.wrap(paragraph)).collect()
+        self.shaped_lines().into_iter().map(|line| line.text).collect()
     }
 
     pub fn layout(&self) -> TextLayout {
-        let (lines, (line_height, below_middle)) = (self.lines(), self.font.line(self.size));
+        let (lines, (line_height, below_middle)) = (self.shaped_lines(), self.font.line(self.size));
         let height = line_height * lines.len() as f32;
         let mut layout = TextLayout { height, left: f32::MAX, right: f32::MIN, glyphs: Vec::new() };
         for (row, line) in lines.into_iter().enumerate() {
-            let width = self.pens(line).last().map_or(0.0, |pen| pen.end);
+            let glyphs = Glyph::left_to_right(line.glyphs);
+            let width = pens(&glyphs).last().map_or(0.0, |(_, pen)| pen.end.max(0.0));
             let left = (self.width - width) * self.align.share() - self.width / 2.0;
             let baseline = (row as f32 + 0.5) * line_height - height / 2.0 + below_middle;
-            layout
-                .glyphs
-                .extend(self.pens(line).map(|pen| (pen.glyph, [left + pen.start, baseline])));
+            layout.glyphs.extend(pens(&glyphs).map(|(&Glyph { face, id, offset, .. }, pen)| {
+                PlacedGlyph { face, id, at: [left + pen.start + offset[0], baseline - offset[1]] }
+            }));
             layout.left = layout.left.min(left);
             layout.right = layout.right.max(left + width);
         }
         if layout.glyphs.is_empty() { TextLayout::default() } else { layout }
     }
 
-    /// Breaks at the last space that fits, or inside a word that is longer than a line.
-    fn wrap<'a>(&self, mut rest: &'a str) -> Vec<&'a str> {
+    fn shaped_lines(&self) -> Vec<Line<'_>> {
         let mut lines = Vec::new();
-        let overflows = |pen: &Pen| self.width > 0.0 && pen.offset > 0 && pen.end > self.width;
-        while let Some(Pen { offset, .. }) = self.pens(rest).find(overflows) {
-            let through = rest.ceil_char_boundary(offset + 1);
-            let end = rest[..through].rfind(' ').filter(|&space| space > 0).unwrap_or(offset);
-            lines.push(rest[..end].trim_end());
-            rest = rest[end..].trim_start();
-        }
-        if !rest.is_empty() || lines.is_empty() {
-            lines.push(rest);
-        }
+        self.shown().lines().for_each(|paragraph| self.wrap(paragraph, &mut lines));
         lines
     }
 
-    fn pens(&self, line: &str) -> impl Iterator<Item = Pen> {
-        line.char_indices().scan(None::<Pen>, move |last, (offset, character)| {
-            let shown = if character.is_control() { ' ' } else { character };
-            let (glyph, kerning, width) =
-                self.font.measure(shown, last.map(|last| last.glyph), self.size);
-            let start = last.map_or(0.0, |last| last.end + kerning);
-            let end = start + width;
-            *last = Some(Pen { offset, glyph, start, end });
-            *last
-        })
+    /// Breaks at the last place that fits, or inside a word that is longer than a line.
+    fn wrap<'a>(&self, text: &'a str, lines: &mut Vec<Line<'a>>) {
+        let paragraph = Paragraph::new(text, &self.font, self.size);
+        let whole = paragraph.shape(0..text.len());
+        if self.overflow(&whole).is_none() {
+            return lines.push(Line { text, glyphs: whole });
+        }
+        let (breaks, mut start) = (self.breaks(text), 0);
+        while start < text.len() {
+            let line_end = |glyphs: &[Glyph]| {
+                let overflow = self.overflow(glyphs)?;
+                let last = breaks[..breaks.partition_point(|&at| at <= overflow)].last();
+                Some(last.copied().filter(|&at| at > start).unwrap_or(overflow))
+            };
+            let line_to = |end: Option<usize>| {
+                let text = end.map_or(&text[start..], |end| text[start..end].trim_end());
+                Line { text, glyphs: paragraph.shape(start..start + text.len()) }
+            };
+            let mut end = line_end(&whole[whole.partition_point(|it| it.cluster < start)..]);
+            let mut line = line_to(end);
+            // Letters at the ends of a line lose their neighbours, and may take wider forms.
+            if let sooner @ Some(_) = line_end(&line.glyphs) {
+                (end, line) = (sooner, line_to(sooner));
+            }
+            lines.push(line);
+            start = text.len() - end.map_or(0, |end| text[end..].trim_start().len());
+        }
+    }
+
+    /// Where the first cluster starts that does not fit on a line, which always has room for one.
+    fn overflow(&self, glyphs: &[Glyph]) -> Option<usize> {
+        let first = glyphs.first().filter(|_| self.width > 0.0)?.cluster;
+        let found = pens(glyphs).find(|(glyph, pen)| glyph.cluster > first && pen.end > self.width);
+        found.map(|(glyph, _)| glyph.cluster)
+    }
+
+    /// Where a line may end, before any spaces there.
+    fn breaks(&self, text: &str) -> Vec<usize> {
+        // Games rely on the lines of the built-in fonts, which have never broken after a hyphen.
+        if self.font.is_built_in() {
+            return text.match_indices(' ').map(|(at, _)| at).collect();
+        }
+        let mut from = 0;
+        let before_spaces = |(at, _)| {
+            let start = std::mem::replace(&mut from, at);
+            start + text[start..at].trim_end().len()
+        };
+        unicode_linebreak::linebreaks(text).map(before_spaces).collect()
     }
 }
 
-#[derive(Clone, Copy)]
-struct Pen {
-    offset: usize,
-    glyph: u16,
-    start: f32,
-    end: f32,
+/// Each glyph, with where the pen stands before and after it.
+fn pens(glyphs: &[Glyph]) -> impl Iterator<Item = (&Glyph, Range<f32>)> {
+    glyphs.iter().scan(None, |end: &mut Option<f32>, glyph| {
+        let start = end.map_or(0.0, |end| end + glyph.kerning);
+        Some((glyph, start..*end.insert(start + glyph.advance)))
+    })
 }
 
 #[cfg(test)]
@@ -123,10 +169,10 @@ mod tests {
 
     #[test]
     fn lines_break_at_spaces_and_inside_long_words() {
-        let narrow = block("", Align::Left, 95.0);
-        assert_eq!(narrow.wrap("one two three"), ["one two", "three"]);
-        assert_eq!(narrow.wrap("mmmmmmmm"), ["mmmmm", "mmm"]);
-        assert_eq!(block("", Align::Left, 1.0).wrap("éé"), ["é", "é"]);
+        assert_eq!(block("one two three", Align::Left, 95.0).lines(), ["one two", "three"]);
+        assert_eq!(block("mmmmmmmm", Align::Left, 95.0).lines(), ["mmmmm", "mmm"]);
+        assert_eq!(block("one two-three", Align::Left, 95.0).lines(), ["one", "two-three"]);
+        assert_eq!(block("ée\u{301}", Align::Left, 1.0).lines(), ["é", "e\u{301}"]);
     }
 
     #[test]

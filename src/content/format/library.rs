@@ -4,7 +4,7 @@
 //! [`PREFIX`], or are fields of one structure, so it can grow without meeting a game's.
 
 use super::{Documents, GAME_FILE, GameFile, GraphFile, Json, Named, Spanned, read_file};
-use crate::base::words::quoted;
+use crate::base::words::{number, quoted};
 use crate::base::{Diagnostics, Sources};
 
 pub const PREFIX: &str = "builtin:";
@@ -64,10 +64,20 @@ pub fn add(documents: &mut Documents, sources: &mut Sources, diagnostics: &mut D
         merge(&mut game.events, library.events, diagnostics);
         merge(&mut game.objects, library.objects, diagnostics);
     }
-    let read = |(path, text): &(&str, &str)| {
+    let style = own_style(game);
+    let read = |&(path, text): &(&str, &str)| {
+        let text = style.as_deref().filter(|_| path == "functions/style.json").unwrap_or(text);
         read_file::<Spanned<GraphFile>>(shown(path), Ok(text), sources, diagnostics)
     };
     graphs.extend(GRAPHS.iter().filter_map(read));
+}
+
+/// The graph that gives dialogs the game's font, if it has one for them. Other games pay no work for that.
+fn own_style(game: &GameFile) -> Option<String> {
+    let (name, entry) = game.fonts.iter().find(|(_, entry)| entry.is_for_dialogs())?;
+    let size = number(entry.dialog_size.as_ref().map_or(0.0, |size| size.value));
+    let graph = include_str!("../../../assets/library/own-style.json").replace("SIZE", &size);
+    Some(graph.replace("\"FONT\"", &serde_json::Value::from(name.as_str()).to_string()))
 }
 
 /// Whether a node's `function` is one of the library's, which brings all of that into the game.

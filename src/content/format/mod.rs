@@ -5,6 +5,7 @@
 mod compare;
 mod encoding;
 mod folder;
+mod fonts;
 mod game;
 mod graph;
 pub mod json;
@@ -22,6 +23,7 @@ pub use encoding::{Decoded, Encoding, decode as decode_text};
 #[cfg(test)]
 pub use folder::shipped_games;
 pub use folder::{Change, Files, Folder, MAX_FILE_BYTES, is_inside, is_litter};
+pub use fonts::FontEntry;
 pub use game::*;
 pub use graph::*;
 pub use json::{Json, MAX_WEIGHT, Named, Spanned, parse_json, to_strict_json};

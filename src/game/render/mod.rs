@@ -2,6 +2,7 @@
 //!
 //! It never changes the game, and never knows about a graphics card.
 
+mod glyphs;
 mod seams;
 mod shapes;
 mod software;

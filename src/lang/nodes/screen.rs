@@ -2,7 +2,7 @@
 
 use super::characters::new_texts;
 use crate::base::vectors::Vector;
-use crate::base::{Outcome, Text, Value};
+use crate::base::{Outcome, SymbolKind, Text};
 use crate::content::fonts::TextBlock;
 use crate::lang::registry::{ListOf, Name, nodes};
 use crate::world::{Property, Transform, World};
@@ -23,7 +23,7 @@ nodes! {
         /// The size of its letters, as an object's `text_size`.
         size: f64 = Transform::default().text_size,
         /// The font to draw it in, as an object's `font`.
-        font: Name = Transform::default().get(Property::Font),
+        font: Name [naming(SymbolKind::Font)] = Transform::default().get(Property::Font),
     ) -> Vector {
         let bounds = lay_out(world, text, [width, size], &font)?.map(|block| block.bounds());
         bounds.map_or([0.0; 2], |bounds| [bounds.width.ceil(), bounds.height.ceil()])
@@ -41,7 +41,7 @@ nodes! {
         /// The size of its letters, as an object's `text_size`.
         size: f64 = Transform::default().text_size,
         /// The font to draw it in, as an object's `font`.
-        font: Name = Transform::default().get(Property::Font),
+        font: Name [naming(SymbolKind::Font)] = Transform::default().get(Property::Font),
     ) -> ListOf<Text> {
         let block = lay_out(world, text, [width, size], &font)?;
         new_texts(&mut world.budget, block.iter().flat_map(TextBlock::lines))?
@@ -55,8 +55,7 @@ fn lay_out(
     [width, text_size]: [f64; 2],
     font: &Text,
 ) -> Outcome<Option<TextBlock>> {
-    world.budget.spend(8 * text.len().min(TextBlock::MOST_SHOWN) as u64)?;
-    let mut transform = Transform { text, size: [width, 0.0], text_size, ..Transform::default() };
-    transform.set(Property::Font, Value::Text(font.clone()))?;
-    Ok(transform.text_block())
+    let font = world.catalog.font(font)?;
+    world.budget.spend(font.work() * text.len().min(TextBlock::MOST_SHOWN) as u64)?;
+    Ok(Transform { text, size: [width, 0.0], text_size, font, ..Transform::default() }.text_block())
 }

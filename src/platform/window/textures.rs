@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::atlas::{Atlas, Patch};
 use super::card::texture;
 use crate::base::{Picture, Region, Text};
-use crate::content::fonts::{Align, Font, TextBlock};
+use crate::content::fonts::{Align, TextBlock};
 use crate::game::render::{letter, lettered_part};
 
 /// A picture's address, which its entry keeps from being reused, and whether it is sharp. A canvas that is drawn
@@ -17,7 +17,7 @@ use crate::game::render::{letter, lettered_part};
 type PictureKey = (usize, bool);
 /// All that decides a text's pixels: the block, the bits of its lengths, the part that is rasterised, and
 /// whether it is sharp.
-type TextKey = (Text, Font, Align, [u32; 3], [i32; 4], bool);
+type TextKey = (Text, u64, Align, [u32; 3], [i32; 4], bool);
 
 #[derive(Default)]
 pub struct Textures {
@@ -51,7 +51,7 @@ impl Textures {
     ) -> Option<&(Patch, Region)> {
         let part = lettered_part(block, scale, visible)?;
         let lengths = [block.size, block.width, scale].map(f32::to_bits);
-        let key = (Text::clone(&block.text), block.font, block.align, lengths, part, is_sharp);
+        let key = (Text::clone(&block.text), block.font.id(), block.align, lengths, part, is_sharp);
         let upload = || {
             let lettering = letter(block, scale, visible)?;
             let rgba: Vec<u8> =

@@ -35,7 +35,11 @@ fn own<'a>(names: impl Iterator<Item = &'a str>) -> impl Iterator<Item = &'a str
 impl Analysis {
     pub(super) fn choices(&self, diagram: &Diagram, card: usize, row: usize) -> Choices {
         let Some(input) = diagram.input(card, row) else { return Choices::default() };
-        let words = self.property_set(diagram, card, row).map(Property::choices);
+        let property = self.property_set(diagram, card, row);
+        if property == Some(Property::Font) {
+            return self.declared_names(SymbolKind::Font);
+        }
+        let words = property.map(Property::choices);
         if let Some(words) = words.filter(|words| !words.is_empty()) {
             return Choices::closed(words);
         }

@@ -121,10 +121,10 @@ fn advance(character: char, is_bold: bool) -> f32 {
 
 fn look_up(character: char, is_bold: bool) -> f32 {
     let shown = if character.is_control() { ' ' } else { character };
-    match font(is_bold).measure(shown, None, 1.0) {
+    match font(is_bold).faces()[0].look_up(shown, 1.0) {
         // Another font may stand in for what ours lacks, and its letters may be square.
-        (0, _, width) => width.max(1.0),
-        (_, _, width) => width.max(0.1),
+        (0, width) => width.max(1.0),
+        (_, width) => width.max(0.1),
     }
 }
 

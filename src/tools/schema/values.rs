@@ -4,6 +4,7 @@ use serde_json::{Map, Value, json};
 
 use super::{defined, described};
 use crate::base::{DIRECTIONS, GridCell, Key, Literal, Type};
+use crate::content::fonts::Font;
 use crate::tools::literals::literal_json;
 use crate::world::{Property, Transform};
 
@@ -48,6 +49,9 @@ pub fn cell() -> Value {
 
 pub fn property_literal(property: Property) -> Value {
     match property.choices() {
+        [] if property == Property::Font => {
+            json!({ "anyOf": [{ "enum": Font::NAMES }, literal(&property.ty())] })
+        }
         [] => literal(&property.ty()),
         choices => json!({ "enum": choices }),
     }

@@ -3,6 +3,7 @@
 
 use super::Context;
 use super::animations::{animations, timelines};
+use super::fonts::fonts;
 use super::sounds::sounds;
 use super::sprites::sprites;
 use super::tiles::{tilemaps, tilesets};
