@@ -100,6 +100,9 @@ impl Catalog {
         if property.is_plain() {
             return transform.set(property, value);
         }
+        if let (Property::Font, Value::Text(name)) = (property, &value) {
+            return self.font(name).map(|font| transform.font = font);
+        }
         self.check_property(property, &value)?;
         let (before, is_new) = (self.timeline_offset(transform), transform.get(property) != value);
         transform.set(property, value)?;
