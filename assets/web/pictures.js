@@ -5,7 +5,7 @@ const pictures = (() => {
   const MOST_BYTES = 25 << 20, SHORT_SIDE = 2048, LONG_SIDE = 4096;
   let ready, latest;
 
-  // The runtime has no AVIF decoder here, so the browser turns such a file into a PNG.
+  // The runtime has no AVIF or BMP decoder here, so the browser turns such a file into a PNG.
   async function asPng(file) {
     const picture = await createImageBitmap(file);
     const sides = [picture.width, picture.height];
@@ -19,8 +19,8 @@ const pictures = (() => {
   }
 
   async function read(file) {
-    const isAvif = /^[^]{4}ftyp[^]*avi[fs]/.test(new TextDecoder("latin1").decode(await file.slice(0, 64).arrayBuffer()));
-    const known = isAvif && file.size <= MOST_BYTES ? await asPng(file) : file.slice(0, MOST_BYTES + 1);
+    const isForeign = /^BM|^[^]{4}ftyp[^]*avi[fs]/.test(new TextDecoder("latin1").decode(await file.slice(0, 64).arrayBuffer()));
+    const known = isForeign && file.size <= MOST_BYTES ? await asPng(file) : file.slice(0, MOST_BYTES + 1);
     return new Uint8Array(await known.arrayBuffer());
   }
 

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-use super::{Color, Text};
+use super::{Color, Flipbook, Text};
 
 /// Rows from the top, four bytes a pixel, straight alpha.
 #[derive(Clone)]
@@ -15,6 +15,8 @@ pub struct Picture {
     pub is_canvas: bool,
     /// Its part of a state's checksum, once that has been worked out.
     pub sum: OnceLock<u64>,
+    /// For the frames of a GIF or an Aseprite file.
+    pub flipbook: Option<Box<Flipbook>>,
     half: OnceLock<Arc<Picture>>,
 }
 
@@ -26,7 +28,8 @@ impl Picture {
 
     pub fn new(width: u32, height: u32, rgba: Vec<u8>) -> Self {
         debug_assert_eq!(rgba.len(), width as usize * height as usize * 4);
-        Self { width, height, rgba, is_canvas: false, sum: OnceLock::new(), half: OnceLock::new() }
+        let (sum, half) = Default::default();
+        Self { width, height, rgba, is_canvas: false, sum, flipbook: None, half }
     }
 
     pub fn canvas([width, height]: [u32; 2], color: Color) -> Self {
@@ -167,6 +170,10 @@ pub struct Sprite {
     pub region: Region,
     pub columns: u32,
     pub rows: u32,
+    /// The pixels between two frames.
+    pub spacing: f64,
+    /// The cells at the end of the last row that are not frames.
+    pub blanks: u32,
 }
 
 impl Sprite {
@@ -183,15 +190,24 @@ impl Sprite {
             region: Region { x: 0.0, y: 0.0, width, height },
             columns: 1,
             rows: 1,
+            spacing: 0.0,
+            blanks: 0,
         }
     }
 
+    /// A region of the same picture, cut into frames that touch.
+    pub fn recut(&self, region: Region, columns: u32, rows: u32) -> Self {
+        Self { region, columns, rows, spacing: 0.0, blanks: 0, ..self.clone() }
+    }
+
     pub fn frame_count(&self) -> u32 {
-        self.columns * self.rows
+        self.columns * self.rows - self.blanks
     }
 
     pub fn frame_size(&self) -> [f64; 2] {
-        [self.region.width / f64::from(self.columns), self.region.height / f64::from(self.rows)]
+        [(self.region.width, self.columns), (self.region.height, self.rows)].map(
+            |(length, count)| (length - self.spacing * f64::from(count - 1)) / f64::from(count),
+        )
     }
 
     /// Where a frame lies in the picture, if the sprite has it.
@@ -199,8 +215,8 @@ impl Sprite {
         let frame =
             (frame >= 0.0).then_some(frame as u32).filter(|&frame| frame < self.frame_count())?;
         let [width, height] = self.frame_size();
-        let x = self.region.x + f64::from(frame % self.columns) * width;
-        let y = self.region.y + f64::from(frame / self.columns) * height;
+        let x = self.region.x + f64::from(frame % self.columns) * (width + self.spacing);
+        let y = self.region.y + f64::from(frame / self.columns) * (height + self.spacing);
         Some(Region { x, y, width, height })
     }
 }
@@ -209,5 +225,6 @@ impl PartialEq for Sprite {
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.picture, &other.picture)
             && (self.region, self.columns, self.rows) == (other.region, other.columns, other.rows)
+            && (self.spacing, self.blanks) == (other.spacing, other.blanks)
     }
 }

@@ -76,6 +76,9 @@ fn examine(found: &Found) -> Result<Checked, Refusal> {
         Ok(game) => (Some(game.clone()), game.warnings().clone()),
         Err(report) => (None, report),
     };
+    if let Some(Err(damage)) = game.as_ref().map(|game| game.verify_sounds(folder)) {
+        report.append(damage);
+    }
     for path in &scripts {
         let found = match &game {
             Some(game) => Script::in_folder(game, folder, path).map(|it| it.warnings().clone()),

@@ -14,6 +14,8 @@ pub mod render;
 pub(crate) mod save_store;
 mod scenes;
 pub mod script;
+#[cfg(feature = "cli")]
+mod sounds;
 mod systems;
 
 use std::sync::{Arc, OnceLock};

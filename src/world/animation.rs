@@ -10,9 +10,11 @@ use crate::base::{ObjectId, Outcome, Sprite, Text, Value};
 #[derive(Debug)]
 pub struct Animation {
     pub sprite: Option<Arc<Sprite>>,
-    /// Never empty.
-    pub frames: Vec<f64>,
-    pub steps_each: f64,
+    /// Each frame, and the step at which it ends. Never empty.
+    frames: Vec<(f64, f64)>,
+    /// It may go round its frames several times before it ends.
+    steps: f64,
+    last_frame: f64,
     pub loops: bool,
 }
 
@@ -26,8 +28,22 @@ pub struct Timeline {
 }
 
 impl Animation {
+    /// Each of `frames` comes with the step at which it ends. It goes round them until it has shown
+    /// `count`, which is at least 1.
+    pub fn new(
+        sprite: Option<Arc<Sprite>>,
+        frames: Vec<(f64, f64)>,
+        count: u64,
+        loops: bool,
+    ) -> Self {
+        let length = frames.len() as u64;
+        let (last_frame, end) = frames[((count - 1) % length) as usize];
+        let steps = ((count - 1) / length) as f64 * frames[frames.len() - 1].1 + end;
+        Self { sprite, frames, steps, last_frame, loops }
+    }
+
     pub fn steps(&self) -> f64 {
-        self.frames.len() as f64 * self.steps_each
+        self.steps
     }
 
     /// Whether it has come to its last step, or to its first if it plays backwards.
@@ -36,11 +52,19 @@ impl Animation {
     }
 
     pub fn show(&self, transform: &mut Transform) {
-        let position = (transform.animation_step / self.steps_each) as usize;
-        transform.frame = self.frames[position.min(self.frames.len() - 1)];
+        transform.frame = self.frame_at(transform.animation_step);
         if self.sprite.is_some() {
             transform.sprite.clone_from(&self.sprite);
         }
+    }
+
+    fn frame_at(&self, step: f64) -> f64 {
+        if step >= self.steps {
+            return self.last_frame;
+        }
+        let (_, round) = self.frames[self.frames.len() - 1];
+        let step = if step < round { step } else { step % round };
+        self.frames[self.frames.partition_point(|&(_, end)| end <= step)].0
     }
 }
 

@@ -75,7 +75,7 @@ impl ChosenPicture {
         Self { picture: Err(reason), file: Arc::default() }
     }
 
-    /// Decodes a PNG, JPEG, WebP or AVIF file. A large one takes seconds, so use a thread.
+    /// Decodes a PNG, JPEG, WebP, AVIF, GIF or BMP file. A large one takes seconds, so use a thread.
     pub fn decode(file: &[u8]) -> Self {
         Self {
             picture: crate::content::pictures::chosen_picture(file).map(Arc::new),

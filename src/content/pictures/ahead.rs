@@ -16,7 +16,8 @@ pub fn decode_ahead<F: AsRef<[u8]> + Sync>(files: impl Iterator<Item = F>) -> Ve
     let mut bytes = 0;
     let files: Vec<F> = files
         .map(|file| {
-            let is_new = PICTURES.get(file.as_ref()).is_none();
+            let is_new =
+                PICTURES.get(file.as_ref()).is_none() && !decode::is_flipbook(file.as_ref());
             (is_new.then(|| decode::declared_pixels(file.as_ref())).flatten(), file)
         })
         .take_while(|(pixels, file)| {

@@ -15,16 +15,39 @@ pub use scene::{read_scene, write_scene};
 use std::sync::Arc;
 
 use crate::base::{InUse, Picture};
+use decode::DecodeError;
+
+/// Of a game's own picture, in pixels.
+pub const LONGEST_SIDE: u32 = 8192;
 
 static PICTURES: InUse<Picture> = InUse::new();
+static FLIPBOOKS: InUse<Picture> = InUse::new();
 
-/// Decodes a picture that a game names, at its full size.
+/// Decodes a picture that a game names, at its full size. An animated one gives its first frame.
 pub fn game_picture(bytes: &[u8]) -> Result<Arc<Picture>, String> {
-    PICTURES.get_or_decode(bytes, |bytes| whole(decode::decode(bytes)))
+    PICTURES.get_or_decode(bytes, |bytes| match decode::decode(bytes) {
+        Err(error @ DecodeError::UnknownFormat) => {
+            Err(format!("{error}, nor a GIF, BMP or Aseprite file"))
+        }
+        decoded => whole(decoded),
+    })
 }
 
-fn whole(decoded: Result<image::RgbaImage, decode::DecodeError>) -> Result<Picture, String> {
-    const LONGEST_SIDE: u32 = 8192;
+/// The same, but a GIF or an Aseprite file gives all its frames, with their [`Picture::flipbook`].
+pub fn sprite_picture(bytes: &[u8]) -> Result<Arc<Picture>, String> {
+    if !decode::is_flipbook(bytes) {
+        return game_picture(bytes);
+    }
+    FLIPBOOKS.get_or_decode(bytes, |bytes| {
+        let (sheet, flipbook) =
+            decode::decode_flipbook(bytes).map_err(|error| error.to_string())?;
+        let mut picture = whole(Ok(sheet))?;
+        picture.flipbook = Some(Box::new(flipbook));
+        Ok(picture)
+    })
+}
+
+fn whole(decoded: Result<image::RgbaImage, DecodeError>) -> Result<Picture, String> {
     let image = decoded.map_err(|error| error.to_string())?;
     let (width, height) = image.dimensions();
     if width.max(height) > LONGEST_SIDE {

@@ -1,185 +1,163 @@
-//! Decoded sound files, and the limits that every format shares.
+//! Sound files that are ready to play, and the limits that every format shares.
+//!
+//! A short one is decoded when it is loaded. A long one is streamed: it is decoded as it plays.
 
 use std::fmt;
-use std::ops::RangeInclusive;
 
-use super::{vorbis, wav};
+use super::track::{Decoder, Track, unsupported};
+use super::{flac, mp3, vorbis, wav};
 
 const MAX_FILE_BYTES: usize = 25 << 20;
 const MAX_SECONDS: usize = 600;
-const RATES: RangeInclusive<u32> = 1_000..=384_000;
-const MAX_CHANNELS: usize = 32;
 /// The longest clip in stereo at 48 kHz.
 const MAX_SAMPLES: usize = MAX_SECONDS * 48_000 * 2;
-/// Silence packs to almost nothing, so a file of any size may hold this many samples.
-const FREE_SAMPLES: usize = 8 << 20;
-/// About five times what the lowest quality of Vorbis packs into a byte.
-const MAX_SAMPLES_PER_BYTE: usize = 128;
+/// About six seconds of stereo.
+const MAX_UNSTREAMED_SAMPLES: usize = 1 << 19;
+/// What is decoded at once of a streamed clip, so that a loop's seam needs nothing more.
+const HEAD_SAMPLES: usize = 4096;
 
-/// The samples of a sound file, in mono or stereo and at the file's own rate.
-#[derive(PartialEq)]
+/// The sound of a file, in mono or stereo and at the file's own rate.
 pub struct Clip {
-    rate: u32,
-    is_stereo: bool,
-    samples: Vec<i16>,
+    pub(super) rate: u32,
+    /// Samples in a frame.
+    pub(super) width: usize,
+    pub(super) frames: usize,
+    /// The first samples, which are all of them unless it is streamed.
+    pub(super) head: Vec<i16>,
+    pub(super) streamed: Option<Track>,
+    /// How far each side would jump at the seam of a loop, for a format that blurs a sound's ends.
+    pub(super) seam_jump: [f32; 2],
 }
 
 impl Clip {
-    /// Decodes a WAV or Ogg Vorbis file. More than two channels are mixed down to mono.
+    /// Reads a WAV, Ogg Vorbis, MP3 or FLAC file. More than two channels are mixed down to mono.
     pub fn decode(file: &[u8]) -> Result<Clip, String> {
         if file.len() > MAX_FILE_BYTES {
-            return Err(format!("the file is larger than {} MiB", MAX_FILE_BYTES >> 20));
+            let most = MAX_FILE_BYTES >> 20;
+            return Err(format!(
+                "the file is larger than {most} MiB; Ogg Vorbis and MP3 take the least room"
+            ));
         }
-        match file {
+        let mut track = match without_id3(file) {
             [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'A', b'V', b'E', chunks @ ..] => {
-                wav::decode(chunks)
+                wav::demux(chunks)
             }
-            [b'O', b'g', b'g', b'S', ..] => vorbis::decode(file),
-            [b'f', b'L', b'a', b'C', ..] => Err(unsupported("FLAC")),
-            [0xff, 0xf0 | 0xf1 | 0xf8 | 0xf9, ..] => Err(unsupported("AAC")),
-            [b'I', b'D', b'3', ..] | [0xff, 0xe0..=0xfd, ..] => Err(unsupported("MP3")),
-            _ => Err("this is not a WAV or Ogg Vorbis file".into()),
+            file @ [b'O', b'g', b'g', b'S', ..] => vorbis::demux(file),
+            file @ [b'f', b'L', b'a', b'C', ..] => flac::demux(file),
+            [0xff, 0xf0 | 0xf1 | 0xf8 | 0xf9, ..] | [_, _, _, _, b'f', b't', b'y', b'p', ..] => {
+                Err(unsupported("AAC"))
+            }
+            [b'F', b'O', b'R', b'M', ..] => Err(unsupported("AIFF")),
+            [b'M', b'T', b'h', b'd', ..] => Err(unsupported("MIDI")),
+            _ if is_mp3(file) => mp3::demux(without_id3(file)),
+            _ => Err("this is not a WAV, Ogg Vorbis, MP3 or FLAC file".into()),
+        }?;
+        let width = track.width();
+        let max_samples = match track.format {
+            vorbis::FORMAT => vorbis::max_samples(file.len()).min(MAX_SAMPLES),
+            _ => MAX_SAMPLES,
+        };
+        let max_frames = (MAX_SECONDS * track.rate as usize).min(max_samples / width);
+        let frames = match track.frames {
+            Some(frames) => frames,
+            None => scan(&track, max_frames + 1, Vec::clear)?.0,
+        };
+        if frames > max_frames + mp3::uncertain_frames(&track) {
+            return Err(too_long(max_frames / track.rate as usize));
         }
+        let is_streamed = frames * width > MAX_UNSTREAMED_SAMPLES;
+        let wanted = if is_streamed { HEAD_SAMPLES / width } else { frames };
+        let (found, mut head) = scan(&track, wanted, |_| ())?;
+        head.truncate(wanted * width);
+        head.shrink_to_fit();
+        if head.is_empty() {
+            return Err("the file holds no sound".into());
+        }
+        let (rate, seam_jump) = (track.rate, mp3::seam_jump(&track, &head));
+        track.bytes.shrink_to_fit();
+        let frames = if found < wanted { found } else { frames };
+        Ok(Clip { rate, width, frames, head, streamed: is_streamed.then_some(track), seam_jump })
     }
 
-    /// The memory that the samples take.
+    /// Decodes all that loading has left for later, to find damage in it.
+    pub fn verify(&self) -> Result<(), String> {
+        self.streamed.iter().try_for_each(|track| scan(track, self.frames, Vec::clear).map(drop))
+    }
+
+    /// The memory that it takes. Silence packs to almost nothing, so a streamed clip counts as at least
+    /// a sixteenth of its samples' size, which bounds the time to verify them all.
     pub fn bytes(&self) -> usize {
-        size_of_val(self.samples.as_slice())
+        let least = self.frames * self.width * size_of::<i16>() / 16;
+        size_of_val(self.head.as_slice())
+            + self.streamed.as_ref().map_or(0, |track| track.memory().max(least))
     }
+}
 
-    pub(super) fn rate(&self) -> u32 {
-        self.rate
-    }
-
-    pub(super) fn frames(&self) -> usize {
-        self.samples.len() / self.channels()
-    }
-
-    /// Left and right, which are silent past the end.
-    pub(super) fn frame(&self, index: usize) -> [f32; 2] {
-        let first = index * self.channels();
-        [first, first + self.channels() - 1]
-            .map(|at| self.samples.get(at).map_or(0.0, |&sample| f32::from(sample) / 32768.0))
-    }
-
-    fn channels(&self) -> usize {
-        1 + usize::from(self.is_stereo)
+impl PartialEq for Clip {
+    fn eq(&self, other: &Self) -> bool {
+        let [own, others] = [self, other].map(|clip| {
+            (
+                clip.rate,
+                clip.width,
+                clip.frames,
+                &clip.head,
+                clip.streamed.as_ref().map(|track| &track.bytes),
+            )
+        });
+        own == others
     }
 }
 
 impl fmt::Debug for Clip {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        let layout = if self.is_stereo { "stereo" } else { "mono" };
-        write!(formatter, "Clip({} {layout} frames at {} Hz)", self.frames(), self.rate)
+        let layout = if self.width == 2 { "stereo" } else { "mono" };
+        write!(formatter, "Clip({} {layout} frames at {} Hz)", self.frames, self.rate)
     }
 }
 
-pub(super) fn unsupported(format: &str) -> String {
-    format!("this is {format}, which cannot be played; convert it to WAV or Ogg Vorbis")
+/// Tag editors put these before a file of any format.
+pub(super) fn without_id3(mut file: &[u8]) -> &[u8] {
+    while let [b'I', b'D', b'3', _, _, flags, a, b, c, d, rest @ ..] = file {
+        let length =
+            [a, b, c, d].iter().fold(0, |length, &byte| length << 7 | usize::from(byte & 0x7f));
+        let footer = if flags & 0x10 == 0 { 0 } else { 10 };
+        file = rest.get(length + footer..).unwrap_or_default();
+    }
+    file
 }
 
-/// A clip that is being decoded. It grows by what a file holds, never by what a header claims.
-pub(super) struct ClipBuilder {
-    clip: Clip,
-    max_frames: usize,
+/// What no other format has claimed is MP3 if it has a tag, or starts with a frame after any zeros.
+pub(super) fn is_mp3(file: &[u8]) -> bool {
+    let zeros = file.iter().take_while(|&&byte| byte == 0).count();
+    matches!(file[zeros..], [b'I', b'D', b'3', ..] | [0xff, 0xe0..=0xfd, ..])
 }
 
-impl ClipBuilder {
-    pub fn new(rate: u32, channels: usize, file_bytes: usize) -> Result<Self, String> {
-        if !RATES.contains(&rate) {
-            let (lowest, highest) = RATES.into_inner();
-            return Err(format!("the sample rate is {rate} Hz, not from {lowest} to {highest}"));
+/// Decodes until it has `wanted` frames or the track ends. Gives their number, and the samples that
+/// `after_packet` has left.
+fn scan(
+    track: &Track,
+    wanted: usize,
+    after_packet: fn(&mut Vec<i16>),
+) -> Result<(usize, Vec<i16>), String> {
+    let mut decoder = Decoder::new(track).map_err(|_| track.damaged_at(0))?;
+    let (mut frames, mut samples) = (0, Vec::new());
+    while frames < wanted {
+        let before = samples.len();
+        if !decoder.read(track, &mut samples).map_err(|_| track.damaged_at(frames))? {
+            break;
         }
-        if !(1..=MAX_CHANNELS).contains(&channels) {
-            return Err(format!("the sound has {channels} channels, not 1 to {MAX_CHANNELS}"));
-        }
-        let clip = Clip { rate, is_stereo: channels == 2, samples: Vec::new() };
-        let max_samples = MAX_SAMPLES.min(FREE_SAMPLES + file_bytes * MAX_SAMPLES_PER_BYTE);
-        let max_frames = (MAX_SECONDS * rate as usize).min(max_samples / clip.channels());
-        Ok(Self { clip, max_frames })
+        frames += (samples.len() - before) / track.width();
+        after_packet(&mut samples);
     }
-
-    pub fn frames(&self) -> usize {
-        self.clip.frames()
-    }
-
-    /// Adds one sample of each of the file's channels.
-    pub fn push(&mut self, frame: impl ExactSizeIterator<Item = f32>) -> Result<(), String> {
-        if self.frames() == self.max_frames {
-            return Err(self.too_long());
-        }
-        let channels = frame.len() as f32;
-        let frame = frame.map(|sample| if sample.is_finite() { sample } else { 0.0 });
-        let quantize = |sample: f32| (sample * 32768.0).round() as i16;
-        if self.clip.is_stereo {
-            self.clip.samples.extend(frame.map(quantize));
-        } else {
-            self.clip.samples.push(quantize(frame.sum::<f32>() / channels));
-        }
-        Ok(())
-    }
-
-    fn too_long(&self) -> String {
-        match self.max_frames / self.clip.rate as usize {
-            MAX_SECONDS => format!("the sound is longer than {} minutes", MAX_SECONDS / 60),
-            seconds => format!(
-                "the sound is longer than {seconds} seconds, the most for a file of this size \
-                 and sample rate"
-            ),
-        }
-    }
-
-    pub fn finish(mut self) -> Result<Clip, String> {
-        if self.clip.samples.is_empty() {
-            return Err("the file holds no sound".into());
-        }
-        self.clip.samples.shrink_to_fit();
-        Ok(self.clip)
-    }
+    Ok((frames, samples))
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::content::sound::testing::{FIFTH_OGG, corrupted, sine_wav, wav};
-
-    #[test]
-    fn other_formats_are_named() {
-        let opus = [b"OggS".as_slice(), &[0; 22], &[1, 19], b"OpusHead"].concat();
-        for (file, expected) in [
-            (b"ID3\x04".as_slice(), "is MP3"),
-            (b"\xff\xfb\x90", "is MP3"),
-            (b"fLaC", "is FLAC"),
-            (&opus, "is Ogg Opus"),
-            (b"", "not a WAV or Ogg Vorbis"),
-        ] {
-            let error = Clip::decode(file).unwrap_err();
-            assert!(error.contains(expected), "{error}");
-        }
-    }
-
-    #[test]
-    fn limits_are_kept() {
-        for (file, expected) in [
-            (vec![0; MAX_FILE_BYTES + 1], "25 MiB"),
-            (wav(1, 1, 1000, 8, &vec![0; 600_001]), "10 minutes"),
-            (wav(1, 1, 0, 8, &[0]), "0 Hz"),
-            (wav(1, 0, 8000, 8, &[0]), "0 channels"),
-            (wav(1, 1, 8000, 8, &[]), "no sound"),
-        ] {
-            let error = Clip::decode(&file).unwrap_err();
-            assert!(error.contains(expected), "{error}");
-        }
-        assert!(ClipBuilder::new(48_000, 2, 5000).unwrap().max_frames * 4 < 20 << 20);
-    }
-
-    #[test]
-    fn damaged_files_give_a_clip_or_an_error() {
-        for file in [&sine_wav(440.0, 8000, 50), FIFTH_OGG] {
-            let truncated = (0..file.len()).step_by(file.len() / 100).map(|end| file[..end].into());
-            for damaged in truncated.chain((0..300).map(|seed| corrupted(file, seed))) {
-                assert!(Clip::decode(&damaged).map_or(true, |clip| clip.frames() > 0));
-            }
-        }
+fn too_long(most_seconds: usize) -> String {
+    match most_seconds {
+        MAX_SECONDS => format!("the sound is longer than {} minutes", MAX_SECONDS / 60),
+        seconds => format!(
+            "the sound is longer than {seconds} seconds, the most for a file of this size and \
+             sample rate"
+        ),
     }
 }

@@ -4,18 +4,21 @@ use std::io::Cursor;
 
 use ogg::{PacketReader, PacketWriteEndInfo, PacketWriter};
 
-use super::wav;
+use super::clip::{is_mp3, without_id3};
+use super::{flac, mp3, wav};
 
 /// A Vorbis comment header with no vendor and no comments.
 const NO_COMMENTS: &[u8] = b"\x03vorbis\0\0\0\0\0\0\0\0\x01";
 
-/// The same samples. Gives nothing for a file that is no WAV or Ogg.
+/// The same samples. Gives nothing for a file that is no sound.
 pub fn without_metadata(file: &[u8]) -> Option<Vec<u8>> {
-    match file {
+    match without_id3(file) {
         [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'A', b'V', b'E', chunks @ ..] => {
             wav::plain(chunks)
         }
-        [b'O', b'g', b'g', b'S', ..] => ogg(file),
+        file @ [b'O', b'g', b'g', b'S', ..] => ogg(file),
+        file @ [b'f', b'L', b'a', b'C', ..] => flac::plain(file),
+        rest if is_mp3(file) => mp3::plain(rest).map(Vec::from),
         _ => None,
     }
 }

@@ -75,8 +75,8 @@ impl Mixer {
         }
     }
 
-    /// Overwrites `frames` with the next left and right samples, each from -1 to 1. It does not
-    /// allocate, so a device's callback may call it.
+    /// Overwrites `frames` with the next left and right samples, each from -1 to 1. It waits for
+    /// nothing, so a device's callback may call it. It allocates only to decode a long sound.
     pub fn fill(&mut self, frames: &mut [[f32; 2]]) {
         frames.fill([0.0; 2]);
         for voice in &mut self.voices {

@@ -3,12 +3,18 @@
 //! It never knows about a sound device, and nothing that it does reaches back into a game.
 
 mod clip;
+mod flac;
 #[cfg(feature = "cli")]
 mod metadata;
 mod mixer;
+mod mp3;
 mod notes;
+mod playhead;
 #[cfg(test)]
 mod testing;
+#[cfg(test)]
+mod tests;
+mod track;
 mod voice;
 mod vorbis;
 mod wav;

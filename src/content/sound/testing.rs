@@ -1,9 +1,27 @@
 //! Sound files for tests.
 
 use std::f64::consts::TAU;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::Clip;
+use super::playhead::Playhead;
 
 /// Half a second at 22,050 Hz, with 440 Hz on the left and 660 Hz on the right.
 pub const FIFTH_OGG: &[u8] = include_bytes!("../../../tests/fixtures/sounds/fifth.ogg");
+
+/// One of the files that `tests/fixtures/sounds/generate.py` makes.
+pub fn fixture(name: &str) -> Vec<u8> {
+    std::fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/sounds").join(name))
+        .unwrap()
+}
+
+/// The first frames of a file that loops at its own rate.
+pub fn played(file: &[u8], frames: usize) -> Vec<[f32; 2]> {
+    let clip = Arc::new(Clip::decode(file).unwrap());
+    let (seconds, mut playhead) = (1.0 / f64::from(clip.rate), Playhead::new(clip));
+    (0..frames).map(|_| playhead.next_frame(seconds, 1.0, true).unwrap()).collect()
+}
 
 pub fn wav(encoding: u16, channels: u16, rate: u32, bits: u16, data: &[u8]) -> Vec<u8> {
     let frame_bytes = channels * bits / 8;

@@ -1,10 +1,10 @@
 //! One sound that is playing.
 
 use crate::base::Text;
-use std::sync::Arc;
 
+use super::Sound;
 use super::notes::Tune;
-use super::{Clip, Sound};
+use super::playhead::Playhead;
 
 /// A stop or a change of volume takes this long, so that it does not click.
 const RAMP_SECONDS: f64 = 0.01;
@@ -30,7 +30,7 @@ enum State {
 }
 
 enum Source {
-    Clip { clip: Arc<Clip>, position: f64 },
+    Clip(Playhead),
     Tune(Tune),
 }
 
@@ -45,7 +45,7 @@ impl Voice {
         is_looping: bool,
     ) -> Option<Self> {
         let source = match sound {
-            Sound::Clip(clip) => Source::Clip { clip, position: 0.0 },
+            Sound::Clip(clip) => Source::Clip(Playhead::new(clip)),
             Sound::Notes { wave, notes } => Source::Tune(Tune::new(wave, notes)?),
         };
         Some(Self {
@@ -115,20 +115,8 @@ impl Voice {
             Source::Tune(tune) => {
                 Some([tune.next_sample(frame_seconds, self.pitch, self.is_looping)?; 2])
             }
-            Source::Clip { clip, position } => {
-                let length = clip.frames();
-                if *position >= length as f64 {
-                    if !self.is_looping {
-                        return None;
-                    }
-                    *position %= length as f64;
-                }
-                let index = *position as usize;
-                let next = if self.is_looping && index + 1 == length { 0 } else { index + 1 };
-                let (from, to) = (clip.frame(index), clip.frame(next));
-                let between = (*position - index as f64) as f32;
-                *position += f64::from(clip.rate()) * frame_seconds * self.pitch;
-                Some([0, 1].map(|side| from[side] + (to[side] - from[side]) * between))
+            Source::Clip(playhead) => {
+                playhead.next_frame(frame_seconds, self.pitch, self.is_looping)
             }
         }
     }

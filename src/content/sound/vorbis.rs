@@ -3,25 +3,29 @@
 use std::io::{Cursor, ErrorKind};
 
 use ogg::{OggReadError, PacketReader};
+use symphonia::core::audio::Channels;
+use symphonia::core::codecs::audio::AudioCodecParameters;
 use symphonia::core::codecs::audio::well_known::CODEC_ID_VORBIS;
-use symphonia::core::codecs::audio::{AudioCodecParameters, AudioDecoder};
-use symphonia::core::packet::Packet;
-use symphonia::core::units::{Duration, Timestamp};
-use symphonia::default::codecs::VorbisDecoder;
 
-use super::clip::{Clip, ClipBuilder, unsupported};
+use super::track::{Track, unsupported};
 
+pub const FORMAT: &str = "Ogg";
 const DAMAGED: &str = "the Ogg file is damaged";
 const IDENTITY_BYTES: usize = 30;
 /// Many times what encoders use.
 const MAX_CODEBOOK_VALUES: u64 = 4 << 20;
+/// Silence packs to almost nothing, so a file of any size may hold this many samples.
+const FREE_SAMPLES: usize = 8 << 20;
+/// About five times what the lowest quality packs into a byte.
+const MAX_SAMPLES_PER_BYTE: usize = 128;
 
-pub fn decode(file: &[u8]) -> Result<Clip, String> {
+pub fn max_samples(file_bytes: usize) -> usize {
+    FREE_SAMPLES + file_bytes * MAX_SAMPLES_PER_BYTE
+}
+
+pub fn demux(file: &[u8]) -> Result<Track, String> {
     match first_packet(file).ok_or(DAMAGED)? {
-        [1, b'v', b'o', b'r', b'b', b'i', b's', ..] => {
-            // A codec's bug on a strange file must not end the game.
-            std::panic::catch_unwind(|| decode_packets(file)).unwrap_or(Err(DAMAGED.into()))
-        }
+        [1, b'v', b'o', b'r', b'b', b'i', b's', ..] => read_packets(file),
         [b'O', b'p', b'u', b's', ..] => Err(unsupported("Ogg Opus")),
         [0x7f, b'F', b'L', b'A', b'C', ..] => Err(unsupported("Ogg FLAC")),
         _ => Err("the Ogg file does not start with Vorbis sound".into()),
@@ -34,45 +38,37 @@ fn first_packet(file: &[u8]) -> Option<&[u8]> {
 }
 
 // Symphonia's own Ogg reader panics on some damaged codebooks, so only its decoder is used.
-fn decode_packets(file: &[u8]) -> Result<Clip, String> {
+fn read_packets(file: &[u8]) -> Result<Track, String> {
     let mut reader = PacketReader::new(Cursor::new(file));
     let mut header = || reader.read_packet_expected().map_err(|_| DAMAGED);
-    let (identity, _comments, setup) = (header()?, header()?, header()?);
-    let mut decoder = start_decoder(&identity.data, &setup.data).ok_or(DAMAGED)?;
-    let format = decoder.last_decoded().spec().clone();
-    let channels = format.channels().count();
-    let mut clip = ClipBuilder::new(format.rate(), channels, file.len())?;
-
-    let mut samples = Vec::<f32>::new();
+    let (first, _comments, setup) = (header()?, header()?, header()?);
+    let identity: &[u8; IDENTITY_BYTES] = first.data.first_chunk().ok_or(DAMAGED)?;
+    if codebook_values(&setup.data) > MAX_CODEBOOK_VALUES {
+        return Err(DAMAGED.into());
+    }
+    let mut codec = AudioCodecParameters::new();
+    codec
+        .for_codec(CODEC_ID_VORBIS)
+        .with_channels(Channels::Discrete(identity[11].into()))
+        .with_sample_rate(u32::from_le_bytes(identity.as_chunks().0[3]))
+        .with_extra_data([&identity[..], &setup.data].concat().into());
+    let (mut track, mut end) = (Track::new(FORMAT, codec)?, 0);
     while let Some(packet) = next_packet(&mut reader)? {
-        if packet.stream_serial() != identity.stream_serial() || packet.first_in_stream() {
+        if packet.stream_serial() != first.stream_serial() || packet.first_in_stream() {
             return Err("the Ogg file holds several streams; save it as one".into());
         }
-        if packet.data.is_empty() {
-            continue;
-        }
-        let length = packet.last_in_stream().then(|| packet.absgp_page());
-        let packet = Packet::new(0, Timestamp::ZERO, Duration::ZERO, packet.data);
-        decoder.decode(&packet).map_err(|_| DAMAGED)?.copy_to_vec_interleaved(&mut samples);
-        for frame in samples.chunks_exact(channels) {
-            // The last packet is padded, which would put a gap in a loop.
-            if length == Some(clip.frames() as u64) {
-                break;
-            }
-            clip.push(frame.iter().copied())?;
+        if !packet.data.is_empty() {
+            track.push(&packet.data);
+            end = packet.absgp_page();
         }
     }
-    clip.finish()
-}
-
-fn start_decoder(identity: &[u8], setup: &[u8]) -> Option<VorbisDecoder> {
-    if codebook_values(setup) > MAX_CODEBOOK_VALUES {
-        return None;
-    }
-    let headers = [identity.get(..IDENTITY_BYTES)?, setup].concat();
-    let mut codec = AudioCodecParameters::new();
-    codec.for_codec(CODEC_ID_VORBIS).with_extra_data(headers.into());
-    VorbisDecoder::try_new(&codec, &Default::default()).ok()
+    // The last position leaves out the padding, which would put a gap in a loop. It is no length in a
+    // file that was cut from a longer stream.
+    let packets = track.packet_count() as u64;
+    let [short, long] = [identity[28] & 15, identity[28] >> 4].map(|exponent| (1 << exponent) / 2);
+    let possible = packets.saturating_sub(2) * short..=packets * long;
+    track.frames = usize::try_from(end).ok().filter(|_| possible.contains(&end));
+    Ok(track)
 }
 
 fn next_packet(reader: &mut PacketReader<Cursor<&[u8]>>) -> Result<Option<ogg::Packet>, String> {
@@ -107,11 +103,15 @@ fn codebook_values(header: &[u8]) -> u64 {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::content::sound::Clip;
     use crate::content::sound::testing::{FIFTH_OGG, with_ogg_checksums};
 
     #[test]
     fn the_length_is_exact_so_that_a_loop_has_no_gap() {
-        assert_eq!(format!("{:?}", decode(FIFTH_OGG)), "Ok(Clip(11025 stereo frames at 22050 Hz))");
+        assert_eq!(
+            format!("{:?}", Clip::decode(FIFTH_OGG)),
+            "Ok(Clip(11025 stereo frames at 22050 Hz))"
+        );
         assert_eq!(with_ogg_checksums(FIFTH_OGG.into()), FIFTH_OGG);
     }
 

@@ -8,7 +8,7 @@ use crate::lang::registry::{Example, Signal, nodes};
 use crate::world::Effect;
 
 nodes! {
-    /// Lets the player choose a PNG, JPEG, WebP or AVIF file. The game goes on meanwhile.
+    /// Lets the player choose a PNG, JPEG, WebP, AVIF, GIF or BMP file. The game goes on meanwhile.
     action choose_picture(world) {
         // A front end shows one chooser at a time, so asking again adds nothing.
         if !world.effects.iter().rev().take(2).any(|effect| *effect == Effect::ChoosePicture) {
@@ -77,7 +77,7 @@ nodes! {
             return fail!("this rectangle has nothing of the sprite in it, which is {width} by {height}");
         };
         let region = Region { x: whole.x + inside.x, y: whole.y + inside.y, ..inside };
-        Sprite { region, columns: 1, rows: 1, ..Sprite::clone(sprite) }
+        sprite.recut(region, 1, 1)
     }
     example dressing(r#""type": "crop", "sprite": "Tiles", "position": [0, 0], "size": [24, 10]"#, "vec(24, 10)");
 
@@ -94,7 +94,7 @@ nodes! {
         if let Some(wrong) = [columns, rows].into_iter().find(|it| it.fract() != 0.0 || !(1.0..=most.into()).contains(it)) {
             return fail!("columns and rows are whole numbers from 1 to {most}, not {}", number(wrong));
         }
-        Sprite { columns: columns as u32, rows: rows as u32, ..Sprite::clone(sprite) }
+        sprite.recut(sprite.region, columns as u32, rows as u32)
     }
     example dressing(r#""type": "cut_frames", "sprite": "Tiles", "columns": 2, "rows": 1"#, "vec(32, 32)");
 }

@@ -12,7 +12,8 @@ use crate::game::script::Recording;
 
 const TESTS: &str = "tests";
 /// The endings of snapshots, and of the files that scripts name.
-const KEPT_WITH_TESTS: [&str; 8] = ["trace", "png", "jpg", "jpeg", "webp", "avif", "bin", "save"];
+const KEPT_WITH_TESTS: [&str; 10] =
+    ["trace", "png", "jpg", "jpeg", "webp", "avif", "gif", "bmp", "bin", "save"];
 
 /// Whether a path leads to a file that some game is made of, or to one that would become part of it.
 /// A game that has been `loaded` comes with the paths that it has read, which may be anywhere in it.

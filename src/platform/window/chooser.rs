@@ -12,7 +12,7 @@ use rfd::{AsyncFileDialog, FileHandle};
 use super::gui::Gui;
 
 const TITLE: &str = "Choose a picture";
-const EXTENSIONS: [&str; 5] = ["png", "jpg", "jpeg", "webp", "avif"];
+const EXTENSIONS: [&str; 7] = ["png", "jpg", "jpeg", "webp", "avif", "gif", "bmp"];
 /// A system with no chooser answers as if the player had cancelled, but sooner than anyone could.
 const QUICKEST_CANCEL: Duration = Duration::from_millis(400);
 

@@ -30,6 +30,7 @@ impl Export {
         // The export is the very version that was checked. Scripts are read only for warnings.
         let snapshot = Snapshot::new(folder);
         let game = Game::from_folder(&snapshot)?;
+        game.verify_sounds(&snapshot)?;
         let mut files = snapshot.into_files();
         files.contents.retain(|path, _| !(path.starts_with("tests/") && is_json(path)));
         private::remove_unread_cells(&mut files);

@@ -1,7 +1,11 @@
 //! Turns the bytes of a picture file into upright sRGB pixels, and shrinks them.
 
 #[cfg(not(target_arch = "wasm32"))]
+mod aseprite;
+#[cfg(not(target_arch = "wasm32"))]
 mod avif;
+mod flipbook;
+mod gif;
 mod jpeg;
 mod png;
 mod profile;
@@ -16,6 +20,8 @@ use std::fmt;
 use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageError, RgbaImage};
 
+use super::encode::compact_png;
+use crate::base::Flipbook;
 use profile::Profile;
 pub use shrink::shrink_to_fit;
 
@@ -34,10 +40,12 @@ const MAX_PIXELS: u64 = 110_000_000;
 pub enum DecodeError {
     /// The file is longer than [`MAX_FILE_BYTES`].
     FileTooLarge,
-    /// The file does not start like a PNG, JPEG, WebP or AVIF.
+    /// The file does not start like any format that is read.
     UnknownFormat,
     /// The file declares a picture that is empty or too large to hold in memory.
     AbsurdDimensions { width: u32, height: u32 },
+    /// The file is past the limit that these words state.
+    PastLimit(String),
     /// The file is cut short or contradicts itself.
     Damaged,
     /// The file may be valid, but needs the named feature.
@@ -50,6 +58,7 @@ impl fmt::Display for DecodeError {
             Self::FileTooLarge => {
                 write!(f, "the file is larger than the limit of {} MB", MAX_FILE_BYTES / MEGABYTE)
             }
+            // A game can print these words, so stored traces hold them.
             Self::UnknownFormat => write!(f, "the file is not a PNG, JPEG, WebP or AVIF picture"),
             Self::AbsurdDimensions { width, height } => write!(
                 f,
@@ -57,6 +66,7 @@ impl fmt::Display for DecodeError {
                  and {} million in all",
                 MAX_PIXELS / 1_000_000
             ),
+            Self::PastLimit(limit) => f.write_str(limit),
             Self::Damaged => write!(f, "the picture is damaged or incomplete"),
             Self::Unsupported(feature) => {
                 write!(f, "{feature} is not supported; save the picture as a PNG")
@@ -65,7 +75,7 @@ impl fmt::Display for DecodeError {
     }
 }
 
-/// Decodes a PNG, JPEG, WebP or AVIF file at full size, upright and with straight alpha.
+/// Decodes a picture file at full size, upright and with straight alpha.
 ///
 /// An animation gives its first frame. A large photo takes up to a few seconds.
 pub fn decode(bytes: &[u8]) -> Result<RgbaImage, DecodeError> {
@@ -82,14 +92,28 @@ pub fn decode_as_stored(bytes: &[u8]) -> Result<RgbaImage, DecodeError> {
 type Stored = (RgbaImage, Option<Profile>);
 
 fn decode_with_profile(bytes: &[u8]) -> Result<Stored, DecodeError> {
+    guarded(bytes, decode_by_signature)
+}
+
+/// Whether it is a GIF, an Aseprite file, or the PNG that an export makes of one.
+pub fn is_flipbook(bytes: &[u8]) -> bool {
+    is_gif(bytes) || is_aseprite(bytes) || png::flipbook_chunk(bytes).is_some()
+}
+
+/// Decodes all the frames of such a file onto one sheet.
+pub fn decode_flipbook(bytes: &[u8]) -> Result<(RgbaImage, Flipbook), DecodeError> {
+    guarded(bytes, read_flipbook)
+}
+
+fn guarded<T>(bytes: &[u8], decode: fn(&[u8]) -> Result<T, DecodeError>) -> Result<T, DecodeError> {
     if bytes.len() > MAX_FILE_BYTES {
         return Err(DecodeError::FileTooLarge);
     }
     // A codec's bug on a strange file must not end the game.
-    std::panic::catch_unwind(|| decode_by_signature(bytes)).unwrap_or(Err(DecodeError::Damaged))
+    std::panic::catch_unwind(|| decode(bytes)).unwrap_or(Err(DecodeError::Damaged))
 }
 
-/// How many pixels a PNG, JPEG or WebP file says that it has, without decoding them.
+/// How many pixels a PNG, JPEG, WebP or BMP file says that it has, without decoding them.
 pub fn declared_pixels(bytes: &[u8]) -> Option<u64> {
     let size = || Some(open(bytes)?.ok()?.decoder.dimensions());
     let (width, height) = std::panic::catch_unwind(size).ok()??;
@@ -114,18 +138,54 @@ impl Opened<'_> {
     }
 }
 
-/// Gives nothing for a file that does not start like a PNG, JPEG or WebP.
+/// Gives nothing for a file that does not start like a PNG, JPEG, WebP or BMP.
 fn open(bytes: &[u8]) -> Option<Result<Opened<'_>, DecodeError>> {
     match bytes {
         [0x89, b'P', b'N', b'G', ..] => Some(png::open(bytes)),
         [0xff, 0xd8, 0xff, ..] => Some(jpeg::open(bytes)),
         [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => Some(webp::open(bytes)),
+        #[cfg(not(target_arch = "wasm32"))]
+        _ if is_bmp(bytes) => Some(open_bmp(bytes)),
         _ => None,
+    }
+}
+
+#[cfg(not(target_arch = "wasm32"))]
+fn open_bmp(bytes: &[u8]) -> Result<Opened<'_>, DecodeError> {
+    match image::codecs::bmp::BmpDecoder::new(std::io::Cursor::new(bytes)) {
+        Ok(decoder) => Ok(Opened { decoder: Box::new(decoder), exif: None, profile: None }),
+        Err(ImageError::Unsupported(_)) => Err(DecodeError::Unsupported("this kind of BMP")),
+        Err(_) => Err(DecodeError::Damaged),
+    }
+}
+
+fn is_bmp(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"BM")
+}
+
+fn is_gif(bytes: &[u8]) -> bool {
+    matches!(bytes, [b'G', b'I', b'F', b'8', b'7' | b'9', b'a', ..])
+}
+
+fn is_aseprite(bytes: &[u8]) -> bool {
+    matches!(bytes, [_, _, _, _, 0xe0, 0xa5, _, _, _, _, _, _, 8 | 16 | 32, 0, ..])
+}
+
+fn read_flipbook(bytes: &[u8]) -> Result<(RgbaImage, Flipbook), DecodeError> {
+    match png::flipbook_chunk(bytes) {
+        Some(chunk) => flipbook::read_chunk(chunk, read_upright(png::open(bytes)?)?.0),
+        None if is_gif(bytes) => gif::decode(bytes),
+        #[cfg(not(target_arch = "wasm32"))]
+        None => aseprite::decode(bytes),
+        #[cfg(target_arch = "wasm32")]
+        None => Err(DecodeError::Unsupported("in the web version, Aseprite")),
     }
 }
 
 fn decode_by_signature(bytes: &[u8]) -> Result<Stored, DecodeError> {
     match open(bytes) {
+        None if is_gif(bytes) => gif::first_frame(bytes),
+        _ if is_flipbook(bytes) => Ok((flipbook::first_frame(read_flipbook(bytes)?), None)),
         Some(opened) => read_upright(opened?),
         #[cfg(not(target_arch = "wasm32"))]
         _ if has_avif_brand(bytes) => avif::decode(bytes),
@@ -137,10 +197,20 @@ fn decode_by_signature(bytes: &[u8]) -> Result<Stored, DecodeError> {
 
 /// The same picture, without what may be private: EXIF and XMP tags, comments and thumbnails. Only the
 /// tag that says which way is up stays, and the colour profile.
+///
+/// A BMP or an Aseprite file becomes a PNG, which has no layers and which the web player reads.
 pub fn without_metadata(bytes: &[u8]) -> Result<Vec<u8>, DecodeError> {
     #[cfg(not(target_arch = "wasm32"))]
     if has_avif_brand(bytes) {
         return avif::without_metadata(bytes);
+    }
+    if is_gif(bytes) {
+        return gif::without_metadata(bytes);
+    } else if is_bmp(bytes) {
+        return Ok(compact_png(&decode(bytes)?));
+    } else if is_aseprite(bytes) {
+        let (sheet, flipbook) = decode_flipbook(bytes)?;
+        return Ok(png::with_flipbook(&compact_png(&sheet), &flipbook::chunk(&flipbook)));
     }
     let orientation = open(bytes).ok_or(DecodeError::UnknownFormat)??.orientation();
     // A TIFF header, and a directory of one entry.

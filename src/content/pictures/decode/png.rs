@@ -12,6 +12,8 @@ use super::{DecodeError, MEGABYTE, Opened, Profile, check_dimensions, damaged};
 
 const SIGNATURE_BYTES: usize = 8;
 const CHECKSUM_BYTES: usize = 4;
+/// A private chunk, with the timing of the frames that an export has laid on the picture.
+const FLIPBOOK: [u8; 4] = *b"flIP";
 
 /// Bounds what compressed text and colour profiles may inflate to. Pixels do not count.
 const MAX_METADATA_BYTES: u64 = 64 * MEGABYTE as u64;
@@ -40,18 +42,39 @@ pub fn open(bytes: &[u8]) -> Result<Opened<'_>, DecodeError> {
 pub fn without_metadata(bytes: &[u8], exif: Option<&[u8]>) -> Result<Vec<u8>, DecodeError> {
     let mut file = bytes[..SIGNATURE_BYTES].to_vec();
     for_each_chunk(bytes, |kind, _, whole| {
-        if matches!(&kind, b"IHDR" | b"PLTE" | b"tRNS" | b"iCCP" | b"cICP" | b"IDAT" | b"IEND") {
+        if matches!(
+            &kind,
+            b"IHDR" | b"PLTE" | b"tRNS" | b"iCCP" | b"cICP" | b"IDAT" | b"IEND" | &FLIPBOOK
+        ) {
             file.extend(whole);
         }
         if let Some(exif) = exif.filter(|_| &kind == b"IHDR") {
-            let chunk = [b"eXIf", exif].concat();
-            let [length, checksum] =
-                [exif.len() as u32, crc32fast::hash(&chunk)].map(u32::to_be_bytes);
-            file.extend([&length, &chunk[..], &checksum].concat());
+            file.extend(chunk(*b"eXIf", exif));
         }
         Ok(())
     })?;
     Ok(file)
+}
+
+pub fn flipbook_chunk(bytes: &[u8]) -> Option<&[u8]> {
+    let mut found = None;
+    for_each_chunk(Some(bytes).filter(|it| it.starts_with(b"\x89PNG"))?, |kind, chunk, _| {
+        found = found.or((kind == FLIPBOOK).then(|| chunk.rest()));
+        Ok(())
+    })
+    .ok()?;
+    found
+}
+
+pub fn with_flipbook(bytes: &[u8], contents: &[u8]) -> Vec<u8> {
+    let (before, end) = bytes.split_at(bytes.len() - chunk(*b"IEND", &[]).len());
+    [before, &chunk(FLIPBOOK, contents), end].concat()
+}
+
+fn chunk(kind: [u8; 4], contents: &[u8]) -> Vec<u8> {
+    let body = [&kind, contents].concat();
+    let [length, checksum] = [contents.len() as u32, crc32fast::hash(&body)].map(u32::to_be_bytes);
+    [&length, &body[..], &checksum].concat()
 }
 
 /// Hands over each chunk's kind, its contents and the whole of it.

@@ -241,7 +241,7 @@ fn the_file_size_limit_is_inclusive() {
 #[test]
 fn other_formats_are_refused() {
     let heic = b"\0\0\0\x18ftypheic\0\0\0\0mif1heicavif";
-    for bytes in [&b""[..], b"hello", b"GIF89a\x01\0\x01\0", b"RIFF\x04\0\0\0WAVE", heic] {
+    for bytes in [&b""[..], b"hello", b"II*\0\x08\0\0\0", b"RIFF\x04\0\0\0WAVE", heic] {
         assert_eq!(decode(bytes).err(), Some(DecodeError::UnknownFormat));
     }
 }

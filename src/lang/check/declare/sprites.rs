@@ -1,5 +1,7 @@
 //! Loads the pictures that `sprites` names.
 
+mod cutting;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
@@ -7,7 +9,7 @@ use super::Context;
 use super::asset_files::AssetFiles;
 use super::sections::entry_named;
 use crate::base::words::quoted;
-use crate::base::{Diagnostics, Picture, Sprite, SymbolKind};
+use crate::base::{Diagnostics, Flipbook, Lint, Picture, Sprite, SymbolKind};
 use crate::content::format::{Spanned, is_inside};
 use crate::content::pictures;
 use crate::world::Catalog;
@@ -21,22 +23,23 @@ pub fn sprites(catalog: &mut Catalog, context: &mut Context) {
     let mut pictures = BTreeMap::new();
     for (name, entry) in context.game.sprites.sorted() {
         let path = &entry.picture;
-        let picture = pictures
-            .entry(path.as_str())
-            .or_insert_with(|| context.pictures.load(path, context.diagnostics, decode));
-        let mut cuts = |written: &Option<Spanned<u64>>| match written {
-            Some(cuts) if (1..=Sprite::MAX_CUTS.into()).contains(&cuts.value) => cuts.value as u32,
-            Some(cuts) => {
-                let message = format!("expected a number from 1 to {}", Sprite::MAX_CUTS);
-                context.diagnostics.error(cuts.span, message);
-                1
+        let picture = pictures.entry(path.as_str()).or_insert_with(|| {
+            let picture = context.pictures.load(path, context.diagnostics, decode)?;
+            for feature in picture.flipbook.iter().flat_map(|flipbook| &flipbook.unused) {
+                let message =
+                    format!("{} has {feature}, which wireplay does not use", quoted(path));
+                context.diagnostics.warn(Lint::UnusedFeature, path.span, message);
             }
-            None => 1,
-        };
-        let (columns, rows) = (cuts(&entry.columns), cuts(&entry.rows));
+            Some(picture)
+        });
         let whole = picture.clone().map(|picture| Sprite::whole(name.as_str().into(), picture));
-        catalog.sprites.add(name, whole.map(|whole| Arc::new(Sprite { columns, rows, ..whole })));
+        catalog.sprites.add(name, cutting::cut(whole, entry, context.diagnostics).map(Arc::new));
     }
+}
+
+/// The timing of a sprite whose frames are those of an animated file.
+pub fn flipbook(sprite: &Sprite) -> Option<&Flipbook> {
+    sprite.picture.flipbook.as_deref().filter(|flipbook| flipbook.frame_count() > 1)
 }
 
 pub fn named_sprite(
@@ -55,5 +58,5 @@ pub fn check_frame(frame: &Spanned<u64>, sprite: Option<&Sprite>, diagnostics: &
 }
 
 fn decode(file: &[u8]) -> Result<(Arc<Picture>, usize), String> {
-    pictures::game_picture(file).map(|picture| (Arc::clone(&picture), picture.rgba.len()))
+    pictures::sprite_picture(file).map(|picture| (Arc::clone(&picture), picture.rgba.len()))
 }
