@@ -5,6 +5,8 @@ mod aseprite;
 #[cfg(not(target_arch = "wasm32"))]
 mod avif;
 mod flipbook;
+#[cfg(test)]
+mod flipbook_tests;
 mod gif;
 mod jpeg;
 mod png;

@@ -1,10 +1,14 @@
 //! Pictures and sounds.
 
+#[path = "../../../common/animated.rs"]
+mod animated;
+
 use serde_json::json;
 
 use super::{Limit, limit};
 use crate::bad_input::capped::{declaring, numbered, png, wav, with_script};
 use crate::common::{Scratch, repository};
+use animated::{GROUP, INDEXED, LAYER, Layer, aseprite, cel, gif, tag};
 
 const MIB: usize = 1 << 20;
 
@@ -51,6 +55,34 @@ fn silent_ogg(frames: usize) -> Vec<u8> {
     file.into_inner()
 }
 
+/// Silence at 8 kHz, in packets of 576 frames.
+fn silent_mp3(packets: usize) -> Vec<u8> {
+    padded(vec![0xff, 0xe3, 0x18, 0xc0], 72).repeat(packets)
+}
+
+/// Mono silence at 1 kHz, in packets of 1,000 frames.
+fn silent_flac(seconds: usize) -> Vec<u8> {
+    let checksum = |bytes: &[u8], polynomial: u16| {
+        let bit = |sum: u16, _| sum << 1 ^ ((sum >> 15) * polynomial);
+        bytes
+            .iter()
+            .fold(0, |sum, &byte| (0..8).fold(sum ^ u16::from(byte) << 8, bit))
+            .to_be_bytes()
+    };
+    let mut file = b"fLaC\x80\0\0\x22\x03\xe8\x03\xe8\0\0\0\0\0\0\0\x3e\x80\xf0".to_vec();
+    file.resize(42, 0);
+    for number in (0..seconds as u32).filter_map(char::from_u32) {
+        let mut packet = [b"\xff\xf8\x70\0", number.to_string().as_bytes(), b"\x03\xe7"].concat();
+        packet.extend([checksum(&packet, 0x0700)[0], 0, 0, 0]);
+        file.extend([&packet[..], &checksum(&packet, 0x8005)].concat());
+    }
+    file
+}
+
+fn empty_aseprite(size: [u16; 2], frames: usize) -> Vec<u8> {
+    aseprite(size, INDEXED, &vec![(100, Vec::new()); frames])
+}
+
 /// A game that fails, with the cause, if its script gives it a picture that it cannot have.
 fn choosing(count: usize, file: &[u8]) -> Scratch {
     let nodes = json!({ "failed": { "type": "on_picture_failed", "next": "keep" },
@@ -91,6 +123,47 @@ pub fn limits() -> Vec<Limit> {
                 json!({ "S": { "picture": "assets/0.file", "columns": cuts, "rows": cuts } });
             with_links(declaring(json!({ "sprites": sprites })), "assets", 1, &png(1, 1))
         }),
+        limit("A side of a game's picture", 8192, "8192 at most", |side| {
+            let (mut file, picture) = (Vec::new(), image::GrayImage::new(side as u32, 1));
+            picture
+                .write_to(&mut std::io::Cursor::new(&mut file), image::ImageFormat::Bmp)
+                .unwrap();
+            with_pictures(1, &file)
+        }),
+        limit("One picture's file", 25 * MIB, "limit of 25 M", |bytes| {
+            with_pictures(1, &padded(empty_aseprite([1, 1], 1), bytes))
+        }),
+        limit("Frames of a GIF", 4096, "the limit is 4,096 frames", |frames| {
+            with_pictures(1, &gif([1, 1], &vec![(5, 0, 0); frames]))
+        }),
+        limit("Frames of a GIF", 4096, "the limit is 4,096 frames", |frames| {
+            with_pictures(1, &empty_aseprite([1, 1], frames))
+        }),
+        limit("Frames of a GIF", 4, "a sheet of 8192 by 8192", |frames| {
+            with_pictures(1, &empty_aseprite([4096, 4096], frames))
+        }),
+        limit("Frames of a GIF", 4, "a sheet of 8192 by 8192", |frames| {
+            with_pictures(1, &gif([4096, 4096], &vec![(5, 0, 0); frames]))
+        })
+        .slow_to_accept(),
+        limit("What the layers", 256, "more than 256 million pixels", |frames| {
+            let first = vec![LAYER.chunk(), cel(0).pixels([1000, 1000], &vec![0; 4_000_000])];
+            let rest = vec![(100, vec![cel(0).linked(0)]); frames - 1];
+            with_pictures(
+                1,
+                &aseprite([1, 1], animated::RGBA, &[vec![(100, first)], rest].concat()),
+            )
+        })
+        .slow(),
+        limit("Groups around", 64, "nested more than 64 deep", |depth| {
+            let groups = (0..=depth as u16).map(|depth| Layer { depth, ..GROUP }.chunk());
+            with_pictures(1, &aseprite([1, 1], INDEXED, &[(100, groups.collect())]))
+        }),
+        limit("Frames in all the animations", 249, "at most 250,000 frames in all", |tags| {
+            let tags = (0..tags).map(|at| tag(&at.to_string(), [0, 999], 0, 0)).collect();
+            let frames = [vec![(100, tags)], vec![(100, Vec::new()); 999]].concat();
+            with_pictures(1, &aseprite([1, 1], INDEXED, &frames))
+        }),
         limit("A picture that the player chooses", 16_384, "16384 a side", |side| {
             choosing(1, &png(side, 1))
         })
@@ -113,6 +186,16 @@ pub fn limits() -> Vec<Limit> {
         limit("One sound's file", 600_000, "10 minutes", |frames| {
             with_sounds(1, &wav(1000, 1, frames))
         }),
+        limit("One sound's file", 600, "10 minutes", |seconds| {
+            with_sounds(1, &silent_flac(seconds))
+        }),
+        limit("One sound's file", 600, "10 minutes", |seconds| {
+            with_sounds(1, &silent_mp3((seconds * 8000).div_ceil(576) + 2))
+        }),
+        limit("One sound's file", 25 * MIB, "larger than 25 M", |bytes| {
+            with_sounds(1, &padded(silent_mp3(9), bytes))
+        })
+        .slow_to_accept(),
         limit("One sound's file", 384_000, "the sample rate", |rate| {
             with_sounds(1, &wav(rate, 1, 2))
         }),
@@ -137,6 +220,12 @@ pub fn limits() -> Vec<Limit> {
         limit("A game's sounds", 1024, "512 MB in all, once decoded", |count| {
             with_sounds(count, &wav(8000, 1, MIB / 4))
         }),
+        limit(
+            "A game's sounds",
+            512 * MIB / (600_000 / 8 + 8192),
+            "512 MB in all, once decoded",
+            |count| with_sounds(count, &silent_flac(600)),
+        ),
         limit("A game's sounds", 64, "1,024 MB in all, as files", |count| {
             with_sounds(count, &padded(wav(8000, 1, 2), 16 * MIB))
         })
