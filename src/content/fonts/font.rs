@@ -37,6 +37,7 @@ impl Font {
     pub const BUILT_IN: [Font; 3] = [Font::Sans, Font::SansBold, Font::Pixel];
     pub const NAMES: [&str; 3] =
         ["builtin:fonts/sans.otf", "builtin:fonts/sans-bold.otf", "builtin:fonts/pixel"];
+    pub const MOST_OWN: usize = 100;
     /// The most faces in a font, each of which may have to shape the whole of a text.
     pub const MOST_FACES: usize = 16;
 

@@ -245,18 +245,13 @@ impl Shaper<'_> {
 impl Font {
     /// The characters of a text that it draws as boxes, in order and each once.
     pub fn missing(&self, text: &str) -> Vec<char> {
-        let faces = self.faces();
-        let is_sound = |face: &Face, id: u16| match face {
-            Face::File(file) => id != 0 && file.outline(id).is_some(),
-            _ => id != 0,
-        };
-        let has = |it: char| faces.iter().any(|face| is_sound(face, face.look_up(it, 1.0).0));
+        let has = |character: char| self.faces().iter().any(|face| face.has(character));
         let mut missing = indexmap::IndexSet::<char, rustc_hash::FxBuildHasher>::default();
         let text = &text[..text.floor_char_boundary(TextBlock::MOST_SHOWN)];
         // Shaping is slower, and can only find ways to draw more.
         for line in text.lines().filter(|line| !line.chars().all(has)) {
             let glyphs = Paragraph::new(line, self, 1.0).shape(0..line.len());
-            for glyph in glyphs.iter().filter(|it| !is_sound(&faces[usize::from(it.face)], it.id)) {
+            for glyph in glyphs.iter().filter(|it| it.id == 0) {
                 let next = glyphs.get(glyphs.partition_point(|it| it.cluster <= glyph.cluster));
                 let cluster = &line[glyph.cluster..next.map_or(line.len(), |it| it.cluster)];
                 let blamed = cluster.chars().find(|&it| !has(it) && !is_invisible(it));

@@ -24,7 +24,10 @@ pub fn letter(block: &TextBlock, scale: f32, visible: Region) -> Option<Letterin
     let glyphs = Some(block.layout().glyphs).filter(|glyphs| !glyphs.is_empty())?;
     let size = [right - left, bottom - top].map(|side| side as usize);
     let mut painter = GlyphPainter::new([left, top], size, block.size, scale);
-    for glyph in glyphs {
+    // Most of a long text is far above or below, and its outlines need not be read.
+    let reach = 4.0 * block.size.max(10.0);
+    let near = top as f32 / scale - reach..bottom as f32 / scale + reach;
+    for glyph in glyphs.into_iter().filter(|glyph| near.contains(&glyph.at[1])) {
         match block.font.faces()[usize::from(glyph.face)].file() {
             Some(file) => painter.add_outline(file, glyph.id, glyph.at),
             None => painter.add_pixels(glyph.id, glyph.at),

@@ -14,8 +14,6 @@ use crate::content::format::library::PREFIX;
 use crate::content::format::{FontEntry, Spanned};
 use crate::world::Catalog;
 
-pub const MOST_FONTS: usize = 100;
-
 /// A font before its fallbacks are known.
 struct Loaded<'a> {
     face: Face,
@@ -34,10 +32,10 @@ pub fn fonts(catalog: &mut Catalog, context: &mut Context) {
         Files { files: AssetFiles::new(context.folder, "fonts"), read: BTreeMap::new() };
     for (count, (name, entry)) in entries.iter().enumerate() {
         check_settings(name, entry, diagnostics);
-        if count == MOST_FONTS {
-            diagnostics.error(name.span, format!("a game has at most {MOST_FONTS} fonts"));
+        if count == Font::MOST_OWN {
+            diagnostics.error(name.span, format!("a game has at most {} fonts", Font::MOST_OWN));
         }
-        let face = (count < MOST_FONTS).then(|| files.face(entry, diagnostics)).flatten();
+        let face = (count < Font::MOST_OWN).then(|| files.face(entry, diagnostics)).flatten();
         loaded.add(name, Loaded { face: face.unwrap_or(Face::Pixel), fallback: &entry.fallback });
     }
     let mut for_dialogs = entries.iter().filter(|(_, entry)| entry.is_for_dialogs());

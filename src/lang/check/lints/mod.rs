@@ -1,6 +1,7 @@
 //! Warnings: what a game may do, but its author probably did not mean.
 
 mod cases;
+mod glyphs;
 mod literals;
 mod mentions;
 mod names;
@@ -60,6 +61,7 @@ pub fn check(checked: &CheckedGame, folder: &dyn Folder, diagnostics: &mut Diagn
     unused::graphs(checked, &mentions, diagnostics);
     variables::unused(checked, &mentions, diagnostics);
     variables::conflicting_starts(checked, diagnostics);
+    glyphs::check(checked, diagnostics);
     names::check(checked, diagnostics);
     names::hidden_functions(checked, diagnostics);
     numbers::check(checked, diagnostics);

@@ -17,7 +17,7 @@ const FOLLOWED_HELP: &str =
 
 /// The object that a vertex gives, as far as it is known at load.
 #[derive(Clone, Copy)]
-enum Owner {
+pub enum Owner {
     /// Any object that has the component.
     Own,
     Kind(KindId),
@@ -182,7 +182,7 @@ fn changes(graph: &Graph, node: NodeIndex) -> Vec<(Owner, Property)> {
     }
 }
 
-fn made_kind(graph: &Graph, create: NodeIndex) -> Option<KindId> {
+pub fn made_kind(graph: &Graph, create: NodeIndex) -> Option<KindId> {
     if let Value::Kind(kind) = graph.constant(graph.inputs(create)[0])? {
         Some(*kind)
     } else {
@@ -190,7 +190,7 @@ fn made_kind(graph: &Graph, create: NodeIndex) -> Option<KindId> {
     }
 }
 
-fn owner(graph: &Graph, vertex: NodeIndex) -> Owner {
+pub fn owner(graph: &Graph, vertex: NodeIndex) -> Owner {
     let kind = match graph.operation(vertex) {
         Operation::This => return Owner::Own,
         Operation::Constant(Value::Object(placed)) => return Owner::Placed(placed.slot as usize),
