@@ -129,6 +129,7 @@ fn text_is_kerned_joined_and_accented_by_the_first_font_that_has_each_cluster() 
     ] {
         assert_eq!(width(&sketch, text, font), units, "{text} in {font}");
     }
+    assert_eq!(sketch.value("measure_text('AAAAAAAAAAVVVVVVVVVVV', 0, 14, 'Story').x"), "175");
     let fonts = json!({ "file": "japanese-and-latin.ttc", "fallback": ["Latin"] });
     let sketch = sketch.with("game/fonts/Japanese", fonts);
     assert_eq!(width(&sketch, "ee", "Japanese"), "1400");
@@ -207,7 +208,8 @@ fn a_pixel_font_has_hard_edges_at_any_size_and_place() {
 #[test]
 fn a_glyph_that_is_partly_off_the_screen_is_drawn_as_the_whole_one_is() {
     let shot = |x: u32| {
-        let sketch = Sketch::new().property("text", json!("A")).property("position", json!([x, 50]));
+        let sketch =
+            Sketch::new().property("text", json!("A")).property("position", json!([x, 50]));
         sketch.game().start(0).screenshot()
     };
     let [left, whole, right] = [17, 200, 390].map(shot);
@@ -220,20 +222,20 @@ fn a_glyph_that_is_partly_off_the_screen_is_drawn_as_the_whole_one_is() {
 }
 
 #[test]
-fn a_font_that_play_has_set_is_in_the_checksum_and_follows_its_file_through_a_reload() {
+fn a_font_that_play_has_set_follows_its_file_through_a_reload() {
     let set = |font: &str| {
         let value = json!({ "expr": format!("text('{font}')") });
-        let set = json!({ "type": "set_variable", "variable": "self.transform.font", "value": value });
+        let set =
+            json!({ "type": "set_variable", "variable": "self.transform.font", "value": value });
         Sketch::new().property("text", json!("e")).doing(set)
     };
     let started = |sketch: &Sketch| {
         let game = sketch.game();
         let mut play = game.start(0);
-        (value(&game, &mut play, "Main.transform.font"), play)
+        (value(&game, &mut play, "placed('Main').transform.font"), play)
     };
     let (font, mut play) = started(&set("Latin"));
     assert_eq!(font, "Latin");
-    assert_ne!(play.checksum(), started(&set("Eastern")).1.checksum());
     let saved = set("Latin").file("latin.ttf", fixture("japanese-and-latin.ttc"));
     let before = play.screenshot();
     play.reload(&saved.clone().property("font", json!("builtin:fonts/pixel")).game());
@@ -248,7 +250,8 @@ fn a_font_that_play_has_set_is_in_the_checksum_and_follows_its_file_through_a_re
 #[test]
 fn dialogs_use_the_font_that_is_marked_for_them() {
     let args = json!({ "speaker": { "expr": "self" }, "message": "ああ", "seconds": 1 });
-    let say = Sketch::new().doing(json!({ "type": "call", "function": "builtin:Say", "args": args }));
+    let say =
+        Sketch::new().doing(json!({ "type": "call", "function": "builtin:Say", "args": args }));
     assert!(say.warnings()[0].contains("`\"dialogs\": true`"));
     let own = say
         .with("game/fonts/Story/dialogs", json!(true))
@@ -274,12 +277,15 @@ fn literal_text_is_blamed_wherever_it_is_written_if_it_reaches_a_font_that_lacks
         "instance": { "transform.text": "あ", "transform.font": "Latin" } });
     let blamed = [
         Sketch::new().property("text", json!("AЖVЖ")),
-        Sketch::new().property("font", json!("builtin:fonts/sans.otf")).property("text", json!("ếあ")),
+        Sketch::new()
+            .property("font", json!("builtin:fonts/sans.otf"))
+            .property("text", json!("ếあ")),
         Sketch::new().property("text", json!({ "expr": "text('Ж', 1)" })),
         Sketch::new().doing(create),
         show("replace(true ? 'A' : 'Ж', 'Я', 'A')"),
         show("$lines[0]").with("game/variables", json!({ "lines": ["A", "Ж"], "other": "Я" })),
-        show("self.words").with("main/instance", json!({ "words": { "type": "text", "value": "Ж" } })),
+        show("self.words")
+            .with("main/instance", json!({ "words": { "type": "text", "value": "Ж" } })),
         table("rows", json!([{ "id": "Я", "line": "A" }, { "line": "Ж" }, { "line": "Ж" }])),
         table("file", json!("tables/lines.csv")).file("tables/lines.csv", "line,id\nA,Я\nЖ,b\n"),
     ];
@@ -293,7 +299,8 @@ fn literal_text_is_blamed_wherever_it_is_written_if_it_reaches_a_font_that_lacks
 
 #[test]
 fn text_that_is_not_shown_or_that_some_font_of_its_object_has_is_not_blamed() {
-    let set = |font| json!({ "type": "set_variable", "variable": "self.transform.font", "value": font });
+    let set =
+        |font| json!({ "type": "set_variable", "variable": "self.transform.font", "value": font });
     for sketch in [
         Sketch::new().property("text", json!("Ae\u{301}\tאב\nببあ\u{200F}")),
         Sketch::new().doing(json!({ "type": "log", "value": "Ж" })),

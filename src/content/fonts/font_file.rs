@@ -15,7 +15,7 @@ use crate::base::words::{count, grouped};
 
 pub struct FontFile {
     pub(super) font: Font,
-    units_per_em: f32,
+    pub(super) units_per_em: f32,
     flatness: Flatness,
     /// For a pixel font: the side of its pixels, in its units.
     pub pixel: Option<f32>,

@@ -23,7 +23,7 @@ pub struct Glyph {
     level: Level,
     /// Moves the pen before it, unless it starts a line.
     pub kerning: f32,
-    pub advance: f32,
+    pub advance: f64,
     /// From the pen, rightward and upward.
     pub offset: [f32; 2],
 }
@@ -187,7 +187,8 @@ impl Shaper<'_> {
             && buffer.allocation_successful()
             && buffer.len() <= most
             && buffer.glyph_infos().is_sorted_by_key(|info| info.cluster);
-        let scaled = |units: i32| units as f32 * file.scale(*size);
+        let scaled =
+            |units: i32| f64::from(units) * f64::from(*size) / f64::from(file.units_per_em);
         let shaped = buffer.glyph_infos().iter().zip(buffer.glyph_positions());
         self.glyphs.extend(shaped.filter(|_| is_sound).map(|(info, position)| Glyph {
             face,
@@ -196,7 +197,7 @@ impl Shaper<'_> {
             level,
             kerning: 0.0,
             advance: scaled(position.x_advance),
-            offset: [position.x_offset, position.y_offset].map(scaled),
+            offset: [position.x_offset, position.y_offset].map(|units| scaled(units) as f32),
         }));
         is_sound
     }
@@ -226,6 +227,7 @@ impl Shaper<'_> {
                 (Face::Sans(sans), Some((before, _))) => sans.kerning([before, id], size),
                 _ => 0.0,
             };
+            let advance = advance.into();
             let cluster =
                 last.filter(|_| is_mark(character)).map_or(run.range.start + at, |it| it.1);
             self.glyphs.push(Glyph {

@@ -82,12 +82,16 @@ impl TextBlock {
         let mut layout = TextLayout { height, left: f32::MAX, right: f32::MIN, glyphs: Vec::new() };
         for (row, line) in lines.into_iter().enumerate() {
             let glyphs = Glyph::left_to_right(line.glyphs);
-            let width = pens(&glyphs).last().map_or(0.0, |(_, pen)| pen.end.max(0.0));
+            let width = self.pens(&glyphs).last().map_or(0.0, |(_, pen)| pen.end.max(0.0));
             let left = (self.width - width) * self.align.share() - self.width / 2.0;
             let baseline = (row as f32 + 0.5) * line_height - height / 2.0 + below_middle;
-            layout.glyphs.extend(pens(&glyphs).map(|(&Glyph { face, id, offset, .. }, pen)| {
-                PlacedGlyph { face, id, at: [left + pen.start + offset[0], baseline - offset[1]] }
-            }));
+            layout.glyphs.extend(self.pens(&glyphs).map(
+                |(&Glyph { face, id, offset, .. }, pen)| PlacedGlyph {
+                    face,
+                    id,
+                    at: [left + pen.start + offset[0], baseline - offset[1]],
+                },
+            ));
             layout.left = layout.left.min(left);
             layout.right = layout.right.max(left + width);
         }
@@ -132,7 +136,8 @@ impl TextBlock {
     /// Where the first cluster starts that does not fit on a line, which always has room for one.
     fn overflow(&self, glyphs: &[Glyph]) -> Option<usize> {
         let first = glyphs.first().filter(|_| self.width > 0.0)?.cluster;
-        let found = pens(glyphs).find(|(glyph, pen)| glyph.cluster > first && pen.end > self.width);
+        let found =
+            self.pens(glyphs).find(|(glyph, pen)| glyph.cluster > first && pen.end > self.width);
         found.map(|(glyph, _)| glyph.cluster)
     }
 
@@ -149,14 +154,17 @@ impl TextBlock {
         };
         unicode_linebreak::linebreaks(text).map(before_spaces).collect()
     }
-}
 
-/// Each glyph, with where the pen stands before and after it.
-fn pens(glyphs: &[Glyph]) -> impl Iterator<Item = (&Glyph, Range<f32>)> {
-    glyphs.iter().scan(None, |end: &mut Option<f32>, glyph| {
-        let start = end.map_or(0.0, |end| end + glyph.kerning);
-        Some((glyph, start..*end.insert(start + glyph.advance)))
-    })
+    /// Each glyph, with where the pen stands before and after it.
+    fn pens<'g>(&self, glyphs: &'g [Glyph]) -> impl Iterator<Item = (&'g Glyph, Range<f32>)> {
+        // Widths are rounded up, so the last bit counts. The built-in fonts have always been summed as `f32`.
+        let is_built_in = self.font.is_built_in();
+        let kept = move |sum: f64| if is_built_in { f64::from(sum as f32) } else { sum };
+        glyphs.iter().scan(None, move |end: &mut Option<f64>, glyph| {
+            let start = end.map_or(0.0, |end| kept(end + f64::from(glyph.kerning)));
+            Some((glyph, start as f32..*end.insert(kept(start + glyph.advance)) as f32))
+        })
+    }
 }
 
 #[cfg(test)]

@@ -15,7 +15,8 @@ fn small_font() -> Vec<u8> {
 /// Fonts that have one file, under a name for each. `fallback` gives a font's fallbacks by its number.
 fn with_fonts(count: usize, file: &[u8], fallback: fn(usize, &[String]) -> &[String]) -> Scratch {
     let names = Vec::from_iter(numbered(count, |_| json!(0)).as_object().unwrap().keys().cloned());
-    let entry = |at| json!({ "file": format!("assets/{at}.ttf"), "fallback": fallback(at, &names) });
+    let entry =
+        |at| json!({ "file": format!("assets/{at}.ttf"), "fallback": fallback(at, &names) });
     let scratch = declaring(json!({ "fonts": numbered(count, entry) }));
     let path = |at: usize| scratch.path(&format!("game/assets/{at}.ttf"));
     scratch.write("game/assets/0.ttf", file);
@@ -52,10 +53,13 @@ fn saw(sides: usize) -> Scratch {
 pub fn limits() -> Vec<Limit> {
     vec![
         limit("A font file", 32 * MIB, "32 MB", |bytes| padded(1, bytes)),
-        limit("All font files", 16, "fonts may take 512 MB", |count| padded(count, 32 * MIB)).slow(),
+        limit("All font files", 16, "fonts may take 512 MB", |count| padded(count, 32 * MIB))
+            .slow(),
         limit("Fonts in a game", 100, "at most 100 fonts", |count| padded(count, 1000)),
         limit("Fallbacks of a font", 15, "at most 15 fallbacks", |count| {
-            with_fonts(count + 1, &small_font(), |at, names| names.get(at + 1..at + 2).unwrap_or(&[]))
+            with_fonts(count + 1, &small_font(), |at, names| {
+                names.get(at + 1..at + 2).unwrap_or(&[])
+            })
         }),
         limit("Sides of a glyph", 20_000, "more than 20,000 sides", saw),
     ]
