@@ -2,7 +2,7 @@
 
 use ab_glyph_rasterizer::{Point, Rasterizer, point};
 
-use crate::content::fonts::{FontFile, Outline, pixel_font};
+use crate::content::fonts::{Face, Outline, pixel_font};
 
 /// How much of each pixel of a rectangle the letters cover.
 #[derive(Debug)]
@@ -32,7 +32,7 @@ impl GlyphPainter {
     }
 
     /// Adds a letter of the built-in pixel font.
-    pub fn add_pixels(&mut self, glyph: u16, [x, y]: [f32; 2]) {
+    fn add_pixels(&mut self, glyph: u16, [x, y]: [f32; 2]) {
         let Lettering { corner, size, ref mut coverage } = self.lettering;
         let (zoom, scale) = (pixel_font::zoom(self.text_size), self.scale);
         let origin = [x.floor(), y.floor() - zoom * pixel_font::ASCENT as f32];
@@ -54,7 +54,8 @@ impl GlyphPainter {
     }
 
     /// A damaged glyph is drawn as the font's box.
-    pub fn add_outline(&mut self, file: &FontFile, glyph: u16, at: [f32; 2]) {
+    pub fn add(&mut self, face: &Face, glyph: u16, at: [f32; 2]) {
+        let Some(file) = face.file() else { return self.add_pixels(glyph, at) };
         let read = || file.outline(glyph).or_else(|| file.outline(0));
         let Some(outline) = (self.work_left > 0).then(read).flatten() else { return };
         let (scale, corner) = (self.scale, self.lettering.corner.map(|edge| edge as f32));
@@ -68,7 +69,10 @@ impl GlyphPainter {
                 [snap(left + x * unit, 0), snap(base - y * unit, 1)]
             });
         } else {
-            let left = (at[0] * scale * 3.0).round() / 3.0 - corner[0];
+            // The built-in letters lie a little toward the pixel edge on their left, as in games' kept screenshots.
+            let bearing = if let Face::Sans(_) = face { outline.bounds[0][0] * unit } else { 0.0 };
+            let thirds = (at[0] * scale * 3.0).round() - 2.0 * (bearing - bearing.floor());
+            let left = thirds / 3.0 - corner[0];
             let base = (at[1] * scale).round() - corner[1];
             self.fill(&outline, false, |[x, y]| [left + x * unit, base - y * unit]);
         }

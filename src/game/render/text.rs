@@ -28,10 +28,7 @@ pub fn letter(block: &TextBlock, scale: f32, visible: Region) -> Option<Letterin
     let reach = 4.0 * block.size.max(10.0);
     let near = top as f32 / scale - reach..bottom as f32 / scale + reach;
     for glyph in glyphs.into_iter().filter(|glyph| near.contains(&glyph.at[1])) {
-        match block.font.faces()[usize::from(glyph.face)].file() {
-            Some(file) => painter.add_outline(file, glyph.id, glyph.at),
-            None => painter.add_pixels(glyph.id, glyph.at),
-        }
+        painter.add(&block.font.faces()[usize::from(glyph.face)], glyph.id, glyph.at);
     }
     Some(painter.lettering)
 }

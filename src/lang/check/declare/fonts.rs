@@ -11,7 +11,7 @@ use crate::base::words::{number, quoted};
 use crate::base::{Diagnostics, Names, Span, SymbolKind};
 use crate::content::fonts::{Face, Font, FontFile};
 use crate::content::format::library::PREFIX;
-use crate::content::format::{FontEntry, Spanned};
+use crate::content::format::{FontEntry, MAX_FILE_BYTES, Spanned};
 use crate::world::Catalog;
 
 /// A font before its fallbacks are known.
@@ -108,7 +108,10 @@ impl<'a> Files<'a> {
             }
             return Some(font?.faces()[0].clone());
         }
-        let keep = |file: &[u8]| Ok((Arc::new(file.to_vec()), file.len()));
+        let keep = |file: &[u8]| match file.len() {
+            ..=MAX_FILE_BYTES => Ok((Arc::new(file.to_vec()), file.len())),
+            _ => Err(format!("a font's file may take {} MB", MAX_FILE_BYTES >> 20)),
+        };
         let read =
             self.read.entry(path).or_insert_with(|| self.files.load(path, diagnostics, keep));
         let index = entry.index.map_or(0, |index| index.try_into().unwrap_or(u32::MAX));
