@@ -7,7 +7,6 @@ use rustc_hash::FxHashMap;
 
 use super::{Property, Slot, Transform, World, value_types};
 use crate::base::arithmetic::mix;
-use crate::base::tiles::{Tile, Tilemap};
 use crate::base::{Counted, GridCell, Id, Picture, PlacementId, TableId, Text, Value};
 
 pub(super) fn of_text(text: &str) -> u64 {
@@ -25,12 +24,6 @@ pub(super) fn of_cells(cells: &[GridCell]) -> u64 {
 
 pub(super) fn of_canvas(canvas: &Picture) -> u64 {
     *canvas.sum.get_or_init(|| of_words(canvas.rgba.as_chunks().0.iter().copied()))
-}
-
-pub(super) fn of_tilemap(tilemap: &Tilemap) -> u64 {
-    let look = |tile: &Tile| u32::from(tilemap.look(*tile).character) << 4 | u32::from(tile.blocks);
-    let words = tilemap.tiles().iter().flat_map(|tile| [tile.color.0, look(tile).to_le_bytes()]);
-    *tilemap.sum.get_or_init(|| of_words(words))
 }
 
 fn of_words(words: impl Iterator<Item = [u8; 4]>) -> u64 {

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use super::draw_tiles::TilemapView;
 use super::pixel_art::add_snapped;
 use super::{Screen, Shape, Transform};
-use crate::base::tiles::Tilemap;
+use crate::base::tiles::Flips;
 use crate::base::vectors::{Vector, minus, plus, rotated};
 use crate::base::{Color, Picture, Region};
 use crate::content::fonts::TextBlock;
@@ -33,7 +34,7 @@ pub enum Figure<'a> {
         area: Region,
         picture: &'a Arc<Picture>,
         source: Region,
-        flipped: [bool; 2],
+        flips: Flips,
         tint: Color,
     },
     Text {
@@ -54,6 +55,17 @@ pub enum Figure<'a> {
         area: Region,
         tint: Color,
     },
+}
+
+/// How the world, or the screen layer, is seen in one frame.
+#[derive(Clone, Copy)]
+pub(super) struct Sight {
+    /// What takes a position to the screen.
+    pub scroll: Vector,
+    /// The part of the screen that it is seen in.
+    pub view: Region,
+    pub has_parallax: bool,
+    pub is_pixel_art: bool,
 }
 
 impl Figure<'_> {
@@ -130,12 +142,11 @@ impl Transform {
             && (self.shape != Shape::Ellipse || across * across + down * down <= 1.0)
     }
 
-    /// Adds the figures that may be seen in `view`, once it has been moved by `scroll`.
+    /// Adds the figures that may be seen, when its object's clock reads `steps`.
     pub(super) fn draw<'a>(
         &'a self,
-        scroll: Vector,
-        view: Region,
-        is_pixel_art: bool,
+        Sight { scroll, view, has_parallax, is_pixel_art }: Sight,
+        steps: u64,
         figures: &mut Vec<Figure<'a>>,
     ) {
         let center = plus(self.position, scroll);
@@ -143,7 +154,9 @@ impl Transform {
             if is_pixel_art { add_snapped(figure, view, figures) } else { figures.push(figure) }
         };
         if let Some(tilemap) = &self.tilemap {
-            self.draw_tiles(tilemap, center, view, |figure| add(figure, view, figures));
+            let Self { color, opacity, .. } = *self;
+            TilemapView { tilemap, corner: center, view, has_parallax, steps, color, opacity }
+                .draw(|figure| add(figure, view, figures));
         }
         if !self.is_turned() {
             return self.draw_upright(center, view, |figure| add(figure, view, figures));
@@ -171,47 +184,6 @@ impl Transform {
         }
     }
 
-    fn draw_tiles<'a>(
-        &self,
-        tilemap: &'a Tilemap,
-        corner: Vector,
-        view: Region,
-        mut add: impl FnMut(Figure<'a>),
-    ) {
-        let ([left, top], [width, height]) =
-            (minus([view.x, view.y], corner), tilemap.tileset.size);
-        let columns = tilemap.span(0, left, left + view.width);
-        for [x, y] in tilemap
-            .span(1, top, top + view.height)
-            .flat_map(|y| columns.clone().map(move |x| [x, y]))
-        {
-            let Some(tile) = tilemap.get([x, y]).filter(|tile| !tile.color.is_clear()) else {
-                continue;
-            };
-            let area = Region {
-                x: corner[0] + x as f64 * width,
-                y: corner[1] + y as f64 * height,
-                width,
-                height,
-            };
-            let tint = tile.color.tinted(self.color).faded(self.opacity);
-            let sprite = tilemap.tileset.sprite.as_ref().zip(tilemap.look(tile).frame);
-            add(
-                match sprite.and_then(|(sprite, frame)| Some((sprite, sprite.frame(frame.into())?)))
-                {
-                    Some((sprite, source)) => Figure::Sprite {
-                        area,
-                        picture: &sprite.picture,
-                        source,
-                        flipped: [false; 2],
-                        tint,
-                    },
-                    None => Figure::plain(area, tint),
-                },
-            );
-        }
-    }
-
     fn draw_upright<'a>(&'a self, center: Vector, screen: Region, mut add: impl FnMut(Figure<'a>)) {
         let area = Region::around(center, self.scaled_size([0.0; 2]));
         let has_shape = self.shape != Shape::None;
@@ -223,8 +195,8 @@ impl Transform {
             if let Some(sprite) = &self.sprite
                 && let Some(source) = sprite.frame(self.frame)
             {
-                let flipped = self.scale.map(|by| by < 0.0);
-                add(Figure::Sprite { area, picture: &sprite.picture, source, flipped, tint });
+                let flips = Flips::mirrored(self.scale.map(|by| by < 0.0));
+                add(Figure::Sprite { area, picture: &sprite.picture, source, flips, tint });
             }
         }
         if !self.text.is_empty()

@@ -10,6 +10,7 @@ mod checkpoint;
 mod checksum;
 mod cooldowns;
 mod draw;
+mod draw_tiles;
 mod following;
 mod grid;
 mod input;
@@ -248,7 +249,7 @@ impl World {
     #[inline]
     pub fn view(&self) -> SceneView<'_> {
         let Self { catalog, scenes, objects, camera, grid, .. } = self;
-        SceneView { catalog, scenes, objects, camera, grid }
+        SceneView { catalog, scenes, objects, camera, grid, step: self.step }
     }
 
     pub fn saving(&mut self) -> saves::Saving<'_> {

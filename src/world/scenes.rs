@@ -101,6 +101,7 @@ pub struct SceneView<'a> {
     pub(super) objects: &'a Objects,
     pub(super) camera: &'a Camera,
     pub(super) grid: &'a Grid,
+    pub(super) step: u64,
 }
 
 impl SceneView<'_> {

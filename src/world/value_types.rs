@@ -6,7 +6,7 @@ use std::fmt::Write;
 use std::sync::Arc;
 
 use super::checkpoint::DeepCopy;
-use super::checksum::{Hasher, at, of_canvas, of_cells, of_number, of_tilemap, unordered};
+use super::checksum::{Hasher, at, of_canvas, of_cells, of_number, unordered};
 use super::print::{Printer, Printing};
 use super::public_value::{Object, Value as Public};
 use super::saves::json::{Decoder, Encoder, SMALL, picture_bytes, saved_elements, text_bytes};
@@ -269,7 +269,7 @@ value_types! { |it, with|
             hold: with.hold(it, |_| ()),
             copy: with.copy_leaf(it),
             print: with.add(&it.name),
-            hash: mix(13, of_tilemap(it)),
+            hash: mix(13, it.checksum()),
             reload: with.tilemap(it),
             export: None,
         }

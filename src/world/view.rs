@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::draw::Sight;
 use super::{Drawing, Figure, Object, Presence, SceneView};
 use crate::base::vectors::minus;
 use crate::base::{ObjectId, Region};
@@ -35,6 +36,10 @@ impl<'a> SceneView<'a> {
     /// The same, for one frame after another.
     pub fn drawing_after(&self, order: &mut DrawingOrder) -> Drawing<'a> {
         let (screen, window, scroll) = (self.catalog.screen, self.window(), self.scroll());
+        let (is_pixel_art, has_parallax) = (screen.is_pixel_art, self.camera.position.is_some());
+        let world = Sight { scroll, view: window, has_parallax, is_pixel_art };
+        let screen_layer =
+            Sight { scroll: [0.0; 2], view: screen.area(), has_parallax: false, is_pixel_art };
         let mut figures = Vec::with_capacity(order.figures);
         let mut shown = Vec::with_capacity(order.figures);
         // Figures are made in the order of slots and stacked afterwards, since reading transforms in
@@ -42,9 +47,8 @@ impl<'a> SceneView<'a> {
         for object in self.objects.iter().filter(|object| object.presence != Presence::Away) {
             let (transform, first) = (&object.transform, figures.len());
             if transform.shows() {
-                let (scroll, view) =
-                    if transform.scrolls { (scroll, window) } else { ([0.0; 2], screen.area()) };
-                transform.draw(scroll, view, screen.is_pixel_art, &mut figures);
+                let sight = if transform.scrolls { world } else { screen_layer };
+                transform.draw(sight, object.time(self.step), &mut figures);
             }
             if figures.len() > first {
                 shown.push((Stacking::of(object), first..figures.len()));

@@ -69,6 +69,9 @@ macro_rules! game_file {
             pub scenes: Vec<PlacementEntry>,
             /// Locations, and the objects that go between them.
             pub map: Option<MapEntry>,
+            /// The text of each Tiled map, tileset and template that has been read.
+            #[serde(skip)]
+            pub tiled_files: Vec<FileId>,
         }
     };
 }
@@ -199,9 +202,13 @@ pub struct ObjectEntry {
 
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+#[schemars(extend("oneOf" = [{ "required": ["object"] }, { "required": ["file"] }]))]
 pub struct PlacementEntry {
     /// The kind of object: an entry of `objects`.
+    #[schemars(with = "Option<String>")]
     pub object: Spanned<String>,
+    /// In place of `object`: a Tiled map (`.tmx`), each of whose objects is placed as the kind that its class names.
+    pub file: Option<Spanned<String>>,
     /// The name by which graphs and scripts find this object.
     pub name: Option<Spanned<String>>,
     /// For one of `scenes`: the map is in play, and the world is seen in `[x, y, width, height]` of the screen.
@@ -211,6 +218,9 @@ pub struct PlacementEntry {
     pub instance: Named<Spanned<Json>>,
     #[serde(default)]
     pub transform: TransformEntry,
+    /// The variables that refer to another object of its Tiled map, and how many placements later that comes.
+    #[serde(skip)]
+    pub links: Vec<(Spanned<String>, isize)>,
 }
 
 /// Where an object is and how it looks. A property given as `{ "expr": … }` follows that expression.

@@ -6,7 +6,7 @@ use super::encoding::{self, Decoded};
 use super::json::{self, MAX_WEIGHT, Parsed};
 use super::{
     FORMAT, Folder, GAME_FILE, GameFile, GraphFile, GraphKind, Json, MAX_FILE_BYTES, Spanned,
-    is_inside, library, sheet,
+    is_inside, library, sheet, tiled,
 };
 use crate::base::words::{grouped, quoted};
 use crate::base::{Diagnostics, FileId, Lint, Report, Sources, Span};
@@ -33,6 +33,7 @@ pub fn read_documents(
     let mut game = read_file(folder.shown(GAME_FILE), folder.read(GAME_FILE), sources, diagnostics);
     if let Some(game) = &mut game {
         read_sheets(game, folder, sources, diagnostics);
+        tiled::read_maps(game, folder, sources, diagnostics);
     }
     let mut documents = Documents { game, graphs: Vec::new(), is_partial: false };
     let (mut files, mut bytes, mut weight) = (0, 0, 0);
@@ -166,7 +167,7 @@ fn read_sheets(
 }
 
 /// The first character that shows a fault of a file's encoding.
-fn first_suspect(file: FileId, sources: &Sources) -> Span {
+pub(super) fn first_suspect(file: FileId, sources: &Sources) -> Span {
     let text = &sources.file(file).text;
     let found = text
         .find(['\0', char::REPLACEMENT_CHARACTER])
@@ -175,7 +176,7 @@ fn first_suspect(file: FileId, sources: &Sources) -> Span {
     Span::new(file, start..text.ceil_char_boundary(start + 1))
 }
 
-fn within_limit<T: AsRef<[u8]>>(bytes: T) -> Result<T, String> {
+pub(super) fn within_limit<T: AsRef<[u8]>>(bytes: T) -> Result<T, String> {
     match bytes.as_ref().len() {
         ..=MAX_FILE_BYTES => Ok(bytes),
         _ => Err(format!("it is larger than {} MB", MAX_FILE_BYTES >> 20)),

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use tiny_skia::{FillRule, FilterQuality, Paint, PathBuilder, Pixmap, PixmapPaint, Transform};
 
 use super::{Seams, outline, paint_letters, reduced};
+use crate::base::tiles::Flips;
 use crate::base::vectors::{minus, plus, rotated};
 use crate::base::{Color, Picture, Region};
 use crate::content::fonts::TextBlock;
@@ -33,10 +34,10 @@ fn draw_figures(canvas: &mut Pixmap, mut figures: &[Figure], seams: &Seams, draw
                     fill_between(canvas, edges, border_color);
                 }
             }
-            Figure::Sprite { area, picture, source, flipped, tint } => {
+            Figure::Sprite { area, picture, source, flips, tint } => {
                 let is_sharp = drawing.screen.is_pixel_art;
-                let (picture, source) = reduced(picture, source, area, is_sharp);
-                draw_sprite(canvas, area, picture, source, flipped, tint, is_sharp)
+                let (picture, source) = reduced(picture, source, flips.upright(area), is_sharp);
+                draw_sprite(canvas, area, picture, source, flips, tint, is_sharp)
             }
             Figure::Turned { center, degrees, bounds, count } => {
                 let (turned, rest) = figures.split_at(count);
@@ -112,15 +113,16 @@ fn draw_sprite(
     area: Region,
     picture: &Arc<Picture>,
     source: Region,
-    flipped: [bool; 2],
+    flips: Flips,
     tint: Color,
     is_sharp: bool,
 ) {
     let along = |area: Region| [[area.x, area.width], [area.y, area.height]];
-    let (screen, size) = ([canvas.width(), canvas.height()], picture.size());
+    let (screen, size) = ([canvas.width(), canvas.height()], flips.transposed(picture.size()));
+    let [column_step, row_step] = flips.transposed([4, 4 * picture.width as usize]);
     let [columns, rows] = [0, 1].map(|axis| {
-        let (area, source) = (along(area)[axis], along(source)[axis]);
-        taps(area, source, flipped[axis], screen[axis], size[axis], is_sharp)
+        let (area, source) = (along(area)[axis], flips.transposed(along(source))[axis]);
+        taps(area, source, flips.mirrors()[axis], screen[axis], size[axis], is_sharp)
     });
     for &(y, row_taps) in &rows {
         for &(x, column_taps) in &columns {
@@ -128,7 +130,7 @@ fn draw_sprite(
             for ((row, row_weight), (column, weight)) in
                 row_taps.into_iter().flat_map(|row| column_taps.map(|column| (row, column)))
             {
-                let pixel = &picture.rgba[(row * picture.width as usize + column) * 4..][..4];
+                let pixel = &picture.rgba[row * row_step + column * column_step..][..4];
                 let weight = row_weight * weight * u64::from(pixel[3]);
                 alpha += weight;
                 sums.iter_mut()

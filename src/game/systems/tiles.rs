@@ -18,33 +18,35 @@ pub fn touched_tiles(world: &mut World, id: ObjectId, news: &mut Vec<News>) -> O
         else {
             continue;
         };
-        let spans = |margin: f64| {
-            [0, 1].map(|axis| {
-                let corner = transform.position[axis];
-                tilemap.span(axis, least[axis] - corner - margin, most[axis] - corner + margin)
-            })
-        };
-        let (inner, [columns, rows]) = (spans(-SLACK), spans(SLACK));
-        world.budget.spend(1 + (columns.clone().count() * rows.clone().count()) as u64)?;
-        for at in rows.flat_map(|row| columns.clone().map(move |column| [column, row])) {
-            let Some(tile) = tilemap.get(at) else { continue };
-            let axes_inside = (0..2).filter(|&axis| inner[axis].contains(&at[axis])).count();
-            let ty = &tilemap.look(tile).ty;
-            let half = tilemap.tileset.size.map(|side| side / 2.0);
-            let middle =
-                plus(transform.position, [0, 1].map(|axis| (2 * at[axis] + 1) as f64 * half[axis]));
-            let is_touched = match body.is_turned() {
-                true => body.overlaps(Body::upright(middle, half)),
-                false => axes_inside + usize::from(tile.blocks != 0) >= 2,
+        for (layer, corner) in tilemap.ground(transform.position) {
+            let spans = |margin: f64| {
+                [0, 1].map(|axis| {
+                    let [from, to] = [least, most].map(|point| point[axis] - corner[axis]);
+                    tilemap.span(axis, from - margin, to + margin)
+                })
             };
-            if !ty.is_empty() && is_touched {
-                world.budget.spend(16)?;
-                let values = vec![
-                    Value::Text(ty.clone()),
-                    Value::Vector(at.map(|along| along as f64)),
-                    Value::Object(owner),
-                ];
-                news.push(News { signal: Signal::Tile, target: id, values });
+            let (inner, [columns, rows]) = (spans(-SLACK), spans(SLACK));
+            world.budget.spend(1 + (columns.clone().count() * rows.clone().count()) as u64)?;
+            for at in rows.flat_map(|row| columns.clone().map(move |column| [column, row])) {
+                let Some(tile) = tilemap.get(layer, at) else { continue };
+                let axes_inside = (0..2).filter(|&axis| inner[axis].contains(&at[axis])).count();
+                let ty = &tilemap.tileset.look(tile).ty;
+                let half = tilemap.tileset.size.map(|side| side / 2.0);
+                let middle =
+                    plus(corner, [0, 1].map(|axis| (2 * at[axis] + 1) as f64 * half[axis]));
+                let is_touched = match body.is_turned() {
+                    true => body.overlaps(Body::upright(middle, half)),
+                    false => axes_inside + usize::from(tile.blocks() != 0) >= 2,
+                };
+                if !ty.is_empty() && is_touched {
+                    world.budget.spend(16)?;
+                    let values = vec![
+                        Value::Text(ty.clone()),
+                        Value::Vector(at.map(|along| along as f64)),
+                        Value::Object(owner),
+                    ];
+                    news.push(News { signal: Signal::Tile, target: id, values });
+                }
             }
         }
     }

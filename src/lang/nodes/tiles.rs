@@ -7,29 +7,29 @@ use super::examples::{TILEMAPS, doing, hearing};
 use crate::base::tiles::{ALL_SIDES, Tile, TileLook, Tilemap};
 use crate::base::vectors::{Vector, minus, plus};
 use crate::base::words::{number, quoted};
-use crate::base::{Color, ObjectId, Outcome, SymbolKind, Text, fail};
+use crate::base::{Color, Fault, ObjectId, Outcome, SymbolKind, Text, fail};
 use crate::lang::registry::{Example, Name, Object, Signal, nodes};
-use crate::world::{Cast, World};
+use crate::world::{Cast, Transform, World};
 
 nodes! {
-    /// The character of a tile. Outside the tilemap it is an empty text.
+    /// The character of a tile or, in a Tiled map, its tileset and ID, as in `Terrain/12`. Outside the tilemap it is an empty text.
     data tile_at(
         world,
         /// The tile's column and row, from `[0, 0]` at the top left.
         at: Pixel,
         /// The object that has the tilemap. If left out: the current location, or else the oldest in play with one.
         of: Option<ObjectId>,
-    ) -> Text { Tiled::of(world, of)?.tile(world, at).map_or(Text::default(), |(_, look)| look.character.into()) }
+    ) -> Text { Owner::of(world, of)?.read(world, at, |tilemap, at| Some(tilemap.tileset.name(tilemap.top(at)?.1)))?.unwrap_or_default() }
     example Example::expression("tile_at([0,1])", "#").declaring(TILEMAPS);
 
-    /// The type that the legend gives a tile, or an empty text.
+    /// The type that the legend gives a tile, or its class in Tiled, or an empty text.
     data tile_type(
         world,
         /// The tile's column and row, from `[0, 0]` at the top left.
         at: Pixel,
         /// The object that has the tilemap. If left out: the current location, or else the oldest in play with one.
         of: Option<ObjectId>,
-    ) -> Text { Tiled::of(world, of)?.tile(world, at).map_or(Text::default(), |(_, look)| look.ty.clone()) }
+    ) -> Text { Owner::of(world, of)?.read(world, at, type_at)?.unwrap_or_default() }
     example Example::expression("tile_type([1,1])", "lava").declaring(TILEMAPS);
 
     /// The sides of a tile that block, added up: top 1, bottom 2, left 4, right 8.
@@ -39,7 +39,7 @@ nodes! {
         at: Pixel,
         /// The object that has the tilemap. If left out: the current location, or else the oldest in play with one.
         of: Option<ObjectId>,
-    ) -> f64 { Tiled::of(world, of)?.tile(world, at).map_or(0.0, |(tile, _)| tile.blocks.into()) }
+    ) -> f64 { Owner::of(world, of)?.read(world, at, sides_at)?.map_or(0.0, f64::from) }
     example Example::expression("tile_blocks([0,1])", "15").declaring(TILEMAPS);
 
     /// The colour of a tile.
@@ -49,7 +49,7 @@ nodes! {
         at: Pixel,
         /// The object that has the tilemap. If left out: the current location, or else the oldest in play with one.
         of: Option<ObjectId>,
-    ) -> Color { Tiled::of(world, of)?.tile(world, at).map_or(Color::CLEAR, |(tile, _)| tile.color) }
+    ) -> Color { Owner::of(world, of)?.read(world, at, Tilemap::top)?.map_or(Color::CLEAR, |(_, tile)| tile.color) }
     example Example::expression("tile_color([1,1])", "#FF4400").declaring(TILEMAPS);
 
     /// The top left corner of a tile, in the world.
@@ -60,7 +60,7 @@ nodes! {
         /// The object that has the tilemap. If left out: the current location, or else the oldest in play with one.
         of: Option<ObjectId>,
     ) -> Vector {
-        let (corner, size) = Tiled::of(world, of)?.layout(world);
+        let (corner, size) = Owner::of(world, of)?.layout(world);
         plus(corner, [0, 1].map(|axis| at[axis] * size[axis]))
     }
     example Example::expression("tile_to_point([1,1])", "vec(100, 100)").declaring(TILEMAPS);
@@ -73,7 +73,7 @@ nodes! {
         /// The object that has the tilemap. If left out: the current location, or else the oldest in play with one.
         of: Option<ObjectId>,
     ) -> Vector {
-        let (corner, size) = Tiled::of(world, of)?.layout(world);
+        let (corner, size) = Owner::of(world, of)?.layout(world);
         [0, 1].map(|axis| (minus(point, corner)[axis] / size[axis]).floor())
     }
     example Example::expression("point_to_tile([150,99])", "vec(1, 0)").declaring(TILEMAPS);
@@ -83,7 +83,7 @@ nodes! {
         world,
         /// The tile's column and row, from `[0, 0]` at the top left.
         at: Pixel,
-        /// The character of the new tile in the legend.
+        /// The character of the new tile in the legend. In a Tiled map: a class, or a name such as `Terrain/12`.
         tile: Option<Name>,
         /// The sides that block, added up: top 1, bottom 2, left 4, right 8.
         blocks: Option<f64>,
@@ -95,12 +95,19 @@ nodes! {
         if let Some(blocks) = blocks.filter(|&blocks| f64::from(blocks as u8 & ALL_SIDES) != blocks) {
             return fail!("the sides that block add up to a whole number from 0 to 15, and not {}", number(blocks));
         }
-        let Some(tilemap) = Tiled::of(world, of)?.tilemap_mut(world)? else { return Ok(()) };
-        let new = tile.map(|character| tile_named(tilemap, &character)).transpose()?;
-        if let Some(tile) = at.and_then(|at| tilemap.get_mut(at)) {
-            *tile = new.unwrap_or(*tile);
-            (tile.blocks, tile.color) = (blocks.map_or(tile.blocks, |it| it as u8), color.unwrap_or(tile.color));
+        let Some(tilemap) = Owner::of(world, of)?.tilemap_mut(world)? else { return Ok(()) };
+        let new = tile.map(|name| tilemap.tileset.tile_named(&name).ok_or_else(|| no_tile(tilemap, &name))).transpose()?;
+        let Some((at, (layer, old))) = at.and_then(|at| Some((at, tilemap.top(at)?))) else { return Ok(()) };
+        let mut tile = new.unwrap_or(old);
+        if let Some(blocks) = blocks {
+            tile = tile.blocking(blocks as u8);
+            // Or the tiles under it would still block.
+            for (layer, under) in Vec::from_iter(tilemap.stack(at).filter(|(other, _)| *other < layer)) {
+                tilemap.set(layer, at, under.blocking(0));
+            }
         }
+        tile.color = color.unwrap_or(tile.color);
+        tilemap.set(layer, at, tile);
     }
     example changing(r##""type": "set_tile", "at": [1, 0], "tile": "#""##, "#");
 
@@ -115,8 +122,8 @@ nodes! {
         /// The object that has the tilemap. If left out: the current location, or else the oldest in play with one.
         of: Option<ObjectId>,
     ) {
-        world.budget.spend(2 * brush.tiles().len() as u64)?;
-        if let (Some(corner), Some(tilemap)) = (at, Tiled::of(world, of)?.tilemap_mut(world)?) {
+        world.budget.spend(2 * brush.tile_count())?;
+        if let (Some(corner), Some(tilemap)) = (at, Owner::of(world, of)?.tilemap_mut(world)?) {
             paste(&brush, corner, tilemap)?;
         }
     }
@@ -140,9 +147,9 @@ nodes! {
 
 /// An object that has a tilemap: the one that is given, or else the current location, or else the oldest in play.
 #[derive(Clone, Copy)]
-struct Tiled(ObjectId);
+struct Owner(ObjectId);
 
-impl Tiled {
+impl Owner {
     fn of(world: &mut World, given: Option<ObjectId>) -> Outcome<Self> {
         world.physics().refresh_space();
         let has_tiles =
@@ -158,15 +165,25 @@ impl Tiled {
         }
     }
 
-    fn tile(self, world: &World, at: Option<[i64; 2]>) -> Option<(Tile, &TileLook)> {
-        let tilemap = world.objects[self.0].transform.tilemap.as_ref()?;
-        tilemap.get(at?).map(|tile| (tile, tilemap.look(tile)))
+    /// Reads one cell. Each layer after the first counts as work.
+    fn read<T>(
+        self,
+        world: &mut World,
+        at: Option<[i64; 2]>,
+        read: impl FnOnce(&Tilemap, [i64; 2]) -> Option<T>,
+    ) -> Outcome<Option<T>> {
+        let Some(tilemap) = &world.objects[self.0].transform.tilemap else { return Ok(None) };
+        world.budget.spend(tilemap.layers().len().saturating_sub(1) as u64)?;
+        Ok(at.and_then(|at| read(tilemap, at)))
     }
 
-    /// The tilemap's corner, and the size of a tile.
+    /// The corner of tile `[0, 0]`, and the size of a tile. An offset counts if all the layers have it.
     fn layout(self, world: &World) -> (Vector, Vector) {
-        let transform = &world.objects[self.0].transform;
-        (transform.position, transform.tilemap.as_ref().map_or([0.0; 2], |it| it.tileset.size))
+        let Transform { position, tilemap, .. } = &*world.objects[self.0].transform;
+        let Some(tilemap) = tilemap else { return (*position, [0.0; 2]) };
+        let mut corners = tilemap.ground(*position).map(|(_, corner)| corner);
+        let shared = corners.next().filter(|first| corners.all(|corner| corner == *first));
+        (shared.unwrap_or(*position), tilemap.tileset.size)
     }
 
     /// Counts the copy that a shared tilemap needs before it changes.
@@ -181,29 +198,41 @@ impl Tiled {
     }
 }
 
-fn tile_named(tilemap: &Tilemap, character: &str) -> Outcome<Tile> {
-    let tile = character.parse().ok().and_then(|character| tilemap.tileset.tile(character));
-    tile.map_or_else(
-        || fail!("the legend of {} has no {}", quoted(&tilemap.name), quoted(character)),
-        Ok,
-    )
+/// That of the frontmost tile which has one.
+fn type_at(tilemap: &Tilemap, at: [i64; 2]) -> Option<Text> {
+    let mut types = tilemap.stack(at).map(|(_, tile)| &tilemap.tileset.look(tile).ty);
+    types.find(|ty| !ty.is_empty()).cloned()
 }
 
-/// Changes nothing unless the legend has every character of the brush.
+/// The sides that block in any layer.
+fn sides_at(tilemap: &Tilemap, at: [i64; 2]) -> Option<u8> {
+    let tiles = tilemap.ground([0.0; 2]).filter_map(|(layer, _)| tilemap.get(layer, at));
+    tiles.map(Tile::blocks).reduce(|all, sides| all | sides)
+}
+
+fn no_tile(tilemap: &Tilemap, name: &str) -> Fault {
+    Fault::new(format!("the legend of {} has no {}", quoted(&tilemap.name), quoted(name)))
+}
+
+/// Changes nothing unless the legend has every tile of the brush. A layer goes into the one of its
+/// name, or else where `set_tile` would put its tiles.
 fn paste(brush: &Tilemap, [left, top]: [i64; 2], tilemap: &mut Tilemap) -> Outcome {
-    let mut changes = Vec::new();
-    for ([x, y], tile) in
-        brush.iter().filter(|&(_, tile)| brush.look(tile).character != TileLook::EMPTY[0])
-    {
-        let own = tile_named(tilemap, brush.look(tile).character.encode_utf8(&mut [0; 4]))?;
-        changes.push((
-            [left + x, top + y],
-            if Arc::ptr_eq(&brush.tileset, &tilemap.tileset) { tile } else { own },
-        ));
+    let (mut changes, space) = (Vec::new(), (None, TileLook::EMPTY[0].into()));
+    for layer in brush.layers() {
+        let namesake = tilemap.layer_named(&layer.name);
+        let tiles = brush.bounds.cells().zip(&layer.tiles);
+        for ([x, y], &tile) in tiles.filter(|(_, tile)| brush.tileset.key(**tile) != space) {
+            let Some(own) = tilemap.tileset.tile(brush.tileset.key(tile)) else {
+                return Err(no_tile(tilemap, &brush.tileset.name(tile)));
+            };
+            let is_alike = Arc::ptr_eq(&brush.tileset, &tilemap.tileset);
+            let at = [left + x, top + y];
+            let layer = namesake.or_else(|| Some(tilemap.top(at)?.0));
+            let tile = if is_alike { tile } else { own.flipped(tile.flips()) };
+            changes.extend(layer.map(|layer| (layer, at, tile)));
+        }
     }
-    for (at, tile) in changes {
-        tilemap.get_mut(at).into_iter().for_each(|old| *old = tile);
-    }
+    changes.into_iter().for_each(|(layer, at, tile)| tilemap.set(layer, at, tile));
     Ok(())
 }
 

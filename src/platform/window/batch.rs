@@ -6,6 +6,7 @@ use macroquad::models::{Mesh, Vertex, draw_mesh};
 use macroquad::texture::Texture2D;
 
 use super::atlas::Patch;
+use crate::base::tiles::Flips;
 use crate::base::{Color, Region};
 use crate::game::render::outline;
 
@@ -47,14 +48,27 @@ impl Batch {
         color: Color,
         texture: Option<&Texture2D>,
     ) {
+        self.flipped_quad(area, edges, Flips::default(), color, texture);
+    }
+
+    /// With a diagonal flip, the quad's x is its texture's y. Any other flip is already in `edges`.
+    #[inline]
+    pub fn flipped_quad(
+        &mut self,
+        area: Region,
+        edges: [[f32; 2]; 2],
+        flips: Flips,
+        color: Color,
+        texture: Option<&Texture2D>,
+    ) {
         let (first, [across, down]) = (self.make_room(4, 6, texture), edges);
         let [left, top, right, bottom] =
             [area.x, area.y, area.x + area.width, area.y + area.height].map(|edge| edge as f32);
         self.mesh.vertices.extend([
-            vertex(self.turn, [left, top], [across[0], down[0]], color),
-            vertex(self.turn, [right, top], [across[1], down[0]], color),
-            vertex(self.turn, [right, bottom], [across[1], down[1]], color),
-            vertex(self.turn, [left, bottom], [across[0], down[1]], color),
+            vertex(self.turn, [left, top], flips.transposed([across[0], down[0]]), color),
+            vertex(self.turn, [right, top], flips.transposed([across[1], down[0]]), color),
+            vertex(self.turn, [right, bottom], flips.transposed([across[1], down[1]]), color),
+            vertex(self.turn, [left, bottom], flips.transposed([across[0], down[1]]), color),
         ]);
         self.mesh.indices.extend([0, 1, 2, 0, 2, 3].map(|corner| first + corner));
     }

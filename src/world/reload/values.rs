@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Carrier;
-use crate::base::tiles::{Tile, Tilemap};
+use crate::base::tiles::Tilemap;
 use crate::base::words::quoted;
 use crate::base::{Counted, KindId, Map, ObjectId, Record, Sprite, Value};
 use crate::world::value_types;
@@ -89,12 +89,15 @@ impl Carrier<'_> {
             .map(|catalog| catalog.tilemaps.get(&played.name).and_then(Option::as_ref));
         let [Some(old), Some(new)] = declared else { return Value::Tilemap(Arc::clone(played)) };
         let mut merged = Arc::clone(new);
-        for (at, tile) in played.iter().filter(|&(at, tile)| old.get(at) != Some(tile)) {
-            let look = new.tileset.tile(played.look(tile).character);
-            if let (Some(Tile { look, .. }), Some(kept)) =
-                (look, Arc::make_mut(&mut merged).get_mut(at))
-            {
-                *kept = Tile { look, ..tile };
+        for layer in played.layers().iter().filter(|_| !Arc::ptr_eq(played, old)) {
+            let Some(new_layer) = new.layer_named(&layer.name) else { continue };
+            let old_layer = old.layer_named(&layer.name).map(|index| &old.layers()[index]);
+            for (at, &tile) in played.bounds.cells().zip(&layer.tiles) {
+                if old_layer.and_then(|layer| old.get(layer, at)) != Some(tile)
+                    && let Some(look) = new.tileset.tile(played.tileset.key(tile))
+                {
+                    Arc::make_mut(&mut merged).set(new_layer, at, tile.with_look_of(look));
+                }
             }
         }
         Value::Tilemap(merged)

@@ -3,7 +3,7 @@
 use super::Cast;
 use super::body::{Body, Hull, SLACK, union};
 use super::sweep::Sweep;
-use crate::base::tiles::{ALL_SIDES, Tilemap};
+use crate::base::tiles::{ALL_SIDES, Tile, Tilemap};
 use crate::base::vectors::{Vector, dot, plus, times};
 use crate::base::{ObjectId, Outcome, Region};
 use crate::world::{Collider, Physics, Scope, Transform};
@@ -139,8 +139,11 @@ impl Transform {
     pub(super) fn blocking_corners(&self) -> Option<[Vector; 2]> {
         let solid =
             (self.solid && self.collider != Collider::None).then(|| Body::of(self).corners());
-        let tiles =
-            self.tilemap.as_ref().map(|it| [self.position, plus(self.position, it.extent())]);
+        let corners =
+            |area: Region| [[area.x, area.y], [area.x + area.width, area.y + area.height]];
+        let tiles = self.tilemap.iter().flat_map(|tilemap| {
+            tilemap.ground(self.position).map(|(_, corner)| corners(tilemap.area(corner)))
+        });
         solid.into_iter().chain(tiles).reduce(union)
     }
 }
@@ -211,32 +214,29 @@ impl Physics<'_> {
         owner: ObjectId,
         mut visit: impl FnMut(&Obstacle),
     ) -> u64 {
-        let Transform { tilemap, position: corner, scrolls, .. } = &*self.objects[owner].transform;
+        let Transform { tilemap, position, scrolls, .. } = &*self.objects[owner].transform;
         let Some(tilemap): Option<&Tilemap> =
             tilemap.as_deref().filter(|_| *scrolls == mover.hull.scrolls)
         else {
             return 0;
         };
         let size = tilemap.tileset.size;
-        let span = |axis: usize, [from, to]: [f64; 2]| {
-            tilemap.span(axis, from - corner[axis], to - corner[axis])
-        };
         let mut count = 0;
-        for row in span(1, sweep.covered(1, [0.0, 1.0])) {
-            let top = corner[1] + row as f64 * size[1];
-            let near_row = sweep.within([0.0, 1.0], [top - 1.0, top + size[1] + 1.0]);
-            let columns = span(0, sweep.covered(0, near_row));
-            count += 1 + columns.clone().count() as u64;
-            for tile in columns.map(|column| [column, row]) {
-                if let Some(blocks @ 1..) = tilemap.get(tile).map(|tile| tile.blocks) {
-                    let least = [corner[0] + tile[0] as f64 * size[0], top];
-                    visit(&Obstacle {
-                        owner,
-                        corners: [least, plus(least, size)],
-                        turned: None,
-                        blocks,
-                        tile,
-                    });
+        for (layer, corner) in tilemap.ground(*position) {
+            let span = |axis: usize, [from, to]: [f64; 2]| {
+                tilemap.span(axis, from - corner[axis], to - corner[axis])
+            };
+            for row in span(1, sweep.covered(1, [0.0, 1.0])) {
+                let top = corner[1] + row as f64 * size[1];
+                let near_row = sweep.within([0.0, 1.0], [top - 1.0, top + size[1] + 1.0]);
+                let columns = span(0, sweep.covered(0, near_row));
+                count += 1 + columns.clone().count() as u64;
+                for tile in columns.map(|column| [column, row]) {
+                    if let Some(blocks @ 1..) = tilemap.get(layer, tile).map(Tile::blocks) {
+                        let least = [corner[0] + tile[0] as f64 * size[0], top];
+                        let corners = [least, plus(least, size)];
+                        visit(&Obstacle { owner, corners, turned: None, blocks, tile });
+                    }
                 }
             }
         }

@@ -156,6 +156,8 @@ impl<'a> Reader<'a> {
         left_out.retain(|field| !entries.iter().any(|(key, _)| key.value == *field));
         // A misspelt key is one mistake, not an unknown key and a missing one.
         let has_errors = self.diagnostics.error_count() > errors_before;
+        // An entry that names a `file` has its contents from there.
+        let needs_no_more = has_errors || entries.iter().any(|(key, _)| key.value == "file");
         let opening = Span { end: self.json.span.start + 1, ..self.json.span };
         let (mut entries, mut left_out) = (entries.into_iter(), left_out.into_iter());
         Walk(self, entries.len(), move |reader: &mut Reader| {
@@ -163,7 +165,7 @@ impl<'a> Reader<'a> {
                 let null = Spanned { value: Json::Null, span: opening };
                 return left_out
                     .next()
-                    .map(|key| reader.move_to(null, Some(key), is_quiet || has_errors));
+                    .map(|key| reader.move_to(null, Some(key), is_quiet || needs_no_more));
             };
             reader.move_to(Spanned { value: Json::Text(key), span }, None, is_quiet);
             reader.value = Some(value);

@@ -46,20 +46,23 @@ impl Placed<'_> {
                 Region { x, y, width, height }
             })),
             (Part::Location, _) => {
-                let tiled = transform.tilemap.as_ref().map(|it| it.extent());
-                let (natural, size) =
-                    (tiled.unwrap_or([screen.width, screen.height]), transform.size);
-                let [width, height] =
-                    [0, 1].map(|axis| if size[axis] > 0.0 { size[axis] } else { natural[axis] });
                 let [x, y] = transform.position;
-                Role::Location(Region { x, y, width, height })
+                let tiled = transform.tilemap.as_ref().map(|it| it.area([x, y]));
+                let mut area = tiled.unwrap_or(Region { x, y, ..screen });
+                if let width @ f64::MIN_POSITIVE.. = transform.size[0] {
+                    area = Region { x, width, ..area };
+                }
+                if let height @ f64::MIN_POSITIVE.. = transform.size[1] {
+                    area = Region { y, height, ..area };
+                }
+                Role::Location(area)
             }
             (Part::Plain, Scope::Within(place)) if transform.scrolls => {
-                if let Some(Role::Location(area)) =
-                    catalog.scene.get(place.index()).map(|place| place.role)
+                if let Some(place) = catalog.scene.get(place.index())
+                    && let Role::Location(_) = place.role
                 {
                     Shared::make_mut(transform).position =
-                        plus(transform.position, [area.x, area.y]);
+                        plus(transform.position, place.transform.position);
                 }
                 Role::Plain
             }

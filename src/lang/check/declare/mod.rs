@@ -16,6 +16,7 @@ mod sounds;
 mod sprites;
 mod structures;
 mod tables;
+mod tiled;
 mod tiles;
 mod variables;
 

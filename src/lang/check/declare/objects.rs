@@ -7,7 +7,10 @@ use super::fields::Field;
 use super::layout::Placed;
 use super::{Context, Interface};
 use crate::base::words::{grouped, quoted};
-use crate::base::{Bank, Diagnostic, FieldId, GraphId, Id, KindId, Names, Shared, Type, Value};
+use crate::base::{
+    Bank, Diagnostic, FieldId, GraphId, Id, KindId, Names, ObjectId, PlacementId, Shared, Type,
+    Value,
+};
 use crate::content::format::{GraphFile, Json, Named, ObjectEntry, Spanned, TransformEntry};
 use crate::lang::check::literal;
 use crate::world::{Catalog, Kind, Placement, Property, Slot, Store, Transform};
@@ -172,6 +175,11 @@ impl<'a, 'c> Declarer<'a, 'c, '_> {
     ) -> Vec<(FieldId, Value)> {
         let mut values = Vec::new();
         for (name, json) in written.iter() {
+            // All the objects of a Tiled template have its properties, which are blamed only once.
+            let is_blamed = |span| self.context.diagnostics.is_wrong(span);
+            if is_blamed(name.span) || is_blamed(json.span) {
+                continue;
+            }
             let slot = |name: &str| {
                 catalog
                     .fields
@@ -248,10 +256,21 @@ impl<'a, 'c> Declarer<'a, 'c, '_> {
         (transform, follows)
     }
 
+    /// The variable that a Tiled object sets to another object. An unknown one has been reported.
+    fn link(&mut self, kind: KindId, name: &Spanned<String>, catalog: &Catalog) -> Option<FieldId> {
+        let field = catalog.fields.find(name)?;
+        let ty = catalog.field_type(&catalog.kinds[kind], field)?;
+        if !matches!(ty, Type::Object | Type::Any | Type::Unknown) {
+            let message = format!("expected {}, found an object", ty.described());
+            self.context.diagnostics.error_once(name.span, message);
+        }
+        Some(field)
+    }
+
     fn place(&mut self, placements: &[Placed<'a>], catalog: &mut Catalog) {
         // An entry in the contents of several locations is read, and blamed, only once.
         let mut read = BTreeMap::new();
-        for placed @ &Placed { entry, scope, .. } in placements {
+        for (index, placed @ &Placed { entry, scope, .. }) in placements.iter().enumerate() {
             let object = &entry.object;
             let Some(kind) = catalog.kinds.find(object) else {
                 let diagnostics = &mut *self.context.diagnostics;
@@ -272,11 +291,18 @@ impl<'a, 'c> Declarer<'a, 'c, '_> {
             if !self.has_room_for(members, object) {
                 return;
             }
-            let written = read.entry(object.span).or_insert_with(|| {
+            let written = read.entry(std::ptr::from_ref(entry)).or_insert_with(|| {
                 let transform = self.transform(kind, &entry.transform, transform, follows, catalog);
                 (transform, self.overrides(kind, &entry.instance, "", catalog))
             });
-            let ((mut transform, follows), instance) = written.clone();
+            let ((mut transform, follows), mut instance) = written.clone();
+            for (name, distance) in &entry.links {
+                let other = PlacementId::from_index(index.wrapping_add_signed(*distance));
+                let field = self.link(kind, name, catalog);
+                if let Some((_, value)) = instance.iter_mut().find(|it| Some(it.0) == field) {
+                    *value = Value::Object(ObjectId::placed(other));
+                }
+            }
             let role = placed.lay(&mut transform, catalog, self.context.diagnostics);
             let name = placed.name.clone();
             catalog.scene.push(Placement { kind, name, scope, role, instance, transform, follows });

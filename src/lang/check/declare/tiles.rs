@@ -7,7 +7,10 @@ use super::Context;
 use super::sections::entry_named;
 use super::settings::color;
 use super::sprites::{check_frame, named_sprite};
-use crate::base::tiles::{ALL_SIDES, SIDES, TileLook, Tilemap, Tileset};
+use super::tiled::Maps;
+use crate::base::tiles::{
+    ALL_SIDES, Bounds, Fit, Layer, Legend, SIDES, TileImage, TileLook, Tilemap, Tileset,
+};
 use crate::base::words::{count, grouped, quoted};
 use crate::base::{Access, Color, Diagnostics, Span, SymbolKind};
 use crate::content::format::{Json, Spanned, TilemapEntry, TilesetEntry};
@@ -24,11 +27,16 @@ pub fn tilesets(catalog: &mut Catalog, context: &mut Context) {
 }
 
 pub fn tilemaps(catalog: &mut Catalog, context: &mut Context) {
-    let diagnostics = &mut *context.diagnostics;
+    let mut maps = Maps::new();
     for (name, entry) in context.game.tilemaps.sorted() {
-        let tileset =
-            entry_named(&catalog.tilesets, SymbolKind::Tileset, &entry.tileset, diagnostics);
-        let tilemap = tileset.and_then(|tileset| tilemap(name, entry, tileset, diagnostics));
+        let diagnostics = &mut *context.diagnostics;
+        let tilemap = match entry.file {
+            Some(_) => maps.tilemap(name, entry, context),
+            None => {
+                entry_named(&catalog.tilesets, SymbolKind::Tileset, &entry.tileset, diagnostics)
+                    .and_then(|tileset| tilemap(name, entry, tileset, diagnostics))
+            }
+        };
         catalog.tilemaps.add(name, tilemap.map(Arc::new));
     }
 }
@@ -57,14 +65,8 @@ fn tileset(
             [1.0; 2]
         }
     };
-    let empty = |character| TileLook {
-        character,
-        frame: None,
-        color: Color::CLEAR,
-        blocks: 0,
-        ty: "".into(),
-    };
-    let mut legend = BTreeMap::from(TileLook::EMPTY.map(|character| (character, empty(character))));
+    let empty = |character: char| (character, TileLook::empty(character.into()));
+    let mut legend = BTreeMap::from(TileLook::EMPTY.map(empty));
     for (position, (key, tile)) in entry.legend.iter().enumerate() {
         let Ok(character) = key.parse::<char>() else {
             diagnostics.error(key.span, "each key of a legend is one character");
@@ -88,15 +90,20 @@ fn tileset(
         }
         let plain = if tile.frame.is_some() { Color::WHITE } else { Color::CLEAR };
         let look = TileLook {
-            character,
-            frame: tile.frame.as_ref().map(|frame| frame.value as u32),
+            id: character.into(),
+            image: sprite.as_ref().zip(tile.frame.as_ref()).and_then(|(sprite, frame)| {
+                let source = sprite.frame(frame.value as f64)?;
+                Some(TileImage { picture: Arc::clone(&sprite.picture), source })
+            }),
+            animation: Vec::new(),
             color: tile.color.as_ref().map_or(plain, |written| color(written, diagnostics)),
             blocks: tile.blocks.as_ref().map_or(0, |written| sides(written, diagnostics)),
             ty: tile.ty.as_ref().map_or("", |ty| ty).into(),
         };
         legend.insert(character, look);
     }
-    Tileset { sprite, size, legend: legend.into_values().collect() }
+    let legend = Legend::new(legend.into_values().collect(), Fit::Stretch, [0.0; 2]);
+    Tileset::new(size, vec![(None, Arc::new(legend))])
 }
 
 fn sides(written: &Spanned<Json>, diagnostics: &mut Diagnostics) -> u8 {
@@ -132,10 +139,10 @@ fn tilemap(
             .error(name.span, format!("a tilemap has from 1 to {most} rows, and as many columns"));
         return None;
     }
-    let mut tiles = Vec::new();
+    let (mut tiles, tile) = (Vec::new(), |character: char| tileset.tile((None, character.into())));
     for row in &entry.rows {
         let length = row.chars().count();
-        let unknown = row.chars().enumerate().find(|(_, it)| tileset.tile(*it).is_none());
+        let unknown = row.chars().enumerate().find(|(_, it)| tile(*it).is_none());
         if length != size[0] {
             let (own, first) = (count(length, "tile"), size[0]);
             diagnostics.error(row.span, format!("this row has {own}, and the first has {first}"));
@@ -146,11 +153,13 @@ fn tilemap(
                 .error(row.span, format!("the legend of {tileset} has no {character}"))
                 .note(format!("it stands in column {column}, counted from 0"));
         } else {
-            tiles.extend(row.chars().filter_map(|character| tileset.tile(character)));
+            tiles.extend(row.chars().filter_map(tile));
         }
     }
     let is_whole = tiles.len() == size[0] * size[1];
     is_whole.then(|| {
-        Tilemap::new(name.as_str().into(), Arc::clone(tileset), size.map(|side| side as u32), tiles)
+        let bounds = Bounds { first: [0; 2], size: size.map(|side| side as u32) };
+        let layers = vec![Layer { tiles, ..Layer::default() }];
+        Tilemap::new(name.as_str().into(), Arc::clone(tileset), bounds, layers)
     })
 }

@@ -16,6 +16,7 @@ use super::batch::Batch;
 use super::card::precise_material;
 use super::textures::{Textures, refill};
 use super::viewport::Viewport;
+use crate::base::tiles::Flips;
 use crate::base::{Color, Picture, Region};
 use crate::game::render::{Seams, reduced};
 use crate::world::{Drawing, Figure};
@@ -73,9 +74,9 @@ impl Painter {
                         self.batch.shape(area, radii, Some(width), border_color);
                     }
                 }
-                Figure::Sprite { area, picture, source, flipped, tint } => {
+                Figure::Sprite { area, picture, source, flips, tint } => {
                     let area = viewport.region_to_window(area);
-                    self.sprite(area, picture, source, flipped, tint, viewport.is_pixel_art);
+                    self.sprite(area, picture, source, flips, tint, viewport.is_pixel_art);
                 }
                 Figure::Turned { center, degrees, count, .. } => {
                     let center = Vec2::from(viewport.to_window(center).map(|along| along as f32));
@@ -104,13 +105,13 @@ impl Painter {
         area: Region,
         picture: &Arc<Picture>,
         source: Region,
-        flipped: [bool; 2],
+        flips: Flips,
         tint: Color,
         is_sharp: bool,
     ) {
-        let (picture, source) = reduced(picture, source, area, is_sharp);
+        let (picture, source) = reduced(picture, source, flips.upright(area), is_sharp);
         let texture = self.textures.picture(picture, is_sharp);
-        let ends = |start: f64, length: f64, whole: u32, is_flipped: bool| {
+        let ends = |(start, length, whole): (f64, f64, u32), is_flipped: bool| {
             // Staying half a pixel inside a frame keeps its neighbours from bleeding in.
             let inset =
                 if length < whole.into() && !is_sharp { length.min(1.0) / 2.0 } else { 0.0 };
@@ -123,12 +124,15 @@ impl Painter {
         let stretch = |[near, far]: [f64; 2], [start, length]: [f64; 2], edges: [f64; 2]| {
             edges.map(|edge| (near + (far - near) * (edge - start) / length) as f32)
         };
-        let across = ends(source.x, source.width, picture.width, flipped[0]);
-        let down = ends(source.y, source.height, picture.height, flipped[1]);
+        let axes = flips.transposed([
+            (source.x, source.width, picture.width),
+            (source.y, source.height, picture.height),
+        ]);
+        let [across, down] = [0, 1].map(|axis| ends(axes[axis], flips.mirrors()[axis]));
         let edges = [
             stretch(across, [area.x, area.width], [pixels.x, pixels.x + pixels.width]),
             stretch(down, [area.y, area.height], [pixels.y, pixels.y + pixels.height]),
         ];
-        self.batch.quad(pixels, edges, tint, Some(texture));
+        self.batch.flipped_quad(pixels, edges, flips, tint, Some(texture));
     }
 }

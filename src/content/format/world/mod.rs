@@ -1,6 +1,10 @@
 //! The parts of `game.json` that lay out its world, and what moves in it. The doc comments
 //! here are the help that a text editor shows.
 
+pub mod tiled;
+
+use std::sync::Arc;
+
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -46,11 +50,21 @@ pub struct TileEntry {
 
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+#[schemars(extend("oneOf" = [{ "required": ["tileset", "rows"] }, { "required": ["file"] }]))]
 pub struct TilemapEntry {
     /// An entry of `tilesets`.
+    #[schemars(with = "Option<String>")]
     pub tileset: Spanned<String>,
     /// The rows from the top, with a character of the legend for each tile.
+    #[serde(default)]
     pub rows: Vec<Spanned<String>>,
+    /// In place of `tileset` and `rows`: a Tiled map (`.tmx`).
+    pub file: Option<Spanned<String>>,
+    /// The one layer or group of `file` to take, even if it is hidden. If left out, all that are visible.
+    pub layer: Option<Spanned<String>>,
+    /// What `file` holds, if it could be read.
+    #[serde(skip)]
+    pub map: Option<Arc<tiled::Map>>,
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]
