@@ -22,7 +22,7 @@ macro_rules! sections {
             /// Sounds, from files or from notes.
             Sound sounds: SoundEntry => Names<usize, Sound>, "sound";
             /// Fonts that text can be drawn in.
-            Font fonts: FontEntry => Names<usize, super::Font>, "font";
+            Font fonts: FontEntry => Names<usize, Font>, "font";
             /// Legends for tilemaps.
             Tileset tilesets: TilesetEntry => Names<usize, Arc<Tileset>>, "tileset";
             /// Rows of tiles, for an object to show or for a graph to paste.

@@ -12,6 +12,7 @@ use crate::base::{
     Outcome, PlacementId, Shared, Sprite, StateId, TableId, Text, Type, Value,
 };
 use crate::base::{Key, NameList, ObjectId, Region, Structure, SymbolKind, sections};
+use crate::content::fonts::Font;
 use crate::content::sound::Sound;
 
 macro_rules! catalog {
@@ -240,7 +241,12 @@ impl Catalog {
         match known.position(name) {
             Some(_) => Ok(()),
             // In a property, an empty text stands for none.
-            None if name.is_empty() && Property::holds_names_of(kind) => Ok(()),
+            None if name.is_empty()
+                && Property::holds_names_of(kind)
+                && kind != SymbolKind::Font =>
+            {
+                Ok(())
+            }
             None => Err(no_such(kind.noun(), name, known.all())),
         }
     }

@@ -68,7 +68,6 @@ pub use view::DrawingOrder;
 pub use watched::{Watched, WatchedPart, gate_of};
 
 use crate::base::{Budget, Id, Key, ObjectId, PlacementId, StateId, Value};
-use crate::content::fonts::Font;
 use crate::content::sound::Cue;
 
 #[derive(Clone, Debug)]

@@ -174,7 +174,8 @@ impl Carrier<'_> {
                 // The object exists and the variable has this type, so nothing can fail.
                 let _ = match variable {
                     // Not through `write`, which would start an animation again or move it along a timeline.
-                    Variable::Transform(_, property) => self
+                    // A font goes that way, to be looked up in the new game.
+                    Variable::Transform(_, property) if property != Property::Font => self
                         .new
                         .transform_mut(new)
                         .and_then(|transform| transform.set(property, value)),

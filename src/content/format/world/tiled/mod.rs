@@ -17,7 +17,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub use map::{Content, Layer, Map};
-pub use tileset::{Image, Tile, Tileset, resolve_gid};
+pub use tileset::{Image, Tileset, resolve_gid};
 
 use crate::base::words::grouped;
 use crate::base::{Diagnostic, Diagnostics, FileId, Lint, Sources, Span};
