@@ -106,6 +106,10 @@ fn a_sheet_that_its_frames_do_not_fill_draws_a_warning_with_what_fits() {
     ] {
         checked(entry, size).exits(0).says("no problems");
     }
+    let (odd, allow) = (png(RgbaImage::new(3, 1)), json!({ "allow": ["uneven_sheet"] }));
+    let allowed = with_sprite(json!({ "columns": 2 }), &odd, allow);
+    allowed.run(&["check", "game"]).says("no problems");
+    assert_eq!(play(&allowed, json!([{ "print": "sprite_size('Hero')" }])), "vec(1.5, 1)\n");
 }
 
 #[test]
@@ -209,4 +213,17 @@ fn check_and_export_find_damage_deep_in_a_long_sound() {
     for command in [&["check", "game"][..], &["export", "game", "--out", "exported"]] {
         scratch.run(command).exits(2).says("game/game.json:").says("damaged or incomplete at 0:13");
     }
+}
+
+#[test]
+fn a_stored_game_with_sheets_and_tags_plays_as_it_did_and_so_does_its_export() {
+    let scratch = Scratch::new();
+    scratch.copy("tests/fixtures/format-1-additions/sheets", "game");
+    scratch.run(&["test", "game"]).exits(0);
+    scratch.run(&["export", "game", "--out", "exported"]).exits(0);
+    let mut exported = std::process::Command::new(scratch.path("exported"));
+    exported.arg("--headless").arg("--script").arg(scratch.path("game/tests/play.json"));
+    Ran::of(&mut exported).exits(0);
+    let program = std::fs::read(scratch.path("exported")).unwrap();
+    assert_eq!(memchr::memmem::find(&program, b"a note to myself"), None);
 }

@@ -25,8 +25,8 @@ pub struct Clip {
     /// The first samples, which are all of them unless it is streamed.
     pub(super) head: Vec<i16>,
     pub(super) streamed: Option<Track>,
-    /// How far each side would jump at the seam of a loop, for a format that blurs a sound's ends.
-    pub(super) seam_jump: [f32; 2],
+    /// In a loop, its first half replaces the last samples and its second half the first.
+    pub(super) seam: Vec<i16>,
 }
 
 impl Clip {
@@ -73,10 +73,10 @@ impl Clip {
         if head.is_empty() {
             return Err("the file holds no sound".into());
         }
-        let (rate, seam_jump) = (track.rate, mp3::seam_jump(&track, &head));
+        let (rate, seam) = (track.rate, mp3::mended_seam(&track, &head));
         track.bytes.shrink_to_fit();
         let frames = if found < wanted { found } else { frames };
-        Ok(Clip { rate, width, frames, head, streamed: is_streamed.then_some(track), seam_jump })
+        Ok(Clip { rate, width, frames, head, streamed: is_streamed.then_some(track), seam })
     }
 
     /// Decodes all that loading has left for later, to find damage in it.

@@ -10,6 +10,7 @@ mod mixer;
 mod mp3;
 mod notes;
 mod playhead;
+mod seam;
 #[cfg(test)]
 mod testing;
 #[cfg(test)]

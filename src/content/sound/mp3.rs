@@ -8,6 +8,7 @@ use symphonia::core::formats::FormatReader;
 use symphonia::core::io::{MediaSourceStream, ReadOnlySource};
 use symphonia::default::formats::MpaReader;
 
+use super::seam::{self, NEEDED_FRAMES};
 use super::track::{Decoder, Track, guarded, unsupported};
 
 const FORMAT: &str = "MP3";
@@ -98,19 +99,15 @@ fn guess_silence(track: &Track, frames: usize) -> (usize, usize) {
     if delay + padding < frames { (delay, padding) } else { (0, 0) }
 }
 
-/// How far each side of the first frame is from where the last frames lead. Other formats keep a sound's
-/// ends as they were, so a jump in them is meant.
-pub fn seam_jump(track: &Track, head: &[i16]) -> [f32; 2] {
-    let Some(frames) = track.frames.filter(|&frames| track.format == FORMAT && frames > 2) else {
-        return [0.0; 2];
-    };
-    let (width, samples) =
-        (track.width(), [&excerpt(track, track.delay + frames - 2, 2), head].concat());
-    [0, width - 1].map(|side| {
-        let [before, last, first, second] = [0, 1, 2, 3]
-            .map(|frame| samples.get(frame * width + side).map_or(0.0, |&it| f32::from(it)));
-        (first - last - (last - before + second - first) / 2.0) / 32768.0
-    })
+/// What a loop plays around its seam. Other formats keep a sound's ends as they were, so they get nothing.
+pub fn mended_seam(track: &Track, head: &[i16]) -> Vec<i16> {
+    let before_end = track.frames.and_then(|frames| frames.checked_sub(NEEDED_FRAMES));
+    match (track.format, before_end, head.get(..NEEDED_FRAMES * track.width())) {
+        (FORMAT, Some(from), Some(start)) => {
+            seam::mend(&excerpt(track, track.delay + from, NEEDED_FRAMES), start, track.width())
+        }
+        _ => Vec::new(),
+    }
 }
 
 /// Some frames, counted from the start of the first packet. Damage is silent here, and reported elsewhere.

@@ -7,8 +7,6 @@ use super::track::Decoder;
 
 /// Decoding takes time in proportion to the pitch, and 32 voices must still keep up with the device.
 const MAX_STREAMED_PITCH: f64 = 8.0;
-/// The frames at the end of a loop over which a jump at its seam is spread.
-const SEAM_FRAMES: usize = 64;
 
 pub struct Playhead {
     clip: Arc<Clip>,
@@ -59,15 +57,17 @@ impl Playhead {
         let (width, frames_left) = (self.clip.width, self.length.checked_sub(index + 1)?);
         let sides =
             |frame: &[i16]| [frame[0], frame[width - 1]].map(|sample| f32::from(sample) / 32768.0);
-        let frame = match self.clip.head.get(index * width..(index + 1) * width) {
-            Some(frame) => sides(frame),
-            None => sides(self.streamed(index)?),
+        let Clip { head, seam, .. } = &*self.clip;
+        let mended = if is_looping { seam.len() / width / 2 } else { 0 };
+        let (samples, at) = match (index < mended, frames_left < mended) {
+            (true, _) => (seam, mended + index),
+            (_, true) => (seam, mended - 1 - frames_left),
+            _ => (head, index),
         };
-        if !is_looping || frames_left >= SEAM_FRAMES {
-            return Some(frame);
+        match samples.get(at * width..(at + 1) * width) {
+            Some(frame) => Some(sides(frame)),
+            None => self.streamed(index).map(sides),
         }
-        let share = 1.0 - frames_left as f32 / SEAM_FRAMES as f32;
-        Some([0, 1].map(|side| frame[side] + share * self.clip.seam_jump[side]))
     }
 
     /// The samples from a frame on.

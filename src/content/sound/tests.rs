@@ -48,7 +48,7 @@ fn a_resampled_loop_has_no_gap_or_click() {
         let mut next = || playhead.next_frame(1.0 / 48_000.0, 1.0, true).unwrap()[0];
         let samples = Vec::from_iter((0..30_000).map(|_| next()));
         let jump = samples.array_windows().map(|[a, b]| (a - b).abs()).fold(0.0, f32::max);
-        assert!(jump < 0.06, "{name} jumps by {jump}, and the tone by 0.03");
+        assert!(jump < 0.045, "{name} jumps by {jump}, and the tone by 0.03");
         let is_quiet = |run: &[f32]| run.iter().all(|sample| sample.abs() < 0.1);
         assert!(!samples.windows(48).any(is_quiet), "{name} has a gap of a millisecond");
     }

@@ -120,7 +120,7 @@ fn add_from_files(catalog: &mut Catalog, context: &mut Context) {
             if name.len() > LONGEST_NAME {
                 return check_length(&name, span, diagnostics);
             }
-            if !seen.insert(name.clone()) {
+            if !seen.insert(name.clone()) && !context.game.allow.contains(&Lint::UnusedFeature) {
                 let (path, tag) = (quoted(&entry.picture), quoted(&tag.name));
                 let message =
                     format!("{path} has another tag named {tag}, and only the first is used");

@@ -15,7 +15,7 @@ use crate::content::pictures;
 use crate::world::Catalog;
 
 pub fn sprites(catalog: &mut Catalog, context: &mut Context) {
-    let folder = context.folder;
+    let (folder, allowed) = (context.folder, &context.game.allow);
     let paths: BTreeSet<&str> =
         context.game.sprites.iter().map(|(_, entry)| entry.picture.as_str()).collect();
     let files = paths.into_iter().filter(|path| is_inside(path)).map(|path| folder.read(path));
@@ -25,15 +25,19 @@ pub fn sprites(catalog: &mut Catalog, context: &mut Context) {
         let path = &entry.picture;
         let picture = pictures.entry(path.as_str()).or_insert_with(|| {
             let picture = context.pictures.load(path, context.diagnostics, decode)?;
-            for feature in picture.flipbook.iter().flat_map(|flipbook| &flipbook.unused) {
+            let unused = picture.flipbook.iter().flat_map(|flipbook| &flipbook.unused);
+            for feature in unused.filter(|_| !allowed.contains(&Lint::UnusedFeature)) {
                 let message =
                     format!("{} has {feature}, which wireplay does not use", quoted(path));
-                context.diagnostics.warn(Lint::UnusedFeature, path.span, message);
+                let help = "if that is intended, list `unused_feature` under `allow`";
+                context.diagnostics.warn(Lint::UnusedFeature, path.span, message).help(help);
             }
             Some(picture)
         });
         let whole = picture.clone().map(|picture| Sprite::whole(name.as_str().into(), picture));
-        catalog.sprites.add(name, cutting::cut(whole, entry, context.diagnostics).map(Arc::new));
+        catalog
+            .sprites
+            .add(name, cutting::cut(whole, entry, allowed, context.diagnostics).map(Arc::new));
     }
 }
 

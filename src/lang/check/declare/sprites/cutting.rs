@@ -57,6 +57,7 @@ impl Axis {
 pub fn cut(
     whole: Option<Sprite>,
     entry: &SpriteEntry,
+    allowed: &[Lint],
     diagnostics: &mut Diagnostics,
 ) -> Option<Sprite> {
     let errors = diagnostics.error_count();
@@ -113,7 +114,10 @@ pub fn cut(
         diagnostics.error(path.span, message);
         return None;
     }
-    if !IS_WEB_PLAYER && !axes.iter().all(|axis| axis.is_even()) {
+    if !IS_WEB_PLAYER
+        && !allowed.contains(&Lint::UnevenSheet)
+        && !axes.iter().all(|axis| axis.is_even())
+    {
         let frames = match sizes {
             [Some(width), Some(height)] => format!("frames of {width} by {height} do not fill"),
             _ => format!(
