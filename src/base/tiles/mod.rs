@@ -182,6 +182,11 @@ impl Tilemap {
         Region { x, y, width, height }
     }
 
+    /// What finding a cell's tile, or a look, counts as beyond a node's own work.
+    pub fn search_work(&self) -> u64 {
+        (self.layers.len() + self.tileset.legend_count()) as u64 / 4
+    }
+
     pub fn tile_count(&self) -> u64 {
         self.layers.iter().map(|layer| layer.tiles.len() as u64).sum()
     }

@@ -148,6 +148,10 @@ impl Tileset {
         Self { size, overhang, parts }
     }
 
+    pub fn legend_count(&self) -> usize {
+        self.parts.len()
+    }
+
     fn part(&self, tile: Tile) -> &Part {
         &self.parts[self.parts.partition_point(|part| part.first <= tile.look()) - 1]
     }

@@ -95,7 +95,7 @@ nodes! {
         if let Some(blocks) = blocks.filter(|&blocks| f64::from(blocks as u8 & ALL_SIDES) != blocks) {
             return fail!("the sides that block add up to a whole number from 0 to 15, and not {}", number(blocks));
         }
-        let Some(tilemap) = Owner::of(world, of)?.tilemap_mut(world)? else { return Ok(()) };
+        let Some(tilemap) = Owner::of(world, of)?.tilemap_mut(world, 1)? else { return Ok(()) };
         let new = tile.map(|name| tilemap.tileset.tile_named(&name).ok_or_else(|| no_tile(tilemap, &name))).transpose()?;
         let Some((at, (layer, old))) = at.and_then(|at| Some((at, tilemap.top(at)?))) else { return Ok(()) };
         let mut tile = new.unwrap_or(old);
@@ -123,7 +123,7 @@ nodes! {
         of: Option<ObjectId>,
     ) {
         world.budget.spend(2 * brush.tile_count())?;
-        if let (Some(corner), Some(tilemap)) = (at, Owner::of(world, of)?.tilemap_mut(world)?) {
+        if let (Some(corner), Some(tilemap)) = (at, Owner::of(world, of)?.tilemap_mut(world, brush.tile_count())?) {
             paste(&brush, corner, tilemap)?;
         }
     }
@@ -165,7 +165,6 @@ impl Owner {
         }
     }
 
-    /// Reads one cell. Each layer after the first counts as work.
     fn read<T>(
         self,
         world: &mut World,
@@ -173,7 +172,7 @@ impl Owner {
         read: impl FnOnce(&Tilemap, [i64; 2]) -> Option<T>,
     ) -> Outcome<Option<T>> {
         let Some(tilemap) = &world.objects[self.0].transform.tilemap else { return Ok(None) };
-        world.budget.spend(tilemap.layers().len().saturating_sub(1) as u64)?;
+        world.budget.spend(tilemap.search_work())?;
         Ok(at.and_then(|at| read(tilemap, at)))
     }
 
@@ -186,9 +185,10 @@ impl Owner {
         (shared.unwrap_or(*position), tilemap.tileset.size)
     }
 
-    /// Counts the copy that a shared tilemap needs before it changes.
-    fn tilemap_mut(self, world: &mut World) -> Outcome<Option<&mut Tilemap>> {
+    /// Counts the search for so many `cells`, and the copy that a shared tilemap needs before it changes.
+    fn tilemap_mut(self, world: &mut World, cells: u64) -> Outcome<Option<&mut Tilemap>> {
         let transform = &world.objects[self.0].transform;
+        world.budget.spend(transform.tilemap.as_ref().map_or(0, |it| cells * it.search_work()))?;
         let is_shared =
             |tilemap: &&Arc<Tilemap>| Arc::strong_count(tilemap) > 1 || !transform.is_unique();
         if let Some(shared) = transform.tilemap.as_ref().filter(is_shared) {

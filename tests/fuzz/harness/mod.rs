@@ -34,5 +34,7 @@ pub const TABLE: Target = Target { name: "table", run: targets::table, seeds: se
 pub const SAVE: Target = Target { name: "save", run: targets::save, seeds: seeds::saves };
 /// A Sandspiel Studio export or one element's XML, which is imported and played.
 pub const IMPORT: Target = Target { name: "import", run: targets::import, seeds: seeds::exports };
+/// A Tiled map with its tileset and its template, which is played and drawn.
+pub const MAP: Target = Target { name: "map", run: targets::map, seeds: seeds::maps };
 /// Every target.
-pub const TARGETS: [Target; 6] = [EXPRESSION, GRAPH, SCRIPT, TABLE, SAVE, IMPORT];
+pub const TARGETS: [Target; 7] = [EXPRESSION, GRAPH, SCRIPT, TABLE, SAVE, IMPORT, MAP];

@@ -146,6 +146,13 @@ fn tags<'a>(text: &'a str, found: &mut Vec<Piece<'a>>) {
     for (at, _) in text.match_indices('<') {
         let Some((tag, _)) = text[at + 1..].split_once('>') else { return };
         let (name, end) = (tag.split(' ').next().unwrap_or_default(), at + tag.len() + 2);
+        for (quote, _) in tag.match_indices("=\"") {
+            let (start, value) =
+                (at + quote + 3, tag[quote + 2..].split('"').next().unwrap_or_default());
+            found.extend(
+                value.parse::<f64>().is_ok().then_some((Sort::Number, start..start + value.len())),
+            );
+        }
         if tag.starts_with('/') {
             let Some((name, opening, start, inside)) = open.pop() else { return };
             found.push((Sort::Tag(name), start..end));

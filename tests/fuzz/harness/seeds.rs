@@ -52,6 +52,23 @@ pub fn expressions() -> Vec<String> {
     given.filter(|text| !text.is_empty()).chain(others).map(String::from).collect()
 }
 
+/// A map, and then its other files as a bundle has them.
+pub fn maps() -> Vec<String> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/format-1-tiled");
+    let [map, tileset, template] =
+        [".tmx", ".tsx", ".tx"].map(|it| texts(&DiskFolder::new(&folder), "assets", it).remove(0));
+    let others = [tileset, template].map(|(path, text)| format!("\n--- {path}\n{text}"));
+    // The mutator knows tags, and not the declaration before them.
+    let finite =
+        (map.1 + &others.concat()).replace("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n", "");
+    let infinite = finite
+        .replace(r#"infinite="0""#, r#"infinite="1""#)
+        .replace(r#""csv">"#, r#""csv"><chunk x="-2" y="0" width="6" height="2">"#)
+        .replace("\n</data>", "</chunk></data>")
+        .replace(r#" x="2""#, r#" gid="2" x="2""#);
+    vec![finite, infinite]
+}
+
 pub fn games() -> Vec<String> {
     let whole = |game: DiskFolder| {
         let graphs = ["components", "functions", "elements"].map(|it| texts(&game, it, ".json"));

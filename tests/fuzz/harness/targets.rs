@@ -86,6 +86,23 @@ pub fn table(bytes: &[u8]) -> bool {
     true
 }
 
+pub fn map(bytes: &[u8]) -> bool {
+    const GAME: &str = include_str!("../../fixtures/format-1-tiled/game.json");
+    let mut files =
+        unbundled(&format!("{GAME}\n--- assets/level.tmx\n{}", String::from_utf8_lossy(bytes)));
+    files.insert(
+        "components/roll.json",
+        include_str!("../../fixtures/format-1-tiled/components/roll.json"),
+    );
+    files.insert("assets/tiles.png", picture());
+    let Some(game) = accepted(Game::load(&files)) else { return false };
+    assert_fit_to_show(game.warnings());
+    let mut play = game.start(0);
+    step_and_draw(&mut play);
+    play.reload(&game);
+    true
+}
+
 pub fn save(bytes: &[u8]) -> bool {
     thread_local!(static FOLDER: tempfile::TempDir = tempfile::tempdir().unwrap());
     let (folder, catalog) = (FOLDER.with(|folder| folder.path().to_owned()), PLAYGROUND.catalog());

@@ -1,6 +1,6 @@
 //! The fuzzers' quick, seeded versions. `WIREPLAY_SCALE=100` runs a hundred times as many inputs.
 
-use super::{EXPRESSION, GRAPH, IMPORT, SAVE, SCRIPT, TABLE, Target, mutated};
+use super::{EXPRESSION, GRAPH, IMPORT, MAP, SAVE, SCRIPT, TABLE, Target, mutated};
 use crate::world::Rng;
 
 /// Longer seeds are left to the real fuzzers.
@@ -55,6 +55,11 @@ fn scripts() {
 #[test]
 fn tables() {
     fuzz(&TABLE, 800);
+}
+
+#[test]
+fn maps() {
+    fuzz(&MAP, 600);
 }
 
 #[test]

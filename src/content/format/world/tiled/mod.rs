@@ -81,6 +81,7 @@ struct Reader<'a> {
     bytes: Quota,
     tags: Quota,
     cells: Quota,
+    layers: Quota,
     objects_read: objects::Room,
     objects_placed: objects::Room,
     usage: unused::Usage,
@@ -105,6 +106,7 @@ pub fn read_maps(
         bytes: Quota::new(128 << 20, "bytes in their files"),
         tags: Quota::new(4_000_000, "XML tags"),
         cells: Quota::cells(),
+        layers: Quota::new(100_000, "layers"),
         objects_read: objects::Room::new(),
         objects_placed: objects::Room::new(),
         usage: unused::Usage::default(),
@@ -147,6 +149,8 @@ impl Reader<'_> {
     /// The map that `game.json` names.
     fn map_named(&mut self, file: &Spanned<String>) -> Option<Arc<Map>> {
         let map = self.load("", file, "map", |reader| &mut reader.maps, Self::map);
-        reported(map, self.diagnostics)
+        let counted =
+            |map: Arc<Map>| self.layers.take(map.layers.len() as u64, file.span).map(|()| map);
+        reported(map.and_then(counted), self.diagnostics)
     }
 }

@@ -21,17 +21,11 @@ pub struct Maps {
     /// By the file of the map.
     tilesets: BTreeMap<FileId, Option<Arc<Tileset>>>,
     cells: Quota,
-    layers: Quota,
 }
 
 impl Maps {
     pub fn new() -> Self {
-        Self {
-            legends: Legends::new(),
-            tilesets: BTreeMap::new(),
-            cells: Quota::cells(),
-            layers: Quota::new(100_000, "layers"),
-        }
+        Self { legends: Legends::new(), tilesets: BTreeMap::new(), cells: Quota::cells() }
     }
 
     pub fn tilemap(
@@ -41,7 +35,6 @@ impl Maps {
         context: &mut Context,
     ) -> Option<Tilemap> {
         let (map, file) = (entry.map.as_deref()?, entry.file.as_ref()?);
-        reported(self.layers.take(map.layers.len() as u64, file.span), context.diagnostics)?;
         let within = entry.layer.as_ref().map(|name| map.layer_named(name)).transpose();
         let within = reported(within, context.diagnostics)?;
         let tileset = self.tilesets.entry(map.span.file);

@@ -1,0 +1,3 @@
+#![no_main]
+
+wireplay_fuzz::fuzz!(MAP);
