@@ -53,7 +53,7 @@ struct Level {
 impl Level {
     fn new(inside: &str) -> Self {
         let game = json!({ "format": 1, "name": "Test", "screen": { "size": [8, 2], "background": "#2E0000" },
-            "allow": [], "tilemaps": { "Map": { "file": "maps/m.tmx" } },
+            "allow": ["unused_variable"], "tilemaps": { "Map": { "file": "maps/m.tmx" } },
             "structures": { "Loot": { "count": 1 } },
             "objects": { "Ground": { "components": ["Ground"] }, "Chest": { "components": ["Chest"] } },
             "scene": [{ "object": "Ground", "name": "Ground", "transform": { "tilemap": "Map" } }, { "file": "maps/m.tmx" }] });
@@ -425,7 +425,9 @@ fn what_is_not_used_gets_a_warning_that_allow_silences() {
         "maps/m.tmx:4: `Walls` is hidden, so its tiles do not block",
         "sets/set.tsx:3: the custom property `block` is not used; did you mean `blocks`?",
     ]);
-    level.declaring("allow", json!(["classless_object", "unused_feature"])).has(&[]);
+    level
+        .declaring("allow", json!(["unused_variable", "classless_object", "unused_feature"]))
+        .has(&[]);
 }
 
 const STORED: &str = "tests/fixtures/format-1-tiled";
