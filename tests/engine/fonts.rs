@@ -390,3 +390,10 @@ fn a_font_is_renamed_wherever_it_is_named() {
     let both = scratch.read("game/game.json") + &scratch.read("game/components/main.json");
     assert_eq!(["Story", "Tale"].map(|name| both.matches(name).count()), [1, 5]);
 }
+
+#[test]
+fn a_stored_game_with_fonts_keeps_its_measures_and_its_checksums() {
+    let scratch = Scratch::new();
+    scratch.copy("tests/fixtures/format-1-additions/fonts", "game");
+    scratch.run(&["test", "game"]).exits(0).says("1 passed");
+}

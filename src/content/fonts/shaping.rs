@@ -1,7 +1,9 @@
 //! Turns characters into glyphs: it splits a paragraph into runs of one direction and script, and gives
 //! each cluster to the first face that has all of it.
 
+use std::cell::Cell;
 use std::ops::Range;
+use std::sync::Arc;
 
 use harfrust::unicode::{compose, script};
 use harfrust::{Buffer, Direction, Script, ShapeOptions, ShaperFont};
@@ -10,6 +12,8 @@ use unicode_bidi::{BidiClass, Level, ParagraphBidiInfo, bidi_class};
 use unicode_linebreak::{BreakClass, break_property};
 
 use super::{Face, Font, FontFile, TextBlock};
+
+const MOST_GLYPHS_A_CHARACTER: usize = 32;
 
 /// Lengths are in game pixels.
 #[derive(Clone, Copy, Debug)]
@@ -44,6 +48,8 @@ pub struct Paragraph<'a> {
     faces: &'a [Face],
     size: f32,
     runs: Vec<Run>,
+    /// Whether a face's rules have run away. That takes long, so the rest is left unshaped.
+    has_failed: Cell<bool>,
 }
 
 #[derive(Clone)]
@@ -58,7 +64,7 @@ impl<'a> Paragraph<'a> {
         let whole = Run { range: 0..text.len(), level: Level::ltr(), script: Script::LATIN };
         // The built-in fonts have no script that is shaped, or read from the right.
         let runs = if font.is_built_in() { vec![whole] } else { runs(text) };
-        Self { text, faces: font.faces(), size, runs }
+        Self { text, faces: font.faces(), size, runs, has_failed: Cell::new(false) }
     }
 
     /// The glyphs of a part that is a line by itself, in the order of the text.
@@ -157,14 +163,14 @@ impl Shaper<'_> {
 
     fn add(&mut self, run: &Run, face: usize) {
         match &self.paragraph.faces[face] {
-            Face::File(file) if self.add_shaped(run, face as u8, file) => {}
+            Face::File(file)
+                if !self.paragraph.has_failed.get() && self.add_shaped(run, face as u8, file) => {}
             _ => self.add_unshaped(run, face as u8),
         }
     }
 
     /// Gives false if the font's rules fail, or multiply the glyphs as only damaged ones do.
     fn add_shaped(&mut self, run: &Run, face: u8, file: &FontFile) -> bool {
-        const MOST_GLYPHS_A_CHARACTER: usize = 32;
         let (Paragraph { text, size, .. }, buffer) = (self.paragraph, &mut self.buffer);
         let Run { range: Range { start, end }, level, script } = *run;
         let direction =
@@ -199,6 +205,7 @@ impl Shaper<'_> {
             advance: scaled(position.x_advance),
             offset: [position.x_offset, position.y_offset].map(|units| scaled(units) as f32),
         }));
+        self.paragraph.has_failed.set(!is_sound);
         is_sound
     }
 
@@ -241,6 +248,24 @@ impl Shaper<'_> {
             });
             last = Some((id, cluster));
         }
+    }
+}
+
+impl Face {
+    /// Refuses a font whose rules fail on its own first characters.
+    pub fn shaped(file: FontFile) -> Result<Self, String> {
+        let characters = file.font.charmap().unicodes().filter_map(|it| char::from_u32(it.0));
+        let text = String::from_iter(characters.filter(|it| !it.is_whitespace()).take(128));
+        let face = Face::File(Arc::new(file));
+        let font = Font::own("", vec![face.clone()], None);
+        let paragraph = Paragraph::new(&text, &font, 1.0);
+        paragraph.shape(0..text.len());
+        if paragraph.has_failed.get() {
+            return Err(format!(
+                "the font is damaged: its rules never end, or make more than {MOST_GLYPHS_A_CHARACTER} glyphs of a character"
+            ));
+        }
+        Ok(face)
     }
 }
 

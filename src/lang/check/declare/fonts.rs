@@ -116,9 +116,10 @@ impl<'a> Files<'a> {
             self.read.entry(path).or_insert_with(|| self.files.load(path, diagnostics, keep));
         let index = entry.index.map_or(0, |index| index.try_into().unwrap_or(u32::MAX));
         let weight = entry.weight.as_ref().map_or(400.0, |weight| weight.value as f32);
-        let file = FontFile::parse(read.clone()?, index, weight).map_err(|cause| {
-            diagnostics.error(path.span, format!("cannot load {}: {cause}", quoted(path)));
-        });
-        Some(Face::File(Arc::new(file.ok()?)))
+        let face =
+            FontFile::parse(read.clone()?, index, weight).and_then(Face::shaped).map_err(|cause| {
+                diagnostics.error(path.span, format!("cannot load {}: {cause}", quoted(path)));
+            });
+        face.ok()
     }
 }

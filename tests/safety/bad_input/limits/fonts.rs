@@ -40,11 +40,28 @@ fn saw(sides: usize) -> Scratch {
     glyph.resize((glyph.len() + 2 * sides).next_multiple_of(2), 1);
     let end = (glyph.len() / 2) as u16;
     let offsets = [0, end, end, end].map(u16::to_be_bytes).concat();
+    with_tables([(b"glyf", b"glyf", glyph), (b"loca", b"loca", offsets)])
+}
+
+/// A font that turns its one letter into many.
+fn multiplying(glyphs: usize) -> Scratch {
+    const LETTER: u16 = 2;
+    let words = |words: &[u16]| Vec::from_iter(words.iter().flat_map(|word| word.to_be_bytes()));
+    let scripts = [&words(&[1])[..], b"DFLT", &words(&[8, 4, 0, 0, 0xFFFF, 1, 0])].concat();
+    let features = [&words(&[1])[..], b"ccmp", &words(&[8, 0, 1, 0])].concat();
+    let lookups = words(&[1, 4, 2, 0, 1, 8, 1, 8, 1, 14, 1, 1, LETTER, glyphs as u16]);
+    let header = words(&[1, 0, 10, 30, 44]);
+    let table = [header, scripts, features, lookups, words(&vec![LETTER; glyphs])].concat();
+    with_tables([(b"name", b"GSUB", table)])
+}
+
+/// Each table takes the place of the one with the first tag, under the second.
+fn with_tables<const N: usize>(tables: [(&[u8; 4], &[u8; 4], Vec<u8>); N]) -> Scratch {
     let mut file = small_font();
-    for (tag, table) in [(b"glyf", glyph), (b"loca", offsets)] {
-        let record = file.windows(4).position(|it| it == tag).unwrap();
-        let place = [file.len(), table.len()].map(|it| (it as u32).to_be_bytes()).concat();
-        file[record + 8..][..8].copy_from_slice(&place);
+    for (old, new, table) in tables {
+        let record = file.windows(4).position(|it| it == old).unwrap();
+        let [start, length] = [file.len(), table.len()].map(|it| (it as u32).to_be_bytes());
+        file[record..][..16].copy_from_slice(&[*new, [0; 4], start, length].concat());
         file.extend(table);
     }
     with_fonts(1, &file, |_, _| &[])
@@ -62,5 +79,6 @@ pub fn limits() -> Vec<Limit> {
             })
         }),
         limit("Sides of a glyph", 20_000, "more than 20,000 sides", saw),
+        limit("Glyphs that shaping", 32, "more than 32 glyphs", multiplying),
     ]
 }
