@@ -146,6 +146,16 @@ fn lines_are_drawn_in_the_order_that_they_are_read() {
 }
 
 #[test]
+fn brackets_from_a_built_in_fallback_are_mirrored_in_a_line_from_the_right() {
+    let drawn = |text: &str| {
+        let sketch =
+            Sketch::new().with("game/fonts/Story/fallback", json!(["builtin:fonts/pixel"]));
+        sketch.property("text", json!(text)).game().start(0).screenshot()
+    };
+    assert_eq!(drawn("\u{200F}(["), drawn("])"));
+}
+
+#[test]
 fn lines_break_where_the_script_allows() {
     let lines = |text: &str, width: u32| {
         Sketch::new().value(&format!("join(wrap_text('{text}', {width}, 10, 'Story'), '|')"))

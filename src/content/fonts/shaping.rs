@@ -127,6 +127,12 @@ fn is_invisible(character: char) -> bool {
         | '\u{2060}'..='\u{206F}' | '\u{FE00}'..='\u{FE0F}' | '\u{FEFF}' | '\u{E0000}'..='\u{E0FFF}')
 }
 
+/// Brackets face the other way in text that is read from the right. These are those of the built-in fonts.
+fn mirrored(character: char) -> char {
+    const PAIRS: [char; 12] = ['(', ')', '[', ']', '{', '}', '<', '>', '«', '»', '≤', '≥'];
+    PAIRS.iter().position(|&it| it == character).map_or(character, |at| PAIRS[at ^ 1])
+}
+
 struct Shaper<'a> {
     paragraph: &'a Paragraph<'a>,
     line: Range<usize>,
@@ -226,6 +232,7 @@ impl Shaper<'_> {
                 character = both;
                 characters.next();
             }
+            let character = if level.is_rtl() { mirrored(character) } else { character };
             let (id, advance) = match source.look_up(shown(character), size) {
                 (0, _) if character.is_whitespace() => source.look_up(' ', size),
                 found => found,
