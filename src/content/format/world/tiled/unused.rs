@@ -135,13 +135,19 @@ impl Reader<'_> {
             map.tilesets[tileset].1.tiles.get(&id).is_some_and(|tile| tile.blocks != 0)
         };
         for (index, layer) in map.layers.iter().enumerate() {
-            if !map.shows(index, None)
-                && !parts.iter().any(|&part| map.shows(index, part))
-                && layer.chunks().iter().flat_map(|chunk| &chunk.gids).any(blocks)
-            {
-                let message =
-                    format!("{} is hidden, so its tiles do not block", quoted(&layer.name));
-                let help = "give it a tilemap of its own, with `layer`, on an object that is not `visible`";
+            let is_used = parts.iter().any(|&part| map.shows(index, part));
+            let (cause, help) = match is_used {
+                true if layer.style.parallax != [1.0; 2] => {
+                    ("has parallax", "only a layer whose parallax factor is 1 meets objects")
+                }
+                false if !map.shows(index, None) => (
+                    "is hidden",
+                    "name it as the `layer` of a tilemap, on an object that is not `visible`",
+                ),
+                _ => continue,
+            };
+            if layer.chunks().iter().flat_map(|chunk| &chunk.gids).any(blocks) {
+                let message = format!("{} {cause}, so its tiles do not block", quoted(&layer.name));
                 self.pass_over(layer.span, message, help);
             }
         }
