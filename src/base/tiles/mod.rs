@@ -207,3 +207,26 @@ impl PartialEq for Tilemap {
                     && self.layers.iter().zip(&other.layers).all(is_same)))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_checksum_that_is_kept_up_to_date_equals_a_fresh_one() {
+        let legend = Legend::new(vec![TileLook::empty(46)], Fit::Stretch, [0.0; 2]);
+        let tileset = Arc::new(Tileset::new([1.0; 2], vec![(None, Arc::new(legend))]));
+        let empty = tileset.tile_named(".").unwrap();
+        let layers = vec![Layer { tiles: vec![empty; 4], ..Layer::default() }; 2];
+        let bounds = Bounds { first: [-1, -1], size: [2, 2] };
+        let [mut kept, mut fresh] =
+            [(); 2].map(|()| Tilemap::new("".into(), Arc::clone(&tileset), bounds, layers.clone()));
+        let before = kept.checksum();
+        for tilemap in [&mut kept, &mut fresh] {
+            tilemap.set(0, [-1, 0], empty.blocking(3));
+            tilemap.set(1, [0, 0], empty.flipped(Flips(5)));
+        }
+        assert_eq!(kept.checksum(), fresh.checksum());
+        assert_ne!(kept.checksum(), before);
+    }
+}
