@@ -9,10 +9,12 @@ use std::hint::black_box;
 
 use measure::{median_pair, timed};
 use serde_json::json;
-use wireplay::{Files, Game, Play};
+use wireplay::{Files, Game};
 
 const SIDES: [usize; 2] = [40, 1000];
-const STEPS: u32 = 30;
+const DRAWINGS: u32 = 10;
+/// Too few for the ball to leave the small map.
+const STEPS: u32 = 150;
 const RUNS: usize = 11;
 
 const TILESET: &str = r#"<tileset firstgid="1" name="All" tilewidth="8" tileheight="8"><image source="tiles.png"/>
@@ -60,10 +62,10 @@ fn game(side: usize) -> Game {
 fn frame(game: &Game) -> [f64; 2] {
     let mut play = game.start(1);
     play.step();
-    let parts: [fn(&mut Play); 2] = [Play::step, |play| _ = black_box(play.screenshot())];
-    let seconds = parts.map(|part| timed(|| (0..STEPS).for_each(|_| part(&mut play))).0);
+    let (drawing, ()) = timed(|| (0..DRAWINGS).for_each(|_| _ = black_box(play.screenshot())));
+    let (stepping, ()) = timed(|| (0..STEPS).for_each(|_| play.step()));
     assert_eq!(play.errors().len(), 0);
-    seconds.map(|seconds| seconds / f64::from(STEPS))
+    [stepping / f64::from(STEPS), drawing / f64::from(DRAWINGS)]
 }
 
 fn main() {
