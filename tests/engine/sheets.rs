@@ -227,3 +227,16 @@ fn a_stored_game_with_sheets_and_tags_plays_as_it_did_and_so_does_its_export() {
     let program = std::fs::read(scratch.path("exported")).unwrap();
     assert_eq!(memchr::memmem::find(&program, b"a note to myself"), None);
 }
+
+#[test]
+fn renaming_a_sprite_renames_the_animations_of_its_file() {
+    let scratch = Scratch::new();
+    scratch.copy("tests/fixtures/format-1-additions/sheets", "game");
+    for (old, new) in [("Hero", "Knight"), ("Fire", "Flame")] {
+        scratch.run(&["rename", "game", "sprite", old, new]).exits(0).says("checksums");
+    }
+    let game = scratch.read("game/game.json");
+    assert!(
+        game.contains(r#""animation": "Knight/walk""#) && game.contains(r#""animation": "Flame""#)
+    );
+}

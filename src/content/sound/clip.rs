@@ -6,6 +6,7 @@ use std::fmt;
 
 use super::track::{Decoder, Track, unsupported};
 use super::{flac, mp3, vorbis, wav};
+use crate::base::IS_WEB_PLAYER;
 
 const MAX_FILE_BYTES: usize = 25 << 20;
 const MAX_SECONDS: usize = 600;
@@ -43,7 +44,8 @@ impl Clip {
                 wav::demux(chunks)
             }
             file @ [b'O', b'g', b'g', b'S', ..] => vorbis::demux(file),
-            file @ [b'f', b'L', b'a', b'C', ..] => flac::demux(file),
+            file @ [b'f', b'L', b'a', b'C', ..] if !IS_WEB_PLAYER => flac::demux(file),
+            file if file.starts_with(flac::SPLIT_SIGNATURE) => flac::demux_split(file),
             [0xff, 0xf0 | 0xf1 | 0xf8 | 0xf9, ..] | [_, _, _, _, b'f', b't', b'y', b'p', ..] => {
                 Err(unsupported("AAC"))
             }

@@ -25,6 +25,8 @@ use std::sync::Arc;
 
 pub use clip::Clip;
 #[cfg(feature = "cli")]
+pub use flac::split as split_flac;
+#[cfg(feature = "cli")]
 pub use metadata::without_metadata;
 pub use mixer::Mixer;
 pub use notes::Wave;

@@ -148,7 +148,9 @@ fn limits_are_kept() {
 #[test]
 fn damaged_files_give_a_clip_or_an_error_without_a_panic() {
     let rounds = std::env::var("WIREPLAY_SCALE").map_or(1, |scale| scale.parse().unwrap()) * 200;
-    for file in LOOPS.map(fixture).into_iter().chain([sine_wav(440.0, 8000, 50), FIFTH_OGG.into()])
+    let split = super::flac::split(&fixture("loop.flac")).unwrap();
+    for file in
+        LOOPS.map(fixture).into_iter().chain([sine_wav(440.0, 8000, 50), FIFTH_OGG.into(), split])
     {
         let truncated = (0..file.len()).step_by(file.len() / 100).map(|end| file[..end].into());
         for damaged in truncated.chain((0..rounds).map(|seed| corrupted(&file, seed))) {

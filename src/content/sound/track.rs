@@ -83,7 +83,7 @@ impl Track {
         )
     }
 
-    fn packet(&self, index: usize) -> Option<PacketRef<'_>> {
+    pub fn packet(&self, index: usize) -> Option<PacketRef<'_>> {
         let end = *self.ends.get(index)? as usize;
         let start = index.checked_sub(1).map_or(0, |before| self.ends[before] as usize);
         let frames = self.codec.frames_per_block.unwrap_or(0);

@@ -38,6 +38,10 @@ pub fn remove_unread_cells(files: &mut Files) {
         let (_, cells) = unread.entry(&source.path).or_insert((&source.text, own.clone()));
         cells.retain(|cell| own.binary_search_by_key(&cell.start, |it| it.start).is_ok());
     }
+    // Tiled's files go as UTF-8 too, which is all that the web player reads.
+    for source in game.iter().flat_map(|game| &game.tiled_files).map(|&file| sources.file(file)) {
+        files.insert(&source.path, source.text.as_str());
+    }
     for (path, (text, cells)) in unread {
         files.insert(path, spliced(text, cells.into_iter().map(|cell| (cell, "?"))));
     }

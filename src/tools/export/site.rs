@@ -10,6 +10,7 @@ use crate::base::words::printable;
 use crate::content::bundle;
 use crate::content::format::{Change, Files};
 use crate::content::pictures::{game_picture, png};
+use crate::content::sound::split_flac;
 use crate::game::Game;
 use crate::platform::files::{has_contents, read_limited, save_changes, write_new_folder};
 
@@ -33,7 +34,7 @@ const LIST_HEADING: &str = "`wireplay export` wrote these files, with these chec
 const MOST_BYTES: usize = 1 << 31;
 
 pub fn files(export: &Export, player: WebPlayer) -> Result<Files, Report> {
-    let (game, mut site) = (without_avif(export.files.clone()), Files::new());
+    let (game, mut site) = (converted(export.files.clone()), Files::new());
     // The command may have more nodes than the player.
     Game::with_nodes(&game, crate::lang::nodes::built_in())?;
     site.insert("game.bin", bundle::pack(&game))
@@ -51,11 +52,16 @@ fn listed(name: &str, bytes: &[u8]) -> String {
     format!("{:08x} {name}\n", crc32fast::hash(bytes))
 }
 
-/// The web player has no AVIF decoder. Pictures are told apart by their contents, so the paths can stay.
-fn without_avif(mut files: Files) -> Files {
-    for bytes in files.contents.values_mut().filter(|bytes| bytes.get(4..8) == Some(b"ftyp")) {
-        if let Ok(picture) = game_picture(bytes) {
+/// The web player has no AVIF decoder, and cannot find the packets of a FLAC file. Formats are told apart
+/// by their contents, so the paths can stay.
+fn converted(mut files: Files) -> Files {
+    for bytes in files.contents.values_mut() {
+        if bytes.get(4..8) == Some(b"ftyp")
+            && let Ok(picture) = game_picture(bytes)
+        {
             *bytes = png(picture.size(), &picture.rgba).into();
+        } else if let Some(split) = split_flac(bytes) {
+            *bytes = split.into();
         }
     }
     files

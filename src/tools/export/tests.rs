@@ -168,6 +168,16 @@ fn a_site_has_the_pixels_of_an_avif_picture_as_a_png() {
 }
 
 #[test]
+fn a_site_has_the_samples_of_a_flac_file_in_packets_that_are_split() {
+    let flac = include_bytes!("../../../tests/fixtures/sounds/loop.flac");
+    let game = json!({ "format": 1, "name": "A", "sounds": { "A": { "file": "a.flac" } } });
+    let files = bundle::unpack(&site_of(game, &[("a.flac", flac)]).contents["game.bin"]).unwrap();
+    let (split, decode) = (&files.contents["a.flac"], crate::content::sound::Clip::decode);
+    assert!(split.starts_with(b"wireflac") && split.len() < flac.len());
+    assert_eq!(decode(split).unwrap(), decode(flac).unwrap());
+}
+
+#[test]
 fn cells_that_no_table_reads_are_left_out() {
     let table = |column: &str| json!({ "file": "tables/a.csv", "columns": { column: "text" } });
     let game =

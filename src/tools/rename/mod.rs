@@ -5,6 +5,7 @@
 //!
 //! It never writes a file: it gives the changes to its caller.
 
+mod animations;
 mod cautions;
 mod compare;
 mod draws;
@@ -21,7 +22,7 @@ pub use edits::ChangedFile;
 pub use request::{Request, What};
 
 use crate::base::words::{listed, quoted};
-use crate::base::{Ambiguity, Report, Use};
+use crate::base::{Ambiguity, Report, SymbolKind, Use};
 use crate::content::format::{Folder, Snapshot, script_paths};
 use edits::Edit;
 use survey::Survey;
@@ -84,13 +85,17 @@ pub fn plan(folder: &dyn Folder, request: &Request) -> Result<Plan, Objection> {
     if request.within.is_some() {
         uses = holders::sharing(subject, uses, &before)?;
     }
+    let animations = animations::of_sprite(old, &before);
+    uses.extend(animations::uses(&before).filter(|used| animations.contains(&*used.symbol.name)));
+    uses.sort_by_key(|used| used.span);
     check_are_certain(&uses, &before)?;
     let input_order = inputs::check_order(subject, &new.name, &before)?;
     let (ordered, mut edits): (Vec<String>, Vec<Edit>) =
         triggers::keep_order(old, &new.name, subject.span, &before).into_iter().unzip();
-    edits.extend(
-        uses.iter().map(|used| Edit { span: used.span, text: used.spelling.spell(&new.name) }),
-    );
+    edits.extend(uses.iter().map(|used| {
+        let tag = &used.symbol.name[old.name.len()..];
+        Edit { span: used.span, text: used.spelling.spell(&format!("{}{tag}", &*new.name)) }
+    }));
     let saved_name = saves::keep_saved_name(old, &new.name, subject.span, &before);
     let has_saved_name = saved_name.as_ref().is_some_and(|edit| !edit.text.is_empty());
     edits.extend(saved_name);
@@ -111,10 +116,14 @@ pub fn plan(folder: &dyn Folder, request: &Request) -> Result<Plan, Objection> {
     if has_saved_name {
         notes.push(format!("`saved_as` keeps the name {} for players' saves", quoted(&old.name)));
     }
+    let mut warnings = cautions::warnings(old, &before);
+    if let Some(name) = animations.first() {
+        warnings.extend(cautions::warnings(&SymbolKind::Animation.named(name), &before));
+    }
     Ok(Plan {
         summary: format!("{old} to {}", quoted(&new.shown())),
         files: changed,
-        warnings: cautions::warnings(old, &before).into_iter().chain(input_order).collect(),
+        warnings: warnings.into_iter().chain(input_order).collect(),
         notes,
         has_snapshots,
     })

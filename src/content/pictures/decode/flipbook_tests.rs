@@ -90,6 +90,24 @@ fn blend_modes_and_z_indexes_apply() {
 }
 
 #[test]
+fn no_blend_mode_fails_on_extreme_colours_or_lets_a_clear_pixel_show() {
+    let color = |index: usize| [1, 3, 9, 27].map(|place| [0, 128, 255][index / place % 3]);
+    let back = Vec::from_iter((0..81 * 81).map(|at| color(at % 81)));
+    let front = Vec::from_iter((0..81 * 81).map(|at| color(at / 81)));
+    for blend_mode in 0..=18 {
+        let cels = [(0, &back), (1, &front)]
+            .map(|(layer, it)| cel(layer).pixels([81, 81], it.as_flattened()));
+        let chunks = [[LAYER, Layer { blend_mode, ..LAYER }].map(Layer::chunk), cels].concat();
+        let blended = pixels(&aseprite([81, 81], RGBA, &[(100, chunks)]));
+        let mut under_clear = blended.iter().zip(&back).take(27 * 81);
+        assert!(
+            under_clear.all(|(blended, back)| blended == back || blended[3] + back[3] == 0),
+            "{blend_mode}"
+        );
+    }
+}
+
+#[test]
 fn the_clear_index_is_a_colour_only_on_the_background() {
     for (flags, first) in [(1, CLEAR), (9, BLUE)] {
         let colors = [&[BLUE][..], &[RED; 299]].concat();

@@ -7,7 +7,9 @@ use super::Context;
 use super::sprites::{check_frame, flipbook, named_sprite};
 use crate::base::vectors::is_finite;
 use crate::base::words::{count, grouped, quoted};
-use crate::base::{Access, Diagnostics, Flipbook, Lint, STEPS_PER_SECOND, Sprite, SymbolKind};
+use crate::base::{
+    Access, Diagnostics, Flipbook, IS_WEB_PLAYER, Lint, STEPS_PER_SECOND, Sprite, SymbolKind,
+};
 use crate::content::format::{AnimationEntry, Json, LONGEST_NAME, Spanned, check_length};
 use crate::world::{Animation, Catalog, Timeline};
 
@@ -95,6 +97,7 @@ fn running_totals(lengths: impl Iterator<Item = f64>) -> impl Iterator<Item = f6
 /// Adds `Hero` for all the frames of that sprite's file, and `Hero/walk` for each tag.
 fn add_from_files(catalog: &mut Catalog, context: &mut Context) {
     let (diagnostics, mut total) = (&mut *context.diagnostics, 0);
+    let warns = !IS_WEB_PLAYER && !context.game.allow.contains(&Lint::UnusedFeature);
     for (name, entry) in context.game.sprites.sorted() {
         let span = entry.picture.span;
         let Some(sprite): Option<Arc<Sprite>> = catalog.sprites.get(name).cloned().flatten() else {
@@ -120,7 +123,7 @@ fn add_from_files(catalog: &mut Catalog, context: &mut Context) {
             if name.len() > LONGEST_NAME {
                 return check_length(&name, span, diagnostics);
             }
-            if !seen.insert(name.clone()) && !context.game.allow.contains(&Lint::UnusedFeature) {
+            if warns && !seen.insert(name.clone()) {
                 let (path, tag) = (quoted(&entry.picture), quoted(&tag.name));
                 let message =
                     format!("{path} has another tag named {tag}, and only the first is used");

@@ -130,8 +130,8 @@ impl<'a> Flattener<'a> {
         is_packed: bool,
     ) -> Result<Vec<u8>, DecodeError> {
         let pixels = u64::from(width) * u64::from(height);
-        // Packed data can be long and hold nothing, and every frame can link to it.
-        self.unpacked.add(pixels.max(data.len() as u64 / 8))?;
+        // Empty rows and packed data that holds nothing take time too, and every frame can link to them.
+        self.unpacked.add(pixels.max(height.into()).max(data.len() as u64 / 8))?;
         let length = pixels as usize * bytes_each;
         if !is_packed {
             return data.get(..length).map(Vec::from).ok_or(Damaged);
@@ -180,7 +180,7 @@ impl<'a> Flattener<'a> {
         if across.max(down) > u16::MAX.into() {
             return Err(Damaged);
         }
-        self.unpacked.add(u64::from(across * down))?;
+        self.unpacked.add(u64::from(across.max(1) * down))?;
         Ok(RgbaImage::from_fn(across, down, |x, y| {
             let cell = u32::from_le_bytes(
                 cells.as_chunks().0[(y / height * columns + x / width) as usize],
