@@ -77,7 +77,7 @@ impl Sketch {
     }
 
     fn error(&self) -> String {
-        self.load().err().expect("the game is refused").to_string()
+        self.load().expect_err("the game is refused").to_string()
     }
 
     fn value(&self, expression: &str) -> String {

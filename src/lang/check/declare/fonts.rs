@@ -104,7 +104,7 @@ impl<'a> Files<'a> {
         if path.starts_with(PREFIX) {
             let font = Font::built_in(path);
             if font.is_none() {
-                diagnostics.unknown(path.span, "built-in font", path, Font::NAMES.into_iter());
+                diagnostics.unknown(path.span, "built-in font", path, Font::NAMES);
             }
             return Some(font?.faces()[0].clone());
         }
