@@ -4,10 +4,12 @@ use std::borrow::Cow;
 use std::collections::VecDeque;
 
 use super::vectors::Vector;
-use super::{Bank, Scalar, Value};
+use super::{Scalar, Value};
 
 /// Items of one unboxed type are a flat array. A ring buffer makes both ends cheap to change.
 #[derive(Debug)]
+// A tag of its own is quicker to test than one that is packed into a ring.
+#[repr(u8)]
 pub enum Items {
     Scalars(Scalar, VecDeque<f64>),
     Booleans(VecDeque<bool>),
@@ -90,29 +92,15 @@ impl Items {
         };
     }
 
-    /// Adds a value that is not boxed, if the items are stored in its way.
-    #[inline(always)]
-    pub fn push_words(&mut self, bank: Bank, words: Vector) -> bool {
-        match self {
-            Self::Scalars(sort, ring) if bank == Bank::Scalar(*sort) => ring.push_back(words[0]),
-            Self::Booleans(ring) if bank == Bank::Scalar(Scalar::Boolean) => {
-                ring.push_back(words[0] != 0.0)
-            }
-            Self::Vectors(ring) if bank == Bank::Vector => ring.push_back(words),
-            _ => return false,
-        }
-        true
-    }
-
     #[inline(always)]
     pub fn push(&mut self, item: Value) {
-        match Scalar::of(&item) {
-            // It holds no allocation, and this spares a call to find that out.
-            Some(sort) if self.push_words(Bank::Scalar(sort), item.to_vector()) => {
-                std::mem::forget(item)
-            }
-            _ => self.insert(self.len(), item),
+        match self {
+            Self::Scalars(sort, ring) if sort.holds(&item) => ring.push_back(item.to_scalar()),
+            Self::Booleans(ring) if let Value::Boolean(item) = item => ring.push_back(item),
+            _ => return self.insert(self.len(), item),
         }
+        // It holds no allocation, and this spares a call to find that out.
+        std::mem::forget(item)
     }
 
     #[inline(never)]

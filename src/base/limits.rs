@@ -127,20 +127,18 @@ impl Budget {
 
     #[inline]
     pub fn allow_items(&self, count: usize) -> Outcome {
-        let most = self.limits.items;
-        if count as u64 > most {
-            return Err(Limits::passed("items", "a list or a table holds at most", most, "items"));
-        }
-        Ok(())
+        self.allow_parts(count, "a list or a table holds at most", "items")
     }
 
     #[inline]
     pub fn allow_entries(&self, count: usize) -> Outcome {
+        self.allow_parts(count, "a map holds at most", "entries")
+    }
+
+    #[inline]
+    fn allow_parts(&self, count: usize, rule: &str, parts: &str) -> Outcome {
         let most = self.limits.items;
-        if count as u64 > most {
-            return Err(Limits::passed("items", "a map holds at most", most, "entries"));
-        }
-        Ok(())
+        if count as u64 > most { Err(Limits::passed("items", rule, most, parts)) } else { Ok(()) }
     }
 
     #[inline]

@@ -4,13 +4,14 @@
 
 use std::borrow::Cow;
 use std::collections::VecDeque;
+use std::hint::cold_path;
 use std::ops::Range;
 
 use super::arithmetic::whole_index;
 use super::items::{Items, with_items};
 use super::vectors::Vector;
 use super::words::{count, number};
-use super::{Bank, Budget, Counted, Fault, Outcome, Room, Scalar, Shared, Value, fail};
+use super::{Bank, Budget, Counted, Fault, Limits, Outcome, Room, Scalar, Shared, Value, fail};
 
 #[derive(Clone, Debug, Default)]
 pub struct List(Shared<Contents>);
@@ -95,22 +96,25 @@ impl List {
         self.values().into_iter().flatten()
     }
 
-    /// An item as a register has it, if the items are scalars.
+    /// An item as a register has it, if it is of this sort.
     #[inline(always)]
-    pub fn scalar(&self, position: usize) -> Option<f64> {
+    pub fn scalar(&self, sort: Scalar, position: usize) -> Option<f64> {
         match &self.0.items {
-            Items::Scalars(_, ring) => ring.get(position).copied(),
-            Items::Booleans(ring) => {
-                ring.get(position).map(|&it| f64::from_bits(u64::from(it) * 1f64.to_bits()))
+            Items::Scalars(stored, ring) if *stored == sort => ring.get(position).copied(),
+            Items::Booleans(ring) if sort == Scalar::Boolean => {
+                ring.get(position).copied().map(Scalar::of_boolean)
             }
-            _ => None,
+            _ => {
+                cold_path();
+                Some(self.values()?.get(position)?.words(Bank::Scalar(sort))?[0])
+            }
         }
     }
 
-    /// The items, if they are stored in this way.
+    /// An item, if the items are stored in this way.
     #[inline(always)]
-    pub fn vectors(&self) -> Option<&VecDeque<Vector>> {
-        if let Items::Vectors(ring) = &self.0.items { Some(ring) } else { None }
+    pub fn vector(&self, position: usize) -> Option<Vector> {
+        if let Items::Vectors(ring) = &self.0.items { ring.get(position).copied() } else { None }
     }
 
     #[inline(always)]
@@ -118,29 +122,30 @@ impl List {
         if let Items::Values(ring) = &self.0.items { Some(ring) } else { None }
     }
 
-    /// Changes an item, if it is stored in this way and nothing else holds the list.
+    /// Changes an item, if that needs no other layout and nothing else holds the list.
     #[inline(always)]
-    pub fn set_scalar(&mut self, sort: Scalar, position: usize, scalar: f64) -> bool {
-        match Shared::get_mut(&mut self.0).map(|it| &mut it.items) {
-            Some(Items::Scalars(stored, ring)) if *stored == sort => {
-                ring.get_mut(position).map(|it| *it = scalar)
+    pub fn set_scalar(&mut self, sort: Scalar, position: usize, scalar: f64) -> Option<()> {
+        match &mut Shared::get_mut(&mut self.0)?.items {
+            Items::Scalars(stored, ring) if *stored == sort => *ring.get_mut(position)? = scalar,
+            Items::Booleans(ring) if sort == Scalar::Boolean => {
+                *ring.get_mut(position)? = scalar.to_bits() != 0
             }
-            Some(Items::Booleans(ring)) if sort == Scalar::Boolean => {
-                ring.get_mut(position).map(|it| *it = scalar.to_bits() != 0)
+            other => {
+                cold_path();
+                let Items::Values(ring) = other else { return None };
+                ring.get_mut(position)?.set_words(Bank::Scalar(sort), [scalar; 2])?
             }
-            _ => None,
         }
-        .is_some()
+        Some(())
     }
 
-    /// An item to change, on the same terms.
     #[inline(always)]
-    pub fn vector_mut(&mut self, position: usize) -> Option<&mut Vector> {
+    pub fn set_vector(&mut self, position: usize, vector: Vector) -> Option<()> {
         let Items::Vectors(ring) = &mut Shared::get_mut(&mut self.0)?.items else { return None };
-        ring.get_mut(position)
+        ring.get_mut(position).map(|item| *item = vector)
     }
 
-    /// The same for a boxed item, whose weight must stay as it is.
+    /// A boxed item to change on the same terms, whose weight must stay as it is.
     #[inline(always)]
     pub fn value_mut(&mut self, position: usize) -> Option<&mut Value> {
         let Items::Values(ring) = &mut Shared::get_mut(&mut self.0)?.items else { return None };
@@ -202,39 +207,35 @@ impl List {
         Ok(())
     }
 
-    /// Checks the limits and pays for one more item.
-    #[inline(always)]
-    fn grown(
-        &mut self,
-        moved: usize,
-        weight: u64,
-        depth: u32,
-        room: Room,
-    ) -> Outcome<&mut Contents> {
-        let length = self.len();
-        room.budget.allow_items(length + 1)?;
-        room.budget.allocate(Self::ITEM_BYTES)?;
-        room.allow(
-            Self::ITEM_BYTES * (length as u64 + 1) + self.0.item_weight + weight,
-            depth + 1,
-        )?;
-        self.unshared(moved, room.budget)
-    }
-
-    /// Adds a value that is not boxed, in the form that registers have it.
-    #[inline(always)]
-    pub fn push(&mut self, bank: Bank, words: Vector, room: Room) -> Outcome {
-        let items = &mut self.grown(0, 0, 0, room)?.items;
-        if !items.push_words(bank, words) {
-            items.insert(items.len(), bank.read(&words, 0));
+    /// Adds a value that is not boxed, in the form that registers have it, if that needs no copy, no other
+    /// layout and no recount, and passes no limit.
+    #[inline(never)]
+    pub fn push(&mut self, bank: Bank, (x, y): (f64, f64), budget: &mut Budget) -> Option<()> {
+        #[inline(always)]
+        fn push<T>(ring: &mut VecDeque<T>, item: T, budget: &mut Budget) -> Option<()> {
+            let (length, bytes) = (ring.len() as u64 + 1, budget.bytes + List::ITEM_BYTES);
+            let Limits { items: most_items, bytes: most_bytes, .. } = budget.limits;
+            (length <= most_items && bytes.max(List::ITEM_BYTES * length) <= most_bytes).then(
+                || {
+                    budget.bytes = bytes;
+                    ring.push_back(item)
+                },
+            )
         }
-        Ok(())
+        match (&mut Shared::get_mut(&mut self.0)?.items, bank) {
+            (Items::Scalars(sort, ring), _) if bank == Bank::Scalar(*sort) => push(ring, x, budget),
+            (Items::Booleans(ring), Bank::Scalar(Scalar::Boolean)) => push(ring, x != 0.0, budget),
+            (Items::Vectors(ring), Bank::Vector) => push(ring, [x, y], budget),
+            _ => None,
+        }
     }
 
     pub fn insert(&mut self, position: usize, item: Value, room: Room) -> Outcome {
-        let (moved, weight, depth) =
-            (position.min(self.len() - position), item.weight(), item.depth());
-        let contents = self.grown(moved, weight, depth, room)?;
+        let (length, weight, depth) = (self.len(), item.weight(), item.depth());
+        room.budget.allow_items(length + 1)?;
+        room.budget.allocate(Self::ITEM_BYTES)?;
+        room.allow(self.weight() + Self::ITEM_BYTES + weight, depth + 1)?;
+        let contents = self.unshared(position.min(length - position), room.budget)?;
         contents.item_weight += weight;
         contents.item_depth = contents.item_depth.max(depth);
         contents.items.insert(position, item);

@@ -332,6 +332,12 @@ impl Scalar {
         Self::of(value) == Some(self) || (self == Scalar::Kind && matches!(value, Value::None))
     }
 
+    /// `f64::from` would branch.
+    #[inline(always)]
+    pub fn of_boolean(boolean: bool) -> f64 {
+        f64::from_bits(u64::from(boolean) * 1f64.to_bits())
+    }
+
     /// The inverse of [`Value::to_scalar`].
     #[inline]
     pub fn value(self, scalar: f64) -> Value {

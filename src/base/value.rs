@@ -1,10 +1,13 @@
 //! The values that graphs work with.
 
 use std::borrow::Cow;
+use std::hint::cold_path;
 use std::sync::Arc;
 
 use super::tiles::Tilemap;
-use super::{Color, GridCopy, KindId, List, Map, ObjectId, Picture, Record, Sprite, Text, Type};
+use super::{
+    Bank, Color, GridCopy, KindId, List, Map, ObjectId, Picture, Record, Scalar, Sprite, Text, Type,
+};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Value {
@@ -98,12 +101,51 @@ impl Value {
         if let Value::Vector(vector) = *self { vector } else { [self.to_scalar(); 2] }
     }
 
+    /// The value as registers of this bank have it, if they can.
+    #[inline(always)]
+    pub fn words(&self, bank: Bank) -> Option<[f64; 2]> {
+        if let (&Value::Number(number), Bank::Scalar(Scalar::Number)) = (self, bank) {
+            return Some([number; 2]);
+        }
+        cold_path();
+        if let (&Value::Boolean(boolean), Bank::Scalar(Scalar::Boolean)) = (self, bank) {
+            return Some([Scalar::of_boolean(boolean); 2]);
+        }
+        self.other_words(bank)
+    }
+
+    #[inline(never)]
+    fn other_words(&self, bank: Bank) -> Option<[f64; 2]> {
+        match (self, bank) {
+            (&Value::Vector(vector), Bank::Vector) => Some(vector),
+            (_, Bank::Scalar(sort)) => sort.holds(self).then(|| [self.to_scalar(); 2]),
+            _ => None,
+        }
+    }
+
+    /// The reverse, which leaves the value's weight as it is.
+    #[inline(always)]
+    pub fn set_words(&mut self, bank: Bank, words: [f64; 2]) -> Option<()> {
+        if let (Value::Number(number), Bank::Scalar(Scalar::Number)) = (&mut *self, bank) {
+            *number = words[0];
+            return Some(());
+        }
+        cold_path();
+        self.set_other_words(bank, words)
+    }
+
+    #[inline(never)]
+    fn set_other_words(&mut self, bank: Bank, words: [f64; 2]) -> Option<()> {
+        let is_weightless = matches!(self, Value::Vector(_)) || Scalar::of(self).is_some();
+        is_weightless.then(|| *self = bank.read(&words, 0))
+    }
+
     /// Whether it holds memory that counts among the game's values.
     #[inline(always)]
     pub fn is_allocated(&self) -> bool {
         let is_inline =
             matches!(self, Value::Vector(_) | Value::Text(Text::Short(_)) | Value::Released(_));
-        !is_inline && super::Scalar::of(self).is_none()
+        !is_inline && Scalar::of(self).is_none()
     }
 
     /// The same as assigning, with no call to drop the old value if that is a plain one.

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use crate::base::arithmetic::{floor, whole_index};
 use crate::base::{Budget, Color, Outcome, Picture};
 
 /// A canvas that nothing else holds, for as long as one thing is drawn on it.
@@ -18,8 +19,11 @@ const FARTHEST: f64 = (1u64 << 60) as f64;
 /// The pixel that a point lies in. One that is too far is brought nearer in the same direction.
 #[inline]
 pub fn pixel_at(point: [f64; 2]) -> Option<[i64; 2]> {
+    if let [Some(x), Some(y)] = point.map(whole_index) {
+        return Some([x as i64, y as i64]);
+    }
     if point.iter().all(|along| along.abs() <= FARTHEST) {
-        return Some(point.map(|along| crate::base::arithmetic::floor(along) as i64));
+        return Some(point.map(|along| floor(along) as i64));
     }
     let point = point.map(|along| along.clamp(f64::MIN, f64::MAX));
     let shrink = (FARTHEST / point[0].abs().max(point[1].abs())).min(1.0);

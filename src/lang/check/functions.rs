@@ -138,6 +138,11 @@ impl Functions {
                     .notes = notes.unwrap_or_default();
             }
         }
+        for [step, read] in std::mem::take(&mut graph.repeated_keys) {
+            if !graph.is_same_read(step, read) {
+                graph.model[read].operation = Operation::Entry { is_lenient: false };
+            }
+        }
     }
 
     fn why_impure(&self, mut position: usize, sources: &Sources) -> Vec<String> {

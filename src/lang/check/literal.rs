@@ -188,7 +188,10 @@ if is_kind { error.help("that is a kind of object; give one of them a `name` in 
         (Value::List(list), Type::Vector)
             if list.len() == 2 && value.ty() == Type::Number.list() =>
         {
-            return Some(Value::Vector([list.scalar(0)?, list.scalar(1)?]));
+            return Some(Value::Vector([
+                list.item(0.0).ok()?.to_scalar(),
+                list.item(1.0).ok()?.to_scalar(),
+            ]));
         }
         (Value::List(list), _) if list.len() as u64 > limits.items => (
             format!("a list holds at most {} items", grouped(limits.items)),

@@ -37,6 +37,9 @@ pub struct Graph {
     pub stream: Option<usize>,
     /// For the copy of a Function that a script's program has: its id in the game.
     pub original: Option<GraphId>,
+    /// Each key of a variable that is set, with a read that is taken to be of the same key until it is known which
+    /// Functions draw.
+    pub repeated_keys: Vec<[NodeIndex; 2]>,
 }
 
 /// What a graph is that keeps a property equal to an expression.

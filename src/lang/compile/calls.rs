@@ -167,7 +167,11 @@ impl<'a> Lowering<'a> {
         if self.has_probes {
             self.probes([Probe::Call(arguments.clone())]);
         }
-        self.keep(&arguments);
+        let is_held =
+            |&(position, _): &(usize, _)| !lent.contains_key(&LocalId::from_index(position));
+        self.keep(&Vec::from_iter(
+            arguments.iter().cloned().enumerate().filter(is_held).map(|it| it.1),
+        ));
         if let Some(callee) = callee {
             self.inline(callee, (&arguments, lent), outputs.clone(), above.boxed);
             arguments.iter().for_each(|argument| self.discard(argument));
@@ -239,7 +243,7 @@ impl<'a> Lowering<'a> {
 
         let (routes, root) =
             (Routes::new(analysis.graph, &subgraph.flow_nodes), subgraph.flow_nodes[0]);
-        let mut frame = Frame::new(analysis, subgraph, &routes, self.frame.top, &bound);
+        let mut frame = Frame::new(analysis, subgraph, &routes, self.frame.top, &bound, false);
         frame.borrowed_inputs = borrowed_inputs;
         let (start, end) = (self.code.here(), self.code.label());
         let call = replace(&mut self.code.site, Site { graph: analysis.id, vertex: root });

@@ -243,7 +243,8 @@ impl Lowering<'_> {
                     .is_some_and(|it| matches!(it.behaviour, Behaviour::Update(_)));
                 // An update works on a temporary, into which its first input is made or moved.
                 let subject = is_update.then(|| self.frame.temporary(Bank::Boxed));
-                let inputs = if ends_chain(operation) { self.chain(vertex).inputs } else { inputs };
+                let inputs =
+                    if self.ends_chain(vertex) { self.chain(vertex).inputs } else { inputs };
                 let combine =
                     Task::Combine(vertex, inputs.len(), subject.or(wanted), self.frame.top);
                 let hints = [subject].into_iter().chain(std::iter::repeat(None));
@@ -371,6 +372,15 @@ impl Lowering<'_> {
             _ if let Some(item) = self.borrowed_item(vertex).cloned() => {
                 self.load(&item, bank, wanted, top)
             }
+            _ if primitive.is_none() && self.ends_chain(vertex) => {
+                let from = self.chain_end(vertex, inputs);
+                let to = self.load(&from, bank, wanted, top);
+                from.place
+                    .sources()
+                    .filter(|it| it.address() != Some(to))
+                    .for_each(|it| self.discard(it));
+                to
+            }
             Operation::Check
                 if let Bank::Scalar(sort @ (Scalar::Number | Scalar::Boolean)) = bank
                     && let Some(from) = self.slot(&inputs[0]) =>
@@ -405,19 +415,6 @@ impl Lowering<'_> {
                     to
                 }
             },
-            Operation::Item
-            | Operation::Entry { .. }
-            | Operation::Part(_)
-            | Operation::Field(_)
-            | Operation::Property(_) => {
-                let from = self.chain_end(vertex, inputs);
-                let to = self.load(&from, bank, wanted, top);
-                from.place
-                    .sources()
-                    .filter(|it| it.address() != Some(to))
-                    .for_each(|it| self.discard(it));
-                to
-            }
             Operation::Evaluate(call) => self.evaluate(vertex, call, inputs, bank, wanted, top),
             _ if primitive == Some(Primitive::Length) => {
                 let list = self.chain_end(vertex, inputs);
@@ -498,10 +495,4 @@ impl Lowering<'_> {
             Source::Address(address)
         }
     }
-}
-
-fn ends_chain(operation: &Operation) -> bool {
-    use Operation::{Entry, Field, Item, Part, Property};
-    matches!(operation, Item | Entry { .. } | Part(_) | Field(_) | Property(_))
-        || operation.native().is_some_and(|node| node.primitive == Some(Primitive::Length))
 }

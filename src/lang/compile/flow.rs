@@ -1,4 +1,4 @@
-//! Lowers flow wires: entries, branches, sequences, loops and the tails that several wires enter.
+//! Lowers flow wires: entries, branches, sequences and the tails that several wires enter.
 //!
 //! Each node is lowered once. Where its flow goes on when it ends is known at load, unless wires
 //! from different places enter it; then each of them first puts that place in a link register.
@@ -9,18 +9,16 @@ use rustc_hash::FxHashMap;
 use super::Lowering;
 use super::assembler::Label;
 use super::calls::returns_scalar;
-use super::effects::Written;
-use super::frame::NUMBER;
 use super::liveness::Set;
 use super::work::{of_frame, units};
 use crate::base::{Bank, Id, LocalId};
-use crate::lang::check::{Enclosure, Exit, Graph, Operation};
-use crate::lang::frame::{Address, Register, Root, Source, Step, Target};
+use crate::lang::check::{Exit, Graph, Operation};
+use crate::lang::frame::{Address, Register, Source};
 use crate::lang::program::{Action, Entry, Inlined, Op, Probe, Subgraph};
 
 /// A point in the code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum Point {
+pub enum Point {
     /// The end of the trigger's flow, or of the function.
     End,
     /// A node that several wires enter.
@@ -133,11 +131,14 @@ impl Lowering<'_> {
             self.free_dead_values(Set::MAX >> (Set::BITS - self.frame.most_named), shared);
         }
 
-        let (size, program) = (self.frame.most.boxed, &*self.program);
+        let (size, program, constants) = (self.frame.most.boxed, &*self.program, &self.constants);
         self.code.rewrite(|_, op, put| match op {
-            Op::Open { .. } | Op::Close { .. } if size == 0 => {}
+            Op::Open { .. } => constants
+                .loads()
+                .chain((size > 0).then_some(Op::Open { boxed: size }))
+                .for_each(put),
+            Op::Close { .. } if size == 0 => {}
             _ if let Some(Action::Probe(Probe::Keep(_))) = program.action(op) => {}
-            Op::Open { .. } => put(Op::Open { boxed: size }),
             Op::Close { .. } => put(Op::Close { boxed: size }),
             _ => put(op),
         });
@@ -212,16 +213,16 @@ impl Lowering<'_> {
         }
     }
 
-    fn label(&mut self, point: Point) -> Label {
+    pub(super) fn label(&mut self, point: Point) -> Label {
         *self.routes.labels.entry(point).or_insert_with(|| self.code.label())
     }
 
-    fn bind(&mut self, point: Point) {
+    pub(super) fn bind(&mut self, point: Point) {
         let label = self.label(point);
         self.code.bind(label);
     }
 
-    fn jump(&mut self, point: Point) {
+    pub(super) fn jump(&mut self, point: Point) {
         let target = self.label(point);
         self.emit(Op::Jump { target });
     }
@@ -241,7 +242,10 @@ impl Lowering<'_> {
                 }
                 Task::Bind(point) => self.bind(point),
                 Task::Jump(point) => self.jump(point),
-                Task::EndLoop(node, body) => self.end_loop(node, body),
+                Task::EndLoop(node, body) => {
+                    self.end_loop(node, body);
+                    self.constants.loops -= 1;
+                }
                 Task::RestoreLoop(node) => self.restore_loop(node),
                 Task::RestoreTurn(from) => self.restore_turn(from),
                 Task::EndTail(node) => {
@@ -306,6 +310,7 @@ impl Lowering<'_> {
             }
             operation if operation.is_loop() => {
                 let body = self.begin_loop(node);
+                self.constants.loops += 1;
                 tasks.push(Task::EndLoop(node, body));
             }
             operation if let Some(taken) = self.choose_exit(node, operation) => {
@@ -349,135 +354,5 @@ impl Lowering<'_> {
             &Operation::Gate(gate, state) => self.gate(node, gate, state),
             _ => return None,
         })
-    }
-
-    /// Sets a loop up and starts its body, whose label it gives.
-    fn begin_loop(&mut self, node: NodeIndex) -> Label {
-        let state = self.frame.loop_state(node);
-        let limit = Address::register(NUMBER, state.limit.into());
-        let (inputs, mut list) = (self.graph.inputs(node), Source::Address(state.list));
-        match self.graph.operation(node) {
-            Operation::While => {
-                self.probe(&[]);
-                self.emit(Op::Load { to: state.limit, number: f64::INFINITY });
-            }
-            Operation::ForEachTurn(turns) => {
-                self.emit(Op::Load { to: state.limit, number: turns.members().len() as f64 });
-            }
-            Operation::ForEach => {
-                self.begin_reading(node);
-                // A list that nothing can change meanwhile is read where it is.
-                let is_constant = matches!(self.graph.operation(inputs[0]), Operation::Constant(_));
-                let variable = Written::read_by(self.graph, inputs[0]);
-                if is_constant || variable.is_some_and(|it| !self.subgraph.effects.may_change(it)) {
-                    list = self.value(inputs[0]);
-                } else {
-                    self.value_into(inputs[0], state.list);
-                }
-                self.probe(std::slice::from_ref(&list));
-                let whole = Target::unnamed(Root::Fixed(list.clone()), []);
-                self.load_length(whole, Some(limit), self.frame.top);
-            }
-            _ => {
-                self.begin_reading(node);
-                self.value_into(inputs[0], limit);
-                self.probe(&[Source::Address(limit)]);
-            }
-        }
-        self.emit(Op::Load { to: state.passes, number: 0.0 });
-        self.move_pair(self.frame.innermost, Some(state.outer));
-        self.save_turn(state.turn);
-        self.jump(Point::Test(node));
-
-        let body = self.code.here();
-        if let Some(beyond @ 1..) = self.pass_work(node).checked_sub(u16::MAX.into()) {
-            self.spend(beyond);
-        }
-        if let Some([index, exit]) = self.frame.innermost {
-            let target = self.label(Point::Before(node, Exit::Next));
-            self.emit(Op::Move { to: index, from: state.index });
-            self.emit(Op::Link { to: exit, target });
-        }
-        if let &Operation::ForEachTurn(turns) = self.graph.operation(node) {
-            self.begin_turn_pass(turns, state.index);
-        }
-        if let Some(to) = self.frame.output(node, 1) {
-            let item = Target::unnamed(Root::Fixed(list), [Step::Item(state.index)]);
-            let is_borrowed = self.frame.borrowing_loops.contains(&node);
-            // The debugger shows the item in any case.
-            if !is_borrowed || self.has_probes {
-                self.load(&item, to.bank, Some(to), self.frame.top);
-            }
-            if is_borrowed {
-                self.frame.borrowed_items.insert(node, item);
-            }
-        }
-        body
-    }
-
-    fn pass_work(&self, node: NodeIndex) -> u32 {
-        let work = &self.analysis.work;
-        let body = self.graph.exits(node).into_iter().find(|(exit, _)| *exit != Exit::Next);
-        let test = if let Operation::While = self.graph.operation(node) {
-            work.inputs(&self.graph.inputs(node))
-        } else {
-            0
-        };
-        units(test + body.map_or(0, |(_, body)| work.superblock(body)))
-    }
-
-    fn end_loop(&mut self, node: NodeIndex, body: Label) {
-        let state = self.frame.loop_state(node);
-        let exit = self.label(Point::Before(node, Exit::Next));
-        self.code.site.vertex = node;
-        self.bind(Point::Test(node));
-        if self.has_probes && self.frame.borrowed_items.contains_key(&node) {
-            self.frame
-                .output(node, 1)
-                .into_iter()
-                .for_each(|item| self.act(Action::Probe(Probe::Keep(item))));
-        }
-        let is_while = matches!(self.graph.operation(node), Operation::While);
-        // Its condition sees the index of the pass to come, and what follows the loop that of the last.
-        let restore = (is_while && state.index != state.spare).then(|| self.code.label());
-        if is_while {
-            self.restore_loop(node);
-            if restore.is_some() {
-                self.move_pair(Some([state.index, state.passes]), Some([state.spare, state.index]));
-            }
-            self.begin_reading(node);
-            self.test(self.graph.inputs(node)[0], false, restore.unwrap_or(exit));
-        }
-        let work = u16::try_from(self.pass_work(node)).unwrap_or(u16::MAX);
-        self.emit(match is_while && restore.is_none() && !self.frame.reads_loop_index {
-            true => Op::Again { work, target: body },
-            false => {
-                Op::Pass { passes: state.passes, index: state.index, work, target: body, exit }
-            }
-        });
-        if let Some(restore) = restore {
-            self.code.bind(restore);
-            self.emit(Op::Move { to: state.index, from: state.spare });
-            self.jump(Point::Before(node, Exit::Next));
-        }
-    }
-
-    fn restore_loop(&mut self, node: NodeIndex) {
-        self.move_pair(Some(self.frame.loop_state(node).outer), self.frame.innermost);
-    }
-
-    fn move_pair(&mut self, from: Option<[Register; 2]>, to: Option<[Register; 2]>) {
-        for (from, to) in from.into_iter().flatten().zip(to.into_iter().flatten()) {
-            self.emit(Op::Move { to, from });
-        }
-    }
-
-    fn leave_loop(&mut self, node: NodeIndex) {
-        self.probe(&[]);
-        if let Some(Enclosure::Loop(innermost)) = self.analysis.enclosures[node.index()] {
-            self.jump(Point::Before(innermost, Exit::Next));
-        } else if let Some([_, link]) = self.frame.innermost {
-            self.emit(Op::JumpToLink { link, subgraph: 0 });
-        }
     }
 }

@@ -1,6 +1,6 @@
 //! Gives out a subgraph's registers.
 //!
-//! A frame holds, in this order: inputs, locals and outputs; the state of loops and shared tails,
+//! A frame holds, in this order: inputs, locals and outputs; constants; the state of loops and shared tails,
 //! stacked by how deep they nest; and the temporaries of the node that is reading its inputs.
 
 use std::collections::BTreeMap;
@@ -10,6 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Analysis;
 use super::connected_components::Subgraph;
+use super::constants::ConstantPool;
 use super::flow::Routes;
 use crate::base::{Bank, Id, LocalId, Scalar, Type, Value};
 use crate::content::format::GraphKind;
@@ -59,6 +60,8 @@ pub struct Frame {
     has_turns: bool,
     /// In a function that has such a node: the transformation that it was called with.
     pub callers_turn: Option<Register>,
+    /// The first register of the [`ConstantPool`].
+    pub pool: Option<Register>,
     /// By flow node: the first registers that are free for its own state.
     levels: FxHashMap<NodeIndex, Height>,
     /// Everything but the temporaries.
@@ -92,6 +95,7 @@ impl Frame {
         routes: &Routes,
         base: Height,
         bound: &[Address],
+        has_pool: bool,
     ) -> Self {
         let graph = analysis.graph;
         let mut frame = Self { top: base, ..Self::default() };
@@ -116,6 +120,10 @@ impl Frame {
         frame.has_turns = subgraph.flow_nodes.iter().any(|&node| turns(graph.operation(node)));
         let is_left_turned = frame.has_turns && graph.kind == GraphKind::Function;
         frame.callers_turn = is_left_turned.then(|| frame.top.take(NUMBER).at as Register);
+        if has_pool {
+            frame.pool = Some(frame.top.scalars as Register);
+            frame.top.scalars += ConstantPool::SIZE;
+        }
         frame.kept = frame.top;
         for &node in &subgraph.flow_nodes {
             let through = |(from, exit): (NodeIndex, Exit)| match exit {

@@ -60,7 +60,7 @@ impl Effect {
     fn of(op: Op, program: &Program) -> Self {
         let none = Self::default();
         match op {
-            Op::LoadPart { to, bank: Bank::Boxed, path } | Op::LoadBoxedItem { to, path } => {
+            Op::LoadBoxedItem { to, path } => {
                 Self { reads: of_slot(path.list), overwrites: bit(to.into()), ..none }
             }
             Op::LoadPart { path, .. }

@@ -8,12 +8,14 @@ mod assign;
 mod calls;
 mod cases;
 mod connected_components;
+mod constants;
 mod data;
 mod effects;
 mod flow;
 mod frame;
 mod grid;
 mod liveness;
+mod loops;
 mod places;
 mod scalars;
 mod superblocks;
@@ -26,6 +28,7 @@ use rustc_hash::FxHashMap;
 
 use crate::base::words::grouped;
 use crate::base::{Diagnostics, GraphId, HandlerId, Id, SignalId, Sources};
+use crate::content::format::GraphKind;
 use crate::lang::check::{
     Enclosure, Graph, Operation, Overlap, enclosures, uncertain_producers, with_callers,
 };
@@ -36,6 +39,7 @@ use crate::world::Catalog;
 use assembler::Assembler;
 use calls::{Caller, Inlinable};
 use connected_components::Subgraph;
+use constants::ConstantPool;
 use data::Shared;
 use flow::Routes;
 use frame::{Frame, Height};
@@ -69,6 +73,7 @@ struct Lowering<'a> {
     has_probes: bool,
     code: Assembler,
     shared: Shared,
+    constants: ConstantPool,
     /// With labels for their ops, until the code is assembled.
     inlined: Vec<Inlined>,
 
@@ -111,6 +116,8 @@ pub fn compile(
             // A flow that waits outlives a reload if its own graph is unchanged, whatever it calls.
             let can_wait = nodes.iter().any(|&node| waits_at(graph.operation(node), &waits));
             let inlines = !can_wait && Inlinable::all_fit(graph, &subgraph, &inlinable);
+            let has_pool = !can_wait && graph.kind != GraphKind::Element;
+            let frame = Frame::new(&analysis, &subgraph, &routes, Height::default(), &[], has_pool);
             let mut lowering = Lowering {
                 program: &mut program,
                 catalog,
@@ -120,11 +127,12 @@ pub fn compile(
                 has_probes,
                 code: Assembler::new(Site { graph: id, vertex: nodes[0] }),
                 shared: Shared::default(),
+                constants: ConstantPool::at(frame.pool),
                 inlined: Vec::new(),
                 analysis: &analysis,
                 graph,
                 subgraph: &subgraph,
-                frame: Frame::new(&analysis, &subgraph, &routes, Height::default(), &[]),
+                frame,
                 routes,
                 caller: None,
             };
@@ -154,6 +162,8 @@ pub fn compile(
             _ => {}
         }
     }
+    // With this length, a mask can stand in for the bounds check of each fetch.
+    program.ops.resize(program.ops.len().next_power_of_two(), Op::End);
     program
 }
 
@@ -235,26 +245,21 @@ impl Lowering<'_> {
     fn emit(&mut self, op: Op) {
         use Op::*;
         // A profile needs a meter before each op that counts work or ends a flow.
-        let counts = matches!(
-            op,
-            Pass { .. }
-                | Again { .. }
-                | Append { .. }
-                | Spend { .. }
-                | Call { .. }
-                | Enter { .. }
-                | End
-                | EndVisit
-        ) || matches!(
-            op,
-            StoreItem { .. }
-                | StorePairItem { .. }
-                | StorePart { .. }
-                | LoadEntry { .. }
-                | StoreEntry { .. }
-                | FindRow { .. }
-                | JumpBoxedEqual { .. }
-        );
+        let counts = op.is_back_edge()
+            || matches!(
+                op,
+                Append { .. } | Spend { .. } | Call { .. } | Enter { .. } | End | EndVisit
+            )
+            || matches!(
+                op,
+                StoreItem { .. }
+                    | StorePairItem { .. }
+                    | StorePart { .. }
+                    | LoadEntry { .. }
+                    | StoreEntry { .. }
+                    | FindRow { .. }
+                    | JumpBoxedEqual { .. }
+            );
         if self.has_probes && (counts || self.program.is_timed(op)) {
             self.probes([Probe::Meter]);
         }

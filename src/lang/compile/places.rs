@@ -8,6 +8,7 @@ use crate::base::{Bank, Scalar, Type, Value};
 use crate::lang::check::Operation;
 use crate::lang::frame::{Address, Home, Lookup, Place, Register, Root, Source, Step, Target};
 use crate::lang::program::{Action, Op, Owner, Path, Slot};
+use crate::lang::registry::Primitive;
 use crate::world::Member;
 
 /// A read such as `other.rows[y][x]`, which is done in one go so that nothing on the way is copied.
@@ -22,7 +23,21 @@ pub struct Chain {
 }
 
 impl Lowering<'_> {
-    /// The chain that ends in an item, a length, or an object's variable.
+    /// Whether a vertex reads a place, takes the length of one, or takes a number or a boolean out of one.
+    pub(super) fn ends_chain(&self, vertex: NodeIndex) -> bool {
+        use Operation::{Check, Entry, Field, Item, Native, Part, Property};
+        match self.graph.operation(vertex) {
+            Item | Entry { .. } | Part(_) | Field(_) | Property(_) => true,
+            Native(node) => node.primitive == Some(Primitive::Length),
+            Check if matches!(self.graph.model[vertex].ty, Type::Number | Type::Boolean) => {
+                let chain = self.chain(vertex);
+                chain.item.is_some() || !chain.steps.is_empty()
+            }
+            _ => false,
+        }
+    }
+
+    /// The chain that such a vertex ends.
     pub(super) fn chain(&self, mut vertex: NodeIndex) -> Chain {
         let (graph, mut inputs, mut steps) = (self.graph, Vec::new(), Vec::new());
         // What is a node of its own has a value to show, and an error must come before a later draw.
@@ -143,7 +158,7 @@ impl Lowering<'_> {
     pub(super) fn path(&mut self, place: &Place) -> Option<Path> {
         let (Root::Fixed(list), mut indexes) = (&place.root, [0; 3]) else { return None };
         let mut fields = 0;
-        for (depth, step) in place.steps.iter().enumerate() {
+        for (depth, step) in place.steps.iter().rev().enumerate() {
             *indexes.get_mut(depth)? = match *step {
                 Step::Item(index) => index,
                 Step::Field(position) => position.try_into().ok()?,
@@ -180,11 +195,6 @@ impl Lowering<'_> {
             _ if let Some(place) = self.entry_place(from, bank) => {
                 Some(Op::LoadEntry { to, bank, place })
             }
-            _ if from.place.has_fields() => {
-                let fits = bank != Bank::Boxed
-                    || (address.home == Home::Frame && u32::from(to) == address.at);
-                self.path(&from.place).filter(|_| fits).map(|path| Op::LoadPart { to, bank, path })
-            }
             (Bank::Boxed, _) => match self.slot(&Source::Address(address)) {
                 Some(Slot::Frame(to)) => {
                     self.path(&from.place).map(|path| Op::LoadBoxedItem { to, path })
@@ -197,10 +207,15 @@ impl Lowering<'_> {
             (_, Some((owner, Member::Property(property)))) => {
                 Some(Op::LoadProperty { to, owner, property })
             }
+            _ if let Some(Step::Field(_)) = from.place.steps.last() => {
+                self.path(&from.place).map(|path| Op::LoadPart { to, bank, path })
+            }
             (Bank::Vector, None) => {
                 self.path(&from.place).map(|path| Op::LoadPairItem { to, path })
             }
-            (_, None) => self.path(&from.place).map(|path| Op::LoadItem { to, bank, path }),
+            (Bank::Scalar(sort), None) => {
+                self.path(&from.place).map(|path| Op::LoadItem { to, sort, path })
+            }
         };
         let op = op.unwrap_or_else(|| {
             self.program.add_action(Action::Load { from: from.clone(), to: address })
@@ -233,17 +248,14 @@ impl Lowering<'_> {
         if let Some(address) = to.place.address() {
             return self.store(value, address);
         }
-        let bank = ty.bank();
+        // An item that may hold anything takes a scalar as it is.
+        let is_open = *ty == Type::Any && !to.is_checked && !to.place.steps.is_empty();
+        let bank = if is_open && value.bank() == NUMBER { NUMBER } else { ty.bank() };
         let op = match (bank, member_of(&to.place)) {
             (Bank::Boxed, _) => None,
             _ if let Some(place) = self.entry_place(to, bank) => {
                 Some(Op::StoreEntry { from: self.registers(value.clone(), bank), bank, place })
             }
-            _ if to.place.has_fields() => self.path(&to.place).map(|path| Op::StorePart {
-                from: self.registers(value.clone(), bank),
-                bank,
-                path,
-            }),
             (_, Some((owner, Member::Field(field)))) => Some(Op::StoreField {
                 from: self.registers(value.clone(), bank),
                 bank,
@@ -256,6 +268,13 @@ impl Lowering<'_> {
                     from: self.registers(value.clone(), bank),
                     owner,
                     property,
+                })
+            }
+            _ if let Some(Step::Field(_)) = to.place.steps.last() => {
+                self.path(&to.place).map(|path| Op::StorePart {
+                    from: self.registers(value.clone(), bank),
+                    bank,
+                    path,
                 })
             }
             (Bank::Vector, None) => self

@@ -43,6 +43,11 @@ impl Lowering<'_> {
         {
             return at as Register;
         }
+        if let Source::Constant(value) = &source
+            && let Some(pooled) = self.constants.find(value.to_vector(), bank.width())
+        {
+            return pooled;
+        }
         let to = self.frame.temporary(bank);
         self.store(source, to);
         to.at as Register

@@ -135,10 +135,6 @@ impl Place {
             .filter_map(|step| if let Step::Key(lookup) = step { Some(&lookup.key) } else { None })
     }
 
-    pub fn has_fields(&self) -> bool {
-        self.steps.iter().any(|step| matches!(step, Step::Field(_)))
-    }
-
     /// Its root and its keys.
     pub fn sources(&self) -> impl Iterator<Item = &Source> {
         [self.source()].into_iter().chain(self.keys())

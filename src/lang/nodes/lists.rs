@@ -229,10 +229,11 @@ nodes! {
 /// The part of `length` things that lies between two indexes.
 pub fn part(start: f64, end: Option<f64>, length: usize) -> Range<usize> {
     let bound = |index: f64| {
-        ((if index < 0.0 { length as f64 + index } else { index }) as usize).min(length)
+        let (index, length) = (index as i64, length as i64);
+        (if index < 0 { length + index } else { index }).clamp(0, length) as usize
     };
-    let end = end.map_or(length, |end| bound(end.trunc()));
-    bound(start.trunc()).min(end)..end
+    let end = end.map_or(length, bound);
+    bound(start).min(end)..end
 }
 
 fn find(list: &List, wanted: &Value, budget: &mut Budget) -> Outcome<Option<usize>> {

@@ -41,13 +41,14 @@ pub enum Op {
     FindRow { to: Register, name: Slot, table: u32 },
     LoadTable { to: Register, row: Register, table: u32, column: u32 },
     StoreTable { from: Register, row: Register, table: u32, column: u32 },
-    LoadItem { to: Register, bank: Bank, path: Path },
+    /// It is an error if the item is an `any` that holds another sort.
+    LoadItem { to: Register, sort: Scalar, path: Path },
     StoreItem { from: Register, sort: Scalar, path: Path },
     LoadPairItem { to: Register, path: Path },
     StorePairItem { from: Register, path: Path },
-    /// Into a boxed register.
+    /// An item or a field, into a boxed register.
     LoadBoxedItem { to: u16, path: Path },
-    /// For a path through the fields of structures. A boxed part is loaded into a boxed register, and is never stored.
+    /// For a structure's field that is not boxed.
     LoadPart { to: Register, bank: Bank, path: Path },
     StorePart { from: Register, bank: Bank, path: Path },
     /// For a part that is not boxed, at one of the program's places, which has a key in it.
@@ -106,6 +107,9 @@ pub enum Op {
     Pass { passes: Register, index: Register, work: u16, target: u32, exit: u32 },
     /// Starts the next pass of a `while` whose passes nothing counts.
     Again { work: u16, target: u32 },
+    /// The same if the loop's condition holds, which is this comparison. Else it goes on to the next op.
+    AgainIfLess { a: Register, b: Register, work: u16, target: u32 },
+    AgainIfAtMost { a: Register, b: Register, work: u16, target: u32 },
     Spend { work: u32 },
 
     /// The callee's frame starts at `frame`, where its scalar inputs are already.
@@ -149,7 +153,7 @@ pub enum Slot {
     Constant(u16),
 }
 
-/// A list, and the registers with the first `depth` indexes into it and the lists within it.
+/// A list or a structure, and `depth` steps into it: the registers with their indexes, from the last to the first.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Path {
     pub list: Slot,
@@ -157,6 +161,13 @@ pub struct Path {
     pub indexes: [Register; 3],
     /// A bit for each of `indexes` that is no register, but the position of a structure's field.
     pub fields: u8,
+}
+
+impl Path {
+    #[inline(always)]
+    pub fn is_field(&self, step: usize) -> bool {
+        self.fields >> step & 1 == 1
+    }
 }
 
 /// The object whose variable is meant.
@@ -173,6 +184,8 @@ impl Op {
             Op::Pass { target, exit, .. } => [Some(target), Some(exit)],
             Op::Jump { target }
             | Op::Again { target, .. }
+            | Op::AgainIfLess { target, .. }
+            | Op::AgainIfAtMost { target, .. }
             | Op::JumpTrue { target, .. }
             | Op::JumpEqual { target, .. }
             | Op::JumpLess { target, .. }
@@ -196,6 +209,12 @@ impl Op {
             _ => [None, None],
         };
         targets.into_iter().flatten()
+    }
+
+    /// Whether it may start a pass of a loop.
+    pub fn is_back_edge(self) -> bool {
+        use Op::{Again, AgainIfAtMost, AgainIfLess, Pass};
+        matches!(self, Pass { .. } | Again { .. } | AgainIfLess { .. } | AgainIfAtMost { .. })
     }
 
     /// Whether the op after this one never runs next.

@@ -338,29 +338,19 @@ impl Returned for Sprite {
     }
 }
 
-impl Returned for Items {
-    type Given = List;
+macro_rules! counted {
+    ($($port:ty: $given:ty),*) => {$(
+        impl Returned for $port {
+            type Given = $given;
 
-    fn into_value(list: List, world: &mut World) -> Outcome<Value> {
-        list.counted(&mut world.budget)
-    }
+            fn into_value(given: $given, world: &mut World) -> Outcome<Value> {
+                given.counted(&mut world.budget)
+            }
+        }
+    )*};
 }
 
-impl Returned for EntryKeys {
-    type Given = List;
-
-    fn into_value(list: List, world: &mut World) -> Outcome<Value> {
-        list.counted(&mut world.budget)
-    }
-}
-
-impl Returned for Entries {
-    type Given = Map;
-
-    fn into_value(map: Map, world: &mut World) -> Outcome<Value> {
-        map.counted(&mut world.budget)
-    }
-}
+counted!(Items: List, EntryKeys: List, Entries: Map);
 
 impl Subject for Entries {
     type Contents = Map;

@@ -4,26 +4,24 @@ use std::hint::cold_path;
 
 use super::dispatch::{Audience, Then};
 use super::listeners::Listener;
-use super::places::{self, at_member, at_path};
-use super::{CallFrame, Machine, grid_ops, memory, window};
+use super::{CallFrame, Machine, boxed_ops, grid_ops, memory, places, window};
 use crate::base::arithmetic::{Operator, remainder, remainder_by_whole, whole_index, wrap_int16};
 use crate::base::vectors::{minus, plus};
-use crate::base::{Bank, Budget, Outcome, Scalar, TableId, Text, Value};
+use crate::base::{Bank, Outcome, TableId, Text, Value};
 use crate::lang::frame::{Frame, REGISTERS, Reader};
-use crate::lang::program::{Op, Program, Slot};
-use crate::lang::registry::mismatch;
-use crate::world::{Member, Status};
+use crate::lang::program::{Op, Program};
+use crate::world::Status;
 
 impl Machine {
     /// Runs the flow at the cursor until it ends, waits or starts a dispatch.
     ///
     /// It is one long `match`, because each call out of it would cost more than most ops.
     #[inline(never)]
-    #[expect(unused_assignments, reason = "a call finds its registers anew in any case")]
     pub(super) fn run_ops(&mut self, program: &Program) -> Outcome {
-        let ops = &program.ops[..];
-        // The ops to come. Walking a slice takes fewer instructions and registers than an index.
-        let mut ahead = ops[self.stack.cursor.op..].iter();
+        // With a mask for its bounds check, a fetch has no branch, and so each op can end in its own copy of one.
+        let mask = program.ops.len().next_power_of_two() - 1;
+        let ops = &program.ops[..=mask];
+        let mut next = self.stack.cursor.op;
         let mut registers = window(&mut self.scalars, self.stack.cursor.base);
 
         macro_rules! r {
@@ -74,33 +72,7 @@ impl Machine {
         }
         macro_rules! boxed_mut {
             ($slot:expr) => {
-                places::boxed_mut($slot, &mut world!(), &mut self.stack).0
-            };
-        }
-        macro_rules! set_boxed {
-            ($slot:expr, $value:expr) => {
-                if let Some(place) = boxed_mut!($slot) {
-                    place.set($value)
-                }
-            };
-        }
-        /// A value that is made right in its place is quicker than one that is cloned and then moved.
-        macro_rules! copy_boxed {
-            ($slot:expr, $from:expr) => {
-                match *$from {
-                    Value::Number(number) => set_boxed!($slot, Value::Number(number)),
-                    Value::Text(Text::Short(text)) => {
-                        set_boxed!($slot, Value::Text(Text::Short(text)))
-                    }
-                    Value::List(ref list) => {
-                        let list = list.clone();
-                        set_boxed!($slot, Value::List(list))
-                    }
-                    ref other => {
-                        let value = other.clone();
-                        set_boxed!($slot, value)
-                    }
-                }
+                places::boxed_mut($slot, &mut world!(), &mut self.stack).map(|(value, _)| value)
             };
         }
         macro_rules! owner {
@@ -108,14 +80,9 @@ impl Machine {
                 places::owner($owner, &self.stack, registers)
             };
         }
-        macro_rules! next {
-            () => {
-                ops.len() - ahead.len()
-            };
-        }
         macro_rules! go_to {
             ($target:expr) => {
-                ahead = ops[$target as usize..].iter()
+                next = $target as usize
             };
         }
         macro_rules! jump_if {
@@ -130,18 +97,59 @@ impl Machine {
         /// Runs a method of the machine, which may move the registers.
         macro_rules! with_machine {
             ($outcome:expr) => {{
-                self.stack.cursor.op = next!();
+                self.stack.cursor.op = next;
                 let result = $outcome?;
+                go_to!(self.stack.cursor.op);
                 registers = window(&mut self.scalars, self.stack.cursor.base);
                 result
             }};
         }
+        /// What the common case of an op that names a place gives. If nothing, the general case ends the op.
+        macro_rules! common {
+            ($case:expr) => {{
+                let case = $case;
+                let Some(found) = case else {
+                    with_machine!(self.access(program));
+                    continue;
+                };
+                found
+            }};
+        }
+        /// Follows a path with a function of `places`.
+        macro_rules! at {
+            ($path:expr, mut $follow:ident) => {
+                common!(places::$follow(boxed_mut!($path.list), $path, registers))
+            };
+            ($path:expr, $follow:ident) => {
+                common!(places::$follow(boxed!($path.list), $path, registers))
+            };
+        }
+        macro_rules! set_words {
+            ($to:expr, $bank:expr, $words:expr) => {
+                match $words {
+                    words if $bank == Bank::Vector => set_pair!($to, words),
+                    [word, _] => r!($to) = word,
+                }
+            };
+        }
+        macro_rules! again_if {
+            ($holds:expr, $work:expr, $target:expr) => {
+                if $holds {
+                    spend!($work);
+                    go_to!($target);
+                }
+            };
+        }
+        /// It comes before the op changes anything, so that the op can start again after a sample.
         macro_rules! spend {
             ($work:expr) => {{
-                world!().budget.work -= i64::from($work);
-                if world!().budget.work < self.samples.floor {
-                    with_machine!(self.sample_or_stop(program));
+                let work = i64::from($work);
+                if world!().budget.work - work < self.samples.floor {
+                    with_machine!(self.sample_or_stop(program, work));
+                    next -= 1;
+                    continue;
                 }
+                world!().budget.work -= work;
             }};
         }
         macro_rules! begin_call {
@@ -177,7 +185,8 @@ impl Machine {
         }
 
         let outcome = loop {
-            let Some(op) = ahead.next() else { break Ok(()) };
+            let op = &ops[next & mask];
+            next += 1;
             match *op {
                 Op::Load { to, number } => r!(to) = number,
                 Op::Move { to, from } => r!(to) = r!(from),
@@ -207,29 +216,19 @@ impl Machine {
                 }
                 Op::Close { boxed } => {
                     #[cfg(test)]
-                    program.subgraphs[program.subgraph_of(next!() - 1)]
+                    program.subgraphs[program.subgraph_of(next - 1)]
                         .assert_temporaries_are_empty(&self.stack.boxed);
-                    self.stack.boxed.truncate(self.stack.boxed.len() - boxed as usize)
+                    boxed_ops::close(boxed, &mut self.stack)
                 }
                 Op::CopyBoxed { to, from, moves: true } => {
-                    let value = boxed_mut!(from).map(std::mem::take).unwrap_or_default();
-                    set_boxed!(to, value)
+                    boxed_ops::take(to, from, &mut world!(), &mut self.stack)
                 }
                 Op::CopyBoxed { to, from, .. } => {
-                    copy_boxed!(to, boxed!(from).unwrap_or(&Value::None))
+                    boxed_ops::copy(to, from, &mut world!(), &mut self.stack, program)
                 }
-                Op::Unbox { to, sort, from } => match (sort, boxed!(from)) {
-                    (Scalar::Number, Some(&Value::Number(number))) => r!(to) = number,
-                    (Scalar::Boolean, Some(&Value::Boolean(boolean))) => {
-                        r!(to) = u8::from(boolean).into()
-                    }
-                    (_, other) => {
-                        break Err(mismatch(
-                            sort.value(0.0).ty().into(),
-                            other.unwrap_or(&Value::None),
-                        ));
-                    }
-                },
+                Op::Unbox { to, sort, from } => {
+                    r!(to) = common!(boxed!(from).and_then(|it| it.words(Bank::Scalar(sort))))[0]
+                }
                 Op::Drop { at } => {
                     if let Some(register) = self.stack.boxed.iter_mut().nth_back(at as usize) {
                         register.set(Value::None)
@@ -237,221 +236,84 @@ impl Machine {
                 }
 
                 Op::FindRow { to, name, table } => {
-                    let (row, rows) =
-                        (boxed!(name).unwrap_or(&Value::None), &world!().tables[table as usize]);
-                    let found = row.as_text().and_then(|name| rows.row_named(name)).map_or_else(
-                        || rows.row(row, world!().catalog.tables.name(TableId(table))),
-                        Ok,
-                    );
-                    spend!((row.weight() / Budget::BYTES_PER_WORK) as u32);
-                    match found {
-                        Ok(row) => r!(to) = f64::from(row as u32),
-                        Err(fault) => break Err(fault),
-                    }
+                    let row = with_machine!(self.find_row(program, name, table));
+                    r!(to) = row
                 }
                 Op::LoadTable { to, row, table, column } => r!(to) = *cell!(table, column, row),
                 Op::StoreTable { from, row, table, column } => {
                     *cell!(table, column, row) = r!(from)
                 }
-                Op::LoadItem { to, bank, ref path } => {
-                    let item = places::item(boxed!(path.list), path, registers);
-                    match item.and_then(|(list, position)| list.scalar(position)) {
-                        Some(item) => r!(to) = item,
-                        None => with_machine!(self.load_register(
-                            program,
-                            &at_path(path, program),
-                            bank,
-                            to
-                        )),
-                    }
-                }
-                Op::LoadPairItem { to, ref path } => {
-                    let item = places::item(boxed!(path.list), path, registers);
-                    match item.and_then(|(list, position)| list.vectors()?.get(position)) {
-                        Some(&item) => set_pair!(to, item),
-                        None => with_machine!(self.load_register(
-                            program,
-                            &at_path(path, program),
-                            Bank::Vector,
-                            to
-                        )),
-                    }
-                }
-                Op::LoadBoxedItem { to, ref path } => {
-                    let item = places::item(boxed!(path.list), path, registers);
-                    match item.and_then(|(list, position)| list.values()?.get(position)) {
-                        Some(item) => copy_boxed!(Slot::Frame(to), item),
-                        None => with_machine!(self.load_register(
-                            program,
-                            &at_path(path, program),
-                            Bank::Boxed,
-                            to
-                        )),
-                    }
+                Op::LoadItem { to, sort, ref path } => {
+                    let (list, position) = at!(path, item);
+                    r!(to) = common!(list.scalar(sort, position))
                 }
                 Op::StoreItem { from, sort, ref path } => {
-                    let item = places::item_mut(boxed_mut!(path.list), path, registers);
-                    if !item
-                        .is_some_and(|(list, position)| list.set_scalar(sort, position, r!(from)))
-                    {
-                        with_machine!(self.store_item(program, path, sort, from))
-                    }
+                    let (list, position) = at!(path, mut item_mut);
+                    common!(list.set_scalar(sort, position, r!(from)))
+                }
+                Op::LoadPairItem { to, ref path } => {
+                    let (list, position) = at!(path, item);
+                    set_pair!(to, common!(list.vector(position)))
                 }
                 Op::StorePairItem { from, ref path } => {
-                    let item = places::item_mut(boxed_mut!(path.list), path, registers);
-                    match item.and_then(|(list, position)| list.vector_mut(position)) {
-                        Some(item) => *item = pair_at!(from),
-                        None => with_machine!(self.store_register(
-                            program,
-                            &at_path(path, program),
-                            Bank::Vector,
-                            from
-                        )),
-                    }
+                    let (list, position) = at!(path, mut item_mut);
+                    common!(list.set_vector(position, pair_at!(from)))
                 }
-                Op::Append { from, bank, list } => {
-                    let (words, budget) = (words!(from, bank), &world!().budget);
-                    if budget.bytes > budget.limits.bytes {
-                        with_machine!(self.recount_if_due());
-                    }
-                    if let Err(fault) =
-                        places::append(list, bank, words, &mut world!(), &mut self.stack)
-                    {
-                        break Err(fault);
-                    }
-                    spend!(0);
-                }
-                Op::LoadLength { to, ref path } => {
-                    let length = match places::length(boxed!(path.list), path, registers) {
-                        Some(length) => length,
-                        None => with_machine!(self.length(program, path)),
-                    };
-                    r!(to) = f64::from(length as u32)
-                }
-                Op::LoadPart { to, bank: Bank::Boxed, ref path } => {
-                    match places::part(boxed!(path.list), path, registers) {
-                        Some(part) => copy_boxed!(Slot::Frame(to), part),
-                        None => with_machine!(self.load_register(
-                            program,
-                            &at_path(path, program),
-                            Bank::Boxed,
-                            to
-                        )),
-                    }
-                }
-                Op::LoadPart { to, ref path, .. }
-                    if let Some(word) = places::field_word(boxed!(path.list), path, registers) =>
-                {
-                    r!(to) = word
+                Op::LoadBoxedItem { to, ref path } => {
+                    let (world, stack) = (&mut world!(), &mut self.stack);
+                    common!(boxed_ops::load(to, path, world, registers, stack, program))
                 }
                 Op::LoadPart { to, bank, ref path } => {
-                    match places::words(boxed!(path.list), path, registers) {
-                        Some(words) if bank == Bank::Vector => set_pair!(to, words),
-                        Some([word, _]) => r!(to) = word,
-                        None => with_machine!(self.load_register(
-                            program,
-                            &at_path(path, program),
-                            bank,
-                            to
-                        )),
-                    }
+                    set_words!(to, bank, common!(at!(path, part).words(bank)))
                 }
                 Op::StorePart { from, bank, ref path } => {
-                    if places::set_words(
-                        boxed_mut!(path.list),
-                        path,
-                        registers,
-                        bank,
-                        pair_at!(from),
-                    )
-                    .is_none()
-                    {
-                        with_machine!(self.store_register(
-                            program,
-                            &at_path(path, program),
-                            bank,
-                            from
-                        ))
-                    }
+                    common!(at!(path, mut part_mut).set_words(bank, words!(from, bank)))
+                }
+                Op::LoadLength { to, ref path } => r!(to) = f64::from(at!(path, length) as u32),
+                Op::Append { from, bank, list } => {
+                    common!(match places::boxed_mut(list, &mut world!(), &mut self.stack) {
+                        Some((Value::List(list), budget)) => {
+                            list.push(bank, words!(from, bank).into(), budget)
+                        }
+                        _ => None,
+                    })
                 }
                 Op::LoadEntry { to, bank, place } => {
-                    let from = &program.places[place as usize];
-                    match places::entry_words(
-                        Reader::new(&world!(), registers, &self.stack),
-                        &from.place,
-                    ) {
-                        Some(words) if bank == Bank::Vector => set_pair!(to, words),
-                        Some([word, _]) => r!(to) = word,
-                        None => with_machine!(self.load_register(program, from, bank, to)),
-                    }
+                    let from = &program.places[place as usize].place;
+                    let reader = Reader::new(&world!(), registers, &self.stack);
+                    set_words!(to, bank, common!(places::entry_words(reader, from, bank)))
                 }
                 Op::StoreEntry { from, bank, place } => {
-                    let (to, words) = (&program.places[place as usize], words!(from, bank));
-                    let frame = Frame {
-                        world: &mut world!(),
-                        registers: &mut *registers,
-                        stack: &mut self.stack,
-                    };
-                    if places::set_entry_words(frame, &to.place, bank, words).is_none() {
-                        with_machine!(self.store_register(program, to, bank, from))
-                    }
+                    let (to, words) = (&program.places[place as usize].place, words!(from, bank));
+                    let frame = Frame { world: &mut world!(), registers, stack: &mut self.stack };
+                    common!(places::set_entry_words(frame, to, bank, words))
                 }
                 Op::LoadField { to, bank, owner, field } => {
-                    match places::field(owner!(owner), field, &mut world!()) {
-                        Some(&mut [x, y, ..]) if bank == Bank::Vector => set_pair!(to, [x, y]),
-                        Some(&mut [scalar, ..]) => r!(to) = scalar,
-                        _ => with_machine!(self.load_register(
-                            program,
-                            &at_member(owner, Member::Field(field)),
-                            bank,
-                            to
-                        )),
+                    match *common!(places::field(owner!(owner), field, &mut world!())) {
+                        [x, y, ..] if bank == Bank::Vector => set_pair!(to, [x, y]),
+                        ref scalars => r!(to) = *common!(scalars.first()),
                     }
                 }
                 Op::StoreField { from, bank, owner, field } => {
-                    match places::field(owner!(owner), field, &mut world!()) {
-                        Some([x, y, ..]) if bank == Bank::Vector => [*x, *y] = pair_at!(from),
-                        Some([scalar, ..]) => *scalar = r!(from),
-                        _ => with_machine!(self.store_register(
-                            program,
-                            &at_member(owner, Member::Field(field)),
-                            bank,
-                            from
-                        )),
+                    match common!(places::field(owner!(owner), field, &mut world!())) {
+                        [x, y, ..] if bank == Bank::Vector => [*x, *y] = pair_at!(from),
+                        scalars => *common!(scalars.first_mut()) = r!(from),
                     }
                 }
                 Op::LoadProperty { to, owner, property } => {
-                    match places::object(owner!(owner), &world!())
-                        .map(|it| (it, it.transform.numbers(property)))
-                    {
-                        Some((_, &[x, y])) => set_pair!(to, [x, y]),
-                        Some((_, &[number])) => r!(to) = number,
-                        Some((object, _)) => r!(to) = object.transform.get(property).to_scalar(),
-                        None => {
-                            let from = &at_member(owner, Member::Property(property));
-                            with_machine!(self.load_register(
-                                program,
-                                from,
-                                property.ty().bank(),
-                                to
-                            ))
-                        }
+                    let transform = &common!(places::object(owner!(owner), &world!())).transform;
+                    match *transform.numbers(property) {
+                        [x, y] => set_pair!(to, [x, y]),
+                        [number] => r!(to) = number,
+                        _ => r!(to) = transform.get(property).to_scalar(),
                     }
                 }
                 Op::StoreProperty { from, owner, property } => {
-                    let id = owner!(owner).filter(|&id| world!().objects.get(id).is_some());
-                    match id.map(|id| world!().objects.transform_mut(id).numbers_mut(property)) {
-                        Some([x, y]) => [*x, *y] = pair_at!(from),
-                        Some([number]) => *number = r!(from),
-                        _ => {
-                            let to = &at_member(owner, Member::Property(property));
-                            with_machine!(self.store_register(
-                                program,
-                                to,
-                                property.ty().bank(),
-                                from
-                            ))
-                        }
+                    let id =
+                        common!(owner!(owner).filter(|&id| world!().objects.get(id).is_some()));
+                    match world!().objects.transform_mut(id).numbers_mut(property) {
+                        [x, y] => [*x, *y] = pair_at!(from),
+                        numbers => *common!(numbers.first_mut()) = r!(from),
                     }
                 }
 
@@ -521,19 +383,15 @@ impl Machine {
                 Op::JumpOwnAtLeast { at, number, when, target } => {
                     jump_if!(own!(at) >= number, when, target)
                 }
-                Op::JumpBoxedEqual { sides, drops, when, target } => {
-                    let (a, b) = (boxed!(sides[0]), boxed!(sides[1]));
-                    let (is_equal, bytes) = match (a, b) {
-                        (Some(Value::Text(a)), Some(Value::Text(b))) => {
-                            (a == b, a.len().min(b.len()) as u64)
-                        }
-                        _ => (a == b, a.map_or(0, Value::weight).min(b.map_or(0, Value::weight))),
-                    };
-                    for side in [0, 1].into_iter().filter(|&side| drops[side]) {
-                        set_boxed!(sides[side], Value::None);
+                Op::JumpBoxedEqual { ref sides, drops, when, target } => {
+                    // Short texts count no work, and hold nothing that would have to be dropped.
+                    if let Some(Value::Text(a @ Text::Short(_))) = boxed!(sides[0])
+                        && let Some(Value::Text(b @ Text::Short(_))) = boxed!(sides[1])
+                    {
+                        jump_if!(a == b, when, target)
+                    } else {
+                        jump_if!(with_machine!(self.are_equal(program, sides, drops)), when, target)
                     }
-                    spend!((bytes / Budget::BYTES_PER_WORK) as u32);
-                    jump_if!(is_equal, when, target)
                 }
                 Op::Link { to, target } => r!(to) = f64::from_bits(target.into()),
                 Op::JumpToLink { link, subgraph } => {
@@ -549,20 +407,19 @@ impl Machine {
                         go_to!(exit);
                     }
                 }
-                Op::Again { work, target } => {
-                    spend!(work);
-                    go_to!(target);
-                }
+                Op::Again { work, target } => again_if!(true, work, target),
+                Op::AgainIfLess { a, b, work, target } => again_if!(r!(a) < r!(b), work, target),
+                Op::AgainIfAtMost { a, b, work, target } => again_if!(r!(a) <= r!(b), work, target),
                 Op::Spend { work } => spend!(work),
 
                 Op::Call { frame, result, work, target } => {
                     begin_call!(work);
                     let base = self.stack.cursor.base + usize::from(frame);
                     if self.scalars.len() <= base + REGISTERS {
-                        self.stack.cursor.op = next!();
+                        self.stack.cursor.op = next;
                         self.reserve_scalars(base)?;
                     }
-                    self.calls.push(CallFrame { return_to: next!() as u32, frame, result });
+                    self.calls.push(CallFrame { return_to: next as u32, frame, result });
                     self.stack.cursor.base = base;
                     go_to!(target);
                     registers = window(&mut self.scalars, base);
@@ -650,18 +507,14 @@ impl Machine {
                         self.memos.values.resize(program.memos, None);
                     }
                     if self.memos.get(memo).is_none() {
-                        self.memos.returns.push(next!());
+                        self.memos.returns.push(next);
                         go_to!(target);
                     }
                 }
                 Op::SkipProbe { target } => {
                     let muted =
                         self.tracer.as_ref().and_then(|tracer| tracer.muted_probes(world!().step));
-                    jump_if!(
-                        muted.is_none_or(|muted| muted.get(next!()) == Some(&true)),
-                        true,
-                        target
-                    )
+                    jump_if!(muted.is_none_or(|muted| muted.get(next) == Some(&true)), true, target)
                 }
                 Op::Native { call } => {
                     let call = &program.natives[call as usize];
@@ -685,18 +538,20 @@ impl Machine {
                     {
                         return Ok(());
                     }
-                    go_to!(self.stack.cursor.op);
                 }
             }
         };
-        self.stack.cursor.op = next!();
+        self.stack.cursor.op = next;
         outcome
     }
 
     #[cold]
-    fn sample_or_stop(&mut self, program: &Program) -> Outcome {
+    pub(super) fn sample_or_stop(&mut self, program: &Program, work: i64) -> Outcome {
+        self.state.world.budget.work -= work;
         self.sample(program);
-        self.state.world.budget.spend(0)
+        self.state.world.budget.spend(0)?;
+        self.state.world.budget.work += work;
+        Ok(())
     }
 
     #[inline(never)]

@@ -4,10 +4,12 @@
 //!
 //! It never knows the order of a step, and no node runs it again from inside.
 
+mod access;
 mod actions;
 #[cfg(all(test, feature = "cli"))]
 #[path = "../../../tests/agreement/inside/vm.rs"]
 mod agreement;
+mod boxed_ops;
 mod dispatch;
 mod errors;
 mod follow;

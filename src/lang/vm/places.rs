@@ -1,33 +1,28 @@
-//! Reads and writes places for the ops that name them.
+//! The common case of each op that reads or writes a place.
 //!
-//! Each function that gives an `Option` is an op's common case. With `None` it has changed nothing, and the op goes on
-//! to the general `load` or `store`, which copies what is shared and words the errors.
+//! A function that gives `None` has changed nothing, and the op goes on to the general case in `access`.
 
-use std::borrow::Cow;
+use std::hint::cold_path;
 
-use super::Machine;
 use crate::base::arithmetic::whole_index;
 use crate::base::vectors::Vector;
-use crate::base::{Bank, Budget, FieldId, List, ObjectId, Outcome, Room, Scalar, Value};
-use crate::lang::frame::{
-    Address, Frame, Home, Place, Reader, Register, Root, Source, Stack, Step, Target, Window,
-};
-use crate::lang::program::{Owner, Path, Program, Site, Slot};
-use crate::lang::registry::{Collection, FromValue, PortType, mismatch};
-use crate::world::{Member, Object, World};
+use crate::base::{Bank, Budget, FieldId, List, ObjectId, Value};
+use crate::lang::frame::{Frame, Place, Reader, Stack, Step, Window};
+use crate::lang::program::{Owner, Path, Program, Slot};
+use crate::world::{Object, World};
 
 #[inline(always)]
 pub fn boxed<'a>(
     slot: Slot,
     world: &'a World,
-    stack: &'a Stack,
+    Stack { boxed, cursor, .. }: &'a Stack,
     program: &'a Program,
 ) -> Option<&'a Value> {
     match slot {
-        Slot::Frame(at) => stack.boxed.iter().nth_back(at.into()),
+        Slot::Frame(at) => boxed.get(boxed.len().wrapping_sub(1 + usize::from(at))),
         Slot::Global(at) => world.globals.values.get(usize::from(at)),
         Slot::Own(at) => {
-            world.objects.variables.values.get(stack.cursor.own_boxed as usize + usize::from(at))
+            world.objects.variables.values.get(cursor.own_boxed as usize + usize::from(at))
         }
         Slot::Constant(at) => program.constants.get(usize::from(at)),
     }
@@ -36,19 +31,79 @@ pub fn boxed<'a>(
 #[inline(always)]
 pub fn boxed_mut<'a>(
     slot: Slot,
-    world: &'a mut World,
-    stack: &'a mut Stack,
-) -> (Option<&'a mut Value>, &'a mut Budget) {
-    let World { globals, objects, budget, .. } = world;
+    World { globals, objects, budget, .. }: &'a mut World,
+    Stack { boxed, cursor, .. }: &'a mut Stack,
+) -> Option<(&'a mut Value, &'a mut Budget)> {
+    let length = boxed.len();
     let value = match slot {
-        Slot::Frame(at) => stack.boxed.iter_mut().nth_back(at.into()),
+        Slot::Frame(at) => boxed.get_mut(length.wrapping_sub(1 + usize::from(at))),
         Slot::Global(at) => globals.values.get_mut(usize::from(at)),
         Slot::Own(at) => {
-            objects.variables.values.get_mut(stack.cursor.own_boxed as usize + usize::from(at))
+            objects.variables.values.get_mut(cursor.own_boxed as usize + usize::from(at))
         }
         Slot::Constant(_) => None,
     };
-    (value, budget)
+    Some((value?, budget))
+}
+
+/// Takes the steps of a path before its last, with `$step`.
+macro_rules! holder {
+    ($step:ident, $root:ident, $path:ident, $registers:ident) => {{
+        let mut whole = $root?;
+        if $path.depth > 1 {
+            cold_path();
+            if $path.depth > 2 {
+                cold_path();
+                whole = $step(whole, $path, 2, $registers)?;
+            }
+            whole = $step(whole, $path, 1, $registers)?;
+        }
+        whole
+    }};
+}
+
+/// Takes one step of a path, counting back from the last, unless that leads into a flat list.
+#[inline(always)]
+fn step<'a>(whole: &'a Value, path: &Path, nth: usize, registers: &Window) -> Option<&'a Value> {
+    let index = usize::from(path.indexes[nth]);
+    if path.is_field(nth) {
+        let Value::Structure(record) = whole else { return None };
+        return record.values().get(index);
+    }
+    let Value::List(list) = whole else { return None };
+    list.values()?.get(whole_index(registers[index])?)
+}
+
+/// The same, if `whole` is not shared.
+#[inline(always)]
+fn step_mut<'a>(
+    whole: &'a mut Value,
+    path: &Path,
+    nth: usize,
+    registers: &Window,
+) -> Option<&'a mut Value> {
+    let index = usize::from(path.indexes[nth]);
+    if path.is_field(nth) {
+        let Value::Structure(record) = whole else { return None };
+        return record.value_mut(index);
+    }
+    let Value::List(list) = whole else { return None };
+    list.value_mut(whole_index(registers[index])?)
+}
+
+/// What a path leads to, unless that lies in a flat list.
+#[inline(always)]
+pub fn part<'a>(root: Option<&'a Value>, path: &Path, registers: &Window) -> Option<&'a Value> {
+    step(holder!(step, root, path, registers), path, 0, registers)
+}
+
+#[inline(always)]
+pub fn part_mut<'a>(
+    root: Option<&'a mut Value>,
+    path: &Path,
+    registers: &Window,
+) -> Option<&'a mut Value> {
+    step_mut(holder!(step_mut, root, path, registers), path, 0, registers)
 }
 
 /// The list in which a path ends, and the position in it.
@@ -58,16 +113,8 @@ pub fn item<'a>(
     path: &Path,
     registers: &Window,
 ) -> Option<(&'a List, usize)> {
-    let Value::List(list) = root? else { return None };
-    let (mut list, mut position) = (list, whole_index(registers[usize::from(path.indexes[0])])?);
-    for depth in 1..3 {
-        if usize::from(path.depth) <= depth {
-            break;
-        }
-        let Value::List(inner) = list.values()?.get(position)? else { return None };
-        (list, position) = (inner, whole_index(registers[usize::from(path.indexes[depth])])?);
-    }
-    Some((list, position))
+    let Value::List(list) = holder!(step, root, path, registers) else { return None };
+    Some((list, whole_index(registers[usize::from(path.indexes[0])])?))
 }
 
 #[inline(always)]
@@ -76,142 +123,38 @@ pub fn item_mut<'a>(
     path: &Path,
     registers: &Window,
 ) -> Option<(&'a mut List, usize)> {
-    let Value::List(list) = root? else { return None };
-    let (mut list, mut position) = (list, whole_index(registers[usize::from(path.indexes[0])])?);
-    for depth in 1..3 {
-        if usize::from(path.depth) <= depth {
-            break;
-        }
-        let Value::List(inner) = list.value_mut(position)? else { return None };
-        (list, position) = (inner, whole_index(registers[usize::from(path.indexes[depth])])?);
-    }
-    Some((list, position))
+    let Value::List(list) = holder!(step_mut, root, path, registers) else { return None };
+    Some((list, whole_index(registers[usize::from(path.indexes[0])])?))
 }
 
-/// The part at a position of a list, a map or a structure, unless that lies in a flat list.
+#[inline(always)]
+pub fn length(mut root: Option<&Value>, path: &Path, registers: &Window) -> Option<usize> {
+    if path.depth > 0 {
+        cold_path();
+        root = part(root, path, registers);
+    }
+    if let Value::List(list) = root? { Some(list.len()) } else { None }
+}
+
+/// The part at a position, unless that lies in a flat list.
 #[inline(always)]
 fn child(whole: &Value, position: usize) -> Option<&Value> {
     match whole {
-        Value::Structure(record) => record.values().get(position),
         Value::List(list) => list.values()?.get(position),
+        Value::Structure(record) => record.values().get(position),
         Value::Map(map) => map.value(position),
         _ => None,
     }
 }
 
-/// The same for a part that is not boxed, as registers have it.
 #[inline(always)]
-fn child_words(whole: &Value, position: usize) -> Option<Vector> {
-    match (whole, child(whole, position)) {
-        (_, Some(&Value::Number(number))) => Some([number; 2]),
-        (_, Some(&Value::Boolean(boolean))) => Some([u8::from(boolean).into(); 2]),
-        (_, Some(other)) => Some(other.to_vector()),
-        (Value::List(list), None) => list
-            .scalar(position)
-            .map(|it| [it; 2])
-            .or_else(|| list.vectors()?.get(position).copied()),
-        _ => None,
-    }
-}
-
-/// Sets a part that is not boxed, if nothing on the way to it is shared.
-#[inline(always)]
-fn set_words_at(root: &mut Value, positions: &[usize], bank: Bank, words: Vector) -> Option<()> {
-    let (&last, outer) = positions.split_last()?;
-    let whole = outer.iter().try_fold(root, |whole, &position| match whole {
-        Value::Structure(record) => record.value_mut(position),
+fn child_mut(whole: &mut Value, position: usize) -> Option<&mut Value> {
+    match whole {
         Value::List(list) => list.value_mut(position),
+        Value::Structure(record) => record.value_mut(position),
         Value::Map(map) => map.value_mut(position),
         _ => None,
-    });
-    let part = match (whole?, bank) {
-        (Value::Structure(record), _) => record.value_mut(last)?,
-        (Value::Map(map), _) => map.value_mut(last)?,
-        (Value::List(list), Bank::Scalar(sort)) => {
-            return list.set_scalar(sort, last, words[0]).then_some(());
-        }
-        (Value::List(list), _) => return list.vector_mut(last).map(|item| *item = words),
-        _ => return None,
-    };
-    match part {
-        Value::Number(number) => *number = words[0],
-        other => other.set(bank.read(&words, 0)),
     }
-    Some(())
-}
-
-/// The position that one step of a path names.
-#[inline(always)]
-fn position(path: &Path, depth: usize, registers: &Window) -> Option<usize> {
-    let index = usize::from(*path.indexes.get(depth)?);
-    if path.fields >> depth & 1 == 1 { Some(index) } else { whole_index(registers[index]) }
-}
-
-/// What the last step of a path is taken into, and the position that this step names.
-#[inline(always)]
-fn last_step<'a>(
-    root: Option<&'a Value>,
-    path: &Path,
-    registers: &Window,
-) -> Option<(&'a Value, usize)> {
-    let (mut whole, mut at) = (root?, position(path, 0, registers)?);
-    for depth in 1..3 {
-        if usize::from(path.depth) <= depth {
-            break;
-        }
-        whole = match whole {
-            Value::List(list) => list.values()?.get(at)?,
-            Value::Structure(record) if path.fields >> (depth - 1) & 1 == 1 => {
-                record.values().get(at)?
-            }
-            _ => return None,
-        };
-        at = position(path, depth, registers)?;
-    }
-    Some((whole, at))
-}
-
-#[inline(never)]
-pub fn part<'a>(root: Option<&'a Value>, path: &Path, registers: &Window) -> Option<&'a Value> {
-    match last_step(root, path, registers)? {
-        (Value::List(list), at) => list.values()?.get(at),
-        (Value::Structure(record), at) if path.fields >> (path.depth - 1) == 1 => {
-            record.values().get(at)
-        }
-        _ => None,
-    }
-}
-
-/// A field that is a number or a boolean.
-#[inline(always)]
-pub fn field_word(root: Option<&Value>, path: &Path, registers: &Window) -> Option<f64> {
-    let (Value::Structure(record), at) = last_step(root, path, registers)? else { return None };
-    match *record.values().get(at)? {
-        Value::Number(number) => Some(number),
-        Value::Boolean(boolean) => Some(f64::from_bits(u64::from(boolean) * 1f64.to_bits())),
-        _ => None,
-    }
-}
-
-/// Any part that is not boxed.
-#[inline(never)]
-pub fn words(root: Option<&Value>, path: &Path, registers: &Window) -> Option<Vector> {
-    last_step(root, path, registers).and_then(|(whole, at)| child_words(whole, at))
-}
-
-#[inline(never)]
-pub fn set_words(
-    root: Option<&mut Value>,
-    path: &Path,
-    registers: &Window,
-    bank: Bank,
-    words: Vector,
-) -> Option<()> {
-    let mut positions = [0; 3];
-    for (depth, found) in positions.iter_mut().enumerate().take(path.depth.into()) {
-        *found = position(path, depth, registers)?;
-    }
-    set_words_at(root?, &positions[..path.depth.into()], bank, words)
 }
 
 /// What the last step of a place with keys is taken into, and the position that each step names.
@@ -246,43 +189,25 @@ fn locate<'a>(
 }
 
 #[inline(never)]
-pub fn entry_words(reader: Reader, place: &Place) -> Option<Vector> {
+pub fn entry_words(reader: Reader, place: &Place, bank: Bank) -> Option<Vector> {
     let mut positions = [0; 4];
-    child_words(locate(reader, place, &mut positions)?, positions[place.steps.len() - 1])
+    match (locate(reader, place, &mut positions)?, positions[place.steps.len() - 1], bank) {
+        (Value::List(list), at, Bank::Scalar(sort)) => Some([list.scalar(sort, at)?; 2]),
+        (Value::List(list), at, _) => list.vector(at),
+        (whole, at, _) => child(whole, at)?.words(bank),
+    }
 }
 
 #[inline(never)]
 pub fn set_entry_words(mut frame: Frame, place: &Place, bank: Bank, words: Vector) -> Option<()> {
     let mut positions = [0; 4];
     locate(frame.reader(), place, &mut positions)?;
-    set_words_at(
-        frame.boxed(place.source().address()?).0,
-        &positions[..place.steps.len()],
-        bank,
-        words,
-    )
-}
-
-#[inline(always)]
-pub fn length(mut root: Option<&Value>, path: &Path, registers: &Window) -> Option<usize> {
-    if path.depth > 0 {
-        root = part(root, path, registers);
-    }
-    if let Value::List(list) = root? { Some(list.len()) } else { None }
-}
-
-#[inline(always)]
-pub fn append(
-    list: Slot,
-    bank: Bank,
-    words: Vector,
-    world: &mut World,
-    stack: &mut Stack,
-) -> Outcome {
-    let (value, budget) = boxed_mut(list, world, stack);
-    match value {
-        Some(Value::List(list)) => list.push(bank, words, Room::new(budget)),
-        other => Err(mismatch(PortType::Items, other.map_or(&Value::None, |it| it))),
+    let (&at, outer) = positions[..place.steps.len()].split_last()?;
+    let root = frame.boxed(place.source().address()?).0;
+    match (outer.iter().copied().try_fold(root, child_mut)?, bank) {
+        (Value::List(list), Bank::Scalar(sort)) => list.set_scalar(sort, at, words[0]),
+        (Value::List(list), _) => list.set_vector(at, words),
+        (whole, _) => child_mut(whole, at)?.set_words(bank, words),
     }
 }
 
@@ -309,127 +234,5 @@ pub fn field(id: Option<ObjectId>, field: FieldId, world: &mut World) -> Option<
         world.globals.scalars.get_mut(at..)
     } else {
         world.objects.variables.scalars.get_mut(own + at..)
-    }
-}
-
-pub fn at_path(path: &Path, program: &Program) -> Target {
-    let address =
-        |home, at: u16| Source::Address(Address { home, bank: Bank::Boxed, at: at.into() });
-    let list = match path.list {
-        Slot::Frame(at) => address(Home::Frame, at),
-        Slot::Global(at) => address(Home::Global, at),
-        Slot::Own(at) => address(Home::Own, at),
-        Slot::Constant(at) => Source::Constant(program.constants[usize::from(at)].clone()),
-    };
-    let steps =
-        (0..path.depth).zip(path.indexes).map(|(depth, index)| match path.fields >> depth & 1 {
-            0 => Step::Item(index),
-            _ => Step::Field(index.into()),
-        });
-    Target::unnamed(Root::Fixed(list), steps)
-}
-
-pub fn at_member(owner: Owner, member: Member) -> Target {
-    let owner = match owner {
-        Owner::This => Source::This,
-        Owner::In(at) => {
-            Source::Address(Address::register(Bank::Scalar(Scalar::Object), at.into()))
-        }
-    };
-    Target::unnamed(Root::Member(owner, member), [])
-}
-
-impl Machine {
-    #[inline]
-    fn read(&mut self, program: &Program, from: &Target) -> Outcome<Value> {
-        let mut frame = self.frame();
-        let (reader, budget) = frame.split();
-        let from = reader.resolve(from)?;
-        from.place.keys().try_for_each(|key| budget.go_through(reader.boxed(key).weight()))?;
-        let (fault, steps_after) = match reader.read(&from.place) {
-            // The whole of a structure that an object uses has just been put together.
-            Ok(Cow::Owned(Value::Structure(record))) => return record.counted(budget),
-            Ok(value) => return Ok(value.into_owned()),
-            Err(failure) => failure,
-        };
-        // One op reads a whole chain, but each step of that is a vertex with a place in the file.
-        let site = self.inspect().site(program);
-        let graph = program.graph(site);
-        if !graph.is_flow_node(site.vertex) {
-            let is_length = graph.operation(site.vertex).native().is_some();
-            let inward = 0..steps_after + usize::from(is_length);
-            let vertex = inward.fold(site.vertex, |vertex, _| graph.inputs(vertex)[0]);
-            self.blamed = Some(Site { vertex, ..site });
-        }
-        Err(fault)
-    }
-
-    #[inline]
-    pub(super) fn load(&mut self, program: &Program, from: &Target, to: Address) -> Outcome {
-        let value = self.read(program, from)?;
-        self.frame().put(to, value);
-        Ok(())
-    }
-
-    #[inline]
-    pub(super) fn store(&mut self, to: &Target, value: Value) -> Outcome {
-        if !to.place.steps.is_empty() {
-            self.recount_if_due()?;
-        }
-        self.frame().store(to, value)
-    }
-
-    #[cold]
-    pub(super) fn load_register(
-        &mut self,
-        program: &Program,
-        from: &Target,
-        bank: Bank,
-        to: Register,
-    ) -> Outcome {
-        self.load(program, from, Address::register(bank, to.into()))
-    }
-
-    #[cold]
-    pub(super) fn store_register(
-        &mut self,
-        program: &Program,
-        to: &Target,
-        bank: Bank,
-        from: Register,
-    ) -> Outcome {
-        let value = self.inspect().reader().at(Address::register(bank, from.into()));
-        self.store(to, value)?;
-        self.sample(program);
-        Ok(())
-    }
-
-    /// Sets an item that is not boxed, where its list is shared or cannot take it as it is.
-    #[inline(never)]
-    pub(super) fn store_item(
-        &mut self,
-        program: &Program,
-        path: &Path,
-        sort: Scalar,
-        from: Register,
-    ) -> Outcome {
-        let (scalar, index) = (self.scalar(from), whole_index(self.scalar(path.indexes[0])));
-        let (list, budget) = boxed_mut(path.list, &mut self.state.world, &mut self.stack);
-        if let (Some(Value::List(list)), Some(at), 1) = (list, index, path.depth)
-            && budget.bytes <= budget.limits.bytes
-            && list.scalar(at).is_some()
-        {
-            list.unshare(budget)?;
-            if list.set_scalar(sort, at, scalar) {
-                self.sample(program);
-                return Ok(());
-            }
-        }
-        self.store_register(program, &at_path(path, program), Bank::Scalar(sort), from)
-    }
-
-    #[cold]
-    pub(super) fn length(&mut self, program: &Program, path: &Path) -> Outcome<usize> {
-        <Collection as FromValue>::read(&self.read(program, &at_path(path, program))?)
     }
 }

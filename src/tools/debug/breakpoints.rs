@@ -37,7 +37,7 @@ impl NodeName {
 
     /// The ops that report this node to a watch.
     fn probes<'a>(&'a self, program: &'a Program) -> impl Iterator<Item = usize> + 'a {
-        (0..program.ops.len()).filter(move |&at| {
+        (0..program.sites.len()).filter(move |&at| {
             let site = program.sites[at];
             program.is_probe(at) && {
                 let graph = program.graph(site);

@@ -85,9 +85,7 @@ impl<'a> Ledgers<'a> {
                 {
                     (function, Superblock::Entry(root_of(&program.graphs[function.index()])))
                 }
-                (Op::Pass { .. } | Op::Again { .. }, _) => {
-                    (site.graph, Superblock::Pass(site.vertex))
-                }
+                (op, _) if op.is_back_edge() => (site.graph, Superblock::Pass(site.vertex)),
                 (Op::Spend { .. }, _) => (site.graph, Superblock::At(site.vertex)),
                 _ if program.is_probe(op) => {
                     self.of(site.graph).runs[site.vertex.index()] += reading.runs;
@@ -189,12 +187,12 @@ impl<'a> Ledger<'a> {
     fn times_run(&self, op: &Op, vertex: NodeIndex) -> u64 {
         let node = self.owners[vertex.index()];
         let starts = |superblock| self.superblocks.get(&superblock).map_or(0, |paid| paid.runs);
-        match (op, self.graph.operation(node)) {
+        match self.graph.operation(node) {
             _ if self.is_followed_expression() => starts(Superblock::Entry(node)),
-            (Op::Pass { .. } | Op::Again { .. }, _) | (_, Operation::While) => {
+            operation if op.is_back_edge() || matches!(operation, Operation::While) => {
                 starts(Superblock::Pass(node))
             }
-            (_, Operation::WaitUntil) => self.runs[node.index()] + starts(Superblock::At(node)),
+            Operation::WaitUntil => self.runs[node.index()] + starts(Superblock::At(node)),
             _ => self.runs[node.index()],
         }
     }

@@ -1,8 +1,8 @@
 //! Parses JSON with comments and trailing commas. A half-typed text still gives a tree.
 //!
-//! `jsonc-parser` would not do. Its tree with comments takes 4.3 ms for Picture Puzzle, which loads
-//! in 5.4 ms in all. Its plain tree is fast enough, but cannot stop at a limit: it takes 1.9 GiB for
-//! 32 MiB of `[0],`, which this refuses in 260 MiB. Neither gives any tree for a text with an error.
+//! `jsonc-parser` would not do. Its tree with comments takes 80% of the time of a whole load. Its plain
+//! tree is fast enough, but cannot stop at a limit: it takes 1.9 GiB for 32 MiB of `[0],`, which this
+//! refuses in 260 MiB. Neither gives any tree for a text with an error.
 
 use std::ops::Range;
 

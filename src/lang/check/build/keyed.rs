@@ -133,11 +133,13 @@ impl<'a> Builder<'a, '_> {
         let own = (self.built_from..graph.model.node_count())
             .map(NodeIndex::new)
             .take_while(|_| !steps.is_empty());
-        let is_same = |read: &NodeIndex| {
-            steps.iter().any(|&step| step == *read || graph.is_same_read(step, *read))
+        let with_step = |read: NodeIndex| {
+            let is_same = |&&step: &&NodeIndex| step == read || graph.is_same_read(step, read);
+            steps.iter().find(is_same).map(|&step| [step, read])
         };
-        for read in Vec::from_iter(own.filter(is_same)) {
+        for [step, read] in Vec::from_iter(own.filter_map(with_step)) {
             self.graph.model[read].operation = Operation::Entry { is_lenient: true };
+            self.graph.repeated_keys.extend((step != read).then_some([step, read]));
         }
     }
 
