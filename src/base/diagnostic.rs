@@ -199,6 +199,7 @@ impl Diagnostics {
     }
 
     /// Notes that an error hides what may declare these names, so that using them is no new mistake.
+    /// One that ends in `/` stands for all that start so.
     pub fn lose<'a>(&mut self, names: impl IntoIterator<Item = &'a str>) {
         self.lost_names.extend(names.into_iter().map(String::from));
     }
@@ -258,11 +259,13 @@ impl Diagnostics {
         name: &str,
         known: impl IntoIterator<Item = &'a str>,
     ) -> &mut Diagnostic {
-        let is_shown = self.is_explaining() && !self.lost_names.contains(name);
+        let prefixes = name.match_indices('/').map(|(at, _)| &name[..=at]);
+        let is_lost = prefixes.chain([name]).any(|it| self.lost_names.contains(it));
+        let is_shown = self.is_explaining() && !is_lost;
         let help = is_shown.then(|| words::suggestion(name, known)).flatten();
         let message = format!("there is no {what} {}", words::quoted(name));
         let error = Diagnostic { help, ..Diagnostic::error(place, message) };
-        self.push_unless(self.lost_names.contains(name), error)
+        self.push_unless(is_lost, error)
     }
 
     /// Whether the next error will be shown. Explaining each of a flood would take time by the

@@ -94,7 +94,7 @@ const FAULTS: &[(&str, Fault)] = &[
     ),
     (
         "the indexes into a list of lists change places",
-        each_op!(&mut Op::LoadItem { to, sort, path: path @ Path { depth: 2, indexes: [a, b, c], .. } } => Op::LoadItem { to, sort, path: Path { indexes: [b, a, c], ..path } }),
+        each_op!(&mut Op::LoadItem { to, sort, path: path @ Path { depth: 2, fields: 0, indexes: [a, b, c], .. } } => Op::LoadItem { to, sort, path: Path { indexes: [b, a, c], ..path } }),
     ),
 ];
 

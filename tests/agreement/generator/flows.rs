@@ -159,7 +159,15 @@ impl Builder<'_> {
                 json!({ "type": "repeat", "times": { "expr": format!("{} % 4", self.operand(scope, "number", 1)) } })
             }
             1 if !self.is_pure => {
-                let condition = format!("$fuel > 0 && {}", self.operand(scope, "boolean", 2));
+                let condition = match self.dice.percent(50) {
+                    true => format!("$fuel > 0 && {}", self.operand(scope, "boolean", 2)),
+                    false => {
+                        let least = format!("1 + abs({} % 4)", self.operand(scope, "number", 1));
+                        let form =
+                            self.dice.pick(&["$fuel > _", "$fuel >= _", "_ < $fuel", "_ <= $fuel"]);
+                        form.replace('_', self.dice.pick(&["1", &least]))
+                    }
+                };
                 json!({ "type": "while", "condition": { "expr": condition } })
             }
             _ => {

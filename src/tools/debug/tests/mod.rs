@@ -1,7 +1,7 @@
-use std::collections::BTreeMap;
+mod parts;
+mod sameness;
 
-use rand::rngs::Xoshiro256PlusPlus;
-use rand::{RngExt, SeedableRng};
+use std::collections::BTreeMap;
 
 use super::*;
 use crate::base::{Key, Value};
@@ -359,110 +359,7 @@ fn memory_stays_within_its_bound_and_every_recent_step_can_be_reached() {
     assert!(debugger.plan_test(None).is_err());
 }
 
-/// The trace of a step, with all that could betray a debugger: the checksum, the work and the bytes.
-fn told(lines: &[Line], world: &World) -> String {
-    let mut text = format!("{} {} {}\n", world.checksum(), world.budget.work, world.budget.bytes);
-    TraceText::default().write(lines, &mut text);
-    text
-}
-
-fn assert_debugging_changes_nothing(game: &Game, steps: u64, keys: &[&str]) {
-    let mut random = Xoshiro256PlusPlus::seed_from_u64(7);
-    let input = |random: &mut Xoshiro256PlusPlus| {
-        let key = Key::named(keys[random.random_range(0..keys.len())]).unwrap();
-        let at = game.catalog().screen.size.map(|side| random.random_range(0..side).into());
-        match random.random_range(0..8) {
-            0 => vec![Input::KeyDown(key), Input::KeyUp(key)],
-            1 => vec![
-                Input::PointerDown(at, Default::default()),
-                Input::PointerUp(at, Default::default()),
-            ],
-            _ => Vec::new(),
-        }
-    };
-    let inputs: Vec<Vec<Input>> = (0..=steps).map(|_| input(&mut random)).collect();
-    let options = TraceOptions { level: TraceLevel::Values, ..TraceOptions::default() };
-    let mut play = game.start_traced(3, options.clone());
-    let mut plain = vec![told(&play.take_trace_lines(), play.world())];
-    for inputs in &inputs[1..] {
-        inputs.iter().for_each(|input| play.queue(input.clone()));
-        play.step();
-        plain.push(told(&play.take_trace_lines(), play.world()));
-    }
-
-    let program = game.program(true);
-    let named = program.sites.iter().filter(|&&site| program.vertex(site).node.is_some());
-    let nodes: Vec<NodeName> = named.map(|&site| NodeName::of(program, site)).collect();
-    let focus = Focus { trace: Some(options), ..Focus::default() };
-    let mut debugger =
-        Debugger::new(Start::of(game.clone(), 3), Breakpoints::default(), focus, Bounds::default());
-    let (mut stops, conditions) = (0, ["", "step() % 2 == 0", "length(objects_at(vec(0, 0))) > 9"]);
-    while *debugger.steps().end() < steps {
-        let node = nodes[random.random_range(0..nodes.len())].clone();
-        debugger.look_at(Focus {
-            graph: Some((node.kind, node.graph.clone())),
-            ..debugger.focus().clone()
-        });
-        debugger.go_to(u64::MAX, None);
-        debugger.breakpoints = Breakpoints::default();
-        let conditions = &conditions[..if node.kind == GraphKind::Component { 3 } else { 2 }];
-        debugger
-            .breakpoints
-            .set(node, Some(conditions[random.random_range(0..conditions.len())].into()));
-        for _ in 0..random.random_range(1..=(steps / 6).min(steps - debugger.step())) {
-            if debugger.stop().is_some() {
-                debugger.advance_step();
-            }
-            inputs[debugger.step() as usize + 1]
-                .iter()
-                .for_each(|input| debugger.receive(input.clone()));
-            debugger.run_for(1);
-            assert_eq!(
-                told(debugger.trace(), debugger.player.play.world()),
-                plain[debugger.step() as usize]
-            );
-        }
-        debugger.go_to(random.random_range(0..debugger.step()), None);
-        for stride in
-            [Debugger::step_back, Debugger::step_into, Debugger::step_back, Debugger::step_back]
-        {
-            if debugger.is_in_the_past() {
-                stride(&mut debugger);
-            }
-            debugger.work(|| true);
-            stops += u32::from(debugger.stop().is_some());
-            assert_eq!(
-                told(debugger.trace(), debugger.player.play.world()),
-                plain[debugger.step() as usize]
-            );
-        }
-    }
-    assert!(stops > 4, "{}", game.name());
-}
-
-/// The fixture gives each game of a group its steps, and the keys that mean something to it.
-fn debug_shipped_games(group: &str) {
-    let listed = include_str!("../../../tests/fixtures/debugged-games.json");
-    type Listed = (String, u64, Vec<String>);
-    let groups: BTreeMap<&str, Vec<Listed>> = serde_json::from_str(listed).unwrap();
-    for (name, steps, keys) in &groups[group] {
-        let keys: Vec<&str> = keys.iter().map(String::as_str).collect();
-        assert_debugging_changes_nothing(&shipped(name), *steps, &keys);
-    }
-}
-
-#[test]
-fn debugging_changes_nothing() {
-    assert_debugging_changes_nothing(&game_with(DOUBLE), 200, &["Space", "T"]);
-    debug_shipped_games("objects");
-}
-
-#[test]
-fn debugging_changes_nothing_on_a_canvas_or_a_grid() {
-    debug_shipped_games("pixels");
-}
-
-fn run_testd(
+fn debug_script(
     entries: &str,
     snapshot: Option<&str>,
 ) -> (Debugger, Option<(String, Option<NodeName>)>) {
@@ -481,7 +378,7 @@ fn a_failing_script_opens_where_it_first_goes_wrong() {
     let play =
         r#"{ "steps": 40 }, { "key": "Space" }, { "steps": 20 }, { "set": "$glide", "value": 4 }"#;
     let (mut debugger, fault) =
-        run_testd(&format!(r#"{play}, {{ "expect": "$score == 1" }}, {{ "steps": 9 }}"#), None);
+        debug_script(&format!(r#"{play}, {{ "expect": "$score == 1" }}, {{ "steps": 9 }}"#), None);
     assert!(fault.unwrap().0.contains("`$score` is 78"));
     assert_eq!((debugger.place().as_str(), debugger.number("glide")), ("62 end", 4.0));
     debugger.go_to(35, None);
@@ -492,7 +389,7 @@ fn a_failing_script_opens_where_it_first_goes_wrong() {
     );
 
     let (debugger, fault) =
-        run_testd(&format!(r#"{{ "steps": 1 }}, {{ "key": "E" }}, {play}"#), None);
+        debug_script(&format!(r#"{{ "steps": 1 }}, {{ "key": "E" }}, {play}"#), None);
     assert_eq!(
         (debugger.place().as_str(), fault.unwrap().0.starts_with("Run error")),
         ("2 A fail", true)
@@ -505,8 +402,8 @@ fn a_failing_script_opens_where_it_first_goes_wrong() {
     script.run(&mut plain).unwrap();
     let snapshot = plain.take_trace();
     assert!(snapshot.contains("12 -> 78"), "{snapshot}");
-    assert!(run_testd(play, Some(&snapshot)).1.is_none());
-    let (debugger, fault) = run_testd(play, Some(&snapshot.replace("12 -> 78", "12 -> 79")));
+    assert!(debug_script(play, Some(&snapshot)).1.is_none());
+    let (debugger, fault) = debug_script(play, Some(&snapshot.replace("12 -> 78", "12 -> 79")));
     assert_eq!(
         (debugger.place().as_str(), fault.unwrap().1),
         ("41 end", Some(node("Listen", "price")))
@@ -553,122 +450,4 @@ fn a_profile_has_the_steps_that_are_played_and_not_those_that_are_run_again() {
     debugger.reload(game_with(&DOUBLE.replace("* 2", "* 3")));
     debugger.advance_step();
     assert_eq!(counts(&debugger), (1, 2));
-}
-
-const BAG_GAME: &str = r#"{ "format": 1, "name": "Test", "structures": { "Item": { "name": "", "count": 0 } },
-    "variables": { "bag": { "type": "map<text, Item>" }, "score": 0 },
-    "objects": { "Hero": { "components": ["Main"] } }, "scene": [{ "object": "Hero", "name": "A" }] }"#;
-
-const BAG_MAIN: &str = r#"{ "format": 1, "component": "Main", "nodes": {
-    "g": { "type": "on_key", "key": "G", "next": "gel" },
-    "gel": { "type": "set_variable", "variable": "$bag['gel'].count", "op": "+=", "value": 2, "next": "name" },
-    "name": { "type": "set_variable", "variable": "$bag['gel'].name", "value": "", "next": "axe" },
-    "axe": { "type": "set_variable", "variable": "$bag['axe']", "value": { "expr": "Item{count: 1}" } },
-    "r": { "type": "on_key", "key": "R", "next": "drop" },
-    "drop": { "type": "set_variable", "variable": "$bag", "value": { "expr": "remove_key($bag, 'axe')" } },
-    "space": { "type": "on_key", "key": "Space", "next": "first" },
-    "first": { "type": "set_variable", "variable": "$score", "value": 1, "next": "add" },
-    "add": { "type": "set_variable", "variable": "$score", "op": "+=", "value": { "expr": "Double(20) + 1" }, "next": "last" },
-    "last": { "type": "set_variable", "variable": "$score", "value": 0 } } }"#;
-
-fn with_bag(double: &str) -> Debugger {
-    let mut files = Files::new();
-    files.insert("game.json", BAG_GAME).insert("components/main.json", BAG_MAIN);
-    files.insert("functions/double.json", double);
-    debug(Start::of(Game::load(&files).unwrap(), 1))
-}
-
-fn in_bag(debugger: &Debugger, path: &[&str]) -> WatchedPart {
-    path.iter().fold(debugger.global("bag").into(), |part, key| part.child(&Value::text(key)))
-}
-
-#[test]
-fn who_wrote_tells_one_entry_or_field_from_the_others() {
-    let mut debugger = with_bag(DOUBLE);
-    ["G", "G", "R"].into_iter().for_each(|key| debugger.tap(key));
-    debugger.run_for(5);
-    let count = in_bag(&debugger, &["gel", "count"]);
-    assert_eq!(count.name(debugger.world()), "$bag['gel'].count");
-    let axe = debugger.entry_of(&in_bag(&debugger, &[]), "axe").unwrap();
-    let mut ask = |part: WatchedPart, includes_unchanged| {
-        debugger.go_to(u64::MAX, None);
-        let write = debugger.ask_who(part, includes_unchanged)?;
-        Some(format!("{}: {} -> {}", debugger.place(), write.before?, write.after))
-    };
-    let gel = WatchedPart { path: vec![Value::text("gel")], ..count.clone() };
-    assert_eq!(ask(count.clone(), true).unwrap(), "2 A gel: 2 -> 4");
-    assert!(ask(gel.clone(), true).unwrap().starts_with("2 A name"));
-    assert!(ask(gel.clone(), false).unwrap().starts_with("2 A gel"));
-    assert_eq!(
-        ask(gel.child(&Value::text("name")), false).unwrap(),
-        r#"1 A gel: (no entry) -> """#
-    );
-    assert_eq!(ask(axe, true).unwrap(), r#"3 A drop: Item{count: 1, name: ""} -> (no entry)"#);
-    assert_eq!(ask(WatchedPart { path: vec![Value::text("key")], ..count }, true), None);
-}
-
-#[test]
-fn one_field_of_an_entry_can_be_set_by_hand() {
-    let mut debugger = with_bag(DOUBLE);
-    debugger.tap("G");
-    let [gel, axe] = ["gel", "axe"].map(|key| in_bag(&debugger, &[key, "count"]));
-    assert!(debugger.set(&Settable::World(gel.clone()), "'many'").is_err());
-    assert!(debugger.set(&Settable::World(in_bag(&debugger, &["key", "count"])), "1").is_err());
-    debugger.set(&Settable::World(gel.clone()), "Double(21)").unwrap();
-    assert_eq!(gel.read(debugger.world()), Some(Some(Value::Number(42.0))));
-    let entry =
-        debugger.history.ticks.values().flat_map(|tick| &tick.acts).find_map(|act| match act {
-            history::Act::Set(edit) => edit.entry.clone(),
-            _ => None,
-        });
-    assert!(entry.unwrap().contains(r#""$bag[\"gel\"].count""#));
-    debugger.run_for(2);
-    assert!(debugger.ask_who(gel, true).unwrap().is_by_hand);
-    debugger.go_to(u64::MAX, None);
-    assert!(!debugger.ask_who(axe, true).unwrap().is_by_hand);
-    assert_eq!(debugger.place(), "1 A axe");
-}
-
-#[test]
-fn stepping_goes_into_a_call_in_an_expression() {
-    // One that calls itself cannot be inlined.
-    let recursive = DOUBLE.replace("amount * 2", "amount < 0 ? Double(0) : amount * 2");
-    for double in [DOUBLE, &recursive] {
-        let at_first = || {
-            let mut debugger = with_bag(double);
-            debugger.breakpoints.set(node("Main", "first"), Some("Double(2) == 4".into()));
-            debugger.tap("Space");
-            assert_eq!(debugger.place(), "1 A first");
-            debugger
-        };
-        let mut debugger = at_first();
-        assert_eq!(debugger.after(Debugger::step_into), "1 A in");
-        assert_eq!(debugger.after(Debugger::step_into), "1 A out");
-        let halt = &debugger.stop().unwrap().halt;
-        let link = |&(how, site)| format!("{how} {}", NodeName::of(debugger.program(), site).id);
-        assert_eq!(
-            Vec::from_iter(halt.chain.iter().map(link)),
-            ["called by add", "started by space"]
-        );
-        assert_eq!(halt.held[0].1, Value::Number(20.0));
-        assert_eq!(debugger.after(Debugger::step_out), "1 A add");
-        assert_eq!(debugger.after(Debugger::step_back), "1 A out");
-        assert_eq!(at_first().after(Debugger::step_over), "1 A add");
-    }
-}
-
-#[test]
-fn a_field_that_was_set_at_a_stop_is_found_across_a_reload() {
-    let mut debugger = with_bag(DOUBLE);
-    debugger.tap("G");
-    debugger.breakpoints.set(node("Main", "name"), Some(String::new()));
-    debugger.tap("G");
-    debugger.breakpoints.set(node("Main", "name"), None);
-    let count = in_bag(&debugger, &["gel", "count"]);
-    debugger.set(&Settable::World(count.clone()), "9").unwrap();
-    debugger.run_for(3);
-    debugger.reload(with_bag(DOUBLE).game().clone());
-    debugger.run_for(3);
-    let write = debugger.ask_who(count, true).unwrap();
-    assert_eq!((write.is_by_hand, &*write.after, &*debugger.place()), (true, "9", "2 A name"));
 }
