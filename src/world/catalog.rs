@@ -99,6 +99,7 @@ pub struct Screen {
     pub size: [u32; 2],
     pub background: Color,
     pub is_pixel_art: bool,
+    pub starts_fullscreen: bool,
 }
 
 /// Where a variable is kept, in the bank of its type.
@@ -157,7 +158,12 @@ pub struct TableShape {
 
 impl Default for Screen {
     fn default() -> Self {
-        Self { size: [960, 720], background: Color::BLACK, is_pixel_art: false }
+        Self {
+            size: [960, 720],
+            background: Color::BLACK,
+            is_pixel_art: false,
+            starts_fullscreen: false,
+        }
     }
 }
 

@@ -117,6 +117,8 @@ pub struct ScreenEntry {
     pub background: Option<Spanned<String>>,
     /// Whether everything is drawn on whole pixels with hard edges, and scaled by whole numbers with no blur.
     pub pixel_art: Option<bool>,
+    /// Whether the game fills the display when it starts.
+    pub fullscreen: Option<bool>,
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]

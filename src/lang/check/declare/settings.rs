@@ -55,8 +55,11 @@ fn limits(entry: &LimitsEntry, diagnostics: &mut Diagnostics) -> Limits {
 
 fn screen(entry: Option<&ScreenEntry>, diagnostics: &mut Diagnostics) -> Screen {
     let mut screen = Screen::default();
-    let Some(ScreenEntry { size, background, pixel_art }) = entry else { return screen };
+    let Some(ScreenEntry { size, background, pixel_art, fullscreen }) = entry else {
+        return screen;
+    };
     screen.is_pixel_art = pixel_art.unwrap_or(false);
+    screen.starts_fullscreen = fullscreen.unwrap_or(false);
     match size {
         Some(size) if size.iter().all(|side| (1..=LONGEST_SCREEN_SIDE).contains(side)) => {
             screen.size = size.map(|side| side as u32);
