@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::survey::Survey;
 use crate::base::words::{continues_identifier, quoted};
 use crate::base::{Access, Span, Symbol, SymbolKind, Type, Use};
+use crate::content::format::library;
 use crate::world;
 
 pub fn warnings(old: &Symbol, survey: &Survey) -> Vec<String> {
@@ -82,6 +83,7 @@ fn listed(spans: impl Iterator<Item = Span>, survey: &Survey) -> Option<String> 
     let mut places: Vec<String> =
         spans.into_iter().map(|span| survey.sources.locate(span)).collect();
     places.dedup();
+    places.retain(|place| !library::has_path(place));
     if places.len() > MOST_LISTED {
         let more = places.split_off(MOST_LISTED).len();
         places.push(format!("and {more} more"));
