@@ -1,7 +1,8 @@
 //! Tilesets: the tiles that a tilemap can hold, and how each one looks.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
 
 use super::{Flips, Tile};
 use crate::base::vectors::{Vector, plus};
@@ -43,7 +44,7 @@ pub struct Legend {
     /// In order of id.
     looks: Vec<TileLook>,
     /// The position of the first look of each type.
-    types: BTreeMap<Text, usize>,
+    types: FxHashMap<Text, usize>,
     fit: Fit,
     /// Moves every image, by the image's own pixels.
     offset: Vector,
@@ -93,7 +94,7 @@ impl Legend {
     /// `looks` are in order of id.
     pub fn new(looks: Vec<TileLook>, fit: Fit, offset: Vector) -> Self {
         let typed = looks.iter().enumerate().rev().filter(|(_, look)| !look.ty.is_empty());
-        let mut types = BTreeMap::new();
+        let mut types = FxHashMap::default();
         types.extend(typed.map(|(position, look)| (look.ty.clone(), position)));
         let sources = looks.iter().flat_map(|look| &look.image).map(|image| image.source);
         let sides = sources

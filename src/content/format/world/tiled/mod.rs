@@ -13,8 +13,9 @@ mod tileset;
 mod unused;
 mod xml;
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
 
 pub use map::{Content, Layer, Map};
 pub use tileset::{Image, Tileset, resolve_gid};
@@ -66,7 +67,7 @@ impl Quota {
 }
 
 /// What each path has given, so that no file is read twice.
-type Known<T> = BTreeMap<String, Reading<Arc<T>>>;
+type Known<T> = FxHashMap<String, Reading<Arc<T>>>;
 
 struct Reader<'a> {
     folder: &'a dyn Folder,
@@ -99,9 +100,9 @@ pub fn read_maps(
         diagnostics,
         allowed: &game.allow,
         texts: Vec::new(),
-        maps: Known::new(),
-        tilesets: Known::new(),
-        templates: Known::new(),
+        maps: Known::default(),
+        tilesets: Known::default(),
+        templates: Known::default(),
         files: Quota::new(10_000, "files"),
         bytes: Quota::new(128 << 20, "bytes in their files"),
         tags: Quota::new(4_000_000, "XML tags"),

@@ -1,6 +1,6 @@
 //! Replaces each placement that names a map by placements of that map's objects.
 
-use std::collections::BTreeMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::objects::{Object, Shape};
 use super::{Map, Reader, Reading, refusal, reported};
@@ -35,7 +35,7 @@ impl Reader<'_> {
         let placed = Vec::from_iter(
             map.objects().filter_map(|(layer, object)| Some((layer, object, object.class()?))),
         );
-        let (mut indexes, mut bearers) = (BTreeMap::new(), BTreeMap::new());
+        let (mut indexes, mut bearers) = (FxHashMap::default(), FxHashMap::default());
         for (index, (_, object, _)) in (0..).zip(&placed) {
             indexes.extend(object.id.map(|id| (id, index)));
             *bearers.entry(object.name.as_ref().map(|name| name.span)).or_insert(0) += 1;
@@ -43,10 +43,11 @@ impl Reader<'_> {
         let mut placements = Vec::new();
         for (index, &(layer, object, class)) in (0..).zip(&placed) {
             let of_tile = object.tile().into_iter().flat_map(|tile| &tile.properties);
-            let mut properties = BTreeMap::new();
-            properties.extend(of_tile.chain(&object.properties).map(|it| (&it.name.value, it)));
+            let mut properties = Vec::from_iter(of_tile.chain(&object.properties).rev());
+            let mut seen = FxHashSet::default();
+            properties.retain(|property| seen.insert(property.name.as_str()));
             let (mut instance, mut links) = (Vec::new(), Vec::new());
-            for property in properties.into_values() {
+            for property in properties.into_iter().rev() {
                 if let Some(id) = property.link {
                     let other: &isize = indexes.get(&id).ok_or_else(|| {
                         let message = format!("no object that has a class has the ID {id}");

@@ -85,9 +85,10 @@ impl Reader<'_> {
                 }
                 None => Arc::new(self.tileset(path, element)?),
             };
-            tilesets.push((element.size("firstgid", u32::MAX >> 4)?, tileset));
+            let first = element.size("firstgid", u32::MAX >> 4)?;
+            tilesets
+                .insert(tilesets.partition_point(|(other, _)| *other <= first), (first, tileset));
         }
-        tilesets.sort_by_key(|(first, _)| *first);
         Ok(tilesets)
     }
 

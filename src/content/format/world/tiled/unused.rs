@@ -22,7 +22,7 @@ pub(super) struct Usage {
 
 impl Usage {
     pub fn note_tile_properties(&mut self, properties: &[Property]) {
-        for Property { name, .. } in properties {
+        for Property { name, .. } in properties.iter().filter(|_| !IS_WEB_PLAYER) {
             self.tile_properties.entry(name.value.clone()).or_insert(name.span);
         }
     }

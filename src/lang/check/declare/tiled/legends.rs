@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::Context;
 use crate::base::tiles::{Legend, TileImage, TileLook};
 use crate::base::words::quoted;
@@ -15,14 +17,14 @@ type PictureKey = (String, Option<[u8; 4]>, [bool; 2]);
 
 pub struct Legends {
     /// By where the tileset is written.
-    legends: BTreeMap<Span, Option<Arc<Legend>>>,
-    pictures: BTreeMap<PictureKey, Option<Arc<Picture>>>,
+    legends: FxHashMap<Span, Option<Arc<Legend>>>,
+    pictures: FxHashMap<PictureKey, Option<Arc<Picture>>>,
     tiles: Quota,
 }
 
 impl Legends {
     pub fn new() -> Self {
-        Self { legends: BTreeMap::new(), pictures: BTreeMap::new(), tiles: Self::quota() }
+        Self { legends: FxHashMap::default(), pictures: FxHashMap::default(), tiles: Self::quota() }
     }
 
     pub fn quota() -> Quota {

@@ -2,8 +2,9 @@
 
 mod legends;
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
 
 use super::Context;
 use crate::base::tiles::{Fit, Layer, Legend, Tile, TileLook, Tilemap, Tileset};
@@ -19,13 +20,13 @@ use legends::Legends;
 pub struct Maps {
     legends: Legends,
     /// By the file of the map.
-    tilesets: BTreeMap<FileId, Option<Arc<Tileset>>>,
+    tilesets: FxHashMap<FileId, Option<Arc<Tileset>>>,
     cells: Quota,
 }
 
 impl Maps {
     pub fn new() -> Self {
-        Self { legends: Legends::new(), tilesets: BTreeMap::new(), cells: Quota::cells() }
+        Self { legends: Legends::new(), tilesets: FxHashMap::default(), cells: Quota::cells() }
     }
 
     pub fn tilemap(
@@ -74,7 +75,7 @@ impl Maps {
 
 /// Numbers the names that come again, since Tiled lets layers and tilesets share one.
 #[derive(Default)]
-struct DistinctNames(BTreeMap<Text, usize>);
+struct DistinctNames(FxHashMap<Text, usize>);
 
 impl DistinctNames {
     fn next(&mut self, name: &str) -> Text {
