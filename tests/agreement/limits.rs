@@ -105,7 +105,7 @@ fn every_other_limit_leaves_a_generated_game_sound() {
 #[test]
 fn low_limits_leave_a_shipped_game_sound() {
     for name in shipped_games() {
-        let mut trial = Trial::shipped(&name, seeds(1).start, 2 + scaled(1));
+        let mut trial = Trial::shipped(&name, seeds(1).start, 3);
         let stops = [(WORK, 12), (VISIT, 2), (DEPTH, 2)]
             .map(|(limit, most)| (limit.name, trial.sweep(limit, 0, scaled(1), scaled(most))));
         println!("{name}: {stops:?}");

@@ -127,7 +127,7 @@ fn shipped_games_agree_traced_shuffled_formatted_reloaded_rolled_back_and_rename
     for name in shipped_games() {
         let trial = Trial::shipped(&name, seeds(1).start, scaled(SHIPPED_STEPS));
         trial.check_all_but_renaming();
-        let renamed = trial.check_renaming(1 + scaled(1) as usize);
+        let renamed = trial.check_renaming(2);
         println!("{name}: {} steps, renamed {renamed:?}", trial.inputs.len());
     }
 }
