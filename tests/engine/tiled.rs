@@ -430,7 +430,7 @@ fn what_is_not_used_gets_a_warning_that_allow_silences() {
         .has(&[]);
 }
 
-const STORED: &str = "tests/fixtures/format-1-tiled";
+const STORED: &str = "tests/fixtures/format-1-additions/tiled";
 
 #[test]
 fn a_stored_recording_plays_on_its_map_and_notices_a_change() {

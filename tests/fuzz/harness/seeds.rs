@@ -54,7 +54,8 @@ pub fn expressions() -> Vec<String> {
 
 /// A map, and then its other files as a bundle has them.
 pub fn maps() -> Vec<String> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/format-1-tiled");
+    let folder =
+        Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/format-1-additions/tiled");
     let [map, tileset, template] =
         [".tmx", ".tsx", ".tx"].map(|it| texts(&DiskFolder::new(&folder), "assets", it).remove(0));
     let others = [tileset, template].map(|(path, text)| format!("\n--- {path}\n{text}"));

@@ -87,12 +87,12 @@ pub fn table(bytes: &[u8]) -> bool {
 }
 
 pub fn map(bytes: &[u8]) -> bool {
-    const GAME: &str = include_str!("../../fixtures/format-1-tiled/game.json");
+    const GAME: &str = include_str!("../../fixtures/format-1-additions/tiled/game.json");
     let mut files =
         unbundled(&format!("{GAME}\n--- assets/level.tmx\n{}", String::from_utf8_lossy(bytes)));
     files.insert(
         "components/roll.json",
-        include_str!("../../fixtures/format-1-tiled/components/roll.json"),
+        include_str!("../../fixtures/format-1-additions/tiled/components/roll.json"),
     );
     files.insert("assets/tiles.png", picture());
     let Some(game) = accepted(Game::load(&files)) else { return false };
