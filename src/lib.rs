@@ -43,7 +43,7 @@ mod tools;
 mod world;
 
 pub use base::{Key, Problem, Report};
-pub use content::format::{Button, Files, TraceLevel};
+pub use content::format::{Button, Files, Side, TraceLevel};
 pub use content::sound::{Cue, Mixer};
 pub use game::embed::{Answer, Error, Function, Node, Parameter, Runtime};
 pub use game::render::Screenshot;

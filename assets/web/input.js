@@ -1,5 +1,32 @@
-// Mends what miniquad's gl.js does with the browser's events, once it has started to listen.
+// Gamepads, fullscreen, and the browser's other events.
 
+// The other side of this is src/platform/gamepads/browser.rs.
+services.gamepads = () => {
+  const pads = [...(navigator.getGamepads?.() ?? [])].filter((pad) => pad?.connected);
+  const values = pads.flatMap(({ buttons, axes, mapping }) => [
+    ...Array.from({ length: 16 }, (_, at) => buttons[at]?.value || +!!buttons[at]?.pressed),
+    // Beyond the first two, an unknown pad's axes may be triggers, which rest at one end.
+    ...Array.from({ length: 4 }, (_, at) => ((at < 2 || mapping === "standard") && axes[at]) || 0),
+  ]);
+  return Uint8Array.from(values, (value) => Math.round(value * 100));
+};
+
+// A browser fills the screen only just after a key or a click, so a wish may wait for the next one.
+let wantsFullscreen = false;
+function applyFullscreen() {
+  if (wantsFullscreen === !!document.fullscreenElement) return;
+  if (!wantsFullscreen) document.exitFullscreen().catch(() => {});
+  else if (navigator.userActivation?.isActive ?? true) canvas.parentElement.requestFullscreen().catch(() => {});
+}
+services.isFullscreen = () => (wantsFullscreen ? "on" : "");
+services.setFullscreen = (on) => {
+  wantsFullscreen = !!on && !!document.fullscreenEnabled;
+  applyFullscreen();
+};
+document.addEventListener("fullscreenchange", () => (wantsFullscreen = !!document.fullscreenElement));
+for (const type of ["keyup", "pointerup"]) canvas.addEventListener(type, applyFullscreen);
+
+// Mends what miniquad's gl.js does with events, once it has started to listen.
 function adjustInput() {
   // A drag may end outside the canvas.
   canvas.addEventListener("pointerdown", (event) => {
@@ -23,10 +50,11 @@ function adjustInput() {
   };
   // Keys that are released elsewhere in the page would stay held.
   canvas.addEventListener("blur", () => exports.focus(false));
+  canvas.addEventListener("focus", () => exports.focus(true));
 
   element("fullscreen").hidden = !document.fullscreenEnabled;
   element("fullscreen").onclick = () => {
-    canvas.parentElement.requestFullscreen();
+    services.setFullscreen("on");
     canvas.focus();
   };
   new ResizeObserver(() => onresize()).observe(canvas);

@@ -33,7 +33,7 @@ const services = {
   },
 };
 
-// The other side of this is src/web/page.rs.
+// The other side of this is src/platform/page.rs.
 const bridge = (() => {
   const [SOME, NONE, ERROR] = [0, 1, 2];
   let outcome, answer;

@@ -42,7 +42,7 @@ pub(crate) use fault::fail;
 pub use fault::{Fault, Outcome};
 pub use flipbook::{Flipbook, Tag};
 pub use ids::*;
-pub use key::Key;
+pub use key::{Device, Key};
 pub use limits::{Budget, Limits};
 pub use list::List;
 pub use map::Map;

@@ -15,19 +15,24 @@ impl Play {
         self.settle_captor();
         let gate = self.gate();
         match input {
-            Input::KeyDown(key) => self.key(key, true),
-            Input::KeyUp(key) => self.key(key, false),
+            Input::KeyDown(key) => self.press(key, true),
+            Input::KeyUp(key) => self.press(key, false),
+            Input::Stick(side, tilt) => self.tilt_stick(side, tilt),
+            Input::Trigger(side, pull) => self.tilt(&[(side.trigger(), pull)], pull),
+            Input::Fullscreen(is_on) => self.machine.state.world.keyboard.fullscreen = Some(is_on),
             Input::Text(text) => self.type_text(&text),
             Input::PointerMove(position) => _ = self.move_pointer(position, gate),
             Input::PointerDown(position, button) => {
                 let over = self.move_pointer(position, gate);
                 if self.pressed_on(button).is_none() {
                     *self.pressed_on(button) = Some(over);
+                    self.key(button.key(), true);
                     self.pointer_signal(PointerEvent::Pressed, button, over, gate);
                 }
             }
             Input::PointerUp(position, button) => {
                 let over = self.move_pointer(position, gate);
+                self.key(button.key(), false);
                 let Some(pressed_on) = self.pressed_on(button).take() else { return };
                 self.pointer_signal(PointerEvent::Released, button, over, gate);
                 if pressed_on == over {
@@ -40,6 +45,7 @@ impl Play {
             }
             Input::PointerCancel => self.cancel_pointer(true),
             Input::FocusLost => {
+                self.machine.state.world.keyboard.tilts.fill(0.0);
                 for held in self.world().keyboard.held.clone() {
                     self.key(held.key, false);
                 }
@@ -137,6 +143,7 @@ impl Play {
     /// Forgets the buttons that are down. Losing focus cancels only a press that is under way.
     pub(super) fn cancel_pointer(&mut self, is_always_heard: bool) {
         let gate = self.gate();
+        Button::ALL.into_iter().for_each(|button| self.key(button.key(), false));
         let was_pressed = std::mem::take(&mut self.machine.state.world.pointer.pressed_on)
             .iter()
             .any(Option::is_some);

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::literals::as_text;
 use crate::content::format::json::entries;
-use crate::content::format::library::{GRAPHS, is_internal};
+use crate::content::format::library::{graphs, is_internal};
 
 pub struct Function {
     pub name: String,
@@ -31,7 +31,7 @@ pub fn functions() -> Vec<Function> {
             outputs: ports("outputs"),
         })
     };
-    GRAPHS.iter().filter_map(function).collect()
+    graphs().filter_map(function).collect()
 }
 
 impl Function {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::base::{Key, ObjectId, Picture, Text, Value};
-use crate::content::format::Button;
+use crate::content::format::{Button, Side};
 
 /// Something that the player did. Positions are in game pixels from the top left.
 #[derive(Clone, Debug)]
@@ -13,6 +13,13 @@ pub enum Input {
     KeyDown(Key),
     /// A key was released.
     KeyUp(Key),
+    /// A gamepad's stick is now tilted so far to the right and downward, each from -1 to 1. The game
+    /// applies the dead zone.
+    Stick(Side, [f64; 2]),
+    /// A gamepad's trigger is now pulled so far, from 0 to 1.
+    Trigger(Side, f64),
+    /// The player has made the game fill the screen, or stop doing so.
+    Fullscreen(bool),
     /// Text was typed.
     Text(String),
     /// A button of the pointer was pressed here.
@@ -42,6 +49,9 @@ pub struct SaveEvent {
 }
 
 impl Input {
+    /// A stick or a trigger that is no further than this from rest counts as at rest.
+    pub(crate) const DEAD_ZONE: f64 = 0.2;
+
     pub(crate) fn save_changed(name: &str, value: Value) -> Self {
         Self::Save(SaveEvent { name: name.into(), value: Some(value) })
     }
@@ -84,10 +94,17 @@ impl ChosenPicture {
     }
 }
 
+/// The player's keys on every device, and their settings, which outlast a restart.
 #[derive(Clone, Debug, Default)]
 pub struct Keyboard {
     /// In the order they were pressed.
     pub held: Vec<HeldKey>,
+    /// How far each of a gamepad's keys is down, from 0 to 1, beyond the dead zone.
+    pub tilts: [f64; Key::ON_PAD],
+    /// Whether the last press was on a gamepad.
+    pub is_gamepad_in_use: bool,
+    /// Nothing until the player or a graph has changed it.
+    pub fullscreen: Option<bool>,
     /// By named input.
     pub bindings: Vec<Vec<Key>>,
     /// The keys, and the named inputs, that the game at large has seen go down (true) or up in this step.
@@ -119,6 +136,26 @@ impl Keyboard {
             .iter()
             .filter(|held| !held.is_muted && self.bindings[input].contains(&held.key))
             .count()
+    }
+
+    /// How far the furthest of a named input's keys is down, from 0 to 1.
+    pub fn strength(&self, input: usize) -> f64 {
+        let of_key = |&key: &Key| match (self.find(key), key.pad_position()) {
+            (Some(HeldKey { is_muted: true, .. }), _) | (None, None) => 0.0,
+            (_, Some(position)) => self.tilts[position],
+            (Some(_), None) => 1.0,
+        };
+        self.bindings[input].iter().map(of_key).fold(0.0, f64::max)
+    }
+
+    pub fn find(&self, key: Key) -> Option<HeldKey> {
+        self.held.iter().copied().find(|held| held.key == key)
+    }
+}
+
+impl super::World {
+    pub fn is_fullscreen(&self) -> bool {
+        self.keyboard.fullscreen.unwrap_or(self.catalog.screen.starts_fullscreen)
     }
 }
 

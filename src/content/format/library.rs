@@ -1,7 +1,7 @@
 //! The built-in library: graphs that any game can call, and the declarations that they need.
 //!
 //! It is read like a game's own files, and only for a game that names it. All its names start with
-//! [`PREFIX`], or are fields of one structure, so it can grow without meeting a game's.
+//! [`PREFIX`], or are structures whose names start with `builtin`, so it can grow without meeting a game's.
 
 use super::{Documents, GAME_FILE, GameFile, GraphFile, Json, Named, Spanned, read_file};
 use crate::base::words::{number, quoted};
@@ -15,7 +15,9 @@ macro_rules! files {
 
 const DECLARATIONS: &str = include_str!("../../../assets/library/game.json");
 
-pub const GRAPHS: &[(&str, &str)] = &files![
+const MENU_DECLARATIONS: &str = include_str!("../../../assets/library/menus/game.json");
+
+const DIALOGS: &[(&str, &str)] = &files![
     "components/bubble.json",
     "components/message.json",
     "components/part.json",
@@ -31,6 +33,33 @@ pub const GRAPHS: &[(&str, &str)] = &files![
     "functions/splash.json",
     "functions/style.json",
 ];
+
+/// These are added only to a game that calls one of [`MENU_FUNCTIONS`].
+const MENUS: &[(&str, &str)] = &files![
+    "menus/components/menu.json",
+    "menus/components/row.json",
+    "menus/functions/add-box.json",
+    "menus/functions/add-label.json",
+    "menus/functions/bind.json",
+    "menus/functions/choose.json",
+    "menus/functions/draw-menu.json",
+    "menus/functions/draw-row.json",
+    "menus/functions/lay-out-menu.json",
+    "menus/functions/menu.json",
+    "menus/functions/rebind.json",
+    "menus/functions/slider.json",
+    "menus/functions/toggle.json",
+];
+const MENU_FUNCTIONS: [&str; 5] =
+    ["builtin:Choose", "builtin:Menu", REBIND, "builtin:Slider", "builtin:Toggle"];
+
+/// The function whose argument `input` is the name of a named input.
+pub const REBIND: &str = "builtin:Rebind";
+
+/// The path and the text of every graph.
+pub fn graphs() -> impl Iterator<Item = &'static (&'static str, &'static str)> {
+    DIALOGS.iter().chain(MENUS)
+}
 
 /// Whether a function is only for the library's own use, so that a later release may change it.
 pub fn is_internal(function: &str) -> bool {
@@ -52,14 +81,20 @@ pub fn add(documents: &mut Documents, sources: &mut Sources, diagnostics: &mut D
             .error(name.span, format!("names that start with `{PREFIX}` are kept for the library"))
             .help("choose another name");
     }
-    let mut nodes = graphs.iter().flat_map(|graph| graph.nodes.iter());
-    if !nodes.any(|(_, node)| is_named_by(node.0.get("function"))) {
+    let nodes = graphs.iter().flat_map(|graph| graph.nodes.iter());
+    let called = nodes.map(|(_, node)| node.0.get("function")).filter(|it| is_named_by(*it));
+    let needs_menus = |name: &str| MENU_FUNCTIONS.contains(&name);
+    let Some(has_menus) = called.filter_map(|name| name?.as_text().map(needs_menus)).max() else {
         return;
-    }
+    };
+    let parts = [(GAME_FILE, DECLARATIONS, DIALOGS), ("menus/game.json", MENU_DECLARATIONS, MENUS)];
+    let parts = &parts[..=usize::from(has_menus)];
     let shown = |path: &str| format!("{PREFIX}library/{path}");
-    if let Some(library) =
-        read_file::<GameFile>(shown(GAME_FILE), Ok(DECLARATIONS), sources, diagnostics)
-    {
+    for &(path, text, _) in parts {
+        let Some(library) = read_file::<GameFile>(shown(path), Ok(text), sources, diagnostics)
+        else {
+            continue;
+        };
         merge(&mut game.structures, library.structures, diagnostics);
         merge(&mut game.events, library.events, diagnostics);
         merge(&mut game.objects, library.objects, diagnostics);
@@ -69,7 +104,7 @@ pub fn add(documents: &mut Documents, sources: &mut Sources, diagnostics: &mut D
         let text = style.as_deref().filter(|_| path == "functions/style.json").unwrap_or(text);
         read_file::<Spanned<GraphFile>>(shown(path), Ok(text), sources, diagnostics)
     };
-    graphs.extend(GRAPHS.iter().filter_map(read));
+    graphs.extend(parts.iter().flat_map(|part| part.2).filter_map(read));
 }
 
 /// The graph that gives dialogs the game's font, if it has one for them. Other games pay no work for that.

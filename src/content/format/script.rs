@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{CellEntry, Json, Named, Spanned, Version};
-use crate::base::{Datum, Lint};
+use crate::base::{Datum, Key, Lint};
 
 /// A wireplay script: inputs and checks that play a game.
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -73,6 +73,14 @@ pub struct CommandEntry {
     pub key_down: Option<KeyName>,
     /// Releases a key at the next step.
     pub key_up: Option<KeyName>,
+    /// Tilts this stick of a gamepad at the next step, and leaves it there.
+    pub stick: Option<Side>,
+    /// Pulls this trigger of a gamepad at the next step, and leaves it there.
+    pub trigger: Option<Side>,
+    /// With `stick`: `[right, down]`, each from -1 to 1. With `trigger`: a number from 0 to 1.
+    pub to: Option<Spanned<Json>>,
+    /// At the next step, the game learns that the player has made it fill the screen, or stop doing so.
+    pub fullscreen: Option<bool>,
     /// Types this text at the next step.
     #[serde(rename = "type")]
     pub typed: Option<String>,
@@ -144,12 +152,15 @@ pub struct CellsEntry {
 
 impl CommandEntry {
     /// The keys that name a command, and whether the entry has each.
-    pub fn verbs(&self) -> [(&'static str, bool); 24] {
+    pub fn verbs(&self) -> [(&'static str, bool); 27] {
         [
             ("steps", self.steps.is_some()),
             ("key", self.key.is_some()),
             ("key_down", self.key_down.is_some()),
             ("key_up", self.key_up.is_some()),
+            ("stick", self.stick.is_some()),
+            ("trigger", self.trigger.is_some()),
+            ("fullscreen", self.fullscreen.is_some()),
             ("type", self.typed.is_some()),
             ("click", self.click.is_some()),
             ("pointer_down", self.pointer_down.is_some()),
@@ -174,7 +185,7 @@ impl CommandEntry {
     }
 }
 
-/// A key: `A`, `1`, `Space`, `Enter`, `Escape`, `Left`, …, in any letter case.
+/// A key: `A`, `1`, `Space`, `Enter`, `Escape`, `Left`, `PadSouth`, `PointerLeft`, …, in any letter case.
 #[derive(Debug, Deserialize, JsonSchema)]
 pub struct KeyName(pub Spanned<String>);
 
@@ -199,6 +210,37 @@ pub enum Button {
 impl Button {
     pub(crate) const ALL: [Button; 3] = [Button::Left, Button::Right, Button::Middle];
     pub(crate) const NAMES: [&str; 3] = ["left", "right", "middle"];
+
+    pub(crate) fn key(self) -> Key {
+        Key::of_pointer(self as usize)
+    }
+}
+
+/// One of a gamepad's two sticks, or of its two triggers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Side {
+    /// The left one.
+    Left,
+    /// The right one.
+    Right,
+}
+
+impl Side {
+    pub(crate) const ALL: [Side; 2] = [Side::Left, Side::Right];
+
+    pub(crate) fn name(self) -> &'static str {
+        ["left", "right"][self as usize]
+    }
+
+    pub(crate) fn trigger(self) -> Key {
+        Key::of_pad(6 + self as usize)
+    }
+
+    /// Its stick's left, right, up and down.
+    pub(crate) fn directions(self) -> [Key; 4] {
+        [16, 17, 18, 19].map(|position| Key::of_pad(position + 4 * self as usize))
+    }
 }
 
 /// How much a trace shows. Each level shows all that those before it do.

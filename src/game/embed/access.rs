@@ -26,6 +26,11 @@ impl Play {
         })
     }
 
+    /// Whether the game should fill the screen. If your player changes that, queue [`Input::Fullscreen`](crate::Input::Fullscreen).
+    pub fn is_fullscreen(&self) -> bool {
+        self.world().is_fullscreen()
+    }
+
     fn exported(&self, variable: Variable) -> Option<Value> {
         self.world().read(variable).ok().map(|value| Value::of(&value, self.world().printer()))
     }

@@ -141,11 +141,12 @@ fn check_keys(entry: &Spanned<CommandEntry>, diagnostics: &mut Diagnostics) {
     fn span<T>(given: &Option<Spanned<T>>) -> Option<Span> {
         given.as_ref().map(|given| given.span)
     }
-    let companions: [(&str, Option<Span>, &[&str], bool); 7] = [
+    let companions: [(&str, Option<Span>, &[&str], bool); 8] = [
         ("area", span(&entry.area), &["print_cells"], false),
         ("checksums", span(&entry.checksums), &["steps"], false),
         ("within", span(&entry.within), &["until"], true),
         ("value", span(&entry.value.value), &["set"], true),
+        ("to", span(&entry.to), &["stick", "trigger"], true),
         ("target", span(&entry.target), &["send"], false),
         ("args", span(&entry.args), &["send"], false),
         ("button", span(&entry.button), &["click", "pointer_down", "pointer_up"], false),
@@ -177,6 +178,7 @@ impl Reader<'_> {
         entry.screenshot.iter().for_each(|label| self.screenshot(label));
         self.cells(entry);
         self.keys(entry);
+        self.tilt(entry);
         self.pointer(entry);
         let picture = entry
             .picture
@@ -186,6 +188,7 @@ impl Reader<'_> {
             entry.typed.clone().map(Input::Text),
             entry.pointer_cancel.filter(|&is_cancelled| is_cancelled).map(|_| Input::PointerCancel),
             entry.focus.filter(|&has_focus| !has_focus).map(|_| Input::FocusLost),
+            entry.fullscreen.map(Input::Fullscreen),
             picture.map(Input::Picture),
             entry.picture_failed.clone().map(ChosenPicture::failed).map(Input::Picture),
             entry.save_failed.as_deref().map(Input::save_failed),
@@ -293,6 +296,31 @@ impl Reader<'_> {
         self.commands.extend(inputs.map(Command::Input));
         for half in tapped.into_iter().flat_map(|key| [Input::KeyDown(key), Input::KeyUp(key)]) {
             self.commands.extend([Command::Input(half), Command::Steps(1)]);
+        }
+    }
+
+    fn tilt(&mut self, entry: &CommandEntry) {
+        let Some(to) = &entry.to else { return };
+        let from = |least: f64, json: &Json| match *json {
+            Json::Number(number) => (least..=1.0).contains(&number).then_some(number),
+            _ => None,
+        };
+        let (input, message) = if let Some(side) = entry.stick {
+            let tilt = match &to.value {
+                Json::Array(axes) if let [x, y] = &axes[..] => from(-1.0, x).zip(from(-1.0, y)),
+                _ => None,
+            };
+            let input = tilt.map(|tilt| Input::Stick(side, tilt.into()));
+            (input, "a stick tilts to `[right, down]`, each from -1 to 1")
+        } else if let Some(side) = entry.trigger {
+            let input = from(0.0, to).map(|pull| Input::Trigger(side, pull));
+            (input, "a trigger is pulled to a number from 0 to 1")
+        } else {
+            return;
+        };
+        match input {
+            Some(input) => self.commands.push(Command::Input(input)),
+            None => _ = self.error(to.span, message),
         }
     }
 

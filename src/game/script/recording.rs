@@ -182,6 +182,13 @@ impl Recording {
         let (command, value) = match *input {
             Input::KeyDown(key) => ("key_down", text(&key.to_string())),
             Input::KeyUp(key) => ("key_up", text(&key.to_string())),
+            Input::Stick(side, tilt) => {
+                ("stick", format!("\"{}\", \"to\": {}", side.name(), pointer(tilt, Button::Left)))
+            }
+            Input::Trigger(side, pull) => {
+                ("trigger", format!("\"{}\", \"to\": {}", side.name(), number(pull)))
+            }
+            Input::Fullscreen(is_on) => ("fullscreen", is_on.to_string()),
             Input::Text(ref typed) => ("type", text(typed)),
             Input::PointerDown(position, button) => ("pointer_down", pointer(position, button)),
             Input::PointerUp(position, button) => ("pointer_up", pointer(position, button)),

@@ -2,7 +2,7 @@
 
 use super::examples::{CONTEXTS, hearing, watching};
 use crate::base::vectors::Vector;
-use crate::base::{ContextId, Id, Key, Text};
+use crate::base::{ContextId, Device, Id, Key, Text};
 use crate::content::format::Button;
 use crate::lang::registry::{Object, PointerEvent, Signal, Target, choices, nodes};
 
@@ -10,11 +10,15 @@ pub struct IsPressed;
 /// Whether it is pressed, or nothing for "repeated".
 struct KeyEvent;
 struct IsAnywhere;
+/// Nothing for "any".
+struct Devices;
 
 choices! {
     IsPressed as bool: ["pressed", "released"] => [true, false];
     KeyEvent as Option<bool>: ["pressed", "released", "repeated"] => [Some(true), Some(false), None];
     IsAnywhere as bool: ["self", "anywhere"] => [false, true];
+    Devices as Option<Device>: ["keyboard", "gamepad", "pointer", "any"]
+        => [Some(Device::Keyboard), Some(Device::Gamepad), Some(Device::Pointer), None];
     PointerEvent as PointerEvent: PointerEvent::NAMES => PointerEvent::ALL;
     Button as Button: Button::NAMES => Button::ALL;
 }
@@ -22,7 +26,7 @@ choices! {
 nodes! {
     /// Fires when a key is pressed, released or held.
     trigger on_key(
-        /// The key: `A`, `1`, `Space`, `Enter`, `Escape`, `Left`, … The window keeps `F5` for restarting.
+        /// The key: `A`, `1`, `Space`, `Enter`, `Escape`, `Left`, `PadSouth`, … The window keeps `F5` for restarting.
         key: Key,
         /// What the key must do. It is `repeated` again and again once it has been held for a while.
         when: KeyEvent,
@@ -41,10 +45,12 @@ nodes! {
         when: IsPressed,
         /// It fires only while this input context is on.
         context: Option<ContextId>,
+        /// Whose keys it hears. A gamepad's include the directions of its sticks.
+        device: Devices,
     ) outputs {
         /// The key's name, as `on_key` and `bind_input` take it.
         key: Text,
-    } { Signal::AnyKey { is_pressed: when } }
+    } { Signal::AnyKey { device, is_pressed: when } }
     example hearing("any", r#""type": "on_any_key""#, r#"{ "key": "Q" }"#, "Q").logging("any.key");
 
     /// Whether a key is down.
@@ -61,6 +67,10 @@ nodes! {
         [right - left, down - up]
     }
     example watching(r#""type": "arrow_keys""#, r#"{ "key_down": "Right" }, { "key": "Up" }"#, "vec(1, -1)\nvec(1, 0)");
+
+    /// Whether the player's last press was on a gamepad, for showing the right hints.
+    data gamepad_in_use(world) -> bool { world.keyboard.is_gamepad_in_use }
+    example watching(r#""type": "gamepad_in_use""#, r#"{ "key": "PadSouth" }, { "key": "Z" }"#, "true\ntrue\nfalse\nfalse");
 
     /// Fires when the player types text.
     trigger on_text(

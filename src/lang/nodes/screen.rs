@@ -1,6 +1,7 @@
 //! The screen, and the room that text takes on it.
 
 use super::characters::new_texts;
+use super::examples::{doing, watching};
 use crate::base::vectors::Vector;
 use crate::base::{Outcome, SymbolKind, Text};
 use crate::content::fonts::TextBlock;
@@ -11,6 +12,18 @@ nodes! {
     /// The width and height of the game's screen.
     data screen_size(world) -> Vector { world.catalog.screen.size.map(f64::from) }
     example Example::expression("screen_size()", "vec(960, 720)");
+
+    /// Makes the game fill the player's display, or go back into its window. `screen_size` stays the same.
+    action set_fullscreen(
+        world,
+        /// True fills the display, and false goes back.
+        active: bool = true,
+    ) { world.keyboard.fullscreen = Some(active) }
+    example doing("fill", r#""type": "set_fullscreen""#, "true").logging("is_fullscreen()");
+
+    /// Whether the game fills the player's display. The player can change that too, with Alt+Enter.
+    data is_fullscreen(world) -> bool { world.is_fullscreen() }
+    example watching(r#""type": "is_fullscreen""#, r#"{ "steps": 1 }, { "fullscreen": true }, { "steps": 1 }"#, "false\ntrue");
 
     /// The width and height that an object would draw a text in, rounded up.
     /// It costs by the length of the text.

@@ -16,6 +16,8 @@ pub enum Signal {
         is_pressed: bool,
     },
     AnyKey {
+        /// Nothing stands for every device.
+        device: Option<crate::base::Device>,
         is_pressed: bool,
     },
     KeyRepeat(Key),

@@ -3,7 +3,6 @@
 //! It never knows about a file system.
 
 mod console;
-mod page;
 mod saves;
 mod sound;
 mod visit;
@@ -11,6 +10,7 @@ mod visit;
 use macroquad::input::simulate_mouse_with_touch;
 use macroquad::window::next_frame;
 
+use super::page;
 use crate::content::bundle;
 use crate::game::Game;
 use crate::platform::window::{App, Player, configuration};

@@ -12,11 +12,14 @@ use crate::platform::interrupt;
 
 /// Plays until the window is closed, and then ends the program.
 pub fn play(mut app: impl App + 'static) -> NoWindow {
-    let catalog = &app.play().world().catalog;
-    open(catalog.name.replace(char::is_control, " "), first_size(catalog.screen.size), async move {
+    open(title(&app), first_size(app.play().world().catalog.screen.size), async move {
         run(&mut app).await;
         app.finish()
     })
+}
+
+pub(super) fn title(app: &impl App) -> String {
+    app.play().world().catalog.name.replace(char::is_control, " ")
 }
 
 /// Runs `frames` in a window, and then ends the program with the status that it gives, since on some

@@ -9,6 +9,7 @@ use super::keys::key;
 use super::viewport::Viewport;
 use super::wheel::Wheel;
 use crate::content::format::Button;
+use crate::platform::gamepads::Gamepads;
 use crate::world::Input;
 
 const BUTTONS: [(MouseButton, Button); 3] = [
@@ -27,8 +28,12 @@ pub struct Events {
     /// The touch that is the pointer. Others are ignored until it ends.
     finger: Option<u64>,
     wheel: Wheel,
-    /// The keys that went down with Cmd or Meta held, and have not come up.
+    /// The keys that went down as part of a shortcut, and have not come up.
     shortcuts: Vec<KeyCode>,
+    gamepads: Gamepads,
+    is_unfocused: bool,
+    /// Whether Alt+Enter has been pressed, until that is taken.
+    pub toggles_fullscreen: bool,
 }
 
 impl Events {
@@ -41,7 +46,8 @@ impl Events {
         self.viewport = viewport;
         repeat_all_miniquad_input(self, self.subscriber);
         self.drop_false_releases();
-        let inputs = std::mem::take(&mut self.inputs);
+        let mut inputs = std::mem::take(&mut self.inputs);
+        self.gamepads.poll(!self.is_unfocused && !is_covered, &mut inputs);
         // macroquad also keeps every typed character for a way of reading them that we do not use.
         clear_input_queue();
         let was_covered = std::mem::replace(&mut self.was_covered, is_covered);
@@ -134,8 +140,11 @@ impl EventHandler for Events {
     /// A key that was released in another window comes back as a repeat, so repeats are passed on.
     /// The game ignores the press of a key that it knows to be held.
     fn key_down_event(&mut self, code: KeyCode, modifiers: KeyMods, is_repeat: bool) {
-        // A shortcut is the system's or the browser's, even if its key outlasts Cmd.
-        let is_shortcut = modifiers.logo || (is_repeat && self.shortcuts.contains(&code));
+        let is_alt_enter = modifiers.alt && matches!(code, KeyCode::Enter | KeyCode::KpEnter);
+        self.toggles_fullscreen ^= is_alt_enter && !is_repeat;
+        // A shortcut is not the game's, even if its key outlasts Cmd or Alt.
+        let is_shortcut =
+            modifiers.logo || is_alt_enter || (is_repeat && self.shortcuts.contains(&code));
         self.shortcuts.retain(|known| *known != code);
         if is_shortcut {
             return self.shortcuts.push(code);
@@ -156,6 +165,12 @@ impl EventHandler for Events {
     /// This is how miniquad reports lost focus. No release of a held key follows it.
     fn window_minimized_event(&mut self) {
         self.finger = None;
+        self.is_unfocused = true;
+        self.gamepads.forget();
         self.inputs.push(Input::FocusLost);
+    }
+
+    fn window_restored_event(&mut self) {
+        self.is_unfocused = false;
     }
 }

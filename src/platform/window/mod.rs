@@ -12,6 +12,7 @@ mod clock;
 #[cfg(not(target_arch = "wasm32"))]
 mod desktop;
 mod events;
+mod fullscreen;
 #[cfg(not(target_arch = "wasm32"))]
 mod gui;
 mod keys;
@@ -24,6 +25,8 @@ mod textures;
 mod title;
 mod viewport;
 mod wheel;
+#[cfg(all(feature = "cli", target_os = "linux"))]
+mod x11;
 
 use macroquad::miniquad::conf::Conf;
 

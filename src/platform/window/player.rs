@@ -1,5 +1,6 @@
 //! One frame of a game that fills the window: its inputs, its steps and its drawing.
 
+use super::fullscreen::Fullscreen;
 use super::{Clock, Events, Notice, Painter, Viewport, banner};
 use crate::base::Key;
 use crate::game::Play;
@@ -32,6 +33,7 @@ pub trait App {
 pub struct Player {
     pub clock: Clock,
     events: Events,
+    fullscreen: Fullscreen,
     painter: Painter,
     order: DrawingOrder,
     is_restart_held: bool,
@@ -42,6 +44,7 @@ impl Player {
         Self {
             clock: Clock::new(),
             events: Events::new(),
+            fullscreen: Fullscreen::default(),
             painter: Painter::default(),
             order: DrawingOrder::default(),
             is_restart_held: false,
@@ -55,11 +58,13 @@ impl Player {
         for input in self.events.take(viewport, is_covered).into_iter().chain(picture) {
             self.pass(input, app);
         }
+        self.fullscreen.hear(std::mem::take(&mut self.events.toggles_fullscreen), app);
         while self.clock.take_step() {
             if !app.step() {
                 return false;
             }
         }
+        self.fullscreen.follow(app);
         self.painter.draw(&app.play().world().view().drawing_after(&mut self.order), viewport);
         banner::draw(&app.notices(), &mut self.painter, viewport.window);
         self.painter.end_frame();
@@ -72,6 +77,7 @@ impl Player {
             Input::KeyDown(key) if restarts(key) => {
                 if !std::mem::replace(&mut self.is_restart_held, true) {
                     app.restart();
+                    self.fullscreen.restart(app);
                 }
             }
             Input::KeyUp(key) if restarts(key) => self.is_restart_held = false,

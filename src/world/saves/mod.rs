@@ -1,5 +1,6 @@
 //! Saved values: what a game keeps from one play to the next. A front end reads and writes their files.
 
+mod bindings;
 pub(super) mod json;
 
 use std::collections::{BTreeMap, BTreeSet};

@@ -33,10 +33,23 @@ impl<'a> Builder<'a, '_> {
         let are_required = !ports.has_unknown_key && ports.get("args").is_none();
         let owner = format!("the function {} has no input", quoted(&name));
         let among = SymbolKind::Input.of(SymbolKind::Function.named(&name));
-        Some((
-            signature,
-            self.named_values(ports.values, &signature.inputs, among, &owner, are_required),
-        ))
+        let args = self.named_values(ports.values, &signature.inputs, among, &owner, are_required);
+        if &*name == library::REBIND {
+            // Arguments are in order of name, and `input` comes first.
+            args.iter().take(1).for_each(|input| self.named_input(input));
+        }
+        Some((signature, args))
+    }
+
+    /// Checks and indexes an argument that names one of the game's `inputs`.
+    fn named_input(&mut self, operand: &Operand) {
+        let inputs = &self.scope.catalog.inputs;
+        let literal = operand.as_literal().and_then(|value| value.as_text());
+        if let Some(name) = literal.filter(|name| inputs.find(name).is_none()) {
+            self.unknown(operand.span, "named input", name, inputs.names());
+        } else if self.is_indexing() {
+            self.index_operand(operand, crate::base::Access::Set, &SymbolKind::NamedInput.into());
+        }
     }
 
     pub(super) fn evaluate_node(&mut self, ports: &Ports, span: Span) -> Operand {

@@ -73,7 +73,7 @@ impl Builder<'_, '_> {
     }
 
     /// The parser has bounded the depth.
-    fn index_operand(&mut self, operand: &Operand, access: Access, among: &Namespace) {
+    pub(super) fn index_operand(&mut self, operand: &Operand, access: Access, among: &Namespace) {
         let symbols = &mut self.diagnostics.symbols;
         let parts = match &operand.origin {
             Origin::Literal(_) => return symbols.literal(access, among.clone(), operand.span),
