@@ -85,6 +85,7 @@ pub struct SavedNames {
     /// By number.
     pub elements: Names<usize, ()>,
     pub structures: Names<usize, Arc<Structure>>,
+    pub inputs: Names<usize, ()>,
 }
 
 impl SavedNames {

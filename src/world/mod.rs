@@ -2,6 +2,7 @@
 //!
 //! It never knows about graphs or how they are run.
 
+mod anchoring;
 mod animation;
 mod camera;
 mod canvas;
@@ -36,6 +37,7 @@ mod watched;
 
 use std::sync::Arc;
 
+pub use anchoring::Anchoring;
 pub use animation::{Animation, Timeline};
 pub use camera::Camera;
 pub use canvas::{Painting, pixel_at};

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::no_such;
+use super::{Anchoring, no_such};
 use crate::base::tiles::Tilemap;
-use crate::base::{Color, Outcome, Sprite, SymbolKind, Text, Type, Value};
+use crate::base::{Color, ObjectId, Outcome, Sprite, SymbolKind, Text, Type, Value};
 use crate::content::fonts::{Align, Font};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -141,16 +141,33 @@ impl Kept for Option<Arc<Tilemap>> {
     }
 }
 
+impl Kept for Option<ObjectId> {
+    const TYPE: Type = Type::Object;
+
+    fn to_value(&self) -> Value {
+        (*self).into()
+    }
+
+    fn from_value(value: Value) -> Outcome<Self> {
+        Ok(value.as_object())
+    }
+}
+
+/// The properties in braces are kept in the [`Anchoring`].
 macro_rules! properties {
-    ($($variant:ident $name:ident: $rust:ty = $start:expr, $help:literal;)*) => {
+    (
+        $($variant:ident $name:ident: $rust:ty = $start:expr, $help:literal;)*
+        { $($rare:ident $rare_name:ident: $rare_rust:ty, $rare_help:literal;)* }
+    ) => {
         #[derive(Clone, Debug)]
         pub struct Transform {
             $(pub $name: $rust,)*
+            pub anchoring: Option<Box<Anchoring>>,
         }
 
         impl Default for Transform {
             fn default() -> Self {
-                Self { $($name: $start,)* }
+                Self { $($name: $start,)* anchoring: None }
             }
         }
 
@@ -158,47 +175,72 @@ macro_rules! properties {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub enum Property {
             $($variant,)*
+            $($rare,)*
         }
 
         impl Property {
-            pub const ALL: &[Property] = &[$(Property::$variant,)*];
+            pub const ALL: &[Property] = &[$(Property::$variant,)* $(Property::$rare,)*];
 
             pub fn name(self) -> &'static str {
-                match self { $(Property::$variant => stringify!($name),)* }
+                match self {
+                    $(Property::$variant => stringify!($name),)*
+                    $(Property::$rare => stringify!($rare_name),)*
+                }
             }
 
             pub fn help(self) -> &'static str {
-                match self { $(Property::$variant => $help,)* }
+                match self {
+                    $(Property::$variant => $help,)*
+                    $(Property::$rare => $rare_help,)*
+                }
             }
 
             pub fn ty(self) -> Type {
-                match self { $(Property::$variant => <$rust>::TYPE,)* }
+                match self {
+                    $(Property::$variant => <$rust>::TYPE,)*
+                    $(Property::$rare => <$rare_rust>::TYPE,)*
+                }
             }
 
             /// The only texts that the property takes, if it is one of a few.
             pub fn choices(self) -> &'static [&'static str] {
-                match self { $(Property::$variant => <$rust>::CHOICES,)* }
+                match self {
+                    $(Property::$variant => <$rust>::CHOICES,)*
+                    $(Property::$rare => <$rare_rust>::CHOICES,)*
+                }
             }
         }
 
         impl Transform {
             pub fn get(&self, property: Property) -> Value {
-                match property { $(Property::$variant => self.$name.to_value(),)* }
+                match property {
+                    $(Property::$variant => self.$name.to_value(),)*
+                    $(Property::$rare => self.anchoring().$rare_name.to_value(),)*
+                }
             }
 
             /// The parts of a vector, or a number as the only one; nothing for any other property.
             #[inline]
             pub fn numbers(&self, property: Property) -> &[f64] {
-                match property { $(Property::$variant => self.$name.numbers(),)* }
+                match property {
+                    $(Property::$variant => self.$name.numbers(),)*
+                    $(Property::$rare => self.anchoring().$rare_name.numbers(),)*
+                }
             }
 
             #[inline]
             pub fn numbers_mut(&mut self, property: Property) -> &mut [f64] {
-                match property { $(Property::$variant => self.$name.numbers_mut(),)* }
+                match property {
+                    $(Property::$variant => self.$name.numbers_mut(),)*
+                    $(Property::$rare => self.anchoring_mut().$rare_name.numbers_mut(),)*
+                }
             }
 
             pub fn set(&mut self, property: Property, value: Value) -> Outcome {
-                match property { $(Property::$variant => self.$name = Kept::from_value(value)?,)* }
+                match property {
+                    $(Property::$variant => self.$name = Kept::from_value(value)?,)*
+                    $(Property::$rare => self.anchoring_mut().$rare_name = Kept::from_value(value)?,)*
+                }
                 Ok(())
             }
         }
@@ -207,13 +249,13 @@ macro_rules! properties {
 
 properties! {
     Position position: [f64; 2] = [0.0; 2],
-        "Where the object's middle is, in game pixels from the top left.";
+        "Where the object's `origin` is, in game pixels from the top left.";
     Size size: [f64; 2] = [0.0; 2],
         "Width and height before `scale`. A 0 stands for the size of the sprite's frame.";
     Scale scale: [f64; 2] = [1.0; 2],
-        "Stretches the object about its middle. Text and borders follow the smaller of the two.";
+        "Stretches the object about its `origin`. Text and borders follow the smaller of the two.";
     Rotation rotation: f64 = 0.0,
-        "Degrees that it is turned clockwise about its middle. A box collider turns with it.";
+        "Degrees that it is turned clockwise about its `origin`. A box collider turns with it.";
     Depth depth: f64 = 0.0,
         "Objects of greater depth are in front; among equals, those made later.";
     Visible visible: bool = true,
@@ -282,6 +324,16 @@ properties! {
         "If false, it is still drawn, but it is still and hears only what is sent to it.";
     Pausable pausable: bool = true,
         "If false, it goes on while the game is paused.";
+    {
+        Parent parent: Option<ObjectId>,
+            "The object that it moves, turns and scales with, and is shown, in play and destroyed with.";
+        Offset offset: [f64; 2],
+            "Where it is from its parent's position, before the parent's scale and rotation.";
+        Origin origin: [f64; 2],
+            "The point of it that is at `position`, from `[0, 0]` at its top left to `[1, 1]` at its bottom right.";
+        HitboxOffset hitbox_offset: [f64; 2],
+            "Where the middle of its hitbox is from its own middle, before `scale` and `rotation`.";
+    }
 }
 
 impl Property {
