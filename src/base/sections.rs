@@ -12,7 +12,7 @@ macro_rules! sections {
             /// Input contexts, which switch groups of key triggers on and off, and whether each starts on.
             Context contexts: bool => Names<ContextId, bool>, "input context";
             /// Named inputs, and the keys that each starts with.
-            NamedInput inputs: Vec<KeyName> => Names<usize, Vec<Key>>, "named input";
+            NamedInput inputs: InputEntry => Names<usize, Vec<Key>>, "named input";
             /// Pictures that objects can show.
             Sprite sprites: SpriteEntry => Names<usize, Option<Arc<Sprite>>>, "sprite";
             /// Frames of a sprite that an object can show in turn.

@@ -29,6 +29,7 @@ impl Play {
         let mut machine = Machine::new(World::new(Arc::clone(game.catalog()), seed), &program);
         machine.tracer = tracer;
         machine.state.world.saves.values = saves;
+        machine.state.world.load_bindings();
         machine.renew_work();
         machine.observe(|it| it.meter_step(Chore::Upkeep));
         let mut play = Self {

@@ -107,3 +107,20 @@ fn a_script_with_news_of_saves_and_a_value_in_a_file_plays() {
     let ran = scratch.run(&["here/game", "--headless", "--script", "here/script.json"]).exits(0);
     assert_eq!(ran.stdout, "[5, [Hero]]\n[30, [Hero]]\nparty\nit is no picture\n");
 }
+
+#[test]
+fn saved_inputs_come_back_under_any_name_and_a_gamepad_replays() {
+    let scratch = Scratch::new();
+    scratch.copy("tests/fixtures/format-1-additions/inputs", "game");
+    scratch.run(&["test", "game"]).exits(0).says("1 passed");
+    scratch.write_json("script.json", &json!({ "format": 1, "script": [{ "key": "PadNorth" }] }));
+    let play = ["game", "--headless", "--script", "script.json", "--saves", "game/saves"];
+    assert_eq!(scratch.run(&play).exits(0).stdout, "[K, PadNorth] 0.0\n");
+
+    scratch.edit("game/game.json", r#"{ "keys": ["Space"], "saved_as": "jump" }"#, r#"["Space"]"#);
+    scratch.edit("game/game.json", r#""leap""#, r#""jump""#);
+    scratch.edit("game/components/hero.json", r#""input": "leap""#, r#""input": "jump""#);
+    scratch.edit("game/components/hero.json", "'leap'", "'jump'");
+    scratch.run(&["rename", "game", "named-input", "jump", "hop"]).exits(0).says("saved_as");
+    assert_eq!(scratch.run(&play).exits(0).stdout, "[K, PadNorth] 0.0\n");
+}

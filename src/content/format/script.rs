@@ -1,5 +1,8 @@
 //! Scripts. The doc comments here are the help that a text editor shows.
 
+mod named_input;
+
+pub use named_input::InputEntry;
 use schemars::JsonSchema;
 use serde::Deserialize;
 

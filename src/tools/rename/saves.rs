@@ -4,13 +4,14 @@ use std::collections::BTreeSet;
 
 use super::edits::{Edit, gap_before};
 use super::survey::Survey;
-use crate::base::{Span, Symbol, SymbolKind, Type};
-use crate::content::format::{Json, Named, Spanned, parse_json};
-use crate::lang::check::SAVED_AS;
+use crate::base::{Id, Span, Symbol, SymbolKind, Type};
+use crate::content::format::{Json, Named, Spanned, library, parse_json};
+use crate::lang::check::{Operation, SAVED_AS};
 
 const KEY: &str = "saved_as";
 /// The keys that `wireplay fmt` puts before it.
-const EARLIER_KEYS: [&str; 7] = ["$schema", "format", "element", "type", "value", "saved", KEY];
+const EARLIER_KEYS: [&str; 8] =
+    ["$schema", "format", "element", "keys", "type", "value", "saved", KEY];
 
 /// The edit that lets saves be read as before once `old` is called `new`, if they need one.
 pub fn keep_saved_name(old: &Symbol, new: &str, declared: Span, survey: &Survey) -> Option<Edit> {
@@ -22,6 +23,7 @@ pub fn keep_saved_name(old: &Symbol, new: &str, declared: Span, survey: &Survey)
             saved.variables.iter().find(|(_, id)| **id == variable)?;
             &["variables", &old.name]
         }
+        SymbolKind::NamedInput if saves_inputs(survey) => &["inputs", &old.name],
         SymbolKind::Kind if is_in_saves => &["objects", &old.name],
         SymbolKind::Element if is_in_saves => &[],
         SymbolKind::Structure if may_save(&old.name, survey) => &["structures", &old.name],
@@ -36,6 +38,10 @@ pub fn keep_saved_name(old: &Symbol, new: &str, declared: Span, survey: &Survey)
     let owner = path.iter().try_fold(&file, |json, key| json.get(key))?;
     let key = if old.kind == SymbolKind::Structure { SAVED_AS } else { KEY };
     let entry = format!("\"{key}\": {}", serde_json::Value::from(&*old.name));
+    if old.kind == SymbolKind::NamedInput && owner.as_object().is_none() {
+        let text = format!("{{ \"keys\": {}, {entry} }}", survey.sources.text(owner.span));
+        return Some(Edit { span: owner.span, text });
+    }
     let Some(Named(entries)) = owner.as_object() else {
         // A field that is only its start value takes the long form.
         let structure = catalog.structures.get(&old.owner.as_ref()?.name)?;
@@ -57,6 +63,16 @@ pub fn keep_saved_name(old: &Symbol, new: &str, declared: Span, survey: &Survey)
         }
         Some(_) => None,
     }
+}
+
+/// Whether one of the game's own graphs saves its inputs, or has the library do so.
+fn saves_inputs(survey: &Survey) -> bool {
+    let graphs = &survey.programs[0].graphs;
+    let own = graphs.iter().filter(|graph| !graph.name.starts_with(library::PREFIX));
+    own.flat_map(|graph| graph.model.node_weights()).any(|it| match &it.operation {
+        Operation::Call(function) => &*graphs[function.index()].name == library::REBIND,
+        other => other.native().is_some_and(|node| node.name == "save_inputs"),
+    })
 }
 
 /// Whether a save may hold a value of a structure.

@@ -1,11 +1,17 @@
-//! Carries over the held keys, the pointer, the capture and the keys of named inputs.
+//! Carries over the held keys, the sticks, fullscreen, the pointer, the capture and the keys of named inputs.
 
 use super::Carrier;
+use crate::world::Keyboard;
 
 impl Carrier<'_> {
     pub(super) fn input(&mut self) {
         let old = self.old;
-        self.new.keyboard.held.clone_from(&old.keyboard.held);
+        self.new.keyboard = Keyboard {
+            bindings: std::mem::take(&mut self.new.keyboard.bindings),
+            key_changes: Vec::new(),
+            input_changes: Vec::new(),
+            ..old.keyboard.clone()
+        };
         self.new.capture.claims =
             old.capture.claims.iter().filter_map(|&object| self.survivor(object)).collect();
         self.new.capture.captor = old.capture.captor.map(|object| self.reference(object));

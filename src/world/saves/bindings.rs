@@ -8,7 +8,7 @@ const SAVE: &str = "builtin:inputs";
 
 impl World {
     fn saved_name(&self, input: usize) -> Value {
-        Value::text(self.catalog.inputs.name(input))
+        Value::text(self.catalog.saved.inputs.name(input))
     }
 
     pub fn save_bindings(&mut self) -> Outcome {

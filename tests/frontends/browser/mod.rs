@@ -6,6 +6,7 @@
 #![cfg(unix)]
 
 mod chromium;
+mod input;
 mod server;
 
 use std::fs;

@@ -2,6 +2,7 @@
 //! ImageMagick, so they are ignored unless asked for: `cargo test --test frontends window:: -- --ignored`.
 
 mod editor;
+mod fullscreen;
 
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader};

@@ -307,6 +307,7 @@ impl<'de> Deserializer<'de> for &mut Reader<'_> {
                 return visitor
                     .visit_newtype_struct(SeqAccessDeserializer::new(self.entries(None)));
             }
+            ("InputEntry", first) if first != Some(b'{') => return self.deserialize_seq(visitor),
             (_, None) | ("TypeName", Some(b'"')) | ("NodeEntry", Some(b'{')) => None,
             ("TypeName", _) => Some("the name of a type, such as `\"number\"`"),
             ("NodeEntry", _) => Some("a node, such as `{ \"type\": \"log\", \"value\": 1 }`"),

@@ -53,7 +53,15 @@ fn contexts(catalog: &mut Catalog, context: &mut Context) {
 fn inputs(catalog: &mut Catalog, context: &mut Context) {
     const MOST: usize = 1024;
     let diagnostics = &mut *context.diagnostics;
-    for (name, keys) in context.game.inputs.sorted() {
+    for (name, entry) in context.game.inputs.sorted() {
+        let (keys, saved_as) = entry.parts();
+        super::saved::add(
+            &mut catalog.saved.inputs,
+            (),
+            name,
+            super::saved::written(saved_as),
+            diagnostics,
+        );
         if catalog.inputs.len() == MOST {
             diagnostics.error(name.span, format!("a game has at most {MOST} named inputs"));
         }
