@@ -19,6 +19,8 @@ macro_rules! sections {
             Animation animations: AnimationEntry => Names<usize, Animation>, "animation";
             /// Paths that an object can move along, with tags on the way.
             Timeline timelines: TimelineEntry => Names<usize, Timeline>, "timeline";
+            /// Styles of particles, for bursts and streams.
+            Particles particles: ParticlesEntry => Names<usize, ParticleStyle>, "particle style";
             /// Sounds, from files or from notes.
             Sound sounds: SoundEntry => Names<usize, Sound>, "sound";
             /// Fonts that text can be drawn in.

@@ -117,11 +117,11 @@ impl Play {
         self.machine.begin_chore(Chore::Upkeep);
         self.follow_player();
         self.apply_scene_changes(self.steps());
-        let world = &mut self.machine.state.world;
-        world.camera.position = world.view().next_camera_position();
+        self.machine.state.world.advance_camera();
         self.machine.begin_chore(Chore::Following);
         self.follow();
         self.machine.begin_chore(Chore::Upkeep);
+        self.machine.state.world.advance_particles();
         self.machine.store_saved_variables(&self.program);
         self.machine.state.sweep();
         self.machine.observe(|it| it.meter_end_of_step());

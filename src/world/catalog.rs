@@ -3,7 +3,10 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{Animation, Element, GridShape, Property, Scope, Store, Table, Timeline, Transform};
+use super::{
+    Animation, Element, GridShape, ParticleStyle, Property, Scope, Store, Table, Timeline,
+    Transform,
+};
 use crate::base::arithmetic::Numbers;
 use crate::base::tiles::{Tilemap, Tileset};
 use crate::base::words::{quoted, suggestion};
@@ -100,6 +103,7 @@ pub struct Screen {
     pub size: [u32; 2],
     pub background: Color,
     pub is_pixel_art: bool,
+    pub sorts_by_y: bool,
     pub starts_fullscreen: bool,
 }
 
@@ -163,6 +167,7 @@ impl Default for Screen {
             size: [960, 720],
             background: Color::BLACK,
             is_pixel_art: false,
+            sorts_by_y: false,
             starts_fullscreen: false,
         }
     }

@@ -6,7 +6,7 @@ use super::draw_tiles::TilemapView;
 use super::pixel_art::add_snapped;
 use super::{Screen, Shape, Transform};
 use crate::base::tiles::Flips;
-use crate::base::vectors::{Vector, minus, plus, rotated};
+use crate::base::vectors::{Vector, minus, plus, rotated, times};
 use crate::base::{Color, Picture, Region};
 use crate::content::fonts::TextBlock;
 
@@ -60,12 +60,27 @@ pub enum Figure<'a> {
 /// How the world, or the screen layer, is seen in one frame.
 #[derive(Clone, Copy)]
 pub(super) struct Sight {
-    /// What takes a position to the screen.
+    /// What takes a position to the screen, once the sum is multiplied by `zoom`.
     pub scroll: Vector,
-    /// The part of the screen that it is seen in.
+    /// The part of the screen that it is seen in, divided by `zoom`.
     pub view: Region,
+    pub zoom: f64,
     pub has_parallax: bool,
     pub is_pixel_art: bool,
+}
+
+impl Sight {
+    /// Adds a figure as the screen shows it. Only what lies in `view` matters.
+    pub fn add<'a>(&self, mut figure: Figure<'a>, view: Region, figures: &mut Vec<Figure<'a>>) {
+        if self.zoom != 1.0 {
+            figure.magnify(self.zoom);
+        }
+        if self.is_pixel_art {
+            add_snapped(figure, view.scaled(self.zoom, self.zoom), figures)
+        } else {
+            figures.push(figure)
+        }
+    }
 }
 
 impl Figure<'_> {
@@ -79,6 +94,25 @@ impl Figure<'_> {
                 [area.x, area.y] = plus([area.x, area.y], by)
             }
             Self::Text { center, .. } | Self::Turned { center, .. } => *center = plus(*center, by),
+        }
+    }
+
+    /// Scales it about the screen's top left corner.
+    fn magnify(&mut self, zoom: f64) {
+        match self {
+            Self::Shape { area, radii, border_width, .. } => {
+                (*area, *radii) = (area.scaled(zoom, zoom), times(*radii, zoom));
+                *border_width *= zoom;
+            }
+            Self::Sprite { area, .. } | Self::Cells { area, .. } => *area = area.scaled(zoom, zoom),
+            Self::Text { center, block, .. } => {
+                *center = times(*center, zoom);
+                let zoom = zoom.min(Transform::LARGEST_TEXT / f64::from(block.size)) as f32;
+                (block.size, block.width) = (block.size * zoom, block.width * zoom);
+            }
+            Self::Turned { center, bounds, .. } => {
+                (*center, *bounds) = (times(*center, zoom), bounds.scaled(zoom, zoom))
+            }
         }
     }
 
@@ -142,24 +176,26 @@ impl Transform {
             && (self.shape != Shape::Ellipse || across * across + down * down <= 1.0)
     }
 
-    /// Adds the figures that may be seen, when its object's clock reads `steps`.
-    pub(super) fn draw<'a>(
-        &'a self,
-        Sight { scroll, view, has_parallax, is_pixel_art }: Sight,
-        steps: u64,
-        figures: &mut Vec<Figure<'a>>,
-    ) {
-        let center = plus(self.position, scroll);
-        let add = |figure, view, figures: &mut Vec<_>| {
-            if is_pixel_art { add_snapped(figure, view, figures) } else { figures.push(figure) }
-        };
-        if let Some(tilemap) = &self.tilemap {
-            let Self { color, opacity, .. } = *self;
-            TilemapView { tilemap, corner: center, view, has_parallax, steps, color, opacity }
-                .draw(|figure| add(figure, view, figures));
-        }
+    /// Its tiles, when its object's clock reads `steps`.
+    pub(super) fn tiles(&self, sight: &Sight, steps: u64) -> Option<TilemapView<'_>> {
+        let (Self { color, opacity, .. }, Sight { view, has_parallax, .. }) = (self, *sight);
+        let (tilemap, corner) = (self.tilemap.as_deref()?, plus(self.position, sight.scroll));
+        Some(TilemapView {
+            tilemap,
+            corner,
+            view,
+            has_parallax,
+            steps,
+            color: *color,
+            opacity: *opacity,
+        })
+    }
+
+    /// Adds the figures that may be seen, other than its tiles.
+    pub(super) fn draw<'a>(&'a self, sight: &Sight, figures: &mut Vec<Figure<'a>>) {
+        let (center, view) = (plus(self.position, sight.scroll), sight.view);
         if !self.is_turned() {
-            return self.draw_upright(center, view, |figure| add(figure, view, figures));
+            return self.draw_upright(center, view, |figure| sight.add(figure, view, figures));
         }
         let [cosine, sine] = rotated([1.0, 0.0], -self.rotation);
         let turned_back = |[x, y]: Vector| [x * cosine - y * sine, x * sine + y * cosine];
@@ -170,7 +206,7 @@ impl Transform {
             plus(across, down),
         );
         let first = figures.len();
-        self.draw_upright(center, view, |figure| add(figure, view, figures));
+        self.draw_upright(center, view, |figure| sight.add(figure, view, figures));
         let reach = self.text_block().map_or([0.0; 2], |block| block.bounds().reach());
         let size = self.scaled_size([0.0; 2]);
         let bounds =
@@ -178,7 +214,9 @@ impl Transform {
         let (degrees, count) = (self.rotation, figures.len() - first);
         match bounds.intersection(view).filter(|_| count > 0) {
             Some(bounds) => {
-                figures.insert(first, Figure::Turned { center, degrees, bounds, count })
+                let mut turned = Figure::Turned { center, degrees, bounds, count };
+                turned.magnify(sight.zoom);
+                figures.insert(first, turned)
             }
             None => figures.truncate(first),
         }

@@ -22,7 +22,8 @@ pub(super) struct TilemapView<'a> {
 }
 
 impl<'a> TilemapView<'a> {
-    pub fn draw(&self, mut add: impl FnMut(Figure<'a>)) {
+    /// Gives each figure, and for a tall tile how far below `corner` it stands.
+    pub fn draw(&self, mut add: impl FnMut(Figure<'a>, Option<f64>)) {
         let from_origin =
             minus(self.view.center(), plus(self.corner, self.tilemap.parallax_origin));
         for layer in self.tilemap.layers() {
@@ -34,7 +35,8 @@ impl<'a> TilemapView<'a> {
             }
             match &layer.image {
                 Some((picture, repeats)) => {
-                    self.image(picture, *repeats, corner, self.tint(Color::WHITE, layer), &mut add)
+                    let tint = self.tint(Color::WHITE, layer);
+                    self.image(picture, *repeats, corner, tint, |figure| add(figure, None))
                 }
                 None => self.tiles(layer, corner, &mut add),
             }
@@ -45,7 +47,7 @@ impl<'a> TilemapView<'a> {
         own.tinted(style.tint).tinted(self.color).faded(self.opacity.min(1.0) * style.opacity)
     }
 
-    fn tiles(&self, layer: &Layer, corner: Vector, mut add: impl FnMut(Figure<'a>)) {
+    fn tiles(&self, layer: &Layer, corner: Vector, mut add: impl FnMut(Figure<'a>, Option<f64>)) {
         let Self { tilemap, view, .. } = *self;
         let (tileset, cell @ [width, height]) = (&*tilemap.tileset, tilemap.tileset.size);
         let (start, size) = (minus([view.x, view.y], corner), [view.width, view.height]);
@@ -61,21 +63,27 @@ impl<'a> TilemapView<'a> {
             };
             let [x, y] = [0, 1].map(|axis| corner[axis] + at[axis] as f64 * cell[axis]);
             let (tint, flips) = (self.tint(tile.color, layer), tile.flips());
-            let image = tileset.look(tile).image_at(millisecond);
+            let look = tileset.look(tile);
+            let foot = (look.storey > 0)
+                .then(|| layer.style.offset[1] + (at[1] + i64::from(look.storey)) as f64 * height);
+            let image = look.image_at(millisecond);
             let area = image.map_or(Region { x: 0.0, y: 0.0, width, height }, |image| {
                 tileset.legend(tile).area(image.source, cell, flips)
             });
             let area = Region { x: x + area.x, y: y + area.y, ..area };
             match image {
                 _ if !area.overlaps(view) => {}
-                Some(image) => add(Figure::Sprite {
-                    area,
-                    picture: &image.picture,
-                    source: image.source,
-                    flips,
-                    tint,
-                }),
-                None => add(Figure::plain(area, tint)),
+                Some(image) => add(
+                    Figure::Sprite {
+                        area,
+                        picture: &image.picture,
+                        source: image.source,
+                        flips,
+                        tint,
+                    },
+                    foot,
+                ),
+                None => add(Figure::plain(area, tint), foot),
             }
         }
     }

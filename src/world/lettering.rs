@@ -11,7 +11,7 @@ impl Catalog {
 }
 
 impl Transform {
-    const LARGEST_TEXT: f64 = 512.0;
+    pub(super) const LARGEST_TEXT: f64 = 512.0;
 
     pub fn text_block(&self) -> Option<TextBlock> {
         let size = (self.text_size * self.even_scale()).min(Self::LARGEST_TEXT) as f32;

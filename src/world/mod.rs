@@ -18,6 +18,7 @@ mod input;
 mod lettering;
 mod memory;
 mod objects;
+mod particles;
 mod pixel_art;
 mod print;
 pub mod public_value;
@@ -51,6 +52,7 @@ pub use grid::{Element, ElementSet, Grid, GridShape, Spot, Stroke, Sweep, Turn, 
 pub use input::{Capture, ChosenPicture, HeldKey, Input, Keyboard, Pointer, SaveEvent};
 pub use memory::Census;
 pub use objects::{Object, Objects, Status};
+pub use particles::{ParticleStyle, Particles};
 pub use print::Printer;
 pub use reload::Carrier;
 pub use rng::Rng;
@@ -85,6 +87,7 @@ pub struct World {
     pub objects: Objects,
     pub scenes: Scenes,
     pub camera: Camera,
+    pub particles: Particles,
     pub space: Space,
     pub tables: Vec<Table>,
     pub grid: Grid,
@@ -152,6 +155,7 @@ impl World {
                 ..Scenes::default()
             },
             camera: Camera::default(),
+            particles: Particles::default(),
             space: Space::default(),
             tables: catalog.tables.iter().map(|(_, table)| table.start.clone()).collect(),
             grid: Grid::new(&catalog.grid),
@@ -249,8 +253,8 @@ impl World {
 
     #[inline]
     pub fn view(&self) -> SceneView<'_> {
-        let Self { catalog, scenes, objects, camera, grid, .. } = self;
-        SceneView { catalog, scenes, objects, camera, grid, step: self.step }
+        let Self { catalog, scenes, objects, camera, particles, grid, .. } = self;
+        SceneView { catalog, scenes, objects, camera, particles, grid, step: self.step }
     }
 
     pub fn saving(&mut self) -> saves::Saving<'_> {

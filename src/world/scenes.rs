@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::objects::Object;
-use super::{Camera, Catalog, Grid, Objects, Role};
+use super::{Camera, Catalog, Grid, Objects, Particles, Role};
 use crate::base::{Id, ObjectId, PlacementId, Region};
 
 /// What an object comes into play with.
@@ -100,6 +100,7 @@ pub struct SceneView<'a> {
     pub(super) scenes: &'a Scenes,
     pub(super) objects: &'a Objects,
     pub(super) camera: &'a Camera,
+    pub(super) particles: &'a Particles,
     pub(super) grid: &'a Grid,
     pub(super) step: u64,
 }
@@ -147,16 +148,19 @@ impl SceneView<'_> {
         }
     }
 
-    pub fn due_presence(&self, object: &Object) -> Presence {
-        let is_here = match object.scope {
+    pub(super) fn has_in_play(&self, scope: Scope) -> bool {
+        match scope {
             Scope::Always => true,
             Scope::Map => self.scenes.shows_map(self.catalog),
             Scope::Within(place) => {
                 [self.scenes.scene, self.shown_location()].contains(&Some(place))
             }
-        };
+        }
+    }
+
+    pub fn due_presence(&self, object: &Object) -> Presence {
         match &object.transform {
-            _ if !is_here => Presence::Away,
+            _ if !self.has_in_play(object.scope) => Presence::Away,
             transform if !transform.active => Presence::Inactive,
             transform if transform.pausable && self.scenes.is_paused => Presence::Paused,
             _ => Presence::Running,

@@ -4,13 +4,13 @@ use std::ops::Range;
 
 use super::draw::Sight;
 use super::{Drawing, Figure, Object, Presence, SceneView};
-use crate::base::vectors::minus;
+use crate::base::vectors::plus;
 use crate::base::{ObjectId, Region};
 
 /// What one frame's drawing leaves for the next, which is quicker for it but no different.
 #[derive(Default)]
 pub struct DrawingOrder {
-    /// The shown objects from back to front, by their places in the order of slots. While that is
+    /// The runs of figures from back to front, by the order that they were made in. While that is
     /// still right, a single pass checks it.
     stacked: Vec<u32>,
     /// How many figures to make room for.
@@ -23,7 +23,7 @@ impl DrawingOrder {
         self.stacked.retain(|&at| at < count);
         self.stacked.extend(self.stacked.len() as u32..count);
         // The stable sort is the one that makes use of runs that are in order.
-        self.stacked.sort_by_key(|&at| shown[at as usize].0);
+        self.stacked.sort_by_key(|&at| (shown[at as usize].0, at));
         &self.stacked
     }
 }
@@ -35,35 +35,70 @@ impl<'a> SceneView<'a> {
 
     /// The same, for one frame after another.
     pub fn drawing_after(&self, order: &mut DrawingOrder) -> Drawing<'a> {
-        let (screen, window, scroll) = (self.catalog.screen, self.window(), self.scroll());
-        let (is_pixel_art, has_parallax) = (screen.is_pixel_art, self.camera.position.is_some());
-        let world = Sight { scroll, view: window, has_parallax, is_pixel_art };
-        let screen_layer =
-            Sight { scroll: [0.0; 2], view: screen.area(), has_parallax: false, is_pixel_art };
+        let (screen, window, zoom) = (self.catalog.screen, self.window(), self.camera.zoom());
+        let world = Sight {
+            scroll: plus(self.scroll(), self.shake()).map(|along| along / zoom),
+            view: window.scaled(zoom.recip(), zoom.recip()),
+            zoom,
+            has_parallax: self.camera.position.is_some(),
+            is_pixel_art: screen.is_pixel_art,
+        };
+        let screen_layer = Sight {
+            scroll: [0.0; 2],
+            view: screen.area(),
+            zoom: 1.0,
+            has_parallax: false,
+            ..world
+        };
+        let sight = |scrolls| if scrolls { &world } else { &screen_layer };
         let mut figures = Vec::with_capacity(order.figures);
-        let mut shown = Vec::with_capacity(order.figures);
+        let mut shown = Runs(Vec::with_capacity(order.figures));
         // Figures are made in the order of slots and stacked afterwards, since reading transforms in
         // the order of depth would miss the cache at each.
         for object in self.objects.iter().filter(|object| object.presence != Presence::Away) {
-            let (transform, first) = (&object.transform, figures.len());
-            if transform.shows() {
-                let sight = if transform.scrolls { world } else { screen_layer };
-                transform.draw(sight, object.time(self.step), &mut figures);
+            let (transform, sight) = (&object.transform, sight(object.transform.scrolls));
+            if !transform.shows() || !self.is_visible(object) {
+                continue;
             }
-            if figures.len() > first {
-                shown.push((Stacking::of(object), first..figures.len()));
+            if let Some(tiles) = transform.tiles(sight, object.time(self.step)) {
+                let flat = self.stacking(object);
+                tiles.draw(|figure, foot| {
+                    sight.add(figure, sight.view, &mut figures);
+                    shown.reach(figures.len(), || {
+                        match foot.filter(|_| self.sorts_by_y(transform.scrolls)) {
+                            Some(foot) => {
+                                let y = transform.position[1] + foot;
+                                Stacking::new(true, transform.depth, y, [0, object.serial])
+                            }
+                            None => flat,
+                        }
+                    });
+                });
             }
+            transform.draw(sight, &mut figures);
+            shown.reach(figures.len(), || self.stacking(object));
+        }
+        for burst in &self.particles.bursts {
+            let (style, sight) = (&self.catalog.particles[burst.style], sight(burst.scrolls));
+            burst.draw(style, sight.scroll, sight.view, |it| {
+                sight.add(it, sight.view, &mut figures)
+            });
+            let is_sorted = style.sorts_by_y && self.sorts_by_y(burst.scrolls);
+            let y = if is_sorted { burst.position[1] } else { f64::INFINITY };
+            let depth = style.depth.unwrap_or(burst.depth);
+            shown.reach(figures.len(), || Stacking::new(burst.scrolls, depth, y, [u64::MAX; 2]));
         }
         if window != screen.area() {
             let Region { width, height, .. } = screen.area();
             let (right, bottom) = (window.x + window.width, window.y + window.height);
             let bars =
                 [[window.x - width, 0.0], [right, 0.0], [0.0, window.y - height], [0.0, bottom]];
-            shown.push((Stacking::BETWEEN_LAYERS, figures.len()..figures.len() + bars.len()));
             figures.extend(
                 bars.map(|[x, y]| Figure::plain(Region { x, y, width, height }, screen.background)),
             );
+            shown.reach(figures.len(), || Stacking::BETWEEN_LAYERS);
         }
+        let Runs(shown) = shown;
         if !shown.is_sorted_by_key(|&(stacking, _)| stacking) {
             let unstacked = figures;
             figures = Vec::with_capacity(unstacked.len());
@@ -84,33 +119,73 @@ impl<'a> SceneView<'a> {
     ) -> Option<ObjectId> {
         let window = self.window();
         let is_in_window = window == self.catalog.screen.area() || window.contains(point);
-        let in_world = is_in_window.then(|| minus(point, self.scroll()));
-        let is_hit = |Object { transform, .. }: &Object| {
+        let in_world = is_in_window.then(|| self.screen_to_world(point));
+        let is_hit = |object @ Object { transform, .. }: &Object| {
             let point = if transform.scrolls { in_world } else { Some(point) };
-            transform.visible && point.is_some_and(|point| transform.covers(point))
+            self.is_visible(object) && point.is_some_and(|point| transform.covers(point))
         };
         candidates
             .filter(|&id| self.objects.exists(id))
             .map(|id| (id, &self.objects[id]))
             .filter(|(_, object)| is_hit(object))
-            .max_by_key(|(_, object)| Stacking::of(object))
+            .max_by_key(|(_, object)| self.stacking(object))
             .map(|(id, _)| id)
+    }
+
+    pub(super) fn is_visible(&self, object: &Object) -> bool {
+        object.transform.visible
+    }
+
+    /// The screen layer never does.
+    fn sorts_by_y(&self, scrolls: bool) -> bool {
+        scrolls && self.catalog.screen.sorts_by_y
+    }
+
+    fn stacking(&self, object: &Object) -> Stacking {
+        let Object { transform, serial, .. } = object;
+        // A tilemap is the ground, wherever its corner is.
+        let (y, ties) = if self.sorts_by_y(transform.scrolls) && transform.tilemap.is_none() {
+            let leader = object;
+            (leader.transform.position[1], [leader.serial + 1, *serial])
+        } else {
+            (f64::NEG_INFINITY, [0, *serial])
+        };
+        Stacking::new(transform.scrolls, transform.depth, y, ties)
     }
 }
 
-/// The greater is in front. From its highest bit: the screen layer, 64 bits of depth, and the serial.
+/// Runs of figures, each of which is stacked as one.
+struct Runs(Vec<(Stacking, Range<usize>)>);
+
+impl Runs {
+    /// Takes in the figures from the end of the last run up to `end`, if there are any.
+    fn reach(&mut self, end: usize, stacking: impl FnOnce() -> Stacking) {
+        let start = self.0.last().map_or(0, |(_, run)| run.end);
+        if start < end {
+            match (stacking(), self.0.last_mut()) {
+                (stacking, Some((last, run))) if stacking == *last => run.end = end,
+                (stacking, _) => self.0.push((stacking, start..end)),
+            }
+        }
+    }
+}
+
+/// The greater is in front. From its highest bit: the screen layer, 64 bits of depth and 63 of y. Serials
+/// break ties.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Stacking(u128);
+struct Stacking(u128, [u64; 2]);
 
 impl Stacking {
     /// In front of the whole world, and behind the whole screen layer.
-    const BETWEEN_LAYERS: Self = Self(1 << 127);
+    const BETWEEN_LAYERS: Self = Self(1 << 127, [0; 2]);
 
-    fn of(Object { transform, serial, .. }: &Object) -> Self {
-        // Adding 0 turns -0 into 0, and every NaN counts as one depth whatever its bits.
-        let depth = transform.depth.max(f64::NEG_INFINITY) + 0.0;
-        let rank = if depth < 0.0 { !depth.to_bits() } else { depth.to_bits() | 1 << 63 };
-        Self(u128::from(!transform.scrolls) << 127 | u128::from(rank) << 63 | u128::from(*serial))
+    fn new(scrolls: bool, depth: f64, y: f64, ties: [u64; 2]) -> Self {
+        let [depth, y] = [depth, y].map(|number| {
+            // Adding 0 turns -0 into 0, and every NaN counts as one number whatever its bits.
+            let number = number.max(f64::NEG_INFINITY) + 0.0;
+            u128::from(if number < 0.0 { !number.to_bits() } else { number.to_bits() | 1 << 63 })
+        });
+        Self(u128::from(!scrolls) << 127 | depth << 63 | y >> 1, ties)
     }
 }
 
@@ -122,7 +197,7 @@ mod tests {
     fn the_last_order_makes_no_difference() {
         let mut order = DrawingOrder::default();
         let mut sorted = |keys: &[u128]| {
-            let shown: Vec<_> = keys.iter().map(|&key| (Stacking(key), 0..0)).collect();
+            let shown: Vec<_> = keys.iter().map(|&key| (Stacking(key, [0; 2]), 0..0)).collect();
             order.sort(&shown).to_vec()
         };
         assert_eq!(sorted(&[30, 10, 20]), [1, 2, 0]);

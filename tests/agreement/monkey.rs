@@ -115,6 +115,6 @@ impl Monkey {
         let transform =
             &self.dice.pick_if(&shown, |object| object.kind.0 == kind).unwrap().transform;
         let within = transform.size.map(|side| side * (self.dice.below(101) as f64 / 100.0 - 0.5));
-        plus(plus(transform.position, within), world.view().scroll_of(transform))
+        world.view().to_screen(transform, plus(transform.position, within))
     }
 }

@@ -9,6 +9,7 @@ mod embed;
 mod fonts;
 mod hover;
 mod language;
+mod looks;
 mod overlaps;
 mod pictures;
 mod puzzle;

@@ -19,6 +19,8 @@ pub struct TileLook {
     pub animation: Vec<(TileImage, u64)>,
     pub color: Color,
     pub blocks: u8,
+    /// 0 if it lies flat, 1 if it stands on the bottom of its cell, 2 on that of the cell below, and so on.
+    pub storey: u8,
     pub ty: Text,
 }
 
@@ -80,7 +82,7 @@ impl TileLook {
 
     pub fn empty(id: u32) -> Self {
         let (animation, ty) = Default::default();
-        Self { id, image: None, animation, color: Color::CLEAR, blocks: 0, ty }
+        Self { id, image: None, animation, color: Color::CLEAR, blocks: 0, storey: 0, ty }
     }
 
     pub fn image_at(&self, millisecond: u64) -> Option<&TileImage> {

@@ -117,6 +117,8 @@ pub struct ScreenEntry {
     pub background: Option<Spanned<String>>,
     /// Whether everything is drawn on whole pixels with hard edges, and scaled by whole numbers with no blur.
     pub pixel_art: Option<bool>,
+    /// Whether, among objects and `tall` tiles of one depth, those lower in the world are in front.
+    pub sort_by_y: Option<bool>,
     /// Whether the game fills the display when it starts.
     pub fullscreen: Option<bool>,
 }

@@ -12,6 +12,7 @@ pub mod json;
 pub mod library;
 mod media;
 mod names;
+mod particles;
 mod read;
 mod script;
 pub mod sheet;
@@ -29,6 +30,7 @@ pub use graph::*;
 pub use json::{Json, MAX_WEIGHT, Named, Spanned, parse_json, to_strict_json};
 pub use media::*;
 pub use names::{LONGEST_NAME, check_length};
+pub use particles::{ParticleShape, ParticlesEntry};
 #[cfg(feature = "cli")]
 pub use read::Room;
 pub use read::{

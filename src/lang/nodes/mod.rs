@@ -23,6 +23,7 @@ mod motion;
 mod named_inputs;
 mod numbers;
 mod objects;
+mod particles;
 mod pictures;
 mod random;
 mod saves;
@@ -84,6 +85,7 @@ pub fn built_in() -> Arc<Registry> {
             ("Objects", objects::nodes()),
             ("Looks", looks::nodes()),
             ("Animation", animations::nodes()),
+            ("Particles", particles::nodes()),
             ("Motion and overlaps", all(motion::nodes(), Node::reading_places)),
             ("Tiles", all(tiles::nodes(), Node::reading_places)),
             ("Scenes and locations", scenes::nodes()),

@@ -18,6 +18,7 @@ pub fn arrange_game(file: &mut Entry) {
             "variables" => declarations(part),
             "structures" => part.entries().iter_mut().for_each(declarations),
             "sprites" => part.entries().iter_mut().for_each(order::<SpriteEntry>),
+            "particles" => tall(part).for_each(order::<ParticlesEntry>),
             "tables" => tall(part).for_each(table),
             "timelines" => tall(part)
                 .flat_map(|it| tall_part::<TimelineEntry>(it, "keys"))

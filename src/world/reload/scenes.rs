@@ -32,6 +32,7 @@ impl Carrier<'_> {
         );
         let target = old.camera.target.and_then(|target| self.survivor(target));
         self.new.camera = Camera { target, ..old.camera };
+        self.new.particles = old.particles.carried(&old.catalog, &catalog, |id| self.survivor(id));
         let scenes = &mut self.new.scenes;
         (scenes.scene, scenes.location) = places;
         (scenes.is_paused, scenes.has_quit, scenes.is_unsettled) =

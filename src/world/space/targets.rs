@@ -87,7 +87,7 @@ impl Targets {
         targets.catch_up(objects);
 
         targets.near.clear();
-        let in_world = minus(point, view.scroll());
+        let in_world = view.screen_to_world(point);
         for spot in [point].into_iter().chain((in_world != point).then_some(in_world)) {
             targets.near.extend(targets.index.find([spot; 2], None, &mut search).1);
         }

@@ -254,7 +254,7 @@ macro_rules! topics {
 
 topics!(
     values, flow, time, objects, input, errors, cells, blocks, lists, canvases, dialogs, kwyll,
-    scenes, motion, collisions, maps, functions
+    scenes, motion, collisions, maps, functions, camera
 );
 
 #[test]

@@ -29,6 +29,8 @@ pub struct TilesetEntry {
     pub sprite: Option<Spanned<String>>,
     /// The width and height of a tile; those of the sprite's frames if left out.
     pub size: Option<Spanned<[u64; 2]>>,
+    /// If false, frames keep their own size, and reach up and right from the bottom left corner of their cells.
+    pub stretch: Option<bool>,
     /// The tile that each character stands for. A space and `.` are empty, unless they are here.
     #[serde(default)]
     pub legend: Named<TileEntry>,
@@ -43,9 +45,33 @@ pub struct TileEntry {
     pub color: Option<Spanned<String>>,
     /// The sides that stop what moves: `true` for all, or some of `top`, `bottom`, `left` and `right`.
     pub blocks: Option<Spanned<Json>>,
+    /// With `sort_by_y`, it sorts with objects: `true` by the bottom of its cell, 2 by that of the cell below, and so on.
+    #[schemars(with = "Option<Tall>")]
+    pub tall: Option<Spanned<Json>>,
     /// Any word, such as `lava`. `on_tile` fires for a tile that has one.
     #[serde(rename = "type")]
     pub ty: Option<Spanned<String>>,
+}
+
+#[derive(JsonSchema)]
+#[schemars(untagged, inline)]
+#[expect(dead_code, reason = "it only describes the schema")]
+enum Tall {
+    Stands(bool),
+    Storey(u8),
+}
+
+impl TileEntry {
+    pub const TALL_EXPECTED: &str = "`tall` is `true`, `false` or a whole number from 0 to 255";
+
+    /// The [storey](crate::base::tiles::TileLook::storey) that a value of `tall` stands for.
+    pub fn storey(tall: &Json) -> Option<u8> {
+        match *tall {
+            Json::Boolean(is_tall) => Some(is_tall.into()),
+            Json::Number(storey) => Some(storey as u8).filter(|&whole| f64::from(whole) == storey),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]

@@ -8,6 +8,7 @@ mod fonts;
 mod grid;
 mod layout;
 mod objects;
+mod particles;
 mod saved;
 mod sections;
 mod settings;

@@ -4,6 +4,7 @@
 use super::Context;
 use super::animations::{animations, timelines};
 use super::fonts::fonts;
+use super::particles::particles;
 use super::sounds::sounds;
 use super::sprites::sprites;
 use super::tiles::{tilemaps, tilesets};

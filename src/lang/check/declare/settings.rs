@@ -55,10 +55,11 @@ fn limits(entry: &LimitsEntry, diagnostics: &mut Diagnostics) -> Limits {
 
 fn screen(entry: Option<&ScreenEntry>, diagnostics: &mut Diagnostics) -> Screen {
     let mut screen = Screen::default();
-    let Some(ScreenEntry { size, background, pixel_art, fullscreen }) = entry else {
+    let Some(ScreenEntry { size, background, pixel_art, sort_by_y, fullscreen }) = entry else {
         return screen;
     };
     screen.is_pixel_art = pixel_art.unwrap_or(false);
+    screen.sorts_by_y = sort_by_y.unwrap_or(false);
     screen.starts_fullscreen = fullscreen.unwrap_or(false);
     match size {
         Some(size) if size.iter().all(|side| (1..=LONGEST_SCREEN_SIDE).contains(side)) => {

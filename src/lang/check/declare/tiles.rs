@@ -13,7 +13,7 @@ use crate::base::tiles::{
 };
 use crate::base::words::{count, grouped, quoted};
 use crate::base::{Access, Color, Diagnostics, Span, SymbolKind};
-use crate::content::format::{Json, Spanned, TilemapEntry, TilesetEntry};
+use crate::content::format::{Json, Spanned, TileEntry, TilemapEntry, TilesetEntry};
 use crate::world::Catalog;
 
 const MOST_IN_LEGEND: usize = 4096;
@@ -98,12 +98,21 @@ fn tileset(
             animation: Vec::new(),
             color: tile.color.as_ref().map_or(plain, |written| color(written, diagnostics)),
             blocks: tile.blocks.as_ref().map_or(0, |written| sides(written, diagnostics)),
+            storey: tile.tall.as_ref().map_or(0, |written| storey(written, diagnostics)),
             ty: tile.ty.as_ref().map_or("", |ty| ty).into(),
         };
         legend.insert(character, look);
     }
-    let legend = Legend::new(legend.into_values().collect(), Fit::Stretch, [0.0; 2]);
+    let fit = if entry.stretch == Some(false) { Fit::Natural } else { Fit::Stretch };
+    let legend = Legend::new(legend.into_values().collect(), fit, [0.0; 2]);
     Tileset::new(size, vec![(None, Arc::new(legend))])
+}
+
+fn storey(written: &Spanned<Json>, diagnostics: &mut Diagnostics) -> u8 {
+    TileEntry::storey(written).unwrap_or_else(|| {
+        diagnostics.error_once(written.span, TileEntry::TALL_EXPECTED);
+        0
+    })
 }
 
 fn sides(written: &Spanned<Json>, diagnostics: &mut Diagnostics) -> u8 {

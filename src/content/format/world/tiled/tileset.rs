@@ -11,7 +11,7 @@ use crate::base::tiles::{ALL_SIDES, Fit, Flips, SIDES};
 use crate::base::vectors::Vector;
 use crate::base::words::{quoted, suggestion};
 use crate::base::{Color, Span};
-use crate::content::format::{Json, Spanned};
+use crate::content::format::{Json, Spanned, TileEntry};
 
 const MOST_TILESETS: usize = 1000;
 const LONGEST_SIDE: u32 = 8192;
@@ -38,12 +38,13 @@ pub struct Tile {
     pub span: Span,
     pub class: Option<Spanned<String>>,
     pub blocks: u8,
+    pub storey: u8,
     pub image: Option<Image>,
     /// Where it starts in its own image, and its size if that is not the image's.
     pub crop: ([u32; 2], [Option<u32>; 2]),
     /// The ID of each frame's tile, and its milliseconds.
     pub animation: Vec<(Spanned<u32>, u32)>,
-    /// All but `blocks`, for the objects that show it.
+    /// All but `blocks` and `tall`, for the objects that show it.
     pub(super) properties: Vec<Property>,
     /// The bytes of its XML.
     pub(super) length: u32,
@@ -147,6 +148,11 @@ impl Reader<'_> {
         for property in properties.extract_if(.., |it| it.name.value == "blocks") {
             blocks = sides(&property.value)?;
         }
+        let mut storey = 0;
+        for Property { value, .. } in properties.extract_if(.., |it| it.name.value == "tall") {
+            storey = TileEntry::storey(&value)
+                .ok_or_else(|| refusal(value.span, TileEntry::TALL_EXPECTED, None))?;
+        }
         self.usage.note_tile_properties(&properties);
         let frame = |frame: &Element| {
             let value = frame.whole("tileid")?.ok_or_else(|| frame.lacks("tileid"))?;
@@ -159,6 +165,7 @@ impl Reader<'_> {
             span: element.span,
             class: class(element),
             blocks,
+            storey,
             image: image(path, element)?,
             crop: (corner, [element.whole("width")?, element.whole("height")?]),
             animation: frames.map(frame).collect::<Reading<_>>()?,

@@ -43,7 +43,8 @@ impl Reader<'_> {
     pub(super) fn pass_over_properties(&mut self, owner: &Element) -> Reading<()> {
         for Property { name, .. } in properties(owner)? {
             let message = format!("the custom property {} is not used", quoted(&name));
-            let help = "only those of objects are read, and `blocks` on the tiles of a tileset";
+            let help =
+                "only those of objects are read, and `blocks` and `tall` on the tiles of a tileset";
             self.pass_over(name.span, message, help);
         }
         Ok(())
@@ -91,8 +92,9 @@ impl Reader<'_> {
         }
         for (name, span) in std::mem::take(&mut self.usage.tile_properties) {
             if !self.usage.inherited.contains(&name) {
-                let help = match nearest(&name, ["blocks"]) {
-                    Some(_) => "did you mean `blocks`?",
+                let help = match nearest(&name, ["blocks", "tall"]) {
+                    Some("blocks") => "did you mean `blocks`?",
+                    Some(_) => "did you mean `tall`?",
                     None => "graphs can read a tile's class, and its custom property `blocks`",
                 };
                 let message = format!("the custom property {} is not used", quoted(&name));

@@ -120,6 +120,7 @@ fn looks(tileset: &Tileset, images: &BTreeMap<u32, TileImage>) -> Reading<Vec<Ti
             TileLook { image: Some(image.clone()), color: Color::WHITE, ..TileLook::empty(id) };
         let Some(tile) = tileset.tiles.get(&id) else { return Ok(look) };
         (look.blocks, look.ty) = (tile.blocks, tile.class.as_ref().map_or("", |it| it).into());
+        look.storey = tile.storey;
         let mut end = 0;
         for (frame, milliseconds) in &tile.animation {
             let image = images.get(frame).ok_or_else(|| {
