@@ -157,12 +157,13 @@ impl SceneView<'_> {
         let transform = &self.objects.get(id)?.transform;
         let zoom = if transform.scrolls { self.camera.zoom() } else { 1.0 };
         let size = times(transform.scaled_size([0.0; 2]), zoom);
-        Some(Region::around(self.to_screen(transform, transform.position), size))
+        Some(Region::around(self.to_screen(transform, transform.middle()), size))
     }
 
+    /// Where its middle is.
     pub fn position_on_screen(&self, id: ObjectId) -> Option<Vector> {
         let transform = &self.objects.get(id)?.transform;
-        Some(self.to_screen(transform, transform.position))
+        Some(self.to_screen(transform, transform.middle()))
     }
 
     /// The camera's position once it has moved toward its target, if that is here.

@@ -128,7 +128,7 @@ impl Transform {
     pub(super) const LONGEST_HIT_TEXT: usize = 256;
 
     pub fn shows(&self) -> bool {
-        self.visible
+        self.is_visible()
             && self.opacity > 0.0
             && (self.shape != Shape::None
                 || self.sprite.is_some()
@@ -141,30 +141,33 @@ impl Transform {
         [0, 1].map(|axis| {
             let natural = || self.sprite.as_ref().map_or(0.0, |sprite| sprite.frame_size()[axis]);
             let side = [instead[axis], self.size[axis]].into_iter().find(|side| *side != 0.0);
-            (side.unwrap_or_else(natural) * self.scale[axis]).abs().min(Self::LARGEST)
+            (side.unwrap_or_else(natural) * self.world_scale()[axis]).abs().min(Self::LARGEST)
         })
     }
 
     pub fn area(&self) -> Region {
-        Region::around(self.position, self.scaled_size([0.0; 2]))
+        Region::around(self.middle(), self.scaled_size([0.0; 2]))
     }
 
     fn is_turned(&self) -> bool {
         // A remainder is slow, and most objects can do without it.
-        self.rotation != 0.0 && self.rotation.is_finite() && self.rotation % 360.0 != 0.0
+        let rotation = self.world_rotation();
+        rotation != 0.0 && rotation.is_finite() && rotation % 360.0 != 0.0
     }
 
     pub(super) fn even_scale(&self) -> f64 {
-        self.scale[0].abs().min(self.scale[1].abs())
+        let [across, down] = self.world_scale();
+        across.abs().min(down.abs())
     }
 
     pub(super) fn covers(&self, point: Vector) -> bool {
+        let middle = self.middle();
         let [x, y] = match self.is_turned() {
-            true => plus(self.position, rotated(minus(point, self.position), -self.rotation)),
+            true => plus(middle, rotated(minus(point, middle), -self.world_rotation())),
             false => point,
         };
         let area = self.area();
-        let [across, down] = [x - self.position[0], y - self.position[1]];
+        let [across, down] = minus([x, y], middle);
         if area.width == 0.0 || area.height == 0.0 {
             return self
                 .text_block()
@@ -193,11 +196,11 @@ impl Transform {
 
     /// Adds the figures that may be seen, other than its tiles.
     pub(super) fn draw<'a>(&'a self, sight: &Sight, figures: &mut Vec<Figure<'a>>) {
-        let (center, view) = (plus(self.position, sight.scroll), sight.view);
+        let (center, view) = (plus(self.middle(), sight.scroll), sight.view);
         if !self.is_turned() {
             return self.draw_upright(center, view, |figure| sight.add(figure, view, figures));
         }
-        let [cosine, sine] = rotated([1.0, 0.0], -self.rotation);
+        let [cosine, sine] = rotated([1.0, 0.0], -self.world_rotation());
         let turned_back = |[x, y]: Vector| [x * cosine - y * sine, x * sine + y * cosine];
         let [across, down] =
             [[view.width, 0.0], [0.0, view.height]].map(|side| turned_back(side).map(f64::abs));
@@ -211,7 +214,7 @@ impl Transform {
         let size = self.scaled_size([0.0; 2]);
         let bounds =
             Region::around(center, [0, 1].map(|axis| size[axis].max(2.4 * reach[axis]) + 4.0));
-        let (degrees, count) = (self.rotation, figures.len() - first);
+        let (degrees, count) = (self.world_rotation(), figures.len() - first);
         match bounds.intersection(view).filter(|_| count > 0) {
             Some(bounds) => {
                 let mut turned = Figure::Turned { center, degrees, bounds, count };
@@ -233,7 +236,7 @@ impl Transform {
             if let Some(sprite) = &self.sprite
                 && let Some(source) = sprite.frame(self.frame)
             {
-                let flips = Flips::mirrored(self.scale.map(|by| by < 0.0));
+                let flips = Flips::mirrored(self.world_scale().map(|by| by < 0.0));
                 add(Figure::Sprite { area, picture: &sprite.picture, source, flips, tint });
             }
         }

@@ -90,11 +90,11 @@ impl Particles {
             _ if count == 0 => return,
             (Some(at), _) => (plus(at, entry.offset), entry.direction),
             (None, Some(it)) => {
-                let offset = [0, 1].map(|axis| entry.offset[axis] * it.scale[axis]);
-                let across =
-                    if it.scale[0] < 0.0 { 180.0 - entry.direction } else { entry.direction };
-                let mirrored = if it.scale[1] < 0.0 { -across } else { across };
-                (plus(it.position, rotated(offset, it.rotation)), mirrored + it.rotation)
+                let [across, down] = it.world_scale();
+                let direction =
+                    if across < 0.0 { 180.0 - entry.direction } else { entry.direction };
+                let direction = if down < 0.0 { -direction } else { direction };
+                (it.point_at(entry.offset), direction + it.world_rotation())
             }
             (None, None) => return,
         };
@@ -114,7 +114,7 @@ impl Particles {
             seed: mix(0, self.made),
             steps: 0,
             scope: source.map_or(Scope::Always, |source| source.scope),
-            is_pausable: transform.is_none_or(|it| it.pausable),
+            is_pausable: transform.is_none_or(|it| it.is_pausable()),
         });
     }
 
@@ -176,7 +176,7 @@ impl World {
         streams.retain(|stream| self.objects.exists(stream.source));
         for Stream { source, style, owed } in &mut streams {
             let (source, entry) = (&self.objects[*source], &styles[*style]);
-            if source.presence == Presence::Running && view.is_visible(source) {
+            if source.presence == Presence::Running && source.transform.is_visible() {
                 let due = *owed + entry.rate / f64::from(STEPS_PER_SECOND);
                 particles.emit((*style, entry), Some(source), None, None, due.floor());
                 *owed = due - due.floor();
@@ -184,7 +184,7 @@ impl World {
         }
         particles.bursts.retain_mut(|burst| {
             burst.steps += u32::from(!(burst.is_pausable && self.scenes.is_paused));
-            burst.age() <= styles[burst.style].life[1] && view.has_in_play(burst.scope)
+            burst.age() <= styles[burst.style].life[1] && view.is_current(burst.scope)
         });
         let count = particles.bursts.iter().map(|burst| burst.count).sum();
         self.particles = Particles { streams, count, ..particles };

@@ -148,7 +148,7 @@ impl SceneView<'_> {
         }
     }
 
-    pub(super) fn has_in_play(&self, scope: Scope) -> bool {
+    pub(super) fn is_current(&self, scope: Scope) -> bool {
         match scope {
             Scope::Always => true,
             Scope::Map => self.scenes.shows_map(self.catalog),
@@ -160,7 +160,7 @@ impl SceneView<'_> {
 
     pub fn due_presence(&self, object: &Object) -> Presence {
         match &object.transform {
-            _ if !self.has_in_play(object.scope) => Presence::Away,
+            _ if !self.is_current(object.scope) => Presence::Away,
             transform if !transform.active => Presence::Inactive,
             transform if transform.pausable && self.scenes.is_paused => Presence::Paused,
             _ => Presence::Running,

@@ -57,7 +57,7 @@ impl<'a> SceneView<'a> {
         // the order of depth would miss the cache at each.
         for object in self.objects.iter().filter(|object| object.presence != Presence::Away) {
             let (transform, sight) = (&object.transform, sight(object.transform.scrolls));
-            if !transform.shows() || !self.is_visible(object) {
+            if !transform.shows() {
                 continue;
             }
             if let Some(tiles) = transform.tiles(sight, object.time(self.step)) {
@@ -120,9 +120,9 @@ impl<'a> SceneView<'a> {
         let window = self.window();
         let is_in_window = window == self.catalog.screen.area() || window.contains(point);
         let in_world = is_in_window.then(|| self.screen_to_world(point));
-        let is_hit = |object @ Object { transform, .. }: &Object| {
+        let is_hit = |Object { transform, .. }: &Object| {
             let point = if transform.scrolls { in_world } else { Some(point) };
-            self.is_visible(object) && point.is_some_and(|point| transform.covers(point))
+            transform.is_visible() && point.is_some_and(|point| transform.covers(point))
         };
         candidates
             .filter(|&id| self.objects.exists(id))
@@ -130,10 +130,6 @@ impl<'a> SceneView<'a> {
             .filter(|(_, object)| is_hit(object))
             .max_by_key(|(_, object)| self.stacking(object))
             .map(|(id, _)| id)
-    }
-
-    pub(super) fn is_visible(&self, object: &Object) -> bool {
-        object.transform.visible
     }
 
     /// The screen layer never does.
@@ -145,7 +141,8 @@ impl<'a> SceneView<'a> {
         let Object { transform, serial, .. } = object;
         // A tilemap is the ground, wherever its corner is.
         let (y, ties) = if self.sorts_by_y(transform.scrolls) && transform.tilemap.is_none() {
-            let leader = object;
+            let root = transform.anchoring().inherited.root.and_then(|root| self.objects.get(root));
+            let leader = root.filter(|root| root.transform.tilemap.is_none()).unwrap_or(object);
             (leader.transform.position[1], [leader.serial + 1, *serial])
         } else {
             (f64::NEG_INFINITY, [0, *serial])

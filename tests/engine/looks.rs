@@ -229,3 +229,11 @@ fn particles_and_shake_move_no_checksum() {
     assert!(plain.contains("checksums"), "{plain}");
     assert_eq!(recording(json!({ "count": 500, "spread": 360 }), &looks), plain);
 }
+
+#[test]
+fn an_object_is_drawn_and_sorted_by_its_origin() {
+    let mut standing = square("#F00", [20, 22]);
+    standing["transform"]["origin"] = json!([0.5, 1]);
+    let play = after(0, &load(&json!({ "scene": [standing, square("#00F", [20, 20])] }), &[]));
+    assert_eq!((extent(&play, RED), pixel(&play, [20, 20])), (Some([15, 12, 24, 21]), RED));
+}

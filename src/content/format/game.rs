@@ -199,7 +199,8 @@ pub struct ObjectEntry {
     /// Named points, from the object's position.
     #[serde(default)]
     pub markers: Named<[f64; 2]>,
-    /// For a scene or a location: the objects in it. In a location, positions count from its top left corner.
+    /// The children that each object of this kind is made with. For a scene or a location: the objects that are
+    /// in play with it. In a location, positions count from its top left corner.
     #[serde(default)]
     pub contents: Vec<PlacementEntry>,
 }

@@ -16,7 +16,7 @@ nodes! {
     control set_position(
         /// The object to move.
         target: Target,
-        /// Where the object's middle goes, in game pixels.
+        /// Where the object's `origin` goes, in game pixels.
         position: Vector,
     ) { Intrinsic::SetProperty(Property::Position) }
     example setting("position", "[40, 60]", "vec(40, 60)");
@@ -30,7 +30,7 @@ nodes! {
     ) { Intrinsic::SetProperty(Property::Size) }
     example setting("size", "[200, 50]", "vec(200, 50)");
 
-    /// Stretches an object about its middle.
+    /// Stretches an object about its `origin`.
     control set_scale(
         /// The object to stretch.
         target: Target,
@@ -39,7 +39,7 @@ nodes! {
     ) { Intrinsic::SetProperty(Property::Scale) }
     example setting("scale", "[-1, 1]", "vec(-1, 1)");
 
-    /// Turns an object about its middle.
+    /// Turns an object about its `origin`.
     control set_rotation(
         /// The object to turn.
         target: Target,
@@ -52,7 +52,7 @@ nodes! {
     control set_depth(
         /// The object to reorder.
         target: Target,
-        /// Objects of greater depth are in front. Among equals, those made later are.
+        /// Objects of greater depth are in front. Among equals, those made later are, or with `sort_by_y` those lower down.
         depth: f64,
     ) { Intrinsic::SetProperty(Property::Depth) }
     example setting("depth", "10", "10");
