@@ -172,7 +172,10 @@ impl Play {
     }
 
     pub(crate) fn snapshot(&self) -> Snapshot {
-        self.machine.snapshot()
+        let mut snapshot = self.machine.snapshot();
+        // The game's own count leaves them out, so that they cannot take it past its limit.
+        snapshot.bytes += self.world().particles.bytes();
+        snapshot
     }
 
     /// Goes back, or on, to where a traced play of `game` was between two steps.

@@ -75,6 +75,10 @@ impl Particles {
     pub const MOST: u32 = 10_000;
     const MOST_STREAMS: usize = 1000;
 
+    pub fn bytes(&self) -> u64 {
+        (self.bursts.len() * size_of::<Burst>() + size_of_val(&self.streams[..])) as u64
+    }
+
     /// What is not given comes from the style, placed and turned as `source` is.
     pub fn emit(
         &mut self,

@@ -237,3 +237,30 @@ fn an_object_is_drawn_and_sorted_by_its_origin() {
     let play = after(0, &load(&json!({ "scene": [standing, square("#00F", [20, 20])] }), &[]));
     assert_eq!((extent(&play, RED), pixel(&play, [20, 20])), (Some([15, 12, 24, 21]), RED));
 }
+
+#[test]
+fn a_burst_comes_from_an_object_that_has_just_been_destroyed() {
+    let mut extra = style(json!({}));
+    extra["scene"] = json!([{ "object": "Main" }, { "object": "Thing", "name": "Bat", "transform": { "position": [5, 5] } }]);
+    let destroy = json!({ "type": "destroy_object", "target": "Bat" });
+    let emit = json!({ "type": "emit_particles", "particles": "Dots", "target": "Bat" });
+    assert_eq!(extent(&after(3, &load(&extra, &[destroy, emit])), RED), Some([4, 4, 5, 5]));
+}
+
+#[test]
+fn streams_beyond_a_thousand_do_not_start() {
+    let flows = |others: usize| {
+        let mut extra = style(json!({}));
+        let hidden = json!({ "object": "Main", "transform": { "visible": false } });
+        extra["scene"] = [vec![hidden; others], vec![json!({ "object": "Main" })]].concat().into();
+        extent(&after(1, &load(&extra, &[dots("start")])), RED).is_some()
+    };
+    assert_eq!([999, 1000].map(flows), [true, false]);
+}
+
+#[test]
+fn a_stored_game_keeps_its_picture_and_its_checksums() {
+    let scratch = Scratch::new();
+    scratch.copy("tests/fixtures/format-1-additions/particles", "game");
+    scratch.run(&["test", "game"]).exits(0).says("1 passed");
+}

@@ -354,6 +354,20 @@ fn an_object_is_placed_by_its_middle() {
     }
 }
 
+#[test]
+fn an_object_whose_kind_has_an_origin_covers_what_it_does_in_tiled() {
+    let mut level = Level::new(
+        "<objectgroup><object name='Box' type='Chest' x='10' y='20' width='8' height='4'/>
+        <object name='Turned' type='Chest' x='10' y='20' width='8' height='4' rotation='90'/>
+        <object name='Point' type='Chest' x='1' y='2'><point/></object></objectgroup>",
+    );
+    level.game["objects"]["Chest"]["transform"] = json!({ "origin": [0.5, 1] });
+    let mut playing = level.start();
+    let positions = ["Box", "Turned", "Point"]
+        .map(|name| playing.show(&format!("placed('{name}').transform.position")));
+    assert_eq!(positions, ["vec(14, 24)", "vec(6, 24)", "vec(1, 2)"]);
+}
+
 const TEMPLATE: &str = "<template><tileset firstgid='5' source='set.tsx'/>
     <object name='chest' type='Chest' gid='5' width='4' height='4'><properties>
     <property name='gold' type='int' value='5'/><property name='open' type='bool' value='true'/>

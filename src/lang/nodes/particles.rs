@@ -4,8 +4,8 @@
 use super::examples::doing;
 use crate::base::vectors::Vector;
 use crate::base::{Outcome, SymbolKind};
-use crate::lang::registry::{Example, Name, Target, nodes};
-use crate::world::{Catalog, no_such};
+use crate::lang::registry::{Example, Name, Object, Target, nodes};
+use crate::world::{Catalog, Status, no_such};
 
 nodes! {
     /// Sends out one burst of particles. They are only seen, and change nothing in the game.
@@ -19,11 +19,12 @@ nodes! {
         direction: Option<f64>,
         /// How many there are. If left out, it is as game.json says.
         count: Option<f64>,
-        /// The object whose depth, layer and scene they have.
-        target: Target,
+        /// The object whose depth, layer and scene they have. It may have been destroyed in this step.
+        target: Object [or_self],
     ) {
         let style = named(&world.catalog, &particles)?;
-        let (entry, source) = (&world.catalog.particles[style], target.map(|id| &world.objects[id]));
+        let entry = &world.catalog.particles[style];
+        let source = target.and_then(|id| world.objects.get(id)).filter(|it| it.status != Status::Gone);
         world.particles.emit((style, entry), source, at, direction, count.unwrap_or(entry.count));
     }
     example sparking(r#""type": "emit_particles", "particles": "Sparks""#);

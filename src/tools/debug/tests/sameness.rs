@@ -107,3 +107,21 @@ fn debugging_changes_nothing() {
 fn debugging_changes_nothing_on_a_canvas_or_a_grid() {
     debug_shipped_games("pixels");
 }
+
+#[test]
+fn particles_and_a_shake_look_the_same_after_a_rewind() {
+    let folder =
+        concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-1-additions/particles");
+    let mut debugger = debug(Start::of(Game::open(folder).unwrap(), 1));
+    let picture = |debugger: &Debugger| format!("{:?}", debugger.world().view().drawing().figures);
+    let mut seen = Vec::new();
+    for steps in [5, 200, 200] {
+        debugger.run_for(steps);
+        seen.push((debugger.step(), picture(&debugger)));
+    }
+    assert_ne!(seen[1].1, seen[2].1);
+    for (step, expected) in seen {
+        debugger.go_to(step, None);
+        assert_eq!(picture(&debugger), expected, "step {step}");
+    }
+}

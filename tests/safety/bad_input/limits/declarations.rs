@@ -121,6 +121,22 @@ pub fn limits() -> Vec<Limit> {
         limit("A side of a tile;", 4096, "at most 4096 characters", |count| {
             with_tiles(1, count, [1, 1])
         }),
+        limit("A style of particles", 10_000, "from 0 to 10000", |count| {
+            let style = json!({ "count": count, "rate": count, "life": 60 });
+            let start = json!({ "type": "start_particles", "particles": "P" });
+            doing(json!({ "particles": { "P": style } }), start)
+        })
+        .by(&["game", "--headless", "--steps", "600"]),
+        limit("A style of particles", 60, "from 0.01 to 60", |life| {
+            declaring(json!({ "particles": { "P": { "life": life } } }))
+        }),
+        limit("A style of particles", 4096, "from 0 to 4096", |size| {
+            declaring(json!({ "particles": { "P": { "size": size } } }))
+        }),
+        limit("The camera's zoom", 16, "zooms from 0.1 to 16", |zoom| {
+            doing(json!({}), json!({ "type": "zoom_camera", "to": zoom }))
+        })
+        .by(RUN),
         limit("Screenshots in one script", 50, "at most 50 screenshots", |count| {
             let commands = (0..count).map(|at| json!({ "screenshot": at.to_string() }));
             with_script(declaring(json!({})), commands.collect())

@@ -117,9 +117,10 @@ pub fn read_maps(
     }
     let (locations, on_map) =
         game.map.as_mut().map(|map| (&mut map.locations, &mut map.contents)).unzip();
+    let origins = placements::origins(&game.objects);
     let contents = game.objects.0.iter_mut().map(|(_, kind)| &mut kind.contents);
     for list in contents.chain([&mut game.scene]).chain(on_map) {
-        reader.expand(list);
+        reader.expand(list, &origins);
     }
     for list in locations.into_iter().chain([&mut game.scenes]) {
         for file in list.extract_if(.., |it| it.file.is_some()).flat_map(|it| it.file) {

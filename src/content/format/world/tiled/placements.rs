@@ -5,11 +5,34 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::objects::{Object, Shape};
 use super::{Map, Reader, Reading, refusal, reported};
 use crate::base::Span;
-use crate::base::vectors::{Vector, plus};
-use crate::content::format::{Json, Named, PlacementEntry, Spanned, TransformEntry};
+use crate::base::vectors::{Vector, plus, rotated};
+use crate::content::format::{Json, Named, ObjectEntry, PlacementEntry, Spanned, TransformEntry};
+
+/// By kind, for those that have an `origin`.
+type Origins = FxHashMap<String, Vector>;
+
+pub(super) fn origins(kinds: &Named<ObjectEntry>) -> Origins {
+    let mut origins = Origins::default();
+    for (name, kind) in kinds.iter() {
+        if let Some(origin) = kind.transform.0.get("origin").and_then(|it| pair(it)) {
+            origins.insert(name.value.clone(), origin);
+        }
+    }
+    origins
+}
+
+fn pair(json: &Json) -> Option<Vector> {
+    let Json::Array(items) = json else { return None };
+    let [Spanned { value: Json::Number(x), .. }, Spanned { value: Json::Number(y), .. }] =
+        items[..]
+    else {
+        return None;
+    };
+    Some([x, y])
+}
 
 impl Reader<'_> {
-    pub(super) fn expand(&mut self, list: &mut Vec<PlacementEntry>) {
+    pub(super) fn expand(&mut self, list: &mut Vec<PlacementEntry>, origins: &Origins) {
         if list.iter().all(|entry| entry.file.is_none()) {
             return;
         }
@@ -20,13 +43,18 @@ impl Reader<'_> {
             };
             let corner = reported(corner(&entry, file.span), self.diagnostics).unwrap_or_default();
             if let Some(map) = self.map_named(file) {
-                let placements = self.placements(&map, corner);
+                let placements = self.placements(&map, corner, origins);
                 list.extend(reported(placements, self.diagnostics).unwrap_or_default());
             }
         }
     }
 
-    fn placements(&mut self, map: &Map, corner: Vector) -> Reading<Vec<PlacementEntry>> {
+    fn placements(
+        &mut self,
+        map: &Map,
+        corner: Vector,
+        origins: &Origins,
+    ) -> Reading<Vec<PlacementEntry>> {
         for (_, object) in map.objects() {
             let of_tile = object.tile().map_or(0, |tile| tile.length.into());
             self.objects_placed.take(object.length + of_tile, object.span)?;
@@ -64,7 +92,7 @@ impl Reader<'_> {
                 name: object.name.clone().filter(|name| bearers[&Some(name.span)] == 1),
                 window: None,
                 instance: Named(instance),
-                transform: transform(object, map, layer, corner),
+                transform: transform(object, map, layer, corner, origins.get(class.as_str())),
                 links,
             });
         }
@@ -80,11 +108,9 @@ fn corner(entry: &PlacementEntry, file: Span) -> Reading<Vector> {
         && entry.instance.0.is_empty();
     match &entry.transform.0.0[..] {
         [] if is_bare => return Ok([0.0; 2]),
-        [(key, Spanned { value: Json::Array(pair), .. })] if is_bare && key.value == "position" => {
-            if let [Json::Number(x), Json::Number(y)] =
-                Vec::from_iter(pair.iter().map(|it| &it.value))[..]
-            {
-                return Ok([*x, *y]);
+        [(key, value)] if is_bare && key.value == "position" => {
+            if let Some(position) = pair(value) {
+                return Ok(position);
             }
         }
         _ => {}
@@ -94,17 +120,29 @@ fn corner(entry: &PlacementEntry, file: Span) -> Reading<Vector> {
 }
 
 /// Only what differs from a plain object, so that the rest is left to its kind.
-fn transform(object: &Object, map: &Map, layer: usize, corner: Vector) -> TransformEntry {
+fn transform(
+    object: &Object,
+    map: &Map,
+    layer: usize,
+    corner: Vector,
+    origin: Option<&Vector>,
+) -> TransformEntry {
     let (style, (middle, size)) = (map.layers[layer].style, object.area());
     let spanned = |value| Spanned { value, span: object.span };
     let vector = |vector: Vector| Json::Array(vector.map(Json::Number).map(spanned).into());
     let mirrors =
         if let Shape::Tile(_, _, flips) = object.shape { flips.mirrors() } else { [false; 2] };
+    let scale = mirrors.map(|is_mirrored| if is_mirrored { -1.0 } else { 1.0 });
+    // Whatever its origin, it covers what it does in Tiled.
+    let position = origin.map_or(middle, |origin| {
+        let from_middle = [0, 1].map(|axis| (origin[axis] - 0.5) * size[axis] * scale[axis]);
+        plus(middle, rotated(from_middle, object.rotation))
+    });
     let properties = [
-        ("position", true, vector(plus(plus(corner, style.offset), middle))),
+        ("position", true, vector(plus(plus(corner, style.offset), position))),
         ("size", size != [0.0; 2], vector(size)),
         ("rotation", object.rotation != 0.0, Json::Number(object.rotation)),
-        ("scale", mirrors != [false; 2], vector(mirrors.map(|it| if it { -1.0 } else { 1.0 }))),
+        ("scale", mirrors != [false; 2], vector(scale)),
         ("visible", object.is_hidden || !map.shows(layer, None), Json::Boolean(false)),
         ("opacity", style.opacity != 1.0, Json::Number(style.opacity)),
     ];
