@@ -1,10 +1,11 @@
 //! Shows how time and memory grow with a game: `cargo bench --bench scale`. Name `idle`, `tenfold`,
-//! `squares` or `memory` after `--` for one part alone. Memory is measured only on Linux.
+//! `squares`, `paths` or `memory` after `--` for one part alone. Memory is measured only on Linux.
 
 mod games;
 mod idle;
 mod measure;
 mod memory;
+mod paths;
 mod squares;
 mod tenfold;
 
@@ -15,10 +16,11 @@ fn main() {
         [measure::ALONE, "crowd", case] => memory::crowd_alone(case),
         [measure::ALONE, "hour"] => memory::hour_alone(),
         wanted => {
-            let parts: [(&str, fn()); 4] = [
+            let parts: [(&str, fn()); 5] = [
                 ("idle", idle::report),
                 ("tenfold", tenfold::report),
                 ("squares", squares::report),
+                ("paths", paths::report),
                 ("memory", memory::report),
             ];
             for (name, report) in parts {

@@ -15,7 +15,7 @@ pub struct Anchoring {
     /// While it has its parent's scope, the one that it had before.
     pub own_scope: Option<Scope>,
     /// The entry of a kind's `contents` that it was made from, by its position in the catalog.
-    pub entry: Option<u32>,
+    pub content: Option<u32>,
 }
 
 /// What an object's ancestors add up to.
@@ -45,7 +45,7 @@ impl Anchoring {
             pausable: true,
         },
         own_scope: None,
-        entry: None,
+        content: None,
     };
 
     /// What one counts as, with its place among its parent's children.
@@ -109,20 +109,27 @@ impl Transform {
     pub fn middle(&self) -> Vector {
         match self.anchoring {
             None => self.position,
-            Some(_) => plus(self.position, turned(self.to_middle(), self.world_rotation())),
+            Some(_) => plus(self.position, turned(self.way_to_middle(), self.world_rotation())),
         }
     }
 
-    fn to_middle(&self) -> Vector {
+    fn way_to_middle(&self) -> Vector {
         let size = scaled(self.scaled_size([0.0; 2]), self.world_scale().map(f64::signum));
         scaled(minus([0.5; 2], self.anchoring().origin), size)
     }
 
     /// The way from its position to the middle of its hitbox, if it were turned by these degrees.
+    pub fn way_to_hitbox(&self, degrees: f64) -> Vector {
+        let offset = scaled(self.anchoring().hitbox_offset, self.world_scale());
+        turned(plus(self.way_to_middle(), offset), degrees)
+    }
+
     #[inline]
-    pub fn to_hitbox(&self, degrees: f64) -> Vector {
-        let Some(anchoring) = &self.anchoring else { return [0.0; 2] };
-        turned(plus(self.to_middle(), scaled(anchoring.hitbox_offset, self.world_scale())), degrees)
+    pub fn hitbox_middle(&self, degrees: f64) -> Vector {
+        match self.anchoring {
+            None => self.position,
+            Some(_) => plus(self.position, self.way_to_hitbox(degrees)),
+        }
     }
 
     /// Where a child with this `offset` is.

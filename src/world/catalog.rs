@@ -1,10 +1,11 @@
 //! What a game declares: the fixed part of its world.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::{
-    Animation, Element, GridShape, ParticleStyle, Property, Scope, Store, Table, Timeline,
+    Animation, Element, GridShape, Object, ParticleStyle, Property, Scope, Store, Table, Timeline,
     Transform,
 };
 use crate::base::arithmetic::Numbers;
@@ -41,7 +42,11 @@ macro_rules! catalog {
             pub kinds: Names<KindId, Kind>,
             /// Every placement, wherever it is written.
             pub scene: Vec<Placement>,
-            /// Those that are scenes, and those that are locations, in order.
+            /// The `contents` of all kinds, from which the children of new objects are made.
+            pub contents: Vec<Content>,
+            /// Whether game.json gives any object a parent.
+            pub has_children: bool,
+            /// Those of `scene` that are scenes, and those that are locations, in order.
             pub scenes: Vec<PlacementId>,
             pub locations: Vec<PlacementId>,
             pub placement_names: Names<usize, PlacementId>,
@@ -130,9 +135,22 @@ pub struct Kind {
     pub transform: Shared<Transform>,
     /// The graphs that keep properties of the transform equal to expressions.
     pub follows: Vec<(Property, GraphId)>,
+    /// Its part of [`Catalog::contents`].
+    pub contents: Range<usize>,
+    /// How many objects are made with each of its own.
+    pub descendants: u64,
 }
 
+/// An entry of a kind's `contents`.
 #[derive(Debug)]
+pub struct Content {
+    /// Its name is as it is written, and its scope means nothing.
+    pub placement: Placement,
+    /// The variables that refer to another of the same contents, by its position there.
+    pub links: Vec<(FieldId, usize)>,
+}
+
+#[derive(Clone, Debug)]
 pub struct Placement {
     pub kind: KindId,
     pub name: Option<Text>,
@@ -232,6 +250,32 @@ impl Catalog {
     /// The entry of the scene that an object is, if it is one.
     pub fn placement(&self, id: ObjectId) -> Option<&Placement> {
         self.scene.get(id.slot as usize).filter(|_| id.generation == 0)
+    }
+
+    /// What an object started as: an entry of the scene or of a kind's `contents`, if not merely its kind.
+    pub fn source(&self, id: ObjectId, object: &Object) -> Option<&Placement> {
+        self.placement(id).or_else(|| self.content(&object.transform))
+    }
+
+    pub fn content(&self, transform: &Transform) -> Option<&Placement> {
+        Some(&self.contents[transform.anchoring().content? as usize].placement)
+    }
+
+    pub fn contents_of(&self, kind: KindId) -> &[Content] {
+        &self.contents[self.kinds[kind].contents.clone()]
+    }
+
+    /// Visits the entries that an object of a kind gets its descendants from.
+    pub fn visit_contents(&self, kind: KindId, visit: &mut dyn FnMut(&Placement)) {
+        for Content { placement, .. } in self.contents_of(kind) {
+            visit(placement);
+            self.visit_contents(placement.kind, visit);
+        }
+    }
+
+    /// The entries of the scene, and those of kinds' `contents`.
+    pub fn all_placements(&self) -> impl Iterator<Item = &Placement> {
+        self.scene.iter().chain(self.contents.iter().map(|content| &content.placement))
     }
 
     pub fn location_area(&self, location: PlacementId) -> Option<Region> {

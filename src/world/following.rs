@@ -1,7 +1,7 @@
 //! Which followed properties have yet to get this step's value, so that one which reads another can wait for it.
 
-use super::Property;
-use crate::base::ObjectId;
+use super::{Property, World};
+use crate::base::{ObjectId, Outcome};
 
 /// It is empty except while they are being brought up to date.
 #[derive(Clone, Debug, Default)]
@@ -21,8 +21,7 @@ impl Following {
         *bits = *bits & !(1 << property as u32) | u64::from(is_pending) << property as u32;
     }
 
-    /// Whether the running expression must stop before it reads this property.
-    pub fn must_wait(&mut self, owner: ObjectId, property: Property) -> bool {
+    fn must_wait(&mut self, owner: ObjectId, property: Property) -> bool {
         let bits = self.pending.get(owner.slot as usize).filter(|_| self.may_wait).unwrap_or(&0);
         let pending = property.sources().find(|&source| bits >> source as u32 & 1 == 1);
         self.wanted = pending.map(|source| (owner.slot, source));
@@ -30,13 +29,36 @@ impl Following {
     }
 }
 
+impl World {
+    /// Whether the running expression must stop before it reads this property.
+    pub fn must_wait(&mut self, owner: ObjectId, property: Property) -> Outcome<bool> {
+        if self.following.must_wait(owner, property) {
+            return Ok(true);
+        }
+        if property == Property::Position && self.following.may_wait {
+            for ancestor in self.objects.ancestors(owner) {
+                self.budget.spend(2)?;
+                if Property::PLACING.into_iter().any(|it| self.following.must_wait(ancestor, it)) {
+                    return Ok(true);
+                }
+            }
+        }
+        Ok(false)
+    }
+}
+
 impl Property {
+    /// Those of a parent that say where its children are.
+    pub const PLACING: [Property; 3] = [Property::Position, Property::Rotation, Property::Scale];
+
     /// Itself, and the properties whose setting changes it.
     pub fn sources(self) -> impl Iterator<Item = Property> {
-        use Property::{Animation, AnimationStep, Frame, Position, Sprite, Timeline, TimelineStep};
+        use Property::*;
         let others: &[Property] = match self {
             Frame | Sprite | AnimationStep => &[Animation, AnimationStep],
-            Position | TimelineStep => &[Timeline, TimelineStep],
+            Position => &[Timeline, TimelineStep, Parent, Offset],
+            Offset => &[Position],
+            TimelineStep => &[Timeline, TimelineStep],
             _ => &[],
         };
         others.iter().copied().chain([self])
@@ -61,6 +83,10 @@ impl Property {
                 | Layers
                 | Checks
                 | Active
+                | Parent
+                | Offset
+                | Origin
+                | HitboxOffset
         )
     }
 }

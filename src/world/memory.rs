@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::cooldowns::Cooldowns;
-use super::{Objects, Store, Table, Tween, World, value_types};
+use super::{Anchoring, Objects, Store, Table, Tween, World, value_types};
 use crate::base::{Counted, Picture, Sprite, Text, Value};
 
 /// A running total in which a text or a list that several values share counts once.
@@ -86,6 +86,7 @@ impl Census {
             census.bytes += Cooldowns::ENTRY_BYTES;
             census.text(key);
         }
+        census.bytes += Anchoring::BYTES * world.objects.children.len() as u64;
         census.bytes += world.space.bytes();
         census.bytes += Tween::BYTES * world.tweens.0.len() as u64;
         census.visited += (world.objects.slots.len() + world.cooldowns.ready_from.len()) as u64;

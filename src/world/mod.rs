@@ -4,6 +4,7 @@
 
 mod anchoring;
 mod animation;
+mod attachments;
 mod camera;
 mod canvas;
 mod catalog;
@@ -24,6 +25,7 @@ mod print;
 pub mod public_value;
 mod reload;
 mod rng;
+mod routes;
 pub mod saves;
 mod scenes;
 mod space;
@@ -56,6 +58,7 @@ pub use particles::{ParticleStyle, Particles};
 pub use print::Printer;
 pub use reload::Carrier;
 pub use rng::Rng;
+pub use routes::Terrain;
 pub use saves::{SavedValues, Saves};
 pub use scenes::{Presence, Requests, SceneView, Scenes, Scope};
 pub use space::{
@@ -201,19 +204,14 @@ impl World {
             self.objects.create(kind, &self.catalog.kinds[kind], scope);
             self.set_up(PlacementId::from_index(index));
         }
+        self.objects.relink();
     }
 
     /// Gives a placement what is written for it, on top of what its kind has.
     pub fn set_up(&mut self, id: PlacementId) {
         let placement = &self.catalog.scene[id.index()];
-        let (kind, object) =
-            (&self.catalog.kinds[placement.kind], &mut self.objects.slots[id.index()]);
-        object.transform = placement.transform.clone();
-        for (slot, value) in
-            placement.instance.iter().filter_map(|(field, value)| Some((kind.slot(*field)?, value)))
-        {
-            self.objects.variables.set(slot.bank(), object.position_of(slot), value.clone());
-        }
+        self.objects.slots[id.index()].scope = placement.scope;
+        self.objects.set_up(id.0, placement, &self.catalog.kinds[placement.kind]);
     }
 
     /// Brings every object's presence up to date, as of the end of the step `done`. Gives those for

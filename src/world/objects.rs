@@ -1,9 +1,10 @@
 //! The objects that exist, and their Per Instance Variables.
 
+use std::collections::BTreeMap;
 use std::ops::Index;
 
 use super::scenes::Clock;
-use super::{Kind, Presence, Scope, Slot, Store, Transform};
+use super::{Kind, Placement, Presence, Scope, Slot, Store, Transform};
 use crate::base::{Bank, Id, KindId, Names, ObjectId, Shared, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,6 +28,8 @@ pub struct Object {
     is_touched: bool,
     /// Whether its transform was unhindered when it was last taken, and it has not been touched since.
     pub is_unhindered: bool,
+    /// Whether it has ever had a parent or a child, so that a change to its transform may involve others.
+    pub is_attached: bool,
     /// Where its variables start in each bank of [`Objects::variables`].
     pub scalars: u32,
     pub values: u32,
@@ -49,6 +52,8 @@ pub struct Objects {
     destroyed: Vec<u32>,
     /// The slots whose place, look or presence may have changed since they were last taken.
     pub touched: Vec<u32>,
+    /// The children that exist, in order of parent and then of age.
+    pub(super) children: BTreeMap<u64, ObjectId>,
     /// The first slots are those of placements, which no other object ever takes.
     placements: usize,
     /// The kind of each destroyed object that a reload has left with no slot, if that kind is still there.
@@ -103,6 +108,7 @@ impl Objects {
             alive: 0,
             destroyed: Vec::new(),
             touched: Vec::new(),
+            children: BTreeMap::new(),
             placements,
             left_behind: Vec::new(),
         }
@@ -197,7 +203,8 @@ impl Objects {
     pub fn take_touched(&mut self) -> Option<(ObjectId, &Object)> {
         let slot = self.touched.pop()?;
         let object = &mut self.slots[slot as usize];
-        (object.is_touched, object.is_unhindered) = (false, object.transform.is_unhindered());
+        object.is_touched = false;
+        object.is_unhindered = !object.is_attached && object.transform.is_unhindered();
         Some((ObjectId { slot, generation: object.generation }, object))
     }
 
@@ -207,6 +214,17 @@ impl Objects {
         let object = self.touch(id.slot);
         (object.status, object.generation) = (Status::Alive, id.generation);
         self.restore_variables(id.slot, kind);
+    }
+
+    /// Gives an object what is written for it, on top of what its kind has.
+    pub(super) fn set_up(&mut self, slot: u32, placement: &Placement, kind: &Kind) {
+        let object = &mut self.slots[slot as usize];
+        object.transform = placement.transform.clone();
+        for (slot, value) in
+            placement.instance.iter().filter_map(|(field, value)| Some((kind.slot(*field)?, value)))
+        {
+            self.variables.set(slot.bank(), object.position_of(slot), value.clone());
+        }
     }
 
     fn restore_variables(&mut self, slot: u32, Kind { start, .. }: &Kind) {
@@ -237,6 +255,7 @@ impl Objects {
             clock: Clock::default(),
             is_touched: false,
             is_unhindered: false,
+            is_attached: false,
             scalars: scalars.len() as u32,
             values: values.len() as u32,
             serial: self.counts.all,
@@ -262,8 +281,11 @@ impl Objects {
         ObjectId { slot, generation: self.touch(slot).generation }
     }
 
-    /// Destroys an object that exists.
+    /// Destroys an object that exists. The caller must destroy its descendants too.
     pub fn destroy(&mut self, id: ObjectId) {
+        if self[id].is_attached {
+            self.unlink(id);
+        }
         self.touch(id.slot).status = Status::Destroyed;
         self.destroyed.push(id.slot);
         self.alive -= 1;

@@ -78,7 +78,7 @@ impl Object {
 
     /// Whether it can be met, hit and found.
     pub fn is_in_play(&self) -> bool {
-        self.presence <= Presence::Paused && self.transform.active
+        self.presence <= Presence::Paused && self.transform.is_active()
     }
 }
 
@@ -161,8 +161,8 @@ impl SceneView<'_> {
     pub fn due_presence(&self, object: &Object) -> Presence {
         match &object.transform {
             _ if !self.is_current(object.scope) => Presence::Away,
-            transform if !transform.active => Presence::Inactive,
-            transform if transform.pausable && self.scenes.is_paused => Presence::Paused,
+            transform if !transform.is_active() => Presence::Inactive,
+            transform if transform.is_pausable() && self.scenes.is_paused => Presence::Paused,
             _ => Presence::Running,
         }
     }

@@ -199,6 +199,11 @@ impl World {
                 {
                     self.scenes.unsettled.insert(owner.slot);
                 }
+                if property == Property::Parent {
+                    return self.set_parent(owner, value.as_object());
+                } else if self.objects[owner].is_attached {
+                    return self.set_attached(owner, property, value);
+                }
                 return self.catalog.set_property(
                     self.objects.transform_mut(owner),
                     property,

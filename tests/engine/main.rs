@@ -14,6 +14,7 @@ mod overlaps;
 mod pictures;
 mod puzzle;
 mod reload;
+mod routes;
 mod sand;
 mod sheets;
 mod tables;

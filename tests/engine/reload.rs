@@ -332,3 +332,44 @@ fn gates_streams_and_removed_rows_are_kept() {
         "[2, 2, 5]"
     );
 }
+
+#[test]
+fn children_stay_attached_and_follow_the_files_unless_play_has_moved_them() {
+    let game = json!({
+        "objects": {
+            "Main": { "components": ["Main"] }, "Bar": {},
+            "Foe": { "contents": [{ "object": "Bar", "name": "Bar", "transform": { "position": [0, 1] } }] }
+        },
+        "scene": [{ "object": "Main", "name": "Main" }, { "object": "Foe", "name": "Boss" }]
+    });
+    let main = json!({ "component": "Main", "nodes": {
+        "start": { "type": "on_start", "next": "twice" },
+        "twice": { "type": "repeat", "times": 2, "body": "make" },
+        "make": { "type": "create_object", "object": "Foe", "instance": { "transform.parent": "Boss" } }
+    } });
+    let mut author = Author::new(game, vec![main]);
+    author.run(json!([{ "set": "objects_of('Bar')[2].transform.offset", "value": [0, 9] }]));
+    author.game["objects"]["Foe"]["contents"][0]["transform"]["position"] = json!([0, 2]);
+    assert!(author.save().is_empty());
+    author.run(json!([{ "set": "placed('Boss').transform.position", "value": [5, 0] }]));
+    let positions =
+        [0, 1, 2].map(|at| author.show(&format!("objects_of('Bar')[{at}].transform.position")));
+    assert_eq!(positions, ["vec(5, 2)", "vec(5, 2)", "vec(5, 9)"]);
+
+    author.game["scene"][1] = json!({ "object": "Bar", "name": "Boss" });
+    author.save();
+    assert_eq!(author.show("objects_of()"), "[Main, Boss]");
+}
+
+#[test]
+fn parents_from_play_and_from_the_files_that_make_a_cycle_are_parted() {
+    let scene = json!([{ "object": "Main", "name": "A" }, { "object": "Main", "name": "B" }]);
+    let mut author = Author::new(json!({ "scene": scene }), vec![idle()]);
+    author.run(json!([{ "set": "placed('A').transform.parent", "value": "B" }]));
+    author.game["scene"][1]["transform"] = json!({ "parent": "A" });
+    author.save();
+    assert_eq!(
+        author.show("[placed('A').transform.parent, placed('B').transform.parent]"),
+        "[none, A]"
+    );
+}

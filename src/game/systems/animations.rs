@@ -60,7 +60,6 @@ pub fn advance_timeline(world: &mut World, id: ObjectId, news: &mut Vec<News>) -
         [reached, step].map(|step| plus(transform.position, minus(offset(step), offset(before))));
     world.physics().glide(id, end)?;
     // A timeline that does not end where it began jumps back.
-    let transform = world.transform_mut(id)?;
-    (transform.timeline_step, transform.position) = (step, landing);
-    Ok(())
+    world.transform_mut(id)?.timeline_step = step;
+    world.physics().teleport(id, landing)
 }

@@ -67,7 +67,7 @@ nodes! {
         property: f64,
     ) -> Object {
         let living = object.filter(|&owner| world.objects.exists(owner));
-        if living.is_some_and(|owner| world.following.must_wait(owner, Property::ALL[property as usize])) {
+        if let Some(owner) = living && world.must_wait(owner, Property::ALL[property as usize])? {
             return Err(Fault::new(String::new()));
         }
         object

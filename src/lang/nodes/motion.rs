@@ -126,6 +126,42 @@ nodes! {
     }
     example finding(r#""type": "overlapping""#, "[Coin#1]");
 
+    /// The first blocking tile or solid object on a line, other than this object and its children.
+    /// It costs by the number of tiles along the line, and of solid objects near it.
+    data raycast(
+        world_and_self,
+        /// Where the line starts, in the world.
+        start: Vector,
+        /// Where the line ends.
+        end: Vector,
+        /// The layers on which solid objects count, added up. If left out, all do.
+        checks: Option<f64>,
+    ) outputs {
+        /// Whether anything is in the way.
+        hit: bool,
+        /// Where the line meets it, or else `end`.
+        point: Vector,
+        /// The direction that the surface faces. It is `[0, 0]` with no hit, or if the line starts inside.
+        normal: Vector,
+        /// The solid object, or the one whose tile it is, or else `none`.
+        object: Object,
+    } {
+        let (world, caster) = world_and_self;
+        if !is_finite(minus(end, start)) {
+            return fail!("a line cannot run from {} to {}", world.show(&start.into()), world.show(&end.into()));
+        }
+        match world.physics().raycast([start, end], checks.unwrap_or(-1.0), caster)? {
+            Some(hit) => (true, hit.point, hit.normal, Some(hit.object)),
+            None => (false, end, [0.0; 2], None),
+        }
+    }
+    example with_coin(
+        "[300, 100]",
+        r#""say": { "type": "log", "value": { "expr": "text(ray.object, ' at ', ray.point)" } }
+        "ray": { "type": "raycast", "start": [100, 100], "end": [500, 100] }"#,
+        "Coin#1 at vec(290, 100)",
+    );
+
     /// The objects of a kind that are in play, oldest first. It costs by the number of objects of that kind.
     data objects_of(
         world,
@@ -150,7 +186,7 @@ nodes! {
     }
     example finding(r#""type": "objects_at", "point": [105, 100]"#, "[Hero, Coin#1]");
 
-    /// The objects in play whose middles are within a distance of a point, nearest first.
+    /// The objects in play whose positions are within a distance of a point, nearest first.
     /// It costs by the number of objects nearby.
     data objects_near(
         world,
@@ -161,7 +197,9 @@ nodes! {
         /// Only objects of this kind are listed. If left out, any are.
         kind: Option<Kind>,
     ) -> ListOf<ObjectId> {
-        let corners = [minus(point, [distance; 2]), plus(point, [distance; 2])];
+        world.physics().refresh_space();
+        let reach = [distance + world.space.furthest_hitbox; 2];
+        let corners = [minus(point, reach), plus(point, reach)];
         let mut found = world.physics().find_objects(corners, None, |_, it| is_of(kind, it) && gap(it, point) <= distance)?;
         world.budget.spend(8 * found.len() as u64)?;
         // The bits of numbers that are not negative are in the same order as they are.
@@ -170,7 +208,7 @@ nodes! {
     }
     example finding(r#""type": "objects_near", "point": [150, 100], "distance": 60"#, "[Coin#1, Hero]");
 
-    /// The object in play whose middle is nearest to a point, or `none`. It costs by the number of objects of the kind.
+    /// The object in play whose position is nearest to a point, or `none`. It costs by the number of objects of the kind.
     data nearest_object(
         world,
         /// The point to measure from, in the world.

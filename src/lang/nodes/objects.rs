@@ -14,7 +14,7 @@ choices! { IsLocal as bool: ["map", "location"] => [false, true]; }
 
 nodes! {
     /// Spawns an object, whose `on_start` runs before `next` does.
-    /// It costs by the number of variables and triggers that the kind has.
+    /// It costs by the number of variables and triggers that the kind has, with its `contents`.
     control create_object(
         /// The kind to make: an entry of `objects` in game.json.
         object: Kind,
@@ -33,7 +33,7 @@ nodes! {
         "Coin#1 at vec(40, 60)",
     ).logging("text(make.value, ' at ', make.value.transform.position)");
 
-    /// Removes an object with its waits, timers and tweens. Its variables last to the end of the step.
+    /// Removes an object with its children, waits, timers and tweens. Its variables last to the end of the step.
     request destroy_object(
         /// The object to remove.
         target: Target,

@@ -5,7 +5,7 @@ use crate::base::vectors::{Vector, plus};
 use crate::base::words::quoted;
 use crate::base::{ObjectId, Outcome, PlacementId, SymbolKind, Text, Value, fail};
 use crate::lang::registry::{Example, ListOf, Location, Object, Signal, nodes};
-use crate::world::{Catalog, Effect, World};
+use crate::world::{Catalog, Effect, Role, World};
 
 nodes! {
     /// Changes to another scene, once this part of the step has ended.
@@ -88,18 +88,20 @@ nodes! {
     .reading_places()
     example Example::expression("marker_position('door', 'Cave')", "vec(976, 32)").declaring(MAP);
 
-    /// The object that a location has under a name.
+    /// The object that a location or a parent has under a name.
+    /// For a parent that has no name, it costs by the number of children.
     data placed_in(
         world,
-        /// The object's `name` among the `contents` of the location's kind.
+        /// The object's `name` among the `contents` of the kind of `location`.
         name: Text [naming(SymbolKind::Placement)],
-        /// The location to look in. If left out, it is the current one.
+        /// The location or the parent to look in. If left out, it is the current location.
         location: Option<ObjectId>,
-    ) -> ObjectId {
-        let location = world.printer().object_name(given_or_current(world, location)?);
+    ) -> Object {
+        let owner = given_or_current(world, location)?;
+        let location = world.printer().object_name(owner);
         match world.catalog.placement_names.get(&format!("{location}/{name}")) {
-            Some(&placement) => ObjectId::placed(placement),
-            None => return fail!("{location} has no object named {}", quoted(&name)),
+            Some(&placement) => Some(ObjectId::placed(placement)),
+            None => child_named(world, owner, &name)?,
         }
     }
     example Example::expression("placed_in('Prize', 'Cave')", "Cave/Prize").declaring(MAP);
@@ -174,6 +176,33 @@ fn among(
 
 fn is_scene(catalog: &Catalog, value: &Value) -> Outcome {
     among(&catalog.scenes, "scene", value.as_object()).map(drop)
+}
+
+/// The child that was made from the entry of this name, unless it has been destroyed or detached.
+fn child_named(world: &mut World, parent: ObjectId, name: &Text) -> Outcome<Option<ObjectId>> {
+    let (catalog, objects) = (&world.catalog, &world.objects);
+    let is_place = catalog.placement(parent).is_some_and(|it| it.role != Role::Plain);
+    let kind = objects.kind_of(parent).filter(|_| !is_place);
+    let mut entries = kind.map_or(0..0, |kind| catalog.kinds[kind].contents.clone());
+    world.budget.spend(entries.len() as u64)?;
+    let Some(entry) =
+        entries.find(|&at| catalog.contents[at].placement.name.as_ref() == Some(name))
+    else {
+        return fail!(
+            "{} has no object named {}",
+            world.printer().object_name(parent),
+            quoted(name)
+        );
+    };
+    if objects.exists(parent) {
+        for child in objects.children_of(parent) {
+            world.budget.spend(2)?;
+            if objects[child].transform.anchoring().content == Some(entry as u32) {
+                return Ok(Some(child));
+            }
+        }
+    }
+    Ok(None)
 }
 
 fn given_or_current(world: &World, location: Option<ObjectId>) -> Outcome<ObjectId> {

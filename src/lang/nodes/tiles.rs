@@ -8,8 +8,8 @@ use crate::base::tiles::{ALL_SIDES, Tile, TileLook, Tilemap};
 use crate::base::vectors::{Vector, minus, plus};
 use crate::base::words::{number, quoted};
 use crate::base::{Color, Fault, ObjectId, Outcome, SymbolKind, Text, fail};
-use crate::lang::registry::{Example, Name, Object, Signal, nodes};
-use crate::world::{Cast, Transform, World};
+use crate::lang::registry::{Example, ListOf, Name, Object, Signal, nodes};
+use crate::world::{Cast, Terrain, Transform, World};
 
 nodes! {
     /// The character of a tile or, in a Tiled map, its tileset and ID, as in `Terrain/12`. Outside the tilemap it is an empty text.
@@ -77,6 +77,33 @@ nodes! {
         [0, 1].map(|axis| (minus(point, corner)[axis] / size[axis]).floor())
     }
     example Example::expression("point_to_tile([150,99])", "vec(1, 0)").declaring(TILEMAPS);
+
+    /// The number of columns and of rows that a tilemap has.
+    data tilemap_size(
+        world,
+        /// The object that has the tilemap. If left out: the current location, or else the oldest in play with one.
+        of: Option<ObjectId>,
+    ) -> Vector {
+        let owner = Owner::of(world, of)?;
+        owner.tilemap(world).map_or([0.0; 2], |tilemap| tilemap.bounds.size.map(f64::from))
+    }
+    example Example::expression("tilemap_size()", "vec(3, 2)").declaring(TILEMAPS);
+
+    /// The middles of the tiles along a shortest way round tiles that block, without the first and with the last.
+    /// It is empty if there is no way.
+    /// It costs by the number of tiles that it searches, which with no way is all that can be reached.
+    data find_path(
+        world,
+        /// Where the way starts, in the world.
+        start: Vector,
+        /// Where it ends.
+        end: Vector,
+        /// If true, it goes by corners too, but never cuts one.
+        diagonal: bool = false,
+        /// The object whose tilemap alone counts. If left out, all those in play do.
+        of: Option<ObjectId>,
+    ) -> ListOf<Vector> { find_path(world, [start, end], diagonal, of)? }
+    example Example::expression("find_path([50, 50], [250, 50])", "[vec(150, 50), vec(250, 50)]").declaring(TILEMAPS);
 
     /// Changes one tile. Whatever is left out is kept, except that a new `tile` brings its own sides and colour.
     action set_tile(
@@ -165,6 +192,10 @@ impl Owner {
         }
     }
 
+    fn tilemap(self, world: &World) -> Option<&Tilemap> {
+        world.objects[self.0].transform.tilemap.as_deref()
+    }
+
     fn read<T>(
         self,
         world: &mut World,
@@ -196,6 +227,40 @@ impl Owner {
         }
         Ok(world.transform_mut(self.0)?.tilemap.as_mut().map(Arc::make_mut))
     }
+}
+
+/// Searches on the grid of the tilemap with the smallest tiles that is under the start.
+fn find_path(
+    world: &mut World,
+    ends: [Vector; 2],
+    diagonal: bool,
+    of: Option<ObjectId>,
+) -> Outcome<Vec<Vector>> {
+    let mut owners = vec![Owner::of(world, of)?.0];
+    if of.is_none() {
+        owners.clear();
+        owners.extend(
+            world.space.cast(Cast::Tiled).filter(|&id| world.objects[id].transform.scrolls),
+        );
+    }
+    let (mut tilemaps, mut grid) = (Vec::new(), None::<(Vector, Vector)>);
+    for id in owners {
+        let Transform { tilemap: Some(tilemap), position, .. } = &*world.objects[id].transform
+        else {
+            continue;
+        };
+        world.budget.spend(4 + tilemap.layers().len() as u64)?;
+        tilemaps.push((tilemap, *position));
+        let (corner, size) = Owner(id).layout(world);
+        let is_finer = grid.is_none_or(|(_, known)| size[0] * size[1] < known[0] * known[1]);
+        if is_finer && tilemap.area(corner).contains(ends[0]) {
+            grid = Some((corner, size));
+        }
+    }
+    let Some((corner, size)) = grid else { return Ok(Vec::new()) };
+    let mut terrain = Terrain::new(corner, size);
+    tilemaps.into_iter().for_each(|(tilemap, position)| terrain.add(tilemap, position));
+    terrain.find_path(ends, diagonal, &mut world.budget)
 }
 
 /// That of the frontmost tile which has one.

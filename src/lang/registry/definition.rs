@@ -5,7 +5,7 @@
 /// ```text
 /// /// Divides whole numbers.
 /// action divide(
-///     world,                                 // Or `budget`, or neither.
+///     world,                                 // Or `budget`, or `world_and_self`, or none.
 ///     /// The number to divide.
 ///     value: f64,
 ///     /// The number to divide it by.
@@ -156,6 +156,7 @@ macro_rules! behaviour {
         }
     };
     (@context world $call:ident $budget:ident) => { &mut *$call.frame.world };
+    (@context world_and_self $call:ident $budget:ident) => { (&mut *$call.frame.world, $call.frame.stack.cursor.this) };
     (@context budget $call:ident $budget:ident) => { $budget };
 }
 

@@ -22,6 +22,8 @@ pub enum Audience {
     Everyone(SignalId),
     /// Positions count in the handlers of the object's kind.
     One(ObjectId),
+    /// Positions count in the arguments, which are pairs of an object and one of its handlers.
+    Listed,
     /// The cells of the grid, in a frame.
     Cells,
     /// No trigger is to fire: the dispatch only carries a flow that has been waiting, or a script's.
@@ -161,6 +163,38 @@ impl Machine {
     ) -> Outcome<Then> {
         let (audience, positions) = self.audience(program, signal, target);
         let first_value = self.arguments.len() - values;
+        self.start_dispatch(audience, positions, first_value, frame)
+    }
+
+    /// The same, for a signal with no values that goes to each of these objects in turn.
+    pub(super) fn fire_on_all(
+        &mut self,
+        program: &Program,
+        signal: SignalId,
+        objects: impl Iterator<Item = ObjectId>,
+        frame: Register,
+    ) -> Outcome<Then> {
+        let first_value = self.arguments.len();
+        for object in objects {
+            let kind = self.state.world.objects[object].kind;
+            for (_, handler) in
+                &program.kind_handlers[kind.index()][program.handlers_for(kind, signal)]
+            {
+                self.arguments.extend([Value::Object(object), Value::Number(handler.0.into())]);
+            }
+        }
+        let count = (self.arguments.len() - first_value) / 2;
+        self.start_dispatch(Audience::Listed, 0..count, first_value, frame)
+    }
+
+    #[inline(always)]
+    fn start_dispatch(
+        &mut self,
+        audience: Audience,
+        positions: std::ops::Range<usize>,
+        first_value: usize,
+        frame: Register,
+    ) -> Outcome<Then> {
         if positions.is_empty() {
             self.arguments.truncate(first_value);
             return Ok(Then::GoOn);
@@ -302,6 +336,14 @@ impl Machine {
                         [dispatch.next]
                         .1,
                 ),
+                Audience::Listed => {
+                    match self.arguments[dispatch.arguments.start + 2 * dispatch.next..] {
+                        [Value::Object(object), Value::Number(handler), ..] => {
+                            (object, HandlerId(handler as u32))
+                        }
+                        _ => break,
+                    }
+                }
                 Audience::Cells | Audience::Nobody => break,
             };
             (dispatch.next, dispatch.handler) = (dispatch.next + 1, handler);

@@ -309,8 +309,9 @@ impl Machine {
                     }
                 }
                 Op::StoreProperty { from, owner, property } => {
-                    let id =
-                        common!(owner!(owner).filter(|&id| world!().objects.get(id).is_some()));
+                    let id = common!(owner!(owner).filter(|&id| {
+                        world!().objects.get(id).is_some_and(|it| !it.is_attached)
+                    }));
                     match world!().objects.transform_mut(id).numbers_mut(property) {
                         [x, y] => [*x, *y] = pair_at!(from),
                         numbers => *common!(numbers.first_mut()) = r!(from),

@@ -41,8 +41,27 @@ impl State {
         is_reset: impl Fn(&World, Scope) -> bool,
         done: u64,
     ) -> Vec<ObjectId> {
-        for id in self.world.objects.in_order() {
-            if is_reset(&self.world, self.world.objects[id].scope) {
+        // A placement goes by where it is written, wherever a parent has taken it since.
+        let is_written_there =
+            |world: &World, id| Some(is_reset(world, world.catalog.placement(id)?.scope));
+        let all = self.world.objects.in_order();
+        for &id in &all {
+            let world = &mut self.world;
+            if is_written_there(world, id) == Some(false)
+                && is_reset(world, world.objects[id].scope)
+            {
+                // A detachment is complete even if it passes the limit on work.
+                _ = world.set_parent(id, None);
+                let scope = world.catalog.scene[id.slot as usize].scope;
+                world.objects.touch(id.slot).scope = scope;
+            }
+        }
+        self.world.objects.relink();
+        for id in all {
+            let world = &self.world;
+            let is_due = is_written_there(world, id)
+                .unwrap_or_else(|| is_reset(world, world.objects[id].scope));
+            if is_due && world.objects.exists(id) {
                 self.destroy(program, id);
             }
         }
@@ -65,6 +84,7 @@ impl State {
             world.objects.revive(ObjectId::placed(id), kind);
             world.set_up(id);
         }
+        world.objects.relink();
         world.objects.relist();
         world.scenes.is_unsettled = true;
         self.settle_clocks(done);

@@ -24,7 +24,7 @@ impl Machine {
         self.observe(|it| it.trace_tween(variable, axis, &to, seconds));
         let world = &mut self.state.world;
         let starter = self.stack.cursor.this.and_then(|this| world.objects.get(this));
-        let is_pausable = starter.is_none_or(|starter| starter.transform.pausable);
+        let is_pausable = starter.is_none_or(|starter| starter.transform.is_pausable());
         let pairs = match (world.read(variable)?, axis, to) {
             (Value::Vector(from), None, Value::Vector(to)) => {
                 [0, 1].map(|axis| Some((Some(axis), from[axis].into(), to[axis].into())))

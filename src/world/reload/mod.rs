@@ -47,7 +47,9 @@ impl<'a> Carrier<'a> {
         // Any value may refer to an object, so the objects are made before any value is carried.
         let pairs = carrier.make_objects();
         carrier.fill_objects(&pairs);
+        carrier.new.objects.relink();
         carrier.new.objects.relist();
+        carrier.new.objects.sweep(&carrier.new.catalog.kinds);
         carrier.saves();
         // Or a variable that is new would write its start value over its save.
         carrier.new.saving().load_saved_variables();

@@ -3,10 +3,12 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::Carrier;
 use crate::base::words::quoted;
 use crate::base::{Id, ObjectId, PlacementId, Text};
-use crate::world::{Catalog, Property, Scope, Variable};
+use crate::world::{Catalog, Content, Object, Property, Scope, Variable};
 
 type PlacementKey<'a> = (Option<&'a Text>, &'a Text, Result<&'a Text, usize>);
 
@@ -29,7 +31,34 @@ fn placements(catalog: &Catalog) -> BTreeMap<PlacementKey<'_>, ObjectId> {
     known
 }
 
+/// What each entry of the old kinds' `contents` has become. It is known as a placement is, within its kind.
+fn contents(old: &Catalog, new: &Catalog) -> Vec<Option<usize>> {
+    fn keys(catalog: &Catalog) -> impl Iterator<Item = PlacementKey<'_>> {
+        catalog.kinds.iter().flat_map(move |(owner, _)| {
+            let mut unnamed = FxHashMap::default();
+            catalog.contents_of(owner).iter().map(move |Content { placement, .. }| {
+                let count: &mut usize = unnamed.entry(placement.kind.index()).or_default();
+                *count += usize::from(placement.name.is_none());
+                let [owner, kind] = [owner, placement.kind].map(|it| catalog.kinds.name(it));
+                (Some(owner), kind, placement.name.as_ref().ok_or(*count))
+            })
+        })
+    }
+    let known = FxHashMap::from_iter(keys(new).zip(0..));
+    keys(old).map(|key| known.get(&key).copied()).collect()
+}
+
 impl Carrier<'_> {
+    /// The scope that an object has of its own, whatever it is attached to, unless that place is gone.
+    fn scope(&self, object: &Object) -> Option<Scope> {
+        let carried = |scope| {
+            let Scope::Within(place) = scope else { return Some(scope) };
+            let places = [&self.new.catalog.scenes, &self.new.catalog.locations];
+            places.into_iter().find_map(|places| self.place(place, places)).map(Scope::Within)
+        };
+        object.transform.anchoring().own_scope.and_then(carried).or_else(|| carried(object.scope))
+    }
+
     /// Gives each object that lives on, as it was and as it is.
     pub(super) fn make_objects(&mut self) -> Vec<[ObjectId; 2]> {
         let (old, catalog) = (self.old, Arc::clone(&self.new.catalog));
@@ -56,6 +85,18 @@ impl Carrier<'_> {
             ));
         }
 
+        for &[was, new] in &pairs {
+            // One that has been carried elsewhere and dropped stays there.
+            let object = &old.objects[was];
+            let own = object.transform.anchoring().own_scope.unwrap_or(object.scope);
+            if let Some(scope) =
+                self.scope(object).filter(|_| own != old.catalog.scene[was.slot as usize].scope)
+            {
+                self.new.objects.slots[new.slot as usize].scope = scope;
+            }
+        }
+
+        let contents = contents(&old.catalog, &catalog);
         // Made objects keep their numbers, and their place after the scene's.
         let shift =
             |serial: u64| serial + catalog.scene.len() as u64 - old.catalog.scene.len() as u64;
@@ -71,18 +112,23 @@ impl Carrier<'_> {
                 ));
                 continue;
             };
-            let scope = match object.scope {
-                Scope::Within(place) => {
-                    let places = [&catalog.scenes, &catalog.locations];
-                    places
-                        .into_iter()
-                        .find_map(|places| self.place(place, places))
-                        .map(Scope::Within)
-                }
-                scope => Some(scope),
-            };
-            let Some(scope) = scope else { continue };
+            let Some(scope) = self.scope(object) else { continue };
+            let content = object.transform.anchoring().content.map(|at| contents[at as usize]);
+            if content == Some(None) {
+                self.resets.insert(format!(
+                    "a {} is no longer among the contents of its kind of parent, so it was removed",
+                    quoted(old.catalog.kinds.name(object.kind))
+                ));
+                continue;
+            }
             let new = self.new.objects.create(kind, &catalog.kinds[kind], scope);
+            if let Some(at) = content.flatten() {
+                self.new.objects.set_up(
+                    new.slot,
+                    &catalog.contents[at].placement,
+                    &catalog.kinds[kind],
+                );
+            }
             self.new.objects.slots[new.slot as usize].serial = shift(object.serial);
             self.references.insert(was, new);
             pairs.push([was, new]);
@@ -115,7 +161,8 @@ impl Carrier<'_> {
     pub(super) fn fill_objects(&mut self, pairs: &[[ObjectId; 2]]) {
         let (old, catalog) = (self.old, Arc::clone(&self.new.catalog));
         for &[was, new] in pairs {
-            let (object, placement) = (&old.objects[was], old.catalog.placement(was));
+            let (object, placement) =
+                (&old.objects[was], old.catalog.source(was, &old.objects[was]));
             let (kind, new_kind) =
                 (&old.catalog.kinds[object.kind], &catalog.kinds[self.new.objects[new].kind]);
             let mut changed = Vec::new();
@@ -162,10 +209,10 @@ impl Carrier<'_> {
                 .filter(|_| !crate::base::Shared::ptr_eq(start, &object.transform))
             {
                 let current = object.transform.get(property);
-                // What followed an expression was not changed by play.
-                if current != start.get(property)
-                    && !followed.iter().any(|(known, _)| *known == property)
-                {
+                // What followed an expression or a parent was not changed by play.
+                let is_followed = followed.iter().any(|(known, _)| *known == property)
+                    || (property == Property::Scrolls && object.transform.parent().is_some());
+                if current != start.get(property) && !is_followed {
                     changed.push((Variable::Transform(new, property), current));
                 }
             }

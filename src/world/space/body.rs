@@ -89,14 +89,19 @@ impl Body {
     }
 
     pub fn of(transform: &Transform) -> Self {
-        Self::unturned(transform).turned(transform.rotation)
+        let degrees = transform.world_rotation();
+        Self::around(transform.hitbox_middle(degrees), transform).turned(degrees)
     }
 
     pub fn unturned(transform: &Transform) -> Self {
+        Self::around(transform.hitbox_middle(0.0), transform)
+    }
+
+    fn around(center: Vector, transform: &Transform) -> Self {
         let half = transform.scaled_size(transform.hitbox).map(|side| side / 2.0);
         let is_circle = transform.collider == Collider::Circle;
         let half = if is_circle { [half[0].min(half[1]); 2] } else { half };
-        Self { is_circle, ..Self::upright(transform.position, half) }
+        Self { is_circle, ..Self::upright(center, half) }
     }
 
     /// After quarter turns a box is upright again, and so exact.

@@ -162,7 +162,7 @@ impl Physics<'_> {
     pub fn settle(&mut self, id: ObjectId, squeeze: Option<(ObjectId, Vector)>) -> Outcome {
         let Some(mut mover) = self.mover(id) else { return Ok(()) };
         let Some(blocked) = self.push_out(&mut mover, squeeze)? else { return Ok(()) };
-        self.objects.transform_mut(id).position = mover.hull.body.center;
+        self.teleport(id, self.position_of(&mover, self.objects[id].transform.position))?;
         // It has been told of a push already.
         if squeeze.is_none() { self.bump(Bump::Blocked(blocked)) } else { Ok(()) }
     }

@@ -9,6 +9,7 @@ mod obstacles;
 mod overlaps;
 mod path;
 mod pushes;
+mod rays;
 mod roster;
 mod squares;
 mod sweep;
@@ -30,7 +31,7 @@ pub use targets::Targets;
 
 use super::objects::Object;
 use super::{Catalog, Collider, Objects, Presence, Scenes, Scope, Status, Transform};
-use crate::base::vectors::{Vector, is_finite, minus};
+use crate::base::vectors::{Vector, is_finite, length, minus};
 use crate::base::{Budget, ObjectId, Outcome};
 
 /// A reason to look at an object in every step, or in every move.
@@ -73,6 +74,8 @@ pub struct Space {
     pub contacts: Contacts,
     /// What blocked objects are to hear after the step's overlaps.
     pub bumps: Vec<Bump>,
+    /// The furthest that any object's hitbox has been from its position.
+    pub furthest_hitbox: f64,
     /// How often a collider has changed.
     version: u64,
     search: Search,
@@ -98,7 +101,11 @@ impl Transform {
     /// Whether a move of it involves nothing but its position: it stops nothing, and nothing stops or steers it.
     pub(super) fn is_unhindered(&self) -> bool {
         let is_animated = !self.animation.is_empty() || !self.timeline.is_empty();
-        !(self.blocked || self.solid || self.tilemap.is_some() || is_animated)
+        !(self.blocked
+            || self.solid
+            || self.tilemap.is_some()
+            || is_animated
+            || self.anchoring.is_some())
     }
 }
 
@@ -119,6 +126,9 @@ impl Space {
         let (transform, is_alive) = (&*object.transform, object.status == Status::Alive);
         let is_here = is_alive && object.is_in_play();
         let has_collider = is_here && transform.collider != Collider::None;
+        if transform.anchoring.is_some() {
+            self.furthest_hitbox = self.furthest_hitbox.max(length(transform.way_to_hitbox(0.0)));
+        }
         if let Some(others) = &mut self.others {
             others.put(id.slot, (is_here && !has_collider).then(|| Body::of(transform).corners()));
         }
@@ -131,7 +141,7 @@ impl Space {
         self.movers.note(id, (is_here && transform.blocked).then(|| Hull::of_mover(transform)));
 
         let is_away = object.presence == Presence::Away && matches!(object.scope, Scope::Within(_));
-        let ground = (is_alive && is_away && transform.active)
+        let ground = (is_alive && is_away && transform.is_active())
             .then(|| transform.blocking_corners())
             .flatten();
         self.ground.put(id.slot, ground);

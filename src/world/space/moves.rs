@@ -91,8 +91,34 @@ impl Physics<'_> {
         stops: impl Fn(Vector) -> bool,
     ) -> Outcome<Option<Blocked>> {
         let Some(mut mover) = self.mover(id) else { return self.glide(id, goal).map(|()| None) };
-        let blocked = self.slide(&mut mover, goal, stops)?;
-        self.displace(id, mover.hull.body.center, true).map(|()| blocked)
+        let transform = &self.objects[id].transform;
+        let center = if transform.anchoring.is_none() {
+            goal
+        } else {
+            plus(goal, transform.way_to_hitbox(0.0))
+        };
+        let blocked = self.slide(&mut mover, center, stops)?;
+        self.displace(id, self.position_of(&mover, goal), true).map(|()| blocked)
+    }
+
+    /// The position that puts a mover's object where the mover has come to. Along an axis on which it has
+    /// stayed put or has reached `goal`, that has no error from rounding.
+    pub(super) fn position_of(&self, mover: &Mover, goal: Vector) -> Vector {
+        let (transform, center) = (&self.objects[mover.id].transform, mover.hull.body.center);
+        if transform.anchoring.is_none() {
+            return center;
+        }
+        let way = transform.way_to_hitbox(0.0);
+        [0, 1].map(|axis| {
+            let mut exact = [goal[axis], transform.position[axis]].into_iter();
+            exact
+                .find(|along| along + way[axis] == center[axis])
+                .unwrap_or(center[axis] - way[axis])
+        })
+    }
+
+    pub fn teleport(&mut self, id: ObjectId, to: Vector) -> Outcome {
+        self.objects.teleport(id, to, self.budget)
     }
 
     /// Moves an object through whatever is in the way, as a tween or a timeline does.
@@ -120,11 +146,12 @@ impl Physics<'_> {
         }
     }
 
+    /// The ends are those of a [`Mover`]'s middle if it `is_blocked`, and else positions.
     pub(super) fn note_leg(
         &mut self,
         id: ObjectId,
-        from: Vector,
-        to: Vector,
+        mut from: Vector,
+        mut to: Vector,
         is_blocked: bool,
     ) -> Outcome {
         let object = &self.objects[id];
@@ -135,6 +162,12 @@ impl Physics<'_> {
             || !is_finite(minus(to, from))
         {
             return Ok(());
+        }
+        let transform = &object.transform;
+        if transform.anchoring.is_some() {
+            let counted = if is_blocked { transform.way_to_hitbox(0.0) } else { [0.0; 2] };
+            let way = minus(transform.way_to_hitbox(transform.world_rotation()), counted);
+            [from, to] = [from, to].map(|end| plus(end, way));
         }
         match self.space.note_moved(object.serial, id).add(from, to, is_blocked) {
             0 => Ok(()),

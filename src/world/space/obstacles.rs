@@ -170,12 +170,17 @@ impl Physics<'_> {
         let solids =
             self.find_objects(sweep.bounds(), Some(blockers), |_, object| object.transform.solid)?;
         let ground = self.ground_near(mover, sweep.bounds())?;
-        let is_other = |other: &ObjectId| *other != mover.id && Some(*other) != mover.pusher;
+        let is_other = |other: &ObjectId| Some(*other) != mover.pusher;
+        // What is attached to it moves with it, and so is never in its way.
         for &other in solids.iter().chain(&ground).filter(|it| is_other(it)) {
-            self.solid(mover, other).iter().for_each(&mut visit);
+            if !self.objects.is_within(other, mover.id, self.budget)? {
+                self.solid(mover, other).iter().for_each(&mut visit);
+            }
         }
         for other in self.space.cast(Cast::Tiled).chain(ground).filter(is_other) {
-            self.budget.spend(1 + self.visit_tiles(mover, &sweep, other, &mut visit) / 2)?;
+            if !self.objects.is_within(other, mover.id, self.budget)? {
+                self.budget.spend(1 + self.visit_tiles(mover, &sweep, other, &mut visit) / 2)?;
+            }
         }
         Ok(())
     }
@@ -193,7 +198,7 @@ impl Physics<'_> {
         self.budget.spend(1 + self.visit_tiles(mover, &sweep, owner, &mut visit) / 2)
     }
 
-    fn solid(&self, mover: &Mover, owner: ObjectId) -> Option<Obstacle> {
+    pub(super) fn solid(&self, mover: &Mover, owner: ObjectId) -> Option<Obstacle> {
         let hull = Hull::of(&self.objects[owner].transform);
         // What is pushed pushes on, so a stack of crates rides a lift.
         let gives_way = mover.pusher.is_some() && hull.is_stopped_by(&mover.hull);
@@ -207,7 +212,7 @@ impl Physics<'_> {
     }
 
     /// Looks only at the tiles along the line. Gives how many those are.
-    fn visit_tiles(
+    pub(super) fn visit_tiles(
         &self,
         mover: &Mover,
         sweep: &Sweep,
@@ -246,7 +251,11 @@ impl Physics<'_> {
     /// The solids and tilemaps near a mover that are in locations other than the current, oldest first.
     ///
     /// Locations may lie on top of one another. The mover is then in the current one, or else the first.
-    fn ground_near(&mut self, mover: &Mover, [least, most]: [Vector; 2]) -> Outcome<Vec<ObjectId>> {
+    pub(super) fn ground_near(
+        &mut self,
+        mover: &Mover,
+        [least, most]: [Vector; 2],
+    ) -> Outcome<Vec<ObjectId>> {
         let Some(current) =
             self.scenes.shown_location(self.catalog).filter(|_| !self.space.ground.is_empty())
         else {

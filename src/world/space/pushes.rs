@@ -9,6 +9,7 @@ use super::sweep::Sweep;
 use crate::base::vectors::{Vector, dot, is_finite, minus, plus, times};
 use crate::base::{ObjectId, Outcome};
 use crate::world::Physics;
+use crate::world::attachments::CHILD_WORK;
 
 /// A push up a slope falls short of its goal by a share each time, and so is repeated.
 const MOST_TRIES: usize = 32;
@@ -62,7 +63,8 @@ impl Physics<'_> {
                 }
                 goal = push.face.flush(center, self.stops_on_whole_pixels());
             }
-            self.arrive(mover.id, mover.hull.body.center, false, mover.pusher, &mut chain)?;
+            let position = self.position_of(&mover, self.objects[mover.id].transform.position);
+            self.arrive(mover.id, position, false, mover.pusher, &mut chain)?;
             if !push.is_rider {
                 self.bump(Bump::Blocked(Blocked::new(mover.id, push.pusher, push.face.normal())))?;
             }
@@ -81,9 +83,40 @@ impl Physics<'_> {
         self.budget.allocate(Bump::BYTES)
     }
 
+    /// Moves an object and its descendants, each of which sweeps its own way.
     fn arrive(
         &mut self,
         id: ObjectId,
+        goal: Vector,
+        was_blocked: bool,
+        pusher: Option<ObjectId>,
+        chain: &mut Chain,
+    ) -> Outcome {
+        self.plan_pushes([id; 2], goal, was_blocked, pusher, chain)?;
+        let from = std::mem::replace(&mut self.objects.transform_mut(id).position, goal);
+        if !self.objects[id].is_attached || from == goal {
+            return Ok(());
+        }
+        self.objects.update_offset(id);
+        let descendants = self.objects.descendants(id);
+        let mut outcome = self.budget.spend(CHILD_WORK * descendants.len() as u64);
+        // No fault may leave a child behind.
+        for child in descendants {
+            let transform = &self.objects[child].transform;
+            let parent = &self.objects[transform.parent().unwrap_or(id)].transform;
+            let (from, to) = (transform.position, parent.point_at(transform.anchoring().offset));
+            outcome = outcome
+                .and_then(|()| self.note_leg(child, from, to, false))
+                .and_then(|()| self.plan_pushes([child, id], to, false, pusher, chain));
+            self.objects.transform_mut(child).position = to;
+        }
+        outcome
+    }
+
+    /// The object is about to go to `goal`, since `leader` does: itself, or one of its ancestors.
+    fn plan_pushes(
+        &mut self,
+        [id, leader]: [ObjectId; 2],
         goal: Vector,
         was_blocked: bool,
         pusher: Option<ObjectId>,
@@ -96,16 +129,19 @@ impl Physics<'_> {
             let own = Hull::of_mover(&object.transform);
             let [least, most] = union(corners, corners.map(|corner| plus(corner, way)));
             for other in self.movers_between([minus(least, [1.0; 2]), plus(most, [1.0; 2])])? {
-                if let Some(mover) =
-                    self.mover(other).filter(|_| other != id && Some(other) != pusher)
-                {
+                // It pushes nothing that moves with it, and nothing that would move it or its pusher in turn.
+                let mut is_within =
+                    |id, ancestor| self.objects.is_within(id, ancestor, self.budget);
+                let is_related = is_within(other, leader)?
+                    || is_within(leader, other)?
+                    || pusher.map_or(Ok(false), |pusher| is_within(pusher, other))?;
+                if let Some(mover) = self.mover(other).filter(|_| !is_related) {
                     // What has stopped its move has not been run into.
                     let may_push = !(was_blocked && own.is_stopped_by(&mover.hull));
                     self.plan_push(id, way, &mover, may_push, chain)?;
                 }
             }
         }
-        self.objects.transform_mut(id).position = goal;
         Ok(())
     }
 

@@ -39,9 +39,9 @@ impl Targets {
         for slot in self.changed.drain(..) {
             let Object { status, presence, transform, .. } = &objects[slot as usize];
             let is_here =
-                *status == Status::Alive && *presence <= Presence::Paused && transform.visible;
+                *status == Status::Alive && *presence <= Presence::Paused && transform.is_visible();
             let reach = is_here.then(|| reach(transform)).flatten();
-            let corners = |half| Body::upright(transform.position, [half; 2]).corners();
+            let corners = |half| Body::upright(transform.middle(), [half; 2]).corners();
             self.index.put(slot, reach.map(corners));
             self.by_slot[slot as usize] =
                 Target { has_changed: false, reach: reach.unwrap_or(0.0) };
@@ -49,7 +49,7 @@ impl Targets {
     }
 }
 
-/// How far from its position an object may cover a point, however it is turned.
+/// How far from its middle an object may cover a point, however it is turned.
 fn reach(transform: &Transform) -> Option<f64> {
     let area = transform.area();
     let corner = if area.width != 0.0 && area.height != 0.0 {
@@ -95,7 +95,7 @@ impl Targets {
         targets.near.retain(|&slot| {
             let transform = &objects[slot as usize].transform;
             let offset =
-                minus(if transform.scrolls { in_world } else { point }, transform.position);
+                minus(if transform.scrolls { in_world } else { point }, transform.middle());
             offset.iter().all(|along| along.abs() <= targets.by_slot[slot as usize].reach)
         });
         let id = |&slot: &u32| ObjectId { slot, generation: objects[slot as usize].generation };

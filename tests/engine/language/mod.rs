@@ -253,8 +253,26 @@ macro_rules! topics {
 }
 
 topics!(
-    values, flow, time, objects, input, errors, cells, blocks, lists, canvases, dialogs, kwyll,
-    scenes, motion, collisions, maps, functions, camera
+    values,
+    flow,
+    time,
+    objects,
+    input,
+    errors,
+    cells,
+    blocks,
+    lists,
+    canvases,
+    dialogs,
+    kwyll,
+    scenes,
+    motion,
+    collisions,
+    maps,
+    functions,
+    camera,
+    attachments,
+    routes
 );
 
 #[test]

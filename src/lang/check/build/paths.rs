@@ -356,7 +356,10 @@ impl<'a> Builder<'a, '_> {
             return Operand::invalid(span);
         };
         self.diagnostics.symbols.word(Access::Read, SymbolKind::Property, name, span);
-        let owner = match property.sources().any(|source| self.followed.contains(&source)) {
+        let has_parents = property == Property::Position && self.scope.catalog.has_children;
+        let mut sources =
+            property.sources().chain(Property::PLACING.into_iter().filter(|_| has_parents));
+        let owner = match sources.any(|source| self.followed.contains(&source)) {
             true => {
                 let which = Operand::literal(f64::from(property as u8).into(), span);
                 let (wait, ty) =

@@ -3,6 +3,7 @@
 mod animations;
 mod asset_files;
 mod cells;
+mod families;
 mod fields;
 mod fonts;
 mod grid;
@@ -79,6 +80,7 @@ pub fn declare<'a>(
         }
         catalog.kinds.add(name, Kind::default());
     }
+    families::measure(&mut catalog, context);
     let placements = layout::placements(&mut catalog, context);
     let structures = structures::declare(&mut catalog, context);
     for (name, declaration) in game.variables.sorted() {

@@ -5,15 +5,19 @@ use std::sync::Arc;
 
 use super::fields::Field;
 use super::layout::Placed;
-use super::{Context, Interface};
+use super::{Context, Interface, families};
+use crate::base::vectors::plus;
 use crate::base::words::{grouped, quoted};
 use crate::base::{
-    Bank, Diagnostic, FieldId, GraphId, Id, KindId, Names, ObjectId, PlacementId, Shared, Type,
-    Value,
+    Bank, Diagnostic, FieldId, GraphId, Id, KindId, Names, ObjectId, Shared, Type, Value,
 };
-use crate::content::format::{GraphFile, Json, Named, ObjectEntry, Spanned, TransformEntry};
+use crate::content::format::{
+    GraphFile, Json, Named, ObjectEntry, PlacementEntry, Spanned, TransformEntry,
+};
 use crate::lang::check::literal;
-use crate::world::{Catalog, Kind, Placement, Property, Slot, Store, Transform};
+use crate::world::{
+    Catalog, Content, Kind, Placement, Property, Role, Scope, Slot, Store, Transform,
+};
 
 /// The most variables and triggers that all kinds may have together, and all placements.
 const MAX_MEMBERS: usize = 10_000_000;
@@ -33,8 +37,15 @@ pub fn declare<'a>(
     for name in graphs.iter().filter_map(|file| file.component.as_ref()) {
         components.add(name, ());
     }
-    let mut declarer =
-        Declarer { graphs, interfaces, components, context, follows: Vec::new(), members: 0 };
+    let mut declarer = Declarer {
+        graphs,
+        interfaces,
+        components,
+        context,
+        follows: Vec::new(),
+        entries: BTreeMap::new(),
+        members: 0,
+    };
     let entries = declarer.context.game.objects.sorted();
     let mut kinds = Vec::new();
     for (index, (name, entry)) in entries.iter().enumerate() {
@@ -67,6 +78,8 @@ struct Declarer<'a, 'c, 'd> {
     components: Names<GraphId, ()>,
     context: &'c mut Context<'a, 'd>,
     follows: Vec<Follow<'a>>,
+    /// Those that have been read.
+    entries: BTreeMap<*const PlacementEntry, Placement>,
     members: usize,
 }
 
@@ -268,46 +281,131 @@ impl<'a, 'c> Declarer<'a, 'c, '_> {
     }
 
     fn place(&mut self, placements: &[Placed<'a>], catalog: &mut Catalog) {
-        // An entry in the contents of several locations is read, and blamed, only once.
-        let mut read = BTreeMap::new();
-        for (index, placed @ &Placed { entry, scope, .. }) in placements.iter().enumerate() {
-            let object = &entry.object;
-            let Some(kind) = catalog.kinds.find(object) else {
-                let diagnostics = &mut *self.context.diagnostics;
-                if !diagnostics.is_wrong(object.span) {
-                    diagnostics.unknown(
-                        object.span,
-                        "kind of object",
-                        object,
-                        catalog.kinds.names(),
-                    );
-                }
-                continue;
-            };
-            let Kind { transform, follows, start, components, .. } = &catalog.kinds[kind];
+        let places = placements.iter().filter(|placed| placed.is_place());
+        let places = BTreeSet::from_iter(
+            places.filter_map(|it| Some(catalog.kinds.find(&it.entry.object)?.index())),
+        );
+        for placed @ &Placed { entry, scope, container, .. } in placements {
+            let is_child = container.is_some_and(|(parent, _)| {
+                let kind = catalog.kinds.find(&placements[parent.index()].entry.object);
+                kind.is_some_and(|kind| !places.contains(&kind.index()))
+            });
+            let Some(mut placement) = self.read(entry, is_child, catalog) else { continue };
+            let Kind { start, components, .. } = &catalog.kinds[placement.kind];
             let triggers: usize =
                 components.iter().map(|id| self.interfaces[id.index()].triggers).sum();
             let members = start.scalars.len() + start.values.len() + triggers + components.len();
-            if !self.has_room_for(members, object) {
+            if !self.has_room_for(members, &entry.object) {
                 return;
             }
-            let written = read.entry(std::ptr::from_ref(entry)).or_insert_with(|| {
-                let transform = self.transform(kind, &entry.transform, transform, follows, catalog);
-                (transform, self.overrides(kind, &entry.instance, "", catalog))
-            });
-            let ((mut transform, follows), mut instance) = written.clone();
-            for (name, distance) in &entry.links {
-                let other = PlacementId::from_index(index.wrapping_add_signed(*distance));
-                let field = self.link(kind, name, catalog);
-                if let Some((_, value)) = instance.iter_mut().find(|it| Some(it.0) == field) {
+            for ((name, _), &other) in entry.links.iter().zip(&placed.links) {
+                let field = self.link(placement.kind, name, catalog);
+                if let Some((_, value)) =
+                    placement.instance.iter_mut().find(|it| Some(it.0) == field)
+                {
                     *value = Value::Object(ObjectId::placed(other));
                 }
             }
-            let role = placed.lay(&mut transform, catalog, self.context.diagnostics);
-            let name = placed.name.clone();
-            catalog.scene.push(Placement { kind, name, scope, role, instance, transform, follows });
+            if let Some((parent, content)) = container {
+                make_child(&mut placement, Some(ObjectId::placed(parent)), content);
+            }
+            let role = placed.lay(&mut placement.transform, catalog, self.context.diagnostics);
+            catalog.scene.push(Placement { name: placed.name.clone(), scope, role, ..placement });
+        }
+        // After an error, the positions of the placements may be out of step.
+        if catalog.scene.len() == placements.len() {
+            families::attach(placements, catalog, self.context.diagnostics);
+        }
+        for (index, (_, kind)) in self.context.game.objects.sorted().into_iter().enumerate() {
+            self.add_contents(&kind.contents, !places.contains(&index), catalog);
         }
     }
+
+    /// Keeps a kind's `contents`, for the objects of that kind that graphs make.
+    fn add_contents(
+        &mut self,
+        entries: &'a [PlacementEntry],
+        are_children: bool,
+        catalog: &mut Catalog,
+    ) {
+        let mut names = Names::<usize, ()>::default();
+        for (position, entry) in entries.iter().enumerate() {
+            let Some(mut placement) = self.read(entry, are_children, catalog) else { continue };
+            if let Some(name) = &entry.name {
+                if names.find(name).is_some() && !self.context.diagnostics.is_wrong(name.span) {
+                    let message = format!("two of these contents are named {}", quoted(name));
+                    self.context
+                        .diagnostics
+                        .error(name.span, message)
+                        .help("give each a name of its own, or none");
+                }
+                names.add(name, ());
+                placement.name = Some(name.as_str().into());
+            }
+            let link = |(name, distance): &(Spanned<String>, isize)| {
+                Some((
+                    self.link(placement.kind, name, catalog)?,
+                    position.wrapping_add_signed(*distance),
+                ))
+            };
+            let links = entry.links.iter().filter_map(link).collect();
+            make_child(&mut placement, None, catalog.contents.len());
+            catalog.contents.push(Content { placement, links });
+            catalog.has_children |= are_children;
+        }
+    }
+
+    /// What an entry says, wherever it is placed. One that is placed several times is read, and blamed, only once.
+    fn read(
+        &mut self,
+        entry: &'a PlacementEntry,
+        is_child: bool,
+        catalog: &Catalog,
+    ) -> Option<Placement> {
+        let (object, diagnostics) = (&entry.object, &mut *self.context.diagnostics);
+        let Some(kind) = catalog.kinds.find(object) else {
+            if !diagnostics.is_wrong(object.span) {
+                diagnostics.unknown(object.span, "kind of object", object, catalog.kinds.names());
+            }
+            return None;
+        };
+        let key = std::ptr::from_ref(entry);
+        if !self.entries.contains_key(&key) {
+            if let Some(key) = families::written(&entry.transform.0, "parent").filter(|_| is_child)
+            {
+                diagnostics.error(
+                    key.span,
+                    "the parent of an entry of `contents` is the object that contains it",
+                );
+            }
+            let (first, Kind { transform, follows, .. }) =
+                (self.follows.len(), &catalog.kinds[kind]);
+            let (transform, mut follows) =
+                self.transform(kind, &entry.transform, transform, follows, catalog);
+            // A child's `position` here is its offset, even one that follows an expression.
+            for (at, (_, property, _)) in self.follows.iter_mut().enumerate().skip(first) {
+                if is_child && *property == Property::Position {
+                    *property = Property::Offset;
+                    follows.retain(|(it, _)| !matches!(it, Property::Position | Property::Offset));
+                    follows.push((Property::Offset, GraphId::from_index(self.graphs.len() + at)));
+                }
+            }
+            let instance = self.overrides(kind, &entry.instance, "", catalog);
+            let (name, scope, role) = (None, Scope::Always, Role::Plain);
+            self.entries
+                .insert(key, Placement { kind, name, scope, role, instance, transform, follows });
+        }
+        self.entries.get(&key).cloned()
+    }
+}
+
+/// Turns an entry's position into its offset.
+fn make_child(placement: &mut Placement, parent: Option<ObjectId>, content: usize) {
+    let transform = Shared::make_mut(&mut placement.transform);
+    let position = transform.position;
+    let anchoring = transform.anchoring_mut();
+    (anchoring.parent, anchoring.content) = (parent, Some(content as u32));
+    anchoring.offset = plus(anchoring.offset, position);
 }
 
 /// Whether a type is boxed, and how many places it takes.

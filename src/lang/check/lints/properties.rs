@@ -119,7 +119,7 @@ pub fn check(checked: &CheckedGame, mentions: &Mentions, diagnostics: &mut Diagn
 fn traits_of_kinds(checked: &CheckedGame) -> Vec<Traits> {
     let catalog = checked.scope.catalog;
     let (mut placed, mut made) = (vec![None::<Traits>; catalog.kinds.len()], FxHashSet::default());
-    for placement in &catalog.scene {
+    for placement in catalog.all_placements() {
         let known = placed[placement.kind.index()].get_or_insert(Traits::OF_NONE);
         *known = known.and(Traits::of_placement(placement, checked));
     }

@@ -1,6 +1,7 @@
 //! Each limit in the manual, from both sides. `WIREPLAY_LIMIT=Nesting` tries only the rows that start so.
 
 mod assets;
+mod attachments;
 mod declarations;
 mod files;
 mod fonts;
@@ -93,7 +94,7 @@ macro_rules! groups {
     };
 }
 
-groups!(assets, declarations, files, fonts, imports, maps, running);
+groups!(assets, attachments, declarations, files, fonts, imports, maps, running);
 
 #[test]
 fn each_limit_that_is_tried_has_a_row_in_the_manual_and_the_reverse() {

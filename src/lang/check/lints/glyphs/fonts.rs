@@ -37,7 +37,7 @@ impl<'a> ObjectFonts<'a> {
         let built_in = if catalog.screen.size[1] < 360 { Font::Pixel } else { Font::Sans };
         let own = checked.game.fonts.iter().find(|(_, entry)| entry.is_for_dialogs());
         fonts.of_dialogs = fonts.named(own.map_or(built_in.name(), |(name, _)| name));
-        for placement in &catalog.scene {
+        for placement in catalog.all_placements() {
             fonts.at_start[placement.kind.index()] |=
                 fonts.starting(&placement.transform, &placement.follows);
         }

@@ -70,7 +70,7 @@ impl<'a> GlyphLint<'a, '_> {
             }
         };
         scope.catalog.kinds.iter().for_each(|(id, it)| follow(id, &it.transform, &it.follows));
-        scope.catalog.scene.iter().for_each(|it| follow(it.kind, &it.transform, &it.follows));
+        scope.catalog.all_placements().for_each(|it| follow(it.kind, &it.transform, &it.follows));
     }
 
     fn fonts_of(&self, holder: Holder) -> FontSet {
