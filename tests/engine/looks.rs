@@ -264,3 +264,16 @@ fn a_stored_game_keeps_its_picture_and_its_checksums() {
     scratch.copy("tests/fixtures/format-1-additions/particles", "game");
     scratch.run(&["test", "game"]).exits(0).says("1 passed");
 }
+
+#[test]
+fn a_child_sorts_and_hides_with_its_parent() {
+    let seen = |y: i32, is_visible: bool| {
+        let mut extra = declarations(&json!({ "scene": [square("#00F", [20, 20]),
+            { "object": "Hero", "transform": { "position": [0, y], "visible": is_visible } }] }));
+        // The child is above the blue square when its parent is below, and the reverse.
+        let child = square("#F00", [20, 2 * (20 - y)]);
+        extra["objects"]["Hero"] = json!({ "contents": [child] });
+        pixel(&after(0, &load(&extra, &[])), [20, 20])
+    };
+    assert_eq!([seen(22, true), seen(18, true), seen(22, false)], [RED, BLUE, BLUE]);
+}
