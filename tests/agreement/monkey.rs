@@ -48,7 +48,8 @@ impl Monkey {
         }
         let mut inputs = Vec::new();
         if self.dice.below(1000) < self.mood[0] {
-            let any = Key::numbered(self.dice.below(Key::NAMES.len()));
+            // Any of the keyboard's, which come first.
+            let any = Key::numbered(self.dice.below(Key::of_pointer(0).number()));
             let key = if self.dice.percent(90) { self.dice.pick(&self.keys) } else { any };
             inputs.push(Input::KeyDown(key));
             self.hold(Input::KeyUp(key));
