@@ -41,11 +41,10 @@ pub fn has_logic(world: &World, kind: KindId) -> bool {
 /// Where on the game's screen it is.
 fn area_of(world: &World, instance: Instance) -> Option<Rect> {
     let of_object = |id: ObjectId| {
-        let object = world.objects.get(id).filter(|it| it.presence != Presence::Away)?;
-        let size = object.transform.scaled_size([0.0; 2]);
-        let [middle, size] =
-            [world.view().position_on_screen(id)?, size].map(|pair| pair.map(|along| along as f32));
-        Some(Rect::from_center_size(middle.into(), size.into()))
+        world.objects.get(id).filter(|it| it.presence != Presence::Away)?;
+        let Region { x, y, width, height } = world.view().area_on_screen(id)?;
+        let [corner, size] = [[x, y], [width, height]].map(|pair| pair.map(|along| along as f32));
+        Some(Rect::from_min_size(corner.into(), size.into()))
     };
     match instance {
         Instance::Object(id) => of_object(id),

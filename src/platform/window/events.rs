@@ -30,7 +30,7 @@ pub struct Events {
     wheel: Wheel,
     /// The keys that went down as part of a shortcut, and have not come up.
     shortcuts: Vec<KeyCode>,
-    gamepads: Gamepads,
+    pub(super) gamepads: Gamepads,
     is_unfocused: bool,
     /// Whether Alt+Enter has been pressed, until that is taken.
     pub toggles_fullscreen: bool,

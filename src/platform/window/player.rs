@@ -78,6 +78,7 @@ impl Player {
                 if !std::mem::replace(&mut self.is_restart_held, true) {
                     app.restart();
                     self.fullscreen.restart(app);
+                    self.events.gamepads.forget();
                 }
             }
             Input::KeyUp(key) if restarts(key) => self.is_restart_held = false,
