@@ -21,13 +21,13 @@ fn rows() -> Vec<String> {
 }
 
 /// Each enemy searches in one step of every 60, from the left edge to the right.
-fn game(search: &str) -> Files {
+fn game(search: fn(&str, &str) -> String) -> Files {
     let start = format!("vec(8, self.turn % {SIDE} * 16 + 8)");
     let end = format!("vec({SIDE} * 16 - 8, self.turn * 37 % {SIDE} * 16 + 8)");
     let chase = json!({ "component": "Chase", "instance": { "turn": 0, "path": { "type": "list<vector>" } }, "nodes": {
         "tick": { "type": "on_step", "next": "isDue" },
         "isDue": { "type": "branch", "condition": { "expr": "(step() + self.turn) % 60 == 0" }, "true": "find" },
-        "find": { "type": "set_variable", "variable": "self.path", "value": { "expr": format!("{search}({start}, {end})") }, "next": "count" },
+        "find": { "type": "set_variable", "variable": "self.path", "value": { "expr": search(&start, &end) }, "next": "count" },
         "count": { "type": "set_variable", "variable": "$tiles", "op": "+=", "value": { "expr": "length(self.path)" } }
     } });
     let game = json!({
@@ -48,7 +48,11 @@ fn game(search: &str) -> Files {
 }
 
 pub fn report() {
-    let mut plays = ["find_path", "Search"].map(|search| games::load(&game(search)).start(1));
+    let searches: [fn(&str, &str) -> String; 2] = [
+        |start, end| format!("find_path({start}, {end})"),
+        |start, end| format!("Search(start: {start}, end: {end})"),
+    ];
+    let mut plays = searches.map(|search| games::load(&game(search)).start(1));
     let second = |play: &mut Play| timed(|| games::run(play, 60)).0 * 1000.0;
     let [native, graphs] = median_pair((0..RUNS).map(|_| plays.each_mut().map(second)));
     let [own, others] = plays.map(|play| play.variable("tiles"));

@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use super::{Anchoring, Objects, Property, Scope, World};
+use super::{Anchoring, Objects, Placement, Property, Scope, Variable, World};
 use crate::base::vectors::Vector;
 use crate::base::{Budget, ObjectId, Outcome, PlacementId, Shared, Value, fail};
 
@@ -239,25 +239,33 @@ impl World {
 
     /// Makes the `contents` of a new object, and theirs, and adds them to `made`.
     pub fn make_contents(&mut self, parent: ObjectId, made: &mut Vec<ObjectId>) {
-        let (catalog, scope) = (Arc::clone(&self.catalog), self.objects[parent].scope);
-        let (contents, mut children) = (catalog.contents_of(self.objects[parent].kind), Vec::new());
-        for content in contents {
-            let kind = content.placement.kind;
-            let child = self.objects.create(kind, &catalog.kinds[kind], scope);
-            self.objects.set_up(child.slot, &content.placement, &catalog.kinds[kind]);
-            self.objects.transform_mut(child).anchoring_mut().parent = Some(parent);
-            self.objects.link(child);
-            self.objects.inherit(child);
-            children.push(child);
-            made.push(child);
-            self.make_contents(child, made);
-        }
+        let catalog = Arc::clone(&self.catalog);
+        let contents = catalog.contents_of(self.objects[parent].kind);
+        let children =
+            Vec::from_iter(contents.iter().map(|it| self.make_child(parent, &it.placement, made)));
         for (content, &child) in contents.iter().zip(&children) {
             for &(field, sibling) in &content.links {
                 // The variable has been checked to take an object.
-                _ = self
-                    .write(super::Variable::Field(child, field), Value::Object(children[sibling]));
+                _ = self.write(Variable::Field(child, field), Value::Object(children[sibling]));
             }
         }
+    }
+
+    /// The same for one entry.
+    pub(super) fn make_child(
+        &mut self,
+        parent: ObjectId,
+        entry: &Placement,
+        made: &mut Vec<ObjectId>,
+    ) -> ObjectId {
+        let (kind, scope) = (&self.catalog.kinds[entry.kind], self.objects[parent].scope);
+        let child = self.objects.create(entry.kind, kind, scope);
+        self.objects.set_up(child.slot, entry, kind);
+        self.objects.transform_mut(child).anchoring_mut().parent = Some(parent);
+        self.objects.link(child);
+        self.objects.inherit(child);
+        made.push(child);
+        self.make_contents(child, made);
+        child
     }
 }

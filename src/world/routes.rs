@@ -1,5 +1,7 @@
 //! Finds a shortest way over tiles, by A*. Costs are whole numbers, so every machine finds the same way.
 
+use std::cell::RefCell;
+
 use pathfinding::prelude::astar;
 
 use crate::base::tiles::{ALL_SIDES, Bounds, Layer, Tilemap};
@@ -13,8 +15,31 @@ const LONGER_SIDE: f64 = 70.0;
 const CELL_WORK: u64 = 20;
 const CELL_BYTES: u64 = 128;
 
-/// Each step, with the side by which it enters a tile.
-const STEPS: [([i64; 2], u8); 4] = [([1, 0], 4), ([-1, 0], 8), ([0, 1], 1), ([0, -1], 2)];
+/// The sides by which a tile is entered.
+const TOP: u8 = 1;
+const BOTTOM: u8 = 2;
+const LEFT: u8 = 4;
+const RIGHT: u8 = 8;
+
+/// A bit for each cell near the start that has been searched, which spares `astar` from looking it up again.
+struct Finished([u64; 1024]);
+
+impl Finished {
+    #[inline]
+    fn place(key: u32) -> Option<usize> {
+        let [x, y] = [key >> 16, key].map(|along| i8::try_from(along as i16).ok());
+        Some(usize::from(x? as u8) << 8 | usize::from(y? as u8))
+    }
+
+    fn insert(&mut self, key: u32) {
+        Self::place(key).into_iter().for_each(|at| self.0[at / 64] |= 1 << (at % 64));
+    }
+
+    #[inline]
+    fn contains(&self, key: u32) -> bool {
+        Self::place(key).is_some_and(|at| self.0[at / 64] >> (at % 64) & 1 == 1)
+    }
+}
 
 /// The tiles of some tilemaps, as seen on the grid of one.
 pub struct Terrain<'a> {
@@ -47,7 +72,7 @@ impl<'a> Terrain<'a> {
     }
 
     /// The sides by which a cell cannot be entered, or nothing if no tilemap covers it.
-    #[inline]
+    #[inline(always)]
     fn blocks(&self, at: [i64; 2], work: &mut u64) -> Option<u8> {
         let mut sides = None;
         for (layer, bounds) in &self.aligned {
@@ -60,6 +85,7 @@ impl<'a> Terrain<'a> {
     }
 
     /// A cell blocks as all the tiles that reach into it do.
+    #[inline(never)]
     fn blocks_askew(&self, at: [i64; 2], mut sides: Option<u8>, work: &mut u64) -> Option<u8> {
         for (tilemap, layer, way) in &self.askew {
             let [columns, rows] = [0, 1].map(|axis| {
@@ -104,36 +130,44 @@ impl<'a> Terrain<'a> {
 
         let unit = LONGER_SIDE / self.size[0].max(self.size[1]);
         let costs = self.size.map(|side| (side * unit).round().max(1.0));
-        let (corner_cost, costs) = (length(costs).round() as u32, costs.map(|cost| cost as u32));
-        let saving = if by_corners { costs[0] + costs[1] - corner_cost } else { 0 };
+        let costs = [costs[0], costs[1], length(costs).round()].map(|cost| cost as u32);
+        let saving = if by_corners { costs[0] + costs[1] - costs[2] } else { 0 };
         let estimate = |&key: &u32| {
             let at = unpack(key);
             let [x, y] = [0, 1].map(|axis| at[axis].abs_diff(end[axis]) as u32);
             x * costs[0] + y * costs[1] - x.min(y) * saving
         };
 
-        let (mut searched, outcome) = (0, std::cell::RefCell::new(Ok(())));
+        let (mut searched, outcome) = (0, RefCell::new(Ok(())));
+        let mut finished = Finished([0; 1024]);
         let neighbours = |&key: &u32| {
             let ([x, y], mut work) = (unpack(key), CELL_WORK);
+            finished.insert(key);
             let (mut found, mut count) = ([(0, 0); 8], 0);
-            let mut enter = |at: [i64; 2], sides: u8, cost: u32| {
-                let is_open = self.blocks(at, &mut work).is_some_and(|blocks| blocks & sides == 0);
-                if let Some(key) = pack(at).filter(|_| is_open) {
-                    found[count] = (key, cost);
-                    count += 1;
-                }
-                is_open
-            };
-            let mut is_open = [false; 4];
-            for (index, ([across, down], side)) in STEPS.into_iter().enumerate() {
-                is_open[index] = enter([x + across, y + down], side, costs[index / 2]);
-            }
+            let mut enter = std::convert::identity(
+                #[inline(always)]
+                |[across, down]: [i64; 2], sides: u8, cost: u32| {
+                    let at = [x + across, y + down];
+                    let is_open = self.blocks(at, &mut work).unwrap_or(ALL_SIDES) & sides == 0;
+                    if let Some(key) = pack(at) {
+                        // Which tiles are walls cannot be predicted, so this does not branch on it.
+                        found[count] = (key, cost);
+                        count += usize::from(is_open & !finished.contains(key));
+                    }
+                    is_open
+                },
+            );
+            let across = [enter([1, 0], LEFT, costs[0]), enter([-1, 0], RIGHT, costs[0])];
+            let down = [enter([0, 1], TOP, costs[1]), enter([0, -1], BOTTOM, costs[1])];
             if by_corners {
                 // No corner is cut if both ways round it are open.
-                for (a, b) in [(0, 2), (0, 3), (1, 2), (1, 3)] {
-                    if is_open[a] && is_open[b] {
-                        let at = [x + STEPS[a].0[0], y + STEPS[b].0[1]];
-                        enter(at, STEPS[a].1 | STEPS[b].1, corner_cost);
+                for [a, b] in [[0, 0], [0, 1], [1, 0], [1, 1]] {
+                    if across[a] && down[b] {
+                        enter(
+                            [[1, -1][a], [1, -1][b]],
+                            [LEFT, RIGHT][a] | [TOP, BOTTOM][b],
+                            costs[2],
+                        );
                     }
                 }
             }

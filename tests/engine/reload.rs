@@ -356,6 +356,15 @@ fn children_stay_attached_and_follow_the_files_unless_play_has_moved_them() {
         [0, 1, 2].map(|at| author.show(&format!("objects_of('Bar')[{at}].transform.position")));
     assert_eq!(positions, ["vec(5, 2)", "vec(5, 2)", "vec(5, 9)"]);
 
+    let contents = author.game["objects"]["Foe"]["contents"].as_array_mut().unwrap();
+    contents.push(json!({ "object": "Bar", "name": "Hat", "transform": { "position": [1, 0] } }));
+    author.save();
+    assert_eq!(author.show("length(objects_of('Bar'))"), "6");
+    assert_eq!(
+        author.show("placed_in('Hat', objects_of('Foe')[2]).transform.position"),
+        "vec(6, 0)"
+    );
+
     author.game["scene"][1] = json!({ "object": "Bar", "name": "Boss" });
     author.save();
     assert_eq!(author.show("objects_of()"), "[Main, Boss]");

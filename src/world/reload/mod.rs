@@ -29,7 +29,7 @@ pub struct Carrier<'a> {
     shared: FxHashMap<usize, Value>,
     /// What each old element has become.
     elements: [Option<u8>; GridCell::ELEMENTS],
-    /// The placements that the old scene did not have.
+    /// The placements and the contents that the old game did not have.
     pub newcomers: Vec<ObjectId>,
     /// What could not be kept, for the author.
     pub resets: BTreeSet<String>,
@@ -50,6 +50,7 @@ impl<'a> Carrier<'a> {
         carrier.new.objects.relink();
         carrier.new.objects.relist();
         carrier.new.objects.sweep(&carrier.new.catalog.kinds);
+        carrier.add_new_contents(&pairs);
         carrier.saves();
         // Or a variable that is new would write its start value over its save.
         carrier.new.saving().load_saved_variables();

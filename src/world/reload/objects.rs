@@ -31,8 +31,8 @@ fn placements(catalog: &Catalog) -> BTreeMap<PlacementKey<'_>, ObjectId> {
     known
 }
 
-/// What each entry of the old kinds' `contents` has become. It is known as a placement is, within its kind.
-fn contents(old: &Catalog, new: &Catalog) -> Vec<Option<usize>> {
+/// Where each entry of the kinds' `contents` is in another version. It is known as a placement is, within its kind.
+fn contents(own: &Catalog, other: &Catalog) -> Vec<Option<usize>> {
     fn keys(catalog: &Catalog) -> impl Iterator<Item = PlacementKey<'_>> {
         catalog.kinds.iter().flat_map(move |(owner, _)| {
             let mut unnamed = FxHashMap::default();
@@ -44,8 +44,8 @@ fn contents(old: &Catalog, new: &Catalog) -> Vec<Option<usize>> {
             })
         })
     }
-    let known = FxHashMap::from_iter(keys(new).zip(0..));
-    keys(old).map(|key| known.get(&key).copied()).collect()
+    let known = FxHashMap::from_iter(keys(other).zip(0..));
+    keys(own).map(|key| known.get(&key).copied()).collect()
 }
 
 impl Carrier<'_> {
@@ -156,6 +156,28 @@ impl Carrier<'_> {
                 (was.serial_in_kind, was.presence, was.clock);
         }
         pairs
+    }
+
+    /// Gives the objects that graphs have made the entries that their kinds' `contents` have gained.
+    pub(super) fn add_new_contents(&mut self, pairs: &[[ObjectId; 2]]) {
+        let catalog = Arc::clone(&self.new.catalog);
+        let before = contents(&catalog, &self.old.catalog);
+        for &[_, parent] in pairs.iter().filter(|[_, new]| catalog.placement(*new).is_none()) {
+            let kind = self.new.objects[parent].kind;
+            for at in catalog.kinds[kind].contents.clone().filter(|&at| before[at].is_none()) {
+                let entry = &catalog.contents[at].placement;
+                let count =
+                    catalog.kinds[entry.kind].descendants.saturating_add(self.new.objects.alive());
+                if count >= catalog.limits.objects {
+                    self.resets.insert(
+                        "new `contents` would pass `limits.objects`, so some were left out".into(),
+                    );
+                    return;
+                } else if self.new.objects.exists(parent) {
+                    self.new.make_child(parent, entry, &mut self.newcomers);
+                }
+            }
+        }
     }
 
     pub(super) fn fill_objects(&mut self, pairs: &[[ObjectId; 2]]) {
