@@ -1,4 +1,6 @@
 //! Calls the functions that the page offers, in `assets/web/services.js`.
+//!
+//! It never knows what they do.
 
 #![expect(unsafe_code, reason = "this is the edge between WebAssembly and the page")]
 
