@@ -12,6 +12,7 @@ mod manual;
 mod new;
 mod nodes;
 mod profile;
+mod recipes;
 mod rename;
 mod run;
 mod saves;

@@ -46,7 +46,10 @@ fn the_binary_alone_lists_runs_draws_and_copies_every_game() {
     let alone = |arguments: &[&str]| run(&scratch, "", "wireplay.exe", arguments).exits(0);
     let listing = alone(&["games"]).stdout;
     let names = Vec::from_iter(listing.lines().filter_map(|line| line.split(' ').next()));
-    assert_eq!(names, ["breakout", "kaleidoscope", "picture-puzzle", "platformer", "sand"]);
+    assert_eq!(
+        names,
+        ["adventure", "breakout", "kaleidoscope", "picture-puzzle", "platformer", "sand"]
+    );
     for name in names {
         let copy = format!("my-{name}");
         alone(&["new", &copy, "--from", name]);

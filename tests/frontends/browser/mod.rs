@@ -192,6 +192,7 @@ fn every_game_is_drawn_and_replays_to_the_checksums_that_it_has_natively() {
     let mut page = Page::new(Scratch::new());
     for (game, script) in [
         ("picture-puzzle", "reset-and-shuffle"),
+        ("adventure", "chase"),
         ("breakout", "angles"),
         ("kaleidoscope", "controls/arrows"),
         ("platformer", "enemies"),
