@@ -28,6 +28,7 @@ LICENCES = {
     "BSL-1.0": "boost software license",
     "CC0-1.0": "cc0 1.0 universal",
     "MPL-2.0": "mozilla public license version 2.0",
+    "Unicode-3.0": "unicode license v3",
     "OFL-1.1": "sil open font license",
     "Ubuntu-font-1.0": "ubuntu font licence",
 }

@@ -1,5 +1,8 @@
 //! Sweeps each limit upward. Wherever that stops a flow, the state stays sound, and tracing changes nothing.
 
+use serde_json::json;
+
+use super::case::Case;
 use super::case::once_failed;
 use super::trial::{Trial, without_work};
 use super::{scaled, seeds};
@@ -100,6 +103,20 @@ fn every_other_limit_leaves_a_generated_game_sound() {
     }
     println!("limits that stopped a flow: {stops:?}");
     assert!(stops.iter().all(|&(_, stops)| stops > 0), "{stops:?}");
+}
+
+#[test]
+fn a_local_that_is_set_to_itself_takes_as_much_memory_traced() {
+    let grow = json!({ "expr": "range(0, 20)" });
+    let main = json!({ "format": 1, "component": "Main", "locals": { "held": ["a", "b", "c", "d"] }, "nodes": {
+        "tick": { "type": "on_step", "next": "each" },
+        "each": { "type": "repeat", "times": 9, "body": "grow", "next": "same" },
+        "grow": { "type": "set_variable", "variable": "$list", "value": grow },
+        "same": { "type": "set_variable", "variable": "held", "value": { "expr": "held" } } } });
+    let game = json!({ "format": 1, "name": "Same", "variables": { "list": [0] },
+        "objects": { "Main": { "components": ["Main"] } }, "scene": [{ "object": "Main" }] });
+    let case = Case { game, graphs: vec![main], seed: 0, keys: vec![Vec::new(); 2] };
+    assert!(Trial::of("same".into(), &case).sweep(BYTES, 0, 20, u64::MAX) > 0);
 }
 
 #[test]

@@ -29,7 +29,11 @@ impl<'a> Lowering<'a> {
                 self.update_in_place(&target, node, variable, value)
             }
             // The tracer needs a moment between making the value and storing it.
-            (None, Some(address)) if !is_probed => self.value_into(value, address),
+            (None, Some(address)) if !is_probed => {
+                self.value_into(value, address);
+                // Setting it to itself is no op at all.
+                self.keep(&[Source::Address(address)]);
+            }
             _ => {
                 let value = self.value(value);
                 self.before_write(Probe::Node(Vec::new()), &target, Some(value.clone()));

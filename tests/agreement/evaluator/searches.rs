@@ -61,11 +61,13 @@ impl Object {
         let gap = apart(self.vector("position"), other.vector("position"));
         let (own, others) = (self.vector("size")[0] / 2.0, other.vector("size")[0] / 2.0);
         let outside = |half: f64| gap.map(|along| if along < half { 0.0 } else { along - half });
+        // Edges that only rounding parts are touching, which is no overlap.
+        let is_under = |distance: f64, reach: f64| distance < reach - 1e-6;
         match (self.has_collider("circle"), other.has_collider("circle")) {
-            (false, false) => gap.iter().all(|&along| along < own + others),
-            (true, true) => length(gap) < own + others,
-            (true, false) => length(outside(others)) < own,
-            (false, true) => length(outside(own)) < others,
+            (false, false) => gap.iter().all(|&along| is_under(along, own + others)),
+            (true, true) => is_under(length(gap), own + others),
+            (true, false) => is_under(length(outside(others)), own),
+            (false, true) => is_under(length(outside(own)), others),
         }
     }
 }

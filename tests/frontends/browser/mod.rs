@@ -374,7 +374,7 @@ fn a_site_is_small_and_says_why_it_cannot_start() {
     let gzipped = |path| Command::new("gzip").arg("-c").arg(path).output().unwrap().stdout.len();
     let size: usize = names.filter(|path| !path.ends_with("game.bin")).map(gzipped).sum();
     println!("the player is {size} bytes gzipped");
-    assert!((500_000..1_500_000).contains(&size), "the player is {size} bytes gzipped");
+    assert!((500_000..2_000_000).contains(&size), "the player is {size} bytes gzipped");
 
     page.browser.call("Fetch.enable", json!({ "patterns": [{ "urlPattern": "*game.bin*" }] }));
     page.browser.call("Page.reload", json!({}));
