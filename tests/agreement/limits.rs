@@ -2,8 +2,7 @@
 
 use serde_json::json;
 
-use super::case::Case;
-use super::case::once_failed;
+use super::case::{Case, once_failed};
 use super::trial::{Trial, without_work};
 use super::{scaled, seeds};
 use crate::base::Limits;
@@ -107,13 +106,14 @@ fn every_other_limit_leaves_a_generated_game_sound() {
 
 #[test]
 fn a_local_that_is_set_to_itself_takes_as_much_memory_traced() {
-    let grow = json!({ "expr": "range(0, 20)" });
-    let main = json!({ "format": 1, "component": "Main", "locals": { "held": ["a", "b", "c", "d"] }, "nodes": {
+    let held = json!({ "type": "list<text>", "value": ["a", "b", "c", "d"] });
+    let grow = json!({ "expr": "filled(20, 0)" });
+    let main = json!({ "format": 1, "component": "Main", "locals": { "held": held }, "nodes": {
         "tick": { "type": "on_step", "next": "each" },
         "each": { "type": "repeat", "times": 9, "body": "grow", "next": "same" },
         "grow": { "type": "set_variable", "variable": "$list", "value": grow },
         "same": { "type": "set_variable", "variable": "held", "value": { "expr": "held" } } } });
-    let game = json!({ "format": 1, "name": "Same", "variables": { "list": [0] },
+    let game = json!({ "format": 1, "name": "Same", "variables": { "list": { "type": "list<number>" } },
         "objects": { "Main": { "components": ["Main"] } }, "scene": [{ "object": "Main" }] });
     let case = Case { game, graphs: vec![main], seed: 0, keys: vec![Vec::new(); 2] };
     assert!(Trial::of("same".into(), &case).sweep(BYTES, 0, 20, u64::MAX) > 0);

@@ -126,7 +126,7 @@ fn one_node_is_shown_with_its_ports_and_example() {
 fn a_search_covers_names_help_and_ports_with_names_first() {
     assert_eq!(names(&nodes(&["timer"]))[..3], ["on_timer", "start_timer", "stop_timer"]);
     assert_eq!(names(&nodes(&["square root"])), ["sqrt"]);
-    assert_eq!(names(&nodes(&["EASING"])), ["tween"]);
+    assert_eq!(names(&nodes(&["EASING"])), ["tween", "pan_camera", "zoom_camera"]);
     assert_eq!(names(&nodes(&["opacity"])), ["transform"]);
 }
 
