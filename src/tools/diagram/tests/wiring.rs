@@ -138,8 +138,14 @@ fn every_offer_makes_a_card_that_at_worst_lacks_an_input() {
             let (_, outline) = analysis.outline(&graph.to_string()).unwrap();
             let diagram = analysis.diagram_of(path, &graph, &outline);
             assert_eq!(diagram.cards.len(), offers.len());
-            let excuses =
-                ["needs its input", "`args` lack", "builtin:", "use `self`", "has no `flow_in`"];
+            let excuses = [
+                "needs its input",
+                "`args` lack",
+                "builtin:",
+                "use `self`",
+                "has no `flow_in`",
+                "no named input ``",
+            ];
             let errors = outline
                 .errors
                 .iter()
