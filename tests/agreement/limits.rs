@@ -60,7 +60,9 @@ impl Trial {
                 self.name
             );
             assert!(value < *field(&mut { usual }), "{}: it still differs", self.name);
-            (value, stops) = (value + 1 + (value - least) / fineness, stops + 1);
+            // A runaway game passes even the usual limit, and would differ again beyond it.
+            value = (value + 1 + (value - least) / fineness).min(*field(&mut { usual }));
+            stops += 1;
         }
         self.name = title;
         self.game.alter_limits(|limits| *limits = usual);

@@ -502,6 +502,19 @@ fn a_computed_column_is_told_only_for_its_own_table() {
 }
 
 #[test]
+fn a_row_whose_name_the_game_may_read_is_told_of() {
+    let scratch = Scratch::new();
+    scratch.write_json(
+        "game/game.json",
+        &json!({ "format": 1, "name": "Rows",
+        "tables": { "Shop": { "rows": [{ "name": "axe" }] } },
+        "objects": { "Sign": { "transform": { "text": { "expr": "row_name('Shop', 0)" } } } },
+        "scene": [{ "object": "Sign" }] }),
+    );
+    rename(&scratch, &["row", "axe", "adze", "--in", "Shop"]).exits(0).says("computed or printed");
+}
+
+#[test]
 fn picture_puzzle_plays_the_same_and_renaming_back_restores_it() {
     let scratch = Scratch::new();
     scratch.copy("graphs/picture-puzzle", "game");

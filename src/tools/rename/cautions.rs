@@ -18,7 +18,7 @@ pub fn warnings(old: &Symbol, survey: &Survey) -> Vec<String> {
     if let Some(places) = listed(computed.map(|(_, span)| *span), survey) {
         let verb = match old.kind {
             Kind | State | Element | Sprite | Tilemap | Tag | TileType => "printed or used as text",
-            Placement | Animation | Timeline | Structure | Field => "computed or printed",
+            Placement | Animation | Timeline | Structure | Field | Row => "computed or printed",
             _ => "computed",
         };
         let noun = old.kind.noun();

@@ -46,6 +46,9 @@ pub fn index_model(graph: &Graph, symbols: &mut SymbolIndex) {
                     }
                 }
             }
+            Operation::Native(native) if native.name == "row_name" => {
+                symbols.computed.push((SymbolKind::Row.into(), place.span))
+            }
             Operation::Constant(Value::Text(_))
                 if node.is_some() && !graph.readers(vertex).all(|it| takes_names(graph, it)) =>
             {
