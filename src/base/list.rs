@@ -210,7 +210,7 @@ impl List {
     /// Adds a value that is not boxed, in the form that registers have it, if that needs no copy, no other
     /// layout and no recount, and passes no limit.
     #[inline(never)]
-    pub fn push(&mut self, bank: Bank, (x, y): (f64, f64), budget: &mut Budget) -> Option<()> {
+    pub fn push(&mut self, bank: Bank, words: &[f64], budget: &mut Budget) -> Option<()> {
         #[inline(always)]
         fn push<T>(ring: &mut VecDeque<T>, item: T, budget: &mut Budget) -> Option<()> {
             let (length, bytes) = (ring.len() as u64 + 1, budget.bytes + List::ITEM_BYTES);
@@ -222,10 +222,11 @@ impl List {
                 },
             )
         }
+        let x = words[0];
         match (&mut Shared::get_mut(&mut self.0)?.items, bank) {
             (Items::Scalars(sort, ring), _) if bank == Bank::Scalar(*sort) => push(ring, x, budget),
             (Items::Booleans(ring), Bank::Scalar(Scalar::Boolean)) => push(ring, x != 0.0, budget),
-            (Items::Vectors(ring), Bank::Vector) => push(ring, [x, y], budget),
+            (Items::Vectors(ring), Bank::Vector) => push(ring, [x, words[1]], budget),
             _ => None,
         }
     }

@@ -26,7 +26,7 @@ const MUST_REACH: &[&str] = &[
     "read another's property", "set another's property", "overlapping", "objects_near",
     "out of play", "back in play", "create_object", "destroy_object", "int16",
     "remove", "slice", "concat", "Op::Append", "Op::Enter", "Op::Again", "Op::AgainIfLess",
-    "Op::StoreItem", "Op::Drop",
+    "Op::StoreNumberItem", "Op::Drop",
     "map", "make_map", "lookup", "value_or", "has_key", "with_key", "remove_key", "map_keys", "map_values",
     "set an entry", "read a key that is being added", "read a field", "set a field",
     "make_structure", "split_structure", "read own whole structure", "set own whole structure",

@@ -1,5 +1,6 @@
 //! Collects a subgraph's ops with labels for targets, tidies its jumps, and adds it to the program.
 
+use super::peephole;
 use crate::lang::program::{Op, Program, Site};
 
 /// Stands for a target until the code is assembled.
@@ -78,6 +79,7 @@ impl Assembler {
             program.ops.push(op);
             program.sites.push(site);
         }
+        peephole::optimise(&mut program.ops[first as usize..]);
         places
     }
 

@@ -16,6 +16,7 @@ mod frame;
 mod grid;
 mod liveness;
 mod loops;
+mod peephole;
 mod places;
 mod scalars;
 mod superblocks;

@@ -44,6 +44,11 @@ pub enum Op {
     /// It is an error if the item is an `any` that holds another sort.
     LoadItem { to: Register, sort: Scalar, path: Path },
     StoreItem { from: Register, sort: Scalar, path: Path },
+    /// The same for one step into a list of numbers or of booleans.
+    LoadNumberItem { to: Register, index: Register, list: Slot },
+    StoreNumberItem { from: Register, index: Register, list: Slot },
+    LoadBooleanItem { to: Register, index: Register, list: Slot },
+    StoreBooleanItem { from: Register, index: Register, list: Slot },
     LoadPairItem { to: Register, path: Path },
     StorePairItem { from: Register, path: Path },
     /// An item or a field, into a boxed register.
@@ -110,6 +115,9 @@ pub enum Op {
     /// The same if the loop's condition holds, which is this comparison. Else it goes on to the next op.
     AgainIfLess { a: Register, b: Register, work: u16, target: u32 },
     AgainIfAtMost { a: Register, b: Register, work: u16, target: u32 },
+    /// An addition that is followed by one of those two. If `a < b`, it does that op's work too.
+    AddAndAgain { to: Register, step: Register, a: Register, b: Register, work: u16, target: u32 },
+    CountAndAgain { to: Register, step: i16, a: Register, b: Register, work: u16, target: u32 },
     Spend { work: u32 },
 
     /// The callee's frame starts at `frame`, where its scalar inputs are already.
@@ -164,6 +172,10 @@ pub struct Path {
 }
 
 impl Path {
+    pub fn item(list: Slot, index: Register) -> Self {
+        Self { list, depth: 1, indexes: [index, 0, 0], fields: 0 }
+    }
+
     #[inline(always)]
     pub fn is_field(&self, step: usize) -> bool {
         self.fields >> step & 1 == 1

@@ -27,6 +27,20 @@ fn at_path(path: &Path, program: &Program) -> Target {
     Target::unnamed(Root::Fixed(list), steps)
 }
 
+/// The op that a quicker one stands for.
+fn general(op: Op) -> Op {
+    let load = |to, sort, list, index| Op::LoadItem { to, sort, path: Path::item(list, index) };
+    let store =
+        |from, sort, list, index| Op::StoreItem { from, sort, path: Path::item(list, index) };
+    match op {
+        Op::LoadNumberItem { to, index, list } => load(to, Scalar::Number, list, index),
+        Op::LoadBooleanItem { to, index, list } => load(to, Scalar::Boolean, list, index),
+        Op::StoreNumberItem { from, index, list } => store(from, Scalar::Number, list, index),
+        Op::StoreBooleanItem { from, index, list } => store(from, Scalar::Boolean, list, index),
+        _ => op,
+    }
+}
+
 fn at_member(owner: Owner, member: Member) -> Target {
     let owner = match owner {
         Owner::This => Source::This,
@@ -100,7 +114,7 @@ impl Machine {
         let store = |it: &mut Self, to: &Target, bank, from| {
             it.store(to, read(it, bank, from)).map(|()| it.sample(program))
         };
-        match program.ops[self.stack.cursor.op - 1] {
+        match general(program.ops[self.stack.cursor.op - 1]) {
             Op::Unbox { to, sort, from } => {
                 let path = Path { list: from, depth: 0, indexes: [0; 3], fields: 0 };
                 load(self, &at(path), Bank::Scalar(sort), to)

@@ -5,11 +5,12 @@ use std::hint::cold_path;
 use super::dispatch::{Audience, Then};
 use super::listeners::Listener;
 use super::{CallFrame, Machine, boxed_ops, grid_ops, memory, places, window};
+use crate::base::Scalar::{Boolean, Number};
 use crate::base::arithmetic::{Operator, remainder, remainder_by_whole, whole_index, wrap_int16};
 use crate::base::vectors::{minus, plus};
 use crate::base::{Bank, Outcome, TableId, Text, Value};
 use crate::lang::frame::{Frame, REGISTERS, Reader};
-use crate::lang::program::{Op, Program};
+use crate::lang::program::{Op, Path, Program};
 use crate::world::Status;
 
 impl Machine {
@@ -123,6 +124,31 @@ impl Machine {
             ($path:expr, $follow:ident) => {
                 common!(places::$follow(boxed!($path.list), $path, registers))
             };
+        }
+        macro_rules! load_item {
+            ($to:expr, $sort:expr, $path:expr) => {{
+                let (list, position) = at!($path, item);
+                r!($to) = common!(list.scalar($sort, position))
+            }};
+        }
+        macro_rules! store_item {
+            ($from:expr, $sort:expr, $path:expr) => {{
+                let (list, position) = at!($path, mut item_mut);
+                common!(list.set_scalar($sort, position, r!($from)))
+            }};
+        }
+        /// In any other case, the op that follows decides.
+        macro_rules! add_and_again {
+            ($to:expr, $step:expr, $a:expr, $b:expr, $work:expr, $target:expr) => {{
+                r!($to) += $step;
+                let left = world!().budget.work - i64::from($work);
+                if r!($a) < r!($b) && left >= self.samples.floor {
+                    world!().budget.work = left;
+                    go_to!($target);
+                } else {
+                    cold_path();
+                }
+            }};
         }
         macro_rules! set_words {
             ($to:expr, $bank:expr, $words:expr) => {
@@ -243,13 +269,19 @@ impl Machine {
                 Op::StoreTable { from, row, table, column } => {
                     *cell!(table, column, row) = r!(from)
                 }
-                Op::LoadItem { to, sort, ref path } => {
-                    let (list, position) = at!(path, item);
-                    r!(to) = common!(list.scalar(sort, position))
+                Op::LoadItem { to, sort, ref path } => load_item!(to, sort, path),
+                Op::StoreItem { from, sort, ref path } => store_item!(from, sort, path),
+                Op::LoadNumberItem { to, index, list } => {
+                    load_item!(to, Number, &Path::item(list, index))
                 }
-                Op::StoreItem { from, sort, ref path } => {
-                    let (list, position) = at!(path, mut item_mut);
-                    common!(list.set_scalar(sort, position, r!(from)))
+                Op::StoreNumberItem { from, index, list } => {
+                    store_item!(from, Number, &Path::item(list, index))
+                }
+                Op::LoadBooleanItem { to, index, list } => {
+                    load_item!(to, Boolean, &Path::item(list, index))
+                }
+                Op::StoreBooleanItem { from, index, list } => {
+                    store_item!(from, Boolean, &Path::item(list, index))
                 }
                 Op::LoadPairItem { to, ref path } => {
                     let (list, position) = at!(path, item);
@@ -272,9 +304,8 @@ impl Machine {
                 Op::LoadLength { to, ref path } => r!(to) = f64::from(at!(path, length) as u32),
                 Op::Append { from, bank, list } => {
                     common!(match places::boxed_mut(list, &mut world!(), &mut self.stack) {
-                        Some((Value::List(list), budget)) => {
-                            list.push(bank, words!(from, bank).into(), budget)
-                        }
+                        Some((Value::List(list), budget)) =>
+                            list.push(bank, &registers[from.into()..], budget),
                         _ => None,
                     })
                 }
@@ -411,6 +442,12 @@ impl Machine {
                 Op::Again { work, target } => again_if!(true, work, target),
                 Op::AgainIfLess { a, b, work, target } => again_if!(r!(a) < r!(b), work, target),
                 Op::AgainIfAtMost { a, b, work, target } => again_if!(r!(a) <= r!(b), work, target),
+                Op::AddAndAgain { to, step, a, b, work, target } => {
+                    add_and_again!(to, r!(step), a, b, work, target)
+                }
+                Op::CountAndAgain { to, step, a, b, work, target } => {
+                    add_and_again!(to, f64::from(step), a, b, work, target)
+                }
                 Op::Spend { work } => spend!(work),
 
                 Op::Call { frame, result, work, target } => {

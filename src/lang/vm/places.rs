@@ -22,9 +22,13 @@ pub fn boxed<'a>(
         Slot::Frame(at) => boxed.get(boxed.len().wrapping_sub(1 + usize::from(at))),
         Slot::Global(at) => world.globals.values.get(usize::from(at)),
         Slot::Own(at) => {
+            cold_path();
             world.objects.variables.values.get(cursor.own_boxed as usize + usize::from(at))
         }
-        Slot::Constant(at) => program.constants.get(usize::from(at)),
+        Slot::Constant(at) => {
+            cold_path();
+            program.constants.get(usize::from(at))
+        }
     }
 }
 
@@ -39,9 +43,13 @@ pub fn boxed_mut<'a>(
         Slot::Frame(at) => boxed.get_mut(length.wrapping_sub(1 + usize::from(at))),
         Slot::Global(at) => globals.values.get_mut(usize::from(at)),
         Slot::Own(at) => {
+            cold_path();
             objects.variables.values.get_mut(cursor.own_boxed as usize + usize::from(at))
         }
-        Slot::Constant(_) => None,
+        Slot::Constant(_) => {
+            cold_path();
+            None
+        }
     };
     Some((value?, budget))
 }
