@@ -15,6 +15,8 @@ pub struct ConstantPool {
 
 impl ConstantPool {
     pub const SIZE: u32 = 12;
+    /// A larger subgraph may need every register for itself.
+    pub const MOST_VERTICES: usize = 4096;
 
     pub fn at(first: Option<Register>) -> Self {
         Self { first, ..Self::default() }

@@ -117,7 +117,9 @@ pub fn compile(
             // A flow that waits outlives a reload if its own graph is unchanged, whatever it calls.
             let can_wait = nodes.iter().any(|&node| waits_at(graph.operation(node), &waits));
             let inlines = !can_wait && Inlinable::all_fit(graph, &subgraph, &inlinable);
-            let has_pool = !can_wait && graph.kind != GraphKind::Element;
+            let has_pool = !can_wait
+                && graph.kind != GraphKind::Element
+                && subgraph.size() <= ConstantPool::MOST_VERTICES;
             let frame = Frame::new(&analysis, &subgraph, &routes, Height::default(), &[], has_pool);
             let mut lowering = Lowering {
                 program: &mut program,
