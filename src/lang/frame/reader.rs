@@ -30,7 +30,7 @@ impl<'a> Reader<'a> {
         input.register.map_or(input.constant[0], |at| self.registers[usize::from(at)])
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     pub fn vector(self, input: &Input) -> Vector {
         let pair = |at: usize| [self.registers[at], self.registers[at + 1]];
         input.register.map_or(input.constant, |at| pair(at.into()))
@@ -46,7 +46,7 @@ impl<'a> Reader<'a> {
     }
 
     /// A constant, or a value in the boxed bank.
-    #[inline(always)]
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     pub fn boxed(self, source: &'a Source) -> &'a Value {
         let (home, at) = match *source {
             Source::Constant(ref value) => return value,
@@ -62,7 +62,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     pub fn input(self, input: &'a Input) -> Cow<'a, Value> {
         match input.bank {
             Bank::Scalar(sort) => Cow::Owned(sort.value(self.word(input))),

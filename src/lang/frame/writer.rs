@@ -30,7 +30,7 @@ impl Frame<'_> {
     }
 
     /// A value in the boxed bank.
-    #[inline(always)]
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     pub fn boxed(&mut self, Address { home, at, .. }: Address) -> (&mut Value, &mut Budget) {
         let (World { globals, objects, budget, .. }, at) = (&mut *self.world, at as usize);
         let Stack { boxed, cursor, .. } = &mut *self.stack;

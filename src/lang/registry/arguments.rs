@@ -29,7 +29,7 @@ pub trait Argument<'a> {
     fn read(reader: Reader<'a>, input: &'a Input, budget: &mut Budget) -> Outcome<Self::Read>;
 
     /// Reads the first of the inputs that are left.
-    #[inline(always)]
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     fn take(
         reader: Reader<'a>,
         inputs: &mut &'a [Input],
@@ -185,7 +185,7 @@ impl<'a> Argument<'a> for Rest<'_> {
         fail!("these inputs are taken together")
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     fn take(reader: Reader<'a>, inputs: &mut &'a [Input], _: &mut Budget) -> Outcome<Rest<'a>> {
         Ok(Rest { reader, inputs: std::mem::take(inputs) })
     }

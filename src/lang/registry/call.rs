@@ -37,7 +37,8 @@ pub struct Call<'a> {
 
 impl Call<'_> {
     /// Ends the call with its one result. Inlining lets a scalar go to its register with no `Value` made.
-    #[inline(always)]
+    /// The web player goes without, since a copy in every node would make it larger.
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     pub fn give(mut self, value: Value) -> Outcome {
         let (to, registers) = (self.site.plain_result.map(usize::from), &mut *self.frame.registers);
         match (to, &value) {
@@ -101,7 +102,7 @@ impl Call<'_> {
     }
 
     /// Lets `change` work on the subject, where that is.
-    #[inline(always)]
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     pub fn update(mut self, change: impl FnOnce(&mut Value, Room) -> Outcome) -> Outcome {
         let subject = self.site.subject.as_ref().expect("the compiler gives such a node a subject");
         if let Some(address) = subject.place.address() {

@@ -26,7 +26,7 @@ macro_rules! port_types {
         impl<'a> Argument<'a> for $rust {
             type Read = $read;
 
-            #[inline(always)]
+            #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
             fn read($reader: Reader<'a>, $input: &'a Input, $budget: &mut Budget) -> Outcome<$read> {
                 Ok($body)
             }
@@ -70,7 +70,7 @@ macro_rules! port_types {
             impl<'a> FromValue<'a> for $rust {
                 type Read = $boxed;
 
-                #[inline(always)]
+                #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
                 fn read(value: &'a Value) -> Outcome<$boxed> {
                     match value {
                         $($pattern => Ok($value),)+
