@@ -372,10 +372,7 @@ fn a_site_is_small_and_says_why_it_cannot_start() {
     let site = page.scratch.path("www/some/breakout");
     let names = fs::read_dir(&site).unwrap().map(|entry| entry.unwrap().path());
     let gzipped = |path| Command::new("gzip").arg("-c").arg(path).output().unwrap().stdout.len();
-    // A page loads no text file unless its link is followed.
-    let is_of_player =
-        |path: &std::path::PathBuf| path.extension().is_none_or(|it| it != "bin" && it != "txt");
-    let size: usize = names.filter(is_of_player).map(gzipped).sum();
+    let size: usize = names.filter(|path| !path.ends_with("game.bin")).map(gzipped).sum();
     println!("the player is {size} bytes gzipped");
     assert!((500_000..2_000_000).contains(&size), "the player is {size} bytes gzipped");
 
