@@ -23,3 +23,40 @@ pub fn map<T: Sync, R: Send>(items: &[T], threads: usize, work: impl Fn(&T) -> R
     results.sort_unstable_by_key(|(index, _)| *index);
     results.into_iter().map(|(_, result)| result).collect()
 }
+
+/// Gives `take` the result of `work` for each item, in order, each as soon as it and those before it are ready.
+/// No more work is begun once `take` has returned.
+#[cfg(feature = "cli")]
+pub fn stream<T: Sync, R: Send, O>(
+    items: &[T],
+    threads: usize,
+    work: impl Fn(&T) -> R + Sync,
+    take: impl FnOnce(&mut dyn Iterator<Item = R>) -> O,
+) -> O {
+    /// As much as a main thread has, since the limits on nesting are made to fit in that.
+    const STACK_BYTES: usize = 8 << 20;
+    let (next, work) = (&AtomicUsize::new(0), &work);
+    thread::scope(|scope| {
+        let (sender, results) = std::sync::mpsc::channel();
+        let spawn = |sender: std::sync::mpsc::Sender<_>| {
+            let share = move || {
+                let indexes = iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+                let mut done = indexes.map_while(|index| Some((index, work(items.get(index)?))));
+                let _ = done.try_for_each(|result| sender.send(result));
+            };
+            thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, share).ok()
+        };
+        if iter::repeat_n(sender, threads.min(items.len())).filter_map(spawn).count() == 0 {
+            return take(&mut items.iter().map(work));
+        }
+        let mut early = std::collections::BTreeMap::new();
+        take(&mut (0..items.len()).map(|wanted| {
+            loop {
+                if let Some(result) = early.remove(&wanted) {
+                    break result;
+                }
+                early.extend([results.recv().expect("a thread has panicked")]);
+            }
+        }))
+    })
+}

@@ -27,7 +27,7 @@ pub enum Found {
 }
 
 impl Found {
-    pub fn folder(&self) -> &dyn Folder {
+    pub fn folder(&self) -> &(dyn Folder + Sync) {
         match self {
             Found::Disk(folder) => folder,
             Found::BuiltIn(files) => files,

@@ -1,5 +1,10 @@
 //! `wireplay test`, and the tests of the games that ship.
 
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Child, Stdio};
+use std::sync::mpsc::{self, Receiver};
+use std::time::Duration;
+
 use crate::common::{Scratch, repository};
 use serde_json::json;
 
@@ -188,4 +193,173 @@ fn update_renews_the_checksums_of_a_recording() {
 #[test]
 fn a_filter_that_matches_nothing_is_no_pass() {
     accepted().run(&["test", "game", "onec"]).exits(2).says("did you mean `once`?");
+}
+
+#[test]
+fn results_come_in_a_fixed_order_however_many_run_at_once() {
+    let scratch = tested();
+    let slow = json!({ "format": 1, "script": [{ "steps": 20000 }, { "expect": "$score == 1" }] });
+    scratch.write_json("game/tests/a-slow-one.json", &slow);
+    scratch.run(&["test", "game", "--update"]).exits(1);
+    let [alone, together] = ["1", "3"].map(|jobs| {
+        let output = scratch.run(&["test", "game", "-j", jobs, "--lcov", "lcov"]).exits(1).stdout;
+        output.split("; finished in").next().unwrap().to_string() + &scratch.read("lcov")
+    });
+    assert_eq!(alone, together);
+    assert!(alone.contains("a-slow-one ... FAILED\ntest more/twice ... ok\ntest once ... ok\n"));
+}
+
+/// The command while it runs, with its two outputs as one.
+struct Running {
+    child: Child,
+    output: Receiver<String>,
+}
+
+impl Running {
+    fn start(scratch: &Scratch, arguments: &[&str]) -> Self {
+        let ((reader, writer), (sender, output)) = (std::io::pipe().unwrap(), mpsc::channel());
+        let mut command = scratch.command(arguments);
+        command.stdin(Stdio::piped()).stdout(writer.try_clone().unwrap()).stderr(writer);
+        std::thread::spawn(move || {
+            let mut reader = BufReader::new(reader);
+            while let Ok(bytes @ [_, ..]) = reader.fill_buf() {
+                let (text, length) = (String::from_utf8_lossy(bytes).into(), bytes.len());
+                reader.consume(length);
+                let _ = sender.send(text);
+            }
+        });
+        Self { child: command.spawn().unwrap(), output }
+    }
+
+    /// What it prints from now until it has printed `text`.
+    #[track_caller]
+    fn until(&self, text: &str) -> String {
+        let mut printed = String::new();
+        while !printed.contains(text) {
+            match self.output.recv_timeout(Duration::from_secs(60)) {
+                Ok(more) => printed += &more,
+                Err(_) => panic!("expected {text:?} in\n{printed}"),
+            }
+        }
+        printed
+    }
+
+    fn types(&mut self, text: &str) {
+        self.child.stdin.as_mut().unwrap().write_all(text.as_bytes()).unwrap();
+    }
+
+    /// Ends its input, and gives its exit status and the rest of what it prints.
+    fn finish(mut self) -> (Option<i32>, String) {
+        (self.child.wait().unwrap().code(), self.output.iter().collect())
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.child.kill().and_then(|()| self.child.wait());
+    }
+}
+
+fn reviewed(scratch: &Scratch, answers: &str) -> (Option<i32>, String) {
+    let mut review = Running::start(scratch, &["test", "game", "--review"]);
+    review.types(answers);
+    review.finish()
+}
+
+#[test]
+fn review_writes_only_what_is_accepted() {
+    let scratch = accepted();
+    scratch.edit(MAIN, "\"value\": 1", "\"value\": 2");
+    scratch.edit("game/game.json", "\"rectangle\"", "\"ellipse\"");
+    let (status, output) = reviewed(&scratch, "\nyes\nA\r\ns\nreject\n");
+    assert!(output.contains("review: 1 accepted; 1 rejected; 1 skipped"), "{output}");
+    assert!(output.contains("$score 2 -> 4") && output.contains("once.end.png differs in"));
+    assert!(scratch.read("game/tests/more/twice.trace").contains("$score 2 -> 4"));
+    assert!(scratch.read("game/tests/once.trace").contains("$score 0 -> 1"));
+    assert_eq!((status, scratch.path("game/tests/once.end.new.png").exists()), (Some(1), false));
+
+    let (status, output) = reviewed(&scratch, "a\n");
+    assert!(output.contains("review: 1 accepted; 0 rejected; 1 skipped"), "{output}");
+    assert_eq!((status, scratch.path("game/tests/once.end.new.png").exists()), (Some(1), true));
+    assert_eq!(reviewed(&scratch, "a\n").0, Some(0));
+    scratch.run(&["test", "game", "--review"]).exits(0).says("no snapshot to review");
+    assert!(!scratch.path("game/tests/once.end.new.png").exists());
+}
+
+#[test]
+fn review_shows_new_snapshots_whole_and_accepts_none_without_an_answer() {
+    let scratch = tested();
+    let presses = vec![json!({ "key": "Space" }); 20];
+    scratch.write_json("game/tests/long.json", &json!({ "format": 1, "script": presses }));
+    let (status, output) = reviewed(&scratch, "");
+    assert!(output.contains("long.trace is new") && !output.contains("19 -> 20"), "{output}");
+    assert!(status == Some(1) && output.contains("0 accepted; 0 rejected; 4 skipped"), "{output}");
+    assert!(reviewed(&scratch, "m\nq\na\n").1.contains("19 -> 20"));
+    let killed = Running::start(&scratch, &["test", "game", "--review"]);
+    killed.until("[a]ccept");
+    drop(killed);
+    for snapshot in ["long.trace", "more/twice.trace", "once.trace", "once.end.png"] {
+        assert!(!scratch.path(&format!("game/tests/{snapshot}")).exists());
+    }
+}
+
+#[test]
+fn review_offers_no_failed_script_and_keeps_a_file_that_was_saved_meanwhile() {
+    let scratch = accepted();
+    scratch.edit(MAIN, "\"value\": 1", "\"value\": 0");
+    let mut review = Running::start(&scratch, &["test", "game", "--review"]);
+    assert!(review.until("[a]ccept").contains("once: snapshot 1 of 1"));
+    scratch.write("game/tests/once.trace", "mine");
+    review.types("a\n");
+    let (status, output) = review.finish();
+    assert!(status == Some(1) && output.contains("has changed on disk"), "{output}");
+    assert_eq!(scratch.read("game/tests/once.trace"), "mine");
+}
+
+#[test]
+fn review_offers_the_checksums_of_a_recording() {
+    let scratch = accepted();
+    let (script, take) = ("game/tests/once.json", "game/tests/take.json");
+    scratch.run(&["game", "--headless", "--script", script, "--record", take]).exits(0);
+    scratch.run(&["test", "game", "--update"]).exits(0);
+    let before = scratch.read(take);
+    scratch.edit("game/game.json", "\"score\": 0", "\"score\": 1");
+    assert!(reviewed(&scratch, &"r\n".repeat(4)).1.contains("take.json has checksums"));
+    assert_eq!(scratch.read(take), before);
+    assert_eq!(reviewed(&scratch, &"a\n".repeat(4)).0, Some(0));
+    assert_ne!(scratch.read(take), before);
+    scratch.run(&["test", "game"]).exits(0);
+}
+
+const WAITING: &str = "waiting for a save";
+
+#[test]
+fn watch_runs_again_for_each_change_to_the_game_or_its_tests() {
+    let scratch = accepted();
+    let watch = Running::start(&scratch, &["test", "game", "--watch"]);
+    assert!(watch.until(WAITING).contains("2 passed; 0 failed"));
+    scratch.edit(MAIN, "\"$score\",", "\"$scroe\",");
+    watch.until("did you mean `score`?");
+    scratch.edit(MAIN, "$scroe", "$score");
+    watch.until("2 passed; 0 failed");
+    scratch.write("game/tests/once.trace", "step 9");
+    watch.until("1 passed; 1 failed");
+    scratch.write("game/tests/new/empty.json", r#"{ "format": 1, "script": [] }"#);
+    watch.until("there is no snapshot game/tests/new/empty.trace");
+    std::fs::remove_file(scratch.path("game/tests/once.json")).unwrap();
+    watch.until("running 2 tests");
+}
+
+#[test]
+fn watch_is_not_set_off_by_its_own_writes() {
+    let scratch = accepted();
+    scratch.edit(MAIN, "\"value\": 1", "\"value\": 2");
+    scratch.edit("game/game.json", "\"rectangle\"", "\"ellipse\"");
+    for (flag, result) in [("--coverage", "once.end.new.png"), ("--update", "ok (updated)")] {
+        let arguments = ["test", "game", "--watch", flag, "--junit", "game/tests/out.xml"];
+        let watch = Running::start(&scratch, &arguments);
+        assert!(watch.until(WAITING).contains(result));
+        std::thread::sleep(Duration::from_millis(700));
+        assert_eq!(watch.output.try_iter().find(|text| text.contains("running")), None);
+    }
 }

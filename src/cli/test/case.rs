@@ -1,43 +1,53 @@
-//! Runs one script as a test.
+//! Runs one script as a test. It writes no file, but says which snapshots would have to change.
 
 use std::time::{Duration, Instant};
 
-use super::diff;
+use super::snapshot::{Mismatch, SnapshotKind};
+use super::{Policy, diff};
+use crate::base::Report;
 use crate::base::words::{count, grouped, printable, shortened};
-use crate::cli::games::Found;
 use crate::cli::{Ending, terminal};
-use crate::content::format::{MAX_FILE_BYTES, decode_text};
+use crate::content::format::{Folder, MAX_FILE_BYTES, decode_text};
 use crate::game::render::Screenshot;
 use crate::game::script::{Progress, Runner, Script};
 use crate::game::{Game, Play};
 use crate::lang::vm::trace::{Line, Runs, TraceText, Tracer};
-use crate::platform::files::write_under_name;
 use crate::world::Effect;
 
 pub struct Case<'a> {
     pub game: &'a Game,
-    pub found: &'a Found,
+    pub folder: &'a dyn Folder,
+    /// The script's path.
     pub script: &'a str,
-    /// The script's path under `tests/`, without `.json`.
-    pub name: &'a str,
-    pub updates: bool,
+    pub policy: Policy,
+    pub counts_runs: bool,
 }
 
 #[derive(Default)]
 pub struct Outcome {
     pub name: String,
+    pub warnings: Option<Report>,
     /// Each may have colours.
     pub failures: Vec<String>,
+    /// Each fails the test, until it is accepted.
+    pub mismatches: Vec<Mismatch>,
+    /// The paths of the pictures that are as they should be.
+    pub matching_pictures: Vec<String>,
     /// The end of what it printed.
     pub printed: String,
+    pub runs: Runs,
     pub could_run: bool,
     pub is_updated: bool,
     pub time: Duration,
 }
 
 impl Outcome {
+    pub fn has_passed(&self) -> bool {
+        self.failures.is_empty() && self.mismatches.is_empty()
+    }
+
     pub fn ending(&self) -> Ending {
-        match (self.failures.is_empty(), self.could_run) {
+        match (self.has_passed(), self.could_run) {
             (true, _) => Ending::Passed,
             (false, true) => Ending::Failed,
             (false, false) => Ending::Refused,
@@ -64,37 +74,51 @@ struct Produced {
     screenshots: Vec<(String, Screenshot)>,
 }
 
+/// A script's path without its folder and its extension.
+pub fn name_of(script: &str) -> &str {
+    &script["tests/".len()..script.len() - ".json".len()]
+}
+
+pub fn snapshot_path(script: &str, ending: &str) -> String {
+    format!("tests/{}.{ending}", name_of(script))
+}
+
 impl Case<'_> {
-    /// Adds to `runs`, if there are any, how often each node ran.
-    pub fn run(&self, runs: &mut Option<Runs>) -> Outcome {
+    pub fn run(&self) -> Outcome {
         let started = Instant::now();
-        let mut outcome = Outcome { name: self.name.into(), ..Outcome::default() };
-        match Script::in_folder(self.game, self.found.folder(), self.script) {
+        let mut outcome = Outcome { name: name_of(self.script).into(), ..Outcome::default() };
+        // Read first, so that one which changes while it is loaded or run is not written over.
+        let old_script = self.read(self.script);
+        match Script::in_folder(self.game, self.folder, self.script) {
             Err(report) => outcome.failures.push(report.render(true)),
             Ok(script) => {
-                terminal::report(script.warnings());
-                outcome.could_run = true;
-                self.run_script(script, runs, &mut outcome);
+                (outcome.warnings, outcome.could_run) = (Some(script.warnings().clone()), true);
+                self.run_script(script, old_script, &mut outcome);
             }
         }
         Outcome { time: started.elapsed(), ..outcome }
     }
 
-    fn run_script(&self, script: Script, runs: &mut Option<Runs>, outcome: &mut Outcome) {
-        // Read first, so that one which changes while the script runs is not written over.
-        let trace_path = self.path("trace");
-        let (old_script, old_trace) = (self.read(self.script), self.read(&trace_path));
+    fn run_script(&self, script: Script, old_script: Option<Vec<u8>>, outcome: &mut Outcome) {
+        let trace_path = snapshot_path(self.script, "trace");
+        let old_trace = self.read(&trace_path);
         let mut tracer = Tracer::new(script.trace_options().clone());
-        let is_counting = runs.is_some();
-        tracer.runs = runs.take();
+        tracer.runs = self.counts_runs.then(Runs::default);
         let mut play = Play::new(self.game, script.seed(), script.saves.clone(), Some(tracer));
-        let mut runner = if self.updates { Runner::renewing(script) } else { Runner::new(script) };
+        let mut runner = match self.policy {
+            Policy::Compare => Runner::new(script),
+            Policy::Update | Policy::Review => Runner::renewing(script),
+        };
         let produced = play_through(&mut runner, &mut play, outcome);
-        *runs = is_counting.then(|| play.take_runs());
-        // The snapshot of a play that failed must not be accepted.
-        let may_update = self.updates && outcome.failures.is_empty();
-        if let Some(renewed) = runner.renewed_script().filter(|_| may_update) {
-            self.update(self.script, old_script, renewed.as_bytes(), outcome);
+        outcome.runs = play.take_runs();
+        if let Some(renewed) = runner.renewed_script().filter(|_| outcome.failures.is_empty()) {
+            outcome.mismatches.push(Mismatch {
+                kind: SnapshotKind::Checksums,
+                path: self.script.into(),
+                old: old_script,
+                new: renewed.into(),
+                difference: Some("has checksums that differ from this run's".into()),
+            });
         }
         let expected =
             old_trace.as_deref().map(|bytes| decode_text(bytes).text.replace("\r\n", "\n"));
@@ -107,63 +131,33 @@ impl Case<'_> {
         let sources = &self.game.program(true).sources;
         let difference = expected
             .map(|expected| diff::difference(&expected, &produced.trace, &produced.lines, sources));
-        match difference {
-            Some(None) => {}
-            _ if may_update => {
-                self.update(&trace_path, old_trace, produced.trace.as_bytes(), outcome)
-            }
-            _ => outcome.failures.push(self.mismatch(&trace_path, difference.flatten())),
+        if difference != Some(None) {
+            outcome.mismatches.push(Mismatch {
+                kind: SnapshotKind::Trace,
+                path: trace_path,
+                old: old_trace,
+                new: produced.trace.into(),
+                difference: difference.flatten(),
+            });
         }
         for (label, screenshot) in produced.screenshots {
-            let path = self.path(&format!("{label}.png"));
+            let path = snapshot_path(self.script, &format!("{label}.png"));
             let old = self.read(&path);
-            let mut difference = old.as_deref().map(|old| picture_difference(old, &screenshot));
-            if let Some(folder) = self.found.on_disk() {
-                let new = folder.path.join(self.path(&format!("{label}.new.png")));
-                match difference.as_mut().and_then(Option::as_mut).filter(|_| !may_update) {
-                    Some(words) if write_under_name(&new, &screenshot.to_png()).is_ok() => {
-                        *words += &format!("\nthe new picture is {}", new.display())
-                    }
-                    _ => _ = std::fs::remove_file(new),
-                }
-            }
-            match difference {
-                Some(None) => {}
-                _ if may_update => self.update(&path, old, &screenshot.to_png(), outcome),
-                _ => outcome.failures.push(self.mismatch(&path, difference.flatten())),
+            match old.as_deref().map(|old| picture_difference(old, &screenshot)) {
+                Some(None) => outcome.matching_pictures.push(path),
+                difference => outcome.mismatches.push(Mismatch {
+                    kind: SnapshotKind::Picture,
+                    path,
+                    old,
+                    new: screenshot.to_png(),
+                    difference: difference.flatten(),
+                }),
             }
         }
-    }
-
-    fn update(&self, path: &str, old: Option<Vec<u8>>, new: &[u8], outcome: &mut Outcome) {
-        // `--update` is refused for a game that is not on disk.
-        let Some(folder) = self.found.on_disk() else { return };
-        match folder.replace(path, old.as_deref(), new) {
-            Ok(()) => outcome.is_updated = true,
-            Err(cause) => outcome.failures.push(cause),
-        }
-    }
-
-    /// The failure of a snapshot that has this `difference`, or else is missing.
-    fn mismatch(&self, path: &str, difference: Option<String>) -> String {
-        let shown = printable(&self.found.folder().shown(path)).into_owned();
-        match difference {
-            None => format!(
-                "there is no snapshot {shown} yet\nrun again with `--update` to write it, and then review it"
-            ),
-            Some(words) if self.updates => format!("{shown} {words}"),
-            Some(words) => {
-                format!("{shown} {words}\nif the change is intended, run again with `--update`")
-            }
-        }
-    }
-
-    fn path(&self, ending: &str) -> String {
-        format!("tests/{}.{ending}", self.name)
     }
 
     fn read(&self, path: &str) -> Option<Vec<u8>> {
-        self.found.folder().read(path).ok().map(Vec::from)
+        self.folder.read(path).ok().map(Vec::from)
     }
 }
 

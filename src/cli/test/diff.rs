@@ -1,8 +1,8 @@
-//! Shows where a trace first differs from its snapshot.
+//! Shows how a trace differs from its snapshot.
 
 use std::time::Duration;
 
-use similar::{ChangeTag, TextDiff};
+use similar::{Change, ChangeTag, TextDiff};
 
 use crate::base::Sources;
 use crate::base::words::{printable, quoted, shortened};
@@ -21,19 +21,11 @@ pub fn difference(
     lines: &[Line],
     sources: &Sources,
 ) -> Option<String> {
-    // Git and editors change line endings and the end of a file.
-    let [expected, actual]: [Vec<&str>; 2] =
-        [expected, actual].map(|text| text.trim_end().lines().map(str::trim_end).collect());
+    let [expected, actual] = [expected, actual].map(lines_of);
     if expected == actual {
         return None;
     }
-    // One longer id moves the columns of all the lines around it, which would hide the real change.
-    let squeezed = |text: &[&str]| text.iter().map(|line| squeeze(line)).collect::<Vec<_>>();
-    let (mut old, mut new) = (squeezed(&expected), squeezed(&actual));
-    if old == new {
-        [old, new] =
-            [&expected, &actual].map(|text| text.iter().map(ToString::to_string).collect());
-    }
+    let [old, new] = comparable(&expected, &actual);
     let first =
         old.iter().zip(&new).position(|(old, new)| old != new).unwrap_or(old.len().min(new.len()));
 
@@ -46,7 +38,7 @@ pub fn difference(
             .map(|step| format!(", in {}", printable(&shortened(&step, 40)))),
     );
     text.extend(blame(&actual, first, lines, sources));
-    text += &format!("\n{} {}", Paint::Red.on("- snapshot"), Paint::Green.on("+ this run"));
+    text += &legend();
     let from = first.saturating_sub(LINES_BEFORE);
     let [old, new]: [Vec<&str>; 2] = [&old, &new]
         .map(|text| text.iter().skip(from).take(MOST_COMPARED).map(String::as_str).collect());
@@ -62,18 +54,59 @@ pub fn difference(
         .take_while(|&at| from + at <= first || near_change(at))
         .count();
     for change in &changes[..shown] {
-        let line = change.new_index().map_or_else(
-            || expected[from + change.old_index().unwrap_or(0)],
-            |at| actual[from + at],
-        );
-        let line = printable(&shortened(line, 200)).into_owned();
-        text += &match change.tag() {
-            ChangeTag::Equal => format!("\n  {line}"),
-            ChangeTag::Delete => format!("\n{}", Paint::Red.on(&format!("- {line}"))),
-            ChangeTag::Insert => format!("\n{}", Paint::Green.on(&format!("+ {line}"))),
-        };
+        text += &format!("\n{}", marked(change, &expected[from..], &actual[from..]));
     }
     Some(if shown < changes.len() { text + "\n  …" } else { text })
+}
+
+fn legend() -> String {
+    format!("\n{} {}", Paint::Red.on("- snapshot"), Paint::Green.on("+ this run"))
+}
+
+/// The start of a [`difference`], which says where it is.
+pub fn heading(difference: &str) -> &str {
+    let legend = legend();
+    difference.find(&legend).map_or(difference, |at| &difference[..at + legend.len()])
+}
+
+/// Every line that differs, with a few on each side.
+pub fn all_changes(expected: &str, actual: &str) -> Vec<String> {
+    let [expected, actual] = [expected, actual].map(lines_of);
+    let both = comparable(&expected, &actual);
+    let [old, new] = both.each_ref().map(|text| Vec::from_iter(text.iter().map(String::as_str)));
+    let diff = TextDiff::configure().timeout(Duration::from_secs(1)).diff_slices(&old, &new);
+    let mut lines = Vec::new();
+    for hunk in diff.grouped_ops(LINES_BEFORE) {
+        lines.extend((!lines.is_empty()).then(|| "  …".to_string()));
+        let changes = hunk.iter().flat_map(|op| diff.iter_changes(op));
+        lines.extend(changes.map(|change| marked(&change, &expected, &actual)));
+    }
+    lines
+}
+
+/// Git and editors change line endings and the end of a file.
+fn lines_of(text: &str) -> Vec<&str> {
+    text.trim_end().lines().map(str::trim_end).collect()
+}
+
+/// One longer id moves the columns of all the lines around it, which would hide the real change.
+fn comparable(expected: &[&str], actual: &[&str]) -> [Vec<String>; 2] {
+    let [old, new] = [expected, actual].map(|text| text.iter().map(|it| squeeze(it)).collect());
+    if old != new {
+        return [old, new];
+    }
+    [expected, actual].map(|text| text.iter().map(ToString::to_string).collect())
+}
+
+fn marked(change: &Change<&str>, expected: &[&str], actual: &[&str]) -> String {
+    let old = || expected[change.old_index().unwrap_or(0)];
+    let line = change.new_index().map_or_else(old, |at| actual[at]);
+    let line = printable(&shortened(line, 200)).into_owned();
+    match change.tag() {
+        ChangeTag::Equal => format!("  {line}"),
+        ChangeTag::Delete => Paint::Red.on(&format!("- {line}")),
+        ChangeTag::Insert => Paint::Green.on(&format!("+ {line}")),
+    }
 }
 
 fn squeeze(line: &str) -> String {

@@ -1,20 +1,27 @@
 //! `wireplay test`.
 
 mod case;
-mod coverage;
+pub(super) mod coverage;
 mod diff;
 mod junit;
+mod review;
+mod snapshot;
 
-use std::path::PathBuf;
-use std::time::Instant;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::thread;
+use std::time::{Duration, Instant};
 
-use super::terminal::{self, Paint};
-use super::{Ending, Refusal, games};
+use super::games::{self, Found};
+use super::terminal::{self, Paint, Throttle};
+use super::{Ending, Refusal};
+use crate::base::parallel;
 use crate::base::words::{count, printable, quoted, suggestion};
 use crate::content::format::{is_json, script_paths};
+use crate::game::{Game, script};
 use crate::lang::vm::trace::Runs;
-use crate::platform::files::{destinations, load_with_reads, write_atomically};
-use case::{Case, Outcome};
+use crate::platform::files::{ReadTracker, destinations, wait_for_change, write_atomically};
+use case::{Case, Outcome, name_of};
 
 /// Runs a game's scripts, and compares their traces and screenshots with the snapshots beside them
 #[derive(clap::Args)]
@@ -27,6 +34,15 @@ pub struct Arguments {
     /// Rewrite the snapshots to match what the scripts produce now
     #[arg(long)]
     update: bool,
+    /// Show each new or changed snapshot, and ask whether to accept it
+    #[arg(long, conflicts_with = "update")]
+    review: bool,
+    /// Run again whenever the game, a script or a snapshot is saved
+    #[arg(long)]
+    watch: bool,
+    /// Run this many tests at a time [default: one for each core]
+    #[arg(long, short, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
     /// Show the nodes and branches that no test ran
     #[arg(long)]
     coverage: bool,
@@ -41,8 +57,29 @@ pub struct Arguments {
 const EXAMPLES: &str = "\
 Examples:
   wireplay test my-game                   Run every script under my-game/tests
+  wireplay test my-game --watch           Do that again on each save
+  wireplay test my-game --review          Look through the snapshots that have changed
   wireplay test my-game jump --update     Accept the new trace of tests/jump.json
   wireplay test my-game --coverage        See what is not tested yet";
+
+/// What to do with a snapshot that differs.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Policy {
+    Compare,
+    Update,
+    Review,
+}
+
+/// A game, and those of its tests that are to run.
+struct Suite<'a> {
+    found: &'a Found,
+    folder: &'a ReadTracker<'a>,
+    game: Game,
+    scripts: Vec<String>,
+    filtered_out: usize,
+    policy: Policy,
+    threads: usize,
+}
 
 pub fn test(arguments: &Arguments) -> Result<Ending, Refusal> {
     let found = games::find_or_default(arguments.game.as_deref());
@@ -53,76 +90,128 @@ pub fn test(arguments: &Arguments) -> Result<Ending, Refusal> {
         }
         (found, ..) => (found?, arguments.filter.clone().unwrap_or_default()),
     };
-    if arguments.update {
+    if arguments.update || arguments.review || arguments.watch {
         found.to_change()?;
     }
-    let (game, reads) = load_with_reads(found.folder());
-    let game = game?;
-    let reports = [arguments.lcov.as_deref(), arguments.junit.as_deref()];
-    reports.into_iter().flatten().try_for_each(|path| found.check_output(path, reads.paths()))?;
-    destinations::check_distinct(reports)?;
-    terminal::report(game.warnings());
-    let scripts = script_paths(found.folder())?;
-    let names: Vec<&str> = scripts.iter().map(|path| name_of(path)).collect();
-    let filter = filter.as_str();
-    // A shell completes a filter to the script's whole path.
-    let is_chosen = |path: &&String| {
-        name_of(path).contains(filter)
-            || (is_json(filter) && (path.ends_with(filter) || filter.ends_with(*path)))
-    };
-    let chosen: Vec<&String> = scripts.iter().filter(is_chosen).collect();
-
-    if chosen.is_empty() && !filter.is_empty() {
-        let message = format!("no test matches {}", quoted(filter));
-        return Err(Refusal::Message { message, help: suggestion(filter, names) });
+    destinations::check_distinct(arguments.reports())?;
+    loop {
+        let folder = ReadTracker::new(found.folder());
+        let ending =
+            Suite::load(&found, &folder, &filter, arguments).and_then(|it| it.run(arguments));
+        let Some(disk) = found.on_disk().filter(|_| arguments.watch) else { return ending };
+        if let Err(refusal) = ending {
+            let mut throttle = Throttle::default();
+            throttle.refusal(&refusal);
+            throttle.end();
+        }
+        terminal::tell("waiting for a save; press Ctrl+C to stop");
+        wait_for_change(disk, folder.reads());
     }
-
-    terminal::print_styled(&format!("\nrunning {}\n", count(chosen.len(), "test")));
-    let (started, mut runs) =
-        (Instant::now(), (arguments.coverage || arguments.lcov.is_some()).then(Runs::default));
-    let mut outcomes = Vec::new();
-    for &script in &chosen {
-        let name = name_of(script);
-        terminal::print_styled(&format!("test {} ... ", printable(name)));
-        let outcome = Case { game: &game, found: &found, script, name, updates: arguments.update }
-            .run(&mut runs);
-        let remark = if outcome.is_updated { " (updated)" } else { "" };
-        terminal::print_styled(&format!("{}{remark}\n", verdict(outcome.failures.is_empty())));
-        outcomes.push(outcome);
-    }
-    terminal::print_styled(&summary(&outcomes, names.len() - chosen.len(), started));
-    if scripts.is_empty() {
-        terminal::tell(
-            "a test is a script under tests/; `wireplay run --record tests/NAME.json` makes one",
-        );
-    }
-
-    let covered =
-        runs.map_or(Vec::new(), |runs| crate::game::script::coverage(game.program(true), &runs));
-    if arguments.coverage {
-        terminal::print_styled(&coverage::table(&covered));
-    }
-    if let Some(path) = &arguments.lcov {
-        write_atomically(path, coverage::lcov(&covered).as_bytes())?;
-    }
-    if let Some(path) = &arguments.junit {
-        write_atomically(path, &junit::report(game.name(), &outcomes))?;
-    }
-    Ok(outcomes.iter().map(Outcome::ending).max().unwrap_or(Ending::Passed))
 }
 
-/// A script's path without its folder and its extension.
-fn name_of(script: &str) -> &str {
-    &script["tests/".len()..script.len() - ".json".len()]
+impl Arguments {
+    fn reports(&self) -> [Option<&Path>; 2] {
+        [self.lcov.as_deref(), self.junit.as_deref()]
+    }
+}
+
+impl<'a> Suite<'a> {
+    fn load(
+        found: &'a Found,
+        folder: &'a ReadTracker<'a>,
+        filter: &str,
+        arguments: &Arguments,
+    ) -> Result<Self, Refusal> {
+        let game = Game::from_folder(folder)?;
+        for path in arguments.reports().into_iter().flatten() {
+            found.check_output(path, folder.reads().paths())?;
+        }
+        terminal::report(game.warnings());
+        // A shell completes a filter to the script's whole path.
+        let is_chosen = |path: &String| {
+            name_of(path).contains(filter)
+                || (is_json(filter) && (path.ends_with(filter) || filter.ends_with(path)))
+        };
+        let (scripts, others): (Vec<_>, Vec<_>) =
+            script_paths(folder)?.into_iter().partition(is_chosen);
+        if scripts.is_empty() && !filter.is_empty() {
+            let message = format!("no test matches {}", quoted(filter));
+            let help = suggestion(filter, others.iter().map(|path| name_of(path)));
+            return Err(Refusal::Message { message, help });
+        }
+        let policy = match (arguments.update, arguments.review) {
+            (true, _) => Policy::Update,
+            (_, true) => Policy::Review,
+            _ => Policy::Compare,
+        };
+        let threads = arguments.jobs.or(thread::available_parallelism().ok());
+        let (threads, filtered_out) = (threads.map_or(1, usize::from), others.len());
+        Ok(Self { found, folder, game, scripts, filtered_out, policy, threads })
+    }
+
+    fn case<'s>(&'s self, script: &'s str, counts_runs: bool) -> Case<'s> {
+        Case { game: &self.game, folder: self.folder, script, policy: self.policy, counts_runs }
+    }
+
+    fn run(&self, arguments: &Arguments) -> Result<Ending, Refusal> {
+        let (started, counts_runs) =
+            (Instant::now(), arguments.coverage || arguments.lcov.is_some());
+        let (mut outcomes, runs) = self.run_all(counts_runs);
+        let time = started.elapsed();
+        if self.policy == Policy::Review {
+            self.review(&mut outcomes);
+        }
+        terminal::print_styled(&summary(&outcomes, self.filtered_out, time));
+        if self.scripts.is_empty() {
+            terminal::tell(
+                "a test is a script under tests/; `wireplay run --record tests/NAME.json` makes one",
+            );
+        }
+
+        let covered = counts_runs.then(|| script::coverage(self.game.program(true), &runs));
+        let covered = covered.unwrap_or_default();
+        if arguments.coverage {
+            terminal::print_styled(&coverage::table(&covered));
+        }
+        if let Some(path) = &arguments.lcov {
+            write_atomically(path, coverage::lcov(&covered).as_bytes())?;
+        }
+        if let Some(path) = &arguments.junit {
+            write_atomically(path, &junit::report(self.game.name(), &outcomes))?;
+        }
+        Ok(outcomes.iter().map(Outcome::ending).max().unwrap_or(Ending::Passed))
+    }
+
+    /// Only this thread prints and writes, so neither depends on which test ends first.
+    fn run_all(&self, counts_runs: bool) -> (Vec<Outcome>, Runs) {
+        terminal::print_styled(&format!("\nrunning {}\n", count(self.scripts.len(), "test")));
+        let (mut outcomes, mut runs) = (Vec::new(), Runs::default());
+        let run = |script: &String| self.case(script, counts_runs).run();
+        parallel::stream(&self.scripts, self.threads, run, |results| {
+            for script in &self.scripts {
+                // The name comes first, to show which test is being waited for.
+                terminal::print_styled(&format!("test {} ... ", printable(name_of(script))));
+                let Some(mut outcome) = results.next() else { break };
+                outcome.warnings.take().inspect(terminal::report);
+                self.settle(&mut outcome);
+                let remark = if outcome.is_updated { " (updated)" } else { "" };
+                terminal::print_styled(&format!("{}{remark}\n", verdict(outcome.has_passed())));
+                for (site, count) in std::mem::take(&mut outcome.runs) {
+                    *runs.entry(site).or_default() += count;
+                }
+                outcomes.push(outcome);
+            }
+        });
+        (outcomes, runs)
+    }
 }
 
 fn verdict(has_passed: bool) -> String {
     if has_passed { Paint::Green.on("ok") } else { Paint::Red.on("FAILED") }
 }
 
-fn summary(outcomes: &[Outcome], filtered_out: usize, started: Instant) -> String {
-    let failed: Vec<&Outcome> =
-        outcomes.iter().filter(|outcome| !outcome.failures.is_empty()).collect();
+fn summary(outcomes: &[Outcome], filtered_out: usize, time: Duration) -> String {
+    let failed: Vec<&Outcome> = outcomes.iter().filter(|outcome| !outcome.has_passed()).collect();
     let mut text = String::new();
     if !failed.is_empty() {
         text += "\nfailures:\n";
@@ -133,7 +222,7 @@ fn summary(outcomes: &[Outcome], filtered_out: usize, started: Instant) -> Strin
         text += "\nfailures:\n";
         text.extend(failed.iter().map(|outcome| format!("    {}\n", printable(&outcome.name))));
     }
-    let (verdict, seconds) = (verdict(failed.is_empty()), started.elapsed().as_secs_f64());
+    let (verdict, seconds) = (verdict(failed.is_empty()), time.as_secs_f64());
     let (passed, failed) = (outcomes.len() - failed.len(), failed.len());
     text + &format!(
         "\ntest result: {verdict}. {passed} passed; {failed} failed; 0 ignored; 0 measured; \

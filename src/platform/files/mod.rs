@@ -43,5 +43,5 @@ pub use {
     recovery::recover,
     saves::SaveFolder,
     sources::{is_game_file, is_place_for_recording},
-    watch::{GameWatcher, Reads, load_with_reads},
+    watch::{GameWatcher, ReadTracker, Reads, load_with_reads, wait_for_change},
 };

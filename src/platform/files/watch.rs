@@ -1,11 +1,11 @@
-//! Loads a game again whenever one of its files is saved, on a thread so that play goes on.
+//! Notices when a file that has been read is saved.
 
 use std::borrow::Cow;
-use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -28,50 +28,96 @@ const INTERVAL_PER_POLL_TIME: u32 = 50;
 
 pub type Loaded = Result<Game, Report>;
 
-/// A hash of each file and each listing that a load has read.
-#[derive(Debug, Default, PartialEq)]
-pub struct Reads(BTreeMap<String, u64>);
+/// What each file and each listing held when it was first read.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Reads(BTreeMap<String, Fingerprint>);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Fingerprint {
+    File(u64),
+    Listing(u64),
+}
+
+impl Fingerprint {
+    fn of_file(contents: &Result<Cow<[u8]>, String>) -> Self {
+        Self::File(hash(contents))
+    }
+
+    /// Only graphs and scripts are found by listing. Other files matter if they are read.
+    fn of_listing(paths: &Result<Vec<String>, String>) -> Self {
+        let json = paths.as_ref().map(|all| Vec::from_iter(all.iter().filter(|it| is_json(it))));
+        Self::Listing(hash(json))
+    }
+}
+
+fn hash(value: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    hasher.finish()
+}
 
 impl Reads {
     pub fn paths(&self) -> impl Iterator<Item = &str> {
         self.0.keys().map(String::as_str)
     }
+
+    fn are_true_of(&self, folder: &dyn Folder) -> bool {
+        self.0.iter().all(|(path, &known)| match known {
+            Fingerprint::File(_) => known == Fingerprint::of_file(&folder.read(path)),
+            Fingerprint::Listing(_) => known == Fingerprint::of_listing(&folder.list(path)),
+        })
+    }
 }
 
 /// Loads a game, and notes what that read.
-pub fn load_with_reads(folder: &dyn Folder) -> (Loaded, Reads) {
-    let tracker = ReadTracker { folder, reads: RefCell::default() };
-    (Game::from_folder(&tracker), tracker.reads.into_inner())
+pub fn load_with_reads(folder: &(dyn Folder + Sync)) -> (Loaded, Reads) {
+    let tracker = ReadTracker::new(folder);
+    let (game, mut reads) = (Game::from_folder(&tracker), tracker.reads());
+    // Scripts are read only for warnings, and a recording among them changes in every step.
+    reads.0.retain(|path, _| path != "tests" && !(path.starts_with("tests/") && is_json(path)));
+    (game, reads)
 }
 
-struct ReadTracker<'a> {
-    folder: &'a dyn Folder,
-    reads: RefCell<Reads>,
+/// A folder that notes what is read from it.
+pub struct ReadTracker<'a> {
+    folder: &'a (dyn Folder + Sync),
+    reads: Mutex<Reads>,
 }
 
-impl ReadTracker<'_> {
-    fn note(&self, path: &str, found: impl Hash) {
-        // Scripts are read only for warnings, and a recording among them changes in every step.
-        if path == "tests" || (path.starts_with("tests/") && is_json(path)) {
-            return;
-        }
-        let mut hasher = DefaultHasher::new();
-        found.hash(&mut hasher);
-        self.reads.borrow_mut().0.insert(path.into(), hasher.finish());
+impl<'a> ReadTracker<'a> {
+    pub fn new(folder: &'a (dyn Folder + Sync)) -> Self {
+        Self { folder, reads: Mutex::default() }
+    }
+
+    pub fn reads(&self) -> Reads {
+        self.locked().clone()
+    }
+
+    /// Notes that this program has written a file, so that it does not count as a change.
+    pub fn note_written(&self, path: &str, contents: &[u8]) {
+        let written = Fingerprint::of_file(&Ok(contents.into()));
+        self.locked().0.insert(path.into(), written);
+    }
+
+    fn note(&self, path: &str, found: Fingerprint) {
+        self.locked().0.entry(path.into()).or_insert(found);
+    }
+
+    fn locked(&self) -> MutexGuard<'_, Reads> {
+        self.reads.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 impl Folder for ReadTracker<'_> {
     fn read(&self, path: &str) -> Result<Cow<'_, [u8]>, String> {
         let contents = self.folder.read(path);
-        self.note(path, &contents);
+        self.note(path, Fingerprint::of_file(&contents));
         contents
     }
 
     fn list(&self, folder: &str) -> Result<Vec<String>, String> {
         let paths = self.folder.list(folder);
-        // The files that matter are noted when they are read.
-        self.note(folder, paths.as_ref().err());
+        self.note(folder, Fingerprint::of_listing(&paths));
         paths
     }
 
@@ -80,6 +126,20 @@ impl Folder for ReadTracker<'_> {
     }
 }
 
+/// Returns once any of these files or listings is not as it was read, which may be so already.
+pub fn wait_for_change(folder: &DiskFolder, reads: Reads) {
+    let mut watch = Watch::new(folder.clone(), reads, mpsc::channel());
+    watch.listen();
+    loop {
+        watch.stamps = watch.look();
+        if !watch.reads.are_true_of(folder) {
+            return;
+        }
+        watch.wait_for_save();
+    }
+}
+
+/// Loads a game again whenever one of its files is saved, on a thread so that play goes on.
 pub struct GameWatcher {
     loads: Receiver<Loaded>,
     signals: Sender<Signal>,
@@ -94,11 +154,8 @@ impl GameWatcher {
     /// `reads` is what the running version of the game was loaded from.
     pub fn start(folder: DiskFolder, reads: Reads) -> Self {
         let ((signals, signals_out), (loads_in, loads)) = (mpsc::channel(), mpsc::channel());
-        let root = real_path(&folder.path);
-        let watch =
-            Watch { folder, root, reads, signals: signals_out, stamps: 0, rest: POLL_INTERVAL };
-        let events = signals.clone();
-        thread::spawn(move || watch.run(&events, &loads_in));
+        let watch = Watch::new(folder, reads, (signals.clone(), signals_out));
+        thread::spawn(move || watch.reload_on_save(&loads_in));
         Self { loads, signals }
     }
 
@@ -120,15 +177,30 @@ struct Watch {
     folder: DiskFolder,
     root: PathBuf,
     reads: Reads,
+    events: Sender<Signal>,
     signals: Receiver<Signal>,
+    watcher: Option<RecommendedWatcher>,
     /// From just before the last load.
     stamps: u64,
     rest: Duration,
 }
 
 impl Watch {
-    fn run(mut self, events: &Sender<Signal>, loads: &Sender<Loaded>) -> Option<()> {
-        let mut _watcher = listen(&self.root, events);
+    fn new(
+        folder: DiskFolder,
+        reads: Reads,
+        (events, signals): (Sender<Signal>, Receiver<Signal>),
+    ) -> Self {
+        let root = real_path(&folder.path);
+        Self { folder, root, reads, events, signals, watcher: None, stamps: 0, rest: POLL_INTERVAL }
+    }
+
+    fn listen(&mut self) {
+        self.watcher = listen(&self.root, &self.events);
+    }
+
+    fn reload_on_save(mut self, loads: &Sender<Loaded>) -> Option<()> {
+        self.listen();
         // The first pass finds a save that came before the watch began.
         loop {
             self.stamps = self.look();
@@ -141,15 +213,21 @@ impl Watch {
                 loads.send(found.0).ok()?;
             }
             self.reads = found.1;
-            while !self.wait_for_event(self.rest)? {
-                if self.look() != self.stamps {
-                    _watcher = listen(&self.root, events);
-                    break;
-                }
-            }
-            let first = Instant::now();
-            while first.elapsed() < LONGEST_DELAY && self.wait_for_event(QUIET)? {}
+            self.wait_for_save()?;
         }
+    }
+
+    /// Waits until a file may have changed, and its editor has finished. Gives `None` when it is time to stop.
+    fn wait_for_save(&mut self) -> Option<()> {
+        while !self.wait_for_event(self.rest)? {
+            if self.look() != self.stamps {
+                self.listen();
+                break;
+            }
+        }
+        let first = Instant::now();
+        while first.elapsed() < LONGEST_DELAY && self.wait_for_event(QUIET)? {}
+        Some(())
     }
 
     /// Whether an event that matters comes within this time. Gives `None` when it is time to stop.
