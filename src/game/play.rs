@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::Game;
 use super::motion::Scratch;
-use crate::base::{GraphId, ObjectId, Outcome, Problem, Text, Value};
+use crate::base::{GraphId, Id, ObjectId, Outcome, Problem, Text, Value};
 use crate::lang::program::Program;
 use crate::lang::registry::Signal;
 use crate::lang::vm::meters::{Chore, Meters};
@@ -210,8 +210,19 @@ impl Play {
 
     /// Between steps, calls a function of another program. Gives its outputs, unless it failed.
     pub(crate) fn evaluate(&mut self, program: &Program, function: GraphId) -> Option<Vec<Value>> {
+        self.evaluate_on(program, function, None, Vec::new())
+    }
+
+    /// The same, on an object and with inputs.
+    pub(crate) fn evaluate_on(
+        &mut self,
+        program: &Program,
+        function: GraphId,
+        this: Option<ObjectId>,
+        inputs: Vec<Value>,
+    ) -> Option<Vec<Value>> {
         self.machine.renew_work();
-        self.machine.evaluate(program, function)
+        self.machine.evaluate_on(program, function, this, inputs)
     }
 
     /// The same, for a function that changes the world.
@@ -229,12 +240,59 @@ impl Play {
         self.follow();
     }
 
-    /// Calls a function as [`Self::evaluate`] does, for a value that is only looked at: failing to give one is no run error.
-    pub(crate) fn inspect(&mut self, program: &Program, function: GraphId) -> Option<Value> {
+    /// Calls a function as [`Self::evaluate`] does, for a value that is only looked at. The game's random numbers and
+    /// its counts stay as they are, and failing to give a value is no run error.
+    pub(crate) fn peek(&mut self, program: &Program, function: GraphId) -> Option<Value> {
+        self.peek_on(program, function, None, Vec::new())
+    }
+
+    pub(crate) fn peek_on(
+        &mut self,
+        program: &Program,
+        function: GraphId,
+        this: Option<ObjectId>,
+        inputs: Vec<Value>,
+    ) -> Option<Value> {
         let errors = std::mem::take(&mut self.machine.errors);
-        let outputs = self.evaluate(program, function);
+        let kept = (self.world().rng.clone(), self.world().budget.clone());
+        let outputs = self.evaluate_on(program, function, this, inputs);
         self.machine.errors = errors;
+        let world = &mut self.machine.state.world;
+        (world.rng, world.budget) = kept;
         outputs?.pop()
+    }
+
+    /// Lets `look` search a copy of the spatial index, since a search changes what later ones cost the game.
+    pub(crate) fn with_spare_index<T>(&mut self, look: impl FnOnce(&mut Self) -> T) -> T {
+        let World { objects, space, .. } = self.world();
+        let kept = (objects.clone(), space.clone());
+        let found = look(self);
+        let world = &mut self.machine.state.world;
+        (world.objects, world.space) = kept;
+        found
+    }
+
+    /// Between steps, starts one of the game's Functions. [`State::call`] tells how far it has come.
+    pub(crate) fn call(&mut self, function: GraphId, this: Option<ObjectId>, inputs: Vec<Value>) {
+        let (graph, printer) = (&self.program.graphs[function.index()], self.world().printer());
+        let on = this.map_or(String::new(), |this| format!(" on {}", printer.object_name(this)));
+        let shown = printer.show_named(graph.locals.names(), &inputs);
+        let note = format!("call {}({shown}){on}", graph.name);
+        self.machine.renew_work();
+        self.machine.observe(|it| it.trace_note(&note));
+        self.machine.start_call(&self.program, function, this, inputs);
+        self.follow();
+    }
+
+    /// Drops what is left of that call, and traces its outputs if it has given any.
+    pub(crate) fn end_call(&mut self, function: GraphId, outputs: Option<&[Value]>) {
+        self.machine.state.forget_call();
+        if let Some(outputs @ [_, ..]) = outputs {
+            let graph = &self.program.graphs[function.index()];
+            let names = graph.outputs.iter().map(|(name, _)| &**name);
+            let shown = self.world().printer().show_named(names, outputs);
+            self.machine.observe(|it| it.trace_note(&format!("{} returned {shown}", graph.name)));
+        }
     }
 
     /// Prints a value as a `log` node would.

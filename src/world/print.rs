@@ -83,10 +83,15 @@ impl Printer<'_> {
 
     /// An event with its values, which are in order of name.
     pub fn show_event(&self, event: &str, values: &[Value]) -> String {
-        let declared = self.catalog.events.get(event).into_iter().flatten().zip(values);
-        let pairs: Vec<String> =
-            declared.map(|((name, _), value)| format!("{name}: {}", self.show(value))).collect();
-        if pairs.is_empty() { event.into() } else { format!("{event}({})", pairs.join(", ")) }
+        let names = self.catalog.events.get(event).into_iter().flatten().map(|(name, _)| &**name);
+        let pairs = self.show_named(names, values);
+        if pairs.is_empty() { event.into() } else { format!("{event}({pairs})") }
+    }
+
+    /// Such as `amount: 2, label: "gel"`.
+    pub fn show_named<'n>(&self, names: impl Iterator<Item = &'n str>, values: &[Value]) -> String {
+        let pair = |(name, value)| format!("{name}: {}", self.show(value));
+        Vec::from_iter(names.zip(values).map(pair)).join(", ")
     }
 }
 

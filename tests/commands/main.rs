@@ -17,6 +17,7 @@ mod rename;
 mod run;
 mod saves;
 mod schema;
+mod scripts;
 mod shipping;
 mod test_command;
 mod tutorial;

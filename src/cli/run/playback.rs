@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::outputs::Outputs;
 use super::persistence::Persistence;
+use crate::base::Problem;
 use crate::base::words::{count, grouped};
 use crate::cli::{Ending, Refusal, terminal};
 use crate::game::script::{Progress, Recording, Runner, Script};
@@ -49,6 +50,8 @@ pub struct Playback {
     pub speaker: Option<Speaker>,
     start: Start,
     script: Option<Runner>,
+    /// The same script, whose `always` goes on holding after its last command.
+    invariants: Option<Script>,
     end: End,
     outputs: Outputs,
     throttle: terminal::Throttle,
@@ -72,6 +75,7 @@ impl Playback {
             persistence,
             speaker: None,
             start,
+            invariants: script.clone(),
             script: script.map(Runner::new),
             end,
             outputs,
@@ -110,12 +114,7 @@ impl Playback {
                 Ok(Progress::Stepped) => return true,
                 Ok(Progress::Screenshot(_)) => {}
                 Ok(Progress::Finished) => self.script = None,
-                Err(problem) => {
-                    self.deliver();
-                    terminal::problem(&problem);
-                    self.has_failed = true;
-                    return false;
-                }
+                Err(problem) => return self.fail(&problem),
             }
         }
         match &mut self.end {
@@ -129,7 +128,18 @@ impl Playback {
         }
         self.persistence.with_saves(|saves| saves.inform(&mut self.play));
         Recording::step(self.outputs.recording(), &mut self.play);
-        true
+        match self.invariants.as_ref().map(|script| script.check_always(&mut self.play)) {
+            Some(Err(problem)) => self.fail(&problem),
+            _ => true,
+        }
+    }
+
+    /// Ends the run, and so gives false.
+    fn fail(&mut self, problem: &Problem) -> bool {
+        self.deliver();
+        terminal::problem(problem);
+        self.has_failed = true;
+        false
     }
 
     /// Handles the play's new effects, errors and trace lines.
@@ -184,6 +194,7 @@ impl Playback {
     fn end_version(&mut self, reason: &str) -> Vec<String> {
         self.summarise_errors();
         self.print_profile();
+        self.invariants = None;
         let ended = self.outputs.end_recording(reason);
         Vec::from_iter(ended.map_err(|cause| self.write_failure = Some(cause)).ok().flatten())
     }

@@ -32,6 +32,9 @@ pub struct ScriptFile {
     /// `{ "file": PATH }` to read it from such a file.
     #[serde(default)]
     pub saves: Named<Spanned<Json>>,
+    /// Expressions that must be true after every step.
+    #[serde(default)]
+    pub always: Vec<Spanned<String>>,
     /// The commands, in order.
     #[serde(default)]
     pub script: Vec<Spanned<CommandEntry>>,
@@ -115,10 +118,6 @@ pub struct CommandEntry {
     pub save_failed: Option<String>,
     /// Steps until this expression is true, testing before each step.
     pub until: Option<Spanned<String>>,
-    /// With `until`: the most steps to wait.
-    pub within: Option<Spanned<u64>>,
-    /// Stops the script, and fails, unless this expression is true.
-    pub expect: Option<Spanned<String>>,
     /// Prints the value of this expression.
     pub print: Option<Spanned<String>>,
     /// Fills cells of the grid at once, from rows of characters.
@@ -138,8 +137,16 @@ pub struct CommandEntry {
     pub send: Option<Spanned<String>>,
     /// With `send`: the placement that hears it; every object if left out.
     pub target: Option<Spanned<Json>>,
-    /// With `send`: the event's values.
+    /// Runs the Function with this name, and steps while it waits.
+    pub call: Option<Spanned<String>>,
+    /// With `send`: the event's values. With `call`: the Function's inputs.
     pub args: Option<Spanned<Named<Spanned<Json>>>>,
+    /// With `call`: the placement that is the Function's `self`.
+    pub on: Option<Spanned<Json>>,
+    /// With `until` or `call`: the most steps to wait. For a `call` it is 36,000 if left out.
+    pub within: Option<Spanned<u64>>,
+    /// Stops the script, and fails, unless this expression is true. With `call`, it can name the Function's outputs.
+    pub expect: Option<Spanned<String>>,
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -155,7 +162,7 @@ pub struct CellsEntry {
 
 impl CommandEntry {
     /// The keys that name a command, and whether the entry has each.
-    pub fn verbs(&self) -> [(&'static str, bool); 27] {
+    pub fn verbs(&self) -> [(&'static str, bool); 28] {
         [
             ("steps", self.steps.is_some()),
             ("key", self.key.is_some()),
@@ -177,13 +184,14 @@ impl CommandEntry {
             ("save_changed", self.save_changed.is_some()),
             ("save_failed", self.save_failed.is_some()),
             ("until", self.until.is_some()),
-            ("expect", self.expect.is_some()),
+            ("expect", self.expect.is_some() && self.call.is_none()),
             ("print", self.print.is_some()),
             ("set_cells", self.set_cells.is_some()),
             ("print_cells", self.print_cells.is_some()),
             ("screenshot", self.screenshot.is_some()),
             ("set", self.set.is_some()),
             ("send", self.send.is_some()),
+            ("call", self.call.is_some()),
         ]
     }
 }

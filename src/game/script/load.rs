@@ -1,20 +1,20 @@
 //! Checks a script against its game, before any of it runs.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
 use super::attachments::{Attachments, ReadFile};
+use super::calls::CallCommand;
 use super::cells::CellCommand;
-use super::{Command, Position, Script, checksums};
+use super::conditions::lower;
+use super::{Check, Command, Condition, Position, Script, checksums};
 use crate::base::words::{count, one_of, quoted, suggestion};
-use crate::base::{Diagnostic, Diagnostics, IS_WEB_PLAYER, Key, Lint, Report, Sources, Span, Type};
+use crate::base::{Diagnostic, Diagnostics, Key, Lint, Report, Sources, Span, Type};
 use crate::content::format::{
     Button, CommandEntry, Json, KeyName, Named, PointerPosition, ScriptFile, Spanned, TraceEntry,
     read_file,
 };
 use crate::game::Game;
 use crate::lang::check::{Snippets, unknown_key};
-use crate::lang::compile::compile;
 use crate::lang::vm::trace::{
     FilterError, TraceOptions, check_cell_filter, check_element_filter, check_graph_filter,
     check_object_filter, parse_steps,
@@ -62,21 +62,15 @@ impl Script {
         let trace = file.trace.as_ref().map_or_else(TraceOptions::default, |entry| {
             trace_options(entry, game, &mut diagnostics)
         });
-        if diagnostics.has_errors() {
-            return Err(Report::new(diagnostics, &sources));
-        }
-        // Probes count the nodes of the Functions that it calls, for coverage.
-        let has_probes = !IS_WEB_PLAYER && graphs.iter().any(|graph| graph.original.is_some());
-        let program =
-            Arc::new(compile(graphs.into(), sources, game.catalog(), has_probes, &mut diagnostics));
-        let warnings = Report::new(diagnostics, &program.sources);
-        if warnings.errors > 0 {
-            return Err(warnings);
-        }
+        let always = Condition::all(&file.always, game, &sources, &mut diagnostics).into();
+        let program = lower(graphs, game, &sources, &mut diagnostics);
+        let warnings = Report::new(diagnostics, &sources);
+        let Some(program) = program else { return Err(warnings) };
         Ok(Script {
             game: game.clone(),
             program,
             commands: commands.into(),
+            always,
             trace,
             seed: file.seed.unwrap_or(0),
             saves,
@@ -141,14 +135,15 @@ fn check_keys(entry: &Spanned<CommandEntry>, diagnostics: &mut Diagnostics) {
     fn span<T>(given: &Option<Spanned<T>>) -> Option<Span> {
         given.as_ref().map(|given| given.span)
     }
-    let companions: [(&str, Option<Span>, &[&str], bool); 8] = [
+    let companions: [(&str, Option<Span>, &[&str], bool); 9] = [
         ("area", span(&entry.area), &["print_cells"], false),
         ("checksums", span(&entry.checksums), &["steps"], false),
-        ("within", span(&entry.within), &["until"], true),
+        ("within", span(&entry.within), &["until", "call"], verb == "until"),
         ("value", span(&entry.value.value), &["set"], true),
         ("to", span(&entry.to), &["stick", "trigger"], true),
         ("target", span(&entry.target), &["send"], false),
-        ("args", span(&entry.args), &["send"], false),
+        ("args", span(&entry.args), &["send", "call"], false),
+        ("on", span(&entry.on), &["call"], false),
         ("button", span(&entry.button), &["click", "pointer_down", "pointer_up"], false),
     ];
     for (key, span, verbs, is_required) in companions {
@@ -200,9 +195,9 @@ impl Reader<'_> {
         }
         let within = entry.within.as_ref().map(|within| within.value);
         for (text, within) in [(&entry.until, within), (&entry.expect, None)] {
-            if let Some(text) = text {
+            if let Some(text) = text.as_ref().filter(|_| entry.call.is_none()) {
                 let condition = self.snippets.expression(text, &Type::Boolean);
-                self.commands.push(Command::Check { condition, text: text.clone(), within });
+                self.commands.push(Command::Check(Check { condition, text: text.clone() }, within));
             }
         }
         if let Some(text) = &entry.print {
@@ -218,6 +213,8 @@ impl Reader<'_> {
         if let Some(event) = &entry.send {
             self.send(event, entry);
         }
+        let call = CallCommand::read(entry, &mut self.snippets);
+        self.commands.extend(call.map(Box::new).map(Command::Call));
     }
 
     fn error(&mut self, span: Span, message: impl Into<String>) -> &mut Diagnostic {

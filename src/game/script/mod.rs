@@ -3,8 +3,10 @@
 //! It never knows where a script is stored, or who reads its results.
 
 mod attachments;
+mod calls;
 mod cells;
 mod checksums;
+mod conditions;
 mod coverage;
 mod load;
 mod recording;
@@ -12,6 +14,7 @@ mod runner;
 
 use std::sync::Arc;
 
+pub use conditions::Condition;
 pub use coverage::{GraphCoverage, coverage};
 pub use load::check_filters;
 pub use recording::Recording;
@@ -32,6 +35,7 @@ pub struct Script {
     pub(crate) program: Arc<Program>,
     /// Each with the entry that it comes from.
     commands: Arc<[(Command, Span)]>,
+    always: Arc<[Condition]>,
     trace: TraceOptions,
     seed: u64,
     pub(crate) saves: SavedValues,
@@ -53,11 +57,8 @@ enum Command {
     /// Presses and releases at one position, even if what was there moves.
     Click(Position, Button),
     /// Fails unless the condition holds within so many steps; an `expect` has none.
-    Check {
-        condition: GraphId,
-        text: Spanned<String>,
-        within: Option<u64>,
-    },
+    Check(Check, Option<u64>),
+    Call(Box<calls::CallCommand>),
     Print(GraphId),
     Cells(cells::CellCommand),
     Set {
@@ -69,6 +70,12 @@ enum Command {
         target: Option<GraphId>,
         values: GraphId,
     },
+}
+
+#[derive(Debug)]
+struct Check {
+    condition: GraphId,
+    text: Spanned<String>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -141,7 +148,7 @@ impl Script {
     /// Runs the whole script on a play of its game.
     ///
     /// # Errors
-    /// Stops at the first `expect` or `until` that fails, and gives it with the values involved.
+    /// Stops at the first check that fails, such as an `expect` or an `always`, and gives it with the values involved.
     ///
     /// # Panics
     /// If the play is of another game than the script was read for.

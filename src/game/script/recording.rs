@@ -122,6 +122,8 @@ impl Recording {
             "set",
             "set_cells",
             "send",
+            "call",
+            "always",
         ];
         let is_empty = script.strip_suffix(END).is_some_and(|rest| rest.ends_with("\"script\": ["));
         let has_comment = serde_json::from_str::<serde::de::IgnoredAny>(script).is_err();
@@ -138,10 +140,20 @@ impl Recording {
     /// Runs a step of the play, and records it if there is a recording.
     pub fn step(recording: Option<&mut Recording>, play: &mut Play) {
         let Some(recording) = recording else { return play.step() };
-        let catalog = &play.world().catalog;
-        recording.add(|it| play.queued().iter().try_for_each(|input| it.add_input(input, catalog)));
+        recording.add_inputs(play);
         play.step();
         recording.add(|it| it.add_step(play.world().checksum()));
+    }
+
+    fn add_inputs(&mut self, play: &Play) {
+        let catalog = &play.world().catalog;
+        self.add(|it| play.queued().iter().try_for_each(|input| it.add_input(input, catalog)));
+    }
+
+    /// Adds a `call` that is about to take steps of its own, after the inputs that the first of them gets.
+    pub fn add_waiting_call(&mut self, entry: &str, play: &Play) {
+        self.add_inputs(play);
+        self.add_entry(entry);
     }
 
     /// Adds one entry of a script, given as JSON.

@@ -4,13 +4,12 @@ use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use super::checksums::{self, Runs};
-use super::{Command, Position, Recording, Script};
+use super::conditions::{Answer, unanswered};
+use super::{Check, Command, Position, Recording, Script};
 use crate::base::words::{count, quoted, spliced};
-use crate::base::{Diagnostic, Diagnostics, GraphId, Problem, Span, Type, Value};
+use crate::base::{Diagnostic, GraphId, ObjectId, Problem, Span, Value};
 use crate::content::format::Spanned;
 use crate::game::Play;
-use crate::lang::check::Snippets;
-use crate::lang::compile::compile;
 use crate::world::Input;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -29,6 +28,9 @@ pub struct Runner {
     steps_taken: u64,
     /// The halves of a click that are still to come, each of which takes a step.
     click: VecDeque<Input>,
+    /// The `self` of the call that is running.
+    this: Option<ObjectId>,
+    has_begun: bool,
     /// If checksums are being renewed and not checked: the new ones, by where the old are written.
     renewed: Option<BTreeMap<Span, Runs>>,
     has_drifted: bool,
@@ -41,6 +43,8 @@ impl Runner {
             next: 0,
             steps_taken: 0,
             click: VecDeque::new(),
+            this: None,
+            has_begun: false,
             renewed: None,
             has_drifted: false,
         }
@@ -74,32 +78,45 @@ impl Runner {
             Arc::ptr_eq(self.script.game.catalog(), &play.world().catalog),
             "a script must run on the game that it was loaded for"
         );
+        if !std::mem::replace(&mut self.has_begun, true) {
+            self.script.check_always(play)?;
+        }
         let commands = Arc::clone(&self.script.commands);
         loop {
             if let Some(input) = self.click.pop_front() {
                 play.queue(input);
                 Recording::step(recording, play);
-                return Ok(Progress::Stepped);
+                return self.script.check_always(play).map(|()| Progress::Stepped);
             }
             let Some((command, entry)) = commands.get(self.next) else {
                 return Ok(Progress::Finished);
             };
-            if self.needs_step(command, play)? {
+            let is_first = self.steps_taken == 0;
+            let needs_step = self.needs_step(command, play);
+            let is_call = matches!(command, Command::Call(_));
+            if let Some(recording) = recording.as_deref_mut().filter(|_| is_first) {
+                let entry = self.script.program.sources.text(*entry);
+                match command {
+                    Command::Call(_) if matches!(needs_step, Ok(true)) => {
+                        recording.add_waiting_call(entry, play)
+                    }
+                    Command::Call(_)
+                    | Command::Print(_)
+                    | Command::Cells(_)
+                    | Command::Set { .. }
+                    | Command::Send { .. } => recording.add_entry(entry),
+                    _ => {}
+                }
+            }
+            if needs_step.map_err(|failure| self.script.problem(failure))? {
                 self.steps_taken += 1;
-                Recording::step(recording, play);
+                Recording::step(recording.filter(|_| !is_call), play);
+                self.script.check_always(play)?;
                 return self.check_checksum(command, play).map(|()| Progress::Stepped);
             }
             (self.next, self.steps_taken) = (self.next + 1, 0);
-            match command {
-                Command::Screenshot(label) => return Ok(Progress::Screenshot(label.clone())),
-                Command::Print(_)
-                | Command::Cells(_)
-                | Command::Set { .. }
-                | Command::Send { .. } => {
-                    let entry = self.script.program.sources.text(*entry);
-                    recording.iter_mut().for_each(|recording| recording.add_entry(entry));
-                }
-                _ => {}
+            if let Command::Screenshot(label) = command {
+                return Ok(Progress::Screenshot(label.clone()));
             }
         }
     }
@@ -127,7 +144,7 @@ impl Runner {
 
     /// Runs a command, or says that it is waiting for a step. An expression that fails has been
     /// recorded as a run error, and its command does nothing.
-    fn needs_step(&mut self, command: &Command, play: &mut Play) -> Result<bool, Box<Problem>> {
+    fn needs_step(&mut self, command: &Command, play: &mut Play) -> Result<bool, Diagnostic> {
         let program = &*self.script.program;
         match *command {
             Command::Screenshot(_) => {}
@@ -147,13 +164,19 @@ impl Runner {
                 };
                 self.click.extend(self.position(position, play).into_iter().flat_map(halves));
             }
-            Command::Check { condition, ref text, within } => match self.value(condition, play) {
-                Some(Value::Boolean(true)) => {}
-                Some(_) if self.steps_taken < within.unwrap_or(0) => return Ok(true),
-                answer => {
-                    return Err(Box::new(self.failure(text, within, answer.is_some(), play)));
+            Command::Check(Check { condition, ref text }, within) => {
+                match self.value(condition, play) {
+                    Some(Value::Boolean(true)) => {}
+                    Some(_) if self.steps_taken < within.unwrap_or(0) => return Ok(true),
+                    answer => return Err(self.failure(text, within, answer.is_some(), play)),
                 }
-            },
+            }
+            Command::Call(ref call) => {
+                if self.steps_taken == 0 {
+                    self.this = call.start(&self.script, play)?;
+                }
+                return call.is_waiting(&self.script, self.this, self.steps_taken, play);
+            }
             Command::Print(value) => {
                 self.value(value, play).into_iter().for_each(|value| play.print(&value))
             }
@@ -195,37 +218,24 @@ impl Runner {
         within: Option<u64>,
         was_answered: bool,
         play: &mut Play,
-    ) -> Problem {
+    ) -> Diagnostic {
         let (condition, step) = (quoted(text), play.steps());
         let message = match within {
-            _ if !was_answered => format!("{condition} could not be evaluated after step {step}"),
             Some(within) => format!(
                 "{condition} is still false after {}, in step {step}",
                 count(within as usize, "step")
             ),
             None => format!("expected {condition} after step {step}, but it is false"),
         };
-        let mut diagnostic = Diagnostic::error(text.span, message);
+        let mut diagnostic = match was_answered {
+            true => self.script.explained(message, text, Answer::default(), play),
+            false => unanswered(text, step),
+        };
         if !play.queued().is_empty() {
             diagnostic.help(
                 "the player input above takes effect only in the next step; put `{ \"steps\": 1 }` before this",
             );
         }
-        let Script { game, program, .. } = &self.script;
-        for part in Snippets::telling_parts(text).into_iter().filter(|_| was_answered) {
-            let mut diagnostics = Diagnostics::default();
-            let mut snippets = Snippets::new(game.vocabulary(), &program.sources, &mut diagnostics);
-            let function =
-                snippets.expression(&Spanned { value: part.into(), span: text.span }, &Type::Any);
-            let graphs = snippets.finish(&game.program(false).graphs).into();
-            if !diagnostics.has_errors() {
-                let sources = program.sources.clone();
-                let compiled = compile(graphs, sources, game.catalog(), false, &mut diagnostics);
-                if let Some(value) = play.inspect(&compiled, function) {
-                    diagnostic.note(format!("{} is {}", quoted(part), play.world().show(&value)));
-                }
-            }
-        }
-        Problem::new(diagnostic, &program.sources)
+        diagnostic
     }
 }

@@ -32,7 +32,7 @@ pub use loops::{Enclosure, enclosures};
 pub use model::*;
 pub use names::{check_identifier, check_variable, is_allowed_name};
 pub use outputs::uncertain_producers;
-pub use snippet::{Snippets, Vocabulary};
+pub use snippet::{Returned, Snippets, Vocabulary};
 pub use symbols::index_script;
 
 use crate::base::{Diagnostics, IS_WEB_PLAYER, Id, KindId, Names, Sources};

@@ -11,9 +11,9 @@ use super::draft::Drafts;
 use super::model::{Exit, Graph, Operation, Trigger, Wire};
 use super::symbols::index_model;
 use super::{Follower, Functions, Scope, expression, functions, loops, with_callers};
-use crate::base::words::grouped;
-use crate::base::{Diagnostics, Fault, GraphId, Id, Sources, Span, SymbolKind, Type};
-use crate::content::format::{Json, Named, Spanned};
+use crate::base::words::{grouped, quoted};
+use crate::base::{Access, Diagnostics, Fault, GraphId, Id, Sources, Span, SymbolKind, Type, Use};
+use crate::content::format::{Json, Named, Spanned, library};
 use crate::lang::registry::{Node, Object, Registry, Signal, nodes};
 use crate::world::{Catalog, Property};
 
@@ -137,7 +137,14 @@ fn giving(value: Operand, expected: &Type, builder: &mut Builder) -> (Operation,
 /// What the names in an expression outside a graph can mean.
 pub type Vocabulary<'a> = (&'a Catalog, &'a Registry, &'a Functions);
 
-/// Collects a script's expressions, each as a function with no inputs.
+/// The call that an expression follows.
+#[derive(Clone, Copy)]
+pub struct Returned<'a> {
+    pub function: &'a str,
+    pub has_self: bool,
+}
+
+/// Collects a script's expressions, each as a function.
 pub struct Snippets<'a> {
     scope: Scope<'a>,
     pub diagnostics: &'a mut Diagnostics,
@@ -187,20 +194,84 @@ impl<'a> Snippets<'a> {
         span: Span,
         action: impl FnOnce(&mut Builder) -> (Operation, Vec<Operand>),
     ) -> GraphId {
+        self.add_on(Owner::Nobody, span, action)
+    }
+
+    fn add_on(
+        &mut self,
+        owner: Owner,
+        span: Span,
+        action: impl FnOnce(&mut Builder) -> (Operation, Vec<Operand>),
+    ) -> GraphId {
         self.asked += 1;
         if !has_room(self.asked - 1, span, self.diagnostics) {
             return GraphId::from_index(0);
         }
-        let (entry, owner) = (Operation::FlowIn, Owner::Nobody);
-        self.graphs.push(snippet(entry, owner, span, self.scope, self.diagnostics, action));
+        self.graphs.push(snippet(
+            Operation::FlowIn,
+            owner,
+            span,
+            self.scope,
+            self.diagnostics,
+            action,
+        ));
         GraphId::from_index(self.graphs.len() - 1)
     }
 
     /// Gives the value of an expression.
     pub fn expression(&mut self, text: &Spanned<String>, expected: &Type) -> GraphId {
-        self.add(text.span, |builder| {
+        self.expression_after(None, text, expected)
+    }
+
+    /// The same for one that may follow a call. Its inputs are then the Function's outputs.
+    pub fn expression_after(
+        &mut self,
+        returned: Option<Returned>,
+        text: &Spanned<String>,
+        expected: &Type,
+    ) -> GraphId {
+        let signature = returned.and_then(|it| self.scope.functions.get(it.function));
+        let outputs = signature.map_or(&[][..], |it| &it.outputs);
+        let has_self = returned.is_some_and(|it| it.has_self);
+        let (owner, known) = (
+            if has_self { Owner::Caller } else { Owner::Nobody },
+            self.diagnostics.symbols.uses.len(),
+        );
+        let function = self.add_on(owner, text.span, |builder| {
+            outputs.iter().for_each(|(name, ty)| builder.add_input(name, ty));
             giving(builder.expression(text, text.span), expected, builder)
-        })
+        });
+        if let Some(returned) = returned.filter(|_| self.diagnostics.symbols.is_recording()) {
+            let outputs = SymbolKind::Output.of(SymbolKind::Function.named(returned.function));
+            for Use { symbol, .. } in &mut self.diagnostics.symbols.uses[known..] {
+                if symbol.kind == SymbolKind::Input && symbol.owner.is_none() {
+                    *symbol = outputs.named(&symbol.name);
+                }
+            }
+        }
+        function
+    }
+
+    /// The game's Function of this name, and a function that gives its inputs in order of name.
+    pub fn call_inputs(
+        &mut self,
+        name: &Spanned<String>,
+        args: Option<&Named<Spanned<Json>>>,
+    ) -> Option<(GraphId, GraphId)> {
+        let (functions, is_in_reach) =
+            (self.scope.functions, |it: &&str| !library::is_internal(it));
+        self.diagnostics.symbols.string(Access::Read, SymbolKind::Function, name, name.span);
+        let Some(signature) = functions.get(name).filter(|_| is_in_reach(&name.as_str())) else {
+            let known = functions.names().filter(is_in_reach);
+            self.diagnostics.unknown(name.span, "function", name, known);
+            return None;
+        };
+        let among = SymbolKind::Input.of(SymbolKind::Function.named(name));
+        let owner = format!("the function {} has no input", quoted(name));
+        let inputs = self.add(name.span, |builder| {
+            (Operation::Return, builder.named_values(args, &signature.inputs, among, &owner, false))
+        });
+        Some((signature.graph, inputs))
     }
 
     /// Gives the value of an expression that may name `self` and these inputs.

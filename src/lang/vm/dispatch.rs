@@ -98,13 +98,8 @@ impl Machine {
         self.run(program, Then::Dispatch);
     }
 
-    /// Calls a function that takes no inputs and never waits. Gives its outputs, unless it failed.
-    pub fn evaluate(&mut self, program: &Program, function: GraphId) -> Option<Vec<Value>> {
-        self.evaluate_on(program, function, None, Vec::new())
-    }
-
-    /// The same, on an object and with inputs.
-    pub(super) fn evaluate_on(
+    /// Calls a function that never waits. Gives its outputs, unless it failed.
+    pub fn evaluate_on(
         &mut self,
         program: &Program,
         function: GraphId,
@@ -119,19 +114,7 @@ impl Machine {
         }
         self.push_dispatch(Audience::Nobody, 0..0, 0, 0);
         self.calls.push(CallFrame { return_to: 0, frame: 0, result: 0 });
-        let mut at = 0;
-        for ((_, local), value) in program.graphs[function.index()].locals.iter().zip(inputs) {
-            match local.ty.bank() {
-                Bank::Boxed => self.arguments.push(value),
-                bank => {
-                    bank.write(&mut self.scalars, at, &value);
-                    at += bank.width();
-                }
-            }
-        }
-        let op = program.functions[function.index()].op as usize;
-        self.stack.cursor =
-            this.map_or(Cursor { op, ..Cursor::default() }, |this| self.cursor_on(this, op, 0));
+        self.enter(program, function, this, inputs);
         self.run_flows(program, Then::GoOn, true);
         let outputs = match &program.graphs[function.index()].outputs[..] {
             [(_, ty)] if let Bank::Scalar(scalar) = ty.bank() => {
@@ -266,7 +249,7 @@ impl Machine {
 
     /// The one caller of the functions that run a flow and find the next, so that a short flow pays for no call.
     #[inline(never)]
-    fn run_flows(&mut self, program: &Program, mut then: Then, stops_after_one: bool) {
+    pub(super) fn run_flows(&mut self, program: &Program, mut then: Then, stops_after_one: bool) {
         loop {
             if let Then::Dispatch = std::mem::replace(&mut then, Then::Dispatch) {
                 match self.next_flow(program) {

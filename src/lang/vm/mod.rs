@@ -10,6 +10,7 @@ mod actions;
 #[path = "../../../tests/agreement/inside/vm.rs"]
 mod agreement;
 mod boxed_ops;
+mod call;
 mod dispatch;
 mod errors;
 mod follow;
@@ -35,6 +36,7 @@ mod visits;
 mod waiting;
 pub mod watch;
 
+pub use call::Call;
 pub use dispatch::InputGate;
 pub use errors::RunError;
 pub use snapshot::Snapshot;

@@ -1,7 +1,7 @@
 //! Waiting flows and timers, in the order they fall due. Sleepers cost a step nothing until then.
 
-use super::CallFrame;
 use super::timer_wheel::{Entry, TimerWheel};
+use super::{Call, CallFrame};
 use crate::base::{HandlerId, ObjectId, SignalId, Value};
 use crate::world::{Census, Objects, Store};
 
@@ -60,6 +60,7 @@ pub struct Schedule {
     /// By object slot: the first sleeper of each of its groups, in order of group.
     groups: Vec<Vec<(Group, u32)>>,
     turns: u64,
+    pub call: Option<Call>,
 }
 
 impl Sleeper {
@@ -87,7 +88,9 @@ impl Schedule {
 
     /// An empty schedule whose turns go on from those of `earlier`.
     pub fn after(earlier: &Schedule) -> Self {
-        Self { turns: earlier.turns, timer_wheel: earlier.timer_wheel.emptied(), ..Self::default() }
+        let (turns, timer_wheel) = (earlier.turns, earlier.timer_wheel.emptied());
+        let call = earlier.call.clone().filter(|call| !matches!(call, Call::Waiting(_)));
+        Self { turns, timer_wheel, call, ..Self::default() }
     }
 
     /// In no meaningful order.
@@ -96,8 +99,14 @@ impl Schedule {
     }
 
     /// The boxed registers of all waiting flows.
+    pub fn values(&self) -> impl Iterator<Item = &Value> {
+        let frames = self.sleepers().flat_map(|sleeper| &sleeper.frames.boxed);
+        frames.chain(self.call.iter().flat_map(Call::values))
+    }
+
     pub fn values_mut(&mut self) -> impl Iterator<Item = &mut Value> {
-        self.slots.iter_mut().flatten().flat_map(|linked| &mut linked.sleeper.frames.boxed)
+        let frames = self.slots.iter_mut().flatten().flat_map(|it| &mut it.sleeper.frames.boxed);
+        frames.chain(self.call.iter_mut().flat_map(Call::values_mut))
     }
 
     /// Books every sleeper anew.
@@ -244,6 +253,7 @@ impl Schedule {
 
     pub fn count(&self, census: &mut Census) {
         census.visited += self.slots.len() as u64;
+        self.call.iter().for_each(|call| census.values(call.values()));
         for Linked { sleeper, .. } in self.slots.iter().flatten() {
             census.bytes += Self::SLEEPER_BYTES + sleeper.frames.bytes();
             census.values(&sleeper.frames.boxed);

@@ -17,8 +17,7 @@ impl State {
     fn copy(&self) -> State {
         let mut deep_copy = DeepCopy::default();
         deep_copy.count_world(&self.world);
-        let frames = self.schedule.sleepers().flat_map(|sleeper| &sleeper.frames.boxed);
-        frames.for_each(|value| deep_copy.count(value));
+        self.schedule.values().for_each(|value| deep_copy.count(value));
         self.separated(deep_copy)
     }
 

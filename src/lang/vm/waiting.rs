@@ -1,10 +1,12 @@
 //! Suspends flows, starts timers, and wakes both when they are due.
 
-use super::dispatch::{Audience, Then};
+use super::call::SCRIPT;
+use super::dispatch::{Audience, Dispatch, Then};
 use super::schedule::{Frames, Group, Schedule, Sleeper};
+use super::timer_wheel::Entry;
 use super::{CallFrame, Machine, State};
 use crate::base::{HandlerId, Limits, ObjectId, Outcome, SignalId, Value};
-use crate::lang::frame::{REGISTERS, Register};
+use crate::lang::frame::{Cursor, REGISTERS, Register};
 use crate::lang::program::{Program, Subgraph};
 
 const MOST_SPARE: usize = 48;
@@ -21,9 +23,8 @@ impl Machine {
         self.recount_if_due()?;
         let owner = self.stack.cursor.this.filter(|&this| self.state.world.objects.exists(this));
         let Some(dispatch) = self.dispatches.last() else { return Ok(Then::Dispatch) };
-        let (base, boxed, calls, group) =
-            (dispatch.base, dispatch.boxed, dispatch.calls, Group::Flows(dispatch.handler));
-        if let Some(owner) = owner {
+        let Dispatch { base, boxed, calls, handler, .. } = *dispatch;
+        if owner.is_some() || handler == SCRIPT {
             let mut frames = std::mem::take(&mut self.spare_frames);
             (frames.op, frames.base) = (self.stack.cursor.op, self.stack.cursor.base - base);
             frames.scalars.clear();
@@ -36,15 +37,18 @@ impl Machine {
             if frames.has_boxed {
                 self.put_boxed_aside(program, &mut frames)?;
             }
-            self.state.schedule(Sleeper {
-                owner,
-                group,
-                due: self.state.time_of(owner) + steps,
-                started_in: self.state.world.step,
-                turn,
-                period: None,
-                frames,
-            })?;
+            match owner.filter(|_| handler != SCRIPT) {
+                Some(owner) => self.state.schedule(Sleeper {
+                    owner,
+                    group: Group::Flows(handler),
+                    due: self.state.time_of(owner) + steps,
+                    started_in: self.state.world.step,
+                    turn,
+                    period: None,
+                    frames,
+                })?,
+                None => self.state.put_call_aside(self.stack.cursor.this, steps, turn, frames),
+            }
         }
         self.stack.boxed.truncate(boxed);
         self.calls.truncate(calls);
@@ -79,7 +83,19 @@ impl Machine {
     /// Rings the timers and resumes the flows that are due in this step, in the order they started.
     pub fn wake_due(&mut self, program: &Program) {
         let page = self.state.schedule.timer_wheel.take(self.state.world.step);
-        for &entry in &page {
+        let mut rest = &page[..];
+        if let Some(turn) = self.state.due_call() {
+            let earlier;
+            (earlier, rest) = page.split_at(page.partition_point(|entry| entry.0 < turn));
+            self.wake(program, earlier);
+            self.resume_call(program);
+        }
+        self.wake(program, rest);
+        self.state.schedule.timer_wheel.give_back(page);
+    }
+
+    fn wake(&mut self, program: &Program, entries: &[Entry]) {
+        for &entry in entries {
             match self.state.schedule.wake(entry, self.state.world.step, &self.state.world.objects)
             {
                 Some((owner, Group::Timer(signal), _)) => {
@@ -87,19 +103,21 @@ impl Machine {
                     self.fire_from_outside(program, signal, Some(owner), None);
                 }
                 Some((owner, Group::Flows(handler), Some(frames))) => {
-                    self.resume(program, owner, handler, frames)
+                    let cursor = self.cursor_on(owner, frames.op, frames.base);
+                    self.put_back(program, cursor, handler, frames);
+                    self.run(program, Then::GoOn);
                 }
                 _ => {}
             }
         }
-        self.state.schedule.timer_wheel.give_back(page);
     }
 
-    #[inline]
-    fn resume(
+    /// Moves a flow that has waited back onto the stacks.
+    #[inline(always)]
+    pub(super) fn put_back(
         &mut self,
         program: &Program,
-        owner: ObjectId,
+        cursor: Cursor,
         handler: HandlerId,
         mut frames: Frames,
     ) {
@@ -114,15 +132,14 @@ impl Machine {
         if !frames.calls.is_empty() {
             self.calls.extend_from_slice(&frames.calls);
         }
-        self.stack.cursor = self.cursor_on(owner, frames.op, frames.base);
+        self.stack.cursor = cursor;
         // A sleeper counts only what it holds, so it is given no great room to spare.
         if frames.scalars.capacity() + frames.boxed.capacity() + frames.calls.capacity()
             <= MOST_SPARE
         {
             self.spare_frames = frames;
         }
-        self.observe(|it| it.trace_resume(program, handler));
-        self.run(program, Then::GoOn);
+        self.observe(|it| it.trace_resume(program));
     }
 }
 

@@ -83,6 +83,9 @@ fn script() -> Value {
     let blank: CommandEntry = serde_json::from_str("{}").expect("every key is optional");
     let command = &mut schema["definitions"]["CommandEntry"];
     command["oneOf"] = one_key_of(blank.verbs().map(|(verb, _)| verb));
+    // Beside `call`, an `expect` is no command of its own.
+    let expect = blank.verbs().iter().position(|(verb, _)| *verb == "expect").unwrap_or_default();
+    command["oneOf"][expect]["not"] = json!({ "required": ["call"] });
     command["dependencies"] = json!({ "until": ["within"], "set": ["value"] });
     schema
 }

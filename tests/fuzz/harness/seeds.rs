@@ -151,8 +151,7 @@ fn saved_values() -> Vec<Value> {
         Item{marks: {2: 'b'}}]";
     let script = json!({ "format": 1, "script": [{ "print": made }] }).to_string();
     let script = Script::parse(&PLAYGROUND, "values", &script).unwrap();
-    let list =
-        PLAYGROUND.start(0).inspect(&script.program, crate::base::Id::from_index(0)).unwrap();
+    let list = PLAYGROUND.start(0).peek(&script.program, crate::base::Id::from_index(0)).unwrap();
     let values = list.items().chain([std::borrow::Cow::Borrowed(&list)]);
     values.flat_map(|value| serde_json::from_str(&encode(&value, PLAYGROUND.catalog()))).collect()
 }

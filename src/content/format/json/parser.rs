@@ -255,5 +255,11 @@ fn expression_bytes(object: &Named<Spanned<Json>>) -> usize {
         key => EXPRESSION_KEYS.contains(&key),
     };
     let texts = object.iter().filter(|(key, json)| json.as_text().is_some() && is_expression(key));
-    texts.map(|(_, json)| json.span.range().len().saturating_sub("\"\"".len())).sum()
+    let always = match object.get("always").map(|json| &json.value) {
+        Some(Json::Array(items)) => &items[..],
+        _ => &[],
+    };
+    let texts =
+        texts.map(|(_, json)| json).chain(always.iter().filter(|it| it.as_text().is_some()));
+    texts.map(|json| json.span.range().len().saturating_sub("\"\"".len())).sum()
 }

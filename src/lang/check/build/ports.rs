@@ -244,7 +244,7 @@ impl<'a> Builder<'a, '_> {
     }
 
     /// The values for `wanted`, which is in order of name. `owner` names what has them, for messages.
-    pub(super) fn named_values(
+    pub fn named_values(
         &mut self,
         written: Option<&Entries>,
         wanted: &[(Text, Type)],

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use crate::base::{Access, Diagnostics, Id, Sources, SymbolKind, Type};
 use crate::content::format::{CommandEntry, GameFile, PointerPosition, ScriptFile, TraceEntry};
-use crate::lang::check::{Scope, Snippets, Vocabulary, declared_cell, literal, snippet};
+use crate::lang::check::{Returned, Scope, Snippets, Vocabulary, declared_cell, literal, snippet};
 use crate::world::{Catalog, Property};
 
 /// The `contents` of each kind that is neither a scene nor a location.
@@ -43,13 +43,21 @@ pub fn index_script(
 ) {
     file.trace.iter().for_each(|trace| index_filters(trace, catalog, quiet));
     let mut snippets = Snippets::new(vocabulary, sources, quiet);
+    for text in &file.always {
+        snippets.expression(text, &Type::Any);
+    }
     for command in file.script.iter().map(|it| &it.value) {
-        let CommandEntry { click, pointer_down, pointer_up, pointer_move, target, .. } = command;
+        let CommandEntry { click, pointer_down, pointer_up, pointer_move, target, on, .. } =
+            command;
+        let returned = command.call.as_ref().map(|function| {
+            snippets.call_inputs(function, command.args.as_deref());
+            Returned { function, has_self: on.is_some() }
+        });
         for text in [&command.until, &command.expect, &command.print].into_iter().flatten() {
-            snippets.expression(text, &Type::Any);
+            snippets.expression_after(returned, text, &Type::Any);
         }
         let positions = [click, pointer_down, pointer_up, pointer_move].into_iter().flatten();
-        for json in positions.map(|PointerPosition(json)| json).chain(target) {
+        for json in positions.map(|PointerPosition(json)| json).chain(target).chain(on) {
             snippets.input(json, &Type::Object);
         }
         if let (Some(variable), Some(value)) = (&command.set, &command.value) {

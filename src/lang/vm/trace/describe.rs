@@ -57,8 +57,7 @@ impl Inspector<'_> {
     }
 
     fn named<'n>(&self, names: impl Iterator<Item = &'n str>, values: &[Value]) -> String {
-        let pair = |(name, value)| format!("{name}: {}", self.state.world.show(value));
-        Vec::from_iter(names.zip(values).map(pair)).join(", ")
+        self.state.world.printer().show_named(names, values)
     }
 
     pub(super) fn describe_call(&self, function: &Graph, inputs: &[Value]) -> String {

@@ -1,7 +1,7 @@
 //! Notes a line for each cause, flow, node and error, if the trace's filters may want it.
 
 use super::{Line, Sort};
-use crate::base::{HandlerId, Id, Place, SignalId, Text, Value};
+use crate::base::{GraphId, HandlerId, Id, Place, SignalId, Text, Value};
 use crate::content::format::TraceLevel;
 use crate::lang::check::Operation;
 use crate::lang::frame::Source;
@@ -127,20 +127,23 @@ impl Observer<'_> {
         }
     }
 
-    pub fn trace_resume(&mut self, program: &Program, handler: HandlerId) {
+    /// The line that the nodes of a Function stand under, when a script calls it.
+    pub fn trace_script_call(&mut self, program: &Program, function: GraphId) {
+        if self.is_tracing() {
+            self.note(1, Sort::Flow, &program.graphs[function.index()].name, String::new(), None);
+        }
+    }
+
+    pub fn trace_resume(&mut self, program: &Program) {
         if !self.is_tracing() {
             return;
         }
-        self.note(0, Sort::Cause, &Text::default(), "resume".into(), None);
-        self.note(
-            1,
-            Sort::Flow,
-            &program.graph(program.handlers[handler.index()].site).name,
-            String::new(),
-            None,
-        );
         let calls = self.flow.calls.iter().map(|call| call.return_to as usize);
-        for (depth, op) in (2..).zip(calls.chain([self.flow.cursor.op]).collect::<Vec<_>>()) {
+        let ops = Vec::from_iter(calls.chain([self.flow.cursor.op]));
+        self.note(0, Sort::Cause, &Text::default(), "resume".into(), None);
+        let graph = &program.graph(program.sites[ops[0] - 1]).name;
+        self.note(1, Sort::Flow, graph, String::new(), None);
+        for (depth, op) in (2..).zip(ops) {
             let site = program.sites[op - 1];
             let (detail, level) = match program.vertex(site).operation {
                 Operation::Call(function) => {

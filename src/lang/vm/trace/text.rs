@@ -26,6 +26,7 @@ impl TraceText {
             let text = match &line.sort {
                 Sort::Cause | Sort::Cut => line.detail.clone(),
                 Sort::Flow if line.graph.is_empty() => line.object.clone(),
+                Sort::Flow if line.object.is_empty() => line.graph.to_string(),
                 Sort::Flow => format!("{} / {} {}", line.object, line.graph, line.detail),
                 Sort::Node { id, ty, .. } => {
                     format!("{id:id_width$} {ty:type_width$}  {}", line.detail)
