@@ -11,6 +11,7 @@ mod exported;
 mod fmt;
 mod games;
 mod import;
+mod merge;
 mod new;
 mod nodes;
 mod rename;
@@ -72,6 +73,7 @@ enum Command {
     Draw(draw::Arguments),
     Fmt(fmt::Arguments),
     Rename(rename::Arguments),
+    Merge(merge::Arguments),
     Schema(schema::Arguments),
     Completions(completions::Arguments),
     /// Prints the licences of wireplay, and of the crates and fonts in it
@@ -138,6 +140,7 @@ fn run_command() -> Result<Ending, Refusal> {
         Command::Draw(arguments) => draw::draw(&arguments),
         Command::Fmt(arguments) => fmt::fmt(&arguments),
         Command::Rename(arguments) => rename::rename(&arguments),
+        Command::Merge(arguments) => merge::merge(&arguments),
         Command::Schema(arguments) => schema::schema(&arguments),
         Command::Completions(arguments) => Ok(completions::completions(&arguments)),
         Command::Licences => Ok(licences()),

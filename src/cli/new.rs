@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use include_dir::{Dir, include_dir};
 
-use super::{Ending, Refusal, games, terminal};
+use super::{Ending, Refusal, games, merge, terminal};
 use crate::base::words::{printable, quoted, suggestion};
-use crate::content::format::{Files, Folder, GAME_FILE};
+use crate::content::format::{Files, Folder, GAME_FILE, GIT_ATTRIBUTES_FILE};
 use crate::game::Game;
 use crate::platform::files::{destinations, has_contents, write_new_folder};
 use crate::tools::schema::with_own_schemas;
@@ -64,7 +64,8 @@ pub fn write_game(folder: &Path, mut game: Files) -> Result<(), Refusal> {
         _ => line.into(),
     };
     game.insert(GAME_FILE, String::from_iter(text.split_inclusive('\n').map(line)));
-    let game = with_own_schemas(game)?;
+    let mut game = with_own_schemas(game)?;
+    game.insert(GIT_ATTRIBUTES_FILE, merge::GIT_ATTRIBUTES);
     // Nothing is written that would not load.
     Game::load(&game)?;
     Ok(write_new_folder(folder, &game)?)

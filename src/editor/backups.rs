@@ -95,7 +95,7 @@ fn list(ui: &mut Ui, Change { path, old, new }: &Change, is_stale: bool) {
     };
     ui.label(tinted(&[(&printable(path), style::TEXT), (what, style::DIM)]));
     if is_stale {
-        let words = "This file has since changed on disk. You will choose which version to keep.";
+        let words = "This file has since changed on disk. Your edits will be merged with that.";
         caution(ui, words);
     }
 }

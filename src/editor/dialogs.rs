@@ -7,17 +7,19 @@ use super::backups::BackupOffer;
 use super::keys::GUIDE;
 use super::open_graph::OpenGraph;
 use super::panels::NewDeclaration;
-use super::widgets::{dim, error_text, focus, section};
+use super::widgets::{caution, dim, error_text, focus, section};
 use super::{Command, Commands, Project, style};
 
+use crate::base::words::{capitalised, printable};
 use crate::content::format::GraphKind;
 use crate::tools::diagram::Point;
 use crate::tools::edit::{Edit, Keep, Workspace};
 
 pub enum Dialog {
     Close,
-    /// This file has changed on disk, and has unsaved edits.
-    Conflict(String),
+    /// This file has changed on disk, and has unsaved edits. The list says where the two disagree,
+    /// and is empty if they cannot be merged at all.
+    Conflict(String, Vec<String>),
     Help,
     Backup(BackupOffer),
     Prompt(Prompt),
@@ -108,8 +110,8 @@ impl Dialog {
             ui.set_width(if matches!(self, Self::Help) { 560.0 } else { 400.0 });
             match self {
                 Self::Close => ask_about_closing(ui, &project.workspace, commands),
-                Self::Conflict(path) => {
-                    ask_about_conflict(ui, path, commands)
+                Self::Conflict(path, disagreements) => {
+                    ask_about_conflict(ui, path, disagreements, commands)
                         || !project.workspace.conflicts().contains(path)
                 }
                 Self::Help => guide(ui),
@@ -118,8 +120,8 @@ impl Dialog {
             }
         });
         let is_escaped = context.input(|input| input.key_pressed(Key::Escape));
-        let is_closed = shown.inner || (is_escaped && !matches!(self, Self::Conflict(_)));
-        if is_closed && matches!(self, Self::Conflict(_) | Self::Backup(_)) {
+        let is_closed = shown.inner || (is_escaped && !matches!(self, Self::Conflict(..)));
+        if is_closed && matches!(self, Self::Conflict(..) | Self::Backup(_)) {
             commands.push(Command::NextDialog);
         }
         is_closed
@@ -139,14 +141,31 @@ fn ask_about_closing(ui: &mut Ui, workspace: &Workspace, commands: &mut Commands
     pressed.is_some()
 }
 
-fn ask_about_conflict(ui: &mut Ui, path: &str, commands: &mut Commands) -> bool {
+fn ask_about_conflict(
+    ui: &mut Ui,
+    path: &str,
+    disagreements: &[String],
+    commands: &mut Commands,
+) -> bool {
+    const MOST_SHOWN: usize = 6;
+
     ui.heading("A file has changed on disk");
     ui.label(format!("Another program has saved {path}, and you have unsaved edits in it."));
-    ui.label(dim(
-        "If you keep yours, your next save overwrites the file on disk. Whichever you choose, \
-         Undo brings the other version back.",
-    ));
-    let pressed = buttons(ui, &["Keep mine", "Use the file on disk"], false);
+    for cause in disagreements.iter().take(MOST_SHOWN) {
+        caution(ui, &capitalised(&printable(cause)));
+    }
+    if disagreements.len() > MOST_SHOWN {
+        ui.label(dim(format!("And {} more.", disagreements.len() - MOST_SHOWN)));
+    }
+    let (outcome, theirs) = match disagreements {
+        [] => (
+            "If you keep yours, your next save overwrites the file on disk.",
+            "Use the file on disk",
+        ),
+        _ => ("Your choice settles only these, and all other changes are merged.", "Take theirs"),
+    };
+    ui.label(dim(format!("{outcome} Whichever you choose, Undo brings the other version back.")));
+    let pressed = buttons(ui, &["Keep mine", theirs], false);
     let keep = pressed.map(|at| if at == 0 { Keep::Mine } else { Keep::Disk });
     commands.extend(keep.map(|keep| Command::ResolveConflict(path.into(), keep)));
     pressed.is_some()

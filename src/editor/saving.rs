@@ -57,15 +57,21 @@ impl Editor {
         if !changed.is_empty() {
             self.files.forget_auto_layout(changed);
             self.refresh();
-            self.notices.info(format!("Reloaded {} from disk", changed.join(", ")));
+            let is_merged = changed.iter().any(|it| self.project.workspace.differs_from_disk(it));
+            let ending = if is_merged { ", and kept your unsaved edits" } else { "" };
+            self.notices.info(format!("Reloaded {} from disk{ending}", changed.join(", ")));
         }
         self.ask_about_conflicts();
     }
 
     pub(super) fn ask_about_conflicts(&mut self) {
-        if self.dialog.is_none() {
-            self.dialog =
-                self.project.workspace.conflicts().into_iter().next().map(Dialog::Conflict);
+        let workspace = &self.project.workspace;
+        // An open question is put afresh, since the file may have changed again.
+        if matches!(self.dialog, None | Some(Dialog::Conflict(..))) {
+            self.dialog = workspace.conflicts().into_iter().next().map(|path| {
+                let disagreements = workspace.disagreements(&path);
+                Dialog::Conflict(path, disagreements)
+            });
         }
     }
 

@@ -11,6 +11,8 @@ pub mod fmt;
 pub mod import;
 mod library;
 mod literals;
+pub mod mentions;
+pub mod merge;
 pub mod profile;
 pub mod reference;
 pub mod rename;

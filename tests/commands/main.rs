@@ -9,6 +9,7 @@ mod fmt;
 mod import;
 mod layers;
 mod manual;
+mod merge;
 mod new;
 mod nodes;
 mod profile;

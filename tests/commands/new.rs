@@ -23,8 +23,11 @@ fn files(folder: &Path) -> Vec<String> {
 fn assert_is_copy(game: &Path, original: &Path) {
     let (schemas, copied): (Vec<_>, Vec<_>) =
         files(game).into_iter().partition(|path| path.starts_with("schema/"));
-    assert_eq!((schemas.len(), &copied), (3, &files(original)));
-    for path in copied {
+    assert_eq!(
+        (schemas.len(), &*copied[0], &copied[1..]),
+        (3, ".gitattributes", &*files(original))
+    );
+    for path in files(original) {
         let [copy, source] = [game, original].map(|folder| fs::read(folder.join(&path)).unwrap());
         if !path.ends_with(".json") {
             assert!(copy == source, "{path} differs");
@@ -67,7 +70,7 @@ fn every_built_in_game_can_be_copied() {
 
 #[test]
 fn an_empty_folder_is_filled() {
-    let expected = files(&repository().join("assets/starter")).len() + 3;
+    let expected = files(&repository().join("assets/starter")).len() + 4;
     for folder in [".", "empty", "empty/", "fresh/."] {
         let scratch = Scratch::new();
         if folder.starts_with("empty") {

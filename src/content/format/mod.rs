@@ -50,6 +50,8 @@ pub struct Version(#[expect(dead_code, reason = "it is checked before the file i
 
 /// The file that makes a folder a game.
 pub const GAME_FILE: &str = "game.json";
+/// The one hidden file that wireplay makes, in a new game.
+pub const GIT_ATTRIBUTES_FILE: &str = ".gitattributes";
 /// Where a game keeps the JSON Schemas that its files link to.
 pub const SCHEMA_FOLDER: &str = "schema";
 /// The keys of graphs and scripts whose text is an expression.

@@ -291,7 +291,7 @@ fn a_box_of_nodes_is_copied_into_the_function_that_a_call_opens() {
 }
 
 #[test]
-fn a_change_on_disk_is_taken_in_or_asked_about_and_closing_asks_too() {
+fn a_change_on_disk_is_taken_in_or_merged_or_asked_about_and_closing_asks_too() {
     let mut app = Harness::new();
     let write = |app: &Harness, most: &str| {
         fs::write(app.folder.path().join(MAIN), FILES[1].1.replace('6', most)).unwrap()
@@ -300,9 +300,16 @@ fn a_change_on_disk_is_taken_in_or_asked_about_and_closing_asks_too() {
     app.save();
     assert_eq!(app.json(MAIN)["nodes"]["dice"]["max"], 7);
     app.type_in("dice", "min", "2");
+    write(&app, "9");
+    app.save();
+    assert_eq!(
+        app.on_disk(MAIN),
+        FILES[1].1.replace('6', "9").replace(r#""min": 1"#, r#""min": 2"#)
+    );
+    app.type_in("dice", "max", "5");
     write(&app, "8");
     app.save();
-    assert!(matches!(&app.editor.dialog, Some(Dialog::Conflict(path)) if path == MAIN));
+    assert!(matches!(&app.editor.dialog, Some(Dialog::Conflict(path, _)) if path == MAIN));
     assert_eq!(app.on_disk(MAIN), FILES[1].1.replace('6', "8"));
 
     let mut app = Harness::new();

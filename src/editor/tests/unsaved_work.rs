@@ -55,13 +55,29 @@ fn unsaved_work_is_offered_back_until_it_is_saved_or_discarded() {
 fn restored_work_does_not_go_over_a_later_change_unasked() {
     let mut app = Harness::new();
     app.type_in("dice", "min", "2");
+    let later = FILES[1].1.replace('6', "8").replace(r#""min": 1"#, r#""min": 3"#);
+    fs::write(app.folder.path().join(MAIN), &later).unwrap();
+    let mut app = app.reopened();
+    app.click_text("Restore");
+    app.save();
+    assert!(matches!(app.editor.dialog, Some(Dialog::Conflict(..))));
+    assert_eq!((app.least(), app.on_disk(MAIN)), (json!(2), later.clone()));
+    assert!(app.shows("Both sides changed `nodes.dice.min`"), "{:?}", app.texts);
+    app.click_text("Keep mine");
+    app.save();
+    assert_eq!(app.on_disk(MAIN), later.replace(r#""min": 3"#, r#""min": 2"#));
+}
+
+#[test]
+fn restored_work_is_merged_with_a_later_change_elsewhere() {
+    let mut app = Harness::new();
+    app.type_in("dice", "min", "2");
     let later = FILES[1].1.replace('6', "8");
     fs::write(app.folder.path().join(MAIN), &later).unwrap();
     let mut app = app.reopened();
     app.click_text("Restore");
     app.save();
-    assert!(matches!(app.editor.dialog, Some(Dialog::Conflict(_))));
-    assert_eq!((app.least(), app.on_disk(MAIN)), (json!(2), later));
+    assert_eq!(app.on_disk(MAIN), later.replace(r#""min": 1"#, r#""min": 2"#));
 }
 
 #[test]

@@ -9,7 +9,7 @@ use super::changes::{save_changes, write_new};
 use super::output::failure;
 use super::place::{folder_of, sync_folder};
 use super::temporary::{StagingFolder, is_temporary};
-use crate::content::format::{Change, Files, GAME_FILE};
+use crate::content::format::{Change, Files, GAME_FILE, is_litter};
 
 /// Fills a folder that is empty or does not exist yet.
 pub fn write_new_folder(folder: &Path, files: &Files) -> Result<(), String> {
@@ -23,8 +23,8 @@ pub fn write_new_folder(folder: &Path, files: &Files) -> Result<(), String> {
     let new =
         |path: &str, new: &[u8]| Change { path: path.into(), old: None, new: Some(new.into()) };
     let mut changes = Vec::from_iter(files.contents.iter().map(|(path, it)| new(path, it)));
-    // Once it is a game, any command finishes it.
-    changes.sort_by_key(|change| change.path != GAME_FILE);
+    // Once it is a game, any command finishes it. Recovery removes no hidden file, so that comes last.
+    changes.sort_by_key(|change| (change.path != GAME_FILE, is_litter(&change.path)));
     save_changes(folder, &changes).map_err(|unsaved| unsaved.explained("nothing was written"))
 }
 

@@ -10,7 +10,7 @@ use super::place::{or_here, real_path};
 use super::plan;
 use super::temporary::{StagingFolder, clear_abandoned};
 use crate::base::words::listed;
-use crate::content::format::{Change, is_inside, is_litter};
+use crate::content::format::{Change, GIT_ATTRIBUTES_FILE, is_inside, is_litter};
 
 const MAX_PLAN_BYTES: usize = 512 << 20;
 
@@ -68,7 +68,7 @@ fn resume(folder: &Path, staging: &StagingFolder) -> Result<Option<String>, Stri
 
 fn sort_files(folder: &Path, staging: &StagingFolder) -> Result<[Side; 2], String> {
     let changes = plan::read(&read_limited(&staging.plan(), MAX_PLAN_BYTES)?)
-        .filter(|changes| changes.iter().all(|change| is_visible_game_path(folder, &change.path)))
+        .filter(|changes| changes.iter().all(|change| is_allowed(folder, change)))
         .ok_or("the record of the change is damaged")?;
     let [mut done, mut waiting] = [Side::default(), Side::default()];
     for (index, change) in changes.into_iter().enumerate() {
@@ -82,6 +82,12 @@ fn sort_files(folder: &Path, staging: &StagingFolder) -> Result<[Side; 2], Strin
         }
     }
     Ok([done, waiting])
+}
+
+fn is_allowed(folder: &Path, change: &Change) -> bool {
+    let path = folder.join(&change.path);
+    let makes_attributes = change.path == GIT_ATTRIBUTES_FILE && change.old.is_none();
+    (makes_attributes && !path.is_symlink()) || is_visible_game_path(folder, &change.path)
 }
 
 /// A plan may have come with a stranger's game, and must reach neither `.git` nor anything outside.

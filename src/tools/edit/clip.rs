@@ -5,11 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::{Map, Value, json};
 
 use super::document::Document;
-use super::mentions::{Way, mentions};
 use super::{Point, Workspace, ids, nodes};
 use crate::base::words::is_identifier;
 use crate::content::format::json::{entries, parse_value};
 use crate::tools::fmt::formatted_extract;
+use crate::tools::mentions::{Way, mentions};
 
 /// From the top of one node to the top of the next, where a clip does not place them.
 const STACK_STEP: f32 = 160.0;

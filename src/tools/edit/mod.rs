@@ -12,24 +12,21 @@ mod draft;
 mod graphs;
 mod history;
 mod ids;
-mod mentions;
 mod nodes;
 mod operation;
 mod reload;
 mod renaming;
-mod slot;
 #[cfg(test)]
 mod tests;
 mod workspace;
 
+pub use crate::tools::mentions::{Brackets, Slot};
 pub use clip::Clip;
 pub use draft::Draft;
 pub use graphs::GraphEntry;
-pub use mentions::Brackets;
 pub use nodes::point;
 pub use operation::{Edit, Point};
 pub use reload::Keep;
-pub use slot::Slot;
 pub use workspace::Workspace;
 
 use crate::content::format::GAME_FILE;

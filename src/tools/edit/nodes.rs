@@ -3,10 +3,10 @@
 use serde_json::{Map, Value, json};
 
 use super::document::Document;
-use super::mentions::{Way, has_named_wires, mentions};
 use super::{Point, Slot};
 use crate::base::words::quoted;
 use crate::content::format::json::entries;
+use crate::tools::mentions::{Way, has_named_wires, mentions};
 
 /// The keys that lead to a slot from the top of its file.
 fn with_keys<T>(node: &str, slot: &Slot, action: impl FnOnce(&[&str]) -> T) -> T {

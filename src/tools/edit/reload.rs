@@ -6,7 +6,8 @@ use std::sync::Arc;
 use super::draft::Version;
 use super::history::{Lineage, Swap};
 use super::{GAME_FILE, Workspace};
-use crate::content::format::{Change, GraphKind, is_json};
+use crate::content::format::{Change, GraphKind, MAX_FILE_BYTES, is_json};
+use crate::tools::merge::{Conflicts, Merged, Side, Versions, merge_by_keys};
 
 /// Which side of a conflict stays.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,8 +17,8 @@ pub enum Keep {
 }
 
 impl Workspace {
-    /// Reads the disk again, and gives the paths that were reloaded. A changed file that has unsaved
-    /// edits becomes a conflict instead.
+    /// Reads the disk again, and gives the paths that were reloaded. A change to a file that has
+    /// unsaved edits is merged with those, or else becomes a conflict.
     ///
     /// A reload is a step to undo only for the files in which it replaces work that was done here.
     pub fn refresh(&mut self) -> Vec<String> {
@@ -31,11 +32,15 @@ impl Workspace {
             self.guard(&path);
             if !was_unsaved {
                 reloads.push(self.disks_version(&path, false));
-            } else if origin != found && self.differs_from_disk(&path) {
-                self.conflicts.insert(path, origin);
-            } else {
+            } else if origin == found || !self.differs_from_disk(&path) {
                 self.conflicts.remove(&path);
                 self.lineages.entry(path).or_default().revision = self.revision;
+            } else if let Some(merged) =
+                self.cleanly_merged(&path, &origin, &self.draft.version(&path))
+            {
+                reloads.push(self.own_version(&path, Some(merged)));
+            } else {
+                self.conflicts.insert(path, origin);
             }
         }
         let paths = reloads.iter().map(|swap| swap.path.clone()).collect();
@@ -43,6 +48,37 @@ impl Workspace {
         back.retain(|swap| swap.lineage.is_own);
         self.history.add(back);
         paths
+    }
+
+    /// Merges the disk's version of a file with `mine`, which comes from `origin`. Gives nothing if
+    /// there are only whole versions to choose between: one is missing or is not JSON, or it is
+    /// not known where `mine` comes from.
+    fn merged(
+        &self,
+        path: &str,
+        origin: &Version,
+        mine: &Version,
+        conflicts: Conflicts,
+    ) -> Option<Merged> {
+        let base = origin.as_deref().filter(|_| origin != mine)?;
+        let files =
+            Versions { base: Some(base), ours: mine.as_deref()?, theirs: self.on_disk.get(path)? };
+        merge_by_keys(files, conflicts).filter(|merged| merged.contents.len() <= MAX_FILE_BYTES)
+    }
+
+    fn cleanly_merged(&self, path: &str, origin: &Version, mine: &Version) -> Option<Arc<[u8]>> {
+        let merged = self.merged(path, origin, mine, Conflicts::Marked(Conflicts::USUAL_MARKER))?;
+        merged.conflicts.is_empty().then(|| merged.contents.into())
+    }
+
+    fn merged_conflict(&self, path: &str, conflicts: Conflicts) -> Option<Merged> {
+        self.merged(path, self.conflicts.get(path)?, &self.draft.version(path), conflicts)
+    }
+
+    /// What the two sides of a conflict disagree about; nothing if it is about the whole file.
+    pub fn disagreements(&self, path: &str) -> Vec<String> {
+        let merged = self.merged_conflict(path, Conflicts::Marked(Conflicts::USUAL_MARKER));
+        merged.into_iter().flat_map(|merged| merged.conflicts).map(|it| it.cause).collect()
     }
 
     /// Notes that what the disk holds of a file is another program's work.
@@ -83,19 +119,25 @@ impl Workspace {
         self.conflicts.keys().cloned().collect()
     }
 
-    /// Undo brings back the side that is not kept. Keeping one's own lets a save write over the disk's.
+    /// Keeps one side where the two disagree, and the other changes of both. Undo brings back the
+    /// side that is not kept. Keeping one's own lets a save write over the disk's.
     pub fn settle(&mut self, path: &str, keep: Keep) {
+        let [mine, disks] = Side::BOTH.map(|side| {
+            let merged = self.merged_conflict(path, Conflicts::Favour(side))?;
+            Some(self.own_version(path, Some(merged.contents.into())))
+        });
         if self.conflicts.remove(path).is_none() {
             return;
         }
-        let step = vec![self.disks_version(path, true)];
-        match keep {
-            Keep::Disk => self.record(step),
-            Keep::Mine => {
-                self.guarded.remove(path);
-                self.history.add(step);
-            }
+        let step = vec![disks.unwrap_or_else(|| self.disks_version(path, true))];
+        if keep == Keep::Disk {
+            return self.record(step);
         }
+        match mine {
+            Some(merged) => _ = self.exchange(vec![merged]),
+            None => _ = self.guarded.remove(path),
+        }
+        self.history.add(step);
     }
 
     /// What the disk holds of a file now.
@@ -104,7 +146,7 @@ impl Workspace {
     }
 
     /// Makes the changes, as one step to undo. A file that no longer holds what its change was made
-    /// from becomes a conflict.
+    /// from is merged, or else becomes a conflict.
     pub fn restore(&mut self, changes: Vec<Change>) {
         let mut step = Vec::new();
         for Change { path, old, new } in changes {
@@ -113,15 +155,26 @@ impl Workspace {
                 self.draft.put(&path, saved.clone());
                 self.note_on_disk(&path, saved);
             }
-            let (old, lineage) =
-                (old.map(Arc::from), Lineage { revision: self.revision, is_own: true });
-            if old.as_ref() != self.on_disk.get(&path) {
+            let [old, new] = [old, new].map(|bytes| bytes.map(Arc::from));
+            let is_stale = old.as_ref() != self.on_disk.get(&path);
+            let merged = is_stale.then(|| self.cleanly_merged(&path, &old, &new)).flatten();
+            let is_conflict = is_stale && merged.is_none();
+            step.push(self.own_version(&path, merged.or(new)));
+            if is_conflict {
                 self.guard(&path);
-                self.conflicts.insert(path.clone(), old);
+                self.conflicts.insert(path, old);
             }
-            step.push(Swap { path, version: new.map(Arc::from), lineage });
         }
         self.record(step);
+    }
+
+    /// A version that takes in all that has been read from the disk.
+    fn own_version(&self, path: &str, version: Version) -> Swap {
+        Swap {
+            path: path.into(),
+            version,
+            lineage: Lineage { revision: self.revision, is_own: true },
+        }
     }
 
     fn disks_version(&self, path: &str, is_own: bool) -> Swap {

@@ -1,7 +1,6 @@
 //! The text of one JSON file while it is edited. A place in it is a list of keys from the top, in
 //! which a number is the index of an array's item.
 
-mod merge;
 mod splices;
 mod standard;
 
@@ -11,8 +10,9 @@ pub use standard::with_whole_numbers;
 
 use crate::base::FileId;
 use crate::base::words::quoted;
-use crate::content::format::json::{Item, Json, Spanned, parse_json};
-use splices::{NewEntry, Splice, Style};
+use crate::content::format::json::{Item, Json, Spanned, parse_json, parse_value};
+use crate::tools::merge::patched;
+use splices::{NewEntry, Splice, Style, indentation};
 use standard::on_one_line;
 
 pub const TOO_DEEP: &str = "That value is too large, or nested too deeply, to be written.";
@@ -51,7 +51,7 @@ impl Document {
     pub fn set(&mut self, at: &[&str], value: &Value) -> Result<(), String> {
         let known = (0..at.len()).find(|&depth| !self.has(&at[..=depth])).unwrap_or(at.len());
         let (parent, [key, rest @ ..]) = at.split_at(known) else {
-            return self.keeping_layout(at, at.len(), |document| document.merge(at, value));
+            return self.keeping_layout(at, at.len(), |document| document.change(at, value));
         };
         let value = rest.iter().rev().fold(value.clone(), |inner, key| json!({ *key: inner }));
         let group = self.item(parent)?;
@@ -144,6 +144,22 @@ impl Document {
         }
     }
 
+    /// Gives an entry a new value by merging the change into its text, so what stays keeps its
+    /// comments and spelling.
+    fn change(&mut self, at: &[&str], value: &Value) -> Result<(), String> {
+        let item = self.item(at)?;
+        let [old, new] = [&item.to_value(&self.text), value]
+            .map(|value| self.in_place_of(item, &self.standard_value(at, value)));
+        let (written, margin) = (&self.text[item.range()], indentation(&self.text, item.start()));
+        // A repeated key can outlast the merge.
+        let is_right = |text: &String| {
+            parse_value(text).is_some_and(|it| with_whole_numbers(&it) == with_whole_numbers(value))
+        };
+        let text = patched(written, [&old, &new], margin, &self.style.indent).filter(is_right);
+        let text = text.unwrap_or(new).replace("\r\n", "\n").replace('\n', self.style.line_ending);
+        self.splice(vec![(item.range(), text)])
+    }
+
     fn replace(&mut self, at: &[&str], value: &Value) -> Result<(), String> {
         let item = self.item(at)?;
         let text = self.in_place_of(item, &self.standard_value(at, value));
@@ -177,7 +193,6 @@ impl Document {
         let entry = NewEntry {
             inline: on_one_line(&lines),
             on_its_line: &|indent| self.indented(&lines, indent),
-            beside: "",
         };
         let splices = splices::insertion(&self.text, &self.style, group, index, &entry);
         self.splice(splices)

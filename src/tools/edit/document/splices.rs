@@ -14,8 +14,6 @@ pub struct NewEntry<'a> {
     pub inline: String,
     /// For a line of its own, given that line's indentation.
     pub on_its_line: &'a dyn Fn(&str) -> String,
-    /// Comments to end its line with, each after a space.
-    pub beside: &'a str,
 }
 
 /// What follows a value or an opening bracket, up to the next key, value or bracket.
@@ -27,12 +25,6 @@ pub struct Tail {
     pub beside: String,
     /// Where the last of those ends.
     beside_end: usize,
-}
-
-impl Tail {
-    pub fn ends_line(&self) -> bool {
-        self.line_end.is_some()
-    }
 }
 
 pub fn tail(text: &str, start: usize) -> Tail {
@@ -89,11 +81,10 @@ pub fn insertion(
     entry: &NewEntry,
 ) -> Vec<Splice> {
     let put = |at: usize, new: String| (at..at, new);
-    let NewEntry { inline, on_its_line, beside } = entry;
+    let NewEntry { inline, on_its_line } = entry;
     let line = |indent: &str, comma: &str| {
-        format!("{}{indent}{}{comma}{beside}", style.line_ending, on_its_line(indent))
+        format!("{}{indent}{}{comma}", style.line_ending, on_its_line(indent))
     };
-    let ending = if beside.is_empty() { "".into() } else { [beside, style.line_ending].concat() };
 
     if let Some(before) = index.checked_sub(1).and_then(|index| group.child(index)) {
         let Tail { comma, line_end, beside, beside_end } = tail(text, before.range().end);
@@ -104,18 +95,18 @@ pub fn insertion(
             (Some(end), None) => {
                 vec![put(before.range().end, ",".into()), put(end, line(indent, ""))]
             }
-            (None, Some(comma)) => vec![put(comma + 1, format!(" {inline},{ending}"))],
-            (None, None) => vec![put(beside_end, format!(", {inline}{ending}"))],
+            (None, Some(comma)) => vec![put(comma + 1, format!(" {inline},"))],
+            (None, None) => vec![put(beside_end, format!(", {inline}"))],
         };
     }
     let (inside, close) = (group.range().start + 1, group.range().end - 1);
     let splice = match (group.child(0), tail(text, inside).line_end) {
         (Some(first), Some(end)) => put(end, line(indentation(text, first.start()), ",")),
-        (Some(_), None) => put(after_blanks(text, inside), format!("{inline},{ending} ")),
+        (Some(_), None) => put(after_blanks(text, inside), format!("{inline}, ")),
         (None, Some(end)) => {
             put(end, line(&[indentation(text, group.start()), &style.indent].concat(), ""))
         }
-        (None, None) => put(close, format!("{inline}{ending} ")),
+        (None, None) => put(close, format!("{inline} ")),
     };
     vec![splice]
 }

@@ -89,16 +89,54 @@ fn a_reload_can_be_undone_only_where_it_replaced_work_done_here() {
 }
 
 #[test]
-fn either_side_of_a_conflict_can_be_kept() {
+fn either_side_can_be_kept_of_a_file_that_cannot_be_merged() {
+    const HALF_TYPED: &str = "{ \"about\": ";
     let (disk, mut workspace) = open(SAMPLE);
     workspace.apply(vec![set("about", json!("Mine"))]).unwrap();
-    disk.write(MAIN, SOUND);
+    disk.write(MAIN, HALF_TYPED);
     assert_eq!((workspace.refresh(), workspace.conflicts()), (Vec::new(), strings(MAIN)));
     workspace.settle(MAIN, Keep::Disk);
-    assert_eq!((workspace.text(MAIN), workspace.is_unsaved()), (Some(SOUND), false));
+    assert_eq!((workspace.text(MAIN), workspace.is_unsaved()), (Some(HALF_TYPED), false));
     workspace.undo();
     workspace.raise_conflicts();
     assert!(workspace.text(MAIN).unwrap().contains("Mine") && workspace.conflicts() == [MAIN]);
     workspace.settle(MAIN, Keep::Mine);
-    assert_eq!(workspace.changes()[0].old, Some(SOUND.into()));
+    assert_eq!(workspace.changes()[0].old, Some(HALF_TYPED.into()));
+}
+
+#[test]
+fn a_change_on_disk_is_merged_with_unsaved_edits_once_it_is_json() {
+    let (disk, mut workspace) = open(SAMPLE);
+    workspace.apply(vec![set("nodes dice max", json!(8))]).unwrap();
+    disk.write(MAIN, &SAMPLE[..99]);
+    assert_eq!((workspace.refresh(), workspace.conflicts()), (Vec::new(), strings(MAIN)));
+    let theirs = SAMPLE.replace("Says.", "Speaks.").replace("1.0", "2");
+    disk.write(MAIN, &theirs);
+    assert_eq!((workspace.refresh(), workspace.conflicts()), (strings(MAIN), Vec::new()));
+    let change = &workspace.changes()[0];
+    assert_eq!(change.new, Some(theirs.replace(": 6", ": 8").into()));
+    assert_eq!(change.old, Some(theirs.into()));
+
+    workspace.undo();
+    assert_eq!(workspace.text(MAIN).unwrap(), SAMPLE.replace(": 6", ": 8"));
+    workspace.raise_conflicts();
+    assert_eq!((workspace.conflicts(), workspace.disagreements(MAIN)), (strings(MAIN), vec![]));
+}
+
+#[test]
+fn settling_a_conflict_keeps_the_other_changes_of_both_sides() {
+    let theirs = SAMPLE.replace("\"A\"", "\"B\"").replace(": 6", ": 7");
+    let merged = |most: &str| theirs.replace("1.0", "2").replace(": 7", most);
+    for (keep, kept) in [(Keep::Mine, ": 8"), (Keep::Disk, ": 7")] {
+        let (disk, mut workspace) = open(SAMPLE);
+        let edits = vec![set("nodes dice min", json!(2)), set("nodes dice max", json!(8))];
+        workspace.apply(edits).unwrap();
+        disk.write(MAIN, &theirs);
+        workspace.refresh();
+        assert_eq!(workspace.disagreements(MAIN), ["both sides changed `nodes.dice.max`"]);
+        workspace.settle(MAIN, keep);
+        assert_eq!((workspace.text(MAIN).unwrap(), workspace.behind()), (&*merged(kept), vec![]));
+        workspace.undo();
+        assert!(!workspace.text(MAIN).unwrap().contains(kept));
+    }
 }

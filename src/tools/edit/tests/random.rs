@@ -8,8 +8,8 @@ use serde_json::json;
 use super::*;
 use crate::content::format::{GraphKind, decode_text};
 use crate::tools::edit::document::with_whole_numbers;
-use crate::tools::edit::mentions::{Way, mentions};
 use crate::tools::edit::nodes::written;
+use crate::tools::mentions::{Way, mentions};
 use crate::tools::shipped::shipped_games;
 
 fn value(random: &mut Random, depth: u32) -> Value {

@@ -1,11 +1,16 @@
 //! Where a node names other nodes. Unlike the checker, this reads nodes of unknown types and
 //! expressions that do not parse.
+//!
+//! It never knows whether a name that it finds belongs to a node.
+
+mod slot;
 
 use std::ops::Range;
 
 use serde_json::Value;
 
-use super::Slot;
+pub use slot::Slot;
+
 use crate::base::words::spliced;
 use crate::content::format::json::entries;
 use crate::content::format::{is_usual_flow, wire_source};
