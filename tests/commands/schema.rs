@@ -160,6 +160,24 @@ fn a_port_has_its_help_choices_and_default() {
 }
 
 #[test]
+fn vs_code_is_told_of_comments_and_trailing_commas_and_given_snippets() {
+    let schemas = NAMES.map(|name| strict_json(&repository().join("schema").join(name)));
+    assert!(
+        schemas.iter().all(|it| it["allowComments"] == true && it["allowTrailingCommas"] == true)
+    );
+    let body = |file: usize, definition: &str, label: &str| {
+        let snippets = schemas[file]["definitions"][definition]["defaultSnippets"].as_array();
+        snippets.unwrap().iter().find(|it| it["label"] == label).unwrap()["body"].clone()
+    };
+    assert_eq!(body(0, "PlacementEntry", "object"), json!({ "object": "${1}" }));
+    assert_eq!(body(1, "Computed", "from"), json!({ "from": "${1}" }));
+    assert_eq!(body(1, "NodeEntry", "wait"), json!({ "type": "wait", "seconds": "^${1:0}" }));
+    let branch = json!({ "type": "branch", "condition": { "expr": "${1}" } });
+    assert_eq!(body(1, "NodeEntry", "branch"), branch);
+    assert_eq!(body(2, "CommandEntry", "until"), json!({ "until": "${1}", "within": "^${2:0}" }));
+}
+
+#[test]
 fn links_are_mended_and_nothing_else_changes() {
     let scratch = Scratch::with_game(json!({}), json!({}));
     let files = [

@@ -7,6 +7,7 @@
 
 mod links;
 mod nodes;
+mod snippets;
 mod values;
 
 use schemars::generate::SchemaSettings;
@@ -40,11 +41,12 @@ impl FileKind {
 
     /// The text of the schema's file.
     pub fn schema(self, registry: &Registry) -> String {
-        let schema = match self {
+        let mut schema = match self {
             FileKind::Game => game(),
             FileKind::Graph => graph(registry),
             FileKind::Script => script(),
         };
+        snippets::add(&mut schema);
         format!("{schema:#}\n")
     }
 }
@@ -95,6 +97,9 @@ fn outline<T: JsonSchema>(title: &str) -> Value {
     let settings = SchemaSettings::draft07().with_transform(RecursiveTransform(tidy));
     let mut schema = settings.into_generator().into_root_schema_for::<T>().to_value();
     schema["title"] = title.into();
+    // With these, VS Code accepts in a `.json` file what wireplay does.
+    schema["allowComments"] = true.into();
+    schema["allowTrailingCommas"] = true.into();
     schema
 }
 
