@@ -54,10 +54,12 @@ pub enum Lint {
     ClasslessObject,
     /// Something in a Tiled map or an Aseprite file that wireplay does not use.
     UnusedFeature,
+    /// A change to this node or graph that no test catches, which `wireplay test --mutants` would list.
+    UncaughtMutant,
 }
 
 impl Lint {
-    pub const NAMES: [&str; 23] = [
+    pub const NAMES: [&str; 24] = [
         "unused_node",
         "shared_random",
         "unheard",
@@ -81,6 +83,7 @@ impl Lint {
         "uneven_sheet",
         "classless_object",
         "unused_feature",
+        "uncaught_mutant",
     ];
 
     pub fn name(self) -> &'static str {

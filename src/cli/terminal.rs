@@ -1,7 +1,7 @@
 //! Standard output and standard error. A closed pipe is never an error, colour is dropped where it
 //! is not wanted, and no text that a game supplies can send control codes to the terminal.
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 use std::sync::OnceLock;
 
@@ -76,6 +76,15 @@ impl Paint {
 /// Writes a line to standard error.
 pub fn tell(styled: &str) {
     let _ = writeln!(anstream::stderr(), "{}", escape_controls(styled, true));
+}
+
+/// Shows a short line of progress in place of the last one, if standard error is a terminal. Show an empty one
+/// before printing anything else.
+pub fn status(line: &str) {
+    const WIDTH: usize = 60;
+    if io::stderr().is_terminal() {
+        let _ = io::stderr().write_all(format!("\r{:WIDTH$}\r", tidied(line, WIDTH)).as_bytes());
+    }
 }
 
 pub fn report(report: &Report) {

@@ -17,6 +17,8 @@ pub mod script;
 #[cfg(feature = "cli")]
 mod sounds;
 mod systems;
+#[cfg(feature = "cli")]
+mod variant;
 
 use std::sync::{Arc, OnceLock};
 
@@ -24,7 +26,7 @@ pub use play::Play;
 
 use crate::base::{Diagnostics, Report, Sources};
 use crate::content::format::{Files, Folder, read_documents};
-use crate::lang::check::{self, Checked, Functions, Graph, Vocabulary};
+use crate::lang::check::{self, Checked, Declared, Graph, Vocabulary};
 use crate::lang::compile::{compile, link};
 use crate::lang::program::Program;
 use crate::lang::registry::Registry;
@@ -35,14 +37,17 @@ use crate::world::{Catalog, SavedValues};
 #[derive(Clone)]
 pub struct Game(Arc<Loaded>);
 
+#[derive(Clone)]
 struct Loaded {
     registry: Arc<Registry>,
     catalog: Arc<Catalog>,
-    functions: Functions,
+    declared: Arc<Declared>,
     warnings: Report,
     program: Arc<Program>,
     /// The same program with probes, lowered when a trace is first wanted.
     traced_program: OnceLock<Arc<Program>>,
+    /// Stands in for the catalog's limit on the work of a step.
+    work_limit: Option<u64>,
 }
 
 impl Game {
@@ -68,6 +73,18 @@ impl Game {
         else {
             return Err(Report::new(diagnostics, &sources));
         };
+        Self::from_checked(registry, catalog.into(), declared.into(), graphs, sources, diagnostics)
+    }
+
+    /// Lowers a game whose check has found no error.
+    pub(crate) fn from_checked(
+        registry: Arc<Registry>,
+        catalog: Arc<Catalog>,
+        declared: Arc<Declared>,
+        graphs: Vec<Graph>,
+        sources: Sources,
+        mut diagnostics: Diagnostics,
+    ) -> Result<Game, Report> {
         let program = lower(graphs.into(), sources, &catalog, false, &mut diagnostics);
         let warnings = Report::new(diagnostics, &program.sources);
         if warnings.errors > 0 {
@@ -75,11 +92,12 @@ impl Game {
         }
         Ok(Game(Arc::new(Loaded {
             registry,
-            catalog: Arc::new(catalog),
-            functions: declared.functions,
+            catalog,
+            declared,
             warnings,
             program,
             traced_program: OnceLock::new(),
+            work_limit: None,
         })))
     }
 
@@ -133,12 +151,16 @@ impl Game {
         vertices.any(|it| it.operation.native().is_some_and(|node| node.family == "Saves"))
     }
 
+    pub(crate) fn work_limit(&self) -> u64 {
+        self.0.work_limit.unwrap_or(self.catalog().limits.work)
+    }
+
     pub(crate) fn registry(&self) -> &Registry {
         &self.0.registry
     }
 
     pub(crate) fn vocabulary(&self) -> Vocabulary<'_> {
-        (&self.0.catalog, &self.0.registry, &self.0.functions)
+        (&self.0.catalog, &self.0.registry, &self.0.declared.functions)
     }
 
     pub(crate) fn program(&self, has_probes: bool) -> &Arc<Program> {

@@ -30,6 +30,7 @@ impl Play {
         machine.tracer = tracer;
         machine.state.world.saves.values = saves;
         machine.state.world.load_bindings();
+        machine.state.world.budget.limits.work = game.work_limit();
         machine.renew_work();
         machine.observe(|it| it.meter_step(Chore::Upkeep));
         let mut play = Self {

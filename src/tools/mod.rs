@@ -13,6 +13,7 @@ mod library;
 mod literals;
 pub mod mentions;
 pub mod merge;
+pub mod mutants;
 pub mod profile;
 pub mod reference;
 pub mod rename;

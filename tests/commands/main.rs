@@ -10,6 +10,7 @@ mod import;
 mod layers;
 mod manual;
 mod merge;
+mod mutants;
 mod new;
 mod nodes;
 mod profile;

@@ -143,7 +143,11 @@ impl Case<'_> {
         for (label, screenshot) in produced.screenshots {
             let path = snapshot_path(self.script, &format!("{label}.png"));
             let old = self.read(&path);
-            match old.as_deref().map(|old| picture_difference(old, &screenshot)) {
+            let compare = |old| match Screenshot::decode(old) {
+                Ok(old) => picture_difference(&old, &screenshot),
+                Err(cause) => Some(format!("cannot be read: {cause}")),
+            };
+            match old.as_deref().map(compare) {
                 Some(None) => outcome.matching_pictures.push(path),
                 difference => outcome.mismatches.push(Mismatch {
                     kind: SnapshotKind::Picture,
@@ -199,12 +203,8 @@ fn play_through(runner: &mut Runner, play: &mut Play, outcome: &mut Outcome) -> 
 }
 
 /// Processors round the edges of letters slightly differently, so a channel may be off by a little.
-fn picture_difference(old: &[u8], new: &Screenshot) -> Option<String> {
+pub fn picture_difference(old: &Screenshot, new: &Screenshot) -> Option<String> {
     const TOLERANCE: u8 = 2;
-    let old = match Screenshot::decode(old) {
-        Ok(old) => old,
-        Err(cause) => return Some(format!("cannot be read: {cause}")),
-    };
     if old.size() != new.size() {
         let [old, new] =
             [old.size(), new.size()].map(|[width, height]| format!("{width} by {height}"));

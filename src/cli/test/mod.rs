@@ -4,6 +4,7 @@ mod case;
 pub(super) mod coverage;
 mod diff;
 mod junit;
+mod mutants;
 mod review;
 mod snapshot;
 
@@ -43,6 +44,12 @@ pub struct Arguments {
     /// Run this many tests at a time [default: one for each core]
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZeroUsize>,
+    /// Make small changes to the graphs, in memory, and list those that no test catches
+    #[arg(long, conflicts_with_all = ["update", "review", "coverage", "lcov", "junit"])]
+    mutants: bool,
+    /// With --mutants, change only this graph: its name, its file or a folder of graphs. May be repeated
+    #[arg(long, value_name = "GRAPH", requires = "mutants")]
+    graph: Vec<String>,
     /// Show the nodes and branches that no test ran
     #[arg(long)]
     coverage: bool,
@@ -60,7 +67,8 @@ Examples:
   wireplay test my-game --watch           Do that again on each save
   wireplay test my-game --review          Look through the snapshots that have changed
   wireplay test my-game jump --update     Accept the new trace of tests/jump.json
-  wireplay test my-game --coverage        See what is not tested yet";
+  wireplay test my-game --coverage        See what is not tested yet
+  wireplay test my-game --mutants         See which mistakes the tests would not notice";
 
 /// What to do with a snapshot that differs.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -154,6 +162,9 @@ impl<'a> Suite<'a> {
     }
 
     fn run(&self, arguments: &Arguments) -> Result<Ending, Refusal> {
+        if arguments.mutants {
+            return self.run_mutants(&arguments.graph);
+        }
         let (started, counts_runs) =
             (Instant::now(), arguments.coverage || arguments.lcov.is_some());
         let (mut outcomes, runs) = self.run_all(counts_runs);
@@ -210,7 +221,7 @@ fn verdict(has_passed: bool) -> String {
     if has_passed { Paint::Green.on("ok") } else { Paint::Red.on("FAILED") }
 }
 
-fn summary(outcomes: &[Outcome], filtered_out: usize, time: Duration) -> String {
+fn failures(outcomes: &[Outcome]) -> String {
     let failed: Vec<&Outcome> = outcomes.iter().filter(|outcome| !outcome.has_passed()).collect();
     let mut text = String::new();
     if !failed.is_empty() {
@@ -222,10 +233,16 @@ fn summary(outcomes: &[Outcome], filtered_out: usize, time: Duration) -> String 
         text += "\nfailures:\n";
         text.extend(failed.iter().map(|outcome| format!("    {}\n", printable(&outcome.name))));
     }
-    let (verdict, seconds) = (verdict(failed.is_empty()), time.as_secs_f64());
-    let (passed, failed) = (outcomes.len() - failed.len(), failed.len());
-    text + &format!(
-        "\ntest result: {verdict}. {passed} passed; {failed} failed; 0 ignored; 0 measured; \
+    text
+}
+
+fn summary(outcomes: &[Outcome], filtered_out: usize, time: Duration) -> String {
+    let passed = outcomes.iter().filter(|outcome| outcome.has_passed()).count();
+    let (failed, seconds) = (outcomes.len() - passed, time.as_secs_f64());
+    let verdict = verdict(failed == 0);
+    failures(outcomes)
+        + &format!(
+            "\ntest result: {verdict}. {passed} passed; {failed} failed; 0 ignored; 0 measured; \
          {filtered_out} filtered out; finished in {seconds:.2}s\n\n"
-    )
+        )
 }

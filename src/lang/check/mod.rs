@@ -15,6 +15,8 @@ mod loops;
 mod model;
 mod names;
 mod outputs;
+#[cfg(feature = "cli")]
+mod recheck;
 mod shape;
 mod snippet;
 mod symbols;
