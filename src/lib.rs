@@ -37,6 +37,8 @@ mod editor;
 pub mod fuzzing;
 mod game;
 mod lang;
+#[cfg(feature = "cli")]
+mod lsp;
 mod platform;
 #[cfg(feature = "cli")]
 mod tools;

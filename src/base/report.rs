@@ -18,6 +18,8 @@ pub struct Problem {
     pub(crate) column: usize,
     /// The line and the column just after the fault.
     pub(crate) end: (usize, usize),
+    /// The fault, in the file's text.
+    pub(crate) bytes: Range<usize>,
     pub(crate) node: Option<String>,
     pub(crate) notes: Vec<String>,
     pub(crate) help: Option<String>,
@@ -53,6 +55,7 @@ impl Problem {
             line,
             column: text[bytes.start..start].chars().count() + 1,
             end: (end_line, text[end_bytes.start..last].chars().count() + 1),
+            bytes: start..last,
             node: place.node.as_deref().map(tidy),
             notes: notes.iter().map(|note| tidied(note, 400)).collect(),
             help: help.as_deref().map(tidy),

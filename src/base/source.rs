@@ -88,6 +88,11 @@ impl Sources {
         self.files.iter().find(|file| file.path == path).map(|file| &*file.text)
     }
 
+    /// How much text all the files have.
+    pub fn bytes(&self) -> usize {
+        self.files.iter().map(|file| file.text.len()).sum()
+    }
+
     /// Whether a span is in one of these files, and not in a script that was read after them.
     pub fn has(&self, span: Span) -> bool {
         (span.file.0 as usize) < self.files.len()

@@ -8,8 +8,8 @@ use super::games::{self, Found};
 use super::{Ending, Refusal, terminal};
 use crate::base::words::{count, shortened, tidied};
 use crate::base::{Problem, Report};
-use crate::content::format::{ScriptFile, read_alone, script_paths};
-use crate::game::script::Script;
+use crate::content::format::script_paths;
+use crate::tools::assist::check_script;
 
 /// Finds the errors and warnings in a game and its tests, without running them
 #[derive(clap::Args)]
@@ -79,17 +79,7 @@ fn examine(found: &Found) -> Result<Checked, Refusal> {
     if let Some(Err(damage)) = game.as_ref().map(|game| game.verify_sounds(folder)) {
         report.append(damage);
     }
-    for path in &scripts {
-        let found = match &game {
-            Some(game) => Script::in_folder(game, folder, path).map(|it| it.warnings().clone()),
-            // With no game to look names up in, a script's syntax can still be checked.
-            None => match read_alone::<ScriptFile>(folder.shown(path), folder.read(path)) {
-                Ok(_) => continue,
-                Err(errors) => Err(errors),
-            },
-        };
-        report.append(found.unwrap_or_else(|errors| errors));
-    }
+    scripts.iter().for_each(|path| report.append(check_script(game.as_ref(), folder, path)));
     let tests = count(scripts.len(), "test");
     let summary =
         game.map(|game| format!("Checked {} and {tests}: no problems", shortened(game.name(), 80)));

@@ -11,6 +11,7 @@ mod exported;
 mod fmt;
 mod games;
 mod import;
+mod lsp;
 mod merge;
 mod new;
 mod nodes;
@@ -70,6 +71,7 @@ enum Command {
     WebPlayer,
     Import(import::Arguments),
     Nodes(nodes::Arguments),
+    Lsp(lsp::Arguments),
     Draw(draw::Arguments),
     Fmt(fmt::Arguments),
     Rename(rename::Arguments),
@@ -137,6 +139,7 @@ fn run_command() -> Result<Ending, Refusal> {
         Command::WebPlayer => web_player::web_player(),
         Command::Import(arguments) => import::import(&arguments),
         Command::Nodes(arguments) => nodes::nodes(&arguments),
+        Command::Lsp(arguments) => lsp::lsp(&arguments),
         Command::Draw(arguments) => draw::draw(&arguments),
         Command::Fmt(arguments) => fmt::fmt(&arguments),
         Command::Rename(arguments) => rename::rename(&arguments),

@@ -60,7 +60,7 @@ pub fn rename(arguments: &Arguments) -> Result<Ending, Refusal> {
         let shown = folder.shown(&file.path);
         out += &match dry_run {
             true => diff(file, &shown),
-            false => format!("{}: {}\n", printable(&shown), count(file.edits, "change")),
+            false => format!("{}: {}\n", printable(&shown), count(file.edits.len(), "change")),
         };
     }
     let (verb, files) =

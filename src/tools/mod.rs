@@ -2,6 +2,7 @@
 //!
 //! It never knows who asks: the command line and the editor share all of it.
 
+pub mod assist;
 pub mod debug;
 pub mod diagram;
 pub mod draw;

@@ -8,6 +8,7 @@ mod files;
 mod fmt;
 mod import;
 mod layers;
+mod lsp;
 mod manual;
 mod merge;
 mod mutants;

@@ -6,24 +6,26 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use crate::base::{Diagnostics, Problem, Report, Sources, SymbolIndex};
+use crate::base::{Diagnostics, Problem, Report, Sources, SymbolIndex, Text};
 use crate::content::format::{
     Folder, GameFile, GraphFile, GraphKind, Spanned, is_json, library, read_documents, read_file,
     to_strict_json,
 };
-use crate::lang::check::{self, Checked, Declared, Outline};
-use crate::lang::compile::compile;
+use crate::game::Game;
+use crate::lang::check::{self, Checked, Declared, Outline, Vocabulary};
 use crate::lang::registry::Registry;
 use crate::world::Catalog;
 
 pub struct Analysis {
     pub(super) registry: Arc<Registry>,
-    pub(super) catalog: Catalog,
-    pub(super) declared: Declared,
+    pub catalog: Arc<Catalog>,
+    pub declared: Arc<Declared>,
     /// Whether `game.json` could be read. If not, the catalog is that of an empty game.
     pub(super) has_game: bool,
-    pub(super) symbols: SymbolIndex,
-    sources: Sources,
+    pub symbols: SymbolIndex,
+    pub sources: Sources,
+    /// The game, if it has no errors.
+    pub game: Option<Game>,
     graphs: Vec<Listing>,
     report: Report,
 }
@@ -33,6 +35,7 @@ struct Listing {
     kind: GraphKind,
     name: String,
     path: String,
+    about: String,
 }
 
 impl Analysis {
@@ -51,12 +54,22 @@ impl Analysis {
         let Checked { catalog, graphs, declared } =
             checked.expect("there is a game, if an empty one");
         let symbols = std::mem::take(&mut found.symbols).finish();
-        if !diagnostics.has_errors() {
-            // Only lowering finds a graph that is too large.
-            compile(graphs.into(), sources.clone(), &catalog, false, &mut diagnostics);
-        }
+        let (catalog, declared) = (Arc::new(catalog), Arc::new(declared));
+        // Only lowering finds a graph that is too large.
+        let loaded = match diagnostics.has_errors() {
+            true => Err(Report::new(diagnostics, &sources)),
+            false => Game::from_checked(
+                registry.clone(),
+                catalog.clone(),
+                declared.clone(),
+                graphs,
+                sources.clone(),
+                diagnostics,
+            ),
+        };
         Analysis {
-            report: Report::new(diagnostics, &sources),
+            game: loaded.as_ref().ok().cloned(),
+            report: loaded.map_or_else(|report| report, |game| game.warnings().clone()),
             graphs: listings(&documents.graphs, &sources, folder),
             symbols,
             registry,
@@ -72,10 +85,42 @@ impl Analysis {
         self.report.problems()
     }
 
+    /// The errors that a graph's unreached nodes would draw if a trigger reached them.
+    pub fn latent_errors(&self, path: &str) -> Vec<Problem> {
+        let Some((text, (_, outline))) = self
+            .text(path)
+            .ok()
+            .filter(|_| self.has_game)
+            .and_then(|it| Some((it, self.outline(it)?)))
+        else {
+            return Vec::new();
+        };
+        let mut sources = Sources::default();
+        sources.add(path.into(), text.into());
+        let is_unreached = |id: &Text| outline.nodes.get(id).is_some_and(|node| !node.is_reached);
+        let is_new = |error: &Problem| {
+            let is_same =
+                |it: &Problem| it.is_error() && it.path == path && it.bytes == error.bytes;
+            !self.problems().iter().any(is_same)
+        };
+        let errors =
+            outline.errors.iter().filter(|it| it.place.node.as_ref().is_some_and(is_unreached));
+        errors.map(|error| Problem::new(error.clone(), &sources)).filter(is_new).collect()
+    }
+
+    fn listing(&self, kind: GraphKind, name: &str) -> Option<&Listing> {
+        let first = self.graphs.partition_point(|graph| (graph.kind, &*graph.name) < (kind, name));
+        self.graphs.get(first).filter(|graph| graph.kind == kind && graph.name == name)
+    }
+
     /// The file of one of the game's graphs, or of the library's if the game calls that.
     pub fn path_of(&self, kind: GraphKind, name: &str) -> Option<&str> {
-        let found = self.graphs.iter().find(|graph| graph.kind == kind && graph.name == name);
-        found.map(|graph| &*graph.path)
+        self.listing(kind, name).map(|graph| &*graph.path)
+    }
+
+    /// What such a graph says that it is for.
+    pub fn about(&self, kind: GraphKind, name: &str) -> &str {
+        self.listing(kind, name).map_or("", |graph| &graph.about)
     }
 
     /// The kind, name and path of the game's own graphs, in that order. One whose name cannot be
@@ -87,6 +132,10 @@ impl Analysis {
 
     pub fn registry(&self) -> &Registry {
         &self.registry
+    }
+
+    pub fn vocabulary(&self) -> Vocabulary<'_> {
+        (&self.catalog, &self.registry, &self.declared.functions)
     }
 
     /// A file as it was when the game was checked.
@@ -120,14 +169,15 @@ fn empty_game(sources: &mut Sources) -> Option<GameFile> {
 fn listings(files: &[Spanned<GraphFile>], sources: &Sources, folder: &dyn Folder) -> Vec<Listing> {
     let named = |file: &Spanned<GraphFile>| {
         let path = sources.file(file.span.file).path.clone();
-        Some(Listing { kind: file.kind(), name: file.name()?.value.clone(), path })
+        let (name, about) = (file.name()?.value.clone(), file.about.clone().unwrap_or_default());
+        Some(Listing { kind: file.kind(), name, path, about })
     };
     let mut listings: Vec<Listing> = files.iter().filter_map(named).collect();
     let listed: BTreeSet<String> = listings.iter().map(|graph| graph.path.clone()).collect();
     let paths = GraphKind::FOLDERS.iter().flat_map(|name| folder.list(name).unwrap_or_default());
     for path in paths.filter(|path| is_json(path) && !listed.contains(path)) {
         let kind = GraphKind::of_path(&path).unwrap_or_default();
-        listings.push(Listing { kind, name: path.clone(), path });
+        listings.push(Listing { kind, name: path.clone(), path, about: String::new() });
     }
     listings.sort();
     listings

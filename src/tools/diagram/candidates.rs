@@ -59,7 +59,7 @@ impl Analysis {
     }
 
     /// Whether one more node of this type could run in this graph.
-    pub(super) fn allows(&self, node: &Node, diagram: &Diagram) -> bool {
+    pub fn allows(&self, node: &Node, diagram: &Diagram) -> bool {
         use Intrinsic::*;
         let is_in = |kind| diagram.kind == kind;
         let is_first = || diagram.cards.iter().all(|card| card.type_name != node.name);

@@ -36,6 +36,12 @@ impl Analysis {
         Ok(diagram)
     }
 
+    /// The diagram that a graph would have with this text, against what the game declares now.
+    pub fn diagram_with(&self, path: &str, text: &str) -> Diagram {
+        let outline = self.outline(text).map(|(_, outline)| outline).unwrap_or_default();
+        self.diagram_of(path, &document(text).unwrap_or_default(), &outline)
+    }
+
     /// The diagram, with no errors marked.
     pub(super) fn diagram_of(&self, path: &str, document: &Value, outline: &Outline) -> Diagram {
         let named = |kind: GraphKind| Some((kind, document[kind.key()].as_str()?));
@@ -43,7 +49,8 @@ impl Analysis {
         let (kind, name) = GraphKind::ALL.into_iter().find_map(named).unwrap_or(unnamed);
         let about = document["about"].as_str().unwrap_or_default().into();
         let mut diagram = Diagram { name: name.into(), kind, about, ..Diagram::default() };
-        diagram.locals = outline.locals.iter().map(|local| local.to_string()).collect();
+        (diagram.locals, diagram.local_types) =
+            outline.locals.iter().map(|(name, ty)| (name.to_string(), known(ty))).unzip();
 
         let mut hides_outputs = Vec::new();
         for (id, json) in entries(&document["nodes"]) {

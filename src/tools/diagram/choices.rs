@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::{Analysis, Card, Diagram};
 use crate::base::{self, DIRECTIONS, Key, ObjectId, SymbolKind, Type};
-use crate::content::format::library::PREFIX;
+use crate::content::format::library::{PREFIX, REBIND};
 use crate::lang::registry::{Behaviour, Intrinsic, NameOf, Port, PortType};
 use crate::tools::edit::Slot;
 use crate::tools::library;
@@ -33,17 +33,15 @@ fn own<'a>(names: impl Iterator<Item = &'a str>) -> impl Iterator<Item = &'a str
 }
 
 impl Analysis {
-    pub(super) fn choices(&self, diagram: &Diagram, card: usize, row: usize) -> Choices {
+    pub fn choices(&self, diagram: &Diagram, card: usize, row: usize) -> Choices {
         let Some(input) = diagram.input(card, row) else { return Choices::default() };
-        let property = self.property_set(diagram, card, row);
-        if property == Some(Property::Font) {
-            return self.declared_names(SymbolKind::Font);
-        }
-        let words = property.map(Property::choices);
-        if let Some(words) = words.filter(|words| !words.is_empty()) {
-            return Choices::closed(words);
+        if let Some(property) = self.property_set(diagram, card, row) {
+            return self.property_choices(property);
         }
         match self.port(&diagram.cards[card], &input.slot) {
+            None if input.label == "input" && word(diagram, card, "function") == REBIND => {
+                self.declared_names(SymbolKind::NamedInput)
+            }
             Some(Port { ty: PortType::Choice(words), .. }) => Choices::closed(*words),
             Some(port @ Port { ty: PortType::Name(name), .. }) if *name != NameOf::Cell => {
                 self.names(port, *name, diagram, card)
@@ -55,6 +53,16 @@ impl Analysis {
             Some(Port { names: Some(kind), .. }) => self.declared_names(*kind),
             Some(port) if port.check.is_some() => self.checked_names(port),
             _ => input.facts.literals.first().map(|ty| self.literals_of(ty)).unwrap_or_default(),
+        }
+    }
+
+    pub fn property_choices(&self, property: Property) -> Choices {
+        match (property.symbol_kind(), property.choices()) {
+            (Some(SymbolKind::Font), _) => self.declared_names(SymbolKind::Font),
+            // An empty text stands for none.
+            (Some(kind), _) => Choices { is_closed: false, ..self.declared_names(kind) },
+            (None, []) => self.literals_of(&property.ty()),
+            (None, words) => Choices::closed(words),
         }
     }
 
@@ -85,7 +93,7 @@ impl Analysis {
     }
 
     /// The functions that a game can call, the library's last.
-    pub(super) fn functions(&self) -> Vec<String> {
+    pub fn functions(&self) -> Vec<String> {
         let built_in = library::functions().into_iter().map(|function| function.name);
         own(self.declared.function_names()).map(String::from).chain(built_in).collect()
     }
@@ -152,7 +160,7 @@ impl Analysis {
     }
 
     /// Where the game has no list to keep to, as with timers, the names that its files use are offered.
-    fn declared_names(&self, kind: SymbolKind) -> Choices {
+    pub fn declared_names(&self, kind: SymbolKind) -> Choices {
         match self.catalog.declared(kind) {
             Some(names) => Choices::closed(names.all()),
             // A port of plain text takes only a row that is new.
@@ -171,7 +179,7 @@ impl Analysis {
         Choices::closed(names.iter().filter(|(_, id)| fits(**id)).map(|(at, _)| names.name(at)))
     }
 
-    fn literals_of(&self, ty: &Type) -> Choices {
+    pub fn literals_of(&self, ty: &Type) -> Choices {
         let catalog = &self.catalog;
         let placements = &catalog.placement_names;
         let mut choices = match ty {

@@ -177,7 +177,7 @@ impl Inputs<'_> {
 }
 
 /// What `create_object` can give an object of the kind called `kind`, or of any if none is.
-fn start_values(kind: &str, catalog: &Catalog) -> Vec<(Text, Type)> {
+pub fn start_values(kind: &str, catalog: &Catalog) -> Vec<(Text, Type)> {
     let fields: Vec<_> = match catalog.kinds.get(kind) {
         Some(kind) => kind.fields.iter().map(|(id, slot)| (*id, &slot.ty)).collect(),
         None => catalog.fields.iter().filter(|(id, _)| !catalog.members.contains_key(id)).collect(),

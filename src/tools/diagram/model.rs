@@ -20,6 +20,7 @@ pub struct Diagram {
     pub comments: Vec<Comment>,
     /// A function's inputs, and then the locals.
     pub locals: Vec<String>,
+    pub local_types: Vec<Type>,
 }
 
 impl Diagram {
@@ -97,11 +98,11 @@ pub struct InputRow {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct InputFacts {
     /// A wire must fit one of these. A generic port takes more than the type that it shows.
-    pub(super) wires: Vec<Type>,
+    pub wires: Vec<Type>,
     /// What is typed is read as the first of these that it can be.
     pub(super) literals: Vec<Type>,
     /// Whether its text names a variable.
-    pub(super) is_variable: bool,
+    pub is_variable: bool,
     /// Why it cannot be left out, if it cannot.
     pub(super) if_left_out: Option<String>,
     /// What the file has in it.

@@ -2,7 +2,6 @@
 
 use serde_json::{Value, json};
 
-use super::analysis::document;
 use super::candidates::Candidate;
 use super::field::write;
 use super::inputs::literal_json;
@@ -50,7 +49,7 @@ impl Analysis {
         let rated = |it: &Candidate| relevance(&wanted, &it.title, it.definition.help);
         let found = self.candidates(diagram).into_iter().filter_map(|it| Some((rated(&it)?, it)));
         let (relevances, candidates): (Vec<_>, Vec<_>) = found.unzip();
-        let trial = self.trial(path, diagram, &candidates);
+        let trial = self.trial(path, diagram, candidates.iter().map(|it| it.node.clone()));
 
         let mut offers = Vec::new();
         for (card, Candidate { title, id, definition, mut node }) in
@@ -75,16 +74,18 @@ impl Analysis {
         offers.into_iter().map(|(_, offer)| offer).collect()
     }
 
-    /// The graph with the candidates for its nodes, which shows the ports that each would have.
-    fn trial(&self, path: &str, diagram: &Diagram, candidates: &[Candidate]) -> Diagram {
+    /// The graph with these for its nodes, which shows the ports that each would have.
+    pub(super) fn trial(
+        &self,
+        path: &str,
+        diagram: &Diagram,
+        nodes: impl Iterator<Item = Value>,
+    ) -> Diagram {
         let mut graph = json!({ "format": FORMAT, diagram.kind.key(): diagram.name });
-        let written = self.text(path).and_then(document).unwrap_or_default();
-        if let Some(locals) = written.get("locals") {
-            graph["locals"] = locals.clone();
-        }
-        let nodes =
-            candidates.iter().enumerate().map(|(at, it)| (format!("_{at}"), it.node.clone()));
-        graph["nodes"] = Value::Object(nodes.collect());
+        let locals = diagram.locals.iter().zip(&diagram.local_types);
+        graph["locals"] =
+            locals.map(|(name, ty)| (name, json!({ "type": ty.to_string() }))).collect();
+        graph["nodes"] = nodes.enumerate().map(|(at, node)| (format!("_{at}"), node)).collect();
         let outline = self.outline(&graph.to_string()).map(|(_, outline)| outline);
         self.diagram_of(path, &graph, &outline.unwrap_or_default())
     }

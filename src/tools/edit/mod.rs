@@ -22,6 +22,7 @@ mod workspace;
 
 pub use crate::tools::mentions::{Brackets, Slot};
 pub use clip::Clip;
+pub use document::Document;
 pub use draft::Draft;
 pub use graphs::GraphEntry;
 pub use nodes::point;

@@ -103,7 +103,7 @@ fn sort_name(sort: Sort) -> &'static str {
     }
 }
 
-fn type_name(ty: &PortType) -> String {
+pub fn type_name(ty: &PortType) -> String {
     match ty {
         PortType::Is(ty) => return ty.to_string(),
         PortType::Spot => "vector",

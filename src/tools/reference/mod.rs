@@ -13,8 +13,9 @@ use super::literals::literal_json;
 use crate::content::format::GAME_FILE;
 use crate::lang::registry::{Node, PortType, Registry};
 use crate::world::Property;
+pub use entry::type_name;
 use entry::{TRANSFORM, TRANSFORM_HELP, code};
-use page::Page;
+pub use page::Page;
 
 /// Every node's name and help, by family.
 pub fn index(registry: &Registry) -> Page {
@@ -28,6 +29,13 @@ pub fn index(registry: &Registry) -> Page {
     page.paragraph( "`wireplay nodes NAME` shows a node's ports and an example, `wireplay nodes WORD` searches, \
          and `wireplay nodes transform` shows the properties that every object has.",
     );
+    page
+}
+
+/// All that the reference says of one node.
+pub fn page_of(node: &Node) -> Page {
+    let mut page = Page::default();
+    entry::node(&mut page, node);
     page
 }
 

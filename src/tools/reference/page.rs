@@ -13,6 +13,9 @@ enum Block {
     Table(&'static [&'static str], Vec<Vec<String>>),
     /// Pieces of code, each with its caption.
     Code(Vec<(&'static str, String)>),
+    /// An author's words and an author's code, neither of which is Markdown.
+    Words(String),
+    Listing(String),
 }
 
 impl Page {
@@ -20,8 +23,24 @@ impl Page {
         self.0.push(Block::Heading(level, text.into()));
     }
 
+    /// Adds nothing for an empty text.
     pub fn paragraph(&mut self, text: impl Into<String>) {
-        self.0.push(Block::Paragraph(text.into()));
+        self.0.extend(Some(text.into()).filter(|text| !text.is_empty()).map(Block::Paragraph));
+    }
+
+    /// A paragraph from a game's files, which is shown as it is.
+    pub fn words(&mut self, text: &str) {
+        let words = Vec::from_iter(text.split_whitespace()).join(" ");
+        self.0.extend((!words.is_empty()).then_some(Block::Words(words)));
+    }
+
+    /// Code that has a game's own names in it.
+    pub fn listing(&mut self, code: impl Into<String>) {
+        self.0.push(Block::Listing(code.into()));
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
 
     /// Adds nothing if there are no rows.
@@ -43,7 +62,8 @@ impl Page {
     pub fn plain(&self) -> String {
         self.joined(|block| match block {
             Block::Heading(_, text) => text.replace('`', "") + "\n",
-            Block::Paragraph(text) => wrapped("", text),
+            Block::Paragraph(text) | Block::Words(text) => wrapped("", text),
+            Block::Listing(code) => format!("{code}\n"),
             Block::Table(headers, rows) => plain_table(headers, rows),
             Block::Code(pieces) => {
                 let piece = |(caption, code): &(_, String)| {
@@ -55,9 +75,42 @@ impl Page {
     }
 
     pub fn markdown(&self) -> String {
+        self.joined(Block::markdown)
+    }
+
+    /// With lists for tables, which a pop-up has no room for and a terminal editor does not draw.
+    pub fn narrow_markdown(&self) -> String {
+        let item = |row: &Vec<String>| match &row[..] {
+            [name, facts @ .., prose] => format!("- {name} ({}): {prose}\n", facts.join("; ")),
+            _ => String::new(),
+        };
         self.joined(|block| match block {
+            Block::Table([title, ..], rows) => {
+                format!("{title}s:\n\n{}", String::from_iter(rows.iter().map(item)))
+            }
+            _ => block.markdown(),
+        })
+    }
+
+    fn joined(&self, write: impl Fn(&Block) -> String) -> String {
+        Vec::from_iter(self.0.iter().map(write)).join("\n")
+    }
+}
+
+impl Block {
+    fn markdown(&self) -> String {
+        match self {
             Block::Heading(level, text) => format!("{} {text}\n", "#".repeat(*level)),
             Block::Paragraph(text) => wrapped("", text),
+            Block::Words(text) => {
+                let escape = |c: char| r"\`*_[]<>#|~&".contains(c).then_some('\\');
+                text.chars().flat_map(|c| escape(c).into_iter().chain([c])).chain(['\n']).collect()
+            }
+            Block::Listing(code) => {
+                let longest_run = code.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+                let fence = "`".repeat(3.max(longest_run + 1));
+                format!("{fence}\n{code}\n{fence}\n")
+            }
             Block::Table(headers, rows) => {
                 let line = |cells: &[String]| format!("| {} |\n", cells.join(" | "));
                 let rule = format!("|{}\n", "---|".repeat(headers.len()));
@@ -73,11 +126,7 @@ impl Page {
                 };
                 pieces.iter().map(piece).collect()
             }
-        })
-    }
-
-    fn joined(&self, write: impl Fn(&Block) -> String) -> String {
-        Vec::from_iter(self.0.iter().map(write)).join("\n")
+        }
     }
 }
 

@@ -14,7 +14,8 @@ pub struct Edit {
 pub struct ChangedFile {
     /// Inside the game's folder.
     pub path: String,
-    pub edits: usize,
+    /// In the text that the loader makes of the file.
+    pub edits: Splices,
     pub old: Contents,
     pub new: Contents,
 }
@@ -25,7 +26,7 @@ pub struct Contents {
 }
 
 /// What replaces each range of a text, by its start and end.
-type Splices = BTreeMap<(usize, usize), String>;
+pub type Splices = BTreeMap<(usize, usize), String>;
 
 /// What goes between a key's entry and a new one: a space, or the same line ending and indent.
 pub fn gap_before(key: Span, sources: &Sources) -> &str {
@@ -54,7 +55,7 @@ pub fn apply(
         let (old, new) = rewrite(files.read(&path)?.into(), loaded, &splices).ok_or_else(|| {
             format!("the new name cannot be written in the encoding of {shown}; save that as UTF-8")
         })?;
-        Ok(ChangedFile { path, edits: splices.len(), old, new })
+        Ok(ChangedFile { path, edits: splices, old, new })
     };
     by_file.into_iter().map(change).collect()
 }

@@ -21,8 +21,8 @@ mod triggers;
 pub use edits::ChangedFile;
 pub use request::{Request, What};
 
-use crate::base::words::{listed, quoted};
-use crate::base::{Ambiguity, Report, SymbolKind, Use};
+use crate::base::words::{capitalised, listed, quoted};
+use crate::base::{Ambiguity, Report, Symbol, SymbolKind, Use};
 use crate::content::format::{Folder, Snapshot, script_paths};
 use edits::Edit;
 use survey::Survey;
@@ -38,6 +38,19 @@ pub struct Plan {
     pub has_snapshots: bool,
 }
 
+impl Plan {
+    /// What an editor tells its user once it has made the changes, in sentences.
+    pub fn remarks(&self) -> Vec<String> {
+        let traces = "traces hold names, so run `wireplay test --update` after saving";
+        let remarks = self.warnings.iter().chain(&self.notes).map(String::as_str);
+        remarks.chain(self.has_snapshots.then_some(traces)).map(sentence).collect()
+    }
+}
+
+fn sentence(text: &str) -> String {
+    capitalised(text) + if text.ends_with(['.', '?']) { "" } else { "." }
+}
+
 /// Why there is no plan.
 pub struct Objection {
     /// The places in the files that it is about.
@@ -49,6 +62,17 @@ pub struct Objection {
 impl Objection {
     fn new(message: String, help: impl Into<Option<String>>) -> Self {
         Self { report: None, message, help: help.into() }
+    }
+
+    /// For an editor, which shows no report: a few sentences, with the first error among them.
+    pub fn explained(self) -> String {
+        let Self { report, message, help } = self;
+        let first = report.iter().flat_map(|report| report.problems()).find(|it| it.is_error());
+        let message = message.replace("the errors above", "an error");
+        let cause = first.map(|error| format!(": {} ({})", error.message(), error.location()));
+        let help = help.or_else(|| first?.help.clone());
+        let sentences = [Some(message + &cause.unwrap_or_default()), help];
+        sentences.iter().flatten().map(|text| sentence(text)).collect::<Vec<_>>().join(" ")
     }
 
     fn of_errors(message: &str, help: &str) -> impl FnOnce(Report) -> Self {
@@ -69,6 +93,26 @@ impl From<Report> for Objection {
 }
 
 pub fn plan(folder: &dyn Folder, request: &Request) -> Result<Plan, Objection> {
+    plan_for(folder, request.new, request.within.is_some(), |survey| request.subject(survey))
+}
+
+/// The same, for a symbol of the game's index.
+pub fn plan_symbol(folder: &dyn Folder, symbol: &Symbol, new: &str) -> Result<Plan, Objection> {
+    plan_for(folder, new, false, |survey| {
+        let found = request::definitions(survey).find(|used| used.symbol == *symbol);
+        found.ok_or_else(|| {
+            format!("the game does not declare {symbol}, so it cannot be renamed").into()
+        })
+    })
+}
+
+/// If `is_narrowed`, an object's variable is renamed only where it is the one that `subject` declares.
+fn plan_for(
+    folder: &dyn Folder,
+    new: &str,
+    is_narrowed: bool,
+    subject: impl FnOnce(&Survey) -> Result<&Use, Objection>,
+) -> Result<Plan, Objection> {
     let mut files = Snapshot::new(folder);
     let scripts = script_paths(folder)?;
     let has_snapshots =
@@ -78,11 +122,11 @@ pub fn plan(folder: &dyn Folder, request: &Request) -> Result<Plan, Objection> {
         "fix the errors first, because they may hide uses of the name",
     ))?;
 
-    let subject = request.subject(&before)?;
-    let (old, new) = (&subject.symbol, request.renamed(subject, &before)?);
+    let subject = subject(&before)?;
+    let (old, new) = (&subject.symbol, request::renamed(subject, new, &before)?);
     let mut uses: Vec<&Use> =
         before.symbols.uses.iter().filter(|used| used.symbol == *old).collect();
-    if request.within.is_some() {
+    if is_narrowed {
         uses = holders::sharing(subject, uses, &before)?;
     }
     let animations = animations::of_sprite(old, &before);

@@ -73,7 +73,7 @@ pub struct Request<'a> {
 }
 
 /// The uses that bring a name into being. Events and timers need no declaring.
-fn definitions(survey: &Survey) -> impl Iterator<Item = &Use> {
+pub fn definitions(survey: &Survey) -> impl Iterator<Item = &Use> {
     let defines = |used: &&Use| {
         used.access == Access::Declare
             || matches!(used.symbol.kind, SymbolKind::Event | SymbolKind::Timer)
@@ -162,21 +162,21 @@ impl Request<'_> {
                 .or_else(|| suggestion(self.old, known.iter().map(String::as_str))),
         )
     }
+}
 
-    /// The subject under its new name.
-    pub fn renamed(&self, subject: &Use, survey: &Survey) -> Result<Symbol, Objection> {
-        let old = &subject.symbol;
-        let new = Symbol { name: old.bare(self.new).into(), ..old.clone() };
-        if new == *old {
-            return Err(format!("{old} has that name already").into());
-        }
-        check_name(&new)?;
-        let other = definitions(survey).find(|used| used.symbol.clashes_with(&new));
-        let Some(other) = other else { return Ok(new) };
-        let message = format!("the name is taken by {}", other.symbol);
-        let lines = [&message, "choose another name, or rename this one first"];
-        Err(refusal(other.span, &lines, &survey.sources).into())
+/// The subject under its new name.
+pub fn renamed(subject: &Use, name: &str, survey: &Survey) -> Result<Symbol, Objection> {
+    let old = &subject.symbol;
+    let new = Symbol { name: old.bare(name).into(), ..old.clone() };
+    if new == *old {
+        return Err(format!("{old} has that name already").into());
     }
+    check_name(&new)?;
+    let other = definitions(survey).find(|used| used.symbol.clashes_with(&new));
+    let Some(other) = other else { return Ok(new) };
+    let message = format!("the name is taken by {}", other.symbol);
+    let lines = [&message, "choose another name, or rename this one first"];
+    Err(refusal(other.span, &lines, &survey.sources).into())
 }
 
 fn lies_within(used: &Use, within: &str, survey: &Survey) -> bool {

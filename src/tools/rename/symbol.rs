@@ -4,6 +4,7 @@ use std::fmt;
 
 use crate::base::words::quoted;
 use crate::base::{Spelling, Symbol, SymbolKind};
+use crate::lang::check::expression::in_quotes;
 
 impl Symbol {
     /// The name in `written`, which may have all of this symbol's prefix, or its end, or none.
@@ -14,7 +15,7 @@ impl Symbol {
     }
 
     /// As a message names it. A structure need not belong to any object.
-    pub(super) fn shown(&self) -> String {
+    pub fn shown(&self) -> String {
         let is_of_structure = matches!(self.kind, SymbolKind::Structure | SymbolKind::Field);
         self.written().replacen("self.", "", usize::from(is_of_structure))
     }
@@ -42,7 +43,7 @@ impl fmt::Display for Symbol {
 }
 
 impl Spelling {
-    pub(super) fn spell(self, name: &str) -> String {
+    pub fn spell(self, name: &str) -> String {
         let in_json = |text: &str| {
             let json = serde_json::Value::from(text).to_string();
             json[1..json.len() - 1].to_string()
@@ -50,9 +51,7 @@ impl Spelling {
         let in_cell = |text: &str| text.replace('"', "\"\"");
         match self {
             Spelling::Json | Spelling::InCell { is_quoted: false } => in_json(name),
-            Spelling::Quoted(quote) => {
-                in_json(&name.replace('\\', "\\\\").replace(quote, &format!("\\{quote}")))
-            }
+            Spelling::Quoted(quote) => in_json(&in_quotes(name, quote)),
             Spelling::Unspaced => in_json(&crate::lang::check::call_name(name)),
             Spelling::ImpliedPort => format!(".{name}"),
             Spelling::Cell { is_quoted: false } if name.contains([',', ';', '|', '"']) => {

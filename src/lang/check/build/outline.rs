@@ -13,7 +13,7 @@ use crate::lang::check::visits;
 pub struct Outline {
     pub nodes: BTreeMap<Text, NodeOutline>,
     /// A function's inputs, and then the locals.
-    pub locals: Vec<Text>,
+    pub locals: Vec<(Text, Type)>,
     /// A function's outputs.
     pub outputs: Vec<(Text, Type)>,
     /// Those that loading finds in this graph alone, and then those of the unreached nodes.
@@ -55,7 +55,9 @@ impl<'a> GraphChecker<'a> {
         }
         let nodes: BTreeMap<_, _> =
             builder.drafts.nodes.names().map(Text::from).zip(nodes).collect();
-        let locals = builder.graph.locals.names().map(Text::from).collect();
+        let locals = &builder.graph.locals;
+        let locals =
+            locals.iter().map(|(id, it)| (locals.name(id).clone(), it.ty.clone())).collect();
         let outputs = builder.graph.outputs;
 
         let is_unreached = |error: &Diagnostic| {

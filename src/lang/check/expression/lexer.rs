@@ -46,6 +46,11 @@ pub fn tokens(text: &str) -> impl Iterator<Item = (Option<Token<'_>>, Range<usiz
     std::iter::successors(after(0), move |(_, range)| after(range.end))
 }
 
+/// A text as an expression writes it between these quotes.
+pub fn in_quotes(text: &str, quote: char) -> String {
+    text.replace('\\', "\\\\").replace(quote, &format!("\\{quote}"))
+}
+
 /// The first token at or after `from`, and its bytes.
 pub fn next_token(text: &str, from: usize) -> Result<(Token<'_>, Range<usize>), SyntaxError> {
     let rest = text[from..].trim_start();

@@ -6,7 +6,7 @@ mod parser;
 
 use std::ops::Range;
 
-pub use lexer::{Token, tokens};
+pub use lexer::{Token, in_quotes, tokens};
 pub use locator::Locator;
 pub use parser::parse;
 
