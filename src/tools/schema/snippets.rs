@@ -71,12 +71,14 @@ impl<'a> Body<'a> {
     /// with no quotes.
     fn value(&mut self, schema: &Value) -> Value {
         let named = schema["$ref"].as_str().and_then(|path| path.rsplit('/').next());
-        let forms = [&schema["allOf"][0], &schema["anyOf"][0]];
+        let forms = items(&schema["allOf"]).chain(items(&schema["anyOf"]));
         let mut inner = named.and_then(|name| self.definitions.get(name)).into_iter().chain(forms);
-        if let Some(inner) = inner.find(|inner| inner.is_object()) {
+        // A map or a canvas has no literal, so its port takes an expression.
+        if let Some(inner) = inner.find(|inner| inner.is_object() && inner["type"] != "null") {
             return self.value(inner);
         }
-        let choices = names(&schema["enum"]);
+        let mut choices = names(&schema["enum"]);
+        choices.extend(items(&schema["oneOf"]).filter_map(|choice| choice["const"].as_str()));
         let is_plain = |choice: &&str| !choice.contains([',', '|', '\\', '"']);
         match schema["type"].as_str().or(schema["type"][0].as_str()) {
             _ if (1..=MOST_CHOICES).contains(&choices.len()) && choices.iter().all(is_plain) => {
