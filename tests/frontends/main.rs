@@ -1,6 +1,8 @@
-//! The real window under Xvfb, and the web export in Chromium. They are ignored unless asked for.
+//! The real window under Xvfb, the web export in Chromium, and the language server in Neovim. They
+//! are ignored unless asked for.
 
 mod browser;
 #[path = "../common/mod.rs"]
 mod common;
+mod neovim;
 mod window;
