@@ -8,5 +8,5 @@ fn catching_a_spark_scores() {
     let script = wireplay::Script::parse(&game, "catch.json", json).unwrap();
     let mut play = script.start();
     script.run(&mut play).unwrap();
-    insta::assert_snapshot!(play.take_trace());
+    insta::assert_snapshot!(play.take_trace_snapshot());
 }

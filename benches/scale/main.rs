@@ -1,11 +1,12 @@
 //! Shows how time and memory grow with a game: `cargo bench --bench scale`. Name `idle`, `tenfold`,
-//! `squares`, `paths` or `memory` after `--` for one part alone. Memory is measured only on Linux.
+//! `squares`, `paths`, `memory` or `recording` after `--` for one part alone. Memory is measured only on Linux.
 
 mod games;
 mod idle;
 mod measure;
 mod memory;
 mod paths;
+mod recording;
 mod squares;
 mod tenfold;
 
@@ -15,13 +16,15 @@ fn main() {
         [measure::ALONE, "tenfold", case, count] => tenfold::alone(case, count.parse().unwrap()),
         [measure::ALONE, "crowd", case] => memory::crowd_alone(case),
         [measure::ALONE, "hour"] => memory::hour_alone(),
+        [measure::ALONE, "replay", folder] => recording::replay_alone(folder),
         wanted => {
-            let parts: [(&str, fn()); 5] = [
+            let parts: [(&str, fn()); 6] = [
                 ("idle", idle::report),
                 ("tenfold", tenfold::report),
                 ("squares", squares::report),
                 ("paths", paths::report),
                 ("memory", memory::report),
+                ("recording", recording::report),
             ];
             for (name, report) in parts {
                 if wanted.is_empty() || wanted.contains(&name) {

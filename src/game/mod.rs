@@ -19,6 +19,7 @@ mod sounds;
 mod systems;
 #[cfg(feature = "cli")]
 mod variant;
+mod writes;
 
 use std::sync::{Arc, OnceLock};
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::Game;
 use super::motion::Scratch;
+use super::writes::KnownWrites;
 use crate::base::{GraphId, Id, ObjectId, Outcome, Problem, Text, Value};
 use crate::lang::program::Program;
 use crate::lang::registry::Signal;
@@ -21,6 +22,9 @@ pub struct Play {
     queued: Vec<Input>,
     pub(super) scratch: Option<Box<Scratch>>,
     trace_text: TraceText,
+    pub(super) writes: KnownWrites,
+    /// Whether something outside the game has changed it since a step last noted what it wrote.
+    pub(super) is_altered: bool,
 }
 
 impl Play {
@@ -33,17 +37,37 @@ impl Play {
         machine.state.world.budget.limits.work = game.work_limit();
         machine.renew_work();
         machine.observe(|it| it.meter_step(Chore::Upkeep));
-        let mut play = Self {
+        let mut play = Self::of(game, program, machine);
+        play.begin();
+        play.end_step();
+        play
+    }
+
+    fn of(game: &Game, program: Arc<Program>, machine: Machine) -> Self {
+        Self {
             game: game.clone(),
             program,
             machine,
             queued: Vec::new(),
             scratch: None,
             trace_text: TraceText::default(),
-        };
-        play.begin();
-        play.end_step();
-        play
+            writes: KnownWrites::default(),
+            is_altered: false,
+        }
+    }
+
+    /// A copy, made just after a step, that has no trace and plays on as this would.
+    pub(crate) fn fork(&self) -> Self {
+        let mut machine =
+            Machine::new(World::new(Arc::clone(self.game.catalog()), 0), &self.program);
+        machine.restore(&self.snapshot());
+        Self::of(&self.game, Arc::clone(&self.program), machine)
+    }
+
+    /// Comes before something outside the game changes it, between steps.
+    fn begin_altering(&mut self) {
+        self.is_altered = true;
+        self.machine.renew_work();
     }
 
     /// Goes on, between steps, with a new version of the game. State is kept by name and type, and
@@ -56,7 +80,8 @@ impl Play {
         // Such a value has the old version's numbers for kinds and elements.
         self.queued.retain(|input| !matches!(input, Input::Save(SaveEvent { value: Some(_), .. })));
         self.machine.errors.forget_places();
-        self.machine.renew_work();
+        self.writes.clear();
+        self.begin_altering();
         self.machine.observe(|it| it.trace_note("reload"));
         self.machine.start(&self.program, newcomers.into_iter());
         self.follow();
@@ -126,6 +151,7 @@ impl Play {
         self.machine.store_saved_variables(&self.program);
         self.machine.state.sweep();
         self.machine.observe(|it| it.meter_end_of_step());
+        self.machine.observe(|it| it.summarise(false));
     }
 
     /// The number of the last step that has run.
@@ -138,12 +164,29 @@ impl Play {
         std::mem::take(&mut self.machine.state.world.effects)
     }
 
-    /// Takes the trace since this was last called; nothing unless the play was started with one.
-    pub fn take_trace(&mut self) -> String {
-        let mut text = String::new();
-        let lines = self.take_trace_lines();
+    /// Takes the trace since it was last taken, as `wireplay test` stores it; nothing unless the play was started with one.
+    pub fn take_trace_snapshot(&mut self) -> String {
+        let (lines, mut text) = (self.take_trace_lines(), String::new());
         self.trace_text.write(&lines, &mut text);
         text
+    }
+
+    /// The same, with the ids and types of neighbouring nodes lined up in columns.
+    pub fn take_trace(&mut self) -> String {
+        let (lines, mut text) = (self.take_trace_lines(), String::new());
+        self.trace_text.write_in_columns(&lines, &mut text);
+        text
+    }
+
+    /// Lets a trace that is a summary tell of the steps that it has not told of yet.
+    pub(crate) fn end_summary(&mut self) {
+        self.machine.observe(|it| it.summarise(true));
+    }
+
+    /// Of the whole state, looks included, for tests that compare builds.
+    #[doc(hidden)]
+    pub fn checksum(&self) -> u32 {
+        self.world().checksum()
     }
 
     pub(crate) fn take_trace_lines(&mut self) -> Vec<Line> {
@@ -184,6 +227,8 @@ impl Play {
         (self.game, self.program) = (game.clone(), Arc::clone(game.program(true)));
         self.machine.restore(snapshot);
         self.queued.clear();
+        self.writes.clear();
+        self.is_altered = true;
     }
 
     /// The inputs that the next step will get.
@@ -228,6 +273,7 @@ impl Play {
 
     /// The same, for a function that changes the world.
     pub(crate) fn perform(&mut self, program: &Program, function: GraphId, cause: &str) {
+        self.begin_altering();
         self.machine.observe(|it| it.trace_note(cause));
         self.evaluate(program, function);
         self.follow();
@@ -235,7 +281,7 @@ impl Play {
 
     /// Between steps, changes the world.
     pub(crate) fn alter(&mut self, cause: &str, change: impl FnOnce(&mut World)) {
-        self.machine.renew_work();
+        self.begin_altering();
         self.machine.observe(|it| it.trace_note(cause));
         change(&mut self.machine.state.world);
         self.follow();
@@ -279,7 +325,7 @@ impl Play {
         let on = this.map_or(String::new(), |this| format!(" on {}", printer.object_name(this)));
         let shown = printer.show_named(graph.locals.names(), &inputs);
         let note = format!("call {}({shown}){on}", graph.name);
-        self.machine.renew_work();
+        self.begin_altering();
         self.machine.observe(|it| it.trace_note(&note));
         self.machine.start_call(&self.program, function, this, inputs);
         self.follow();
@@ -324,7 +370,7 @@ impl Play {
 
     /// Between steps, sends an event to one object or else to all.
     pub(crate) fn deliver(&mut self, event: &str, target: Option<ObjectId>, values: &[Value]) {
-        self.machine.renew_work();
+        self.begin_altering();
         self.machine.signal(
             &self.program,
             &Signal::Event(event.into()),

@@ -247,6 +247,10 @@ impl Catalog {
         self.fields.name(field).contains('/')
     }
 
+    pub fn is_shared(&self, field: FieldId) -> bool {
+        self.fields.name(field).starts_with('@')
+    }
+
     /// The entry of the scene that an object is, if it is one.
     pub fn placement(&self, id: ObjectId) -> Option<&Placement> {
         self.scene.get(id.slot as usize).filter(|_| id.generation == 0)

@@ -1,13 +1,17 @@
-//! A checksum of what a game's graphs can see. Recordings store it, so the method is part of the format.
+//! Hashes of values, and a checksum of all that a game's graphs can see. Recordings store them, so the method is part
+//! of the format.
 //!
-//! It takes in no name, and nothing that is empty or at its default. So it outlives renaming
-//! things, adding a variable that stays empty, and a later release that has more properties.
+//! They take in no name, and nothing that is empty or at its default. So they outlive renaming things, and a later
+//! release that has more properties.
 
 use rustc_hash::FxHashMap;
 
 use super::{Property, Slot, Transform, World, value_types};
 use crate::base::arithmetic::mix;
-use crate::base::{Counted, GridCell, Id, Picture, PlacementId, TableId, Text, Value};
+use crate::base::{
+    Counted, GridCell, Id, ObjectId, Picture, PlacementId, Record, StructureField, TableId, Text,
+    Value,
+};
 
 pub(super) fn of_text(text: &str) -> u64 {
     text.bytes().fold(0, |sum, byte| mix(sum, byte.into()))
@@ -44,11 +48,39 @@ pub struct Hasher<'a> {
     pub(super) world: &'a World,
     /// The hashes of texts and lists that the world holds, by address.
     known: FxHashMap<usize, u64>,
+    /// For the hashes of changes: the generations of the objects that do not count, in order.
+    untracked: Option<&'a [u32]>,
 }
 
 impl<'a> Hasher<'a> {
     pub fn new(world: &'a World) -> Self {
-        Self { world, known: FxHashMap::default() }
+        Self { world, known: FxHashMap::default(), untracked: None }
+    }
+
+    /// One whose hashes stay the same if the game gets a decoration, or a structure gets a field.
+    pub(super) fn of_changes(world: &'a World, untracked: &'a [u32]) -> Self {
+        Self { untracked: Some(untracked), ..Self::new(world) }
+    }
+
+    pub(super) fn object(&self, id: ObjectId) -> u64 {
+        let World { objects, catalog, .. } = self.world;
+        let Some(untracked) = self.untracked else {
+            return mix(4, objects.get(id).map_or(u64::MAX, |object| object.serial));
+        };
+        // A placement goes by where it starts, and any other object by how many that count were made before it.
+        if let Some(placement) = catalog.placement(id) {
+            return placement.transform.position.map(of_number).into_iter().fold(4, mix);
+        }
+        let before = catalog.scene.len() + untracked.partition_point(|&it| it < id.generation);
+        mix(4, u64::from(id.generation).wrapping_sub(before as u64))
+    }
+
+    pub(super) fn record(&mut self, record: &Record) -> u64 {
+        let field = |(field, value): (&StructureField, &Value)| {
+            let start = self.untracked.map_or(0, |_| self.value(&field.start));
+            self.value(value).wrapping_sub(start)
+        };
+        at(15, unordered(record.fields().map(field)))
     }
 
     pub fn value(&mut self, value: &Value) -> u64 {

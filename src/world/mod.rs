@@ -8,6 +8,7 @@ mod attachments;
 mod camera;
 mod canvas;
 mod catalog;
+mod changes;
 mod checkpoint;
 mod checksum;
 mod cooldowns;
@@ -45,6 +46,7 @@ pub use animation::{Animation, Timeline};
 pub use camera::Camera;
 pub use canvas::{Painting, pixel_at};
 pub use catalog::*;
+pub use changes::{Change, Dirty, Tracker, class_of, is_declared, is_name};
 pub use checkpoint::DeepCopy;
 pub use checksum::Hasher;
 pub use cooldowns::Cooldowns;
@@ -82,6 +84,8 @@ pub struct World {
     pub catalog: Arc<Catalog>,
     /// The number of the step that is running, or of the last one between steps.
     pub step: u64,
+    /// How often the game has restarted.
+    pub restarts: u64,
     pub state: StateId,
     /// A bit for each input context that is on.
     pub contexts: u64,
@@ -147,6 +151,7 @@ impl World {
         let contexts = catalog.contexts.iter().map(|(id, &on)| u64::from(on) << id.0).sum();
         Self {
             step: 0,
+            restarts: 0,
             state: StateId(0),
             contexts,
             globals: catalog.start_globals.clone(),
@@ -186,6 +191,7 @@ impl World {
         use std::mem::take;
         World {
             step: self.step,
+            restarts: self.restarts + 1,
             rng: self.rng.clone(),
             streams: self.streams.clone(),
             budget: self.budget.clone(),
@@ -268,6 +274,7 @@ impl World {
         self.printer().show(value)
     }
 
+    /// Of the whole world, looks included.
     pub fn checksum(&self) -> u32 {
         Hasher::new(self).checksum()
     }

@@ -52,6 +52,9 @@ pub struct Objects {
     destroyed: Vec<u32>,
     /// The slots whose place, look or presence may have changed since they were last taken.
     pub touched: Vec<u32>,
+    /// In a step that is being recorded: the slots that have been taken from `touched`, or have moved without being in it.
+    /// It is dropped if any object may have changed.
+    pub noted: Option<Vec<u32>>,
     /// The children that exist, in order of parent and then of age.
     pub(super) children: BTreeMap<u64, ObjectId>,
     /// The first slots are those of placements, which no other object ever takes.
@@ -108,6 +111,7 @@ impl Objects {
             alive: 0,
             destroyed: Vec::new(),
             touched: Vec::new(),
+            noted: None,
             children: BTreeMap::new(),
             placements,
             left_behind: Vec::new(),
@@ -200,8 +204,17 @@ impl Objects {
     }
 
     #[inline]
+    pub(super) fn note(&mut self, slot: u32) {
+        if let Some(noted) = &mut self.noted {
+            std::hint::cold_path();
+            noted.extend((noted.last() != Some(&slot)).then_some(slot));
+        }
+    }
+
+    #[inline]
     pub fn take_touched(&mut self) -> Option<(ObjectId, &Object)> {
         let slot = self.touched.pop()?;
+        self.note(slot);
         let object = &mut self.slots[slot as usize];
         object.is_touched = false;
         object.is_unhindered = !object.is_attached && object.transform.is_unhindered();
@@ -210,7 +223,7 @@ impl Objects {
 
     /// Brings back a placement that has been swept away, with the variables of its kind.
     pub fn revive(&mut self, id: ObjectId, kind: &Kind) {
-        self.alive += 1;
+        (self.alive, self.noted) = (self.alive + 1, None);
         let object = self.touch(id.slot);
         (object.status, object.generation) = (Status::Alive, id.generation);
         self.restore_variables(id.slot, kind);

@@ -10,7 +10,7 @@ use crate::base::arithmetic::mix;
 /// The generators of the streams that components name.
 #[derive(Clone, Debug)]
 pub struct Streams {
-    seed: u64,
+    pub seed: u64,
     pub by_id: Vec<Rng>,
 }
 

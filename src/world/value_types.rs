@@ -111,7 +111,7 @@ value_types! { |it, with|
         }
         Object {
             print: with.add(&with.printer.object_name(*it)),
-            hash: mix(4, with.world.objects.get(*it).map_or(u64::MAX, |object| object.serial)),
+            hash: with.object(*it),
             reload: Value::Object(with.reference(*it)),
             export: Some(Public::Object(Object(*it))),
         }
@@ -216,7 +216,7 @@ value_types! { |it, with|
             hold: with.hold(it, |with| it.values().iter().for_each(|value| hold(value, with))),
             copy: with.copy(it, |with, record| record.copied(|value| copy(value, with))),
             print: with.fields(it),
-            hash: with.once(it, |with| at(15, unordered(it.values().iter().map(|value| hash(value, with))))),
+            hash: with.once(it, |with| with.record(it)),
             reload: with.once(it, |with| with.record(it)),
             export: Some(Public::of_record(it, with)),
             saved {

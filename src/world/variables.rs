@@ -43,7 +43,7 @@ impl Variable {
 }
 
 /// A variable of whichever object.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Member {
     Field(FieldId),
     Property(Property),

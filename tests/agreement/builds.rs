@@ -18,8 +18,10 @@ impl Trial {
             inputs.iter().for_each(|input| play.queue(input.clone()));
             Recording::step(Some(&mut recording), &mut play);
         }
+        recording.add_recorded(&play);
         let (mut files, recorded) = (self.files.clone(), recording.take_addition());
-        files.insert("play.json", recorded.settled + &recorded.ending);
+        let own = recorded.settled + &recorded.ending;
+        files.insert("play.json", self.with_whole_checksums(&own));
         recorded.files.iter().for_each(|(name, bytes)| _ = files.insert(name, bytes.to_vec()));
         let scratch = tempfile::tempdir().unwrap();
         let game = scratch.path().join("game");
@@ -36,10 +38,23 @@ impl Trial {
             "{}: {told}",
             self.name
         );
-        // A run error gives the same status as a drift, so the checksums are compared here.
-        let [own, other] =
-            [&game, scratch.path()].map(|it| std::fs::read_to_string(it.join("play.json")));
-        assert_eq!(own.unwrap(), other.unwrap(), "{}: {told}", self.name);
+        // A run error gives the same status as a drift.
+        let other = std::fs::read_to_string(scratch.path().join("play.json")).unwrap();
+        assert!(!told.contains("differs from the recording"), "{}: {told}", self.name);
+        assert_eq!(own, other, "{}: {told}", self.name);
+    }
+
+    /// Gives each `steps` of a recording the checksums of the whole state, which cover looks too.
+    fn with_whole_checksums(&self, recording: &str) -> String {
+        let mut recording: serde_json::Value = serde_json::from_str(recording).unwrap();
+        let mut checksums = self.records[1..].iter().map(|it| format!("{:08x}", it.checksum));
+        for entry in recording["script"].as_array_mut().unwrap() {
+            if let Some(steps) = entry["steps"].as_u64() {
+                let checksums = Vec::from_iter(checksums.by_ref().take(steps as usize));
+                entry["checksums"] = checksums.join(" ").into();
+            }
+        }
+        recording.to_string()
     }
 }
 

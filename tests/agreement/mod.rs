@@ -17,6 +17,7 @@ mod limits;
 mod monkey;
 mod planted;
 mod random_play;
+mod recordings;
 mod renaming;
 mod rewriting;
 mod sameness;

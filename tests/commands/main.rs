@@ -16,6 +16,7 @@ mod new;
 mod nodes;
 mod profile;
 mod recipes;
+mod recordings;
 mod rename;
 mod run;
 mod saves;

@@ -186,7 +186,8 @@ fn section_entries_that_are_computed_printed_or_recorded_are_told() {
     }
     let scratch = sections_game("", "");
     scratch.run(&["game", "--headless", "--steps", "2", "--record", "game/tests/r.json"]).exits(0);
-    rename(&scratch, &["timeline", "Jump", "n"]).exits(0).says("checksums in recordings");
+    rename(&scratch, &["timeline", "Jump", "n"]).exits(0);
+    scratch.run(&["game", "--headless", "--script", "game/tests/r.json"]).exits(0);
 }
 
 #[test]

@@ -175,7 +175,7 @@ fn update_renews_the_checksums_of_a_recording() {
     };
     record("game/tests/take.json");
     scratch.run(&["test", "game", "take", "--update"]).exits(0);
-    scratch.edit("game/game.json", "\"rectangle\"", "\"ellipse\"");
+    scratch.edit("game/game.json", "\"score\": 0", "\"score\": 50");
     let failed = scratch
         .run(&["test", "game", "take"])
         .exits(1)

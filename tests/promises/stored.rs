@@ -124,3 +124,40 @@ fn saved_inputs_come_back_under_any_name_and_a_gamepad_replays() {
     scratch.run(&["rename", "game", "named-input", "jump", "hop"]).exits(0).says("saved_as");
     assert_eq!(scratch.run(&play).exits(0).stdout, "[K, PadNorth] 0.0\n");
 }
+
+#[test]
+fn update_carries_snapshots_and_recordings_over_to_the_newer_forms() {
+    let (scratch, game) = (scratch(), at("game"));
+    let read = |name: &str| scratch.read(&format!("{game}/tests/{name}"));
+    let words = |text: String| Vec::from_iter(text.split_whitespace().map(String::from));
+    let [padded, old] = ["every-node.trace", "recording.json"].map(read);
+    let replay =
+        [&*game, "--headless", "--script", &at("game/tests/recording.json"), "--trace", "-"];
+    let trace = scratch.run(&replay).exits(0).stdout;
+    scratch.run(&["test", &game, "--review"]).exits(0).says("no snapshot to review");
+
+    scratch.run(&["test", &game, "--update"]).exits(0).says("(updated)");
+    assert_ne!(read("every-node.trace"), padded);
+    assert_eq!(words(read("every-node.trace")), words(padded));
+    assert!(!old.contains("recorded") && read("recording.json").contains("recorded"));
+    assert_eq!(scratch.run(&replay).exits(0).stdout, trace);
+    let again = scratch.run(&["test", &game, "--update"]).exits(0).says("2 passed");
+    assert!(!again.stdout.contains("(updated)"));
+    scratch.edit(&at("game/game.json"), r#""count": 4"#, r#""count": 5"#);
+    scratch.run(&["test", &game, "recording"]).exits(1).says("$count 5 -> 1");
+}
+
+/// The files beside the first release's game are what `--update` made of its tests.
+#[test]
+fn a_recording_of_changes_and_its_summary_pass() {
+    let scratch = scratch();
+    scratch.copy("tests/fixtures/format-1-additions/changes", &at("game/tests"));
+    scratch.run(&["test", &at("game")]).exits(0).says("2 passed; 0 failed");
+}
+
+#[test]
+fn a_script_with_calls_and_invariants_passes() {
+    let scratch = Scratch::new();
+    scratch.copy("tests/fixtures/format-1-additions/calls", "game");
+    scratch.run(&["test", "game"]).exits(0).says("2 passed");
+}

@@ -172,8 +172,8 @@ fn trace_options(
     for checked in check_filters(game, names, cells) {
         checked.map_err(|(message, help)| Refusal::Message { message, help })?;
     }
-    let TraceOptions { level, objects, graphs, elements, cells, steps } =
-        script.map(Script::trace_options).cloned().unwrap_or_default();
+    let TraceOptions { level, objects, graphs, elements, cells, steps, is_paused } =
+        script.map(Script::detailed_trace_options).unwrap_or_default();
     fn or<T: Clone>(flags: &[T], written: Vec<T>) -> Vec<T> {
         if flags.is_empty() { written } else { flags.into() }
     }
@@ -184,5 +184,6 @@ fn trace_options(
         elements: or(&arguments.trace_element, elements),
         cells: or(&arguments.trace_cell, cells),
         steps: arguments.trace_steps.clone().or(steps),
+        is_paused: is_paused.filter(|_| arguments.trace_steps.is_none()),
     })
 }

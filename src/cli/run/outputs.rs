@@ -94,13 +94,13 @@ impl Outputs {
     pub fn write(&mut self, play: &mut Play) -> Result<bool, String> {
         self.write_recording()?;
         if self.recording().is_some_and(|recording| recording.is_full()) {
-            self.end_recording("it has reached the size limit for a script")?
+            self.end_recording("it has reached the size limit for a script", play)?
                 .iter()
                 .for_each(|words| terminal::tell(words));
         }
         let text = match self.trace {
             None => return Ok(true),
-            Some((_, TraceFormat::Text)) => play.take_trace(),
+            Some((_, TraceFormat::Text)) => play.take_trace_snapshot(),
             Some((_, TraceFormat::Jsonl)) => {
                 write_json_lines(&play.take_trace_lines(), &play.game().program(true).sources)
             }
@@ -134,7 +134,8 @@ impl Outputs {
     }
 
     /// If there is a recording, ends it and returns a message that says so.
-    pub fn end_recording(&mut self, reason: &str) -> Result<Option<String>, String> {
+    pub fn end_recording(&mut self, reason: &str, play: &Play) -> Result<Option<String>, String> {
+        self.recording().into_iter().for_each(|recording| recording.add_recorded(play));
         self.write_recording()?;
         let Some((recording, file, path)) = self.recording.take() else { return Ok(None) };
         file.finish()?;
@@ -144,7 +145,7 @@ impl Outputs {
 
     /// Finishes every file that it can, and gives the first failure.
     pub fn finish(&mut self, play: &Play) -> Result<(), String> {
-        let recording = self.end_recording("the game has ended").map(drop);
+        let recording = self.end_recording("the game has ended", play).map(drop);
         let trace = self.trace.take().and_then(|(file, _)| file).map_or(Ok(()), OutputFile::finish);
         let write = |path: PathBuf| write_atomically(&path, &play.screenshot().to_png());
         let screenshot = self.screenshot.take().map_or(Ok(()), write);

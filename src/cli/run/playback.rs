@@ -195,12 +195,13 @@ impl Playback {
         self.summarise_errors();
         self.print_profile();
         self.invariants = None;
-        let ended = self.outputs.end_recording(reason);
+        let ended = self.outputs.end_recording(reason, &self.play);
         Vec::from_iter(ended.map_err(|cause| self.write_failure = Some(cause)).ok().flatten())
     }
 
     /// Each error was shown when it first happened; this says which happened again.
     fn summarise_errors(&mut self) {
+        self.play.end_summary();
         self.deliver();
         self.persistence.with_saves(|saves| saves.write_now(&mut self.play));
         let errors = self.play.errors();

@@ -102,36 +102,46 @@ impl Case<'_> {
     fn run_script(&self, script: Script, old_script: Option<Vec<u8>>, outcome: &mut Outcome) {
         let trace_path = snapshot_path(self.script, "trace");
         let old_trace = self.read(&trace_path);
-        let mut tracer = Tracer::new(script.trace_options().clone());
+        // Only `--update` carries over what passes in the form of an earlier release.
+        let passes = || {
+            script.run(&mut Play::new(self.game, script.seed(), script.saves.clone(), None)).is_ok()
+        };
+        let (is_update, is_review) = (self.policy == Policy::Update, self.policy == Policy::Review);
+        let renews = is_update || (is_review && !(script.is_in_older_form() && passes()));
+        let options =
+            if renews { script.renewed_trace_options() } else { script.trace_options().clone() };
+        let mut tracer = Tracer::new(options);
         tracer.runs = self.counts_runs.then(Runs::default);
         let mut play = Play::new(self.game, script.seed(), script.saves.clone(), Some(tracer));
-        let mut runner = match self.policy {
-            Policy::Compare => Runner::new(script),
-            Policy::Update | Policy::Review => Runner::renewing(script),
-        };
+        let mut runner = if renews { Runner::renewing(script) } else { Runner::new(script) };
         let produced = play_through(&mut runner, &mut play, outcome);
         outcome.runs = play.take_runs();
-        if let Some(renewed) = runner.renewed_script().filter(|_| outcome.failures.is_empty()) {
+        let drift = runner.drift().map(|drift| drift.render(true));
+        let is_offered = outcome.failures.is_empty() && (is_update || drift.is_some());
+        if let Some(renewed) = runner.renewed_script().filter(|_| is_offered) {
             outcome.mismatches.push(Mismatch {
                 kind: SnapshotKind::Checksums,
                 path: self.script.into(),
                 old: old_script,
                 new: renewed.into(),
-                difference: Some("has checksums that differ from this run's".into()),
+                difference: drift
+                    .map(|drift| format!("has checksums that differ from this run's\n{drift}")),
             });
         }
         let expected =
             old_trace.as_deref().map(|bytes| decode_text(bytes).text.replace("\r\n", "\n"));
         // A script that stopped early has a shorter trace, which is not worth a second failure.
         if !outcome.failures.is_empty()
-            && expected.as_ref().is_none_or(|expected| expected.starts_with(&produced.trace))
+            && expected.as_ref().is_none_or(|expected| diff::starts_with(expected, &produced.trace))
         {
             return;
         }
         let sources = &self.game.program(true).sources;
-        let difference = expected
-            .map(|expected| diff::difference(&expected, &produced.trace, &produced.lines, sources));
-        if difference != Some(None) {
+        let difference = (expected.as_ref())
+            .map(|expected| diff::difference(expected, &produced.trace, &produced.lines, sources));
+        let is_padded =
+            || expected.is_some_and(|expected| !diff::is_same_text(&expected, &produced.trace));
+        if difference != Some(None) || (is_update && outcome.failures.is_empty() && is_padded()) {
             outcome.mismatches.push(Mismatch {
                 kind: SnapshotKind::Trace,
                 path: trace_path,

@@ -1,5 +1,6 @@
 //! Shows how a trace differs from its snapshot.
 
+use std::borrow::Cow;
 use std::time::Duration;
 
 use similar::{Change, ChangeTag, TextDiff};
@@ -7,7 +8,7 @@ use similar::{Change, ChangeTag, TextDiff};
 use crate::base::Sources;
 use crate::base::words::{printable, quoted, shortened};
 use crate::cli::terminal::Paint;
-use crate::lang::vm::trace::{Line, Sort};
+use crate::lang::vm::trace::{Line, Sort, without_padding};
 
 const LINES_BEFORE: usize = 4;
 const MOST_SHOWN: usize = 30;
@@ -22,10 +23,10 @@ pub fn difference(
     sources: &Sources,
 ) -> Option<String> {
     let [expected, actual] = [expected, actual].map(lines_of);
-    if expected == actual {
+    let [old, new] = [&expected, &actual].map(|text| comparable(text));
+    if old == new {
         return None;
     }
-    let [old, new] = comparable(&expected, &actual);
     let first =
         old.iter().zip(&new).position(|(old, new)| old != new).unwrap_or(old.len().min(new.len()));
 
@@ -41,7 +42,7 @@ pub fn difference(
     text += &legend();
     let from = first.saturating_sub(LINES_BEFORE);
     let [old, new]: [Vec<&str>; 2] = [&old, &new]
-        .map(|text| text.iter().skip(from).take(MOST_COMPARED).map(String::as_str).collect());
+        .map(|text| text.iter().skip(from).take(MOST_COMPARED).map(|it| &**it).collect());
     let diff = TextDiff::configure().timeout(Duration::from_secs(1)).diff_slices(&old, &new);
     let changes: Vec<_> = diff.iter_all_changes().collect();
     let near_change = |at: usize| {
@@ -72,8 +73,8 @@ pub fn heading(difference: &str) -> &str {
 /// Every line that differs, with a few on each side.
 pub fn all_changes(expected: &str, actual: &str) -> Vec<String> {
     let [expected, actual] = [expected, actual].map(lines_of);
-    let both = comparable(&expected, &actual);
-    let [old, new] = both.each_ref().map(|text| Vec::from_iter(text.iter().map(String::as_str)));
+    let both = [&expected, &actual].map(|text| comparable(text));
+    let [old, new] = both.each_ref().map(|text| Vec::from_iter(text.iter().map(|it| &**it)));
     let diff = TextDiff::configure().timeout(Duration::from_secs(1)).diff_slices(&old, &new);
     let mut lines = Vec::new();
     for hunk in diff.grouped_ops(LINES_BEFORE) {
@@ -89,13 +90,18 @@ fn lines_of(text: &str) -> Vec<&str> {
     text.trim_end().lines().map(str::trim_end).collect()
 }
 
-/// One longer id moves the columns of all the lines around it, which would hide the real change.
-fn comparable(expected: &[&str], actual: &[&str]) -> [Vec<String>; 2] {
-    let [old, new] = [expected, actual].map(|text| text.iter().map(|it| squeeze(it)).collect());
-    if old != new {
-        return [old, new];
-    }
-    [expected, actual].map(|text| text.iter().map(ToString::to_string).collect())
+fn comparable<'a>(lines: &[&'a str]) -> Vec<Cow<'a, str>> {
+    lines.iter().copied().map(without_padding).collect()
+}
+
+/// Whether `actual` matches as much of `expected` as it has.
+pub fn starts_with(expected: &str, actual: &str) -> bool {
+    comparable(&lines_of(expected)).starts_with(&comparable(&lines_of(actual)))
+}
+
+/// Whether two traces that match are also padded alike.
+pub fn is_same_text(expected: &str, actual: &str) -> bool {
+    lines_of(expected) == lines_of(actual)
 }
 
 fn marked(change: &Change<&str>, expected: &[&str], actual: &[&str]) -> String {
@@ -107,11 +113,6 @@ fn marked(change: &Change<&str>, expected: &[&str], actual: &[&str]) -> String {
         ChangeTag::Delete => Paint::Red.on(&format!("- {line}")),
         ChangeTag::Insert => Paint::Green.on(&format!("+ {line}")),
     }
-}
-
-fn squeeze(line: &str) -> String {
-    let words: Vec<&str> = line.split_whitespace().collect();
-    format!("{}{}", &line[..line.len() - line.trim_start().len()], words.join(" "))
 }
 
 /// Names the node on the line of `actual` at `first`, or else the nearest one.

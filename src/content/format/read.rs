@@ -53,8 +53,14 @@ pub fn read_documents(
                 unreadable(folder.shown(path), &cause, sources, diagnostics);
                 return Documents { game: None, ..documents };
             }
-            let graph =
-                read_weighed(folder.shown(path), contents, &mut weight, sources, diagnostics);
+            let graph = read_with(
+                &mut json::parse,
+                folder.shown(path),
+                contents,
+                &mut weight,
+                sources,
+                diagnostics,
+            );
             if weight > MAX_WEIGHT {
                 return Documents { game: None, ..documents };
             }
@@ -195,7 +201,7 @@ pub fn read_file<T: DeserializeOwned>(
     sources: &mut Sources,
     diagnostics: &mut Diagnostics,
 ) -> Option<T> {
-    read_weighed(path, contents, &mut 0, sources, diagnostics)
+    read_with(&mut json::parse, path, contents, &mut 0, sources, diagnostics)
 }
 
 /// Reads a file that belongs with no others, and refuses it for any error. Gives its text too.
@@ -215,8 +221,9 @@ pub fn read_leniently<T: DeserializeOwned>(contents: &[u8]) -> Option<T> {
     read_file(String::new(), Ok(contents), &mut Sources::default(), &mut Diagnostics::default())
 }
 
-/// [`read_file`], for one of several files whose `weight` is limited in all.
-fn read_weighed<T: DeserializeOwned>(
+/// [`read_file`], with a choice of parser, for one of several files whose `weight` is limited in all.
+pub(super) fn read_with<T: DeserializeOwned>(
+    parse: &mut dyn FnMut(&str, FileId) -> Parsed,
     path: String,
     contents: Result<impl AsRef<[u8]>, String>,
     weight: &mut usize,
@@ -238,7 +245,7 @@ fn read_weighed<T: DeserializeOwned>(
         return None;
     }
     let text = &sources.file(file).text;
-    let Parsed { root, weight: own_weight, error, skipped } = json::parse(text, file);
+    let Parsed { root, weight: own_weight, error, skipped } = parse(text, file);
     *weight += own_weight;
     let too_heavy = || json::too_heavy("with this file, the graphs have", file);
     if let Some(error) = error.or_else(|| (*weight > MAX_WEIGHT).then(too_heavy)) {

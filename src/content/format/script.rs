@@ -1,5 +1,6 @@
 //! Scripts. The doc comments here are the help that a text editor shows.
 
+mod entries;
 mod named_input;
 
 pub use named_input::InputEntry;
@@ -44,7 +45,7 @@ pub struct ScriptFile {
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct TraceEntry {
-    /// How much to show; `nodes` if left out.
+    /// How much to show; `nodes` if left out. The snapshot of a recording that has no `trace` at all is a `summary`.
     pub level: Option<TraceLevel>,
     /// Only what runs on the placements with these names, or on objects of these kinds.
     #[serde(default)]
@@ -67,11 +68,14 @@ pub struct TraceEntry {
 #[serde(deny_unknown_fields)]
 pub struct CommandEntry {
     /// A remark for whoever reads the script.
-    #[serde(rename = "note")]
-    pub _note: Option<String>,
+    pub note: Option<String>,
     /// Runs this many steps.
     pub steps: Option<u64>,
-    /// With `steps`, in a recording: the state's checksum after each, where `*9` repeats one.
+    /// In a recording: these steps have just run, such as `"61..120"`, and the game must have done the same in them as it did then.
+    pub recorded: Option<Spanned<String>>,
+    /// With `recorded`: what changed in those steps.
+    pub changes: Option<Spanned<Named<String>>>,
+    /// With `recorded`: the checksums of what changed in each step. Older recordings have them with `steps`.
     pub checksums: Option<Spanned<String>>,
     /// Presses a key, steps, releases it and steps again.
     pub key: Option<KeyName>,
@@ -128,6 +132,8 @@ pub struct CommandEntry {
     pub area: Option<Spanned<[u64; 4]>>,
     /// In `wireplay test`, compares the picture with the one of this name beside the script.
     pub screenshot: Option<Spanned<String>>,
+    /// Starts the trace, or stops it with `false`. If the first such command starts it, nothing before that is traced.
+    pub trace: Option<bool>,
 
     /// Sets this variable.
     pub set: Option<Spanned<Json>>,
@@ -162,9 +168,10 @@ pub struct CellsEntry {
 
 impl CommandEntry {
     /// The keys that name a command, and whether the entry has each.
-    pub fn verbs(&self) -> [(&'static str, bool); 28] {
+    pub fn verbs(&self) -> [(&'static str, bool); 30] {
         [
             ("steps", self.steps.is_some()),
+            ("recorded", self.recorded.is_some()),
             ("key", self.key.is_some()),
             ("key_down", self.key_down.is_some()),
             ("key_up", self.key_up.is_some()),
@@ -189,6 +196,7 @@ impl CommandEntry {
             ("set_cells", self.set_cells.is_some()),
             ("print_cells", self.print_cells.is_some()),
             ("screenshot", self.screenshot.is_some()),
+            ("trace", self.trace.is_some()),
             ("set", self.set.is_some()),
             ("send", self.send.is_some()),
             ("call", self.call.is_some()),
@@ -254,11 +262,13 @@ impl Side {
     }
 }
 
-/// How much a trace shows. Each level shows all that those before it do.
+/// How much a trace shows. From `events` on, each level shows all that those before it do.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum TraceLevel {
+    /// For each stretch of the play, how often each event was sent, and what became of the game's variables.
+    Summary,
     /// Inputs, timers and events, who hears them, logged lines and errors.
     Events,
     /// Also every variable and table cell that changes.
@@ -271,10 +281,10 @@ pub enum TraceLevel {
 }
 
 impl TraceLevel {
-    pub(crate) const ALL: [TraceLevel; 4] =
-        [Self::Events, Self::Changes, Self::Nodes, Self::Values];
+    pub(crate) const ALL: [TraceLevel; 5] =
+        [Self::Summary, Self::Events, Self::Changes, Self::Nodes, Self::Values];
 
     pub(crate) fn name(self) -> &'static str {
-        ["events", "changes", "nodes", "values"][self as usize]
+        ["summary", "events", "changes", "nodes", "values"][self as usize]
     }
 }

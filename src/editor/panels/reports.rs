@@ -175,7 +175,7 @@ fn trace(ui: &mut Ui, scroll: ScrollArea, debugger: &Debugger, commands: &mut Co
     let lines = if debugger.is_running() { &[] } else { debugger.trace() };
     let (lines, mut text, mut clicked) =
         (&lines[..lines.len().min(MOST_TRACED)], String::new(), None);
-    TraceText::default().write(lines, &mut text);
+    TraceText::default().write_in_columns(lines, &mut text);
     let rows: Vec<_> = text.lines().filter(|row| row.starts_with(' ')).zip(lines).collect();
     if rows.is_empty() {
         match debugger.is_running() {

@@ -6,12 +6,14 @@ use super::attachments::{Attachments, ReadFile};
 use super::calls::CallCommand;
 use super::cells::CellCommand;
 use super::conditions::lower;
-use super::{Check, Command, Condition, Position, Script, checksums};
-use crate::base::words::{count, one_of, quoted, suggestion};
+use super::journal::Recorded;
+use super::older_form::OlderForm;
+use super::{Check, Command, Condition, Position, Script};
+use crate::base::words::{one_of, quoted, suggestion};
 use crate::base::{Diagnostic, Diagnostics, Key, Lint, Report, Sources, Span, Type};
 use crate::content::format::{
     Button, CommandEntry, Json, KeyName, Named, PointerPosition, ScriptFile, Spanned, TraceEntry,
-    read_file,
+    TraceLevel,
 };
 use crate::game::Game;
 use crate::lang::check::{Snippets, unknown_key};
@@ -34,12 +36,11 @@ impl Script {
     ) -> Result<Script, Report> {
         let (mut sources, mut diagnostics) =
             (game.program(false).sources.clone(), Diagnostics::default());
-        let Some(file): Option<ScriptFile> =
-            read_file(name, contents, &mut sources, &mut diagnostics)
+        let Some((file, entries)) =
+            ScriptFile::read_lazily(name, contents, &mut sources, &mut diagnostics)
         else {
             return Err(Report::new(diagnostics, &sources));
         };
-        let is_well_formed = !diagnostics.has_errors();
         let snippets = Snippets::new(game.vocabulary(), &sources, &mut diagnostics);
         let mut reader = Reader {
             game,
@@ -48,19 +49,31 @@ impl Script {
             attachments: Attachments::new(files, game.catalog()),
             allowed: &file.allow,
             screenshots: BTreeSet::new(),
+            recorded: Vec::new(),
             commands: Vec::new(),
         };
-        let (saves, mut commands) = (reader.saved_values(&file.saves), Vec::new());
-        for entry in &file.script {
-            if is_well_formed {
-                check_keys(entry, reader.snippets.diagnostics);
+        let (saves, mut commands) =
+            (reader.saved_values(&file.saves), Vec::with_capacity(entries.len()));
+        for &span in &entries {
+            let diagnostics = &mut *reader.snippets.diagnostics;
+            let errors = diagnostics.error_count();
+            let Some(entry) = CommandEntry::read(span, &sources, diagnostics) else { continue };
+            if diagnostics.error_count() == errors {
+                check_keys(&entry, diagnostics);
             }
-            reader.command(entry);
-            commands.extend(reader.commands.drain(..).map(|command| (command, entry.span)));
+            reader.command(&entry);
+            commands.extend(reader.commands.drain(..).map(|command| (command, span)));
         }
-        let graphs = reader.snippets.finish(&game.program(false).graphs);
-        let trace = file.trace.as_ref().map_or_else(TraceOptions::default, |entry| {
-            trace_options(entry, game, &mut diagnostics)
+        let (graphs, recorded) =
+            (reader.snippets.finish(&game.program(false).graphs), reader.recorded);
+        let mut trace = match &file.trace {
+            Some(entry) => trace_options(entry, game, &mut diagnostics),
+            None if recorded.is_empty() => TraceOptions::default(),
+            None => TraceOptions { level: TraceLevel::Summary, ..TraceOptions::default() },
+        };
+        trace.is_paused = commands.iter().find_map(|(command, _)| match *command {
+            Command::Trace(starts) => Some(starts),
+            _ => None,
         });
         let always = Condition::all(&file.always, game, &sources, &mut diagnostics).into();
         let program = lower(graphs, game, &sources, &mut diagnostics);
@@ -69,7 +82,13 @@ impl Script {
         Ok(Script {
             game: game.clone(),
             program,
+            last_older_form: commands
+                .iter()
+                .rposition(|(it, _)| matches!(it, Command::OlderForm(_))),
             commands: commands.into(),
+            recorded: recorded.into(),
+            file: entries.first().map_or_else(Default::default, |span| span.file),
+            has_trace_entry: file.trace.is_some(),
             always,
             trace,
             seed: file.seed.unwrap_or(0),
@@ -98,7 +117,8 @@ fn trace_options(entry: &TraceEntry, game: &Game, diagnostics: &mut Diagnostics)
         parse_steps(steps).map_err(|message| _ = diagnostics.error(steps.span, message)).ok()
     });
     let cells = entry.cells.iter().map(|cell| cell.map(|along| along as u32)).collect();
-    TraceOptions { level: entry.level.unwrap_or_default(), objects, graphs, elements, cells, steps }
+    let level = entry.level.unwrap_or_default();
+    TraceOptions { level, objects, graphs, elements, cells, steps, is_paused: None }
 }
 
 /// Checks each of a trace's filters in turn.
@@ -135,9 +155,10 @@ fn check_keys(entry: &Spanned<CommandEntry>, diagnostics: &mut Diagnostics) {
     fn span<T>(given: &Option<Spanned<T>>) -> Option<Span> {
         given.as_ref().map(|given| given.span)
     }
-    let companions: [(&str, Option<Span>, &[&str], bool); 9] = [
+    let companions: [(&str, Option<Span>, &[&str], bool); 10] = [
         ("area", span(&entry.area), &["print_cells"], false),
-        ("checksums", span(&entry.checksums), &["steps"], false),
+        ("checksums", span(&entry.checksums), &["recorded", "steps"], verb == "recorded"),
+        ("changes", span(&entry.changes), &["recorded"], false),
         ("within", span(&entry.within), &["until", "call"], verb == "until"),
         ("value", span(&entry.value.value), &["set"], true),
         ("to", span(&entry.to), &["stick", "trigger"], true),
@@ -163,6 +184,7 @@ struct Reader<'a> {
     attachments: Attachments<'a>,
     allowed: &'a [Lint],
     screenshots: BTreeSet<String>,
+    recorded: Vec<Recorded>,
     /// Those of the entry that is being read.
     commands: Vec<Command>,
 }
@@ -197,7 +219,8 @@ impl Reader<'_> {
         for (text, within) in [(&entry.until, within), (&entry.expect, None)] {
             if let Some(text) = text.as_ref().filter(|_| entry.call.is_none()) {
                 let condition = self.snippets.expression(text, &Type::Boolean);
-                self.commands.push(Command::Check(Check { condition, text: text.clone() }, within));
+                self.commands
+                    .push(Command::Check(Check { condition, text: text.clone() }.into(), within));
             }
         }
         if let Some(text) = &entry.print {
@@ -222,21 +245,14 @@ impl Reader<'_> {
     }
 
     fn steps(&mut self, entry: &CommandEntry) {
-        let (Some(steps), Some(written)) = (entry.steps, &entry.checksums) else {
-            return self.commands.extend(entry.steps.map(Command::Steps));
-        };
-        match checksums::parse(written).filter(|runs| checksums::steps_in(runs) == steps) {
-            Some(runs) => self.commands.extend(runs.into_iter().map(|(checksum, steps)| {
-                Command::Recorded { steps, checksum, written: written.span }
-            })),
-            None => {
-                let steps = count(steps as usize, "step");
-                let message =
-                    format!("these checksums are damaged, or are not for exactly {steps}");
-                self.error(written.span, message)
-                    .help("to change a recording's steps, remove their `checksums`");
-            }
+        let diagnostics = &mut *self.snippets.diagnostics;
+        if let Some(recorded) = Recorded::read(entry, diagnostics) {
+            self.recorded.push(recorded);
+            self.commands.push(Command::Recorded);
         }
+        let older = OlderForm::read(entry, diagnostics).map(Command::OlderForm);
+        self.commands.extend(older.or(entry.steps.map(Command::Steps)));
+        self.commands.extend(entry.trace.map(Command::Trace));
     }
 
     fn cells(&mut self, entry: &CommandEntry) {

@@ -8,8 +8,13 @@ mod cells;
 mod checksums;
 mod conditions;
 mod coverage;
+mod drift;
+mod journal;
 mod load;
+mod older_form;
 mod recording;
+mod renewal;
+mod replay;
 mod runner;
 
 use std::sync::Arc;
@@ -20,8 +25,8 @@ pub use load::check_filters;
 pub use recording::Recording;
 pub use runner::{Progress, Runner};
 
-use crate::base::{GraphId, Problem, Report, Span};
-use crate::content::format::{Button, Folder, Spanned};
+use crate::base::{FileId, GraphId, Problem, Report, Span};
+use crate::content::format::{Button, Folder, Spanned, TraceLevel};
 use crate::game::{Game, Play};
 use crate::lang::program::Program;
 use crate::lang::vm::trace::{TraceOptions, Tracer};
@@ -34,9 +39,16 @@ pub struct Script {
     /// Its expressions, each as a function.
     pub(crate) program: Arc<Program>,
     /// Each with the entry that it comes from.
-    commands: Arc<[(Command, Span)]>,
+    commands: Arc<Vec<(Command, Span)>>,
+    /// One for each [`Command::Recorded`].
+    recorded: Arc<[journal::Recorded]>,
+    /// The position of the last [`Command::OlderForm`].
+    last_older_form: Option<usize>,
+    file: FileId,
     always: Arc<[Condition]>,
     trace: TraceOptions,
+    /// Whether it says what its trace shows.
+    has_trace_entry: bool,
     seed: u64,
     pub(crate) saves: SavedValues,
     warnings: Report,
@@ -45,19 +57,18 @@ pub struct Script {
 #[derive(Debug)]
 enum Command {
     Steps(u64),
-    /// Steps after each of which the state must have this checksum, one of those `written` there.
-    Recorded {
-        steps: u64,
-        checksum: u32,
-        written: Span,
-    },
+    /// The steps since the last of these must have been as they were recorded.
+    Recorded,
+    OlderForm(older_form::OlderForm),
+    /// Starts or stops the trace.
+    Trace(bool),
     Screenshot(String),
     Input(Input),
     Pointer(Position, fn([f64; 2], Button) -> Input, Button),
     /// Presses and releases at one position, even if what was there moves.
     Click(Position, Button),
     /// Fails unless the condition holds within so many steps; an `expect` has none.
-    Check(Check, Option<u64>),
+    Check(Box<Check>, Option<u64>),
     Call(Box<calls::CallCommand>),
     Print(GraphId),
     Cells(cells::CellCommand),
@@ -120,9 +131,26 @@ impl Script {
         &self.game
     }
 
-    /// What the script's `trace` asks to be shown.
+    /// What the script's `trace` asks to be shown. For a recording that does not say, it is a summary.
     pub fn trace_options(&self) -> &TraceOptions {
         &self.trace
+    }
+
+    /// The same, for someone who is following one run and not keeping a snapshot.
+    pub(crate) fn detailed_trace_options(&self) -> TraceOptions {
+        let level = if self.has_trace_entry { self.trace.level } else { TraceLevel::default() };
+        TraceOptions { level, ..self.trace.clone() }
+    }
+
+    /// The same, once its checks have been renewed.
+    pub(crate) fn renewed_trace_options(&self) -> TraceOptions {
+        let is_summary = self.is_in_older_form() && !self.has_trace_entry;
+        let level = if is_summary { TraceLevel::Summary } else { self.trace.level };
+        TraceOptions { level, ..self.trace.clone() }
+    }
+
+    pub(crate) fn is_in_older_form(&self) -> bool {
+        self.last_older_form.is_some()
     }
 
     /// Whether one of its expressions draws from the game's random numbers.

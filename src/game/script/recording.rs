@@ -3,10 +3,9 @@
 
 use std::sync::Arc;
 
-use serde_json::Value as Json;
-
 use super::attachments::{MOST_BYTES, MOST_PICTURES, MOST_SAVE_FILES};
-use super::checksums::{self, Runs};
+use super::journal::{Journal, Listed, text};
+use super::renewal::steps_entry;
 use crate::base::words::number;
 use crate::base::{FileId, Value};
 use crate::content::format::json::parse;
@@ -14,10 +13,8 @@ use crate::content::format::{Button, FORMAT, MAX_FILE_BYTES, MAX_WEIGHT, to_stri
 use crate::content::pictures::without_metadata;
 use crate::game::Play;
 use crate::world::saves::{encode, file_text};
-use crate::world::{Catalog, ChosenPicture, Input, SaveEvent, SavedValues};
+use crate::world::{Catalog, ChosenPicture, Dirty, Input, SaveEvent, SavedValues};
 
-/// The most checksums on one line.
-const RUNS_IN_ENTRY: usize = 6;
 /// Fewer than a JSON array may have items.
 const MOST_ENTRIES: usize = 1_400_000;
 /// Saved values stand in the script until they have taken this much of it. After that, long ones get files.
@@ -29,9 +26,14 @@ const END: &str = "\n  ]\n}\n";
 pub struct Recording {
     /// Text that will not change again, and has not been taken yet.
     settled: String,
+    /// How long the last ending was.
+    ending: usize,
+    journal: Option<Journal>,
     /// The last steps, whose entry may yet grow.
-    runs: Runs,
+    open_steps: u64,
     steps: u64,
+    /// Whether the last entry is a `call` that is taking steps of its own.
+    is_in_call: bool,
     /// What the names of its files start with.
     stem: String,
     new_files: Vec<(String, Arc<[u8]>)>,
@@ -85,8 +87,11 @@ impl Recording {
     ) -> Result<Self, String> {
         let mut recording = Self {
             settled: format!("{{\n  \"format\": {FORMAT},\n  \"seed\": {seed},"),
-            runs: Runs::new(),
+            ending: 0,
+            journal: None,
+            open_steps: 0,
             steps: 0,
+            is_in_call: false,
             // No path in a script has these.
             stem: stem.replace([':', '\\'], "-"),
             new_files: Vec::new(),
@@ -137,23 +142,58 @@ impl Recording {
         self
     }
 
+    /// Takes in step 0. It must come before anything else happens to the play.
+    pub(super) fn begin(&mut self, play: &Play) {
+        self.journal.get_or_insert_with(|| Journal::start(play.world()));
+    }
+
     /// Runs a step of the play, and records it if there is a recording.
     pub fn step(recording: Option<&mut Recording>, play: &mut Play) {
-        let Some(recording) = recording else { return play.step() };
-        recording.add_inputs(play);
-        play.step();
-        recording.add(|it| it.add_step(play.world().checksum()));
+        match recording {
+            Some(recording) => _ = recording.add_step(play),
+            None => play.step(),
+        }
+    }
+
+    /// Runs a step, and gives what that may have changed.
+    pub(super) fn add_step(&mut self, play: &mut Play) -> Option<Dirty> {
+        self.begin(play);
+        self.add_inputs(play);
+        let dirty = play.step_noting_writes();
+        self.journal.as_mut()?.add_step(play.world(), dirty.as_ref());
+        self.add(|it| {
+            (it.steps, it.open_steps) = (it.steps + 1, it.open_steps + u64::from(!it.is_in_call));
+            Some(())
+        });
+        if self.journal.as_ref()?.is_due() {
+            self.add_recorded(play);
+        }
+        dirty
+    }
+
+    /// Tells what the game has done since it last did. It must come once more when the play has ended.
+    pub fn add_recorded(&mut self, play: &Play) {
+        self.begin(play);
+        if let Some(journal) = self.journal.as_mut().filter(|_| !self.is_in_call) {
+            let entry = journal.entry(&journal.listed(play.world()), None);
+            journal.start_next();
+            entry.iter().for_each(|entry| self.add_entry(entry));
+        }
     }
 
     fn add_inputs(&mut self, play: &Play) {
-        let catalog = &play.world().catalog;
-        self.add(|it| play.queued().iter().try_for_each(|input| it.add_input(input, catalog)));
+        let (catalog, inputs) =
+            (&play.world().catalog, if self.is_in_call { &[] } else { play.queued() });
+        self.add(|it| inputs.iter().try_for_each(|input| it.add_input(input, catalog)));
     }
 
-    /// Adds a `call` that is about to take steps of its own, after the inputs that the first of them gets.
-    pub fn add_waiting_call(&mut self, entry: &str, play: &Play) {
-        self.add_inputs(play);
-        self.add_entry(entry);
+    /// Follows a `call`, whose `entry` is given when it starts. One that waits comes after the inputs of its first step.
+    pub(super) fn add_call(&mut self, entry: Option<&str>, is_waiting: bool, play: &Play) {
+        if is_waiting {
+            self.add_inputs(play);
+        }
+        entry.into_iter().for_each(|entry| self.add_entry(entry));
+        self.is_in_call = is_waiting;
     }
 
     /// Adds one entry of a script, given as JSON.
@@ -164,23 +204,12 @@ impl Recording {
     /// Adds all of something, or else none of it and nothing ever after, so that the script can be read.
     fn add(&mut self, add: impl FnOnce(&mut Self) -> Option<()>) {
         let (text, files) = (self.settled.len(), self.new_files.len());
-        let before = (self.runs.clone(), self.steps, self.size);
+        let before = (self.open_steps, self.steps, self.size);
         if !self.is_full && (add(self).is_none() || !self.size.is_readable()) {
             self.settled.truncate(text);
             self.new_files.truncate(files);
-            ((self.runs, self.steps, self.size), self.is_full) = (before, true);
+            ((self.open_steps, self.steps, self.size), self.is_full) = (before, true);
         }
-    }
-
-    fn add_step(&mut self, checksum: u32) -> Option<()> {
-        if self.runs.len() == RUNS_IN_ENTRY
-            && self.runs.last().is_some_and(|(last, _)| *last != checksum)
-        {
-            self.settle_steps();
-        }
-        checksums::push(&mut self.runs, checksum);
-        self.steps += 1;
-        Some(())
     }
 
     fn add_input(&mut self, input: &Input, catalog: &Catalog) -> Option<()> {
@@ -257,9 +286,9 @@ impl Recording {
     }
 
     fn settle_steps(&mut self) {
-        if let Some(entry) = self.steps_entry() {
+        if self.open_steps > 0 {
+            let entry = steps_entry(std::mem::take(&mut self.open_steps));
             self.settle(&entry);
-            self.runs.clear();
         }
     }
 
@@ -278,13 +307,6 @@ impl Recording {
         if self.size.entries > 0 { ",\n    " } else { "\n    " }
     }
 
-    fn steps_entry(&self) -> Option<String> {
-        let steps = checksums::steps_in(&self.runs);
-        (steps > 0).then(|| {
-            format!("{{ \"steps\": {steps}, \"checksums\": \"{}\" }}", checksums::write(&self.runs))
-        })
-    }
-
     /// Whether something has not been recorded, since a script could not have held it.
     pub fn is_full(&self) -> bool {
         self.is_full
@@ -295,15 +317,21 @@ impl Recording {
     }
 
     pub fn take_addition(&mut self) -> Addition {
-        let last = self.steps_entry().map(|entry| format!("{}{entry}", self.line_break()));
+        // The last steps have only their checksums, in case the program is killed.
+        let journal = self.journal.as_ref().filter(|_| !self.is_in_call && !self.is_full);
+        let steps = (self.open_steps > 0).then(|| steps_entry(self.open_steps));
+        let (mut ending, mut line_break) = (String::new(), self.line_break());
+        for entry in steps.into_iter().chain(journal.and_then(|it| it.entry(&Listed::new(), None)))
+        {
+            ending.extend([std::mem::replace(&mut line_break, ",\n    "), &entry]);
+        }
+        let shortfall = self.ending.saturating_sub(self.settled.len() + ending.len());
+        ending.extend(std::iter::repeat_n(' ', shortfall));
+        self.ending = ending.len();
         Addition {
             settled: std::mem::take(&mut self.settled),
-            ending: last.unwrap_or_default() + END,
+            ending: ending + END,
             files: std::mem::take(&mut self.new_files),
         }
     }
-}
-
-fn text(text: &str) -> String {
-    Json::from(text).to_string()
 }

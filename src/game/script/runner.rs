@@ -1,13 +1,14 @@
 //! Runs a script a step at a time, so that a front end can show it or write its trace as it goes.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 use std::sync::Arc;
 
-use super::checksums::{self, Runs};
 use super::conditions::{Answer, unanswered};
+use super::journal::Journal;
+use super::renewal::Renewal;
 use super::{Check, Command, Position, Recording, Script};
-use crate::base::words::{count, quoted, spliced};
-use crate::base::{Diagnostic, GraphId, ObjectId, Problem, Span, Value};
+use crate::base::words::{count, quoted};
+use crate::base::{Diagnostic, GraphId, IS_WEB_PLAYER, ObjectId, Problem, Span, Value};
 use crate::content::format::Spanned;
 use crate::game::Play;
 use crate::world::Input;
@@ -22,45 +23,52 @@ pub enum Progress {
 
 #[derive(Clone)]
 pub struct Runner {
-    script: Script,
-    next: usize,
+    pub(super) script: Script,
+    pub(super) next: usize,
     /// The steps that the next command has taken so far.
-    steps_taken: u64,
+    pub(super) steps_taken: u64,
     /// The halves of a click that are still to come, each of which takes a step.
-    click: VecDeque<Input>,
+    pub(super) click: VecDeque<Input>,
     /// The `self` of the call that is running.
-    this: Option<ObjectId>,
-    has_begun: bool,
-    /// If checksums are being renewed and not checked: the new ones, by where the old are written.
-    renewed: Option<BTreeMap<Span, Runs>>,
-    has_drifted: bool,
+    pub(super) this: Option<ObjectId>,
+    pub(super) has_begun: bool,
+    pub(super) is_trace_paused: bool,
+    /// What the game has done since the last `recorded` entry, while there is another to check.
+    pub(super) journal: Option<Journal>,
+    /// How many of those entries it has passed.
+    pub(super) recorded: usize,
+    pub(super) has_drifted: bool,
+    pub(super) drift: Option<Box<Problem>>,
+    pub(super) renewal: Option<Renewal>,
 }
 
 impl Runner {
     pub fn new(script: Script) -> Self {
         Self {
+            is_trace_paused: script.trace.is_paused == Some(true),
             script,
             next: 0,
             steps_taken: 0,
             click: VecDeque::new(),
             this: None,
             has_begun: false,
-            renewed: None,
+            journal: None,
+            recorded: 0,
             has_drifted: false,
+            drift: None,
+            renewal: None,
         }
     }
 
     /// A runner that lets a recording play on where it drifts, for [`Self::renewed_script`].
     pub fn renewing(script: Script) -> Self {
-        Self { renewed: Some(BTreeMap::new()), ..Self::new(script) }
+        let renewal = Some(Renewal::new(Arc::clone(&script.program), script.file));
+        Self { renewal, ..Self::new(script) }
     }
 
-    /// The script's text with the checksums that it has just given, if they are not those that it has.
+    /// The script's text with the checks that this run has given, if they are not those that it has.
     pub fn renewed_script(&self) -> Option<String> {
-        let renewed = self.renewed.as_ref().filter(|_| self.has_drifted)?;
-        let old = &self.script.program.sources.file(renewed.keys().next()?.file).text;
-        let quoted = |runs| format!("\"{}\"", checksums::write(runs));
-        Some(spliced(old, renewed.iter().map(|(written, runs)| (written.range(), quoted(runs)))))
+        self.renewal.as_ref()?.new_text()
     }
 
     /// Runs commands up to and through the script's next step.
@@ -78,68 +86,86 @@ impl Runner {
             Arc::ptr_eq(self.script.game.catalog(), &play.world().catalog),
             "a script must run on the game that it was loaded for"
         );
+        self.pause_trace(play);
         if !std::mem::replace(&mut self.has_begun, true) {
+            recording.iter_mut().for_each(|recording| recording.begin(play));
             self.script.check_always(play)?;
+            self.begin_replay(play)?;
         }
         let commands = Arc::clone(&self.script.commands);
         loop {
             if let Some(input) = self.click.pop_front() {
                 play.queue(input);
-                Recording::step(recording, play);
-                return self.script.check_always(play).map(|()| Progress::Stepped);
+                return self.step(play, recording);
             }
             let Some((command, entry)) = commands.get(self.next) else {
+                play.end_summary();
                 return Ok(Progress::Finished);
             };
-            let is_first = self.steps_taken == 0;
             let needs_step = self.needs_step(command, play);
-            let is_call = matches!(command, Command::Call(_));
-            if let Some(recording) = recording.as_deref_mut().filter(|_| is_first) {
-                let entry = self.script.program.sources.text(*entry);
-                match command {
-                    Command::Call(_) if matches!(needs_step, Ok(true)) => {
-                        recording.add_waiting_call(entry, play)
-                    }
-                    Command::Call(_)
-                    | Command::Print(_)
-                    | Command::Cells(_)
-                    | Command::Set { .. }
-                    | Command::Send { .. } => recording.add_entry(entry),
-                    _ => {}
-                }
+            if let Some(recording) = recording.as_deref_mut() {
+                self.record(command, *entry, matches!(needs_step, Ok(true)), recording, play);
             }
-            if needs_step.map_err(|failure| self.script.problem(failure))? {
+            let needs_step = needs_step.map_err(|failure| self.script.problem(failure))?;
+            if !IS_WEB_PLAYER {
+                self.carry_over(!needs_step, play);
+            }
+            if needs_step {
                 self.steps_taken += 1;
-                Recording::step(recording.filter(|_| !is_call), play);
-                self.script.check_always(play)?;
-                return self.check_checksum(command, play).map(|()| Progress::Stepped);
+                return self.step(play, recording);
             }
             (self.next, self.steps_taken) = (self.next + 1, 0);
-            if let Command::Screenshot(label) = command {
-                return Ok(Progress::Screenshot(label.clone()));
+            match command {
+                Command::Screenshot(label) => return Ok(Progress::Screenshot(label.clone())),
+                Command::Recorded => self.check_entry(*entry, play)?,
+                _ => {}
             }
         }
     }
 
-    fn check_checksum(&mut self, command: &Command, play: &Play) -> Result<(), Box<Problem>> {
-        let &Command::Recorded { checksum, written, .. } = command else { return Ok(()) };
-        let found = play.world().checksum();
-        self.has_drifted |= found != checksum;
-        if let Some(renewed) = &mut self.renewed {
-            checksums::push(renewed.entry(written).or_default(), found);
-        } else if self.has_drifted {
-            let step = play.steps();
-            let message = format!("the replay differs from the recording at step {step}");
-            let mut diagnostic = Diagnostic::error(written, message);
-            diagnostic
-                .note("a variable, a table, a grid cell, an object's position or appearance, \
-                     or the random number generator is not as it was when recorded")
-                .note(format!("`wireplay run` with `--script` and `--trace - --trace-steps ..{step}` shows what led to it"))
-                .help("if the change is intended, `wireplay test --update` rewrites the \
-                     checksums of a recording under tests/");
-            return Err(Box::new(Problem::new(diagnostic, &self.script.program.sources)));
+    fn step(
+        &mut self,
+        play: &mut Play,
+        recording: Option<&mut Recording>,
+    ) -> Result<Progress, Box<Problem>> {
+        let dirty = match (recording.filter(|_| !IS_WEB_PLAYER), &self.journal) {
+            (Some(recording), _) => recording.add_step(play),
+            (None, Some(_)) => play.step_noting_writes(),
+            (None, None) => {
+                play.step();
+                None
+            }
+        };
+        self.journal.iter_mut().for_each(|journal| journal.add_step(play.world(), dirty.as_ref()));
+        self.script.check_always(play)?;
+        self.check_step(play).map(|()| Progress::Stepped)
+    }
+
+    /// Adds a command that has just run to a recording, if it is more than input and checks.
+    fn record(
+        &self,
+        command: &Command,
+        entry: Span,
+        needs_step: bool,
+        recording: &mut Recording,
+        play: &Play,
+    ) {
+        let entry = (self.steps_taken == 0).then(|| self.script.program.sources.text(entry));
+        match command {
+            Command::Call(_) => recording.add_call(entry, needs_step, play),
+            Command::Print(_) | Command::Cells(_) | Command::Set { .. } | Command::Send { .. } => {
+                entry.into_iter().for_each(|entry| recording.add_entry(entry))
+            }
+            _ => {}
         }
-        Ok(())
+    }
+
+    /// It is told again before each step, since a debugger gives each step a new tracer.
+    fn pause_trace(&self, play: &mut Play) {
+        if let Some(is_paused) = play.tracer().as_mut().and_then(|it| it.options.is_paused.as_mut())
+        {
+            *is_paused = self.is_trace_paused;
+        }
     }
 
     /// Runs a command, or says that it is waiting for a step. An expression that fails has been
@@ -147,11 +173,15 @@ impl Runner {
     fn needs_step(&mut self, command: &Command, play: &mut Play) -> Result<bool, Diagnostic> {
         let program = &*self.script.program;
         match *command {
-            Command::Screenshot(_) => {}
-            Command::Cells(ref command) => command.run(play),
-            Command::Steps(steps) | Command::Recorded { steps, .. } => {
-                return Ok(self.steps_taken < steps);
+            Command::Screenshot(_) | Command::Recorded => {}
+            Command::Trace(starts) => {
+                play.end_summary();
+                self.is_trace_paused = !starts;
+                self.pause_trace(play);
             }
+            Command::Cells(ref command) => command.run(play),
+            Command::Steps(steps) => return Ok(self.steps_taken < steps),
+            Command::OlderForm(ref older) => return Ok(self.steps_taken < older.steps()),
             Command::Input(ref input) => play.queue(input.clone()),
             Command::Pointer(position, input, button) => {
                 self.position(position, play)
@@ -164,7 +194,8 @@ impl Runner {
                 };
                 self.click.extend(self.position(position, play).into_iter().flat_map(halves));
             }
-            Command::Check(Check { condition, ref text }, within) => {
+            Command::Check(ref check, within) => {
+                let Check { condition, ref text } = **check;
                 match self.value(condition, play) {
                     Some(Value::Boolean(true)) => {}
                     Some(_) if self.steps_taken < within.unwrap_or(0) => return Ok(true),

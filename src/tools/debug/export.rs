@@ -11,7 +11,7 @@ use crate::game::Play;
 use crate::game::script::{Progress, Recording, Runner, Script};
 use crate::lang::vm::trace::{TraceOptions, Tracer};
 
-/// A trace of every change that is longer than this is too long to review, so events alone are kept.
+/// A trace that is longer than this is too long to review, so a lower level is kept.
 const LONGEST_DETAILED: usize = 64 << 10;
 
 /// All that making a test needs, which takes as long as playing it and so belongs on a thread.
@@ -58,8 +58,11 @@ impl Debugger {
 impl TestPlan {
     /// `stem` is the script's file name without `.json`.
     pub fn make(&self, stem: &str) -> Result<SavedTest, String> {
-        let levels =
-            [(TraceLevel::Changes, LONGEST_DETAILED), (TraceLevel::Events, MAX_FILE_BYTES)];
+        let levels = [
+            (TraceLevel::Changes, LONGEST_DETAILED),
+            (TraceLevel::Events, LONGEST_DETAILED),
+            (TraceLevel::Summary, MAX_FILE_BYTES),
+        ];
         let made = levels.into_iter().find_map(|(level, most)| self.play(stem, level, most));
         made.ok_or_else(|| "this play is too long for a test; go back to an earlier step".into())
     }
@@ -80,7 +83,7 @@ impl TestPlan {
                     tick.inputs.iter().for_each(|input| play.queue(input.clone()));
                     Recording::step(Some(&mut recording), &mut play);
                 }
-                trace += &play.take_trace();
+                trace += &play.take_trace_snapshot();
             }
             for (_, edit) in &tick.pokes {
                 let is_kept = self.set(edit, &mut play, &mut recording, &mut cautions);
@@ -107,8 +110,11 @@ impl TestPlan {
                 return None;
             }
         }
-        trace += &play.take_trace();
-        text += &recording.take_addition().ending;
+        play.end_summary();
+        trace += &play.take_trace_snapshot();
+        recording.add_recorded(&play);
+        let last = recording.take_addition();
+        text.extend([last.settled, last.ending]);
         if trace.len() > longest {
             return None;
         }

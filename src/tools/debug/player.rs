@@ -23,7 +23,7 @@ pub struct StepResult {
     pub watch: Watch,
     pub lines: Vec<Line>,
     pub effects: Vec<Effect>,
-    /// How the script ended, if it has just done so. Unless a checksum differed, it then took no step.
+    /// How the script ended, if it has just done so. Unless a check of that step failed, it then took no step.
     pub script_end: Option<Result<(), Box<Problem>>>,
 }
 
@@ -89,6 +89,9 @@ impl Player {
             self.play = history.start.play(tracer);
             self.runner = history.start.script.clone().map(Runner::new);
         } else {
+            // A summary is of many steps.
+            let summary = self.play.tracer().take().and_then(|old| old.summary);
+            tracer.summary = tracer.summary.map(|new| summary.unwrap_or(new));
             *self.play.tracer() = Some(tracer);
             if step <= history.scripted_until {
                 script_end = self.advance_script();

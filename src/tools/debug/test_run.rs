@@ -5,7 +5,7 @@ use crate::base::Problem;
 use crate::base::words::shortened;
 use crate::game::script::Script;
 use crate::lang::program::Program;
-use crate::lang::vm::trace::{Line, Sort, TraceOptions, TraceText};
+use crate::lang::vm::trace::{Line, Sort, TraceOptions, TraceText, without_padding};
 use crate::lang::vm::watch::Watch;
 
 pub struct TestRun {
@@ -13,15 +13,13 @@ pub struct TestRun {
     /// The snapshot's lines that are still to come, last first.
     expected: Option<Vec<String>>,
     text: TraceText,
-    /// Step 0 is written together with the step after it, as a test does.
-    unwritten: Vec<Line>,
     difference: Option<(u64, String, Option<NodeName>)>,
 }
 
 impl TestRun {
     pub fn new(script: &Script) -> Self {
         let (trace, text) = (script.trace_options().clone(), TraceText::default());
-        Self { trace, expected: None, text, unwritten: Vec::new(), difference: None }
+        Self { trace, expected: None, text, difference: None }
     }
 
     /// `None` once there is nothing to compare a trace with.
@@ -29,10 +27,10 @@ impl TestRun {
         self.expected.as_ref().map(|_| &self.trace)
     }
 
-    fn compare(&mut self, program: &Program, step: u64, is_last: bool) {
+    fn compare(&mut self, program: &Program, lines: &[Line], step: u64, is_last: bool) {
         let Some(expected) = &mut self.expected else { return };
-        let (lines, mut given) = (std::mem::take(&mut self.unwritten), String::new());
-        self.text.write(&lines, &mut given);
+        let mut given = String::new();
+        self.text.write(lines, &mut given);
         let mut lines = lines.iter().peekable();
         let told = |text: Option<&str>| {
             text.map_or("nothing more".into(), |text| format!("`{}`", shortened(text.trim(), 100)))
@@ -45,7 +43,7 @@ impl TestRun {
                 lines.peek().copied()
             };
             let wanted = expected.pop();
-            if wanted.as_deref() != text {
+            if wanted.as_deref().map(without_padding) != text.map(without_padding) {
                 let (wanted, text) = (told(wanted.as_deref()), told(text));
                 let message = format!("The trace has {text} where its snapshot has {wanted}");
                 let node = line.and_then(|line| NodeName::traced(program, line));
@@ -88,14 +86,11 @@ impl Debugger {
     }
 
     pub(super) fn run_test_step(&mut self) {
-        let is_first = self.player.next() == 0;
         let end = self.run(Watch::default(), false).script_end;
         let (game, step) = (self.game().clone(), self.step());
         let Some(test_run) = &mut self.test_run else { return };
-        test_run.unwritten.append(&mut self.lines);
-        if !is_first {
-            test_run.compare(game.program(true), step, matches!(end, Some(Ok(()))));
-        }
+        let lines = std::mem::take(&mut self.lines);
+        test_run.compare(game.program(true), &lines, step, matches!(end, Some(Ok(()))));
         if let Some(end) = end {
             let difference = self.test_run.take().and_then(|test_run| test_run.difference);
             self.go_to_first_fault(difference, end.err().as_deref());

@@ -82,6 +82,7 @@ pub fn arrange_script(file: &mut Entry) {
             "trace" => order::<TraceEntry>(part),
             "script" => tall(part).for_each(|entry| {
                 command.apply(entry);
+                entry.parts("changes").flat_map(tall).for_each(drop);
                 // Rows of cells stand one under another, as on the grid.
                 let cells = entry.parts("set_cells");
                 cells.flat_map(|it| tall_part::<CellsEntry>(it, "rows")).for_each(drop);

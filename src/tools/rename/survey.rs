@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::base::{Diagnostics, Place, Report, Sources, SymbolIndex};
-use crate::content::format::{Folder, GraphFile, ScriptFile, Spanned, read_documents, read_file};
+use crate::content::format::{Folder, GraphFile, ScriptFile, Spanned, read_documents};
 use crate::game::Game;
 use crate::game::script::Script;
 use crate::lang::check;
@@ -16,7 +16,7 @@ pub struct Survey {
     /// The game's, and then each script's. Each has sources of its own.
     pub programs: Vec<Arc<Program>>,
     pub symbols: SymbolIndex,
-    /// Whether a script is a recording with checksums.
+    /// Whether a script is a recording in the older form, whose checksums cover the names of animations.
     pub has_checksums: bool,
 }
 
@@ -32,12 +32,13 @@ impl Survey {
         for path in scripts {
             // A rename changes none of the files that a script names, so they are not read.
             let contents = folder.read(path).map(Vec::from);
-            programs.push(Script::load(&game, folder.shown(path), contents, None)?.program);
-            let file: Option<ScriptFile> =
-                read_file(folder.shown(path), folder.read(path), &mut sources, &mut quiet);
+            let script = Script::load(&game, folder.shown(path), contents, None)?;
+            has_checksums |= script.is_in_older_form();
+            programs.push(script.program);
+            let (path, contents) = (folder.shown(path), folder.read(path));
+            let file = ScriptFile::read_for_names(path, contents, &mut sources, &mut quiet);
             if let Some(file) = file {
                 check::index_script(&file, game.vocabulary(), &sources, &mut quiet);
-                has_checksums |= file.script.iter().any(|command| command.checksums.is_some());
             }
         }
         let (graphs, symbols) = (documents.graphs, quiet.symbols.finish());

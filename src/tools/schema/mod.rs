@@ -88,7 +88,8 @@ fn script() -> Value {
     // Beside `call`, an `expect` is no command of its own.
     let expect = blank.verbs().iter().position(|(verb, _)| *verb == "expect").unwrap_or_default();
     command["oneOf"][expect]["not"] = json!({ "required": ["call"] });
-    command["dependencies"] = json!({ "until": ["within"], "set": ["value"] });
+    command["dependencies"] =
+        json!({ "until": ["within"], "set": ["value"], "recorded": ["checksums"] });
     schema
 }
 

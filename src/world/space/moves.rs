@@ -129,6 +129,7 @@ impl Physics<'_> {
             let from =
                 std::mem::replace(&mut Shared::make_mut(&mut object.transform).position, goal);
             let bytes = self.space.note_move(id, object, from);
+            self.objects.note(id.slot);
             return if bytes == 0 { Ok(()) } else { self.budget.allocate(bytes) };
         }
         self.note_leg(id, self.objects[id].transform.position, goal, false)?;

@@ -217,13 +217,18 @@ fn every_game_is_drawn_and_replays_to_the_checksums_that_it_has_natively() {
 
         let replay =
             |text: &str| format!("wireplay.replay({}).catch(error => error.message)", json!(text));
+        let native = wireplay::Game::open(file(&format!("graphs/{game}"))).unwrap();
+        let script = wireplay::Script::parse(&native, "play.json", &recording).unwrap();
+        let mut play = script.start();
+        script.run(&mut play).unwrap();
         let outcome = page.browser.evaluate(&replay(&recording));
-        let last = outcome["checksum"].as_str().unwrap_or_else(|| panic!("{game}: {outcome}"));
-        assert!(
-            outcome["steps"].as_u64() > Some(10) && recording.contains(last),
-            "{game}: {outcome}"
-        );
-        let drifted = page.browser.evaluate(&replay(&recording.replace(last, "00000000")));
+        assert_eq!(outcome["checksum"], format!("{:08x}", play.checksum()), "{game}: {outcome}");
+        assert!(outcome["steps"].as_u64() > Some(10), "{game}: {outcome}");
+        let last = recording
+            .rsplit([' ', '"'])
+            .find(|word| word.len() == 6 && word.chars().all(char::is_alphabetic))
+            .unwrap();
+        let drifted = page.browser.evaluate(&replay(&recording.replace(last, "AAAAAA")));
         assert!(drifted.as_str().unwrap().contains("the replay differs from the recording"));
         println!("{game}: {} steps", outcome["steps"]);
     }

@@ -51,7 +51,7 @@ fn a_recording_ends_before_it_names_too_many_pictures() {
 #[test]
 #[ignore = "is slow in a debug build"]
 fn a_recording_ends_before_it_is_too_long() {
-    let keys = vec![json!({ "key": "A" }); 300_000];
+    let keys = vec![json!({ "key": "A" }); 360_000];
     let at_once = [vec![json!({ "type": "" }); 1_450_000], vec![json!({ "steps": 1 })]].concat();
     for commands in [keys, at_once] {
         let scratch = with_script(declaring(json!({})), commands.into());

@@ -19,7 +19,7 @@ pub use deserializer::deserialize;
 pub use errors::{merge_conflict, too_heavy};
 pub use item::{Item, entries, parse_value};
 pub use lexer::{Lexer, TokenKind, to_strict_json};
-pub use parser::{MAX_WEIGHT, Parsed, parse, parse_json};
+pub use parser::{MAX_WEIGHT, Parsed, parse, parse_deferred, parse_deferring, parse_json};
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(from = "SpanAndValue<T>")]

@@ -35,13 +35,17 @@ pub struct Parsed {
 }
 
 pub fn parse(text: &str, file: FileId) -> Parsed {
-    let mut parser = Parser { text, file, lexer: Lexer::new(text, 0), ..Default::default() };
-    parser.advance();
-    let root = parser.value(0);
-    if parser.kind.is_some() {
-        parser.report(Mistake::TrailingText, parser.token.start);
-    }
-    Parsed { root, weight: parser.weight, error: parser.error, skipped: parser.skipped }
+    Parser::at(text, file, 0).whole()
+}
+
+/// Checks all of a text, but leaves the items of the array under its `key` out of the tree, and lists where they are.
+pub fn parse_deferring(text: &str, file: FileId, key: &str, items: &mut Vec<Span>) -> Parsed {
+    Parser { deferred: Some((key, items)), ..Parser::at(text, file, 0) }.whole()
+}
+
+/// The tree of one of those items.
+pub fn parse_deferred(text: &str, item: Span) -> Spanned<Json> {
+    Parser::at(text, item.file, item.start as usize).value(2)
 }
 
 /// The tree of a text that has no error.
@@ -67,9 +71,27 @@ struct Parser<'a> {
     weight: usize,
     error: Option<Diagnostic>,
     skipped: Option<Diagnostic>,
+    deferred: Option<(&'a str, &'a mut Vec<Span>)>,
+    /// Whether it is in the value of that key.
+    is_deferring: bool,
 }
 
-impl Parser<'_> {
+impl<'a> Parser<'a> {
+    fn at(text: &'a str, file: FileId, start: usize) -> Self {
+        let mut parser =
+            Parser { text, file, lexer: Lexer::new(text, start), ..Default::default() };
+        parser.advance();
+        parser
+    }
+
+    fn whole(mut self) -> Parsed {
+        let root = self.value(0);
+        if self.kind.is_some() {
+            self.report(Mistake::TrailingText, self.token.start);
+        }
+        Parsed { root, weight: self.weight, error: self.error, skipped: self.skipped }
+    }
+
     fn advance(&mut self) {
         self.end = self.token.end;
         let is_code = |kind: &TokenKind| !matches!(kind, TokenKind::Comment | TokenKind::LineBreak);
@@ -142,14 +164,23 @@ impl Parser<'_> {
 
     fn array(&mut self, depth: usize) -> Json {
         let (start, first) = (self.token.start, self.items.len());
+        let (is_deferred, mut length) = (self.is_deferring && depth == 1, 0);
         self.advance();
         while self.has_child(b']', Mistake::NoValue) {
             let item = self.value(depth + 1);
-            self.items.push(item);
-            if self.items.len() - first > MAX_ITEMS {
+            match self.deferred.as_mut().filter(|_| is_deferred) {
+                Some((_, spans)) => spans.push(item.span),
+                None => self.items.push(item),
+            }
+            length += 1;
+            if length > MAX_ITEMS {
                 let most = grouped(MAX_ITEMS as u64);
                 self.skip(start, || format!("this array has more than {most} items"));
                 self.items.truncate(first);
+                self.deferred
+                    .iter_mut()
+                    .filter(|_| is_deferred)
+                    .for_each(|(_, spans)| spans.clear());
                 break;
             }
             self.comma(b']');
@@ -182,6 +213,9 @@ impl Parser<'_> {
             self.report(Mistake::NoKey, start);
             return (self.spanned(self.end, String::new()), self.value(depth));
         };
+        if depth == 1 {
+            self.is_deferring = self.deferred.as_ref().is_some_and(|(key, _)| *key == name);
+        }
         let key = self.spanned(start, name);
         if self.kind != Some(TokenKind::Colon) {
             return (key, self.missing(Mistake::NoColon));

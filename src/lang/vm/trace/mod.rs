@@ -5,6 +5,7 @@ mod describe;
 mod json;
 mod options;
 mod probes;
+mod summary;
 mod text;
 mod visits;
 
@@ -13,16 +14,17 @@ pub use options::{
     FilterError, TraceOptions, check_cell_filter, check_element_filter, check_graph_filter,
     check_object_filter, parse_steps,
 };
-pub use text::TraceText;
+pub use text::{TraceText, without_padding};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::inspector::Inspector;
 use super::meters::Meters;
 use super::watch::Watch;
-use crate::base::{Span, Text};
+use crate::base::{HandlerId, ObjectId, Span, Text};
 use crate::content::format::TraceLevel;
 use crate::lang::program::{Program, Site};
+use summary::Summary;
 
 #[derive(Clone, Debug)]
 pub struct Line {
@@ -70,6 +72,9 @@ impl Line {
 /// How often each node has run, by the branch or the mode that it took; 0 for one with neither.
 pub type Runs = FxHashMap<(Site, u32), u64>;
 
+/// The triggers whose flows have run, each with its object.
+pub type Flows = FxHashSet<(HandlerId, Option<ObjectId>)>;
+
 #[derive(Debug)]
 pub struct Tracer {
     pub options: TraceOptions,
@@ -79,6 +84,10 @@ pub struct Tracer {
     pub watch: Option<Box<Watch>>,
     /// What a profile is made from. They are good for one program only.
     pub meters: Option<Box<Meters>>,
+    /// Listed once this is `Some`. It needs no probes.
+    pub flows: Option<Flows>,
+    /// At the level `summary`, what a trace of events is folded into.
+    pub summary: Option<Box<Summary>>,
     lines: Vec<Line>,
     /// How many lines have been put into words since the last were taken, shown or not.
     noted: usize,
@@ -114,7 +123,9 @@ impl Tracer {
 
     pub fn new(options: TraceOptions) -> Self {
         Self {
-            options,
+            summary: (options.level == TraceLevel::Summary).then(Box::default),
+            options: TraceOptions { level: options.level.max(TraceLevel::Events), ..options },
+            flows: None,
             runs: None,
             watch: None,
             meters: None,
@@ -139,6 +150,21 @@ impl Tracer {
 
     /// Takes the lines so far. No flow may be running.
     pub fn take_lines(&mut self) -> Vec<Line> {
+        self.fold_lines();
+        match &mut self.summary {
+            Some(summary) => std::mem::take(&mut summary.lines),
+            None => self.take_noted(),
+        }
+    }
+
+    fn fold_lines(&mut self) {
+        if let Some(mut summary) = self.summary.take() {
+            summary.add(self.take_noted());
+            self.summary = Some(summary);
+        }
+    }
+
+    fn take_noted(&mut self) -> Vec<Line> {
         self.open.clear();
         (self.noted, self.is_cut) = (0, false);
         std::mem::take(&mut self.lines)
@@ -171,6 +197,7 @@ impl Tracer {
 
     fn is_on(&self, step: u64) -> bool {
         self.options.steps.as_ref().is_none_or(|steps| steps.contains(&step))
+            && self.options.is_paused != Some(true)
             && !self.is_cut
             && !self.is_aside
     }

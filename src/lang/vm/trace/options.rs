@@ -24,6 +24,8 @@ pub struct TraceOptions {
     pub cells: Vec<[u32; 2]>,
     /// Only these steps.
     pub steps: Option<RangeInclusive<u64>>,
+    /// For a trace that a script's `trace` commands start and stop: whether it is stopped now.
+    pub(crate) is_paused: Option<bool>,
 }
 
 impl TraceOptions {

@@ -110,8 +110,16 @@ impl Observer<'_> {
         }
     }
 
+    fn list_flow(&mut self) {
+        if let Some((flows, dispatch)) = self.tracer.flows.as_mut().zip(self.flow.dispatches.last())
+        {
+            flows.insert((dispatch.handler, self.flow.cursor.this));
+        }
+    }
+
     pub fn trace_flow(&mut self, program: &Program, handler: HandlerId) {
         self.meter_flow(program, handler);
+        self.list_flow();
         if self.is_tracing() {
             let handler = &program.handlers[handler.index()];
             let is_routine =
@@ -135,6 +143,7 @@ impl Observer<'_> {
     }
 
     pub fn trace_resume(&mut self, program: &Program) {
+        self.list_flow();
         if !self.is_tracing() {
             return;
         }

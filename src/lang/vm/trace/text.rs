@@ -1,5 +1,6 @@
 //! Writes a trace's lines as indented text.
 
+use std::borrow::Cow;
 use std::fmt::Write;
 
 use super::{Line, Sort};
@@ -17,9 +18,23 @@ impl TraceText {
     /// Keeps deep recursion from taking room by the square of its depth.
     const DEEPEST: usize = 100;
 
-    /// Each line takes one line of text, and so does each step's heading.
+    /// Each line takes one line of text, which depends on no other, and so does each step's heading.
     pub fn write(&mut self, lines: &[Line], out: &mut String) {
-        for (line, [id_width, type_width]) in lines.iter().zip(column_widths(lines)) {
+        self.write_padded(lines, std::iter::repeat([0; 2]), out);
+    }
+
+    /// The same, with the ids and types of neighbouring nodes lined up.
+    pub fn write_in_columns(&mut self, lines: &[Line], out: &mut String) {
+        self.write_padded(lines, column_widths(lines).into_iter(), out);
+    }
+
+    fn write_padded(
+        &mut self,
+        lines: &[Line],
+        widths: impl Iterator<Item = [usize; 2]>,
+        out: &mut String,
+    ) {
+        for (line, [id_width, type_width]) in lines.iter().zip(widths) {
             if self.step.replace(line.step) != Some(line.step) {
                 let _ = writeln!(out, "step {}", line.step);
             }
@@ -38,6 +53,23 @@ impl TraceText {
             let _ = writeln!(out, "{:indent$}{}", "", printable(text.trim_end()));
         }
     }
+}
+
+/// A line of a trace without the spaces that line it up with others, which the first release's snapshots have.
+pub fn without_padding(line: &str) -> Cow<'_, str> {
+    const NODE_INDENT: &str = "      ";
+    let indent = &line[..line.len() - line.trim_start_matches(' ').len()];
+    let Some((id, rest)) =
+        line[indent.len()..].split_once(' ').filter(|_| indent.len() >= NODE_INDENT.len())
+    else {
+        return line.into();
+    };
+    let rest = rest.trim_start_matches(' ');
+    match rest.split_once("  ").filter(|(ty, _)| !ty.contains(' ')) {
+        Some((ty, detail)) => format!("{indent}{id} {ty}  {}", detail.trim_start_matches(' ')),
+        None => format!("{indent}{id} {rest}"),
+    }
+    .into()
 }
 
 /// For each line, the widths of the id and type columns among the nodes that stand side by side.

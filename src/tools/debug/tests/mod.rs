@@ -425,7 +425,7 @@ fn a_saved_test_plays_as_the_play_did_and_gives_its_snapshot() {
     let script = Script::parse(debugger.game(), name, str::from_utf8(script).unwrap()).unwrap();
     let mut play = script.start();
     script.run(&mut play).unwrap();
-    assert_eq!(play.take_trace(), str::from_utf8(snapshot).unwrap());
+    assert_eq!(play.take_trace_snapshot(), str::from_utf8(snapshot).unwrap());
     assert_eq!(play.world().checksum(), debugger.world().checksum());
     assert_eq!(play.world().read(bonus).unwrap(), Value::Number(100.0));
 }
