@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use super::{CheckedGame, Unit};
 use crate::base::words::continues_identifier;
 use crate::base::{Access, Diagnostics, Symbol, SymbolKind, Use};
-use crate::content::format::{Folder, read_file, script_paths};
+use crate::content::format::{Folder, ScriptFile, script_paths};
 use crate::lang::check::{Scope, index_script};
 
 /// How much of a game's scripts is looked through.
@@ -78,7 +78,9 @@ impl Found {
                 break;
             }
             let (mut sources, mut quiet) = (scope.sources.clone(), Diagnostics::indexing());
-            if let Some(script) = read_file(path, contents, &mut sources, &mut quiet) {
+            if let Some(script) =
+                ScriptFile::read_for_names(path, contents, &mut sources, &mut quiet)
+            {
                 index_script(
                     &script,
                     (scope.catalog, scope.registry, scope.functions),
