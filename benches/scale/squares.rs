@@ -11,9 +11,10 @@ const RUNS: usize = 7;
 /// A name, the smaller count, and the game with a count of them.
 type Case = (&'static str, u32, fn(u32) -> Files);
 
-const CASES: [Case; 6] = [
+const CASES: [Case; 7] = [
     ("popping a list", 50_000, |count| emptying(count, "remove($items, length($items) - 1)")),
     ("emptying a queue", 50_000, |count| emptying(count, "remove($items, 0)")),
+    ("moving a trail on", 50_000, |count| emptying(count, "append(remove($items, 0), 1)")),
     ("reading a text", 30_000, reading),
     ("nearest of a rare kind", 3_000, |count| {
         seeking(count, "nearest_object(self.transform.position, 'Rare')")

@@ -3,11 +3,11 @@
 //! Each change checks all its limits first, so one that fails leaves the list as it was.
 
 use std::borrow::Cow;
-use std::collections::VecDeque;
 use std::hint::cold_path;
 use std::ops::Range;
 
 use super::arithmetic::whole_index;
+use super::deque::Deque;
 use super::items::{Items, with_items};
 use super::vectors::Vector;
 use super::words::{count, number};
@@ -36,9 +36,9 @@ impl List {
 
     fn of(items: Items) -> Self {
         let mut contents = Contents { items, ..Contents::default() };
-        if let Items::Values(ring) = &contents.items {
-            contents.item_weight = ring.iter().map(Value::weight).sum();
-            contents.item_depth = ring.iter().map(Value::depth).max().unwrap_or(0);
+        if let Items::Values(deque) = &contents.items {
+            contents.item_weight = deque.iter().map(Value::weight).sum();
+            contents.item_depth = deque.iter().map(Value::depth).max().unwrap_or(0);
         }
         Self(Shared::new(contents))
     }
@@ -93,16 +93,16 @@ impl List {
 
     /// The items, unless they are a flat array and so hold no allocation.
     pub fn boxed_items(&self) -> impl Iterator<Item = &Value> {
-        self.values().into_iter().flatten()
+        self.values().into_iter().flat_map(|values| values.iter())
     }
 
     /// An item as a register has it, if it is of this sort.
     #[inline(always)]
     pub fn scalar(&self, sort: Scalar, position: usize) -> Option<f64> {
         match &self.0.items {
-            Items::Scalars(stored, ring) if *stored == sort => ring.get(position).copied(),
-            Items::Booleans(ring) if sort == Scalar::Boolean => {
-                ring.get(position).copied().map(Scalar::of_boolean)
+            Items::Scalars(stored, deque) if *stored == sort => deque.get(position).copied(),
+            Items::Booleans(deque) if sort == Scalar::Boolean => {
+                deque.get(position).copied().map(Scalar::of_boolean)
             }
             _ => {
                 cold_path();
@@ -114,26 +114,26 @@ impl List {
     /// An item, if the items are stored in this way.
     #[inline(always)]
     pub fn vector(&self, position: usize) -> Option<Vector> {
-        if let Items::Vectors(ring) = &self.0.items { ring.get(position).copied() } else { None }
+        if let Items::Vectors(deque) = &self.0.items { deque.get(position).copied() } else { None }
     }
 
     #[inline(always)]
-    pub fn values(&self) -> Option<&VecDeque<Value>> {
-        if let Items::Values(ring) = &self.0.items { Some(ring) } else { None }
+    pub fn values(&self) -> Option<&Deque<Value>> {
+        if let Items::Values(deque) = &self.0.items { Some(deque) } else { None }
     }
 
     /// Changes an item, if that needs no other layout and nothing else holds the list.
     #[inline(always)]
     pub fn set_scalar(&mut self, sort: Scalar, position: usize, scalar: f64) -> Option<()> {
         match &mut Shared::get_mut(&mut self.0)?.items {
-            Items::Scalars(stored, ring) if *stored == sort => *ring.get_mut(position)? = scalar,
-            Items::Booleans(ring) if sort == Scalar::Boolean => {
-                *ring.get_mut(position)? = scalar.to_bits() != 0
+            Items::Scalars(stored, deque) if *stored == sort => *deque.get_mut(position)? = scalar,
+            Items::Booleans(deque) if sort == Scalar::Boolean => {
+                *deque.get_mut(position)? = scalar.to_bits() != 0
             }
             other => {
                 cold_path();
-                let Items::Values(ring) = other else { return None };
-                ring.get_mut(position)?.set_words(Bank::Scalar(sort), [scalar; 2])?
+                let Items::Values(deque) = other else { return None };
+                deque.get_mut(position)?.set_words(Bank::Scalar(sort), [scalar; 2])?
             }
         }
         Some(())
@@ -141,30 +141,30 @@ impl List {
 
     #[inline(always)]
     pub fn set_vector(&mut self, position: usize, vector: Vector) -> Option<()> {
-        let Items::Vectors(ring) = &mut Shared::get_mut(&mut self.0)?.items else { return None };
-        ring.get_mut(position).map(|item| *item = vector)
+        let Items::Vectors(deque) = &mut Shared::get_mut(&mut self.0)?.items else { return None };
+        deque.get_mut(position).map(|item| *item = vector)
     }
 
     /// A boxed item to change on the same terms, whose weight must stay as it is.
     #[inline(always)]
     pub fn value_mut(&mut self, position: usize) -> Option<&mut Value> {
-        let Items::Values(ring) = &mut Shared::get_mut(&mut self.0)?.items else { return None };
-        ring.get_mut(position)
+        let Items::Values(deque) = &mut Shared::get_mut(&mut self.0)?.items else { return None };
+        deque.get_mut(position)
     }
 
     pub fn find(&self, wanted: &Value) -> Option<usize> {
         match (&self.0.items, wanted) {
-            (Items::Scalars(sort, ring), _) if sort.holds(wanted) => {
+            (Items::Scalars(sort, deque), _) if sort.holds(wanted) => {
                 let wanted = wanted.to_scalar();
-                ring.iter().position(|item| *item == wanted)
+                deque.iter().position(|item| *item == wanted)
             }
-            (Items::Booleans(ring), Value::Boolean(wanted)) => {
-                ring.iter().position(|it| it == wanted)
+            (Items::Booleans(deque), Value::Boolean(wanted)) => {
+                deque.iter().position(|it| it == wanted)
             }
-            (Items::Vectors(ring), Value::Vector(wanted)) => {
-                ring.iter().position(|it| it == wanted)
+            (Items::Vectors(deque), Value::Vector(wanted)) => {
+                deque.iter().position(|it| it == wanted)
             }
-            (Items::Values(ring), _) => ring.iter().position(|item| item == wanted),
+            (Items::Values(deque), _) => deque.iter().position(|item| item == wanted),
             _ => None,
         }
     }
@@ -174,11 +174,18 @@ impl List {
         Self::of(self.0.items.picked(positions))
     }
 
+    /// A list of the same length and weight that holds no item, on which changes can be tried at no cost by its length.
+    /// It keeps the weight of the items that it loses.
+    pub fn stand_in(&self) -> Self {
+        let items = Items::Absent(vec![(); self.len()].into());
+        Self(Shared::new(Contents { items, ..*self.0 }))
+    }
+
     /// A copy in which `replace` has put an equal value in the place of each boxed item.
     pub fn copied(&self, replace: impl FnMut(&mut Value)) -> Self {
         let mut contents = Contents::clone(&self.0);
-        if let Items::Values(ring) = &mut contents.items {
-            ring.iter_mut().for_each(replace);
+        if let Items::Values(deque) = &mut contents.items {
+            deque.iter_mut().for_each(replace);
         }
         Self(Shared::new(contents))
     }
@@ -201,7 +208,7 @@ impl List {
 
     #[cold]
     fn copy(&mut self, budget: &mut Budget) -> Outcome {
-        budget.spend(self.values().map_or(0, VecDeque::len) as u64 / 2)?;
+        budget.spend(self.values().map_or(0, Deque::len) as u64 / 2)?;
         budget.allocate(Self::ITEM_BYTES * self.len() as u64)?;
         self.0 = Shared::new(Contents::clone(&self.0));
         Ok(())
@@ -209,24 +216,28 @@ impl List {
 
     /// Adds a value that is not boxed, in the form that registers have it, if that needs no copy, no other
     /// layout and no recount, and passes no limit.
-    #[inline(never)]
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     pub fn push(&mut self, bank: Bank, words: &[f64], budget: &mut Budget) -> Option<()> {
         #[inline(always)]
-        fn push<T>(ring: &mut VecDeque<T>, item: T, budget: &mut Budget) -> Option<()> {
-            let (length, bytes) = (ring.len() as u64 + 1, budget.bytes + List::ITEM_BYTES);
+        fn push<T: Default>(deque: &mut Deque<T>, item: T, budget: &mut Budget) -> Option<()> {
+            let (length, bytes) = (deque.len() as u64 + 1, budget.bytes + List::ITEM_BYTES);
             let Limits { items: most_items, bytes: most_bytes, .. } = budget.limits;
             (length <= most_items && bytes.max(List::ITEM_BYTES * length) <= most_bytes).then(
                 || {
                     budget.bytes = bytes;
-                    ring.push_back(item)
+                    deque.push(item)
                 },
             )
         }
         let x = words[0];
         match (&mut Shared::get_mut(&mut self.0)?.items, bank) {
-            (Items::Scalars(sort, ring), _) if bank == Bank::Scalar(*sort) => push(ring, x, budget),
-            (Items::Booleans(ring), Bank::Scalar(Scalar::Boolean)) => push(ring, x != 0.0, budget),
-            (Items::Vectors(ring), Bank::Vector) => push(ring, [x, words[1]], budget),
+            (Items::Scalars(sort, deque), _) if bank == Bank::Scalar(*sort) => {
+                push(deque, x, budget)
+            }
+            (Items::Booleans(deque), Bank::Scalar(Scalar::Boolean)) => {
+                push(deque, x.to_bits() != 0, budget)
+            }
+            (Items::Vectors(deque), Bank::Vector) => push(deque, [x, words[1]], budget),
             _ => None,
         }
     }
@@ -247,14 +258,10 @@ impl List {
     pub fn remove(&mut self, position: usize, budget: &mut Budget) -> Outcome {
         let last = self.len() - 1;
         let contents = self.unshared(position.min(last - position), budget)?;
-        if let Items::Values(ring) = &contents.items {
-            contents.item_weight -= ring[position].weight();
+        if let Items::Values(deque) = &contents.items {
+            contents.item_weight -= deque[position].weight();
         }
-        with_items!(&mut contents.items, |ring| match position {
-            _ if position == last => _ = ring.pop_back(),
-            0 => _ = ring.pop_front(),
-            _ => _ = ring.remove(position),
-        });
+        with_items!(&mut contents.items, |deque| deque.remove(position));
         Ok(())
     }
 
@@ -266,7 +273,9 @@ impl List {
         contents.item_weight += other.0.item_weight;
         contents.item_depth = contents.item_depth.max(other.0.item_depth);
         match (&mut contents.items, &other.0.items) {
-            (Items::Scalars(a, ring), Items::Scalars(b, more)) if a == b => ring.extend(more),
+            (Items::Scalars(a, deque), Items::Scalars(b, more)) if a == b => {
+                deque.extend_from_slice(more)
+            }
             (items, _) => other.iter().for_each(|it| items.push(it.into_owned())),
         }
         Ok(())
@@ -274,19 +283,15 @@ impl List {
 
     /// Keeps only a part. That costs by what is kept if the list is shared, and else by what is not.
     pub fn keep(&mut self, part: Range<usize>, budget: &mut Budget) -> Outcome {
-        let length = self.len();
-        let Some(contents) = Shared::get_mut(&mut self.0).filter(|_| 2 * part.len() > length)
-        else {
+        let keeps_most = 2 * part.len() > self.len() || matches!(self.0.items, Items::Absent(_));
+        let Some(contents) = Shared::get_mut(&mut self.0).filter(|_| keeps_most) else {
             return self.rearrange(part, budget);
         };
-        if let Items::Values(ring) = &contents.items {
-            let dropped = ring.range(..part.start).chain(ring.range(part.end..));
+        if let Items::Values(deque) = &contents.items {
+            let dropped = deque[..part.start].iter().chain(&deque[part.end..]);
             contents.item_weight -= dropped.map(Value::weight).sum::<u64>();
         }
-        with_items!(&mut contents.items, |ring| {
-            ring.truncate(part.end);
-            ring.drain(..part.start);
-        });
+        with_items!(&mut contents.items, |deque| deque.keep(part));
         Ok(())
     }
 
@@ -310,7 +315,7 @@ impl List {
     ) -> Outcome {
         let (weight, contents) = (self.weight(), self.unshared(0, room.budget)?);
         let mut item = match &mut contents.items {
-            Items::Values(ring) => std::mem::take(&mut ring[position]),
+            Items::Values(deque) => std::mem::take(&mut deque[position]),
             flat => flat.get(position).unwrap_or_default().into_owned(),
         };
         let before = item.weight();
@@ -342,7 +347,7 @@ impl FromIterator<Value> for List {
         let (mut items, mut values) = (Items::default(), values.into_iter());
         if let Some(first) = values.next() {
             items.admit(&first);
-            with_items!(&mut items, |ring| ring.reserve_exact(1 + values.size_hint().0));
+            with_items!(&mut items, |deque| deque.reserve_exact(1 + values.size_hint().0));
             items.push(first);
             values.for_each(|item| items.push(item));
         }

@@ -64,10 +64,10 @@ impl Hash for Wanted<'_> {
 }
 
 impl Equivalent<Key> for Wanted<'_> {
-    #[inline]
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     fn equivalent(&self, key: &Key) -> bool {
         match (self.0, &key.0) {
-            (Value::Text(a), Value::Text(b)) => a.as_bytes() == b.as_bytes(),
+            (Value::Text(a), Value::Text(b)) => *a == *b,
             (Value::Number(a), Value::Number(b)) => a == b,
             (a, b) => a == b,
         }
@@ -119,7 +119,7 @@ impl Map {
     }
 
     /// The position of a key, which holds until an entry is removed.
-    #[inline]
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     pub fn find(&self, key: &Value) -> Option<usize> {
         let (Contents { entries, latest, .. }, wanted) = (&*self.0, Wanted(key));
         let guess = latest.load(Relaxed);

@@ -6,6 +6,7 @@ pub mod arithmetic;
 mod cells;
 mod color;
 mod decoded;
+mod deque;
 mod diagnostic;
 mod fault;
 mod flipbook;

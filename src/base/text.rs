@@ -164,14 +164,21 @@ impl Borrow<str> for Text {
 }
 
 impl PartialEq for Text {
-    #[inline]
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     fn eq(&self, other: &Self) -> bool {
-        match (self, other) {
-            // A call of `memcmp` would cost more than comparing so few bytes.
-            (Self::Short(a), Self::Short(b)) => {
-                a.len() == b.len() && a.bytes().zip(b.bytes()).all(|(a, b)| a == b)
-            }
-            _ => **self == **other,
+        /// A call of `memcmp` would cost more than comparing both ends, which cover up to twice `N` bytes.
+        #[inline(always)]
+        fn have_same_ends<const N: usize>(a: &[u8], b: &[u8]) -> bool {
+            a.first_chunk::<N>() == b.first_chunk() && a.last_chunk::<N>() == b.last_chunk()
+        }
+        let (Self::Short(a), Self::Short(b)) = (self, other) else { return **self == **other };
+        let (a, b) = (a.as_bytes(), b.as_bytes());
+        match a.len() {
+            length if length != b.len() => false,
+            8.. => have_same_ends::<8>(a, b),
+            4.. => have_same_ends::<4>(a, b),
+            2.. => have_same_ends::<2>(a, b),
+            _ => a.first() == b.first(),
         }
     }
 }
@@ -211,6 +218,17 @@ impl fmt::Debug for Text {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn texts_are_equal_only_if_each_byte_is() {
+        for length in 0..20 {
+            let (plain, text) = ("a".repeat(length), |it: &str| Text::from(it));
+            assert!(text(&plain) == text(&plain) && text(&plain) != text(&"a".repeat(length + 1)));
+            for at in 0..length {
+                assert_ne!(text(&plain), text(&format!("{}b{}", &plain[..at], &plain[at + 1..])));
+            }
+        }
+    }
 
     #[test]
     fn characters_are_found_however_a_text_was_built() {

@@ -229,9 +229,13 @@ impl Lowering<'_> {
         let spent = Vec::from_iter(
             sources.filter(|it| it.address().is_some_and(|it| !call.results.contains(&it))),
         );
+        self.emit_call(call);
+        spent.iter().for_each(|source| self.discard(source));
+    }
+
+    pub(super) fn emit_call(&mut self, call: NativeCall) {
         self.program.natives.push(call);
         self.emit(Op::Native { call: self.program.natives.len() as u32 - 1 });
-        spent.iter().for_each(|source| self.discard(source));
     }
 
     /// Empties the temporary of a value that nothing will read, which would keep a list shared.

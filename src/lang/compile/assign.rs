@@ -1,7 +1,5 @@
 //! Lowers changes to variables.
 
-use std::sync::Arc;
-
 use petgraph::graph::NodeIndex;
 
 use super::Lowering;
@@ -12,10 +10,9 @@ use crate::base::{Bank, Type};
 use crate::lang::check::Operation;
 use crate::lang::frame::{Name, Place, Root, Source, Step, Target};
 use crate::lang::program::{Action, Probe};
-use crate::lang::registry::{NativeCall, Node};
 use crate::world::Member;
 
-impl<'a> Lowering<'a> {
+impl Lowering<'_> {
     pub(super) fn assign(
         &mut self,
         operator: Option<Operator>,
@@ -25,9 +22,7 @@ impl<'a> Lowering<'a> {
         let target = self.axis_or_target(variable, |_, _| true);
         let is_probed = self.is_probed(self.code.site.vertex);
         match (operator, target.place.address()) {
-            (None, _) if let Some(node) = self.update_of(variable, value) => {
-                self.update_in_place(&target, node, variable, value)
-            }
+            (None, _) if self.update(&target, variable, value) => {}
             // The tracer needs a moment between making the value and storing it.
             (None, Some(address)) if !is_probed => {
                 self.value_into(value, address);
@@ -153,65 +148,5 @@ impl<'a> Lowering<'a> {
             or_field: Some(field),
             ..target
         }
-    }
-
-    /// The node that `value` is, if that can make it in place from the variable's own value.
-    fn update_of(&self, variable: NodeIndex, value: NodeIndex) -> Option<&'a Arc<Node>> {
-        let graph = self.graph;
-        let Operation::Native(node) = graph.operation(value) else { return None };
-        let mut first = *graph.inputs(value).first().filter(|_| node.updater().is_some())?;
-        if let Operation::Check = graph.operation(first) {
-            first = graph.inputs(first)[0];
-        }
-        let fits = node.in_place.is_none() || graph.model[first].ty == graph.model[value].ty;
-        let is_own =
-            fits && !self.analysis.work.is_shared(value) && graph.is_same_read(variable, first);
-        is_own.then_some(node)
-    }
-
-    /// An update fails before it changes anything, so an error leaves the variable as it was.
-    fn update_in_place(
-        &mut self,
-        target: &Target,
-        node: &Arc<Node>,
-        variable: NodeIndex,
-        update: NodeIndex,
-    ) {
-        let (graph, assignment) = (self.graph, self.code.site.vertex);
-        let inputs = graph.inputs(update);
-        // A value that is not there must fail at its own node, and before another input draws.
-        let shows_order = |vertex: NodeIndex| {
-            graph.model[vertex].place.node != graph.model[variable].place.node
-                || graph.operation(vertex).is_observable()
-        };
-        let is_fixed = node.appends && self.address(variable).is_some();
-        let mut passed_over = vec![inputs[0]];
-        if !is_fixed && self.may_hold(update, shows_order) {
-            let old = self.value(inputs[0]);
-            self.discard(&old);
-            passed_over.clear();
-        }
-        // Coverage hears of the nodes whose values are never made.
-        passed_over.extend(node.appends.then_some(update));
-        while let Some(vertex) = passed_over.pop() {
-            self.code.site.vertex = vertex;
-            self.probe(&[]);
-            passed_over.extend(graph.inputs(vertex).into_iter().filter(|_| vertex != update));
-        }
-        self.code.site.vertex = update;
-        let others = self.values(&inputs[1..]);
-        let call = self.native_call(node, others, Some(target.clone()), Vec::new());
-        if self.is_probed(update) && !node.appends {
-            let copy = Root::Fixed(Source::Address(self.frame.temporary(Bank::Boxed)));
-            let subject = Some(Target::unnamed(copy, []));
-            let call = Box::new(NativeCall { subject, ..call.clone() });
-            self.probes([Probe::Preview { from: target.place.clone(), call }]);
-        }
-        self.code.site.vertex = assignment;
-        let probe = if node.appends { Probe::Node(Vec::new()) } else { Probe::Tentative };
-        self.before_write(probe, target, None);
-        self.code.site.vertex = if node.appends { assignment } else { update };
-        self.emit_native(call);
-        self.code.site.vertex = assignment;
     }
 }

@@ -11,6 +11,7 @@ use super::Lowering;
 use crate::base::Bank;
 use crate::lang::frame::{Address, Home, Source};
 use crate::lang::program::{Action, Op, Probe, Program, Slot};
+use crate::lang::registry::NativeCall;
 
 /// A bit for each of the first boxed registers.
 pub type Set = u128;
@@ -57,6 +58,12 @@ impl Effect {
         Self { overwrites, ..self }
     }
 
+    fn calling(self, call: &NativeCall) -> Self {
+        self.reading(call.inputs.iter().map(|input| &input.source))
+            .reading(call.subject.iter().flat_map(|subject| subject.place.sources()))
+            .writing(call.results.iter().copied())
+    }
+
     fn of(op: Op, program: &Program) -> Self {
         let none = Self::default();
         match op {
@@ -85,12 +92,7 @@ impl Effect {
                 let [a, b] = [0, 1].map(|side| of_slot(sides[side]) * Set::from(drops[side]));
                 Self { reads: of_slot(sides[0]) | of_slot(sides[1]), empties: a | b, ..none }
             }
-            Op::Native { call } => {
-                let call = &program.natives[call as usize];
-                none.reading(call.inputs.iter().map(|input| &input.source))
-                    .reading(call.subject.iter().flat_map(|subject| subject.place.sources()))
-                    .writing(call.results.iter().copied())
-            }
+            Op::Native { call } => none.calling(&program.natives[call as usize]),
             // A temporary may share its register with an inlined Function's output, whose readers must not keep it.
             Op::Drop { at } => Self { empties: bit(at), ..none },
             Op::Act { action } => Self::of_action(&program.actions[action as usize]),
@@ -105,9 +107,10 @@ impl Effect {
             Action::Push(values) | Action::Send { values, .. } => none.taking(values),
             Action::Pop(addresses) => none.writing(addresses.iter().flatten().copied()),
             Action::Receive(values) => none.writing(values.iter().map(|(_, to)| *to)),
-            Action::Copy { from, to } | Action::Check { from, to, .. } => {
-                none.taking([from]).writing([*to])
-            }
+            Action::Copy { from, to }
+            | Action::Check { from, to, .. }
+            | Action::StandIn { from, to } => none.taking([from]).writing([*to]),
+            Action::Commit(calls) => calls.iter().fold(none, Self::calling),
             Action::Load { from, to } => none.reading(from.place.sources()).writing([*to]),
             Action::Store { from, to } => none.taking([from]).reading(to.place.sources()),
             Action::Arithmetic { sides, to, .. } | Action::Equal { sides, to } => {

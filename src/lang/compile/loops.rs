@@ -11,7 +11,7 @@ use super::work::units;
 use crate::base::arithmetic::Comparison;
 use crate::lang::check::{Enclosure, Exit, Operation};
 use crate::lang::frame::{Address, Register, Root, Source, Step, Target};
-use crate::lang::program::{Action, Op, Probe};
+use crate::lang::program::Op;
 
 impl Lowering<'_> {
     /// Sets a loop up and starts its body, whose label it gives.
@@ -102,9 +102,7 @@ impl Lowering<'_> {
         let condition = *self.graph.inputs(node).first().filter(|_| self.is_uncounted(node))?;
         let &Operation::Compare(comparison) = self.graph.operation(condition) else { return None };
         let sides = self.graph.inputs(condition)[..].try_into().ok()?;
-        let is_unseen =
-            self.graph.model[condition].node.is_none() && !self.analysis.work.is_shared(condition);
-        (is_unseen && comparison.orders()).then_some((comparison, sides))
+        (self.is_unseen(condition) && comparison.orders()).then_some((comparison, sides))
     }
 
     pub(super) fn end_loop(&mut self, node: NodeIndex, body: Label) {
@@ -113,10 +111,7 @@ impl Lowering<'_> {
         self.code.site.vertex = node;
         self.bind(Point::Test(node));
         if self.has_probes && self.frame.borrowed_items.contains_key(&node) {
-            self.frame
-                .output(node, 1)
-                .into_iter()
-                .for_each(|item| self.act(Action::Probe(Probe::Keep(item))));
+            self.keep(self.frame.output(node, 1).map(Source::Address).as_slice());
         }
         let work = u16::try_from(self.pass_work(node)).unwrap_or(u16::MAX);
         let is_while = matches!(self.graph.operation(node), Operation::While);

@@ -16,10 +16,11 @@ mod frame;
 mod grid;
 mod liveness;
 mod loops;
-mod peephole;
+pub mod peephole;
 mod places;
 mod scalars;
 mod superblocks;
+mod updates;
 mod work;
 
 use std::sync::Arc;

@@ -1,12 +1,12 @@
 //! Puts quicker ops in the place of some, once a subgraph has been assembled. No op moves, so no target changes.
 
 use crate::base::Scalar::{Boolean, Number};
-use crate::lang::program::{Op, Path};
+use crate::lang::program::{Op, Path, Slot};
 
 pub fn optimise(ops: &mut [Op]) {
     for at in 0..ops.len() {
-        let fused = ops.get(at + 1).and_then(|&next| fused(ops[at], next));
-        ops[at] = fused.unwrap_or_else(|| specialised(ops[at]));
+        let op = specialised(ops[at]);
+        ops[at] = ops.get(at + 1).and_then(|&next| fused(op, next)).unwrap_or(op);
     }
 }
 
@@ -30,26 +30,46 @@ fn specialised(op: Op) -> Op {
     }
 }
 
-fn fused(op: Op, next: Op) -> Option<Op> {
-    let (Op::AgainIfLess { a, b, work, target } | Op::AgainIfAtMost { a, b, work, target }) = next
-    else {
-        return None;
-    };
+/// The op that a quicker one stands for, when its common case does not apply.
+pub fn general(op: Op) -> Op {
+    let load = |to, sort, list, index| Op::LoadItem { to, sort, path: Path::item(list, index) };
+    let store =
+        |from, sort, list, index| Op::StoreItem { from, sort, path: Path::item(list, index) };
     match op {
-        Op::Add { to, a: old, b: step } if old == to => {
-            Some(Op::AddAndAgain { to, step, a, b, work, target })
+        Op::LoadNumberItem { to, index, list } => load(to, Number, list, index),
+        Op::LoadBooleanItem { to, index, list } | Op::JumpItemTrue { to, index, list, .. } => {
+            load(to, Boolean, list, index)
         }
-        Op::AddNumber { to, a: old, number } if old == to => {
-            let step = number as i16;
-            (f64::from(step).to_bits() == number.to_bits()).then_some(Op::CountAndAgain {
-                to,
-                step,
-                a,
-                b,
-                work,
-                target,
-            })
-        }
-        _ => None,
+        Op::StoreNumberItem { from, index, list } => store(from, Number, list, index),
+        Op::StoreBooleanItem { from, index, list } => store(from, Boolean, list, index),
+        Op::CompareItem { to, path, .. } => Op::LoadBoxedItem { to, path },
+        _ => op,
     }
+}
+
+/// One op that can do the work of two. The second stays, for the jumps that lead to it and for the uncommon cases.
+fn fused(op: Op, next: Op) -> Option<Op> {
+    use Op::{AgainIfAtMost, AgainIfLess};
+    Some(match (op, next) {
+        (
+            Op::Add { to, a: old, b: step },
+            AgainIfLess { a, b, work, target } | AgainIfAtMost { a, b, work, target },
+        ) if old == to => Op::AddAndAgain { to, step, a, b, work, target },
+        (
+            Op::AddNumber { to, a: old, number },
+            AgainIfLess { a, b, work, target } | AgainIfAtMost { a, b, work, target },
+        ) if old == to && f64::from(number as i16).to_bits() == number.to_bits() => {
+            Op::CountAndAgain { to, step: number as i16, a, b, work, target }
+        }
+        (Op::LoadBooleanItem { to, index, list }, Op::JumpTrue { a, when, target }) if a == to => {
+            Op::JumpItemTrue { to, index, list, when, target }
+        }
+        (Op::LoadBoxedItem { to, path }, Op::JumpBoxedEqual { sides, drops, .. }) => {
+            let item = Slot::Frame(to);
+            let side = (0..2).find(|&side| sides[side] == item && drops[side])?;
+            let is_only_use = path.list != item && sides[1 - side] != item;
+            is_only_use.then_some(Op::CompareItem { to, other: side == 0, path })?
+        }
+        _ => return None,
+    })
 }

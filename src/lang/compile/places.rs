@@ -37,15 +37,18 @@ impl Lowering<'_> {
         }
     }
 
+    /// Whether a vertex can be merged into its reader. What is a node of its own has a value to show, and an error
+    /// must come before a later draw.
+    pub(super) fn is_unseen(&self, vertex: NodeIndex) -> bool {
+        self.graph.model[vertex].node.is_none()
+            && !self.analysis.work.is_shared(vertex)
+            && !self.graph.operation(vertex).is_observable()
+    }
+
     /// The chain that such a vertex ends.
     pub(super) fn chain(&self, mut vertex: NodeIndex) -> Chain {
         let (graph, mut inputs, mut steps) = (self.graph, Vec::new(), Vec::new());
-        // What is a node of its own has a value to show, and an error must come before a later draw.
-        let is_unseen = |it: NodeIndex| {
-            graph.model[it].node.is_none()
-                && !self.analysis.work.is_shared(it)
-                && !graph.operation(it).is_observable()
-        };
+        let is_unseen = |it: NodeIndex| self.is_unseen(it);
         loop {
             let (operation, own) = (graph.operation(vertex), graph.inputs(vertex));
             inputs.extend(own.get(1));

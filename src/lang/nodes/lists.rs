@@ -136,6 +136,7 @@ nodes! {
         /// The item to add.
         item: Item,
     ) -> Items { list.insert(0, item, room)? }
+    .splicing()
     example Example::expression("prepend([1, 2], 0)", "[0, 1, 2]");
 
     /// A new list, with one more item at an index.
@@ -149,6 +150,7 @@ nodes! {
         /// The item to add.
         item: Item,
     ) -> Items { list.insert(list.gap(index)?, item, room)? }
+    .splicing()
     example Example::expression("insert([1, 3], 1, 2)", "[1, 2, 3]");
 
     /// A new list, without the item at an index.
@@ -160,6 +162,7 @@ nodes! {
         /// The position of the item to leave out, from 0.
         index: f64,
     ) -> Items { list.remove(list.position(index)?, room.budget)? }
+    .splicing()
     example Example::expression("remove([1, 2, 3], 0)", "[2, 3]");
 
     /// A new list, with the items of one list and then those of another.
@@ -171,6 +174,7 @@ nodes! {
         /// The list whose items follow.
         other: OwnedItems,
     ) -> Items { list.extend(&other, room)? }
+    .splicing()
     example Example::expression("concat([1], [2, 3])", "[1, 2, 3]");
 
     /// A part of a list, as a new list.
@@ -184,6 +188,7 @@ nodes! {
         /// The index that it stops before, counted in the same way. If left out, it goes to the end.
         end: Option<f64>,
     ) -> Items { list.keep(part(start, end, list.len()), room.budget)? }
+    .splicing()
     example Example::expression("slice([10, 20, 30], 0, -1)", "[10, 20]");
 
     /// A new list, with the items in the opposite order.

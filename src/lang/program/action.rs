@@ -25,6 +25,10 @@ pub enum Action {
     Check { from: Source, ty: Type, to: Address },
     Load { from: Target, to: Address },
     Store { from: Source, to: Target },
+    /// Makes the stand-in for a list, on which a chain of updates is tried.
+    StandIn { from: Source, to: Address },
+    /// Makes those updates to the list itself.
+    Commit(Vec<NativeCall>),
     /// For sides whose types are known only as the game runs.
     Arithmetic { operator: Operator, sides: [Source; 2], to: Address },
     Equal { sides: [Source; 2], to: Address },
@@ -71,8 +75,8 @@ pub enum Probe {
     Call(Vec<Source>),
     /// Shows a `set_variable` whose value is yet to be made in place. It shows only once that has worked.
     Tentative,
-    /// The same for a data node that is about to work in place. It runs the node on a copy.
-    Preview { from: Place, call: Box<NativeCall> },
+    /// The same for a data node that is about to work in place. It runs the updates up to that node on a copy.
+    Preview { from: Place, to: Address, calls: Vec<NativeCall> },
     BeforeWrite { target: Target, value: Option<Source> },
     AfterWrite(Target),
     BeforeTableWrite { table: TableId, column: ColumnId, row: Register, value: Source },

@@ -49,10 +49,15 @@ pub enum Op {
     StoreNumberItem { from: Register, index: Register, list: Slot },
     LoadBooleanItem { to: Register, index: Register, list: Slot },
     StoreBooleanItem { from: Register, index: Register, list: Slot },
+    /// A `LoadBooleanItem` that also does the work of the `JumpTrue` after it.
+    JumpItemTrue { to: Register, index: Register, list: Slot, when: bool, target: u32 },
     LoadPairItem { to: Register, path: Path },
     StorePairItem { from: Register, path: Path },
     /// An item or a field, into a boxed register.
     LoadBoxedItem { to: u16, path: Path },
+    /// The same, for a temporary that only the next op compares. If its `other` side and the item are short texts,
+    /// it compares them where they are, and does that op's work.
+    CompareItem { to: u16, other: bool, path: Path },
     /// For a structure's field that is not boxed.
     LoadPart { to: Register, bank: Bank, path: Path },
     StorePart { from: Register, bank: Bank, path: Path },

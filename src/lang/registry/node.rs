@@ -28,6 +28,8 @@ pub struct Node {
     pub is_random: bool,
     /// Whether it is `append`, whose list and result a trace leaves out when it works in place.
     pub appends: bool,
+    /// Whether it is an update that adds or removes items of a list, and looks at none.
+    pub splices: bool,
     /// Whether triggers may fire before its `next`.
     pub fires_triggers: bool,
     /// For a native node that allocates nothing and is as quick as an operator: its counted work, in sixteenths of a unit.
@@ -242,6 +244,7 @@ impl Node {
             is_numeric: false,
             is_random: false,
             appends: false,
+            splices: false,
             fires_triggers: false,
             weight: None,
             reads_places: false,
@@ -381,7 +384,11 @@ impl Node {
     }
 
     pub fn appending(self) -> Self {
-        Self { appends: true, ..self }
+        Self { appends: true, ..self.splicing() }
+    }
+
+    pub fn splicing(self) -> Self {
+        Self { splices: true, ..self }
     }
 
     /// Makes a native action show in traces of every level, because it reaches outside the game.

@@ -6,6 +6,7 @@ use super::{Machine, places};
 use crate::base::arithmetic::whole_index;
 use crate::base::{Bank, Counted, Outcome, Room, Scalar, Value};
 use crate::lang::check::Operation;
+use crate::lang::compile::peephole::general;
 use crate::lang::frame::{Address, Home, Register, Root, Source, Step, Target};
 use crate::lang::program::{Op, Owner, Path, Program, Site, Slot};
 use crate::lang::registry::{Collection, FromValue, PortType, mismatch};
@@ -25,20 +26,6 @@ fn at_path(path: &Path, program: &Program) -> Target {
         true => Step::Field(path.indexes[step].into()),
     });
     Target::unnamed(Root::Fixed(list), steps)
-}
-
-/// The op that a quicker one stands for.
-fn general(op: Op) -> Op {
-    let load = |to, sort, list, index| Op::LoadItem { to, sort, path: Path::item(list, index) };
-    let store =
-        |from, sort, list, index| Op::StoreItem { from, sort, path: Path::item(list, index) };
-    match op {
-        Op::LoadNumberItem { to, index, list } => load(to, Scalar::Number, list, index),
-        Op::LoadBooleanItem { to, index, list } => load(to, Scalar::Boolean, list, index),
-        Op::StoreNumberItem { from, index, list } => store(from, Scalar::Number, list, index),
-        Op::StoreBooleanItem { from, index, list } => store(from, Scalar::Boolean, list, index),
-        _ => op,
-    }
 }
 
 fn at_member(owner: Owner, member: Member) -> Target {

@@ -5,8 +5,10 @@ use super::dispatch::Then;
 use super::samples::Spender;
 use super::schedule::Group;
 use crate::base::arithmetic::steps_in;
-use crate::base::{IS_WEB_PLAYER, List, Map, ObjectId, Outcome};
+use crate::base::{IS_WEB_PLAYER, List, Map, ObjectId, Outcome, Value};
+use crate::lang::frame::Frame;
 use crate::lang::program::{Action, Program};
+use crate::lang::registry::{FromValue, Items, NativeCall};
 
 impl Machine {
     #[inline(never)]
@@ -18,6 +20,21 @@ impl Machine {
             self.samples.note(self.state.world.budget.work, Spender::Node(program.sites[op - 1]));
         }
         then
+    }
+
+    fn run_natives(&mut self, calls: &[NativeCall]) -> Outcome {
+        let Frame { world, registers, stack } = self.frame();
+        calls.iter().try_for_each(|call| (call.run)(world, registers, stack, call))
+    }
+
+    /// Runs updates without counting their work or the memory that they take.
+    pub(super) fn run_uncounted(&mut self, calls: &[NativeCall]) -> Outcome {
+        let budget = &mut self.state.world.budget;
+        let counted = budget.clone();
+        (budget.work, budget.is_full) = (i64::MAX, false);
+        let outcome = self.run_natives(calls);
+        self.state.world.budget = counted;
+        outcome
     }
 
     #[inline(always)]
@@ -57,6 +74,16 @@ impl Machine {
             Action::Store { ref from, ref to } => {
                 let value = self.frame().take(from);
                 self.store(to, value)?
+            }
+            Action::StandIn { ref from, to } => {
+                let mut frame = self.frame();
+                let stand_in = <Items as FromValue>::read(&frame.take(from))?.stand_in();
+                frame.put(to, Value::List(stand_in));
+            }
+            Action::Commit(ref calls) => {
+                // The first may still have to pay for a copy. The rest were paid for when they were tried.
+                self.run_natives(&calls[..1])?;
+                self.run_uncounted(&calls[1..])?
             }
             Action::Arithmetic { operator, sides: [ref a, ref b], to } => {
                 let mut frame = self.frame();

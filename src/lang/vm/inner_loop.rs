@@ -1,6 +1,6 @@
 //! The inner loop, which runs every op of a flow.
 
-use std::hint::cold_path;
+use std::hint::{black_box, cold_path};
 
 use super::dispatch::{Audience, Then};
 use super::listeners::Listener;
@@ -9,7 +9,7 @@ use crate::base::Scalar::{Boolean, Number};
 use crate::base::arithmetic::{Operator, remainder, remainder_by_whole, whole_index, wrap_int16};
 use crate::base::vectors::{minus, plus};
 use crate::base::{Bank, Outcome, TableId, Text, Value};
-use crate::lang::frame::{Frame, REGISTERS, Reader};
+use crate::lang::frame::{Frame, REGISTERS};
 use crate::lang::program::{Op, Path, Program};
 use crate::world::Status;
 
@@ -93,6 +93,13 @@ impl Machine {
                     cold_path();
                     go_to!($target);
                 }
+            };
+        }
+        /// For an op that does the work of the jump after it.
+        macro_rules! jump_or_skip {
+            ($holds:expr, $when:expr, $target:expr) => {
+                // Else LLVM would count from this op's own position, and keep that in a register for every op.
+                next = if ($holds) == $when { $target as usize } else { black_box(next) + 1 }
             };
         }
         /// Runs a method of the machine, which may move the registers.
@@ -283,6 +290,10 @@ impl Machine {
                 Op::StoreBooleanItem { from, index, list } => {
                     store_item!(from, Boolean, &Path::item(list, index))
                 }
+                Op::JumpItemTrue { to, index, list, when, target } => {
+                    load_item!(to, Boolean, &Path::item(list, index));
+                    jump_or_skip!(r!(to).to_bits() != 0, when, target)
+                }
                 Op::LoadPairItem { to, ref path } => {
                     let (list, position) = at!(path, item);
                     set_pair!(to, common!(list.vector(position)))
@@ -291,7 +302,17 @@ impl Machine {
                     let (list, position) = at!(path, mut item_mut);
                     common!(list.set_vector(position, pair_at!(from)))
                 }
-                Op::LoadBoxedItem { to, ref path } => {
+                Op::CompareItem { other, ref path, .. }
+                    if let Op::JumpBoxedEqual { ref sides, when, target, .. } =
+                        ops[next & mask]
+                        && let Some(Value::Text(a @ Text::Short(_))) =
+                            places::part(boxed!(path.list), path, registers)
+                        && let Some(Value::Text(b @ Text::Short(_))) =
+                            boxed!(sides[usize::from(other)]) =>
+                {
+                    jump_or_skip!(*a == *b, when, target)
+                }
+                Op::LoadBoxedItem { to, ref path } | Op::CompareItem { to, ref path, .. } => {
                     let (world, stack) = (&mut world!(), &mut self.stack);
                     common!(boxed_ops::load(to, path, world, registers, stack, program))
                 }
@@ -311,8 +332,8 @@ impl Machine {
                 }
                 Op::LoadEntry { to, bank, place } => {
                     let from = &program.places[place as usize].place;
-                    let reader = Reader::new(&world!(), registers, &self.stack);
-                    set_words!(to, bank, common!(places::entry_words(reader, from, bank)))
+                    let words = places::entry_words(&world!(), registers, &self.stack, from, bank);
+                    set_words!(to, bank, common!(words))
                 }
                 Op::StoreEntry { from, bank, place } => {
                     let (to, words) = (&program.places[place as usize].place, words!(from, bank));
@@ -420,7 +441,7 @@ impl Machine {
                     if let Some(Value::Text(a @ Text::Short(_))) = boxed!(sides[0])
                         && let Some(Value::Text(b @ Text::Short(_))) = boxed!(sides[1])
                     {
-                        jump_if!(a == b, when, target)
+                        jump_if!(*a == *b, when, target)
                     } else {
                         jump_if!(with_machine!(self.are_equal(program, sides, drops)), when, target)
                     }
@@ -430,7 +451,7 @@ impl Machine {
                     go_to!(subgraph as usize + r!(link).to_bits() as usize)
                 }
                 Op::Pass { passes, index, work, target, exit } => {
-                    let (begun, limit) = (r!(passes), r!(passes.wrapping_add(1)));
+                    let [begun, limit] = pair_at!(passes);
                     if begun + 1.0 <= limit {
                         spend!(work);
                         (r!(index), r!(passes)) = (begun, begun + 1.0);

@@ -59,7 +59,6 @@ macro_rules! holder {
     ($step:ident, $root:ident, $path:ident, $registers:ident) => {{
         let mut whole = $root?;
         if $path.depth > 1 {
-            cold_path();
             if $path.depth > 2 {
                 cold_path();
                 whole = $step(whole, $path, 2, $registers)?;
@@ -165,54 +164,75 @@ fn child_mut(whole: &mut Value, position: usize) -> Option<&mut Value> {
     }
 }
 
-/// What the last step of a place with keys is taken into, and the position that each step names.
-#[inline(always)]
-fn locate<'a>(
-    reader: Reader<'a>,
-    place: &'a Place,
-    positions: &mut [usize; 4],
-) -> Option<&'a Value> {
-    let mut whole = reader.boxed(place.source());
-    for (depth, step) in place.steps.iter().enumerate() {
-        if depth > 0 {
-            whole = child(whole, positions[depth - 1])?;
-        }
-        *positions.get_mut(depth)? = match (whole, step) {
-            (Value::Map(map), Step::Key(lookup)) => match reader.boxed(&lookup.key) {
-                key @ Value::Text(text) if (text.len() as u64) < Budget::BYTES_PER_WORK => {
-                    map.find(key)?
-                }
-                // Hashing a long key is counted work.
-                Value::Text(_) => return None,
-                _ => map.find(&reader.get(&lookup.key))?,
-            },
-            (Value::List(_), &Step::Item(index)) => {
-                whole_index(reader.registers[usize::from(index)])?
+/// The position that a step names.
+#[cfg_attr(not(target_arch = "wasm32"), inline(always))]
+fn position(reader: Reader, whole: &Value, step: &Step) -> Option<usize> {
+    match (whole, step) {
+        (Value::Map(map), Step::Key(lookup)) => match reader.boxed(&lookup.key) {
+            key @ Value::Text(text) if (text.len() as u64) < Budget::BYTES_PER_WORK => {
+                map.find(key)
             }
-            (Value::Structure(_), &Step::Field(position)) => position,
-            _ => return None,
-        };
+            // Hashing a long key is counted work.
+            Value::Text(_) => None,
+            _ => map.find(&reader.get(&lookup.key)),
+        },
+        (Value::List(_), &Step::Item(index)) => whole_index(reader.registers[usize::from(index)]),
+        (Value::Structure(_), &Step::Field(position)) => Some(position),
+        _ => None,
+    }
+}
+
+/// Takes these steps, and notes the position that each names.
+#[inline(never)]
+fn descend<'a>(
+    reader: Reader,
+    mut whole: &'a Value,
+    steps: &[Step],
+    positions: &mut [usize],
+) -> Option<&'a Value> {
+    for (step, noted) in steps.iter().zip(positions.get_mut(..steps.len())?) {
+        *noted = position(reader, whole, step)?;
+        whole = child(whole, *noted)?;
     }
     Some(whole)
 }
 
+/// What the last step of a place with keys is taken into, and the position in that. It notes the positions before.
+#[inline(always)]
+fn locate<'a>(
+    reader: Reader<'a>,
+    place: &'a Place,
+    positions: &mut [usize; 3],
+) -> Option<(&'a Value, usize)> {
+    let (mut whole, (last, outer)) = (reader.boxed(place.source()), place.steps.split_last()?);
+    if !outer.is_empty() {
+        cold_path();
+        whole = descend(reader, whole, outer, positions)?;
+    }
+    Some((whole, position(reader, whole, last)?))
+}
+
 #[inline(never)]
-pub fn entry_words(reader: Reader, place: &Place, bank: Bank) -> Option<Vector> {
-    let mut positions = [0; 4];
-    match (locate(reader, place, &mut positions)?, positions[place.steps.len() - 1], bank) {
-        (Value::List(list), at, Bank::Scalar(sort)) => Some([list.scalar(sort, at)?; 2]),
-        (Value::List(list), at, _) => list.vector(at),
-        (whole, at, _) => child(whole, at)?.words(bank),
+pub fn entry_words(
+    world: &World,
+    registers: &Window,
+    stack: &Stack,
+    place: &Place,
+    bank: Bank,
+) -> Option<Vector> {
+    match (locate(Reader::new(world, registers, stack), place, &mut [0; 3])?, bank) {
+        ((Value::List(list), at), Bank::Scalar(sort)) => Some([list.scalar(sort, at)?; 2]),
+        ((Value::List(list), at), _) => list.vector(at),
+        ((whole, at), _) => child(whole, at)?.words(bank),
     }
 }
 
 #[inline(never)]
 pub fn set_entry_words(mut frame: Frame, place: &Place, bank: Bank, words: Vector) -> Option<()> {
-    let mut positions = [0; 4];
-    locate(frame.reader(), place, &mut positions)?;
-    let (&at, outer) = positions[..place.steps.len()].split_last()?;
-    let root = frame.boxed(place.source().address()?).0;
-    match (outer.iter().copied().try_fold(root, child_mut)?, bank) {
+    let mut positions = [0; 3];
+    let (_, at) = locate(frame.reader(), place, &mut positions)?;
+    let (root, outer) = (frame.boxed(place.source().address()?).0, place.steps.len() - 1);
+    match (positions.into_iter().take(outer).try_fold(root, child_mut)?, bank) {
         (Value::List(list), Bank::Scalar(sort)) => list.set_scalar(sort, at, words[0]),
         (Value::List(list), _) => list.set_vector(at, words),
         (whole, _) => child_mut(whole, at)?.set_words(bank, words),

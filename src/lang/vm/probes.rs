@@ -3,7 +3,7 @@
 use super::Machine;
 use crate::base::arithmetic::whole_index;
 use crate::base::{Bank, ColumnId, Id, TableId, Value};
-use crate::lang::frame::{Address, Frame, Place, Source, Target};
+use crate::lang::frame::{Address, Place, Source, Target};
 use crate::lang::program::{Probe, Program};
 use crate::lang::registry::NativeCall;
 use crate::world::Watched;
@@ -15,8 +15,8 @@ impl Machine {
             Probe::Node(ref values) => self.show_node(program, values, false),
             Probe::Call(ref inputs) => _ = self.observe(|it| it.trace_call(program, inputs)),
             Probe::Tentative => self.show_node(program, &[], true),
-            Probe::Preview { ref from, ref call } => {
-                let value = self.preview(from, call).map(Source::Constant);
+            Probe::Preview { ref from, to, ref calls } => {
+                let value = self.preview(from, to, calls).map(Source::Constant);
                 self.show_node(program, value.as_slice(), false);
             }
             Probe::BeforeWrite { ref target, ref value } => {
@@ -50,18 +50,14 @@ impl Machine {
         self.observe(|it| it.trace_probe(program, values, is_tentative));
     }
 
-    /// What an update will give, if that is to be shown and it does not fail.
-    fn preview(&mut self, from: &Place, call: &NativeCall) -> Option<Value> {
+    /// What updates will give, if that is to be shown and none fails.
+    fn preview(&mut self, from: &Place, copy: Address, calls: &[NativeCall]) -> Option<Value> {
         self.observe(|it| it.shows_values()).filter(|&shows| shows)?;
-        let (mut frame, copy) = (self.frame(), call.subject.as_ref()?.place.address()?);
-        let (old, budget) =
-            (frame.reader().read(from).ok()?.into_owned(), frame.world.budget.clone());
+        let mut frame = self.frame();
+        let old = frame.reader().read(from).ok()?.into_owned();
         frame.put(copy, old);
-        let Frame { world, registers, stack } = &mut frame;
-        world.budget.work = i64::MAX;
-        let outcome = (call.run)(world, registers, stack, call);
-        world.budget = budget;
-        Some(frame.take(&Source::Moved(copy.at))).filter(|_| outcome.is_ok())
+        let outcome = self.run_uncounted(calls);
+        Some(self.frame().take(&Source::Moved(copy.at))).filter(|_| outcome.is_ok())
     }
 
     fn before_write(&mut self, program: &Program, target: &Target, value: &Option<Source>) {

@@ -17,6 +17,7 @@ pub fn ports(name: &str) -> &'static [&'static str] {
         "filled" => &["count", "value"],
         "chance" => &["probability"],
         "vec" => &["x", "y"],
+        "remove" => &["list", "index"],
         "and" | "or" | "min" | "max" | "difference" | "dot" | "text" => &["a", "b", "c"],
         _ => &["value", "text", "object", "target", "list", "item", "other", "separator"],
     }

@@ -25,7 +25,7 @@ impl Builder<'_> {
             return json!({ "expr": format!("text({variable}, {more})") });
         };
         let item = self.operand(scope, item, 1);
-        let expression = match self.dice.below(16) {
+        let expression = match self.dice.below(19) {
             0 => format!("insert({variable}, 1, {item})"),
             1 => format!("prepend({variable}, {item})"),
             2 => format!("length({variable}) > 2 ? remove({variable}, 0) : {variable}"),
@@ -43,6 +43,17 @@ impl Builder<'_> {
             11 | 12 => {
                 let node = json!({ "type": "append", "list": { "expr": variable }, "item": { "expr": item } });
                 return json!({ "from": self.add(node) });
+            }
+            13 => match self.dice.below(3) {
+                0 => format!("append(remove({variable}, 0), {item})"),
+                1 => format!("concat(slice({variable}, 1, 3), {variable})"),
+                _ => format!("insert(slice(append({variable}, {variable}[0]), -4), 3, {item})"),
+            },
+            14 | 15 => {
+                let inner = json!({ "type": "prepend", "list": { "expr": variable }, "item": { "expr": item } });
+                let outer =
+                    json!({ "type": "remove", "list": { "from": self.add(inner) }, "index": 2 });
+                return json!({ "from": self.add(outer) });
             }
             _ => format!("append({variable}, {item})"),
         };
