@@ -109,7 +109,7 @@ pub fn prepare_rename(asked: &Asked, params: PrepareRenameParams) -> Answer<Prep
 
 pub fn rename(asked: &Asked, params: RenameParams) -> Answer<WorkspaceEdit> {
     let mention = asked.mention(&params.text_document_position_params);
-    let mention = mention.ok_or("There is none of the game's names here.")?;
+    let mention = mention.ok_or("There is no name here that can be renamed.")?;
     let plan = plan_symbol(&*asked.revision, &mention.symbol, &params.new_name)
         .map_err(Objection::explained)?;
     let message = plan.remarks().join(" ");

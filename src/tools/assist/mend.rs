@@ -33,6 +33,11 @@ pub struct Hole {
 
 impl Mended {
     pub fn new(original: &str, cursor: Option<usize>) -> Self {
+        if let Some(root) =
+            cursor.is_none().then(|| json::parse_json(original, FileId(0))).flatten()
+        {
+            return Self { text: original.into(), root, insertions: Vec::new(), hole: None };
+        }
         let tokens = tokens(original, cursor);
         let depth = |token: &Token| match token.kind {
             TokenKind::Open(_) => 1,

@@ -37,7 +37,8 @@ impl File<'_> {
     /// Each with its path. An event or a timer that is not declared leads from its senders to its
     /// listeners and back, and a path leads to its file.
     pub fn definitions(self, offset: usize) -> Vec<(String, Range<usize>)> {
-        let Some(mention) = self.mention_at(offset).or_else(|| self.node_before(offset)) else {
+        let mention = self.mention_at(offset).or_else(|| self.node_before(offset));
+        let Some(mention) = mention.or_else(|| self.global_at(offset)) else {
             return Vec::from_iter(self.file_named_at(offset).map(|path| (path, 0..0)));
         };
         let mut found = self.declarations_of(&mention);
@@ -75,6 +76,15 @@ impl File<'_> {
         let before =
             self.text[..offset].trim_end_matches(continues_identifier).strip_suffix('.')?;
         self.mention_at(before.len()).filter(|it| it.symbol.kind == SymbolKind::Node)
+    }
+
+    /// The declaration of a game variable in an expression that does not parse, and so is not indexed.
+    fn global_at(self, offset: usize) -> Option<Mention> {
+        let before = self.text[..offset].trim_end_matches(continues_identifier);
+        let rest = &self.text[before.len()..];
+        let name =
+            rest.split(|c| !continues_identifier(c)).next().filter(|_| before.ends_with('$'))?;
+        self.index.declarations(&SymbolKind::Global.named(name)).pop()
     }
 
     fn file_named_at(self, offset: usize) -> Option<String> {

@@ -191,7 +191,7 @@ fn a_rename_goes_by_the_buffers_and_refuses_what_the_command_would() {
     let mut refusal = |piece, new| editor.rename(MAIN, piece, new)["error"]["message"].to_string();
     assert!(refusal("$sc¦ore", "pack").contains("the name is taken by the game variable `$pack`"));
     assert!(refusal("$sc¦ore", "two words").contains("cannot be the name of a variable"));
-    assert!(refusal("on_¦start", "x").contains("none of the game's names"));
+    assert!(refusal("on_¦start", "x").contains("no name here"));
     editor.set(SPLIT, &edited(SPLIT, "coins / among", "self.transform.depth + $zz"));
     assert_eq!(editor.ask("prepareRename", editor.place(SPLIT, "de¦pth"), json!({})), Value::Null);
     assert!(
@@ -262,4 +262,12 @@ fn a_scripts_calls_and_invariants_complete_resolve_and_rename() {
     let renamed = r#"{ "format": 1, "always": ["$points >= 0"], "script": [
         { "call": "Share", "args": { "by": 2, "coins": 7 }, "on": "Me", "expect": "left == 1" }] }"#;
     assert_eq!(editor.text(SCRIPT), renamed);
+}
+
+#[test]
+fn a_misspelt_transform_is_told_from_a_missing_variable() {
+    let mut editor = Editor::new();
+    let with = |word: &str| edited(MAIN, "self.speed", &format!("self.{word}.depth"));
+    editor.fix(MAIN, &with("tranfsorm"), "Change to `transform`");
+    assert_eq!(editor.text(MAIN), with("transform"));
 }

@@ -117,6 +117,8 @@ fn definitions_lead_into_and_out_of_files_that_are_half_typed() {
     assert_eq!(editor.definitions(MAIN, "coins: $sc¦ore"), ["game.json:8 score"]);
     assert_eq!(editor.definitions(MAIN, "\"next\": \"b¦uy\""), ["components/main.json:15 buy"]);
     assert_eq!(editor.definitions(SCRIPT, "$sc¦ore"), ["game.json:8 score"]);
+    editor.set(SPLIT, &edited(SPLIT, "coins / among", "$score +"));
+    assert_eq!(editor.definitions(SPLIT, "$sc¦ore"), ["game.json:8 score"]);
 }
 
 #[test]

@@ -419,6 +419,8 @@ impl<'a> Builder<'a, '_> {
                 error.help(format!("did you mean `transform.position.{name}`?"));
             } else if Property::named(&name).is_some() {
                 error.help(format!("did you mean `transform.{name}`?"));
+            } else if !steps.rest.is_empty() && nearest(&name, ["transform"]).is_some() {
+                error.help("did you mean `transform`?");
             }
             error.or_help(format!("declare it under `{section}` in a component"));
         }
