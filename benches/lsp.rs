@@ -11,7 +11,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
-use wireplay::Game;
+use wireplay::{Files, Game};
 
 use client::{Client, uri};
 
@@ -100,11 +100,23 @@ fn keystrokes() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("graphs/picture-puzzle");
     // Pictures are not decoded again while a game holds them, here or in the server.
     let _held = Game::open(&root).unwrap();
+    let (mut files, mut waiting) = (Files::new(), vec![root.clone()]);
+    while let Some(path) = waiting.pop() {
+        match path.read_dir() {
+            Ok(entries) => waiting.extend(entries.map(|entry| entry.unwrap().path())),
+            Err(_) => {
+                let name = path.strip_prefix(&root).unwrap().to_string_lossy().replace('\\', "/");
+                files.insert(&name, fs::read(&path).unwrap());
+            }
+        }
+    }
     let mut typist = Typist::open(&root, "components/computer-sort.json", "\"expr\": \"");
     assert_eq!(typist.diagnostics(), 0);
     let mut round = || {
         std::thread::sleep(PAUSE);
-        let mut times = vec![timed(|| Game::open(&root).unwrap()).0];
+        let mut times = vec![timed(|| Game::load(&files).unwrap()).0];
+        std::thread::sleep(PAUSE);
+        times.push(timed(|| Game::open(&root).unwrap()).0);
         for (character, errors) in [(" ", 0), ("*", 1), ("\"", 1)] {
             std::thread::sleep(PAUSE);
             let (time, found) = timed(|| {
@@ -119,7 +131,8 @@ fn keystrokes() {
         times
     };
     let labels = [
-        "Loading Picture Puzzle",
+        "Loading Picture Puzzle from memory",
+        "  from disk",
         "A keystroke's diagnostics, with no error",
         "  with an error in an expression",
         "  with the file no longer JSON",

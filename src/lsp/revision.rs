@@ -31,6 +31,9 @@ pub struct Buffer {
 /// By path in the game.
 pub type Buffers = BTreeMap<String, Arc<Buffer>>;
 
+/// An index, and the number of its revision.
+type Numbered = (u64, Arc<Index>);
+
 pub struct Revision {
     /// The game's folder, as the editor spells it.
     pub root: PathBuf,
@@ -40,9 +43,8 @@ pub struct Revision {
     is_superseded: AtomicBool,
     checked: OnceLock<Arc<Analysis>>,
     index: OnceLock<Arc<Index>>,
-    /// The newest index of any revision of the game, with that revision's number. It also keeps
-    /// the game's pictures and sounds decoded.
-    latest: Arc<Mutex<Option<(u64, Arc<Index>)>>>,
+    /// The newest index of any revision of the game. It also keeps the game's pictures and sounds decoded.
+    latest: Arc<Mutex<Option<Numbered>>>,
 }
 
 impl Revision {

@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 use super::mend::Mended;
 use super::{kind_of, text_of};
 use crate::base::{Access, Diagnostics, Sources, Symbol, SymbolIndex, Use};
-use crate::content::format::{Folder, Snapshot, library, read_file, script_paths};
+use crate::content::format::{Folder, ScriptFile, Snapshot, library, script_paths};
 use crate::lang::check::index_script;
 use crate::tools::diagram::Analysis;
 
@@ -77,9 +77,12 @@ impl Index {
             let files = with_mends(folder, &mends);
             let (mut sources, mut quiet) = (self.analysis.sources.clone(), Diagnostics::indexing());
             for path in paths {
-                if let Some(script) =
-                    read_file(path.clone(), files.read(&path), &mut sources, &mut quiet)
-                {
+                if let Some(script) = ScriptFile::read_for_names(
+                    path.clone(),
+                    files.read(&path),
+                    &mut sources,
+                    &mut quiet,
+                ) {
                     index_script(&script, self.analysis.vocabulary(), &sources, &mut quiet);
                 }
             }
