@@ -100,8 +100,10 @@ pub fn position(text: &str, offset: usize) -> Value {
 #[track_caller]
 pub fn bytes(text: &str, range: &Value) -> Range<usize> {
     let offset = |end: &str| {
-        let lines = text.split_inclusive('\n').take(range[end]["line"].as_u64().unwrap() as usize);
-        let from = if text.contains('\n') { lines.map(str::len).sum() } else { 0 };
+        let endings =
+            text.match_indices(['\r', '\n']).filter(|(at, _)| !text[*at..].starts_with("\r\n"));
+        let mut starts = [0].into_iter().chain(endings.map(|(at, _)| at + 1));
+        let from = starts.nth(range[end]["line"].as_u64().unwrap() as usize).expect("no such line");
         let mut offsets = (from..=text.len()).filter(|&at| text.is_char_boundary(at));
         offsets.find(|&at| position(text, at) == range[end]).expect("no such position")
     };
