@@ -64,7 +64,8 @@ macro_rules! nodes {
                 Argument, Behaviour, Call, Example, FromValue, Node, Returned, Role, Subject, Typed, behaviour, help,
                 port_name,
             };
-            vec![$({
+            // Small functions that are much alike compress far better, in the web player, than one long one.
+            const MAKERS: &[fn() -> Node] = &[$(|| {
                 let about = help(concat!($($help),+));
                 let (role, behaviour) = behaviour!(
                     $sort [$($world)?] [$($input: $input_type),*]
@@ -81,7 +82,8 @@ macro_rules! nodes {
                     .with_usual_ports()
                     $(.$option($($argument),*))*
                     .example(|| $example)
-            }),*]
+            }),*];
+            MAKERS.iter().map(|make| make()).collect()
         }
     };
 }
