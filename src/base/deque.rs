@@ -31,6 +31,17 @@ impl<T: Default> Deque<T> {
 
     #[inline(always)]
     pub fn push(&mut self, item: T) {
+        if self.slots.len() < self.slots.capacity() {
+            self.slots.push(item)
+        } else {
+            self.grow_and_push(item)
+        }
+    }
+
+    /// With the whole push in here, the inner loop keeps nothing of it in a register across the call.
+    #[cold]
+    #[inline(never)]
+    fn grow_and_push(&mut self, item: T) {
         self.slots.push(item);
     }
 

@@ -148,8 +148,10 @@ impl Machine {
         macro_rules! add_and_again {
             ($to:expr, $step:expr, $a:expr, $b:expr, $work:expr, $target:expr) => {{
                 r!($to) += $step;
-                let left = world!().budget.work - i64::from($work);
-                if r!($a) < r!($b) && left >= self.samples.floor {
+                if r!($a) < r!($b)
+                    && let left = world!().budget.work - i64::from($work)
+                    && left >= self.samples.floor
+                {
                     world!().budget.work = left;
                     go_to!($target);
                 } else {
