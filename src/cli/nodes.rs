@@ -8,7 +8,7 @@ use crate::tools::reference;
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
-    /// A node's name, or words to look for in names, help and ports
+    /// A node's name, or words to look for in names, help and ports, or what another engine calls it
     #[arg(value_name = "WORD")]
     words: Vec<String>,
     /// Print the whole reference as Markdown
@@ -20,6 +20,7 @@ const EXAMPLES: &str = "\
 Examples:
   wireplay nodes              List them all
   wireplay nodes timer        Search for nodes about timers
+  wireplay nodes begin play   Find a node by an everyday word, or another engine's
   wireplay nodes tween        Show one node's ports and an example
   wireplay nodes transform    Show the properties that every object has";
 

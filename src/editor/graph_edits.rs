@@ -8,7 +8,7 @@ use super::Command;
 use super::dialogs::Purpose;
 use super::open_graph::OpenGraph;
 use crate::tools::diagram::{Analysis, Card, End, Joint, Offer, Pin, Point, Wire, wire_from};
-use crate::tools::draw::{Geometry, arrange};
+use crate::tools::draw::{Geometry, arrange, tidy};
 use crate::tools::edit::{Edit, Slot, Workspace};
 
 impl OpenGraph {
@@ -156,10 +156,7 @@ impl OpenGraph {
 
     /// Runs the automatic layout on the whole graph.
     pub fn tidy(&self) -> Command {
-        let mut unplaced = self.diagram.clone();
-        unplaced.cards.iter_mut().for_each(|card| card.position = None);
-        unplaced.comments.iter_mut().for_each(|comment| comment.position = None);
-        let arranged = arrange(&unplaced);
+        let arranged = tidy(&self.diagram, &self.geometry);
         let ids = self.areas().map(|(id, _)| id.clone());
         let places = ids.zip(arranged.cards.into_iter().chain(arranged.comments)).collect();
         Command::EditGraph(vec![Edit::Place { path: self.path.clone(), places }])

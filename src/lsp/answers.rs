@@ -72,16 +72,18 @@ pub fn completion(asked: &Asked, params: CompletionParams) -> Answer<CompletionR
     let (index, is_current) = asked.revision.quick_index(&asked.path);
     let completions =
         asked.file_with(&index).complete(asked.offset(&params.text_document_position_params));
+    let is_incomplete = !is_current || completions.iter().any(|it| it.filter.is_some());
     let digits = completions.len().to_string().len();
     let item = |(rank, completion): (usize, Completion)| {
-        let Completion { label, category, detail, help, range, text, snippet, comma } = completion;
+        let Completion { label, filter, category, detail, help, range, text, snippet, comma } =
+            completion;
         let snippet = snippet.filter(|_| asked.abilities.has_snippets);
         CompletionItem {
             kind: Some(completion_kind(category)),
             detail: Some(detail).filter(|detail| !detail.is_empty()),
             documentation: documentation(&help, asked.abilities.completion),
             sort_text: Some(format!("{rank:0digits$}")),
-            filter_text: Some(label.clone()),
+            filter_text: filter.or_else(|| Some(label.clone())),
             insert_text_format: snippet.is_some().then_some(InsertTextFormat::Snippet),
             text_edit: Some(asked.lines.edit((range, snippet.unwrap_or(text))).into()),
             additional_text_edits: comma.map(|at| vec![asked.lines.edit((at..at, ",".into()))]),
@@ -90,9 +92,7 @@ pub fn completion(asked: &Asked, params: CompletionParams) -> Answer<CompletionR
         }
     };
     let items = completions.into_iter().enumerate().map(item).collect();
-    Ok(Some(
-        CompletionList { is_incomplete: !is_current, items, ..CompletionList::default() }.into(),
-    ))
+    Ok(Some(CompletionList { is_incomplete, items, ..CompletionList::default() }.into()))
 }
 
 fn completion_kind(category: Category) -> CompletionItemKind {

@@ -53,7 +53,8 @@ fn labels_of_a_built_in_game_are_whole() {
     scratch.run(&["draw", "picture-puzzle", "Computer Sort", "--out", "sort.svg"]).exits(0);
     let texts = texts(&scratch.read("sort.svg"));
     let wrapped = "= self.computerSortData.swapsBeforePass";
-    for label in ["Computer Sort", "Backward Pass", "set_mode", "ifGoesOnAfterBackward", wrapped] {
+    let labels = ["Computer Sort", "Backward Pass", "set_mode", "ifGoesOnAfterBackward", wrapped];
+    for label in labels.into_iter().chain(["When stepRequested", "$rangeEnd -= 1"]) {
         assert!(texts.iter().any(|text| text == label), "{label}");
     }
 }
@@ -71,7 +72,7 @@ fn any_text_is_escaped() {
     );
     scratch.run(&["draw", "game", "Main", "--out", "main.svg"]).exits(0);
     let texts = texts(&scratch.read("main.svg"));
-    assert_eq!(texts.iter().filter(|text| text.contains(markup)).count(), 3, "{texts:?}");
+    assert_eq!(texts.iter().filter(|text| text.contains(markup)).count(), 4, "{texts:?}");
     scratch.run(&["draw", "game", "Main", "--out", "main.png"]).exits(0);
 }
 

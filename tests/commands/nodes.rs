@@ -131,6 +131,27 @@ fn a_search_covers_names_help_and_ports_with_names_first() {
 }
 
 #[test]
+fn everyday_words_and_other_engines_names_find_their_nodes() {
+    for (words, node) in [
+        ("collision", "on_overlap"),
+        ("hit", "on_blocked"),
+        ("delete", "destroy_object"),
+        ("tick", "on_step"),
+        ("begin play", "on_start"),
+        ("dictionary", "make_map"),
+        ("Print String", "log"),
+        ("queue_free", "destroy_object"),
+        ("OnTriggerEnter2D", "on_overlap"),
+        ("when I receive", "on_event"),
+    ] {
+        assert_eq!(names(&nodes(&[words]))[0], node, "{words}");
+    }
+    let exact = nodes(&["remove"]);
+    assert!(exact.lines().next().unwrap().trim_matches('`') == "remove", "{exact}");
+    assert!(exact.contains("`destroy_object`"), "{exact}");
+}
+
+#[test]
 fn a_search_that_finds_nothing_suggests_something() {
     let scratch = Scratch::new();
     scratch.run(&["nodes", "set_varaible"]).exits(2).says("did you mean `set_variable`?");

@@ -20,7 +20,7 @@ pub fn show(ui: &mut Ui, graph: &OpenGraph, view: View) -> Option<Vec2> {
     style::paint_outlined(&painter, frame, 6, style::PANEL.gamma_multiply(0.94), style::LINE);
     let looks = graph.diagram.cards.iter().map(|card| match card.error {
         Some(_) => theme::ERROR,
-        None => theme::title_color(card.look).mix(theme::TEXT, 0.18),
+        None => theme::card_color(card).mix(theme::TEXT, 0.18),
     });
     for ((id, area), color) in
         graph.areas().zip(looks.chain(std::iter::repeat(theme::COMMENT_BORDER)))

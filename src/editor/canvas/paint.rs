@@ -9,8 +9,7 @@ use crate::editor::open_graph::OpenGraph;
 use crate::editor::style::{self, paint};
 use crate::tools::diagram::{End, Pin, Point, Wire};
 use crate::tools::draw::{
-    DrawList, Primitive, card_draw_list, comment_draw_list, curve_between, pin_color, point_on,
-    theme,
+    DrawList, Primitive, card_at_zoom, comment_at_zoom, curve_between, pin_color, point_on, theme,
 };
 
 /// Smaller text cannot be read, and is left out.
@@ -144,7 +143,7 @@ impl Brush<'_> {
         for (comment, area) in
             geometry.comments.iter().enumerate().filter(|(_, area)| area.overlaps(visible))
         {
-            self.draw(&comment_draw_list(diagram, geometry, comment));
+            self.draw(&comment_at_zoom(diagram, geometry, comment, self.view.camera.zoom));
             if graph.selection.contains(&diagram.comments[comment].id) {
                 self.ring(self.view.rect(*area), style::ACCENT);
             }
@@ -154,7 +153,7 @@ impl Brush<'_> {
             if graph.selection.contains(&diagram.cards[card].id) {
                 self.ring(self.view.rect(geometry.cards[card].area), style::ACCENT);
             }
-            self.draw(&card_draw_list(diagram, geometry, card));
+            self.draw(&card_at_zoom(diagram, geometry, card, self.view.camera.zoom));
         }
         let stroke = Stroke::new(1.0, style::ACCENT);
         match *hovered {

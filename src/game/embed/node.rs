@@ -22,6 +22,8 @@ const EFFECT_WORK: u64 = 64;
 pub struct Node {
     name: &'static str,
     help: &'static str,
+    titles: &'static [&'static str],
+    aliases: &'static str,
     inputs: Vec<Input>,
     /// Each with its name, its type and its help.
     outputs: Vec<[&'static str; 3]>,
@@ -88,7 +90,7 @@ impl Node {
     /// An action. Each time that a flow runs it, the play gives an [`Effect::Action`] for your program to act on.
     pub fn action(name: &'static str, help: &'static str) -> Self {
         let (inputs, outputs, exits, function, parameters) = Default::default();
-        Self { name, help, inputs, outputs, exits, function, parameters }
+        Self { name, help, titles: &[], aliases: "", inputs, outputs, exits, function, parameters }
     }
 
     /// Adds an input that a graph must give.
@@ -125,13 +127,28 @@ impl Node {
         self
     }
 
+    /// Says what its card is called in the editor, with `{port}` for what an input holds: `"Star at {position}"`.
+    ///
+    /// The first title that can be filled in and is short is used. With none, one is made from its name and inputs.
+    #[must_use]
+    pub fn titles(self, titles: &'static [&'static str]) -> Self {
+        Self { titles, ..self }
+    }
+
+    /// Gives other words that a search finds it by, separated by commas: `"sparkle, twinkle"`.
+    #[must_use]
+    pub fn aliases(self, aliases: &'static str) -> Self {
+        Self { aliases, ..self }
+    }
+
     pub(super) fn finish(self) -> Result<registry::Node, Error> {
         let name = self.name;
         self.define().map_err(|mistake| Error(format!("the node {}: {mistake}", quoted(name))))
     }
 
     fn define(self) -> Result<registry::Node, String> {
-        let Self { name, help, inputs, outputs, exits, function, parameters } = self;
+        let Self { name, help, titles, aliases, inputs, outputs, exits, function, parameters } =
+            self;
         if !is_identifier(name) || !name.starts_with(char::is_uppercase) {
             return Err(
                 "its name must start with a capital letter, and have only letters, digits and `_`"
@@ -156,6 +173,7 @@ impl Node {
             }
         };
         let mut node = registry::Node::new(name, role, help, Behaviour::Custom(Custom(run)));
+        (node.titles, node.aliases) = (titles, aliases);
         let check_name = |name: &str, what: &str, is_taken: bool| match is_identifier(name)
             && !is_taken
         {

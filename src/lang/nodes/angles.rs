@@ -34,6 +34,7 @@ nodes! {
         // A tiny negative rest would otherwise round up to the end itself.
         if rest < 0.0 { remainder(rest + end, end) } else { rest + 0.0 }
     }
+    aliases "modulo, mod, posmod"
     example Example::expression("wrap(-1, 4)", "3");
 
     /// A number raised to a power.
@@ -43,6 +44,7 @@ nodes! {
         /// The power to raise it to.
         exponent: f64,
     ) -> f64 { libm::pow(value, exponent) }
+    aliases "power, squared"
     example Example::expression("pow(2, 10)", "1024");
 
     /// e raised to a power.
@@ -57,6 +59,7 @@ nodes! {
         /// A number above 0.
         value: f64,
     ) -> f64 { libm::log(value) }
+    aliases "logarithm"
     example Example::expression("ln(1)", "0");
 
     /// Linear interpolation: the number or vector that lies a share of the way from one to another.
@@ -70,6 +73,7 @@ nodes! {
     ) -> Measure {
         as_vectors(a, b, |a, b| if share == 1.0 { b } else { plus(a, times(minus(b, a), share)) })
     }
+    aliases "interpolate, mix, blend"
     example Example::expression("lerp(10, 20, 0.25)", "12.5");
 
     /// A number or a vector moved toward another, by at most a distance.
@@ -87,6 +91,7 @@ nodes! {
             way => plus(a, with_length(way, distance)),
         })
     }
+    aliases "move towards, approach, interp to"
     example Example::expression("move_toward(0, 10, 3)", "3");
 
     /// Combines the bits of two whole numbers. `xor` with -1 flips every bit.
@@ -104,6 +109,8 @@ nodes! {
         }
         op(a as i64, b as i64) as f64
     }
+    title "{a} {op} {b}"
+    aliases "xor, bit mask, flags"
     example Example::expression("bitwise(10, 'and', 2)", "2");
 
     /// The sine of an angle.
@@ -111,6 +118,7 @@ nodes! {
         /// The angle, in radians.
         angle: f64,
     ) -> f64 { libm::sin(angle) }
+    aliases "sine, trigonometry"
     example Example::expression("sin(1)", "0.8414709848078965");
 
     /// The cosine of an angle.
@@ -118,6 +126,7 @@ nodes! {
         /// The angle, in radians.
         angle: f64,
     ) -> f64 { libm::cos(angle) }
+    aliases "cosine, trigonometry"
     example Example::expression("cos(0)", "1");
 
     /// The tangent of an angle.
@@ -125,6 +134,7 @@ nodes! {
         /// The angle, in radians.
         angle: f64,
     ) -> f64 { libm::tan(angle) }
+    aliases "tangent, trigonometry"
     example Example::expression("tan(0)", "0");
 
     /// The angle of a point from the x axis, in radians.
@@ -134,6 +144,7 @@ nodes! {
         /// How far to the right the point lies.
         x: f64,
     ) -> f64 { libm::atan2(y, x) }
+    aliases "arctangent, trigonometry"
     example Example::expression("atan2(0, -1)", "3.141592653589793");
 
     /// An angle converted to degrees.
@@ -141,6 +152,7 @@ nodes! {
         /// The angle, in radians.
         radians: f64,
     ) -> f64 { radians.to_degrees() }
+    aliases "rad to deg, rad2deg"
     example Example::expression("degrees(3.141592653589793)", "180");
 
     /// An angle converted to radians.
@@ -148,6 +160,7 @@ nodes! {
         /// The angle, in degrees.
         degrees: f64,
     ) -> f64 { degrees.to_radians() }
+    aliases "deg to rad, deg2rad"
     example Example::expression("radians(180)", "3.141592653589793");
 }
 

@@ -28,6 +28,8 @@ nodes! {
         let start = ended.map(|it| if *animation_speed < 0.0 { it.steps() } else { 0.0 });
         set(world, id, Property::AnimationStep, from_step.or(start))?;
     }
+    title "Play {animation}"
+    aliases "animate, animator, flipbook, animated sprite, animation player, set animation"
     example burst();
 
     /// Fires when an animation that does not loop has ended, forwards or backwards.
@@ -38,6 +40,8 @@ nodes! {
         /// The name of the animation that has ended.
         animation: Text,
     } { Signal::AnimationEnd }
+    title "When {animation} ends", "When an animation ends"
+    aliases "animation finished"
     example burst();
 
     /// Moves an object along a timeline.
@@ -59,6 +63,8 @@ nodes! {
         let start = timeline.filter(|it| !it.loops && *timeline_step >= it.steps).map(|_| 0.0);
         set(world, id, Property::TimelineStep, from_step.or(start))?;
     }
+    title "Play {timeline}"
+    aliases "sequencer, cutscene, animation player"
     example patrol();
 
     /// Fires when this object's timeline reaches a key that has a tag.
@@ -71,6 +77,8 @@ nodes! {
         /// The step at which that key lies on the timeline.
         step: f64,
     } { Signal::Keyframe }
+    title "When keyframe {tag}", "When a keyframe passes"
+    aliases "anim notify, animation event"
     example patrol();
 }
 

@@ -16,6 +16,8 @@ nodes! {
     ) {
         pan(world, to, 0, Easing::Linear)?;
     }
+    title "Move camera to {to}"
+    aliases "center camera, scroll, set view"
     example then_printing(r#""type": "move_camera", "to": [2000, 360]"#, "camera_position()", "vec(2000, 360)");
 
     /// Glides to a point of the world, and stops following any object. The flow goes on at once.
@@ -30,6 +32,8 @@ nodes! {
     ) {
         pan(world, to, steps_in(seconds), easing)?;
     }
+    title "Pan camera to {to}"
+    aliases "scroll, smooth camera"
     example then_printing(r#""type": "pan_camera", "to": [880, 360], "seconds": 0.06"#, "camera_position()", "vec(580, 360)");
 
     /// Magnifies the world about the middle of the view. The screen layer stays as it is. The flow goes on at once.
@@ -48,6 +52,8 @@ nodes! {
         }
         world.camera.zoom_to(to, steps_in(seconds), easing);
     }
+    title "Zoom camera to {to}"
+    aliases "orthographic size, magnify"
     example then_printing(r#""type": "zoom_camera", "to": 2"#, "screen_to_world([0,0])", "vec(240, 180)");
 
     /// Shakes the picture of the world, less and less. It is only seen, and changes nothing in the game.
@@ -60,6 +66,7 @@ nodes! {
     ) {
         world.camera.shake(strength, steps_in(seconds));
     }
+    aliases "screen shake, camera shake"
     example then_printing(r#""type": "shake_camera", "strength": 10"#, "camera_position()", "vec(480, 360)");
 
     /// Keeps an object in the middle of the view, as far as the camera's bounds allow.
@@ -80,6 +87,8 @@ nodes! {
         let lag = if lag > 0.0 { lag.min(1.0) } else { 0.0 };
         world.camera = Camera { target, lag, bounds, pan: None, ..world.camera };
     }
+    title "Camera follows {target}"
+    aliases "follow, track, set view target, cinemachine"
     example then_printing(
         r#""type": "camera_follow", "min": [-900, 0], "max": [900, 720]"#,
         "camera_position()",
@@ -100,6 +109,7 @@ nodes! {
         /// A point of the screen, from its top left corner.
         point: Vector,
     ) -> Vector { world.view().screen_to_world(point) }
+    aliases "deproject, unproject, global mouse position"
     example Example::expression("screen_to_world([5,5])", "vec(5, 5)");
 
     /// Where on the screen a point of the world is seen.
@@ -108,6 +118,7 @@ nodes! {
         /// A point of the world, such as an object's position.
         point: Vector,
     ) -> Vector { world.view().world_to_screen(point) }
+    aliases "project"
     example Example::expression("world_to_screen([5,5])", "vec(5, 5)");
 
     /// Whether any part of an object lies in the view, even if it is not `visible`.
@@ -122,6 +133,7 @@ nodes! {
             view.contains(area.center()) || view.overlaps(area)
         })
     }
+    aliases "on screen, off screen, is visible"
     example Example::expression("in_view()", "true");
 }
 

@@ -44,6 +44,7 @@ nodes! {
         world.budget.allocate(bytes + Picture::BYTES)?;
         Arc::new(Picture::canvas(size.map(|side| side as u32), color))
     }
+    aliases "render texture, render target, surface, bitmap, create image"
     example Example::expression("make_canvas([8,4])", "canvas(8 by 4)");
 
     /// The width and height of a canvas.
@@ -75,6 +76,8 @@ nodes! {
         let mut painting = Painting::begin(canvas, room.budget)?;
         at.into_iter().for_each(|at| painting.plot(at, color));
     }
+    title "Set pixel at {at}"
+    aliases "plot"
     example whitening(r#""type": "set_pixel", "at": [2, 3]"#, "[2, 3]");
 
     /// Colours every pixel of a canvas.
@@ -86,6 +89,8 @@ nodes! {
         /// The pixels' new colour, which replaces their alpha too.
         color: Color,
     ) { Painting::begin(canvas, room.budget)?.fill(color)?; }
+    title "Fill {canvas}"
+    aliases "clear, erase all"
     example whitening(r#""type": "fill_canvas""#, "[7, 7]");
 
     /// Draws a line of single pixels on a canvas, by Bresenham's method, including both its ends.
@@ -104,6 +109,8 @@ nodes! {
         let mut painting = Painting::begin(canvas, room.budget)?;
         start.zip(end).map_or(Ok(()), |(start, end)| painting.line(start, end, color))?;
     }
+    title "Draw a line on {canvas}"
+    aliases "pen, pen down"
     example whitening(r#""type": "draw_line", "start": [4, 2], "end": [0, 0]"#, "[1, 0]");
 
     /// Draws a rectangle on a canvas.
@@ -124,6 +131,8 @@ nodes! {
         let mut painting = Painting::begin(canvas, room.budget)?;
         position.zip(size).map_or(Ok(()), |(corner, size)| painting.rectangle(corner, size, color, filled))?;
     }
+    title "Draw a rectangle on {canvas}"
+    aliases "draw rect, box"
     example whitening(r#""type": "draw_rectangle", "position": [1, 1], "size": [3, 2]"#, "[3, 2]");
 
     /// Draws a circle on a canvas.
@@ -144,6 +153,8 @@ nodes! {
         let mut painting = Painting::begin(canvas, room.budget)?;
         center.map_or(Ok(()), |center| painting.circle(center, radius, color, filled))?;
     }
+    title "Draw a circle on {canvas}"
+    aliases "disc"
     example whitening(r#""type": "draw_circle", "center": [4, 4], "radius": 3, "filled": false"#, "[1, 4]");
 
     /// Draws one canvas onto another, blending by its alpha.
@@ -160,6 +171,8 @@ nodes! {
         let mut painting = Painting::begin(canvas, room.budget)?;
         position.map_or(Ok(()), |corner| painting.stamp(&source, corner))?;
     }
+    title "Draw {source} on {canvas}"
+    aliases "blit, stamp"
     example on_sheet(
         r#""type": "draw_canvas", "canvas": "$sheet", "position": [6, 6],
         "source": { "expr": "make_canvas([2, 2], '#FFF')" }"#,
@@ -188,6 +201,7 @@ nodes! {
         world.effects.push(Effect::SavePicture { name: name.to_string(), png: png(canvas.size(), &canvas.rgba) });
     }
     .effect()
+    aliases "screenshot, export png, save image"
     example on_sheet(r#""type": "save_picture", "canvas": { "expr": "$sheet" }"#, "Saved").saying("Saved");
 }
 

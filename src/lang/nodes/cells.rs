@@ -23,6 +23,8 @@ nodes! {
         elements: Group,
     ) -> bool { elements.has(world.grid.read(at)) }
     .primitive(Primitive::CellIs)
+    title "Is {at} {elements}?"
+    aliases "neighbor, neighbour"
     example asking(r#""cell_is", "at": "down", "elements": ["Air", "Wall"]"#, "s.. #..", "true");
 
     /// The element that a cell is of.
@@ -54,6 +56,8 @@ nodes! {
         at: CellAt = "me",
     ) -> bool { world.grid.count_around(at, &elements) > 0 }
     .primitive(Primitive::Touching)
+    title "Touching {elements}?"
+    aliases "adjacent, neighbors, neighbours"
     example asking(r#""touching", "elements": "Wall""#, "... .s. ...", "false");
 
     /// How many of a cell's eight neighbours are of an element, or of a group.
@@ -65,6 +69,7 @@ nodes! {
         at: CellAt = "me",
     ) -> f64 { world.grid.count_around(at, &elements).into() }
     .primitive(Primitive::CountTouching)
+    aliases "count neighbors, count neighbours"
     example asking(r#""count_touching", "elements": "Wall""#, "... .s. ###", "3");
 
     /// The column and row of a cell. For a place beyond a wall, they lie outside the grid.
@@ -92,6 +97,8 @@ nodes! {
         b: CellAt,
     ) { world.grid.exchange(a, b) }
     .primitive(Primitive::SwapCells)
+    title "Swap {a} with {b}"
+    aliases "exchange"
     example on_cells(r#""flip": { "type": "swap_cells", "a": "left", "b": "right" }"#, "#s.", "type", "0 2 1");
 
     /// Copies a cell over another, with all its data.
@@ -103,6 +110,7 @@ nodes! {
         source: CellAt = "me",
     ) { world.grid.duplicate(source, to) }
     .primitive(Primitive::CopyCell)
+    title "Copy {source} to {to}"
     example on_cells(r#""build": { "type": "copy_cell", "to": "right", "source": "left" }"#, "#s.", "type", "1 2 1");
 
     /// Replaces a cell with a new one of an element, whose hue and extra are 0 and whose fade is random.
@@ -116,6 +124,8 @@ nodes! {
         if_same: KeepsSame,
     ) { world.grid.change(at, element, if_same, &mut world.rng) }
     .primitive(Primitive::ChangeInto)
+    title "Change {at} into {element}"
+    aliases "become, convert, turn into"
     example on_cells(r#""harden": { "type": "change_into", "element": "Wall" }"#, ".s.", "type", "0 1 0");
 
     /// Sets one of the four numbers that a cell stores, and leaves the others.
@@ -130,6 +140,7 @@ nodes! {
         value: f64,
     ) { world.grid.write(at, data, value, false) }
     .primitive(Primitive::SetCellData)
+    title "Set {data} of {at} to {value}", "Set {data} of {at}"
     example on_cells(
         r#""mark": { "type": "set_cell_data", "data": "extra", "at": "right", "value": 250 }"#,
         ".s.", "extra", "0 0 100",
@@ -146,6 +157,7 @@ nodes! {
         by: f64 = 1.0,
     ) { world.grid.write(at, data, by, true) }
     .primitive(Primitive::IncreaseCellData)
+    title "Increase {data} of {at} by {by}", "Increase {data} of {at}"
     example on_cells(r#""shift": { "type": "increase_cell_data", "data": "hue", "by": -10 }"#, ".s.", "hue", "0 90 0");
 }
 

@@ -25,6 +25,7 @@ nodes! {
         text: &str,
     ) -> f64 { text.characters() as f64 }
     .numeric()
+    aliases "string length, strlen, len"
     example Example::expression("text_length('café')", "4");
 
     /// One character of a text.
@@ -40,6 +41,7 @@ nodes! {
         };
         character.into()
     }
+    aliases "letter, char at"
     example Example::expression("character('café', 3)", "é");
 
     /// A part of a text. It costs by the length of the part.
@@ -52,6 +54,7 @@ nodes! {
         /// The index that it stops before, counted in the same way. If left out, it goes to the end.
         end: Option<f64>,
     ) -> Text { budget.new_text(text.slice(part(start, end, text.characters())))? }
+    aliases "substring, substr"
     example Example::expression("text_slice('wireplay', 4)", "play");
 
     /// The index at which a part first occurs in a text, or -1.
@@ -63,6 +66,7 @@ nodes! {
         part: Scanned,
     ) -> f64 { text.find(&**part).map_or(-1.0, |byte| text[..byte].chars().count() as f64) }
     .numeric()
+    aliases "index of, find substring"
     example Example::expression("text_find('café noir', 'noir')", "5");
 
     /// Whether a part occurs anywhere in a text.
@@ -73,6 +77,7 @@ nodes! {
         /// The text to look for.
         part: Scanned,
     ) -> bool { text.contains(&**part) }
+    aliases "string contains, includes"
     example Example::expression("text_contains('wireplay', 'rep')", "true");
 
     /// Whether a text starts with a part.
@@ -84,6 +89,7 @@ nodes! {
         /// The text to look for at its start.
         part: &str,
     ) -> bool { budget.go_through(part.len() as u64).map(|()| text.starts_with(&**part))? }
+    aliases "begins with, prefix"
     example Example::expression("starts_with('wireplay', 'wire')", "true");
 
     /// Whether a text ends with a part.
@@ -95,6 +101,7 @@ nodes! {
         /// The text to look for at its end.
         part: &str,
     ) -> bool { budget.go_through(part.len() as u64).map(|()| text.ends_with(&**part))? }
+    aliases "suffix"
     example Example::expression("ends_with('wireplay', 'wire')", "false");
 
     /// The pieces of a text that lie between its separators.
@@ -112,6 +119,7 @@ nodes! {
             _ => new_texts(budget, text.split(&**separator))?,
         }
     }
+    aliases "parse into array, explode, tokenize"
     example Example::expression("split('1.5.', '.')", "[1, 5, ]");
 
     /// A text with every occurrence of a part replaced.
@@ -130,6 +138,7 @@ nodes! {
         budget.allow_text((text.len() - times * part.len()).saturating_add(times.saturating_mul(with.len())))?;
         if part.is_empty() { text.clone() } else { budget.new_text(&text.replace(&**part, with))? }
     }
+    aliases "substitute"
     example Example::expression("replace('a-b-c', '-', '+')", "a+b+c");
 
     /// A text in capital letters.
@@ -139,6 +148,7 @@ nodes! {
         /// The text to convert.
         text: Scanned,
     ) -> Text { budget.new_text(&text.to_uppercase())? }
+    aliases "to upper, capitals"
     example Example::expression("uppercase('café')", "CAFÉ");
 
     /// A text in small letters.
@@ -148,6 +158,7 @@ nodes! {
         /// The text to convert.
         text: Scanned,
     ) -> Text { budget.new_text(&text.to_lowercase())? }
+    aliases "to lower"
     example Example::expression("lowercase('CAFÉ')", "café");
 
     /// A text without the white space at its ends.
@@ -157,6 +168,7 @@ nodes! {
         /// The text to trim.
         text: Scanned,
     ) -> Text { budget.new_text(text.trim())? }
+    aliases "strip, strip edges"
     example Example::expression("trim('  hi ')", "hi");
 
     /// The number that a text spells, such as `12`, `-0.5` or `1e3`. White space at its ends is ignored.
@@ -172,6 +184,7 @@ nodes! {
         number
     }
     .numeric()
+    aliases "parse, parse int, parse float, to int, to float, string to number"
     example Example::expression("to_number('12 apples', -1)", "-1");
 
     /// A number as text, rounded to so many decimals.
@@ -191,6 +204,7 @@ nodes! {
         let is_zero = written.bytes().all(|byte| b"-0.".contains(&byte));
         budget.new_text(if is_zero { written.trim_start_matches('-') } else { written })?
     }
+    aliases "decimal places, format number, to fixed"
     example Example::expression("fixed(3.14159, 2)", "3.14");
 }
 

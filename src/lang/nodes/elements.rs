@@ -11,6 +11,8 @@ choices! { Turns as Turns: Turns::NAMES => Turns::ALL; }
 nodes! {
     /// Starts an element. In each frame it fires once for each cell of that element, which is then `me`.
     entry on_visit() { Intrinsic::OnVisit }
+    title "On each visit"
+    aliases "cell update, cellular automaton, falling sand"
     example visiting(r#""say": { "type": "log", "value": { "expr": "cell_position()" } }"#, "..s", "vec(2, 0)");
 
     /// Exchanges `me` with another cell. `me` moves with its cell to the new place.
@@ -20,6 +22,8 @@ nodes! {
         with: CellAt,
     ) { world.grid.swap_me(with) }
     .primitive(Primitive::Swap)
+    title "Swap with {with}"
+    aliases "fall"
     example on_cells(
         r#""move": { "type": "swap", "with": "right", "next": "rest" }
         "rest": { "type": "change_into", "element": "Wall" }"#,
@@ -32,6 +36,7 @@ nodes! {
         /// The place's column and row. If they are outside the grid, `me` stays.
         position: Vector,
     ) { world.grid.me = world.grid.spot_at(position.map(round_half_up)).unwrap_or(world.grid.me) }
+    title "Set me to {position}"
     example on_cells(
         r#""jump": { "type": "set_me", "position": [2, 0], "next": "build" }
         "build": { "type": "change_into", "element": "Wall" }"#,
@@ -47,6 +52,8 @@ nodes! {
         /// The node that starts the transformed flow. This transformation replaces any that is around it.
         body,
     } { Intrinsic::InARandom }
+    title "In a random {transformation}"
+    aliases "symmetry"
     example on_cells(
         r#""side": { "type": "in_a_random", "transformation": "vertical_reflection", "body": "build" }
         "build": { "type": "change_into", "at": "left", "element": "Wall" }"#,
@@ -65,6 +72,8 @@ nodes! {
         /// The node that starts the transformed flow. This transformation replaces any that is around it.
         body,
     } { Intrinsic::ForEachTurn }
+    title "For each {transformation}"
+    aliases "symmetry"
     example on_cells(
         r#""sides": { "type": "for_each_transformation", "transformation": "horizontal_reflection", "body": "build" }
         "build": { "type": "change_into", "at": "left", "element": "Wall" }"#,
@@ -79,6 +88,7 @@ nodes! {
         /// The node that starts the transformed flow. This transformation replaces any that is around it.
         body,
     } { Intrinsic::RotatedBy }
+    title "Rotated by {steps}"
     example on_cells(
         r#""turn": { "type": "rotated_by", "steps": 2, "body": "build" }
         "build": { "type": "change_into", "at": "down", "element": "Wall" }"#,

@@ -15,6 +15,10 @@ port_types! {
 nodes! {
     /// Fires once for each object: in step 0, or as soon as the object is made.
     trigger on_start() { Signal::Start }
+    title "At the start"
+    aliases "begin play, ready, start, awake, init, green flag, when flag clicked, when green flag \
+             clicked, at the beginning of the scene, when I start as a clone, created, constructor, \
+             setup"
     example Example::flow(r#""say": { "type": "log", "value": "Here I am" }"#, "Here I am");
 
     /// Fires when the object is sent an event. The event's values are its outputs.
@@ -22,6 +26,9 @@ nodes! {
         /// The name of the event to listen for.
         event: Event,
     ) { Signal::Event(event.clone()) }
+    title "When {event}"
+    aliases "custom event, when I receive, receive, signal, listen, connect, message, subscribe, \
+             bind event, handler"
     example hearing(
         "scored", r#""type": "on_event", "event": "scored""#, r#"{ "send": "scored", "args": { "points": 5 } }"#, "5",
     ).logging("scored.points").declaring(SCORED);
@@ -35,6 +42,8 @@ nodes! {
         /// The values that game.json declares for the event. Any that is left out is empty.
         args: Values,
     ) { Intrinsic::SendEvent }
+    title "Send {event} to {target!}", "Send {event}"
+    aliases "send message, message, signal, call event, notify"
     example Example::flow(
         r#""tell": { "type": "send_event", "event": "scored", "target": "Hero", "args": { "points": 2 } }
         "scored": { "type": "on_event", "event": "scored", "next": "say" }"#,
@@ -49,6 +58,9 @@ nodes! {
         /// The values that game.json declares for the event. Any that is left out is empty.
         args: Values,
     ) { Intrinsic::Broadcast }
+    title "Broadcast {event}"
+    aliases "emit signal, emit, signal, event dispatcher, dispatch, publish, message, fire event, \
+             raise"
     example Example::flow(
         r#""tell": { "type": "broadcast", "event": "dawn", "next": "done" }
         "done": { "type": "log", "value": "All have heard" }
@@ -63,6 +75,8 @@ nodes! {
         /// One of that trigger's `modes`.
         mode: Mode,
     ) { Intrinsic::SetMode }
+    title "Set mode to {mode}"
+    aliases "state machine, fsm, gate, enable trigger, disable trigger"
     example Example::graph(
         r#""knock": { "type": "on_key", "key": "K", "mode": "Shut", "modes": { "Shut": "open", "Open": "say" } }
         "open": { "type": "set_mode", "trigger": "knock", "mode": "Open", "next": "creak" }
@@ -75,6 +89,8 @@ nodes! {
         /// The id of a trigger in this component.
         trigger: Trigger,
     ) { Intrinsic::StopFlows }
+    title "Stop flows of {trigger}"
+    aliases "stop coroutine, stop other scripts, cancel, abort"
     example Example::flow(
         r#""lit": { "type": "log", "value": "Lit", "next": "fuse" }
         "fuse": { "type": "wait", "seconds": 1, "next": "bang" }
@@ -86,6 +102,8 @@ nodes! {
 
     /// Fires as soon as the game's state changes.
     trigger on_state_changed() { Signal::StateChanged }
+    title "When the state changes"
+    aliases "state machine, transition"
     example Example::flow(
         r#""win": { "type": "set_state", "state": "Won" }
         "changed": { "type": "on_state_changed", "next": "say" }"#,
@@ -99,6 +117,8 @@ nodes! {
         state: StateId,
     ) { Some(Request::SetState(state)) }
     .firing_triggers().worded(|_, _, _| String::new())
+    title "Set state to {state}"
+    aliases "state machine, game state, fsm, game mode, game over"
     example doing("win", r#""type": "set_state", "state": "Won""#, "Won").logging("state()").declaring(STATES);
 
     /// The name of the game's state. It is empty if the game has no `states`.
@@ -106,5 +126,6 @@ nodes! {
         let states = &world.catalog.states;
         if states.len() == 0 { Text::default() } else { states.name(world.state).clone() }
     }
+    aliases "game state, current state"
     example Example::expression("state()", "Playing").declaring(STATES);
 }

@@ -29,6 +29,8 @@ nodes! {
         /// The node that runs if it does not.
         false,
     } { Intrinsic::If }
+    title "If {a} {compare} {b}"
+    aliases "if else, if then, condition, conditional, else, test"
     example Example::flow(
         r#""test": { "type": "if", "a": { "expr": "$score" }, "compare": ">=", "b": 10, "true": "won", "false": "more" }
         "won": { "type": "log", "value": "You won" }
@@ -46,6 +48,8 @@ nodes! {
         /// The node that runs if it is false.
         false,
     } { Intrinsic::Branch }
+    title "If {condition}"
+    aliases "if, if else, if then, condition, conditional, else"
     example Example::flow(
         r#""test": { "type": "branch", "condition": { "expr": "$score > 0" }, "true": "some", "next": "done" }
         "some": { "type": "log", "value": "Some points" }
@@ -64,6 +68,8 @@ nodes! {
         default,
     } { Intrinsic::Switch }
     .with_wires(Wires::Named)
+    title "Switch on {value}"
+    aliases "match, case, switch on int, switch on string, select"
     example Example::flow(
         r#""which": { "type": "switch", "value": { "expr": "$score" }, "cases": { "3": "three" }, "default": "other" }
         "three": { "type": "log", "value": "Three" }
@@ -77,6 +83,7 @@ nodes! {
         steps,
     } { Intrinsic::Sequence }
     .with_wires(Wires::Array)
+    aliases "then, in order, series"
     example Example::flow(
         r#""both": { "type": "sequence", "steps": ["first", "second"] }
         "first": { "type": "log", "value": "Ready" }
@@ -95,6 +102,8 @@ nodes! {
         /// The node that starts each pass.
         body,
     } { Intrinsic::Repeat }
+    title "Repeat {times} times"
+    aliases "for loop, loop, for, iterate"
     example Example::flow(r#""loop": { "type": "repeat", "times": 3, "body": "say" }"#, "0\n1\n2").logging("loop.index");
 
     /// Runs its body for as long as a condition holds, and then `next`.
@@ -108,6 +117,8 @@ nodes! {
         /// The node that starts each pass.
         body,
     } { Intrinsic::While }
+    title "While {condition}"
+    aliases "while loop, loop, repeat until, do while"
     example Example::flow(
         r#""loop": { "type": "while", "condition": { "expr": "$score < 20" }, "body": "double", "next": "say" }
         "double": { "type": "set_variable", "variable": "$score", "op": "*=", "value": 2 }"#,
@@ -127,12 +138,15 @@ nodes! {
         /// The node that starts each pass.
         body,
     } { Intrinsic::ForEach }
+    title "For each in {list}"
+    aliases "for each loop, loop, iterate, for, for in"
     example Example::flow(r#""loop": { "type": "for_each", "list": ["red", "green"], "body": "say" }"#, "0: red\n1: green")
         .logging("text(loop.index, ': ', loop.item)");
 
     /// Leaves the innermost loop, and goes on with that loop's `next`.
     control break() { Intrinsic::Break }
     .ending()
+    aliases "exit loop, stop loop"
     example Example::flow(
         r#""loop": { "type": "for_each", "list": [4, 9, 16], "body": "test", "next": "say" }
         "test": { "type": "if", "a": { "from": "loop.item" }, "compare": ">", "b": 5, "true": "found" }
@@ -142,6 +156,8 @@ nodes! {
 
     /// Starts a Function. The Function's inputs are read by name, like locals.
     entry flow_in() { Intrinsic::FlowIn }
+    title "Start"
+    aliases "function entry, entry, define, parameters, arguments"
     example Example::flow(r#""greet": { "type": "call", "function": "Greet", "args": { "name": "Ada" } }"#, "Hello, Ada")
         .calling(
             r#""function": "Greet", "inputs": { "name": "text" }"#,
@@ -156,6 +172,9 @@ nodes! {
         /// A value for each of the Function's inputs.
         args: Values,
     ) { Intrinsic::Call }
+    title "{function}"
+    aliases "call function, function, invoke, run, method, my blocks, custom block, macro, \
+             subroutine"
     example doing("twice", r#""type": "call", "function": "Double", "args": { "amount": 21 }"#, "42")
         .logging("twice.result")
         .calling(DOUBLE[0], DOUBLE[1]);
@@ -167,6 +186,8 @@ nodes! {
         /// A value for each of the Function's inputs.
         args: Values,
     ) { Intrinsic::Evaluate }
+    title "{function}"
+    aliases "pure function, function, compute"
     example Example::flow(
         r#""say": { "type": "log", "value": { "from": "twice.result" } }
         "twice": { "type": "evaluate", "function": "Double", "args": { "amount": 21 } }"#,
@@ -179,6 +200,7 @@ nodes! {
         values: Values,
     ) { Intrinsic::Return }
     .ending()
+    aliases "return node, result, stop this script, exit function"
     example doing("ask", r#""type": "call", "function": "Best Score""#, "99")
         .logging("ask.points")
         .calling(

@@ -14,6 +14,7 @@ nodes! {
         /// The node that runs every other time.
         later,
     } { Intrinsic::Gate(Gate::Counter) }
+    aliases "trigger once, one shot, first time"
     example Example::flow(
         r#""loop": { "type": "repeat", "times": 3, "body": "once" }
         "once": { "type": "do_once", "first": "say" }"#,
@@ -33,6 +34,8 @@ nodes! {
         /// The node that runs every other time.
         later,
     } { Intrinsic::Gate(Gate::Counter) }
+    title "Do {times} times"
+    aliases "counter, limit times"
     example Example::flow(
         r#""loop": { "type": "repeat", "times": 5, "body": "twice" }
         "twice": { "type": "do_n", "times": 2, "first": "say" }"#,
@@ -46,6 +49,7 @@ nodes! {
         /// The node that runs the second time, the fourth, and so on.
         b,
     } { Intrinsic::Gate(Gate::FlipFlop) }
+    aliases "toggle, alternate"
     example Example::flow(
         r#""loop": { "type": "repeat", "times": 3, "body": "turn" }
         "turn": { "type": "flip_flop", "a": "tick", "b": "tock" }
@@ -62,6 +66,7 @@ nodes! {
         /// The node that runs while a wire is still missing.
         waiting,
     } { Intrinsic::Gate(Gate::Barrier) }
+    aliases "barrier, join flows, sync"
     example Example::flow(
         r#""both": { "type": "wait_for_all", "done": "say" }
         "press": { "type": "on_key", "key": "Space", "next": "both" }"#,
@@ -73,6 +78,7 @@ nodes! {
         /// The id of a `do_once`, `do_n`, `flip_flop` or `wait_for_all` node.
         gate: GateId,
     ) { Intrinsic::ResetGate }
+    title "Reset {gate}"
     example Example::flow(
         r#""steps": { "type": "sequence", "steps": ["once", "once", "reset", "once"] }
         "once": { "type": "do_once", "first": "say" }

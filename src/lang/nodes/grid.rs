@@ -88,6 +88,8 @@ nodes! {
         let stroke = Stroke { from: at, to: to.unwrap_or(at), radius };
         world.grid.paint(&stroke, element, over.as_ref(), &mut world.rng, &mut world.budget)?;
     }
+    title "Paint {element}"
+    aliases "brush"
     example painting(
         r#""line": { "type": "paint_cells", "element": "Wall", "at": [0, 0], "to": [2, 2] }"#,
         "1 0 0\n0 1 0\n0 0 1",
@@ -106,6 +108,8 @@ nodes! {
             world.grid.change(Some(spot), element, false, &mut world.rng);
         }
     }
+    title "Fill the grid with {element}"
+    aliases "clear grid"
     example painting(r#""flood": { "type": "fill_grid", "element": "Sand" }"#, "2 2 2\n2 2 2\n2 2 2");
 
     /// A copy of all the cells as they are now, to keep in a variable or to save.
@@ -114,6 +118,7 @@ nodes! {
         world.budget.allocate(world.grid.bytes())?;
         Arc::new(world.grid.copy())
     }
+    aliases "snapshot"
     example giving("copy_grid()", "grid(3 by 3)");
 
     /// Puts a copy of the grid back. Elements are matched by name, and the top left corners are aligned.
@@ -158,6 +163,7 @@ nodes! {
         /// True stops the frames, and false lets them go on.
         paused: bool = true,
     ) { world.grid.is_paused = paused }
+    title "Set grid paused to {paused}"
     example counting(r#""hold": { "type": "pause_grid" }"#, "0");
 
     /// Whether the grid is paused.

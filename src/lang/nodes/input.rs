@@ -37,6 +37,9 @@ nodes! {
         /// It fires only while this input context is on.
         context: Option<ContextId>,
     ) { when.map_or(Signal::KeyRepeat(key), |is_pressed| Signal::Key { key, is_pressed }) }
+    title "When {key} is {when}"
+    aliases "key pressed, key down, key up, key released, get key down, when key pressed, keyboard, \
+             button, press"
     example hearing("jump", r#""type": "on_key", "key": "Space""#, r#"{ "key": "Space" }"#, "Jump").saying("Jump");
 
     /// Fires when any key is pressed or released, just before that key's `on_key`.
@@ -51,6 +54,8 @@ nodes! {
         /// The key's name, as `on_key` and `bind_input` take it.
         key: Text,
     } { Signal::AnyKey { device, is_pressed: when } }
+    title "When any key is {when}"
+    aliases "press any key, keyboard"
     example hearing("any", r#""type": "on_any_key""#, r#"{ "key": "Q" }"#, "Q").logging("any.key");
 
     /// Whether a key is down.
@@ -59,6 +64,8 @@ nodes! {
         /// The key: `A`, `1`, `Space`, `Enter`, `Shift`, `Left`, …
         key: Key,
     ) -> bool { world.is_key_held(key) }
+    title "Is {key} held?"
+    aliases "is key pressed, is key down, get key, key down, key pressed, keyboard"
     example watching(r#""type": "key_held", "key": "Space""#, r#"{ "key": "Space" }"#, "true\nfalse");
 
     /// The direction that the held arrow keys point in. Opposite keys cancel out.
@@ -66,10 +73,12 @@ nodes! {
         let [left, right, up, down] = Key::ARROWS.map(|key| f64::from(world.is_key_held(key)));
         [right - left, down - up]
     }
+    aliases "get vector, movement, direction, wasd, dpad"
     example watching(r#""type": "arrow_keys""#, r#"{ "key_down": "Right" }, { "key": "Up" }"#, "vec(1, -1)\nvec(1, 0)");
 
     /// Whether the player's last press was on a gamepad, for showing the right hints.
     data gamepad_in_use(world) -> bool { world.keyboard.is_gamepad_in_use }
+    aliases "controller, joypad, joystick"
     example watching(r#""type": "gamepad_in_use""#, r#"{ "key": "PadSouth" }, { "key": "Z" }"#, "true\ntrue\nfalse\nfalse");
 
     /// Fires when the player types text.
@@ -80,6 +89,8 @@ nodes! {
         /// The characters that were typed.
         text: Text,
     } { Signal::Text }
+    title "When text is typed"
+    aliases "text input, typing"
     example hearing("typed", r#""type": "on_text""#, r#"{ "type": "hi" }, { "steps": 1 }"#, "hi").logging("typed.text");
 
     /// Fires when the mouse or a finger does something.
@@ -99,6 +110,9 @@ nodes! {
         /// The object that the pointer is on, or has just left.
         object: Object,
     } { Signal::pointer(when, button) }
+    title "When pointer is {when}"
+    aliases "click, clicked, mouse, mouse down, mouse up, mouse button, tap, touch, when this \
+             sprite clicked, hover, mouse enter, drag, button"
     example hearing(
         "tap",
         r#""type": "on_pointer", "when": "clicked""#,
@@ -108,6 +122,7 @@ nodes! {
 
     /// Where the pointer is, in game pixels. It is `[-1, -1]` until the pointer has come into the game.
     data pointer_position(world) -> Vector { world.pointer.position.unwrap_or([-1.0; 2]) }
+    aliases "mouse position, mouse x, mouse y, cursor, mouse, touch position"
     example watching(r#""type": "pointer_position""#, r#"{ "pointer_move": [40, 60] }, { "steps": 1 }"#, "vec(40, 60)");
 
     /// Whether a button of the pointer is down.
@@ -116,10 +131,12 @@ nodes! {
         /// The button to ask about. A touch counts as the left one.
         button: Button,
     ) -> bool { world.capture.claims.is_empty() && world.pointer.pressed_on[button as usize].is_some() }
+    aliases "mouse down, get mouse button, is mouse button pressed, mouse"
     example watching(r#""type": "pointer_held""#, r#"{ "click": [40, 60] }"#, "true\nfalse");
 
     /// Fires when a press is cut off and will have no release.
     trigger on_pointer_cancel() { Signal::PointerCancel }
+    title "When a press is cut off"
     example hearing(
         "cut",
         r#""type": "on_pointer_cancel""#,
@@ -135,11 +152,15 @@ nodes! {
         /// How many notches it has turned, to the right and downward.
         notches: Vector,
     } { Signal::Wheel }
+    title "When the wheel turns"
+    aliases "scroll, mouse wheel"
     example hearing("turn", r#""type": "on_wheel""#, r#"{ "wheel": [0, -1] }, { "steps": 1 }"#, "-1")
         .logging("turn.notches.y");
 
     /// Fires when the window loses focus, after the held keys have been released.
     trigger on_focus_lost() { Signal::FocusLost }
+    title "When focus is lost"
+    aliases "blur, application focus"
     example hearing("away", r#""type": "on_focus_lost""#, r#"{ "focus": false }, { "steps": 1 }"#, "Paused")
         .saying("Paused");
 
@@ -155,6 +176,7 @@ nodes! {
         world.capture.claims.retain(|&claimant| Some(claimant) != target);
         world.capture.claims.extend(target.filter(|_| active));
     }
+    aliases "grab focus, modal, set input mode"
     example Example::flow(
         r#""make": { "type": "create_object", "object": "Coin", "next": "take" }
         "take": { "type": "capture_input", "target": { "from": "make" }, "next": "say" }
@@ -171,6 +193,8 @@ nodes! {
         /// True turns it on, and false turns it off.
         active: bool = true,
     ) { world.contexts = world.contexts & !(1 << context.index()) | u64::from(active) << context.index() }
+    title "Set context {context} to {active}"
+    aliases "input mapping context, action map, enable input, disable input"
     example Example::graph(
         r#""close": { "type": "on_key", "key": "Escape", "context": "Menu", "next": "leave" }
         "leave": { "type": "set_context", "context": "Menu", "active": false, "next": "say" }"#,

@@ -18,6 +18,7 @@ nodes! {
         items: Rest,
     ) -> Inferred { Intrinsic::List }
     .any_number_of(PortType::Inferred, 0)
+    aliases "array, make array"
     example Example::expression("list(1, 2, 3)", "[1, 2, 3]");
 
     /// The numbers from `start` up to, but not including, `end`.
@@ -60,6 +61,8 @@ nodes! {
         /// The item's position, from 0.
         index: f64,
     ) -> Item { Intrinsic::Item }
+    title "{list}[{index}]"
+    aliases "get item, array get, element at, index"
     example Example::expression("item([10, 20, 30], 1)", "20");
 
     /// A list of copies of one value.
@@ -71,6 +74,7 @@ nodes! {
         /// What each item is.
         value: Item,
     ) -> Items { positions(count, budget)?.map(|_| value.clone()).collect() }
+    aliases "fill array, resize"
     example Example::expression("filled(3, 0)", "[0, 0, 0]");
 
     /// The total of a list of numbers, which is 0 for an empty list.
@@ -84,6 +88,7 @@ nodes! {
         list.iter().fold(0.0, |sum, item| sum + item.to_scalar())
     }
     .numeric()
+    aliases "total"
     example Example::expression("sum([1, 2, 3])", "6");
 
     /// How many items a list has, or how many keys a map.
@@ -92,6 +97,7 @@ nodes! {
         list: Collection,
     ) -> f64 { list as f64 }
     .primitive(Primitive::Length).numeric()
+    aliases "count, size, len, array length"
     example Example::expression("length([10, 20, 30])", "3");
 
     /// Whether a list has an item.
@@ -103,6 +109,7 @@ nodes! {
         /// The value to look for.
         item: Item,
     ) -> bool { find(list, &item, budget)?.is_some() }
+    aliases "includes, has, in array"
     example Example::expression("contains([10, 20], 20)", "true");
 
     /// The index of the first item of a list that equals a value, or -1.
@@ -115,6 +122,7 @@ nodes! {
         item: Item,
     ) -> f64 { find(list, &item, budget)?.map_or(-1.0, |at| at as f64) }
     .numeric()
+    aliases "index of, search"
     example Example::expression("find([10, 20], 20)", "1");
 
     /// A new list, with one more item at its end.
@@ -126,6 +134,7 @@ nodes! {
         item: Item,
     ) -> Items { list.insert(list.len(), item, room)? }
     .appending()
+    aliases "push, push back, add to list, add item, array add"
     example Example::expression("append([1, 2], 3)", "[1, 2, 3]");
 
     /// A new list, with one more item at its start.
@@ -137,6 +146,7 @@ nodes! {
         item: Item,
     ) -> Items { list.insert(0, item, room)? }
     .splicing()
+    aliases "push front, unshift"
     example Example::expression("prepend([1, 2], 0)", "[0, 1, 2]");
 
     /// A new list, with one more item at an index.
@@ -163,6 +173,7 @@ nodes! {
         index: f64,
     ) -> Items { list.remove(list.position(index)?, room.budget)? }
     .splicing()
+    aliases "remove at, remove index, delete item, delete, erase, pop"
     example Example::expression("remove([1, 2, 3], 0)", "[2, 3]");
 
     /// A new list, with the items of one list and then those of another.
@@ -175,6 +186,7 @@ nodes! {
         other: OwnedItems,
     ) -> Items { list.extend(&other, room)? }
     .splicing()
+    aliases "concatenate, append array, merge"
     example Example::expression("concat([1], [2, 3])", "[1, 2, 3]");
 
     /// A part of a list, as a new list.
@@ -189,6 +201,7 @@ nodes! {
         end: Option<f64>,
     ) -> Items { list.keep(part(start, end, list.len()), room.budget)? }
     .splicing()
+    aliases "subarray, sublist"
     example Example::expression("slice([10, 20, 30], 0, -1)", "[10, 20]");
 
     /// A new list, with the items in the opposite order.
@@ -213,6 +226,7 @@ nodes! {
         let order = sorted(list.len(), keys.as_ref().unwrap_or(list), room.budget)?;
         list.rearrange(order.into_iter(), room.budget)?
     }
+    aliases "order by"
     example Example::expression("sort([30, 4, 100])", "[4, 30, 100]");
 
     /// A new list, with the items in a random order.
@@ -228,6 +242,7 @@ nodes! {
         list.picked(order.into_iter())
     }
     .random()
+    aliases "randomize"
     example Example::expression("shuffle([1, 2, 3])", "[2, 3, 1]");
 }
 

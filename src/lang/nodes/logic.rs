@@ -16,6 +16,8 @@ nodes! {
         /// The value on the right of the comparison.
         b: Inferred,
     ) -> bool { Intrinsic::Compare }
+    title "{a} {compare} {b}"
+    aliases "equal, equals, not equal, greater than, less than"
     example Example::expression("compare($score, '<', 10)", "true").declaring(SCORE);
 
     /// Whether both sides are true.
@@ -25,6 +27,8 @@ nodes! {
         /// The second side, which is read only if the first is true.
         b: bool,
     ) -> bool { Intrinsic::And }
+    title "{a} && {b}"
+    aliases "both"
     example Example::expression("and($score > 0, $score < 3)", "false").declaring(SCORE);
 
     /// Whether either side is true.
@@ -34,6 +38,8 @@ nodes! {
         /// The second side, which is read only if the first is false.
         b: bool,
     ) -> bool { Intrinsic::Or }
+    title "{a} || {b}"
+    aliases "either"
     example Example::expression("or($score < 0, $score == 3)", "true").declaring(SCORE);
 
     /// The opposite of a boolean.
@@ -41,6 +47,7 @@ nodes! {
         /// The boolean to negate.
         value: bool,
     ) -> bool { Intrinsic::Not }
+    aliases "negate, invert"
     example Example::expression("not($score == 0)", "true").declaring(SCORE);
 
     /// One of two values, as `condition ? a : b`. The other is not read.
@@ -52,5 +59,7 @@ nodes! {
         /// The result if it is false.
         b: Inferred,
     ) -> Inferred { Intrinsic::Choose }
+    title "{condition} ? {a} : {b}"
+    aliases "select, ternary, conditional"
     example Example::expression("choose($score == 1, 'point', 'points')", "points").declaring(SCORE);
 }

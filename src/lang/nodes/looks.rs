@@ -19,6 +19,8 @@ nodes! {
         /// Where the object's `origin` goes, in game pixels.
         position: Vector,
     ) { Intrinsic::SetProperty(Property::Position) }
+    title "Set position to {position}"
+    aliases "go to, teleport, set actor location, set location, set x, set y, place"
     example setting("position", "[40, 60]", "vec(40, 60)");
 
     /// Gives an object a width and a height.
@@ -28,6 +30,8 @@ nodes! {
         /// Its width and height, in game pixels. A side of 0 is taken from its sprite.
         size: Vector,
     ) { Intrinsic::SetProperty(Property::Size) }
+    title "Set size to {size}"
+    aliases "resize, width, height"
     example setting("size", "[200, 50]", "vec(200, 50)");
 
     /// Stretches an object about its `origin`.
@@ -37,6 +41,8 @@ nodes! {
         /// What its width and height are multiplied by. A negative scale mirrors its sprite.
         scale: Vector,
     ) { Intrinsic::SetProperty(Property::Scale) }
+    title "Set scale to {scale}"
+    aliases "flip, mirror, grow, shrink, stretch"
     example setting("scale", "[-1, 1]", "vec(-1, 1)");
 
     /// Turns an object about its `origin`.
@@ -46,6 +52,8 @@ nodes! {
         /// The angle, in degrees clockwise. A box collider turns with it.
         rotation: f64,
     ) { Intrinsic::SetProperty(Property::Rotation) }
+    title "Set rotation to {rotation}"
+    aliases "rotate, turn, angle, point in direction, spin"
     example setting("rotation", "45", "45");
 
     /// Moves an object in front of others, or behind them.
@@ -55,6 +63,8 @@ nodes! {
         /// Objects of greater depth are in front. Among equals, those made later are, or with `sort_by_y` those lower down.
         depth: f64,
     ) { Intrinsic::SetProperty(Property::Depth) }
+    title "Set depth to {depth}"
+    aliases "z order, z index, sorting order, layer, go to front, bring to front"
     example setting("depth", "10", "10");
 
     /// Shows or hides an object.
@@ -64,6 +74,8 @@ nodes! {
         /// True shows it, and false hides it.
         visible: bool,
     ) { Intrinsic::SetProperty(Property::Visible) }
+    title "Set visible to {visible}"
+    aliases "show, hide, visibility, set active, hidden, invisible"
     example setting("visible", "false", "false");
 
     /// Colours an object.
@@ -73,6 +85,8 @@ nodes! {
         /// The colour of its shape. If it has no shape, this tints its sprite and its text.
         color: Color,
     ) { Intrinsic::SetProperty(Property::Color) }
+    title "Set color to {color}"
+    aliases "tint, modulate, colour, set colour"
     example setting("color", r##""#F80""##, "#FF8800");
 
     /// Gives an object a shape.
@@ -82,6 +96,7 @@ nodes! {
         /// `rectangle`, `ellipse`, `grid` for a view of the grid, or `none`.
         shape: Text,
     ) { Intrinsic::SetProperty(Property::Shape) }
+    title "Set shape to {shape}"
     example setting("shape", r#""ellipse""#, "ellipse");
 
     /// Gives an object a sprite. Its frame number stays as it is.
@@ -91,6 +106,8 @@ nodes! {
         /// One of `sprites` in game.json, a sprite that a node has made, or `none`.
         sprite: Sprite,
     ) { Intrinsic::SetProperty(Property::Sprite) }
+    title "Set sprite to {sprite}"
+    aliases "costume, switch costume, texture, image, set texture"
     example setting("sprite", r#""Tiles""#, "Tiles").declaring(TILES);
 
     /// Chooses the frame of an object's sprite.
@@ -100,6 +117,8 @@ nodes! {
         /// The number of the frame, from 0 in reading order.
         frame: f64,
     ) { Intrinsic::SetProperty(Property::Frame) }
+    title "Set frame to {frame}"
+    aliases "next costume, costume, image index"
     example setting("frame", "2", "2");
 
     /// Changes the words that an object shows.
@@ -109,6 +128,8 @@ nodes! {
         /// The words to show, or an empty text for none.
         text: Text,
     ) { Intrinsic::SetProperty(Property::Text) }
+    title "Set text to {text}"
+    aliases "label, show text, display text, hud, ui, caption"
     example setting("text", r#""Game over""#, "Game over");
 
     /// A colour made from its channels.
@@ -122,6 +143,7 @@ nodes! {
         /// From 0, transparent, to 255, opaque.
         alpha: f64 = 255.0,
     ) -> Color { Color([red, green, blue, alpha].map(|channel| (channel + 0.5) as u8)) }
+    aliases "make color, colour, rgba"
     example Example::expression("rgb(255, 128, 0)", "#FF8000");
 
     /// One channel of a colour, from 0 to 255, as `color.red`.
@@ -132,6 +154,7 @@ nodes! {
         channel: Channel,
     ) -> f64 { color.0[channel].into() }
     .weighing(2)
+    aliases "break color, colour"
     example Example::expression("color_channel('#FF8000', 'green')", "128");
 }
 

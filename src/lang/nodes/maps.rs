@@ -21,6 +21,7 @@ nodes! {
         budget.go_through(keys.weight() + Map::ENTRY_BYTES * keys.len() as u64)?;
         Map::of(keys.iter().zip(values.iter()).map(|(key, value)| (key.into_owned(), value.into_owned())))?
     }
+    aliases "dictionary, dict, hash map, hash table, key value, associative array"
     example Example::expression("make_map(['key', 'gel'], [1, 2])", "{gel: 2, key: 1}");
 
     /// The value of one key of a map, as `map[key]`. A missing key is a run error.
@@ -30,6 +31,8 @@ nodes! {
         /// The key whose value is wanted.
         key: EntryKey,
     ) -> Item { Intrinsic::Lookup }
+    title "{map}[{key}]"
+    aliases "dictionary, dictionary get, map find, get value"
     example Example::expression("lookup($bag, 'gel')", "2").declaring(BAG);
 
     /// The value of one key of a map, or another value if the map lacks that key.
@@ -41,6 +44,7 @@ nodes! {
         /// The result if the key is missing.
         fallback: Item,
     ) -> Item { map.get(&key)?.cloned().unwrap_or(fallback) }
+    aliases "dictionary, get or default, try get value"
     example Example::expression("value_or($bag, 'axe', 0)", "0").declaring(BAG);
 
     /// Whether a map has a key.
@@ -50,6 +54,7 @@ nodes! {
         /// The key to look for.
         key: EntryKey,
     ) -> bool { map.get(&key)?.is_some() }
+    aliases "dictionary, contains key"
     example Example::expression("has_key($bag, 'gel')", "true").declaring(BAG);
 
     /// A new map, in which a key has a value.
@@ -64,6 +69,7 @@ nodes! {
     ) -> Entries {
         map.change(&key, Value::default, room, |old, room| room.allow_in_list(&value).map(|()| *old = value))?
     }
+    aliases "dictionary, dictionary set, map add, put"
     example Example::expression("with_key($bag, 'axe', 1)", "{axe: 1, gel: 2, key: 1}").declaring(BAG);
 
     /// A new map, without a key. A missing key is no error.
@@ -74,6 +80,7 @@ nodes! {
         /// The key to leave out.
         key: EntryKey,
     ) -> Entries { map.remove(&key, room.budget)? }
+    aliases "dictionary, erase, delete key"
     example Example::expression("remove_key($bag, 'gel')", "{key: 1}").declaring(BAG);
 
     /// The keys of a map, in ascending order: text as `sort` orders it, vectors by y and then x, and objects by age.
@@ -83,6 +90,7 @@ nodes! {
         /// The map whose keys are wanted.
         map: Entries,
     ) -> EntryKeys { sorted(map, budget)?.map(|(key, _)| key.clone()).collect() }
+    aliases "dictionary, dictionary keys"
     example Example::expression("map_keys($bag)", "[gel, key]").declaring(BAG);
 
     /// The values of a map, in the order of `map_keys`.
@@ -92,6 +100,7 @@ nodes! {
         /// The map whose values are wanted.
         map: Entries,
     ) -> Items { sorted(map, budget)?.map(|(_, value)| value.clone()).collect() }
+    aliases "dictionary, dictionary values"
     example Example::expression("map_values($bag)", "[2, 1]").declaring(BAG);
 }
 

@@ -36,6 +36,9 @@ nodes! {
         world.physics().move_object(mover, goal, |_| false)?.map(Request::TellBlocked)
     }
     .firing_triggers().setting(Property::Position)
+    title "Move {target} to {to}", "Move {target} by {by}", "Move {target}"
+    aliases "move, translate, move and slide, move and collide, move steps, change x, change y, add \
+             actor offset, walk"
     example bumping();
 
     /// Makes an object move by itself.
@@ -45,6 +48,8 @@ nodes! {
         /// How far it moves in a second, in game pixels.
         velocity: Vector,
     ) { Intrinsic::SetProperty(Property::Velocity) }
+    title "Set velocity to {velocity}"
+    aliases "speed, add force, force, impulse, jump, launch, physics, rigidbody, movement"
     example Example::flow(r#""go": { "type": "set_velocity", "velocity": [120, 0] }"#, "vec(160, 100)")
         .played(r#"{ "steps": 30 }, { "print": "placed('Hero').transform.position" }"#);
 
@@ -61,6 +66,9 @@ nodes! {
         /// The direction that the surface faces: `[0, -1]` for a floor.
         normal: Vector,
     } { Signal::Blocked }
+    title "When blocked by {with}", "When blocked"
+    aliases "hit, collision, collide, collision enter, bump, wall, landed, is on floor, grounded, \
+             bounce, solid"
     example bumping();
 
     /// Fires when this blocked object is caught with no way out. It cannot move until there is one.
@@ -71,6 +79,8 @@ nodes! {
         /// The solid object that has caught it, or the object whose tile that was.
         other: Object,
     } { Signal::Crushed }
+    title "When crushed by {with}", "When crushed"
+    aliases "squashed, squish"
     example with_coin(
         "[140, 100]",
         r#""firm": { "type": "set_variable", "variable": "self.transform.blocked", "value": true, "next": "ram" }
@@ -91,6 +101,10 @@ nodes! {
         /// The object that this one has met, or parted from.
         other: Object,
     } { Signal::Overlap { has_begun: when } }
+    title "When overlap with {with} {when}", "When overlap {when}"
+    aliases "collision, hit, collide, trigger enter, trigger exit, begin overlap, actor begin \
+             overlap, end overlap, body entered, area entered, body exited, touch, touching, \
+             contact, pickup, collect"
     example with_coin(
         "[110, 100]",
         r#""shape": { "type": "set_variable", "variable": "self.transform.collider", "value": "circle" }
@@ -109,6 +123,7 @@ nodes! {
         let body = |id: ObjectId| Some(&world.objects[id]).filter(|it| it.is_in_play()).map(|it| Body::of(&it.transform));
         other.and_then(body).zip(target.and_then(body)).is_some_and(|(a, b)| a.overlaps(b))
     }
+    aliases "touching, is colliding, collision, intersects, hit test, collide"
     example finding(r#""type": "overlaps", "other": { "from": "make" }"#, "true");
 
     /// The colliders that an object overlaps now, oldest first.
@@ -124,6 +139,7 @@ nodes! {
         found.retain(|&id| is_of(kind, &world.objects[id]));
         found
     }
+    aliases "get overlapping actors, get overlapping bodies, collision, touching"
     example finding(r#""type": "overlapping""#, "[Coin#1]");
 
     /// The first blocking tile or solid object on a line, other than this object and its children.
@@ -155,6 +171,7 @@ nodes! {
             None => (false, end, [0.0; 2], None),
         }
     }
+    aliases "line trace, trace, ray, linecast, line of sight, hitscan, hit"
     example with_coin(
         "[300, 100]",
         r#""say": { "type": "log", "value": { "expr": "text(ray.object, ' at ', ray.point)" } }
@@ -171,6 +188,8 @@ nodes! {
         let mut found = Vec::new();
         visit_kind(world, kind, |_, id| found.push(id)).map(|()| found)?
     }
+    aliases "get all actors of class, get nodes in group, find objects of type, find with tag, \
+             group, instances, pick all"
     example finding(r#""type": "objects_of", "kind": "Coin""#, "[Coin#1]");
 
     /// The objects in play that cover a point, oldest first.
@@ -184,6 +203,7 @@ nodes! {
     ) -> ListOf<ObjectId> {
         world.physics().find_objects([point; 2], None, |_, it| is_of(kind, it) && Body::of(&it.transform).contains(point))?
     }
+    aliases "overlap point, under cursor, hit test"
     example finding(r#""type": "objects_at", "point": [105, 100]"#, "[Hero, Coin#1]");
 
     /// The objects in play whose positions are within a distance of a point, nearest first.
@@ -206,6 +226,7 @@ nodes! {
         found.sort_by_cached_key(|&id| gap(&world.objects[id], point).to_bits());
         found
     }
+    aliases "overlap circle, overlap sphere, sphere overlap, radius, within range, nearby"
     example finding(r#""type": "objects_near", "point": [150, 100], "distance": 60"#, "[Coin#1, Hero]");
 
     /// The object in play whose position is nearest to a point, or `none`. It costs by the number of objects of the kind.
@@ -232,6 +253,7 @@ nodes! {
         })?;
         nearest
     }
+    aliases "closest, pick nearest"
     example finding(r#""type": "nearest_object", "point": [0, 0], "kind": "Coin""#, "Coin#1");
 }
 

@@ -22,6 +22,8 @@ nodes! {
         /// It fires only while this input context is on.
         context: Option<ContextId>,
     ) { Signal::Input { name: input.clone(), is_pressed: when } }
+    title "When {input} is {when}"
+    aliases "input action, action, action pressed, get button down, button, gamepad, controller"
     example hearing("jump", r#""type": "on_input", "input": "jump""#, r#"{ "key": "Space" }, { "key": "Z" }"#, "Jump\nJump")
         .saying("Jump").declaring(INPUTS);
 
@@ -33,6 +35,8 @@ nodes! {
         /// `held` asks whether it is down now, and the others whether it changed in this step.
         state: KeyChange,
     ) -> bool { is(world, &input, state)? }
+    title "Is {input} {state}?"
+    aliases "is action pressed, is action just pressed, get button"
     example watching(r#""type": "input_is", "input": "jump", "state": "released""#, r#"{ "key": "Z" }"#, "false\ntrue")
         .declaring(INPUTS);
 
@@ -44,6 +48,7 @@ nodes! {
         /// The named input that gives 1.
         positive: Name [naming(SymbolKind::NamedInput)],
     ) -> f64 { strength(world, &positive)? - strength(world, &negative)? }
+    aliases "get axis, axis, horizontal, vertical, joystick, stick, analog"
     example watching(r#""type": "input_axis", "negative": "left", "positive": "right""#, r#"{ "key": "Left" }"#, "-1\n0")
         .declaring(INPUTS);
 
@@ -53,6 +58,7 @@ nodes! {
         /// One of `inputs` in game.json.
         input: Name [naming(SymbolKind::NamedInput)],
     ) -> f64 { strength(world, &input)? }
+    aliases "get action strength, analog"
     example watching(r#""type": "input_strength", "input": "jump""#, r#"{ "key": "Z" }"#, "1\n0").declaring(INPUTS);
 
     /// The names of the keys that a named input is bound to.
@@ -78,6 +84,8 @@ nodes! {
         let input = input_named(&world.catalog, &input)?;
         world.keyboard.bindings[input] = Key::distinct(keys_named(&Value::List(keys))?.into_iter());
     }
+    title "Bind {input}"
+    aliases "rebind, remap, input map, key binding, controls"
     example Example::flow(
         r#""bind": { "type": "bind_input", "input": "jump", "keys": ["Up"] }
         "jump": { "type": "on_input", "input": "jump", "next": "say" }"#,

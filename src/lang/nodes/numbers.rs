@@ -25,6 +25,9 @@ nodes! {
         /// The value on the right of the operator.
         b: Inferred,
     ) -> Inferred { Intrinsic::Math }
+    title "{a} {op} {b}"
+    aliases "add, subtract, multiply, divide, plus, minus, times, arithmetic, modulo, mod, \
+             remainder, operator"
     example Example::expression("math(7, '%', 4)", "3");
 
     /// Divides like `math`, but dividing by zero is no error: it gives `Infinity` or `NaN`, as in JavaScript.
@@ -36,6 +39,7 @@ nodes! {
         /// The number or vector to divide it by.
         b: Measure,
     ) -> Unchecked<Measure> { a.zip(b, op) }
+    title "{a} {op} {b}"
     example Example::expression("unchecked_math(1, '/', 0)", "Infinity");
 
     /// Whether a number is neither infinite nor `NaN`.
@@ -43,6 +47,7 @@ nodes! {
         /// The number to test.
         value: f64,
     ) -> bool { value.is_finite() }
+    aliases "is nan"
     example Example::expression("is_finite(1e308 * 10)", "false");
 
     /// How far apart two numbers are, or each part of two vectors. It is never negative.
@@ -60,6 +65,7 @@ nodes! {
         value: Measure,
     ) -> Measure { value.map(floor) }
     .numeric()
+    aliases "round down, truncate, int"
     example Example::expression("floor(2.7)", "2");
 
     /// A number rounded up.
@@ -68,6 +74,7 @@ nodes! {
         value: Measure,
     ) -> Measure { value.map(|part| -floor(-part)) }
     .numeric()
+    aliases "ceiling, round up"
     example Example::expression("ceil(2.1)", "3");
 
     /// The nearest whole number. Halves are rounded up.
@@ -76,6 +83,7 @@ nodes! {
         value: Measure,
     ) -> Measure { value.map(round_half_up) }
     .numeric()
+    aliases "snap, integer"
     example Example::expression("round(2.5)", "3");
 
     /// A number without its sign.
@@ -84,6 +92,7 @@ nodes! {
         value: Measure,
     ) -> Measure { value.map(f64::abs) }
     .numeric()
+    aliases "absolute"
     example Example::expression("abs(-4)", "4");
 
     /// The square root of a number.
@@ -100,6 +109,7 @@ nodes! {
         numbers: Rest,
     ) -> f64 { extreme(numbers, f64::min) }
     .any_number_of(Type::Number, 2).numeric()
+    aliases "minimum, lowest"
     example Example::expression("min(4, 2, 8)", "2");
 
     /// The largest of two or more numbers.
@@ -108,6 +118,7 @@ nodes! {
         numbers: Rest,
     ) -> f64 { extreme(numbers, f64::max) }
     .any_number_of(Type::Number, 2).numeric()
+    aliases "maximum, highest"
     example Example::expression("max(4, 2, 8)", "8");
 
     /// A number limited to a range.
@@ -120,6 +131,7 @@ nodes! {
         max: f64,
     ) -> f64 { if value < min { min } else if value > max { max } else { value } }
     .numeric()
+    aliases "limit, constrain, saturate"
     example Example::expression("clamp(120, 0, 100)", "100");
 }
 

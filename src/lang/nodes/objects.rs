@@ -27,6 +27,9 @@ nodes! {
         /// The object that has been made.
         value: Object,
     } { Intrinsic::CreateObject }
+    title "Create {object}"
+    aliases "spawn, spawn actor, instantiate, instance, clone, create clone, new, prefab, add \
+             child, shoot"
     example doing(
         "make",
         r#""type": "create_object", "object": "Coin", "instance": { "transform.position": [40, 60] }"#,
@@ -39,6 +42,9 @@ nodes! {
         target: Target,
     ) { target.map(Request::Destroy) }
     .needing(Needs::Object).weighing(20)
+    title "Destroy {target}"
+    aliases "delete, destroy, destroy actor, queue free, free, kill, remove, despawn, delete this \
+             clone, delete object, die"
     example Example::flow(
         r#""make": { "type": "create_object", "object": "Coin", "next": "take" }
         "take": { "type": "destroy_object", "target": { "from": "make" }, "next": "say" }"#,
@@ -50,6 +56,7 @@ nodes! {
         /// The object to ask about.
         object: Living,
     ) -> bool { object.is_some() }
+    aliases "is valid, is instance valid, alive, is null"
     example Example::expression("exists(self)", "true");
 
     /// The object that game.json places under a name.
@@ -61,6 +68,7 @@ nodes! {
         let placements = &world.catalog.placement_names;
         ObjectId::placed(*placements.get(&name).ok_or_else(|| no_such("placement named", &name, placements.names()))?)
     }
+    aliases "get node, find object, find by name, get actor, game object find"
     example Example::expression("placed('Hero')", "Hero");
 
     /// The object that the flow runs on, as `self`.
@@ -68,6 +76,7 @@ nodes! {
         /// An object to give in place of `self`.
         target: Object [or_self],
     ) -> Object { target }
+    aliases "self, this, myself, owner"
     example Example::expression("this_object()", "Hero");
 
     /// The kind of an object. The kind of `none` is `none`.
@@ -76,6 +85,7 @@ nodes! {
         /// The object whose kind is wanted.
         target: Object [or_self],
     ) -> Kind { target.and_then(|id| world.objects.kind_of(id)) }
+    aliases "type of, get class, tag, compare tag, cast"
     example Example::expression("kind_of()", "Hero");
 
     /// Where game.json says that a placed object starts, in the world.
@@ -89,5 +99,6 @@ nodes! {
         };
         placement.transform.position
     }
+    aliases "spawn point, respawn"
     example Example::expression("start_position()", "vec(100, 100)");
 }

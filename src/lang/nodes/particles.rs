@@ -27,6 +27,8 @@ nodes! {
         let source = target.and_then(|id| world.objects.get(id)).filter(|it| it.status != Status::Gone);
         world.particles.emit((style, entry), source, at, direction, count.unwrap_or(entry.count));
     }
+    title "Emit {particles}"
+    aliases "explosion, burst, spawn emitter, effect, vfx, niagara, sparks"
     example sparking(r#""type": "emit_particles", "particles": "Sparks""#);
 
     /// Makes an object give off a steady stream of particles, wherever it goes. One that is flowing goes on.
@@ -43,6 +45,8 @@ nodes! {
         }
     }
     .weighing(8)
+    title "Start {particles}"
+    aliases "emitter, particle system, trail, smoke"
     example sparking(r#""type": "start_particles", "particles": "Sparks""#);
 
     /// Stops a stream of particles. Those in the air live out their lives.
@@ -59,6 +63,8 @@ nodes! {
         }
     }
     .weighing(8)
+    title "Stop {particles}"
+    aliases "emitter"
     example sparking(r#""type": "stop_particles", "particles": "Sparks""#);
 }
 

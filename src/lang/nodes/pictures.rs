@@ -16,6 +16,7 @@ nodes! {
         }
     }
     .effect()
+    aliases "open file, file dialog, load image, upload"
     example Example::graph(
         r#""open": { "type": "on_key", "key": "O", "next": "ask" }
         "ask": { "type": "choose_picture", "next": "waiting" }
@@ -29,6 +30,8 @@ nodes! {
         /// The whole picture, upright, as a sprite of one frame.
         picture: Sprite,
     } { Signal::PictureLoaded }
+    title "When a picture loads"
+    aliases "image loaded, file dropped"
     example hearing(
         "loaded", r#""type": "on_picture_loaded""#, r#"{ "picture": "assets/tiles.png" }, { "steps": 1 }"#, "vec(64, 32)",
     ).logging("sprite_size(loaded.picture)");
@@ -38,6 +41,7 @@ nodes! {
         /// What was wrong with the file, in words for the player.
         reason: Text,
     } { Signal::PictureFailed }
+    title "When a picture fails"
     example hearing(
         "failed",
         r#""type": "on_picture_failed""#,
@@ -51,6 +55,7 @@ nodes! {
         sprite: Sprite,
     ) -> Vector { sprite.frame_size() }
     .numeric()
+    aliases "texture size, image size"
     example Example::expression("sprite_size('Tiles')", "vec(16, 16)").declaring(TILES);
 
     /// How many frames a sprite has.
@@ -79,6 +84,7 @@ nodes! {
         let region = Region { x: whole.x + inside.x, y: whole.y + inside.y, ..inside };
         sprite.recut(region, 1, 1)
     }
+    aliases "region, atlas"
     example dressing(r#""type": "crop", "sprite": "Tiles", "position": [0, 0], "size": [24, 10]"#, "vec(24, 10)");
 
     /// A sprite cut into equal frames, which count from 0 in reading order.
@@ -96,6 +102,7 @@ nodes! {
         }
         sprite.recut(sprite.region, columns as u32, rows as u32)
     }
+    aliases "sprite sheet, slice sprite"
     example dressing(r#""type": "cut_frames", "sprite": "Tiles", "columns": 2, "rows": 1"#, "vec(32, 32)");
 }
 

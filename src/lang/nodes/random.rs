@@ -23,10 +23,14 @@ nodes! {
         world.rng.whole(least, most)
     }
     .numeric().doubting(doubt_ends)
+    title "Random from {min} to {max}"
+    aliases "pick random, random integer, random range, random in range, randi, rand, dice, roll, \
+             rng"
     example Example::expression("random(1, 6)", "2");
 
     /// A random number that is at least 0 and less than 1.
     data random_fraction(world) -> f64 { world.rng.fraction() }
+    aliases "random float, randf, random value, rand"
     example Example::expression("random_fraction()", "0.3245752680314067");
 
     /// True at random, on average once in so many tries.
@@ -36,6 +40,8 @@ nodes! {
         chances: f64,
     ) -> bool { world.rng.one_in(chances) }
     .doubting(doubt_chances)
+    title "One in {chances}"
+    aliases "odds, random bool"
     example Example::expression("one_in(100)", "false");
 
     /// True at random, as often as a probability says.
@@ -45,6 +51,7 @@ nodes! {
         probability: f64,
     ) -> bool { world.rng.fraction() < probability }
     .doubting(doubt_probability)
+    aliases "probability, random bool, percent"
     example Example::expression("chance(0.5)", "true");
 
     /// One of the eight directions, at random.
@@ -71,6 +78,7 @@ nodes! {
         };
         list.item(position as f64)?.into_owned()
     }
+    aliases "random item, random element, pick random, weighted random, sample"
     example Example::expression("pick([10, 20, 30])", "10");
 }
 

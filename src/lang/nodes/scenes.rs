@@ -21,18 +21,26 @@ nodes! {
             (world.scenes.requests.scene, world.scenes.requests.resets_scene) = (scene, reset);
         }
     }
+    title "Go to scene {scene}"
+    aliases "load scene, open level, load level, level, next level, switch backdrop, backdrop, go \
+             to scene"
     example then_printing(r#""type": "change_scene", "scene": "Level""#, "current_scene()", "Level").declaring(SCENES);
 
     /// The scene that the game is in. It is `none` if the game has no `scenes`.
     data current_scene(world) -> Object { world.scenes.scene.map(ObjectId::placed) }
+    aliases "active scene, level name"
     example Example::expression("current_scene()", "Title").declaring(SCENES);
 
     /// Fires on a scene or a location, and on the objects in it, when it comes into play.
     trigger on_enter() { Signal::Enter }
+    title "When entering"
+    aliases "scene loaded, level loaded, enter tree, enable, when backdrop switches, room start"
     example crossing("on_enter", "Title in step 0");
 
     /// Fires on a scene or a location, and on the objects in it, just before it leaves play.
     trigger on_exit() { Signal::Exit }
+    title "When leaving"
+    aliases "scene unloaded, end play, exit tree, disable, room end"
     example crossing("on_exit", "Title in step 1");
 
     /// Makes another location the current one, once this part of the step has ended.
@@ -45,10 +53,13 @@ nodes! {
         let requests = &mut world.scenes.requests;
         requests.location = among(&world.catalog.locations, "location", location)?.or(requests.location);
     }
+    title "Go to location {location}"
+    aliases "room, go to room, door, travel"
     example then_printing(r#""type": "change_location", "location": "Cave""#, "current_location()", "Cave").declaring(MAP);
 
     /// The current location. It is `none` if the game has no `map`.
     data current_location(world) -> Location { world.scenes.location.map(ObjectId::placed) }
+    aliases "room"
     example Example::expression("current_location()", "Hall").declaring(MAP);
 
     /// All the locations, in the order of the map.
@@ -86,6 +97,7 @@ nodes! {
         position
     }
     .reading_places()
+    aliases "waypoint, spawn point, player start"
     example Example::expression("marker_position('door', 'Cave')", "vec(976, 32)").declaring(MAP);
 
     /// The object that a location or a parent has under a name.
@@ -104,6 +116,7 @@ nodes! {
             None => child_named(world, owner, &name)?,
         }
     }
+    aliases "get child, find child, child"
     example Example::expression("placed_in('Prize', 'Cave')", "Cave/Prize").declaring(MAP);
 
     /// Stops the clocks of all `pausable` objects, or lets them go on.
@@ -114,6 +127,8 @@ nodes! {
         paused: bool = true,
     ) { world.scenes.is_unsettled |= std::mem::replace(&mut world.scenes.is_paused, paused) != paused }
     .effect()
+    title "Set game paused to {paused}"
+    aliases "set game paused, time scale, freeze, resume, unpause"
     example Example::flow(
         r#""hold": { "type": "pause_game", "next": "rest" }
         "rest": { "type": "wait", "seconds": 0.5, "next": "say" }
@@ -124,6 +139,7 @@ nodes! {
 
     /// Whether the game is paused.
     data game_paused(world) -> bool { world.scenes.is_paused }
+    aliases "is paused"
     example Example::expression("game_paused()", "false");
 
     /// Starts the game again as game.json has it, once this part of the step has ended. Saved values and rebound
@@ -138,6 +154,7 @@ nodes! {
         world.scenes.requests.restarts = true;
     }
     .effect()
+    aliases "reload scene, reload current scene, reset game, retry, new game"
     example Example::flow(
         r#""say": { "type": "log", "value": { "expr": "step()" } }
         "press": { "type": "on_key", "key": "R", "next": "again" }
@@ -152,6 +169,7 @@ nodes! {
         }
     }
     .effect()
+    aliases "exit, exit game, application quit, close, stop all"
     example Example::graph(
         r#""tick": { "type": "on_step", "next": "say" }
         "say": { "type": "log", "value": "Goodbye", "next": "leave" }

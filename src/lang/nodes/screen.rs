@@ -11,6 +11,7 @@ use crate::world::{Property, Transform, World};
 nodes! {
     /// The width and height of the game's screen.
     data screen_size(world) -> Vector { world.catalog.screen.size.map(f64::from) }
+    aliases "viewport, resolution, window size, screen width, screen height"
     example Example::expression("screen_size()", "vec(960, 720)");
 
     /// Makes the game fill the player's display, or go back into its window. `screen_size` stays the same.
@@ -19,6 +20,7 @@ nodes! {
         /// True fills the display, and false goes back.
         active: bool = true,
     ) { world.keyboard.fullscreen = Some(active) }
+    aliases "window mode, maximize"
     example doing("fill", r#""type": "set_fullscreen""#, "true").logging("is_fullscreen()");
 
     /// Whether the game fills the player's display. The player can change that too, with Alt+Enter.

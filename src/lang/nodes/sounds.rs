@@ -29,6 +29,9 @@ nodes! {
         cue(world, Command::Play { name, sound, volume, pitch, is_looping: r#loop == Some(true) })?;
     }
     .effect()
+    title "Play {sound}"
+    aliases "audio, music, sfx, play music, play audio, start sound, play one shot, audio source, \
+             audio stream player"
     example sounding(r#""type": "play_sound", "sound": "Jump", "volume": 0.5"#);
 
     /// Plays one note.
@@ -51,6 +54,8 @@ nodes! {
         "a `beep` of 0 hertz or less is silent",
         "give it a pitch, such as 440",
     ]))
+    title "Beep at {hertz} Hz"
+    aliases "tone, play note, synth"
     example sounding(r#""type": "beep", "hertz": 440, "seconds": 0.1"#);
 
     /// Stops a sound.
@@ -63,6 +68,8 @@ nodes! {
         cue(world, Command::Stop(name))?;
     }
     .effect()
+    title "Stop {sound}"
+    aliases "stop music, stop audio, stop all sounds, silence"
     example sounding(r#""type": "stop_sound", "sound": "Jump""#);
 
     /// Sets how loud a sound is, now and whenever it plays.
@@ -77,6 +84,8 @@ nodes! {
         cue(world, Command::SetVolume(name, volume))?;
     }
     .effect()
+    title "Set volume to {volume}"
+    aliases "mute, loudness, gain"
     example sounding(r#""type": "set_volume", "volume": 0"#);
 }
 

@@ -16,6 +16,8 @@ nodes! {
         /// A value for any of its fields. The others have their start values.
         fields: Values,
     ) -> Inferred { Intrinsic::MakeStructure }
+    title "Make {structure}"
+    aliases "struct, make struct, record, class"
     example Example::flow(
         r#""say": { "type": "log", "value": { "from": "gel" } }
         "gel": { "type": "make_structure", "structure": "Item", "fields": { "name": "gel" } }"#,
@@ -29,6 +31,8 @@ nodes! {
         /// The value whose fields are wanted.
         value: Inferred [wired],
     ) { Intrinsic::SplitStructure }
+    title "Split {structure}"
+    aliases "break struct, struct, unpack, destructure"
     example Example::flow(
         r#""say": { "type": "log", "value": { "from": "parts.count" } }
         "parts": { "type": "split_structure", "structure": "Item", "value": { "expr": "Item{count: 4}" } }"#,

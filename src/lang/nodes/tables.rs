@@ -20,6 +20,8 @@ nodes! {
         world.cell(table, row, column)
     }
     .primitive(Primitive::ReadTable).weighing(4)
+    title "{table}[{row}].{column}", "{column} of {table}"
+    aliases "data table, get data table row, csv, spreadsheet, database, scriptable object"
     example Example::expression("data('Shop', 'sword', 'price')", "30").declaring(SHOP);
 
     /// How many rows a table has.
@@ -29,6 +31,8 @@ nodes! {
         table: TableId,
     ) -> f64 { world.tables[table.index()].rows() as f64 }
     .numeric()
+    title "Rows of {table}"
+    aliases "row count"
     example Example::expression("dataCount('Shop')", "2").declaring(SHOP);
 
     /// The index of the first row that has a value in a column, or -1.
@@ -43,6 +47,8 @@ nodes! {
         value: TableValue,
     ) -> f64 { find_row(world, table, &column, &value)?.map_or(-1.0, |row| row as f64) }
     .numeric()
+    title "Find in {table}"
+    aliases "find row, query"
     example Example::expression("dataFind('Shop', 'price', 30)", "1").declaring(SHOP);
 
     /// Whether a table has a row with a name, or with an index.
@@ -92,6 +98,8 @@ nodes! {
         Some(Request::WriteTable { table, row, column, value })
     }
     .primitive(Primitive::WriteTable).weighing(4).worded(|_, _, _| String::new())
+    title "Set {column} in {table}"
+    aliases "data table, write table"
     example doing("sale", r#""type": "set_data", "table": "Shop", "row": "sword", "column": "price", "value": 20"#, "20")
         .logging("data('Shop', 'sword', 'price')").declaring(SHOP);
 
@@ -115,6 +123,8 @@ nodes! {
         world.budget.allocate(Table::ROW_BYTES + name_bytes + List::ITEM_BYTES * width + records)?;
         rows.add_row(row, columns.iter().map(|(_, ty)| ty))? as f64
     }
+    title "Add a row to {table}"
+    aliases "insert row"
     example doing("stock", r#""type": "add_row", "table": "Shop", "row": "shield""#, "2")
         .logging("stock.value").declaring(SHOP);
 
@@ -134,6 +144,8 @@ nodes! {
         world.budget.go_through(names.sum::<u64>() + List::ITEM_BYTES * cells)?;
         rows.remove_row(position, columns.iter().map(|(_, ty)| ty))
     }
+    title "Remove a row of {table}"
+    aliases "delete row"
     example doing("sell", r#""type": "remove_row", "table": "Shop", "row": "apple""#, "sword")
         .logging("row_name('Shop', 0)").declaring(SHOP);
 }

@@ -51,6 +51,8 @@ nodes! {
         world.log(&line);
     }
     .effect()
+    title "Log {value}"
+    aliases "print, print string, debug log, debug, console, output, echo"
     example Example::flow(r#""title": { "type": "log", "value": "The score is", "next": "say" }"#, "The score is\n3")
         .logging("$score").declaring(SCORE);
 
@@ -67,6 +69,7 @@ nodes! {
         room.budget.allocate(text.shared_bytes())?;
         text.push_str(&more)
     }))
+    aliases "string, to string, format, format text, str, concatenate, append string"
     example Example::expression("text('Score: ', $score)", "Score: 3").declaring(SCORE);
 
     /// The items of a list, written with a separator between them. It costs by the length of the result.
@@ -80,6 +83,7 @@ nodes! {
         let printer = Printer { catalog: &world.catalog, objects: &world.objects };
         joined(list.iter(), &separator, printer, &mut world.budget)?
     }
+    aliases "join strings, implode"
     example Example::expression("join([1, 2, 3], ' + ')", "1 + 2 + 3");
 }
 

@@ -20,6 +20,7 @@ nodes! {
         /// The object that has the tilemap. If left out: the current location, or else the oldest in play with one.
         of: Option<ObjectId>,
     ) -> Text { Owner::of(world, of)?.read(world, at, |tilemap, at| Some(tilemap.tileset.name(tilemap.top(at)?.1)))?.unwrap_or_default() }
+    aliases "get tile, get cell, tilemap"
     example Example::expression("tile_at([0,1])", "#").declaring(TILEMAPS);
 
     /// The type that the legend gives a tile, or its class in Tiled, or an empty text.
@@ -63,6 +64,7 @@ nodes! {
         let (corner, size) = Owner::of(world, of)?.layout(world);
         plus(corner, [0, 1].map(|axis| at[axis] * size[axis]))
     }
+    aliases "map to local, cell to world"
     example Example::expression("tile_to_point([1,1])", "vec(100, 100)").declaring(TILEMAPS);
 
     /// The column and row that a point lies in, even outside the tilemap.
@@ -76,6 +78,7 @@ nodes! {
         let (corner, size) = Owner::of(world, of)?.layout(world);
         [0, 1].map(|axis| (minus(point, corner)[axis] / size[axis]).floor())
     }
+    aliases "local to map, world to cell"
     example Example::expression("point_to_tile([150,99])", "vec(1, 0)").declaring(TILEMAPS);
 
     /// The number of columns and of rows that a tilemap has.
@@ -103,6 +106,7 @@ nodes! {
         /// The object whose tilemap alone counts. If left out, all those in play do.
         of: Option<ObjectId>,
     ) -> ListOf<Vector> { find_path(world, [start, end], diagonal, of)? }
+    aliases "pathfinding, a star, navigation, navmesh, route, ai move to, chase"
     example Example::expression("find_path([50, 50], [250, 50])", "[vec(150, 50), vec(250, 50)]").declaring(TILEMAPS);
 
     /// Changes one tile. Whatever is left out is kept, except that a new `tile` brings its own sides and colour.
@@ -136,6 +140,8 @@ nodes! {
         tile.color = color.unwrap_or(tile.color);
         tilemap.set(layer, at, tile);
     }
+    title "Set tile at {at}"
+    aliases "set cell, tilemap"
     example changing(r##""type": "set_tile", "at": [1, 0], "tile": "#""##, "#");
 
     /// Copies the tiles of one tilemap, the brush, into another. Spaces in the brush change nothing.
@@ -154,6 +160,7 @@ nodes! {
             paste(&brush, corner, tilemap)?;
         }
     }
+    aliases "stamp, pattern"
     example changing(r#""type": "paste_tiles", "brush": "Pit", "at": [0, -1]"#, "~");
 
     /// Fires in each step for each tile with a type that this object's box is in, or rests against.
@@ -168,6 +175,8 @@ nodes! {
         /// The object that has the tilemap.
         of: Object,
     } { Signal::Tile }
+    title "When on tile {tile_type}", "When on a tile"
+    aliases "tile collision, hazard, spikes"
     example hearing("burn", r#""type": "on_tile", "tile_type": "lava""#, r#"{ "steps": 1 }"#, "vec(1, 1)")
         .logging("burn.at").declaring(TILEMAPS);
 }

@@ -14,11 +14,16 @@ nodes! {
         every: f64 = 1.0,
     ) { Signal::Step }
     .with_default("overlap", "skip")
+    title "Every {every!} steps", "On each step"
+    aliases "tick, update, process, physics process, fixed update, forever, every frame, each \
+             frame, game loop, always, delta time"
     example hearing("tick", r#""type": "on_step", "every": 30"#, r#"{ "steps": 60 }"#, "30\n60").logging("step()");
 
     /// Fires last in each step from step 1, after the world has moved.
     trigger on_end_step() { Signal::EndStep }
     .with_default("overlap", "skip")
+    title "After each step"
+    aliases "late update, post update, end of frame"
     example Example::graph(
         r#""late": { "type": "on_end_step", "next": "second" }
         "second": { "type": "log", "value": "Second" }
@@ -29,6 +34,7 @@ nodes! {
 
     /// The number of the step that is running.
     data step(world) -> f64 { world.step as f64 }
+    aliases "frame count, time, clock, elapsed, ticks, now"
     example Example::expression("step()", "0");
 
     /// Delays the whole flow, with its loops and calls.
@@ -36,6 +42,8 @@ nodes! {
         /// How long to wait. It is rounded up to whole steps, and is at least one step.
         seconds: f64,
     ) { Intrinsic::Wait }
+    title "Wait {seconds} s"
+    aliases "delay, sleep, wait for seconds, await, yield, coroutine, pause"
     example doing("pause", r#""type": "wait", "seconds": 0.5"#, "30").logging("step()").played(r#"{ "steps": 60 }"#);
 
     /// Goes on at once if a condition holds. Otherwise it waits, and tests it again in each later step.
@@ -43,6 +51,8 @@ nodes! {
         /// The condition to wait for, which is read again at each test.
         condition: bool,
     ) { Intrinsic::WaitUntil }
+    title "Wait until {condition}"
+    aliases "await, yield"
     example doing("watch", r#""type": "wait_until", "condition": { "expr": "$score >= 10" }"#, "6")
         .logging("step()").declaring(SCORE).played(r#"{ "steps": 5 }, { "set": "$score", "value": 10 }, { "steps": 5 }"#);
 
@@ -51,6 +61,8 @@ nodes! {
         /// The name of the timer to listen for.
         timer: Timer,
     ) { Signal::Timer(timer.clone()) }
+    title "When timer {timer} ends"
+    aliases "timeout, alarm, interval"
     example Example::flow(
         r#""wind": { "type": "start_timer", "timer": "alarm", "seconds": 1 }
         "ring": { "type": "on_timer", "timer": "alarm", "next": "say" }"#,
@@ -69,6 +81,9 @@ nodes! {
         target: Target,
     ) { target.map(|owner| Request::StartTimer { owner, timer, steps: steps_in(seconds).max(1), repeats: repeat }) }
     .needing(Needs::Object).weighing(76).worded(start_in_words)
+    title "Start timer {timer}"
+    aliases "set timer, create timer, invoke repeating, countdown, alarm, schedule, interval, \
+             retriggerable delay, reset timer"
     example Example::flow(
         r#""wind": { "type": "start_timer", "timer": "beat", "seconds": 0.5, "repeat": true }
         "beat": { "type": "on_timer", "timer": "beat", "next": "say" }"#,
@@ -84,6 +99,8 @@ nodes! {
     ) { target.map(|owner| Request::StopTimer { owner, timer }) }
     .needing(Needs::Object).weighing(20)
     .worded(|world, this, inputs| format!("{}{}", timer_name(inputs), world.printer().show_target("on", &inputs[1], this)))
+    title "Stop timer {timer}"
+    aliases "clear timer, cancel invoke, cancel"
     example Example::flow(
         r#""wind": { "type": "start_timer", "timer": "beat", "seconds": 0.5, "repeat": true }
         "beat": { "type": "on_timer", "timer": "beat", "next": "say" }
@@ -102,6 +119,8 @@ nodes! {
         /// The object that has the cooldown.
         target: Target,
     ) { target.map_or(Ok(()), |owner| Cooldowns::start(world, owner, key, steps_in(seconds)))? }
+    title "Start cooldown {key}"
+    aliases "throttle, rate limit, fire rate, debounce"
     example Example::flow(
         r#""rest": { "type": "start_cooldown", "key": "fire", "seconds": 0.5, "next": "watch" }
         "watch": { "type": "wait_until", "condition": { "expr": "cooldown_ready('fire')" }, "next": "say" }"#,
@@ -116,6 +135,8 @@ nodes! {
         /// The object that has the cooldown.
         target: Target,
     ) -> bool { target.is_none_or(|owner| Cooldowns::is_ready(world, owner, key)) }
+    title "Is {key} ready?"
+    aliases "throttle, rate limit"
     example Example::expression("cooldown_ready('fire')", "true");
 }
 

@@ -21,6 +21,9 @@ nodes! {
         /// The new value, or the right side of the operator.
         value: Inferred,
     ) { Intrinsic::SetVariable }
+    title "{variable} {op} {value}", "Set {variable}"
+    aliases "set, assign, change variable, change by, increment, decrement, increase, decrease, \
+             var, score, property"
     example doing("add", r#""type": "set_variable", "variable": "$score", "op": "+=", "value": 2"#, "5")
         .logging("$score").declaring(SCORE);
 
@@ -29,6 +32,8 @@ nodes! {
         /// The variable, written as in an expression: `$score`, `self.speed`, `@self.goal`, a local, `$path[i]`.
         variable: Variable,
     ) -> Inferred { Intrinsic::GetVariable }
+    title "{variable}"
+    aliases "get, read variable, var, property"
     example Example::expression("get_variable($score)", "3").declaring(SCORE);
 
     /// Reads a value once, and keeps it for the rest of this run of the flow.
@@ -39,6 +44,8 @@ nodes! {
         /// The value that it last kept.
         value: Inferred,
     } { Intrinsic::StoreValue }
+    title "Store {value}"
+    aliases "cache, temporary, local variable, let, remember"
     example Example::flow(
         r#""before": { "type": "store_value", "value": { "expr": "$score" }, "next": "clear" }
         "clear": { "type": "set_variable", "variable": "$score", "value": 0, "next": "say" }"#,
@@ -50,6 +57,8 @@ nodes! {
         /// The value to pass on, of any type.
         value: Inferred,
     ) -> Inferred { Intrinsic::Value }
+    title "{value}"
+    aliases "constant, literal, reroute, make literal, expression"
     example Example::expression("value($score * 2)", "6").declaring(SCORE);
 
     /// Animates a number, a vector or a colour toward a value, ending any other tween of it. The flow goes on at once.
@@ -64,6 +73,8 @@ nodes! {
         /// (`back`) or bouncing.
         easing: Easing,
     ) { Intrinsic::Tween }
+    title "Tween {variable} to {to}", "Tween {variable}"
+    aliases "animate, glide, ease, interpolate, fade, move to, smooth, transition"
     example Example::flow(
         r#""slide": { "type": "tween", "variable": "self.transform.position", "to": [300, 100], "seconds": 1 }
         "look": { "type": "on_key", "key": "Space", "next": "say" }"#,
@@ -78,6 +89,7 @@ nodes! {
         /// The object whose tweens end.
         target: Target,
     ) { target.into_iter().for_each(|owner| world.tweens.stop(owner)) }
+    aliases "kill tween, cancel"
     example Example::flow(
         r#""fade": { "type": "tween", "variable": "self.transform.opacity", "to": 0, "seconds": 1 }
         "halt": { "type": "on_key", "key": "Space", "next": "stop" }

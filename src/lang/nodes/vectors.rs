@@ -17,6 +17,7 @@ nodes! {
         y: f64,
     ) -> Vector { [x, y] }
     .primitive(Primitive::Vector)
+    aliases "make vector, vector2, vector, point, coordinates"
     example Example::expression("vec(3, 4)", "vec(3, 4)");
 
     /// The length of a vector.
@@ -24,6 +25,7 @@ nodes! {
         /// The vector to measure.
         vector: Vector,
     ) -> Unchecked<f64> { vectors::length(vector) }
+    aliases "vector length, norm, speed"
     example Example::expression("magnitude([3,4])", "5");
 
     /// A vector turned by steps of 45°. It stays on the same square round the origin, so a direction to a
@@ -43,6 +45,8 @@ nodes! {
         /// Which of its two parts to give.
         part: Axis [required],
     ) -> f64 { vector[part] }
+    title "{vector}.{part}"
+    aliases "break vector, split vector, x position, y position"
     example Example::expression("vector_part([3,4], 'y')", "4");
 
     /// How far apart two points are.
@@ -53,6 +57,7 @@ nodes! {
         b: Vector,
     ) -> f64 { vectors::length(minus(a, b)) }
     .numeric()
+    aliases "distance to"
     example Example::expression("distance([1,1], [4,5])", "5");
 
     /// The dot product of two vectors.
@@ -63,6 +68,7 @@ nodes! {
         b: Vector,
     ) -> f64 { dot(a, b) }
     .numeric()
+    aliases "dot product"
     example Example::expression("dot([1,2], [3,4])", "11");
 
     /// A vector in the same direction with another length. `[0, 0]` stays as it is.
@@ -73,6 +79,7 @@ nodes! {
         length: f64 = 1.0,
     ) -> Vector { with_length(vector, length) }
     .numeric()
+    aliases "normalise, normalized, unit vector, direction"
     example Example::expression("normalize([3,4], 10)", "vec(6, 8)");
 
     /// A vector turned by an angle.
@@ -83,6 +90,7 @@ nodes! {
         degrees: f64,
     ) -> Vector { rotated(vector, degrees) }
     .numeric()
+    aliases "rotated, rotate vector"
     example Example::expression("rotate([2,0], 90)", "vec(0, 2)");
 
     /// A vector as it bounces off a surface.
@@ -96,6 +104,7 @@ nodes! {
         minus(vector, times(normal, 2.0 * dot(vector, normal)))
     }
     .numeric()
+    aliases "bounce, mirror"
     example Example::expression("reflect([3,4], [0,-1])", "vec(3, -4)");
 
     /// The direction of a vector, in degrees clockwise from the right: from -180 to 180.
@@ -104,6 +113,7 @@ nodes! {
         vector: Vector,
     ) -> f64 { libm::atan2(vector[1], vector[0]).to_degrees() }
     .numeric()
+    aliases "look at, point towards, heading, direction"
     example Example::expression("angle_of([0,5])", "90");
 
     /// The vector that has a direction and a length.
@@ -114,6 +124,7 @@ nodes! {
         length: f64 = 1.0,
     ) -> Vector { rotated([length, 0.0], degrees) }
     .numeric()
+    aliases "forward vector, polar, direction"
     example Example::expression("from_angle(-90, 3)", "vec(0, -3)");
 }
 

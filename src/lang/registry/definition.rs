@@ -24,6 +24,8 @@
 ///     let exit = if value % by == 0.0 { Exit::exact } else { Exit::inexact };
 ///     (exit, (value / by).trunc(), value % by)
 /// }
+/// title "Divide {value} by {by}", "Divide by {by}"   // Optional: see `Node::titles`.
+/// aliases "quotient, div mod"                        // Optional: see `Node::aliases`.
 /// example Example::flow(…);
 /// ```
 ///
@@ -55,6 +57,8 @@ macro_rules! nodes {
         $(-> $result:ty)?
         $body:block
         $(.$option:ident($($argument:expr),* $(,)?))*
+        $(title $($title:literal),+)?
+        $(aliases $aliases:literal)?
         example $example:expr;
     )*) => {
         #[allow(unused_imports, unused_variables, unused_mut, unused_parens, reason = "not every node needs all")]
@@ -71,7 +75,7 @@ macro_rules! nodes {
                     $sort [$($world)?] [$($input: $input_type),*]
                     [$($($output: $output_type),+)?] [$($($exit),+)?] [$($result)?] $body
                 );
-                Node::new(stringify!($name), role, about, behaviour)
+                let mut node = Node::new(stringify!($name), role, about, behaviour)
                     $(.input(
                         <$input_type>::port(port_name(stringify!($input)), help(concat!($($input_help),+)))
                             $($(.$rule($($($value),*)?))+)? $(.or($default))?
@@ -81,7 +85,13 @@ macro_rules! nodes {
                     $(.output("value", <$result>::ty(), about))?
                     .with_usual_ports()
                     $(.$option($($argument),*))*
-                    .example(|| $example)
+                    .example(|| $example);
+                // Only the command's tools show these, and other programs are smaller without them.
+                if cfg!(feature = "cli") {
+                    $(node.titles = &[$($title),+];)?
+                    $(node.aliases = $aliases;)?
+                }
+                node
             }),*];
             MAKERS.iter().map(|make| make()).collect()
         }

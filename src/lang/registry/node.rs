@@ -14,6 +14,11 @@ pub struct Node {
     pub family: &'static str,
     pub role: Role,
     pub help: &'static str,
+    /// What its card may be called, with `{port}` for what an input holds. The first that can be filled in and is
+    /// short is used. `{port!}` is not filled in by a default. With no titles, one is made from its name and inputs.
+    pub titles: &'static [&'static str],
+    /// Other words that a search finds it by, separated by commas, with the most apt first.
+    pub aliases: &'static str,
     pub example: Option<fn() -> Example>,
     /// In the order they are read.
     pub inputs: Vec<Port>,
@@ -235,6 +240,8 @@ impl Node {
             family: "",
             role,
             help,
+            titles: &[],
+            aliases: "",
             example: None,
             inputs,
             outputs,

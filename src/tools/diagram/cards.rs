@@ -5,6 +5,7 @@ use serde_json::Value;
 use super::analysis::document;
 use super::expects::{CheckedNode, known};
 use super::inputs::Inputs;
+use super::title::title;
 use super::{Analysis, Card, Comment, Diagram, ExitRow, Look, OutputRow, wires};
 use crate::content::format::json::entries;
 use crate::content::format::{GraphKind, is_usual_flow, looks_like_trigger};
@@ -106,6 +107,8 @@ impl Analysis {
         Card {
             id: id.into(),
             type_name: type_name.into(),
+            title: node.map_or("Unknown node".into(), |node| title(node, &inputs.rows)),
+            family: node.map_or("", |node| node.family),
             look: node.map_or(Look::Unknown, look),
             note: json["note"].as_str().map(String::from),
             position: None,

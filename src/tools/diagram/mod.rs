@@ -14,9 +14,9 @@ mod link;
 mod model;
 mod palette;
 mod scope;
-mod search;
 #[cfg(test)]
 mod tests;
+mod title;
 mod typed;
 mod wires;
 

@@ -34,6 +34,10 @@ impl Diagram {
 pub struct Card {
     pub id: String,
     pub type_name: String,
+    /// What it does, in a few words.
+    pub title: String,
+    /// Empty if no node has its type.
+    pub family: &'static str,
     pub look: Look,
     pub note: Option<String>,
     /// Its top left corner, if `layout` has it.

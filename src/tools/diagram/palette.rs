@@ -6,12 +6,12 @@ use super::candidates::Candidate;
 use super::field::write;
 use super::inputs::literal_json;
 use super::link::Match;
-use super::search::{relevance, words};
 use super::{Analysis, Card, Content, Diagram, End, Pin};
 use crate::base::Type;
 use crate::content::format::FORMAT;
 use crate::lang::registry::{NameOf, PortType, Sort};
 use crate::tools::edit::Slot;
+use crate::tools::reference::Search;
 use crate::world::Transform;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -37,7 +37,8 @@ pub enum Joint {
 }
 
 impl Analysis {
-    /// Best first. `wire` is the end of `diagram` that a dropped wire comes from.
+    /// Best first. `wire` is the end of `diagram` that a dropped wire comes from. If that is a flow
+    /// output with a wire already, each node goes on to where that led, and so is spliced in.
     pub fn offers(
         &self,
         path: &str,
@@ -45,8 +46,13 @@ impl Analysis {
         search: &str,
         wire: Option<End>,
     ) -> Vec<Offer> {
-        let wanted = words(search);
-        let rated = |it: &Candidate| relevance(&wanted, &it.title, it.definition.help);
+        let search = Search::new(search);
+        let rated = |it: &Candidate| {
+            // A shortcut goes by the name after its verb. With its node's aliases, it would crowd out other nodes.
+            let aliases = it.title.split_once(' ').map_or(it.definition.aliases, |(_, name)| name);
+            search.relevance(&it.title, aliases, it.definition.help)
+        };
+        let displaced = wire.and_then(|end| follower(diagram, end));
         let found = self.candidates(diagram).into_iter().filter_map(|it| Some((rated(&it)?, it)));
         let (relevances, candidates): (Vec<_>, Vec<_>) = found.unzip();
         let trial = self.trial(path, diagram, candidates.iter().map(|it| it.node.clone()));
@@ -63,6 +69,9 @@ impl Analysis {
                 if let Some(value) = self.start_value(&trial, card, row) {
                     write(&mut node, &input.slot, value);
                 }
+            }
+            if let Some(id) = displaced.filter(|_| definition.has_key("next")) {
+                node["next"] = id.into();
             }
             let (matching, joins) = joint.flatten().unzip();
             let (family, help) = (definition.family.into(), definition.help.into());
@@ -132,6 +141,12 @@ impl Analysis {
             ty => Some(literal_json(&ty.empty(), &self.catalog)).filter(|empty| !empty.is_null()),
         }
     }
+}
+
+/// The id of the node that a flow output leads to.
+fn follower(diagram: &Diagram, end: End) -> Option<&str> {
+    let wire = diagram.wires.iter().find(|wire| wire.from == end && wire.to.pin == Pin::FlowIn)?;
+    Some(&diagram.cards[wire.to.card].id)
 }
 
 /// The port of a card of `trial` that best suits a wire from `end` of `diagram`.

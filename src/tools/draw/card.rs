@@ -2,14 +2,17 @@
 
 use super::area::{Area, sum};
 use super::draw_list::{DrawList, Primitive, pin_type};
-use super::face::{FIELD_PADDING, Face, Field, MARGIN, NOTE_PADDING, Row, SPACING, SWATCH_ROOM};
+use super::face::{
+    CAPTION_RISE, FIELD_PADDING, Face, Field, MARGIN, NOTE_PADDING, Row, SPACING, SWATCH_ROOM,
+    TITLE_Y,
+};
 use super::geometry::{CardFrame, Geometry};
 use super::text::Style;
 use super::theme;
 use crate::base::{Color, Type};
 use crate::tools::diagram::{Card, Content, Diagram, End, Pin, Point};
 
-const RADIUS: f32 = 7.0;
+pub const RADIUS: f32 = 7.0;
 
 pub fn card_draw_list(diagram: &Diagram, geometry: &Geometry, index: usize) -> DrawList {
     let (card, frame) = (&diagram.cards[index], &geometry.cards[index]);
@@ -43,13 +46,14 @@ fn add_body(draw_list: &mut DrawList, card: &Card, face: &Face, frame: &CardFram
     let CardFrame { area, title, .. } = *frame;
     let below_title = if area == title { RADIUS } else { 0.0 };
     draw_list.fill(area, [RADIUS; 4], theme::CARD);
-    let title_color = theme::title_color(card.look);
+    let title_color = theme::card_color(card);
     draw_list.fill(title, [RADIUS, RADIUS, below_title, below_title], title_color);
 
-    let start = [title.min[0] + MARGIN, title.center()[1]];
-    draw_list.label(start, &face.type_name, Style::TITLE, theme::TEXT);
-    let after_type = sum(start, [Style::TITLE.width(&face.type_name) + SPACING, 0.0]);
-    draw_list.label(after_type, &face.id, Style::SMALL, title_color.mix(theme::TEXT, 0.66));
+    draw_list.lines(sum(title.min, [MARGIN, TITLE_Y]), &face.title, Style::TITLE, theme::TEXT);
+    let start = [title.min[0] + MARGIN, title.max[1] - CAPTION_RISE];
+    draw_list.label(start, &face.type_name, Style::CAPTION, title_color.mix(theme::TEXT, 0.6));
+    let after_type = sum(start, [Style::CAPTION.width(&face.type_name) + SPACING, 0.0]);
+    draw_list.label(after_type, &face.id, Style::CAPTION, title_color.mix(theme::TEXT, 0.82));
 
     if let Some((note, lines)) = &face.note {
         let note = note.moved(area.min);
@@ -57,8 +61,11 @@ fn add_body(draw_list: &mut DrawList, card: &Card, face: &Face, frame: &CardFram
         let start = sum(note.min, [MARGIN, NOTE_PADDING + Style::SMALL.line_height / 2.0]);
         draw_list.lines(start, lines, Style::SMALL, theme::NOTE);
     }
-    let border = if card.error.is_some() { (2.0, theme::ERROR) } else { (1.0, theme::BORDER) };
-    draw_list.outlined(area, RADIUS, Color::CLEAR, border);
+    draw_list.outlined(area, RADIUS, Color::CLEAR, border(card));
+}
+
+pub fn border(card: &Card) -> (f32, Color) {
+    if card.error.is_some() { (2.0, theme::ERROR) } else { (1.0, theme::BORDER) }
 }
 
 fn label_color(card: &Card, row: &Row) -> Color {

@@ -36,6 +36,9 @@ pub fn curve_around(from: Point, to: Point, cards: impl Iterator<Item = Area>) -
 
     let plain = curve_between(from, to);
     let across = to[0] - from[0];
+    if across < -200.0 && to[1] > from[1] + 80.0 {
+        return curve_back(from, to, cards);
+    }
     if across < 120.0 {
         return plain;
     }
@@ -61,6 +64,28 @@ pub fn curve_around(from: Point, to: Point, cards: impl Iterator<Item = Area>) -
                     [to[0] - back, to[1] + entering],
                     to,
                 ];
+                let cost = bent + hidden_length(curve, &near, best.0 - bent);
+                if cost < best.0 {
+                    best = (cost, curve);
+                }
+            }
+        }
+    }
+    best.1
+}
+
+/// A wire from the end of one line of cards to the start of a lower one. It runs back just above that.
+fn curve_back(from: Point, to: Point, cards: impl Iterator<Item = Area>) -> [Point; 4] {
+    let span = Area { min: [to[0], from[1]], max: [from[0], to[1]] }.grown(200.0);
+    let near: Vec<Area> = cards.filter(|it| it.overlaps(span)).map(|it| it.grown(4.0)).collect();
+    let [back, down] = [from[0] - to[0], to[1] - from[1]];
+    let mut best = (f32::MAX, curve_between(from, to));
+    for reach in [0.1, 0.2, 0.35].map(|share| 90.0 + share * back) {
+        for dive in [1.0, 1.3, 1.6, 2.0] {
+            for rise in [60.0, 120.0, 200.0, 300.0] {
+                let leaving = [from[0] + reach, from[1] + dive * down];
+                let curve = [from, leaving, [to[0] - 90.0 - 0.1 * back, to[1] - rise], to];
+                let bent = 0.05 * (reach + dive * down + rise);
                 let cost = bent + hidden_length(curve, &near, best.0 - bent);
                 if cost < best.0 {
                     best = (cost, curve);

@@ -7,7 +7,10 @@ use crate::lang::registry::Sort;
 use crate::tools::diagram::{Card, Content, ExitRow, InputRow, Look, Pin, Point};
 use crate::tools::edit::Slot;
 
-pub const TITLE_HEIGHT: f32 = 28.0;
+/// The middle of the title's first line, where the flow comes in and goes on.
+pub const TITLE_Y: f32 = 14.0;
+/// From the title bar's bottom up to the middle of the type and the id.
+pub const CAPTION_RISE: f32 = 11.0;
 /// From a card's side to its words, which leaves room for half a port.
 pub const MARGIN: f32 = 13.0;
 /// Between words that share a line.
@@ -19,7 +22,10 @@ pub const COMMENT_PADDING: f32 = 12.0;
 
 /// Flow ports lie multiples of 10 apart, so a wire between cards on the grid can be level.
 const EXIT_HEIGHT: f32 = 20.0;
-const FIRST_ROW: f32 = TITLE_HEIGHT / 2.0 + 30.0 - EXIT_HEIGHT / 2.0;
+const FIRST_ROW: f32 = TITLE_Y + 40.0 - EXIT_HEIGHT / 2.0;
+const BELOW_TITLE: f32 = 3.0;
+/// A longer title wraps, unless the card is wider anyway.
+const TITLE_WIDTH: f32 = 220.0;
 const ROW_HEIGHT: f32 = 22.0;
 const NARROWEST: f32 = 110.0;
 /// Fields and notes wrap to keep within this. Only a long name makes a card wider.
@@ -34,6 +40,9 @@ const MOST_LINES: usize = 12;
 
 pub struct Face {
     pub size: Point,
+    pub title: Vec<String>,
+    /// Of the title bar, which has the type and the id too.
+    pub title_height: f32,
     pub type_name: String,
     pub id: String,
     pub rows: Vec<Row>,
@@ -63,7 +72,7 @@ impl Row {
     }
 
     pub fn is_in_title(&self) -> bool {
-        self.y < TITLE_HEIGHT
+        self.y <= TITLE_Y
     }
 }
 
@@ -71,8 +80,10 @@ impl Face {
     pub fn of(card: &Card) -> Face {
         let mut face = Face {
             size: [NARROWEST, FIRST_ROW],
-            type_name: Style::TITLE.cut(&card.type_name, WIDEST_NAME),
-            id: Style::SMALL.cut(&card.id, WIDEST_NAME),
+            title: Vec::new(),
+            title_height: FIRST_ROW - BELOW_TITLE,
+            type_name: Style::CAPTION.cut(&card.type_name, WIDEST_NAME),
+            id: Style::CAPTION.cut(&card.id, WIDEST_NAME),
             rows: Vec::new(),
             note: None,
         };
@@ -80,8 +91,8 @@ impl Face {
         face.add_inputs(card);
         face.add_outputs(card);
         let is_bare = face.rows.iter().all(Row::is_in_title);
-        face.size[1] = if is_bare { TITLE_HEIGHT } else { face.size[1] + 5.0 };
-        face.fit_title();
+        face.size[1] = if is_bare { face.title_height } else { face.size[1] + 5.0 };
+        face.add_title(card);
         face.add_note(card);
         face.size[0] = snapped_up(face.size[0]);
         for field in face.rows.iter_mut().filter_map(|row| row.field.as_mut()) {
@@ -101,12 +112,12 @@ impl Face {
 
     fn add_flow(&mut self, card: &Card) {
         if card.has_flow_input {
-            self.rows.push(Row::port(Pin::FlowIn, TITLE_HEIGHT / 2.0, ""));
+            self.rows.push(Row::port(Pin::FlowIn, TITLE_Y, ""));
         }
         for (index, exit) in card.exits.iter().enumerate() {
             let is_next = matches!(&exit.slot, Slot::Key(key) if key == "next");
             if index == 0 && is_next && exit.broken.is_none() {
-                self.rows.push(Row::port(Pin::Exit(0), TITLE_HEIGHT / 2.0, &exit.label));
+                self.rows.push(Row::port(Pin::Exit(0), TITLE_Y, &exit.label));
             } else {
                 self.add_on_right(Pin::Exit(index), &exit_label(exit));
             }
@@ -147,7 +158,7 @@ impl Face {
         if let (Look::Data, [only], []) = (card.look, &card.outputs[..], &card.exits[..])
             && only.name == "value"
         {
-            return self.rows.push(Row::port(Pin::Output(0), TITLE_HEIGHT / 2.0, ""));
+            return self.rows.push(Row::port(Pin::Output(0), TITLE_Y, ""));
         }
         for (index, output) in card.outputs.iter().enumerate() {
             self.add_on_right(Pin::Output(index), &output.name);
@@ -161,11 +172,24 @@ impl Face {
         self.rows.push(row);
     }
 
-    fn fit_title(&mut self) {
+    /// It comes after the rows, because it wraps to their width, and moves them down if it does.
+    fn add_title(&mut self, card: &Card) {
         let labels = self.rows.iter().filter(|row| row.is_in_title() && !row.label.is_empty());
         let labels: f32 = labels.map(|row| 2.0 * SPACING + Style::PLAIN.width(&row.label)).sum();
-        let names = Style::TITLE.width(&self.type_name) + SPACING + Style::SMALL.width(&self.id);
-        self.widen(names + labels + 2.0 * MARGIN);
+        let caption =
+            Style::CAPTION.width(&self.type_name) + SPACING + Style::CAPTION.width(&self.id);
+        self.widen(caption + 2.0 * MARGIN);
+        let room = (self.size[0] - labels - 2.0 * MARGIN).max(TITLE_WIDTH);
+        self.title = Style::TITLE.wrap(&card.title, room, MOST_LINES);
+        self.widen(Style::TITLE.widest(&self.title) + labels + 2.0 * MARGIN);
+
+        let more = snapped_up((self.title.len() - 1) as f32 * Style::TITLE.line_height);
+        self.title_height += more;
+        self.size[1] += more;
+        for row in self.rows.iter_mut().filter(|row| !row.is_in_title()) {
+            row.y += more;
+            row.field.iter_mut().for_each(|field| field.area = field.area.moved([0.0, more]));
+        }
     }
 
     fn add_note(&mut self, card: &Card) {

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::area::{Area, sum};
 use super::curve::{curve_around, curve_between};
-use super::face::{Face, TITLE_HEIGHT, comment_face};
+use super::face::{Face, TITLE_Y, comment_face};
 use crate::tools::diagram::{Card, Diagram, End, Pin, Point, Wire};
 
 /// The top left corners of a diagram's cards and comments, in its order.
@@ -60,8 +60,8 @@ impl Geometry {
         let CardFrame { pins, title, .. } = &self.cards[end.card];
         match pins.binary_search_by_key(&end.pin, |(pin, _)| *pin) {
             Ok(index) => pins[index].1,
-            Err(_) if end.pin.is_output() => [title.max[0], title.center()[1]],
-            Err(_) => [title.min[0], title.center()[1]],
+            Err(_) if end.pin.is_output() => [title.max[0], title.min[1] + TITLE_Y],
+            Err(_) => [title.min[0], title.min[1] + TITLE_Y],
         }
     }
 
@@ -91,7 +91,7 @@ impl CardFrame {
         });
         CardFrame {
             area: Area::at(corner, face.size),
-            title: Area::at(corner, [face.size[0], TITLE_HEIGHT]),
+            title: Area::at(corner, [face.size[0], face.title_height]),
             pins: ports.map(|row| (row.pin, sum(corner, face.port(row)))).collect(),
             fields: fields.collect(),
         }

@@ -18,12 +18,13 @@ mod svg;
 mod tests;
 mod text;
 pub mod theme;
+mod zoomed;
 
 pub use area::Area;
-pub use arrange::arrange;
-pub use card::card_draw_list;
+pub use arrange::{arrange, tidy};
 pub use curve::{curve_between, point_on};
-pub use draw_list::{DrawList, Primitive, comment_draw_list, pin_color, wire_primitive};
+pub use draw_list::{DrawList, Primitive, pin_color, wire_primitive};
 pub use geometry::{Geometry, Places};
 pub use sheet::Sheet;
 pub use text::width as text_width;
+pub use zoomed::{card_at_zoom, comment_at_zoom};

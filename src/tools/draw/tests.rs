@@ -39,6 +39,8 @@ fn card(look: Look, ports: usize) -> Card {
     Card {
         id: "node".into(),
         type_name: "sort".into(),
+        title: "Sort the scores, ".repeat(ports),
+        family: "Lists",
         look,
         note: (ports == 2).then(|| "A note.".into()),
         position: None,
@@ -107,13 +109,16 @@ fn arranged(diagram: &Diagram) -> Geometry {
     geometry
 }
 
+/// As text does: a wire may lead back only to a lower line, and only in a graph too wide for one.
 #[track_caller]
 fn assert_reads_from_left_to_right(diagram: &Diagram) {
     let geometry = arranged(diagram);
     for wire in &diagram.wires {
         if wire.to.pin == Pin::FlowIn || diagram.cards[wire.from.card].look == Look::Data {
-            let [from, to] = [wire.from, wire.to].map(|end| geometry.pin(end)[0]);
-            assert!(from < to, "{wire:?} of {}", diagram.name);
+            let [from, to] = [wire.from, wire.to].map(|end| geometry.pin(end));
+            let wraps = geometry.bounds().size()[0] > 1000.0
+                && geometry.cards[wire.from.card].area.max[1] < to[1];
+            assert!(from[0] < to[0] || wraps, "{wire:?} of {}", diagram.name);
         }
     }
 }
@@ -176,7 +181,8 @@ fn thousands_of_cards_need_no_deep_stack_and_make_no_tower() {
         Geometry::new(&diagram, &arrange(&diagram)).bounds().size()
     };
     let ring = |out, into| (0..COUNT).map(|at| wire(at, out, (at + 1) % COUNT, into)).collect();
-    assert!(size(Look::Action, ring(Pin::Exit(0), Pin::FlowIn))[1] < 200.0);
+    let [width, height] = size(Look::Action, ring(Pin::Exit(0), Pin::FlowIn));
+    assert!((1.0..2.5).contains(&(width / height)), "{width} by {height}");
     size(Look::Data, ring(Pin::Output(0), Pin::Input(0)));
     size(Look::Action, (0..COUNT).map(|at| wire(at, Pin::Exit(0), 0, Pin::FlowIn)).collect());
     let [width, height] = size(Look::Trigger, Vec::new());
@@ -197,5 +203,72 @@ fn a_picture_is_bounded_however_far_apart_its_cards_are() {
         diagram.cards[0].position = Some([far, 0.0]);
         let png = Sheet::of(&diagram).to_png();
         assert!(image::load_from_memory(&png).unwrap().width() <= 16_000);
+    }
+}
+
+fn chain(length: usize) -> Diagram {
+    let cards = (0..length).map(|at| card(if at == 0 { Look::Trigger } else { Look::Action }, 1));
+    let wires = (1..length).map(|at| wire(at - 1, Pin::Exit(0), at, Pin::FlowIn));
+    Diagram { cards: cards.collect(), wires: wires.collect(), ..Diagram::default() }
+}
+
+#[test]
+fn a_long_chain_wraps_with_its_wires_in_the_clear_and_a_short_one_does_not() {
+    let lines = |length| {
+        let (diagram, geometry) = (chain(length), arranged(&chain(length)));
+        for wire in &diagram.wires {
+            let points = (1..100).map(|step| point_on(geometry.curve(wire), step as f32 / 100.0));
+            let is_hidden = |point| geometry.cards.iter().any(|card| card.area.contains(point));
+            assert_eq!(points.filter(|&point| is_hidden(point)).count(), 0, "{wire:?}");
+        }
+        geometry.cards.chunk_by(|a, b| a.area.min[1] == b.area.min[1]).count()
+    };
+    assert_eq!(lines(6), 1);
+    assert!((4..=8).contains(&lines(40)), "{}", lines(40));
+}
+
+#[test]
+fn tidying_keeps_a_comment_with_its_card_and_over_nothing() {
+    let mut diagram = chain(4);
+    let corners = [[0.0, 0.0], [900.0, 900.0], [-700.0, 400.0], [300.0, -900.0]];
+    diagram.cards.iter_mut().zip(corners).for_each(|(card, at)| card.position = Some(at));
+    let comment = |at| Comment { id: "c".into(), text: "Words. ".repeat(9), position: Some(at) };
+    diagram.comments = [[900.0, 820.0], [-700.0, 490.0], [5000.0, 0.0]].map(comment).into();
+    let first = tidy(&diagram, &arranged(&diagram));
+    let tidied = Geometry::new(&diagram, &first);
+    for (comment, card) in [(0, 1), (1, 2)] {
+        let (comment, card) = (tidied.comments[comment], tidied.cards[card].area);
+        assert_eq!(comment.min[0], card.min[0]);
+        assert!((10.0..20.0).contains(&(card.min[1] - comment.max[1])));
+    }
+    let all = Vec::from_iter(tidied.cards.iter().map(|it| it.area).chain(tidied.comments.clone()));
+    assert!(all.iter().all(|area| all.iter().filter(|it| it.overlaps(*area)).count() == 1));
+    assert_eq!(tidy(&diagram, &tidied), first);
+}
+
+#[test]
+fn every_title_can_be_read_when_a_large_graph_is_fitted_to_the_view() {
+    let path = "components/computer-sort.json";
+    let mut diagrams = shipped_games().into_iter().map(|game| Analysis::of(&game).diagram(path));
+    let diagram = diagrams.find_map(Result::ok).unwrap();
+    let geometry = arranged(&diagram);
+    let [width, height] = geometry.bounds().size();
+    let zoom = (800.0 / width).min(700.0 / height);
+    for (index, card) in diagram.cards.iter().enumerate() {
+        let mut shown = String::new();
+        for primitive in card_at_zoom(&diagram, &geometry, index, zoom).primitives() {
+            let Primitive::Label { at, text, size, .. } = primitive else { continue };
+            let end = [at[0] + text_width(text.trim_end(), *size, false), at[1]];
+            assert!(size * zoom > 6.9 && geometry.cards[index].area.contains(end), "{text}");
+            shown += text;
+        }
+        assert_eq!(shown, card.title);
+    }
+}
+
+#[test]
+fn every_built_in_family_has_a_colour() {
+    for node in crate::lang::nodes::built_in().iter() {
+        assert!(theme::family_color(node.family).is_some(), "{}", node.family);
     }
 }

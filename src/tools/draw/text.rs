@@ -16,9 +16,10 @@ pub struct Style {
 impl Style {
     pub const HEADING: Style = Style { size: 24.0, is_bold: true, line_height: 34.0 };
     pub const PROSE: Style = Style { size: 14.0, is_bold: false, line_height: 20.0 };
-    pub const TITLE: Style = Style { size: 13.0, is_bold: true, line_height: 16.0 };
+    pub const TITLE: Style = Style { size: 14.0, is_bold: true, line_height: 18.0 };
     pub const PLAIN: Style = Style { size: 13.0, is_bold: false, line_height: 16.0 };
     pub const SMALL: Style = Style { size: 12.0, is_bold: false, line_height: 15.0 };
+    pub const CAPTION: Style = Style { size: 11.0, is_bold: false, line_height: 14.0 };
 
     pub fn width(self, text: &str) -> f32 {
         width(text, self.size, self.is_bold)
@@ -65,7 +66,12 @@ impl Style {
             return end + 1;
         }
         let joint = fits.rfind([' ', '.', ',', '(', '[', '/', '_']).filter(|&joint| joint > 1);
-        outermost_late_space(fits).or(joint).map_or(end, |last| last + 1)
+        // A name such as `swapsBeforePass` breaks before a capital.
+        let hump = || {
+            let mut pairs = text.as_bytes()[..=end].windows(2);
+            pairs.rposition(|pair| pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase())
+        };
+        outermost_late_space(fits).or(joint).or_else(hump).map_or(end, |last| last + 1)
     }
 
     /// How many bytes of `text` fit in `room`.

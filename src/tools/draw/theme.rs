@@ -1,7 +1,7 @@
 //! The colours of the canvas.
 
 use crate::base::{Color, Type};
-use crate::tools::diagram::Look;
+use crate::tools::diagram::{Card, Look};
 
 const fn rgb(hex: u32) -> Color {
     let [_, red, green, blue] = hex.to_be_bytes();
@@ -32,19 +32,38 @@ pub const COMMENT_BORDER: Color = rgb(0x5C5F3F);
 pub const COMMENT_TEXT: Color = rgb(0xE6E4C3);
 pub const FLOW: Color = Color::WHITE;
 pub const FLOW_WIRE: Color = rgb(0xDADDE3);
+/// The title bar of a node that a host program has added.
+const HOSTS_OWN: Color = rgb(0x3B5A73);
 
 pub fn type_color(ty: &Type) -> Color {
     rgb(ty.port_color())
 }
 
-pub fn title_color(look: Look) -> Color {
-    rgb(match look {
-        Look::Trigger => 0x1F4487,
-        Look::Gate => 0x8C4122,
-        Look::Action => 0x434750,
-        Look::Data => 0x304A47,
-        Look::Unknown => 0x6B2A30,
-    })
+/// The colour of a card's title bar. An action has its family's, and a data node a darker shade of that.
+pub fn card_color(card: &Card) -> Color {
+    let family = family_color(card.family).unwrap_or(HOSTS_OWN);
+    match card.look {
+        Look::Trigger => rgb(0x1F4487),
+        Look::Gate => rgb(0x8C4122),
+        Look::Action => family,
+        Look::Data => family.mix(CARD, 0.4),
+        Look::Unknown => rgb(0x6B2A30),
+    }
+}
+
+/// Related families share a colour, since few colours can be told apart. A host's nodes have none.
+pub(super) fn family_color(family: &str) -> Option<Color> {
+    Some(rgb(match family {
+        "Flow" | "Gates" | "Logic" => 0x4A4F5A,
+        "Events and states" | "Time" | "Input" => 0x7A5F14,
+        "Variables" | "Tables" | "Saves" => 0x27693C,
+        "Numbers" | "Vectors" | "Chance" | "Text" | "Lists" | "Maps and structures" => 0x586A1E,
+        "Objects" | "Motion and overlaps" | "Scenes and locations" => 0x15686F,
+        "Looks" | "Animation" | "Particles" | "The screen" | "Pictures" | "Canvases" => 0x5F4199,
+        "Sound" => 0x8A3478,
+        "Tiles" | "Cells" | "Elements" | "The grid" => 0x6E5242,
+        _ => return None,
+    }))
 }
 
 /// A colour as it is on what no trigger reaches. It stays opaque, so wires do not show through.

@@ -1,5 +1,7 @@
 //! Edits to the nodes and comments of one graph.
 
+use std::iter::successors;
+
 use serde_json::{Map, Value, json};
 
 use super::document::Document;
@@ -80,8 +82,17 @@ pub fn delete(file: &mut Document, graph: &Value, ids: &[String]) -> Result<(), 
     for (id, node) in entries(&graph["nodes"]).filter(|(id, _)| !is_deleted(id)) {
         // Backwards, because clearing an item moves those after it.
         for mention in mentions(node).iter().rev() {
-            if matches!(mention.way, Way::Flow | Way::Wire) && is_deleted(mention.target()) {
-                clear_slot(file, id, &mention.slot)?;
+            if !matches!(mention.way, Way::Flow | Way::Wire) || !is_deleted(mention.target()) {
+                continue;
+            }
+            // The count ends a cycle of deleted nodes.
+            let chain = successors(Some(mention.target()), |id| onward(&graph["nodes"][id]));
+            let rest = chain.take(ids.len() + 1).find(|id| !is_deleted(id));
+            match rest.filter(|rest| rest != id && graph["nodes"].get(rest).is_some()) {
+                Some(rest) if mention.way == Way::Flow => {
+                    set_slot(file, id, &mention.slot, &rest.into())?
+                }
+                _ => clear_slot(file, id, &mention.slot)?,
             }
         }
     }
@@ -91,6 +102,15 @@ pub fn delete(file: &mut Document, graph: &Value, ids: &[String]) -> Result<(), 
         }
     }
     Ok(())
+}
+
+/// Where a flow goes on after a node: to its `next`, or else along its only flow wire.
+fn onward(node: &Value) -> Option<&str> {
+    let flows = Vec::from_iter(mentions(node).into_iter().filter(|it| it.way == Way::Flow));
+    match &flows[..] {
+        [only] => only.slot.read(node)?.as_str(),
+        _ => node["next"].as_str(),
+    }
 }
 
 /// Goes by the text of this graph alone, so the game need not load.

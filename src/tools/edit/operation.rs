@@ -33,7 +33,8 @@ pub enum Edit {
         path: String,
         places: Vec<(String, Point)>,
     },
-    /// Nodes and comments, with the wires to them. Expressions that name them stay.
+    /// Nodes and comments, with the wires to them. Expressions that name them stay. A flow that
+    /// ran through them is joined up again.
     Delete {
         path: String,
         ids: Vec<String>,

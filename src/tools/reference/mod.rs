@@ -5,6 +5,7 @@
 mod entry;
 pub mod example;
 mod page;
+mod search;
 
 use indexmap::IndexMap;
 
@@ -16,6 +17,7 @@ use crate::world::Property;
 pub use entry::type_name;
 use entry::{TRANSFORM, TRANSFORM_HELP, code};
 pub use page::Page;
+pub use search::{Relevance, Search};
 
 /// Every node's name and help, by family.
 pub fn index(registry: &Registry) -> Page {
@@ -39,41 +41,55 @@ pub fn page_of(node: &Node) -> Page {
     page
 }
 
-/// The entry with this name, or else a list of those that have all of its words.
+/// The entry with this name, or else a list of those that match it, best first.
 pub fn look_up(registry: &Registry, query: &str) -> Option<Page> {
     let query = query.to_lowercase();
     let words: Vec<&str> = query.split_whitespace().collect();
     let name = words.join("_");
     let has_words = |text: &str| words.iter().all(|word| text.to_lowercase().contains(word));
-    let mut page = Page::default();
+    let (search, mut page) = (Search::new(&query), Page::default());
     if name == TRANSFORM {
         entry::transform(&mut page);
     } else if let Some(node) = registry.iter().find(|node| node.name.eq_ignore_ascii_case(&name)) {
         entry::node(&mut page, node);
-        let is_related = |other: &&str| {
-            *other != node.name
-                && (other.split('_').any(|part| part == name) || other.starts_with(&name))
+        let is_related = |other: &&Node| {
+            other.name.split('_').any(|part| part == name)
+                || other.name.starts_with(&name)
+                || matches!(search.among_aliases(other.aliases), Some(Relevance::Alias(_)))
         };
-        let related: Vec<String> =
-            registry.iter().map(|node| node.name).filter(is_related).map(code).collect();
+        let others = registry.iter().map(|other| &**other).filter(|other| other.name != node.name);
+        let related = Vec::from_iter(others.filter(is_related).map(|other| code(other.name)));
         if !related.is_empty() {
             page.paragraph(format!("See also {}.", related.join(", ")));
         }
     } else {
-        let nodes = registry.iter().map(|node| (node.name, node.help, searched_text(node)));
+        let nodes =
+            registry.iter().map(|node| (node.name, node.aliases, node.help, searched_text(node)));
         let properties =
             Property::ALL.iter().flat_map(|property| [property.name(), property.help()]);
-        let transform =
-            (TRANSFORM, TRANSFORM_HELP, Vec::from_iter(properties.chain([TRANSFORM])).join(" "));
-        let mut found: Vec<_> =
-            nodes.chain([transform]).filter(|(_, _, text)| has_words(text)).collect();
+        let transform = (
+            TRANSFORM,
+            "",
+            TRANSFORM_HELP,
+            Vec::from_iter(properties.chain([TRANSFORM])).join(" "),
+        );
+        let rated = |(name, aliases, help, text): (&'static str, _, &'static str, String)| {
+            let relevance = search.relevance(name, aliases, help).filter(|_| !search.is_empty());
+            // What matches only in its ports comes last.
+            (relevance.is_some() || has_words(&text)).then_some((
+                (relevance.is_none(), relevance),
+                name,
+                help,
+            ))
+        };
+        let mut found = Vec::from_iter(nodes.chain([transform]).filter_map(rated));
         let functions: Vec<String> =
             library::functions().iter().map(described).filter(|text| has_words(text)).collect();
         if found.is_empty() && functions.is_empty() {
             return None;
         }
-        found.sort_by_key(|(name, help, _)| (!has_words(name), !has_words(help)));
-        page.table(&[], found.into_iter().map(|(name, help, _)| vec![code(name), help.into()]));
+        found.sort_by_key(|(rank, ..)| *rank);
+        page.table(&[], found.into_iter().map(|(_, name, help)| vec![code(name), help.into()]));
         functions.into_iter().for_each(|function| page.paragraph(function));
         page.paragraph("`wireplay nodes NAME` shows a node's ports and an example.");
     }

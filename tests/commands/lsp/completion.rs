@@ -355,3 +355,19 @@ fn signature_help_follows_the_argument_that_is_typed() {
     let place = editor.set(MAIN, &in_expression("clamp(1, 2, 3) + ¦"));
     assert_eq!(editor.ask("signatureHelp", place, json!({})), Value::Null);
 }
+
+#[test]
+fn an_everyday_word_finds_a_node_and_survives_the_editors_filter() {
+    let mut editor = Editor::new();
+    for (typed, label, filter) in [
+        ("spaw", "create_object", "spaw create_object"),
+        ("begin play", "on_start", "begin play on_start"),
+        ("remove", "remove", "remove"),
+    ] {
+        let place = editor.set(MAIN, &with_node(&format!(r#""new": {{ "type": "{typed}¦" }}"#)));
+        let found = editor.ask("completion", place, json!({}));
+        let first = &found["items"][0];
+        assert_eq!([&first["label"], &first["filterText"]], [label, filter]);
+        assert_eq!(found["isIncomplete"], true);
+    }
+}

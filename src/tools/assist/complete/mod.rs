@@ -17,11 +17,13 @@ use crate::base::Spelling;
 use crate::base::words::continues_identifier;
 use crate::tools::diagram::{Category, Diagram, Word, open_brackets};
 use crate::tools::literals::as_text;
-use crate::tools::reference::Page;
+use crate::tools::reference::{Page, Relevance, Search};
 use crate::tools::schema::FileKind;
 
 pub struct Completion {
     pub label: String,
+    /// For a type of node: what the editor should match the typed text against, which changes as more is typed.
+    pub filter: Option<String>,
     pub category: Category,
     pub detail: String,
     pub help: Page,
@@ -86,7 +88,7 @@ impl Proposal {
     fn replacing(self, range: Range<usize>, comma: Option<usize>) -> Completion {
         let Self { label, category, detail, help, template } = self;
         let (text, snippet) = (template::as_plain_text(&template), template::as_snippet(&template));
-        Completion { label, category, detail, help, range, text, snippet, comma }
+        Completion { label, filter: None, category, detail, help, range, text, snippet, comma }
     }
 
     /// Keeps the quotes that are there and adds those that are not. Gives nothing for what cannot go in quotes.
@@ -114,6 +116,30 @@ impl Proposal {
 impl File<'_> {
     /// Best first. The editor narrows them down to what has been typed.
     pub fn complete(self, offset: usize) -> Vec<Completion> {
+        let mut ranked = Vec::from_iter(self.all_that_fit(offset).into_iter().map(|mut it| {
+            let relevance = self.match_node(&mut it, offset);
+            // In an expression, having the right type counts for more.
+            (relevance.filter(|_| it.category == Category::Graph), it)
+        }));
+        ranked.sort_by_key(|(relevance, _)| *relevance);
+        ranked.into_iter().map(|(_, completion)| completion).collect()
+    }
+
+    /// Sets the filter of a completion that is a type of node, so that the editor keeps it if an alias is typed.
+    fn match_node(self, completion: &mut Completion, offset: usize) -> Option<Relevance> {
+        let is_type = matches!(completion.category, Category::Graph | Category::Function);
+        let node = self.analysis().registry().get(&completion.label).filter(|_| is_type)?;
+        let typed = self.text.get(completion.range.start..offset).unwrap_or_default();
+        let search = Search::new(typed);
+        let relevance = search.relevance(node.name, node.aliases, "").unwrap_or(Relevance::Help);
+        completion.filter = Some(match relevance {
+            Relevance::Alias(_) | Relevance::AliasPrefix(_) => format!("{typed} {}", node.name),
+            _ => node.name.into(),
+        });
+        Some(relevance)
+    }
+
+    fn all_that_fit(self, offset: usize) -> Vec<Completion> {
         let (Some(kind), mended) = (kind_of(self.path), Mended::new(self.text, Some(offset)))
         else {
             return Vec::new();

@@ -2,6 +2,7 @@
 
 mod diagrams;
 mod fields;
+mod titles;
 mod values;
 mod wiring;
 

@@ -81,6 +81,11 @@ fn a_search_puts_the_best_first() {
         ("object create", "create_object"),
         ("spawns", "create_object"),
         ("doub", "Call Double"),
+        ("delete", "destroy_object"),
+        ("Event BeginPlay", "on_start"),
+        ("_ready", "on_start"),
+        ("dictio", "make_map"),
+        ("remove", "remove"),
         ("set score", "Set $score"),
     ] {
         assert_eq!(it.offers(search, None)[0].title, title);
@@ -120,6 +125,17 @@ fn a_dropped_wire_is_offered_what_fits() {
     let followers = it.offers("", Some(it.end("say", Pin::Exit(0))));
     assert_eq!(joins(&followers, "wait").unwrap().1, Joint::FlowIn);
     assert_eq!(joins(&followers, "on_start"), None);
+}
+
+#[test]
+fn a_node_that_is_added_on_a_wired_exit_goes_on_to_where_that_led() {
+    let it = open(NODES);
+    let next = |search, id, exit| {
+        it.offers(search, Some(it.end(id, Pin::Exit(exit))))[0].node.get("next").cloned()
+    };
+    assert_eq!(next("wait", "start", 0), Some(json!("loop")));
+    assert_eq!(next("branch", "loop", 1), Some(json!("say")));
+    assert_eq!([next("wait", "say", 0), next("break", "loop", 1)], [None, None]);
 }
 
 #[test]

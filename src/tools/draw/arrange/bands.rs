@@ -20,6 +20,8 @@ const BYPASS_GAP: f32 = 100.0;
 const TRIGGER_GAP: f32 = 20.0;
 /// Kept clear round each card, so lanes lie twice this apart.
 const CLEARANCE: f32 = 12.0;
+/// Kept clear above a lane that continues another, for the wire that runs back to it.
+const RETURN_GAP: f32 = 60.0;
 
 pub struct Band {
     /// Each card, and its corner from the band's.
@@ -28,12 +30,13 @@ pub struct Band {
     pub is_reached: bool,
 }
 
-/// In the order of their triggers in the file; then those that have none.
-pub fn bands(wiring: &Wiring) -> Vec<Band> {
+/// In the order of their triggers in the file; then those that have none. A chain that would pass `width`
+/// goes on in a new line.
+pub fn bands(wiring: &Wiring, width: f32) -> Vec<Band> {
     let order = order(wiring);
     let blocks = Blocks::of(wiring, &order);
     let mut tree = Tree::new(wiring, &blocks);
-    tree.spread(&order);
+    tree.spread(&order, width);
 
     let mut joined = UnionFind::new(wiring.count());
     for wire in wiring.outgoing.iter().flatten() {
@@ -57,6 +60,8 @@ struct Tree<'a> {
     blocks: &'a Blocks,
     /// Of each head.
     x: Vec<f32>,
+    /// How often the flow has wrapped on its way to each head.
+    line: Vec<usize>,
     entry: Vec<Option<Wire>>,
 }
 
@@ -71,15 +76,16 @@ struct Lane {
 
 impl<'a> Tree<'a> {
     fn new(wiring: &'a Wiring, blocks: &'a Blocks) -> Self {
-        Tree { wiring, blocks, x: vec![0.0; wiring.count()], entry: vec![None; wiring.count()] }
+        let count = wiring.count();
+        Tree { wiring, blocks, x: vec![0.0; count], line: vec![0; count], entry: vec![None; count] }
     }
 
     fn right_of(&self, card: usize) -> f32 {
         self.x[self.blocks.head[card]] + self.blocks.offset[card][0] + self.wiring.size(card)[0]
     }
 
-    /// Puts each block just right of all its sources, and has it follow the nearest in the flow.
-    fn spread(&mut self, order: &Order) {
+    /// Puts each block just right of all its sources in its line, and has it follow the nearest in the flow.
+    fn spread(&mut self, order: &Order, width: f32) {
         let Tree { wiring, blocks, .. } = *self;
         let has_several = |wires: &Vec<Wire>| wires.iter().filter(|it| is_flow(it)).count() > 1;
         let is_join = Vec::from_iter(wiring.incoming.iter().map(has_several));
@@ -89,13 +95,17 @@ impl<'a> Tree<'a> {
             _ => FORK_GAP,
         };
         let gaps: Vec<f32> = (0..wiring.count()).map(gap_after).collect();
+        // Where each head's chain goes on if it wraps.
+        let mut indents = vec![0.0; wiring.count()];
         for &head in order.cards.iter().filter(|&&card| blocks.head[card] == card) {
             let reach = blocks.reach(head);
             let least_gap = if is_join[head] { FORK_GAP } else { FLOW_GAP };
             let wires = blocks.members[head].iter().flat_map(|&card| &wiring.incoming[card]);
+            let wires = wires.filter(|it| order.rank[blocks.head[it.from.card]] < order.rank[head]);
+            let line_of = |wire: &Wire| self.line[blocks.head[wire.from.card]];
+            let line = wires.clone().filter(|it| is_flow(it)).map(line_of).max().unwrap_or(0);
             let mut x = reach;
-            for wire in wires.filter(|it| order.rank[blocks.head[it.from.card]] < order.rank[head])
-            {
+            for wire in Vec::from_iter(wires.filter(|it| line_of(it) == line)) {
                 let start = self.right_of(wire.from.card);
                 if !is_flow(wire) {
                     x = x.max(start + DATA_GAP - blocks.offset[wire.to.card][0]);
@@ -106,8 +116,35 @@ impl<'a> Tree<'a> {
                     self.entry[head] = Some(*wire);
                 }
             }
-            self.x[head] = x;
+            indents[head] = match self.entry[head] {
+                None if wiring.is_start(head) => x + wiring.size(head)[0] + BYPASS_GAP,
+                None => 0.0,
+                // A side branch wraps under its own start, so that the wires to later ones pass on its left.
+                Some(entry)
+                    if wiring.flows_from(entry.from.card).next() != Some(&entry)
+                        && x < 0.4 * width =>
+                {
+                    (x - reach).max(indents[entry.from.card])
+                }
+                Some(entry) => indents[entry.from.card],
+            };
+            // The last card of a chain is not worth a line of its own.
+            let wraps = x + wiring.size(head)[0] > width
+                && x - reach > indents[head] + 0.3 * width
+                && self.entry[head].is_some()
+                && wiring.flows_from(head).next().is_some();
+            self.x[head] = if wraps { indents[head] + reach } else { x };
+            self.line[head] = line + usize::from(wraps);
         }
+    }
+
+    fn is_wrapped(&self, wire: &Wire) -> bool {
+        self.line[wire.to.card] > self.line[wire.from.card]
+    }
+
+    /// The branch that a lane goes on by.
+    fn level_branch(&self, head: usize) -> Option<&Wire> {
+        self.branches(head).next().filter(|wire| !self.is_wrapped(wire))
     }
 
     /// The wires that other blocks follow this one by, in the order of its ports.
@@ -122,10 +159,15 @@ impl<'a> Tree<'a> {
             if let Some(entry) = &self.entry[head] {
                 let level = y + self.wiring.geometry.pin(entry.to)[1];
                 lane.areas.extend(self.corridor(entry, level));
+                if self.is_wrapped(entry) {
+                    let top = self.wiring.area(head, [0.0, y]).min[1];
+                    let min = [self.x[head] - self.blocks.reach(head), top - RETURN_GAP];
+                    lane.areas.push(Area { min, max: [self.right_of(entry.from.card), top] });
+                }
             }
             let areas = self.corners(head, y).map(|(card, at)| self.wiring.area(card, at));
             lane.areas.extend(areas.map(|area| area.grown(CLEARANCE)));
-            let branch = self.branches(head).next();
+            let branch = self.level_branch(head);
             next = branch.map(|it| (it.to.card, y + snapped(self.wiring.drop(it))));
             if let (None, Some(onward)) = (next, self.wiring.flows_from(head).next()) {
                 let level = y + self.wiring.geometry.pin(onward.from)[1];
@@ -159,12 +201,24 @@ impl<'a> Tree<'a> {
             let pushes = lane.areas.iter().map(|&area| skyline.push_needed(area) + apart);
             let top = snapped_up(pushes.fold(highest, f32::max));
             lane.areas.iter().for_each(|area| skyline.cover(area.moved([0.0, top])));
+            let (mut forks, mut wrapped) = (Vec::new(), Vec::new());
             for &(head, y) in &lane.heads {
                 cards.extend(self.corners(head, top + y));
-                let others: Vec<&Wire> = self.branches(head).skip(1).collect();
-                let level = |wire: &Wire| (wire.to.card, top + y + snapped(self.wiring.drop(wire)));
-                pending.extend(others.into_iter().rev().map(level));
+                let others = self.branches(head).rev();
+                for wire in others.filter(|&wire| self.level_branch(head) != Some(wire)) {
+                    let level = (wire.to.card, top + y + snapped(self.wiring.drop(wire)));
+                    // A lane goes on beneath its own branches, but above the other modes of its trigger.
+                    let is_mode = self.entry[head].is_none();
+                    if is_mode {
+                        pending.push(level);
+                    } else if self.is_wrapped(wire) {
+                        wrapped.push(level);
+                    } else {
+                        forks.push(level);
+                    }
+                }
             }
+            pending.extend(wrapped.into_iter().chain(forks));
         }
         let areas = cards.iter().map(|&(card, corner)| self.wiring.area(card, corner));
         let bounds = Area::around(areas).unwrap_or_default();

@@ -12,6 +12,8 @@ pub struct Wiring<'a> {
     pub outgoing: Vec<Vec<Wire>>,
     /// Whether a card stands beside its reader, having no place in a flow.
     pub is_data: Vec<bool>,
+    /// The room that is kept above each card, for its comments.
+    pub overhead: Vec<Point>,
 }
 
 impl<'a> Wiring<'a> {
@@ -30,19 +32,24 @@ impl<'a> Wiring<'a> {
         incoming.iter_mut().for_each(|wires| wires.sort_by_key(|wire| wire.to.pin));
         outgoing.iter_mut().for_each(|wires| wires.sort_by_key(|wire| wire.from.pin));
         let geometry = Geometry::new(diagram, &Places::default());
-        Wiring { diagram, geometry, incoming, outgoing, is_data }
+        let overhead = vec![[0.0; 2]; cards.len()];
+        Wiring { diagram, geometry, incoming, outgoing, is_data, overhead }
     }
 
     pub fn count(&self) -> usize {
         self.diagram.cards.len()
     }
 
+    /// It is as wide as its comments, if they are wider.
     pub fn size(&self, card: usize) -> Point {
-        self.geometry.cards[card].area.size()
+        let [width, height] = self.geometry.cards[card].area.size();
+        [width.max(self.overhead[card][0]), height]
     }
 
+    /// With the room above it.
     pub fn area(&self, card: usize, corner: Point) -> Area {
-        Area::at(corner, self.size(card))
+        let min = [corner[0], corner[1] - self.overhead[card][1]];
+        Area { min, ..Area::at(corner, self.size(card)) }
     }
 
     /// How far a wire's second card must lie below its first for the wire to be level.

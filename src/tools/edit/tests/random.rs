@@ -32,6 +32,20 @@ fn model_remove(model: &mut Value, at: &[&str]) {
     }
 }
 
+fn model_set(node: &mut Value, slot: &Slot, value: Value) {
+    *match slot {
+        Slot::Key(key) => &mut node[key],
+        Slot::Entry(key, name) => &mut node[key][name],
+        Slot::Item(key, index) => &mut node[key][index],
+    } = value;
+}
+
+/// Each flow wire of a node, and where it leads.
+fn flows(node: &Value) -> Vec<(Slot, String)> {
+    let flows = mentions(node).into_iter().filter(|mention| mention.way == Way::Flow);
+    flows.map(|mention| (mention.slot.clone(), mention.target().into())).collect()
+}
+
 fn model_clear(node: &mut Value, slot: &Slot) {
     match slot {
         Slot::Key(key) => model_remove(node, &[key]),
@@ -57,7 +71,7 @@ fn pick(workspace: &Workspace, path: &str, model: &mut Value, random: &mut Rando
     let slots = mentions(&model["nodes"][&node]).into_iter().map(|mention| mention.slot);
     let slots: Vec<Slot> = slots.chain(["min", "note", "extra"].map(Slot::key)).collect();
     let slot = slots.choose(random).unwrap().clone();
-    vec![match random.random_range(0..if ids.is_empty() { 1 } else { 12 }) {
+    vec![match random.random_range(0..if ids.is_empty() { 1 } else { 14 }) {
         0 => {
             let node = json!({ "value": new, "type": "log" });
             (model["nodes"][&id], model["layout"][&id]) = (node.clone(), written(at));
@@ -80,23 +94,28 @@ fn pick(workspace: &Workspace, path: &str, model: &mut Value, random: &mut Rando
             Edit::set(&path, &["locals", "spare"], None)
         }
         5 | 6 => {
-            let ports = &mut model["nodes"][&node];
-            *match &slot {
-                Slot::Key(key) => &mut ports[key],
-                Slot::Entry(key, name) => &mut ports[key][name],
-                Slot::Item(key, index) => &mut ports[key][index],
-            } = new.clone();
+            model_set(&mut model["nodes"][&node], &slot, new.clone());
             Edit::SetSlot { path, node, slot, value: Some(new) }
         }
         7 => {
             model_clear(&mut model["nodes"][&node], &slot);
             Edit::SetSlot { path, node, slot, value: None }
         }
-        8 => {
-            for other in model["nodes"].as_object_mut().unwrap().values_mut() {
-                for mention in mentions(&other.clone()).iter().rev() {
-                    if matches!(mention.way, Way::Flow | Way::Wire) && mention.target() == node {
-                        model_clear(other, &mention.slot);
+        8 | 11 => {
+            let wires = flows(&model["nodes"][&node]);
+            let onward =
+                wires.iter().find(|(slot, _)| wires.len() == 1 || *slot == Slot::key("next"));
+            let onward = onward.map(|(_, to)| to).filter(|to| **to != node && ids.contains(to));
+            for (id, other) in model["nodes"].as_object_mut().unwrap() {
+                for mention in
+                    mentions(&other.clone()).iter().rev().filter(|it| it.target() == node)
+                {
+                    match (mention.way, onward) {
+                        (Way::Flow, Some(to)) if to != id => {
+                            model_set(other, &mention.slot, json!(to))
+                        }
+                        (Way::Flow | Way::Wire, _) => model_clear(other, &mention.slot),
+                        _ => {}
                     }
                 }
             }
@@ -118,6 +137,13 @@ fn pick(workspace: &Workspace, path: &str, model: &mut Value, random: &mut Rando
             let breaking = Edit::set(&path, &["unknown"], json!(1));
             return vec![breaking, there, Edit::rename_node(&path, "elsewhere", &node)];
         }
+        12 if let Some((slot, to)) = flows(&model["nodes"][&node]).pop() => {
+            let spliced = json!({ "type": "log", "value": new, "next": to });
+            (model["nodes"][&id], model["layout"][&id]) = (spliced.clone(), written(at));
+            model_set(&mut model["nodes"][&node], &slot, json!(id));
+            let add = Edit::add_node(&path, &id, spliced, at);
+            return vec![add, Edit::SetSlot { path, node, slot, value: Some(json!(id)) }];
+        }
         _ => {
             let (kind, name) = (GraphKind::Function, String::from("Passing"));
             let path = workspace.path_for(kind, &name);
@@ -137,7 +163,7 @@ fn try_edits(mut workspace: Workspace, paths: &[String], count: usize, seed: u64
         let mut model = Value::clone(&workspace.json(path).unwrap());
         let edits = pick(&workspace, path, &mut model, &mut random);
         let context = format!("{edits:?}\n{before}");
-        let only_adds = matches!(edits[0], Edit::Add { .. });
+        let only_adds = matches!(edits[..], [Edit::Add { .. }]);
         workspace.apply(edits).unwrap_or_else(|error| panic!("{error}\n{context}"));
         assert_eq!(plain(&workspace.json(path).unwrap()), plain(&model), "{context}");
         let after = workspace.text(path).unwrap();

@@ -49,3 +49,24 @@ fn pasted_cases_and_resets_follow_the_copies() {
     assert_eq!(pasted("which count")["which2"]["cases"], json!({ "1": "count2", "from": null }));
     assert_eq!(pasted("reset count")["reset2"]["gate"], "count2");
 }
+
+#[test]
+fn a_flow_is_joined_up_across_deleted_nodes() {
+    let graph = r#"{ "format": 1, "component": "Main", "nodes": {
+        "start": { "type": "sequence", "steps": ["a", "ring", "fork"], "next": "b" },
+        "a": { "type": "log", "next": "b" }, "b": { "type": "branch", "true": "c" },
+        "c": { "type": "branch", "true": "fork", "next": "end" }, "end": { "type": "log" },
+        "ring": { "type": "log", "next": "ring" },
+        "fork": { "type": "branch", "true": "end", "false": "c" } } }"#;
+    for (ids, steps, next) in [
+        ("a", json!(["b", "ring", "fork"]), json!("b")),
+        ("a b c", json!(["end", "ring", "fork"]), json!("end")),
+        ("b c end", json!(["a", "ring", "fork"]), Value::Null),
+        ("ring fork", json!(["a"]), json!("b")),
+    ] {
+        let (_, mut workspace) = open(graph);
+        workspace.apply(vec![Edit::Delete { path: MAIN.into(), ids: strings(ids) }]).unwrap();
+        let start = &workspace.json(MAIN).unwrap()["nodes"]["start"];
+        assert_eq!([&start["steps"], &start["next"]], [&steps, &next], "{ids}");
+    }
+}
