@@ -249,7 +249,7 @@ fn tidying_keeps_a_comment_with_its_card_and_over_nothing() {
 #[test]
 fn every_title_can_be_read_when_a_large_graph_is_fitted_to_the_view() {
     let path = "components/computer-sort.json";
-    let mut diagrams = shipped_games().into_iter().map(|game| Analysis::of(&game).diagram(path));
+    let mut diagrams = shipped_games().map(|game| Analysis::of(&game).diagram(path));
     let diagram = diagrams.find_map(Result::ok).unwrap();
     let geometry = arranged(&diagram);
     let [width, height] = geometry.bounds().size();

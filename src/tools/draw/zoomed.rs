@@ -14,7 +14,7 @@ const LEAST_DETAILED: f32 = 0.55;
 /// The sizes that a title is tried at, in points of the screen.
 const SIZES: [f32; 6] = [12.0, 11.0, 10.0, 9.0, 8.0, 7.0];
 /// Round a title, in points of the screen.
-const PADDING: f32 = 2.0;
+const PADDING: f32 = 1.5;
 
 /// A card as it is shown with `zoom` points of the screen to a unit of the canvas.
 pub fn card_at_zoom(diagram: &Diagram, geometry: &Geometry, index: usize, zoom: f32) -> DrawList {

@@ -13,6 +13,8 @@ const NARROWEST: f32 = 1400.0;
 const SHAPE: f32 = 1.3;
 /// A wrapped chain is harder to follow, so the graph must come out this much smaller.
 const LEAST_GAIN: f32 = 0.92;
+/// A wire that goes back and falls further than this crosses other lines of cards.
+const LONGEST_DROP: f32 = 400.0;
 const MOST_TRIALS: usize = 5;
 
 /// Packs these bands, wrapped if the whole then fits the view at a larger zoom.
@@ -48,7 +50,7 @@ fn extent(wiring: &Wiring, cards: &[(usize, Point)]) -> f32 {
 }
 
 /// How many flow wires lead back to the left, not counting those that close a cycle. It gives nothing if any wire
-/// leads back and not down, as the eye never does.
+/// leads back to anywhere but a little further down.
 fn wires_back(wiring: &Wiring, cards: &[(usize, Point)]) -> Option<usize> {
     let mut areas = vec![Area::default(); wiring.count()];
     cards.iter().for_each(|&(card, corner)| areas[card] = wiring.area(card, corner));
@@ -56,7 +58,7 @@ fn wires_back(wiring: &Wiring, cards: &[(usize, Point)]) -> Option<usize> {
     for wire in cards.iter().flat_map(|&(card, _)| &wiring.outgoing[card]) {
         let [from, to] = [wire.from.card, wire.to.card];
         if rank[from] < rank[to] && areas[from].max[0] >= areas[to].min[0] {
-            if areas[from].max[1] >= areas[to].min[1] {
+            if !(1.0..LONGEST_DROP).contains(&(areas[to].min[1] - areas[from].max[1])) {
                 return None;
             }
             count += usize::from(is_flow(wire));
