@@ -6,6 +6,7 @@ mod check;
 mod completions;
 mod draw;
 mod edit;
+mod explore;
 mod export;
 mod exported;
 mod fmt;
@@ -59,6 +60,7 @@ enum Command {
     Edit(edit::Arguments),
     Check(check::Arguments),
     Test(test::Arguments),
+    Explore(explore::Arguments),
     New(new::Arguments),
     /// Lists the built-in games
     Games,
@@ -133,6 +135,7 @@ fn run_command() -> Result<Ending, Refusal> {
         Command::Edit(arguments) => edit::edit(arguments),
         Command::Check(arguments) => check::check(&arguments),
         Command::Test(arguments) => test::test(&arguments),
+        Command::Explore(arguments) => explore::explore(&arguments),
         Command::New(arguments) => new::new(&arguments),
         Command::Games => Ok(games::list()),
         Command::Export(arguments) => export::export(&arguments),

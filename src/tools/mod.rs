@@ -7,6 +7,7 @@ pub mod debug;
 pub mod diagram;
 pub mod draw;
 pub mod edit;
+pub mod explore;
 pub mod export;
 pub mod fmt;
 pub mod import;

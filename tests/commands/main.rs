@@ -4,6 +4,7 @@ mod check;
 #[path = "../common/mod.rs"]
 mod common;
 mod draw;
+mod explore;
 mod files;
 mod fmt;
 mod import;
@@ -18,6 +19,8 @@ mod profile;
 mod recipes;
 mod recordings;
 mod rename;
+#[path = "../common/riddles.rs"]
+mod riddles;
 mod run;
 mod saves;
 mod schema;

@@ -5,4 +5,7 @@
 mod bad_input;
 #[path = "../common/mod.rs"]
 mod common;
+mod exploring;
 mod loss;
+#[path = "../common/riddles.rs"]
+mod riddles;

@@ -9,7 +9,7 @@ use crate::game::script::GraphCoverage;
 const LONGEST_NAME: usize = 200;
 
 /// How many have run and how many there are, of nodes and then of branches.
-fn tally(graph: &GraphCoverage) -> [usize; 4] {
+pub fn tally(graph: &GraphCoverage) -> [usize; 4] {
     let branches = || graph.nodes.iter().flat_map(|node| &node.branches);
     let nodes_run = graph.nodes.iter().filter(|node| node.runs > 0).count();
     let taken = branches().filter(|(_, runs)| *runs > 0).count();

@@ -34,7 +34,6 @@ pub(super) struct Answer<'a> {
 
 impl Condition {
     /// Messages call the expression's file `name`.
-    #[allow(dead_code, reason = "it is for tools")]
     pub fn parse(game: &Game, name: &str, expression: &str) -> Result<Condition, Report> {
         let (mut sources, mut diagnostics) =
             (game.program(false).sources.clone(), Diagnostics::default());

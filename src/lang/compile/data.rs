@@ -9,10 +9,10 @@ use super::Lowering;
 use super::assembler::Label;
 use super::frame::{Height, NUMBER};
 use crate::base::arithmetic::{Comparison, Numbers, Operator};
-use crate::base::{Bank, Scalar, Value};
+use crate::base::{Bank, IS_WEB_PLAYER, Scalar, Type, Value};
 use crate::lang::check::{Enclosure, Operation};
 use crate::lang::frame::{Address, Home, Register, Root, Source, Step, Target};
-use crate::lang::program::{Action, Op};
+use crate::lang::program::{Action, Op, Probe};
 use crate::lang::registry::{Behaviour, Primitive};
 
 /// The data vertices that keep their value, whose code is lowered once, after all that reads them.
@@ -168,6 +168,7 @@ impl Lowering<'_> {
             Task::Compare(vertex, comparison, when, target, top) => {
                 if let (Some(b), Some(a)) = (stack.pop(), stack.pop()) {
                     self.code.site.vertex = vertex;
+                    self.probe_comparison(comparison, [&a, &b]);
                     self.jump_on(comparison, [a, b], when, target);
                 }
                 self.frame.release(top);
@@ -192,6 +193,12 @@ impl Lowering<'_> {
             | Task::Combine(..)
             | Task::Test(..)
             | Task::Decide(..) => {}
+        }
+    }
+
+    pub(super) fn probe_comparison(&mut self, comparison: Comparison, sides: [&Source; 2]) {
+        if self.has_probes && !IS_WEB_PLAYER {
+            self.probes([Probe::Compare(comparison, sides.map(Source::clone))]);
         }
     }
 
@@ -448,6 +455,13 @@ impl Lowering<'_> {
                 to
             }
             Operation::Native(node) => {
+                // A test of two texts, such as `ends_with`, is close to holding when they are alike.
+                let is_text = |input: NodeIndex| self.graph.model[input].ty == Type::Text;
+                if let ([a, b], Type::Boolean, true) = (&inputs[..], ty, self.has_probes)
+                    && self.graph.inputs(vertex).into_iter().all(is_text)
+                {
+                    self.probe_comparison(Comparison::Equal, [a, b]);
+                }
                 // The result is written once all inputs have been read, so it can take the place of one.
                 let above = self.frame.top;
                 let to = self.result(bank, wanted, top);

@@ -140,6 +140,9 @@ impl Lowering<'_> {
         {
             return Source::Constant(self.catalog.numbers.finish(folded.into()));
         }
+        if matches!(operator, Divide | Remainder) && b.number().is_none() {
+            self.probe_comparison(Comparison::Equal, [&b, &Source::Constant(Value::Number(0.0))]);
+        }
         let (a, b) = if a.number().is_some() && matches!(operator, Add | Multiply) {
             (b, a)
         } else {

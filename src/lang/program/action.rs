@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::base::arithmetic::Operator;
+use crate::base::arithmetic::{Comparison, Operator};
 use crate::base::{ColumnId, HandlerId, SignalId, Structure, TableId, Type, Value};
 use crate::lang::check::Cases;
 use crate::lang::frame::{Address, Place, Register, Source, Target};
@@ -82,6 +82,8 @@ pub enum Probe {
     BeforeTableWrite { table: TableId, column: ColumnId, row: Register, value: Source },
     /// Shows the outputs and the exit of the native action that has just run.
     Results(Vec<Address>),
+    /// Shows an explorer two values that are about to be compared.
+    Compare(Comparison, [Source; 2]),
     /// Keeps a value alive for whatever shows it. It is only for the liveness pass, and is in no finished code.
     Keep(Address),
     /// Empties a local's register, as `Op::Drop` does, but keeps the words that showed its value.

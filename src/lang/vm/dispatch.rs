@@ -107,7 +107,8 @@ impl Machine {
         inputs: Vec<Value>,
     ) -> Option<Vec<Value>> {
         let errors = self.errors.total();
-        let mut tracer = self.tracer.take();
+        // A sensor that was made for this program stays.
+        let mut tracer = self.tracer.take_if(|it| !it.senses(program));
         // Nothing of another program is traced, but coverage counts the game's Functions that it calls.
         if tracer.as_ref().is_some_and(|it| it.runs.is_some()) {
             self.tracer.insert(Tracer::silent()).runs = Some(Default::default());
@@ -123,7 +124,7 @@ impl Machine {
             _ => std::mem::take(&mut self.arguments),
         };
         self.run(program, Then::Dispatch);
-        let counted = self.tracer.take().and_then(|it| it.runs).into_iter().flatten();
+        let counted = self.tracer.as_mut().and_then(|it| it.runs.take()).into_iter().flatten();
         if let Some(runs) = tracer.as_mut().and_then(|it| it.runs.as_mut()) {
             for ((site, branch), count) in counted {
                 let original =
@@ -131,7 +132,7 @@ impl Machine {
                 original.into_iter().for_each(|key| *runs.entry(key).or_default() += count);
             }
         }
-        self.tracer = tracer;
+        self.tracer = tracer.or(self.tracer.take());
         (self.errors.total() == errors).then_some(outputs)
     }
 

@@ -36,7 +36,13 @@ impl Machine {
             Probe::Results(ref results) => {
                 let results =
                     Vec::from_iter(results.iter().map(|&it| self.inspect().reader().at(it)));
+                self.sense(|it, flow| it.at_results(flow, &results));
                 self.observe(|it| it.tell_of_results(program, &results));
+            }
+            Probe::Compare(comparison, [ref a, ref b]) => {
+                if !self.sense(|it, flow| it.at_comparison(flow, comparison, [a, b])) {
+                    self.observe(|it| it.tracer.mute(program, it.flow.cursor.op - 1));
+                }
             }
             Probe::Keep(_) => {}
             Probe::Release(at) => self.release(Address::register(Bank::Boxed, at)),
@@ -45,6 +51,9 @@ impl Machine {
     }
 
     fn show_node(&mut self, program: &Program, values: &[Source], is_tentative: bool) {
+        if self.sense(|it, flow| it.at_node(flow, values)) {
+            return;
+        }
         self.observe(|it| it.meter_probe());
         self.watch(|it, machine| it.at_probe(machine, program, values));
         self.observe(|it| it.trace_probe(program, values, is_tentative));
@@ -86,7 +95,8 @@ impl Machine {
 
     /// A value with no allocation of its own can stay, since nothing can tell that it has.
     fn release(&mut self, register: Address) {
-        let is_shown = self.tracer.as_ref().is_some_and(|tracer| tracer.shows_locals());
+        let is_shown =
+            self.tracer.as_mut().is_some_and(|it| it.shows_locals() && it.sensor().is_none());
         let mut frame = self.frame();
         if frame.boxed(register).0.is_allocated() {
             let value = std::mem::take(frame.boxed(register).0);

@@ -4,16 +4,20 @@
 //! to act, and the step runs on to its end. To go on from there, the step is run again.
 
 mod activity;
+mod distance;
 mod halt;
 mod hooks;
 mod query;
+mod sensor;
 mod writes;
 
 use rustc_hash::FxHashMap;
 
 pub use activity::{Activity, Instance, Seen};
+pub use distance::spelling;
 pub use halt::{Halt, Held, Reason, Waiting, held_at};
 pub use query::Query;
+pub use sensor::{Branch, Measure, Reading};
 pub use writes::{Write, Writes};
 
 use super::Machine;
@@ -67,6 +71,8 @@ pub struct Watch {
     pub halt: Option<Halt>,
     /// The first error of the step at a place that had none before.
     pub new_error: Option<StepPoint>,
+    /// An explorer's. It takes the place of all the rest.
+    sensor: Option<sensor::Sensor>,
     /// By op: whether it is a probe that nothing here needs.
     muted: Vec<bool>,
     /// By op: how often it has run.
@@ -95,7 +101,7 @@ impl Watch {
     }
 
     pub(super) fn muted(&self) -> &[bool] {
-        &self.muted
+        self.sensor.as_ref().map_or(&self.muted, |sensor| &sensor.muted)
     }
 
     /// Whether a mark may be made at an op, so that every run of it has to be counted.
