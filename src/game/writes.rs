@@ -4,7 +4,7 @@ use petgraph::graph::NodeIndex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Play;
-use crate::base::{FieldId, GlobalId, GraphId, HandlerId, Id, TableId, Type};
+use crate::base::{FieldId, GlobalId, GraphId, HandlerId, IS_WEB_PLAYER, Id, TableId, Type};
 use crate::lang::check::{Graph, Operation};
 use crate::lang::program::{Program, Site};
 use crate::lang::registry::{Behaviour, NameOf, Needs, PortType};
@@ -124,7 +124,8 @@ impl Play {
         let is_altered = std::mem::take(&mut self.is_altered)
             || watch.is_some_and(|watch| !watch.pokes.is_empty())
             || self.queued().iter().any(|input| matches!(input, Input::Save(_)));
-        if is_altered {
+        // The web player has no tracer.
+        if is_altered || IS_WEB_PLAYER {
             self.step();
             return None;
         }

@@ -1,7 +1,6 @@
 //! Checks a script against its game, before any of it runs.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
 use super::attachments::{Attachments, ReadFile};
 use super::calls::CallCommand;
@@ -11,7 +10,7 @@ use super::journal::Recorded;
 use super::older_form::OlderForm;
 use super::{Check, Command, Condition, Position, Script};
 use crate::base::words::{one_of, quoted, suggestion};
-use crate::base::{Diagnostic, Diagnostics, IS_WEB_PLAYER, Key, Lint, Report, Sources, Span, Type};
+use crate::base::{Diagnostic, Diagnostics, Key, Lint, Report, Sources, Span, Type};
 use crate::content::format::{
     Button, CommandEntry, Json, KeyName, Named, PointerPosition, ScriptFile, Spanned, TraceEntry,
     TraceLevel,
@@ -76,12 +75,7 @@ impl Script {
             Command::Trace(starts) => Some(starts),
             _ => None,
         });
-        let always = if IS_WEB_PLAYER {
-            file.always.iter().take(1).for_each(|text| refuse_on_web(text.span, &mut diagnostics));
-            Arc::default()
-        } else {
-            Condition::all(&file.always, game, &sources, &mut diagnostics).into()
-        };
+        let always = Condition::all(&file.always, game, &sources, &mut diagnostics).into();
         let program = lower(graphs, game, &sources, &mut diagnostics);
         let warnings = Report::new(diagnostics, &sources);
         let Some(program) = program else { return Err(warnings) };
@@ -102,11 +96,6 @@ impl Script {
             warnings,
         })
     }
-}
-
-/// The web player has no room for these parts of a script.
-fn refuse_on_web(span: Span, diagnostics: &mut Diagnostics) {
-    diagnostics.error(span, "`call` and `always` do not run in a browser");
 }
 
 fn trace_options(entry: &TraceEntry, game: &Game, diagnostics: &mut Diagnostics) -> TraceOptions {
@@ -247,12 +236,6 @@ impl Reader<'_> {
         if let Some(event) = &entry.send {
             self.send(event, entry);
         }
-        if IS_WEB_PLAYER {
-            return entry
-                .call
-                .iter()
-                .for_each(|it| refuse_on_web(it.span, self.snippets.diagnostics));
-        }
         let call = CallCommand::read(entry, &mut self.snippets);
         self.commands.extend(call.map(Box::new).map(Command::Call));
     }
@@ -263,7 +246,7 @@ impl Reader<'_> {
 
     fn steps(&mut self, entry: &CommandEntry) {
         let diagnostics = &mut *self.snippets.diagnostics;
-        if !IS_WEB_PLAYER && let Some(recorded) = Recorded::read(entry, diagnostics) {
+        if let Some(recorded) = Recorded::read(entry, diagnostics) {
             self.recorded.push(recorded);
             self.commands.push(Command::Recorded);
         }

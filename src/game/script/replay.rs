@@ -48,8 +48,7 @@ impl Runner {
         }
         match (&self.journal, self.script.recorded.get(self.recorded)) {
             (Some(Journal { checksums, .. }), Some(recorded))
-                if !IS_WEB_PLAYER
-                    && recorded.checksums.steps.contains(&step)
+                if recorded.checksums.steps.contains(&step)
                     && recorded.checksums.of_step(step) != checksums.of_step(step) =>
             {
                 self.report(|runner| runner.explain(play))
@@ -75,11 +74,11 @@ impl Runner {
             self.report(|_| diagnostic)?;
         } else if recorded.checksums != journal.checksums {
             self.report(|runner| runner.explain(play))?;
-        } else if let Some(drift) = drift::by_names(recorded, journal, world) {
+        } else if !IS_WEB_PLAYER && let Some(drift) = drift::by_names(recorded, journal, world) {
             self.report(|_| drift)?;
         }
         if let Some(journal) = &mut self.journal {
-            if let Some(renewal) = &mut self.renewal {
+            if let Some(renewal) = self.renewal.as_mut().filter(|_| !IS_WEB_PLAYER) {
                 renewal.renew_entry(entry, recorded, journal, world);
             }
             journal.start_next();
@@ -126,7 +125,7 @@ impl Runner {
     /// An entry tells how things stood at its end, so a copy of the play goes on to there.
     fn explain(&self, play: &Play) -> Diagnostic {
         let (recorded, step) = (&self.script.recorded[self.recorded], play.steps());
-        let Some(journal) = &self.journal else {
+        let Some(journal) = self.journal.as_ref().filter(|_| !IS_WEB_PLAYER) else {
             return drift::at_step(step, recorded.span, &[]);
         };
         let in_step = journal.tracker.labels_since(step, play.world());

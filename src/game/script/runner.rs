@@ -87,8 +87,7 @@ impl Runner {
             "a script must run on the game that it was loaded for"
         );
         self.pause_trace(play);
-        // The web player only runs a script's input and its plain checks.
-        if !IS_WEB_PLAYER && !std::mem::replace(&mut self.has_begun, true) {
+        if !std::mem::replace(&mut self.has_begun, true) {
             recording.iter_mut().for_each(|recording| recording.begin(play));
             self.script.check_always(play)?;
             self.begin_replay(play)?;
@@ -104,7 +103,7 @@ impl Runner {
                 return Ok(Progress::Finished);
             };
             let needs_step = self.needs_step(command, play);
-            if !IS_WEB_PLAYER && let Some(recording) = recording.as_deref_mut() {
+            if let Some(recording) = recording.as_deref_mut() {
                 self.record(command, *entry, matches!(needs_step, Ok(true)), recording, play);
             }
             let needs_step = needs_step.map_err(|failure| self.script.problem(failure))?;
@@ -118,7 +117,7 @@ impl Runner {
             (self.next, self.steps_taken) = (self.next + 1, 0);
             match command {
                 Command::Screenshot(label) => return Ok(Progress::Screenshot(label.clone())),
-                Command::Recorded if !IS_WEB_PLAYER => self.check_entry(*entry, play)?,
+                Command::Recorded => self.check_entry(*entry, play)?,
                 _ => {}
             }
         }
@@ -129,11 +128,7 @@ impl Runner {
         play: &mut Play,
         recording: Option<&mut Recording>,
     ) -> Result<Progress, Box<Problem>> {
-        if IS_WEB_PLAYER {
-            play.step();
-            return self.check_step(play).map(|()| Progress::Stepped);
-        }
-        let dirty = match (recording, &self.journal) {
+        let dirty = match (recording.filter(|_| !IS_WEB_PLAYER), &self.journal) {
             (Some(recording), _) => recording.add_step(play),
             (None, Some(_)) => play.step_noting_writes(),
             (None, None) => {
@@ -207,7 +202,6 @@ impl Runner {
                     answer => return Err(self.failure(text, within, answer.is_some(), play)),
                 }
             }
-            Command::Call(_) if IS_WEB_PLAYER => {}
             Command::Call(ref call) => {
                 if self.steps_taken == 0 {
                     self.this = call.start(&self.script, play)?;

@@ -5,7 +5,7 @@ use super::dispatch::{Audience, Dispatch, Then};
 use super::schedule::{Frames, Group, Schedule, Sleeper};
 use super::timer_wheel::Entry;
 use super::{CallFrame, Machine, State};
-use crate::base::{HandlerId, IS_WEB_PLAYER, Limits, ObjectId, Outcome, SignalId, Value};
+use crate::base::{HandlerId, Limits, ObjectId, Outcome, SignalId, Value};
 use crate::lang::frame::{Cursor, REGISTERS, Register};
 use crate::lang::program::{Program, Subgraph};
 
@@ -84,7 +84,7 @@ impl Machine {
     pub fn wake_due(&mut self, program: &Program) {
         let page = self.state.schedule.timer_wheel.take(self.state.world.step);
         let mut rest = &page[..];
-        if !IS_WEB_PLAYER && let Some(turn) = self.state.due_call() {
+        if let Some(turn) = self.state.due_call() {
             let earlier;
             (earlier, rest) = page.split_at(page.partition_point(|entry| entry.0 < turn));
             self.wake(program, earlier);

@@ -217,35 +217,22 @@ fn every_game_is_drawn_and_replays_to_the_checksums_that_it_has_natively() {
 
         let replay =
             |text: &str| format!("wireplay.replay({}).catch(error => error.message)", json!(text));
-        let (recording, last) = with_whole_checksums(game, &recording);
+        let native = wireplay::Game::open(file(&format!("graphs/{game}"))).unwrap();
+        let script = wireplay::Script::parse(&native, "play.json", &recording).unwrap();
+        let mut play = script.start();
+        script.run(&mut play).unwrap();
         let outcome = page.browser.evaluate(&replay(&recording));
-        assert_eq!(outcome["checksum"], last, "{game}: {outcome}");
+        assert_eq!(outcome["checksum"], format!("{:08x}", play.checksum()), "{game}: {outcome}");
         assert!(outcome["steps"].as_u64() > Some(10), "{game}: {outcome}");
-        let drifted = page.browser.evaluate(&replay(&recording.replace(&last, "00000000")));
+        let last = recording
+            .rsplit([' ', '"'])
+            .find(|word| word.len() == 6 && word.chars().all(char::is_alphabetic))
+            .unwrap();
+        let drifted = page.browser.evaluate(&replay(&recording.replace(last, "AAAAAA")));
         assert!(drifted.as_str().unwrap().contains("the replay differs from the recording"));
         println!("{game}: {} steps", outcome["steps"]);
     }
     page.has_behaved();
-}
-
-/// Gives each `steps` of a recording the native checksums of the whole state, and gives the last of those too.
-fn with_whole_checksums(game: &str, recording: &str) -> (String, String) {
-    let game = wireplay::Game::open(file(&format!("graphs/{game}"))).unwrap();
-    let parse = |text: &str| wireplay::Script::parse(&game, "play.json", text).unwrap();
-    let mut play = parse(recording).start();
-    let mut recording: serde_json::Value = serde_json::from_str(recording).unwrap();
-    for entry in recording["script"].as_array_mut().unwrap() {
-        if let Some(steps) = entry["steps"].as_u64() {
-            let checksums = (0..steps).map(|_| {
-                play.step();
-                format!("{:08x}", play.checksum())
-            });
-            entry["checksums"] = Vec::from_iter(checksums).join(" ").into();
-        } else if entry.get("recorded").is_none() {
-            parse(&json!({ "format": 1, "script": [entry] }).to_string()).run(&mut play).unwrap();
-        }
-    }
-    (recording.to_string(), format!("{:08x}", play.checksum()))
 }
 
 const NAME: &str = "</title><script>alert(1)</script> & \"é\"/{{name}}";
