@@ -55,14 +55,14 @@ pub fn lock(sort: &str, length: usize) -> Scratch {
     });
     let mut add = |id: &str, node: Value| nodes[id] = node;
     if !["any key", "typed", "buttons"].contains(&sort) {
-        for digit in 0..10 {
+        for (digit, key) in KEYS.iter().enumerate() {
             let (id, next) = (format!("digit{digit}"), (sort != "waiting").then_some("enter"));
             add(&id, set("$digit", &digit.to_string(), next));
             add(
                 &format!("key{digit}"),
                 match sort {
                     "gamepad" => json!({ "type": "on_input", "input": id, "next": id }),
-                    _ => json!({ "type": "on_key", "key": KEYS[digit], "next": id }),
+                    _ => json!({ "type": "on_key", "key": key, "next": id }),
                 },
             );
         }
