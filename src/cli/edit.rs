@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use super::{Ending, Refusal, games, terminal};
 use crate::editor::{self, Editor, Project, Session};
 use crate::platform::files::{Backups, load_with_reads};
-use crate::platform::window::NoWindow;
+use crate::platform::window::toolkit::X11_LIBRARIES;
+use crate::platform::window::{NoWindow, names_display};
 
 /// Opens a game's graphs on a canvas, with the game running beside them under a debugger
 #[derive(clap::Args)]
@@ -34,7 +35,12 @@ pub fn edit(Arguments { game, script, seed }: Arguments) -> Result<Ending, Refus
     }
     let backups = Backups::new(Backups::usual_folder(), &folder.path);
     let project = Project::open(folder.clone(), reads, backups)?;
-    let NoWindow = editor::open(Editor::new(project, session));
-    let help = "`wireplay draw` makes a picture of a graph without opening a window";
-    Err(Refusal::with_help(NoWindow::MESSAGE, help))
+    editor::open(Editor::new(project, session)).map_err(|NoWindow| {
+        let help = match cfg!(target_os = "linux") && names_display("DISPLAY") {
+            true => format!("on X11 the editor also needs {X11_LIBRARIES}"),
+            false => "`wireplay draw` makes a picture of a graph without opening a window".into(),
+        };
+        Refusal::with_help(NoWindow::MESSAGE, help)
+    })?;
+    Ok(Ending::Passed)
 }

@@ -121,7 +121,8 @@ impl From<String> for Refusal {
 
 /// Runs the `wireplay` command with the program's arguments.
 pub fn main() -> ExitCode {
-    ExitCode::from(exit_status(run_command()))
+    crate::platform::window::chooser::run_if_asked()
+        .unwrap_or_else(|| ExitCode::from(exit_status(run_command())))
 }
 
 fn run_command() -> Result<Ending, Refusal> {

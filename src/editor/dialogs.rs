@@ -105,7 +105,7 @@ impl Dialog {
 
     /// Returns whether it has been closed.
     pub fn show(&mut self, context: &Context, project: &Project, commands: &mut Commands) -> bool {
-        let modal = Modal::new(Id::new(std::mem::discriminant(self)));
+        let modal = Modal::new(Id::unique(std::mem::discriminant(self)));
         let shown = modal.frame(style::popup().inner_margin(18)).show(context, |ui| {
             ui.set_width(if matches!(self, Self::Help) { 560.0 } else { 400.0 });
             match self {
@@ -173,12 +173,12 @@ fn ask_about_conflict(
 
 impl Prompt {
     fn show(&mut self, ui: &mut Ui, commands: &mut Commands) -> bool {
-        let (id, (title, help, verb)) = (Id::new("prompt"), self.purpose.words());
+        let (id, (title, help, verb)) = (Id::unique("prompt"), self.purpose.words());
         ui.heading(title);
         ui.label(dim(help));
         if std::mem::take(&mut self.is_new) {
             focus(ui.ctx(), id, &self.text);
-        } else if !ui.ctx().wants_keyboard_input() {
+        } else if !ui.ctx().egui_wants_keyboard_input() {
             ui.memory_mut(|memory| memory.request_focus(id));
         }
         let text = match self.purpose.is_comment() {

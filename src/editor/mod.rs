@@ -11,6 +11,7 @@ mod backups;
 mod canvas;
 mod commands;
 mod dialogs;
+mod event_queue;
 #[cfg(all(test, target_os = "linux", target_env = "gnu"))]
 mod fault_tests;
 mod graph_edits;
@@ -28,7 +29,7 @@ mod tests;
 mod widgets;
 mod window;
 
-use egui::{CentralPanel, Context, Event, Frame, Id, Sense, SidePanel, TopBottomPanel, Ui};
+use egui::{CentralPanel, Context, Event, Frame, Id, Panel, Sense, Ui};
 
 pub use project::Project;
 pub use session::Session;
@@ -98,7 +99,8 @@ impl Editor {
 
     /// Shows one frame. Each part's commands run before the next part is shown, so that no part
     /// acts on a diagram that is out of date.
-    pub fn show(&mut self, context: &Context) {
+    pub fn show(&mut self, ui: &mut Ui) {
+        let context = &ui.ctx().clone();
         self.watch_disk();
         self.session.poll(&self.project.folder, &mut self.commands);
         let parts = [
@@ -114,7 +116,7 @@ impl Editor {
         ];
         self.run_commands(context);
         for part in parts {
-            part(self, context);
+            part(self, ui);
             self.run_commands(context);
         }
         self.run_pending();
@@ -122,8 +124,9 @@ impl Editor {
         self.session.set_focus(diagram, self.reports.open);
     }
 
-    fn handle_keys(&mut self, context: &Context) {
-        let is_typing = context.wants_keyboard_input();
+    fn handle_keys(&mut self, ui: &mut Ui) {
+        let context = ui.ctx();
+        let is_typing = context.egui_wants_keyboard_input();
         self.game_view.has_focus &= !is_typing;
         if self.dialog.is_some() {
             return;
@@ -143,21 +146,22 @@ impl Editor {
         }
     }
 
-    fn show_toolbar(&mut self, context: &Context) {
+    fn show_toolbar(&mut self, ui: &mut Ui) {
         let Self { project, files, canvas, commands, .. } = self;
-        let panel = TopBottomPanel::top("toolbar").frame(style::panel());
-        panel.show(context, |ui| panels::toolbar(ui, project, files, canvas, commands));
+        let panel = Panel::top("toolbar").frame(style::panel());
+        panel.show(ui, |ui| panels::toolbar(ui, project, files, canvas, commands));
     }
 
-    fn show_transport(&mut self, context: &Context) {
-        let panel = TopBottomPanel::bottom("transport").frame(style::panel());
-        panel.show(context, |ui| panels::transport(ui, &mut self.session, &mut self.commands));
+    fn show_transport(&mut self, ui: &mut Ui) {
+        let panel = Panel::bottom("transport").frame(style::panel());
+        panel.show(ui, |ui| panels::transport(ui, &mut self.session, &mut self.commands));
     }
 
-    fn show_left_panel(&mut self, context: &Context) {
-        let width = (0.18 * context.screen_rect().width()).max(210.0);
-        let panel = SidePanel::left(side_panel_id(context, "graphs")).frame(style::panel());
-        panel.default_width(width).width_range(200.0..=500.0).show(context, |ui| {
+    fn show_left_panel(&mut self, ui: &mut Ui) {
+        let context = &ui.ctx().clone();
+        let width = (0.18 * context.content_rect().width()).max(210.0);
+        let panel = Panel::left(side_panel_id(context, "graphs")).frame(style::panel());
+        panel.default_size(width).size_range(200.0..=500.0).show(ui, |ui| {
             self.commands.extend(self.graph_list.show(ui, &self.project, self.files.shown_path()));
             self.run_commands(context);
             ui.add_space(6.0);
@@ -177,15 +181,16 @@ impl Editor {
         }
     }
 
-    fn show_right_panel(&mut self, context: &Context) {
-        let width = context.screen_rect().width();
-        let panel = SidePanel::right(side_panel_id(context, "game"))
+    fn show_right_panel(&mut self, ui: &mut Ui) {
+        let context = &ui.ctx().clone();
+        let width = context.content_rect().width();
+        let panel = Panel::right(side_panel_id(context, "game"))
             .frame(Frame::NONE)
-            .default_width((0.27 * width).max(260.0))
-            .width_range(240.0..=(0.6 * width).max(240.0));
-        panel.show(context, |ui| {
+            .default_size((0.27 * width).max(260.0))
+            .size_range(240.0..=(0.6 * width).max(240.0));
+        panel.show(ui, |ui| {
             self.game_view.show(ui, self.session.debugger.as_ref());
-            CentralPanel::default().frame(style::panel()).show_inside(ui, |ui| {
+            CentralPanel::default().frame(style::panel()).show(ui, |ui| {
                 if let Some(debugger) = &self.session.debugger {
                     self.state_tabs.show(ui, debugger, &mut self.commands);
                 }
@@ -193,16 +198,17 @@ impl Editor {
         });
     }
 
-    fn show_reports(&mut self, context: &Context) {
+    fn show_reports(&mut self, ui: &mut Ui) {
         let (graph, debugger) = (&self.files.graph, self.session.debugger.as_ref());
         let model = Model { project: &self.project, graph, debugger };
-        self.commands.extend(self.reports.show(context, model, !self.files.shows_game_file));
+        self.commands.extend(self.reports.show(ui, model, !self.files.shows_game_file));
     }
 
     /// The middle of the window.
-    fn show_page(&mut self, context: &Context) {
+    fn show_page(&mut self, ui: &mut Ui) {
+        let context = &ui.ctx().clone();
         let background = Frame::NONE.fill(style::paint(crate::tools::draw::theme::BACKGROUND));
-        CentralPanel::default().frame(background).show(context, |ui| {
+        CentralPanel::default().frame(background).show(ui, |ui| {
             self.canvas.area = ui.max_rect();
             if self.files.shows_game_file {
                 return panels::game_file(ui, &self.project, &mut self.commands);
@@ -222,7 +228,8 @@ impl Editor {
         });
     }
 
-    fn show_popups(&mut self, context: &Context) {
+    fn show_popups(&mut self, ui: &mut Ui) {
+        let context = ui.ctx();
         let added = self.canvas.show_palette(context, &mut self.files.graph, &self.project);
         self.commands.extend(added);
         self.run_commands(context);
@@ -232,7 +239,8 @@ impl Editor {
         self.commands.extend(self.notices.show(context, self.canvas.area, moment));
     }
 
-    fn show_dialog(&mut self, context: &Context) {
+    fn show_dialog(&mut self, ui: &mut Ui) {
+        let context = ui.ctx();
         self.game_view.has_focus &= self.dialog.is_none();
         self.dialog.take_if(|it| it.show(context, &self.project, &mut self.commands));
     }
@@ -240,5 +248,5 @@ impl Editor {
 
 /// The id changes when the window's width changes much, which resets the panel to its default width.
 fn side_panel_id(context: &Context, name: &str) -> Id {
-    Id::new((name, (context.screen_rect().width() / 150.0) as u32))
+    Id::unique((name, (context.content_rect().width() / 150.0) as u32))
 }

@@ -40,7 +40,7 @@ impl Notices {
         let widest = (area.width() - 60.0).clamp(100.0, 640.0);
         self.toast.take_if(|(.., until)| *until < Instant::now());
         if let Some((text, color, until)) = &self.toast {
-            let place = Area::new(Id::new(("toast", until))).order(Order::Tooltip);
+            let place = Area::new(Id::unique(("toast", until))).order(Order::Tooltip);
             let place = place.interactable(false).pivot(Align2::CENTER_BOTTOM);
             place.fixed_pos(area.center_bottom() - vec2(0.0, 16.0)).show(context, |ui| {
                 ui.set_max_width(widest);
@@ -52,7 +52,7 @@ impl Notices {
         self.banner.take_if(|banner| banner.moment.is_some() && banner.moment != now);
         let Banner { text, color, asked, .. } = self.banner.as_ref()?;
         let (mut is_closed, mut query) = (false, None);
-        let place = Area::new(Id::new(("banner", text))).pivot(Align2::CENTER_TOP);
+        let place = Area::new(Id::unique(("banner", text))).pivot(Align2::CENTER_TOP);
         place.fixed_pos(area.center_top() + vec2(0.0, 12.0)).show(context, |ui| {
             style::popup().stroke(Stroke::new(1.0, *color)).show(ui, |ui| {
                 ui.horizontal(|ui| {

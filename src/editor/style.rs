@@ -83,7 +83,7 @@ pub fn install(context: &Context) {
     }
     context.set_fonts(fonts);
     context.options_mut(|options| options.zoom_with_keyboard = false);
-    context.style_mut(|style| {
+    context.all_styles_mut(|style| {
         style.text_styles = [
             (TextStyle::Small, font(12.0, false)),
             (TextStyle::Body, font(13.0, false)),

@@ -1,7 +1,5 @@
 //! Small pieces that several panels are made of.
 
-use std::hash::Hash;
-
 use egui::text::{CCursor, CCursorRange};
 use egui::{
     Align, Button, Color32, Context, Id, Key, Label, Layout, Modifiers, Response, RichText, Sense,
@@ -159,12 +157,12 @@ impl<'a> Entry<'a> {
     }
 
     /// What is in the box with this key while it is being typed in.
-    pub fn typed(ui: &Ui, key: impl Hash) -> Option<String> {
-        ui.data(|data| data.get_temp(Id::new(key))).map(|typing: Typing| typing.text)
+    pub fn typed(ui: &Ui, key: impl egui::AsIdSalt) -> Option<String> {
+        ui.data(|data| data.get_temp(Id::unique(key))).map(|typing: Typing| typing.text)
     }
 
-    pub fn show(self, ui: &mut Ui, key: impl Hash) -> Option<String> {
-        let id = Id::new(key);
+    pub fn show(self, ui: &mut Ui, key: impl egui::AsIdSalt) -> Option<String> {
+        let id = Id::unique(key);
         let typing: Option<Typing> = ui.data(|data| data.get_temp(id));
         ui.data_mut(|data| data.remove::<Typing>(id));
         let was_typing = typing.is_some();
@@ -174,9 +172,10 @@ impl<'a> Entry<'a> {
             true => TextEdit::multiline(&mut text).desired_rows(2),
             false => TextEdit::singleline(&mut text),
         };
-        let edit = edit.id(id).hint_text(self.hint).desired_width(self.width - 8.0);
+        let edit = edit.id(id).hint_text(self.hint).desired_width(self.width);
         let response = ui.add(edit.margin(vec2(4.0, 3.0)));
-        if response.has_focus() {
+        // The response's own answer is also false while another window is in front.
+        if ui.memory(|memory| memory.has_focus(id)) {
             if !was_typing && !self.is_prose {
                 select(ui.ctx(), id, 0..text.chars().count());
             }
@@ -236,7 +235,7 @@ pub fn choice_menu<'a>(
             for (at, choice) in choices.enumerate() {
                 if ui.button(choice).clicked() {
                     chosen = Some(at);
-                    ui.close_menu();
+                    ui.close();
                 }
             }
         });

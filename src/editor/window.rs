@@ -1,80 +1,137 @@
 //! The editor's window: each frame's inputs, steps and drawing.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use macroquad::input::{is_quit_requested, prevent_quit};
-use macroquad::window::next_frame;
+use egui::{Context, Event, RawInput, Ui, ViewportCommand};
 
+use super::event_queue::EventQueue;
 use super::{Editor, PendingAction, style};
 use crate::platform::interrupt;
-use crate::platform::window::{
-    self, Clock, EventFilter, Events, Gui, NoWindow, Painter, Pictures, Title,
-};
-use crate::world::DrawingOrder;
+use crate::platform::window::toolkit::{self, GameInputs, is_function_key};
+use crate::platform::window::{Clock, NoWindow, Pictures};
+use crate::world::Input;
 
 /// With the game paused and no input, frames are drawn less often, to save power.
 const IDLE_AFTER: Duration = Duration::from_secs(3);
 const IDLE_FRAME_TIME: Duration = Duration::from_millis(80);
-const SIZE: [i32; 2] = [1440, 860];
+const SIZE: [f32; 2] = [1440.0, 860.0];
 
-/// Edits until the window is closed, and then ends the program. It returns only if there is no window.
-pub fn open(mut editor: Editor) -> NoWindow {
-    let title = Title::new(&editor.title());
-    window::open(title.first(), SIZE, async move {
-        run(&mut editor, title).await;
-        0
+/// Edits until the window is closed.
+pub fn open(editor: Editor) -> Result<(), NoWindow> {
+    let title = editor.title();
+    toolkit::open(&title.clone(), SIZE, |context| {
+        interrupt::listen();
+        style::install(context);
+        let (inputs, queue, pictures) = Default::default();
+        let (clock, last_event) = (Clock::new(), Instant::now());
+        Window { editor, title, inputs, queue, pictures, clock, last_event }
     })
 }
 
-async fn run(editor: &mut Editor, mut title: Title) {
-    prevent_quit();
-    interrupt::listen();
-    let (mut gui, mut events, mut painter) = (Gui::new(), Events::new(), Painter::default());
-    let (mut pictures, mut clock, context) = (Pictures::default(), Clock::new(), gui.context());
-    let mut order = DrawingOrder::default();
-    style::install(&context);
-    while !editor.is_closing {
-        clock.wait_for_step();
-        if editor.session.is_idle() && gui.quiet_time() > IDLE_AFTER {
-            std::thread::sleep(IDLE_FRAME_TIME);
+struct Window {
+    editor: Editor,
+    title: String,
+    inputs: GameInputs,
+    queue: EventQueue,
+    pictures: Pictures,
+    clock: Clock,
+    last_event: Instant,
+}
+
+impl Window {
+    fn forward(&mut self, input: Input, context: &Context) {
+        let Editor { game_view, session, dialog, commands, .. } = &mut self.editor;
+        if let Some(debugger) = &mut session.debugger {
+            game_view.forward(input, context, dialog.is_some(), debugger, commands);
         }
-        if is_quit_requested() {
-            editor.request(PendingAction::Close, &context);
+        self.editor.run_commands(context);
+    }
+
+    /// Gives the events to the game at once, and queues those that the interface gets too.
+    fn hear(&mut self, events: Vec<Event>, context: &Context) {
+        // A mouse can report a thousand times a second, and a step has use for only the last.
+        let mut moved = None;
+        for event in events {
+            self.last_event = Instant::now();
+            match self.inputs.translate(&event, |point| self.editor.game_view.to_game(point)) {
+                Some(input @ Input::PointerMove(_)) => moved = Some(input),
+                Some(input) => {
+                    moved.take().into_iter().chain([input]).for_each(|it| self.forward(it, context))
+                }
+                None => {}
+            }
+            if !(self.editor.game_view.has_focus && is_typing(&event)) {
+                self.queue.push(event);
+            }
+        }
+        moved.into_iter().for_each(|input| self.forward(input, context));
+    }
+}
+
+/// Whether an event is only the game's while that has the keyboard.
+fn is_typing(event: &Event) -> bool {
+    match *event {
+        Event::Key { key, pressed, modifiers, .. } => {
+            pressed && !modifiers.command && !is_function_key(key)
+        }
+        _ => matches!(event, Event::Text(_) | Event::Ime(_)),
+    }
+}
+
+impl eframe::App for Window {
+    /// The game runs here, since egui may show the interface twice in a frame.
+    fn raw_input_hook(&mut self, context: &Context, raw: &mut RawInput) {
+        self.clock.wait_for_step();
+        if raw.viewport().close_requested() && !self.editor.is_closing {
+            self.editor.request(PendingAction::Close, context);
         }
         if interrupt::take() {
-            editor.interrupt(&context);
+            self.editor.interrupt(context);
         }
-        let viewport = editor.game_view.viewport(&context, editor.session.debugger.as_ref());
-        for input in events
-            .take(viewport, pictures.chooser.is_in_window())
-            .into_iter()
-            .chain(pictures.poll())
-        {
-            let Editor { game_view, session, dialog, commands, .. } = editor;
-            if let Some(debugger) = &mut session.debugger {
-                game_view.forward(input, viewport, &context, dialog.is_some(), debugger, commands);
-            }
-            editor.run_commands(&context);
+        if let Some(file) = std::mem::take(&mut raw.dropped_files).first() {
+            self.pictures.open(file.path().into());
         }
-        while clock.take_step() {
-            editor.session.debugger.iter_mut().for_each(|debugger| debugger.tick());
+        self.hear(std::mem::take(&mut raw.events), context);
+        // A key that follows Ctrl+Q is for the question that it is about to bring up.
+        if self.editor.pending.is_none() {
+            raw.events = self.queue.take_due(context.egui_wants_keyboard_input());
         }
-        editor.session.work();
-        if std::mem::take(&mut editor.session.wants_picture) {
-            pictures.chooser.open();
+        for input in self.inputs.poll(raw.focused).into_iter().chain(self.pictures.poll()) {
+            self.forward(input, context);
         }
-        if let Some(debugger) = &editor.session.debugger {
-            painter.draw(&debugger.world().view().drawing_after(&mut order), viewport);
+        let session = &mut self.editor.session;
+        while self.clock.take_step() {
+            session.debugger.iter_mut().for_each(|debugger| debugger.tick());
         }
-        gui.filter = match () {
-            _ if pictures.chooser.is_in_window() => EventFilter::Nothing,
-            _ if editor.game_view.has_focus => EventFilter::Shortcuts,
-            _ => EventFilter::All,
-        };
-        gui.frame(|context| editor.show(context));
-        pictures.chooser.draw();
-        painter.end_frame();
-        title.set(&editor.title());
-        next_frame().await;
+        session.work();
+        if std::mem::take(&mut session.wants_picture) {
+            self.pictures.chooser.open();
+        }
+    }
+
+    fn logic(&mut self, context: &Context, _: &mut eframe::Frame) {
+        if self.editor.is_closing {
+            return context.send_viewport_cmd(ViewportCommand::Close);
+        }
+        if context.input(|input| input.viewport().close_requested()) {
+            context.send_viewport_cmd(ViewportCommand::CancelClose);
+        }
+        // Saving, reloading and signals all need frames of the interface, even in a minimised window.
+        if context.input(|input| input.viewport().visible()) == Some(false) {
+            context.send_viewport_cmd(ViewportCommand::RequestPaintWhileHidden);
+        }
+        let is_idle = self.editor.session.is_idle() && self.last_event.elapsed() > IDLE_AFTER;
+        context.request_repaint_after(if is_idle { IDLE_FRAME_TIME } else { Duration::ZERO });
+    }
+
+    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+        if !self.editor.is_closing {
+            self.editor.show(ui);
+        }
+        let title = self.editor.title();
+        if title != self.title {
+            ui.ctx().send_viewport_cmd(ViewportCommand::Title(title.clone()));
+            self.title = title;
+        }
     }
 }

@@ -90,7 +90,7 @@ impl FieldEditor {
         graph: &OpenGraph,
         analysis: &Analysis,
     ) -> Option<Command> {
-        let id = Id::new(TEXT_ID);
+        let id = Id::unique(TEXT_ID);
         self.age += 1;
         if self.age == 1 {
             focus(context, id, &self.text);
@@ -101,7 +101,7 @@ impl FieldEditor {
         let [is_entered, is_tabbed, is_escaped] =
             [Key::Enter, Key::Tab, Key::Escape].map(|key| take_key(context, key));
         let (before, mut clicked) = (self.text.clone(), None);
-        let area = Area::new(Id::new("field")).order(Order::Foreground);
+        let area = Area::new(Id::unique("field")).order(Order::Foreground);
         let input = &graph.diagram.cards[self.card].inputs[self.row];
         let shown = area.fixed_pos(self.corner - vec2(12.0, 12.0)).show(context, |ui| {
             style::popup().show(ui, |ui| clicked = self.contents(ui, input, has_moved))
@@ -138,7 +138,7 @@ impl FieldEditor {
             _ => "An expression",
         };
         let color = if self.text.starts_with('=') { style::EXPRESSION } else { style::TEXT };
-        let text = TextEdit::multiline(&mut self.text).id(Id::new(TEXT_ID)).desired_rows(1);
+        let text = TextEdit::multiline(&mut self.text).id(Id::unique(TEXT_ID)).desired_rows(1);
         let text = text.lock_focus(true).hint_text(hint).text_color(color);
         ui.add(text.desired_width(WIDTH).margin(vec2(6.0, 4.0)));
         match &self.validity {

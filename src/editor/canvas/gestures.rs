@@ -9,6 +9,7 @@ use super::wire_drag::WireDrag;
 use super::{Canvas, FieldEditor, Palette, Target, View, target_at};
 use crate::editor::open_graph::{OpenGraph, rect};
 use crate::editor::{Command, style};
+use crate::platform::window::toolkit::notches;
 use crate::tools::diagram::{Analysis, Point, Wire};
 
 /// How much one notch of the wheel zooms.
@@ -134,11 +135,11 @@ impl Canvas {
     fn turn_wheel(&self, context: &Context, graph: &mut OpenGraph, pointer: Pos2) {
         for event in context.input(|input| input.events.clone()) {
             match event {
-                Event::MouseWheel { delta, .. } if delta.y != 0.0 => {
-                    let factor = if delta.y > 0.0 { ZOOM_STEP } else { ZOOM_STEP.recip() };
-                    self.zoom(graph, factor, pointer);
-                }
-                Event::MouseWheel { delta, .. } => self.pan(graph, 40.0 * delta),
+                Event::MouseWheel { unit, delta, .. } => match notches(unit, delta) {
+                    turn if turn.x.abs() > turn.y.abs() => self.pan(graph, 40.0 * turn),
+                    turn => self.zoom(graph, ZOOM_STEP.powf(turn.y), pointer),
+                },
+                Event::Zoom(pinch) => self.zoom(graph, pinch, pointer),
                 _ => {}
             }
         }

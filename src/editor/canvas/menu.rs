@@ -16,7 +16,7 @@ impl Canvas {
         let Gesture::Menu(target, corner, age) = &mut self.gesture else { return None };
         *age += 1;
         let (corner, is_new) = (*corner, *age == 1);
-        let area = Area::new(Id::new(("menu", corner.x.to_bits(), corner.y.to_bits())))
+        let area = Area::new(Id::unique(("menu", corner.x.to_bits(), corner.y.to_bits())))
             .order(Order::Foreground);
         let shown = area.fixed_pos(corner).show(context, |ui| {
             let frame = style::popup().inner_margin(4).show(ui, |ui| {

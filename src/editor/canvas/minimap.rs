@@ -30,7 +30,7 @@ pub fn show(ui: &mut Ui, graph: &OpenGraph, view: View) -> Option<Vec2> {
     }
     let seen = to_map.transform_rect(rect(view.visible()));
     style::paint_outlined(&painter, seen, 2, Color32::TRANSPARENT, style::DIM);
-    let response = ui.interact(frame, ui.id().with("minimap"), Sense::CLICK | Sense::DRAG);
+    let response = ui.interact(frame, ui.scope_id().with("minimap"), Sense::CLICK | Sense::DRAG);
     let middle = to_map.inverse().transform_pos(frame.clamp(response.interact_pointer_pos()?));
     Some(view.area.center() - view.to_screen(middle.into()))
 }

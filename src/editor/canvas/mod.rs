@@ -102,7 +102,7 @@ impl Canvas {
         } else if let Some(by) = minimap::show(ui, graph, view) {
             self.pan(graph, by);
         }
-        if !self.has_popup() && !ui.memory(|memory| memory.any_popup_open()) {
+        if !self.has_popup() && !egui::Popup::is_any_open(ui.ctx()) {
             tooltip::show(response, graph, &hovered, live);
         }
     }

@@ -44,7 +44,7 @@ impl Palette {
 
     /// Returns the node that is picked.
     pub fn show(&mut self, context: &Context, at: Pos2, find: &Search) -> Option<Offer> {
-        let (search_id, is_new) = (Id::new("palette search"), std::mem::take(&mut self.is_new));
+        let (search_id, is_new) = (Id::unique("palette search"), std::mem::take(&mut self.is_new));
         if !context.memory(|memory| memory.has_focus(search_id)) {
             focus(context, search_id, "");
         }
@@ -56,12 +56,13 @@ impl Palette {
         let [is_entered, is_escaped] = [Key::Enter, Key::Escape].map(|key| take_key(context, key));
         let (mut picked, mut is_stale) = (None, false);
         let corner = at + vec2(8.0, 8.0);
-        let area = Area::new(Id::new("palette")).order(Order::Foreground).fixed_pos(corner);
+        let area = Area::new(Id::unique("palette")).order(Order::Foreground).fixed_pos(corner);
         let hint = if self.wire.is_some() { "Search nodes for this wire" } else { "Search nodes" };
         let shown = area.show(context, |ui| {
             style::popup().show(ui, |ui| {
                 let search = TextEdit::singleline(&mut self.search).id(search_id).hint_text(hint);
-                let search = search.desired_width(LIST_WIDTH + HELP_WIDTH).margin(vec2(6.0, 4.0));
+                let search =
+                    search.desired_width(LIST_WIDTH + HELP_WIDTH + 12.0).margin(vec2(6.0, 4.0));
                 is_stale = ui.add(search).changed();
                 ui.horizontal_top(|ui| {
                     column(ui, ("offers", &self.search.clone()), LIST_WIDTH, |ui| {
@@ -140,7 +141,7 @@ fn help(ui: &mut Ui, offer: Option<&Offer>) {
     }
 }
 
-fn column(ui: &mut Ui, key: impl std::hash::Hash, width: f32, contents: impl FnOnce(&mut Ui)) {
+fn column(ui: &mut Ui, key: impl egui::AsIdSalt, width: f32, contents: impl FnOnce(&mut Ui)) {
     let (size, layout) = (vec2(width, HEIGHT), egui::Layout::top_down(egui::Align::Min));
     ui.allocate_ui_with_layout(size, layout, |ui| {
         ui.set_min_size(size);

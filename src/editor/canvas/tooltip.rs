@@ -1,6 +1,6 @@
 //! The tooltip that says what a port is for and what it last held, or what is wrong with a node.
 
-use egui::Response;
+use egui::{PopupAnchor, Response, Tooltip};
 
 use super::{Live, Target};
 use crate::editor::open_graph::OpenGraph;
@@ -34,21 +34,23 @@ pub fn show(response: &Response, graph: &OpenGraph, hovered: &Target, live: &Liv
     if response.ctx.input(|input| input.pointer.time_since_last_movement()) < 0.5 {
         return;
     }
-    let id = response.id.with("help");
-    egui::show_tooltip_at_pointer(&response.ctx, response.layer_id, id, |ui| {
-        ui.set_max_width(320.0);
-        ui.label(bold(title));
-        if !help.is_empty() {
-            ui.label(dim(help));
-        }
-        if let Some(Pin::Input(row)) = pin
-            && let Content::Broken(from) = &card.inputs[row].content
-        {
-            ui.label(error_text(&format!("Wired to {from}, which is not an output port")));
-        }
-        if let Some(last) = last {
-            ui.colored_label(style::LIVE, format!("Last value: {last}"));
-        }
-        card.error.iter().for_each(|error| _ = ui.label(error_text(error)));
-    });
+    let (context, id) = (response.ctx.clone(), response.id.with("help"));
+    Tooltip::always_open(context, response.layer_id, id, PopupAnchor::Pointer).gap(12.0).show(
+        |ui| {
+            ui.set_max_width(320.0);
+            ui.label(bold(title));
+            if !help.is_empty() {
+                ui.label(dim(help));
+            }
+            if let Some(Pin::Input(row)) = pin
+                && let Content::Broken(from) = &card.inputs[row].content
+            {
+                ui.label(error_text(&format!("Wired to {from}, which is not an output port")));
+            }
+            if let Some(last) = last {
+                ui.colored_label(style::LIVE, format!("Last value: {last}"));
+            }
+            card.error.iter().for_each(|error| _ = ui.label(error_text(error)));
+        },
+    );
 }

@@ -208,7 +208,7 @@ fn type_menu(ui: &mut Ui, current: &str, workspace: &Workspace) -> Option<String
             for &ty in &types {
                 if ui.button(ty).clicked() {
                     chosen = Some(ty.into());
-                    ui.close_menu();
+                    ui.close();
                 }
             }
         });

@@ -1,16 +1,15 @@
-//! The gap in the interface through which the game shows, and the input that the game gets.
+//! The running game's picture, and the input that the game gets.
 
-use egui::{
-    Align2, Context, Frame, Order, Pos2, Rect, Stroke, StrokeKind, TopBottomPanel, Ui, vec2,
-};
-use macroquad::input::{KeyCode, is_key_down};
+use egui::emath::GuiRounding;
+use egui::{Align2, Context, Frame, Order, Panel, Pos2, Rect, Stroke, StrokeKind, Ui, vec2};
 
 use crate::base::{KindId, ObjectId, Region};
 use crate::editor::{Command, Commands, style};
 use crate::lang::vm::watch::Instance;
-use crate::platform::window::Viewport;
+use crate::platform::window::toolkit::EguiCard;
+use crate::platform::window::{Painter, Viewport};
 use crate::tools::debug::Debugger;
-use crate::world::{Input, Presence, Shape, World};
+use crate::world::{DrawingOrder, Input, Presence, Shape, World};
 
 /// The grid cell or the frontmost object at a point. Objects with components are preferred.
 fn instance_at(world: &World, point: [f64; 2]) -> Option<Instance> {
@@ -62,6 +61,10 @@ fn area_of(world: &World, instance: Instance) -> Option<Rect> {
 pub struct GameView {
     /// Where it was in the last frame.
     area: Option<Rect>,
+    /// Where the game's screen lay in that, and the real pixels to a point.
+    viewport: Option<(Viewport, f32)>,
+    painter: Option<Painter<EguiCard>>,
+    order: DrawingOrder,
     /// Whether the keyboard goes to the game.
     pub has_focus: bool,
 }
@@ -71,13 +74,14 @@ impl GameView {
         let screen = debugger.map_or([4, 3], |it| it.world().catalog.screen.size);
         let [width, height] = screen.map(|side| side as f32);
         let height = (ui.available_width() * height / width).min(0.7 * ui.available_height());
-        let panel = TopBottomPanel::top("game view").frame(Frame::NONE);
-        panel.exact_height(height.round()).show_inside(ui, |ui| self.paint(ui, debugger));
+        let panel = Panel::top("game view").frame(Frame::NONE);
+        panel.exact_size(height.round()).show(ui, |ui| self.paint(ui, debugger));
     }
 
     fn paint(&mut self, ui: &Ui, debugger: Option<&Debugger>) {
-        let area = *self.area.insert(ui.max_rect());
-        let (painter, viewport) = (ui.painter_at(area), self.viewport(ui.ctx(), debugger));
+        let area = ui.max_rect().intersect(ui.clip_rect()).round_to_pixels(ui.pixels_per_point());
+        let mut painter = ui.painter().clone();
+        painter.set_clip_rect(*self.area.insert(area));
         let Some(debugger) = debugger else {
             let text = "The game starts once you fix\nits errors and save";
             painter.rect_filled(area, 0, style::PANEL);
@@ -85,14 +89,15 @@ impl GameView {
             painter.text(area.center(), Align2::CENTER_CENTER, text, font, style::DIM);
             return;
         };
+        self.paint_game(&painter, debugger.world());
         let running = debugger.stop().and_then(|stop| stop.halt.instance());
         for (instance, color) in
             [(debugger.focus().instance, style::ACCENT), (running, style::LIVE)]
         {
             let own = instance.and_then(|instance| area_of(debugger.world(), instance));
             if let Some(own) = own.filter(|own| own.is_positive() || own.min != Pos2::ZERO) {
-                let [min, max] = [own.min, own.max]
-                    .map(|it| to_ui(ui.ctx(), viewport, [it.x.into(), it.y.into()]));
+                let [min, max] =
+                    [own.min, own.max].map(|it| self.to_ui([it.x.into(), it.y.into()]));
                 let outline = Rect { min, max }.expand(2.0);
                 painter.rect_stroke(outline, 3, Stroke::new(1.5, color), StrokeKind::Outside);
             }
@@ -102,14 +107,30 @@ impl GameView {
         }
     }
 
-    pub fn viewport(&self, context: &Context, debugger: Option<&Debugger>) -> Viewport {
-        let area =
-            self.area.filter(Rect::is_positive).unwrap_or(Rect::ZERO) * context.pixels_per_point();
-        let [x, y, width, height] =
-            [area.min.x, area.min.y, area.width(), area.height()].map(f64::from);
-        let size = debugger.map(|debugger| debugger.world().catalog.screen);
-        let window = context.screen_rect().size() * context.pixels_per_point();
-        Viewport::at([window.x, window.y].map(f64::from), Region { x, y, width, height }, size)
+    fn paint_game(&mut self, target: &egui::Painter, world: &World) {
+        let (screen, scale) = (world.catalog.screen, target.pixels_per_point());
+        let size = (target.clip_rect().size() * scale).round().max(vec2(1.0, 1.0));
+        let viewport =
+            Viewport::new([size.x.into(), size.y.into()], screen.size, screen.is_pixel_art);
+        self.viewport = Some((viewport, scale));
+        let card = || EguiCard { target: target.clone() };
+        let painter = self.painter.get_or_insert_with(|| Painter::new(card()));
+        *painter.card() = card();
+        painter.draw(&world.view().drawing_after(&mut self.order), viewport);
+        painter.end_frame();
+    }
+
+    /// Converts a point of the game's screen to egui's coordinates.
+    fn to_ui(&self, point: [f64; 2]) -> Pos2 {
+        let Some((area, (viewport, scale))) = self.area.zip(self.viewport) else {
+            return Pos2::ZERO;
+        };
+        area.min + egui::Vec2::from(viewport.to_window(point).map(|along| along as f32)) / scale
+    }
+
+    pub fn to_game(&self, point: Pos2) -> [f64; 2] {
+        let Some((area, (viewport, scale))) = self.area.zip(self.viewport) else { return [0.0; 2] };
+        viewport.to_game(((point - area.min) * scale).into())
     }
 
     /// The game gets the pointer while that is over it, and the keys from a click on it until a
@@ -117,7 +138,6 @@ impl GameView {
     pub fn forward(
         &mut self,
         input: Input,
-        viewport: Viewport,
         context: &Context,
         has_dialog: bool,
         debugger: &mut Debugger,
@@ -125,14 +145,10 @@ impl GameView {
     ) {
         let area = self.area.unwrap_or(Rect::NOTHING);
         let is_on_game = |position: [f64; 2]| {
-            let point = to_ui(context, viewport, position);
+            let point = self.to_ui(position);
             let is_uncovered =
                 context.layer_id_at(point).is_none_or(|it| it.order == Order::Background);
             area.shrink(2.0).contains(point) && is_uncovered && !has_dialog
-        };
-        let is_shortcut = || {
-            use KeyCode::{LeftControl, LeftSuper, RightControl, RightSuper};
-            [LeftControl, RightControl, LeftSuper, RightSuper].into_iter().any(is_key_down)
         };
         let is_running = debugger.is_running();
         let is_dragging = self.has_focus && debugger.is_pointer_down();
@@ -152,8 +168,6 @@ impl GameView {
             Input::Wheel(_) => {
                 is_running && context.pointer_latest_pos().is_some_and(|it| area.contains(it))
             }
-            Input::KeyDown(key) | Input::KeyUp(key) if is_function_key(&key.to_string()) => false,
-            Input::KeyDown(key) => self.has_focus && !is_shortcut() && key.to_string() != "Control",
             Input::Picture(_) => true,
             _ => self.has_focus,
         };
@@ -161,11 +175,6 @@ impl GameView {
             debugger.receive(input);
         }
     }
-}
-
-/// Converts a point of the game's screen to egui's coordinates.
-fn to_ui(context: &Context, viewport: Viewport, point: [f64; 2]) -> Pos2 {
-    Pos2::from(viewport.to_window(point).map(|along| along as f32)) / context.pixels_per_point()
 }
 
 fn select_at(world: &World, point: [f64; 2], is_running: bool) -> Option<Command> {
@@ -177,8 +186,4 @@ fn select_at(world: &World, point: [f64; 2], is_running: bool) -> Option<Command
         }
         instance => Some(Command::SelectInstance(instance, !is_running)),
     }
-}
-
-fn is_function_key(name: &str) -> bool {
-    name.strip_prefix('F').is_some_and(|number| number.parse::<u8>().is_ok())
 }

@@ -1,7 +1,7 @@
 //! The list of the game's graphs, with its search.
 
 use egui::text::LayoutJob;
-use egui::{Context, Frame, Id, Key, ScrollArea, TextEdit, TopBottomPanel, Ui, vec2};
+use egui::{Context, Frame, Id, Key, Panel, ScrollArea, TextEdit, Ui, vec2};
 use serde_json::Value;
 
 use super::graph_details::delete_graph;
@@ -24,20 +24,19 @@ pub struct GraphList {
 
 impl GraphList {
     pub fn focus_search(&self, context: &Context) {
-        focus(context, Id::new(SEARCH_ID), &self.search);
+        focus(context, Id::unique(SEARCH_ID), &self.search);
     }
 
     pub fn show(&mut self, ui: &mut Ui, project: &Project, open_path: &str) -> Commands {
         let height = ui.available_height();
-        let panel = TopBottomPanel::top("graph list").frame(Frame::NONE).resizable(true);
-        let panel =
-            panel.default_height(0.4 * height).height_range(80.0..=(height - 80.0).max(80.0));
-        panel.show_inside(ui, |ui| self.contents(ui, project, open_path)).inner
+        let panel = Panel::top("graph list").frame(Frame::NONE).resizable(true);
+        let panel = panel.default_size(0.4 * height).size_range(80.0..=(height - 80.0).max(80.0));
+        panel.show(ui, |ui| self.contents(ui, project, open_path)).inner
     }
 
     fn contents(&mut self, ui: &mut Ui, project: &Project, open_path: &str) -> Commands {
         let mut commands = Commands::new();
-        let search = TextEdit::singleline(&mut self.search).id(Id::new(SEARCH_ID));
+        let search = TextEdit::singleline(&mut self.search).id(Id::unique(SEARCH_ID));
         let search = search.hint_text("Search graphs and nodes").desired_width(f32::INFINITY);
         let response = ui.add(search.margin(vec2(6.0, 4.0)));
         let was_left_by = |key| response.lost_focus() && ui.input(|input| input.key_pressed(key));
@@ -104,7 +103,7 @@ fn menu(ui: &mut Ui, GraphEntry { path, name, kind, .. }: &GraphEntry) -> Option
     let rename =
         ui.button("Rename").clicked().then(|| Purpose::RenameGraph(*kind, name.clone()).ask(name));
     let delete = ui.button("Delete").clicked().then(|| delete_graph(path, name));
-    rename.or(delete).inspect(|_| ui.close_menu())
+    rename.or(delete).inspect(|_| ui.close())
 }
 
 /// The nodes that have `needle` in their id or in any of their values.

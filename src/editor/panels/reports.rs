@@ -1,6 +1,6 @@
 //! Under the canvas: the problems, the log, the trace of a step, and the profile.
 
-use egui::{Color32, Context, Response, RichText, ScrollArea, TopBottomPanel, Ui};
+use egui::{Color32, Panel, Response, RichText, ScrollArea, Ui};
 
 use self::ReportTab::{Log, Problems, Profile, Trace};
 use super::profile::ProfileTab;
@@ -34,15 +34,15 @@ impl Reports {
         if self.open == Some(Profile) { self.profile.hot_cards(diagram) } else { Vec::new() }
     }
 
-    pub fn show(&mut self, context: &Context, model: Model, shows_graph: bool) -> Commands {
+    pub fn show(&mut self, ui: &mut Ui, model: Model, shows_graph: bool) -> Commands {
         let (open, analysis, debugger) = (self.open, &model.project.analysis, model.debugger);
         let mut commands = Commands::new();
         let panel = match open {
-            Some(_) => TopBottomPanel::bottom("reports").default_height(170.0).min_height(90.0),
-            None => TopBottomPanel::bottom("folded reports"),
+            Some(_) => Panel::bottom("reports").default_size(170.0).min_size(90.0),
+            None => Panel::bottom("folded reports"),
         };
         let frame = style::panel().inner_margin(egui::Margin::symmetric(6, 4));
-        panel.resizable(open.is_some()).frame(frame).show(context, |ui| {
+        panel.resizable(open.is_some()).frame(frame).show(ui, |ui| {
             let commands = &mut commands;
             let titles = [
                 (Problems, problems_title(analysis, debugger)),

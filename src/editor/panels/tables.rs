@@ -29,7 +29,7 @@ pub fn show(ui: &mut Ui, debugger: &Debugger, commands: &mut Commands) {
 }
 
 fn table(ui: &mut Ui, world: &World, table: TableId, rows: usize, commands: &mut Commands) {
-    let page = UiId::new(("first row", table.0));
+    let page = UiId::unique(("first row", table.0));
     let mut first: usize =
         ui.data(|data| data.get_temp(page)).filter(|first| *first < rows).unwrap_or(0);
     if rows > ROWS_AT_ONCE {
@@ -53,13 +53,13 @@ fn table(ui: &mut Ui, world: &World, table: TableId, rows: usize, commands: &mut
                 let words = world.show(&world.cell(table, row, column));
                 let place = Settable::World(watched.into());
                 commands.extend(value_box(ui, &words, &place, CELL_WIDTH));
-                let Some(cell) = ui.ctx().read_response(UiId::new(format!("{place:?}"))) else {
+                let Some(cell) = ui.ctx().read_response(UiId::unique(format!("{place:?}"))) else {
                     continue;
                 };
                 cell.context_menu(|ui| {
                     if ui.button("Who changed this?").clicked() {
                         commands.push(find_last_write(watched.into()));
-                        ui.close_menu();
+                        ui.close();
                     }
                 });
             }

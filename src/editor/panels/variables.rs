@@ -196,7 +196,9 @@ fn instance_rows(ui: &mut Ui, debugger: &Debugger, instance: Instance, commands:
 
 fn variable_rows(ui: &mut Ui, debugger: &Debugger, rows: &[Row], commands: &mut Commands) {
     for row @ Row { name, words, .. } in rows {
-        let id = row.watched().map_or(ui.id().with(name), |it| egui::Id::new(format!("{it:?}")));
+        let id = row
+            .watched()
+            .map_or(ui.scope_id().with(name), |it| egui::Id::unique(format!("{it:?}")));
         let count = row.part_count();
         let mut fold = count.map(|_| CollapsingState::load_with_default_open(ui.ctx(), id, false));
         ui.horizontal(|ui| {

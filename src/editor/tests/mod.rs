@@ -90,7 +90,8 @@ impl Harness {
             let input = RawInput { screen_rect, time, events, ..RawInput::default() };
             self.editor.session.debugger.iter_mut().for_each(|debugger| debugger.tick());
             self.editor.session.work();
-            let output = self.context.run(input, |context| self.editor.show(context));
+            let mut output = self.context.run_ui(input, |ui| self.editor.show(ui));
+            output.textures_delta.clear();
             let text = |clipped: &egui::epaint::ClippedShape| match &clipped.shape {
                 egui::Shape::Text(it) => {
                     Some((it.galley.text().into(), it.pos + it.galley.size() / 2.0))
@@ -439,7 +440,7 @@ fn a_note_that_is_still_being_typed_is_not_lost_by_closing() {
     let mut app = Harness::new();
     let dice = app.title_of("dice");
     app.click(dice);
-    app.context.memory_mut(|memory| memory.request_focus(Id::new((MAIN, "dice", "note"))));
+    app.context.memory_mut(|memory| memory.request_focus(Id::unique((MAIN, "dice", "note"))));
     app.send([Event::Text("A die.".into())]);
     app.key(Modifiers::COMMAND, Key::Q);
     assert!(matches!(app.editor.dialog, Some(Dialog::Close)));

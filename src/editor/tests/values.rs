@@ -59,8 +59,10 @@ fn a_map_unfolds_and_tells_who_removed_a_key() {
 fn a_long_list_unfolds_a_page_at_a_time() {
     let mut app = app();
     app.click_rightmost("$many");
+    // egui paints a number apart from the words around it.
+    let shown = String::from_iter(app.texts.iter().map(|(text, _)| text.as_str()));
     assert!(
-        app.has_text("From 0 of 10000") && app.has_text("[0]") && !app.has_text("[30]"),
+        shown.contains("From 0 of 10000") && app.has_text("[0]") && !app.has_text("[30]"),
         "{:?}",
         app.texts
     );

@@ -45,7 +45,7 @@ async fn run(game: Game) {
     loop {
         player.clock.wait_for_step();
         let picture = page::poll("takePicture").map(|file| ChosenPicture::decode(&file));
-        if !player.frame(&mut visit, false, picture.map(Input::Picture)) {
+        if !player.frame(&mut visit, picture.map(Input::Picture)) {
             break;
         }
         if page::poll("isLeaving").is_some() {

@@ -1,28 +1,26 @@
 //! Packs small texts into shared textures. macroquad makes a draw call for each change of texture, and
 //! keeps about half a megabyte on the graphics card for each call.
 
-use macroquad::texture::{Image, Texture2D};
-
-use super::card::texture;
+use super::card::Card;
 
 /// Every graphics card takes a texture of this size.
 const SIDE: u32 = 1024;
 /// Between neighbours, so that smoothing does not mix them.
 const GAP: u32 = 1;
+/// The edges of a whole texture.
+pub const WHOLE: [[f32; 2]; 2] = [[0.0, 1.0]; 2];
 
 /// A part of a texture.
 #[derive(Clone)]
-pub struct Patch {
-    pub texture: Texture2D,
+pub struct Patch<Texture> {
+    pub texture: Texture,
     /// Where its edges lie in the texture, across and down.
     pub edges: [[f32; 2]; 2],
     /// The number of its page, unless it has the texture to itself.
     pub page: Option<u64>,
 }
 
-impl Patch {
-    pub const WHOLE: [[f32; 2]; 2] = [[0.0, 1.0]; 2];
-
+impl<Texture> Patch<Texture> {
     /// From 0 to 1.
     pub fn share(&self) -> f32 {
         self.edges.iter().map(|[near, far]| far - near).product()
@@ -31,26 +29,32 @@ impl Patch {
 
 /// It holds only the page that is being filled, so a full page is freed with its last patch.
 /// Each page is white at its top left corner, which lets plain shapes join its draw call.
-#[derive(Default)]
-pub struct Atlas {
-    open: Option<(Texture2D, Shelves)>,
+pub struct Atlas<C: Card> {
+    open: Option<(C::Texture, Shelves)>,
     /// The number of the open page.
     pub page: u64,
 }
 
-impl Atlas {
-    pub fn add(&mut self, size: [u32; 2], rgba: Vec<u8>, is_sharp: bool) -> Patch {
+impl<C: Card> Atlas<C> {
+    pub fn new() -> Self {
+        Self { open: None, page: 0 }
+    }
+
+    pub fn add(
+        &mut self,
+        card: &C,
+        size: [u32; 2],
+        rgba: Vec<u8>,
+        is_sharp: bool,
+    ) -> Patch<C::Texture> {
         if size[0] > SIDE - GAP || size[1] > SIDE / 4 {
-            let texture = texture(size, &rgba, is_sharp);
-            return Patch { texture, edges: Patch::WHOLE, page: None };
+            let texture = card.texture(size, &rgba, is_sharp);
+            return Patch { texture, edges: WHOLE, page: None };
         }
         loop {
-            let (page, shelves) = self.open.get_or_insert_with(|| blank_page(is_sharp));
+            let (page, shelves) = self.open.get_or_insert_with(|| blank_page(card, is_sharp));
             if let Some(corner) = shelves.place(size) {
-                let ([x, y], [width, height]) =
-                    (corner.map(|it| it as i32), size.map(|it| it as u16));
-                let image = Image { bytes: rgba, width, height };
-                page.update_part(&image, x, y, width.into(), height.into());
+                C::update(page, corner, size, rgba);
                 let ends = |axis: usize| [corner[axis], corner[axis] + size[axis]];
                 let edges = [0, 1].map(|axis| ends(axis).map(|edge| edge as f32 / SIDE as f32));
                 return Patch { texture: page.clone(), edges, page: Some(self.page) };
@@ -60,11 +64,11 @@ impl Atlas {
     }
 }
 
-fn blank_page(is_sharp: bool) -> (Texture2D, Shelves) {
+fn blank_page<C: Card>(card: &C, is_sharp: bool) -> (C::Texture, Shelves) {
     let (mut rgba, mut shelves) = (vec![0; (4 * SIDE * SIDE) as usize], Shelves::default());
     rgba[..4].fill(u8::MAX);
     shelves.place([1, 1]);
-    (texture([SIDE; 2], &rgba, is_sharp), shelves)
+    (card.texture([SIDE; 2], &rgba, is_sharp), shelves)
 }
 
 /// Rows that fill from the left, each with things of about one height.

@@ -1,5 +1,6 @@
 //! Messages for the game's author, drawn over the top of the window.
 
+use super::macroquad_card::MacroquadCard;
 use super::painter::Painter;
 use super::viewport::Viewport;
 use crate::base::{Color, Region};
@@ -17,7 +18,7 @@ const MARGIN: f64 = 10.0;
 const PADDING: f64 = 12.0;
 
 /// Its size follows the display and not the game, whose own pixels may be very large.
-pub fn draw(notices: &[Notice], painter: &mut Painter, window: [f64; 2]) {
+pub fn draw(notices: &[Notice], painter: &mut Painter<MacroquadCard>, window: [f64; 2]) {
     let scale = f64::from(macroquad::miniquad::window::dpi_scale()).max(1.0);
     let area = Region { x: 0.0, y: 0.0, width: window[0], height: window[1] };
     let viewport = Viewport { window, area, scale, is_pixel_art: false };

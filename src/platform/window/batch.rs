@@ -1,44 +1,34 @@
-//! Gathers triangles that follow one another with one texture, and gives them to macroquad together.
+//! Gathers triangles that follow one another with one texture, and gives them to the card together.
 
-use macroquad::camera::{pop_camera_state, push_camera_state};
 use macroquad::math::{Affine2, Vec4};
-use macroquad::models::{Mesh, Vertex, draw_mesh};
-use macroquad::texture::Texture2D;
+use macroquad::models::Vertex;
 
 use super::atlas::Patch;
+use super::card::{Card, Mesh};
 use crate::base::tiles::Flips;
 use crate::base::{Color, Region};
 use crate::game::render::outline;
 
-pub struct Batch {
-    mesh: Mesh,
+/// The size of a draw call, which holds 2,500 quads. macroquad takes up to 65,536 vertices, but
+/// reserves this many on the graphics card for every call, even one that draws a single text.
+pub const VERTEX_CAPACITY: usize = 10_001;
+/// Enough that shapes, which have more indices to a vertex than quads, fill a call too.
+pub const INDEX_CAPACITY: usize = 3 * VERTEX_CAPACITY;
+
+pub struct Batch<C: Card> {
+    pub card: C,
+    mesh: Mesh<C::Texture>,
     /// Whether the mesh has no texture, or one that plain shapes can be drawn with.
     takes_shapes: bool,
-    /// How many meshes macroquad has been given.
-    given: u64,
     /// How the figure that is being added is turned.
     pub turn: Option<Affine2>,
 }
 
-impl Default for Batch {
-    fn default() -> Self {
-        Self {
-            mesh: Mesh { vertices: Vec::new(), indices: Vec::new(), texture: None },
-            takes_shapes: true,
-            given: 0,
-            turn: None,
-        }
+impl<C: Card> Batch<C> {
+    pub fn new(card: C) -> Self {
+        let mesh = Mesh { vertices: Vec::new(), indices: Vec::new(), texture: None };
+        Self { card, mesh, takes_shapes: true, turn: None }
     }
-}
-
-impl Batch {
-    /// The size of a draw call, which holds 2,500 quads. macroquad takes up to 65,536 vertices, but
-    /// reserves this many on the graphics card for every call, even one that draws a single text.
-    pub const VERTEX_CAPACITY: usize = 10_001;
-    /// Enough that shapes, which have more indices to a vertex than quads, fill a call too.
-    pub const INDEX_CAPACITY: usize = 3 * Self::VERTEX_CAPACITY;
-    /// macroquad keeps half a megabyte for each call that waits, so it is made to draw after this many.
-    const MOST_WAITING: u64 = 128;
 
     /// `edges` are where the quad's edges lie in its texture, across and down.
     pub fn quad(
@@ -46,7 +36,7 @@ impl Batch {
         area: Region,
         edges: [[f32; 2]; 2],
         color: Color,
-        texture: Option<&Texture2D>,
+        texture: Option<&C::Texture>,
     ) {
         self.flipped_quad(area, edges, Flips::default(), color, texture);
     }
@@ -59,7 +49,7 @@ impl Batch {
         edges: [[f32; 2]; 2],
         flips: Flips,
         color: Color,
-        texture: Option<&Texture2D>,
+        texture: Option<&C::Texture>,
     ) {
         let (first, [across, down]) = (self.make_room(4, 6, texture), edges);
         let [left, top, right, bottom] =
@@ -74,7 +64,7 @@ impl Batch {
     }
 
     /// One of an atlas's pages shares a draw call with the shapes before and after it.
-    pub fn patch(&mut self, area: Region, patch: &Patch, color: Color) {
+    pub fn patch(&mut self, area: Region, patch: &Patch<C::Texture>, color: Color) {
         if patch.page.is_some() && self.mesh.texture.is_none() {
             self.mesh.texture = Some(patch.texture.clone());
         }
@@ -120,12 +110,7 @@ impl Batch {
 
     pub fn flush(&mut self) {
         if !self.mesh.indices.is_empty() {
-            draw_mesh(&self.mesh);
-            self.given += 1;
-            if self.given.is_multiple_of(Self::MOST_WAITING) {
-                push_camera_state();
-                pop_camera_state();
-            }
+            self.card.draw(&mut self.mesh);
         }
         self.mesh.vertices.clear();
         self.mesh.indices.clear();
@@ -135,9 +120,9 @@ impl Batch {
     /// Gives the index of the next vertex. macroquad drops what a mesh has past its capacities, and
     /// warns of one that reaches them.
     #[inline]
-    fn make_room(&mut self, vertices: usize, indices: usize, texture: Option<&Texture2D>) -> u16 {
-        let fits = self.mesh.vertices.len() + vertices < Self::VERTEX_CAPACITY
-            && self.mesh.indices.len() + indices < Self::INDEX_CAPACITY;
+    fn make_room(&mut self, vertices: usize, indices: usize, texture: Option<&C::Texture>) -> u16 {
+        let fits = self.mesh.vertices.len() + vertices < VERTEX_CAPACITY
+            && self.mesh.indices.len() + indices < INDEX_CAPACITY;
         let is_alike = if texture.is_none() {
             self.takes_shapes
         } else {

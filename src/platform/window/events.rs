@@ -24,7 +24,6 @@ pub struct Events {
     viewport: Viewport,
     /// Those of this frame.
     inputs: Vec<Input>,
-    was_covered: bool,
     /// The touch that is the pointer. Others are ignored until it ends.
     finger: Option<u64>,
     wheel: Wheel,
@@ -41,17 +40,16 @@ impl Events {
         Self { subscriber: register_input_subscriber(), ..Self::default() }
     }
 
-    /// The inputs since the last frame. While a dialog covers the game it has lost focus.
-    pub fn take(&mut self, viewport: Viewport, is_covered: bool) -> Vec<Input> {
+    /// The inputs since the last frame.
+    pub fn take(&mut self, viewport: Viewport) -> Vec<Input> {
         self.viewport = viewport;
         repeat_all_miniquad_input(self, self.subscriber);
         self.drop_false_releases();
         let mut inputs = std::mem::take(&mut self.inputs);
-        self.gamepads.poll(!self.is_unfocused && !is_covered, &mut inputs);
+        self.gamepads.poll(!self.is_unfocused, &mut inputs);
         // macroquad also keeps every typed character for a way of reading them that we do not use.
         clear_input_queue();
-        let was_covered = std::mem::replace(&mut self.was_covered, is_covered);
-        if is_covered { Vec::from_iter((!was_covered).then_some(Input::FocusLost)) } else { inputs }
+        inputs
     }
 
     fn button(

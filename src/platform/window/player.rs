@@ -1,6 +1,7 @@
 //! One frame of a game that fills the window: its inputs, its steps and its drawing.
 
 use super::fullscreen::Fullscreen;
+use super::macroquad_card::MacroquadCard;
 use super::{Clock, Events, Notice, Painter, Viewport, banner};
 use crate::base::Key;
 use crate::game::Play;
@@ -34,7 +35,7 @@ pub struct Player {
     pub clock: Clock,
     events: Events,
     fullscreen: Fullscreen,
-    painter: Painter,
+    painter: Painter<MacroquadCard>,
     order: DrawingOrder,
     is_restart_held: bool,
 }
@@ -45,17 +46,17 @@ impl Player {
             clock: Clock::new(),
             events: Events::new(),
             fullscreen: Fullscreen::default(),
-            painter: Painter::default(),
+            painter: Painter::new(MacroquadCard::default()),
             order: DrawingOrder::default(),
             is_restart_held: false,
         }
     }
 
-    /// Gives false once the game has ended. While a dialog covers it, its only input is `picture`.
-    pub fn frame(&mut self, app: &mut impl App, is_covered: bool, picture: Option<Input>) -> bool {
+    /// Gives false once the game has ended.
+    pub fn frame(&mut self, app: &mut impl App, picture: Option<Input>) -> bool {
         app.begin_frame();
         let viewport = Viewport::fitting(app.play().world().catalog.screen);
-        for input in self.events.take(viewport, is_covered).into_iter().chain(picture) {
+        for input in self.events.take(viewport).into_iter().chain(picture) {
             self.pass(input, app);
         }
         self.fullscreen.hear(std::mem::take(&mut self.events.toggles_fullscreen), app);

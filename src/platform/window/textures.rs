@@ -2,12 +2,10 @@
 
 use std::sync::{Arc, Weak};
 
-use macroquad::math::vec2;
-use macroquad::texture::Texture2D;
 use rustc_hash::FxHashMap;
 
 use super::atlas::{Atlas, Patch};
-use super::card::texture;
+use super::card::Card;
 use crate::base::{Picture, Region, Text};
 use crate::content::fonts::{Align, TextBlock};
 use crate::game::render::{letter, lettered_part};
@@ -19,24 +17,54 @@ type PictureKey = (usize, bool);
 /// whether it is sharp.
 type TextKey = (Text, u64, Align, [u32; 3], [i32; 4], bool);
 
-#[derive(Default)]
-pub struct Textures {
-    pictures: Cache<PictureKey, (Texture2D, Weak<Picture>)>,
+/// A text's letters and where they lie, unless it has none.
+type Lettered<Texture> = Option<(Patch<Texture>, Region)>;
+
+pub struct Textures<C: Card> {
+    pictures: Cache<PictureKey, (C::Texture, Weak<Picture>)>,
     /// The picture that was last asked for in this frame, which spares a run of sprites the look-up.
-    last_picture: Option<(PictureKey, Texture2D)>,
-    texts: Cache<TextKey, Option<(Patch, Region)>>,
+    last_picture: Option<(PictureKey, C::Texture)>,
+    texts: Cache<TextKey, Lettered<C::Texture>>,
     /// For smooth texts, and for sharp ones.
-    atlases: [Atlas; 2],
+    atlases: [Atlas<C>; 2],
     /// Their open pages when texts were last gathered.
     gathered_at: [u64; 2],
+    /// The grid of the drawing, which is written over in each frame, with its size.
+    pub cells: Option<(C::Texture, [u32; 2])>,
 }
 
-impl Textures {
+impl<C: Card> Textures<C> {
+    pub fn new() -> Self {
+        let (pictures, last_picture, texts, gathered_at, cells) = Default::default();
+        Self {
+            pictures,
+            last_picture,
+            texts,
+            atlases: [Atlas::new(), Atlas::new()],
+            gathered_at,
+            cells,
+        }
+    }
+
+    pub fn set_cells(&mut self, card: &C, picture: Option<&Picture>) {
+        let old = self.cells.take();
+        self.cells = picture.map(|picture| match old {
+            Some((texture, size))
+                if size == picture.size() && size[0].max(size[1]) <= card.largest_texture() =>
+            {
+                C::update(&texture, [0; 2], size, picture.rgba.to_vec());
+                (texture, size)
+            }
+            _ => (card.texture(picture.size(), &picture.rgba, true), picture.size()),
+        });
+    }
+
     #[inline]
-    pub fn picture(&mut self, picture: &Arc<Picture>, is_sharp: bool) -> &Texture2D {
+    pub fn picture(&mut self, card: &C, picture: &Arc<Picture>, is_sharp: bool) -> &C::Texture {
         let key = (Arc::as_ptr(picture).addr(), is_sharp);
         self.last_picture.take_if(|(last, _)| *last != key);
-        let upload = || (texture(picture.size(), &picture.rgba, is_sharp), Arc::downgrade(picture));
+        let upload =
+            || (card.texture(picture.size(), &picture.rgba, is_sharp), Arc::downgrade(picture));
         let look_up = || (key, self.pictures.get(key, upload).0.clone());
         &self.last_picture.get_or_insert_with(look_up).1
     }
@@ -44,11 +72,12 @@ impl Textures {
     /// The letters that lie in `visible`, and where they are. Both are in pixels from the block's middle.
     pub fn text(
         &mut self,
+        card: &C,
         block: &TextBlock,
         scale: f32,
         visible: Region,
         is_sharp: bool,
-    ) -> Option<&(Patch, Region)> {
+    ) -> Option<&(Patch<C::Texture>, Region)> {
         let part = lettered_part(block, scale, visible)?;
         let lengths = [block.size, block.width, scale].map(f32::to_bits);
         let key = (Text::clone(&block.text), block.font.id(), block.align, lengths, part, is_sharp);
@@ -59,7 +88,7 @@ impl Textures {
             let ([x, y], size) =
                 (lettering.corner.map(f64::from), lettering.size.map(|side| side as u32));
             let [width, height] = size.map(f64::from);
-            let patch = self.atlases[usize::from(is_sharp)].add(size, rgba, is_sharp);
+            let patch = self.atlases[usize::from(is_sharp)].add(card, size, rgba, is_sharp);
             Some((patch, Region { x, y, width, height }))
         };
         self.texts.get(key, upload).as_ref()
@@ -78,7 +107,7 @@ impl Textures {
 
     /// Forgets the texts that keep a nearly empty page alive, so that they are rasterised again on an open one.
     fn gather_texts(&mut self, open: [u64; 2]) {
-        let full_page = |&(.., is_sharp): &TextKey, text: &Option<(Patch, Region)>| {
+        let full_page = |&(.., is_sharp): &TextKey, text: &Lettered<C::Texture>| {
             let (patch, _) = text.as_ref()?;
             let page = patch.page.filter(|page| *page != open[usize::from(is_sharp)])?;
             Some(((page, is_sharp), patch.share()))
@@ -117,14 +146,4 @@ impl<K: std::hash::Hash + Eq, V> Cache<K, V> {
     fn age(&mut self, most_idle: u32) {
         self.entries.retain(|_, (_, idle)| std::mem::replace(idle, *idle + 1) < most_idle);
     }
-}
-
-/// A texture with sharp pixels that holds `picture`: the old one, if that has its size.
-pub fn refill(old: Option<Texture2D>, picture: &Picture) -> Texture2D {
-    let Picture { width, height, ref rgba, .. } = *picture;
-    if let Some(old) = old.filter(|old| old.size() == vec2(width as f32, height as f32)) {
-        old.update_from_bytes(width, height, rgba);
-        return old;
-    }
-    texture([width, height], rgba, true)
 }

@@ -25,19 +25,7 @@ impl Viewport {
         )
     }
 
-    /// Within a part of the window. With no screen, there is no game to show.
-    pub fn at(window: [f64; 2], part: Region, screen: Option<Screen>) -> Self {
-        let (size, is_pixel_art) = screen.map_or(([1, 1], false), |it| (it.size, it.is_pixel_art));
-        let inner = Self::new([part.width.max(1.0), part.height.max(1.0)], size, is_pixel_art);
-        let area = Region {
-            x: inner.area.x + part.x.round(),
-            y: inner.area.y + part.y.round(),
-            ..inner.area
-        };
-        Self { window, area, ..inner }
-    }
-
-    fn new(window: [f64; 2], screen: [u32; 2], is_pixel_art: bool) -> Self {
+    pub fn new(window: [f64; 2], screen: [u32; 2], is_pixel_art: bool) -> Self {
         let [width, height] = screen.map(f64::from);
         let scale = (window[0] / width).min(window[1] / height);
         let scale = if is_pixel_art && scale > 1.0 { scale.floor() } else { scale };

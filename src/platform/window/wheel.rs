@@ -19,17 +19,21 @@ pub struct Wheel {
 }
 
 impl Wheel {
-    /// Gives the notches to the right and downward, at most one each way, if there are any.
+    /// Takes a movement in miniquad's units.
     pub fn turn(&mut self, [x, y]: [f32; 2], now: Duration) -> Option<[f64; 2]> {
         // miniquad's movements are to the left and upward, but on Windows to the right.
-        let moved = [if cfg!(windows) { x } else { -x }, -y];
+        self.turn_by([if cfg!(windows) { x } else { -x } / NOTCH, -y / NOTCH], now)
+    }
+
+    /// Gives the whole notches to the right and downward, at most one each way, if there are any.
+    pub fn turn_by(&mut self, moved: [f32; 2], now: Duration) -> Option<[f64; 2]> {
         let last_moved = self.last_moved.replace(now);
         if last_moved.is_none_or(|last| now.saturating_sub(last) > REST) {
-            self.uncounted = moved.map(|along| NOTCH * sign(along));
+            self.uncounted = moved.map(sign);
         }
         let notches = [0, 1].map(|axis| {
             let sum = self.uncounted[axis] + moved[axis];
-            let notch = if sum.abs() >= NOTCH { sign(sum) } else { 0.0 };
+            let notch = if sum.abs() >= 1.0 { sign(sum) } else { 0.0 };
             self.uncounted[axis] = if notch == 0.0 { sum } else { 0.0 };
             f64::from(notch)
         });

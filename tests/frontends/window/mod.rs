@@ -1,6 +1,9 @@
 //! Plays in the real window, each test on an X display of its own. They need Xvfb, xdotool and
 //! ImageMagick, so they are ignored unless asked for: `cargo test --test frontends window:: -- --ignored`.
 
+#[cfg(target_os = "linux")]
+mod desktop;
+#[cfg(target_os = "linux")]
 mod editor;
 mod fullscreen;
 
@@ -14,6 +17,7 @@ use image::RgbImage;
 use serde_json::json;
 
 const GOLD: [u8; 3] = [255, 215, 0];
+const CHOOSER: &str = "Choose a picture";
 const BANNER: [u8; 3] = [255, 107, 107];
 
 /// Ends its process when it is dropped.
@@ -45,13 +49,18 @@ fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
 
 impl<'a> Window<'a> {
     fn start(scratch: &'a Scratch, arguments: &[&str]) -> Self {
+        Self::launch(scratch, scratch.command(arguments), 1)
+    }
+
+    /// On a display with `scale` pixels to a point, which it says as desktops do.
+    fn launch(scratch: &'a Scratch, mut game: Command, scale: u32) -> Self {
         let mut server = Command::new("Xvfb");
         server.args([
             "-displayfd",
             "1",
             "-screen",
             "0",
-            "1500x900x24",
+            &format!("{}x{}x24", 1500 * scale, 900 * scale),
             "-nolisten",
             "tcp",
             "-noreset",
@@ -62,8 +71,9 @@ impl<'a> Window<'a> {
         let number =
             BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         let display = format!(":{number}");
-        let mut game = scratch.command(arguments);
-        // With no desktop portal and no zenity, the chooser is the one that the window draws.
+        scratch.write("resources", format!("Xft.dpi: {}\n", 96 * scale));
+        game.env("XENVIRONMENT", scratch.path("resources")).env("LC_ALL", "C.UTF-8");
+        // With no desktop portal and no zenity, the chooser is our own.
         game.env("DISPLAY", &display).env("PATH", "").env("DBUS_SESSION_BUS_ADDRESS", "disabled:");
         game.env("XDG_DATA_HOME", scratch.path("data"))
             .env("ALSA_CONFIG_PATH", scratch.path("alsa.conf"));
@@ -79,16 +89,24 @@ impl<'a> Window<'a> {
     }
 
     fn open(scratch: &'a Scratch, title: &str, arguments: &[&str]) -> Self {
-        let mut window = Self::start(scratch, arguments);
-        let mut id = String::new();
-        eventually("the window opens", || {
-            id = window
-                .tool("xdotool", &["search", "--onlyvisible", "--name", &format!("^{title}$")]);
-            !id.is_empty()
-        });
-        window.id = id;
-        window.drive(&format!("windowfocus --sync {}", window.id));
-        window
+        Self::start(scratch, arguments).titled(title)
+    }
+
+    fn titled(mut self, title: &str) -> Self {
+        self.id = self.focus(title);
+        self
+    }
+
+    /// The id of the window with this title, or an empty text.
+    fn find(&self, title: &str) -> String {
+        self.tool("xdotool", &["search", "--onlyvisible", "--name", &format!("^{title}$")])
+    }
+
+    fn focus(&self, title: &str) -> String {
+        eventually("the window opens", || !self.find(title).is_empty());
+        let id = self.find(title);
+        self.drive(&format!("windowfocus --sync {id}"));
+        id
     }
 
     fn tool(&self, name: &str, arguments: &[&str]) -> String {
@@ -177,8 +195,9 @@ fn an_upload_comes_through_the_chooser_and_into_a_recording() {
     scratch.copy("tests/fixtures/pictures/sideways.jpg", "photo.jpg");
     let mut window = puzzle(&scratch, &["--record", "play.json"]);
     window.drive("mousemove 891 275 click 1");
+    window.focus(CHOOSER);
     window.wait_for("trace", "focus lost");
-    window.drive("sleep 1 key Down sleep 0.5 key Return");
+    window.drive("key Down key Return");
     window.wait_for("trace", "Your picture is ready.");
     // The preview's top left quarter is green only if the photo is upright and its sides are cut off.
     window.wait_for_pixel([655, 95], [0, 200, 0]);
@@ -188,6 +207,46 @@ fn an_upload_comes_through_the_chooser_and_into_a_recording() {
         .run(&["--headless", "--script", "play.json", "--trace", "-"])
         .exits(0)
         .says("Your picture is ready.");
+}
+
+#[test]
+#[ignore = "needs a display"]
+fn an_exported_game_has_the_chooser_which_is_cancelled_and_ends_with_the_game() {
+    let scratch = Scratch::with_game(
+        json!({ "name": "Album" }),
+        json!({
+            "key": { "type": "on_key", "key": "C", "next": "ask" },
+            "ask": { "type": "choose_picture" },
+            "got": { "type": "on_picture_loaded", "next": "say" },
+            "say": { "type": "log", "value": "chosen" }
+        }),
+    );
+    scratch.copy("tests/fixtures/pictures/sideways.jpg", "trips/sea.jpg");
+    scratch.run(&["export", "game", "--out", "album"]).exits(0);
+    let mut album = Command::new(scratch.path("album"));
+    album.current_dir(scratch.path(""));
+    let mut window = Window::launch(&scratch, album, 1).titled("Album");
+    let ask = |window: &Window| {
+        window.focus("Album");
+        eventually("the chooser opens", || {
+            window.drive("key c");
+            !window.find(CHOOSER).is_empty()
+        });
+        window.focus(CHOOSER);
+    };
+    let wait_for_closing =
+        |window: &Window| eventually("the chooser closes", || window.find(CHOOSER).is_empty());
+    ask(&window);
+    window.drive("key Escape");
+    wait_for_closing(&window);
+    ask(&window);
+    window.drive("type trips/sea.jpg");
+    window.drive("key Return");
+    window.wait_for("stdout", "chosen");
+    ask(&window);
+    window.game.0.kill().unwrap();
+    wait_for_closing(&window);
+    assert_eq!((scratch.read("stdout"), scratch.read("stderr")), ("chosen\n".into(), "".into()));
 }
 
 #[test]

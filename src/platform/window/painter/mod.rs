@@ -2,43 +2,38 @@
 
 mod text;
 
-use std::cell::OnceCell;
 use std::sync::Arc;
 
-use macroquad::camera::{Camera2D, set_camera};
-use macroquad::material::{Material, gl_use_material};
-use macroquad::math::{Affine2, Vec2, vec2};
-use macroquad::texture::Texture2D;
-use macroquad::window::clear_background;
+use macroquad::math::{Affine2, Vec2};
 
-use super::atlas::Patch;
+use super::atlas::WHOLE;
 use super::batch::Batch;
-use super::card::precise_material;
-use super::textures::{Textures, refill};
+use super::card::Card;
+use super::textures::Textures;
 use super::viewport::Viewport;
 use crate::base::tiles::Flips;
 use crate::base::{Color, Picture, Region};
 use crate::game::render::{Seams, reduced};
 use crate::world::{Drawing, Figure};
 
-#[derive(Default)]
-pub struct Painter {
-    batch: Batch,
-    textures: Textures,
-    /// The grid of the drawing, which is written over in each frame.
-    cells: Option<Texture2D>,
-    material: OnceCell<Option<Material>>,
+pub struct Painter<C: Card> {
+    batch: Batch<C>,
+    textures: Textures<C>,
 }
 
-impl Painter {
+impl<C: Card> Painter<C> {
+    pub fn new(card: C) -> Self {
+        Self { batch: Batch::new(card), textures: Textures::new() }
+    }
+
+    pub fn card(&mut self) -> &mut C {
+        &mut self.batch.card
+    }
+
     pub fn draw(&mut self, drawing: &Drawing, viewport: Viewport) {
-        let [width, height] = viewport.window;
-        let half = vec2(width as f32, height as f32) / 2.0;
-        set_camera(&Camera2D { target: half, zoom: half.recip(), ..Camera2D::default() });
-        let background = drawing.screen.background;
-        clear_background(background.0.into());
-        self.material.get_or_init(precise_material).iter().for_each(gl_use_material);
-        self.cells = drawing.cells.as_ref().map(|cells| refill(self.cells.take(), cells));
+        let ([width, height], background) = (viewport.window, drawing.screen.background);
+        self.card().clear(viewport.window, background);
+        self.textures.set_cells(&self.batch.card, drawing.cells.as_ref());
         self.add(&drawing.figures, viewport);
         // Whatever reaches past the game's screen is covered again.
         let Region { x, y, .. } = viewport.area;
@@ -88,9 +83,9 @@ impl Painter {
                     (self.batch.turn, figures) = (None, rest);
                 }
                 Figure::Cells { area, tint } => {
-                    if let Some(cells) = &self.cells {
+                    if let Some((cells, _)) = &self.textures.cells {
                         let area = viewport.region_to_window(area);
-                        self.batch.quad(area, Patch::WHOLE, tint, Some(cells));
+                        self.batch.quad(area, WHOLE, tint, Some(cells));
                     }
                 }
                 Figure::Text { center, ref block, color } => {
@@ -110,7 +105,7 @@ impl Painter {
         is_sharp: bool,
     ) {
         let (picture, source) = reduced(picture, source, flips.upright(area), is_sharp);
-        let texture = self.textures.picture(picture, is_sharp);
+        let texture = self.textures.picture(&self.batch.card, picture, is_sharp);
         let ends = |(start, length, whole): (f64, f64, u32), is_flipped: bool| {
             // Staying half a pixel inside a frame keeps its neighbours from bleeding in.
             let inset =

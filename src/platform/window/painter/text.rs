@@ -1,10 +1,10 @@
 //! Draws a block of text from the atlas.
 
-use super::{Painter, Viewport};
+use super::{Card, Painter, Viewport};
 use crate::base::{Color, Region};
 use crate::content::fonts::TextBlock;
 
-impl Painter {
+impl<C: Card> Painter<C> {
     pub(super) fn text(
         &mut self,
         center: [f64; 2],
@@ -27,7 +27,7 @@ impl Painter {
         let visible =
             Region { x: left, y: top, width, height }.scaled(stretch.recip(), stretch.recip());
         if let Some((patch, area)) =
-            self.textures.text(block, scale, visible, viewport.is_pixel_art)
+            self.textures.text(&self.batch.card, block, scale, visible, viewport.is_pixel_art)
         {
             let area = area.scaled(stretch, stretch);
             self.batch.patch(Region { x: x + area.x, y: y + area.y, ..area }, patch, color);
