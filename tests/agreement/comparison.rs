@@ -110,13 +110,13 @@ fn a_program_with_probes_has_the_same_ops_that_count_work_or_reach_into_lists() 
                     .iter()
                     .any(|it| name.contains(it))
             };
-            // The debugger is given a copy of a loop's boxed item.
+            // A probe between two ops keeps them from being fused. The debugger is given a copy of a loop's boxed item.
             let names = game
                 .program(has_probes)
                 .ops
                 .iter()
-                .map(name_of)
-                .filter(|it| it != "Op::LoadBoxedItem");
+                .map(|op| name_of(op).replace("JumpItemTrue", "LoadBooleanItem"))
+                .filter(|it| it != "Op::LoadBoxedItem" && it != "Op::CompareItem");
             Vec::from_iter(names.filter(is_telling))
         });
         assert_eq!(plain, probed, "seed {seed}");

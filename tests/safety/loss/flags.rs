@@ -8,18 +8,20 @@ use crate::loss::sweep::tree;
 use crate::loss::{game, words};
 
 /// Each command and flag, what else it needs, and how the name of its file must end.
-const FILE_FLAGS: [(&str, &str, &str); 7] = [
+const FILE_FLAGS: [(&str, &str, &str); 8] = [
     ("run --record", "game --headless", ""),
     ("run --trace", "game --headless", ""),
     ("run --screenshot", "game --headless", ""),
     ("test --lcov", "game", ""),
     ("test --junit", "game", ""),
+    ("explore --out", "game", ""),
     ("export --out", "game", ""),
     ("draw --out", "game Main", ".png"),
 ];
 const FOLDER_FLAGS: [(&str, &str); 3] =
     [("run --saves", "game --headless"), ("schema --out", ""), ("export --web", "game")];
-const INPUT_FLAGS: [&str; 2] = ["run --script", "edit --script"];
+const TESTS_FLAG: &str = "explore --tests";
+const INPUT_FLAGS: [&str; 3] = ["run --script", "edit --script", "explore --script"];
 
 fn line(flag: &str, path: &str, rest: &str) -> String {
     format!("{flag} {path} {rest}").trim().into()
@@ -41,6 +43,7 @@ fn every_flag_that_takes_a_path_is_in_these_tables() {
     }
     let mut known =
         [&FILE_FLAGS.map(|it| it.0)[..], &FOLDER_FLAGS.map(|it| it.0), &INPUT_FLAGS].concat();
+    known.push(TESTS_FLAG);
     known.sort();
     found.sort();
     found.dedup();
@@ -116,6 +119,8 @@ fn no_folder_of_files_is_made_among_graphs_or_tests() {
     for (flag, rest) in FOLDER_FLAGS.into_iter().chain(commands) {
         lines.extend(words(folders).into_iter().map(|folder| line(flag, folder, rest)));
     }
+    let among_graphs = words(folders).into_iter().filter(|folder| !folder.contains("tests"));
+    lines.extend(among_graphs.map(|folder| line(TESTS_FLAG, folder, "game")));
     assert_all_refused(&scratch, lines);
 }
 

@@ -183,7 +183,7 @@ fn a_save_that_sets_another_aside() {
     }
 }
 
-/// Its recording passes the end of a page in three of its steps, and needs a copy of a picture.
+/// Its recording passes the end of a page three times, and needs a copy of a picture.
 fn long_play() -> Scratch {
     let scratch = with_old("take.json");
     scratch.copy("tests/fixtures/pictures/grey.png", "grey.png");
@@ -213,7 +213,8 @@ fn a_recording_is_whole_up_to_the_fault() {
     let scratch = long_play();
     let sweep = sweep(&scratch, RECORD);
     let swaps = sweep.calls.iter().filter(|call| call.name == "link");
-    assert_eq!(swaps.count(), 3);
+    // Each time, the ending that holds the checksums also lies across that page's end in another write.
+    assert_eq!(swaps.count(), 6);
     let mut most_entries = 0;
     for mut trial in sweep.trials(200) {
         let (whole, label) = (&sweep.new["take.json"], &trial.label);
