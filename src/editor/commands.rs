@@ -5,7 +5,8 @@ use egui::Context;
 use super::canvas::FieldEditor;
 use super::dialogs::{Dialog, Prompt};
 use super::notices::Banner;
-use super::{Editor, PendingAction};
+use super::pages::first_difference;
+use super::{Editor, GAME_FILE, Model, PendingAction};
 use crate::content::format::{Change, GraphKind};
 use crate::lang::vm::watch::Instance;
 use crate::platform::files::Backup;
@@ -28,7 +29,10 @@ pub enum Command {
     Redo,
 
     OpenFile(String),
-
+    /// One of the editor's pages, or else the canvas.
+    OpenPage(Option<usize>),
+    /// Opens the page that shows the part of `game.json` that these keys lead to.
+    Show(Vec<String>),
     /// Opens a file, and scrolls to the node with this id.
     Reveal(String, Option<String>),
     RevealNode(NodeName),
@@ -75,6 +79,10 @@ impl Command {
         Self::Edit(vec![edit])
     }
 
+    pub fn show(at: &[&str]) -> Self {
+        Self::Show(at.iter().map(|key| key.to_string()).collect())
+    }
+
     pub fn debug(action: impl FnOnce(&mut Debugger) + 'static) -> Self {
         Self::Debug(Box::new(action))
     }
@@ -108,7 +116,11 @@ impl Editor {
             Command::Redo => self.undo_or_redo(true),
 
             Command::OpenFile(path) => self.reveal(&path, None),
-
+            Command::OpenPage(page) => {
+                canvas.cancel_input();
+                self.files.page = page;
+            }
+            Command::Show(at) => self.show_part(&at),
             Command::Reveal(path, node) => self.reveal(&path, node.as_deref()),
             Command::RevealNode(node) => self.reveal_in(node.kind, &node.graph, Some(&node.id)),
             Command::GoBack => self.files.go_back(&self.project, || canvas.cancel_input()),
@@ -116,7 +128,10 @@ impl Editor {
             Command::FitView => graph.fit(canvas.area.size()),
             Command::OpenField(field) => canvas.field = Some(*field),
             Command::OpenMissingField(id) => canvas.open_missing_field(graph, &self.project, &id),
-            Command::FocusSearch => self.graph_list.focus_search(context),
+            Command::FocusSearch => {
+                self.files.page = None;
+                self.graph_list.focus_search(context);
+            }
             Command::FocusGame => self.game_view.has_focus = true,
 
             Command::Info(text) => self.notices.info(text),
@@ -200,14 +215,18 @@ impl Editor {
     /// Also opens the file that this changes.
     fn undo_or_redo(&mut self, is_redo: bool) {
         let workspace = &mut self.project.workspace;
-        let were_behind = workspace.behind();
+        let (were_behind, old) = (workspace.behind(), workspace.json(GAME_FILE));
         let Some(path) = (if is_redo { workspace.redo() } else { workspace.undo() }) else {
             return;
         };
         let mut behind = workspace.behind();
         behind.retain(|path| !were_behind.contains(path));
+        let versions = old.zip(workspace.json(GAME_FILE)).filter(|_| path == GAME_FILE);
         self.refresh();
-        self.reveal(&path, None);
+        match versions {
+            Some((old, new)) => self.show_part(&first_difference(&old, &new)),
+            None => self.reveal(&path, None),
+        }
         if !behind.is_empty() {
             let (paths, opposite) = (behind.join(", "), if is_redo { "Undo" } else { "Redo" });
             let text = format!("That removed the changes that another program made to {paths}.");
@@ -215,7 +234,18 @@ impl Editor {
         }
     }
 
+    /// Stays on the open page if that can show the part.
+    fn show_part(&mut self, at: &[String]) {
+        let model = Model::new(&self.project, &self.files, &self.session);
+        let mut pages = self.files.page.into_iter().chain(0..self.pages.len());
+        self.files.page = pages.find(|&page| self.pages[page].turn_to(at, model));
+        self.canvas.cancel_input();
+    }
+
     pub(super) fn reveal(&mut self, path: &str, node: Option<&str>) {
+        if path == GAME_FILE {
+            return self.show_part(&[]);
+        }
         self.files.open(path, &self.project, || self.canvas.cancel_input());
         if let Some(node) = node.filter(|_| self.files.graph.path == path) {
             self.files.graph.reveal(node, self.canvas.area.size());

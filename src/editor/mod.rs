@@ -19,6 +19,7 @@ mod keys;
 mod notices;
 mod open_files;
 mod open_graph;
+mod pages;
 mod panels;
 mod project;
 mod saving;
@@ -29,7 +30,7 @@ mod tests;
 mod widgets;
 mod window;
 
-use egui::{CentralPanel, Context, Event, Frame, Id, Panel, Sense, Ui};
+use egui::{Align, CentralPanel, Context, Event, Frame, Id, Layout, Panel, Sense, Ui};
 
 pub use project::Project;
 pub use session::Session;
@@ -43,6 +44,7 @@ use dialogs::Dialog;
 use notices::Notices;
 use open_files::OpenFiles;
 use open_graph::OpenGraph;
+use pages::Page;
 use panels::{GameView, GraphList, Reports, StateTabs};
 use saving::PendingAction;
 
@@ -51,6 +53,7 @@ pub struct Editor {
     session: Session,
     files: OpenFiles,
     canvas: Canvas,
+    pages: Vec<Box<dyn Page>>,
     graph_list: GraphList,
     game_view: GameView,
     state_tabs: StateTabs,
@@ -71,6 +74,12 @@ struct Model<'a> {
     debugger: Option<&'a Debugger>,
 }
 
+impl<'a> Model<'a> {
+    fn new(project: &'a Project, files: &'a OpenFiles, session: &'a Session) -> Self {
+        Self { project, graph: &files.graph, debugger: session.debugger.as_ref() }
+    }
+}
+
 impl Editor {
     pub fn new(project: Project, session: Session) -> Self {
         let mut editor = Self {
@@ -78,6 +87,7 @@ impl Editor {
             project,
             session,
             canvas: Canvas::default(),
+            pages: pages::all(),
             graph_list: GraphList::default(),
             game_view: GameView::default(),
             state_tabs: StateTabs::default(),
@@ -124,6 +134,12 @@ impl Editor {
         self.session.set_focus(diagram, self.reports.open);
     }
 
+    /// The page that covers the canvas, if one does, with what it is shown from.
+    fn page(&mut self) -> Option<(&mut dyn Page, Model<'_>, &mut Commands)> {
+        let model = Model::new(&self.project, &self.files, &self.session);
+        Some((self.pages[self.files.page?].as_mut(), model, &mut self.commands))
+    }
+
     fn handle_keys(&mut self, ui: &mut Ui) {
         let context = ui.ctx();
         let is_typing = context.egui_wants_keyboard_input();
@@ -132,10 +148,15 @@ impl Editor {
             return;
         }
         for event in context.input(|input| input.events.clone()) {
-            let (is_on_canvas, graph) =
-                (!is_typing && !self.files.shows_game_file, &mut self.files.graph);
-            let command = keys::shortcut(&event, is_typing, graph).or_else(|| {
-                is_on_canvas.then(|| self.canvas.shortcut(context, &event, graph, &self.project))?
+            let command = keys::shortcut(&event, is_typing, &self.files.graph).or_else(|| {
+                if is_typing {
+                    None
+                } else if let Some((page, model, _)) = self.page() {
+                    page.shortcut(&event, model)
+                } else {
+                    self.files.shown_graph()?;
+                    self.canvas.shortcut(context, &event, &mut self.files.graph, &self.project)
+                }
             });
             let Some(command) = command else { continue };
             self.run(command, context);
@@ -147,9 +168,20 @@ impl Editor {
     }
 
     fn show_toolbar(&mut self, ui: &mut Ui) {
-        let Self { project, files, canvas, commands, .. } = self;
-        let panel = Panel::top("toolbar").frame(style::panel());
-        panel.show(ui, |ui| panels::toolbar(ui, project, files, canvas, commands));
+        Panel::top("toolbar").frame(style::panel()).show(ui, |ui| {
+            ui.horizontal(|ui| {
+                panels::main_tools(ui, &self.project, &self.files, &self.pages, &mut self.commands);
+                ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                    self.commands.extend(panels::help_button(ui));
+                    if let Some((page, model, commands)) = self.page() {
+                        page.show_tools(ui, model, commands);
+                    } else if self.files.shown_graph().is_some() {
+                        self.canvas.show_tools(ui, &mut self.files.graph, &mut self.commands);
+                    }
+                    panels::heading(ui, &self.project, &self.files);
+                });
+            })
+        });
     }
 
     fn show_transport(&mut self, ui: &mut Ui) {
@@ -162,6 +194,10 @@ impl Editor {
         let width = (0.18 * context.content_rect().width()).max(210.0);
         let panel = Panel::left(side_panel_id(context, "graphs")).frame(style::panel());
         panel.default_size(width).size_range(200.0..=500.0).show(ui, |ui| {
+            if let Some((page, model, commands)) = self.page() {
+                page.show_side(ui, model, commands);
+                return ui.take_available_space();
+            }
             self.commands.extend(self.graph_list.show(ui, &self.project, self.files.shown_path()));
             self.run_commands(context);
             ui.add_space(6.0);
@@ -199,9 +235,8 @@ impl Editor {
     }
 
     fn show_reports(&mut self, ui: &mut Ui) {
-        let (graph, debugger) = (&self.files.graph, self.session.debugger.as_ref());
-        let model = Model { project: &self.project, graph, debugger };
-        self.commands.extend(self.reports.show(ui, model, !self.files.shows_game_file));
+        let model = Model::new(&self.project, &self.files, &self.session);
+        self.commands.extend(self.reports.show(ui, model, self.files.shown_graph().is_some()));
     }
 
     /// The middle of the window.
@@ -210,8 +245,14 @@ impl Editor {
         let background = Frame::NONE.fill(style::paint(crate::tools::draw::theme::BACKGROUND));
         CentralPanel::default().frame(background).show(ui, |ui| {
             self.canvas.area = ui.max_rect();
-            if self.files.shows_game_file {
-                return panels::game_file(ui, &self.project, &mut self.commands);
+            if let Some((page, model, commands)) = self.page() {
+                return page.show_middle(ui, model, commands);
+            }
+            if self.files.shown_graph().is_none() {
+                let text =
+                    widgets::dim("The game has no graph yet. The + beside Components makes one.");
+                ui.centered_and_justified(|ui| ui.label(text));
+                return;
             }
             let graph = &mut self.files.graph;
             if let Some(failure) = &graph.failure {

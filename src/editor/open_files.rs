@@ -7,9 +7,10 @@ use super::{GAME_FILE, Project};
 
 #[derive(Default)]
 pub struct OpenFiles {
-    /// The graph on the canvas. The page of `game.json` may be covering it.
+    /// The graph on the canvas. A page may be covering it.
     pub graph: OpenGraph,
-    pub shows_game_file: bool,
+    /// Which of the editor's pages is shown, if the canvas is not.
+    pub page: Option<usize>,
     /// The graphs that were open earlier, which keep their selection and camera.
     hidden: HashMap<String, OpenGraph>,
     /// The paths to go back to, the latest last.
@@ -18,15 +19,13 @@ pub struct OpenFiles {
 
 impl OpenFiles {
     pub fn new(project: &Project) -> Self {
-        let mut files = Self { shows_game_file: true, ..Self::default() };
-        if let Some(first) = project.workspace.graphs().first() {
-            files.open(&first.path, project, || {});
-        }
+        let mut files = Self::default();
+        files.refresh(project);
         files
     }
 
     pub fn shown_graph(&self) -> Option<&OpenGraph> {
-        (!self.shows_game_file).then_some(&self.graph)
+        (self.page.is_none() && !self.graph.path.is_empty()).then_some(&self.graph)
     }
 
     pub fn shown_path(&self) -> &str {
@@ -35,7 +34,7 @@ impl OpenFiles {
 
     /// Calls `on_switch` if that puts another graph on the canvas.
     pub fn open(&mut self, path: &str, project: &Project, on_switch: impl FnOnce()) {
-        if path != GAME_FILE && path != self.graph.path {
+        if path != self.graph.path {
             let mut graph = self.hidden.remove(path).unwrap_or_else(|| OpenGraph::at(path));
             graph.read(project);
             if !graph.exists(project) {
@@ -46,7 +45,7 @@ impl OpenFiles {
             self.hidden.insert(previous.path.clone(), previous);
             on_switch();
         }
-        self.shows_game_file = path == GAME_FILE || !self.graph.exists(project);
+        self.page = None;
     }
 
     pub fn can_go_back(&self) -> bool {
@@ -63,7 +62,11 @@ impl OpenFiles {
 
     pub fn refresh(&mut self, project: &Project) {
         self.graph.read(project);
-        self.shows_game_file |= !self.graph.exists(project);
+        if !self.graph.exists(project) {
+            let first = project.workspace.graphs().into_iter().next();
+            self.graph = first.map_or_else(OpenGraph::default, |it| OpenGraph::at(&it.path));
+            self.graph.read(project);
+        }
     }
 
     pub fn forget_auto_layout(&mut self, paths: &[String]) {

@@ -10,14 +10,34 @@ use crate::content::format::json::entries;
 use crate::editor::widgets::{
     Entry, bold, broken_file, caption, choice_menu, help_text, icon_button, section,
 };
-use crate::editor::{Command, Commands, GAME_FILE, Project, style};
+use crate::editor::{Command, Commands, GAME_FILE, Model, Page, Project, style};
 use crate::tools::edit::{Edit, Workspace};
 use crate::tools::rename::What;
 
 const OTHER_SECTIONS: &str = "To change sprites, scenes, tables and the rest, edit game.json in a \
                               text editor. It is reloaded whenever you save it.";
 
-pub fn game_file(ui: &mut Ui, project: &Project, commands: &mut Commands) {
+pub struct GameFile;
+
+impl Page for GameFile {
+    fn title(&self) -> &'static str {
+        "Game"
+    }
+
+    fn show_side(&mut self, ui: &mut Ui, _: Model, _: &mut Commands) {
+        ui.label(bold(GAME_FILE));
+    }
+
+    fn show_middle(&mut self, ui: &mut Ui, model: Model, commands: &mut Commands) {
+        game_file(ui, model.project, commands);
+    }
+
+    fn turn_to(&mut self, _: &[String], _: Model) -> bool {
+        true
+    }
+}
+
+fn game_file(ui: &mut Ui, project: &Project, commands: &mut Commands) {
     let workspace = &project.workspace;
     let Some(game) = workspace.json(GAME_FILE) else {
         return broken_file(ui, "the file is not valid JSON", GAME_FILE);

@@ -56,11 +56,6 @@ impl GraphList {
         }
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
-            let is_unsaved = workspace.differs_from_disk(GAME_FILE);
-            let label = file_label(project, GAME_FILE, &project.name(), is_unsaved);
-            if needle.is_empty() && line(ui, label, open_path == GAME_FILE).clicked() {
-                commands.push(Command::OpenFile(GAME_FILE.into()));
-            }
             let has_grid = workspace.json(GAME_FILE).is_some_and(|it| it.get("grid").is_some());
             for kind in GraphKind::ALL {
                 let can_create = needle.is_empty() && (kind != GraphKind::Element || has_grid);
@@ -128,9 +123,7 @@ fn file_label(project: &Project, path: &str, name: &str, is_unsaved: bool) -> La
     let problems = project.analysis.problems().iter();
     let has_error = problems.filter(|it| it.is_error()).any(|it| it.path == path);
     let color = if has_error { style::ERROR } else { style::TEXT };
-    let (file, dot) =
-        (if path == GAME_FILE { path } else { "" }, if is_unsaved { "•" } else { "" });
-    tinted(&[(name, color), (file, style::DIM), (dot, style::WARNING)])
+    tinted(&[(name, color), (if is_unsaved { "•" } else { "" }, style::WARNING)])
 }
 
 fn has_text(json: &Value, needle: &str) -> bool {

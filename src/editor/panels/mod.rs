@@ -16,12 +16,12 @@ mod transport;
 mod variables;
 
 pub use declarations::NewDeclaration;
-pub use game_file::game_file;
+pub use game_file::GameFile;
 pub use game_view::GameView;
 pub use graph_details::graph_details;
 pub use graph_list::GraphList;
 pub use node_details::node_details;
 pub use reports::{ReportTab, Reports};
 pub use state_tabs::StateTabs;
-pub use toolbar::toolbar;
+pub use toolbar::{heading, help_button, main_tools};
 pub use transport::transport;

@@ -100,7 +100,7 @@ fn a_component_gains_a_stream_and_a_map() {
 #[test]
 fn a_structure_gains_a_field_and_another_is_renamed() {
     let mut app = app();
-    app.run(Command::OpenFile(GAME_FILE.into()));
+    app.run(Command::show(&["structures"]));
     app.send([]);
     app.click_text("Add a field");
     app.enter("price");
