@@ -7,6 +7,7 @@
 //! No part of the interface sees the [`Editor`]. Each owns its state, borrows what it shows, and
 //! asks for anything else with a `Command`.
 
+mod assets;
 mod backups;
 mod canvas;
 mod commands;

@@ -105,7 +105,7 @@ impl eframe::App for Window {
         }
         session.work();
         if std::mem::take(&mut session.wants_picture) {
-            self.pictures.chooser.open();
+            self.pictures.choose();
         }
     }
 

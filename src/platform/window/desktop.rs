@@ -84,7 +84,7 @@ async fn run(app: &mut impl App) {
             return;
         }
         if app.take_picture_request() {
-            pictures.chooser.open();
+            pictures.choose();
         }
         next_frame().await;
     }

@@ -3,22 +3,31 @@
 use std::path::PathBuf;
 use std::thread::{self, JoinHandle};
 
-use super::chooser::Chooser;
+use super::chooser::{Chooser, Wanted};
 use crate::content::pictures::MAX_PICTURE_BYTES;
 use crate::platform::files::read_limited;
 use crate::world::{ChosenPicture, Input};
 
 #[derive(Default)]
 pub struct Pictures {
-    pub chooser: Chooser,
+    chooser: Chooser,
     /// Only the file that was chosen last is waited for.
     decoding: Option<JoinHandle<ChosenPicture>>,
 }
 
 impl Pictures {
+    pub fn choose(&mut self) {
+        let extensions = ["png", "jpg", "jpeg", "webp", "avif", "gif", "bmp"];
+        self.chooser.open(Wanted::file("Choose a picture", "pictures", &extensions));
+    }
+
+    pub fn is_choosing(&self) -> bool {
+        self.chooser.is_open()
+    }
+
     /// Starts on any new file, and gives a picture that has become ready.
     pub fn poll(&mut self) -> Option<Input> {
-        if let Some(path) = self.chooser.poll() {
+        if let Some(path) = self.chooser.poll().pop() {
             self.open(path);
         }
         let decoded = self.decoding.take_if(|thread| thread.is_finished())?.join();

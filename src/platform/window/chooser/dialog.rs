@@ -1,5 +1,6 @@
-//! The window of our own file chooser: one folder's pictures and folders, and a box to search them.
+//! The window of our own file chooser: one folder's files and folders, and a box to search them.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
@@ -8,7 +9,7 @@ use egui::{
     ViewportCommand, vec2,
 };
 
-use super::EXTENSIONS;
+use super::Wanted;
 
 const ROW_HEIGHT: f32 = 24.0;
 
@@ -21,12 +22,12 @@ struct Entry {
     path: PathBuf,
 }
 
-fn list(folder: &Path) -> std::io::Result<Vec<Entry>> {
+fn list(folder: &Path, wanted: &Wanted) -> std::io::Result<Vec<Entry>> {
     let entry = |found: fs::DirEntry| {
         let (path, name) = (found.path(), found.file_name().to_string_lossy().into_owned());
         let (is_file, ending) = (!path.is_dir(), path.extension().unwrap_or_default());
-        let is_picture = EXTENSIONS.iter().any(|known| ending.eq_ignore_ascii_case(known));
-        (is_picture || !is_file).then(|| Entry {
+        let is_wanted = wanted.extensions.iter().any(|known| ending.eq_ignore_ascii_case(known));
+        (is_wanted || !is_file).then(|| Entry {
             is_file,
             lowercase: name.to_lowercase(),
             name,
@@ -44,23 +45,52 @@ pub struct Dialog<'a> {
     search: String,
     /// Among the entries that match the search.
     selected: Option<usize>,
-    chosen: &'a mut Option<PathBuf>,
+    /// The files that Ctrl or Shift has added to that one.
+    others: BTreeSet<PathBuf>,
+    wanted: &'a Wanted,
+    chosen: &'a mut Vec<PathBuf>,
 }
 
 impl<'a> Dialog<'a> {
-    pub fn new(folder: &Path, chosen: &'a mut Option<PathBuf>) -> Self {
-        let (folder, entries) = (fs::canonicalize(folder).unwrap_or(folder.into()), list(folder));
-        Self { folder, entries, search: String::new(), selected: None, chosen }
+    pub fn new(folder: &Path, wanted: &'a Wanted, chosen: &'a mut Vec<PathBuf>) -> Self {
+        let (entries, (search, selected, others)) = (list(folder, wanted), Default::default());
+        let folder = fs::canonicalize(folder).unwrap_or(folder.into());
+        Self { folder, entries, search, selected, others, wanted, chosen }
     }
 
     /// Goes into a folder, or chooses a file.
     fn open(&mut self, path: PathBuf) {
+        let mut files = std::mem::take(&mut self.others);
         if path.is_dir() {
-            (self.search, self.selected, self.entries) = (String::new(), None, list(&path));
+            (self.search, self.selected) = (String::new(), None);
+            self.entries = list(&path, self.wanted);
             self.folder = fs::canonicalize(&path).unwrap_or(path);
-        } else {
-            *self.chosen = Some(path);
+        } else if !self.wanted.is_folder() {
+            files.insert(path);
+            self.chosen.extend(files);
         }
+    }
+
+    /// Ctrl adds a file to the selection or takes it out, and Shift adds all up to it.
+    fn select(&mut self, at: usize, modifiers: Modifiers) {
+        let (matches, from) = (self.matches(), self.selected.unwrap_or(at));
+        let files = |from: usize, to: usize| {
+            let entries = matches[from.min(to)..=from.max(to)].iter();
+            entries.filter(|entry| entry.is_file).map(|entry| entry.path.clone())
+        };
+        let mut others = self.others.clone();
+        let mut selected = Some(at);
+        if !self.wanted.takes_several || !(modifiers.command || modifiers.shift) {
+            others.clear();
+        } else if modifiers.shift {
+            others.extend(files(from, at));
+        } else if others.remove(&matches[at].path) || self.selected == Some(at) {
+            others.extend(files(from, from).filter(|_| from != at));
+            selected = matches.iter().position(|entry| others.contains(&entry.path));
+        } else {
+            others.extend(files(from, from));
+        }
+        (self.selected, self.others) = (selected, others);
     }
 
     /// Hidden entries match only a search that starts with a dot.
@@ -104,22 +134,26 @@ impl<'a> Dialog<'a> {
         if !ui.memory(|memory| memory.has_focus(search.id)) {
             search.request_focus();
         }
-        self.selected.take_if(|_| search.changed());
+        if search.changed() {
+            (self.selected, self.others) = Default::default();
+        }
         clicked
     }
 
     /// Returns the entry that is double-clicked.
     fn show_entries(&mut self, ui: &mut Ui, moved: isize) -> Option<PathBuf> {
-        let (matches, mut opened) = (self.matches(), None);
+        let (matches, mut opened, mut clicked) = (self.matches(), None, None);
         let Some(last) = matches.len().checked_sub(1) else {
             ui.weak(match &self.entries {
                 Err(cause) => format!("This folder cannot be read: {cause}"),
-                Ok(_) if self.search.is_empty() => "There are no pictures here.".into(),
+                Ok(_) if self.search.is_empty() => {
+                    format!("There are no {} here.", self.wanted.noun)
+                }
                 Ok(_) => "Nothing here has that name.".into(),
             });
             return None;
         };
-        let mut selected = match self.selected {
+        let selected = match self.selected {
             Some(at) => Some(at.saturating_add_signed(moved).min(last)),
             None => (moved != 0).then_some(0),
         };
@@ -134,16 +168,20 @@ impl<'a> Dialog<'a> {
             for at in rows {
                 let Entry { is_file, name, path, .. } = matches[at];
                 let label = format!("{name}{}", if *is_file { "" } else { "/" });
-                let row = Button::selectable(selected == Some(at), label).right_text("").truncate();
+                let is_selected = selected == Some(at) || self.others.contains(path);
+                let row = Button::selectable(is_selected, label).right_text("").truncate();
                 let row = ui.add(row.min_size(vec2(ui.available_width(), ROW_HEIGHT)));
                 if row.double_clicked() && selected == Some(at) {
                     opened = Some(path.clone());
                 } else if row.clicked() {
-                    selected = Some(at);
+                    clicked = Some(at);
                 }
             }
         });
         self.selected = selected;
+        if let Some(at) = clicked {
+            self.select(at, ui.input(|input| input.modifiers));
+        }
         opened
     }
 }
@@ -159,9 +197,19 @@ impl eframe::App for Dialog<'_> {
         let place = Panel::top("header").frame(frame).show(ui, |ui| self.show_header(ui)).inner;
         Panel::bottom("buttons").frame(frame).exact_size(42.0).show(ui, |ui| {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                is_confirmed |=
-                    ui.add_enabled(self.target().is_some(), Button::new("Open")).clicked();
+                if !self.wanted.is_folder() {
+                    let open = ui.add_enabled(self.target().is_some(), Button::new("Open"));
+                    is_confirmed |= open.clicked();
+                } else if ui.button("Choose").clicked()
+                    || (is_confirmed && self.target().is_none() && self.search.is_empty())
+                {
+                    let selected = self.target().filter(|path| path.is_dir());
+                    self.chosen.push(selected.unwrap_or(self.folder.clone()));
+                }
                 is_cancelled |= ui.button("Cancel").clicked();
+                if self.wanted.takes_several {
+                    ui.weak("Ctrl+click or Shift+click selects several files");
+                }
             })
         });
         let moved = down as isize - up as isize;
@@ -173,7 +221,7 @@ impl eframe::App for Dialog<'_> {
             self.open(path);
             ui.ctx().request_repaint();
         }
-        if is_cancelled || self.chosen.is_some() {
+        if is_cancelled || !self.chosen.is_empty() {
             ui.ctx().send_viewport_cmd(ViewportCommand::Close);
         }
     }
@@ -191,8 +239,8 @@ mod tests {
         for name in ["B.JPG", "a.png", ".hidden.png", "notes.txt", "trips/sea"] {
             fs::write(root.join(name), "").unwrap();
         }
-        let mut chosen = None;
-        let mut dialog = Dialog::new(&root, &mut chosen);
+        let (mut chosen, wanted) = (Vec::new(), Wanted::file("", "", &["png", "jpg"]));
+        let mut dialog = Dialog::new(&root, &wanted, &mut chosen);
         let names = Vec::from_iter(dialog.matches().into_iter().map(|entry| &entry.name));
         assert_eq!(names, ["trips", "a.png", "B.JPG"]);
         for (typed, target) in
@@ -205,6 +253,21 @@ mod tests {
             dialog.search = typed.into();
             dialog.open(dialog.target().unwrap());
         }
-        assert_eq!(chosen, Some(root.join("trips/sea")));
+        assert_eq!(chosen, [root.join("trips/sea")]);
+    }
+
+    #[test]
+    fn ctrl_and_shift_select_several_files() {
+        let folder = tempfile::tempdir().unwrap();
+        let paths = ["a", "b", "c", "d", "e"].map(|it| folder.path().join(format!("{it}.png")));
+        paths.iter().for_each(|path| fs::write(path, "").unwrap());
+        let (mut chosen, wanted) = (Vec::new(), Wanted::files("", "", &["png"]));
+        let mut dialog = Dialog::new(folder.path(), &wanted, &mut chosen);
+        let [plain, shift, ctrl] = [Modifiers::NONE, Modifiers::SHIFT, Modifiers::COMMAND];
+        for (at, modifiers) in [(3, plain), (0, plain), (2, shift), (4, ctrl), (1, ctrl)] {
+            dialog.select(at, modifiers);
+        }
+        dialog.open(dialog.target().unwrap());
+        assert_eq!(chosen, [0, 2, 4].map(|at| paths[at].clone()));
     }
 }

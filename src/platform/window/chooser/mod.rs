@@ -13,77 +13,128 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use rfd::{AsyncFileDialog, FileHandle};
+use serde::{Deserialize, Serialize};
 
 use super::toolkit;
+use crate::base::words::capitalised;
 
-/// Makes the program a chooser. The folder to start in comes next.
-const ARGUMENT: &str = "--be-picture-chooser";
-const TITLE: &str = "Choose a picture";
-const EXTENSIONS: [&str; 7] = ["png", "jpg", "jpeg", "webp", "avif", "gif", "bmp"];
+/// Makes the program a chooser. The folder to start in comes next, and then what is [`Wanted`].
+const ARGUMENT: &str = "--be-file-chooser";
 /// A system with no chooser answers as if the player had cancelled, but sooner than anyone could.
 const QUICKEST_CANCEL: Duration = Duration::from_millis(400);
 
-type Asking = Pin<Box<dyn Future<Output = Option<FileHandle>>>>;
+type Asking = Pin<Box<dyn Future<Output = Option<Vec<FileHandle>>>>>;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Wanted {
+    title: String,
+    /// What the files are called, in the plural.
+    noun: String,
+    /// With none, a folder is wanted.
+    extensions: Vec<String>,
+    takes_several: bool,
+}
+
+impl Wanted {
+    /// `noun` is a plural, such as "pictures".
+    pub fn file(title: &str, noun: &str, extensions: &[&str]) -> Self {
+        let extensions = extensions.iter().map(|it| it.to_string()).collect();
+        Self { title: title.into(), noun: noun.into(), extensions, takes_several: false }
+    }
+
+    pub fn files(title: &str, noun: &str, extensions: &[&str]) -> Self {
+        Self { takes_several: true, ..Self::file(title, noun, extensions) }
+    }
+
+    pub fn folder(title: &str) -> Self {
+        Self::file(title, "folders", &[])
+    }
+
+    fn is_folder(&self) -> bool {
+        self.extensions.is_empty()
+    }
+
+    fn ask_system(&self) -> Asking {
+        fn one(asking: impl Future<Output = Option<FileHandle>> + 'static) -> Asking {
+            Box::pin(async { asking.await.map(|file| vec![file]) })
+        }
+        let dialog = AsyncFileDialog::new().set_title(&self.title);
+        if self.is_folder() {
+            return one(dialog.pick_folder());
+        }
+        // Some systems match extensions by case, and cameras write them in capitals.
+        let extensions = self.extensions.iter().flat_map(|it| [it.clone(), it.to_uppercase()]);
+        let dialog = dialog.add_filter(capitalised(&self.noun), &Vec::from_iter(extensions));
+        if self.takes_several { Box::pin(dialog.pick_files()) } else { one(dialog.pick_file()) }
+    }
+}
 
 #[derive(Default)]
 pub struct Chooser {
-    /// With when it was opened, and how many frames ago.
-    system: Option<(Asking, Instant, u32)>,
+    /// With what it asks for, when it was opened, and how many frames ago.
+    system: Option<(Asking, Wanted, Instant, u32)>,
     /// Whether the system has turned out to have no chooser.
     is_system_missing: bool,
     /// Waits for our own chooser.
-    own: Option<JoinHandle<Option<PathBuf>>>,
+    own: Option<JoinHandle<Vec<PathBuf>>>,
     /// Where the last file was chosen in that.
     folder: Option<PathBuf>,
 }
 
 impl Chooser {
-    pub fn open(&mut self) {
-        if self.system.is_some() || self.own.is_some() {
+    /// Does nothing while it is open already.
+    pub fn open(&mut self, wanted: Wanted) {
+        if self.is_open() {
             return;
         }
         if self.is_system_missing {
             let folder = self.folder.clone().unwrap_or(".".into());
-            self.own = Some(thread::spawn(|| ask_child(folder).inspect_err(complain).ok()?));
-            return;
+            let ask = move || ask_child(folder, &wanted).inspect_err(complain).unwrap_or_default();
+            self.own = Some(thread::spawn(ask));
+        } else {
+            self.system = Some((wanted.ask_system(), wanted, Instant::now(), 0));
         }
-        // Some systems match extensions by case, and cameras write them in capitals.
-        let extensions: Vec<String> =
-            EXTENSIONS.iter().flat_map(|known| [known.to_string(), known.to_uppercase()]).collect();
-        let dialog = AsyncFileDialog::new().set_title(TITLE).add_filter("Pictures", &extensions);
-        self.system = Some((Box::pin(dialog.pick_file()), Instant::now(), 0));
     }
 
-    /// The file that the player has just chosen.
-    pub fn poll(&mut self) -> Option<PathBuf> {
+    pub fn is_open(&self) -> bool {
+        self.system.is_some() || self.own.is_some()
+    }
+
+    /// What has just been chosen, if anything. It is called in every frame.
+    pub fn poll(&mut self) -> Vec<PathBuf> {
         if let Some(own) = self.own.take_if(|own| own.is_finished()) {
-            return own.join().ok()?.inspect(|file| self.folder = file.parent().map(Into::into));
+            let chosen = own.join().unwrap_or_default();
+            let folder = chosen.first().and_then(|file| file.parent());
+            self.folder = folder.map(Into::into).or(self.folder.take());
+            return chosen;
         }
-        let (asking, since, frames) = self.system.as_mut()?;
+        let Some((asking, wanted, since, frames)) = &mut self.system else { return Vec::new() };
         *frames += 1;
         let Poll::Ready(answer) = asking.as_mut().poll(&mut Context::from_waker(Waker::noop()))
         else {
-            return None;
+            return Vec::new();
         };
         self.is_system_missing =
             answer.is_none() && (since.elapsed() < QUICKEST_CANCEL || *frames <= 3);
+        let wanted = std::mem::take(wanted);
         self.system = None;
         if self.is_system_missing {
-            self.open();
+            self.open(wanted);
         }
-        answer.map(|file| file.path().into())
+        answer.into_iter().flatten().map(|file| file.path().into()).collect()
     }
 }
 
-/// The child's last line is the path as JSON, which can hold any file's name.
-fn ask_child(folder: PathBuf) -> io::Result<Option<PathBuf>> {
+/// The child's last line is the paths as JSON, which can hold any file's name.
+fn ask_child(folder: PathBuf, wanted: &Wanted) -> io::Result<Vec<PathBuf>> {
     let mut command = Command::new(std::env::current_exe()?);
-    command.arg(ARGUMENT).arg(folder).stdin(Stdio::piped()).stdout(Stdio::piped());
-    let mut child = command.spawn()?;
+    command.arg(ARGUMENT).arg(folder).arg(serde_json::to_string(wanted)?);
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
     let _lifeline = child.stdin.take();
     let output = child.wait_with_output()?.stdout;
     let answer = output.rsplit(|byte| *byte == b'\n').next().unwrap_or_default();
-    Ok(serde_json::from_slice::<OsString>(answer).ok().map(PathBuf::from))
+    let paths: Vec<OsString> = serde_json::from_slice(answer).unwrap_or_default();
+    Ok(paths.into_iter().map(PathBuf::from).collect())
 }
 
 fn complain(cause: &impl std::fmt::Display) {
@@ -95,19 +146,19 @@ pub fn run_if_asked() -> Option<ExitCode> {
     let mut arguments = std::env::args_os().skip(1);
     arguments.next().filter(|first| first == ARGUMENT)?;
     let folder = PathBuf::from(arguments.next()?);
+    let wanted: Wanted = serde_json::from_str(arguments.next()?.to_str()?).ok()?;
     // The input ends when the game does, however that comes about.
     thread::spawn(|| {
         let _ = io::copy(&mut io::stdin(), &mut io::sink());
         std::process::exit(0);
     });
-    let mut chosen = None;
-    if toolkit::open(TITLE, [640.0, 440.0], |_| dialog::Dialog::new(&folder, &mut chosen)).is_err()
-    {
+    let mut chosen = Vec::new();
+    let dialog = dialog::Dialog::new(&folder, &wanted, &mut chosen);
+    if toolkit::open(&wanted.title, [640.0, 440.0], |_| dialog).is_err() {
         complain(&format!("install zenity, or else {}", toolkit::X11_LIBRARIES));
         return Some(ExitCode::FAILURE);
     }
-    if let Some(file) = chosen {
-        let _ = serde_json::to_writer(io::stdout(), file.as_os_str());
-    }
+    let paths = Vec::from_iter(chosen.iter().map(|path| path.as_os_str()));
+    let _ = serde_json::to_writer(io::stdout(), &paths);
     Some(ExitCode::SUCCESS)
 }
