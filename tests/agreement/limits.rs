@@ -106,6 +106,14 @@ fn every_other_limit_leaves_a_generated_game_sound() {
     assert!(stops.iter().all(|&(_, stops)| stops > 0), "{stops:?}");
 }
 
+/// For a game of one component, with the variable `$list`.
+fn sweep_bytes(main: serde_json::Value) -> u64 {
+    let game = json!({ "format": 1, "name": "Bytes", "variables": { "list": { "type": "list<number>" } },
+        "objects": { "Main": { "components": ["Main"] } }, "scene": [{ "object": "Main" }] });
+    let case = Case { game, graphs: vec![main], seed: 0, keys: vec![Vec::new(); 2] };
+    Trial::of("bytes".into(), &case).sweep(BYTES, 0, 20, u64::MAX)
+}
+
 #[test]
 fn a_local_that_is_set_to_itself_takes_as_much_memory_traced() {
     let held = json!({ "type": "list<text>", "value": ["a", "b", "c", "d"] });
@@ -115,10 +123,19 @@ fn a_local_that_is_set_to_itself_takes_as_much_memory_traced() {
         "each": { "type": "repeat", "times": 9, "body": "grow", "next": "same" },
         "grow": { "type": "set_variable", "variable": "$list", "value": grow },
         "same": { "type": "set_variable", "variable": "held", "value": { "expr": "held" } } } });
-    let game = json!({ "format": 1, "name": "Same", "variables": { "list": { "type": "list<number>" } },
-        "objects": { "Main": { "components": ["Main"] } }, "scene": [{ "object": "Main" }] });
-    let case = Case { game, graphs: vec![main], seed: 0, keys: vec![Vec::new(); 2] };
-    assert!(Trial::of("same".into(), &case).sweep(BYTES, 0, 20, u64::MAX) > 0);
+    assert!(sweep_bytes(main) > 0);
+}
+
+#[test]
+fn the_last_item_of_a_loop_takes_no_memory_after_it_traced() {
+    let [rows, grow] = ["[filled(30, 0)]", "filled(20, 0)"].map(|it| json!({ "expr": it }));
+    let main = json!({ "format": 1, "component": "Main", "nodes": {
+        "tick": { "type": "on_step", "next": "again" },
+        "again": { "type": "repeat", "times": 9, "body": "each" },
+        "each": { "type": "for_each", "list": rows, "note": "list<number>", "body": "say", "next": "grow" },
+        "say": { "type": "log", "value": { "expr": "each.item[0]" } },
+        "grow": { "type": "set_variable", "variable": "$list", "value": grow } } });
+    assert!(sweep_bytes(main) > 0);
 }
 
 #[test]

@@ -12,6 +12,7 @@ use super::Analysis;
 use super::connected_components::Subgraph;
 use super::constants::ConstantPool;
 use super::flow::Routes;
+use super::liveness::Set;
 use crate::base::{Bank, Id, LocalId, Scalar, Type, Value};
 use crate::content::format::GraphKind;
 use crate::lang::check::{Enclosure, Exit, Operation};
@@ -173,7 +174,11 @@ impl Frame {
                 let address = self.variable(ty);
                 self.outputs.insert((node, port), address);
                 let is_boxed_item = graph.operation(node).is_loop() && ty.bank() == Bank::Boxed;
-                if is_boxed_item && is_item_read_only_within(analysis, node) {
+                // With probes the item is copied all the same, and the liveness pass must be able to free it.
+                if is_boxed_item
+                    && address.at < Set::BITS
+                    && is_item_read_only_within(analysis, node)
+                {
                     self.borrowing_loops.insert(node);
                 // A loop that has run may still have made no pass.
                 } else if graph.operation(node).is_loop()

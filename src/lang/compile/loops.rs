@@ -50,6 +50,11 @@ impl Lowering<'_> {
         self.emit(Op::Load { to: state.passes, number: 0.0 });
         self.move_pair(self.frame.innermost, Some(state.outer));
         self.save_turn(state.turn);
+        // The test keeps the item for the debugger, but the first test must not keep an earlier run's.
+        let is_borrowed = self.frame.borrowing_loops.contains(&node);
+        if let Some(item) = self.frame.output(node, 1).filter(|_| is_borrowed && self.has_probes) {
+            self.emit(Op::Drop { at: item.at });
+        }
         self.jump(Point::Test(node));
 
         let body = self.code.here();
@@ -66,7 +71,6 @@ impl Lowering<'_> {
         }
         if let Some(to) = self.frame.output(node, 1) {
             let item = Target::unnamed(Root::Fixed(list), [Step::Item(state.index)]);
-            let is_borrowed = self.frame.borrowing_loops.contains(&node);
             // The debugger shows the item in any case.
             if !is_borrowed || self.has_probes {
                 self.load(&item, to.bank, Some(to), self.frame.top);
