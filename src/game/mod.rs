@@ -149,7 +149,7 @@ impl Game {
     pub(crate) fn has_save_nodes(&self) -> bool {
         let mut vertices =
             self.0.program.graphs.iter().flat_map(|graph| graph.model.node_weights());
-        vertices.any(|it| it.operation.native().is_some_and(|node| node.family == "Saves"))
+        vertices.any(|it| it.operation.native().is_some_and(|node| node.uses_saves))
     }
 
     pub(crate) fn work_limit(&self) -> u64 {

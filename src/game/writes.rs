@@ -7,7 +7,7 @@ use super::Play;
 use crate::base::{FieldId, GlobalId, GraphId, HandlerId, IS_WEB_PLAYER, Id, TableId, Type};
 use crate::lang::check::{Graph, Operation};
 use crate::lang::program::{Program, Site};
-use crate::lang::registry::{Behaviour, NameOf, Needs, PortType};
+use crate::lang::registry::{NameOf, Needs, PortType};
 use crate::lang::vm::trace::{Flows, Tracer};
 use crate::world::{Catalog, Dirty, Input, Variable};
 
@@ -45,14 +45,12 @@ impl Writes {
 
     fn add(&mut self, graph: &Graph, node: NodeIndex, catalog: &Catalog) {
         let (operation, inputs) = (graph.operation(node), graph.inputs(node));
-        let edits =
-            operation.native().is_some_and(|it| matches!(it.behaviour, Behaviour::Edit(..)));
-        if edits || matches!(operation, Operation::Assign(_) | Operation::Tween(_)) {
+        if operation.writes_variable() {
             self.add_variable(graph, inputs[0], catalog);
         }
         let Some(native) = operation.native() else { return };
         self.others.has_grid |= matches!(native.needs, Needs::Grid | Needs::Visit);
-        self.others.has_saves |= native.family == "Saves";
+        self.others.has_saves |= native.uses_saves;
         let ports = native.inputs.iter().zip(inputs);
         for (_, table) in ports.filter(|(port, _)| port.ty == PortType::Name(NameOf::Table)) {
             let named: Option<TableId> =

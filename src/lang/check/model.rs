@@ -14,7 +14,7 @@ use crate::base::{
     Value,
 };
 use crate::content::format::GraphKind;
-use crate::lang::registry::{Gate, Node, Signal};
+use crate::lang::registry::{Behaviour, Gate, Node, Signal};
 pub use crate::world::Member;
 use crate::world::{Easing, Property, Turns};
 
@@ -272,6 +272,12 @@ impl Operation {
     /// Whether it runs its body once, under another transformation.
     pub fn is_turn(&self) -> bool {
         matches!(self, Operation::InARandom(_) | Operation::RotatedBy)
+    }
+
+    /// Whether it changes the variable that is its first input.
+    pub fn writes_variable(&self) -> bool {
+        matches!(self, Operation::Assign(_) | Operation::Tween(_))
+            || self.native().is_some_and(|node| matches!(node.behaviour, Behaviour::Edit(..)))
     }
 
     pub fn is_variable(&self) -> bool {

@@ -5,7 +5,6 @@ use rustc_hash::FxHashSet;
 
 use crate::base::{FieldId, GlobalId, LocalId, Type};
 use crate::lang::check::{Graph, Operation};
-use crate::lang::registry::Behaviour;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Written {
@@ -49,9 +48,7 @@ impl Effects {
             effects.yields |= matches!(operation, Call(_) | Send(_) | Broadcast(_) | Create(..))
                 || matches!(operation, Wait | WaitUntil | EndOfFrame)
                 || operation.native().is_some_and(|node| node.fires_triggers);
-            let edits =
-                operation.native().is_some_and(|it| matches!(it.behaviour, Behaviour::Edit(..)));
-            if edits || matches!(operation, Assign(_) | Tween(_)) {
+            if operation.writes_variable() {
                 let root = graph.variable_path(graph.inputs(node)[0]).0;
                 effects.writes_wholes |= matches!(
                     (graph.operation(root), &graph.model[root].ty),

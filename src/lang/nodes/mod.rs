@@ -94,7 +94,7 @@ pub fn built_in() -> Arc<Registry> {
             ("Canvases", canvases::nodes()),
             ("Sound", sounds::nodes()),
             ("Input", both(input::nodes(), named_inputs::nodes())),
-            ("Saves", saves::nodes()),
+            ("Saves", all(saves::nodes(), |node| Node { uses_saves: true, ..node })),
             ("Cells", all(cells::nodes(), on_grid)),
             ("Elements", all(elements::nodes(), in_visit)),
             ("The grid", all(grid::nodes(), on_grid)),

@@ -41,6 +41,8 @@ pub struct Node {
     pub weight: Option<u64>,
     /// Whether its result may depend on where any object is, or on its size.
     pub reads_places: bool,
+    /// Whether it reads or changes the saves.
+    pub uses_saves: bool,
     /// The property of its `target` that a native action sets.
     pub sets: Option<Property>,
     pub doubt: Option<Doubt>,
@@ -255,6 +257,7 @@ impl Node {
             fires_triggers: false,
             weight: None,
             reads_places: false,
+            uses_saves: false,
             sets: None,
             doubt: None,
             trace_level: TraceLevel::Changes,
