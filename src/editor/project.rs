@@ -15,6 +15,8 @@ pub struct Project {
     pub workspace: Workspace,
     /// The checker's view of the files, with their unsaved edits.
     pub analysis: Analysis,
+    /// The last version of those files that had no errors.
+    pub game: Option<Game>,
     pub(super) backups: Backups,
     pub(super) backup_writer: BackupWriter,
     /// Why the unsaved work has no backup.
@@ -36,6 +38,7 @@ impl Project {
         Ok(Self {
             folder,
             workspace,
+            game: analysis.game.clone(),
             analysis,
             backups,
             backup_writer,
@@ -58,6 +61,7 @@ impl Project {
 
     pub(super) fn analyse(&mut self) {
         self.analysis = Analysis::of(&self.workspace.draft());
+        self.game = self.analysis.game.clone().or(self.game.take());
     }
 
     /// Returns the game that the watcher has loaded, if the files have changed.
