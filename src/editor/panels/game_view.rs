@@ -110,8 +110,9 @@ impl GameView {
     fn paint_game(&mut self, target: &egui::Painter, world: &World) {
         let (screen, scale) = (world.catalog.screen, target.pixels_per_point());
         let size = (target.clip_rect().size() * scale).round().max(vec2(1.0, 1.0));
-        let viewport =
-            Viewport::new([size.x.into(), size.y.into()], screen.size, screen.is_pixel_art);
+        // In a pane this small, scaling by whole numbers alone could leave most of it empty.
+        let filling = Viewport::new([size.x.into(), size.y.into()], screen.size, false);
+        let viewport = Viewport { is_pixel_art: screen.is_pixel_art, ..filling };
         self.viewport = Some((viewport, scale));
         let card = || EguiCard { target: target.clone() };
         let painter = self.painter.get_or_insert_with(|| Painter::new(card()));
