@@ -27,6 +27,11 @@ macro_rules! symbol_kinds {
         }
 
         impl SymbolKind {
+            #[cfg(feature = "cli")]
+            pub fn with_noun(noun: &str) -> Option<Self> {
+                [$(SymbolKind::$kind,)*].into_iter().find(|kind| kind.noun() == noun)
+            }
+
             pub fn noun(self) -> &'static str {
                 match self { $(SymbolKind::$kind => $noun,)* }
             }

@@ -15,6 +15,7 @@ mod dialogs;
 mod event_queue;
 #[cfg(all(test, target_os = "linux", target_env = "gnu"))]
 mod fault_tests;
+mod forms;
 mod graph_edits;
 mod keys;
 mod notices;

@@ -5,7 +5,7 @@ use std::any::Any;
 use egui::{Event, Ui};
 use serde_json::Value;
 
-use super::panels::GameFile;
+use super::forms::GamePage;
 use super::{Command, Commands, Model};
 
 /// What fills the left panel and the middle of the window, in place of the graphs.
@@ -31,7 +31,7 @@ pub trait Page: Any {
 
 /// In the order of their tabs.
 pub fn all() -> Vec<Box<dyn Page>> {
-    vec![Box::new(GameFile)]
+    vec![Box::<GamePage>::default()]
 }
 
 /// The keys that lead to the first difference.

@@ -1,9 +1,9 @@
 //! Small pieces that several panels are made of.
 
-use egui::text::{CCursor, CCursorRange};
+use egui::text::{CCursor, CCursorRange, LayoutJob};
 use egui::{
-    Align, Button, Color32, Context, Id, Key, Label, Layout, Modifiers, Response, RichText, Sense,
-    TextEdit, Ui, vec2,
+    Align, Button, Color32, Context, FontId, Id, Key, Label, Layout, Modifiers, Response, RichText,
+    Sense, TextEdit, TextFormat, Ui, vec2,
 };
 
 use super::style;
@@ -17,16 +17,50 @@ pub fn dim(text: impl Into<String>) -> RichText {
     RichText::new(text).color(style::DIM)
 }
 
+/// Text in which whatever stands between backticks is shown as code.
+pub fn marked(text: &str, size: f32, color: Color32) -> LayoutJob {
+    let (mut job, pieces) = (LayoutJob::default(), Vec::from_iter(text.split('`')));
+    for (at, piece) in pieces.iter().enumerate() {
+        let mut format = TextFormat::simple(style::font(size, false), color);
+        format.valign = Align::Center;
+        match (at % 2 == 1, at + 1 == pieces.len()) {
+            (true, true) => job.append("`", 0.0, format.clone()),
+            (true, false) => {
+                format.font_id = FontId::monospace(size - 1.0);
+                format.color = color.lerp_to_gamma(style::TEXT, 0.4);
+            }
+            (false, _) => {}
+        }
+        job.append(piece, 0.0, format);
+    }
+    job
+}
+
+pub trait Tip {
+    /// Adds a tooltip of [`marked`] text, unless that is empty.
+    fn tip(self, help: &str) -> Self;
+}
+
+impl Tip for Response {
+    fn tip(self, help: &str) -> Self {
+        let show = |ui: &mut Ui| {
+            ui.set_max_width(380.0);
+            ui.label(marked(help, 13.0, ui.visuals().text_color()));
+        };
+        if help.is_empty() { self } else { self.on_hover_ui(show).on_disabled_hover_ui(show) }
+    }
+}
+
 pub fn help_text(ui: &mut Ui, text: &str) {
-    ui.label(dim(text).small());
+    ui.label(marked(text, 12.0, style::DIM));
 }
 
 pub fn caution(ui: &mut Ui, text: &str) {
-    ui.label(RichText::new(text).color(style::WARNING).small());
+    ui.label(marked(text, 12.0, style::WARNING));
 }
 
-pub fn error_text(message: &str) -> RichText {
-    RichText::new(capitalised(message)).color(style::ERROR)
+pub fn error_text(message: &str) -> LayoutJob {
+    marked(&capitalised(message), 13.0, style::ERROR)
 }
 
 /// Fills the page of a file that cannot be shown.
@@ -35,8 +69,10 @@ pub fn broken_file(ui: &mut Ui, cause: &str, path: &str) {
     ui.centered_and_justified(|ui| ui.label(error_text(&text)));
 }
 
+pub const ICON_WIDTH: f32 = 18.0;
+
 pub fn icon_button(ui: &mut Ui, icon: &str, help: &str) -> bool {
-    ui.add(Button::new(icon).frame(false).min_size(vec2(18.0, 18.0))).on_hover_text(help).clicked()
+    ui.add(Button::new(icon).frame(false).min_size(vec2(ICON_WIDTH, 18.0))).tip(help).clicked()
 }
 
 /// A heading, with whatever `right` adds at its right end.
@@ -76,11 +112,11 @@ pub fn tinted_line(ui: &mut Ui, parts: &[(&str, Color32)]) -> Response {
 }
 
 /// Text in several colours, for a [`line`].
-pub fn tinted(parts: &[(&str, Color32)]) -> egui::text::LayoutJob {
-    let mut job = egui::text::LayoutJob::default();
+pub fn tinted(parts: &[(&str, Color32)]) -> LayoutJob {
+    let mut job = LayoutJob::default();
     for (text, color) in parts.iter().filter(|(text, _)| !text.is_empty()) {
         let gap = if job.is_empty() { 0.0 } else { 8.0 };
-        job.append(text, gap, egui::TextFormat::simple(style::font(13.0, false), *color));
+        job.append(text, gap, TextFormat::simple(style::font(13.0, false), *color));
     }
     job
 }
@@ -93,6 +129,13 @@ pub fn caption(ui: &mut Ui, text: impl Into<egui::WidgetText>, width: f32) -> Re
         ui.add(Label::new(text).truncate().sense(Sense::click()))
     });
     cell.inner
+}
+
+/// One line of exactly `width`, which what is added to it cannot widen.
+pub fn cell<R>(ui: &mut Ui, width: f32, contents: impl FnOnce(&mut Ui) -> R) -> R {
+    let (_, area) = ui.allocate_space(vec2(width, 22.0));
+    let layout = Layout::left_to_right(Align::Center);
+    contents(&mut ui.new_child(egui::UiBuilder::new().max_rect(area).layout(layout)))
 }
 
 pub fn select(context: &Context, id: Id, characters: std::ops::Range<usize>) {
@@ -145,11 +188,16 @@ pub struct Entry<'a> {
     hint: &'a str,
     width: f32,
     is_prose: bool,
+    color: Option<Color32>,
 }
 
 impl<'a> Entry<'a> {
     pub fn new(current: &'a str, hint: &'a str, width: f32) -> Self {
-        Self { current, hint, width, is_prose: false }
+        Self { current, hint, width, is_prose: false, color: None }
+    }
+
+    pub fn colored(self, color: impl Into<Option<Color32>>) -> Self {
+        Self { color: color.into(), ..self }
     }
 
     pub fn prose(current: &'a str, hint: &'a str) -> Self {
@@ -173,7 +221,8 @@ impl<'a> Entry<'a> {
             false => TextEdit::singleline(&mut text),
         };
         let edit = edit.id(id).hint_text(self.hint).desired_width(self.width);
-        let response = ui.add(edit.margin(vec2(4.0, 3.0)));
+        let color = self.color.filter(|_| !was_typing);
+        let response = ui.add(edit.text_color_opt(color).margin(vec2(4.0, 3.0)));
         // The response's own answer is also false while another window is in front.
         if ui.memory(|memory| memory.has_focus(id)) {
             if !was_typing && !self.is_prose {
@@ -218,8 +267,7 @@ pub fn rounded(value: &str) -> String {
 }
 
 pub fn tool(ui: &mut Ui, label: &str, help: &str, is_enabled: bool) -> bool {
-    let button = ui.add_enabled(is_enabled, Button::new(label));
-    button.on_hover_text(help).on_disabled_hover_text(help).clicked()
+    ui.add_enabled(is_enabled, Button::new(label)).tip(help).clicked()
 }
 
 /// A button that opens a list, and returns the index of the item that is chosen.

@@ -10,6 +10,7 @@ pub mod edit;
 pub mod explore;
 pub mod export;
 pub mod fmt;
+pub mod form;
 pub mod import;
 mod library;
 mod literals;

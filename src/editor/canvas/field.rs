@@ -143,7 +143,7 @@ impl FieldEditor {
         ui.add(text.desired_width(WIDTH).margin(vec2(6.0, 4.0)));
         match &self.validity {
             Err(cause) if self.chosen.is_none() && !self.text.is_empty() => {
-                ui.label(error_text(cause).small())
+                ui.label(error_text(cause))
             }
             _ => ui.label(dim(format!("{} ({}): {}", input.slot, input.ty, input.help)).small()),
         };

@@ -52,7 +52,7 @@ pub fn graph_details(ui: &mut Ui, project: &Project, graph: &OpenGraph, commands
         GraphKind::Element => &[],
     };
     for &(title, key, form) in lists.iter().chain(&[("Locals", "locals", Form::Variable(""))]) {
-        Declarations { path, at: &[key], form }.show(ui, title, workspace, commands);
+        Declarations { path, key, form }.show(ui, title, project, commands);
     }
     if diagram.kind == GraphKind::Component {
         random_stream(ui, path, workspace, commands);
@@ -101,11 +101,11 @@ pub fn delete_graph(path: &str, name: &str) -> Command {
     Command::edit(Edit::DeleteGraph { path: path.into() }).then(notice)
 }
 
-pub fn set_components(kind: &str, components: Vec<String>) -> Command {
+fn set_components(kind: &str, components: Vec<String>) -> Command {
     Command::edit(Edit::set(GAME_FILE, &["objects", kind, "components"], json!(components)))
 }
 
-pub fn components(kind: &Value) -> Vec<String> {
+fn components(kind: &Value) -> Vec<String> {
     let listed = kind["components"].as_array().into_iter().flatten();
     listed.filter_map(|name| name.as_str().map(String::from)).collect()
 }

@@ -2,7 +2,6 @@
 
 mod declarations;
 mod flows;
-mod game_file;
 mod game_view;
 mod graph_details;
 mod graph_list;
@@ -16,7 +15,6 @@ mod transport;
 mod variables;
 
 pub use declarations::NewDeclaration;
-pub use game_file::GameFile;
 pub use game_view::GameView;
 pub use graph_details::graph_details;
 pub use graph_list::GraphList;

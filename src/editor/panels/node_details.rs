@@ -171,7 +171,7 @@ fn breakpoint(ui: &mut Ui, graph: &OpenGraph, id: &str, debugger: &Debugger) -> 
         help_text(ui, "A breakpoint is not saved with the graph.");
         let checked = Entry::typed(ui, key).unwrap_or(condition.clone());
         if let Err(cause) = Breakpoints::check(debugger.latest(), &node, &checked) {
-            ui.label(error_text(&cause).small());
+            ui.label(error_text(&cause));
         }
     }
     (new != old).then(|| Command::debug(|it| it.breakpoints.set(node, new)))

@@ -102,7 +102,7 @@ fn a_structure_gains_a_field_and_another_is_renamed() {
     let mut app = app();
     app.run(Command::show(&["structures"]));
     app.send([]);
-    app.click_text("Add a field");
+    app.click_text("+ Add field");
     app.enter("price");
     app.click_text("count");
     app.key(Modifiers::COMMAND, Key::A);

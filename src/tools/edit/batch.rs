@@ -29,6 +29,14 @@ impl Batch {
                     None => file.remove(&at),
                 })
             }
+            Edit::Move { path, at, to } => {
+                let at = Vec::from_iter(at.iter().map(String::as_str));
+                self.edit(&path, |file, _| file.move_to(&at, to))
+            }
+            Edit::RenameEntry { at, is_key, new, symbol, is_used } => {
+                let at = Vec::from_iter(at.iter().map(String::as_str));
+                self.rename_entry(&at, is_key, &new, symbol.as_ref(), is_used)
+            }
             Edit::SetSlot { path, node, slot, value } => {
                 self.edit_graph(&path, |file, _| match &value {
                     Some(value) => nodes::set_slot(file, &node, &slot, value),

@@ -9,6 +9,7 @@ mod batch;
 mod clip;
 mod document;
 mod draft;
+mod entries;
 mod graphs;
 mod history;
 mod ids;
@@ -22,7 +23,7 @@ mod workspace;
 
 pub use crate::tools::mentions::{Brackets, Slot};
 pub use clip::Clip;
-pub use document::Document;
+pub use document::{Document, with_whole_numbers};
 pub use draft::Draft;
 pub use graphs::GraphEntry;
 pub use nodes::point;

@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::{Clip, Slot};
+use crate::base::Symbol;
 use crate::content::format::GraphKind;
 use crate::tools::rename::What;
 
@@ -19,6 +20,21 @@ pub enum Edit {
         path: String,
         at: Vec<String>,
         value: Option<Value>,
+    },
+    /// Gives an array's item or an object's entry the index `to`.
+    Move {
+        path: String,
+        at: Vec<String>,
+        to: usize,
+    },
+    /// Changes the name at `at` in `game.json`, which is a key or else a text, with all uses of its `symbol`.
+    /// In a game with errors, it changes only a name that is not `is_used`.
+    RenameEntry {
+        at: Vec<String>,
+        is_key: bool,
+        new: String,
+        symbol: Option<Symbol>,
+        is_used: bool,
     },
     /// An `Item` at the length of its array appends. With no value, the slot is removed, but a mode
     /// or a case stays as `null`.

@@ -2,23 +2,28 @@
 
 use super::batch::Batch;
 use super::{ids, nodes};
-use crate::tools::rename::{self, Objection, Request, What};
+use crate::tools::rename::{self, Objection, Plan, Request, What};
 
 impl Batch {
     pub fn rename(&mut self, request: &Request) -> Result<(), String> {
         if request.old == request.new {
             return Ok(());
         }
-        let mut plan = rename::plan(&self.draft, request).map_err(Objection::explained)?;
+        let plan = rename::plan(&self.draft, request).map_err(Objection::explained)?;
+        self.follow(plan, request.within);
+        Ok(())
+    }
+
+    /// `chief` is the file that undoing this should open.
+    pub fn follow(&mut self, mut plan: Plan, chief: Option<&str>) {
         self.remarks.extend(plan.remarks());
-        plan.files.sort_by_key(|file| Some(file.path.as_str()) != request.within);
+        plan.files.sort_by_key(|file| Some(file.path.as_str()) != chief);
         for file in plan.files {
             if !self.draft.files.contains_key(&file.path) {
                 self.taken_in.push((file.path.clone(), file.old.bytes.into()));
             }
             self.put(&file.path, Some(file.new.bytes.into()));
         }
-        Ok(())
     }
 
     /// The whole rename is the better, as it keeps triggers firing in the same order.

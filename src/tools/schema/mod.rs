@@ -5,6 +5,7 @@
 //!
 //! It never knows any particular game.
 
+pub mod hints;
 mod links;
 mod nodes;
 mod snippets;
@@ -51,13 +52,14 @@ impl FileKind {
     }
 }
 
-fn game() -> Value {
+pub fn game() -> Value {
     let mut schema = outline::<GameFile>("wireplay game");
     define(&mut schema, "Declaration", values::declaration());
     define(&mut schema, "TypeName", values::type_name());
     define(&mut schema, "KeyName", values::key_name());
     define(&mut schema, "TransformEntry", values::transform());
     define(&mut schema, "CellEntry", values::cell());
+    hints::add(&mut schema["definitions"]);
     schema
 }
 

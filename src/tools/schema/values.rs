@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use super::{defined, described};
+use super::{defined, described, hints};
 use crate::base::{DIRECTIONS, GridCell, Key, Literal, Type};
 use crate::content::fonts::Font;
 use crate::tools::literals::literal_json;
@@ -60,10 +60,11 @@ pub fn property_literal(property: Property) -> Value {
 pub fn transform() -> Value {
     let follows = expression("An expression that the property follows.");
     let entry = |&property: &Property| {
-        let forms = json!({
+        let mut forms = json!({
             "anyOf": [property_literal(property), follows],
             "default": literal_json(&Transform::default().get(property))
         });
+        hints::add_to_property(&mut forms, property);
         (property.name().into(), described(forms, property.help()))
     };
     json!({

@@ -23,6 +23,7 @@ pub struct LongInput {
     #[serde(default)]
     pub keys: Vec<KeyName>,
     /// What players' saves call this input, if not by its name. `wireplay rename` writes it.
+    #[schemars(extend("x-rare" = true))]
     pub saved_as: Option<Spanned<String>>,
 }
 

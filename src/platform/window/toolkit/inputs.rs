@@ -88,18 +88,23 @@ impl GameInputs {
         if !is_down {
             return held.map(Input::KeyUp);
         }
-        // As in a game's own window, only X11 goes by the layout, and Shift changes no key.
-        let is_letter = (egui::Key::A..=egui::Key::Z).contains(&meaning);
-        let is_by_layout = cfg!(target_os = "linux") && (is_letter || !modifiers.shift);
         let is_shortcut = modifiers.ctrl
             || modifiers.command
             || self.is_super_down
             || (modifiers.alt && meaning == egui::Key::Enter);
-        let named = game_key(meaning).filter(|_| is_by_layout).or(game_key(place));
+        let named = pressed_key(meaning, place, modifiers);
         let key = held.or(named.filter(|_| !is_shortcut))?;
         self.held.push((place, key));
         Some(Input::KeyDown(key))
     }
+}
+
+/// What a game calls the key at `place`, which has this `meaning` in the keyboard's layout.
+pub fn pressed_key(meaning: egui::Key, place: egui::Key, modifiers: Modifiers) -> Option<Key> {
+    // As in a game's own window, only X11 goes by the layout, and Shift changes no key.
+    let is_letter = (egui::Key::A..=egui::Key::Z).contains(&meaning);
+    let is_by_layout = cfg!(target_os = "linux") && (is_letter || !modifiers.shift);
+    game_key(meaning).filter(|_| is_by_layout).or(game_key(place))
 }
 
 fn game_key(key: egui::Key) -> Option<Key> {

@@ -7,7 +7,7 @@ use eframe::NativeOptions;
 use egui::{Context, IconData, Theme, ViewportBuilder};
 
 pub use egui_card::EguiCard;
-pub use inputs::{GameInputs, is_function_key, notches};
+pub use inputs::{GameInputs, is_function_key, notches, pressed_key};
 
 use super::NoWindow;
 use super::desktop::try_window;

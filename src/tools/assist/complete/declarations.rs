@@ -12,6 +12,7 @@ use crate::tools::assist::schema::Forms;
 use crate::tools::assist::{File, category_of};
 use crate::tools::diagram::{Category, Diagram};
 use crate::tools::schema::FileKind::{Game, Graph, Script};
+use crate::tools::schema::hints;
 
 impl File<'_> {
     pub(super) fn in_declarations(self, cursor: &Cursor, diagram: &Diagram) -> Vec<Proposal> {
@@ -57,7 +58,7 @@ impl File<'_> {
         let wanted = self.wanted(cursor, diagram);
         let blanks = wanted.types.iter().map(blank_of_type).chain([blank_of_schema(&forms)]);
         let mut values = Vec::from_iter(blanks.filter_map(Proposal::form));
-        for &kind in named_at(cursor) {
+        for kind in named_at(cursor) {
             let names = self
                 .names(kind)
                 .into_iter()
@@ -69,7 +70,8 @@ impl File<'_> {
         if named_at(cursor) == [SymbolKind::Function] {
             values = self.with_arguments(cursor, values);
         }
-        values.extend(self.paths(cursor).iter().map(|path| Proposal::name(path, Category::File)));
+        let paths = forms.all(hints::FILES).flat_map(|hint| hints::files(hint, self.folder));
+        values.extend(paths.map(|path| Proposal::name(&path, Category::File)));
         values.extend(
             forms
                 .literals()
@@ -126,24 +128,6 @@ impl File<'_> {
             && cursor.item().json.as_text() == Some(name)
             && uses.count() < 2
     }
-
-    /// The files that game.json can name here.
-    fn paths(self, cursor: &Cursor) -> Vec<String> {
-        let (folder, endings): (_, &[&str]) = match (cursor.kind, &cursor.steps[..]) {
-            (Game, ["tables", _, "file"]) => ("tables", &[""]),
-            (Game, ["sprites", _, "picture"] | ["grid", "scene"]) => (
-                "assets",
-                &[".png", ".jpg", ".jpeg", ".webp", ".avif", ".gif", ".bmp", ".ase", ".aseprite"],
-            ),
-            (Game, ["sounds", _, "file"]) => ("assets", &[".wav", ".ogg", ".oga", ".mp3", ".flac"]),
-            (Game, ["fonts", _, "file"]) => ("assets", &[".ttf", ".otf", ".ttc"]),
-            (Game, ["tilemaps", _, "file"] | [.., "", "file"]) => ("assets", &[".tmx"]),
-            _ => return Vec::new(),
-        };
-        let mut paths = self.folder.list(folder).unwrap_or_default();
-        paths.retain(|path| endings.iter().any(|ending| path.to_lowercase().ends_with(ending)));
-        paths
-    }
 }
 
 fn texts(array: &Value) -> impl Iterator<Item = &str> {
@@ -161,16 +145,17 @@ fn owner_of(key: &str) -> Option<GraphKind> {
 }
 
 /// What a text at the cursor is the name of.
-fn named_at(cursor: &Cursor) -> &'static [SymbolKind] {
+fn named_at(cursor: &Cursor) -> Vec<SymbolKind> {
     use SymbolKind::*;
-    match (cursor.kind, &cursor.steps[..]) {
-        (Game, ["objects", _, "components", _]) => &[Component],
-        (Game, [.., "", "object"]) => &[Kind],
-        (Game, ["animations" | "particles" | "tilesets", _, "sprite"]) => &[Sprite],
-        (Game, ["tilemaps", _, "tileset"]) => &[Tileset],
-        (Game, ["fonts", _, "fallback", _]) => &[Font],
-        (Game, ["grid", "elements", _] | ["grid", "outside"] | ["grid", "outside", "type"])
-        | (Script, ["trace", "elements", _] | [.., "legend", _] | [.., "legend", _, "type"]) => {
+    let kinds: &[SymbolKind] = match (cursor.kind, &cursor.steps[..]) {
+        // A property's names come with its type.
+        (Game, [.., "transform", _] | [.., "transform", _, _]) => &[],
+        (Game, steps) if Forms::at(Game, steps).usual_type() == Some("string") => {
+            let holders = (1..=steps.len()).map(|depth| Forms::at(Game, &steps[..depth]));
+            let nouns = holders.filter_map(|it| it.all(hints::NAMES).find_map(Value::as_str));
+            return nouns.filter_map(SymbolKind::with_noun).collect();
+        }
+        (Script, ["trace", "elements", _] | [.., "legend", _] | [.., "legend", _, "type"]) => {
             &[Element]
         }
         (Graph, ["uses", _]) => &[Structure],
@@ -179,5 +164,6 @@ fn named_at(cursor: &Cursor) -> &'static [SymbolKind] {
         (Script, ["trace", "objects", _]) => &[Placement, Kind],
         (Script, ["trace", "graphs", _]) => &[Component, Function],
         _ => &[],
-    }
+    };
+    kinds.to_vec()
 }

@@ -94,6 +94,15 @@ impl Document {
         key.map_or(Ok(()), |key| self.splice(vec![(key, Value::from(new).to_string())]))
     }
 
+    /// Gives an item or an entry another index among its neighbours.
+    pub fn move_to(&mut self, at: &[&str], to: usize) -> Result<(), String> {
+        self.item(at)?;
+        let Some((key, parent)) = at.split_last() else { return Ok(()) };
+        let group = self.item(parent)?;
+        let (from, last) = (group.index_of(key).unwrap_or(0), group.children().count() - 1);
+        self.splice(splices::rotation(&self.text, group, from, to.min(last)))
+    }
+
     /// Whether an object means the same when it is left out as when it is empty.
     fn is_optional(&self, at: &[&str]) -> bool {
         match at {

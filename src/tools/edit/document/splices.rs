@@ -138,6 +138,25 @@ pub fn removal(text: &str, group: Item, index: usize) -> Vec<Splice> {
     cuts.into_iter().map(|cut| (cut, String::new())).collect()
 }
 
+/// Entries change places, and the commas stay. Where each ends a line, the comments there go with it.
+pub fn rotation(text: &str, group: Item, from: usize, to: usize) -> Vec<Splice> {
+    let items = || (from.min(to)..=from.max(to)).filter_map(|index| group.child(index));
+    let comments = |item: Item| {
+        let Tail { comma, line_end, .. } = tail(text, item.range().end);
+        Some(comma.map_or(item.range().end, |comma| comma + 1)..line_end?)
+    };
+    let entries = Vec::from_iter(items().map(|item| item.start()..item.range().end));
+    let comments: Vec<_> = items().map(comments).collect::<Option<_>>().unwrap_or_default();
+    let shift = if from < to { 1 } else { from - to };
+    let rotated = |places: Vec<Range<usize>>| {
+        let texts = places.iter().cycle().skip(shift).map(|place| text[place.clone()].to_string());
+        Vec::from_iter(places.iter().cloned().zip(texts))
+    };
+    let mut splices = [rotated(entries), rotated(comments)].concat();
+    splices.sort_by_key(|(range, _)| range.start);
+    splices
+}
+
 fn after_blanks(text: &str, at: usize) -> usize {
     text.len() - text[at..].trim_start_matches(BLANKS).len()
 }
