@@ -12,7 +12,7 @@ pub fn same_logic(a: &str, b: &str) -> bool {
 fn logic(text: &str) -> Option<Value> {
     let mut graph = parse_value(text)?;
     graph.as_object_mut()?.retain(|key, _| {
-        !["$schema", "about", "allow", "comments", "layout"].contains(&key.as_str())
+        !["$schema", "about", "allow", "comments", "frames", "layout"].contains(&key.as_str())
     });
     for node in
         graph.get_mut("nodes")?.as_object_mut()?.values_mut().filter_map(Value::as_object_mut)

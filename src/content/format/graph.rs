@@ -57,9 +57,23 @@ pub struct GraphFile {
     /// Words that stand by themselves in the drawing of the graph, by id.
     #[serde(default)]
     pub comments: Named<String>,
+    /// Titled boxes round groups of nodes in the drawing of the graph, by id.
+    #[serde(default)]
+    pub frames: Named<FrameEntry>,
     /// Where an editor draws each node and comment: `[x, y]` by id.
     #[serde(default)]
     pub layout: Named<[f64; 2]>,
+}
+
+/// A titled box round some nodes. It has no effect on the game.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct FrameEntry {
+    /// What these nodes do, in a few words.
+    #[serde(rename = "title")]
+    pub _title: String,
+    /// The ids of the nodes and comments in it.
+    pub nodes: Vec<Spanned<String>>,
 }
 
 /// A node: its `type`, and what is in its ports.
@@ -116,6 +130,11 @@ impl GraphFile {
     pub fn symbol(&self) -> Symbol {
         let kinds = [SymbolKind::Component, SymbolKind::Function, SymbolKind::Element];
         kinds[self.kind() as usize].named(self.name().map_or("", |name| name))
+    }
+
+    /// The ids that its frames list.
+    pub fn framed(&self) -> impl Iterator<Item = &Spanned<String>> {
+        self.frames.iter().flat_map(|(_, frame)| &frame.nodes)
     }
 
     pub fn is_function(&self) -> bool {

@@ -41,6 +41,7 @@ pub fn outline(kind: FileKind, text: &str) -> Vec<Heading> {
             (_, "variables" | "instance" | "shared" | "locals") | (FileKind::Graph, "inputs") => {
                 Category::Variable
             }
+            (_, "frames") => Category::Graph,
             (_, "outputs") => Category::Field,
             (_, "structures" | "objects" | "tables" | "uses") => Category::Structure,
             (_, "events") => Category::Event,
@@ -61,7 +62,7 @@ fn heading(file: &Mended, item: Item, category: Category) -> Heading {
     let verb = item.children().find(|child| child.key.is_some() && child.name() != "note");
     let (name, detail) = match (item.key, item.find(&["object"]), verb) {
         (Some(key), ..) => {
-            let ty = item.find(&["type"]).unwrap_or(item);
+            let ty = item.find(&["type"]).or(item.find(&["title"])).unwrap_or(item);
             (key.value.clone(), ty.is_scalar().then_some(ty))
         }
         (_, Some(kind), _) => (written(item.find(&["name"]).unwrap_or(kind)), Some(kind)),

@@ -1,17 +1,18 @@
 //! Reads a graph's file as a diagram, whatever is wrong with it.
 
+use rustc_hash::FxHashMap;
 use serde_json::Value;
 
 use super::analysis::document;
 use super::expects::{CheckedNode, known};
 use super::inputs::Inputs;
 use super::title::title;
-use super::{Analysis, Card, Comment, Diagram, ExitRow, Look, OutputRow, wires};
+use super::{Analysis, Card, Comment, Diagram, ExitRow, Frame, Look, OutputRow, wires};
 use crate::content::format::json::entries;
 use crate::content::format::{GraphKind, is_usual_flow, looks_like_trigger};
 use crate::lang::check::{NodeOutline, Outline};
 use crate::lang::registry::{Intrinsic, Node, PortType, Role, Wires};
-use crate::tools::edit::{Slot, point};
+use crate::tools::edit::{Slot, members, point};
 use crate::tools::literals::as_text;
 
 impl Analysis {
@@ -67,6 +68,7 @@ impl Analysis {
             position: point(&document["layout"][id]),
         };
         diagram.comments = entries(&document["comments"]).map(comment).collect();
+        diagram.frames = frames(&document["frames"], &diagram);
         diagram
     }
 
@@ -124,6 +126,23 @@ impl Analysis {
             data_readers: Vec::new(),
         }
     }
+}
+
+/// What several frames list is in the first of them.
+fn frames(written: &Value, diagram: &Diagram) -> Vec<Frame> {
+    let mut cards = FxHashMap::from_iter(diagram.cards.iter().map(|it| &*it.id).zip(0..));
+    let mut comments = FxHashMap::from_iter(diagram.comments.iter().map(|it| &*it.id).zip(0..));
+    let frame = |(id, json): (&String, &Value)| {
+        let [cards, comments] = [&mut cards, &mut comments].map(|unframed| {
+            let mut taken: Vec<usize> =
+                members(json).filter_map(|id| unframed.remove(id)).collect();
+            taken.sort_unstable();
+            taken
+        });
+        let title = json["title"].as_str().unwrap_or(id).into();
+        (!cards.is_empty()).then(|| Frame { id: id.clone(), title, cards, comments })
+    };
+    entries(written).filter_map(frame).collect()
 }
 
 fn look(node: &Node) -> Look {

@@ -18,12 +18,20 @@ pub struct Diagram {
     pub cards: Vec<Card>,
     pub wires: Vec<Wire>,
     pub comments: Vec<Comment>,
+    pub frames: Vec<Frame>,
     /// A function's inputs, and then the locals.
     pub locals: Vec<String>,
     pub local_types: Vec<Type>,
 }
 
 impl Diagram {
+    /// The ids of the nodes and comments in a frame.
+    pub fn members(&self, frame: usize) -> impl Iterator<Item = &String> {
+        let Frame { cards, comments, .. } = &self.frames[frame];
+        let nodes = cards.iter().map(|&card| &self.cards[card].id);
+        nodes.chain(comments.iter().map(|&comment| &self.comments[comment].id))
+    }
+
     pub(super) fn input(&self, card: usize, row: usize) -> Option<&InputRow> {
         self.cards.get(card)?.inputs.get(row)
     }
@@ -175,4 +183,14 @@ pub struct Comment {
     pub id: String,
     pub text: String,
     pub position: Option<Point>,
+}
+
+/// A titled box round some cards and comments. It has at least one card, and shares nothing with another frame.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Frame {
+    pub id: String,
+    pub title: String,
+    /// Positions among the diagram's, in ascending order.
+    pub cards: Vec<usize>,
+    pub comments: Vec<usize>,
 }

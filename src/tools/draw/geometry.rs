@@ -5,7 +5,8 @@ use rustc_hash::FxHashSet;
 use super::area::{Area, sum};
 use super::curve::{curve_around, curve_between};
 use super::face::{Face, TITLE_Y, comment_face};
-use crate::tools::diagram::{Card, Diagram, End, Pin, Point, Wire};
+use super::frame::frame_around;
+use crate::tools::diagram::{Card, Diagram, End, Frame, Pin, Point, Wire};
 
 /// The top left corners of a diagram's cards and comments, in its order.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -18,6 +19,7 @@ pub struct Places {
 pub struct Geometry {
     pub cards: Vec<CardFrame>,
     pub comments: Vec<Area>,
+    pub frames: Vec<Area>,
     wired: FxHashSet<End>,
 }
 
@@ -38,21 +40,35 @@ impl Geometry {
         let corner = |corners: &[Point], index| corners.get(index).copied().unwrap_or([0.0; 2]);
         let cards = diagram.cards.iter().enumerate();
         let comments = diagram.comments.iter().enumerate();
-        Geometry {
+        let mut geometry = Geometry {
             cards: cards
                 .map(|(at, card)| CardFrame::new(card, corner(&places.cards, at)))
                 .collect(),
             comments: comments
                 .map(|(at, it)| Area::at(corner(&places.comments, at), comment_face(&it.text).0))
                 .collect(),
+            frames: Vec::new(),
             wired: diagram.wires.iter().flat_map(|wire| [wire.from, wire.to]).collect(),
-        }
+        };
+        geometry.frames = diagram.frames.iter().map(|frame| geometry.around(frame)).collect();
+        geometry
     }
 
-    /// The area of all the cards and comments; an empty one at the origin if there are none.
+    pub(super) fn of_cards(cards: Vec<CardFrame>) -> Geometry {
+        Geometry { cards, ..Geometry::default() }
+    }
+
+    fn around(&self, frame: &Frame) -> Area {
+        let cards = frame.cards.iter().map(|&card| self.cards[card].area);
+        let contents = cards.chain(frame.comments.iter().map(|&comment| self.comments[comment]));
+        frame_around(Area::around(contents).unwrap_or_default(), &frame.title)
+    }
+
+    /// The area of all the cards, comments and frames; an empty one at the origin if there are none.
     pub fn bounds(&self) -> Area {
         let cards = self.cards.iter().map(|card| card.area);
-        Area::around(cards.chain(self.comments.iter().copied())).unwrap_or_default()
+        Area::around(cards.chain(self.comments.iter().chain(&self.frames).copied()))
+            .unwrap_or_default()
     }
 
     /// Where a port is. One that is not drawn is taken to be at the side of the title.

@@ -4,12 +4,14 @@
 //!
 //! It never knows about egui.
 
+mod align;
 mod area;
 mod arrange;
 mod card;
 mod curve;
 mod draw_list;
 mod face;
+mod frame;
 mod geometry;
 mod png;
 mod sheet;
@@ -20,10 +22,12 @@ mod text;
 pub mod theme;
 mod zoomed;
 
+pub use align::{Alignment, aligned};
 pub use area::Area;
 pub use arrange::{arrange, tidy};
 pub use curve::{curve_between, point_on};
 pub use draw_list::{DrawList, Primitive, pin_color, wire_primitive};
+pub use frame::{frame_around, frame_ground, frame_header, frame_title};
 pub use geometry::{Geometry, Places};
 pub use sheet::Sheet;
 pub use text::width as text_width;

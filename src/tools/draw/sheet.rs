@@ -5,6 +5,7 @@ use super::arrange::arrange;
 use super::card::card_draw_list;
 use super::curve::point_on;
 use super::draw_list::{DrawList, Primitive, comment_draw_list, wire_primitive};
+use super::frame::{frame_ground, frame_title};
 use super::geometry::Geometry;
 use super::text::Style;
 use super::theme;
@@ -33,10 +34,16 @@ impl Sheet {
 
         let mut draw_list = DrawList::default();
         let heading = add_heading(&mut draw_list, diagram, drawn);
+        draw_list
+            .groups
+            .extend(geometry.frames.iter().flat_map(|&it| frame_ground(it, 1.0).groups));
         for comment in 0..diagram.comments.len() {
             draw_list.groups.extend(comment_draw_list(diagram, &geometry, comment).groups);
         }
         wires.into_iter().for_each(|wire| draw_list.push(wire));
+        for (&area, frame) in geometry.frames.iter().zip(&diagram.frames) {
+            draw_list.groups.extend(frame_title(area, &frame.title, 1.0).groups);
+        }
         for card in 0..diagram.cards.len() {
             draw_list.groups.extend(card_draw_list(diagram, &geometry, card).groups);
         }

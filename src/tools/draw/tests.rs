@@ -113,6 +113,7 @@ fn arranged(diagram: &Diagram) -> Geometry {
 #[track_caller]
 fn assert_reads_from_left_to_right(diagram: &Diagram) {
     let geometry = arranged(diagram);
+    assert_frames_hold_only_their_own(diagram, &geometry);
     for wire in &diagram.wires {
         if wire.to.pin == Pin::FlowIn || diagram.cards[wire.from.card].look == Look::Data {
             let [from, to] = [wire.from, wire.to].map(|end| geometry.pin(end));
@@ -158,6 +159,61 @@ fn positions_are_kept_and_the_rest_overlap_nothing_even_with_cycles() {
             *position = (dice.below(2 + seed as usize % 9) == 0).then_some(place);
         }
         arranged(&diagram);
+    }
+}
+
+/// Deals the cards and comments of a random diagram among up to four frames.
+fn framed_diagram(seed: u64) -> Diagram {
+    let mut diagram =
+        Diagram { name: format!("seed {seed}"), ..random_diagram(seed, seed.is_multiple_of(2)) };
+    let frame =
+        Frame { id: "f".into(), title: "A title ".repeat(4), cards: vec![], comments: vec![] };
+    let (mut dice, mut frames) = (Dice(seed), vec![frame; 6]);
+    (0..diagram.cards.len()).for_each(|card| frames[dice.below(6)].cards.push(card));
+    (0..diagram.comments.len()).for_each(|comment| frames[dice.below(6)].comments.push(comment));
+    diagram.frames = frames.into_iter().take(4).filter(|it| !it.cards.is_empty()).collect();
+    diagram
+}
+
+#[track_caller]
+fn assert_frames_hold_only_their_own(diagram: &Diagram, geometry: &Geometry) {
+    for (&area, frame) in geometry.frames.iter().zip(&diagram.frames) {
+        let under = |areas: &[Area]| {
+            Vec::from_iter((0..areas.len()).filter(|&at| areas[at].overlaps(area)))
+        };
+        let cards = Vec::from_iter(geometry.cards.iter().map(|card| card.area));
+        assert_eq!(under(&cards), frame.cards, "{}", diagram.name);
+        assert_eq!(under(&geometry.comments), frame.comments, "{}", diagram.name);
+        assert_eq!(under(&geometry.frames).len(), 1, "{}", diagram.name);
+    }
+}
+
+#[test]
+fn a_frame_overlaps_nothing_but_its_own_when_arranged_or_tidied() {
+    for seed in 0..40 {
+        let mut diagram = framed_diagram(seed);
+        let geometry = arranged(&diagram);
+        assert_frames_hold_only_their_own(&diagram, &geometry);
+        diagram
+            .comments
+            .iter_mut()
+            .zip(&geometry.comments)
+            .for_each(|(it, area)| it.position = Some(area.min));
+        assert_frames_hold_only_their_own(
+            &diagram,
+            &Geometry::new(&diagram, &tidy(&diagram, &geometry)),
+        );
+
+        // A card that has no position keeps out of the frames that have one.
+        let framed = Vec::from_iter(diagram.frames.iter().flat_map(|frame| frame.cards.clone()));
+        framed
+            .iter()
+            .for_each(|&card| diagram.cards[card].position = Some(geometry.cards[card].area.min));
+        assert_frames_hold_only_their_own(&diagram, &arranged(&diagram));
+        framed.iter().step_by(3).for_each(|&card| diagram.cards[card].position = None);
+        arranged(&diagram);
+        diagram.cards[0].position = Some([f32::MAX, -1e20]);
+        assert!(Sheet::of(&diagram).to_svg().ends_with("</svg>\n"));
     }
 }
 
@@ -263,6 +319,15 @@ fn every_title_can_be_read_when_a_large_graph_is_fitted_to_the_view() {
             shown += text;
         }
         assert_eq!(shown, card.title);
+    }
+    assert!(!diagram.frames.is_empty());
+    for (&area, frame) in geometry.frames.iter().zip(&diagram.frames) {
+        let is_legible = |it: &Primitive| matches!(it, Primitive::Label { text, size, .. } if *text == frame.title && size * zoom > 8.9);
+        assert!(
+            frame_title(area, &frame.title, zoom).primitives().any(is_legible),
+            "{}",
+            frame.title
+        );
     }
 }
 

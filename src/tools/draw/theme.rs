@@ -30,6 +30,9 @@ pub const NOTE_GROUND: Color = rgb(0x202622);
 pub const COMMENT: Color = rgb(0x27291F);
 pub const COMMENT_BORDER: Color = rgb(0x5C5F3F);
 pub const COMMENT_TEXT: Color = rgb(0xE6E4C3);
+/// The grid shows through it.
+pub const FRAME: Color = Color([0x8C, 0xA0, 0xC8, 0x14]);
+pub const FRAME_BORDER: Color = rgb(0x363F52);
 pub const FLOW: Color = Color::WHITE;
 pub const FLOW_WIRE: Color = rgb(0xDADDE3);
 /// The title bar of a node that a host program has added.

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::document::{Document, TOO_DEEP};
 use super::draft::Version;
-use super::{Draft, Edit, nodes};
+use super::{Draft, Edit, frames, nodes};
 use crate::content::format::{GraphKind, MAX_FILE_BYTES};
 use crate::tools::rename::Request;
 
@@ -52,6 +52,10 @@ impl Batch {
             Edit::Add { path, clip } => {
                 self.edit_graph(&path, |file, graph| clip.paste(file, graph))
             }
+            Edit::Frame { path, ids, into } => {
+                self.edit_graph(&path, |file, _| frames::assign(file, &ids, into.as_deref()))
+            }
+            Edit::CopyNodes { from, to, ids } => self.copy_nodes(&from, &to, &ids),
             Edit::MakeGraph { path, kind, name } => self.make_graph(&path, kind, &name),
             Edit::DeleteGraph { path } => self.delete_graph(&path),
             Edit::Rename { what, old, new, within } => {

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::{Map, Value, json};
 
 use super::document::Document;
-use super::{Point, Workspace, ids, nodes};
+use super::{Point, Workspace, frames, ids, members, nodes};
 use crate::base::words::is_identifier;
 use crate::content::format::json::{entries, parse_value};
 use crate::tools::fmt::formatted_extract;
@@ -15,7 +15,7 @@ use crate::tools::mentions::{Way, mentions};
 const STACK_STEP: f32 = 160.0;
 const NOT_NODES: &str = r#"The clipboard holds no nodes. Copy some from a graph, or as JSON: "say": { "type": "log" }."#;
 
-/// Nodes and comments that are ready for one graph, with the ids and places that they will have there.
+/// Nodes, comments and frames that are ready for one graph, with the ids and places that they will have there.
 #[derive(Clone, Debug)]
 pub struct Clip {
     /// In the shape of a graph.
@@ -33,6 +33,10 @@ impl Clip {
         ids_in(&self.contents).cloned().collect()
     }
 
+    pub fn has_frames(&self) -> bool {
+        entries(&self.contents["frames"]).next().is_some()
+    }
+
     pub(super) fn paste(&self, file: &mut Document, graph: &Value) -> Result<(), String> {
         for part in ["nodes", "comments"] {
             for (id, value) in entries(&self.contents[part]) {
@@ -40,12 +44,19 @@ impl Clip {
                 file.set(&[part, id], value)?;
             }
         }
+        // A frame may still list the id of a node that has gone.
+        frames::assign(file, &self.ids(), None)?;
+        for (id, frame) in entries(&self.contents["frames"]) {
+            let id = frames::free_id(&file.get(&["frames"]).unwrap_or_default(), id);
+            file.set(&["frames", &id], frame)?;
+        }
         nodes::place(file, &self.places)
     }
 }
 
 impl Workspace {
-    /// The nodes and comments with these ids as JSON text, laid out at these places.
+    /// The nodes and comments with these ids as JSON text, laid out at these places, and the frames that
+    /// hold nothing else.
     pub fn copy(&self, path: &str, places: &[(String, Point)]) -> String {
         let graph = self.json(path).unwrap_or_default();
         let places: BTreeMap<&String, Point> = places.iter().map(|(id, at)| (id, *at)).collect();
@@ -54,6 +65,13 @@ impl Workspace {
             for (id, value) in entries(&graph[part]).filter(|(id, _)| places.contains_key(id)) {
                 clip[part][id] = value.clone();
                 clip["layout"][id] = nodes::written(places[id]);
+            }
+        }
+        for (id, frame) in entries(&graph["frames"]) {
+            let held =
+                Vec::from_iter(members(frame).filter(|id| ids::holder(&graph, id).is_some()));
+            if !held.is_empty() && held.iter().all(|id| clip["layout"].get(id).is_some()) {
+                clip["frames"][id] = frame.clone();
             }
         }
         let text = clip.to_string();
@@ -74,7 +92,13 @@ impl Workspace {
         let mut comments: Map<String, Value> = entries(&source["comments"]).map(renamed).collect();
         comments.retain(|id, _| !nodes.contains_key(id));
         let places = places(&source, at).into_iter().map(|(id, at)| (new_ids[id].clone(), at));
-        let contents = json!({ "nodes": nodes, "comments": comments });
+        let frame = |(id, frame): (&String, &Value)| {
+            let held = Vec::from_iter(members(frame).filter_map(|id| new_ids.get(id)));
+            let title = frame["title"].as_str().filter(|_| !held.is_empty())?;
+            Some((id.clone(), json!({ "title": title, "nodes": held })))
+        };
+        let frames: Map<String, Value> = entries(&source["frames"]).filter_map(frame).collect();
+        let contents = json!({ "nodes": nodes, "comments": comments, "frames": frames });
         Ok(Clip { contents, places: places.collect() })
     }
 }

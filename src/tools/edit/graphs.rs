@@ -3,6 +3,7 @@
 use serde_json::json;
 
 use super::batch::Batch;
+use super::document::{Document, TOO_DEEP};
 use super::{Draft, GAME_FILE, Workspace};
 use crate::base::words::{quoted, slug};
 use crate::content::format::json::entries;
@@ -94,13 +95,33 @@ impl Batch {
         if let Some(link) = self.draft.schema_link(path, kind) {
             graph["$schema"] = link.into();
         }
-        let mut text =
-            formatted_extract(&graph.to_string(), true).ok_or("That name is too long.")?;
+        let text = formatted_extract(&graph.to_string(), true).ok_or("That name is too long.")?;
+        self.put_new(path, text);
+        Ok(())
+    }
+
+    /// It gives `to` the standard layout, and so is meant for a new graph.
+    pub fn copy_nodes(&mut self, from: &str, to: &str, ids: &[String]) -> Result<(), String> {
+        let open = |path: &str| {
+            let document = self.draft.file(path).and_then(|file| Document::new(&file.text, true));
+            document.ok_or_else(|| format!("There is no graph {path}."))
+        };
+        let (source, mut target) = (open(from)?, open(to)?);
+        let copies: String =
+            ids.iter().map(|id| source.excerpt(&["nodes", id])).collect::<Result<_, _>>()?;
+        // A key that no node can have marks the end of `nodes`.
+        target.set(&["nodes", "\0"], &0.into())?;
+        let text = target.text().replace(r#""\u0000": 0"#, &copies);
+        self.put_new(to, formatted_extract(&text, true).ok_or(TOO_DEEP)?);
+        Ok(())
+    }
+
+    /// With the line endings of `game.json`.
+    fn put_new(&mut self, path: &str, mut text: String) {
         if self.draft.file(GAME_FILE).is_some_and(|game| game.text.contains("\r\n")) {
             text = text.replace('\n', "\r\n");
         }
         self.put(path, Some(text.as_bytes().into()));
-        Ok(())
     }
 
     fn check_new_graph(&self, path: &str, kind: GraphKind, name: &str) -> Result<(), String> {

@@ -5,7 +5,7 @@ use std::iter::successors;
 use serde_json::{Map, Value, json};
 
 use super::document::Document;
-use super::{Point, Slot};
+use super::{Point, Slot, frames};
 use crate::base::words::quoted;
 use crate::content::format::json::entries;
 use crate::tools::mentions::{Way, has_named_wires, mentions};
@@ -96,6 +96,7 @@ pub fn delete(file: &mut Document, graph: &Value, ids: &[String]) -> Result<(), 
             }
         }
     }
+    frames::assign(file, ids, None)?;
     for id in ids {
         for part in ["nodes", "comments", "layout"] {
             file.remove(&[part, id])?;
@@ -124,6 +125,12 @@ pub fn rename(file: &mut Document, graph: &Value, old: &str, new: &str) -> Resul
         }
     }
     file.rename_key(&["nodes", old], new)?;
-    file.remove(&["layout", new])?;
+    frames::rename_member(file, old, new)?;
     file.rename_key(&["layout", old], new)
+}
+
+/// Removes what a node that has gone may have left behind, so that another with its id does not inherit that.
+pub fn forget(file: &mut Document, id: &str) -> Result<(), String> {
+    frames::assign(file, &[id.into()], None)?;
+    file.remove(&["layout", id])
 }

@@ -60,6 +60,18 @@ pub enum Edit {
         path: String,
         clip: Clip,
     },
+    /// Puts nodes and comments into the frame with this id, or into none.
+    Frame {
+        path: String,
+        ids: Vec<String>,
+        into: Option<String>,
+    },
+    /// Adds nodes to the graph `to` as they are written in another, with the comments on their lines.
+    CopyNodes {
+        from: String,
+        to: String,
+        ids: Vec<String>,
+    },
     MakeGraph {
         path: String,
         kind: GraphKind,

@@ -33,8 +33,7 @@ impl Batch {
         }
         let graph = self.draft.json(path).unwrap_or_default();
         ids::check_is_free(&graph, new)?;
-        // A place left over from a node that has gone would become a repeated key.
-        self.edit_graph(path, |file, _| file.remove(&["layout", new]))?;
+        self.edit_graph(path, |file, _| nodes::forget(file, new))?;
         let renamed = self.rename(&Request { what: What::Node, old, new, within: Some(path) });
         if renamed.is_ok() || rename::can_plan(&self.draft) {
             return renamed;

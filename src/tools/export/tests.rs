@@ -60,6 +60,7 @@ fn what_no_trigger_reaches_is_left_out_and_the_rest_stays_in_its_place() {
           "secretWide": { "type": "log", "value": "é→😀" }, "fail": { "type": "log", "value": { "expr": "$list[5]" } },
           "secretLast": { "type": "log", "value": 0 }
         },
+        "frames": { "all": { "title": "secret", "nodes": ["secretLast"] } },
         "comments": { "remark": "secret" }, "layout": { "secretLast": [0, 0] } }"#,
     );
     let export = Export::of(&source).unwrap();

@@ -11,7 +11,7 @@ use crate::content::format::{Files, Folder, GAME_FILE, GraphKind, library, read_
 use crate::game::Game;
 use crate::lang::check::Operation;
 
-const FOR_AUTHORS: [&str; 3] = ["$schema", "comments", "layout"];
+const FOR_AUTHORS: [&str; 4] = ["$schema", "comments", "frames", "layout"];
 
 /// `files` are what `game` has been loaded from, in `folder`. Gives the number of nodes that are left out.
 pub fn trim(files: &mut Files, game: &Game, folder: &dyn Folder) -> usize {

@@ -67,6 +67,7 @@ pub fn arrange_graph(file: &mut Entry, flow_order: &[&str]) {
                 tall(part).for_each(node);
             }
             "comments" => _ = tall(part),
+            "frames" => tall(part).for_each(order::<FrameEntry>),
             // By id, so that rewiring nodes leaves it as it is.
             "layout" => tall(part).into_slice().sort_by_key(|place| place.name),
             _ => {}

@@ -22,6 +22,7 @@ pub fn is_list(path: &[&str]) -> bool {
             | ["inputs", _]
             | ["inputs", _, "keys"]
             | ["fonts", _, "fallback"]
+            | ["frames", _, "nodes"]
             | ["tables", _, "rows"]
             | ["objects", _, "components" | "contents"]
             | ["nodes", _, "allow" | "during" | "steps"]

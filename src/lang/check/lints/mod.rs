@@ -63,6 +63,7 @@ pub fn check(checked: &CheckedGame, folder: &dyn Folder, diagnostics: &mut Diagn
     variables::conflicting_starts(checked, diagnostics);
     glyphs::check(checked, diagnostics);
     names::check(checked, diagnostics);
+    names::in_frames(checked, diagnostics);
     names::hidden_functions(checked, diagnostics);
     numbers::check(checked, diagnostics);
     properties::check(checked, &mentions, diagnostics);

@@ -1,4 +1,4 @@
-//! Text that should name a state or a row, and does not. Neither is an error by its type.
+//! Text that should name a state, a row or a frame's node, and does not. None is an error by its type.
 
 use std::collections::BTreeSet;
 
@@ -31,6 +31,22 @@ pub fn check(checked: &CheckedGame, diagnostics: &mut Diagnostics) {
                 let help = diagnostics.is_explaining_warnings().then(|| suggestion(name, known));
                 diagnostics.warn(Lint::UnknownName, graph.place(text), message).help =
                     help.flatten();
+            }
+        }
+    }
+}
+
+/// A frame is drawn without such an id, which a merge can leave behind.
+pub fn in_frames(checked: &CheckedGame, diagnostics: &mut Diagnostics) {
+    for unit in checked.units.iter().filter(|unit| !unit.file.allow.contains(&Lint::UnknownName)) {
+        let file = unit.file;
+        let comments = BTreeSet::from_iter(file.comments.keys().map(|id| id.as_str()));
+        for id in file.framed().filter(|id| unit.node(id).is_none()) {
+            if !comments.contains(id.as_str()) {
+                let message = format!("there is no node or comment {}", quoted(id));
+                let known = file.nodes.keys().map(|id| id.as_str());
+                let help = diagnostics.is_explaining_warnings().then(|| suggestion(id, known));
+                diagnostics.warn(Lint::UnknownName, id.span, message).help = help.flatten();
             }
         }
     }

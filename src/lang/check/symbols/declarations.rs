@@ -121,5 +121,6 @@ pub fn index_graph(file: &GraphFile, graph: &Arc<Symbol>, symbols: &mut SymbolIn
             index_keys(modes, Mode.of(own(Node).named(id)), symbols);
         }
     }
-    file.layout.keys().for_each(|id| symbols.string(Read, own(Node), id, id.span));
+    let drawn = file.framed().chain(file.layout.keys());
+    drawn.for_each(|id| symbols.string(Read, own(Node), id, id.span));
 }

@@ -67,6 +67,11 @@ impl File<'_> {
                 names.map(|name| Proposal::name(&name, category_of(kind)).detailed(kind.noun())),
             );
         }
+        if let (Graph, ["frames", _, "nodes", _]) = (cursor.kind, &cursor.steps[..]) {
+            let nodes = diagram.cards.iter().map(|card| &card.id);
+            let ids = nodes.chain(diagram.comments.iter().map(|comment| &comment.id));
+            values.extend(ids.map(|id| Proposal::name(id, Category::Node)));
+        }
         if named_at(cursor) == [SymbolKind::Function] {
             values = self.with_arguments(cursor, values);
         }

@@ -44,7 +44,7 @@ pub fn bands(wiring: &Wiring, width: f32) -> Vec<Band> {
     }
     let is_root = |&card: &usize| blocks.head[card] == card && tree.entry[card].is_none();
     let mut roots: Vec<usize> = (0..wiring.count()).filter(is_root).collect();
-    roots.sort_by_key(|&root| !wiring.is_start(root));
+    roots.sort_by_key(|&root| !wiring.cards[root].is_start);
     let (mut groups, mut group_of) = (Vec::<Vec<usize>>::new(), vec![None; wiring.count()]);
     for root in roots {
         let group = *group_of[joined.find_mut(root)].get_or_insert(groups.len());
@@ -56,7 +56,7 @@ pub fn bands(wiring: &Wiring, width: f32) -> Vec<Band> {
 
 /// The blocks, with one flow wire chosen to lead to each.
 struct Tree<'a> {
-    wiring: &'a Wiring<'a>,
+    wiring: &'a Wiring,
     blocks: &'a Blocks,
     /// Of each head.
     x: Vec<f32>,
@@ -117,7 +117,7 @@ impl<'a> Tree<'a> {
                 }
             }
             indents[head] = match self.entry[head] {
-                None if wiring.is_start(head) => x + wiring.size(head)[0] + BYPASS_GAP,
+                None if wiring.cards[head].is_start => x + wiring.size(head)[0] + BYPASS_GAP,
                 None => 0.0,
                 // A side branch wraps under its own start, so that the wires to later ones pass on its left.
                 Some(entry)
@@ -128,11 +128,11 @@ impl<'a> Tree<'a> {
                 }
                 Some(entry) => indents[entry.from.card],
             };
-            // The last card of a chain is not worth a line of its own.
+            // The last card of a chain is not worth a line of its own, unless it stands for a wide frame.
             let wraps = x + wiring.size(head)[0] > width
                 && x - reach > indents[head] + 0.3 * width
                 && self.entry[head].is_some()
-                && wiring.flows_from(head).next().is_some();
+                && (wiring.flows_from(head).next().is_some() || wiring.size(head)[0] > 0.5 * width);
             self.x[head] = if wraps { indents[head] + reach } else { x };
             self.line[head] = line + usize::from(wraps);
         }
@@ -223,7 +223,7 @@ impl<'a> Tree<'a> {
         let areas = cards.iter().map(|&(card, corner)| self.wiring.area(card, corner));
         let bounds = Area::around(areas).unwrap_or_default();
         cards.iter_mut().for_each(|(_, corner)| *corner = difference(*corner, bounds.min));
-        let is_reached = cards.iter().any(|&(card, _)| self.wiring.diagram.cards[card].is_reached);
+        let is_reached = cards.iter().any(|&(card, _)| self.wiring.cards[card].is_reached);
         Band { cards, size: bounds.size().map(snapped_up), is_reached }
     }
 }

@@ -28,7 +28,7 @@ impl Blocks {
             members: vec![Vec::new(); count],
         };
         let mut hung_by = vec![None; count];
-        for &card in order.cards.iter().rev().filter(|&&card| wiring.is_data[card]) {
+        for &card in order.cards.iter().rev().filter(|&&card| wiring.cards[card].is_data) {
             hung_by[card] = blocks.hang(wiring, order, card);
         }
         for head in (0..count).filter(|&card| hung_by[card].is_none()) {
@@ -51,7 +51,7 @@ impl Blocks {
 
     /// Gives each card of a block its y: level with the input that it feeds, or as near below as is free.
     fn stack(&mut self, wiring: &Wiring, hung_by: &[Option<Wire>], head: usize) {
-        let highest = if wiring.is_data[head] { 0.0 } else { HEADROOM };
+        let highest = if wiring.cards[head].is_data { 0.0 } else { HEADROOM };
         let (mut skyline, mut pending) = (Skyline::default(), vec![head]);
         while let Some(card) = pending.pop() {
             self.members[head].push(card);

@@ -30,8 +30,11 @@ pub fn order(wiring: &Wiring) -> Order {
     }
     // Data goes first, and then a flow goes on to its end before the next one starts.
     let entry = |card: usize, [_, yielding]: [usize; 2]| {
-        let is_reached = wiring.diagram.cards[card].is_reached;
-        Reverse(((yielding > 0, !wiring.is_data[card], !is_reached, wiring.is_start(card)), card))
+        let is_reached = wiring.cards[card].is_reached;
+        Reverse((
+            (yielding > 0, !wiring.cards[card].is_data, !is_reached, wiring.cards[card].is_start),
+            card,
+        ))
     };
     let free = (0..wiring.count()).filter(|&card| awaited[card][0] == 0);
     let mut ready: BinaryHeap<_> = free.map(|card| entry(card, awaited[card])).collect();
@@ -56,7 +59,7 @@ pub fn order(wiring: &Wiring) -> Order {
 
 /// Whether a wire must run forward: a flow wire, or one from a data node.
 fn is_firm(wiring: &Wiring, wire: &Wire) -> bool {
-    is_flow(wire) || wiring.is_data[wire.from.card]
+    is_flow(wire) || wiring.cards[wire.from.card].is_data
 }
 
 /// Each card's finishing time in a depth-first search of the firm wires. Only a wire that closes a
@@ -68,7 +71,7 @@ fn finishing_times(wiring: &Wiring) -> Vec<usize> {
         graph.add_edge(cards[wire.from.card], cards[wire.to.card], ());
     }
     let (mut search, mut times, mut time) = (DfsPostOrder::empty(&graph), vec![0; cards.len()], 0);
-    let starts = (0..cards.len()).filter(|&card| wiring.is_start(card));
+    let starts = (0..cards.len()).filter(|&card| wiring.cards[card].is_start);
     for start in starts.chain(0..cards.len()) {
         search.move_to(cards[start]);
         while let Some(card) = search.next(&graph) {

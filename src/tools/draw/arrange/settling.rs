@@ -15,24 +15,25 @@ const CLEARANCE: f32 = 12.0;
 
 /// The places that have been given out.
 pub struct Occupancy<'a> {
-    wiring: &'a Wiring<'a>,
+    wiring: &'a Wiring,
     places: Vec<Option<Point>>,
     /// The areas that are taken, under each square of a coarse grid that they touch.
     squares: FxHashMap<[i32; 2], Vec<Area>>,
+    /// Those that would lie under too many squares, as a frame round cards that are far apart does.
+    vast: Vec<Area>,
     bounds: Option<Area>,
 }
 
 impl<'a> Occupancy<'a> {
-    /// With the cards and comments that have a position.
-    pub fn new(wiring: &'a Wiring) -> Self {
+    /// With the cards that have a position. `obstacles` are what else to keep clear of.
+    pub fn new(wiring: &'a Wiring, obstacles: &[Area]) -> Self {
         let places = vec![None; wiring.count()];
-        let mut floor = Occupancy { wiring, places, squares: FxHashMap::default(), bounds: None };
-        for (index, card) in wiring.diagram.cards.iter().enumerate() {
+        let (squares, vast, bounds) = Default::default();
+        let mut floor = Occupancy { wiring, places, squares, vast, bounds };
+        for (index, card) in wiring.cards.iter().enumerate() {
             card.position.into_iter().for_each(|corner| floor.put(index, corner));
         }
-        for (comment, area) in wiring.diagram.comments.iter().zip(&wiring.geometry.comments) {
-            comment.position.into_iter().for_each(|corner| floor.take(area.moved(corner)));
-        }
+        obstacles.iter().for_each(|&area| floor.take(area));
         floor
     }
 
@@ -72,13 +73,13 @@ impl<'a> Occupancy<'a> {
 
     /// Adds cards that are arranged among themselves, and wired to nothing that is placed.
     pub fn add_apart(&mut self, cards: &[(usize, Point)]) {
-        // A comment does not move a whole graph unless it is in the way.
-        let can_stay = self.places.iter().all(Option::is_none)
-            && cards.iter().all(|&(card, corner)| self.obstacle(card, corner).is_none());
-        let shift = match self.bounds {
-            Some(taken) if !can_stay => [taken.min[0], taken.max[1] + 60.0].map(snapped),
-            _ => [0.0; 2],
-        };
+        let placed = self.places.iter().enumerate();
+        let placed = placed.filter_map(|(card, corner)| Some(self.wiring.area(card, (*corner)?)));
+        let beneath = |taken: Area| [taken.min[0], taken.max[1] + 60.0].map(snapped);
+        // An obstacle does not move them unless it is in the way.
+        let near = Area::around(placed).map_or([0.0; 2], beneath);
+        let is_clear = |&(card, at): &(usize, Point)| self.obstacle(card, sum(at, near)).is_none();
+        let shift = self.bounds.filter(|_| !cards.iter().all(is_clear)).map_or(near, beneath);
         cards.iter().for_each(|&(card, corner)| self.put(card, sum(corner, shift)));
     }
 
@@ -95,7 +96,7 @@ impl<'a> Occupancy<'a> {
     fn obstacle(&self, card: usize, corner: Point) -> Option<Area> {
         let area = self.wiring.area(card, corner).grown(CLEARANCE);
         let near = squares(area).filter_map(|square| self.squares.get(&square));
-        near.flatten().copied().find(|taken| taken.overlaps(area))
+        near.flatten().chain(&self.vast).copied().find(|taken| taken.overlaps(area))
     }
 
     fn put(&mut self, card: usize, corner: Point) {
@@ -104,7 +105,11 @@ impl<'a> Occupancy<'a> {
     }
 
     fn take(&mut self, area: Area) {
-        squares(area).for_each(|square| self.squares.entry(square).or_default().push(area));
+        if area.size().iter().all(|&side| side < 10_000.0) {
+            squares(area).for_each(|square| self.squares.entry(square).or_default().push(area));
+        } else {
+            self.vast.push(area);
+        }
         self.bounds = Some(self.bounds.map_or(area, |bounds| bounds.union(area)));
     }
 }

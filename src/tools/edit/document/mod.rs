@@ -89,6 +89,13 @@ impl Document {
         }
     }
 
+    /// The text of an entry, with its key, a comma, and the comments that would go if it were removed.
+    pub fn excerpt(&self, at: &[&str]) -> Result<String, String> {
+        let item = self.item(at)?;
+        let beside = splices::tail(&self.text, item.range().end).beside;
+        Ok(format!("{},{beside}\n", &self.text[item.start()..item.range().end]))
+    }
+
     pub fn rename_key(&mut self, at: &[&str], new: &str) -> Result<(), String> {
         let key = self.find(at).and_then(|item| Some(item.key?.span.range()));
         key.map_or(Ok(()), |key| self.splice(vec![(key, Value::from(new).to_string())]))
@@ -140,7 +147,7 @@ impl Document {
         least_depth: usize,
         change: impl FnOnce(&mut Self) -> Result<(), String>,
     ) -> Result<(), String> {
-        let has_line_each = self.is_graph && matches!(at, ["nodes" | "layout", ..]);
+        let has_line_each = self.is_graph && matches!(at, ["nodes" | "frames" | "layout", ..]);
         let is_standard = |at: &&[&str]| {
             self.laid_out(at).is_some_and(|(item, text)| self.text[item.range()] == text)
         };

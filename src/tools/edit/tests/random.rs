@@ -9,6 +9,7 @@ use super::*;
 use crate::content::format::{GraphKind, decode_text};
 use crate::tools::edit::document::with_whole_numbers;
 use crate::tools::edit::nodes::written;
+use crate::tools::edit::{frames, members};
 use crate::tools::mentions::{Way, mentions};
 use crate::tools::shipped::shipped_games;
 
@@ -55,6 +56,16 @@ fn model_clear(node: &mut Value, slot: &Slot) {
     }
 }
 
+fn model_unframe(model: &mut Value, id: &str) {
+    if let Some(Value::Object(frames)) = model.get_mut("frames") {
+        frames.retain(|_, frame| {
+            let members = frame["nodes"].as_array_mut().unwrap();
+            members.retain(|member| member != id);
+            !members.is_empty()
+        });
+    }
+}
+
 /// Whether an empty object is dropped is left to the tests of exact text.
 fn plain(json: &Value) -> Value {
     let Value::Object(entries) = json else { return with_whole_numbers(json) };
@@ -71,7 +82,7 @@ fn pick(workspace: &Workspace, path: &str, model: &mut Value, random: &mut Rando
     let slots = mentions(&model["nodes"][&node]).into_iter().map(|mention| mention.slot);
     let slots: Vec<Slot> = slots.chain(["min", "note", "extra"].map(Slot::key)).collect();
     let slot = slots.choose(random).unwrap().clone();
-    vec![match random.random_range(0..if ids.is_empty() { 1 } else { 14 }) {
+    vec![match random.random_range(0..if ids.is_empty() { 1 } else { 16 }) {
         0 => {
             let node = json!({ "value": new, "type": "log" });
             (model["nodes"][&id], model["layout"][&id]) = (node.clone(), written(at));
@@ -120,6 +131,7 @@ fn pick(workspace: &Workspace, path: &str, model: &mut Value, random: &mut Rando
                 }
             }
             ["nodes", "layout"].into_iter().for_each(|part| model_remove(model, &[part, &node]));
+            model_unframe(model, &node);
             Edit::Delete { path, ids: vec![node] }
         }
         9 => {
@@ -128,6 +140,10 @@ fn pick(workspace: &Workspace, path: &str, model: &mut Value, random: &mut Rando
             let id = &clip.ids()[0];
             (model["nodes"][id], model["layout"][id]) =
                 (clip.contents["nodes"][id].clone(), written(at));
+            for (frame, copy) in clip.contents["frames"].as_object().unwrap() {
+                let free = frames::free_id(&model["frames"], frame);
+                model["frames"][free] = copy.clone();
+            }
             Edit::Add { path, clip }
         }
         10 => {
@@ -143,6 +159,22 @@ fn pick(workspace: &Workspace, path: &str, model: &mut Value, random: &mut Rando
             model_set(&mut model["nodes"][&node], &slot, json!(id));
             let add = Edit::add_node(&path, &id, spliced, at);
             return vec![add, Edit::SetSlot { path, node, slot, value: Some(json!(id)) }];
+        }
+        13 => {
+            let id = frames::free_id(model.get("frames").unwrap_or_default(), "aTitle");
+            model_unframe(model, &node);
+            model["frames"][id] = json!({ "title": "A title", "nodes": [node] });
+            return workspace.new_frame(&path, "A title", vec![node]);
+        }
+        14 => {
+            let is_other = |(_, frame): &(&String, &Value)| members(frame).all(|it| it != node);
+            let frames = model.get("frames").and_then(Value::as_object);
+            let into = frames.and_then(|it| it.iter().find(is_other)).map(|(id, _)| id.clone());
+            model_unframe(model, &node);
+            if let Some(id) = &into {
+                model["frames"][id]["nodes"].as_array_mut().unwrap().push(json!(node));
+            }
+            Edit::Frame { path, ids: vec![node], into }
         }
         _ => {
             let (kind, name) = (GraphKind::Function, String::from("Passing"));
