@@ -3,6 +3,7 @@
 //! It never knows who asks: the command line and the editor share all of it.
 
 pub mod assist;
+pub mod collapse;
 pub mod debug;
 pub mod diagram;
 pub mod draw;

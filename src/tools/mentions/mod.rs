@@ -37,7 +37,7 @@ pub enum Way {
 pub struct Mention<'a> {
     pub slot: Slot,
     pub way: Way,
-    text: &'a str,
+    pub text: &'a str,
 }
 
 /// Whether a key of a node holds a flow wire for each of some names, as `modes` and `cases` do.
@@ -102,7 +102,8 @@ impl Mention<'_> {
         self.ranges().into_iter().map(|range| &self.text[range])
     }
 
-    fn ranges(&self) -> Vec<Range<usize>> {
+    /// Where those names are in its text.
+    pub fn ranges(&self) -> Vec<Range<usize>> {
         match self.way {
             Way::Expression | Way::Variable => bare_names(self.text),
             _ => std::iter::once(0..self.target().len()).collect(),
