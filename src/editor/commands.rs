@@ -6,7 +6,8 @@ use super::canvas::FieldEditor;
 use super::dialogs::{Dialog, Prompt};
 use super::notices::Banner;
 use super::pages::first_difference;
-use super::{Editor, GAME_FILE, Model, PendingAction};
+use super::{Editor, GAME_FILE, Model, PendingAction, Uses};
+use crate::base::Symbol;
 use crate::content::format::{Change, GraphKind};
 use crate::lang::vm::watch::Instance;
 use crate::platform::files::Backup;
@@ -25,6 +26,8 @@ pub enum Command {
     EditGraph(Vec<Edit>),
     /// From the first id to the second.
     RenameNode(String, String),
+    /// Moves the selected nodes into a new Function with this name.
+    Collapse(String),
     Undo,
     Redo,
 
@@ -42,6 +45,9 @@ pub enum Command {
     OpenField(Box<FieldEditor>),
     /// Opens the field of this node's first required input port that has no value.
     OpenMissingField(String),
+    FindUses(Symbol),
+    /// The same for the name that these keys lead to in a file.
+    FindUsesAt(String, Vec<String>),
     FocusSearch,
     FocusGame,
 
@@ -83,6 +89,11 @@ impl Command {
         Self::Show(at.iter().map(|key| key.to_string()).collect())
     }
 
+    /// Lists the uses of a declaration or an entry, such as `["sprites", "Hero"]`.
+    pub fn find_uses(path: &str, at: &[&str]) -> Self {
+        Self::FindUsesAt(path.into(), at.iter().map(|key| key.to_string()).collect())
+    }
+
     pub fn debug(action: impl FnOnce(&mut Debugger) + 'static) -> Self {
         Self::Debug(Box::new(action))
     }
@@ -112,6 +123,10 @@ impl Editor {
             Command::Edit(edits) => self.apply(edits)?,
             Command::EditGraph(edits) => self.edit_graph(edits)?,
             Command::RenameNode(old, new) => self.rename_node(&old, &new)?,
+            Command::Collapse(name) => {
+                let command = graph.collapse(&self.project, &name)?;
+                self.try_run(command, context)?
+            }
             Command::Undo => self.undo_or_redo(false),
             Command::Redo => self.undo_or_redo(true),
 
@@ -128,6 +143,12 @@ impl Editor {
             Command::FitView => graph.fit(canvas.area.size()),
             Command::OpenField(field) => canvas.field = Some(*field),
             Command::OpenMissingField(id) => canvas.open_missing_field(graph, &self.project, &id),
+            Command::FindUses(symbol) => self.uses = Some(Uses::of(symbol)),
+            Command::FindUsesAt(path, at) => {
+                let symbol = self.project.analysis.symbol_at(&path, &at);
+                let symbol = symbol.ok_or("No name is known there. An error may be hiding it")?;
+                self.uses = Some(Uses::of(symbol.clone()));
+            }
             Command::FocusSearch => {
                 self.files.page = None;
                 self.graph_list.focus_search(context);

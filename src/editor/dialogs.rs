@@ -40,6 +40,9 @@ pub enum Purpose {
     RenameNode(String),
     NewComment(Point),
     EditComment(String),
+    NewFrame,
+    RetitleFrame(String),
+    Collapse,
     Declare(NewDeclaration),
     SaveTest,
 }
@@ -69,6 +72,13 @@ impl Purpose {
             Self::RenameNode(_) => ("Rename the node".into(), RENAMING, "Rename"),
             Self::NewComment(_) => ("New comment".into(), COMMENTING, "Add"),
             Self::EditComment(_) => ("Comment".into(), COMMENTING, "Change"),
+            Self::NewFrame => ("New frame".into(), "A title that says what these nodes do.", "Add"),
+            Self::RetitleFrame(_) => ("Frame".into(), "Its title.", "Change"),
+            Self::Collapse => (
+                "Collapse into a Function".into(),
+                "Its name. The selected nodes move into it, and a call takes their place.",
+                "Collapse",
+            ),
             Self::Declare(new) => (format!("New {}", new.what), "Its name.", "Add"),
             Self::SaveTest => (
                 "Save as test".into(),
@@ -212,6 +222,9 @@ impl Prompt {
                 "" => Edit::Delete { path, ids: vec![id] },
                 _ => Edit::set(&path, &["comments", &id], json!(text)),
             }]),
+            Purpose::NewFrame => graph.set_frame(workspace, None, text),
+            Purpose::RetitleFrame(id) => graph.set_frame(workspace, Some(&id), text),
+            Purpose::Collapse => Command::Collapse(text.into()),
             Purpose::Declare(new) => new.command(text, workspace, graph),
             Purpose::SaveTest => Command::SaveTest(text.into()),
         }

@@ -18,9 +18,9 @@ impl OpenGraph {
         Edit::Place { path: self.path.clone(), places: self.unplaced() }
     }
 
-    /// For an edit that gives something a position.
-    fn place(&self, edit: Edit) -> Command {
-        Command::EditGraph(vec![self.pin_layout(), edit])
+    /// For an edit that gives something a position, and those that go with it.
+    pub fn place(&self, edit: Edit, more: impl IntoIterator<Item = Edit>) -> Command {
+        Command::EditGraph([self.pin_layout(), edit].into_iter().chain(more).collect())
     }
 
     pub fn set_slot(&self, node: &str, slot: Slot, value: Option<Value>) -> Edit {
@@ -46,11 +46,6 @@ impl OpenGraph {
         Command::EditGraph(wires.into_iter().filter_map(|wire| self.unlink(wire)).collect())
     }
 
-    pub fn commit_move(&self) -> Command {
-        let places = self.selected_places();
-        self.place(Edit::Place { path: self.path.clone(), places })
-    }
-
     /// Adds a node, and asks for the first value that it lacks. If a wire was dropped at `at`, the
     /// port that it connects to is put there.
     pub fn add_node(
@@ -68,7 +63,7 @@ impl OpenGraph {
             joint.and_then(|(_, joint)| self.port_offset(workspace, add([0.0; 2]), &id, joint));
         let add = add(snap(port.map_or(at, |[x, y]| [at[0] - x, at[1] - y])));
         let link = joint.and_then(|(end, joint)| self.link_new_node(&id, joint, end));
-        Command::EditGraph([self.pin_layout(), add].into_iter().chain(link).collect())
+        self.place(add, link.into_iter().chain(self.join_frame_at(at, vec![id.clone()])))
             .then(Command::Select(vec![id.clone()]))
             .then(Command::OpenMissingField(id))
     }
@@ -108,7 +103,9 @@ impl OpenGraph {
 
     pub fn add_comment(&self, workspace: &Workspace, text: &str, at: Point) -> Command {
         let id = workspace.free_id(&self.path, "comment");
-        self.place(Edit::add_comment(&self.path, &id, text, at)).then(Command::Select(vec![id]))
+        let join = self.join_frame_at(at, vec![id.clone()]);
+        self.place(Edit::add_comment(&self.path, &id, text, at), join)
+            .then(Command::Select(vec![id]))
     }
 
     pub fn ask_to_rename(&self, card: usize) -> Command {
@@ -140,7 +137,8 @@ impl OpenGraph {
     pub fn paste(&self, workspace: &Workspace, text: &str, at: Point) -> Command {
         workspace.read_clip(&self.path, text, at).map_or_else(Command::Fail, |clip| {
             let select = Command::Select(clip.ids());
-            self.place(Edit::Add { path: self.path.clone(), clip }).then(select)
+            let join = self.join_frame_at(at, clip.ids()).filter(|_| !clip.has_frames());
+            self.place(Edit::Add { path: self.path.clone(), clip }, join).then(select)
         })
     }
 

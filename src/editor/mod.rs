@@ -25,6 +25,7 @@ mod pages;
 mod panels;
 mod project;
 mod saving;
+mod selection_edits;
 mod session;
 mod style;
 #[cfg(test)]
@@ -47,7 +48,7 @@ use notices::Notices;
 use open_files::OpenFiles;
 use open_graph::OpenGraph;
 use pages::Page;
-use panels::{GameView, GraphList, Reports, StateTabs};
+use panels::{GameView, GraphList, Reports, StateTabs, Uses};
 use saving::PendingAction;
 
 pub struct Editor {
@@ -60,6 +61,8 @@ pub struct Editor {
     game_view: GameView,
     state_tabs: StateTabs,
     reports: Reports,
+    /// While a name's uses are listed.
+    uses: Option<Uses>,
     notices: Notices,
     dialog: Option<Dialog>,
     commands: Commands,
@@ -94,6 +97,7 @@ impl Editor {
             game_view: GameView::default(),
             state_tabs: StateTabs::default(),
             reports: Reports::default(),
+            uses: None,
             notices: Notices::default(),
             dialog: None,
             commands: Commands::new(),
@@ -122,6 +126,7 @@ impl Editor {
             Self::show_left_panel,
             Self::show_right_panel,
             Self::show_reports,
+            Self::show_uses,
             Self::show_page,
             Self::show_popups,
             Self::show_dialog,
@@ -215,6 +220,9 @@ impl Editor {
         let model = Model { project, graph, debugger: self.session.debugger.as_ref() };
         match graph.selected_card() {
             Some((card, _)) => panels::node_details(ui, model, card, &mut self.commands),
+            None if graph.selection.len() > 1 => {
+                self.commands.extend(canvas::selection_details(ui, model))
+            }
             None => panels::graph_details(ui, project, graph, &mut self.commands),
         }
     }
@@ -239,6 +247,10 @@ impl Editor {
     fn show_reports(&mut self, ui: &mut Ui) {
         let model = Model::new(&self.project, &self.files, &self.session);
         self.commands.extend(self.reports.show(ui, model, self.files.shown_graph().is_some()));
+    }
+
+    fn show_uses(&mut self, ui: &mut Ui) {
+        self.uses.take_if(|uses| uses.show(ui, &self.project, &mut self.commands));
     }
 
     /// The middle of the window.

@@ -96,7 +96,7 @@ impl OpenGraph {
         self.auto_layout.clear();
     }
 
-    /// Keeps a node in place through a rename. If the new id is taken, the rename will be refused.
+    /// Keeps a node in place when it gets another id. If the new id is taken, the rename will be refused.
     pub fn copy_position(&mut self, old: &str, new: &str) {
         let is_free = self.areas().all(|(id, _)| id != new);
         if let Some(&place) = self.auto_layout.get(old).filter(|_| is_free) {
@@ -189,11 +189,14 @@ impl OpenGraph {
         })
     }
 
+    pub fn selection_bounds(&self) -> Option<Area> {
+        let selected = self.areas().filter(|(id, _)| self.selection.contains(*id));
+        Area::around(selected.map(|(_, area)| area))
+    }
+
     /// Brings a selection of several into view, or else everything.
     pub fn fit(&mut self, view: Vec2) {
-        let selected = self.areas().filter(|(id, _)| self.selection.contains(*id));
-        let bounds =
-            Area::around(selected.map(|(_, area)| area)).filter(|_| self.selection.len() > 1);
+        let bounds = self.selection_bounds().filter(|_| self.selection.len() > 1);
         self.camera = Some(Camera::fitting(rect(bounds.unwrap_or(self.geometry.bounds())), view));
     }
 

@@ -8,6 +8,9 @@ use crate::editor::open_graph::OpenGraph;
 use crate::editor::widgets::tool;
 use crate::editor::{Command, Commands, Project};
 
+/// With less, in points, some of the buttons go into a menu.
+const ROOM_FOR_ALL_TOOLS: f32 = 640.0;
+
 impl Canvas {
     /// Returns `None` if the event is not a shortcut.
     pub fn shortcut(
@@ -37,7 +40,13 @@ impl Canvas {
             (Key::D, true) => return Some(graph.duplicate(workspace)),
             (Key::F, false) => return Some(Command::FitView),
             (Key::C, false) => return Some(self.ask_for_comment(context, graph)),
-            (Key::F2, _) => return Some(graph.ask_to_rename(graph.selected_card()?.0)),
+            (Key::G, true) => return Some(graph.ask_to_collapse(project)),
+            (Key::G, false) if modifiers.shift => return Some(graph.unframe_selection()),
+            (Key::G, false) => return Some(graph.ask_for_frame()),
+            (Key::F2, _) => {
+                let rename = graph.selected_card().map(|(card, _)| graph.ask_to_rename(card));
+                return rename.or_else(|| Some(graph.ask_to_retitle(graph.selected_frame()?)));
+            }
             (Key::Delete | Key::Backspace, _) => return Some(graph.delete_selection()),
             _ => return None,
         }
@@ -46,12 +55,12 @@ impl Canvas {
 
     /// Adds the buttons from right to left.
     pub fn show_tools(&mut self, ui: &mut Ui, graph: &mut OpenGraph, commands: &mut Commands) {
-        let middle = self.area.center();
+        let (middle, is_roomy) = (self.area.center(), ui.available_width() > ROOM_FOR_ALL_TOOLS);
         ui.separator();
         if tool(ui, "Fit", "Bring the graph, or the selection, into view (F)", true) {
             graph.fit(self.area.size());
         }
-        if tool(ui, "+", "Zoom in", true) {
+        if is_roomy && tool(ui, "+", "Zoom in", true) {
             self.zoom(graph, 1.25, middle);
         }
         let percent = (100.0 * self.view(graph).camera.zoom).round();
@@ -59,13 +68,24 @@ impl Canvas {
         if ui.add(label).on_hover_text("Zoom to 100%").clicked() {
             self.zoom(graph, 100.0 / percent, middle);
         }
-        if tool(ui, "−", "Zoom out", true) {
+        if is_roomy && tool(ui, "−", "Zoom out", true) {
             self.zoom(graph, 0.8, middle);
         }
         ui.separator();
+        if is_roomy {
+            self.editing_tools(ui, graph, commands);
+        } else {
+            ui.menu_button("Edit ⏷", |ui| self.editing_tools(ui, graph, commands));
+        }
+    }
+
+    fn editing_tools(&mut self, ui: &mut Ui, graph: &mut OpenGraph, commands: &mut Commands) {
         ui.checkbox(&mut self.snaps, "Snap").on_hover_text("Snap nodes to the grid");
         if tool(ui, "Tidy", "Lay out the whole graph automatically", true) {
             commands.push(graph.tidy());
+        }
+        if tool(ui, "Frame", "Put a titled frame round the selected nodes (G)", true) {
+            commands.push(graph.ask_for_frame());
         }
         if tool(ui, "Comment", "Add a comment (C)", true) {
             commands.push(self.ask_for_comment(ui.ctx(), graph));

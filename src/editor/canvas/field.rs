@@ -4,7 +4,7 @@ use egui::{Area, Context, Id, Key, Order, Pos2, ScrollArea, TextEdit, Ui, vec2};
 
 use crate::editor::open_graph::OpenGraph;
 use crate::editor::widgets::{
-    dim, error_text, focus, is_pressed_outside, line, select, select_with_arrows, take_key,
+    error_text, focus, is_pressed_outside, line, marked, select, select_with_arrows, take_key,
 };
 use crate::editor::{Command, style};
 use crate::tools::diagram::{Analysis, Field, InputRow, last_word};
@@ -145,7 +145,11 @@ impl FieldEditor {
             Err(cause) if self.chosen.is_none() && !self.text.is_empty() => {
                 ui.label(error_text(cause))
             }
-            _ => ui.label(dim(format!("{} ({}): {}", input.slot, input.ty, input.help)).small()),
+            _ => ui.label(marked(
+                &format!("{} ({}): {}", input.slot, input.ty, input.help),
+                12.0,
+                style::DIM,
+            )),
         };
         let mut clicked = None;
         let scroll = ScrollArea::vertical().id_salt(&self.text).max_height(200.0);

@@ -46,12 +46,14 @@ impl Gesture {
         if let Target::Pin(end) = target {
             return Self::Wire(WireDrag::new(&graph.diagram, end));
         }
-        let id = target.id(&graph.diagram);
-        if !adds && !is_selected(graph, &id) {
+        let ids = target.ids(&graph.diagram);
+        if !adds && !is_selected(graph, &ids) {
             graph.select([]);
         }
-        let Some(id) = id else { return Self::Box { start, kept: graph.selection.clone() } };
-        graph.selection.insert(id);
+        if ids.is_empty() {
+            return Self::Box { start, kept: graph.selection.clone() };
+        }
+        graph.selection.extend(ids);
         Self::Move { start, places: graph.selected_places() }
     }
 
@@ -63,14 +65,19 @@ impl Gesture {
                 let fill = style::ACCENT.gamma_multiply(0.12);
                 style::paint_outlined(&brush.painter, area, 2, fill, style::ACCENT);
             }
+            Self::Move { .. } => {
+                if let Some(frame) = brush.graph.drop_frame(brush.view.to_canvas(pointer)) {
+                    brush.ring(brush.view.rect(brush.graph.geometry.frames[frame]), style::GOOD);
+                }
+            }
             Self::Wire(drag) => drag.paint(brush, pointer),
             _ => {}
         }
     }
 }
 
-fn is_selected(graph: &OpenGraph, id: &Option<String>) -> bool {
-    id.as_ref().is_some_and(|id| graph.selection.contains(id))
+fn is_selected(graph: &OpenGraph, ids: &[String]) -> bool {
+    !ids.is_empty() && ids.iter().all(|id| graph.selection.contains(id))
 }
 
 /// A whole Ctrl+click can fall within one frame, so the modifiers are read from the click's event.
@@ -112,13 +119,14 @@ impl Canvas {
         if is_double || response.clicked() {
             let target = target_at(graph, view, pointer);
             // Two quick clicks on different things are two single clicks.
-            let is_double = is_double && !adds && is_selected(graph, &target.id(&graph.diagram));
+            let is_double = is_double && !adds && is_selected(graph, &target.ids(&graph.diagram));
             match target {
                 Target::Card(card) if is_double => {
                     let open = graph.callee(card, analysis).map(Command::OpenFile);
                     return open.or_else(|| Some(graph.ask_to_rename(card)));
                 }
                 Target::Comment(at) if is_double => return Some(graph.ask_to_edit_comment(at)),
+                Target::Frame(at) if is_double => return Some(graph.ask_to_retitle(at)),
                 Target::Field { card, row, area } if !adds => {
                     let corner = view.to_screen(area.min);
                     self.field = Some(FieldEditor::new(graph, analysis, card, row, corner));
@@ -176,7 +184,7 @@ impl Canvas {
         let view = self.view(graph);
         match std::mem::replace(&mut self.gesture, Gesture::None) {
             Gesture::Move { places, .. } if places != graph.selected_places() => {
-                Some(graph.commit_move())
+                Some(graph.commit_move(view.to_canvas(pointer)))
             }
             Gesture::Wire(drag) => drag.release(graph, view, pointer, &mut self.palette),
             _ => None,
@@ -197,19 +205,19 @@ impl Canvas {
             self.palette = Some(Palette::new(self.snapped(view.to_canvas(pointer)), None));
             return;
         }
-        let id = target.id(&graph.diagram);
-        if !is_selected(graph, &id) {
-            graph.select(id);
+        let ids = target.ids(&graph.diagram);
+        if !is_selected(graph, &ids) {
+            graph.select(ids);
         }
         self.gesture = Gesture::Menu(target, pointer, 0);
     }
 }
 
 fn select(graph: &mut OpenGraph, target: &Target, adds: bool) {
-    match target.id(&graph.diagram) {
-        Some(id) if adds && !graph.selection.remove(&id) => _ = graph.selection.insert(id),
-        _ if adds => {}
-        id => graph.select(id),
+    match target.ids(&graph.diagram) {
+        ids if !adds => graph.select(ids),
+        ids if is_selected(graph, &ids) => graph.selection.retain(|id| !ids.contains(id)),
+        ids => graph.selection.extend(ids),
     }
     if let Target::Wire(wire) = *target {
         graph.selected_wire = Some(wire);

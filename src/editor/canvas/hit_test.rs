@@ -5,7 +5,7 @@ use egui::{Pos2, Rect};
 use super::View;
 use crate::editor::open_graph::OpenGraph;
 use crate::tools::diagram::{Diagram, End, Wire};
-use crate::tools::draw::{Area, Primitive, point_on};
+use crate::tools::draw::{Area, Primitive, frame_header, point_on};
 
 /// How near to a port or a wire the pointer must be, in points of the screen.
 pub const REACH: f32 = 10.0;
@@ -13,22 +13,29 @@ pub const REACH: f32 = 10.0;
 #[derive(Clone, Debug, PartialEq)]
 pub enum Target {
     Pin(End),
-    Field { card: usize, row: usize, area: Area },
+    Field {
+        card: usize,
+        row: usize,
+        area: Area,
+    },
     Card(usize),
     Comment(usize),
+    /// The strip that has its title.
+    Frame(usize),
     Wire(Wire),
     Nothing,
 }
 
 impl Target {
-    /// The id of its node or comment.
-    pub fn id(&self, diagram: &Diagram) -> Option<String> {
+    /// The nodes and comments that clicking it selects.
+    pub fn ids(&self, diagram: &Diagram) -> Vec<String> {
         match *self {
             Self::Card(card) | Self::Field { card, .. } | Self::Pin(End { card, .. }) => {
-                Some(diagram.cards[card].id.clone())
+                vec![diagram.cards[card].id.clone()]
             }
-            Self::Comment(comment) => Some(diagram.comments[comment].id.clone()),
-            Self::Wire(_) | Self::Nothing => None,
+            Self::Comment(comment) => vec![diagram.comments[comment].id.clone()],
+            Self::Frame(frame) => diagram.members(frame).cloned().collect(),
+            Self::Wire(_) | Self::Nothing => Vec::new(),
         }
     }
 }
@@ -76,5 +83,9 @@ pub fn target_at(graph: &OpenGraph, view: View, pointer: Pos2) -> Target {
             && (0..=200).any(is_near)
     };
     let mut wires = graph.diagram.wires.iter().zip(&graph.wires);
-    wires.find(is_touched).map_or(Target::Nothing, |(&wire, _)| Target::Wire(wire))
+    let mut frames = geometry.frames.iter().zip(&graph.diagram.frames);
+    let frame = frames
+        .rposition(|(&area, it)| frame_header(area, &it.title, view.camera.zoom).contains(point));
+    let wire = wires.find(is_touched).map(|(&wire, _)| Target::Wire(wire));
+    wire.or(frame.map(Target::Frame)).unwrap_or(Target::Nothing)
 }

@@ -17,6 +17,7 @@ use egui::{Align2, Context, Pos2, Rect, Response, Ui, Vec2, vec2};
 
 pub use field::FieldEditor;
 pub use live::Live;
+pub use menu::selection_details;
 
 use super::open_graph::{Camera, OpenGraph};
 
@@ -86,6 +87,7 @@ impl Canvas {
         let pointer = response.hover_pos().filter(|_| matches!(self.gesture, Gesture::None));
         let hovered = pointer.map_or(Target::Nothing, |pointer| target_at(graph, view, pointer));
         brush.grid();
+        brush.frames();
         heat::paint_glow(&brush, &live.heat);
         brush.wires(self.gesture.lifted_wire(), live);
         brush.cards(&hovered);
@@ -99,7 +101,9 @@ impl Canvas {
             let (text, font) =
                 ("Right-click, or press Shift+A, to add a node", style::font(15.0, false));
             brush.painter.text(view.area.center(), Align2::CENTER_CENTER, text, font, style::DIM);
-        } else if let Some(by) = minimap::show(ui, graph, view) {
+        } else if let Some(by) =
+            minimap::show(ui, graph, view, matches!(self.gesture, Gesture::Pan))
+        {
             self.pan(graph, by);
         }
         if !self.has_popup() && !egui::Popup::is_any_open(ui.ctx()) {

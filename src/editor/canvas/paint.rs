@@ -7,9 +7,11 @@ use super::live::Live;
 use super::{Target, View};
 use crate::editor::open_graph::OpenGraph;
 use crate::editor::style::{self, paint};
+use crate::editor::widgets::marked;
 use crate::tools::diagram::{End, Pin, Point, Wire};
 use crate::tools::draw::{
-    DrawList, Primitive, card_at_zoom, comment_at_zoom, curve_between, pin_color, point_on, theme,
+    DrawList, Primitive, card_at_zoom, comment_at_zoom, curve_between, frame_ground, frame_title,
+    pin_color, point_on, theme,
 };
 
 /// Smaller text cannot be read, and is left out.
@@ -115,6 +117,16 @@ impl Brush<'_> {
         self.painter.add(PathShape::line(points, stroke));
     }
 
+    /// What lies beneath the wires.
+    pub fn frames(&self) {
+        for (frame, &area) in self.graph.geometry.frames.iter().enumerate() {
+            self.draw(&frame_ground(area, self.view.camera.zoom));
+            if self.graph.is_frame_selected(frame) {
+                self.ring(self.view.rect(area), style::ACCENT);
+            }
+        }
+    }
+
     pub fn wires(&self, lifted: Option<Wire>, live: &Live) {
         let (graph, zoom) = (self.graph, self.view.camera.zoom);
         let wires = graph.diagram.wires.iter().zip(&graph.wires).zip(&live.wires);
@@ -140,6 +152,9 @@ impl Brush<'_> {
     pub fn cards(&self, hovered: &Target) {
         let (graph, visible) = (self.graph, self.view.visible().grown(20.0));
         let (diagram, geometry) = (&graph.diagram, &graph.geometry);
+        for (&area, frame) in geometry.frames.iter().zip(&diagram.frames) {
+            self.draw(&frame_title(area, &frame.title, self.view.camera.zoom));
+        }
         for (comment, area) in
             geometry.comments.iter().enumerate().filter(|(_, area)| area.overlaps(visible))
         {
@@ -186,7 +201,9 @@ impl Brush<'_> {
 
     /// Text in a box, which keeps its size at any zoom and stays in view.
     pub fn callout(&self, corner: Pos2, text: &str, color: Color32) {
-        let galley = self.painter.layout(text.into(), style::font(13.0, false), style::TEXT, 320.0);
+        let mut words = marked(text, 13.0, style::TEXT);
+        words.wrap.max_width = 320.0;
+        let galley = self.painter.layout_job(words);
         let area = Rect::from_min_size(corner, galley.size() + vec2(16.0, 10.0));
         let area = area.translate((self.view.area.shrink(4.0).max - area.max).min(vec2(0.0, 0.0)));
         style::paint_outlined(&self.painter, area, 6, style::RAISED, color);

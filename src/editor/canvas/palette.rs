@@ -4,8 +4,8 @@ use egui::{Area, Context, Id, Key, Order, Pos2, RichText, ScrollArea, TextEdit, 
 
 use crate::editor::style;
 use crate::editor::widgets::{
-    bold, dim, focus, help_text, is_pressed_outside, line, section, select_with_arrows, take_key,
-    tinted,
+    bold, dim, focus, help_text, is_pressed_outside, line, marked, section, select_with_arrows,
+    take_key, tinted,
 };
 use crate::tools::diagram::{End, Offer, Point};
 
@@ -130,7 +130,7 @@ fn help(ui: &mut Ui, offer: Option<&Offer>) {
         return;
     };
     ui.label(bold(&offer.title));
-    ui.label(&offer.help);
+    ui.label(marked(&offer.help, 13.0, ui.visuals().text_color()));
     if !offer.ports.is_empty() {
         section(ui, "Ports", |_| {});
     }

@@ -5,7 +5,7 @@ use egui::{PopupAnchor, Response, Tooltip};
 use super::{Live, Target};
 use crate::editor::open_graph::OpenGraph;
 use crate::editor::style;
-use crate::editor::widgets::{bold, dim, error_text};
+use crate::editor::widgets::{bold, error_text, marked};
 use crate::tools::diagram::{Card, Content, End, Pin};
 
 pub fn show(response: &Response, graph: &OpenGraph, hovered: &Target, live: &Live) {
@@ -40,7 +40,7 @@ pub fn show(response: &Response, graph: &OpenGraph, hovered: &Target, live: &Liv
             ui.set_max_width(320.0);
             ui.label(bold(title));
             if !help.is_empty() {
-                ui.label(dim(help));
+                ui.label(marked(help, 13.0, style::DIM));
             }
             if let Some(Pin::Input(row)) = pin
                 && let Content::Broken(from) = &card.inputs[row].content

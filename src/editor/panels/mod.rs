@@ -12,6 +12,7 @@ mod state_tabs;
 mod tables;
 mod toolbar;
 mod transport;
+mod uses;
 mod variables;
 
 pub use declarations::NewDeclaration;
@@ -23,3 +24,4 @@ pub use reports::{ReportTab, Reports};
 pub use state_tabs::StateTabs;
 pub use toolbar::{heading, help_button, main_tools};
 pub use transport::transport;
+pub use uses::{Uses, node_links};

@@ -4,12 +4,13 @@ use egui::{Button, RichText, Ui, vec2};
 use serde_json::{Value, json};
 
 use super::graph_details::text_edit;
+use super::node_links;
 use crate::base::words::{capitalised, quoted};
 use crate::content::format::json::entries;
 use crate::editor::canvas::FieldEditor;
 use crate::editor::open_graph::OpenGraph;
 use crate::editor::widgets::{
-    Entry, bold, caption, caution, dim, error_text, help_text, icon_button, section,
+    Entry, Tip, bold, caption, caution, dim, error_text, help_text, icon_button, section,
 };
 use crate::editor::{Command, Commands, Model, style};
 use crate::lang::registry::Wires;
@@ -41,7 +42,7 @@ pub fn node_details(ui: &mut Ui, model: Model, index: usize, commands: &mut Comm
     }
     for (row, input) in card.inputs.iter().enumerate() {
         ui.horizontal(|ui| {
-            caption(ui, &input.label, label_width).on_hover_text(&input.help);
+            caption(ui, &input.label, label_width).tip(&input.help);
             let size = vec2(ui.available_width(), 0.0);
             let field = ui.add(Button::new(content(input)).truncate().min_size(size));
             if field.clicked() {
@@ -58,6 +59,13 @@ pub fn node_details(ui: &mut Ui, model: Model, index: usize, commands: &mut Comm
     {
         let file = project.workspace.json(path).unwrap_or_default();
         cases(ui, graph, &card.id, flow.name, &file["nodes"][&card.id][flow.name], commands);
+    }
+    if !project.analysis.names_in(path, &card.id).is_empty() {
+        section(ui, "Elsewhere", |_| {});
+        ui.scope(|ui| {
+            ui.spacing_mut().item_spacing.y = 0.0;
+            commands.extend(node_links(ui, project, path, &card.id, 12));
+        });
     }
     section(ui, "Note", |_| {});
     let note = Entry::prose(card.note.as_deref().unwrap_or_default(), "A note about this node");

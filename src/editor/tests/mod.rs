@@ -1,5 +1,6 @@
 //! Drives the whole interface with made-up events, and no window.
 
+mod canvas;
 mod unsaved_work;
 mod values;
 
@@ -151,7 +152,7 @@ impl Harness {
         &self.editor.project.workspace
     }
 
-    fn view(&mut self) -> canvas::View {
+    fn view(&mut self) -> super::canvas::View {
         self.editor.canvas.view(&mut self.editor.files.graph)
     }
 

@@ -2,10 +2,11 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use serde_json::Value;
 
+use super::Usage;
 use crate::base::{Diagnostics, Problem, Report, Sources, SymbolIndex, Text};
 use crate::content::format::{
     Folder, GameFile, GraphFile, GraphKind, Spanned, is_json, library, read_documents, read_file,
@@ -28,6 +29,7 @@ pub struct Analysis {
     pub game: Option<Game>,
     graphs: Vec<Listing>,
     report: Report,
+    pub(super) usages: OnceLock<Vec<Usage>>,
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -71,6 +73,7 @@ impl Analysis {
             game: loaded.as_ref().ok().cloned(),
             report: loaded.map_or_else(|report| report, |game| game.warnings().clone()),
             graphs: listings(&documents.graphs, &sources, folder),
+            usages: OnceLock::new(),
             symbols,
             registry,
             catalog,

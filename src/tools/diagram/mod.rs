@@ -18,6 +18,7 @@ mod scope;
 mod tests;
 mod title;
 mod typed;
+mod uses;
 mod wires;
 
 pub use analysis::Analysis;
@@ -28,3 +29,4 @@ pub use link::{Link, wire_from};
 pub use model::*;
 pub use palette::{Joint, Offer};
 pub use scope::{Category, Word, last_word};
+pub use uses::Usage;
