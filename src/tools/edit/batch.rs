@@ -58,6 +58,9 @@ impl Batch {
             Edit::CopyNodes { from, to, ids } => self.copy_nodes(&from, &to, &ids),
             Edit::MakeGraph { path, kind, name } => self.make_graph(&path, kind, &name),
             Edit::DeleteGraph { path } => self.delete_graph(&path),
+            Edit::Import(import) => self.import(&import),
+            Edit::Paint { tilemap, cells, tile } => self.paint(&tilemap, &cells, tile),
+            Edit::ResizeTilemap { tilemap, bounds } => self.resize_tilemap(&tilemap, bounds),
             Edit::Rename { what, old, new, within } => {
                 self.rename(&Request { what, old: &old, new: &new, within: within.as_deref() })
             }

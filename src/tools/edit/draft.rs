@@ -7,7 +7,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use crate::content::format::json::parse_value;
-use crate::content::format::{Decoded, Encoding, Folder, decode_text};
+use crate::content::format::{Decoded, Encoding, Folder, decode_text, is_json};
 
 /// What a file holds, or `None` where there is no such file.
 pub type Version = Option<Arc<[u8]>>;
@@ -21,8 +21,10 @@ pub struct File {
 }
 
 impl File {
-    pub fn new(bytes: Arc<[u8]>) -> Self {
-        let Decoded { text, encoding, flaw } = decode_text(&bytes);
+    /// A picture or a sound may be large, and is not read as text.
+    fn new(path: &str, bytes: Arc<[u8]>) -> Self {
+        let is_asset = path.starts_with("assets/") && !is_json(path);
+        let Decoded { text, encoding, flaw } = decode_text(if is_asset { &[] } else { &bytes });
         let json = parse_value(&text).filter(|_| flaw.is_none()).map(Arc::new);
         Self { bytes, text, json, encoding }
     }
@@ -50,7 +52,7 @@ impl Draft {
     }
 
     pub(super) fn put(&mut self, path: &str, version: Version) {
-        let file = version.map(|bytes| Arc::new(File::new(bytes)));
+        let file = version.map(|bytes| Arc::new(File::new(path, bytes)));
         Arc::make_mut(&mut self.files).insert(path.into(), file);
     }
 }

@@ -5,6 +5,7 @@
 //!
 //! It never knows how a graph is shown.
 
+mod assets;
 mod batch;
 mod clip;
 mod document;
@@ -14,24 +15,29 @@ mod frames;
 mod graphs;
 mod history;
 mod ids;
+mod import;
 mod nodes;
 mod operation;
 mod reload;
 mod renaming;
 #[cfg(test)]
 mod tests;
+mod tiles;
 mod workspace;
 
 pub use crate::tools::mentions::{Brackets, Slot};
+pub use assets::{NewAsset, change_frames, free_characters, remove_tile, with_all_frames};
 pub use clip::Clip;
 pub use document::{Document, with_whole_numbers};
 pub use draft::Draft;
 pub use frames::members;
 pub use graphs::GraphEntry;
 pub use ids::{camel_case, numbered};
+pub use import::{FILE_SORTS, Import};
 pub use nodes::point;
 pub use operation::{Edit, Point};
 pub use reload::Keep;
+pub use tiles::{Cell, TileRows};
 pub use workspace::Workspace;
 
 use crate::content::format::GAME_FILE;

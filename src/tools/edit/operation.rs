@@ -2,8 +2,9 @@
 
 use serde_json::Value;
 
-use super::{Clip, Slot};
+use super::{Cell, Clip, Import, Slot};
 use crate::base::Symbol;
+use crate::base::tiles::Bounds;
 use crate::content::format::GraphKind;
 use crate::tools::rename::What;
 
@@ -80,6 +81,19 @@ pub enum Edit {
     /// Also takes it out of the lists in `game.json`.
     DeleteGraph {
         path: String,
+    },
+    /// Copies a file into `assets/` unless it is in the game already, and adds an entry that names it.
+    Import(Import),
+    /// Only the rows that this changes are written again.
+    Paint {
+        tilemap: String,
+        cells: Vec<Cell>,
+        tile: char,
+    },
+    /// `bounds` counts from the tilemap's present corner. New cells are empty.
+    ResizeTilemap {
+        tilemap: String,
+        bounds: Bounds,
     },
     /// As `wireplay rename` does, and so only in a game that has no errors.
     Rename {

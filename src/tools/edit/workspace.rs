@@ -69,11 +69,21 @@ impl Workspace {
         self.draft.json(path)
     }
 
-    /// Makes all of the edits, as one step to undo, or else none of them.
-    pub fn apply(&mut self, edits: Vec<Edit>) -> Result<(), String> {
+    fn batch(&self, edits: Vec<Edit>) -> Result<Batch, String> {
         let mut batch =
             Batch { draft: self.draft(), touched: vec![], taken_in: vec![], remarks: vec![] };
         edits.into_iter().try_for_each(|edit| batch.apply(edit))?;
+        Ok(batch)
+    }
+
+    /// The files as these edits would leave them.
+    pub fn draft_after(&self, edits: Vec<Edit>) -> Result<Draft, String> {
+        Ok(self.batch(edits)?.draft)
+    }
+
+    /// Makes all of the edits, as one step to undo, or else none of them.
+    pub fn apply(&mut self, edits: Vec<Edit>) -> Result<(), String> {
+        let batch = self.batch(edits)?;
         for (path, bytes) in batch.taken_in {
             self.draft.put(&path, Some(bytes.clone()));
             self.on_disk.insert(path, bytes);
@@ -151,7 +161,11 @@ impl Workspace {
     }
 
     pub fn differs_from_disk(&self, path: &str) -> bool {
-        self.draft.file(path).map(|file| &file.bytes) != self.on_disk.get(path)
+        match (self.draft.file(path), self.on_disk.get(path)) {
+            // This is asked in every frame, and a file that has been added may be large.
+            (Some(file), Some(saved)) => !Arc::ptr_eq(&file.bytes, saved) && file.bytes != *saved,
+            (file, saved) => file.is_some() != saved.is_some(),
+        }
     }
 
     pub(super) fn note_on_disk(&mut self, path: &str, version: Version) {

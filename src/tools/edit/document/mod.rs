@@ -1,6 +1,7 @@
 //! The text of one JSON file while it is edited. A place in it is a list of keys from the top, in
 //! which a number is the index of an array's item.
 
+mod lists;
 mod splices;
 mod standard;
 
@@ -9,7 +10,7 @@ use serde_json::{Value, json};
 pub use standard::with_whole_numbers;
 
 use crate::base::FileId;
-use crate::base::words::quoted;
+use crate::base::words::{quoted, spliced};
 use crate::content::format::json::{Item, Json, Spanned, parse_json, parse_value};
 use crate::tools::merge::patched;
 use splices::{NewEntry, Splice, Style, indentation};
@@ -239,9 +240,7 @@ impl Document {
 
     /// `splices` are in order and do not overlap.
     fn splice(&mut self, splices: Vec<Splice>) -> Result<(), String> {
-        for (range, new) in splices.into_iter().rev() {
-            self.text.replace_range(range, &new);
-        }
+        self.text = spliced(&self.text, splices);
         self.root = parse_json(&self.text, FileId(0)).ok_or(TOO_DEEP)?;
         Ok(())
     }

@@ -1,6 +1,8 @@
+mod assets;
 mod files;
 mod random;
 mod text;
+mod tiles;
 mod values;
 
 use std::borrow::Cow;

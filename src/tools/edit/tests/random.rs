@@ -7,6 +7,7 @@ use serde_json::json;
 
 use super::*;
 use crate::content::format::{GraphKind, decode_text};
+use crate::tools::edit::Import;
 use crate::tools::edit::document::with_whole_numbers;
 use crate::tools::edit::nodes::written;
 use crate::tools::edit::{frames, members};
@@ -253,5 +254,69 @@ fn random_edits_to_the_shipped_games_match_the_model_and_undo() {
         let workspace = Workspace::open(Arc::new(game)).unwrap();
         let paths: Vec<String> = workspace.graphs().into_iter().map(|graph| graph.path).collect();
         try_edits(workspace, &paths, 40, seed);
+    }
+}
+
+/// Picks a stroke or a new size, and makes it in `model`.
+fn pick_tiles(model: &mut Vec<Vec<char>>, random: &mut Random) -> Edit {
+    let (tilemap, is_stroke) = (String::from("Map"), random.random_bool(0.5));
+    let mut cell = || [(); 2].map(|()| random.random_range(-3..7_i64));
+    let (cells, first) = (vec![cell(), cell(), cell()], cell());
+    if is_stroke {
+        let tile = *['#', 'é', '.'].choose(random).unwrap();
+        for &[x, y] in &cells {
+            let old = model.get_mut(y as usize).and_then(|row| row.get_mut(x as usize));
+            old.into_iter().filter(|old| (**old, tile) != (' ', '.')).for_each(|old| *old = tile);
+        }
+        return Edit::Paint { tilemap, cells, tile };
+    }
+    let size = [(); 2].map(|()| random.random_range(1..9_u32));
+    let [columns, rows] = [0, 1].map(|axis| first[axis]..first[axis] + i64::from(size[axis]));
+    let old = |x: i64, y: i64| model.get(y as usize)?.get(x as usize).copied();
+    *model = rows.map(|y| columns.clone().map(|x| old(x, y).unwrap_or('.')).collect()).collect();
+    Edit::ResizeTilemap { tilemap, bounds: crate::base::tiles::Bounds { first, size } }
+}
+
+#[test]
+fn random_strokes_resizes_and_added_files_match_the_model_and_undo() {
+    let commented = tiles::TILED_GAME;
+    let bare = ["The roof.", "The floor.", "The cellar."]
+        .iter()
+        .fold(commented.to_string(), |text, it| text.replace(&format!("// {it}"), ""));
+    let texts = [
+        commented.replace('\n', "\r\n"),
+        bare.replace("##\"", "##\","),
+        bare.replace('\n', ""),
+        bare.replace("\",", "\"\n,"),
+        bare.replace("\",", "\" /* A */ , /* B */ "),
+    ];
+    let files = ["pictures/grey.png", "format-1-additions/tiled/assets/level.tmx"];
+    let imports = files.map(|it| Import::read(&assets::fixture(it), "nowhere".as_ref()).unwrap());
+    for (seed, text) in (0..).zip(texts) {
+        let (disk, mut random) = (Arc::new(Disk::default()), Random::seed_from_u64(seed));
+        disk.write("game.json", &text);
+        let mut workspace = Workspace::open(disk).unwrap();
+        let mut model =
+            Vec::from_iter(["# ..", ".#..", "..##"].map(|row| Vec::from_iter(row.chars())));
+        for _ in 0..80 {
+            let edit = match imports.get(random.random_range(0..20)) {
+                Some(import) => Edit::Import(import.clone()),
+                None => pick_tiles(&mut model, &mut random),
+            };
+            let context = format!("{edit:?}\n{}", workspace.text("game.json").unwrap());
+            workspace.apply(vec![edit]).unwrap_or_else(|error| panic!("{error}\n{context}"));
+            let rows: Value = model.iter().map(String::from_iter).collect();
+            assert_eq!(
+                workspace.json("game.json").unwrap()["tilemaps"]["Map"]["rows"],
+                rows,
+                "{context}"
+            );
+        }
+        crate::game::Game::from_folder(&workspace.draft()).unwrap();
+        let last = workspace.changes();
+        while workspace.undo().is_some() {}
+        assert!(workspace.text("game.json") == Some(&text) && !workspace.is_unsaved());
+        while workspace.redo().is_some() {}
+        assert_eq!(workspace.changes(), last);
     }
 }
