@@ -1,5 +1,7 @@
 //! What a part of the interface can ask the editor for, and how the editor carries that out.
 
+use std::path::PathBuf;
+
 use egui::Context;
 
 use super::canvas::FieldEditor;
@@ -9,6 +11,7 @@ use super::pages::first_difference;
 use super::{Editor, GAME_FILE, Model, PendingAction, Uses};
 use crate::base::Symbol;
 use crate::content::format::{Change, GraphKind};
+use crate::content::sound::Cue;
 use crate::lang::vm::watch::Instance;
 use crate::platform::files::Backup;
 use crate::tools::debug::{Debugger, NodeName, Settable};
@@ -28,6 +31,8 @@ pub enum Command {
     RenameNode(String, String),
     /// Moves the selected nodes into a new Function with this name.
     Collapse(String),
+    /// Adds pictures, sounds, fonts and Tiled maps to the game.
+    AddFiles(Vec<PathBuf>),
     Undo,
     Redo,
 
@@ -66,6 +71,8 @@ pub enum Command {
     /// The backup is deleted once its changes have one of their own.
     Restore(Vec<Change>, Option<Backup>),
 
+    /// Reaches the speaker even while the game is muted.
+    Play(Cue),
     Restart,
     SaveTest(String),
     /// Does nothing if the game is not running.
@@ -127,6 +134,10 @@ impl Editor {
                 let command = graph.collapse(&self.project, &name)?;
                 self.try_run(command, context)?
             }
+            Command::AddFiles(files) => {
+                let report = self.add_files(&files)?;
+                self.try_run(report, context)?
+            }
             Command::Undo => self.undo_or_redo(false),
             Command::Redo => self.undo_or_redo(true),
 
@@ -177,6 +188,7 @@ impl Editor {
             }
             Command::Restore(changes, backup) => self.restore(changes, backup),
 
+            Command::Play(cue) => self.session.speaker.play(cue),
             Command::Restart => {
                 self.notices.banner.take_if(|_| self.session.debugger.is_some());
                 self.session.restart(&self.project.folder)?

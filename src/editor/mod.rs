@@ -30,6 +30,7 @@ mod session;
 mod style;
 #[cfg(test)]
 mod tests;
+mod tiles;
 mod widgets;
 mod window;
 
@@ -119,6 +120,10 @@ impl Editor {
         let context = &ui.ctx().clone();
         self.watch_disk();
         self.session.poll(&self.project.folder, &mut self.commands);
+        for (at, page) in self.pages.iter_mut().enumerate() {
+            page.poll(self.files.page == Some(at), &mut self.commands);
+        }
+        assets::show_drop_hint(context);
         let parts = [
             Self::handle_keys,
             Self::show_toolbar,

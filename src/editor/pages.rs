@@ -5,6 +5,7 @@ use std::any::Any;
 use egui::{Event, Ui};
 use serde_json::Value;
 
+use super::assets::Assets;
 use super::forms::GamePage;
 use super::{Command, Commands, Model};
 
@@ -12,6 +13,9 @@ use super::{Command, Commands, Model};
 pub trait Page: Any {
     /// On its tab.
     fn title(&self) -> &'static str;
+
+    /// Is called in every frame, even while another page is open.
+    fn poll(&mut self, _is_open: bool, _: &mut Commands) {}
 
     fn show_side(&mut self, ui: &mut Ui, model: Model, commands: &mut Commands);
 
@@ -31,7 +35,7 @@ pub trait Page: Any {
 
 /// In the order of their tabs.
 pub fn all() -> Vec<Box<dyn Page>> {
-    vec![Box::<GamePage>::default()]
+    vec![Box::<Assets>::default(), Box::<GamePage>::default()]
 }
 
 /// The keys that lead to the first difference.

@@ -12,7 +12,7 @@ use super::session::first_error;
 use super::{Dialog, Editor, style};
 use crate::base::Report;
 use crate::base::words::{count, listed, printable};
-use crate::content::format::Change;
+use crate::content::format::{Change, is_json};
 use crate::game::Game;
 use crate::platform::files::{Backup, recover, save_changes};
 
@@ -167,7 +167,7 @@ impl Editor {
         self.project.workspace.restore(changes);
         self.project.backup_writer.keep(self.project.workspace.changes(), backup);
         self.refresh();
-        paths.iter().take(1).for_each(|path| self.reveal(path, None));
+        paths.iter().filter(|path| is_json(path)).take(1).for_each(|path| self.reveal(path, None));
         self.notices.info(format!("Restored the unsaved work in {}", count(paths.len(), "file")));
     }
 

@@ -1,11 +1,12 @@
 //! The editor's window: each frame's inputs, steps and drawing.
 
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use egui::{Context, Event, RawInput, Ui, ViewportCommand};
+use egui::{Context, Event, Pos2, RawInput, Ui, ViewportCommand};
 
 use super::event_queue::EventQueue;
-use super::{Editor, PendingAction, style};
+use super::{Command, Editor, PendingAction, style};
 use crate::platform::interrupt;
 use crate::platform::window::toolkit::{self, GameInputs, is_function_key};
 use crate::platform::window::{Clock, NoWindow, Pictures};
@@ -14,6 +15,8 @@ use crate::world::Input;
 /// With the game paused and no input, frames are drawn less often, to save power.
 const IDLE_AFTER: Duration = Duration::from_secs(3);
 const IDLE_FRAME_TIME: Duration = Duration::from_millis(80);
+/// No system says where a file is dropped, so that is taken from the pointer's next move, if it comes so soon.
+const DROP_PATIENCE: Duration = Duration::from_millis(200);
 const SIZE: [f32; 2] = [1440.0, 860.0];
 
 /// Edits until the window is closed.
@@ -22,9 +25,9 @@ pub fn open(editor: Editor) -> Result<(), NoWindow> {
     toolkit::open(&title.clone(), SIZE, |context| {
         interrupt::listen();
         style::install(context);
-        let (inputs, queue, pictures) = Default::default();
+        let (inputs, queue, pictures, dropped) = Default::default();
         let (clock, last_event) = (Clock::new(), Instant::now());
-        Window { editor, title, inputs, queue, pictures, clock, last_event }
+        Window { editor, title, inputs, queue, pictures, dropped, clock, last_event }
     })
 }
 
@@ -34,6 +37,8 @@ struct Window {
     inputs: GameInputs,
     queue: EventQueue,
     pictures: Pictures,
+    /// With when the first of them came.
+    dropped: Option<(Vec<PathBuf>, Instant)>,
     clock: Clock,
     last_event: Instant,
 }
@@ -45,6 +50,27 @@ impl Window {
             game_view.forward(input, context, dialog.is_some(), debugger, commands);
         }
         self.editor.run_commands(context);
+    }
+
+    /// A file is for the game if that has asked for a picture, or if it is dropped on the game.
+    fn take_drops(&mut self, raw: &mut RawInput, context: &Context) {
+        for file in std::mem::take(&mut raw.dropped_files) {
+            let (files, _) = self.dropped.get_or_insert_with(|| (Vec::new(), Instant::now()));
+            files.push(file.path().into());
+        }
+        let moved: Option<Pos2> = raw.events.iter().rev().find_map(|event| match event {
+            Event::PointerMoved(to) => Some(*to),
+            _ => None,
+        });
+        let due =
+            self.dropped.take_if(|(_, since)| moved.is_some() || since.elapsed() > DROP_PATIENCE);
+        let Some((mut files, _)) = due else { return };
+        let point = moved.or(context.pointer_latest_pos());
+        if self.pictures.is_choosing() || self.editor.game_takes_drop(point) {
+            self.pictures.open(files.swap_remove(0));
+        } else {
+            self.editor.run(Command::AddFiles(files), context);
+        }
     }
 
     /// Gives the events to the game at once, and queues those that the interface gets too.
@@ -88,9 +114,7 @@ impl eframe::App for Window {
         if interrupt::take() {
             self.editor.interrupt(context);
         }
-        if let Some(file) = std::mem::take(&mut raw.dropped_files).first() {
-            self.pictures.open(file.path().into());
-        }
+        self.take_drops(raw, context);
         self.hear(std::mem::take(&mut raw.events), context);
         // A key that follows Ctrl+Q is for the question that it is about to bring up.
         if self.editor.pending.is_none() {

@@ -58,7 +58,7 @@ impl Animation {
         }
     }
 
-    fn frame_at(&self, step: f64) -> f64 {
+    pub fn frame_at(&self, step: f64) -> f64 {
         if step >= self.steps {
             return self.last_frame;
         }

@@ -9,7 +9,7 @@ use crate::base::vectors::{Vector, minus, plus};
 use crate::base::{Color, Picture, Region, STEPS_PER_SECOND};
 
 /// How one object's tilemap is seen in a frame.
-pub(super) struct TilemapView<'a> {
+pub struct TilemapView<'a> {
     pub tilemap: &'a Tilemap,
     /// Where on the screen the corner of tile `[0, 0]` is.
     pub corner: Vector,

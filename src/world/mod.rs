@@ -51,6 +51,8 @@ pub use checkpoint::DeepCopy;
 pub use checksum::Hasher;
 pub use cooldowns::Cooldowns;
 pub use draw::{Drawing, Figure};
+#[cfg(feature = "cli")]
+pub use draw_tiles::TilemapView;
 pub use following::Following;
 pub use grid::{Element, ElementSet, Grid, GridShape, Spot, Stroke, Sweep, Turn, Turns, turned};
 pub use input::{Capture, ChosenPicture, HeldKey, Input, Keyboard, Pointer, SaveEvent};

@@ -81,6 +81,11 @@ impl Clip {
         Ok(Clip { rate, width, frames, head, streamed: is_streamed.then_some(track), seam })
     }
 
+    #[cfg(feature = "cli")]
+    pub fn seconds(&self) -> f64 {
+        self.frames as f64 / f64::from(self.rate)
+    }
+
     /// Decodes all that loading has left for later, to find damage in it.
     pub fn verify(&self) -> Result<(), String> {
         self.streamed.iter().try_for_each(|track| scan(track, self.frames, Vec::clear).map(drop))

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Weak};
 
-use egui::emath::GuiRounding;
+use egui::emath::{GuiRounding, TSTransform};
 use egui::{
     Color32, ColorImage, Context, Id, Painter, Rect, TextureFilter, TextureHandle, TextureId,
     TextureOptions, Vec2, pos2, vec2,
@@ -10,7 +10,9 @@ use egui::{
 use rustc_hash::FxHashMap;
 
 use crate::base::{Picture, Region, Sprite};
-use crate::world::Catalog;
+use crate::editor::style;
+use crate::platform::window::{self, toolkit::EguiCard};
+use crate::world::{Catalog, Figure};
 
 /// Enlarged pixels stay sharp, and a shrunk picture does not shimmer.
 const FILTERS: TextureOptions = TextureOptions {
@@ -73,5 +75,59 @@ pub fn paint_frame(painter: &Painter, sprite: &Sprite, frame: u32, area: Rect) {
     if let Some(source) = sprite.frame(frame.into()).map(rect) {
         let area = fitted(source.size(), area, painter.pixels_per_point());
         paint(painter, &sprite.picture, source, area, Color32::WHITE);
+    }
+}
+
+/// A chequerboard, against which clear pixels can be told from dark and from light ones.
+pub fn paint_backing(painter: &Painter, area: Rect) {
+    const SQUARE: f32 = 8.0;
+    let shown = area.intersect(painter.clip_rect());
+    let painter = painter.with_clip_rect(shown);
+    painter.rect_filled(shown, 0, Color32::from_gray(0x3A));
+    let [columns, rows] = [0, 1].map(|axis| (shown.size()[axis] / SQUARE).ceil() as u32);
+    let mut squares = egui::Mesh::default();
+    for (x, y) in (0..rows).flat_map(|y| (y % 2..columns).step_by(2).map(move |x| (x, y))) {
+        let corner = shown.min + vec2(x as f32, y as f32) * SQUARE;
+        let square = Rect::from_min_size(corner, Vec2::splat(SQUARE));
+        squares.add_colored_rect(square, Color32::from_gray(0x44));
+    }
+    painter.add(squares);
+}
+
+/// Small text that can be read over any picture.
+pub fn paint_label(painter: &Painter, corner: egui::Pos2, text: impl ToString, color: Color32) {
+    let galley = painter.layout_no_wrap(text.to_string(), style::font(10.0, true), color);
+    let area = Rect::from_min_size(corner, galley.size() + vec2(4.0, 0.0));
+    painter.rect_filled(area, 2, Color32::from_black_alpha(190));
+    painter.galley(corner + vec2(2.0, 0.0), galley, color);
+}
+
+/// Draws a game's figures as the game does. It keeps their textures from frame to frame.
+#[derive(Default)]
+pub struct FigurePainter(Option<window::Painter<EguiCard>>);
+
+impl FigurePainter {
+    /// `view` leads from game pixels to the window.
+    pub fn paint(
+        &mut self,
+        target: &Painter,
+        figures: &[Figure],
+        view: TSTransform,
+        is_sharp: bool,
+    ) {
+        let (area, density) = (target.clip_rect(), target.pixels_per_point());
+        let pixels = |points: Vec2| <[f32; 2]>::from((points * density).round()).map(f64::from);
+        let ([x, y], window) = (pixels(view.translation - area.min.to_vec2()), pixels(area.size()));
+        let viewport = window::Viewport {
+            window,
+            area: Region { x, y, ..Region::default() },
+            scale: (view.scaling * density).into(),
+            is_pixel_art: is_sharp,
+        };
+        let card = || EguiCard { target: target.clone() };
+        let painter = self.0.get_or_insert_with(|| window::Painter::new(card()));
+        *painter.card() = card();
+        painter.figures(figures, viewport);
+        painter.end_frame();
     }
 }

@@ -60,7 +60,7 @@ fn area_of(world: &World, instance: Instance) -> Option<Rect> {
 #[derive(Default)]
 pub struct GameView {
     /// Where it was in the last frame.
-    area: Option<Rect>,
+    pub area: Option<Rect>,
     /// Where the game's screen lay in that, and the real pixels to a point.
     viewport: Option<(Viewport, f32)>,
     painter: Option<Painter<EguiCard>>,

@@ -1,5 +1,6 @@
 //! Drives the whole interface with made-up events, and no window.
 
+mod assets;
 mod canvas;
 mod unsaved_work;
 mod values;

@@ -26,6 +26,8 @@ use std::collections::BTreeSet;
 
 pub use build::{NodeOutline, Outline};
 pub use cases::Cases;
+#[cfg(feature = "cli")]
+pub use declare::cut_sheet;
 pub use declare::{NO_GRID, SAVED_AS, declared_cell, unknown_key};
 pub use declared::Declared;
 pub use draft::{Draft, DraftId, Drafts};

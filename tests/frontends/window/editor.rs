@@ -164,6 +164,9 @@ fn the_game_gets_a_picture_that_is_dropped_or_chosen() {
     let window = edit(&scratch, &[]);
     window.wait_for_pixel(GAME, GREEN);
     window.drop_file(&scratch.path("photo.jpg"));
+    window.wait_for_title("* Lawn - wireplay editor");
+    window.drive("mousemove 1245 180");
+    window.drop_file(&scratch.path("photo.jpg"));
     window.wait_for_pixel(GAME, [255, 255, 0]);
     window.drive("mousemove 1245 180 click 1 key c key o");
     window.wait_for_pixel(GAME, [0, 0, 255]);

@@ -27,6 +27,8 @@ pub use fields::{Interface, gate_field, mode_field};
 pub use grid::{NO_GRID, declared_cell};
 pub use objects::Follow;
 pub use sections::unknown_key;
+#[cfg(feature = "cli")]
+pub use sprites::cutting::cut as cut_sheet;
 pub use structures::SAVED_AS;
 pub use variables::{declared_types, declared_variable};
 

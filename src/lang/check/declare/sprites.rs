@@ -1,6 +1,6 @@
 //! Loads the pictures that `sprites` names.
 
-mod cutting;
+pub mod cutting;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
