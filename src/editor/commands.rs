@@ -16,6 +16,7 @@ use crate::lang::vm::watch::Instance;
 use crate::platform::files::Backup;
 use crate::tools::debug::{Debugger, NodeName, Settable};
 use crate::tools::edit::{Edit, Keep};
+use crate::tools::form::Tried;
 
 pub type Commands = Vec<Command>;
 
@@ -191,21 +192,33 @@ impl Editor {
             Command::Play(cue) => self.session.speaker.play(cue),
             Command::Restart => {
                 self.notices.banner.take_if(|_| self.session.debugger.is_some());
+                self.state_tabs.tried.clear();
                 self.session.restart(&self.project.folder)?
             }
             Command::SaveTest(name) => self.session.begin_test(&name, &self.project.folder)?,
             Command::Debug(action) => _ = self.session.debugger.as_mut().map(action),
             Command::ToggleBreakpoint(node) => self.session.toggle_breakpoint(node)?,
-            Command::SetValue(place, expression) => {
-                self.session.running()?.set(&place, &expression)?;
-                self.notices.info("Changed for this play only. The game's files stay as they are");
-            }
+            Command::SetValue(place, expression) => self.try_value(&place, &expression)?,
             Command::SelectInstance(instance, opens_graph) => {
                 if let Some((kind, name)) = self.session.select(instance).filter(|_| opens_graph) {
                     self.reveal_in(kind, &name, None);
                 }
             }
         }
+        Ok(())
+    }
+
+    fn try_value(&mut self, place: &Settable, typed: &str) -> Result<(), String> {
+        let debugger = self.session.running()?;
+        let tried = match place {
+            Settable::World(watched) => {
+                let value = debugger.value_for(place, typed)?;
+                Some(Tried::new(watched, &value, debugger.world(), &self.project.folder))
+            }
+            Settable::Held(_) => None,
+        };
+        debugger.set(place, typed)?;
+        tried.into_iter().for_each(|tried| self.state_tabs.note(tried));
         Ok(())
     }
 

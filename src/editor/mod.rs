@@ -18,6 +18,7 @@ mod fault_tests;
 mod forms;
 mod graph_edits;
 mod keys;
+mod kinds;
 mod notices;
 mod open_files;
 mod open_graph;
@@ -242,9 +243,8 @@ impl Editor {
         panel.show(ui, |ui| {
             self.game_view.show(ui, self.session.debugger.as_ref());
             CentralPanel::default().frame(style::panel()).show(ui, |ui| {
-                if let Some(debugger) = &self.session.debugger {
-                    self.state_tabs.show(ui, debugger, &mut self.commands);
-                }
+                let model = Model::new(&self.project, &self.files, &self.session);
+                self.state_tabs.show(ui, model, &mut self.commands);
             });
         });
     }

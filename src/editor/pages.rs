@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use super::assets::Assets;
 use super::forms::GamePage;
+use super::kinds::KindsPage;
 use super::{Command, Commands, Model};
 
 /// What fills the left panel and the middle of the window, in place of the graphs.
@@ -35,7 +36,7 @@ pub trait Page: Any {
 
 /// In the order of their tabs.
 pub fn all() -> Vec<Box<dyn Page>> {
-    vec![Box::<Assets>::default(), Box::<GamePage>::default()]
+    vec![Box::<KindsPage>::default(), Box::<Assets>::default(), Box::<GamePage>::default()]
 }
 
 /// The keys that lead to the first difference.

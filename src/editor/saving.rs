@@ -15,6 +15,7 @@ use crate::base::words::{count, listed, printable};
 use crate::content::format::{Change, is_json};
 use crate::game::Game;
 use crate::platform::files::{Backup, recover, save_changes};
+use crate::tools::form::Form;
 
 /// How often the files are read again, in case the watcher missed a change.
 const RESCAN_INTERVAL: Duration = Duration::from_secs(2);
@@ -142,11 +143,14 @@ impl Editor {
 
     /// Uses a banner, since the toast about the reload would soon replace another toast.
     fn warn_of_debugger_values(&mut self) {
-        let names = Vec::from_iter(self.session.debugger.iter().flat_map(|it| it.set_by_hand()));
+        let (tried, project) = (&self.state_tabs.tried, &self.project);
+        let form = tried.first().and_then(|_| Form::new(&project.workspace, &project.analysis));
+        let unkept = tried.iter().filter(|it| form.as_ref().is_none_or(|form| !it.is_kept(form)));
+        let names = Vec::from_iter(unkept.map(|it| it.name.as_str()));
         if !names.is_empty() {
             let text = format!(
-                "Not saved: {}. A value typed in the debugger is for this play only. To keep it, \
-                 change it in the game's files.",
+                "Not saved: {}. A value typed in the debugger is for this play only, until you \
+                 press Keep under the variables.",
                 listed(names.into_iter())
             );
             self.notices.banner = Some(Banner::new(text, style::WARNING));

@@ -223,6 +223,10 @@ impl<'a> Entry<'a> {
         let edit = edit.id(id).hint_text(self.hint).desired_width(self.width);
         let color = self.color.filter(|_| !was_typing);
         let response = ui.add(edit.text_color_opt(color).margin(vec2(4.0, 3.0)));
+        // egui would wait for the click to end, and by then that may have taken this box away.
+        if was_typing && is_pressed_outside(ui.ctx(), response.rect) {
+            response.surrender_focus();
+        }
         // The response's own answer is also false while another window is in front.
         if ui.memory(|memory| memory.has_focus(id)) {
             if !was_typing && !self.is_prose {

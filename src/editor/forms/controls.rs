@@ -5,9 +5,11 @@ use serde_json::Value;
 
 use super::pickers::{choice_button, color_picker, type_picker};
 use super::{View, id_of};
+use crate::base::SymbolKind;
+use crate::content::format::GraphKind;
 use crate::editor::assets::pictures;
-use crate::editor::style;
 use crate::editor::widgets::{Entry, Tip, cell, dim};
+use crate::editor::{Command, style};
 use crate::tools::form::{Field, Shape, Variable, shown};
 
 /// What is left out of the file is dim.
@@ -32,7 +34,10 @@ impl View<'_> {
 
     pub(super) fn control(&mut self, ui: &mut Ui, field: &Field) {
         let (value, id) = (field.shown(), id_of(&field.at, "picker"));
-        let text = || value.map_or(String::new(), shown);
+        let text = || match (value, field.shape()) {
+            (Some(value), Shape::Name { none: Some(none), .. }) if value == none => "none".into(),
+            _ => value.map_or(String::new(), shown),
+        };
         let new = match field.shape() {
             Shape::Boolean => {
                 let mut is_on = value == Some(&Value::Bool(true));
@@ -49,8 +54,12 @@ impl View<'_> {
                 let catalog = &self.model.project.analysis.catalog;
                 let name = value.and_then(Value::as_str).filter(|_| field.shape().names_sprites());
                 let sprite = name.and_then(|name| pictures::sprite(catalog, name));
-                let button = choice_button(ui, &text(), color_of(field), sprite).tip(field.help());
-                self.pick(&button, id, field.shape(), value)
+                let opening = self.opening(field).filter(|_| ui.available_width() > 200.0);
+                let width = ui.available_width() - opening.as_ref().map_or(0.0, |_| 54.0);
+                let button =
+                    cell(ui, width, |ui| choice_button(ui, &text(), color_of(field), sprite));
+                self.commands.extend(opening.filter(|_| ui.button("Open").clicked()));
+                self.pick(&button.tip(field.help()), id, field.shape(), value)
             }
             Shape::Numbers(names) => return self.numbers(ui, field, names),
             Shape::Variable => return self.variable(ui, field),
@@ -59,6 +68,21 @@ impl View<'_> {
         };
         if new.is_some() && new != field.value {
             self.apply(field.set(new, self.form));
+        }
+    }
+
+    /// What opens the graph or the entry that a field names.
+    fn opening(&self, field: &Field) -> Option<Command> {
+        let (&Shape::Name { kind, .. }, Some(name)) = (field.shape(), field.shown()?.as_str())
+        else {
+            return None;
+        };
+        let graph =
+            |kind| Some(Command::OpenFile(self.model.project.analysis.path_of(kind, name)?.into()));
+        match kind {
+            SymbolKind::Component => graph(GraphKind::Component),
+            SymbolKind::Element => graph(GraphKind::Element),
+            _ => Some(Command::Show(self.form.entry_named(kind, name)?.into())),
         }
     }
 

@@ -26,8 +26,8 @@ const GENERAL: &str = "General";
 #[derive(Default)]
 pub struct Opened {
     pub at: Vec<String>,
-    /// A click in the list takes effect after the form has been shown once more, so that what was being typed
-    /// there is kept.
+    /// A click in the list takes effect after the form has been shown once more. A quick tap would
+    /// otherwise drop what was being typed there.
     pub next: Option<Vec<String>>,
     needs_revealing: bool,
 }
@@ -129,6 +129,7 @@ impl Page for GamePage {
             let Some(field) = open else {
                 ui.heading(GENERAL);
                 help_text(ui, "Dim values are defaults, which the file leaves out.");
+                ui.add_space(4.0);
                 let sections = whole.sections().iter().filter(|it| is_section(it));
                 let sections = Vec::from_iter(sections.map(|it| it.label.as_str()));
                 return form_without(ui, model, &[], &sections, commands);

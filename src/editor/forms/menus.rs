@@ -5,7 +5,7 @@ use egui::{Button, CursorIcon, DragAndDrop, Popup, Rect, Sense, Stroke, Ui, vec2
 use super::rows::GUTTER;
 use super::{View, ask_for_name, id_of, reveal};
 use crate::editor::widgets::{ICON_WIDTH, Tip};
-use crate::editor::{Command, style};
+use crate::editor::{Command, GAME_FILE, style};
 use crate::tools::form::{Field, Role, Shape};
 
 /// The keys that lead to the item or the entry that is being dragged.
@@ -58,6 +58,10 @@ impl View<'_> {
             }
             return;
         };
+        if field.has_name() && item(ui, "Find uses", true) {
+            let at = Vec::from_iter(field.at.iter().map(String::as_str));
+            self.commands.push(Command::find_uses(GAME_FILE, &at));
+        }
         if item(ui, "Move up", index > 0) {
             self.apply(field.move_to(index - 1));
         }

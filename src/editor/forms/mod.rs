@@ -11,14 +11,15 @@ use std::sync::Arc;
 
 use egui::{Context, Id, Ui};
 
-pub use game_page::GamePage;
+pub use game_page::{GamePage, Opened, part_line};
 pub use pickers::type_picker;
 
 use super::panels::NewDeclaration;
 use super::widgets::{self, Entry, Tip};
 use super::{Command, Commands, Model};
+use crate::base::words::count;
 use crate::tools::edit::Edit;
-use crate::tools::form::{Field, Form};
+use crate::tools::form::{Field, Form, Role};
 
 /// What the parts of one form are drawn with.
 struct View<'a> {
@@ -84,7 +85,6 @@ pub fn row(ui: &mut Ui, model: Model, at: &[&str], commands: &mut Commands) {
 }
 
 /// The heading of an entry: its name, which can be changed, and buttons to duplicate and delete it.
-#[allow(dead_code)]
 pub fn title(ui: &mut Ui, model: Model, at: &[&str], commands: &mut Commands) {
     with_field(ui, (model, at, commands), |view, ui, field| {
         ui.horizontal(|ui| {
@@ -101,8 +101,12 @@ pub fn title(ui: &mut Ui, model: Model, at: &[&str], commands: &mut Commands) {
     });
 }
 
+/// Fills a menu with what can be done to an item or an entry.
+pub fn menu(ui: &mut Ui, model: Model, at: &[&str], commands: &mut Commands) {
+    with_field(ui, (model, at, commands), |view, ui, field| view.menu(ui, field));
+}
+
 /// Asks for a name, adds an entry of that name to the part at these keys, and shows it.
-#[allow(dead_code)]
 pub fn ask_for_entry(ui: &Ui, model: Model, at: &[&str]) -> Command {
     let asking = |form: Arc<Form>| ask_for_name(&form, form.field(at)?);
     let broken = || Command::Fail("Mend game.json in a text editor first".into());
@@ -154,11 +158,13 @@ impl View<'_> {
     }
 
     fn delete(&mut self, field: &Field) {
-        let (deletion, others) = (field.delete(self.form), field.dependents(self.form).len());
+        let (deletion, others) = (field.delete(self.form), self.form.dependents(&field.at).len());
         if others == 0 {
             return self.apply(deletion);
         }
-        let (name, uses) = (&field.label, crate::base::words::count(others, "use"));
+        let name =
+            if let Role::Item { .. } = field.role { field.text() } else { field.label.clone() };
+        let uses = count(others, "use");
         let notice =
             format!("Deleted {name}, with its {uses} in game.json. Ctrl+Z brings them back");
         self.commands.push(Command::Edit(deletion).then(Command::Info(notice)));

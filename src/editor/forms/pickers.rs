@@ -150,29 +150,25 @@ fn keys(ui: &mut Ui, current: Option<&Value>) -> Option<Key> {
     };
     let mut chosen = ui.input(|input| input.events.iter().find_map(pressed));
     let current = current.and_then(Value::as_str).and_then(Key::named);
-    ui.set_width(420.0);
+    ui.set_width(500.0);
     ui.label(bold("Press a key, or choose one"));
-    ScrollArea::vertical().max_height(420.0).show(ui, |ui| {
-        let devices = [
-            (Device::Keyboard, "Keyboard"),
-            (Device::Pointer, "Pointer"),
-            (Device::Gamepad, "Gamepad"),
-        ];
-        for (device, title) in devices {
-            section(ui, title, |_| {});
-            ui.horizontal_wrapped(|ui| {
-                ui.spacing_mut().item_spacing = vec2(2.0, 2.0);
-                ui.spacing_mut().button_padding.x = 5.0;
-                for key in
-                    (0..Key::NAMES.len()).map(Key::numbered).filter(|it| it.device() == device)
-                {
-                    if ui.selectable_label(current == Some(key), key.to_string()).clicked() {
-                        chosen = Some(key);
-                    }
+    let devices = [
+        (Device::Keyboard, "Keyboard"),
+        (Device::Pointer, "Pointer"),
+        (Device::Gamepad, "Gamepad"),
+    ];
+    for (device, title) in devices {
+        section(ui, title, |_| {});
+        ui.horizontal_wrapped(|ui| {
+            ui.spacing_mut().item_spacing = vec2(2.0, 2.0);
+            ui.spacing_mut().button_padding.x = 5.0;
+            for key in (0..Key::NAMES.len()).map(Key::numbered).filter(|it| it.device() == device) {
+                if ui.selectable_label(current == Some(key), key.to_string()).clicked() {
+                    chosen = Some(key);
                 }
-            });
-        }
-    });
+            }
+        });
+    }
     chosen
 }
 

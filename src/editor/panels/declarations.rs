@@ -75,8 +75,11 @@ impl Declarations<'_> {
         let id = |part| (self.path, self.key, name, part);
         ui.horizontal(|ui| {
             let entry = Entry::new(name, "name", f32::INFINITY).colored(crate::editor::style::TEXT);
-            let renamed = cell(ui, ui.available_width() - 22.0, |ui| entry.show(ui, id("name")));
+            let renamed = cell(ui, ui.available_width() - 43.0, |ui| entry.show(ui, id("name")));
             commands.extend(renamed.map(|new| Command::edit(self.rename(name, new.trim()))));
+            if icon_button(ui, "🔍", "Find its uses") {
+                commands.push(Command::find_uses(self.path, &[self.key, name]));
+            }
             if icon_button(ui, "×", "Delete it") {
                 commands.push(Command::edit(self.set(name, None)));
             }
@@ -84,7 +87,7 @@ impl Declarations<'_> {
         let variable = matches!(self.form, Form::Variable(_)).then(|| Variable::read(json));
         let ty = variable.as_ref().map_or(json.as_str().unwrap_or("any"), |variable| &variable.ty);
         let row = ui.horizontal(|ui| {
-            let width = (ui.available_width() - 22.0) * if variable.is_some() { 0.5 } else { 1.0 };
+            let width = (ui.available_width() - 43.0) * if variable.is_some() { 0.5 } else { 1.0 };
             let retyped =
                 cell(ui, width, |ui| type_picker(ui, Id::unique(id("type")), ty, project));
             let retyped = retyped.filter(|new| new != ty);

@@ -22,6 +22,7 @@ pub fn graph_details(ui: &mut Ui, project: &Project, graph: &OpenGraph, commands
         return;
     }
     section(ui, diagram.kind.key(), |ui| {
+        (ui.spacing_mut().button_padding.x, ui.spacing_mut().item_spacing.x) = (4.0, 3.0);
         if ui.small_button("Delete").clicked() {
             commands.push(delete_graph(path, &diagram.name));
         }

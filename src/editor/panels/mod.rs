@@ -8,6 +8,7 @@ mod graph_list;
 mod node_details;
 mod profile;
 mod reports;
+mod state_rows;
 mod state_tabs;
 mod tables;
 mod toolbar;

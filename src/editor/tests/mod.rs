@@ -2,6 +2,7 @@
 
 mod assets;
 mod canvas;
+mod forms;
 mod unsaved_work;
 mod values;
 

@@ -62,7 +62,7 @@ fn restored_work_does_not_go_over_a_later_change_unasked() {
     app.save();
     assert!(matches!(app.editor.dialog, Some(Dialog::Conflict(..))));
     assert_eq!((app.least(), app.on_disk(MAIN)), (json!(2), later.clone()));
-    assert!(app.shows("Both sides changed `nodes.dice.min`"), "{:?}", app.texts);
+    assert!(app.shows("Both sides changed nodes.dice.min"), "{:?}", app.texts);
     app.click_text("Keep mine");
     app.save();
     assert_eq!(app.on_disk(MAIN), later.replace(r#""min": 3"#, r#""min": 2"#));

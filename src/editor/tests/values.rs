@@ -24,12 +24,12 @@ fn app() -> Harness {
 }
 
 impl Harness {
-    fn has_text(&self, start: &str) -> bool {
+    pub(super) fn has_text(&self, start: &str) -> bool {
         self.texts.iter().any(|(text, _)| text.starts_with(start))
     }
 
     /// The canvas may have the same text, further left.
-    fn click_rightmost(&mut self, text: &str) {
+    pub(super) fn click_rightmost(&mut self, text: &str) {
         let found = self.texts.iter().filter(|(shown, _)| shown == text).map(|(_, at)| *at);
         let found = found.max_by(|a, b| a.x.total_cmp(&b.x));
         let found = found.unwrap_or_else(|| panic!("no {text:?} in {:?}", self.texts));

@@ -2,8 +2,6 @@
 //!
 //! A change in the past keeps the inputs that followed, so that the same play can be tried again.
 
-use std::collections::BTreeSet;
-
 use serde_json::json;
 
 use super::breakpoints::query;
@@ -26,11 +24,7 @@ impl Debugger {
     /// Sets a variable, at the moment that is shown, to the expression or the bare name in `typed`.
     pub fn set(&mut self, target: &Settable, typed: &str) -> Result<(), String> {
         let world = self.world();
-        let (name, ty) = match target {
-            Settable::World(watched) => (watched.name(world), watched.ty(world)),
-            Settable::Held(held) => (held.name.clone(), Some(held.ty.clone())),
-        };
-        let ty = ty.ok_or_else(|| format!("{name} cannot be set here"))?;
+        let (name, ty) = self.describe(target)?;
         let (value, expression) = self.value_of(typed, &ty)?;
         let note = format!("set {name} = {expression}");
         let (poke, entry) = match target {
@@ -43,7 +37,7 @@ impl Debugger {
                 (Poke::World(watched.clone(), value), entry)
             }
         };
-        let (edit, step) = (Edit { poke, name, note, entry }, self.step());
+        let (edit, step) = (Edit { poke, note, entry }, self.step());
         match self.stop.as_ref().map(|stop| stop.halt.step_point) {
             Some(step_point @ crate::lang::vm::watch::StepPoint::Probe { .. }) => {
                 self.history.keep_only_inputs_after(step);
@@ -72,15 +66,19 @@ impl Debugger {
         Ok(map.child(&key?.0))
     }
 
-    /// The names of all that has been `set` in this play.
-    pub fn set_by_hand(&self) -> BTreeSet<&str> {
-        let ticks = || self.history.ticks.values();
-        let in_steps = ticks().flat_map(|tick| &tick.pokes).map(|(_, edit)| edit);
-        let after_steps = ticks().flat_map(|tick| &tick.acts).filter_map(|act| match act {
-            Act::Set(edit) => Some(edit),
-            _ => None,
-        });
-        in_steps.chain(after_steps).map(|edit| edit.name.as_str()).collect()
+    /// What `set` would set it to.
+    pub fn value_for(&self, target: &Settable, typed: &str) -> Result<Value, String> {
+        Ok(self.value_of(typed, &self.describe(target)?.1)?.0)
+    }
+
+    /// Its name and its type.
+    fn describe(&self, target: &Settable) -> Result<(String, Type), String> {
+        let (name, ty) = match target {
+            Settable::World(watched) => (watched.name(self.world()), watched.ty(self.world())),
+            Settable::Held(held) => (held.name.clone(), Some(held.ty.clone())),
+        };
+        let ty = ty.ok_or_else(|| format!("{name} cannot be set here"))?;
+        Ok((name, ty))
     }
 
     /// The value, and the expression that gave it.

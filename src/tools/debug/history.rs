@@ -32,8 +32,6 @@ pub struct Start {
 #[derive(Clone, Debug)]
 pub struct Edit {
     pub poke: Poke,
-    /// The name of what it sets.
-    pub name: String,
     /// What a trace says of it.
     pub note: String,
     /// The entry of a script that does the same, if there is one.

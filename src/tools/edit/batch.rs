@@ -24,14 +24,16 @@ impl Batch {
         match edit {
             Edit::Set { path, at, value } => {
                 let at = Vec::from_iter(at.iter().map(String::as_str));
-                self.edit(&path, |file, _| match &value {
-                    Some(value) => file.set(&at, value),
-                    None => file.remove(&at),
-                })
+                self.set(&path, &at, value.as_ref())
             }
             Edit::Move { path, at, to } => {
                 let at = Vec::from_iter(at.iter().map(String::as_str));
-                self.edit(&path, |file, _| file.move_to(&at, to))
+                match (self.table_with_file(&path, &at), &at[..]) {
+                    (Some(table), [_, _, "rows", _, ..]) => {
+                        self.move_in_sheet(&table, &at[3..], to)
+                    }
+                    _ => self.edit(&path, |file, _| file.move_to(&at, to)),
+                }
             }
             Edit::RenameEntry { at, is_key, new, symbol, is_used } => {
                 let at = Vec::from_iter(at.iter().map(String::as_str));
@@ -65,6 +67,20 @@ impl Batch {
                 self.rename(&Request { what, old: &old, new: &new, within: within.as_deref() })
             }
             Edit::RenameNode { path, old, new } => self.rename_node(&path, &old, &new),
+        }
+    }
+
+    pub fn set(&mut self, path: &str, at: &[&str], value: Option<&Value>) -> Result<(), String> {
+        if let (Some(table), [_, _, "rows", _, ..]) = (self.table_with_file(path, at), at) {
+            return self.set_in_sheet(&table, &at[3..], value);
+        }
+        self.edit(path, |file, _| match value {
+            Some(value) => file.set(at, value),
+            None => file.remove(at),
+        })?;
+        match (self.table_with_file(path, at), at, value) {
+            (Some(table), [_, _, "columns", column], Some(_)) => self.add_heading(&table, column),
+            _ => Ok(()),
         }
     }
 

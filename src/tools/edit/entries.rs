@@ -25,8 +25,10 @@ impl Batch {
             }
             _ => {}
         }
+        if !is_key {
+            return self.set(GAME_FILE, at, Some(&new.into()));
+        }
         self.edit(GAME_FILE, |file, _| match at {
-            _ if !is_key => file.set(at, &new.into()),
             [holder @ .., _] if file.has(&[holder, &[new]].concat()) => {
                 Err(format!("The name {} is already in use.", quoted(new)))
             }

@@ -20,6 +20,7 @@ mod nodes;
 mod operation;
 mod reload;
 mod renaming;
+mod sheets;
 #[cfg(test)]
 mod tests;
 mod tiles;
@@ -37,6 +38,7 @@ pub use import::{FILE_SORTS, Import};
 pub use nodes::point;
 pub use operation::{Edit, Point};
 pub use reload::Keep;
+pub use sheets::{SheetText, sheet_path};
 pub use tiles::{Cell, TileRows};
 pub use workspace::Workspace;
 

@@ -17,6 +17,8 @@ pub enum Edit {
     /// `at` is the keys from the top of the file, with a number for an array's item. Missing objects
     /// are made, and what is unchanged inside the old value stays as it is written. With no value,
     /// the entry is removed, and so is an optional object that this leaves empty.
+    ///
+    /// This and `Move` reach the `rows` of a table even if those are in a CSV file.
     Set {
         path: String,
         at: Vec<String>,

@@ -2,8 +2,9 @@
 
 use serde_json::{Value, json};
 
+use super::places::declared_at;
 use super::shape::{Member, as_expression};
-use super::{Field, Form, Role, Shape, Variable, declared_at, lookup};
+use super::{Field, Form, Role, Shape, Variable};
 use crate::base::words::is_identifier;
 use crate::base::{Access, Symbol, SymbolKind};
 use crate::content::format::GAME_FILE;
@@ -23,6 +24,10 @@ pub struct NewEntry {
 }
 
 impl NewEntry {
+    pub(super) fn holding(self, value: Value) -> Self {
+        Self { value: Some(value), ..self }
+    }
+
     /// The edits that add it, and the keys that then lead to it.
     pub fn named(&self, name: &str) -> Result<(Vec<Edit>, Vec<String>), String> {
         if name.is_empty() {
@@ -74,7 +79,8 @@ impl Field {
         use SymbolKind::{Placement, Row, State};
         let value = self.read(typed)?;
         let new = value.as_ref().and_then(Value::as_str).filter(|new| !new.is_empty());
-        let symbol = new.and_then(|_| declared_at(&self.at, false, analysis));
+        let old = self.value.as_ref().and_then(Value::as_str);
+        let symbol = new.and(old).and_then(|old| declared_at(&self.at, Some(old), analysis));
         Ok(match (new, symbol.filter(|it| matches!(it.kind, State | Row | Placement))) {
             (Some(new), Some(symbol)) => vec![self.renaming(false, new, Some(symbol), analysis)],
             _ => self.set(value, form),
@@ -86,7 +92,7 @@ impl Field {
         if new.is_empty() {
             return Err("It needs a name.".into());
         }
-        let symbol = declared_at(&self.at, true, analysis);
+        let symbol = declared_at(&self.at, None, analysis);
         let renaming = (new != self.label).then(|| self.renaming(true, new, symbol, analysis));
         Ok(renaming.map_or(Vec::new(), |edit| self.after_seeds([edit])))
     }
@@ -105,35 +111,11 @@ impl Field {
         Edit::RenameEntry { at: self.at.clone(), is_key, new: new.into(), symbol, is_used }
     }
 
-    /// What cannot stay without it goes too: a column's cells, and a kind's placements.
+    /// Its [`dependents`](Form::dependents) go too.
     pub fn delete(&self, form: &Form) -> Vec<Edit> {
         let own = self.removal.clone().unwrap_or_else(|| self.edit(None));
         let gone = |at: Vec<String>| Edit::Set { path: GAME_FILE.into(), at, value: None };
-        self.after_seeds(self.dependents(form).into_iter().rev().map(gone).chain([own]))
-    }
-
-    pub fn dependents(&self, form: &Form) -> Vec<Vec<String>> {
-        let items = |list: &[&str], is_wanted: &dyn Fn(&Value) -> bool, key: &[&str]| {
-            let all = lookup(&form.game, list).as_array().into_iter().flatten().enumerate();
-            let path = |index: String| {
-                [list, &[&index], key].concat().iter().map(|it| it.to_string()).collect()
-            };
-            Vec::from_iter(all.filter(|(_, it)| is_wanted(it)).map(|(at, _)| path(at.to_string())))
-        };
-        match Vec::from_iter(self.at.iter().map(String::as_str))[..] {
-            ["tables", table, "columns", column] => {
-                items(&["tables", table, "rows"], &|row| row.get(column).is_some(), &[column])
-            }
-            ["objects", kind] => {
-                let others = entries(&form.game["objects"]).filter(|(other, _)| *other != kind);
-                let contents = others.map(|(other, _)| vec!["objects", other, "contents"]);
-                let fixed: [&[&str]; 4] =
-                    [&["scene"], &["scenes"], &["map", "locations"], &["map", "contents"]];
-                let lists = contents.chain(fixed.map(<[_]>::to_vec));
-                lists.flat_map(|list| items(&list, &|it| it["object"] == kind, &[])).collect()
-            }
-            _ => Vec::new(),
-        }
+        self.after_seeds(form.dependents(&self.at).into_iter().rev().map(gone).chain([own]))
     }
 
     pub fn move_to(&self, to: usize) -> Vec<Edit> {
@@ -147,7 +129,7 @@ impl Field {
         };
         let (holder, mut copy) = (&self.at[..self.at.len() - 1], self.value.clone()?);
         let is_item = matches!(self.role, Role::Item { .. });
-        let siblings = lookup(&form.game, holder);
+        let siblings = form.field(holder).and_then(Field::shown).unwrap_or(&Value::Null);
         if let (Shape::Record(_) | Shape::Variable, Some(keys)) =
             (self.shape(), copy.as_object_mut())
         {

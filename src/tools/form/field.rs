@@ -39,7 +39,7 @@ pub struct Field {
     pub value: Option<Value>,
     /// Whether the file has that value.
     pub is_written: bool,
-    pub(super) description: Description,
+    pub(super) description: Arc<Description>,
     /// Which of its shapes it has, unless its value fits none.
     chosen: Option<usize>,
     /// The edits that write out what holds it, which must come before any change to it.
@@ -64,7 +64,13 @@ impl Field {
         Self::new(Vec::new(), Role::Required, Some(game.clone()), description)
     }
 
-    fn new(at: Vec<String>, role: Role, value: Option<Value>, description: Description) -> Self {
+    fn new(
+        at: Vec<String>,
+        role: Role,
+        value: Option<Value>,
+        description: impl Into<Arc<Description>>,
+    ) -> Self {
+        let description = description.into();
         let shapes = &description.shapes;
         let chosen = value.as_ref().or(description.default.as_ref()).map_or(Some(0), |shown| {
             let is_whole = |it: &Shape| it.required().all(|it| shown.get(&it.key).is_some());
@@ -119,6 +125,15 @@ impl Field {
     /// Its value, or else its default.
     pub fn shown(&self) -> Option<&Value> {
         self.value.as_ref().or(self.description.default.as_ref())
+    }
+
+    /// Whether it is something that graphs can name: an entry, a named item, or a name in a list.
+    pub fn has_name(&self) -> bool {
+        match self.role {
+            Role::Entry { .. } => true,
+            _ if let Shape::Name { .. } = self.shape() => true,
+            _ => self.at[0] == "states" || self.shown().is_some_and(|it| it["name"].is_string()),
+        }
     }
 
     pub fn is_rare(&self) -> bool {
@@ -185,13 +200,25 @@ impl Field {
         let named = entries(shown).map(|(key, value)| (key.clone(), value));
         let all = Vec::from_iter(items.map(|(at, value)| (at.to_string(), value)).chain(named));
         let count = all.len();
+        // A table may have very many rows, which are all described alike.
+        let shared = self.columns(form).and(self.new_part(form));
         let part = |(index, (key, value)): (usize, (String, &Value))| {
             let role = match shown.is_array() {
                 true => Role::Item { index, count },
                 false => Role::Entry { index, count },
             };
             let removal = self.emptying().filter(|_| count == 1 && shown.is_array());
-            Field { removal, ..self.below(&key, role, Some(value), source, form) }
+            let part = match shared {
+                Some(sample) => {
+                    let at = [&self.at[..], &[key]].concat();
+                    self.adopt(
+                        Self::new(at, role, Some(value.clone()), sample.description.clone()),
+                        form,
+                    )
+                }
+                None => self.below(&key, role, Some(value), source, form),
+            };
+            Field { removal, ..part }
         };
         all.into_iter().enumerate().map(part).collect()
     }
@@ -217,6 +244,9 @@ impl Field {
             }
             if let Some(help) = &member.help {
                 description.help = format!("{help} {}", description.help);
+            }
+            if let Some(rows) = form.rows_in_file(&at) {
+                return Self::new(at, Role::Required, Some(rows), description);
             }
             let role = if member.is_required { Role::Required } else { Role::Optional };
             self.adopt(Self::new(at, role, shown.get(&member.key).cloned(), description), form)

@@ -7,9 +7,14 @@
 
 mod changes;
 mod declared;
+mod dependents;
 mod field;
+mod homes;
+mod keep;
+mod places;
 mod schema;
 mod shape;
+mod sheets;
 #[cfg(test)]
 mod tests;
 mod typed;
@@ -20,12 +25,13 @@ use std::sync::{Arc, OnceLock};
 use serde_json::Value;
 
 pub use field::{Column, Field, Role};
+pub use keep::Tried;
 pub use shape::Shape;
 pub use typed::shown;
 pub use variable::Variable;
 
-use crate::base::{Access, Color, FileId, Problem, Symbol, SymbolKind, Type};
-use crate::content::format::json::{Item, entries, parse_json};
+use crate::base::{Color, Problem, SymbolKind, Type};
+use crate::content::format::json::entries;
 use crate::content::format::library::PREFIX;
 use crate::content::format::{GAME_FILE, GraphKind};
 use crate::tools::diagram::Analysis;
@@ -54,12 +60,12 @@ impl Form {
         let components = graphs.map(|it| (it.name, workspace.json(&it.path).unwrap_or_default()));
         Some(Self {
             root: Field::root(&game),
-            game,
             catalog: analysis.catalog.clone(),
             draft: workspace.draft(),
             components: components.collect(),
-            problems: located_problems(analysis),
+            problems: places::problems(analysis, &game, &workspace.draft()),
             colors: OnceLock::new(),
+            game,
         })
     }
 
@@ -133,6 +139,13 @@ impl Form {
         names.into_iter().filter(is_offered).map(String::from).collect()
     }
 
+    /// The keys of the entry that a name stands for, if `game.json` declares it as one.
+    pub fn entry_named(&self, kind: SymbolKind, name: &str) -> Option<&[String]> {
+        let noun = if kind == SymbolKind::Kind { "kind" } else { kind.noun() };
+        let section = self.sections().iter().find(|it| it.description.noun == Some(noun))?;
+        Some(&section.part(name, self).filter(|it| matches!(it.role, Role::Entry { .. }))?.at)
+    }
+
     fn parse_type(&self, written: &str) -> Type {
         let structure = |name: &str| self.catalog.structures.get(name).cloned();
         let parsed = Type::parse_with(written, &mut |name, _| structure(name).map(Type::Structure));
@@ -146,33 +159,4 @@ pub fn lookup<'a>(json: &'a Value, keys: &[impl AsRef<str>]) -> &'a Value {
         Ok(index) if json.is_array() => &json[index],
         _ => &json[key.as_ref()],
     })
-}
-
-fn located_problems(analysis: &Analysis) -> Vec<(Vec<String>, Problem)> {
-    let mut own = analysis.problems().iter().filter(|it| it.path == GAME_FILE).peekable();
-    let text = own.peek().and(analysis.sources.text_at(GAME_FILE));
-    let Some(root) = text.and_then(|text| parse_json(text, FileId(0))) else { return Vec::new() };
-    let locate = |problem: &Problem| {
-        let (mut item, mut at) = (Item::new(&root), Vec::new());
-        let holds = |it: &Item| (it.start()..it.range().end).contains(&problem.bytes.start);
-        while let Some((index, child)) = item.children().enumerate().find(|(_, it)| holds(it)) {
-            at.push(if item.is_array() { index.to_string() } else { child.name().into() });
-            item = child;
-        }
-        (at, problem.clone())
-    };
-    own.map(locate).collect()
-}
-
-/// What the key at `at`, or else the text there, declares.
-fn declared_at(at: &[String], is_key: bool, analysis: &Analysis) -> Option<Symbol> {
-    let root = parse_json(analysis.sources.text_at(GAME_FILE)?, FileId(0))?;
-    let item = Item::new(&root).find(&Vec::from_iter(at.iter().map(String::as_str)))?;
-    let name = if is_key { item.key?.span } else { item.json.span }.unquoted();
-    let found = analysis.symbols.uses.iter().find(|it| {
-        it.access == Access::Declare
-            && it.span.range() == name.range()
-            && analysis.sources.file(it.span.file).path == GAME_FILE
-    });
-    Some(found?.symbol.clone())
 }

@@ -89,6 +89,12 @@ impl<'a> Sheet<'a> {
                 && row.cells.iter().map(Field::content).eq(cells.iter().map(Field::content))
     }
 
+    /// A file with one column has none.
+    #[cfg(feature = "cli")]
+    pub fn delimiter(&self) -> Option<char> {
+        (self.delimiter != NO_DELIMITER).then_some(self.delimiter.into())
+    }
+
     /// What `1.234` means if no other number tells: a comma-separated file is not from a place
     /// that groups digits with points.
     pub fn has_plain_points(&self) -> bool {

@@ -1,5 +1,8 @@
 //! Fields and their edits, with no window.
 
+mod keeping;
+mod sheets;
+
 use rand::rngs::Xoshiro256PlusPlus as Random;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
@@ -39,13 +42,13 @@ const MAIN: &str = r#"{ "format": 1, "component": "Main", "uses": ["health"], "s
   "nodes": { "go": { "type": "on_start", "next": "say" },
     "say": { "type": "log", "value": { "expr": "$score + data('Prices', 'axe', 'gold')" } } } }"#;
 
-pub struct Page {
-    pub workspace: Workspace,
-    pub analysis: Analysis,
+struct Page {
+    workspace: Workspace,
+    analysis: Analysis,
 }
 
 impl Page {
-    pub fn of(files: &[(&str, &[u8])]) -> Self {
+    fn of(files: &[(&str, &[u8])]) -> Self {
         let mut folder = Files::default();
         files.iter().for_each(|(path, bytes)| _ = folder.insert(path, bytes.to_vec()));
         Self::open(folder)
@@ -56,15 +59,15 @@ impl Page {
         Self { analysis: Analysis::of(&workspace.draft()), workspace }
     }
 
-    pub fn new() -> Self {
+    fn new() -> Self {
         Self::of(&[(GAME_FILE, GAME.as_bytes()), ("components/main.json", MAIN.as_bytes())])
     }
 
-    pub fn form(&self) -> Form {
+    fn form(&self) -> Form {
         Form::new(&self.workspace, &self.analysis).unwrap()
     }
 
-    pub fn apply(&mut self, edits: Vec<Edit>) -> Result<(), String> {
+    fn apply(&mut self, edits: Vec<Edit>) -> Result<(), String> {
         self.workspace.apply(edits)?;
         self.analysis = Analysis::of(&self.workspace.draft());
         Ok(())
@@ -75,11 +78,11 @@ impl Page {
         read(form.field(&keys(at)).unwrap_or_else(|| panic!("no {at}")), &form)
     }
 
-    pub fn change(&mut self, at: &str, change: impl FnOnce(&Field, &Form) -> Vec<Edit>) {
+    fn change(&mut self, at: &str, change: impl FnOnce(&Field, &Form) -> Vec<Edit>) {
         self.apply(self.read(at, change)).unwrap();
     }
 
-    pub fn enter(&mut self, at: &str, typed: &str) -> Result<(), String> {
+    fn enter(&mut self, at: &str, typed: &str) -> Result<(), String> {
         self.apply(self.read(at, |field, form| field.enter(typed, form, &self.analysis))?)
     }
 
@@ -92,11 +95,11 @@ impl Page {
         self.json(at)
     }
 
-    pub fn json(&self, at: &str) -> Value {
+    fn json(&self, at: &str) -> Value {
         lookup(&self.workspace.json(GAME_FILE).unwrap(), &keys(at)).clone()
     }
 
-    pub fn errors(&self) -> Vec<String> {
+    fn errors(&self) -> Vec<String> {
         let errors = self.analysis.problems().iter().filter(|it| it.is_error());
         errors.map(|it| it.message().into()).collect()
     }
