@@ -8,6 +8,7 @@ fn main() -> std::io::Result<()> {
     // The binary holds a copy of each built-in game.
     println!("cargo::rerun-if-changed=graphs");
     println!("cargo::rerun-if-changed=assets/starter");
+    println!("cargo::rerun-if-changed=assets/empty");
 
     let path_in = |variable: &str| env::var_os(variable).map(PathBuf::from).unwrap_or_default();
     let (home, out) = (env::home_dir().unwrap_or_default(), path_in("OUT_DIR"));

@@ -3,6 +3,18 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{iter, panic, thread};
 
+/// As much as a main thread has, since the limits on nesting are made to fit in that.
+#[cfg(feature = "cli")]
+const STACK_BYTES: usize = 8 << 20;
+
+/// [`thread::spawn`], with room on the stack to load and play any game.
+#[cfg(feature = "cli")]
+pub fn spawn<R: Send + 'static>(
+    work: impl FnOnce() -> R + Send + 'static,
+) -> thread::JoinHandle<R> {
+    thread::Builder::new().stack_size(STACK_BYTES).spawn(work).expect("a thread can be started")
+}
+
 /// Gives the result of `work` for each item, in order. It uses at most `threads`, counting this one.
 pub fn map<T: Sync, R: Send>(items: &[T], threads: usize, work: impl Fn(&T) -> R + Sync) -> Vec<R> {
     let next = AtomicUsize::new(0);
@@ -33,8 +45,6 @@ pub fn stream<T: Sync, R: Send, O>(
     work: impl Fn(&T) -> R + Sync,
     take: impl FnOnce(&mut dyn Iterator<Item = R>) -> O,
 ) -> O {
-    /// As much as a main thread has, since the limits on nesting are made to fit in that.
-    const STACK_BYTES: usize = 8 << 20;
     let (next, work) = (&AtomicUsize::new(0), &work);
     thread::scope(|scope| {
         let (sender, results) = std::sync::mpsc::channel();

@@ -24,7 +24,7 @@ pub struct Problem {
     pub(crate) notes: Vec<String>,
     pub(crate) help: Option<String>,
     /// The source line, cut down if it is long, and the part of it to underline.
-    excerpt: String,
+    pub(crate) excerpt: String,
     marked: Range<usize>,
     is_whole_line: bool,
 }
@@ -82,6 +82,12 @@ impl Problem {
 
     pub(crate) fn in_one_line(&self) -> String {
         format!("{}: {}", self.location(), self.message)
+    }
+
+    /// Its notes and its help, less those that tell what to type in a terminal.
+    #[cfg(feature = "cli")]
+    pub(crate) fn remarks_without_commands(&self) -> impl Iterator<Item = &String> {
+        self.notes.iter().chain(&self.help).filter(|remark| !remark.contains("`wireplay "))
     }
 
     /// The problem in rustc's manner, with terminal colours if `styled`.

@@ -9,7 +9,7 @@ use super::{Ending, Refusal};
 use crate::base::words::{count, grouped, printable};
 use crate::content::format::{MAX_FILE_BYTES, script_paths};
 use crate::game::Game;
-use crate::game::script::{Condition, GraphCoverage, Script, coverage};
+use crate::game::script::{Condition, Script, coverage, tally};
 use crate::lang::vm::trace::Runs;
 use crate::platform::files::{
     OutputFile, Reads, Rewrite, cause, destinations, is_game_file, is_place_for_recording,
@@ -96,7 +96,7 @@ pub fn explore(arguments: &Arguments) -> Result<Ending, Refusal> {
         stem == settings.stem || names.iter().any(|name| name.split('.').next() == Some(stem))
     };
     let (nodes, mut shown) =
-        (totals(&coverage(game.program(true), &Runs::default()))[1], Instant::now());
+        (tally(&coverage(game.program(true), &Runs::default()))[1], Instant::now());
     let exploration = explore::explore(&opening, &settings, &is_taken, &mut |progress| {
         if shown.elapsed() > Duration::from_millis(200) {
             shown = Instant::now();
@@ -148,12 +148,6 @@ fn check_outputs(arguments: &Arguments, found: &Found, reads: &Reads) -> Result<
     Ok(OutputFile::create(path).map(drop)?)
 }
 
-/// How many have run and how many there are, of nodes and then of branches.
-fn totals(graphs: &[GraphCoverage]) -> [usize; 4] {
-    let add = |sum: [usize; 4], more: [usize; 4]| std::array::from_fn(|at| sum[at] + more[at]);
-    graphs.iter().map(super::test::coverage::tally).fold([0; 4], add)
-}
-
 fn report(
     exploration: &Exploration,
     game: &Game,
@@ -164,7 +158,7 @@ fn report(
     if arguments.coverage {
         terminal::print_styled(&super::test::coverage::table(&covered));
     }
-    let [run, nodes, taken, branches] = totals(&covered);
+    let [run, nodes, taken, branches] = tally(&covered);
     let share = |part: usize, all: usize, noun: &str| {
         let percent = (100 * part).checked_div(all).unwrap_or(100);
         format!("{} of {} {noun} ({percent}%)", grouped(part as u64), grouped(all as u64))

@@ -5,6 +5,7 @@ use clap::{Arg, ArgAction, Args, Command, FromArgMatches};
 
 use super::{Ending, Refusal, games, licences, run};
 use crate::content::format::Files;
+use crate::tools::templates::heading;
 
 pub fn play(carried: Result<Files, String>) -> Result<Ending, Refusal> {
     let files =
@@ -14,7 +15,7 @@ pub fn play(carried: Result<Files, String>) -> Result<Ending, Refusal> {
     let flag = Arg::new("licences").long("licences").action(ArgAction::SetTrue);
     let matches = run::Arguments::augment_args(Command::new("wireplay"))
         .version(env!("CARGO_PKG_VERSION"))
-        .about(format!("Plays {}. F5 restarts it", games::heading(&files).0))
+        .about(format!("Plays {}. F5 restarts it", heading(&files).0))
         .long_about(None)
         .after_help(None)
         .mut_arg("game", |game| game.hide(true).value_parser(no_game))

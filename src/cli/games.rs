@@ -3,16 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use include_dir::{Dir, include_dir};
-
 use super::{Ending, Refusal, terminal};
 use crate::base::Report;
 use crate::base::words::{nearest, printable, quoted, suggestion};
-use crate::content::format::{Files, Folder, GAME_FILE, GameFile, read_leniently};
+use crate::content::format::{Files, Folder, GAME_FILE};
 use crate::game::Game;
 use crate::platform::files::{DiskFolder, is_game_file, recover};
+use crate::tools::templates::{built_in, built_in_names, heading};
 
-static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/graphs");
 /// The one game of an exported executable.
 static EXPORTED_GAME: OnceLock<Files> = OnceLock::new();
 
@@ -137,37 +135,16 @@ pub fn find(game: &Path) -> Result<Found, Refusal> {
     Err(Refusal::Message { message: format!("there is no game {}", quoted(&name)), help })
 }
 
-pub fn built_in_names<'a>() -> impl Iterator<Item = &'a str> {
-    BUILT_IN.dirs().filter_map(|game| game.path().to_str())
-}
-
-pub fn built_in(name: &str) -> Option<Files> {
-    let game = BUILT_IN.dirs().find(|game| game.path() == Path::new(name))?;
-    Some(embedded(game, name))
-}
-
-pub fn embedded(game: &Dir<'static>, name: &str) -> Files {
-    Files { prefix: format!("builtin:{name}/"), ..crate::tools::export::embedded(game) }
-}
-
 /// `wireplay games`.
 pub fn list() -> Ending {
     let mut text = String::new();
-    for game in BUILT_IN.dirs() {
-        let (title, about) = heading(&crate::tools::export::embedded(game));
-        let first_sentence = about.split_inclusive(". ").next().unwrap_or_default().trim_end();
-        text += &format!("{:16}{title}: {first_sentence}\n", game.path().display());
+    for name in built_in_names() {
+        let (title, about) = heading(&built_in(name).unwrap_or_default());
+        text += &format!("{name:16}{title}: {about}\n");
     }
     terminal::print(&text);
     terminal::tell("\n`wireplay NAME` plays one, and `wireplay new FOLDER --from NAME` copies it.");
     Ending::Passed
-}
-
-/// A game's name and its `about`, without loading it.
-pub fn heading(game: &Files) -> (String, String) {
-    let file = game.read(GAME_FILE).ok().and_then(|contents| read_leniently(&contents));
-    let heading = |file: GameFile| (printable(&file.name).into(), file.about.unwrap_or_default());
-    file.map(heading).unwrap_or_default()
 }
 
 pub fn has_game(folder: &Path) -> bool {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::new::{check_is_free, write_game};
 use super::terminal::shell_word;
-use super::{Ending, Refusal, games, terminal};
+use super::{Ending, Refusal, terminal};
 use crate::base::GridCell;
 use crate::base::words::count;
 use crate::content::format::MAX_FILE_BYTES;
@@ -60,7 +60,7 @@ pub fn import(
         name: &whole_path.file_name().map_or("Imported".into(), |name| name.to_string_lossy()),
         size: *size,
         scene: scene.as_deref().map(read_cells).transpose()?,
-        painter: &games::built_in(PAINTER).unwrap_or_default(),
+        painter: &crate::tools::templates::built_in(PAINTER).unwrap_or_default(),
     };
     let mut throttle = terminal::Throttle::default();
     let Imported { files, elements, size, warnings } =

@@ -7,20 +7,7 @@ use crate::base::words::{listed, printable};
 use crate::content::format::MAX_FILE_BYTES;
 use crate::platform::files::{Rewrite, read_limited, write_if_unchanged};
 use crate::tools::merge::{Conflicts, Versions, merge_by_keys, merge_by_lines};
-
-/// The command that tells git about the driver.
-macro_rules! git_config {
-    () => {
-        "git config --global merge.wireplay.driver 'wireplay merge %O %A %B --marker-size=%L --path=%P'"
-    };
-}
-
-/// What a new game has as its `.gitattributes`.
-pub const GIT_ATTRIBUTES: &str = concat!(
-    "# Merges graphs by node, port and key. Each person runs this once:\n#   ",
-    git_config!(),
-    "\n*.json merge=wireplay\n"
-);
+use crate::tools::templates::git_config;
 
 /// Merges two versions of a JSON file by node, port and key, as git's merge driver
 ///

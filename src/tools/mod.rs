@@ -1,4 +1,4 @@
-//! What authors do with a game other than play it: edit, format, rename, draw, debug, profile, import and export.
+//! What authors do with a game other than play it: edit, format, rename, draw, test, debug, profile, import and export.
 //!
 //! It never knows who asks: the command line and the editor share all of it.
 
@@ -24,3 +24,5 @@ pub mod rename;
 pub mod schema;
 #[cfg(test)]
 mod shipped;
+pub mod templates;
+pub mod testing;

@@ -60,6 +60,16 @@ fn the_starter_stands_alone_checks_clean_and_passes_its_test() {
 }
 
 #[test]
+fn the_empty_game_checks_clean_and_runs() {
+    let scratch = Scratch::new();
+    scratch.run(&["new", "blank", "--empty"]).exits(0);
+    assert_is_copy(&scratch.path("blank"), &repository().join("assets/empty"));
+    assert!(!scratch.run(&["check", "blank"]).exits(0).stderr.contains("warning"));
+    scratch.run(&["fmt", "--check", "blank"]).exits(0);
+    scratch.run(&["blank", "--headless", "--steps", "1"]).exits(0).says("The game has started");
+}
+
+#[test]
 fn every_built_in_game_can_be_copied() {
     for original in fs::read_dir(repository().join("graphs")).unwrap().map(Result::unwrap) {
         let scratch = Scratch::new();

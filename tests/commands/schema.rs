@@ -45,7 +45,7 @@ fn the_repositorys_schemas_are_fresh() {
 fn every_shipped_file_is_strict_json_that_its_linked_schema_accepts() {
     let validators = NAMES.map(validator);
     let mut paths: Vec<PathBuf> =
-        ["graphs", "assets/starter"].map(|path| repository().join(path)).into();
+        ["graphs", "assets/starter", "assets/empty"].map(|path| repository().join(path)).into();
     let mut seen = [0; 3];
     while let Some(path) = paths.pop() {
         if path.is_dir() {

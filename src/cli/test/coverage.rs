@@ -4,17 +4,9 @@ use std::fmt::Write;
 
 use crate::base::words::{printable, quoted, tidied};
 use crate::cli::terminal::{Paint, Throttle};
-use crate::game::script::GraphCoverage;
+use crate::game::script::{GraphCoverage, tally};
 
 const LONGEST_NAME: usize = 200;
-
-/// How many have run and how many there are, of nodes and then of branches.
-pub fn tally(graph: &GraphCoverage) -> [usize; 4] {
-    let branches = || graph.nodes.iter().flat_map(|node| &node.branches);
-    let nodes_run = graph.nodes.iter().filter(|node| node.runs > 0).count();
-    let taken = branches().filter(|(_, runs)| *runs > 0).count();
-    [nodes_run, graph.nodes.len(), taken, branches().count()]
-}
 
 pub fn table(graphs: &[GraphCoverage]) -> String {
     let width =
@@ -33,14 +25,13 @@ pub fn table(graphs: &[GraphCoverage]) -> String {
         }
     };
     let mut text = format!("{:width$}  {:>9}  {:>9}\n", "coverage", "nodes", "branches");
-    let (mut total, mut throttle) = ([0; 4], Throttle::default());
+    let mut throttle = Throttle::default();
     for graph in graphs {
-        text += &row(&graph.name, tally(graph));
-        total.iter_mut().zip(tally(graph)).for_each(|(total, count)| *total += count);
+        text += &row(&graph.name, tally([graph]));
         text.extend(gaps(graph).filter_map(|line| throttle.admit(|| line)));
     }
     text.extend(throttle.rest().map(|rest| format!("    {rest}; `--lcov` writes them all\n")));
-    text + &row("total", total) + "\n"
+    text + &row("total", tally(graphs)) + "\n"
 }
 
 /// A line for each node that never ran, and for each branch that a node which ran never took.
@@ -69,7 +60,7 @@ pub fn lcov(graphs: &[GraphCoverage]) -> String {
                 let _ = writeln!(text, "BRDA:{},{block},{branch},{taken}", node.line);
             }
         }
-        let [.., taken, branches] = tally(graph);
+        let [.., taken, branches] = tally([graph]);
         let _ = writeln!(text, "BRF:{branches}\nBRH:{taken}");
         // A line with several nodes on it has run only as often as the least of them.
         let lines = graph.nodes.chunk_by(|a, b| a.line == b.line);

@@ -5,8 +5,9 @@ use std::io;
 use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 
-use super::case::Outcome;
+use super::outcome::{details, ending};
 use crate::cli::Ending;
+use crate::tools::testing::Outcome;
 
 pub fn report(game: &str, outcomes: &[Outcome]) -> Vec<u8> {
     let mut writer = Writer::new_with_indent(Vec::new(), ' ', 2);
@@ -25,7 +26,7 @@ fn plain(text: &str) -> String {
 }
 
 fn write(writer: &mut Writer<Vec<u8>>, game: &str, outcomes: &[Outcome]) -> io::Result<()> {
-    let count = |ending| outcomes.iter().filter(|outcome| outcome.ending() == ending).count();
+    let count = |wanted| outcomes.iter().filter(|outcome| ending(outcome) == wanted).count();
     let [tests, failures, errors] =
         [outcomes.len(), count(Ending::Failed), count(Ending::Refused)].map(|it| it.to_string());
     let time =
@@ -59,7 +60,7 @@ fn write_case(writer: &mut Writer<Vec<u8>>, game: &str, outcome: &Outcome) -> io
     if outcome.failures.is_empty() {
         return case.write_empty().map(drop);
     }
-    let details = plain(&outcome.details());
+    let details = plain(&details(outcome));
     let message = ("message", details.lines().next().unwrap_or_default());
     case.write_inner_content(|writer| {
         let element = writer.create_element(if outcome.could_run { "failure" } else { "error" });

@@ -1,10 +1,9 @@
 //! `wireplay test`.
 
-mod case;
 pub(super) mod coverage;
-mod diff;
 mod junit;
 mod mutants;
+mod outcome;
 mod review;
 mod snapshot;
 
@@ -22,7 +21,9 @@ use crate::content::format::{is_json, script_paths};
 use crate::game::{Game, script};
 use crate::lang::vm::trace::Runs;
 use crate::platform::files::{ReadTracker, destinations, wait_for_change, write_atomically};
-use case::{Case, Outcome, name_of};
+use crate::tools::testing::files::name_of;
+use crate::tools::testing::{Case, Outcome, Policy, add_runs};
+use outcome::{details, ending};
 
 /// Runs a game's scripts, and compares their traces and screenshots with the snapshots beside them
 #[derive(clap::Args)]
@@ -69,14 +70,6 @@ Examples:
   wireplay test my-game jump --update     Accept the new trace of tests/jump.json
   wireplay test my-game --coverage        See what is not tested yet
   wireplay test my-game --mutants         See which mistakes the tests would not notice";
-
-/// What to do with a snapshot that differs.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Policy {
-    Compare,
-    Update,
-    Review,
-}
 
 /// A game, and those of its tests that are to run.
 struct Suite<'a> {
@@ -158,7 +151,8 @@ impl<'a> Suite<'a> {
     }
 
     fn case<'s>(&'s self, script: &'s str, counts_runs: bool) -> Case<'s> {
-        Case { game: &self.game, folder: self.folder, script, policy: self.policy, counts_runs }
+        let (game, folder) = (&self.game, self.folder);
+        Case { game, folder, script, policy: self.policy, counts_runs, stop: None }
     }
 
     fn run(&self, arguments: &Arguments) -> Result<Ending, Refusal> {
@@ -190,7 +184,7 @@ impl<'a> Suite<'a> {
         if let Some(path) = &arguments.junit {
             write_atomically(path, &junit::report(self.game.name(), &outcomes))?;
         }
-        Ok(outcomes.iter().map(Outcome::ending).max().unwrap_or(Ending::Passed))
+        Ok(outcomes.iter().map(ending).max().unwrap_or(Ending::Passed))
     }
 
     /// Only this thread prints and writes, so neither depends on which test ends first.
@@ -207,9 +201,7 @@ impl<'a> Suite<'a> {
                 self.settle(&mut outcome);
                 let remark = if outcome.is_updated { " (updated)" } else { "" };
                 terminal::print_styled(&format!("{}{remark}\n", verdict(outcome.has_passed())));
-                for (site, count) in std::mem::take(&mut outcome.runs) {
-                    *runs.entry(site).or_default() += count;
-                }
+                add_runs(&mut runs, &std::mem::take(&mut outcome.runs));
                 outcomes.push(outcome);
             }
         });
@@ -227,7 +219,7 @@ fn failures(outcomes: &[Outcome]) -> String {
     if !failed.is_empty() {
         text += "\nfailures:\n";
         let details = failed.iter().map(|outcome| {
-            format!("\n---- {} ----\n{}\n", printable(&outcome.name), outcome.details())
+            format!("\n---- {} ----\n{}\n", printable(&outcome.name), details(outcome))
         });
         text += &terminal::fitting(details, "; name a test to see its failure");
         text += "\nfailures:\n";

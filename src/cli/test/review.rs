@@ -3,12 +3,12 @@
 use std::io::{self, BufRead};
 use std::path::Path;
 
-use super::case::Outcome;
-use super::snapshot::{Mismatch, SnapshotKind};
-use super::{Suite, diff};
+use super::Suite;
+use super::outcome::{failure, heading, painted};
 use crate::base::words::{count, printable};
 use crate::cli::terminal::{Paint, print_styled};
-use crate::content::format::{Folder, decode_text};
+use crate::content::format::Folder;
+use crate::tools::testing::{Mismatch, Outcome, SnapshotKind};
 
 /// The lines of a diff that are shown until the rest are asked for.
 const MOST_SHOWN: usize = 60;
@@ -46,7 +46,7 @@ impl Suite<'_> {
                         false => print_styled(&format!(
                             "{}: {}\n",
                             Paint::Red.on("not accepted"),
-                            outcome.failures.last().map_or("", String::as_str)
+                            outcome.failures.last().map(failure).unwrap_or_default()
                         )),
                     }
                     continue;
@@ -68,14 +68,10 @@ impl Suite<'_> {
     /// Prints how a snapshot would change, and gives the lines that there was no room for.
     fn show(&self, mismatch: &Mismatch, new_picture: Option<&Path>) -> Vec<String> {
         let mut text = printable(&self.folder.shown(&mismatch.path)).into_owned() + " ";
-        let words = mismatch.difference.as_deref().unwrap_or("is new");
+        text += &mismatch.difference.as_ref().map_or("is new".into(), heading);
         let mut lines = Vec::new();
         if mismatch.kind == SnapshotKind::Trace {
-            let old = mismatch.old.as_deref().map(|old| decode_text(old).text).unwrap_or_default();
-            lines = diff::all_changes(&old, &String::from_utf8_lossy(&mismatch.new));
-            text += diff::heading(words);
-        } else {
-            text += words;
+            lines.extend(mismatch.changed_lines().iter().map(painted));
         }
         text.extend(new_picture.map(|path| format!("\nopen {} to see it", path.display())));
         text.extend(lines.drain(..lines.len().min(MOST_SHOWN)).map(|line| format!("\n{line}")));

@@ -2,36 +2,19 @@
 
 use std::path::PathBuf;
 
-use super::case::Outcome;
-use super::{Policy, Suite};
+use super::Suite;
+use super::outcome::difference;
 use crate::base::words::printable;
 use crate::content::format::Folder;
 use crate::platform::files::write_under_name;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum SnapshotKind {
-    /// The file is the recording itself.
-    Checksums,
-    Trace,
-    Picture,
-}
-
-pub struct Mismatch {
-    pub kind: SnapshotKind,
-    pub path: String,
-    /// What the file held when it was compared.
-    pub old: Option<Vec<u8>>,
-    pub new: Vec<u8>,
-    /// The words that follow its path in a failure; `None` if it is missing.
-    pub difference: Option<String>,
-}
+use crate::tools::testing::files::new_picture_path;
+use crate::tools::testing::{Failure, Mismatch, Outcome, Policy};
 
 impl Suite<'_> {
     /// Accepts a test's mismatches, makes failures of them, or leaves them for the review.
     pub(super) fn settle(&self, outcome: &mut Outcome) {
         outcome.matching_pictures.iter().for_each(|path| self.remove_new_picture(path));
-        // The snapshot of a play that failed must not be accepted.
-        let is_acceptable = outcome.failures.is_empty();
+        let is_acceptable = outcome.is_acceptable();
         for mismatch in std::mem::take(&mut outcome.mismatches) {
             match self.policy {
                 Policy::Update if is_acceptable => _ = self.accept(&mismatch, outcome),
@@ -51,7 +34,7 @@ impl Suite<'_> {
         // Both flags that accept are refused for a game that is not on disk.
         let Some(folder) = self.found.on_disk() else { return false };
         if let Err(cause) = folder.replace(path, old.as_deref(), new) {
-            outcome.failures.push(cause);
+            outcome.failures.push(Failure::Message(cause));
             return false;
         }
         self.folder.note_written(path, new);
@@ -61,20 +44,21 @@ impl Suite<'_> {
     }
 
     /// `new_picture` is where this run's picture can be seen.
-    pub(super) fn failure(&self, mismatch: &Mismatch, new_picture: Option<PathBuf>) -> String {
+    pub(super) fn failure(&self, mismatch: &Mismatch, new_picture: Option<PathBuf>) -> Failure {
         let shown = printable(&self.folder.shown(&mismatch.path)).into_owned();
         let (mut text, advice) = match &mismatch.difference {
             None => (
                 format!("there is no snapshot {shown} yet"),
                 "run again with `--review` to see it and accept it, or with `--update` to write it",
             ),
-            Some(words) => (
-                format!("{shown} {words}"),
+            Some(found) => (
+                format!("{shown} {}", difference(found)),
                 "if the change is intended, run again with `--review` or `--update`",
             ),
         };
         text.extend(new_picture.map(|path| format!("\nthe new picture is {}", path.display())));
-        if self.policy == Policy::Compare { format!("{text}\n{advice}") } else { text }
+        text.extend((self.policy == Policy::Compare).then(|| format!("\n{advice}")));
+        Failure::Message(text)
     }
 
     /// Writes this run's picture beside the snapshot, if it is a picture, and gives its path.
@@ -87,7 +71,6 @@ impl Suite<'_> {
     }
 
     fn new_picture(&self, snapshot: &str) -> Option<PathBuf> {
-        let path = format!("{}.new.png", snapshot.strip_suffix(".png")?);
-        Some(self.found.on_disk()?.path.join(path))
+        Some(self.found.on_disk()?.path.join(new_picture_path(snapshot)?))
     }
 }

@@ -74,6 +74,25 @@ impl Folder for Files {
     }
 }
 
+/// A folder whose messages show paths as they are inside it.
+#[cfg(feature = "cli")]
+pub struct Unprefixed<'a, F: ?Sized>(pub &'a F);
+
+#[cfg(feature = "cli")]
+impl<F: Folder + ?Sized> Folder for Unprefixed<'_, F> {
+    fn read(&self, path: &str) -> Result<Cow<'_, [u8]>, String> {
+        self.0.read(path)
+    }
+
+    fn list(&self, folder: &str) -> Result<Vec<String>, String> {
+        self.0.list(folder)
+    }
+
+    fn shown(&self, path: &str) -> String {
+        path.into()
+    }
+}
+
 /// Whether a file or folder with this name is hidden, or was left behind by an editor.
 pub fn is_litter(name: &str) -> bool {
     name.starts_with(['.', '#', '~']) || name.ends_with('~') || name == "__MACOSX"

@@ -21,6 +21,8 @@ mod world;
 
 pub use compare::same_logic;
 pub use encoding::{Decoded, Encoding, decode as decode_text};
+#[cfg(feature = "cli")]
+pub use folder::Unprefixed;
 #[cfg(test)]
 pub use folder::shipped_games;
 pub use folder::{Change, Files, Folder, MAX_FILE_BYTES, is_inside, is_litter};

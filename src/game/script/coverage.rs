@@ -58,6 +58,15 @@ pub fn coverage(program: &Program, runs: &Runs) -> Vec<GraphCoverage> {
     program.graphs.iter().enumerate().filter_map(of_graph).collect()
 }
 
+/// How many have run and how many there are, of nodes and then of branches.
+pub fn tally<'a>(graphs: impl IntoIterator<Item = &'a GraphCoverage>) -> [usize; 4] {
+    let nodes = Vec::from_iter(graphs.into_iter().flat_map(|graph| &graph.nodes));
+    let branches = || nodes.iter().flat_map(|node| &node.branches);
+    let nodes_run = nodes.iter().filter(|node| node.runs > 0).count();
+    let taken = branches().filter(|(_, runs)| *runs > 0).count();
+    [nodes_run, nodes.len(), taken, branches().count()]
+}
+
 fn branches(graph: &Graph, vertex: NodeIndex) -> Vec<(u32, String)> {
     match graph.operation(vertex) {
         Operation::Trigger(trigger) if let Some(modes) = &trigger.modes => {

@@ -20,7 +20,7 @@ mod runner;
 use std::sync::Arc;
 
 pub use conditions::Condition;
-pub use coverage::{GraphCoverage, coverage};
+pub use coverage::{GraphCoverage, coverage, tally};
 pub use load::check_filters;
 pub use recording::Recording;
 pub use runner::{Progress, Runner};

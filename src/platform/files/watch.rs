@@ -61,7 +61,7 @@ impl Reads {
         self.0.keys().map(String::as_str)
     }
 
-    fn are_true_of(&self, folder: &dyn Folder) -> bool {
+    pub fn are_true_of(&self, folder: &dyn Folder) -> bool {
         self.0.iter().all(|(path, &known)| match known {
             Fingerprint::File(_) => known == Fingerprint::of_file(&folder.read(path)),
             Fingerprint::Listing(_) => known == Fingerprint::of_listing(&folder.list(path)),

@@ -2,6 +2,7 @@
 
 use super::history::{Act, Checkpoint, History, Start};
 use crate::base::Problem;
+use crate::game::render::Screenshot;
 use crate::game::script::{Progress, Runner};
 use crate::game::{Game, Play};
 use crate::lang::vm::meters::Meters;
@@ -16,6 +17,8 @@ pub struct Player {
     runner: Option<Runner>,
     /// Meters for the next step, which are put back here after it.
     pub meters: Option<Box<Meters>>,
+    /// If `Some`, the screenshots that the script asks for are added, each with its label and its step.
+    pub screenshots: Option<Vec<(String, u64, Screenshot)>>,
 }
 
 /// What came of running a step.
@@ -29,7 +32,8 @@ pub struct StepResult {
 
 impl Player {
     pub fn new(start: &Start) -> Self {
-        Self { play: start.play(Tracer::silent()), next: None, runner: None, meters: None }
+        let play = start.play(Tracer::silent());
+        Self { play, next: None, runner: None, meters: None, screenshots: None }
     }
 
     pub fn next(&self) -> u64 {
@@ -128,7 +132,11 @@ impl Player {
         let end = loop {
             match self.runner.as_mut().map(|runner| runner.advance(&mut self.play)) {
                 Some(Ok(Progress::Stepped)) => return None,
-                Some(Ok(Progress::Screenshot(_))) => {}
+                Some(Ok(Progress::Screenshot(label))) => {
+                    if let Some(screenshots) = &mut self.screenshots {
+                        screenshots.push((label, self.play.steps(), self.play.screenshot()));
+                    }
+                }
                 Some(Ok(Progress::Finished)) | None => break Ok(()),
                 Some(Err(problem)) => break Err(problem),
             }

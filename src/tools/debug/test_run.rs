@@ -2,24 +2,31 @@
 
 use super::{Debugger, News, NodeName};
 use crate::base::Problem;
-use crate::base::words::shortened;
+use crate::base::words::{quoted, shortened};
+use crate::game::render::Screenshot;
 use crate::game::script::Script;
 use crate::lang::program::Program;
 use crate::lang::vm::trace::{Line, Sort, TraceOptions, TraceText, without_padding};
 use crate::lang::vm::watch::Watch;
+use crate::tools::testing::diff::lines_of;
+use crate::tools::testing::snapshot_difference;
+
+/// Reads the snapshot of the screenshot that has this label.
+type ReadPicture = Box<dyn Fn(&str) -> Option<Vec<u8>> + Send>;
 
 pub struct TestRun {
     trace: TraceOptions,
     /// The snapshot's lines that are still to come, last first.
     expected: Option<Vec<String>>,
     text: TraceText,
+    pictures: Option<ReadPicture>,
     difference: Option<(u64, String, Option<NodeName>)>,
 }
 
 impl TestRun {
     pub fn new(script: &Script) -> Self {
         let (trace, text) = (script.trace_options().clone(), TraceText::default());
-        Self { trace, expected: None, text, difference: None }
+        Self { trace, expected: None, text, pictures: None, difference: None }
     }
 
     /// `None` once there is nothing to compare a trace with.
@@ -48,9 +55,18 @@ impl TestRun {
                 let message = format!("The trace has {text} where its snapshot has {wanted}");
                 let node = line.and_then(|line| NodeName::traced(program, line));
                 self.difference = Some((line.map_or(step, |line| line.step), message, node));
-                self.expected = None;
+                (self.expected, self.pictures) = (None, None);
                 return;
             }
+        }
+    }
+
+    fn compare_picture(&mut self, (label, step, screenshot): (String, u64, Screenshot)) {
+        let snapshot = self.pictures.as_ref().and_then(|read| read(&label));
+        if let Some(words) = snapshot.and_then(|it| snapshot_difference(&it, &screenshot)) {
+            let message = format!("The snapshot of the screenshot {} {words}", quoted(&label));
+            self.difference = Some((step, message, None));
+            (self.expected, self.pictures) = (None, None);
         }
     }
 }
@@ -73,7 +89,15 @@ impl Debugger {
     /// Has the script's trace compared with its snapshot. It must come before any work.
     pub fn expect_trace(&mut self, snapshot: &str) {
         if let Some(test_run) = &mut self.test_run {
-            test_run.expected = Some(snapshot.lines().rev().map(String::from).collect());
+            test_run.expected =
+                Some(lines_of(snapshot).into_iter().rev().map(String::from).collect());
+        }
+    }
+
+    /// The same for its screenshots, whose snapshots are read by label.
+    pub fn expect_pictures(&mut self, read: impl Fn(&str) -> Option<Vec<u8>> + Send + 'static) {
+        if let Some(test_run) = &mut self.test_run {
+            test_run.pictures = Some(Box::new(read));
         }
     }
 
@@ -86,10 +110,14 @@ impl Debugger {
     }
 
     pub(super) fn run_test_step(&mut self) {
+        let is_compared = self.test_run.as_ref().is_some_and(|it| it.pictures.is_some());
+        self.player.screenshots = is_compared.then(Vec::new);
         let end = self.run(Watch::default(), false).script_end;
+        let screenshots = self.player.screenshots.take().unwrap_or_default();
         let (game, step) = (self.game().clone(), self.step());
         let Some(test_run) = &mut self.test_run else { return };
         let lines = std::mem::take(&mut self.lines);
+        screenshots.into_iter().for_each(|taken| test_run.compare_picture(taken));
         test_run.compare(game.program(true), &lines, step, matches!(end, Some(Ok(()))));
         if let Some(end) = end {
             let difference = self.test_run.take().and_then(|test_run| test_run.difference);
@@ -104,11 +132,12 @@ impl Debugger {
     ) {
         let error = self.error_steps().next().zip(self.run_errors().next());
         let error = error.map(|((step, step_point), (problem, _))| {
-            (step, Some(step_point), format!("Run error: {}", problem.message()), None)
+            (step, Some(step_point), format!("Run error: {}", problem.in_one_line()), None)
         });
         let difference = difference.map(|(step, message, node)| (step, None, message, node));
         let failure = failure.map(|problem| {
-            let notes = problem.notes.iter().map(|note| format!("; {note}")).collect::<String>();
+            let notes =
+                String::from_iter(problem.remarks_without_commands().map(|it| format!("; {it}")));
             (self.step(), None, problem.in_one_line() + &notes, None)
         });
         let also = failure.as_ref().map(|(.., message, _)| message.clone());

@@ -1,6 +1,5 @@
 //! A game checked as loading checks it, and kept whatever errors it has.
 
-use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
@@ -9,8 +8,8 @@ use serde_json::Value;
 use super::Usage;
 use crate::base::{Diagnostics, Problem, Report, Sources, SymbolIndex, Text};
 use crate::content::format::{
-    Folder, GameFile, GraphFile, GraphKind, Spanned, is_json, library, read_documents, read_file,
-    to_strict_json,
+    Folder, GameFile, GraphFile, GraphKind, Spanned, Unprefixed, is_json, library, read_documents,
+    read_file, to_strict_json,
 };
 use crate::game::Game;
 use crate::lang::check::{self, Checked, Declared, Outline, Vocabulary};
@@ -184,21 +183,4 @@ fn listings(files: &[Spanned<GraphFile>], sources: &Sources, folder: &dyn Folder
     }
     listings.sort();
     listings
-}
-
-/// A folder whose messages show paths as they are inside it.
-struct Unprefixed<'a>(&'a dyn Folder);
-
-impl Folder for Unprefixed<'_> {
-    fn read(&self, path: &str) -> Result<Cow<'_, [u8]>, String> {
-        self.0.read(path)
-    }
-
-    fn list(&self, folder: &str) -> Result<Vec<String>, String> {
-        self.0.list(folder)
-    }
-
-    fn shown(&self, path: &str) -> String {
-        path.into()
-    }
 }

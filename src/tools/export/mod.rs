@@ -2,6 +2,7 @@
 //!
 //! It never changes how a game plays.
 
+mod destination;
 mod embedded;
 pub mod executable;
 mod private;
@@ -9,6 +10,7 @@ pub mod site;
 mod trim;
 pub mod web_player;
 
+pub use destination::{Form, Unwritten};
 pub use embedded::embedded;
 
 use crate::base::Report;

@@ -5,13 +5,14 @@ use std::time::{Duration, Instant};
 use rustc_hash::FxHashSet;
 
 use super::look::Look;
-use crate::cli::test::case::{picture_difference, snapshot_path};
 use crate::content::format::Folder;
 use crate::game::render::Screenshot;
 use crate::game::script::{Progress, Runner, Script};
 use crate::game::{Game, Play};
 use crate::lang::program::Site;
 use crate::lang::vm::trace::Runs;
+use crate::tools::testing::files::snapshot_path;
+use crate::tools::testing::picture_difference;
 
 /// How many times the unchanged game's work a mutant may do before it counts as a runaway.
 const HEADROOM: u64 = 10;

@@ -1,4 +1,4 @@
-//! Shows how a trace differs from its snapshot.
+//! Finds how a trace differs from its snapshot.
 
 use std::borrow::Cow;
 use std::time::Duration;
@@ -7,7 +7,6 @@ use similar::{Change, ChangeTag, TextDiff};
 
 use crate::base::Sources;
 use crate::base::words::{printable, quoted, shortened};
-use crate::cli::terminal::Paint;
 use crate::lang::vm::trace::{Line, Sort, without_padding};
 
 const LINES_BEFORE: usize = 4;
@@ -15,13 +14,34 @@ const MOST_SHOWN: usize = 30;
 /// How far past the first difference the two are compared.
 const MOST_COMPARED: usize = 300;
 
+pub struct TraceDifference {
+    /// Where it starts: the line, the step and the node.
+    pub words: String,
+    /// The lines around that place.
+    pub excerpt: Vec<DiffLine>,
+}
+
+/// A line of a diff. `text` is safe to print.
+#[derive(Debug, PartialEq)]
+pub struct DiffLine {
+    pub tag: ChangeTag,
+    pub text: String,
+}
+
+impl DiffLine {
+    /// Stands for lines that are left out.
+    fn gap() -> Self {
+        Self { tag: ChangeTag::Equal, text: "  …".into() }
+    }
+}
+
 /// Says how `actual`, which was written from `lines`, differs from `expected`, if it does.
 pub fn difference(
     expected: &str,
     actual: &str,
     lines: &[Line],
     sources: &Sources,
-) -> Option<String> {
+) -> Option<TraceDifference> {
     let [expected, actual] = [expected, actual].map(lines_of);
     let [old, new] = [&expected, &actual].map(|text| comparable(text));
     if old == new {
@@ -39,7 +59,6 @@ pub fn difference(
             .map(|step| format!(", in {}", printable(&shortened(&step, 40)))),
     );
     text.extend(blame(&actual, first, lines, sources));
-    text += &legend();
     let from = first.saturating_sub(LINES_BEFORE);
     let [old, new]: [Vec<&str>; 2] = [&old, &new]
         .map(|text| text.iter().skip(from).take(MOST_COMPARED).map(|it| &**it).collect());
@@ -54,31 +73,20 @@ pub fn difference(
         .take(MOST_SHOWN)
         .take_while(|&at| from + at <= first || near_change(at))
         .count();
-    for change in &changes[..shown] {
-        text += &format!("\n{}", marked(change, &expected[from..], &actual[from..]));
-    }
-    Some(if shown < changes.len() { text + "\n  …" } else { text })
-}
-
-fn legend() -> String {
-    format!("\n{} {}", Paint::Red.on("- snapshot"), Paint::Green.on("+ this run"))
-}
-
-/// The start of a [`difference`], which says where it is.
-pub fn heading(difference: &str) -> &str {
-    let legend = legend();
-    difference.find(&legend).map_or(difference, |at| &difference[..at + legend.len()])
+    let lines = changes[..shown].iter().map(|it| marked(it, &expected[from..], &actual[from..]));
+    let excerpt = lines.chain((shown < changes.len()).then(DiffLine::gap)).collect();
+    Some(TraceDifference { words: text, excerpt })
 }
 
 /// Every line that differs, with a few on each side.
-pub fn all_changes(expected: &str, actual: &str) -> Vec<String> {
+pub fn all_changes(expected: &str, actual: &str) -> Vec<DiffLine> {
     let [expected, actual] = [expected, actual].map(lines_of);
     let both = [&expected, &actual].map(|text| comparable(text));
     let [old, new] = both.each_ref().map(|text| Vec::from_iter(text.iter().map(|it| &**it)));
     let diff = TextDiff::configure().timeout(Duration::from_secs(1)).diff_slices(&old, &new);
     let mut lines = Vec::new();
     for hunk in diff.grouped_ops(LINES_BEFORE) {
-        lines.extend((!lines.is_empty()).then(|| "  …".to_string()));
+        lines.extend((!lines.is_empty()).then(DiffLine::gap));
         let changes = hunk.iter().flat_map(|op| diff.iter_changes(op));
         lines.extend(changes.map(|change| marked(&change, &expected, &actual)));
     }
@@ -86,7 +94,7 @@ pub fn all_changes(expected: &str, actual: &str) -> Vec<String> {
 }
 
 /// Git and editors change line endings and the end of a file.
-fn lines_of(text: &str) -> Vec<&str> {
+pub fn lines_of(text: &str) -> Vec<&str> {
     text.trim_end().lines().map(str::trim_end).collect()
 }
 
@@ -104,15 +112,11 @@ pub fn is_same_text(expected: &str, actual: &str) -> bool {
     lines_of(expected) == lines_of(actual)
 }
 
-fn marked(change: &Change<&str>, expected: &[&str], actual: &[&str]) -> String {
+fn marked(change: &Change<&str>, expected: &[&str], actual: &[&str]) -> DiffLine {
     let old = || expected[change.old_index().unwrap_or(0)];
     let line = change.new_index().map_or_else(old, |at| actual[at]);
-    let line = printable(&shortened(line, 200)).into_owned();
-    match change.tag() {
-        ChangeTag::Equal => format!("  {line}"),
-        ChangeTag::Delete => Paint::Red.on(&format!("- {line}")),
-        ChangeTag::Insert => Paint::Green.on(&format!("+ {line}")),
-    }
+    let tag = change.tag();
+    DiffLine { tag, text: format!("{tag} {}", printable(&shortened(line, 200))) }
 }
 
 /// Names the node on the line of `actual` at `first`, or else the nearest one.

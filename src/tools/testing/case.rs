@@ -1,18 +1,26 @@
 //! Runs one script as a test. It writes no file, but says which snapshots would have to change.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use super::snapshot::{Mismatch, SnapshotKind};
-use super::{Policy, diff};
-use crate::base::Report;
-use crate::base::words::{count, grouped, printable, shortened};
-use crate::cli::{Ending, terminal};
+use super::diff::{self, TraceDifference};
+use super::files::{name_of, snapshot_path};
+use crate::base::words::{count, grouped};
+use crate::base::{Problem, Report};
 use crate::content::format::{Folder, MAX_FILE_BYTES, decode_text};
 use crate::game::render::Screenshot;
 use crate::game::script::{Progress, Runner, Script};
 use crate::game::{Game, Play};
 use crate::lang::vm::trace::{Line, Runs, TraceText, Tracer};
 use crate::world::Effect;
+
+/// What is to be done with a snapshot that differs.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Policy {
+    Compare,
+    Update,
+    Review,
+}
 
 pub struct Case<'a> {
     pub game: &'a Game,
@@ -21,14 +29,15 @@ pub struct Case<'a> {
     pub script: &'a str,
     pub policy: Policy,
     pub counts_runs: bool,
+    /// Once this is set, the test fails at its next step.
+    pub stop: Option<&'a AtomicBool>,
 }
 
 #[derive(Default)]
 pub struct Outcome {
     pub name: String,
     pub warnings: Option<Report>,
-    /// Each may have colours.
-    pub failures: Vec<String>,
+    pub failures: Vec<Failure>,
     /// Each fails the test, until it is accepted.
     pub mismatches: Vec<Mismatch>,
     /// The paths of the pictures that are as they should be.
@@ -41,29 +50,75 @@ pub struct Outcome {
     pub time: Duration,
 }
 
+pub enum Failure {
+    /// The script has errors.
+    Script(Report),
+    /// A run error, or a check that has failed.
+    Problem(Box<Problem>),
+    Message(String),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum SnapshotKind {
+    /// The file is the recording itself.
+    Checksums,
+    Trace,
+    Picture,
+}
+
+pub struct Mismatch {
+    pub kind: SnapshotKind,
+    pub path: String,
+    /// What the file held when it was compared.
+    pub old: Option<Vec<u8>>,
+    pub new: Vec<u8>,
+    /// `None` if the file is missing.
+    pub difference: Option<Difference>,
+}
+
+pub enum Difference {
+    /// Where the run left its recording.
+    Drift(Box<Problem>),
+    Trace(TraceDifference),
+    Picture(String),
+}
+
+impl Difference {
+    /// What follows the snapshot's path in a sentence.
+    pub fn words(&self) -> &str {
+        match self {
+            Self::Drift(_) => "has checksums that differ from this run's",
+            Self::Trace(TraceDifference { words, .. }) | Self::Picture(words) => words,
+        }
+    }
+}
+
+impl Mismatch {
+    /// For a trace: every line that differs, with a few on each side.
+    pub fn changed_lines(&self) -> Vec<diff::DiffLine> {
+        let old = self.old.as_deref().map(|old| decode_text(old).text).unwrap_or_default();
+        diff::all_changes(&old, &String::from_utf8_lossy(&self.new))
+    }
+}
+
 impl Outcome {
     pub fn has_passed(&self) -> bool {
         self.failures.is_empty() && self.mismatches.is_empty()
     }
 
-    pub fn ending(&self) -> Ending {
-        match (self.has_passed(), self.could_run) {
-            (true, _) => Ending::Passed,
-            (false, true) => Ending::Failed,
-            (false, false) => Ending::Refused,
-        }
+    /// The snapshot of a play that failed must not be accepted.
+    pub fn is_acceptable(&self) -> bool {
+        self.failures.is_empty()
     }
 
-    pub fn details(&self) -> String {
-        let lines: Vec<&str> = self.printed.lines().collect();
-        let last = lines[lines.len().saturating_sub(10)..]
-            .iter()
-            .map(|line| format!("\n  {}", printable(&shortened(line, 200))));
-        let printed =
-            (!lines.is_empty()).then(|| format!("last printed:{}", last.collect::<String>()));
-        let parts = self.failures.iter().cloned().chain(printed).map(|part| part + "\n\n");
-        terminal::fitting(parts, "").trim_end().into()
+    pub fn last_printed(&self) -> Vec<&str> {
+        let mut lines: Vec<&str> = self.printed.lines().collect();
+        lines.split_off(lines.len().saturating_sub(10))
     }
+}
+
+pub fn add_runs(total: &mut Runs, runs: &Runs) {
+    runs.iter().for_each(|(site, count)| *total.entry(*site).or_default() += count);
 }
 
 /// What a run of a script has produced.
@@ -74,15 +129,6 @@ struct Produced {
     screenshots: Vec<(String, Screenshot)>,
 }
 
-/// A script's path without its folder and its extension.
-pub fn name_of(script: &str) -> &str {
-    &script["tests/".len()..script.len() - ".json".len()]
-}
-
-pub fn snapshot_path(script: &str, ending: &str) -> String {
-    format!("tests/{}.{ending}", name_of(script))
-}
-
 impl Case<'_> {
     pub fn run(&self) -> Outcome {
         let started = Instant::now();
@@ -90,7 +136,7 @@ impl Case<'_> {
         // Read first, so that one which changes while it is loaded or run is not written over.
         let old_script = self.read(self.script);
         match Script::in_folder(self.game, self.folder, self.script) {
-            Err(report) => outcome.failures.push(report.render(true)),
+            Err(report) => outcome.failures.push(Failure::Script(report)),
             Ok(script) => {
                 (outcome.warnings, outcome.could_run) = (Some(script.warnings().clone()), true);
                 self.run_script(script, old_script, &mut outcome);
@@ -114,9 +160,9 @@ impl Case<'_> {
         tracer.runs = self.counts_runs.then(Runs::default);
         let mut play = Play::new(self.game, script.seed(), script.saves.clone(), Some(tracer));
         let mut runner = if renews { Runner::renewing(script) } else { Runner::new(script) };
-        let produced = play_through(&mut runner, &mut play, outcome);
+        let produced = play_through(&mut runner, &mut play, self.stop, outcome);
         outcome.runs = play.take_runs();
-        let drift = runner.drift().map(|drift| drift.render(true));
+        let drift = runner.drift().map(|drift| Difference::Drift(drift.clone().into()));
         let is_offered = outcome.failures.is_empty() && (is_update || drift.is_some());
         if let Some(renewed) = runner.renewed_script().filter(|_| is_offered) {
             outcome.mismatches.push(Mismatch {
@@ -124,8 +170,7 @@ impl Case<'_> {
                 path: self.script.into(),
                 old: old_script,
                 new: renewed.into(),
-                difference: drift
-                    .map(|drift| format!("has checksums that differ from this run's\n{drift}")),
+                difference: drift,
             });
         }
         let expected =
@@ -141,30 +186,28 @@ impl Case<'_> {
             .map(|expected| diff::difference(expected, &produced.trace, &produced.lines, sources));
         let is_padded =
             || expected.is_some_and(|expected| !diff::is_same_text(&expected, &produced.trace));
-        if difference != Some(None) || (is_update && outcome.failures.is_empty() && is_padded()) {
+        if !matches!(difference, Some(None))
+            || (is_update && outcome.failures.is_empty() && is_padded())
+        {
             outcome.mismatches.push(Mismatch {
                 kind: SnapshotKind::Trace,
                 path: trace_path,
                 old: old_trace,
                 new: produced.trace.into(),
-                difference: difference.flatten(),
+                difference: difference.flatten().map(Difference::Trace),
             });
         }
         for (label, screenshot) in produced.screenshots {
             let path = snapshot_path(self.script, &format!("{label}.png"));
             let old = self.read(&path);
-            let compare = |old| match Screenshot::decode(old) {
-                Ok(old) => picture_difference(&old, &screenshot),
-                Err(cause) => Some(format!("cannot be read: {cause}")),
-            };
-            match old.as_deref().map(compare) {
+            match old.as_deref().map(|old| snapshot_difference(old, &screenshot)) {
                 Some(None) => outcome.matching_pictures.push(path),
                 difference => outcome.mismatches.push(Mismatch {
                     kind: SnapshotKind::Picture,
                     path,
                     old,
                     new: screenshot.to_png(),
-                    difference: difference.flatten(),
+                    difference: difference.flatten().map(Difference::Picture),
                 }),
             }
         }
@@ -175,7 +218,12 @@ impl Case<'_> {
     }
 }
 
-fn play_through(runner: &mut Runner, play: &mut Play, outcome: &mut Outcome) -> Produced {
+fn play_through(
+    runner: &mut Runner,
+    play: &mut Play,
+    stop: Option<&AtomicBool>,
+    outcome: &mut Outcome,
+) -> Produced {
     const MOST_PRINTED: usize = 8 << 10;
     const MOST_ERRORS: usize = 5;
     let (mut produced, mut text) = (Produced::default(), TraceText::default());
@@ -192,13 +240,16 @@ fn play_through(runner: &mut Runner, play: &mut Play, outcome: &mut Outcome) -> 
             }
         }
         match progress {
-            Err(problem) => break Some(problem.render(true)),
+            Err(problem) => break Some(Failure::Problem(problem)),
+            _ if stop.is_some_and(|stop| stop.load(Ordering::Relaxed)) => {
+                break Some(Failure::Message("the test was stopped".into()));
+            }
             _ if produced.trace.len() > MAX_FILE_BYTES => {
                 let megabytes = MAX_FILE_BYTES >> 20;
-                break Some(format!(
+                break Some(Failure::Message(format!(
                     "the trace is over {megabytes} MB by step {}; give the script a lower `trace` level or a filter",
                     play.steps()
-                ));
+                )));
             }
             Ok(Progress::Stepped) => {}
             Ok(Progress::Screenshot(label)) => {
@@ -207,24 +258,34 @@ fn play_through(runner: &mut Runner, play: &mut Play, outcome: &mut Outcome) -> 
             Ok(Progress::Finished) => break None,
         }
     };
-    let errors = play.errors().take(MOST_ERRORS).map(|(problem, _)| problem.render(true));
+    let errors = play.errors().take(MOST_ERRORS);
+    let errors = errors.map(|(problem, _)| Failure::Problem(problem.clone().into()));
     outcome.failures.extend(errors.chain(failure));
     produced
 }
 
+/// How a screenshot differs from its snapshot's file, if it does.
+pub fn snapshot_difference(snapshot: &[u8], new: &Screenshot) -> Option<String> {
+    match Screenshot::decode(snapshot) {
+        Ok(old) => picture_difference(&old, new),
+        Err(cause) => Some(format!("cannot be read: {cause}")),
+    }
+}
+
 /// Processors round the edges of letters slightly differently, so a channel may be off by a little.
-pub fn picture_difference(old: &Screenshot, new: &Screenshot) -> Option<String> {
+pub fn pixels_differ(old: &[u8], new: &[u8]) -> bool {
     const TOLERANCE: u8 = 2;
+    old.iter().zip(new).any(|(old, new)| old.abs_diff(*new) > TOLERANCE)
+}
+
+pub fn picture_difference(old: &Screenshot, new: &Screenshot) -> Option<String> {
     if old.size() != new.size() {
         let [old, new] =
             [old.size(), new.size()].map(|[width, height]| format!("{width} by {height}"));
         return Some(format!("is {old}, but the game is {new}"));
     }
-    let differs = |(old, new): (&[u8], &[u8])| {
-        old.iter().zip(new).any(|(old, new)| old.abs_diff(*new) > TOLERANCE)
-    };
     let pixels = old.rgba().chunks(4).zip(new.rgba().chunks(4));
-    let mut different = (0..).zip(pixels).filter(|(_, pair)| differs(*pair));
+    let mut different = (0..).zip(pixels).filter(|(_, (old, new))| pixels_differ(old, new));
     let (first, width): (u64, u64) = (different.next()?.0, new.size()[0].into());
     let (pixels, [x, y]) =
         (count(different.count() + 1, "pixel"), [first % width, first / width].map(grouped));
