@@ -8,6 +8,7 @@ use super::canvas::FieldEditor;
 use super::dialogs::{Dialog, Prompt};
 use super::notices::Banner;
 use super::pages::first_difference;
+use super::testing::TestAction;
 use super::{Editor, GAME_FILE, Model, PendingAction, Uses};
 use crate::base::Symbol;
 use crate::content::format::{Change, GraphKind};
@@ -76,6 +77,9 @@ pub enum Command {
     Play(Cue),
     Restart,
     SaveTest(String),
+    Test(TestAction),
+    /// Opens the Export dialog.
+    Export,
     /// Does nothing if the game is not running.
     Debug(Box<dyn FnOnce(&mut Debugger)>),
     ToggleBreakpoint(NodeName),
@@ -196,6 +200,11 @@ impl Editor {
                 self.session.restart(&self.project.folder)?
             }
             Command::SaveTest(name) => self.session.begin_test(&name, &self.project.folder)?,
+            Command::Test(action) => self.act_on_tests(action)?,
+            Command::Export => {
+                self.exporter.open(&self.project);
+                self.dialog = Some(Dialog::Export);
+            }
             Command::Debug(action) => _ = self.session.debugger.as_mut().map(action),
             Command::ToggleBreakpoint(node) => self.session.toggle_breakpoint(node)?,
             Command::SetValue(place, expression) => self.try_value(&place, &expression)?,

@@ -4,16 +4,19 @@ use egui::{Context, Event, Grid, Id, Key, Modal, TextEdit, Ui, vec2};
 use serde_json::json;
 
 use super::backups::BackupOffer;
+use super::export::Exporter;
 use super::keys::GUIDE;
 use super::open_graph::OpenGraph;
 use super::panels::NewDeclaration;
+use super::testing::TestAction;
 use super::widgets::{caution, dim, error_text, focus, section};
 use super::{Command, Commands, Project, style};
 
 use crate::base::words::{capitalised, printable};
-use crate::content::format::GraphKind;
+use crate::content::format::{Change, GraphKind};
 use crate::tools::diagram::Point;
 use crate::tools::edit::{Edit, Keep, Workspace};
+use crate::tools::testing::files::name_of;
 
 pub enum Dialog {
     Close,
@@ -21,6 +24,9 @@ pub enum Dialog {
     /// and is empty if they cannot be merged at all.
     Conflict(String, Vec<String>),
     Help,
+    Export,
+    /// The changes that would delete it, the script's first.
+    DeleteTest(Vec<Change>),
     Backup(BackupOffer),
     Prompt(Prompt),
 }
@@ -45,6 +51,8 @@ pub enum Purpose {
     Collapse,
     Declare(NewDeclaration),
     SaveTest,
+    /// With its script's path.
+    RenameTest(String),
 }
 
 impl Purpose {
@@ -80,6 +88,9 @@ impl Purpose {
                 "Collapse",
             ),
             Self::Declare(new) => (format!("New {}", new.what), "Its name.", "Add"),
+            Self::RenameTest(_) => {
+                ("Rename the test".into(), "Its snapshots are renamed too.", "Rename")
+            }
             Self::SaveTest => (
                 "Save as test".into(),
                 "Saves the play up to this step as a script in tests/, with a snapshot of its trace.",
@@ -114,7 +125,13 @@ impl Dialog {
     }
 
     /// Returns whether it has been closed.
-    pub fn show(&mut self, context: &Context, project: &Project, commands: &mut Commands) -> bool {
+    pub fn show(
+        &mut self,
+        context: &Context,
+        project: &Project,
+        exporter: &mut Exporter,
+        commands: &mut Commands,
+    ) -> bool {
         let modal = Modal::new(Id::unique(std::mem::discriminant(self)));
         let shown = modal.frame(style::popup().inner_margin(18)).show(context, |ui| {
             ui.set_width(if matches!(self, Self::Help) { 560.0 } else { 400.0 });
@@ -125,6 +142,8 @@ impl Dialog {
                         || !project.workspace.conflicts().contains(path)
                 }
                 Self::Help => guide(ui),
+                Self::Export => exporter.show(ui, project),
+                Self::DeleteTest(changes) => ask_about_deleting(ui, changes, commands),
                 Self::Backup(offer) => offer.show(ui, commands),
                 Self::Prompt(prompt) => prompt.show(ui, commands),
             }
@@ -148,6 +167,18 @@ fn ask_about_closing(ui: &mut Ui, workspace: &Workspace, commands: &mut Commands
         Some(1) => commands.push(Command::DiscardAndClose),
         _ => {}
     }
+    pressed.is_some()
+}
+
+fn ask_about_deleting(ui: &mut Ui, changes: &[Change], commands: &mut Commands) -> bool {
+    ui.heading(format!("Delete the test {}?", printable(name_of(&changes[0].path))));
+    ui.label("These files are deleted at once, and Undo does not bring them back:");
+    egui::ScrollArea::vertical().max_height(200.0).show(ui, |ui| {
+        changes.iter().for_each(|change| _ = ui.label(dim(printable(&change.path))));
+    });
+    let pressed = buttons(ui, &["Delete files", "Cancel"], false);
+    commands
+        .extend((pressed == Some(0)).then(|| Command::Test(TestAction::Delete(changes.into()))));
     pressed.is_some()
 }
 
@@ -227,6 +258,7 @@ impl Prompt {
             Purpose::Collapse => Command::Collapse(text.into()),
             Purpose::Declare(new) => new.command(text, workspace, graph),
             Purpose::SaveTest => Command::SaveTest(text.into()),
+            Purpose::RenameTest(script) => Command::Test(TestAction::Rename(script, text.into())),
         }
     }
 

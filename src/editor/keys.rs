@@ -3,6 +3,7 @@
 use egui::{Event, Key};
 
 use super::open_graph::OpenGraph;
+use super::testing::TestAction;
 use super::{Command, Dialog, PendingAction};
 use crate::tools::debug::Debugger;
 
@@ -27,6 +28,7 @@ pub const GUIDE: [(&str, &[(&str, &str)]); 2] = [
             ("Ctrl+Z, Ctrl+Shift+Z", "Undo, redo"),
             ("Ctrl+F, Alt+Left", "Search; go back to the last graph"),
             ("Ctrl+S, Ctrl+Q", "Save and reload the game; close"),
+            ("Ctrl+T, Ctrl+E", "Run all tests; export"),
         ],
     ),
     (
@@ -56,6 +58,8 @@ pub fn shortcut(event: &Event, is_typing: bool, graph: &OpenGraph) -> Option<Com
         Key::S if modifiers.command => Command::Request(PendingAction::Save),
         Key::Q if modifiers.command => Command::Request(PendingAction::Close),
         Key::F if modifiers.command => Command::FocusSearch,
+        Key::T if modifiers.command => Command::Test(TestAction::RunAll),
+        Key::E if modifiers.command => Command::Export,
         Key::F1 => Command::Dialog(Dialog::Help),
         Key::F5 => Command::Restart,
         Key::F6 => Command::debug(toggle_pause),

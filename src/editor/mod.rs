@@ -13,22 +13,28 @@ mod canvas;
 mod commands;
 mod dialogs;
 mod event_queue;
+mod export;
 #[cfg(all(test, target_os = "linux", target_env = "gnu"))]
 mod fault_tests;
+mod folder_box;
 mod forms;
 mod graph_edits;
 mod keys;
 mod kinds;
+mod mode;
 mod notices;
 mod open_files;
 mod open_graph;
 mod pages;
 mod panels;
+mod problems;
 mod project;
 mod saving;
 mod selection_edits;
 mod session;
+mod start;
 mod style;
+mod testing;
 #[cfg(test)]
 mod tests;
 mod tiles;
@@ -39,6 +45,7 @@ use egui::{Align, CentralPanel, Context, Event, Frame, Id, Layout, Panel, Sense,
 
 pub use project::Project;
 pub use session::Session;
+pub use start::{RecentGames, choose_game};
 pub use window::open;
 
 use crate::content::format::GAME_FILE;
@@ -46,12 +53,14 @@ use crate::tools::debug::Debugger;
 use canvas::{Canvas, Live};
 use commands::{Command, Commands};
 use dialogs::Dialog;
+use export::Exporter;
 use notices::Notices;
 use open_files::OpenFiles;
 use open_graph::OpenGraph;
 use pages::Page;
 use panels::{GameView, GraphList, Reports, StateTabs, Uses};
 use saving::PendingAction;
+use testing::TestsPage;
 
 pub struct Editor {
     project: Project,
@@ -66,6 +75,7 @@ pub struct Editor {
     /// While a name's uses are listed.
     uses: Option<Uses>,
     notices: Notices,
+    exporter: Exporter,
     dialog: Option<Dialog>,
     commands: Commands,
     /// With the number of frames until it is done.
@@ -101,6 +111,7 @@ impl Editor {
             reports: Reports::default(),
             uses: None,
             notices: Notices::default(),
+            exporter: Exporter::default(),
             dialog: None,
             commands: Commands::new(),
             pending: None,
@@ -125,6 +136,8 @@ impl Editor {
             page.poll(self.files.page == Some(at), &mut self.commands);
         }
         assets::show_drop_hint(context);
+        TestsPage::among(&mut self.pages).suite.poll(&self.project);
+        self.commands.extend(self.exporter.poll(matches!(self.dialog, Some(Dialog::Export))));
         let parts = [
             Self::handle_keys,
             Self::show_toolbar,
@@ -186,6 +199,9 @@ impl Editor {
                 panels::main_tools(ui, &self.project, &self.files, &self.pages, &mut self.commands);
                 ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                     self.commands.extend(panels::help_button(ui));
+                    let help = "Make an executable or a web site, for others to play (Ctrl+E)";
+                    self.commands
+                        .extend(widgets::tool(ui, "Export", help, true).then_some(Command::Export));
                     if let Some((page, model, commands)) = self.page() {
                         page.show_tools(ui, model, commands);
                     } else if self.files.shown_graph().is_some() {
@@ -281,8 +297,13 @@ impl Editor {
             self.commands.extend(self.canvas.interact(&response, graph, &self.project.analysis));
             self.run_commands(context);
             let (graph, debugger) = (&mut self.files.graph, self.session.debugger.as_ref());
-            let live = Live::new(&graph.diagram, debugger, self.reports.hot_cards(&graph.diagram));
+            let tests = TestsPage::among(&mut self.pages);
+            let mut live =
+                Live::new(&graph.diagram, debugger, self.reports.hot_cards(&graph.diagram));
+            live.coverage = tests.coverage_of(&graph.path);
             self.canvas.paint(ui, &response, graph, &live);
+            let (area, commands) = (self.canvas.area, &mut self.commands);
+            tests.show_coverage_bar(context, area, graph, &self.project, commands);
             let model = Model { project: &self.project, graph, debugger };
             self.commands.extend(self.canvas.show_menu(context, model));
         });
@@ -296,13 +317,19 @@ impl Editor {
         self.commands.extend(self.canvas.show_field(context, &self.files.graph, &self.project));
         self.run_commands(context);
         let moment = self.session.debugger.as_ref().map(|debugger| debugger.moment());
-        self.commands.extend(self.notices.show(context, self.canvas.area, moment));
+        self.commands.extend(self.notices.show(
+            context,
+            self.canvas.area,
+            self.files.page.is_some(),
+            moment,
+        ));
     }
 
     fn show_dialog(&mut self, ui: &mut Ui) {
         let context = ui.ctx();
         self.game_view.has_focus &= self.dialog.is_none();
-        self.dialog.take_if(|it| it.show(context, &self.project, &mut self.commands));
+        self.dialog
+            .take_if(|it| it.show(context, &self.project, &mut self.exporter, &mut self.commands));
     }
 }
 

@@ -2,9 +2,9 @@
 
 use std::time::{Duration, Instant};
 
-use egui::{Align2, Area, Color32, Context, Id, Order, Rect, RichText, Stroke, vec2};
+use egui::{Align2, Area, Button, Color32, Context, Id, Order, Rect, Stroke, vec2};
 
-use super::widgets::icon_button;
+use super::widgets::{icon_button, marked};
 use super::{Command, style};
 use crate::base::words::capitalised;
 use crate::lang::vm::watch::Write;
@@ -35,8 +35,15 @@ impl Notices {
         self.set_toast(text.into(), style::ERROR);
     }
 
-    /// `now` is the moment that the debugger is showing.
-    pub fn show(&mut self, context: &Context, area: Rect, now: Option<Moment>) -> Option<Command> {
+    /// `now` is the moment that the debugger is showing. A page has its buttons at the top, so on one the
+    /// banner goes below.
+    pub fn show(
+        &mut self,
+        context: &Context,
+        area: Rect,
+        is_on_page: bool,
+        now: Option<Moment>,
+    ) -> Option<Command> {
         let widest = (area.width() - 60.0).clamp(100.0, 640.0);
         self.toast.take_if(|(.., until)| *until < Instant::now());
         if let Some((text, color, until)) = &self.toast {
@@ -45,25 +52,33 @@ impl Notices {
             place.fixed_pos(area.center_bottom() - vec2(0.0, 16.0)).show(context, |ui| {
                 ui.set_max_width(widest);
                 let frame = style::popup().stroke(Stroke::new(1.0, *color));
-                frame.show(ui, |ui| ui.colored_label(style::TEXT, text));
+                frame.show(ui, |ui| ui.label(marked(text, 13.0, style::TEXT)));
             });
         }
 
         self.banner.take_if(|banner| banner.moment.is_some() && banner.moment != now);
         let Banner { text, color, asked, .. } = self.banner.as_ref()?;
         let (mut is_closed, mut query) = (false, None);
-        let place = Area::new(Id::unique(("banner", text))).pivot(Align2::CENTER_TOP);
-        place.fixed_pos(area.center_top() + vec2(0.0, 12.0)).show(context, |ui| {
+        let (pivot, at) = match is_on_page {
+            true => (Align2::CENTER_BOTTOM, area.center_bottom() - vec2(0.0, 60.0)),
+            false => (Align2::CENTER_TOP, area.center_top() + vec2(0.0, 12.0)),
+        };
+        Area::new(Id::unique(("banner", text))).pivot(pivot).fixed_pos(at).show(context, |ui| {
             style::popup().stroke(Stroke::new(1.0, *color)).show(ui, |ui| {
                 ui.horizontal(|ui| {
                     ui.scope(|ui| {
                         ui.set_max_width(widest - if asked.is_some() { 140.0 } else { 30.0 });
-                        ui.add(egui::Label::new(RichText::new(text).color(style::TEXT)).wrap());
+                        // The button stays under the pointer from one answer to the next.
+                        if asked.is_some() {
+                            ui.set_min_width(widest - 140.0);
+                        }
+                        ui.add(egui::Label::new(marked(text, 13.0, style::TEXT)).wrap());
                     });
                     let label = |is_change| if is_change { "And before?" } else { "Last change" };
-                    query = asked
-                        .clone()
-                        .filter(|&(_, is_change)| ui.button(label(is_change)).clicked());
+                    let button =
+                        |is_change| Button::new(label(is_change)).min_size(vec2(100.0, 0.0));
+                    query =
+                        asked.clone().filter(|&(_, is_change)| ui.add(button(is_change)).clicked());
                     is_closed = icon_button(ui, "×", "Close");
                 });
             });
@@ -79,7 +94,17 @@ impl Notices {
 
     fn set_toast(&mut self, text: String, color: Color32) {
         let reading = Duration::from_millis(1500 + 55 * text.len().min(200) as u64);
-        self.toast = Some((capitalised(&text), color, Instant::now() + reading));
+        self.toast = Some((sentence(&text), color, Instant::now() + reading));
+    }
+}
+
+/// Starts with a capital, unless it starts with a file's path.
+fn sentence(text: &str) -> String {
+    let first_word = text.split(' ').next().unwrap_or_default();
+    if first_word.trim_end_matches('.').contains(['/', '.']) {
+        text.into()
+    } else {
+        capitalised(text)
     }
 }
 
@@ -91,7 +116,7 @@ impl Banner {
     pub fn outcome(outcome: &Result<String, String>) -> Self {
         match outcome {
             Ok(text) => Self::new(text.clone(), style::GOOD),
-            Err(cause) => Self::new(capitalised(cause), style::ERROR),
+            Err(cause) => Self::new(sentence(cause), style::ERROR),
         }
     }
 

@@ -8,6 +8,7 @@ use serde_json::Value;
 use super::assets::Assets;
 use super::forms::GamePage;
 use super::kinds::KindsPage;
+use super::testing::TestsPage;
 use super::{Command, Commands, Model};
 
 /// What fills the left panel and the middle of the window, in place of the graphs.
@@ -36,7 +37,12 @@ pub trait Page: Any {
 
 /// In the order of their tabs.
 pub fn all() -> Vec<Box<dyn Page>> {
-    vec![Box::<KindsPage>::default(), Box::<Assets>::default(), Box::<GamePage>::default()]
+    vec![
+        Box::<KindsPage>::default(),
+        Box::<Assets>::default(),
+        Box::<GamePage>::default(),
+        Box::<TestsPage>::default(),
+    ]
 }
 
 /// The keys that lead to the first difference.

@@ -83,7 +83,8 @@ impl Editor {
             }
             Err(report) => {
                 self.reports.open = Some(ReportTab::Problems);
-                Err(format!("the saved files have {}", count(report.errors, "error")))
+                let errors = count(report.errors, "error");
+                Err(format!("the saved files have {errors}. {}", first_error(&report)))
             }
         };
         match outcome.map(|notes| notes.join("; ")) {

@@ -1,22 +1,24 @@
 //! The game that runs beside the canvas, under its debugger.
 
-use std::path::{Path, PathBuf};
-use std::thread::{self, JoinHandle};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
+use super::mode::Mode;
 use super::notices::Banner;
 use super::panels::ReportTab;
+use super::testing::TestAction;
 use super::{Command, Commands, style};
-use crate::base::words::slug;
-use crate::base::{Id, Problem, Report};
-use crate::content::format::{Change, Folder, GraphKind, MAX_FILE_BYTES, decode_text};
+use crate::base::{Id, Problem, Report, parallel};
+use crate::content::format::{Change, GraphKind, decode_text};
 use crate::game::Game;
-use crate::game::script::Script;
 use crate::lang::vm::watch::Instance;
 use crate::platform::audio::Speaker;
-use crate::platform::files::{DiskFolder, read_limited, save_changes};
+use crate::platform::files::{DiskFolder, save_changes};
 use crate::tools::debug::{Bounds, Debugger, Focus, News, NodeName, SavedTest, Start, can_run};
 use crate::tools::diagram::Diagram;
+use crate::tools::testing::files::free_stem;
 use crate::world::Effect;
 
 /// How much of a frame a search, or the playing of a script, may take.
@@ -30,34 +32,53 @@ pub struct Session {
     pub(super) is_muted: bool,
     pub(super) wants_picture: bool,
     seed: u64,
-    script: Option<PathBuf>,
+    pub(super) mode: Mode,
+    /// The last version of the saved files that had no errors.
+    saved: Option<Game>,
     pub(super) speaker: Speaker,
-    test_thread: Option<JoinHandle<Result<SavedTest, String>>>,
+    /// With the path of the script that it is making.
+    test_thread: Option<(String, JoinHandle<Result<SavedTest, String>>)>,
 }
 
 impl Session {
     pub fn new(seed: u64, script: Option<PathBuf>) -> Self {
-        Self { seed, script, ..Self::default() }
+        Self { seed, mode: script.map_or(Mode::Free, Mode::Script), ..Self::default() }
     }
 
-    fn read_script(&self, game: &Game, folder: &DiskFolder) -> Result<Option<Script>, Report> {
-        self.script.as_ref().map(|path| Script::open_in(game, path, Some(folder))).transpose()
-    }
-
-    /// Starts from step 0, with the script if there is one.
+    /// Starts the saved game from step 0, with the script if there is one.
     pub fn start(&mut self, game: Game, folder: &DiskFolder) -> Result<(), Report> {
-        let script = self.read_script(&game, folder)?;
+        self.saved = Some(game.clone());
+        self.begin(self.mode.clone(), game, folder)
+    }
+
+    /// Starts any version of the game from step 0. If the mode's script has errors, nothing changes.
+    pub(super) fn play(
+        &mut self,
+        mode: Mode,
+        game: Game,
+        folder: &DiskFolder,
+    ) -> Result<(), String> {
+        self.begin(mode, game, folder).map_err(|report| first_error(&report))
+    }
+
+    pub(super) fn play_freely(&mut self, folder: &DiskFolder) -> Result<(), String> {
+        self.mode = Mode::Free;
+        self.restart(folder)
+    }
+
+    fn begin(&mut self, mode: Mode, game: Game, folder: &DiskFolder) -> Result<(), Report> {
+        let script = mode.read_script(&game, folder)?;
         let start = script.map_or_else(|| Start::of(game, self.seed), Start::scripted);
         let kept = self.debugger.take().map(|old| (old.focus().clone(), old.breakpoints));
         let (focus, breakpoints) = kept.unwrap_or_default();
         let focus = Focus { instance: None, ..focus };
         let debugger =
             self.debugger.insert(Debugger::new(start, breakpoints, focus, Bounds::default()));
-        let snapshot =
-            |script: &Path| read_limited(&script.with_extension("trace"), MAX_FILE_BYTES).ok();
-        if let Some(snapshot) = self.script.as_deref().and_then(snapshot) {
+        if let Some(snapshot) = mode.read_snapshot("trace") {
             debugger.expect_trace(&decode_text(&snapshot).text);
         }
+        self.mode = mode.clone();
+        debugger.expect_pictures(move |label| mode.read_snapshot(&format!("{label}.png")));
         self.speaker.hush();
         Ok(())
     }
@@ -65,6 +86,10 @@ impl Session {
     /// Returns notes for the author. A script is compiled for one version of the game, so if the
     /// timeline is inside it, it is played again.
     pub fn reload(&mut self, game: Game, folder: &DiskFolder) -> Result<Vec<String>, Report> {
+        self.saved = Some(game.clone());
+        if let Mode::Test(_, files) = &mut self.mode {
+            *files = Arc::new(folder.clone());
+        }
         match self.debugger.as_mut().filter(|debugger| !debugger.is_in_script()) {
             Some(debugger) => Ok(debugger.reload(game)),
             None => self.start(game, folder).map(|()| Vec::new()),
@@ -99,7 +124,9 @@ impl Session {
 
     pub(super) fn restart(&mut self, folder: &DiskFolder) -> Result<(), String> {
         let Some(debugger) = &self.debugger else { return Ok(()) };
-        self.start(debugger.latest().clone(), folder).map_err(|report| first_error(&report))
+        // A test may have been played on unsaved files, which free play is not.
+        let saved = self.saved.as_ref().filter(|_| matches!(self.mode, Mode::Free));
+        self.play(self.mode.clone(), saved.unwrap_or(debugger.latest()).clone(), folder)
     }
 
     pub(super) fn toggle_breakpoint(&mut self, node: NodeName) -> Result<(), String> {
@@ -141,31 +168,32 @@ impl Session {
 
     /// Starts making a test on another thread.
     pub(super) fn begin_test(&mut self, name: &str, folder: &DiskFolder) -> Result<(), String> {
-        let (debugger, stem) =
-            (self.debugger.as_ref().ok_or("The game is not running.")?, slug(name));
-        if name.trim().is_empty() {
-            return Err("The test needs a name.".into());
-        }
-        if folder.read(&format!("tests/{stem}.json")).is_ok() {
-            return Err(format!("tests/{stem}.json already exists."));
-        }
-        let script = self.read_script(debugger.latest(), folder);
+        let debugger = self.debugger.as_ref().ok_or("The game is not running.")?;
+        let stem = free_stem(folder, "tests", name)?;
+        let script = self.mode.read_script(debugger.latest(), folder);
         let plan = debugger.plan_test(script.map_err(|report| first_error(&report))?)?;
-        self.test_thread = Some(thread::spawn(move || plan.make(&stem)));
+        self.test_thread =
+            Some((format!("tests/{stem}.json"), parallel::spawn(move || plan.make(&stem))));
         Ok(())
     }
 
     /// Waits for the test that is being made, if there is one, and saves it. Returns what to say.
     pub(super) fn wait_for_test(&mut self, folder: &DiskFolder) -> Option<Result<String, String>> {
-        let made = self.test_thread.take()?.join();
+        let made = self.test_thread.take()?.1.join();
         Some(save_test(made.unwrap_or_else(|_| Err("replaying the game failed".into())), folder))
     }
 
     /// Reports what has happened since the last frame.
     pub(super) fn poll(&mut self, folder: &DiskFolder, commands: &mut Commands) {
-        if self.test_thread.as_ref().is_some_and(JoinHandle::is_finished) {
-            commands
-                .extend(self.wait_for_test(folder).map(|it| Command::Banner(Banner::outcome(&it))));
+        let finished = self.test_thread.as_ref().filter(|(_, thread)| thread.is_finished());
+        if let Some(script) = finished.map(|(script, _)| script.clone())
+            && let Some(outcome) = self.wait_for_test(folder)
+        {
+            commands.push(Command::Banner(Banner::outcome(&outcome)));
+            commands.extend(outcome.is_ok().then_some(Command::Test(TestAction::Add(script))));
+            if outcome.is_ok() && matches!(self.mode, Mode::Recording) {
+                self.mode = Mode::Free;
+            }
         }
         let Some(debugger) = &mut self.debugger else { return };
         let banner = |text, color| Command::Banner(Banner::new(text, color));

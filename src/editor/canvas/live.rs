@@ -8,6 +8,7 @@ use super::paint::Brush;
 use crate::base::words::{capitalised, shortened};
 use crate::editor::style;
 use crate::editor::widgets::rounded;
+use crate::game::script::GraphCoverage;
 use crate::lang::check::Exit;
 use crate::lang::vm::watch::{Reason, Seen};
 use crate::tools::debug::{Debugger, NodeName};
@@ -26,6 +27,8 @@ pub struct Live<'a> {
     pub values: BTreeMap<End, String>,
     /// The cards that the profile highlights, with their shares of the cost.
     pub heat: Vec<(usize, f64)>,
+    /// What the tests have run, if that is to be shown.
+    pub coverage: Option<&'a GraphCoverage>,
 }
 
 /// Whether a card's flow output is the one that the interpreter calls `exit`.

@@ -1,6 +1,7 @@
 //! The canvas: the open graph's picture, and what the pointer and the keys do to it.
 
 mod controls;
+mod coverage;
 mod field;
 mod gestures;
 mod heat;
@@ -92,6 +93,7 @@ impl Canvas {
         brush.wires(self.gesture.lifted_wire(), live);
         brush.cards(&hovered);
         heat::paint_badges(&brush, &live.heat);
+        live.coverage.inspect(|covered| coverage::paint(&brush, covered));
         live.paint(&brush);
         self.gesture.paint(&brush, ui.ctx());
         if let Some(&Palette { wire: Some(end), at, .. }) = self.palette.as_ref() {

@@ -7,7 +7,7 @@ use super::profile::ProfileTab;
 use crate::base::words::{capitalised, count, grouped};
 
 use crate::editor::widgets::{LINE_HEIGHT, help_text, line, tabs, tinted_line};
-use crate::editor::{Command, Commands, Model, Project, style};
+use crate::editor::{Command, Commands, Model, Project, problems, style};
 use crate::lang::vm::trace::TraceText;
 use crate::tools::debug::{Debugger, NodeName};
 use crate::tools::diagram::{Analysis, Diagram};
@@ -62,7 +62,7 @@ impl Reports {
             let scroll = ScrollArea::vertical().id_salt(open.map(|it| it as u8)).auto_shrink(false);
             match (open, debugger) {
                 (Some(Problems), _) => {
-                    _ = scroll.show(ui, |ui| problems(ui, model, shows_graph, commands))
+                    _ = scroll.show(ui, |ui| problem_list(ui, model, shows_graph, commands))
                 }
                 (Some(Log), Some(debugger)) => log(ui, scroll, debugger, commands),
                 (Some(Trace), Some(debugger)) => trace(ui, scroll, debugger, commands),
@@ -97,62 +97,63 @@ fn log_title(debugger: Option<&Debugger>) -> RichText {
     }
 }
 
-fn problems(ui: &mut Ui, model: Model, shows_graph: bool, commands: &mut Commands) {
-    let Model { project: Project { analysis, .. }, graph, debugger } = model;
-    let mut problems: Vec<_> = analysis.problems().iter().collect();
-    problems.sort_by_key(|problem| !problem.is_error());
-    for problem in &problems {
+fn problem_list(ui: &mut Ui, model: Model, shows_graph: bool, commands: &mut Commands) {
+    let Model { project, graph, debugger } = model;
+    let mut found: Vec<_> = project.analysis.problems().iter().collect();
+    found.sort_by_key(|problem| !problem.is_error());
+    for problem in &found {
         let severity = match problem.is_error() {
             true => ("error", style::ERROR),
             false => ("warning", style::WARNING),
         };
-        let (path, help) = (&problem.path, problem.help.as_deref().unwrap_or_default());
         let (node, place) =
-            (problem.node.as_deref().unwrap_or_default(), format!("{path}:{}", problem.line));
-        let row = problem_line(ui, severity, node, &problem.message, [help, &place]);
-        let tooltip = format!("{}\n{}", capitalised(&problem.message), capitalised(help));
+            (problem.node.as_deref().unwrap_or_default(), problems::place(problem, project));
+        let help = problem.help.as_deref().unwrap_or_default();
+        let row = problem_line(ui, severity, [&place, node], &problem.message, help);
+        let tooltip = format!("{place}\n{}\n{}", capitalised(&problem.message), capitalised(help));
         if row.on_hover_text(tooltip.trim()).clicked() {
-            commands.push(Command::Reveal(path.to_string(), problem.node.clone()));
+            commands.extend(problems::reveal(problem, &project.analysis.sources, project));
         }
     }
     if shows_graph {
         let unreached = graph.diagram.cards.iter().filter(|card| !card.is_reached);
         for (card, error) in unreached.filter_map(|card| Some((card, card.error.as_ref()?))) {
             let label = ("error if connected", style::DIM);
-            if problem_line(ui, label, &card.id, error, [""; 2]).clicked() {
+            if problem_line(ui, label, ["", &card.id], error, "").clicked() {
                 commands.push(Command::Reveal(graph.path.clone(), Some(card.id.clone())));
             }
         }
     }
     match debugger.filter(|debugger| debugger.run_errors().len() > 0) {
-        Some(debugger) => run_errors(ui, analysis, debugger, commands),
-        None if problems.is_empty() => help_text(ui, "The checker finds nothing wrong."),
+        Some(debugger) => run_errors(ui, project, debugger, commands),
+        None if found.is_empty() => help_text(ui, "The checker finds nothing wrong."),
         None => {}
     }
 }
 
+/// The end of a long line is cut off, so the place comes before the message.
 fn problem_line(
     ui: &mut Ui,
     label: (&str, Color32),
-    node: &str,
+    [place, node]: [&str; 2],
     text: &str,
-    notes: [&str; 2],
+    note: &str,
 ) -> Response {
-    let (text, [first, second]) = (capitalised(text), notes.map(|note| (note, style::DIM)));
-    tinted_line(ui, &[label, (node, style::ACCENT), (&text, style::TEXT), first, second])
+    let (text, [place, note]) = (capitalised(text), [place, note].map(|it| (it, style::DIM)));
+    tinted_line(ui, &[label, place, (node, style::ACCENT), (&text, style::TEXT), note])
 }
 
-fn run_errors(ui: &mut Ui, analysis: &Analysis, debugger: &Debugger, commands: &mut Commands) {
+fn run_errors(ui: &mut Ui, project: &Project, debugger: &Debugger, commands: &mut Commands) {
     for (problem, times) in debugger.run_errors() {
         let details =
             format!("×{}  {}", grouped(times), problem.notes.first().map_or("", String::as_str));
-        let (label, node) =
-            (("run error", style::ERROR), problem.node.as_deref().unwrap_or_default());
-        let row = problem_line(ui, label, node, problem.message(), [&details, ""]);
-        if row.on_hover_text(problem.notes.join("\n")).clicked() {
-            let mut paths = analysis.graphs().map(|(.., path)| path);
-            let path = paths.find(|path| problem.path.ends_with(path));
-            commands.extend(path.map(|path| Command::Reveal(path.into(), Some(node.into()))));
+        let (node, place) =
+            (problem.node.as_deref().unwrap_or_default(), problems::place(problem, project));
+        let label = ("run error", style::ERROR);
+        let row = problem_line(ui, label, [&place, node], problem.message(), &details);
+        let tooltip = [&[place, capitalised(problem.message())], &problem.notes[..]].concat();
+        if row.on_hover_text(tooltip.join("\n")).clicked() {
+            commands.extend(problems::reveal(problem, &debugger.program().sources, project));
         }
     }
 }

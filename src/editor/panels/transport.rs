@@ -3,9 +3,11 @@
 use egui::{Align, Align2, Button, Layout, Rect, Sense, Stroke, Ui, pos2, vec2};
 
 use crate::base::STEPS_PER_SECOND;
-use crate::base::words::grouped;
+use crate::base::words::{grouped, printable};
 use crate::editor::dialogs::Purpose;
 use crate::editor::keys::{back_one_step, toggle_pause};
+use crate::editor::mode::Mode;
+use crate::editor::testing::TestAction;
 use crate::editor::widgets::{dim, tool};
 use crate::editor::{Command, Commands, Session, style};
 use crate::tools::debug::Debugger;
@@ -34,7 +36,9 @@ pub fn transport(ui: &mut Ui, session: &mut Session, commands: &mut Commands) {
         ui.label(dim("The game is not running."));
         return;
     };
-
+    if !matches!(session.mode, Mode::Free) {
+        ui.horizontal(|ui| mode_row(ui, &session.mode, debugger, is_making_test, commands));
+    }
     ui.horizontal(|ui| {
         let label = match (debugger.is_running(), debugger.is_in_the_past()) {
             (true, _) => "⏸ Pause",
@@ -62,8 +66,7 @@ pub fn transport(ui: &mut Ui, session: &mut Session, commands: &mut Commands) {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             let label = if is_making_test { "Saving…" } else { "Save as test" };
             if tool(ui, label, "Turn the play up to this step into a test", !is_making_test) {
-                debugger.pause();
-                commands.push(Purpose::SaveTest.ask(""));
+                commands.push(ask_to_save_test(debugger));
             }
             if ui.toggle_value(&mut session.is_muted, "Mute").changed() {
                 session.speaker.hush();
@@ -72,6 +75,37 @@ pub fn transport(ui: &mut Ui, session: &mut Session, commands: &mut Commands) {
         });
     });
     timeline(ui, debugger);
+}
+
+fn ask_to_save_test(debugger: &mut Debugger) -> Command {
+    debugger.pause();
+    Purpose::SaveTest.ask("")
+}
+
+/// Says that a script is on the timeline or a test is being recorded, and offers the way out.
+fn mode_row(
+    ui: &mut Ui,
+    mode: &Mode,
+    debugger: &mut Debugger,
+    is_making_test: bool,
+    commands: &mut Commands,
+) {
+    let (leave, text) = match mode.script_name() {
+        Some(name) => {
+            ("Back to free play", format!("The timeline shows the script {}", printable(&name)))
+        }
+        None => {
+            let finish = Button::new("Finish and save").selected(true);
+            if ui.add_enabled(!is_making_test, finish).clicked() {
+                commands.push(ask_to_save_test(debugger));
+            }
+            ("Cancel", "⏺ Recording a test. Play the game on the right, and then finish".into())
+        }
+    };
+    if ui.button(leave).clicked() {
+        commands.push(Command::Test(TestAction::FreePlay));
+    }
+    ui.add(egui::Label::new(dim(text).color(style::LIVE)).truncate());
 }
 
 fn status(ui: &mut Ui, debugger: &mut Debugger) {

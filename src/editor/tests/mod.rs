@@ -3,6 +3,7 @@
 mod assets;
 mod canvas;
 mod forms;
+mod testing;
 mod unsaved_work;
 mod values;
 
@@ -431,6 +432,8 @@ fn no_random_input_panics_and_undo_takes_it_all_back() {
                 9 => app.send([Event::Cut, Event::Paste(app.clipboard.clone())]),
                 _ => app.key(Modifiers::NONE, keys[random.random_range(0..keys.len())]),
             }
+            // An export would be written outside the test's folder.
+            app.editor.dialog.take_if(|dialog| matches!(dialog, Dialog::Export));
         }
         let workspace = &mut app.editor.project.workspace;
         assert!(std::iter::from_fn(|| workspace.undo()).count() > 0);
