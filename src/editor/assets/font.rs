@@ -32,7 +32,7 @@ impl FontView {
             ui.add(DragValue::new(&mut self.size).range(4..=256).speed(0.2));
             let text =
                 TextEdit::singleline(&mut self.text).hint_text("Sample text").char_limit(500);
-            ui.add(text.desired_width(f32::INFINITY));
+            ui.add(text.desired_width(ui.available_size_before_wrap().x - 16.0));
         });
         shown.details(ui, |ui| shown.form(ui, &[], commands));
         // A font that cannot be loaded has the built-in pixel font in its place.

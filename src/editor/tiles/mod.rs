@@ -4,5 +4,6 @@ mod edges;
 mod map_view;
 mod painter;
 mod palette;
+mod strokes;
 
 pub use painter::TilePainter;

@@ -1,7 +1,5 @@
 //! The pages of a tilemap and of a tileset.
 
-use std::sync::Arc;
-
 use egui::{
     Align2, Event, Key, PointerButton, Popup, Response, Sense, Stroke, StrokeKind, Ui, Vec2,
 };
@@ -10,21 +8,12 @@ use serde_json::json;
 use super::edges;
 use super::map_view::{Grid, LEAST_CELL, MapView};
 use super::palette::{Palette, paint_tile, tile_controls, tile_heading};
-use crate::base::tiles::{Bounds, Layer, Tilemap};
+use super::strokes::{BrushStroke, Tool, Typed};
+use crate::base::tiles::{Bounds, Tilemap};
 use crate::editor::assets::{Camera, FORM_WIDTH, Shown, add, dial, pictures};
 use crate::editor::widgets::{choice_menu, help_text, section, tool};
 use crate::editor::{Command, Commands, GAME_FILE, forms, style};
-use crate::tools::edit::{Cell, Edit, NewAsset, TileRows};
-
-#[derive(Clone, Copy, Default, PartialEq)]
-enum Tool {
-    #[default]
-    Brush,
-    Rectangle,
-    Fill,
-    Eraser,
-    Pick,
-}
+use crate::tools::edit::{Cell, Edit, NewAsset};
 
 const TOOLS: [(Tool, Key, &str, &str); 5] = [
     (Tool::Brush, Key::B, "Brush", "Paint tiles"),
@@ -33,64 +22,6 @@ const TOOLS: [(Tool, Key, &str, &str); 5] = [
     (Tool::Eraser, Key::E, "Eraser", "Erase tiles"),
     (Tool::Pick, Key::I, "Pick", "Take a tile from the map, as a right click does"),
 ];
-
-/// A typed tilemap, which is shown even if it has errors.
-struct Typed {
-    rows: TileRows,
-    /// It shows the stroke that is being made, too.
-    tilemap: Tilemap,
-    stroke: Option<BrushStroke>,
-}
-
-/// What the pointer has covered since it went down.
-struct BrushStroke {
-    tile: char,
-    start: Cell,
-    last: Cell,
-    cells: Vec<Cell>,
-}
-
-impl Typed {
-    fn new(shown: Shown) -> Option<Self> {
-        let tileset = shown.catalog().tilesets.get(shown.entry()["tileset"].as_str()?)?;
-        let (rows, blank) = (TileRows::of(shown.game, shown.name), tileset.tile_named(" ")?);
-        let tile = |at| tileset.tile((None, rows.get(at)?.into()));
-        let tiles = rows.bounds.cells().map(|at| tile(at).unwrap_or(blank)).collect();
-        let layers = vec![Layer { tiles, ..Layer::default() }];
-        let tilemap = Tilemap::new(shown.name.into(), Arc::clone(tileset), rows.bounds, layers);
-        Some(Self { rows, tilemap, stroke: None })
-    }
-
-    /// Shows a tile in these cells, or else what they really hold.
-    fn preview(&mut self, cells: &[Cell], tile: Option<char>) {
-        for &at in cells {
-            let look = |it: char| self.tilemap.tileset.tile((None, it.into()));
-            if let Some(tile) = tile.or(self.rows.get(at)).and_then(look).or(look(' ')) {
-                self.tilemap.set(0, at, tile);
-            }
-        }
-    }
-
-    fn take_stroke(&mut self) -> Option<BrushStroke> {
-        self.stroke.take().inspect(|stroke| self.preview(&stroke.cells, None))
-    }
-
-    fn extend_stroke(&mut self, tool: Tool, to: Cell) {
-        let Some(mut stroke) = self.stroke.take() else { return };
-        let added = match tool {
-            Tool::Fill if stroke.cells.is_empty() => self.rows.flood(stroke.start),
-            Tool::Fill | Tool::Pick => Vec::new(),
-            Tool::Brush | Tool::Eraser => self.rows.line(stroke.last, to),
-            Tool::Rectangle => {
-                self.preview(&std::mem::take(&mut stroke.cells), None);
-                self.rows.rectangle([stroke.start, to])
-            }
-        };
-        self.preview(&added, Some(stroke.tile));
-        stroke.cells.extend(added);
-        self.stroke = Some(BrushStroke { last: to, ..stroke });
-    }
-}
 
 #[derive(Default)]
 pub struct TilePainter {
@@ -249,9 +180,11 @@ impl TilePainter {
         });
         shown.details(ui, |ui| {
             let file = file.as_str().unwrap_or("its file");
+            let is_saved = !shown.model.project.workspace.differs_from_disk(file);
+            let start = if is_saved { "Edit" } else { "Save the game, and then edit" };
             help_text(
                 ui,
-                &format!("Edit {file} in Tiled. It is reloaded whenever you save it there."),
+                &format!("{start} {file} in Tiled. It is reloaded whenever you save it there."),
             );
             shown.form(ui, &["tileset", "rows"], commands);
         });
@@ -292,10 +225,7 @@ impl TilePainter {
                     } else if is_here && (self.tool == Tool::Pick || modifiers.alt) {
                         picked = Some(pos);
                     } else if is_here {
-                        typed.take_stroke();
-                        typed.stroke =
-                            Some(BrushStroke { tile, start: at, last: at, cells: Vec::new() });
-                        typed.extend_stroke(self.tool, at);
+                        typed.begin_stroke(self.tool, at, tile);
                     }
                 }
                 Event::PointerMoved(to) => typed.extend_stroke(self.tool, grid.cell_at(to)),
