@@ -161,3 +161,20 @@ fn a_script_with_calls_and_invariants_passes() {
     scratch.copy("tests/fixtures/format-1-additions/calls", "game");
     scratch.run(&["test", "game"]).exits(0).says("2 passed");
 }
+
+#[test]
+fn a_graph_with_frames_plays_is_drawn_and_keeps_them_through_a_rename() {
+    const GRAPH: &str = "game/components/greet.json";
+    let scratch = Scratch::new();
+    scratch.copy("tests/fixtures/format-1-additions/frames", "game");
+    let play = ["game", "--headless", "--steps", "1"];
+    assert_eq!(scratch.run(&play).exits(0).stdout, "Hello\nGoodbye\n");
+    scratch.run(&["fmt", "game", "--check"]).exits(0);
+    scratch.run(&["draw", "game", "Greet", "--out", "greet.svg"]).exits(0);
+    assert!(scratch.read("greet.svg").contains(">Arrive &amp; &lt;greet&gt;<"));
+
+    scratch.run(&["rename", "game", "node", "hello", "hi", "--in", "Greet"]).exits(0);
+    assert!(scratch.read(GRAPH).contains(r#"["start", "hi", "why"]"#));
+    scratch.edit(GRAPH, r#"["bye"]"#, r#"["byee"]"#);
+    scratch.run(&["check", "game"]).exits(0).says("there is no node or comment `byee`");
+}

@@ -44,6 +44,13 @@ impl Editor {
 }
 
 #[test]
+fn a_frame_is_offered_the_graphs_nodes() {
+    let text = r#"{ "format": 1, "component": "Main", "nodes": { "go": { "type": "on_start" } },
+      "frames": { "f": { "title": "T", "nodes": ["¦"] } } }"#;
+    Editor::new().offers(MAIN, text, &["go"], &[]);
+}
+
+#[test]
 fn a_completion_fits_what_has_been_typed() {
     let mut editor = Editor::new();
     for (typed, label, expected) in [

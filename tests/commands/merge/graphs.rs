@@ -177,6 +177,18 @@ fn positions_never_conflict() {
 }
 
 #[test]
+fn both_sides_can_add_to_a_frame_while_one_retitles_it() {
+    let framed = |title: &str, nodes: &str| {
+        let frames =
+            format!(r#""frames": {{ "f": {{ "title": "{title}", "nodes": [{nodes}] }} }}"#);
+        edited(GRAPH, &[("\n  }\n", &format!("\n  }},\n  {frames}\n"))])
+    };
+    let [base, ours] = [framed("A", r#""say""#), framed("B", r#""say", "dice""#)];
+    let merged = merged([&base, &ours, &framed("A", r#""say", "rest""#)], 0);
+    assert_eq!(merged, framed("B", r#""say", "dice", "rest""#));
+}
+
+#[test]
 fn a_file_that_both_sides_added_merges_by_node() {
     let [ours, theirs] = ["a", "b"].map(|id| with_node(GRAPH, &format!("\"{id}\": {{}}")));
     assert_eq!(merged(["", &ours, &theirs], 0), with_node(GRAPH, "\"a\": {},\n    \"b\": {}"));
