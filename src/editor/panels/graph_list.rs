@@ -17,7 +17,7 @@ use crate::tools::edit::GraphEntry;
 
 const MOST_NODES_FOUND: usize = 60;
 const MOST_NAMES_FOUND: usize = 12;
-const INDENT: f32 = 14.0;
+const INDENT: f32 = 22.0;
 const SEARCH_ID: &str = "graph search";
 
 #[derive(Default)]
@@ -44,8 +44,7 @@ impl GraphList {
     fn contents(&mut self, ui: &mut Ui, project: &Project, open_path: &str) -> Commands {
         let mut commands = Commands::new();
         let search = TextEdit::singleline(&mut self.search).id(Id::unique(SEARCH_ID));
-        let search =
-            search.hint_text("Search graphs, names and nodes").desired_width(f32::INFINITY);
+        let search = search.hint_text("Find a graph, name or node").desired_width(f32::INFINITY);
         let response = ui.add(search.margin(vec2(6.0, 4.0)));
         let was_left_by = |key| response.lost_focus() && ui.input(|input| input.key_pressed(key));
         let (is_entered, is_escaped) = (was_left_by(Key::Enter), was_left_by(Key::Escape));

@@ -142,11 +142,11 @@ pub fn node_links(
     for used in project.analysis.counterparts(path, node).into_iter().take(most) {
         let verb = if used.access == Access::Hear { "Go to listener" } else { "Go to sender" };
         let (graph, node) = place_of(project, used);
-        let words = tinted(&[(verb, style::DIM), (&graph, style::TEXT), (&node, style::ACCENT)]);
+        let words = tinted(&[(verb, style::TEXT), (&graph, style::ACCENT), (&node, style::DIM)]);
         command = line(ui, words, false).clicked().then(|| go_to(project, used)).or(command);
     }
     for Usage { symbol, .. } in project.analysis.names_in(path, node).into_iter().take(most) {
-        let words = tinted(&[("Find uses of", style::DIM), (&symbol.shown(), style::TEXT)]);
+        let words = tinted(&[("Find uses of", style::TEXT), (&symbol.shown(), style::ACCENT)]);
         command =
             line(ui, words, false).clicked().then(|| Command::FindUses(symbol.clone())).or(command);
     }

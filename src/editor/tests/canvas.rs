@@ -101,14 +101,18 @@ fn collapsing_is_one_step_and_a_refusal_gives_its_reason() {
     app.key(Modifiers::COMMAND, Key::G);
     assert!(app.editor.notices.last().is_some_and(|it| it.contains("starts the flow")));
     app.select_nodes(&["add", "twice"]);
+    app.key(Modifiers::NONE, Key::G);
+    app.enter("Scoring");
     let place = app.card_area("add").min;
     app.key(Modifiers::COMMAND, Key::G);
     app.enter("Score Step");
     assert_eq!(app.json(MAIN)["nodes"]["tick"]["next"], "scoreStep");
     assert_eq!(app.card_area("scoreStep").min, place);
     assert!(app.workspace().text("functions/score-step.json").unwrap().contains("/* each */"));
+    assert_eq!(app.json(MAIN).get("frames"), None);
     app.key(Modifiers::COMMAND, Key::Z);
-    assert!(!app.workspace().is_unsaved() && app.graph().path == MAIN);
+    assert_eq!((app.workspace().changes().len(), &*app.graph().path), (1, MAIN));
+    assert_eq!(app.graph().diagram.frames.len(), 1);
 }
 
 #[test]

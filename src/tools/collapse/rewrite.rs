@@ -219,7 +219,9 @@ impl Writer<'_> {
 
         let place = point(&graph.json["layout"][graph.id(*root)]).map(|at| (call.clone(), at));
         self.edits.push(Edit::Place { path: path.clone(), places: Vec::from_iter(place) });
+        // A frame that has been collapsed whole has done its job.
         let frame = graph.diagram.frames.iter().find(|frame| frame.cards.contains(root));
+        let frame = frame.filter(|it| it.cards.iter().any(|card| data.outside.contains(card)));
         self.edits.push(Edit::Frame { path, ids: added, into: frame.map(|it| it.id.clone()) });
         call
     }

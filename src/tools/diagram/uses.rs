@@ -1,6 +1,7 @@
 //! Where each name is used, by the keys that lead there.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use super::Analysis;
 use crate::base::{Access, Symbol, SymbolKind};
@@ -43,10 +44,9 @@ impl Analysis {
                 };
                 let tree = trees.entry(used.span.file).or_insert_with(parse);
                 let (line, whole_line) = file.line_at(start);
-                let (keys, range) = tree.as_ref().map_or((Vec::new(), whole_line), |tree| {
-                    let (keys, item) = entry_at(Item::new(tree), start);
-                    (keys, item.start()..item.range().end)
-                });
+                let (keys, range) = tree
+                    .as_ref()
+                    .map_or((Vec::new(), whole_line), |tree| entry_at(Item::new(tree), start));
                 let end =
                     file.text.floor_char_boundary(range.end.min(range.start + LONGEST_EXCERPT));
                 let excerpt =
@@ -104,9 +104,10 @@ impl Analysis {
 /// In bytes.
 const LONGEST_EXCERPT: usize = 200;
 
-/// The innermost entry that holds an offset, with the keys that lead to it.
-fn entry_at(mut item: Item<'_>, offset: usize) -> (Vec<String>, Item<'_>) {
-    let mut keys = Vec::new();
+/// The keys that lead to the innermost entry which holds an offset, and that entry's text. A node's port says little
+/// by itself, so its text runs on to the end of the node.
+fn entry_at(mut item: Item, offset: usize) -> (Vec<String>, Range<usize>) {
+    let (mut keys, mut parent) = (Vec::<String>::new(), item);
     loop {
         let index = match &item.json.value {
             Json::Array(items) => items.partition_point(|it| it.span.range().end <= offset),
@@ -114,9 +115,11 @@ fn entry_at(mut item: Item<'_>, offset: usize) -> (Vec<String>, Item<'_>) {
             _ => 0,
         };
         let Some(child) = item.child(index).filter(|it| it.start() <= offset) else {
-            return (keys, item);
+            let is_port = matches!(&keys[..], [part, _, _] if part == "nodes");
+            let end = if is_port { parent.range().end - 1 } else { item.range().end };
+            return (keys, item.start()..end);
         };
         keys.push(child.key.map_or_else(|| index.to_string(), |key| key.value.clone()));
-        item = child;
+        (parent, item) = (item, child);
     }
 }
