@@ -7,7 +7,7 @@ use egui::Context;
 use super::canvas::FieldEditor;
 use super::dialogs::{Dialog, Prompt};
 use super::notices::Banner;
-use super::pages::first_difference;
+use super::pages::differences;
 use super::testing::TestAction;
 use super::{Editor, GAME_FILE, Model, PendingAction, Uses};
 use crate::base::Symbol;
@@ -279,13 +279,21 @@ impl Editor {
         let versions = old.zip(workspace.json(GAME_FILE)).filter(|_| path == GAME_FILE);
         self.refresh();
         match versions {
-            Some((old, new)) => self.show_part(&first_difference(&old, &new)),
+            Some((old, new)) => self.show_any(&differences(&old, &new)),
             None => self.reveal(&path, None),
         }
         if !behind.is_empty() {
             let (paths, opposite) = (behind.join(", "), if is_redo { "Undo" } else { "Redo" });
             let text = format!("That removed the changes that another program made to {paths}.");
             self.notices.info(format!("{text} {opposite} brings them back"));
+        }
+    }
+
+    /// Stays on the open page if that can show any of the parts, and otherwise shows the first.
+    fn show_any(&mut self, parts: &[Vec<String>]) {
+        let open = self.page();
+        if !open.is_some_and(|(page, model, _)| parts.iter().any(|at| page.turn_to(at, model))) {
+            self.show_part(parts.first().map_or(&[], Vec::as_slice));
         }
     }
 

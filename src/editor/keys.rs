@@ -8,7 +8,7 @@ use super::{Command, Dialog, PendingAction};
 use crate::tools::debug::Debugger;
 
 /// For the help dialog.
-pub const GUIDE: [(&str, &[(&str, &str)]); 2] = [
+pub const GUIDE: [(&str, &[(&str, &str)]); 3] = [
     (
         "Editing",
         &[
@@ -29,6 +29,21 @@ pub const GUIDE: [(&str, &[(&str, &str)]); 2] = [
             ("Ctrl+F, Alt+Left", "Search; go back to the last graph"),
             ("Ctrl+S, Ctrl+Q", "Save and reload the game; close"),
             ("Ctrl+T, Ctrl+E", "Run all tests; export"),
+        ],
+    ),
+    (
+        "Scenes",
+        &[
+            (
+                "Shift+drag, Ctrl+drag",
+                "Keep to an axis, or the proportions; turn snapping on or off",
+            ),
+            ("Arrows, Shift+arrows", "Move by a pixel, or by a step of the grid"),
+            (
+                "Page Up, Page Down, Home, End",
+                "Change the depth; bring to the front, send to the back",
+            ),
+            ("Double-click", "Open a location, or an object's tilemap, children or kind"),
         ],
     ),
     (

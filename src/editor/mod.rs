@@ -30,6 +30,7 @@ mod panels;
 mod problems;
 mod project;
 mod saving;
+mod scenes;
 mod selection_edits;
 mod session;
 mod start;

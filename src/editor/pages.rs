@@ -8,8 +8,10 @@ use serde_json::Value;
 use super::assets::Assets;
 use super::forms::GamePage;
 use super::kinds::KindsPage;
+use super::scenes::Scenes;
 use super::testing::TestsPage;
 use super::{Command, Commands, Model};
+use crate::content::format::json::entries;
 
 /// What fills the left panel and the middle of the window, in place of the graphs.
 pub trait Page: Any {
@@ -38,11 +40,20 @@ pub trait Page: Any {
 /// In the order of their tabs.
 pub fn all() -> Vec<Box<dyn Page>> {
     vec![
+        Box::<Scenes>::default(),
         Box::<KindsPage>::default(),
         Box::<Assets>::default(),
         Box::<GamePage>::default(),
         Box::<TestsPage>::default(),
     ]
+}
+
+/// The keys that lead to the first difference in each section of `game.json` that has one.
+pub fn differences(old: &Value, new: &Value) -> Vec<Vec<String>> {
+    let removed = entries(old).filter(|(key, _)| new.get(key).is_none());
+    let changed = entries(new).chain(removed).filter(|(key, _)| old.get(key) != new.get(key));
+    let keys = |key: &String| [vec![key.clone()], first_difference(&old[key], &new[key])].concat();
+    changed.map(|(key, _)| keys(key)).collect()
 }
 
 /// The keys that lead to the first difference.

@@ -24,5 +24,6 @@ pub mod rename;
 pub mod schema;
 #[cfg(test)]
 mod shipped;
+pub mod stage;
 pub mod templates;
 pub mod testing;

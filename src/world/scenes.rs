@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::objects::Object;
-use super::{Camera, Catalog, Grid, Objects, Particles, Role};
+use super::{Camera, Catalog, Grid, Objects, Particles, Role, Screen, Transform};
 use crate::base::{Id, ObjectId, PlacementId, Region};
 
 /// What an object comes into play with.
@@ -79,6 +79,22 @@ impl Object {
     /// Whether it can be met, hit and found.
     pub fn is_in_play(&self) -> bool {
         self.presence <= Presence::Paused && self.transform.is_active()
+    }
+}
+
+impl Transform {
+    /// A location covers its `size`, or else its tilemap, or else as much as the screen.
+    pub fn location_area(&self, screen: Screen) -> Region {
+        let [x, y] = self.position;
+        let tiled = self.tilemap.as_ref().map(|it| it.area([x, y]));
+        let mut area = tiled.unwrap_or(Region { x, y, ..screen.area() });
+        if let width @ f64::MIN_POSITIVE.. = self.size[0] {
+            area = Region { x, width, ..area };
+        }
+        if let height @ f64::MIN_POSITIVE.. = self.size[1] {
+            area = Region { y, height, ..area };
+        }
+        area
     }
 }
 

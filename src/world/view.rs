@@ -50,6 +50,36 @@ impl<'a> SceneView<'a> {
             has_parallax: false,
             ..world
         };
+        self.drawing_through([world, screen_layer], window, order)
+    }
+
+    /// Any area of the world, with no camera and no window. The screen layer lies at its own coordinates.
+    #[cfg(feature = "cli")]
+    pub fn drawing_of(&self, area: Region) -> Drawing<'a> {
+        let sight = Sight {
+            scroll: [-area.x, -area.y],
+            view: Region { x: 0.0, y: 0.0, ..area },
+            zoom: 1.0,
+            has_parallax: false,
+            is_pixel_art: self.catalog.screen.is_pixel_art,
+        };
+        self.drawing_through([sight; 2], self.catalog.screen.area(), &mut DrawingOrder::default())
+    }
+
+    #[cfg(feature = "cli")]
+    pub fn back_to_front(&self) -> Vec<ObjectId> {
+        let mut all = self.objects.in_order();
+        all.sort_by_cached_key(|&id| self.stacking(&self.objects[id]));
+        all
+    }
+
+    fn drawing_through(
+        &self,
+        [world, screen_layer]: [Sight; 2],
+        window: Region,
+        order: &mut DrawingOrder,
+    ) -> Drawing<'a> {
+        let screen = self.catalog.screen;
         let sight = |scrolls| if scrolls { &world } else { &screen_layer };
         let mut figures = Vec::with_capacity(order.figures);
         let mut shown = Runs(Vec::with_capacity(order.figures));

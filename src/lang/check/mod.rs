@@ -32,6 +32,8 @@ pub use declare::{NO_GRID, SAVED_AS, declared_cell, unknown_key};
 pub use declared::Declared;
 pub use draft::{Draft, DraftId, Drafts};
 pub use functions::{Functions, call_name, with_callers};
+#[cfg(feature = "cli")]
+pub use literal::typed as typed_literal;
 pub use loops::{Enclosure, enclosures};
 pub use model::*;
 pub use names::{check_identifier, check_variable, is_allowed_name};

@@ -56,18 +56,7 @@ impl Placed<'_> {
                 }
                 Region { x, y, width, height }
             })),
-            (Part::Location, _) => {
-                let [x, y] = transform.position;
-                let tiled = transform.tilemap.as_ref().map(|it| it.area([x, y]));
-                let mut area = tiled.unwrap_or(Region { x, y, ..screen });
-                if let width @ f64::MIN_POSITIVE.. = transform.size[0] {
-                    area = Region { x, width, ..area };
-                }
-                if let height @ f64::MIN_POSITIVE.. = transform.size[1] {
-                    area = Region { y, height, ..area };
-                }
-                Role::Location(area)
-            }
+            (Part::Location, _) => Role::Location(transform.location_area(catalog.screen)),
             (Part::Plain, Scope::Within(place))
                 if transform.scrolls && self.container.is_none() =>
             {

@@ -118,6 +118,8 @@ impl Document {
             [_] | ["nodes", _, "args" | "values" | "instance" | "fields"] => true,
             ["nodes", _, "modes" | "cases"] => true,
             ["objects" | "scene", _, "shared" | "instance" | "transform"] => true,
+            ["scenes", _, "instance" | "transform"] => true,
+            [.., "contents" | "locations", _, "instance" | "transform"] => !self.is_graph,
             _ => false,
         }
     }
