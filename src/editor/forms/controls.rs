@@ -41,7 +41,7 @@ impl View<'_> {
         let new = match field.shape() {
             Shape::Boolean => {
                 let mut is_on = value == Some(&Value::Bool(true));
-                ui.multiply_opacity(if field.is_written { 1.0 } else { 0.6 });
+                ui.multiply_opacity(if is_on && !field.is_written { 0.6 } else { 1.0 });
                 ui.checkbox(&mut is_on, "").tip(field.help()).changed().then_some(is_on.into())
             }
             Shape::Color => {

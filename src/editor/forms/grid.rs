@@ -15,6 +15,8 @@ impl View<'_> {
         let shares: f32 = columns.iter().map(|column| column.share).sum();
         let (room, left) = (ui.available_width(), ui.cursor().left());
         let unit = ((room - fixed) / shares).clamp(52.0, 150.0);
+        // A floating bar would hide that there are more columns.
+        ui.spacing_mut().scroll = egui::style::ScrollStyle::solid();
         let scroll = ScrollArea::horizontal().id_salt(id_of(&field.at, "grid"));
         scroll.show(ui, |ui| {
             ui.horizontal(|ui| {

@@ -79,7 +79,6 @@ pub fn form_without(
 }
 
 /// Shows one part with its label, as the form that holds it would.
-#[allow(dead_code)]
 pub fn row(ui: &mut Ui, model: Model, at: &[&str], commands: &mut Commands) {
     with_field(ui, (model, at, commands), |view, ui, field| view.row(ui, field));
 }

@@ -92,7 +92,7 @@ impl View<'_> {
             let hint = if is_file { "Filter, or type a path" } else { "Filter" };
             let edit = TextEdit::singleline(filter).hint_text(hint).desired_width(f32::INFINITY);
             is_entered = crate::editor::widgets::take_key(ui.ctx(), egui::Key::Enter);
-            ui.add(edit).request_focus();
+            ui.add(edit.margin(vec2(4.0, 3.0))).request_focus();
         }
         let wanted = filter.trim().to_lowercase();
         let is_wanted = |(value, _): &&(Value, &str)| shown(value).to_lowercase().contains(&wanted);

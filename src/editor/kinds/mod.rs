@@ -1,5 +1,7 @@
 //! The Kinds page: the entries of `objects`, and an inspector for one of them.
 
+mod portrait;
+
 use egui::{ScrollArea, TextEdit, Ui};
 use serde_json::json;
 
@@ -10,6 +12,7 @@ use super::{Command, Commands, GAME_FILE, Model, Page};
 use crate::content::format::GraphKind;
 use crate::tools::edit::Edit;
 use crate::tools::form::{Field, Form, Shape};
+use portrait::Portrait;
 
 const SECTION: &str = "objects";
 /// With more kinds than this, there is a box to filter them by.
@@ -21,6 +24,7 @@ pub struct KindsPage {
     /// Where the open kind was in the list. That finds it after a rename, and the next one after it is deleted.
     index: usize,
     filter: String,
+    portrait: Portrait,
 }
 
 impl KindsPage {
@@ -85,7 +89,16 @@ impl Page for KindsPage {
         };
         let kind = self.open_kind(&form);
         self.opened.show(ui, 2, |ui| match kind {
-            Some(kind) => inspector(ui, kind, &form, model, commands),
+            Some(kind) => {
+                ui.horizontal_top(|ui| {
+                    self.portrait.show(ui, &kind.label, &model.project.analysis.catalog);
+                    ui.vertical(|ui| {
+                        forms::title(ui, model, &[SECTION, &kind.label], commands);
+                        help_text(ui, "Dim values are defaults. Type `=` and an expression to make a property follow it.");
+                    });
+                });
+                inspector(ui, kind, &form, model, commands)
+            }
             None => {
                 ui.heading("Kinds of object");
                 help_text(
@@ -107,8 +120,6 @@ impl Page for KindsPage {
 
 fn inspector(ui: &mut Ui, kind: &Field, form: &Form, model: Model, commands: &mut Commands) {
     let at = |key| [SECTION, &kind.label, key];
-    forms::title(ui, model, &[SECTION, &kind.label], commands);
-
     if section(ui, "Components", |ui| {
         tool(ui, "New component", "Make a graph for this kind, and open it", true)
     }) {

@@ -29,4 +29,4 @@ pub use link::{Link, wire_from};
 pub use model::*;
 pub use palette::{Joint, Offer};
 pub use scope::{Category, Word, last_word};
-pub use uses::Usage;
+pub use uses::{Usage, entry_at};

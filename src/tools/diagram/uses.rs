@@ -106,7 +106,7 @@ const LONGEST_EXCERPT: usize = 200;
 
 /// The keys that lead to the innermost entry which holds an offset, and that entry's text. A node's port says little
 /// by itself, so its text runs on to the end of the node.
-fn entry_at(mut item: Item, offset: usize) -> (Vec<String>, Range<usize>) {
+pub fn entry_at(mut item: Item, offset: usize) -> (Vec<String>, Range<usize>) {
     let (mut keys, mut parent) = (Vec::<String>::new(), item);
     loop {
         let index = match &item.json.value {

@@ -2,11 +2,11 @@
 
 use serde_json::Value as Json;
 
-use super::places::keys_at;
 use super::{Field, Form, Shape, lookup};
 use crate::base::{Diagnostics, Id, ObjectId, Sources};
-use crate::content::format::json::{parse_json, parse_value};
+use crate::content::format::json::{Item, parse_json, parse_value};
 use crate::content::format::{Folder, GAME_FILE, GameFile, PlacementEntry, read_documents};
+use crate::tools::diagram::entry_at;
 use crate::tools::literals::json_number;
 use crate::world::{Catalog, Property, Role, Scope, Variable, Watched, WatchedPart, World};
 
@@ -129,7 +129,7 @@ fn placement_of(id: ObjectId, catalog: &Catalog, saved: &dyn Folder) -> Option<L
     let file = sources.file(entry.object.span.file);
     let root = parse_json(&file.text, entry.object.span.file)
         .filter(|_| file.path == saved.shown(GAME_FILE))?;
-    let at = keys_at(&root, entry.object.span.range().start);
+    let (at, _) = entry_at(Item::new(&root), entry.object.span.range().start);
     let [list @ .., index, _] = &at[..] else { return None };
     let length = lookup(&parse_value(&file.text)?, list).as_array()?.len();
     let name = entry.name.as_ref().map(|name| name.value.clone());

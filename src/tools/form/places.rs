@@ -4,20 +4,9 @@ use serde_json::Value;
 
 use crate::base::{Access, FileId, Problem, Symbol, SymbolKind};
 use crate::content::format::json::{Item, entries, parse_json};
-use crate::content::format::{Folder, GAME_FILE, Json, Spanned};
-use crate::tools::diagram::Analysis;
+use crate::content::format::{Folder, GAME_FILE};
+use crate::tools::diagram::{Analysis, entry_at};
 use crate::tools::edit::{SheetText, sheet_path};
-
-/// The keys of the innermost entry or item that holds a byte.
-pub fn keys_at(root: &Spanned<Json>, byte: usize) -> Vec<String> {
-    let (mut item, mut at) = (Item::new(root), Vec::new());
-    let holds = |it: &Item| (it.start()..it.range().end).contains(&byte);
-    while let Some((index, child)) = item.children().enumerate().find(|(_, it)| holds(it)) {
-        at.push(if item.is_array() { index.to_string() } else { child.name().into() });
-        item = child;
-    }
-    at
-}
 
 /// Those of `game.json` and of its tables' files, each with the keys of the field that it is about.
 pub fn problems(
@@ -35,7 +24,7 @@ pub fn problems(
     let (own, mut placed) = (of_file(GAME_FILE), Vec::new());
     let text = own.first().and(analysis.sources.text_at(GAME_FILE));
     if let Some(root) = text.and_then(|text| parse_json(text, FileId(0))) {
-        placed.extend(own.into_iter().map(|it| (keys_at(&root, it.bytes.start), it)));
+        placed.extend(own.into_iter().map(|it| (entry_at(Item::new(&root), it.bytes.start).0, it)));
     }
     for (name, table) in entries(&game["tables"]) {
         let problems = sheet_path(table).map(of_file).unwrap_or_default();

@@ -115,7 +115,7 @@ fn all_fields<'f>(fields: &'f [Field], form: &Form) -> Vec<&'f Field> {
 
 #[test]
 fn every_value_of_the_shipped_games_has_a_shape_of_its_own() {
-    for game in shipped_games().into_iter().take(2) {
+    for game in shipped_games().take(2) {
         let form = Page::open(game).form();
         let fields = all_fields(form.sections(), &form);
         assert!(fields.len() > 100);
