@@ -115,6 +115,8 @@ impl Page for Scenes {
 
     fn show_side(&mut self, ui: &mut Ui, model: Model, commands: &mut Commands) {
         let Some(stage) = self.refresh(model) else { return };
+        // Any narrower, and the form cuts off the numbers of a position.
+        ui.set_min_width(236.0);
         let height = ui.available_height();
         // A list that is cut off must show that there is more.
         ui.spacing_mut().scroll = ScrollStyle::thin();
