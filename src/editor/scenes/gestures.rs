@@ -55,11 +55,11 @@ impl Placing {
 /// A whole Ctrl+click can fall within one frame, so a click's own modifiers come first.
 pub fn modifiers(response: &Response) -> Modifiers {
     response.ctx.input(|input| {
-        let clicks = input.events.iter().filter_map(|event| match event {
+        let mut clicks = input.events.iter().filter_map(|event| match event {
             Event::PointerButton { modifiers, .. } => Some(*modifiers),
             _ => None,
         });
-        clicks.last().unwrap_or(input.modifiers)
+        clicks.next_back().unwrap_or(input.modifiers)
     })
 }
 

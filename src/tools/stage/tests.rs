@@ -114,8 +114,7 @@ fn subjects(layout: &Layout) -> Vec<Subject> {
 
 #[test]
 fn each_object_is_where_the_game_makes_it() {
-    let shipped =
-        shipped_games().into_iter().map(|it| Bench::of(Workspace::open(Arc::new(it)).unwrap()));
+    let shipped = shipped_games().map(|it| Bench::of(Workspace::open(Arc::new(it)).unwrap()));
     let mut compared = 0;
     for bench in shipped.chain([Bench::new(GAME)]) {
         let layout = bench.layout();
