@@ -23,7 +23,7 @@ pub mod reference;
 pub mod rename;
 pub mod schema;
 #[cfg(test)]
-mod shipped;
+pub mod shipped;
 pub mod stage;
 pub mod templates;
 pub mod testing;

@@ -171,9 +171,11 @@ impl View<'_> {
 /// A triangle that folds and unfolds. Returns whether the field is unfolded.
 pub fn fold(ui: &mut Ui, field: &Field, starts_open: bool) -> bool {
     let (area, response) = ui.allocate_exact_size(vec2(GUTTER, 22.0), Sense::click());
+    // Asking this while the context is locked would deadlock.
+    let is_clicked = response.clicked();
     let is_open = ui.data_mut(|data| {
         let is_open = data.get_temp_mut_or(id_of(&field.at, "open"), starts_open);
-        *is_open ^= response.clicked();
+        *is_open ^= is_clicked;
         *is_open
     });
     let icon =

@@ -3,6 +3,7 @@
 mod assets;
 mod canvas;
 mod forms;
+mod random_use;
 mod scenes;
 mod testing;
 mod unsaved_work;

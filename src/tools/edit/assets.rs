@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use super::{Edit, GAME_FILE, TileRows};
+use super::{Edit, GAME_FILE, TileRows, unused_name};
 use crate::base::Sprite;
 use crate::base::tiles::Tilemap;
 use crate::content::format::json::entries;
@@ -18,14 +18,9 @@ pub struct NewAsset {
     pub edits: Vec<Edit>,
 }
 
-fn first_free(wanted: &str, is_taken: impl Fn(&str) -> bool) -> String {
-    let numbered = (2..).map(|number| format!("{wanted} {number}"));
-    [wanted.into()].into_iter().chain(numbered).find(|name| !is_taken(name)).unwrap_or_default()
-}
-
 /// `wanted`, or else the same with the first number that frees it.
 pub fn free_name(section: &Value, wanted: &str) -> String {
-    first_free(wanted, |name| section.get(name).is_some())
+    unused_name(wanted, |name| section.get(name).is_some())
 }
 
 /// The characters that a legend does not use. Those that are easy to type come first.
@@ -97,7 +92,7 @@ impl NewAsset {
 
     /// It has no frames yet, and does not take the name of an animation from the sprite's file.
     pub fn animation(game: &Value, catalog: &Catalog, sprite: &str) -> Self {
-        let name = first_free(sprite, |name| catalog.animations.find(name).is_some());
+        let name = unused_name(sprite, |name| catalog.animations.find(name).is_some());
         Self::new(game, "animations", &name, json!({ "sprite": sprite, "frames": [] }))
     }
 
@@ -144,7 +139,7 @@ impl NewAsset {
         let is_taken = |name: &str| {
             game["objects"].get(name).is_some() || catalog.placement_names.find(name).is_some()
         };
-        let name = first_free(asset, is_taken);
+        let name = unused_name(asset, is_taken);
         let length = |list: &Value| list.as_array().map_or(0, Vec::len);
         let (locations, is_map) = (length(&game["map"]["locations"]), section == "tilemaps");
         let at = |position: [f64; 2]| json!({ "position": position });
