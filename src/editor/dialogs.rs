@@ -274,11 +274,13 @@ impl Prompt {
 
 fn guide(ui: &mut Ui) -> bool {
     ui.heading("Keyboard and mouse");
+    // A floating bar would hide that there is more.
+    ui.spacing_mut().scroll = egui::style::ScrollStyle::solid();
     let scroll = egui::ScrollArea::vertical().max_height(ui.content_rect().height() - 160.0);
     scroll.show(ui, |ui| {
         for (title, rows) in GUIDE {
             section(ui, title, |_| {});
-            Grid::new(title).min_col_width(200.0).min_row_height(16.0).show(ui, |ui| {
+            Grid::new(title).min_col_width(215.0).min_row_height(16.0).show(ui, |ui| {
                 for (keys, effect) in rows {
                     ui.colored_label(style::TEXT, *keys);
                     ui.label(*effect);

@@ -114,8 +114,10 @@ pub fn install(context: &Context) {
             (&mut widgets.open, 0x3C),
         ];
         for (widget, grey) in fills {
-            widget.bg_fill = Color32::from_rgb(grey, grey + 3, grey + 11);
-            (widget.weak_bg_fill, widget.expansion) = (widget.bg_fill, 0.0);
+            let fill = |grey: u8| Color32::from_rgb(grey, grey + 3, grey + 11);
+            // An empty checkbox has no label inside it, so it needs more contrast than a button.
+            (widget.bg_fill, widget.weak_bg_fill) = (fill(grey + 0x16), fill(grey));
+            widget.expansion = 0.0;
             widget.corner_radius = CornerRadius::same(4);
         }
     });

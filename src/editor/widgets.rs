@@ -19,7 +19,13 @@ pub fn dim(text: impl Into<String>) -> RichText {
 
 /// Text in which whatever stands between backticks is shown as code.
 pub fn marked(text: &str, size: f32, color: Color32) -> LayoutJob {
-    let (mut job, pieces) = (LayoutJob::default(), Vec::from_iter(text.split('`')));
+    let mut job = LayoutJob::default();
+    append_marked(&mut job, text, size, color);
+    job
+}
+
+pub fn append_marked(job: &mut LayoutJob, text: &str, size: f32, color: Color32) {
+    let pieces = Vec::from_iter(text.split('`'));
     for (at, piece) in pieces.iter().enumerate() {
         let mut format = TextFormat::simple(style::font(size, false), color);
         format.valign = Align::Center;
@@ -33,7 +39,6 @@ pub fn marked(text: &str, size: f32, color: Color32) -> LayoutJob {
         }
         job.append(piece, 0.0, format);
     }
-    job
 }
 
 pub trait Tip {

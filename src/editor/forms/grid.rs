@@ -58,7 +58,7 @@ impl View<'_> {
     /// Returns whether it is unfolded, below its line.
     fn grid_cell(&mut self, ui: &mut Ui, field: &Field) -> bool {
         let can_unfold = field.shape().is_group() && !field.parts(self.form).is_empty();
-        let is_open = can_unfold && fold(ui, field, false);
+        let is_open = can_unfold && fold(ui, self.fold_id(field, field), false);
         let has_menu = field.shapes().len() > 1 || field.is_misshapen();
         let width = ui.available_width() - if has_menu { BUTTONS / 2.0 } else { 0.0 };
         cell(ui, width.max(10.0), |ui| self.control(ui, field));

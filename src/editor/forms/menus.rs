@@ -85,9 +85,9 @@ impl View<'_> {
         }
     }
 
-    /// For a whole form, which has no line of its own to put a menu on.
+    /// For a whole form, which has no line of its own to put a menu on. An item has one in its list.
     pub(super) fn shape_switch(&mut self, ui: &mut Ui, field: &Field) {
-        if field.shapes().len() > 1 {
+        if field.shapes().len() > 1 && !matches!(field.role, Role::Item { .. }) {
             ui.horizontal_wrapped(|ui| {
                 ui.add_space(GUTTER + 3.0);
                 self.shape_buttons(ui, field);

@@ -49,7 +49,7 @@ fn with_field(
 ) {
     let Some(form) = current(ui.ctx(), model) else { return };
     let Some(field) = form.field(at) else { return };
-    let column = ui.cursor().left() + (0.36 * ui.available_width()).clamp(84.0, 190.0);
+    let column = ui.cursor().left() + (0.36 * ui.available_width()).clamp(90.0, 190.0);
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing = egui::vec2(3.0, 3.0);
         show(&mut View { model, form: &form, commands, column }, ui, field);

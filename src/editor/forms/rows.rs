@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use egui::collapsing_header::paint_default_icon;
-use egui::{Label, RichText, Sense, Ui, vec2};
+use egui::{Id, Label, RichText, Sense, Ui, vec2};
 
 use super::{View, id_of, revealed};
 use crate::base::words::{capitalised, grouped};
@@ -28,7 +28,9 @@ impl View<'_> {
         let mut is_open = false;
         let line = ui.horizontal_top(|ui| {
             match can_unfold {
-                true => is_open = fold(ui, field, self.starts_open(field, group)),
+                true => {
+                    is_open = fold(ui, self.fold_id(field, group), self.starts_open(field, group))
+                }
                 false => _ = ui.allocate_space(vec2(GUTTER, 1.0)),
             }
             self.label(ui, field);
@@ -50,6 +52,11 @@ impl View<'_> {
                 self.parts(ui, group, &[]);
             });
         }
+    }
+
+    /// A list that its own line shows in full is not unfolded to reveal an item.
+    pub(super) fn fold_id(&self, field: &Field, group: &Field) -> Id {
+        id_of(&field.at, if self.is_inline(group) { "listed" } else { "open" })
     }
 
     fn starts_open(&self, field: &Field, group: &Field) -> bool {
@@ -169,12 +176,12 @@ impl View<'_> {
 }
 
 /// A triangle that folds and unfolds. Returns whether the field is unfolded.
-pub fn fold(ui: &mut Ui, field: &Field, starts_open: bool) -> bool {
+pub fn fold(ui: &mut Ui, id: Id, starts_open: bool) -> bool {
     let (area, response) = ui.allocate_exact_size(vec2(GUTTER, 22.0), Sense::click());
     // Asking this while the context is locked would deadlock.
     let is_clicked = response.clicked();
     let is_open = ui.data_mut(|data| {
-        let is_open = data.get_temp_mut_or(id_of(&field.at, "open"), starts_open);
+        let is_open = data.get_temp_mut_or(id, starts_open);
         *is_open ^= is_clicked;
         *is_open
     });

@@ -6,7 +6,7 @@ use self::ReportTab::{Log, Problems, Profile, Trace};
 use super::profile::ProfileTab;
 use crate::base::words::{capitalised, count, grouped};
 
-use crate::editor::widgets::{LINE_HEIGHT, help_text, line, tabs, tinted_line};
+use crate::editor::widgets::{self, LINE_HEIGHT, help_text, line, tabs, tinted_line};
 use crate::editor::{Command, Commands, Model, Project, problems, style};
 use crate::lang::vm::trace::TraceText;
 use crate::tools::debug::{Debugger, NodeName};
@@ -139,8 +139,11 @@ fn problem_line(
     text: &str,
     note: &str,
 ) -> Response {
-    let (text, [place, note]) = (capitalised(text), [place, note].map(|it| (it, style::DIM)));
-    tinted_line(ui, &[label, place, (node, style::ACCENT), (&text, style::TEXT), note])
+    let mut words = widgets::tinted(&[label, (place, style::DIM), (node, style::ACCENT)]);
+    for (text, color) in [(&*capitalised(text), style::TEXT), (note, style::DIM)] {
+        widgets::append_marked(&mut words, &format!("  {text}"), 13.0, color);
+    }
+    widgets::line(ui, words, false)
 }
 
 fn run_errors(ui: &mut Ui, project: &Project, debugger: &Debugger, commands: &mut Commands) {

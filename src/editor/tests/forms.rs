@@ -46,6 +46,7 @@ fn a_named_input_gets_keys_by_pressing_and_by_choosing() {
     app.click(app.middle_text("+"));
     app.click_text("PadSouth");
     assert_eq!(app.json(GAME_FILE)["inputs"], json!({ "jump": ["W", "PadSouth"] }));
+    assert_eq!(app.texts.iter().filter(|(text, _)| text == "PadSouth").count(), 1);
     (0..3).for_each(|_| app.key(Modifiers::COMMAND, Key::Z));
     assert_eq!(app.workspace().text(GAME_FILE), Some(FILES[0].1));
 }
