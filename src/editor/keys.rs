@@ -8,7 +8,7 @@ use super::{Command, Dialog, PendingAction};
 use crate::tools::debug::Debugger;
 
 /// For the help dialog.
-pub const GUIDE: [(&str, &[(&str, &str)]); 3] = [
+pub const GUIDE: [(&str, &[(&str, &str)]); 4] = [
     (
         "Editing",
         &[
@@ -44,6 +44,14 @@ pub const GUIDE: [(&str, &[(&str, &str)]); 3] = [
                 "Change the depth; bring to the front, send to the back",
             ),
             ("Double-click", "Open a location, or an object's tilemap, children or kind"),
+            ("H, Shift+H", "Hide the selection while editing; show all"),
+        ],
+    ),
+    (
+        "Tiles",
+        &[
+            ("B, R, G, E", "Brush, rectangle, fill, eraser"),
+            ("I, right-click, Alt+click", "Take a tile from the map"),
         ],
     ),
     (

@@ -22,6 +22,8 @@ pub enum Action {
     /// With `true`, by a step of the grid.
     Nudge(Vector, bool),
     SelectAll,
+    Hide,
+    ShowHidden,
     Cancel,
     Fit,
 }
@@ -48,6 +50,8 @@ impl Action {
             Key::D if modifiers.command => Self::Duplicate,
             Key::Delete | Key::Backspace => Self::Delete,
             Key::F2 => Self::Rename,
+            Key::H if modifiers.shift => Self::ShowHidden,
+            Key::H => Self::Hide,
             Key::F => Self::Fit,
             Key::Escape => Self::Cancel,
             Key::ArrowLeft => Self::Nudge([-1.0, 0.0], modifiers.shift),
@@ -151,6 +155,11 @@ impl Scenes {
                 self.selection =
                     roots.map(|(at, _)| stage.items[at].entry.address.clone()).collect();
             }
+            Action::Hide => {
+                self.hidden.add(&stage.layout, &std::mem::take(&mut self.selection));
+                self.stage = None;
+            }
+            Action::ShowHidden => (self.hidden, self.stage) = Default::default(),
             Action::Cancel => {
                 let gesture = std::mem::take(&mut self.gesture);
                 if self.placing.take().is_none() && matches!(gesture, Gesture::None) {
@@ -195,6 +204,7 @@ impl Scenes {
             }
             offer(ui, "Copy", "Ctrl+C", Action::Copy);
             offer(ui, "Duplicate", "Ctrl+D", Action::Duplicate);
+            offer(ui, "Hide while editing", "H", Action::Hide);
         }
         offer(ui, "Delete", "Delete", Action::Delete);
         chosen.map(|action| self.act(action, stage, model))
@@ -225,6 +235,9 @@ impl Scenes {
         }
         if stage.subject_item().is_some() && menu_item(ui, "Add a marker here", "") {
             self.prompt = Some(Prompt::new_marker(self.clicked));
+        }
+        if stage.hidden_count() > 0 && menu_item(ui, "Show what is hidden", "Shift+H") {
+            command = Some(self.act(Action::ShowHidden, stage, model));
         }
         if menu_item(ui, "Select all", "Ctrl+A") {
             command = Some(self.act(Action::SelectAll, stage, model));

@@ -1,5 +1,6 @@
 //! Which part of a stage is in view.
 
+use egui::emath::TSTransform;
 use egui::{Pos2, Rect, Vec2, vec2};
 
 use crate::base::Region;
@@ -42,6 +43,12 @@ impl View {
     /// Shows one game pixel as one point, with `[0, 0]` at the top left.
     pub fn plain(area: Rect) -> Self {
         Self { area, camera: Camera { center: vector(area.size() / 2.0), zoom: 1.0 } }
+    }
+
+    /// `view` leads to the window from pixels that count from `origin`.
+    pub fn through(area: Rect, view: TSTransform, origin: Vector) -> Self {
+        let center = plus(origin, vector((view.inverse() * area.center()).to_vec2()));
+        Self { area, camera: Camera { center, zoom: view.scaling.into() } }
     }
 
     pub fn fitting(stage: &Stage, area: Rect) -> Self {

@@ -80,6 +80,11 @@ impl Scenes {
             ui.horizontal_wrapped(|ui| {
                 commands.extend(kind_buttons(ui, stage, item, model));
                 commands.extend(tilemap_buttons(ui, stage, Some(item), model));
+                let help = "Put the objects of its Tiled map in the game";
+                let placing = layout.place_tiled_objects(entry);
+                commands.extend(
+                    placing.filter(|_| tool(ui, "Tiled objects", help, true)).map(Command::Edit),
+                );
             });
         }
         match &entry.address {
@@ -103,18 +108,14 @@ impl Scenes {
                     }
                 }
                 let index = index.to_string();
-                let left_out = if *list == List::Scenes {
-                    &["name", "file"][..]
-                } else {
-                    &["name", "file", "window"]
-                };
-                forms::form_without(
-                    ui,
-                    model,
-                    &[&list.keys()[..], &[&index]].concat(),
-                    left_out,
-                    commands,
-                );
+                let at = [&list.keys()[..], &[&index]].concat();
+                let mut left_out = vec!["name", "file", "instance", "transform"];
+                left_out.extend((*list != List::Scenes).then_some("window"));
+                forms::form_without(ui, model, &at, &left_out, commands);
+                // These two are not indented, since the panel is narrow.
+                forms::form(ui, model, &[&at[..], &["instance"]].concat(), commands);
+                section(ui, "Transform", |_| {});
+                forms::form(ui, model, &[&at[..], &["transform"]].concat(), commands);
             }
             Address::Tiled(list, index, _) => {
                 let file = layout.written(&entry.address)["file"].as_str().unwrap_or_default();

@@ -10,6 +10,7 @@ mod palette;
 mod picture;
 mod place_list;
 mod prompt;
+mod surroundings;
 mod view;
 
 use std::collections::BTreeMap;
@@ -23,7 +24,7 @@ use super::widgets::{LINE_HEIGHT, broken_file};
 use super::{Command, Commands, GAME_FILE, Model, Page, forms, style};
 use crate::base::vectors::Vector;
 use crate::tools::edit::List;
-use crate::tools::stage::{Address, Change, Layout, Selection, Stage, Subject};
+use crate::tools::stage::{Address, Change, Hidden, Layout, Selection, Stage, Subject};
 use camera::Camera;
 pub use camera::View;
 use gestures::{Gesture, Placing};
@@ -31,6 +32,7 @@ use object_list::ObjectList;
 use palette::Palette;
 pub use picture::Picture;
 use prompt::Prompt;
+pub use surroundings::Surroundings;
 
 #[derive(Default)]
 pub struct Scenes {
@@ -41,6 +43,7 @@ pub struct Scenes {
     /// The stage as it would be if the gesture ended now.
     preview: Option<(Vec<Change>, Rc<Stage>)>,
     selection: Selection,
+    hidden: Hidden,
     gesture: Gesture,
     placing: Option<Placing>,
     prompt: Option<Prompt>,
@@ -76,7 +79,7 @@ impl Scenes {
     fn open(&mut self, subject: Subject) {
         self.subject = Some(subject);
         self.selection.clear();
-        self.placing = None;
+        (self.placing, self.hidden, self.stage) = Default::default();
     }
 
     /// Reads the files again if they have changed. Gives nothing while `game.json` is not JSON.
@@ -93,7 +96,8 @@ impl Scenes {
         };
         let subject = self.subject.take().filter(|subject| layout.has(subject));
         let subject = self.subject.insert(subject.unwrap_or_else(|| layout.first_subject()));
-        let stage = Rc::new(Stage::new(layout, subject.clone(), project.game.as_ref()));
+        let stage = Stage::new(layout, subject.clone(), project.game.as_ref());
+        let stage = Rc::new(stage.without(&self.hidden));
         let present = Selection::from_iter(stage.items.iter().map(|it| it.entry.address.clone()));
         self.selection.retain(|address| present.contains(address));
         (self.gesture, self.preview) = (Gesture::None, None);
@@ -122,8 +126,12 @@ impl Page for Scenes {
         ui.spacing_mut().scroll = ScrollStyle::thin();
         let is_kind = matches!(stage.subject, Subject::Kind(_));
         let rows = stage.layout.places().count() + if is_kind { 7 } else { 5 };
-        let places = Panel::top("places").frame(Frame::NONE).resizable(false);
-        let places = places.exact_size((rows as f32 * LINE_HEIGHT).min(0.32 * height));
+        let (places, whole) = (Panel::top("places").frame(Frame::NONE), rows as f32 * LINE_HEIGHT);
+        let places = match whole > 0.32 * height {
+            true => (places.resizable(true).default_size(0.32 * height))
+                .size_range(60.0..=whole.min(0.6 * height).max(60.0)),
+            false => places.resizable(false).exact_size(whole),
+        };
         places.show(ui, |ui| self.show_places(ui, &stage, model, commands));
         let objects = Panel::top("placed objects").frame(Frame::NONE).resizable(true);
         let objects =

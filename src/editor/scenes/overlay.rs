@@ -1,7 +1,5 @@
 //! What is painted under and over the game's own picture of a stage.
 
-use std::collections::BTreeMap;
-
 use egui::epaint::EllipseShape;
 use egui::{
     Align2, Color32, CursorIcon, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Vec2, vec2,
@@ -21,6 +19,7 @@ pub const REACH: f32 = 5.0;
 const MOST_LABELS: usize = 60;
 /// More outlines than this would hide the picture, and slow each frame.
 const MOST_OUTLINES: usize = 3000;
+const LABEL_PADDING: Vec2 = vec2(8.0, 2.0);
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Handle {
@@ -205,7 +204,7 @@ impl Overlay<'_> {
     /// Stands in for markers, and for objects that are hidden or draw nothing.
     pub fn paint_pins(&self) {
         let pinned = Vec::from_iter(self.in_view().filter(|it| it.needs_pin()).take(MOST_OUTLINES));
-        let mut stacks = BTreeMap::<[i32; 2], f32>::new();
+        let mut labels = Vec::new();
         for item in &pinned {
             let color = match self.stage.layout.has_kind(&item.entry.kind) {
                 _ if item.is_marker() => style::LIVE,
@@ -219,15 +218,22 @@ impl Overlay<'_> {
             let diamond = [Vec2::UP, Vec2::RIGHT, Vec2::DOWN, Vec2::LEFT].map(|way| at + 6.0 * way);
             self.painter.add(Shape::convex_polygon(diamond.into(), color, (1.0, Color32::BLACK)));
             if pinned.len() <= MOST_LABELS {
-                let below = stacks.entry([at.x as i32, at.y as i32]).or_default();
-                self.paint_label(
-                    at + vec2(8.0, *below + 4.0),
-                    Align2::LEFT_TOP,
-                    item.entry.title(),
-                    color,
-                );
-                *below += 18.0;
+                labels.push((at, item.entry.title(), color));
             }
+        }
+        // Going from the top, each name moves down past those that it would cover.
+        labels.sort_by(|a, b| a.0.y.total_cmp(&b.0.y));
+        let mut taken = Vec::<Rect>::new();
+        for (at, name, color) in labels {
+            let words = self.painter.layout_no_wrap(name.into(), style::font(11.5, false), color);
+            let size = words.size() + LABEL_PADDING;
+            let left = (at.x + 8.0).min(self.view.area.right() - size.x);
+            let mut area = Rect::from_min_size(Pos2::new(left, at.y + 6.0), size);
+            while let Some(other) = taken.iter().find(|other| other.intersects(area)) {
+                area = Rect::from_min_size(Pos2::new(left, other.bottom() + 1.0), size);
+            }
+            self.paint_label(area.min, Align2::LEFT_TOP, name, color);
+            taken.push(area);
         }
     }
 
@@ -313,8 +319,8 @@ impl Overlay<'_> {
     pub fn paint_label(&self, at: Pos2, anchor: Align2, text: &str, color: Color32) {
         let room = self.view.area.width() - 24.0;
         let galley = self.painter.layout(text.into(), style::font(11.5, false), color, room);
-        let area = anchor.anchor_size(at, galley.size() + vec2(8.0, 2.0));
+        let area = anchor.anchor_size(at, galley.size() + LABEL_PADDING);
         self.painter.rect_filled(area, 3, Color32::from_black_alpha(170));
-        self.painter.galley(area.min + vec2(4.0, 1.0), galley, color);
+        self.painter.galley(area.min + LABEL_PADDING / 2.0, galley, color);
     }
 }

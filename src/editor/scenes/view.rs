@@ -7,7 +7,7 @@ use egui::{Align2, Button, DragValue, Event, Pos2, Response, Sense, Ui, vec2};
 
 use super::overlay::Overlay;
 use super::{Gesture, Scenes, View};
-use crate::base::words::listed;
+use crate::base::words::{count, listed};
 use crate::editor::widgets::tool;
 use crate::editor::{Commands, Model, style};
 use crate::platform::window::toolkit::notches;
@@ -69,11 +69,12 @@ impl Scenes {
         if let (Gesture::Box { start, .. }, Some(end)) = (&self.gesture, ui.pointer_latest_pos()) {
             overlay.paint_box(*start, end);
         }
-        if let Some(note) = shared_kind(stage) {
+        let notes = Vec::from_iter(shared_kind(stage).into_iter().chain(hidden_objects(stage)));
+        if !notes.is_empty() {
             overlay.paint_label(
-                area.left_top() + vec2(8.0, 8.0),
-                Align2::LEFT_TOP,
-                &note,
+                area.right_top() + vec2(-8.0, 6.0),
+                Align2::RIGHT_TOP,
+                &notes.join("\n"),
                 style::WARNING,
             );
         }
@@ -147,6 +148,11 @@ fn turn_wheel(response: &Response, view: &mut View, stage: &Stage) {
             view.zoom(pinch, pointer, stage);
         }
     }
+}
+
+fn hidden_objects(stage: &Stage) -> Option<String> {
+    let hidden = stage.hidden_count();
+    (hidden > 0).then(|| format!("{} hidden. Shift+H shows all", count(hidden, "object")))
 }
 
 /// Says so if what is placed here is also placed somewhere else.

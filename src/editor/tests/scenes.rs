@@ -164,3 +164,54 @@ fn objects_can_be_moved_while_the_game_has_errors() {
     app.drag_in_world([80.0, 40.0], [96.0, 64.0]);
     assert_eq!(app.transforms()[1], json!({ "position": [96, 64] }));
 }
+
+#[test]
+fn a_hidden_object_cannot_be_picked_and_stays_hidden_when_another_is_deleted() {
+    let mut app = Harness::with_rooms();
+    app.click(app.in_world(80.0, 40.0));
+    app.key(Modifiers::NONE, Key::H);
+    assert!(!app.workspace().can_undo());
+    app.click(app.in_world(40.0, 40.0));
+    app.key(Modifiers::NONE, Key::Delete);
+    app.drag_in_world([80.0, 40.0], [96.0, 64.0]);
+    assert_eq!(app.transforms()[0], json!({ "position": [80, 40] }));
+    assert!(app.texts.iter().any(|(text, _)| text.starts_with("1 object hidden")));
+    app.key(Modifiers::SHIFT, Key::H);
+    app.drag_in_world([80.0, 40.0], [96.0, 64.0]);
+    assert_eq!(app.transforms()[0], json!({ "position": [96, 64] }));
+}
+
+#[test]
+fn the_painter_knows_what_lies_round_a_tilemap_and_leads_back_there() {
+    use crate::tools::stage::{Layout, Stage};
+
+    let mut app = Harness::with_rooms();
+    let layout = Layout::read(app.workspace(), &app.editor.project.analysis).unwrap();
+    let (stage, _) = Stage::around(layout.into(), "Floor", None).unwrap();
+    let seen = Vec::from_iter(stage.items.iter().map(|item| item.transform.visible));
+    assert_eq!(seen, [false, true, true, true]);
+    app.click_text("Paint tiles");
+    assert!(app.scenes().is_none());
+    app.click_text("Place objects");
+    assert!(app.scenes().is_some());
+}
+
+#[test]
+fn the_form_of_a_placement_does_not_offer_to_make_it_a_file() {
+    let mut app = Harness::with_rooms();
+    app.click(app.in_world(80.0, 40.0));
+    let has = |wanted: &str| app.texts.iter().any(|(text, _)| text == wanted);
+    assert!(has("position") && !has("With file"));
+}
+
+#[test]
+fn the_objects_of_a_tiled_map_are_placed_once() {
+    let mut app = Harness::with_rooms();
+    let tiled = json!({ "file": "cave.tmx" });
+    let edit = crate::tools::edit::Edit::set(GAME_FILE, &["tilemaps", "Floor"], tiled.clone());
+    app.run(Command::edit(edit));
+    app.send([]);
+    app.click_text("Tiled objects");
+    assert_eq!(app.json(GAME_FILE)["objects"]["Cave"]["contents"][3], tiled);
+    assert!(!app.texts.iter().any(|(text, _)| text == "Tiled objects"));
+}

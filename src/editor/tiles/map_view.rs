@@ -8,7 +8,9 @@ use egui::{Color32, Painter, Pos2, Rect, Stroke, StrokeKind, Vec2};
 use crate::base::tiles::{ALL_SIDES, Bounds, Tilemap};
 use crate::base::{Color, Region};
 use crate::editor::assets::pictures::FigurePainter;
+use crate::editor::scenes::Surroundings;
 use crate::editor::style;
+use crate::tools::draw::theme;
 use crate::tools::edit::Cell;
 use crate::world::TilemapView;
 
@@ -64,11 +66,19 @@ pub struct MapView {
     figures: FigurePainter,
     pub shows_grid: bool,
     pub shows_blocking: bool,
+    pub surroundings: Surroundings,
+    pub shows_surroundings: bool,
 }
 
 impl Default for MapView {
     fn default() -> Self {
-        Self { figures: FigurePainter::default(), shows_grid: true, shows_blocking: false }
+        Self {
+            figures: FigurePainter::default(),
+            shows_grid: true,
+            shows_blocking: false,
+            surroundings: Surroundings::default(),
+            shows_surroundings: true,
+        }
     }
 }
 
@@ -76,6 +86,10 @@ impl MapView {
     pub fn paint(&mut self, painter: &Painter, tilemap: &Tilemap, grid: Grid, background: Color) {
         let (whole, shown) = (grid.area(tilemap.bounds), painter.clip_rect());
         painter.rect_filled(whole, 0, style::paint(background).to_opaque());
+        if self.shows_surroundings && self.surroundings.paint(painter, grid.view) {
+            // Dimming the rest leaves no doubt about what is a tile of this map.
+            painter.rect_filled(shown, 0, style::paint(theme::BACKGROUND).gamma_multiply(0.55));
+        }
         let seen = grid.view.inverse() * shown;
         let [x, y, width, height] =
             [seen.left(), seen.top(), seen.width(), seen.height()].map(f64::from);

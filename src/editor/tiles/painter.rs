@@ -92,6 +92,7 @@ impl TilePainter {
         camera: &mut Camera,
         commands: &mut Commands,
     ) {
+        self.view.surroundings.refresh(shown.model.project, shown.name);
         let Some(Typed { rows, .. }) = &self.typed else {
             return self.show_tiled(ui, shown, camera, commands);
         };
@@ -139,7 +140,7 @@ impl TilePainter {
                     let key = ["tilemaps", shown.name, "tileset"];
                     commands.push(Command::edit(Edit::set(GAME_FILE, &key, json!(names[at]))));
                 }
-                shown.offer_kind(ui, commands);
+                self.offer_place(ui, shown, commands);
             });
         });
 
@@ -161,6 +162,18 @@ impl TilePainter {
         ui.checkbox(&mut self.view.shows_grid, "Grid");
         ui.checkbox(&mut self.view.shows_blocking, "Blocking")
             .on_hover_text("Show the tiles that block");
+        if self.view.surroundings.opening().is_some() {
+            ui.checkbox(&mut self.view.shows_surroundings, "Scene")
+                .on_hover_text("Show its backdrop, its objects and the next rooms, dimmed");
+        }
+    }
+
+    fn offer_place(&self, ui: &mut Ui, shown: Shown, commands: &mut Commands) {
+        let Some(opening) = self.view.surroundings.opening() else {
+            return shown.offer_kind(ui, commands);
+        };
+        let help = "Open the place that shows it, on the Scenes page";
+        commands.extend(tool(ui, "Place objects", help, true).then_some(opening));
     }
 
     /// Also a typed tilemap that has no tileset.
@@ -176,7 +189,7 @@ impl TilePainter {
         };
         shown.bar(ui, |ui| {
             self.view_controls(ui);
-            shown.offer_kind(ui, commands);
+            self.offer_place(ui, shown, commands);
         });
         shown.details(ui, |ui| {
             let file = file.as_str().unwrap_or("its file");

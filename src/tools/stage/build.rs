@@ -193,6 +193,7 @@ impl Stage {
             parent: None,
             transform: Default::default(),
             outline: Outline::default(),
+            is_hidden: false,
             within: origin.within,
             full_name: names.map(|(prefix, name)| format!("{prefix}{name}")),
             placed: origin.first.map(|first| first.saturating_add(entry.offset)),

@@ -7,6 +7,7 @@
 
 mod build;
 mod changes;
+mod hiding;
 mod layout;
 mod lists;
 mod outline;
@@ -20,6 +21,7 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 pub use changes::{Change, Restack, Snap};
+pub use hiding::Hidden;
 pub use layout::{Address, Entry, Layout};
 pub use outline::Outline;
 pub use places::{NewPlace, Template};
@@ -64,6 +66,8 @@ pub struct Item {
     pub parent: Option<usize>,
     pub transform: Shared<Transform>,
     pub outline: Outline,
+    /// Whether the editor leaves it out of the picture, whatever the game would do.
+    is_hidden: bool,
     /// The location or the owner of a marker, whose position its own counts from.
     within: Option<usize>,
     /// With the names of its location and its containers.

@@ -253,6 +253,24 @@ impl Layout {
         Ok((edits, name))
     }
 
+    /// Places the objects of the Tiled map that an entry shows, unless they are placed there already.
+    pub fn place_tiled_objects(&self, entry: &Entry) -> Option<Vec<Edit>> {
+        let file = self.json["tilemaps"][self.tilemap_of(entry)?].get("file")?;
+        let (list, corner) = match &entry.address {
+            Address::Entry(List::Scenes | List::Locations, _) => {
+                (List::Contents(entry.kind.clone()), [0.0; 2])
+            }
+            Address::Entry(list, _) => (list.clone(), self.transform(entry, &[]).position),
+            _ => return None,
+        };
+        let mut new = json!({ "file": file });
+        if corner != [0.0; 2] {
+            new["transform"] = json!({ "position": corner });
+        }
+        let is_placed = list.entries(&self.json).iter().any(|it| it["file"] == *file);
+        (!is_placed).then(|| list.append(&self.json, vec![new]))
+    }
+
     /// Names any placement, or with an empty name unnames it. A place takes along its kind and its tilemap,
     /// if those are its own and have its name.
     pub fn rename(

@@ -71,6 +71,9 @@ impl Stage {
             transform.inherit(&above);
         }
         for item in &mut self.items {
+            if item.is_hidden {
+                Shared::make_mut(&mut item.transform).visible = false;
+            }
             item.outline = match item.is_location() {
                 true => item.transform.location_area(self.layout.catalog.screen).into(),
                 false => Outline::of(&item.transform),
