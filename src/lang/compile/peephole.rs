@@ -6,7 +6,7 @@ use crate::lang::program::{Op, Path, Slot};
 pub fn optimise(ops: &mut [Op]) {
     for at in 0..ops.len() {
         let op = specialised(ops[at]);
-        ops[at] = ops.get(at + 1).and_then(|&next| fused(op, next)).unwrap_or(op);
+        ops[at] = ops.get(at + 1).and_then(|&next| fused(op, specialised(next))).unwrap_or(op);
     }
 }
 
@@ -50,6 +50,8 @@ pub fn general(op: Op) -> Op {
 /// One op that can do the work of two. The second stays, for the jumps that lead to it and for the uncommon cases.
 fn fused(op: Op, next: Op) -> Option<Op> {
     use Op::{AgainIfAtMost, AgainIfLess};
+    let small =
+        |number: f64| Some(number as i16).filter(|&it| f64::from(it).to_bits() == number.to_bits());
     Some(match (op, next) {
         (
             Op::Add { to, a: old, b: step },
@@ -58,8 +60,17 @@ fn fused(op: Op, next: Op) -> Option<Op> {
         (
             Op::AddNumber { to, a: old, number },
             AgainIfLess { a, b, work, target } | AgainIfAtMost { a, b, work, target },
-        ) if old == to && f64::from(number as i16).to_bits() == number.to_bits() => {
-            Op::CountAndAgain { to, step: number as i16, a, b, work, target }
+        ) if old == to => Op::CountAndAgain { to, step: small(number)?, a, b, work, target },
+        (Op::AddNumber { to: sum, a, number }, Op::LoadNumberItem { to, index, list })
+            if index == sum =>
+        {
+            Op::AddAndIndexList { sum, a, step: small(number)?, to, list }
+        }
+        (Op::AddNumber { to: sum, a, number }, Op::LoadTable { to, row, table, column })
+            if row == sum =>
+        {
+            let (table, column) = (table.try_into().ok()?, column.try_into().ok()?);
+            Op::AddAndIndexTable { sum, a, step: small(number)?, to, table, column }
         }
         (Op::LoadBooleanItem { to, index, list }, Op::JumpTrue { a, when, target }) if a == to => {
             Op::JumpItemTrue { to, index, list, when, target }

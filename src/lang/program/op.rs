@@ -51,6 +51,9 @@ pub enum Op {
     StoreBooleanItem { from: Register, index: Register, list: Slot },
     /// A `LoadBooleanItem` that also does the work of the `JumpTrue` after it.
     JumpItemTrue { to: Register, index: Register, list: Slot, when: bool, target: u32 },
+    /// An addition that gives the index of a load, as in `$list[i + 1]`. If that is in range, it does the load too.
+    AddAndIndexList { sum: Register, a: Register, step: i16, to: Register, list: Slot },
+    AddAndIndexTable { sum: Register, a: Register, step: i16, to: Register, table: u16, column: u16 },
     LoadPairItem { to: Register, path: Path },
     StorePairItem { from: Register, path: Path },
     /// An item or a field, into a boxed register.

@@ -238,6 +238,7 @@ impl Machine {
     }
 
     #[cold]
+    #[inline(never)]
     pub(super) fn too_deep(&self) -> crate::base::Fault {
         let most = self.state.world.budget.limits.depth;
         Limits::passed("depth", "calls, events and `create_object` nest more than", most, "deep")

@@ -16,7 +16,8 @@ use crate::world::Status;
 impl Machine {
     /// Runs the flow at the cursor until it ends, waits or starts a dispatch.
     ///
-    /// It is one long `match`, because each call out of it would cost more than most ops.
+    /// It is one long `match`, because each call out of it would cost more than most ops. But a callee that has a loop
+    /// must never be inlined here: that loop would take the processor's registers from every op.
     #[inline(never)]
     pub(super) fn run_ops(&mut self, program: &Program) -> Outcome {
         // With a mask for its bounds check, a fetch has no branch, and so each op can end in its own copy of one.
@@ -159,6 +160,16 @@ impl Machine {
                 }
             }};
         }
+        /// In any other case, the load that follows runs.
+        macro_rules! add_and_load {
+            ($sum:expr, $a:expr, $step:expr, $to:expr, $load:expr) => {{
+                r!($sum) = r!($a) + f64::from($step);
+                if let Some(number) = whole_index(r!($sum)).and_then($load) {
+                    r!($to) = number;
+                    next = black_box(next) + 1;
+                }
+            }};
+        }
         macro_rules! set_words {
             ($to:expr, $bank:expr, $words:expr) => {
                 match $words {
@@ -295,6 +306,17 @@ impl Machine {
                 Op::JumpItemTrue { to, index, list, when, target } => {
                     load_item!(to, Boolean, &Path::item(list, index));
                     jump_or_skip!(r!(to).to_bits() != 0, when, target)
+                }
+                Op::AddAndIndexList { sum, a, step, to, list } => {
+                    add_and_load!(sum, a, step, to, |position| match boxed!(list)? {
+                        Value::List(list) => list.scalar(Number, position),
+                        _ => None,
+                    })
+                }
+                Op::AddAndIndexTable { sum, a, step, to, table, column } => {
+                    let columns = &world!().tables[usize::from(table)].columns;
+                    let cells = &columns[usize::from(column)].scalars;
+                    add_and_load!(sum, a, step, to, |row| cells.get(row).copied())
                 }
                 Op::LoadPairItem { to, ref path } => {
                     let (list, position) = at!(path, item);

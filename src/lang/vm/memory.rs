@@ -61,6 +61,7 @@ impl Machine {
     const MOST_SCALARS: usize = 16 << 20;
 
     /// Makes sure that a frame which starts at `base` has all its registers.
+    #[inline(never)]
     pub(super) fn reserve_scalars(&mut self, base: usize) -> Outcome {
         if base > Self::MOST_SCALARS {
             return Err(frames_too_large());

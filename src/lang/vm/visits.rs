@@ -166,6 +166,7 @@ impl Machine {
     }
 
     /// Queues the code at `op` for the end of the frame, with a copy of the running frame.
+    #[inline(never)]
     pub(super) fn defer(&mut self, program: &Program, op: u32) -> Outcome {
         /// Enough for a body in each rotation of each cell, twice over.
         const FOR_EACH_CELL: usize = 16;

@@ -115,11 +115,12 @@ impl Grid {
     /// The cell that lies `offset` from `from`, with no turn applied.
     #[inline(always)]
     pub fn beside(&self, from: Spot, offset: [i32; 2]) -> Option<Spot> {
-        let [x, y] = [0, 1].map(|axis| from[axis].wrapping_add_signed(offset[axis]));
-        if x < self.shape.size[0] && y < self.shape.size[1] {
-            return Some([x, y]);
+        let [mut x, mut y] = [0, 1].map(|axis| from[axis].wrapping_add_signed(offset[axis]));
+        if x >= self.shape.size[0] || y >= self.shape.size[1] {
+            // Returning this as it is would send both cases through memory, and stall the common one.
+            [x, y] = self.beyond_edge([x, y].map(|along| f64::from(along as i32)))?;
         }
-        self.beyond_edge([x, y].map(|along| f64::from(along as i32)))
+        Some([x, y])
     }
 
     #[cold]
