@@ -27,6 +27,7 @@ mod open_files;
 mod open_graph;
 mod pages;
 mod panels;
+mod pointing;
 mod problems;
 mod project;
 mod saving;

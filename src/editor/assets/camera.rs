@@ -1,13 +1,12 @@
 //! Panning and zooming a picture or a tilemap.
 
 use egui::emath::{GuiRounding, TSTransform};
-use egui::{Event, PointerButton, Rect, Response, Vec2};
+use egui::{PointerButton, Rect, Response, Vec2};
 
-use crate::platform::window::toolkit::notches;
+use crate::editor::pointing::{Motion, wheel_motions};
 
 /// Round what is fitted to the view. It leaves room for the handles of a tilemap.
 const MARGIN: f32 = 22.0;
-const ZOOM_STEP: f32 = 1.2;
 /// In points to a pixel.
 const LARGEST_FIT: f32 = 12.0;
 const LARGEST_SCALE: f32 = 64.0;
@@ -46,17 +45,13 @@ impl Camera {
             now.translation += view.drag_delta();
         }
         if let Some(pointer) = view.hover_pos().map(|pointer| pointer - corner) {
-            for event in view.ctx.input(|input| input.events.clone()) {
-                let factor = match event {
-                    Event::MouseWheel { unit, delta, .. } => match notches(unit, delta) {
-                        turn if turn.x.abs() > turn.y.abs() => {
-                            now.translation += 40.0 * turn;
-                            continue;
-                        }
-                        turn => ZOOM_STEP.powf(turn.y),
-                    },
-                    Event::Zoom(pinch) => pinch,
-                    _ => continue,
+            for motion in wheel_motions(&view.ctx) {
+                let factor = match motion {
+                    Motion::Zoom(factor) => factor,
+                    Motion::Pan(by) => {
+                        now.translation += by;
+                        continue;
+                    }
                 };
                 scale = (scale * factor).min(LARGEST_SCALE).max(least_scale);
                 now = TSTransform::new(

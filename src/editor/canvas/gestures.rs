@@ -2,18 +2,16 @@
 
 use std::collections::BTreeSet;
 
-use egui::{Context, CursorIcon, Event, Key, Modifiers, PointerButton, Pos2, Rect, Response};
+use egui::{Context, CursorIcon, Key, PointerButton, Pos2, Rect, Response};
 
 use super::paint::Brush;
 use super::wire_drag::WireDrag;
 use super::{Canvas, FieldEditor, Palette, Target, View, target_at};
 use crate::editor::open_graph::{OpenGraph, rect};
+use crate::editor::pointing::{Motion, modifiers_of_click, wheel_motions};
 use crate::editor::{Command, style};
-use crate::platform::window::toolkit::notches;
 use crate::tools::diagram::{Analysis, Point, Wire};
 
-/// How much one notch of the wheel zooms.
-const ZOOM_STEP: f32 = 1.15;
 /// How near to the edge a drag starts to pan, and how fast, in points a frame.
 const EDGE: f32 = 14.0;
 const EDGE_SPEED: f32 = 9.0;
@@ -80,14 +78,6 @@ fn is_selected(graph: &OpenGraph, ids: &[String]) -> bool {
     !ids.is_empty() && ids.iter().all(|id| graph.selection.contains(id))
 }
 
-/// A whole Ctrl+click can fall within one frame, so the modifiers are read from the click's event.
-fn modifiers_of_click(context: &Context) -> Modifiers {
-    let of = |event: &Event| {
-        if let Event::PointerButton { modifiers, .. } = event { Some(*modifiers) } else { None }
-    };
-    context.input(|input| input.events.iter().find_map(of).unwrap_or(input.modifiers))
-}
-
 impl Canvas {
     pub fn interact(
         &mut self,
@@ -141,14 +131,10 @@ impl Canvas {
     }
 
     fn turn_wheel(&self, context: &Context, graph: &mut OpenGraph, pointer: Pos2) {
-        for event in context.input(|input| input.events.clone()) {
-            match event {
-                Event::MouseWheel { unit, delta, .. } => match notches(unit, delta) {
-                    turn if turn.x.abs() > turn.y.abs() => self.pan(graph, 40.0 * turn),
-                    turn => self.zoom(graph, ZOOM_STEP.powf(turn.y), pointer),
-                },
-                Event::Zoom(pinch) => self.zoom(graph, pinch, pointer),
-                _ => {}
+        for motion in wheel_motions(context) {
+            match motion {
+                Motion::Pan(by) => self.pan(graph, by),
+                Motion::Zoom(factor) => self.zoom(graph, factor, pointer),
             }
         }
     }

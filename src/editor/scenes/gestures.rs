@@ -2,11 +2,12 @@
 
 use std::rc::Rc;
 
-use egui::{CursorIcon, Event, Key, Modifiers, PointerButton, Pos2, Rect, Response};
+use egui::{CursorIcon, Key, Modifiers, PointerButton, Pos2, Rect, Response};
 
 use super::overlay::{Handle, REACH, handles};
 use super::{Prompt, Scenes, View};
 use crate::base::vectors::{Vector, length, minus, plus};
+use crate::editor::pointing::modifiers_of_click;
 use crate::editor::{Command, Model};
 use crate::tools::edit::List;
 use crate::tools::stage::{Address, Change, Role, Selection, Snap, Stage, Subject, Template};
@@ -52,17 +53,6 @@ impl Placing {
     }
 }
 
-/// A whole Ctrl+click can fall within one frame, so a click's own modifiers come first.
-pub fn modifiers(response: &Response) -> Modifiers {
-    response.ctx.input(|input| {
-        let mut clicks = input.events.iter().filter_map(|event| match event {
-            Event::PointerButton { modifiers, .. } => Some(*modifiers),
-            _ => None,
-        });
-        clicks.next_back().unwrap_or(input.modifiers)
-    })
-}
-
 impl Scenes {
     pub(super) fn snap(&self, stage: &Stage, modifiers: Modifiers) -> Option<Snap> {
         (self.options.snaps != modifiers.command).then(|| self.grid(stage))
@@ -91,7 +81,7 @@ impl Scenes {
             self.gesture = match &self.placing {
                 _ if is_pan => Gesture::Pan,
                 Some(_) => Gesture::None,
-                None => self.begin(stage, *view, origin, modifiers(response)),
+                None => self.begin(stage, *view, origin, modifiers_of_click(&response.ctx)),
             };
         }
         if (response.dragged() || response.drag_stopped())
@@ -116,7 +106,7 @@ impl Scenes {
             let is_double = is_near && (response.double_clicked() || response.triple_clicked());
             let hits = stage.pick(point, view.length(REACH), &self.selection);
             self.clicked = point;
-            if is_double && !modifiers(response).any() {
+            if is_double && !modifiers_of_click(&response.ctx).any() {
                 command = self.open_at(stage, &hits);
             } else {
                 self.click(response, stage, &hits);
@@ -160,7 +150,7 @@ impl Scenes {
         if matches!(self.gesture, Gesture::Box { .. } | Gesture::Drag { .. }) {
             view.pan((view.area.clamp(pointer) - pointer).normalized() * EDGE_SPEED);
         }
-        let (point, modifiers) = (view.to_world(pointer), modifiers(response));
+        let (point, modifiers) = (view.to_world(pointer), modifiers_of_click(&response.ctx));
         let snap = self.snap(stage, modifiers);
         match self.gesture {
             Gesture::None => {}
@@ -205,7 +195,8 @@ impl Scenes {
     ) -> Option<Command> {
         let placing = self.placing.take().filter(|_| !response.secondary_clicked())?;
         let ((with_new, at), is_inside) = (&placing.stage, response.contains_pointer());
-        let (item, snap) = (&with_new.items[*at], self.snap(stage, modifiers(response)));
+        let (item, snap) =
+            (&with_new.items[*at], self.snap(stage, modifiers_of_click(&response.ctx)));
         let by =
             with_new.snapped(*at, minus(point, item.transform.position), snap, &self.selection);
         if is_inside {
@@ -223,7 +214,8 @@ impl Scenes {
 
     fn click(&mut self, response: &Response, stage: &Stage, hits: &[usize]) {
         let first = hits.first().map(|&at| &stage.items[at]).filter(|it| it.role == Role::Object);
-        let (address, modifiers) = (first.map(|it| it.entry.address.clone()), modifiers(response));
+        let (address, modifiers) =
+            (first.map(|it| it.entry.address.clone()), modifiers_of_click(&response.ctx));
         let is_selected = |at: &usize| self.selection.contains(&stage.items[*at].entry.address);
         if response.secondary_clicked() && hits.iter().any(is_selected) {
             return;

@@ -5,8 +5,8 @@ use std::rc::Rc;
 use egui::{Align2, Rect, ScrollArea, Ui, vec2};
 
 use super::Scenes;
-use super::gestures::modifiers;
 use crate::base::words::{number, shortened};
+use crate::editor::pointing::modifiers_of_click;
 use crate::editor::widgets::{LINE_HEIGHT, dim, help_text, line, section, tinted};
 use crate::editor::{Commands, Model, style};
 use crate::tools::edit::List;
@@ -87,7 +87,7 @@ impl Scenes {
                         style::DIM,
                     );
                 }
-                let keys = modifiers(&response);
+                let keys = modifiers_of_click(&response.ctx);
                 if response.double_clicked() && is_selected && !keys.any() {
                     commands.extend(self.open_item(stage, at));
                 } else if response.clicked() && keys.shift {

@@ -3,18 +3,15 @@
 use std::rc::Rc;
 
 use egui::emath::GuiRounding;
-use egui::{Align2, Button, DragValue, Event, Pos2, Response, Sense, Ui, vec2};
+use egui::{Align2, Button, DragValue, Pos2, Response, Sense, Ui, vec2};
 
 use super::overlay::Overlay;
 use super::{Gesture, Scenes, View};
 use crate::base::words::{count, listed};
+use crate::editor::pointing::{Motion, wheel_motions};
 use crate::editor::widgets::tool;
 use crate::editor::{Commands, Model, style};
-use crate::platform::window::toolkit::notches;
 use crate::tools::stage::{Snap, Stage, Subject};
-
-/// How much one notch of the wheel zooms.
-const ZOOM_STEP: f32 = 1.2;
 
 impl Scenes {
     /// Gives nothing until the view has been shown.
@@ -135,17 +132,10 @@ impl Scenes {
 
 fn turn_wheel(response: &Response, view: &mut View, stage: &Stage) {
     let Some(pointer): Option<Pos2> = response.hover_pos() else { return };
-    for event in response.ctx.input(|input| input.events.clone()) {
-        if let Event::MouseWheel { unit, delta, .. } = event {
-            let turn = notches(unit, delta);
-            let is_sideways = turn.x.abs() > turn.y.abs();
-            if is_sideways {
-                view.pan(40.0 * turn)
-            } else {
-                view.zoom(ZOOM_STEP.powf(turn.y), pointer, stage)
-            }
-        } else if let Event::Zoom(pinch) = event {
-            view.zoom(pinch, pointer, stage);
+    for motion in wheel_motions(&response.ctx) {
+        match motion {
+            Motion::Pan(by) => view.pan(by),
+            Motion::Zoom(factor) => view.zoom(factor, pointer, stage),
         }
     }
 }

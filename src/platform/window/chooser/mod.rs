@@ -84,7 +84,8 @@ pub struct Chooser {
 impl Chooser {
     /// Does nothing while it is open already.
     pub fn open(&mut self, wanted: Wanted) {
-        if self.is_open() {
+        // The editor's tests click at random, and must not bring up a window on their user's desktop.
+        if self.is_open() || cfg!(test) {
             return;
         }
         if self.is_system_missing {
