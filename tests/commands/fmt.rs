@@ -316,7 +316,7 @@ struct Scrambler {
 impl Scrambler {
     /// The keys inside these keep the author's order.
     const ORDERED: &str = "variables structures events contexts sprites tables objects columns \
-                           shared instance inputs outputs locals args values modes";
+                           shared instance inputs outputs locals args values modes frames";
 
     fn gap(&mut self) {
         loop {
