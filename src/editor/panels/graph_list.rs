@@ -190,6 +190,8 @@ fn find_nodes<'a>(
         let fitting = entries(&json["nodes"]).filter(fits).take(MOST_NODES_FOUND - found.len());
         found.extend(fitting.map(|(id, _)| (graph, id.clone())));
     }
+    // Enter goes to the first, which should be the node itself and not one that leads to it.
+    found.sort_by_key(|(_, id)| id.to_lowercase() != needle);
     found
 }
 

@@ -166,3 +166,11 @@ fn the_minimap_gives_way_to_a_node_beneath_it() {
     app.click(corner);
     assert!(app.graph().selection.contains("dice"));
 }
+
+#[test]
+fn a_search_for_an_id_goes_to_that_node_and_not_to_one_that_names_it() {
+    let mut app = Harness::new();
+    app.key(Modifiers::COMMAND, Key::F);
+    app.enter("twice");
+    assert_eq!(app.graph().selected_card().unwrap().1.id, "twice");
+}
