@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use crate::base::{Picture, Region, Sprite};
 use crate::editor::style;
-use crate::platform::window::{self, toolkit::EguiCard};
+use crate::platform::window::{self, toolkit::KeptPainter};
 use crate::world::{Catalog, Figure};
 
 /// Enlarged pixels stay sharp, and a shrunk picture does not shimmer.
@@ -104,7 +104,7 @@ pub fn paint_label(painter: &Painter, corner: egui::Pos2, text: impl ToString, c
 
 /// Draws a game's figures as the game does. It keeps their textures from frame to frame.
 #[derive(Default)]
-pub struct FigurePainter(Option<window::Painter<EguiCard>>);
+pub struct FigurePainter(KeptPainter);
 
 impl FigurePainter {
     /// `view` leads from game pixels to the window.
@@ -124,9 +124,7 @@ impl FigurePainter {
             scale: (view.scaling * density).into(),
             is_pixel_art: is_sharp,
         };
-        let card = || EguiCard { target: target.clone() };
-        let painter = self.0.get_or_insert_with(|| window::Painter::new(card()));
-        *painter.card() = card();
+        let painter = self.0.on(target);
         painter.figures(figures, viewport);
         painter.end_frame();
     }

@@ -3,11 +3,12 @@
 use egui::emath::GuiRounding;
 use egui::{Align2, Context, Frame, Order, Panel, Pos2, Rect, Stroke, StrokeKind, Ui, vec2};
 
-use crate::base::{KindId, ObjectId, Region};
+use crate::base::{KindId, ObjectId};
+use crate::editor::assets::pictures::rect;
 use crate::editor::{Command, Commands, style};
 use crate::lang::vm::watch::Instance;
-use crate::platform::window::toolkit::EguiCard;
-use crate::platform::window::{Painter, Viewport};
+use crate::platform::window::Viewport;
+use crate::platform::window::toolkit::KeptPainter;
 use crate::tools::debug::Debugger;
 use crate::world::{DrawingOrder, Input, Presence, Shape, World};
 
@@ -41,9 +42,7 @@ pub fn has_logic(world: &World, kind: KindId) -> bool {
 fn area_of(world: &World, instance: Instance) -> Option<Rect> {
     let of_object = |id: ObjectId| {
         world.objects.get(id).filter(|it| it.presence != Presence::Away)?;
-        let Region { x, y, width, height } = world.view().area_on_screen(id)?;
-        let [corner, size] = [[x, y], [width, height]].map(|pair| pair.map(|along| along as f32));
-        Some(Rect::from_min_size(corner.into(), size.into()))
+        world.view().area_on_screen(id).map(rect)
     };
     match instance {
         Instance::Object(id) => of_object(id),
@@ -63,7 +62,7 @@ pub struct GameView {
     pub area: Option<Rect>,
     /// Where the game's screen lay in that, and the real pixels to a point.
     viewport: Option<(Viewport, f32)>,
-    painter: Option<Painter<EguiCard>>,
+    painter: KeptPainter,
     order: DrawingOrder,
     /// Whether the keyboard goes to the game.
     pub has_focus: bool,
@@ -114,9 +113,7 @@ impl GameView {
         let filling = Viewport::new([size.x.into(), size.y.into()], screen.size, false);
         let viewport = Viewport { is_pixel_art: screen.is_pixel_art, ..filling };
         self.viewport = Some((viewport, scale));
-        let card = || EguiCard { target: target.clone() };
-        let painter = self.painter.get_or_insert_with(|| Painter::new(card()));
-        *painter.card() = card();
+        let painter = self.painter.on(target);
         painter.draw(&world.view().drawing_after(&mut self.order), viewport);
         painter.end_frame();
     }

@@ -6,13 +6,13 @@ use egui::{Id, LayerId, Order, Shape};
 
 use super::View;
 use crate::base::Region;
-use crate::platform::window::toolkit::EguiCard;
-use crate::platform::window::{Painter, Viewport};
+use crate::platform::window::Viewport;
+use crate::platform::window::toolkit::KeptPainter;
 use crate::world::World;
 
 #[derive(Default)]
 pub struct Picture {
-    painter: Option<Painter<EguiCard>>,
+    painter: KeptPainter,
     /// What the meshes show, through which view, and with how many real pixels to a point.
     shown: Option<(Rc<World>, View, f32)>,
     meshes: Vec<Shape>,
@@ -46,9 +46,7 @@ impl Picture {
             is_pixel_art: world.catalog.screen.is_pixel_art,
         };
         let layer = LayerId::new(Order::Background, Id::unique("picture of a stage"));
-        let card = || EguiCard { target: egui::Painter::new(context.clone(), layer, view.area) };
-        let painter = self.painter.get_or_insert_with(|| Painter::new(card()));
-        *painter.card() = card();
+        let painter = self.painter.on(&egui::Painter::new(context.clone(), layer, view.area));
         // This frees textures, so it comes before the meshes that are kept.
         painter.end_frame();
         painter.draw(&world.view().drawing_of(drawn), viewport);

@@ -4,11 +4,25 @@ use egui::epaint::{Vertex, WHITE_UV};
 use egui::{Color32, ColorImage, Pos2, TextureHandle, TextureOptions, vec2};
 
 use crate::base::Color;
+use crate::platform::window::Painter;
 use crate::platform::window::card::{Card, Mesh};
 
 pub struct EguiCard {
     /// Where to draw. Pixels are counted from the corner of its clip rectangle.
-    pub target: egui::Painter,
+    target: egui::Painter,
+}
+
+/// A painter that keeps its textures from frame to frame, while its target changes.
+#[derive(Default)]
+pub struct KeptPainter(Option<Painter<EguiCard>>);
+
+impl KeptPainter {
+    pub fn on(&mut self, target: &egui::Painter) -> &mut Painter<EguiCard> {
+        let card = || EguiCard { target: target.clone() };
+        let painter = self.0.get_or_insert_with(|| Painter::new(card()));
+        *painter.card() = card();
+        painter
+    }
 }
 
 fn color([red, green, blue, alpha]: [u8; 4]) -> Color32 {

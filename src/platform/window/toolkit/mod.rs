@@ -6,7 +6,7 @@ mod inputs;
 use eframe::NativeOptions;
 use egui::{Context, IconData, Theme, ViewportBuilder};
 
-pub use egui_card::EguiCard;
+pub use egui_card::KeptPainter;
 pub use inputs::{GameInputs, is_function_key, notches, pressed_key};
 
 use super::NoWindow;
