@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use super::{Edit, GAME_FILE, TileRows, unused_name};
+use super::{Edit, GAME_FILE, List, TileRows, unused_name};
 use crate::base::Sprite;
 use crate::base::tiles::Tilemap;
 use crate::content::format::json::entries;
@@ -140,15 +140,14 @@ impl NewAsset {
             game["objects"].get(name).is_some() || catalog.placement_names.find(name).is_some()
         };
         let name = unused_name(asset, is_taken);
-        let length = |list: &Value| list.as_array().map_or(0, Vec::len);
-        let (locations, is_map) = (length(&game["map"]["locations"]), section == "tilemaps");
+        let (locations, is_map) = (List::Locations.entries(game).len(), section == "tilemaps");
         let at = |position: [f64; 2]| json!({ "position": position });
         let (transform, placement) = if is_map && locations > 0 {
             let areas = catalog.locations.iter().filter_map(|&id| catalog.location_area(id));
             let ends = areas.map(|area| [area.x + area.width, area.y]);
             let corner = ends.max_by(|a, b| a[0].total_cmp(&b[0])).unwrap_or_default();
             let placement = json!({ "object": name, "name": name, "transform": at(corner) });
-            (json!({ "tilemap": asset }), Some((vec!["map", "locations"], placement)))
+            (json!({ "tilemap": asset }), Some((List::Locations, placement)))
         } else {
             let middle = catalog.screen.area().center().map(f64::floor);
             let (transform, placement) = match is_map {
@@ -157,19 +156,14 @@ impl NewAsset {
                     (json!({ "sprite": asset }), json!({ "object": name, "transform": at(middle) }))
                 }
             };
-            let is_plain = locations + length(&game["scenes"]) == 0;
-            (transform, is_plain.then_some((vec!["scene"], placement)))
+            let is_plain = locations == 0 && List::Scenes.entries(game).is_empty();
+            (transform, is_plain.then_some((List::Always, placement)))
         };
         let mut kind = Self::new(game, "objects", &name, json!({ "transform": transform }));
         let keys = placement.map(|(list, placement)| {
-            let index = length(list.iter().fold(game, |json, key| &json[key]));
-            let keys =
-                Vec::from_iter(list.iter().map(|it| it.to_string()).chain([index.to_string()]));
-            kind.edits.push(match index {
-                0 => Edit::set(GAME_FILE, &list, json!([placement])),
-                _ => Edit::Set { path: GAME_FILE.into(), at: keys.clone(), value: Some(placement) },
-            });
-            keys
+            kind.edits.extend(list.append(game, vec![placement]));
+            let index = list.entries(game).len().to_string();
+            list.keys().into_iter().map(String::from).chain([index]).collect()
         });
         (kind, keys)
     }

@@ -74,7 +74,7 @@ fn files_get_free_names_and_are_written_only_by_saving() {
         desk.copy("fonts/latin.ttf", "no ending"),
         desk.copy("pictures/grey.png", "game/art/Own.png"),
         fixture("format-1-additions/sheets/assets/hero.aseprite"),
-        fixture("../../graphs/breakout/assets/chime.wav"),
+        desk.copy("format-1/game/assets/tick.wav", "chime.wav"),
     ];
     desk.add(&files).unwrap();
     let sprites = json!({
@@ -192,8 +192,19 @@ fn a_sprite_gives_a_tilemap_of_the_screens_size_and_both_go_into_the_game() {
 
 #[test]
 fn in_a_game_with_locations_a_tilemap_becomes_one_more() {
-    let folder = DiskFolder::new(&fixture("../../graphs/platformer"));
-    let mut workspace = Workspace::open(Arc::new(folder)).unwrap();
+    let mut desk = Desk::new();
+    let game = json!({ "format": 1, "name": "Rooms",
+        "screen": { "size": [16, 16] },
+        "tilesets": { "Rock": { "size": [8, 8], "legend": { "#": { "color": "#fff" } } } },
+        "tilemaps": { "Cave": { "tileset": "Rock", "rows": ["##", "##"] } },
+        "objects": { "Cave": { "transform": { "tilemap": "Cave" } } },
+        "map": { "locations": [
+            { "object": "Cave", "name": "East", "transform": { "position": [16, 16] } },
+            { "object": "Cave", "name": "West" } ] } });
+    let sections = game.as_object().unwrap().iter();
+    let edits = sections.map(|(key, value)| Edit::set("game.json", &[key], value.clone()));
+    let workspace = &mut desk.workspace;
+    workspace.apply(edits.collect()).unwrap();
     let before = Game::from_folder(&workspace.draft()).unwrap();
     let json = workspace.json("game.json").unwrap();
     workspace.apply(NewAsset::kind(&json, before.catalog(), "tilemaps", "Cave").0.edits).unwrap();
