@@ -627,21 +627,4 @@ impl Machine {
         self.stack.cursor.op = next;
         outcome
     }
-
-    #[cold]
-    pub(super) fn sample_or_stop(&mut self, program: &Program, work: i64) -> Outcome {
-        self.state.world.budget.work -= work;
-        self.sample(program);
-        self.state.world.budget.spend(0)?;
-        self.state.world.budget.work += work;
-        Ok(())
-    }
-
-    #[inline(never)]
-    fn after_native(&mut self, program: &Program, frame: u16) -> Outcome<Then> {
-        let then =
-            self.stack.request.take().map_or(Ok(Then::GoOn), |it| self.fulfil(program, it, frame));
-        self.sample(program);
-        then
-    }
 }

@@ -8,12 +8,15 @@ use crate::lang::frame::{Register, Request};
 use crate::lang::program::Program;
 
 impl Machine {
-    pub(super) fn fulfil(
-        &mut self,
-        program: &Program,
-        request: Request,
-        frame: Register,
-    ) -> Outcome<Then> {
+    #[inline(never)]
+    pub(super) fn after_native(&mut self, program: &Program, frame: Register) -> Outcome<Then> {
+        let then =
+            self.stack.request.take().map_or(Ok(Then::GoOn), |it| self.fulfil(program, it, frame));
+        self.sample(program);
+        then
+    }
+
+    fn fulfil(&mut self, program: &Program, request: Request, frame: Register) -> Outcome<Then> {
         match request {
             Request::TellBlocked(blocked) => {
                 if let Some(signal) = program.blocked {

@@ -6,6 +6,7 @@ use std::cmp::Reverse;
 
 use super::Machine;
 use super::meters::Chore;
+use crate::base::Outcome;
 use crate::base::words::quoted;
 use crate::lang::program::{Program, Site};
 
@@ -90,5 +91,14 @@ impl Machine {
     pub(super) fn sample(&mut self, program: &Program) {
         let site = self.inspect().site(program);
         self.samples.note(self.state.world.budget.work, Spender::Node(site));
+    }
+
+    #[cold]
+    pub(super) fn sample_or_stop(&mut self, program: &Program, work: i64) -> Outcome {
+        self.state.world.budget.work -= work;
+        self.sample(program);
+        self.state.world.budget.spend(0)?;
+        self.state.world.budget.work += work;
+        Ok(())
     }
 }
