@@ -10,10 +10,9 @@ fn fixture(path: &str) -> PathBuf {
 
 fn game_of(text: &str) -> Harness {
     let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join(GAME_FILE), r#"{ "format": 1, "name": "G" }"#).unwrap();
-    let mut app = Harness::open(folder);
-    fs::write(app.folder.path().join(GAME_FILE), text).unwrap();
-    app.editor.rescan();
+    // Written later, it would be reloaded at some moment, and its errors would move the page.
+    fs::write(folder.path().join(GAME_FILE), text).unwrap();
+    let mut app = Harness::open_even_with_errors(folder);
     app.click_text("Assets");
     app
 }

@@ -75,9 +75,15 @@ impl Harness {
     }
 
     fn open(folder: tempfile::TempDir) -> Self {
+        let app = Self::open_even_with_errors(folder);
+        assert!(app.editor.session.debugger.is_some(), "the game has errors");
+        app
+    }
+
+    fn open_even_with_errors(folder: tempfile::TempDir) -> Self {
         let disk = DiskFolder::new(folder.path());
         let ((game, reads), mut session) = (load_with_reads(&disk), Session::default());
-        session.start(game.unwrap(), &disk).unwrap();
+        game.into_iter().for_each(|game| session.start(game, &disk).unwrap());
         let backups = Backups::new(Some(folder.path().join(".backups")), folder.path());
         let editor = Editor::new(Project::open(disk, reads, backups).unwrap(), session);
         let (context, time, clipboard, texts) = Default::default();
